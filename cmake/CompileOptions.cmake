@@ -1,0 +1,19 @@
+# The language level, warnings and floating-point rules of one of our own targets.
+function(ashlar_set_compile_options target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${ASHLAR_WERROR}>:/WX>)
+  else()
+    # Fused or reordered arithmetic would give different answers on different machines.
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -Wall -Wextra -Wshadow $<$<BOOL:${ASHLAR_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# The stricter warnings that the library and the examples are held to.
+function(ashlar_set_strict_warnings target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wconversion -Wpedantic -Wvla
+      $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes>)
+  endif()
+endfunction()

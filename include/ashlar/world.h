@@ -1,0 +1,75 @@
+/** @file
+ *  Creating a world and keeping its derived data current.
+ *
+ *  One thread at a time may make the calls marked "writer only" on a world. */
+#ifndef ASHLAR_WORLD_H
+#define ASHLAR_WORLD_H
+
+#include "mesh.h"
+#include "space.h"
+
+/** A set of kernels. All give identical results. */
+typedef uint32_t ashlar_simd;
+enum {
+    ASHLAR_SIMD_BEST = 0,     /**< The fastest that this machine runs. */
+    ASHLAR_SIMD_PORTABLE = 1, /**< Plain C. */
+    ASHLAR_SIMD_BASELINE = 2, /**< SSE2 on x86-64, NEON on AArch64. */
+    ASHLAR_SIMD_AVX2 = 3
+};
+
+typedef struct ashlar_world_options {
+    uint32_t struct_size;
+    ashlar_up up;
+    double cell_size;     /**< World units along a cell, from 2^-20 to 2^20. 0 means 1. */
+    uint64_t byte_budget; /**< The most that the world and all made from it may hold. 0: no limit. */
+    ashlar_simd simd;     /**< One that the machine lacks is ASHLAR_ERROR_UNSUPPORTED. */
+    uint32_t reserved;
+    const ashlar_allocator *allocator; /**< Copied. NULL is malloc. */
+    const ashlar_mesh_options *mesh;   /**< How updates build meshes. Copied; may be NULL. */
+} ashlar_world_options;
+
+/** Creates a world in which all space is unknown. Any thread. */
+ASHLAR_API ashlar_status ashlar_world_create(const ashlar_world_options *options,
+                                             ashlar_world **out_world, ashlar_error *error);
+
+/** Destroys a world, and an edit that is open on it. Snapshots and all else made from the world
+ *  stay valid until they are released. Accepts NULL. Writer only. */
+ASHLAR_API void ashlar_world_destroy(ashlar_world *world);
+
+/** Takes the current state, to be released by the caller. Any thread; constant time; never
+ *  allocates, and never waits for an edit or an update. */
+ASHLAR_API ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
+                                                    ashlar_snapshot **out_snapshot);
+
+typedef struct ashlar_update_options {
+    uint32_t struct_size;
+    uint32_t max_jobs; /**< The most rebuilds to run in this call. 0 runs until idle. */
+} ashlar_update_options;
+
+typedef struct ashlar_update_result {
+    uint32_t struct_size;
+    uint32_t jobs_run;         /**< Rebuilds that this call ran. */
+    uint32_t jobs_left;        /**< Rebuilds still to do; 0 when the world is idle. */
+    uint32_t meshes_published; /**< Meshes that this call added, replaced or withdrew. */
+} ashlar_update_result;
+
+/** Rebuilds what edits have touched, on the calling thread, and publishes it.
+ *
+ *  All the meshes of one edit appear in the same snapshot, however many calls they take. After
+ *  ASHLAR_ERROR_MEMORY the work stays queued. `out_result` may be NULL. Writer only, and not while
+ *  an edit is open. */
+ASHLAR_API ashlar_status ashlar_world_update(ashlar_world *world,
+                                             const ashlar_update_options *options,
+                                             ashlar_update_result *out_result);
+
+typedef struct ashlar_world_metrics {
+    uint32_t struct_size;
+    uint32_t jobs_left;      /**< Rebuilds still to do. */
+    uint64_t resident_bytes; /**< All that counts against the byte budget. */
+} ashlar_world_metrics;
+
+/** Reads the world's gauges. Writer only. */
+ASHLAR_API ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
+                                                  ashlar_world_metrics *out_metrics);
+
+#endif

@@ -1,0 +1,44 @@
+/* The few things that compilers spell differently. */
+#ifndef ASHLARI_BASE_COMPILER_H
+#define ASHLARI_BASE_COMPILER_H
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define ASHLARI_MSVC 1
+#define ASHLARI_INLINE static __forceinline
+#define ASHLARI_NOINLINE __declspec(noinline)
+#define ASHLARI_UNLIKELY(condition) (condition)
+#define ASHLARI_UNROLL
+#define ASHLARI_PRINTF(format_at, first_at)
+#else
+#define ASHLARI_INLINE static inline __attribute__((always_inline))
+#define ASHLARI_NOINLINE __attribute__((noinline))
+#define ASHLARI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ASHLARI_UNROLL _Pragma("GCC unroll 16")
+#define ASHLARI_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define ASHLARI_X64 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define ASHLARI_ARM64 1
+#endif
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "Ashlar needs a little-endian machine"
+#endif
+
+#ifdef ASHLARI_MSVC
+#include <intrin.h>
+#endif
+
+ASHLARI_INLINE void ashlari_prefetch(const void *address) {
+#if !defined(ASHLARI_MSVC)
+    __builtin_prefetch(address);
+#elif defined(ASHLARI_X64)
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
+#else
+    (void)address;
+#endif
+}
+
+#endif

@@ -1,0 +1,42 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *ashlar_status_describe(ashlar_status status) {
+    switch (status) {
+    case ASHLAR_OK:
+        return "success";
+    case ASHLAR_ERROR_ARGUMENT:
+        return "invalid argument";
+    case ASHLAR_ERROR_MEMORY:
+        return "out of memory, or over the byte budget";
+    case ASHLAR_ERROR_LIMIT:
+        return "over a limit";
+    case ASHLAR_ERROR_STATE:
+        return "not allowed in this state";
+    case ASHLAR_ERROR_UNKNOWN_SPACE:
+        return "the cells are not loaded";
+    case ASHLAR_ERROR_CORRUPT:
+        return "corrupt data";
+    case ASHLAR_ERROR_UNSUPPORTED:
+        return "not supported";
+    default:
+        return "unknown status";
+    }
+}
+
+ashlar_status ashlari_fail(ashlar_error *error, ashlar_status status, const char *format, ...) {
+    if (!error) return status;
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = status;
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+ashlar_status ashlari_report(ashlar_error *error, ashlar_status status) {
+    return ashlari_fail(error, status, "%s",
+                        status == ASHLAR_OK ? "" : ashlar_status_describe(status));
+}

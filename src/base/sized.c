@@ -1,0 +1,40 @@
+#include "base/sized.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* A larger size is an uninitialised field rather than a future version. */
+enum { LARGEST_STRUCT = 4096 };
+
+static size_t size_of(const void *theirs) {
+    uint32_t size;
+    memcpy(&size, theirs, sizeof size);
+    return size;
+}
+
+bool ashlari_has_valid_size(const void *theirs, size_t alignment) {
+    if (!theirs) return false;
+    const size_t size = size_of(theirs);
+    /* Any other size would cut a field in two. */
+    return size >= alignment && size <= LARGEST_STRUCT && (size & (alignment - 1)) == 0;
+}
+
+bool ashlari_read_sized(void *ours, size_t size, size_t alignment, const void *theirs) {
+    memset(ours, 0, size);
+    if (!theirs) return true;
+    if (!ashlari_has_valid_size(theirs, alignment)) return false;
+    const size_t given = size_of(theirs);
+    for (size_t i = size; i < given; i++) {
+        if (((const unsigned char *)theirs)[i] != 0) return false;
+    }
+    memcpy(ours, theirs, given < size ? given : size);
+    return true;
+}
+
+void ashlari_write_sized(void *theirs, const void *ours, size_t size) {
+    if (!theirs) return;
+    const size_t given = size_of(theirs);
+    const size_t skip = sizeof(uint32_t);
+    memcpy((char *)theirs + skip, (const char *)ours + skip, (given < size ? given : size) - skip);
+    if (given > size) memset((char *)theirs + size, 0, given - size);
+}
