@@ -1,0 +1,40 @@
+enable_language(CXX)
+
+find_package(Threads REQUIRED)
+find_package(embree REQUIRED)
+find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
+find_path(STB_INCLUDE_DIR stb_voxel_render.h PATH_SUFFIXES stb REQUIRED)
+
+add_library(ashlar-bench-peers OBJECT
+  peers/embree_caster.cpp
+  peers/nanovdb_caster.cpp
+  peers/nanovdb_values.cpp
+  peers/stb_mesher.cpp
+  peers/textbook_mesher.cpp)
+target_include_directories(ashlar-bench-peers PUBLIC .)
+target_include_directories(ashlar-bench-peers SYSTEM PRIVATE
+  "${NANOVDB_INCLUDE_DIR}" "${STB_INCLUDE_DIR}")
+target_compile_definitions(ashlar-bench-peers PRIVATE
+  NDEBUG BENCH_EMBREE_VERSION=${embree_VERSION_MAJOR})
+target_link_libraries(ashlar-bench-peers PRIVATE embree Threads::Threads)
+
+add_executable(ashlar-bench
+  main.cpp
+  mesh_rows.cpp
+  ray_rows.cpp
+  ray_sets.cpp
+  scene.cpp
+  storage_rows.cpp
+  trial.cpp
+  vox_scene.cpp
+  world.cpp)
+target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers)
+
+foreach(target ashlar-bench ashlar-bench-peers)
+  ashlar_set_compile_options(${target})
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
+endforeach()
+
+# The peers get all that this machine has, fused arithmetic included. Ashlar runs as it ships.
+target_compile_options(ashlar-bench-peers PRIVATE -O3 -march=native -ffp-contract=fast)

@@ -1,0 +1,84 @@
+// mesh.*: from a snapshot to packed quads.
+#include "peers/stb_mesher.h"
+#include "peers/textbook_mesher.h"
+#include "rows.h"
+#include "world.h"
+
+namespace {
+
+constexpr double most_extra_quads = 0.06;
+
+// Meshes every chunk, and lends each mesh to `use`.
+template <class Use> void mesh_scene(const Scene &scene, const World &world, Use use) {
+    ashlar_footprint footprint;
+    require(ashlar_mesh_get_footprint(nullptr, &footprint));
+    for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
+        const Cell chunk = {corner[0] / ASHLAR_CHUNK_SIZE, corner[1] / ASHLAR_CHUNK_SIZE,
+                            corner[2] / ASHLAR_CHUNK_SIZE};
+        ashlar_halo *halo = nullptr;
+        require(ashlar_halo_create(world.snapshot(), chunk.data(), &footprint, &halo));
+        ashlar_mesh *mesh = nullptr;
+        const ashlar_status status = ashlar_mesh_build(halo, nullptr, &mesh);
+        ashlar_halo_destroy(halo);
+        require(status);
+        use(mesh);
+        ashlar_mesh_release(mesh);
+    });
+}
+
+FaceTally tally_ours(Stage &stage) {
+    FaceTally tally;
+    mesh_scene(stage.scene, stage.get<World>(), [&](const ashlar_mesh *mesh) {
+        const ashlar_quad *quads = nullptr;
+        size_t count = 0;
+        require(ashlar_mesh_get_quads(mesh, &quads, &count));
+        for (size_t i = 0; i < count; i++) {
+            tally.add(quads[i].material, quads[i].width * quads[i].height);
+        }
+    });
+    return tally;
+}
+
+void compare(Trial &trial, const FaceTally &ours, const char *peer, const FaceTally &theirs) {
+    for (size_t material = 0; material < ours.faces.size(); material++) {
+        if (ours.faces[material] == theirs.faces[material]) continue;
+        trial.fail("material " + std::to_string(material) + " has " +
+                   std::to_string(ours.faces[material]) + " faces, but " +
+                   std::to_string(theirs.faces[material]) + " in " + peer);
+    }
+}
+
+void greedy(Trial &trial) {
+    Stage &stage = trial.stage;
+    const World &world = stage.get<World>();
+    std::vector<Rival> rivals;
+    if (trial.with_peers()) {
+        StbMesher &stb = stage.get<StbMesher>();
+        compare(trial, tally_ours(stage), "stb", stb.tally());
+        rivals.push_back({"stb", [&stb] { stb.mesh_scene(); }});
+    }
+    const auto ours = [&] { mesh_scene(stage.scene, world, [](const ashlar_mesh *) {}); };
+    trial.report_time(Trial::race(ours, rivals));
+}
+
+void quads(Trial &trial) {
+    const Unit unit = {"quads", false, 0};
+    const FaceTally ours = tally_ours(trial.stage);
+    if (!trial.with_peers()) return trial.report(unit, double(ours.quads), nullptr, 0);
+
+    FaceTally theirs;
+    for (const TextbookQuad &quad : mesh_by_textbook(trial.stage.scene)) {
+        theirs.add(quad.material, quad.width * quad.height);
+    }
+    compare(trial, ours, "the textbook mesh", theirs);
+    if (double(ours.quads) > double(theirs.quads) * (1 + most_extra_quads)) {
+        trial.fail("over 6% more quads than the textbook mesh");
+    }
+    trial.report(unit, double(ours.quads), "textbook", double(theirs.quads));
+}
+
+} // namespace
+
+std::vector<Row> mesh_rows() {
+    return {{"mesh.greedy", Scenes::all, greedy}, {"mesh.quads", Scenes::all, quads}};
+}

@@ -1,0 +1,25 @@
+// Embree, on one thread, with its best tree over the scene's greedy quads.
+#ifndef BENCH_PEERS_EMBREE_CASTER_H
+#define BENCH_PEERS_EMBREE_CASTER_H
+
+#include "peers/float_ray.h"
+#include "scene.h"
+
+#include <memory>
+
+struct RTCDeviceTy;
+struct RTCSceneTy;
+
+class EmbreeCaster {
+  public:
+    explicit EmbreeCaster(const Scene &scene);
+
+    // Writes the t of each ray's first hit, or infinity.
+    void cast(const std::vector<FloatRay> &rays, float *times) const;
+
+  private:
+    std::unique_ptr<RTCDeviceTy, void (*)(RTCDeviceTy *)> device_;
+    std::unique_ptr<RTCSceneTy, void (*)(RTCSceneTy *)> scene_;
+};
+
+#endif

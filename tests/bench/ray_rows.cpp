@@ -1,0 +1,127 @@
+// ray.*: first hits, in one batch call or one call a ray.
+#include "peers/embree_caster.h"
+#include "peers/nanovdb_caster.h"
+#include "random.h"
+#include "ray_sets.h"
+#include "rows.h"
+#include "world.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace {
+
+// In cells. The peers work in floats, so they may put a ray this far to either side.
+constexpr double tolerance = 2e-3;
+
+using RaySet = std::vector<ashlar_ray> (*)(const Scene &);
+using Cast = void (*)(const World &, const std::vector<ashlar_ray> &, ashlar_ray_hit *);
+
+void in_a_batch(const World &world, const std::vector<ashlar_ray> &rays, ashlar_ray_hit *hits) {
+    require(ashlar_snapshot_cast_rays(world.snapshot(), rays.data(), rays.size(), nullptr, hits));
+}
+
+void one_by_one(const World &world, const std::vector<ashlar_ray> &rays, ashlar_ray_hit *hits) {
+    const ashlar_snapshot *snapshot = world.snapshot();
+    for (const ashlar_ray &ray : rays)
+        require(ashlar_snapshot_cast_ray(snapshot, &ray, nullptr, hits++));
+}
+
+std::vector<FloatRay> to_floats(const std::vector<ashlar_ray> &rays) {
+    std::vector<FloatRay> rounded(rays.size());
+    for (size_t i = 0; i < rays.size(); i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            rounded[i].origin[axis] = float(rays[i].origin[axis]);
+            rounded[i].direction[axis] = float(rays[i].direction[axis]);
+        }
+        rounded[i].end = float(rays[i].end);
+    }
+    return rounded;
+}
+
+// Whether rounding may decide a hit at `t`: it is at a cell's edge, at an end of the ray, or on a
+// face that the ray all but lies in, so that it is still there at the other side's `later` hit.
+bool is_graze(const ashlar_ray &ray, double speed, double t, double later) {
+    if (std::min(t, ray.end - t) * speed <= tolerance) return true;
+    int planes = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double position = ray.origin[axis] + t * ray.direction[axis];
+        if (std::abs(position - std::round(position)) > tolerance) continue;
+        if (std::abs((std::min(later, ray.end) - t) * ray.direction[axis]) <= tolerance)
+            return true;
+        planes++;
+    }
+    return planes >= 2;
+}
+
+std::string describe(const ashlar_ray &ray, double ours, double theirs) {
+    char text[320];
+    std::snprintf(text, sizeof text,
+                  "from %.17g %.17g %.17g along %.17g %.17g %.17g to t = %g hits at t = %g, not %g",
+                  ray.origin[0], ray.origin[1], ray.origin[2], ray.direction[0], ray.direction[1],
+                  ray.direction[2], ray.end, theirs, ours);
+    return text;
+}
+
+void compare(Trial &trial, const std::vector<ashlar_ray> &rays,
+             const std::vector<ashlar_ray_hit> &hits, const std::string &peer,
+             const std::vector<float> &times) {
+    size_t grazes = 0;
+    size_t conflicts = 0;
+    std::string first;
+    for (size_t i = 0; i < rays.size(); i++) {
+        const ashlar_ray &ray = rays[i];
+        const double speed = length({ray.direction[0], ray.direction[1], ray.direction[2]});
+        const bool missed = hits[i].outcome == ASHLAR_OUTCOME_MISS;
+        const bool answered = missed || hits[i].outcome == ASHLAR_OUTCOME_HIT;
+        const double ours = missed ? INFINITY : hits[i].distance / speed;
+        const double theirs = times[i];
+        if (answered && (ours == theirs || std::abs(ours - theirs) * speed <= tolerance)) continue;
+        if (answered && is_graze(ray, speed, std::min(ours, theirs), std::max(ours, theirs))) {
+            grazes++;
+        } else if (conflicts++ == 0) {
+            first = describe(ray, ours, theirs);
+        }
+    }
+    const std::string differs = peer + " differs on ";
+    if (grazes > 0) trial.note(differs + std::to_string(grazes) + " grazing rays");
+    if (conflicts > 0)
+        trial.fail(differs + std::to_string(conflicts) + " clear rays; its ray " + first);
+}
+
+template <RaySet make_rays, Cast cast> void first_hits(Trial &trial) {
+    Stage &stage = trial.stage;
+    const World &world = stage.get<World>();
+    const std::vector<ashlar_ray> rays = make_rays(stage.scene);
+    std::vector<ashlar_ray_hit> hits(rays.size());
+    const auto ours = [&] { cast(world, rays, hits.data()); };
+
+    const std::vector<FloatRay> rounded = to_floats(rays);
+    std::vector<float> times(rays.size());
+    std::vector<Rival> rivals;
+    if (trial.with_peers()) {
+        const NanoVdbCaster *nanovdb = &stage.get<NanoVdbCaster>();
+        const EmbreeCaster *embree = &stage.get<EmbreeCaster>();
+        rivals = {{"NanoVDB", [&, nanovdb] { nanovdb->cast(rounded, times.data()); }},
+                  {"Embree", [&, embree] { embree->cast(rounded, times.data()); }}};
+        ours();
+        for (const Rival &rival : rivals) {
+            rival.work();
+            compare(trial, rays, hits, rival.name, times);
+        }
+    }
+    trial.report_rate("Mrays/s", rays.size(), Trial::race(ours, rivals));
+}
+
+} // namespace
+
+std::vector<Row> ray_rows() {
+    return {
+        {"ray.pick", Scenes::realistic, first_hits<pick_rays, in_a_batch>},
+        {"ray.sight", Scenes::realistic, first_hits<sight_rays, in_a_batch>},
+        {"ray.long", Scenes::realistic, first_hits<long_rays, in_a_batch>},
+        {"ray.single.pick", Scenes::realistic, first_hits<pick_rays, one_by_one>},
+        {"ray.single.sight", Scenes::realistic, first_hits<sight_rays, one_by_one>},
+        {"ray.single.long", Scenes::realistic, first_hits<long_rays, one_by_one>},
+    };
+}

@@ -1,0 +1,20 @@
+// The families of rows, one to a file. main.cpp lists them.
+#ifndef BENCH_ROWS_H
+#define BENCH_ROWS_H
+
+#include "trial.h"
+
+// Which scenes a row runs on, unless one is asked for by name.
+enum class Scenes { all, realistic };
+
+struct Row {
+    const char *name;
+    Scenes scenes;
+    void (*run)(Trial &trial);
+};
+
+std::vector<Row> mesh_rows();
+std::vector<Row> storage_rows();
+std::vector<Row> ray_rows();
+
+#endif

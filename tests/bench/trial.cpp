@@ -1,0 +1,77 @@
+#include "trial.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <ctime>
+
+namespace {
+
+// Quick rows repeat until the time is spent, since their best is otherwise at the mercy of noise.
+constexpr int least_repeats = 5;
+constexpr double seconds_with_rivals = 1;
+constexpr double seconds_alone = 4;
+
+double thread_seconds() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return double(now.tv_sec) + double(now.tv_nsec) * 1e-9;
+}
+
+double seconds_of(const std::function<void()> &work) {
+    const double start = thread_seconds();
+    work();
+    return thread_seconds() - start;
+}
+
+} // namespace
+
+Race Trial::race(const std::function<void()> &ours, const std::vector<Rival> &rivals) {
+    Race best = {INFINITY, nullptr, INFINITY};
+    const double end = thread_seconds() + (rivals.empty() ? seconds_alone : seconds_with_rivals);
+    for (int repeat = 0; repeat < least_repeats || thread_seconds() < end; repeat++) {
+        best.ours = std::min(best.ours, seconds_of(ours));
+        for (const Rival &rival : rivals) {
+            const double seconds = seconds_of(rival.work);
+            if (seconds < best.theirs) best = {best.ours, rival.name, seconds};
+        }
+    }
+    return best;
+}
+
+void Trial::print_heading(const Settings &settings) {
+    if (settings.tsv) return;
+    std::printf("%-17s %-14s %10s  %-9s %10s  %-9s %7s\n", "row", "scene", "Ashlar", "peer",
+                "its value", "unit", "ratio");
+}
+
+void Trial::report(const Unit &unit, double ours, const char *peer, double theirs) const {
+    if (!peer) {
+        peer = "-";
+        theirs = NAN;
+    }
+    const double ratio = unit.more_is_better ? ours / theirs : theirs / ours;
+    std::printf(settings_.tsv ? "%s\t%s\t%.*f\t%s\t%.*f\t%s\t%.3f\n"
+                              : "%-17s %-14s %10.*f  %-9s %10.*f  %-9s %7.2f\n",
+                row_, stage.name.c_str(), unit.decimals, ours, peer, unit.decimals, theirs,
+                unit.name, ratio);
+    std::fflush(stdout);
+}
+
+void Trial::report_time(const Race &race) const {
+    report({"ms", false, 3}, race.ours * 1e3, race.peer, race.theirs * 1e3);
+}
+
+void Trial::report_rate(const char *unit, size_t count, const Race &race) const {
+    const double millions = double(count) * 1e-6;
+    report({unit, true, 2}, millions / race.ours, race.peer, millions / race.theirs);
+}
+
+void Trial::note(const std::string &message) const {
+    std::fprintf(stderr, "%s %s: %s\n", row_, stage.name.c_str(), message.c_str());
+}
+
+void Trial::fail(const std::string &message) {
+    note("FAILED: " + message);
+    failed_ = true;
+}
