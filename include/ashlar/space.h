@@ -9,10 +9,10 @@
 #include "base.h"
 
 enum {
-    ASHLAR_CHUNK_SIZE = 16,       /**< Cells along a chunk's side. */
-    ASHLAR_CHUNK_CELLS = 4096,    /**< Cells in a chunk. */
-    ASHLAR_CELL_LIMIT = 1 << 30,  /**< Cell coordinates lie in [-limit, limit). */
-    ASHLAR_CHUNK_LIMIT = 1 << 26  /**< Chunk coordinates lie in [-limit, limit). */
+    ASHLAR_CHUNK_SIZE = 16,      /**< Cells along a chunk's side. */
+    ASHLAR_CHUNK_CELLS = 4096,   /**< Cells in a chunk. */
+    ASHLAR_CELL_LIMIT = 1 << 30, /**< Cell coordinates lie in [-limit, limit). */
+    ASHLAR_CHUNK_LIMIT = 1 << 26 /**< Chunk coordinates lie in [-limit, limit). */
 };
 
 /** A box of cells or of chunks, **both corners included**. Arguments need min <= max on every

@@ -77,11 +77,11 @@ typedef struct ashlar_traversal {
 /** Where a traversal stands, for debugging. */
 typedef struct ashlar_traversal_state {
     uint32_t struct_size;
-    uint32_t finished;  /**< 1 once every cell has been given. */
-    int32_t cell[3];    /**< The cell that the ray runs through after the last crossing. */
-    int32_t step[3];    /**< -1, 0 or 1. */
-    double next[3];     /**< When each axis next meets a boundary; INFINITY if it never does. */
-    double spacing[3];  /**< The time between two boundaries on each axis, likewise. */
+    uint32_t finished; /**< 1 once every cell has been given. */
+    int32_t cell[3];   /**< The cell that the ray runs through after the last crossing. */
+    int32_t step[3];   /**< -1, 0 or 1. */
+    double next[3];    /**< When each axis next meets a boundary; INFINITY if it never does. */
+    double spacing[3]; /**< The time between two boundaries on each axis, likewise. */
     double end;
 } ashlar_traversal_state;
 

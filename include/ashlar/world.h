@@ -20,9 +20,10 @@ enum {
 typedef struct ashlar_world_options {
     uint32_t struct_size;
     ashlar_up up;
-    double cell_size;     /**< World units along a cell, from 2^-20 to 2^20. 0 means 1. */
-    uint64_t byte_budget; /**< The most that the world and all made from it may hold. 0: no limit. */
-    ashlar_simd simd;     /**< One that the machine lacks is ASHLAR_ERROR_UNSUPPORTED. */
+    double cell_size; /**< World units along a cell, from 2^-20 to 2^20. 0 means 1. */
+    uint64_t
+        byte_budget;  /**< The most that the world and all made from it may hold. 0: no limit. */
+    ashlar_simd simd; /**< One that the machine lacks is ASHLAR_ERROR_UNSUPPORTED. */
     uint32_t reserved;
     const ashlar_allocator *allocator; /**< Copied. NULL is malloc. */
     const ashlar_mesh_options *mesh;   /**< How updates build meshes. Copied; may be NULL. */

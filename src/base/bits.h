@@ -18,6 +18,15 @@ ASHLARI_INLINE uint32_t ashlari_lowest_bit(uint64_t bits) {
 #endif
 }
 
+/* The same, but 0 is allowed, and gives any value up to 64. */
+ASHLARI_INLINE uint32_t ashlari_lowest_bit_or_any(uint64_t bits) {
+#if defined(__BMI__) && defined(ASHLARI_X64)
+    return (uint32_t)__builtin_ia32_tzcnt_u64(bits);
+#else
+    return ashlari_lowest_bit(bits | (uint64_t)1 << 63);
+#endif
+}
+
 /* The index of the highest set bit; `bits` is not 0. */
 ASHLARI_INLINE uint32_t ashlari_highest_bit(uint64_t bits) {
 #ifdef ASHLARI_MSVC

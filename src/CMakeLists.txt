@@ -1,0 +1,72 @@
+add_library(ashlar
+  base/array.c
+  base/error.c
+  base/exact.c
+  base/heap.c
+  base/simd.c
+  base/sized.c
+  base/version.c
+  grid/background.c
+  grid/blob.c
+  grid/box.c
+  grid/cell_query.c
+  grid/chunk.c
+  grid/chunk_query.c
+  grid/dense.c
+  grid/diff.c
+  grid/footprint.c
+  grid/grid.c
+  grid/halo.c
+  grid/mask.c
+  grid/planes.c
+  grid/root.c
+  grid/rotate.c
+  grid/rules.c
+  grid/tree.c
+  grid/tree_walk.c
+  grid/view.c
+  mesh/mesh.c
+  ray/cast.c
+  ray/line.c
+  ray/query.c
+  ray/touch.c
+  ray/traversal.c
+  ray/walk.c
+  world/draft.c
+  world/edit.c
+  world/edit_brush.c
+  world/edit_dense.c
+  world/edit_load.c
+  world/edit_rules.c
+  world/invalidate.c
+  world/regions.c
+  world/wave.c
+  world/world.c
+)
+add_library(ashlar::ashlar ALIAS ashlar)
+ashlar_set_compile_options(ashlar)
+ashlar_set_strict_warnings(ashlar)
+target_include_directories(ashlar
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+if(UNIX)
+  target_link_libraries(ashlar PUBLIC m)
+endif()
+
+# Only the AVX2 kernels may use those instructions, and they run only where the processor has them.
+include(CheckCSourceCompiles)
+check_c_source_compiles("
+  #if !defined(__x86_64__) && !defined(_M_X64)
+  #error
+  #endif
+  int main(void) { return 0; }" ASHLAR_TARGETS_X64)
+foreach(kernel mesh/cubes)
+  target_sources(ashlar PRIVATE ${kernel}_baseline.c ${kernel}_portable.c)
+  if(ASHLAR_TARGETS_X64)
+    target_sources(ashlar PRIVATE ${kernel}_avx2.c)
+    set_source_files_properties(${kernel}_avx2.c PROPERTIES COMPILE_OPTIONS
+      "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mbmi;-mbmi2;-mlzcnt;-mpopcnt>")
+  endif()
+endforeach()
+
+add_subdirectory(io)

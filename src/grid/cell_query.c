@@ -1,0 +1,83 @@
+/* Reading scattered cells. */
+#include "grid/root.h"
+
+#include <ashlar/snapshot.h>
+
+/* Cells in flight: enough to hide a trip to memory behind the others. */
+enum { GROUP = 64 };
+
+ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapshot, const int32_t cell[3],
+                                       ashlar_material_id *out_material) {
+    if (!out_material) return ASHLAR_ERROR_ARGUMENT;
+    const bool valid = snapshot && ashlari_is_cell(cell);
+    *out_material = valid ? ashlari_grid_material(&snapshot->grid, cell) : ASHLAR_UNKNOWN;
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+/* Each step is a loop of its own with no branch on the data, so that the misses overlap. */
+static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t count,
+                      ashlar_material_id *out_materials) {
+    ashlari_slot slots[GROUP];
+    uint8_t mixed[GROUP];
+    uint8_t absent[GROUP];
+    const ashlari_tree *tree = &grid->tree;
+    const int32_t top_shift = 4 + 2 * tree->level;
+    /* Stands in for a node under a slot that is none, so that there is always one to read. */
+    static const ashlari_node nothing = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        const int32_t *cell = cells + 3 * i;
+        const uint32_t x = (uint32_t)((cell[0] >> top_shift) - tree->origin[0]);
+        const uint32_t y = (uint32_t)((cell[1] >> top_shift) - tree->origin[1]);
+        const uint32_t z = (uint32_t)((cell[2] >> top_shift) - tree->origin[2]);
+        const ashlari_node *node = (x | y | z) < 4 && tree->top ? tree->top : &nothing;
+        slots[i] = node->children[ashlari_child_index(x, y, z)];
+    }
+    for (int32_t shift = top_shift - 2; shift >= 4; shift -= 2) {
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t *cell = (const uint32_t *)cells + 3 * i;
+            const uint64_t descend = 0 - (uint64_t)((~slots[i] & 1) & (slots[i] != ASHLARI_ABSENT));
+            const ashlari_node *node =
+                ashlari_branch_of((slots[i] & descend) | (ashlari_slot_of(&nothing) & ~descend));
+            slots[i] = (slots[i] & ~descend) |
+                       node->children[ashlari_child_index(cell[0] >> shift, cell[1] >> shift,
+                                                          cell[2] >> shift)];
+        }
+    }
+    size_t mixed_count = 0;
+    size_t absent_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        out_materials[i] = (ashlar_material_id)ashlari_tile_value(slots[i]);
+        mixed[mixed_count] = absent[absent_count] = (uint8_t)i;
+        mixed_count += (~slots[i] & 1) & (slots[i] != ASHLARI_ABSENT);
+        absent_count += slots[i] == ASHLARI_ABSENT;
+    }
+    for (size_t k = 0; k < mixed_count; k++)
+        ashlari_prefetch(&ashlari_view_chunk(slots[mixed[k]])->bits);
+    for (size_t k = 0; k < absent_count; k++) {
+        int32_t chunk[3];
+        ashlari_chunk_of(cells + (size_t)3 * absent[k], chunk);
+        out_materials[absent[k]] =
+            ashlari_view_material(ashlari_backgrounds_get(&grid->backgrounds, chunk), 0);
+    }
+    for (size_t k = 0; k < mixed_count; k++) {
+        out_materials[mixed[k]] = ashlari_chunk_material(
+            ashlari_branch_of(slots[mixed[k]]), ashlari_cell_index(cells + (size_t)3 * mixed[k]));
+    }
+}
+
+ashlar_status ashlar_snapshot_get_cells(const ashlar_snapshot *snapshot, const int32_t *cells,
+                                        size_t count, ashlar_material_id *out_materials) {
+    if (count > 0 && !out_materials) return ASHLAR_ERROR_ARGUMENT;
+    bool valid = snapshot && (cells || count == 0);
+    for (size_t first = 0; first < count && valid; first += GROUP) {
+        const size_t size = count - first < GROUP ? count - first : GROUP;
+        uint32_t spread = 0;
+        for (size_t i = 3 * first; i < 3 * (first + size); i++)
+            spread |= (uint32_t)cells[i] + ASHLAR_CELL_LIMIT;
+        valid = spread < 2U * ASHLAR_CELL_LIMIT;
+        if (valid) get_group(&snapshot->grid, cells + 3 * first, size, out_materials + first);
+    }
+    for (size_t i = 0; i < count && !valid; i++) out_materials[i] = ASHLAR_UNKNOWN;
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}

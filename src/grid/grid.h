@@ -1,0 +1,42 @@
+/* The cells of a world: a tree of chunks over a list of backgrounds. */
+#ifndef ASHLARI_GRID_GRID_H
+#define ASHLARI_GRID_GRID_H
+
+#include "grid/background.h"
+#include "grid/view.h"
+
+/* All zeros is a grid in which everything is unknown. */
+typedef struct ashlari_grid {
+    ashlari_tree tree;
+    ashlari_backgrounds backgrounds;
+} ashlari_grid;
+
+ASHLARI_INLINE ashlari_view ashlari_grid_view(const ashlari_grid *grid, const int32_t chunk[3]) {
+    const ashlari_slot slot = ashlari_tree_get(&grid->tree, chunk);
+    return slot != ASHLARI_ABSENT ? slot : ashlari_backgrounds_get(&grid->backgrounds, chunk);
+}
+
+ASHLARI_INLINE ashlar_material_id ashlari_grid_material(const ashlari_grid *grid,
+                                                        const int32_t cell[3]) {
+    int32_t chunk[3];
+    ashlari_chunk_of(cell, chunk);
+    return ashlari_view_material(ashlari_grid_view(grid, chunk), ashlari_cell_index(cell));
+}
+
+/* The view of `chunk`, and a large box of chunks around it that have the same. */
+ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3],
+                                 ashlar_box *out_extent);
+
+/* As ashlari_tree_visit(), with views for slots. */
+ashlar_status ashlari_grid_visit(const ashlari_grid *grid, const ashlar_box *chunks,
+                                 ashlari_visitor *visitor, void *user);
+
+/* Visits the chunks whose views differ and that either tree has an entry for. */
+ashlar_status ashlari_grid_diff_entries(const ashlari_grid *before, const ashlari_grid *after,
+                                        ashlari_diff_visitor *visitor, void *user);
+
+/* Visits the other chunks whose views differ: those that only a background answers for. */
+ashlar_status ashlari_grid_diff_backgrounds(const ashlari_grid *before, const ashlari_grid *after,
+                                            ashlari_diff_visitor *visitor, void *user);
+
+#endif

@@ -1,0 +1,41 @@
+#include "grid/mask.h"
+
+bool ashlari_mask_touches(const ashlari_mask *mask, const ashlar_box *local) {
+    uint32_t any = 0;
+    for (int32_t z = local->min[2]; z <= local->max[2]; z++) {
+        for (int32_t y = local->min[1]; y <= local->max[1]; y++) any |= mask->rows[y + 16 * z];
+    }
+    return (any & ashlari_bit_span(local->min[0], local->max[0])) != 0;
+}
+
+ashlar_box ashlari_mask_bounds(const ashlari_mask *mask) {
+    uint32_t used[3] = {0};
+    for (uint32_t row = 0; row < 256; row++) {
+        if (!mask->rows[row]) continue;
+        used[0] |= mask->rows[row];
+        used[1] |= 1U << (row & 15);
+        used[2] |= 1U << (row >> 4);
+    }
+    ashlar_box bounds = ashlari_box_none();
+    for (int axis = 0; axis < 3 && used[0]; axis++) {
+        bounds.min[axis] = (int32_t)ashlari_lowest_bit(used[axis]);
+        bounds.max[axis] = (int32_t)ashlari_highest_bit(used[axis]);
+    }
+    return bounds;
+}
+
+uint64_t ashlari_mask_to_bricks(const ashlari_mask *mask, uint64_t out_bricks[64]) {
+    uint64_t summary = 0;
+    for (uint32_t brick = 0; brick < 64; brick++) {
+        const uint16_t *rows = &mask->rows[(brick >> 2 & 3) * 4 + (brick >> 4) * 64];
+        uint64_t bits = 0;
+        for (size_t z = 0; z < 4; z++) {
+            const uint64_t nibbles =
+                ashlari_load64(rows + 16 * z) >> (brick & 3) * 4 & 0x000F000F000F000FU;
+            bits |= ((nibbles | nibbles >> 12 | nibbles >> 24 | nibbles >> 36) & 0xFFFF) << 16 * z;
+        }
+        out_bricks[brick] = bits;
+        summary |= (uint64_t)(bits != 0) << brick;
+    }
+    return summary;
+}

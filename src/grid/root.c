@@ -1,0 +1,98 @@
+/* Roots, and what a snapshot tells about itself. */
+#include "grid/root.h"
+
+#include "base/sized.h"
+
+#include <ashlar/snapshot.h>
+
+static void drop_root(void *object) {
+    ashlar_snapshot *root = object;
+    ashlari_release(root->rules);
+    ashlari_tree_clear(&root->grid.tree);
+    ashlari_tree_clear(&root->meshes.results);
+    ashlari_tree_clear(&root->meshes.dirty);
+}
+
+ashlar_snapshot *ashlari_root_create(ashlari_heap *heap, const ashlari_settings *settings) {
+    ashlar_snapshot *root = ashlari_object_create(heap, sizeof *root, drop_root);
+    if (!root) return NULL;
+    *root = (ashlar_snapshot){.object = root->object,
+                              .version = ASHLARI_FIRST_VERSION,
+                              .settings = *settings,
+                              .rules = ashlari_rules_create(heap)};
+    if (root->rules) return root;
+    ashlari_release(root);
+    return NULL;
+}
+
+ashlar_snapshot *ashlari_root_fork(const ashlar_snapshot *base) {
+    ashlar_snapshot *root = ashlari_object_create(base->object.heap, sizeof *root, drop_root);
+    if (!root) return NULL;
+    /* Not the header: other threads may be counting it. */
+    const size_t skip = sizeof(ashlari_object);
+    memcpy((char *)root + skip, (const char *)base + skip, sizeof *root - skip);
+    ashlari_retain(root->rules);
+    ashlari_retain(root->grid.tree.top);
+    ashlari_retain(root->meshes.results.top);
+    ashlari_retain(root->meshes.dirty.top);
+    return root;
+}
+
+void ashlar_snapshot_retain(const ashlar_snapshot *snapshot) {
+    ashlari_retain(snapshot);
+}
+
+void ashlar_snapshot_release(const ashlar_snapshot *snapshot) {
+    ashlari_release(snapshot);
+}
+
+ashlar_status ashlar_snapshot_get_info(const ashlar_snapshot *snapshot,
+                                       ashlar_snapshot_info *out_info) {
+    if (!snapshot || !ASHLARI_CAN_WRITE_SIZED(ashlar_snapshot_info, out_info)) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    const ashlar_snapshot_info info = {
+        .up = snapshot->settings.up,
+        .cell_size = snapshot->settings.cell_size,
+        .version = snapshot->version,
+        .rules_version = snapshot->rules->version,
+        .solid_chunks = ashlari_tree_solid_bounds(&snapshot->grid.tree),
+        .simd = snapshot->settings.simd,
+        .background_count = snapshot->grid.backgrounds.count,
+    };
+    ashlari_write_sized(out_info, &info, sizeof info);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_snapshot_get_background(const ashlar_snapshot *snapshot, uint32_t index,
+                                             ashlar_box *out_chunks,
+                                             ashlar_material_id *out_material) {
+    if (out_material) *out_material = ASHLAR_UNKNOWN;
+    if (!snapshot || index >= snapshot->grid.backgrounds.count || !out_chunks || !out_material) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    const ashlari_background *background = &snapshot->grid.backgrounds.items[index];
+    *out_chunks = background->chunks;
+    *out_material = (ashlar_material_id)background->material;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_snapshot_get_material(const ashlar_snapshot *snapshot, ashlar_material_id id,
+                                           ashlar_material *out_material) {
+    if (!snapshot || id == ASHLAR_UNKNOWN ||
+        !ASHLARI_CAN_WRITE_SIZED(ashlar_material, out_material)) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    ashlar_material material;
+    ashlari_rules_get(snapshot->rules, id, &material);
+    ashlari_write_sized(out_material, &material, sizeof material);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_snapshot_find_material(const ashlar_snapshot *snapshot, const char *name,
+                                            ashlar_material_id *out_id) {
+    if (out_id) *out_id = ASHLAR_UNKNOWN;
+    if (!snapshot || !name || !out_id) return ASHLAR_ERROR_ARGUMENT;
+    *out_id = ashlari_rules_find(snapshot->rules, name);
+    return ASHLAR_OK;
+}

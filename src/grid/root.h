@@ -1,0 +1,44 @@
+/* A root: one state of everything. It is immutable from the moment that it is published. */
+#ifndef ASHLARI_GRID_ROOT_H
+#define ASHLARI_GRID_ROOT_H
+
+#include "base/simd.h"
+#include "grid/grid.h"
+#include "grid/rules.h"
+
+#include <ashlar/diff.h>
+
+/* What is fixed when a world is created. */
+typedef struct ashlari_settings {
+    double cell_size;
+    ashlar_up up;
+    ashlar_simd simd;
+} ashlari_settings;
+
+/* The state of one kind of derived data. */
+typedef struct ashlari_derived {
+    ashlari_tree results; /* Leaves of a kind that this layer does not know. */
+    ashlari_tree dirty;   /* Tiles: the version of the root in which each input last changed. */
+} ashlari_derived;
+
+struct ashlar_snapshot {
+    ashlari_object object;
+    uint64_t version;
+    ashlari_settings settings;
+    ashlari_rules *rules;
+    ashlari_derived meshes;
+    ashlari_grid grid;
+};
+
+/* A root in which all is unknown, or NULL. */
+ashlar_snapshot *ashlari_root_create(ashlari_heap *heap, const ashlari_settings *settings);
+
+/* A root that shares all with `base` and may be changed until it is published, or NULL. */
+ashlar_snapshot *ashlari_root_fork(const ashlar_snapshot *base);
+
+/* False for NaN too. */
+static inline bool ashlari_is_cell_size(double size) {
+    return size >= 0x1p-20 && size <= 0x1p20;
+}
+
+#endif

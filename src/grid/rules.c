@@ -1,0 +1,188 @@
+#include "grid/rules.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+
+#include <float.h>
+#include <string.h>
+
+static ashlar_layers default_layers(ashlar_pass pass) {
+    switch (pass) {
+    case ASHLAR_PASS_OPAQUE:
+        return ASHLAR_LAYER_RAY | ASHLAR_LAYER_SIGHT | ASHLAR_LAYER_BODY;
+    case ASHLAR_PASS_LIQUID:
+        return ASHLAR_LAYER_LIQUID;
+    case ASHLAR_PASS_NONE:
+        return ASHLAR_LAYER_BODY;
+    default:
+        return ASHLAR_LAYER_RAY | ASHLAR_LAYER_BODY;
+    }
+}
+
+static const char *find_fault(const ashlar_material *material) {
+    if (!memchr(material->name, 0, sizeof material->name)) return "its name has no NUL";
+    if (material->pass > ASHLAR_PASS_NONE) return "its pass is not an ASHLAR_PASS value";
+    if (!ashlari_layers_are_valid(material->layers)) return "it sets a reserved layer";
+    if (material->nav_flags & ~(uint32_t)(ASHLAR_NAV_SWIM | ASHLAR_NAV_CLIMB)) {
+        return "it sets an unknown navigation flag";
+    }
+    if (!(material->nav_cost >= 0 && material->nav_cost <= FLT_MAX)) {
+        return "its navigation cost is negative or not finite";
+    }
+    if (material->box_count > ASHLAR_MATERIAL_MAX_BOXES) return "it has more than 32 boxes";
+    for (uint32_t i = 0; i < material->box_count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const ashlar_material_box *box = &material->boxes[i];
+            if (box->min[axis] >= box->max[axis] || box->max[axis] > 16) {
+                return "a box is empty or leaves the cell (0 <= min < max <= 16)";
+            }
+        }
+    }
+    return NULL;
+}
+
+ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_material *out_material,
+                                    ashlar_error *error) {
+    const bool readable = given && ASHLARI_READ_SIZED(ashlar_material, out_material, given);
+    const char *fault =
+        readable ? find_fault(out_material) : "it is NULL, or its struct_size is wrong";
+    if (fault) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid material: %s", fault);
+
+    out_material->struct_size = sizeof *out_material;
+    if (out_material->layers == 0) out_material->layers = default_layers(out_material->pass);
+    if (out_material->nav_cost == 0) out_material->nav_cost = 1;
+    /* Unused room is zeroed, so that equal materials have equal bytes. */
+    const size_t length = strlen(out_material->name);
+    memset(out_material->name + length, 0, sizeof out_material->name - length);
+    memset(out_material->boxes + out_material->box_count, 0,
+           (ASHLAR_MATERIAL_MAX_BOXES - out_material->box_count) * sizeof out_material->boxes[0]);
+    return ASHLAR_OK;
+}
+
+static ashlari_traits traits_of(const ashlari_definition *definition) {
+    if (!definition) return (ashlari_traits){default_layers(ASHLAR_PASS_OPAQUE), 0, 0, true, NULL};
+    const ashlar_material *material = &definition->material;
+    const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
+    const bool is_cube = material->box_count == 0 ||
+                         (material->box_count == 1 && !memcmp(material->boxes, &cube, sizeof cube));
+    return (ashlari_traits){material->layers & ~(uint32_t)ASHLAR_LAYER_NONE,
+                            (uint8_t)material->pass, (uint8_t)(is_cube ? 0 : material->box_count),
+                            is_cube && material->pass == ASHLAR_PASS_OPAQUE, definition};
+}
+
+static void drop_rules(void *object) {
+    const ashlari_rules *rules = object;
+    for (uint32_t id = 0; id < rules->count; id++) ashlari_release(rules->traits[id].definition);
+}
+
+/* `old` may be NULL. */
+static ashlari_rules *copy_rules(ashlari_heap *heap, const ashlari_rules *old, uint32_t count) {
+    ashlari_rules *rules = ashlari_object_create(
+        heap, sizeof *rules + (count + 1) * sizeof rules->traits[0], drop_rules);
+    if (!rules) return NULL;
+    rules->version = 0;
+    rules->count = count;
+    rules->all_opaque = true;
+    rules->traits[ASHLAR_AIR] = (ashlari_traits){.pass = ASHLAR_PASS_NONE};
+    for (uint32_t id = 1; id <= count; id++) {
+        rules->traits[id] = old ? *ashlari_traits_of(old, id) : traits_of(NULL);
+        ashlari_retain(rules->traits[id].definition);
+    }
+    return rules;
+}
+
+ashlari_rules *ashlari_rules_create(ashlari_heap *heap) {
+    return copy_rules(heap, NULL, 1);
+}
+
+void ashlari_rules_get(const ashlari_rules *rules, ashlar_material_id id,
+                       ashlar_material *out_material) {
+    const ashlari_traits *traits = ashlari_traits_of(rules, id);
+    if (traits->definition) {
+        *out_material = traits->definition->material;
+        return;
+    }
+    *out_material = (ashlar_material){.struct_size = sizeof *out_material,
+                                      .pass = traits->pass,
+                                      .layers = traits->layers ? traits->layers : ASHLAR_LAYER_NONE,
+                                      .nav_cost = 1};
+}
+
+ashlar_status ashlari_rules_define(ashlari_rules **rules, ashlar_material_id id,
+                                   const ashlar_material *material, uint64_t version) {
+    ashlar_material current;
+    ashlari_rules_get(*rules, id, &current);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the one float is positive. */
+    if (memcmp(&current, material, sizeof current) == 0) return ASHLAR_OK;
+
+    ashlari_heap *heap = (*rules)->object.heap;
+    if (id >= (*rules)->count || !ashlari_is_unique(*rules)) {
+        uint32_t count = (*rules)->count;
+        while (count <= id) count *= 2;
+        ashlari_rules *copy = copy_rules(heap, *rules, count);
+        if (!copy) return ASHLAR_ERROR_MEMORY;
+        ashlari_release(*rules);
+        *rules = copy;
+    }
+    ashlari_definition *definition = ashlari_object_create(heap, sizeof *definition, NULL);
+    if (!definition) return ASHLAR_ERROR_MEMORY;
+    definition->material = *material;
+    ashlari_release((*rules)->traits[id].definition);
+    (*rules)->traits[id] = traits_of(definition);
+    (*rules)->version = version;
+    return ASHLAR_OK;
+}
+
+bool ashlari_is_redefined(const void *tables, ashlar_material_id id) {
+    const ashlari_rules *const *rules = tables;
+    return ashlari_traits_of(rules[0], id)->definition !=
+           ashlari_traits_of(rules[1], id)->definition;
+}
+
+static const char *name_of(const ashlari_rules *rules, uint32_t id) {
+    const ashlari_definition *definition = rules->traits[id].definition;
+    return definition ? definition->material.name : "";
+}
+
+static uint32_t hash_name(const char *name) {
+    uint32_t hash = 2166136261U; /* FNV-1a */
+    for (; *name; name++) hash = (hash ^ (uint8_t)*name) * 16777619U;
+    return hash;
+}
+
+static ashlar_status check_names(const ashlari_rules *rules, ashlar_error *error) {
+    const uint32_t size = 2 * rules->count; /* A power of two. */
+    uint16_t *table = ashlari_allocate_zeroed(rules->object.heap, size * sizeof *table);
+    if (!table) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    ashlar_status status = ASHLAR_OK;
+    for (uint32_t id = 1; id < rules->count && status == ASHLAR_OK; id++) {
+        const char *name = name_of(rules, id);
+        if (!*name) continue;
+        uint32_t place = hash_name(name) & (size - 1);
+        while (table[place] && strcmp(name_of(rules, table[place]), name) != 0) {
+            place = (place + 1) & (size - 1);
+        }
+        if (table[place]) {
+            status = ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
+                                  "materials %u and %u are both named \"%s\"",
+                                  (unsigned)table[place], (unsigned)id, name);
+        }
+        table[place] = (uint16_t)id;
+    }
+    ashlari_free(rules->object.heap, table, size * sizeof *table);
+    return status;
+}
+
+ashlar_status ashlari_rules_finish(ashlari_rules *rules, ashlar_error *error) {
+    rules->all_opaque = true;
+    for (uint32_t id = 1; id < rules->count; id++)
+        rules->all_opaque &= rules->traits[id].opaque_cube;
+    return check_names(rules, error);
+}
+
+ashlar_material_id ashlari_rules_find(const ashlari_rules *rules, const char *name) {
+    for (uint32_t id = 1; *name && id < rules->count; id++) {
+        if (strcmp(name_of(rules, id), name) == 0) return (ashlar_material_id)id;
+    }
+    return ASHLAR_UNKNOWN;
+}

@@ -1,0 +1,66 @@
+/* The material table. */
+#ifndef ASHLARI_GRID_RULES_H
+#define ASHLARI_GRID_RULES_H
+
+#include "base/heap.h"
+
+#include <ashlar/material.h>
+
+typedef struct ashlari_definition {
+    ashlari_object object;
+    ashlar_material material;
+} ashlari_definition;
+
+/* What hot loops need of a material, at hand. */
+typedef struct ashlari_traits {
+    ashlar_layers layers;
+    uint8_t pass;
+    uint8_t box_count;
+    bool opaque_cube;
+    const ashlari_definition *definition; /* NULL if it was never defined. */
+} ashlari_traits;
+
+typedef struct ashlari_rules {
+    ashlari_object object;
+    uint64_t version;
+    uint32_t count;  /* The ids from here on share one more entry, which is never defined. */
+    bool all_opaque; /* Everything but air is an opaque cube. */
+    ashlari_traits traits[];
+} ashlari_rules;
+
+ASHLARI_INLINE const ashlari_traits *ashlari_traits_of(const ashlari_rules *rules, uint32_t id) {
+    return &rules->traits[id < rules->count ? id : rules->count];
+}
+
+static inline bool ashlari_layers_are_valid(ashlar_layers layers) {
+    const ashlar_layers reserved = 0x70;
+    return !(layers & reserved);
+}
+
+/* A material test: whether `tables`, an array of two from one world, define `id` differently. */
+bool ashlari_is_redefined(const void *tables, ashlar_material_id id);
+
+/* The table that defines nothing, or NULL. */
+ashlari_rules *ashlari_rules_create(ashlari_heap *heap);
+
+/* Checks a caller's material and resolves its defaults. */
+ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_material *out_material,
+                                    ashlar_error *error);
+
+/* Defines `id` in `*rules`, which is first replaced by a copy if it is shared, and gets `version`.
+ * Nothing happens if `material`, which has been read, is what it already says. */
+ashlar_status ashlari_rules_define(ashlari_rules **rules, ashlar_material_id id,
+                                   const ashlar_material *material, uint64_t version);
+
+/* Checks a table that has been changed, and brings its summary up to date. */
+ashlar_status ashlari_rules_finish(ashlari_rules *rules, ashlar_error *error);
+
+/* Variant `variant` of ashlar_edit_set_rotated_materials(). False if its name is too long. */
+bool ashlari_material_rotate(const ashlar_material *material, ashlar_up up, uint32_t variant,
+                             ashlar_material *out_material);
+
+void ashlari_rules_get(const ashlari_rules *rules, ashlar_material_id id,
+                       ashlar_material *out_material);
+ashlar_material_id ashlari_rules_find(const ashlari_rules *rules, const char *name);
+
+#endif

@@ -1,0 +1,49 @@
+/* The exact cast: a walk that tests each cell, and jumps over what cannot stop it.
+ *
+ * It handles every policy and every kind of space. The fast paths hand it what they cannot be sure
+ * of. */
+#ifndef ASHLARI_RAY_CAST_H
+#define ASHLARI_RAY_CAST_H
+
+#include "grid/root.h"
+#include "ray/walk.h"
+
+#include <ashlar/ray.h>
+
+/* What all the rays of one call share. */
+typedef struct ashlari_ray_query {
+    const ashlar_snapshot *snapshot;
+    ashlari_policy policy;
+    ashlar_layers layers;
+    uint32_t visit_budget;
+    bool pass_unknown;
+} ashlari_ray_query;
+
+/* A cell that stops the ray. Stops have a total order, so a cast can go on after any. */
+typedef struct ashlari_stop {
+    ashlari_time time;
+    int32_t cell[3];
+    ashlar_material_id material;
+    ashlar_face face;
+    uint8_t box;
+    bool buried;
+    bool exists;
+} ashlari_stop;
+
+typedef struct ashlari_cast {
+    ashlari_ray_query query;
+    ashlari_line line;
+    ashlari_walk walk;
+    ashlari_walk resume; /* At the first cell whose stop has not been given, once `best` exists. */
+    ashlari_stop best;
+    ashlari_stop given;
+    ashlari_stop passed; /* The first unknown cell, if the query passes them. */
+} ashlari_cast;
+
+/* `ray` is in cells. Nothing stops it before `clear_until`, which may be 0. */
+void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, const ashlar_ray *ray,
+                        double clear_until);
+
+void ashlari_cast_next(ashlari_cast *cast, ashlar_ray_hit *out_hit);
+
+#endif

@@ -1,0 +1,161 @@
+/* The public casts: checking arguments, and choosing a path. */
+#include "base/sized.h"
+#include "ray/cast.h"
+#include "ray/hit.h"
+
+enum { BEGUN = 0x63617374, SIGHT_GROUP = 64 };
+
+/* It is copied in and out of the caller's storage, which has another type. */
+typedef struct resumable {
+    ashlari_cast cast;
+    uint32_t begun;
+} resumable;
+
+_Static_assert(sizeof(resumable) <= sizeof(ashlar_cast), "the cast must fit its storage");
+
+static bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray_options *options,
+                       ashlar_layers default_layers, ashlari_ray_query *out_query) {
+    *out_query = (ashlari_ray_query){.snapshot = snapshot, .layers = default_layers};
+    if (!options) return snapshot != NULL;
+    ashlar_ray_options chosen;
+    if (!ASHLARI_READ_SIZED(ashlar_ray_options, &chosen, options)) return false;
+    out_query->policy = (ashlari_policy){chosen.contact, chosen.plane, chosen.ends};
+    if (chosen.layers) out_query->layers = chosen.layers;
+    out_query->visit_budget = chosen.visit_budget;
+    out_query->pass_unknown = chosen.flags & ASHLAR_RAY_PASS_UNKNOWN;
+    return snapshot && ashlari_policy_is_valid(&out_query->policy) &&
+           ashlari_layers_are_valid(chosen.layers) &&
+           !(chosen.flags & ~(uint32_t)ASHLAR_RAY_PASS_UNKNOWN) && chosen.reserved == 0;
+}
+
+static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
+                     double cell_size, ashlar_ray_hit *out_hits) {
+    bool all_valid = true;
+    for (size_t i = 0; i < count; i++) {
+        ashlar_ray in_cells;
+        if (!ashlari_ray_to_cells(&rays[i], cell_size, &in_cells)) {
+            ashlari_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
+            all_valid = false;
+            continue;
+        }
+        ashlari_cast cast;
+        ashlari_cast_begin(&cast, query, &in_cells, 0);
+        ashlari_cast_next(&cast, &out_hits[i]);
+    }
+    return all_valid;
+}
+
+ashlar_status ashlar_snapshot_cast_rays(const ashlar_snapshot *snapshot, const ashlar_ray *rays,
+                                        size_t count, const ashlar_ray_options *options,
+                                        ashlar_ray_hit *out_hits) {
+    if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
+    ashlari_ray_query query;
+    if (!read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) || (count > 0 && !rays)) {
+        for (size_t i = 0; i < count; i++) ashlari_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    return cast_all(&query, rays, count, snapshot->settings.cell_size, out_hits)
+               ? ASHLAR_OK
+               : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const ashlar_ray *ray,
+                                       const ashlar_ray_options *options, ashlar_ray_hit *out_hit) {
+    return ashlar_snapshot_cast_rays(snapshot, ray, 1, options, out_hit);
+}
+
+ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snapshot *snapshot,
+                                const ashlar_ray *ray, const ashlar_ray_options *options) {
+    if (!cast) return ASHLAR_ERROR_ARGUMENT;
+    memset(cast, 0, sizeof *cast);
+    ashlari_ray_query query;
+    ashlar_ray in_cells;
+    if (!read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) || !ray ||
+        !ashlari_ray_to_cells(ray, snapshot->settings.cell_size, &in_cells)) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    resumable state = {.begun = BEGUN};
+    ashlari_cast_begin(&state.cast, &query, &in_cells, 0);
+    memcpy(cast, &state, sizeof state);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_cast_next(ashlar_cast *cast, ashlar_ray_hit *out_hit) {
+    if (out_hit) ashlari_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
+    if (!cast || !out_hit) return ASHLAR_ERROR_ARGUMENT;
+    resumable state;
+    memcpy(&state, cast, sizeof state);
+    if (state.begun != BEGUN) return ASHLAR_ERROR_ARGUMENT;
+    ashlari_cast_next(&state.cast, out_hit);
+    memcpy(cast, &state, sizeof state);
+    return ASHLAR_OK;
+}
+
+/* to - from, rounded toward zero, so that the ray never runs past its target. */
+static double difference_toward_zero(double from, double to) {
+    const double difference = to - from;
+    const double error = ashlari_difference_error(to, from, difference);
+    return error != 0 && (error < 0) != (difference < 0) ? difference * (1 - 0x1p-53) : difference;
+}
+
+/* The ray between two points, in cells, from the lesser one. An invalid pair gives an invalid ray.
+ */
+static ashlar_ray sight_line(const double from[3], const double to[3], double cell_size) {
+    double points[2][3];
+    if (!ashlari_position_to_cells(from, cell_size, points[0]) ||
+        !ashlari_position_to_cells(to, cell_size, points[1])) {
+        return (ashlar_ray){.end = -1};
+    }
+    int first = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        if (points[0][axis] != points[1][axis]) first = points[1][axis] < points[0][axis];
+    }
+    ashlar_ray ray = {.end = 1};
+    for (int axis = 0; axis < 3; axis++) {
+        ray.origin[axis] = points[first][axis];
+        ray.direction[axis] = difference_toward_zero(points[first][axis], points[!first][axis]);
+    }
+    return ray;
+}
+
+ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, const double *from,
+                                           const double *to, size_t count,
+                                           const ashlar_ray_options *options,
+                                           ashlar_sight *out_sights) {
+    if (count > 0 && !out_sights) return ASHLAR_ERROR_ARGUMENT;
+    ashlari_ray_query query;
+    if (!read_query(snapshot, options, ASHLAR_LAYER_SIGHT, &query) ||
+        (count > 0 && (!from || !to)) ||
+        (query.policy.contact | query.policy.plane | query.policy.ends) != 0) {
+        for (size_t i = 0; i < count; i++) out_sights[i] = (ashlar_sight){0};
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    query.policy =
+        (ashlari_policy){ASHLAR_CONTACT_SUPERCOVER, ASHLAR_PLANE_BOTH, ASHLAR_ENDS_OPEN_OPEN};
+    bool all_valid = true;
+    for (size_t first = 0; first < count; first += SIGHT_GROUP) {
+        const size_t size = count - first < SIGHT_GROUP ? count - first : SIGHT_GROUP;
+        ashlar_ray rays[SIGHT_GROUP];
+        ashlar_ray_hit hits[SIGHT_GROUP];
+        for (size_t i = 0; i < size; i++) {
+            rays[i] = sight_line(from + 3 * (first + i), to + 3 * (first + i),
+                                 snapshot->settings.cell_size);
+        }
+        all_valid &= cast_all(&query, rays, size, 1, hits);
+        for (size_t i = 0; i < size; i++) {
+            const ashlar_ray_hit *hit = &hits[i];
+            out_sights[first + i] = (ashlar_sight){hit->outcome,
+                                                   hit->flags,
+                                                   {hit->cell[0], hit->cell[1], hit->cell[2]},
+                                                   hit->material,
+                                                   0};
+        }
+    }
+    return all_valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_snapshot_check_sight(const ashlar_snapshot *snapshot, const double from[3],
+                                          const double to[3], const ashlar_ray_options *options,
+                                          ashlar_sight *out_sight) {
+    return ashlar_snapshot_check_sights(snapshot, from, to, 1, options, out_sight);
+}

@@ -1,0 +1,107 @@
+#include "world/draft.h"
+
+#include "base/error.h"
+#include "world/world.h"
+
+enum { DRAFT_BITS = 0xFFFF, DRAFT_WORDS = ASHLAR_CHUNK_CELLS * sizeof(ashlar_material_id) / 8 };
+
+static ashlari_draft *draft_in(ashlari_slot slot) {
+    ashlari_draft *draft = ashlari_is_branch(slot) ? ashlari_branch_of(slot) : NULL;
+    return draft && draft->bits == DRAFT_BITS ? draft : NULL;
+}
+
+ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],
+                                   ashlar_chunk *content) {
+    content->version = ashlari_world_next_version(edit->world);
+    const ashlari_slot slot = ashlari_chunk_settle(content);
+    const ashlar_status status =
+        ashlari_tree_set(&edit->root->grid.tree, edit->world->heap, chunk, slot);
+    ashlari_slot_release(slot);
+    return status;
+}
+
+static ashlar_status pack_extras(ashlari_heap *heap, const ashlari_draft *draft,
+                                 ashlar_chunk *content) {
+    for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
+        ashlari_blob *extra = draft->extras[i];
+        /* A channel that was opened may have come to hold one value. */
+        if (i < ASHLARI_CHANNEL_COUNT && extra && extra->size > 1 && ashlari_is_unique(extra)) {
+            ASHLARI_TRY(ashlari_channel_pack(heap, extra->bytes, &content->extras[i]));
+        } else {
+            ashlari_retain(extra);
+            content->extras[i] = extra;
+        }
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status seal(ashlar_edit *edit, const int32_t chunk[3]) {
+    ashlari_heap *heap = edit->world->heap;
+    ashlari_tree *tree = &edit->root->grid.tree;
+    ashlari_draft *draft = draft_in(ashlari_tree_get(tree, chunk));
+    if (!draft) return ASHLAR_OK;
+    ashlar_chunk *content = ashlari_chunk_encode(heap, ashlari_draft_cells(draft));
+    if (!content || pack_extras(heap, draft, content) != ASHLAR_OK) {
+        ashlari_release(content);
+        return ASHLAR_ERROR_MEMORY;
+    }
+    /* Writes that changed nothing leave the chunk, and so its version, as it was. */
+    const ashlari_slot published = ashlari_tree_get(&edit->world->root->grid.tree, chunk);
+    if (ashlari_is_branch(published) &&
+        ashlari_chunks_equal(ashlari_branch_of(published), content)) {
+        ashlari_release(content);
+        return ashlari_tree_set(tree, heap, chunk, published);
+    }
+    return ashlari_edit_install(edit, chunk, content);
+}
+
+ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
+                                 ashlari_draft **out_draft) {
+    ashlari_grid *grid = &edit->root->grid;
+    *out_draft = draft_in(ashlari_tree_get(&grid->tree, chunk));
+    if (*out_draft) return ASHLAR_OK;
+
+    int32_t *place = edit->drafts[edit->drafts_opened % ASHLARI_MAX_DRAFTS];
+    if (edit->drafts_opened >= ASHLARI_MAX_DRAFTS) ASHLARI_TRY(seal(edit, place));
+    ashlari_draft *draft = ashlari_chunk_allocate(edit->world->heap, DRAFT_WORDS);
+    if (!draft) return ASHLAR_ERROR_MEMORY;
+    const ashlari_view view = ashlari_grid_view(grid, chunk);
+    draft->branch.solid = UINT64_MAX;
+    draft->bits = DRAFT_BITS;
+    ashlari_view_decode(view, ashlari_draft_cells(draft));
+    for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
+        draft->extras[i] = ashlari_view_extra(view, i);
+        ashlari_retain(draft->extras[i]);
+    }
+    const ashlar_status status =
+        ashlari_tree_set(&grid->tree, edit->world->heap, chunk, ashlari_slot_of(draft));
+    ashlari_release(draft);
+    if (status != ASHLAR_OK) return status;
+    memcpy(place, chunk, sizeof edit->drafts[0]);
+    edit->drafts_opened++;
+    *out_draft = draft;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_draft_open_channel(ashlari_draft *draft, ashlar_channel channel,
+                                         uint8_t **out_values) {
+    ashlari_blob *old = draft->extras[channel];
+    if (!old || old->size == 1 || !ashlari_is_unique(old)) {
+        ashlari_blob *own =
+            ashlari_blob_create(draft->branch.object.heap, NULL, ASHLAR_CHUNK_CELLS);
+        if (!own) return ASHLAR_ERROR_MEMORY;
+        ashlari_channel_unpack(old, own->bytes);
+        ashlari_release(old);
+        draft->extras[channel] = own;
+    }
+    *out_values = draft->extras[channel]->bytes;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_drafts_seal(ashlar_edit *edit) {
+    for (uint64_t i = 0; i < edit->drafts_opened && i < ASHLARI_MAX_DRAFTS; i++) {
+        ASHLARI_TRY(seal(edit, edit->drafts[i]));
+    }
+    edit->drafts_opened = 0;
+    return ASHLAR_OK;
+}

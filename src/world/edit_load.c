@@ -1,0 +1,81 @@
+/* Edits that change what is known: loads, unloads and backgrounds. */
+#include "base/error.h"
+#include "world/draft.h"
+#include "world/regions.h"
+
+#define BAD_BOX "the box of chunks is NULL, out of range, or has min > max"
+
+static ashlar_status load_if_unknown(ashlar_edit *edit, const void *material,
+                                     const ashlar_box *chunks, ashlari_slot tile) {
+    if (tile != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
+    return ashlari_tree_fill(&edit->root->grid.tree, ashlari_edit_heap(edit), chunks,
+                             ashlari_tile(*(const ashlar_material_id *)material));
+}
+
+ashlar_status ashlar_edit_load_box(ashlar_edit *edit, const ashlar_box *chunks,
+                                   ashlar_material_id material) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (!ashlari_is_chunk_box(chunks)) return ashlari_edit_reject(edit, __func__, BAD_BOX);
+    if (material == ASHLAR_UNKNOWN)
+        return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
+    return ashlari_edit_note(edit, ashlari_edit_regions(edit, chunks, load_if_unknown, &material));
+}
+
+ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t chunk[3],
+                                     const ashlar_chunk *content) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (!ashlari_is_chunk(chunk) || !content) {
+        return ashlari_edit_reject(edit, __func__,
+                                   "the chunk or content is NULL, or the chunk is out of range");
+    }
+    ashlar_chunk *copy = ashlari_chunk_clone(ashlari_edit_heap(edit), content);
+    return ashlari_edit_note(edit,
+                             copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
+}
+
+/* Only under a background does an unknown chunk need an entry. */
+static ashlar_status forget(void *user, const ashlar_box *chunks, ashlari_slot background) {
+    ashlar_edit *edit = user;
+    return ashlari_tree_fill(&edit->root->grid.tree, ashlari_edit_heap(edit), chunks,
+                             background == ASHLARI_UNKNOWN_TILE ? ASHLARI_ABSENT
+                                                                : ASHLARI_UNKNOWN_TILE);
+}
+
+ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (!ashlari_is_chunk_box(chunks)) return ashlari_edit_reject(edit, __func__, BAD_BOX);
+    return ashlari_edit_note(
+        edit, ashlari_backgrounds_visit(&edit->root->grid.backgrounds, chunks, forget, edit));
+}
+
+ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
+                                         ashlar_material_id material) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (chunks && !ashlari_is_chunk_box(chunks))
+        return ashlari_edit_reject(edit, __func__, BAD_BOX);
+    if (material == ASHLAR_UNKNOWN)
+        return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
+    ashlari_backgrounds *backgrounds = &edit->root->grid.backgrounds;
+    const ashlari_background added = {chunks ? *chunks : ashlari_all_chunks(), material};
+
+    /* Those that the new one hides would only use up the list. */
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < backgrounds->count; i++) {
+        if (!ashlari_box_covers(&added.chunks, &backgrounds->items[i].chunks)) {
+            backgrounds->items[kept++] = backgrounds->items[i];
+        }
+    }
+    if (kept == ASHLAR_MAX_BACKGROUNDS) {
+        return ashlari_edit_fail(edit, ASHLAR_ERROR_LIMIT, "a world has %d backgrounds at most",
+                                 ASHLAR_MAX_BACKGROUNDS);
+    }
+    backgrounds->items[kept] = added;
+    backgrounds->count = kept + 1;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_edit_clear_backgrounds(ashlar_edit *edit) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    edit->root->grid.backgrounds.count = 0;
+    return ASHLAR_OK;
+}

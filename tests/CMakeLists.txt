@@ -1,0 +1,33 @@
+find_library(CMOCKA_LIBRARY_FILE cmocka)
+find_path(CMOCKA_HEADER_DIR cmocka.h)
+if(NOT CMOCKA_LIBRARY_FILE OR NOT CMOCKA_HEADER_DIR)
+  message(STATUS "cmocka (libcmocka-dev) was not found: the tests are left out")
+  return()
+endif()
+
+add_library(ashlar-test-support STATIC support/model.c support/support.c)
+ashlar_set_compile_options(ashlar-test-support)
+target_include_directories(ashlar-test-support PUBLIC
+  "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src" "${CMOCKA_HEADER_DIR}")
+target_link_libraries(ashlar-test-support PUBLIC ashlar::ashlar "${CMOCKA_LIBRARY_FILE}")
+
+# One cmocka program, which ctest knows as `name`.
+function(ashlar_add_test name)
+  add_executable(test-${name} ${ARGN})
+  ashlar_set_compile_options(test-${name})
+  target_link_libraries(test-${name} PRIVATE ashlar-test-support)
+  set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  add_test(NAME ${name} COMMAND test-${name})
+endfunction()
+
+# tests/FOLDER/NAME.c becomes the test FOLDER-NAME.
+foreach(path
+)
+  string(REPLACE "/" "-" name ${path})
+  ashlar_add_test(${name} ${path}.c)
+endforeach()
+
+add_subdirectory(io)
+if(ASHLAR_EXAMPLES)
+  add_subdirectory(examples)
+endif()
