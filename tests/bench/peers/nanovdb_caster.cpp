@@ -89,27 +89,27 @@ class TreeWriter {
     Leaf *next_leaf_;
 };
 
-// The cell at `t`, held inside a box, since on its border rounding may go either way.
-Coord cell_within(const Ray &ray, float t, const Coord &min, const Coord &max) {
-    return nanovdb::RoundDown<Coord>(ray(t)).maxComponent(min).minComponent(max);
-}
-
 // NanoVDB's own firstActive() probes a whole cell past each crossing, and so misses corners.
+// HDDA::update() rounds at the crossing itself, and at a tie can skip a leaf. So wherever the size
+// of node changes, this starts afresh just far enough on to be clear of rounding.
 float first_hit(Ray ray, const nanovdb::CoordBBox &bounds, const Accessor &accessor) {
     if (!ray.clip(bounds)) return INFINITY;
-    Coord cell = cell_within(ray, ray.t0(), bounds.min(), bounds.max());
-    if (accessor.isActive(cell)) return ray.t0();
+    const nanovdb::Vec3f &inverse = ray.invDir();
+    const float nudge =
+        2.5e-4f * std::min({std::abs(inverse[0]), std::abs(inverse[1]), std::abs(inverse[2])});
 
     nanovdb::HDDA<Ray> hdda{};
-    hdda.init(ray, int(accessor.getDim(cell, ray)));
-    while (hdda.step()) {
-        cell = hdda.voxel();
-        if (hdda.dim() > 1)
-            cell = cell_within(ray, hdda.time(), cell, cell.offsetBy(hdda.dim() - 1));
-        if (accessor.isActive(cell)) return hdda.time();
-        hdda.update(ray, int(accessor.getDim(cell, ray)));
+    for (float t = ray.t0();; t = hdda.time()) {
+        const Coord cell = nanovdb::RoundDown<Coord>(ray(t + nudge));
+        const uint32_t node_size = accessor.getDim(cell, ray);
+        if (accessor.isActive(cell)) return t;
+        hdda.init(ray, t + nudge, ray.t1(), int(node_size));
+        for (;;) {
+            if (!hdda.step()) return INFINITY;
+            if (accessor.getDim(hdda.voxel(), ray) != node_size) break;
+            if (accessor.isActive(hdda.voxel())) return hdda.time();
+        }
     }
-    return INFINITY;
 }
 
 } // namespace
