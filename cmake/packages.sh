@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# Part of cmake/run: finds the packages that a task is missing, and installs or names them.
+
+needs_library() {
+    need gcc have_command "${CC:-cc}"
+    need libc6-dev have_header stdlib.h
+    need cmake have_command cmake
+    need ninja-build have_command ninja make
+    need libzstd-dev have_header zstd.h
+}
+
+needs_examples() {
+    need libstb-dev have_header stb/stb_image_write.h stb_image_write.h
+}
+
+needs_tests() {
+    need libcmocka-dev have_header cmocka.h
+}
+
+needs_benchmark() {
+    need g++ have_command "${CXX:-c++}"
+    need libstb-dev have_header stb/stb_voxel_render.h stb_voxel_render.h
+    need libnanovdb-dev have_header nanovdb/NanoVDB.h
+    need libembree-dev have_header embree3/rtcore.h embree4/rtcore.h
+}
+
+# The code is kept clean for LLVM 14, which not every release carries.
+needs_linters() {
+    need 'clang-format-14|clang-format' have_command clang-format-14 clang-format
+    need 'clang-tidy-14|clang-tidy' have_command clang-tidy-14 clang-tidy
+}
+
+# Both succeed if any one of their arguments is there.
+have_command() {
+    local name
+    for name; do command -v "$name" >/dev/null && return; done
+    return 1
+}
+
+have_header() {
+    local name
+    for name; do
+        printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$name" |
+            "${CC:-cc}" -E -x c - >/dev/null 2>&1 && return
+    done
+    return 1
+}
+
+is_debian_like() {
+    have_command apt-get && grep -Eqs '^ID(_LIKE)?=.*(debian|ubuntu)' /etc/os-release
+}
+
+# need PACKAGE PROBE...
+# The probe comes first, so that a copy from elsewhere counts. With no compiler yet, every probe
+# for a header fails, so dpkg has the last word.
+need() {
+    local package=$1
+    shift
+    if "$@" || [[ " ${missing[*]:-} " == *" $package "* ]]; then return; fi
+    if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
+        missing+=("$package")
+    fi
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Of "first|second", installs the first if this release has it.
+apt_install() {
+    local package names=()
+    for package; do
+        if apt-get install --simulate "${package%|*}" >/dev/null 2>&1; then
+            names+=("${package%|*}")
+        else
+            names+=("${package#*|}")
+        fi
+    done
+    apt-get install --simulate "${names[@]}" >/dev/null 2>&1 &&
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -q --no-install-recommends "${names[@]}" >&2 </dev/null
+}
+
+# require GROUP...
+require() {
+    local group missing=()
+    for group; do "needs_$group"; done
+    if [ ${#missing[@]} -eq 0 ]; then return; fi
+
+    local list="${missing[*]#*|}"
+    is_debian_like || die "please install what Debian calls: $list"
+    [ "$(id -u)" -eq 0 ] || have_command sudo || die "please install, as root: $list"
+    say "installing $list"
+    if apt_install "${missing[@]}"; then return; fi
+    say "updating the package lists first"
+    as_root apt-get update -q >&2 </dev/null || say "some package lists could not be updated"
+    apt_install "${missing[@]}" || die "apt cannot install all of: $list"
+}
