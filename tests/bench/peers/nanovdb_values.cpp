@@ -16,6 +16,14 @@ NanoVdbValues::NanoVdbValues(const Scene &scene) : grid_(std::make_unique<Grid>(
             return scene.at({at[0], at[1], at[2]});
         },
         bounds);
+
+    // It overlooks a leaf's last cell in doing so.
+    auto accessor = builder.getAccessor();
+    for_each_cell(size, 8, [&](const Cell &corner) {
+        const Cell last = offset(corner, {7, 7, 7});
+        const nanovdb::Coord at(last[0], last[1], last[2]);
+        if (accessor.getValue(at) != scene.at(last)) accessor.setValue(at, scene.at(last));
+    });
     grid_->handle = builder.getHandle();
 }
 
