@@ -1,0 +1,10 @@
+target_sources(ashlar PRIVATE
+  vox.c
+  vox_container.c
+  vox_cursor.c
+  vox_graph.c
+  vox_import.c
+  vox_model.c
+  vox_node.c
+  vox_palette.c
+  vox_transform.c)

@@ -1,0 +1,3 @@
+foreach(name vox_failures vox_graph vox_import vox_palette vox_refusals)
+  ashlar_add_test(test_${name} test_${name}.c vox_builder.c vox_checks.c)
+endforeach()
