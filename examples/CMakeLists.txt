@@ -1,0 +1,50 @@
+function(ashlar_configure_example target)
+  ashlar_set_compile_options(${target})
+  ashlar_set_strict_warnings(${target})
+  if(MSVC)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  endif()
+endfunction()
+
+add_executable(ashlar-hello hello.c)
+target_link_libraries(ashlar-hello PRIVATE ashlar::ashlar)
+ashlar_configure_example(ashlar-hello)
+
+add_library(ashlar_example_common STATIC common/fail.c common/file.c common/text.c)
+target_include_directories(ashlar_example_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(ashlar_example_common PUBLIC ashlar::ashlar $<$<BOOL:${UNIX}>:m>)
+ashlar_configure_example(ashlar_example_common)
+
+# A library, so that tests can run scripts in their own process.
+add_library(ashlar_replay_verbs STATIC
+  replay/arguments.c
+  replay/edits.c
+  replay/meshes.c
+  replay/rays.c
+  replay/script.c
+  replay/vox.c)
+target_link_libraries(ashlar_replay_verbs PUBLIC ashlar_example_common)
+ashlar_configure_example(ashlar_replay_verbs)
+
+add_executable(ashlar-replay replay/main.c)
+target_link_libraries(ashlar-replay PRIVATE ashlar_replay_verbs)
+ashlar_configure_example(ashlar-replay)
+
+find_path(ASHLAR_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
+if(ASHLAR_STB_INCLUDE_DIR)
+  add_executable(ashlar-demo
+    demo/camera.c
+    demo/crater.c
+    demo/landscape.c
+    demo/main.c
+    demo/options.c
+    demo/picture.c
+    demo/render.c
+    demo/report.c
+    demo/scene.c)
+  target_include_directories(ashlar-demo SYSTEM PRIVATE "${ASHLAR_STB_INCLUDE_DIR}")
+  target_link_libraries(ashlar-demo PRIVATE ashlar_example_common)
+  ashlar_configure_example(ashlar-demo)
+else()
+  message(STATUS "Skipping ashlar-demo: stb_image_write.h was not found (Debian: libstb-dev)")
+endif()

@@ -1,0 +1,22 @@
+/* Failures in the examples: a function returns false, and an ashlar_error says why. */
+#ifndef EXAMPLES_COMMON_FAIL_H
+#define EXAMPLES_COMMON_FAIL_H
+
+#include <ashlar/base.h>
+
+#include <stdbool.h>
+
+#ifdef __GNUC__
+__attribute__((format(printf, 2, 3)))
+#endif
+void set_message(ashlar_error *error, const char *format, ...);
+
+/* Sets the message and is false. A macro, so that analysers see the false. */
+#define FAIL(error, ...) (set_message(error, __VA_ARGS__), false)
+
+/* Whether `status` is ASHLAR_OK. If it is not, its description becomes the message. */
+static inline bool succeeded(ashlar_status status, ashlar_error *error) {
+    return status == ASHLAR_OK || FAIL(error, "%s", ashlar_status_describe(status));
+}
+
+#endif

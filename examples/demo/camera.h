@@ -1,0 +1,24 @@
+/* A pinhole camera that looks down on a scene from the front right. */
+#ifndef EXAMPLES_DEMO_CAMERA_H
+#define EXAMPLES_DEMO_CAMERA_H
+
+#include "common/fail.h"
+#include "demo/vec3.h"
+
+#include <ashlar/ashlar.h>
+
+typedef struct camera {
+    vec3 eye;
+    vec3 forward;
+    vec3 right; /* From the centre of the view to its edge, at unit distance. */
+    vec3 up;    /* Likewise. */
+} camera;
+
+/* Stands as near as it can with every solid cell in view. `aspect` is width over height. */
+bool camera_frame(const ashlar_snapshot *snapshot, double aspect, camera *out_view,
+                  ashlar_error *error);
+
+/* The ray through a point of the view, from (0, 0) at the top left to (1, 1). */
+ashlar_ray camera_ray(const camera *view, double across, double down);
+
+#endif

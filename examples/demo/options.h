@@ -1,0 +1,18 @@
+/* The demo's command line. */
+#ifndef EXAMPLES_DEMO_OPTIONS_H
+#define EXAMPLES_DEMO_OPTIONS_H
+
+#include "common/fail.h"
+
+typedef struct options {
+    const char *scene_path; /* NULL for the generated scene. */
+    const char *picture_path;
+    int width;
+    bool help;
+} options;
+
+extern const char options_usage[];
+
+bool options_parse(int argc, char **argv, options *out_options, ashlar_error *error);
+
+#endif

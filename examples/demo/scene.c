@@ -1,0 +1,50 @@
+#include "demo/scene.h"
+
+#include "common/file.h"
+#include "demo/landscape.h"
+
+static bool add_air(ashlar_world *world, ashlar_error *error) {
+    ashlar_edit *edit;
+    if (!succeeded(ashlar_edit_begin(world, NULL, &edit), error)) return false;
+    ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
+    return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK;
+}
+
+/* Centres the scene, to leave room for the camera wherever the file put it. */
+static void import_centered(ashlar_edit *edit, const ashlar_vox *vox) {
+    ashlar_vox_import_options options = {.struct_size = sizeof options};
+    ashlar_box cells;
+    ashlar_vox_get_bounds(vox, ASHLAR_UP_Y, &cells);
+    for (int axis = 0; axis < 3; axis++) {
+        options.offset[axis] = -(cells.min[axis] / 2 + cells.max[axis] / 2);
+    }
+    ashlar_edit_import_vox(edit, vox, &options);
+}
+
+/* An edit of its own, so that what it changed is the scene's bounds. */
+static bool add_content(scene *s, const ashlar_vox *vox, ashlar_error *error) {
+    ashlar_edit *edit;
+    if (!succeeded(ashlar_edit_begin(s->world, NULL, &edit), error)) return false;
+    if (vox) {
+        import_centered(edit, vox);
+    } else {
+        landscape_build(edit);
+    }
+    ashlar_edit_result result = {.struct_size = sizeof result};
+    if (ashlar_edit_commit(edit, &result, error) != ASHLAR_OK) return false;
+    s->empty = result.changed_cells.min[0] > result.changed_cells.max[0];
+    if (!s->empty) s->cells = result.changed_cells;
+    return true;
+}
+
+bool scene_create(const char *path, scene *out_scene, ashlar_error *error) {
+    *out_scene = (scene){0};
+    ashlar_vox *vox = NULL;
+    if (path && !file_read_vox(path, &vox, error)) {
+        return FAIL(error, "%s: %s", path, error->message);
+    }
+    const bool ok = ashlar_world_create(NULL, &out_scene->world, error) == ASHLAR_OK &&
+                    add_air(out_scene->world, error) && add_content(out_scene, vox, error);
+    ashlar_vox_destroy(vox);
+    return ok;
+}

@@ -1,0 +1,21 @@
+/* The demo's world: Y up, with a scene in a background of air. */
+#ifndef EXAMPLES_DEMO_SCENE_H
+#define EXAMPLES_DEMO_SCENE_H
+
+#include "common/fail.h"
+
+#include <ashlar/ashlar.h>
+
+/* A scene's own materials come before these. */
+enum { MATERIAL_SOOT = ASHLAR_VOX_COLORS, MATERIAL_EMBER, MATERIAL_COUNT };
+
+typedef struct scene {
+    ashlar_world *world; /* For the caller to destroy, also after a failure. */
+    ashlar_box cells;    /* The bounds of the scene; one cell if it is empty. */
+    bool empty;
+} scene;
+
+/* Loads the .vox file at `path`, or generates a landscape if it is NULL. */
+bool scene_create(const char *path, scene *out_scene, ashlar_error *error);
+
+#endif

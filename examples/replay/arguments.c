@@ -1,0 +1,85 @@
+#include "replay/arguments.h"
+
+#include "common/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool take_word(replay *r, const char *name, const char **out_word) {
+    *out_word = text_take_word(&r->words);
+    return *out_word || FAIL(r->error, "the line ends too soon, at %s", name);
+}
+
+bool take_number(replay *r, const char *name, double *out_number) {
+    const char *word;
+    if (!take_word(r, name, &word)) return false;
+    return text_parse_number(word, out_number, r->error) ||
+           FAIL(r->error, "%s: %s", name, r->error->message);
+}
+
+bool take_vector(replay *r, const char *name, double out_vector[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (!take_number(r, name, &out_vector[axis])) return false;
+        if (isinf(out_vector[axis])) return FAIL(r->error, "%s must be finite", name);
+    }
+    return true;
+}
+
+bool take_integer(replay *r, const char *name, int32_t least, int32_t most, int32_t *out_integer) {
+    double number;
+    if (!take_number(r, name, &number)) return false;
+    if (number < least || number > most || number != floor(number)) {
+        return FAIL(r->error, "%s: %.15g is not a whole number from %d to %d", name, number, least,
+                    most);
+    }
+    *out_integer = (int32_t)number;
+    return true;
+}
+
+bool take_coordinates(replay *r, const char *name, int32_t limit, int32_t out_coordinates[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (!take_integer(r, name, -limit, limit - 1, &out_coordinates[axis])) return false;
+    }
+    return true;
+}
+
+bool take_box(replay *r, const char *name, int32_t limit, ashlar_box *out_box) {
+    if (!take_coordinates(r, name, limit, out_box->min)) return false;
+    if (!take_coordinates(r, name, limit, out_box->max)) return false;
+    for (int axis = 0; axis < 3; axis++) {
+        if (out_box->min[axis] <= out_box->max[axis]) continue;
+        return FAIL(r->error, "%c runs from %d down to %d; give the lowest corner first",
+                    'x' + axis, out_box->min[axis], out_box->max[axis]);
+    }
+    return true;
+}
+
+bool take_choice(replay *r, const char *name, const char *const *choices, uint32_t *out_index) {
+    const char *word;
+    if (!take_word(r, name, &word)) return false;
+    for (*out_index = 0; choices[*out_index]; ++*out_index) {
+        if (text_is_keyword(word, choices[*out_index])) return true;
+    }
+    set_message(r->error, "%s: \"%.40s\" is not one of", name, word);
+    for (; *choices; choices++) set_message(r->error, "%s %s", r->error->message, *choices);
+    return false;
+}
+
+bool take_path(replay *r, const char **out_path) {
+    char *path = r->words + strspn(r->words, " ");
+    size_t length = strlen(path);
+    r->words = path + length;
+    while (length > 0 && path[length - 1] == ' ') length--;
+    if (length >= 2 && (*path == '"' || *path == '\'') && path[length - 1] == *path) {
+        path++;
+        length -= 2;
+    }
+    path[length] = '\0';
+    *out_path = path;
+    return length > 0 || FAIL(r->error, "the line ends too soon, at PATH");
+}
+
+bool take_end(replay *r) {
+    const char *word = text_take_word(&r->words);
+    return !word || FAIL(r->error, "\"%.40s\" is one word too many", word);
+}

@@ -1,0 +1,23 @@
+/* Taking a verb's arguments off its line. `name` is what a message calls the argument. */
+#ifndef EXAMPLES_REPLAY_ARGUMENTS_H
+#define EXAMPLES_REPLAY_ARGUMENTS_H
+
+#include "replay/replay.h"
+
+bool take_number(replay *r, const char *name, double *out_number);
+/* Three finite numbers. */
+bool take_vector(replay *r, const char *name, double out_vector[3]);
+/* A whole number from `least` to `most`. */
+bool take_integer(replay *r, const char *name, int32_t least, int32_t most, int32_t *out_integer);
+/* Three whole numbers in [-limit, limit). */
+bool take_coordinates(replay *r, const char *name, int32_t limit, int32_t out_coordinates[3]);
+/* Two such corners, the lowest first. */
+bool take_box(replay *r, const char *name, int32_t limit, ashlar_box *out_box);
+/* One of `choices`, which ends with NULL. */
+bool take_choice(replay *r, const char *name, const char *const *choices, uint32_t *out_index);
+/* The rest of the line, without any quotes around it. */
+bool take_path(replay *r, const char **out_path);
+/* Whether nothing is left. */
+bool take_end(replay *r);
+
+#endif

@@ -1,0 +1,107 @@
+/* The verbs that change the world: world, shape, known, unload and fill. */
+#include "replay/arguments.h"
+
+#include <math.h>
+
+static bool refresh_snapshot(replay *r) {
+    ashlar_snapshot_release(r->snapshot);
+    r->snapshot = NULL;
+    return succeeded(ashlar_world_take_snapshot(r->world, &r->snapshot), r->error);
+}
+
+void replay_close(replay *r) {
+    ashlar_snapshot_release(r->snapshot);
+    ashlar_world_destroy(r->world);
+    r->snapshot = NULL;
+    r->world = NULL;
+    r->edit = NULL;
+}
+
+bool replay_reset(replay *r) {
+    replay_close(r);
+    return ashlar_world_create(NULL, &r->world, r->error) == ASHLAR_OK && refresh_snapshot(r);
+}
+
+bool replay_commit(replay *r) {
+    if (!r->edit) return true;
+    const ashlar_status status = ashlar_edit_commit(r->edit, NULL, r->error);
+    r->edit = NULL;
+    return status == ASHLAR_OK && refresh_snapshot(r);
+}
+
+static bool open_edit(replay *r) {
+    const ashlar_edit_options options = {.struct_size = sizeof options,
+                                         .flags = ASHLAR_EDIT_SKIP_UNKNOWN};
+    return r->edit || succeeded(ashlar_edit_begin(r->world, &options, &r->edit), r->error);
+}
+
+bool run_world(replay *r) {
+    /* The name is for whoever reads the script. */
+    return replay_reset(r);
+}
+
+static bool take_sixteenths(replay *r, uint8_t out_corner[3]) {
+    double corner[3];
+    if (!take_vector(r, "a corner", corner)) return false;
+    for (int axis = 0; axis < 3; axis++) {
+        const double sixteenths = corner[axis] * 16;
+        if (sixteenths < 0 || sixteenths > 16 || sixteenths != floor(sixteenths)) {
+            return FAIL(r->error, "%.15g is not a multiple of 1/16 from 0 to 1", corner[axis]);
+        }
+        out_corner[axis] = (uint8_t)sixteenths;
+    }
+    return true;
+}
+
+bool run_shape(replay *r) {
+    int32_t number;
+    ashlar_material_box box;
+    if (!take_integer(r, "M", 1, ASHLAR_LAST_MATERIAL, &number) || !take_sixteenths(r, box.min) ||
+        !take_sixteenths(r, box.max) || !take_end(r)) {
+        return false;
+    }
+    const ashlar_material_id id = (ashlar_material_id)number;
+    ashlar_material material = {.struct_size = sizeof material};
+    if (!succeeded(ashlar_snapshot_get_material(r->snapshot, id, &material), r->error))
+        return false;
+    if (material.box_count == ASHLAR_MATERIAL_MAX_BOXES) {
+        return FAIL(r->error, "a shape has at most %d boxes", ASHLAR_MATERIAL_MAX_BOXES);
+    }
+    material.boxes[material.box_count++] = box;
+    if (!open_edit(r)) return false;
+    ashlar_edit_set_material(r->edit, id, &material);
+    return replay_commit(r);
+}
+
+bool run_known(replay *r) {
+    ashlar_box chunks;
+    if (!take_box(r, "CHUNK", ASHLAR_CHUNK_LIMIT, &chunks) || !take_end(r) || !open_edit(r)) {
+        return false;
+    }
+    ashlar_edit_load_box(r->edit, &chunks, ASHLAR_AIR);
+    return replay_commit(r);
+}
+
+bool run_unload(replay *r) {
+    ashlar_box chunks;
+    if (!take_coordinates(r, "CHUNK", ASHLAR_CHUNK_LIMIT, chunks.min) || !take_end(r) ||
+        !open_edit(r)) {
+        return false;
+    }
+    for (int axis = 0; axis < 3; axis++) chunks.max[axis] = chunks.min[axis];
+    ashlar_edit_unload(r->edit, &chunks);
+    return replay_commit(r);
+}
+
+bool run_fill(replay *r) {
+    ashlar_box cells;
+    int32_t material;
+    if (!take_box(r, "CELL", ASHLAR_CELL_LIMIT, &cells) ||
+        !take_integer(r, "M", 0, ASHLAR_LAST_MATERIAL, &material) || !take_end(r) ||
+        !open_edit(r)) {
+        return false;
+    }
+    /* The edit stays open for the next fill, unless it is spoiled: then its commit says why. */
+    return ashlar_edit_fill_box(r->edit, &cells, (ashlar_material_id)material) == ASHLAR_OK ||
+           replay_commit(r);
+}

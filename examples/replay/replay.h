@@ -1,0 +1,37 @@
+/* The state of a running script, and its verbs. */
+#ifndef EXAMPLES_REPLAY_REPLAY_H
+#define EXAMPLES_REPLAY_REPLAY_H
+
+#include "common/fail.h"
+
+#include <ashlar/ashlar.h>
+
+#include <stdio.h>
+
+typedef struct replay {
+    ashlar_world *world;
+    ashlar_edit *edit;         /* Open while fills follow one another. */
+    ashlar_snapshot *snapshot; /* Current, but for that edit. */
+    char *words;               /* What is left of the line. */
+    FILE *out;
+    ashlar_error *error;
+} replay;
+
+/* Ends the open edit, if there is one, and brings the snapshot up to date. */
+bool replay_commit(replay *r);
+/* Replaces the world with one in which all is unknown. */
+bool replay_reset(replay *r);
+void replay_close(replay *r);
+
+/* Each verb takes all its arguments before it acts, so a bad line prints nothing. */
+bool run_world(replay *r);
+bool run_shape(replay *r);
+bool run_known(replay *r);
+bool run_unload(replay *r);
+bool run_fill(replay *r);
+bool run_cells(replay *r);
+bool run_ray(replay *r);
+bool run_mesh(replay *r);
+bool run_vox(replay *r);
+
+#endif

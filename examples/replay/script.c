@@ -1,0 +1,67 @@
+#include "replay/script.h"
+
+#include "common/text.h"
+#include "replay/replay.h"
+
+#include <string.h>
+
+typedef struct verb {
+    const char *name;
+    const char *arguments;
+    bool (*run)(replay *r);
+} verb;
+
+static const verb verbs[] = {
+    {"world", "NAME", run_world},
+    {"shape", "M x0 y0 z0 x1 y1 z1", run_shape},
+    {"known", "CHUNK CHUNK", run_known},
+    {"unload", "CHUNK", run_unload},
+    {"fill", "CELL CELL M", run_fill},
+    {"cells", "ORIGIN DIRECTION END CONTACT PLANE ENDS", run_cells},
+    {"ray", "ORIGIN DIRECTION END CONTACT PLANE ENDS", run_ray},
+    {"mesh", "greedy|faces CHUNK", run_mesh},
+    {"vox", "PATH", run_vox},
+};
+
+enum { VERB_COUNT = sizeof verbs / sizeof *verbs };
+
+void script_list_verbs(FILE *out) {
+    for (const verb *v = verbs; v < verbs + VERB_COUNT; v++) {
+        (void)fprintf(out, "  %s %s\n", v->name, v->arguments);
+    }
+}
+
+static bool run_line(replay *r, char *line) {
+    /* An expected answer may follow a query, for whoever checks the output. */
+    char *expectation = strstr(line, " =");
+    if (expectation) *expectation = '\0';
+    const char *name = text_take_word(&line);
+    if (!name) return true;
+    r->words = line;
+    for (const verb *v = verbs; v < verbs + VERB_COUNT; v++) {
+        if (!text_is_keyword(name, v->name)) continue;
+        if (v->run != run_fill && !replay_commit(r)) return false;
+        return v->run(r) || FAIL(r->error, "%s (%s %s)", r->error->message, v->name, v->arguments);
+    }
+    return FAIL(r->error, "\"%.40s\" is not a verb; --help lists them", name);
+}
+
+static bool run_lines(replay *r, text_reader *reader) {
+    char *line;
+    while (text_read_line(reader, &line, r->error)) {
+        if (!line) return replay_commit(r);
+        if (!run_line(r, line)) break;
+    }
+    return false;
+}
+
+bool script_run(const void *text, size_t size, FILE *out, ashlar_error *error) {
+    if (size == 0) return FAIL(error, "the script is empty");
+    replay r = {.out = out, .error = error};
+    text_reader reader = text_open(text, size);
+    const bool ok = replay_reset(&r) && run_lines(&r, &reader);
+    if (!ok) set_message(error, "line %zu: %s", reader.line_number, error->message);
+    text_close(&reader);
+    replay_close(&r);
+    return ok;
+}

@@ -1,0 +1,27 @@
+ashlar_add_test(test_replay test_replay.c ../io/vox_builder.c)
+target_link_libraries(test_replay PRIVATE ashlar_replay_verbs)
+
+ashlar_add_test(test_text test_text.c)
+target_link_libraries(test_text PRIVATE ashlar_example_common)
+
+# Runs a program, and checks its exit code and what it prints.
+function(ashlar_add_program_test name program code expected)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>"
+    "-DARGUMENTS=${ARGN}" "-DCODE=${code}" "-DEXPECTED=${expected}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/RunProgram.cmake")
+endfunction()
+
+set(script "${CMAKE_CURRENT_SOURCE_DIR}/wall.txt")
+ashlar_add_program_test(hello_finds_the_pit ashlar-hello 0 "y = 4.its chunk has [1-9][0-9]+ quads")
+ashlar_add_program_test(replay_runs_a_file ashlar-replay 0 "^hit 3.5 4 0 0.miss.unknown 15.5 0 16 0.$"
+  "${script}")
+ashlar_add_program_test(replay_names_a_missing_file ashlar-replay 1 "absent.txt: cannot open" absent.txt)
+
+if(TARGET ashlar-demo)
+  ashlar_add_program_test(demo_blasts_its_own_scene ashlar-demo 0
+    "a crater of radius.* [1-9][0-9]* rebuilt.*128 x 48 pixels.*small.png" -o small.png --width 128)
+  ashlar_add_program_test(demo_names_a_foreign_file ashlar-demo 1 "not a MagicaVoxel file" "${script}")
+  ashlar_add_program_test(demo_names_an_unwritable_picture ashlar-demo 1
+    "absent/small.png: cannot write" -o absent/small.png --width 64)
+  ashlar_add_program_test(demo_explains_its_options ashlar-demo 2 "-o needs a value.*usage:" -o)
+endif()

@@ -1,0 +1,141 @@
+/* What each verb of a replay script answers, and what is said of a line that cannot be run. */
+#include "io/vox_builder.h"
+#include "replay/script.h"
+#include "support/support.h"
+
+#include <string.h>
+
+typedef struct replay_result {
+    char answers[1024];
+    ashlar_error error;
+} replay_result;
+
+static replay_result run_script(const void *script, size_t size) {
+    replay_result result = {0};
+    FILE *out = tmpfile();
+    assert_non_null(out);
+    const bool ok = script_run(script, size, out, &result.error);
+    assert_int_equal(ok, result.error.status == ASHLAR_OK);
+    rewind(out);
+    result.answers[fread(result.answers, 1, sizeof result.answers - 1, out)] = '\0';
+    fclose(out);
+    return result;
+}
+
+static void assert_answers(const char *script, const char *want) {
+    const replay_result result = run_script(script, strlen(script));
+    assert_string_equal(result.error.message, "");
+    assert_string_equal(result.answers, want);
+}
+
+TEST(cells_lists_a_ray_without_a_world) {
+    assert_answers("cells 0.25 0.25 0.5  1 0.5 0  2  interior high ()\n",
+                   "cells 0 0 0 0 1 0 0 0.75 1 1 0 1.5 2 1 0 1.75\n");
+}
+
+TEST(queries_see_every_edit_before_them) {
+    assert_answers("known 0 0 0 1 0 0\n"
+                   "fill -5 0 0 5 0 0 1\n"
+                   "fill 0 0 0 2 0 0 0\n"
+                   "ray 0.5 0.5 0.5 1 0 0 40 xyz high (] = hit 2.5\n"
+                   "unload 0 0 0\n"
+                   "ray 20.5 0.5 0.5 -1 0 0 40 xyz high (]\n"
+                   "known 0 0 0 0 0 0\n"
+                   "ray 0.5 0.5 0.5 1 0 0 20 xyz high (]\n"
+                   "fill 0 0 0 0 0 0 1\n"
+                   "world afresh\n"
+                   "ray 0.5 0.5 0.5 1 0 0 20 xyz high (]\n",
+                   "hit 2.5 3 0 0\nunknown 4.5 15 0 0\nmiss\nunknown 0 0 0 0\n");
+}
+
+TEST(shapes_add_up_box_by_box) {
+    assert_answers("shape 7 0 0 0 1 0.5 1\n"
+                   "shape 7 0.5 0.5 0 1 1 1\n"
+                   "known 0 0 0 0 0 0\n"
+                   "fill 2 0 0 2 0 0 7\n"
+                   "ray 0.5 0.25 0.5 1 0 0 5 xyz high (]\n"
+                   "ray 0.5 0.75 0.5 1 0 0 5 xyz high (]\n",
+                   "hit 1.5 2 0 0\nhit 2 2 0 0\n");
+}
+
+TEST(mesh_gives_the_cells_that_own_each_quad) {
+    assert_answers("known -2 -1 -1 0 1 1\n"
+                   "mesh faces -1 0 0\n"
+                   "fill -4 1 2 -3 3 5 2\n"
+                   "mesh greedy -1 0 0\n"
+                   "mesh greedy 0 0 0\n",
+                   "quads\n"
+                   "quads -x 2 -4 1 2 -4 3 5 +x 2 -3 1 2 -3 3 5 -y 2 -4 1 2 -3 1 5"
+                   " +y 2 -4 3 2 -3 3 5 -z 2 -4 1 2 -3 3 2 +z 2 -4 1 5 -3 3 5\n"
+                   "unknown\n");
+}
+
+TEST(vox_measures_a_file_and_goes_on_after_a_bad_one) {
+    const char *path = "Replay sample.vox";
+    vox_file sample = vox_sample();
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(sample.bytes, 1, sample.size, file), sample.size);
+    fclose(file);
+    vox_free(&sample);
+    assert_answers("vox absent.vox\nvox Replay sample.vox  \nVOX \"Replay sample.vox\" # quoted\n",
+                   "error absent.vox: cannot open it: No such file or directory\n"
+                   "vox 6 40 40 22 32\nvox 6 40 40 22 32\n");
+    remove(path);
+}
+
+TEST(a_script_saved_by_notepad_gives_the_same_answers) {
+    const char *text = "Known\t0 0 0 0 0 0\r\nFILL 3.0\xA0"
+                       "0 0 3 0 0 1\r\nRay .5 .5 .5 +1 0 0 9 XYZ High (]";
+    uint8_t utf16[256] = {0xFF, 0xFE};
+    for (size_t i = 0; text[i]; i++) utf16[2 + 2 * i] = (uint8_t)text[i];
+    assert_string_equal(run_script(utf16, 2 + 2 * strlen(text)).answers, "hit 2.5 3 0 0\n");
+    assert_answers(text, "hit 2.5 3 0 0\n");
+}
+
+TEST(a_bad_line_ends_the_run_with_its_number_and_cause) {
+    const char *cases[][2] = {
+        {"dig 0 0 0", "\"dig\" is not a verb"},
+        {"fill 0 0 0 1 1 1", "ends too soon, at M (fill CELL CELL M)"},
+        {"fill 0 0 0 1 1 1 1 1", "one word too many"},
+        {"fill 0 0.5 0 1 1 1 1", "0.5 is not a whole number"},
+        {"fill 0 0 0 1 1 1 65535", "from 0 to 65534"},
+        {"known 0 2 0 1 1 1", "y runs from 2 down to 1"},
+        {"unload 0 0 1e9", "from -67108864 to 67108863"},
+        {"shape 5 0 0 0 1 0.3 1", "0.3 is not a multiple of 1/16"},
+        {"ray 0,5 0 0 1 0 0 1 xyz high (]", "ORIGIN: \"0,5\" has a comma"},
+        {"ray 0 0 0 inf 0 0 1 xyz high (]", "DIRECTION must be finite"},
+        {"ray 0 0 0 1 0 0 -1 xyz high (]", "END must not be negative"},
+        {"ray 0 0 0 1 0 0 1 xyz up (]", "\"up\" is not one of high low both between"},
+        {"ray 0 0 0 1 0 0 1 xyz between (]", "needs CONTACT interior"},
+        {"cells 0 0 0 1 0 0 inf xyz high (]", "lower END"},
+        {"vox", "at PATH"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char script[256];
+        snprintf(script, sizeof script, "mesh faces 0 0 0\r\r%s\nmesh faces 0 0 0\n", cases[i][0]);
+        const replay_result result = run_script(script, strlen(script));
+        assert_string_equal(result.answers, "unknown\n");
+        assert_memory_equal(result.error.message, "line 3: ", 8);
+        if (!strstr(result.error.message, cases[i][1])) fail_msg("%s", result.error.message);
+    }
+}
+
+TEST(an_empty_file_is_not_taken_for_a_script_without_queries) {
+    assert_string_equal(run_script("", 0).error.message, "the script is empty");
+    assert_answers("# nothing yet", "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cells_lists_a_ray_without_a_world),
+        cmocka_unit_test(queries_see_every_edit_before_them),
+        cmocka_unit_test(shapes_add_up_box_by_box),
+        cmocka_unit_test(mesh_gives_the_cells_that_own_each_quad),
+        cmocka_unit_test(vox_measures_a_file_and_goes_on_after_a_bad_one),
+        cmocka_unit_test(a_script_saved_by_notepad_gives_the_same_answers),
+        cmocka_unit_test(a_bad_line_ends_the_run_with_its_number_and_cause),
+        cmocka_unit_test(an_empty_file_is_not_taken_for_a_script_without_queries),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
