@@ -27,20 +27,33 @@ with_includers() {
     echo "$found"
 }
 
-# These two read their files from standard input.
+# Reads its files from standard input, as check_tidy does.
 check_format() {
     tr '\n' '\0' | xargs -0 "$(llvm_tool clang-format)" --dry-run --Werror
 }
 
+# tidy_source COMMAND... FILE
+# The report is held back until it is whole, so that parallel runs do not mix their lines.
+tidy_source() {
+    local report
+    # The analyser skips what a header defines, which for a kernel is everything.
+    case ${!#} in
+    *_avx2.c | *_baseline.c | *_portable.c)
+        set -- "$@" --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers
+        ;;
+    esac
+    report=$("$@" 2>&1) && return
+    echo "$report"
+    return 1
+}
+
 # check_tidy BUILD-DIRECTORY [CLANG-TIDY-ARGUMENT...]
-# Headers are checked through the sources that include them, since some compile no other way. Each
-# report is held back until it is whole, so that parallel runs do not mix their lines.
+# Headers are checked through the sources that include them, since some compile no other way.
 check_tidy() {
     local sources
-    sources=$(grep -E '\.(c|cpp)$') || { say "no source file includes these headers"; return 1; }
-    # shellcheck disable=SC2016
-    tr '\n' '\0' <<<"$sources" | xargs -0 -n 1 -P "$jobs" \
-        sh -c 'report=$("$@" 2>&1) || { printf "%s\n" "$report"; exit 1; }' sh \
+    sources=$(grep -E '\.(c|cpp)$') || die "no source file includes these headers"
+    export -f tidy_source
+    tr '\n' '\0' <<<"$sources" | xargs -0 -n 1 -P "$jobs" bash -c 'tidy_source "$@"' bash \
         "$(llvm_tool clang-tidy)" --quiet -p "$@"
 }
 

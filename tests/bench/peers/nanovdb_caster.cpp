@@ -99,7 +99,8 @@ float first_hit(Ray ray, const nanovdb::CoordBBox &bounds, const Accessor &acces
         2.5e-4f * std::min({std::abs(inverse[0]), std::abs(inverse[1]), std::abs(inverse[2])});
 
     nanovdb::HDDA<Ray> hdda{};
-    for (float t = ray.t0();; t = hdda.time()) {
+    float t = ray.t0();
+    for (;;) {
         const Coord cell = nanovdb::RoundDown<Coord>(ray(t + nudge));
         const uint32_t node_size = accessor.getDim(cell, ray);
         if (accessor.isActive(cell)) return t;
@@ -109,6 +110,7 @@ float first_hit(Ray ray, const nanovdb::CoordBBox &bounds, const Accessor &acces
             if (accessor.getDim(hdda.voxel(), ray) != node_size) break;
             if (accessor.isActive(hdda.voxel())) return hdda.time();
         }
+        t = hdda.time();
     }
 }
 
