@@ -5,25 +5,39 @@ if(NOT CMOCKA_LIBRARY_FILE OR NOT CMOCKA_HEADER_DIR)
   return()
 endif()
 
+find_package(Threads REQUIRED)
+
 add_library(ashlar-test-support STATIC support/model.c support/support.c)
 ashlar_set_compile_options(ashlar-test-support)
 target_include_directories(ashlar-test-support PUBLIC
   "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src" "${CMOCKA_HEADER_DIR}")
-target_link_libraries(ashlar-test-support PUBLIC ashlar::ashlar "${CMOCKA_LIBRARY_FILE}")
+target_link_libraries(ashlar-test-support PUBLIC ashlar::ashlar Threads::Threads "${CMOCKA_LIBRARY_FILE}")
 
 # One cmocka program, which ctest knows as `name`.
 function(ashlar_add_test name)
-  add_executable(test-${name} ${ARGN})
-  ashlar_set_compile_options(test-${name})
-  target_link_libraries(test-${name} PRIVATE ashlar-test-support)
-  set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  add_test(NAME ${name} COMMAND test-${name})
+  add_executable(${name} ${ARGN})
+  ashlar_set_compile_options(${name})
+  target_link_libraries(${name} PRIVATE ashlar-test-support)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-# tests/FOLDER/NAME.c becomes the test FOLDER-NAME.
+# tests/FOLDER/test_NAME.c becomes the test test_NAME.
 foreach(path
+  base/test_exact
+  base/test_sized
+  grid/test_chunks
+  grid/test_diff
+  grid/test_halos
+  grid/test_materials
+  grid/test_tree
+  mesh/test_cubes
+  world/test_edits
+  world/test_memory
+  world/test_threads
+  world/test_update
 )
-  string(REPLACE "/" "-" name ${path})
+  get_filename_component(name ${path} NAME)
   ashlar_add_test(${name} ${path}.c)
 endforeach()
 

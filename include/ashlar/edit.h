@@ -2,7 +2,8 @@
  *  Changing a world. An edit is a transaction: all of it appears in one snapshot, or none.
  *
  *  The first call on an edit that fails spoils it: later calls return the same status, and so does
- *  the commit, which names the cause and changes nothing. It is enough to check the commit.
+ *  the commit, which names the cause and changes nothing. It is enough to check the commit,
+ *  since the NULL edit of a failed ashlar_edit_begin() is refused as well.
  *  Everything here is writer only. */
 #ifndef ASHLAR_EDIT_H
 #define ASHLAR_EDIT_H

@@ -45,15 +45,19 @@ void ashlari_heap_abandon(ashlari_heap *heap) {
     give_back(heap, sizeof *heap);
 }
 
-void *ashlari_allocate(ashlari_heap *heap, size_t size) {
-    if (size > (uint64_t)heap->budget) return NULL;
+static void *allocate_within(ashlari_heap *heap, size_t size, int64_t budget) {
+    if (size > (uint64_t)budget) return NULL;
     void *memory = NULL;
-    if (ashlari_atomic_add(&heap->bytes, (int64_t)size) <= heap->budget) {
+    if (ashlari_atomic_add(&heap->bytes, (int64_t)size) <= budget) {
         memory = heap->allocator.allocate(heap->allocator.user, size, ALIGNMENT);
     }
     /* The caller holds something of this heap, so this is never the last share. */
     if (!memory) ashlari_atomic_add(&heap->bytes, -(int64_t)size);
     return memory;
+}
+
+void *ashlari_allocate(ashlari_heap *heap, size_t size) {
+    return allocate_within(heap, size, heap->budget);
 }
 
 void *ashlari_allocate_zeroed(ashlari_heap *heap, size_t size) {
@@ -70,6 +74,12 @@ void ashlari_free(ashlari_heap *heap, void *memory, size_t size) {
 
 void *ashlari_object_create(ashlari_heap *heap, size_t size, void (*drop)(void *object)) {
     ashlari_object *object = ashlari_allocate(heap, size);
+    if (object) *object = (ashlari_object){{1}, heap, drop, size};
+    return object;
+}
+
+void *ashlari_content_create(ashlari_heap *heap, size_t size, void (*drop)(void *object)) {
+    ashlari_object *object = allocate_within(heap, size, heap->budget - heap->budget / 8);
     if (object) *object = (ashlari_object){{1}, heap, drop, size};
     return object;
 }

@@ -36,6 +36,9 @@ typedef struct ashlari_object {
 
 /* An object of `size` bytes with one reference; all but its header is uninitialised. */
 void *ashlari_object_create(ashlari_heap *heap, size_t size, void (*drop)(void *object));
+/* The same for chunks and derived data, which leave the last eighth of the budget to bookkeeping.
+ * Without that room, a full world could not make the edit that unloads it. */
+void *ashlari_content_create(ashlari_heap *heap, size_t size, void (*drop)(void *object));
 void ashlari_object_destroy(ashlari_object *object);
 
 /* Counts are not part of an object's value, so these take const pointers. Both accept NULL. */

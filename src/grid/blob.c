@@ -4,7 +4,7 @@
 #include <string.h>
 
 ashlari_blob *ashlari_blob_create(ashlari_heap *heap, const void *bytes, size_t size) {
-    ashlari_blob *blob = ashlari_object_create(heap, sizeof *blob + size, NULL);
+    ashlari_blob *blob = ashlari_content_create(heap, sizeof *blob + size, NULL);
     if (!blob) return NULL;
     blob->size = size;
     if (bytes) memcpy(blob->bytes, bytes, size);

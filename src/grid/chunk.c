@@ -13,7 +13,7 @@ static size_t payload_size(const ashlar_chunk *chunk) {
 }
 
 ashlar_chunk *ashlari_chunk_allocate(ashlari_heap *heap, size_t words) {
-    ashlar_chunk *chunk = ashlari_object_create(heap, sizeof *chunk + 8 * words, drop_chunk);
+    ashlar_chunk *chunk = ashlari_content_create(heap, sizeof *chunk + 8 * words, drop_chunk);
     const size_t skip = sizeof(ashlari_object);
     if (chunk) memset((char *)chunk + skip, 0, sizeof *chunk - skip);
     return chunk;

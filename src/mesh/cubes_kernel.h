@@ -7,15 +7,20 @@
 #include "mesh/slices.h"
 
 /* Up to this many quads, reading each one's material beats unpacking the chunk. */
-enum { FEW_QUADS = 48 };
+enum { FEW_QUADS = 96 };
+
+/* Marks in the slices that have faces; the other slices are never written. */
+typedef struct marks {
+    ashlari_mask mask;
+    uint64_t words; /* A bit for each 64 bits of the mask that hold any mark. */
+} marks;
 
 /* The quads of one face direction. Each is marked at the last bit of its first row. */
 typedef struct direction {
-    ashlari_mask singles; /* Quads of one face, which need no measuring. */
-    ashlari_mask larger;
+    marks singles; /* Quads of one face, which need no measuring. */
+    marks larger;
     ashlari_mask starts; /* The first bit of every run. */
     ashlari_mask joins;  /* The last bit of every run that continues the row before. */
-    uint32_t slices;     /* A bit for each slice that has faces; the others are not written. */
     uint32_t count;
 } direction;
 
@@ -25,6 +30,11 @@ typedef struct materials {
     const uint16_t *palette; /* This and `indices` are set once the chunk is unpacked. */
     uint16_t indices[ASHLAR_CHUNK_CELLS]; /* At y + 16 * x + 256 * z. */
 } materials;
+
+ASHLARI_INLINE void set_marks(marks *to, size_t slice, ashlari_rows rows) {
+    rows_store(to->mask.rows + 16 * slice, rows);
+    to->words |= (uint64_t)rows_used_words(rows) << 4 * slice;
+}
 
 ASHLARI_INLINE void merge_slice(direction *to, size_t slice, ashlari_rows faces,
                                 ashlari_rows bit_seams, ashlari_rows row_seams) {
@@ -42,8 +52,9 @@ ASHLARI_INLINE void merge_slice(direction *to, size_t slice, ashlari_rows faces,
 
     const ashlari_rows quads = rows_without(ends, joins);
     const ashlari_rows singles = rows_without(rows_and(quads, starts), rows_next(joins));
-    rows_store(to->singles.rows + 16 * slice, singles);
-    rows_store(to->larger.rows + 16 * slice, rows_without(quads, singles));
+    to->count += rows_count_bits(quads);
+    set_marks(&to->singles, slice, singles);
+    set_marks(&to->larger, slice, rows_without(quads, singles));
     rows_store(to->starts.rows + 16 * slice, starts);
     rows_store(to->joins.rows + 16 * slice, joins);
 }
@@ -53,39 +64,21 @@ static void find_quads(direction *to, const ashlari_rows opaque[18], int side,
                        const ashlari_rows bit_seams[16], const ashlari_rows row_seams[16]) {
     const ashlari_rows *own = opaque + 1;
     const ashlari_rows *beyond = side ? opaque + 2 : opaque;
+    to->singles.words = to->larger.words = to->count = 0;
     uint32_t slices = 0;
     for (int i = 0; i < 16; i++) slices |= (uint32_t)rows_any(rows_without(own[i], beyond[i])) << i;
     for (uint32_t rest = slices; rest; rest &= rest - 1) {
         const size_t i = ashlari_lowest_bit(rest);
         merge_slice(to, i, rows_without(own[i], beyond[i]), bit_seams[i], row_seams[i]);
     }
-    uint32_t count = 0;
-    for (uint32_t rest = slices; rest; rest &= rest - 1) {
-        const size_t first = (size_t)16 * ashlari_lowest_bit(rest);
-        for (size_t row = first; row < first + 16; row += 4) {
-            count += ashlari_count_bits(ashlari_load64(to->singles.rows + row) |
-                                        ashlari_load64(to->larger.rows + row));
-        }
-    }
-    to->slices = slices;
-    to->count = count;
 }
 
-/* Lists the set bits as bit + 16 * row + 256 * slice, and may write four entries more. */
-static size_t list_bits(const ashlari_mask *mask, uint32_t slices, uint16_t *out) {
-    uint8_t words[65];
-    size_t word_count = 0;
-    for (uint32_t rest = slices; rest; rest &= rest - 1) {
-        const size_t first = (size_t)4 * ashlari_lowest_bit(rest);
-        for (size_t word = first; word < first + 4; word++) {
-            words[word_count] = (uint8_t)word;
-            word_count += ashlari_load64(mask->rows + 4 * word) != 0;
-        }
-    }
+/* Lists the marks as bit + 16 * row + 256 * slice, and may write four entries more. */
+ASHLARI_INLINE size_t list_marks(const marks *from, uint16_t *out) {
     uint16_t *to = out;
-    for (size_t i = 0; i < word_count; i++) {
-        uint64_t bits = ashlari_load64(mask->rows + (size_t)4 * words[i]);
-        const uint32_t base = 64U * words[i];
+    for (uint64_t rest = from->words; rest; rest &= rest - 1) {
+        const uint32_t base = 64 * ashlari_lowest_bit(rest);
+        uint64_t bits = ashlari_load64(from->mask.rows + base / 16);
         uint16_t *const end = to + ashlari_count_bits(bits);
         /* Four at a time, needed or not, since a loop over single bits mispredicts. */
         do {
@@ -121,11 +114,11 @@ ASHLARI_INLINE uint64_t pack_quad(const materials *from, int face, uint32_t plac
 ASHLARI_INLINE void write_direction(const direction *found, const materials *from, int face,
                                     bool unpacked, ashlar_quad *out) {
     uint16_t places[ASHLAR_CHUNK_CELLS / 2 + 4];
-    size_t count = list_bits(&found->singles, found->slices, places);
+    size_t count = list_marks(&found->singles, places);
     for (size_t i = 0; i < count; i++)
         ashlari_store64(out++, pack_quad(from, face, places[i], 1, 1, unpacked));
 
-    count = list_bits(&found->larger, found->slices, places);
+    count = list_marks(&found->larger, places);
     for (size_t i = 0; i < count; i++) {
         const uint32_t place = places[i];
         const uint32_t last = place & 15;
@@ -182,13 +175,14 @@ static bool find_directions(const ashlar_halo *halo, ashlar_mesher mesher, direc
     const bool uniform = ashlari_view_is_uniform(view);
     ashlari_rows stored[16];
     if (!uniform) {
-        load_opaque(view, halo->rules, 0, 16, stored);
+        load_opaque(view, halo->rules, stored);
     } else if (is_opaque_cube(halo->rules, ashlari_view_material(view, 0))) {
         for (int z = 0; z < 16; z++) stored[z] = rows_repeat(0xFFFF);
     } else {
         return false;
     }
     ashlari_rows borders[6];
+    ASHLARI_UNROLL
     for (int face = 0; face < 6; face++) borders[face] = load_border(halo, face);
     if (is_buried(stored, borders)) return false;
 

@@ -34,7 +34,7 @@ ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, ashlar_mesher mesher
 
     const size_t size = sizeof(ashlar_mesh) + halo->lease_count * sizeof(ashlar_lease) +
                         info.face_starts[6] * sizeof(ashlar_quad);
-    ashlar_mesh *mesh = ashlari_object_create(halo->heap, size, NULL);
+    ashlar_mesh *mesh = ashlari_content_create(halo->heap, size, NULL);
     if (!mesh) return NULL;
     mesh->branch.solid = UINT64_MAX;
     mesh->info = info;

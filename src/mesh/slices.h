@@ -40,31 +40,60 @@ static bool is_see_through(const void *rules, ashlar_material_id material) {
     return material != ASHLAR_AIR && !is_opaque_cube(rules, material);
 }
 
-/* The opaque cubes of a mixed chunk, in the stored slices from `first` up to `end`. */
-static void load_opaque(ashlari_view view, const ashlari_rules *rules, uint32_t first, uint32_t end,
-                        ashlari_rows out[16]) {
+/* Whether the occupancy of a mixed chunk is also its opaque cubes. */
+ASHLARI_INLINE bool is_all_opaque(ashlari_view view, const ashlari_rules *rules) {
+    return rules->all_opaque || !ashlari_view_any(view, is_see_through, rules);
+}
+
+/* The opaque cubes of a mixed chunk, in stored slices. */
+static void load_opaque(ashlari_view view, const ashlari_rules *rules, ashlari_rows out[16]) {
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
-    if (!rules->all_opaque && ashlari_view_any(view, is_see_through, rules)) {
+    if (!is_all_opaque(view, rules)) {
         ashlari_mask mask;
         ashlari_view_select(view, is_opaque_cube, rules, &mask);
-        for (size_t z = first; z < end; z++) out[z] = rows_load(mask.rows + 16 * z);
+        for (size_t z = 0; z < 16; z++) out[z] = rows_load(mask.rows + 16 * z);
         return;
     }
-    if (chunk->palette_size > 0 && ashlari_chunk_palette(chunk)[0] != ASHLAR_AIR) {
-        for (uint32_t z = first; z < end; z++) out[z] = rows_repeat(0xFFFF);
-        return;
-    }
-    const size_t size = (size_t)16 * chunk->bits;
-    const uint16_t *planes = ashlari_chunk_slice(chunk, first);
-    for (uint32_t z = first; z < end; z++, planes += size) {
-        ashlari_rows any = rows_load(planes);
-        for (size_t at = 16; at < size; at += 16) any = rows_or(any, rows_load(planes + at));
-        out[z] = any;
+    const bool has_air = chunk->palette_size == 0 || ashlari_chunk_palette(chunk)[0] == ASHLAR_AIR;
+    for (uint32_t z = 0; z < 16; z++) out[z] = rows_repeat(has_air ? 0 : 0xFFFF);
+    for (size_t plane = 0; plane < chunk->bits && has_air; plane++) {
+        ASHLARI_UNROLL
+        for (uint32_t z = 0; z < 16; z++)
+            out[z] = rows_or(out[z], rows_load(ashlari_chunk_slice(chunk, z) + 16 * plane));
     }
 }
 
+/* The sixteen cells of a brick at `depth` on `axis`, as four bits in each of four rows. */
+ASHLARI_INLINE uint64_t side_of_brick(uint64_t brick, int axis, uint32_t depth) {
+    const uint64_t nibbles = 0x000F000F000F000FU;
+    if (axis == 1) return brick >> 4 * depth & nibbles;
+    uint64_t side = brick >> 16 * depth & 0xFFFF;
+    if (axis == 0) {
+        side = brick >> depth & 0x1111111111111111U;
+        side = (side | side >> 15 | side >> 30 | side >> 45) & 0xFFFF;
+    }
+    return (side | side << 12 | side << 24 | side << 36) & nibbles;
+}
+
+/* The first or last slice of some bricks, turned to face `axis`. It reads a quarter of them. */
+ASHLARI_INLINE ashlari_rows side_of_bricks(const uint64_t bricks[64], int axis, uint32_t depth) {
+    uint16_t rows[16];
+    ASHLARI_UNROLL
+    for (uint32_t row = 0; row < 4; row++) {
+        uint64_t word = 0;
+        ASHLARI_UNROLL
+        for (uint32_t bit = 0; bit < 4; bit++) {
+            const uint32_t index =
+                depth << 2 * axis | row << 2 * row_axis(axis) | bit << 2 * bit_axis(axis);
+            word |= side_of_brick(bricks[index], axis, depth) << 4 * bit;
+        }
+        ashlari_store64(rows + (size_t)4 * row, word);
+    }
+    return rows_load(rows);
+}
+
 /* The opaque cubes of the slice just outside `face`, turned to face its axis. */
-static ashlari_rows load_border(const ashlar_halo *halo, int face) {
+ASHLARI_INLINE ashlari_rows load_border(const ashlar_halo *halo, int face) {
     const int axis = face / 2;
     const int32_t sign = face & 1 ? 1 : -1;
     const ashlari_view view =
@@ -73,39 +102,31 @@ static ashlari_rows load_border(const ashlar_halo *halo, int face) {
         return rows_repeat(is_opaque_cube(halo->rules, ashlari_view_material(view, 0)) ? 0xFFFF
                                                                                        : 0);
     }
-    const uint32_t nearest = face & 1 ? 0 : 15;
-    ashlari_rows opaque[16];
-    load_opaque(view, halo->rules, axis == 2 ? nearest : 0, axis == 2 ? nearest + 1 : 16, opaque);
-    if (axis == 2) return opaque[nearest];
-    if (axis == 1) {
-        uint16_t rows[16];
-        for (int z = 0; z < 16; z++)
-            memcpy(&rows[z], (const char *)&opaque[z] + (size_t)2 * nearest, 2);
-        return rows_load(rows);
+    if (is_all_opaque(view, halo->rules)) {
+        return side_of_bricks(ashlari_view_chunk(view)->payload, axis, face & 1 ? 0 : 3);
     }
-    ashlari_rows border = rows_repeat(0);
-    for (int z = 15; z >= 0; z--) {
-        const ashlari_rows bit =
-            rows_and(rows_shift_right(opaque[z], (int)nearest), rows_repeat(1));
-        border = rows_or(rows_add(border, border), bit);
-    }
-    return border;
+    ashlari_rows stored[16];
+    ashlari_rows turned[16];
+    load_opaque(view, halo->rules, stored);
+    turn_slices(stored, axis, turned);
+    return turned[face & 1 ? 0 : 15];
 }
 
 /* For each axis, in stored slices: the cells whose material differs from that of the cell before.
  * The first cell of each line is not meaningful. `chunk` is NULL if it is uniform. */
 static void find_seams(const ashlar_chunk *chunk, ashlari_rows seams[3][16]) {
-    const size_t size = chunk ? (size_t)16 * chunk->bits : 0;
-    for (uint32_t z = 0; z < 16; z++) {
-        ashlari_rows along[3] = {rows_repeat(0), rows_repeat(0), rows_repeat(0)};
-        for (size_t at = 0; at < size; at += 16) {
-            const ashlari_rows plane = rows_load(ashlari_chunk_slice(chunk, z) + at);
-            const ashlari_rows before = rows_load(ashlari_chunk_slice(chunk, z - (z > 0)) + at);
-            along[0] = rows_or(along[0], rows_xor(plane, rows_shift_left(plane, 1)));
-            along[1] = rows_or(along[1], rows_xor(plane, rows_previous(plane)));
-            along[2] = rows_or(along[2], rows_xor(plane, before));
+    for (int axis = 0; axis < 3; axis++) {
+        for (int z = 0; z < 16; z++) seams[axis][z] = rows_repeat(0);
+    }
+    for (size_t plane = 0; chunk && plane < chunk->bits; plane++) {
+        ashlari_rows before = rows_repeat(0);
+        for (uint32_t z = 0; z < 16; z++) {
+            const ashlari_rows rows = rows_load(ashlari_chunk_slice(chunk, z) + 16 * plane);
+            seams[0][z] = rows_or(seams[0][z], rows_xor(rows, rows_shift_left(rows, 1)));
+            seams[1][z] = rows_or(seams[1][z], rows_xor(rows, rows_previous(rows)));
+            seams[2][z] = rows_or(seams[2][z], rows_xor(rows, before));
+            before = rows;
         }
-        for (int axis = 0; axis < 3; axis++) seams[axis][z] = along[axis];
     }
 }
 

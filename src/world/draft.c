@@ -55,12 +55,18 @@ static ashlar_status seal(ashlar_edit *edit, const int32_t chunk[3]) {
     return ashlari_edit_install(edit, chunk, content);
 }
 
+/* A draft is several times the size of its chunk, so a tight budget allows only one at a time. */
+static bool is_short_of_room(const ashlari_heap *heap) {
+    return ashlari_atomic_load(&heap->bytes) + (int64_t)4 * 8 * DRAFT_WORDS > heap->budget / 4 * 3;
+}
+
 ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
                                  ashlari_draft **out_draft) {
     ashlari_grid *grid = &edit->root->grid;
     *out_draft = draft_in(ashlari_tree_get(&grid->tree, chunk));
     if (*out_draft) return ASHLAR_OK;
 
+    if (is_short_of_room(edit->world->heap)) ASHLARI_TRY(ashlari_drafts_seal(edit));
     int32_t *place = edit->drafts[edit->drafts_opened % ASHLARI_MAX_DRAFTS];
     if (edit->drafts_opened >= ASHLARI_MAX_DRAFTS) ASHLARI_TRY(seal(edit, place));
     ashlari_draft *draft = ashlari_chunk_allocate(edit->world->heap, DRAFT_WORDS);

@@ -1,0 +1,188 @@
+/* Edits against a dense array, and as transactions. */
+#include "support/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ashlar_box bounds_of_difference(const model *a, const model *b) {
+    ashlar_box bounds = {{0, 0, 0}, {-1, -1, -1}};
+    bool any = false;
+    const ashlar_material_id *left = a->materials;
+    const ashlar_material_id *right = b->materials;
+    EACH_POINT (cell, &a->cells) {
+        if (*left++ == *right++) continue;
+        for (int axis = 0; axis < 3; axis++) {
+            if (!any || cell[axis] < bounds.min[axis]) bounds.min[axis] = cell[axis];
+            if (!any || cell[axis] > bounds.max[axis]) bounds.max[axis] = cell[axis];
+        }
+        any = true;
+    }
+    return bounds;
+}
+
+static void run_random_edits(uint64_t seed, const int32_t first_chunk[3], bool background,
+                             ashlar_material_id most) {
+    enum { STEPS = 40 };
+    test_random random = {seed};
+    test_allocator counter;
+    test_allocator_init(&counter);
+    const ashlar_world_options *options =
+        SIZED(ashlar_world_options, .allocator = &counter.allocator);
+    ashlar_world *world = background ? new_air_world(options) : new_world(options);
+    model *history[STEPS + 1] = {
+        model_create(first_chunk, background ? ASHLAR_AIR : ASHLAR_UNKNOWN)};
+    ashlar_snapshot *snapshots[STEPS + 1] = {take_snapshot(world)};
+    for (int step = 1; step <= STEPS; step++) {
+        history[step] = model_create(first_chunk, 0);
+        *history[step] = *history[step - 1];
+        ashlar_edit *edit;
+        assert_ok(ashlar_edit_begin(
+            world, SIZED(ashlar_edit_options, .flags = ASHLAR_EDIT_SKIP_UNKNOWN), &edit));
+        for (int32_t n = random_int(&random, 1, 6); n > 0; n--)
+            model_edit_randomly(history[step], edit, &random, most);
+        if (step % 9 == 0) {
+            ashlar_edit_cancel(edit);
+            *history[step] = *history[step - 1];
+        } else {
+            const ashlar_edit_result result = commit_edit(edit);
+            const ashlar_box expected = bounds_of_difference(history[step - 1], history[step]);
+            assert_memory_equal(&result.changed_cells, &expected, sizeof expected);
+        }
+        snapshots[step] = take_snapshot(world);
+        model_assert_equal(history[step], snapshots[step]);
+    }
+    ashlar_world_destroy(world);
+    for (int step = 0; step <= STEPS; step++) {
+        model_assert_equal(history[step], snapshots[step]);
+        ashlar_snapshot_release(snapshots[step]);
+        free(history[step]);
+    }
+    assert_int_equal(counter.live_bytes, 0);
+}
+
+TEST(random_edits_agree_with_a_dense_array_and_old_snapshots_never_change) {
+    run_random_edits(1, AT(-2, -2, -2), false, 3);
+    run_random_edits(2, AT(0, 0, 0), true, 1);
+    run_random_edits(3, AT(-65537, 1021, 14), true, 40);
+    run_random_edits(4, AT(ASHLAR_CHUNK_LIMIT - 4, -ASHLAR_CHUNK_LIMIT, 3), false,
+                     ASHLAR_LAST_MATERIAL);
+}
+
+TEST(one_edit_may_revisit_more_chunks_than_it_keeps_decoded) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    for (int32_t pass = 0; pass < 3; pass++) {
+        for (int32_t i = 0; i < 400; i++)
+            ashlar_edit_set_cell(edit, AT(16 * i, pass, 0), 1 + i + pass);
+    }
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    EACH_POINT (at, BOX(0, 0, 0, 399, 2, 0))
+        assert_int_equal(cell_in(snapshot, AT(16 * at[0], at[1], 0)), 1 + at[0] + at[1]);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_sphere_is_in_world_units) {
+    ashlar_world *world = new_air_world(SIZED(ashlar_world_options, .cell_size = 0.25));
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_fill_sphere(edit, POINT(1.125, 0.125, 0.125), 0.5, 1);
+    const ashlar_edit_result result = commit_edit(edit);
+    assert_memory_equal(&result.changed_cells, BOX(2, -2, -2, 6, 2, 2), sizeof(ashlar_box));
+    ashlar_world_destroy(world);
+}
+
+static void assert_unchanged(const ashlar_world *world, const ashlar_snapshot *before) {
+    ashlar_snapshot *after = take_snapshot(world);
+    assert_ptr_equal(after, before);
+    ashlar_snapshot_release(after);
+}
+
+TEST(an_edit_that_touches_unknown_cells_fails_whole) {
+    ashlar_world *world = new_world(NULL);
+    load_air(world, BOX(0, 0, 0, 0, 0, 0));
+    ashlar_snapshot *before = take_snapshot(world);
+    const ashlar_material_id two[2] = {1, 1};
+    for (int kind = 0; kind < 7; kind++) {
+        ashlar_edit *edit = begin_edit(world);
+        assert_ok(ashlar_edit_set_cell(edit, AT(1, 1, 1), 5));
+        if (kind == 0) ashlar_edit_set_cell(edit, AT(16, 0, 0), 1);
+        if (kind == 1) ashlar_edit_fill_box(edit, BOX(15, 0, 0, 16, 0, 0), ASHLAR_AIR);
+        if (kind == 2) ashlar_edit_fill_sphere(edit, POINT(15.5, 8.5, 8.5), 1, 1);
+        if (kind == 3) ashlar_edit_replace(edit, BOX(15, 0, 0, 16, 0, 0), 1, 2);
+        if (kind == 4) ashlar_edit_write_cells(edit, BOX(15, 0, 0, 16, 0, 0), two, NULL);
+        if (kind == 5)
+            ashlar_edit_write_channel(edit, BOX(15, 0, 0, 16, 0, 0), ASHLAR_CHANNEL_LIGHT, two,
+                                      NULL);
+        if (kind == 6) ashlar_edit_set_game_bytes(edit, AT(1, 0, 0), two, 2);
+        assert_int_equal(ashlar_edit_set_cell(edit, AT(2, 2, 2), 5), ASHLAR_ERROR_UNKNOWN_SPACE);
+        ashlar_error error;
+        assert_int_equal(ashlar_edit_commit(edit, NULL, &error), ASHLAR_ERROR_UNKNOWN_SPACE);
+        assert_non_null(strstr(error.message, "(1, 0, 0)"));
+        assert_unchanged(world, before);
+    }
+    /* These only come near. */
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_fill_sphere(edit, POINT(15.5, 8.5, 8.5), 0.99, 1);
+    ashlar_edit_write_cells(edit, BOX(15, 0, 0, 16, 0, 0),
+                            (const ashlar_material_id[2]){1, ASHLAR_UNKNOWN}, NULL);
+    commit_edit(edit);
+    ashlar_snapshot_release(before);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_bad_argument_spoils_the_edit_and_is_named) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_snapshot *before = take_snapshot(world);
+    const ashlar_material_id one = 1;
+    for (int kind = 0; kind < 12; kind++) {
+        ashlar_edit *edit = begin_edit(world);
+        assert_ok(ashlar_edit_set_cell(edit, AT(1, 1, 1), 5));
+        if (kind == 0) ashlar_edit_set_cell(edit, NULL, 1);
+        if (kind == 1) ashlar_edit_set_cell(edit, AT(INT32_MIN, 0, 0), 1);
+        if (kind == 2) ashlar_edit_set_cell(edit, AT(0, 0, 0), ASHLAR_UNKNOWN);
+        if (kind == 3) ashlar_edit_fill_box(edit, BOX(1, 0, 0, 0, 0, 0), 1);
+        if (kind == 4) ashlar_edit_fill_sphere(edit, POINT(NAN, 0, 0), 1, 1);
+        if (kind == 5) ashlar_edit_fill_sphere(edit, POINT(0, 0, 0), -1, 1);
+        if (kind == 6)
+            ashlar_edit_write_cells(edit, BOX(0, 0, 0, 3, 0, 0), &one,
+                                    (const int64_t[3]){INT64_MIN, 0, 0});
+        if (kind == 7) ashlar_edit_write_channel(edit, BOX(0, 0, 0, 0, 0, 0), 2, &one, NULL);
+        if (kind == 8) ashlar_edit_set_game_bytes(edit, AT(0, 0, 0), NULL, 1);
+        if (kind == 9) ashlar_edit_load_box(edit, BOX(0, 0, 0, ASHLAR_CHUNK_LIMIT, 0, 0), 1);
+        if (kind == 10) ashlar_edit_load_chunk(edit, AT(0, 0, 0), NULL);
+        if (kind == 11) ashlar_edit_unload(edit, NULL);
+        ashlar_error error;
+        assert_refused(ashlar_edit_commit(edit, NULL, &error));
+        assert_non_null(strstr(error.message, "ashlar_edit_"));
+        assert_unchanged(world, before);
+    }
+    ashlar_snapshot_release(before);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_world_has_one_edit_at_a_time) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit *second;
+    assert_int_equal(ashlar_edit_begin(world, NULL, &second), ASHLAR_ERROR_STATE);
+    assert_int_equal(ashlar_world_update(world, NULL, NULL), ASHLAR_ERROR_STATE);
+    assert_refused(ashlar_edit_commit(second, NULL, NULL));
+    commit_edit(edit);
+    assert_int_equal(ashlar_edit_set_cell(edit, AT(0, 0, 0), 1), ASHLAR_ERROR_STATE);
+    assert_int_equal(ashlar_edit_commit(edit, NULL, NULL), ASHLAR_ERROR_STATE);
+    ashlar_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_edits_agree_with_a_dense_array_and_old_snapshots_never_change),
+        cmocka_unit_test(one_edit_may_revisit_more_chunks_than_it_keeps_decoded),
+        cmocka_unit_test(a_sphere_is_in_world_units),
+        cmocka_unit_test(an_edit_that_touches_unknown_cells_fails_whole),
+        cmocka_unit_test(a_bad_argument_spoils_the_edit_and_is_named),
+        cmocka_unit_test(a_world_has_one_edit_at_a_time),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
