@@ -4,6 +4,7 @@
 
 #include "base/compiler.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -15,15 +16,6 @@ ASHLARI_INLINE uint32_t ashlari_lowest_bit(uint64_t bits) {
     return index;
 #else
     return (uint32_t)__builtin_ctzll(bits);
-#endif
-}
-
-/* The same, but 0 is allowed, and gives any value up to 64. */
-ASHLARI_INLINE uint32_t ashlari_lowest_bit_or_any(uint64_t bits) {
-#if defined(__BMI__) && defined(ASHLARI_X64)
-    return (uint32_t)__builtin_ia32_tzcnt_u64(bits);
-#else
-    return ashlari_lowest_bit(bits | (uint64_t)1 << 63);
 #endif
 }
 
@@ -50,6 +42,11 @@ ASHLARI_INLINE uint32_t ashlari_count_bits(uint64_t bits) {
 
 ASHLARI_INLINE uint64_t ashlari_bit(uint32_t index) {
     return (uint64_t)1 << index;
+}
+
+/* `?:` for a condition that no predictor could learn: it must not become a branch. */
+ASHLARI_INLINE uint64_t ashlari_select(bool condition, uint64_t if_true, uint64_t if_false) {
+    return if_false ^ ((if_true ^ if_false) & (0 - (uint64_t)condition));
 }
 
 /* Bits `first` to `last` of a word, both included and below 32. */

@@ -2,6 +2,9 @@
 #ifndef ASHLARI_BASE_COMPILER_H
 #define ASHLARI_BASE_COMPILER_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #define ASHLARI_MSVC 1
 #define ASHLARI_INLINE static __forceinline
@@ -39,6 +42,14 @@ ASHLARI_INLINE void ashlari_prefetch(const void *address) {
 #else
     (void)address;
 #endif
+}
+
+/* The range need not lie within one object. */
+ASHLARI_INLINE void ashlari_prefetch_range(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64) {
+        ashlari_prefetch(
+            (const void *)((uintptr_t)start + offset)); /* NOLINT(performance-no-int-to-ptr) */
+    }
 }
 
 #endif

@@ -56,12 +56,6 @@ ASHLARI_INLINE bool rows_any(ashlari_rows a) {
     return !_mm256_testz_si256(a, a);
 }
 
-/* A bit for each four rows that are not all zero. */
-ASHLARI_INLINE uint32_t rows_used_words(ashlari_rows a) {
-    const __m256i empty = _mm256_cmpeq_epi64(a, _mm256_setzero_si256());
-    return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(empty)) ^ 15;
-}
-
 /* Bit `x` of each row, as both bits 2 * row and 2 * row + 1. */
 ASHLARI_INLINE uint32_t rows_column(ashlari_rows a, uint32_t x) {
     const __m256i raised = _mm256_sll_epi16(a, _mm_cvtsi32_si128((int)(15 - x)));
@@ -146,15 +140,6 @@ ASHLARI_INLINE bool rows_any(ashlari_rows a) {
     return half_any(half_or(a.low, a.high));
 }
 
-ASHLARI_INLINE uint32_t rows_used_words(ashlari_rows a) {
-    uint16_t rows[16];
-    rows_store(rows, a);
-    uint32_t used = 0;
-    for (size_t word = 0; word < 4; word++)
-        used |= (uint32_t)(ashlari_load64(rows + 4 * word) != 0) << word;
-    return used;
-}
-
 ASHLARI_INLINE uint32_t rows_column(ashlari_rows a, uint32_t x) {
     return half_column(a.low, x) | half_column(a.high, x) << 16;
 }
@@ -172,15 +157,6 @@ ASHLARI_INLINE void rows_swap_rows_and_matrices(const ashlari_rows in[16], ashla
 }
 
 #endif
-
-ASHLARI_INLINE uint32_t rows_count_bits(ashlari_rows a) {
-    uint16_t rows[16];
-    rows_store(rows, a);
-    uint32_t count = 0;
-    for (size_t word = 0; word < 4; word++)
-        count += ashlari_count_bits(ashlari_load64(rows + 4 * word));
-    return count;
-}
 
 /* Exchanges the upper `width` bits of each group in `*a` with the lower ones in `*b`. */
 ASHLARI_INLINE void rows_exchange_bits(ashlari_rows *a, ashlari_rows *b, int width) {

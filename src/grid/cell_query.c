@@ -14,55 +14,59 @@ ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapshot, const in
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
-/* Each step is a loop of its own with no branch on the data, so that the misses overlap. */
-static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t count,
-                      ashlar_material_id *out_materials) {
-    ashlari_slot slots[GROUP];
-    uint8_t mixed[GROUP];
-    uint8_t absent[GROUP];
-    const ashlari_tree *tree = &grid->tree;
-    const int32_t top_shift = 4 + 2 * tree->level;
-    /* Stands in for a node under a slot that is none, so that there is always one to read. */
+/* Descends for all cells a level at a time, with no branch on the data, so that misses overlap. */
+static void find_slots(const ashlari_tree *tree, const int32_t *cells, size_t count,
+                       ashlari_slot *out_slots) {
+    /* Stands in for the node under a slot that is none, so that there is always one to read. */
     static const ashlari_node nothing = {0};
-
+    const int32_t top_shift = 4 + 2 * tree->level;
     for (size_t i = 0; i < count; i++) {
         const int32_t *cell = cells + 3 * i;
         const uint32_t x = (uint32_t)((cell[0] >> top_shift) - tree->origin[0]);
         const uint32_t y = (uint32_t)((cell[1] >> top_shift) - tree->origin[1]);
         const uint32_t z = (uint32_t)((cell[2] >> top_shift) - tree->origin[2]);
         const ashlari_node *node = (x | y | z) < 4 && tree->top ? tree->top : &nothing;
-        slots[i] = node->children[ashlari_child_index(x, y, z)];
+        out_slots[i] = node->children[ashlari_child_index(x, y, z)];
     }
     for (int32_t shift = top_shift - 2; shift >= 4; shift -= 2) {
         for (size_t i = 0; i < count; i++) {
             const uint32_t *cell = (const uint32_t *)cells + 3 * i;
-            const uint64_t descend = 0 - (uint64_t)((~slots[i] & 1) & (slots[i] != ASHLARI_ABSENT));
+            const ashlari_slot slot = out_slots[i];
+            const bool descend = (~slot & 1) & (slot != ASHLARI_ABSENT);
             const ashlari_node *node =
-                ashlari_branch_of((slots[i] & descend) | (ashlari_slot_of(&nothing) & ~descend));
-            slots[i] = (slots[i] & ~descend) |
-                       node->children[ashlari_child_index(cell[0] >> shift, cell[1] >> shift,
-                                                          cell[2] >> shift)];
+                ashlari_branch_of(ashlari_select(descend, slot, ashlari_slot_of(&nothing)));
+            const uint32_t index =
+                ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift);
+            out_slots[i] = ashlari_select(descend, node->children[index], slot);
         }
     }
-    size_t mixed_count = 0;
-    size_t absent_count = 0;
+}
+
+/* Sorts the cells by what answers for them, and then takes each kind in a loop of its own. */
+static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t count,
+                      ashlar_material_id *out_materials) {
+    ashlari_slot slots[GROUP];
+    find_slots(&grid->tree, cells, count, slots);
+    uint64_t mixed = 0;
+    uint64_t absent = 0;
     for (size_t i = 0; i < count; i++) {
         out_materials[i] = (ashlar_material_id)ashlari_tile_value(slots[i]);
-        mixed[mixed_count] = absent[absent_count] = (uint8_t)i;
-        mixed_count += (~slots[i] & 1) & (slots[i] != ASHLARI_ABSENT);
-        absent_count += slots[i] == ASHLARI_ABSENT;
+        mixed |= (~slots[i] & 1) << i;
+        absent |= (uint64_t)(slots[i] == ASHLARI_ABSENT) << i;
     }
-    for (size_t k = 0; k < mixed_count; k++)
-        ashlari_prefetch(&ashlari_view_chunk(slots[mixed[k]])->bits);
-    for (size_t k = 0; k < absent_count; k++) {
+    mixed &= ~absent;
+    for (uint64_t rest = mixed; rest; rest &= rest - 1)
+        ashlari_prefetch(&ashlari_view_chunk(slots[ashlari_lowest_bit(rest)])->bits);
+    for (; absent; absent &= absent - 1) {
+        const size_t i = ashlari_lowest_bit(absent);
         int32_t chunk[3];
-        ashlari_chunk_of(cells + (size_t)3 * absent[k], chunk);
-        out_materials[absent[k]] =
+        ashlari_chunk_of(cells + 3 * i, chunk);
+        out_materials[i] =
             ashlari_view_material(ashlari_backgrounds_get(&grid->backgrounds, chunk), 0);
     }
-    for (size_t k = 0; k < mixed_count; k++) {
-        out_materials[mixed[k]] = ashlari_chunk_material(
-            ashlari_branch_of(slots[mixed[k]]), ashlari_cell_index(cells + (size_t)3 * mixed[k]));
+    for (; mixed; mixed &= mixed - 1) {
+        const size_t i = ashlari_lowest_bit(mixed);
+        out_materials[i] = ashlari_view_material(slots[i], ashlari_cell_index(cells + 3 * i));
     }
 }
 

@@ -4,35 +4,47 @@
 #include "grid/dense.h"
 
 /* Past the range of coordinates there is nothing, and nothing to wait for. */
-static ashlari_view view_beside(const ashlari_grid *grid, const int32_t chunk[3],
-                                const int32_t offset[3]) {
+ASHLARI_INLINE ashlari_view view_beside(const ashlari_grid *grid, const int32_t chunk[3],
+                                        const int32_t offset[3]) {
     const int32_t at[3] = {chunk[0] + offset[0], chunk[1] + offset[1], chunk[2] + offset[2]};
     return ashlari_is_chunk(at) ? ashlari_grid_view(grid, at) : ASHLARI_AIR_TILE;
 }
 
-static void take_lease(ashlar_halo *halo, const ashlari_grid *grid, const int32_t offset[3]) {
-    const ashlari_view view = view_beside(grid, halo->chunk, offset);
-    ashlari_slot_retain(view);
-    halo->views[halo->own + offset[0] + offset[1] * halo->strides[1] +
-                offset[2] * halo->strides[2]] = view;
-    halo->lease_count++;
+ASHLARI_INLINE void hold(ashlar_halo *restrict halo, const ashlari_grid *grid, int32_t x, int32_t y,
+                         int32_t z) {
+    const ashlari_view view = view_beside(grid, halo->chunk, (const int32_t[3]){x, y, z});
+    halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]] = view;
+    halo->leases[halo->lease_count++] = (ashlari_held){view, {(int16_t)x, (int16_t)y, (int16_t)z}};
     halo->unknown_count += view == ASHLARI_UNKNOWN_TILE;
 }
 
-static void take_leases(ashlar_halo *halo, const ashlari_grid *grid) {
+/* The chunks along the three axes come first; most footprints read no others. */
+static void take_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict grid) {
     const ashlar_box offsets = halo->offsets;
-    for (int32_t z = offsets.min[2]; z <= offsets.max[2]; z++) {
-        for (int32_t y = offsets.min[1]; y <= offsets.max[1]; y++) {
-            const int32_t middle[3] = {0, y, z};
-            const int32_t side[3] = {1, y, z};
-            if (!ashlari_footprint_reads(&halo->footprint, middle)) continue;
-            const bool whole_row = ashlari_footprint_reads(&halo->footprint, side);
-            for (int32_t x = whole_row ? offsets.min[0] : 0; x <= (whole_row ? offsets.max[0] : 0);
-                 x++) {
-                take_lease(halo, grid, (const int32_t[3]){x, y, z});
-            }
+    hold(halo, grid, 0, 0, 0);
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        for (int32_t at = -1; at >= offsets.min[axis]; at--)
+            hold(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+        for (int32_t at = 1; at <= offsets.max[axis]; at++)
+            hold(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+    }
+    if (halo->footprint.neighbors > 6) {
+        ASHLARI_EACH_IN_BOX (at, &offsets) {
+            const bool off_the_axes = (at[0] != 0) + (at[1] != 0) + (at[2] != 0) > 1;
+            if (off_the_axes && ashlari_footprint_reads(&halo->footprint, at))
+                hold(halo, grid, at[0], at[1], at[2]);
         }
     }
+    /* Whatever derives from a halo reads its own chunk whole, and the occupancy of the others.
+     * Counting waits for memory, so all of that is asked for first. */
+    for (uint32_t i = 0; i < halo->lease_count; i++) {
+        const ashlar_chunk *chunk = ashlari_view_chunk(halo->leases[i].view);
+        if (chunk) ashlari_prefetch_range(chunk, sizeof *chunk + 520);
+    }
+    const ashlar_chunk *own = ashlari_view_chunk(halo->leases[0].view);
+    if (own) ashlari_prefetch_range(own, own->branch.object.size);
+    for (uint32_t i = 0; i < halo->lease_count; i++) ashlari_slot_retain(halo->leases[i].view);
 }
 
 ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t chunk[3],
@@ -49,11 +61,12 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
         own -= offsets.min[axis] * strides[axis];
         strides[axis + 1] = strides[axis] * (offsets.max[axis] - offsets.min[axis] + 1);
     }
-    const size_t views_size = (size_t)strides[3] * sizeof(ashlari_view);
-    ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, sizeof *halo + views_size);
+    const size_t size =
+        sizeof(ashlar_halo) + (size_t)strides[3] * (sizeof(ashlari_view) + sizeof(ashlari_held));
+    ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size);
     if (!halo) return ASHLAR_ERROR_MEMORY;
     *halo = (ashlar_halo){.heap = snapshot->object.heap,
-                          .size = sizeof *halo + views_size,
+                          .size = size,
                           .rules = snapshot->rules,
                           .settings = snapshot->settings,
                           .generation = snapshot->version,
@@ -63,8 +76,8 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
                           .strides = {strides[0], strides[1], strides[2]},
                           .own = own,
                           .lease_count = 0,
-                          .unknown_count = 0};
-    memset(halo->views, 0, views_size);
+                          .unknown_count = 0,
+                          .leases = (ashlari_held *)(halo->views + strides[3])};
     ashlari_retain(halo->rules);
     take_leases(halo, &snapshot->grid);
     *out_halo = halo;
@@ -73,8 +86,7 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
 
 void ashlar_halo_destroy(ashlar_halo *halo) {
     if (!halo) return;
-    const size_t count = (halo->size - sizeof *halo) / sizeof(ashlari_view);
-    for (size_t i = 0; i < count; i++) ashlari_slot_release(halo->views[i]);
+    for (uint32_t i = 0; i < halo->lease_count; i++) ashlari_slot_release(halo->leases[i].view);
     ashlari_release(halo->rules);
     ashlari_free(halo->heap, halo, halo->size);
 }
@@ -88,28 +100,6 @@ bool ashlari_halo_covers(const ashlar_halo *halo, const ashlar_footprint *footpr
                   held->above[axis] >= footprint->above[axis];
     }
     return covers;
-}
-
-static ashlar_lease lease_at(const ashlar_halo *halo, const int32_t offset[3], ashlari_view view) {
-    const int32_t *own = halo->chunk;
-    return (ashlar_lease){ashlari_view_version(view),
-                          {own[0] + offset[0], own[1] + offset[1], own[2] + offset[2]},
-                          0};
-}
-
-void ashlari_halo_list_leases(const ashlar_halo *halo, uint32_t first, uint32_t count,
-                              ashlar_lease *out_leases) {
-    if (first == 0) out_leases[0] = lease_at(halo, (const int32_t[3]){0}, halo->views[halo->own]);
-    uint32_t index = 1;
-    const ashlari_view *view = halo->views;
-    ASHLARI_EACH_IN_BOX (offset, &halo->offsets) {
-        if (*view != ASHLARI_ABSENT && view != halo->views + halo->own) {
-            if (index >= first && index - first < count)
-                out_leases[index - first] = lease_at(halo, offset, *view);
-            index++;
-        }
-        view++;
-    }
 }
 
 ashlar_status ashlar_halo_get_info(const ashlar_halo *halo, ashlar_halo_info *out_info) {
@@ -126,7 +116,7 @@ ashlar_status ashlar_halo_get_info(const ashlar_halo *halo, ashlar_halo_info *ou
 ashlar_status ashlar_halo_get_lease(const ashlar_halo *halo, uint32_t index,
                                     ashlar_lease *out_lease) {
     if (!halo || index >= halo->lease_count || !out_lease) return ASHLAR_ERROR_ARGUMENT;
-    ashlari_halo_list_leases(halo, index, 1, out_lease);
+    *out_lease = ashlari_halo_lease(halo, index);
     return ASHLAR_OK;
 }
 
@@ -143,11 +133,13 @@ ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *
 
         const int32_t offset[3] = {chunk[0] - halo->chunk[0], chunk[1] - halo->chunk[1],
                                    chunk[2] - halo->chunk[2]};
-        if (!ashlari_box_holds(&halo->offsets, offset)) continue;
+        if (!ashlari_box_holds(&halo->offsets, offset) ||
+            !ashlari_footprint_reads(&halo->footprint, offset))
+            continue;
         const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
         const ashlar_box part = ashlari_footprint_part(&halo->footprint, offset);
         const ashlar_box read = ashlari_box_meet(&local, &part);
-        if (view != ASHLARI_ABSENT && !ashlari_box_is_empty(&read)) {
+        if (!ashlari_box_is_empty(&read)) {
             ashlari_dense_read_cells(&dense, chunk, &read, view, out_materials);
         }
     }
@@ -156,9 +148,10 @@ ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *
 
 bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_snapshot *snapshot) {
     const ashlari_rules *const rules[2] = {halo->rules, snapshot->rules};
-    ASHLARI_EACH_IN_BOX (offset, &halo->offsets) {
-        const ashlari_view held = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
-        if (held == ASHLARI_ABSENT) continue;
+    for (uint32_t i = 0; i < halo->lease_count; i++) {
+        const ashlari_view held = halo->leases[i].view;
+        const int32_t offset[3] = {halo->leases[i].offset[0], halo->leases[i].offset[1],
+                                   halo->leases[i].offset[2]};
         if (rules[0] != rules[1] && ashlari_view_any(held, ashlari_is_redefined, rules))
             return true;
 

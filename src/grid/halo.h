@@ -5,6 +5,11 @@
 #include "grid/footprint.h"
 #include "grid/root.h"
 
+typedef struct ashlari_held {
+    ashlari_view view;
+    int16_t offset[3];
+} ashlari_held;
+
 struct ashlar_halo {
     ashlari_heap *heap;
     size_t size;
@@ -18,10 +23,11 @@ struct ashlar_halo {
     int32_t own; /* Where the halo's own chunk is among the views. */
     uint32_t lease_count;
     uint32_t unknown_count;
-    ashlari_view views[]; /* One for each of `offsets`; absent where the footprint does not read. */
+    ashlari_held *leases; /* Its own chunk first. They follow the views in memory. */
+    ashlari_view views[]; /* One for each of `offsets`; set only where the footprint reads. */
 };
 
-/* The view at `x`, `y` and `z` chunks from the halo's own; the offset is within its bounds. */
+/* The view at `x`, `y` and `z` chunks from the halo's own; the footprint reads it. */
 ASHLARI_INLINE ashlari_view ashlari_halo_view(const ashlar_halo *halo, int32_t x, int32_t y,
                                               int32_t z) {
     return halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]];
@@ -30,9 +36,14 @@ ASHLARI_INLINE ashlari_view ashlari_halo_view(const ashlar_halo *halo, int32_t x
 /* Whether the halo holds all that `footprint` reads. */
 bool ashlari_halo_covers(const ashlar_halo *halo, const ashlar_footprint *footprint);
 
-/* Writes the leases from `first` on, `count` of them at most. */
-void ashlari_halo_list_leases(const ashlar_halo *halo, uint32_t first, uint32_t count,
-                              ashlar_lease *out_leases);
+static inline ashlar_lease ashlari_halo_lease(const ashlar_halo *halo, uint32_t index) {
+    const ashlari_held *held = &halo->leases[index];
+    const int32_t *own = halo->chunk;
+    return (ashlar_lease){
+        ashlari_view_version(held->view),
+        {own[0] + held->offset[0], own[1] + held->offset[1], own[2] + held->offset[2]},
+        0};
+}
 
 bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_snapshot *snapshot);
 

@@ -6,21 +6,20 @@
 #include "mesh/mesh.h"
 #include "mesh/slices.h"
 
-/* Up to this many quads, reading each one's material beats unpacking the chunk. */
-enum { FEW_QUADS = 96 };
+enum {
+    FEW_QUADS = 24,   /* Up to here in a mesh, reading each material beats unpacking the chunk. */
+    DENSE_QUADS = 384 /* From here in a direction, it pays to take the single faces apart. */
+};
 
-/* Marks in the slices that have faces; the other slices are never written. */
-typedef struct marks {
-    ashlari_mask mask;
-    uint64_t words; /* A bit for each 64 bits of the mask that hold any mark. */
-} marks;
-
-/* The quads of one face direction. Each is marked at the last bit of its first row. */
+/* The quads of one face direction. Only the slices that have faces are written. */
 typedef struct direction {
-    marks singles; /* Quads of one face, which need no measuring. */
-    marks larger;
-    ashlari_mask starts; /* The first bit of every run. */
-    ashlari_mask joins;  /* The last bit of every run that continues the row before. */
+    _Alignas(32) ashlari_mask starts; /* The first bit of every run. */
+    ashlari_mask joins;               /* The last bit of every run that continues the row before. */
+    /* A quad is marked at the last bit of its first row. These are the 64-bit words of that mask
+     * that are not zero, and which word each is. The entry after the last is read, but not used. */
+    uint64_t marks[65];
+    uint8_t words[65];
+    uint32_t word_count;
     uint32_t count;
 } direction;
 
@@ -28,13 +27,8 @@ typedef struct direction {
 typedef struct materials {
     ashlari_view view;
     const uint16_t *palette; /* This and `indices` are set once the chunk is unpacked. */
-    uint16_t indices[ASHLAR_CHUNK_CELLS]; /* At y + 16 * x + 256 * z. */
+    _Alignas(32) uint16_t indices[ASHLAR_CHUNK_CELLS]; /* At y + 16 * x + 256 * z. */
 } materials;
-
-ASHLARI_INLINE void set_marks(marks *to, size_t slice, ashlari_rows rows) {
-    rows_store(to->mask.rows + 16 * slice, rows);
-    to->words |= (uint64_t)rows_used_words(rows) << 4 * slice;
-}
 
 ASHLARI_INLINE void merge_slice(direction *to, size_t slice, ashlari_rows faces,
                                 ashlari_rows bit_seams, ashlari_rows row_seams) {
@@ -50,47 +44,53 @@ ASHLARI_INLINE void merge_slice(direction *to, size_t slice, ashlari_rows faces,
     const ashlari_rows carried = rows_add(rows_without(alike, ends), rows_and(alike, starts));
     const ashlari_rows joins = rows_and(carried, rows_and(alike, ends));
 
-    const ashlari_rows quads = rows_without(ends, joins);
-    const ashlari_rows singles = rows_without(rows_and(quads, starts), rows_next(joins));
-    to->count += rows_count_bits(quads);
-    set_marks(&to->singles, slice, singles);
-    set_marks(&to->larger, slice, rows_without(quads, singles));
+    uint16_t quads[16];
+    rows_store(quads, rows_without(ends, joins));
+    size_t listed = to->word_count;
+    uint32_t count = to->count;
+    for (size_t word = 0; word < 4; word++) {
+        const uint64_t marks = ashlari_load64(quads + 4 * word);
+        to->marks[listed] = marks;
+        to->words[listed] = (uint8_t)(4 * slice + word);
+        listed += marks != 0;
+        count += ashlari_count_bits(marks);
+    }
+    to->word_count = (uint32_t)listed;
+    to->count = count;
     rows_store(to->starts.rows + 16 * slice, starts);
     rows_store(to->joins.rows + 16 * slice, joins);
 }
 
-/* `opaque` has the two borders around the chunk's sixteen slices. */
-static void find_quads(direction *to, const ashlari_rows opaque[18], int side,
-                       const ashlari_rows bit_seams[16], const ashlari_rows row_seams[16]) {
-    const ashlari_rows *own = opaque + 1;
-    const ashlari_rows *beyond = side ? opaque + 2 : opaque;
-    to->singles.words = to->larger.words = to->count = 0;
-    uint32_t slices = 0;
-    for (int i = 0; i < 16; i++) slices |= (uint32_t)rows_any(rows_without(own[i], beyond[i])) << i;
-    for (uint32_t rest = slices; rest; rest &= rest - 1) {
-        const size_t i = ashlari_lowest_bit(rest);
-        merge_slice(to, i, rows_without(own[i], beyond[i]), bit_seams[i], row_seams[i]);
-    }
-}
+/* Finds both directions of an axis. `stored` is the opaque cubes. */
+static void find_quads(direction found[2], int axis, const ashlari_rows stored[16],
+                       const ashlari_rows borders[2], const ashlari_rows *stored_seams) {
+    ashlari_rows opaque[18];
+    opaque[0] = borders[0];
+    opaque[17] = borders[1];
+    turn_slices(stored, axis, opaque + 1);
+    ashlari_rows steps = rows_repeat(0);
+    for (int i = 0; i < 17; i++) steps = rows_or(steps, rows_xor(opaque[i], opaque[i + 1]));
+    for (int side = 0; side < 2; side++)
+        found[side].marks[0] = found[side].word_count = found[side].count = 0;
+    if (!rows_any(steps)) return;
 
-/* Lists the marks as bit + 16 * row + 256 * slice, and may write four entries more. */
-ASHLARI_INLINE size_t list_marks(const marks *from, uint16_t *out) {
-    uint16_t *to = out;
-    for (uint64_t rest = from->words; rest; rest &= rest - 1) {
-        const uint32_t base = 64 * ashlari_lowest_bit(rest);
-        uint64_t bits = ashlari_load64(from->mask.rows + base / 16);
-        uint16_t *const end = to + ashlari_count_bits(bits);
-        /* Four at a time, needed or not, since a loop over single bits mispredicts. */
-        do {
-            ASHLARI_UNROLL
-            for (int k = 0; k < 4; k++) {
-                *to++ = (uint16_t)(base + ashlari_lowest_bit_or_any(bits));
-                bits &= bits - 1;
-            }
-        } while (bits);
-        to = end;
+    ashlari_rows bit_seams[16];
+    ashlari_rows row_seams[16];
+    turn_slices(stored_seams + (size_t)16 * (size_t)bit_axis(axis), axis, bit_seams);
+    turn_slices(stored_seams + (size_t)16 * (size_t)row_axis(axis), axis, row_seams);
+    for (size_t side = 0; side < 2; side++) {
+        const ashlari_rows *own = opaque + 1;
+        const ashlari_rows *beyond = opaque + 2 * side;
+        uint32_t slices = 0;
+        for (int i = 0; i < 16; i++)
+            slices |= (uint32_t)rows_any(rows_without(own[i], beyond[i])) << i;
+        for (; slices; slices &= slices - 1) {
+            const size_t i = ashlari_lowest_bit(slices);
+            merge_slice(&found[side], i, rows_without(own[i], beyond[i]), bit_seams[i],
+                        row_seams[i]);
+        }
+        found[side].marks[found[side].word_count] = 0;
     }
-    return (size_t)(to - out);
 }
 
 /* The quad with its lowest cell at `place`, as its eight bytes. */
@@ -111,24 +111,49 @@ ASHLARI_INLINE uint64_t pack_quad(const materials *from, int face, uint32_t plac
            material << 48;
 }
 
-ASHLARI_INLINE void write_direction(const direction *found, const materials *from, int face,
-                                    bool unpacked, ashlar_quad *out) {
-    uint16_t places[ASHLAR_CHUNK_CELLS / 2 + 4];
-    size_t count = list_marks(&found->singles, places);
-    for (size_t i = 0; i < count; i++)
-        ashlari_store64(out++, pack_quad(from, face, places[i], 1, 1, unpacked));
+/* The quad that is marked at `place`, which is bit + 16 * row + 256 * slice. */
+ASHLARI_INLINE uint64_t measure_quad(const direction *found, const materials *from, int face,
+                                     uint32_t place, bool unpacked) {
+    const uint32_t last = place & 15;
+    const uint32_t back =
+        31 - ashlari_highest_bit((uint32_t)found->starts.rows[place >> 4] << (31 - last));
+    const uint64_t joins = rows_column(rows_load(found->joins.rows + (place >> 4 & 0xF0)), last);
+    const uint32_t more_rows = ashlari_lowest_bit(~(joins >> ((place >> 3 & 30) + 2))) / 2;
+    return pack_quad(from, face, place - back, back + 1, more_rows + 1, unpacked);
+}
 
-    count = list_marks(&found->larger, places);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t place = places[i];
-        const uint32_t last = place & 15;
-        const uint32_t back =
-            31 - ashlari_highest_bit((uint32_t)found->starts.rows[place >> 4] << (31 - last));
-        const uint64_t joins =
-            rows_column(rows_load(found->joins.rows + (place >> 4 & 0xF0)), last);
-        const uint32_t more_rows = ashlari_lowest_bit(~(joins >> ((place >> 3 & 30) + 2))) / 2;
-        ashlari_store64(out++,
-                        pack_quad(from, face, place - back, back + 1, more_rows + 1, unpacked));
+/* One loop over all quads. A loop for each word would end unpredictably every few of them. */
+ASHLARI_INLINE void write_sparse(const direction *found, const materials *from, int face,
+                                 bool unpacked, ashlar_quad *out) {
+    size_t listed = 0;
+    uint64_t bits = found->marks[0];
+    for (const ashlar_quad *end = out + found->count; out < end; out++) {
+        const uint32_t place = 64U * found->words[listed] + ashlari_lowest_bit(bits);
+        const uint64_t next = found->marks[listed + 1];
+        const uint64_t rest = bits & (bits - 1);
+        bits = ashlari_select(rest == 0, next, rest);
+        listed += rest == 0;
+        ashlari_store64(out, measure_quad(found, from, face, place, unpacked));
+    }
+}
+
+ASHLARI_INLINE void write_dense(const direction *found, const materials *from, int face,
+                                ashlar_quad *out) {
+    for (size_t listed = 0; listed < found->word_count; listed++) {
+        const uint32_t word = found->words[listed];
+        const size_t row = (size_t)4 * word;
+        const uint64_t quads = found->marks[listed];
+        const uint64_t row_after = word % 4 < 3 ? found->joins.rows[row + 4] : 0;
+        const uint64_t continued = ashlari_load64(found->joins.rows + row) >> 16 | row_after << 48;
+        const uint64_t singles = quads & ashlari_load64(found->starts.rows + row) & ~continued;
+        for (uint64_t bits = singles; bits; bits &= bits - 1) {
+            ashlari_store64(
+                out++, pack_quad(from, face, 64 * word + ashlari_lowest_bit(bits), 1, 1, true));
+        }
+        for (uint64_t bits = quads & ~singles; bits; bits &= bits - 1) {
+            ashlari_store64(
+                out++, measure_quad(found, from, face, 64 * word + ashlari_lowest_bit(bits), true));
+        }
     }
 }
 
@@ -137,9 +162,12 @@ ASHLARI_INLINE void write_quads(const direction found[6], const materials *from,
                                 ashlar_mesh *mesh) {
     ASHLARI_UNROLL
     for (int face = 0; face < 6; face++) {
-        if (found[face].count == 0) continue;
-        write_direction(&found[face], from, face, unpacked,
-                        mesh->quads + mesh->info.face_starts[face]);
+        ashlar_quad *out = mesh->quads + mesh->info.face_starts[face];
+        if (unpacked && found[face].count >= DENSE_QUADS) {
+            write_dense(&found[face], from, face, out);
+        } else {
+            write_sparse(&found[face], from, face, unpacked, out);
+        }
     }
 }
 
@@ -186,24 +214,14 @@ static bool find_directions(const ashlar_halo *halo, ashlar_mesher mesher, direc
     for (int face = 0; face < 6; face++) borders[face] = load_border(halo, face);
     if (is_buried(stored, borders)) return false;
 
-    ashlari_rows seams[3][16];
+    ashlari_rows seams[48];
     if (mesher == ASHLAR_MESHER_FACES) {
         memset(seams, 0xFF, sizeof seams);
     } else {
         find_seams(uniform ? NULL : ashlari_view_chunk(view), seams);
     }
-    for (int axis = 0; axis < 3; axis++) {
-        ashlari_rows opaque[18];
-        ashlari_rows bit_seams[16];
-        ashlari_rows row_seams[16];
-        opaque[0] = borders[(size_t)2 * (size_t)axis];
-        opaque[17] = borders[2 * axis + 1];
-        turn_slices(stored, axis, opaque + 1);
-        turn_slices(seams[bit_axis(axis)], axis, bit_seams);
-        turn_slices(seams[row_axis(axis)], axis, row_seams);
-        for (int side = 0; side < 2; side++)
-            find_quads(&found[2 * axis + side], opaque, side, bit_seams, row_seams);
-    }
+    for (size_t axis = 0; axis < 3; axis++)
+        find_quads(found + 2 * axis, (int)axis, stored, borders + 2 * axis, seams);
     return true;
 }
 

@@ -40,7 +40,7 @@ ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, ashlar_mesher mesher
     mesh->info = info;
     mesh->input_count = halo->lease_count;
     mesh->quads = (ashlar_quad *)(mesh->inputs + mesh->input_count);
-    ashlari_halo_list_leases(halo, 0, halo->lease_count, mesh->inputs);
+    for (uint32_t i = 0; i < halo->lease_count; i++) mesh->inputs[i] = ashlari_halo_lease(halo, i);
     return mesh;
 }
 

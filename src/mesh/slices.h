@@ -112,21 +112,20 @@ ASHLARI_INLINE ashlari_rows load_border(const ashlar_halo *halo, int face) {
     return turned[face & 1 ? 0 : 15];
 }
 
-/* For each axis, in stored slices: the cells whose material differs from that of the cell before.
- * The first cell of each line is not meaningful. `chunk` is NULL if it is uniform. */
-static void find_seams(const ashlar_chunk *chunk, ashlari_rows seams[3][16]) {
-    for (int axis = 0; axis < 3; axis++) {
-        for (int z = 0; z < 16; z++) seams[axis][z] = rows_repeat(0);
-    }
-    for (size_t plane = 0; chunk && plane < chunk->bits; plane++) {
-        ashlari_rows before = rows_repeat(0);
-        for (uint32_t z = 0; z < 16; z++) {
-            const ashlari_rows rows = rows_load(ashlari_chunk_slice(chunk, z) + 16 * plane);
-            seams[0][z] = rows_or(seams[0][z], rows_xor(rows, rows_shift_left(rows, 1)));
-            seams[1][z] = rows_or(seams[1][z], rows_xor(rows, rows_previous(rows)));
-            seams[2][z] = rows_or(seams[2][z], rows_xor(rows, before));
-            before = rows;
+/* For each axis, sixteen stored slices: the cells whose material differs from that of the cell
+ * before. The first cell of each line is not meaningful. `chunk` is NULL if it is uniform. */
+static void find_seams(const ashlar_chunk *chunk, ashlari_rows seams[48]) {
+    const size_t size = chunk ? (size_t)16 * chunk->bits : 0;
+    for (uint32_t z = 0; z < 16; z++) {
+        ashlari_rows along[3] = {rows_repeat(0), rows_repeat(0), rows_repeat(0)};
+        for (size_t at = 0; at < size; at += 16) {
+            const ashlari_rows rows = rows_load(ashlari_chunk_slice(chunk, z) + at);
+            const ashlari_rows before = rows_load(ashlari_chunk_slice(chunk, z - (z > 0)) + at);
+            along[0] = rows_or(along[0], rows_xor(rows, rows_shift_left(rows, 1)));
+            along[1] = rows_or(along[1], rows_xor(rows, rows_previous(rows)));
+            along[2] = rows_or(along[2], rows_xor(rows, before));
         }
+        for (uint32_t axis = 0; axis < 3; axis++) seams[16 * axis + z] = along[axis];
     }
 }
 

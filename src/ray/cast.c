@@ -49,8 +49,9 @@ static void box_of(const ashlari_cast *cast, const ashlari_stop *stop, double lo
 static bool is_buried(const ashlari_cast *cast, neighborhood *near, const ashlari_stop *stop,
                       ashlar_face face, double plane) {
     int32_t beside[3] = {stop->cell[0], stop->cell[1], stop->cell[2]};
-    if (plane != beside[face / 2] + (face & 1)) return false;
-    beside[face / 2] += face & 1 ? 1 : -1;
+    const int axis = face / 2;
+    if (plane != beside[axis] + (face & 1)) return false;
+    beside[axis] += face & 1 ? 1 : -1;
     if (!ashlari_is_cell(beside)) return false;
     const ashlar_material_id material = material_at(cast, near, beside);
     return material != ASHLAR_UNKNOWN && is_full_stop(cast, material);
