@@ -60,7 +60,7 @@ check_c_source_compiles("
   #error
   #endif
   int main(void) { return 0; }" ASHLAR_TARGETS_X64)
-foreach(kernel mesh/cubes)
+foreach(kernel mesh/cubes ray/trace)
   target_sources(ashlar PRIVATE ${kernel}_baseline.c ${kernel}_portable.c)
   if(ASHLAR_TARGETS_X64)
     target_sources(ashlar PRIVATE ${kernel}_avx2.c)

@@ -26,6 +26,11 @@ static uint64_t all_if(bool condition) {
     return condition ? UINT64_MAX : 0;
 }
 
+static void combine_masks(ashlari_node *node) {
+    node->stopping = node->branch.solid | node->unknown;
+    node->not_air = node->stopping | node->absent;
+}
+
 static ashlari_node *create_node(ashlari_heap *heap, ashlari_slot uniform) {
     ashlari_node *node = ashlari_object_create(heap, sizeof *node, drop_node);
     if (!node) return NULL;
@@ -33,6 +38,7 @@ static ashlari_node *create_node(ashlari_heap *heap, ashlari_slot uniform) {
     node->unknown = all_if(uniform == ASHLARI_UNKNOWN_TILE);
     node->absent = all_if(uniform == ASHLARI_ABSENT);
     node->present = ~node->absent;
+    combine_masks(node);
     for (int i = 0; i < 64; i++) node->children[i] = uniform;
     return node;
 }
@@ -72,6 +78,7 @@ static void refresh_masks(ashlari_node *node, int32_t level, uint32_t index) {
     assign_bit(&node->unknown, index, child ? child->unknown != 0 : slot == ASHLARI_UNKNOWN_TILE);
     assign_bit(&node->absent, index, child ? child->absent != 0 : slot == ASHLARI_ABSENT);
     assign_bit(&node->present, index, slot != ASHLARI_ABSENT);
+    combine_masks(node);
 }
 
 static void collapse_if_uniform(ashlari_slot *slot) {

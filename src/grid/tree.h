@@ -14,9 +14,11 @@ enum { ASHLARI_MAX_TREE_LEVEL = 13 };
 
 typedef struct ashlari_node {
     ashlari_branch branch;
-    uint64_t unknown; /* Children with a part that is marked unknown. */
-    uint64_t absent;  /* Children with a part that has no entry. */
-    uint64_t present; /* Children with any entry. */
+    uint64_t unknown;  /* Children with a part that is marked unknown. */
+    uint64_t absent;   /* Children with a part that has no entry. */
+    uint64_t present;  /* Children with any entry. */
+    uint64_t stopping; /* Solid or unknown, which is what a ray looks at in open air. */
+    uint64_t not_air;  /* Those, or absent. */
     ashlari_slot children[64];
 } ashlari_node;
 

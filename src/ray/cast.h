@@ -46,4 +46,8 @@ void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, cons
 
 void ashlari_cast_next(ashlari_cast *cast, ashlar_ray_hit *out_hit);
 
+/* The first result for a ray in units of `unit` for a cell. False if the ray is invalid. */
+bool ashlari_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray, double unit,
+                       double clear_until, ashlar_ray_hit *out_hit);
+
 #endif

@@ -1,7 +1,7 @@
 /* The public casts: checking arguments, and choosing a path. */
 #include "base/sized.h"
-#include "ray/cast.h"
 #include "ray/hit.h"
+#include "ray/trace.h"
 
 enum { BEGUN = 0x63617374, SIGHT_GROUP = 64 };
 
@@ -28,20 +28,17 @@ static bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray_options
            !(chosen.flags & ~(uint32_t)ASHLAR_RAY_PASS_UNKNOWN) && chosen.reserved == 0;
 }
 
-static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
-                     double cell_size, ashlar_ray_hit *out_hits) {
-    bool all_valid = true;
-    for (size_t i = 0; i < count; i++) {
-        ashlar_ray in_cells;
-        if (!ashlari_ray_to_cells(&rays[i], cell_size, &in_cells)) {
-            ashlari_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
-            all_valid = false;
-            continue;
-        }
-        ashlari_cast cast;
-        ashlari_cast_begin(&cast, query, &in_cells, 0);
-        ashlari_cast_next(&cast, &out_hits[i]);
+/* A budget counts the visits of the exact cast, so that it ends at the same cell on every machine.
+ */
+ASHLARI_INLINE bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
+                             double unit, ashlar_ray_hit *out_hits) {
+    if (query->visit_budget == 0) {
+        return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd,
+                                  ashlari_trace_rays)(query, rays, count, unit, out_hits);
     }
+    bool all_valid = true;
+    for (size_t i = 0; i < count; i++)
+        all_valid &= ashlari_cast_once(query, &rays[i], unit, 0, &out_hits[i]);
     return all_valid;
 }
 

@@ -71,11 +71,14 @@ ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *ch
     }
     backgrounds->items[kept] = added;
     backgrounds->count = kept + 1;
+    const ashlar_box all = ashlari_all_chunks();
+    backgrounds->open_air = material == ASHLAR_AIR && ashlari_box_covers(&added.chunks, &all);
     return ASHLAR_OK;
 }
 
 ashlar_status ashlar_edit_clear_backgrounds(ashlar_edit *edit) {
     ASHLARI_TRY(ashlari_edit_check(edit));
     edit->root->grid.backgrounds.count = 0;
+    edit->root->grid.backgrounds.open_air = false;
     return ASHLAR_OK;
 }

@@ -1,0 +1,12 @@
+/* The fast path of ray casts. It gives the same results as ray/cast.h, to the bit. */
+#ifndef ASHLARI_RAY_TRACE_H
+#define ASHLARI_RAY_TRACE_H
+
+#include "ray/cast.h"
+
+/* Casts rays that are in units of `unit` for a cell. False if any is invalid. */
+typedef bool ashlari_ray_tracer(const ashlari_ray_query *query, const ashlar_ray *rays,
+                                size_t count, double unit, ashlar_ray_hit *out_hits);
+ASHLARI_DECLARE_KERNEL(ashlari_ray_tracer, ashlari_trace_rays);
+
+#endif
