@@ -19,8 +19,8 @@ enum {
 
 enum {
     ASHLAR_MAX_BACKGROUNDS = 16,
-    /** The most chunks that one edit may have to handle one by one. The inside of a large uniform
-     *  region does not count; its surface does. */
+    /** The most chunks that a call or a commit may have to handle one by one. The inside of a large
+     * uniform region does not count; its surface does. */
     ASHLAR_MAX_EDIT_CHUNKS = 1 << 22
 };
 
@@ -96,7 +96,8 @@ ASHLAR_API ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t
 ASHLAR_API ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks);
 
 /** Declares that `chunks` (NULL: everywhere) are all `material` wherever nothing is loaded. They
- *  count as known, can be edited, and cost no memory. Of two backgrounds the later wins. */
+ *  count as known, can be edited, and cost no memory. Of two backgrounds the later wins. Add them
+ * before streaming starts: a chunk that was unloaded outside any background leaves no trace. */
 ASHLAR_API ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
                                                     ashlar_material_id material);
 

@@ -43,9 +43,9 @@ typedef struct ashlar_mesh_info {
     ashlar_mesher mesher;
 } ashlar_mesh_info;
 
-/** Lends the published mesh of `chunk` for as long as the snapshot lives. It is NULL if the chunk
- *  has no faces, if it or a neighbour is unknown, or if no update has reached it yet. To list the
- *  meshes, see ashlar_diff_create(). */
+/** Lends the published mesh of `chunk` for as long as the snapshot lives. It is NULL until an
+ * update reaches the chunk, and if that found no faces, or found the chunk or a neighbour unknown.
+ * To list the meshes, see ashlar_diff_create(). */
 ASHLAR_API ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot,
                                                   const int32_t chunk[3],
                                                   const ashlar_mesh **out_mesh);

@@ -34,6 +34,7 @@ typedef struct ashlar_vox_options {
     uint32_t reserved;
     uint64_t byte_budget;              /**< The most to hold, also while reading. 0: no limit. */
     const ashlar_allocator *allocator; /**< Copied. NULL is malloc. */
+    const void *reserved_pointer;
 } ashlar_vox_options;
 
 /** Reads a whole file. `data` is not needed afterwards, and may be NULL if `size` is 0.

@@ -21,8 +21,8 @@ typedef struct ashlar_world_options {
     uint32_t struct_size;
     ashlar_up up;
     double cell_size; /**< World units along a cell, from 2^-20 to 2^20. 0 means 1. */
-    /** The most that the world and all made from it may hold; 0 is no limit. Chunks and derived
-     * data stop at seven eighths of it, so that a full world can still be unloaded. */
+    /** The most that the world and all made from it may hold; 0 is no limit. The last eighth is
+     * kept for edits that unload, so that a full world can be emptied piece by piece. */
     uint64_t byte_budget;
     ashlar_simd simd; /**< One that the machine lacks is ASHLAR_ERROR_UNSUPPORTED. */
     uint32_t reserved;

@@ -79,7 +79,7 @@ void *ashlari_object_create(ashlari_heap *heap, size_t size, void (*drop)(void *
 }
 
 void *ashlari_content_create(ashlari_heap *heap, size_t size, void (*drop)(void *object)) {
-    ashlari_object *object = allocate_within(heap, size, heap->budget - heap->budget / 8);
+    ashlari_object *object = allocate_within(heap, size, ashlari_heap_room(heap));
     if (object) *object = (ashlari_object){{1}, heap, drop, size};
     return object;
 }

@@ -20,6 +20,16 @@ ashlar_status ashlari_heap_create(const ashlar_allocator *allocator, uint64_t bu
 /* Gives up the creator's share. */
 void ashlari_heap_abandon(ashlari_heap *heap);
 
+/* The last eighth of the budget is for edits that unload. Without it a full world would be stuck.
+ */
+static inline int64_t ashlari_heap_room(const ashlari_heap *heap) {
+    return heap->budget - heap->budget / 8;
+}
+
+static inline bool ashlari_heap_is_full(const ashlari_heap *heap) {
+    return ashlari_atomic_load(&heap->bytes) > ashlari_heap_room(heap);
+}
+
 /* Uninitialised and aligned to 8 bytes, or NULL. `size` is not 0. */
 void *ashlari_allocate(ashlari_heap *heap, size_t size);
 void *ashlari_allocate_zeroed(ashlari_heap *heap, size_t size);
@@ -36,8 +46,7 @@ typedef struct ashlari_object {
 
 /* An object of `size` bytes with one reference; all but its header is uninitialised. */
 void *ashlari_object_create(ashlari_heap *heap, size_t size, void (*drop)(void *object));
-/* The same for chunks and derived data, which leave the last eighth of the budget to bookkeeping.
- * Without that room, a full world could not make the edit that unloads it. */
+/* The same for chunks and derived data, which stay within the heap's room. */
 void *ashlari_content_create(ashlari_heap *heap, size_t size, void (*drop)(void *object));
 void ashlari_object_destroy(ashlari_object *object);
 

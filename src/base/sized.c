@@ -12,17 +12,16 @@ static size_t size_of(const void *theirs) {
     return size;
 }
 
-bool ashlari_has_valid_size(const void *theirs, size_t alignment) {
+bool ashlari_has_valid_size(const void *theirs, size_t least) {
     if (!theirs) return false;
     const size_t size = size_of(theirs);
-    /* Any other size would cut a field in two. */
-    return size >= alignment && size <= LARGEST_STRUCT && (size & (alignment - 1)) == 0;
+    return size >= least && size <= LARGEST_STRUCT && size % 4 == 0;
 }
 
-bool ashlari_read_sized(void *ours, size_t size, size_t alignment, const void *theirs) {
+bool ashlari_read_sized(void *ours, size_t size, size_t least, const void *theirs) {
     memset(ours, 0, size);
     if (!theirs) return true;
-    if (!ashlari_has_valid_size(theirs, alignment)) return false;
+    if (!ashlari_has_valid_size(theirs, least)) return false;
     const size_t given = size_of(theirs);
     for (size_t i = size; i < given; i++) {
         if (((const unsigned char *)theirs)[i] != 0) return false;

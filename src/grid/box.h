@@ -97,6 +97,15 @@ static inline bool ashlari_boxes_overlap(const ashlar_box *a, const ashlar_box *
     return !ashlari_box_is_empty(&both);
 }
 
+static inline ashlar_box ashlari_box_grow(const ashlar_box *box, int32_t margin) {
+    ashlar_box grown;
+    for (int axis = 0; axis < 3; axis++) {
+        grown.min[axis] = box->min[axis] - margin;
+        grown.max[axis] = box->max[axis] + margin;
+    }
+    return grown;
+}
+
 /* The aligned blocks of 2^shift a side that a box touches. */
 static inline ashlar_box ashlari_box_coarsen(const ashlar_box *box, int32_t shift) {
     ashlar_box coarse;

@@ -42,7 +42,8 @@ ashlar_status ashlar_vox_create(const void *data, size_t size, const ashlar_vox_
     *out_vox = NULL;
     if (!data && size) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "data is NULL");
     ashlar_vox_options given;
-    if (!ASHLARI_READ_SIZED(ashlar_vox_options, &given, options) || given.reserved) {
+    if (!ASHLARI_READ_SIZED(ashlar_vox_options, &given, options) || given.reserved ||
+        given.reserved_pointer) {
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
                             "the options have a wrong struct_size or set an unknown field");
     }

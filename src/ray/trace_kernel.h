@@ -34,6 +34,23 @@ static bool trace_one(const scene *where, const ashlar_ray *given, ashlar_ray_hi
     return true;
 }
 
+/* Asks for the header of what is entered next. The slot of a brick is no address, and a prefetch of
+ * one would walk the page tables in vain. */
+ASHLARI_INLINE void prefetch_next(const tracer *ray) {
+    const ashlari_slot header =
+        ashlari_select(ray->top->shift > BRICK_SHIFT, *next_slot(ray), ashlari_slot_of(ray));
+    ashlari_prefetch(ashlari_branch_of(header + offsetof(ashlar_chunk, bits)));
+}
+
+ASHLARI_INLINE void prefetch_material(const tracer *ray) {
+    if (ray->top->shift != 0) return;
+    const ashlar_chunk *chunk = next_chunk(ray);
+    const uint32_t index = next_cell_index(ray);
+    const uint16_t *row = ashlari_chunk_slice(chunk, index >> 8) + (index >> 4 & 15);
+    ashlari_prefetch_range(row, 128);
+    ashlari_prefetch(ashlari_chunk_palette(chunk));
+}
+
 /* Steps the `live` rays until none can enter anything, and returns those that are at a cell or a
  * tile. The others have missed. */
 ASHLARI_INLINE uint32_t descend_all(const scene *where, tracer *rays, uint32_t live) {
@@ -43,10 +60,14 @@ ASHLARI_INLINE uint32_t descend_all(const scene *where, tracer *rays, uint32_t l
         for (uint32_t rest = live; rest; rest &= rest - 1) {
             const uint32_t lane = ashlari_lowest_bit(rest);
             entering |= (uint32_t)can_enter(&rays[lane]) << lane;
+            prefetch_next(&rays[lane]);
         }
         stopped |= live & ~entering;
-        for (uint32_t rest = entering; rest; rest &= rest - 1)
-            enter_next(where, &rays[ashlari_lowest_bit(rest)]);
+        for (uint32_t rest = entering; rest; rest &= rest - 1) {
+            tracer *ray = &rays[ashlari_lowest_bit(rest)];
+            enter_next(where, ray);
+            ashlari_prefetch(next_slot(ray));
+        }
         live = entering;
     }
     return stopped;
@@ -68,7 +89,9 @@ static bool trace_group(const scene *where, const ashlar_ray *given, size_t coun
         ray->ray = &given[lane];
         ray->hit = &out_hits[lane];
         ashlari_prefetch_range(ray->hit, sizeof *ray->hit);
-        live |= (uint32_t)start_ray(where, ray, &valid) << lane;
+        if (!start_ray(where, ray, &valid)) continue;
+        live |= 1U << lane;
+        ashlari_prefetch(next_slot(ray));
     }
     while (live) {
         uint32_t missed = 0;
@@ -78,6 +101,8 @@ static bool trace_group(const scene *where, const ashlar_ray *given, size_t coun
             missed |= (uint32_t)(rays[lane].top == rays[lane].bottom) << lane;
         }
         live &= ~missed;
+        for (uint32_t rest = live; rest; rest &= rest - 1)
+            prefetch_material(&rays[ashlari_lowest_bit(rest)]);
         for (; missed; missed &= missed - 1)
             finish_at_end(where, &rays[ashlari_lowest_bit(missed)]);
         for (uint32_t rest = live; rest; rest &= rest - 1) {

@@ -212,10 +212,14 @@ ASHLARI_INLINE launch launch_ray(const scene *where, tracer *ray) {
     return push_first(where, ray, node, &start);
 }
 
+ASHLARI_INLINE const uint64_t *next_slot(const tracer *ray) {
+    return &ray->top->children[ashlari_lowest_bit(ray->top->pending) ^ ray->mirror];
+}
+
 /* Whether the next thing on a stack that is not empty is a node, a chunk or a brick to enter. */
 ASHLARI_INLINE bool can_enter(const tracer *ray) {
     const frame *top = ray->top;
-    const ashlari_slot slot = top->children[ashlari_lowest_bit(top->pending) ^ ray->mirror];
+    const ashlari_slot slot = *next_slot(ray);
     return (top->shift == BRICK_SHIFT) |
            ((top->shift > BRICK_SHIFT) & (~slot & 1) & (slot != ASHLARI_ABSENT));
 }
@@ -268,14 +272,35 @@ ASHLARI_INLINE void report_hit(const scene *where, const tracer *ray, ashlari_ve
     ashlari_hit_locate(hit, origin, way, low, high, where->query->snapshot->settings.cell_size);
 }
 
+/* The next child's corner, in cells from the tracer's, 21 bits an axis. */
+ASHLARI_INLINE uint64_t next_corner(const tracer *ray) {
+    return corner_of_child(ray->top->corner, ashlari_lowest_bit(ray->top->pending))
+           << ray->top->shift;
+}
+
+/* For a brick on top of the stack: its chunk, and the index of the next cell there. */
+ASHLARI_INLINE const ashlar_chunk *next_chunk(const tracer *ray) {
+    return ashlari_branch_of(ashlari_slot_of(ray->top->children) - offsetof(ashlar_chunk, payload));
+}
+
+ASHLARI_INLINE uint32_t next_cell_index(const tracer *ray) {
+    const uint64_t corner = next_corner(ray);
+    const uint64_t flipped =
+        (ray->mirror & 1) * 0xF | (ray->mirror & 4) * 0x3C | (ray->mirror & 16) * 0xF0;
+    return (uint32_t)(((corner & 0xF) | (corner >> 17 & 0xF0) | (corner >> 34 & 0xF00)) ^ flipped);
+}
+
 /* Takes a cell or a tile off the stack. True if that has settled the ray. */
 ASHLARI_INLINE bool test_next(const scene *where, tracer *ray) {
     frame *top = ray->top;
-    const size_t child = ashlari_lowest_bit(top->pending);
+    const uint64_t packed = next_corner(ray);
+    const ashlar_chunk *chunk = next_chunk(ray);
+    const ashlari_slot slot = top->shift == 0 ? ashlari_slot_of(chunk) : *next_slot(ray);
+    const ashlar_material_id material =
+        slot == ASHLARI_ABSENT ? ASHLAR_UNKNOWN : ashlari_view_material(slot, next_cell_index(ray));
     top->pending &= top->pending - 1;
     ray->top -= top->pending == 0;
 
-    const uint64_t packed = corner_of_child(top->corner, child) << top->shift;
     const uint32_t at[3] = {(uint32_t)packed & 0x1FFFFF, (uint32_t)(packed >> 21) & 0x1FFFFF,
                             (uint32_t)(packed >> 42)};
     const ashlari_vec4 corner = vec4_add(
@@ -289,17 +314,6 @@ ASHLARI_INLINE bool test_next(const scene *where, tracer *ray) {
     if (exit < 0 || ashlari_least(exit, ray->end) < early) return false;
     if (exit == 0 && !ashlari_start_is_closed(&where->query->policy)) return false;
 
-    const ashlar_chunk *chunk =
-        ashlari_branch_of(ashlari_slot_of(top->children) - offsetof(ashlar_chunk, payload));
-    ashlar_material_id material = ASHLAR_UNKNOWN;
-    if (top->shift == 0) {
-        const uint32_t flipped = (ray->mirror & 1 ? 0xF : 0) | (ray->mirror & 4 ? 0xF0 : 0) |
-                                 (ray->mirror & 16 ? 0xF00 : 0);
-        material = ashlari_view_material(ashlari_slot_of(chunk),
-                                         ashlari_cell_index((const int32_t *)at) ^ flipped);
-    } else if (ashlari_is_tile(top->children[child ^ ray->mirror])) {
-        material = ashlari_view_material(top->children[child ^ ray->mirror], 0);
-    }
     const ashlari_traits *traits = ashlari_traits_of(where->query->snapshot->rules, material);
     if (material != ASHLAR_UNKNOWN && !(traits->layers & where->query->layers)) return false;
 

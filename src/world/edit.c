@@ -33,12 +33,6 @@ ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const cha
     return ashlari_edit_fail(edit, ASHLAR_ERROR_ARGUMENT, "%s: %s", call, fault);
 }
 
-ashlar_status ashlari_edit_spend(ashlar_edit *edit, double chunks) {
-    if (chunks > (double)edit->chunks_left) return ASHLAR_ERROR_LIMIT;
-    edit->chunks_left -= (int64_t)chunks;
-    return ASHLAR_OK;
-}
-
 ashlar_status ashlari_edit_meet_unknown(ashlar_edit *edit, const int32_t chunk[3]) {
     if (edit->flags & ASHLAR_EDIT_SKIP_UNKNOWN) return ASHLAR_OK;
     return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,
@@ -61,7 +55,7 @@ ashlar_status ashlar_edit_begin(ashlar_world *world, const ashlar_edit_options *
     edit->root = ashlari_root_fork(world->root);
     edit->flags = chosen.flags;
     edit->error.status = ASHLAR_OK;
-    edit->chunks_left = ASHLAR_MAX_EDIT_CHUNKS;
+    edit->unloads = false;
     edit->drafts_opened = 0;
     if (!edit->root) return ASHLAR_ERROR_MEMORY;
     *out_edit = edit;
@@ -83,7 +77,8 @@ static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_
     if (root->rules != world->root->rules)
         ASHLARI_TRY(ashlari_rules_finish(root->rules, &edit->error));
     root->version = ashlari_world_next_version(world);
-    return ashlari_invalidate(world, root, out_changes);
+    ASHLARI_TRY(ashlari_invalidate(world, root, out_changes));
+    return edit->unloads || !ashlari_heap_is_full(world->heap) ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
 }
 
 ashlar_status ashlar_edit_commit(ashlar_edit *edit, ashlar_edit_result *out_result,

@@ -14,7 +14,7 @@ struct ashlar_edit {
     ashlar_snapshot *root; /* NULL while no edit is open. */
     uint32_t flags;
     ashlar_error error; /* The first failure. */
-    int64_t chunks_left;
+    bool unloads;
     uint64_t drafts_opened;
     int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of where the latest were opened. */
 };
@@ -35,8 +35,10 @@ ashlar_status ashlari_edit_note(ashlar_edit *edit, ashlar_status status);
 /* Spoils the edit because an argument of the public function `call` is invalid. */
 ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const char *fault);
 
-/* Counts chunks against ASHLAR_MAX_EDIT_CHUNKS. */
-ashlar_status ashlari_edit_spend(ashlar_edit *edit, double chunks);
+/* For a call that is about to handle so many chunks one by one. */
+static inline ashlar_status ashlari_edit_check_size(double chunks) {
+    return chunks > ASHLAR_MAX_EDIT_CHUNKS ? ASHLAR_ERROR_LIMIT : ASHLAR_OK;
+}
 
 /* For a write that has reached unknown `chunk`: fails the edit, unless it skips those. */
 ashlar_status ashlari_edit_meet_unknown(ashlar_edit *edit, const int32_t chunk[3]);

@@ -122,8 +122,7 @@ static ashlar_status paint_region(ashlar_edit *edit, const void *user, const ash
     if (tile == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunks->min);
     if (tile != ASHLARI_ABSENT) {
         if (shape->only != ASHLAR_UNKNOWN && tile != ashlari_tile(shape->only)) return ASHLAR_OK;
-        if (covered == COVERS_SOME)
-            ASHLARI_TRY(ashlari_edit_spend(edit, surface_in(shape, chunks)));
+        if (covered == COVERS_SOME) ASHLARI_TRY(ashlari_edit_check_size(surface_in(shape, chunks)));
     }
     return paint_parts(edit, shape, chunks, tile);
 }

@@ -57,7 +57,7 @@ ashlar_status ashlar_edit_write_cells(ashlar_edit *edit, const ashlar_box *cells
     if (!materials || !ashlari_dense_init(&dense, cells, strides))
         return ashlari_edit_reject(edit, __func__, BAD_ARRAY);
     const ashlar_box chunks = ashlari_chunks_of(cells);
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_spend(edit, ashlari_box_volume(&chunks))));
+    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_check_size(ashlari_box_volume(&chunks))));
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         ASHLARI_TRY(ashlari_edit_note(edit, write_cells_in(edit, &dense, materials, chunk)));
     }
@@ -96,7 +96,7 @@ ashlar_status ashlar_edit_write_channel(ashlar_edit *edit, const ashlar_box *cel
     if (channel >= ASHLARI_CHANNEL_COUNT)
         return ashlari_edit_reject(edit, __func__, "there is no such channel");
     const ashlar_box chunks = ashlari_chunks_of(cells);
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_spend(edit, ashlari_box_volume(&chunks))));
+    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_check_size(ashlari_box_volume(&chunks))));
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         ASHLARI_TRY(
             ashlari_edit_note(edit, write_channel_in(edit, &dense, channel, values, chunk)));

@@ -34,18 +34,21 @@ ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t chunk[3],
 }
 
 /* Only under a background does an unknown chunk need an entry. */
-static ashlar_status forget(void *user, const ashlar_box *chunks, ashlari_slot background) {
-    ashlar_edit *edit = user;
-    return ashlari_tree_fill(&edit->root->grid.tree, ashlari_edit_heap(edit), chunks,
-                             background == ASHLARI_UNKNOWN_TILE ? ASHLARI_ABSENT
-                                                                : ASHLARI_UNKNOWN_TILE);
+static ashlar_status forget(ashlari_grid *grid, ashlari_heap *heap, const ashlar_box *chunks) {
+    ASHLARI_TRY(ashlari_tree_fill(&grid->tree, heap, chunks, ASHLARI_ABSENT));
+    for (uint32_t i = 0; i < grid->backgrounds.count; i++) {
+        const ashlar_box covered = ashlari_box_meet(chunks, &grid->backgrounds.items[i].chunks);
+        if (ashlari_box_is_empty(&covered)) continue;
+        ASHLARI_TRY(ashlari_tree_fill(&grid->tree, heap, &covered, ASHLARI_UNKNOWN_TILE));
+    }
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
     ASHLARI_TRY(ashlari_edit_check(edit));
     if (!ashlari_is_chunk_box(chunks)) return ashlari_edit_reject(edit, __func__, BAD_BOX);
-    return ashlari_edit_note(
-        edit, ashlari_backgrounds_visit(&edit->root->grid.backgrounds, chunks, forget, edit));
+    edit->unloads = true;
+    return ashlari_edit_note(edit, forget(&edit->root->grid, ashlari_edit_heap(edit), chunks));
 }
 
 ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,

@@ -8,6 +8,7 @@ typedef struct marker {
     const ashlar_snapshot *before;
     ashlar_snapshot *after;
     ashlar_footprint footprint;
+    bool only_withdraws; /* The change at hand leaves its readers incomplete. */
     double marks_left;
     ashlari_invalidation *changes;
 } marker;
@@ -19,21 +20,23 @@ static ashlar_status mark(marker *marks, const int32_t chunk[3]) {
                             ashlari_tile(marks->after->version));
 }
 
-static ashlar_status mark_if_solid(void *user, const ashlar_box *chunks, ashlari_view view) {
+static ashlar_status mark_if_solid(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     marker *marks = user;
-    if (!ashlari_slot_has_solid(view)) return ASHLAR_OK;
+    if (!ashlari_slot_has_solid(slot)) return ASHLAR_OK;
     marks->marks_left -= ashlari_box_volume(chunks);
     if (marks->marks_left < 0) return ASHLAR_ERROR_LIMIT;
     ASHLARI_EACH_IN_BOX (chunk, chunks) ASHLARI_TRY(mark(marks, chunk));
     return ASHLAR_OK;
 }
 
-/* Marks those of `chunks` that have or had anything to derive from. */
+/* Marks those of `chunks` that have a result, may have one under way, or could get one. */
 static ashlar_status mark_box(marker *marks, const ashlar_box *chunks) {
     const ashlar_box all = ashlari_all_chunks();
     const ashlar_box valid = ashlari_box_meet(chunks, &all);
     if (ashlari_box_is_empty(&valid)) return ASHLAR_OK;
-    ASHLARI_TRY(ashlari_grid_visit(&marks->before->grid, &valid, mark_if_solid, marks));
+    ASHLARI_TRY(ashlari_tree_visit(&marks->before->meshes.results, &valid, mark_if_solid, marks));
+    ASHLARI_TRY(ashlari_tree_visit(&marks->before->meshes.dirty, &valid, mark_if_solid, marks));
+    if (marks->only_withdraws) return ASHLAR_OK;
     return ashlari_grid_visit(&marks->after->grid, &valid, mark_if_solid, marks);
 }
 
@@ -80,6 +83,21 @@ static ashlar_status mark_readers(marker *marks, const int32_t chunk[3],
     return ASHLAR_OK;
 }
 
+/* A background is derived only in and beside content, wherever in its chunk that lies. */
+static ashlar_status mark_backgrounds_beside(marker *marks, const int32_t chunk[3]) {
+    const ashlari_grid *grid = &marks->after->grid;
+    if (ashlari_grid_has_content(&marks->before->grid, chunk) ==
+        ashlari_grid_has_content(grid, chunk))
+        return ASHLAR_OK;
+    for (int face = -1; face < 6; face++) {
+        ashlar_box beside = ashlari_box_at(chunk);
+        if (face >= 0) beside.max[face / 2] = beside.min[face / 2] += face & 1 ? 1 : -1;
+        if (face < 0 || !ashlari_grid_has_content(grid, beside.min))
+            ASHLARI_TRY(mark_box(marks, &beside));
+    }
+    return ASHLAR_OK;
+}
+
 static ashlar_status note_chunks(void *user, const ashlar_box *chunks, ashlari_view before,
                                  ashlari_view after) {
     (void)before;
@@ -103,7 +121,7 @@ static void note_mask(ashlari_invalidation *changes, const int32_t chunk[3],
 static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashlari_view before,
                                       ashlari_view after) {
     marker *marks = user;
-    marks->changes->any = true;
+    marks->only_withdraws = after == ASHLARI_UNKNOWN_TILE;
     const bool tiles = ashlari_is_tile(before) && ashlari_is_tile(after);
     if (tiles || !ashlari_blobs_equal(ashlari_view_extra(before, ASHLARI_GAME_BYTES),
                                       ashlari_view_extra(after, ASHLARI_GAME_BYTES))) {
@@ -118,6 +136,7 @@ static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashl
         if (changes.changed_channels >> channel & 1)
             note_mask(marks->changes, chunks->min, &changes.channels[channel]);
     }
+    ASHLARI_TRY(mark_backgrounds_beside(marks, chunks->min));
     return mark_readers(marks, chunks->min, &changes);
 }
 
@@ -133,35 +152,57 @@ static ashlar_status mark_if_redefined(void *user, const ashlar_box *chunks, ash
     return mark_around(marks, chunks);
 }
 
-static bool changes_a_background(const ashlar_snapshot *before, const ashlar_snapshot *after) {
-    const ashlari_backgrounds *backgrounds = &after->grid.backgrounds;
-    const ashlari_rules *const rules[2] = {before->rules, after->rules};
-    for (uint32_t i = 0; i < backgrounds->count; i++) {
-        if (ashlari_is_redefined(rules, (ashlar_material_id)backgrounds->items[i].material))
-            return true;
+/* Backgrounds have no end, so only the entries in and beside the one at `index` are marked. */
+static ashlar_status mark_changed_background(marker *marks, uint32_t index) {
+    const ashlar_snapshot *roots[2] = {marks->before, marks->after};
+    const ashlari_rules *const rules[2] = {roots[0]->rules, roots[1]->rules};
+    for (int i = 0; i < 2; i++) {
+        const ashlari_backgrounds *own = &roots[i]->grid.backgrounds;
+        const ashlari_backgrounds *other = &roots[!i]->grid.backgrounds;
+        if (index >= own->count) continue;
+        const ashlari_background *item = &own->items[index];
+        if (index < other->count && memcmp(item, &other->items[index], sizeof *item) == 0 &&
+            !ashlari_is_redefined(rules, (ashlar_material_id)item->material)) {
+            continue;
+        }
+        marks->changes->any = true;
+        /* An entry decides whether its neighbour is derived, which reads its own neighbours. */
+        const ashlar_box near = ashlari_box_grow(&item->chunks, 2);
+        for (int k = 0; k < 2; k++)
+            ASHLARI_TRY(ashlari_tree_visit(&roots[k]->grid.tree, &near, mark_entry, marks));
     }
-    return !ashlari_backgrounds_equal(&before->grid.backgrounds, backgrounds);
+    return ASHLAR_OK;
+}
+
+static ashlar_status note_any(void *changes, const ashlar_box *chunks, ashlari_slot before,
+                              ashlari_slot after) {
+    (void)chunks;
+    (void)before;
+    (void)after;
+    ((ashlari_invalidation *)changes)->any = true;
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlari_invalidate(const ashlar_world *world, ashlar_snapshot *after,
                                  ashlari_invalidation *out_changes) {
     const ashlar_snapshot *before = world->root;
-    *out_changes = (ashlari_invalidation){.cells = ashlari_box_none()};
-    /* Each chunk can be met from itself and six neighbours, in both roots. */
-    marker marks = {before, after, ashlari_mesh_footprint(&world->mesh_options),
-                    14.0 * ASHLAR_MAX_EDIT_CHUNKS, out_changes};
+    *out_changes =
+        (ashlari_invalidation){.any = before->rules != after->rules, .cells = ashlari_box_none()};
+    /* Each chunk can be met from itself and six neighbours, and in two ways. */
+    marker marks = {.before = before,
+                    .after = after,
+                    .footprint = ashlari_mesh_footprint(&world->mesh_options),
+                    .marks_left = 14.0 * ASHLAR_MAX_EDIT_CHUNKS,
+                    .changes = out_changes};
+    /* An entry that equals its background changes no cell now, but outlasts that background. */
+    ASHLARI_TRY(ashlari_tree_diff(&before->grid.tree, &after->grid.tree, note_any, out_changes));
     ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &marks));
     ASHLARI_TRY(ashlari_grid_diff_backgrounds(&before->grid, &after->grid, note_chunks, &marks));
 
-    /* Backgrounds have no end, so they are derived only where they meet an entry. */
+    marks.only_withdraws = false;
+    for (uint32_t i = 0; i < ASHLAR_MAX_BACKGROUNDS; i++)
+        ASHLARI_TRY(mark_changed_background(&marks, i));
+    if (before->rules == after->rules) return ASHLAR_OK;
     const ashlar_box all = ashlari_all_chunks();
-    if (changes_a_background(before, after)) {
-        out_changes->any = true;
-        ASHLARI_TRY(ashlari_tree_visit(&before->grid.tree, &all, mark_entry, &marks));
-        ASHLARI_TRY(ashlari_tree_visit(&after->grid.tree, &all, mark_entry, &marks));
-    } else if (before->rules != after->rules) {
-        out_changes->any = true;
-        ASHLARI_TRY(ashlari_tree_visit(&after->grid.tree, &all, mark_if_redefined, &marks));
-    }
-    return ASHLAR_OK;
+    return ashlari_tree_visit(&after->grid.tree, &all, mark_if_redefined, &marks);
 }

@@ -58,9 +58,7 @@ static bool is_near_content(const ashlari_grid *grid, const int32_t chunk[3]) {
     for (int face = -1; face < 6; face++) {
         int32_t at[3] = {chunk[0], chunk[1], chunk[2]};
         if (face >= 0) at[face / 2] += face & 1 ? 1 : -1;
-        const ashlari_slot slot = ashlari_tree_get(&grid->tree, at);
-        if (slot != ASHLARI_ABSENT && slot != ashlari_backgrounds_get(&grid->backgrounds, at))
-            return true;
+        if (ashlari_grid_has_content(grid, at)) return true;
     }
     return false;
 }
@@ -151,6 +149,8 @@ ashlar_status ashlar_world_update(ashlar_world *world, const ashlar_update_optio
     const ashlar_status status =
         world->edit.root ? ASHLAR_ERROR_STATE
                          : run_jobs(world, chosen.max_jobs ? chosen.max_jobs : UINT32_MAX, &result);
+    /* The dirty marks keep the work, and the wave would keep chunks that may now be unloaded. */
+    if (status == ASHLAR_ERROR_MEMORY) ashlari_wave_clear(&world->wave);
     result.jobs_left = ashlari_jobs_left(world);
     ashlari_write_sized(out_result, &result, sizeof result);
     return status;

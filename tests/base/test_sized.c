@@ -1,25 +1,16 @@
 /* Callers built against older and newer headers. */
+#include "base/sized.h"
 #include "support/support.h"
 
 #include <string.h>
 
-TEST(a_shorter_struct_is_neither_read_nor_written_past_its_size) {
-    ashlar_world_options options;
-    memset(&options, 0xFF, sizeof options);
-    options.struct_size = offsetof(ashlar_world_options, cell_size);
-    options.up = ASHLAR_UP_Z;
-    ashlar_world *world = new_world(&options);
-    ashlar_snapshot *snapshot = take_snapshot(world);
-
-    ashlar_snapshot_info info = {.struct_size = offsetof(ashlar_snapshot_info, version),
-                                 .version = 77};
-    assert_ok(ashlar_snapshot_get_info(snapshot, &info));
-    assert_int_equal(info.struct_size, offsetof(ashlar_snapshot_info, version));
-    assert_int_equal(info.up, ASHLAR_UP_Z);
-    assert_true(info.cell_size == 1);
-    assert_int_equal(info.version, 77);
-    ashlar_snapshot_release(snapshot);
-    ashlar_world_destroy(world);
+TEST(a_struct_from_before_it_grew_is_neither_read_nor_written_past_its_size) {
+    uint32_t theirs[4] = {8, 5, 6, 7};
+    uint32_t ours[4] = {1, 1, 1, 1};
+    assert_true(ashlari_read_sized(ours, sizeof ours, 8, theirs));
+    assert_memory_equal(ours, ((uint32_t[4]){8, 5, 0, 0}), sizeof ours);
+    ashlari_write_sized(theirs, (const uint32_t[4]){16, 1, 2, 3}, sizeof ours);
+    assert_memory_equal(theirs, ((uint32_t[4]){8, 1, 6, 7}), sizeof ours);
 }
 
 TEST(a_longer_struct_is_taken_only_if_its_tail_is_zero) {
@@ -45,7 +36,8 @@ TEST(a_longer_struct_is_taken_only_if_its_tail_is_zero) {
 }
 
 TEST(impossible_sizes_are_refused) {
-    const uint32_t sizes[] = {0, 3, 12, 1U << 20};
+    const uint32_t sizes[] = {0, sizeof(void *), sizeof(ashlar_world_options) - 8,
+                              sizeof(ashlar_world_options) + 1, 1U << 20};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         ashlar_world *world;
         assert_refused(
@@ -56,7 +48,7 @@ TEST(impossible_sizes_are_refused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_shorter_struct_is_neither_read_nor_written_past_its_size),
+        cmocka_unit_test(a_struct_from_before_it_grew_is_neither_read_nor_written_past_its_size),
         cmocka_unit_test(a_longer_struct_is_taken_only_if_its_tail_is_zero),
         cmocka_unit_test(impossible_sizes_are_refused),
     };

@@ -103,6 +103,22 @@ TEST(an_edit_with_a_vast_surface_is_refused_at_once) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_load_that_equals_its_background_outlasts_it) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_chunk *air;
+    assert_ok(ashlar_chunk_create(world, NULL, &air));
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_load_chunk(edit, AT(0, 0, 0), air);
+    commit_edit(edit);
+    edit = begin_edit(world);
+    ashlar_edit_add_background(edit, NULL, 7);
+    commit_edit(edit);
+    assert_int_equal(chunk_info(world, AT(0, 0, 0)).material, ASHLAR_AIR);
+    assert_int_equal(chunk_info(world, AT(1, 0, 0)).material, 7);
+    ashlar_chunk_release(air);
+    ashlar_world_destroy(world);
+}
+
 TEST(backgrounds_answer_only_where_nothing_is_loaded_and_the_later_wins) {
     ashlar_world *world = new_world(NULL);
     ashlar_edit *edit = begin_edit(world);
@@ -149,6 +165,7 @@ int main(void) {
         cmocka_unit_test(content_far_from_the_origin_needs_no_deeper_tree),
         cmocka_unit_test(a_vast_uniform_region_is_a_few_tiles),
         cmocka_unit_test(an_edit_with_a_vast_surface_is_refused_at_once),
+        cmocka_unit_test(a_load_that_equals_its_background_outlasts_it),
         cmocka_unit_test(backgrounds_answer_only_where_nothing_is_loaded_and_the_later_wins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -120,10 +120,39 @@ TEST(a_world_at_its_byte_budget_refuses_more_and_can_still_unload) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_world_that_is_full_of_tiles_can_unload_too) {
+    ashlar_world *world = new_world(SIZED(ashlar_world_options, .byte_budget = 1 << 20));
+    ashlar_status status = ASHLAR_OK;
+    for (int32_t x = 0; status == ASHLAR_OK; x += 16) {
+        ashlar_edit *edit = begin_edit(world);
+        ashlar_edit_load_box(edit, BOX(x, 0, 0, x, 0, 0), 1);
+        status = ashlar_edit_commit(edit, NULL, NULL);
+    }
+    assert_int_equal(status, ASHLAR_ERROR_MEMORY);
+    unload(world, BOX(0, 0, 0, 500, 0, 0));
+    unload(world, BOX(0, 0, 0, 999, 0, 0));
+    load_air(world, BOX(0, 0, 0, 0, 0, 0));
+    ashlar_world_destroy(world);
+}
+
+TEST(an_update_that_ran_out_of_memory_recovers_after_an_unload) {
+    ashlar_world *world = new_air_world(SIZED(ashlar_world_options, .byte_budget = 1 << 20));
+    ashlar_edit *edit = begin_edit(world);
+    EACH_POINT (at, BOX(0, 0, 0, 319, 15, 15))
+        ashlar_edit_set_cell(edit, at, (at[0] + at[1] + at[2]) & 1);
+    commit_edit(edit);
+    assert_int_equal(ashlar_world_update(world, NULL, NULL), ASHLAR_ERROR_MEMORY);
+    unload(world, BOX(3, 0, 0, 19, 0, 0));
+    assert_int_equal(update_world(world).meshes_published, 2);
+    ashlar_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_one_allocation_may_fail_and_the_call_can_be_repeated),
         cmocka_unit_test(a_world_at_its_byte_budget_refuses_more_and_can_still_unload),
+        cmocka_unit_test(a_world_that_is_full_of_tiles_can_unload_too),
+        cmocka_unit_test(an_update_that_ran_out_of_memory_recovers_after_an_unload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,7 +58,11 @@ TEST(no_snapshot_shows_the_sky_through_a_wall) {
 }
 
 TEST(an_edit_during_a_rebuild_is_not_lost) {
-    ashlar_world *world = new_rock_world();
+    ashlar_world *world = new_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_load_box(edit, BOX(-2, -2, -2, 2, 2, 2), 1);
+    commit_edit(edit);
+    update_world(world);
     set_cell(world, AT(15, 4, 4), ASHLAR_AIR);
     run_one_job(world);
     set_cell(world, AT(14, 4, 4), ASHLAR_AIR);
@@ -104,6 +108,40 @@ TEST(redefining_a_background_material_rebuilds_the_faces_around_a_cave) {
     set_material(world, 1, SIZED(ashlar_material, .pass = ASHLAR_PASS_NONE));
     update_world(world);
     assert_int_equal(faces_in(world), 0);
+    ashlar_world_destroy(world);
+}
+
+static ashlar_world *new_flat_world(void) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_add_background(edit, BOX(-999999, -999999, -999999, 999999, -1, 999999), 1);
+    commit_edit(edit);
+    return world;
+}
+
+TEST(a_background_is_meshed_beside_content_however_that_came_about) {
+    ashlar_world *world = new_flat_world();
+    set_cell(world, AT(8, -8, 8), ASHLAR_AIR);
+    update_world(world);
+    assert_int_equal(faces_in(world), 5 * 256 + 6);
+    set_cell(world, AT(8, -8, 8), 1);
+    update_world(world);
+    assert_int_equal(faces_in(world), 0);
+    unload(world, BOX(-ASHLAR_CHUNK_LIMIT, -ASHLAR_CHUNK_LIMIT, -ASHLAR_CHUNK_LIMIT,
+                      ASHLAR_CHUNK_LIMIT - 1, ASHLAR_CHUNK_LIMIT - 1, ASHLAR_CHUNK_LIMIT - 1));
+    assert_int_equal(update_world(world).jobs_run, 0);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_distant_background_rebuilds_nothing) {
+    ashlar_world *world = new_air_world(NULL);
+    set_cell(world, AT(8, 8, 8), 1);
+    update_world(world);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_add_background(edit, BOX(9, 0, 0, 9, 0, 0), 2);
+    commit_edit(edit);
+    set_material(world, 2, SIZED(ashlar_material, .name = "rock"));
+    assert_int_equal(update_world(world).jobs_run, 0);
     ashlar_world_destroy(world);
 }
 
@@ -164,6 +202,8 @@ int main(void) {
         cmocka_unit_test(an_edit_during_a_rebuild_is_not_lost),
         cmocka_unit_test(a_mesh_waits_for_its_neighbors_and_goes_with_them),
         cmocka_unit_test(redefining_a_background_material_rebuilds_the_faces_around_a_cave),
+        cmocka_unit_test(a_background_is_meshed_beside_content_however_that_came_about),
+        cmocka_unit_test(a_distant_background_rebuilds_nothing),
         cmocka_unit_test(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
