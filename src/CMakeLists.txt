@@ -49,6 +49,8 @@ ashlar_set_strict_warnings(ashlar)
 target_include_directories(ashlar
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+# Without this, every square root also tests its argument for the sake of errno.
+target_compile_options(ashlar PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-math-errno>)
 if(UNIX)
   target_link_libraries(ashlar PUBLIC m)
 endif()

@@ -4,7 +4,6 @@
 
 #include "base/compiler.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -44,9 +43,22 @@ ASHLARI_INLINE uint64_t ashlari_bit(uint32_t index) {
     return (uint64_t)1 << index;
 }
 
-/* `?:` for a condition that no predictor could learn: it must not become a branch. */
-ASHLARI_INLINE uint64_t ashlari_select(bool condition, uint64_t if_true, uint64_t if_false) {
-    return if_false ^ ((if_true ^ if_false) & (0 - (uint64_t)condition));
+/* `value == 0 ? if_zero : otherwise`, where no predictor could learn which. */
+ASHLARI_INLINE uint64_t ashlari_if_zero(uint64_t value, uint64_t if_zero, uint64_t otherwise) {
+#if defined(ASHLARI_X64) && !defined(ASHLARI_MSVC)
+    /* Whatever is written in C, compilers turn some of these into branches. */
+    __asm__("testq %1, %1\n\tcmovzq %2, %0" : "+r"(otherwise) : "r"(value), "r"(if_zero) : "cc");
+    return otherwise;
+#else
+    return otherwise ^ ((if_zero ^ otherwise) & (0 - (uint64_t)(value == 0)));
+#endif
+}
+
+/* The same for pointers. */
+ASHLARI_INLINE void *ashlari_pointer_if_zero(uint64_t value, const void *if_zero,
+                                             const void *otherwise) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)ashlari_if_zero(value, (uintptr_t)if_zero, (uintptr_t)otherwise);
 }
 
 /* Bits `first` to `last` of a word, both included and below 32. */

@@ -33,6 +33,14 @@ ASHLARI_INLINE double ashlari_most(double a, double b) {
     return a > b ? a : b;
 }
 
+/* `exponent` is from -1022 to 1023. */
+ASHLARI_INLINE double ashlari_power_of_two(int32_t exponent) {
+    const uint64_t bits = (uint64_t)(1023 + exponent) << 52;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* floor() for values that fit the result, without a call into libm. */
 ASHLARI_INLINE int32_t ashlari_floor(double value) {
     const int32_t truncated = (int32_t)value;

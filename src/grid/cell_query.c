@@ -34,10 +34,10 @@ static void find_slots(const ashlari_tree *tree, const int32_t *cells, size_t co
             const ashlari_slot slot = out_slots[i];
             const bool descend = (~slot & 1) & (slot != ASHLARI_ABSENT);
             const ashlari_node *node =
-                ashlari_branch_of(ashlari_select(descend, slot, ashlari_slot_of(&nothing)));
+                ashlari_pointer_if_zero(descend, &nothing, ashlari_branch_of(slot));
             const uint32_t index =
                 ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift);
-            out_slots[i] = ashlari_select(descend, node->children[index], slot);
+            out_slots[i] = ashlari_if_zero(descend, slot, node->children[index]);
         }
     }
 }

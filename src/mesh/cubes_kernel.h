@@ -131,7 +131,7 @@ ASHLARI_INLINE void write_sparse(const direction *found, const materials *from, 
         const uint32_t place = 64U * found->words[listed] + ashlari_lowest_bit(bits);
         const uint64_t next = found->marks[listed + 1];
         const uint64_t rest = bits & (bits - 1);
-        bits = ashlari_select(rest == 0, next, rest);
+        bits = ashlari_if_zero(rest, next, rest);
         listed += rest == 0;
         ashlari_store64(out, measure_quad(found, from, face, place, unpacked));
     }

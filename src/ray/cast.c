@@ -257,10 +257,10 @@ void ashlari_cast_next(ashlari_cast *cast, ashlar_ray_hit *out_hit) {
     if (provisional) out_hit->flags |= ASHLAR_HIT_PROVISIONAL;
 }
 
-bool ashlari_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray, double unit,
-                       double clear_until, ashlar_ray_hit *out_hit) {
+bool ashlari_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray, double clear_until,
+                       ashlar_ray_hit *out_hit) {
     ashlar_ray in_cells;
-    if (!ashlari_ray_to_cells(ray, unit, &in_cells)) {
+    if (!ashlari_ray_to_cells(ray, query->unit, &in_cells)) {
         ashlari_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
         return false;
     }

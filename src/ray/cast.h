@@ -13,6 +13,7 @@
 /* What all the rays of one call share. */
 typedef struct ashlari_ray_query {
     const ashlar_snapshot *snapshot;
+    double unit; /* The length of a cell in the rays as they are given. */
     ashlari_policy policy;
     ashlar_layers layers;
     uint32_t visit_budget;
@@ -46,8 +47,8 @@ void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, cons
 
 void ashlari_cast_next(ashlari_cast *cast, ashlar_ray_hit *out_hit);
 
-/* The first result for a ray in units of `unit` for a cell. False if the ray is invalid. */
-bool ashlari_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray, double unit,
-                       double clear_until, ashlar_ray_hit *out_hit);
+/* The first result for a ray as it is given. False if the ray is invalid. */
+bool ashlari_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray, double clear_until,
+                       ashlar_ray_hit *out_hit);
 
 #endif

@@ -1,4 +1,4 @@
-/* Filling in a result. Every path goes through here, so all of them round alike. */
+/* Filling in a result. */
 #ifndef ASHLARI_RAY_HIT_H
 #define ASHLARI_RAY_HIT_H
 
@@ -8,7 +8,12 @@
 #include <math.h>
 
 ASHLARI_INLINE void ashlari_hit_clear(ashlar_ray_hit *hit, ashlar_outcome outcome, double t) {
-    *hit = (ashlar_ray_hit){.outcome = outcome, .t = t, .face = ASHLAR_FACE_NONE};
+    /* In parts, since for the whole of it compilers choose a slow string instruction. */
+    memset(hit, 0, 48);
+    memset((char *)hit + 48, 0, sizeof *hit - 48);
+    hit->outcome = outcome;
+    hit->t = t;
+    hit->face = ASHLAR_FACE_NONE;
 }
 
 /* Sets the point, distance and place of a hit that has its cell and face. `way` leads from the
@@ -20,7 +25,7 @@ ASHLARI_INLINE void ashlari_hit_locate(ashlar_ray_hit *hit, const double origin[
     for (int axis = 0; axis < 3; axis++) {
         const double point =
             ashlari_least(ashlari_most(origin[axis] + way[axis], low[axis]), high[axis]);
-        hit->point[axis] = point * cell_size;
+        hit->point[axis] = point * cell_size + 0; /* Never a negative zero. */
         hit->place[axis] = hit->cell[axis];
     }
     if (hit->face == ASHLAR_FACE_NONE) return;

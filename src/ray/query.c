@@ -13,32 +13,33 @@ typedef struct resumable {
 
 _Static_assert(sizeof(resumable) <= sizeof(ashlar_cast), "the cast must fit its storage");
 
-static bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray_options *options,
-                       ashlar_layers default_layers, ashlari_ray_query *out_query) {
-    *out_query = (ashlari_ray_query){.snapshot = snapshot, .layers = default_layers};
-    if (!options) return snapshot != NULL;
+ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray_options *options,
+                               ashlar_layers default_layers, ashlari_ray_query *out_query) {
+    if (!snapshot) return false;
+    *out_query = (ashlari_ray_query){
+        .snapshot = snapshot, .unit = snapshot->settings.cell_size, .layers = default_layers};
+    if (!options) return true;
     ashlar_ray_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_ray_options, &chosen, options)) return false;
     out_query->policy = (ashlari_policy){chosen.contact, chosen.plane, chosen.ends};
     if (chosen.layers) out_query->layers = chosen.layers;
     out_query->visit_budget = chosen.visit_budget;
     out_query->pass_unknown = chosen.flags & ASHLAR_RAY_PASS_UNKNOWN;
-    return snapshot && ashlari_policy_is_valid(&out_query->policy) &&
-           ashlari_layers_are_valid(chosen.layers) &&
+    return ashlari_policy_is_valid(&out_query->policy) && ashlari_layers_are_valid(chosen.layers) &&
            !(chosen.flags & ~(uint32_t)ASHLAR_RAY_PASS_UNKNOWN) && chosen.reserved == 0;
 }
 
 /* A budget counts the visits of the exact cast, so that it ends at the same cell on every machine.
  */
-ASHLARI_INLINE bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
-                             double unit, ashlar_ray_hit *out_hits) {
+static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
+                     ashlar_ray_hit *out_hits) {
     if (query->visit_budget == 0) {
         return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd,
-                                  ashlari_trace_rays)(query, rays, count, unit, out_hits);
+                                  ashlari_trace_rays)(query, rays, count, out_hits);
     }
     bool all_valid = true;
     for (size_t i = 0; i < count; i++)
-        all_valid &= ashlari_cast_once(query, &rays[i], unit, 0, &out_hits[i]);
+        all_valid &= ashlari_cast_once(query, &rays[i], 0, &out_hits[i]);
     return all_valid;
 }
 
@@ -51,14 +52,19 @@ ashlar_status ashlar_snapshot_cast_rays(const ashlar_snapshot *snapshot, const a
         for (size_t i = 0; i < count; i++) ashlari_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
         return ASHLAR_ERROR_ARGUMENT;
     }
-    return cast_all(&query, rays, count, snapshot->settings.cell_size, out_hits)
-               ? ASHLAR_OK
-               : ASHLAR_ERROR_ARGUMENT;
+    return cast_all(&query, rays, count, out_hits) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
 ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const ashlar_ray *ray,
                                        const ashlar_ray_options *options, ashlar_ray_hit *out_hit) {
-    return ashlar_snapshot_cast_rays(snapshot, ray, 1, options, out_hit);
+    ashlari_ray_query query;
+    if (!ray || !out_hit || !read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) ||
+        query.visit_budget) {
+        return ashlar_snapshot_cast_rays(snapshot, ray, 1, options, out_hit);
+    }
+    return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_trace_ray)(&query, ray, out_hit)
+               ? ASHLAR_OK
+               : ASHLAR_ERROR_ARGUMENT;
 }
 
 ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snapshot *snapshot,
@@ -129,6 +135,7 @@ ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, cons
     }
     query.policy =
         (ashlari_policy){ASHLAR_CONTACT_SUPERCOVER, ASHLAR_PLANE_BOTH, ASHLAR_ENDS_OPEN_OPEN};
+    query.unit = 1;
     bool all_valid = true;
     for (size_t first = 0; first < count; first += SIGHT_GROUP) {
         const size_t size = count - first < SIGHT_GROUP ? count - first : SIGHT_GROUP;
@@ -138,7 +145,7 @@ ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, cons
             rays[i] = sight_line(from + 3 * (first + i), to + 3 * (first + i),
                                  snapshot->settings.cell_size);
         }
-        all_valid &= cast_all(&query, rays, size, 1, hits);
+        all_valid &= cast_all(&query, rays, size, hits);
         for (size_t i = 0; i < size; i++) {
             const ashlar_ray_hit *hit = &hits[i];
             out_sights[first + i] = (ashlar_sight){hit->outcome,

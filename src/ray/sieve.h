@@ -27,7 +27,8 @@ enum {
     SIEVE_HIGHEST = 32
 };
 
-/* Where a segment lies in the node at which it starts. All of it is mirrored. */
+/* Where a segment lies in the node at which it starts. All of it is mirrored, and last lanes are 0.
+ */
 typedef struct sieve_start {
     ashlari_vec4 weights; /* For the pairs xy, xz and yz. */
     ashlari_vec4 edges;   /* At the node's centre, and below 4 in size. */
@@ -49,6 +50,7 @@ typedef struct sieve_start {
  *   sieve_place   where the segment lies in one node
  *   sieve_begin   sets up both from a sieve_start
  *   sieve_enter   the place in the child with a mirrored index
+ *   sieve_position  that child's coordinates, counted in such children from the first node
  *   sieve_sift    those of a node's real `children` that may be touched, mirrored */
 #ifdef ASHLARI_USE_AVX2
 #include "ray/sieve_avx2.h"

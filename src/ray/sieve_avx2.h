@@ -11,6 +11,8 @@ typedef struct sieve {
     __m256i child_bits;
 } sieve;
 
+/* The last lanes count the node's position, in its own children, by the same arithmetic: x in
+ * `edges`, and y and z in `margins`. */
 typedef struct sieve_place {
     __m256i edges;   /* In both halves. */
     __m256i margins; /* `before`, then `after`, in children with 24 bits of fraction. */
@@ -21,11 +23,11 @@ typedef struct sieve_place {
     { SIEVE_X(n) + SIEVE_Y(n) - 3, SIEVE_X(n) + SIEVE_Z(n) - 3, SIEVE_Y(n) + SIEVE_Z(n) - 3, 0 }
 #define SHIFT(b) ((3 - 2 * (b)) * (1 << 29))
 #define SHIFTS(n)                                                                                  \
-    { SHIFT(SIEVE_Y(n)), SHIFT(SIEVE_Z(n)), SHIFT(SIEVE_Z(n)), 0 }
+    { SHIFT(SIEVE_Y(n)), SHIFT(SIEVE_Z(n)), SHIFT(SIEVE_Z(n)), SIEVE_X(n) }
 #define MARGINS(n)                                                                                 \
     {                                                                                              \
-        SIEVE_X(n) << 24, SIEVE_Y(n) << 24, SIEVE_Z(n) << 24, 0, (3 - SIEVE_X(n)) << 24,           \
-            (3 - SIEVE_Y(n)) << 24, (3 - SIEVE_Z(n)) << 24, 0                                      \
+        SIEVE_X(n) << 24, SIEVE_Y(n) << 24, SIEVE_Z(n) << 24, -SIEVE_Y(n), (3 - SIEVE_X(n)) << 24, \
+            (3 - SIEVE_Y(n)) << 24, (3 - SIEVE_Z(n)) << 24, -SIEVE_Z(n)                            \
     }
 #define BIAS(b) (int8_t)(((3 - 2 * (b)) * 32 - SIEVE_LOWEST + 256) % 256 - 128)
 #define BIAS_Y(n) BIAS(SIEVE_Y(n))
@@ -34,6 +36,9 @@ typedef struct sieve_place {
 #define SUM_XZ(n) (2 * (SIEVE_X(n) + SIEVE_Z(n)))
 #define SUM_YZ(n) (2 * (SIEVE_Y(n) + SIEVE_Z(n)))
 #define INDEX(n) (n)
+#define EIGHT(n) n, n, n, n, n, n, n, n
+#define REPEATED(n)                                                                                \
+    { EIGHT(n), EIGHT(n), EIGHT(n), EIGHT(n) }
 /* The children that are left when four bits rule out coordinates on one axis. */
 #define KEPT(n, stride, first)                                                                     \
     ((first) * (uint64_t)((~(n)&1) | (uint64_t)(~(n) >> 1 & 1) << (stride) |                       \
@@ -50,14 +55,17 @@ static const struct {
     int8_t sums[3][64]; /* Twice a + b: the byte at which that word begins. */
     int8_t biases[2][64];
     int8_t indices[64];
+    int8_t constants[4][32]; /* Loaded rather than rebuilt on every step. */
     uint64_t kept[3][16];
-} sieve_tables = {{SIEVE_64(MARGINS)},
-                  {SIEVE_64(SLOPES)},
-                  {SIEVE_64(SHIFTS)},
-                  {{SIEVE_64(SUM_XY)}, {SIEVE_64(SUM_XZ)}, {SIEVE_64(SUM_YZ)}},
-                  {{SIEVE_64(BIAS_Y)}, {SIEVE_64(BIAS_Z)}},
-                  {SIEVE_64(INDEX)},
-                  {{SIEVE_16(KEPT_X, 0)}, {SIEVE_16(KEPT_Y, 0)}, {SIEVE_16(KEPT_Z, 0)}}};
+} sieve_tables = {
+    {SIEVE_64(MARGINS)},
+    {SIEVE_64(SLOPES)},
+    {SIEVE_64(SHIFTS)},
+    {{SIEVE_64(SUM_XY)}, {SIEVE_64(SUM_XZ)}, {SIEVE_64(SUM_YZ)}},
+    {{SIEVE_64(BIAS_Y)}, {SIEVE_64(BIAS_Z)}},
+    {SIEVE_64(INDEX)},
+    {REPEATED(3), REPEATED(7), REPEATED(11), REPEATED(SIEVE_HIGHEST - SIEVE_LOWEST + 1 - 128)},
+    {{SIEVE_16(KEPT_X, 0)}, {SIEVE_16(KEPT_Y, 0)}, {SIEVE_16(KEPT_Z, 0)}}};
 
 ASHLARI_INLINE __m256i load_wide(const void *from) {
     return _mm256_load_si256(from);
@@ -112,6 +120,13 @@ ASHLARI_INLINE sieve_place sieve_enter(const sieve *line, const sieve_place *par
                          _mm256_max_epi32(_mm256_slli_epi32(margins, 2), _mm256_setzero_si256())};
 }
 
+ASHLARI_INLINE ashlari_int4 sieve_position(const sieve_place *parent, size_t child) {
+    const __m256i x = _mm256_add_epi32(parent->edges, load_twice(sieve_tables.shifts[child]));
+    const __m256i yz = _mm256_sub_epi32(parent->margins, load_wide(sieve_tables.margins[child]));
+    const __m128i xy = _mm_unpackhi_epi32(_mm256_castsi256_si128(x), _mm256_castsi256_si128(yz));
+    return _mm_unpackhi_epi64(xy, _mm_srli_epi64(_mm256_extracti128_si256(yz, 1), 32));
+}
+
 ASHLARI_INLINE uint64_t within_bounds(const sieve_place *place) {
     const __m256i whole = _mm256_shuffle_epi8(
         place->margins, _mm256_setr_epi32(0x03030303, 0x07070707, 0x0B0B0B0B, -1, 0x03030303,
@@ -127,11 +142,11 @@ ASHLARI_INLINE uint64_t within_bounds(const sieve_place *place) {
 ASHLARI_INLINE uint64_t sieve_sift(const sieve *line, const sieve_place *place,
                                    const uint64_t *children) {
     const __m256i mask = _mm256_set1_epi64x((int64_t)*children);
-    const __m256i xy =
-        _mm256_add_epi8(_mm256_shuffle_epi8(place->edges, _mm256_set1_epi8(3)), line->xy);
-    const __m256i xz = _mm256_shuffle_epi8(place->edges, _mm256_set1_epi8(7));
-    const __m256i yz = _mm256_shuffle_epi8(place->edges, _mm256_set1_epi8(11));
-    const __m256i limit = _mm256_set1_epi8(SIEVE_HIGHEST - SIEVE_LOWEST + 1 - 128);
+    const __m256i xy = _mm256_add_epi8(
+        _mm256_shuffle_epi8(place->edges, load_wide(sieve_tables.constants[0])), line->xy);
+    const __m256i xz = _mm256_shuffle_epi8(place->edges, load_wide(sieve_tables.constants[1]));
+    const __m256i yz = _mm256_shuffle_epi8(place->edges, load_wide(sieve_tables.constants[2]));
+    const __m256i limit = load_wide(sieve_tables.constants[3]);
     uint64_t passed = 0;
     ASHLARI_UNROLL
     for (int half = 0; half < 2; half++) {

@@ -16,6 +16,7 @@ typedef struct sieve_place {
     uint32_t edges[3];
     int32_t before[3]; /* In children, with 24 bits of fraction. */
     int32_t after[3];
+    int32_t position[3]; /* In its own children. */
 } sieve_place;
 
 /* From a node's centre to that of its child (a, b). */
@@ -49,6 +50,7 @@ ASHLARI_INLINE sieve_place sieve_begin(sieve *line, const sieve_start *start) {
         }
         place.edges[i] = 2 * (uint32_t)(int32_t)(start->edges.lanes[i] * 0x1p29);
         place.before[i] = start->before.lanes[i] << (24 - start->shift);
+        place.position[i] = 0;
         place.after[i] = start->after.lanes[i] << (24 - start->shift);
     }
     return place;
@@ -63,9 +65,16 @@ ASHLARI_INLINE sieve_place sieve_enter(const sieve *line, const sieve_place *par
         place.edges[i] =
             4 * (parent->edges[i] + edge_offset(line->weights[i], at[i / 2], at[1 + (i > 0)]));
         place.before[i] = 4 * ashlari_max(parent->before[i] - (int32_t)(at[i] << 24), 0);
+        place.position[i] = 4 * (parent->position[i] + (int32_t)at[i]);
         place.after[i] = 4 * ashlari_max(parent->after[i] - (int32_t)((3 - at[i]) << 24), 0);
     }
     return place;
+}
+
+ASHLARI_INLINE ashlari_int4 sieve_position(const sieve_place *parent, size_t child) {
+    const int32_t index = (int32_t)child;
+    return int4_make(parent->position[0] + SIEVE_X(index), parent->position[1] + SIEVE_Y(index),
+                     parent->position[2] + SIEVE_Z(index), 0);
 }
 
 /* Bit a + 4 * b for each square of a projection that the line may cross. */
@@ -93,7 +102,7 @@ ASHLARI_INLINE uint64_t mirror_children(uint64_t children, uint32_t mirror) {
         const uint32_t width = 1U << stage;
         const uint64_t lower = UINT64_MAX / (ashlari_bit(width) + 1);
         const uint64_t swapped = (children & lower) << width | (children >> width & lower);
-        children = ashlari_select(mirror >> (stage & 6) & 1, swapped, children);
+        children = ashlari_if_zero(mirror >> stage & 1, children, swapped);
     }
     return children;
 }

@@ -4,9 +4,13 @@
 
 #include "ray/cast.h"
 
-/* Casts rays that are in units of `unit` for a cell. False if any is invalid. */
-typedef bool ashlari_ray_tracer(const ashlari_ray_query *query, const ashlar_ray *rays,
-                                size_t count, double unit, ashlar_ray_hit *out_hits);
-ASHLARI_DECLARE_KERNEL(ashlari_ray_tracer, ashlari_trace_rays);
+/* These say false if any ray is invalid. */
+typedef bool ashlari_ray_tracer(const ashlari_ray_query *query, const ashlar_ray *ray,
+                                ashlar_ray_hit *out_hit);
+ASHLARI_DECLARE_KERNEL(ashlari_ray_tracer, ashlari_trace_ray);
+
+typedef bool ashlari_batch_tracer(const ashlari_ray_query *query, const ashlar_ray *rays,
+                                  size_t count, ashlar_ray_hit *out_hits);
+ASHLARI_DECLARE_KERNEL(ashlari_batch_tracer, ashlari_trace_rays);
 
 #endif

@@ -1,0 +1,118 @@
+/* Kernel part: a short ray, cell by cell, with no branch but the one that ends it.
+ *
+ * Times are integers in which the ray's end is 2^29. Each is wrong by less than one for every step
+ * taken, so while the next crossing leads all others by more than that, the order is certain. */
+#ifndef ASHLARI_RAY_STEPPER_H
+#define ASHLARI_RAY_STEPPER_H
+
+#include "ray/tracer.h"
+
+enum { SHORT_RAY = 24 /* Cells, summed over the axes. */, CLEAR_LEAD = 64 };
+
+/* A cell's place in the occupancy is its bit and its brick, each a child index. These are of x. */
+enum { X_BITS = 0x3 | 0x3 << 6 };
+
+/* A bit for each set of lanes that is one axis alone. */
+enum { ONE_AXIS = 1 << 1 | 1 << 2 | 1 << 4 };
+
+ASHLARI_INLINE bool is_short(const ashlari_ray_query *query, const tracer *ray) {
+    /* A closed start would need the cell behind the origin too. */
+    return vec4_sum3(ray->speed) * ray->end <= SHORT_RAY &&
+           !ashlari_start_is_closed(&query->policy);
+}
+
+ASHLARI_INLINE uint32_t place_of(ashlari_int4 cell) {
+    const ashlari_int4 spread = int4_xor(int4_and(cell, int4_repeat(3)),
+                                         int4_shift_left(int4_and(cell, int4_repeat(12)), 4));
+    return int4_or_lanes(int4_mul(spread, int4_make(1, 4, 16, 0)));
+}
+
+typedef struct stepper {
+    ashlari_int4 next;  /* When each axis crosses next; the last lane is the end. */
+    ashlari_int4 steps; /* The time between crossings. */
+    ashlari_int4 cell;
+    ashlari_slot slot; /* Of that cell's chunk; absent only if that may be more than air. */
+    uint32_t place;    /* Of that cell, mirrored too. */
+    uint32_t axes;     /* A bit for each lane that led, or nearly, at the last step. */
+} stepper;
+
+ASHLARI_INLINE void enter_chunk(const ashlari_grid *grid, const tracer *ray, stepper *walk) {
+    int32_t chunk[4];
+    int4_store(chunk, real_cell(ray, walk->cell));
+    ashlari_chunk_of(chunk, chunk);
+    const ashlari_slot slot = ashlari_tree_get(&grid->tree, chunk);
+    walk->slot =
+        ashlari_if_zero(slot, grid->backgrounds.open_air ? ASHLARI_AIR_TILE : ASHLARI_ABSENT, slot);
+    /* A prefetch of what is no address would walk the page tables. */
+    ashlari_prefetch_range(
+        ashlari_pointer_if_zero(
+            walk->slot & 1, ashlari_branch_of(walk->slot + offsetof(ashlari_branch, solid)), ray),
+        576);
+}
+
+ASHLARI_INLINE stepper stepper_of(const ashlari_grid *grid, const tracer *ray) {
+    const ashlari_vec4 never = vec4_repeat(0x1p30);
+    const ashlari_vec4 floored = vec4_floor(ray->origin);
+    const ashlari_vec4 length =
+        vec4_most(vec4_mul(ray->speed, vec4_repeat(ray->end)), vec4_repeat(0x1p-600));
+    const ashlari_vec4 spacing = vec4_div(vec4_repeat(0x1p29), length);
+    const ashlari_vec4 first =
+        vec4_mul(vec4_sub(vec4_add(floored, vec4_repeat(1)), ray->origin), spacing);
+    const ashlari_int4 cell = vec4_truncate(floored);
+    stepper walk = {.next = vec4_truncate(vec4_with_last(vec4_least(first, never), 0x1p29)),
+                    .steps = vec4_truncate(vec4_least(spacing, never)),
+                    .cell = cell,
+                    .place = place_of(cell),
+                    .axes = 1};
+    enter_chunk(grid, ray, &walk);
+    return walk;
+}
+
+/* False at the chunk's border, at the ray's end, and near a tie. */
+ASHLARI_INLINE bool step_within_chunk(stepper *walk) {
+    static const uint32_t bits_of_axis[16] = {[1] = X_BITS, [2] = X_BITS << 2, [4] = X_BITS << 4};
+    const ashlari_int4 crossing =
+        int4_less(int4_sub(walk->next, int4_repeat(CLEAR_LEAD)), int4_least_of_all(walk->next));
+    walk->next = int4_add(walk->next, int4_and(walk->steps, crossing));
+    walk->cell = int4_sub(walk->cell, crossing);
+    walk->axes = int4_signs(crossing);
+    /* Taking all of an axis's bits away adds one to them. They wrap to zero at the border. */
+    const uint32_t bits = bits_of_axis[walk->axes];
+    const uint32_t moved = ((walk->place & bits) - bits) & bits;
+    walk->place = (walk->place & ~bits) | moved;
+    return moved != 0;
+}
+
+/* Walks to the next cell that is not air. False if it leaves the chunk or stops first. */
+ASHLARI_INLINE bool find_solid(const tracer *ray, const ashlar_chunk *chunk, stepper *walk) {
+    static const uint64_t no_bricks[64] = {0};
+    const uint64_t *bricks =
+        ashlari_pointer_if_zero(chunk->branch.solid, no_bricks, chunk->payload);
+    const uint32_t flip = (uint32_t)ray->mirror * 0x41;
+    do {
+        const uint32_t place = walk->place ^ flip;
+        if (bricks[place >> 6] >> (place & 63) & 1) return true;
+    } while (step_within_chunk(walk));
+    return false;
+}
+
+/* False if the ray came close to a tie, or to a tile that is not air, and is not settled. */
+ASHLARI_INLINE bool step_through(const ashlari_ray_query *query, const tracer *ray, stepper walk) {
+    static const ashlar_chunk air = {0};
+    for (;;) {
+        const ashlar_chunk *chunk = ashlari_pointer_if_zero(walk.slot - ASHLARI_AIR_TILE, &air,
+                                                            ashlari_branch_of(walk.slot));
+        if (!ashlari_is_branch(ashlari_slot_of(chunk))) return false;
+        if (find_solid(ray, chunk, &walk)) {
+            if (judge(query, ray, walk.cell, 1, walk.slot)) return true;
+            if (step_within_chunk(&walk)) continue;
+        }
+        if (!(ONE_AXIS >> walk.axes & 1)) break;
+        enter_chunk(&query->snapshot->grid, ray, &walk);
+    }
+    if (walk.axes != 8) return false;
+    ashlari_hit_clear(ray->hit, ASHLAR_OUTCOME_MISS, ray->given->end);
+    return true;
+}
+
+#endif
