@@ -32,6 +32,10 @@ foreach(path
   grid/test_materials
   grid/test_tree
   mesh/test_cubes
+  ray/test_casts
+  ray/test_queries
+  ray/test_skipping
+  ray/test_traversal
   world/test_edits
   world/test_memory
   world/test_threads
@@ -40,6 +44,9 @@ foreach(path
   get_filename_component(name ${path} NAME)
   ashlar_add_test(${name} ${path}.c)
 endforeach()
+
+target_sources(test_casts PRIVATE ray/reference.c)
+target_sources(test_traversal PRIVATE ray/reference.c)
 
 add_subdirectory(io)
 if(ASHLAR_EXAMPLES)

@@ -9,6 +9,8 @@
 typedef struct ashlari_grid {
     ashlari_tree tree;
     ashlari_backgrounds backgrounds;
+    /* Holds every cell of the tree that is solid or marked unknown. It is not always tight. */
+    ashlar_box bounds;
 } ashlari_grid;
 
 ASHLARI_INLINE ashlari_view ashlari_grid_view(const ashlari_grid *grid, const int32_t chunk[3]) {
@@ -32,6 +34,10 @@ static inline bool ashlari_grid_has_content(const ashlari_grid *grid, const int3
 /* The view of `chunk`, and a large box of chunks around it that have the same. */
 ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3],
                                  ashlar_box *out_extent);
+
+/* Brings `bounds` up to date in a grid that was changed from `before`. False if its tree was not.
+ */
+bool ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before);
 
 /* As ashlari_tree_visit(), with views for slots. */
 ashlar_status ashlari_grid_visit(const ashlari_grid *grid, const ashlar_box *chunks,

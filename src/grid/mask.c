@@ -24,6 +24,18 @@ ashlar_box ashlari_mask_bounds(const ashlari_mask *mask) {
     return bounds;
 }
 
+ashlar_box ashlari_children_bounds(uint64_t children) {
+    const uint64_t slice = (children | children >> 16 | children >> 32 | children >> 48) & 0xFFFF;
+    const uint64_t row = (slice | slice >> 4 | slice >> 8 | slice >> 12) & 0xF;
+    const uint64_t along[3] = {row, slice, children};
+    ashlar_box bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.min[axis] = (int32_t)(ashlari_lowest_bit(along[axis]) >> 2 * axis);
+        bounds.max[axis] = (int32_t)(ashlari_highest_bit(along[axis]) >> 2 * axis);
+    }
+    return bounds;
+}
+
 uint64_t ashlari_mask_to_bricks(const ashlari_mask *mask, uint64_t out_bricks[64]) {
     uint64_t summary = 0;
     for (uint32_t brick = 0; brick < 64; brick++) {

@@ -17,6 +17,9 @@ ASHLARI_INLINE bool ashlari_mask_get(const ashlari_mask *mask, uint32_t cell_ind
 bool ashlari_mask_touches(const ashlari_mask *mask, const ashlar_box *local);
 ashlar_box ashlari_mask_bounds(const ashlari_mask *mask);
 
+/* The bounds, from 0 to 3, of the children or cells in a mask of 64 that is not empty. */
+ashlar_box ashlari_children_bounds(uint64_t children);
+
 /* Rearranges a mask into 64 bricks of 4^3 cells, both ordered as a node's children. Returns a bit
  * for each brick that is not empty. */
 uint64_t ashlari_mask_to_bricks(const ashlari_mask *mask, uint64_t out_bricks[64]);

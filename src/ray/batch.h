@@ -1,4 +1,4 @@
-/* Kernel part: many long rays at once.
+/* Kernel part: many rays at once.
  *
  * One ray waits on each of its own steps, and its branches cannot be predicted. Here each live ray
  * takes one step in turn, with no branch, so that the steps overlap. */
@@ -6,11 +6,13 @@
 #define ASHLARI_RAY_BATCH_H
 
 #include "ray/descent.h"
+#include "ray/stepper.h"
 
 enum { MAX_LANES = 40, FRAME_COUNT = 256 };
 
 typedef struct lane {
     descent down;
+    stepper walk;  /* For a short ray, which uses nothing below. */
     frame *bottom; /* Of its stack. It passes for a brick, so that it is never entered. */
     frame *top;
     /* The top's first pending child: its index, its mask, and what its frame will have for a
@@ -30,6 +32,7 @@ typedef struct batch {
     frame frames[FRAME_COUNT];
     lane lanes[MAX_LANES];
     lane_list idle;
+    lane_list walking; /* Short rays. */
     lane_list moving;
     lane_list resting; /* Those that have passed a tile, and move again after the next judging. */
     lane_list stopped; /* Those with a brick on top, or nothing. */
@@ -37,7 +40,7 @@ typedef struct batch {
 
 static void batch_init(batch *rays, const ashlari_tree *tree) {
     const size_t depth = (size_t)ashlari_min(tree->level + 3, MAX_DEPTH) + 1;
-    rays->moving.count = rays->resting.count = rays->stopped.count = 0;
+    rays->walking.count = rays->moving.count = rays->resting.count = rays->stopped.count = 0;
     rays->idle.count = FRAME_COUNT / depth < MAX_LANES ? FRAME_COUNT / depth : MAX_LANES;
     for (size_t i = 0; i < rays->idle.count; i++) {
         frame *bottom = &rays->frames[i * depth];
@@ -127,15 +130,6 @@ ASHLARI_INLINE void enter_children(const batch *rays) {
     }
 }
 
-ASHLARI_INLINE void prefetch_material(const lane *ray) {
-    const ashlar_chunk *chunk = ashlari_branch_of(ray->top->branch);
-    const ashlari_int4 corner =
-        corner_of(&ray->down, ray->top, ashlari_lowest_bit(ray->top->pending));
-    ashlari_prefetch_range(
-        ashlari_chunk_slice(chunk, int4_nibbles(real_cell(&ray->down.ray, corner)) >> 8), 192);
-    ashlari_prefetch(ashlari_chunk_palette(chunk));
-}
-
 /* Settles the stopped lanes, or sends them on. Misses and cells each get a loop of their own. */
 ASHLARI_INLINE void judge_lanes(const ashlari_ray_query *query, batch *rays) {
     lane *at_cells[MAX_LANES + 1];
@@ -149,7 +143,11 @@ ASHLARI_INLINE void judge_lanes(const ashlari_ray_query *query, batch *rays) {
         idle_count += ray->top == ray->bottom;
     }
     rays->stopped.count = 0;
-    for (size_t i = 0; i < cell_count; i++) prefetch_material(at_cells[i]);
+    for (size_t i = 0; i < cell_count; i++) {
+        const lane *ray = at_cells[i];
+        prefetch_material(&ray->down.ray, ashlari_branch_of(ray->top->branch),
+                          corner_of(&ray->down, ray->top, ray->child));
+    }
     for (size_t i = first_missed; i < idle_count; i++)
         finish_at_end(query, &rays->idle.lanes[i]->down);
     for (size_t i = 0; i < cell_count; i++) {
@@ -165,16 +163,59 @@ ASHLARI_INLINE void judge_lanes(const ashlari_ray_query *query, batch *rays) {
         rays->moving.lanes[rays->moving.count++] = rays->resting.lanes[--rays->resting.count];
 }
 
-/* The moving lanes from `first_new` on have only been launched. Each loop ends with a
- * misprediction, so lanes are judged and refilled many at a time. */
+/* Settles the short rays, in stages that each find in the cache what the one before asked for. */
+static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *rays) {
+    const ashlari_grid *grid = &query->snapshot->grid;
+    lane **const begin = rays->walking.lanes;
+    lane **const end = begin + rays->walking.count;
+    lane **at_solids = begin;
+    for (lane **each = begin; each < end; each++) {
+        lane *ray = *each;
+        stepper walk = ray->walk;
+        rays->idle.lanes[rays->idle.count++] = ray;
+        if (walk_on(grid, &ray->down.ray, &walk)) {
+            prefetch_material(&ray->down.ray, ashlari_branch_of(walk.slot), walk.cell);
+            ray->walk.cell = walk.cell;
+            ray->walk.slot = walk.slot;
+            *at_solids++ = ray;
+        } else if (!conclude_walk(&ray->down.ray, &walk)) {
+            descend_alone(query, &ray->down);
+        }
+    }
+    for (lane **each = begin; each < at_solids; each++) {
+        lane *ray = *each;
+        if (!judge(query, &ray->down.ray, ray->walk.cell, 1, ray->walk.slot))
+            descend_alone(query, &ray->down);
+    }
+    rays->walking.count = 0;
+}
+
+/* Launches the moving lanes from `first_new` on, which have only been loaded. Each stage is a loop
+ * of its own, so that no branch waits for the arithmetic before it. */
+ASHLARI_INLINE void launch_lanes(const ashlari_ray_query *query, batch *rays, size_t first_new) {
+    lane **const begin = rays->moving.lanes + first_new;
+    lane **const end = rays->moving.lanes + rays->moving.count;
+    for (lane **each = begin; each < end; each++) clip_ray(query, &(*each)->down);
+    lane **launched = begin;
+    for (lane **each = begin; each < end; each++) {
+        if (launch_or_finish(query, &(*each)->down, (*each)->bottom + 1)) {
+            *launched++ = *each;
+        } else {
+            rays->idle.lanes[rays->idle.count++] = *each;
+        }
+    }
+    rays->moving.count = (size_t)(launched - rays->moving.lanes);
+    for (lane **each = begin; each < launched; each++) {
+        frame *first = (*each)->bottom + 1;
+        sift_first(query, &(*each)->down, first);
+        (*each)->top = ashlari_pointer_if_zero(first->pending, first - 1, first);
+    }
+}
+
+/* Each loop ends with a misprediction, so lanes are judged and refilled many at a time. */
 static ASHLARI_NOINLINE void advance_lanes(const ashlari_ray_query *query, batch *rays,
                                            size_t first_new) {
-    for (size_t i = first_new; i < rays->moving.count; i++) {
-        lane *ray = rays->moving.lanes[i];
-        frame *first = ray->bottom + 1;
-        sift_first(query, &ray->down, first);
-        ray->top = ashlari_pointer_if_zero(first->pending, ray->bottom, first);
-    }
+    launch_lanes(query, rays, first_new);
     for (const size_t few = rays->moving.count / 2; rays->moving.count > few;) {
         sort_lanes(rays);
         read_slots(query, rays);

@@ -19,12 +19,16 @@ typedef struct frame {
     size_t shift;
 } frame;
 
+typedef enum launch { MISSED, LAUNCHED, NEEDS_EXACT } launch;
+
 typedef struct descent {
     sieve line;
     tracer ray;
-    ashlari_int4 corner; /* Of the node at which it starts, in mirrored cells. */
-    ashlari_int4 before; /* As in a sieve_start. */
-    ashlari_int4 after;
+    /* In mirrored cells: at first the window's corner, and the ray's bounds within the window. Once
+     * the first node is found, they are its corner, and `before` and `after` of a sieve_start. */
+    ashlari_int4 corner;
+    ashlari_int4 bounds[2];
+    launch outcome;
     double known_until; /* Where the ray leaves the window into more than air; else negative. */
 } descent;
 
@@ -57,13 +61,11 @@ ASHLARI_INLINE ashlari_int4 corner_of(const descent *down, const frame *parent, 
                                                   (uint32_t)parent->shift));
 }
 
-typedef enum launch { LAUNCHED, MISSED, NEEDS_EXACT } launch;
-
 /* Sets up the sieve for a launched ray, and completes its first frame. */
 ASHLARI_INLINE void sift_first(const ashlari_ray_query *query, descent *down, frame *first) {
     const tracer *ray = &down->ray;
-    sieve_start start = {.before = down->before,
-                         .after = down->after,
+    sieve_start start = {.before = down->bounds[0],
+                         .after = down->bounds[1],
                          .shift = (uint32_t)first->shift,
                          .mirror = (uint32_t)ray->mirror};
     const ashlari_vec4 seconds = vec4_pair_seconds(ray->speed);
@@ -85,65 +87,96 @@ ASHLARI_INLINE void sift_first(const ashlari_ray_query *query, descent *down, fr
                                 mask_of(first->branch, start.shift, node_mask_offset(query)));
 }
 
-/* Finds the lowest node or chunk that holds all of the window's cells from `first` to `last`. */
-ASHLARI_INLINE launch find_start(const ashlari_ray_query *query, size_t mirror, ashlari_int4 first,
-                                 ashlari_int4 last, frame *out_frame) {
-    const uint32_t spread = int4_or_lanes(int4_xor(first, last)) | 1U << IN_CHUNK;
-    uint32_t cell[4];
-    int4_store((int32_t *)cell, first);
-    for (; spread >> out_frame->shift == 0; out_frame->shift -= 2) {
-        const size_t shift = out_frame->shift;
-        const size_t child =
-            ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift) ^ mirror;
-        if (!(*mask_of(out_frame->branch, shift, node_mask_offset(query)) >> child & 1))
-            return MISSED;
-        if (!ashlari_is_branch(children_of(out_frame->branch)[child])) break;
-        out_frame->branch = children_of(out_frame->branch)[child];
-    }
-    return out_frame->shift > SIEVE_MAX_SHIFT ? NEEDS_EXACT : LAUNCHED;
+/* Narrows the times in `span` to those at which the ray is in or near `cells`. */
+ASHLARI_INLINE void clip_to_bounds(const tracer *ray, const ashlar_box *cells, double span[2]) {
+    const ashlari_vec4 margin = vec4_repeat(0x1p-10);
+    const ashlari_vec4 min =
+        vec4_sub(vec4_from_ints(int4_make(cells->min[0], cells->min[1], cells->min[2], 0)), margin);
+    const ashlari_vec4 max =
+        vec4_add(vec4_from_ints(int4_make(cells->max[0], cells->max[1], cells->max[2], 0)),
+                 vec4_add(margin, vec4_repeat(1)));
+    const ashlari_vec4 low = vec4_least(vec4_mul(min, ray->signs), vec4_mul(max, ray->signs));
+    const ashlari_vec4 high = vec4_most(vec4_mul(min, ray->signs), vec4_mul(max, ray->signs));
+    const ashlari_vec4 end = vec4_add(ray->origin, vec4_mul(ray->speed, vec4_repeat(ray->end)));
+    if ((vec4_less(low, ray->origin) & vec4_less(end, high)) == 15) return;
+    span[0] = ashlari_most(span[0], vec4_most_lane(times_at(ray, low)));
+    span[1] = ashlari_least(span[1], vec4_least_lane(times_at(ray, high)));
 }
 
-/* Clips a loaded ray to the tree's window, and finds the branch of its first frame. */
-ASHLARI_INLINE launch launch_ray(const ashlari_ray_query *query, descent *down, frame *out_frame) {
+/* Clips a loaded ray to the tree's window and, in open air, to its content. */
+ASHLARI_INLINE void clip_ray(const ashlari_ray_query *query, descent *down) {
     const ashlari_grid *grid = &query->snapshot->grid;
     const tracer *ray = &down->ray;
-    const uint32_t top_shift = (uint32_t)(IN_LOWEST_NODE + 2 * grid->tree.level);
+    const int32_t top_shift = IN_LOWEST_NODE + 2 * grid->tree.level;
     const ashlari_int4 real_origin =
         int4_make(grid->tree.origin[0], grid->tree.origin[1], grid->tree.origin[2], 0);
     const ashlari_int4 backward = real_cell(ray, int4_repeat(0));
-    const ashlari_int4 low = int4_shift_left(
-        int4_xor(int4_add(real_origin, int4_and(backward, int4_repeat(3))), backward), top_shift);
-    const ashlari_vec4 size = vec4_repeat(ashlari_power_of_two((int32_t)top_shift + 2));
+    down->corner = int4_shift_left(
+        int4_xor(int4_add(real_origin, int4_and(backward, int4_repeat(3))), backward),
+        (uint32_t)top_shift);
+
+    double span[2] = {0, ray->end};
+    if (grid->backgrounds.open_air) clip_to_bounds(ray, &grid->bounds, span);
+    const ashlari_vec4 size = vec4_repeat(ashlari_power_of_two(top_shift + 2));
     const ashlari_vec4 zero = vec4_repeat(0);
     const ashlari_vec4 slack = vec4_repeat(0x1p-16); /* Far above the rounding of positions. */
-    const ashlari_vec4 inside = vec4_sub(ray->origin, vec4_from_ints(low));
-    const ashlari_vec4 from = vec4_sub(inside, slack);
+    const ashlari_vec4 inside = vec4_sub(ray->origin, vec4_from_ints(down->corner));
+    const ashlari_vec4 from =
+        vec4_add(vec4_sub(inside, slack), vec4_mul(ray->speed, vec4_repeat(span[0])));
     const ashlari_vec4 to =
-        vec4_add(vec4_add(inside, slack), vec4_mul(ray->speed, vec4_repeat(ray->end)));
-    const uint32_t overlaps = vec4_less(from, size) & vec4_less(zero, to);
+        vec4_add(vec4_add(inside, slack), vec4_mul(ray->speed, vec4_repeat(span[1])));
+    const ashlari_vec4 last = vec4_sub(size, vec4_repeat(1));
+    down->bounds[0] = vec4_truncate(vec4_least(vec4_most(from, zero), last));
+    down->bounds[1] = vec4_truncate(vec4_least(vec4_most(to, zero), last));
+    down->outcome =
+        (launch)((span[0] <= span[1]) & ((vec4_less(from, size) & vec4_less(zero, to)) == 15));
     down->known_until = -1;
-    if (!grid->backgrounds.open_air) {
-        if ((overlaps & vec4_less(zero, from)) != 15) return NEEDS_EXACT;
-        if (vec4_less(to, size) != 15) {
-            down->known_until =
-                just_before(vec4_least_lane(times_at(ray, vec4_add(vec4_from_ints(low), size))));
-        }
+    if (grid->backgrounds.open_air) return;
+
+    if (down->outcome == MISSED || vec4_less(zero, from) != 15) {
+        down->outcome = NEEDS_EXACT;
+    } else if (vec4_less(to, size) != 15) {
+        down->known_until = just_before(
+            vec4_least_lane(times_at(ray, vec4_add(vec4_from_ints(down->corner), size))));
     }
-    if (overlaps != 15) return MISSED;
+}
 
-    const ashlari_int4 first = vec4_truncate(vec4_most(from, zero));
-    const ashlari_int4 last = vec4_truncate(vec4_least(to, vec4_sub(size, vec4_repeat(1))));
-    out_frame->branch = ashlari_slot_of(grid->tree.top);
-    out_frame->shift = top_shift;
-    const launch outcome = find_start(query, ray->mirror, first, last, out_frame);
-    if (outcome != LAUNCHED) return outcome;
-
-    const ashlari_int4 within = int4_sub(
-        int4_shift_left(int4_make(4, 4, 4, 0), (uint32_t)out_frame->shift), int4_make(1, 1, 1, 0));
-    down->before = int4_and(first, within);
-    down->after = int4_without(within, last);
-    down->corner = int4_add(low, int4_without(first, within));
+/* Finds the lowest node or chunk that holds the bounds of a clipped ray. */
+ASHLARI_INLINE launch find_first(const ashlari_ray_query *query, descent *down, frame *out_frame) {
+    const ashlari_tree *tree = &query->snapshot->grid.tree;
+    const ashlari_int4 first = down->bounds[0];
+    const uint32_t spread = int4_or_lanes(int4_xor(first, down->bounds[1])) | 1U << IN_CHUNK;
+    uint32_t cell[4];
+    int4_store((int32_t *)cell, first);
+    ashlari_slot branch = ashlari_slot_of(tree->top);
+    uint32_t shift = (uint32_t)(IN_LOWEST_NODE + 2 * tree->level);
+    for (; spread >> shift == 0; shift -= 2) {
+        const size_t child =
+            ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift) ^
+            down->ray.mirror;
+        if (!(*mask_of(branch, shift, node_mask_offset(query)) >> child & 1)) return MISSED;
+        if (!ashlari_is_branch(children_of(branch)[child])) break;
+        branch = children_of(branch)[child];
+    }
+    if (shift > SIEVE_MAX_SHIFT) return NEEDS_EXACT;
+    out_frame->branch = branch;
+    out_frame->shift = shift;
+    const ashlari_int4 within =
+        int4_sub(int4_shift_left(int4_make(4, 4, 4, 0), shift), int4_make(1, 1, 1, 0));
+    down->corner = int4_add(down->corner, int4_without(first, within));
+    down->bounds[0] = int4_and(first, within);
+    down->bounds[1] = int4_without(within, down->bounds[1]);
     return LAUNCHED;
+}
+
+/* For a clipped ray. False if that has settled it. */
+ASHLARI_INLINE bool launch_or_finish(const ashlari_ray_query *query, descent *down,
+                                     frame *out_frame) {
+    const launch outcome =
+        down->outcome == LAUNCHED ? find_first(query, down, out_frame) : down->outcome;
+    if (outcome == MISSED) finish_at_end(query, down);
+    if (outcome == NEEDS_EXACT) (void)finish_exactly(query, &down->ray, 0);
+    return outcome == LAUNCHED;
 }
 
 /* Follows a launched ray to its end. */
@@ -184,6 +217,15 @@ ASHLARI_INLINE void descend(const ashlari_ray_query *query, const descent *down,
         current = (frame){place, pending, branch, current.shift - 2};
     }
     finish_at_end(query, down);
+}
+
+/* Takes a loaded ray all the way. */
+static ASHLARI_NOINLINE void descend_alone(const ashlari_ray_query *query, descent *down) {
+    frame first;
+    clip_ray(query, down);
+    if (!launch_or_finish(query, down, &first)) return;
+    sift_first(query, down, &first);
+    descend(query, down, first);
 }
 
 #endif

@@ -12,9 +12,6 @@ enum { SHORT_RAY = 24 /* Cells, summed over the axes. */, CLEAR_LEAD = 64 };
 /* A cell's place in the occupancy is its bit and its brick, each a child index. These are of x. */
 enum { X_BITS = 0x3 | 0x3 << 6 };
 
-/* A bit for each set of lanes that is one axis alone. */
-enum { ONE_AXIS = 1 << 1 | 1 << 2 | 1 << 4 };
-
 ASHLARI_INLINE bool is_short(const ashlari_ray_query *query, const tracer *ray) {
     /* A closed start would need the cell behind the origin too. */
     return vec4_sum3(ray->speed) * ray->end <= SHORT_RAY &&
@@ -50,7 +47,7 @@ ASHLARI_INLINE void enter_chunk(const ashlari_grid *grid, const tracer *ray, ste
         576);
 }
 
-ASHLARI_INLINE stepper stepper_of(const ashlari_grid *grid, const tracer *ray) {
+ASHLARI_INLINE void begin_steps(const ashlari_grid *grid, const tracer *ray, stepper *walk) {
     const ashlari_vec4 never = vec4_repeat(0x1p30);
     const ashlari_vec4 floored = vec4_floor(ray->origin);
     const ashlari_vec4 length =
@@ -58,18 +55,17 @@ ASHLARI_INLINE stepper stepper_of(const ashlari_grid *grid, const tracer *ray) {
     const ashlari_vec4 spacing = vec4_div(vec4_repeat(0x1p29), length);
     const ashlari_vec4 first =
         vec4_mul(vec4_sub(vec4_add(floored, vec4_repeat(1)), ray->origin), spacing);
-    const ashlari_int4 cell = vec4_truncate(floored);
-    stepper walk = {.next = vec4_truncate(vec4_with_last(vec4_least(first, never), 0x1p29)),
-                    .steps = vec4_truncate(vec4_least(spacing, never)),
-                    .cell = cell,
-                    .place = place_of(cell),
-                    .axes = 1};
-    enter_chunk(grid, ray, &walk);
-    return walk;
+    walk->next = vec4_truncate(vec4_with_last(vec4_least(first, never), 0x1p29));
+    walk->steps = vec4_truncate(vec4_least(spacing, never));
+    walk->cell = vec4_truncate(floored);
+    walk->place = place_of(walk->cell);
+    walk->axes = 0;
+    enter_chunk(grid, ray, walk);
 }
 
-/* False at the chunk's border, at the ray's end, and near a tie. */
-ASHLARI_INLINE bool step_within_chunk(stepper *walk) {
+typedef enum arrival { IN_SAME_CHUNK, IN_NEXT_CHUNK, AT_SOLID, STOPPED } arrival;
+
+ASHLARI_INLINE arrival step(stepper *walk) {
     static const uint32_t bits_of_axis[16] = {[1] = X_BITS, [2] = X_BITS << 2, [4] = X_BITS << 4};
     const ashlari_int4 crossing =
         int4_less(int4_sub(walk->next, int4_repeat(CLEAR_LEAD)), int4_least_of_all(walk->next));
@@ -78,41 +74,57 @@ ASHLARI_INLINE bool step_within_chunk(stepper *walk) {
     walk->axes = int4_signs(crossing);
     /* Taking all of an axis's bits away adds one to them. They wrap to zero at the border. */
     const uint32_t bits = bits_of_axis[walk->axes];
+    if (bits == 0) return STOPPED;
     const uint32_t moved = ((walk->place & bits) - bits) & bits;
     walk->place = (walk->place & ~bits) | moved;
-    return moved != 0;
+    return moved != 0 ? IN_SAME_CHUNK : IN_NEXT_CHUNK;
 }
 
-/* Walks to the next cell that is not air. False if it leaves the chunk or stops first. */
-ASHLARI_INLINE bool find_solid(const tracer *ray, const ashlar_chunk *chunk, stepper *walk) {
+/* Walks to the next cell that is not air, or out of the chunk. */
+ASHLARI_INLINE arrival find_solid(const tracer *ray, const ashlar_chunk *chunk, stepper *walk) {
     static const uint64_t no_bricks[64] = {0};
     const uint64_t *bricks =
         ashlari_pointer_if_zero(chunk->branch.solid, no_bricks, chunk->payload);
     const uint32_t flip = (uint32_t)ray->mirror * 0x41;
-    do {
+    for (;;) {
         const uint32_t place = walk->place ^ flip;
-        if (bricks[place >> 6] >> (place & 63) & 1) return true;
-    } while (step_within_chunk(walk));
-    return false;
+        if (bricks[place >> 6] >> (place & 63) & 1) return AT_SOLID;
+        const arrival where = step(walk);
+        if (where != IN_SAME_CHUNK) return where;
+    }
 }
 
-/* False if the ray came close to a tie, or to a tile that is not air, and is not settled. */
-ASHLARI_INLINE bool step_through(const ashlari_ray_query *query, const tracer *ray, stepper walk) {
+/* Walks through any chunks to the next cell that is not air. False if it stops first: at its end,
+ * near a tie, or in a tile that is not air. */
+ASHLARI_INLINE bool walk_on(const ashlari_grid *grid, const tracer *ray, stepper *walk) {
     static const ashlar_chunk air = {0};
     for (;;) {
-        const ashlar_chunk *chunk = ashlari_pointer_if_zero(walk.slot - ASHLARI_AIR_TILE, &air,
-                                                            ashlari_branch_of(walk.slot));
+        const ashlar_chunk *chunk = ashlari_pointer_if_zero(walk->slot - ASHLARI_AIR_TILE, &air,
+                                                            ashlari_branch_of(walk->slot));
         if (!ashlari_is_branch(ashlari_slot_of(chunk))) return false;
-        if (find_solid(ray, chunk, &walk)) {
-            if (judge(query, ray, walk.cell, 1, walk.slot)) return true;
-            if (step_within_chunk(&walk)) continue;
-        }
-        if (!(ONE_AXIS >> walk.axes & 1)) break;
-        enter_chunk(&query->snapshot->grid, ray, &walk);
+        const arrival where = find_solid(ray, chunk, walk);
+        if (where != IN_NEXT_CHUNK) return where == AT_SOLID;
+        enter_chunk(grid, ray, walk);
     }
-    if (walk.axes != 8) return false;
+}
+
+/* For a walk that has stopped. False unless that has settled the ray. */
+ASHLARI_INLINE bool conclude_walk(const tracer *ray, const stepper *walk) {
+    if (walk->axes != 8) return false;
     ashlari_hit_clear(ray->hit, ASHLAR_OUTCOME_MISS, ray->given->end);
     return true;
+}
+
+/* Takes a walk to its end. False unless that has settled the ray. */
+ASHLARI_INLINE bool step_through(const ashlari_ray_query *query, const tracer *ray, stepper *walk) {
+    const ashlari_grid *grid = &query->snapshot->grid;
+    while (walk_on(grid, ray, walk)) {
+        if (judge(query, ray, walk->cell, 1, walk->slot)) return true;
+        const arrival where = step(walk);
+        if (where == STOPPED) break;
+        if (where == IN_NEXT_CHUNK) enter_chunk(grid, ray, walk);
+    }
+    return conclude_walk(ray, walk);
 }
 
 #endif

@@ -75,6 +75,14 @@ ASHLARI_INLINE bool finish_exactly(const ashlari_ray_query *query, const tracer 
     return ashlari_cast_once(query, ray->given, clear_until, ray->hit);
 }
 
+/* Asks for what judge() will read of a cell of `chunk`. */
+ASHLARI_INLINE void prefetch_material(const tracer *ray, const ashlar_chunk *chunk,
+                                      ashlari_int4 cell) {
+    const uint32_t index = int4_nibbles(real_cell(ray, cell));
+    ashlari_prefetch_range(ashlari_chunk_slice(chunk, index >> 8) + (index >> 4 & 15), 128);
+    ashlari_prefetch(ashlari_chunk_palette(chunk));
+}
+
 /* Reports a cube that is entered at `t`, which is the latest of `times`, through the face on
  * `axis`. It rounds as ray/cast.c does. */
 ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray,

@@ -174,15 +174,6 @@ static ashlar_status mark_changed_background(marker *marks, uint32_t index) {
     return ASHLAR_OK;
 }
 
-static ashlar_status note_any(void *changes, const ashlar_box *chunks, ashlari_slot before,
-                              ashlari_slot after) {
-    (void)chunks;
-    (void)before;
-    (void)after;
-    ((ashlari_invalidation *)changes)->any = true;
-    return ASHLAR_OK;
-}
-
 ashlar_status ashlari_invalidate(const ashlar_world *world, ashlar_snapshot *after,
                                  ashlari_invalidation *out_changes) {
     const ashlar_snapshot *before = world->root;
@@ -195,7 +186,7 @@ ashlar_status ashlari_invalidate(const ashlar_world *world, ashlar_snapshot *aft
                     .marks_left = 14.0 * ASHLAR_MAX_EDIT_CHUNKS,
                     .changes = out_changes};
     /* An entry that equals its background changes no cell now, but outlasts that background. */
-    ASHLARI_TRY(ashlari_tree_diff(&before->grid.tree, &after->grid.tree, note_any, out_changes));
+    out_changes->any |= ashlari_grid_update_bounds(&after->grid, &before->grid);
     ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &marks));
     ASHLARI_TRY(ashlari_grid_diff_backgrounds(&before->grid, &after->grid, note_chunks, &marks));
 
