@@ -71,4 +71,5 @@ foreach(kernel mesh/cubes ray/trace)
   endif()
 endforeach()
 
+add_subdirectory(collide)
 add_subdirectory(io)

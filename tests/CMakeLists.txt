@@ -48,6 +48,7 @@ endforeach()
 target_sources(test_casts PRIVATE ray/reference.c)
 target_sources(test_traversal PRIVATE ray/reference.c)
 
+add_subdirectory(collide)
 add_subdirectory(io)
 if(ASHLAR_EXAMPLES)
   add_subdirectory(examples)

@@ -56,11 +56,12 @@ enum {
 /** How a query ended. Only ASHLAR_OUTCOME_MISS means that the way is clear. */
 typedef uint32_t ashlar_outcome;
 enum {
-    ASHLAR_OUTCOME_NONE = 0,      /**< The query did not run. */
-    ASHLAR_OUTCOME_HIT = 1,       /**< It met something solid. */
-    ASHLAR_OUTCOME_MISS = 2,      /**< It reached its end. */
-    ASHLAR_OUTCOME_UNKNOWN = 3,   /**< It met space that is not loaded. */
-    ASHLAR_OUTCOME_UNFINISHED = 4 /**< Its budget ran out first. */
+    ASHLAR_OUTCOME_NONE = 0,       /**< The query did not run. */
+    ASHLAR_OUTCOME_HIT = 1,        /**< It met something solid. */
+    ASHLAR_OUTCOME_MISS = 2,       /**< It reached its end. */
+    ASHLAR_OUTCOME_UNKNOWN = 3,    /**< It met space that is not loaded. */
+    ASHLAR_OUTCOME_UNFINISHED = 4, /**< Its budget ran out first. */
+    ASHLAR_OUTCOME_OVERLAP = 5     /**< A body is inside something solid. */
 };
 
 /** The cause of a failure, for calls that can fail in many ways. Cleared on success. */

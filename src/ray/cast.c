@@ -98,7 +98,7 @@ static ashlari_stop test_boxes(const ashlari_cast *cast, neighborhood *near, con
     do {
         double low[3];
         double high[3];
-        ashlari_touch touch;
+        ashlari_meeting touch;
         box_of(cast, &stop, low, high);
         if (!ashlari_line_touches(&cast->line, low, high, &touch)) continue;
         stop.time = touch.time;

@@ -48,7 +48,7 @@ static uint32_t faces_of(const ashlari_line *line, uint32_t axes, uint32_t far_s
 }
 
 bool ashlari_line_touches(const ashlari_line *line, const double low[3], const double high[3],
-                          ashlari_touch *out_touch) {
+                          ashlari_meeting *out_touch) {
     bound enter = {0};
     bound leave = {0};
     for (int axis = 0; axis < 3; axis++) {
@@ -60,7 +60,7 @@ bool ashlari_line_touches(const ashlari_line *line, const double low[3], const d
         tighten(line, &enter, axis, step > 0 ? low[axis] : high[axis], 1);
         tighten(line, &leave, axis, step > 0 ? high[axis] : low[axis], -1);
     }
-    *out_touch = (ashlari_touch){ashlari_time_of(line, 0), 0};
+    *out_touch = (ashlari_meeting){ashlari_time_of(line, 0), 0};
     if (!enter.axes) return true;
 
     const ashlari_policy *policy = &line->policy;
@@ -72,7 +72,7 @@ bool ashlari_line_touches(const ashlari_line *line, const double low[3], const d
         return false;
     }
     if (ashlari_time_sign(line, &enter.time) >= 0) {
-        *out_touch = (ashlari_touch){enter.time, faces_of(line, enter.axes, 0)};
+        *out_touch = (ashlari_meeting){enter.time, faces_of(line, enter.axes, 0)};
     } else if (after_start == 0) {
         out_touch->faces = faces_of(line, leave.axes, 1);
     }

@@ -4,13 +4,13 @@
 
 #include "ray/line.h"
 
-typedef struct ashlari_touch {
+typedef struct ashlari_meeting {
     ashlari_time time; /* Not before 0. */
     uint32_t faces;    /* A bit for each face that is met then; none if the line starts inside. */
-} ashlari_touch;
+} ashlari_meeting;
 
 /* The corners are in cells. */
 bool ashlari_line_touches(const ashlari_line *line, const double low[3], const double high[3],
-                          ashlari_touch *out_touch);
+                          ashlari_meeting *out_touch);
 
 #endif
