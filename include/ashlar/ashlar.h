@@ -5,6 +5,7 @@
 
 #include "base.h"
 #include "chunk.h"
+#include "collider.h"
 #include "diff.h"
 #include "edit.h"
 #include "halo.h"

@@ -1,0 +1,1 @@
+ashlar_add_test(test_collider test_collider.c box_checks.c jumble.c)

@@ -1,0 +1,86 @@
+#include "collide/collider_solids.h"
+
+static bool is_solid(const void *user, ashlar_material_id material) {
+    const ashlari_collider_filter *filter = user;
+    return material != ASHLAR_UNKNOWN &&
+           (ashlari_traits_of(filter->rules, material)->layers & filter->layers);
+}
+
+static bool is_cube(const void *user, ashlar_material_id material) {
+    const ashlari_collider_filter *filter = user;
+    return is_solid(user, material) && ashlari_traits_of(filter->rules, material)->box_count == 0;
+}
+
+static bool is_no_cube(const void *user, ashlar_material_id material) {
+    return !is_cube(user, material);
+}
+
+static bool is_shape(const void *user, ashlar_material_id material) {
+    return is_solid(user, material) && !is_cube(user, material);
+}
+
+bool ashlari_collider_any_solid(const ashlari_collider_filter *filter, ashlari_view view) {
+    return ashlari_view_any(view, is_solid, filter);
+}
+
+bool ashlari_collider_all_cubes(const ashlari_collider_filter *filter, ashlari_view view) {
+    return !ashlari_view_any(view, is_no_cube, filter);
+}
+
+void ashlari_collider_solids_find(ashlari_collider_solids *solids,
+                                  const ashlari_collider_filter *filter) {
+    if (solids->found) return;
+    solids->found = true;
+    ashlari_view_select(solids->view, is_cube, filter, &solids->cubes);
+    solids->has_shapes = ashlari_view_any(solids->view, is_shape, filter);
+    if (solids->has_shapes) ashlari_view_select(solids->view, is_shape, filter, &solids->shapes);
+}
+
+/* `layer` is in sixteenths of one cell. It may take several boxes together to fill it. */
+static bool shape_fills(const ashlar_material *shape, const ashlar_box *layer, int axis) {
+    const int along = (axis + 1) % 3;
+    const int across = (axis + 2) % 3;
+    uint32_t filled[16] = {0};
+    for (uint32_t i = 0; i < shape->box_count; i++) {
+        const ashlar_material_box *box = &shape->boxes[i];
+        if (layer->min[axis] < box->min[axis] || layer->min[axis] >= box->max[axis]) continue;
+        const uint32_t span = ashlari_bit_span(box->min[along], box->max[along] - 1);
+        for (int32_t row = box->min[across]; row < box->max[across]; row++) filled[row] |= span;
+    }
+    uint32_t open = 0;
+    for (int32_t row = layer->min[across]; row <= layer->max[across]; row++) open |= ~filled[row];
+    return !(open & ashlari_bit_span(layer->min[along], layer->max[along]));
+}
+
+/* Whether the cells `bits` of a row all hold shapes that fill their share of `layer`. */
+static bool shapes_fill(const ashlari_collider_solids *solids,
+                        const ashlari_collider_filter *filter, const ashlar_box *layer, int axis,
+                        int32_t row, uint32_t bits) {
+    if (bits & ~(uint32_t)solids->shapes.rows[row]) return false;
+    for (; bits; bits &= bits - 1) {
+        const int32_t cell[3] = {(int32_t)ashlari_lowest_bit(bits), row & 15, row >> 4};
+        const ashlar_material_id material =
+            ashlari_view_material(solids->view, ashlari_cell_index(cell));
+        /* Sixteenths are to a cell what cells are to a chunk. */
+        const ashlar_box share = ashlari_box_in_chunk(layer, cell);
+        if (!shape_fills(ashlari_collider_shape(filter, material), &share, axis)) return false;
+    }
+    return true;
+}
+
+bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
+                                  const ashlari_collider_filter *filter, const ashlar_box *layer,
+                                  int axis) {
+    ashlari_collider_solids_find(solids, filter);
+    const ashlar_box cells = ashlari_box_coarsen(layer, 4);
+    const uint32_t span = ashlari_bit_span(cells.min[0], cells.max[0]);
+    for (int32_t z = cells.min[2]; z <= cells.max[2]; z++) {
+        for (int32_t row = cells.min[1] + 16 * z; row <= cells.max[1] + 16 * z; row++) {
+            const uint32_t no_cubes = span & ~(uint32_t)solids->cubes.rows[row];
+            if (!no_cubes) continue;
+            if (!solids->has_shapes || !shapes_fill(solids, filter, layer, axis, row, no_cubes))
+                return false;
+        }
+    }
+    return true;
+}
