@@ -22,6 +22,7 @@ add_library(ashlar_replay_verbs STATIC
   replay/meshes.c
   replay/rays.c
   replay/script.c
+  replay/sweeps.c
   replay/vox.c)
 target_link_libraries(ashlar_replay_verbs PUBLIC ashlar_example_common)
 ashlar_configure_example(ashlar_replay_verbs)

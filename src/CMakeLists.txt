@@ -18,6 +18,7 @@ add_library(ashlar
   grid/grid.c
   grid/halo.c
   grid/mask.c
+  grid/pieces.c
   grid/planes.c
   grid/root.c
   grid/rotate.c
@@ -32,6 +33,16 @@ add_library(ashlar
   ray/touch.c
   ray/traversal.c
   ray/walk.c
+  collide/body.c
+  collide/contact.c
+  collide/escape.c
+  collide/gap.c
+  collide/hull.c
+  collide/impact.c
+  collide/nearby.c
+  collide/probe.c
+  collide/proximity.c
+  collide/sweep.c
   world/draft.c
   world/edit.c
   world/edit_brush.c
@@ -62,7 +73,7 @@ check_c_source_compiles("
   #error
   #endif
   int main(void) { return 0; }" ASHLAR_TARGETS_X64)
-foreach(kernel mesh/cubes ray/trace)
+foreach(kernel mesh/cubes ray/trace collide/sweep)
   target_sources(ashlar PRIVATE ${kernel}_baseline.c ${kernel}_portable.c)
   if(ASHLAR_TARGETS_X64)
     target_sources(ashlar PRIVATE ${kernel}_avx2.c)

@@ -31,6 +31,7 @@ bool run_unload(replay *r);
 bool run_fill(replay *r);
 bool run_cells(replay *r);
 bool run_ray(replay *r);
+bool run_sweep(replay *r);
 bool run_mesh(replay *r);
 bool run_vox(replay *r);
 

@@ -19,6 +19,7 @@ static const verb verbs[] = {
     {"fill", "CELL CELL M", run_fill},
     {"cells", "ORIGIN DIRECTION END CONTACT PLANE ENDS", run_cells},
     {"ray", "ORIGIN DIRECTION END CONTACT PLANE ENDS", run_ray},
+    {"sweep", "box HALF|sphere R|capsule HALF-AXIS R START MOTION", run_sweep},
     {"mesh", "greedy|faces CHUNK", run_mesh},
     {"vox", "PATH", run_vox},
 };

@@ -17,6 +17,7 @@ typedef __m256d ashlari_vec4;
 typedef __m128i ashlari_int4;
 
 #define vec4_load _mm256_loadu_pd
+#define vec4_make _mm256_setr_pd
 #define vec4_floor _mm256_floor_pd
 #define vec4_repeat _mm256_set1_pd
 #define vec4_add _mm256_add_pd

@@ -58,6 +58,18 @@ TEST(shapes_add_up_box_by_box) {
                    "hit 1.5 2 0 0\nhit 2 2 0 0\n");
 }
 
+TEST(sweep_answers_for_each_shape_and_outcome) {
+    assert_answers("known 0 0 0 0 0 0\n"
+                   "fill 0 0 0 15 0 15 1\n"
+                   "sweep box 0.25 1 0.25  8 4 8  0 -4 0\n"
+                   "sweep sphere 0.5  8 2.5 8  0 -4 0\n"
+                   "sweep capsule 0 1.5 0 0.5  8 6 8  0 -4 0\n"
+                   "sweep sphere 0.5  8 1.5 8  4 0 0\n"
+                   "sweep sphere 0.5  8 1.25 8  0 4 0\n"
+                   "sweep box 1 1 1  8 11 8  0 8 0\n",
+                   "hit 0.5 0 1 0\nhit 0.25 0 1 0\nhit 0.75 0 1 0\nmiss\noverlap\nunknown 0.5\n");
+}
+
 TEST(mesh_gives_the_cells_that_own_each_quad) {
     assert_answers("known -2 -1 -1 0 1 1\n"
                    "mesh faces -1 0 0\n"
@@ -109,6 +121,12 @@ TEST(a_bad_line_ends_the_run_with_its_number_and_cause) {
         {"ray 0 0 0 1 0 0 1 xyz up (]", "\"up\" is not one of high low both between"},
         {"ray 0 0 0 1 0 0 1 xyz between (]", "needs CONTACT interior"},
         {"cells 0 0 0 1 0 0 inf xyz high (]", "lower END"},
+        {"sweep cone 1 0 0 0 1 0 0", "\"cone\" is not one of box sphere capsule"},
+        {"sweep box 1 0 1 0 0 0 1 0 0", "HALF must be from 2^-16 to 256"},
+        {"sweep sphere -1 0 0 0 1 0 0", "R must be from 2^-16 to 256"},
+        {"sweep sphere 1 0 0 0 1 0", "ends too soon, at MOTION"},
+        {"sweep sphere 1 0 0 0 2e9 0 0", "must stay within"},
+        {"sweep capsule 0 256 0 1 0 0 0 1 0 0", "reaches more than 256"},
         {"vox", "at PATH"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -131,6 +149,7 @@ int main(void) {
         cmocka_unit_test(cells_lists_a_ray_without_a_world),
         cmocka_unit_test(queries_see_every_edit_before_them),
         cmocka_unit_test(shapes_add_up_box_by_box),
+        cmocka_unit_test(sweep_answers_for_each_shape_and_outcome),
         cmocka_unit_test(mesh_gives_the_cells_that_own_each_quad),
         cmocka_unit_test(vox_measures_a_file_and_goes_on_after_a_bad_one),
         cmocka_unit_test(a_script_saved_by_notepad_gives_the_same_answers),

@@ -1,0 +1,98 @@
+/* The shortest way out of a union of boxes is a hard search, so this takes the best of 27 tries:
+ * straight along each axis and diagonal, and wherever the obstacles themselves push the body. */
+#include "collide/escape.h"
+
+#include "collide/contact.h"
+#include "collide/impact.h"
+#include "collide/nearby.h"
+
+enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64 };
+
+typedef struct jump {
+    ashlari_vec3 direction;
+    double length; /* Leaves all the obstacles seen so far. */
+    uint32_t seen;
+} jump;
+
+/* Coming back from afar, the body first touches the obstacle where it would leave it. */
+static bool lengthen_jump(ashlari_nearby *search, const ashlari_obstacle *obstacle,
+                          double distance) {
+    jump *next = search->user;
+    const ashlari_body *body = &search->probe->body;
+    const double afar = vec3_length(vec3_sub(body->bounds.high, body->bounds.low)) + 2;
+    const ashlari_bounds box = ashlari_obstacle_bounds(obstacle, search->position);
+    const ashlari_bounds from_afar = ashlari_bounds_move(&box, next->direction, -afar);
+    const ashlari_vec3 back = vec3_scale(next->direction, -2 * afar);
+    const double length = afar - 2 * afar * ashlari_impact_with(body, &from_afar, back);
+    next->length = ashlari_most(next->length, ashlari_most(length, -distance));
+    return ++next->seen < OBSTACLES_PER_JUMP;
+}
+
+/* How far along `direction` the body is first clear, or more than `reach`. */
+static double find_way_along(const ashlari_probe *probe, ashlari_vec3 position,
+                             ashlari_vec3 direction, double reach) {
+    for (double way = 0; way <= reach;) {
+        jump next = {.direction = direction};
+        ashlari_nearby search = {probe,
+                                 vec3_move(position, direction, way),
+                                 {ASHLARI_DEEP, probe->pass_unknown ? -DBL_MAX : ASHLARI_DEEP},
+                                 lengthen_jump,
+                                 &next};
+        if (!ashlari_probe_fits_range(probe, search.position)) break;
+        ashlari_nearby_search(&search);
+        if (next.seen == 0) return way;
+        way += next.length;
+    }
+    return DBL_MAX;
+}
+
+/* Where the deepest obstacle, time after time, pushes the body. */
+static ashlari_vec3 follow_pushes(const ashlari_probe *probe, ashlari_vec3 position) {
+    ashlari_vec3 moved = {{0}};
+    for (int push = 0; push < MAX_PUSHES; push++) {
+        const ashlari_vec3 place = vec3_add(position, moved);
+        if (!ashlari_probe_fits_range(probe, place)) break;
+        ashlari_nearest deepest[2];
+        ashlari_find_nearest(probe, place, ASHLARI_DEEP, deepest);
+        const ashlari_nearest *pusher = &deepest[!deepest[0].exists && !probe->pass_unknown];
+        if (!pusher->exists) break;
+        ashlar_touch touch;
+        (void)ashlari_describe_gap(probe, &pusher->obstacle, place, &touch);
+        const ashlari_vec3 normal = vec3_load(touch.normal);
+        if (vec3_dot(normal, normal) == 0) break;
+        moved = vec3_move(moved, normal, -touch.distance);
+    }
+    return moved;
+}
+
+typedef struct escape {
+    ashlari_vec3 direction; /* Zero until one is found. */
+    double length;
+} escape;
+
+static void try_direction(const ashlari_probe *probe, ashlari_vec3 position, ashlari_vec3 direction,
+                          escape *best) {
+    if (vec3_dot(direction, direction) == 0) return;
+    const bool found = vec3_dot(best->direction, best->direction) != 0;
+    const int up = probe->snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1;
+    const bool wins_a_tie = !found || direction.at[up] > best->direction.at[up];
+    const double reach = best->length + (wins_a_tie ? 0x1p-30 : -0x1p-30);
+    const double length = find_way_along(probe, position, direction, reach);
+    if (length <= reach) *best = (escape){direction, length};
+}
+
+void ashlari_find_escape(const ashlari_probe *probe, ashlari_vec3 position, double reach,
+                         ashlar_touch *touch) {
+    escape best = {.length = reach};
+    try_direction(probe, position, vec3_normalize(follow_pushes(probe, position)), &best);
+    const ashlar_box around = ashlari_box_cube(-1, 1);
+    for (int axes = 1; axes <= 3; axes++) {
+        ASHLARI_EACH_IN_BOX (step, &around) {
+            if ((step[0] != 0) + (step[1] != 0) + (step[2] != 0) != axes) continue;
+            try_direction(probe, position,
+                          vec3_normalize((ashlari_vec3){{step[0], step[1], step[2]}}), &best);
+        }
+    }
+    vec3_store(touch->normal, best.direction, 1);
+    if (vec3_dot(best.direction, best.direction) != 0) touch->distance = -best.length;
+}

@@ -1,0 +1,12 @@
+/* Finding a short way out of solids. */
+#ifndef ASHLARI_COLLIDE_ESCAPE_H
+#define ASHLARI_COLLIDE_ESCAPE_H
+
+#include "collide/probe.h"
+
+/* Turns the touch of an overlap into a way out of at most `reach` cells, if there is one; if not,
+ * its normal is zero. The distance stays in cells. */
+void ashlari_find_escape(const ashlari_probe *probe, ashlari_vec3 position, double reach,
+                         ashlar_touch *touch);
+
+#endif
