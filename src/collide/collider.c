@@ -69,8 +69,8 @@ static void read_site(const ashlar_halo *halo, const ashlar_collider_options *op
 static bool can_be_touched(ashlari_collider_site *site) {
     if (!ashlari_collider_all_cubes(&site->filter, site->own.view))
         return ashlari_collider_any_solid(&site->filter, site->own.view);
-    const ashlar_box all_sixteenths = ashlari_box_cube(0, 255);
-    return ashlari_collider_buried_faces(site, &all_sixteenths) != ALL_FACES;
+    const ashlar_box cells = ashlari_box_cube(0, ASHLAR_CHUNK_SIZE - 1);
+    return ashlari_collider_buried_cube_faces(site, &cells) != ALL_FACES;
 }
 
 static ashlar_status build_collider(const ashlar_halo *halo, const ashlar_collider_options *options,

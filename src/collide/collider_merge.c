@@ -5,39 +5,27 @@
  * along the axes on which it spans its cell. */
 #include "collide/collider_merge.h"
 
+/* Up to here, a mask for each material beats unpacking the chunk. */
+enum { FEW_MATERIALS = 12 };
+
 typedef struct merger {
     ashlari_collider_site *site;
     const int32_t *corner;
     ashlari_collider_list *list;
-    ashlar_material_id materials[ASHLAR_CHUNK_CELLS]; /* Set only where merging compares them. */
 } merger;
 
-uint8_t ashlari_collider_buried_faces(ashlari_collider_site *site, const ashlar_box *box) {
-    uint32_t buried = 0;
-    ASHLARI_UNROLL
-    for (int face = 0; face < 6; face++) {
-        const int axis = face / 2;
-        ashlar_box layer = ashlari_collider_beyond(box, face);
-        ashlari_collider_solids *solids =
-            layer.min[axis] & ~255 ? &site->neighbors[face] : &site->own;
-        layer.min[axis] = layer.max[axis] &= 255;
-        buried |= (uint32_t)ashlari_collider_solids_fill(solids, &site->filter, &layer, axis)
-                  << face;
-    }
-    return (uint8_t)buried;
-}
-
-static void add_box(const merger *merge, const ashlar_box *sixteenths) {
+/* Gives the box for the caller to mark its buried faces, or NULL if it is only counted. */
+ASHLARI_INLINE ashlar_collider_box *add_box(const merger *merge, const ashlar_box *sixteenths) {
     ashlar_collider_box *box = ashlari_collider_list_add(merge->list);
-    if (!box) return;
+    if (!box) return NULL;
     const ashlar_box cells = ashlari_box_coarsen(sixteenths, 4);
     *box = (ashlar_collider_box){
-        .material = ashlari_view_material(merge->site->own.view, ashlari_cell_index(cells.min)),
-        .buried_faces = ashlari_collider_buried_faces(merge->site, sixteenths)};
+        .material = ashlari_view_material(merge->site->own.view, ashlari_cell_index(cells.min))};
     for (int axis = 0; axis < 3; axis++) {
         box->min[axis] = (float)(16 * merge->corner[axis] + sixteenths->min[axis]) / 16;
         box->max[axis] = (float)(16 * merge->corner[axis] + sixteenths->max[axis] + 1) / 16;
     }
+    return box;
 }
 
 static void clip_mask(const ashlari_mask *mask, const ashlar_box *cells, ashlari_mask *out_mask) {
@@ -105,20 +93,57 @@ ASHLARI_INLINE void merge_cubes(const merger *merge, ashlari_mask *left,
 
             const ashlar_box cells = {{run.first, y, z}, {run.last, y + height - 1, z + depth - 1}};
             const ashlar_box sixteenths = ashlari_box_refine(&cells, 4);
-            add_box(merge, &sixteenths);
+            ashlar_collider_box *box = add_box(merge, &sixteenths);
+            if (box) box->buried_faces = ashlari_collider_buried_cube_faces(merge->site, &cells);
+        }
+    }
+}
+
+static void merge_all_cubes(const merger *merge, ashlari_mask *left) {
+    merge_cubes(merge, left, NULL);
+}
+
+static ASHLARI_NOINLINE void merge_unpacked_cubes(const merger *merge, ashlari_mask *left) {
+    ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
+    ashlari_view_decode(merge->site->own.view, materials);
+    merge_cubes(merge, left, materials);
+}
+
+static bool is_material(const void *user, ashlar_material_id material) {
+    return material == *(const ashlar_material_id *)user;
+}
+
+static void merge_cubes_by_material(const merger *merge, ashlari_mask *left) {
+    const ashlari_view view = merge->site->own.view;
+    uint32_t taken = 0;
+    for (uint32_t row = 0; row < 256; row++) {
+        while (left->rows[row]) {
+            if (taken++ == FEW_MATERIALS) {
+                merge_unpacked_cubes(merge, left);
+                return;
+            }
+            const ashlar_material_id material =
+                ashlari_view_material(view, 16 * row + ashlari_lowest_bit(left->rows[row]));
+            ashlari_mask alike;
+            ashlari_view_select(view, is_material, &material, &alike);
+            for (size_t i = 0; i < 256; i++) {
+                alike.rows[i] &= left->rows[i];
+                left->rows[i] ^= alike.rows[i];
+            }
+            merge_all_cubes(merge, &alike);
         }
     }
 }
 
 typedef struct shape_merger {
     const merger *merge;
+    ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
     ashlari_mask cells;                /* Those with a shape to merge. */
     uint32_t left[ASHLAR_CHUNK_CELLS]; /* For each of them, a bit for each box not yet taken. */
 } shape_merger;
 
 static const ashlar_material *shape_at(const shape_merger *shapes, uint32_t cell_index) {
-    return ashlari_collider_shape(&shapes->merge->site->filter,
-                                  shapes->merge->materials[cell_index]);
+    return ashlari_collider_shape(&shapes->merge->site->filter, shapes->materials[cell_index]);
 }
 
 /* The bit of a box of `cell` that is left and can join `part` of the cell `seed`, or 0. */
@@ -127,7 +152,7 @@ static uint32_t find_match(const shape_merger *shapes, const int32_t cell[3], ui
     const uint32_t index = ashlari_cell_index(cell);
     const merger *merge = shapes->merge;
     if (!ashlari_mask_get(&shapes->cells, index)) return 0;
-    if (merge->site->filter.keep_materials && merge->materials[index] != merge->materials[seed])
+    if (merge->site->filter.keep_materials && shapes->materials[index] != shapes->materials[seed])
         return 0;
     const ashlar_material_box *boxes = shape_at(shapes, index)->boxes;
     for (uint32_t rest = shapes->left[index]; rest; rest &= rest - 1) {
@@ -162,13 +187,15 @@ static void grow_part(shape_merger *shapes, uint32_t seed, const ashlar_material
         sixteenths.min[axis] = 16 * cells.min[axis] + part->min[axis];
         sixteenths.max[axis] = 16 * cells.max[axis] + part->max[axis] - 1;
     }
-    add_box(shapes->merge, &sixteenths);
+    ashlar_collider_box *box = add_box(shapes->merge, &sixteenths);
+    if (box) box->buried_faces = ashlari_collider_buried_faces(shapes->merge->site, &sixteenths);
 }
 
 /* Not inlined, so that only chunks with shapes need its stack. */
 static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box *cells) {
     shape_merger shapes;
     shapes.merge = merge;
+    ashlari_view_decode(merge->site->own.view, shapes.materials);
     clip_mask(&merge->site->own.shapes, cells, &shapes.cells);
     for (uint32_t row = 0; row < 256; row++) {
         for (uint32_t bits = shapes.cells.rows[row]; bits; bits &= bits - 1) {
@@ -187,22 +214,15 @@ static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box 
 
 void ashlari_collider_merge(ashlari_collider_site *site, const ashlar_box *cells,
                             const int32_t corner[3], ashlari_collider_list *list) {
-    merger merge;
-    merge.site = site;
-    merge.corner = corner;
-    merge.list = list;
+    const merger merge = {site, corner, list};
     ashlari_collider_solids *own = &site->own;
     ashlari_collider_solids_find(own, &site->filter);
-    const bool compare_materials =
-        site->filter.keep_materials && !ashlari_view_is_uniform(own->view);
-    if (compare_materials || own->has_shapes) ashlari_view_decode(own->view, merge.materials);
-
     ashlari_mask left;
     clip_mask(&own->cubes, cells, &left);
-    if (compare_materials) {
-        merge_cubes(&merge, &left, merge.materials);
+    if (site->filter.keep_materials) {
+        merge_cubes_by_material(&merge, &left);
     } else {
-        merge_cubes(&merge, &left, NULL);
+        merge_all_cubes(&merge, &left);
     }
-    if (own->has_shapes) merge_shapes(&merge, cells);
+    if (own->has_shapes && ashlari_mask_touches(&own->shapes, cells)) merge_shapes(&merge, cells);
 }

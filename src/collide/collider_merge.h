@@ -16,16 +16,6 @@ static inline ashlar_collider_box *ashlari_collider_list_add(ashlari_collider_li
     return list->count++ < list->capacity ? &list->boxes[list->count - 1] : NULL;
 }
 
-/* A chunk, and those that can bury its faces. */
-typedef struct ashlari_collider_site {
-    ashlari_collider_filter filter;
-    ashlari_collider_solids own;
-    ashlari_collider_solids neighbors[6]; /* By face. */
-} ashlari_collider_site;
-
-/* A bit for each buried face of `box`, which is in sixteenths of a cell from the chunk's corner. */
-uint8_t ashlari_collider_buried_faces(ashlari_collider_site *site, const ashlar_box *box);
-
 /* Adds the boxes within `cells`, counted from the chunk's corner, which the list sees at `corner`.
  */
 void ashlari_collider_merge(ashlari_collider_site *site, const ashlar_box *cells,

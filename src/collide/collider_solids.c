@@ -84,3 +84,58 @@ bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
     }
     return true;
 }
+
+uint8_t ashlari_collider_buried_faces(ashlari_collider_site *site, const ashlar_box *box) {
+    uint32_t buried = 0;
+    ASHLARI_UNROLL
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2;
+        ashlar_box layer = ashlari_collider_beyond(box, face);
+        ashlari_collider_solids *solids =
+            layer.min[axis] & ~255 ? &site->neighbors[face] : &site->own;
+        layer.min[axis] = layer.max[axis] &= 255;
+        buried |= (uint32_t)ashlari_collider_solids_fill(solids, &site->filter, &layer, axis)
+                  << face;
+    }
+    return (uint8_t)buried;
+}
+
+/* Tests a slice at a time, with no branch on what it finds. */
+ASHLARI_INLINE bool mask_covers(const ashlari_mask *mask, const ashlar_box *cells) {
+    /* Read from 16 - y on, this selects the rows from y on. */
+    static const uint16_t step[32] = {
+        0,      0,      0,      0,      0,      0,      0,      0,      0,      0,      0,
+        0,      0,      0,      0,      0,      0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
+        0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF};
+    uint64_t common[4] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    for (int32_t z = cells->min[2]; z <= cells->max[2]; z++) {
+        for (int32_t word = 0; word < 4; word++)
+            common[word] &= ashlari_load64(&mask->rows[16 * z + 4 * word]);
+    }
+    uint64_t missing = 0;
+    for (int32_t word = 0; word < 4; word++) {
+        const uint64_t from_first_row = ashlari_load64(&step[16 - cells->min[1] + 4 * word]);
+        const uint64_t past_last_row = ashlari_load64(&step[15 - cells->max[1] + 4 * word]);
+        missing |= from_first_row & ~past_last_row & ~common[word];
+    }
+    return !(missing & ashlari_bit_span(cells->min[0], cells->max[0]) * 0x0001000100010001U);
+}
+
+uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_site *site, const ashlar_box *cells) {
+    uint32_t buried = 0;
+    bool shapes_near = false;
+    ASHLARI_UNROLL
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2;
+        ashlar_box layer = ashlari_collider_beyond(cells, face);
+        ashlari_collider_solids *solids =
+            layer.min[axis] & ~15 ? &site->neighbors[face] : &site->own;
+        layer.min[axis] = layer.max[axis] &= 15;
+        if (!solids->found) ashlari_collider_solids_find(solids, &site->filter);
+        buried |= (uint32_t)mask_covers(&solids->cubes, &layer) << face;
+        shapes_near |= solids->has_shapes;
+    }
+    if (!shapes_near) return (uint8_t)buried;
+    const ashlar_box sixteenths = ashlari_box_refine(cells, 4);
+    return ashlari_collider_buried_faces(site, &sixteenths);
+}

@@ -23,6 +23,13 @@ typedef struct ashlari_collider_solids {
     ashlari_mask shapes; /* The cells with partial shapes. Set only with `has_shapes`. */
 } ashlari_collider_solids;
 
+/* A chunk, and those that can bury its faces. */
+typedef struct ashlari_collider_site {
+    ashlari_collider_filter filter;
+    ashlari_collider_solids own;
+    ashlari_collider_solids neighbors[6]; /* By face. */
+} ashlari_collider_site;
+
 static inline ashlari_collider_filter
 ashlari_collider_filter_for(const ashlari_rules *rules, const ashlar_collider_options *options) {
     return (ashlari_collider_filter){rules, options->layers,
@@ -60,5 +67,11 @@ void ashlari_collider_solids_find(ashlari_collider_solids *solids,
 bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
                                   const ashlari_collider_filter *filter, const ashlar_box *layer,
                                   int axis);
+
+/* A bit for each buried face of `box`, which is in sixteenths of a cell from the chunk's corner. */
+uint8_t ashlari_collider_buried_faces(ashlari_collider_site *site, const ashlar_box *box);
+
+/* The same for a box of whole cells: in masks alone, unless there are partial shapes near. */
+uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_site *site, const ashlar_box *cells);
 
 #endif

@@ -70,6 +70,7 @@ static void init_randomly(jumble *scene, test_random *random, ashlar_material_id
     for (int axis = 0; axis < 3; axis++) first[axis] = firsts[random_int(random, 0, 3)];
     jumble_init(scene, random, first, outside, NULL);
     if (random_int(random, 0, 1)) jumble_fill(scene, &scene->dense->cells, STONE);
+    const bool cubes_only = random_int(random, 0, 2) == 0;
     for (int32_t left = random_int(random, 4, 60); left > 0; left--) {
         const int32_t kind = random_int(random, 0, 19);
         const ashlar_box cells = model_random_box(scene->dense, random, kind < 5 ? 12 : 40);
@@ -82,6 +83,10 @@ static void init_randomly(jumble *scene, test_random *random, ashlar_material_id
         } else {
             jumble_fill(scene, &cells, kind < 8 ? ASHLAR_AIR : jumble_random_material(random));
         }
+    }
+    for (size_t i = 0; cubes_only && i < COUNT_OF(scene->dense->materials); i++) {
+        ashlar_material_id *material = &scene->dense->materials[i];
+        if (*material >= SLAB && *material < FIRST_ORE) *material += FIRST_ORE;
     }
 }
 
@@ -213,8 +218,9 @@ TEST(a_floor_of_slabs_is_one_box_or_one_for_each_material) {
 
 TEST(a_shape_may_have_the_most_boxes_and_the_same_box_twice) {
     ashlar_material twins = {.struct_size = sizeof twins, .box_count = ASHLAR_MATERIAL_MAX_BOXES};
-    for (uint8_t i = 0; i < ASHLAR_MATERIAL_MAX_BOXES; i++)
-        twins.boxes[i] = (ashlar_material_box){{0, i / 2, 0}, {16, (uint8_t)(i / 2 + 1), 16}};
+    for (int i = 0; i < ASHLAR_MATERIAL_MAX_BOXES; i++)
+        twins.boxes[i] =
+            (ashlar_material_box){{0, (uint8_t)(i / 2), 0}, {16, (uint8_t)(i / 2 + 1), 16}};
     jumble scene;
     init_air(&scene);
     scene.materials[ODD_BOXES] = twins;
