@@ -1,22 +1,26 @@
 enable_language(CXX)
 
 find_package(Threads REQUIRED)
+find_package(Bullet REQUIRED)
 find_package(embree REQUIRED)
 find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
 find_path(STB_INCLUDE_DIR stb_voxel_render.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(ashlar-bench-peers OBJECT
+  peers/bullet_sweeper.cpp
   peers/embree_caster.cpp
   peers/nanovdb_caster.cpp
   peers/nanovdb_values.cpp
   peers/stb_mesher.cpp
+  peers/textbook_boxes.cpp
   peers/textbook_mesher.cpp)
 target_include_directories(ashlar-bench-peers PUBLIC .)
 target_include_directories(ashlar-bench-peers SYSTEM PRIVATE
-  "${NANOVDB_INCLUDE_DIR}" "${STB_INCLUDE_DIR}")
+  ${BULLET_INCLUDE_DIRS} "${NANOVDB_INCLUDE_DIR}" "${STB_INCLUDE_DIR}")
 target_compile_definitions(ashlar-bench-peers PRIVATE
   NDEBUG BENCH_EMBREE_VERSION=${embree_VERSION_MAJOR})
-target_link_libraries(ashlar-bench-peers PRIVATE embree Threads::Threads)
+target_link_libraries(ashlar-bench-peers PRIVATE
+  ashlar::ashlar ${BULLET_LIBRARIES} embree Threads::Threads)
 
 add_executable(ashlar-bench
   main.cpp
@@ -25,6 +29,8 @@ add_executable(ashlar-bench
   ray_sets.cpp
   scene.cpp
   storage_rows.cpp
+  sweep_rows.cpp
+  sweep_sets.cpp
   trial.cpp
   vox_scene.cpp
   world.cpp)

@@ -41,7 +41,7 @@ Race Trial::race(const std::function<void()> &ours, const std::vector<Rival> &ri
 
 void Trial::print_heading(const Settings &settings) {
     if (settings.tsv) return;
-    std::printf("%-17s %-18s %10s  %-9s %10s  %-9s %7s\n", "row", "scene", "Ashlar", "peer",
+    std::printf("%-19s %-18s %10s  %-9s %10s  %-9s %7s\n", "row", "scene", "Ashlar", "peer",
                 "its value", "unit", "ratio");
 }
 
@@ -52,7 +52,7 @@ void Trial::report(const Unit &unit, double ours, const char *peer, double their
     }
     const double ratio = unit.more_is_better ? ours / theirs : theirs / ours;
     std::printf(settings_.tsv ? "%s\t%s\t%.*f\t%s\t%.*f\t%s\t%.3f\n"
-                              : "%-17s %-18s %10.*f  %-9s %10.*f  %-9s %7.2f\n",
+                              : "%-19s %-18s %10.*f  %-9s %10.*f  %-9s %7.2f\n",
                 row_, stage.name.c_str(), unit.decimals, ours, peer, unit.decimals, theirs,
                 unit.name, ratio);
     std::fflush(stdout);
