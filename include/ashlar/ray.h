@@ -24,7 +24,8 @@ typedef struct ashlar_ray_options {
     ashlar_ends ends;
     ashlar_layers layers; /**< What stops the ray. 0 is ASHLAR_LAYER_RAY. */
     uint32_t flags;
-    /** The most cells and empty regions to visit for each ray in one call. 0: no limit. */
+    /** The most cells and empty regions to visit for each ray in one call. 0: no limit. Only an
+     *  ::ashlar_cast can go on after that. */
     uint32_t visit_budget;
     uint32_t reserved;
 } ashlar_ray_options;

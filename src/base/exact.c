@@ -28,11 +28,11 @@ static void add_product(int64_t *digits, double a, double b, uint32_t base) {
     add_shifted(digits, sign, (x >> 32) * (y >> 32), shift + 64);
 }
 
-int ashlari_sign_of_dot(const double a[4], const double b[4]) {
-    uint32_t shifts[4];
+int ashlari_sign_of_dot(const double *a, const double *b, int count) {
+    uint32_t shifts[8];
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < count; i++) {
         const uint32_t exponent_a = (uint32_t)(ashlari_magnitude(a[i]) >> 52);
         const uint32_t exponent_b = (uint32_t)(ashlari_magnitude(b[i]) >> 52);
         shifts[i] = exponent_a && exponent_b ? exponent_a + exponent_b : 0;
@@ -44,7 +44,7 @@ int ashlari_sign_of_dot(const double a[4], const double b[4]) {
     int64_t digits[DIGIT_COUNT];
     const uint32_t used = (highest - lowest) / 32 + 5;
     memset(digits, 0, used * sizeof digits[0]);
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < count; i++) {
         if (shifts[i]) add_product(digits, a[i], b[i], lowest);
     }
     int64_t carry = 0;

@@ -64,8 +64,8 @@ ASHLARI_INLINE double ashlari_product_error(double a, double b, double product) 
     return ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low;
 }
 
-/* The sign of the sum of a[i] * b[i], for any finite doubles. Denormals count as zero. */
-int ashlari_sign_of_dot(const double a[4], const double b[4]);
+/* The sign of the sum of a[i] * b[i], for up to 8 finite doubles. Denormals count as zero. */
+int ashlari_sign_of_dot(const double *a, const double *b, int count);
 
 /* a * b / c with no overflow on the way; the result saturates, and flushes to zero. */
 double ashlari_multiply_divide(double a, double b, double c);

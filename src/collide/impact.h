@@ -103,6 +103,17 @@ ASHLARI_INLINE double ashlari_point_impact(const ashlari_course *course, const a
     }
 }
 
+/* Whether a point is outside the box on one axis alone, from `touch` to `entry`. A sphere around it
+ * then meets the box just as its bounds do. */
+ASHLARI_INLINE bool ashlari_stays_over_a_face(const ashlari_course *course,
+                                              const ashlari_ways *ways, double touch,
+                                              double entry) {
+    const uint32_t within = vec4_less(ways->in, vec4_mul(course->speed, vec4_repeat(touch))) &
+                            vec4_less(vec4_mul(course->speed, vec4_repeat(entry)), ways->out);
+    const uint32_t outside = ~within & 7;
+    return entry >= 0 && !(outside & (outside - 1));
+}
+
 /* These two are ashlari_impact() for their kinds, from the time `t` at which the bounds touch. */
 double ashlari_capsule_impact(const ashlari_body *body, const ashlari_bounds *box,
                               ashlari_vec3 motion, double t);
@@ -118,6 +129,7 @@ ASHLARI_INLINE double ashlari_impact(const ashlari_body *body, const ashlari_cou
     if (body->kind == ASHLARI_BODY_ROUND) {
         const ashlari_vec4 radius = vec4_repeat(body->radius);
         const ashlari_ways core = {vec4_add(ways->in, radius), vec4_sub(ways->out, radius)};
+        if (ashlari_stays_over_a_face(course, &core, touch, entry)) return touch;
         const double t =
             ashlari_most(ashlari_point_impact(course, &core, body->radius, touch, limit), 0);
         if (t > limit) return ASHLARI_NEVER;

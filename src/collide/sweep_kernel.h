@@ -141,6 +141,43 @@ ASHLARI_INLINE bool load_sweep(sweep *moving, const double *start, const double 
     return true;
 }
 
+/* A batch looks this many sweeps ahead for a chunk's header, and half as many for its cells. */
+enum { LOOK_AHEAD = 4 };
+
+typedef struct hint {
+    const ashlar_chunk *chunk; /* May be NULL. */
+    uint32_t z;
+} hint;
+
+/* Guesses that a sweep will need the chunk just beyond its leading corner. */
+ASHLARI_INLINE hint fetch_header(const sweep *moving, const double *start, const double *motion,
+                                 double per_unit) {
+    const ashlari_vec4 from = load_triple(start);
+    const ashlari_vec4 zero = vec4_repeat(0);
+    if (vec4_less(vec4_abs(from), vec4_repeat(ASHLAR_CELL_LIMIT / per_unit)) != 15)
+        return (hint){NULL, 0};
+    const ashlari_vec4 lead =
+        vec4_if_less(load_triple(motion), zero, vec4_sub(moving->body_low, vec4_repeat(0.25)),
+                     vec4_add(moving->body_high, vec4_repeat(0.25)));
+    int32_t cell[4];
+    int32_t at[3];
+    int4_store(cell,
+               vec4_truncate(vec4_floor(vec4_add(vec4_mul(from, vec4_repeat(per_unit)), lead))));
+    ashlari_chunk_of(cell, at);
+    const ashlar_chunk *chunk =
+        ashlari_view_chunk(ashlari_tree_get(&moving->probe->snapshot->grid.tree, at));
+    if (chunk) ashlari_prefetch_range(&chunk->branch.solid, 65);
+    return (hint){
+        chunk, (uint32_t)ashlari_max((cell[2] & 15) - (vec4_less(zero, lead) >> 2 & 1 ? 1 : 0), 0)};
+}
+
+ASHLARI_INLINE void fetch_cells(hint guess) {
+    if (!guess.chunk || !guess.chunk->bits) return;
+    ashlari_prefetch_range(guess.chunk->payload + guess.z / 4 * 16, 129);
+    ashlari_prefetch_range(ashlari_chunk_slice(guess.chunk, guess.z), 193);
+    ashlari_prefetch(ashlari_chunk_palette(guess.chunk));
+}
+
 bool ASHLARI_KERNEL(ashlari_sweep)(const ashlari_probe *probe, const double *starts,
                                    const double *motions, size_t count,
                                    ashlar_sweep_hit *out_hits) {
@@ -152,7 +189,16 @@ bool ASHLARI_KERNEL(ashlari_sweep)(const ashlari_probe *probe, const double *sta
     moving.off_center = 0;
     moving.first = (ashlari_obstacle){0};
     bool all_valid = true;
+    const double per_unit = 1 / probe->snapshot->settings.cell_size;
+    hint hints[LOOK_AHEAD] = {{0}};
     for (size_t i = 0; i < count; i++) {
+        const size_t ahead = i + LOOK_AHEAD;
+        if (ahead < count) {
+            fetch_cells(hints[(i + LOOK_AHEAD / 2) % LOOK_AHEAD]);
+            hints[i % LOOK_AHEAD] =
+                fetch_header(&moving, starts + 3 * ahead, motions + 3 * ahead, per_unit);
+            ashlari_prefetch_range(&out_hits[ahead], sizeof out_hits[ahead]);
+        }
         ashlar_sweep_hit *hit = &out_hits[i];
         if (probe->resume && hit->outcome != ASHLAR_OUTCOME_UNFINISHED) continue;
         const double from = probe->resume ? hit->t : 0;

@@ -34,6 +34,24 @@ static bool is_full_stop(const void *cast, ashlar_material_id material) {
     return can_stop(cast, material) && traits_of(cast, material)->box_count == 0;
 }
 
+/* A partial shape may lie wholly beside the line, on an axis along which that does not move. */
+static bool is_in_the_way(const void *user, ashlar_material_id material) {
+    const ashlari_cast *cast = user;
+    const ashlari_traits *traits = traits_of(cast, material);
+    bool reached = traits->box_count == 0;
+    for (uint32_t i = 0; i < traits->box_count && !reached; i++) {
+        const ashlar_material_box *box = &traits->definition->material.boxes[i];
+        reached = true;
+        for (int axis = 0; axis < 3; axis++) {
+            const double origin = cast->line.origin[axis];
+            const double place = 16 * (origin - ashlari_floor(origin));
+            reached &= cast->line.step[axis] != 0 || (place == 0 && box->max[axis] == 16) ||
+                       (place >= box->min[axis] && place <= box->max[axis]);
+        }
+    }
+    return reached && can_stop(cast, material);
+}
+
 static void box_of(const ashlari_cast *cast, const ashlari_stop *stop, double low[3],
                    double high[3]) {
     const ashlari_traits *traits = traits_of(cast, stop->material);
@@ -158,7 +176,7 @@ static bool find_clear_chunks(const ashlari_cast *cast, ashlar_box *out_chunks) 
         ashlari_chunk_of(chunk, chunk);
         const ashlari_view view = ashlari_grid_locate(&cast->query.snapshot->grid, chunk, &extent);
         *out_chunks = ashlari_box_meet(out_chunks, &extent);
-        const bool open = !ashlari_view_any(view, between ? is_full_stop : can_stop, cast);
+        const bool open = !ashlari_view_any(view, between ? is_full_stop : is_in_the_way, cast);
         const bool passed = view == ASHLARI_UNKNOWN_TILE && cast->passed.exists;
         all_clear &= open || passed;
         any_open |= open || passed;
@@ -193,9 +211,10 @@ static void describe_stop(const ashlari_cast *cast, const ashlari_stop *stop, as
     memcpy(hit->cell, stop->cell, sizeof hit->cell);
     hit->version = ashlari_view_version(ashlari_grid_view(&snapshot->grid, chunk));
     hit->material = stop->material;
-    hit->face = stop->face;
+    /* An origin on a plane between two solids is inside as well. */
+    if (!stop->buried || ashlari_time_sign(line, &stop->time) != 0) hit->face = stop->face;
     hit->box = stop->box;
-    if (stop->face == ASHLAR_FACE_NONE) hit->flags = ASHLAR_HIT_STARTED_INSIDE;
+    if (hit->face == ASHLAR_FACE_NONE) hit->flags = ASHLAR_HIT_STARTED_INSIDE;
 
     double low[3];
     double high[3];
@@ -212,13 +231,11 @@ static void describe_stop(const ashlari_cast *cast, const ashlari_stop *stop, as
     ashlari_hit_locate(hit, line->origin, way, low, high, snapshot->settings.cell_size);
 }
 
-void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, const ashlar_ray *ray,
-                        double clear_until) {
+void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, const ashlar_ray *ray) {
     cast->query = *query;
     cast->best.exists = cast->given.exists = cast->passed.exists = false;
     ashlari_line_init(&cast->line, ray, &query->policy);
     ashlari_walk_begin(&cast->walk, &cast->line);
-    if (clear_until > 0) ashlari_walk_seek(&cast->walk, &cast->line, clear_until);
 }
 
 /* False if the budget ran out. A stop is certain once the walk has gone past its time. */
@@ -265,7 +282,11 @@ bool ashlari_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray, do
         return false;
     }
     ashlari_cast cast;
-    ashlari_cast_begin(&cast, query, &in_cells, clear_until);
+    ashlari_cast_begin(&cast, query, &in_cells);
+    if (query->sights) {
+        memcpy(cast.line.residue, query->residues + 3 * (ray - query->sights), 3 * sizeof(double));
+    }
+    if (clear_until > 0) ashlari_walk_seek(&cast.walk, &cast.line, clear_until);
     ashlari_cast_next(&cast, out_hit);
     return true;
 }

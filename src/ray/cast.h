@@ -18,6 +18,9 @@ typedef struct ashlari_ray_query {
     ashlar_layers layers;
     uint32_t visit_budget;
     bool pass_unknown;
+    /* For lines of sight, else NULL: the rays of the call, and the residue of each direction. */
+    const ashlar_ray *sights;
+    const double *residues;
 } ashlari_ray_query;
 
 /* A cell that stops the ray. Stops have a total order, so a cast can go on after any. */
@@ -41,13 +44,13 @@ typedef struct ashlari_cast {
     ashlari_stop passed; /* The first unknown cell, if the query passes them. */
 } ashlari_cast;
 
-/* `ray` is in cells. Nothing stops it before `clear_until`, which may be 0. */
-void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, const ashlar_ray *ray,
-                        double clear_until);
+/* `ray` is in cells. */
+void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, const ashlar_ray *ray);
 
 void ashlari_cast_next(ashlari_cast *cast, ashlar_ray_hit *out_hit);
 
-/* The first result for a ray as it is given. False if the ray is invalid. */
+/* The first result for a ray as it is given, which nothing stops before `clear_until`. False if the
+ * ray is invalid. */
 bool ashlari_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray, double clear_until,
                        ashlar_ray_hit *out_hit);
 

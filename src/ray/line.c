@@ -46,6 +46,7 @@ static bool is_extreme(double value) {
 
 void ashlari_line_init(ashlari_line *line, const ashlar_ray *ray, const ashlari_policy *policy) {
     line->policy = *policy;
+    memset(line->residue, 0, sizeof line->residue);
     line->extreme = ray->end < 1 && is_extreme(ray->end);
     for (int axis = 0; axis < 3; axis++) {
         line->origin[axis] = ray->origin[axis];
@@ -73,7 +74,10 @@ static int cross_sign(const ashlari_line *line, const ashlari_time *a, const ash
     const double origin_b = line->origin[b->axis];
     const double speed_a = line->direction[a->axis];
     const double speed_b = line->direction[b->axis];
-    if (!line->extreme) {
+    const double rest_a = line->residue[a->axis];
+    const double rest_b = line->residue[b->axis];
+    const bool rounded = rest_a != 0 || rest_b != 0;
+    if (!line->extreme && !rounded) {
         /* Ties are common between cell centres, and there both differences are exact. */
         const double way_a = a->plane - origin_a;
         const double way_b = b->plane - origin_b;
@@ -86,8 +90,10 @@ static int cross_sign(const ashlari_line *line, const ashlari_time *a, const ash
                                       ashlari_product_error(way_b, speed_a, right));
         }
     }
-    return ashlari_sign_of_dot((const double[4]){a->plane, -origin_a, -b->plane, origin_b},
-                               (const double[4]){speed_b, speed_b, speed_a, speed_a});
+    const double places[8] = {a->plane, -origin_a, -b->plane, origin_b,
+                              a->plane, -origin_a, -b->plane, origin_b};
+    const double speeds[8] = {speed_b, speed_b, speed_a, speed_a, rest_b, rest_b, rest_a, rest_a};
+    return ashlari_sign_of_dot(places, speeds, rounded ? 8 : 4);
 }
 
 int ashlari_times_compare_exactly(const ashlari_line *line, const ashlari_time *a,

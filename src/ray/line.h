@@ -20,13 +20,14 @@ enum { ASHLARI_TIME_AXIS = 3 };
 /* The moment at which a line meets `plane` on `axis`. */
 typedef struct ashlari_time {
     double plane;
-    double rounded; /* Within three roundings of the truth; always 0 on an extreme line. */
+    double rounded; /* Within four roundings of the truth; always 0 on an extreme line. */
     int axis;
 } ashlari_time;
 
 typedef struct ashlari_line {
     double origin[4];
     double direction[4];
+    double residue[4]; /* What rounding took from the direction of a line through two points. */
     double inverse[3]; /* 0 where the direction is, and on an extreme line. */
     ashlari_time end;
     int32_t step[3];

@@ -78,7 +78,7 @@ ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snapshot *snapsh
         return ASHLAR_ERROR_ARGUMENT;
     }
     resumable state = {.begun = BEGUN};
-    ashlari_cast_begin(&state.cast, &query, &in_cells, 0);
+    ashlari_cast_begin(&state.cast, &query, &in_cells);
     memcpy(cast, &state, sizeof state);
     return ASHLAR_OK;
 }
@@ -94,16 +94,10 @@ ashlar_status ashlar_cast_next(ashlar_cast *cast, ashlar_ray_hit *out_hit) {
     return ASHLAR_OK;
 }
 
-/* to - from, rounded toward zero, so that the ray never runs past its target. */
-static double difference_toward_zero(double from, double to) {
-    const double difference = to - from;
-    const double error = ashlari_difference_error(to, from, difference);
-    return error != 0 && (error < 0) != (difference < 0) ? difference * (1 - 0x1p-53) : difference;
-}
-
 /* The ray between two points, in cells, from the lesser one. An invalid pair gives an invalid ray.
  */
-static ashlar_ray sight_line(const double from[3], const double to[3], double cell_size) {
+static ashlar_ray sight_line(const double from[3], const double to[3], double cell_size,
+                             double out_residue[3]) {
     double points[2][3];
     if (!ashlari_position_to_cells(from, cell_size, points[0]) ||
         !ashlari_position_to_cells(to, cell_size, points[1])) {
@@ -116,7 +110,9 @@ static ashlar_ray sight_line(const double from[3], const double to[3], double ce
     ashlar_ray ray = {.end = 1};
     for (int axis = 0; axis < 3; axis++) {
         ray.origin[axis] = points[first][axis];
-        ray.direction[axis] = difference_toward_zero(points[first][axis], points[!first][axis]);
+        ray.direction[axis] = points[!first][axis] - ray.origin[axis];
+        out_residue[axis] =
+            ashlari_difference_error(points[!first][axis], ray.origin[axis], ray.direction[axis]);
     }
     return ray;
 }
@@ -135,15 +131,18 @@ ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, cons
     }
     query.policy =
         (ashlari_policy){ASHLAR_CONTACT_SUPERCOVER, ASHLAR_PLANE_BOTH, ASHLAR_ENDS_OPEN_OPEN};
+    ashlar_ray rays[SIGHT_GROUP];
+    double residues[3 * SIGHT_GROUP];
     query.unit = 1;
+    query.sights = rays;
+    query.residues = residues;
     bool all_valid = true;
     for (size_t first = 0; first < count; first += SIGHT_GROUP) {
         const size_t size = count - first < SIGHT_GROUP ? count - first : SIGHT_GROUP;
-        ashlar_ray rays[SIGHT_GROUP];
         ashlar_ray_hit hits[SIGHT_GROUP];
         for (size_t i = 0; i < size; i++) {
             rays[i] = sight_line(from + 3 * (first + i), to + 3 * (first + i),
-                                 snapshot->settings.cell_size);
+                                 snapshot->settings.cell_size, residues + 3 * i);
         }
         all_valid &= cast_all(&query, rays, size, hits);
         for (size_t i = 0; i < size; i++) {

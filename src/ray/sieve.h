@@ -14,7 +14,9 @@
  * The sieve never loses a child. In those 64ths, the true value exceeds the sum by less than 1 for
  * the dropped bits, give or take 0.52 for rounding the offset, and 0.2 for drift: the first e is
  * within 2^-29 and is multiplied by 4 nine times at most, and w is within 2^-30 and is multiplied
- * by less than 2^20 cells. A true value in [-32, 32] thus has a sum in [-33, 32]. */
+ * by less than 2^20 cells. A distant origin adds the rounding of its
+ * own coordinates, less than 2^-20 cell, which is 0.0001. A true value in [-32, 32] thus has a sum
+ * in [-33, 32]. */
 #ifndef ASHLARI_RAY_SIEVE_H
 #define ASHLARI_RAY_SIEVE_H
 

@@ -28,7 +28,7 @@ TEST(the_sign_of_a_dot_product_matches_integers_at_any_scale) {
             x[i] = ldexp((double)a[i], scale + trade);
             y[i] = ldexp((double)b[i], scale - trade);
         }
-        assert_int_equal(ashlari_sign_of_dot(x, y), (sum > 0) - (sum < 0));
+        assert_int_equal(ashlari_sign_of_dot(x, y, 4), (sum > 0) - (sum < 0));
         zeros += sum == 0;
     }
     assert_true(zeros > 1000);
@@ -36,9 +36,10 @@ TEST(the_sign_of_a_dot_product_matches_integers_at_any_scale) {
 
 TEST(the_smallest_product_decides_when_the_largest_cancel) {
     const double a[4] = {DBL_MAX, -DBL_MAX, DBL_MIN, 0};
-    assert_int_equal(ashlari_sign_of_dot(a, (const double[4]){DBL_MAX, DBL_MAX, DBL_MIN, 1}), 1);
-    assert_int_equal(ashlari_sign_of_dot(a, (const double[4]){DBL_MAX, DBL_MAX, -DBL_MIN, 1}), -1);
-    assert_int_equal(ashlari_sign_of_dot(a, (const double[4]){DBL_MAX, DBL_MAX, 0, 1}), 0);
+    assert_int_equal(ashlari_sign_of_dot(a, (const double[4]){DBL_MAX, DBL_MAX, DBL_MIN, 1}, 4), 1);
+    assert_int_equal(ashlari_sign_of_dot(a, (const double[4]){DBL_MAX, DBL_MAX, -DBL_MIN, 1}, 4),
+                     -1);
+    assert_int_equal(ashlari_sign_of_dot(a, (const double[4]){DBL_MAX, DBL_MAX, 0, 1}, 4), 0);
 }
 
 TEST(multiply_divide_saturates_and_flushes) {

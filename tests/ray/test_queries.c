@@ -57,6 +57,55 @@ TEST(an_endless_ray_skims_an_endless_floor_in_a_few_visits) {
     ashlar_world_destroy(world);
 }
 
+TEST(an_endless_ray_passes_over_endless_slabs_in_a_few_visits) {
+    ashlar_world *world = new_world(NULL);
+    set_material(world, 1,
+                 SIZED(ashlar_material, .box_count = 1, .boxes = {{{0, 0, 0}, {16, 8, 16}}}));
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_add_background(edit, NULL, 1);
+    commit_edit(edit);
+    const ashlar_ray_options *options = SIZED(ashlar_ray_options, .visit_budget = 8);
+    assert_int_equal(
+        cast(world, (ashlar_ray){{0.5, 0.75, 0.5}, {1, 0, 0.3}, INFINITY}, options).outcome,
+        ASHLAR_OUTCOME_MISS);
+    assert_int_equal(
+        cast(world, (ashlar_ray){{0.5, 0.25, 0.5}, {1, 0, 0.3}, INFINITY}, options).outcome,
+        ASHLAR_OUTCOME_HIT);
+    ashlar_world_destroy(world);
+}
+
+TEST(an_origin_between_two_solids_is_inside) {
+    ashlar_world *world = new_air_world(NULL);
+    fill_box(world, BOX(0, 0, 0, 3, 3, 3), 1);
+    ashlar_ray_hit hit = cast(world, (ashlar_ray){{2, 1.5, 1.5}, {1, 0, 0}, 9}, NULL);
+    assert_true(hit.flags == ASHLAR_HIT_STARTED_INSIDE && hit.face == ASHLAR_FACE_NONE);
+    hit = cast(world, (ashlar_ray){{0, 1.5, 1.5}, {1, 0, 0}, 9}, NULL);
+    assert_true(hit.flags == 0 && hit.face == ASHLAR_FACE_NEG_X && hit.t == 0);
+    ashlar_world_destroy(world);
+}
+
+/* A line from p to -2p or -4p passes exactly through zero, though their difference is rounded. */
+TEST(sight_runs_exactly_through_both_points) {
+    test_random random = {12};
+    for (int side = 0; side < 2; side++) {
+        ashlar_world *world = new_air_world(NULL);
+        set_cell(world, AT(-side, side - 1, 0), 1);
+        assert_int_equal(sight(world, POINT(-0.1, -0.3, 0.5), POINT(0.2, 0.6, 0.5)),
+                         ASHLAR_OUTCOME_HIT);
+        for (int i = 0; i < 500; i++) {
+            const double x = random_real(&random, 0.01, 20);
+            const double y = random_real(&random, 0.01, 20);
+            const double far = i & 1 ? 2 : 4;
+            assert_int_equal(sight(world, POINT(-x, -y, 0.5), POINT(far * x, far * y, 0.5)),
+                             ASHLAR_OUTCOME_HIT);
+            const double off = nextafter(far * y, side ? 0 : INFINITY);
+            assert_int_equal(sight(world, POINT(-x, -y, 0.5), POINT(far * x, off, 0.5)),
+                             ASHLAR_OUTCOME_MISS);
+        }
+        ashlar_world_destroy(world);
+    }
+}
+
 TEST(zero_tiny_and_huge_directions_raise_no_flag) {
     const double speeds[] = {0,     -0.0, DBL_MIN / 4, DBL_MIN, 1e-200,
                              1e-20, -1,   1e20,        -1e200,  DBL_MAX};
@@ -200,6 +249,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_endless_ray_stops_at_unknown_space_or_passes_it_in_a_few_visits),
         cmocka_unit_test(an_endless_ray_skims_an_endless_floor_in_a_few_visits),
+        cmocka_unit_test(an_endless_ray_passes_over_endless_slabs_in_a_few_visits),
+        cmocka_unit_test(an_origin_between_two_solids_is_inside),
+        cmocka_unit_test(sight_runs_exactly_through_both_points),
         cmocka_unit_test(zero_tiny_and_huge_directions_raise_no_flag),
         cmocka_unit_test(a_hit_is_in_world_units_and_names_its_chunks_version),
         cmocka_unit_test(at_an_edge_the_open_face_wins),
