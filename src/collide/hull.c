@@ -1,6 +1,7 @@
 /* Preparing a hull. With so few points, trying every triple is quick, and has none of the failure
  * modes of an incremental method. Faces are taken largest first, and each absorbs the triples that
- * lie in its plane. */
+ * lie in its plane. Edges come likewise from the outline of each face, not from where two faces
+ * meet: the sliver between two of them may have been too thin to count. */
 #include "collide/hull.h"
 
 #include "base/bits.h"
@@ -18,7 +19,8 @@ typedef struct builder {
     double size;
     /* Bit k of [i][j] is set if no point lies in front of the triangle i, j, k. */
     uint32_t outer[MAX_POINTS][MAX_POINTS];
-    uint32_t points_on[ASHLARI_MAX_HULL_FACES];
+    /* Bit j of [i] is set if the points i < j lie along a side of some face. */
+    uint32_t outline[MAX_POINTS];
 } builder;
 
 double ashlari_hull_reach(const ashlari_hull *hull, ashlari_vec3 direction) {
@@ -33,14 +35,20 @@ static ashlari_vec3 area_of(const ashlari_hull *hull, uint32_t i, uint32_t j, ui
                       vec3_sub(hull->points[k], hull->points[i]));
 }
 
+static double distance_between(const ashlari_hull *hull, uint32_t i, uint32_t j) {
+    return vec3_length(vec3_sub(hull->points[j], hull->points[i]));
+}
+
 static bool is_outer(const builder *build, uint32_t i, uint32_t j, uint32_t k) {
     const ashlari_hull *hull = &build->hull;
     const ashlari_vec3 area = area_of(hull, i, j, k);
-    const double square = build->size * build->size;
-    if (vec3_length(area) <= FLATNESS * square) return false;
+    const double first = distance_between(hull, i, j);
+    const double second = distance_between(hull, i, k);
+    if (vec3_length(area) <= FLATNESS * build->size * ashlari_most(first, second)) return false;
+    const double rounding = 0x1p-50 * first * second * build->size;
     for (uint32_t p = 0; p < hull->point_count; p++) {
         const double height = vec3_dot(area, vec3_sub(hull->points[p], hull->points[i]));
-        if (height > 0x1p-50 * square * build->size) return false;
+        if (height > rounding) return false;
     }
     return true;
 }
@@ -51,6 +59,30 @@ static void find_outer_triples(builder *build) {
         for (uint32_t j = i + 1; j < count; j++) {
             for (uint32_t k = i + 1; k < count; k++)
                 build->outer[i][j] |= (uint32_t)is_outer(build, i, j, k) << k;
+        }
+    }
+}
+
+/* Whether the points `on` a face all lie to one side of the line from point i to point j. */
+static bool is_on_outline(const builder *build, ashlari_vec3 normal, uint32_t on, uint32_t i,
+                          uint32_t j) {
+    double left = 0;
+    double right = 0;
+    for (; on; on &= on - 1) {
+        const double side = vec3_dot(normal, area_of(&build->hull, i, j, ashlari_lowest_bit(on)));
+        left = ashlari_most(left, side);
+        right = ashlari_most(right, -side);
+    }
+    return ashlari_least(left, right) <=
+           FLATNESS * build->size * distance_between(&build->hull, i, j);
+}
+
+static void mark_outline(builder *build, ashlari_vec3 normal, uint32_t on) {
+    for (uint32_t first = on; first; first &= first - 1) {
+        const uint32_t i = ashlari_lowest_bit(first);
+        for (uint32_t second = first & (first - 1); second; second &= second - 1) {
+            const uint32_t j = ashlari_lowest_bit(second);
+            build->outline[i] |= (uint32_t)is_on_outline(build, normal, on, i, j) << j;
         }
     }
 }
@@ -85,31 +117,40 @@ static bool add_largest_face(builder *build) {
             if (on >> i & on >> j & 1) build->outer[i][j] &= ~on;
         }
     }
-    build->points_on[hull->face_count] = on;
+    mark_outline(build, normal, on);
     hull->faces[hull->face_count++] = (ashlari_plane){normal, ashlari_hull_reach(hull, normal)};
     return true;
 }
 
-/* The edge that two faces share runs between the furthest of their common points. */
-static void add_edge(ashlari_hull *hull, uint32_t common) {
+/* False if no two points on an outline are left that are apart. */
+static bool add_longest_edge(builder *build) {
+    ashlari_hull *hull = &build->hull;
+    uint8_t *ends = hull->edges[hull->edge_count];
     double longest = 0;
-    uint8_t ends[2] = {0};
-    for (; common; common &= common - 1) {
-        const uint32_t i = ashlari_lowest_bit(common);
-        for (uint32_t rest = common & (common - 1); rest; rest &= rest - 1) {
-            const uint32_t j = ashlari_lowest_bit(rest);
-            const double length = vec3_length(vec3_sub(hull->points[i], hull->points[j]));
+    for (uint32_t i = 0; i < hull->point_count; i++) {
+        for (uint32_t rest = build->outline[i]; rest; rest &= rest - 1) {
+            const double length = distance_between(hull, i, ashlari_lowest_bit(rest));
             if (length <= longest) continue;
             longest = length;
             ends[0] = (uint8_t)i;
-            ends[1] = (uint8_t)j;
+            ends[1] = (uint8_t)ashlari_lowest_bit(rest);
         }
     }
-    if (longest == 0 || hull->edge_count == ASHLARI_MAX_HULL_EDGES) return;
-    for (uint32_t i = 0; i < hull->edge_count; i++) {
-        if (memcmp(hull->edges[i], ends, sizeof ends) == 0) return;
+    if (longest <= FLATNESS * build->size) return false;
+
+    const ashlari_vec3 along = vec3_sub(hull->points[ends[1]], hull->points[ends[0]]);
+    uint32_t on = 1U << ends[0] | 1U << ends[1];
+    for (uint32_t p = 0; p < hull->point_count; p++) {
+        const ashlari_vec3 offset = vec3_sub(hull->points[p], hull->points[ends[0]]);
+        const double share = vec3_dot(offset, along) / (longest * longest);
+        const ashlari_vec3 off =
+            vec3_move(offset, along, -ashlari_least(ashlari_most(share, 0), 1));
+        on |= (uint32_t)(vec3_length(off) <= FLATNESS * build->size) << p;
     }
-    memcpy(hull->edges[hull->edge_count++], ends, sizeof ends);
+    for (uint32_t rest = on; rest; rest &= rest - 1)
+        build->outline[ashlari_lowest_bit(rest)] &= ~on;
+    hull->edge_count++;
+    return true;
 }
 
 static const char *build_hull(builder *build, const double *points, size_t count) {
@@ -131,8 +172,7 @@ static const char *build_hull(builder *build, const double *points, size_t count
     while (hull->face_count < ASHLARI_MAX_HULL_FACES && add_largest_face(build)) {
     }
     if (hull->face_count < 4) return "its points lie in one plane";
-    for (uint32_t a = 0; a < hull->face_count; a++) {
-        for (uint32_t b = 0; b < a; b++) add_edge(hull, build->points_on[a] & build->points_on[b]);
+    while (hull->edge_count < ASHLARI_MAX_HULL_EDGES && add_longest_edge(build)) {
     }
     hull->prepared = PREPARED;
     return NULL;

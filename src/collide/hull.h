@@ -7,7 +7,7 @@
 #include <ashlar/shape.h>
 #include <stdbool.h>
 
-enum { ASHLARI_MAX_HULL_FACES = 2 * ASHLAR_MAX_HULL_POINTS - 4, ASHLARI_MAX_HULL_EDGES = 128 };
+enum { ASHLARI_MAX_HULL_FACES = 2 * ASHLAR_MAX_HULL_POINTS - 4, ASHLARI_MAX_HULL_EDGES = 180 };
 
 /* The points p with dot(normal, p) <= offset. The normal is a unit vector. */
 typedef struct ashlari_plane {
