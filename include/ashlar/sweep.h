@@ -35,8 +35,9 @@ typedef struct ashlar_sweep_options {
 
 /** Where a body touches, overlaps or is nearest to one solid box. */
 typedef struct ashlar_touch {
-    double point[3];  /**< On the solid. */
-    double normal[3]; /**< A unit vector from the solid to the body. */
+    double point[3]; /**< On the solid. */
+    /** A unit vector from the solid to the body, or zero in an overlap whose way out is buried. */
+    double normal[3];
     /** The gap along the normal. It is negative for an overlap, and 0 in a sweep's hit. */
     double distance;
     /** The same for all of one flat face or straight edge, across cells, chunks and snapshots. */

@@ -40,7 +40,9 @@ static bool keep_open_parts(const encounter *met, ashlari_vec3 point, ashlari_ve
     const ashlari_piece *piece = &met->obstacle->piece;
     ashlari_vec3 inside;
     for (int axis = 0; axis < 3; axis++) {
-        const double place = point.at[axis] - met->box.low.at[axis] + piece->low[axis];
+        double place = point.at[axis] - met->box.low.at[axis] + piece->low[axis];
+        /* In an overlap the point need not lie on the edge or corner that the normal is from. */
+        if (normal->at[axis] != 0) place = normal->at[axis] > 0 ? 1 : 0;
         inside.at[axis] =
             ashlari_least(ashlari_most(place, piece->low[axis] + HAIR), piece->high[axis] - HAIR);
     }
@@ -56,6 +58,13 @@ static bool keep_open_parts(const encounter *met, ashlari_vec3 point, ashlari_ve
     }
     if (!open) *normal = vec3_normalize(*normal);
     return open;
+}
+
+/* Whether what is left of a normal still parts the body from the box. It does not where the cover
+ * ends at the very point, and the body reaches past the face beside it. */
+static bool still_parts(const encounter *met, ashlari_vec3 normal, double distance) {
+    return vec3_dot(normal, normal) > 0 &&
+           ashlari_gap_along(&met->probe->body, &met->box, normal) >= distance - ASHLARI_SLOP;
 }
 
 /* Rounding leaves traces on the other axes of a normal that should lie in a plane. */
@@ -139,8 +148,9 @@ void ashlari_describe_impact(const ashlari_probe *probe, const ashlari_obstacle 
     }
     const ashlari_vec3 whole = clean_normal(gap.offset);
     ashlari_vec3 open = whole;
-    (void)keep_open_parts(&met, gap.point, &open);
-    fill_touch(&met, gap.point, vec3_dot(open, motion) < 0 ? open : whole, 0, out_touch);
+    const bool trimmed = !keep_open_parts(&met, gap.point, &open) && vec3_dot(open, motion) < 0 &&
+                         still_parts(&met, open, 0);
+    fill_touch(&met, gap.point, trimmed ? open : whole, 0, out_touch);
 }
 
 /* For a core that touches or enters the box. */
@@ -160,7 +170,7 @@ static bool describe_overlap(const encounter *met, double distance, ashlar_touch
     const bool open = choose_side(met, scores, &side, &point);
     const double gap = ashlari_side_gap(&body->sides[side], &met->box);
     fill_touch(met, point, open ? clean_normal(body->sides[side].normal) : (ashlari_vec3){{0}},
-               gap >= distance - ASHLARI_SLOP ? distance : gap, out_touch);
+               open && distance < -ASHLARI_SLOP ? gap : distance, out_touch);
     return open;
 }
 
@@ -170,8 +180,15 @@ bool ashlari_describe_gap(const ashlari_probe *probe, const ashlari_obstacle *ob
     const ashlari_gap gap = ashlari_gap_measure(&probe->body, &met.box);
     if (vec3_dot(gap.offset, gap.offset) == 0)
         return describe_overlap(&met, gap.distance, out_touch);
-    ashlari_vec3 normal = clean_normal(gap.offset);
+    const ashlari_vec3 whole = clean_normal(gap.offset);
+    ashlari_vec3 normal = whole;
+    double distance = gap.distance;
     const bool open = keep_open_parts(&met, gap.point, &normal);
-    fill_touch(&met, gap.point, normal, gap.distance, out_touch);
+    if (!open && distance >= -ASHLARI_SLOP) {
+        if (!still_parts(&met, normal, distance)) normal = whole;
+    } else if (!open && vec3_dot(normal, normal) > 0) {
+        distance = ashlari_gap_along(&probe->body, &met.box, normal);
+    }
+    fill_touch(&met, gap.point, normal, distance, out_touch);
     return open;
 }

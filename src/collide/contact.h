@@ -29,7 +29,7 @@ void ashlari_describe_impact(const ashlari_probe *probe, const ashlari_obstacle 
                              ashlar_touch *out_touch);
 
 /* For a body at rest; the distance stays in cells. False if the obstacle is hidden from the body by
- * others. The normal is then what is left of it, and may be zero. */
+ * others. The normal is then what is left of it, which in an overlap may be zero. */
 bool ashlari_describe_gap(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
                           ashlari_vec3 position, ashlar_touch *out_touch);
 

@@ -77,12 +77,41 @@ static ashlari_gap gap_to_core(const ashlari_body *body, const ashlari_bounds *b
     return gap_to_point(vec3_clamp(nearest, back, body->core), &(ashlari_bounds){nearest, nearest});
 }
 
+double ashlari_gap_along(const ashlari_body *body, const ashlari_bounds *box, ashlari_vec3 normal) {
+    ashlari_side side = {normal, body->radius};
+    if (body->kind == ASHLARI_BODY_HULL) {
+        side.reach = ashlari_hull_reach(&body->hull, vec3_scale(normal, -1));
+    } else if (body->kind == ASHLARI_BODY_CAPSULE) {
+        side.reach += fabs(vec3_dot(normal, body->core));
+    } else {
+        for (int axis = 0; axis < 3; axis++)
+            side.reach += fabs(normal.at[axis]) * body->core.at[axis];
+    }
+    return ashlari_side_gap(&side, box);
+}
+
+/* The direction between nearest points is imprecise where they are close, or lie on faces that are
+ * nearly parallel. A side that parts the two better, by more than rounding, takes its place. */
+static void steady_offset(const ashlari_body *body, const ashlari_bounds *box, double widest,
+                          ashlari_gap *gap) {
+    if (widest <= ashlari_gap_along(body, box, vec3_normalize(gap->offset)) + 0x1p-44) return;
+    for (uint32_t i = 0; i < body->side_count; i++) {
+        if (ashlari_side_gap(&body->sides[i], box) != widest) continue;
+        gap->offset = vec3_scale(body->sides[i].normal, gap->distance);
+        const ashlari_bounds met = ashlari_bounds_move(box, gap->offset, 1);
+        const ashlari_vec3 point = ashlari_contact_point(body, &met, body->sides[i].normal);
+        gap->point = vec3_clamp(vec3_sub(point, gap->offset), box->low, box->high);
+        return;
+    }
+}
+
 ashlari_gap ashlari_gap_measure(const ashlari_body *body, const ashlari_bounds *box) {
     double widest = -DBL_MAX;
     for (uint32_t i = 0; i < body->side_count; i++)
         widest = ashlari_most(widest, ashlari_side_gap(&body->sides[i], box));
     if (widest + body->radius < LEAST_OFFSET) return (ashlari_gap){.distance = widest};
     ashlari_gap gap = gap_to_core(body, box);
+    if (body->kind > ASHLARI_BODY_ROUND) steady_offset(body, box, widest, &gap);
     gap.distance -= body->radius;
     return gap;
 }
@@ -93,15 +122,15 @@ typedef struct polygon {
     ashlari_vec3 corners[4 + ASHLARI_MAX_HULL_FACES];
 } polygon;
 
-/* Returns how far the plane had to give way to leave anything. */
-static double clip(polygon *shape, const ashlari_plane *plane) {
+/* Returns how much further than `margin` the plane had to give way to leave anything. */
+static double clip(polygon *shape, const ashlari_plane *plane, double margin) {
     double heights[4 + ASHLARI_MAX_HULL_FACES];
     double lowest = DBL_MAX;
     for (uint32_t i = 0; i < shape->count; i++) {
         heights[i] = vec3_dot(plane->normal, shape->corners[i]) - plane->offset;
         lowest = ashlari_least(lowest, heights[i]);
     }
-    const double level = ashlari_most(lowest, 0) + 2 * ASHLARI_SLOP;
+    const double level = lowest <= margin ? margin : lowest + margin;
     polygon kept;
     kept.count = 0;
     const uint32_t room = sizeof kept.corners / sizeof kept.corners[0];
@@ -116,12 +145,12 @@ static double clip(polygon *shape, const ashlari_plane *plane) {
     }
     shape->count = kept.count;
     memcpy(shape->corners, kept.corners, kept.count * sizeof kept.corners[0]);
-    return ashlari_most(lowest, 0);
+    return level - margin;
 }
 
 /* The middle of the part of a face that lies in the hull, and how far short of it that falls. */
 static double clip_face(const ashlari_hull *hull, const ashlari_bounds *box, int axis, bool high,
-                        ashlari_vec3 *out_middle) {
+                        double margin, ashlari_vec3 *out_middle) {
     const int u = 1 << (axis + 1) % 3;
     const int v = 1 << (axis + 2) % 3;
     const int corners[4] = {0, u, u | v, v};
@@ -130,31 +159,46 @@ static double clip_face(const ashlari_hull *hull, const ashlari_bounds *box, int
     for (int i = 0; i < 4; i++)
         shape.corners[i] = ashlari_bounds_corner(box, corners[i] | high << axis);
     double shortfall = 0;
-    for (uint32_t i = 0; i < hull->face_count; i++) shortfall += clip(&shape, &hull->faces[i]);
+    for (uint32_t i = 0; i < hull->face_count; i++)
+        shortfall += clip(&shape, &hull->faces[i], margin);
     *out_middle = (ashlari_vec3){{0}};
     for (uint32_t i = 0; i < shape.count; i++)
         *out_middle = vec3_move(*out_middle, shape.corners[i], 1.0 / shape.count);
     return shortfall;
 }
 
+/* A margin around the planes lengthens a sharp tip many times over, so the least that leaves
+ * anything of a face is taken. */
+static ashlari_vec3 hull_contact_point(const ashlari_hull *hull, const ashlari_bounds *box,
+                                       ashlari_vec3 normal) {
+    ashlari_vec3 point = {{0}};
+    for (int widening = 0; widening <= 20; widening += 4) {
+        const double margin = 2 * ASHLARI_SLOP / (1 << (20 - widening));
+        double least_shortfall = DBL_MAX;
+        for (int axis = 0; axis < 3; axis++) {
+            if (normal.at[axis] == 0) continue;
+            ashlari_vec3 middle;
+            const double shortfall =
+                clip_face(hull, box, axis, normal.at[axis] > 0, margin, &middle);
+            if (shortfall == 0) return middle;
+            if (shortfall < least_shortfall) point = middle;
+            least_shortfall = ashlari_least(least_shortfall, shortfall);
+        }
+    }
+    return point;
+}
+
 ashlari_vec3 ashlari_contact_point(const ashlari_body *body, const ashlari_bounds *box,
                                    ashlari_vec3 normal) {
+    if (body->kind == ASHLARI_BODY_HULL)
+        return vec3_clamp(hull_contact_point(&body->hull, box, normal), box->low, box->high);
     ashlari_bounds leaned = *box;
-    ashlari_vec3 point = body->center;
-    double least_shortfall = DBL_MAX;
     for (int axis = 0; axis < 3; axis++) {
         if (normal.at[axis] == 0) continue;
-        const bool high = normal.at[axis] > 0;
-        if (body->kind != ASHLARI_BODY_HULL) {
-            leaned.low.at[axis] = leaned.high.at[axis] = (high ? box->high : box->low).at[axis];
-            continue;
-        }
-        ashlari_vec3 middle;
-        const double shortfall = clip_face(&body->hull, box, axis, high, &middle);
-        if (shortfall < least_shortfall) point = middle;
-        least_shortfall = ashlari_least(least_shortfall, shortfall);
+        leaned.low.at[axis] = leaned.high.at[axis] =
+            (normal.at[axis] > 0 ? box->high : box->low).at[axis];
     }
     if (body->kind == ASHLARI_BODY_CAPSULE)
         return ashlari_gap_to_segment(vec3_scale(body->core, -1), body->core, &leaned).point;
-    return vec3_clamp(point, leaned.low, leaned.high);
+    return vec3_clamp(body->center, leaned.low, leaned.high);
 }

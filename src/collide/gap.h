@@ -13,6 +13,9 @@ typedef struct ashlari_gap {
 
 ashlari_gap ashlari_gap_measure(const ashlari_body *body, const ashlari_bounds *box);
 
+/* The gap along a unit vector from the box to the body. None is wider than their distance. */
+double ashlari_gap_along(const ashlari_body *body, const ashlari_bounds *box, ashlari_vec3 normal);
+
 /* The distance from a segment to a box, with no radius and no depth. */
 ashlari_gap ashlari_gap_to_segment(ashlari_vec3 from, ashlari_vec3 to, const ashlari_bounds *box);
 
