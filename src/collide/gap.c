@@ -2,6 +2,8 @@
 
 /* Nearer than this, the direction between two nearest points is mostly rounding. */
 #define LEAST_OFFSET 0x1p-30
+/* Lengths that differ by less than this are told apart only by rounding. */
+#define TIE 0x1p-44
 
 static ashlari_gap gap_to_point(ashlari_vec3 point, const ashlari_bounds *box) {
     const ashlari_vec3 nearest = vec3_clamp(point, box->low, box->high);
@@ -49,29 +51,39 @@ static const ashlari_plane *highest_face(const ashlari_hull *hull, ashlari_vec3 
     return highest;
 }
 
+/* Points a little off the nearest are as near, to rounding, but part the two less well. */
+static bool is_nearer(const ashlari_body *body, const ashlari_bounds *box, const ashlari_gap *gap,
+                      const ashlari_gap *best) {
+    if (fabs(gap->distance - best->distance) > TIE) return gap->distance < best->distance;
+    return ashlari_gap_along(body, box, vec3_normalize(gap->offset)) >
+           ashlari_gap_along(body, box, vec3_normalize(best->offset));
+}
+
 /* Two polyhedra that are apart are nearest at an edge of the hull, or at a corner of the box. */
-static ashlari_gap gap_to_hull(const ashlari_hull *hull, const ashlari_bounds *box) {
+static ashlari_gap gap_to_hull(const ashlari_body *body, const ashlari_bounds *box) {
+    const ashlari_hull *hull = &body->hull;
     ashlari_gap best = {.distance = DBL_MAX};
     for (uint32_t i = 0; i < hull->edge_count; i++) {
         const ashlari_gap gap = ashlari_gap_to_segment(hull->points[hull->edges[i][0]],
                                                        hull->points[hull->edges[i][1]], box);
-        if (gap.distance < best.distance) best = gap;
+        if (is_nearer(body, box, &gap, &best)) best = gap;
     }
     for (int corner = 0; corner < 8; corner++) {
         const ashlari_vec3 point = ashlari_bounds_corner(box, corner);
         double height;
         double overhang;
         const ashlari_vec3 offset = vec3_scale(highest_face(hull, point, &height)->normal, -1);
-        if (height >= best.distance) continue;
+        const ashlari_gap gap = {height, vec3_scale(offset, height), point};
+        if (!is_nearer(body, box, &gap, &best)) continue;
         (void)highest_face(hull, vec3_move(point, offset, height), &overhang);
-        if (overhang < 0x1p-40) best = (ashlari_gap){height, vec3_scale(offset, height), point};
+        if (overhang < 0x1p-40) best = gap;
     }
     return best;
 }
 
 static ashlari_gap gap_to_core(const ashlari_body *body, const ashlari_bounds *box) {
     const ashlari_vec3 back = vec3_scale(body->core, -1);
-    if (body->kind == ASHLARI_BODY_HULL) return gap_to_hull(&body->hull, box);
+    if (body->kind == ASHLARI_BODY_HULL) return gap_to_hull(body, box);
     if (body->kind == ASHLARI_BODY_CAPSULE) return ashlari_gap_to_segment(back, body->core, box);
     const ashlari_vec3 nearest = vec3_clamp(body->center, box->low, box->high);
     return gap_to_point(vec3_clamp(nearest, back, body->core), &(ashlari_bounds){nearest, nearest});
@@ -94,7 +106,7 @@ double ashlari_gap_along(const ashlari_body *body, const ashlari_bounds *box, as
  * nearly parallel. A side that parts the two better, by more than rounding, takes its place. */
 static void steady_offset(const ashlari_body *body, const ashlari_bounds *box, double widest,
                           ashlari_gap *gap) {
-    if (widest <= ashlari_gap_along(body, box, vec3_normalize(gap->offset)) + 0x1p-44) return;
+    if (widest <= ashlari_gap_along(body, box, vec3_normalize(gap->offset)) + TIE) return;
     for (uint32_t i = 0; i < body->side_count; i++) {
         if (ashlari_side_gap(&body->sides[i], box) != widest) continue;
         gap->offset = vec3_scale(body->sides[i].normal, gap->distance);

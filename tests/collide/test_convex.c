@@ -142,9 +142,9 @@ TEST(a_deep_overlap_has_no_normal_from_a_buried_edge) {
 
 TEST(close_or_nearly_parallel_faces_give_a_steady_normal) {
     run_trial(2000038, find_nearest, &(tally){0});
-    run_trial(2000547, find_nearest, &(tally){0});
     run_trial(2000983, find_nearest, &(tally){0});
     run_trial(3000363, list_touches, &(tally){0});
+    run_trial(3000954, list_touches, &(tally){0});
 }
 
 int main(void) {
