@@ -18,11 +18,16 @@ add_library(ashlar
   grid/grid.c
   grid/halo.c
   grid/mask.c
+  grid/overlay.c
+  grid/overlay_query.c
+  grid/patch.c
   grid/pieces.c
   grid/planes.c
   grid/root.c
   grid/rotate.c
   grid/rules.c
+  grid/safety.c
+  grid/table.c
   grid/tree.c
   grid/tree_walk.c
   grid/view.c
@@ -43,16 +48,34 @@ add_library(ashlar
   collide/probe.c
   collide/proximity.c
   collide/sweep.c
+  world/bundle.c
   world/draft.c
   world/edit.c
   world/edit_brush.c
   world/edit_dense.c
   world/edit_load.c
+  world/edit_overlay.c
   world/edit_rules.c
+  world/explain.c
+  world/interest.c
   world/invalidate.c
+  world/job.c
+  world/kinds.c
+  world/landing.c
+  world/marker.c
+  world/metrics.c
+  world/pressure.c
   world/regions.c
+  world/request.c
+  world/resident.c
+  world/resolve.c
+  world/schedule.c
+  world/stream.c
+  world/update.c
+  world/viewer.c
   world/wave.c
   world/world.c
+  world/zone.c
 )
 add_library(ashlar::ashlar ALIAS ashlar)
 ashlar_set_compile_options(ashlar)
@@ -81,6 +104,14 @@ foreach(kernel mesh/cubes ray/trace collide/sweep)
       "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mbmi;-mbmi2;-mlzcnt;-mpopcnt>")
   endif()
 endforeach()
+
+if(ASHLAR_POOL)
+  find_package(Threads REQUIRED)
+  target_sources(ashlar PRIVATE world/pool.c base/thread_$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
+  target_link_libraries(ashlar PRIVATE Threads::Threads)
+else()
+  target_sources(ashlar PRIVATE world/pool_absent.c)
+endif()
 
 add_subdirectory(collide)
 add_subdirectory(io)

@@ -7,6 +7,7 @@
 #define ASHLAR_COLLIDER_H
 
 #include "halo.h"
+#include "overlay.h"
 
 /** NULL stands for the collider with no boxes. */
 typedef struct ashlar_collider ashlar_collider;
@@ -26,11 +27,12 @@ typedef struct ashlar_collider_options {
     uint32_t flags;
 } ashlar_collider_options;
 
-/** A solid box. Boxes overlap only where the boxes of one partial shape do. */
+/** A solid box. Boxes overlap only where objects, or the boxes of one partial shape, do. */
 typedef struct ashlar_collider_box {
     float min[3]; /**< In cells from the origin of its collider or region. */
     float max[3];
-    uint64_t overlay; /**< Reserved: 0. */
+    ashlar_overlay_id
+        overlay; /**< The object that it is a part of, or 0. Doors merge as cells do. */
     /** That of its lowest cell, and with ASHLAR_COLLIDER_KEEP_MATERIALS of all its cells. */
     ashlar_material_id material;
     /** Bit f is set if solids cover the whole of ::ashlar_face f, so that nothing can touch it. */
@@ -47,6 +49,12 @@ typedef struct ashlar_collider_info {
     ashlar_layers layers; /**< What it was made for; never 0. */
     uint32_t flags;       /**< Those of its options. */
 } ashlar_collider_info;
+
+/** Lends the published collider of `chunk` for as long as the snapshot lives, in a world that
+ *  derives colliders. It may be behind the cells: see ashlar_snapshot_get_safety_overlay(). */
+ASHLAR_API ashlar_status ashlar_snapshot_get_collider(const ashlar_snapshot *snapshot,
+                                                      const int32_t chunk[3],
+                                                      const ashlar_collider **out_collider);
 
 /** Lends the boxes for as long as the collider lives. `collider` may be NULL. */
 ASHLAR_API ashlar_status ashlar_collider_get_boxes(const ashlar_collider *collider,

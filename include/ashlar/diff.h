@@ -12,7 +12,11 @@ typedef struct ashlar_diff ashlar_diff;
 typedef uint32_t ashlar_subject;
 enum {
     ASHLAR_SUBJECT_CHUNKS = 0, /**< Cells, channels and game bytes. */
-    ASHLAR_SUBJECT_MESHES = 1
+    ASHLAR_SUBJECT_MESHES = 1,
+    ASHLAR_SUBJECT_COLLIDERS = 2,
+    ASHLAR_SUBJECT_SAFETY_OVERLAYS = 3, /**< Those of colliders. A change may span many chunks. */
+    ASHLAR_SUBJECT_OVERLAYS =
+        4 /**< The doors and objects of each chunk, as if they were derived data. */
 };
 
 typedef uint32_t ashlar_change_kind;

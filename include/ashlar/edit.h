@@ -14,7 +14,9 @@
 /** Bits of ashlar_edit_options::flags. */
 enum {
     /** Leave cells that are not loaded alone, rather than fail with ASHLAR_ERROR_UNKNOWN_SPACE. */
-    ASHLAR_EDIT_SKIP_UNKNOWN = 1 << 0
+    ASHLAR_EDIT_SKIP_UNKNOWN = 1 << 0,
+    /** Let its meshes appear one by one, nearest first and after other edits: for bulk loads. */
+    ASHLAR_EDIT_PIECEMEAL = 1 << 1
 };
 
 enum {
@@ -33,9 +35,9 @@ typedef struct ashlar_edit_result {
     uint32_t struct_size;
     uint32_t reserved;
     uint64_t version; /**< Of the snapshot in which the edit appears. */
-    /** The tight bounds of the cells whose material or channels differ, loaded and unloaded ones
-     *  included; empty if there are none. New game bytes count as their whole chunk, and a change
-     *  of backgrounds as all that they cover. */
+    /** The tight bounds of the cells whose material, channels or overlays differ, loaded and
+     * unloaded ones included; empty if there are none. New game bytes count as their whole chunk,
+     * and a change of backgrounds as all that they cover. */
     ashlar_box changed_cells;
 } ashlar_edit_result;
 
@@ -92,7 +94,8 @@ ASHLAR_API ashlar_status ashlar_edit_load_box(ashlar_edit *edit, const ashlar_bo
 ASHLAR_API ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t chunk[3],
                                                 const ashlar_chunk *content);
 
-/** Forgets `chunks`. They become unknown, also where a background covers them. */
+/** Forgets `chunks`. They become unknown, also where a background covers them. Edits to them that
+ *  were not saved are discarded. */
 ASHLAR_API ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks);
 
 /** Declares that `chunks` (NULL: everywhere) are all `material` wherever nothing is loaded. They

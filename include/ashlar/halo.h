@@ -13,17 +13,26 @@ typedef struct ashlar_halo ashlar_halo;
 
 enum { ASHLAR_MAX_HALO_WIDTH = 128 };
 
+/** Bits of ashlar_footprint::flags. */
+enum {
+    /** It reads objects and doors as such. Every footprint sees the cells that overlays set. */
+    ASHLAR_FOOTPRINT_OVERLAYS = 1 << 0
+};
+
 /** What a derivation reads beyond its own chunk. */
 typedef struct ashlar_footprint {
     uint32_t below[3];  /**< Cells past the chunk's low side on each axis. */
     uint32_t above[3];  /**< Cells past its high side. */
     uint32_t neighbors; /**< 6 for faces alone, 18 with the edges, 26 with the corners. */
     uint32_t channels;  /**< Bit n is set if it reads ::ashlar_channel n. */
+    uint32_t flags;
+    uint32_t reserved;
 } ashlar_footprint;
 
 /** One chunk that a halo holds. */
 typedef struct ashlar_lease {
-    uint64_t version; /**< 0 if the chunk was unknown. */
+    uint64_t version;         /**< 0 if the chunk was unknown. */
+    uint64_t overlay_version; /**< Differs whenever the overlays on it do; 0 if it had none. */
     int32_t chunk[3];
     uint32_t reserved;
 } ashlar_lease;
@@ -52,8 +61,8 @@ ASHLAR_API ashlar_status ashlar_halo_get_info(const ashlar_halo *halo, ashlar_ha
 ASHLAR_API ashlar_status ashlar_halo_get_lease(const ashlar_halo *halo, uint32_t index,
                                                ashlar_lease *out_lease);
 
-/** Copies a box of world cells as ashlar_snapshot_read_cells() does. Cells outside the footprint
- *  read as ASHLAR_UNKNOWN. */
+/** Copies a box of world cells as ashlar_snapshot_read_cells() does, with overlays applied. Cells
+ * outside the footprint read as ASHLAR_UNKNOWN. */
 ASHLAR_API ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *cells,
                                                 ashlar_material_id *out_materials,
                                                 const int64_t strides[3]);

@@ -7,7 +7,7 @@
 #ifndef ASHLAR_RAY_H
 #define ASHLAR_RAY_H
 
-#include "material.h"
+#include "overlay.h"
 #include "traversal.h"
 
 /** Bits of ashlar_ray_options::flags. */
@@ -28,6 +28,9 @@ typedef struct ashlar_ray_options {
      *  ::ashlar_cast can go on after that. */
     uint32_t visit_budget;
     uint32_t reserved;
+    const ashlar_overlay_id
+        *ignored; /**< Overlays to treat as off. An ::ashlar_cast borrows them. */
+    size_t ignored_count;
 } ashlar_ray_options;
 
 /** Bits of a result's `flags`. */
@@ -47,7 +50,7 @@ typedef struct ashlar_ray_hit {
     int32_t cell[3];
     int32_t place[3]; /**< The cell in front of the face, to put a block in; with none, `cell`. */
     uint64_t version; /**< Of the chunk that was hit. */
-    uint64_t overlay; /**< Reserved: 0. */
+    ashlar_overlay_id overlay; /**< The door or object that was hit, or 0. */
     ashlar_material_id material;
     ashlar_face face;
     uint8_t box; /**< Which box of a partial shape; 0 for a cube. */

@@ -31,6 +31,8 @@ typedef struct ashlar_sweep_options {
      *  checks after each stretch, which is three cells of motion, or more of clear space. 0: none.
      */
     uint32_t visit_budget;
+    const ashlar_overlay_id *ignored; /**< Overlays to treat as off: a body's own object, say. */
+    size_t ignored_count;
 } ashlar_sweep_options;
 
 /** Where a body touches, overlaps or is nearest to one solid box. */
@@ -42,7 +44,7 @@ typedef struct ashlar_touch {
     double distance;
     /** The same for all of one flat face or straight edge, across cells, chunks and snapshots. */
     uint64_t surface;
-    uint64_t overlay; /**< Reserved: 0. */
+    ashlar_overlay_id overlay; /**< The door or object that it belongs to, or 0. */
     int32_t cell[3];
     ashlar_material_id material; /**< ASHLAR_UNKNOWN for unknown space. */
     uint8_t box;                 /**< Which box of a partial shape; 0 for a cube. */

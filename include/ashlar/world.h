@@ -5,6 +5,7 @@
 #ifndef ASHLAR_WORLD_H
 #define ASHLAR_WORLD_H
 
+#include "collider.h"
 #include "mesh.h"
 #include "space.h"
 
@@ -17,6 +18,34 @@ enum {
     ASHLAR_SIMD_AVX2 = 3
 };
 
+/** A set of kinds of derived data. */
+typedef uint32_t ashlar_artifacts;
+enum {
+    ASHLAR_ARTIFACT_MESH = 1 << 0,
+    ASHLAR_ARTIFACT_COLLIDER = 1 << 1,
+    ASHLAR_ARTIFACT_NAVIGATION = 1 << 2,
+    ASHLAR_ARTIFACT_NONE = 1 << 7 /**< The empty set, where 0 means the default. */
+};
+
+/** What becomes of a rebuild whose input changed while it ran. */
+typedef uint32_t ashlar_bundle_policy;
+enum {
+    /** It lands, as it is newer than what is shown, and is rebuilt again. */
+    ASHLAR_POLICY_LAGGING = 0,
+    /** It is dropped with its whole wave. What is edited on every tick may then never show. */
+    ASHLAR_POLICY_STRICT = 1
+};
+
+/** The host's clock. It may be read from any thread that runs a job, until the last is finished. */
+typedef struct ashlar_clock {
+    double (*now)(void *user); /**< In seconds from any start; finite, and never falling. */
+    void *user;
+} ashlar_clock;
+
+/** See stream.h. */
+typedef struct ashlar_stream_options ashlar_stream_options;
+
+/** Everything that a pointer leads to is copied, and every pointer may be NULL. */
 typedef struct ashlar_world_options {
     uint32_t struct_size;
     ashlar_up up;
@@ -24,18 +53,26 @@ typedef struct ashlar_world_options {
     /** The most that the world and all made from it may hold; 0 is no limit. The last eighth is
      * kept for edits that unload, so that a full world can be emptied piece by piece. */
     uint64_t byte_budget;
-    ashlar_simd simd; /**< One that the machine lacks is ASHLAR_ERROR_UNSUPPORTED. */
+    ashlar_simd simd;           /**< One that the machine lacks is ASHLAR_ERROR_UNSUPPORTED. */
+    ashlar_artifacts artifacts; /**< What to derive. 0 is meshes and navigation. */
+    ashlar_bundle_policy bundle_policy;
     uint32_t reserved;
-    const ashlar_allocator *allocator; /**< Copied. NULL is malloc. */
-    const ashlar_mesh_options *mesh;   /**< How updates build meshes. Copied; may be NULL. */
+    const ashlar_allocator *allocator; /**< NULL is malloc. */
+    const ashlar_clock *clock;         /**< For metrics and time budgets. */
+    const ashlar_mesh_options *mesh;
+    const ashlar_collider_options *collider;
+    /** With these, the world loads and derives what its viewers and tickets want, and evicts the
+     *  rest. Without, it holds what edits put there, and derives all of it. */
+    const ashlar_stream_options *stream;
+    const void *reserved_pointer;
 } ashlar_world_options;
 
 /** Creates a world in which all space is unknown. Any thread. */
 ASHLAR_API ashlar_status ashlar_world_create(const ashlar_world_options *options,
                                              ashlar_world **out_world, ashlar_error *error);
 
-/** Destroys a world, and an edit that is open on it. Snapshots and all else made from the world
- *  stay valid until they are released. Accepts NULL. Writer only. */
+/** Destroys a world, and an edit that is open on it. Snapshots, jobs and all else made from the
+ *  world stay valid until they are released or finished. Accepts NULL. Writer only. */
 ASHLAR_API void ashlar_world_destroy(ashlar_world *world);
 
 /** Takes the current state, to be released by the caller. Any thread; constant time; never
@@ -45,7 +82,9 @@ ASHLAR_API ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
 
 typedef struct ashlar_update_options {
     uint32_t struct_size;
-    uint32_t max_jobs; /**< The most rebuilds to run in this call. 0 runs until idle. */
+    uint32_t max_jobs;  /**< The most rebuilds to run in this call. 0 runs until idle. */
+    double max_seconds; /**< Start no rebuild after this long, but one at least. 0: no limit. Needs
+                           a clock. */
 } ashlar_update_options;
 
 typedef struct ashlar_update_result {
@@ -63,15 +102,5 @@ typedef struct ashlar_update_result {
 ASHLAR_API ashlar_status ashlar_world_update(ashlar_world *world,
                                              const ashlar_update_options *options,
                                              ashlar_update_result *out_result);
-
-typedef struct ashlar_world_metrics {
-    uint32_t struct_size;
-    uint32_t jobs_left;      /**< Rebuilds still to do. */
-    uint64_t resident_bytes; /**< All that counts against the byte budget. */
-} ashlar_world_metrics;
-
-/** Reads the world's gauges. Writer only. */
-ASHLAR_API ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
-                                                  ashlar_world_metrics *out_metrics);
 
 #endif

@@ -17,7 +17,8 @@ bool ashlari_collider_read_options(const ashlar_collider_options *given,
 }
 
 ashlar_footprint ashlari_collider_footprint(void) {
-    return (ashlar_footprint){.below = {1, 1, 1}, .above = {1, 1, 1}, .neighbors = 6};
+    return (ashlar_footprint){
+        .below = {1, 1, 1}, .above = {1, 1, 1}, .neighbors = 6, .flags = ASHLAR_FOOTPRINT_OVERLAYS};
 }
 
 ashlar_status ashlar_collider_get_footprint(const ashlar_collider_options *options,
@@ -67,7 +68,8 @@ static void read_site(const ashlar_halo *halo, const ashlar_collider_options *op
 }
 
 static bool can_be_touched(ashlari_collider_site *site) {
-    if (!ashlari_collider_all_cubes(&site->filter, site->own.view))
+    if (ashlari_view_patch(site->own.view) ||
+        !ashlari_collider_all_cubes(&site->filter, site->own.view))
         return ashlari_collider_any_solid(&site->filter, site->own.view);
     const ashlar_box cells = ashlari_box_cube(0, ASHLAR_CHUNK_SIZE - 1);
     return ashlari_collider_buried_cube_faces(site, &cells) != ALL_FACES;
@@ -103,8 +105,17 @@ ashlar_status ashlar_collider_build(const ashlar_halo *halo, const ashlar_collid
         return ASHLAR_ERROR_ARGUMENT;
     const ashlar_footprint footprint = ashlari_collider_footprint();
     if (!ashlari_halo_covers(halo, &footprint)) return ASHLAR_ERROR_ARGUMENT;
-    if (halo->unknown_count > 0) return ASHLAR_ERROR_UNKNOWN_SPACE;
+    if (ashlari_halo_lacks(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
     return build_collider(halo, &chosen, out_collider);
+}
+
+ashlar_status ashlar_snapshot_get_collider(const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                                           const ashlar_collider **out_collider) {
+    if (out_collider) *out_collider = NULL;
+    if (!snapshot || !ashlari_is_chunk(chunk) || !out_collider) return ASHLAR_ERROR_ARGUMENT;
+    *out_collider =
+        ashlari_branch_of(ashlari_tree_get(&snapshot->derived[ASHLARI_COLLIDERS].results, chunk));
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlar_collider_get_boxes(const ashlar_collider *collider,

@@ -5,6 +5,8 @@
  * along the axes on which it spans its cell. */
 #include "collide/collider_merge.h"
 
+#include "base/exact.h"
+
 /* Up to here, a mask for each material beats unpacking the chunk. */
 enum { FEW_MATERIALS = 12 };
 
@@ -212,6 +214,32 @@ static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box 
     }
 }
 
+/* Each object is one box, cut off at the border of `cells`. */
+static void add_objects(const merger *merge, const ashlari_patch *patch, const ashlar_box *cells) {
+    const ashlari_collider_filter *filter = &merge->site->filter;
+    for (size_t i = 0; i < patch->list->count; i++) {
+        const ashlari_overlay *object = patch->list->items[i];
+        const ashlar_box local = ashlari_box_in_chunk(&object->cells, patch->chunk);
+        if (!ashlari_overlay_is_on(object, ASHLAR_OVERLAY_OBJECT) ||
+            !ashlari_boxes_overlap(&local, cells) ||
+            !(ashlari_traits_of(filter->rules, object->given.material)->layers & filter->layers))
+            continue;
+        ashlar_collider_box *box = ashlari_collider_list_add(merge->list);
+        if (!box) continue;
+        *box = (ashlar_collider_box){.overlay = object->id, .material = object->given.material};
+        for (int face = 0; face < 6; face++) {
+            const int axis = face / 2;
+            const double side =
+                (double)(face & 1 ? object->high : object->low)[axis] / ASHLARI_OBJECT_STEPS -
+                16 * patch->chunk[axis];
+            const double cut =
+                ashlari_least(ashlari_most(side, cells->min[axis]), cells->max[axis] + 1);
+            (face & 1 ? box->max : box->min)[axis] = (float)(cut + merge->corner[axis]);
+            box->buried_faces |= (uint8_t)((cut != side) << face);
+        }
+    }
+}
+
 void ashlari_collider_merge(ashlari_collider_site *site, const ashlar_box *cells,
                             const int32_t corner[3], ashlari_collider_list *list) {
     const merger merge = {site, corner, list};
@@ -225,4 +253,6 @@ void ashlari_collider_merge(ashlari_collider_site *site, const ashlar_box *cells
         merge_all_cubes(&merge, &left);
     }
     if (own->has_shapes && ashlari_mask_touches(&own->shapes, cells)) merge_shapes(&merge, cells);
+    const ashlari_patch *patch = ashlari_view_patch(own->view);
+    if (patch) add_objects(&merge, patch, cells);
 }

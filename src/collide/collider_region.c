@@ -126,7 +126,8 @@ static ashlar_status list_chunks(void *user, const ashlar_box *chunks, ashlari_v
     lister *listing = user;
     const ashlari_collider_filter *filter = &listing->filter;
     const bool unknown = view == ASHLARI_UNKNOWN_TILE;
-    const bool may_merge = !filter->keep_materials || ashlari_view_is_uniform(view);
+    const bool may_merge =
+        filter->keep_materials ? ashlari_view_is_uniform(view) : !ashlari_view_patch(view);
     if (unknown || (may_merge && ashlari_collider_all_cubes(filter, view))) {
         const ashlar_box cells = ashlari_cells_of(chunks);
         block added = {ashlari_box_meet(&cells, &listing->region), ASHLAR_AIR};

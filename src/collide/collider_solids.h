@@ -2,8 +2,8 @@
 #ifndef ASHLARI_COLLIDE_COLLIDER_SOLIDS_H
 #define ASHLARI_COLLIDE_COLLIDER_SOLIDS_H
 
+#include "grid/patch.h"
 #include "grid/rules.h"
-#include "grid/view.h"
 
 #include <ashlar/collider.h>
 

@@ -9,11 +9,13 @@ bool ashlari_probe_init(ashlari_probe *probe, const ashlar_snapshot *snapshot,
         return false;
     probe->snapshot = snapshot;
     probe->filter =
-        (ashlari_filter){snapshot->rules, chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY};
+        (ashlari_filter){snapshot->rules, chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
+                         chosen.ignored, chosen.ignored_count};
     probe->visit_budget = chosen.visit_budget;
     probe->pass_unknown = chosen.flags & ASHLAR_SWEEP_PASS_UNKNOWN;
     probe->resume = chosen.flags & ASHLAR_SWEEP_RESUME;
     return ashlari_layers_are_valid(chosen.layers) &&
+           (chosen.ignored || chosen.ignored_count == 0) &&
            !(chosen.flags & ~(uint32_t)(ASHLAR_SWEEP_PASS_UNKNOWN | ASHLAR_SWEEP_RESUME));
 }
 

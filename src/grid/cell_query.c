@@ -10,7 +10,7 @@ ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapshot, const in
                                        ashlar_material_id *out_material) {
     if (!out_material) return ASHLAR_ERROR_ARGUMENT;
     const bool valid = snapshot && ashlari_is_cell(cell);
-    *out_material = valid ? ashlari_grid_material(&snapshot->grid, cell) : ASHLAR_UNKNOWN;
+    *out_material = valid ? ashlari_grid_material(&snapshot->source, cell) : ASHLAR_UNKNOWN;
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
@@ -80,7 +80,7 @@ ashlar_status ashlar_snapshot_get_cells(const ashlar_snapshot *snapshot, const i
         for (size_t i = 3 * first; i < 3 * (first + size); i++)
             spread |= (uint32_t)cells[i] + ASHLAR_CELL_LIMIT;
         valid = spread < 2U * ASHLAR_CELL_LIMIT;
-        if (valid) get_group(&snapshot->grid, cells + 3 * first, size, out_materials + first);
+        if (valid) get_group(&snapshot->source, cells + 3 * first, size, out_materials + first);
     }
     for (size_t i = 0; i < count && !valid; i++) out_materials[i] = ASHLAR_UNKNOWN;
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;

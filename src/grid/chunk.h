@@ -17,7 +17,8 @@ enum {
     ASHLARI_GAME_BYTES = 2, /* Its index among the extras, after the channels. */
     ASHLARI_EXTRA_COUNT = 3,
     ASHLARI_RAW_BITS = 16,
-    ASHLARI_MAX_PALETTE = 1279 /* 11 planes and one entry more are as large as 16 planes. */
+    ASHLARI_PATCHED = ASHLAR_UNKNOWN, /* The material of a leaf with overlays; see grid/patch.h. */
+    ASHLARI_MAX_PALETTE = 1279        /* 11 planes and one entry more are as large as 16 planes. */
 };
 
 /* Tiles have the version `material + 1`; a world counts from here. */
@@ -36,6 +37,12 @@ struct ashlar_chunk {
     uint64_t payload[];
 };
 
+ASHLARI_INLINE bool ashlari_chunk_is_patched(const ashlar_chunk *chunk) {
+    return chunk->material == ASHLARI_PATCHED;
+}
+
+ashlar_material_id ashlari_patched_material(const ashlar_chunk *leaf, uint32_t cell_index);
+
 ASHLARI_INLINE const uint16_t *ashlari_chunk_palette(const ashlar_chunk *chunk) {
     return (const uint16_t *)(chunk->payload + 64);
 }
@@ -48,7 +55,10 @@ ASHLARI_INLINE const uint16_t *ashlari_chunk_slice(const ashlar_chunk *chunk, ui
 ASHLARI_INLINE ashlar_material_id ashlari_chunk_material(const ashlar_chunk *chunk,
                                                          uint32_t cell_index) {
     const uint32_t bits = chunk->bits;
-    if (bits == 0) return chunk->material;
+    if (ASHLARI_UNLIKELY(bits == 0)) {
+        return ashlari_chunk_is_patched(chunk) ? ashlari_patched_material(chunk, cell_index)
+                                               : chunk->material;
+    }
     const uint16_t *row = ashlari_chunk_slice(chunk, cell_index >> 8) + (cell_index >> 4 & 15);
     const uint32_t x = cell_index & 15;
     /* Neighbouring chunks differ in width, so a loop over the first planes would mispredict. */

@@ -27,7 +27,7 @@ ashlar_status ashlar_snapshot_get_chunk_info(const ashlar_snapshot *snapshot,
     if (!ASHLARI_CAN_WRITE_SIZED(ashlar_chunk_info, out_info)) return ASHLAR_ERROR_ARGUMENT;
     const bool valid = snapshot && ashlari_is_chunk(chunk);
     const ashlari_view view =
-        valid ? ashlari_grid_view(&snapshot->grid, chunk) : ASHLARI_UNKNOWN_TILE;
+        valid ? ashlari_grid_view(&snapshot->source, chunk) : ASHLARI_UNKNOWN_TILE;
     ashlar_chunk_info info = {.version = ashlari_view_version(view),
                               .material_count = count_materials(view),
                               .material = ASHLAR_UNKNOWN};
@@ -50,7 +50,7 @@ ashlar_status ashlar_snapshot_acquire_chunk(const ashlar_snapshot *snapshot, con
                                             ashlar_chunk **out_chunk) {
     if (out_chunk) *out_chunk = NULL;
     if (!snapshot || !ashlari_is_chunk(chunk) || !out_chunk) return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_view view = ashlari_grid_view(&snapshot->grid, chunk);
+    const ashlari_view view = ashlari_grid_view(&snapshot->source, chunk);
     if (view == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
     if (ashlari_is_tile(view)) {
         *out_chunk = ashlari_chunk_uniform(snapshot->object.heap, ashlari_view_material(view, 0));
@@ -68,7 +68,7 @@ ashlar_status ashlar_snapshot_get_game_bytes(const ashlar_snapshot *snapshot,
     if (out_size) *out_size = 0;
     if (!snapshot || !ashlari_is_chunk(chunk) || !out_bytes || !out_size)
         return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_view view = ashlari_grid_view(&snapshot->grid, chunk);
+    const ashlari_view view = ashlari_grid_view(&snapshot->source, chunk);
     if (view == ASHLARI_UNKNOWN_TILE) return ASHLAR_ERROR_UNKNOWN_SPACE;
     const ashlari_blob *blob = ashlari_view_extra(view, ASHLARI_GAME_BYTES);
     if (blob) {

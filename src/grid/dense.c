@@ -52,7 +52,7 @@ ashlar_status ashlar_snapshot_read_cells(const ashlar_snapshot *snapshot, const 
     const ashlar_box chunks = ashlari_chunks_of(cells);
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         const ashlar_box local = ashlari_box_in_chunk(cells, chunk);
-        ashlari_dense_read_cells(&dense, chunk, &local, ashlari_grid_view(&snapshot->grid, chunk),
+        ashlari_dense_read_cells(&dense, chunk, &local, ashlari_grid_view(&snapshot->source, chunk),
                                  out_materials);
     }
     return ASHLAR_OK;
@@ -69,7 +69,7 @@ ashlar_status ashlar_snapshot_read_channel(const ashlar_snapshot *snapshot, cons
     const ashlar_box chunks = ashlari_chunks_of(cells);
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         const ashlari_blob *values =
-            ashlari_view_extra(ashlari_grid_view(&snapshot->grid, chunk), channel);
+            ashlari_view_extra(ashlari_grid_view(&snapshot->source, chunk), channel);
         const ashlar_box local = ashlari_box_in_chunk(cells, chunk);
         ASHLARI_EACH_IN_BOX (at, &local) {
             ((uint8_t *)out_values)[ashlari_dense_offset(&dense, chunk, at[0], at[1], at[2])] =

@@ -23,20 +23,35 @@ static ashlar_status add_derived_change(void *changes, const ashlar_box *chunks,
     return ashlari_array_push(changes, &change);
 }
 
+static const ashlari_tree *tree_of(const ashlar_snapshot *root, ashlar_subject subject) {
+    switch (subject) {
+    case ASHLAR_SUBJECT_MESHES:
+        return &root->derived[ASHLARI_MESHES].results;
+    case ASHLAR_SUBJECT_COLLIDERS:
+        return &root->derived[ASHLARI_COLLIDERS].results;
+    case ASHLAR_SUBJECT_SAFETY_OVERLAYS:
+        return &root->derived[ASHLARI_COLLIDERS].safety;
+    default:
+        return &root->overlays.by_chunk;
+    }
+}
+
 static ashlar_status list_changes(const ashlar_snapshot *before, const ashlar_snapshot *after,
                                   ashlar_subject subject, ashlari_array *changes) {
-    if (subject == ASHLAR_SUBJECT_MESHES) {
-        return ashlari_tree_diff(&before->meshes.results, &after->meshes.results,
+    if (subject != ASHLAR_SUBJECT_CHUNKS) {
+        return ashlari_tree_diff(tree_of(before, subject), tree_of(after, subject),
                                  add_derived_change, changes);
     }
-    ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, add_chunk_change, changes));
-    return ashlari_grid_diff_backgrounds(&before->grid, &after->grid, add_chunk_change, changes);
+    ASHLARI_TRY(
+        ashlari_grid_diff_entries(&before->source, &after->source, add_chunk_change, changes));
+    return ashlari_grid_diff_backgrounds(&before->source, &after->source, add_chunk_change,
+                                         changes);
 }
 
 ashlar_status ashlar_diff_create(const ashlar_snapshot *before, const ashlar_snapshot *after,
                                  ashlar_subject subject, ashlar_diff **out_diff) {
     if (out_diff) *out_diff = NULL;
-    if (!after || !out_diff || subject > ASHLAR_SUBJECT_MESHES ||
+    if (!after || !out_diff || subject > ASHLAR_SUBJECT_OVERLAYS ||
         (before && before->object.heap != after->object.heap)) {
         return ASHLAR_ERROR_ARGUMENT;
     }

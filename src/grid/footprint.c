@@ -2,6 +2,8 @@
 
 void ashlari_changes_find(ashlari_view before, ashlari_view after, ashlari_changes *out_changes) {
     out_changes->any_cell = ashlari_views_compare_cells(before, after, &out_changes->cells);
+    out_changes->any_overlay =
+        ashlari_views_compare_overlays(before, after, &out_changes->overlays);
     out_changes->changed_channels = 0;
     for (uint32_t channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
         if (ashlari_views_compare_channel(before, after, channel,
@@ -12,7 +14,9 @@ void ashlari_changes_find(ashlari_view before, ashlari_view after, ashlari_chang
 }
 
 bool ashlari_footprint_is_valid(const ashlar_footprint *footprint) {
-    if (!footprint || footprint->channels >> ASHLARI_CHANNEL_COUNT) return false;
+    if (!footprint || footprint->channels >> ASHLARI_CHANNEL_COUNT ||
+        footprint->flags & ~(uint32_t)ASHLAR_FOOTPRINT_OVERLAYS || footprint->reserved != 0)
+        return false;
     for (int axis = 0; axis < 3; axis++) {
         if (footprint->below[axis] > ASHLAR_MAX_HALO_WIDTH) return false;
         if (footprint->above[axis] > ASHLAR_MAX_HALO_WIDTH) return false;
@@ -29,16 +33,35 @@ ashlar_box ashlari_footprint_part(const ashlar_footprint *footprint, const int32
     return ashlari_box_in_chunk(&read, offset);
 }
 
+void ashlari_footprint_select(const ashlar_footprint *footprint, const ashlari_changes *changes,
+                              ashlari_mask *out_mask) {
+    *out_mask = changes->cells;
+    if (changes->any_overlay && footprint->flags & ASHLAR_FOOTPRINT_OVERLAYS)
+        ashlari_mask_join(out_mask, &changes->overlays);
+    for (uint32_t channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
+        if ((footprint->channels & changes->changed_channels) >> channel & 1)
+            ashlari_mask_join(out_mask, &changes->channels[channel]);
+    }
+}
+
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+ashlar_footprint ashlari_footprint_join(const ashlar_footprint *a, const ashlar_footprint *b) {
+    ashlar_footprint both = {.neighbors = larger(a->neighbors, b->neighbors),
+                             .channels = a->channels | b->channels,
+                             .flags = a->flags | b->flags};
+    for (int axis = 0; axis < 3; axis++) {
+        both.below[axis] = larger(a->below[axis], b->below[axis]);
+        both.above[axis] = larger(a->above[axis], b->above[axis]);
+    }
+    return both;
+}
+
 bool ashlari_footprint_sees(const ashlar_footprint *footprint, const int32_t offset[3],
-                            const ashlari_changes *changes) {
+                            const ashlari_mask *mask) {
     if (!ashlari_footprint_reads(footprint, offset)) return false;
     const ashlar_box part = ashlari_footprint_part(footprint, offset);
-    if (changes->any_cell && ashlari_mask_touches(&changes->cells, &part)) return true;
-    for (uint32_t channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
-        if ((footprint->channels & changes->changed_channels) >> channel & 1 &&
-            ashlari_mask_touches(&changes->channels[channel], &part)) {
-            return true;
-        }
-    }
-    return false;
+    return ashlari_mask_touches(mask, &part);
 }

@@ -2,7 +2,7 @@
 #ifndef ASHLARI_GRID_FOOTPRINT_H
 #define ASHLARI_GRID_FOOTPRINT_H
 
-#include "grid/view.h"
+#include "grid/patch.h"
 
 #include <ashlar/halo.h>
 
@@ -10,7 +10,9 @@
 typedef struct ashlari_changes {
     ashlari_mask cells;
     ashlari_mask channels[ASHLARI_CHANNEL_COUNT];
+    ashlari_mask overlays; /* Set only with `any_overlay`. */
     bool any_cell;
+    bool any_overlay;
     uint32_t changed_channels; /* A bit for each. */
 } ashlari_changes;
 
@@ -28,6 +30,15 @@ static inline ashlar_box ashlari_footprint_offsets(const ashlar_footprint *footp
     return offsets;
 }
 
+/* The most chunks that it reads past its own on any side. */
+static inline int32_t ashlari_footprint_reach(const ashlar_footprint *footprint) {
+    const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+    int32_t reach = 0;
+    for (int axis = 0; axis < 3; axis++)
+        reach = ashlari_max(reach, ashlari_max(-offsets.min[axis], offsets.max[axis]));
+    return reach;
+}
+
 /* Whether it reads the chunk at `offset`, which is within those bounds. */
 static inline bool ashlari_footprint_reads(const ashlar_footprint *footprint,
                                            const int32_t offset[3]) {
@@ -38,8 +49,15 @@ static inline bool ashlari_footprint_reads(const ashlar_footprint *footprint,
 /* The cells that it reads there, counted from that chunk's corner. */
 ashlar_box ashlari_footprint_part(const ashlar_footprint *footprint, const int32_t offset[3]);
 
-/* Whether it reads any of `changes` to the chunk at `offset`. */
+/* Marks those of `changes`, anywhere in their chunk, that are of a kind which it reads. */
+void ashlari_footprint_select(const ashlar_footprint *footprint, const ashlari_changes *changes,
+                              ashlari_mask *out_mask);
+
+/* A footprint that reads all that either does. */
+ashlar_footprint ashlari_footprint_join(const ashlar_footprint *a, const ashlar_footprint *b);
+
+/* Whether it reads any cell of `mask` in the chunk at `offset`. */
 bool ashlari_footprint_sees(const ashlar_footprint *footprint, const int32_t offset[3],
-                            const ashlari_changes *changes);
+                            const ashlari_mask *mask);
 
 #endif

@@ -18,19 +18,13 @@ ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3
     return ashlari_backgrounds_get(&grid->backgrounds, chunk);
 }
 
-typedef struct growth {
-    ashlar_box bounds;
-    bool changed;
-} growth;
-
 static ashlar_status grow_bounds(void *user, const ashlar_box *chunks, ashlari_slot before,
                                  ashlari_slot after) {
     (void)before;
-    growth *grown = user;
-    grown->changed = true;
+    ashlar_box *bounds = user;
     if (!ashlari_slot_has_solid(after) && after != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
     ashlar_box cells = ashlari_cells_of(chunks);
-    if (ashlari_box_covers(&grown->bounds, &cells)) return ASHLAR_OK;
+    if (ashlari_box_covers(bounds, &cells)) return ASHLAR_OK;
     if (ashlari_is_branch(after)) {
         const ashlar_box bricks = ashlari_children_bounds(ashlari_view_chunk(after)->branch.solid);
         for (int axis = 0; axis < 3; axis++) {
@@ -38,15 +32,21 @@ static ashlar_status grow_bounds(void *user, const ashlar_box *chunks, ashlari_s
             cells.min[axis] += 4 * bricks.min[axis];
         }
     }
-    grown->bounds = ashlari_box_join(&grown->bounds, &cells);
+    *bounds = ashlari_box_join(bounds, &cells);
     return ASHLAR_OK;
 }
 
-bool ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before) {
-    growth grown = {before->tree.top ? before->bounds : ashlari_box_none(), false};
-    (void)ashlari_tree_diff(&before->tree, &grid->tree, grow_bounds, &grown);
-    grid->bounds = grown.bounds;
-    return grown.changed;
+void ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before) {
+    grid->bounds = before->tree.top ? before->bounds : ashlari_box_none();
+    (void)ashlari_tree_diff(&before->tree, &grid->tree, grow_bounds, &grid->bounds);
+    if (!grid->tree.top || grid->tree.level >= ASHLARI_MAX_TREE_LEVEL - 1) return;
+    /* Otherwise they would trail behind a viewer for ever. */
+    const ashlar_box all = ashlari_all_chunks();
+    const ashlar_box window = ashlari_tree_window(&grid->tree);
+    const ashlar_box chunks = ashlari_box_meet(&window, &all);
+    const ashlar_box cells = ashlari_cells_of(&chunks);
+    grid->bounds = ashlari_box_meet(&grid->bounds, &cells);
+    if (ashlari_box_is_empty(&grid->bounds)) grid->bounds = ashlari_box_none();
 }
 
 typedef struct resolver {

@@ -25,19 +25,12 @@ ASHLARI_INLINE ashlar_material_id ashlari_grid_material(const ashlari_grid *grid
     return ashlari_view_material(ashlari_grid_view(grid, chunk), ashlari_cell_index(cell));
 }
 
-/* Whether `chunk` is anything but what it would be without an entry. */
-static inline bool ashlari_grid_has_content(const ashlari_grid *grid, const int32_t chunk[3]) {
-    const ashlari_slot slot = ashlari_tree_get(&grid->tree, chunk);
-    return slot != ASHLARI_ABSENT && slot != ashlari_backgrounds_get(&grid->backgrounds, chunk);
-}
-
 /* The view of `chunk`, and a large box of chunks around it that have the same. */
 ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3],
                                  ashlar_box *out_extent);
 
-/* Brings `bounds` up to date in a grid that was changed from `before`. False if its tree was not.
- */
-bool ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before);
+/* Brings `bounds` up to date in a grid that was changed from `before`. */
+void ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before);
 
 /* As ashlari_tree_visit(), with views for slots. */
 ashlar_status ashlari_grid_visit(const ashlari_grid *grid, const ashlar_box *chunks,

@@ -77,6 +77,7 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
                           .own = own,
                           .lease_count = 0,
                           .unknown_count = 0,
+                          .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
                           .leases = (ashlari_held *)(halo->views + strides[3])};
     ashlari_retain(halo->rules);
     take_leases(halo, &snapshot->grid);
@@ -93,8 +94,8 @@ void ashlar_halo_destroy(ashlar_halo *halo) {
 
 bool ashlari_halo_covers(const ashlar_halo *halo, const ashlar_footprint *footprint) {
     const ashlar_footprint *held = &halo->footprint;
-    bool covers =
-        held->neighbors >= footprint->neighbors && !(footprint->channels & ~held->channels);
+    bool covers = held->neighbors >= footprint->neighbors &&
+                  !(footprint->channels & ~held->channels) && !(footprint->flags & ~held->flags);
     for (int axis = 0; axis < 3; axis++) {
         covers &= held->below[axis] >= footprint->below[axis] &&
                   held->above[axis] >= footprint->above[axis];
@@ -146,28 +147,70 @@ ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *
     return ASHLAR_OK;
 }
 
-bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_snapshot *snapshot) {
+/* The offset of lease `index`. False if `footprint` does not read it. */
+static bool reads_lease(const ashlar_halo *halo, const ashlar_footprint *footprint, uint32_t index,
+                        int32_t out_offset[3]) {
+    for (int axis = 0; axis < 3; axis++) out_offset[axis] = halo->leases[index].offset[axis];
+    const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+    return ashlari_box_holds(&offsets, out_offset) &&
+           ashlari_footprint_reads(footprint, out_offset);
+}
+
+bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_footprint *footprint,
+                           const ashlar_snapshot *snapshot) {
     const ashlari_rules *const rules[2] = {halo->rules, snapshot->rules};
     for (uint32_t i = 0; i < halo->lease_count; i++) {
         const ashlari_view held = halo->leases[i].view;
-        const int32_t offset[3] = {halo->leases[i].offset[0], halo->leases[i].offset[1],
-                                   halo->leases[i].offset[2]};
+        int32_t offset[3];
+        if (!reads_lease(halo, footprint, i, offset)) continue;
         if (rules[0] != rules[1] && ashlari_view_any(held, ashlari_is_redefined, rules))
             return true;
 
         const ashlari_view current = view_beside(&snapshot->grid, halo->chunk, offset);
         if (current == held) continue;
         ashlari_changes changes;
+        ashlari_mask changed;
         ashlari_changes_find(held, current, &changes);
-        if (ashlari_footprint_sees(&halo->footprint, offset, &changes)) return true;
+        ashlari_footprint_select(footprint, &changes, &changed);
+        if (ashlari_footprint_sees(footprint, offset, &changed)) return true;
     }
     return false;
+}
+
+bool ashlari_halo_lacks(const ashlar_halo *halo, const ashlar_footprint *footprint) {
+    for (uint32_t i = 0; halo->unknown_count > 0 && i < halo->lease_count; i++) {
+        int32_t offset[3];
+        if (halo->leases[i].view == ASHLARI_UNKNOWN_TILE && reads_lease(halo, footprint, i, offset))
+            return true;
+    }
+    return false;
+}
+
+ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
+    ashlar_halo *flat = ashlari_allocate(halo->heap, halo->size);
+    if (!flat) return NULL;
+    memcpy(flat, halo, halo->size);
+    flat->leases =
+        (ashlari_held *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
+    flat->may_have_overlays = false;
+    ashlari_retain(flat->rules);
+    bool whole = true;
+    for (uint32_t i = 0; i < flat->lease_count; i++) {
+        ashlari_held *held = &flat->leases[i];
+        held->view = ashlari_view_flatten(flat->heap, held->view);
+        flat->views[flat->own + held->offset[0] + held->offset[1] * flat->strides[1] +
+                    held->offset[2] * flat->strides[2]] = held->view;
+        whole &= held->view != ASHLARI_ABSENT;
+    }
+    if (whole) return flat;
+    ashlar_halo_destroy(flat);
+    return NULL;
 }
 
 ashlar_status ashlar_halo_check_stale(const ashlar_halo *halo, const ashlar_snapshot *snapshot,
                                       uint32_t *out_stale) {
     if (!out_stale) return ASHLAR_ERROR_ARGUMENT;
     const bool valid = halo && snapshot && halo->heap == snapshot->object.heap;
-    *out_stale = !valid || ashlari_halo_is_stale(halo, snapshot);
+    *out_stale = !valid || ashlari_halo_is_stale(halo, &halo->footprint, snapshot);
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }

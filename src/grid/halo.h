@@ -23,6 +23,7 @@ struct ashlar_halo {
     int32_t own; /* Where the halo's own chunk is among the views. */
     uint32_t lease_count;
     uint32_t unknown_count;
+    bool may_have_overlays;
     ashlari_held *leases; /* Its own chunk first. They follow the views in memory. */
     ashlari_view views[]; /* One for each of `offsets`; set only where the footprint reads. */
 };
@@ -39,12 +40,23 @@ bool ashlari_halo_covers(const ashlar_halo *halo, const ashlar_footprint *footpr
 static inline ashlar_lease ashlari_halo_lease(const ashlar_halo *halo, uint32_t index) {
     const ashlari_held *held = &halo->leases[index];
     const int32_t *own = halo->chunk;
+    const ashlari_overlay_list *overlays = ashlari_view_overlays(held->view);
     return (ashlar_lease){
         ashlari_view_version(held->view),
+        overlays ? overlays->version : 0,
         {own[0] + held->offset[0], own[1] + held->offset[1], own[2] + held->offset[2]},
         0};
 }
 
-bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_snapshot *snapshot);
+/* Whether `snapshot` differs anywhere in `footprint`, which the halo covers. */
+bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_footprint *footprint,
+                           const ashlar_snapshot *snapshot);
+
+/* Whether any chunk that `footprint` reads is unknown. */
+bool ashlari_halo_lacks(const ashlar_halo *halo, const ashlar_footprint *footprint);
+
+/* A halo of the same cells whose views have no patches, or NULL. Its leases are its own, so it does
+ * not tell the versions of overlays. */
+ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo);
 
 #endif

@@ -8,6 +8,16 @@ bool ashlari_mask_touches(const ashlari_mask *mask, const ashlar_box *local) {
     return (any & ashlari_bit_span(local->min[0], local->max[0])) != 0;
 }
 
+void ashlari_mask_fill(ashlari_mask *mask, const ashlar_box *local, bool value) {
+    const uint32_t span = ashlari_bit_span(local->min[0], local->max[0]);
+    for (int32_t z = local->min[2]; z <= local->max[2]; z++) {
+        for (int32_t y = local->min[1]; y <= local->max[1]; y++) {
+            uint16_t *row = &mask->rows[y + 16 * z];
+            *row = (uint16_t)(value ? *row | span : *row & ~span);
+        }
+    }
+}
+
 ashlar_box ashlari_mask_bounds(const ashlari_mask *mask) {
     uint32_t used[3] = {0};
     for (uint32_t row = 0; row < 256; row++) {
@@ -22,6 +32,16 @@ ashlar_box ashlari_mask_bounds(const ashlari_mask *mask) {
         bounds.max[axis] = (int32_t)ashlari_highest_bit(used[axis]);
     }
     return bounds;
+}
+
+ashlar_box ashlari_mask_cells(const ashlari_mask *mask, const int32_t chunk[3]) {
+    ashlar_box cells = ashlari_mask_bounds(mask);
+    if (ashlari_box_is_empty(&cells)) return cells;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.min[axis] += 16 * chunk[axis];
+        cells.max[axis] += 16 * chunk[axis];
+    }
+    return cells;
 }
 
 ashlar_box ashlari_children_bounds(uint64_t children) {

@@ -13,9 +13,17 @@ ASHLARI_INLINE bool ashlari_mask_get(const ashlari_mask *mask, uint32_t cell_ind
     return mask->rows[cell_index >> 4] >> (cell_index & 15) & 1;
 }
 
+static inline void ashlari_mask_join(ashlari_mask *mask, const ashlari_mask *other) {
+    for (size_t row = 0; row < 256; row++) mask->rows[row] |= other->rows[row];
+}
+
 /* Boxes here are counted from the chunk's corner, and lie within it. */
 bool ashlari_mask_touches(const ashlari_mask *mask, const ashlar_box *local);
+void ashlari_mask_fill(ashlari_mask *mask, const ashlar_box *local, bool value);
 ashlar_box ashlari_mask_bounds(const ashlari_mask *mask);
+
+/* The same bounds among the cells of the world. */
+ashlar_box ashlari_mask_cells(const ashlari_mask *mask, const int32_t chunk[3]);
 
 /* The bounds, from 0 to 3, of the children or cells in a mask of 64 that is not empty. */
 ashlar_box ashlari_children_bounds(uint64_t children);

@@ -5,12 +5,28 @@
 
 #include <ashlar/snapshot.h>
 
-static void drop_root(void *object) {
-    ashlar_snapshot *root = object;
-    ashlari_release(root->rules);
-    ashlari_tree_clear(&root->grid.tree);
-    ashlari_tree_clear(&root->meshes.results);
-    ashlari_tree_clear(&root->meshes.dirty);
+static void each_reference(const ashlar_snapshot *root, void (*count)(const void *object)) {
+    count(root->rules);
+    count(root->grid.tree.top);
+    count(root->source.tree.top);
+    count(root->overlays.by_id.top);
+    count(root->overlays.by_chunk.top);
+    for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
+        count(root->derived[kind].results.top);
+        count(root->derived[kind].safety.top);
+    }
+}
+
+static void retain(const void *object) {
+    ashlari_retain(object);
+}
+
+static void release(const void *object) {
+    ashlari_release(object);
+}
+
+static void drop_root(void *root) {
+    each_reference(root, release);
 }
 
 ashlar_snapshot *ashlari_root_create(ashlari_heap *heap, const ashlari_settings *settings) {
@@ -31,10 +47,7 @@ ashlar_snapshot *ashlari_root_fork(const ashlar_snapshot *base) {
     /* Not the header: other threads may be counting it. */
     const size_t skip = sizeof(ashlari_object);
     memcpy((char *)root + skip, (const char *)base + skip, sizeof *root - skip);
-    ashlari_retain(root->rules);
-    ashlari_retain(root->grid.tree.top);
-    ashlari_retain(root->meshes.results.top);
-    ashlari_retain(root->meshes.dirty.top);
+    each_reference(root, retain);
     return root;
 }
 
@@ -56,9 +69,9 @@ ashlar_status ashlar_snapshot_get_info(const ashlar_snapshot *snapshot,
         .cell_size = snapshot->settings.cell_size,
         .version = snapshot->version,
         .rules_version = snapshot->rules->version,
-        .solid_chunks = ashlari_tree_solid_bounds(&snapshot->grid.tree),
+        .solid_chunks = ashlari_tree_solid_bounds(&snapshot->source.tree),
         .simd = snapshot->settings.simd,
-        .background_count = snapshot->grid.backgrounds.count,
+        .background_count = snapshot->source.backgrounds.count,
     };
     ashlari_write_sized(out_info, &info, sizeof info);
     return ASHLAR_OK;
@@ -68,10 +81,10 @@ ashlar_status ashlar_snapshot_get_background(const ashlar_snapshot *snapshot, ui
                                              ashlar_box *out_chunks,
                                              ashlar_material_id *out_material) {
     if (out_material) *out_material = ASHLAR_UNKNOWN;
-    if (!snapshot || index >= snapshot->grid.backgrounds.count || !out_chunks || !out_material) {
+    if (!snapshot || index >= snapshot->source.backgrounds.count || !out_chunks || !out_material) {
         return ASHLAR_ERROR_ARGUMENT;
     }
-    const ashlari_background *background = &snapshot->grid.backgrounds.items[index];
+    const ashlari_background *background = &snapshot->source.backgrounds.items[index];
     *out_chunks = background->chunks;
     *out_material = (ashlar_material_id)background->material;
     return ASHLAR_OK;

@@ -4,6 +4,7 @@
 
 #include "base/simd.h"
 #include "grid/grid.h"
+#include "grid/overlay.h"
 #include "grid/rules.h"
 
 #include <ashlar/diff.h>
@@ -15,10 +16,13 @@ typedef struct ashlari_settings {
     ashlar_simd simd;
 } ashlari_settings;
 
+/* The kinds of derived data. A set of kinds has a bit for each. */
+enum { ASHLARI_MESHES, ASHLARI_COLLIDERS, ASHLARI_KIND_COUNT };
+
 /* The state of one kind of derived data. */
 typedef struct ashlari_derived {
     ashlari_tree results; /* Leaves of a kind that this layer does not know. */
-    ashlari_tree dirty;   /* Tiles: the version of the root in which each input last changed. */
+    ashlari_tree safety;  /* See grid/safety.h. */
 } ashlari_derived;
 
 struct ashlar_snapshot {
@@ -26,8 +30,10 @@ struct ashlar_snapshot {
     uint64_t version;
     ashlari_settings settings;
     ashlari_rules *rules;
-    ashlari_derived meshes;
-    ashlari_grid grid;
+    ashlari_grid grid;   /* What queries and halos see: the source with overlays applied. */
+    ashlari_grid source; /* What is edited, read back and saved. Its bounds are not kept. */
+    ashlari_overlays overlays;
+    ashlari_derived derived[ASHLARI_KIND_COUNT];
 };
 
 /* A root in which all is unknown, or NULL. */

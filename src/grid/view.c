@@ -1,5 +1,7 @@
 #include "grid/view.h"
 
+#include "grid/patch.h"
+
 /* Up to here, matching each palette entry against whole planes beats reading each cell. */
 enum { SMALL_PALETTE = 64 };
 
@@ -7,6 +9,8 @@ void ashlari_view_decode(ashlari_view view, ashlar_material_id *out_cells) {
     if (ashlari_is_tile(view)) {
         const ashlar_material_id material = ashlari_view_material(view, 0);
         for (size_t i = 0; i < ASHLAR_CHUNK_CELLS; i++) out_cells[i] = material;
+    } else if (ashlari_view_patch(view)) {
+        ashlari_patch_decode(ashlari_view_patch(view), out_cells);
     } else {
         ashlari_chunk_decode(ashlari_view_chunk(view), out_cells);
     }
@@ -14,6 +18,7 @@ void ashlari_view_decode(ashlari_view view, ashlar_material_id *out_cells) {
 
 bool ashlari_view_any(ashlari_view view, ashlari_material_test *test, const void *user) {
     if (ashlari_view_is_uniform(view)) return test(user, ashlari_view_material(view, 0));
+    if (ashlari_view_patch(view)) return ashlari_patch_any(ashlari_view_patch(view), test, user);
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
     for (uint32_t i = 0; i < chunk->palette_size; i++) {
         if (test(user, ashlari_chunk_palette(chunk)[i])) return true;
@@ -58,6 +63,10 @@ void ashlari_view_select(ashlari_view view, ashlari_material_test *test, const v
                          ashlari_mask *out_mask) {
     if (ashlari_view_is_uniform(view)) {
         memset(out_mask, test(user, ashlari_view_material(view, 0)) ? 0xFF : 0, sizeof *out_mask);
+        return;
+    }
+    if (ashlari_view_patch(view)) {
+        ashlari_patch_select(ashlari_view_patch(view), test, user, out_mask);
         return;
     }
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
@@ -117,7 +126,10 @@ static bool is_other_material(const void *user, ashlar_material_id material) {
 }
 
 bool ashlari_views_compare_cells(ashlari_view a, ashlari_view b, ashlari_mask *out_changed) {
-    if (ashlari_view_is_uniform(a) || ashlari_view_is_uniform(b)) {
+    a = ashlari_view_cells(a);
+    b = ashlari_view_cells(b);
+    const bool patched = ashlari_view_patch(a) || ashlari_view_patch(b);
+    if (!patched && (ashlari_view_is_uniform(a) || ashlari_view_is_uniform(b))) {
         const ashlari_view uniform = ashlari_view_is_uniform(a) ? a : b;
         const ashlari_view other = uniform == a ? b : a;
         const ashlar_material_id material = ashlari_view_material(uniform, 0);

@@ -4,8 +4,8 @@
 
 #include "grid/chunk.h"
 
-/* A slot that is never absent: backgrounds are applied, and unknown space is a tile. It borrows
- * from the root or halo that gave it. */
+/* A slot that is never absent: backgrounds and overlays are applied, and unknown space is a tile.
+ * It borrows from the root or halo that gave it. */
 typedef ashlari_slot ashlari_view;
 
 /* NULL for a tile. */
@@ -20,7 +20,8 @@ ASHLARI_INLINE ashlar_material_id ashlari_view_material(ashlari_view view, uint3
 
 /* Whether all cells are the same, which ashlari_view_material() then gives for any index. */
 ASHLARI_INLINE bool ashlari_view_is_uniform(ashlari_view view) {
-    return ashlari_is_tile(view) || ashlari_view_chunk(view)->bits == 0;
+    const ashlar_chunk *chunk = ashlari_view_chunk(view);
+    return !chunk || (chunk->bits == 0 && !ashlari_chunk_is_patched(chunk));
 }
 
 ASHLARI_INLINE bool ashlari_view_is_air(ashlari_view view) {
@@ -40,7 +41,8 @@ void ashlari_view_decode(ashlari_view view, ashlar_material_id *out_cells);
 
 typedef bool ashlari_material_test(const void *user, ashlar_material_id material);
 
-/* Whether any material of the view, air and unknown included, passes the test. */
+/* Whether any material of the view, air and unknown included, passes the test. Under overlays
+ * it may be one that is hidden. */
 bool ashlari_view_any(ashlari_view view, ashlari_material_test *test, const void *user);
 
 /* Marks the cells whose material passes the test. */

@@ -44,6 +44,25 @@ ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, ashlar_mesher mesher
     return mesh;
 }
 
+static ashlar_status build_plain(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                                 ashlar_mesh **out_mesh) {
+    if (ashlari_view_is_air(ashlari_halo_view(halo, 0, 0, 0))) return ASHLAR_OK;
+    return ASHLARI_KERNEL_FOR(halo->settings.simd, ashlari_mesh_cubes)(halo, options->mesher,
+                                                                       out_mesh);
+}
+
+/* The kernels read whole bit planes, so a job with overlays gets scratch chunks with them in. */
+static ashlar_status build_patched(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                                   ashlar_mesh **out_mesh) {
+    ashlar_halo *flat = ashlari_halo_flatten(halo);
+    if (!flat) return ASHLAR_ERROR_MEMORY;
+    const ashlar_status status = build_plain(flat, options, out_mesh);
+    ashlar_halo_destroy(flat);
+    for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
+        (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
+    return status;
+}
+
 ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_options *options,
                                 ashlar_mesh **out_mesh) {
     if (out_mesh) *out_mesh = NULL;
@@ -52,17 +71,19 @@ ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_optio
         return ASHLAR_ERROR_ARGUMENT;
     const ashlar_footprint footprint = ashlari_mesh_footprint(&chosen);
     if (!ashlari_halo_covers(halo, &footprint)) return ASHLAR_ERROR_ARGUMENT;
-    if (halo->unknown_count > 0) return ASHLAR_ERROR_UNKNOWN_SPACE;
-    if (ashlari_view_is_air(ashlari_halo_view(halo, 0, 0, 0))) return ASHLAR_OK;
-    return ASHLARI_KERNEL_FOR(halo->settings.simd, ashlari_mesh_cubes)(halo, chosen.mesher,
-                                                                       out_mesh);
+    if (ashlari_halo_lacks(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
+    for (uint32_t i = 0; halo->may_have_overlays && i < halo->lease_count; i++) {
+        if (ashlari_view_patch(halo->leases[i].view)) return build_patched(halo, &chosen, out_mesh);
+    }
+    return build_plain(halo, &chosen, out_mesh);
 }
 
 ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                                        const ashlar_mesh **out_mesh) {
     if (out_mesh) *out_mesh = NULL;
     if (!snapshot || !ashlari_is_chunk(chunk) || !out_mesh) return ASHLAR_ERROR_ARGUMENT;
-    *out_mesh = ashlari_branch_of(ashlari_tree_get(&snapshot->meshes.results, chunk));
+    *out_mesh =
+        ashlari_branch_of(ashlari_tree_get(&snapshot->derived[ASHLARI_MESHES].results, chunk));
     return ASHLAR_OK;
 }
 

@@ -9,25 +9,23 @@ typedef struct neighborhood {
     ashlari_view view; /* Absent at first. */
 } neighborhood;
 
-static ashlar_material_id material_at(const ashlari_cast *cast, neighborhood *near,
-                                      const int32_t cell[3]) {
+static ashlari_pieces pieces_at(const ashlari_cast *cast, neighborhood *near,
+                                const int32_t cell[3]) {
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
     if (near->view == ASHLARI_ABSENT || memcmp(chunk, near->chunk, sizeof chunk) != 0) {
         memcpy(near->chunk, chunk, sizeof chunk);
         near->view = ashlari_grid_view(&cast->query.snapshot->grid, chunk);
     }
-    return ashlari_view_material(near->view, ashlari_cell_index(cell));
+    return ashlari_pieces_of(&cast->query.filter, near->view, ashlari_cell_index(cell));
 }
 
 static const ashlari_traits *traits_of(const ashlari_cast *cast, ashlar_material_id material) {
     return ashlari_traits_of(cast->query.snapshot->rules, material);
 }
 
-/* Unknown cells count as full cubes that stop everything. */
-static bool can_stop(const void *cast, ashlar_material_id material) {
-    return material == ASHLAR_UNKNOWN ||
-           (traits_of(cast, material)->layers & ((const ashlari_cast *)cast)->query.layers) != 0;
+static bool can_stop(const ashlari_cast *cast, ashlar_material_id material) {
+    return ashlari_filter_stops(&cast->query.filter, material);
 }
 
 static bool is_full_stop(const void *cast, ashlar_material_id material) {
@@ -52,15 +50,14 @@ static bool is_in_the_way(const void *user, ashlar_material_id material) {
     return reached && can_stop(cast, material);
 }
 
-static void box_of(const ashlari_cast *cast, const ashlari_stop *stop, double low[3],
-                   double high[3]) {
-    const ashlari_traits *traits = traits_of(cast, stop->material);
-    const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
-    const ashlar_material_box *box =
-        traits->box_count ? &traits->definition->material.boxes[stop->box] : &cube;
+static bool is_unknown(const ashlari_stop *stop) {
+    return stop->piece.material == ASHLAR_UNKNOWN;
+}
+
+static void box_of(const ashlari_stop *stop, double low[3], double high[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        low[axis] = stop->cell[axis] + box->min[axis] / 16.0;
-        high[axis] = stop->cell[axis] + box->max[axis] / 16.0;
+        low[axis] = stop->cell[axis] + (double)stop->piece.low[axis];
+        high[axis] = stop->cell[axis] + (double)stop->piece.high[axis];
     }
 }
 
@@ -71,8 +68,15 @@ static bool is_buried(const ashlari_cast *cast, neighborhood *near, const ashlar
     if (plane != beside[axis] + (face & 1)) return false;
     beside[axis] += face & 1 ? 1 : -1;
     if (!ashlari_is_cell(beside)) return false;
-    const ashlar_material_id material = material_at(cast, near, beside);
-    return material != ASHLAR_UNKNOWN && is_full_stop(cast, material);
+    const ashlari_pieces pieces = pieces_at(cast, near, beside);
+    if (pieces.material == ASHLAR_UNKNOWN) return false;
+    /* An object goes on in the next cell, whether or not it fills that. */
+    ashlari_pieces rest = pieces;
+    rest.next = rest.count;
+    for (ashlari_piece piece; ashlari_pieces_next(&rest, &piece);) {
+        if (piece.overlay == stop->piece.overlay) return true;
+    }
+    return ashlari_pieces_fill_cell(pieces);
 }
 
 /* Of the faces met at once: an open one if there is any, and of those the last to be stepped. */
@@ -97,8 +101,7 @@ static void choose_face(const ashlari_cast *cast, neighborhood *near, uint32_t f
 static bool precedes(const ashlari_line *line, const ashlari_stop *a, const ashlari_stop *b) {
     const int order = ashlari_times_compare(line, &a->time, &b->time);
     if (order != 0) return order < 0;
-    if ((a->material == ASHLAR_UNKNOWN) != (b->material == ASHLAR_UNKNOWN))
-        return b->material == ASHLAR_UNKNOWN;
+    if (is_unknown(a) != is_unknown(b)) return is_unknown(b);
     if (a->buried != b->buried) return b->buried;
     int64_t lead = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -110,19 +113,19 @@ static bool precedes(const ashlari_line *line, const ashlari_stop *a, const ashl
 
 /* The first box of a cell that the line meets. */
 static ashlari_stop test_boxes(const ashlari_cast *cast, neighborhood *near, const int32_t cell[3],
-                               ashlar_material_id material) {
+                               ashlari_pieces pieces) {
     ashlari_stop first = {0};
-    ashlari_stop stop = {.cell = {cell[0], cell[1], cell[2]}, .material = material, .exists = true};
-    do {
+    ashlari_stop stop = {.cell = {cell[0], cell[1], cell[2]}, .exists = true};
+    while (ashlari_pieces_next(&pieces, &stop.piece)) {
         double low[3];
         double high[3];
         ashlari_meeting touch;
-        box_of(cast, &stop, low, high);
+        box_of(&stop, low, high);
         if (!ashlari_line_touches(&cast->line, low, high, &touch)) continue;
         stop.time = touch.time;
         choose_face(cast, near, touch.faces, low, high, &stop);
         if (!first.exists || precedes(&cast->line, &stop, &first)) first = stop;
-    } while (++stop.box < traits_of(cast, material)->box_count);
+    }
     return first;
 }
 
@@ -136,8 +139,9 @@ static bool stops_between(const ashlari_cast *cast, neighborhood *near, ashlar_m
     do {
         int32_t cell[3];
         ashlari_walk_get_cell(&cast->walk, &cast->line, lane, cell);
-        const ashlar_material_id material = material_at(cast, near, cell);
-        if (!is_full_stop(cast, material) || (material == ASHLAR_UNKNOWN && own != ASHLAR_UNKNOWN))
+        const ashlari_pieces pieces = pieces_at(cast, near, cell);
+        if (!ashlari_pieces_fill_cell(pieces) ||
+            (pieces.material == ASHLAR_UNKNOWN && own != ASHLAR_UNKNOWN))
             return false;
         lane = ashlari_next_lane(cast->walk.lanes, lane);
     } while (lane != 0);
@@ -147,13 +151,14 @@ static bool stops_between(const ashlari_cast *cast, neighborhood *near, ashlar_m
 static void test_cell(ashlari_cast *cast, neighborhood *near) {
     int32_t cell[3];
     ashlari_walk_get_cell(&cast->walk, &cast->line, cast->walk.lane, cell);
-    const ashlar_material_id material = material_at(cast, near, cell);
-    if (!can_stop(cast, material) || (runs_between(cast) && !stops_between(cast, near, material)))
+    const ashlari_pieces pieces = pieces_at(cast, near, cell);
+    if ((pieces.count == 0 && !pieces.patch) ||
+        (runs_between(cast) && !stops_between(cast, near, pieces.material)))
         return;
-    const bool passes = material == ASHLAR_UNKNOWN && cast->query.pass_unknown;
+    const bool passes = pieces.material == ASHLAR_UNKNOWN && cast->query.pass_unknown;
     if (passes && cast->passed.exists) return;
 
-    const ashlari_stop stop = test_boxes(cast, near, cell, material);
+    const ashlari_stop stop = test_boxes(cast, near, cell, pieces);
     if (passes) cast->passed = stop;
     if (passes || !stop.exists ||
         (cast->given.exists && !precedes(&cast->line, &cast->given, &stop)))
@@ -176,7 +181,8 @@ static bool find_clear_chunks(const ashlari_cast *cast, ashlar_box *out_chunks) 
         ashlari_chunk_of(chunk, chunk);
         const ashlari_view view = ashlari_grid_locate(&cast->query.snapshot->grid, chunk, &extent);
         *out_chunks = ashlari_box_meet(out_chunks, &extent);
-        const bool open = !ashlari_view_any(view, between ? is_full_stop : is_in_the_way, cast);
+        const bool open = !ashlari_view_patch(view) &&
+                          !ashlari_view_any(view, between ? is_full_stop : is_in_the_way, cast);
         const bool passed = view == ASHLARI_UNKNOWN_TILE && cast->passed.exists;
         all_clear &= open || passed;
         any_open |= open || passed;
@@ -203,23 +209,23 @@ static void advance(ashlari_cast *cast, int32_t searched_chunk[3]) {
 static void describe_stop(const ashlari_cast *cast, const ashlari_stop *stop, ashlar_ray_hit *hit) {
     const ashlari_line *line = &cast->line;
     const ashlar_snapshot *snapshot = cast->query.snapshot;
-    ashlari_hit_clear(
-        hit, stop->material == ASHLAR_UNKNOWN ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT,
-        ashlari_time_value(line, &stop->time));
+    ashlari_hit_clear(hit, is_unknown(stop) ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT,
+                      ashlari_time_value(line, &stop->time));
     int32_t chunk[3];
     ashlari_chunk_of(stop->cell, chunk);
     memcpy(hit->cell, stop->cell, sizeof hit->cell);
     hit->version = ashlari_view_version(ashlari_grid_view(&snapshot->grid, chunk));
-    hit->material = stop->material;
+    hit->overlay = stop->piece.overlay;
+    hit->material = stop->piece.material;
     /* An origin on a plane between two solids is inside as well. */
     if (!stop->buried || ashlari_time_sign(line, &stop->time) != 0) hit->face = stop->face;
-    hit->box = stop->box;
+    hit->box = stop->piece.box;
     if (hit->face == ASHLAR_FACE_NONE) hit->flags = ASHLAR_HIT_STARTED_INSIDE;
 
     double low[3];
     double high[3];
     double way[3];
-    box_of(cast, stop, low, high);
+    box_of(stop, low, high);
     const int met = stop->time.axis;
     for (int axis = 0; axis < 3; axis++) {
         /* On an extreme line t may have saturated, though the point is an ordinary one. */

@@ -5,6 +5,7 @@
 #ifndef ASHLARI_RAY_CAST_H
 #define ASHLARI_RAY_CAST_H
 
+#include "grid/pieces.h"
 #include "grid/root.h"
 #include "ray/walk.h"
 
@@ -15,7 +16,7 @@ typedef struct ashlari_ray_query {
     const ashlar_snapshot *snapshot;
     double unit; /* The length of a cell in the rays as they are given. */
     ashlari_policy policy;
-    ashlar_layers layers;
+    ashlari_filter filter;
     uint32_t visit_budget;
     bool pass_unknown;
     /* For lines of sight, else NULL: the rays of the call, and the residue of each direction. */
@@ -27,9 +28,8 @@ typedef struct ashlari_ray_query {
 typedef struct ashlari_stop {
     ashlari_time time;
     int32_t cell[3];
-    ashlar_material_id material;
+    ashlari_piece piece;
     ashlar_face face;
-    uint8_t box;
     bool buried;
     bool exists;
 } ashlari_stop;

@@ -16,17 +16,22 @@ _Static_assert(sizeof(resumable) <= sizeof(ashlar_cast), "the cast must fit its 
 ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray_options *options,
                                ashlar_layers default_layers, ashlari_ray_query *out_query) {
     if (!snapshot) return false;
-    *out_query = (ashlari_ray_query){
-        .snapshot = snapshot, .unit = snapshot->settings.cell_size, .layers = default_layers};
+    *out_query =
+        (ashlari_ray_query){.snapshot = snapshot,
+                            .unit = snapshot->settings.cell_size,
+                            .filter = {.rules = snapshot->rules, .layers = default_layers}};
     if (!options) return true;
     ashlar_ray_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_ray_options, &chosen, options)) return false;
     out_query->policy = (ashlari_policy){chosen.contact, chosen.plane, chosen.ends};
-    if (chosen.layers) out_query->layers = chosen.layers;
+    if (chosen.layers) out_query->filter.layers = chosen.layers;
+    out_query->filter.ignored = chosen.ignored;
+    out_query->filter.ignored_count = chosen.ignored_count;
     out_query->visit_budget = chosen.visit_budget;
     out_query->pass_unknown = chosen.flags & ASHLAR_RAY_PASS_UNKNOWN;
     return ashlari_policy_is_valid(&out_query->policy) && ashlari_layers_are_valid(chosen.layers) &&
-           !(chosen.flags & ~(uint32_t)ASHLAR_RAY_PASS_UNKNOWN) && chosen.reserved == 0;
+           !(chosen.flags & ~(uint32_t)ASHLAR_RAY_PASS_UNKNOWN) && chosen.reserved == 0 &&
+           (chosen.ignored || chosen.ignored_count == 0);
 }
 
 /* A budget counts the visits of the exact cast, so that it ends at the same cell on every machine.

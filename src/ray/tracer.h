@@ -127,11 +127,12 @@ ASHLARI_INLINE bool judge(const ashlari_ray_query *query, const tracer *ray, ash
     if (last < ashlari_most(early, 0)) return false;
     if (exit == 0 && !ashlari_start_is_closed(&query->policy)) return false;
 
-    if (slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE) {
-        const uint32_t index = int4_nibbles(real_cell(ray, corner));
+    const uint32_t index = int4_nibbles(real_cell(ray, corner));
+    if (slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE &&
+        !ashlari_view_patch_at(slot, index)) {
         const ashlar_material_id material = ashlari_view_material(slot, index);
-        const ashlari_traits *traits = ashlari_traits_of(query->snapshot->rules, material);
-        if (!(traits->layers & query->layers)) return false;
+        const ashlari_traits *traits = ashlari_traits_of(query->filter.rules, material);
+        if (!(traits->layers & query->filter.layers)) return false;
         const uint32_t axes = vec4_less(vec4_repeat(early), times);
         if (size == 1 && traits->box_count == 0 && enter > 0 && !(axes & (axes - 1)) &&
             enter * (1 + 0x1p-48) < last) {

@@ -15,7 +15,7 @@ ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],
     content->version = ashlari_world_next_version(edit->world);
     const ashlari_slot slot = ashlari_chunk_settle(content);
     const ashlar_status status =
-        ashlari_tree_set(&edit->root->grid.tree, edit->world->heap, chunk, slot);
+        ashlari_tree_set(&edit->root->source.tree, edit->world->heap, chunk, slot);
     ashlari_slot_release(slot);
     return status;
 }
@@ -37,7 +37,7 @@ static ashlar_status pack_extras(ashlari_heap *heap, const ashlari_draft *draft,
 
 static ashlar_status seal(ashlar_edit *edit, const int32_t chunk[3]) {
     ashlari_heap *heap = edit->world->heap;
-    ashlari_tree *tree = &edit->root->grid.tree;
+    ashlari_tree *tree = &edit->root->source.tree;
     ashlari_draft *draft = draft_in(ashlari_tree_get(tree, chunk));
     if (!draft) return ASHLAR_OK;
     ashlar_chunk *content = ashlari_chunk_encode(heap, ashlari_draft_cells(draft));
@@ -46,7 +46,7 @@ static ashlar_status seal(ashlar_edit *edit, const int32_t chunk[3]) {
         return ASHLAR_ERROR_MEMORY;
     }
     /* Writes that changed nothing leave the chunk, and so its version, as it was. */
-    const ashlari_slot published = ashlari_tree_get(&edit->world->root->grid.tree, chunk);
+    const ashlari_slot published = ashlari_tree_get(&edit->world->root->source.tree, chunk);
     if (ashlari_is_branch(published) &&
         ashlari_chunks_equal(ashlari_branch_of(published), content)) {
         ashlari_release(content);
@@ -62,7 +62,7 @@ static bool is_short_of_room(const ashlari_heap *heap) {
 
 ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
                                  ashlari_draft **out_draft) {
-    ashlari_grid *grid = &edit->root->grid;
+    ashlari_grid *grid = &edit->root->source;
     *out_draft = draft_in(ashlari_tree_get(&grid->tree, chunk));
     if (*out_draft) return ASHLAR_OK;
 

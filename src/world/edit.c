@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "world/draft.h"
 #include "world/invalidate.h"
+#include "world/resolve.h"
 #include "world/world.h"
 
 #include <stdarg.h>
@@ -46,7 +47,7 @@ ashlar_status ashlar_edit_begin(ashlar_world *world, const ashlar_edit_options *
     if (out_edit) *out_edit = NULL;
     ashlar_edit_options chosen;
     if (!world || !ASHLARI_READ_SIZED(ashlar_edit_options, &chosen, options) ||
-        chosen.flags & ~(uint32_t)ASHLAR_EDIT_SKIP_UNKNOWN || !out_edit) {
+        chosen.flags & ~(uint32_t)(ASHLAR_EDIT_SKIP_UNKNOWN | ASHLAR_EDIT_PIECEMEAL) || !out_edit) {
         return ASHLAR_ERROR_ARGUMENT;
     }
     ashlar_edit *edit = &world->edit;
@@ -55,7 +56,7 @@ ashlar_status ashlar_edit_begin(ashlar_world *world, const ashlar_edit_options *
     edit->root = ashlari_root_fork(world->root);
     edit->flags = chosen.flags;
     edit->error.status = ASHLAR_OK;
-    edit->unloads = false;
+    edit->unloads = edit->by_stream = false;
     edit->drafts_opened = 0;
     if (!edit->root) return ASHLAR_ERROR_MEMORY;
     *out_edit = edit;
@@ -73,12 +74,32 @@ static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_
     ashlar_world *world = edit->world;
     ashlar_snapshot *root = edit->root;
     ASHLARI_TRY(ashlari_drafts_seal(edit));
-    ASHLARI_TRY(ashlari_tree_trim(&root->grid.tree, world->heap));
+    ASHLARI_TRY(ashlari_tree_trim(&root->source.tree, world->heap));
     if (root->rules != world->root->rules)
         ASHLARI_TRY(ashlari_rules_finish(root->rules, &edit->error));
+    ASHLARI_TRY(ashlari_resolve(world->root, root));
     root->version = ashlari_world_next_version(world);
-    ASHLARI_TRY(ashlari_invalidate(world, root, out_changes));
+    ASHLARI_TRY(ashlari_invalidate(world, root, edit->flags & ASHLAR_EDIT_PIECEMEAL, out_changes));
+    if (world->stream && !edit->by_stream) ASHLARI_TRY(ashlari_residents_prepare(world, root));
     return edit->unloads || !ashlari_heap_is_full(world->heap) ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+}
+
+/* Publishes the edit's root, or leaves the world as it was. */
+static ashlar_status publish_root(ashlar_edit *edit, ashlari_invalidation *out_changes) {
+    ashlar_world *world = edit->world;
+    const ashlar_snapshot *before = world->root;
+    const ashlar_status status = complete_root(edit, out_changes);
+    ashlari_retain(before);
+    if (status == ASHLAR_OK && out_changes->any) {
+        ashlari_retain(edit->root);
+        ashlari_world_publish(world, edit->root);
+        ashlari_schedule_commit(world);
+    } else {
+        ashlari_schedule_roll_back(&world->schedule);
+    }
+    if (world->stream && !edit->by_stream) ashlari_residents_conclude(world, before, edit->root);
+    ashlari_release(before);
+    return status;
 }
 
 ashlar_status ashlar_edit_commit(ashlar_edit *edit, ashlar_edit_result *out_result,
@@ -94,20 +115,14 @@ ashlar_status ashlar_edit_commit(ashlar_edit *edit, ashlar_edit_result *out_resu
         ashlari_edit_reject(edit, __func__, "the result's struct_size is wrong");
 
     ashlari_invalidation changes = {0};
-    if (edit->error.status == ASHLAR_OK) ashlari_edit_note(edit, complete_root(edit, &changes));
+    if (edit->error.status == ASHLAR_OK) ashlari_edit_note(edit, publish_root(edit, &changes));
     if (edit->error.status != ASHLAR_OK) {
         if (error) *error = edit->error;
         ashlar_edit_cancel(edit);
         return edit->error.status;
     }
-    ashlar_world *world = edit->world;
-    if (changes.any) {
-        ashlari_retain(edit->root);
-        ashlari_world_publish(world, edit->root);
-        world->dirty_count += changes.newly_dirty;
-    }
     ashlar_edit_cancel(edit);
-    result.version = world->root->version;
+    result.version = edit->world->root->version;
     if (!ashlari_box_is_empty(&changes.cells)) result.changed_cells = changes.cells;
     ashlari_write_sized(out_result, &result, sizeof result);
     return ashlari_report(error, ASHLAR_OK);

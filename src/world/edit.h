@@ -15,6 +15,7 @@ struct ashlar_edit {
     uint32_t flags;
     ashlar_error error; /* The first failure. */
     bool unloads;
+    bool by_stream; /* It loads or evicts what is saved already. */
     uint64_t drafts_opened;
     int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of where the latest were opened. */
 };

@@ -90,7 +90,7 @@ static ashlar_status paint_parts(ashlar_edit *edit, const brush *shape, const as
     const coverage covered = find_coverage(shape, chunks);
     if (covered == COVERS_NONE) return ASHLAR_OK;
     if (covered == COVERS_ALL && tile != ASHLARI_ABSENT) {
-        return ashlari_tree_fill(&edit->root->grid.tree, ashlari_edit_heap(edit), chunks,
+        return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks,
                                  ashlari_tile(shape->material));
     }
     if (ashlari_box_is_single(chunks)) return paint_chunk(edit, shape, chunks->min);

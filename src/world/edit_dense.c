@@ -26,7 +26,7 @@ static bool differs_from(const ashlari_dense *dense, const ashlar_material_id *m
 
 static ashlar_status write_cells_in(ashlar_edit *edit, const ashlari_dense *dense,
                                     const ashlar_material_id *materials, const int32_t chunk[3]) {
-    const ashlari_view view = ashlari_grid_view(&edit->root->grid, chunk);
+    const ashlari_view view = ashlari_grid_view(&edit->root->source, chunk);
     if (ashlari_is_tile(view) &&
         !differs_from(dense, materials, chunk, ashlari_view_material(view, 0))) {
         return ASHLAR_OK;
@@ -67,7 +67,7 @@ ashlar_status ashlar_edit_write_cells(ashlar_edit *edit, const ashlar_box *cells
 static ashlar_status write_channel_in(ashlar_edit *edit, const ashlari_dense *dense,
                                       ashlar_channel channel, const uint8_t *values,
                                       const int32_t chunk[3]) {
-    if (ashlari_grid_view(&edit->root->grid, chunk) == ASHLARI_UNKNOWN_TILE) {
+    if (ashlari_grid_view(&edit->root->source, chunk) == ASHLARI_UNKNOWN_TILE) {
         return ashlari_edit_meet_unknown(edit, chunk);
     }
     ashlari_draft *draft;
@@ -115,7 +115,7 @@ ashlar_status ashlar_edit_set_game_bytes(ashlar_edit *edit, const int32_t chunk[
         return ashlari_edit_fail(edit, ASHLAR_ERROR_LIMIT, "a chunk holds %d game bytes at most",
                                  ASHLAR_MAX_GAME_BYTES);
     }
-    if (ashlari_grid_view(&edit->root->grid, chunk) == ASHLARI_UNKNOWN_TILE) {
+    if (ashlari_grid_view(&edit->root->source, chunk) == ASHLARI_UNKNOWN_TILE) {
         return ashlari_edit_meet_unknown(edit, chunk);
     }
     ashlari_draft *draft;

@@ -8,7 +8,7 @@
 static ashlar_status load_if_unknown(ashlar_edit *edit, const void *material,
                                      const ashlar_box *chunks, ashlari_slot tile) {
     if (tile != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
-    return ashlari_tree_fill(&edit->root->grid.tree, ashlari_edit_heap(edit), chunks,
+    return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks,
                              ashlari_tile(*(const ashlar_material_id *)material));
 }
 
@@ -48,7 +48,7 @@ ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
     ASHLARI_TRY(ashlari_edit_check(edit));
     if (!ashlari_is_chunk_box(chunks)) return ashlari_edit_reject(edit, __func__, BAD_BOX);
     edit->unloads = true;
-    return ashlari_edit_note(edit, forget(&edit->root->grid, ashlari_edit_heap(edit), chunks));
+    return ashlari_edit_note(edit, forget(&edit->root->source, ashlari_edit_heap(edit), chunks));
 }
 
 ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
@@ -58,7 +58,7 @@ ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *ch
         return ashlari_edit_reject(edit, __func__, BAD_BOX);
     if (material == ASHLAR_UNKNOWN)
         return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
-    ashlari_backgrounds *backgrounds = &edit->root->grid.backgrounds;
+    ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
     const ashlari_background added = {chunks ? *chunks : ashlari_all_chunks(), material};
 
     /* Those that the new one hides would only use up the list. */
@@ -81,7 +81,7 @@ ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *ch
 
 ashlar_status ashlar_edit_clear_backgrounds(ashlar_edit *edit) {
     ASHLARI_TRY(ashlari_edit_check(edit));
-    edit->root->grid.backgrounds.count = 0;
-    edit->root->grid.backgrounds.open_air = false;
+    edit->root->source.backgrounds.count = 0;
+    edit->root->source.backgrounds.open_air = false;
     return ASHLAR_OK;
 }

@@ -7,11 +7,11 @@
 typedef struct ashlari_invalidation {
     bool any;         /* Whether the roots differ at all. */
     ashlar_box cells; /* The bounds of the cells that do. */
-    uint64_t newly_dirty;
 } ashlari_invalidation;
 
-/* Marks dirty, in `after`, whatever reads a difference from the world's current root. */
-ashlar_status ashlari_invalidate(const ashlar_world *world, ashlar_snapshot *after,
+/* Marks whatever reads a difference between the world's current root and `after`, which gets the
+ * safety overlays. The caller then commits the schedule, or rolls it back. */
+ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bool piecemeal,
                                  ashlari_invalidation *out_changes);
 
 #endif

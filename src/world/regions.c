@@ -17,7 +17,7 @@ static ashlar_status list_region(void *regions, const ashlar_box *chunks, ashlar
 
 ashlar_status ashlari_edit_regions(ashlar_edit *edit, const ashlar_box *chunks,
                                    ashlari_region_editor *editor, const void *user) {
-    const ashlari_grid *grid = &edit->root->grid;
+    const ashlari_grid *grid = &edit->root->source;
     if (ashlari_box_is_single(chunks)) {
         return editor(edit, user, chunks, tile_in(ashlari_grid_view(grid, chunks->min)));
     }

@@ -1,157 +1,265 @@
+#include "world/wave.h"
+
 #include "base/error.h"
-#include "base/sized.h"
-#include "mesh/mesh.h"
+#include "world/job.h"
 #include "world/world.h"
 
-typedef struct member {
-    int32_t chunk[3];
-    ashlar_mesh *mesh;
-} member;
+enum {
+    MAX_WAVES_PER_TASK = 4, /* Behind a job that is stuck, no more than these pile up. */
+    JOBS_PER_TURN = 16      /* Then a large wave lets the others of its rank go first. */
+};
 
-typedef struct job {
-    ashlar_halo *halo; /* NULL if the chunk is not to have a mesh. */
-    ashlar_mesh_options options;
-    ashlar_status status;
-    ashlar_mesh *mesh;
-} job;
+static size_t wave_size(uint32_t count) {
+    return sizeof(ashlari_wave) + count * sizeof(ashlari_member);
+}
 
-void ashlari_wave_clear(ashlari_wave *wave) {
-    for (size_t i = 0; i < wave->finished; i++)
-        ashlari_release(((member *)wave->members.items)[i].mesh);
-    ashlari_array_clear(&wave->members);
+static bool has_jobs_to_give(const ashlari_wave *wave) {
+    return wave->taken < wave->count || wave->returned;
+}
+
+static void enlist(ashlari_wave *wave, ashlari_task *task) {
+    ashlari_member *member = &wave->members[wave->count++];
+    *member =
+        (ashlari_member){.task = task, .wave = wave, .since = task->since, .kinds = task->queued};
+    ashlari_member **end = &task->members;
+    while (*end) end = &(*end)->later;
+    *end = member;
+    wave->behind_others += task->members != member;
+    task->queued = 0;
+}
+
+static ashlar_status start(ashlar_world *world, ashlari_task *leader, ashlari_wave **out_wave) {
+    ashlari_wave *wave = ashlari_allocate(world->heap, wave_size(leader->live));
+    if (!wave) return ASHLAR_ERROR_MEMORY;
+    *wave = (ashlari_wave){.work = {.is_wave = true, .causes = leader->work.causes},
+                           .pinned = world->root};
+    ashlari_retain(wave->pinned);
+    world->schedule.wave_count++;
+    ashlari_queue_push_front(&world->schedule.queue, &wave->work.link, leader->work.link.rank);
+    ashlari_link_remove(&leader->work.link);
+    for (ashlari_task *task = leader, *next; task; task = next) {
+        next = task->next_in_group;
+        task->leader = NULL;
+        if (task->queued) enlist(wave, task);
+        ashlari_task_prune(&world->schedule, task);
+    }
+    *out_wave = wave;
+    return ASHLAR_OK;
+}
+
+/* A group does not start while an earlier wave on one of its chunks has jobs to give: those go
+ * first, and the edits meanwhile merge. False if it has to wait for a wave to end. */
+static bool find_earlier_wave(ashlari_task *leader, ashlari_wave **out_wave) {
+    for (; leader->checked; leader->checked = leader->checked->next_in_group) {
+        int depth = 0;
+        for (ashlari_member *member = leader->checked->members; member; member = member->later) {
+            if (has_jobs_to_give(member->wave)) {
+                *out_wave = member->wave;
+                return true;
+            }
+            depth++;
+        }
+        if (depth >= MAX_WAVES_PER_TASK) return false;
+    }
+    return true;
+}
+
+ashlar_status ashlari_wave_choose(ashlar_world *world, uint64_t ranks, ashlari_wave **out_wave) {
+    *out_wave = NULL;
+    for (ashlari_link *link;
+         (link = ashlari_queue_first_in(&world->schedule.queue, ranks)) != NULL;) {
+        ashlari_work *work = ASHLARI_ITEM_OF(ashlari_work, link, link);
+        if (work->is_wave) {
+            *out_wave = ASHLARI_ITEM_OF(ashlari_wave, work, work);
+            break;
+        }
+        ashlari_task *leader = ASHLARI_ITEM_OF(ashlari_task, work, work);
+        if (find_earlier_wave(leader, out_wave))
+            return *out_wave ? ASHLAR_OK : start(world, leader, out_wave);
+        ashlari_queue_push(&world->schedule.parked, link, 0);
+    }
+    return ASHLAR_OK;
+}
+
+ashlari_member *ashlari_wave_next_member(ashlari_wave *wave) {
+    return wave->returned ? wave->returned : &wave->members[wave->taken];
+}
+
+static void unpin(ashlari_wave *wave) {
     ashlari_release(wave->pinned);
     wave->pinned = NULL;
-    wave->finished = 0;
 }
 
-uint32_t ashlari_jobs_left(const ashlar_world *world) {
-    /* A wave that is built but not yet published still needs a call. */
-    const uint64_t left = world->dirty_count - world->wave.finished;
-    return left > UINT32_MAX ? UINT32_MAX : (uint32_t)left + (left == 0 && world->wave.pinned);
-}
-
-static ashlar_status enlist(void *members, const ashlar_box *chunks, ashlari_slot mark) {
-    if (mark == ASHLARI_ABSENT) return ASHLAR_OK;
-    ASHLARI_EACH_IN_BOX (at, chunks) {
-        ASHLARI_TRY(ashlari_array_push(members, &(member){{at[0], at[1], at[2]}, NULL}));
+void ashlari_wave_give(ashlar_world *world, ashlari_wave *wave) {
+    if (wave->returned) {
+        wave->returned = wave->returned->returned;
+    } else {
+        wave->taken++;
     }
-    return ASHLAR_OK;
-}
-
-static ashlar_status start_wave(ashlar_world *world) {
-    ashlari_wave *wave = &world->wave;
-    wave->members = ashlari_array_make(world->heap, sizeof(member));
-    const ashlar_box all = ashlari_all_chunks();
-    const ashlar_status status =
-        ashlari_tree_visit(&world->root->meshes.dirty, &all, enlist, &wave->members);
-    if (status != ASHLAR_OK) {
-        ashlari_wave_clear(wave);
-        return status;
+    if (!has_jobs_to_give(wave)) {
+        ashlari_link_remove(&wave->work.link);
+    } else if (wave->taken % JOBS_PER_TURN == 0) {
+        ashlari_queue_push(&world->schedule.queue, &wave->work.link, wave->work.link.rank);
     }
-    wave->pinned = world->root;
-    ashlari_retain(wave->pinned);
-    return ASHLAR_OK;
+    /* Its job's leases are all that it needs, and a root would keep evicted chunks alive. */
+    if (wave->count == 1) unpin(wave);
 }
 
-/* Whether the chunk or one beside it is anything but its background. */
-static bool is_near_content(const ashlari_grid *grid, const int32_t chunk[3]) {
-    for (int face = -1; face < 6; face++) {
-        int32_t at[3] = {chunk[0], chunk[1], chunk[2]};
-        if (face >= 0) at[face / 2] += face & 1 ? 1 : -1;
-        if (ashlari_grid_has_content(grid, at)) return true;
+void ashlari_wave_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank) {
+    ashlari_wave *wave = member->wave;
+    member->job = NULL;
+    if (!wave->pinned) {
+        ashlari_wave_abort(world, wave, ASHLAR_ENDING_CANCELLED);
+        return;
     }
-    return false;
+    member->returned = wave->returned;
+    wave->returned = member;
+    if (!wave->work.link.queue) ashlari_queue_push(&world->schedule.queue, &wave->work.link, rank);
 }
 
-static ashlar_status take_job(ashlar_world *world, job *out_job) {
-    const ashlari_wave *wave = &world->wave;
-    const member *next = (const member *)wave->members.items + wave->finished;
-    *out_job = (job){.options = world->mesh_options};
-    if (!is_near_content(&wave->pinned->grid, next->chunk)) return ASHLAR_OK;
-    const ashlar_footprint footprint = ashlari_mesh_footprint(&world->mesh_options);
-    return ashlar_halo_create(wave->pinned, next->chunk, &footprint, &out_job->halo);
+/* Its members have left their tasks. */
+static void destroy(ashlar_world *world, ashlari_wave *wave) {
+    ashlari_schedule *schedule = &world->schedule;
+    schedule->jobs_left -= wave->count - wave->finished;
+    schedule->wave_count--;
+    ashlari_link_remove(&wave->work.link);
+    ashlari_link_remove(&wave->ending);
+    ashlari_release(wave->pinned);
+    ashlari_free(world->heap, wave, wave_size(wave->count));
+    for (ashlari_link *link; (link = ashlari_queue_first(&schedule->parked)) != NULL;)
+        ashlari_group_rank(world, ASHLARI_ITEM_OF(ashlari_task, work.link, link));
+    ashlari_table_shrink(&schedule->tasks);
 }
 
-static void run_job(job *work) {
-    if (!work->halo || work->halo->unknown_count > 0) return;
-    work->options.struct_size = sizeof work->options;
-    work->status = ashlar_mesh_build(work->halo, &work->options, &work->mesh);
+static void leave_task(const ashlari_member *member) {
+    ashlari_member **link = &member->task->members;
+    while (*link != member) link = &(*link)->later;
+    *link = member->later;
 }
 
-static ashlar_status finish_job(ashlar_world *world, job *work) {
-    ashlar_halo_destroy(work->halo);
-    ASHLARI_TRY(work->status);
-    ((member *)world->wave.members.items)[world->wave.finished++].mesh = work->mesh;
-    return ASHLAR_OK;
+static void abandon_job(ashlar_world *world, ashlar_job *job, ashlar_ending ending) {
+    if (!job) return;
+    if (job->out.queue) {
+        job->member = NULL;
+        job->ending = ending;
+        ashlar_job_cancel(job);
+    } else {
+        ashlari_stats_note_ending(&world->stats, ending);
+        ashlari_job_destroy(job);
+    }
 }
 
-/* Puts the wave's meshes into `root`. One whose inputs have changed since lands all the same, as it
- * is newer than the one shown and fits its neighbours, but it keeps its dirty mark. */
-static ashlar_status land_members(const ashlari_wave *wave, ashlar_snapshot *root,
-                                  uint32_t *out_published, uint64_t *out_cleaned) {
-    ashlari_heap *heap = root->object.heap;
-    for (size_t i = 0; i < wave->members.count; i++) {
-        const member *next = (const member *)wave->members.items + i;
-        const ashlari_slot result = ashlari_slot_of(next->mesh);
-        *out_published += ashlari_tree_get(&root->meshes.results, next->chunk) != result;
-        ASHLARI_TRY(ashlari_tree_set(&root->meshes.results, heap, next->chunk, result));
-        if (ashlari_tile_value(ashlari_tree_get(&root->meshes.dirty, next->chunk)) <=
-            wave->pinned->version) {
-            ASHLARI_TRY(ashlari_tree_set(&root->meshes.dirty, heap, next->chunk, ASHLARI_ABSENT));
-            ++*out_cleaned;
+void ashlari_wave_abort(ashlar_world *world, ashlari_wave *wave, ashlar_ending ending) {
+    ashlari_queue doomed = {0};
+    ashlari_queue_push(&doomed, &wave->ending, 0);
+    for (ashlari_link *link; (link = ashlari_queue_first(&doomed)) != NULL;) {
+        wave = ASHLARI_ITEM_OF(ashlari_wave, ending, link);
+        ashlari_task *with = NULL;
+        for (ashlari_member *member = wave->members; member < wave->members + wave->count;
+             member++) {
+            if (member->later && member->later->wave->ending.queue != &doomed)
+                ashlari_queue_push(&doomed, &member->later->wave->ending, 0);
+            leave_task(member);
+            abandon_job(world, member->job, ending);
+            if (!member->kinds) {
+                ashlari_task_prune(&world->schedule, member->task);
+                continue;
+            }
+            ashlari_task_queue(world, member->task, member->kinds, wave->work.causes, member->since,
+                               with);
+            with = member->task;
         }
+        destroy(world, wave);
     }
-    return ashlari_tree_trim(&root->meshes.results, heap);
 }
 
-static ashlar_status publish_wave(ashlar_world *world, ashlar_update_result *result) {
-    ashlar_snapshot *root = ashlari_root_fork(world->root);
-    if (!root) return ASHLAR_ERROR_MEMORY;
-    uint32_t published = 0;
-    uint64_t cleaned = 0;
-    const ashlar_status status = land_members(&world->wave, root, &published, &cleaned);
-    if (status != ASHLAR_OK) {
-        ashlari_release(root);
-        return status;
+/* The kinds of a member, the first of its task, that have changed since its wave began. */
+static ashlari_kinds kinds_behind(const ashlari_member *member) {
+    ashlari_kinds changed = member->task->queued;
+    for (const ashlari_member *later = member->later; later; later = later->later)
+        changed |= later->kinds;
+    return changed & member->kinds;
+}
+
+static ashlar_ending ending_of(const ashlari_member *member) {
+    if (member->job->ending != ASHLAR_ENDING_PUBLISHED) return member->job->ending;
+    if (!member->kinds) return ASHLAR_ENDING_STALE;
+    return kinds_behind(member) ? ASHLAR_ENDING_PUBLISHED_BEHIND : ASHLAR_ENDING_PUBLISHED;
+}
+
+static ashlar_status publish(ashlar_world *world, const ashlari_wave *wave) {
+    ashlari_landing landing = {.world = world};
+    for (const ashlari_member *member = wave->members; member < wave->members + wave->count;
+         member++) {
+        ashlari_landing_add(&landing, member->task->entry.chunk, &member->job->results,
+                            member->kinds, kinds_behind(member));
     }
-    root->version = ashlari_world_next_version(world);
-    ashlari_world_publish(world, root);
-    world->dirty_count -= cleaned;
-    result->meshes_published += published;
-    ashlari_wave_clear(&world->wave);
+    return ashlari_landing_publish(&landing);
+}
+
+/* Ends a wave that has been published, and lists those that were waiting for it alone. */
+static void retire(ashlar_world *world, ashlari_wave *wave, ashlari_queue *ready) {
+    const double now = ashlari_clock_read(&world->recipe.clock);
+    for (ashlari_member *member = wave->members; member < wave->members + wave->count; member++) {
+        const ashlar_ending ending = ending_of(member);
+        ashlari_stats_note_ending(&world->stats, ending);
+        if (ending <= ASHLAR_ENDING_PUBLISHED_BEHIND)
+            ashlari_samples_add(&world->stats.lags, now - member->since);
+        ashlari_job_destroy(member->job);
+        ashlari_wave *next = member->later ? member->later->wave : NULL;
+        if (next && --next->behind_others == 0 && next->finished == next->count)
+            ashlari_queue_push(ready, &next->ending, 0);
+        leave_task(member);
+        ashlari_task_prune(&world->schedule, member->task);
+    }
+    destroy(world, wave);
+}
+
+ashlar_status ashlari_wave_complete(ashlar_world *world, ashlari_member *member,
+                                    ashlar_ending *out_ending) {
+    ashlari_wave *wave = member->wave;
+    world->schedule.jobs_left--;
+    if (++wave->finished == wave->count) unpin(wave);
+    *out_ending = ending_of(member);
+    if (wave->finished < wave->count || wave->behind_others > 0) {
+        if (*out_ending <= ASHLAR_ENDING_PUBLISHED_BEHIND) *out_ending = ASHLAR_ENDING_WAITING;
+        return ASHLAR_OK;
+    }
+    ashlar_status status = ASHLAR_OK;
+    ashlari_queue *ready = &world->schedule.ready;
+    ashlari_queue_push(ready, &wave->ending, 0);
+    bool own = true;
+    for (ashlari_link *link; (link = ashlari_queue_first(ready)) != NULL; own = false) {
+        wave = ASHLARI_ITEM_OF(ashlari_wave, ending, link);
+        if (publish(world, wave) == ASHLAR_OK) {
+            retire(world, wave, ready);
+            continue;
+        }
+        status = ASHLAR_ERROR_MEMORY;
+        if (own) *out_ending = ASHLAR_ENDING_FAILED;
+        ashlari_wave_abort(world, wave, ASHLAR_ENDING_FAILED);
+    }
+    return status;
+}
+
+/* Lists the waves that begin with this task, and so each of them once. */
+static ashlar_status collect_waves(void *waves, void *record) {
+    const ashlari_task *task = record;
+    for (ashlari_member *member = task->members; member; member = member->later) {
+        if (member == member->wave->members) ashlari_queue_push(waves, &member->wave->ending, 0);
+    }
     return ASHLAR_OK;
 }
 
-static ashlar_status run_jobs(ashlar_world *world, uint32_t max_jobs,
-                              ashlar_update_result *result) {
-    const ashlari_wave *wave = &world->wave;
-    for (;;) {
-        if (wave->pinned && wave->finished == wave->members.count)
-            ASHLARI_TRY(publish_wave(world, result));
-        if (world->dirty_count == 0 || result->jobs_run == max_jobs) return ASHLAR_OK;
-        if (!wave->pinned) ASHLARI_TRY(start_wave(world));
-        job work;
-        ASHLARI_TRY(take_job(world, &work));
-        run_job(&work);
-        ASHLARI_TRY(finish_job(world, &work));
-        result->jobs_run++;
+void ashlari_waves_destroy(ashlar_world *world) {
+    ashlari_schedule *schedule = &world->schedule;
+    (void)ashlari_table_visit(&schedule->tasks, NULL, collect_waves, &schedule->ready);
+    for (ashlari_link *link; (link = ashlari_queue_first(&schedule->ready)) != NULL;)
+        ashlari_wave_abort(world, ASHLARI_ITEM_OF(ashlari_wave, ending, link),
+                           ASHLAR_ENDING_CANCELLED);
+    for (ashlari_link *link; (link = ashlari_queue_first(&schedule->jobs_out)) != NULL;) {
+        ashlari_link_remove(link);
+        ASHLARI_ITEM_OF(ashlar_job, out, link)->world = NULL;
     }
-}
-
-ashlar_status ashlar_world_update(ashlar_world *world, const ashlar_update_options *options,
-                                  ashlar_update_result *out_result) {
-    ashlar_update_options chosen;
-    if (!world || !ASHLARI_READ_SIZED(ashlar_update_options, &chosen, options) ||
-        (out_result && !ASHLARI_CAN_WRITE_SIZED(ashlar_update_result, out_result))) {
-        return ASHLAR_ERROR_ARGUMENT;
-    }
-    ashlar_update_result result = {0};
-    const ashlar_status status =
-        world->edit.root ? ASHLAR_ERROR_STATE
-                         : run_jobs(world, chosen.max_jobs ? chosen.max_jobs : UINT32_MAX, &result);
-    /* The dirty marks keep the work, and the wave would keep chunks that may now be unloaded. */
-    if (status == ASHLAR_ERROR_MEMORY) ashlari_wave_clear(&world->wave);
-    result.jobs_left = ashlari_jobs_left(world);
-    ashlari_write_sized(out_result, &result, sizeof result);
-    return status;
+    ashlari_table_clear(&schedule->tasks);
 }

@@ -1,23 +1,29 @@
-/* Rebuilding meshes: a wave pins one root, builds its dirty meshes, and publishes them together.
- *
- * Each mesh is a job in three steps. The writer takes it, which leases its halo; any thread runs
- * it; the writer finishes it. */
+/* The life of a wave: starting, giving out its members, and landing or being queued again. */
 #ifndef ASHLARI_WORLD_WAVE_H
 #define ASHLARI_WORLD_WAVE_H
 
-#include "base/array.h"
-#include "grid/halo.h"
+#include "world/schedule.h"
 
-#include <ashlar/mesh.h>
+/* The wave with the most urgent job among `ranks`, or NULL. It may start one. */
+ashlar_status ashlari_wave_choose(ashlar_world *world, uint64_t ranks, ashlari_wave **out_wave);
 
-typedef struct ashlari_wave {
-    const ashlar_snapshot *pinned; /* NULL while there is no wave. */
-    ashlari_array members;
-    size_t finished;
-} ashlari_wave;
+/* The member that a wave with jobs to give would give next. */
+ashlari_member *ashlari_wave_next_member(ashlari_wave *wave);
 
-void ashlari_wave_clear(ashlari_wave *wave);
+/* Notes that this member now has its job. */
+void ashlari_wave_give(ashlar_world *world, ashlari_wave *wave);
 
-uint32_t ashlari_jobs_left(const ashlar_world *world);
+/* Takes back a member whose job, of priority `rank`, was cancelled. */
+void ashlari_wave_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank);
+
+/* Notes that a member's job is done, and lands every wave that then can. */
+ashlar_status ashlari_wave_complete(ashlar_world *world, ashlari_member *member,
+                                    ashlar_ending *out_ending);
+
+/* Queues the work of a wave again, and that of all that must land after it. Their jobs end so. */
+void ashlari_wave_abort(ashlar_world *world, ashlari_wave *wave, ashlar_ending ending);
+
+/* For the world's end. Jobs that are out are cancelled, and live on by themselves. */
+void ashlari_waves_destroy(ashlar_world *world);
 
 #endif

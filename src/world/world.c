@@ -2,7 +2,10 @@
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "collide/collider.h"
 #include "mesh/mesh.h"
+#include "world/stream.h"
+#include "world/wave.h"
 
 static ashlar_status read_settings(const ashlar_world_options *options,
                                    ashlari_settings *out_settings, ashlar_error *error) {
@@ -14,7 +17,9 @@ static ashlar_status read_settings(const ashlar_world_options *options,
     if (!ashlari_is_cell_size(out_settings->cell_size))
         fault = "cell_size is not from 2^-20 to 2^20";
     if (options->simd > ASHLAR_SIMD_AVX2) fault = "simd is not an ASHLAR_SIMD value";
-    if (options->reserved != 0) fault = "a reserved field is not zero";
+    if (options->bundle_policy > ASHLAR_POLICY_STRICT)
+        fault = "bundle_policy is not an ASHLAR_POLICY value";
+    if (options->reserved != 0 || options->reserved_pointer) fault = "a reserved field is not zero";
     if (allocator && (!allocator->allocate || !allocator->deallocate))
         fault = "the allocator lacks a function";
     if (fault)
@@ -29,6 +34,42 @@ static ashlar_status read_settings(const ashlar_world_options *options,
     return ASHLAR_OK;
 }
 
+static const char *read_recipe(const ashlar_world_options *options, ashlari_recipe *out_recipe) {
+    *out_recipe =
+        (ashlari_recipe){.artifacts = options->artifacts & ~(uint32_t)ASHLAR_ARTIFACT_NONE};
+    if (options->artifacts == 0)
+        out_recipe->artifacts = ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_NAVIGATION;
+    if (!ashlari_artifacts_are_valid(out_recipe->artifacts)) return "artifacts has an unknown bit";
+    if (options->clock && !options->clock->now) return "the clock lacks its function";
+    if (options->clock) out_recipe->clock = *options->clock;
+    if (!ashlari_mesh_read_options(options->mesh, &out_recipe->mesh))
+        return "the mesh options are invalid";
+    if (!ashlari_collider_read_options(options->collider, &out_recipe->collider))
+        return "the collider options are invalid";
+    out_recipe->mesh.struct_size = sizeof out_recipe->mesh;
+    out_recipe->collider.struct_size = sizeof out_recipe->collider;
+    return NULL;
+}
+
+/* Takes over the creator's share of `heap`. `stream` may be NULL. */
+static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *settings,
+                                const ashlar_stream_options *stream) {
+    ashlar_world *world = ashlari_allocate_zeroed(heap, sizeof *world);
+    if (!world) {
+        ashlari_heap_abandon(heap);
+        return NULL;
+    }
+    world->heap = heap;
+    world->last_version = ASHLARI_FIRST_VERSION;
+    world->schedule.tasks = ashlari_table_make(heap, sizeof(ashlari_task));
+    world->interests.items = ashlari_array_make(heap, sizeof(ashlari_interest));
+    world->root = ashlari_root_create(heap, settings);
+    world->stream = stream ? ashlari_stream_create(heap, stream) : NULL;
+    if (world->root && (world->stream || !stream)) return world;
+    ashlar_world_destroy(world);
+    return NULL;
+}
+
 ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_world **out_world,
                                   ashlar_error *error) {
     if (!out_world) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "out_world is NULL");
@@ -39,25 +80,23 @@ ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_wo
             error, ASHLAR_ERROR_ARGUMENT,
             "invalid world options: struct_size is wrong, or an unknown field is set");
     }
-    ashlar_mesh_options mesh_options;
-    if (!ashlari_mesh_read_options(chosen.mesh, &mesh_options)) {
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid mesh options");
-    }
+    ashlari_recipe recipe;
+    ashlar_stream_options stream;
+    const char *fault = read_recipe(&chosen, &recipe);
+    if (!ashlari_stream_read_options(chosen.stream, &stream))
+        fault = "the stream options are invalid";
+    if (fault)
+        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid world options: %s", fault);
     ashlari_settings settings;
     ASHLARI_TRY(read_settings(&chosen, &settings, error));
 
     ashlari_heap *heap = NULL;
     const ashlar_status status = ashlari_heap_create(chosen.allocator, chosen.byte_budget, &heap);
     if (status != ASHLAR_OK) return ashlari_report(error, status);
-    const ashlar_snapshot *root = ashlari_root_create(heap, &settings);
-    ashlar_world *world = root ? ashlari_allocate(heap, sizeof *world) : NULL;
-    if (!world) {
-        ashlari_release(root);
-        ashlari_heap_abandon(heap);
-        return ashlari_report(error, ASHLAR_ERROR_MEMORY);
-    }
-    *world = (ashlar_world){
-        .heap = heap, .root = root, .last_version = root->version, .mesh_options = mesh_options};
+    ashlar_world *world = make_world(heap, &settings, chosen.stream ? &stream : NULL);
+    if (!world) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    world->recipe = recipe;
+    world->schedule.strict = chosen.bundle_policy == ASHLAR_POLICY_STRICT;
     *out_world = world;
     return ashlari_report(error, ASHLAR_OK);
 }
@@ -65,7 +104,9 @@ ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_wo
 void ashlar_world_destroy(ashlar_world *world) {
     if (!world) return;
     ashlar_edit_cancel(&world->edit);
-    ashlari_wave_clear(&world->wave);
+    ashlari_waves_destroy(world);
+    ashlari_stream_destroy(world->stream);
+    ashlari_array_clear(&world->interests.items);
     ashlari_release(world->root);
     ashlari_heap *heap = world->heap;
     ashlari_free(heap, world, sizeof *world);
@@ -91,18 +132,6 @@ void ashlari_world_publish(ashlar_world *world, const ashlar_snapshot *root) {
     world->root = root;
     ashlari_spin_unlock(&world->root_lock);
     ashlari_release(old);
-}
-
-ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
-                                       ashlar_world_metrics *out_metrics) {
-    if (!world || !ASHLARI_CAN_WRITE_SIZED(ashlar_world_metrics, out_metrics))
-        return ASHLAR_ERROR_ARGUMENT;
-    const ashlar_world_metrics metrics = {
-        .jobs_left = ashlari_jobs_left(world),
-        .resident_bytes = (uint64_t)ashlari_atomic_load(&world->heap->bytes),
-    };
-    ashlari_write_sized(out_metrics, &metrics, sizeof metrics);
-    return ASHLAR_OK;
 }
 
 ashlar_status ashlar_chunk_create(const ashlar_world *world, const ashlar_chunk_content *content,

@@ -1,0 +1,54 @@
+/* Viewers and tickets, and what they want of each chunk. */
+#ifndef ASHLARI_WORLD_INTEREST_H
+#define ASHLARI_WORLD_INTEREST_H
+
+#include "base/array.h"
+#include "world/zone.h"
+
+/* What can be wanted of a chunk. The first three are as the bits of ::ashlar_artifacts; the next
+ * three are the cells that each of those reads. */
+enum { ASHLARI_WISH_FOR_INPUTS = 3, ASHLARI_WISH_DATA = 6, ASHLARI_WISH_KEEP, ASHLARI_WISH_COUNT };
+
+/* A bit for each wish. */
+typedef uint8_t ashlari_wishes;
+
+enum {
+    ASHLARI_ARTIFACT_WISHES = 7,
+    /* Those that may use the reserved share of each budget. */
+    ASHLARI_CORE_WISHES = 6 << ASHLARI_WISH_FOR_INPUTS | 1 << ASHLARI_WISH_KEEP
+};
+
+typedef struct ashlari_interest_zones {
+    ashlari_zone of[ASHLARI_WISH_COUNT];
+    int32_t margin;    /* A wish that has been granted lasts this much further out. */
+    ashlar_box bounds; /* Of all of them, with the margin. */
+} ashlari_interest_zones;
+
+typedef struct ashlari_interest {
+    uint64_t id; /* 0 once it is removed, until its wishes are. */
+    bool is_viewer;
+    int32_t chunk[3]; /* A viewer's. */
+    ashlari_interest_zones zones;
+    ashlari_interest_zones applied; /* As the chunks' records know them. */
+} ashlari_interest;
+
+typedef struct ashlari_interests {
+    ashlari_array items;
+    uint64_t last_id;
+    bool moved; /* A viewer has entered another chunk since the loads were ranked. */
+} ashlari_interests;
+
+/* Rises with the distance to the nearest viewer, and is below ASHLARI_DISTANCE_RANKS. */
+uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
+                                         const int32_t chunk[3]);
+
+/* What is wanted of a chunk, of which `granted` was wanted so far. */
+ashlari_wishes ashlari_interests_wishes(const ashlari_interests *interests, const int32_t chunk[3],
+                                        ashlari_wishes granted);
+
+/* Visits each chunk whose wishes may have changed since the last call that succeeded. `reaches` are
+ * how many chunks each artifact reads around its own, or -1 if the world has none of it. */
+ashlar_status ashlari_interests_apply(ashlari_interests *interests, const int32_t reaches[3],
+                                      ashlari_chunk_visitor *visitor, void *user);
+
+#endif

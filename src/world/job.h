@@ -1,0 +1,33 @@
+/* One member of a wave, on its way through the host. */
+#ifndef ASHLARI_WORLD_JOB_H
+#define ASHLARI_WORLD_JOB_H
+
+#include "world/landing.h"
+#include "world/schedule.h"
+
+struct ashlar_job {
+    /* The writer's. */
+    ashlar_world *world;    /* NULL once that is destroyed. */
+    ashlari_member *member; /* NULL once its wave is aborted. */
+    ashlari_link out;       /* In a queue until the job is finished. */
+    ashlar_ending ending;   /* As far as it is known. */
+    /* Fixed. */
+    ashlari_heap *heap;
+    ashlari_recipe recipe;
+    ashlar_job_info info;
+    ashlari_kinds kinds; /* To build. */
+    /* The runner's. */
+    ashlari_atomic cancelled;
+    ashlar_halo *halo;
+    bool ran;
+    ashlar_status status;
+    float seconds[ASHLARI_KIND_COUNT];
+    ashlari_results results;
+};
+
+void ashlari_job_destroy(ashlar_job *job);
+
+/* Finishes a job as cancelled. Unlike the public call, it can while an edit is open. */
+void ashlari_job_give_up(ashlar_job *job);
+
+#endif

@@ -1,0 +1,87 @@
+#include "world/kinds.h"
+
+#include "collide/collider.h"
+#include "mesh/mesh.h"
+
+ashlari_kinds ashlari_kinds_for(ashlar_artifacts artifacts) {
+    return (artifacts & ASHLAR_ARTIFACT_MESH ? 1U << ASHLARI_MESHES : 0) |
+           (artifacts & ASHLAR_ARTIFACT_COLLIDER ? 1U << ASHLARI_COLLIDERS : 0);
+}
+
+ashlari_kinds ashlari_kinds_of(const ashlari_recipe *recipe, const ashlar_snapshot *root,
+                               ashlar_artifacts artifacts) {
+    (void)root;
+    return ashlari_kinds_for(artifacts & recipe->artifacts);
+}
+
+ashlar_artifacts ashlari_artifacts_of(ashlari_kinds kinds) {
+    return (kinds >> ASHLARI_MESHES & 1 ? ASHLAR_ARTIFACT_MESH : 0U) |
+           (kinds >> ASHLARI_COLLIDERS & 1 ? ASHLAR_ARTIFACT_COLLIDER : 0U);
+}
+
+ashlar_footprint ashlari_kind_footprint(const ashlari_recipe *recipe, const ashlar_snapshot *root,
+                                        uint32_t kind) {
+    (void)root;
+    return kind == ASHLARI_MESHES ? ashlari_mesh_footprint(&recipe->mesh)
+                                  : ashlari_collider_footprint();
+}
+
+ashlar_footprint ashlari_kinds_footprint(const ashlari_recipe *recipe, const ashlar_snapshot *root,
+                                         ashlari_kinds kinds) {
+    ashlar_footprint all = {.neighbors = 6};
+    ASHLARI_EACH_KIND (kind, kinds) {
+        const ashlar_footprint one = ashlari_kind_footprint(recipe, root, kind);
+        all = ashlari_footprint_join(&all, &one);
+    }
+    return all;
+}
+
+/* Objects are never meshed. */
+static ashlari_view view_for(uint32_t kind, ashlari_view view) {
+    return kind == ASHLARI_MESHES && ashlari_view_patch(view) ? ashlari_view_cells(view) : view;
+}
+
+bool ashlari_kind_may_yield(uint32_t kind, ashlari_view view) {
+    return ashlari_slot_has_solid(view_for(kind, view));
+}
+
+bool ashlari_kind_sees_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]) {
+    const ashlari_slot slot = ashlari_tree_get(&grid->tree, chunk);
+    return slot != ASHLARI_ABSENT &&
+           view_for(kind, slot) != ashlari_backgrounds_get(&grid->backgrounds, chunk);
+}
+
+bool ashlari_kind_is_near_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]) {
+    for (int face = -1; face < 6; face++) {
+        int32_t at[3] = {chunk[0], chunk[1], chunk[2]};
+        if (face >= 0) at[face / 2] += face & 1 ? 1 : -1;
+        if (ashlari_kind_sees_content(grid, kind, at)) return true;
+    }
+    return false;
+}
+
+bool ashlari_kind_find_missing(const ashlari_recipe *recipe, const ashlar_snapshot *root,
+                               uint32_t kind, const int32_t chunk[3], int32_t out_missing[3]) {
+    const ashlar_footprint footprint = ashlari_kind_footprint(recipe, root, kind);
+    const ashlar_box offsets = ashlari_footprint_offsets(&footprint);
+    ASHLARI_EACH_IN_BOX (offset, &offsets) {
+        const int32_t at[3] = {chunk[0] + offset[0], chunk[1] + offset[1], chunk[2] + offset[2]};
+        if (!ashlari_footprint_reads(&footprint, offset) || !ashlari_is_chunk(at) ||
+            ashlari_grid_view(&root->grid, at) != ASHLARI_UNKNOWN_TILE)
+            continue;
+        memcpy(out_missing, at, sizeof at);
+        return true;
+    }
+    return false;
+}
+
+ashlar_status ashlari_kind_build(const ashlari_recipe *recipe, uint32_t kind,
+                                 const ashlar_halo *halo, ashlari_slot *out_result) {
+    ashlar_mesh *mesh = NULL;
+    ashlar_collider *collider = NULL;
+    const ashlar_status status = kind == ASHLARI_MESHES
+                                     ? ashlar_mesh_build(halo, &recipe->mesh, &mesh)
+                                     : ashlar_collider_build(halo, &recipe->collider, &collider);
+    *out_result = ashlari_slot_of(mesh) | ashlari_slot_of(collider);
+    return status;
+}

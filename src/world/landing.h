@@ -1,0 +1,38 @@
+/* Putting results into a new root. */
+#ifndef ASHLARI_WORLD_LANDING_H
+#define ASHLARI_WORLD_LANDING_H
+
+#include "world/kinds.h"
+
+#include <ashlar/job.h>
+
+/* What was derived for one chunk. */
+typedef struct ashlari_results {
+    ashlari_slot slots[ASHLARI_KIND_COUNT]; /* Counted, or absent. */
+    ashlari_kinds incomplete;               /* Wanted for a known chunk, but not to be had. */
+} ashlari_results;
+
+void ashlari_results_clear(ashlari_results *results);
+
+/* Sorts `kinds` of a halo's chunk, which are wanted, into those to build and the incomplete. */
+ashlar_ending ashlari_results_plan(const ashlari_recipe *recipe, const ashlar_snapshot *root,
+                                   const ashlar_halo *halo, ashlari_kinds *kinds,
+                                   ashlari_results *results);
+
+/* Set `world`, and zero the rest. */
+typedef struct ashlari_landing {
+    ashlar_world *world;
+    ashlar_snapshot *root; /* NULL until something changes. */
+    ashlar_status status;
+    ashlari_kinds changed;
+    uint32_t mesh_count;
+} ashlari_landing;
+
+/* Adds `kinds` of the results. Those that are `behind` keep their safety overlays. */
+void ashlari_landing_add(ashlari_landing *landing, const int32_t chunk[3],
+                         const ashlari_results *results, ashlari_kinds kinds, ashlari_kinds behind);
+
+/* Publishes all that was added, or none of it. */
+ashlar_status ashlari_landing_publish(ashlari_landing *landing);
+
+#endif

@@ -1,0 +1,169 @@
+#include "world/marker.h"
+
+#include "base/error.h"
+#include "grid/safety.h"
+#include "world/world.h"
+
+ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
+                                   bool piecemeal) {
+    /* Each chunk can be met from itself and six neighbours, and in two ways. */
+    return (ashlari_marker){.world = world,
+                            .after = after,
+                            .kind = kind,
+                            .footprint = ashlari_kind_footprint(&world->recipe, after, kind),
+                            .piecemeal = piecemeal,
+                            .marks_left = 14.0 * ASHLAR_MAX_EDIT_CHUNKS};
+}
+
+/* A collider holds the solids of its own chunk alone. */
+static ashlar_status add_safety(const ashlari_marker *marks, const int32_t chunk[3]) {
+    const bool own = ashlari_box_holds(&marks->changed, chunk);
+    if (marks->kind == ASHLARI_MESHES || (marks->kind == ASHLARI_COLLIDERS && !own))
+        return ASHLAR_OK;
+    ashlar_snapshot *root = marks->after;
+    ashlari_tree *overlays = &root->derived[marks->kind].safety;
+    if (!marks->mask)
+        return ashlari_tree_set(overlays, root->object.heap, chunk, ashlari_tile(root->version));
+    const ashlar_box cells = ashlari_mask_cells(marks->mask, marks->changed.min);
+    return ashlari_safety_add(overlays, root->object.heap, chunk, &cells, own ? marks->mask : NULL,
+                              root->version);
+}
+
+static bool has_or_awaits_result(const ashlari_marker *marks, const int32_t chunk[3]) {
+    const ashlari_derived *derived = &marks->world->root->derived[marks->kind];
+    const ashlari_task *task = ashlari_table_find(&marks->world->schedule.tasks, chunk);
+    return (task && task->members) ||
+           ashlari_tree_get(&derived->results, chunk) != ASHLARI_ABSENT ||
+           ashlari_tree_get(&derived->safety, chunk) != ASHLARI_ABSENT;
+}
+
+/* An edit marks what is not wanted too: should that change, its mesh must not land before those of
+ * its neighbours. */
+static ashlar_status mark(ashlari_marker *marks, const int32_t chunk[3]) {
+    const ashlari_kinds kinds = 1U << marks->kind;
+    const bool wanted = ashlari_wanted_kinds(marks->world, chunk) & kinds;
+    uint8_t causes = ASHLARI_FOR_EDIT;
+    if (marks->piecemeal || (!wanted && marks->kind != ASHLARI_MESHES)) {
+        if (!wanted && !has_or_awaits_result(marks, chunk)) return ASHLAR_OK;
+        causes = wanted && !marks->only_withdraws ? ASHLARI_FOR_STREAM : 0;
+    }
+    if (wanted) ASHLARI_TRY(add_safety(marks, chunk));
+    return ashlari_schedule_mark(&marks->world->schedule, chunk, kinds, causes);
+}
+
+static ashlar_status mark_each(ashlari_marker *marks, const ashlar_box *chunks) {
+    marks->marks_left -= ashlari_box_volume(chunks);
+    if (marks->marks_left < 0) return ASHLAR_ERROR_LIMIT;
+    ASHLARI_EACH_IN_BOX (chunk, chunks) ASHLARI_TRY(mark(marks, chunk));
+    return ASHLAR_OK;
+}
+
+static ashlar_status mark_if_present(void *marks, const ashlar_box *chunks, ashlari_slot slot) {
+    return slot != ASHLARI_ABSENT ? mark_each(marks, chunks) : ASHLAR_OK;
+}
+
+static ashlar_status mark_if_fertile(void *user, const ashlar_box *chunks, ashlari_view view) {
+    ashlari_marker *marks = user;
+    return ashlari_kind_may_yield(marks->kind, view) ? mark_each(marks, chunks) : ASHLAR_OK;
+}
+
+static ashlar_status mark_if_under_way(void *marks, void *record) {
+    const ashlari_task *task = record;
+    return task->members ? mark(marks, task->entry.chunk) : ASHLAR_OK;
+}
+
+ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) {
+    const ashlar_box all = ashlari_all_chunks();
+    const ashlar_box valid = ashlari_box_meet(chunks, &all);
+    if (ashlari_box_is_empty(&valid)) return ASHLAR_OK;
+    const ashlari_grid *grid = &marks->after->grid;
+    if (ashlari_box_is_single(&valid)) {
+        const bool fertile =
+            !marks->only_withdraws &&
+            ashlari_kind_may_yield(marks->kind, ashlari_grid_view(grid, valid.min));
+        return fertile || has_or_awaits_result(marks, valid.min) ? mark_each(marks, &valid)
+                                                                 : ASHLAR_OK;
+    }
+    const ashlari_derived *derived = &marks->world->root->derived[marks->kind];
+    ASHLARI_TRY(ashlari_tree_visit(&derived->results, &valid, mark_if_present, marks));
+    ASHLARI_TRY(ashlari_tree_visit(&derived->safety, &valid, mark_if_present, marks));
+    if (marks->world->schedule.wave_count > 0) {
+        ASHLARI_TRY(
+            ashlari_table_visit(&marks->world->schedule.tasks, &valid, mark_if_under_way, marks));
+    }
+    return marks->only_withdraws ? ASHLAR_OK
+                                 : ashlari_grid_visit(grid, &valid, mark_if_fertile, marks);
+}
+
+/* A chunk that reads nothing but a box that is uniform, before and after, has no surface either
+ * time, and is left out. */
+ashlar_status ashlari_mark_around(ashlari_marker *marks, const ashlar_box *chunks) {
+    marks->changed = *chunks;
+    marks->mask = NULL;
+    const ashlar_box offsets = ashlari_footprint_offsets(&marks->footprint);
+    ashlar_box inside = *chunks;
+    for (int axis = 0; axis < 3; axis++) {
+        inside.min[axis] -= offsets.min[axis];
+        inside.max[axis] -= offsets.max[axis];
+    }
+    ashlar_box rim[6];
+    const uint32_t count = ashlari_box_subtract(chunks, &inside, rim);
+    for (uint32_t i = 0; i < count; i++) ASHLARI_TRY(ashlari_mark_box(marks, &rim[i]));
+
+    const ashlar_box sides = ashlari_box_cube(-1, 1);
+    ASHLARI_EACH_IN_BOX (side, &sides) {
+        if (!(side[0] | side[1] | side[2]) || !ashlari_footprint_reads(&marks->footprint, side))
+            continue;
+        ashlar_box readers = *chunks;
+        for (int axis = 0; axis < 3; axis++) {
+            if (side[axis] == 0) continue;
+            readers.min[axis] =
+                side[axis] < 0 ? chunks->min[axis] - offsets.max[axis] : chunks->max[axis] + 1;
+            readers.max[axis] =
+                side[axis] < 0 ? chunks->min[axis] - 1 : chunks->max[axis] - offsets.min[axis];
+        }
+        ASHLARI_TRY(ashlari_mark_box(marks, &readers));
+    }
+    return ASHLAR_OK;
+}
+
+/* A background is derived only in and beside content, wherever in its chunk that lies. */
+static ashlar_status mark_backgrounds_beside(ashlari_marker *marks, const int32_t chunk[3]) {
+    const ashlari_grid *grid = &marks->after->grid;
+    if (ashlari_kind_sees_content(&marks->world->root->grid, marks->kind, chunk) ==
+        ashlari_kind_sees_content(grid, marks->kind, chunk))
+        return ASHLAR_OK;
+    marks->mask = NULL;
+    for (int face = -1; face < 6; face++) {
+        marks->changed = ashlari_box_at(chunk);
+        if (face >= 0)
+            marks->changed.max[face / 2] = marks->changed.min[face / 2] += face & 1 ? 1 : -1;
+        if (face < 0 || !ashlari_kind_sees_content(grid, marks->kind, marks->changed.min))
+            ASHLARI_TRY(ashlari_mark_box(marks, &marks->changed));
+    }
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_mark_readers(ashlari_marker *marks, const int32_t chunk[3],
+                                   const ashlari_changes *changes) {
+    ASHLARI_TRY(mark_backgrounds_beside(marks, chunk));
+    ashlari_mask mask;
+    ashlari_footprint_select(&marks->footprint, changes, &mask);
+    const ashlar_box bounds = ashlari_mask_bounds(&mask);
+    if (ashlari_box_is_empty(&bounds)) return ASHLAR_OK;
+    marks->changed = ashlari_box_at(chunk);
+    marks->mask = &mask;
+    ashlar_status status = ASHLAR_OK;
+    const ashlar_box offsets = ashlari_footprint_offsets(&marks->footprint);
+    ASHLARI_EACH_IN_BOX (offset, &offsets) {
+        if (status != ASHLAR_OK || !ashlari_footprint_reads(&marks->footprint, offset)) continue;
+        const ashlar_box part = ashlari_footprint_part(&marks->footprint, offset);
+        const ashlar_box read = ashlari_box_meet(&part, &bounds);
+        if (ashlari_box_is_empty(&read) || !ashlari_mask_touches(&mask, &read)) continue;
+        const int32_t at[3] = {chunk[0] - offset[0], chunk[1] - offset[1], chunk[2] - offset[2]};
+        const ashlar_box reader = ashlari_box_at(at);
+        status = ashlari_mark_box(marks, &reader);
+    }
+    marks->mask = NULL;
+    return status;
+}

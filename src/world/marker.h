@@ -1,0 +1,33 @@
+/* Marking the chunks of one kind of derived data that a change outdates. */
+#ifndef ASHLARI_WORLD_MARKER_H
+#define ASHLARI_WORLD_MARKER_H
+
+#include "world/kinds.h"
+
+typedef struct ashlari_marker {
+    ashlar_world *world;
+    ashlar_snapshot *after; /* Gets the safety overlays. */
+    uint32_t kind;
+    ashlar_footprint footprint;
+    bool piecemeal;
+    double marks_left;
+    /* The change at hand. */
+    ashlar_box changed;       /* In chunks. */
+    const ashlari_mask *mask; /* The cells of a single chunk, or NULL for all. */
+    bool only_withdraws;      /* It leaves its readers incomplete. */
+} ashlari_marker;
+
+ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
+                                   bool piecemeal);
+
+/* Marks those of `chunks` that have a result, may have one under way, or could get one. */
+ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks);
+
+/* Marks the readers of `chunks`, in which any cell may have changed. */
+ashlar_status ashlari_mark_around(ashlari_marker *marks, const ashlar_box *chunks);
+
+/* Marks the readers of what differs in `chunk`. */
+ashlar_status ashlari_mark_readers(ashlari_marker *marks, const int32_t chunk[3],
+                                   const ashlari_changes *changes);
+
+#endif

@@ -1,0 +1,75 @@
+#include "base/exact.h"
+#include "base/sized.h"
+#include "world/world.h"
+
+#include <ashlar/metrics.h>
+
+static ashlar_percentiles percentiles_of(const ashlari_samples *samples) {
+    const size_t count =
+        samples->added < ASHLARI_SAMPLE_COUNT ? (size_t)samples->added : ASHLARI_SAMPLE_COUNT;
+    if (count == 0) return (ashlar_percentiles){0, 0};
+    float sorted[ASHLARI_SAMPLE_COUNT];
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place > 0 && sorted[place - 1] > samples->seconds[i]; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = samples->seconds[i];
+    }
+    return (ashlar_percentiles){sorted[(count + 1) / 2 - 1], sorted[(count * 99 + 99) / 100 - 1]};
+}
+
+typedef struct ages {
+    double now;
+    ashlar_world_metrics *metrics;
+} ages;
+
+static void note_age(const ages *found, ashlari_kinds kinds, double since) {
+    ashlar_world_metrics *metrics = found->metrics;
+    if (kinds) metrics->dirty_age = ashlari_most(metrics->dirty_age, found->now - since);
+    if (kinds & ~ASHLARI_RENDER_KINDS)
+        metrics->safety_overlay_age = ashlari_most(metrics->safety_overlay_age, found->now - since);
+}
+
+static ashlar_status note_task(void *found, void *record) {
+    const ashlari_task *task = record;
+    note_age(found, task->queued, task->since);
+    for (const ashlari_member *member = task->members; member; member = member->later)
+        note_age(found, member->kinds, member->since);
+    return ASHLAR_OK;
+}
+
+static void add_streaming(const ashlari_stream *stream, ashlar_world_metrics *metrics) {
+    metrics->requests_out = ashlari_saturate(stream->requests.count);
+    metrics->loads_queued = ashlari_saturate(stream->loads.count);
+    metrics->saves_queued = ashlari_saturate(stream->saves.count);
+    metrics->wanted_chunks = ashlari_saturate(stream->counts[ASHLARI_COUNT_WANTED]);
+    metrics->unsaved_chunks = ashlari_saturate(stream->counts[ASHLARI_COUNT_UNSAVED]);
+    metrics->bytes_in_flight = stream->bytes_in_flight;
+    if (metrics->wanted_chunks > 0)
+        metrics->unknown_share =
+            (double)stream->counts[ASHLARI_COUNT_MISSING] / metrics->wanted_chunks;
+}
+
+ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
+                                       ashlar_world_metrics *out_metrics) {
+    if (!world || !ASHLARI_CAN_WRITE_SIZED(ashlar_world_metrics, out_metrics))
+        return ASHLAR_ERROR_ARGUMENT;
+    const ashlari_stats *stats = &world->stats;
+    ashlar_world_metrics metrics = {
+        .jobs_left = ashlari_saturate(world->schedule.jobs_left),
+        .resident_bytes = (uint64_t)ashlari_atomic_load(&world->heap->bytes),
+        .jobs_out = ashlari_saturate(world->schedule.jobs_out.count),
+        .stale_dropped = stats->endings[ASHLAR_ENDING_STALE] + stats->stale_loads};
+    memcpy(metrics.endings, stats->endings, sizeof stats->endings);
+    if (world->stream) add_streaming(world->stream, &metrics);
+    if (world->recipe.clock.now) {
+        ages found = {ashlari_clock_read(&world->recipe.clock), &metrics};
+        (void)ashlari_table_visit(&world->schedule.tasks, NULL, note_task, &found);
+        metrics.artifact_lag = percentiles_of(&stats->lags);
+        metrics.mesh_rebuild = percentiles_of(&stats->builds[0]);
+        metrics.collider_rebuild = percentiles_of(&stats->builds[1]);
+        metrics.navigation_rebuild = percentiles_of(&stats->builds[2]);
+    }
+    ashlari_write_sized(out_metrics, &metrics, sizeof metrics);
+    return ASHLAR_OK;
+}

@@ -1,0 +1,93 @@
+#include "world/pressure.h"
+
+#include "world/job.h"
+#include "world/world.h"
+
+#define OUTER_RANKS (UINT64_MAX << ASHLARI_RANK_OUTER)
+#define RENDER_RANKS (UINT64_MAX << ASHLARI_RANK_RENDER_STREAM)
+#define CORE_RANKS ((ashlari_bit(ASHLARI_DISTANCE_RANKS) - 1) << ASHLARI_RANK_CORE_STREAM)
+
+/* Evicted chunks stay until their meshes are withdrawn and the host drops its older snapshots. */
+enum { CALLS_BETWEEN_SHEDS = 3 };
+
+static uint64_t unreserved(const ashlari_stream *stream, uint64_t budget) {
+    return budget - budget * stream->options.reserved_percent / 100;
+}
+
+static uint64_t resident_bytes(const ashlar_world *world) {
+    return (uint64_t)ashlari_atomic_load(&world->heap->bytes);
+}
+
+static uint64_t render_limit(const ashlari_stream *stream) {
+    return unreserved(stream, stream->options.memory_budget);
+}
+
+static uint64_t load_limit(const ashlari_stream *stream) {
+    return render_limit(stream) / 8 * 7;
+}
+
+uint64_t ashlari_pressure_job_ranks(const ashlar_world *world) {
+    const ashlari_stream *stream = world->stream;
+    uint64_t ranks = UINT64_MAX;
+    if (!stream) return ranks;
+    if (resident_bytes(world) > render_limit(stream)) ranks &= ~RENDER_RANKS;
+    const uint64_t most = stream->options.max_jobs_out;
+    const uint64_t out = world->schedule.jobs_out.count;
+    if (most == 0 || out == 0) return ranks;
+    const uint64_t reserved = (most * stream->options.reserved_percent + 99) / 100;
+    if (out + reserved >= most) ranks &= ~RENDER_RANKS;
+    return out >= most ? ranks & ~CORE_RANKS : ranks;
+}
+
+ashlari_link *ashlari_pressure_next_request(const ashlar_world *world) {
+    const ashlari_stream *stream = world->stream;
+    const uint64_t flying = stream->bytes_in_flight;
+    /* One request may always be out, however large. */
+    const uint64_t flight = flying ? flying + stream->usual_load : 0;
+    const uint64_t memory = resident_bytes(world) + flying + stream->usual_load;
+    ashlari_link *core = ashlari_queue_first_in(&stream->loads, ~OUTER_RANKS);
+    if (core && flight <= stream->options.flight_budget && memory <= stream->options.memory_budget)
+        return core;
+    if (flight > unreserved(stream, stream->options.flight_budget)) return NULL;
+    if (stream->saves.count > 0) return ashlari_queue_first(&stream->saves);
+    return memory <= load_limit(stream) ? ashlari_queue_first(&stream->loads) : NULL;
+}
+
+static void cancel_render_jobs(const ashlar_world *world) {
+    const ashlari_queue *out = &world->schedule.jobs_out;
+    for (ashlari_link *link = ashlari_queue_first_in(out, RENDER_RANKS); link;
+         link = ashlari_link_next(link))
+        ashlar_job_cancel(ASHLARI_ITEM_OF(ashlar_job, out, link));
+}
+
+/* Sheds about `bytes` from `ranks`, the furthest first. */
+static void shed(ashlar_world *world, uint64_t ranks, uint64_t bytes) {
+    ashlari_stream *stream = world->stream;
+    if (stream->loaded_is_stale)
+        ashlari_residents_settle_queue(world, &stream->loaded, OUTER_RANKS);
+    stream->loaded_is_stale = false;
+    const uint64_t each = resident_bytes(world) / (stream->loaded.count + 1) + 1;
+    for (uint64_t freed = 0; freed < bytes && stream->loaded.ranks & ranks; freed += each) {
+        ashlari_link *link =
+            stream->loaded.heads[ashlari_highest_bit(stream->loaded.ranks & ranks)];
+        ashlari_resident *record = ASHLARI_ITEM_OF(ashlari_resident, link, link);
+        record->shed = true;
+        ashlari_resident_settle(world, record);
+        stream->next_shed = stream->calls + CALLS_BETWEEN_SHEDS;
+    }
+}
+
+void ashlari_pressure_relieve(ashlar_world *world) {
+    const ashlari_stream *stream = world->stream;
+    const uint64_t resident = resident_bytes(world);
+    const uint64_t step = stream->options.memory_budget / 32;
+    if (resident > render_limit(stream)) cancel_render_jobs(world);
+    if (stream->calls < stream->next_shed || resident + step <= load_limit(stream)) return;
+    const ashlari_link *waiting = ashlari_queue_first_in(&stream->loads, OUTER_RANKS);
+    if (resident > render_limit(stream)) {
+        shed(world, OUTER_RANKS, resident - render_limit(stream) + step);
+    } else if (waiting && resident + stream->usual_load > load_limit(stream)) {
+        /* Only for what is clearly nearer, or the two would take turns for ever. */
+        shed(world, UINT64_MAX << waiting->rank << 2, resident + step - load_limit(stream));
+    }
+}

@@ -1,0 +1,145 @@
+/* The public calls that add, move and remove viewers and tickets. */
+#include "base/error.h"
+#include "base/exact.h"
+#include "base/sized.h"
+#include "world/world.h"
+
+#include <math.h>
+
+static ashlari_interest_zones no_zones(void) {
+    ashlari_interest_zones zones = {.bounds = ashlari_box_none()};
+    for (int wish = 0; wish < ASHLARI_WISH_COUNT; wish++) zones.of[wish] = ashlari_zone_none();
+    return zones;
+}
+
+static ashlar_status to_chunks(double length, double cell_size, double *out_chunks) {
+    if (ashlari_magnitude(length) > ashlari_magnitude(0x1p60) || length < 0)
+        return ASHLAR_ERROR_ARGUMENT;
+    *out_chunks = length / cell_size / ASHLAR_CHUNK_SIZE;
+    return length / cell_size <= ASHLAR_MAX_VIEWER_RADIUS ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;
+}
+
+/* The zone holds every chunk within the radius of any point of the viewer's own. */
+static ashlar_status make_zone(const ashlari_settings *settings, const ashlari_interest *interest,
+                               double length, double height, ashlari_zone *out_zone) {
+    double radius;
+    ASHLARI_TRY(to_chunks(length, settings->cell_size, &radius));
+    if (radius == 0) return ASHLAR_OK;
+    const ashlar_box own = ashlari_box_at(interest->chunk);
+    out_zone->box = ashlari_box_grow(&own, 1);
+    out_zone->radius_squared = (int32_t)ceil(radius * radius) - 1;
+    out_zone->radius_squared = ashlari_max(out_zone->radius_squared, 0);
+    for (int axis = 0; axis < 3; axis++) {
+        const bool capped = height > 0 && axis == (settings->up == ASHLAR_UP_Z ? 2 : 1);
+        out_zone->reach[axis] = (int32_t)ceil(capped ? ashlari_least(radius, height) : radius) - 1;
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status read_viewer(const ashlari_settings *settings, const ashlar_viewer *given,
+                                 ashlari_interest *interest) {
+    ashlar_viewer viewer;
+    if (!given || !ASHLARI_READ_SIZED(ashlar_viewer, &viewer, given) || viewer.reserved != 0)
+        return ASHLAR_ERROR_ARGUMENT;
+    for (int axis = 0; axis < 3; axis++) {
+        if (ashlari_magnitude(viewer.position[axis]) >=
+            ashlari_magnitude(ASHLAR_CELL_LIMIT * settings->cell_size))
+            return ASHLAR_ERROR_ARGUMENT;
+        interest->chunk[axis] = ashlari_floor(viewer.position[axis] / settings->cell_size) >> 4;
+    }
+    double height;
+    double margin;
+    ASHLARI_TRY(to_chunks(viewer.vertical_radius, settings->cell_size, &height));
+    ASHLARI_TRY(to_chunks(viewer.margin, settings->cell_size, &margin));
+    interest->zones = no_zones();
+    interest->zones.margin = ashlari_max((int32_t)ceil(margin), 1);
+    const double radii[] = {viewer.mesh_radius, viewer.collider_radius, viewer.navigation_radius};
+    for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++)
+        ASHLARI_TRY(make_zone(settings, interest, radii[wish], height, &interest->zones.of[wish]));
+    return make_zone(settings, interest, viewer.data_radius, height,
+                     &interest->zones.of[ASHLARI_WISH_DATA]);
+}
+
+static ashlari_interest *find(const ashlar_world *world, uint64_t id, bool is_viewer) {
+    ashlari_interest *items = world->interests.items.items;
+    for (size_t i = 0; id != 0 && i < world->interests.items.count; i++) {
+        if (items[i].id == id && items[i].is_viewer == is_viewer) return &items[i];
+    }
+    return NULL;
+}
+
+/* A world that streams ranks its work again once a frame, however many viewers have moved. */
+static void note_move(ashlar_world *world) {
+    if (world->stream) {
+        world->interests.moved = true;
+    } else {
+        ashlari_schedule_rank_again(world);
+    }
+}
+
+static ashlar_status add(ashlar_world *world, ashlari_interest *interest, uint64_t *out_id) {
+    interest->id = world->interests.last_id + 1;
+    interest->applied = no_zones();
+    ASHLARI_TRY(ashlari_array_push(&world->interests.items, interest));
+    *out_id = ++world->interests.last_id;
+    if (interest->is_viewer) note_move(world);
+    return ASHLAR_OK;
+}
+
+static ashlar_status remove_interest(ashlar_world *world, uint64_t id, bool is_viewer) {
+    ASHLARI_TRY(ashlari_world_check_writable(world));
+    ashlari_interest *interest = find(world, id, is_viewer);
+    if (!interest) return ASHLAR_ERROR_ARGUMENT;
+    interest->id = 0;
+    interest->zones = no_zones();
+    ashlari_array *items = &world->interests.items;
+    if (!world->stream) *interest = ((ashlari_interest *)items->items)[--items->count];
+    if (is_viewer) note_move(world);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_world_add_viewer(ashlar_world *world, const ashlar_viewer *viewer,
+                                      ashlar_viewer_id *out_id) {
+    if (!out_id) return ASHLAR_ERROR_ARGUMENT;
+    *out_id = 0;
+    ASHLARI_TRY(ashlari_world_check_writable(world));
+    ashlari_interest interest = {.is_viewer = true};
+    ASHLARI_TRY(read_viewer(&world->root->settings, viewer, &interest));
+    return add(world, &interest, out_id);
+}
+
+ashlar_status ashlar_world_set_viewer(ashlar_world *world, ashlar_viewer_id id,
+                                      const ashlar_viewer *viewer) {
+    ASHLARI_TRY(ashlari_world_check_writable(world));
+    ashlari_interest *interest = find(world, id, true);
+    if (!interest) return ASHLAR_ERROR_ARGUMENT;
+    ashlari_interest changed = *interest;
+    ASHLARI_TRY(read_viewer(&world->root->settings, viewer, &changed));
+    const bool moved = memcmp(changed.chunk, interest->chunk, sizeof changed.chunk) != 0;
+    *interest = changed;
+    if (moved) note_move(world);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_world_remove_viewer(ashlar_world *world, ashlar_viewer_id id) {
+    return remove_interest(world, id, true);
+}
+
+ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashlar_box *chunks,
+                                      ashlar_artifacts artifacts, ashlar_ticket_id *out_id) {
+    if (out_id) *out_id = 0;
+    if (!ashlari_is_chunk_box(chunks) || !ashlari_artifacts_are_valid(artifacts) || !out_id)
+        return ASHLAR_ERROR_ARGUMENT;
+    ASHLARI_TRY(ashlari_world_check_streams(world));
+    if (ashlari_box_volume(chunks) > ASHLAR_MAX_EDIT_CHUNKS) return ASHLAR_ERROR_LIMIT;
+    ashlari_interest interest = {.zones = no_zones()};
+    interest.zones.of[ASHLARI_WISH_DATA].box = *chunks;
+    for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
+        if (artifacts >> wish & 1) interest.zones.of[wish].box = *chunks;
+    }
+    return add(world, &interest, out_id);
+}
+
+ashlar_status ashlar_world_remove_ticket(ashlar_world *world, ashlar_ticket_id id) {
+    return remove_interest(world, id, false);
+}
