@@ -29,11 +29,11 @@ TEST(the_footprint_decides_the_leases_and_whether_they_are_complete) {
     const struct {
         ashlar_footprint footprint;
         uint32_t leases, unknown;
-    } cases[] = {{{{0, 0, 0}, {0, 0, 0}, 26, 0}, 1, 0},
-                 {{{1, 1, 1}, {1, 1, 1}, 6, 0}, 7, 0},
-                 {{{1, 1, 1}, {1, 1, 1}, 18, 0}, 19, 0},
-                 {{{16, 1, 1}, {1, 1, 1}, 26, 0}, 27, 1},
-                 {{{17, 0, 0}, {1, 1, 1}, 26, 0}, 16, 1}};
+    } cases[] = {{{{0, 0, 0}, {0, 0, 0}, 26, 0, 0, 0}, 1, 0},
+                 {{{1, 1, 1}, {1, 1, 1}, 6, 0, 0, 0}, 7, 0},
+                 {{{1, 1, 1}, {1, 1, 1}, 18, 0, 0, 0}, 19, 0},
+                 {{{16, 1, 1}, {1, 1, 1}, 26, 0, 0, 0}, 27, 1},
+                 {{{17, 0, 0}, {1, 1, 1}, 26, 0, 0, 0}, 16, 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ashlar_halo *halo = create_halo(world, &cases[i].footprint);
         assert_int_equal(info_of(halo).lease_count, cases[i].leases);
@@ -96,9 +96,9 @@ TEST(a_halo_is_stale_exactly_when_a_cell_in_its_footprint_changed) {
 TEST(channels_materials_and_loads_outdate_only_the_halos_that_read_them) {
     ashlar_world *world = new_air_world(NULL);
     set_cell(world, AT(16, 0, 0), 1);
-    ashlar_halo *plain = create_halo(world, &(ashlar_footprint){{1, 1, 1}, {1, 1, 1}, 6, 0});
-    ashlar_halo *lit =
-        create_halo(world, &(ashlar_footprint){{0, 0, 0}, {0, 0, 0}, 6, 1 << ASHLAR_CHANNEL_LIGHT});
+    ashlar_halo *plain = create_halo(world, &(ashlar_footprint){{1, 1, 1}, {1, 1, 1}, 6, 0, 0, 0});
+    ashlar_halo *lit = create_halo(
+        world, &(ashlar_footprint){{0, 0, 0}, {0, 0, 0}, 6, 1 << ASHLAR_CHANNEL_LIGHT, 0, 0});
     ashlar_edit *edit = begin_edit(world);
     ashlar_edit_write_channel(edit, BOX(3, 3, 3, 3, 3, 3), ASHLAR_CHANNEL_LIGHT, "a", NULL);
     ashlar_edit_set_material(edit, 2, SIZED(ashlar_material, .pass = ASHLAR_PASS_NONE));
@@ -109,7 +109,7 @@ TEST(channels_materials_and_loads_outdate_only_the_halos_that_read_them) {
     assert_true(is_stale(plain, world));
     ashlar_halo_destroy(plain);
 
-    plain = create_halo(world, &(ashlar_footprint){{1, 1, 1}, {1, 1, 1}, 6, 0});
+    plain = create_halo(world, &(ashlar_footprint){{1, 1, 1}, {1, 1, 1}, 6, 0, 0, 0});
     unload(world, BOX(1, 1, 0, 1, 1, 0));
     assert_false(is_stale(plain, world));
     unload(world, BOX(0, 1, 0, 0, 1, 0));
@@ -125,7 +125,7 @@ TEST(a_lease_keeps_its_chunks_and_nothing_else) {
     ashlar_world *world =
         new_air_world(SIZED(ashlar_world_options, .allocator = &counter.allocator));
     fill_box(world, BOX(0, 0, 0, 999, 0, 0), 3);
-    ashlar_halo *halo = create_halo(world, &(ashlar_footprint){{1, 1, 1}, {1, 1, 1}, 6, 0});
+    ashlar_halo *halo = create_halo(world, &(ashlar_footprint){{1, 1, 1}, {1, 1, 1}, 6, 0, 0, 0});
     assert_true(counter.live_bytes > 60000);
     ashlar_world_destroy(world);
     assert_in_range(counter.live_bytes, 2048, 4096);

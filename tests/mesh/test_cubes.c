@@ -208,8 +208,8 @@ TEST(a_halo_that_is_too_small_or_incomplete_is_refused) {
     ashlar_world *world = new_world(NULL);
     load_air(world, BOX(0, 0, 0, 0, 0, 0));
     ashlar_snapshot *snapshot = take_snapshot(world);
-    const ashlar_footprint footprints[2] = {{{1, 0, 1}, {1, 1, 1}, 26, 0},
-                                            {{1, 1, 1}, {1, 1, 1}, 6, 0}};
+    const ashlar_footprint footprints[2] = {{{1, 0, 1}, {1, 1, 1}, 26, 0, 0, 0},
+                                            {{1, 1, 1}, {1, 1, 1}, 6, 0, 0, 0}};
     for (int i = 0; i < 2; i++) {
         ashlar_halo *halo;
         ashlar_mesh *mesh;
