@@ -14,6 +14,7 @@
 #include "material.h"
 #include "mesh.h"
 #include "metrics.h"
+#include "mover.h"
 #include "overlay.h"
 #include "pool.h"
 #include "ray.h"

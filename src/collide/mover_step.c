@@ -1,0 +1,98 @@
+/* Stepping up: rise, go on, sink.
+ *
+ * The body rises to the top of what blocks it, and further only if it is blocked again. To rise by
+ * the whole step height at once would bar a low step under a lintel. */
+#include "collide/mover.h"
+#include "grid/root.h"
+
+#include <math.h>
+
+static double top_of(const ashlari_mover *mover, const ashlar_touch *touch) {
+    if (touch->material == ASHLAR_UNKNOWN) return INFINITY;
+    const ashlari_traits *traits = ashlari_traits_of(mover->snapshot->rules, touch->material);
+    const int sixteenths =
+        traits->box_count ? traits->definition->material.boxes[touch->box].max[mover->up] : 16;
+    return (touch->cell[mover->up] + sixteenths / 16.0) * mover->cell_size;
+}
+
+static double lowest_top_above(const ashlari_mover *mover, const ashlari_leg *leg, double height) {
+    double lowest = INFINITY;
+    for (int i = 0; i < leg->planes.count; i++) {
+        const double top = top_of(mover, &leg->blockers[i]);
+        if (top > height) lowest = fmin(lowest, top);
+    }
+    return lowest;
+}
+
+/* Whether the leg that was made up there does at least as well as a slide along the step would. One
+ * that could not rise in full is judged by how far it got, since the ceiling may soon end it. */
+static bool beats_sliding(ashlari_mover *mover, const ashlari_mover_state *below,
+                          const ashlari_leg *raised, const ashlari_leg *turned, bool cut_short) {
+    if (!cut_short) {
+        return ashlari_mover_dot(raised->velocity, raised->wish) >=
+               ashlari_mover_dot(turned->velocity, raised->wish);
+    }
+    ashlari_mover slider = *mover;
+    slider.state = *below;
+    slider.trail = NULL;
+    ashlari_leg slide = *turned;
+    ashlari_leg_run(&slider, &slide);
+    return ashlari_mover_progress_since(mover, below, raised->wish) >=
+           ashlari_mover_progress_since(&slider, below, raised->wish);
+}
+
+/* Rises until `out_leg`, a copy of `leg`, gets past `blocker`. */
+static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const ashlar_touch *blocker,
+                          double highest, ashlari_leg *out_leg) {
+    double wall[3];
+    if (!ashlari_normal_flatten(blocker->normal, mover->up, wall)) return false;
+    double top = top_of(mover, blocker);
+    const ashlari_mover_state below = mover->state;
+    const double feet = mover->origin[mover->up] + below.offset[mover->up] - mover->half_height;
+    while (top <= highest) {
+        mover->state = below;
+        ashlar_sweep_hit ceiling;
+        const bool cut_short = ashlari_mover_lift(mover, top - feet, &ceiling);
+        ashlari_leg_begin(out_leg, leg->wish, leg->time, leg->reach, true);
+        ashlari_leg_run(mover, out_leg);
+        if (ashlari_mover_progress_since(mover, &below, wall) < -mover->tolerance / 4) {
+            ashlari_leg turned = *leg;
+            turned.most_planes = ASHLARI_MAX_PLANES; /* Its walls are not in doubt here. */
+            ashlari_leg_deflect(mover, &turned, blocker);
+            if (beats_sliding(mover, &below, out_leg, &turned, cut_short)) return true;
+        }
+        if (cut_short) break;
+        top = lowest_top_above(mover, out_leg, top);
+    }
+    return false;
+}
+
+/* A round foot can come down on an edge above the one that it rose to. */
+static bool sink_onto_step(ashlari_mover *mover, double depth, double highest) {
+    ashlar_sweep_hit landing;
+    if (!ashlari_mover_lift(mover, -depth, &landing)) return true;
+    return landing.outcome == ASHLAR_OUTCOME_HIT && landing.touch.point[mover->up] <= highest;
+}
+
+bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_touch *blocker,
+                           double floor) {
+    const int up = mover->up;
+    /* An edge within the slope limit is rolled over, whatever the step height. */
+    const bool is_slope = ashlari_mover_is_ground(mover, blocker);
+    if (!is_slope && mover->options.step_height == 0) return false;
+    const double top = top_of(mover, blocker);
+    const double allowed = floor + mover->options.step_height;
+    const double highest = (is_slope ? fmax(allowed, top) : allowed) + mover->tolerance;
+    if (top > highest) return false;
+
+    const ashlari_mover_state below = mover->state;
+    ashlari_leg raised;
+    if (!rise_and_pass(mover, leg, blocker, highest, &raised) ||
+        !sink_onto_step(mover, mover->state.offset[up] - below.offset[up], highest)) {
+        mover->state = below;
+        return false;
+    }
+    if (!is_slope) mover->state.step += fmax(mover->state.offset[up] - below.offset[up], 0);
+    leg->time_taken = raised.time_taken;
+    return true;
+}

@@ -1,0 +1,66 @@
+/* Small scenes for the mover, written once and run in many frames.
+ *
+ * A test speaks in cells, with Y up, near the origin, and places a body by the centre of its feet.
+ * A frame shifts all that, may turn Z up, and may give the cells another size. */
+#ifndef TESTS_COLLIDE_MOVER_SCENE_H
+#define TESTS_COLLIDE_MOVER_SCENE_H
+
+#include "support/support.h"
+
+/* SLAB is half a cell high. A PLATE is a sixteenth high, a TILE a quarter. A LINTEL is the upper
+ * half of a cell. A STAIR is a slab and the +X half above it. A PANE is a sixteenth thick in X. */
+enum { STONE = 1, SLAB, PLATE, TILE, LINTEL, STAIR, PANE, WATER, SHALLOWS, GHOST };
+enum { GHOST_LAYER = 1 << 8 };
+
+typedef struct test_body {
+    bool round;
+    double half_width;
+    double height;
+} test_body;
+
+static const test_body BOX_BODY = {false, 0.25, 1.75};
+static const test_body CAPSULE_BODY = {true, 0.3, 1.8};
+
+typedef struct test_scene {
+    int frame; /* The next one. */
+    int up;
+    int32_t shift;
+    double cell_size;
+    ashlar_world *world;
+    ashlar_move_options options; /* In cells. */
+    test_body body;
+    double position[3]; /* In the world's terms. */
+    /* Of the last move, in the test's terms: `position` is that of the feet. */
+    ashlar_move_result result;
+} test_scene;
+
+/* Runs the statement that follows in a fresh world of air for each frame. */
+#define EACH_FRAME(name) for (test_scene name##_ = {0}, *(name) = &name##_; next_frame(name);)
+/* The same, with a box and then a capsule. */
+#define EACH_FRAME_AND_BODY(name)                                                                  \
+    for (int round_ = 0; round_ < 2; round_++)                                                     \
+        for (test_scene name##_ = {.body = round_ ? CAPSULE_BODY : BOX_BODY}, *(name) = &name##_;  \
+             next_frame(name);)
+
+#define assert_feet(scene, x, y, z) check_feet(scene, POINT(x, y, z), __FILE__, __LINE__)
+#define assert_flags(scene, expected) assert_int_equal((scene)->result.flags, expected)
+#define assert_normal(touch, x, y, z)                                                              \
+    assert_true((touch).normal[0] == (x) && (touch).normal[1] == (y) && (touch).normal[2] == (z))
+
+bool next_frame(test_scene *scene);
+void check_feet(const test_scene *scene, const double expected[3], const char *file, int line);
+ashlar_shape shape_of(const test_body *body, int up, double cell_size);
+
+void build(test_scene *scene, const ashlar_box *cells, ashlar_material_id material);
+/* Stone with its top at y = 0, from -128 to 127. */
+void build_floor(test_scene *scene);
+/* Makes the chunks of these cells unknown. */
+void forget(test_scene *scene, const ashlar_box *cells);
+
+void place(test_scene *scene, double x, double y, double z);
+void move(test_scene *scene, double x, double y, double z);
+/* Walks `distance` along X in moves of `speed`, pressed down a little. Every move must end on the
+ * ground. Returns the sum of the steps taken. */
+double walk(test_scene *scene, double distance, double speed);
+
+#endif
