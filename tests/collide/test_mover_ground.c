@@ -248,7 +248,7 @@ TEST(a_body_that_walks_off_a_ledge_falls_by_its_share_of_the_motion) {
 
 static void assert_at_brink(const test_scene *s, double coordinate) {
     const double overhang = s->body.half_width * (s->body.round ? sqrt(0.5) : 1);
-    assert_true(coordinate <= overhang && coordinate > overhang - 0.004);
+    assert_true(coordinate <= overhang && coordinate > overhang - 0x1p-10 - 0x1p-19);
 }
 
 TEST(a_body_stays_on_a_ledge_and_slides_along_it) {
