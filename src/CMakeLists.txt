@@ -31,6 +31,8 @@ add_library(ashlar
   grid/tree.c
   grid/tree_walk.c
   grid/view.c
+  mesh/blocks.c
+  mesh/join.c
   mesh/mesh.c
   ray/cast.c
   ray/line.c

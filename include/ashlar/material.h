@@ -36,6 +36,12 @@ enum {
     ASHLAR_LAYER_NONE = 1 << 7    /**< Matches nothing: the empty set, since 0 means default. */
 };
 
+/** Bits of ashlar_material::flags. */
+enum {
+    /** The game draws it. Meshes list its cells instead of its faces, and it hides nothing. */
+    ASHLAR_MATERIAL_CUSTOM = 1 << 0
+};
+
 /** Bits of ashlar_material::nav_flags. */
 enum { ASHLAR_NAV_SWIM = 1 << 0, ASHLAR_NAV_CLIMB = 1 << 1 };
 
@@ -67,6 +73,7 @@ typedef struct ashlar_material {
     float nav_cost;     /**< Multiplies the cost of travel on or through it. 0 means 1. */
     uint32_t box_count; /**< 0 is the full cube. */
     ashlar_material_box boxes[ASHLAR_MATERIAL_MAX_BOXES];
+    uint32_t flags;
 } ashlar_material;
 
 /** Defines or redefines `id`. It raises the rules version, and what was derived from cells of this

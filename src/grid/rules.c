@@ -26,6 +26,7 @@ static const char *find_fault(const ashlar_material *material) {
     if (material->nav_flags & ~(uint32_t)(ASHLAR_NAV_SWIM | ASHLAR_NAV_CLIMB)) {
         return "it sets an unknown navigation flag";
     }
+    if (material->flags & ~(uint32_t)ASHLAR_MATERIAL_CUSTOM) return "it sets an unknown flag";
     if (!(material->nav_cost >= 0 && material->nav_cost <= FLT_MAX)) {
         return "its navigation cost is negative or not finite";
     }
@@ -60,14 +61,19 @@ ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_materia
 }
 
 static ashlari_traits traits_of(const ashlari_definition *definition) {
-    if (!definition) return (ashlari_traits){default_layers(ASHLAR_PASS_OPAQUE), 0, 0, true, NULL};
+    if (!definition)
+        return (ashlari_traits){default_layers(ASHLAR_PASS_OPAQUE), 0, 0, true, false, NULL};
     const ashlar_material *material = &definition->material;
     const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
     const bool is_cube = material->box_count == 0 ||
                          (material->box_count == 1 && !memcmp(material->boxes, &cube, sizeof cube));
+    const bool custom = material->flags & ASHLAR_MATERIAL_CUSTOM;
     return (ashlari_traits){material->layers & ~(uint32_t)ASHLAR_LAYER_NONE,
-                            (uint8_t)material->pass, (uint8_t)(is_cube ? 0 : material->box_count),
-                            is_cube && material->pass == ASHLAR_PASS_OPAQUE, definition};
+                            (uint8_t)material->pass,
+                            (uint8_t)(is_cube ? 0 : material->box_count),
+                            is_cube && material->pass == ASHLAR_PASS_OPAQUE && !custom,
+                            custom,
+                            definition};
 }
 
 static void drop_rules(void *object) {

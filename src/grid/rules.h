@@ -16,7 +16,8 @@ typedef struct ashlari_traits {
     ashlar_layers layers;
     uint8_t pass;
     uint8_t box_count;
-    bool opaque_cube;
+    bool opaque_cube; /* As a mesh shows it, so never a custom one. */
+    bool custom;
     const ashlari_definition *definition; /* NULL if it was never defined. */
 } ashlari_traits;
 

@@ -3,7 +3,7 @@
  * Within a slice, faces of one material merge into runs along the bits, and equal runs merge along
  * the rows. No two of the rectangles that result can merge again. Single bits are touched only to
  * write a quad. */
-#include "mesh/mesh.h"
+#include "mesh/blocks.h"
 #include "mesh/slices.h"
 
 enum {
@@ -162,7 +162,7 @@ ASHLARI_INLINE void write_quads(const direction found[6], const materials *from,
                                 ashlar_mesh *mesh) {
     ASHLARI_UNROLL
     for (int face = 0; face < 6; face++) {
-        ashlar_quad *out = mesh->quads + mesh->info.face_starts[face];
+        ashlar_quad *out = mesh->quads + mesh->info.quad_starts[face];
         if (unpacked && found[face].count >= DENSE_QUADS) {
             write_dense(&found[face], from, face, out);
         } else {
@@ -175,7 +175,7 @@ static void write_mesh(const direction found[6], ashlari_view view, ashlar_mesh 
     materials from;
     from.view = view;
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
-    if (mesh->info.face_starts[6] <= FEW_QUADS || !chunk || chunk->palette_size == 0) {
+    if (mesh->info.quad_starts[6] <= FEW_QUADS || !chunk || chunk->palette_size == 0) {
         write_quads(found, &from, false, mesh);
         return;
     }
@@ -225,16 +225,19 @@ static bool find_directions(const ashlar_halo *halo, ashlar_mesher mesher, direc
     return true;
 }
 
-ashlar_status ASHLARI_KERNEL(ashlari_mesh_cubes)(const ashlar_halo *halo, ashlar_mesher mesher,
+ashlar_status ASHLARI_KERNEL(ashlari_mesh_cubes)(const ashlar_halo *halo,
+                                                 const ashlar_mesh_options *options,
                                                  ashlar_mesh **out_mesh) {
     direction found[6];
-    if (!find_directions(halo, mesher, found)) return ASHLAR_OK;
-    uint32_t counts[6];
-    uint32_t any = 0;
-    for (int face = 0; face < 6; face++) any |= counts[face] = found[face].count;
-    if (any == 0) return ASHLAR_OK;
+    if (!find_directions(halo, options->mesher, found)) return ASHLAR_OK;
+    ashlar_mesh_info info;
+    ashlari_mesh_describe(halo, options, &info);
+    for (int range = 0; range < ASHLARI_QUAD_RANGES; range++)
+        info.quad_starts[range + 1] =
+            info.quad_starts[range] + (range < 6 ? found[range].count : 0);
+    if (info.quad_starts[6] == 0) return ASHLAR_OK;
 
-    *out_mesh = ashlari_mesh_allocate(halo, mesher, counts);
+    *out_mesh = ashlari_mesh_allocate(halo, &info);
     if (!*out_mesh) return ASHLAR_ERROR_MEMORY;
     write_mesh(found, ashlari_halo_view(halo, 0, 0, 0), *out_mesh);
     return ASHLAR_OK;

@@ -1,15 +1,20 @@
 #include "mesh/mesh.h"
 
 #include "base/sized.h"
+#include "mesh/blocks.h"
 
 bool ashlari_mesh_read_options(const ashlar_mesh_options *given, ashlar_mesh_options *out_options) {
     return ASHLARI_READ_SIZED(ashlar_mesh_options, out_options, given) &&
-           out_options->mesher <= ASHLAR_MESHER_FACES;
+           out_options->mesher <= ASHLAR_MESHER_DUAL_CONTOURING &&
+           !(out_options->flags & ~(uint32_t)ASHLARI_MESH_SHADED);
 }
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
-    (void)options;
-    return (ashlar_footprint){.below = {1, 1, 1}, .above = {1, 1, 1}, .neighbors = 6};
+    return (ashlar_footprint){
+        .below = {1, 1, 1},
+        .above = {1, 1, 1},
+        .neighbors = options->flags & ASHLARI_MESH_SHADED ? 26 : 6,
+        .channels = options->flags & ASHLAR_MESH_LIGHT ? 1U << ASHLAR_CHANNEL_LIGHT : 0};
 }
 
 ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
@@ -21,34 +26,57 @@ ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
     return ASHLAR_OK;
 }
 
-ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, ashlar_mesher mesher,
-                                   const uint32_t face_counts[6]) {
-    ashlar_mesh_info info = {.generation = halo->generation,
-                             .source_version =
-                                 ashlari_view_version(ashlari_halo_view(halo, 0, 0, 0)),
-                             .rules_version = halo->rules->version,
-                             .mesher = mesher};
-    for (int axis = 0; axis < 3; axis++) info.origin[axis] = halo->chunk[axis] * ASHLAR_CHUNK_SIZE;
-    for (int face = 0; face < 6; face++)
-        info.face_starts[face + 1] = info.face_starts[face] + face_counts[face];
+void ashlari_mesh_describe(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                           ashlar_mesh_info *out_info) {
+    *out_info =
+        (ashlar_mesh_info){.generation = halo->generation,
+                           .source_version = ashlari_view_version(ashlari_halo_view(halo, 0, 0, 0)),
+                           .rules_version = halo->rules->version,
+                           .mesher = options->mesher,
+                           .flags = options->flags,
+                           .span = ASHLAR_CHUNK_SIZE};
+    for (int axis = 0; axis < 3; axis++)
+        out_info->origin[axis] = halo->chunk[axis] * ASHLAR_CHUNK_SIZE;
+}
 
-    const size_t size = sizeof(ashlar_mesh) + halo->lease_count * sizeof(ashlar_lease) +
-                        info.face_starts[6] * sizeof(ashlar_quad);
-    ashlar_mesh *mesh = ashlari_content_create(halo->heap, size, NULL);
+ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *info,
+                                 size_t input_count) {
+    const size_t quads = info->quad_starts[ASHLARI_QUAD_RANGES];
+    const bool shaded = info->flags & ASHLARI_MESH_SHADED;
+    const size_t quads_at = sizeof(ashlar_mesh) + input_count * sizeof(ashlar_lease);
+    const size_t shades_at = quads_at + quads * sizeof(ashlar_quad);
+    const size_t facets_at = shades_at + (shaded ? quads * sizeof(ashlar_shade) : 0);
+    const size_t customs_at =
+        facets_at + info->facet_starts[ASHLAR_MESH_PASSES] * sizeof(ashlar_facet);
+    const size_t vertices_at = customs_at + info->custom_count * sizeof(ashlar_custom_cell);
+    const size_t indices_at = vertices_at + info->vertex_count * sizeof(ashlar_vertex);
+    const size_t size = indices_at + info->index_starts[ASHLAR_MESH_PASSES] * sizeof(uint32_t);
+    ashlar_mesh *mesh = ashlari_content_create(heap, size, NULL);
     if (!mesh) return NULL;
+    char *bytes = (char *)mesh;
     mesh->branch.solid = UINT64_MAX;
-    mesh->info = info;
-    mesh->input_count = halo->lease_count;
-    mesh->quads = (ashlar_quad *)(mesh->inputs + mesh->input_count);
+    mesh->info = *info;
+    mesh->quads = (ashlar_quad *)(bytes + quads_at);
+    mesh->shades = shaded ? (ashlar_shade *)(bytes + shades_at) : NULL;
+    mesh->facets = (ashlar_facet *)(bytes + facets_at);
+    mesh->customs = (ashlar_custom_cell *)(bytes + customs_at);
+    mesh->vertices = (ashlar_vertex *)(bytes + vertices_at);
+    mesh->indices = (uint32_t *)(bytes + indices_at);
+    mesh->input_count = input_count;
+    return mesh;
+}
+
+ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, const ashlar_mesh_info *info) {
+    ashlar_mesh *mesh = ashlari_mesh_create(halo->heap, info, halo->lease_count);
+    if (!mesh) return NULL;
     for (uint32_t i = 0; i < halo->lease_count; i++) mesh->inputs[i] = ashlari_halo_lease(halo, i);
     return mesh;
 }
 
 static ashlar_status build_plain(const ashlar_halo *halo, const ashlar_mesh_options *options,
                                  ashlar_mesh **out_mesh) {
-    if (ashlari_view_is_air(ashlari_halo_view(halo, 0, 0, 0))) return ASHLAR_OK;
-    return ASHLARI_KERNEL_FOR(halo->settings.simd, ashlari_mesh_cubes)(halo, options->mesher,
-                                                                       out_mesh);
+    if (options->mesher > ASHLAR_MESHER_FACES) return ASHLAR_ERROR_UNSUPPORTED;
+    return ashlari_mesh_blocks(halo, options, out_mesh);
 }
 
 /* The kernels read whole bit planes, so a job with overlays gets scratch chunks with them in. */
@@ -90,8 +118,20 @@ ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot, const in
 ashlar_status ashlar_mesh_get_quads(const ashlar_mesh *mesh, const ashlar_quad **out_quads,
                                     size_t *out_count) {
     if (out_quads) *out_quads = mesh ? mesh->quads : NULL;
-    if (out_count) *out_count = mesh && out_quads ? mesh->info.face_starts[6] : 0;
+    if (out_count) *out_count = mesh && out_quads ? mesh->info.quad_starts[ASHLARI_QUAD_RANGES] : 0;
     return out_quads && out_count ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_mesh_get_triangles(const ashlar_mesh *mesh, const ashlar_vertex **out_vertices,
+                                        size_t *out_vertex_count, const uint32_t **out_indices,
+                                        size_t *out_index_count) {
+    const bool valid = out_vertices && out_vertex_count && out_indices && out_index_count;
+    if (!valid) mesh = NULL;
+    if (out_vertices) *out_vertices = mesh ? mesh->vertices : NULL;
+    if (out_vertex_count) *out_vertex_count = mesh ? mesh->info.vertex_count : 0;
+    if (out_indices) *out_indices = mesh ? mesh->indices : NULL;
+    if (out_index_count) *out_index_count = mesh ? mesh->info.index_starts[ASHLAR_MESH_PASSES] : 0;
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
 ashlar_status ashlar_mesh_get_inputs(const ashlar_mesh *mesh, const ashlar_lease **out_inputs,

@@ -6,11 +6,21 @@
 
 #include <ashlar/mesh.h>
 
-/* One allocation: this header, the inputs, then the quads. */
+enum {
+    ASHLARI_QUAD_RANGES = 6 * ASHLAR_MESH_PASSES,
+    ASHLARI_MESH_SHADED = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT
+};
+
+/* One allocation: this header, the inputs, then the arrays, whose lengths are in `info`. */
 struct ashlar_mesh {
     ashlari_branch branch;
     ashlar_mesh_info info;
     ashlar_quad *quads;
+    ashlar_shade *shades; /* One for each quad; NULL unless a flag of ASHLARI_MESH_SHADED is set. */
+    ashlar_facet *facets;
+    ashlar_custom_cell *customs;
+    ashlar_vertex *vertices;
+    uint32_t *indices;
     size_t input_count;
     ashlar_lease inputs[];
 };
@@ -20,13 +30,15 @@ bool ashlari_mesh_read_options(const ashlar_mesh_options *given, ashlar_mesh_opt
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options);
 
-/* A mesh of `halo` with room for `face_counts` quads of each face, or NULL. */
-ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, ashlar_mesher mesher,
-                                   const uint32_t face_counts[6]);
+/* The info of a mesh of `halo`'s chunk that holds nothing yet. */
+void ashlari_mesh_describe(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                           ashlar_mesh_info *out_info);
 
-/* Meshes the opaque cubes of a complete halo. `*out_mesh` is left alone if there are no faces. */
-typedef ashlar_status ashlari_cube_mesher(const ashlar_halo *halo, ashlar_mesher mesher,
-                                          ashlar_mesh **out_mesh);
-ASHLARI_DECLARE_KERNEL(ashlari_cube_mesher, ashlari_mesh_cubes);
+/* A mesh with uninitialised room for all that `info` counts, and for its inputs; or NULL. */
+ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *info,
+                                 size_t input_count);
+
+/* The same, with the leases of `halo` as its inputs. */
+ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, const ashlar_mesh_info *info);
 
 #endif

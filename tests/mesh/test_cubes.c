@@ -179,7 +179,7 @@ TEST(a_box_is_six_quads_that_wind_outward_and_the_mesh_records_its_inputs) {
     for (int face = 0; face < 6; face++) {
         float corners[12];
         float p[4][3];
-        assert_int_equal(info.face_starts[face], face);
+        assert_int_equal(info.quad_starts[face], face);
         assert_ok(ashlar_quad_get_corners(&quads[face], corners));
         memcpy(p, corners, sizeof p);
         const int a = face / 2;
