@@ -50,6 +50,7 @@ target_sources(test_traversal PRIVATE ray/reference.c)
 
 add_subdirectory(collide)
 add_subdirectory(io)
+add_subdirectory(world)
 if(ASHLAR_EXAMPLES)
   add_subdirectory(examples)
 endif()

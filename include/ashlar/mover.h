@@ -33,6 +33,8 @@ typedef struct ashlar_move_options {
     /** How far a body that starts in a solid may be pushed. 0 is its largest width and two cells.
      */
     double push_distance;
+    const ashlar_overlay_id *ignored; /**< Overlays to treat as off: the body's own object, say. */
+    size_t ignored_count;
 } ashlar_move_options;
 
 /** Bits of ashlar_move_result::flags. */

@@ -16,8 +16,11 @@ typedef struct ashlar_safety_overlay {
     uint16_t rows[256]; /**< Bit x of row y + 16 * z is set for each cell. */
 } ashlar_safety_overlay;
 
-/** Reads the safety overlay of a chunk's collider. A chunk that wants a collider and has had none
- *  built, or lacks a neighbour for one, is covered whole. Any thread; never allocates. */
+/** Reads the safety overlay of a chunk's collider. Any thread; never allocates.
+ *
+ *  A chunk is covered whole if it wants a collider and has had none built, or lacks a neighbour for
+ *  one, or is buried rock that a change may have laid open. So is an unknown chunk, with the
+ *  snapshot's own version, though no diff lists that. */
 ASHLAR_API ashlar_status ashlar_snapshot_get_safety_overlay(const ashlar_snapshot *snapshot,
                                                             const int32_t chunk[3],
                                                             ashlar_safety_overlay *out_overlay);

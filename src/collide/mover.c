@@ -32,6 +32,7 @@ static bool read_options(ashlari_mover *mover, const ashlar_move_options *given)
     const double longest = ASHLAR_MAX_SHAPE_REACH * mover->cell_size;
     if (!ASHLARI_READ_SIZED(ashlar_move_options, options, given) || options->reserved != 0 ||
         (options->flags & ~known_flags) || !ashlari_layers_are_valid(options->layers) ||
+        (!options->ignored && options->ignored_count > 0) ||
         !is_within(options->step_height, 0, longest) ||
         !is_within(options->snap_distance, 0, longest) ||
         !is_within(options->push_distance, 0, longest) || !is_within(options->slope_cosine, 0, 1)) {
@@ -52,7 +53,9 @@ static ashlar_sweep_options sweep_options_for(const ashlar_move_options *options
     return (ashlar_sweep_options){
         .struct_size = sizeof(ashlar_sweep_options),
         .layers = options->layers,
-        .flags = options->flags & ASHLAR_MOVE_PASS_UNKNOWN ? ASHLAR_SWEEP_PASS_UNKNOWN : 0};
+        .flags = options->flags & ASHLAR_MOVE_PASS_UNKNOWN ? ASHLAR_SWEEP_PASS_UNKNOWN : 0,
+        .ignored = options->ignored,
+        .ignored_count = options->ignored_count};
 }
 
 /* Fills what is the same for all moves of a batch. */

@@ -92,6 +92,8 @@ void ashlari_mover_measure_liquid(ashlari_mover *mover, ashlar_move_result *resu
     const ashlar_ray_options options = {.struct_size = sizeof options,
                                         .ends = ASHLAR_ENDS_OPEN_OPEN,
                                         .layers = ASHLAR_LAYER_LIQUID,
+                                        .ignored = mover->options.ignored,
+                                        .ignored_count = mover->options.ignored_count,
                                         .flags = ASHLAR_RAY_PASS_UNKNOWN};
     ashlar_ray head_to_feet = {.end = 2 * mover->half_height};
     ashlari_mover_position(mover, head_to_feet.origin);

@@ -29,7 +29,10 @@ ashlar_status ashlar_snapshot_get_safety_overlay(const ashlar_snapshot *snapshot
     if (!out_overlay) return ASHLAR_ERROR_ARGUMENT;
     *out_overlay = (ashlar_safety_overlay){.cells = ashlari_box_cube(0, -1)};
     if (!snapshot || !ashlari_is_chunk(chunk)) return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_slot slot = ashlari_tree_get(&snapshot->derived[ASHLARI_COLLIDERS].safety, chunk);
+    const ashlari_slot slot =
+        ashlari_grid_view(&snapshot->grid, chunk) == ASHLARI_UNKNOWN_TILE
+            ? ashlari_tile(snapshot->version)
+            : ashlari_tree_get(&snapshot->derived[ASHLARI_COLLIDERS].safety, chunk);
     if (ashlari_is_tile(slot)) {
         out_overlay->cells = ashlari_cells_of_chunk(chunk);
         out_overlay->version = ashlari_tile_value(slot);

@@ -35,7 +35,7 @@ typedef struct ashlari_interest {
 typedef struct ashlari_interests {
     ashlari_array items;
     uint64_t last_id;
-    bool moved; /* A viewer has entered another chunk since the loads were ranked. */
+    bool moved; /* One has come, gone or entered another chunk since the work was ranked. */
 } ashlari_interests;
 
 /* Rises with the distance to the nearest viewer, and is below ASHLARI_DISTANCE_RANKS. */

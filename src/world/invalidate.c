@@ -1,6 +1,7 @@
 #include "world/invalidate.h"
 
 #include "base/error.h"
+#include "world/landing.h"
 #include "world/marker.h"
 #include "world/world.h"
 
@@ -24,10 +25,18 @@ static ashlar_status note_chunks(void *user, const ashlar_box *chunks, ashlari_v
     return ASHLAR_OK;
 }
 
-static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, bool only_withdraws) {
+static bool is_shaped(const void *rules, ashlar_material_id material) {
+    return ashlari_traits_of(rules, material)->box_count > 0;
+}
+
+static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ashlari_view before,
+                                 ashlari_view after) {
+    const bool of_cubes = ashlari_box_is_single(chunks) ||
+                          !(ashlari_view_any(before, is_shaped, both->before->rules) ||
+                            ashlari_view_any(after, is_shaped, both->after->rules));
     ASHLARI_EACH_KIND (kind, both->kinds) {
-        both->markers[kind].only_withdraws = only_withdraws;
-        ASHLARI_TRY(ashlari_mark_around(&both->markers[kind], chunks));
+        both->markers[kind].only_withdraws = after == ASHLARI_UNKNOWN_TILE && before != after;
+        ASHLARI_TRY(ashlari_mark_around(&both->markers[kind], chunks, of_cubes));
     }
     return ASHLAR_OK;
 }
@@ -40,7 +49,7 @@ static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashl
     if (whole || !ashlari_blobs_equal(ashlari_view_extra(before, ASHLARI_GAME_BYTES),
                                       ashlari_view_extra(after, ASHLARI_GAME_BYTES)))
         note_cells(both->changes, ashlari_cells_of(chunks));
-    if (whole) return mark_around(both, chunks, after == ASHLARI_UNKNOWN_TILE);
+    if (whole) return mark_around(both, chunks, before, after);
 
     ashlari_changes changes;
     ashlari_changes_find(before, after, &changes);
@@ -56,7 +65,7 @@ static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashl
 }
 
 static ashlar_status mark_entry(void *both, const ashlar_box *chunks, ashlari_slot slot) {
-    return slot == ASHLARI_ABSENT ? ASHLAR_OK : mark_around(both, chunks, false);
+    return slot == ASHLARI_ABSENT ? ASHLAR_OK : mark_around(both, chunks, slot, slot);
 }
 
 static ashlar_status mark_if_redefined(void *user, const ashlar_box *chunks, ashlari_slot slot) {
@@ -64,7 +73,7 @@ static ashlar_status mark_if_redefined(void *user, const ashlar_box *chunks, ash
     const ashlari_rules *const rules[2] = {both->before->rules, both->after->rules};
     if (slot == ASHLARI_ABSENT || !ashlari_view_any(slot, ashlari_is_redefined, rules))
         return ASHLAR_OK;
-    return mark_around(both, chunks, false);
+    return mark_around(both, chunks, slot, slot);
 }
 
 /* Backgrounds have no end, so only the entries in and beside the one at `index` are marked. */
@@ -131,6 +140,9 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bo
     ASHLARI_TRY(ashlari_grid_diff_backgrounds(&before->grid, &after->grid, note_chunks, &both));
     for (uint32_t i = 0; i < ASHLAR_MAX_BACKGROUNDS; i++)
         ASHLARI_TRY(mark_changed_background(&both, i));
+    ASHLARI_EACH_KIND (kind, both.kinds) {
+        if (both.markers[kind].withdrew) ASHLARI_TRY(ashlari_derived_trim(after, kind));
+    }
     if (before->rules == after->rules) return ASHLAR_OK;
     const ashlar_box all = ashlari_all_chunks();
     return ashlari_tree_visit(&after->grid.tree, &all, mark_if_redefined, &both);

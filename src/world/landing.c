@@ -1,5 +1,6 @@
 #include "world/landing.h"
 
+#include "base/error.h"
 #include "world/world.h"
 
 void ashlari_results_clear(ashlari_results *results) {
@@ -30,8 +31,28 @@ ashlar_ending ashlari_results_plan(const ashlari_recipe *recipe, const ashlar_sn
     return results->incomplete ? ASHLAR_ENDING_HALO_INCOMPLETE : ASHLAR_ENDING_PUBLISHED;
 }
 
-static const ashlari_derived *derived_of(const ashlari_landing *landing, uint32_t kind) {
-    return &(landing->root ? landing->root : landing->world->root)->derived[kind];
+bool ashlari_may_be_bare_rock(const ashlar_snapshot *root, const int32_t chunk[3]) {
+    return ashlari_tree_get(&root->derived[ASHLARI_COLLIDERS].results, chunk) == ASHLARI_ABSENT &&
+           ashlari_slot_has_solid(ashlari_grid_view(&root->grid, chunk));
+}
+
+ashlar_status ashlari_derived_withdraw(ashlar_snapshot *root, uint32_t kind,
+                                       const int32_t chunk[3]) {
+    ashlari_tree *trees[2] = {&root->derived[kind].results, &root->derived[kind].safety};
+    for (int i = 0; i < 2; i++) {
+        if (ashlari_tree_get(trees[i], chunk) != ASHLARI_ABSENT)
+            ASHLARI_TRY(ashlari_tree_set(trees[i], root->object.heap, chunk, ASHLARI_ABSENT));
+    }
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_derived_trim(ashlar_snapshot *root, uint32_t kind) {
+    ASHLARI_TRY(ashlari_tree_trim(&root->derived[kind].results, root->object.heap));
+    return ashlari_tree_trim(&root->derived[kind].safety, root->object.heap);
+}
+
+static const ashlar_snapshot *root_of(const ashlari_landing *landing) {
+    return landing->root ? landing->root : landing->world->root;
 }
 
 static void set(ashlari_landing *landing, uint32_t kind, bool safety, const int32_t chunk[3],
@@ -48,21 +69,32 @@ static void set(ashlari_landing *landing, uint32_t kind, bool safety, const int3
                                        landing->world->heap, chunk, slot);
 }
 
+static void settle_safety(ashlari_landing *landing, uint32_t kind, const int32_t chunk[3],
+                          bool incomplete, bool behind) {
+    const ashlar_snapshot *root = root_of(landing);
+    const ashlari_slot safety = ashlari_tree_get(&root->derived[kind].safety, chunk);
+    if (incomplete ||
+        (behind && kind == ASHLARI_COLLIDERS && ashlari_may_be_bare_rock(root, chunk))) {
+        if (!ashlari_is_tile(safety))
+            set(landing, kind, true, chunk, ashlari_tile(landing->world->last_version + 1));
+    } else if (!behind && safety != ASHLARI_ABSENT) {
+        set(landing, kind, true, chunk, ASHLARI_ABSENT);
+    }
+}
+
 void ashlari_landing_add(ashlari_landing *landing, const int32_t chunk[3],
                          const ashlari_results *results, ashlari_kinds kinds,
                          ashlari_kinds behind) {
+    const ashlari_kinds wanted = ashlari_wanted_kinds(landing->world, chunk);
     ASHLARI_EACH_KIND (kind, kinds) {
-        if (ashlari_tree_get(&derived_of(landing, kind)->results, chunk) != results->slots[kind]) {
-            set(landing, kind, false, chunk, results->slots[kind]);
+        const ashlari_slot result = wanted >> kind & 1 ? results->slots[kind] : ASHLARI_ABSENT;
+        if (ashlari_tree_get(&root_of(landing)->derived[kind].results, chunk) != result) {
+            set(landing, kind, false, chunk, result);
             landing->mesh_count += kind == ASHLARI_MESHES;
         }
-        if (kind == ASHLARI_MESHES) continue;
-        const ashlari_slot safety = ashlari_tree_get(&derived_of(landing, kind)->safety, chunk);
-        if (results->incomplete >> kind & 1) {
-            if (!ashlari_is_tile(safety))
-                set(landing, kind, true, chunk, ashlari_tile(landing->world->last_version + 1));
-        } else if (!(behind >> kind & 1) && safety != ASHLARI_ABSENT) {
-            set(landing, kind, true, chunk, ASHLARI_ABSENT);
+        if (kind != ASHLARI_MESHES) {
+            settle_safety(landing, kind, chunk, (results->incomplete & wanted) >> kind & 1,
+                          (behind & wanted) >> kind & 1);
         }
     }
 }
@@ -70,11 +102,8 @@ void ashlari_landing_add(ashlari_landing *landing, const int32_t chunk[3],
 ashlar_status ashlari_landing_publish(ashlari_landing *landing) {
     ashlar_world *world = landing->world;
     ASHLARI_EACH_KIND (kind, landing->changed) {
-        ashlari_derived *derived = &landing->root->derived[kind];
         if (landing->status == ASHLAR_OK)
-            landing->status = ashlari_tree_trim(&derived->results, world->heap);
-        if (landing->status == ASHLAR_OK)
-            landing->status = ashlari_tree_trim(&derived->safety, world->heap);
+            landing->status = ashlari_derived_trim(landing->root, kind);
     }
     if (landing->status != ASHLAR_OK || !landing->root) {
         ashlari_release(landing->root);

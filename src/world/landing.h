@@ -19,6 +19,14 @@ ashlar_ending ashlari_results_plan(const ashlari_recipe *recipe, const ashlar_sn
                                    const ashlar_halo *halo, ashlari_kinds *kinds,
                                    ashlari_results *results);
 
+/* Buried rock has no collider, so a change that may lay it open must cover it whole. */
+bool ashlari_may_be_bare_rock(const ashlar_snapshot *root, const int32_t chunk[3]);
+
+/* For a root that is not yet published. The first drops a chunk's result and safety overlay. */
+ashlar_status ashlari_derived_withdraw(ashlar_snapshot *root, uint32_t kind,
+                                       const int32_t chunk[3]);
+ashlar_status ashlari_derived_trim(ashlar_snapshot *root, uint32_t kind);
+
 /* Set `world`, and zero the rest. */
 typedef struct ashlari_landing {
     ashlar_world *world;
@@ -28,7 +36,8 @@ typedef struct ashlari_landing {
     uint32_t mesh_count;
 } ashlari_landing;
 
-/* Adds `kinds` of the results. Those that are `behind` keep their safety overlays. */
+/* Adds `kinds` of the results. Those that are `behind` keep their safety overlays, and those that
+ * are no longer wanted are left out. */
 void ashlari_landing_add(ashlari_landing *landing, const int32_t chunk[3],
                          const ashlari_results *results, ashlari_kinds kinds, ashlari_kinds behind);
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "grid/safety.h"
+#include "world/landing.h"
 #include "world/world.h"
 
 ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
@@ -18,11 +19,13 @@ ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, 
 /* A collider holds the solids of its own chunk alone. */
 static ashlar_status add_safety(const ashlari_marker *marks, const int32_t chunk[3]) {
     const bool own = ashlari_box_holds(&marks->changed, chunk);
-    if (marks->kind == ASHLARI_MESHES || (marks->kind == ASHLARI_COLLIDERS && !own))
+    const bool bare =
+        marks->kind == ASHLARI_COLLIDERS && ashlari_may_be_bare_rock(marks->world->root, chunk);
+    if (marks->kind == ASHLARI_MESHES || (marks->kind == ASHLARI_COLLIDERS && !own && !bare))
         return ASHLAR_OK;
     ashlar_snapshot *root = marks->after;
     ashlari_tree *overlays = &root->derived[marks->kind].safety;
-    if (!marks->mask)
+    if (!marks->mask || bare)
         return ashlari_tree_set(overlays, root->object.heap, chunk, ashlari_tile(root->version));
     const ashlar_box cells = ashlari_mask_cells(marks->mask, marks->changed.min);
     return ashlari_safety_add(overlays, root->object.heap, chunk, &cells, own ? marks->mask : NULL,
@@ -37,9 +40,21 @@ static bool has_or_awaits_result(const ashlari_marker *marks, const int32_t chun
            ashlari_tree_get(&derived->safety, chunk) != ASHLARI_ABSENT;
 }
 
+/* A mesh goes with the first chunk that it reads. Were it to linger, it might meet the mesh of that
+ * chunk's next stay, which need not fit it. */
+static ashlar_status withdraw_mesh(ashlari_marker *marks, const int32_t chunk[3]) {
+    ashlari_schedule *schedule = &marks->world->schedule;
+    const ashlari_task *task = ashlari_table_find(&schedule->tasks, chunk);
+    marks->withdrew = true;
+    ASHLARI_TRY(ashlari_derived_withdraw(marks->after, ASHLARI_MESHES, chunk));
+    if (!task || !task->members) return ASHLAR_OK;
+    return ashlari_schedule_mark(schedule, chunk, 1U << ASHLARI_MESHES, ASHLARI_FOR_UNLOAD);
+}
+
 /* An edit marks what is not wanted too: should that change, its mesh must not land before those of
  * its neighbours. */
 static ashlar_status mark(ashlari_marker *marks, const int32_t chunk[3]) {
+    if (marks->only_withdraws && marks->kind == ASHLARI_MESHES) return withdraw_mesh(marks, chunk);
     const ashlari_kinds kinds = 1U << marks->kind;
     const bool wanted = ashlari_wanted_kinds(marks->world, chunk) & kinds;
     uint8_t causes = ASHLARI_FOR_EDIT;
@@ -95,9 +110,9 @@ ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) 
                                  : ashlari_grid_visit(grid, &valid, mark_if_fertile, marks);
 }
 
-/* A chunk that reads nothing but a box that is uniform, before and after, has no surface either
- * time, and is left out. */
-ashlar_status ashlari_mark_around(ashlari_marker *marks, const ashlar_box *chunks) {
+/* A chunk that reads nothing but a box of cubes that is uniform, before and after, has no surface
+ * either time, and is left out. */
+ashlar_status ashlari_mark_around(ashlari_marker *marks, const ashlar_box *chunks, bool of_cubes) {
     marks->changed = *chunks;
     marks->mask = NULL;
     const ashlar_box offsets = ashlari_footprint_offsets(&marks->footprint);
@@ -106,8 +121,8 @@ ashlar_status ashlari_mark_around(ashlari_marker *marks, const ashlar_box *chunk
         inside.min[axis] -= offsets.min[axis];
         inside.max[axis] -= offsets.max[axis];
     }
-    ashlar_box rim[6];
-    const uint32_t count = ashlari_box_subtract(chunks, &inside, rim);
+    ashlar_box rim[6] = {*chunks};
+    const uint32_t count = of_cubes ? ashlari_box_subtract(chunks, &inside, rim) : 1;
     for (uint32_t i = 0; i < count; i++) ASHLARI_TRY(ashlari_mark_box(marks, &rim[i]));
 
     const ashlar_box sides = ashlari_box_cube(-1, 1);

@@ -15,6 +15,7 @@ typedef struct ashlari_marker {
     ashlar_box changed;       /* In chunks. */
     const ashlari_mask *mask; /* The cells of a single chunk, or NULL for all. */
     bool only_withdraws;      /* It leaves its readers incomplete. */
+    bool withdrew;            /* Some change has taken results out of `after`. */
 } ashlari_marker;
 
 ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
@@ -23,8 +24,9 @@ ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, 
 /* Marks those of `chunks` that have a result, may have one under way, or could get one. */
 ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks);
 
-/* Marks the readers of `chunks`, in which any cell may have changed. */
-ashlar_status ashlari_mark_around(ashlari_marker *marks, const ashlar_box *chunks);
+/* Marks the readers of `chunks`, in which any cell may have changed. `of_cubes` says that none
+ * has or had a partial shape. */
+ashlar_status ashlari_mark_around(ashlari_marker *marks, const ashlar_box *chunks, bool of_cubes);
 
 /* Marks the readers of what differs in `chunk`. */
 ashlar_status ashlari_mark_readers(ashlari_marker *marks, const int32_t chunk[3],

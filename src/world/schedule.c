@@ -107,9 +107,11 @@ void ashlari_schedule_commit(ashlar_world *world) {
     while (schedule->fresh) {
         ashlari_task *task = schedule->fresh;
         schedule->fresh = task->next_fresh;
-        const bool joins = task->fresh_causes & ASHLARI_FOR_EDIT;
-        ashlari_task_queue(world, task, task->fresh, task->fresh_causes, now,
-                           joins ? edited : NULL);
+        const uint8_t causes = task->fresh_causes & (ASHLARI_FOR_EDIT | ASHLARI_FOR_STREAM);
+        const bool joins = causes & ASHLARI_FOR_EDIT;
+        for (ashlari_member *member = task->members; member; member = member->later)
+            member->lost_input |= (task->fresh_causes & ASHLARI_FOR_UNLOAD) != 0;
+        ashlari_task_queue(world, task, task->fresh, causes, now, joins ? edited : NULL);
         if (joins) edited = task;
         if (schedule->strict) abort_outdated(world, task);
         task->fresh = 0;
@@ -125,18 +127,36 @@ static void dissolve_group(ashlari_schedule *schedule, ashlari_task *leader) {
     }
 }
 
-void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[3],
-                                ashlari_kinds kinds) {
-    ashlari_task *task = ashlari_table_find(&schedule->tasks, chunk);
-    if (!task) return;
-    for (ashlari_member *member = task->members; member; member = member->later)
-        member->kinds &= ~kinds;
+/* It may free the task. */
+static void dequeue(ashlari_schedule *schedule, ashlari_task *task, ashlari_kinds kinds) {
     if (!task->queued) return;
     task->queued &= ~kinds;
     if (task->queued) return;
     schedule->jobs_left--;
     if (--task->leader->live == 0) dissolve_group(schedule, task->leader);
     ashlari_table_shrink(&schedule->tasks);
+}
+
+void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[3],
+                                ashlari_kinds kinds) {
+    ashlari_task *task = ashlari_table_find(&schedule->tasks, chunk);
+    if (!task) return;
+    for (ashlari_member *member = task->members; member; member = member->later)
+        member->kinds &= ~kinds;
+    dequeue(schedule, task, kinds);
+}
+
+void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds) {
+    ashlari_task *task = kinds ? ashlari_table_find(&world->schedule.tasks, chunk) : NULL;
+    if (!task) return;
+    for (ashlari_member *member = task->members; member; member = member->later) {
+        if (!(member->wave->work.causes & ASHLARI_FOR_EDIT)) member->kinds &= ~kinds;
+    }
+    if (!task->leader || task->leader->work.causes & ASHLARI_FOR_EDIT) return;
+    /* Only edits make groups of more than one. */
+    task->group_kinds &= ~kinds;
+    ashlari_group_rank(world, task->leader);
+    dequeue(&world->schedule, task, kinds);
 }
 
 ashlari_kinds ashlari_task_dirty_kinds(const ashlari_task *task) {

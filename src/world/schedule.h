@@ -19,8 +19,9 @@
 typedef struct ashlari_task ashlari_task;
 typedef struct ashlari_wave ashlari_wave;
 
-/* Why a chunk was marked. A withdrawal has neither bit. */
-enum { ASHLARI_FOR_EDIT = 1, ASHLARI_FOR_STREAM = 2 };
+/* Why a chunk was marked. A withdrawal has neither of the first two. The last says that its mesh
+ * has been withdrawn already, and that none which is under way may show. */
+enum { ASHLARI_FOR_EDIT = 1, ASHLARI_FOR_STREAM = 2, ASHLARI_FOR_UNLOAD = 4 };
 
 /* The ranks of the queue. Those for streaming are followed by one for each distance. */
 enum {
@@ -47,6 +48,7 @@ typedef struct ashlari_member {
     ashlar_job *job;                 /* While it is out, and once it is finished. */
     double since;                    /* When the first change that it shows was made. */
     ashlari_kinds kinds;
+    bool lost_input; /* A chunk that its mesh reads has been unloaded since its wave began. */
 } ashlari_member;
 
 struct ashlari_task {
@@ -108,6 +110,10 @@ void ashlari_group_rank(ashlar_world *world, ashlari_task *leader);
 /* Notes that `kinds` of `chunk` are current, and that no job that is out may replace them. */
 void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[3],
                                 ashlari_kinds kinds);
+
+/* Forgets the work on `kinds` of `chunk`, which are no longer wanted, unless an edit waits for it.
+ */
+void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds);
 
 /* Frees a task that is in no group and no wave. */
 void ashlari_task_prune(ashlari_schedule *schedule, ashlari_task *task);

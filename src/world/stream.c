@@ -104,14 +104,21 @@ static void cancel_unwanted_jobs(const ashlar_world *world, const ashlari_reside
     }
 }
 
-/* Marks what a chunk is to gain or lose. After a failure it is as it was. */
-static ashlar_status mark_wishes(ashlar_world *world, ashlar_snapshot *root,
-                                 ashlari_resident *record) {
+static ashlari_kinds lost_kinds(const ashlar_world *world, const ashlari_resident *record) {
+    return ashlari_kinds_of(&world->recipe, world->root, record->announced & ~record->wishes);
+}
+
+/* Withdraws what a chunk is to lose, which takes no job, so that no backlog can keep it. Marks what
+ * it is to gain. The record stays as it was. */
+static ashlar_status apply_wishes(ashlar_world *world, ashlar_snapshot *root,
+                                  ashlari_resident *record) {
+    ASHLARI_EACH_KIND (kind, lost_kinds(world, record))
+        ASHLARI_TRY(ashlari_derived_withdraw(root, kind, record->entry.chunk));
     const ashlari_wishes announced = record->announced;
     record->announced = record->wishes & ASHLARI_ARTIFACT_WISHES;
     ashlar_status status = ASHLAR_OK;
     ASHLARI_EACH_KIND (kind,
-                       ashlari_kinds_of(&world->recipe, root, announced ^ record->announced)) {
+                       ashlari_kinds_of(&world->recipe, root, record->announced & ~announced)) {
         ashlari_marker marks = ashlari_marker_make(world, root, kind, true);
         marks.changed = ashlari_box_at(record->entry.chunk);
         if (status == ASHLAR_OK) status = ashlari_mark_box(&marks, &marks.changed);
@@ -120,30 +127,49 @@ static ashlar_status mark_wishes(ashlar_world *world, ashlar_snapshot *root,
     return status;
 }
 
-static ashlar_status announce_wishes(ashlar_world *world) {
-    ashlari_stream *stream = world->stream;
-    if (!stream->to_announce) return ASHLAR_OK;
-    ashlar_snapshot *root = ashlari_root_fork(world->root);
-    if (!root) return ASHLAR_ERROR_MEMORY;
+static ashlar_status apply_all_wishes(ashlar_world *world, ashlar_snapshot *root) {
     root->version = ashlari_world_next_version(world);
-    for (ashlari_resident *record = stream->to_announce; record;
-         record = record->next_to_announce) {
-        const ashlar_status status = mark_wishes(world, root, record);
-        if (status == ASHLAR_OK) continue;
+    for (ashlari_resident *record = world->stream->to_announce; record;
+         record = record->next_to_announce)
+        ASHLARI_TRY(apply_wishes(world, root, record));
+    ASHLARI_EACH_KIND (kind, ashlari_kinds_of(&world->recipe, root, ASHLARI_ARTIFACT_WISHES))
+        ASHLARI_TRY(ashlari_derived_trim(root, kind));
+    return ASHLAR_OK;
+}
+
+/* Takes records off the list: all once their wishes are applied, else those that have nothing new.
+ */
+static void conclude_wishes(ashlar_world *world, bool applied) {
+    for (ashlari_resident **link = &world->stream->to_announce, *record;
+         (record = *link) != NULL;) {
+        const ashlari_wishes wishes = record->wishes & ASHLARI_ARTIFACT_WISHES;
+        if (!applied && wishes != record->announced) {
+            link = &record->next_to_announce;
+            continue;
+        }
+        *link = record->next_to_announce;
+        ashlari_schedule_drop(world, record->entry.chunk, lost_kinds(world, record));
+        record->to_announce = false;
+        record->announced = wishes;
+        cancel_unwanted_jobs(world, record);
+        ashlari_resident_settle(world, record);
+    }
+}
+
+static ashlar_status announce_wishes(ashlar_world *world) {
+    /* Wishes that filled the memory and were then taken back must be able to go without any. */
+    conclude_wishes(world, false);
+    if (!world->stream->to_announce) return ASHLAR_OK;
+    ashlar_snapshot *root = ashlari_root_fork(world->root);
+    const ashlar_status status = root ? apply_all_wishes(world, root) : ASHLAR_ERROR_MEMORY;
+    if (status != ASHLAR_OK) {
         ashlari_schedule_roll_back(&world->schedule);
         ashlari_release(root);
         return status;
     }
     ashlari_world_publish(world, root);
     ashlari_schedule_commit(world);
-    while (stream->to_announce) {
-        ashlari_resident *record = stream->to_announce;
-        stream->to_announce = record->next_to_announce;
-        record->to_announce = false;
-        record->announced = record->wishes & ASHLARI_ARTIFACT_WISHES;
-        cancel_unwanted_jobs(world, record);
-        ashlari_resident_settle(world, record);
-    }
+    conclude_wishes(world, true);
     return ASHLAR_OK;
 }
 
@@ -200,9 +226,9 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     ashlari_residents_settle_queue(world, &stream->retries, ashlari_bit(stream->calls % 64));
     /* Every step is tried, since a later one may free what an earlier one lacked. */
     ashlar_status status = follow_interests(world);
+    status = first_failure(status, announce_wishes(world));
     ashlari_pressure_relieve(world);
     status = first_failure(status, commit_queue(world, &stream->evictions));
-    status = first_failure(status, announce_wishes(world));
     status = first_failure(status, commit_queue(world, &stream->arrivals));
     ashlari_table_shrink(&stream->residents);
     ashlari_table_shrink(&stream->requests);

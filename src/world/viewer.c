@@ -68,7 +68,8 @@ static ashlari_interest *find(const ashlar_world *world, uint64_t id, bool is_vi
     return NULL;
 }
 
-/* A world that streams ranks its work again once a frame, however many viewers have moved. */
+/* A world that streams ranks its work again once a frame, however many viewers and tickets have
+ * changed. */
 static void note_move(ashlar_world *world) {
     if (world->stream) {
         world->interests.moved = true;
@@ -82,7 +83,7 @@ static ashlar_status add(ashlar_world *world, ashlari_interest *interest, uint64
     interest->applied = no_zones();
     ASHLARI_TRY(ashlari_array_push(&world->interests.items, interest));
     *out_id = ++world->interests.last_id;
-    if (interest->is_viewer) note_move(world);
+    note_move(world);
     return ASHLAR_OK;
 }
 
@@ -94,7 +95,7 @@ static ashlar_status remove_interest(ashlar_world *world, uint64_t id, bool is_v
     interest->zones = no_zones();
     ashlari_array *items = &world->interests.items;
     if (!world->stream) *interest = ((ashlari_interest *)items->items)[--items->count];
-    if (is_viewer) note_move(world);
+    note_move(world);
     return ASHLAR_OK;
 }
 
@@ -141,5 +142,6 @@ ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashlar_box *chu
 }
 
 ashlar_status ashlar_world_remove_ticket(ashlar_world *world, ashlar_ticket_id id) {
+    ASHLARI_TRY(ashlari_world_check_streams(world));
     return remove_interest(world, id, false);
 }

@@ -181,9 +181,13 @@ static ashlari_kinds kinds_behind(const ashlari_member *member) {
     return changed & member->kinds;
 }
 
-static ashlar_ending ending_of(const ashlari_member *member) {
+static ashlar_ending ending_of(const ashlar_world *world, const ashlari_member *member) {
     if (member->job->ending != ASHLAR_ENDING_PUBLISHED) return member->job->ending;
-    if (!member->kinds) return ASHLAR_ENDING_STALE;
+    const ashlari_kinds wanted = ashlari_wanted_kinds(world, member->task->entry.chunk);
+    if (!member->kinds && wanted) return ASHLAR_ENDING_STALE;
+    if (!(member->kinds & wanted)) return ASHLAR_ENDING_CANCELLED;
+    if (member->lost_input && member->job->kinds & ASHLARI_RENDER_KINDS)
+        return ASHLAR_ENDING_HALO_INCOMPLETE;
     return kinds_behind(member) ? ASHLAR_ENDING_PUBLISHED_BEHIND : ASHLAR_ENDING_PUBLISHED;
 }
 
@@ -192,7 +196,8 @@ static ashlar_status publish(ashlar_world *world, const ashlari_wave *wave) {
     for (const ashlari_member *member = wave->members; member < wave->members + wave->count;
          member++) {
         ashlari_landing_add(&landing, member->task->entry.chunk, &member->job->results,
-                            member->kinds, kinds_behind(member));
+                            member->kinds & ~(member->lost_input ? ASHLARI_RENDER_KINDS : 0),
+                            kinds_behind(member));
     }
     return ashlari_landing_publish(&landing);
 }
@@ -201,7 +206,7 @@ static ashlar_status publish(ashlar_world *world, const ashlari_wave *wave) {
 static void retire(ashlar_world *world, ashlari_wave *wave, ashlari_queue *ready) {
     const double now = ashlari_clock_read(&world->recipe.clock);
     for (ashlari_member *member = wave->members; member < wave->members + wave->count; member++) {
-        const ashlar_ending ending = ending_of(member);
+        const ashlar_ending ending = ending_of(world, member);
         ashlari_stats_note_ending(&world->stats, ending);
         if (ending <= ASHLAR_ENDING_PUBLISHED_BEHIND)
             ashlari_samples_add(&world->stats.lags, now - member->since);
@@ -220,7 +225,7 @@ ashlar_status ashlari_wave_complete(ashlar_world *world, ashlari_member *member,
     ashlari_wave *wave = member->wave;
     world->schedule.jobs_left--;
     if (++wave->finished == wave->count) unpin(wave);
-    *out_ending = ending_of(member);
+    *out_ending = ending_of(world, member);
     if (wave->finished < wave->count || wave->behind_others > 0) {
         if (*out_ending <= ASHLAR_ENDING_PUBLISHED_BEHIND) *out_ending = ASHLAR_ENDING_WAITING;
         return ASHLAR_OK;
