@@ -18,6 +18,7 @@ add_library(ashlar
   grid/grid.c
   grid/halo.c
   grid/mask.c
+  grid/outline.c
   grid/overlay.c
   grid/overlay_query.c
   grid/patch.c
@@ -31,9 +32,12 @@ add_library(ashlar
   grid/tree.c
   grid/tree_walk.c
   grid/view.c
+  mesh/block_query.c
   mesh/blocks.c
+  mesh/buffers.c
   mesh/join.c
   mesh/mesh.c
+  mesh/shapes.c
   ray/cast.c
   ray/line.c
   ray/query.c
@@ -98,7 +102,7 @@ check_c_source_compiles("
   #error
   #endif
   int main(void) { return 0; }" ASHLAR_TARGETS_X64)
-foreach(kernel mesh/cubes ray/trace collide/sweep)
+foreach(kernel mesh/cubes mesh/passes ray/trace collide/sweep)
   target_sources(ashlar PRIVATE ${kernel}_baseline.c ${kernel}_portable.c)
   if(ASHLAR_TARGETS_X64)
     target_sources(ashlar PRIVATE ${kernel}_avx2.c)

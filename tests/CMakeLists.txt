@@ -31,6 +31,8 @@ foreach(path
   grid/test_halos
   grid/test_materials
   grid/test_tree
+  mesh/test_block_cases
+  mesh/test_buffers
   mesh/test_cubes
   ray/test_casts
   ray/test_queries
@@ -45,6 +47,9 @@ foreach(path
   ashlar_add_test(${name} ${path}.c)
 endforeach()
 
+foreach(name test_block_cases test_buffers test_cubes)
+  target_sources(${name} PRIVATE mesh/block_reference.c)
+endforeach()
 target_sources(test_casts PRIVATE ray/reference.c)
 target_sources(test_traversal PRIVATE ray/reference.c)
 

@@ -4,6 +4,8 @@
 #define ASHLAR_ASHLAR_H
 
 #include "base.h"
+#include "blocks.h"
+#include "buffers.h"
 #include "bundle.h"
 #include "chunk.h"
 #include "collider.h"

@@ -60,20 +60,41 @@ ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_materia
     return ASHLAR_OK;
 }
 
+static bool is_cube(const ashlar_material *material) {
+    const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
+    return material->box_count == 0 ||
+           (material->box_count == 1 && !memcmp(material->boxes, &cube, sizeof cube));
+}
+
+static uint8_t look_of(const ashlar_material *material) {
+    if (material->flags & ASHLAR_MATERIAL_CUSTOM) return ASHLARI_LOOK_CUSTOM;
+    return material->pass == ASHLAR_PASS_NONE || is_cube(material) ? (uint8_t)(1 << material->pass)
+                                                                   : ASHLARI_LOOK_SHAPE;
+}
+
 static ashlari_traits traits_of(const ashlari_definition *definition) {
     if (!definition)
-        return (ashlari_traits){default_layers(ASHLAR_PASS_OPAQUE), 0, 0, true, false, NULL};
+        return (ashlari_traits){
+            default_layers(ASHLAR_PASS_OPAQUE), 0, 0, true, ASHLARI_LOOK_OPAQUE, NULL};
     const ashlar_material *material = &definition->material;
-    const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
-    const bool is_cube = material->box_count == 0 ||
-                         (material->box_count == 1 && !memcmp(material->boxes, &cube, sizeof cube));
-    const bool custom = material->flags & ASHLAR_MATERIAL_CUSTOM;
+    const uint8_t look = look_of(material);
     return (ashlari_traits){material->layers & ~(uint32_t)ASHLAR_LAYER_NONE,
                             (uint8_t)material->pass,
-                            (uint8_t)(is_cube ? 0 : material->box_count),
-                            is_cube && material->pass == ASHLAR_PASS_OPAQUE && !custom,
-                            custom,
+                            (uint8_t)(is_cube(material) ? 0 : material->box_count),
+                            look == ASHLARI_LOOK_OPAQUE,
+                            look,
                             definition};
+}
+
+static ashlari_definition *create_definition(ashlari_heap *heap, const ashlar_material *material) {
+    const size_t outline_size =
+        look_of(material) == ASHLARI_LOOK_SHAPE ? ashlari_outline_trace(material, NULL) : 0;
+    ashlari_definition *definition =
+        ashlari_object_create(heap, sizeof *definition + outline_size, NULL);
+    if (!definition) return NULL;
+    definition->material = *material;
+    if (outline_size) ashlari_outline_trace(material, (ashlari_outline *)(void *)(definition + 1));
+    return definition;
 }
 
 static void drop_rules(void *object) {
@@ -89,6 +110,7 @@ static ashlari_rules *copy_rules(ashlari_heap *heap, const ashlari_rules *old, u
     rules->version = 0;
     rules->count = count;
     rules->all_opaque = true;
+    rules->looks = ASHLARI_LOOK_OPAQUE;
     rules->traits[ASHLAR_AIR] = (ashlari_traits){.pass = ASHLAR_PASS_NONE};
     for (uint32_t id = 1; id <= count; id++) {
         rules->traits[id] = old ? *ashlari_traits_of(old, id) : traits_of(NULL);
@@ -130,9 +152,8 @@ ashlar_status ashlari_rules_define(ashlari_rules **rules, ashlar_material_id id,
         ashlari_release(*rules);
         *rules = copy;
     }
-    ashlari_definition *definition = ashlari_object_create(heap, sizeof *definition, NULL);
+    ashlari_definition *definition = create_definition(heap, material);
     if (!definition) return ASHLAR_ERROR_MEMORY;
-    definition->material = *material;
     ashlari_release((*rules)->traits[id].definition);
     (*rules)->traits[id] = traits_of(definition);
     (*rules)->version = version;
@@ -180,9 +201,9 @@ static ashlar_status check_names(const ashlari_rules *rules, ashlar_error *error
 }
 
 ashlar_status ashlari_rules_finish(ashlari_rules *rules, ashlar_error *error) {
-    rules->all_opaque = true;
-    for (uint32_t id = 1; id < rules->count; id++)
-        rules->all_opaque &= rules->traits[id].opaque_cube;
+    rules->looks = ASHLARI_LOOK_OPAQUE;
+    for (uint32_t id = 1; id < rules->count; id++) rules->looks |= rules->traits[id].look;
+    rules->all_opaque = rules->looks == ASHLARI_LOOK_OPAQUE;
     return check_names(rules, error);
 }
 

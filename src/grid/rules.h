@@ -3,13 +3,24 @@
 #define ASHLARI_GRID_RULES_H
 
 #include "base/heap.h"
+#include "grid/outline.h"
 
 #include <ashlar/material.h>
 
+/* That of a partial shape is followed by its outline. */
 typedef struct ashlari_definition {
     ashlari_object object;
     ashlar_material material;
 } ashlari_definition;
+
+/* How a material shows in a mesh: as one of these bits, or none for air. */
+enum {
+    ASHLARI_LOOK_OPAQUE = 1 << ASHLAR_PASS_OPAQUE,
+    ASHLARI_LOOK_CUBES = 0xF, /* A full cube has the bit of its pass. */
+    ASHLARI_LOOK_INVISIBLE = 1 << ASHLAR_PASS_NONE,
+    ASHLARI_LOOK_SHAPE = 1 << 5,
+    ASHLARI_LOOK_CUSTOM = 1 << 6
+};
 
 /* What hot loops need of a material, at hand. */
 typedef struct ashlari_traits {
@@ -17,7 +28,7 @@ typedef struct ashlari_traits {
     uint8_t pass;
     uint8_t box_count;
     bool opaque_cube; /* As a mesh shows it, so never a custom one. */
-    bool custom;
+    uint8_t look;
     const ashlari_definition *definition; /* NULL if it was never defined. */
 } ashlari_traits;
 
@@ -26,11 +37,17 @@ typedef struct ashlari_rules {
     uint64_t version;
     uint32_t count;  /* The ids from here on share one more entry, which is never defined. */
     bool all_opaque; /* Everything but air is an opaque cube. */
+    uint8_t looks;   /* Of all materials. */
     ashlari_traits traits[];
 } ashlari_rules;
 
 ASHLARI_INLINE const ashlari_traits *ashlari_traits_of(const ashlari_rules *rules, uint32_t id) {
     return &rules->traits[id < rules->count ? id : rules->count];
+}
+
+/* `traits` has ASHLARI_LOOK_SHAPE. */
+static inline const ashlari_outline *ashlari_outline_of(const ashlari_traits *traits) {
+    return (const ashlari_outline *)(const void *)(traits->definition + 1);
 }
 
 static inline bool ashlari_layers_are_valid(ashlar_layers layers) {

@@ -9,7 +9,7 @@
 #define ASHLARI_MESH_SLICES_H
 
 #include "base/rows.h"
-#include "grid/halo.h"
+#include "mesh/cull.h"
 
 ASHLARI_INLINE int row_axis(int axis) {
     return axis == 1 ? 2 : 1;
@@ -32,28 +32,72 @@ static void turn_slices(const ashlari_rows stored[16], int axis, ashlari_rows ou
     for (int i = 0; i < 16; i++) out[i] = slices[i];
 }
 
-static bool is_opaque_cube(const void *rules, ashlar_material_id material) {
-    return ashlari_traits_of(rules, material)->opaque_cube;
+/* The slices of a chunk between those just outside it. */
+typedef struct bordered_slices {
+    ashlari_rows slices[18];
+} bordered_slices;
+
+ASHLARI_INLINE void turn_with_borders(const ashlari_rows stored[16], const ashlari_rows borders[6],
+                                      int axis, bordered_slices *out) {
+    out->slices[0] = borders[2 * axis];
+    out->slices[17] = borders[2 * axis + 1];
+    turn_slices(stored, axis, out->slices + 1);
 }
 
-static bool is_see_through(const void *rules, ashlar_material_id material) {
-    return material != ASHLAR_AIR && !is_opaque_cube(rules, material);
+/* What is neither air nor an opaque cube. */
+enum { OTHER_LOOKS = 0xFF & ~ASHLARI_LOOK_OPAQUE };
+
+typedef struct look_test {
+    const ashlari_rules *rules;
+    uint32_t looks;
+} look_test;
+
+static bool has_look(const void *user, ashlar_material_id material) {
+    const look_test *test = user;
+    return ashlari_traits_of(test->rules, material)->look & test->looks;
 }
 
-/* Whether the occupancy of a mixed chunk is also its opaque cubes. */
-ASHLARI_INLINE bool is_all_opaque(ashlari_view view, const ashlari_rules *rules) {
-    return rules->all_opaque || !ashlari_view_any(view, is_see_through, rules);
+/* Adds the cells that hold palette entry `index` to stored slices. */
+ASHLARI_INLINE void add_entry(const ashlar_chunk *chunk, uint32_t index, ashlari_rows out[16]) {
+    ashlari_rows match[16];
+    for (uint32_t z = 0; z < 16; z++) match[z] = rows_repeat(0xFFFF);
+    for (size_t plane = 0; plane < chunk->bits; plane++) {
+        const ashlari_rows wanted = rows_repeat(index >> plane & 1 ? 0xFFFF : 0);
+        ASHLARI_UNROLL
+        for (uint32_t z = 0; z < 16; z++)
+            match[z] = rows_without(
+                match[z], rows_xor(rows_load(ashlari_chunk_slice(chunk, z) + 16 * plane), wanted));
+    }
+    for (uint32_t z = 0; z < 16; z++) out[z] = rows_or(out[z], match[z]);
 }
 
-/* The opaque cubes of a mixed chunk, in stored slices. */
-static void load_opaque(ashlari_view view, const ashlari_rules *rules, ashlari_rows out[16]) {
+/* The cells with any of `looks`, in stored slices. */
+static void select_looks(ashlari_view view, const ashlari_rules *rules, uint32_t looks,
+                         ashlari_rows out[16]) {
+    enum { SMALL_PALETTE = 256 }; /* Up to here, matching whole planes beats reading each cell. */
+    const look_test test = {rules, looks};
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
-    if (!is_all_opaque(view, rules)) {
+    if (!chunk || chunk->palette_size == 0 || chunk->palette_size > SMALL_PALETTE) {
         ashlari_mask mask;
-        ashlari_view_select(view, is_opaque_cube, rules, &mask);
+        ashlari_view_select(view, has_look, &test, &mask);
         for (size_t z = 0; z < 16; z++) out[z] = rows_load(mask.rows + 16 * z);
         return;
     }
+    for (uint32_t z = 0; z < 16; z++) out[z] = rows_repeat(0);
+    for (uint32_t i = 0; i < chunk->palette_size; i++) {
+        if (has_look(&test, ashlari_chunk_palette(chunk)[i])) add_entry(chunk, i, out);
+    }
+}
+
+/* The opaque cubes, in stored slices. */
+static void load_opaque(ashlari_view view, const ashlari_rules *rules, ashlari_rows out[16]) {
+    const uint32_t looks = ashlari_view_looks(view, rules);
+    if (ashlari_view_is_uniform(view)) {
+        for (uint32_t z = 0; z < 16; z++)
+            out[z] = rows_repeat(looks == ASHLARI_LOOK_OPAQUE ? 0xFFFF : 0);
+        return;
+    }
+    const ashlar_chunk *chunk = ashlari_view_chunk(view);
     const bool has_air = chunk->palette_size == 0 || ashlari_chunk_palette(chunk)[0] == ASHLAR_AIR;
     for (uint32_t z = 0; z < 16; z++) out[z] = rows_repeat(has_air ? 0 : 0xFFFF);
     for (size_t plane = 0; plane < chunk->bits && has_air; plane++) {
@@ -61,6 +105,10 @@ static void load_opaque(ashlari_view view, const ashlari_rules *rules, ashlari_r
         for (uint32_t z = 0; z < 16; z++)
             out[z] = rows_or(out[z], rows_load(ashlari_chunk_slice(chunk, z) + 16 * plane));
     }
+    if (!(looks & OTHER_LOOKS)) return;
+    ashlari_rows others[16];
+    select_looks(view, rules, OTHER_LOOKS, others);
+    for (uint32_t z = 0; z < 16; z++) out[z] = rows_without(out[z], others[z]);
 }
 
 /* The sixteen cells of a brick at `depth` on `axis`, as four bits in each of four rows. */
@@ -92,24 +140,39 @@ ASHLARI_INLINE ashlari_rows side_of_bricks(const uint64_t bricks[64], int axis, 
     return rows_load(rows);
 }
 
-/* The opaque cubes of the slice just outside `face`, turned to face its axis. */
-ASHLARI_INLINE ashlari_rows load_border(const ashlar_halo *halo, int face) {
-    const int axis = face / 2;
-    const int32_t sign = face & 1 ? 1 : -1;
-    const ashlari_view view =
-        ashlari_halo_view(halo, axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0);
-    if (ashlari_view_is_uniform(view)) {
-        return rows_repeat(is_opaque_cube(halo->rules, ashlari_view_material(view, 0)) ? 0xFFFF
-                                                                                       : 0);
-    }
-    if (is_all_opaque(view, halo->rules)) {
-        return side_of_bricks(ashlari_view_chunk(view)->payload, axis, face & 1 ? 0 : 3);
-    }
+/* All but the air of the slice just outside `face`, turned to its axis. It lies in `beyond`. */
+ASHLARI_INLINE ashlari_rows load_filled_border(ashlari_view beyond, int face) {
+    if (ashlari_view_is_uniform(beyond))
+        return rows_repeat(ashlari_view_material(beyond, 0) == ASHLAR_AIR ? 0 : 0xFFFF);
+    return side_of_bricks(ashlari_view_chunk(beyond)->payload, face / 2, face & 1 ? 0 : 3);
+}
+
+/* The same for what is neither air nor an opaque cube. */
+static ashlari_rows load_other_border(ashlari_view beyond, const ashlari_rules *rules, int face) {
     ashlari_rows stored[16];
     ashlari_rows turned[16];
-    load_opaque(view, halo->rules, stored);
-    turn_slices(stored, axis, turned);
+    select_looks(beyond, rules, OTHER_LOOKS, stored);
+    turn_slices(stored, face / 2, turned);
     return turned[face & 1 ? 0 : 15];
+}
+
+/* The same for the opaque cubes beyond each face. */
+ASHLARI_INLINE void load_borders(const ashlar_halo *halo, ashlari_rows out[6]) {
+    ASHLARI_UNROLL
+    for (int face = 0; face < 6; face++)
+        out[face] = load_filled_border(ashlari_view_beyond(halo, face), face);
+    for (int face = 0; face < 6 && halo->rules->looks & OTHER_LOOKS; face++) {
+        const ashlari_view beyond = ashlari_view_beyond(halo, face);
+        if (rows_any(out[face]) && ashlari_view_looks(beyond, halo->rules) & OTHER_LOOKS)
+            out[face] = rows_without(out[face], load_other_border(beyond, halo->rules, face));
+    }
+}
+
+static bool is_buried(const ashlari_rows opaque[16], const ashlari_rows borders[6]) {
+    ashlari_rows all = rows_repeat(0xFFFF);
+    for (int z = 0; z < 16; z++) all = rows_and(all, opaque[z]);
+    for (int face = 0; face < 6; face++) all = rows_and(all, borders[face]);
+    return !rows_any(rows_xor(all, rows_repeat(0xFFFF)));
 }
 
 /* For each axis, sixteen stored slices: the cells whose material differs from that of the cell

@@ -23,6 +23,7 @@ target_link_libraries(ashlar-bench-peers PRIVATE
   ashlar::ashlar ${BULLET_LIBRARIES} embree Threads::Threads)
 
 add_executable(ashlar-bench
+  lit_world.cpp
   main.cpp
   mesh_rows.cpp
   ray_rows.cpp

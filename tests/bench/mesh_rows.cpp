@@ -1,4 +1,5 @@
 // mesh.*: from a snapshot to packed quads.
+#include "lit_world.h"
 #include "peers/stb_mesher.h"
 #include "peers/textbook_mesher.h"
 #include "rows.h"
@@ -9,16 +10,18 @@ namespace {
 constexpr double most_extra_quads = 0.06;
 
 // Meshes every chunk, and lends each mesh to `use`.
-template <class Use> void mesh_scene(const Scene &scene, const World &world, Use use) {
+template <class Use>
+void mesh_scene(const Scene &scene, const ashlar_snapshot *snapshot,
+                const ashlar_mesh_options *options, Use use) {
     ashlar_footprint footprint;
-    require(ashlar_mesh_get_footprint(nullptr, &footprint));
+    require(ashlar_mesh_get_footprint(options, &footprint));
     for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
         const Cell chunk = {corner[0] / ASHLAR_CHUNK_SIZE, corner[1] / ASHLAR_CHUNK_SIZE,
                             corner[2] / ASHLAR_CHUNK_SIZE};
         ashlar_halo *halo = nullptr;
-        require(ashlar_halo_create(world.snapshot(), chunk.data(), &footprint, &halo));
+        require(ashlar_halo_create(snapshot, chunk.data(), &footprint, &halo));
         ashlar_mesh *mesh = nullptr;
-        const ashlar_status status = ashlar_mesh_build(halo, nullptr, &mesh);
+        const ashlar_status status = ashlar_mesh_build(halo, options, &mesh);
         ashlar_halo_destroy(halo);
         require(status);
         use(mesh);
@@ -26,14 +29,34 @@ template <class Use> void mesh_scene(const Scene &scene, const World &world, Use
     });
 }
 
-FaceTally tally_ours(Stage &stage) {
+FaceTally tally_meshes(const Scene &scene, const ashlar_snapshot *snapshot,
+                       const ashlar_mesh_options *options) {
     FaceTally tally;
-    mesh_scene(stage.scene, stage.get<World>(), [&](const ashlar_mesh *mesh) {
+    mesh_scene(scene, snapshot, options, [&](const ashlar_mesh *mesh) {
         const ashlar_quad *quads = nullptr;
         size_t count = 0;
         require(ashlar_mesh_get_quads(mesh, &quads, &count));
         for (size_t i = 0; i < count; i++) {
             tally.add(quads[i].material, quads[i].width * quads[i].height);
+        }
+    });
+    return tally;
+}
+
+FaceTally tally_ours(Stage &stage) {
+    return tally_meshes(stage.scene, stage.get<World>().snapshot(), nullptr);
+}
+
+// stb knows no glass here, so these faces are counted cell by cell.
+FaceTally tally_with_glass(const Scene &scene) {
+    FaceTally tally;
+    for_each_cell(scene.size(), 1, [&](const Cell &cell) {
+        const uint8_t own = scene.at(cell);
+        for (int face = 0; own != 0 && face < 6; face++) {
+            Cell next = cell;
+            next[face / 2] += face & 1 ? 1 : -1;
+            const uint8_t other = scene.at(next);
+            if (other == 0 || (other == glass_material && own != other)) tally.add(own, 1);
         }
     });
     return tally;
@@ -57,7 +80,28 @@ void greedy(Trial &trial) {
         compare(trial, tally_ours(stage), "stb", stb.tally());
         rivals.push_back({"stb", [&stb] { stb.mesh_scene(); }});
     }
-    const auto ours = [&] { mesh_scene(stage.scene, world, [](const ashlar_mesh *) {}); };
+    const auto ours = [&] {
+        mesh_scene(stage.scene, world.snapshot(), nullptr, [](const ashlar_mesh *) {});
+    };
+    trial.report_time(Trial::race(ours, rivals));
+}
+
+void shaded(Trial &trial) {
+    Stage &stage = trial.stage;
+    const ashlar_snapshot *snapshot = stage.get<LitWorld>().snapshot();
+    ashlar_mesh_options options{};
+    options.struct_size = sizeof options;
+    options.flags = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT;
+    std::vector<Rival> rivals;
+    if (trial.with_peers()) {
+        StbMesher &stb = stage.get<StbMesher>();
+        compare(trial, tally_meshes(stage.scene, snapshot, &options), "a count by cells",
+                tally_with_glass(stage.scene));
+        rivals.push_back({"stb", [&stb] { stb.mesh_scene(); }});
+    }
+    const auto ours = [&] {
+        mesh_scene(stage.scene, snapshot, &options, [](const ashlar_mesh *) {});
+    };
     trial.report_time(Trial::race(ours, rivals));
 }
 
@@ -80,5 +124,7 @@ void quads(Trial &trial) {
 } // namespace
 
 std::vector<Row> mesh_rows() {
-    return {{"mesh.greedy", Scenes::all, greedy}, {"mesh.quads", Scenes::all, quads}};
+    return {{"mesh.greedy", Scenes::all, greedy},
+            {"mesh.shaded", Scenes::realistic, shaded},
+            {"mesh.quads", Scenes::all, quads}};
 }

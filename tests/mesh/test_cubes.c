@@ -1,127 +1,34 @@
-/* Face and greedy meshes against a rule for each cell, on every set of kernels. */
-#include "support/model.h"
+/* Block meshes against a rule for each cell, on every set of kernels. */
+#include "mesh/block_reference.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { GLASS = 2, SLAB = 3 };
+enum { SHADED = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT };
 
-static bool is_opaque(ashlar_material_id material, bool see_through) {
-    return material != ASHLAR_AIR && !(see_through && (material == GLASS || material == SLAB));
-}
-
-static ashlar_mesh *build(const ashlar_snapshot *snapshot, const int32_t chunk[3],
-                          ashlar_mesher mesher) {
-    const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .mesher = mesher);
-    ashlar_footprint footprint;
-    ashlar_halo *halo;
-    ashlar_mesh *mesh;
-    assert_ok(ashlar_mesh_get_footprint(options, &footprint));
-    assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
-    assert_ok(ashlar_mesh_build(halo, options, &mesh));
-    ashlar_halo_destroy(halo);
-    return mesh;
-}
-
-/* The quad that covers each face of each cell, counted from 1. */
-typedef uint16_t cover[6][16][16][16];
-
-static void paint_quads(const ashlar_quad *quads, size_t count, cover owners) {
-    memset(owners, 0, sizeof(cover));
-    for (size_t i = 0; i < count; i++) {
-        const ashlar_quad *quad = &quads[i];
-        const int axis = quad->face / 2;
-        assert_true(quad->face < 6 && quad->width > 0 && quad->height > 0);
-        EACH_POINT (step, BOX(0, 0, 0, quad->width - 1, quad->height - 1, 0)) {
-            int at[3] = {quad->cell[0], quad->cell[1], quad->cell[2]};
-            at[(axis + 1) % 3] += step[0];
-            at[(axis + 2) % 3] += step[1];
-            assert_true((at[0] | at[1] | at[2]) < 16 && !owners[quad->face][at[0]][at[1]][at[2]]);
-            owners[quad->face][at[0]][at[1]][at[2]] = (uint16_t)(i + 1);
-        }
-    }
-}
-
-static void assert_no_two_merge(const ashlar_quad *quads, size_t count, cover owners) {
-    for (size_t i = 0; i < 2 * count; i++) {
-        const ashlar_quad *quad = &quads[i / 2];
-        const int axis = (quad->face / 2 + 1 + (int)(i % 2)) % 3;
-        uint8_t after[3] = {quad->cell[0], quad->cell[1], quad->cell[2]};
-        after[axis] += i % 2 ? quad->height : quad->width;
-        const uint16_t owner =
-            after[axis] < 16 ? owners[quad->face][after[0]][after[1]][after[2]] : 0;
-        if (!owner) continue;
-        const ashlar_quad *next = &quads[owner - 1];
-        assert_false(next->material == quad->material && !memcmp(next->cell, after, 3) &&
-                     (i % 2 ? next->width == quad->width : next->height == quad->height));
-    }
-}
-
-static void check_mesh(const model *dense, bool see_through, const int32_t chunk[3],
-                       const ashlar_mesh *mesh, ashlar_mesher mesher) {
-    static cover owners;
-    const ashlar_quad *quads;
-    size_t count;
-    assert_ok(ashlar_mesh_get_quads(mesh, &quads, &count));
-    paint_quads(quads, count, owners);
-    size_t faces = 0;
-    EACH_POINT (at, BOX(0, 0, 0, 15, 15, 15)) {
-        int32_t cell[3] = {16 * chunk[0] + at[0], 16 * chunk[1] + at[1], 16 * chunk[2] + at[2]};
-        const ashlar_material_id material = model_get(dense, cell);
-        for (int face = 0; face < 6; face++) {
-            int32_t beside[3] = {cell[0], cell[1], cell[2]};
-            beside[face / 2] += face & 1 ? 1 : -1;
-            const bool shown = is_opaque(material, see_through) &&
-                               !is_opaque(model_get(dense, beside), see_through);
-            const uint16_t owner = owners[face][at[0]][at[1]][at[2]];
-            if ((owner ? quads[owner - 1].material : ASHLAR_AIR) !=
-                (shown ? material : ASHLAR_AIR)) {
-                fail_msg("face %d of cell %d %d %d is wrong", face, cell[0], cell[1], cell[2]);
-            }
-            faces += shown;
-        }
-    }
-    if (mesher == ASHLAR_MESHER_FACES) assert_int_equal(count, faces);
-    if (mesher == ASHLAR_MESHER_GREEDY) assert_no_two_merge(quads, count, owners);
-}
-
-static void assert_same_quads(const ashlar_mesh *a, const ashlar_mesh *b) {
-    const ashlar_quad *quads[2];
-    size_t counts[2];
-    assert_ok(ashlar_mesh_get_quads(a, &quads[0], &counts[0]));
-    assert_ok(ashlar_mesh_get_quads(b, &quads[1], &counts[1]));
-    assert_int_equal(counts[0], counts[1]);
-    if (counts[0]) assert_memory_equal(quads[0], quads[1], counts[0] * sizeof(ashlar_quad));
-}
-
-static void check_model(const model *dense, bool see_through) {
+/* The chunks take the meshers and the kinds of shading in turn. */
+static void check_model(const block_model *blocks, const ashlar_box *chunks, uint32_t turn) {
     ashlar_simd simds[3];
     ashlar_snapshot *snapshots[3] = {0};
     const size_t simd_count = available_simds(simds);
     for (size_t i = 0; i < simd_count; i++) {
-        ashlar_world *world = new_air_world(SIZED(ashlar_world_options, .simd = simds[i]));
-        ashlar_edit *edit = begin_edit(world);
-        if (see_through) {
-            ashlar_edit_set_material(edit, GLASS,
-                                     SIZED(ashlar_material, .pass = ASHLAR_PASS_TRANSLUCENT));
-            ashlar_edit_set_material(
-                edit, SLAB,
-                SIZED(ashlar_material, .box_count = 1, .boxes = {{{0, 0, 0}, {16, 8, 16}}}));
-        }
-        ashlar_edit_write_cells(edit, &dense->cells, dense->materials, NULL);
-        commit_edit(edit);
+        ashlar_world *world =
+            block_model_world(blocks, SIZED(ashlar_world_options, .simd = simds[i]));
         snapshots[i] = take_snapshot(world);
         ashlar_world_destroy(world);
     }
-    EACH_POINT (chunk, &dense->chunks) {
-        const ashlar_mesher mesher = (chunk[0] + 2 * chunk[1] + 3 * chunk[2]) % 5
-                                         ? ASHLAR_MESHER_GREEDY
-                                         : ASHLAR_MESHER_FACES;
-        ashlar_mesh *portable = build(snapshots[0], chunk, mesher);
-        check_mesh(dense, see_through, chunk, portable, mesher);
+    EACH_POINT (chunk, chunks) {
+        const uint32_t flags[] = {
+            0, SHADED, ASHLAR_MESH_LIGHT, SHADED, 0, ASHLAR_MESH_OCCLUSION, SHADED};
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options,
+                  .mesher = turn % 5 == 4 ? ASHLAR_MESHER_FACES : ASHLAR_MESHER_GREEDY,
+                  .flags = flags[turn % COUNT_OF(flags)]);
+        turn++;
+        ashlar_mesh *portable = build_mesh(snapshots[0], chunk, options);
+        check_block_mesh(blocks, chunk, portable, options);
         for (size_t i = 1; i < simd_count; i++) {
-            ashlar_mesh *other = build(snapshots[i], chunk, mesher);
-            assert_same_quads(portable, other);
+            ashlar_mesh *other = build_mesh(snapshots[i], chunk, options);
+            assert_same_blocks(portable, other);
             ashlar_mesh_release(other);
         }
         ashlar_mesh_release(portable);
@@ -129,33 +36,201 @@ static void check_model(const model *dense, bool see_through) {
     for (size_t i = 0; i < simd_count; i++) ashlar_snapshot_release(snapshots[i]);
 }
 
-TEST(random_boxes_and_noise_give_exactly_the_visible_faces) {
-    const ashlar_material_id most[] = {1, 2, 3, 4, 9, 30, 300, ASHLAR_LAST_MATERIAL};
-    for (size_t round = 0; round < COUNT_OF(most); round++) {
-        test_random random = {round};
-        model *dense = model_create(AT(-2, -1, 1000), ASHLAR_AIR);
-        for (int i = 0; i < 400; i++) {
-            const ashlar_box box = model_random_box(dense, &random, i < 20 ? 48 : i < 26 ? 24 : 6);
-            const ashlar_material_id material =
-                i % 3 ? random_int(&random, 1, most[round]) : ASHLAR_AIR;
-            EACH_POINT (cell, &box) {
-                const bool noise = i >= 20 && i < 26;
-                *model_at(dense, cell) =
-                    noise ? random_int(&random, 0, 3) ? random_int(&random, 1, most[round]) : 0
-                          : material;
-            }
+/* Partial shapes are slow to check, so where `many` cells are wanted, cubes stand in for them. */
+static ashlar_material_id pick_material(const block_model *blocks, test_random *random,
+                                        int32_t most, bool many) {
+    ashlar_material_id id =
+        random_int(random, 1, random_int(random, 0, 3) || most < BLOCK_KINDS ? most : BLOCK_KINDS);
+    while (many && id < BLOCK_KINDS && blocks->kinds[id].box_count) id--;
+    return id;
+}
+
+static void scatter_cells(block_model *blocks, test_random *random, int32_t most) {
+    for (int i = 0; i < 400; i++) {
+        const bool noise = (i >= 20 && i < 26) || i % 16 == 15;
+        const ashlar_box box = model_random_box(blocks->dense, random,
+                                                i < 20   ? 48
+                                                : i < 26 ? 24
+                                                         : 6);
+        const ashlar_material_id material =
+            i % 3 ? pick_material(blocks, random, most, i < 340) : ASHLAR_AIR;
+        EACH_POINT (cell, &box) {
+            *model_at(blocks->dense, cell) = !noise ? material
+                                             : random_int(random, 0, 3)
+                                                 ? pick_material(blocks, random, most, i < 26)
+                                                 : ASHLAR_AIR;
         }
-        check_model(dense, round % 2);
-        free(dense);
     }
 }
 
-TEST(a_checkerboard_gives_the_most_quads_there_can_be) {
-    model *dense = model_create(AT(0, 0, 0), ASHLAR_AIR);
-    EACH_POINT (cell, BOX(0, 0, 0, 31, 31, 31))
-        *model_at(dense, cell) = (cell[0] + cell[1] + cell[2]) & 1;
-    check_model(dense, false);
-    free(dense);
+/* Even light, slopes along one axis, and noise. */
+static void scatter_light(block_model *blocks, test_random *random) {
+    for (int i = 0; i < 24; i++) {
+        const ashlar_box box = model_random_box(blocks->dense, random, i < 6 ? 64 : 20);
+        const int32_t level = i % 2 ? 255 : random_int(random, 0, 255);
+        EACH_POINT (cell, &box)
+            *block_model_light(blocks, cell) = i < 12   ? level
+                                               : i < 20 ? 17 * (cell[i % 3] & 15)
+                                                        : random_int(random, 0, 255);
+    }
+}
+
+static void check_random_world(uint64_t seed, int32_t most, bool plain) {
+    test_random random = {seed};
+    block_model *blocks = block_model_create(AT(-2, -1, 1000), &random, plain);
+    scatter_cells(blocks, &random, most);
+    scatter_light(blocks, &random);
+    check_model(blocks, &blocks->dense->chunks, (uint32_t)seed);
+    block_model_destroy(blocks);
+}
+
+TEST(random_opaque_cubes_give_exactly_the_visible_faces_and_their_shades) {
+    const int32_t most[] = {1, 3, 9, 300};
+    for (size_t round = 0; round < COUNT_OF(most); round++)
+        check_random_world(round, most[round], true);
+}
+
+TEST(so_do_all_passes_groups_shapes_and_custom_cells_together) {
+    const int32_t most[] = {GLASS, WATER, BLUE_GLASS, VINES, 30, 600, ASHLAR_LAST_MATERIAL};
+    for (size_t round = 0; round < COUNT_OF(most); round++)
+        check_random_world(10 + round, most[round], false);
+}
+
+TEST(whole_chunks_of_one_material_meet_every_other) {
+    const ashlar_material_id cubes[] = {ASHLAR_AIR, STONE,      GLASS,  DIRT,   WATER,
+                                        RED_GLASS,  BLUE_GLASS, FLOWER, BARRIER};
+    test_random random = {5};
+    block_model *blocks = block_model_create(AT(0, 0, 0), &random, false);
+    EACH_POINT (chunk, &blocks->dense->chunks) {
+        const ashlar_material_id material = cubes[random_int(&random, 0, COUNT_OF(cubes) - 1)];
+        const int32_t light = random_int(&random, 0, 2) * 120;
+        EACH_POINT (at, BOX(0, 0, 0, 15, 15, 15)) {
+            const int32_t *cell =
+                AT(16 * chunk[0] + at[0], 16 * chunk[1] + at[1], 16 * chunk[2] + at[2]);
+            *model_at(blocks->dense, cell) = material;
+            *block_model_light(blocks, cell) = light;
+        }
+    }
+    check_model(blocks, &blocks->dense->chunks, 0);
+    block_model_destroy(blocks);
+}
+
+TEST(checkerboards_give_the_most_quads_there_can_be) {
+    for (int clear = 0; clear < 2; clear++) {
+        block_model *blocks = block_model_create(AT(0, 0, 0), &(test_random){1}, false);
+        EACH_POINT (cell, BOX(0, 0, 0, 31, 31, 31))
+            *model_at(blocks->dense, cell) = (cell[0] + cell[1] + cell[2]) & 1
+                                                 ? clear ? GLASS : STONE
+                                             : clear ? WATER
+                                                     : ASHLAR_AIR;
+        check_model(blocks, BOX(0, 0, 0, 1, 1, 1), 0);
+        block_model_destroy(blocks);
+    }
+}
+
+/* Every count of open cells at a corner, with every sum of their light. */
+TEST(mean_light_is_rounded_exactly) {
+    block_model *blocks = block_model_create(AT(0, 0, 0), &(test_random){1}, true);
+    EACH_POINT (at, BOX(0, 0, 0, 31, 3, 31)) {
+        const int32_t open = at[1] + 1;
+        int32_t left = at[0] + 32 * at[2];
+        for (int i = 0; i < 4; i++) {
+            const int32_t cell[3] = {2 * at[0] + i % 2, 2 * at[1] + 1, 2 * at[2] + i / 2};
+            *model_at(blocks->dense, AT(cell[0], cell[1] - 1, cell[2])) = STONE;
+            *model_at(blocks->dense, cell) = i < open ? ASHLAR_AIR : STONE;
+            left -= *block_model_light(blocks, cell) = left < 255 ? left : 255;
+        }
+    }
+    for (uint32_t turn = 0; turn < 7; turn += 2) check_model(blocks, BOX(0, 0, 0, 3, 0, 3), turn);
+    block_model_destroy(blocks);
+}
+
+static void edit_at_random(block_model *blocks, ashlar_edit *edit, test_random *random) {
+    /* Mostly at the corner where eight chunks meet. */
+    ashlar_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.min[axis] =
+            random_int(random, 0, 4) ? random_int(random, 14, 17) : random_int(random, 1, 28);
+        box.max[axis] = box.min[axis] + (random_int(random, 0, 3) ? 0 : 2);
+    }
+    const int32_t choice = random_int(random, 0, 19);
+    if (choice == 0) {
+        blocks->kinds[GLASS].pass = random_int(random, ASHLAR_PASS_OPAQUE, ASHLAR_PASS_NONE);
+        ashlar_edit_set_material(edit, GLASS, &blocks->kinds[GLASS]);
+    } else if (choice < 7) {
+        const uint8_t light = random_int(random, 0, 255);
+        ashlar_edit_write_channel(edit, &box, ASHLAR_CHANNEL_LIGHT, &light, (const int64_t[3]){0});
+        EACH_POINT (cell, &box) *block_model_light(blocks, cell) = light;
+    } else {
+        const ashlar_material_id material = choice < 12   ? ASHLAR_AIR
+                                            : choice < 16 ? random_int(random, STONE, GLASS)
+                                                          : random_int(random, 1, VINES);
+        ashlar_edit_fill_box(edit, &box, material);
+        EACH_POINT (cell, &box) *model_at(blocks->dense, cell) = material;
+    }
+}
+
+TEST(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing) {
+    for (uint32_t flags = 0; flags <= SHADED; flags++) {
+        test_random random = {flags};
+        block_model *blocks = block_model_create(AT(0, 0, 0), &random, false);
+        const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .flags = flags);
+        ashlar_world *world =
+            block_model_world(blocks, SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_MESH,
+                                            .mesh = options));
+        for (int step = 1; step <= 200; step++) {
+            ashlar_edit *edit = begin_edit(world);
+            edit_at_random(blocks, edit, &random);
+            commit_edit(edit);
+            update_world(world);
+            ashlar_snapshot *snapshot = take_snapshot(world);
+            EACH_POINT (chunk, BOX(0, 0, 0, 1, 1, 1)) {
+                const ashlar_mesh *published;
+                assert_ok(ashlar_snapshot_get_mesh(snapshot, chunk, &published));
+                ashlar_mesh *fresh = build_mesh(snapshot, chunk, options);
+                assert_same_blocks(published, fresh);
+                if (step == 200) check_block_mesh(blocks, chunk, published, options);
+                ashlar_mesh_release(fresh);
+            }
+            ashlar_snapshot_release(snapshot);
+        }
+        ashlar_world_destroy(world);
+        block_model_destroy(blocks);
+    }
+}
+
+TEST(running_out_of_memory_at_any_point_gives_no_mesh_and_leaks_nothing) {
+    test_allocator counter;
+    test_allocator_init(&counter);
+    block_model *blocks = block_model_create(AT(0, 0, 0), &(test_random){2}, false);
+    for (int id = 1; id < BLOCK_KINDS; id++) *model_at(blocks->dense, AT(id, 3, 3)) = id;
+    const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .flags = SHADED);
+    ashlar_world *world =
+        block_model_world(blocks, SIZED(ashlar_world_options, .allocator = &counter.allocator));
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_footprint footprint;
+    ashlar_halo *halo;
+    assert_ok(ashlar_mesh_get_footprint(options, &footprint));
+    assert_ok(ashlar_halo_create(snapshot, AT(0, 0, 0), &footprint, &halo));
+    const int64_t live = counter.live_bytes;
+    ashlar_mesh *mesh;
+    int refusals = 0;
+    for (;; refusals++) {
+        counter.refuse = counter.requests + refusals + 1;
+        const ashlar_status status = ashlar_mesh_build(halo, options, &mesh);
+        if (status == ASHLAR_OK) break;
+        assert_int_equal(status, ASHLAR_ERROR_MEMORY);
+        assert_null(mesh);
+        assert_int_equal(counter.live_bytes, live);
+    }
+    assert_true(refusals >=
+                7); /* The scratch, four passes of facets, the custom cells, the mesh. */
+    check_block_mesh(blocks, AT(0, 0, 0), mesh, options);
+    ashlar_mesh_release(mesh);
+    ashlar_halo_destroy(halo);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+    block_model_destroy(blocks);
 }
 
 TEST(a_box_is_six_quads_that_wind_outward_and_the_mesh_records_its_inputs) {
@@ -224,8 +299,13 @@ TEST(a_halo_that_is_too_small_or_incomplete_is_refused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_boxes_and_noise_give_exactly_the_visible_faces),
-        cmocka_unit_test(a_checkerboard_gives_the_most_quads_there_can_be),
+        cmocka_unit_test(random_opaque_cubes_give_exactly_the_visible_faces_and_their_shades),
+        cmocka_unit_test(so_do_all_passes_groups_shapes_and_custom_cells_together),
+        cmocka_unit_test(whole_chunks_of_one_material_meet_every_other),
+        cmocka_unit_test(checkerboards_give_the_most_quads_there_can_be),
+        cmocka_unit_test(mean_light_is_rounded_exactly),
+        cmocka_unit_test(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing),
+        cmocka_unit_test(running_out_of_memory_at_any_point_gives_no_mesh_and_leaks_nothing),
         cmocka_unit_test(a_box_is_six_quads_that_wind_outward_and_the_mesh_records_its_inputs),
         cmocka_unit_test(a_halo_that_is_too_small_or_incomplete_is_refused),
     };

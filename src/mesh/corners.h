@@ -1,0 +1,39 @@
+/* The corners of a face: their order, and their shade. */
+#ifndef ASHLARI_MESH_CORNERS_H
+#define ASHLARI_MESH_CORNERS_H
+
+#include "base/compiler.h"
+
+#include <ashlar/mesh.h>
+#include <stdbool.h>
+
+/* The axis from corner 0 to corner 1, and that from corner 0 to corner 3. */
+ASHLARI_INLINE int ashlari_first_edge_axis(int face) {
+    return (face / 2 + 2 - (face & 1)) % 3;
+}
+
+ASHLARI_INLINE int ashlari_last_edge_axis(int face) {
+    return (face / 2 + 1 + (face & 1)) % 3;
+}
+
+ASHLARI_INLINE bool ashlari_corner_is_high(int face, int corner, int axis) {
+    if (axis == ashlari_first_edge_axis(face)) return corner == 1 || corner == 2;
+    return axis == ashlari_last_edge_axis(face) && corner >= 2;
+}
+
+/* A sample is a cell as shading sees it: 0 for an opaque cube, and else this plus its light. A sum
+ * of up to four holds both their light and how many are open. */
+enum { ASHLARI_OPEN_SHIFT = 10, ASHLARI_OPEN = 1 << ASHLARI_OPEN_SHIFT, ASHLARI_FULL_LIGHT = 255 };
+
+#define ASHLARI_NO_SHADE ((ashlar_shade){{255, 255, 255, 255}, 0, 0, 0})
+
+/* The rounded mean light of a sum of samples from which one ASHLARI_OPEN has been taken. */
+ASHLARI_INLINE uint16_t ashlari_mean_light(uint16_t sum) {
+    const uint16_t others = sum >> ASHLARI_OPEN_SHIFT;
+    const uint16_t twice = (uint16_t)(2 * (sum & (ASHLARI_OPEN - 1)) + others + 1);
+    /* 2^15 over the count. Vector units multiply, but do not divide. */
+    const uint16_t share = others == 0 ? 32768 : others == 1 ? 16384 : others == 2 ? 10923 : 8192;
+    return (uint16_t)((uint32_t)twice * share >> 16);
+}
+
+#endif

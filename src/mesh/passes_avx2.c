@@ -1,0 +1,2 @@
+#define ASHLARI_KERNEL_AVX2
+#include "mesh/passes_kernel.h"
