@@ -35,7 +35,8 @@ typedef struct ashlar_collider_box {
         overlay; /**< The object that it is a part of, or 0. Doors merge as cells do. */
     /** That of its lowest cell, and with ASHLAR_COLLIDER_KEEP_MATERIALS of all its cells. */
     ashlar_material_id material;
-    /** Bit f is set if solids cover the whole of ::ashlar_face f, so that nothing can touch it. */
+    /** Bit f is set if solids cover the whole of ::ashlar_face f, so that nothing can touch it.
+     *  Objects cover nothing, and theirs are set only where a chunk or region cuts them. */
     uint8_t buried_faces;
     uint8_t reserved[5];
 } ashlar_collider_box;

@@ -2,7 +2,8 @@
  *  The shapes of bodies, in world units, around the position that a query gives.
  *
  *  Every half extent and radius is from 2^-16 to ASHLAR_MAX_SHAPE_REACH cells, and no part of a
- * shape lies further than that from its position on any axis. */
+ *  shape lies further than that from its position on any axis. A hull is 2^-15 cell thick or more.
+ */
 #ifndef ASHLAR_SHAPE_H
 #define ASHLAR_SHAPE_H
 
@@ -23,11 +24,10 @@ ASHLAR_API ashlar_status ashlar_hull_init(ashlar_hull *hull, const double *point
 
 typedef uint32_t ashlar_shape_kind;
 enum {
-    ASHLAR_SHAPE_BOX = 1,    /**< `half_extents`, and `rotation` for an oriented one. */
-    ASHLAR_SHAPE_SPHERE = 2, /**< `radius`. */
-    ASHLAR_SHAPE_CAPSULE =
-        3,                /**< `radius`, around the segment from -`half_axis` to +`half_axis`. */
-    ASHLAR_SHAPE_HULL = 4 /**< `hull`, and `rotation`. */
+    ASHLAR_SHAPE_BOX = 1,     /**< `half_extents`, and `rotation` for an oriented one. */
+    ASHLAR_SHAPE_SPHERE = 2,  /**< `radius`. */
+    ASHLAR_SHAPE_CAPSULE = 3, /**< `radius`, around the segment from -`half_axis` to +that. */
+    ASHLAR_SHAPE_HULL = 4     /**< `hull`, and `rotation`. */
 };
 
 /** Fields that a kind does not name are zero. */

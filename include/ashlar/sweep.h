@@ -97,7 +97,8 @@ ASHLAR_API ashlar_status ashlar_snapshot_find_nearest(const ashlar_snapshot *sna
                                                       ashlar_sweep_hit *out_hit);
 
 /** Lists the surfaces within `margin` of `shape`, each once at its nearest or deepest, and in that
- *  order. If there are more than `capacity`, the furthest are left out. */
+ *  order. If there are more than `capacity`, which is at least 1, the furthest are left out.
+ *  `margin` is ASHLAR_MAX_SHAPE_REACH cells at most. */
 ASHLAR_API ashlar_status ashlar_snapshot_list_touches(const ashlar_snapshot *snapshot,
                                                       const ashlar_shape *shape,
                                                       const double position[3], double margin,
@@ -109,7 +110,8 @@ ASHLAR_API ashlar_status ashlar_snapshot_list_touches(const ashlar_snapshot *sna
  *
  *  The outcome is as from ashlar_snapshot_overlap(). Moving by `normal` times `-distance` leaves
  *  the body clear of every solid and of unknown space. If there is no such way within
- *  `max_distance`, `normal` is zero. Of equally short ways it takes the one that leads up. */
+ *  `max_distance`, which is ASHLAR_MAX_SHAPE_REACH cells at most, `normal` is zero. Of equally
+ * short ways it takes the one that leads up. */
 ASHLAR_API ashlar_status ashlar_snapshot_push_out(const ashlar_snapshot *snapshot,
                                                   const ashlar_shape *shape,
                                                   const double position[3], double max_distance,

@@ -47,6 +47,26 @@ typedef struct ashlari_body {
 bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cell_size);
 void ashlari_body_init_point(ashlari_body *body);
 
+/* Whether the body's bounds may hold many cubes of `size` cells that the body is far from, so that
+ * it pays to test such a cube as a whole before its cells. */
+ASHLARI_INLINE bool ashlari_body_dwarfs(const ashlari_body *body, int32_t size) {
+    if (body->kind == ASHLARI_BODY_BOX) return false;
+    const ashlari_vec3 width = vec3_sub(body->bounds.high, body->bounds.low);
+    return width.at[0] + width.at[1] + width.at[2] > 6 * size;
+}
+
+/* A cube of cells, relative to `position`, and wider by more than any test of it rounds. */
+ASHLARI_INLINE ashlari_bounds ashlari_bounds_around(const int32_t corner[3], int32_t size,
+                                                    ashlari_vec3 position) {
+    ashlari_bounds cube;
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = corner[axis] - position.at[axis];
+        cube.low.at[axis] = low - ASHLARI_SLOP / 4;
+        cube.high.at[axis] = low + size + ASHLARI_SLOP / 4;
+    }
+    return cube;
+}
+
 /* The gap between the body and `box` along a side's normal. */
 ASHLARI_INLINE double ashlari_side_gap(const ashlari_side *side, const ashlari_bounds *box) {
     double furthest = 0;

@@ -99,12 +99,23 @@ static ASHLARI_NOINLINE void offer_pieces(sweep *moving, const int32_t cell[3],
     }
 }
 
+static ASHLARI_NOINLINE bool enters_cube(const sweep *moving, const int32_t corner[3],
+                                         int32_t size) {
+    const ashlari_bounds cube = ashlari_bounds_around(corner, size, vec4_to_vec3(moving->start));
+    return ashlari_impact_with(&moving->probe->body, &cube, vec4_to_vec3(moving->course.motion)) <=
+           latest_time(moving);
+}
+
 static inline bool may_come_first(void *user, const int32_t corner[3], int32_t size,
                                   ashlari_view view) {
     const sweep *moving = user;
     const ashlari_vec4 low = corner_of(corner);
     candidate box;
     if (!approach(moving, low, vec4_add(low, vec4_repeat(size)), latest_time(moving), &box))
+        return false;
+    const ashlari_body *body = &moving->probe->body;
+    if (body->kind > ASHLARI_BODY_ROUND && ashlari_body_dwarfs(body, size) &&
+        !enters_cube(moving, corner, size))
         return false;
     /* More unknown space changes nothing once some has been met before it. */
     return view != ASHLARI_UNKNOWN_TILE || ashlari_least(moving->passed, moving->t) >= box.touch;

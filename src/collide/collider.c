@@ -85,6 +85,7 @@ static ashlar_status build_collider(const ashlar_halo *halo, const ashlar_collid
     ashlar_collider_box usual[USUAL_BOXES];
     ashlari_collider_list list = {usual, USUAL_BOXES, 0};
     ashlari_collider_merge(&site, &cells, cells.min, &list);
+    if (list.count == 0) return ASHLAR_OK; /* Overlays hide all that is solid, or are off. */
     ashlar_collider *collider = allocate_collider(halo, options, list.count);
     if (!collider) return ASHLAR_ERROR_MEMORY;
     if (list.count <= USUAL_BOXES) {

@@ -214,6 +214,17 @@ static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box 
     }
 }
 
+/* The nearest float on one side of a value that is not negative. */
+static float round_toward(double value, bool up) {
+    float rounded = (float)value;
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    if (up && rounded < value) bits++;
+    if (!up && rounded > value) bits--;
+    memcpy(&rounded, &bits, sizeof bits);
+    return rounded;
+}
+
 /* Each object is one box, cut off at the border of `cells`. */
 static void add_objects(const merger *merge, const ashlari_patch *patch, const ashlar_box *cells) {
     const ashlari_collider_filter *filter = &merge->site->filter;
@@ -234,7 +245,8 @@ static void add_objects(const merger *merge, const ashlari_patch *patch, const a
                 16 * patch->chunk[axis];
             const double cut =
                 ashlari_least(ashlari_most(side, cells->min[axis]), cells->max[axis] + 1);
-            (face & 1 ? box->max : box->min)[axis] = (float)(cut + merge->corner[axis]);
+            (face & 1 ? box->max : box->min)[axis] =
+                round_toward(cut + merge->corner[axis], face & 1);
             box->buried_faces |= (uint8_t)((cut != side) << face);
         }
     }

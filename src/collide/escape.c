@@ -39,7 +39,9 @@ static double find_way_along(const ashlari_probe *probe, ashlari_vec3 position,
                                  lengthen_jump,
                                  &next};
         if (!ashlari_probe_fits_range(probe, search.position)) break;
-        ashlari_nearby_search(&search);
+        /* What is at the centre gives a long jump, and what is at the rim may give next to none. */
+        if (ashlari_body_dwarfs(&probe->body, 4)) ashlari_nearby_search_center(&search);
+        if (next.seen == 0) ashlari_nearby_search(&search);
         if (next.seen == 0) return way;
         way += next.length;
     }

@@ -113,6 +113,8 @@ void ashlari_leg_run(ashlari_mover *mover, ashlari_leg *leg);
 
 /* The ground: mover_ground.c */
 
+/* By how much a step or a drop may exceed its limit: an object's box is rounded outward. */
+double ashlari_mover_height_slack(const ashlari_mover *mover);
 /* Finds whether the body stands, and on what. With `may_hang`, a steep edge can hold it. */
 bool ashlari_mover_find_ground(ashlari_mover *mover, bool may_hang);
 /* Sinks a body that is not standing by up to `depth`, round steep edges. True if it lands. */

@@ -1,6 +1,7 @@
 /* What a body stands on. That is decided by sweeping down, so the ground is what would stop a fall,
  * and not an edge that the body merely touches. */
 #include "collide/mover.h"
+#include "grid/overlay.h"
 
 #include <math.h>
 
@@ -9,6 +10,10 @@ enum { MAX_DROP_LEGS = 64 };
 /* A body this far from a surface still rests on it. */
 static double resting_gap(const ashlari_mover *mover) {
     return 4 * mover->tolerance;
+}
+
+double ashlari_mover_height_slack(const ashlari_mover *mover) {
+    return mover->tolerance + mover->cell_size / ASHLARI_OBJECT_STEPS;
 }
 
 static bool stand_on(ashlari_mover *mover, const ashlar_touch *ground, bool hanging) {

@@ -7,8 +7,13 @@
 
 #include <math.h>
 
+/* The height of the box that was touched. An object's is its own, whatever its material's shape. */
 static double top_of(const ashlari_mover *mover, const ashlar_touch *touch) {
     if (touch->material == ASHLAR_UNKNOWN) return INFINITY;
+    const ashlari_overlay *overlay =
+        touch->overlay ? ashlari_overlays_find(&mover->snapshot->overlays, touch->overlay) : NULL;
+    if (overlay && overlay->given.kind == ASHLAR_OVERLAY_OBJECT)
+        return (double)overlay->high[mover->up] / ASHLARI_OBJECT_STEPS * mover->cell_size;
     const ashlari_traits *traits = ashlari_traits_of(mover->snapshot->rules, touch->material);
     const int sixteenths =
         traits->box_count ? traits->definition->material.boxes[touch->box].max[mover->up] : 16;
@@ -82,7 +87,8 @@ bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_
     if (!is_slope && mover->options.step_height == 0) return false;
     const double top = top_of(mover, blocker);
     const double allowed = floor + mover->options.step_height;
-    const double highest = (is_slope ? fmax(allowed, top) : allowed) + mover->tolerance;
+    const double highest =
+        (is_slope ? fmax(allowed, top) : allowed) + ashlari_mover_height_slack(mover);
     if (top > highest) return false;
 
     const ashlari_mover_state below = mover->state;

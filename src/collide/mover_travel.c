@@ -27,8 +27,9 @@ static double ground_height(const ashlari_mover *mover) {
  * that count, since a round foot on an edge hangs below it. */
 static bool snap_down(ashlari_mover *mover, double floor, double depth, bool may_hang) {
     const ashlari_mover_state before = mover->state;
-    if (ashlari_mover_drop(mover, depth + mover->radius + mover->tolerance, may_hang) &&
-        ground_height(mover) >= floor - depth - mover->tolerance) {
+    const double deepest = depth + ashlari_mover_height_slack(mover);
+    if (ashlari_mover_drop(mover, deepest + mover->radius, may_hang) &&
+        ground_height(mover) >= floor - deepest) {
         /* The edge that it came round stopped nothing that the caller asked for. */
         ashlari_mover_state after = before;
         for (int axis = 0; axis < 3; axis++) after.offset[axis] = mover->state.offset[axis];

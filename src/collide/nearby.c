@@ -21,7 +21,12 @@ static double least_distance(const ashlari_nearby *search, const int32_t corner[
 
 static bool is_within_reach(void *user, const int32_t corner[3], int32_t size, ashlari_view view) {
     const ashlari_nearby *search = user;
-    return least_distance(search, corner, size) <= search->reach[view == ASHLARI_UNKNOWN_TILE];
+    const ashlari_body *body = &search->probe->body;
+    const double reach = search->reach[view == ASHLARI_UNKNOWN_TILE];
+    if (least_distance(search, corner, size) > reach) return false;
+    if (size == 1 || !ashlari_body_dwarfs(body, size)) return true;
+    const ashlari_bounds cube = ashlari_bounds_around(corner, size, search->position);
+    return ashlari_gap_measure(body, &cube).distance <= reach;
 }
 
 static bool visit_cell(void *user, const int32_t cell[3], ashlari_view view) {
@@ -40,11 +45,23 @@ static bool visit_cell(void *user, const int32_t cell[3], ashlari_view view) {
     return true;
 }
 
+static void search_cells(ashlari_nearby *search, const ashlar_box *cells) {
+    if (!ashlari_box_is_empty(cells))
+        (void)ashlari_scan(search->probe, cells, is_within_reach, visit_cell, search);
+}
+
 void ashlari_nearby_search(ashlari_nearby *search) {
     const double reach = ashlari_most(search->reach[0], search->reach[1]);
     const ashlar_box cells = ashlari_probe_cells(search->probe, search->position, reach);
-    if (!ashlari_box_is_empty(&cells))
-        (void)ashlari_scan(search->probe, &cells, is_within_reach, visit_cell, search);
+    search_cells(search, &cells);
+}
+
+void ashlari_nearby_search_center(ashlari_nearby *search) {
+    const ashlari_vec3 center = vec3_add(search->position, search->probe->body.center);
+    int32_t cell[3];
+    for (int axis = 0; axis < 3; axis++) cell[axis] = ashlari_floor(center.at[axis]);
+    const ashlar_box cells = ashlari_box_at(cell);
+    if (ashlari_is_cell(cell)) search_cells(search, &cells);
 }
 
 static bool keep_nearest(ashlari_nearby *search, const ashlari_obstacle *obstacle,
@@ -69,6 +86,8 @@ void ashlari_find_nearest(const ashlari_probe *probe, ashlari_vec3 position, dou
         const double tried = ashlari_least(reach, step);
         out_nearest[0].exists = out_nearest[1].exists = false;
         ashlari_nearby search = {probe, position, {tried, tried}, keep_nearest, out_nearest};
+        /* In rock that is about the deepest cell, and so rules out most of the others. */
+        if (ashlari_body_dwarfs(&probe->body, 4)) ashlari_nearby_search_center(&search);
         ashlari_nearby_search(&search);
         if (tried == reach || out_nearest[0].exists ||
             (out_nearest[1].exists && !probe->pass_unknown))

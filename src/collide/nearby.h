@@ -20,6 +20,8 @@ struct ashlari_nearby {
 };
 
 void ashlari_nearby_search(ashlari_nearby *search);
+/* The same, in the cell at the body's centre alone. */
+void ashlari_nearby_search_center(ashlari_nearby *search);
 
 typedef struct ashlari_nearest {
     ashlari_obstacle obstacle;

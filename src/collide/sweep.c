@@ -3,6 +3,7 @@
 
 #include "collide/contact.h"
 #include "collide/escape.h"
+#include "collide/nearby.h"
 
 typedef struct clearance {
     const ashlari_filter *filter;
@@ -25,6 +26,17 @@ bool ashlari_sweep_is_clear(const ashlari_probe *probe, const ashlar_box *cells,
     return ashlari_grid_visit(&probe->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
 }
 
+/* With no way out the depth is all that a touch tells, and a sweep stops at any obstacle that it is
+ * in, however shallow. */
+static void describe_deepest(const ashlari_probe *probe, ashlari_vec3 start, bool unknown,
+                             ashlar_touch *touch) {
+    ashlari_nearest deepest[2];
+    ashlari_find_nearest(probe, start, ASHLARI_DEEP, deepest);
+    if (!deepest[unknown].exists) return;
+    (void)ashlari_describe_gap(probe, &deepest[unknown].obstacle, start, touch);
+    memset(touch->normal, 0, sizeof touch->normal);
+}
+
 void ashlari_sweep_report_overlap(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
                                   ashlari_vec3 start, ashlar_sweep_hit *hit) {
     const ashlari_vec3 size = vec3_sub(probe->body.bounds.high, probe->body.bounds.low);
@@ -35,6 +47,9 @@ void ashlari_sweep_report_overlap(const ashlari_probe *probe, const ashlari_obst
     hit->t = 0;
     (void)ashlari_describe_gap(probe, obstacle, start, &hit->touch);
     ashlari_find_escape(probe, start, width + 2, &hit->touch);
+    const ashlari_vec3 way_out = vec3_load(hit->touch.normal);
+    if (vec3_dot(way_out, way_out) == 0)
+        describe_deepest(probe, start, ashlari_obstacle_is_unknown(obstacle), &hit->touch);
     hit->touch.distance *= probe->snapshot->settings.cell_size;
 }
 

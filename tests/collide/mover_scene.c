@@ -97,6 +97,31 @@ void build_floor(test_scene *scene) {
     build(scene, BOX(-128, -16, -128, 127, -1, 127), STONE);
 }
 
+static ashlar_overlay_id add_overlay(test_scene *scene, const ashlar_overlay *overlay) {
+    ashlar_edit *edit = begin_edit(scene->world);
+    ashlar_overlay_id id;
+    assert_ok(ashlar_edit_add_overlay(edit, overlay, &id));
+    commit_edit(edit);
+    return id;
+}
+
+ashlar_overlay_id add_object(test_scene *scene, const double low[3], const double high[3],
+                             ashlar_material_id material) {
+    ashlar_overlay object = {
+        .struct_size = sizeof object, .kind = ASHLAR_OVERLAY_OBJECT, .material = material};
+    for (int axis = 0; axis < 3; axis++) {
+        object.min[turn(scene, axis)] = (low[axis] + scene->shift) * scene->cell_size;
+        object.max[turn(scene, axis)] = (high[axis] + scene->shift) * scene->cell_size;
+    }
+    return add_overlay(scene, &object);
+}
+
+ashlar_overlay_id add_door(test_scene *scene, const ashlar_box *cells,
+                           ashlar_material_id material) {
+    return add_overlay(scene, SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_CELLS,
+                                    .cells = world_cells(scene, cells), .material = material));
+}
+
 void forget(test_scene *scene, const ashlar_box *cells) {
     const ashlar_box box = world_cells(scene, cells);
     ashlar_box chunks;

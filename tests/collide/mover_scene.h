@@ -54,6 +54,10 @@ ashlar_shape shape_of(const test_body *body, int up, double cell_size);
 void build(test_scene *scene, const ashlar_box *cells, ashlar_material_id material);
 /* Stone with its top at y = 0, from -128 to 127. */
 void build_floor(test_scene *scene);
+/* Adds an object from `low` to `high`, or a door on `cells`. */
+ashlar_overlay_id add_object(test_scene *scene, const double low[3], const double high[3],
+                             ashlar_material_id material);
+ashlar_overlay_id add_door(test_scene *scene, const ashlar_box *cells, ashlar_material_id material);
 /* Makes the chunks of these cells unknown. */
 void forget(test_scene *scene, const ashlar_box *cells);
 

@@ -475,6 +475,34 @@ TEST(bad_halos_and_outputs_are_refused) {
     ashlar_world_destroy(world);
 }
 
+static void add_overlay(ashlar_world *world, const ashlar_overlay *overlay) {
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_overlay_id id;
+    assert_ok(ashlar_edit_add_overlay(edit, overlay, &id));
+    commit_edit(edit);
+}
+
+TEST(a_chunk_whose_solids_are_all_hidden_has_no_collider) {
+    ashlar_world *world = new_air_world(NULL);
+    set_cell(world, AT(5, 5, 5), STONE);
+    add_overlay(world, SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_CELLS,
+                             .cells = {{5, 5, 5}, {5, 5, 5}}));
+    ashlar_collider *collider;
+    assert_ok(build(world, AT(0, 0, 0), NULL, &collider));
+    assert_null(collider);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_thin_object_far_into_a_region_rounds_outward) {
+    ashlar_world *world = new_air_world(NULL);
+    add_overlay(world, SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_OBJECT, .material = STONE,
+                             .min = {999998.99, 1, 1}, .max = {999999.01, 2, 2}));
+    const few_boxes boxes = listed(world, BOX(0, 0, 0, 1000000, 3, 3), NULL);
+    assert_int_equal(boxes.count, 1);
+    assert_box(boxes.at[0], 999998.9375F, 1, 1, 999999.0625F, 2, 2);
+    ashlar_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colliders_match_the_cells_of_random_worlds),
@@ -492,6 +520,8 @@ int main(void) {
         cmocka_unit_test(building_survives_a_refused_allocation_and_listing_makes_none),
         cmocka_unit_test(bad_options_and_regions_are_refused),
         cmocka_unit_test(bad_halos_and_outputs_are_refused),
+        cmocka_unit_test(a_chunk_whose_solids_are_all_hidden_has_no_collider),
+        cmocka_unit_test(a_thin_object_far_into_a_region_rounds_outward),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -280,6 +280,64 @@ TEST(bad_input_is_refused_and_never_reads_as_clear) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_buried_sweep_gives_the_depth_that_pushing_out_does) {
+    ashlar_world *world = new_air_world(NULL);
+    fill_box(world, BOX(-9, -9, -9, 9, 9, 9), STONE);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    const double *start = POINT(0.49, 0.49, 0.49);
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        ashlar_sweep_hit pushed;
+        assert_ok(ashlar_snapshot_push_out(snapshot, &bodies[i], start, 2, NULL, &pushed));
+        const ashlar_sweep_hit hit = sweep(world, &bodies[i], start, POINT(1, 0, 0), NULL);
+        assert_memory_equal(&hit, &pushed, sizeof hit);
+    }
+    assert_near(sweep(world, &crate, start, POINT(1, 0, 0), NULL).touch.distance, -0.99, 1e-12);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
+TEST(large_round_and_tilted_bodies_measure_true_against_rock) {
+    /* With how far each reaches below its centre. The box is turned by a 3-4-5 angle. */
+    static const struct {
+        ashlar_shape shape;
+        double below;
+    } large[] = {
+        {{.kind = ASHLAR_SHAPE_SPHERE, .radius = 30}, 30},
+        {{.kind = ASHLAR_SHAPE_CAPSULE, .half_axis = {30, 25, -20}, .radius = 2}, 27},
+        {{.kind = ASHLAR_SHAPE_BOX, .half_extents = {20, 15, 18}, .rotation = {0, 0, 1, 3}}, 24}};
+    ashlar_world *world = new_air_world(NULL);
+    fill_box(world, BOX(-256, -256, -256, 255, -1, 255), STONE);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    for (size_t i = 0; i < COUNT_OF(large); i++) {
+        const ashlar_shape *shape = &large[i].shape;
+        const double *above = POINT(0.3, large[i].below + 5, 0.7);
+        ashlar_sweep_hit hit = sweep(world, shape, above, POINT(3, -20, 1), NULL);
+        assert_near(hit.t, 0.25, 1e-12);
+        assert_ok(ashlar_snapshot_find_nearest(snapshot, shape, above, 9, NULL, &hit));
+        assert_near(hit.touch.distance, 5, 1e-12);
+        const double heights[] = {large[i].below - 1.5, -3};
+        for (size_t j = 0; j < COUNT_OF(heights); j++) {
+            hit = sweep(world, shape, POINT(0.3, heights[j], 0.7), POINT(1, 0, 0), NULL);
+            assert_vector(hit.touch.normal, 0, 1, 0);
+            assert_near(hit.touch.distance, heights[j] - large[i].below, 1e-9);
+        }
+    }
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
+/* The budget counts cells, so it shows without a clock that the empty corners of the bounds cost
+ * nothing. */
+TEST(a_long_tilted_pole_visits_only_the_cells_near_it) {
+    const ashlar_shape pole = {.kind = ASHLAR_SHAPE_CAPSULE, .half_axis = {60, 60, 0}, .radius = 4};
+    ashlar_world *world = new_air_world(NULL);
+    fill_box(world, BOX(16, -64, -16, 63, -17, 15), STONE);
+    const ashlar_sweep_hit hit = sweep(world, &pole, POINT(0, 0, 0), POINT(6, 6, 0),
+                                       SIZED(ashlar_sweep_options, .visit_budget = 100));
+    assert_int_equal(hit.outcome, ASHLAR_OUTCOME_MISS);
+    ashlar_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hit_names_its_time_point_normal_cell_and_box),
@@ -293,6 +351,9 @@ int main(void) {
         cmocka_unit_test(a_resumed_sweep_reaches_the_same_answer),
         cmocka_unit_test(zero_and_tiny_motions_raise_no_flag),
         cmocka_unit_test(bad_input_is_refused_and_never_reads_as_clear),
+        cmocka_unit_test(a_buried_sweep_gives_the_depth_that_pushing_out_does),
+        cmocka_unit_test(large_round_and_tilted_bodies_measure_true_against_rock),
+        cmocka_unit_test(a_long_tilted_pole_visits_only_the_cells_near_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
