@@ -5,6 +5,12 @@
 
 #include <math.h>
 
+ashlari_interest_zones ashlari_no_zones(void) {
+    ashlari_interest_zones zones = {.bounds = ashlari_box_none()};
+    for (int wish = 0; wish < ASHLARI_WISH_COUNT; wish++) zones.of[wish] = ashlari_zone_none();
+    return zones;
+}
+
 uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
                                          const int32_t chunk[3]) {
     const ashlari_interest *items = interests->items.items;
@@ -81,7 +87,12 @@ ashlar_status ashlari_interests_apply(ashlari_interests *interests, const int32_
     ashlari_interest *items = interests->items.items;
     for (size_t i = 0; i < interests->items.count; i++) add_inputs(&items[i], reaches);
     for (size_t i = 0; i < interests->items.count;) {
-        ASHLARI_TRY(visit_changes(&items[i], visitor, user));
+        const ashlar_status status = visit_changes(&items[i], visitor, user);
+        if (status != ASHLAR_OK) {
+            /* Wishes may have ended that would hold again if a viewer went back. */
+            for (; i < interests->items.count; i++) items[i].applied = ashlari_no_zones();
+            return status;
+        }
         items[i].applied = items[i].zones;
         if (items[i].id) {
             i++;

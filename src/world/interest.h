@@ -38,6 +38,8 @@ typedef struct ashlari_interests {
     bool moved; /* One has come, gone or entered another chunk since the work was ranked. */
 } ashlari_interests;
 
+ashlari_interest_zones ashlari_no_zones(void);
+
 /* Rises with the distance to the nearest viewer, and is below ASHLARI_DISTANCE_RANKS. */
 uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
                                          const int32_t chunk[3]);
@@ -46,8 +48,9 @@ uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
 ashlari_wishes ashlari_interests_wishes(const ashlari_interests *interests, const int32_t chunk[3],
                                         ashlari_wishes granted);
 
-/* Visits each chunk whose wishes may have changed since the last call that succeeded. `reaches` are
- * how many chunks each artifact reads around its own, or -1 if the world has none of it. */
+/* Visits each chunk whose wishes may have changed since the last call. After a failure the next
+ * call misses some wishes that have ended. `reaches` are how many chunks each artifact reads around
+ * its own, or -1 if the world has none of it. */
 ashlar_status ashlari_interests_apply(ashlari_interests *interests, const int32_t reaches[3],
                                       ashlari_chunk_visitor *visitor, void *user);
 

@@ -7,13 +7,13 @@
 
 ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
                                    bool piecemeal) {
-    /* Each chunk can be met from itself and six neighbours, and in two ways. */
+    /* Each chunk can be met from itself and six neighbours, and in three ways. */
     return (ashlari_marker){.world = world,
                             .after = after,
                             .kind = kind,
                             .footprint = ashlari_kind_footprint(&world->recipe, after, kind),
                             .piecemeal = piecemeal,
-                            .marks_left = 14.0 * ASHLAR_MAX_EDIT_CHUNKS};
+                            .marks_left = 21.0 * ASHLAR_MAX_EDIT_CHUNKS};
 }
 
 /* A collider holds the solids of its own chunk alone. */
@@ -92,10 +92,15 @@ ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) 
     const ashlar_box valid = ashlari_box_meet(chunks, &all);
     if (ashlari_box_is_empty(&valid)) return ASHLAR_OK;
     const ashlari_grid *grid = &marks->after->grid;
+    /* A chunk that an edit empties has to wait for its neighbours' meshes, even if its own was
+     * never built: until they land, they count on it to be solid. */
+    const bool joins = marks->kind == ASHLARI_MESHES && !marks->piecemeal && !marks->only_withdraws;
+    const ashlari_grid *before = &marks->world->root->grid;
     if (ashlari_box_is_single(&valid)) {
         const bool fertile =
             !marks->only_withdraws &&
-            ashlari_kind_may_yield(marks->kind, ashlari_grid_view(grid, valid.min));
+            (ashlari_kind_may_yield(marks->kind, ashlari_grid_view(grid, valid.min)) ||
+             (joins && ashlari_kind_may_yield(marks->kind, ashlari_grid_view(before, valid.min))));
         return fertile || has_or_awaits_result(marks, valid.min) ? mark_each(marks, &valid)
                                                                  : ASHLAR_OK;
     }
@@ -106,6 +111,7 @@ ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) 
         ASHLARI_TRY(
             ashlari_table_visit(&marks->world->schedule.tasks, &valid, mark_if_under_way, marks));
     }
+    if (joins) ASHLARI_TRY(ashlari_grid_visit(before, &valid, mark_if_fertile, marks));
     return marks->only_withdraws ? ASHLAR_OK
                                  : ashlari_grid_visit(grid, &valid, mark_if_fertile, marks);
 }

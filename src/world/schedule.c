@@ -100,6 +100,12 @@ static void abort_outdated(ashlar_world *world, const ashlari_task *task) {
     }
 }
 
+/* A mesh that came back late would be out of step with its neighbours, or go again at once. */
+static void keep_meshes_out(const ashlari_task *task, ashlar_ending why) {
+    for (ashlari_member *member = task->members; member; member = member->later)
+        member->withdrawn = why;
+}
+
 void ashlari_schedule_commit(ashlar_world *world) {
     ashlari_schedule *schedule = &world->schedule;
     const double now = schedule->fresh ? ashlari_clock_read(&world->recipe.clock) : 0;
@@ -109,8 +115,8 @@ void ashlari_schedule_commit(ashlar_world *world) {
         schedule->fresh = task->next_fresh;
         const uint8_t causes = task->fresh_causes & (ASHLARI_FOR_EDIT | ASHLARI_FOR_STREAM);
         const bool joins = causes & ASHLARI_FOR_EDIT;
-        for (ashlari_member *member = task->members; member; member = member->later)
-            member->lost_input |= (task->fresh_causes & ASHLARI_FOR_UNLOAD) != 0;
+        if (task->fresh_causes & ASHLARI_FOR_UNLOAD)
+            keep_meshes_out(task, ASHLAR_ENDING_HALO_INCOMPLETE);
         ashlari_task_queue(world, task, task->fresh, causes, now, joins ? edited : NULL);
         if (joins) edited = task;
         if (schedule->strict) abort_outdated(world, task);
@@ -149,6 +155,7 @@ void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[
 void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds) {
     ashlari_task *task = kinds ? ashlari_table_find(&world->schedule.tasks, chunk) : NULL;
     if (!task) return;
+    if (kinds & ASHLARI_RENDER_KINDS) keep_meshes_out(task, ASHLAR_ENDING_CANCELLED);
     for (ashlari_member *member = task->members; member; member = member->later) {
         if (!(member->wave->work.causes & ASHLARI_FOR_EDIT)) member->kinds &= ~kinds;
     }

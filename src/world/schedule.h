@@ -48,7 +48,7 @@ typedef struct ashlari_member {
     ashlar_job *job;                 /* While it is out, and once it is finished. */
     double since;                    /* When the first change that it shows was made. */
     ashlari_kinds kinds;
-    bool lost_input; /* A chunk that its mesh reads has been unloaded since its wave began. */
+    ashlar_ending withdrawn; /* Why it has been without a mesh, which it then leaves so; or 0. */
 } ashlari_member;
 
 struct ashlari_task {

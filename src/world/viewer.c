@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-static ashlari_interest_zones no_zones(void) {
-    ashlari_interest_zones zones = {.bounds = ashlari_box_none()};
-    for (int wish = 0; wish < ASHLARI_WISH_COUNT; wish++) zones.of[wish] = ashlari_zone_none();
-    return zones;
-}
-
 static ashlar_status to_chunks(double length, double cell_size, double *out_chunks) {
     if (ashlari_magnitude(length) > ashlari_magnitude(0x1p60) || length < 0)
         return ASHLAR_ERROR_ARGUMENT;
@@ -51,7 +45,7 @@ static ashlar_status read_viewer(const ashlari_settings *settings, const ashlar_
     double margin;
     ASHLARI_TRY(to_chunks(viewer.vertical_radius, settings->cell_size, &height));
     ASHLARI_TRY(to_chunks(viewer.margin, settings->cell_size, &margin));
-    interest->zones = no_zones();
+    interest->zones = ashlari_no_zones();
     interest->zones.margin = ashlari_max((int32_t)ceil(margin), 1);
     const double radii[] = {viewer.mesh_radius, viewer.collider_radius, viewer.navigation_radius};
     for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++)
@@ -80,7 +74,7 @@ static void note_move(ashlar_world *world) {
 
 static ashlar_status add(ashlar_world *world, ashlari_interest *interest, uint64_t *out_id) {
     interest->id = world->interests.last_id + 1;
-    interest->applied = no_zones();
+    interest->applied = ashlari_no_zones();
     ASHLARI_TRY(ashlari_array_push(&world->interests.items, interest));
     *out_id = ++world->interests.last_id;
     note_move(world);
@@ -92,7 +86,7 @@ static ashlar_status remove_interest(ashlar_world *world, uint64_t id, bool is_v
     ashlari_interest *interest = find(world, id, is_viewer);
     if (!interest) return ASHLAR_ERROR_ARGUMENT;
     interest->id = 0;
-    interest->zones = no_zones();
+    interest->zones = ashlari_no_zones();
     ashlari_array *items = &world->interests.items;
     if (!world->stream) *interest = ((ashlari_interest *)items->items)[--items->count];
     note_move(world);
@@ -133,7 +127,7 @@ ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashlar_box *chu
         return ASHLAR_ERROR_ARGUMENT;
     ASHLARI_TRY(ashlari_world_check_streams(world));
     if (ashlari_box_volume(chunks) > ASHLAR_MAX_EDIT_CHUNKS) return ASHLAR_ERROR_LIMIT;
-    ashlari_interest interest = {.zones = no_zones()};
+    ashlari_interest interest = {.zones = ashlari_no_zones()};
     interest.zones.of[ASHLARI_WISH_DATA].box = *chunks;
     for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
         if (artifacts >> wish & 1) interest.zones.of[wish].box = *chunks;

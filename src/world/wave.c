@@ -17,10 +17,12 @@ static bool has_jobs_to_give(const ashlari_wave *wave) {
     return wave->taken < wave->count || wave->returned;
 }
 
-static void enlist(ashlari_wave *wave, ashlari_task *task) {
+static void enlist(const ashlar_world *world, ashlari_wave *wave, ashlari_task *task) {
     ashlari_member *member = &wave->members[wave->count++];
     *member =
         (ashlari_member){.task = task, .wave = wave, .since = task->since, .kinds = task->queued};
+    if (!(ashlari_wanted_kinds(world, task->entry.chunk) & ASHLARI_RENDER_KINDS))
+        member->withdrawn = ASHLAR_ENDING_CANCELLED;
     ashlari_member **end = &task->members;
     while (*end) end = &(*end)->later;
     *end = member;
@@ -40,7 +42,7 @@ static ashlar_status start(ashlar_world *world, ashlari_task *leader, ashlari_wa
     for (ashlari_task *task = leader, *next; task; task = next) {
         next = task->next_in_group;
         task->leader = NULL;
-        if (task->queued) enlist(wave, task);
+        if (task->queued) enlist(world, wave, task);
         ashlari_task_prune(&world->schedule, task);
     }
     *out_wave = wave;
@@ -186,8 +188,7 @@ static ashlar_ending ending_of(const ashlar_world *world, const ashlari_member *
     const ashlari_kinds wanted = ashlari_wanted_kinds(world, member->task->entry.chunk);
     if (!member->kinds && wanted) return ASHLAR_ENDING_STALE;
     if (!(member->kinds & wanted)) return ASHLAR_ENDING_CANCELLED;
-    if (member->lost_input && member->job->kinds & ASHLARI_RENDER_KINDS)
-        return ASHLAR_ENDING_HALO_INCOMPLETE;
+    if (member->withdrawn && member->job->kinds & ASHLARI_RENDER_KINDS) return member->withdrawn;
     return kinds_behind(member) ? ASHLAR_ENDING_PUBLISHED_BEHIND : ASHLAR_ENDING_PUBLISHED;
 }
 
@@ -196,7 +197,7 @@ static ashlar_status publish(ashlar_world *world, const ashlari_wave *wave) {
     for (const ashlari_member *member = wave->members; member < wave->members + wave->count;
          member++) {
         ashlari_landing_add(&landing, member->task->entry.chunk, &member->job->results,
-                            member->kinds & ~(member->lost_input ? ASHLARI_RENDER_KINDS : 0),
+                            member->kinds & ~(member->withdrawn ? ASHLARI_RENDER_KINDS : 0),
                             kinds_behind(member));
     }
     return ashlari_landing_publish(&landing);

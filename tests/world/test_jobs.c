@@ -247,6 +247,27 @@ TEST(a_mesh_goes_with_an_unload_and_a_late_job_does_not_bring_it_back) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_chunk_that_was_emptied_before_its_first_mesh_waits_for_its_neighbor) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_viewer_id viewer;
+    assert_ok(ashlar_world_add_viewer(world, SIZED(ashlar_viewer, .position = {0}), &viewer));
+    set_cell(world, AT(15, 8, 8), 1);
+    update_world(world);
+    ashlar_edit *edit;
+    assert_ok(ashlar_edit_begin(world, SIZED(ashlar_edit_options, .flags = ASHLAR_EDIT_PIECEMEAL),
+                                &edit));
+    ashlar_edit_set_cell(edit, AT(16, 8, 8), 1);
+    commit_edit(edit);
+    assert_int_equal(run_and_finish(take_job(world)), ASHLAR_ENDING_PUBLISHED);
+    assert_int_equal(faces_now(world), 5);
+    set_cell(world, AT(16, 8, 8), ASHLAR_AIR);
+    ashlar_job *held = take_job(world);
+    assert_int_equal(run_and_finish(take_job(world)), ASHLAR_ENDING_WAITING);
+    run_and_finish(held);
+    assert_int_equal(faces_now(world), 6);
+    ashlar_world_destroy(world);
+}
+
 TEST(a_dig_comes_before_a_bulk_load_which_goes_outward_from_the_viewer) {
     ashlar_world *world = new_air_world(NULL);
     ashlar_edit *edit;
@@ -361,6 +382,7 @@ int main(void) {
         cmocka_unit_test(a_cancelled_job_keeps_its_memory_until_it_ends_and_its_work_is_done_again),
         cmocka_unit_test(a_job_ends_as_what_it_lacked),
         cmocka_unit_test(a_mesh_goes_with_an_unload_and_a_late_job_does_not_bring_it_back),
+        cmocka_unit_test(a_chunk_that_was_emptied_before_its_first_mesh_waits_for_its_neighbor),
         cmocka_unit_test(a_dig_comes_before_a_bulk_load_which_goes_outward_from_the_viewer),
         cmocka_unit_test(a_dig_passes_a_large_edit_that_has_begun),
         cmocka_unit_test(a_world_derives_only_what_it_is_asked_for),

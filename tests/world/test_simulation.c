@@ -1,0 +1,88 @@
+/* `test_simulation SEEDS [FIRST]` runs more seeds, and names each one that fails. */
+#include "world/simulation.h"
+
+#include <stdlib.h>
+
+enum { USUAL_SEEDS = 16 };
+
+static uint64_t seed_count = USUAL_SEEDS;
+static uint64_t first_seed;
+static simulation_plan under_way;
+
+static simulation_report run(simulation_plan plan) {
+    under_way = plan;
+    const simulation_report report = simulate(&plan);
+    under_way.steps = 0;
+    return report;
+}
+
+static int name_the_failure(void **state) {
+    (void)state;
+    if (under_way.steps == 0) return 0;
+    print_error("in seed %llu, refusing allocation %lld and then every %lld\n",
+                (unsigned long long)under_way.seed, (long long)under_way.first_refusal,
+                (long long)under_way.refusal_period);
+    return 0;
+}
+
+TEST(the_promises_hold_at_every_root) {
+    simulation_report sum = {0};
+    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        const simulation_report report = run((simulation_plan){.seed = seed, .steps = 600});
+        sum.roots += report.roots;
+        sum.saves += report.saves;
+        sum.dropped_loads += report.dropped_loads;
+        for (size_t i = 0; i < COUNT_OF(sum.endings); i++) sum.endings[i] += report.endings[i];
+    }
+    print_message("%llu roots, %llu saves, %llu loads dropped\n", (unsigned long long)sum.roots,
+                  (unsigned long long)sum.saves, (unsigned long long)sum.dropped_loads);
+    if (seed_count < USUAL_SEEDS) return;
+    assert_true(sum.saves > seed_count && sum.dropped_loads > seed_count);
+    for (ashlar_ending ending = ASHLAR_ENDING_PUBLISHED; ending <= ASHLAR_ENDING_CANCELLED;
+         ending++) {
+        const bool possible =
+            ending != ASHLAR_ENDING_FAILED && ending != ASHLAR_ENDING_INCOMPATIBLE;
+        assert_int_equal(sum.endings[ending] > 0, possible);
+    }
+}
+
+TEST(they_hold_while_every_nth_allocation_fails) {
+    uint64_t failed = 0;
+    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        test_random random = {seed};
+        const int64_t period = random_int(&random, 2, seed % 7 ? 60 : 8);
+        failed += run((simulation_plan){seed, 300, ASHLAR_SIMD_BEST, period, period})
+                      .endings[ASHLAR_ENDING_FAILED];
+    }
+    assert_true(failed > 0 || seed_count < USUAL_SEEDS);
+}
+
+TEST(they_hold_when_just_the_nth_fails) {
+    simulation_plan plan = {.seed = 2 + first_seed * 8, .steps = 100};
+    const int64_t allocations = run(plan).allocations;
+    const int64_t stride = 1 + 2 * allocations / (int64_t)seed_count;
+    for (plan.first_refusal = 1; plan.first_refusal <= allocations; plan.first_refusal += stride)
+        run(plan);
+}
+
+TEST(every_instruction_set_publishes_the_same_roots) {
+    ashlar_simd simds[3];
+    const size_t count = available_simds(simds);
+    const uint64_t expected =
+        run((simulation_plan){first_seed + 6, 300, ASHLAR_SIMD_BEST, 0, 0}).digest;
+    for (size_t i = 0; i + 1 < count; i++)
+        assert_int_equal(run((simulation_plan){first_seed + 6, 300, simds[i], 0, 0}).digest,
+                         expected);
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
+    if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(the_promises_hold_at_every_root, name_the_failure),
+        cmocka_unit_test_teardown(they_hold_while_every_nth_allocation_fails, name_the_failure),
+        cmocka_unit_test_teardown(they_hold_when_just_the_nth_fails, name_the_failure),
+        cmocka_unit_test_teardown(every_instruction_set_publishes_the_same_roots, name_the_failure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
