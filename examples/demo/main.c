@@ -22,7 +22,7 @@ typedef struct demo {
 
 static bool load(demo *d) {
     const double start = report_milliseconds();
-    if (!scene_create(d->options.scene_path, &d->scene, &d->error)) return false;
+    if (!scene_create(&d->options, &d->scene, &d->error)) return false;
     const char *step = d->options.scene_path ? "load" : "generate";
     const ashlar_box *cells = &d->scene.cells;
     if (d->scene.empty) {

@@ -7,6 +7,8 @@
 typedef struct options {
     const char *scene_path; /* NULL for the generated scene. */
     const char *picture_path;
+    double cell_size; /* For an OBJ file; 0 to choose one. */
+    bool fill;
     int width;
     bool help;
 } options;

@@ -1,7 +1,9 @@
 #include "demo/scene.h"
 
 #include "common/file.h"
+#include "common/obj.h"
 #include "demo/landscape.h"
+#include "demo/obj_scene.h"
 
 static bool add_air(ashlar_world *world, ashlar_error *error) {
     ashlar_edit *edit;
@@ -12,21 +14,23 @@ static bool add_air(ashlar_world *world, ashlar_error *error) {
 
 /* Centres the scene, to leave room for the camera wherever the file put it. */
 static void import_centered(ashlar_edit *edit, const ashlar_vox *vox) {
-    ashlar_vox_import_options options = {.struct_size = sizeof options};
+    ashlar_vox_import_options how = {.struct_size = sizeof how};
     ashlar_box cells;
     ashlar_vox_get_bounds(vox, ASHLAR_UP_Y, &cells);
     for (int axis = 0; axis < 3; axis++) {
-        options.offset[axis] = -(cells.min[axis] / 2 + cells.max[axis] / 2);
+        how.offset[axis] = -(cells.min[axis] / 2 + cells.max[axis] / 2);
     }
-    ashlar_edit_import_vox(edit, vox, &options);
+    ashlar_edit_import_vox(edit, vox, &how);
 }
 
 /* An edit of its own, so that what it changed is the scene's bounds. */
-static bool add_content(scene *s, const ashlar_vox *vox, ashlar_error *error) {
+static bool add_content(scene *s, const options *o, const ashlar_vox *vox, ashlar_error *error) {
     ashlar_edit *edit;
     if (!succeeded(ashlar_edit_begin(s->world, NULL, &edit), error)) return false;
     if (vox) {
         import_centered(edit, vox);
+    } else if (o->scene_path) {
+        if (!obj_scene_build(edit, o, error)) return false;
     } else {
         landscape_build(edit);
     }
@@ -37,14 +41,15 @@ static bool add_content(scene *s, const ashlar_vox *vox, ashlar_error *error) {
     return true;
 }
 
-bool scene_create(const char *path, scene *out_scene, ashlar_error *error) {
+bool scene_create(const options *o, scene *out_scene, ashlar_error *error) {
+    const char *path = o->scene_path;
     *out_scene = (scene){0};
     ashlar_vox *vox = NULL;
-    if (path && !file_read_vox(path, &vox, error)) {
+    if (path && !obj_is_path(path) && !file_read_vox(path, &vox, error)) {
         return FAIL(error, "%s: %s", path, error->message);
     }
     const bool ok = ashlar_world_create(NULL, &out_scene->world, error) == ASHLAR_OK &&
-                    add_air(out_scene->world, error) && add_content(out_scene, vox, error);
+                    add_air(out_scene->world, error) && add_content(out_scene, o, vox, error);
     ashlar_vox_destroy(vox);
     return ok;
 }

@@ -6,6 +6,8 @@
 
 #include <ashlar/ashlar.h>
 
+struct options;
+
 /* A scene's own materials come before these. */
 enum { MATERIAL_SOOT = ASHLAR_VOX_COLORS, MATERIAL_EMBER, MATERIAL_COUNT };
 
@@ -15,7 +17,7 @@ typedef struct scene {
     bool empty;
 } scene;
 
-/* Loads the .vox file at `path`, or generates a landscape if it is NULL. */
-bool scene_create(const char *path, scene *out_scene, ashlar_error *error);
+/* Loads the options' .vox or OBJ file, or generates a landscape if there is none. */
+bool scene_create(const struct options *o, scene *out_scene, ashlar_error *error);
 
 #endif

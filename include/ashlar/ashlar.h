@@ -28,6 +28,7 @@
 #include "sweep.h"
 #include "traversal.h"
 #include "vox.h"
+#include "voxelize.h"
 #include "world.h"
 
 #endif

@@ -8,3 +8,11 @@ target_sources(ashlar PRIVATE
   vox_node.c
   vox_palette.c
   vox_transform.c)
+
+target_sources(ashlar PRIVATE
+  raster.c
+  records.c
+  soup.c
+  soup_closure.c
+  triangle.c
+  voxelize.c)

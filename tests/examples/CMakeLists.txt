@@ -4,6 +4,9 @@ target_link_libraries(test_replay PRIVATE ashlar_replay_verbs)
 ashlar_add_test(test_text test_text.c)
 target_link_libraries(test_text PRIVATE ashlar_example_common)
 
+ashlar_add_test(test_obj test_obj.c)
+target_link_libraries(test_obj PRIVATE ashlar_example_common)
+
 # Runs a program, and checks its exit code and what it prints.
 function(ashlar_add_program_test name program code expected)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>"
@@ -20,6 +23,12 @@ ashlar_add_program_test(replay_names_a_missing_file ashlar-replay 1 "absent.txt:
 if(TARGET ashlar-demo)
   ashlar_add_program_test(demo_blasts_its_own_scene ashlar-demo 0
     "a crater of radius.* [1-9][0-9]* rebuilt.*128 x 48 pixels.*small.png" -o small.png --width 128)
+  set(yard "${CMAKE_CURRENT_SOURCE_DIR}/yard.obj")
+  ashlar_add_program_test(demo_voxelizes_triangles ashlar-demo 0 "14 triangles.* 96 x 9 x 64 cells"
+    "${yard}" --cell-size 0.25 -o yard.png --width 64)
+  ashlar_add_program_test(demo_will_not_fill_an_open_mesh ashlar-demo 1 "not closed" "${yard}" --fill)
+  ashlar_add_program_test(demo_refuses_too_many_cells ashlar-demo 1 "raise --cell-size"
+    "${yard}" --cell-size 1e-3)
   ashlar_add_program_test(demo_names_a_foreign_file ashlar-demo 1 "not a MagicaVoxel file" "${script}")
   ashlar_add_program_test(demo_names_an_unwritable_picture ashlar-demo 1
     "absent/small.png: cannot write" -o absent/small.png --width 64)
