@@ -21,6 +21,7 @@ add_library(ashlar_replay_verbs STATIC
   replay/arguments.c
   replay/edits.c
   replay/meshes.c
+  replay/paths.c
   replay/rays.c
   replay/script.c
   replay/sweeps.c

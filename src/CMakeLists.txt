@@ -54,6 +54,30 @@ add_library(ashlar
   collide/probe.c
   collide/proximity.c
   collide/sweep.c
+  nav/atlas.c
+  nav/blocks.c
+  nav/builder.c
+  nav/check.c
+  nav/coarse.c
+  nav/doors.c
+  nav/flight.c
+  nav/floors.c
+  nav/frontier.c
+  nav/funnel.c
+  nav/graph.c
+  nav/lattice.c
+  nav/ledges.c
+  nav/path.c
+  nav/profile.c
+  nav/queries.c
+  nav/search.c
+  nav/sheets.c
+  nav/site.c
+  nav/slopes.c
+  nav/steps.c
+  nav/tile.c
+  nav/trace.c
+  nav/volumes.c
   world/bundle.c
   world/draft.c
   world/edit.c
@@ -61,6 +85,7 @@ add_library(ashlar
   world/edit_dense.c
   world/edit_load.c
   world/edit_overlay.c
+  world/edit_profile.c
   world/edit_rules.c
   world/explain.c
   world/interest.c
@@ -72,6 +97,7 @@ add_library(ashlar
   world/metrics.c
   world/pressure.c
   world/regions.c
+  world/relink.c
   world/request.c
   world/resident.c
   world/resolve.c

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static bool refresh_snapshot(replay *r) {
+bool replay_refresh(replay *r) {
     ashlar_snapshot_release(r->snapshot);
     r->snapshot = NULL;
     return succeeded(ashlar_world_take_snapshot(r->world, &r->snapshot), r->error);
@@ -19,17 +19,20 @@ void replay_close(replay *r) {
 
 bool replay_reset(replay *r) {
     replay_close(r);
-    return ashlar_world_create(NULL, &r->world, r->error) == ASHLAR_OK && refresh_snapshot(r);
+    /* The verb mesh builds its own. */
+    const ashlar_world_options options = {.struct_size = sizeof options,
+                                          .artifacts = ASHLAR_ARTIFACT_NAVIGATION};
+    return ashlar_world_create(&options, &r->world, r->error) == ASHLAR_OK && replay_refresh(r);
 }
 
 bool replay_commit(replay *r) {
     if (!r->edit) return true;
     const ashlar_status status = ashlar_edit_commit(r->edit, NULL, r->error);
     r->edit = NULL;
-    return status == ASHLAR_OK && refresh_snapshot(r);
+    return status == ASHLAR_OK && replay_refresh(r);
 }
 
-static bool open_edit(replay *r) {
+bool replay_open_edit(replay *r) {
     const ashlar_edit_options options = {.struct_size = sizeof options,
                                          .flags = ASHLAR_EDIT_SKIP_UNKNOWN};
     return r->edit || succeeded(ashlar_edit_begin(r->world, &options, &r->edit), r->error);
@@ -68,14 +71,15 @@ bool run_shape(replay *r) {
         return FAIL(r->error, "a shape has at most %d boxes", ASHLAR_MATERIAL_MAX_BOXES);
     }
     material.boxes[material.box_count++] = box;
-    if (!open_edit(r)) return false;
+    if (!replay_open_edit(r)) return false;
     ashlar_edit_set_material(r->edit, id, &material);
     return replay_commit(r);
 }
 
 bool run_known(replay *r) {
     ashlar_box chunks;
-    if (!take_box(r, "CHUNK", ASHLAR_CHUNK_LIMIT, &chunks) || !take_end(r) || !open_edit(r)) {
+    if (!take_box(r, "CHUNK", ASHLAR_CHUNK_LIMIT, &chunks) || !take_end(r) ||
+        !replay_open_edit(r)) {
         return false;
     }
     ashlar_edit_load_box(r->edit, &chunks, ASHLAR_AIR);
@@ -85,7 +89,7 @@ bool run_known(replay *r) {
 bool run_unload(replay *r) {
     ashlar_box chunks;
     if (!take_coordinates(r, "CHUNK", ASHLAR_CHUNK_LIMIT, chunks.min) || !take_end(r) ||
-        !open_edit(r)) {
+        !replay_open_edit(r)) {
         return false;
     }
     for (int axis = 0; axis < 3; axis++) chunks.max[axis] = chunks.min[axis];
@@ -98,7 +102,7 @@ bool run_fill(replay *r) {
     int32_t material;
     if (!take_box(r, "CELL", ASHLAR_CELL_LIMIT, &cells) ||
         !take_integer(r, "M", 0, ASHLAR_LAST_MATERIAL, &material) || !take_end(r) ||
-        !open_edit(r)) {
+        !replay_open_edit(r)) {
         return false;
     }
     /* The edit stays open for the next fill, unless it is spoiled: then its commit says why. */

@@ -17,6 +17,10 @@ typedef struct replay {
     ashlar_error *error;
 } replay;
 
+/* Takes the current snapshot. */
+bool replay_refresh(replay *r);
+/* Opens an edit that skips unknown cells, unless one is open. */
+bool replay_open_edit(replay *r);
 /* Ends the open edit, if there is one, and brings the snapshot up to date. */
 bool replay_commit(replay *r);
 /* Replaces the world with one in which all is unknown. */
@@ -33,6 +37,7 @@ bool run_cells(replay *r);
 bool run_ray(replay *r);
 bool run_sweep(replay *r);
 bool run_mesh(replay *r);
+bool run_path(replay *r);
 bool run_vox(replay *r);
 
 #endif

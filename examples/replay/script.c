@@ -21,6 +21,7 @@ static const verb verbs[] = {
     {"ray", "ORIGIN DIRECTION END CONTACT PLANE ENDS", run_ray},
     {"sweep", "box HALF|sphere R|capsule HALF-AXIS R START MOTION", run_sweep},
     {"mesh", "greedy|faces CHUNK", run_mesh},
+    {"path", "walk R HEIGHT STEP DROP|fly R START GOAL", run_path},
     {"vox", "PATH", run_vox},
 };
 

@@ -5,6 +5,7 @@
 #define ASHLAR_BUNDLE_H
 
 #include "job.h"
+#include "navigation.h"
 
 /** What was derived from one halo, with the halo's leases and versions. */
 typedef struct ashlar_bundle ashlar_bundle;
@@ -37,6 +38,9 @@ typedef struct ashlar_bundle_content {
     uint32_t reserved;
     const ashlar_mesh *mesh;
     const ashlar_collider *collider;
+    /** By profile, up to ASHLAR_MAX_PROFILES. Those past the count are NULL. */
+    const ashlar_nav_tile *const *tiles;
+    size_t tile_count;
 } ashlar_bundle_content;
 
 /** Makes a bundle. It takes over `halo` if it succeeds, and adds references to the content. Any

@@ -14,6 +14,7 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
         count(root->derived[kind].results.top);
         count(root->derived[kind].safety.top);
+        count(root->derived[kind].graphs.top);
     }
 }
 

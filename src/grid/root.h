@@ -17,12 +17,18 @@ typedef struct ashlari_settings {
 } ashlari_settings;
 
 /* The kinds of derived data. A set of kinds has a bit for each. */
-enum { ASHLARI_MESHES, ASHLARI_COLLIDERS, ASHLARI_KIND_COUNT };
+enum {
+    ASHLARI_MESHES,
+    ASHLARI_COLLIDERS,
+    ASHLARI_NAVIGATION, /* And one more for each further profile. */
+    ASHLARI_KIND_COUNT = ASHLARI_NAVIGATION + ASHLAR_MAX_PROFILES
+};
 
 /* The state of one kind of derived data. */
 typedef struct ashlari_derived {
     ashlari_tree results; /* Leaves of a kind that this layer does not know. */
     ashlari_tree safety;  /* See grid/safety.h. */
+    ashlari_tree graphs;  /* For navigation: each tile again, linked to those around it. */
 } ashlari_derived;
 
 struct ashlar_snapshot {

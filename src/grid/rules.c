@@ -100,6 +100,7 @@ static ashlari_definition *create_definition(ashlari_heap *heap, const ashlar_ma
 static void drop_rules(void *object) {
     const ashlari_rules *rules = object;
     for (uint32_t id = 0; id < rules->count; id++) ashlari_release(rules->traits[id].definition);
+    for (int i = 0; i < ASHLAR_MAX_PROFILES; i++) ashlari_release(rules->profiles[i]);
 }
 
 /* `old` may be NULL. */
@@ -107,7 +108,13 @@ static ashlari_rules *copy_rules(ashlari_heap *heap, const ashlari_rules *old, u
     ashlari_rules *rules = ashlari_object_create(
         heap, sizeof *rules + (count + 1) * sizeof rules->traits[0], drop_rules);
     if (!rules) return NULL;
-    rules->version = 0;
+    rules->version = old ? old->version : 0;
+    rules->profile_mask = old ? old->profile_mask : 0;
+    rules->least_nav_cost = 1;
+    for (int i = 0; i < ASHLAR_MAX_PROFILES; i++) {
+        rules->profiles[i] = old ? old->profiles[i] : NULL;
+        ashlari_retain(rules->profiles[i]);
+    }
     rules->count = count;
     rules->all_opaque = true;
     rules->looks = ASHLARI_LOOK_OPAQUE;
@@ -160,6 +167,22 @@ ashlar_status ashlari_rules_define(ashlari_rules **rules, ashlar_material_id id,
     return ASHLAR_OK;
 }
 
+ashlar_status ashlari_rules_set_profile(ashlari_rules **rules, uint32_t index,
+                                        const void *profile) {
+    if (!ashlari_is_unique(*rules)) {
+        ashlari_rules *copy = copy_rules((*rules)->object.heap, *rules, (*rules)->count);
+        if (!copy) return ASHLAR_ERROR_MEMORY;
+        ashlari_release(*rules);
+        *rules = copy;
+    }
+    ashlari_retain(profile);
+    ashlari_release((*rules)->profiles[index]);
+    (*rules)->profiles[index] = profile;
+    (*rules)->profile_mask &= ~(1U << index);
+    (*rules)->profile_mask |= (uint32_t)(profile != NULL) << index;
+    return ASHLAR_OK;
+}
+
 bool ashlari_is_redefined(const void *tables, ashlar_material_id id) {
     const ashlari_rules *const *rules = tables;
     return ashlari_traits_of(rules[0], id)->definition !=
@@ -202,7 +225,13 @@ static ashlar_status check_names(const ashlari_rules *rules, ashlar_error *error
 
 ashlar_status ashlari_rules_finish(ashlari_rules *rules, ashlar_error *error) {
     rules->looks = ASHLARI_LOOK_OPAQUE;
-    for (uint32_t id = 1; id < rules->count; id++) rules->looks |= rules->traits[id].look;
+    rules->least_nav_cost = 1;
+    for (uint32_t id = 1; id < rules->count; id++) {
+        const ashlari_definition *definition = rules->traits[id].definition;
+        rules->looks |= rules->traits[id].look;
+        if (definition && definition->material.nav_cost < rules->least_nav_cost)
+            rules->least_nav_cost = definition->material.nav_cost;
+    }
     rules->all_opaque = rules->looks == ASHLARI_LOOK_OPAQUE;
     return check_names(rules, error);
 }

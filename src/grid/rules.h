@@ -5,7 +5,7 @@
 #include "base/heap.h"
 #include "grid/outline.h"
 
-#include <ashlar/material.h>
+#include <ashlar/navigation.h>
 
 /* That of a partial shape is followed by its outline. */
 typedef struct ashlari_definition {
@@ -35,9 +35,12 @@ typedef struct ashlari_traits {
 typedef struct ashlari_rules {
     ashlari_object object;
     uint64_t version;
-    uint32_t count;  /* The ids from here on share one more entry, which is never defined. */
-    bool all_opaque; /* Everything but air is an opaque cube. */
-    uint8_t looks;   /* Of all materials. */
+    uint32_t count;        /* The ids from here on share one more entry, which is never defined. */
+    bool all_opaque;       /* Everything but air is an opaque cube. */
+    uint8_t looks;         /* Of all materials. */
+    float least_nav_cost;  /* 1 at most. */
+    uint32_t profile_mask; /* A bit for each that is defined. */
+    const void *profiles[ASHLAR_MAX_PROFILES]; /* Counted objects of navigation's, or NULL. */
     ashlari_traits traits[];
 } ashlari_rules;
 
@@ -69,6 +72,9 @@ ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_materia
  * Nothing happens if `material`, which has been read, is what it already says. */
 ashlar_status ashlari_rules_define(ashlari_rules **rules, ashlar_material_id id,
                                    const ashlar_material *material, uint64_t version);
+
+/* The same for a profile, which gains a reference and may be NULL. The table keeps its version. */
+ashlar_status ashlari_rules_set_profile(ashlari_rules **rules, uint32_t index, const void *profile);
 
 /* Checks a table that has been changed, and brings its summary up to date. */
 ashlar_status ashlari_rules_finish(ashlari_rules *rules, ashlar_error *error);

@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "collide/collider.h"
 #include "mesh/mesh.h"
+#include "nav/tile.h"
 #include "world/landing.h"
 #include "world/world.h"
 
@@ -55,7 +56,9 @@ ashlar_status ashlar_bundle_create(ashlar_halo *halo, const ashlar_bundle_conten
     ashlar_bundle_content given;
     if (!halo || !out_bundle || !ASHLARI_READ_SIZED(ashlar_bundle_content, &given, content) ||
         given.artifacts == 0 || !ashlari_artifacts_are_valid(given.artifacts) ||
-        given.reserved != 0 || (given.mesh && !(given.artifacts & ASHLAR_ARTIFACT_MESH)) ||
+        given.reserved != 0 || given.tile_count > ASHLAR_MAX_PROFILES ||
+        (given.tile_count > 0 && !(given.tiles && given.artifacts & ASHLAR_ARTIFACT_NAVIGATION)) ||
+        (given.mesh && !(given.artifacts & ASHLAR_ARTIFACT_MESH)) ||
         (given.collider && !(given.artifacts & ASHLAR_ARTIFACT_COLLIDER)))
         return ASHLAR_ERROR_ARGUMENT;
     ashlar_bundle *bundle = ashlari_allocate(halo->heap, sizeof *bundle);
@@ -65,6 +68,10 @@ ashlar_status ashlar_bundle_create(ashlar_halo *halo, const ashlar_bundle_conten
     bundle->results.slots[ASHLARI_COLLIDERS] = ashlari_slot_of(given.collider);
     ashlari_retain(given.mesh);
     ashlari_retain(given.collider);
+    for (size_t i = 0; i < given.tile_count; i++) {
+        bundle->results.slots[ASHLARI_NAVIGATION + i] = ashlari_slot_of(given.tiles[i]);
+        ashlari_retain(given.tiles[i]);
+    }
     *out_bundle = bundle;
     return ASHLAR_OK;
 }
@@ -93,6 +100,16 @@ static bool is_compatible(const ashlar_world *world, const ashlar_bundle *bundle
     if (mesh && !(is_from_halo(halo, mesh, mesh->info.origin, mesh->info.generation) &&
                   mesh->info.mesher == recipe->mesh.mesher))
         return false;
+    for (uint32_t i = 0; i < ASHLAR_MAX_PROFILES; i++) {
+        const ashlar_nav_tile *tile =
+            ashlari_branch_of(bundle->results.slots[ASHLARI_NAVIGATION + i]);
+        if (bundle->artifacts & ASHLAR_ARTIFACT_NAVIGATION &&
+            halo->rules->profiles[i] != world->root->rules->profiles[i])
+            return false;
+        if (tile && !(is_from_halo(halo, tile, tile->info.origin, tile->info.generation) &&
+                      tile->info.profile == i))
+            return false;
+    }
     return !collider ||
            (is_from_halo(halo, collider, collider->info.origin, collider->info.generation) &&
             collider->info.layers == recipe->collider.layers &&

@@ -145,5 +145,11 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bo
     }
     if (before->rules == after->rules) return ASHLAR_OK;
     const ashlar_box all = ashlari_all_chunks();
-    return ashlari_tree_visit(&after->grid.tree, &all, mark_if_redefined, &both);
+    ASHLARI_TRY(ashlari_tree_visit(&after->grid.tree, &all, mark_if_redefined, &both));
+    for (uint32_t i = 0; i < ASHLAR_MAX_PROFILES; i++) {
+        if (before->rules->profiles[i] == after->rules->profiles[i])
+            both.kinds &= ~(1U << (ASHLARI_NAVIGATION + i));
+    }
+    both.kinds &= ashlari_kinds_for(ASHLAR_ARTIFACT_NAVIGATION);
+    return both.kinds ? ashlari_tree_visit(&after->grid.tree, &all, mark_entry, &both) : ASHLAR_OK;
 }

@@ -16,7 +16,8 @@ void ashlari_job_destroy(ashlar_job *job) {
 static ashlar_status prepare(const ashlar_world *world, ashlar_job *job) {
     const ashlar_snapshot *pinned = job->member->wave->pinned;
     const int32_t *chunk = job->member->task->entry.chunk;
-    job->kinds = job->member->kinds & ashlari_wanted_kinds(world, chunk);
+    job->kinds = job->member->kinds & ashlari_wanted_kinds(world, chunk) &
+                 ashlari_kinds_of(&job->recipe, pinned, job->recipe.artifacts);
     job->ending = ASHLAR_ENDING_CANCELLED;
     if (job->kinds) {
         const ashlar_footprint footprint =

@@ -2,26 +2,33 @@
 
 #include "collide/collider.h"
 #include "mesh/mesh.h"
+#include "nav/tile.h"
+
+#define NAVIGATION_KINDS (((1U << ASHLAR_MAX_PROFILES) - 1) << ASHLARI_NAVIGATION)
 
 ashlari_kinds ashlari_kinds_for(ashlar_artifacts artifacts) {
     return (artifacts & ASHLAR_ARTIFACT_MESH ? 1U << ASHLARI_MESHES : 0) |
-           (artifacts & ASHLAR_ARTIFACT_COLLIDER ? 1U << ASHLARI_COLLIDERS : 0);
+           (artifacts & ASHLAR_ARTIFACT_COLLIDER ? 1U << ASHLARI_COLLIDERS : 0) |
+           (artifacts & ASHLAR_ARTIFACT_NAVIGATION ? NAVIGATION_KINDS : 0);
 }
 
 ashlari_kinds ashlari_kinds_of(const ashlari_recipe *recipe, const ashlar_snapshot *root,
                                ashlar_artifacts artifacts) {
-    (void)root;
-    return ashlari_kinds_for(artifacts & recipe->artifacts);
+    const ashlari_kinds in_use = ~NAVIGATION_KINDS | root->rules->profile_mask
+                                                         << ASHLARI_NAVIGATION;
+    return ashlari_kinds_for(artifacts & recipe->artifacts) & in_use;
 }
 
 ashlar_artifacts ashlari_artifacts_of(ashlari_kinds kinds) {
     return (kinds >> ASHLARI_MESHES & 1 ? ASHLAR_ARTIFACT_MESH : 0U) |
-           (kinds >> ASHLARI_COLLIDERS & 1 ? ASHLAR_ARTIFACT_COLLIDER : 0U);
+           (kinds >> ASHLARI_COLLIDERS & 1 ? ASHLAR_ARTIFACT_COLLIDER : 0U) |
+           (kinds & NAVIGATION_KINDS ? ASHLAR_ARTIFACT_NAVIGATION : 0U);
 }
 
 ashlar_footprint ashlari_kind_footprint(const ashlari_recipe *recipe, const ashlar_snapshot *root,
                                         uint32_t kind) {
-    (void)root;
+    if (kind >= ASHLARI_NAVIGATION)
+        return ashlari_profile_of(root->rules, kind - ASHLARI_NAVIGATION)->footprint;
     return kind == ASHLARI_MESHES ? ashlari_mesh_footprint(&recipe->mesh)
                                   : ashlari_collider_footprint();
 }
@@ -42,6 +49,7 @@ static ashlari_view view_for(uint32_t kind, ashlari_view view) {
 }
 
 bool ashlari_kind_may_yield(uint32_t kind, ashlari_view view) {
+    if (kind >= ASHLARI_NAVIGATION) return view != ASHLARI_UNKNOWN_TILE;
     return ashlari_slot_has_solid(view_for(kind, view));
 }
 
@@ -51,7 +59,18 @@ bool ashlari_kind_sees_content(const ashlari_grid *grid, uint32_t kind, const in
            view_for(kind, slot) != ashlari_backgrounds_get(&grid->backgrounds, chunk);
 }
 
-bool ashlari_kind_is_near_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]) {
+bool ashlari_kind_is_near_content(const ashlari_grid *grid, uint32_t kind,
+                                  const ashlar_footprint *footprint, const int32_t chunk[3]) {
+    if (kind >= ASHLARI_NAVIGATION) {
+        if (ashlari_kind_sees_content(grid, kind, chunk)) return true;
+        const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+        ASHLARI_EACH_IN_BOX (offset, &offsets) {
+            const int32_t at[3] = {chunk[0] + offset[0], chunk[1] + offset[1],
+                                   chunk[2] + offset[2]};
+            if (ashlari_kind_sees_content(grid, kind, at)) return true;
+        }
+        return false;
+    }
     for (int face = -1; face < 6; face++) {
         int32_t at[3] = {chunk[0], chunk[1], chunk[2]};
         if (face >= 0) at[face / 2] += face & 1 ? 1 : -1;
@@ -77,6 +96,12 @@ bool ashlari_kind_find_missing(const ashlari_recipe *recipe, const ashlar_snapsh
 
 ashlar_status ashlari_kind_build(const ashlari_recipe *recipe, uint32_t kind,
                                  const ashlar_halo *halo, ashlari_slot *out_result) {
+    if (kind >= ASHLARI_NAVIGATION) {
+        ashlar_nav_tile *tile;
+        const ashlar_status status = ashlar_nav_tile_build(halo, kind - ASHLARI_NAVIGATION, &tile);
+        *out_result = ashlari_slot_of(tile);
+        return status;
+    }
     ashlar_mesh *mesh = NULL;
     ashlar_collider *collider = NULL;
     const ashlar_status status = kind == ASHLARI_MESHES
@@ -84,4 +109,11 @@ ashlar_status ashlari_kind_build(const ashlari_recipe *recipe, uint32_t kind,
                                      : ashlar_collider_build(halo, &recipe->collider, &collider);
     *out_result = ashlari_slot_of(mesh) | ashlari_slot_of(collider);
     return status;
+}
+
+bool ashlari_kind_accepts(const ashlar_snapshot *root, uint32_t kind, ashlari_slot result) {
+    if (kind < ASHLARI_NAVIGATION) return true;
+    const ashlari_profile *profile = ashlari_profile_of(root->rules, kind - ASHLARI_NAVIGATION);
+    const ashlar_nav_tile *tile = ashlari_branch_of(result);
+    return profile && (!tile || tile->info.profile_version == profile->version);
 }

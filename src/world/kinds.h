@@ -55,7 +55,8 @@ bool ashlari_kind_may_yield(uint32_t kind, ashlari_view view);
 bool ashlari_kind_sees_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]);
 
 /* Backgrounds have no end, so they are derived only in and beside content. */
-bool ashlari_kind_is_near_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]);
+bool ashlari_kind_is_near_content(const ashlari_grid *grid, uint32_t kind,
+                                  const ashlar_footprint *footprint, const int32_t chunk[3]);
 
 /* The first unknown chunk that `kind` reads for `chunk`. False if there is none. */
 bool ashlari_kind_find_missing(const ashlari_recipe *recipe, const ashlar_snapshot *root,
@@ -64,5 +65,8 @@ bool ashlari_kind_find_missing(const ashlari_recipe *recipe, const ashlar_snapsh
 /* From a halo that is complete for the kind. The result is counted, or absent. */
 ashlar_status ashlari_kind_build(const ashlari_recipe *recipe, uint32_t kind,
                                  const ashlar_halo *halo, ashlari_slot *out_result);
+
+/* False for a result, or none, whose profile is no longer that of `root`. */
+bool ashlari_kind_accepts(const ashlar_snapshot *root, uint32_t kind, ashlari_slot result);
 
 #endif

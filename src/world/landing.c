@@ -1,6 +1,7 @@
 #include "world/landing.h"
 
 #include "base/error.h"
+#include "world/relink.h"
 #include "world/world.h"
 
 void ashlari_results_clear(ashlari_results *results) {
@@ -21,7 +22,7 @@ ashlar_ending ashlari_results_plan(const ashlari_recipe *recipe, const ashlar_sn
     ASHLARI_EACH_KIND (kind, *kinds) {
         const ashlar_footprint footprint = ashlari_kind_footprint(recipe, root, kind);
         if (!ashlari_kind_may_yield(kind, own) ||
-            !ashlari_kind_is_near_content(&root->grid, kind, halo->chunk)) {
+            !ashlari_kind_is_near_content(&root->grid, kind, &footprint, halo->chunk)) {
             *kinds &= ~(1U << kind);
         } else if (ashlari_halo_lacks(halo, &footprint)) {
             *kinds &= ~(1U << kind);
@@ -87,6 +88,7 @@ void ashlari_landing_add(ashlari_landing *landing, const int32_t chunk[3],
                          ashlari_kinds behind) {
     const ashlari_kinds wanted = ashlari_wanted_kinds(landing->world, chunk);
     ASHLARI_EACH_KIND (kind, kinds) {
+        if (!ashlari_kind_accepts(root_of(landing), kind, results->slots[kind])) continue;
         const ashlari_slot result = wanted >> kind & 1 ? results->slots[kind] : ASHLARI_ABSENT;
         if (ashlari_tree_get(&root_of(landing)->derived[kind].results, chunk) != result) {
             set(landing, kind, false, chunk, result);
@@ -104,6 +106,8 @@ ashlar_status ashlari_landing_publish(ashlari_landing *landing) {
     ASHLARI_EACH_KIND (kind, landing->changed) {
         if (landing->status == ASHLAR_OK)
             landing->status = ashlari_derived_trim(landing->root, kind);
+        if (landing->status == ASHLAR_OK && kind >= ASHLARI_NAVIGATION)
+            landing->status = ashlari_relink(world->root, landing->root, kind);
     }
     if (landing->status != ASHLAR_OK || !landing->root) {
         ashlari_release(landing->root);

@@ -155,6 +155,10 @@ static ashlar_status mark_backgrounds_beside(ashlari_marker *marks, const int32_
         ashlari_kind_sees_content(grid, marks->kind, chunk))
         return ASHLAR_OK;
     marks->mask = NULL;
+    if (marks->kind >= ASHLARI_NAVIGATION) {
+        const ashlar_box own = ashlari_box_at(chunk);
+        return ashlari_mark_around(marks, &own, true);
+    }
     for (int face = -1; face < 6; face++) {
         marks->changed = ashlari_box_at(chunk);
         if (face >= 0)

@@ -1,0 +1,308 @@
+#include "nav/blocks.h"
+
+#include "base/error.h"
+
+#include <ashlar/path.h>
+
+typedef struct gatherer {
+    const ashlari_profile *profile;
+    const ashlari_rules *rules;
+    ashlar_up up;
+    ashlari_array *blocks;
+    /* The chunk at hand. */
+    int32_t corner[3]; /* In cells from the tile's. */
+    ashlar_box part;   /* Its cells that are in reach. */
+} gatherer;
+
+ashlari_block ashlari_block_of(const ashlari_profile *profile, const ashlari_rules *rules,
+                               ashlar_material_id material) {
+    const ashlari_traits *traits = ashlari_traits_of(rules, material);
+    const uint32_t flags = traits->definition ? traits->definition->material.nav_flags : 0;
+    ashlari_block block = {.cost = ashlari_profile_material_cost(profile, rules, material)};
+    if (traits->layers & profile->layers) {
+        block.roles = profile->walks ? ASHLARI_BLOCKS | ASHLARI_CARRIES : ASHLARI_BLOCKS;
+    } else if (flags & ASHLAR_NAV_SWIM) {
+        /* To a swimmer on foot, water is a floor that lies a little deeper. */
+        block.roles = profile->walks || !profile->swims ? ASHLARI_BLOCKS : 0;
+        if (profile->swims) block.roles |= ASHLARI_CARRIES | ASHLARI_WET;
+        block.cost *= profile->action_costs[ASHLAR_ACTION_SWIM];
+    } else if (profile->given.gait == ASHLAR_GAIT_DIVE) {
+        block.roles = ASHLARI_BLOCKS;
+    } else if (!profile->walks && block.cost != 1) {
+        block.roles = ASHLARI_CARRIES;
+    }
+    if (profile->climb && flags & ASHLAR_NAV_CLIMB) block.roles |= ASHLARI_HOLDS;
+    if (!(block.roles & ASHLARI_CARRIES)) block.cost = 1;
+    return block;
+}
+
+bool ashlari_block_starts_a_ground(const ashlari_block *blocks, size_t index) {
+    const ashlari_ground ground = ashlari_block_ground(&blocks[index]);
+    if (ashlari_grounds_equal(ground, ashlari_plain_ground())) return false;
+    for (size_t i = index; i-- > 0;) {
+        if (ashlari_grounds_equal(ground, ashlari_block_ground(&blocks[i]))) return false;
+    }
+    return true;
+}
+
+/* A diver keeps out of the whole of any cell that is not liquid. */
+static uint32_t part_count(const gatherer *gather, ashlar_material_id material) {
+    return gather->profile->given.gait == ASHLAR_GAIT_DIVE
+               ? 0
+               : ashlari_traits_of(gather->rules, material)->box_count;
+}
+
+/* Plain cubes are by far the most, and all merge with each other. */
+static bool is_plain(const void *user, ashlar_material_id material) {
+    const gatherer *gather = user;
+    const ashlari_block block = ashlari_block_of(gather->profile, gather->rules, material);
+    const uint32_t plain =
+        gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_CARRIES : ASHLARI_BLOCKS;
+    return block.roles == plain && block.cost == 1 && part_count(gather, material) == 0;
+}
+
+static bool is_special(const void *user, ashlar_material_id material) {
+    const gatherer *gather = user;
+    return !is_plain(user, material) &&
+           ashlari_block_of(gather->profile, gather->rules, material).roles != 0;
+}
+
+static bool is_not_plain(const void *user, ashlar_material_id material) {
+    return !is_plain(user, material);
+}
+
+static bool is_material(const void *user, ashlar_material_id material) {
+    return material == *(const ashlar_material_id *)user;
+}
+
+bool ashlari_view_is_rock(const ashlari_profile *profile, const ashlari_rules *rules,
+                          ashlari_view view) {
+    const gatherer gather = {.profile = profile, .rules = rules};
+    return !ashlari_view_patch(view) && !ashlari_view_any(view, is_not_plain, &gather);
+}
+
+/* `low` and `high` are in the world's axes. */
+static ashlar_status add_block(const gatherer *gather, ashlari_block block, const int32_t low[3],
+                               const int32_t high[3]) {
+    ashlari_nav_swap(gather->up, low, block.extent.low);
+    ashlari_nav_swap(gather->up, high, block.extent.high);
+    if (gather->profile->walks && block.roles & ASHLARI_WET) {
+        /* A step deep, so that the swimmer can climb out onto a bank that is level with the water.
+         */
+        const int32_t draft = ashlari_min(gather->profile->step, gather->profile->height / 2);
+        block.extent.low[ASHLARI_UP] -= draft;
+        block.extent.high[ASHLARI_UP] -= draft;
+    }
+    ashlari_array *blocks = gather->blocks;
+    if (blocks->count == blocks->capacity) ASHLARI_TRY(ashlari_array_reserve(blocks, 128));
+    ((ashlari_block *)blocks->items)[blocks->count++] = block;
+    return ASHLAR_OK;
+}
+
+/* Adds one part of each of `cells`. Along the axes that the part spans, they make one block. */
+static ashlar_status add_parts(const gatherer *gather, const ashlari_block *block,
+                               const ashlar_box *cells, const ashlar_material_box *part) {
+    ashlar_box starts = *cells;
+    for (int axis = 0; axis < 3; axis++) {
+        if (part->max[axis] - part->min[axis] == 16) starts.max[axis] = starts.min[axis];
+    }
+    ASHLARI_EACH_IN_BOX (start, &starts) {
+        int32_t low[3];
+        int32_t high[3];
+        for (int axis = 0; axis < 3; axis++) {
+            const int32_t first = gather->corner[axis] + start[axis];
+            const int32_t last = first + cells->max[axis] - starts.max[axis];
+            low[axis] = first * ASHLARI_UNITS + part->min[axis] * (ASHLARI_UNITS / 16);
+            high[axis] = last * ASHLARI_UNITS + part->max[axis] * (ASHLARI_UNITS / 16);
+        }
+        ASHLARI_TRY(add_block(gather, *block, low, high));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status add_cells(const gatherer *gather, const ashlari_block *block,
+                               const ashlar_box *cells, const ashlar_material *shape) {
+    for (uint32_t i = 0; shape && i < shape->box_count; i++)
+        ASHLARI_TRY(add_parts(gather, block, cells, &shape->boxes[i]));
+    if (shape) return ASHLAR_OK;
+    int32_t low[3];
+    int32_t high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = (gather->corner[axis] + cells->min[axis]) * ASHLARI_UNITS;
+        high[axis] = (gather->corner[axis] + cells->max[axis] + 1) * ASHLARI_UNITS;
+    }
+    return add_block(gather, *block, low, high);
+}
+
+/* Takes a box of cells out of the mask, grown from its corner along X, the level, and then up. */
+ASHLARI_INLINE void take_box(const gatherer *gather, ashlari_mask *mask, uint32_t span,
+                             ashlar_box *cells) {
+    const int across = ashlari_nav_axis(gather->up, 1);
+    const int up = 3 - across;
+    const int32_t across_stride = across == 1 ? 1 : 16;
+    const int32_t up_stride = 17 - across_stride;
+    uint16_t *first = &mask->rows[cells->min[1] + 16 * cells->min[2]];
+    const int32_t most = gather->part.max[across] - cells->min[across];
+    int32_t width = 0;
+    for (; width <= most && (first[width * across_stride] & span) == span; width++)
+        first[width * across_stride] &= (uint16_t)~span;
+    cells->max[across] += width - 1;
+    for (; cells->max[up] < gather->part.max[up]; cells->max[up]++) {
+        first += up_stride;
+        uint32_t common = span;
+        for (int32_t i = 0; i < width; i++) common &= first[i * across_stride];
+        if (common != span) return;
+        for (int32_t i = 0; i < width; i++) first[i * across_stride] &= (uint16_t)~span;
+    }
+}
+
+/* Empties the part of `mask` that is in reach. `shape` is NULL for cubes. */
+static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block,
+                              const ashlar_material *shape, ashlari_mask *mask) {
+    const ashlar_box *part = &gather->part;
+    const uint32_t in_reach = ashlari_bit_span(part->min[0], part->max[0]);
+    const int across = ashlari_nav_axis(gather->up, 1);
+    const int up = 3 - across;
+    int32_t at[3];
+    for (at[up] = part->min[up]; at[up] <= part->max[up]; at[up]++) {
+        for (at[across] = part->min[across]; at[across] <= part->max[across]; at[across]++) {
+            for (uint32_t row; (row = mask->rows[at[1] + 16 * at[2]] & in_reach) != 0;) {
+                const uint32_t span = row & ~(row + (row & (0 - row)));
+                at[0] = (int32_t)ashlari_lowest_bit(span);
+                ashlar_box cells = ashlari_box_at(at);
+                cells.max[0] = (int32_t)ashlari_highest_bit(span);
+                take_box(gather, mask, span, &cells);
+                ASHLARI_TRY(add_cells(gather, block, &cells, shape));
+            }
+        }
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status add_special_cells(const gatherer *gather, ashlari_view view) {
+    ashlari_mask left;
+    ashlari_view_select(view, is_special, gather, &left);
+    const uint32_t in_reach = ashlari_bit_span(gather->part.min[0], gather->part.max[0]);
+    for (uint32_t row = 0; row < 256; row++) {
+        while (left.rows[row] & in_reach) {
+            const ashlar_material_id material = ashlari_view_material(
+                view, 16 * row + ashlari_lowest_bit(left.rows[row] & in_reach));
+            ashlari_mask mask;
+            ashlari_view_select(view, is_material, &material, &mask);
+            for (size_t i = 0; i < 256; i++) left.rows[i] &= (uint16_t)~mask.rows[i];
+            const ashlari_block block = ashlari_block_of(gather->profile, gather->rules, material);
+            const ashlari_definition *definition =
+                ashlari_traits_of(gather->rules, material)->definition;
+            ASHLARI_TRY(add_mask(gather, &block,
+                                 part_count(gather, material) ? &definition->material : NULL,
+                                 &mask));
+        }
+    }
+    return ASHLAR_OK;
+}
+
+/* Where all but air is plain, the cells in reach are the OR of the planes. False if it is not. */
+static bool select_occupied(const gatherer *gather, const ashlar_chunk *chunk, ashlari_mask *mask) {
+    if (!chunk || chunk->palette_size == 0 || gather->profile->given.gait == ASHLAR_GAIT_DIVE)
+        return false;
+    const uint16_t *palette = ashlari_chunk_palette(chunk);
+    const bool has_air = palette[0] == ASHLAR_AIR;
+    for (uint32_t i = has_air; i < chunk->palette_size; i++) {
+        if (!is_plain(gather, palette[i])) return false;
+    }
+    for (int32_t z = gather->part.min[2]; z <= gather->part.max[2]; z++) {
+        const uint16_t *planes = ashlari_chunk_slice(chunk, (uint32_t)z);
+        for (int32_t y = gather->part.min[1] & ~3; y <= gather->part.max[1]; y += 4) {
+            uint64_t rows = has_air ? 0 : UINT64_MAX;
+            for (int32_t plane = 0; has_air && plane < chunk->bits; plane++)
+                rows |= ashlari_load64(planes + 16 * plane + y);
+            ashlari_store64(&mask->rows[16 * z + y], rows);
+        }
+    }
+    return true;
+}
+
+static ashlar_status add_view(const gatherer *gather, ashlari_view view) {
+    const ashlari_block plain = {.cost = 1,
+                                 .roles = gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_CARRIES
+                                                                 : ASHLARI_BLOCKS};
+    if (ashlari_view_is_uniform(view) && !is_special(gather, ashlari_view_material(view, 0))) {
+        return is_plain(gather, ashlari_view_material(view, 0))
+                   ? add_cells(gather, &plain, &gather->part, NULL)
+                   : ASHLAR_OK;
+    }
+    ashlari_mask mask;
+    if (select_occupied(gather, ashlari_view_chunk(view), &mask))
+        return add_mask(gather, &plain, NULL, &mask);
+    ashlari_view_select(view, is_plain, gather, &mask);
+    ASHLARI_TRY(add_mask(gather, &plain, NULL, &mask));
+    return ashlari_view_any(view, is_special, gather) ? add_special_cells(gather, view) : ASHLAR_OK;
+}
+
+static ashlar_status add_object(const gatherer *gather, const ashlari_patch *patch,
+                                const ashlari_overlay *object) {
+    const ashlari_block block =
+        ashlari_block_of(gather->profile, gather->rules, object->given.material);
+    const int shift = ASHLARI_OBJECT_SHIFT - ASHLARI_UNIT_SHIFT;
+    int32_t low[3];
+    int32_t high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t origin =
+            ((int64_t)16 * patch->chunk[axis] - gather->corner[axis]) * ASHLARI_UNITS;
+        low[axis] = ashlari_max((int32_t)((object->low[axis] >> shift) - origin),
+                                (gather->corner[axis] + gather->part.min[axis]) * ASHLARI_UNITS);
+        high[axis] =
+            ashlari_min((int32_t)(-(-object->high[axis] >> shift) - origin),
+                        (gather->corner[axis] + gather->part.max[axis] + 1) * ASHLARI_UNITS);
+        if (low[axis] >= high[axis]) return ASHLAR_OK;
+    }
+    /* An object that stops nothing leaves the liquid around it as it is. */
+    const bool stops =
+        ashlari_traits_of(gather->rules, object->given.material)->layers & gather->profile->layers;
+    const bool matters = gather->profile->given.gait == ASHLAR_GAIT_DIVE ? stops : block.roles != 0;
+    return matters ? add_block(gather, block, low, high) : ASHLAR_OK;
+}
+
+/* Whether the agent plans with the cells of an overlay in place. */
+static bool plans_with(const ashlari_profile *profile, const ashlari_overlay *overlay) {
+    if (ashlari_profile_opens(profile, overlay)) return overlay->given.material == ASHLAR_AIR;
+    return ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS);
+}
+
+static ashlar_status add_patch(const gatherer *gather, const ashlari_patch *patch) {
+    ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
+    bool decoded = false;
+    for (size_t i = 0; i < patch->list->count; i++) {
+        const ashlari_overlay *overlay = patch->list->items[i];
+        if (ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_OBJECT))
+            ASHLARI_TRY(add_object(gather, patch, overlay));
+        if (!plans_with(gather->profile, overlay)) continue;
+        if (!decoded) ashlari_view_decode(patch->source, cells);
+        decoded = true;
+        const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, patch->chunk);
+        ASHLARI_EACH_IN_BOX (cell, &local)
+            cells[ashlari_cell_index(cell)] = overlay->given.material;
+    }
+    if (!decoded) return add_view(gather, patch->source);
+    const ashlar_chunk *scratch = ashlari_chunk_encode(gather->blocks->heap, cells);
+    if (!scratch) return ASHLAR_ERROR_MEMORY;
+    const ashlar_status status = add_view(gather, ashlari_slot_of(scratch));
+    ashlari_release(scratch);
+    return status;
+}
+
+ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profile *profile,
+                                    ashlari_array *blocks) {
+    gatherer gather = {
+        .profile = profile, .rules = halo->rules, .up = halo->settings.up, .blocks = blocks};
+    const ashlar_box offsets = ashlari_footprint_offsets(&profile->footprint);
+    ASHLARI_EACH_IN_BOX (offset, &offsets) {
+        const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
+        if (view == ASHLARI_AIR_TILE && profile->given.gait != ASHLAR_GAIT_DIVE) continue;
+        for (int axis = 0; axis < 3; axis++) gather.corner[axis] = 16 * offset[axis];
+        gather.part = ashlari_footprint_part(&profile->footprint, offset);
+        const ashlari_patch *patch = ashlari_view_patch(view);
+        ASHLARI_TRY(patch ? add_patch(&gather, patch) : add_view(&gather, view));
+    }
+    return ASHLAR_OK;
+}

@@ -1,0 +1,56 @@
+/* All that a tile's agent can meet, as a list of boxes. */
+#ifndef ASHLARI_NAV_BLOCKS_H
+#define ASHLARI_NAV_BLOCKS_H
+
+#include "base/array.h"
+#include "grid/halo.h"
+#include "nav/profile.h"
+
+/* What a block is to the agent. */
+enum {
+    ASHLARI_BLOCKS = 1 << 0,
+    ASHLARI_CARRIES = 1 << 1, /* A walker can be on its top; any other agent within it. */
+    ASHLARI_HOLDS = 1 << 2,   /* It can be climbed. */
+    ASHLARI_WET = 1 << 3
+};
+
+/* What travel somewhere is like. Regions are of one ground each. */
+typedef struct ashlari_ground {
+    float cost;
+    bool wet;
+} ashlari_ground;
+
+typedef struct ashlari_block {
+    ashlari_extent extent;
+    float cost;
+    uint32_t roles;
+} ashlari_block;
+
+static inline ashlari_ground ashlari_plain_ground(void) {
+    return (ashlari_ground){1, false};
+}
+
+static inline ashlari_ground ashlari_block_ground(const ashlari_block *block) {
+    return (ashlari_ground){block->cost, block->roles & ASHLARI_WET};
+}
+
+static inline bool ashlari_grounds_equal(ashlari_ground a, ashlari_ground b) {
+    return a.cost == b.cost && a.wet == b.wet;
+}
+
+/* Whether block `index` is the first to carry with its ground, and that is not the plain one. */
+bool ashlari_block_starts_a_ground(const ashlari_block *blocks, size_t index);
+
+/* Whether the agent cannot be anywhere in a chunk with this view. */
+bool ashlari_view_is_rock(const ashlari_profile *profile, const ashlari_rules *rules,
+                          ashlari_view view);
+
+/* The roles and the cost of a material. Its extent is not set. */
+ashlari_block ashlari_block_of(const ashlari_profile *profile, const ashlari_rules *rules,
+                               ashlar_material_id material);
+
+/* Lists the blocks within the profile's reach of a complete halo's chunk. */
+ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profile *profile,
+                                    ashlari_array *blocks);
+
+#endif

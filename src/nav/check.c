@@ -1,0 +1,185 @@
+/* Carrying a path out against the cells, with the agent's box. */
+#include "base/vec3.h"
+#include "nav/path.h"
+
+#include <ashlar/mover.h>
+
+/* In cells. */
+#define ARRIVED 0x1p-12
+#define LONGEST_MOVE 256.0
+
+ashlar_shape ashlari_agent_body(const ashlari_agent *agent) {
+    const ashlari_settings *settings = &agent->snapshot->settings;
+    ashlar_shape body = {.kind = ASHLAR_SHAPE_BOX};
+    for (int axis = 0; axis < 3; axis++) {
+        const double half =
+            axis == ASHLARI_UP ? agent->profile->height / 2.0 : agent->profile->half[axis];
+        body.half_extents[ashlari_nav_axis(settings->up, axis)] =
+            half / ASHLARI_UNITS * settings->cell_size;
+    }
+    return body;
+}
+
+/* Positions are the body's centre, in world units. */
+typedef struct runner {
+    const ashlari_agent *agent;
+    ashlar_shape body;
+    ashlar_sweep_options options;
+    int up;
+    double cell_size;
+    double lift; /* From the agent's position to its centre. */
+    ashlari_vec3 position;
+} runner;
+
+static runner make_runner(const ashlari_agent *agent) {
+    const ashlari_settings *settings = &agent->snapshot->settings;
+    runner run = {.agent = agent,
+                  .body = ashlari_agent_body(agent),
+                  .options = {.struct_size = sizeof run.options, .layers = agent->profile->layers},
+                  .up = ashlari_nav_axis(settings->up, ASHLARI_UP),
+                  .cell_size = settings->cell_size};
+    run.lift = agent->profile->walks ? run.body.half_extents[run.up] : 0;
+    return run;
+}
+
+static ashlari_vec3 centre_at(const runner *run, const double position[3]) {
+    return vec3_add(vec3_load(position), vec3_along(run->up, run->lift));
+}
+
+/* What cannot be asked, at the end of the range of cells, is unknown. */
+static ashlar_outcome fault_of(ashlar_outcome outcome) {
+    if (outcome == ASHLAR_OUTCOME_OVERLAP) return ASHLAR_OUTCOME_HIT;
+    return outcome == ASHLAR_OUTCOME_NONE ? ASHLAR_OUTCOME_UNKNOWN : outcome;
+}
+
+static ashlar_outcome sweep_to(runner *run, ashlari_vec3 target) {
+    const ashlari_vec3 motion = vec3_sub(target, run->position);
+    ashlar_sweep_hit hit;
+    (void)ashlar_snapshot_sweep(run->agent->snapshot, &run->body, run->position.at, motion.at,
+                                &run->options, &hit);
+    run->position = hit.t == 1 ? target : vec3_move(run->position, motion, hit.t);
+    return fault_of(hit.outcome);
+}
+
+static bool is_afloat(const runner *run) {
+    const ashlar_snapshot *snapshot = run->agent->snapshot;
+    const ashlari_vec3 feet =
+        vec3_divide(vec3_sub(run->position, vec3_along(run->up, run->lift)), run->cell_size);
+    /* At the very edge of the water, either side will do. */
+    for (int corner = 0; corner < 8; corner++) {
+        int32_t cell[3];
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = ashlari_floor(feet.at[axis] + (corner >> axis & 1 ? ARRIVED : -ARRIVED));
+        const ashlari_definition *definition =
+            ashlari_traits_of(snapshot->rules, ashlari_grid_material(&snapshot->grid, cell))
+                ->definition;
+        if (definition && definition->material.nav_flags & ASHLAR_NAV_SWIM) return true;
+    }
+    return false;
+}
+
+/* A body on the line between two levels may be a step above its floor. */
+static bool is_held(const runner *run) {
+    const ashlari_profile *profile = run->agent->profile;
+    if (!profile->walks || (profile->swims && is_afloat(run))) return true;
+    runner probe = *run;
+    const double depth = ((double)profile->step / ASHLARI_UNITS + ARRIVED) * run->cell_size;
+    return sweep_to(&probe, vec3_add(run->position, vec3_along(run->up, -depth))) ==
+           ASHLAR_OUTCOME_HIT;
+}
+
+static ashlar_outcome stride(runner *run, ashlari_vec3 from, ashlari_vec3 to) {
+    ashlari_vec3 legs[3] = {from, to, to};
+    legs[0].at[run->up] = legs[1].at[run->up] = ashlari_most(from.at[run->up], to.at[run->up]);
+    run->position = from;
+    for (int leg = run->agent->profile->walks ? 0 : 2; leg < 3; leg++) {
+        const ashlar_outcome outcome = sweep_to(run, legs[leg]);
+        if (outcome != ASHLAR_OUTCOME_MISS) return outcome;
+    }
+    return is_held(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
+}
+
+static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
+    const double step = (double)run->agent->profile->step / ASHLARI_UNITS * run->cell_size;
+    const ashlar_move_options options = {.struct_size = sizeof options,
+                                         .layers = run->options.layers,
+                                         .flags = ASHLAR_MOVE_STAY_ON_LEDGE,
+                                         .step_height = step,
+                                         .snap_distance = step,
+                                         .ignored = run->options.ignored,
+                                         .ignored_count = run->options.ignored_count};
+    const double arrived = ARRIVED * run->cell_size;
+    /* The mover walks only from the floor itself. */
+    (void)sweep_to(run, vec3_add(run->position, vec3_along(run->up, -step - arrived)));
+    for (;;) {
+        ashlari_vec3 motion = vec3_sub(to, run->position);
+        motion.at[run->up] = 0;
+        const double length = vec3_length(motion);
+        if (length <= arrived) break;
+        motion = vec3_scale(motion, ashlari_least(LONGEST_MOVE * run->cell_size / length, 1));
+        ashlar_move_result moved = {.struct_size = sizeof moved};
+        if (ashlar_snapshot_move(run->agent->snapshot, &run->body, run->position.at, motion.at,
+                                 &options, &moved) != ASHLAR_OK)
+            return ASHLAR_OUTCOME_UNKNOWN;
+        ashlari_vec3 short_by =
+            vec3_sub(vec3_add(run->position, motion), vec3_load(moved.position));
+        short_by.at[run->up] = 0;
+        run->position = vec3_load(moved.position);
+        if (vec3_length(short_by) > arrived || !(moved.flags & ASHLAR_MOVED_GROUNDED) ||
+            moved.flags & ASHLAR_MOVED_OUT_OF_SOLID)
+            return moved.outcome == ASHLAR_OUTCOME_UNKNOWN ? ASHLAR_OUTCOME_UNKNOWN
+                                                           : ASHLAR_OUTCOME_HIT;
+    }
+    return fabs(run->position.at[run->up] - to.at[run->up]) <= step + arrived ? ASHLAR_OUTCOME_MISS
+                                                                              : ASHLAR_OUTCOME_HIT;
+}
+
+bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {
+    runner run = make_runner(agent);
+    return stride(&run, centre_at(&run, position), centre_at(&run, position)) ==
+           ASHLAR_OUTCOME_MISS;
+}
+
+/* A shut door of air leaves its wall in place, and no sweep can ask what it would be like open. */
+static bool is_in_a_shut_hatch(const ashlari_agent *agent, const ashlar_path *path,
+                               const ashlar_waypoint edge[2]) {
+    for (size_t i = 0; i < path->door_count; i++) {
+        const ashlari_overlay *door =
+            ashlari_overlays_find(&agent->snapshot->overlays, path->doors[i]);
+        double span[2];
+        if (door && door->given.material == ASHLAR_AIR && ashlari_door_is_shut(door) &&
+            ashlari_edge_meets(agent, edge, door, span))
+            return true;
+    }
+    return false;
+}
+
+ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot, const ashlar_path *path,
+                                         uint32_t first_edge, ashlar_path_check *out_check) {
+    if (out_check) *out_check = (ashlar_path_check){0};
+    if (!snapshot || !path || !out_check || first_edge > path->count ||
+        snapshot->settings.up != path->settings.up ||
+        snapshot->settings.cell_size != path->settings.cell_size)
+        return ASHLAR_ERROR_ARGUMENT;
+    const ashlari_agent agent = {snapshot, path->profile, NULL};
+    runner run = make_runner(&agent);
+    run.options.ignored = path->doors;
+    run.options.ignored_count = path->door_count;
+    run.position = centre_at(&run, path->waypoints[first_edge - (first_edge > 0)].position);
+    out_check->outcome = ASHLAR_OUTCOME_MISS;
+    for (uint32_t edge = first_edge;
+         edge < path->count && out_check->outcome == ASHLAR_OUTCOME_MISS; edge++) {
+        const ashlar_waypoint ends[2] = {path->waypoints[edge - (edge > 0)], path->waypoints[edge]};
+        const ashlari_vec3 to = centre_at(&run, ends[1].position);
+        if (is_in_a_shut_hatch(&agent, path, ends)) {
+            run.position = to;
+        } else if (ends[1].action == ASHLAR_ACTION_WALK) {
+            out_check->outcome = walk(&run, to);
+        } else {
+            out_check->outcome = stride(&run, centre_at(&run, ends[0].position), to);
+        }
+        if (out_check->outcome != ASHLAR_OUTCOME_MISS) out_check->edge = edge;
+    }
+    vec3_store(out_check->position, vec3_sub(run.position, vec3_along(run.up, run.lift)), 1);
+    return ASHLAR_OK;
+}

@@ -1,0 +1,65 @@
+/* From a search's last label to a path. */
+#ifndef ASHLARI_NAV_PATH_H
+#define ASHLARI_NAV_PATH_H
+
+#include "nav/search.h"
+
+/* Where the way enters a region. The first is the start, and the last the end, in the region of the
+ * one before. Lengths are in units from the corner of the search's first chunk. */
+typedef struct ashlari_crossing {
+    double point[3];
+    double low[3]; /* The portal, less the margin. */
+    double high[3];
+    ashlari_link_to link;
+    uint32_t page;
+    uint32_t region;
+    bool is_fixed; /* Pulling leaves it where it is. */
+    bool is_corner;
+} ashlari_crossing;
+
+/* One allocation: this header, the waypoints, then the ids of the doors that they name. */
+struct ashlar_path {
+    ashlari_heap *heap;
+    size_t size;
+    ashlar_path_info info;
+    const ashlari_profile *profile; /* Counted. */
+    ashlari_settings settings;
+    size_t count;
+    size_t door_count;
+    ashlar_overlay_id *doors;
+    ashlar_waypoint waypoints[];
+};
+
+/* Whether the way to the search's last label crosses a tile that is behind. */
+bool ashlari_route_is_doubtful(const ashlar_search *search);
+
+/* A doubtful path is carried out, and cut short before an edge that fails: UINT32_MAX if none does.
+ * It is NULL if even its start is blocked. */
+ashlar_status ashlari_path_create(ashlar_search *search, ashlar_path **out_path,
+                                  uint32_t *out_failed_edge);
+
+/* These two move the search's crossings onto the tight string, and mark its corners. */
+void ashlari_pull_walk(ashlari_crossing *crossings, size_t count);
+ashlar_status ashlari_pull_flight(ashlar_search *search);
+
+/* Turns the crossings into the search's waypoints, still in units and in our axes. */
+ashlar_status ashlari_trace_waypoints(ashlar_search *search);
+
+/* Splits the edges of waypoints in world units at the shut doors on them, and names those. */
+ashlar_status ashlari_name_doors(const ashlari_agent *agent, ashlari_array *waypoints);
+
+/* The part of an edge, from 0 to 1, during which the body is in an overlay's cells. False if none.
+ */
+bool ashlari_edge_meets(const ashlari_agent *agent, const ashlar_waypoint edge[2],
+                        const ashlari_overlay *door, double out_span[2]);
+
+static inline bool ashlari_door_is_shut(const ashlari_overlay *door) {
+    return (door->given.material == ASHLAR_AIR) == ((door->given.flags & ASHLAR_OVERLAY_OFF) != 0);
+}
+
+static inline double ashlari_page_corner(const ashlari_atlas *atlas, uint32_t page, int axis) {
+    return (double)(ashlari_atlas_page(atlas, page)->site.chunk[axis] - atlas->base[axis]) *
+           ASHLARI_TILE_UNITS;
+}
+
+#endif
