@@ -22,6 +22,7 @@ needs_benchmark() {
     need libstb-dev have_header stb/stb_voxel_render.h stb_voxel_render.h
     need libnanovdb-dev have_header nanovdb/NanoVDB.h
     need libbullet-dev have_header bullet/btBulletCollisionCommon.h btBulletCollisionCommon.h
+    need librecast-dev have_header recastnavigation/Recast.h Recast.h
     need libembree-dev have_header embree3/rtcore.h embree4/rtcore.h
 }
 

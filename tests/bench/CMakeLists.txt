@@ -4,6 +4,9 @@ find_package(Threads REQUIRED)
 find_package(Bullet REQUIRED)
 find_package(embree REQUIRED)
 find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(RECAST_LIBRARY Recast REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
 find_path(STB_INCLUDE_DIR stb_voxel_render.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(ashlar-bench-peers OBJECT
@@ -37,7 +40,27 @@ add_executable(ashlar-bench
   world.cpp)
 target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers)
 
-foreach(target ashlar-bench ashlar-bench-peers)
+# What the nav rows share with ashlar-reach.
+add_library(ashlar-bench-nav STATIC
+  peers/detour_mesh.cpp
+  peers/recast_solo.cpp
+  peers/recast_tiles.cpp
+  planner.cpp)
+target_include_directories(ashlar-bench-nav PUBLIC .)
+target_include_directories(ashlar-bench-nav SYSTEM PUBLIC "${RECAST_INCLUDE_DIR}")
+target_link_libraries(ashlar-bench-nav PUBLIC ashlar::ashlar "${RECAST_LIBRARY}" "${DETOUR_LIBRARY}")
+target_sources(ashlar-bench PRIVATE floors.cpp nav_rows.cpp nav_sets.cpp)
+target_link_libraries(ashlar-bench PRIVATE ashlar-bench-nav)
+set(nav_targets ashlar-bench-nav)
+
+# It reads its files as the examples do.
+if(ASHLAR_EXAMPLES)
+  add_executable(ashlar-reach reach_main.cpp world.cpp)
+  target_link_libraries(ashlar-reach PRIVATE ashlar-bench-nav ashlar_example_common)
+  list(APPEND nav_targets ashlar-reach)
+endif()
+
+foreach(target ${nav_targets} ashlar-bench ashlar-bench-peers)
   ashlar_set_compile_options(${target})
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)

@@ -17,5 +17,6 @@ std::vector<Row> mesh_rows();
 std::vector<Row> storage_rows();
 std::vector<Row> ray_rows();
 std::vector<Row> sweep_rows();
+std::vector<Row> nav_rows();
 
 #endif

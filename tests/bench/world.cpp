@@ -9,8 +9,12 @@ void commit(ashlar_edit *edit) {
 
 WorldPointer create_air_world(const ashlar_allocator *allocator) {
     ashlar_world_options options{};
-    options.struct_size = sizeof options;
     options.allocator = allocator;
+    return create_air_world(options);
+}
+
+WorldPointer create_air_world(ashlar_world_options options) {
+    options.struct_size = sizeof options;
     ashlar_world *created = nullptr;
     require(ashlar_world_create(&options, &created, nullptr));
     WorldPointer world(created, ashlar_world_destroy);
@@ -37,10 +41,7 @@ ashlar_box chunk_cells(const Cell &corner) {
     return box;
 }
 
-World::World(const Scene &scene, const ashlar_allocator *allocator)
-    : world_(create_air_world(allocator)) {
-    ashlar_edit *edit = nullptr;
-    require(ashlar_edit_begin(world_.get(), nullptr, &edit));
+void write_scene(ashlar_edit *edit, const Scene &scene) {
     for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
         ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
         ashlar_material_id *next = materials;
@@ -49,6 +50,13 @@ World::World(const Scene &scene, const ashlar_allocator *allocator)
         const ashlar_box cells = chunk_cells(corner);
         ashlar_edit_write_cells(edit, &cells, materials, nullptr);
     });
+}
+
+World::World(const Scene &scene, const ashlar_allocator *allocator)
+    : world_(create_air_world(allocator)) {
+    ashlar_edit *edit = nullptr;
+    require(ashlar_edit_begin(world_.get(), nullptr, &edit));
+    write_scene(edit, scene);
     commit(edit);
     snapshot_ = take_snapshot(world_.get());
 }

@@ -24,6 +24,11 @@ void commit(ashlar_edit *edit);
 // A world that is known air everywhere. A null `allocator` is the library's default.
 WorldPointer create_air_world(const ashlar_allocator *allocator);
 
+// The same with any options. It sets their `struct_size`.
+WorldPointer create_air_world(ashlar_world_options options);
+
+void write_scene(ashlar_edit *edit, const Scene &scene);
+
 SnapshotPointer take_snapshot(const ashlar_world *world);
 
 // The cells of the chunk whose lowest cell is `corner`.
