@@ -145,5 +145,25 @@ else()
   target_sources(ashlar PRIVATE world/pool_absent.c)
 endif()
 
+target_sources(ashlar PRIVATE
+  mesh/block_skirts.c
+  mesh/build.c
+  mesh/contour.c
+  mesh/crease.c
+  mesh/cube_case.c
+  mesh/dual.c
+  mesh/field.c
+  mesh/levels.c
+  mesh/marching.c
+  mesh/seam.c
+  mesh/shrink.c
+  mesh/smooth.c
+  mesh/span.c
+  mesh/stand_in.c
+  mesh/surface.c
+  mesh/triangles.c
+  world/edit_sculpt.c
+)
+
 add_subdirectory(collide)
 add_subdirectory(io)

@@ -25,10 +25,24 @@ enum {
     ASHLAR_MESH_LIGHT = 1 << 1      /**< ASHLAR_CHANNEL_LIGHT at each vertex. */
 };
 
+enum {
+    ASHLAR_MAX_LEVEL = 4, /**< At level n, one of a mesh's own cells is 2^n of the world's wide. */
+    ASHLAR_MAX_SKIRT_DEPTH = 16 /**< In cells of the world. */
+};
+
 typedef struct ashlar_mesh_options {
     uint32_t struct_size;
     ashlar_mesher mesher;
     uint32_t flags;
+    /** A mesh's side in cells of the world: 16 (or 0), 32 or 64. Meshes begin at its multiples, and
+     *  each goes by its lowest chunk. */
+    uint32_t span;
+    uint32_t level; /**< The finest, and without `coarsest_level` that of every mesh. */
+    /** Viewers choose levels up to this, which is what a mesh has away from them. 0 means `level`.
+     */
+    uint32_t coarsest_level;
+    /** 0 stitches the borders between levels. Else skirts this deep hang from every border. */
+    uint32_t skirt_depth;
 } ashlar_mesh_options;
 
 /** A rectangle of faces of one material. With `axis = face / 2`, it covers `width` cells along
@@ -88,7 +102,7 @@ typedef struct ashlar_mesh_info {
     uint64_t rules_version;
     ashlar_mesher mesher;
     uint32_t flags; /**< Those of its options. */
-    uint32_t span;  /**< Its side, in its own cells: 16, 32 or 64. */
+    uint32_t span;  /**< Its side, in cells of the world: 16, 32 or 64. */
     uint32_t level; /**< Each of its own cells, which quads count, is 2^level of the world's. */
     /** The tightest box around all that it holds, in cells of the world from its origin. */
     float bounds_min[3];
@@ -99,11 +113,11 @@ typedef struct ashlar_mesh_info {
     uint32_t index_starts[ASHLAR_MESH_PASSES + 1]; /**< And for the indices of a smooth mesh. */
     uint32_t vertex_count;                         /**< Of a smooth mesh. */
     uint32_t custom_count;
-    uint32_t reserved;
+    uint32_t skirt_index_count; /**< So many of the last indices are those of skirts. */
 } ashlar_mesh_info;
 
-/** Lends the published mesh of `chunk` for as long as the snapshot lives. It is NULL until an
- * update reaches the chunk, and if that found no faces, or found the chunk or a neighbour unknown.
+/** Lends the published mesh that begins at `chunk` for as long as the snapshot lives. It is NULL
+ * until an update reaches it, and if that found no faces, or found a chunk that it reads unknown.
  * To list the meshes, see ashlar_diff_create(). */
 ASHLAR_API ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot,
                                                   const int32_t chunk[3],
@@ -143,8 +157,9 @@ ASHLAR_API void ashlar_mesh_release(const ashlar_mesh *mesh);
 ASHLAR_API ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
                                                    ashlar_footprint *out_footprint);
 
-/** Meshes a halo's chunk, for the caller to release. An incomplete halo is
- *  ASHLAR_ERROR_UNKNOWN_SPACE, since unknown cells are neither air nor solid. */
+/** Builds the mesh that begins at a halo's chunk, at the levels of the halo's snapshot, for the
+ *  caller to release. An incomplete halo is ASHLAR_ERROR_UNKNOWN_SPACE, since unknown cells are
+ *  neither air nor solid. */
 ASHLAR_API ashlar_status ashlar_mesh_build(const ashlar_halo *halo,
                                            const ashlar_mesh_options *options,
                                            ashlar_mesh **out_mesh);

@@ -68,6 +68,7 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
     *halo = (ashlar_halo){.heap = snapshot->object.heap,
                           .size = size,
                           .rules = snapshot->rules,
+                          .levels = ashlari_tree_copy(&snapshot->levels),
                           .settings = snapshot->settings,
                           .generation = snapshot->version,
                           .footprint = *footprint,
@@ -89,6 +90,7 @@ void ashlar_halo_destroy(ashlar_halo *halo) {
     if (!halo) return;
     for (uint32_t i = 0; i < halo->lease_count; i++) ashlari_slot_release(halo->leases[i].view);
     ashlari_release(halo->rules);
+    ashlari_release(halo->levels.top);
     ashlari_free(halo->heap, halo, halo->size);
 }
 
@@ -194,6 +196,7 @@ ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
         (ashlari_held *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
     flat->may_have_overlays = false;
     ashlari_retain(flat->rules);
+    ashlari_retain(flat->levels.top);
     bool whole = true;
     for (uint32_t i = 0; i < flat->lease_count; i++) {
         ashlari_held *held = &flat->leases[i];

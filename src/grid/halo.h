@@ -14,6 +14,7 @@ struct ashlar_halo {
     ashlari_heap *heap;
     size_t size;
     const ashlari_rules *rules;
+    ashlari_tree levels;
     ashlari_settings settings;
     uint64_t generation;
     ashlar_footprint footprint;

@@ -11,6 +11,7 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     count(root->source.tree.top);
     count(root->overlays.by_id.top);
     count(root->overlays.by_chunk.top);
+    count(root->levels.top);
     for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
         count(root->derived[kind].results.top);
         count(root->derived[kind].safety.top);

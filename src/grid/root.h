@@ -39,6 +39,7 @@ struct ashlar_snapshot {
     ashlari_grid grid;   /* What queries and halos see: the source with overlays applied. */
     ashlari_grid source; /* What is edited, read back and saved. Its bounds are not kept. */
     ashlari_overlays overlays;
+    ashlari_tree levels; /* Tiles of the detail that viewers have chosen. */
     ashlari_derived derived[ASHLARI_KIND_COUNT];
 };
 

@@ -1,30 +1,6 @@
 #include "mesh/mesh.h"
 
 #include "base/sized.h"
-#include "mesh/blocks.h"
-
-bool ashlari_mesh_read_options(const ashlar_mesh_options *given, ashlar_mesh_options *out_options) {
-    return ASHLARI_READ_SIZED(ashlar_mesh_options, out_options, given) &&
-           out_options->mesher <= ASHLAR_MESHER_DUAL_CONTOURING &&
-           !(out_options->flags & ~(uint32_t)ASHLARI_MESH_SHADED);
-}
-
-ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
-    return (ashlar_footprint){
-        .below = {1, 1, 1},
-        .above = {1, 1, 1},
-        .neighbors = options->flags & ASHLARI_MESH_SHADED ? 26 : 6,
-        .channels = options->flags & ASHLAR_MESH_LIGHT ? 1U << ASHLAR_CHANNEL_LIGHT : 0};
-}
-
-ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
-                                        ashlar_footprint *out_footprint) {
-    ashlar_mesh_options chosen;
-    if (!ashlari_mesh_read_options(options, &chosen) || !out_footprint)
-        return ASHLAR_ERROR_ARGUMENT;
-    *out_footprint = ashlari_mesh_footprint(&chosen);
-    return ASHLAR_OK;
-}
 
 void ashlari_mesh_describe(const ashlar_halo *halo, const ashlar_mesh_options *options,
                            ashlar_mesh_info *out_info) {
@@ -71,39 +47,6 @@ ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, const ashlar_mesh_in
     if (!mesh) return NULL;
     for (uint32_t i = 0; i < halo->lease_count; i++) mesh->inputs[i] = ashlari_halo_lease(halo, i);
     return mesh;
-}
-
-static ashlar_status build_plain(const ashlar_halo *halo, const ashlar_mesh_options *options,
-                                 ashlar_mesh **out_mesh) {
-    if (options->mesher > ASHLAR_MESHER_FACES) return ASHLAR_ERROR_UNSUPPORTED;
-    return ashlari_mesh_blocks(halo, options, out_mesh);
-}
-
-/* The kernels read whole bit planes, so a job with overlays gets scratch chunks with them in. */
-static ashlar_status build_patched(const ashlar_halo *halo, const ashlar_mesh_options *options,
-                                   ashlar_mesh **out_mesh) {
-    ashlar_halo *flat = ashlari_halo_flatten(halo);
-    if (!flat) return ASHLAR_ERROR_MEMORY;
-    const ashlar_status status = build_plain(flat, options, out_mesh);
-    ashlar_halo_destroy(flat);
-    for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
-        (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
-    return status;
-}
-
-ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_options *options,
-                                ashlar_mesh **out_mesh) {
-    if (out_mesh) *out_mesh = NULL;
-    ashlar_mesh_options chosen;
-    if (!halo || !ashlari_mesh_read_options(options, &chosen) || !out_mesh)
-        return ASHLAR_ERROR_ARGUMENT;
-    const ashlar_footprint footprint = ashlari_mesh_footprint(&chosen);
-    if (!ashlari_halo_covers(halo, &footprint)) return ASHLAR_ERROR_ARGUMENT;
-    if (ashlari_halo_lacks(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
-    for (uint32_t i = 0; halo->may_have_overlays && i < halo->lease_count; i++) {
-        if (ashlari_view_patch(halo->leases[i].view)) return build_patched(halo, &chosen, out_mesh);
-    }
-    return build_plain(halo, &chosen, out_mesh);
 }
 
 ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot, const int32_t chunk[3],

@@ -1,10 +1,11 @@
-/* The mesh object, and building one. */
+/* The mesh object, and the options for building one. */
 #ifndef ASHLARI_MESH_MESH_H
 #define ASHLARI_MESH_MESH_H
 
 #include "grid/halo.h"
 
 #include <ashlar/mesh.h>
+#include <float.h>
 
 enum {
     ASHLARI_QUAD_RANGES = 6 * ASHLAR_MESH_PASSES,
@@ -21,11 +22,33 @@ struct ashlar_mesh {
     ashlar_custom_cell *customs;
     ashlar_vertex *vertices;
     uint32_t *indices;
+    uint8_t levels[27]; /* Those that it was built for. */
     size_t input_count;
     ashlar_lease inputs[];
 };
 
-/* Checks a caller's options, or NULL. */
+static inline bool ashlari_mesher_is_smooth(ashlar_mesher mesher) {
+    return mesher >= ASHLAR_MESHER_MARCHING_CUBES;
+}
+
+static inline void ashlari_bounds_clear(ashlar_mesh_info *info) {
+    for (int axis = 0; axis < 3; axis++) {
+        info->bounds_min[axis] = FLT_MAX;
+        info->bounds_max[axis] = -FLT_MAX;
+    }
+}
+
+ASHLARI_INLINE void ashlari_bounds_add(ashlar_mesh_info *restrict info, const float point[3]) {
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const float low = info->bounds_min[axis];
+        const float high = info->bounds_max[axis];
+        info->bounds_min[axis] = low < point[axis] ? low : point[axis];
+        info->bounds_max[axis] = high > point[axis] ? high : point[axis];
+    }
+}
+
+/* Checks a caller's options, or NULL, and resolves their defaults. */
 bool ashlari_mesh_read_options(const ashlar_mesh_options *given, ashlar_mesh_options *out_options);
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options);

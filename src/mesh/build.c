@@ -1,0 +1,130 @@
+/* Options, what they read, and the choice of a builder. */
+#include "base/error.h"
+#include "base/sized.h"
+#include "mesh/blocks.h"
+#include "mesh/levels.h"
+#include "mesh/plan.h"
+#include "mesh/surface.h"
+
+#include <ashlar/detail.h>
+
+bool ashlari_mesh_read_options(const ashlar_mesh_options *given, ashlar_mesh_options *out_options) {
+    ashlar_mesh_options *own = out_options;
+    if (!ASHLARI_READ_SIZED(ashlar_mesh_options, own, given)) return false;
+    if (own->span == 0) own->span = ASHLAR_CHUNK_SIZE;
+    if (own->coarsest_level == 0) own->coarsest_level = own->level;
+    return own->mesher <= ASHLAR_MESHER_DUAL_CONTOURING &&
+           !(own->flags & ~(uint32_t)ASHLARI_MESH_SHADED) &&
+           (own->span == 16 || own->span == 32 || own->span == 64) &&
+           own->level <= own->coarsest_level && own->coarsest_level <= ASHLAR_MAX_LEVEL &&
+           own->skirt_depth <= ASHLAR_MAX_SKIRT_DEPTH;
+}
+
+ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
+    const bool smooth = ashlari_mesher_is_smooth(options->mesher);
+    /* Blocks read whole coarse cells: one layer, or as many as their skirts are deep. */
+    const int32_t coarse = 1 << options->coarsest_level;
+    int32_t below =
+        ashlari_max(smooth ? 0 : ((int32_t)options->skirt_depth + coarse - 1) & -coarse, coarse);
+    int32_t above = below;
+    if (smooth) {
+        const int32_t reach = options->mesher == ASHLAR_MESHER_DUAL_CONTOURING
+                                  ? ASHLARI_DUAL_REACH
+                                  : ASHLARI_MARCHING_REACH;
+        below = ashlari_max(below, reach);
+        above = ashlari_max(above, 1 + reach);
+    }
+    const bool faces_alone =
+        !smooth && !options->flags && options->span == 16 && options->skirt_depth == 0;
+    ashlar_footprint footprint = {
+        .neighbors = faces_alone ? 6 : 26,
+        .channels = (options->flags & ASHLAR_MESH_LIGHT ? 1U << ASHLAR_CHANNEL_LIGHT : 0) |
+                    (smooth ? 1U << ASHLAR_CHANNEL_DENSITY : 0)};
+    for (int axis = 0; axis < 3; axis++) {
+        footprint.below[axis] = (uint32_t)below;
+        footprint.above[axis] = (uint32_t)above + options->span - 16;
+    }
+    return footprint;
+}
+
+ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
+                                        ashlar_footprint *out_footprint) {
+    ashlar_mesh_options chosen;
+    if (!ashlari_mesh_read_options(options, &chosen) || !out_footprint)
+        return ASHLAR_ERROR_ARGUMENT;
+    *out_footprint = ashlari_mesh_footprint(&chosen);
+    return ASHLAR_OK;
+}
+
+static ashlar_status build_plain(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                                 const uint8_t levels[27], ashlar_mesh **out_mesh) {
+    static const uint8_t finest[27] = {0};
+    const bool smooth = ashlari_mesher_is_smooth(options->mesher);
+    if (!smooth && options->span == 16 && options->skirt_depth == 0 &&
+        (options->coarsest_level == 0 || memcmp(levels, finest, sizeof finest) == 0))
+        return ashlari_mesh_blocks(halo, options, out_mesh);
+    const uint32_t level = levels[ashlari_side_index(0, 0, 0)];
+    const ashlari_mesh_plan plan = {.halo = halo,
+                                    .options = options,
+                                    .levels = levels,
+                                    .level = level,
+                                    .chunks = (int32_t)options->span / 16,
+                                    .side = (int32_t)options->span >> level,
+                                    .up = halo->settings.up == ASHLAR_UP_Z ? 2 : 1};
+    return smooth ? ashlari_mesh_smooth(&plan, out_mesh) : ashlari_mesh_span(&plan, out_mesh);
+}
+
+/* The kernels read whole bit planes, so a job with overlays gets scratch chunks with them in. */
+static ashlar_status build_patched(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                                   const uint8_t levels[27], ashlar_mesh **out_mesh) {
+    ashlar_halo *flat = ashlari_halo_flatten(halo);
+    if (!flat) return ASHLAR_ERROR_MEMORY;
+    const ashlar_status status = build_plain(flat, options, levels, out_mesh);
+    ashlar_halo_destroy(flat);
+    for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
+        (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
+    return status;
+}
+
+static ashlar_status build(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                           const uint8_t levels[27], ashlar_mesh **out_mesh) {
+    const ashlar_footprint footprint = ashlari_mesh_footprint(options);
+    if (!ashlari_halo_covers(halo, &footprint) || !ashlari_span_begins_at(options, halo->chunk))
+        return ASHLAR_ERROR_ARGUMENT;
+    if (ashlari_halo_lacks(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
+    bool patched = false;
+    for (uint32_t i = 0; halo->may_have_overlays && !patched && i < halo->lease_count; i++)
+        patched = ashlari_view_patch(halo->leases[i].view) != NULL;
+    ASHLARI_TRY(patched ? build_patched(halo, options, levels, out_mesh)
+                        : build_plain(halo, options, levels, out_mesh));
+    if (*out_mesh) memcpy((*out_mesh)->levels, levels, sizeof(*out_mesh)->levels);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_options *options,
+                                ashlar_mesh **out_mesh) {
+    if (out_mesh) *out_mesh = NULL;
+    ashlar_mesh_options chosen;
+    if (!halo || !ashlari_mesh_read_options(options, &chosen) || !out_mesh)
+        return ASHLAR_ERROR_ARGUMENT;
+    uint8_t levels[27];
+    ashlari_levels_read(&chosen, &halo->levels, halo->chunk, levels);
+    return build(halo, &chosen, levels, out_mesh);
+}
+
+ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo,
+                                          const ashlar_mesh_options *options,
+                                          const uint8_t levels[27], ashlar_mesh **out_mesh) {
+    if (out_mesh) *out_mesh = NULL;
+    ashlar_mesh_options chosen;
+    if (!halo || !ashlari_mesh_read_options(options, &chosen) || !levels || !out_mesh)
+        return ASHLAR_ERROR_ARGUMENT;
+    uint8_t own[27];
+    for (int i = 0; i < 27; i++) {
+        if (levels[i] < chosen.level || levels[i] > chosen.coarsest_level)
+            return ASHLAR_ERROR_ARGUMENT;
+        own[i] = levels[i];
+    }
+    ashlari_levels_simplify(&chosen, own);
+    return build(halo, &chosen, own, out_mesh);
+}

@@ -1,0 +1,21 @@
+/* The cells of coarse levels. */
+#ifndef ASHLARI_MESH_SHRINK_H
+#define ASHLARI_MESH_SHRINK_H
+
+#include "grid/halo.h"
+
+typedef struct ashlari_coarse_cell {
+    ashlar_material_id material;
+    uint8_t light;
+} ashlari_coarse_cell;
+
+/* Whether a material is drawn as a whole cube that can be seen through. */
+static inline bool ashlari_is_clear_cube(const ashlari_rules *rules, ashlar_material_id material) {
+    return ashlari_traits_of(rules, material)->look & ASHLARI_LOOK_CUBES & ~ASHLARI_LOOK_OPAQUE;
+}
+
+/* The cell `at` of a chunk that is 16 >> level cells wide; docs/detail.md has the rule. */
+ashlari_coarse_cell ashlari_shrink(const ashlari_rules *rules, ashlari_view view, uint32_t level,
+                                   const int32_t at[3], int up);
+
+#endif
