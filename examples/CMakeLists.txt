@@ -38,14 +38,18 @@ if(ASHLAR_STB_INCLUDE_DIR)
   add_executable(ashlar-demo
     demo/camera.c
     demo/crater.c
+    demo/errand.c
+    demo/ink.c
     demo/landscape.c
     demo/main.c
     demo/obj_scene.c
     demo/options.c
+    demo/outing.c
     demo/picture.c
     demo/render.c
     demo/report.c
-    demo/scene.c)
+    demo/scene.c
+    demo/walker.c)
   target_include_directories(ashlar-demo SYSTEM PRIVATE "${ASHLAR_STB_INCLUDE_DIR}")
   target_link_libraries(ashlar-demo PRIVATE ashlar_example_common)
   ashlar_configure_example(ashlar-demo)

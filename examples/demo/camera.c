@@ -94,3 +94,22 @@ ashlar_ray camera_ray(const camera *view, double across, double down) {
                         .direction = {direction.x, direction.y, direction.z},
                         .end = INFINITY};
 }
+
+bool camera_project(const camera *view, vec3 point, double *out_across, double *out_down) {
+    const vec3 offset = vec3_subtract(point, view->eye);
+    const double depth = vec3_dot(offset, view->forward);
+    if (depth <= 0) return false;
+    const double right = vec3_dot(offset, view->right) / vec3_dot(view->right, view->right) / depth;
+    const double up = vec3_dot(offset, view->up) / vec3_dot(view->up, view->up) / depth;
+    *out_across = (1 + right) / 2;
+    *out_down = (1 - up) / 2;
+    return fabs(right) <= 1 && fabs(up) <= 1;
+}
+
+bool camera_sees(const camera *view, const ashlar_snapshot *snapshot, vec3 point) {
+    const vec3 to_eye = vec3_subtract(view->eye, point);
+    const ashlar_ray ray = {{point.x, point.y, point.z}, {to_eye.x, to_eye.y, to_eye.z}, 1};
+    ashlar_ray_hit hit;
+    ashlar_snapshot_cast_ray(snapshot, &ray, NULL, &hit);
+    return hit.outcome == ASHLAR_OUTCOME_MISS;
+}

@@ -21,4 +21,10 @@ bool camera_frame(const ashlar_snapshot *snapshot, double aspect, camera *out_vi
 /* The ray through a point of the view, from (0, 0) at the top left to (1, 1). */
 ashlar_ray camera_ray(const camera *view, double across, double down);
 
+/* Where a point is in the view, likewise. False if it is not in it. */
+bool camera_project(const camera *view, vec3 point, double *out_across, double *out_down);
+
+/* Whether no cell hides a point. */
+bool camera_sees(const camera *view, const ashlar_snapshot *snapshot, vec3 point);
+
 #endif

@@ -23,10 +23,12 @@ static const uint8_t colors[][4] = {
 static void define_materials(ashlar_edit *edit) {
     for (int id = ROCK; id <= ROOF; id++) {
         const uint8_t *color = colors[id];
-        const ashlar_material material = {.struct_size = sizeof material,
-                                          .pass = color[3] < 255 ? ASHLAR_PASS_TRANSLUCENT
-                                                                 : ASHLAR_PASS_OPAQUE,
-                                          .color = {color[0], color[1], color[2], color[3]}};
+        const ashlar_material material = {
+            .struct_size = sizeof material,
+            .pass = color[3] < 255 ? ASHLAR_PASS_TRANSLUCENT : ASHLAR_PASS_OPAQUE,
+            .nav_flags = id == WATER ? ASHLAR_NAV_SWIM : 0,
+            .layers = id == WATER ? ASHLAR_LAYER_RAY | ASHLAR_LAYER_LIQUID : 0,
+            .color = {color[0], color[1], color[2], color[3]}};
         ashlar_edit_set_material(edit, (ashlar_material_id)id, &material);
     }
 }

@@ -1,6 +1,7 @@
-/* ashlar-demo: loads a scene, blasts a crater in it, and draws it before and after. */
+/* ashlar-demo: loads a scene, blasts a crater in it, and walks and draws it before and after. */
 #include "demo/crater.h"
 #include "demo/options.h"
+#include "demo/outing.h"
 #include "demo/render.h"
 #include "demo/report.h"
 #include "demo/scene.h"
@@ -16,6 +17,7 @@ typedef struct demo {
     camera view;
     ashlar_snapshot *before;
     ashlar_snapshot *after;
+    outing outing;
     picture picture;
     ashlar_error error;
 } demo;
@@ -31,7 +33,7 @@ static bool load(demo *d) {
         report_step(step, start, "%.0f x %.0f x %.0f cells", cells->max[0] + 1.0 - cells->min[0],
                     cells->max[1] + 1.0 - cells->min[1], cells->max[2] + 1.0 - cells->min[2]);
     }
-    return true;
+    return walker_create(&d->scene, &d->outing.walker, &d->error);
 }
 
 /* Rebuilds what is dirty, and reports how the new snapshot differs from `previous`. */
@@ -69,7 +71,8 @@ static bool draw(demo *d) {
     const double floor_height = d->scene.cells.min[1];
     uint64_t rays = 0;
     if (!render(d->before, &d->view, floor_height, &left, &rays, &d->error) ||
-        !render(d->after, &d->view, floor_height, &right, &rays, &d->error)) {
+        !render(d->after, &d->view, floor_height, &right, &rays, &d->error) ||
+        !outing_draw(&d->outing, &left, &right, &d->error)) {
         return false;
     }
     report_step("draw", start, "%d x %d pixels from %.1f million rays", width, height,
@@ -86,7 +89,9 @@ static bool save_picture(demo *d) {
 
 static bool run(demo *d) {
     if (!load(d) || !publish(d, "derive", NULL, &d->before) || !blast(d) ||
-        !publish(d, "republish", d->before, &d->after) || !draw(d) || !save_picture(d)) {
+        !publish(d, "republish", d->before, &d->after) ||
+        !outing_run(&d->outing, d->before, d->after, &d->view, &d->error) || !draw(d) ||
+        !save_picture(d)) {
         return false;
     }
     report_library(d->after);
@@ -105,6 +110,7 @@ int main(int argc, char **argv) {
     }
     const bool ok = run(&d);
     if (!ok) (void)fprintf(stderr, "ashlar-demo: %s\n", d.error.message);
+    outing_free(&d.outing);
     free(d.picture.pixels);
     ashlar_snapshot_release(d.before);
     ashlar_snapshot_release(d.after);

@@ -12,7 +12,8 @@ enum { MIN_WIDTH = 64, DEFAULT_WIDTH = 1280, MAX_WIDTH = 8192 };
 const char options_usage[] =
     "usage: ashlar-demo [scene.vox | level.obj] [OPTION...]\n\n"
     "Loads a MagicaVoxel or OBJ scene, or generates one, and meshes it. Then it blasts a crater,\n"
-    "rebuilds what changed, and draws the snapshots from before and after with ray casts.\n\n"
+    "rebuilds what changed, and draws the snapshots from before and after with ray casts.\n"
+    "In each it plans a path, walks it with the mover, and draws the trail.\n\n"
     "  -o picture.png   where to write the picture (default ashlar-demo.png)\n"
     "  --width PIXELS   the picture's width, from 64 to 8192 (default 1280)\n"
     "  --cell-size SIZE the size of a cell, in an OBJ file's units (default: to suit the file)\n"

@@ -23,8 +23,11 @@ ashlar_add_program_test(replay_names_a_missing_file ashlar-replay 1 "absent.txt:
 if(TARGET ashlar-demo)
   ashlar_add_program_test(demo_blasts_its_own_scene ashlar-demo 0
     "a crater of radius.* [1-9][0-9]* rebuilt.*128 x 48 pixels.*small.png" -o small.png --width 128)
+  ashlar_add_program_test(demo_walks_around_its_crater ashlar-demo 0
+    "before the blast: [0-9].*mover arrived.*now ends.*after the blast: [0-9].*mover arrived"
+    -o walk.png --width 64)
   set(yard "${CMAKE_CURRENT_SOURCE_DIR}/yard.obj")
-  ashlar_add_program_test(demo_voxelizes_triangles ashlar-demo 0 "14 triangles.* 96 x 9 x 64 cells"
+  ashlar_add_program_test(demo_voxelizes_triangles ashlar-demo 0 "14 triangles.* 96 x 9 x 64 cells.*mover arrived.*now ends.*mover arrived"
     "${yard}" --cell-size 0.25 -o yard.png --width 64)
   ashlar_add_program_test(demo_will_not_fill_an_open_mesh ashlar-demo 1 "not closed" "${yard}" --fill)
   ashlar_add_program_test(demo_refuses_too_many_cells ashlar-demo 1 "raise --cell-size"
