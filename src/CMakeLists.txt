@@ -162,7 +162,9 @@ target_sources(ashlar PRIVATE
   mesh/stand_in.c
   mesh/surface.c
   mesh/triangles.c
+  world/detail.c
   world/edit_sculpt.c
+  world/wide.c
 )
 
 add_subdirectory(collide)

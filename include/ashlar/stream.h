@@ -47,9 +47,17 @@ typedef struct ashlar_viewer {
     double navigation_radius;
     double vertical_radius; /**< Caps the others along the up axis. 0 does not. */
     double margin; /**< How much further things stay once they are there. A chunk at least. */
+    /** With ashlar_mesh_options::coarsest_level: level 1 will do from this far on, and each further
+     *  level from twice as far as the last. 0 asks for nothing. */
+    double detail_distance;
+    /** Or a level will do where 2^level - 1 cells look no larger than this many pixels. With both,
+     *  the finer level wins. */
+    double pixel_error;
+    double focal_length; /**< For that: half the view's height in pixels / tan(half its angle). */
 } ashlar_viewer;
 
-/** Adds a viewer. In a world that does not stream, it only sets what is rebuilt first. */
+/** Adds a viewer. In a world that does not stream, it only sets the detail, and what is rebuilt
+ * first. */
 ASHLAR_API ashlar_status ashlar_world_add_viewer(ashlar_world *world, const ashlar_viewer *viewer,
                                                  ashlar_viewer_id *out_id);
 

@@ -28,9 +28,7 @@ ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
         ashlari_max(smooth ? 0 : ((int32_t)options->skirt_depth + coarse - 1) & -coarse, coarse);
     int32_t above = below;
     if (smooth) {
-        const int32_t reach = options->mesher == ASHLAR_MESHER_DUAL_CONTOURING
-                                  ? ASHLARI_DUAL_REACH
-                                  : ASHLARI_MARCHING_REACH;
+        const int32_t reach = ashlari_smooth_reach(options->mesher, options->coarsest_level);
         below = ashlari_max(below, reach);
         above = ashlari_max(above, 1 + reach);
     }
@@ -97,7 +95,11 @@ static ashlar_status build(const ashlar_halo *halo, const ashlar_mesh_options *o
         patched = ashlari_view_patch(halo->leases[i].view) != NULL;
     ASHLARI_TRY(patched ? build_patched(halo, options, levels, out_mesh)
                         : build_plain(halo, options, levels, out_mesh));
-    if (*out_mesh) memcpy((*out_mesh)->levels, levels, sizeof(*out_mesh)->levels);
+    ashlar_mesh *mesh = *out_mesh;
+    if (mesh) {
+        memcpy(mesh->levels, levels, sizeof mesh->levels);
+        mesh->skirt_depth = (uint8_t)options->skirt_depth;
+    }
     return ASHLAR_OK;
 }
 

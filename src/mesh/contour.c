@@ -16,7 +16,7 @@ ASHLARI_INLINE void add_crossing(ashlari_contours *contours, int32_t x, int32_t 
                                  int axis) {
     contours->crossing_on[edge_index(x, y, z, axis)] = (uint16_t)contours->crossing_count;
     contours->crossings[contours->crossing_count++] =
-        (ashlari_crossing){{(uint8_t)x, (uint8_t)y, (uint8_t)z}, (uint8_t)axis};
+        (ashlari_crossing){{(uint8_t)x, (uint8_t)y, (uint8_t)z}, (uint8_t)axis, false};
 }
 
 /* The crossing on an edge whose ends differ. It lies on the finest surface at every level. */
@@ -30,6 +30,7 @@ static uint16_t find_crossing(ashlari_contours *contours, const int32_t low[3], 
     }
     const uint16_t *known = &contours->crossing_on[edge_index(at[0], at[1], at[2], axis)];
     if (*known == NONE) add_crossing(contours, at[0], at[1], at[2], axis);
+    contours->crossings[*known].is_coarse = length > 1;
     return *known;
 }
 
@@ -251,9 +252,9 @@ ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field
     contours->stride = contours->strides[ashlari_side_index(0, 0, 0)];
     contours->steps = (ashlari_step *)(contours + 1);
     contours->loops = (ashlari_loop *)(contours->steps + 4 * crossed);
-    contours->crossings = (ashlari_crossing *)(contours->loops + 2 * crossed);
-    contours->exits = (ashlari_exit *)(contours->crossings + crossed);
+    contours->exits = (ashlari_exit *)(contours->loops + 2 * crossed);
     contours->starts = (uint16_t *)(contours->exits + crossed);
+    contours->crossings = (ashlari_crossing *)(contours->starts + crossed);
     if (contours->stride == 1) {
         trace_finest(contours);
     } else {

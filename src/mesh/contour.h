@@ -17,6 +17,7 @@ enum { ASHLARI_UNIT_EDGES = 3 * 17 * 17 * 17 };
 typedef struct ashlari_crossing {
     uint8_t at[3];
     uint8_t axis;
+    bool is_coarse; /* It stands for a longer edge, in every cube that has it. */
 } ashlari_crossing;
 
 /* Bits of ashlari_step::flags. */

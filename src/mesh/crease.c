@@ -5,7 +5,7 @@
 #include "mesh/surface.h"
 
 /* Second differences, in steps of density. Rounding alone gives 2. */
-enum { MOST_WHEN_LINEAR = 2, LEAST_AT_A_CREASE = 4, SEARCH_RADIUS = ASHLARI_DUAL_REACH - 1 };
+enum { MOST_WHEN_LINEAR = 2, LEAST_AT_A_CREASE = 4, SEARCH_RADIUS = ASHLARI_WIDEST_REACH - 1 };
 
 static int32_t magnitude(int32_t value) {
     return value < 0 ? -value : value;
@@ -117,8 +117,12 @@ bool ashlari_field_bends_at(const ashlari_surface *surface, ashlari_vec3 positio
         corners.max[axis] = ashlari_min(-ashlari_floor(-at), 16 + SEARCH_RADIUS);
     }
     ASHLARI_EACH_IN_BOX (corner, &corners) {
-        const int32_t bend = bend_at(ashlari_field_sample(surface->contours->field, corner));
-        if (bend >= LEAST_AT_A_CREASE && bend != INT32_MAX) return true;
+        const int8_t *sample = ashlari_field_sample(surface->contours->field, corner);
+        const int32_t bend = bend_at(sample);
+        const double steepness = vec3_length(slope_at(sample));
+        if (bend != INT32_MAX && bend >= LEAST_AT_A_CREASE && bend > steepness / 4 &&
+            magnitude(*sample) < steepness + bend)
+            return true;
     }
     return false;
 }

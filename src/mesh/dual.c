@@ -60,6 +60,20 @@ static ashlari_vec3 fit_planes(const dual *work, const ashlari_loop *loop, ashla
     return offset;
 }
 
+/* On a curve the vertex only rises from the mean, since sliding sideways would fold its quads. The
+ * planes of a coarse loop meet as far above the surface as the mean lies below. */
+static ashlari_vec3 bulge(const dual *work, const ashlari_loop *loop, ashlari_vec3 mean) {
+    const ashlari_contours *contours = work->surface->contours;
+    ashlari_vec3 normal = {{0}};
+    for (uint32_t i = 0; i < loop->count; i++) {
+        const uint32_t crossing = contours->steps[loop->first + i].crossing;
+        normal = vec3_add(normal, vec3_of_floats(work->points.vertices[crossing].normal));
+    }
+    normal = vec3_normalize(normal);
+    const double rise = vec3_dot(fit_planes(work, loop, mean, 1), normal);
+    return vec3_scale(normal, contours->stride > 1 ? rise / 2 : rise);
+}
+
 static bool has_crease(const dual *work, const ashlari_loop *loop) {
     const ashlari_step *steps = work->surface->contours->steps + loop->first;
     const ashlar_vertex *first = NULL;
@@ -87,7 +101,7 @@ static hub place_hub(const dual *work, const ashlari_loop *loop) {
                    ashlari_field_bends_at(surface, position);
     }
     if (!is_sharp) {
-        position = vec3_add(mean, fit_planes(work, loop, mean, 1));
+        position = vec3_add(mean, bulge(work, loop, mean));
         position = ashlari_loop_clamp(surface, loop, position, -0x1p-8);
     }
     return (hub){ashlari_loop_vertex(surface, work->points.vertices, loop, position), NOT_ADDED,

@@ -11,12 +11,8 @@ uint8_t ashlari_level_of(const ashlar_mesh_options *options, ashlari_slot entry)
 }
 
 void ashlari_levels_simplify(const ashlar_mesh_options *options, uint8_t levels[27]) {
-    /* Smooth meshes meet along edges. Only shade reads across a corner. */
-    int most_apart = ashlari_mesher_is_smooth(options->mesher) ? 2 : 1;
-    if (options->flags & ASHLARI_MESH_SHADED) most_apart = 3;
-    if (options->skirt_depth > 0) most_apart = 0;
     for (int i = 0; i < 27; i++) {
-        if ((i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1) > most_apart)
+        if ((i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1) > ashlari_levels_reach(options))
             levels[i] = levels[ashlari_side_index(0, 0, 0)];
     }
 }

@@ -27,6 +27,22 @@ static inline bool ashlari_span_begins_at(const ashlar_mesh_options *options,
     return !((chunk[0] | chunk[1] | chunk[2]) & ((1 << ashlari_span_shift(options)) - 1));
 }
 
+/* The meshes, counted in spans, whose lowest chunk is among `chunks`. */
+static inline ashlar_box ashlari_spans_beginning_in(const ashlar_mesh_options *options,
+                                                    const ashlar_box *chunks) {
+    ashlar_box box = *chunks;
+    for (int axis = 0; axis < 3; axis++) box.min[axis] += (1 << ashlari_span_shift(options)) - 1;
+    return ashlari_box_coarsen(&box, ashlari_span_shift(options));
+}
+
+/* On how many axes a neighbour can lie apart for its level to matter: smooth meshes meet along
+ * edges, and only shade reads across a corner. */
+static inline int ashlari_levels_reach(const ashlar_mesh_options *options) {
+    if (options->skirt_depth > 0) return 0;
+    if (options->flags & ASHLARI_MESH_SHADED) return 3;
+    return ashlari_mesher_is_smooth(options->mesher) ? 2 : 1;
+}
+
 static inline bool ashlari_has_levels(const ashlar_mesh_options *options) {
     return options->coarsest_level > options->level;
 }

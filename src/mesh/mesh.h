@@ -23,6 +23,7 @@ struct ashlar_mesh {
     ashlar_vertex *vertices;
     uint32_t *indices;
     uint8_t levels[27]; /* Those that it was built for. */
+    uint8_t skirt_depth;
     size_t input_count;
     ashlar_lease inputs[];
 };

@@ -6,8 +6,8 @@
 static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], ashlari_field *field,
                       ashlari_surface *surface) {
     const bool dual = plan->options->mesher == ASHLAR_MESHER_DUAL_CONTOURING;
-    const uint32_t crossed = ashlari_field_read(field, plan->halo, offset,
-                                                dual ? ASHLARI_DUAL_REACH : ASHLARI_MARCHING_REACH);
+    const uint32_t crossed = ashlari_field_read(
+        field, plan->halo, offset, ashlari_smooth_reach(plan->options->mesher, plan->level));
     if (crossed == 0) return;
     uint8_t levels[27] = {0};
     for (int32_t i = 0; plan->level > 0 && i < 27; i++) {

@@ -56,6 +56,24 @@ static void shade(const ashlari_surface *surface, const int32_t cell[3], ashlar_
         (uint8_t)(255 - 15 * ashlari_max((int32_t)ashlari_count_bits(around) - 10, 0));
 }
 
+/* Without density the nearest samples show only the stair that a crossing is on, which on a large
+ * triangle is a blotch. This points away from all the inside samples within reach. */
+static ASHLARI_NOINLINE void blur_slopes(const ashlari_field *field, const int32_t at[3], int along,
+                                         float slopes[3]) {
+    ashlar_box near = ashlari_box_cube(-ASHLARI_WIDEST_REACH, ASHLARI_WIDEST_REACH);
+    near.min[along]++;
+    int32_t sums[3] = {0};
+    ASHLARI_EACH_IN_BOX (offset, &near) {
+        const uint32_t row =
+            field->inside[ashlari_field_row_index(at[1] + offset[1], at[2] + offset[2])];
+        const int32_t inside = (int32_t)(row >> (at[0] + offset[0] + ASHLARI_FIELD_MARGIN) & 1);
+        for (int axis = 0; axis < 3; axis++)
+            sums[axis] += inside * ((axis == along) - 2 * offset[axis]);
+    }
+    if ((float)sums[along] * slopes[along] <= 0) return;
+    for (int axis = 0; axis < 3; axis++) slopes[axis] = (float)sums[axis];
+}
+
 /* Along the edge the slope is that between its ends, so a normal always points to the outside end.
  * Across it, the slopes at both ends are blended. */
 ASHLARI_INLINE void place_point(const ashlari_surface *surface, const ashlari_field *field,
@@ -74,6 +92,8 @@ ASHLARI_INLINE void place_point(const ashlari_surface *surface, const ashlari_fi
         vertex->position[axis] = surface->origin[axis] + (float)at[axis];
     }
     slopes[along] = (float)(2 * (*low - *high));
+    if (crossing.is_coarse && *low * *high == -ASHLARI_MOST_DENSITY * ASHLARI_MOST_DENSITY)
+        blur_slopes(field, at, along, slopes);
     vertex->position[along] += (float)(int32_t)(share * 1024 + 0.5F) / 1024;
     const float scale =
         1 / sqrtf(slopes[0] * slopes[0] + slopes[1] * slopes[1] + slopes[2] * slopes[2]);

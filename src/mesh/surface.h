@@ -83,11 +83,15 @@ void ashlari_surface_mend_normals(ashlari_surface *surface, size_t first);
 void ashlari_march_cubes(ashlari_surface *surface);
 void ashlari_contour_dually(ashlari_surface *surface);
 
-/* The samples that each reads past the cubes. */
-enum { ASHLARI_MARCHING_REACH = 1, ASHLARI_DUAL_REACH = 3 };
+/* The samples that are read past the cubes. Creases and coarse normals take the most. */
+enum { ASHLARI_WIDEST_REACH = 3 };
 
-/* Whether the field has a kink at a position. Across a coarse cube, the normals of a gentle curve
- * differ as much as those of a crease, and only this tells them apart. */
+static inline int32_t ashlari_smooth_reach(ashlar_mesher mesher, uint32_t level) {
+    return mesher == ASHLAR_MESHER_DUAL_CONTOURING || level > 0 ? ASHLARI_WIDEST_REACH : 1;
+}
+
+/* Whether the surface has a kink near a position. Across a coarse cube, the normals of a gentle
+ * curve differ as much as those of a crease, and only this tells them apart. */
 bool ashlari_field_bends_at(const ashlari_surface *surface, ashlari_vec3 position);
 
 /* Corrects the points beside creases, which interpolation rounds off, and sets `is_flat`. */

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "collide/collider.h"
-#include "mesh/mesh.h"
+#include "mesh/levels.h"
 #include "nav/tile.h"
 #include "world/landing.h"
 #include "world/world.h"
@@ -91,15 +91,37 @@ static bool is_from_halo(const ashlar_halo *halo, const void *piece, const int32
            memcmp(origin, cells.min, sizeof cells.min) == 0;
 }
 
+static bool are_levels_of(const ashlar_mesh_options *options, const ashlari_tree *tree,
+                          const int32_t chunk[3], const uint8_t levels[27]) {
+    uint8_t chosen[27];
+    ashlari_levels_read(options, tree, chunk, chosen);
+    return memcmp(chosen, levels, sizeof chosen) == 0;
+}
+
+static bool is_mesh_of(const ashlar_mesh_options *options, const ashlar_halo *halo,
+                       const ashlar_mesh *mesh) {
+    const ashlar_mesh_info *info = &mesh->info;
+    return is_from_halo(halo, mesh, info->origin, info->generation) &&
+           info->mesher == options->mesher && info->flags == options->flags &&
+           info->span == options->span && mesh->skirt_depth == options->skirt_depth &&
+           are_levels_of(options, &halo->levels, halo->chunk, mesh->levels);
+}
+
+static bool has_stale_levels(const ashlar_world *world, const ashlar_bundle *bundle) {
+    const ashlar_halo *halo = bundle->halo;
+    uint8_t levels[27];
+    ashlari_levels_read(&world->recipe.mesh, &halo->levels, halo->chunk, levels);
+    return bundle->artifacts & ASHLAR_ARTIFACT_MESH &&
+           !are_levels_of(&world->recipe.mesh, &world->root->levels, halo->chunk, levels);
+}
+
 static bool is_compatible(const ashlar_world *world, const ashlar_bundle *bundle) {
     const ashlari_recipe *recipe = &world->recipe;
     const ashlar_halo *halo = bundle->halo;
     const ashlar_mesh *mesh = ashlari_branch_of(bundle->results.slots[ASHLARI_MESHES]);
     const ashlar_collider *collider = ashlari_branch_of(bundle->results.slots[ASHLARI_COLLIDERS]);
     if (halo->heap != world->heap || bundle->artifacts & ~recipe->artifacts) return false;
-    if (mesh && !(is_from_halo(halo, mesh, mesh->info.origin, mesh->info.generation) &&
-                  mesh->info.mesher == recipe->mesh.mesher))
-        return false;
+    if (mesh && !is_mesh_of(&recipe->mesh, halo, mesh)) return false;
     for (uint32_t i = 0; i < ASHLAR_MAX_PROFILES; i++) {
         const ashlar_nav_tile *tile =
             ashlari_branch_of(bundle->results.slots[ASHLARI_NAVIGATION + i]);
@@ -126,7 +148,9 @@ static ashlar_ending judge(const ashlar_world *world, ashlar_bundle *bundle) {
     const ashlar_footprint footprint = ashlari_kinds_footprint(&world->recipe, world->root, kinds);
     if (!is_compatible(world, bundle) || !ashlari_halo_covers(bundle->halo, &footprint))
         return ASHLAR_ENDING_INCOMPATIBLE;
-    if (ashlari_halo_is_stale(bundle->halo, &footprint, world->root)) return ASHLAR_ENDING_STALE;
+    if (ashlari_halo_is_stale(bundle->halo, &footprint, world->root) ||
+        has_stale_levels(world, bundle))
+        return ASHLAR_ENDING_STALE;
 
     ashlari_kinds shown = kinds & ashlari_wanted_kinds(world, bundle->halo->chunk);
     const ashlar_ending ending = shown

@@ -2,7 +2,7 @@
 #include "base/sized.h"
 #include "collide/collider.h"
 #include "grid/pieces.h"
-#include "mesh/mesh.h"
+#include "mesh/levels.h"
 #include "world/request.h"
 #include "world/world.h"
 
@@ -10,16 +10,30 @@
 #include <ashlar/safety.h>
 #include <stdio.h>
 
-static ashlari_kinds dirty_kinds(const ashlar_world *world, const int32_t chunk[3]) {
+typedef ashlari_kinds kinds_at(const ashlar_world *world, const int32_t chunk[3]);
+
+/* A mesh goes by its lowest chunk. */
+static ashlari_kinds kinds_over(kinds_at *ask, const ashlar_world *world, const int32_t chunk[3]) {
+    const ashlar_box span = ashlari_span_around(&world->recipe.mesh, chunk);
+    return (ask(world, chunk) & ~ASHLARI_RENDER_KINDS) |
+           (ask(world, span.min) & ASHLARI_RENDER_KINDS);
+}
+
+static ashlari_kinds dirty_at(const ashlar_world *world, const int32_t chunk[3]) {
     return ashlari_task_dirty_kinds(ashlari_table_find(&world->schedule.tasks, chunk));
+}
+
+static ashlari_kinds dirty_kinds(const ashlar_world *world, const int32_t chunk[3]) {
+    return kinds_over(dirty_at, world, chunk);
 }
 
 static ashlari_kinds incomplete_kinds(const ashlar_world *world, const int32_t chunk[3],
                                       ashlari_kinds kinds, int32_t out_missing[3]) {
-    const ashlari_view view = ashlari_grid_view(&world->root->grid, chunk);
+    const ashlar_box span = ashlari_span_around(&world->recipe.mesh, chunk);
     ASHLARI_EACH_KIND (kind, kinds) {
-        if (!ashlari_kind_may_yield(kind, view) ||
-            !ashlari_kind_find_missing(&world->recipe, world->root, kind, chunk, out_missing))
+        const int32_t *at = kind == ASHLARI_MESHES ? span.min : chunk;
+        if (!ashlari_kind_may_yield_at(&world->recipe, &world->root->grid, kind, at) ||
+            !ashlari_kind_find_missing(&world->recipe, world->root, kind, at, out_missing))
             kinds &= ~(1U << kind);
     }
     return kinds;
@@ -37,7 +51,7 @@ ashlar_status ashlar_world_check_ready(const ashlar_world *world, const ashlar_b
     ASHLARI_EACH_IN_BOX (chunk, chunks) {
         int32_t missing[3];
         *out_waiting += ashlari_grid_view(&world->root->grid, chunk) == ASHLARI_UNKNOWN_TILE ||
-                        kinds & ~ashlari_wanted_kinds(world, chunk) ||
+                        kinds & ~kinds_over(ashlari_wanted_kinds, world, chunk) ||
                         kinds & dirty_kinds(world, chunk) ||
                         incomplete_kinds(world, chunk, kinds, missing);
     }
@@ -81,11 +95,13 @@ static uint64_t version_among(const ashlar_lease *inputs, size_t count, const in
     return 0;
 }
 
-static void add_versions(const ashlar_snapshot *root, const int32_t chunk[3],
+static void add_versions(const ashlar_world *world, const int32_t chunk[3],
                          ashlar_explanation *found) {
+    const ashlar_snapshot *root = world->root;
+    const ashlar_box span = ashlari_span_around(&world->recipe.mesh, chunk);
     const ashlar_mesh *mesh;
     const ashlar_collider *collider;
-    (void)ashlar_snapshot_get_mesh(root, chunk, &mesh);
+    (void)ashlar_snapshot_get_mesh(root, span.min, &mesh);
     (void)ashlar_snapshot_get_collider(root, chunk, &collider);
     if (mesh) found->mesh_generation = mesh->info.generation;
     if (collider) found->collider_generation = collider->info.generation;
@@ -147,7 +163,7 @@ ashlar_status ashlar_world_explain_cell(const ashlar_world *world, const int32_t
     const ashlar_snapshot *root = world->root;
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
-    const ashlari_kinds wanted = ashlari_wanted_kinds(world, chunk) &
+    const ashlari_kinds wanted = kinds_over(ashlari_wanted_kinds, world, chunk) &
                                  ashlari_kinds_of(&world->recipe, root, world->recipe.artifacts);
     ashlar_explanation found = {.snapshot_version = root->version,
                                 .rules_version = root->rules->version,
@@ -165,7 +181,7 @@ ashlar_status ashlar_world_explain_cell(const ashlar_world *world, const int32_t
         world->stream ? ashlari_table_find(&world->stream->residents, chunk) : NULL;
     found.unsaved = record && record->edited;
     add_overlays(ashlari_grid_view(&root->grid, chunk), cell, &found);
-    add_versions(root, chunk, &found);
+    add_versions(world, chunk, &found);
     summarize(world, chunk, &found);
     ashlari_write_sized(out_explanation, &found, sizeof found);
     return ASHLAR_OK;

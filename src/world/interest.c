@@ -46,12 +46,15 @@ ashlari_wishes ashlari_interests_wishes(const ashlari_interests *interests, cons
     return (ashlari_wishes)wishes;
 }
 
-static void add_inputs(ashlari_interest *interest, const int32_t reaches[3]) {
+static void add_inputs(ashlari_interest *interest, const ashlar_box reaches[3]) {
     ashlari_interest_zones *zones = &interest->zones;
     for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
-        zones->of[ASHLARI_WISH_FOR_INPUTS + wish] =
-            reaches[wish] < 0 ? ashlari_zone_none()
-                              : ashlari_zone_grow(&zones->of[wish], reaches[wish]);
+        ashlari_zone *inputs = &zones->of[ASHLARI_WISH_FOR_INPUTS + wish];
+        *inputs = ashlari_box_is_empty(&reaches[wish]) ? ashlari_zone_none() : zones->of[wish];
+        for (int axis = 0; axis < 3 && !ashlari_box_is_empty(&inputs->box); axis++) {
+            inputs->box.min[axis] += reaches[wish].min[axis];
+            inputs->box.max[axis] += reaches[wish].max[axis];
+        }
     }
     if (!interest->is_viewer) {
         ashlar_box *kept = &zones->of[ASHLARI_WISH_KEEP].box;
@@ -82,7 +85,7 @@ static ashlar_status visit_changes(const ashlari_interest *interest, ashlari_chu
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_interests_apply(ashlari_interests *interests, const int32_t reaches[3],
+ashlar_status ashlari_interests_apply(ashlari_interests *interests, const ashlar_box reaches[3],
                                       ashlari_chunk_visitor *visitor, void *user) {
     ashlari_interest *items = interests->items.items;
     for (size_t i = 0; i < interests->items.count; i++) add_inputs(&items[i], reaches);

@@ -3,6 +3,7 @@
 #define ASHLARI_WORLD_INTEREST_H
 
 #include "base/array.h"
+#include "world/detail.h"
 #include "world/zone.h"
 
 /* What can be wanted of a chunk. The first three are as the bits of ::ashlar_artifacts; the next
@@ -28,6 +29,7 @@ typedef struct ashlari_interest {
     uint64_t id; /* 0 once it is removed, until its wishes are. */
     bool is_viewer;
     int32_t chunk[3]; /* A viewer's. */
+    ashlari_detail detail;
     ashlari_interest_zones zones;
     ashlari_interest_zones applied; /* As the chunks' records know them. */
 } ashlari_interest;
@@ -36,6 +38,7 @@ typedef struct ashlari_interests {
     ashlari_array items;
     uint64_t last_id;
     bool moved; /* One has come, gone or entered another chunk since the work was ranked. */
+    bool levels_are_stale;
 } ashlari_interests;
 
 ashlari_interest_zones ashlari_no_zones(void);
@@ -49,9 +52,9 @@ ashlari_wishes ashlari_interests_wishes(const ashlari_interests *interests, cons
                                         ashlari_wishes granted);
 
 /* Visits each chunk whose wishes may have changed since the last call. After a failure the next
- * call misses some wishes that have ended. `reaches` are how many chunks each artifact reads around
- * its own, or -1 if the world has none of it. */
-ashlar_status ashlari_interests_apply(ashlari_interests *interests, const int32_t reaches[3],
+ * call misses some wishes that have ended. `reaches` are the offsets of the chunks that each
+ * artifact reads, which are empty if the world has none of it. */
+ashlar_status ashlari_interests_apply(ashlari_interests *interests, const ashlar_box reaches[3],
                                       ashlari_chunk_visitor *visitor, void *user);
 
 #endif

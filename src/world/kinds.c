@@ -3,6 +3,7 @@
 #include "collide/collider.h"
 #include "mesh/mesh.h"
 #include "nav/tile.h"
+#include "world/wide.h"
 
 #define NAVIGATION_KINDS (((1U << ASHLAR_MAX_PROFILES) - 1) << ASHLARI_NAVIGATION)
 
@@ -53,15 +54,23 @@ bool ashlari_kind_may_yield(uint32_t kind, ashlari_view view) {
     return ashlari_slot_has_solid(view_for(kind, view));
 }
 
+bool ashlari_kind_may_yield_at(const ashlari_recipe *recipe, const ashlari_grid *grid,
+                               uint32_t kind, const int32_t chunk[3]) {
+    if (ashlari_kind_is_wide(recipe, kind))
+        return ashlari_wide_may_yield(&recipe->mesh, grid, chunk);
+    return ashlari_kind_may_yield(kind, ashlari_grid_view(grid, chunk));
+}
+
 bool ashlari_kind_sees_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]) {
     const ashlari_slot slot = ashlari_tree_get(&grid->tree, chunk);
     return slot != ASHLARI_ABSENT &&
            view_for(kind, slot) != ashlari_backgrounds_get(&grid->backgrounds, chunk);
 }
 
-bool ashlari_kind_is_near_content(const ashlari_grid *grid, uint32_t kind,
-                                  const ashlar_footprint *footprint, const int32_t chunk[3]) {
-    if (kind >= ASHLARI_NAVIGATION) {
+bool ashlari_kind_is_near_content(const ashlari_recipe *recipe, const ashlari_grid *grid,
+                                  uint32_t kind, const ashlar_footprint *footprint,
+                                  const int32_t chunk[3]) {
+    if (kind >= ASHLARI_NAVIGATION || ashlari_kind_is_wide(recipe, kind)) {
         if (ashlari_kind_sees_content(grid, kind, chunk)) return true;
         const ashlar_box offsets = ashlari_footprint_offsets(footprint);
         ASHLARI_EACH_IN_BOX (offset, &offsets) {

@@ -51,12 +51,17 @@ ashlar_footprint ashlari_kinds_footprint(const ashlari_recipe *recipe, const ash
 /* Whether a chunk with this view can have a result. */
 bool ashlari_kind_may_yield(uint32_t kind, ashlari_view view);
 
+/* The same for the task at `chunk`, whose result may be made of more than that; see wide.h. */
+bool ashlari_kind_may_yield_at(const ashlari_recipe *recipe, const ashlari_grid *grid,
+                               uint32_t kind, const int32_t chunk[3]);
+
 /* Whether a chunk is anything but its background, as far as the kind can tell. */
 bool ashlari_kind_sees_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]);
 
 /* Backgrounds have no end, so they are derived only in and beside content. */
-bool ashlari_kind_is_near_content(const ashlari_grid *grid, uint32_t kind,
-                                  const ashlar_footprint *footprint, const int32_t chunk[3]);
+bool ashlari_kind_is_near_content(const ashlari_recipe *recipe, const ashlari_grid *grid,
+                                  uint32_t kind, const ashlar_footprint *footprint,
+                                  const int32_t chunk[3]);
 
 /* The first unknown chunk that `kind` reads for `chunk`. False if there is none. */
 bool ashlari_kind_find_missing(const ashlari_recipe *recipe, const ashlar_snapshot *root,

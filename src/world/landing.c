@@ -21,8 +21,8 @@ ashlar_ending ashlari_results_plan(const ashlari_recipe *recipe, const ashlar_sn
     }
     ASHLARI_EACH_KIND (kind, *kinds) {
         const ashlar_footprint footprint = ashlari_kind_footprint(recipe, root, kind);
-        if (!ashlari_kind_may_yield(kind, own) ||
-            !ashlari_kind_is_near_content(&root->grid, kind, &footprint, halo->chunk)) {
+        if (!ashlari_kind_may_yield_at(recipe, &root->grid, kind, halo->chunk) ||
+            !ashlari_kind_is_near_content(recipe, &root->grid, kind, &footprint, halo->chunk)) {
             *kinds &= ~(1U << kind);
         } else if (ashlari_halo_lacks(halo, &footprint)) {
             *kinds &= ~(1U << kind);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "grid/safety.h"
 #include "world/landing.h"
+#include "world/wide.h"
 #include "world/world.h"
 
 ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
@@ -82,6 +83,45 @@ static ashlar_status mark_if_fertile(void *user, const ashlar_box *chunks, ashla
     return ashlari_kind_may_yield(marks->kind, view) ? mark_each(marks, chunks) : ASHLAR_OK;
 }
 
+typedef struct wide_search {
+    ashlari_marker *marks;
+    const ashlar_box *firsts;
+} wide_search;
+
+/* Marks the wide meshes that begin among `firsts` and are made of any of `chunks`. */
+static ashlar_status mark_wide_if_fertile(void *user, const ashlar_box *chunks, ashlari_view view) {
+    const wide_search *search = user;
+    if (!ashlari_kind_may_yield(ASHLARI_MESHES, view)) return ASHLAR_OK;
+    const ashlar_mesh_options *options = &search->marks->world->recipe.mesh;
+    ashlar_box firsts = *chunks;
+    for (int axis = 0; axis < 3; axis++) firsts.min[axis] -= ashlari_wide_extent(options);
+    firsts = ashlari_box_meet(&firsts, search->firsts);
+    const ashlar_box meshes = ashlari_spans_beginning_in(options, &firsts);
+    if (ashlari_box_is_empty(&meshes)) return ASHLAR_OK;
+    /* A mesh is met from up to eight times as many chunks. */
+    search->marks->marks_left -= ashlari_box_volume(&meshes) / 8;
+    if (search->marks->marks_left < 0 || ashlari_box_volume(&meshes) > ASHLAR_MAX_EDIT_CHUNKS)
+        return ASHLAR_ERROR_LIMIT;
+    const int32_t width = 1 << ashlari_span_shift(options);
+    ASHLARI_EACH_IN_BOX (at, &meshes)
+        ASHLARI_TRY(
+            mark(search->marks, (const int32_t[3]){at[0] * width, at[1] * width, at[2] * width}));
+    return ASHLAR_OK;
+}
+
+static ashlar_status mark_fertile(ashlari_marker *marks, const ashlari_grid *grid,
+                                  const ashlar_box *chunks) {
+    const ashlari_recipe *recipe = &marks->world->recipe;
+    if (!ashlari_kind_is_wide(recipe, marks->kind))
+        return ashlari_grid_visit(grid, chunks, mark_if_fertile, marks);
+    ashlar_box made_of = *chunks;
+    for (int axis = 0; axis < 3; axis++) {
+        made_of.max[axis] = ashlari_min(made_of.max[axis] + ashlari_wide_extent(&recipe->mesh),
+                                        ASHLAR_CHUNK_LIMIT - 1);
+    }
+    return ashlari_grid_visit(grid, &made_of, mark_wide_if_fertile, &(wide_search){marks, chunks});
+}
+
 static ashlar_status mark_if_under_way(void *marks, void *record) {
     const ashlari_task *task = record;
     return task->members ? mark(marks, task->entry.chunk) : ASHLAR_OK;
@@ -96,7 +136,10 @@ ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) 
      * never built: until they land, they count on it to be solid. */
     const bool joins = marks->kind == ASHLARI_MESHES && !marks->piecemeal && !marks->only_withdraws;
     const ashlari_grid *before = &marks->world->root->grid;
-    if (ashlari_box_is_single(&valid)) {
+    if (ashlari_kind_is_wide(&marks->world->recipe, marks->kind)) {
+        const ashlar_box meshes = ashlari_spans_beginning_in(&marks->world->recipe.mesh, &valid);
+        if (ashlari_box_is_empty(&meshes)) return ASHLAR_OK;
+    } else if (ashlari_box_is_single(&valid)) {
         const bool fertile =
             !marks->only_withdraws &&
             (ashlari_kind_may_yield(marks->kind, ashlari_grid_view(grid, valid.min)) ||
@@ -111,9 +154,8 @@ ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) 
         ASHLARI_TRY(
             ashlari_table_visit(&marks->world->schedule.tasks, &valid, mark_if_under_way, marks));
     }
-    if (joins) ASHLARI_TRY(ashlari_grid_visit(before, &valid, mark_if_fertile, marks));
-    return marks->only_withdraws ? ASHLAR_OK
-                                 : ashlari_grid_visit(grid, &valid, mark_if_fertile, marks);
+    if (joins) ASHLARI_TRY(mark_fertile(marks, before, &valid));
+    return marks->only_withdraws ? ASHLAR_OK : mark_fertile(marks, grid, &valid);
 }
 
 /* A chunk that reads nothing but a box of cubes that is uniform, before and after, has no surface
@@ -155,7 +197,8 @@ static ashlar_status mark_backgrounds_beside(ashlari_marker *marks, const int32_
         ashlari_kind_sees_content(grid, marks->kind, chunk))
         return ASHLAR_OK;
     marks->mask = NULL;
-    if (marks->kind >= ASHLARI_NAVIGATION) {
+    if (marks->kind >= ASHLARI_NAVIGATION ||
+        ashlari_kind_is_wide(&marks->world->recipe, marks->kind)) {
         const ashlar_box own = ashlari_box_at(chunk);
         return ashlari_mark_around(marks, &own, true);
     }
@@ -169,6 +212,19 @@ static ashlar_status mark_backgrounds_beside(ashlari_marker *marks, const int32_
     return ASHLAR_OK;
 }
 
+/* A stitched mesh reads one layer of a neighbour's cells, at that neighbour's level. */
+static ashlar_footprint footprint_into(const ashlari_marker *marks, const int32_t chunk[3]) {
+    ashlar_mesh_options options = marks->world->recipe.mesh;
+    if (marks->kind != ASHLARI_MESHES || !ashlari_has_levels(&options) || options.skirt_depth > 0)
+        return marks->footprint;
+    options.coarsest_level =
+        ashlari_level_of(&options, ashlari_tree_get(&marks->after->levels, chunk));
+    /* A coarse surface reads further than the finest, whatever the level of what it reads. */
+    if (ashlari_mesher_is_smooth(options.mesher) && options.coarsest_level == 0)
+        options.coarsest_level = 1;
+    return ashlari_mesh_footprint(&options);
+}
+
 ashlar_status ashlari_mark_readers(ashlari_marker *marks, const int32_t chunk[3],
                                    const ashlari_changes *changes) {
     ASHLARI_TRY(mark_backgrounds_beside(marks, chunk));
@@ -180,9 +236,10 @@ ashlar_status ashlari_mark_readers(ashlari_marker *marks, const int32_t chunk[3]
     marks->mask = &mask;
     ashlar_status status = ASHLAR_OK;
     const ashlar_box offsets = ashlari_footprint_offsets(&marks->footprint);
+    const ashlar_footprint footprint = footprint_into(marks, chunk);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         if (status != ASHLAR_OK || !ashlari_footprint_reads(&marks->footprint, offset)) continue;
-        const ashlar_box part = ashlari_footprint_part(&marks->footprint, offset);
+        const ashlar_box part = ashlari_footprint_part(&footprint, offset);
         const ashlar_box read = ashlari_box_meet(&part, &bounds);
         if (ashlari_box_is_empty(&read) || !ashlari_mask_touches(&mask, &read)) continue;
         const int32_t at[3] = {chunk[0] - offset[0], chunk[1] - offset[1], chunk[2] - offset[2]};

@@ -72,12 +72,12 @@ static ashlar_status review_record(void *world, void *record) {
 
 static ashlar_status follow_interests(ashlar_world *world) {
     ashlari_stream *stream = world->stream;
-    int32_t reaches[ASHLARI_WISH_FOR_INPUTS];
+    ashlar_box reaches[ASHLARI_WISH_FOR_INPUTS];
     for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
         const ashlari_kinds kinds = ashlari_kinds_of(&world->recipe, world->root, 1U << wish);
         const ashlar_footprint footprint =
             ashlari_kinds_footprint(&world->recipe, world->root, kinds);
-        reaches[wish] = kinds ? ashlari_footprint_reach(&footprint) : -1;
+        reaches[wish] = kinds ? ashlari_footprint_offsets(&footprint) : ashlari_box_none();
     }
     const ashlar_status status =
         ashlari_interests_apply(&world->interests, reaches, review_wishes, world);
@@ -91,6 +91,12 @@ static ashlar_status follow_interests(ashlar_world *world) {
         world->interests.moved = false;
     }
     return status;
+}
+
+static ashlar_status follow_detail(ashlar_world *world) {
+    if (world->interests.levels_are_stale) ASHLARI_TRY(ashlari_detail_review(world));
+    world->interests.levels_are_stale = false;
+    return ASHLAR_OK;
 }
 
 static void cancel_unwanted_jobs(const ashlar_world *world, const ashlari_resident *record) {
@@ -226,6 +232,7 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     ashlari_residents_settle_queue(world, &stream->retries, ashlari_bit(stream->calls % 64));
     /* Every step is tried, since a later one may free what an earlier one lacked. */
     ashlar_status status = follow_interests(world);
+    status = first_failure(status, follow_detail(world));
     status = first_failure(status, announce_wishes(world));
     ashlari_pressure_relieve(world);
     status = first_failure(status, commit_queue(world, &stream->evictions));

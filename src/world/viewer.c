@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
+#include "mesh/levels.h"
 #include "world/world.h"
 
 #include <math.h>
@@ -30,8 +31,16 @@ static ashlar_status make_zone(const ashlari_settings *settings, const ashlari_i
     return ASHLAR_OK;
 }
 
-static ashlar_status read_viewer(const ashlari_settings *settings, const ashlar_viewer *given,
+/* A mesh is wanted through its lowest chunk, wherever a zone touches it. */
+static void reach_lowest_chunks(const ashlar_world *world, ashlari_interest *interest) {
+    ashlar_box *box = &interest->zones.of[ashlari_lowest_bit(ASHLAR_ARTIFACT_MESH)].box;
+    for (int axis = 0; axis < 3 && !ashlari_box_is_empty(box); axis++)
+        box->min[axis] -= (1 << ashlari_span_shift(&world->recipe.mesh)) - 1;
+}
+
+static ashlar_status read_viewer(const ashlar_world *world, const ashlar_viewer *given,
                                  ashlari_interest *interest) {
+    const ashlari_settings *settings = &world->root->settings;
     ashlar_viewer viewer;
     if (!given || !ASHLARI_READ_SIZED(ashlar_viewer, &viewer, given) || viewer.reserved != 0)
         return ASHLAR_ERROR_ARGUMENT;
@@ -50,6 +59,8 @@ static ashlar_status read_viewer(const ashlari_settings *settings, const ashlar_
     const double radii[] = {viewer.mesh_radius, viewer.collider_radius, viewer.navigation_radius};
     for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++)
         ASHLARI_TRY(make_zone(settings, interest, radii[wish], height, &interest->zones.of[wish]));
+    reach_lowest_chunks(world, interest);
+    ASHLARI_TRY(ashlari_detail_read(world, &viewer, &interest->detail));
     return make_zone(settings, interest, viewer.data_radius, height,
                      &interest->zones.of[ASHLARI_WISH_DATA]);
 }
@@ -72,10 +83,33 @@ static void note_move(ashlar_world *world) {
     }
 }
 
+/* The same goes for its levels. Any other world's follow at once, or the change is undone. */
+static ashlar_status change(ashlar_world *world, ashlari_interest *interest,
+                            const ashlari_interest *changed) {
+    const ashlari_interest old = *interest;
+    *interest = *changed;
+    bool same = memcmp(old.chunk, changed->chunk, sizeof old.chunk) == 0 &&
+                old.detail.margin == changed->detail.margin;
+    for (int n = 0; n < ASHLAR_MAX_LEVEL; n++)
+        same &= old.detail.begins[n] == changed->detail.begins[n];
+    if (same || old.detail.margin + changed->detail.margin == 0) return ASHLAR_OK;
+    world->interests.levels_are_stale = world->stream != NULL;
+    const ashlar_status status = world->stream ? ASHLAR_OK : ashlari_detail_review(world);
+    if (status != ASHLAR_OK) *interest = old;
+    return status;
+}
+
 static ashlar_status add(ashlar_world *world, ashlari_interest *interest, uint64_t *out_id) {
     interest->id = world->interests.last_id + 1;
     interest->applied = ashlari_no_zones();
-    ASHLARI_TRY(ashlari_array_push(&world->interests.items, interest));
+    ashlari_array *items = &world->interests.items;
+    ASHLARI_TRY(ashlari_array_push(items, &(ashlari_interest){0}));
+    const ashlar_status status =
+        change(world, (ashlari_interest *)items->items + items->count - 1, interest);
+    if (status != ASHLAR_OK) {
+        items->count--;
+        return status;
+    }
     *out_id = ++world->interests.last_id;
     note_move(world);
     return ASHLAR_OK;
@@ -85,8 +119,11 @@ static ashlar_status remove_interest(ashlar_world *world, uint64_t id, bool is_v
     ASHLARI_TRY(ashlari_world_check_writable(world));
     ashlari_interest *interest = find(world, id, is_viewer);
     if (!interest) return ASHLAR_ERROR_ARGUMENT;
-    interest->id = 0;
-    interest->zones = ashlari_no_zones();
+    ashlari_interest gone = *interest;
+    gone.id = 0;
+    gone.zones = ashlari_no_zones();
+    gone.detail = (ashlari_detail){0};
+    ASHLARI_TRY(change(world, interest, &gone));
     ashlari_array *items = &world->interests.items;
     if (!world->stream) *interest = ((ashlari_interest *)items->items)[--items->count];
     note_move(world);
@@ -99,7 +136,7 @@ ashlar_status ashlar_world_add_viewer(ashlar_world *world, const ashlar_viewer *
     *out_id = 0;
     ASHLARI_TRY(ashlari_world_check_writable(world));
     ashlari_interest interest = {.is_viewer = true};
-    ASHLARI_TRY(read_viewer(&world->root->settings, viewer, &interest));
+    ASHLARI_TRY(read_viewer(world, viewer, &interest));
     return add(world, &interest, out_id);
 }
 
@@ -109,9 +146,9 @@ ashlar_status ashlar_world_set_viewer(ashlar_world *world, ashlar_viewer_id id,
     ashlari_interest *interest = find(world, id, true);
     if (!interest) return ASHLAR_ERROR_ARGUMENT;
     ashlari_interest changed = *interest;
-    ASHLARI_TRY(read_viewer(&world->root->settings, viewer, &changed));
+    ASHLARI_TRY(read_viewer(world, viewer, &changed));
     const bool moved = memcmp(changed.chunk, interest->chunk, sizeof changed.chunk) != 0;
-    *interest = changed;
+    ASHLARI_TRY(change(world, interest, &changed));
     if (moved) note_move(world);
     return ASHLAR_OK;
 }
@@ -132,6 +169,7 @@ ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashlar_box *chu
     for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
         if (artifacts >> wish & 1) interest.zones.of[wish].box = *chunks;
     }
+    reach_lowest_chunks(world, &interest);
     return add(world, &interest, out_id);
 }
 

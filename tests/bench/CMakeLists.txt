@@ -14,6 +14,7 @@ add_library(ashlar-bench-peers OBJECT
   peers/embree_caster.cpp
   peers/nanovdb_caster.cpp
   peers/nanovdb_values.cpp
+  peers/openvdb_mesher.cpp
   peers/stb_mesher.cpp
   peers/textbook_boxes.cpp
   peers/textbook_mesher.cpp)
@@ -32,6 +33,7 @@ add_executable(ashlar-bench
   ray_rows.cpp
   ray_sets.cpp
   scene.cpp
+  smooth_rows.cpp
   storage_rows.cpp
   sweep_rows.cpp
   sweep_sets.cpp
@@ -39,6 +41,23 @@ add_executable(ashlar-bench
   vox_scene.cpp
   world.cpp)
 target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers)
+
+# Its headers take minutes to compile and far longer to analyse, so only `cmake/run bench` asks.
+option(ASHLAR_BENCH_OPENVDB "Measure mesh.smooth beside OpenVDB, if that and Boost are found" OFF)
+if(ASHLAR_BENCH_OPENVDB)
+  find_path(OPENVDB_INCLUDE_DIR openvdb/tools/VolumeToMesh.h)
+  find_path(OPENVDB_BOOST_DIR boost/version.hpp)
+  find_library(OPENVDB_LIBRARY openvdb)
+  find_library(OPENVDB_TBB_LIBRARY tbb)
+endif()
+if(ASHLAR_BENCH_OPENVDB AND OPENVDB_INCLUDE_DIR AND OPENVDB_BOOST_DIR AND OPENVDB_LIBRARY
+   AND OPENVDB_TBB_LIBRARY)
+  set_source_files_properties(smooth_rows.cpp peers/openvdb_mesher.cpp
+    PROPERTIES COMPILE_DEFINITIONS BENCH_OPENVDB)
+  target_include_directories(ashlar-bench-peers SYSTEM PRIVATE
+    "${OPENVDB_INCLUDE_DIR}" "${OPENVDB_BOOST_DIR}")
+  target_link_libraries(ashlar-bench PRIVATE "${OPENVDB_LIBRARY}" "${OPENVDB_TBB_LIBRARY}")
+endif()
 
 # What the nav rows share with ashlar-reach.
 add_library(ashlar-bench-nav STATIC

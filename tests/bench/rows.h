@@ -14,6 +14,7 @@ struct Row {
 };
 
 std::vector<Row> mesh_rows();
+std::vector<Row> smooth_rows();
 std::vector<Row> storage_rows();
 std::vector<Row> ray_rows();
 std::vector<Row> sweep_rows();

@@ -118,6 +118,23 @@ TEST(dual_contouring_keeps_the_corners_of_a_turned_cube) {
     }
 }
 
+/* The cells make stairs four long, whose own normals are 14 degrees off, or far more. */
+TEST(coarse_normals_without_density_follow_the_slope) {
+    ashlar_world *world = new_air_world(NULL);
+    for (int32_t x = -20; x < 40; x += 4)
+        fill_box(world, BOX(x, -20, -20, x + 3, 5 + x / 4, 40), 1);
+    ashlar_mesh *mesh =
+        mesh_at_origin(world, SIZED(ashlar_mesh_options, .mesher = MARCHING, .level = 1));
+    soup all = {0};
+    soup_add(&all, mesh);
+    assert_true(all.count > 0);
+    for (size_t i = 0; i < all.count; i++)
+        assert_near(atan2(-all.corners[i].normal[0], all.corners[i].normal[1]), atan(0.25), 0.15);
+    soup_clear(&all);
+    ashlar_mesh_release(mesh);
+    ashlar_world_destroy(world);
+}
+
 typedef struct triangles {
     const ashlar_vertex *vertices;
     const uint32_t *indices;
@@ -347,6 +364,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_volume_of_a_sphere_converges),
         cmocka_unit_test(dual_contouring_keeps_the_corners_of_a_turned_cube),
+        cmocka_unit_test(coarse_normals_without_density_follow_the_slope),
         cmocka_unit_test(cells_give_the_sign_and_an_agreeing_density_the_magnitude),
         cmocka_unit_test(vertices_carry_material_texture_and_shade),
         cmocka_unit_test(skirts_hang_in_the_border_and_never_collide),

@@ -1,0 +1,197 @@
+#include "world/detail.h"
+
+#include "base/error.h"
+#include "base/exact.h"
+#include "mesh/levels.h"
+#include "world/marker.h"
+#include "world/world.h"
+
+#include <math.h>
+
+static bool is_length(double value) {
+    return ashlari_magnitude(value) <= ashlari_magnitude(0x1p60) && value >= 0;
+}
+
+ashlar_status ashlari_detail_read(const ashlar_world *world, const ashlar_viewer *viewer,
+                                  ashlari_detail *out_detail) {
+    if (!is_length(viewer->detail_distance) || !is_length(viewer->pixel_error) ||
+        !is_length(viewer->focal_length) || (viewer->pixel_error > 0) != (viewer->focal_length > 0))
+        return ASHLAR_ERROR_ARGUMENT;
+    const double chunk = world->root->settings.cell_size * ASHLAR_CHUNK_SIZE;
+    /* A viewer that wavers about a chunk's corner moves by less than two. */
+    const double margin = ashlari_most(viewer->margin / chunk, 2);
+    double furthest = ASHLAR_MAX_VIEWER_RADIUS / (double)ASHLAR_CHUNK_SIZE;
+    if (world->stream && viewer->mesh_radius > 0) {
+        /* No mesh that it keeps, nor a neighbour of one, is further. */
+        const double beyond = 2 * (margin + 2.0 * world->recipe.mesh.span / ASHLAR_CHUNK_SIZE);
+        furthest = ashlari_least(furthest, viewer->mesh_radius / chunk + beyond);
+    }
+    const double cell_fits = viewer->focal_length / ashlari_most(viewer->pixel_error, 0x1p-60);
+    for (int n = 0; n < ASHLAR_MAX_LEVEL; n++) {
+        const double by_distance = viewer->detail_distance / chunk * (1 << n);
+        const double by_error = cell_fits / ASHLAR_CHUNK_SIZE * ((2 << n) - 1);
+        out_detail->begins[n] = ashlari_least(ashlari_most(by_distance, by_error), furthest);
+    }
+    out_detail->margin = out_detail->begins[0] > 0 ? margin : 0;
+    return ASHLAR_OK;
+}
+
+typedef struct review {
+    ashlar_world *world;
+    const ashlar_mesh_options *options;
+    ashlari_tree levels;
+    ashlari_marker marks;
+} review;
+
+/* From a viewer's chunk to the nearest, or the furthest, of some meshes. */
+static double distance_to(const review *work, const int32_t from[3], const ashlar_box *meshes,
+                          bool furthest) {
+    const int32_t width = 1 << ashlari_span_shift(work->options);
+    double square = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t low = (furthest ? meshes->max : meshes->min)[axis] * width;
+        const int32_t high = (furthest ? meshes->min : meshes->max)[axis] * width + width - 1;
+        const double gap = ashlari_max(ashlari_max(low - from[axis], from[axis] - high) - 1, 0);
+        square += gap * gap;
+    }
+    return sqrt(square);
+}
+
+/* The finest level that any of `meshes` gets, or the coarsest, given that all have `level`. */
+static int32_t choose(const review *work, const ashlar_box *meshes, int32_t level, bool coarsest) {
+    const ashlari_array *interests = &work->world->interests.items;
+    const ashlari_interest *items = interests->items;
+    int32_t chosen = (int32_t)work->options->coarsest_level;
+    for (size_t i = 0; i < interests->count; i++) {
+        const ashlari_detail *detail = &items[i].detail;
+        if (items[i].id == 0 || detail->margin == 0) continue;
+        const double distance = distance_to(work, items[i].chunk, meshes, coarsest);
+        int32_t enough = 0;
+        while (enough < chosen &&
+               distance >= detail->begins[enough] + (enough >= level ? detail->margin : 0))
+            enough++;
+        chosen = enough;
+    }
+    return ashlari_max(chosen, (int32_t)work->options->level);
+}
+
+static void halve(const ashlar_box *box, ashlar_box out_halves[2]) {
+    int longest = 0;
+    for (int axis = 1; axis < 3; axis++) {
+        if (box->max[axis] - box->min[axis] > box->max[longest] - box->min[longest]) longest = axis;
+    }
+    out_halves[0] = out_halves[1] = *box;
+    out_halves[0].max[longest] = (box->min[longest] + box->max[longest]) >> 1;
+    out_halves[1].min[longest] = out_halves[0].max[longest] + 1;
+}
+
+/* Boxes are split only where a level ends, so the cost is that of those surfaces. */
+static ashlar_status review_meshes(review *work, const ashlar_box *meshes, int32_t level) {
+    const int32_t chosen = choose(work, meshes, level, false);
+    if (!ashlari_box_is_single(meshes) && chosen != choose(work, meshes, level, true)) {
+        ashlar_box halves[2];
+        halve(meshes, halves);
+        ASHLARI_TRY(review_meshes(work, &halves[0], level));
+        return review_meshes(work, &halves[1], level);
+    }
+    if (chosen == level) return ASHLAR_OK;
+    const ashlar_box chunks = ashlari_box_refine(meshes, ashlari_span_shift(work->options));
+    const bool is_coarsest = chosen == (int32_t)work->options->coarsest_level;
+    return ashlari_tree_fill(&work->levels, work->world->heap, &chunks,
+                             is_coarsest ? ASHLARI_ABSENT : ashlari_tile((uint64_t)chosen));
+}
+
+static ashlar_status review_region(void *user, const ashlar_box *chunks, ashlari_slot entry) {
+    review *work = user;
+    const ashlar_box meshes = ashlari_spans_beginning_in(work->options, chunks);
+    if (ashlari_box_is_empty(&meshes)) return ASHLAR_OK;
+    return review_meshes(work, &meshes, ashlari_level_of(work->options, entry));
+}
+
+/* Ends a walk at the first entry that is known. */
+static ashlar_status stop_at_entry(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    (void)user;
+    (void)chunks;
+    return slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE ? ASHLAR_ERROR_LIMIT : ASHLAR_OK;
+}
+
+/* Empty space has no meshes to swap, and nor has a background away from content. */
+static bool may_have_meshes(const review *work, const ashlar_box *chunks) {
+    const ashlar_snapshot *root = work->world->root;
+    const ashlar_box all = ashlari_all_chunks();
+    ashlar_box near = ashlari_box_grow(chunks, 1);
+    near = ashlari_box_meet(&near, &all);
+    return ashlari_tree_visit(&root->grid.tree, &near, stop_at_entry, NULL) != ASHLAR_OK ||
+           ashlari_tree_visit(&root->derived[ASHLARI_MESHES].results, &near, stop_at_entry, NULL) !=
+               ASHLAR_OK;
+}
+
+/* Each swap is a group of its own, so only those that share a mesh wait for each other. */
+static ashlar_status mark_swaps(review *work, const ashlar_box *meshes) {
+    const int32_t shift = ashlari_span_shift(work->options);
+    const ashlar_box around = ashlari_box_grow(meshes, work->options->skirt_depth == 0);
+    const ashlar_box chunks = ashlari_box_refine(&around, shift);
+    if (!may_have_meshes(work, &chunks)) return ASHLAR_OK;
+    if (!ashlari_box_is_single(meshes)) {
+        ashlar_box halves[2];
+        halve(meshes, halves);
+        ASHLARI_TRY(mark_swaps(work, &halves[0]));
+        return mark_swaps(work, &halves[1]);
+    }
+    ashlari_marker marks = work->marks;
+    ASHLARI_EACH_IN_BOX (at, &around) {
+        int apart = 0;
+        for (int axis = 0; axis < 3; axis++) apart += at[axis] != meshes->min[axis];
+        if (apart > ashlari_levels_reach(work->options)) continue;
+        const int32_t width = 1 << shift;
+        const ashlar_box first =
+            ashlari_box_at((const int32_t[3]){at[0] * width, at[1] * width, at[2] * width});
+        ASHLARI_TRY(ashlari_mark_box(&marks, &first));
+    }
+    ashlari_schedule_commit(work->world);
+    return ASHLAR_OK;
+}
+
+static ashlar_status mark_region(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                 ashlari_slot after) {
+    (void)before;
+    (void)after;
+    review *work = user;
+    const ashlar_box meshes = ashlari_spans_beginning_in(work->options, chunks);
+    return ashlari_box_is_empty(&meshes) ? ASHLAR_OK : mark_swaps(work, &meshes);
+}
+
+/* Marks that outlast a failure only rebuild meshes as they are. */
+static ashlar_status publish(review *work) {
+    ashlar_world *world = work->world;
+    ASHLARI_TRY(ashlari_tree_trim(&work->levels, world->heap));
+    ashlar_snapshot *root = ashlari_root_fork(world->root);
+    if (!root) return ASHLAR_ERROR_MEMORY;
+    ashlari_tree_clear(&root->levels);
+    root->levels = ashlari_tree_copy(&work->levels);
+    work->marks = ashlari_marker_make(world, root, ASHLARI_MESHES, false);
+    const ashlar_status status =
+        ashlari_tree_diff(&world->root->levels, &root->levels, mark_region, work);
+    if (status != ASHLAR_OK) {
+        ashlari_schedule_roll_back(&world->schedule);
+        ashlari_release(root);
+        return status;
+    }
+    root->version = ashlari_world_next_version(world);
+    ashlari_world_publish(world, root);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_detail_review(ashlar_world *world) {
+    if (!ashlari_has_levels(&world->recipe.mesh) ||
+        !(world->recipe.artifacts & ASHLAR_ARTIFACT_MESH))
+        return ASHLAR_OK;
+    const ashlari_tree *old = &world->root->levels;
+    review work = {
+        .world = world, .options = &world->recipe.mesh, .levels = ashlari_tree_copy(old)};
+    const ashlar_box all = ashlari_all_chunks();
+    ashlar_status status = ashlari_tree_visit(old, &all, review_region, &work);
+    if (status == ASHLAR_OK && work.levels.top != old->top) status = publish(&work);
+    ashlari_tree_clear(&work.levels);
+    return status;
+}
