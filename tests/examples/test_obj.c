@@ -59,7 +59,7 @@ TEST(a_fault_is_named_with_its_line) {
     check_refusal("solid cube", "\"solid\" is not an OBJ statement");
 
     char text[sizeof SQUARE + 2 * OBJ_MAX_CORNERS + 8] = SQUARE "f";
-    for (size_t i = 0; i <= OBJ_MAX_CORNERS; i++) memcpy(text + sizeof SQUARE + 2 * i, " 1", 2);
+    for (size_t i = 0; i <= OBJ_MAX_CORNERS; i++) memcpy(text + sizeof SQUARE + 2 * i, " 1", 3);
     check_refusal(text, "more than 1024 corners");
 }
 
