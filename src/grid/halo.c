@@ -2,6 +2,7 @@
 
 #include "base/sized.h"
 #include "grid/dense.h"
+#include "grid/near.h"
 
 /* Past the range of coordinates there is nothing, and nothing to wait for. */
 ASHLARI_INLINE ashlari_view view_beside(const ashlari_grid *grid, const int32_t chunk[3],
@@ -36,15 +37,62 @@ static void take_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict
                 hold(halo, grid, at[0], at[1], at[2]);
         }
     }
-    /* Whatever derives from a halo reads its own chunk whole, and the occupancy of the others.
-     * Counting waits for memory, so all of that is asked for first. */
-    for (uint32_t i = 0; i < halo->lease_count; i++) {
+}
+
+/* The same for the halo of a mesh: one chunk wide, with all neighbours off `most_axes` at most. */
+ASHLARI_INLINE void take_near_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict grid,
+                                     int most_axes) {
+    static const uint8_t order[27] = {13, 12, 14, 10, 16, 4,  22, 0,  1,  2,  3,  5,  6, 7,
+                                      8,  9,  11, 15, 17, 18, 19, 20, 21, 23, 24, 25, 26};
+    ashlari_near_views(grid, halo->chunk, most_axes, halo->views);
+    const uint32_t count = most_axes == 1 ? 7 : 27;
+    uint32_t unknown_count = 0;
+    ASHLARI_UNROLL
+    for (uint32_t first = 0; first < count; first += 9) {
+        ASHLARI_UNROLL
+        for (uint32_t i = first; i < first + 9; i++) {
+            if (i >= count) break;
+            const int at = order[i];
+            halo->leases[i] = (ashlari_held){
+                halo->views[at],
+                {(int16_t)(at % 3 - 1), (int16_t)(at / 3 % 3 - 1), (int16_t)(at / 9 - 1)}};
+            unknown_count += halo->views[at] == ASHLARI_UNKNOWN_TILE;
+        }
+    }
+    halo->lease_count = count;
+    halo->unknown_count = unknown_count;
+}
+
+enum { LEASE_BATCH = 32 };
+
+/* Lists the chunks among a batch of leases, without a branch for each that could not be foreseen.
+ */
+ASHLARI_INLINE size_t list_chunks(const ashlar_halo *halo, uint32_t first,
+                                  ashlari_view out_chunks[LEASE_BATCH]) {
+    const uint32_t end =
+        halo->lease_count - first < LEASE_BATCH ? halo->lease_count : first + LEASE_BATCH;
+    size_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        out_chunks[count] = halo->leases[i].view;
+        count += !ashlari_is_tile(halo->leases[i].view);
+    }
+    return count;
+}
+
+/* Whatever derives from a halo reads its own chunk whole, and the occupancy of those at its faces.
+ * Counting waits for memory, so all of that is asked for first. */
+static void retain_leases(const ashlar_halo *halo) {
+    for (uint32_t i = 0; i < halo->lease_count && i < 7; i++) {
         const ashlar_chunk *chunk = ashlari_view_chunk(halo->leases[i].view);
         if (chunk) ashlari_prefetch_range(chunk, sizeof *chunk + 520);
     }
     const ashlar_chunk *own = ashlari_view_chunk(halo->leases[0].view);
     if (own) ashlari_prefetch_range(own, own->branch.object.size);
-    for (uint32_t i = 0; i < halo->lease_count; i++) ashlari_slot_retain(halo->leases[i].view);
+    for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
+        ashlari_view chunks[LEASE_BATCH];
+        const size_t count = list_chunks(halo, first, chunks);
+        for (size_t i = 0; i < count; i++) ashlari_retain(ashlari_branch_of(chunks[i]));
+    }
 }
 
 ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t chunk[3],
@@ -81,14 +129,27 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
                           .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
                           .leases = (ashlari_held *)(halo->views + strides[3])};
     ashlari_retain(halo->rules);
-    take_leases(halo, &snapshot->grid);
+    const bool near = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
+                      ashlari_near_applies(&snapshot->grid, chunk);
+    if (near && footprint->neighbors == 6) {
+        take_near_leases(halo, &snapshot->grid, 1);
+    } else if (near && footprint->neighbors == 26) {
+        take_near_leases(halo, &snapshot->grid, 3);
+    } else {
+        take_leases(halo, &snapshot->grid);
+    }
+    retain_leases(halo);
     *out_halo = halo;
     return ASHLAR_OK;
 }
 
 void ashlar_halo_destroy(ashlar_halo *halo) {
     if (!halo) return;
-    for (uint32_t i = 0; i < halo->lease_count; i++) ashlari_slot_release(halo->leases[i].view);
+    for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
+        ashlari_view chunks[LEASE_BATCH];
+        const size_t count = list_chunks(halo, first, chunks);
+        for (size_t i = 0; i < count; i++) ashlari_release(ashlari_branch_of(chunks[i]));
+    }
     ashlari_release(halo->rules);
     ashlari_release(halo->levels.top);
     ashlari_free(halo->heap, halo, halo->size);

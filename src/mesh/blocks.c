@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "mesh/cull.h"
 
+enum { ONE_BY_ONE = ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_CUSTOM };
+
 static bool is_beside_shapes(const ashlar_halo *halo) {
     uint32_t looks = 0;
     for (int face = 0; face < 6 && halo->rules->looks & ASHLARI_LOOK_SHAPE; face++)
@@ -49,8 +51,7 @@ static ashlar_status finish_draft(const ashlar_halo *halo, ashlari_block_draft *
 static ashlar_status fill_draft(const ashlar_halo *halo, ashlari_block_draft *draft) {
     if (draft->looks & ASHLARI_LOOK_CUBES)
         ASHLARI_TRY(ASHLARI_KERNEL_FOR(halo->settings.simd, ashlari_draft_quads)(halo, draft));
-    if (draft->looks & (ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_CUSTOM))
-        return ashlari_draft_shapes(halo, draft);
+    if (draft->looks & ONE_BY_ONE) return ashlari_draft_shapes(halo, draft);
     return ASHLAR_OK;
 }
 
@@ -69,6 +70,7 @@ static ashlar_status mesh_by_draft(const ashlar_halo *halo, const ashlar_mesh_op
     ashlar_status status = fill_draft(halo, &draft);
     if (status == ASHLAR_OK) status = finish_draft(halo, &draft, out_mesh);
     ashlari_free(halo->heap, draft.scratch, draft.scratch_size);
+    if (!(looks & ONE_BY_ONE)) return status;
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) ashlari_array_clear(&draft.facets[pass]);
     ashlari_array_clear(&draft.customs);
     return status;

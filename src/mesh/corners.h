@@ -27,12 +27,12 @@ enum { ASHLARI_OPEN_SHIFT = 10, ASHLARI_OPEN = 1 << ASHLARI_OPEN_SHIFT, ASHLARI_
 
 #define ASHLARI_NO_SHADE ((ashlar_shade){{255, 255, 255, 255}, 0, 0, 0})
 
-/* The rounded mean light of a sum of samples from which one ASHLARI_OPEN has been taken. */
+/* The rounded mean light of a sum of samples, of which one at least is open. */
 ASHLARI_INLINE uint16_t ashlari_mean_light(uint16_t sum) {
-    const uint16_t others = sum >> ASHLARI_OPEN_SHIFT;
-    const uint16_t twice = (uint16_t)(2 * (sum & (ASHLARI_OPEN - 1)) + others + 1);
+    const uint16_t count = sum >> ASHLARI_OPEN_SHIFT;
+    const uint16_t twice = (uint16_t)(2 * (sum & (ASHLARI_OPEN - 1)) + count);
     /* 2^15 over the count. Vector units multiply, but do not divide. */
-    const uint16_t share = others == 0 ? 32768 : others == 1 ? 16384 : others == 2 ? 10923 : 8192;
+    const uint16_t share = count == 1 ? 32768 : count == 2 ? 16384 : count == 3 ? 10923 : 8192;
     return (uint16_t)((uint32_t)twice * share >> 16);
 }
 

@@ -35,16 +35,22 @@ ASHLARI_INLINE ashlari_rows lanes_keep_if(ashlari_rows a, ashlari_rows test) {
     return _mm256_sign_epi16(a, test);
 }
 
-/* See ashlari_mean_light(). */
-ASHLARI_INLINE ashlari_rows lanes_mean_light(ashlari_rows sums) {
-    /* The high byte of a sum is below 16, so it can look up both bytes of 2^15 over the count. */
-    const __m256i lows = _mm256_broadcastsi128_si256(_mm_setr_epi32(-1, 0, (int)0xABABABABU, 0));
-    const __m256i highs =
-        _mm256_broadcastsi128_si256(_mm_setr_epi32(0x7F7F7F7F, 0x40404040, 0x2A2A2A2A, 0x20202020));
-    const __m256i low = _mm256_srli_epi16(_mm256_shuffle_epi8(lows, sums), 8);
-    const __m256i high = _mm256_and_si256(_mm256_shuffle_epi8(highs, sums), rows_repeat(0xFF00));
-    return _mm256_mulhrs_epi16(_mm256_and_si256(sums, rows_repeat(ASHLARI_OPEN - 1)),
-                               _mm256_or_si256(low, high));
+/* ASHLARI_OPEN plus ashlari_mean_light(). `counts` is the sums over ASHLARI_OPEN. */
+ASHLARI_INLINE ashlari_rows lanes_mean_light(ashlari_rows sums, ashlari_rows counts) {
+    /* Twelve over the count is a whole number, which leaves one divisor for all lanes. */
+    const __m256i shares = _mm256_broadcastsi128_si256(_mm_setr_epi32(0x04060C00, 3, 0, 0));
+    const __m256i twelfths = _mm256_mullo_epi16(sums, _mm256_shuffle_epi8(shares, counts));
+    return _mm256_mulhrs_epi16(twelfths, rows_repeat(2731));
+}
+
+/* Twice the number of `rows`, from the first on, that have `bit` set. One of sixteen lacks it. */
+ASHLARI_INLINE uint32_t count_twice_while_set(const uint16_t *rows, size_t bit) {
+    static const uint32_t pairs[16] = {
+        0x10001,   0x20002,   0x40004,   0x80008,   0x100010,   0x200020,   0x400040,   0x800080,
+        0x1000100, 0x2000200, 0x4000400, 0x8000800, 0x10001000, 0x20002000, 0x40004000, 0x80008000};
+    const __m256i column = _mm256_and_si256(rows_load(rows), _mm256_set1_epi32((int)pairs[bit]));
+    return ashlari_lowest_bit(
+        (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi16(column, _mm256_setzero_si256())));
 }
 
 /* Word n gets lane n of `a`, `b` and `c`, and zeros above them. */
@@ -103,10 +109,15 @@ ASHLARI_INLINE ashlari_rows lanes_keep_if(ashlari_rows a, ashlari_rows test) {
     return rows_without(a, rows_add(is_set, rows_repeat(0xFFFF)));
 }
 
-ASHLARI_INLINE ashlari_rows lanes_mean_light(ashlari_rows sums) {
+ASHLARI_INLINE ashlari_rows lanes_mean_light(ashlari_rows sums, ashlari_rows counts) {
+    (void)counts;
     uint16_t lanes[16];
     rows_store(lanes, sums);
-    RETURN_LANES(ashlari_mean_light(lanes[lane]));
+    RETURN_LANES(ASHLARI_OPEN + ashlari_mean_light(lanes[lane]));
+}
+
+ASHLARI_INLINE uint32_t count_twice_while_set(const uint16_t *rows, size_t bit) {
+    return ashlari_lowest_bit(~rows_column(rows_load(rows), (uint32_t)bit));
 }
 
 ASHLARI_INLINE void lanes_store_words(uint64_t to[16], ashlari_rows a, ashlari_rows b,

@@ -8,14 +8,29 @@
 #include "mesh/lanes.h"
 #include "mesh/slices.h"
 
-typedef struct runs {
-    ashlari_rows starts; /* The first bit of every run. */
-    ashlari_rows joins;  /* The last bit of every run that continues the row before. */
-    ashlari_rows marks;  /* The last bit of the first row of every quad. */
-} runs;
+/* Quads, each marked at the last bit of its first row: those 64-bit words of the mask that are not
+ * zero, and which word each is. The entry after the last is read, but not used. */
+typedef struct mark_list {
+    uint64_t marks[65];
+    uint8_t words[65];
+    uint32_t word_count;
+    uint32_t count;
+} mark_list;
 
-/* A seam parts a face from the one before it. */
-ASHLARI_INLINE runs find_runs(ashlari_rows faces, ashlari_rows bit_seams, ashlari_rows row_seams) {
+/* The quads of one direction, in rows 16 * slice + row. Only slices with faces are written. */
+typedef struct direction {
+    _Alignas(32) uint16_t starts[256]; /* The first bit of every run. */
+    uint16_t joins[256 + 16]; /* The last bit of every run that continues the row before. */
+    mark_list quads;
+} direction;
+
+ASHLARI_INLINE void clear_direction(direction *found) {
+    found->quads.word_count = found->quads.count = 0;
+}
+
+/* Slices are added in rising order. A seam parts a face from the one before it. */
+ASHLARI_INLINE void merge_slice(direction *to, size_t slice, ashlari_rows faces,
+                                ashlari_rows bit_seams, ashlari_rows row_seams) {
     const ashlari_rows continues =
         rows_without(rows_and(faces, rows_shift_left(faces, 1)), bit_seams);
     const ashlari_rows starts = rows_without(faces, continues);
@@ -27,59 +42,23 @@ ASHLARI_INLINE runs find_runs(ashlari_rows faces, ashlari_rows bit_seams, ashlar
     /* A carry from a run's first bit reaches its last only if every cell on the way is alike. */
     const ashlari_rows carried = rows_add(rows_without(alike, ends), rows_and(alike, starts));
     const ashlari_rows joins = rows_and(carried, rows_and(alike, ends));
-    return (runs){starts, joins, rows_without(ends, joins)};
-}
+    rows_store(to->starts + 16 * slice, starts);
+    rows_store(to->joins + 16 * slice, joins);
+    rows_store(to->joins + 16 * slice + 16, rows_repeat(0)); /* Ends the quads of the last row. */
 
-/* Where a quad's material comes from. */
-typedef struct materials {
-    ashlari_view view;
-    const uint16_t *palette; /* This and `indices` are set once the chunk is unpacked. */
-    uint16_t *indices;       /* At y + 16 * x + 256 * z. */
-} materials;
-
-/* False if the view has no palette, or too few cells are `wanted` for unpacking it to pay. */
-static bool unpack_materials(materials *from, size_t wanted) {
-    enum { FEW_QUADS = 24 };
-    const ashlar_chunk *chunk = ashlari_view_chunk(from->view);
-    if (wanted <= FEW_QUADS || !chunk || chunk->palette_size == 0) return false;
-    from->palette = ashlari_chunk_palette(chunk);
-    for (uint32_t z = 0; z < 16; z++) {
-        if (chunk->bits <= 4) {
-            unpack_slice(chunk, z, 4, from->indices + (size_t)256 * z);
-        } else {
-            unpack_slice(chunk, z, 16, from->indices + (size_t)256 * z);
-        }
+    uint16_t quads[16];
+    rows_store(quads, rows_without(ends, joins));
+    size_t listed = to->quads.word_count;
+    uint32_t count = to->quads.count;
+    for (size_t word = 0; word < 4; word++) {
+        const uint64_t marks = ashlari_load64(quads + 4 * word);
+        to->quads.marks[listed] = marks;
+        to->quads.words[listed] = (uint8_t)(4 * slice + word);
+        listed += marks != 0;
+        count += ashlari_count_bits(marks);
     }
-    return true;
-}
-
-/* The quad with its lowest cell at `place`, as its eight bytes. */
-ASHLARI_INLINE uint64_t pack_quad(const materials *from, int face, uint32_t place,
-                                  uint32_t along_bits, uint32_t along_rows, bool unpacked) {
-    const int axis = face / 2;
-    uint32_t cell[3];
-    cell[axis] = place >> 8;
-    cell[row_axis(axis)] = place >> 4 & 15;
-    cell[bit_axis(axis)] = place & 15;
-    const uint64_t material =
-        unpacked ? from->palette[from->indices[cell[1] + 16 * cell[0] + 256 * cell[2]]]
-                 : ashlari_view_material(from->view, cell[0] + 16 * cell[1] + 256 * cell[2]);
-    const bool bits_are_width = bit_axis(axis) == (axis + 1) % 3;
-    const uint64_t size =
-        bits_are_width ? along_bits | along_rows << 8 : along_rows | along_bits << 8;
-    return (cell[0] | cell[1] << 8 | cell[2] << 16 | (uint32_t)face << 24) | size << 32 |
-           material << 48;
-}
-
-/* The quad that is marked at `place`, which is bit + 16 * row + 256 * slice. It takes the `starts`
- * of its row and the `joins` of its slice. */
-ASHLARI_INLINE uint64_t measure_quad(uint32_t starts, ashlari_rows joins, const materials *from,
-                                     int face, uint32_t place, bool unpacked) {
-    const uint32_t last = place & 15;
-    const uint32_t back = 31 - ashlari_highest_bit(starts << (31 - last));
-    const uint64_t column = rows_column(joins, last);
-    const uint32_t more_rows = ashlari_lowest_bit(~(column >> ((place >> 3 & 30) + 2))) / 2;
-    return pack_quad(from, face, place - back, back + 1, more_rows + 1, unpacked);
+    to->quads.word_count = (uint32_t)listed;
+    to->quads.count = count;
 }
 
 /* Where the faces across each axis are. */

@@ -1,4 +1,4 @@
-/* Kernel part: the shades of a slice's faces, sixteen at a time.
+/* Kernel part: the shades of faces, sixteen at a time.
  *
  * Two visible faces side by side agree at the corners that they share. So they can merge exactly
  * when the shade of each is even in that direction, and no face is compared with another. */
@@ -7,80 +7,101 @@
 
 #include "mesh/samples.h"
 
-/* Only the rows that have faces are written. */
-typedef struct slice_shades {
-    uint64_t shades[256];   /* An ashlar_shade at bit + 16 * row. */
-    uint16_t even_bits[16]; /* The faces whose shade does not change along the bits, */
-    uint16_t even_rows[16]; /* and along the rows. */
-} slice_shades;
+/* The shades of one direction, in rows 16 * slice + row. Only the rows with faces are written. */
+typedef struct face_shades {
+    uint64_t shades[ASHLAR_CHUNK_CELLS]; /* An ashlar_shade for each bit of each row. */
+    uint16_t even_bits[256];             /* The faces whose shade does not change along the bits, */
+    uint16_t even_rows[256];             /* and along the rows. */
+} face_shades;
 
 typedef struct corner_shades {
-    ashlari_rows light;
-    ashlari_rows occlusion; /* Times ASHLARI_OPEN. */
-    ashlari_rows darkness;  /* Tells both, and orders by occlusion first. */
+    ashlari_rows light;      /* Plus ASHLARI_OPEN. */
+    ashlari_rows open;       /* How many cells are, times ASHLARI_OPEN; 0 without occlusion. */
+    ashlari_rows brightness; /* Tells both, and orders by occlusion first. */
 } corner_shades;
 
-/* `front` is the samples before the faces, less ASHLARI_OPEN. Light does not pass between two
- * opaque `sides`, so the cell `across` the corner then counts as opaque too. */
+/* `front` is the samples before the faces. Light does not pass between two opaque `sides`, so the
+ * cell `across` the corner then counts as opaque too. */
 ASHLARI_INLINE corner_shades shade_corner(ashlari_rows front, ashlari_rows sides,
-                                          ashlari_rows across, ashlari_rows most_occlusion) {
+                                          ashlari_rows across, ashlari_rows open_bits) {
     const ashlari_rows sums = rows_add(rows_add(front, sides), lanes_keep_if(across, sides));
-    const ashlari_rows light = lanes_mean_light(sums);
-    const ashlari_rows occlusion = rows_without(most_occlusion, sums);
-    return (corner_shades){light, occlusion, lanes_subtract(occlusion, light)};
+    const ashlari_rows light = lanes_mean_light(sums, rows_shift_right(sums, ASHLARI_OPEN_SHIFT));
+    const ashlari_rows open = rows_and(sums, open_bits);
+    return (corner_shades){light, open, rows_add(open, light)};
+}
+
+/* Two bits for each corner of four less its open cells, and the diagonal above them. */
+ASHLARI_INLINE ashlari_rows pack_occlusion(const corner_shades c[4], ashlari_rows twist,
+                                           ashlari_rows all_open) {
+    const ashlari_rows low = rows_add(c[0].open, rows_shift_left(c[1].open, 2));
+    const ashlari_rows high = rows_add(c[2].open, rows_shift_left(c[3].open, 2));
+    const ashlari_rows open = rows_add(rows_shift_right(low, ASHLARI_OPEN_SHIFT),
+                                       rows_shift_right(high, ASHLARI_OPEN_SHIFT - 4));
+    return rows_or(lanes_subtract(all_open, open),
+                   rows_and(rows_shift_right(twist, 7), rows_repeat(1 << 8)));
+}
+
+ASHLARI_INLINE ashlari_rows pack_lights(ashlari_rows low, ashlari_rows high) {
+    return rows_add(lanes_subtract(low, rows_repeat(ASHLARI_OPEN)), rows_shift_left(high, 8));
 }
 
 /* `at` is the samples before a row of faces. `u` leads from corner 0 to 1, and `v` from 0 to 3.
  * Gives the faces that are even along `u`, and in the upper half those that are along `v`. */
 ASHLARI_INLINE uint32_t shade_row(const uint16_t *at, ptrdiff_t u, ptrdiff_t v,
-                                  ashlari_rows most_occlusion, uint64_t out_shades[16]) {
-    const ashlari_rows front = rows_and(rows_load(at), rows_repeat(ASHLARI_FULL_LIGHT));
+                                  ashlari_rows open_bits, ashlari_rows all_open,
+                                  uint64_t out_shades[16]) {
     corner_shades c[4];
     ASHLARI_UNROLL
     for (int i = 0; i < 4; i++) {
         const ptrdiff_t a = i == 1 || i == 2 ? u : -u;
         const ptrdiff_t b = i >= 2 ? v : -v;
-        c[i] = shade_corner(front, rows_add(rows_load(at + a), rows_load(at + b)),
-                            rows_load(at + a + b), most_occlusion);
+        c[i] = shade_corner(rows_load(at), rows_add(rows_load(at + a), rows_load(at + b)),
+                            rows_load(at + a + b), open_bits);
     }
-    const ashlari_rows slope_low = lanes_subtract(c[1].darkness, c[0].darkness);
-    const ashlari_rows slope_high = lanes_subtract(c[2].darkness, c[3].darkness);
-    /* Its sign is set where corners 0 and 2 are the darker pair. */
+    const ashlari_rows slope_low = lanes_subtract(c[0].brightness, c[1].brightness);
+    const ashlari_rows slope_high = lanes_subtract(c[3].brightness, c[2].brightness);
+    /* It is negative where corners 0 and 2 are the darker pair. */
     const ashlari_rows twist = lanes_subtract(slope_low, slope_high);
-    const ashlari_rows occlusion =
-        rows_or(rows_or(rows_shift_right(c[0].occlusion, ASHLARI_OPEN_SHIFT),
-                        rows_shift_right(c[1].occlusion, ASHLARI_OPEN_SHIFT - 2)),
-                rows_or(rows_shift_right(c[2].occlusion, ASHLARI_OPEN_SHIFT - 4),
-                        rows_shift_right(c[3].occlusion, ASHLARI_OPEN_SHIFT - 6)));
-    const ashlari_rows diagonal = rows_and(rows_shift_right(twist, 7), rows_repeat(1 << 8));
-    lanes_store_words(out_shades, rows_or(c[0].light, rows_shift_left(c[1].light, 8)),
-                      rows_or(c[2].light, rows_shift_left(c[3].light, 8)),
-                      rows_or(occlusion, diagonal));
-    return lanes_zero_bits(rows_or(slope_low, slope_high),
-                           rows_or(twist, rows_xor(c[0].darkness, c[3].darkness)));
+    lanes_store_words(out_shades, pack_lights(c[0].light, c[1].light),
+                      pack_lights(c[2].light, c[3].light), pack_occlusion(c, twist, all_open));
+    return lanes_zero_bits(rows_or(slope_low, twist),
+                           rows_or(twist, rows_xor(c[0].brightness, c[3].brightness)));
 }
 
-static void shade_slice(const samples *from, uint32_t flags, int face, size_t slice,
-                        ashlari_rows faces, slice_shades *restrict out) {
+/* `rows` has a bit for each row with faces. */
+ASHLARI_INLINE void shade_direction(const samples *from, uint32_t flags, int face,
+                                    const uint16_t rows[16], face_shades *restrict out) {
     const int axis = face / 2;
-    const ptrdiff_t row_step = axis == 1 ? SAMPLE_ROW : SAMPLE_LAYER;
+    const size_t row_step = axis == 1 ? SAMPLE_ROW : SAMPLE_LAYER;
     const size_t slice_step = axis == 1 ? SAMPLE_LAYER : SAMPLE_ROW;
     const uint16_t *first = (axis == 0 ? from->along_z : from->along_x) +
-                            (slice + (face & 1 ? 2 : 0)) * slice_step + row_step + 1;
+                            (face & 1 ? 2 : 0) * slice_step + row_step + 1;
     const bool bits_first = ashlari_first_edge_axis(face) == bit_axis(axis);
-    uint16_t *even_u = bits_first ? out->even_bits : out->even_rows;
-    uint16_t *even_v = bits_first ? out->even_rows : out->even_bits;
-    const ashlari_rows most_occlusion =
-        rows_repeat(flags & ASHLAR_MESH_OCCLUSION ? 3 * ASHLARI_OPEN : 0);
-    rows_store(even_u, rows_repeat(0));
-    rows_store(even_v, rows_repeat(0));
-    for (uint32_t rows = rows_in_use(faces); rows; rows &= rows - 1) {
-        const ptrdiff_t row = ashlari_lowest_bit(rows);
+    const bool occluded = flags & ASHLAR_MESH_OCCLUSION;
+    const ashlari_rows open_bits = rows_repeat(occluded ? 7 * ASHLARI_OPEN : 0);
+    const ashlari_rows all_open = rows_repeat(occluded ? 4 * 0x55 : 0);
+
+    /* One loop over all rows, as in write_listed(). */
+    uint64_t words[5] = {0};
+    size_t firsts[5] = {0};
+    size_t listed = 0;
+    for (size_t word = 0; word < 4; word++) {
+        words[listed] = ashlari_load64(rows + 4 * word);
+        firsts[listed] = 64 * word;
+        listed += words[listed] != 0;
+    }
+    listed = 0;
+    for (uint64_t bits = words[0]; bits;) {
+        const size_t row = firsts[listed] + ashlari_lowest_bit(bits);
+        const uint64_t rest = bits & (bits - 1);
+        bits = ashlari_if_zero(rest, words[listed + 1], rest);
+        listed += rest == 0;
         const uint32_t even =
-            shade_row(first + row * row_step, bits_first ? 1 : row_step, bits_first ? row_step : 1,
-                      most_occlusion, out->shades + 16 * row);
-        even_u[row] = (uint16_t)even;
-        even_v[row] = (uint16_t)(even >> 16);
+            shade_row(first + row / 16 * slice_step + row % 16 * row_step,
+                      bits_first ? 1 : (ptrdiff_t)row_step, bits_first ? (ptrdiff_t)row_step : 1,
+                      open_bits, all_open, out->shades + 16 * row);
+        out->even_bits[row] = (uint16_t)(bits_first ? even : even >> 16);
+        out->even_rows[row] = (uint16_t)(bits_first ? even >> 16 : even);
     }
 }
 

@@ -62,10 +62,10 @@ static ashlar_shade shade_rectangle(shaped_cell *cell, const ashlari_rectangle *
             ashlari_corner_is_high(face, corner, first) ? strides[first] : -strides[first];
         const int b = ashlari_corner_is_high(face, corner, last) ? strides[last] : -strides[last];
         const int sides = front[a] + front[b];
-        const int sum = front[0] - ASHLARI_OPEN + sides + (sides ? front[a + b] : 0);
+        const int sum = front[0] + sides + (sides ? front[a + b] : 0);
         lights[corner] = ashlari_mean_light((uint16_t)sum);
         occlusions[corner] =
-            cell->draft->info.flags & ASHLAR_MESH_OCCLUSION ? 3 - (sum >> ASHLARI_OPEN_SHIFT) : 0;
+            cell->draft->info.flags & ASHLAR_MESH_OCCLUSION ? 4 - (sum >> ASHLARI_OPEN_SHIFT) : 0;
     }
     ashlar_shade shade = {0};
     int darker_from_first = 0;

@@ -192,10 +192,12 @@ static void find_seams(const ashlar_chunk *chunk, ashlari_rows seams[48]) {
     }
 }
 
-/* Gathers the palette index, or raw id, of each cell of a stored slice at y + 16 * x. `count` is a
- * power of two, and no less than the chunk's bits. */
-ASHLARI_INLINE void unpack_slice(const ashlar_chunk *chunk, uint32_t z, int count, uint16_t *out) {
-    ashlari_rows planes[16];
+#define UNPACKED_AT(x, y, z) ((x) / 8 + 2 * (y) + 32 * ((x) % 8) + 256 * (z))
+
+/* Gathers the palette index of each cell of a stored slice, at UNPACKED_AT(x, y, 0). `count` is 4
+ * or 8, and no less than the chunk's bits. */
+ASHLARI_INLINE void unpack_slice(const ashlar_chunk *chunk, uint32_t z, int count, uint8_t *out) {
+    ashlari_rows planes[8];
     ASHLARI_UNROLL
     for (int plane = 0; plane < count; plane++) {
         planes[plane] = plane < chunk->bits
@@ -203,10 +205,10 @@ ASHLARI_INLINE void unpack_slice(const ashlar_chunk *chunk, uint32_t z, int coun
                             : rows_repeat(0);
     }
     rows_swap_bits_and_matrices(planes, count);
-    const ashlari_rows field = rows_repeat((uint16_t)((1 << count) - 1));
+    const ashlari_rows field = rows_repeat((uint16_t)(((1 << count) - 1) * 0x0101));
     ASHLARI_UNROLL
-    for (int x = 0; x < 16; x++) {
-        rows_store(out + (size_t)16 * (size_t)x,
+    for (int x = 0; x < 8; x++) {
+        rows_store((uint16_t *)(void *)(out + (size_t)32 * (size_t)x),
                    rows_and(rows_shift_right(planes[x % count], x - x % count), field));
     }
 }

@@ -11,8 +11,10 @@
 typedef struct visible_faces {
     bordered_slices opaque[3];                   /* Turned to each axis. */
     ashlari_rows seams[48];                      /* See find_seams(). */
-    ashlari_rows faces[ASHLARI_QUAD_RANGES][16]; /* Set only for the slices below. */
+    ashlari_rows faces[ASHLARI_QUAD_RANGES][16]; /* Set, like `rows`, for the passes in use. */
     uint32_t slices[ASHLARI_QUAD_RANGES];
+    uint16_t rows[ASHLARI_QUAD_RANGES][16]; /* For each slice, a bit for each row with faces. */
+    uint32_t row_count;
     extent used;
 } visible_faces;
 
@@ -86,31 +88,48 @@ static bool find_hiders(const ashlar_halo *halo, const visible_faces *found, uin
     return true;
 }
 
+/* Drops the faces that something other than an opaque cube hides. */
+static void hide_faces(const ashlar_halo *halo, visible_faces *found, int pass, int axis) {
+    const uint32_t looks = pass == ASHLAR_PASS_OPAQUE ? ASHLARI_LOOK_SHAPE : OTHER_LOOKS;
+    hiders more;
+    if (!(halo->rules->looks & looks) || !find_hiders(halo, found, looks, axis, &more)) return;
+    for (int side = 0; side < 2; side++) {
+        ashlari_rows *faces = found->faces[6 * pass + 2 * axis + side];
+        for (int i = 0; i < 16; i++) {
+            faces[i] = rows_without(faces[i], more.same[i + side]);
+            const ashlari_rows doubtful = rows_and(faces[i], more.cells.slices[i + 2 * side]);
+            if (rows_any(doubtful))
+                faces[i] = settle_faces(halo, 2 * axis + side, i, faces[i], doubtful);
+        }
+    }
+}
+
 /* `own` is the cubes of `pass`, turned to `axis`. */
 static void find_axis(const ashlar_halo *halo, visible_faces *found, int pass, int axis,
                       const ashlari_rows own[16]) {
-    const uint32_t looks = pass == ASHLAR_PASS_OPAQUE ? ASHLARI_LOOK_SHAPE : OTHER_LOOKS;
-    hiders more;
-    const bool in_doubt =
-        halo->rules->looks & looks && find_hiders(halo, found, looks, axis, &more);
+    const int first = 6 * pass + 2 * axis;
+    ASHLARI_UNROLL
+    for (int i = 0; i < 16; i++) {
+        found->faces[first][i] = rows_without(own[i], found->opaque[axis].slices[i]);
+        found->faces[first + 1][i] = rows_without(own[i], found->opaque[axis].slices[i + 2]);
+    }
+    hide_faces(halo, found, pass, axis);
     for (int side = 0; side < 2; side++) {
-        const int range = 6 * pass + 2 * axis + side;
-        ashlari_rows any = rows_repeat(0);
-        uint32_t slices = 0;
-        for (int i = 0; i < 16; i++) {
-            ashlari_rows faces = rows_without(own[i], found->opaque[axis].slices[i + 2 * side]);
-            if (in_doubt) {
-                faces = rows_without(faces, more.same[i + side]);
-                const ashlari_rows doubtful = rows_and(faces, more.cells.slices[i + 2 * side]);
-                if (rows_any(doubtful))
-                    faces = settle_faces(halo, 2 * axis + side, i, faces, doubtful);
-            }
-            found->faces[range][i] = faces;
-            any = rows_or(any, faces);
-            slices |= (uint32_t)rows_any(faces) << i;
+        const ashlari_rows *faces = found->faces[first + side];
+        uint16_t *rows = found->rows[first + side];
+        ashlari_rows shadow = rows_repeat(0);
+        uint32_t row_count = 0;
+        ASHLARI_UNROLL
+        for (int i = 0; i < 16; i += 2) {
+            const uint32_t two = ~lanes_zero_bits(faces[i], faces[i + 1]);
+            memcpy(rows + i, &two, sizeof two);
+            row_count += ashlari_count_bits(two);
+            shadow = rows_or(shadow, rows_or(faces[i], faces[i + 1]));
         }
-        found->slices[range] = slices;
-        note_faces(&found->used, axis, slices << side, any);
+        const uint32_t slices = rows_in_use(rows_load(rows));
+        found->slices[first + side] = slices;
+        found->row_count += row_count;
+        note_faces(&found->used, axis, slices << side, shadow);
     }
 }
 
@@ -125,6 +144,7 @@ static bool find_visible(const ashlar_halo *halo, uint32_t looks, visible_faces 
 
     find_seams(ashlari_view_is_uniform(view) ? NULL : ashlari_view_chunk(view), found->seams);
     memset(found->slices, 0, sizeof found->slices);
+    found->row_count = 0;
     clear_extent(&found->used);
     for (int axis = 0; axis < 3; axis++) {
         turn_with_borders(stored, borders, axis, &found->opaque[axis]);
@@ -139,7 +159,7 @@ static bool find_visible(const ashlar_halo *halo, uint32_t looks, visible_faces 
             find_axis(halo, found, pass, axis, own);
         }
     }
-    return (found->used.planes[0] | found->used.planes[1] | found->used.planes[2]) != 0;
+    return found->row_count != 0;
 }
 
 #endif
