@@ -37,6 +37,7 @@ add_library(ashlar
   mesh/buffers.c
   mesh/join.c
   mesh/mesh.c
+  mesh/occlusion_table.c
   mesh/shapes.c
   ray/cast.c
   ray/line.c

@@ -30,6 +30,7 @@ foreach(path
   grid/test_diff
   grid/test_halos
   grid/test_materials
+  grid/test_near
   grid/test_tree
   mesh/test_block_cases
   mesh/test_buffers

@@ -30,7 +30,10 @@ ASHLARI_INLINE ashlari_near_block ashlari_near_block_at(const ashlari_tree *tree
 
 /* Whether ashlari_near_views() may be asked about `chunk`. */
 ASHLARI_INLINE bool ashlari_near_applies(const ashlari_grid *grid, const int32_t chunk[3]) {
-    return grid->tree.top && grid->tree.level > 0 && ashlari_within(chunk, ASHLAR_CHUNK_LIMIT - 1);
+    const int32_t below[3] = {chunk[0] - 1, chunk[1] - 1, chunk[2] - 1};
+    const int32_t above[3] = {chunk[0] + 1, chunk[1] + 1, chunk[2] + 1};
+    return grid->tree.top && grid->tree.level > 0 && ashlari_is_chunk(below) &&
+           ashlari_is_chunk(above);
 }
 
 /* Fills `out_views`, x fastest, for the offsets from -1 to 1 that are off `most_axes` at most. */

@@ -36,4 +36,9 @@ ASHLARI_INLINE uint16_t ashlari_mean_light(uint16_t sum) {
     return (uint16_t)((uint32_t)twice * share >> 16);
 }
 
+/* A face's ashlar_shade::occlusion, with its diagonal above, if the light is even. The index has a
+ * bit for each opaque cube of the nine cells before the face: a + 3 * b, each counted from -1. In
+ * table 0, `a` runs along the face's first edge; in table 1, `b` does. */
+extern const uint16_t ashlari_occlusion_tables[2][512];
+
 #endif

@@ -26,6 +26,12 @@ ASHLARI_INLINE uint32_t lanes_zero_bits(ashlari_rows low, ashlari_rows high) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
 }
 
+/* Bit n is set if byte n is `value`. */
+ASHLARI_INLINE uint32_t bytes_equal_bits(const uint8_t bytes[16], uint8_t value) {
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(
+        _mm_loadu_si128((const __m128i *)(const void *)bytes), _mm_set1_epi8((char)value)));
+}
+
 ASHLARI_INLINE ashlari_rows lanes_subtract(ashlari_rows a, ashlari_rows b) {
     return _mm256_sub_epi16(a, b);
 }
@@ -98,6 +104,13 @@ ASHLARI_INLINE uint32_t lanes_zero_bits(ashlari_rows low, ashlari_rows high) {
         bits[1] |= (uint16_t)(lane_bits[lane] & -(lanes[1][lane] == 0));
     }
     return bits[0] | (uint32_t)bits[1] << 16;
+}
+
+ASHLARI_INLINE uint32_t bytes_equal_bits(const uint8_t bytes[16], uint8_t value) {
+    uint16_t bits = 0;
+    for (size_t lane = 0; lane < 16; lane++)
+        bits |= (uint16_t)(lane_bits[lane] & -(bytes[lane] == value));
+    return bits;
 }
 
 ASHLARI_INLINE ashlari_rows lanes_subtract(ashlari_rows a, ashlari_rows b) {

@@ -1,27 +1,37 @@
 /* Kernel: the quads of full cubes in every pass, with or without shade. See base/simd.h. */
+#include "mesh/occlusion.h"
 #include "mesh/quads.h"
 #include "mesh/shading.h"
 #include "mesh/visible.h"
 
+/* Out of doors and deep below, the light is the same on every face, and shade is all in the bits.
+ */
+typedef enum shading { UNSHADED, EVENLY_LIT, UNEVENLY_LIT } shading;
+
 /* What is too large for the stack. The quads and their shades follow it. */
 typedef struct workspace {
-    _Alignas(64) face_shades shaded;
+    _Alignas(64) uint64_t face_shades[ASHLAR_CHUNK_CELLS];
     uint8_t indices[ASHLAR_CHUNK_CELLS];
     samples around;
+    even_faces even;
+    occluders near;
+    walls solid;
+    shading way;
+    uint8_t even_light;
 } workspace;
 
-/* `seams` is those along the bits and along the rows. `shaded` is NULL without shade. */
+/* `seams` is those along the bits and along the rows. `even` is NULL without shade. */
 static void merge_direction(const visible_faces *found, int range, ashlari_rows seams[2][16],
-                            const face_shades *shaded, direction *out) {
+                            const even_faces *even, direction *out) {
     clear_direction(out);
     for (uint32_t slices = found->slices[range]; slices; slices &= slices - 1) {
         const size_t slice = ashlari_lowest_bit(slices);
         const ashlari_rows faces = found->faces[range][slice];
         ashlari_rows bit_seams = seams[0][slice];
         ashlari_rows row_seams = seams[1][slice];
-        if (shaded) {
-            const ashlari_rows even_bits = rows_load(shaded->even_bits + 16 * slice);
-            const ashlari_rows even_rows = rows_load(shaded->even_rows + 16 * slice);
+        if (even) {
+            const ashlari_rows even_bits = rows_load(even->along_bits + 16 * slice);
+            const ashlari_rows even_rows = rows_load(even->along_rows + 16 * slice);
             bit_seams = rows_or(
                 bit_seams, rows_without(faces, rows_and(even_bits, rows_shift_left(even_bits, 1))));
             row_seams = rows_or(row_seams,
@@ -48,29 +58,52 @@ ASHLARI_INLINE void write_axis(const visible_faces *found, workspace *work, cons
     for (int side = 0; side < 2; side++) {
         const int range = first + side;
         const int face = 2 * axis + side;
-        if (sink->face_shades)
-            shade_direction(&work->around, info->flags, face, found->rows[range], &work->shaded);
-        direction merged;
-        merge_direction(found, range, seams, sink->face_shades ? &work->shaded : NULL, &merged);
-        info->quad_starts[range + 1] = info->quad_starts[range] + merged.quads.count;
-        if (sink->face_shades) {
-            write_direction(&merged, from, face, true, sink);
-        } else {
-            write_direction(&merged, from, face, false, sink);
+        if (work->way == UNEVENLY_LIT) {
+            shade_direction(&work->around, info->flags, face, found->rows[range], work->face_shades,
+                            &work->even);
+        } else if (work->way == EVENLY_LIT) {
+            occlude_direction(&work->solid, info->flags, face, found->slices[range], &work->near,
+                              &work->even);
         }
+        direction merged;
+        merge_direction(found, range, seams, work->way == UNSHADED ? NULL : &work->even, &merged);
+        const uint32_t count = merged.quads.count;
+        info->quad_starts[range + 1] = info->quad_starts[range] + count;
+        if (work->way == UNEVENLY_LIT) {
+            write_direction(&merged, from, face, true, sink);
+            continue;
+        }
+        write_direction(&merged, from, face, false, sink);
+        if (work->way == EVENLY_LIT)
+            write_occlusion(&work->near, work->even_light, face, sink->quads - count, count,
+                            sink->shades);
+        sink->shades += count;
     }
 }
 
-static void sample_near_faces(const ashlar_halo *halo, uint32_t flags, const visible_faces *found,
-                              samples *out) {
-    uint32_t fronts = 0;
-    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
-        fronts |= found->slices[6 * pass + ASHLAR_FACE_NEG_Y] |
-                  found->slices[6 * pass + ASHLAR_FACE_POS_Y] << 2;
+static void prepare_shading(const ashlar_halo *halo, uint32_t flags, const visible_faces *found,
+                            workspace *work) {
+    work->way = flags & ASHLARI_MESH_SHADED ? EVENLY_LIT : UNSHADED;
+    work->even_light = ASHLARI_FULL_LIGHT;
+    if (work->way == UNSHADED) return;
+    find_walls(halo, found->opaque, &work->solid);
+    if (!(flags & ASHLAR_MESH_LIGHT)) return;
+
+    /* The level layers that any face looks into or past, counted from -1. */
     const uint32_t across_x = rows_in_use(found->used.shadows[0]);
     const uint32_t upright = across_x | rows_in_use(found->used.shadows[2]);
-    take_samples(halo, flags, found->opaque, fronts | upright | upright << 1 | upright << 2,
-                 across_x | across_x << 1 | across_x << 2, out);
+    uint32_t layers = upright | upright << 1 | upright << 2;
+    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
+        layers |= found->slices[6 * pass + ASHLAR_FACE_NEG_Y] |
+                  found->slices[6 * pass + ASHLAR_FACE_POS_Y] << 2;
+    storey storeys[3];
+    open_storeys(halo, layers, storeys);
+    if (find_even_light(storeys, &work->solid, layers, &work->even_light)) return;
+
+    work->way = UNEVENLY_LIT;
+    memset(&work->even, 0, sizeof work->even);
+    take_samples(storeys, &work->solid, layers, across_x | across_x << 1 | across_x << 2,
+                 &work->around);
 }
 
 ashlar_status ASHLARI_KERNEL(ashlari_draft_quads)(const ashlar_halo *halo,
@@ -87,13 +120,8 @@ ashlar_status ASHLARI_KERNEL(ashlari_draft_quads)(const ashlar_halo *halo,
     draft->quads = (ashlar_quad *)(work + 1);
     draft->shades = (ashlar_shade *)(draft->quads + most);
 
-    quad_sink sink = {draft->quads, draft->shades, NULL};
-    if (draft->info.flags & ASHLARI_MESH_SHADED) {
-        sample_near_faces(halo, draft->info.flags, &found, &work->around);
-        sink.face_shades = work->shaded.shades;
-        memset(work->shaded.even_bits, 0, sizeof work->shaded.even_bits);
-        memset(work->shaded.even_rows, 0, sizeof work->shaded.even_rows);
-    }
+    prepare_shading(halo, draft->info.flags, &found, work);
+    quad_sink sink = {draft->quads, draft->shades, work->face_shades};
     const materials from =
         open_materials(ashlari_halo_view(halo, 0, 0, 0), found.row_count, work->indices);
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {

@@ -48,7 +48,7 @@ static const uint64_t word_keys[3][64] = {ALL(WORD_X), ALL(WORD_Y), ALL(WORD_Z)}
 typedef struct quad_sink {
     ashlar_quad *quads;
     ashlar_shade *shades;
-    const uint64_t *face_shades; /* At bit + 16 * row + 256 * slice. NULL for no shades. */
+    const uint64_t *face_shades; /* At bit + 16 * row + 256 * slice. */
 } quad_sink;
 
 /* How much a key grows to span the quad that is marked at `bit` of `word`. */
@@ -117,13 +117,19 @@ static void split_singles(direction *restrict found, mark_list *restrict out_sin
     all->count -= count;
 }
 
+/* For the few quads of a chunk that is not unpacked, one loop serves all directions. */
+static ASHLARI_NOINLINE void write_packed(const direction *found, const materials *from, int face,
+                                          bool shaded, quad_sink *sink) {
+    write_listed(found, &found->quads, *from, face, false, false, shaded, sink);
+}
+
 /* Uses up `found`. Each way through is a loop of its own, if `face` and `shaded` are constants. */
 ASHLARI_INLINE void write_direction(direction *found, const materials *from, int face, bool shaded,
                                     quad_sink *sink) {
     enum { DENSE_QUADS = 32 };
     found->quads.marks[found->quads.word_count] = 0;
     if (!from->palette) {
-        write_listed(found, &found->quads, *from, face, false, false, shaded, sink);
+        write_packed(found, from, face, shaded, sink);
         return;
     }
     if (found->quads.count >= DENSE_QUADS) {

@@ -24,6 +24,14 @@ typedef struct direction {
     mark_list quads;
 } direction;
 
+/* The faces of a direction whose shade does not change along the bits, and along the rows. Two
+ * visible faces side by side agree at the corners that they share. So they can merge exactly when
+ * both are even that way, and no shade is compared with another. */
+typedef struct even_faces {
+    _Alignas(32) uint16_t along_bits[256];
+    uint16_t along_rows[256];
+} even_faces;
+
 ASHLARI_INLINE void clear_direction(direction *found) {
     found->quads.word_count = found->quads.count = 0;
 }

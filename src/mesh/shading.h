@@ -1,18 +1,9 @@
-/* Kernel part: the shades of faces, sixteen at a time.
- *
- * Two visible faces side by side agree at the corners that they share. So they can merge exactly
- * when the shade of each is even in that direction, and no face is compared with another. */
+/* Kernel part: the shades of faces, sixteen at a time, where the light varies. */
 #ifndef ASHLARI_MESH_SHADING_H
 #define ASHLARI_MESH_SHADING_H
 
+#include "mesh/runs.h"
 #include "mesh/samples.h"
-
-/* The shades of one direction, in rows 16 * slice + row. Only the rows with faces are written. */
-typedef struct face_shades {
-    uint64_t shades[ASHLAR_CHUNK_CELLS]; /* An ashlar_shade for each bit of each row. */
-    uint16_t even_bits[256];             /* The faces whose shade does not change along the bits, */
-    uint16_t even_rows[256];             /* and along the rows. */
-} face_shades;
 
 typedef struct corner_shades {
     ashlari_rows light;      /* Plus ASHLARI_OPEN. */
@@ -68,9 +59,11 @@ ASHLARI_INLINE uint32_t shade_row(const uint16_t *at, ptrdiff_t u, ptrdiff_t v,
                            rows_or(twist, rows_xor(c[0].brightness, c[3].brightness)));
 }
 
-/* `rows` has a bit for each row with faces. */
+/* `rows` has a bit for each row with faces, and only those are written. `out_shades` gets an
+ * ashlar_shade at bit + 16 * row + 256 * slice. */
 ASHLARI_INLINE void shade_direction(const samples *from, uint32_t flags, int face,
-                                    const uint16_t rows[16], face_shades *restrict out) {
+                                    const uint16_t rows[16], uint64_t *restrict out_shades,
+                                    even_faces *restrict out_even) {
     const int axis = face / 2;
     const size_t row_step = axis == 1 ? SAMPLE_ROW : SAMPLE_LAYER;
     const size_t slice_step = axis == 1 ? SAMPLE_LAYER : SAMPLE_ROW;
@@ -99,9 +92,9 @@ ASHLARI_INLINE void shade_direction(const samples *from, uint32_t flags, int fac
         const uint32_t even =
             shade_row(first + row / 16 * slice_step + row % 16 * row_step,
                       bits_first ? 1 : (ptrdiff_t)row_step, bits_first ? (ptrdiff_t)row_step : 1,
-                      open_bits, all_open, out->shades + 16 * row);
-        out->even_bits[row] = (uint16_t)(bits_first ? even : even >> 16);
-        out->even_rows[row] = (uint16_t)(bits_first ? even >> 16 : even);
+                      open_bits, all_open, out_shades + 16 * row);
+        out_even->along_bits[row] = (uint16_t)(bits_first ? even : even >> 16);
+        out_even->along_rows[row] = (uint16_t)(bits_first ? even >> 16 : even);
     }
 }
 

@@ -128,6 +128,56 @@ TEST(checkerboards_give_the_most_quads_there_can_be) {
     }
 }
 
+/* Even light takes a path of its own, which one odd cell anywhere in reach must turn away. */
+TEST(one_cell_of_other_light_shows_wherever_it_lies) {
+    test_random random = {8};
+    block_model *blocks = block_model_create(AT(-1, -1, -1), &random, false);
+    EACH_POINT (cell, BOX(-16, -16, -16, 31, 31, 31)) {
+        const bool solid = random_int(&random, 0, 3) == 0;
+        *model_at(blocks->dense, cell) = solid ? STONE : ASHLAR_AIR;
+        *block_model_light(blocks, cell) = solid ? 0 : 200;
+    }
+    const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .flags = SHADED);
+    ashlar_simd simds[3];
+    const size_t simd_count = available_simds(simds);
+    for (size_t i = 0; i < simd_count; i++) {
+        ashlar_world *world =
+            block_model_world(blocks, SIZED(ashlar_world_options, .simd = simds[i]));
+        EACH_POINT (place, BOX(-1, -1, -1, 1, 1, 1)) {
+            int32_t odd[3];
+            int32_t seer[3]; /* A cube in the chunk with a vertex that the odd cell lights. */
+            for (int axis = 0; axis < 3; axis++) {
+                odd[axis] = place[axis] < 0 ? -1 : place[axis] ? 16 : random_int(&random, 1, 15);
+                seer[axis] = place[axis] < 0 ? 0 : odd[axis] - 1;
+            }
+            const ashlar_box cleared = {{odd[0] - 1, odd[1] - 1, odd[2] - 1},
+                                        {odd[0] + 1, odd[1] + 1, odd[2] + 1}};
+            EACH_POINT (cell, &cleared) {
+                *model_at(blocks->dense, cell) =
+                    memcmp(cell, seer, sizeof seer) ? ASHLAR_AIR : STONE;
+                *block_model_light(blocks, cell) = 200;
+            }
+            for (int lit = 0; lit < 2; lit++) {
+                *block_model_light(blocks, odd) = lit ? 200 : 40;
+                ashlar_edit *edit = begin_edit(world);
+                const int64_t strides[3] = {1, MODEL_SIZE, MODEL_SIZE * MODEL_SIZE};
+                ashlar_edit_write_cells(edit, &cleared, model_at(blocks->dense, cleared.min),
+                                        strides);
+                ashlar_edit_write_channel(edit, &cleared, ASHLAR_CHANNEL_LIGHT,
+                                          block_model_light(blocks, cleared.min), strides);
+                commit_edit(edit);
+                ashlar_snapshot *snapshot = take_snapshot(world);
+                ashlar_mesh *mesh = build_mesh(snapshot, AT(0, 0, 0), options);
+                check_block_mesh(blocks, AT(0, 0, 0), mesh, options);
+                ashlar_mesh_release(mesh);
+                ashlar_snapshot_release(snapshot);
+            }
+        }
+        ashlar_world_destroy(world);
+    }
+    block_model_destroy(blocks);
+}
+
 /* Every count of open cells at a corner, with every sum of their light. */
 TEST(mean_light_is_rounded_exactly) {
     block_model *blocks = block_model_create(AT(0, 0, 0), &(test_random){1}, true);
@@ -303,6 +353,7 @@ int main(void) {
         cmocka_unit_test(so_do_all_passes_groups_shapes_and_custom_cells_together),
         cmocka_unit_test(whole_chunks_of_one_material_meet_every_other),
         cmocka_unit_test(checkerboards_give_the_most_quads_there_can_be),
+        cmocka_unit_test(one_cell_of_other_light_shows_wherever_it_lies),
         cmocka_unit_test(mean_light_is_rounded_exactly),
         cmocka_unit_test(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing),
         cmocka_unit_test(running_out_of_memory_at_any_point_gives_no_mesh_and_leaks_nothing),
