@@ -11,7 +11,7 @@ target_link_libraries(ashlar-hello PRIVATE ashlar::ashlar)
 ashlar_configure_example(ashlar-hello)
 
 add_library(ashlar_example_common STATIC common/fail.c common/file.c common/text.c)
-target_sources(ashlar_example_common PRIVATE common/obj.c common/polygon.c)
+target_sources(ashlar_example_common PRIVATE common/gltf.c common/obj.c common/output.c common/polygon.c)
 target_include_directories(ashlar_example_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(ashlar_example_common PUBLIC ashlar::ashlar $<$<BOOL:${UNIX}>:m>)
 ashlar_configure_example(ashlar_example_common)

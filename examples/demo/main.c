@@ -1,4 +1,5 @@
 /* ashlar-demo: loads a scene, blasts a crater in it, and walks and draws it before and after. */
+#include "common/gltf.h"
 #include "demo/crater.h"
 #include "demo/options.h"
 #include "demo/outing.h"
@@ -8,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double PANEL_ASPECT = 4.0 / 3;
 
@@ -42,6 +44,17 @@ static bool publish(demo *d, const char *step, const ashlar_snapshot *previous,
     return report_update(step, d->scene.world, &d->error) &&
            succeeded(ashlar_world_take_snapshot(d->scene.world, out_snapshot), &d->error) &&
            report_changes(previous, *out_snapshot, &d->error);
+}
+
+static bool export_scene(demo *d) {
+    if (!d->options.gltf_path) return true;
+    const double start = report_milliseconds();
+    const char *name = d->options.scene_path ? d->options.scene_path : "landscape";
+    while (strpbrk(name, "/\\")) name = strpbrk(name, "/\\") + 1;
+    size_t triangles;
+    if (!gltf_save(d->before, name, d->options.gltf_path, &triangles, &d->error)) return false;
+    report_step("export", start, "%zu triangles to %s", triangles, d->options.gltf_path);
+    return true;
 }
 
 static bool blast(demo *d) {
@@ -88,7 +101,7 @@ static bool save_picture(demo *d) {
 }
 
 static bool run(demo *d) {
-    if (!load(d) || !publish(d, "derive", NULL, &d->before) || !blast(d) ||
+    if (!load(d) || !publish(d, "derive", NULL, &d->before) || !export_scene(d) || !blast(d) ||
         !publish(d, "republish", d->before, &d->after) ||
         !outing_run(&d->outing, d->before, d->after, &d->view, &d->error) || !draw(d) ||
         !save_picture(d)) {

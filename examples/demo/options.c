@@ -18,20 +18,33 @@ const char options_usage[] =
     "  --width PIXELS   the picture's width, from 64 to 8192 (default 1280)\n"
     "  --cell-size SIZE the size of a cell, in an OBJ file's units (default: to suit the file)\n"
     "  --fill           make the closed surfaces of an OBJ file solid\n"
+    "  --gltf FILE      export the scene, before the blast, as binary glTF\n"
+    "  --mesher NAME    greedy (default), faces, marching-cubes or dual-contouring\n"
+    "  --level N        mesh with cells 2^N times as wide, from 0 (default) to 4\n"
     "  -h, --help       show this text\n";
 
-static bool parse_width(const char *text, int *out_width, ashlar_error *error) {
+static bool parse_integer(const char *option, const char *text, int least, int most, int *out_value,
+                          ashlar_error *error) {
     char *end;
-    const long width = strtol(text, &end, 10);
-    if (*end || width < MIN_WIDTH || width > MAX_WIDTH) {
-        return FAIL(error, "--width must be from %d to %d, not \"%s\"", MIN_WIDTH, MAX_WIDTH, text);
+    const long value = strtol(text, &end, 10);
+    if (end == text || *end || value < least || value > most) {
+        return FAIL(error, "%s must be from %d to %d, not \"%s\"", option, least, most, text);
     }
-    *out_width = (int)width;
+    *out_value = (int)value;
     return true;
 }
 
+static bool parse_mesher(const char *text, ashlar_mesher *out_mesher, ashlar_error *error) {
+    /* In the order of the library's constants. */
+    static const char *const names[] = {"greedy", "faces", "marching-cubes", "dual-contouring"};
+    for (*out_mesher = 0; *out_mesher < sizeof names / sizeof names[0]; ++*out_mesher) {
+        if (strcmp(text, names[*out_mesher]) == 0) return true;
+    }
+    return FAIL(error, "--mesher must be %s, %s, %s or %s, not \"%s\"", names[0], names[1],
+                names[2], names[3], text);
+}
+
 static bool parse_cell_size(const char *text, double *out_size, ashlar_error *error) {
-    if (!text) return FAIL(error, "--cell-size needs a value");
     if (!text_parse_number(text, out_size, error)) {
         return FAIL(error, "--cell-size: %s", error->message);
     }
@@ -45,19 +58,33 @@ static bool check_obj_options(const options *o, ashlar_error *error) {
     return FAIL(error, "--cell-size and --fill are for OBJ files");
 }
 
+static bool takes_value(const char *word) {
+    static const char *const names[] = {"-o",     "--width",  "--cell-size",
+                                        "--gltf", "--mesher", "--level"};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        if (strcmp(word, names[i]) == 0) return true;
+    }
+    return false;
+}
+
+static bool parse_value(const char *word, const char *value, options *o, ashlar_error *error) {
+    if (!value) return FAIL(error, "%s needs a value", word);
+    if (strcmp(word, "--width") == 0)
+        return parse_integer(word, value, MIN_WIDTH, MAX_WIDTH, &o->width, error);
+    if (strcmp(word, "--level") == 0)
+        return parse_integer(word, value, 0, ASHLAR_MAX_LEVEL, &o->level, error);
+    if (strcmp(word, "--cell-size") == 0) return parse_cell_size(value, &o->cell_size, error);
+    if (strcmp(word, "--mesher") == 0) return parse_mesher(value, &o->mesher, error);
+    *(strcmp(word, "--gltf") == 0 ? &o->gltf_path : &o->picture_path) = value;
+    return true;
+}
+
 bool options_parse(int argc, char **argv, options *out_options, ashlar_error *error) {
     *out_options = (options){.picture_path = "ashlar-demo.png", .width = DEFAULT_WIDTH};
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i];
-        const bool is_output = strcmp(word, "-o") == 0;
-        const bool is_width = strcmp(word, "--width") == 0;
-        if ((is_output || is_width) && ++i == argc) return FAIL(error, "%s needs a value", word);
-        if (is_output) {
-            out_options->picture_path = argv[i];
-        } else if (is_width) {
-            if (!parse_width(argv[i], &out_options->width, error)) return false;
-        } else if (strcmp(word, "--cell-size") == 0) {
-            if (!parse_cell_size(argv[++i], &out_options->cell_size, error)) return false;
+        if (takes_value(word)) {
+            if (!parse_value(word, argv[++i], out_options, error)) return false;
         } else if (strcmp(word, "--fill") == 0) {
             out_options->fill = true;
         } else if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0) {

@@ -4,9 +4,14 @@
 
 #include "common/fail.h"
 
+#include <ashlar/mesh.h>
+
 typedef struct options {
     const char *scene_path; /* NULL for the generated scene. */
     const char *picture_path;
+    const char *gltf_path; /* NULL for no export. */
+    ashlar_mesher mesher;
+    int level;
     double cell_size; /* For an OBJ file; 0 to choose one. */
     bool fill;
     int width;

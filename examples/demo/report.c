@@ -72,19 +72,18 @@ bool report_changes(const ashlar_snapshot *before, const ashlar_snapshot *after,
     size_t count;
     ashlar_diff_get_changes(diff, &changes, &count);
     size_t kinds[ASHLAR_CHANGE_REMOVED + 1] = {0};
-    size_t total_quads = 0;
+    size_t triangles = 0;
     for (size_t i = 0; i < count; i++) {
         const ashlar_mesh *mesh;
-        const ashlar_quad *quads;
-        size_t quad_count;
+        ashlar_buffer_layout layout = {.struct_size = sizeof layout};
         ashlar_snapshot_get_mesh(after, changes[i].chunks.min, &mesh);
-        ashlar_mesh_get_quads(mesh, &quads, &quad_count);
-        total_quads += quad_count;
+        ashlar_mesh_get_layout(mesh, &layout);
+        triangles += layout.index_count / 3;
         kinds[changes[i].kind]++;
     }
     ashlar_diff_destroy(diff);
-    printf("%*smeshes: %zu added, %zu rebuilt, %zu removed; %zu quads\n", STEP_WIDTH, "",
+    printf("%*smeshes: %zu added, %zu rebuilt, %zu removed; %zu triangles\n", STEP_WIDTH, "",
            kinds[ASHLAR_CHANGE_ADDED], kinds[ASHLAR_CHANGE_REPLACED], kinds[ASHLAR_CHANGE_REMOVED],
-           total_quads);
+           triangles);
     return true;
 }

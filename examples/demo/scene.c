@@ -48,7 +48,12 @@ bool scene_create(const options *o, scene *out_scene, ashlar_error *error) {
     if (path && !obj_is_path(path) && !file_read_vox(path, &vox, error)) {
         return FAIL(error, "%s: %s", path, error->message);
     }
-    const bool ok = ashlar_world_create(NULL, &out_scene->world, error) == ASHLAR_OK &&
+    const ashlar_mesh_options mesh = {.struct_size = sizeof mesh,
+                                      .mesher = o->mesher,
+                                      .flags = o->gltf_path ? ASHLAR_MESH_OCCLUSION : 0,
+                                      .level = (uint32_t)o->level};
+    const ashlar_world_options world = {.struct_size = sizeof world, .mesh = &mesh};
+    const bool ok = ashlar_world_create(&world, &out_scene->world, error) == ASHLAR_OK &&
                     add_air(out_scene->world, error) && add_content(out_scene, o, vox, error);
     ashlar_vox_destroy(vox);
     return ok;

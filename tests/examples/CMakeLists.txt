@@ -4,6 +4,9 @@ target_link_libraries(test_replay PRIVATE ashlar_replay_verbs)
 ashlar_add_test(test_text test_text.c)
 target_link_libraries(test_text PRIVATE ashlar_example_common)
 
+ashlar_add_test(test_gltf test_gltf.c)
+target_link_libraries(test_gltf PRIVATE ashlar_example_common)
+
 ashlar_add_test(test_obj test_obj.c)
 target_link_libraries(test_obj PRIVATE ashlar_example_common)
 
@@ -35,5 +38,14 @@ if(TARGET ashlar-demo)
   ashlar_add_program_test(demo_names_a_foreign_file ashlar-demo 1 "not a MagicaVoxel file" "${script}")
   ashlar_add_program_test(demo_names_an_unwritable_picture ashlar-demo 1
     "absent/small.png: cannot write" -o absent/small.png --width 64)
+  ashlar_add_program_test(demo_exports_gltf ashlar-demo 0 "export +[1-9][0-9]+ triangles to blocks.glb"
+    --gltf blocks.glb -o blocks.png --width 64)
+  ashlar_add_program_test(demo_exports_a_coarse_smooth_scene ashlar-demo 0
+    "export +[1-9][0-9]+ triangles" --gltf smooth.glb --mesher marching-cubes --level 1
+    -o smooth.png --width 64)
+  ashlar_add_program_test(demo_names_an_unwritable_export ashlar-demo 1 "absent/a.glb: cannot write"
+    --gltf absent/a.glb)
+  ashlar_add_program_test(demo_lists_its_meshers ashlar-demo 2 "greedy, faces.* not .voxels" --mesher voxels)
+  ashlar_add_program_test(demo_limits_the_level ashlar-demo 2 "--level must be from 0 to 4" --level 5)
   ashlar_add_program_test(demo_explains_its_options ashlar-demo 2 "-o needs a value.*usage:" -o)
 endif()
