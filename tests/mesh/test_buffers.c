@@ -147,6 +147,43 @@ TEST(block_triangles_wind_with_their_normals_and_carry_textures_and_shades) {
     }
 }
 
+static ashlar_mesh *mesh_of_ball(const ashlar_mesh_options *options,
+                                 ashlar_snapshot **out_snapshot) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_fill_sphere(edit, POINT(16, 16, 16), 12, STONE);
+    commit_edit(edit);
+    *out_snapshot = take_snapshot(world);
+    ashlar_world_destroy(world);
+    return build_mesh(*out_snapshot, AT(0, 0, 0), options);
+}
+
+/* The volume under closed triangles tells their winding, their scale, and that none is missing. */
+TEST(every_mesher_at_every_level_encloses_a_ball_in_cells_of_the_world) {
+    for (uint32_t round = 0; round < 8; round++) {
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options, .mesher = round % 4, .span = 32, .level = round / 4);
+        ashlar_snapshot *snapshot;
+        ashlar_mesh *mesh = mesh_of_ball(options, &snapshot);
+        drawn d = draw(mesh, snapshot);
+        double volume = 0;
+        for (uint32_t i = 0; i < d.layout.index_count; i++) {
+            const float *p[3];
+            for (uint32_t k = 0; k < 3; k++)
+                p[k] = d.vertices[d.indices[i - i % 3 + (i + k) % 3]].position;
+            volume += p[0][0] * ((double)p[1][1] * p[2][2] - (double)p[1][2] * p[2][1]) / 6;
+            for (int axis = 0; axis < 3; axis++)
+                assert_true(p[0][axis] >= d.layout.bounds_min[axis] &&
+                            p[0][axis] <= d.layout.bounds_max[axis]);
+        }
+        /* Within half of one of its own cells of the radius. */
+        assert_near(cbrt(volume * 3 / (4 * acos(-1))), 12, 0.5 * (1 << options->level));
+        discard(&d);
+        ashlar_mesh_release(mesh);
+        ashlar_snapshot_release(snapshot);
+    }
+}
+
 static void assert_fails(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
                          ashlar_buffers buffers, ashlar_status status, const char *cause) {
     ashlar_error error;
@@ -202,6 +239,7 @@ TEST(buffers_that_will_not_do_are_refused_with_the_cause_and_left_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(block_triangles_wind_with_their_normals_and_carry_textures_and_shades),
+        cmocka_unit_test(every_mesher_at_every_level_encloses_a_ball_in_cells_of_the_world),
         cmocka_unit_test(buffers_that_will_not_do_are_refused_with_the_cause_and_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
