@@ -16,7 +16,7 @@ typedef struct ashlar_dirty_chunk {
     uint64_t group;             /**< Equal for chunks that must land together not to flicker. */
 } ashlar_dirty_chunk;
 
-/** Lists the chunks whose rebuild no job has begun.
+/** Lists the dirty chunks, but for those in a wave whose first job has been taken.
  *
  *  `out_count` gets the number that there are. If that is more than `capacity`, the first ones are
  *  written and the status is ASHLAR_ERROR_LIMIT. The most urgent come first, group by group. Writer

@@ -42,7 +42,7 @@ typedef struct ashlar_job_info {
     uint32_t struct_size;
     int32_t chunk[3];
     uint64_t generation;        /**< The version of the snapshot that it builds from. */
-    ashlar_artifacts artifacts; /**< What it builds; 0 if it only withdraws. */
+    ashlar_artifacts artifacts; /**< What it brings up to date; 0 if that is not wanted. */
     uint32_t priority;          /**< From 0, the most urgent, to 63. */
     uint32_t cancelled;         /**< 1 if its result is no longer needed. */
     uint32_t reserved;
@@ -51,7 +51,7 @@ typedef struct ashlar_job_info {
 /** Describes a job. Any thread. */
 ASHLAR_API ashlar_status ashlar_job_get_info(const ashlar_job *job, ashlar_job_info *out_info);
 
-/** Does the work, and ends the job's leases. It reads nothing but those, so it may overlap edits
+/** Does the work. It reads nothing but what the job holds, so it may overlap edits
  *  and even the world's end. A second call does nothing. Any one thread. */
 ASHLAR_API ashlar_status ashlar_job_run(ashlar_job *job);
 

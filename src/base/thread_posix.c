@@ -30,6 +30,10 @@ void ashlari_monitor_destroy(ashlari_monitor *monitor) {
 }
 
 void ashlari_monitor_enter(ashlari_monitor *monitor) {
+    /* It is held for nanoseconds, and falling asleep costs as much as many jobs. */
+    for (int attempt = 0; attempt < 200; attempt++) {
+        if (pthread_mutex_trylock(&monitor->mutex) == 0) return;
+    }
     pthread_mutex_lock(&monitor->mutex);
 }
 

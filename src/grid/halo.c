@@ -81,18 +81,72 @@ ASHLARI_INLINE size_t list_chunks(const ashlar_halo *halo, uint32_t first,
 
 /* Whatever derives from a halo reads its own chunk whole, and the occupancy of those at its faces.
  * Counting waits for memory, so all of that is asked for first. */
-static void retain_leases(const ashlar_halo *halo) {
+ASHLARI_INLINE void prefetch_leases(const ashlar_halo *halo) {
     for (uint32_t i = 0; i < halo->lease_count && i < 7; i++) {
         const ashlar_chunk *chunk = ashlari_view_chunk(halo->leases[i].view);
         if (chunk) ashlari_prefetch_range(chunk, sizeof *chunk + 520);
     }
     const ashlar_chunk *own = ashlari_view_chunk(halo->leases[0].view);
     if (own) ashlari_prefetch_range(own, own->branch.object.size);
+}
+
+static void retain_leases(const ashlar_halo *halo) {
     for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
         ashlari_view chunks[LEASE_BATCH];
         const size_t count = list_chunks(halo, first, chunks);
         for (size_t i = 0; i < count; i++) ashlari_retain(ashlari_branch_of(chunks[i]));
     }
+}
+
+ASHLARI_INLINE size_t size_for(const ashlar_box *offsets) {
+    size_t count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= (size_t)(offsets->max[axis] - offsets->min[axis] + 1);
+    return sizeof(ashlar_halo) + count * (sizeof(ashlari_view) + sizeof(ashlari_held));
+}
+
+/* Counts nothing. */
+ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                         const ashlar_footprint *footprint, const ashlar_box *offsets) {
+    int32_t strides[4] = {1};
+    int32_t own = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        own -= offsets->min[axis] * strides[axis];
+        strides[axis + 1] = strides[axis] * (offsets->max[axis] - offsets->min[axis] + 1);
+    }
+    *halo = (ashlar_halo){.heap = snapshot->object.heap,
+                          .size = size_for(offsets),
+                          .rules = snapshot->rules,
+                          .levels = snapshot->levels,
+                          .settings = snapshot->settings,
+                          .generation = snapshot->version,
+                          .footprint = *footprint,
+                          .chunk = {chunk[0], chunk[1], chunk[2]},
+                          .offsets = *offsets,
+                          .strides = {strides[0], strides[1], strides[2]},
+                          .own = own,
+                          .lease_count = 0,
+                          .unknown_count = 0,
+                          .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
+                          .leases = (ashlari_held *)(halo->views + strides[3])};
+    const bool near = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
+                      ashlari_near_applies(&snapshot->grid, chunk);
+    if (near && footprint->neighbors == 6) {
+        take_near_leases(halo, &snapshot->grid, 1);
+    } else if (near && footprint->neighbors == 26) {
+        take_near_leases(halo, &snapshot->grid, 3);
+    } else {
+        take_leases(halo, &snapshot->grid);
+    }
+    prefetch_leases(halo);
+}
+
+const ashlar_halo *ashlari_halo_borrow(const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                                       const ashlar_footprint *footprint, ashlari_halo_room *room) {
+    const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+    if (size_for(&offsets) > sizeof *room) return NULL;
+    fill(&room->halo, snapshot, chunk, footprint, &offsets);
+    return &room->halo;
 }
 
 ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t chunk[3],
@@ -103,41 +157,11 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
         return ASHLAR_ERROR_ARGUMENT;
     }
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
-    int32_t strides[4] = {1};
-    int32_t own = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        own -= offsets.min[axis] * strides[axis];
-        strides[axis + 1] = strides[axis] * (offsets.max[axis] - offsets.min[axis] + 1);
-    }
-    const size_t size =
-        sizeof(ashlar_halo) + (size_t)strides[3] * (sizeof(ashlari_view) + sizeof(ashlari_held));
-    ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size);
+    ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size_for(&offsets));
     if (!halo) return ASHLAR_ERROR_MEMORY;
-    *halo = (ashlar_halo){.heap = snapshot->object.heap,
-                          .size = size,
-                          .rules = snapshot->rules,
-                          .levels = ashlari_tree_copy(&snapshot->levels),
-                          .settings = snapshot->settings,
-                          .generation = snapshot->version,
-                          .footprint = *footprint,
-                          .chunk = {chunk[0], chunk[1], chunk[2]},
-                          .offsets = offsets,
-                          .strides = {strides[0], strides[1], strides[2]},
-                          .own = own,
-                          .lease_count = 0,
-                          .unknown_count = 0,
-                          .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
-                          .leases = (ashlari_held *)(halo->views + strides[3])};
+    fill(halo, snapshot, chunk, footprint, &offsets);
     ashlari_retain(halo->rules);
-    const bool near = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
-                      ashlari_near_applies(&snapshot->grid, chunk);
-    if (near && footprint->neighbors == 6) {
-        take_near_leases(halo, &snapshot->grid, 1);
-    } else if (near && footprint->neighbors == 26) {
-        take_near_leases(halo, &snapshot->grid, 3);
-    } else {
-        take_leases(halo, &snapshot->grid);
-    }
+    ashlari_retain(halo->levels.top);
     retain_leases(halo);
     *out_halo = halo;
     return ASHLAR_OK;

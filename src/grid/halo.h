@@ -29,6 +29,17 @@ struct ashlar_halo {
     ashlari_view views[]; /* One for each of `offsets`; set only where the footprint reads. */
 };
 
+/* Enough for a chunk and its 26 neighbours. */
+typedef union ashlari_halo_room {
+    ashlar_halo halo;
+    char bytes[sizeof(ashlar_halo) + 27 * (sizeof(ashlari_view) + sizeof(ashlari_held))];
+} ashlari_halo_room;
+
+/* A halo in `room` that lasts as long as the snapshot, or NULL if it does not fit. It is never
+ * destroyed and counts nothing, so threads that work side by side write to no common memory. */
+const ashlar_halo *ashlari_halo_borrow(const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                                       const ashlar_footprint *footprint, ashlari_halo_room *room);
+
 /* The view at `x`, `y` and `z` chunks from the halo's own; the footprint reads it. */
 ASHLARI_INLINE ashlari_view ashlari_halo_view(const ashlar_halo *halo, int32_t x, int32_t y,
                                               int32_t z) {

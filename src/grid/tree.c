@@ -49,6 +49,11 @@ static ashlari_node *copy_node(ashlari_heap *heap, const ashlari_node *shared) {
     /* Not the header: other threads may be counting it. */
     const size_t skip = sizeof(ashlari_object);
     memcpy((char *)node + skip, (const char *)shared + skip, sizeof *node - skip);
+    /* Counting waits for memory, so all of that is asked for first. */
+    for (uint64_t rest = node->present; rest; rest &= rest - 1) {
+        const ashlari_slot child = node->children[ashlari_lowest_bit(rest)];
+        if (!ashlari_is_tile(child)) ashlari_prefetch(ashlari_branch_of(child));
+    }
     for (uint64_t rest = node->present; rest; rest &= rest - 1) {
         ashlari_slot_retain(node->children[ashlari_lowest_bit(rest)]);
     }
@@ -129,6 +134,27 @@ static ashlar_status fill_node(fill *change, ashlari_node *node, int32_t level,
         if (status != ASHLAR_OK) return status;
     }
     return ASHLAR_OK;
+}
+
+/* The same for one chunk, `at` from the top's first, which needs no boxes. */
+static ashlar_status set_in_node(ashlari_heap *heap, ashlari_node *node, int32_t level,
+                                 const uint32_t at[3], ashlari_slot slot) {
+    const uint32_t index =
+        ashlari_child_index(at[0] >> 2 * level, at[1] >> 2 * level, at[2] >> 2 * level);
+    ashlari_slot *child = &node->children[index];
+    if (*child == slot) return ASHLAR_OK;
+    ashlar_status status = ASHLAR_OK;
+    if (level == 0) {
+        ashlari_slot_retain(slot);
+        ashlari_slot_release(*child);
+        *child = slot;
+    } else {
+        ASHLARI_TRY(own_node(heap, child));
+        status = set_in_node(heap, ashlari_branch_of(*child), level - 1, at, slot);
+        collapse_if_uniform(child);
+    }
+    refresh_masks(node, level, index);
+    return status;
 }
 
 /* Fills the part of `chunks` that is in the window. */
@@ -226,6 +252,23 @@ ashlar_status ashlari_tree_fill(ashlari_tree *tree, ashlari_heap *heap, const as
     }
     const ashlar_status status = fill_window(tree, heap, chunks, slot);
     if (tree->top && tree->top->present == 0) ashlari_tree_clear(tree);
+    return status;
+}
+
+ashlar_status ashlari_tree_set(ashlari_tree *tree, ashlari_heap *heap, const int32_t chunk[3],
+                               ashlari_slot slot) {
+    uint32_t at[3];
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = (uint32_t)(chunk[axis] - tree->origin[axis] * (1 << 2 * tree->level));
+    if (!tree->top || (at[0] | at[1] | at[2]) >> 2 * tree->level > 3) {
+        const ashlar_box single = ashlari_box_at(chunk);
+        return ashlari_tree_fill(tree, heap, &single, slot);
+    }
+    ashlari_slot top = ashlari_slot_of(tree->top);
+    ASHLARI_TRY(own_node(heap, &top));
+    tree->top = ashlari_branch_of(top);
+    const ashlar_status status = set_in_node(heap, tree->top, tree->level, at, slot);
+    if (tree->top->present == 0) ashlari_tree_clear(tree);
     return status;
 }
 

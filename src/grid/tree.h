@@ -87,11 +87,8 @@ ashlar_box ashlari_tree_window(const ashlari_tree *tree);
 ashlar_status ashlari_tree_fill(ashlari_tree *tree, ashlari_heap *heap, const ashlar_box *chunks,
                                 ashlari_slot slot);
 
-static inline ashlar_status ashlari_tree_set(ashlari_tree *tree, ashlari_heap *heap,
-                                             const int32_t chunk[3], ashlari_slot slot) {
-    const ashlar_box single = ashlari_box_at(chunk);
-    return ashlari_tree_fill(tree, heap, &single, slot);
-}
+ashlar_status ashlari_tree_set(ashlari_tree *tree, ashlari_heap *heap, const int32_t chunk[3],
+                               ashlari_slot slot);
 
 /* Drops the levels that the content no longer needs. */
 ashlar_status ashlari_tree_trim(ashlari_tree *tree, ashlari_heap *heap);

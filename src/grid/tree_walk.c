@@ -92,27 +92,59 @@ static ashlari_slot slot_under(const ashlari_tree *tree, ashlari_slot parent, in
                                                    (uint32_t)(at[2] - tree->origin[2]))];
 }
 
+static ashlar_status compare_slots(const comparison *both, const ashlari_slot slots[2],
+                                   int32_t level, const int32_t at[3]);
+
 static ashlar_status compare_blocks(const comparison *both, const ashlari_slot parents[2],
                                     int32_t level, const ashlar_box *blocks) {
     ASHLARI_EACH_IN_BOX (at, blocks) {
         const ashlari_slot slots[2] = {slot_under(both->trees[0], parents[0], level, at),
                                        slot_under(both->trees[1], parents[1], level, at)};
-        if (slots[0] == slots[1] && slots[0] != ABOVE_WINDOW) continue;
-        if (level > 0 && (ashlari_is_branch(slots[0]) || ashlari_is_branch(slots[1]))) {
-            const ashlar_box inner = ashlari_block_chunks(at, 1);
-            ASHLARI_TRY(compare_blocks(both, slots, level - 1, &inner));
-        } else {
-            const ashlar_box chunks = ashlari_block_chunks(at, level);
-            ASHLARI_TRY(both->visitor(both->user, &chunks, slots[0], slots[1]));
-        }
+        if (slots[0] != slots[1] || slots[0] == ABOVE_WINDOW)
+            ASHLARI_TRY(compare_slots(both, slots, level, at));
     }
     return ASHLAR_OK;
+}
+
+/* The usual case: a node and its copy, which share most of their children. */
+static ashlar_status compare_nodes(const comparison *both, const ashlari_node *before,
+                                   const ashlari_node *after, int32_t level,
+                                   const int32_t origin[3]) {
+    for (uint32_t index = 0; index < 64; index++) {
+        const ashlari_slot slots[2] = {before->children[index], after->children[index]};
+        if (slots[0] == slots[1]) continue;
+        int32_t at[3];
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = origin[axis] + ashlari_child_offset(index, axis);
+        ASHLARI_TRY(compare_slots(both, slots, level, at));
+    }
+    return ASHLAR_OK;
+}
+
+static bool is_node(ashlari_slot slot) {
+    return ashlari_is_branch(slot) && slot != ABOVE_WINDOW;
+}
+
+static ashlar_status compare_slots(const comparison *both, const ashlari_slot slots[2],
+                                   int32_t level, const int32_t at[3]) {
+    if (level == 0 || !(ashlari_is_branch(slots[0]) || ashlari_is_branch(slots[1]))) {
+        const ashlar_box chunks = ashlari_block_chunks(at, level);
+        return both->visitor(both->user, &chunks, slots[0], slots[1]);
+    }
+    const ashlar_box inner = ashlari_block_chunks(at, 1);
+    if (!is_node(slots[0]) || !is_node(slots[1]))
+        return compare_blocks(both, slots, level - 1, &inner);
+    return compare_nodes(both, ashlari_branch_of(slots[0]), ashlari_branch_of(slots[1]), level - 1,
+                         inner.min);
 }
 
 ashlar_status ashlari_tree_diff(const ashlari_tree *before, const ashlari_tree *after,
                                 ashlari_diff_visitor *visitor, void *user) {
     if (before->top == after->top) return ASHLAR_OK;
     const comparison both = {{before, after}, visitor, user};
+    if (before->top && after->top && before->level == after->level &&
+        memcmp(before->origin, after->origin, sizeof before->origin) == 0)
+        return compare_nodes(&both, before->top, after->top, before->level, before->origin);
     const ashlari_slot parents[2] = {ABOVE_WINDOW, ABOVE_WINDOW};
     const int32_t level = ashlari_max(before->level, after->level);
     ashlar_box windows[2] = {ashlari_tree_window(before), ashlari_tree_window(after)};

@@ -79,7 +79,7 @@ ashlar_status ashlar_bundle_create(ashlar_halo *halo, const ashlar_bundle_conten
 void ashlar_bundle_destroy(ashlar_bundle *bundle) {
     if (!bundle) return;
     ashlar_halo *halo = bundle->halo;
-    ashlari_results_clear(&bundle->results);
+    ashlari_results_clear(&bundle->results, ashlari_kinds_for(bundle->artifacts));
     ashlari_free(halo->heap, bundle, sizeof *bundle);
     ashlar_halo_destroy(halo);
 }
@@ -160,10 +160,7 @@ static ashlar_ending judge(const ashlar_world *world, ashlar_bundle *bundle) {
     const bool excused = bundle->status == ASHLAR_ERROR_UNKNOWN_SPACE &&
                          ashlari_halo_lacks(bundle->halo, &footprint);
     if (bundle->status != ASHLAR_OK && !excused) return ASHLAR_ENDING_FAILED;
-    ASHLARI_EACH_KIND (kind, kinds & ~shown) {
-        ashlari_slot_release(bundle->results.slots[kind]);
-        bundle->results.slots[kind] = ASHLARI_ABSENT;
-    }
+    ashlari_results_clear(&bundle->results, kinds & ~shown);
     return ending;
 }
 

@@ -25,8 +25,10 @@ static ashlar_status note_chunks(void *user, const ashlar_box *chunks, ashlari_v
     return ASHLAR_OK;
 }
 
+/* Whether cells of a material show or collide even among their like. */
 static bool is_shaped(const void *rules, ashlar_material_id material) {
-    return ashlari_traits_of(rules, material)->box_count > 0;
+    const ashlari_traits *traits = ashlari_traits_of(rules, material);
+    return traits->box_count > 0 || traits->look == ASHLARI_LOOK_CUSTOM;
 }
 
 static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ashlari_view before,
@@ -141,7 +143,7 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bo
     for (uint32_t i = 0; i < ASHLAR_MAX_BACKGROUNDS; i++)
         ASHLARI_TRY(mark_changed_background(&both, i));
     ASHLARI_EACH_KIND (kind, both.kinds) {
-        if (both.markers[kind].withdrew) ASHLARI_TRY(ashlari_derived_trim(after, kind));
+        if (both.markers[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(before, after, kind));
     }
     if (before->rules == after->rules) return ASHLAR_OK;
     const ashlar_box all = ashlari_all_chunks();

@@ -6,31 +6,48 @@
 #include "world/wave.h"
 #include "world/world.h"
 
-void ashlari_job_destroy(ashlar_job *job) {
+static void destroy(ashlar_job *job) {
+    if (job->aborted_as) ashlari_release(job->root);
     ashlar_halo_destroy(job->halo);
-    ashlari_results_clear(&job->results);
+    ashlari_results_clear(&job->results, job->to_build);
     ashlari_free(job->heap, job, sizeof *job);
 }
 
-/* Leases what the job will read, and settles all that is clear from the start. */
+/* Finds what the job will read, and settles all that is clear from the start. With `room`, `root`
+ * outlasts the run, and the halo may be borrowed. NULL if memory ran out. */
+static const ashlar_halo *plan(ashlar_job *job, const ashlar_snapshot *root,
+                               ashlari_halo_room *room) {
+    const ashlar_footprint footprint = ashlari_kinds_footprint(&job->recipe, root, job->kinds);
+    const ashlar_halo *halo =
+        room ? ashlari_halo_borrow(root, job->info.chunk, &footprint, room) : NULL;
+    if (!halo) {
+        job->status = ashlar_halo_create(root, job->info.chunk, &footprint, &job->halo);
+        halo = job->halo;
+    }
+    if (!halo) return NULL;
+    job->to_build = job->kinds;
+    job->outcome = ashlari_results_plan(&job->recipe, root, halo, &job->to_build, &job->results);
+    return halo;
+}
+
 static ashlar_status prepare(const ashlar_world *world, ashlar_job *job) {
-    const ashlar_snapshot *pinned = job->member->wave->pinned;
+    const ashlari_wave *wave = job->member->wave;
     const int32_t *chunk = job->member->task->entry.chunk;
     job->kinds = job->member->kinds & ashlari_wanted_kinds(world, chunk) &
-                 ashlari_kinds_of(&job->recipe, pinned, job->recipe.artifacts);
-    job->ending = ASHLAR_ENDING_CANCELLED;
-    if (job->kinds) {
-        const ashlar_footprint footprint =
-            ashlari_kinds_footprint(&job->recipe, pinned, job->kinds);
-        ASHLARI_TRY(ashlar_halo_create(pinned, chunk, &footprint, &job->halo));
-        job->ending =
-            ashlari_results_plan(&job->recipe, pinned, job->halo, &job->kinds, &job->results);
-    }
+                 ashlari_kinds_of(&job->recipe, wave->pinned, job->recipe.artifacts);
+    job->outcome = ASHLAR_ENDING_CANCELLED;
     job->info = (ashlar_job_info){.chunk = {chunk[0], chunk[1], chunk[2]},
-                                  .generation = pinned->version,
+                                  .generation = wave->pinned->version,
                                   .artifacts = ashlari_artifacts_of(job->kinds),
-                                  .priority = job->member->wave->work.link.rank};
-    return ASHLAR_OK;
+                                  .priority = wave->work.link.rank};
+    if (!job->kinds) return ASHLAR_OK;
+    /* A larger wave keeps its root anyway, so the chunks are first touched by the runner. */
+    if (wave->count > 1) {
+        job->root = wave->pinned;
+    } else {
+        (void)plan(job, wave->pinned, NULL);
+    }
+    return job->status;
 }
 
 ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job) {
@@ -48,7 +65,7 @@ ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job) {
                             .recipe = world->recipe};
     }
     if (!job || prepare(world, job) != ASHLAR_OK) {
-        if (job) ashlari_job_destroy(job);
+        if (job) destroy(job);
         /* A wave holds its root, and with that the chunks that could be unloaded to make room. */
         ashlari_wave_abort(world, wave, ASHLAR_ENDING_FAILED);
         return ASHLAR_ERROR_MEMORY;
@@ -76,17 +93,21 @@ ashlar_status ashlar_job_run(ashlar_job *job) {
     if (!job) return ASHLAR_ERROR_ARGUMENT;
     if (job->ran) return job->status;
     job->ran = true;
-    double began = job->kinds ? ashlari_clock_read(&job->recipe.clock) : 0;
-    ASHLARI_EACH_KIND (kind, job->kinds) {
+    ashlari_halo_room room;
+    const ashlar_halo *halo =
+        job->root && !is_cancelled(job) ? plan(job, job->root, &room) : job->halo;
+    double began = job->to_build ? ashlari_clock_read(&job->recipe.clock) : 0;
+    ASHLARI_EACH_KIND (kind, job->to_build) {
         if (job->status != ASHLAR_OK || is_cancelled(job)) break;
-        job->status = ashlari_kind_build(&job->recipe, kind, job->halo, &job->results.slots[kind]);
+        job->status = ashlari_kind_build(&job->recipe, kind, halo, &job->results.slots[kind]);
         const double ended = ashlari_clock_read(&job->recipe.clock);
         job->seconds[kind] = (float)(ended - began);
         began = ended;
     }
     ashlar_halo_destroy(job->halo);
     job->halo = NULL;
-    if (job->status != ASHLAR_OK || is_cancelled(job)) ashlari_results_clear(&job->results);
+    if (job->status != ASHLAR_OK || is_cancelled(job))
+        ashlari_results_clear(&job->results, job->to_build);
     return job->status;
 }
 
@@ -99,10 +120,10 @@ static ashlar_status discard(ashlar_world *world, ashlar_job *job, ashlar_ending
     ashlari_member *member = job->member;
     const ashlar_status status = member ? job->status : ASHLAR_OK;
     const uint32_t rank = job->info.priority;
-    *out_ending = !member               ? job->ending
+    *out_ending = !member               ? job->aborted_as
                   : status != ASHLAR_OK ? ASHLAR_ENDING_FAILED
                                         : ASHLAR_ENDING_CANCELLED;
-    ashlari_job_destroy(job);
+    destroy(job);
     ashlari_stats_note_ending(&world->stats, *out_ending);
     if (!member) return status;
     if (status == ASHLAR_OK) {
@@ -120,7 +141,7 @@ void ashlari_job_give_up(ashlar_job *job) {
     if (job->world) {
         (void)discard(job->world, job, &ending);
     } else {
-        ashlari_job_destroy(job);
+        destroy(job);
     }
 }
 
@@ -132,16 +153,23 @@ ashlar_status ashlar_job_finish(ashlar_job *job, ashlar_ending *out_ending) {
     ashlar_world *world = job->world;
     if (!world) {
         *out_ending = ASHLAR_ENDING_CANCELLED;
-        ashlari_job_destroy(job);
+        destroy(job);
         return ASHLAR_OK;
     }
     ASHLARI_TRY(ashlari_world_check_writable(world));
     ashlari_link_remove(&job->out);
     if (!job->member || !job->ran || job->status != ASHLAR_OK || is_cancelled(job))
         return discard(world, job, out_ending);
-    ASHLARI_EACH_KIND (kind, job->kinds)
+    ASHLARI_EACH_KIND (kind, job->to_build)
         ashlari_stats_note_build(&world->stats, kind, job->seconds[kind]);
-    return ashlari_wave_complete(world, job->member, out_ending);
+    ashlari_member *member = job->member;
+    member->job = NULL;
+    member->outcome = job->outcome;
+    member->attempted = job->kinds;
+    member->results = job->results;
+    job->to_build = 0;
+    destroy(job);
+    return ashlari_wave_complete(world, member, out_ending);
 }
 
 const char *ashlar_ending_describe(ashlar_ending ending) {

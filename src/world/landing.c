@@ -4,8 +4,8 @@
 #include "world/relink.h"
 #include "world/world.h"
 
-void ashlari_results_clear(ashlari_results *results) {
-    for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
+void ashlari_results_clear(ashlari_results *results, ashlari_kinds kinds) {
+    ASHLARI_EACH_KIND (kind, kinds) {
         ashlari_slot_release(results->slots[kind]);
         results->slots[kind] = ASHLARI_ABSENT;
     }
@@ -47,9 +47,11 @@ ashlar_status ashlari_derived_withdraw(ashlar_snapshot *root, uint32_t kind,
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_derived_trim(ashlar_snapshot *root, uint32_t kind) {
+ashlar_status ashlari_derived_finish(const ashlar_snapshot *before, ashlar_snapshot *root,
+                                     uint32_t kind) {
     ASHLARI_TRY(ashlari_tree_trim(&root->derived[kind].results, root->object.heap));
-    return ashlari_tree_trim(&root->derived[kind].safety, root->object.heap);
+    ASHLARI_TRY(ashlari_tree_trim(&root->derived[kind].safety, root->object.heap));
+    return kind >= ASHLARI_NAVIGATION ? ashlari_relink(before, root, kind) : ASHLAR_OK;
 }
 
 static const ashlar_snapshot *root_of(const ashlari_landing *landing) {
@@ -105,9 +107,7 @@ ashlar_status ashlari_landing_publish(ashlari_landing *landing) {
     ashlar_world *world = landing->world;
     ASHLARI_EACH_KIND (kind, landing->changed) {
         if (landing->status == ASHLAR_OK)
-            landing->status = ashlari_derived_trim(landing->root, kind);
-        if (landing->status == ASHLAR_OK && kind >= ASHLARI_NAVIGATION)
-            landing->status = ashlari_relink(world->root, landing->root, kind);
+            landing->status = ashlari_derived_finish(world->root, landing->root, kind);
     }
     if (landing->status != ASHLAR_OK || !landing->root) {
         ashlari_release(landing->root);

@@ -12,7 +12,7 @@ typedef struct ashlari_results {
     ashlari_kinds incomplete;               /* Wanted for a known chunk, but not to be had. */
 } ashlari_results;
 
-void ashlari_results_clear(ashlari_results *results);
+void ashlari_results_clear(ashlari_results *results, ashlari_kinds kinds);
 
 /* Sorts `kinds` of a halo's chunk, which are wanted, into those to build and the incomplete. */
 ashlar_ending ashlari_results_plan(const ashlari_recipe *recipe, const ashlar_snapshot *root,
@@ -22,10 +22,13 @@ ashlar_ending ashlari_results_plan(const ashlari_recipe *recipe, const ashlar_sn
 /* Buried rock has no collider, so a change that may lay it open must cover it whole. */
 bool ashlari_may_be_bare_rock(const ashlar_snapshot *root, const int32_t chunk[3]);
 
-/* For a root that is not yet published. The first drops a chunk's result and safety overlay. */
+/* Drops a chunk's result and safety overlay from a root that is not yet published. */
 ashlar_status ashlari_derived_withdraw(ashlar_snapshot *root, uint32_t kind,
                                        const int32_t chunk[3]);
-ashlar_status ashlari_derived_trim(ashlar_snapshot *root, uint32_t kind);
+
+/* Makes `kind` fit to publish in a fork of `before` whose results have changed. */
+ashlar_status ashlari_derived_finish(const ashlar_snapshot *before, ashlar_snapshot *root,
+                                     uint32_t kind);
 
 /* Set `world`, and zero the rest. */
 typedef struct ashlari_landing {

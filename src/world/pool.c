@@ -1,4 +1,4 @@
-/* The worker pool: two rings of jobs under one lock, which is taken once for each job. */
+/* The worker pool: two rings of jobs under one lock. */
 #include "base/error.h"
 #include "base/sized.h"
 #include "base/thread.h"
@@ -9,7 +9,7 @@
 #include <ashlar/pool.h>
 
 enum { HAS_WORK, HAS_RESULTS };
-enum { DEFAULT_QUEUE = 256, MAX_QUEUE = 1 << 16, HANDFUL = 16 };
+enum { DEFAULT_QUEUE = 256, MAX_QUEUE = 1 << 16, HANDFUL = 16, FEW = 4 };
 
 typedef struct ring {
     ashlar_job **jobs;
@@ -22,7 +22,8 @@ struct ashlar_pool {
     ashlari_heap *heap;
     size_t size;
     uint32_t capacity;
-    uint32_t out; /* Taken and not yet finished. Only the writer uses it. */
+    uint32_t sharers; /* The threads that it is to have. */
+    uint32_t out;     /* Taken and not yet finished. Only the writer uses it. */
     ashlari_monitor monitor;
     ring waiting;
     ring done;
@@ -58,15 +59,18 @@ static void work(void *user) {
     ashlar_pool *pool = user;
     ashlari_monitor_enter(&pool->monitor);
     while (!pool->stopping) {
-        ashlar_job *job = pop(pool, &pool->waiting);
-        if (!job) {
+        if (pool->waiting.count == 0) {
             sleep_until(pool, HAS_WORK);
             continue;
         }
+        /* Several at once, but only while that leaves the other threads enough. */
+        ashlar_job *jobs[FEW];
+        const uint32_t count = pool->waiting.count >= 2 * FEW * pool->sharers ? FEW : 1;
+        for (uint32_t i = 0; i < count; i++) jobs[i] = pop(pool, &pool->waiting);
         ashlari_monitor_leave(&pool->monitor);
-        (void)ashlar_job_run(job);
+        for (uint32_t i = 0; i < count; i++) (void)ashlar_job_run(jobs[i]);
         ashlari_monitor_enter(&pool->monitor);
-        push(pool, &pool->done, job);
+        for (uint32_t i = 0; i < count; i++) push(pool, &pool->done, jobs[i]);
         wake(pool, HAS_RESULTS);
     }
     ashlari_monitor_leave(&pool->monitor);
@@ -81,6 +85,7 @@ static ashlar_pool *allocate_pool(ashlar_world *world, uint32_t thread_count, ui
     pool->heap = world->heap;
     pool->size = size;
     pool->capacity = capacity;
+    pool->sharers = thread_count;
     pool->waiting.jobs = (void *)((char *)pool + head);
     pool->done.jobs = pool->waiting.jobs + capacity;
     if (ashlari_monitor_init(&pool->monitor)) return pool;
@@ -194,6 +199,6 @@ ashlar_status ashlar_pool_update(ashlar_pool *pool, const ashlar_update_options 
         while (feed(pool, &update, most)) {
         }
         if (pool->out == 0) return ashlari_update_end(&update, out_result);
-        for (int i = 0; i < HANDFUL / 4 && pool->out > 0; i++) help(pool, &update);
+        for (int i = 0; i < FEW && pool->out > 0; i++) help(pool, &update);
     }
 }

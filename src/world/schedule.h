@@ -12,7 +12,7 @@
 
 #include "base/queue.h"
 #include "grid/table.h"
-#include "world/kinds.h"
+#include "world/landing.h"
 
 #include <ashlar/job.h>
 
@@ -45,10 +45,13 @@ typedef struct ashlari_member {
     ashlari_wave *wave;
     struct ashlari_member *later;    /* Of the same task, in the next wave. */
     struct ashlari_member *returned; /* The next whose job was handed back. */
-    ashlar_job *job;                 /* While it is out, and once it is finished. */
+    ashlar_job *job;                 /* While it is out. */
     double since;                    /* When the first change that it shows was made. */
     ashlari_kinds kinds;
     ashlar_ending withdrawn; /* Why it has been without a mesh, which it then leaves so; or 0. */
+    ashlar_ending outcome;   /* Of its job, once that is finished. The rest are set with it. */
+    ashlari_kinds attempted;
+    ashlari_results results;
 } ashlari_member;
 
 struct ashlari_task {

@@ -104,8 +104,7 @@ static void cancel_unwanted_jobs(const ashlar_world *world, const ashlari_reside
     for (const ashlari_member *member = task ? task->members : NULL; member;
          member = member->later) {
         ashlar_job *job = member->job;
-        if (job && job->out.queue && job->kinds &&
-            !(job->kinds & ashlari_kinds_for(record->announced)))
+        if (job && job->kinds && !(job->kinds & ashlari_kinds_for(record->announced)))
             ashlar_job_cancel(job);
     }
 }
@@ -139,7 +138,7 @@ static ashlar_status apply_all_wishes(ashlar_world *world, ashlar_snapshot *root
          record = record->next_to_announce)
         ASHLARI_TRY(apply_wishes(world, root, record));
     ASHLARI_EACH_KIND (kind, ashlari_kinds_of(&world->recipe, root, ASHLARI_ARTIFACT_WISHES))
-        ASHLARI_TRY(ashlari_derived_trim(root, kind));
+        ASHLARI_TRY(ashlari_derived_finish(world->root, root, kind));
     return ASHLAR_OK;
 }
 

@@ -6,7 +6,8 @@
 
 enum {
     MAX_WAVES_PER_TASK = 4, /* Behind a job that is stuck, no more than these pile up. */
-    JOBS_PER_TURN = 16      /* Then a large wave lets the others of its rank go first. */
+    LOOK_AHEAD = 8,
+    JOBS_PER_TURN = 16 /* Then a large wave lets the others of its rank go first. */
 };
 
 static size_t wave_size(uint32_t count) {
@@ -139,15 +140,15 @@ static void leave_task(const ashlari_member *member) {
     *link = member->later;
 }
 
-static void abandon_job(ashlar_world *world, ashlar_job *job, ashlar_ending ending) {
-    if (!job) return;
-    if (job->out.queue) {
-        job->member = NULL;
-        job->ending = ending;
-        ashlar_job_cancel(job);
-    } else {
+static void abandon(ashlar_world *world, ashlari_member *member, ashlar_ending ending) {
+    if (member->job) {
+        member->job->member = NULL;
+        member->job->aborted_as = ending;
+        ashlari_retain(member->job->root);
+        ashlar_job_cancel(member->job);
+    } else if (member->outcome) {
         ashlari_stats_note_ending(&world->stats, ending);
-        ashlari_job_destroy(job);
+        ashlari_results_clear(&member->results, member->attempted);
     }
 }
 
@@ -162,7 +163,7 @@ void ashlari_wave_abort(ashlar_world *world, ashlari_wave *wave, ashlar_ending e
             if (member->later && member->later->wave->ending.queue != &doomed)
                 ashlari_queue_push(&doomed, &member->later->wave->ending, 0);
             leave_task(member);
-            abandon_job(world, member->job, ending);
+            abandon(world, member, ending);
             if (!member->kinds) {
                 ashlari_task_prune(&world->schedule, member->task);
                 continue;
@@ -184,19 +185,27 @@ static ashlari_kinds kinds_behind(const ashlari_member *member) {
 }
 
 static ashlar_ending ending_of(const ashlar_world *world, const ashlari_member *member) {
-    if (member->job->ending != ASHLAR_ENDING_PUBLISHED) return member->job->ending;
+    if (member->outcome != ASHLAR_ENDING_PUBLISHED) return member->outcome;
     const ashlari_kinds wanted = ashlari_wanted_kinds(world, member->task->entry.chunk);
     if (!member->kinds && wanted) return ASHLAR_ENDING_STALE;
     if (!(member->kinds & wanted)) return ASHLAR_ENDING_CANCELLED;
-    if (member->withdrawn && member->job->kinds & ASHLARI_RENDER_KINDS) return member->withdrawn;
+    if (member->withdrawn && member->attempted & ASHLARI_RENDER_KINDS) return member->withdrawn;
     return kinds_behind(member) ? ASHLAR_ENDING_PUBLISHED_BEHIND : ASHLAR_ENDING_PUBLISHED;
+}
+
+/* No other thread can help a large wave to land, and what it lands has long left the cache. */
+static void prefetch_member(const ashlari_member *member) {
+    ashlari_prefetch_range(member->task, sizeof *member->task);
+    ASHLARI_EACH_KIND (kind, member->kinds)
+        ashlari_prefetch(ashlari_branch_of(member->results.slots[kind]));
 }
 
 static ashlar_status publish(ashlar_world *world, const ashlari_wave *wave) {
     ashlari_landing landing = {.world = world};
     for (const ashlari_member *member = wave->members; member < wave->members + wave->count;
          member++) {
-        ashlari_landing_add(&landing, member->task->entry.chunk, &member->job->results,
+        if (wave->members + wave->count - member > LOOK_AHEAD) prefetch_member(member + LOOK_AHEAD);
+        ashlari_landing_add(&landing, member->task->entry.chunk, &member->results,
                             member->kinds & ~(member->withdrawn ? ASHLARI_RENDER_KINDS : 0),
                             kinds_behind(member));
     }
@@ -211,7 +220,7 @@ static void retire(ashlar_world *world, ashlari_wave *wave, ashlari_queue *ready
         ashlari_stats_note_ending(&world->stats, ending);
         if (ending <= ASHLAR_ENDING_PUBLISHED_BEHIND)
             ashlari_samples_add(&world->stats.lags, now - member->since);
-        ashlari_job_destroy(member->job);
+        ashlari_results_clear(&member->results, member->attempted);
         ashlari_wave *next = member->later ? member->later->wave : NULL;
         if (next && --next->behind_others == 0 && next->finished == next->count)
             ashlari_queue_push(ready, &next->ending, 0);

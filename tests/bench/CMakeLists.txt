@@ -32,6 +32,7 @@ add_executable(ashlar-bench
   mesh_rows.cpp
   ray_rows.cpp
   ray_sets.cpp
+  scale_rows.cpp
   scene.cpp
   smooth_rows.cpp
   storage_rows.cpp
@@ -40,7 +41,7 @@ add_executable(ashlar-bench
   trial.cpp
   vox_scene.cpp
   world.cpp)
-target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers)
+target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers Threads::Threads)
 
 # Its headers take minutes to compile and far longer to analyse, so only `cmake/run bench` asks.
 option(ASHLAR_BENCH_OPENVDB "Measure mesh.smooth beside OpenVDB, if that and Boost are found" OFF)

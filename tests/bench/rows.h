@@ -19,5 +19,6 @@ std::vector<Row> storage_rows();
 std::vector<Row> ray_rows();
 std::vector<Row> sweep_rows();
 std::vector<Row> nav_rows();
+std::vector<Row> scale_rows();
 
 #endif

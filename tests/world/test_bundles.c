@@ -206,6 +206,25 @@ TEST(what_was_made_for_something_else_is_incompatible) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_shaded_mesh_is_incompatible_with_a_world_of_plain_ones) {
+    ashlar_world *world = new_air_world(OPTIONS);
+    set_cell(world, AT(8, 8, 8), 1);
+    const ashlar_mesh_options *shaded = SIZED(ashlar_mesh_options, .flags = ASHLAR_MESH_OCCLUSION);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_footprint footprint;
+    ashlar_halo *halo;
+    ashlar_mesh *mesh;
+    assert_ok(ashlar_mesh_get_footprint(shaded, &footprint));
+    assert_ok(ashlar_halo_create(snapshot, AT(0, 0, 0), &footprint, &halo));
+    assert_ok(ashlar_mesh_build(halo, shaded, &mesh));
+    assert_int_equal(
+        publish_content(world, halo, SIZED(ashlar_bundle_content, .artifacts = MESH, .mesh = mesh)),
+        ASHLAR_ENDING_INCOMPATIBLE);
+    ashlar_mesh_release(mesh);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 TEST(a_refused_call_leaves_halos_and_bundles_with_the_caller) {
     ashlar_world *world = new_air_world(OPTIONS);
     ashlar_halo *halo = take_halo(world, AT(0, 0, 0), MESH);
@@ -238,6 +257,7 @@ int main(void) {
         cmocka_unit_test(a_job_that_is_out_does_not_overwrite_a_bundle),
         cmocka_unit_test(a_bundle_ends_as_what_it_lacked_and_every_ending_ends_its_leases),
         cmocka_unit_test(what_was_made_for_something_else_is_incompatible),
+        cmocka_unit_test(a_shaded_mesh_is_incompatible_with_a_world_of_plain_ones),
         cmocka_unit_test(a_refused_call_leaves_halos_and_bundles_with_the_caller),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

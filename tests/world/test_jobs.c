@@ -317,6 +317,16 @@ TEST(a_world_derives_only_what_it_is_asked_for) {
     }
 }
 
+TEST(the_inside_of_a_large_region_that_the_game_draws_is_meshed) {
+    ashlar_world *world = new_air_world(NULL);
+    set_material(world, 1, SIZED(ashlar_material, .flags = ASHLAR_MATERIAL_CUSTOM));
+    set_cell(world, AT(-200, 0, 0), 2);
+    fill_box(world, BOX(0, 0, 0, 63, 63, 63), 1);
+    update_world(world);
+    assert_true(mesh_generation(world, AT(1, 2, 1)) > 0);
+    ashlar_world_destroy(world);
+}
+
 static double read_and_advance(void *seconds) {
     return ++*(double *)seconds;
 }
@@ -386,6 +396,7 @@ int main(void) {
         cmocka_unit_test(a_dig_comes_before_a_bulk_load_which_goes_outward_from_the_viewer),
         cmocka_unit_test(a_dig_passes_a_large_edit_that_has_begun),
         cmocka_unit_test(a_world_derives_only_what_it_is_asked_for),
+        cmocka_unit_test(the_inside_of_a_large_region_that_the_game_draws_is_meshed),
         cmocka_unit_test(an_update_stops_at_its_time_budget_but_always_makes_progress),
         cmocka_unit_test(jobs_refuse_bad_calls_and_wait_for_an_open_edit),
     };

@@ -115,6 +115,36 @@ TEST(a_server_loads_nothing_for_meshes) {
     close_stage(&on);
 }
 
+static ashlar_outcome place_near(const stage *on, double x) {
+    ashlar_snapshot *snapshot = take_snapshot(on->world);
+    ashlar_place place;
+    assert_ok(ashlar_snapshot_find_place(snapshot, 0, POINT(x, 4, 8), 2, &place));
+    ashlar_snapshot_release(snapshot);
+    return place.outcome;
+}
+
+TEST(navigation_follows_its_radius_and_leaves_nothing_behind) {
+    stage on = open_stage(ASHLAR_ARTIFACT_NAVIGATION);
+    ashlar_viewer viewer =
+        *SIZED(ashlar_viewer, .data_radius = 90, .navigation_radius = 8, .vertical_radius = 16);
+    const ashlar_viewer_id id = add_viewer(on.world, &viewer);
+    settle(&on);
+    ashlar_edit *edit = begin_edit(on.world);
+    ashlar_edit_set_profile(edit, 0, SIZED(ashlar_profile, .radius = 0.3, .height = 1.8));
+    commit_edit(edit);
+    uint64_t bytes = 0;
+    for (int32_t x = 8; x < 2000; x += 64) {
+        viewer.position[0] = x;
+        assert_ok(ashlar_world_set_viewer(on.world, id, &viewer));
+        settle(&on);
+        assert_int_equal(place_near(&on, x), ASHLAR_OUTCOME_HIT);
+        assert_int_equal(place_near(&on, x - 64), ASHLAR_OUTCOME_UNKNOWN);
+        if (x == 8 + 2 * 64) bytes = metrics_of(on.world).resident_bytes;
+    }
+    assert_true(metrics_of(on.world).resident_bytes < bytes + (16 << 10));
+    close_stage(&on);
+}
+
 TEST(a_chunk_passes_through_every_state) {
     stage on = open_stage(MESH);
     assert_int_equal(state_at_origin(&on), ASHLAR_STATE_UNLOADED);
@@ -475,6 +505,7 @@ int main(void) {
         cmocka_unit_test(viewers_get_all_that_is_within_each_radius_and_nothing_far_beyond),
         cmocka_unit_test(the_vertical_radius_follows_the_up_axis_and_lengths_are_in_world_units),
         cmocka_unit_test(a_server_loads_nothing_for_meshes),
+        cmocka_unit_test(navigation_follows_its_radius_and_leaves_nothing_behind),
         cmocka_unit_test(a_chunk_passes_through_every_state),
         cmocka_unit_test(the_wait_after_a_failure_doubles_ten_times_and_a_success_ends_it),
         cmocka_unit_test(a_late_load_is_dropped_as_stale),
