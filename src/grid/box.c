@@ -31,3 +31,21 @@ uint32_t ashlari_box_subtract(const ashlar_box *box, const ashlar_box *hole, ash
     }
     return count;
 }
+
+void ashlari_box_halve(const ashlar_box *chunks, ashlar_box out_halves[2]) {
+    int cut_axis = 0;
+    uint32_t widest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t differing = (uint32_t)(chunks->min[axis] + ASHLAR_CHUNK_LIMIT) ^
+                                   (uint32_t)(chunks->max[axis] + ASHLAR_CHUNK_LIMIT);
+        if (differing > widest) {
+            widest = differing;
+            cut_axis = axis;
+        }
+    }
+    out_halves[0] = out_halves[1] = *chunks;
+    const int32_t step = 1 << ashlari_highest_bit(widest);
+    out_halves[1].min[cut_axis] =
+        ((chunks->max[cut_axis] + ASHLAR_CHUNK_LIMIT) & -step) - ASHLAR_CHUNK_LIMIT;
+    out_halves[0].max[cut_axis] = out_halves[1].min[cut_axis] - 1;
+}

@@ -176,6 +176,10 @@ static inline bool ashlari_box_advance(const ashlar_box *box, int32_t at[3]) {
                           !ashlari_box_is_empty(box)};                                             \
          (at)[3]; (at)[3] = ashlari_box_advance(box, at))
 
+/* Cuts a box of two chunks or more at its most aligned plane, so that the parts are the tree's own
+ * blocks. */
+void ashlari_box_halve(const ashlar_box *chunks, ashlar_box out_halves[2]);
+
 /* Splits what `box` has outside `hole` into disjoint boxes, and returns how many. */
 uint32_t ashlari_box_subtract(const ashlar_box *box, const ashlar_box *hole, ashlar_box out[6]);
 

@@ -20,27 +20,29 @@ typedef struct skirt {
     uint8_t light;
 } skirt;
 
-static ashlari_coarse_cell cell_at(const ashlari_mesh_plan *plan, const int32_t at[3]) {
+static ashlari_coarse_cell cell_at(const ashlari_mesh_plan *plan, ashlari_shrinker *shrinker,
+                                   const int32_t at[3]) {
     const int32_t shift = 4 - (int32_t)plan->level;
     const int32_t last = (1 << shift) - 1;
     return ashlari_shrink(
-        plan->halo->rules,
-        ashlari_halo_view(plan->halo, at[0] >> shift, at[1] >> shift, at[2] >> shift), plan->level,
-        (const int32_t[3]){at[0] & last, at[1] & last, at[2] & last}, plan->up);
+        shrinker, ashlari_halo_view(plan->halo, at[0] >> shift, at[1] >> shift, at[2] >> shift),
+        (const int32_t[3]){at[0] & last, at[1] & last, at[2] & last});
 }
 
 static void read_wall(const ashlari_mesh_plan *plan, ashlar_face face, wall *side) {
     const int axis = face / 2;
     const ashlari_rules *rules = plan->halo->rules;
+    ashlari_shrinker within = {.rules = rules, .level = plan->level, .up = plan->up};
+    ashlari_shrinker without = within;
     for (int32_t v = 0; v < plan->side + 2 * side->depth; v++) {
         for (int32_t u = 0; u < plan->side + 2 * side->depth; u++) {
             int32_t at[3];
             at[axis] = face & 1 ? plan->side - 1 : 0;
             at[(axis + 1) % 3] = u - side->depth;
             at[(axis + 2) % 3] = v - side->depth;
-            const ashlari_coarse_cell own = cell_at(plan, at);
+            const ashlari_coarse_cell own = cell_at(plan, &within, at);
             at[axis] += face & 1 ? 1 : -1;
-            const ashlari_coarse_cell beyond = cell_at(plan, at);
+            const ashlari_coarse_cell beyond = cell_at(plan, &without, at);
             const bool hidden = ashlari_traits_of(rules, own.material)->opaque_cube &&
                                 ashlari_traits_of(rules, beyond.material)->opaque_cube;
             side->hidden[v][u] = hidden ? own.material : ASHLAR_AIR;

@@ -8,13 +8,9 @@ typedef struct ashlari_exit {
     uint16_t next; /* NONE once it is in a loop. */
 } ashlari_exit;
 
-ASHLARI_INLINE int32_t edge_index(int32_t x, int32_t y, int32_t z, int axis) {
-    return 3 * (x + 17 * (y + 17 * z)) + axis;
-}
-
 ASHLARI_INLINE void add_crossing(ashlari_contours *contours, int32_t x, int32_t y, int32_t z,
                                  int axis) {
-    contours->crossing_on[edge_index(x, y, z, axis)] = (uint16_t)contours->crossing_count;
+    contours->crossing_on[ashlari_edge_index(x, y, z, axis)] = (uint16_t)contours->crossing_count;
     contours->crossings[contours->crossing_count++] =
         (ashlari_crossing){{(uint8_t)x, (uint8_t)y, (uint8_t)z}, (uint8_t)axis, false};
 }
@@ -28,7 +24,7 @@ static uint16_t find_crossing(ashlari_contours *contours, const int32_t low[3], 
         at[axis] += half;
         if (ashlari_field_is_inside(contours->field, at) != inside) at[axis] -= half;
     }
-    const uint16_t *known = &contours->crossing_on[edge_index(at[0], at[1], at[2], axis)];
+    const uint16_t *known = &contours->crossing_on[ashlari_edge_index(at[0], at[1], at[2], axis)];
     if (*known == NONE) add_crossing(contours, at[0], at[1], at[2], axis);
     contours->crossings[*known].is_coarse = length > 1;
     return *known;
@@ -44,6 +40,14 @@ ASHLARI_INLINE void add_loop(ashlari_contours *contours, const int32_t cube[3], 
     contours->step_count += count;
 }
 
+/* For an edge of a regular cube, by its name in a case. */
+static uint16_t find_coarse_crossing(ashlari_contours *contours, const int32_t cube[3], int edge) {
+    int32_t low[3];
+    for (int axis = 0; axis < 3; axis++)
+        low[axis] = cube[axis] + (edge / 3 >> axis & 1) * contours->stride;
+    return find_crossing(contours, low, edge % 3, contours->stride);
+}
+
 /* With a `stride` of 1, every crossing has been added. */
 ASHLARI_INLINE void trace_regular(ashlari_contours *contours, const int32_t cube[3], int32_t stride,
                                   uint32_t signs) {
@@ -52,22 +56,19 @@ ASHLARI_INLINE void trace_regular(ashlari_contours *contours, const int32_t cube
         contours->derived[signs / 64] |= ashlari_bit(signs % 64);
         ashlari_cube_case_derive(signs, known);
     }
+    const uint16_t *crossings =
+        &contours->crossing_on[ashlari_edge_index(cube[0], cube[1], cube[2], 0)];
+    const uint8_t square[4] = {(uint8_t)cube[0], (uint8_t)cube[1], (uint8_t)cube[2],
+                               (uint8_t)stride};
+    ashlari_step *step = contours->steps + contours->step_count;
     uint32_t i = 0;
     for (const uint8_t *length = known->loop_lengths; *length; length++) {
-        ashlari_step *step = contours->steps + contours->step_count;
-        for (const uint32_t end = i + *length; i < end; i++) {
-            const int corner = known->edges[i] / 3;
-            const int axis = known->edges[i] % 3;
-            const int32_t low[3] = {cube[0] + (corner & 1) * stride,
-                                    cube[1] + (corner >> 1 & 1) * stride,
-                                    cube[2] + (corner >> 2) * stride};
-            *step++ = (ashlari_step){
-                stride == 1 ? contours->crossing_on[edge_index(low[0], low[1], low[2], axis)]
-                            : find_crossing(contours, low, axis, stride),
-                known->faces[i],
-                known->flags[i],
-                {(uint8_t)cube[0], (uint8_t)cube[1], (uint8_t)cube[2]},
-                (uint8_t)stride};
+        for (const uint32_t end = i + *length; i < end; i++, step++) {
+            step->crossing = stride == 1 ? crossings[known->offsets[i]]
+                                         : find_coarse_crossing(contours, cube, known->edges[i]);
+            step->face = known->faces[i];
+            step->flags = known->flags[i];
+            memcpy((char *)step + offsetof(ashlari_step, corner), square, sizeof square);
         }
         add_loop(contours, cube, *length, true);
     }

@@ -13,6 +13,10 @@
 
 enum { ASHLARI_UNIT_EDGES = 3 * 17 * 17 * 17 };
 
+ASHLARI_INLINE int32_t ashlari_edge_index(int32_t x, int32_t y, int32_t z, int axis) {
+    return 3 * (x + 17 * (y + 17 * z)) + axis;
+}
+
 /* An edge between two adjacent samples, one inside. A longer edge is halved until it is such. */
 typedef struct ashlari_crossing {
     uint8_t at[3];
@@ -48,6 +52,7 @@ typedef struct ashlari_loop {
 typedef struct ashlari_cube_case {
     uint8_t loop_lengths[5]; /* Ended by 0. */
     uint8_t edges[12];
+    uint16_t offsets[12]; /* At level 0: from ashlari_edge_index() of the cube's corner. */
     ashlar_face faces[12];
     uint8_t flags[12];
 } ashlari_cube_case;

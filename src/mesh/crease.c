@@ -43,8 +43,10 @@ static bool find_slope(const int8_t *sample, ashlari_vec3 *out_slope) {
     double best = DBL_MAX;
     const ashlar_box nearby = ashlari_box_cube(-SEARCH_RADIUS, SEARCH_RADIUS);
     ASHLARI_EACH_IN_BOX (at, &nearby) {
+        if (0.125 * (at[0] * at[0] + at[1] * at[1] + at[2] * at[2]) >= best) continue;
         const int8_t *other =
             sample + at[0] + at[1] * ashlari_field_step(1) + at[2] * ashlari_field_step(2);
+        if (magnitude(other[-1] + other[1] - 2 * *other) > MOST_WHEN_LINEAR) continue;
         const int32_t bend = bend_at(other);
         if (bend > MOST_WHEN_LINEAR) continue;
         const ashlari_vec3 offset = {{at[0], at[1], at[2]}};

@@ -63,6 +63,9 @@ void ashlari_cube_case_derive(uint32_t signs, ashlari_cube_case *out_case) {
             for (at = find_apex(signs, at); !(seen >> name_of(at) & 1); count++) {
                 seen |= 1U << name_of(at);
                 out_case->edges[count] = (uint8_t)name_of(at);
+                const int32_t corner = (int32_t)name_of(at) / 3;
+                out_case->offsets[count] = (uint16_t)ashlari_edge_index(corner & 1, corner >> 1 & 1,
+                                                                        corner >> 2, (int)at.axis);
                 at = follow(signs, at, &out_case->faces[count], &out_case->flags[count]);
             }
             *length++ = (uint8_t)(count - first);

@@ -106,7 +106,6 @@ static void read_densities(ashlari_field *field, const int32_t side[3]) {
 uint32_t ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
                             int32_t reach) {
     field->rules = halo->rules;
-    field->up = halo->settings.up;
     field->reach = reach;
     const ashlar_box sides = ashlari_box_cube(-1, 1);
     ASHLARI_EACH_IN_BOX (side, &sides) {

@@ -20,7 +20,6 @@ ASHLARI_INLINE int8_t ashlari_density_resolve(bool inside, int8_t stored) {
 
 typedef struct ashlari_field {
     const ashlari_rules *rules;
-    ashlar_up up;
     int32_t reach;          /* It holds the points from -reach to 16 + reach. */
     ashlari_view views[27]; /* In the order of ashlari_side_index(). */
     uint32_t inside[ASHLARI_FIELD_ROWS];

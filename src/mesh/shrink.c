@@ -1,8 +1,7 @@
 #include "mesh/shrink.h"
 
-/* The cells of one kind in a coarse cell, and the highest of them in each column. */
+/* The highest cells of one kind, in each column of a coarse cell. */
 typedef struct tally {
-    uint32_t cells;
     uint32_t count;
     ashlar_material_id materials[256];
     uint16_t votes[256];
@@ -27,34 +26,62 @@ static ashlar_material_id winner(const tally *votes) {
     return (ashlar_material_id)(0xFFFF - (best & 0xFFFF));
 }
 
-static ashlar_material_id shrink_materials(const ashlari_rules *rules, ashlari_view view,
-                                           uint32_t corner, uint32_t side, int up) {
-    if (ashlari_view_is_uniform(view)) {
-        const ashlar_material_id material = ashlari_view_material(view, 0);
-        const bool is_cube = ashlari_traits_of(rules, material)->opaque_cube ||
-                             ashlari_is_clear_cube(rules, material);
-        return is_cube ? material : ASHLAR_AIR;
-    }
-    tally kinds[2]; /* Clear, then opaque. */
-    kinds[0].cells = kinds[0].count = kinds[1].cells = kinds[1].count = 0;
-    const uint32_t rise = up == 1 ? 16 : 256;
-    for (uint32_t row = 0; row < side; row++) {
-        for (uint32_t x = 0; x < side; x++) {
-            bool seen[2] = {false, false};
-            for (uint32_t height = side; height-- > 0;) {
-                const ashlar_material_id material =
-                    ashlari_view_material(view, corner + x + row * (272 - rise) + height * rise);
-                const bool opaque = ashlari_traits_of(rules, material)->opaque_cube;
-                if (!opaque && !ashlari_is_clear_cube(rules, material)) continue;
-                kinds[opaque].cells++;
-                if (!seen[opaque]) vote(&kinds[opaque], material);
-                seen[opaque] = true;
-            }
+static bool is_opaque(const void *rules, ashlar_material_id material) {
+    return ashlari_traits_of(rules, material)->opaque_cube;
+}
+
+static bool is_clear(const void *rules, ashlar_material_id material) {
+    return ashlari_is_clear_cube(rules, material);
+}
+
+static uint32_t count_cells(const ashlari_mask *mask, uint32_t corner, uint32_t side) {
+    uint32_t count = 0;
+    for (uint32_t z = 0; z < side; z++) {
+        for (uint32_t y = 0; y < side; y += 2) {
+            const uint16_t *rows = &mask->rows[corner / 16 + y + 16 * z];
+            const uint32_t pair = (rows[0] | (uint32_t)rows[1] << 16) >> corner % 16;
+            count += ashlari_count_bits(pair & ((1U << side) - 1) * 0x10001);
         }
     }
+    return count;
+}
+
+static ashlar_material_id top_material(const ashlari_shrinker *shrinker, const ashlari_mask *mask,
+                                       uint32_t corner, uint32_t side) {
+    tally votes;
+    votes.count = 0;
+    const uint32_t rise = shrinker->up == 1 ? 1 : 16;
+    for (uint32_t across = 0; across < side; across++) {
+        uint32_t open = ((1U << side) - 1) << corner % 16;
+        for (uint32_t height = side; open && height-- > 0;) {
+            const uint32_t row = corner / 16 + across * (17 - rise) + height * rise;
+            for (uint32_t tops = open & mask->rows[row]; tops; tops &= tops - 1)
+                vote(&votes,
+                     ashlari_view_material(shrinker->view, 16 * row + ashlari_lowest_bit(tops)));
+            open &= ~(uint32_t)mask->rows[row];
+        }
+    }
+    return winner(&votes);
+}
+
+static ashlar_material_id shrink_materials(ashlari_shrinker *shrinker, ashlari_view view,
+                                           uint32_t corner, uint32_t side) {
+    const ashlari_rules *rules = shrinker->rules;
+    if (ashlari_view_is_uniform(view)) {
+        const ashlar_material_id material = ashlari_view_material(view, 0);
+        return is_opaque(rules, material) || is_clear(rules, material) ? material : ASHLAR_AIR;
+    }
+    if (view != shrinker->view) {
+        shrinker->view = view;
+        ashlari_view_select(view, is_opaque, rules, &shrinker->opaque);
+        if (!rules->all_opaque) ashlari_view_select(view, is_clear, rules, &shrinker->clear);
+    }
     const uint32_t half = side * side * side / 2;
-    if (kinds[1].cells >= half) return winner(&kinds[1]);
-    return kinds[0].cells + kinds[1].cells >= half ? winner(&kinds[0]) : ASHLAR_AIR;
+    const uint32_t opaque = count_cells(&shrinker->opaque, corner, side);
+    if (opaque >= half) return top_material(shrinker, &shrinker->opaque, corner, side);
+    if (rules->all_opaque || opaque + count_cells(&shrinker->clear, corner, side) < half)
+        return ASHLAR_AIR;
+    return top_material(shrinker, &shrinker->clear, corner, side);
 }
 
 static uint8_t brightest(const ashlari_blob *light, uint32_t corner, uint32_t side) {
@@ -69,12 +96,13 @@ static uint8_t brightest(const ashlari_blob *light, uint32_t corner, uint32_t si
     return (uint8_t)most;
 }
 
-ashlari_coarse_cell ashlari_shrink(const ashlari_rules *rules, ashlari_view view, uint32_t level,
-                                   const int32_t at[3], int up) {
+ashlari_coarse_cell ashlari_shrink(ashlari_shrinker *shrinker, ashlari_view view,
+                                   const int32_t at[3]) {
+    const uint32_t level = shrinker->level;
     const uint32_t corner = ashlari_cell_index(at) << level;
     const uint32_t side = 1U << level;
     return (ashlari_coarse_cell){
         level == 0 ? ashlari_view_material(view, corner)
-                   : shrink_materials(rules, view, corner, side, up),
+                   : shrink_materials(shrinker, view, corner, side),
         brightest(ashlari_view_extra(view, ASHLAR_CHANNEL_LIGHT), corner, side)};
 }

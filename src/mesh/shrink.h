@@ -14,8 +14,18 @@ static inline bool ashlari_is_clear_cube(const ashlari_rules *rules, ashlar_mate
     return ashlari_traits_of(rules, material)->look & ASHLARI_LOOK_CUBES & ~ASHLARI_LOOK_OPAQUE;
 }
 
+/* One chunk after another, at one level. Set the first three fields, and zero the rest. */
+typedef struct ashlari_shrinker {
+    const ashlari_rules *rules;
+    uint32_t level;
+    int up;
+    ashlari_view view;
+    ashlari_mask opaque;
+    ashlari_mask clear;
+} ashlari_shrinker;
+
 /* The cell `at` of a chunk that is 16 >> level cells wide; docs/detail.md has the rule. */
-ashlari_coarse_cell ashlari_shrink(const ashlari_rules *rules, ashlari_view view, uint32_t level,
-                                   const int32_t at[3], int up);
+ashlari_coarse_cell ashlari_shrink(ashlari_shrinker *shrinker, ashlari_view view,
+                                   const int32_t at[3]);
 
 #endif

@@ -34,7 +34,10 @@ static ashlar_status add_chunks(const ashlari_mesh_plan *plan, ashlari_surface *
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         if (surface->status != ASHLAR_OK || !ashlari_field_may_have_surface(plan->halo, offset))
             continue;
-        if (!field) field = ashlari_allocate(plan->halo->heap, sizeof *field);
+        if (!field) {
+            ashlari_surface_set_frames(surface, plan->up);
+            field = ashlari_allocate(plan->halo->heap, sizeof *field);
+        }
         if (!field) return ASHLAR_ERROR_MEMORY;
         add_chunk(plan, offset, field, surface);
     }

@@ -10,8 +10,8 @@ typedef struct canvas {
     ashlari_coarse_cell shown[ASHLAR_CHUNK_CELLS]; /* One chunk of the world, at its own level. */
 } canvas;
 
-static size_t view_index(const int32_t chunk[3]) {
-    return (size_t)(43 + chunk[0] + 6 * chunk[1] + 36 * chunk[2]);
+static int32_t view_index(const int32_t chunk[3]) {
+    return chunk[0] + 1 + 6 * (chunk[1] + 1) + 36 * (chunk[2] + 1);
 }
 
 /* The cells of the chunk at `offset`, at its level, that lie in or against a box of the mesh's. */
@@ -51,8 +51,9 @@ static void paint(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_box
     ashlar_box own = ashlari_box_refine(&chunk, 4 - (int32_t)plan->level);
     own = ashlari_box_meet(&own, cells);
     const ashlar_box needed = shown_part(plan, offset, level, &own);
+    ashlari_shrinker shrinker = {.rules = rules, .level = level, .up = plan->up};
     ASHLARI_EACH_IN_BOX (at, &needed)
-        work->shown[ashlari_cell_index(at)] = ashlari_shrink(rules, view, level, at, plan->up);
+        work->shown[ashlari_cell_index(at)] = ashlari_shrink(&shrinker, view, at);
 
     ASHLARI_EACH_IN_BOX (at, &own) {
         int32_t from[3];
@@ -116,7 +117,10 @@ static ashlar_halo *make_halo(const ashlari_mesh_plan *plan) {
     *halo = (ashlar_halo){.heap = plan->halo->heap,
                           .rules = plan->halo->rules,
                           .settings = plan->halo->settings,
-                          .footprint = {{1, 1, 1}, {1, 1, 1}, 26, plan->halo->footprint.channels},
+                          .footprint = {.below = {1, 1, 1},
+                                        .above = {1, 1, 1},
+                                        .neighbors = 26,
+                                        .channels = plan->halo->footprint.channels},
                           .offsets = ashlari_box_cube(-1, 1),
                           .strides = {1, 3, 9},
                           .own = ashlari_side_index(0, 0, 0),

@@ -15,17 +15,38 @@ void ashlari_surface_add_triangle(ashlari_surface *surface, ashlari_array *indic
     indices->count += 3;
 }
 
-/* Projects along the axis that the normal is nearest to. */
-ASHLARI_INLINE void map_texture(const ashlari_field *field, ashlar_vertex *vertex) {
+/* As on blocks: seen from the front, u runs right and v down, and on level faces u is x. */
+void ashlari_surface_set_frames(ashlari_surface *surface, int up) {
+    for (int face = 0; face < 6; face++) {
+        const ashlari_vec3 normal = vec3_along(face / 2, face & 1 ? 1 : -1);
+        const ashlari_vec3 right =
+            face / 2 == up ? vec3_along(0, 1) : vec3_cross(vec3_along(up, 1), normal);
+        const ashlari_vec3 down = vec3_cross(right, normal);
+        for (int axis = 0; axis < 3; axis++) {
+            surface->frames[face][axis][0] = (float)right.at[axis];
+            surface->frames[face][axis][1] = (float)down.at[axis];
+        }
+    }
+}
+
+/* Projects as the face that the normal is nearest to does. */
+ASHLARI_INLINE void map_texture(const ashlari_surface *surface, ashlar_vertex *restrict vertex) {
     const float *normal = vertex->normal;
-    int axis = fabsf(normal[2]) > fabsf(normal[0]) ? 2 : 0;
-    axis += (fabsf(normal[1]) >= fabsf(normal[axis])) * (1 - axis);
-    const int up = field->up == ASHLAR_UP_Z ? 2 : 1;
-    const int v = up + (axis == up) * (3 - 2 * up);
-    vertex->uv[0] = vertex->position[3 - axis - v];
-    vertex->uv[1] = vertex->position[v];
-    const ashlari_definition *known = ashlari_traits_of(field->rules, vertex->material)->definition;
-    vertex->texture = known ? known->material.textures[2 * axis + (normal[axis] > 0)] : 0;
+    const float x = fabsf(normal[0]);
+    const float y = fabsf(normal[1]);
+    const float z = fabsf(normal[2]);
+    const int by_y = (y >= x) & (y >= z);
+    const int axis = by_y + 2 * ((z > x) & !by_y);
+    const int positive = (normal[0] > 0) | (normal[1] > 0) << 1 | (normal[2] > 0) << 2;
+    const int face = 2 * axis + (positive >> axis & 1);
+    const float(*frame)[2] = surface->frames[face];
+    for (int i = 0; i < 2; i++) {
+        vertex->uv[i] = vertex->position[0] * frame[0][i] + vertex->position[1] * frame[1][i] +
+                        vertex->position[2] * frame[2][i];
+    }
+    const ashlari_definition *known =
+        ashlari_traits_of(surface->contours->field->rules, vertex->material)->definition;
+    vertex->texture = known ? known->material.textures[face] : 0;
 }
 
 void ashlari_vertex_turn(const ashlari_surface *surface, ashlar_vertex *vertex,
@@ -33,7 +54,7 @@ void ashlari_vertex_turn(const ashlari_surface *surface, ashlar_vertex *vertex,
     const double length = vec3_length(direction);
     for (int axis = 0; length > 0x1p-10 && axis < 3; axis++)
         vertex->normal[axis] = (float)(direction.at[axis] / length);
-    map_texture(surface->contours->field, vertex);
+    map_texture(surface, vertex);
 }
 
 /* Shade is that of the outside cell. On a plane, ten of the 27 cells around it are inside at most.
@@ -104,7 +125,7 @@ ASHLARI_INLINE void place_point(const ashlari_surface *surface, const ashlari_fi
                            at[2] + (rises & (along == 2))};
     vertex->material = ashlari_view_material(ashlari_field_view(field, in), ashlari_cell_index(in));
     vertex->ambient = vertex->light = 255;
-    map_texture(field, vertex);
+    map_texture(surface, vertex);
     if (!surface->flags) return;
     int32_t out[3] = {at[0], at[1], at[2]};
     out[along] += !rises;

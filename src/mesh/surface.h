@@ -19,6 +19,7 @@ typedef struct ashlari_surface {
     uint32_t flags;
     float span;
     double skirt_depth;
+    float frames[6][3][2]; /* What each axis adds to u and v, for each face. */
     /* The chunk at hand. */
     const ashlari_contours *contours;
     float origin[3]; /* The position of its first sample. */
@@ -42,6 +43,8 @@ ASHLARI_INLINE float ashlari_snap(double length) {
 ASHLARI_INLINE bool ashlari_is_crease(ashlari_vec3 a, ashlari_vec3 b) {
     return vec3_dot(a, b) < 0.9;
 }
+
+void ashlari_surface_set_frames(ashlari_surface *surface, int up);
 
 uint32_t ashlari_surface_add_vertex(ashlari_surface *surface, const ashlar_vertex *vertex);
 void ashlari_surface_add_triangle(ashlari_surface *surface, ashlari_array *indices, uint32_t a,

@@ -6,8 +6,6 @@
 #include "world/marker.h"
 #include "world/world.h"
 
-#include <math.h>
-
 static bool is_length(double value) {
     return ashlari_magnitude(value) <= ashlari_magnitude(0x1p60) && value >= 0;
 }
@@ -43,18 +41,25 @@ typedef struct review {
     ashlari_marker marks;
 } review;
 
-/* From a viewer's chunk to the nearest, or the furthest, of some meshes. */
-static double distance_to(const review *work, const int32_t from[3], const ashlar_box *meshes,
-                          bool furthest) {
+/* Far levels end on the borders of larger blocks, the tree's own, so that their ends cost no more
+ * than near ones. This is such a block's width in chunks, less one. */
+static int32_t grain_for(double distance) {
+    return distance >= 48 ? 15 : distance >= 12 ? 3 : 0;
+}
+
+/* Whether the nearest of some meshes, or the furthest, lies at least so far from a chunk. */
+static bool is_beyond(const review *work, const int32_t from[3], const ashlar_box *meshes,
+                      bool furthest, double begins, double margin) {
     const int32_t width = 1 << ashlari_span_shift(work->options);
+    const int32_t grain = grain_for(begins) | (width - 1);
     double square = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int32_t low = (furthest ? meshes->max : meshes->min)[axis] * width;
-        const int32_t high = (furthest ? meshes->min : meshes->max)[axis] * width + width - 1;
+        const int32_t low = (furthest ? meshes->max : meshes->min)[axis] * width & ~grain;
+        const int32_t high = (furthest ? meshes->min : meshes->max)[axis] * width | grain;
         const double gap = ashlari_max(ashlari_max(low - from[axis], from[axis] - high) - 1, 0);
         square += gap * gap;
     }
-    return sqrt(square);
+    return square >= (begins + margin) * (begins + margin);
 }
 
 /* The finest level that any of `meshes` gets, or the coarsest, given that all have `level`. */
@@ -65,24 +70,14 @@ static int32_t choose(const review *work, const ashlar_box *meshes, int32_t leve
     for (size_t i = 0; i < interests->count; i++) {
         const ashlari_detail *detail = &items[i].detail;
         if (items[i].id == 0 || detail->margin == 0) continue;
-        const double distance = distance_to(work, items[i].chunk, meshes, coarsest);
         int32_t enough = 0;
         while (enough < chosen &&
-               distance >= detail->begins[enough] + (enough >= level ? detail->margin : 0))
+               is_beyond(work, items[i].chunk, meshes, coarsest, detail->begins[enough],
+                         enough >= level ? detail->margin : 0))
             enough++;
         chosen = enough;
     }
     return ashlari_max(chosen, (int32_t)work->options->level);
-}
-
-static void halve(const ashlar_box *box, ashlar_box out_halves[2]) {
-    int longest = 0;
-    for (int axis = 1; axis < 3; axis++) {
-        if (box->max[axis] - box->min[axis] > box->max[longest] - box->min[longest]) longest = axis;
-    }
-    out_halves[0] = out_halves[1] = *box;
-    out_halves[0].max[longest] = (box->min[longest] + box->max[longest]) >> 1;
-    out_halves[1].min[longest] = out_halves[0].max[longest] + 1;
 }
 
 /* Boxes are split only where a level ends, so the cost is that of those surfaces. */
@@ -90,7 +85,7 @@ static ashlar_status review_meshes(review *work, const ashlar_box *meshes, int32
     const int32_t chosen = choose(work, meshes, level, false);
     if (!ashlari_box_is_single(meshes) && chosen != choose(work, meshes, level, true)) {
         ashlar_box halves[2];
-        halve(meshes, halves);
+        ashlari_box_halve(meshes, halves);
         ASHLARI_TRY(review_meshes(work, &halves[0], level));
         return review_meshes(work, &halves[1], level);
     }
@@ -134,7 +129,7 @@ static ashlar_status mark_swaps(review *work, const ashlar_box *meshes) {
     if (!may_have_meshes(work, &chunks)) return ASHLAR_OK;
     if (!ashlari_box_is_single(meshes)) {
         ashlar_box halves[2];
-        halve(meshes, halves);
+        ashlari_box_halve(meshes, halves);
         ASHLARI_TRY(mark_swaps(work, &halves[0]));
         return mark_swaps(work, &halves[1]);
     }

@@ -66,25 +66,6 @@ static ashlar_status paint_chunk(ashlar_edit *edit, const brush *shape, const in
     return ASHLAR_OK;
 }
 
-/* Cuts a box in two at its most aligned plane, so that the parts are the tree's own blocks. */
-static void halve(const ashlar_box *chunks, ashlar_box halves[2]) {
-    int cut_axis = 0;
-    uint32_t widest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const uint32_t differing = (uint32_t)(chunks->min[axis] + ASHLAR_CHUNK_LIMIT) ^
-                                   (uint32_t)(chunks->max[axis] + ASHLAR_CHUNK_LIMIT);
-        if (differing > widest) {
-            widest = differing;
-            cut_axis = axis;
-        }
-    }
-    halves[0] = halves[1] = *chunks;
-    const int32_t step = 1 << ashlari_highest_bit(widest);
-    halves[1].min[cut_axis] =
-        ((chunks->max[cut_axis] + ASHLAR_CHUNK_LIMIT) & -step) - ASHLAR_CHUNK_LIMIT;
-    halves[0].max[cut_axis] = halves[1].min[cut_axis] - 1;
-}
-
 static ashlar_status paint_parts(ashlar_edit *edit, const brush *shape, const ashlar_box *chunks,
                                  ashlari_slot tile) {
     const coverage covered = find_coverage(shape, chunks);
@@ -95,7 +76,7 @@ static ashlar_status paint_parts(ashlar_edit *edit, const brush *shape, const as
     }
     if (ashlari_box_is_single(chunks)) return paint_chunk(edit, shape, chunks->min);
     ashlar_box halves[2];
-    halve(chunks, halves);
+    ashlari_box_halve(chunks, halves);
     ASHLARI_TRY(paint_parts(edit, shape, &halves[0], tile));
     return paint_parts(edit, shape, &halves[1], tile);
 }

@@ -95,11 +95,9 @@ static ashlar_status sculpt_region(ashlar_edit *edit, const void *user, const as
     if (tile == ashlari_tile(tool->material)) return ASHLAR_OK;
     ashlari_vec3 middle;
     ashlari_vec3 half;
-    int longest = 0;
     for (int axis = 0; axis < 3; axis++) {
         middle.at[axis] = 8.0 * (chunks->min[axis] + chunks->max[axis] + 1);
         half.at[axis] = 8.0 * (chunks->max[axis] - chunks->min[axis] + 1);
-        if (half.at[axis] > half.at[longest]) longest = axis;
     }
     const double depth = depth_at(tool, middle);
     if (depth + vec3_length(half) < -BAND) return ASHLAR_OK;
@@ -115,9 +113,8 @@ static ashlar_status sculpt_region(ashlar_edit *edit, const void *user, const as
         const ashlar_box reach = reach_of(tool);
         return sculpt_chunk(edit, tool, &reach, chunks->min);
     }
-    ashlar_box halves[2] = {*chunks, *chunks};
-    halves[0].max[longest] = (chunks->min[longest] + chunks->max[longest]) >> 1;
-    halves[1].min[longest] = halves[0].max[longest] + 1;
+    ashlar_box halves[2];
+    ashlari_box_halve(chunks, halves);
     ASHLARI_TRY(sculpt_region(edit, tool, &halves[0], tile));
     return sculpt_region(edit, tool, &halves[1], tile);
 }

@@ -1,4 +1,5 @@
 /* Block meshes of every span and level, against a dense world that is shrunk cell by cell. */
+#include "mesh/mesh.h"
 #include "mesh/patchwork.h"
 
 #include <stdlib.h>
@@ -230,6 +231,30 @@ TEST(the_top_layer_names_a_coarse_cell) {
     }
 }
 
+/* One bright cell in each coarse cell above a floor lights all of it. */
+TEST(a_coarse_cell_has_its_brightest_light) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    assert_ok(ashlar_edit_fill_box(edit, BOX(-16, -16, -16, 31, 7, 31), 1));
+    EACH_POINT (at, BOX(-1, 0, -1, 4, 0, 4)) {
+        assert_ok(ashlar_edit_write_channel(
+            edit, BOX(4 * at[0] + 1, 10, 4 * at[2] + 2, 4 * at[0] + 1, 10, 4 * at[2] + 2),
+            ASHLAR_CHANNEL_LIGHT, &(uint8_t){200}, NULL));
+    }
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_mesh *mesh =
+        build_at(snapshot, AT(0, 0, 0),
+                 SIZED(ashlar_mesh_options, .level = 2, .flags = ASHLAR_MESH_LIGHT), NULL);
+    const uint32_t count = info_of(mesh).quad_starts[ASHLARI_QUAD_RANGES];
+    assert_true(count > 0);
+    for (uint32_t i = 0; i < 4 * count; i++)
+        assert_int_equal(mesh->shades[i / 4].light[i % 4], 200);
+    ashlar_mesh_release(mesh);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 static ashlar_status try_build(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                                const ashlar_mesh_options *options, uint8_t level) {
     ashlar_footprint footprint;
@@ -277,6 +302,7 @@ int main(void) {
         cmocka_unit_test(every_span_at_every_level_has_exactly_its_faces),
         cmocka_unit_test(skirts_are_the_hidden_border_faces_near_the_surface),
         cmocka_unit_test(the_top_layer_names_a_coarse_cell),
+        cmocka_unit_test(a_coarse_cell_has_its_brightest_light),
         cmocka_unit_test(bad_spans_and_levels_and_unknown_cells_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

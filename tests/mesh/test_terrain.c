@@ -129,7 +129,7 @@ TEST(coarse_normals_without_density_follow_the_slope) {
     soup_add(&all, mesh);
     assert_true(all.count > 0);
     for (size_t i = 0; i < all.count; i++)
-        assert_near(atan2(-all.corners[i].normal[0], all.corners[i].normal[1]), atan(0.25), 0.15);
+        assert_near(atan2f(-all.corners[i].normal[0], all.corners[i].normal[1]), atan(0.25), 0.15);
     soup_clear(&all);
     ashlar_mesh_release(mesh);
     ashlar_world_destroy(world);
@@ -207,7 +207,7 @@ TEST(vertices_carry_material_texture_and_shade) {
             assert_int_equal(vertex->texture, on_floor ? 0 : 10);
             assert_near(on_floor ? vertex->normal[1] : -vertex->normal[0], 1, 0);
             assert_near(vertex->uv[0], vertex->position[on_floor ? 0 : 2], 0);
-            assert_near(vertex->uv[1], vertex->position[on_floor ? 2 : 1], 0);
+            assert_near(vertex->uv[1], on_floor ? vertex->position[2] : -vertex->position[1], 0);
         }
         ashlar_mesh_release(mesh);
     }
@@ -294,6 +294,74 @@ TEST(only_smooth_meshes_make_colliders) {
     ashlar_world_destroy(world);
 }
 
+TEST(water_and_shapes_stay_blocks_beside_the_surface) {
+    ashlar_world *world = ball_world(NULL, POINT(5, 5, 5), 3);
+    set_material(world, 2, SIZED(ashlar_material, .pass = ASHLAR_PASS_LIQUID));
+    set_material(world, 3,
+                 SIZED(ashlar_material, .box_count = 1, .boxes = {{{0, 0, 0}, {16, 8, 16}}}));
+    const ashlar_mesh_options *options =
+        SIZED(ashlar_mesh_options, .mesher = MARCHING, .flags = ASHLAR_MESH_OCCLUSION);
+    ashlar_mesh *dry = mesh_at_origin(world, options);
+    fill_box(world, BOX(10, 4, 4, 13, 5, 5), 2);
+    set_cell(world, AT(5, 12, 5), 3);
+    ashlar_mesh *mesh = mesh_at_origin(world, options);
+    const ashlar_mesh_info info = info_of(mesh);
+    assert_int_equal(info.quad_starts[(size_t)6 * ASHLAR_PASS_LIQUID], 0);
+    assert_int_equal(info.quad_starts[(size_t)6 * ASHLAR_MESH_PASSES], 6);
+    assert_int_equal(info.facet_starts[ASHLAR_MESH_PASSES], 6);
+    assert_near(info.bounds_max[0], 14, 0);
+    assert_near(info.bounds_max[1], 12.5, 0);
+    assert_near(info.bounds_min[2], 2, 0.1);
+    const triangles lent = triangles_of(mesh);
+    assert_int_equal(lent.index_count, triangles_of(dry).index_count);
+    assert_memory_equal(lent.vertices, triangles_of(dry).vertices,
+                        lent.vertex_count * sizeof *lent.vertices);
+    ashlar_mesh_release(mesh);
+    ashlar_mesh_release(dry);
+    ashlar_world_destroy(world);
+}
+
+/* Or an edit there would leave it out of date. */
+TEST(a_mesh_reads_nothing_outside_its_footprint) {
+    test_random random = {9};
+    for (uint32_t round = 0; round < 48; round++) {
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options, .mesher = round % 4, .level = round / 4 % 3,
+                  .flags = round / 12 % 2 * 3, .skirt_depth = round / 24 * 3);
+        ashlar_world *world =
+            new_air_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE));
+        ashlar_edit *edit = begin_edit(world);
+        for (int i = 0; i < 6; i++) {
+            double numbers[7];
+            for (int k = 0; k < 7; k++) numbers[k] = random_real(&random, k < 3 ? -2 : -18, 18);
+            assert_ok(ashlar_edit_sculpt_box(edit, numbers, POINT(6, 5, 7), numbers + 3, 1));
+        }
+        assert_ok(ashlar_edit_fill_box(edit, BOX(-8, -8, -8, 24, 3, 9), 2));
+        commit_edit(edit);
+        ashlar_mesh *before = mesh_at_origin(world, options);
+        ashlar_footprint footprint;
+        assert_ok(ashlar_mesh_get_footprint(options, &footprint));
+        edit = begin_edit(world);
+        for (int face = 0; face < 6; face++) {
+            ashlar_box beyond = *BOX(-16, -16, -16, 31, 31, 31);
+            if (face & 1) beyond.min[face / 2] = 16 + (int32_t)footprint.above[face / 2];
+            if (!(face & 1)) beyond.max[face / 2] = -1 - (int32_t)footprint.below[face / 2];
+            assert_ok(
+                ashlar_edit_fill_box(edit, &beyond, (ashlar_material_id)random_int(&random, 0, 1)));
+            for (ashlar_channel channel = 0; channel < 2; channel++)
+                assert_ok(ashlar_edit_write_channel(edit, &beyond, channel, &(uint8_t){7},
+                                                    (const int64_t[3]){0}));
+        }
+        commit_edit(edit);
+        ashlar_mesh *after = mesh_at_origin(world, options);
+        assert_non_null(before);
+        assert_same_mesh(before, after);
+        ashlar_mesh_release(before);
+        ashlar_mesh_release(after);
+        ashlar_world_destroy(world);
+    }
+}
+
 TEST(overlays_are_meshed_and_objects_are_not) {
     ashlar_world *edited = ball_world(NULL, POINT(8, 8, 8), 6);
     ashlar_world *covered = ball_world(NULL, POINT(8, 8, 8), 6);
@@ -370,6 +438,8 @@ int main(void) {
         cmocka_unit_test(skirts_hang_in_the_border_and_never_collide),
         cmocka_unit_test(a_collider_is_the_welded_surface),
         cmocka_unit_test(only_smooth_meshes_make_colliders),
+        cmocka_unit_test(water_and_shapes_stay_blocks_beside_the_surface),
+        cmocka_unit_test(a_mesh_reads_nothing_outside_its_footprint),
         cmocka_unit_test(overlays_are_meshed_and_objects_are_not),
         cmocka_unit_test(a_build_without_memory_fails_and_leaks_nothing),
     };

@@ -71,6 +71,45 @@ TEST(screen_error_chooses_within_the_range) {
     ashlar_world_destroy(world);
 }
 
+/* Far levels end on whole blocks, so a mesh may be finer than its distance asks, by a block's
+ * diagonal and the margin at most. It is never coarser. */
+TEST(levels_stay_between_their_bounds_as_two_viewers_roam) {
+    test_random random = {8};
+    const ashlar_mesh_options *options =
+        SIZED(ashlar_mesh_options, .span = 32, .coarsest_level = 4);
+    ashlar_world *world = world_with(options);
+    ashlar_viewer viewers[2] = {*VIEWER(0, 0, 0, .detail_distance = 100),
+                                *VIEWER(0, 0, 0, .detail_distance = 40)};
+    const ashlar_viewer_id ids[2] = {add_viewer(world, &viewers[0]),
+                                     add_viewer(world, &viewers[1])};
+    for (int round = 0; round < 12; round++) {
+        for (int axis = 0; axis < 3; axis++)
+            viewers[round % 2].position[axis] += random_real(&random, -200, 200);
+        assert_ok(ashlar_world_set_viewer(world, ids[round % 2], &viewers[round % 2]));
+        for (int trial = 0; trial < 2000; trial++) {
+            int32_t chunk[3];
+            for (int axis = 0; axis < 3; axis++)
+                chunk[axis] = 2 * random_int(&random, -10 - trial / 50, 10 + trial / 50);
+            const int level = level_at(world, options, chunk);
+            bool is_needed = level == 4;
+            for (int i = 0; i < 2; i++) {
+                double square = 0;
+                for (int axis = 0; axis < 3; axis++)
+                    square += pow(
+                        fmax(fabs(viewers[i].position[axis] - 16 * chunk[axis] - 16) - 16, 0), 2);
+                const double ends = viewers[i].detail_distance * (1 << level);
+                assert_true(level == 0 || sqrt(square) >= ends / 2);
+                is_needed |= sqrt(square) < ends + 32 +
+                                                sqrt(3) * (ends >= 768   ? 240
+                                                           : ends >= 192 ? 48
+                                                                         : 16);
+            }
+            assert_true(is_needed);
+        }
+    }
+    ashlar_world_destroy(world);
+}
+
 TEST(a_wavering_viewer_rebuilds_nothing_and_a_dig_only_its_readers) {
     ashlar_world *world = world_with(SIZED(ashlar_mesh_options, .coarsest_level = 4));
     fill_box(world, BOX(-90, -5, -90, 90, 12, 90), 1);
@@ -384,6 +423,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_double_with_distance_and_linger_on_the_way_out),
         cmocka_unit_test(screen_error_chooses_within_the_range),
+        cmocka_unit_test(levels_stay_between_their_bounds_as_two_viewers_roam),
         cmocka_unit_test(a_wavering_viewer_rebuilds_nothing_and_a_dig_only_its_readers),
         cmocka_unit_test(every_root_is_closed_and_idle_equals_built_from_nothing),
         cmocka_unit_test(one_level_for_a_whole_world_needs_no_viewer),
