@@ -85,7 +85,7 @@ static ashlari_slot slot_under(const ashlari_tree *tree, ashlari_slot parent, in
     }
     const ashlar_box window = ashlari_tree_window(tree);
     const ashlar_box block = ashlari_block_chunks(at, level);
-    if (!ashlari_boxes_overlap(&window, &block)) return ASHLARI_ABSENT;
+    if (!tree->top || !ashlari_boxes_overlap(&window, &block)) return ASHLARI_ABSENT;
     if (level > tree->level) return ABOVE_WINDOW;
     return tree->top->children[ashlari_child_index((uint32_t)(at[0] - tree->origin[0]),
                                                    (uint32_t)(at[1] - tree->origin[1]),

@@ -3,8 +3,7 @@
 #include "world/world.h"
 
 static bool are_equal(const ashlar_overlay *a, const ashlar_overlay *b) {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are what is meant.
-     */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are meant. */
     return memcmp(a, b, sizeof *a) == 0;
 }
 

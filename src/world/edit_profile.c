@@ -4,8 +4,7 @@
 #include "world/world.h"
 
 static bool are_equal(const ashlari_profile *a, const ashlari_profile *b) {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are what is meant.
-     */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are meant. */
     return a && b ? memcmp(&a->given, &b->given, sizeof a->given) == 0 : a == b;
 }
 

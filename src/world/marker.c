@@ -132,6 +132,9 @@ ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) 
     const ashlar_box valid = ashlari_box_meet(chunks, &all);
     if (ashlari_box_is_empty(&valid)) return ASHLAR_OK;
     const ashlari_grid *grid = &marks->after->grid;
+    /* Buried rock has nothing to withdraw, but cannot count on a neighbour that is unknown. */
+    if (marks->only_withdraws && marks->kind == ASHLARI_COLLIDERS)
+        ASHLARI_TRY(ashlari_tree_visit(&grid->tree, &valid, mark_if_fertile, marks));
     /* A chunk that an edit empties has to wait for its neighbours' meshes, even if its own was
      * never built: until they land, they count on it to be solid. */
     const bool joins = marks->kind == ASHLARI_MESHES && !marks->piecemeal && !marks->only_withdraws;

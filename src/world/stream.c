@@ -196,7 +196,7 @@ static ashlar_status commit_batch(ashlar_world *world, ashlari_queue *queue, siz
     ASHLARI_TRY(ashlar_edit_begin(world, &options, &edit));
     edit->by_stream = true;
     ashlari_link *link = ashlari_queue_first(queue);
-    for (size_t i = 0; i < count; i++, link = ashlari_link_next(link))
+    for (size_t i = 0; link && i < count; i++, link = ashlari_link_next(link))
         add_to_edit(edit, ASHLARI_ITEM_OF(ashlari_resident, link, link));
     ASHLARI_TRY(ashlar_edit_commit(edit, NULL, NULL));
     for (size_t i = 0; i < count; i++) {

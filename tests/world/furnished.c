@@ -16,7 +16,9 @@ static bool holds(const ashlar_box *box, const int32_t cell[3]) {
 }
 
 static size_t index_of(const int32_t cell[3]) {
-    return (size_t)(cell[0] + ROOM + 2 * ROOM * (cell[1] + ROOM + 2 * ROOM * (cell[2] + ROOM)));
+    const int32_t index =
+        cell[0] + ROOM + 2 * ROOM * (cell[1] + ROOM + 2 * ROOM * (cell[2] + ROOM));
+    return (size_t)index;
 }
 
 ashlar_world *furnished_new_world(ashlar_simd simd) {

@@ -123,6 +123,9 @@ static void check_collider(const simulation *game, const ashlar_snapshot *root, 
     }
     assert_int_equal(missing, 0);
     assert_int_equal(extra, 0);
+    /* Nothing says that an unknown neighbour buries rock. */
+    if (!held->collider && !(game->complete >> index & 1) && rows_hold(&chunk->solid, 0))
+        assert_true(safety_holds(&safety, AT(0, 0, 0)));
 }
 
 static void follow_chunk(simulation *game, const ashlar_snapshot *root, int index, bool new_mesh,

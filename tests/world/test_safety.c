@@ -79,6 +79,15 @@ TEST(buried_rock_that_is_laid_open_is_covered_until_it_has_a_collider) {
     ashlar_world_destroy(world);
 }
 
+TEST(buried_rock_is_covered_as_soon_as_a_neighbor_is_unloaded) {
+    ashlar_world *world = new_buried_world();
+    unload(world, ONLY(1, 0, 0));
+    assert_int_equal(covered_cells(world, AT(0, 0, 0)), ASHLAR_CHUNK_CELLS);
+    update_world(world);
+    assert_int_equal(covered_cells(world, AT(0, 0, 0)), ASHLAR_CHUNK_CELLS);
+    ashlar_world_destroy(world);
+}
+
 TEST(a_late_job_that_found_buried_rock_does_not_leave_a_new_cave_without_walls) {
     ashlar_world *world = new_buried_world();
     set_cell(world, AT(8, 8, 8), ASHLAR_AIR);
@@ -143,6 +152,7 @@ int main(void) {
         cmocka_unit_test(the_overlay_comes_with_the_edit_and_goes_with_the_current_collider),
         cmocka_unit_test(a_chunk_that_is_unknown_new_or_lacks_a_neighbor_is_covered_whole),
         cmocka_unit_test(buried_rock_that_is_laid_open_is_covered_until_it_has_a_collider),
+        cmocka_unit_test(buried_rock_is_covered_as_soon_as_a_neighbor_is_unloaded),
         cmocka_unit_test(a_late_job_that_found_buried_rock_does_not_leave_a_new_cave_without_walls),
         cmocka_unit_test(the_inside_of_a_large_region_of_partial_shapes_has_colliders),
         cmocka_unit_test(diffs_tell_an_engine_what_to_add_replace_and_remove),

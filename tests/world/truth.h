@@ -47,7 +47,7 @@ ashlar_box overlay_cells(const ashlar_overlay *overlay);
 uint64_t hash_face(const int32_t local[3], int face, ashlar_material_id material);
 
 static inline size_t place_in_chunk(const int32_t cell[3]) {
-    return (size_t)((cell[0] & 15) + 16 * (cell[1] & 15) + 256 * (cell[2] & 15));
+    return (size_t)(cell[0] & 15) + 16 * (size_t)(cell[1] & 15) + 256 * (size_t)(cell[2] & 15);
 }
 
 static inline bool rows_hold(const cell_rows *cells, size_t place) {
