@@ -4,37 +4,37 @@
 #include "mesh/blocks.h"
 #include "mesh/quads.h"
 
-/* Finds both directions of an axis. `stored` is the opaque cubes. */
-static void find_quads(direction found[2], int axis, const ashlari_rows stored[16],
-                       const ashlari_rows borders[6], const ashlari_rows *stored_seams,
-                       extent *used) {
-    bordered_slices turned;
-    turn_with_borders(stored, borders, axis, &turned);
-    const ashlari_rows *opaque = turned.slices;
-    ashlari_rows steps = rows_repeat(0);
-    for (int i = 0; i < 17; i++) steps = rows_or(steps, rows_xor(opaque[i], opaque[i + 1]));
-    for (int side = 0; side < 2; side++) clear_direction(&found[side]);
-    if (!rows_any(steps)) return;
-
-    ashlari_rows bit_seams[16];
-    ashlari_rows row_seams[16];
-    turn_slices(stored_seams + (size_t)16 * (size_t)bit_axis(axis), axis, bit_seams);
-    turn_slices(stored_seams + (size_t)16 * (size_t)row_axis(axis), axis, row_seams);
+/* Finds both directions of an axis. */
+ASHLARI_INLINE void find_quads(direction found[2], int axis, const bordered_slices *opaque,
+                               const ashlari_rows *stored_seams, extent *used) {
+    const ashlari_rows *own = opaque->slices + 1;
+    uint32_t slices[2];
+    ASHLARI_UNROLL
     for (size_t side = 0; side < 2; side++) {
-        const ashlari_rows *own = opaque + 1;
-        const ashlari_rows *beyond = opaque + 2 * side;
-        uint32_t slices = 0;
+        ashlari_rows faces[16];
         ashlari_rows shadow = rows_repeat(0);
-        for (int i = 0; i < 16; i++) {
-            const ashlari_rows faces = rows_without(own[i], beyond[i]);
-            slices |= (uint32_t)rows_any(faces) << i;
-            shadow = rows_or(shadow, faces);
+        ASHLARI_UNROLL
+        for (size_t i = 0; i < 16; i++) {
+            faces[i] = rows_without(own[i], opaque->slices[i + 2 * side]);
+            shadow = rows_or(shadow, faces[i]);
         }
-        note_faces(used, axis, slices << side, shadow);
-        for (; slices; slices &= slices - 1) {
-            const size_t i = ashlari_lowest_bit(slices);
-            merge_slice(&found[side], i, rows_without(own[i], beyond[i]), bit_seams[i],
-                        row_seams[i]);
+        slices[side] = slices_in_use(faces);
+        note_faces(used, axis, slices[side] << side, shadow);
+        clear_direction(&found[side]);
+    }
+    if (!(slices[0] | slices[1])) return;
+
+    ashlari_rows room[2][16];
+    const ashlari_rows *bit_seams =
+        turned_slices(stored_seams + (size_t)16 * (size_t)bit_axis(axis), axis, room[0]);
+    const ashlari_rows *row_seams =
+        turned_slices(stored_seams + (size_t)16 * (size_t)row_axis(axis), axis, room[1]);
+    ASHLARI_UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        for (uint32_t left = slices[side]; left; left &= left - 1) {
+            const size_t i = ashlari_lowest_bit(left);
+            merge_slice(&found[side], i, rows_without(own[i], opaque->slices[i + 2 * side]),
+                        bit_seams[i], row_seams[i]);
         }
     }
 }
@@ -51,7 +51,8 @@ static void write_mesh(direction found[6], ashlari_view view, ashlar_mesh *mesh)
 static bool find_directions(const ashlar_halo *halo, ashlar_mesher mesher, direction found[6],
                             extent *used) {
     const ashlari_view view = ashlari_halo_view(halo, 0, 0, 0);
-    ashlari_rows stored[16];
+    bordered_slices opaque[2]; /* As stored, and turned. */
+    ashlari_rows *stored = opaque[0].slices + 1;
     ashlari_rows borders[6];
     load_opaque(view, halo->rules, stored);
     load_borders(halo, borders);
@@ -64,8 +65,14 @@ static bool find_directions(const ashlar_halo *halo, ashlar_mesher mesher, direc
         find_seams(ashlari_view_is_uniform(view) ? NULL : ashlari_view_chunk(view), seams);
     }
     clear_extent(used);
-    for (size_t axis = 0; axis < 3; axis++)
-        find_quads(found + 2 * axis, (int)axis, stored, borders, seams, used);
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        bordered_slices *turned = &opaque[axis != 2];
+        turned->slices[0] = borders[2 * axis];
+        turned->slices[17] = borders[2 * axis + 1];
+        (void)turned_slices(stored, axis, turned->slices + 1);
+        find_quads(found + 2 * axis, axis, turned, seams, used);
+    }
     return true;
 }
 

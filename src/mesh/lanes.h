@@ -26,6 +26,20 @@ ASHLARI_INLINE uint32_t lanes_zero_bits(ashlari_rows low, ashlari_rows high) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
 }
 
+/* A bit for each of sixteen matrices that is not zero. */
+ASHLARI_INLINE uint32_t slices_in_use(const ashlari_rows slices[16]) {
+    /* Packing halves the lanes, and saturates, so what was not zero stays so. */
+    __m256i packed[8];
+    ASHLARI_UNROLL
+    for (size_t i = 0; i < 8; i++) packed[i] = _mm256_packs_epi16(slices[2 * i], slices[2 * i + 1]);
+    ASHLARI_UNROLL
+    for (size_t i = 0; i < 7; i++)
+        packed[i] = _mm256_packs_epi16(packed[2 * i % 8], packed[2 * i % 8 + 1]);
+    const uint32_t empty =
+        (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(packed[6], _mm256_setzero_si256()));
+    return ~(empty & empty >> 16) & 0xFFFF;
+}
+
 /* Bit n is set if byte n is `value`. */
 ASHLARI_INLINE uint32_t bytes_equal_bits(const uint8_t bytes[16], uint8_t value) {
     return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(
@@ -104,6 +118,12 @@ ASHLARI_INLINE uint32_t lanes_zero_bits(ashlari_rows low, ashlari_rows high) {
         bits[1] |= (uint16_t)(lane_bits[lane] & -(lanes[1][lane] == 0));
     }
     return bits[0] | (uint32_t)bits[1] << 16;
+}
+
+ASHLARI_INLINE uint32_t slices_in_use(const ashlari_rows slices[16]) {
+    uint32_t used = 0;
+    for (size_t i = 0; i < 16; i++) used |= (uint32_t)rows_any(slices[i]) << i;
+    return used;
 }
 
 ASHLARI_INLINE uint32_t bytes_equal_bits(const uint8_t bytes[16], uint8_t value) {

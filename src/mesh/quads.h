@@ -18,10 +18,13 @@ static materials open_materials(ashlari_view view, size_t wanted, uint8_t *indic
     if (wanted <= FEW_QUADS || !chunk || chunk->bits == 0 || chunk->bits > 8)
         return (materials){view, NULL, indices};
     for (uint32_t z = 0; z < 16; z++) {
-        if (chunk->bits <= 4) {
-            unpack_slice(chunk, z, 4, indices + (size_t)256 * z);
+        uint8_t *slice = indices + (size_t)256 * z;
+        if (chunk->bits <= 2) {
+            unpack_slice(chunk, z, 2, slice);
+        } else if (chunk->bits <= 4) {
+            unpack_slice(chunk, z, 4, slice);
         } else {
-            unpack_slice(chunk, z, 8, indices + (size_t)256 * z);
+            unpack_slice(chunk, z, 8, slice);
         }
     }
     return (materials){view, ashlari_chunk_palette(chunk), indices};

@@ -24,12 +24,35 @@ static void turn_slices(const ashlari_rows stored[16], int axis, ashlari_rows ou
         rows_swap_rows_and_matrices(stored, out);
         return;
     }
-    ashlari_rows slices[16];
+    if (axis == 2) {
+        memcpy(out, stored, 16 * sizeof *out);
+        return;
+    }
+    /* Sixteen matrices at once would not fit in the registers. */
     ASHLARI_UNROLL
-    for (int i = 0; i < 16; i++) slices[i] = stored[i];
-    if (axis == 0) rows_swap_bits_and_matrices(slices, 16);
-    ASHLARI_UNROLL
-    for (int i = 0; i < 16; i++) out[i] = slices[i];
+    for (size_t i = 0; i < 8; i++) {
+        ashlari_rows low = stored[i];
+        ashlari_rows high = stored[i + 8];
+        rows_exchange_bits(&low, &high, 8);
+        out[i] = low;
+        out[i + 8] = high;
+    }
+    for (size_t half = 0; half < 16; half += 8) {
+        ashlari_rows slices[8];
+        ASHLARI_UNROLL
+        for (size_t i = 0; i < 8; i++) slices[i] = out[half + i];
+        rows_swap_bits_and_matrices(slices, 8);
+        ASHLARI_UNROLL
+        for (size_t i = 0; i < 8; i++) out[half + i] = slices[i];
+    }
+}
+
+/* The same without a copy: it uses `room` only if they need turning. */
+ASHLARI_INLINE const ashlari_rows *turned_slices(const ashlari_rows stored[16], int axis,
+                                                 ashlari_rows room[16]) {
+    if (axis == 2) return stored;
+    turn_slices(stored, axis, room);
+    return room;
 }
 
 /* The slices of a chunk between those just outside it. */
@@ -175,27 +198,44 @@ static bool is_buried(const ashlari_rows opaque[16], const ashlari_rows borders[
     return !rows_any(rows_xor(all, rows_repeat(0xFFFF)));
 }
 
-/* For each axis, sixteen stored slices: the cells whose material differs from that of the cell
- * before. The first cell of each line is not meaningful. `chunk` is NULL if it is uniform. */
-static void find_seams(const ashlar_chunk *chunk, ashlari_rows seams[48]) {
-    const size_t size = chunk ? (size_t)16 * chunk->bits : 0;
-    for (uint32_t z = 0; z < 16; z++) {
+ASHLARI_INLINE void find_seams_in_planes(const ashlar_chunk *chunk, size_t bits,
+                                         ashlari_rows seams[48]) {
+    const uint16_t *before = ashlari_chunk_slice(chunk, 0);
+    const uint16_t *planes = before;
+    for (uint32_t z = 0; z < 16; z++, before = planes, planes += 16 * bits) {
         ashlari_rows along[3] = {rows_repeat(0), rows_repeat(0), rows_repeat(0)};
-        for (size_t at = 0; at < size; at += 16) {
-            const ashlari_rows rows = rows_load(ashlari_chunk_slice(chunk, z) + at);
-            const ashlari_rows before = rows_load(ashlari_chunk_slice(chunk, z - (z > 0)) + at);
+        for (size_t at = 0; at < 16 * bits; at += 16) {
+            const ashlari_rows rows = rows_load(planes + at);
             along[0] = rows_or(along[0], rows_xor(rows, rows_shift_left(rows, 1)));
-            along[1] = rows_or(along[1], rows_xor(rows, rows_previous(rows)));
-            along[2] = rows_or(along[2], rows_xor(rows, before));
+            /* Before the first row lies the last of another plane, or the end of the palette. */
+            along[1] = rows_or(along[1], rows_xor(rows, rows_load(planes + at - 1)));
+            along[2] = rows_or(along[2], rows_xor(rows, rows_load(before + at)));
         }
         for (uint32_t axis = 0; axis < 3; axis++) seams[16 * axis + z] = along[axis];
     }
 }
 
+/* For each axis, sixteen stored slices: the cells whose material differs from that of the cell
+ * before. The first cell of each line is not meaningful. `chunk` is NULL if it is uniform. */
+static void find_seams(const ashlar_chunk *chunk, ashlari_rows seams[48]) {
+    const size_t bits = chunk ? chunk->bits : 0;
+    if (bits == 0) {
+        memset(seams, 0, 48 * sizeof *seams);
+    } else if (bits == 1) {
+        find_seams_in_planes(chunk, 1, seams);
+    } else if (bits == 2) {
+        find_seams_in_planes(chunk, 2, seams);
+    } else if (bits == 3) {
+        find_seams_in_planes(chunk, 3, seams);
+    } else {
+        find_seams_in_planes(chunk, bits, seams);
+    }
+}
+
 #define UNPACKED_AT(x, y, z) ((x) / 8 + 2 * (y) + 32 * ((x) % 8) + 256 * (z))
 
-/* Gathers the palette index of each cell of a stored slice, at UNPACKED_AT(x, y, 0). `count` is 4
- * or 8, and no less than the chunk's bits. */
+/* Gathers the palette index of each cell of a stored slice, at UNPACKED_AT(x, y, 0). `count` is 2,
+ * 4 or 8, and no less than the chunk's bits. */
 ASHLARI_INLINE void unpack_slice(const ashlar_chunk *chunk, uint32_t z, int count, uint8_t *out) {
     ashlari_rows planes[8];
     ASHLARI_UNROLL

@@ -321,8 +321,8 @@ static void check_facet_shade(const trial *t, const ashlar_facet *facet, const f
     int32_t front[3] = {facet->cell[0], facet->cell[1], facet->cell[2]};
     if (facet->box.min[axis] % 16 == 0) front[axis] += facet->face & 1 ? 1 : -1;
     for (int i = 0; i < 4; i++) {
-        const double u = corners[3 * i + (axis + 1) % 3] - facet->cell[(axis + 1) % 3];
-        const double v = corners[3 * i + (axis + 2) % 3] - facet->cell[(axis + 2) % 3];
+        const double u = (double)corners[3 * i + (axis + 1) % 3] - facet->cell[(axis + 1) % 3];
+        const double v = (double)corners[3 * i + (axis + 2) % 3] - facet->cell[(axis + 2) % 3];
         double blended[2] = {0, 0};
         for (int point = 0; point < 4; point++) {
             int shade[2];
