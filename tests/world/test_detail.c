@@ -237,6 +237,33 @@ TEST(every_root_is_closed_and_idle_equals_built_from_nothing) {
     }
 }
 
+/* Around a viewer in rough rock, meshes meet levels that touch them at an edge or a corner alone.
+ */
+TEST(a_swap_rebuilds_diagonal_neighbours) {
+    const ashlar_box *chunks = BOX(-1, -1, -1, 2, 2, 2);
+    for (uint32_t round = 0; round < 2; round++) {
+        test_random random = {10};
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options, .mesher = round ? ASHLAR_MESHER_MARCHING_CUBES : 0,
+                  .flags = round ? 0 : ASHLAR_MESH_OCCLUSION, .span = 16, .coarsest_level = 1);
+        ashlar_world *world = world_with(options);
+        EACH_POINT (at, BOX(13, 13, 13, 18, 18, 18))
+            set_cell(world, at, (ashlar_material_id)(random_int(&random, 0, 2) > 0));
+        update_world(world);
+        EACH_POINT (at, BOX(0, 0, 0, 1, 1, 1)) {
+            const ashlar_viewer_id id =
+                add_viewer(world, VIEWER(48 * at[0] - 8, 48 * at[1] - 8, 48 * at[2] - 8,
+                                         .detail_distance = 8));
+            update_world(world);
+            assert_whole(world, chunks, options);
+            assert_int_equal(assert_as_if_new(world, chunks, options), 3);
+            assert_ok(ashlar_world_remove_viewer(world, id));
+            update_world(world);
+        }
+        ashlar_world_destroy(world);
+    }
+}
+
 TEST(one_level_for_a_whole_world_needs_no_viewer) {
     for (uint32_t mesher = 0; mesher < 4; mesher++) {
         const ashlar_mesh_options *options =
@@ -426,6 +453,7 @@ int main(void) {
         cmocka_unit_test(levels_stay_between_their_bounds_as_two_viewers_roam),
         cmocka_unit_test(a_wavering_viewer_rebuilds_nothing_and_a_dig_only_its_readers),
         cmocka_unit_test(every_root_is_closed_and_idle_equals_built_from_nothing),
+        cmocka_unit_test(a_swap_rebuilds_diagonal_neighbours),
         cmocka_unit_test(one_level_for_a_whole_world_needs_no_viewer),
         cmocka_unit_test(a_coarse_mesh_is_shown_only_while_all_that_it_reads_is_known),
         cmocka_unit_test(a_streamed_world_loads_what_wide_meshes_read_and_keeps_their_seams),
