@@ -4,6 +4,13 @@
 #include "mesh/shading.h"
 #include "mesh/visible.h"
 
+/* Instrumenting a copy of the loops for each direction takes a compiler minutes. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNROLL_DIRECTIONS
+#else
+#define UNROLL_DIRECTIONS ASHLARI_UNROLL
+#endif
+
 /* Out of doors and deep below, the light is the same on every face, and shade is all in the bits.
  */
 typedef enum shading { UNSHADED, EVENLY_LIT, UNEVENLY_LIT } shading;
@@ -54,7 +61,7 @@ ASHLARI_INLINE void write_axis(const visible_faces *found, workspace *work, cons
         turn_slices(found->seams + (size_t)16 * (size_t)bit_axis(axis), axis, seams[0]);
         turn_slices(found->seams + (size_t)16 * (size_t)row_axis(axis), axis, seams[1]);
     }
-    ASHLARI_UNROLL
+    UNROLL_DIRECTIONS
     for (int side = 0; side < 2; side++) {
         const int range = first + side;
         const int face = 2 * axis + side;
@@ -125,7 +132,7 @@ ashlar_status ASHLARI_KERNEL(ashlari_draft_quads)(const ashlar_halo *halo,
     const materials from =
         open_materials(ashlari_halo_view(halo, 0, 0, 0), found.row_count, work->indices);
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
-        ASHLARI_UNROLL
+        UNROLL_DIRECTIONS
         for (int axis = 0; axis < 3; axis++)
             write_axis(&found, work, &from, pass, axis, &sink, &draft->info);
     }

@@ -80,6 +80,7 @@ ASHLARI_INLINE void write_listed(const direction *found, const mark_list *list, 
         const size_t word = list->words[listed];
         const size_t bit = ashlari_lowest_bit(bits);
         const uint64_t rest = bits & (bits - 1);
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): an entry follows the last word. */
         bits = ashlari_if_zero(rest, list->marks[listed + 1], rest);
         listed += rest == 0;
 

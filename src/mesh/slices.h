@@ -156,6 +156,7 @@ ASHLARI_INLINE ashlari_rows side_of_bricks(const uint64_t bricks[64], int axis, 
         for (uint32_t bit = 0; bit < 4; bit++) {
             const uint32_t index =
                 depth << 2 * axis | row << 2 * row_axis(axis) | bit << 2 * bit_axis(axis);
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a mixed view has a chunk. */
             word |= side_of_brick(bricks[index], axis, depth) << 4 * bit;
         }
         ashlari_store64(rows + (size_t)4 * row, word);
