@@ -55,7 +55,9 @@ add_library(ashlar
   collide/probe.c
   collide/proximity.c
   collide/sweep.c
+  nav/areas.c
   nav/atlas.c
+  nav/beeline.c
   nav/blocks.c
   nav/builder.c
   nav/check.c

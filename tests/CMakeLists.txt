@@ -65,6 +65,7 @@ endforeach()
 
 add_subdirectory(collide)
 add_subdirectory(io)
+add_subdirectory(nav)
 add_subdirectory(world)
 if(ASHLAR_EXAMPLES)
   add_subdirectory(examples)

@@ -122,8 +122,8 @@ typedef uint32_t ashlar_tile_state;
 enum {
     ASHLAR_TILE_MISSING = 0, /**< Not built: unknown, incomplete, unwanted, or still to come. */
     ASHLAR_TILE_CURRENT = 1,
-    ASHLAR_TILE_BEHIND = 2, /**< Cells that it read have changed since. */
-    ASHLAR_TILE_UNIFORM = 3 /**< None is needed, as all that it would read is alike. */
+    ASHLAR_TILE_BEHIND = 2,  /**< Cells that it read have changed since. */
+    ASHLAR_TILE_NEEDLESS = 3 /**< None is needed: it is solid rock, or open air. */
 };
 
 /** Lends the published tile of `chunk`, or NULL, for as long as the snapshot lives. */
@@ -167,8 +167,8 @@ ASHLAR_API ashlar_status ashlar_nav_tile_list_polygons(const ashlar_nav_tile *ti
                                                        ashlar_nav_polygon *out_polygons,
                                                        size_t capacity, size_t *out_count);
 
-/** Builds the tile of a halo's chunk, for the caller to release; it is NULL where all that it reads
- *  is alike. The halo has the footprint from ashlar_world_get_footprint(). An incomplete one is
+/** Builds the tile of a halo's chunk, for the caller to release; it is NULL where none is
+ *  needed. The halo has the footprint from ashlar_world_get_footprint(). An incomplete one is
  *  ASHLAR_ERROR_UNKNOWN_SPACE. */
 ASHLAR_API ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                                ashlar_nav_tile **out_tile);

@@ -29,14 +29,13 @@ static double lowest_top_above(const ashlari_mover *mover, const ashlari_leg *le
     return lowest;
 }
 
-/* Whether the leg that was made up there does at least as well as a slide along the step would. One
- * that could not rise in full is judged by how far it got, since the ceiling may soon end it. */
+/* Whether the leg that was made up there does at least as well as a slide along the step would.
+ * Its heading does not tell if a ceiling may soon end it, or a second wall the slide. */
 static bool beats_sliding(ashlari_mover *mover, const ashlari_mover_state *below,
                           const ashlari_leg *raised, const ashlari_leg *turned, bool cut_short) {
-    if (!cut_short) {
-        return ashlari_mover_dot(raised->velocity, raised->wish) >=
-               ashlari_mover_dot(turned->velocity, raised->wish);
-    }
+    if (!cut_short && ashlari_mover_dot(raised->velocity, raised->wish) >=
+                          ashlari_mover_dot(turned->velocity, raised->wish))
+        return true;
     ashlari_mover slider = *mover;
     slider.state = *below;
     slider.trail = NULL;
@@ -79,6 +78,20 @@ static bool sink_onto_step(ashlari_mover *mover, double depth, double highest) {
     return landing.outcome == ASHLAR_OUTCOME_HIT && landing.touch.point[mover->up] <= highest;
 }
 
+/* The raised leg may have ended against such an edge, beside the step. One more leads past it. */
+static bool come_down(ashlari_mover *mover, ashlari_leg *raised, double level, double highest) {
+    const ashlari_mover_state above = mover->state;
+    const double depth = above.offset[mover->up] - level;
+    if (sink_onto_step(mover, depth, highest)) return true;
+    mover->state = above;
+    ashlari_leg onward;
+    ashlari_leg_begin(&onward, raised->wish, raised->time - raised->time_taken, raised->reach,
+                      true);
+    ashlari_leg_run(mover, &onward);
+    raised->time_taken += onward.time_taken;
+    return sink_onto_step(mover, depth, highest);
+}
+
 bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_touch *blocker,
                            double floor) {
     const int up = mover->up;
@@ -94,7 +107,7 @@ bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_
     const ashlari_mover_state below = mover->state;
     ashlari_leg raised;
     if (!rise_and_pass(mover, leg, blocker, highest, &raised) ||
-        !sink_onto_step(mover, mover->state.offset[up] - below.offset[up], highest)) {
+        !come_down(mover, &raised, below.offset[up], highest)) {
         mover->state = below;
         return false;
     }

@@ -54,7 +54,8 @@ static ashlar_status add_page(ashlari_atlas *atlas, const int32_t chunk[3]) {
     const size_t notes = graph ? (size_t)graph->region_count + graph->area_count : 1;
     ASHLARI_TRY(ashlari_array_reserve(&atlas->notes, notes));
     page->first_note = (uint32_t)atlas->notes.count;
-    memset(ashlari_region_note(atlas, page, 0), 0, notes * sizeof(ashlari_note));
+    page->region_note = page->first_note + (graph ? graph->area_count : 0);
+    memset(ashlari_area_note(atlas, page, 0), 0, notes * sizeof(ashlari_note));
     for (int axis = 0; axis < 3; axis++)
         page->origin[axis] = (float)(chunk[axis] - atlas->base[axis]) * ASHLAR_CHUNK_SIZE;
     memset(page->beside, 0, sizeof page->beside);

@@ -6,8 +6,9 @@
 
 typedef struct ashlari_page {
     ashlari_site site;
-    float origin[3];     /* In cells from the corner of the search's first chunk. */
-    uint32_t first_note; /* One for each region, and then one for each area. */
+    float origin[3];      /* In cells from the corner of the search's first chunk. */
+    uint32_t first_note;  /* One for each area, and then one for each region. */
+    uint32_t region_note; /* The first of those. */
     uint32_t beside[5]
                    [3]; /* The pages at the nearest offsets, plus one; 0 until they are needed. */
 } ashlari_page;
@@ -58,12 +59,12 @@ ASHLARI_INLINE ashlar_status ashlari_atlas_follow(ashlari_atlas *atlas, uint32_t
 
 ASHLARI_INLINE ashlari_note *ashlari_region_note(const ashlari_atlas *atlas,
                                                  const ashlari_page *page, uint32_t region) {
-    return (ashlari_note *)atlas->notes.items + page->first_note + region;
+    return (ashlari_note *)atlas->notes.items + page->region_note + region;
 }
 
 ASHLARI_INLINE ashlari_note *ashlari_area_note(const ashlari_atlas *atlas, const ashlari_page *page,
                                                uint32_t area) {
-    return ashlari_region_note(atlas, page, page->site.graph->region_count + area);
+    return (ashlari_note *)atlas->notes.items + page->first_note + area;
 }
 
 /* Lists the links of a region. Those of an open site are made afresh, at the end of `made`. */

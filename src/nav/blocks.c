@@ -82,8 +82,8 @@ bool ashlari_view_is_rock(const ashlari_profile *profile, const ashlari_rules *r
 }
 
 /* `low` and `high` are in the world's axes. */
-static ashlar_status add_block(const gatherer *gather, ashlari_block block, const int32_t low[3],
-                               const int32_t high[3]) {
+ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block block,
+                                       const int32_t low[3], const int32_t high[3]) {
     ashlari_nav_swap(gather->up, low, block.extent.low);
     ashlari_nav_swap(gather->up, high, block.extent.high);
     if (gather->profile->walks && block.roles & ASHLARI_WET) {
@@ -120,8 +120,8 @@ static ashlar_status add_parts(const gatherer *gather, const ashlari_block *bloc
     return ASHLAR_OK;
 }
 
-static ashlar_status add_cells(const gatherer *gather, const ashlari_block *block,
-                               const ashlar_box *cells, const ashlar_material *shape) {
+ASHLARI_INLINE ashlar_status add_cells(const gatherer *gather, const ashlari_block *block,
+                                       const ashlar_box *cells, const ashlar_material *shape) {
     for (uint32_t i = 0; shape && i < shape->box_count; i++)
         ASHLARI_TRY(add_parts(gather, block, cells, &shape->boxes[i]));
     if (shape) return ASHLAR_OK;
@@ -135,9 +135,8 @@ static ashlar_status add_cells(const gatherer *gather, const ashlari_block *bloc
 }
 
 /* Takes a box of cells out of the mask, grown from its corner along X, the level, and then up. */
-ASHLARI_INLINE void take_box(const gatherer *gather, ashlari_mask *mask, uint32_t span,
+ASHLARI_INLINE void take_box(const gatherer *gather, int across, ashlari_mask *mask, uint32_t span,
                              ashlar_box *cells) {
-    const int across = ashlari_nav_axis(gather->up, 1);
     const int up = 3 - across;
     const int32_t across_stride = across == 1 ? 1 : 16;
     const int32_t up_stride = 17 - across_stride;
@@ -156,27 +155,36 @@ ASHLARI_INLINE void take_box(const gatherer *gather, ashlari_mask *mask, uint32_
     }
 }
 
-/* Empties the part of `mask` that is in reach. `shape` is NULL for cubes. */
-static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block,
-                              const ashlar_material *shape, ashlari_mask *mask) {
-    const ashlar_box *part = &gather->part;
-    const uint32_t in_reach = ashlari_bit_span(part->min[0], part->max[0]);
-    const int across = ashlari_nav_axis(gather->up, 1);
-    const int up = 3 - across;
-    int32_t at[3];
-    for (at[up] = part->min[up]; at[up] <= part->max[up]; at[up]++) {
-        for (at[across] = part->min[across]; at[across] <= part->max[across]; at[across]++) {
-            for (uint32_t row; (row = mask->rows[at[1] + 16 * at[2]] & in_reach) != 0;) {
-                const uint32_t span = row & ~(row + (row & (0 - row)));
-                at[0] = (int32_t)ashlari_lowest_bit(span);
-                ashlar_box cells = ashlari_box_at(at);
-                cells.max[0] = (int32_t)ashlari_highest_bit(span);
-                take_box(gather, mask, span, &cells);
+ASHLARI_INLINE ashlar_status add_layers(const gatherer *gather, int across,
+                                        const ashlari_block *block, const ashlar_material *shape,
+                                        ashlari_mask *mask) {
+    const ashlar_box part = gather->part;
+    const uint32_t in_reach = ashlari_bit_span(part.min[0], part.max[0]);
+    const int32_t stride = across == 1 ? 1 : 16;
+    for (int32_t layer = part.min[3 - across]; layer <= part.max[3 - across]; layer++) {
+        const uint16_t *rows = &mask->rows[layer * (17 - stride)];
+        uint32_t any = 0;
+        for (int32_t i = part.min[across]; i <= part.max[across]; i++) any |= rows[i * stride];
+        for (int32_t i = part.min[across]; any & in_reach && i <= part.max[across]; i++) {
+            for (uint32_t row = rows[i * stride] & in_reach, span; row; row &= ~span) {
+                span = row & ~(row + (row & (0 - row)));
+                const int32_t y = across == 1 ? i : layer;
+                const int32_t z = across == 1 ? layer : i;
+                ashlar_box cells = {{(int32_t)ashlari_lowest_bit(span), y, z},
+                                    {(int32_t)ashlari_highest_bit(span), y, z}};
+                take_box(gather, across, mask, span, &cells);
                 ASHLARI_TRY(add_cells(gather, block, &cells, shape));
             }
         }
     }
     return ASHLAR_OK;
+}
+
+/* Empties the part of `mask` that is in reach. `shape` is NULL for cubes. */
+static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block,
+                              const ashlar_material *shape, ashlari_mask *mask) {
+    return gather->up == ASHLAR_UP_Z ? add_layers(gather, 1, block, shape, mask)
+                                     : add_layers(gather, 2, block, shape, mask);
 }
 
 static ashlar_status add_special_cells(const gatherer *gather, ashlari_view view) {
@@ -296,11 +304,16 @@ ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profi
     gatherer gather = {
         .profile = profile, .rules = halo->rules, .up = halo->settings.up, .blocks = blocks};
     const ashlar_box offsets = ashlari_footprint_offsets(&profile->footprint);
+    ashlar_box read;
+    for (int axis = 0; axis < 3; axis++) {
+        read.min[axis] = -(int32_t)profile->footprint.below[axis];
+        read.max[axis] = 15 + (int32_t)profile->footprint.above[axis];
+    }
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
         if (view == ASHLARI_AIR_TILE && profile->given.gait != ASHLAR_GAIT_DIVE) continue;
         for (int axis = 0; axis < 3; axis++) gather.corner[axis] = 16 * offset[axis];
-        gather.part = ashlari_footprint_part(&profile->footprint, offset);
+        gather.part = ashlari_box_in_chunk(&read, offset);
         const ashlari_patch *patch = ashlari_view_patch(view);
         ASHLARI_TRY(patch ? add_patch(&gather, patch) : add_view(&gather, view));
     }

@@ -19,25 +19,11 @@ ashlar_status ashlari_builder_add_region(ashlari_tile_builder *build, const ashl
         region.low[axis] = (int16_t)extent->low[axis];
         region.high[axis] = (int16_t)extent->high[axis];
     }
-    /* Until the areas are numbered, each region points toward the first of its area. */
-    region.first_link = (uint32_t)build->regions.count;
     return ashlari_array_push(&build->regions, &region);
-}
-
-static uint32_t first_of_area(ashlari_region *regions, uint32_t region) {
-    while (regions[region].first_link != region) {
-        regions[region].first_link = regions[regions[region].first_link].first_link;
-        region = regions[region].first_link;
-    }
-    return region;
 }
 
 ashlar_status ashlari_builder_join(ashlari_tile_builder *build, uint32_t lower, uint32_t upper,
                                    int axis, const ashlari_extent *portal) {
-    ashlari_region *regions = build->regions.items;
-    const uint32_t firsts[2] = {first_of_area(regions, lower), first_of_area(regions, upper)};
-    regions[firsts[firsts[0] < firsts[1]]].first_link = firsts[firsts[0] >= firsts[1]];
-
     ASHLARI_TRY(ashlari_array_reserve(&build->links, 2));
     ashlari_draft_link *drafts = (ashlari_draft_link *)build->links.items + build->links.count;
     ashlari_link_to link = {.axis = (uint8_t)axis,
@@ -56,20 +42,11 @@ ashlar_status ashlari_builder_join(ashlari_tile_builder *build, uint32_t lower, 
     return ASHLAR_OK;
 }
 
-static uint32_t number_areas(ashlari_region *regions, uint32_t count) {
-    uint32_t areas = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t first = first_of_area(regions, i);
-        regions[i].area = (first == i ? areas++ : regions[first].area) & 0x7FFFFFFFU;
-    }
-    return areas;
-}
-
 /* Sorts the links by their source. */
 static void pack_regions(ashlari_tile_builder *build, ashlar_nav_tile *tile) {
     const uint32_t count = tile->info.region_count;
     ashlari_region *regions = tile->regions;
-    tile->area_count = number_areas(build->regions.items, count);
+    tile->area_count = build->area_count;
     if (count > 0) memcpy(regions, build->regions.items, count * sizeof *regions);
     regions[count] = (ashlari_region){0};
     for (uint32_t i = 0; i < count; i++) regions[i].first_link = 0;
@@ -158,8 +135,7 @@ static ashlar_nav_tile *pack(ashlari_tile_builder *build, const ashlar_halo *hal
 
 static ashlar_status find_regions(ashlari_tile_builder *build, const ashlar_halo *halo) {
     const ashlari_profile *profile = build->profile;
-    if (ashlari_view_is_rock(profile, halo->rules, ashlari_halo_view(halo, 0, 0, 0)))
-        return ASHLAR_OK;
+
     ASHLARI_TRY(ashlari_blocks_gather(halo, profile, &build->blocks));
     if (!profile->walks) return ashlari_find_volumes(build);
     ASHLARI_TRY(ashlari_find_floors(build));
@@ -172,9 +148,13 @@ static ashlar_status find_regions(ashlari_tile_builder *build, const ashlar_halo
                                                             : ASHLAR_OK;
 }
 
-static bool reads_one_tile(const ashlar_halo *halo, const ashlari_profile *profile) {
+static bool needs_no_tile(const ashlar_halo *halo, const ashlari_profile *profile) {
     const ashlari_view own = ashlari_halo_view(halo, 0, 0, 0);
-    if (!ashlari_needs_no_tile(profile, halo->rules, own)) return false;
+    const ashlar_up up = halo->settings.up;
+    if (ashlari_is_barren(profile, halo->rules, up, own,
+                          ashlari_halo_view(halo, 0, -(up == ASHLAR_UP_Y), -(up == ASHLAR_UP_Z))))
+        return true;
+    if (!ashlari_is_featureless(profile, halo->rules, own)) return false;
     const ashlar_box offsets = ashlari_footprint_offsets(&profile->footprint);
     ASHLARI_EACH_IN_BOX (at, &offsets) {
         if (ashlari_halo_view(halo, at[0], at[1], at[2]) != own) return false;
@@ -189,7 +169,7 @@ ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
     if (!agent || !out_tile || !ashlari_halo_covers(halo, &agent->footprint))
         return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_halo_lacks(halo, &agent->footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
-    if (reads_one_tile(halo, agent)) return ASHLAR_OK;
+    if (needs_no_tile(halo, agent)) return ASHLAR_OK;
 
     ashlari_heap *heap = halo->heap;
     ashlari_tile_builder build = {.profile = agent,
@@ -200,7 +180,8 @@ ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                   .sheets = ashlari_array_make(heap, sizeof(ashlari_sheet)),
                                   .regions = ashlari_array_make(heap, sizeof(ashlari_region)),
                                   .links = ashlari_array_make(heap, sizeof(ashlari_draft_link))};
-    if (find_regions(&build, halo) == ASHLAR_OK) *out_tile = pack(&build, halo, profile);
+    if (find_regions(&build, halo) == ASHLAR_OK && ashlari_find_areas(&build) == ASHLAR_OK)
+        *out_tile = pack(&build, halo, profile);
     ashlari_array *arrays[] = {&build.blocks, &build.maps,    &build.floors,
                                &build.sheets, &build.regions, &build.links};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++) ashlari_array_clear(arrays[i]);

@@ -43,6 +43,7 @@ typedef struct ashlari_tile_builder {
     ashlari_array sheets;
     ashlari_array regions;
     ashlari_array links;
+    uint32_t area_count;
 } ashlari_tile_builder;
 
 static inline uint64_t *ashlari_map_row(const ashlari_tile_builder *build, uint64_t *map,
@@ -102,5 +103,8 @@ ashlar_status ashlari_builder_add_passage(ashlari_tile_builder *build,
 
 /* All the steps for any other agent. */
 ashlar_status ashlari_find_volumes(ashlari_tile_builder *build);
+
+/* The last step for all. */
+ashlar_status ashlari_find_areas(ashlari_tile_builder *build);
 
 #endif

@@ -8,6 +8,8 @@
 #define ARRIVED 0x1p-12
 #define LONGEST_MOVE 256.0
 
+enum { MOVES_TO_SPARE = 2 };
+
 ashlar_shape ashlari_agent_body(const ashlari_agent *agent) {
     const ashlari_settings *settings = &agent->snapshot->settings;
     ashlar_shape body = {.kind = ASHLAR_SHAPE_BOX};
@@ -111,7 +113,7 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
     const double arrived = ARRIVED * run->cell_size;
     /* The mover walks only from the floor itself. */
     (void)sweep_to(run, vec3_add(run->position, vec3_along(run->up, -step - arrived)));
-    for (;;) {
+    for (int tries = MOVES_TO_SPARE;;) {
         ashlari_vec3 motion = vec3_sub(to, run->position);
         motion.at[run->up] = 0;
         const double length = vec3_length(motion);
@@ -125,8 +127,9 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
             vec3_sub(vec3_add(run->position, motion), vec3_load(moved.position));
         short_by.at[run->up] = 0;
         run->position = vec3_load(moved.position);
-        if (vec3_length(short_by) > arrived || !(moved.flags & ASHLAR_MOVED_GROUNDED) ||
-            moved.flags & ASHLAR_MOVED_OUT_OF_SOLID)
+        /* At a glancing angle the mover may slide along a step before it takes it. */
+        if ((vec3_length(short_by) > arrived && tries-- == 0) ||
+            !(moved.flags & ASHLAR_MOVED_GROUNDED) || moved.flags & ASHLAR_MOVED_OUT_OF_SOLID)
             return moved.outcome == ASHLAR_OUTCOME_UNKNOWN ? ASHLAR_OUTCOME_UNKNOWN
                                                            : ASHLAR_OUTCOME_HIT;
     }

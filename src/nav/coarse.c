@@ -19,12 +19,11 @@ static bool is_on_gate(const ashlar_search *search, const ashlari_label *label,
 
 ashlar_status ashlari_search_make_guides(ashlar_search *search, uint32_t label) {
     const ashlari_label *end = ashlari_search_label(search, label);
-    const float *goal = search->goal.point;
+
     const ashlari_label *turning = end; /* Its corner is the last before the guide's aim. */
     search->coarse_cost = end->cost;
     search->guides.count = 0;
-    ASHLARI_TRY(
-        ashlari_array_push(&search->guides, &(ashlari_guide){{goal[0], goal[1], goal[2]}, 0}));
+    ASHLARI_TRY(ashlari_array_push(&search->guides, &search->to_goal));
     for (label = end->parent; label != ASHLARI_NO_LABEL;) {
         const ashlari_label *step = ashlari_search_label(search, label);
         ashlari_note *note = ashlari_area_note(
@@ -117,6 +116,7 @@ ashlar_status ashlari_search_find_island(ashlar_search *search, bool *out_cut_of
     *out_cut_off = false;
     if (!graph) return ASHLAR_OK;
     island found = {.search = search};
+    memset(found.pages, 0xFF, sizeof found.pages);
     add_area(&found, search->goal.page, graph->regions[search->goal.spot.region].area);
     for (uint32_t i = 0; i < found.count && found.count <= SMALL_ISLAND; i++)
         ASHLARI_TRY(add_neighbors(&found, i));
@@ -131,5 +131,10 @@ ashlar_status ashlari_search_find_island(ashlar_search *search, bool *out_cut_of
                      ashlari_area_note(atlas, start,
                                        start->site.graph->regions[search->start.spot.region].area)
                          ->on_island);
+    for (uint32_t i = 0; i < found.count && i < SMALL_ISLAND; i++) {
+        if (found.pages[i] != UINT32_MAX)
+            ashlari_area_note(atlas, ashlari_atlas_page(atlas, found.pages[i]), found.areas[i])
+                ->on_island = false;
+    }
     return ASHLAR_OK;
 }

@@ -24,8 +24,8 @@ ASHLARI_INLINE int ashlari_nav_axis(ashlar_up up, int axis) {
 
 /* The same for coordinates. */
 ASHLARI_INLINE void ashlari_nav_swap(ashlar_up up, const int32_t from[3], int32_t to[3]) {
-    const int32_t second = from[ashlari_nav_axis(up, 1)];
-    const int32_t third = from[ashlari_nav_axis(up, 2)];
+    const int32_t second = up == ASHLAR_UP_Z ? from[1] : from[2];
+    const int32_t third = up == ASHLAR_UP_Z ? from[2] : from[1];
     to[0] = from[0];
     to[1] = second;
     to[2] = third;

@@ -4,6 +4,7 @@
 
 /* How much the estimate is trusted over the cost so far. Paths are longer by less than this. */
 #define GREED 1.06F
+#define COARSE_GREED 1.12F
 #define GUIDED_GREED 1.15F
 
 enum { MAX_EXTRA_LABELS = 3 };
@@ -79,20 +80,17 @@ ASHLARI_INLINE bool is_worth_trying(ashlar_search *search, ashlari_note *note,
 }
 
 ASHLARI_INLINE void enqueue(ashlar_search *search, const ashlari_label *next) {
-    const float greed = search->phase == ASHLARI_GUIDED ? GUIDED_GREED : GREED;
+    const float greed = search->phase == ASHLARI_GUIDED   ? GUIDED_GREED
+                        : search->phase == ASHLARI_COARSE ? COARSE_GREED
+                                                          : GREED;
     push(&search->queue, next->cost + (next->estimate - next->cost) * greed,
          (uint32_t)search->labels.count++);
 }
 
 ASHLARI_INLINE float cost_to_come(const ashlar_search *search, const float point[3],
                                   const ashlari_guide *guide, int axes) {
-    const float way = ashlari_span(point, guide->aim, axes) - (float)search->options.goal_radius;
+    const float way = ashlari_span(point, guide->aim, axes) - search->goal_radius;
     return (way > 0 ? way : 0) * search->least_rate + guide->rest;
-}
-
-ASHLARI_INLINE ashlari_guide guide_to_goal(const ashlar_search *search) {
-    const float *goal = search->goal.point;
-    return (ashlari_guide){{goal[0], goal[1], goal[2]}, 0};
 }
 
 ashlar_status ashlari_frontier_begin(ashlar_search *search, ashlari_phase phase) {
@@ -114,9 +112,8 @@ ashlar_status ashlari_frontier_begin(ashlar_search *search, ashlari_phase phase)
         first->node = ashlari_site_region(&page->site, region)->area;
         note = ashlari_area_note(&search->atlas, page, first->node);
     }
-    const ashlari_guide guide = guide_to_goal(search);
-    first->estimate =
-        cost_to_come(search, first->point, &guide, search->atlas.agent.profile->walks ? 2 : 3);
+    first->estimate = cost_to_come(search, first->point, &search->to_goal,
+                                   search->atlas.agent.profile->walks ? 2 : 3);
     (void)is_worth_trying(search, note, first, 1, 3);
     enqueue(search, first);
     return ASHLAR_OK;
@@ -128,7 +125,7 @@ static void reach_goal(ashlar_search *search, uint32_t from, const float goal[3]
     ashlari_label *last = next_label(search);
     *last = (ashlari_label){.page = label->page, .node = ASHLARI_AT_GOAL, .parent = from};
     if (search->atlas.agent.profile->walks) {
-        const ashlari_portal point = {{goal[0], goal[1]}, {goal[0], goal[1]}, 0, false};
+        const ashlari_portal point = {{goal[0], goal[1]}, {goal[0], goal[1]}, 0, false, 1};
         (void)ashlari_label_reach(label, &point, goal, rate, last);
     } else {
         last->cost = label->cost + rate * ashlari_span(label->point, goal, 3);
@@ -186,7 +183,7 @@ typedef struct source {
     uint32_t first_link;
 } source;
 
-static source take_source(const ashlar_search *search, uint32_t number) {
+ASHLARI_INLINE source take_source(const ashlar_search *search, uint32_t number) {
     source from = {number, *ashlari_search_label(search, number), {0}, 0, 0};
     memcpy(from.origin, ashlari_atlas_page(&search->atlas, from.label.page)->origin,
            sizeof from.origin);
@@ -195,19 +192,32 @@ static source take_source(const ashlar_search *search, uint32_t number) {
 
 /* The guide for a region, or NULL if the search must keep out of it. */
 ASHLARI_INLINE const ashlari_guide *admit(ashlar_search *search, const ashlari_page *page,
-                                          uint32_t region, const ashlari_guide *to_goal) {
+                                          uint32_t region) {
     if (search->phase == ASHLARI_GUIDED) {
         const uint32_t guide =
             ashlari_area_note(&search->atlas, page, page->site.graph->regions[region].area)->guide;
         return guide ? (const ashlari_guide *)search->guides.items + (guide - 1) : NULL;
     }
-    return search->phase == ASHLARI_WARY && ashlari_site_has_changed(&page->site, region) ? NULL
-                                                                                          : to_goal;
+    return search->phase == ASHLARI_WARY && ashlari_site_has_changed(&page->site, region)
+               ? NULL
+               : &search->to_goal;
+}
+
+/* A second way into such a region seldom gains enough to be worth its time. */
+ASHLARI_INLINE bool is_narrow(const ashlari_region *region) {
+    return ashlari_min(region->high[0] - region->low[0], region->high[1] - region->low[1]) <
+           3 * ASHLARI_UNITS;
+}
+
+/* Estimates only rise along a way, so no way through `from` can better such a node's. */
+ASHLARI_INLINE bool is_settled(const ashlar_search *search, const ashlari_note *note,
+                               const source *from) {
+    return note->expanded ||
+           ashlari_search_label(search, note->label)->estimate <= from->label.estimate;
 }
 
 ASHLARI_INLINE ashlar_status follow_link(ashlar_search *search, const source *from,
-                                         const ashlari_link_to *link, uint32_t index,
-                                         const ashlari_guide *to_goal, int axes) {
+                                         const ashlari_link_to *link, uint32_t index, int axes) {
     ashlari_label *next = next_label(search);
     ASHLARI_TRY(ashlari_atlas_follow(&search->atlas, from->label.page, link->offset, &next->page));
     const ashlari_page *page = ashlari_atlas_page(&search->atlas, next->page);
@@ -217,11 +227,17 @@ ASHLARI_INLINE ashlar_status follow_link(ashlar_search *search, const source *fr
     if (next->node == ASHLARI_UNRESOLVED || !(page->site.graph || page->site.is_open))
         return ASHLAR_OK;
     ashlari_note *note = ashlari_region_note(&search->atlas, page, next->node);
-    if (note->phase == search->phase && note->label == from->label.parent) return ASHLAR_OK;
-    const ashlari_guide *guide = admit(search, page, next->node, to_goal);
+    const ashlari_region *region = ashlari_site_region(&page->site, next->node);
+    if (note->phase == search->phase && (note->label == from->label.parent ||
+                                         (is_narrow(region) && is_settled(search, note, from))))
+        return ASHLAR_OK;
+    const ashlari_guide *guide = admit(search, page, next->node);
     if (!guide) return ASHLAR_OK;
 
-    ashlari_portal portal = {.axis = link->axis, .forward = link->forward};
+    const float rate = region->cost;
+    ashlari_portal portal = {.axis = link->axis,
+                             .forward = link->forward,
+                             .bend = rate == from->rate ? 1 : rate / from->rate};
     for (int axis = 0; axis < axes; axis++) {
         portal.low[axis] = from->origin[axis] + (float)link->low[axis] * per_unit;
         portal.high[axis] = from->origin[axis] + (float)link->high[axis] * per_unit;
@@ -237,7 +253,7 @@ ASHLARI_INLINE ashlar_status follow_link(ashlar_search *search, const source *fr
             from->label.cost + from->rate * ashlari_span(from->label.point, next->point, 3);
     }
     next->estimate = next->cost + cost_to_come(search, next->point, guide, axes);
-    const float rate = ashlari_site_region(&page->site, next->node)->cost;
+
     if (!is_worth_trying(search, note, next, rate, axes)) return ASHLAR_OK;
     if (axes == 2) ashlari_label_narrow(&from->label, &portal, turned, next);
     if (link->shift || rate != from->rate) ashlari_label_anchor(next);
@@ -263,27 +279,24 @@ static ashlar_status expand_region(ashlar_search *search, uint32_t number) {
     from.rate = region->cost;
     if (page->site.graph) from.first_link = region->first_link;
     look_for_goal(search, number, from.rate);
-    const ashlari_guide to_goal = guide_to_goal(search);
+
     if (search->atlas.agent.profile->walks) {
         for (uint32_t i = 0; i < count; i++)
-            ASHLARI_TRY(follow_link(search, &from, &links[i], i, &to_goal, 2));
+            ASHLARI_TRY(follow_link(search, &from, &links[i], i, 2));
     } else {
         for (uint32_t i = 0; i < count; i++)
-            ASHLARI_TRY(follow_link(search, &from, &links[i], i, &to_goal, 3));
+            ASHLARI_TRY(follow_link(search, &from, &links[i], i, 3));
     }
     return ASHLAR_OK;
 }
 
-/* A gate between two sheets need not be straight. It counts as the middle line of its bounds. */
-static ashlari_portal portal_of_gate(const source *from, const ashlari_gate *gate) {
-    ashlari_portal portal = {.axis = gate->high[1] - gate->low[1] < gate->high[0] - gate->low[0]};
+ASHLARI_INLINE ashlari_portal portal_of_gate(const source *from, const ashlari_gate *gate) {
+    ashlari_portal portal = {.axis = gate->axis, .bend = 1};
     for (int axis = 0; axis < 2; axis++) {
         portal.low[axis] = from->origin[axis] + (float)gate->low[axis] * per_unit;
         portal.high[axis] = from->origin[axis] + (float)gate->high[axis] * per_unit;
     }
-    const float line = (portal.low[portal.axis] + portal.high[portal.axis]) / 2;
-    portal.low[portal.axis] = portal.high[portal.axis] = line;
-    portal.forward = from->label.corner[portal.axis] < line;
+    portal.forward = from->label.corner[portal.axis] < portal.low[portal.axis];
     return portal;
 }
 
@@ -296,14 +309,26 @@ static ashlar_status follow_gate(ashlar_search *search, const source *from,
         page->site.state == ASHLAR_TILE_MISSING || page->site.state == ASHLAR_TILE_BEHIND;
     if (gate->target == ASHLARI_UNRESOLVED || !page->site.graph) return ASHLAR_OK;
     ashlari_note *note = ashlari_area_note(&search->atlas, page, gate->target);
-    if (note->phase == search->phase && note->label == from->label.parent) return ASHLAR_OK;
+    if (note->phase == search->phase && is_settled(search, note, from)) return ASHLAR_OK;
+    /* A dead end, whose one gate leads back. */
+    const ashlari_area *area = &page->site.graph->areas[gate->target];
+    if (area[1].first_gate - area->first_gate == 1 && gate->toll == 0 &&
+        next->page != search->goal.page)
+        return ASHLAR_OK;
     const ashlari_portal portal = portal_of_gate(from, gate);
-    const ashlari_guide guide = guide_to_goal(search);
-    const bool turned = ashlari_label_reach(&from->label, &portal, guide.aim, from->rate, next);
+
+    const bool turned =
+        ashlari_label_reach(&from->label, &portal, search->to_goal.aim, from->rate, next);
     next->cost += gate->toll;
-    next->estimate = next->cost + cost_to_come(search, next->point, &guide, 2);
-    const float rate = page->site.graph->areas[gate->target].cost;
-    if (!is_worth_trying(search, note, next, rate, 2)) return ASHLAR_OK;
+    next->estimate = next->cost + cost_to_come(search, next->point, &search->to_goal, 2);
+    const float rate = area->cost;
+    if (note->phase == search->phase) {
+        ashlari_label *best = ashlari_search_label(search, note->label);
+        if (best->estimate <= next->estimate) return ASHLAR_OK;
+        best->node = ASHLARI_BETTERED;
+    }
+    note->phase = ASHLARI_COARSE;
+    note->label = (uint32_t)search->labels.count;
     ashlari_label_narrow(&from->label, &portal, turned, next);
     if (gate->toll != 0 || rate != from->rate) ashlari_label_anchor(next);
     next->node = gate->target;

@@ -71,9 +71,41 @@ static void pull(ashlari_crossing *crossings, size_t count) {
     }
 }
 
+/* Moves a crossing between two costs to where the way past it is cheapest, by Snell's law. */
+static void refract(ashlari_crossing *crossing) {
+    const ashlari_crossing *ends[2] = {crossing - 1, crossing + 1};
+    while (!ends[0]->is_corner) ends[0]--;
+    while (!ends[1]->is_corner) ends[1]++;
+    const int axis = crossing->link.axis;
+    const int other = 1 - axis;
+    double range[2] = {crossing->low[other], crossing->high[other]};
+    for (int i = 0; i < 20; i++) {
+        const double middle = (range[0] + range[1]) / 2;
+        double slope = 0;
+        for (int k = 0; k < 2; k++) {
+            const double along = middle - ends[k]->point[other];
+            const double across = crossing->point[axis] - ends[k]->point[axis];
+            slope += crossing->rates[k] * along / sqrt(along * along + across * across + 1);
+        }
+        range[slope > 0] = middle;
+    }
+    crossing->point[other] = (range[0] + range[1]) / 2;
+}
+
+static bool refract_all(ashlari_crossing *crossings, size_t count) {
+    bool any = false;
+    for (size_t i = 1; i + 1 < count; i++) {
+        if (crossings[i].rates[0] == crossings[i].rates[1]) continue;
+        refract(&crossings[i]);
+        any = true;
+    }
+    return any;
+}
+
 /* A jump, drop or climb runs square to its ledge. The first pull finds where it had best be. */
 void ashlari_pull_walk(ashlari_crossing *crossings, size_t count) {
     pull(crossings, count);
+    for (int round = 0; round < 3 && refract_all(crossings, count); round++) pull(crossings, count);
     bool any = false;
     for (size_t i = 0; i < count; i++) {
         any |= crossings[i].link.shift != 0;

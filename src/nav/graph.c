@@ -9,8 +9,29 @@ typedef struct draft_gate {
     uint32_t next; /* Of the same area. */
 } draft_gate;
 
-bool ashlari_needs_no_tile(const ashlari_profile *profile, const ashlari_rules *rules,
-                           ashlari_view view) {
+bool ashlari_is_barren(const ashlari_profile *profile, const ashlari_rules *rules, ashlar_up up,
+                       ashlari_view own, ashlari_view below) {
+    if (own == ASHLARI_UNKNOWN_TILE) return false;
+    if (!profile->walks || own != ASHLARI_AIR_TILE)
+        return ashlari_view_is_rock(profile, rules, own);
+    if (ashlari_is_tile(below) || profile->step >= 4 * ASHLARI_UNITS)
+        return below == ASHLARI_AIR_TILE;
+    const uint64_t top_bricks = up == ASHLAR_UP_Y ? 0xF000F000F000F000U : 0xFFFF000000000000U;
+    return !ashlari_view_patch(below) && !(ashlari_view_chunk(below)->branch.solid & top_bricks);
+}
+
+bool ashlari_is_barren_at(const ashlari_profile *profile, const ashlar_snapshot *root,
+                          const int32_t chunk[3]) {
+    const ashlar_up up = root->settings.up;
+    const int32_t below[3] = {chunk[0], chunk[1] - (up == ASHLAR_UP_Y),
+                              chunk[2] - (up == ASHLAR_UP_Z)};
+    const ashlari_view own = ashlari_grid_view(&root->grid, chunk);
+    return ashlari_is_barren(profile, root->rules, up, own,
+                             own == ASHLARI_AIR_TILE ? ashlari_grid_view(&root->grid, below) : own);
+}
+
+bool ashlari_is_featureless(const ashlari_profile *profile, const ashlari_rules *rules,
+                            ashlari_view view) {
     if (!ashlari_is_tile(view) || view == ASHLARI_UNKNOWN_TILE) return false;
     const ashlar_material_id material = ashlari_view_material(view, 0);
     return ashlari_traits_of(rules, material)->box_count == 0 ||
@@ -147,6 +168,7 @@ static ashlar_status add_to_gate(linking *link, uint32_t area, uint32_t *first,
     const draft_gate added = {{{way->low[0], way->low[1]},
                                {way->high[0], way->high[1]},
                                {way->offset[0], way->offset[1], way->offset[2]},
+                               0,
                                target,
                                way->toll},
                               *first};
@@ -176,6 +198,13 @@ static ashlar_status find_links(linking *link) {
     return ASHLAR_OK;
 }
 
+static ashlari_gate straighten(ashlari_gate gate) {
+    gate.axis = gate.high[1] - gate.low[1] < gate.high[0] - gate.low[0];
+    gate.low[gate.axis] = gate.high[gate.axis] =
+        (int16_t)((gate.low[gate.axis] + gate.high[gate.axis]) / 2);
+    return gate;
+}
+
 static void pack_areas(const ashlari_linker *scratch, ashlari_graph *graph) {
     const uint32_t *firsts = (const uint32_t *)scratch->firsts.items + graph->region_count;
     const draft_gate *drafts = scratch->gates.items;
@@ -184,7 +213,7 @@ static void pack_areas(const ashlari_linker *scratch, ashlari_graph *graph) {
         graph->areas[area] = (ashlari_area){count, FLT_MAX};
         for (uint32_t i = area < graph->area_count ? firsts[area] : UINT32_MAX; i != UINT32_MAX;
              i = drafts[i].next)
-            graph->gates[count++] = drafts[i].gate;
+            graph->gates[count++] = straighten(drafts[i].gate);
     }
     for (uint32_t i = 0; i < graph->region_count; i++) {
         float *cost = &graph->areas[graph->regions[i].area].cost;
@@ -219,9 +248,9 @@ ashlar_status ashlari_graph_create(ashlari_linker *linker, const ashlari_tree *t
     ashlari_retain(tile);
     graph->region_count = count;
     graph->area_count = tile->area_count;
-    graph->links = (void *)(graph->regions + count + 1);
-    graph->areas = (void *)(graph->links + linker->links.count);
     graph->gates = (void *)(graph->areas + tile->area_count + 1);
+    graph->regions = (void *)(graph->gates + linker->gates.count);
+    graph->links = (void *)(graph->regions + count + 1);
     memcpy(graph->regions, tile->regions, (count + 1) * sizeof(ashlari_region));
     for (uint32_t i = 0; i < count; i++)
         graph->regions[i].first_link = ((const uint32_t *)linker->firsts.items)[i];

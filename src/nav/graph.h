@@ -9,11 +9,12 @@
 
 /* All the ways from one area into another: the coarse level. */
 typedef struct ashlari_gate {
-    int16_t low[2]; /* The bounds of their portals. */
+    int16_t low[2]; /* The middle line, across `axis`, of the bounds of their portals. */
     int16_t high[2];
     int8_t offset[3];
+    uint8_t axis;
     uint32_t target; /* An area there, or ASHLARI_UNRESOLVED. */
-    float toll;      /* The least. */
+    float toll;      /* The least; 0 only if one of the ways leads back too. */
 } ashlari_gate;
 
 typedef struct ashlari_area {
@@ -27,10 +28,10 @@ typedef struct ashlari_graph {
     bool walks;
     uint32_t region_count;
     uint32_t area_count;
-    ashlari_area *areas; /* These two have one more than there are. */
     ashlari_gate *gates;
+    ashlari_region *regions; /* These and the areas have one more than there are. */
     ashlari_link_to *links;
-    ashlari_region regions[];
+    ashlari_area areas[];
 } ashlari_graph;
 
 /* In a tree of graphs, a tile that has none. */
@@ -51,9 +52,17 @@ ashlar_status ashlari_graph_create(ashlari_linker *linker, const ashlari_tree *t
                                    const int32_t chunk[3], const ashlar_nav_tile *tile,
                                    ashlari_graph **out_graph);
 
+/* Whether it is plain from a chunk's view and that of the one below that the agent has no place in
+ * it. Then it needs no tile. */
+bool ashlari_is_barren(const ashlari_profile *profile, const ashlari_rules *rules, ashlar_up up,
+                       ashlari_view own, ashlari_view below);
+
+bool ashlari_is_barren_at(const ashlari_profile *profile, const ashlar_snapshot *root,
+                          const int32_t chunk[3]);
+
 /* Whether a chunk needs no tile if all that it reads has this view. */
-bool ashlari_needs_no_tile(const ashlari_profile *profile, const ashlari_rules *rules,
-                           ashlari_view view);
+bool ashlari_is_featureless(const ashlari_profile *profile, const ashlari_rules *rules,
+                            ashlari_view view);
 
 /* The chunks whose tiles may lead into the one at `chunk`. */
 ashlar_box ashlari_tiles_leading_to(const ashlari_profile *profile, ashlar_up up,

@@ -32,6 +32,7 @@ typedef struct ashlari_portal {
     float high[3];
     int axis;
     bool forward;
+    float bend; /* The cost beyond it over the cost before. */
 } ashlari_portal;
 
 ASHLARI_INLINE float ashlari_span(const float *a, const float *b, int axes) {
@@ -40,12 +41,28 @@ ASHLARI_INLINE float ashlari_span(const float *a, const float *b, int axes) {
     return sqrtf(square);
 }
 
-/* The point of a portal that is on the shortest way from `from` to `to`, or nearest to it. */
+/* The share of a way's sideways run that comes before a portal at which it is bent, by Snell's law
+ * with a first guess at the angle on the cheaper side. */
+static inline float ashlari_bent_share(float bend, float before, float after, float length) {
+    const float ratio = bend < 1 ? bend : 1 / bend;
+    const float dear = bend < 1 ? before : after;
+    const float depth = before + after - dear + dear * ratio;
+    const float run_squared = fmaxf(length * length - (before + after) * (before + after), 0);
+    const float share =
+        ratio * dear / sqrtf(depth * depth + (1 - ratio * ratio) * run_squared + 1e-20F);
+    return bend < 1 ? share : 1 - share;
+}
+
+/* The point of a portal that is about on the cheapest way from `from` to `to`, or nearest to it. */
 ASHLARI_INLINE void ashlari_portal_aim(const ashlari_portal *portal, const float *from,
                                        const float *to, int axes, float *out_point) {
     const float line = portal->low[portal->axis];
     const float before = fabsf(line - from[portal->axis]);
-    const float share = before / (before + fabsf(to[portal->axis] - line) + 1e-20F);
+    const float after = fabsf(to[portal->axis] - line);
+    const float share =
+        ASHLARI_UNLIKELY(portal->bend != 1)
+            ? ashlari_bent_share(portal->bend, before, after, ashlari_span(from, to, axes))
+            : before / (before + after + 1e-20F);
     for (int axis = 0; axis < axes; axis++) {
         const float at = from[axis] + (to[axis] - from[axis]) * share;
         const float above = at > portal->low[axis] ? at : portal->low[axis];

@@ -5,7 +5,7 @@
 #include "base/vec3.h"
 
 bool ashlari_route_is_doubtful(const ashlar_search *search) {
-    if (!search->atlas.agent.derived->safety.top) return false;
+    if (!search->atlas.agent.derived->safety.top || search->phase == ASHLARI_BEELINE) return false;
     for (uint32_t label = search->last; label != ASHLARI_NO_LABEL;
          label = ashlari_search_label(search, label)->parent) {
         if (ashlari_atlas_page(&search->atlas, ashlari_search_label(search, label)->page)
@@ -25,30 +25,39 @@ static void set_end(const ashlar_search *search, const ashlari_label *label,
     }
 }
 
-/* The margin is a unit at least, so that rounding never decides which side of a line a path is on.
- */
-static void set_crossing(const ashlar_search *search, const ashlari_label *label,
-                         ashlari_crossing *crossing) {
+void ashlari_crossing_init(const ashlar_search *search, uint32_t from_page, uint32_t from_region,
+                           const ashlari_link_to *link, ashlari_crossing *crossing) {
     const ashlari_atlas *atlas = &search->atlas;
-    const ashlari_label *parent = ashlari_search_label(search, label->parent);
-    const ashlari_link_to *link = ashlari_search_link(search, label);
-    const double margin = ashlari_most(search->options.corner_margin * ASHLARI_UNITS, 1);
+    /* At the very end of a ledge, the walker could be on another floor than the link's. */
+    const double margin = ashlari_most(search->options.corner_margin * ASHLARI_UNITS,
+                                       link->action != ASHLAR_ACTION_WALK);
     for (int axis = 0; axis < (atlas->agent.profile->walks ? 2 : 3); axis++) {
-        const double corner = ashlari_page_corner(atlas, parent->page, axis);
+        const double corner = ashlari_page_corner(atlas, from_page, axis);
         const double inset = ashlari_least(margin, (link->high[axis] - link->low[axis]) / 2.0);
         crossing->low[axis] = corner + link->low[axis] + inset;
         crossing->high[axis] = corner + link->high[axis] - inset;
         crossing->point[axis] = ashlari_least(
-            ashlari_most((double)label->point[axis] * ASHLARI_UNITS, crossing->low[axis]),
-            crossing->high[axis]);
+            ashlari_most(crossing->point[axis], crossing->low[axis]), crossing->high[axis]);
     }
     crossing->link = *link;
+    /* Where the cost changes, the straight way is not the best one. */
+    crossing->rates[0] =
+        ashlari_site_region(&ashlari_atlas_page(atlas, from_page)->site, from_region)->cost;
+    crossing->rates[1] =
+        ashlari_site_region(&ashlari_atlas_page(atlas, crossing->page)->site, crossing->region)
+            ->cost;
+    crossing->is_corner = crossing->is_fixed = crossing->rates[0] != crossing->rates[1];
+}
+
+static void set_crossing(const ashlar_search *search, const ashlari_label *label,
+                         ashlari_crossing *crossing) {
+    const ashlari_label *parent = ashlari_search_label(search, label->parent);
     crossing->page = label->page;
     crossing->region = label->node;
-    /* Where the cost changes, the straight way is not the best one. */
-    crossing->is_corner = crossing->is_fixed =
-        ashlari_site_region(&ashlari_atlas_page(atlas, label->page)->site, label->node)->cost !=
-        ashlari_site_region(&ashlari_atlas_page(atlas, parent->page)->site, parent->node)->cost;
+    for (int axis = 0; axis < 3; axis++)
+        crossing->point[axis] = (double)label->point[axis] * ASHLARI_UNITS;
+    ashlari_crossing_init(search, parent->page, parent->node, ashlari_search_link(search, label),
+                          crossing);
 }
 
 static ashlar_status list_crossings(ashlar_search *search) {
@@ -113,16 +122,38 @@ static void stop_at_radius(const ashlar_search *search) {
 static ashlar_status pull(ashlar_search *search) {
     if (!search->atlas.agent.profile->walks) return ashlari_pull_flight(search);
     ashlari_pull_walk(search->crossings.items, search->crossings.count);
+    /* The direct phase has seen every way that is nearly straight. */
+    return search->phase == ASHLARI_DIRECT ? ASHLAR_OK : ashlari_cut_corners(search);
+}
+
+static ashlar_status join_ends(ashlar_search *search) {
+    search->waypoints.count = 0;
+    ASHLARI_TRY(ashlari_array_reserve(&search->waypoints, 2));
+    ashlar_waypoint *ends = search->waypoints.items;
+    bool moves = false;
+    ends[0] = (ashlar_waypoint){.action = ASHLAR_ACTION_START};
+    ends[1] = (ashlar_waypoint){.action = ASHLAR_ACTION_WALK};
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0].position[axis] = search->start.spot.position[axis];
+        ends[1].position[axis] = ashlari_page_corner(&search->atlas, search->goal.page, axis) +
+                                 search->goal.spot.position[axis];
+        moves |= ends[0].position[axis] != ends[1].position[axis];
+    }
+    search->waypoints.count = moves ? 2 : 1;
     return ASHLAR_OK;
 }
 
-static ashlar_status find_waypoints(ashlar_search *search) {
-    const ashlari_atlas *atlas = &search->atlas;
+static ashlar_status follow_labels(ashlar_search *search) {
     ASHLARI_TRY(list_crossings(search));
     if (search->options.goal_radius > 0 && search->route == ASHLAR_ROUTE_FOUND)
         stop_at_radius(search);
     ASHLARI_TRY(pull(search));
-    ASHLARI_TRY(ashlari_trace_waypoints(search));
+    return ashlari_trace_waypoints(search);
+}
+
+static ashlar_status find_waypoints(ashlar_search *search) {
+    const ashlari_atlas *atlas = &search->atlas;
+    ASHLARI_TRY(search->phase == ASHLARI_BEELINE ? join_ends(search) : follow_labels(search));
     const ashlari_settings *settings = &atlas->agent.snapshot->settings;
     ashlar_waypoint *waypoints = search->waypoints.items;
     for (size_t i = 0; i < search->waypoints.count; i++) {

@@ -13,7 +13,8 @@ typedef struct ashlari_crossing {
     ashlari_link_to link;
     uint32_t page;
     uint32_t region;
-    bool is_fixed; /* Pulling leaves it where it is. */
+    float rates[2]; /* The costs before and after it. */
+    bool is_fixed;  /* Pulling leaves it where it is. */
     bool is_corner;
 } ashlari_crossing;
 
@@ -38,9 +39,16 @@ bool ashlari_route_is_doubtful(const ashlar_search *search);
 ashlar_status ashlari_path_create(ashlar_search *search, ashlar_path **out_path,
                                   uint32_t *out_failed_edge);
 
+/* Completes a crossing whose page, region and rough point are set. */
+void ashlari_crossing_init(const ashlar_search *search, uint32_t from_page, uint32_t from_region,
+                           const ashlari_link_to *link, ashlari_crossing *crossing);
+
 /* These two move the search's crossings onto the tight string, and mark its corners. */
 void ashlari_pull_walk(ashlari_crossing *crossings, size_t count);
 ashlar_status ashlari_pull_flight(ashlar_search *search);
+
+/* Drops the corners of a pulled walk that stand in the open, at the edge of its regions. */
+ashlar_status ashlari_cut_corners(ashlar_search *search);
 
 /* Turns the crossings into the search's waypoints, still in units and in our axes. */
 ashlar_status ashlari_trace_waypoints(ashlar_search *search);

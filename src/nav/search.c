@@ -8,7 +8,9 @@
 enum {
     DEFAULT_MAX_NODES = 1 << 22,
     MAX_SNAP = 256,
-    ISLAND_CHECK = 40 /* Expansions. Most short searches are over by then. */
+    /* In expansions of one phase. Most short searches are over by then. */
+    LEAST_DIRECT = 24,
+    ISLAND_CHECK = 100
 };
 
 ashlar_status ashlari_search_create(ashlari_heap *heap, ashlar_search **out_search) {
@@ -82,12 +84,27 @@ static void give_up(ashlar_search *search) {
     search->route = unknown ? ASHLAR_ROUTE_UNKNOWN : ASHLAR_ROUTE_NO_PATH;
 }
 
+/* A path that must show its steps or its doors, or keep a margin, needs all of its portals. */
+static ashlar_status head_for_goal(ashlar_search *search) {
+    const ashlari_agent *agent = &search->atlas.agent;
+    bool arrived = false;
+    if (agent->profile->walks && !ashlari_search_shows_steps(search) &&
+        search->options.corner_margin == 0)
+        ASHLARI_TRY(ashlari_search_try_beeline(search, &arrived));
+    if (!arrived) return ashlari_frontier_begin(search, ASHLARI_DIRECT);
+    search->phase = ASHLARI_BEELINE;
+    search->route = ASHLAR_ROUTE_FOUND;
+    search->last = 0;
+    return ASHLAR_OK;
+}
+
 static ashlar_status set_out(ashlar_search *search, const double start[3], const double goal[3]) {
     const ashlari_agent *agent = &search->atlas.agent;
     const ashlar_search_options *options = &search->options;
     search->route = ASHLAR_ROUTE_UNFINISHED;
     search->last = ASHLARI_NO_LABEL;
     search->least_rate = ashlari_profile_least_cost(agent->profile, agent->snapshot->rules);
+    ashlari_prefetch_ends(agent, start, goal);
     search->start.spot = ashlari_find_spot(agent, start, options->snap_distance);
     if (!search->start.spot.exists) {
         search->route =
@@ -100,7 +117,9 @@ static ashlar_status set_out(ashlar_search *search, const double start[3], const
     ashlari_atlas_restart(&search->atlas, search->start.spot.chunk);
     ASHLARI_TRY(settle_end(search, start, &search->start));
     ASHLARI_TRY(settle_end(search, goal, &search->goal));
-    if (search->goal.spot.exists) return ashlari_frontier_begin(search, ASHLARI_DIRECT);
+    memcpy(search->to_goal.aim, search->goal.point, sizeof search->goal.point);
+    search->goal_radius = (float)options->goal_radius;
+    if (search->goal.spot.exists) return head_for_goal(search);
     if (options->goal_radius > 0 || options->flags & ASHLAR_SEARCH_PARTIAL)
         return ashlari_frontier_begin(search, ASHLARI_FULL);
     give_up(search);
@@ -136,10 +155,10 @@ ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar_snapshot *
 static bool needs_areas(const ashlar_search *search, const ashlari_label *label) {
     const float straight = ashlari_search_label(search, 0)->estimate;
     const float rate = search->least_rate;
-    if (!search->atlas.agent.profile->walks || search->expansions <= ISLAND_CHECK) return false;
+    if (!search->atlas.agent.profile->walks || search->expansions <= LEAST_DIRECT) return false;
     return (label->estimate > 1.04F * straight + 2 * rate &&
             label->estimate - label->cost > 32 * rate) ||
-           (float)search->expansions > 200 + 2 * straight / rate;
+           (float)search->expansions > 40 + straight / rate;
 }
 
 /* Tiles that are behind may lead through a new wall. */
@@ -176,20 +195,25 @@ static ashlar_status step(ashlar_search *search) {
     const bool wants_partial = search->options.flags & ASHLAR_SEARCH_PARTIAL;
     uint32_t number;
     if (!ashlari_frontier_pop(search, &number)) {
-        if (search->phase == ASHLARI_GUIDED || (search->phase == ASHLARI_COARSE && wants_partial))
-            return ashlari_frontier_begin(search, ASHLARI_FULL);
+        if (search->phase == ASHLARI_GUIDED) return ashlari_frontier_begin(search, ASHLARI_FULL);
         search->met_unknown |= search->phase == ASHLARI_WARY;
+        /* What lies beyond the known world may still have no way to the goal. */
+        bool cut_off = false;
+        if (search->met_unknown && search->goal.spot.exists && search->phase != ASHLARI_WARY)
+            ASHLARI_TRY(ashlari_search_find_island(search, &cut_off));
+        search->met_unknown &= !cut_off;
         give_up(search);
         return ASHLAR_OK;
     }
     const ashlari_label *label = ashlari_search_label(search, number);
     if (label->node == ASHLARI_AT_GOAL) return arrive(search, number);
-    if (search->phase != ASHLARI_DIRECT) return ashlari_frontier_expand(search, number);
     /* Areas would leave a sliced search with nothing to show meanwhile. */
-    if (!wants_partial && needs_areas(search, label))
+    if (search->phase == ASHLARI_DIRECT && !wants_partial && needs_areas(search, label))
         return ashlari_frontier_begin(search, ASHLARI_COARSE);
+    const ashlari_phase widest =
+        search->atlas.agent.profile->walks ? ASHLARI_COARSE : ASHLARI_DIRECT;
     bool cut_off = false;
-    if (search->expansions == ISLAND_CHECK && !wants_partial)
+    if (search->expansions == ISLAND_CHECK && search->phase == widest && !wants_partial)
         ASHLARI_TRY(ashlari_search_find_island(search, &cut_off));
     if (!cut_off) return ashlari_frontier_expand(search, number);
     search->route = ASHLAR_ROUTE_NO_PATH;

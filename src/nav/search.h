@@ -1,8 +1,9 @@
 /* A search, in up to four phases, each of them an A* with a slightly greedy estimate.
  *
- * It first tries the regions directly, which settles short and open routes. Once that meets a
- * detour it routes through the areas, and then through the regions of those areas alone. If that
- * comes out much longer than the areas promised, it searches all regions after all. */
+ * If the straight line will not do, it tries the regions directly, which settles short and open
+ * routes. Once that meets a detour it routes through the areas, and then through the regions of
+ * those areas alone. If that comes out much longer than the areas promised, it searches all regions
+ * after all. */
 #ifndef ASHLARI_NAV_SEARCH_H
 #define ASHLARI_NAV_SEARCH_H
 
@@ -10,7 +11,8 @@
 #include "nav/label.h"
 
 typedef enum ashlari_phase {
-    ASHLARI_DIRECT = 1,
+    ASHLARI_BEELINE = 1, /* No search: the path is the straight line. */
+    ASHLARI_DIRECT,
     ASHLARI_COARSE,
     ASHLARI_GUIDED,
     ASHLARI_FULL,
@@ -41,6 +43,8 @@ struct ashlar_search {
     ashlar_search_options options; /* Lengths are in cells. */
     ashlari_end start;
     ashlari_end goal; /* With a radius its spot does not exist, and holds the point as given. */
+    ashlari_guide to_goal;
+    float goal_radius;
     float least_rate;
     ashlar_route route;
     ashlar_status failure;
@@ -66,8 +70,19 @@ ASHLARI_INLINE ashlari_label *ashlari_search_label(const ashlar_search *search, 
 /* ashlar_search_create(), given the heap. */
 ashlar_status ashlari_search_create(ashlari_heap *heap, ashlar_search **out_search);
 
+/* Whether a door is in the way depends on the height at which it is passed. */
+static inline bool ashlari_search_shows_steps(const ashlar_search *search) {
+    const ashlari_agent *agent = &search->atlas.agent;
+    return search->options.flags & ASHLAR_SEARCH_SHOW_STEPS ||
+           (agent->profile->given.door_keys && agent->snapshot->overlays.by_chunk.top);
+}
+
 /* The link by which a label of a region, other than the first, was reached. */
 const ashlari_link_to *ashlari_search_link(const ashlar_search *search, const ashlari_label *label);
+
+/* Whether a walker gets from start to goal in a straight line, at the least cost that there is. */
+enum { ASHLARI_BEELINE_REGIONS = 64 };
+ashlar_status ashlari_search_try_beeline(ashlar_search *search, bool *out_arrived);
 
 /* Begins a phase at the start. */
 ashlar_status ashlari_frontier_begin(ashlar_search *search, ashlari_phase phase);

@@ -39,12 +39,16 @@ static ashlar_status expect_view(void *own, const ashlar_box *chunks, ashlari_vi
 }
 
 /* `chunk` is in the world's axes. */
-static void find_if_uniform(ashlari_site *site, const ashlari_agent *agent,
-                            const int32_t chunk[3]) {
+static void find_if_needless(ashlari_site *site, const ashlari_agent *agent,
+                             const int32_t chunk[3]) {
     const ashlar_snapshot *snapshot = agent->snapshot;
     const ashlari_profile *profile = agent->profile;
     ashlari_view own = ashlari_grid_view(&snapshot->grid, chunk);
-    if (!ashlari_needs_no_tile(profile, snapshot->rules, own)) return;
+    if (ashlari_is_barren_at(profile, snapshot, chunk)) {
+        site->state = ASHLAR_TILE_NEEDLESS;
+        return;
+    }
+    if (!ashlari_is_featureless(profile, snapshot->rules, own)) return;
     ashlar_box read = ashlari_footprint_offsets(&profile->footprint);
     for (int axis = 0; axis < 3; axis++) {
         read.min[axis] += chunk[axis];
@@ -55,7 +59,7 @@ static void find_if_uniform(ashlari_site *site, const ashlari_agent *agent,
         return;
     const ashlari_block block =
         ashlari_block_of(profile, snapshot->rules, ashlari_view_material(own, 0));
-    site->state = ASHLAR_TILE_UNIFORM;
+    site->state = ASHLAR_TILE_NEEDLESS;
     site->is_open = !profile->walks && !(block.roles & ASHLARI_BLOCKS);
     site->open =
         (ashlari_region){.high = {ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS},
@@ -90,7 +94,7 @@ void ashlari_site_init(ashlari_site *site, const ashlari_agent *agent, const int
     if (!ashlari_is_chunk(at)) return;
     const ashlari_slot graph = ashlari_tree_get(&agent->derived->graphs, at);
     if (graph == ASHLARI_ABSENT) {
-        find_if_uniform(site, agent, at);
+        find_if_needless(site, agent, at);
         return;
     }
     if (!ashlari_is_tile(graph)) site->graph = ashlari_branch_of(graph);
@@ -160,6 +164,15 @@ void ashlari_site_approach(const ashlari_site *site, uint32_t region, const doub
         ashlari_region_visit_pieces(site->graph->tile, region, try_piece, &search);
 }
 
+/* The usual case: the point is that of a walker who stands in the region. */
+static bool is_right_on(const ashlari_site *site, uint32_t region, const double point[3]) {
+    const ashlari_region *within = &site->graph->regions[region];
+    for (int axis = 0; axis < 2; axis++) {
+        if (point[axis] < within->low[axis] || point[axis] > within->high[axis]) return false;
+    }
+    return ashlari_tile_has_height(site->graph->tile, within, point);
+}
+
 static void search_site(const ashlari_agent *agent, const int32_t chunk[3], const double point[3],
                         ashlari_spot *best) {
     double local[3];
@@ -179,12 +192,37 @@ static void search_site(const ashlari_agent *agent, const int32_t chunk[3], cons
         around.low[axis] = ashlari_floor(nearest[axis]);
         around.high[axis] = around.low[axis] + 1;
     }
+    for (uint32_t region = 0; region < count && site.graph && site.graph->walks; region++) {
+        if (ashlari_region_overlaps(&site.graph->regions[region], &around) &&
+            is_right_on(&site, region, local)) {
+            *best = (ashlari_spot){{chunk[0], chunk[1], chunk[2]},
+                                   region,
+                                   {local[0], local[1], local[2]},
+                                   0,
+                                   true,
+                                   best->near_unknown};
+            return;
+        }
+    }
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t region = 0; region < count && !(best->exists && best->distance == 0);
              region++) {
             if (ashlari_region_overlaps(ashlari_site_region(&site, region), &around) == (pass == 0))
                 ashlari_site_approach(&site, region, local, best);
         }
+    }
+}
+
+void ashlari_prefetch_ends(const ashlari_agent *agent, const double start[3],
+                           const double goal[3]) {
+    for (int i = 0; i < 4; i++) {
+        int32_t chunk[3];
+        for (int axis = 0; axis < 3; axis++)
+            chunk[ashlari_nav_axis(agent->snapshot->settings.up, axis)] =
+                ashlari_floor((i & 1 ? goal : start)[axis]) >> 4;
+        const ashlari_slot slot =
+            ashlari_tree_get(i & 2 ? &agent->derived->results : &agent->derived->graphs, chunk);
+        if (ashlari_is_branch(slot)) ashlari_prefetch_range(ashlari_branch_of(slot), 768);
     }
 }
 

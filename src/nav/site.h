@@ -72,6 +72,9 @@ int32_t ashlari_site_height(const ashlari_site *site, uint32_t region, const dou
 void ashlari_site_approach(const ashlari_site *site, uint32_t region, const double point[3],
                            ashlari_spot *best);
 
+/* Asks memory for what finding the spots at two points, in cells, will read. */
+void ashlari_prefetch_ends(const ashlari_agent *agent, const double start[3], const double goal[3]);
+
 /* `point` and `reach` are in cells. */
 ashlari_spot ashlari_find_spot(const ashlari_agent *agent, const double point[3], double reach);
 

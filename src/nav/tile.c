@@ -79,6 +79,19 @@ int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *r
     return top;
 }
 
+bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *region,
+                             const double point[3]) {
+    if (point[ASHLARI_UP] < region->low[ASHLARI_UP] ||
+        point[ASHLARI_UP] > region->high[ASHLARI_UP] - 1)
+        return false;
+    if (region->high[ASHLARI_UP] - region->low[ASHLARI_UP] == 1) return true;
+    const ashlari_level *level = tile->levels;
+    while (level->height < point[ASHLARI_UP]) level++;
+    const uint32_t patch[2] = {ashlari_tile_patch(tile, region, 0, point[0]),
+                               ashlari_tile_patch(tile, region, 1, point[1])};
+    return level->height == point[ASHLARI_UP] && is_stood_on(tile, level, patch);
+}
+
 static bool has_run(const ashlar_nav_tile *tile, const ashlari_level *level, uint32_t row,
                     const ashlari_patches *within, const uint32_t run[2]) {
     if (row < within->first[1] || row >= within->end[1]) return false;

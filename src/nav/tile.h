@@ -13,7 +13,7 @@ typedef struct ashlari_region {
     int16_t low[3];
     int16_t high[3];
     float cost;
-    uint32_t area : 31; /* The regions of one sheet that connect within the tile. */
+    uint32_t area : 31; /* See nav/areas.c. */
     uint32_t wet : 1;
     uint32_t first_link; /* They run up to the next region's first. */
 } ashlari_region;
@@ -104,6 +104,10 @@ uint32_t ashlari_tile_patch(const ashlar_nav_tile *tile, const ashlari_region *r
 /* The height of a walker on a patch of `region`. */
 int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *region,
                             const uint32_t patch[2]);
+
+/* Whether that height, at a point of `region`, is the point's own. */
+bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *region,
+                             const double point[3]);
 
 static inline const uint64_t *ashlari_level_row(const ashlar_nav_tile *tile,
                                                 const ashlari_level *level, uint32_t row) {

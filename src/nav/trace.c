@@ -110,11 +110,8 @@ ashlar_status ashlari_trace_waypoints(ashlar_search *search) {
     const ashlari_agent *agent = &search->atlas.agent;
     const ashlari_crossing *crossings = search->crossings.items;
     const size_t last = search->crossings.count - 1;
-    /* Whether a door is in the way depends on the height at which it is passed. */
-    const bool has_doors =
-        agent->profile->given.door_keys && agent->snapshot->overlays.by_chunk.top;
     tracer trace = {.search = search,
-                    .shows_steps = search->options.flags & ASHLAR_SEARCH_SHOW_STEPS || has_doors,
+                    .shows_steps = ashlari_search_shows_steps(search),
                     .height = crossings->point[ASHLARI_UP]};
     search->waypoints.count = 0;
     enter(&trace, crossings);

@@ -2,7 +2,7 @@
 
 #include "collide/collider.h"
 #include "mesh/mesh.h"
-#include "nav/tile.h"
+#include "nav/graph.h"
 #include "world/wide.h"
 
 #define NAVIGATION_KINDS (((1U << ASHLAR_MAX_PROFILES) - 1) << ASHLARI_NAVIGATION)
@@ -118,6 +118,12 @@ ashlar_status ashlari_kind_build(const ashlari_recipe *recipe, uint32_t kind,
                                      : ashlar_collider_build(halo, &recipe->collider, &collider);
     *out_result = ashlari_slot_of(mesh) | ashlari_slot_of(collider);
     return status;
+}
+
+bool ashlari_kind_is_barren_at(const ashlar_snapshot *root, uint32_t kind, const int32_t chunk[3]) {
+    return kind >= ASHLARI_NAVIGATION &&
+           ashlari_is_barren_at(ashlari_profile_of(root->rules, kind - ASHLARI_NAVIGATION), root,
+                                chunk);
 }
 
 bool ashlari_kind_accepts(const ashlar_snapshot *root, uint32_t kind, ashlari_slot result) {

@@ -71,6 +71,9 @@ bool ashlari_kind_find_missing(const ashlari_recipe *recipe, const ashlar_snapsh
 ashlar_status ashlari_kind_build(const ashlari_recipe *recipe, uint32_t kind,
                                  const ashlar_halo *halo, ashlari_slot *out_result);
 
+/* Whether a chunk plainly has no result of a kind of navigation. */
+bool ashlari_kind_is_barren_at(const ashlar_snapshot *root, uint32_t kind, const int32_t chunk[3]);
+
 /* False for a result, or none, whose profile is no longer that of `root`. */
 bool ashlari_kind_accepts(const ashlar_snapshot *root, uint32_t kind, ashlari_slot result);
 

@@ -56,6 +56,9 @@ static ashlar_status withdraw_mesh(ashlari_marker *marks, const int32_t chunk[3]
  * its neighbours. */
 static ashlar_status mark(ashlari_marker *marks, const int32_t chunk[3]) {
     if (marks->only_withdraws && marks->kind == ASHLARI_MESHES) return withdraw_mesh(marks, chunk);
+    if (ashlari_kind_is_barren_at(marks->after, marks->kind, chunk) &&
+        !has_or_awaits_result(marks, chunk))
+        return ASHLAR_OK;
     const ashlari_kinds kinds = 1U << marks->kind;
     const bool wanted = ashlari_wanted_kinds(marks->world, chunk) & kinds;
     uint8_t causes = ASHLARI_FOR_EDIT;

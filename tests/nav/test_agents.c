@@ -1,0 +1,188 @@
+/* What each part of a profile lets an agent do. */
+#include "nav/trip.h"
+
+#include <math.h>
+
+#define assert_found(made) assert_int_equal((made).route, ASHLAR_ROUTE_FOUND)
+#define assert_no_path(made) assert_int_equal((made).route, ASHLAR_ROUTE_NO_PATH)
+#define DOES(action) (1U << ASHLAR_ACTION_##action)
+#define WALKER(...) ((ashlar_profile){.radius = 0.3, .height = 1.8, __VA_ARGS__})
+
+/* Two rooms, and a passage along X between them. */
+static void dig_passage(const land *scene, int32_t width) {
+    land_fill(scene, BOX(0, 0, 0, 5, 3, 9), ASHLAR_AIR);
+    land_fill(scene, BOX(20, 0, 0, 25, 3, 9), ASHLAR_AIR);
+    land_fill(scene, BOX(6, 0, 4, 19, 1, 3 + width), ASHLAR_AIR);
+}
+
+static trip pass(const land *scene) {
+    return land_travel(scene, POINT(3, 0, 5), POINT(23, 0, 5));
+}
+
+TEST(a_passage_is_open_when_it_is_wider_than_the_body) {
+    EACH_LAND (scene) {
+        dig_passage(&scene, 2);
+        land_set_profile(&scene, (ashlar_profile){.radius = 0.99, .height = 2});
+        const trip made = pass(&scene);
+        assert_true(made.count == 2 && fabs(made.length - 20) < 1e-6 && made.actions == DOES(WALK));
+        land_set_profile(&scene, (ashlar_profile){.radius = 1.001, .height = 2.002});
+        assert_no_path(pass(&scene));
+        land_set_profile(&scene, (ashlar_profile){.radius = 0.3, .height = 2.001});
+        assert_no_path(pass(&scene));
+    }
+}
+
+TEST(a_rectangle_keeps_its_heading_or_gets_room_to_turn) {
+    EACH_LAND (scene) {
+        dig_passage(&scene, 2);
+        land_set_profile(&scene, (ashlar_profile){.half_extents = {2, 0.6}, .height = 1});
+        assert_found(pass(&scene));
+        land_set_profile(&scene, (ashlar_profile){.half_extents = {0.6, 2}, .height = 1});
+        assert_no_path(pass(&scene));
+        land_set_profile(&scene, (ashlar_profile){.half_extents = {0.9, 0.6},
+                                                  .height = 1,
+                                                  .flags = ASHLAR_PROFILE_TURNS});
+        assert_no_path(pass(&scene));
+        land_set_profile(&scene, (ashlar_profile){.half_extents = {0.7, 0.6},
+                                                  .height = 1,
+                                                  .flags = ASHLAR_PROFILE_TURNS});
+        assert_found(pass(&scene));
+    }
+}
+
+TEST(ledges_are_jumped_dropped_and_climbed_as_the_profile_allows) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 4, 45, 4), ASHLAR_AIR);
+        land_fill(&scene, BOX(5, 40, 0, 9, 45, 4), ASHLAR_AIR);
+        land_fill(&scene, BOX(-5, 2, 0, -1, 5, 4), ASHLAR_AIR);
+        const double *pit = POINT(2.5, 0, 2.5);
+        const double *shelf = POINT(-2.5, 2, 2.5);
+        const double *top = POINT(7.5, 40, 2.5);
+        land_set_profile(&scene, WALKER(.step_height = 1, .jump_height = 1.9, .drop_height = 39.9,
+                                        .climb_height = 64));
+        assert_no_path(land_travel(&scene, pit, shelf));
+        assert_no_path(land_travel(&scene, top, pit));
+        assert_int_equal(land_travel(&scene, shelf, pit).actions, DOES(WALK) | DOES(DROP));
+        land_set_profile(&scene, WALKER(.jump_height = 2, .drop_height = 40, .climb_height = 40));
+        assert_int_equal(land_travel(&scene, top, shelf).actions,
+                         DOES(WALK) | DOES(DROP) | DOES(JUMP));
+        assert_no_path(land_travel(&scene, pit, top));
+        land_fill(&scene, BOX(4, 0, 0, 4, 39, 0), LADDER);
+        assert_int_equal(land_travel(&scene, pit, top).actions, DOES(WALK) | DOES(CLIMB));
+        land_set_profile(&scene, WALKER(.drop_height = 40, .climb_height = 40, .drop_cost = 3));
+        assert_int_equal(land_travel(&scene, top, pit).actions, DOES(WALK) | DOES(CLIMB));
+        land_fill(&scene, BOX(4, 20, 0, 4, 20, 0), ASHLAR_AIR);
+        assert_no_path(land_travel(&scene, pit, top));
+    }
+}
+
+TEST(a_slope_limit_bars_a_steep_flight_but_not_one_step) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 40, 30, 2), ASHLAR_AIR);
+        for (int32_t i = 0; i < 12; i++) land_fill(&scene, BOX(5 + 2 * i, i, 0, 40, i, 2), ROCK);
+        const double *foot = POINT(1, 0, 1.5);
+        const double *top = POINT(38, 12, 1.5);
+        land_set_profile(&scene, WALKER(.step_height = 1, .max_slope = 0.5));
+        assert_int_equal(land_travel(&scene, foot, top).count, 2);
+        land_set_profile(&scene, WALKER(.step_height = 1, .max_slope = 0.49));
+        assert_no_path(land_travel(&scene, foot, top));
+        assert_no_path(land_travel(&scene, top, foot));
+        land_fill(&scene, BOX(0, 1, 0, 40, 30, 2), ASHLAR_AIR);
+        assert_found(land_travel(&scene, foot, POINT(38, 1, 1.5)));
+    }
+}
+
+TEST(only_swimmers_cross_water_and_divers_never_leave_it) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 39, 4, 5), ASHLAR_AIR);
+        land_fill(&scene, BOX(10, -6, 0, 29, -1, 5), WATER);
+        const double *banks[2] = {POINT(2, 0, 1), POINT(37, 0, 4)};
+        land_set_profile(&scene, WALKER(.step_height = 0.6, .drop_height = 9, .jump_height = 9));
+        assert_no_path(land_travel(&scene, banks[0], banks[1]));
+        land_set_profile(&scene, WALKER(.step_height = 0.6, .flags = ASHLAR_PROFILE_SWIMS));
+        const trip swum = land_travel(&scene, banks[0], banks[1]);
+        assert_true(swum.actions == (DOES(WALK) | DOES(SWIM)) && swum.length < 37);
+
+        land_fill(&scene, BOX(20, -3, 0, 20, 4, 5), ROCK);
+        land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_FLY, .radius = 0.4});
+        assert_no_path(land_travel(&scene, POINT(2, 2, 2), POINT(37, 2, 2)));
+        land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_FLY,
+                                                  .radius = 0.4,
+                                                  .flags = ASHLAR_PROFILE_SWIMS});
+        assert_int_equal(land_travel(&scene, POINT(2, 2, 2), POINT(37, 2, 2)).actions,
+                         DOES(FLY) | DOES(SWIM));
+        land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_DIVE, .radius = 0.4});
+        assert_int_equal(land_travel(&scene, POINT(12, -1, 2), POINT(27, -1, 2)).actions,
+                         DOES(SWIM));
+        assert_no_path(land_travel(&scene, POINT(12, -1, 2), POINT(12, 2, 2)));
+    }
+}
+
+TEST(costs_lead_around_mud_and_along_roads) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 39, 2, 12), ASHLAR_AIR);
+        land_fill(&scene, BOX(15, -1, 0, 24, -1, 8), MUD);
+        land_set_profile(&scene, WALKER(.step_height = 0));
+        assert_near(land_travel(&scene, POINT(5, 0, 2), POINT(35, 0, 2)).length,
+                    10 + 2 * hypot(10, 7), 0.1);
+        land_set_profile(&scene, WALKER(.material_cost_count = 1, .material_costs = {{MUD, 0, 1}}));
+        assert_near(land_travel(&scene, POINT(5, 0, 2), POINT(35, 0, 2)).length, 30, 1e-6);
+        land_fill(&scene, BOX(0, -1, 7, 39, -1, 7), ROAD);
+        /* Joining and leaving the road at the best angle makes it 37.7, and squarely 40. */
+        assert_in_range(land_travel(&scene, POINT(5, 0, 2), POINT(35, 0, 2)).length, 36, 38);
+    }
+}
+
+TEST(doors_and_objects_block_and_open_routes) {
+    EACH_LAND (scene) {
+        dig_passage(&scene, 2);
+        land_set_profile(&scene, WALKER(.door_keys = 2));
+        const ashlar_overlay_id gate = land_add_door(&scene, BOX(9, 0, 4, 9, 1, 5), WOOD, 1, true);
+        assert_no_path(pass(&scene));
+        land_switch_door(&scene, gate, false);
+        assert_true(pass(&scene).door_count == 0 && pass(&scene).count == 2);
+
+        land_switch_door(&scene, gate, true);
+        land_fill(&scene, BOX(14, 0, 4, 14, 1, 5), ROCK);
+        land_add_door(&scene, BOX(14, 0, 4, 14, 1, 5), ASHLAR_AIR, 4, true);
+        land_add_door(&scene, BOX(17, 0, 4, 17, 1, 4), WOOD, 1, true);
+        land_add_door(&scene, BOX(17, 0, 5, 17, 1, 5), WOOD, 1, true);
+        land_set_profile(&scene, WALKER(.door_keys = 1));
+        assert_no_path(pass(&scene));
+        land_set_profile(&scene, WALKER(.door_keys = 5));
+        assert_int_equal(pass(&scene).door_count, 4);
+
+        land_add_object(&scene, POINT(11.2, 0, 4), POINT(11.9, 0.7, 5.38));
+        assert_found(pass(&scene));
+        land_add_object(&scene, POINT(11.2, 0, 5.3), POINT(11.9, 0.7, 5.42));
+        assert_no_path(pass(&scene));
+    }
+}
+
+TEST(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners) {
+    EACH_LAND (scene) {
+        ashlar_edit *edit = begin_edit(scene.world);
+        ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
+        commit_edit(edit);
+        land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_FLY, .radius = 0.5});
+        assert_int_equal(land_travel(&scene, POINT(-300, 20, 7), POINT(400, 310, -123)).count, 2);
+        land_fill(&scene, BOX(0, -40, -60, 0, 9, 60), ROCK);
+        const trip made = land_travel(&scene, POINT(-40.5, 0, -20), POINT(41.5, 0, 20));
+        assert_in_range(made.count, 3, 4);
+        assert_near(made.length, hypot(2 * hypot(40, 10.5) + 2, 40), 0.2);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_passage_is_open_when_it_is_wider_than_the_body),
+        cmocka_unit_test(a_rectangle_keeps_its_heading_or_gets_room_to_turn),
+        cmocka_unit_test(ledges_are_jumped_dropped_and_climbed_as_the_profile_allows),
+        cmocka_unit_test(a_slope_limit_bars_a_steep_flight_but_not_one_step),
+        cmocka_unit_test(only_swimmers_cross_water_and_divers_never_leave_it),
+        cmocka_unit_test(costs_lead_around_mud_and_along_roads),
+        cmocka_unit_test(doors_and_objects_block_and_open_routes),
+        cmocka_unit_test(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
