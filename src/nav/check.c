@@ -6,6 +6,7 @@
 
 /* In cells. */
 #define ARRIVED 0x1p-12
+#define GLANCE 0x1p-6
 #define LONGEST_MOVE 256.0
 
 enum { MOVES_TO_SPARE = 2 };
@@ -127,8 +128,10 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
             vec3_sub(vec3_add(run->position, motion), vec3_load(moved.position));
         short_by.at[run->up] = 0;
         run->position = vec3_load(moved.position);
-        /* At a glancing angle the mover may slide along a step before it takes it. */
-        if ((vec3_length(short_by) > arrived && tries-- == 0) ||
+        /* At a glancing angle the mover may slide a little along a step before it takes it. More
+         * would be a way around, which a walker at another pace might not find. */
+        const double lost = vec3_length(short_by);
+        if ((lost > arrived && (lost > GLANCE * run->cell_size || tries-- == 0)) ||
             !(moved.flags & ASHLAR_MOVED_GROUNDED) || moved.flags & ASHLAR_MOVED_OUT_OF_SOLID)
             return moved.outcome == ASHLAR_OUTCOME_UNKNOWN ? ASHLAR_OUTCOME_UNKNOWN
                                                            : ASHLAR_OUTCOME_HIT;

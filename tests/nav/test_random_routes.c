@@ -43,6 +43,10 @@ static const ashlar_profile other_profiles[] = {
     {.gait = ASHLAR_GAIT_FLY, .radius = 0.5, .flags = ASHLAR_PROFILE_SWIMS}};
 
 static uint64_t seed_count = 2 * COUNT_OF(profiles);
+static uint64_t first_seed;
+
+/* A capsule between a step and a pane; and a path on stale tiles that the mover slides around. */
+static const uint64_t hard_seeds[] = {163, 171};
 
 typedef struct trial {
     land scene;
@@ -174,7 +178,8 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
     static trial run;
     int counts[2] = {0};
     flood *fill = flood_create();
-    for (uint64_t seed = 0; seed < seed_count; seed++) {
+    for (uint64_t turn = 0; turn < seed_count + COUNT_OF(hard_seeds); turn++) {
+        const uint64_t seed = turn < seed_count ? first_seed + turn : hard_seeds[turn - seed_count];
         const ashlar_profile *profile = &profiles[seed % COUNT_OF(profiles)];
         memset(&run, 0, sizeof run);
         run.fill = fill;
@@ -203,6 +208,7 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
 
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
+    if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_can_be_carried_out_and_none_is_missed),
     };
