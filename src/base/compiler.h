@@ -13,10 +13,17 @@
 #define ASHLARI_UNROLL
 #define ASHLARI_PRINTF(format_at, first_at)
 #else
+/* Forced inlining and unrolling take a compiler minutes, which only the fast builds repay. */
+#if defined(ASHLARI_KERNEL_PORTABLE) || !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || \
+    defined(__SANITIZE_THREAD__)
+#define ASHLARI_INLINE static inline
+#define ASHLARI_UNROLL
+#else
 #define ASHLARI_INLINE static inline __attribute__((always_inline))
+#define ASHLARI_UNROLL _Pragma("GCC unroll 16")
+#endif
 #define ASHLARI_NOINLINE __attribute__((noinline))
 #define ASHLARI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define ASHLARI_UNROLL _Pragma("GCC unroll 16")
 #define ASHLARI_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #endif
 

@@ -4,11 +4,11 @@
 #include "mesh/shading.h"
 #include "mesh/visible.h"
 
-/* Instrumenting a copy of the loops for each direction takes a compiler minutes. */
-#ifdef __SANITIZE_ADDRESS__
-#define UNROLL_DIRECTIONS
-#else
+/* A copy of the loops for each direction is too large where a row is more than one register. */
+#ifdef ASHLARI_USE_AVX2
 #define UNROLL_DIRECTIONS ASHLARI_UNROLL
+#else
+#define UNROLL_DIRECTIONS
 #endif
 
 /* Out of doors and deep below, the light is the same on every face, and shade is all in the bits.
