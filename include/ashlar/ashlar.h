@@ -8,6 +8,7 @@
 #include "buffers.h"
 #include "bundle.h"
 #include "chunk.h"
+#include "codec.h"
 #include "collider.h"
 #include "detail.h"
 #include "diff.h"

@@ -50,7 +50,11 @@ enum {
     ASHLAR_ERROR_STATE = 4,         /**< Not now: an edit is open, or this one has ended. */
     ASHLAR_ERROR_UNKNOWN_SPACE = 5, /**< The call needs cells that are not loaded. */
     ASHLAR_ERROR_CORRUPT = 6,       /**< The data is truncated or contradicts itself. */
-    ASHLAR_ERROR_UNSUPPORTED = 7    /**< Another format, or a feature that this machine lacks. */
+    ASHLAR_ERROR_UNSUPPORTED = 7,   /**< Another format, or a feature that this machine lacks. */
+    ASHLAR_ERROR_IO = 8,            /**< The file system refused, for a reason not listed here. */
+    ASHLAR_ERROR_NOT_FOUND = 9,     /**< There is no such file, or no saved world. */
+    ASHLAR_ERROR_DISK_FULL = 10,    /**< The disk, or the user's share of it, has no room. */
+    ASHLAR_ERROR_BUSY = 11 /**< Another writer has the store, or another save is running. */
 };
 
 /** How a query ended. Only ASHLAR_OUTCOME_MISS means that the way is clear. */

@@ -21,6 +21,14 @@ const char *ashlar_status_describe(ashlar_status status) {
         return "corrupt data";
     case ASHLAR_ERROR_UNSUPPORTED:
         return "not supported";
+    case ASHLAR_ERROR_IO:
+        return "a file operation failed";
+    case ASHLAR_ERROR_NOT_FOUND:
+        return "not found";
+    case ASHLAR_ERROR_DISK_FULL:
+        return "the disk is full";
+    case ASHLAR_ERROR_BUSY:
+        return "in use by another writer";
     default:
         return "unknown status";
     }

@@ -16,3 +16,22 @@ target_sources(ashlar PRIVATE
   soup_closure.c
   triangle.c
   voxelize.c)
+
+target_sources(ashlar PRIVATE
+  bytes.c
+  codec.c
+  codec_cells.c
+  codec_state.c
+  compress.c
+  corners.c
+  digest.c
+  envelope.c
+  hash.c
+  numbering.c
+  state.c)
+
+# compress.c checks the version, which is 1.4.0 or later.
+find_path(ZSTD_HEADER_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY_FILE NAMES zstd zstd_static REQUIRED)
+target_include_directories(ashlar SYSTEM PRIVATE "${ZSTD_HEADER_DIR}")
+target_link_libraries(ashlar PRIVATE "${ZSTD_LIBRARY_FILE}")

@@ -1,0 +1,211 @@
+#include "io/numbering.h"
+
+#include "base/error.h"
+#include "io/digest.h"
+#include "io/state.h"
+#include "world/world.h"
+
+static void drop_numbering(void *object) {
+    const ashlari_numbering *numbering = object;
+    ashlari_free(numbering->object.heap, numbering->tables, sizeof *numbering->tables);
+}
+
+ashlari_numbering *ashlari_numbering_create(ashlari_heap *heap) {
+    ashlari_numbering *numbering = ashlari_object_create(heap, sizeof *numbering, drop_numbering);
+    const size_t skip = sizeof(ashlari_object);
+    if (numbering) memset((char *)numbering + skip, 0, sizeof *numbering - skip);
+    return numbering;
+}
+
+static uint64_t word_in_use(const ashlari_numbering *numbering, uint32_t saved) {
+    return (uint64_t)ashlari_atomic_load(&numbering->in_use[saved / 64]);
+}
+
+static bool is_in_use(const ashlari_numbering *numbering, uint32_t saved) {
+    return word_in_use(numbering, saved) >> saved % 64 & 1;
+}
+
+static void note_use(ashlari_numbering *numbering, uint32_t saved) {
+    if (is_in_use(numbering, saved)) return;
+    ashlari_spin_lock(&numbering->lock);
+    ashlari_atomic_exchange(&numbering->in_use[saved / 64],
+                            (int64_t)(word_in_use(numbering, saved) | ashlari_bit(saved % 64)));
+    ashlari_spin_unlock(&numbering->lock);
+}
+
+ashlar_material_id ashlari_id_to_save(ashlari_numbering *numbering, uint32_t id) {
+    const uint32_t saved = numbering->tables ? numbering->tables->to_saved[id] : id;
+    note_use(numbering, saved);
+    return (ashlar_material_id)saved;
+}
+
+void ashlari_put_ids_in_use(ashlari_writer *out, const ashlari_numbering *numbering) {
+    uint32_t words = ASHLARI_ID_WORDS;
+    while (words > 0 && ashlari_atomic_load(&numbering->in_use[words - 1]) == 0) words--;
+    for (uint32_t i = 0; i < words; i++) {
+        const int64_t word = ashlari_atomic_load(&numbering->in_use[i]);
+        ashlari_put_bytes(out, &word, sizeof word);
+    }
+}
+
+void ashlari_take_ids_in_use(ashlari_reader *in, ashlari_numbering *numbering) {
+    for (uint32_t i = 0; i < ASHLARI_ID_WORDS && in->left > 0; i++)
+        ashlari_take_bytes(in, &numbering->in_use[i].value, sizeof(int64_t));
+    if (is_in_use(numbering, ASHLAR_UNKNOWN)) ashlari_reader_fail(in);
+}
+
+void ashlari_put_materials(ashlari_writer *out, ashlari_numbering *numbering,
+                           const ashlari_rules *rules) {
+    for (uint32_t id = 1; id < rules->count; id++) {
+        const ashlar_material *material = ashlari_material_of(rules, id);
+        if (!material) continue;
+        ashlari_put_varint(out, ashlari_id_to_save(numbering, id));
+        ashlari_put_material(out, material);
+    }
+}
+
+/* In the tables, 0 stands for an id that has no partner yet. */
+typedef struct matching {
+    ashlari_numbering *numbering;
+    ashlari_id_tables *tables;
+    const ashlari_rules *rules; /* The world's own. */
+    uint32_t next_free;         /* Where the search for an unused id of the world goes on. */
+    uint64_t defined[ASHLARI_ID_WORDS]; /* Saved ids that have a definition. */
+    uint64_t named[ASHLARI_ID_WORDS];   /* And a name. */
+    uint32_t name_mask;
+    uint16_t by_name[]; /* A hash table of the world's ids. */
+} matching;
+
+static bool has_bit(const uint64_t *words, uint32_t id) {
+    return words[id / 64] >> id % 64 & 1;
+}
+
+/* Where `name` is in the table, or would go. */
+static uint16_t *place_of_name(matching *match, const char *name) {
+    for (uint64_t at = ashlari_digest(name, strlen(name), 0);; at++) {
+        uint16_t *place = &match->by_name[at & match->name_mask];
+        if (!*place || strcmp(match->rules->traits[*place].definition->material.name, name) == 0)
+            return place;
+    }
+}
+
+static void pair(const matching *match, uint32_t saved, uint32_t id) {
+    match->tables->to_world[saved] = (uint16_t)id;
+    match->tables->to_saved[id] = (uint16_t)saved;
+}
+
+static void index_names(matching *match) {
+    for (uint32_t id = 1; id < match->rules->count; id++) {
+        const ashlar_material *material = ashlari_material_of(match->rules, id);
+        if (material) match->next_free = id + 1;
+        if (material && material->name[0]) *place_of_name(match, material->name) = (uint16_t)id;
+    }
+}
+
+static ashlar_status pair_by_name(matching *match, ashlari_reader in) {
+    while (in.left > 0) {
+        const uint32_t saved = (uint32_t)ashlari_take_varint(&in, ASHLAR_LAST_MATERIAL);
+        ashlar_material material;
+        ashlari_take_material(&in, &material);
+        if (in.failed || saved == ASHLAR_AIR || has_bit(match->defined, saved))
+            return ASHLAR_ERROR_CORRUPT;
+        match->defined[saved / 64] |= ashlari_bit(saved % 64);
+        note_use(match->numbering, saved);
+        if (!material.name[0]) continue;
+        match->named[saved / 64] |= ashlari_bit(saved % 64);
+        const uint32_t id = *place_of_name(match, material.name);
+        if (id && match->tables->to_saved[id]) return ASHLAR_ERROR_CORRUPT;
+        if (id) pair(match, saved, id);
+    }
+    return ASHLAR_OK;
+}
+
+static bool needs_partner(const matching *match, uint32_t saved) {
+    return is_in_use(match->numbering, saved) && !match->tables->to_world[saved];
+}
+
+static bool is_free_in_world(const matching *match, uint32_t id) {
+    return !match->tables->to_saved[id] && !ashlari_material_of(match->rules, id);
+}
+
+/* A nameless material is whatever the world has at its id. A dropped one must not become that. */
+static void pair_in_place(matching *match) {
+    for (uint32_t id = 1; id <= ASHLAR_LAST_MATERIAL; id++) {
+        if (!needs_partner(match, id)) continue;
+        if (has_bit(match->named, id) ? is_free_in_world(match, id) : !match->tables->to_saved[id])
+            pair(match, id, id);
+    }
+}
+
+/* The displaced go above the world's own materials, since gaps may be in use without a name. */
+static ashlar_status pair_displaced(matching *match) {
+    uint32_t tried = 0;
+    for (uint32_t saved = 1; saved <= ASHLAR_LAST_MATERIAL; saved++) {
+        while (needs_partner(match, saved)) {
+            if (tried++ == ASHLAR_LAST_MATERIAL) return ASHLAR_ERROR_LIMIT;
+            if (match->next_free > ASHLAR_LAST_MATERIAL) match->next_free = 1;
+            if (is_free_in_world(match, match->next_free)) pair(match, saved, match->next_free);
+            match->next_free++;
+        }
+    }
+    return ASHLAR_OK;
+}
+
+/* Gives every id of the world a saved one, and tells whether any differs from its own. */
+static bool pair_the_rest(const matching *match) {
+    const ashlari_id_tables *tables = match->tables;
+    bool differs = false;
+    for (uint32_t id = 1; id <= ASHLAR_LAST_MATERIAL; id++) {
+        if (!tables->to_saved[id] && !tables->to_world[id]) pair(match, id, id);
+        differs |= tables->to_saved[id] != id;
+    }
+    for (uint32_t id = 1, saved = 1; differs && id <= ASHLAR_LAST_MATERIAL; id++) {
+        if (tables->to_saved[id]) continue;
+        while (tables->to_world[saved]) saved++;
+        pair(match, saved, id);
+    }
+    return differs;
+}
+
+static ashlar_status define_missing(const matching *match, ashlari_reader in, ashlar_edit *edit) {
+    while (in.left > 0) {
+        const uint16_t id = match->tables->to_world[ashlari_take_varint(&in, ASHLAR_LAST_MATERIAL)];
+        ashlar_material material;
+        ashlari_take_material(&in, &material);
+        if (!ashlari_material_of(match->rules, id))
+            ASHLARI_TRY(ashlar_edit_set_material(edit, id, &material));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status match_all(matching *match, ashlari_reader materials, ashlar_edit *edit) {
+    index_names(match);
+    ASHLARI_TRY(pair_by_name(match, materials));
+    pair_in_place(match);
+    ASHLARI_TRY(pair_displaced(match));
+    ASHLARI_TRY(define_missing(match, materials, edit));
+    if (pair_the_rest(match)) match->numbering->tables = match->tables;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_numbering_match(ashlari_numbering *numbering, ashlari_reader materials,
+                                      ashlar_edit *edit) {
+    ashlari_heap *heap = numbering->object.heap;
+    const ashlari_rules *rules = edit->world->root->rules;
+    const uint32_t places = 2 * rules->count; /* A power of two. */
+    const size_t size = sizeof(matching) + places * sizeof(uint16_t);
+    matching *match = ashlari_allocate_zeroed(heap, size);
+    ashlari_id_tables *tables = ashlari_allocate_zeroed(heap, sizeof *tables);
+    ashlar_status status = ASHLAR_ERROR_MEMORY;
+    if (match && tables) {
+        match->numbering = numbering;
+        match->tables = tables;
+        match->rules = rules;
+        match->next_free = 1;
+        match->name_mask = places - 1;
+        status = match_all(match, materials, edit);
+    }
+    if (!numbering->tables) ashlari_free(heap, tables, sizeof *tables);
+    ashlari_free(heap, match, size);
+    return status;
+}
