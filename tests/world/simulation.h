@@ -43,6 +43,7 @@ typedef struct past_edit {
     uint64_t version;
     chunk_set changed;  /* Whose faces it changed. */
     chunk_set complete; /* Whose halos were, before and after. */
+    chunk_set seams[3]; /* Whose high face it changed, on either side. */
 } past_edit;
 
 typedef struct held_request {

@@ -55,9 +55,11 @@ static void record_edit(simulation *game, const ashlar_box *cells) {
     chunk_set known;
     const uint64_t version = version_now(game->world);
     assert_true(game->edit_count < MAX_EDITS);
-    game->edits[game->edit_count++] =
-        (past_edit){version, truth_update(&game->model, cells, version),
-                    game->complete & complete_chunks(root, &known)};
+    past_edit *edit = &game->edits[game->edit_count++];
+    edit->version = version;
+    edit->changed = truth_update(&game->model, cells, version);
+    edit->complete = game->complete & complete_chunks(root, &known);
+    for (int axis = 0; axis < 3; axis++) edit->seams[axis] = game->model.changed_seams[axis];
     ashlar_snapshot_release(root);
 }
 

@@ -148,12 +148,16 @@ static void follow_chunk(simulation *game, const ashlar_snapshot *root, int inde
     if (wanted & COLLIDER) check_collider(game, root, index);
 }
 
-static bool are_adjacent(const true_chunk *a, const true_chunk *b) {
-    return abs(a->at[0] - b->at[0]) + abs(a->at[1] - b->at[1]) + abs(a->at[2] - b->at[2]) == 1;
+static bool changed_seam(const past_edit *edit, int a, int b) {
+    const int strides[3] = {1, MAP_LENGTH, MAP_LENGTH * MAP_WIDTH};
+    for (int axis = 0; axis < 3; axis++) {
+        if (abs(a - b) == strides[axis]) return edit->seams[axis] >> (a < b ? a : b) & 1;
+    }
+    return false;
 }
 
 /* Nothing flickers: no mesh shows an edit that another still hides. A chunk that streams in may run
- * ahead of an edit that it missed, but not ahead of its neighbours. */
+ * ahead of an edit that it missed, but never so that a seam opens. */
 static void check_whole_edits(const simulation *game) {
     for (int behind = 0; behind < MAP_CHUNKS; behind++) {
         const true_chunk *chunk = &game->model.chunks[behind];
@@ -166,8 +170,7 @@ static void check_whole_edits(const simulation *game) {
                 if (!(edit->changed >> ahead & 1) || !held->mesh ||
                     held->generation < edit->version)
                     continue;
-                assert_false(edit->complete >> ahead & 1 ||
-                             are_adjacent(chunk, &game->model.chunks[ahead]));
+                assert_false(edit->complete >> ahead & 1 || changed_seam(edit, ahead, behind));
             }
         }
     }

@@ -101,9 +101,30 @@ static uint64_t find_faces(const truth *model, true_chunk *chunk) {
     return faces;
 }
 
+static void update_seams(truth *model, int index) {
+    true_chunk *chunk = &model->chunks[index];
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t beside[3] = {chunk->at[0], chunk->at[1], chunk->at[2]};
+        beside[axis]++;
+        const int neighbor = chunk_index(beside);
+        if (neighbor < 0) continue;
+        ashlar_box layer = *BOX(0, 0, 0, 15, 15, 15);
+        layer.max[axis] = 0;
+        uint64_t seam = 0;
+        EACH_POINT (cell, &layer) {
+            const size_t place = place_in_chunk(cell);
+            seam += hash_face(cell, 0, model->chunks[neighbor].seen[place]) +
+                    hash_face(cell, 1, chunk->seen[place + ((size_t)15 << 4 * axis)]);
+        }
+        model->changed_seams[axis] |= (chunk_set)(seam != chunk->seams[axis]) << index;
+        chunk->seams[axis] = seam;
+    }
+}
+
 chunk_set truth_update(truth *model, const ashlar_box *cells, uint64_t version) {
     chunk_set near = 0;
     chunk_set changed = 0;
+    memset(model->changed_seams, 0, sizeof model->changed_seams);
     for (int i = 0; i < MAP_CHUNKS; i++) {
         ashlar_box own = chunk_cells(model->chunks[i].at);
         if (!clip(&own, cells, 1)) continue;
@@ -113,6 +134,7 @@ chunk_set truth_update(truth *model, const ashlar_box *cells, uint64_t version) 
     for (int i = 0; i < MAP_CHUNKS; i++) {
         true_chunk *chunk = &model->chunks[i];
         if (!(near >> i & 1)) continue;
+        update_seams(model, i);
         const uint64_t faces = find_faces(model, chunk);
         if (chunk->era_count > 0 && chunk->eras[chunk->era_count - 1].faces == faces) continue;
         assert_true(chunk->era_count < MAX_EDITS);

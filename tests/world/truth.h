@@ -26,6 +26,7 @@ typedef struct true_chunk {
     uint8_t game_byte;   /* 0 is none. */
     cell_rows solid;     /* Objects too. */
     cell_rows touchable; /* Objects, and cells with an open face. */
+    uint64_t seams[3];   /* A hash of the cells on both sides of its high face on each axis. */
     size_t era_count;
     struct {
         uint64_t since; /* A version. */
@@ -36,6 +37,7 @@ typedef struct true_chunk {
 typedef struct truth {
     true_chunk chunks[MAP_CHUNKS];
     ashlar_overlay overlays[TRUTH_OVERLAYS]; /* Objects fill whole cells. */
+    chunk_set changed_seams[3];              /* By the last update. */
     ashlar_overlay_id ids[TRUTH_OVERLAYS];   /* 0 where there is none. */
 } truth;
 
