@@ -5,6 +5,7 @@ option(ASHLAR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ASHLAR_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ASHLAR_BENCHMARKS "Build ashlar-bench, which needs the peers" OFF)
 option(ASHLAR_POOL "Build the worker pool, the only part that starts threads" ON)
+option(ASHLAR_STORE "Build the store, the only part that touches the file system" ON)
 option(ASHLAR_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

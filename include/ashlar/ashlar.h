@@ -28,6 +28,7 @@
 #include "shape.h"
 #include "snapshot.h"
 #include "space.h"
+#include "store.h"
 #include "stream.h"
 #include "sweep.h"
 #include "terrain.h"

@@ -30,6 +30,29 @@ target_sources(ashlar PRIVATE
   numbering.c
   state.c)
 
+if(ASHLAR_STORE)
+  target_sources(ashlar PRIVATE
+    catalog.c
+    catalog_index.c
+    catalog_manifest.c
+    store.c
+    store_changes.c
+    store_files.c
+    store_load.c
+    store_open.c
+    store_pack.c
+    store_path.c
+    store_save.c
+    store_serve.c)
+  if(WIN32)
+    target_sources(ashlar PRIVATE folder_windows.c)
+  else()
+    target_sources(ashlar PRIVATE folder_posix.c)
+  endif()
+else()
+  target_sources(ashlar PRIVATE store_absent.c)
+endif()
+
 # compress.c checks the version, which is 1.4.0 or later.
 find_path(ZSTD_HEADER_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY_FILE NAMES zstd zstd_static REQUIRED)

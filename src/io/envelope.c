@@ -70,10 +70,16 @@ void ashlari_put_written_section(ashlari_writer *out, ashlari_compressor *compre
     ashlari_writer_reset(content);
 }
 
+uint32_t ashlari_record_checksum(const void *bytes, size_t size) {
+    uint32_t checksum;
+    memcpy(&checksum, (const uint8_t *)bytes + size - sizeof checksum, sizeof checksum);
+    return checksum;
+}
+
 bool ashlari_record_is_intact(const void *bytes, size_t size) {
-    if (size < HEADER_SIZE + ASHLARI_CHECKSUM_SIZE) return false;
-    const uint32_t checksum = (uint32_t)ashlari_digest(bytes, size - sizeof checksum, 0);
-    return memcmp((const uint8_t *)bytes + size - sizeof checksum, &checksum, sizeof checksum) == 0;
+    return size >= HEADER_SIZE + ASHLARI_CHECKSUM_SIZE &&
+           ashlari_record_checksum(bytes, size) ==
+               (uint32_t)ashlari_digest(bytes, size - ASHLARI_CHECKSUM_SIZE, 0);
 }
 
 static ashlar_status take_sections(const ashlari_format *format, ashlari_reader *in,

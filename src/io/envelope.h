@@ -32,6 +32,8 @@ typedef struct ashlari_section {
     bool compressed;
 } ashlari_section;
 
+/* The checksum that a record, of 4 bytes or more, ends with. */
+uint32_t ashlari_record_checksum(const void *bytes, size_t size);
 /* Whether the checksum at the end of a record is right. */
 bool ashlari_record_is_intact(const void *bytes, size_t size);
 /* Makes it right, so that a test or a fuzzer reaches what lies past it. */

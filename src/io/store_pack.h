@@ -1,0 +1,39 @@
+/* Writing the one pack of a save: what has changed, and then what is left of packs to be reclaimed.
+ * The pack is the last of its catalog, and gets a file only once it has something to hold. */
+#ifndef ASHLARI_IO_STORE_PACK_H
+#define ASHLARI_IO_STORE_PACK_H
+
+#include "io/store.h"
+
+typedef struct ashlari_packer {
+    ashlar_store *store;
+    ashlari_catalog *catalog; /* A fork of the store's. */
+    ashlari_pack *pack;       /* NULL once it has turned out to be empty. */
+    ashlari_writer pending;   /* Bytes that are yet to go to the file. */
+    bool reclaims;            /* It has begun to copy from older packs. */
+    ashlar_error *error;
+} ashlari_packer;
+
+/* Call ashlari_packer_end() whatever this returns. */
+ashlar_status ashlari_packer_begin(ashlari_packer *packer, ashlar_store *store,
+                                   ashlar_error *error);
+
+/* Add what the store lacks of a snapshot: all of it, or the chunks in an array of int32_t[3]. */
+ashlar_status ashlari_packer_add_snapshot(ashlari_packer *packer, const ashlar_snapshot *snapshot);
+ashlar_status ashlari_packer_add_edited(ashlari_packer *packer, const ashlar_snapshot *snapshot,
+                                        const ashlari_array *edited);
+
+/* Enters the last `size` pending bytes as the record of `chunk`. */
+ashlar_status ashlari_packer_add_record(ashlari_packer *packer, const int32_t chunk[3], size_t size,
+                                        uint64_t hash);
+
+/* Takes over the live entries of packs that are small or mostly dead, and drops those. */
+ashlar_status ashlari_packer_reclaim(ashlari_packer *packer);
+
+/* Writes the index, and makes the pack's bytes durable. */
+ashlar_status ashlari_packer_finish(ashlari_packer *packer);
+
+/* Removes the file, unless a manifest may refer to it. */
+void ashlari_packer_end(ashlari_packer *packer, bool keep_file);
+
+#endif
