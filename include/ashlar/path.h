@@ -38,8 +38,8 @@ typedef struct ashlar_search_options {
     double goal_radius; /**< Any place this near the goal will do. */
     /** How far to keep from the corners of walls and ledges, where there is room. */
     double corner_margin;
-    /** The most regions to queue, at 64 bytes each; more is ASHLAR_ERROR_LIMIT. 0 means 4,194,304.
-     */
+    /** The most regions to queue; more is ASHLAR_ERROR_LIMIT. Each takes 64 bytes, or about 350 in
+     *  open sky. 0 means 4,194,304. */
     uint32_t max_nodes;
     uint32_t reserved;
 } ashlar_search_options;

@@ -97,16 +97,16 @@ static ashlar_status make_links(ashlari_atlas *atlas, uint32_t page, int face,
     uint32_t other;
     ASHLARI_TRY(ashlari_atlas_follow(atlas, page, whole.offset, &other));
     const ashlari_graph *graph = ashlari_atlas_page(atlas, other)->site.graph;
-    if (!graph) return ashlari_array_push(made, &whole);
     const ashlari_extent end = ashlari_link_end(&whole);
-    for (uint32_t region = 0; region < graph->region_count; region++) {
+    const size_t first = made->count;
+    for (uint32_t region = 0; graph && region < graph->region_count; region++) {
         if (!ashlari_region_overlaps(&graph->regions[region], &end)) continue;
         ashlari_link_to link = whole;
         link.target = region;
         ashlari_link_narrow(&link, &graph->regions[region]);
         ASHLARI_TRY(ashlari_array_push(made, &link));
     }
-    return ASHLAR_OK;
+    return made->count == first ? ashlari_array_push(made, &whole) : ASHLAR_OK;
 }
 
 ashlar_status ashlari_atlas_get_links(ashlari_atlas *atlas, uint32_t page, uint32_t region,

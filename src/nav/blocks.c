@@ -87,9 +87,7 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
     ashlari_nav_swap(gather->up, low, block.extent.low);
     ashlari_nav_swap(gather->up, high, block.extent.high);
     if (gather->profile->walks && block.roles & ASHLARI_WET) {
-        /* A step deep, so that the swimmer can climb out onto a bank that is level with the water.
-         */
-        const int32_t draft = ashlari_min(gather->profile->step, gather->profile->height / 2);
+        const int32_t draft = ashlari_profile_draft(gather->profile);
         block.extent.low[ASHLARI_UP] -= draft;
         block.extent.high[ASHLARI_UP] -= draft;
     }

@@ -1,5 +1,6 @@
 /* Carrying a path out against the cells, with the agent's box. */
 #include "base/vec3.h"
+#include "grid/pieces.h"
 #include "nav/path.h"
 
 #include <ashlar/mover.h>
@@ -64,18 +65,29 @@ static ashlar_outcome sweep_to(runner *run, ashlari_vec3 target) {
     return fault_of(hit.outcome);
 }
 
+/* The walker floats a draft under the surface, and may be a step above that. */
 static bool is_afloat(const runner *run) {
     const ashlar_snapshot *snapshot = run->agent->snapshot;
+    const ashlari_profile *profile = run->agent->profile;
     const ashlari_vec3 feet =
         vec3_divide(vec3_sub(run->position, vec3_along(run->up, run->lift)), run->cell_size);
+    const double above = (double)ashlari_profile_draft(profile) / ASHLARI_UNITS;
+    const double below = (double)profile->step / ASHLARI_UNITS - above;
+    ashlar_box cells;
     /* At the very edge of the water, either side will do. */
-    for (int corner = 0; corner < 8; corner++) {
-        int32_t cell[3];
-        for (int axis = 0; axis < 3; axis++)
-            cell[axis] = ashlari_floor(feet.at[axis] + (corner >> axis & 1 ? ARRIVED : -ARRIVED));
+    for (int axis = 0; axis < 3; axis++) {
+        cells.min[axis] = ashlari_floor(feet.at[axis] - ARRIVED - (axis == run->up ? below : 0));
+        cells.max[axis] = ashlari_floor(feet.at[axis] + ARRIVED + (axis == run->up ? above : 0));
+    }
+    const ashlari_filter filter = {snapshot->rules, run->options.layers, run->options.ignored,
+                                   run->options.ignored_count};
+    ASHLARI_EACH_IN_BOX (cell, &cells) {
+        int32_t chunk[3];
+        ashlari_chunk_of(cell, chunk);
+        const ashlari_pieces pieces = ashlari_pieces_of(
+            &filter, ashlari_grid_view(&snapshot->grid, chunk), ashlari_cell_index(cell));
         const ashlari_definition *definition =
-            ashlari_traits_of(snapshot->rules, ashlari_grid_material(&snapshot->grid, cell))
-                ->definition;
+            ashlari_traits_of(snapshot->rules, pieces.material)->definition;
         if (definition && definition->material.nav_flags & ASHLAR_NAV_SWIM) return true;
     }
     return false;
@@ -146,18 +158,88 @@ bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {
            ASHLAR_OUTCOME_MISS;
 }
 
-/* A shut door of air leaves its wall in place, and no sweep can ask what it would be like open. */
-static bool is_in_a_shut_hatch(const ashlari_agent *agent, const ashlar_path *path,
-                               const ashlar_waypoint edge[2]) {
-    for (size_t i = 0; i < path->door_count; i++) {
+/* The next part of an edge, past the share `done`, that lies in a shut door of air; or 1 to 1. */
+static void find_shut_hatch(const ashlari_agent *agent, const ashlar_path *path,
+                            const ashlar_waypoint edge[2], double done, double out_span[2]) {
+    out_span[0] = out_span[1] = 1;
+    for (size_t i = path->leaf_count; i < path->door_count; i++) {
         const ashlari_overlay *door =
             ashlari_overlays_find(&agent->snapshot->overlays, path->doors[i]);
         double span[2];
         if (door && door->given.material == ASHLAR_AIR && ashlari_door_is_shut(door) &&
-            ashlari_edge_meets(agent, edge, door, span))
-            return true;
+            ashlari_edge_meets(agent, edge, door, span) && span[1] > done && span[0] < out_span[0])
+            memcpy(out_span, span, sizeof span);
+    }
+}
+
+/* Whether the tiles are behind anywhere in the box around two centres of the body. */
+static bool has_changed_between(const runner *run, ashlari_vec3 from, ashlari_vec3 to) {
+    double ends[2][3];
+    ashlar_box chunks;
+    for (int axis = 0; axis < 3; axis++) {
+        const int own = ashlari_nav_axis(run->agent->snapshot->settings.up, axis);
+        const double lift = axis == run->up ? run->lift : 0;
+        ends[0][own] =
+            (ashlari_least(from.at[axis], to.at[axis]) - lift) / run->cell_size - ARRIVED;
+        ends[1][own] = (ashlari_most(from.at[axis], to.at[axis]) - lift) / run->cell_size + ARRIVED;
+        chunks.min[own] = ashlari_floor(ends[0][own]) >> 4;
+        chunks.max[own] = ashlari_floor(ends[1][own]) >> 4;
+    }
+    ASHLARI_EACH_IN_BOX (chunk, &chunks) {
+        ashlari_site site;
+        ashlari_site_init(&site, run->agent, chunk);
+        bool changed = site.state == ASHLAR_TILE_BEHIND;
+        for (int axis = 0; changed && axis < 3; axis++) {
+            const double corner = ASHLAR_CHUNK_SIZE * (double)chunk[axis];
+            changed = (ends[0][axis] - corner) * ASHLARI_UNITS < site.changed.high[axis] &&
+                      (ends[1][axis] - corner) * ASHLARI_UNITS > site.changed.low[axis];
+        }
+        if (changed) return true;
     }
     return false;
+}
+
+/* A shut door of air leaves its wall in place, and no sweep can ask what it would be like open. The
+ * body is lifted through it, if the tiles vouch for that or there are none to ask. */
+static ashlar_outcome carry_out(runner *run, const ashlar_path *path,
+                                const ashlar_waypoint edge[2]) {
+    const ashlari_vec3 from = centre_at(run, edge[0].position);
+    const ashlari_vec3 to = centre_at(run, edge[1].position);
+    const ashlari_vec3 way = vec3_sub(to, from);
+    for (double done = 0; done < 1;) {
+        double span[2];
+        find_shut_hatch(run->agent, path, edge, done, span);
+        if (span[0] > done) {
+            const ashlari_vec3 end = span[0] == 1 ? to : vec3_move(from, way, span[0]);
+            const ashlar_outcome outcome = edge[1].action == ASHLAR_ACTION_WALK
+                                               ? walk(run, end)
+                                               : stride(run, vec3_move(from, way, done), end);
+            if (outcome != ASHLAR_OUTCOME_MISS || span[0] == 1) return outcome;
+        }
+        /* A walk would leave out so short a rest, and begin the next edge beside it. */
+        done = (1 - span[1]) * vec3_length(way) <= ARRIVED * run->cell_size ? 1 : span[1];
+        const ashlari_vec3 beyond = done == 1 ? to : vec3_move(from, way, done);
+        if (run->agent->derived && has_changed_between(run, vec3_move(from, way, span[0]), beyond))
+            return ASHLAR_OUTCOME_UNKNOWN;
+        run->position = beyond;
+    }
+    return ASHLAR_OUTCOME_MISS;
+}
+
+void ashlari_path_check(const ashlari_agent *agent, const ashlar_path *path, uint32_t first_edge,
+                        ashlar_path_check *out_check) {
+    runner run = make_runner(agent);
+    run.options.ignored = path->doors;
+    run.options.ignored_count = path->leaf_count;
+    run.position = centre_at(&run, path->waypoints[first_edge - (first_edge > 0)].position);
+    out_check->outcome = ASHLAR_OUTCOME_MISS;
+    for (uint32_t edge = first_edge;
+         edge < path->count && out_check->outcome == ASHLAR_OUTCOME_MISS; edge++) {
+        const ashlar_waypoint ends[2] = {path->waypoints[edge - (edge > 0)], path->waypoints[edge]};
+        out_check->outcome = carry_out(&run, path, ends);
+        if (out_check->outcome != ASHLAR_OUTCOME_MISS) out_check->edge = edge;
+    }
+    vec3_store(out_check->position, vec3_sub(run.position, vec3_along(run.up, run.lift)), 1);
 }
 
 ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot, const ashlar_path *path,
@@ -167,25 +249,7 @@ ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot, const 
         snapshot->settings.up != path->settings.up ||
         snapshot->settings.cell_size != path->settings.cell_size)
         return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_agent agent = {snapshot, path->profile, NULL};
-    runner run = make_runner(&agent);
-    run.options.ignored = path->doors;
-    run.options.ignored_count = path->door_count;
-    run.position = centre_at(&run, path->waypoints[first_edge - (first_edge > 0)].position);
-    out_check->outcome = ASHLAR_OUTCOME_MISS;
-    for (uint32_t edge = first_edge;
-         edge < path->count && out_check->outcome == ASHLAR_OUTCOME_MISS; edge++) {
-        const ashlar_waypoint ends[2] = {path->waypoints[edge - (edge > 0)], path->waypoints[edge]};
-        const ashlari_vec3 to = centre_at(&run, ends[1].position);
-        if (is_in_a_shut_hatch(&agent, path, ends)) {
-            run.position = to;
-        } else if (ends[1].action == ASHLAR_ACTION_WALK) {
-            out_check->outcome = walk(&run, to);
-        } else {
-            out_check->outcome = stride(&run, centre_at(&run, ends[0].position), to);
-        }
-        if (out_check->outcome != ASHLAR_OUTCOME_MISS) out_check->edge = edge;
-    }
-    vec3_store(out_check->position, vec3_sub(run.position, vec3_along(run.up, run.lift)), 1);
+    ashlari_path_check(&(ashlari_agent){snapshot, path->profile, NULL}, path, first_edge,
+                       out_check);
     return ASHLAR_OK;
 }

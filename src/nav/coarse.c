@@ -68,9 +68,10 @@ static ashlar_status add_neighbors(island *found, uint32_t index) {
         if (gate->toll != 0) continue;
         uint32_t page;
         ASHLARI_TRY(ashlari_atlas_follow(atlas, found->pages[index], gate->offset, &page));
-        if (gate->target != ASHLARI_UNRESOLVED && ashlari_atlas_page(atlas, page)->site.graph) {
+        const ashlari_site *site = &ashlari_atlas_page(atlas, page)->site;
+        if (gate->target != ASHLARI_UNRESOLVED && site->graph) {
             add_area(found, page, gate->target);
-        } else {
+        } else if (site->state != ASHLAR_TILE_CURRENT) {
             found->count = SMALL_ISLAND + 1;
         }
     }

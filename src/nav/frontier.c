@@ -116,6 +116,8 @@ ashlar_status ashlari_frontier_begin(ashlar_search *search, ashlari_phase phase)
                                    search->atlas.agent.profile->walks ? 2 : 3);
     (void)is_worth_trying(search, note, first, 1, 3);
     enqueue(search, first);
+    search->last = 0;
+    search->last_gap = 0x1p32F;
     return ASHLAR_OK;
 }
 
@@ -157,7 +159,7 @@ static void look_for_goal(ashlar_search *search, uint32_t from, float rate) {
     const double radius = search->options.goal_radius;
     const bool notes_nearest = search->options.flags & ASHLAR_SEARCH_PARTIAL;
     if (radius == 0 && !notes_nearest) return;
-    const double gap = search->last == ASHLARI_NO_LABEL ? 0x1p32 : search->last_gap;
+    const double gap = search->last_gap;
     const ashlari_spot spot = ashlari_search_approach_goal(
         search, label->page, label->node, notes_nearest && gap > radius ? gap : radius);
     if (!spot.exists) return;
@@ -230,6 +232,8 @@ ASHLARI_INLINE ashlar_status follow_link(ashlar_search *search, const source *fr
     const ashlari_region *region = ashlari_site_region(&page->site, next->node);
     if (note->phase == search->phase && (note->label == from->label.parent ||
                                          (is_narrow(region) && is_settled(search, note, from))))
+        return ASHLAR_OK;
+    if (axes == 3 && page->site.is_open && !ashlari_box_holds(&search->airspace, page->site.chunk))
         return ASHLAR_OK;
     const ashlari_guide *guide = admit(search, page, next->node);
     if (!guide) return ASHLAR_OK;

@@ -131,19 +131,22 @@ static ashlar_status add_link(linking *link, ashlari_link_to added) {
     return ASHLAR_OK;
 }
 
+/* A link that meets no region stays, to tell a search when the other tile is behind. */
 static ashlar_status resolve(linking *link, const ashlari_link_to *given) {
     const ashlar_nav_tile *other =
         given->target == ASHLARI_UNRESOLVED ? link->around[place_of(given->offset)] : NULL;
     if (!other) return add_link(link, *given);
     const ashlari_extent end = ashlari_link_end(given);
+    bool any = false;
     for (uint32_t target = 0; target < other->info.region_count; target++) {
         if (!ashlari_region_overlaps(&other->regions[target], &end)) continue;
         ashlari_link_to found = *given;
         found.target = target;
         ashlari_link_narrow(&found, &other->regions[target]);
         ASHLARI_TRY(add_link(link, found));
+        any = true;
     }
-    return ASHLAR_OK;
+    return any ? ASHLAR_OK : add_link(link, *given);
 }
 
 /* Each area has a chain of gates, which begins at `*first`. */

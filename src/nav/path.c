@@ -170,6 +170,15 @@ static ashlar_status find_waypoints(ashlar_search *search) {
                : ASHLAR_OK;
 }
 
+static void list_doors(const ashlar_snapshot *snapshot, ashlar_path *path, bool of_air) {
+    for (const ashlar_waypoint *at = path->waypoints; at < path->waypoints + path->count; at++) {
+        if (!at->door) continue;
+        const ashlari_overlay *door = ashlari_overlays_find(&snapshot->overlays, at->door);
+        if ((door->given.material == ASHLAR_AIR) == of_air)
+            path->doors[path->door_count++] = at->door;
+    }
+}
+
 static ashlar_path *pack(const ashlar_search *search) {
     const ashlar_waypoint *waypoints = search->waypoints.items;
     const size_t count = search->waypoints.count;
@@ -192,9 +201,10 @@ static ashlar_path *pack(const ashlar_search *search) {
                           .doors = (void *)(path->waypoints + count)};
     ashlari_retain(path->profile);
     memcpy(path->waypoints, waypoints, count * sizeof *waypoints);
-    for (size_t i = 0; i < count; i++) {
-        if (waypoints[i].door) path->doors[path->door_count++] = waypoints[i].door;
-    }
+    if (doors == 0) return path;
+    list_doors(agent->snapshot, path, false);
+    path->leaf_count = path->door_count;
+    list_doors(agent->snapshot, path, true);
     return path;
 }
 
@@ -207,7 +217,7 @@ ashlar_status ashlari_path_create(ashlar_search *search, ashlar_path **out_path,
     if (!path) return ASHLAR_ERROR_MEMORY;
     ashlar_path_check check = {.outcome = ASHLAR_OUTCOME_MISS};
     if (ashlari_route_is_doubtful(search))
-        (void)ashlar_snapshot_check_path(search->atlas.agent.snapshot, path, 0, &check);
+        ashlari_path_check(&search->atlas.agent, path, 0, &check);
     if (check.outcome != ASHLAR_OUTCOME_MISS) path->count = *out_failed_edge = check.edge;
     if (path->count == 0) {
         ashlar_path_destroy(path);

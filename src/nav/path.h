@@ -27,6 +27,7 @@ struct ashlar_path {
     ashlari_settings settings;
     size_t count;
     size_t door_count;
+    size_t leaf_count; /* The first doors, which are not of air, and so are open when off. */
     ashlar_overlay_id *doors;
     ashlar_waypoint waypoints[];
 };
@@ -38,6 +39,10 @@ bool ashlari_route_is_doubtful(const ashlar_search *search);
  * It is NULL if even its start is blocked. */
 ashlar_status ashlari_path_create(ashlar_search *search, ashlar_path **out_path,
                                   uint32_t *out_failed_edge);
+
+/* ashlar_snapshot_check_path(), into a zeroed check. The agent's derived data may be NULL. */
+void ashlari_path_check(const ashlari_agent *agent, const ashlar_path *path, uint32_t first_edge,
+                        ashlar_path_check *out_check);
 
 /* Completes a crossing whose page, region and rough point are set. */
 void ashlari_crossing_init(const ashlar_search *search, uint32_t from_page, uint32_t from_region,

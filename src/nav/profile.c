@@ -173,10 +173,29 @@ float ashlari_profile_material_cost(const ashlari_profile *profile, const ashlar
     return (float)ashlari_least(ashlari_most(cost, 0x1p-10), 0x1p20);
 }
 
+/* Only a walker pays for what stops it. A flier that hoped for roads would search all the sky. */
+static bool may_pay_for(const ashlari_profile *profile, const ashlari_traits *traits) {
+    return profile->walks || !(traits->layers & profile->layers);
+}
+
+static double least_material_cost(const ashlari_profile *profile, const ashlari_rules *rules) {
+    if (profile->walks || rules->least_nav_cost == 1) return rules->least_nav_cost;
+    double least = 1;
+    for (const ashlari_traits *traits = rules->traits; traits < rules->traits + rules->count;
+         traits++) {
+        if (traits->definition && may_pay_for(profile, traits))
+            least = ashlari_least(least, traits->definition->material.nav_cost);
+    }
+    return least;
+}
+
 float ashlari_profile_least_cost(const ashlari_profile *profile, const ashlari_rules *rules) {
-    double least = ashlari_most(rules->least_nav_cost, 0x1p-10);
-    for (uint32_t i = 0; i < profile->given.material_cost_count; i++)
-        least = ashlari_least(least, or_one(profile->given.material_costs[i].cost));
+    double least = ashlari_most(least_material_cost(profile, rules), 0x1p-10);
+    for (uint32_t i = 0; i < profile->given.material_cost_count; i++) {
+        const ashlar_material_cost *entry = &profile->given.material_costs[i];
+        if (may_pay_for(profile, ashlari_traits_of(rules, entry->material)))
+            least = ashlari_least(least, or_one(entry->cost));
+    }
     if (profile->swims) least *= ashlari_least(profile->action_costs[ASHLAR_ACTION_SWIM], 1);
     return (float)least;
 }

@@ -46,6 +46,12 @@ float ashlari_profile_material_cost(const ashlari_profile *profile, const ashlar
 /* No length costs less than this times itself. */
 float ashlari_profile_least_cost(const ashlari_profile *profile, const ashlari_rules *rules);
 
+/* How deep a walker floats: a step, so that it can climb onto a bank that is level with the water.
+ */
+static inline int32_t ashlari_profile_draft(const ashlari_profile *profile) {
+    return ashlari_min(profile->step, profile->height / 2);
+}
+
 /* Whether the profile plans with this overlay open, whatever its state. */
 static inline bool ashlari_profile_opens(const ashlari_profile *profile,
                                          const ashlari_overlay *overlay) {

@@ -77,10 +77,17 @@ static ashlar_status settle_end(ashlar_search *search, const double given[3], as
     return spot->exists ? ashlari_atlas_find(&search->atlas, spot->chunk, &end->page) : ASHLAR_OK;
 }
 
+/* An end that was moved past space that is not derived may belong somewhere else. */
+static bool may_be_misplaced(const ashlari_spot *spot) {
+    return spot->near_unknown && spot->distance > 0;
+}
+
 static void give_up(ashlar_search *search) {
     const ashlari_spot *goal = &search->goal.spot;
     const bool goal_is_lost = !goal->exists && search->options.goal_radius == 0;
-    const bool unknown = goal_is_lost ? goal->near_unknown : search->met_unknown;
+    const bool unknown = goal_is_lost ? goal->near_unknown
+                                      : search->met_unknown || may_be_misplaced(goal) ||
+                                            may_be_misplaced(&search->start.spot);
     search->route = unknown ? ASHLAR_ROUTE_UNKNOWN : ASHLAR_ROUTE_NO_PATH;
 }
 
@@ -119,6 +126,9 @@ static ashlar_status set_out(ashlar_search *search, const double start[3], const
     ASHLARI_TRY(settle_end(search, goal, &search->goal));
     memcpy(search->to_goal.aim, search->goal.point, sizeof search->goal.point);
     search->goal_radius = (float)options->goal_radius;
+    if (!agent->profile->walks)
+        search->airspace =
+            ashlari_find_airspace(agent, search->start.spot.chunk, search->goal.spot.chunk);
     if (search->goal.spot.exists) return head_for_goal(search);
     if (options->goal_radius > 0 || options->flags & ASHLAR_SEARCH_PARTIAL)
         return ashlari_frontier_begin(search, ASHLARI_FULL);
@@ -176,6 +186,7 @@ static ashlar_status confirm(ashlar_search *search, uint32_t label) {
     ASHLARI_TRY(status);
     if (search->phase != ASHLARI_WARY) return ashlari_frontier_begin(search, ASHLARI_WARY);
     search->route = ASHLAR_ROUTE_UNKNOWN;
+    search->last = label;
     return ASHLAR_OK;
 }
 
@@ -216,7 +227,8 @@ static ashlar_status step(ashlar_search *search) {
     if (search->expansions == ISLAND_CHECK && search->phase == widest && !wants_partial)
         ASHLARI_TRY(ashlari_search_find_island(search, &cut_off));
     if (!cut_off) return ashlari_frontier_expand(search, number);
-    search->route = ASHLAR_ROUTE_NO_PATH;
+    search->met_unknown = false;
+    give_up(search);
     return ASHLAR_OK;
 }
 

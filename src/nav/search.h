@@ -46,6 +46,7 @@ struct ashlar_search {
     ashlari_guide to_goal;
     float goal_radius;
     float least_rate;
+    ashlar_box airspace; /* The open sites that a flier may enter. */
     ashlar_route route;
     ashlar_status failure;
     ashlari_phase phase;

@@ -103,6 +103,36 @@ void ashlari_site_init(ashlari_site *site, const ashlari_agent *agent, const int
     if (safety != ASHLARI_ABSENT) find_changes(site, agent, safety);
 }
 
+static void widen(ashlar_box *box, int axis, int32_t chunk) {
+    box->min[axis] = ashlari_min(box->min[axis], chunk);
+    box->max[axis] = ashlari_max(box->max[axis], chunk);
+}
+
+ashlar_box ashlari_find_airspace(const ashlari_agent *agent, const int32_t start[3],
+                                 const int32_t goal[3]) {
+    const ashlari_grid *grid = &agent->snapshot->grid;
+    /* Air counts as content, unless it lies in air. */
+    ashlar_box content = ashlari_tree_window(&grid->tree);
+    if (grid->backgrounds.open_air) content = ashlari_chunks_of(&grid->bounds);
+    ashlar_box space = ashlari_box_at(start);
+    for (int axis = 0; axis < 3; axis++) {
+        const int world_axis = ashlari_nav_axis(agent->snapshot->settings.up, axis);
+        widen(&space, axis, goal[axis]);
+        if (!ashlari_box_is_empty(&content)) {
+            widen(&space, axis, content.min[world_axis]);
+            widen(&space, axis, content.max[world_axis]);
+        }
+        for (uint32_t i = 0; i < grid->backgrounds.count; i++) {
+            const ashlar_box *chunks = &grid->backgrounds.items[i].chunks;
+            if (chunks->min[world_axis] > -ASHLAR_CHUNK_LIMIT)
+                widen(&space, axis, chunks->min[world_axis]);
+            if (chunks->max[world_axis] < ASHLAR_CHUNK_LIMIT - 1)
+                widen(&space, axis, chunks->max[world_axis]);
+        }
+    }
+    return ashlari_box_grow(&space, 1 + ashlari_footprint_reach(&agent->profile->footprint));
+}
+
 int32_t ashlari_site_height(const ashlari_site *site, uint32_t region, const double point[2]) {
     const ashlari_region *within = &site->graph->regions[region];
     if (within->high[ASHLARI_UP] - within->low[ASHLARI_UP] == 1) return within->low[ASHLARI_UP];

@@ -51,6 +51,11 @@ bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]);
 
 void ashlari_site_init(ashlari_site *site, const ashlari_agent *agent, const int32_t chunk[3]);
 
+/* The chunks that no flight between two need leave. Beyond each side of them nothing changes any
+ * more, so a way out there is no shorter than its shadow on that side. */
+ashlar_box ashlari_find_airspace(const ashlari_agent *agent, const int32_t start[3],
+                                 const int32_t goal[3]);
+
 static inline uint32_t ashlari_site_region_count(const ashlari_site *site) {
     return site->graph ? site->graph->region_count : site->is_open;
 }

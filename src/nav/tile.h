@@ -32,7 +32,7 @@ typedef struct ashlari_link_to {
     float toll;      /* The cost of a jump, drop or climb. */
 } ashlari_link_to;
 
-/* In a tile, a link that leaves it. In a graph, one into a tile that does not exist. */
+/* In a tile, a link that leaves it. In a graph, one that meets no region. */
 #define ASHLARI_UNRESOLVED UINT32_MAX
 
 /* The patches of a tile's own lattice that are stood on at one height. */

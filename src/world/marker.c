@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "grid/safety.h"
+#include "nav/graph.h"
 #include "world/landing.h"
 #include "world/wide.h"
 #include "world/world.h"
@@ -218,6 +219,40 @@ static ashlar_status mark_backgrounds_beside(ashlari_marker *marks, const int32_
     return ASHLAR_OK;
 }
 
+/* A job that is out may be about to withdraw the tile. */
+static ashlar_status mark_if_tileless(ashlari_marker *marks, const int32_t chunk[3]) {
+    const ashlari_task *task = ashlari_table_find(&marks->world->schedule.tasks, chunk);
+    const ashlari_tree *tiles = &marks->after->derived[marks->kind].results;
+    if (!(task && task->members) && ashlari_tree_get(tiles, chunk) != ASHLARI_ABSENT)
+        return ASHLAR_OK;
+    const ashlar_box own = ashlari_box_at(chunk);
+    return ashlari_mark_box(marks, &own);
+}
+
+/* That a chunk needs no tile is told from whole chunks, so it can end with a change of cells or
+ * channels that the tile would not read. */
+static ashlar_status mark_newly_needed_tiles(ashlari_marker *marks, const int32_t chunk[3]) {
+    const ashlar_snapshot *before = marks->world->root;
+    const ashlari_profile *profile =
+        ashlari_profile_of(marks->after->rules, marks->kind - ASHLARI_NAVIGATION);
+    marks->changed = ashlari_box_at(chunk);
+    marks->mask = NULL;
+    int32_t above[3] = {chunk[0], chunk[1], chunk[2]};
+    above[ashlari_nav_axis(before->settings.up, ASHLARI_UP)]++;
+    if (ashlari_is_chunk(above) && ashlari_is_barren_at(profile, before, above) &&
+        !ashlari_is_barren_at(profile, marks->after, above))
+        ASHLARI_TRY(mark_if_tileless(marks, above));
+    const ashlari_view old = ashlari_grid_view(&before->grid, chunk);
+    if (!ashlari_is_tile(old)) return ASHLAR_OK;
+    const ashlar_box offsets = ashlari_footprint_offsets(&marks->footprint);
+    ASHLARI_EACH_IN_BOX (offset, &offsets) {
+        const int32_t at[3] = {chunk[0] - offset[0], chunk[1] - offset[1], chunk[2] - offset[2]};
+        if (ashlari_is_chunk(at) && ashlari_grid_view(&before->grid, at) == old)
+            ASHLARI_TRY(mark_if_tileless(marks, at));
+    }
+    return ASHLAR_OK;
+}
+
 /* A stitched mesh reads one layer of a neighbour's cells, at that neighbour's level. */
 static ashlar_footprint footprint_into(const ashlari_marker *marks, const int32_t chunk[3]) {
     ashlar_mesh_options options = marks->world->recipe.mesh;
@@ -234,6 +269,7 @@ static ashlar_footprint footprint_into(const ashlari_marker *marks, const int32_
 ashlar_status ashlari_mark_readers(ashlari_marker *marks, const int32_t chunk[3],
                                    const ashlari_changes *changes) {
     ASHLARI_TRY(mark_backgrounds_beside(marks, chunk));
+    if (marks->kind >= ASHLARI_NAVIGATION) ASHLARI_TRY(mark_newly_needed_tiles(marks, chunk));
     ashlari_mask mask;
     ashlari_footprint_select(&marks->footprint, changes, &mask);
     const ashlar_box bounds = ashlari_mask_bounds(&mask);

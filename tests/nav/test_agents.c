@@ -118,6 +118,28 @@ TEST(only_swimmers_cross_water_and_divers_never_leave_it) {
     }
 }
 
+TEST(a_swimmer_steps_down_from_a_bank_that_is_above_the_water) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 20, 4, 4), ASHLAR_AIR);
+        land_fill(&scene, BOX(0, 0, 0, 5, 0, 4), SLAB);
+        land_fill(&scene, BOX(6, -4, 0, 20, -1, 4), WATER);
+        land_set_profile(&scene, WALKER(.step_height = 1.5, .flags = ASHLAR_PROFILE_SWIMS));
+        assert_found(land_travel(&scene, POINT(3, 0.5, 2), POINT(15, -0.9, 2)));
+        assert_found(land_travel(&scene, POINT(15, -0.9, 2), POINT(3, 0.5, 2)));
+    }
+}
+
+TEST(a_swimmer_passes_a_gate_that_stands_in_the_water) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 20, 4, 4), ASHLAR_AIR);
+        land_fill(&scene, BOX(0, -4, 0, 20, -1, 4), WATER);
+        land_add_door(&scene, BOX(8, -4, 0, 10, 4, 4), WOOD, 1, true);
+        land_set_profile(&scene,
+                         WALKER(.step_height = 0.5, .flags = ASHLAR_PROFILE_SWIMS, .door_keys = 1));
+        assert_int_equal(land_travel(&scene, POINT(3, -0.5, 2), POINT(9, -0.5, 2)).door_count, 1);
+    }
+}
+
 TEST(costs_lead_around_mud_and_along_roads) {
     EACH_LAND (scene) {
         land_fill(&scene, BOX(0, 0, 0, 39, 2, 12), ASHLAR_AIR);
@@ -180,6 +202,8 @@ int main(void) {
         cmocka_unit_test(ledges_are_jumped_dropped_and_climbed_as_the_profile_allows),
         cmocka_unit_test(a_slope_limit_bars_a_steep_flight_but_not_one_step),
         cmocka_unit_test(only_swimmers_cross_water_and_divers_never_leave_it),
+        cmocka_unit_test(a_swimmer_steps_down_from_a_bank_that_is_above_the_water),
+        cmocka_unit_test(a_swimmer_passes_a_gate_that_stands_in_the_water),
         cmocka_unit_test(costs_lead_around_mud_and_along_roads),
         cmocka_unit_test(doors_and_objects_block_and_open_routes),
         cmocka_unit_test(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners),

@@ -50,6 +50,39 @@ TEST(an_edit_rebuilds_only_the_tiles_within_each_profiles_reach) {
     ashlar_world_destroy(scene.world);
 }
 
+/* Loaded air, with no background, in which no chunk needs a tile. */
+static ashlar_world *make_sky(ashlar_gait gait) {
+    ashlar_world *world =
+        new_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NAVIGATION));
+    load_air(world, BOX(-3, -3, -3, 3, 3, 3));
+    set_profile(world, 0, SIZED(ashlar_profile, .gait = gait, .radius = 0.3, .height = 1.8));
+    update_world(world);
+    return world;
+}
+
+static void assert_all_derived(ashlar_world *world) {
+    update_world(world);
+    EACH_POINT (chunk, BOX(-2, -2, -2, 2, 2, 2)) {
+        const ashlar_tile_state state = state_of(world, 0, chunk);
+        assert_true(state == ASHLAR_TILE_CURRENT || state == ASHLAR_TILE_NEEDLESS);
+    }
+}
+
+TEST(a_change_that_a_needless_tile_would_not_read_never_leaves_it_missing) {
+    for (ashlar_gait gait = 0; gait <= ASHLAR_GAIT_FLY; gait++) {
+        ashlar_world *world = make_sky(gait);
+        set_cell(world, AT(8, 8, 8), ROCK);
+        assert_all_derived(world);
+        set_cell(world, AT(8, 13, 8), ROCK);
+        assert_all_derived(world);
+        ashlar_edit *edit = begin_edit(world);
+        ashlar_edit_set_game_bytes(edit, AT(-2, 0, 0), "nest", 4);
+        commit_edit(edit);
+        assert_all_derived(world);
+        ashlar_world_destroy(world);
+    }
+}
+
 TEST(a_late_tile_of_an_old_profile_never_lands) {
     for (int removes = 0; removes < 2; removes++) {
         land scene = make_cave();
@@ -220,6 +253,7 @@ TEST(any_one_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_rebuilds_only_the_tiles_within_each_profiles_reach),
+        cmocka_unit_test(a_change_that_a_needless_tile_would_not_read_never_leaves_it_missing),
         cmocka_unit_test(a_late_tile_of_an_old_profile_never_lands),
         cmocka_unit_test(a_tile_built_by_hand_lands_in_a_bundle_with_its_versions),
         cmocka_unit_test(polygons_cover_the_floor_less_the_radius_and_face_up),

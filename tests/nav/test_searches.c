@@ -175,6 +175,164 @@ TEST(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor) {
     ashlar_world_destroy(scene.world);
 }
 
+/* A corridor through a wall at x = 8, in which a door of air is shut. */
+static land make_hatch(ashlar_overlay_id *out_hatch) {
+    land scene = land_create(ASHLAR_UP_Z, 0.3, 0);
+    land_fill(&scene, BOX(0, 0, 0, 40, 2, 1), ASHLAR_AIR);
+    land_fill(&scene, BOX(8, 0, 0, 8, 2, 1), ROCK);
+    *out_hatch = land_add_door(&scene, BOX(8, 0, 0, 8, 2, 1), ASHLAR_AIR, 1, true);
+    land_set_profile(&scene, (ashlar_profile){.radius = 0.3, .height = 1.8, .door_keys = 1});
+    update_world(scene.world);
+    return scene;
+}
+
+TEST(a_check_passes_a_door_of_air_open_or_shut_and_sees_what_lies_beyond) {
+    ashlar_overlay_id hatch;
+    const land scene = make_hatch(&hatch);
+    ashlar_route route;
+    ashlar_path *path = land_plan(&scene, POINT(2, 0, 1), POINT(38, 0, 1), NULL, &route);
+    for (int shut = 0; shut < 2; shut++) {
+        land_switch_door(&scene, hatch, shut);
+        assert_int_equal(check(&scene, path, 0).outcome, ASHLAR_OUTCOME_MISS);
+        for (int32_t x = 9; x < 30; x += 16) {
+            land_fill(&scene, BOX(x, 0, 0, x, 2, 1), ROCK);
+            const ashlar_path_check result = check(&scene, path, 0);
+            assert_true(result.outcome == ASHLAR_OUTCOME_HIT && result.edge == 2);
+            land_fill(&scene, BOX(x, 0, 0, x, 2, 1), ASHLAR_AIR);
+        }
+    }
+    ashlar_path_destroy(path);
+    ashlar_world_destroy(scene.world);
+}
+
+TEST(a_check_leaves_a_door_of_air_at_a_waypoint_and_grazes_the_next_wall) {
+    land scene = land_create(ASHLAR_UP_Y, 1, 0);
+    land_fill(&scene, BOX(2, 0, 2, 12, 2, 12), ASHLAR_AIR);
+    land_fill(&scene, BOX(2, 0, 2, 7, 2, 10), ROCK);
+    land_fill(&scene, BOX(9, 0, 2, 12, 2, 12), ROCK);
+    land_add_door(&scene, BOX(9, 0, 2, 12, 2, 12), ASHLAR_AIR, 1, true);
+    land_set_profile(&scene, (ashlar_profile){.radius = 0.5, .height = 1.5, .door_keys = 1});
+    for (int i = 0; i < 8; i++)
+        assert_int_equal(land_travel(&scene, POINT(8.6 + i / 16.0, 0, 3), POINT(3, 0, 11.5)).route,
+                         ASHLAR_ROUTE_FOUND);
+    ashlar_world_destroy(scene.world);
+}
+
+TEST(no_path_goes_through_a_new_wall_in_or_beyond_a_door_of_air) {
+    for (int x = 8; x < 30; x += 17) {
+        ashlar_overlay_id hatch;
+        const land scene = make_hatch(&hatch);
+        land_fill(&scene, BOX(x + 5, 2, 0, x + 5, 2, 0), ROCK);
+        assert_int_equal(land_travel_as_is(&scene, POINT(2, 0, 1), POINT(38, 0, 1), NULL).route,
+                         ASHLAR_ROUTE_FOUND);
+        update_world(scene.world);
+        land_add_object(&scene, POINT(x + 0.25, 0, 0), POINT(x + 0.5, 3, 2));
+        assert_int_equal(land_travel_as_is(&scene, POINT(2, 0, 1), POINT(38, 0, 1), NULL).route,
+                         ASHLAR_ROUTE_UNKNOWN);
+        ashlar_world_destroy(scene.world);
+    }
+}
+
+TEST(a_tunnel_of_which_only_one_end_is_rebuilt_is_unknown_from_both) {
+    for (ashlar_gait gait = 0; gait <= ASHLAR_GAIT_FLY; gait++) {
+        land scene = land_create(ASHLAR_UP_Y, 1, 0);
+        land_fill(&scene, BOX(2, 4, 4, 12, 6, 5), ASHLAR_AIR);
+        land_fill(&scene, BOX(20, 4, 4, 29, 6, 5), ASHLAR_AIR);
+        land_set_profile(&scene, (ashlar_profile){.gait = gait, .radius = 0.3, .height = 1.8});
+        update_world(scene.world);
+        ashlar_edit *edit;
+        assert_ok(ashlar_edit_begin(
+            scene.world, SIZED(ashlar_edit_options, .flags = ASHLAR_EDIT_PIECEMEAL), &edit));
+        ashlar_edit_fill_box(edit, BOX(13, 4, 4, 19, 6, 5), ASHLAR_AIR);
+        commit_edit(edit);
+        assert_ok(
+            ashlar_world_update(scene.world, SIZED(ashlar_update_options, .max_jobs = 1), NULL));
+        const double ends[2][3] = {{4, 4 + gait, 5}, {27, 4 + gait, 5}};
+        for (int i = 0; i < 2; i++)
+            assert_int_equal(land_travel_as_is(&scene, ends[i], ends[!i], NULL).route,
+                             ASHLAR_ROUTE_UNKNOWN);
+        assert_int_equal(land_travel(&scene, ends[0], ends[1]).route, ASHLAR_ROUTE_FOUND);
+        ashlar_world_destroy(scene.world);
+    }
+}
+
+TEST(an_end_that_snaps_out_of_a_missing_tile_and_through_a_wall_is_unknown) {
+    land scene = land_create(ASHLAR_UP_Y, 1, 0);
+    land_fill(&scene, BOX(4, 2, 4, 14, 5, 8), ASHLAR_AIR);
+    land_fill(&scene, BOX(30, 2, 4, 30, 5, 8), ASHLAR_AIR);
+    land_fill(&scene, BOX(32, 2, 4, 40, 5, 8), ASHLAR_AIR);
+    land_set_profile(&scene, walker);
+    unload(scene.world, BOX(3, 1, 1, 3, 1, 1));
+    update_world(scene.world);
+    const double ends[2][3] = {{32.35, 2, 6}, {8, 2, 6}};
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(land_travel_as_is(&scene, ends[i], ends[!i], NULL).route,
+                         ASHLAR_ROUTE_UNKNOWN);
+    ashlar_world_destroy(scene.world);
+}
+
+TEST(a_partial_path_is_there_before_the_first_slice_and_up_to_a_new_wall) {
+    const land scene = make_hall(1);
+    const ashlar_search_options *partial =
+        SIZED(ashlar_search_options, .flags = ASHLAR_SEARCH_PARTIAL);
+    ashlar_snapshot *snapshot = take_snapshot(scene.world);
+    ashlar_search *search;
+    ashlar_path *path;
+    assert_ok(ashlar_search_create(scene.world, &search));
+    assert_ok(ashlar_search_begin(search, snapshot, 0, POINT(5, 0, 5), POINT(95, 0, 5), partial));
+    assert_ok(ashlar_search_get_path(search, &path));
+    assert_non_null(path);
+    land_carry_out(&scene, path);
+    ashlar_path_destroy(path);
+    ashlar_search_destroy(search);
+    ashlar_snapshot_release(snapshot);
+
+    land_fill(&scene, BOX(24, 0, 16, 24, 9, 31), ROCK);
+    const trip made = land_travel_as_is(&scene, POINT(20, 0, 24), POINT(28, 0, 24), partial);
+    assert_true(made.route == ASHLAR_ROUTE_UNKNOWN && made.partial && made.end[0] < 24);
+    ashlar_world_destroy(scene.world);
+}
+
+/* A sealed hall of 75 chunks, under a sky with no end. The table has a cheap solid, the road. */
+static land make_hangar(void) {
+    land scene = land_create(ASHLAR_UP_Z, 1, 0);
+    ashlar_edit *edit = begin_edit(scene.world);
+    ashlar_edit_clear_backgrounds(edit);
+    ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
+    commit_edit(edit);
+    land_fill(&scene, BOX(0, 0, 0, 79, 39, 79), ROCK);
+    land_fill(&scene, BOX(1, 1, 1, 78, 38, 78), ASHLAR_AIR);
+    land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_FLY, .radius = 0.5});
+    update_world(scene.world);
+    return scene;
+}
+
+TEST(a_flier_does_not_search_the_whole_sky) {
+    const land scene = make_hangar();
+    ashlar_search_options options = {.struct_size = sizeof options, .max_nodes = 20000};
+    assert_int_equal(
+        land_travel_as_is(&scene, POINT(-500, -200, -300), POINT(900, 400, 600), &options).route,
+        ASHLAR_ROUTE_FOUND);
+    assert_int_equal(
+        land_travel_as_is(&scene, POINT(-10, 20, 20), POINT(40, 20, 40), &options).route,
+        ASHLAR_ROUTE_NO_PATH);
+    options.flags = ASHLAR_SEARCH_PARTIAL;
+    const trip made = land_travel_as_is(&scene, POINT(-10, 20, 20), POINT(70, 20, 40), &options);
+    assert_true(made.route == ASHLAR_ROUTE_NO_PATH && made.partial);
+    assert_memory_equal(made.end, POINT(80.5, 20, 40), sizeof made.end);
+    ashlar_world_destroy(scene.world);
+}
+
+TEST(a_flier_goes_around_a_background_that_is_far_larger_than_the_content) {
+    const land scene = make_hangar();
+    ashlar_edit *edit = begin_edit(scene.world);
+    ashlar_edit_add_background(edit, BOX(-6, -12, -12, -6, 12, 12), ROCK);
+    commit_edit(edit);
+    assert_int_equal(land_travel(&scene, POINT(-40, 8, 8), POINT(-150, 8, 8)).route,
+                     ASHLAR_ROUTE_FOUND);
+    ashlar_world_destroy(scene.world);
+}
+
 TEST(bad_input_is_refused_and_forgets_the_last_answer) {
     const land scene = make_hall(0);
     ashlar_snapshot *snapshot = take_snapshot(scene.world);
@@ -232,6 +390,14 @@ int main(void) {
         cmocka_unit_test(space_that_is_not_loaded_is_unknown_rather_than_no_path),
         cmocka_unit_test(between_an_edit_and_its_rebuild_no_path_goes_through_the_new_wall),
         cmocka_unit_test(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor),
+        cmocka_unit_test(a_check_passes_a_door_of_air_open_or_shut_and_sees_what_lies_beyond),
+        cmocka_unit_test(a_check_leaves_a_door_of_air_at_a_waypoint_and_grazes_the_next_wall),
+        cmocka_unit_test(no_path_goes_through_a_new_wall_in_or_beyond_a_door_of_air),
+        cmocka_unit_test(a_tunnel_of_which_only_one_end_is_rebuilt_is_unknown_from_both),
+        cmocka_unit_test(an_end_that_snaps_out_of_a_missing_tile_and_through_a_wall_is_unknown),
+        cmocka_unit_test(a_partial_path_is_there_before_the_first_slice_and_up_to_a_new_wall),
+        cmocka_unit_test(a_flier_does_not_search_the_whole_sky),
+        cmocka_unit_test(a_flier_goes_around_a_background_that_is_far_larger_than_the_content),
         cmocka_unit_test(bad_input_is_refused_and_forgets_the_last_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
