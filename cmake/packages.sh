@@ -30,6 +30,38 @@ needs_benchmark() {
 needs_linters() {
     need 'clang-format-14|clang-format' have_command clang-format-14 clang-format
     need 'clang-tidy-14|clang-tidy' have_command clang-tidy-14 clang-tidy
+    need mingw-w64-common test -f /usr/share/mingw-w64/include/windows.h
+}
+
+needs_consumers() {
+    need g++ have_command "${CXX:-c++}"
+    need git have_command git
+    need pkgconf have_command pkg-config
+    need python3 have_command python3
+}
+
+needs_native() {
+    need clang have_command clang
+}
+
+needs_aarch64() {
+    need dpkg-dev have_command dpkg-source
+    need gcc-aarch64-linux-gnu have_command aarch64-linux-gnu-gcc
+    need libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/include/stdlib.h
+    need qemu-user have_command qemu-aarch64
+}
+
+needs_windows() {
+    need dpkg-dev have_command dpkg-source
+    need gcc-mingw-w64-x86-64-win32 have_command x86_64-w64-mingw32-gcc
+    need wine have_command wine
+    need wine64 test -f /usr/lib/wine/wine64
+}
+
+needs_wasm() {
+    need dpkg-dev have_command dpkg-source
+    need emscripten have_command emcc
+    need nodejs have_command node
 }
 
 # Both succeed if any one of their arguments is there.

@@ -124,6 +124,27 @@ if(UNIX)
   target_link_libraries(ashlar PUBLIC m)
 endif()
 
+# io/compress.c checks the version.
+ashlar_find_zstd(GLOBAL)
+if(NOT TARGET ashlar::zstd)
+  message(FATAL_ERROR "${ASHLAR_ZSTD_MISSING}")
+endif()
+target_link_libraries(ashlar PRIVATE ashlar::zstd)
+
+set_target_properties(ashlar PROPERTIES C_VISIBILITY_PRESET hidden)
+if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
+  set_target_properties(ashlar PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endif()
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(ashlar PUBLIC ASHLAR_SHARED PRIVATE ASHLAR_BUILDING)
+  set_target_properties(ashlar PROPERTIES
+    POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION 1)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # A static zstd would else be exported too.
+    target_link_options(ashlar PRIVATE LINKER:--exclude-libs,ALL)
+  endif()
+endif()
+
 # Only the AVX2 kernels may use those instructions, and they run only where the processor has them.
 include(CheckCSourceCompiles)
 check_c_source_compiles("
@@ -141,9 +162,11 @@ foreach(kernel mesh/cubes mesh/passes ray/trace collide/sweep)
 endforeach()
 
 if(ASHLAR_POOL)
-  find_package(Threads REQUIRED)
   target_sources(ashlar PRIVATE world/pool.c base/thread_$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
-  target_link_libraries(ashlar PRIVATE Threads::Threads)
+  if(NOT WIN32)
+    find_package(Threads REQUIRED)
+    target_link_libraries(ashlar PRIVATE Threads::Threads)
+  endif()
 else()
   target_sources(ashlar PRIVATE world/pool_absent.c)
 endif()

@@ -1,3 +1,9 @@
+# It needs no cmocka, so that it builds for any platform.
+add_subdirectory(platform)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 find_library(CMOCKA_LIBRARY_FILE cmocka)
 find_path(CMOCKA_HEADER_DIR cmocka.h)
 if(NOT CMOCKA_LIBRARY_FILE OR NOT CMOCKA_HEADER_DIR)
@@ -11,6 +17,13 @@ add_library(ashlar-test-support STATIC support/model.c support/support.c)
 ashlar_set_compile_options(ashlar-test-support)
 target_include_directories(ashlar-test-support PUBLIC
   "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src" "${CMOCKA_HEADER_DIR}")
+if(BUILD_SHARED_LIBS)
+  # Some tests call what a shared library hides.
+  add_library(ashlar-test-internals STATIC $<TARGET_OBJECTS:ashlar>)
+  set_target_properties(ashlar-test-internals PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(ashlar-test-internals PRIVATE ashlar::zstd)
+  target_link_libraries(ashlar-test-support PUBLIC ashlar-test-internals)
+endif()
 target_link_libraries(ashlar-test-support PUBLIC ashlar::ashlar Threads::Threads "${CMOCKA_LIBRARY_FILE}")
 
 # One cmocka program, which ctest knows as `name`.

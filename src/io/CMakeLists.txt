@@ -52,9 +52,3 @@ if(ASHLAR_STORE)
 else()
   target_sources(ashlar PRIVATE store_absent.c)
 endif()
-
-# compress.c checks the version, which is 1.4.0 or later.
-find_path(ZSTD_HEADER_DIR zstd.h REQUIRED)
-find_library(ZSTD_LIBRARY_FILE NAMES zstd zstd_static REQUIRED)
-target_include_directories(ashlar SYSTEM PRIVATE "${ZSTD_HEADER_DIR}")
-target_link_libraries(ashlar PRIVATE "${ZSTD_LIBRARY_FILE}")

@@ -1,0 +1,13 @@
+add_executable(ashlar-workload derived.c main.c queries.c saving.c terrain.c workload.c)
+ashlar_set_compile_options(ashlar-workload)
+ashlar_set_strict_warnings(ashlar-workload)
+target_include_directories(ashlar-workload PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(ashlar-workload PRIVATE ashlar::ashlar)
+if(EMSCRIPTEN)
+  # The stack is twice what a call may need, and is checked.
+  target_link_options(ashlar-workload PRIVATE
+    -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=131072 -sSTACK_OVERFLOW_CHECK=2
+    -sSINGLE_FILE)
+endif()
+add_test(NAME workload COMMAND ashlar-workload)
+add_test(NAME workload_with_all_workers COMMAND ashlar-workload --all-workers CONFIGURATIONS Cross)

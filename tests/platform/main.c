@@ -1,0 +1,82 @@
+/* Runs the workload with each set of kernels and number of workers, and compares its hashes with
+ * the pinned ones. They pin agreement, not correctness: a change that rightly alters a result
+ * replaces its stage's hash, and runs `cmake/run cross` again. */
+#include "platform/workload.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { EDITS, MESHES, PATHS, RAYS, SWEEPS, MOVER, SAVING, STAGES };
+
+static const struct {
+    const char *name;
+    uint64_t hash;
+} pinned[STAGES] = {
+    [EDITS] = {"edits", 0xC6ED17162959C57BU},   [MESHES] = {"meshes", 0x476EDA2B22380732U}, [PATHS] = {"paths", 0x4B37DDD367EB8DEFU},
+    [RAYS] = {"rays", 0xF4700FF10FCBCDD0U},     [SWEEPS] = {"sweeps", 0x9E63B63C8EC68198U}, [MOVER] = {"mover", 0x34B8B7194C37137CU},
+    [SAVING] = {"saving", 0xA4F9CC9B7DF74414U},
+};
+
+static void run_stage(workload *run, int stage) {
+    if (stage == MESHES || stage == PATHS) {
+        (stage == MESHES ? workload_mesh : workload_find_paths)(run);
+        return;
+    }
+    ashlar_world *world =
+        workload_create_terrain(run, (ashlar_world_options){.artifacts = ASHLAR_ARTIFACT_NONE});
+    ashlar_snapshot *snapshot;
+    MUST(ashlar_world_take_snapshot(world, &snapshot));
+    uint64_t content;
+    MUST(ashlar_snapshot_hash(snapshot, NULL, &content));
+    ABSORB(run, content);
+    if (stage == RAYS) workload_cast_rays(run, snapshot);
+    if (stage == SWEEPS) workload_sweep(run, snapshot);
+    if (stage == MOVER) workload_walk(run, snapshot);
+    if (stage == SAVING) workload_save(run, world);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
+static bool run_all(ashlar_simd simd, uint32_t workers) {
+    static const char *const simd_names[] = {"", "portable", "baseline", "avx2"};
+    workload total = {0};
+    bool agrees = true;
+    for (int stage = 0; stage < STAGES; stage++) {
+        workload run = {.simd = simd, .workers = workers, .random = (uint64_t)stage, .hash = 1};
+        run_stage(&run, stage);
+        ABSORB(&total, run.hash);
+        if (run.hash == pinned[stage].hash) continue;
+        printf("%s differ: 0x%016" PRIX64 "\n", pinned[stage].name, run.hash);
+        agrees = false;
+    }
+    printf("%016" PRIx64 " %s, %" PRIu32 " workers\n", total.hash, simd_names[simd], workers);
+    return agrees;
+}
+
+/* Whether the machine has these kernels, and the library that many workers. */
+static bool is_supported(ashlar_simd simd, uint32_t workers) {
+    const ashlar_world_options options = {.struct_size = sizeof options, .simd = simd};
+    ashlar_world *world;
+    ashlar_pool *pool = NULL;
+    ashlar_status status = ashlar_world_create(&options, &world, NULL);
+    if (status == ASHLAR_OK && workers > 0) status = ashlar_pool_create(world, NULL, &pool, NULL);
+    ashlar_pool_destroy(pool);
+    ashlar_world_destroy(world);
+    return status != ASHLAR_ERROR_UNSUPPORTED;
+}
+
+/* With any argument it tries every number of workers. */
+int main(int argc, char **argv) {
+    (void)argv;
+    bool agrees = true;
+    ashlar_simd best = ASHLAR_SIMD_PORTABLE;
+    for (ashlar_simd simd = best; simd <= ASHLAR_SIMD_AVX2 && is_supported(simd, 0); simd++) {
+        agrees &= run_all(simd, 0);
+        best = simd;
+    }
+    for (uint32_t workers = argc > 1 ? 1 : 8; workers <= 8 && is_supported(best, workers);
+         workers++)
+        agrees &= run_all(best, workers);
+    return agrees ? 0 : 1;
+}

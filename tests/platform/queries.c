@@ -1,0 +1,90 @@
+/* The workload's rays, sweeps and moves. */
+#include "platform/workload.h"
+
+enum { BATCH = 48 };
+
+void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
+    int hit_count = 0;
+    for (uint32_t policy = 0; policy < 8 * 3 * 2; policy++) {
+        const ashlar_ray_options options = {
+            .struct_size = sizeof options, .contact = policy % 8, .plane = policy / 8 % 3};
+        ashlar_ray rays[BATCH];
+        ashlar_ray_hit hits[BATCH];
+        for (int i = 0; i < BATCH; i++) {
+            workload_point(run, rays[i].origin);
+            workload_vector(run, 2, rays[i].direction);
+            rays[i].end = policy < 8 * 3 ? 1 : 1000;
+        }
+        MUST(ashlar_snapshot_cast_rays(snapshot, rays, BATCH, &options, hits));
+        for (int i = 0; i < BATCH; i++) {
+            if (i % 2) MUST(ashlar_snapshot_cast_ray(snapshot, &rays[i], &options, &hits[i]));
+            hit_count += hits[i].outcome == ASHLAR_OUTCOME_HIT;
+            ABSORB(run, hits[i]);
+            ashlar_sight sight;
+            MUST(ashlar_snapshot_check_sight(snapshot, rays[0].origin, rays[i].origin, NULL,
+                                             &sight));
+            ABSORB(run, sight);
+        }
+    }
+    workload_require(hit_count > 1000, "rays hit the terrain");
+}
+
+static ashlar_shape pick_shape(workload *run, int turn, const ashlar_hull *hull) {
+    ashlar_shape shape = {.kind = ASHLAR_SHAPE_BOX, .half_extents = {0.11, 0.27, 0.19}};
+    if (turn == 1) shape = (ashlar_shape){.kind = ASHLAR_SHAPE_SPHERE, .radius = 0.13};
+    if (turn == 2) {
+        shape = (ashlar_shape){.kind = ASHLAR_SHAPE_CAPSULE, .radius = 0.1};
+        workload_vector(run, 0.3, shape.half_axis);
+    }
+    if (turn == 3) shape = (ashlar_shape){.kind = ASHLAR_SHAPE_HULL, .hull = hull};
+    if (turn >= 3) workload_vector(run, 1, shape.rotation);
+    return shape;
+}
+
+void workload_sweep(workload *run, const ashlar_snapshot *snapshot) {
+    static const double points[] = {0.2, 0,    0,    -0.1, 0.2, 0,   -0.1, -0.1,
+                                    0.2, -0.1, -0.1, -0.2, 0,   0.3, 0.1};
+    ashlar_hull hull;
+    MUST(ashlar_hull_init(&hull, points, 5, NULL));
+    int hit_count = 0;
+    for (int i = 0; i < 600; i++) {
+        const ashlar_shape shape = pick_shape(run, i % 5, &hull);
+        double start[3];
+        double motion[3];
+        workload_point(run, start);
+        workload_vector(run, 4, motion);
+        start[1] = start[1] / 2 + HEIGHT * CELL_SIZE / 2;
+        ashlar_sweep_hit hit;
+        MUST(ashlar_snapshot_sweep(snapshot, &shape, start, motion, NULL, &hit));
+        hit_count += hit.outcome == ASHLAR_OUTCOME_HIT;
+        ABSORB(run, hit);
+        MUST(ashlar_snapshot_find_nearest(snapshot, &shape, start, 2 * CELL_SIZE, NULL, &hit));
+        ABSORB(run, hit);
+    }
+    workload_require(hit_count > 100, "sweeps hit the terrain");
+}
+
+void workload_walk(workload *run, const ashlar_snapshot *snapshot) {
+    static const ashlar_shape bodies[] = {
+        {.kind = ASHLAR_SHAPE_BOX, .half_extents = {0.09, 0.27, 0.09}},
+        {.kind = ASHLAR_SHAPE_CAPSULE, .half_axis = {0, 0.18, 0}, .radius = 0.09}};
+    const ashlar_move_options options = {
+        .struct_size = sizeof options, .step_height = 0.31, .snap_distance = 0.31};
+    int grounded = 0;
+    for (int walker = 0; walker < 16; walker++) {
+        ashlar_move_result moved = {.struct_size = sizeof moved};
+        double motion[3];
+        workload_point(run, moved.position);
+        moved.position[1] = 22 * CELL_SIZE;
+        for (int tick = 0; tick < 100; tick++) {
+            if (tick % 20 == 0) workload_vector(run, 0.1, motion);
+            motion[1] = -0.2;
+            const double start[3] = {moved.position[0], moved.position[1], moved.position[2]};
+            MUST(ashlar_snapshot_move(snapshot, &bodies[walker % 2], start, motion, &options,
+                                      &moved));
+            grounded += (moved.flags & ASHLAR_MOVED_GROUNDED) != 0;
+            ABSORB(run, moved);
+        }
+    }
+    workload_require(grounded > 800, "walkers find the ground");
+}

@@ -1,0 +1,56 @@
+/* The workload's round trips. Content is hashed, and never zstd's output. */
+#include "platform/workload.h"
+
+static uint64_t hash_world(const ashlar_world *world) {
+    ashlar_snapshot *snapshot;
+    uint64_t hash;
+    MUST(ashlar_world_take_snapshot(world, &snapshot));
+    MUST(ashlar_snapshot_hash(snapshot, NULL, &hash));
+    ashlar_snapshot_release(snapshot);
+    return hash;
+}
+
+static ashlar_world *create_blank(const workload *run) {
+    const ashlar_world_options options = {
+        .struct_size = sizeof options, .cell_size = CELL_SIZE, .simd = run->simd};
+    ashlar_world *world;
+    MUST(ashlar_world_create(&options, &world, NULL));
+    return world;
+}
+
+static void copy_by_codec(const ashlar_world *world, const ashlar_snapshot *snapshot,
+                          ashlar_world *copy) {
+    ashlar_codec *writer;
+    ashlar_codec *reader;
+    const void *bytes;
+    size_t size;
+    MUST(ashlar_codec_create(world, NULL, &writer));
+    MUST(ashlar_codec_encode_state(writer, snapshot, &bytes, &size));
+    MUST(ashlar_codec_resume(copy, NULL, bytes, size, &reader, NULL));
+    ashlar_edit *edit;
+    MUST(ashlar_edit_begin(copy, NULL, &edit));
+    for (int32_t at = 0; at < 6 * 6 * 6; at++) {
+        const int32_t place[3] = {at % 6 - 3, at / 6 % 6 - 3, at / 36 - 3};
+        ashlar_chunk *chunks[2];
+        MUST(ashlar_snapshot_acquire_chunk(snapshot, place, &chunks[0]));
+        MUST(ashlar_codec_encode_chunk(writer, chunks[0], &bytes, &size));
+        MUST(ashlar_codec_decode_chunk(reader, bytes, size, &chunks[1], NULL));
+        MUST(ashlar_edit_load_chunk(edit, place, chunks[1]));
+        for (int i = 0; i < 2; i++) ashlar_chunk_release(chunks[i]);
+    }
+    MUST(ashlar_edit_commit(edit, NULL, NULL));
+    ashlar_codec_destroy(reader);
+    ashlar_codec_destroy(writer);
+}
+
+void workload_save(workload *run, ashlar_world *world) {
+    const uint64_t hash = hash_world(world);
+    ABSORB(run, hash);
+    ashlar_snapshot *snapshot;
+    MUST(ashlar_world_take_snapshot(world, &snapshot));
+    ashlar_world *copy = create_blank(run);
+    copy_by_codec(world, snapshot, copy);
+    workload_require(hash_world(copy) == hash, "the codec keeps the content");
+    ashlar_world_destroy(copy);
+    ashlar_snapshot_release(snapshot);
+}
