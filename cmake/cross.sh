@@ -8,7 +8,7 @@ cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/ashlar
 fetch_zstd() {
     if [ -d "$cache/zstd/lib" ]; then return; fi
     say "fetching zstd's source package into $cache"
-    local apt=$cache/apt file
+    local apt=$cache/apt file version
     rm -rf "$apt"
     mkdir -p "$apt/lists/partial" "$apt/sources"
     for file in /etc/apt/sources.list /etc/apt/sources.list.d/*; do
@@ -18,10 +18,14 @@ fetch_zstd() {
     local private=(-o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$apt/sources"
         -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o Debug::NoLocking=1)
     apt-get "${private[@]}" -q update >&2 || say "some source lists could not be updated"
-    (cd "$apt" && apt-get "${private[@]}" -q source libzstd >&2) ||
-        die "apt cannot fetch the source package libzstd"
-    mv "$apt"/libzstd-*/ "$cache/zstd"
-    rm -rf "$apt"
+        # A mirror may list a version that it does not hold.
+    for version in $(apt-cache "${private[@]}" showsrc libzstd | sed -n 's/^Version: //p'); do
+        (cd "$apt" && apt-get "${private[@]}" -q source "libzstd=$version" >&2) || continue
+        mv "$apt"/libzstd-*/ "$cache/zstd"
+        rm -rf "$apt"
+        return
+    done
+    die "apt cannot fetch the source package libzstd"
 }
 
 # build_zstd PLATFORM COMPILER ARCHIVER

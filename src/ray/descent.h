@@ -150,6 +150,7 @@ ASHLARI_INLINE launch find_first(const ashlari_ray_query *query, descent *down, 
     int4_store((int32_t *)cell, first);
     ashlari_slot branch = ashlari_slot_of(tree->top);
     uint32_t shift = (uint32_t)(IN_LOWEST_NODE + 2 * tree->level);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): bit IN_CHUNK ends it. */
     for (; spread >> shift == 0; shift -= 2) {
         const size_t child =
             ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift) ^

@@ -176,7 +176,14 @@ static void sweep_to(traveller *agent, const double target[3]) {
 }
 
 static void stride_to(traveller *agent, const double from[3], const double to[3]) {
+    /* The mover stops a hair from its waypoint, which matters to a body that fits exactly. */
     double corner[3];
+    for (int axis = 0; axis < 3; axis++)
+        corner[axis] = axis == agent->up ? 0 : from[axis] - agent->centre[axis];
+    ashlar_sweep_hit hit;
+    assert_ok(
+        ashlar_snapshot_sweep(agent->snapshot, &agent->body, agent->centre, corner, NULL, &hit));
+    for (int axis = 0; axis < 3; axis++) agent->centre[axis] += hit.t * corner[axis];
     const double top = fmax(fmax(from[agent->up], to[agent->up]), agent->centre[agent->up]);
     for (int leg = 0; leg < 3; leg++) {
         memcpy(corner, leg == 0 ? agent->centre : leg == 1 ? from : to, sizeof corner);
