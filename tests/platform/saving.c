@@ -43,6 +43,27 @@ static void copy_by_codec(const ashlar_world *world, const ashlar_snapshot *snap
     ashlar_codec_destroy(writer);
 }
 
+/* The folder's name is not ASCII, which Windows must be told. The second save replaces the first.
+ */
+static void copy_by_store(const ashlar_snapshot *snapshot, uint64_t hash) {
+    static const char path[] = "workload-\xC3\xA9\xE4\xB8\x96";
+    const ashlar_store_options options = {.struct_size = sizeof options,
+                                          .flags = ASHLAR_STORE_REPLACE};
+    if (ashlar_snapshot_save(snapshot, path, &options, NULL) == ASHLAR_ERROR_UNSUPPORTED) return;
+    MUST(ashlar_snapshot_save(snapshot, path, &options, NULL));
+    ashlar_world *worlds[2];
+    ashlar_store *stores[2];
+    MUST(ashlar_world_open(path, NULL, NULL, &worlds[0], &stores[0], NULL));
+    workload_require(hash_world(worlds[0]) == hash, "the store keeps the content");
+#ifndef __EMSCRIPTEN__ /* Its files have no locks. */
+    workload_require(ashlar_world_open(path, NULL, NULL, &worlds[1], &stores[1], NULL) ==
+                         ASHLAR_ERROR_BUSY,
+                     "a second writer is refused");
+#endif
+    ashlar_store_close(stores[0]);
+    ashlar_world_destroy(worlds[0]);
+}
+
 void workload_save(workload *run, ashlar_world *world) {
     const uint64_t hash = hash_world(world);
     ABSORB(run, hash);
@@ -52,5 +73,7 @@ void workload_save(workload *run, ashlar_world *world) {
     copy_by_codec(world, snapshot, copy);
     workload_require(hash_world(copy) == hash, "the codec keeps the content");
     ashlar_world_destroy(copy);
+    copy_by_store(snapshot, hash);
+
     ashlar_snapshot_release(snapshot);
 }
