@@ -16,4 +16,8 @@ function(ashlar_set_strict_warnings target)
     target_compile_options(${target} PRIVATE -Wconversion -Wpedantic -Wvla
       $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes>)
   endif()
+  if(MINGW)
+    # Its isfinite() and isnan() convert to float in the branches that they do not take.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()

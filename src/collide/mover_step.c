@@ -59,14 +59,15 @@ static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const as
         const bool cut_short = ashlari_mover_lift(mover, top - feet, &ceiling);
         ashlari_leg_begin(out_leg, leg->wish, leg->time, leg->reach, true);
         ashlari_leg_run(mover, out_leg);
-        if (ashlari_mover_progress_since(mover, &below, wall) < -mover->tolerance / 4) {
+        top = cut_short ? INFINITY : lowest_top_above(mover, out_leg, top);
+        /* To sink into what blocks it up there is no progress, if it could rise above that too. */
+        const double least = mover->tolerance * (top <= highest ? 4 : 0.25);
+        if (ashlari_mover_progress_since(mover, &below, wall) < -least) {
             ashlari_leg turned = *leg;
             turned.most_planes = ASHLARI_MAX_PLANES; /* Its walls are not in doubt here. */
             ashlari_leg_deflect(mover, &turned, blocker);
             if (beats_sliding(mover, &below, out_leg, &turned, cut_short)) return true;
         }
-        if (cut_short) break;
-        top = lowest_top_above(mover, out_leg, top);
     }
     return false;
 }

@@ -45,8 +45,9 @@ static const ashlar_profile other_profiles[] = {
 static uint64_t seed_count = 2 * COUNT_OF(profiles);
 static uint64_t first_seed;
 
-/* A capsule between a step and a pane; and a path on stale tiles that the mover slides around. */
-static const uint64_t hard_seeds[] = {163, 171};
+/* A capsule between a step and a pane; a path on stale tiles that the mover slides around; a
+ * capsule that is a hair from the corner of a second step. */
+static const uint64_t hard_seeds[] = {163, 171, 228};
 
 typedef struct trial {
     land scene;
