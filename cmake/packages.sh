@@ -14,6 +14,7 @@ needs_examples() {
 }
 
 needs_tests() {
+    need libsqlite3-dev have_header sqlite3.h
     need libcmocka-dev have_header cmocka.h
 }
 

@@ -33,6 +33,15 @@ add_executable(ashlar-replay replay/main.c)
 target_link_libraries(ashlar-replay PRIVATE ashlar_replay_verbs)
 ashlar_configure_example(ashlar-replay)
 
+find_package(SQLite3 QUIET)
+if(SQLite3_FOUND)
+  add_executable(ashlar-sqlite sqlite/database.c sqlite/main.c)
+  target_link_libraries(ashlar-sqlite PRIVATE ashlar_example_common SQLite::SQLite3)
+  ashlar_configure_example(ashlar-sqlite)
+else()
+  message(STATUS "Skipping ashlar-sqlite: SQLite was not found (Debian: libsqlite3-dev)")
+endif()
+
 find_path(ASHLAR_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
 if(ASHLAR_STB_INCLUDE_DIR)
   add_executable(ashlar-demo
@@ -48,6 +57,7 @@ if(ASHLAR_STB_INCLUDE_DIR)
     demo/picture.c
     demo/render.c
     demo/report.c
+    demo/saving.c
     demo/scene.c
     demo/walker.c)
   target_include_directories(ashlar-demo SYSTEM PRIVATE "${ASHLAR_STB_INCLUDE_DIR}")

@@ -5,6 +5,7 @@
 #include "demo/outing.h"
 #include "demo/render.h"
 #include "demo/report.h"
+#include "demo/saving.h"
 #include "demo/scene.h"
 
 #include <stdio.h>
@@ -27,7 +28,7 @@ typedef struct demo {
 static bool load(demo *d) {
     const double start = report_milliseconds();
     if (!scene_create(&d->options, &d->scene, &d->error)) return false;
-    const char *step = d->options.scene_path ? "load" : "generate";
+    const char *step = d->options.scene_path || d->options.open_path ? "load" : "generate";
     const ashlar_box *cells = &d->scene.cells;
     if (d->scene.empty) {
         report_step(step, start, "the scene is empty");
@@ -35,6 +36,8 @@ static bool load(demo *d) {
         report_step(step, start, "%.0f x %.0f x %.0f cells", cells->max[0] + 1.0 - cells->min[0],
                     cells->max[1] + 1.0 - cells->min[1], cells->max[2] + 1.0 - cells->min[2]);
     }
+    if (d->options.save_path && !saving_save(d->scene.world, d->options.save_path, &d->error))
+        return false;
     return walker_create(&d->scene, &d->outing.walker, &d->error);
 }
 

@@ -19,6 +19,8 @@ const char options_usage[] =
     "  --cell-size SIZE the size of a cell, in an OBJ file's units (default: to suit the file)\n"
     "  --fill           make the closed surfaces of an OBJ file solid\n"
     "  --gltf FILE      export the scene, before the blast, as binary glTF\n"
+    "  --save DIR       save the world, before the blast, in place of any in that folder\n"
+    "  --open DIR       start from a saved world\n"
     "  --mesher NAME    greedy (default), faces, marching-cubes or dual-contouring\n"
     "  --level N        mesh with cells 2^N times as wide, from 0 (default) to 4\n"
     "  -h, --help       show this text\n";
@@ -59,8 +61,8 @@ static bool check_obj_options(const options *o, ashlar_error *error) {
 }
 
 static bool takes_value(const char *word) {
-    static const char *const names[] = {"-o",     "--width",  "--cell-size",
-                                        "--gltf", "--mesher", "--level"};
+    static const char *const names[] = {"-o",       "--width", "--cell-size", "--gltf",
+                                        "--mesher", "--level", "--save",      "--open"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
         if (strcmp(word, names[i]) == 0) return true;
     }
@@ -75,7 +77,10 @@ static bool parse_value(const char *word, const char *value, options *o, ashlar_
         return parse_integer(word, value, 0, ASHLAR_MAX_LEVEL, &o->level, error);
     if (strcmp(word, "--cell-size") == 0) return parse_cell_size(value, &o->cell_size, error);
     if (strcmp(word, "--mesher") == 0) return parse_mesher(value, &o->mesher, error);
-    *(strcmp(word, "--gltf") == 0 ? &o->gltf_path : &o->picture_path) = value;
+    if (strcmp(word, "--gltf") == 0) o->gltf_path = value;
+    if (strcmp(word, "--save") == 0) o->save_path = value;
+    if (strcmp(word, "--open") == 0) o->open_path = value;
+    if (strcmp(word, "-o") == 0) o->picture_path = value;
     return true;
 }
 
@@ -97,5 +102,7 @@ bool options_parse(int argc, char **argv, options *out_options, ashlar_error *er
             out_options->scene_path = word;
         }
     }
+    if (out_options->open_path && out_options->scene_path)
+        return FAIL(error, "give a scene or --open, not both");
     return check_obj_options(out_options, error);
 }

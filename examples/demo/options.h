@@ -10,6 +10,8 @@ typedef struct options {
     const char *scene_path; /* NULL for the generated scene. */
     const char *picture_path;
     const char *gltf_path; /* NULL for no export. */
+    const char *save_path; /* NULL for no save. */
+    const char *open_path; /* A saved world, in place of a scene. */
     ashlar_mesher mesher;
     int level;
     double cell_size; /* For an OBJ file; 0 to choose one. */

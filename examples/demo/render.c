@@ -49,6 +49,11 @@ typedef struct renderer {
     size_t queued;
 } renderer;
 
+/* A saved world may have more materials than the demo knows. */
+static const surface *surface_hit(const renderer *r, const sample *s) {
+    return &r->surfaces[s->hit.material < MATERIAL_COUNT ? s->hit.material : MATERIAL_SOOT];
+}
+
 static void read_surfaces(renderer *r) {
     for (int id = 1; id < MATERIAL_COUNT; id++) {
         ashlar_material m = {.struct_size = sizeof m};
@@ -99,8 +104,8 @@ static void find_surfaces(renderer *r) {
         s->hit = r->hits[i];
         s->glow = (vec3){0, 0, 0};
         s->filter = (vec3){1, 1, 1};
-        if (s->hit.outcome != ASHLAR_OUTCOME_HIT || !r->surfaces[s->hit.material].glass) continue;
-        const surface *pane = &r->surfaces[s->hit.material];
+        if (s->hit.outcome != ASHLAR_OUTCOME_HIT || !surface_hit(r, s)->glass) continue;
+        const surface *pane = surface_hit(r, s);
         const vec3 normal = normal_of(s->hit.face);
         const vec3 light = vec3_add(ambient_light(normal), direct_light(normal));
         s->glow = vec3_scale(vec3_multiply(pane->color, light), pane->opacity);
@@ -144,7 +149,7 @@ static void queue_shadow_ray(renderer *r, sample *s, vec3 from) {
 }
 
 static void light_solid(renderer *r, sample *s) {
-    const vec3 color = r->surfaces[s->hit.material].color;
+    const vec3 color = surface_hit(r, s)->color;
     const vec3 normal = normal_of(s->hit.face);
     const double open = openness(r, &s->hit);
     vec3 light = vec3_scale(ambient_light(normal), open);

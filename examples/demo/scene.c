@@ -4,6 +4,7 @@
 #include "common/obj.h"
 #include "demo/landscape.h"
 #include "demo/obj_scene.h"
+#include "demo/saving.h"
 
 static bool add_air(ashlar_world *world, ashlar_error *error) {
     ashlar_edit *edit;
@@ -53,8 +54,10 @@ bool scene_create(const options *o, scene *out_scene, ashlar_error *error) {
                                       .flags = o->gltf_path ? ASHLAR_MESH_OCCLUSION : 0,
                                       .level = (uint32_t)o->level};
     const ashlar_world_options world = {.struct_size = sizeof world, .mesh = &mesh};
-    const bool ok = ashlar_world_create(&world, &out_scene->world, error) == ASHLAR_OK &&
-                    add_air(out_scene->world, error) && add_content(out_scene, o, vox, error);
+    const bool ok =
+        ashlar_world_create(&world, &out_scene->world, error) == ASHLAR_OK &&
+        (o->open_path ? saving_open(out_scene, o->open_path, error)
+                      : add_air(out_scene->world, error) && add_content(out_scene, o, vox, error));
     ashlar_vox_destroy(vox);
     return ok;
 }

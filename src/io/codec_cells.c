@@ -110,6 +110,27 @@ static bool is_canonical(const ashlar_chunk *chunk) {
     return true;
 }
 
+/* Exchanges the bits of `*low` under `mask << by` with those of `*high` under `mask`. */
+ASHLARI_INLINE void exchange(uint64_t *low, uint64_t *high, int by, uint64_t mask) {
+    const uint64_t differ = (*low >> by ^ *high) & mask;
+    *high ^= differ;
+    *low ^= differ << by;
+}
+
+/* Turns four slices of 16 by 4 cells into the four bricks along x, as a permutation of the bits of
+ * each cell's place: x trades with z between the words, and then z with y within them. */
+ASHLARI_INLINE void slices_to_bricks(uint64_t words[4]) {
+    exchange(&words[0], &words[1], 4, 0x0F0F0F0F0F0F0F0FU);
+    exchange(&words[2], &words[3], 4, 0x0F0F0F0F0F0F0F0FU);
+    exchange(&words[0], &words[2], 8, 0x00FF00FF00FF00FFU);
+    exchange(&words[1], &words[3], 8, 0x00FF00FF00FF00FFU);
+    ASHLARI_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        exchange(&words[i], &words[i], 12, 0x0000F0F00000F0F0U);
+        exchange(&words[i], &words[i], 24, 0x00000000FF00FF00U);
+    }
+}
+
 static void fill_occupancy(ashlar_chunk *chunk) {
     if (ashlari_chunk_palette(chunk)[0] != ASHLAR_AIR) {
         memset(chunk->payload, 0xFF, 64 * sizeof chunk->payload[0]);
@@ -117,15 +138,25 @@ static void fill_occupancy(ashlar_chunk *chunk) {
         return;
     }
     const uint64_t *planes = chunk->payload + chunk->planes_at;
-    ashlari_mask occupied;
+    uint64_t occupied[16][4];
     for (size_t z = 0; z < 16; z++) {
         uint64_t any[4] = {0};
         for (uint32_t plane = 0; plane < chunk->bits; plane++, planes += 4) {
             for (size_t i = 0; i < 4; i++) any[i] |= planes[i];
         }
-        memcpy(occupied.rows + 16 * z, any, sizeof any);
+        memcpy(occupied[z], any, sizeof any);
     }
-    chunk->branch.solid = ashlari_mask_to_bricks(&occupied, chunk->payload);
+    for (size_t z = 0; z < 16; z += 4) {
+        for (size_t y = 0; y < 4; y++) {
+            uint64_t words[4] = {occupied[z][y], occupied[z + 1][y], occupied[z + 2][y],
+                                 occupied[z + 3][y]};
+            slices_to_bricks(words);
+            for (size_t x = 0; x < 4; x++) chunk->payload[4 * (z + y) + x] = words[x];
+        }
+    }
+    uint64_t solid = 0;
+    for (size_t i = 64; i-- > 0;) solid = 2 * solid + (chunk->payload[i] != 0);
+    chunk->branch.solid = solid;
 }
 
 /* The way for any palette: in another order, with entries to spare, or none at all. */

@@ -14,16 +14,12 @@ enum {
 /* Bit 0 of each of a word's four rows. */
 #define ROW_STARTS ((uint64_t)0x0001000100010001U)
 
-static uint64_t shift_rows(uint64_t word, int by) {
-    return word << by & ~(ROW_STARTS * ((1U << by) - 1));
-}
-
 static void differ_along(uint32_t axis, const uint64_t *restrict from, uint32_t bits,
                          uint64_t *restrict to) {
     const size_t slice = (size_t)4 * bits;
     const size_t words = 16 * slice;
     if (axis == ALONG_X) {
-        for (size_t i = 0; i < words; i++) to[i] = from[i] ^ shift_rows(from[i], 1);
+        for (size_t i = 0; i < words; i++) to[i] = from[i] ^ (from[i] << 1 & ~ROW_STARTS);
     } else if (axis == ALONG_Y) {
         for (size_t i = 0; i < words; i += 4) {
             to[i] = from[i] ^ from[i] << 16;
@@ -34,24 +30,6 @@ static void differ_along(uint32_t axis, const uint64_t *restrict from, uint32_t 
         memcpy(to, from, slice * sizeof *to);
         for (size_t i = slice; i < words; i++) to[i] = from[i] ^ from[i - slice];
     }
-}
-
-static void sum_along(uint32_t axes, uint32_t bits, uint64_t *planes) {
-    const size_t slice = (size_t)4 * bits;
-    const size_t words = 16 * slice;
-    for (size_t i = 0; axes & ALONG_X && i < words; i++) {
-        ASHLARI_UNROLL
-        for (int step = 0; step < 4; step++) planes[i] ^= shift_rows(planes[i], 1 << step);
-    }
-    for (size_t i = 0; axes & ALONG_Y && i < words; i += 4) {
-        uint64_t before = 0;
-        for (size_t j = i; j < i + 4; j++) {
-            const uint64_t pairs = planes[j] ^ planes[j] << 16;
-            planes[j] = pairs ^ pairs << 32 ^ before * ROW_STARTS;
-            before = planes[j] >> 48;
-        }
-    }
-    for (size_t i = slice; axes & ALONG_Z && i < words; i++) planes[i] ^= planes[i - slice];
 }
 
 typedef struct candidate {
@@ -138,9 +116,11 @@ static uint64_t peek_bits(const uint8_t *bytes, size_t size, size_t bit) {
     return ashlari_load64(bytes + at) >> bit % 8;
 }
 
-static bool read_corners(const uint8_t *bytes, size_t size, uint32_t count, uint32_t bits,
-                         uint64_t *planes) {
+/* Sums along x as it goes, where `along_x` says so: each corner flips the rest of its row. */
+ASHLARI_INLINE bool read_corners(const uint8_t *bytes, size_t size, uint32_t count, bool along_x,
+                                 uint32_t bits, uint64_t *planes) {
     const uint32_t value_bits = bits > 1 ? bits : 0;
+    const uint32_t run = along_x ? 0xFFFF : 1;
     size_t at = 0;
     for (uint32_t cell = 0; count > 0; count--, cell++) {
         uint64_t window = peek_bits(bytes, size, at);
@@ -151,11 +131,47 @@ static bool read_corners(const uint8_t *bytes, size_t size, uint32_t count, uint
         const uint64_t value = bits > 1 ? window >> width & (ashlari_bit(bits) - 1) : 1;
         if (cell >= ASHLAR_CHUNK_CELLS || value == 0) return false;
         at += zeros + 1 + width + value_bits;
+        const uint64_t flipped = (uint64_t)(run << cell % 16 & 0xFFFF) << (cell & 48);
         uint64_t *words = planes + (size_t)(cell / 256) * 4 * bits + cell / 64 % 4;
         for (size_t plane = 0; plane < bits; plane++)
-            words[4 * plane] |= (value >> plane & 1) << cell % 64;
+            words[4 * plane] ^= flipped & (0 - (value >> plane & 1));
     }
     return (at + 7) / 8 == size && peek_bits(bytes, size, at) == 0;
+}
+
+static void sum_along_y(size_t words, uint64_t *planes) {
+    for (size_t i = 0; i < words; i += 4) {
+        uint64_t before = 0;
+        for (size_t j = i; j < i + 4; j++) {
+            const uint64_t pairs = planes[j] ^ planes[j] << 16;
+            planes[j] = pairs ^ pairs << 32 ^ before * ROW_STARTS;
+            before = planes[j] >> 48;
+        }
+    }
+}
+
+ASHLARI_INLINE bool read_planes(const uint8_t *bytes, size_t size, uint32_t count, uint32_t axes,
+                                uint32_t bits, uint64_t *planes) {
+    const size_t slice = (size_t)4 * bits;
+    if (!read_corners(bytes, size, count, axes & ALONG_X, bits, planes)) return false;
+    if (axes & ALONG_Y) sum_along_y(16 * slice, planes);
+    for (size_t i = slice; axes & ALONG_Z && i < 16 * slice; i++) planes[i] ^= planes[i - slice];
+    return true;
+}
+
+/* The usual widths get their own loops, which are unrolled. */
+static bool read_any_planes(const uint8_t *bytes, size_t size, uint32_t count, uint32_t axes,
+                            uint32_t bits, uint64_t *planes) {
+    switch (bits) {
+    case 1:
+        return read_planes(bytes, size, count, axes, 1, planes);
+    case 2:
+        return read_planes(bytes, size, count, axes, 2, planes);
+    case 3:
+        return read_planes(bytes, size, count, axes, 3, planes);
+    default:
+        return read_planes(bytes, size, count, axes, bits, planes);
+    }
 }
 
 void ashlari_take_corners(ashlari_reader *in, uint32_t bits, uint64_t *out_planes) {
@@ -164,9 +180,6 @@ void ashlari_take_corners(ashlari_reader *in, uint32_t bits, uint64_t *out_plane
     const size_t size = in->left;
     const uint8_t *bytes = ashlari_take_span(in, size);
     memset(out_planes, 0, (size_t)512 * bits);
-    if (bytes && read_corners(bytes, size, count, bits, out_planes)) {
-        sum_along(axes, bits, out_planes);
-    } else {
+    if (!bytes || !read_any_planes(bytes, size, count, axes, bits, out_planes))
         ashlari_reader_fail(in);
-    }
 }

@@ -27,6 +27,7 @@ target_link_libraries(ashlar-bench-peers PRIVATE
   ashlar::ashlar ${BULLET_LIBRARIES} embree Threads::Threads)
 
 add_executable(ashlar-bench
+  codec_rows.cpp
   lit_world.cpp
   main.cpp
   mesh_rows.cpp
@@ -42,6 +43,8 @@ add_executable(ashlar-bench
   vox_scene.cpp
   world.cpp)
 target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers Threads::Threads)
+target_include_directories(ashlar-bench SYSTEM PRIVATE "${ZSTD_HEADER_DIR}")
+target_link_libraries(ashlar-bench PRIVATE "${ZSTD_LIBRARY_FILE}")
 
 # Its headers take minutes to compile and far longer to analyse, so only `cmake/run bench` asks.
 option(ASHLAR_BENCH_OPENVDB "Measure mesh.smooth beside OpenVDB, if that and Boost are found" OFF)

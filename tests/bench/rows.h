@@ -19,6 +19,7 @@ std::vector<Row> storage_rows();
 std::vector<Row> ray_rows();
 std::vector<Row> sweep_rows();
 std::vector<Row> nav_rows();
+std::vector<Row> codec_rows();
 std::vector<Row> scale_rows();
 
 #endif

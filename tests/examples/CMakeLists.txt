@@ -49,3 +49,17 @@ if(TARGET ashlar-demo)
   ashlar_add_program_test(demo_limits_the_level ashlar-demo 2 "--level must be from 0 to 4" --level 5)
   ashlar_add_program_test(demo_explains_its_options ashlar-demo 2 "-o needs a value.*usage:" -o)
 endif()
+
+# Runs a program twice in a new folder, to save and to go on.
+function(ashlar_add_saving_test name program)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>"
+    "-DCASE=${name}" -P "${CMAKE_CURRENT_SOURCE_DIR}/SaveAndOpen.cmake")
+endfunction()
+
+if(TARGET ashlar-demo AND ASHLAR_STORE)
+  ashlar_add_saving_test(demo_opens_what_it_saved ashlar-demo)
+  ashlar_add_program_test(demo_names_a_missing_save ashlar-demo 1 "demo: absent: " --open absent)
+endif()
+if(TARGET ashlar-sqlite)
+  ashlar_add_saving_test(sqlite_keeps_every_edit ashlar-sqlite)
+endif()
