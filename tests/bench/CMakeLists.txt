@@ -43,8 +43,7 @@ add_executable(ashlar-bench
   vox_scene.cpp
   world.cpp)
 target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers Threads::Threads)
-target_include_directories(ashlar-bench SYSTEM PRIVATE "${ZSTD_HEADER_DIR}")
-target_link_libraries(ashlar-bench PRIVATE "${ZSTD_LIBRARY_FILE}")
+target_link_libraries(ashlar-bench PRIVATE ashlar::zstd)
 
 # Its headers take minutes to compile and far longer to analyse, so only `cmake/run bench` asks.
 option(ASHLAR_BENCH_OPENVDB "Measure mesh.smooth beside OpenVDB, if that and Boost are found" OFF)

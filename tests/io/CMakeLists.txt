@@ -8,12 +8,13 @@ endforeach()
 
 add_library(ashlar-test-saving STATIC record_reference.c saved_samples.c)
 ashlar_set_compile_options(ashlar-test-saving)
-target_include_directories(ashlar-test-saving SYSTEM PRIVATE "${ZSTD_HEADER_DIR}")
-target_link_libraries(ashlar-test-saving PUBLIC ashlar-test-support "${ZSTD_LIBRARY_FILE}")
-foreach(name codec codec_state hash)
+target_link_libraries(ashlar-test-saving PUBLIC ashlar-test-support ashlar::zstd)
+foreach(name codec codec_state hash old_saves)
   ashlar_add_test(test_${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
 endforeach()
+target_compile_definitions(test_old_saves PRIVATE
+  "OLD_SAVES=\"${CMAKE_CURRENT_SOURCE_DIR}/old_saves\"" HAS_STORE=$<BOOL:${ASHLAR_STORE}>)
 
 if(ASHLAR_STORE)
   target_sources(ashlar-test-saving PRIVATE fake_disk.c)
