@@ -32,6 +32,10 @@ struct ashlar_chunk {
     uint16_t material;     /* When `bits` is 0. */
     uint16_t planes_at;    /* Where the planes begin, in words of the payload. */
     ashlari_blob *extras[ASHLARI_EXTRA_COUNT];
+#if UINTPTR_MAX == UINT32_MAX
+    uint32_t padding[ASHLARI_EXTRA_COUNT]; /* Rays need the payload where a node's children are. */
+#endif
+
     /* The occupancy as 64 bricks, unless all is air; the palette; then for each z, the 16 rows of
      * each plane, so that the bits of one cell lie close together. */
     uint64_t payload[];

@@ -56,6 +56,9 @@ static const char *read_abilities(ashlari_profile *profile, double cell_size) {
     if (!to_units(given->step_height, cell_size, ASHLAR_MAX_AGENT_STEP, false, &profile->step) ||
         profile->step >= profile->height)
         return "its step is not from 0 to 8 cells, and less than its height";
+    /* A capsule's head could tuck under a higher step that overhangs, and it would rise no more. */
+    if (given->radius > 0 && given->height >= 2 * given->radius)
+        profile->step = ashlari_min(profile->step, profile->height - profile->half[0]);
     if (!to_units(given->jump_height, cell_size, ASHLAR_MAX_AGENT_RISE, false, &profile->jump) ||
         !to_units(given->drop_height, cell_size, ASHLAR_MAX_AGENT_RISE, false, &profile->drop) ||
         !to_units(given->climb_height, cell_size, ASHLAR_MAX_AGENT_RISE, false, &profile->climb))

@@ -32,6 +32,19 @@ TEST(a_passage_is_open_when_it_is_wider_than_the_body) {
     }
 }
 
+TEST(a_round_walker_takes_no_step_that_its_head_could_tuck_under) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 11, 4, 3), ASHLAR_AIR);
+        land_fill(&scene, BOX(6, 0, 0, 11, 0, 3), HIGH_SLAB);
+        const double *floor = POINT(2, 0, 2);
+        const double *shelf = POINT(9, 1, 2);
+        land_set_profile(&scene, (ashlar_profile){.radius = 0.6, .height = 1.2, .step_height = 1});
+        assert_no_path(land_travel(&scene, floor, shelf));
+        land_set_profile(&scene, (ashlar_profile){.radius = 0.6, .height = 1.7, .step_height = 1});
+        assert_found(land_travel(&scene, floor, shelf));
+    }
+}
+
 TEST(a_rectangle_keeps_its_heading_or_gets_room_to_turn) {
     EACH_LAND (scene) {
         dig_passage(&scene, 2);
@@ -198,6 +211,7 @@ TEST(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_passage_is_open_when_it_is_wider_than_the_body),
+        cmocka_unit_test(a_round_walker_takes_no_step_that_its_head_could_tuck_under),
         cmocka_unit_test(a_rectangle_keeps_its_heading_or_gets_room_to_turn),
         cmocka_unit_test(ledges_are_jumped_dropped_and_climbed_as_the_profile_allows),
         cmocka_unit_test(a_slope_limit_bars_a_steep_flight_but_not_one_step),
