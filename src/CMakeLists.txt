@@ -89,6 +89,7 @@ add_library(ashlar
   world/edit_load.c
   world/edit_overlay.c
   world/edit_profile.c
+  world/edit_restore.c
   world/edit_rules.c
   world/explain.c
   world/interest.c
@@ -152,7 +153,7 @@ check_c_source_compiles("
   #error
   #endif
   int main(void) { return 0; }" ASHLAR_TARGETS_X64)
-foreach(kernel mesh/cubes mesh/passes ray/trace collide/sweep)
+foreach(kernel mesh/cubes mesh/passes ray/trace collide/sweep io/frozen_trace)
   target_sources(ashlar PRIVATE ${kernel}_baseline.c ${kernel}_portable.c)
   if(ASHLAR_TARGETS_X64)
     target_sources(ashlar PRIVATE ${kernel}_avx2.c)

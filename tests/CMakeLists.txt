@@ -13,7 +13,7 @@ endif()
 
 find_package(Threads REQUIRED)
 
-add_library(ashlar-test-support STATIC support/model.c support/support.c)
+add_library(ashlar-test-support STATIC support/mixed.c support/model.c support/support.c)
 ashlar_set_compile_options(ashlar-test-support)
 target_include_directories(ashlar-test-support PUBLIC
   "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src" "${CMOCKA_HEADER_DIR}")
@@ -54,6 +54,7 @@ foreach(path
   ray/test_traversal
   world/test_edits
   world/test_memory
+  world/test_restore
   world/test_threads
   world/test_update
 )

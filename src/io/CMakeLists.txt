@@ -10,6 +10,14 @@ target_sources(ashlar PRIVATE
   vox_transform.c)
 
 target_sources(ashlar PRIVATE
+  frozen.c
+  frozen_cast.c
+  frozen_check.c
+  frozen_check_leaf.c
+  frozen_query.c
+  frozen_write.c)
+
+target_sources(ashlar PRIVATE
   raster.c
   records.c
   soup.c

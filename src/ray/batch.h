@@ -72,7 +72,7 @@ ASHLARI_INLINE void sort_lanes(batch *rays) {
         lane *ray = *each;
         const frame *top = ray->top;
         const size_t child = ashlari_lowest_bit(top->pending);
-        const uint64_t *slot = &children_of(top->branch)[child ^ ray->down.ray.mirror];
+        const uint64_t *slot = &scene_words(top->branch)[child ^ ray->down.ray.mirror];
         const size_t enters = top->shift != IN_BRICK;
         ashlari_prefetch(slot);
         ray->child = child;
@@ -96,7 +96,7 @@ static ASHLARI_NOINLINE void meet_tile(const ashlari_ray_query *query, batch *ra
 
 /* Reads the moving lanes' slots, and asks for the masks behind them. A brick is its own mask. */
 ASHLARI_INLINE void read_slots(const ashlari_ray_query *query, batch *rays) {
-    const size_t node_mask = node_mask_offset(query);
+    const size_t node_mask = scene_node_mask(query);
     for (lane **each = rays->moving.lanes + rays->moving.count; each-- > rays->moving.lanes;) {
         lane *ray = *each;
         const size_t shift = ray->top->shift - 2;
@@ -128,6 +128,14 @@ ASHLARI_INLINE void enter_children(const batch *rays) {
         *top = (frame){place, pending, ray->branch, shift};
         ray->top = ashlari_pointer_if_zero(pending, top - 1, top);
     }
+}
+
+/* Asks for what judge() will read of a cell of `chunk`. */
+ASHLARI_INLINE void prefetch_material(const tracer *ray, const ashlar_chunk *chunk,
+                                      ashlari_int4 cell) {
+    const uint32_t index = int4_nibbles(real_cell(ray, cell));
+    ashlari_prefetch_range(ashlari_chunk_slice(chunk, index >> 8) + (index >> 4 & 15), 128);
+    ashlari_prefetch(ashlari_chunk_palette(chunk));
 }
 
 /* Settles the stopped lanes, or sends them on. Misses and cells each get a loop of their own. */

@@ -13,7 +13,10 @@
 
 /* What all the rays of one call share. */
 typedef struct ashlari_ray_query {
-    const ashlar_snapshot *snapshot;
+    union {
+        const ashlar_snapshot *snapshot;
+        const void *scene; /* Of another kind, for which the filter has no rules. */
+    };
     double unit; /* The length of a cell in the rays as they are given. */
     ashlari_policy policy;
     ashlari_filter filter;
@@ -47,7 +50,8 @@ typedef struct ashlari_cast {
 /* `ray` is in cells. */
 void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, const ashlar_ray *ray);
 
-void ashlari_cast_next(ashlari_cast *cast, ashlar_ray_hit *out_hit);
+typedef void ashlari_cast_stepper(ashlari_cast *cast, ashlar_ray_hit *out_hit);
+ashlari_cast_stepper ashlari_cast_next;
 
 /* The first result for a ray as it is given, which nothing stops before `clear_until`. False if the
  * ray is invalid. */

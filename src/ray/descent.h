@@ -8,9 +8,6 @@
 /* Each level is known by the width of its children, as a power of two. */
 enum { IN_BRICK = 0, IN_CHUNK = 2, IN_LOWEST_NODE = 4, MAX_DEPTH = SIEVE_MAX_SHIFT / 2 + 1 };
 
-_Static_assert(offsetof(ashlari_node, children) == offsetof(ashlar_chunk, payload),
-               "a chunk's bricks must lie where a node's children do");
-
 /* A node, chunk or brick with children still to visit. */
 typedef struct frame {
     sieve_place place;
@@ -32,19 +29,8 @@ typedef struct descent {
     double known_until; /* Where the ray leaves the window into more than air; else negative. */
 } descent;
 
-/* Where a node has the mask of its children that are not air. */
-ASHLARI_INLINE size_t node_mask_offset(const ashlari_ray_query *query) {
-    return query->snapshot->grid.backgrounds.open_air ? offsetof(ashlari_node, stopping)
-                                                      : offsetof(ashlari_node, not_air);
-}
-
 ASHLARI_INLINE const uint64_t *mask_of(ashlari_slot branch, size_t shift, size_t node_mask) {
-    return ashlari_branch_of(branch +
-                             (shift == IN_CHUNK ? offsetof(ashlari_branch, solid) : node_mask));
-}
-
-ASHLARI_INLINE const uint64_t *children_of(ashlari_slot branch) {
-    return ashlari_branch_of(branch + offsetof(ashlari_node, children));
+    return ashlari_branch_of(branch + (shift == IN_CHUNK ? SCENE_LEAF_MASK : node_mask));
 }
 
 ASHLARI_INLINE void finish_at_end(const ashlari_ray_query *query, const descent *down) {
@@ -84,7 +70,7 @@ ASHLARI_INLINE void sift_first(const ashlari_ray_query *query, descent *down, fr
     }
     first->place = sieve_begin(&down->line, &start);
     first->pending = sieve_sift(&down->line, &first->place,
-                                mask_of(first->branch, start.shift, node_mask_offset(query)));
+                                mask_of(first->branch, start.shift, scene_node_mask(query)));
 }
 
 /* Narrows the times in `span` to those at which the ray is in or near `cells`. */
@@ -105,7 +91,7 @@ ASHLARI_INLINE void clip_to_bounds(const tracer *ray, const ashlar_box *cells, d
 
 /* Clips a loaded ray to the tree's window and, in open air, to its content. */
 ASHLARI_INLINE void clip_ray(const ashlari_ray_query *query, descent *down) {
-    const ashlari_grid *grid = &query->snapshot->grid;
+    const ashlari_grid *grid = scene_grid(query);
     const tracer *ray = &down->ray;
     const int32_t top_shift = IN_LOWEST_NODE + 2 * grid->tree.level;
     const ashlari_int4 real_origin =
@@ -143,21 +129,21 @@ ASHLARI_INLINE void clip_ray(const ashlari_ray_query *query, descent *down) {
 
 /* Finds the lowest node or chunk that holds the bounds of a clipped ray. */
 ASHLARI_INLINE launch find_first(const ashlari_ray_query *query, descent *down, frame *out_frame) {
-    const ashlari_tree *tree = &query->snapshot->grid.tree;
+    const ashlari_tree *tree = &scene_grid(query)->tree;
     const ashlari_int4 first = down->bounds[0];
     const uint32_t spread = int4_or_lanes(int4_xor(first, down->bounds[1])) | 1U << IN_CHUNK;
     uint32_t cell[4];
     int4_store((int32_t *)cell, first);
-    ashlari_slot branch = ashlari_slot_of(tree->top);
+    ashlari_slot branch = scene_top(query);
     uint32_t shift = (uint32_t)(IN_LOWEST_NODE + 2 * tree->level);
     /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): bit IN_CHUNK ends it. */
     for (; spread >> shift == 0; shift -= 2) {
         const size_t child =
             ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift) ^
             down->ray.mirror;
-        if (!(*mask_of(branch, shift, node_mask_offset(query)) >> child & 1)) return MISSED;
-        if (!ashlari_is_branch(children_of(branch)[child])) break;
-        branch = children_of(branch)[child];
+        if (!(*mask_of(branch, shift, scene_node_mask(query)) >> child & 1)) return MISSED;
+        if (!ashlari_is_branch(scene_child(query, branch, child))) break;
+        branch = scene_child(query, branch, child);
     }
     if (shift > SIEVE_MAX_SHIFT) return NEEDS_EXACT;
     out_frame->branch = branch;
@@ -182,7 +168,7 @@ ASHLARI_INLINE bool launch_or_finish(const ashlari_ray_query *query, descent *do
 
 /* Follows a launched ray to its end. */
 ASHLARI_INLINE void descend(const ashlari_ray_query *query, const descent *down, frame current) {
-    const size_t node_mask = node_mask_offset(query);
+    const size_t node_mask = scene_node_mask(query);
     frame stack[MAX_DEPTH];
     frame *free_frame = stack;
     for (;;) {
@@ -197,10 +183,10 @@ ASHLARI_INLINE void descend(const ashlari_ray_query *query, const descent *down,
                 return;
             continue;
         }
-        const uint64_t *mask = &children_of(current.branch)[child ^ down->ray.mirror];
+        const uint64_t *mask = &scene_words(current.branch)[child ^ down->ray.mirror];
         ashlari_slot branch = current.branch;
         if (current.shift > IN_CHUNK) {
-            branch = *mask;
+            branch = scene_child(query, branch, child ^ down->ray.mirror);
             if (ASHLARI_UNLIKELY(!ashlari_is_branch(branch))) {
                 if (judge(query, &down->ray, corner_of(down, &current, child), 1 << current.shift,
                           branch))
@@ -208,7 +194,7 @@ ASHLARI_INLINE void descend(const ashlari_ray_query *query, const descent *down,
                 continue;
             }
             mask = mask_of(branch, current.shift - 2, node_mask);
-            ashlari_prefetch_range(children_of(branch), 512);
+            ashlari_prefetch_range(scene_words(branch), 512);
         }
         const sieve_place place = sieve_enter(&down->line, &current.place, child);
         const uint64_t pending = sieve_sift(&down->line, &place, mask);

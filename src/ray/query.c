@@ -1,13 +1,14 @@
 /* The public casts: checking arguments, and choosing a path. */
-#include "base/sized.h"
+#include "ray/query.h"
+
 #include "ray/hit.h"
-#include "ray/trace.h"
 
 enum { BEGUN = 0x63617374, SIGHT_GROUP = 64 };
 
 /* It is copied in and out of the caller's storage, which has another type. */
 typedef struct resumable {
     ashlari_cast cast;
+    ashlari_cast_stepper *next;
     uint32_t begun;
 } resumable;
 
@@ -20,18 +21,7 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
         (ashlari_ray_query){.snapshot = snapshot,
                             .unit = snapshot->settings.cell_size,
                             .filter = {.rules = snapshot->rules, .layers = default_layers}};
-    if (!options) return true;
-    ashlar_ray_options chosen;
-    if (!ASHLARI_READ_SIZED(ashlar_ray_options, &chosen, options)) return false;
-    out_query->policy = (ashlari_policy){chosen.contact, chosen.plane, chosen.ends};
-    if (chosen.layers) out_query->filter.layers = chosen.layers;
-    out_query->filter.ignored = chosen.ignored;
-    out_query->filter.ignored_count = chosen.ignored_count;
-    out_query->visit_budget = chosen.visit_budget;
-    out_query->pass_unknown = chosen.flags & ASHLAR_RAY_PASS_UNKNOWN;
-    return ashlari_policy_is_valid(&out_query->policy) && ashlari_layers_are_valid(chosen.layers) &&
-           !(chosen.flags & ~(uint32_t)ASHLAR_RAY_PASS_UNKNOWN) && chosen.reserved == 0 &&
-           (chosen.ignored || chosen.ignored_count == 0);
+    return ashlari_ray_query_choose(out_query, options);
 }
 
 /* A budget counts the visits of the exact cast, so that it ends at the same cell on every machine.
@@ -72,20 +62,24 @@ ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const as
                : ASHLAR_ERROR_ARGUMENT;
 }
 
-ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snapshot *snapshot,
-                                const ashlar_ray *ray, const ashlar_ray_options *options) {
+ashlar_status ashlari_cast_store(ashlar_cast *cast, const ashlari_ray_query *query,
+                                 const ashlar_ray *ray, ashlari_cast_stepper *next) {
     if (!cast) return ASHLAR_ERROR_ARGUMENT;
     memset(cast, 0, sizeof *cast);
-    ashlari_ray_query query;
     ashlar_ray in_cells;
-    if (!read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) || !ray ||
-        !ashlari_ray_to_cells(ray, snapshot->settings.cell_size, &in_cells)) {
+    if (!query || !ray || !ashlari_ray_to_cells(ray, query->unit, &in_cells))
         return ASHLAR_ERROR_ARGUMENT;
-    }
-    resumable state = {.begun = BEGUN};
-    ashlari_cast_begin(&state.cast, &query, &in_cells);
+    resumable state = {.next = next, .begun = BEGUN};
+    ashlari_cast_begin(&state.cast, query, &in_cells);
     memcpy(cast, &state, sizeof state);
     return ASHLAR_OK;
+}
+
+ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snapshot *snapshot,
+                                const ashlar_ray *ray, const ashlar_ray_options *options) {
+    ashlari_ray_query query;
+    const bool valid = read_query(snapshot, options, ASHLAR_LAYER_RAY, &query);
+    return ashlari_cast_store(cast, valid ? &query : NULL, ray, ashlari_cast_next);
 }
 
 ashlar_status ashlar_cast_next(ashlar_cast *cast, ashlar_ray_hit *out_hit) {
@@ -94,7 +88,7 @@ ashlar_status ashlar_cast_next(ashlar_cast *cast, ashlar_ray_hit *out_hit) {
     resumable state;
     memcpy(&state, cast, sizeof state);
     if (state.begun != BEGUN) return ASHLAR_ERROR_ARGUMENT;
-    ashlari_cast_next(&state.cast, out_hit);
+    state.next(&state.cast, out_hit);
     memcpy(cast, &state, sizeof state);
     return ASHLAR_OK;
 }
@@ -122,18 +116,16 @@ static ashlar_ray sight_line(const double from[3], const double to[3], double ce
     return ray;
 }
 
-ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, const double *from,
-                                           const double *to, size_t count,
-                                           const ashlar_ray_options *options,
-                                           ashlar_sight *out_sights) {
+ashlar_status ashlari_check_sights(const ashlari_ray_query *given, ashlari_batch_tracer *trace,
+                                   const double *from, const double *to, size_t count,
+                                   ashlar_sight *out_sights) {
     if (count > 0 && !out_sights) return ASHLAR_ERROR_ARGUMENT;
-    ashlari_ray_query query;
-    if (!read_query(snapshot, options, ASHLAR_LAYER_SIGHT, &query) ||
-        (count > 0 && (!from || !to)) ||
-        (query.policy.contact | query.policy.plane | query.policy.ends) != 0) {
+    if (!given || (count > 0 && (!from || !to)) ||
+        (given->policy.contact | given->policy.plane | given->policy.ends) != 0) {
         for (size_t i = 0; i < count; i++) out_sights[i] = (ashlar_sight){0};
         return ASHLAR_ERROR_ARGUMENT;
     }
+    ashlari_ray_query query = *given;
     query.policy =
         (ashlari_policy){ASHLAR_CONTACT_SUPERCOVER, ASHLAR_PLANE_BOTH, ASHLAR_ENDS_OPEN_OPEN};
     ashlar_ray rays[SIGHT_GROUP];
@@ -146,10 +138,10 @@ ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, cons
         const size_t size = count - first < SIGHT_GROUP ? count - first : SIGHT_GROUP;
         ashlar_ray_hit hits[SIGHT_GROUP];
         for (size_t i = 0; i < size; i++) {
-            rays[i] = sight_line(from + 3 * (first + i), to + 3 * (first + i),
-                                 snapshot->settings.cell_size, residues + 3 * i);
+            rays[i] = sight_line(from + 3 * (first + i), to + 3 * (first + i), given->unit,
+                                 residues + 3 * i);
         }
-        all_valid &= cast_all(&query, rays, size, hits);
+        all_valid &= trace(&query, rays, size, hits);
         for (size_t i = 0; i < size; i++) {
             const ashlar_ray_hit *hit = &hits[i];
             out_sights[first + i] = (ashlar_sight){hit->outcome,
@@ -160,6 +152,15 @@ ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, cons
         }
     }
     return all_valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, const double *from,
+                                           const double *to, size_t count,
+                                           const ashlar_ray_options *options,
+                                           ashlar_sight *out_sights) {
+    ashlari_ray_query query;
+    const bool valid = read_query(snapshot, options, ASHLAR_LAYER_SIGHT, &query);
+    return ashlari_check_sights(valid ? &query : NULL, cast_all, from, to, count, out_sights);
 }
 
 ashlar_status ashlar_snapshot_check_sight(const ashlar_snapshot *snapshot, const double from[3],

@@ -1,4 +1,6 @@
 /* Kernel: choosing a path for each ray. See base/simd.h. */
+#include "ray/snapshot_scene.h"
+
 #include "ray/batch.h"
 
 /* The deepest tree spans more cells than an int32_t counts. */

@@ -1,4 +1,4 @@
-/* Kernel part: what the fast paths share.
+/* Kernel part: what the fast paths share, in the scene that was included before.
  *
  * They offer, in order, every cell that the ray may touch and that is not air. A cell that is
  * clearly missed, or clearly hit through the inside of one face, is the same under every policy.
@@ -72,29 +72,21 @@ ASHLARI_INLINE double just_before(double t) {
 
 ASHLARI_INLINE bool finish_exactly(const ashlari_ray_query *query, const tracer *ray,
                                    double clear_until) {
-    return ashlari_cast_once(query, ray->given, clear_until, ray->hit);
-}
-
-/* Asks for what judge() will read of a cell of `chunk`. */
-ASHLARI_INLINE void prefetch_material(const tracer *ray, const ashlar_chunk *chunk,
-                                      ashlari_int4 cell) {
-    const uint32_t index = int4_nibbles(real_cell(ray, cell));
-    ashlari_prefetch_range(ashlari_chunk_slice(chunk, index >> 8) + (index >> 4 & 15), 128);
-    ashlari_prefetch(ashlari_chunk_palette(chunk));
+    return scene_cast_once(query, ray->given, clear_until, ray->hit);
 }
 
 /* Reports a cube that is entered at `t`, which is the latest of `times`, through the face on
- * `axis`. It rounds as ray/cast.c does. */
+ * `axis`. It rounds as the exact cast does. */
 ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray,
                                ashlari_vec4 corner, ashlari_vec4 times, double t, uint32_t axis,
-                               const ashlar_chunk *chunk, ashlar_material_id material) {
+                               ashlari_slot leaf, ashlar_material_id material) {
     const ashlari_vec4 when = vec4_repeat(t);
     const ashlari_vec4 one = vec4_repeat(1);
     const ashlari_vec4 way = vec4_mul(ray->speed, when);
     const ashlari_vec4 near =
         vec4_least(vec4_most(vec4_add(ray->origin, way), corner), vec4_add(corner, one));
     const ashlari_vec4 point = vec4_mul(vec4_if_less(times, when, near, corner), ray->signs);
-    const double cell_size = query->snapshot->settings.cell_size;
+    const double cell_size = scene_cell_size(query);
 
     ashlar_ray_hit *hit = ray->hit;
     hit->outcome = ASHLAR_OUTCOME_HIT;
@@ -105,7 +97,7 @@ ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray
     int4_store3(hit->cell, real_cell(ray, vec4_truncate(corner)));
     int4_store3(hit->place, real_cell(ray, vec4_truncate(vec4_if_less(times, when, corner,
                                                                       vec4_sub(corner, one)))));
-    hit->version = chunk->version;
+    hit->version = scene_leaf_version(leaf);
     hit->overlay = 0;
     hit->material = material;
     hit->face = (ashlar_face)(2 * axis + (ray->mirror >> 2 * axis & 1));
@@ -129,15 +121,13 @@ ASHLARI_INLINE bool judge(const ashlari_ray_query *query, const tracer *ray, ash
 
     const uint32_t index = int4_nibbles(real_cell(ray, corner));
     if (slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE &&
-        !ashlari_view_patch_at(slot, index)) {
-        const ashlar_material_id material = ashlari_view_material(slot, index);
-        const ashlari_traits *traits = ashlari_traits_of(query->filter.rules, material);
-        if (!(traits->layers & query->filter.layers)) return false;
+        !scene_may_cover(query, slot, index)) {
+        const ashlar_material_id material = scene_material(query, slot, index);
+        if (!(scene_layers(query, material) & query->filter.layers)) return false;
         const uint32_t axes = vec4_less(vec4_repeat(early), times);
-        if (size == 1 && traits->box_count == 0 && enter > 0 && !(axes & (axes - 1)) &&
-            enter * (1 + 0x1p-48) < last) {
-            report_hit(query, ray, low, times, enter, ashlari_lowest_bit(axes),
-                       ashlari_view_chunk(slot), material);
+        if (size == 1 && scene_box_count(query, material) == 0 && enter > 0 &&
+            !(axes & (axes - 1)) && enter * (1 + 0x1p-48) < last) {
+            report_hit(query, ray, low, times, enter, ashlari_lowest_bit(axes), slot, material);
             return true;
         }
     }

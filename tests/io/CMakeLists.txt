@@ -27,3 +27,5 @@ if(ASHLAR_STORE)
     target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
   endforeach()
 endif()
+
+ashlar_add_test(test_frozen test_frozen.c image.c ../ray/reference.c)

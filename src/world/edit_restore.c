@@ -1,0 +1,198 @@
+/* Edits that bring back what another snapshot holds. Each lists the differences first, since a tree
+ * must not change while it is compared. */
+#include "base/array.h"
+#include "base/error.h"
+#include "world/draft.h"
+#include "world/world.h"
+
+#include <ashlar/restore.h>
+
+typedef struct difference {
+    ashlar_box chunks;
+    ashlari_slot now;
+    ashlari_slot then;
+} difference;
+
+typedef struct restoring {
+    ashlar_edit *edit;
+    const ashlar_snapshot *snapshot;
+    ashlar_box cells;
+    ashlari_array differences;
+} restoring;
+
+typedef ashlar_status mender(restoring *job, const difference *found);
+
+static ashlar_status list_difference(void *user, const ashlar_box *chunks, ashlari_slot now,
+                                     ashlari_slot then) {
+    restoring *job = user;
+    return ashlari_array_push(&job->differences, &(difference){*chunks, now, then});
+}
+
+static ashlar_status list_in_region(void *user, const ashlar_box *chunks, ashlari_view now,
+                                    ashlari_view then) {
+    const ashlar_box region = ashlari_chunks_of(&((const restoring *)user)->cells);
+    const ashlar_box part = ashlari_box_meet(chunks, &region);
+    return ashlari_box_is_empty(&part) ? ASHLAR_OK : list_difference(user, &part, now, then);
+}
+
+static ashlar_status mend_listed(restoring *job, mender *mend) {
+    const difference *listed = job->differences.items;
+    for (size_t i = 0; i < job->differences.count; i++) ASHLARI_TRY(mend(job, &listed[i]));
+    job->differences.count = 0;
+    return ASHLAR_OK;
+}
+
+static ashlar_status fill_source(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    ashlar_edit *edit = user;
+    return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks, slot);
+}
+
+static ashlar_status put_back(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot then) {
+    if (!ashlari_is_branch(then)) return fill_source(edit, chunks, then);
+    /* A chunk that ends as it was published keeps its version. */
+    const ashlari_slot published = ashlari_tree_get(&edit->world->root->source.tree, chunks->min);
+    if (ashlari_is_branch(published) &&
+        ashlari_chunks_equal(ashlari_branch_of(published), ashlari_branch_of(then)))
+        return fill_source(edit, chunks, published);
+    ashlar_chunk *copy = ashlari_chunk_clone(ashlari_edit_heap(edit), ashlari_branch_of(then));
+    return copy ? ashlari_edit_install(edit, chunks->min, copy) : ASHLAR_ERROR_MEMORY;
+}
+
+static ashlar_status put_back_part(ashlar_edit *edit, const ashlar_box *cells,
+                                   const int32_t chunk[3], ashlari_view then) {
+    ashlari_draft *draft;
+    ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
+    ASHLARI_EACH_IN_BOX (cell, cells) {
+        const uint32_t index = ashlari_cell_index(cell);
+        ashlari_draft_cells(draft)[index] = ashlari_view_material(then, index);
+    }
+    for (ashlar_channel channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
+        const ashlari_blob *old = ashlari_view_extra(then, channel);
+        if (old == draft->extras[channel]) continue;
+        uint8_t *values;
+        ASHLARI_TRY(ashlari_draft_open_channel(draft, channel, &values));
+        ASHLARI_EACH_IN_BOX (cell, cells)
+            values[ashlari_cell_index(cell)] = ashlari_channel_get(old, ashlari_cell_index(cell));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status mend_cells(restoring *job, const difference *found) {
+    ashlar_edit *edit = job->edit;
+    const int32_t *chunk = found->chunks.min;
+    if (found->now == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunk);
+    if (found->then == ASHLARI_UNKNOWN_TILE) {
+        if (edit->flags & ASHLAR_EDIT_SKIP_UNKNOWN) return ASHLAR_OK;
+        return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,
+                                 "chunk (%ld, %ld, %ld) is not loaded in the snapshot to restore",
+                                 (long)chunk[0], (long)chunk[1], (long)chunk[2]);
+    }
+    const ashlar_box whole = ashlari_cells_of(&found->chunks);
+    const ashlar_box part = ashlari_box_meet(&whole, &job->cells);
+    if (ashlari_box_covers(&part, &whole)) return put_back(edit, &found->chunks, found->then);
+    if (ashlari_is_tile(found->now) && ashlari_is_tile(found->then))
+        return ashlar_edit_fill_box(edit, &part, ashlari_view_material(found->then, 0));
+    return put_back_part(edit, &part, chunk, found->then);
+}
+
+static ashlar_status fill_if_known(void *edit, const ashlar_box *chunks, ashlari_slot tile) {
+    return fill_source(edit, chunks, tile == ASHLARI_UNKNOWN_TILE ? ASHLARI_ABSENT : tile);
+}
+
+static ashlar_status mend_entry(restoring *job, const difference *found) {
+    ashlar_edit *edit = job->edit;
+    edit->unloads |= found->then == ASHLARI_ABSENT || found->then == ASHLARI_UNKNOWN_TILE;
+    /* Streaming saves only entries, and the one that is undone may have been saved. */
+    if (found->then == ASHLARI_ABSENT && edit->world->stream) {
+        return ashlari_backgrounds_visit(&job->snapshot->source.backgrounds, &found->chunks,
+                                         fill_if_known, edit);
+    }
+    return put_back(edit, &found->chunks, found->then);
+}
+
+static ashlar_status mend_overlay(restoring *job, const difference *found) {
+    const ashlari_overlay *now = ashlari_branch_of(found->now);
+    const ashlari_overlay *then = ashlari_branch_of(found->then);
+    if (!(now && ashlari_boxes_overlap(&now->cells, &job->cells)) &&
+        !(then && ashlari_boxes_overlap(&then->cells, &job->cells)))
+        return ASHLAR_OK;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are meant. */
+    if (now && then && memcmp(&now->given, &then->given, sizeof now->given) == 0) return ASHLAR_OK;
+    ashlar_edit *edit = job->edit;
+    const ashlar_overlay_id id = then ? then->id : now->id;
+    if (id > edit->root->overlays.last_id) edit->root->overlays.last_id = id;
+    return ashlari_overlays_put(&edit->root->overlays, ashlari_edit_heap(edit), id, then,
+                                ashlari_world_next_version(edit->world));
+}
+
+static ashlar_status restore_overlays(restoring *job) {
+    ASHLARI_TRY(ashlari_tree_diff(&job->edit->root->overlays.by_id, &job->snapshot->overlays.by_id,
+                                  list_difference, job));
+    return mend_listed(job, mend_overlay);
+}
+
+static ashlar_status restore_materials(ashlar_edit *edit, const ashlari_rules *then) {
+    if (then == edit->root->rules) return ASHLAR_OK;
+    const uint32_t count = edit->root->rules->count;
+    for (uint32_t id = 1; (id < count || id < then->count) && id <= ASHLAR_LAST_MATERIAL; id++) {
+        ashlar_material material;
+        ashlari_rules_get(then, (ashlar_material_id)id, &material);
+        ASHLARI_TRY(ashlari_rules_define(&edit->root->rules, (ashlar_material_id)id, &material,
+                                         edit->world->root->rules->version + 1));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status restore_region(restoring *job, uint32_t flags) {
+    const ashlari_grid *now = &job->edit->root->source;
+    ASHLARI_TRY(ashlari_drafts_seal(job->edit));
+    ASHLARI_TRY(ashlari_grid_diff_entries(now, &job->snapshot->source, list_in_region, job));
+    ASHLARI_TRY(ashlari_grid_diff_backgrounds(now, &job->snapshot->source, list_in_region, job));
+    ASHLARI_TRY(mend_listed(job, mend_cells));
+    return flags & ASHLAR_RESTORE_OVERLAYS ? restore_overlays(job) : ASHLAR_OK;
+}
+
+static ashlar_status restore_world(restoring *job) {
+    ashlari_grid *now = &job->edit->root->source;
+    ASHLARI_TRY(ashlari_drafts_seal(job->edit));
+    ASHLARI_TRY(ashlari_tree_diff(&now->tree, &job->snapshot->source.tree, list_difference, job));
+    ASHLARI_TRY(mend_listed(job, mend_entry));
+    now->backgrounds = job->snapshot->source.backgrounds;
+    ASHLARI_TRY(restore_materials(job->edit, job->snapshot->rules));
+    return restore_overlays(job);
+}
+
+static ashlar_status begin(ashlar_edit *edit, const char *call, const ashlar_snapshot *snapshot,
+                           restoring *out_job) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    ashlari_heap *heap = ashlari_edit_heap(edit);
+    *out_job =
+        (restoring){edit, snapshot, ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1),
+                    ashlari_array_make(heap, sizeof(difference))};
+    if (snapshot && snapshot->object.heap == heap) return ASHLAR_OK;
+    (void)ashlari_edit_reject(edit, call, "the snapshot is NULL, or of another world");
+    return ASHLAR_ERROR_ARGUMENT;
+}
+
+static ashlar_status end(restoring *job, ashlar_status status) {
+    ashlari_array_clear(&job->differences);
+    return ashlari_edit_note(job->edit, status);
+}
+
+ashlar_status ashlar_edit_restore_region(ashlar_edit *edit, const ashlar_snapshot *snapshot,
+                                         const ashlar_box *cells, uint32_t flags) {
+    restoring job;
+    ASHLARI_TRY(begin(edit, __func__, snapshot, &job));
+    if (cells && !ashlari_is_cell_box(cells))
+        return ashlari_edit_reject(edit, __func__, "the box is out of range, or has min > max");
+    if (flags & ~(uint32_t)ASHLAR_RESTORE_OVERLAYS)
+        return ashlari_edit_reject(edit, __func__, "a flag is unknown");
+    if (cells) job.cells = *cells;
+    return end(&job, restore_region(&job, flags));
+}
+
+ashlar_status ashlar_edit_restore_world(ashlar_edit *edit, const ashlar_snapshot *snapshot) {
+    restoring job;
+    ASHLARI_TRY(begin(edit, __func__, snapshot, &job));
+    return end(&job, restore_world(&job));
+}
