@@ -4,6 +4,7 @@ project(ashlar VERSION 0.1.0 DESCRIPTION "The editable voxel world inside a game
 option(ASHLAR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ASHLAR_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ASHLAR_BENCHMARKS "Build ashlar-bench, which needs the peers" OFF)
+option(ASHLAR_FUZZERS "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
 option(ASHLAR_POOL "Build the worker pool, the only part that starts threads" ON)
 option(ASHLAR_STORE "Build the store, the only part that touches the file system" ON)
 option(ASHLAR_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -27,6 +27,16 @@ needs_benchmark() {
     need libembree-dev have_header embree3/rtcore.h embree4/rtcore.h
 }
 
+needs_fuzzer() {
+    need clang have_command clang
+    need libclang-rt-dev have_libfuzzer
+}
+
+have_libfuzzer() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -fsanitize=fuzzer -x c - -o /dev/null 2>/dev/null
+}
+
 # The code is kept clean for LLVM 14, which not every release carries.
 needs_linters() {
     need 'clang-format-14|clang-format' have_command clang-format-14 clang-format

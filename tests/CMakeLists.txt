@@ -78,6 +78,7 @@ foreach(path mesh/test_levels mesh/test_stitching mesh/test_terrain world/test_d
 endforeach()
 
 add_subdirectory(collide)
+add_subdirectory(fuzz)
 add_subdirectory(io)
 add_subdirectory(nav)
 add_subdirectory(world)

@@ -4,12 +4,11 @@
 #include "base/error.h"
 #include "base/simd.h"
 #include "base/sized.h"
+#include "io/digest.h"
 
 uint64_t ashlari_frozen_checksum(const void *image, size_t size) {
-    uint64_t sum = 0;
-    for (size_t i = ASHLARI_FROZEN_CHECKED_FROM; i < size; i += 8)
-        sum = sum * 0x100000001b3U + ashlari_load64((const char *)image + i);
-    return sum;
+    return ashlari_digest((const char *)image + ASHLARI_FROZEN_CHECKED_FROM,
+                          size - ASHLARI_FROZEN_CHECKED_FROM, 0);
 }
 
 static ashlar_status create_handle(const ashlar_frozen *checked, const ashlar_allocator *allocator,
