@@ -10,6 +10,7 @@
 #include "chunk.h"
 #include "codec.h"
 #include "collider.h"
+#include "delta.h"
 #include "detail.h"
 #include "diff.h"
 #include "edit.h"

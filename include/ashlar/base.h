@@ -54,7 +54,8 @@ enum {
     ASHLAR_ERROR_IO = 8,            /**< The file system refused, for a reason not listed here. */
     ASHLAR_ERROR_NOT_FOUND = 9,     /**< There is no such file, or no saved world. */
     ASHLAR_ERROR_DISK_FULL = 10,    /**< The disk, or the user's share of it, has no room. */
-    ASHLAR_ERROR_BUSY = 11 /**< Another writer has the store, or another save is running. */
+    ASHLAR_ERROR_BUSY = 11,      /**< Another writer has the store, or another save is running. */
+    ASHLAR_ERROR_WRONG_BASE = 12 /**< The world is not what a delta starts from. */
 };
 
 /** How a query ended. Only ASHLAR_OUTCOME_MISS means that the way is clear. */

@@ -29,6 +29,8 @@ const char *ashlar_status_describe(ashlar_status status) {
         return "the disk is full";
     case ASHLAR_ERROR_BUSY:
         return "in use by another writer";
+    case ASHLAR_ERROR_WRONG_BASE:
+        return "the world is not what the delta starts from";
     default:
         return "unknown status";
     }

@@ -10,6 +10,14 @@ target_sources(ashlar PRIVATE
   vox_transform.c)
 
 target_sources(ashlar PRIVATE
+  delta.c
+  delta_apply.c
+  delta_apply_chunks.c
+  delta_chunks.c
+  delta_overlays.c
+  delta_patch.c)
+
+target_sources(ashlar PRIVATE
   frozen.c
   frozen_cast.c
   frozen_check.c

@@ -18,5 +18,15 @@ function(ashlar_add_fuzzer name)
   endif()
 endfunction()
 
+ashlar_add_fuzzer(codec records.c)
+ashlar_add_fuzzer(delta records.c ../io/replica.c)
 ashlar_add_fuzzer(frozen)
 ashlar_add_fuzzer(vox ../io/vox_builder.c)
+
+# No target derives anything, and with instrumentation these kernels take many minutes to compile.
+if(ASHLAR_FUZZERS)
+  file(GLOB unreached "${PROJECT_SOURCE_DIR}/src/mesh/*.c" "${PROJECT_SOURCE_DIR}/src/nav/*.c"
+    "${PROJECT_SOURCE_DIR}/src/collide/*.c")
+  set_property(SOURCE ${unreached} TARGET_DIRECTORY ashlar APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize=all -O0 -g0)
+endif()

@@ -2,6 +2,12 @@ foreach(name vox_failures vox_graph vox_import vox_palette vox_refusals)
   ashlar_add_test(test_${name} test_${name}.c vox_builder.c vox_checks.c)
 endforeach()
 
+foreach(name delta delta_refusals)
+  ashlar_add_test(test_${name} test_${name}.c replica.c)
+endforeach()
+ashlar_add_test(test_frozen test_frozen.c image.c ../ray/reference.c)
+ashlar_add_test(test_frozen_refusals test_frozen_refusals.c image.c)
+
 foreach(name voxelize voxelize_calls)
   ashlar_add_test(test_${name} test_${name}.c soup_reference.c)
 endforeach()
@@ -29,3 +35,7 @@ if(ASHLAR_STORE)
 endif()
 
 ashlar_add_test(test_frozen test_frozen.c image.c ../ray/reference.c)
+
+ashlar_add_test(test_old_copies test_old_copies.c image.c replica.c)
+target_link_libraries(test_old_copies PRIVATE ashlar-test-saving)
+target_compile_definitions(test_old_copies PRIVATE TESTS_OLD_COPIES="${CMAKE_CURRENT_SOURCE_DIR}/old_copies")

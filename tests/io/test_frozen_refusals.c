@@ -1,4 +1,5 @@
-/* Images that are refused: damaged, contradictory or newer ones; bad arguments; a lack of memory. */
+/* Images that are refused: damaged, contradictory or newer ones; bad arguments; a lack of memory.
+ */
 #include "io/digest.h"
 #include "io/image.h"
 
@@ -10,14 +11,23 @@ static ashlar_snapshot *make_snapshot(const ashlar_allocator *allocator) {
     ashlar_world *world = new_air_world(SIZED(ashlar_world_options, .allocator = allocator));
     ashlar_edit *edit = begin_edit(world);
     ashlar_overlay_id id;
-    ashlar_edit_set_material(edit, 2, SIZED(ashlar_material, .name = "slab", .box_count = 1, .boxes = {{{0, 0, 0}, {16, 8, 16}}}));
+    ashlar_edit_set_material(edit, 2,
+                             SIZED(ashlar_material, .name = "slab", .box_count = 1,
+                                   .boxes = {{{0, 0, 0}, {16, 8, 16}}}));
     ashlar_edit_fill_box(edit, BOX(16, 0, 0, 31, 15, 15), 1);
     ashlar_edit_set_cell(edit, AT(0, 0, 0), 1);
     ashlar_edit_set_cell(edit, AT(1, 0, 0), 2);
-    ashlar_edit_write_channel(edit, BOX(0, 0, 0, 15, 15, 15), ASHLAR_CHANNEL_LIGHT, "x", (const int64_t[3]){0});
+    ashlar_edit_write_channel(edit, BOX(0, 0, 0, 15, 15, 15), ASHLAR_CHANNEL_LIGHT, "x",
+                              (const int64_t[3]){0});
     ashlar_edit_set_game_bytes(edit, AT(0, 0, 0), "chest", 5);
-    ashlar_edit_add_overlay(edit, SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_CELLS, .material = 1, .cells = {{5, 5, 5}, {5, 6, 5}}), &id);
-    ashlar_edit_add_overlay(edit, SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_OBJECT, .material = 1, .min = {8.25, 8, 8}, .max = {8.75, 9, 9}), &id);
+    ashlar_edit_add_overlay(edit,
+                            SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_CELLS, .material = 1,
+                                  .cells = {{5, 5, 5}, {5, 6, 5}}),
+                            &id);
+    ashlar_edit_add_overlay(edit,
+                            SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_OBJECT, .material = 1,
+                                  .min = {8.25, 8, 8}, .max = {8.75, 9, 9}),
+                            &id);
     commit_edit(edit);
     ashlar_snapshot *snapshot = take_snapshot(world);
     ashlar_world_destroy(world);
@@ -61,7 +71,8 @@ TEST(every_truncation_and_every_changed_byte_is_refused) {
     uint8_t *bytes = (uint8_t *)made.words;
     for (size_t at = 0; at < made.size; at++) {
         bytes[at] ^= 1 << at % 8;
-        assert_int_equal(try_to_open(bytes, made.size).status, at < 16 ? ASHLAR_ERROR_UNSUPPORTED : ASHLAR_ERROR_CORRUPT);
+        assert_int_equal(try_to_open(bytes, made.size).status,
+                         at < 16 ? ASHLAR_ERROR_UNSUPPORTED : ASHLAR_ERROR_CORRUPT);
         bytes[at] ^= 1 << at % 8;
     }
     image_destroy(&made);
@@ -166,15 +177,19 @@ TEST(a_buffer_that_is_too_small_stays_untouched) {
     static uint64_t buffer[1024];
     size_t sizes[2];
     assert_ok(ashlar_snapshot_freeze(snapshot, NULL, NULL, 0, &sizes[0], NULL));
-    assert_int_equal(ashlar_snapshot_freeze(snapshot, NULL, buffer, sizes[0] - 1, &sizes[1], NULL), ASHLAR_ERROR_LIMIT);
+    assert_int_equal(ashlar_snapshot_freeze(snapshot, NULL, buffer, sizes[0] - 1, &sizes[1], NULL),
+                     ASHLAR_ERROR_LIMIT);
     assert_int_equal(sizes[0], sizes[1]);
     for (size_t i = 0; i < COUNT_OF(buffer); i++) assert_int_equal(buffer[i], 0);
 
     assert_refused(ashlar_snapshot_freeze(NULL, NULL, NULL, 0, sizes, NULL));
     assert_refused(ashlar_snapshot_freeze(snapshot, NULL, NULL, 0, NULL, NULL));
     assert_refused(ashlar_snapshot_freeze(snapshot, NULL, (char *)buffer + 4, 8000, sizes, NULL));
-    const ashlar_freeze_options *wrong[] = {&(ashlar_freeze_options){0}, SIZED(ashlar_freeze_options, .flags = 8), SIZED(ashlar_freeze_options, .chunks = BOX(1, 0, 0, 0, 0, 0))};
-    for (size_t i = 0; i < COUNT_OF(wrong); i++) assert_refused(ashlar_snapshot_freeze(snapshot, wrong[i], NULL, 0, sizes, NULL));
+    const ashlar_freeze_options *wrong[] = {
+        &(ashlar_freeze_options){0}, SIZED(ashlar_freeze_options, .flags = 8),
+        SIZED(ashlar_freeze_options, .chunks = BOX(1, 0, 0, 0, 0, 0))};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_refused(ashlar_snapshot_freeze(snapshot, wrong[i], NULL, 0, sizes, NULL));
     ashlar_snapshot_release(snapshot);
 }
 
@@ -184,7 +199,8 @@ TEST(bad_arguments_never_read_as_clear) {
     assert_refused(ashlar_frozen_open(NULL, 8, NULL, &frozen, NULL));
     assert_refused(ashlar_frozen_open(made.words + 1, made.size - 4, NULL, &frozen, NULL));
     assert_refused(ashlar_frozen_open(made.words, made.size, NULL, NULL, NULL));
-    assert_refused(ashlar_frozen_open(made.words, made.size, SIZED(ashlar_frozen_options, .simd = 4), &frozen, NULL));
+    assert_refused(ashlar_frozen_open(made.words, made.size,
+                                      SIZED(ashlar_frozen_options, .simd = 4), &frozen, NULL));
     ashlar_frozen_close(NULL);
     for (int i = 0; i < 2; i++) {
         const ashlar_frozen *given = i ? made.frozen : NULL;
@@ -194,16 +210,20 @@ TEST(bad_arguments_never_read_as_clear) {
         assert_refused(ashlar_frozen_get_cells(given, cell, 1, &ids[1]));
         assert_true(ids[0] == ASHLAR_UNKNOWN && ids[1] == ASHLAR_UNKNOWN);
         assert_refused(ashlar_frozen_get_channel(given, AT(0, 0, 0), 2 * i, &(uint8_t){0}));
-        assert_refused(ashlar_frozen_get_game_bytes(given, cell, &(const void *){NULL}, &(size_t){0}));
-        assert_refused(ashlar_frozen_get_material(given, i * ASHLAR_UNKNOWN, SIZED(ashlar_material, .pass = 0)));
-        assert_refused(ashlar_frozen_get_info(given, &(ashlar_frozen_info){.struct_size = i ? 4 : sizeof(ashlar_frozen_info)}));
+        assert_refused(
+            ashlar_frozen_get_game_bytes(given, cell, &(const void *){NULL}, &(size_t){0}));
+        assert_refused(ashlar_frozen_get_material(given, i * ASHLAR_UNKNOWN,
+                                                  SIZED(ashlar_material, .pass = 0)));
+        assert_refused(ashlar_frozen_get_info(
+            given, &(ashlar_frozen_info){.struct_size = i ? 4 : sizeof(ashlar_frozen_info)}));
         const ashlar_ray ray = {{0, 99, 0}, {1, 0, 0}, 1};
         const ashlar_ray_options *options = SIZED(ashlar_ray_options, .flags = 2 * i);
         ashlar_ray_hit hit = {.outcome = ASHLAR_OUTCOME_MISS};
         ashlar_sight sight = {.outcome = ASHLAR_OUTCOME_MISS};
         ashlar_cast cast;
         assert_refused(ashlar_frozen_cast_ray(given, &ray, options, &hit));
-        assert_refused(ashlar_frozen_check_sights(given, ray.origin, ray.origin, 1, options, &sight));
+        assert_refused(
+            ashlar_frozen_check_sights(given, ray.origin, ray.origin, 1, options, &sight));
         assert_true(hit.outcome == ASHLAR_OUTCOME_NONE && sight.outcome == ASHLAR_OUTCOME_NONE);
         assert_refused(ashlar_cast_begin_frozen(&cast, given, &ray, options));
         assert_refused(ashlar_cast_next(&cast, &hit));
@@ -222,8 +242,13 @@ TEST(each_refused_allocation_fails_cleanly) {
     int64_t refusals = 0;
     for (;; refusals++) {
         counter.refuse = counter.requests + refusals + 1;
-        ashlar_status status = ashlar_snapshot_freeze(snapshot, SIZED(ashlar_freeze_options, .chunks = BOX(0, 0, 0, 0, 0, 0)), buffer, sizeof buffer, &size, NULL);
-        if (status == ASHLAR_OK) status = ashlar_frozen_open(buffer, size, SIZED(ashlar_frozen_options, .allocator = &counter.allocator), &frozen, NULL);
+        ashlar_status status = ashlar_snapshot_freeze(
+            snapshot, SIZED(ashlar_freeze_options, .chunks = BOX(0, 0, 0, 0, 0, 0)), buffer,
+            sizeof buffer, &size, NULL);
+        if (status == ASHLAR_OK)
+            status = ashlar_frozen_open(
+                buffer, size, SIZED(ashlar_frozen_options, .allocator = &counter.allocator),
+                &frozen, NULL);
         if (status == ASHLAR_OK) break;
         assert_int_equal(status, ASHLAR_ERROR_MEMORY);
         assert_int_equal(counter.live_bytes, live_bytes);
@@ -235,4 +260,16 @@ TEST(each_refused_allocation_fails_cleanly) {
     assert_int_equal(counter.requests, requests);
     ashlar_snapshot_release(snapshot);
     assert_int_equal(counter.live_bytes, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_truncation_and_every_changed_byte_is_refused),
+        cmocka_unit_test(contradictions_behind_a_sound_checksum_are_named),
+        cmocka_unit_test(what_a_later_version_may_add_is_passed_by),
+        cmocka_unit_test(a_buffer_that_is_too_small_stays_untouched),
+        cmocka_unit_test(bad_arguments_never_read_as_clear),
+        cmocka_unit_test(each_refused_allocation_fails_cleanly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
