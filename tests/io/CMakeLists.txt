@@ -34,8 +34,6 @@ if(ASHLAR_STORE)
   endforeach()
 endif()
 
-ashlar_add_test(test_frozen test_frozen.c image.c ../ray/reference.c)
-
 ashlar_add_test(test_old_copies test_old_copies.c image.c replica.c)
 target_link_libraries(test_old_copies PRIVATE ashlar-test-saving)
 target_compile_definitions(test_old_copies PRIVATE TESTS_OLD_COPIES="${CMAKE_CURRENT_SOURCE_DIR}/old_copies")

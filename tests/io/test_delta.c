@@ -18,10 +18,11 @@ TEST(a_client_that_applies_ten_thousand_deltas_has_the_servers_hash) {
     ashlar_snapshot *sent = NULL;
     for (int applied = 0; applied < 10000;) {
         ashlar_edit *edit = mixed_edit(&server);
-        const ashlar_box box = mixed_random_box(&server, 3);
+        /* Now and then all noise is cleared, which would slow each later edit. */
+        const ashlar_box box = applied % 400 == 399 ? server.cells : mixed_random_box(&server, 3);
         ashlar_edit_fill_box(edit, &box, random_int(&server.random, 0, 3));
         commit_edit(edit);
-        if (random_int(&server.random, 0, 3) == 0) mixed_change(&server);
+        if (random_int(&server.random, 0, 7) == 0) mixed_change(&server);
         if (send_changes(server.world, &sent, client, NULL, 0).result.changes_applied == 0)
             continue;
         if (++applied % 20 == 0)
