@@ -22,6 +22,10 @@ ashlar_add_fuzzer(codec records.c)
 ashlar_add_fuzzer(delta records.c ../io/replica.c)
 ashlar_add_fuzzer(frozen)
 ashlar_add_fuzzer(vox ../io/vox_builder.c)
+if(ASHLAR_STORE)
+  ashlar_add_fuzzer(manifest records.c)
+  target_link_libraries(ashlar-fuzz-manifest PUBLIC ashlar-test-saving)
+endif()
 
 # No target derives anything, and with instrumentation these kernels take many minutes to compile.
 if(ASHLAR_FUZZERS)
