@@ -13,7 +13,8 @@ enum {
     SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
     PATH_ROOM = 32768, /* The longest path that Windows has, with its NUL. */
     PREFIX_ROOM = 8,
-    RENAME_TRIES = 100
+    RENAME_TRIES = 100,
+    OVER_QUOTA = 1295 /* ERROR_DISK_QUOTA_EXCEEDED, which some toolchains lack. */
 };
 
 /* Only reads run beside other calls, and they need no name, so two paths are enough. */
@@ -25,6 +26,10 @@ typedef struct windows_folder {
     size_t length; /* Of the folder's path, up to where a name goes. */
     wchar_t paths[];
 } windows_folder;
+
+static HANDLE handle_of(ashlari_file file) {
+    return (HANDLE)file; /* NOLINT(performance-no-int-to-ptr) */
+}
 
 static size_t room_for_path(size_t length) {
     return length + ASHLARI_MAX_FILE_NAME + 1;
@@ -40,8 +45,7 @@ static const wchar_t *path_of(ashlari_folder *folder, size_t which, const char *
 static ashlar_status explain(DWORD code, ashlar_error *error) {
     if (code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND)
         return ashlari_report(error, ASHLAR_ERROR_NOT_FOUND);
-    if (code == ERROR_DISK_FULL || code == ERROR_HANDLE_DISK_FULL ||
-        code == ERROR_DISK_QUOTA_EXCEEDED)
+    if (code == ERROR_DISK_FULL || code == ERROR_HANDLE_DISK_FULL || code == OVER_QUOTA)
         return ashlari_report(error, ASHLAR_ERROR_DISK_FULL);
     if (code == ERROR_NOT_ENOUGH_MEMORY || code == ERROR_OUTOFMEMORY)
         return ashlari_report(error, ASHLAR_ERROR_MEMORY);
@@ -106,7 +110,7 @@ static ashlar_status read_file(ashlari_folder *folder, ashlari_file file, uint64
         place.OffsetHigh = (DWORD)((offset + done) >> 32);
         DWORD got = 0;
         ASHLARI_TRY(check(
-            ReadFile((HANDLE)file, (char *)out_bytes + done, part_of(size - done), &got, &place),
+            ReadFile(handle_of(file), (char *)out_bytes + done, part_of(size - done), &got, &place),
             error));
         if (got == 0) return explain(ERROR_HANDLE_EOF, error);
         done += got;
@@ -119,9 +123,9 @@ static ashlar_status append_to_file(ashlari_folder *folder, ashlari_file file, c
     (void)folder;
     for (size_t done = 0; done < size;) {
         DWORD put = 0;
-        ASHLARI_TRY(check(
-            WriteFile((HANDLE)file, (const char *)bytes + done, part_of(size - done), &put, NULL),
-            error));
+        ASHLARI_TRY(check(WriteFile(handle_of(file), (const char *)bytes + done,
+                                    part_of(size - done), &put, NULL),
+                          error));
         if (put == 0) return explain(ERROR_DISK_FULL, error);
         done += put;
     }
@@ -130,12 +134,12 @@ static ashlar_status append_to_file(ashlari_folder *folder, ashlari_file file, c
 
 static ashlar_status sync_file(ashlari_folder *folder, ashlari_file file, ashlar_error *error) {
     (void)folder;
-    return check(FlushFileBuffers((HANDLE)file), error);
+    return check(FlushFileBuffers(handle_of(file)), error);
 }
 
 static void close_file(ashlari_folder *folder, ashlari_file file) {
     (void)folder;
-    CloseHandle((HANDLE)file);
+    CloseHandle(handle_of(file));
 }
 
 /* A reader or a virus scanner that has either file open holds this up for a moment. */

@@ -7,7 +7,8 @@
 
 static void drop_numbering(void *object) {
     const ashlari_numbering *numbering = object;
-    ashlari_free(numbering->object.heap, numbering->tables, sizeof *numbering->tables);
+    ashlari_free(numbering->object.heap, numbering->partners,
+                 numbering->count * sizeof *numbering->partners);
 }
 
 ashlari_numbering *ashlari_numbering_create(ashlari_heap *heap) {
@@ -34,14 +35,19 @@ static void note_use(ashlari_numbering *numbering, uint32_t saved) {
 }
 
 ashlar_material_id ashlari_id_to_save(ashlari_numbering *numbering, uint32_t id) {
-    const uint32_t saved = numbering->tables ? numbering->tables->to_saved[id] : id;
+    const uint32_t saved = id < numbering->count ? numbering->partners[id].saved : id;
     note_use(numbering, saved);
     return (ashlar_material_id)saved;
 }
 
-void ashlari_put_ids_in_use(ashlari_writer *out, const ashlari_numbering *numbering) {
+static uint32_t count_words_in_use(const ashlari_numbering *numbering) {
     uint32_t words = ASHLARI_ID_WORDS;
     while (words > 0 && ashlari_atomic_load(&numbering->in_use[words - 1]) == 0) words--;
+    return words;
+}
+
+void ashlari_put_ids_in_use(ashlari_writer *out, const ashlari_numbering *numbering) {
+    const uint32_t words = count_words_in_use(numbering);
     for (uint32_t i = 0; i < words; i++) {
         const int64_t word = ashlari_atomic_load(&numbering->in_use[i]);
         ashlari_put_bytes(out, &word, sizeof word);
@@ -64,12 +70,12 @@ void ashlari_put_materials(ashlari_writer *out, ashlari_numbering *numbering,
     }
 }
 
-/* In the tables, 0 stands for an id that has no partner yet. */
 typedef struct matching {
     ashlari_numbering *numbering;
-    ashlari_id_tables *tables;
-    const ashlari_rules *rules; /* The world's own. */
-    uint32_t next_free;         /* Where the search for an unused id of the world goes on. */
+    ashlari_id_partners *partners; /* 0 stands for none yet. */
+    uint32_t last;                 /* The highest id that has them. */
+    const ashlari_rules *rules;    /* The world's own. */
+    uint32_t next_free;            /* Where the search for an unused id of the world goes on. */
     uint64_t defined[ASHLARI_ID_WORDS]; /* Saved ids that have a definition. */
     uint64_t named[ASHLARI_ID_WORDS];   /* And a name. */
     uint32_t name_mask;
@@ -90,8 +96,8 @@ static uint16_t *place_of_name(matching *match, const char *name) {
 }
 
 static void pair(const matching *match, uint32_t saved, uint32_t id) {
-    match->tables->to_world[saved] = (uint16_t)id;
-    match->tables->to_saved[id] = (uint16_t)saved;
+    match->partners[saved].in_world = (uint16_t)id;
+    match->partners[id].saved = (uint16_t)saved;
 }
 
 static void index_names(matching *match) {
@@ -104,35 +110,35 @@ static void index_names(matching *match) {
 
 static ashlar_status pair_by_name(matching *match, ashlari_reader in) {
     while (in.left > 0) {
-        const uint32_t saved = (uint32_t)ashlari_take_varint(&in, ASHLAR_LAST_MATERIAL);
+        const uint32_t saved = (uint32_t)ashlari_take_varint(&in, match->last);
         ashlar_material material;
         ashlari_take_material(&in, &material);
-        if (in.failed || saved == ASHLAR_AIR || has_bit(match->defined, saved))
+        if (in.failed || saved == ASHLAR_AIR || !is_in_use(match->numbering, saved) ||
+            has_bit(match->defined, saved))
             return ASHLAR_ERROR_CORRUPT;
         match->defined[saved / 64] |= ashlari_bit(saved % 64);
-        note_use(match->numbering, saved);
         if (!material.name[0]) continue;
         match->named[saved / 64] |= ashlari_bit(saved % 64);
         const uint32_t id = *place_of_name(match, material.name);
-        if (id && match->tables->to_saved[id]) return ASHLAR_ERROR_CORRUPT;
+        if (id && match->partners[id].saved) return ASHLAR_ERROR_CORRUPT;
         if (id) pair(match, saved, id);
     }
     return ASHLAR_OK;
 }
 
 static bool needs_partner(const matching *match, uint32_t saved) {
-    return is_in_use(match->numbering, saved) && !match->tables->to_world[saved];
+    return is_in_use(match->numbering, saved) && !match->partners[saved].in_world;
 }
 
 static bool is_free_in_world(const matching *match, uint32_t id) {
-    return !match->tables->to_saved[id] && !ashlari_material_of(match->rules, id);
+    return !match->partners[id].saved && !ashlari_material_of(match->rules, id);
 }
 
 /* A nameless material is whatever the world has at its id. A dropped one must not become that. */
 static void pair_in_place(matching *match) {
-    for (uint32_t id = 1; id <= ASHLAR_LAST_MATERIAL; id++) {
+    for (uint32_t id = 1; id <= match->last; id++) {
         if (!needs_partner(match, id)) continue;
-        if (has_bit(match->named, id) ? is_free_in_world(match, id) : !match->tables->to_saved[id])
+        if (has_bit(match->named, id) ? is_free_in_world(match, id) : !match->partners[id].saved)
             pair(match, id, id);
     }
 }
@@ -140,10 +146,10 @@ static void pair_in_place(matching *match) {
 /* The displaced go above the world's own materials, since gaps may be in use without a name. */
 static ashlar_status pair_displaced(matching *match) {
     uint32_t tried = 0;
-    for (uint32_t saved = 1; saved <= ASHLAR_LAST_MATERIAL; saved++) {
+    for (uint32_t saved = 1; saved <= match->last; saved++) {
         while (needs_partner(match, saved)) {
-            if (tried++ == ASHLAR_LAST_MATERIAL) return ASHLAR_ERROR_LIMIT;
-            if (match->next_free > ASHLAR_LAST_MATERIAL) match->next_free = 1;
+            if (tried++ == match->last) return ASHLAR_ERROR_LIMIT;
+            if (match->next_free > match->last) match->next_free = 1;
             if (is_free_in_world(match, match->next_free)) pair(match, saved, match->next_free);
             match->next_free++;
         }
@@ -153,15 +159,14 @@ static ashlar_status pair_displaced(matching *match) {
 
 /* Gives every id of the world a saved one, and tells whether any differs from its own. */
 static bool pair_the_rest(const matching *match) {
-    const ashlari_id_tables *tables = match->tables;
     bool differs = false;
-    for (uint32_t id = 1; id <= ASHLAR_LAST_MATERIAL; id++) {
-        if (!tables->to_saved[id] && !tables->to_world[id]) pair(match, id, id);
-        differs |= tables->to_saved[id] != id;
+    for (uint32_t id = 1; id <= match->last; id++) {
+        if (!match->partners[id].saved && !match->partners[id].in_world) pair(match, id, id);
+        differs |= match->partners[id].saved != id;
     }
-    for (uint32_t id = 1, saved = 1; differs && id <= ASHLAR_LAST_MATERIAL; id++) {
-        if (tables->to_saved[id]) continue;
-        while (tables->to_world[saved]) saved++;
+    for (uint32_t id = 1, saved = 1; differs && id <= match->last; id++) {
+        if (match->partners[id].saved) continue;
+        while (match->partners[saved].in_world) saved++;
         pair(match, saved, id);
     }
     return differs;
@@ -169,7 +174,7 @@ static bool pair_the_rest(const matching *match) {
 
 static ashlar_status define_missing(const matching *match, ashlari_reader in, ashlar_edit *edit) {
     while (in.left > 0) {
-        const uint16_t id = match->tables->to_world[ashlari_take_varint(&in, ASHLAR_LAST_MATERIAL)];
+        const uint16_t id = match->partners[ashlari_take_varint(&in, match->last)].in_world;
         ashlar_material material;
         ashlari_take_material(&in, &material);
         if (!ashlari_material_of(match->rules, id))
@@ -184,7 +189,10 @@ static ashlar_status match_all(matching *match, ashlari_reader materials, ashlar
     pair_in_place(match);
     ASHLARI_TRY(pair_displaced(match));
     ASHLARI_TRY(define_missing(match, materials, edit));
-    if (pair_the_rest(match)) match->numbering->tables = match->tables;
+    if (pair_the_rest(match)) {
+        match->numbering->partners = match->partners;
+        match->numbering->count = match->last + 1;
+    }
     return ASHLAR_OK;
 }
 
@@ -192,20 +200,24 @@ ashlar_status ashlari_numbering_match(ashlari_numbering *numbering, ashlari_read
                                       ashlar_edit *edit) {
     ashlari_heap *heap = numbering->object.heap;
     const ashlari_rules *rules = edit->world->root->rules;
+    /* There is room for every saved id to move above the world's. */
+    const uint32_t needed = rules->count + 64 * count_words_in_use(numbering);
+    const uint32_t last = needed < ASHLAR_LAST_MATERIAL ? needed : ASHLAR_LAST_MATERIAL;
     const uint32_t places = 2 * rules->count; /* A power of two. */
     const size_t size = sizeof(matching) + places * sizeof(uint16_t);
     matching *match = ashlari_allocate_zeroed(heap, size);
-    ashlari_id_tables *tables = ashlari_allocate_zeroed(heap, sizeof *tables);
+    ashlari_id_partners *partners = ashlari_allocate_zeroed(heap, (last + 1) * sizeof *partners);
     ashlar_status status = ASHLAR_ERROR_MEMORY;
-    if (match && tables) {
+    if (match && partners) {
         match->numbering = numbering;
-        match->tables = tables;
+        match->partners = partners;
+        match->last = last;
         match->rules = rules;
         match->next_free = 1;
         match->name_mask = places - 1;
         status = match_all(match, materials, edit);
     }
-    if (!numbering->tables) ashlari_free(heap, tables, sizeof *tables);
+    if (!numbering->partners) ashlari_free(heap, partners, (last + 1) * sizeof *partners);
     ashlari_free(heap, match, size);
     return status;
 }

@@ -7,18 +7,20 @@
 #include "io/bytes.h"
 #include "world/edit.h"
 
-enum { ASHLARI_ID_COUNT = 1 << 16, ASHLARI_ID_WORDS = ASHLARI_ID_COUNT / 64 };
+enum { ASHLARI_ID_WORDS = (1 << 16) / 64 };
 
-typedef struct ashlari_id_tables {
-    uint16_t to_world[ASHLARI_ID_COUNT];
-    uint16_t to_saved[ASHLARI_ID_COUNT];
-} ashlari_id_tables;
+/* What one number stands for as a saved id, and as a world's. */
+typedef struct ashlari_id_partners {
+    uint16_t in_world;
+    uint16_t saved;
+} ashlari_id_partners;
 
 /* Counted, and shared by the codecs of one save. Once they exist, only `in_use` changes. */
 typedef struct ashlari_numbering {
     ashlari_object object;
-    ashlari_id_tables *tables; /* NULL if every id is the same on both sides. */
-    ashlari_atomic lock;       /* For changing `in_use`. */
+    ashlari_id_partners *partners;
+    uint32_t count;      /* The ids from here on, which may be all, are the same on both sides. */
+    ashlari_atomic lock; /* For changing `in_use`. */
     /* The saved ids that records may hold. Without names, nothing else says that they are taken. */
     ashlari_atomic in_use[ASHLARI_ID_WORDS];
 } ashlari_numbering;
@@ -28,7 +30,8 @@ ashlari_numbering *ashlari_numbering_create(ashlari_heap *heap);
 
 static inline ashlar_material_id ashlari_id_in_world(const ashlari_numbering *numbering,
                                                      uint32_t saved) {
-    return numbering->tables ? numbering->tables->to_world[saved] : (ashlar_material_id)saved;
+    return saved < numbering->count ? numbering->partners[saved].in_world
+                                    : (ashlar_material_id)saved;
 }
 
 /* The saved id for a world's, which is in use from now on. Any thread. */

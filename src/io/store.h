@@ -39,6 +39,11 @@ static inline ashlari_heap *ashlari_store_world_heap(const ashlar_store *store) 
 /* Fills `error` with the standard message if `status` is a failure. */
 ashlar_status ashlari_store_note(ashlar_error *error, ashlar_status status);
 
+static inline ashlar_status ashlari_store_lack_memory(ashlar_error *error) {
+    (void)ashlari_store_note(error, ASHLAR_ERROR_MEMORY);
+    return ASHLAR_ERROR_MEMORY;
+}
+
 /* Puts words and a colon before the message, if `status` is a failure. */
 ASHLARI_PRINTF(3, 4)
 ashlar_status ashlari_store_explain(ashlar_error *error, ashlar_status status, const char *format,

@@ -53,7 +53,7 @@ static ashlar_status load_chunk(ashlar_store *store, const ashlari_catalog *cata
     const ashlari_slot entry = ashlari_tree_get(&catalog->entries, chunk);
     if (ashlari_entry_is_record(entry)) {
         ashlar_codec *codec = borrow_codec(store);
-        if (!codec) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+        if (!codec) return ashlari_store_lack_memory(error);
         const ashlar_status status = load_record(catalog, entry, codec, out_chunk, error);
         return_codec(store, codec);
         return status;
@@ -67,7 +67,7 @@ static ashlar_status load_chunk(ashlar_store *store, const ashlari_catalog *cata
     }
     *out_chunk = ashlari_chunk_uniform(ashlari_store_world_heap(store),
                                        ashlari_id_in_world(store->codec->numbering, fill));
-    return *out_chunk ? ASHLAR_OK : ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    return *out_chunk ? ASHLAR_OK : ashlari_store_lack_memory(error);
 }
 
 ashlar_status ashlar_store_load_chunk(ashlar_store *store, const int32_t chunk[3],

@@ -69,7 +69,7 @@ static ashlar_status read_packs(ashlar_store *store, ashlari_catalog *catalog,
 static ashlar_status adopt(ashlar_store *store, const ashlari_manifest *manifest,
                            ashlar_error *error) {
     ashlari_catalog *catalog = ashlari_catalog_create(store->heap);
-    if (!catalog) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    if (!catalog) return ashlari_store_lack_memory(error);
     ashlari_release(store->catalog);
     store->catalog = catalog;
     store->next_pack = manifest->next_pack;
@@ -171,7 +171,7 @@ ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
     if (!store) {
         ashlar_codec_destroy(codec);
         folder->calls->release(folder);
-        return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+        return ashlari_store_lack_memory(error);
     }
     *store = (ashlar_store){.heap = codec->heap,
                             .folder = folder,

@@ -15,7 +15,7 @@ ashlar_status ashlari_packer_begin(ashlari_packer *packer, ashlar_store *store,
                                .catalog = ashlari_catalog_fork(store->catalog),
                                .pending = ashlari_writer_make(store->heap),
                                .error = error};
-    if (!packer->catalog) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    if (!packer->catalog) return ashlari_store_lack_memory(error);
     return ashlari_store_note(error,
                               ashlari_catalog_add_pack(packer->catalog, store->last_serial + 1,
                                                        store->next_pack, &packer->pack));
