@@ -84,13 +84,23 @@ static ashlar_material_id shrink_materials(ashlari_shrinker *shrinker, ashlari_v
     return top_material(shrinker, &shrinker->clear, corner, side);
 }
 
-static uint8_t brightest(const ashlari_blob *light, uint32_t corner, uint32_t side) {
-    if (!light || light->size == 1) return ashlari_channel_get(light, 0);
+/* What a game leaves in the light of an opaque cube means nothing. */
+static uint8_t brightest(const ashlari_shrinker *shrinker, ashlari_view view, uint32_t corner,
+                         uint32_t side) {
+    const ashlari_blob *light = ashlari_view_extra(view, ASHLAR_CHANNEL_LIGHT);
+    if (!light) return 0;
+    const bool has_mask = side > 1 && !ashlari_view_is_uniform(view);
+    if (has_mask ? count_cells(&shrinker->opaque, corner, side) == side * side * side
+                 : is_opaque(shrinker->rules, ashlari_view_material(view, corner)))
+        return 0;
+    if (light->size == 1) return light->bytes[0];
     int32_t most = 0;
     for (uint32_t z = 0; z < side; z++) {
         for (uint32_t y = 0; y < side; y++) {
+            const uint32_t first = corner + 16 * y + 256 * z;
+            const int32_t closed = has_mask ? shrinker->opaque.rows[first / 16] >> first % 16 : 0;
             for (uint32_t x = 0; x < side; x++)
-                most = ashlari_max(most, light->bytes[corner + x + 16 * y + 256 * z]);
+                most = ashlari_max(most, closed >> x & 1 ? 0 : light->bytes[first + x]);
         }
     }
     return (uint8_t)most;
@@ -101,8 +111,8 @@ ashlari_coarse_cell ashlari_shrink(ashlari_shrinker *shrinker, ashlari_view view
     const uint32_t level = shrinker->level;
     const uint32_t corner = ashlari_cell_index(at) << level;
     const uint32_t side = 1U << level;
-    return (ashlari_coarse_cell){
-        level == 0 ? ashlari_view_material(view, corner)
-                   : shrink_materials(shrinker, view, corner, side),
-        brightest(ashlari_view_extra(view, ASHLAR_CHANNEL_LIGHT), corner, side)};
+    /* This makes the masks that the light needs. */
+    const ashlar_material_id material = level == 0 ? ashlari_view_material(view, corner)
+                                                   : shrink_materials(shrinker, view, corner, side);
+    return (ashlari_coarse_cell){material, brightest(shrinker, view, corner, side)};
 }

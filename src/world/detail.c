@@ -110,13 +110,26 @@ static ashlar_status stop_at_entry(void *user, const ashlar_box *chunks, ashlari
     return slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE ? ASHLAR_ERROR_LIMIT : ASHLAR_OK;
 }
 
-/* Empty space has no meshes to swap, and nor has a background away from content. */
-static bool may_have_meshes(const review *work, const ashlar_box *chunks) {
+static bool is_open(const void *rules, ashlar_material_id material) {
+    return material == ASHLAR_UNKNOWN || !ashlari_traits_of(rules, material)->opaque_cube;
+}
+
+/* Ends a walk at the first chunk that is not all opaque cubes. */
+static ashlar_status stop_at_opening(void *user, const ashlar_box *chunks, ashlari_view view) {
+    (void)chunks;
+    const review *work = user;
+    return ashlari_view_any(view, is_open, work->world->root->rules) ? ASHLAR_ERROR_LIMIT
+                                                                     : ASHLAR_OK;
+}
+
+/* Empty space has no meshes to swap, and nor has deep rock, or a background away from content. */
+static bool may_have_meshes(review *work, const ashlar_box *chunks) {
     const ashlar_snapshot *root = work->world->root;
     const ashlar_box all = ashlari_all_chunks();
     ashlar_box near = ashlari_box_grow(chunks, 1);
     near = ashlari_box_meet(&near, &all);
-    return ashlari_tree_visit(&root->grid.tree, &near, stop_at_entry, NULL) != ASHLAR_OK ||
+    return (ashlari_tree_visit(&root->grid.tree, &near, stop_at_entry, NULL) != ASHLAR_OK &&
+            ashlari_grid_visit(&root->grid, &near, stop_at_opening, work) != ASHLAR_OK) ||
            ashlari_tree_visit(&root->derived[ASHLARI_MESHES].results, &near, stop_at_entry, NULL) !=
                ASHLAR_OK;
 }
@@ -165,6 +178,7 @@ static ashlar_status publish(review *work) {
     ashlari_tree_clear(&root->levels);
     root->levels = ashlari_tree_copy(&work->levels);
     work->marks = ashlari_marker_make(world, root, ASHLARI_MESHES, false);
+    work->marks.swaps = true;
     const ashlar_status status =
         ashlari_tree_diff(&world->root->levels, &root->levels, mark_region, work);
     if (status != ASHLAR_OK) {

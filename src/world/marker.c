@@ -62,7 +62,7 @@ static ashlar_status mark(ashlari_marker *marks, const int32_t chunk[3]) {
         return ASHLAR_OK;
     const ashlari_kinds kinds = 1U << marks->kind;
     const bool wanted = ashlari_wanted_kinds(marks->world, chunk) & kinds;
-    uint8_t causes = ASHLARI_FOR_EDIT;
+    uint8_t causes = marks->swaps ? ASHLARI_FOR_SWAP : ASHLARI_FOR_EDIT;
     if (marks->piecemeal || (!wanted && marks->kind != ASHLARI_MESHES)) {
         if (!wanted && !has_or_awaits_result(marks, chunk)) return ASHLAR_OK;
         causes = wanted && !marks->only_withdraws ? ASHLARI_FOR_STREAM : 0;
@@ -126,8 +126,13 @@ static ashlar_status mark_fertile(ashlari_marker *marks, const ashlari_grid *gri
     return ashlari_grid_visit(grid, &made_of, mark_wide_if_fertile, &(wide_search){marks, chunks});
 }
 
-static ashlar_status mark_if_under_way(void *marks, void *record) {
+/* The other chunks of a wide mesh have tasks too, for other kinds. */
+static ashlar_status mark_if_under_way(void *user, void *record) {
+    ashlari_marker *marks = user;
     const ashlari_task *task = record;
+    if (marks->kind == ASHLARI_MESHES &&
+        !ashlari_span_begins_at(&marks->world->recipe.mesh, task->entry.chunk))
+        return ASHLAR_OK;
     return task->members ? mark(marks, task->entry.chunk) : ASHLAR_OK;
 }
 

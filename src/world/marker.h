@@ -10,6 +10,7 @@ typedef struct ashlari_marker {
     uint32_t kind;
     ashlar_footprint footprint;
     bool piecemeal;
+    bool swaps; /* Levels have changed, and no cell. */
     double marks_left;
     /* The change at hand. */
     ashlar_box changed;       /* In chunks. */

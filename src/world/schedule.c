@@ -40,8 +40,9 @@ void ashlari_schedule_roll_back(ashlari_schedule *schedule) {
 static uint32_t rank_of(const ashlar_world *world, const ashlari_task *leader) {
     const bool core =
         leader->group_kinds & ~ASHLARI_RENDER_KINDS || ashlari_is_kept(world, leader->entry.chunk);
-    if (leader->work.causes & ASHLARI_FOR_EDIT)
-        return core || leader->size <= SMALL_EDIT ? ASHLARI_RANK_EDIT : ASHLARI_RANK_LARGE_EDIT;
+    const bool is_dig = leader->work.causes & ASHLARI_FOR_EDIT && leader->size <= SMALL_EDIT;
+    if (leader->work.causes & ASHLARI_SHOWN_WHOLE)
+        return core || is_dig ? ASHLARI_RANK_EDIT : ASHLARI_RANK_LARGE_EDIT;
     if (leader->work.causes == 0) return ASHLARI_RANK_WITHDRAWAL;
     return (core ? ASHLARI_RANK_CORE_STREAM : ASHLARI_RANK_RENDER_STREAM) +
            ashlari_interests_distance_rank(&world->interests, leader->entry.chunk);
@@ -113,8 +114,8 @@ void ashlari_schedule_commit(ashlar_world *world) {
     while (schedule->fresh) {
         ashlari_task *task = schedule->fresh;
         schedule->fresh = task->next_fresh;
-        const uint8_t causes = task->fresh_causes & (ASHLARI_FOR_EDIT | ASHLARI_FOR_STREAM);
-        const bool joins = causes & ASHLARI_FOR_EDIT;
+        const uint8_t causes = task->fresh_causes & (ASHLARI_SHOWN_WHOLE | ASHLARI_FOR_STREAM);
+        const bool joins = causes & ASHLARI_SHOWN_WHOLE;
         if (task->fresh_causes & ASHLARI_FOR_UNLOAD)
             keep_meshes_out(task, ASHLAR_ENDING_HALO_INCOMPLETE);
         ashlari_task_queue(world, task, task->fresh, causes, now, joins ? edited : NULL);
@@ -157,10 +158,10 @@ void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_
     if (!task) return;
     if (kinds & ASHLARI_RENDER_KINDS) keep_meshes_out(task, ASHLAR_ENDING_CANCELLED);
     for (ashlari_member *member = task->members; member; member = member->later) {
-        if (!(member->wave->work.causes & ASHLARI_FOR_EDIT)) member->kinds &= ~kinds;
+        if (!(member->wave->work.causes & ASHLARI_SHOWN_WHOLE)) member->kinds &= ~kinds;
     }
-    if (!task->leader || task->leader->work.causes & ASHLARI_FOR_EDIT) return;
-    /* Only edits make groups of more than one. */
+    if (!task->leader || task->leader->work.causes & ASHLARI_SHOWN_WHOLE) return;
+    /* Only edits and swaps make groups of more than one. */
     task->group_kinds &= ~kinds;
     ashlari_group_rank(world, task->leader);
     dequeue(&world->schedule, task, kinds);

@@ -19,9 +19,14 @@
 typedef struct ashlari_task ashlari_task;
 typedef struct ashlari_wave ashlari_wave;
 
-/* Why a chunk was marked. A withdrawal has neither of the first two. The last says that its mesh
- * has been withdrawn already, and that none which is under way may show. */
-enum { ASHLARI_FOR_EDIT = 1, ASHLARI_FOR_STREAM = 2, ASHLARI_FOR_UNLOAD = 4 };
+/* Why a chunk was marked. A withdrawal has none of the first three. */
+enum {
+    ASHLARI_FOR_EDIT = 1,
+    ASHLARI_FOR_STREAM = 2,
+    ASHLARI_FOR_SWAP = 4,   /* Of levels. It shows whole as an edit does, but is never a dig. */
+    ASHLARI_FOR_UNLOAD = 8, /* Its mesh has been withdrawn, and none that is under way may show. */
+    ASHLARI_SHOWN_WHOLE = ASHLARI_FOR_EDIT | ASHLARI_FOR_SWAP
+};
 
 /* The ranks of the queue. Those for streaming are followed by one for each distance. */
 enum {

@@ -255,6 +255,38 @@ TEST(a_coarse_cell_has_its_brightest_light) {
     ashlar_world_destroy(world);
 }
 
+/* A dark room whose walls, built by day, still hold its light. They end within coarse cells. */
+TEST(the_light_in_opaque_cubes_shows_at_no_level) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    for (int room = 0; room < 2; room++) {
+        const ashlar_box *cells =
+            room ? BOX(-11, -11, -11, 10, 10, 10) : BOX(-32, -32, -32, 31, 31, 31);
+        assert_ok(ashlar_edit_fill_box(edit, cells, !room));
+        assert_ok(ashlar_edit_write_channel(edit, cells, ASHLAR_CHANNEL_LIGHT,
+                                            &(uint8_t){room ? 20 : 255}, (const int64_t[3]){0}));
+    }
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    test_random random = {9};
+    for (int round = 0; round < 2 * PAIRINGS; round++) {
+        const patchwork patches = patchwork_for(round / 2, &random);
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options, .flags = ASHLAR_MESH_LIGHT, .span = 16,
+                  .coarsest_level = ASHLAR_MAX_LEVEL, .skirt_depth = (uint32_t)round % 2 * 3);
+        for (int which = 0; which < 8; which++) {
+            ashlar_mesh *mesh = patchwork_build(&patches, snapshot, options, which);
+            const uint32_t count = mesh ? info_of(mesh).quad_starts[ASHLARI_QUAD_RANGES] : 0;
+            assert_true(count > 0 || patches.levels[which] == ASHLAR_MAX_LEVEL);
+            for (uint32_t i = 0; i < 4 * count; i++)
+                assert_in_range(mesh->shades[i / 4].light[i % 4], 0, 20);
+            ashlar_mesh_release(mesh);
+        }
+    }
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 static ashlar_status try_build(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                                const ashlar_mesh_options *options, uint8_t level) {
     ashlar_footprint footprint;
@@ -303,6 +335,7 @@ int main(void) {
         cmocka_unit_test(skirts_are_the_hidden_border_faces_near_the_surface),
         cmocka_unit_test(the_top_layer_names_a_coarse_cell),
         cmocka_unit_test(a_coarse_cell_has_its_brightest_light),
+        cmocka_unit_test(the_light_in_opaque_cubes_shows_at_no_level),
         cmocka_unit_test(bad_spans_and_levels_and_unknown_cells_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -127,6 +127,36 @@ TEST(a_wavering_viewer_rebuilds_nothing_and_a_dig_only_its_readers) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_swap_leaves_deep_rock_alone) {
+    for (uint32_t mesher = 0; mesher < 4; mesher += 2) {
+        ashlar_world *world =
+            world_with(SIZED(ashlar_mesh_options, .mesher = mesher, .coarsest_level = 1));
+        fill_box(world, BOX(-160, -160, -160, 159, 159, 159), 1);
+        fill_box(world, BOX(-20, 3, 3, 20, 5, 5), 2);
+        update_world(world);
+        const ashlar_viewer_id id = add_viewer(world, VIEWER(8, 8, 8, .detail_distance = 64));
+        assert_int_equal(update_world(world).jobs_run, 0);
+        fill_box(world, BOX(4, 4, 4, 7, 7, 7), ASHLAR_AIR);
+        update_world(world);
+        assert_ok(ashlar_world_remove_viewer(world, id));
+        assert_int_equal(update_world(world).meshes_published, 1);
+        ashlar_world_destroy(world);
+    }
+}
+
+TEST(a_dig_goes_ahead_of_swaps_elsewhere) {
+    ashlar_world *world = world_with(SIZED(ashlar_mesh_options, .coarsest_level = 1));
+    fill_box(world, BOX(-200, 2, 2, 200, 9, 9), 1);
+    const ashlar_viewer_id id = add_viewer(world, VIEWER(8, 8, 8, .detail_distance = 96));
+    update_world(world);
+    assert_ok(ashlar_world_set_viewer(world, id, VIEWER(24, 8, 8, .detail_distance = 96)));
+    set_cell(world, AT(24, 9, 8), ASHLAR_AIR);
+    ashlar_update_result result = {.struct_size = sizeof result};
+    assert_ok(ashlar_world_update(world, SIZED(ashlar_update_options, .max_jobs = 1), &result));
+    assert_true(result.meshes_published == 1 && result.jobs_left == 3);
+    ashlar_world_destroy(world);
+}
+
 /* Each mesh that is shown was built for the levels that are shown beside it. */
 static void assert_seams_agree(const ashlar_snapshot *snapshot, const ashlar_box *chunks,
                                const ashlar_mesh_options *options) {
@@ -452,6 +482,8 @@ int main(void) {
         cmocka_unit_test(screen_error_chooses_within_the_range),
         cmocka_unit_test(levels_stay_between_their_bounds_as_two_viewers_roam),
         cmocka_unit_test(a_wavering_viewer_rebuilds_nothing_and_a_dig_only_its_readers),
+        cmocka_unit_test(a_swap_leaves_deep_rock_alone),
+        cmocka_unit_test(a_dig_goes_ahead_of_swaps_elsewhere),
         cmocka_unit_test(every_root_is_closed_and_idle_equals_built_from_nothing),
         cmocka_unit_test(a_swap_rebuilds_diagonal_neighbours),
         cmocka_unit_test(one_level_for_a_whole_world_needs_no_viewer),
