@@ -31,7 +31,7 @@ ASHLAR_API void ashlar_pool_destroy(ashlar_pool *pool);
 ASHLAR_API ashlar_status ashlar_pool_poll(ashlar_pool *pool, ashlar_update_result *out_result);
 
 /** As ashlar_world_update(), with the workers beside the calling thread. It waits for every job
- *  that it starts. */
+ *  that is out, unless `until_current` is met first: the rest are then left for a later call. */
 ASHLAR_API ashlar_status ashlar_pool_update(ashlar_pool *pool, const ashlar_update_options *options,
                                             ashlar_update_result *out_result);
 

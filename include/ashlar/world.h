@@ -85,6 +85,10 @@ typedef struct ashlar_update_options {
     uint32_t max_jobs;  /**< The most rebuilds to run in this call. 0 runs until idle. */
     double max_seconds; /**< Start no rebuild after this long, but one at least. 0: no limit. Needs
                            a clock. */
+    /** Stop as soon as none of these chunks waits for a rebuild, which may be at once: for the mesh
+     *  that a camera is in. Rebuilds still run in their usual order. NULL goes on. */
+    const ashlar_box *until_current;
+    const void *reserved_pointer;
 } ashlar_update_options;
 
 typedef struct ashlar_update_result {

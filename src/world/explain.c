@@ -1,4 +1,6 @@
 /* What the writer can tell about a cell, or about the readiness of an area. */
+#include "world/explain.h"
+
 #include "base/sized.h"
 #include "collide/collider.h"
 #include "grid/pieces.h"
@@ -23,7 +25,7 @@ static ashlari_kinds dirty_at(const ashlar_world *world, const int32_t chunk[3])
     return ashlari_task_dirty_kinds(ashlari_table_find(&world->schedule.tasks, chunk));
 }
 
-static ashlari_kinds dirty_kinds(const ashlar_world *world, const int32_t chunk[3]) {
+ashlari_kinds ashlari_dirty_kinds(const ashlar_world *world, const int32_t chunk[3]) {
     return kinds_over(dirty_at, world, chunk);
 }
 
@@ -52,7 +54,7 @@ ashlar_status ashlar_world_check_ready(const ashlar_world *world, const ashlar_b
         int32_t missing[3];
         *out_waiting += ashlari_grid_view(&world->root->grid, chunk) == ASHLARI_UNKNOWN_TILE ||
                         kinds & ~kinds_over(ashlari_wanted_kinds, world, chunk) ||
-                        kinds & dirty_kinds(world, chunk) ||
+                        kinds & ashlari_dirty_kinds(world, chunk) ||
                         incomplete_kinds(world, chunk, kinds, missing);
     }
     return ASHLAR_OK;
@@ -65,7 +67,7 @@ static ashlar_chunk_state state_of(const ashlar_world *world, const int32_t chun
         return record->failures ? ASHLAR_STATE_FAILED : ASHLAR_STATE_CANCELLED;
     if (known) {
         if (record && ashlari_resident_is_leaving(record)) return ASHLAR_STATE_EVICTING;
-        return dirty_kinds(world, chunk) ? ASHLAR_STATE_DERIVING : ASHLAR_STATE_PUBLISHED;
+        return ashlari_dirty_kinds(world, chunk) ? ASHLAR_STATE_DERIVING : ASHLAR_STATE_PUBLISHED;
     }
     if (record && record->link.queue == &stream->arrivals) return ASHLAR_STATE_DECODED;
     if (record && record->request && record->request->kind == ASHLAR_REQUEST_LOAD)
@@ -170,7 +172,7 @@ ashlar_status ashlar_world_explain_cell(const ashlar_world *world, const int32_t
                                 .stored = ashlari_grid_material(&root->source, cell),
                                 .seen = ashlari_grid_material(&root->grid, cell),
                                 .wanted = ashlari_artifacts_of(wanted),
-                                .dirty = ashlari_artifacts_of(dirty_kinds(world, chunk))};
+                                .dirty = ashlari_artifacts_of(ashlari_dirty_kinds(world, chunk))};
     found.state = state_of(world, chunk, found.stored != ASHLAR_UNKNOWN);
     found.incomplete =
         ashlari_artifacts_of(incomplete_kinds(world, chunk, wanted, found.missing_chunk));

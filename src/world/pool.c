@@ -198,7 +198,9 @@ ashlar_status ashlar_pool_update(ashlar_pool *pool, const ashlar_update_options 
         }
         while (feed(pool, &update, most)) {
         }
-        if (pool->out == 0) return ashlari_update_end(&update, out_result);
-        for (int i = 0; i < FEW && pool->out > 0; i++) help(pool, &update);
+        if (pool->out == 0 || ashlari_update_meets_goal(&update))
+            return ashlari_update_end(&update, out_result);
+        for (int i = 0; i < FEW && pool->out > 0 && !ashlari_update_meets_goal(&update); i++)
+            help(pool, &update);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
+#include "world/explain.h"
 #include "world/world.h"
 
 ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
@@ -12,21 +13,44 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
     if (!world || !ASHLARI_READ_SIZED(ashlar_update_options, &chosen, options) ||
         (out_result && !ASHLARI_CAN_WRITE_SIZED(ashlar_update_result, out_result)) ||
         ashlari_magnitude(chosen.max_seconds) > ashlari_magnitude(DBL_MAX) ||
-        chosen.max_seconds < 0 || (chosen.max_seconds > 0 && !world->recipe.clock.now))
+        chosen.max_seconds < 0 || (chosen.max_seconds > 0 && !world->recipe.clock.now) ||
+        (chosen.until_current && !ashlari_is_chunk_box(chosen.until_current)) ||
+        chosen.reserved_pointer)
         return ASHLAR_ERROR_ARGUMENT;
+    if (chosen.until_current && ashlari_box_volume(chosen.until_current) > ASHLAR_MAX_EDIT_CHUNKS)
+        return ASHLAR_ERROR_LIMIT;
     *update = (ashlari_update){.world = world,
                                .jobs_allowed = chosen.max_jobs ? chosen.max_jobs : UINT32_MAX,
                                .has_deadline = chosen.max_seconds > 0,
                                .meshes_before = world->stats.meshes_published,
                                .status = ashlari_world_check_writable(world)};
+    if (chosen.until_current) {
+        update->has_goal = true;
+        update->goal = *chosen.until_current;
+        memcpy(update->awaited, update->goal.min, sizeof update->awaited);
+    }
     if (update->has_deadline)
         update->deadline = ashlari_clock_read(&world->recipe.clock) + chosen.max_seconds;
     return update->status == ASHLAR_OK ? ASHLAR_OK : ashlari_update_end(update, out_result);
 }
 
+/* The search goes round the box from where the last one ended, so most look at one chunk. */
+bool ashlari_update_meets_goal(ashlari_update *update) {
+    if (!update->has_goal) return false;
+    int32_t *at = update->awaited;
+    for (uint32_t left = (uint32_t)ashlari_box_volume(&update->goal); left > 0; left--) {
+        if (ashlari_dirty_kinds(update->world, at)) return false;
+        for (int axis = 0; axis < 3 && ++at[axis] > update->goal.max[axis]; axis++)
+            at[axis] = update->goal.min[axis];
+    }
+    return true;
+}
+
 ashlar_job *ashlari_update_take(ashlari_update *update) {
     ashlar_job *job = NULL;
-    if (update->status != ASHLAR_OK || update->jobs_allowed == 0) return NULL;
+    if (update->status != ASHLAR_OK || update->jobs_allowed == 0 ||
+        ashlari_update_meets_goal(update))
+        return NULL;
     update->status = ashlar_world_take_job(update->world, &job);
     update->jobs_allowed -= job != NULL;
     return job;

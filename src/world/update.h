@@ -10,6 +10,9 @@ typedef struct ashlari_update {
     uint32_t jobs_allowed; /* Still to take. */
     bool has_deadline;
     double deadline;
+    bool has_goal;
+    ashlar_box goal;    /* The chunks to make current. */
+    int32_t awaited[3]; /* The one of them that was last found behind. */
     uint32_t jobs_run;
     uint64_t meshes_before;
     ashlar_status status; /* The first failure. */
@@ -20,7 +23,10 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
                                    const ashlar_update_options *options,
                                    ashlar_update_result *out_result);
 
-/* NULL if there is no job, the budget is spent, or something has failed. */
+/* Whether it has a goal, and none of that is behind. */
+bool ashlari_update_meets_goal(ashlari_update *update);
+
+/* NULL if there is no job, the budget is spent, the goal is met, or something has failed. */
 ashlar_job *ashlari_update_take(ashlari_update *update);
 void ashlari_update_finish(ashlari_update *update, ashlar_job *job);
 

@@ -252,6 +252,38 @@ TEST(a_pool_refuses_bad_calls) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_pool_awaits_some_chunks_through_earlier_waves_and_no_others) {
+    shared both = {0};
+    open_world(&both, ASHLAR_POLICY_LAGGING, NULL);
+    fill_field(both.world);
+    update_world(both.world);
+    ashlar_pool *pool = try_pool(both.world, 1, 0);
+    const ashlar_update_options *dig =
+        SIZED(ashlar_update_options, .until_current = BOX(0, 0, 0, 0, 0, 0));
+    for (ashlar_material_id round = 2; pool && round < 40; round++) {
+        /* The second edit has to wait for the wave of the first, which the worker has. */
+        set_cell(both.world, AT(8, 5, 8), round);
+        assert_ok(ashlar_pool_poll(pool, NULL));
+        set_cell(both.world, AT(8, 5, 8), round + 100);
+        assert_ok(ashlar_pool_update(pool, dig, NULL));
+        ashlar_snapshot *snapshot = take_snapshot(both.world);
+        assert_int_equal(top_material(snapshot, AT(8, 5, 8)), round + 100);
+        ashlar_snapshot_release(snapshot);
+
+        /* Work elsewhere is not even begun. */
+        fill_box(both.world, BOX(40, 4, 1, 126, 4, 126), round);
+        ashlar_update_result result = {.struct_size = sizeof result};
+        assert_ok(ashlar_pool_update(pool, dig, &result));
+        assert_int_equal(result.jobs_run, 0);
+        assert_true(result.jobs_left >= 48);
+        assert_ok(ashlar_pool_update(pool, NULL, &result));
+        assert_int_equal(result.jobs_left, 0);
+    }
+    ashlar_pool_destroy(pool);
+    ashlar_world_destroy(both.world);
+    assert_int_equal(both.counter.live_bytes, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(readers_see_whole_edits_beside_a_streaming_writer_and_its_workers),
@@ -259,6 +291,7 @@ int main(void) {
         cmocka_unit_test(any_pool_builds_the_same_as_none_within_the_same_budget),
         cmocka_unit_test(a_pool_that_ends_or_runs_out_of_memory_leaves_its_work_queued),
         cmocka_unit_test(a_pool_refuses_bad_calls),
+        cmocka_unit_test(a_pool_awaits_some_chunks_through_earlier_waves_and_no_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -195,6 +195,49 @@ TEST(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing) {
     }
 }
 
+static uint32_t update_until(ashlar_world *world, const ashlar_box *chunks) {
+    ashlar_update_result result = {.struct_size = sizeof result};
+    assert_ok(
+        ashlar_world_update(world, SIZED(ashlar_update_options, .until_current = chunks), &result));
+    return result.jobs_run;
+}
+
+TEST(an_update_stops_once_the_chunks_that_it_awaits_are_current) {
+    for (uint32_t span = 16; span <= 64; span *= 2) {
+        ashlar_world *world = new_air_world(
+            SIZED(ashlar_world_options, .mesh = SIZED(ashlar_mesh_options, .span = span)));
+        /* Each is an edit of one job, and none is in the lowest chunk of a wide mesh. */
+        for (int32_t i = 0; i < 6; i++) set_cell(world, AT(128 * i + 56, 56, 56), 1);
+        update_world(world);
+        for (int32_t i = 0; i < 6; i++) set_cell(world, AT(128 * i + 56, 57, 56), 1);
+        assert_int_equal(update_until(world, BOX(0, -9, 0, 50, -5, 3)), 0);
+        assert_int_equal(update_until(world, BOX(11, 3, 3, 11, 3, 3)), 2);
+        assert_int_equal(faces_in(world), 2 * 10 + 4 * 6);
+        assert_int_equal(update_until(world, BOX(11, 3, 3, 11, 3, 3)), 0);
+        assert_int_equal(update_until(world, BOX(0, 0, 0, 27, 3, 3)), 2);
+        assert_int_equal(faces_in(world), 4 * 10 + 2 * 6);
+        assert_int_equal(update_world(world).jobs_run, 2);
+        ashlar_world_destroy(world);
+    }
+}
+
+TEST(an_update_awaits_a_whole_wave_and_refuses_a_bad_box) {
+    ashlar_world *world = new_rock_world();
+    fill_box(world, BOX(1, 8, 8, 62, 8, 8), ASHLAR_AIR);
+    assert_refused(ashlar_world_update(
+        world, SIZED(ashlar_update_options, .until_current = BOX(1, 0, 0, 0, 0, 0)), NULL));
+    assert_refused(
+        ashlar_world_update(world, SIZED(ashlar_update_options, .reserved_pointer = world), NULL));
+    assert_int_equal(
+        ashlar_world_update(
+            world, SIZED(ashlar_update_options, .until_current = BOX(0, 0, 0, 256, 255, 63)), NULL),
+        ASHLAR_ERROR_LIMIT);
+    assert_int_equal(faces_in(world), 0);
+    update_until(world, BOX(0, 0, 0, 0, 0, 0));
+    assert_int_equal(faces_in(world), 4 * 62 + 2);
+    ashlar_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_rebuilds_only_the_chunks_whose_footprint_it_reaches),
@@ -205,6 +248,8 @@ int main(void) {
         cmocka_unit_test(a_background_is_meshed_beside_content_however_that_came_about),
         cmocka_unit_test(a_distant_background_rebuilds_nothing),
         cmocka_unit_test(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing),
+        cmocka_unit_test(an_update_stops_once_the_chunks_that_it_awaits_are_current),
+        cmocka_unit_test(an_update_awaits_a_whole_wave_and_refuses_a_bad_box),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
