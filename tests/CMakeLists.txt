@@ -77,6 +77,9 @@ foreach(path mesh/test_levels mesh/test_stitching mesh/test_terrain world/test_d
   target_link_libraries(${name} PRIVATE ashlar-test-terrain)
 endforeach()
 
+if(UNIX AND ASHLAR_STORE AND ASHLAR_POOL)
+  add_subdirectory(api)
+endif()
 add_subdirectory(collide)
 add_subdirectory(fuzz)
 add_subdirectory(io)

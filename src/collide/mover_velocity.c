@@ -14,8 +14,9 @@ static bool is_bounded(const double vector[3], double bound) {
 }
 
 static bool is_result(const ashlar_move_result *result) {
-    if (!ashlari_has_valid_size(result, sizeof *result) || result->outcome == ASHLAR_OUTCOME_NONE ||
-        result->contact_count > ASHLAR_MOVE_MAX_CONTACTS) {
+    ashlar_move_result known;
+    if (!ASHLARI_READ_SIZED(ashlar_move_result, &known, result) ||
+        known.outcome == ASHLAR_OUTCOME_NONE || result->contact_count > ASHLAR_MOVE_MAX_CONTACTS) {
         return false;
     }
     for (uint32_t i = 0; i < result->contact_count; i++) {

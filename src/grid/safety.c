@@ -28,7 +28,12 @@ ashlar_status ashlar_snapshot_get_safety_overlay(const ashlar_snapshot *snapshot
                                                  ashlar_safety_overlay *out_overlay) {
     if (!out_overlay) return ASHLAR_ERROR_ARGUMENT;
     *out_overlay = (ashlar_safety_overlay){.cells = ashlari_box_cube(0, -1)};
-    if (!snapshot || !ashlari_is_chunk(chunk)) return ASHLAR_ERROR_ARGUMENT;
+    if (!snapshot || !ashlari_is_chunk(chunk)) {
+        /* An empty overlay would vouch for the collider. */
+        out_overlay->cells = ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1);
+        memset(out_overlay->rows, 0xFF, sizeof out_overlay->rows);
+        return ASHLAR_ERROR_ARGUMENT;
+    }
     const ashlari_slot slot =
         ashlari_grid_view(&snapshot->grid, chunk) == ASHLARI_UNKNOWN_TILE
             ? ashlari_tile(snapshot->version)

@@ -137,6 +137,6 @@ void ashlari_world_publish(ashlar_world *world, const ashlar_snapshot *root) {
 ashlar_status ashlar_chunk_create(const ashlar_world *world, const ashlar_chunk_content *content,
                                   ashlar_chunk **out_chunk) {
     if (out_chunk) *out_chunk = NULL;
-    if (!world || !out_chunk) return ASHLAR_ERROR_ARGUMENT;
+    if (!world || !content || !out_chunk) return ASHLAR_ERROR_ARGUMENT;
     return ashlari_chunk_create(world->heap, content, out_chunk);
 }

@@ -106,7 +106,7 @@ TEST(an_edit_with_a_vast_surface_is_refused_at_once) {
 TEST(a_load_that_equals_its_background_outlasts_it) {
     ashlar_world *world = new_air_world(NULL);
     ashlar_chunk *air;
-    assert_ok(ashlar_chunk_create(world, NULL, &air));
+    assert_ok(ashlar_chunk_create(world, SIZED(ashlar_chunk_content, .cells = NULL), &air));
     ashlar_edit *edit = begin_edit(world);
     ashlar_edit_load_chunk(edit, AT(0, 0, 0), air);
     commit_edit(edit);

@@ -1,0 +1,16 @@
+# The names of the public functions, as the headers declare them.
+file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/ashlar/*.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(names "")
+foreach(header ${headers})
+  file(READ "${header}" text)
+  string(REGEX MATCHALL "\nASHLAR_API[^(]+" declarations "${text}")
+  foreach(declaration ${declarations})
+    string(REGEX MATCH "[a-z0-9_]+$" name "${declaration}")
+    string(APPEND names "\"${name}\",\n")
+  endforeach()
+endforeach()
+file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/declared.h" CONTENT "${names}")
+
+ashlar_add_test(test_calls test_calls.c arguments.c rig.c trial.c ../io/vox_builder.c)
+target_include_directories(test_calls PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
