@@ -74,17 +74,67 @@ static ashlari_vec3 bulge(const dual *work, const ashlari_loop *loop, ashlari_ve
     return vec3_scale(normal, contours->stride > 1 ? rise / 2 : rise);
 }
 
-static bool has_crease(const dual *work, const ashlari_loop *loop) {
+/* The direction of a crease between two of the loop's planes. False if they have none. */
+static bool find_crease(const dual *work, const ashlari_loop *loop, ashlari_vec3 *out_direction) {
     const ashlari_step *steps = work->surface->contours->steps + loop->first;
     const ashlar_vertex *first = NULL;
     for (uint32_t i = 0; i < loop->count; i++) {
         if (!work->points.is_flat[steps[i].crossing]) continue;
         const ashlar_vertex *point = &work->points.vertices[steps[i].crossing];
         if (!first) first = point;
-        if (ashlari_is_crease(vec3_of_floats(first->normal), vec3_of_floats(point->normal)))
+        const ashlari_vec3 normals[2] = {vec3_of_floats(first->normal),
+                                         vec3_of_floats(point->normal)};
+        if (!ashlari_is_crease(normals[0], normals[1])) continue;
+        *out_direction = vec3_normalize(vec3_cross(normals[0], normals[1]));
+        return true;
+    }
+    return false;
+}
+
+/* Whether a third plane ends the crease. */
+static bool has_corner(const dual *work, const ashlari_loop *loop, ashlari_vec3 direction) {
+    const ashlari_step *steps = work->surface->contours->steps + loop->first;
+    for (uint32_t i = 0; i < loop->count; i++) {
+        const ashlar_vertex *point = &work->points.vertices[steps[i].crossing];
+        if (work->points.is_flat[steps[i].crossing] &&
+            fabs(vec3_dot(vec3_of_floats(point->normal), direction)) > 0.125)
             return true;
     }
     return false;
+}
+
+/* Moves along a crease into the loop's cube, if the crease gets there. The vertices of one crease
+ * so keep the order of their cubes, and their triangles do not fold. */
+static ashlari_vec3 slide_home(const ashlari_surface *surface, const ashlari_loop *loop,
+                               ashlari_vec3 position, ashlari_vec3 direction) {
+    double first = -DBL_MAX;
+    double last = DBL_MAX;
+    for (int axis = 0; axis < 3; axis++) {
+        if (fabs(direction.at[axis]) < 0x1p-4) continue;
+        const double low = (double)surface->origin[axis] + loop->cube[axis] - position.at[axis];
+        const double enters = low / direction.at[axis];
+        const double leaves = (low + surface->contours->stride) / direction.at[axis];
+        first = ashlari_most(first, ashlari_least(enters, leaves));
+        last = ashlari_least(last, ashlari_most(enters, leaves));
+    }
+    if (first > last || (first < 0 && last > 0)) return position;
+    return vec3_move(position, direction, (first + last) / 2);
+}
+
+/* A sharp vertex that is not well within its cube is drawn a hair towards the middle. That keeps it
+ * off the steps in the cube's faces, and apart from the vertex of a cube with the same corner. */
+static ashlari_vec3 lean_home(const ashlari_surface *surface, const ashlari_loop *loop,
+                              ashlari_vec3 position) {
+    const double side = surface->contours->stride;
+    const ashlari_vec3 inner = ashlari_loop_clamp(surface, loop, position, -0x1p-8 / side);
+    if (vec3_length(vec3_sub(inner, position)) == 0) return position;
+    const ashlari_vec3 middle = ashlari_loop_clamp(surface, loop, position, -0.5);
+    position = vec3_move(position, vec3_sub(middle, position), 0x1p-7 / side);
+    for (int axis = 0; axis < 3; axis++) {
+        const double outside = fabs(position.at[axis] - middle.at[axis]) - side / 2;
+        if (fabs(outside) < 0x1p-9) position.at[axis] = inner.at[axis];
+    }
+    return position;
 }
 
 /* A corner can reach into a cube without crossing any of its edges, so the vertex of a crease may
@@ -92,15 +142,20 @@ static bool has_crease(const dual *work, const ashlari_loop *loop) {
 static hub place_hub(const dual *work, const ashlari_loop *loop) {
     const ashlari_surface *surface = work->surface;
     const ashlari_vec3 mean = ashlari_loop_mean(surface, work->points.vertices, loop);
-    bool is_sharp = has_crease(work, loop);
+    ashlari_vec3 direction;
+    bool is_sharp = find_crease(work, loop, &direction);
     ashlari_vec3 position = mean;
     if (is_sharp) {
         position = vec3_add(mean, fit_planes(work, loop, mean, 4));
+        if (!has_corner(work, loop, direction))
+            position = slide_home(surface, loop, position, direction);
         const ashlari_vec3 allowed = ashlari_loop_clamp(surface, loop, position, 1);
         is_sharp = vec3_length(vec3_sub(allowed, position)) == 0 &&
                    ashlari_field_bends_at(surface, position);
     }
-    if (!is_sharp) {
+    if (is_sharp) {
+        position = lean_home(surface, loop, position);
+    } else {
         position = vec3_add(mean, bulge(work, loop, mean));
         position = ashlari_loop_clamp(surface, loop, position, -0x1p-8);
     }

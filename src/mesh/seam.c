@@ -34,10 +34,43 @@ static ashlari_vec3 clamp_to_square(const ashlari_surface *surface, const ashlar
     return offset;
 }
 
+/* Whether the way from a crossing to `to` starts into a step's square. Else it would fold back over
+ * the step before. */
+static bool leads_in(const ashlari_surface *surface, const ashlari_step *step,
+                     const ashlar_vertex *from, ashlari_vec3 to) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis == step->face / 2) continue;
+        const double low = (double)surface->origin[axis] + step->corner[axis];
+        const double at = from->position[axis];
+        if ((at == low && to.at[axis] <= at) || (at == low + step->size && to.at[axis] >= at))
+            return false;
+    }
+    return true;
+}
+
 /* Sums with a position are then exact, and so the same from every chunk. */
 static ashlari_vec3 snapped(ashlari_vec3 offset) {
     for (int axis = 0; axis < 3; axis++) offset.at[axis] = ashlari_snap(offset.at[axis]);
     return offset;
+}
+
+/* Where a crease meets the plane of a step, counted from `a`. */
+static bool find_crease(const ashlari_surface *surface, const ashlari_step *step,
+                        const ashlar_vertex *a, const ashlar_vertex *b, ashlari_vec3 *out_offset) {
+    const int axis = step->face / 2;
+    if (!meet_tangents(a, b, (axis + 1) % 3, (axis + 2) % 3, out_offset)) return false;
+    const ashlari_vec3 allowed = clamp_to_square(surface, step, a, *out_offset, step->size);
+    if (vec3_length(vec3_sub(allowed, *out_offset)) != 0) return false;
+    const ashlari_vec3 crease = vec3_add(vec3_of_floats(a->position), snapped(*out_offset));
+    if (!leads_in(surface, step, a, crease) || !leads_in(surface, step, b, crease) ||
+        !ashlari_field_bends_at(surface, crease))
+        return false;
+    /* Beyond its square, it is drawn a hair towards the middle, and so off the steps there. */
+    const ashlari_vec3 inner = clamp_to_square(surface, step, a, *out_offset, -0x1p-9);
+    const ashlari_vec3 middle = clamp_to_square(surface, step, a, *out_offset, -0.5 * step->size);
+    if (vec3_length(vec3_sub(inner, *out_offset)) != 0)
+        *out_offset = vec3_move(*out_offset, vec3_sub(middle, *out_offset), 0x1p-7 / step->size);
+    return true;
 }
 
 ashlari_bend ashlari_step_bend(const ashlari_surface *surface, const ashlari_points *points,
@@ -46,13 +79,9 @@ ashlari_bend ashlari_step_bend(const ashlari_surface *surface, const ashlari_poi
     const bool swap = comes_first(ends[1], ends[0]);
     const ashlar_vertex *a = ends[swap];
     const ashlar_vertex *b = ends[!swap];
-    const int axis = step->face / 2;
     ashlari_vec3 offset;
-    const bool creased =
-        points->is_flat && points->is_flat[step->crossing] && points->is_flat[end] &&
-        meet_tangents(a, b, (axis + 1) % 3, (axis + 2) % 3, &offset) &&
-        vec3_length(vec3_sub(clamp_to_square(surface, step, a, offset, step->size), offset)) == 0 &&
-        ashlari_field_bends_at(surface, vec3_add(vec3_of_floats(a->position), snapped(offset)));
+    const bool creased = points->is_flat && points->is_flat[step->crossing] &&
+                         points->is_flat[end] && find_crease(surface, step, a, b, &offset);
     if (!creased) {
         if (!(step->flags & ASHLARI_STEP_GRAZES)) return ASHLARI_STRAIGHT;
         /* Longer steps bow further, so that one clears those that it spans. */

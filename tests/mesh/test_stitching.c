@@ -2,6 +2,8 @@
 #include "mesh/patchwork.h"
 #include "mesh/soup.h"
 
+#include <math.h>
+
 static const ashlar_mesher meshers[] = {ASHLAR_MESHER_MARCHING_CUBES,
                                         ASHLAR_MESHER_DUAL_CONTOURING};
 
@@ -75,6 +77,26 @@ static ashlar_snapshot *sculpted_world(test_random *random) {
     return finish(world, edit);
 }
 
+/* Boxes as an editor snaps them: to half cells, and square or turned by 45 degrees. Their edges lie
+ * in the faces of cubes, and their faces pass through samples. */
+static ashlar_snapshot *snapped_world(test_random *random, int count, bool turned) {
+    ashlar_world *world =
+        new_air_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE));
+    ashlar_edit *edit = begin_edit(world);
+    for (int i = 0; i < count; i++) {
+        double center[3];
+        double half[3];
+        double rotation[4] = {0, 0, 0, 1};
+        for (int axis = 0; axis < 3; axis++) {
+            center[axis] = random_int(random, -10, 10) / 2.0;
+            half[axis] = random_int(random, 2, 11) / 2.0;
+        }
+        if (turned) rotation[random_int(random, 0, 2)] = sqrt(2) - 1;
+        assert_ok(ashlar_edit_sculpt_box(edit, center, half, rotation, i != 2));
+    }
+    return finish(world, edit);
+}
+
 TEST(every_pattern_of_a_cube_is_closed_and_holds_its_cells) {
     ashlar_world *world = new_air_world(NULL);
     ashlar_edit *edit = begin_edit(world);
@@ -128,6 +150,20 @@ TEST(sculpted_shapes_close_across_every_pairing_of_levels) {
             assert_sound(&all);
             soup_clear(&all);
         }
+        ashlar_snapshot_release(snapshot);
+    }
+}
+
+TEST(creases_on_the_grid_give_no_t_junction_and_no_triangle_without_area) {
+    test_random random = {4};
+    for (int round = 0; round < 100; round++) {
+        const bool turned = round % 2;
+        ashlar_snapshot *snapshot = snapped_world(&random, turned ? 4 : 1, turned);
+        patchwork patches;
+        for (int i = 0; i < 8; i++) patches.levels[i] = (uint8_t)random_int(&random, 0, round % 3);
+        soup all = stitch(snapshot, ASHLAR_MESHER_DUAL_CONTOURING, 16, &patches);
+        assert_sound(&all);
+        soup_clear(&all);
         ashlar_snapshot_release(snapshot);
     }
 }
@@ -215,6 +251,7 @@ int main(void) {
         cmocka_unit_test(every_pattern_of_a_cube_is_closed_and_holds_its_cells),
         cmocka_unit_test(noise_is_manifold_across_every_pairing_of_levels),
         cmocka_unit_test(sculpted_shapes_close_across_every_pairing_of_levels),
+        cmocka_unit_test(creases_on_the_grid_give_no_t_junction_and_no_triangle_without_area),
         cmocka_unit_test(a_ball_closes_and_has_one_normal_at_each_vertex),
         cmocka_unit_test(a_seam_taller_than_any_skirt_is_stitched),
     };
