@@ -131,12 +131,19 @@ static bool put_state(const database *db, ashlar_error *error) {
 /* Writes the chunks that the world asks to save. Each request is handed back at once, to make room
  * in the flight budget for the next; the world repeats none before its next stream call. */
 static bool put_unsaved_chunks(const database *db, ashlar_error *error) {
-    bool ok = succeeded(ashlar_world_request_saves(db->world), error);
-    while (ok) {
+    ashlar_world_metrics metrics = {.struct_size = sizeof metrics};
+    bool ok = succeeded(ashlar_world_request_saves(db->world), error) &&
+              succeeded(ashlar_world_get_metrics(db->world, &metrics), error);
+    for (uint32_t left = metrics.unsaved_chunks; ok && left > 0;) {
         ashlar_request request;
         ok = succeeded(ashlar_world_take_request(db->world, &request), error);
-        if (request.kind == ASHLAR_REQUEST_NONE) break;
-        if (request.kind == ASHLAR_REQUEST_SAVE) ok = put_chunk(db, &request, error);
+        /* Confirming a save that lacks one would lose its edits. */
+        if (request.kind == ASHLAR_REQUEST_NONE)
+            return ok && FAIL(error, "%lu unsaved chunks were not offered", (unsigned long)left);
+        if (request.kind == ASHLAR_REQUEST_SAVE) {
+            ok = put_chunk(db, &request, error);
+            left--;
+        }
         ashlar_world_cancel_request(db->world, request.id);
         ashlar_chunk_release(request.content);
     }

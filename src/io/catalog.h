@@ -60,7 +60,9 @@ typedef struct ashlari_catalog {
  * saved material id or one of these. */
 enum {
     ASHLARI_FILL_UNKNOWN = ASHLAR_UNKNOWN, /* Never saved, and no background answers for it. */
-    ASHLARI_FILL_LOST                      /* A lost pack may have held it. */
+    ASHLARI_FILL_NOTHING,                  /* As if there were no entry: it hides older ones. */
+    ASHLARI_FILL_LOST,                     /* A lost pack may have held it. In no file. */
+    ASHLARI_FILL_RECORD                    /* Only from ashlari_entry_fill(). */
 };
 
 static inline ashlari_slot ashlari_entry_make(uint32_t serial, bool is_record, uint32_t value) {
@@ -73,6 +75,12 @@ static inline bool ashlari_entry_is_record(ashlari_slot entry) {
 
 static inline uint32_t ashlari_entry_value(ashlari_slot entry) {
     return (uint32_t)ashlari_tile_value(entry);
+}
+
+/* For any slot of a catalog's tree, absent ones too. */
+static inline uint32_t ashlari_entry_fill(ashlari_slot entry) {
+    if (entry == ASHLARI_ABSENT) return ASHLARI_FILL_NOTHING;
+    return ashlari_entry_is_record(entry) ? ASHLARI_FILL_RECORD : ashlari_entry_value(entry);
 }
 
 static inline ashlari_listed_pack *ashlari_catalog_pack(const ashlari_catalog *catalog, size_t i) {

@@ -60,7 +60,7 @@ static ashlar_status take_regions(ashlari_catalog *catalog, ashlari_reader *in) 
     for (int32_t chunk[3] = {0}; in->left > 0;) {
         take_place(in, chunk);
         const int32_t level = (int32_t)ashlari_take_varint(in, ASHLARI_MAX_TREE_LEVEL);
-        const uint32_t fill = (uint32_t)ashlari_take_varint(in, ASHLARI_FILL_UNKNOWN);
+        const uint32_t fill = (uint32_t)ashlari_take_varint(in, ASHLARI_FILL_NOTHING);
         if (in->failed || (chunk[0] | chunk[1] | chunk[2]) & ((1 << 2 * level) - 1))
             return ASHLAR_ERROR_CORRUPT;
         const int32_t at[3] = {chunk[0] >> 2 * level, chunk[1] >> 2 * level, chunk[2] >> 2 * level};

@@ -20,6 +20,8 @@ static void put_overlays(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
     ashlari_array list = ashlari_array_make(codec->heap, sizeof(const ashlari_overlay *));
     ashlari_writer_fail(out, ashlari_overlays_list(&snapshot->overlays, &list));
     const ashlar_overlay_id last = snapshot->overlays.last_id;
+    /* Only after ids from a forged save or delta, but no reader would take the record. */
+    if (last > ASHLARI_MAX_OVERLAY_ID) ashlari_writer_fail(out, ASHLAR_ERROR_LIMIT);
     ashlari_put_varint(out, last > codec->last_overlay ? last : codec->last_overlay);
     ashlar_overlay_id before = 0;
     for (size_t i = 0; i < list.count; i++) {

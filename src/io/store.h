@@ -15,6 +15,7 @@ struct ashlar_store {
     ashlar_codec *codec; /* For opening and saving. Loads work with clones of it. */
     uint32_t flags;
     uint32_t damaged_chunks;
+    ashlari_backgrounds backgrounds; /* The last that were kept from answering for saved chunks. */
 
     ashlari_atomic lock; /* Held for a few instructions, to use these three. */
     const ashlari_catalog *catalog;
@@ -65,6 +66,10 @@ ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
 /* Applies the catalog to a world, as one edit. */
 ashlar_status ashlari_store_load_world(ashlar_store *store, ashlar_world *world,
                                        ashlar_error *error);
+
+/* If a world that streams has new backgrounds, keeps them from answering for saved chunks. */
+ashlar_status ashlari_store_follow_backgrounds(ashlar_store *store, ashlar_world *world,
+                                               ashlar_error *error);
 
 ashlar_status ashlari_store_read_save_options(const ashlar_save_options *given,
                                               ashlar_save_options *out_options,

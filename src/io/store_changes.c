@@ -12,12 +12,10 @@ typedef struct search {
 
 static ashlar_status add_if_different(void *user, const ashlar_box *chunks, ashlari_slot entry) {
     const search *found = user;
+    const uint32_t saved = ashlari_entry_fill(entry);
     /* Unloading deletes nothing, so unknown space is noted only where nothing is saved. */
-    const bool is_covered =
-        entry != ASHLARI_ABSENT &&
-        (found->fill == ASHLARI_FILL_UNKNOWN ||
-         (!ashlari_entry_is_record(entry) && ashlari_entry_value(entry) == found->fill));
-    if (is_covered) return ASHLAR_OK;
+    if (found->fill == ASHLARI_FILL_UNKNOWN ? saved != ASHLARI_FILL_NOTHING : saved == found->fill)
+        return ASHLAR_OK;
     return ashlari_store_note(
         found->packer->error,
         ashlari_catalog_add_region(found->packer->catalog, chunks, found->fill));
@@ -56,14 +54,19 @@ static ashlar_status add_if_known(void *user, const ashlar_box *chunks, ashlari_
         ashlari_id_to_save(found->packer->store->codec->numbering, ashlari_view_material(view, 0)));
 }
 
+/* Where a background answers once more, what was saved must give way to it and to later ones. */
+static ashlar_status erase_if_known(void *found, const ashlar_box *chunks, ashlari_slot tile) {
+    return tile == ASHLARI_UNKNOWN_TILE ? ASHLAR_OK
+                                        : add_region(found, chunks, ASHLARI_FILL_NOTHING);
+}
+
 static ashlar_status add_change(void *user, const ashlar_box *chunks, ashlari_slot before,
                                 ashlari_slot after) {
     (void)before;
     search *found = user;
     if (after == ASHLARI_UNKNOWN_TILE) return add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
     if (after != ASHLARI_ABSENT) return add_if_known(found, chunks, after);
-    /* Where a background answers once more, it has to hide what was saved. */
-    return ashlari_backgrounds_visit(&found->source->backgrounds, chunks, add_if_known, found);
+    return ashlari_backgrounds_visit(&found->source->backgrounds, chunks, erase_if_known, found);
 }
 
 static search begin_search(ashlari_packer *packer, const ashlar_snapshot *snapshot) {

@@ -58,8 +58,8 @@ static ashlar_status load_chunk(ashlar_store *store, const ashlari_catalog *cata
         return_codec(store, codec);
         return status;
     }
-    const uint32_t fill = ashlari_entry_value(entry);
-    if (entry == ASHLARI_ABSENT || fill == ASHLARI_FILL_UNKNOWN) return ASHLAR_OK;
+    const uint32_t fill = ashlari_entry_fill(entry);
+    if (fill == ASHLARI_FILL_NOTHING || fill == ASHLARI_FILL_UNKNOWN) return ASHLAR_OK;
     if (fill == ASHLARI_FILL_LOST) {
         return blame(catalog, entry, chunk,
                      ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "that file is missing or damaged"),
@@ -85,15 +85,15 @@ ashlar_status ashlar_store_load_chunk(ashlar_store *store, const int32_t chunk[3
 
 typedef struct loading {
     ashlar_store *store;
+    const ashlari_tree *held; /* The world's chunks, as the edit found them. */
     ashlar_edit *edit;
     ashlar_error *error;
 } loading;
 
-/* Keeps a background from answering for an entry. */
-static ashlar_status leave_unknown(void *user, const ashlar_box *chunks, ashlari_slot entry) {
-    const loading *load = user;
-    if (entry == ASHLARI_ABSENT) return ASHLAR_OK;
-    return ashlari_store_note(load->error, ashlar_edit_unload(load->edit, chunks));
+static ashlar_status put_tile(const loading *load, const ashlar_box *chunks, ashlari_slot tile) {
+    return ashlari_store_note(load->error,
+                              ashlari_tree_fill(&load->edit->root->source.tree,
+                                                ashlari_edit_heap(load->edit), chunks, tile));
 }
 
 static ashlar_status install_record(loading *load, const ashlar_box *chunks, ashlari_slot entry) {
@@ -107,20 +107,37 @@ static ashlar_status install_record(loading *load, const ashlar_box *chunks, ash
     const bool is_damage = status == ASHLAR_ERROR_CORRUPT || status == ASHLAR_ERROR_IO;
     if (!is_damage || !(store->flags & ASHLAR_STORE_SKIP_DAMAGED)) return status;
     store->damaged_chunks++;
-    return leave_unknown(load, chunks, entry);
+    return put_tile(load, chunks, ASHLARI_UNKNOWN_TILE);
 }
 
 static ashlar_status install(void *user, const ashlar_box *chunks, ashlari_slot entry) {
     loading *load = user;
-    if (ashlari_entry_is_record(entry)) return install_record(load, chunks, entry);
-    const uint32_t fill = ashlari_entry_value(entry);
-    if (entry == ASHLARI_ABSENT || fill >= ASHLARI_FILL_UNKNOWN)
-        return leave_unknown(load, chunks, entry);
-    const ashlari_slot tile =
-        ashlari_tile(ashlari_id_in_world(load->store->codec->numbering, fill));
-    return ashlari_store_note(load->error,
-                              ashlari_tree_fill(&load->edit->root->source.tree,
-                                                ashlari_edit_heap(load->edit), chunks, tile));
+    const uint32_t fill = ashlari_entry_fill(entry);
+    if (fill == ASHLARI_FILL_RECORD) return install_record(load, chunks, entry);
+    if (fill == ASHLARI_FILL_NOTHING) return ASHLAR_OK;
+    if (fill > ASHLAR_LAST_MATERIAL) return put_tile(load, chunks, ASHLARI_UNKNOWN_TILE);
+    return put_tile(load, chunks,
+                    ashlari_tile(ashlari_id_in_world(load->store->codec->numbering, fill)));
+}
+
+static ashlar_status mark_if_absent(void *load, const ashlar_box *chunks, ashlari_slot slot) {
+    return slot == ASHLARI_ABSENT ? put_tile(load, chunks, ASHLARI_UNKNOWN_TILE) : ASHLAR_OK;
+}
+
+static ashlar_status mark_if_saved(void *user, const ashlar_box *chunks, ashlari_slot entry) {
+    const loading *load = user;
+    if (ashlari_entry_fill(entry) == ASHLARI_FILL_NOTHING) return ASHLAR_OK;
+    return ashlari_tree_visit(load->held, chunks, mark_if_absent, user);
+}
+
+/* Makes the saved chunks that a background answers for unknown, so that the world asks for them. */
+static ashlar_status mark_saved(loading *load, const ashlari_catalog *catalog) {
+    const ashlari_backgrounds *backgrounds = &load->edit->root->source.backgrounds;
+    for (uint32_t i = 0; i < backgrounds->count; i++) {
+        ASHLARI_TRY(ashlari_tree_visit(&catalog->entries, &backgrounds->items[i].chunks,
+                                       mark_if_saved, load));
+    }
+    return ASHLAR_OK;
 }
 
 static ashlar_status refuse_content(void *error, const ashlar_box *chunks, ashlari_slot slot) {
@@ -139,27 +156,43 @@ static ashlar_status fill_edit(loading *load) {
     ashlari_tree_clear(&source->tree);
     ASHLARI_TRY(ashlari_codec_apply_state(store->codec, load->edit, catalog->state->bytes,
                                           (size_t)catalog->state->size, load->error));
-    if (!store->streams) return ashlari_tree_visit(&catalog->entries, &all, install, load);
-    for (uint32_t i = 0; i < source->backgrounds.count; i++) {
-        ASHLARI_TRY(ashlari_tree_visit(&catalog->entries, &source->backgrounds.items[i].chunks,
-                                       leave_unknown, load));
+    return store->streams ? mark_saved(load, catalog)
+                          : ashlari_tree_visit(&catalog->entries, &all, install, load);
+}
+
+static ashlar_status begin(loading *load, ashlar_world *world) {
+    const ashlar_edit_options options = {sizeof options, ASHLAR_EDIT_PIECEMEAL};
+    return ashlari_store_note(load->error, ashlar_edit_begin(world, &options, &load->edit));
+}
+
+static ashlar_status end(const loading *load, ashlar_status status) {
+    if (status != ASHLAR_OK) {
+        ashlar_edit_cancel(load->edit);
+        return status;
     }
+    ASHLARI_TRY(ashlar_edit_commit(load->edit, NULL, load->error));
+    load->store->backgrounds = load->edit->world->root->source.backgrounds;
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_store_load_world(ashlar_store *store, ashlar_world *world,
                                        ashlar_error *error) {
-    loading load = {store, NULL, error};
-    const ashlar_edit_options options = {sizeof options, ASHLAR_EDIT_PIECEMEAL};
-    ASHLARI_TRY(ashlari_store_note(error, ashlar_edit_begin(world, &options, &load.edit)));
-    const ashlar_status status = fill_edit(&load);
-    if (status != ASHLAR_OK) {
-        ashlar_edit_cancel(load.edit);
-        return status;
-    }
-    load.edit->unloads = false; /* It frees nothing, so the budget's reserve is not for it. */
-    ASHLARI_TRY(ashlar_edit_commit(load.edit, NULL, error));
+    loading load = {store, &(ashlari_tree){0}, NULL, error};
+    ASHLARI_TRY(begin(&load, world));
+    ASHLARI_TRY(end(&load, fill_edit(&load)));
     store->least_version = world->root->version;
     if (!store->streams) store->base = ashlari_tree_copy(&world->root->source.tree);
     return ASHLAR_OK;
+}
+
+ashlar_status ashlari_store_follow_backgrounds(ashlar_store *store, ashlar_world *world,
+                                               ashlar_error *error) {
+    const ashlari_grid *source = &world->root->source;
+    if (ashlari_backgrounds_equal(&store->backgrounds, &source->backgrounds)) return ASHLAR_OK;
+    loading load = {store, &source->tree, NULL, error};
+    ASHLARI_TRY(begin(&load, world));
+    const ashlari_catalog *catalog = ashlari_store_take_catalog(store);
+    const ashlar_status status = mark_saved(&load, catalog);
+    ashlari_release(catalog);
+    return end(&load, status);
 }

@@ -97,9 +97,11 @@ static void answer_save(service *serving, const ashlar_request *request) {
 }
 
 static void answer_requests(service *serving) {
+    ashlar_error error;
+    if (ashlari_store_follow_backgrounds(serving->store, serving->world, &error) != ASHLAR_OK)
+        note_failure(serving, &error);
     while (serving->options.max_loads == 0 || serving->loads < serving->options.max_loads) {
         ashlar_request request;
-        ashlar_error error;
         if (ashlari_report(&error, ashlar_world_take_request(serving->world, &request)) !=
             ASHLAR_OK)
             note_failure(serving, &error);

@@ -129,8 +129,13 @@ ashlar_status ashlari_residents_prepare(ashlar_world *world, const ashlar_snapsh
 
 static ashlar_status settle_record(void *user, void *record) {
     const edit_walk *walk = user;
-    if (walk->version) ((ashlari_resident *)record)->edited = walk->version;
-    ashlari_resident_settle(walk->world, record);
+    ashlari_resident *resident = record;
+    if (walk->version) {
+        /* Loads that failed must not hold up its first save. */
+        if (!resident->edited) resident->retry_at = resident->failures = 0;
+        resident->edited = walk->version;
+    }
+    ashlari_resident_settle(walk->world, resident);
     return ASHLAR_OK;
 }
 

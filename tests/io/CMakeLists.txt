@@ -24,7 +24,7 @@ target_compile_definitions(test_old_saves PRIVATE
 
 if(ASHLAR_STORE)
   target_sources(ashlar-test-saving PRIVATE fake_disk.c)
-  set(store_tests store store_crashes store_damage store_streaming)
+  set(store_tests store store_crashes store_damage store_histories store_streaming)
   if(UNIX)
     list(APPEND store_tests store_posix)
   endif()

@@ -1,6 +1,7 @@
 /* State records, and how saved materials meet a game's. */
 #include "io/envelope.h"
 #include "io/saved_samples.h"
+#include "io/state.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -212,6 +213,24 @@ TEST(more_materials_than_ids_is_a_limit) {
     free(saved.bytes);
 }
 
+TEST(an_overlay_id_that_no_reader_takes_is_not_written) {
+    ashlar_world *world = new_bare_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_overlay_id id;
+    ashlari_edit_reserve_overlay_ids(edit, ASHLARI_MAX_OVERLAY_ID);
+    ashlar_edit_add_overlay(edit, SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_CELLS), &id);
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_codec *codec;
+    const void *bytes;
+    size_t size;
+    assert_ok(ashlar_codec_create(world, NULL, &codec));
+    assert_int_equal(ashlar_codec_encode_state(codec, snapshot, &bytes, &size), ASHLAR_ERROR_LIMIT);
+    ashlar_codec_destroy(codec);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 TEST(damage_behind_a_right_checksum_is_refused_whole_or_applied) {
     const byte_copy saved = sample_state();
     int refused = 0;
@@ -271,6 +290,7 @@ int main(void) {
         cmocka_unit_test(names_survive_any_series_of_renumbered_dropped_and_added_materials),
         cmocka_unit_test(a_new_material_takes_no_saved_id_that_a_nameless_one_has),
         cmocka_unit_test(more_materials_than_ids_is_a_limit),
+        cmocka_unit_test(an_overlay_id_that_no_reader_takes_is_not_written),
         cmocka_unit_test(damage_behind_a_right_checksum_is_refused_whole_or_applied),
         cmocka_unit_test(any_allocation_may_fail),
     };

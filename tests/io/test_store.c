@@ -145,6 +145,34 @@ TEST(unloading_deletes_nothing) {
     fake_disk_destroy(disk);
 }
 
+TEST(an_edit_that_was_saved_and_undone_follows_the_backgrounds_again) {
+    fake_disk *disk = fake_disk_create();
+    session open = {new_air_world(NULL), NULL};
+    assert_ok(fake_disk_open(disk, open.world, 0, &open.store, NULL));
+    ashlar_snapshot *before = take_snapshot(open.world);
+    scatter(open.world, 8, 1);
+    unload(open.world, BOX(9, 0, 0, 9, 0, 0));
+    session_flush(&open);
+    ashlar_edit *edit = begin_edit(open.world);
+    ashlar_edit_restore_world(edit, before);
+    commit_edit(edit);
+    session_flush(&open);
+    assert_disk_holds(disk, open.world, NULL);
+
+    edit = begin_edit(open.world);
+    ashlar_edit_add_background(edit, NULL, 5);
+    commit_edit(edit);
+    unload(open.world, BOX(1, 0, 0, 1, 0, 0));
+    session_flush(&open);
+    assert_disk_holds(disk, open.world, BOX(0, 0, 0, 9, 0, 0));
+    ashlar_chunk *chunk;
+    assert_ok(ashlar_store_load_chunk(open.store, AT(0, 0, 0), &chunk, NULL));
+    assert_null(chunk);
+    ashlar_snapshot_release(before);
+    session_close(&open);
+    fake_disk_destroy(disk);
+}
+
 TEST(a_renumbered_game_rewrites_nothing_and_loses_nothing) {
     fake_disk *disk = fake_disk_create();
     session open = session_open(disk, 0);
@@ -298,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_long_game_of_many_sittings_stays_right_and_small),
         cmocka_unit_test(a_save_costs_what_changed_and_opening_costs_the_index),
         cmocka_unit_test(unloading_deletes_nothing),
+        cmocka_unit_test(an_edit_that_was_saved_and_undone_follows_the_backgrounds_again),
         cmocka_unit_test(a_renumbered_game_rewrites_nothing_and_loses_nothing),
         cmocka_unit_test(a_replaced_world_stays_until_the_first_save),
         cmocka_unit_test(others_may_come_between_any_two_operations),

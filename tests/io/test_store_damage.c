@@ -110,6 +110,27 @@ TEST(a_zeroed_record_is_corrupt_until_something_is_saved_in_its_place) {
     fake_disk_destroy(disk);
 }
 
+TEST(a_background_that_is_added_later_answers_for_no_damaged_chunk) {
+    for (int lost = 0; lost < 2; lost++) {
+        fake_disk *disk = fake_disk_create();
+        session open = session_open(disk, 0);
+        load_air(open.world, BOX(0, 0, 0, 0, 0, 0));
+        set_cell(open.world, AT(7, 7, 7), 1);
+        session_flush(&open);
+        session_close(&open);
+        fake_file *pack = fake_disk_find(disk, OLD_PACK);
+        memset(pack->bytes, 0, lost ? pack->size : 4);
+
+        open = session_open(disk, ASHLAR_STORE_SKIP_DAMAGED);
+        ashlar_edit *edit = begin_edit(open.world);
+        ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
+        commit_edit(edit);
+        assert_int_equal(cell_of(open.world, AT(7, 7, 7)), ASHLAR_UNKNOWN);
+        session_close(&open);
+        fake_disk_destroy(disk);
+    }
+}
+
 TEST(a_lost_pack_shows_nothing_stale_and_may_be_restored) {
     uint64_t hash;
     fake_disk *disk = save_two_packs(&hash);
@@ -233,6 +254,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_damaged_byte_costs_one_chunk_at_most),
         cmocka_unit_test(a_zeroed_record_is_corrupt_until_something_is_saved_in_its_place),
+        cmocka_unit_test(a_background_that_is_added_later_answers_for_no_damaged_chunk),
         cmocka_unit_test(a_lost_pack_shows_nothing_stale_and_may_be_restored),
         cmocka_unit_test(a_pack_that_cannot_be_read_holds_up_no_save_and_is_kept),
         cmocka_unit_test(without_a_sound_manifest_no_pack_is_touched),

@@ -169,6 +169,44 @@ TEST(a_background_answers_for_nothing_that_was_saved_generated_or_unloaded_in_it
     fake_disk_destroy(disk);
 }
 
+TEST(a_background_that_a_later_release_adds_hides_nothing_that_was_saved) {
+    fake_disk *disk = fake_disk_create();
+    game playing = start(disk, NULL);
+    visit(&playing, 0, 1);
+    fill_box(playing.open.world, BOX(15, 9, 0, 16, 9, 0), 7);
+    session_flush(&playing.open);
+    session_close(&playing.open);
+
+    playing = start(disk, NULL);
+    visit(&playing, 1, 1);
+    set_cell(playing.open.world, AT(16, 9, 0), 8);
+    ashlar_edit *edit = begin_edit(playing.open.world);
+    ashlar_edit_add_background(edit, NULL, 5);
+    commit_edit(edit);
+    visit(&playing, 0, 2);
+    assert_int_equal(cell_of(playing.open.world, AT(15, 9, 0)), 7);
+    assert_int_equal(cell_of(playing.open.world, AT(16, 9, 0)), 8);
+    assert_int_equal(cell_of(playing.open.world, AT(32, 9, 0)), 5);
+    session_close(&playing.open);
+    fake_disk_destroy(disk);
+}
+
+TEST(a_chunk_that_replaces_one_that_failed_to_load_is_asked_to_be_saved_at_once) {
+    fake_disk *disk = fake_disk_create();
+    game playing = start(disk, NULL);
+    want(&playing, BROKEN_X, BROKEN_X);
+    assert_int_equal(serve(&playing, 0, NULL, NULL), ASHLAR_ERROR_LIMIT);
+    load_air(playing.open.world, BOX(BROKEN_X, 0, 0, BROKEN_X, 0, 0));
+    assert_ok(ashlar_world_request_saves(playing.open.world));
+    ashlar_request request;
+    assert_ok(ashlar_world_take_request(playing.open.world, &request));
+    assert_int_equal(request.kind, ASHLAR_REQUEST_SAVE);
+    assert_int_equal(request.failures, 0);
+    ashlar_chunk_release(request.content);
+    session_close(&playing.open);
+    fake_disk_destroy(disk);
+}
+
 TEST(a_snapshot_of_a_streaming_world_writes_no_chunk_twice) {
     fake_disk *disk = fake_disk_create();
     game playing = start(disk, NULL);
@@ -263,6 +301,9 @@ int main(void) {
         cmocka_unit_test(evicting_one_end_of_an_edit_saves_all_of_it_and_nothing_generated),
         cmocka_unit_test(
             a_background_answers_for_nothing_that_was_saved_generated_or_unloaded_in_it),
+        cmocka_unit_test(a_background_that_a_later_release_adds_hides_nothing_that_was_saved),
+        cmocka_unit_test(
+            a_chunk_that_replaces_one_that_failed_to_load_is_asked_to_be_saved_at_once),
         cmocka_unit_test(a_snapshot_of_a_streaming_world_writes_no_chunk_twice),
         cmocka_unit_test(a_failed_request_is_reported_and_holds_up_no_other),
         cmocka_unit_test(a_wanderer_whose_disk_and_memory_fail_loses_no_edit),
