@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ashlar VERSION 0.1.0 DESCRIPTION "The editable voxel world inside a game engine" LANGUAGES C)
+project(ashlar VERSION 1.0.0 DESCRIPTION "The editable voxel world inside a game engine" LANGUAGES C)
 
 option(ASHLAR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ASHLAR_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -75,7 +75,7 @@ static void queue_ray(renderer *r, sample *owner, const ashlar_ray *ray) {
 static size_t cast_queue(renderer *r, ashlar_layers layers) {
     const ashlar_ray_options options = {.struct_size = sizeof options, .layers = layers};
     const size_t count = r->queued;
-    ashlar_snapshot_cast_rays(r->snapshot, r->rays, count, &options, r->hits);
+    ashlar_snapshot_cast_ray_batch(r->snapshot, r->rays, count, &options, r->hits);
     r->ray_count += count;
     r->queued = 0;
     return count;
@@ -122,7 +122,7 @@ static double openness(const renderer *r, const ashlar_ray_hit *hit) {
     if (hit->face == ASHLAR_FACE_NONE) return 1;
     int32_t cells[3][3];
     double nearness[2];
-    for (int i = 0; i < 9; i++) cells[i / 3][i % 3] = hit->place[i % 3];
+    for (int i = 0; i < 9; i++) cells[i / 3][i % 3] = hit->front_cell[i % 3];
     for (int side = 0; side < 2; side++) {
         const int axis = (hit->face / 2 + 1 + side) % 3;
         const double off_center = hit->point[axis] - hit->cell[axis] - 0.5;
@@ -131,7 +131,7 @@ static double openness(const renderer *r, const ashlar_ray_hit *hit) {
         nearness[side] = fabs(off_center);
     }
     ashlar_material_id found[3];
-    if (ashlar_snapshot_get_cells(r->snapshot, &cells[0][0], 3, found) != ASHLAR_OK) return 1;
+    if (ashlar_snapshot_get_cell_batch(r->snapshot, &cells[0][0], 3, found) != ASHLAR_OK) return 1;
     const double weights[3] = {nearness[0] * (1 - nearness[1]), nearness[1] * (1 - nearness[0]),
                                nearness[0] * nearness[1]};
     double open = 1;

@@ -31,7 +31,7 @@ bool walker_plan(const walker *w, const ashlar_snapshot *snapshot, const double 
     return succeeded(ashlar_search_begin(w->search, snapshot, WALKER_PROFILE, start, goal, &how),
                      error) &&
            succeeded(ashlar_search_run(w->search, 0, &route), error) &&
-           succeeded(ashlar_search_get_path(w->search, out_path), error);
+           succeeded(ashlar_path_create(w->search, out_path), error);
 }
 
 static bool extend(trail *t, vec3 point, ashlar_error *error) {

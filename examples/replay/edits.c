@@ -67,8 +67,8 @@ bool run_shape(replay *r) {
     ashlar_material material = {.struct_size = sizeof material};
     if (!succeeded(ashlar_snapshot_get_material(r->snapshot, id, &material), r->error))
         return false;
-    if (material.box_count == ASHLAR_MATERIAL_MAX_BOXES) {
-        return FAIL(r->error, "a shape has at most %d boxes", ASHLAR_MATERIAL_MAX_BOXES);
+    if (material.box_count == ASHLAR_MAX_MATERIAL_BOXES) {
+        return FAIL(r->error, "a shape has at most %d boxes", ASHLAR_MAX_MATERIAL_BOXES);
     }
     material.boxes[material.box_count++] = box;
     if (!replay_open_edit(r)) return false;

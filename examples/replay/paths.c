@@ -43,7 +43,7 @@ bool run_path(replay *r) {
         return false;
     /* The ends are taken as they are, but for the rounding of the agent's size. */
     const ashlar_search_options options = {
-        .struct_size = sizeof options, .flags = ASHLAR_SEARCH_SHOW_STEPS, .snap_distance = 0x1p-9};
+        .struct_size = sizeof options, .flags = ASHLAR_SEARCH_SHOW_STEPS, .place_distance = 0x1p-9};
     ashlar_search *search = NULL;
     ashlar_path *path = NULL;
     ashlar_route route = ASHLAR_ROUTE_NONE;
@@ -51,7 +51,7 @@ bool run_path(replay *r) {
     if (status == ASHLAR_OK)
         status = ashlar_search_begin(search, r->snapshot, 0, start, goal, &options);
     if (status == ASHLAR_OK) status = ashlar_search_run(search, 0, &route);
-    if (status == ASHLAR_OK) status = ashlar_search_get_path(search, &path);
+    if (status == ASHLAR_OK) status = ashlar_path_create(search, &path);
     if (status == ASHLAR_OK) print_path(r->out, route, path);
     ashlar_path_destroy(path);
     ashlar_search_destroy(search);

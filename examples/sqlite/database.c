@@ -32,7 +32,7 @@ static bool resume(database *db, ashlar_error *error) {
     if (code == SQLITE_ROW) {
         const void *state = sqlite3_column_blob(select, 0);
         const size_t size = (size_t)sqlite3_column_bytes(select, 0);
-        ok = ashlar_codec_resume(db->world, NULL, state, size, &db->codec, error) == ASHLAR_OK;
+        ok = ashlar_codec_resume(db->world, state, size, NULL, &db->codec, error) == ASHLAR_OK;
     } else if (ok) {
         ok = succeeded(ashlar_codec_create(db->world, NULL, &db->codec), error);
     }

@@ -1,20 +1,39 @@
 /** @file
  *  Statuses, errors, allocators, and the conventions that every header follows.
  *
- *  - A struct that begins with `struct_size` may grow. Zero it, set `struct_size` to its `sizeof`,
- *    then set what you need: zero means the default, and NULL options mean all defaults. This holds
- *    for the ones that the library fills, too. All other structs are frozen.
- *  - Fields named `reserved` are zero.
- *  - Pointers must not be NULL unless the call says so. `error` may always be NULL.
- *  - A call that fails changes nothing but its outputs, which then never read as "clear". */
+ *  **Structs.** One that begins with `struct_size` may grow. Zero it, set `struct_size` to its
+ *  `sizeof`, then set what you need: zero means the default. This holds for the ones that the
+ *  library fills, too. All other structs are frozen. Fields named `reserved` are zero.
+ *
+ *  **Arguments** come in this order: the object, the inputs, `options`, the outputs, `error`.
+ *  `options` and `error` may always be NULL, and no other pointer unless the call says so. No call
+ *  keeps a pointer to the caller's memory unless it says that it borrows it.
+ *
+ *  **Units.** Doubles are in world units, and integers count cells, or chunks where their name says
+ *  so. Floats in derived data are in cells from its origin.
+ *
+ *  **Ownership** follows from the verb.
+ *  - *create*, *build*, *open*, *take*: the result is the caller's, to destroy, release, close or
+ *    finish. The calls that let go of something accept NULL.
+ *  - *get*: fills the caller's struct, or lends memory for as long as the object lives.
+ *  - *read*, *list*, *find*: write to the caller's memory.
+ *
+ *  **Errors.** Any call may return ASHLAR_ERROR_ARGUMENT, and any that allocates
+ *  ASHLAR_ERROR_MEMORY. A call names the other errors that it has. One that fails changes nothing
+ *  but its outputs, which then never read as "clear".
+ *
+ *  **Threads.** "Writer only" calls on one world must not overlap each other. "Any thread" calls
+ * may overlap anything, save the end of an object that they are given. A header's opening comment
+ *  says which holds for the calls that do not. */
 #ifndef ASHLAR_BASE_H
 #define ASHLAR_BASE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#define ASHLAR_VERSION_MAJOR 0
-#define ASHLAR_VERSION_MINOR 1
+/** The version of these headers. ashlar_version() gives that of the library. */
+#define ASHLAR_VERSION_MAJOR 1
+#define ASHLAR_VERSION_MINOR 0
 #define ASHLAR_VERSION_PATCH 0
 
 #if defined(ASHLAR_SHARED) && defined(_WIN32) && defined(ASHLAR_BUILDING)
@@ -67,6 +86,15 @@ enum {
     ASHLAR_OUTCOME_UNKNOWN = 3,    /**< It met space that is not loaded. */
     ASHLAR_OUTCOME_UNFINISHED = 4, /**< Its budget ran out first. */
     ASHLAR_OUTCOME_OVERLAP = 5     /**< A body is inside something solid. */
+};
+
+/** A set of kernels. All give identical results. */
+typedef uint32_t ashlar_simd;
+enum {
+    ASHLAR_SIMD_BEST = 0,     /**< The fastest that this machine runs. */
+    ASHLAR_SIMD_PORTABLE = 1, /**< Plain C. */
+    ASHLAR_SIMD_BASELINE = 2, /**< SSE2 on x86-64, NEON on AArch64. */
+    ASHLAR_SIMD_AVX2 = 3
 };
 
 /** The cause of a failure, for calls that can fail in many ways. Cleared on success. */

@@ -14,6 +14,7 @@ typedef struct ashlar_dirty_chunk {
     int32_t chunk[3];
     ashlar_artifacts artifacts; /**< Those that are behind the cells. */
     uint64_t group;             /**< Equal for chunks that must land together not to flicker. */
+    uint64_t reserved;
 } ashlar_dirty_chunk;
 
 /** Lists the dirty chunks, but for those in a wave whose first job has been taken.

@@ -62,9 +62,9 @@ ASHLAR_API void ashlar_chunk_release(const ashlar_chunk *chunk);
 
 /** Gives a reference to the content at `chunk`, for the caller to release, or NULL if it is
  *  unknown. Any thread. */
-ASHLAR_API ashlar_status ashlar_snapshot_acquire_chunk(const ashlar_snapshot *snapshot,
-                                                       const int32_t chunk[3],
-                                                       ashlar_chunk **out_chunk);
+ASHLAR_API ashlar_status ashlar_snapshot_take_chunk(const ashlar_snapshot *snapshot,
+                                                    const int32_t chunk[3],
+                                                    ashlar_chunk **out_chunk);
 
 /** Describes how `chunk` is stored. Any thread; never allocates. */
 ASHLAR_API ashlar_status ashlar_snapshot_get_chunk_info(const ashlar_snapshot *snapshot,

@@ -16,7 +16,7 @@ typedef struct ashlar_codec ashlar_codec;
 
 typedef struct ashlar_codec_options {
     uint32_t struct_size;
-    int32_t level; /**< zstd's, from 1 to 19. 0 means 3. */
+    int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
 } ashlar_codec_options;
 
 /** Creates a codec for a new save, or for a peer with the same material ids. Any thread. */
@@ -31,15 +31,14 @@ ASHLAR_API ashlar_status ashlar_codec_create(const ashlar_world *world,
  *  its old id if that is free. The saved backgrounds replace the world's, and overlays return with
  *  their ids. A world that has had overlays is ASHLAR_ERROR_STATE, and one with another cell size
  *  or up axis ASHLAR_ERROR_ARGUMENT. Writer only. */
-ASHLAR_API ashlar_status ashlar_codec_resume(ashlar_world *world,
-                                             const ashlar_codec_options *options, const void *state,
-                                             size_t state_size, ashlar_codec **out_codec,
-                                             ashlar_error *error);
+ASHLAR_API ashlar_status ashlar_codec_resume(ashlar_world *world, const void *state,
+                                             size_t state_size, const ashlar_codec_options *options,
+                                             ashlar_codec **out_codec, ashlar_error *error);
 
 /** Creates another codec for the same save, for use on another thread. Any thread. */
 ASHLAR_API ashlar_status ashlar_codec_clone(const ashlar_codec *codec, ashlar_codec **out_codec);
 
-/** Accepts NULL. */
+/** Frees the codec, and the record that it lent. Accepts NULL. */
 ASHLAR_API void ashlar_codec_destroy(ashlar_codec *codec);
 
 /** Encodes cells, channels and game bytes, and lends the record until the codec next encodes. */

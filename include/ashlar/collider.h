@@ -31,8 +31,8 @@ typedef struct ashlar_collider_options {
 typedef struct ashlar_collider_box {
     float min[3]; /**< In cells from the origin of its collider or region. */
     float max[3];
-    ashlar_overlay_id
-        overlay; /**< The object that it is a part of, or 0. Doors merge as cells do. */
+    /** The object that it is a part of, or 0. Doors merge as cells do. */
+    ashlar_overlay_id overlay;
     /** That of its lowest cell, and with ASHLAR_COLLIDER_KEEP_MATERIALS of all its cells. */
     ashlar_material_id material;
     /** Bit f is set if solids cover the whole of ::ashlar_face f, so that nothing can touch it.

@@ -15,7 +15,7 @@ typedef struct ashlar_delta ashlar_delta;
 
 typedef struct ashlar_delta_options {
     uint32_t struct_size;
-    int32_t level; /**< zstd's, from 1 to 19. 0 means 3. */
+    int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
     /** The receiver's window: it is to hold only these chunks, the overlays that reach into them,
      *  and no backgrounds, whose chunks it gets as loaded ones. NULL is the whole world. */
     const ashlar_box *chunks;
@@ -31,7 +31,7 @@ ASHLAR_API ashlar_status ashlar_delta_create(const ashlar_snapshot *before,
                                              const ashlar_delta_options *options,
                                              ashlar_delta **out_delta, ashlar_error *error);
 
-/** Accepts NULL. */
+/** Frees the delta and its bytes. Accepts NULL. Any thread. */
 ASHLAR_API void ashlar_delta_destroy(ashlar_delta *delta);
 
 /** Lends the bytes for as long as `delta` lives. Any thread. */

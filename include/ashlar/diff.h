@@ -15,8 +15,8 @@ enum {
     ASHLAR_SUBJECT_MESHES = 1,
     ASHLAR_SUBJECT_COLLIDERS = 2,
     ASHLAR_SUBJECT_SAFETY_OVERLAYS = 3, /**< Those of colliders. A change may span many chunks. */
-    ASHLAR_SUBJECT_OVERLAYS =
-        4 /**< The doors and objects of each chunk, as if they were derived data. */
+    /** The doors and objects of each chunk, as if they were derived data. */
+    ASHLAR_SUBJECT_OVERLAYS = 4
 };
 
 typedef uint32_t ashlar_change_kind;
@@ -43,7 +43,7 @@ ASHLAR_API ashlar_status ashlar_diff_create(const ashlar_snapshot *before,
                                             const ashlar_snapshot *after, ashlar_subject subject,
                                             ashlar_diff **out_diff);
 
-/** Accepts NULL. */
+/** Frees the list. Accepts NULL. Any thread. */
 ASHLAR_API void ashlar_diff_destroy(ashlar_diff *diff);
 
 /** Lends the changes for as long as `diff` lives. Any thread. */

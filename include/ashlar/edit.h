@@ -22,7 +22,7 @@ enum {
 enum {
     ASHLAR_MAX_BACKGROUNDS = 16,
     /** The most chunks that a call or a commit may have to handle one by one. The inside of a large
-     * uniform region does not count; its surface does. */
+     *  uniform region does not count; its surface does. */
     ASHLAR_MAX_EDIT_CHUNKS = 1 << 22
 };
 
@@ -36,8 +36,8 @@ typedef struct ashlar_edit_result {
     uint32_t reserved;
     uint64_t version; /**< Of the snapshot in which the edit appears. */
     /** The tight bounds of the cells whose material, channels or overlays differ, loaded and
-     * unloaded ones included; empty if there are none. New game bytes count as their whole chunk,
-     * and a change of backgrounds as all that they cover. */
+     *  unloaded ones included; empty if there are none. New game bytes count as their whole chunk,
+     *  and a change of backgrounds as all that they cover. */
     ashlar_box changed_cells;
 } ashlar_edit_result;
 
@@ -100,7 +100,7 @@ ASHLAR_API ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box 
 
 /** Declares that `chunks` (NULL: everywhere) are all `material` wherever nothing is loaded. They
  *  count as known, can be edited, and cost no memory. Of two backgrounds the later wins. Add them
- * before streaming starts: a chunk that was unloaded outside any background leaves no trace. */
+ *  before streaming starts: a chunk that was unloaded outside any background leaves no trace. */
 ASHLAR_API ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
                                                     ashlar_material_id material);
 

@@ -8,8 +8,8 @@
 #ifndef ASHLAR_FROZEN_H
 #define ASHLAR_FROZEN_H
 
+#include "chunk.h"
 #include "ray.h"
-#include "world.h"
 
 /** An image that has been checked. It borrows the bytes, and belongs to no world. */
 typedef struct ashlar_frozen ashlar_frozen;
@@ -29,14 +29,14 @@ typedef struct ashlar_freeze_options {
     const ashlar_box *chunks; /**< All else is unknown in the image. NULL is everywhere. */
 } ashlar_freeze_options;
 
-/** Writes an image of `snapshot` to `buffer`, which is aligned, and its size to `out_size`.
+/** Writes an image of `snapshot` to `out_bytes`, which is aligned, and its size to `out_size`.
  *
- *  With a NULL `buffer` it only measures. If `capacity` is less than the size, nothing is written
- *  to `buffer` and the status is ASHLAR_ERROR_LIMIT; so it is, with a size of 0, for an image of
- *  16 GiB or more. It allocates only for a box of chunks. `options` may be NULL. */
+ *  With a NULL `out_bytes` it only measures. If `capacity` is less than the size, nothing is
+ *  written to `out_bytes` and the status is ASHLAR_ERROR_LIMIT; so it is, with a size of 0, for an
+ *  image of 16 GiB or more. It allocates only for a box of chunks. `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_snapshot_freeze(const ashlar_snapshot *snapshot,
-                                                const ashlar_freeze_options *options, void *buffer,
-                                                size_t capacity, size_t *out_size,
+                                                const ashlar_freeze_options *options,
+                                                void *out_bytes, size_t capacity, size_t *out_size,
                                                 ashlar_error *error);
 
 typedef struct ashlar_frozen_options {
@@ -45,16 +45,16 @@ typedef struct ashlar_frozen_options {
     const ashlar_allocator *allocator; /**< Copied. NULL is malloc. */
 } ashlar_frozen_options;
 
-/** Checks every byte of an image, in time that follows its size, and copies none. `data` is
+/** Checks every byte of an image, in time that follows its size, and copies none. `bytes` is
  *  aligned, and must stay as it is until the image is closed. Bytes past the image are ignored.
  *
  *  Another format, or a newer one, is ASHLAR_ERROR_UNSUPPORTED. A truncated, damaged or
  *  contradictory image is ASHLAR_ERROR_CORRUPT. `options` may be NULL. */
-ASHLAR_API ashlar_status ashlar_frozen_open(const void *data, size_t size,
+ASHLAR_API ashlar_status ashlar_frozen_open(const void *bytes, size_t size,
                                             const ashlar_frozen_options *options,
                                             ashlar_frozen **out_frozen, ashlar_error *error);
 
-/** Accepts NULL. */
+/** Ends the loan of the bytes. Accepts NULL. */
 ASHLAR_API void ashlar_frozen_close(ashlar_frozen *frozen);
 
 typedef struct ashlar_frozen_info {
@@ -82,9 +82,10 @@ ASHLAR_API ashlar_status ashlar_frozen_get_material(const ashlar_frozen *frozen,
 ASHLAR_API ashlar_status ashlar_frozen_get_cell(const ashlar_frozen *frozen, const int32_t cell[3],
                                                 ashlar_material_id *out_material);
 
-/** See ashlar_snapshot_get_cells(). */
-ASHLAR_API ashlar_status ashlar_frozen_get_cells(const ashlar_frozen *frozen, const int32_t *cells,
-                                                 size_t count, ashlar_material_id *out_materials);
+/** See ashlar_snapshot_get_cell_batch(). */
+ASHLAR_API ashlar_status ashlar_frozen_get_cell_batch(const ashlar_frozen *frozen,
+                                                      const int32_t *cells, size_t count,
+                                                      ashlar_material_id *out_materials);
 
 /** Reads one cell of a channel. One that is unknown reads as 0. */
 ASHLAR_API ashlar_status ashlar_frozen_get_channel(const ashlar_frozen *frozen,
@@ -101,21 +102,28 @@ ASHLAR_API ashlar_status ashlar_frozen_cast_ray(const ashlar_frozen *frozen, con
                                                 const ashlar_ray_options *options,
                                                 ashlar_ray_hit *out_hit);
 
-/** See ashlar_snapshot_cast_rays(). */
-ASHLAR_API ashlar_status ashlar_frozen_cast_rays(const ashlar_frozen *frozen,
-                                                 const ashlar_ray *rays, size_t count,
-                                                 const ashlar_ray_options *options,
-                                                 ashlar_ray_hit *out_hits);
+/** See ashlar_snapshot_cast_ray_batch(). */
+ASHLAR_API ashlar_status ashlar_frozen_cast_ray_batch(const ashlar_frozen *frozen,
+                                                      const ashlar_ray *rays, size_t count,
+                                                      const ashlar_ray_options *options,
+                                                      ashlar_ray_hit *out_hits);
 
 /** See ashlar_cast_begin(). The cast borrows the image, and goes on with ashlar_cast_next(). */
 ASHLAR_API ashlar_status ashlar_cast_begin_frozen(ashlar_cast *cast, const ashlar_frozen *frozen,
                                                   const ashlar_ray *ray,
                                                   const ashlar_ray_options *options);
 
-/** See ashlar_snapshot_check_sights(). */
-ASHLAR_API ashlar_status ashlar_frozen_check_sights(const ashlar_frozen *frozen, const double *from,
-                                                    const double *to, size_t count,
-                                                    const ashlar_ray_options *options,
-                                                    ashlar_sight *out_sights);
+/** See ashlar_snapshot_check_sight(). */
+ASHLAR_API ashlar_status ashlar_frozen_check_sight(const ashlar_frozen *frozen,
+                                                   const double from[3], const double to[3],
+                                                   const ashlar_ray_options *options,
+                                                   ashlar_sight *out_sight);
+
+/** See ashlar_snapshot_check_sight_batch(). */
+ASHLAR_API ashlar_status ashlar_frozen_check_sight_batch(const ashlar_frozen *frozen,
+                                                         const double *from, const double *to,
+                                                         size_t count,
+                                                         const ashlar_ray_options *options,
+                                                         ashlar_sight *out_sights);
 
 #endif

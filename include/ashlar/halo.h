@@ -62,7 +62,7 @@ ASHLAR_API ashlar_status ashlar_halo_get_lease(const ashlar_halo *halo, uint32_t
                                                ashlar_lease *out_lease);
 
 /** Copies a box of world cells as ashlar_snapshot_read_cells() does, with overlays applied. Cells
- * outside the footprint read as ASHLAR_UNKNOWN. */
+ *  outside the footprint read as ASHLAR_UNKNOWN. */
 ASHLAR_API ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *cells,
                                                 ashlar_material_id *out_materials,
                                                 const int64_t strides[3]);

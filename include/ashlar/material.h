@@ -47,7 +47,7 @@ enum { ASHLAR_NAV_SWIM = 1 << 0, ASHLAR_NAV_CLIMB = 1 << 1 };
 
 enum {
     ASHLAR_MATERIAL_NAME_SIZE = 128, /**< Bytes in a name, with its NUL. */
-    ASHLAR_MATERIAL_MAX_BOXES = 32
+    ASHLAR_MAX_MATERIAL_BOXES = 32
 };
 
 /** A part of a cell, in sixteenths: 0 <= min < max <= 16. */
@@ -72,7 +72,7 @@ typedef struct ashlar_material {
     uint32_t nav_flags;
     float nav_cost;     /**< Multiplies the cost of travel on or through it. 0 means 1. */
     uint32_t box_count; /**< 0 is the full cube. */
-    ashlar_material_box boxes[ASHLAR_MATERIAL_MAX_BOXES];
+    ashlar_material_box boxes[ASHLAR_MAX_MATERIAL_BOXES];
     uint32_t flags;
 } ashlar_material;
 

@@ -38,8 +38,8 @@ typedef struct ashlar_mesh_options {
      *  each goes by its lowest chunk. */
     uint32_t span;
     uint32_t level; /**< The finest, and without `coarsest_level` that of every mesh. */
-    /** Viewers choose levels up to this, which is what a mesh has away from them. 0 means `level`.
-     */
+    /** Viewers choose levels up to this, which is what a mesh has away from them. 0 means
+     *  `level`. */
     uint32_t coarsest_level;
     /** 0 stitches the borders between levels. Else skirts this deep hang from every border. */
     uint32_t skirt_depth;
@@ -117,8 +117,8 @@ typedef struct ashlar_mesh_info {
 } ashlar_mesh_info;
 
 /** Lends the published mesh that begins at `chunk` for as long as the snapshot lives. It is NULL
- * until an update reaches it, and if that found no faces, or found a chunk that it reads unknown.
- * To list the meshes, see ashlar_diff_create(). */
+ *  until an update reaches it, and if that found no faces, or found a chunk that it reads unknown.
+ *  To list the meshes, see ashlar_diff_create(). */
 ASHLAR_API ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot,
                                                   const int32_t chunk[3],
                                                   const ashlar_mesh **out_mesh);

@@ -30,8 +30,8 @@ typedef struct ashlar_move_options {
     /** The cosine of the steepest slope that is ground, at most 1. 0 means 45 degrees. A slope is
      *  where a capsule or a sphere rests on an edge; a box meets none. */
     double slope_cosine;
-    /** How far a body that starts in a solid may be pushed. 0 is its largest width and two cells.
-     */
+    /** How far a body that starts in a solid may be pushed. 0 is its largest width and two
+     *  cells. */
     double push_distance;
     const ashlar_overlay_id *ignored; /**< Overlays to treat as off: the body's own object, say. */
     size_t ignored_count;
@@ -44,12 +44,11 @@ enum {
     ASHLAR_MOVED_INTO_CEILING = 1 << 2, /**< What was hit faces down, within 45 degrees. */
     ASHLAR_MOVED_INTO_UNKNOWN = 1 << 3, /**< Unknown space stopped some of the motion. */
     ASHLAR_MOVED_TO_LEDGE = 1 << 4,     /**< ASHLAR_MOVE_STAY_ON_LEDGE stopped some of it. */
-    ASHLAR_MOVED_OUT_OF_SOLID =
-        1 << 5,                       /**< It started in a solid, and was first moved by `push`. */
-    ASHLAR_MOVED_PROVISIONAL = 1 << 6 /**< Unknown space was taken for air. */
+    ASHLAR_MOVED_OUT_OF_SOLID = 1 << 5, /**< It started in a solid, and was moved by `push`. */
+    ASHLAR_MOVED_PROVISIONAL = 1 << 6   /**< Unknown space was taken for air. */
 };
 
-enum { ASHLAR_MOVE_MAX_CONTACTS = 4 };
+enum { ASHLAR_MAX_MOVE_CONTACTS = 4 };
 
 typedef struct ashlar_move_result {
     uint32_t struct_size;
@@ -66,9 +65,9 @@ typedef struct ashlar_move_result {
     ashlar_material_id liquid; /**< That liquid, or ASHLAR_AIR. */
     uint16_t reserved[3];
     ashlar_touch ground; /**< Zero unless ASHLAR_MOVED_GROUNDED. */
-    /** The last walls, ceilings and unknown space that were hit: one for each normal, oldest first.
-     */
-    ashlar_touch contacts[ASHLAR_MOVE_MAX_CONTACTS];
+    /** The last walls, ceilings and unknown space that were hit: one for each normal, oldest
+     *  first. */
+    ashlar_touch contacts[ASHLAR_MAX_MOVE_CONTACTS];
 } ashlar_move_result;
 
 /** Moves `shape` from `start` by as much of `motion` as the world allows.
@@ -86,11 +85,11 @@ ASHLAR_API ashlar_status ashlar_snapshot_move(const ashlar_snapshot *snapshot,
  *  and z for each. Only the first result needs its `struct_size`, which the others get too. If some
  *  moves are invalid, it returns ASHLAR_ERROR_ARGUMENT; those have ASHLAR_OUTCOME_NONE and the rest
  *  are made. */
-ASHLAR_API ashlar_status ashlar_snapshot_move_many(const ashlar_snapshot *snapshot,
-                                                   const ashlar_shape *shape, const double *starts,
-                                                   const double *motions, size_t count,
-                                                   const ashlar_move_options *options,
-                                                   ashlar_move_result *out_results);
+ASHLAR_API ashlar_status ashlar_snapshot_move_batch(const ashlar_snapshot *snapshot,
+                                                    const ashlar_shape *shape, const double *starts,
+                                                    const double *motions, size_t count,
+                                                    const ashlar_move_options *options,
+                                                    ashlar_move_result *out_results);
 
 /** Takes from `velocity` what leads into the ground or the contacts of a move. The ground counts as
  *  level, and a steep edge gives no lift, so neither launches a body. */

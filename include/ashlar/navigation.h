@@ -31,8 +31,8 @@ enum {
     /** A walker floats on ASHLAR_NAV_SWIM materials, and a flier passes through them. Without this,
      *  both keep out. */
     ASHLAR_PROFILE_SWIMS = 1 << 0,
-    /** A rectangular footprint gets room to turn on the spot. Without this, it keeps its heading.
-     */
+    /** A rectangular footprint gets room to turn on the spot. Without this, it keeps its
+     *  heading. */
     ASHLAR_PROFILE_TURNS = 1 << 1
 };
 
@@ -43,8 +43,8 @@ typedef struct ashlar_material_cost {
     float cost;
 } ashlar_material_cost;
 
-/** What an agent is and can do. A cost multiplies a length, and is from 2^-10 to 2^20; 0 means 1.
- */
+/** What an agent is and can do. A cost multiplies a length, and is from 2^-10 to 2^20; 0 means
+ *  1. */
 typedef struct ashlar_profile {
     uint32_t struct_size;
     ashlar_gait gait;
@@ -88,7 +88,7 @@ typedef struct ashlar_place {
     /** A hit if there is one; a miss if there is none; unknown if there is none yet, but space in
      *  reach is not loaded or not derived. */
     ashlar_outcome outcome;
-    uint32_t reserved;
+    uint32_t reserved[5];
     double position[3];
     double distance; /**< From the point that was given. */
 } ashlar_place;
@@ -104,8 +104,9 @@ typedef struct ashlar_clearance {
     /** To the nearest solid on the level, among those that reach between the agent's step height
      *  and its top. */
     double radius;
-    double
-        headroom; /**< From the agent's feet to the lowest of those, or higher, above its body. */
+    /** From the agent's feet to the lowest of those, or higher, above its body. */
+    double headroom;
+    uint64_t reserved[2];
 } ashlar_clearance;
 
 /** Measures from the cells themselves, up to `max_distance`, which is 256 cells at most. Never
@@ -157,6 +158,7 @@ typedef struct ashlar_nav_polygon {
     float corners[4][3]; /**< In cells from the tile's origin, counter-clockwise from outside. */
     uint32_t region;
     float cost;
+    uint32_t reserved[2];
 } ashlar_nav_polygon;
 
 /** Lists a tile's regions as polygons.

@@ -50,8 +50,8 @@ ASHLAR_API ashlar_status ashlar_edit_set_overlay(ashlar_edit *edit, ashlar_overl
 /** Removes an overlay. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_remove_overlay(ashlar_edit *edit, ashlar_overlay_id id);
 
-/** Reads an overlay as it was given. If the snapshot has no such overlay, `kind` is 0. Any thread.
- */
+/** Reads an overlay as it was given. If the snapshot has no such overlay, `kind` is 0. Any
+ *  thread. */
 ASHLAR_API ashlar_status ashlar_snapshot_get_overlay(const ashlar_snapshot *snapshot,
                                                      ashlar_overlay_id id,
                                                      ashlar_overlay *out_overlay);

@@ -17,7 +17,7 @@ typedef struct ashlar_path ashlar_path;
 ASHLAR_API ashlar_status ashlar_search_create(const ashlar_world *world,
                                               ashlar_search **out_search);
 
-/** Accepts NULL. */
+/** Frees the search, and lets go of its snapshot. Accepts NULL. */
 ASHLAR_API void ashlar_search_destroy(ashlar_search *search);
 
 /** Bits of ashlar_search_options::flags. */
@@ -34,7 +34,7 @@ typedef struct ashlar_search_options {
     uint32_t flags;
     /** How far the start and the goal may be moved to a place for the agent, up to 256 cells. 0 is
      *  the agent's height. */
-    double snap_distance;
+    double place_distance;
     double goal_radius; /**< Any place this near the goal will do. */
     /** How far to keep from the corners of walls and ledges, where there is room. */
     double corner_margin;
@@ -66,9 +66,9 @@ ASHLAR_API ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar
 ASHLAR_API ashlar_status ashlar_search_run(ashlar_search *search, uint32_t budget,
                                            ashlar_route *out_route);
 
-/** Gives the path, for the caller to destroy. Unless one was found that is NULL, or with
- *  ASHLAR_SEARCH_PARTIAL the best so far; but NULL if the start has no place. */
-ASHLAR_API ashlar_status ashlar_search_get_path(ashlar_search *search, ashlar_path **out_path);
+/** Makes the path of a search, for the caller to destroy. Unless one was found that is NULL, or
+ *  with ASHLAR_SEARCH_PARTIAL the best so far; but NULL if the start has no place. */
+ASHLAR_API ashlar_status ashlar_path_create(ashlar_search *search, ashlar_path **out_path);
 
 /** Lets go of the snapshot, and keeps the memory. Accepts NULL. */
 ASHLAR_API void ashlar_search_reset(ashlar_search *search);
@@ -119,6 +119,7 @@ typedef struct ashlar_path_check {
     ashlar_outcome outcome;
     uint32_t edge;
     double position[3]; /**< As far as the agent gets. */
+    uint64_t reserved[4];
 } ashlar_path_check;
 
 /** Carries out the edges from `first_edge` on against the cells of `snapshot`, with the doors that
@@ -128,7 +129,7 @@ ASHLAR_API ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snaps
                                                     const ashlar_path *path, uint32_t first_edge,
                                                     ashlar_path_check *out_check);
 
-/** Accepts NULL. */
+/** Frees the path. Accepts NULL. */
 ASHLAR_API void ashlar_path_destroy(ashlar_path *path);
 
 #endif

@@ -28,8 +28,8 @@ typedef struct ashlar_ray_options {
      *  ::ashlar_cast can go on after that. */
     uint32_t visit_budget;
     uint32_t reserved;
-    const ashlar_overlay_id
-        *ignored; /**< Overlays to treat as off. An ::ashlar_cast borrows them. */
+    /** Overlays to treat as off. An ::ashlar_cast borrows them. */
+    const ashlar_overlay_id *ignored;
     size_t ignored_count;
 } ashlar_ray_options;
 
@@ -48,8 +48,8 @@ typedef struct ashlar_ray_hit {
     double distance; /**< From the origin, in world units. */
     double point[3]; /**< On the face, in world units. */
     int32_t cell[3];
-    int32_t place[3]; /**< The cell in front of the face, to put a block in; with none, `cell`. */
-    uint64_t version; /**< Of the chunk that was hit. */
+    int32_t front_cell[3];     /**< Before the face, to put a block in; with no face, `cell`. */
+    uint64_t version;          /**< Of the chunk that was hit. */
     ashlar_overlay_id overlay; /**< The door or object that was hit, or 0. */
     ashlar_material_id material;
     ashlar_face face;
@@ -65,10 +65,10 @@ ASHLAR_API ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapsho
 
 /** Casts `count` rays, with the same results as one by one, but faster. If some are invalid, it
  *  returns ASHLAR_ERROR_ARGUMENT; those have ASHLAR_OUTCOME_NONE and the rest are answered. */
-ASHLAR_API ashlar_status ashlar_snapshot_cast_rays(const ashlar_snapshot *snapshot,
-                                                   const ashlar_ray *rays, size_t count,
-                                                   const ashlar_ray_options *options,
-                                                   ashlar_ray_hit *out_hits);
+ASHLAR_API ashlar_status ashlar_snapshot_cast_ray_batch(const ashlar_snapshot *snapshot,
+                                                        const ashlar_ray *rays, size_t count,
+                                                        const ashlar_ray_options *options,
+                                                        ashlar_ray_hit *out_hits);
 
 /** A cast that can go on past a hit, or after its budget ran out. The caller owns the storage, and
  *  may copy or drop it at any time. It borrows its snapshot. */
@@ -105,11 +105,11 @@ ASHLAR_API ashlar_status ashlar_snapshot_check_sight(const ashlar_snapshot *snap
                                                      ashlar_sight *out_sight);
 
 /** Checks `count` pairs; `from` and `to` hold x, y and z for each. Invalid pairs are treated as in
- *  ashlar_snapshot_cast_rays(). */
-ASHLAR_API ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot,
-                                                      const double *from, const double *to,
-                                                      size_t count,
-                                                      const ashlar_ray_options *options,
-                                                      ashlar_sight *out_sights);
+ *  ashlar_snapshot_cast_ray_batch(). */
+ASHLAR_API ashlar_status ashlar_snapshot_check_sight_batch(const ashlar_snapshot *snapshot,
+                                                           const double *from, const double *to,
+                                                           size_t count,
+                                                           const ashlar_ray_options *options,
+                                                           ashlar_sight *out_sights);
 
 #endif

@@ -9,11 +9,12 @@
 #include "space.h"
 
 typedef struct ashlar_safety_overlay {
-    /** The bounds of the cells, to pass to ashlar_snapshot_list_boxes(); empty if there are none.
-     */
+    /** The bounds of the cells, to pass to ashlar_snapshot_list_boxes(); empty if there are
+     *  none. */
     ashlar_box cells;
     uint64_t version; /**< Of the snapshot in which a cell of it last changed; 0 if it is empty. */
     uint16_t rows[256]; /**< Bit x of row y + 16 * z is set for each cell. */
+    uint64_t reserved;
 } ashlar_safety_overlay;
 
 /** Reads the safety overlay of a chunk's collider. Any thread; never allocates.

@@ -2,8 +2,8 @@
  *  The shapes of bodies, in world units, around the position that a query gives.
  *
  *  Every half extent and radius is from 2^-16 to ASHLAR_MAX_SHAPE_REACH cells, and no part of a
- *  shape lies further than that from its position on any axis. A hull is 2^-15 cell thick or more.
- */
+ *  shape lies further than that from its position on any axis. A hull is 2^-15 cell thick or
+ *  more. */
 #ifndef ASHLAR_SHAPE_H
 #define ASHLAR_SHAPE_H
 
@@ -11,8 +11,8 @@
 
 enum { ASHLAR_MAX_SHAPE_REACH = 256, ASHLAR_MAX_HULL_POINTS = 32 };
 
-/** A convex hull, prepared once. The caller owns the storage, and may copy or drop it at any time.
- */
+/** A convex hull, prepared once. The caller owns the storage, and may copy or drop it at any
+ *  time. */
 typedef struct ashlar_hull {
     uint64_t opaque[384];
 } ashlar_hull;

@@ -23,7 +23,7 @@ typedef struct ashlar_snapshot_info {
     /** The bounds of the loaded chunks that hold anything but air, backgrounds aside. May be
      *  empty. */
     ashlar_box solid_chunks;
-    uint32_t simd; /**< The ::ashlar_simd in use. */
+    ashlar_simd simd; /**< The kernels in use; never ASHLAR_SIMD_BEST. */
     uint32_t background_count;
 } ashlar_snapshot_info;
 
@@ -42,9 +42,9 @@ ASHLAR_API ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapsho
                                                   ashlar_material_id *out_material);
 
 /** Reads `count` scattered cells, faster than one by one. `cells` holds x, y and z for each. */
-ASHLAR_API ashlar_status ashlar_snapshot_get_cells(const ashlar_snapshot *snapshot,
-                                                   const int32_t *cells, size_t count,
-                                                   ashlar_material_id *out_materials);
+ASHLAR_API ashlar_status ashlar_snapshot_get_cell_batch(const ashlar_snapshot *snapshot,
+                                                        const int32_t *cells, size_t count,
+                                                        ashlar_material_id *out_materials);
 
 /** Copies a box into a dense array, laid out as for ashlar_edit_write_cells(). */
 ASHLAR_API ashlar_status ashlar_snapshot_read_cells(const ashlar_snapshot *snapshot,

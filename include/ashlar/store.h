@@ -17,8 +17,8 @@ typedef struct ashlar_store ashlar_store;
 enum {
     /** Without a saved world, fail with ASHLAR_ERROR_NOT_FOUND rather than start one. */
     ASHLAR_STORE_MUST_EXIST = 1 << 0,
-    /** The same, and change nothing on disk. A writer may be at work: its later saves do not show.
-     */
+    /** The same, and change nothing on disk. A writer may be at work: its later saves do not
+     *  show. */
     ASHLAR_STORE_READ_ONLY = 1 << 1,
     /** Leave damaged chunks unknown, rather than fail with ASHLAR_ERROR_CORRUPT. They stay on disk
      *  until something is saved in their place. */
@@ -30,19 +30,19 @@ enum {
 typedef struct ashlar_store_options {
     uint32_t struct_size;
     uint32_t flags;
-    int32_t level; /**< zstd's, from 1 to 19. 0 means 3. */
+    int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
     uint32_t reserved;
 } ashlar_store_options;
 
 /** Writes all of `snapshot` to the folder `path`, which is created if its parent exists. If it
- * holds a world already, this is ASHLAR_ERROR_STATE without ASHLAR_STORE_REPLACE. Any thread. */
+ *  holds a world already, this is ASHLAR_ERROR_STATE without ASHLAR_STORE_REPLACE. Any thread. */
 ASHLAR_API ashlar_status ashlar_snapshot_save(const ashlar_snapshot *snapshot, const char *path,
                                               const ashlar_store_options *options,
                                               ashlar_error *error);
 
 /** Creates a world with the saved cell size and up axis, whatever `world_options` say, and opens
- * the save in it as ashlar_store_open() does. With a NULL `out_store` the folder is only read, and
- * the world cannot be one that streams. Any thread. */
+ *  the save in it as ashlar_store_open() does. With a NULL `out_store` the folder is only read, and
+ *  the world cannot be one that streams. Any thread. */
 ASHLAR_API ashlar_status ashlar_world_open(const char *path,
                                            const ashlar_world_options *world_options,
                                            const ashlar_store_options *options,
@@ -59,7 +59,8 @@ ASHLAR_API ashlar_status ashlar_store_open(ashlar_world *world, const char *path
                                            const ashlar_store_options *options,
                                            ashlar_store **out_store, ashlar_error *error);
 
-/** Saves nothing: flush first. No other call on the store may be running. Accepts NULL. */
+/** Closes the folder and saves nothing: flush first. No other call on the store may be running.
+ *  Accepts NULL. */
 ASHLAR_API void ashlar_store_close(ashlar_store *store);
 
 typedef struct ashlar_save_options {
@@ -77,19 +78,19 @@ typedef struct ashlar_save_options {
  *  The snapshot is of the store's world, and no older than the last that was saved or than the
  *  opening (else ASHLAR_ERROR_STATE). After a failure the folder holds the save before or this one,
  *  and the call may be repeated. A world that streams needs ashlar_world_confirm_saved()
- * afterwards. Any thread, beside loads; one save at a time (else ASHLAR_ERROR_BUSY). */
+ *  afterwards. Any thread, beside loads; one save at a time (else ASHLAR_ERROR_BUSY). */
 ASHLAR_API ashlar_status ashlar_store_save(ashlar_store *store, const ashlar_snapshot *snapshot,
                                            const ashlar_save_options *options, ashlar_error *error);
 
 /** Saves the world as it is now: for an autosave, or before quitting. Of a world that streams, it
- *  writes the edited chunks alone, and confirms them. Writer only, and not while an edit is open.
- */
+ *  writes the edited chunks alone, and confirms them. Writer only, and not while an edit is
+ *  open. */
 ASHLAR_API ashlar_status ashlar_store_flush(ashlar_store *store, ashlar_world *world,
                                             const ashlar_save_options *options,
                                             ashlar_error *error);
 
 /** Reads a chunk as it was last saved, for the caller to release, or NULL if it never was. A
- * damaged one is ASHLAR_ERROR_CORRUPT. Any thread, beside other loads and a save. */
+ *  damaged one is ASHLAR_ERROR_CORRUPT. Any thread, beside other loads and a save. */
 ASHLAR_API ashlar_status ashlar_store_load_chunk(ashlar_store *store, const int32_t chunk[3],
                                                  ashlar_chunk **out_chunk, ashlar_error *error);
 
@@ -116,8 +117,8 @@ ASHLAR_API ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *w
 
 /** Copies the game bytes of the last save. `out_size` gets their number; if that is more than
  *  `capacity`, none are copied and the status is ASHLAR_ERROR_LIMIT. Any thread. */
-ASHLAR_API ashlar_status ashlar_store_get_game_bytes(const ashlar_store *store, void *out_bytes,
-                                                     size_t capacity, size_t *out_size);
+ASHLAR_API ashlar_status ashlar_store_read_game_bytes(const ashlar_store *store, void *out_bytes,
+                                                      size_t capacity, size_t *out_size);
 
 typedef struct ashlar_store_info {
     uint32_t struct_size;
@@ -130,7 +131,7 @@ typedef struct ashlar_store_info {
     uint32_t damaged_chunks; /**< Single ones that it passed over in opening. */
 } ashlar_store_info;
 
-/** Any thread; never allocates. */
+/** Describes the store. Any thread; never allocates. */
 ASHLAR_API ashlar_status ashlar_store_get_info(const ashlar_store *store,
                                                ashlar_store_info *out_info);
 

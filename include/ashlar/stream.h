@@ -22,7 +22,7 @@ struct ashlar_stream_options {
     uint64_t flight_budget;
     /** The share of each budget that only colliders, navigation, tickets and their cells may use:
      *  from 1 to 90. 0 means 25. */
-    uint32_t reserved_percent;
+    uint32_t essential_percent;
     /** Calls of ashlar_world_stream() before a failed request is repeated, up to 65,536. The wait
      *  doubles with each failure in a row, ten times at most. 0 means 4. */
     uint32_t retry_delay;
@@ -57,7 +57,7 @@ typedef struct ashlar_viewer {
 } ashlar_viewer;
 
 /** Adds a viewer. In a world that does not stream, it only sets the detail, and what is rebuilt
- * first. */
+ *  first. */
 ASHLAR_API ashlar_status ashlar_world_add_viewer(ashlar_world *world, const ashlar_viewer *viewer,
                                                  ashlar_viewer_id *out_id);
 
@@ -65,6 +65,7 @@ ASHLAR_API ashlar_status ashlar_world_add_viewer(ashlar_world *world, const ashl
 ASHLAR_API ashlar_status ashlar_world_set_viewer(ashlar_world *world, ashlar_viewer_id id,
                                                  const ashlar_viewer *viewer);
 
+/** Removes a viewer. What only it wanted goes in the next ashlar_world_stream(). */
 ASHLAR_API ashlar_status ashlar_world_remove_viewer(ashlar_world *world, ashlar_viewer_id id);
 
 /** Keeps `chunks` loaded, and `artifacts` (which may be 0) derived for them, under any pressure. */
@@ -72,11 +73,12 @@ ASHLAR_API ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashl
                                                  ashlar_artifacts artifacts,
                                                  ashlar_ticket_id *out_id);
 
+/** Removes a ticket. What only it wanted goes in the next ashlar_world_stream(). */
 ASHLAR_API ashlar_status ashlar_world_remove_ticket(ashlar_world *world, ashlar_ticket_id id);
 
 /** Follows the viewers and tickets, evicts, and publishes the chunks that have arrived. Call it
- *  once a frame, before taking requests and jobs. After a failure the rest is left for next time.
- */
+ *  once a frame, before taking requests and jobs. After a failure the rest is left for next
+ *  time. */
 ASHLAR_API ashlar_status ashlar_world_stream(ashlar_world *world);
 
 typedef uint32_t ashlar_request_kind;

@@ -4,7 +4,7 @@
  *  The smooth meshers read one sample at the centre of each cell. It is inside if the cell is an
  *  opaque cube. ASHLAR_CHANNEL_DENSITY says how far inside or outside, where its sign agrees; else,
  *  and where it is 0, the sample is as far as can be. Rays, sweeps, the mover and navigation see
- * the cells, and not the smooth surface. */
+ *  the cells, and not the smooth surface. */
 #ifndef ASHLAR_TERRAIN_H
 #define ASHLAR_TERRAIN_H
 
@@ -19,7 +19,8 @@ enum {
 /** Sets the cells whose centre is in a sphere to `material`, and the density in and around it.
  *
  *  An opaque cube adds the sphere to the terrain. Air, or any other material, carves it out.
- * Lengths are in world units. The cells up to 4 beyond the shape must be known too. Writer only. */
+ *  Lengths are in world units. The cells up to 4 beyond the shape must be known too. Writer
+ *  only. */
 ASHLAR_API ashlar_status ashlar_edit_sculpt_sphere(ashlar_edit *edit, const double center[3],
                                                    double radius, ashlar_material_id material);
 
@@ -43,7 +44,7 @@ typedef struct ashlar_collider_triangle {
 ASHLAR_API ashlar_status ashlar_triangle_collider_create(const ashlar_mesh *mesh,
                                                          ashlar_triangle_collider **out_collider);
 
-/** Accepts NULL. */
+/** Frees the collider. Accepts NULL. */
 ASHLAR_API void ashlar_triangle_collider_destroy(ashlar_triangle_collider *collider);
 
 /** Lends x, y and z of each of `out_count` points, in cells from the mesh's origin. */

@@ -15,18 +15,18 @@ enum { ASHLAR_VOX_COLORS = 256 /**< Colour indices run from 1 to 255; 0 is an em
 
 /** A file that exceeds one of these is ASHLAR_ERROR_LIMIT. */
 enum {
-    ASHLAR_VOX_MAX_BYTES = 1 << 30,
-    ASHLAR_VOX_MAX_MODEL_SIZE = 256, /**< Cells along a side. */
-    ASHLAR_VOX_MAX_MODELS = 1 << 18,
-    ASHLAR_VOX_MAX_NODES = 1 << 20,  /**< Node ids lie below this. */
-    ASHLAR_VOX_MAX_LAYERS = 1 << 16, /**< Layer ids lie below this. */
-    ASHLAR_VOX_MAX_DEPTH = 1 << 10,  /**< Nodes from the root to a leaf. */
+    ASHLAR_MAX_VOX_BYTES = 1 << 30,
+    ASHLAR_MAX_VOX_MODEL_SIZE = 256, /**< Cells along a side. */
+    ASHLAR_MAX_VOX_MODELS = 1 << 18,
+    ASHLAR_MAX_VOX_NODES = 1 << 20,  /**< Node ids lie below this. */
+    ASHLAR_MAX_VOX_LAYERS = 1 << 16, /**< Layer ids lie below this. */
+    ASHLAR_MAX_VOX_DEPTH = 1 << 10,  /**< Nodes from the root to a leaf. */
     /** Nodes in the graph, with a shared one counted once for each way to reach it. */
-    ASHLAR_VOX_MAX_PLACED_NODES = 1 << 21,
+    ASHLAR_MAX_VOX_PLACED_NODES = 1 << 21,
     /** Voxels, summed over the visible instances. */
-    ASHLAR_VOX_MAX_PLACED_VOXELS = 1 << 28,
+    ASHLAR_MAX_VOX_PLACED_VOXELS = 1 << 28,
     /** The bounds of each visible instance, rounded up to whole chunks and summed. */
-    ASHLAR_VOX_MAX_PLACED_CHUNKS = 1 << 22
+    ASHLAR_MAX_VOX_PLACED_CHUNKS = 1 << 22
 };
 
 typedef struct ashlar_vox_options {
@@ -37,15 +37,15 @@ typedef struct ashlar_vox_options {
     const void *reserved_pointer;
 } ashlar_vox_options;
 
-/** Reads a whole file. `data` is not needed afterwards, and may be NULL if `size` is 0.
+/** Reads a whole file. `bytes` are not needed afterwards, and may be NULL if `size` is 0.
  *
  *  Another format is ASHLAR_ERROR_UNSUPPORTED, and a truncated or contradictory file is
  *  ASHLAR_ERROR_CORRUPT. A file with nothing to show is valid. Any thread. */
-ASHLAR_API ashlar_status ashlar_vox_create(const void *data, size_t size,
+ASHLAR_API ashlar_status ashlar_vox_create(const void *bytes, size_t size,
                                            const ashlar_vox_options *options, ashlar_vox **out_vox,
                                            ashlar_error *error);
 
-/** Accepts NULL. */
+/** Frees the scene. Accepts NULL. Any thread. */
 ASHLAR_API void ashlar_vox_destroy(ashlar_vox *vox);
 
 /** Gives the tight bounds of the cells that an import with no offset would set in a world with

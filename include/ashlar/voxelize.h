@@ -10,11 +10,11 @@
 /** A soup that exceeds one of these is ASHLAR_ERROR_LIMIT. So is one that reaches into more than
  *  ASHLAR_MAX_EDIT_CHUNKS chunks. */
 enum {
-    ASHLAR_VOXELIZE_MAX_VERTICES = 1 << 26,
-    ASHLAR_VOXELIZE_MAX_TRIANGLES = 1 << 25,
-    ASHLAR_VOXELIZE_MAX_EXTENT = 1 << 24, /**< Cells between any two vertices, on each axis. */
+    ASHLAR_MAX_VOXELIZE_VERTICES = 1 << 26,
+    ASHLAR_MAX_VOXELIZE_TRIANGLES = 1 << 25,
+    ASHLAR_MAX_VOXELIZE_EXTENT = 1 << 24, /**< Cells between any two vertices, on each axis. */
     /** The chunks that each triangle reaches into, summed over the triangles. */
-    ASHLAR_VOXELIZE_MAX_PIECES = 1 << 26
+    ASHLAR_MAX_VOXELIZE_PIECES = 1 << 26
 };
 
 typedef uint32_t ashlar_position_type;

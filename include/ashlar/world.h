@@ -9,15 +9,6 @@
 #include "mesh.h"
 #include "space.h"
 
-/** A set of kernels. All give identical results. */
-typedef uint32_t ashlar_simd;
-enum {
-    ASHLAR_SIMD_BEST = 0,     /**< The fastest that this machine runs. */
-    ASHLAR_SIMD_PORTABLE = 1, /**< Plain C. */
-    ASHLAR_SIMD_BASELINE = 2, /**< SSE2 on x86-64, NEON on AArch64. */
-    ASHLAR_SIMD_AVX2 = 3
-};
-
 /** A set of kinds of derived data. */
 typedef uint32_t ashlar_artifacts;
 enum {
@@ -51,7 +42,7 @@ typedef struct ashlar_world_options {
     ashlar_up up;
     double cell_size; /**< World units along a cell, from 2^-20 to 2^20. 0 means 1. */
     /** The most that the world and all made from it may hold; 0 is no limit. The last eighth is
-     * kept for edits that unload, so that a full world can be emptied piece by piece. */
+     *  kept for edits that unload, so that a full world can be emptied piece by piece. */
     uint64_t byte_budget;
     ashlar_simd simd;           /**< One that the machine lacks is ASHLAR_ERROR_UNSUPPORTED. */
     ashlar_artifacts artifacts; /**< What to derive. 0 is meshes and navigation. */
@@ -82,9 +73,9 @@ ASHLAR_API ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
 
 typedef struct ashlar_update_options {
     uint32_t struct_size;
-    uint32_t max_jobs;  /**< The most rebuilds to run in this call. 0 runs until idle. */
-    double max_seconds; /**< Start no rebuild after this long, but one at least. 0: no limit. Needs
-                           a clock. */
+    uint32_t max_jobs; /**< The most rebuilds to run in this call. 0 runs until idle. */
+    /** Start no rebuild after this long, but one at least. 0: no limit. Needs a clock. */
+    double max_seconds;
     /** Stop as soon as none of these chunks waits for a rebuild, which may be at once: for the mesh
      *  that a camera is in. Rebuilds still run in their usual order. NULL goes on. */
     const ashlar_box *until_current;

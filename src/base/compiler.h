@@ -24,7 +24,12 @@
 #endif
 #define ASHLARI_NOINLINE __attribute__((noinline))
 #define ASHLARI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#if defined(__MINGW32__) && !defined(__clang__)
+/* There, plain "printf" names a dialect without %zu, which C17 builds do not link. */
+#define ASHLARI_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#else
 #define ASHLARI_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 #endif
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))

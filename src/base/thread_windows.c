@@ -11,6 +11,7 @@ static unsigned __stdcall run_thread(void *user) {
 }
 
 bool ashlari_thread_start(ashlari_thread *thread) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime returns its handle so. */
     thread->handle = (HANDLE)_beginthreadex(NULL, 0, run_thread, thread, 0, NULL);
     return thread->handle != NULL;
 }

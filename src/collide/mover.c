@@ -154,9 +154,9 @@ ashlar_status ashlar_snapshot_move(const ashlar_snapshot *snapshot, const ashlar
     return move_all(snapshot, shape, start, motion, 1, options, NULL, out_result);
 }
 
-ashlar_status ashlar_snapshot_move_many(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
-                                        const double *starts, const double *motions, size_t count,
-                                        const ashlar_move_options *options,
-                                        ashlar_move_result *out_results) {
+ashlar_status ashlar_snapshot_move_batch(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
+                                         const double *starts, const double *motions, size_t count,
+                                         const ashlar_move_options *options,
+                                         ashlar_move_result *out_results) {
     return move_all(snapshot, shape, starts, motions, count, options, NULL, out_results);
 }

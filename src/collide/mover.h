@@ -27,7 +27,7 @@ typedef struct ashlari_mover_state {
     bool met_solid;
     bool hanging; /* The ground is a steep edge, which holds only while the body makes for it. */
     ashlar_touch ground;
-    ashlar_touch contacts[ASHLAR_MOVE_MAX_CONTACTS];
+    ashlar_touch contacts[ASHLAR_MAX_MOVE_CONTACTS];
 } ashlari_mover_state;
 
 typedef struct ashlari_mover {

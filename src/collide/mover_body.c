@@ -82,7 +82,7 @@ void ashlari_mover_note_contact(ashlari_mover *mover, const ashlar_touch *touch)
         if (!ashlari_normals_match(state->contacts[i].normal, touch->normal))
             state->contacts[kept++] = state->contacts[i];
     }
-    if (kept == ASHLAR_MOVE_MAX_CONTACTS)
+    if (kept == ASHLAR_MAX_MOVE_CONTACTS)
         memmove(state->contacts, state->contacts + 1, --kept * sizeof(ashlar_touch));
     state->contacts[kept] = *touch;
     state->contact_count = kept + 1;

@@ -41,7 +41,7 @@ typedef struct surroundings {
 static double look_around(ashlari_mover *mover, surroundings *around) {
     double position[3];
     ashlari_mover_position(mover, position);
-    if (ashlar_snapshot_list_touches(mover->snapshot, mover->shape, position,
+    if (ashlar_snapshot_find_touches(mover->snapshot, mover->shape, position,
                                      NUDGE_LIMIT * mover->tolerance, &mover->sweep, around->touches,
                                      MAX_TOUCHES, &around->count) != ASHLAR_OK) {
         mover->refused = true;

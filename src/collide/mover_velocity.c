@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-_Static_assert(ASHLAR_MOVE_MAX_CONTACTS + 1 <= ASHLARI_MAX_PLANES, "the ground needs a plane too");
+_Static_assert(ASHLAR_MAX_MOVE_CONTACTS + 1 <= ASHLARI_MAX_PLANES, "the ground needs a plane too");
 
 /* False for NaN too. */
 static bool is_bounded(const double vector[3], double bound) {
@@ -16,7 +16,7 @@ static bool is_bounded(const double vector[3], double bound) {
 static bool is_result(const ashlar_move_result *result) {
     ashlar_move_result known;
     if (!ASHLARI_READ_SIZED(ashlar_move_result, &known, result) ||
-        known.outcome == ASHLAR_OUTCOME_NONE || result->contact_count > ASHLAR_MOVE_MAX_CONTACTS) {
+        known.outcome == ASHLAR_OUTCOME_NONE || result->contact_count > ASHLAR_MAX_MOVE_CONTACTS) {
         return false;
     }
     for (uint32_t i = 0; i < result->contact_count; i++) {

@@ -110,7 +110,7 @@ static bool list_touch(ashlari_nearby *search, const ashlari_obstacle *obstacle,
     return true;
 }
 
-ashlar_status ashlar_snapshot_list_touches(const ashlar_snapshot *snapshot,
+ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *snapshot,
                                            const ashlar_shape *shape, const double position[3],
                                            double margin, const ashlar_sweep_options *options,
                                            ashlar_touch *out_touches, size_t capacity,

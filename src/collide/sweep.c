@@ -53,10 +53,11 @@ void ashlari_sweep_report_overlap(const ashlari_probe *probe, const ashlari_obst
     hit->touch.distance *= probe->snapshot->settings.cell_size;
 }
 
-ashlar_status ashlar_snapshot_sweep_many(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
-                                         const double *starts, const double *motions, size_t count,
-                                         const ashlar_sweep_options *options,
-                                         ashlar_sweep_hit *out_hits) {
+ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
+                                          const ashlar_shape *shape, const double *starts,
+                                          const double *motions, size_t count,
+                                          const ashlar_sweep_options *options,
+                                          ashlar_sweep_hit *out_hits) {
     if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
     ashlari_probe probe;
     if (!ashlari_probe_init(&probe, snapshot, options) || (count > 0 && (!starts || !motions)) ||
@@ -75,5 +76,5 @@ ashlar_status ashlar_snapshot_sweep(const ashlar_snapshot *snapshot, const ashla
                                     const double start[3], const double motion[3],
                                     const ashlar_sweep_options *options,
                                     ashlar_sweep_hit *out_hit) {
-    return ashlar_snapshot_sweep_many(snapshot, shape, start, motion, 1, options, out_hit);
+    return ashlar_snapshot_sweep_batch(snapshot, shape, start, motion, 1, options, out_hit);
 }

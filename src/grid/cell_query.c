@@ -70,8 +70,8 @@ static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t cou
     }
 }
 
-ashlar_status ashlar_snapshot_get_cells(const ashlar_snapshot *snapshot, const int32_t *cells,
-                                        size_t count, ashlar_material_id *out_materials) {
+ashlar_status ashlar_snapshot_get_cell_batch(const ashlar_snapshot *snapshot, const int32_t *cells,
+                                             size_t count, ashlar_material_id *out_materials) {
     if (count > 0 && !out_materials) return ASHLAR_ERROR_ARGUMENT;
     bool valid = snapshot && (cells || count == 0);
     for (size_t first = 0; first < count && valid; first += GROUP) {

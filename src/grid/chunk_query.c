@@ -46,8 +46,8 @@ ashlar_status ashlar_snapshot_get_chunk_info(const ashlar_snapshot *snapshot,
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
-ashlar_status ashlar_snapshot_acquire_chunk(const ashlar_snapshot *snapshot, const int32_t chunk[3],
-                                            ashlar_chunk **out_chunk) {
+ashlar_status ashlar_snapshot_take_chunk(const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                                         ashlar_chunk **out_chunk) {
     if (out_chunk) *out_chunk = NULL;
     if (!snapshot || !ashlari_is_chunk(chunk) || !out_chunk) return ASHLAR_ERROR_ARGUMENT;
     const ashlari_view view = ashlari_grid_view(&snapshot->source, chunk);

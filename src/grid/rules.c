@@ -30,7 +30,7 @@ static const char *find_fault(const ashlar_material *material) {
     if (!(material->nav_cost >= 0 && material->nav_cost <= FLT_MAX)) {
         return "its navigation cost is negative or not finite";
     }
-    if (material->box_count > ASHLAR_MATERIAL_MAX_BOXES) return "it has more than 32 boxes";
+    if (material->box_count > ASHLAR_MAX_MATERIAL_BOXES) return "it has more than 32 boxes";
     for (uint32_t i = 0; i < material->box_count; i++) {
         for (int axis = 0; axis < 3; axis++) {
             const ashlar_material_box *box = &material->boxes[i];
@@ -56,7 +56,7 @@ ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_materia
     const size_t length = strlen(out_material->name);
     memset(out_material->name + length, 0, sizeof out_material->name - length);
     memset(out_material->boxes + out_material->box_count, 0,
-           (ASHLAR_MATERIAL_MAX_BOXES - out_material->box_count) * sizeof out_material->boxes[0]);
+           (ASHLAR_MAX_MATERIAL_BOXES - out_material->box_count) * sizeof out_material->boxes[0]);
     return ASHLAR_OK;
 }
 

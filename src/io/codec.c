@@ -22,12 +22,12 @@ static ashlar_codec *allocate_codec(ashlari_heap *heap, int32_t level) {
 ashlar_status ashlari_codec_create(ashlari_heap *world_heap, const ashlar_codec_options *options,
                                    ashlar_codec **out_codec) {
     ashlar_codec_options chosen;
-    if (!ASHLARI_READ_SIZED(ashlar_codec_options, &chosen, options) || chosen.level < 0 ||
-        chosen.level > ASHLARI_MAX_LEVEL)
+    if (!ASHLARI_READ_SIZED(ashlar_codec_options, &chosen, options) ||
+        chosen.compression_level < 0 || chosen.compression_level > ASHLARI_MAX_LEVEL)
         return ASHLAR_ERROR_ARGUMENT;
     ashlari_heap *heap = NULL;
     ASHLARI_TRY(ashlari_heap_create(&world_heap->allocator, 0, &heap));
-    ashlar_codec *codec = allocate_codec(heap, chosen.level);
+    ashlar_codec *codec = allocate_codec(heap, chosen.compression_level);
     ashlari_heap_abandon(heap);
     if (!codec) return ASHLAR_ERROR_MEMORY;
     codec->anchor = ashlari_object_create(world_heap, sizeof *codec->anchor, NULL);

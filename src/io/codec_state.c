@@ -166,8 +166,8 @@ ashlar_status ashlari_codec_apply_state(ashlar_codec *codec, ashlar_edit *edit, 
     return ASHLAR_OK;
 }
 
-ashlar_status ashlar_codec_resume(ashlar_world *world, const ashlar_codec_options *options,
-                                  const void *state, size_t state_size, ashlar_codec **out_codec,
+ashlar_status ashlar_codec_resume(ashlar_world *world, const void *state, size_t state_size,
+                                  const ashlar_codec_options *options, ashlar_codec **out_codec,
                                   ashlar_error *error) {
     if (out_codec) *out_codec = NULL;
     if (!world || (!state && state_size > 0) || !out_codec)

@@ -53,8 +53,7 @@ static ashlar_status put_materials(ashlari_delta_maker *maker) {
         if (!ashlari_is_redefined(rules, (ashlar_material_id)id)) continue;
         ashlar_material sides[2];
         for (int i = 0; i < 2; i++) ashlari_rules_get(rules[i], (ashlar_material_id)id, &sides[i]);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the one float is positive.
-         */
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-*,cert-*): its one float is positive. */
         if (memcmp(&sides[0], &sides[1], sizeof sides[0]) == 0) continue;
         const uint64_t base = ashlari_delta_hash_material(&maker->scratch, &sides[0]);
         ashlari_put_varint(&maker->content, id - previous);
@@ -103,11 +102,11 @@ static ashlar_status encode(const ashlar_snapshot *before, const ashlar_snapshot
         .roots = {before ? before : &nothing, after},
         .windows = {options->chunks_before ? *options->chunks_before : window, window},
         .has_window = options->chunks != NULL,
-        .level = options->level,
+        .level = options->compression_level,
         .content = ashlari_writer_make(heap),
         .scratch = ashlari_writer_make(heap)};
     if (!before && maker.has_window) maker.windows[0] = ashlari_box_none();
-    ashlari_compressor compressor = ashlari_compressor_make(heap, options->level);
+    ashlari_compressor compressor = ashlari_compressor_make(heap, options->compression_level);
     const ashlar_status status = put_sections(&maker, &compressor, record);
     ashlari_compressor_clear(&compressor);
     ashlari_writer_clear(&maker.content);
@@ -117,7 +116,7 @@ static ashlar_status encode(const ashlar_snapshot *before, const ashlar_snapshot
 }
 
 static bool are_valid(const ashlar_delta_options *options) {
-    return options->level >= 0 && options->level <= ASHLARI_MAX_LEVEL &&
+    return options->compression_level >= 0 && options->compression_level <= ASHLARI_MAX_LEVEL &&
            (!options->chunks || ashlari_is_chunk_box(options->chunks)) &&
            (!options->chunks_before ||
             (options->chunks && ashlari_is_chunk_box(options->chunks_before)));
@@ -144,7 +143,7 @@ ashlar_status ashlar_delta_create(const ashlar_snapshot *before, const ashlar_sn
     ashlar_delta_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_delta_options, &chosen, options) || !are_valid(&chosen)) {
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                            "the options have a wrong struct_size, level or window");
+                            "the options have a wrong struct_size, compression level or window");
     }
     ashlar_delta *delta = allocate_delta(&after->object.heap->allocator);
     const ashlar_status status =

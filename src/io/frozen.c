@@ -25,14 +25,14 @@ static ashlar_status create_handle(const ashlar_frozen *checked, const ashlar_al
     return ASHLAR_OK;
 }
 
-ashlar_status ashlar_frozen_open(const void *data, size_t size,
+ashlar_status ashlar_frozen_open(const void *bytes, size_t size,
                                  const ashlar_frozen_options *options, ashlar_frozen **out_frozen,
                                  ashlar_error *error) {
     if (!out_frozen) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "out_frozen is NULL");
     *out_frozen = NULL;
-    if ((!data && size) || (uintptr_t)data % ASHLAR_FROZEN_ALIGNMENT != 0)
+    if ((!bytes && size) || (uintptr_t)bytes % ASHLAR_FROZEN_ALIGNMENT != 0)
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                            "data is NULL, or not aligned to 8 bytes");
+                            "the bytes are NULL, or not aligned to 8 bytes");
     ashlar_frozen_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_frozen_options, &chosen, options) ||
         chosen.simd > ASHLAR_SIMD_AVX2) {
@@ -42,7 +42,7 @@ ashlar_status ashlar_frozen_open(const void *data, size_t size,
     if (chosen.simd == ASHLAR_SIMD_BEST) chosen.simd = ashlari_simd_best();
     if (!ashlari_simd_is_available(chosen.simd))
         return ashlari_fail(error, ASHLAR_ERROR_UNSUPPORTED, "this machine lacks the chosen simd");
-    ashlar_frozen checked = {.words = data, .simd = chosen.simd};
+    ashlar_frozen checked = {.words = bytes, .simd = chosen.simd};
     ASHLARI_TRY(ashlari_frozen_check(&checked, size, error));
     return ashlari_report(error, create_handle(&checked, chosen.allocator, out_frozen));
 }
@@ -113,8 +113,8 @@ ashlar_status ashlar_frozen_get_cell(const ashlar_frozen *frozen, const int32_t 
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
-ashlar_status ashlar_frozen_get_cells(const ashlar_frozen *frozen, const int32_t *cells,
-                                      size_t count, ashlar_material_id *out_materials) {
+ashlar_status ashlar_frozen_get_cell_batch(const ashlar_frozen *frozen, const int32_t *cells,
+                                           size_t count, ashlar_material_id *out_materials) {
     if (count > 0 && !out_materials) return ASHLAR_ERROR_ARGUMENT;
     bool valid = frozen && (cells || count == 0);
     for (size_t i = 0; i < count && valid; i++)

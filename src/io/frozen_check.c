@@ -66,7 +66,7 @@ static ashlar_status check_definition(checker *in, const ashlari_frozen_material
     ASHLARI_TRY(claim(in, material->definition, sizeof(ashlari_frozen_definition)));
     const ashlari_frozen_definition *definition =
         ashlari_frozen_at(in->frozen, material->definition);
-    if (definition->box_count > ASHLAR_MATERIAL_MAX_BOXES)
+    if (definition->box_count > ASHLAR_MAX_MATERIAL_BOXES)
         return refuse(in, "a material has too many boxes");
     ASHLARI_TRY(claim(in, in->next, definition->box_count * sizeof(ashlar_material_box)));
 

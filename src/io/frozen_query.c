@@ -25,9 +25,9 @@ static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, siz
     return all_valid;
 }
 
-ashlar_status ashlar_frozen_cast_rays(const ashlar_frozen *frozen, const ashlar_ray *rays,
-                                      size_t count, const ashlar_ray_options *options,
-                                      ashlar_ray_hit *out_hits) {
+ashlar_status ashlar_frozen_cast_ray_batch(const ashlar_frozen *frozen, const ashlar_ray *rays,
+                                           size_t count, const ashlar_ray_options *options,
+                                           ashlar_ray_hit *out_hits) {
     if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
     ashlari_ray_query query;
     if (!read_query(frozen, options, ASHLAR_LAYER_RAY, &query) || (count > 0 && !rays)) {
@@ -39,7 +39,7 @@ ashlar_status ashlar_frozen_cast_rays(const ashlar_frozen *frozen, const ashlar_
 
 ashlar_status ashlar_frozen_cast_ray(const ashlar_frozen *frozen, const ashlar_ray *ray,
                                      const ashlar_ray_options *options, ashlar_ray_hit *out_hit) {
-    return ashlar_frozen_cast_rays(frozen, ray, 1, options, out_hit);
+    return ashlar_frozen_cast_ray_batch(frozen, ray, 1, options, out_hit);
 }
 
 ashlar_status ashlar_cast_begin_frozen(ashlar_cast *cast, const ashlar_frozen *frozen,
@@ -49,11 +49,17 @@ ashlar_status ashlar_cast_begin_frozen(ashlar_cast *cast, const ashlar_frozen *f
     return ashlari_cast_store(cast, valid ? &query : NULL, ray, ashlari_frozen_cast_next);
 }
 
-ashlar_status ashlar_frozen_check_sights(const ashlar_frozen *frozen, const double *from,
-                                         const double *to, size_t count,
-                                         const ashlar_ray_options *options,
-                                         ashlar_sight *out_sights) {
+ashlar_status ashlar_frozen_check_sight_batch(const ashlar_frozen *frozen, const double *from,
+                                              const double *to, size_t count,
+                                              const ashlar_ray_options *options,
+                                              ashlar_sight *out_sights) {
     ashlari_ray_query query;
     const bool valid = read_query(frozen, options, ASHLAR_LAYER_SIGHT, &query);
     return ashlari_check_sights(valid ? &query : NULL, cast_all, from, to, count, out_sights);
+}
+
+ashlar_status ashlar_frozen_check_sight(const ashlar_frozen *frozen, const double from[3],
+                                        const double to[3], const ashlar_ray_options *options,
+                                        ashlar_sight *out_sight) {
+    return ashlar_frozen_check_sight_batch(frozen, from, to, 1, options, out_sight);
 }

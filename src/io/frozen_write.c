@@ -235,12 +235,12 @@ static ashlar_status freeze(const ashlar_snapshot *snapshot, const ashlari_grid 
 }
 
 ashlar_status ashlar_snapshot_freeze(const ashlar_snapshot *snapshot,
-                                     const ashlar_freeze_options *options, void *buffer,
+                                     const ashlar_freeze_options *options, void *out_bytes,
                                      size_t capacity, size_t *out_size, ashlar_error *error) {
     if (out_size) *out_size = 0;
     if (!snapshot || !out_size)
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the snapshot or out_size is NULL");
-    if ((uintptr_t)buffer % ASHLAR_FROZEN_ALIGNMENT != 0)
+    if ((uintptr_t)out_bytes % ASHLAR_FROZEN_ALIGNMENT != 0)
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the buffer is not aligned to 8 bytes");
     ashlar_freeze_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_freeze_options, &chosen, options) ||
@@ -254,7 +254,7 @@ ashlar_status ashlar_snapshot_freeze(const ashlar_snapshot *snapshot,
     ashlar_status status =
         chosen.chunks ? crop(&grid, snapshot->object.heap, chosen.chunks) : ASHLAR_OK;
     status = status == ASHLAR_OK
-                 ? freeze(snapshot, &grid, chosen.flags, buffer, capacity, out_size, error)
+                 ? freeze(snapshot, &grid, chosen.flags, out_bytes, capacity, out_size, error)
                  : ashlari_report(error, status);
     ashlari_tree_clear(&grid.tree);
     return status;

@@ -14,11 +14,11 @@ static size_t packed_stride(const ashlar_triangle_soup *soup) {
 
 static ashlar_status check_layout(ashlar_edit *edit, const ashlar_triangle_soup *soup) {
     if (soup->position_type > ASHLAR_POSITION_DOUBLE) return REFUSE(edit, "unknown position_type");
-    if (soup->vertex_count > ASHLAR_VOXELIZE_MAX_VERTICES ||
-        soup->triangle_count > ASHLAR_VOXELIZE_MAX_TRIANGLES) {
+    if (soup->vertex_count > ASHLAR_MAX_VOXELIZE_VERTICES ||
+        soup->triangle_count > ASHLAR_MAX_VOXELIZE_TRIANGLES) {
         return ashlari_edit_fail(edit, ASHLAR_ERROR_LIMIT,
                                  "voxelize: more than %d vertices or %d triangles",
-                                 ASHLAR_VOXELIZE_MAX_VERTICES, ASHLAR_VOXELIZE_MAX_TRIANGLES);
+                                 ASHLAR_MAX_VOXELIZE_VERTICES, ASHLAR_MAX_VOXELIZE_TRIANGLES);
     }
     if (!soup->positions && soup->vertex_count > 0) return REFUSE(edit, "positions is NULL");
     if (soup->position_stride < packed_stride(soup) ||
@@ -84,10 +84,10 @@ static ashlar_status read_vertices(ashlar_edit *edit, const int32_t offset[3], a
             low = ashlari_least(low, *ticks);
             high = ashlari_most(high, *ticks);
         }
-        if (high - low > ASHLAR_VOXELIZE_MAX_EXTENT * ASHLARI_CELL_TICKS) {
+        if (high - low > ASHLAR_MAX_VOXELIZE_EXTENT * ASHLARI_CELL_TICKS) {
             return ashlari_edit_fail(edit, ASHLAR_ERROR_LIMIT,
                                      "voxelize: the vertices are more than %d cells apart",
-                                     ASHLAR_VOXELIZE_MAX_EXTENT);
+                                     ASHLAR_MAX_VOXELIZE_EXTENT);
         }
         soup->cells.min[axis] = ashlari_cell_of_tick(low - 1);
         soup->cells.max[axis] = ashlari_cell_of_tick(high);

@@ -47,7 +47,7 @@ void ashlari_take_material(ashlari_reader *in, ashlar_material *out_material) {
     read.layers = take_word(in);
     read.nav_flags = take_word(in);
     ashlari_take_bytes(in, &read.nav_cost, sizeof read.nav_cost);
-    read.box_count = (uint32_t)ashlari_take_varint(in, ASHLAR_MATERIAL_MAX_BOXES);
+    read.box_count = (uint32_t)ashlari_take_varint(in, ASHLAR_MAX_MATERIAL_BOXES);
     ashlari_take_bytes(in, read.boxes, read.box_count * sizeof read.boxes[0]);
     if (ashlari_material_read(&read, out_material, NULL) != ASHLAR_OK ||
         strlen(read.name) != length)

@@ -47,8 +47,8 @@ void ashlar_store_close(ashlar_store *store) {
     ashlari_free(store->heap, store, sizeof *store);
 }
 
-ashlar_status ashlar_store_get_game_bytes(const ashlar_store *store, void *out_bytes,
-                                          size_t capacity, size_t *out_size) {
+ashlar_status ashlar_store_read_game_bytes(const ashlar_store *store, void *out_bytes,
+                                           size_t capacity, size_t *out_size) {
     if (out_size) *out_size = 0;
     if (!store || (!out_bytes && capacity > 0) || !out_size) return ASHLAR_ERROR_ARGUMENT;
     const ashlari_catalog *catalog = ashlari_store_take_catalog(store);

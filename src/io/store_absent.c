@@ -65,8 +65,8 @@ ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
     return refuse(error);
 }
 
-ashlar_status ashlar_store_get_game_bytes(const ashlar_store *store, void *out_bytes,
-                                          size_t capacity, size_t *out_size) {
+ashlar_status ashlar_store_read_game_bytes(const ashlar_store *store, void *out_bytes,
+                                           size_t capacity, size_t *out_size) {
     (void)out_bytes;
     (void)capacity;
     if (out_size) *out_size = 0;

@@ -164,7 +164,7 @@ static ashlar_status open_in_world(ashlar_store *store, ashlar_world *world, ash
 ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
                                  ashlari_heap *world_heap, const ashlar_store_options *options,
                                  ashlar_store **out_store, ashlar_error *error) {
-    const ashlar_codec_options codec_options = {sizeof codec_options, options->level};
+    const ashlar_codec_options codec_options = {sizeof codec_options, options->compression_level};
     ashlar_codec *codec = NULL;
     const ashlar_status made = ashlari_codec_create(world_heap, &codec_options, &codec);
     ashlar_store *store = made == ASHLAR_OK ? ashlari_allocate(codec->heap, sizeof *store) : NULL;

@@ -22,8 +22,9 @@ static ashlar_status read_options(const char *path, const ashlar_store_options *
     } else if (out_options->flags & ~allowed ||
                (out_options->flags & ASHLAR_STORE_REPLACE && out_options->flags & EXISTING)) {
         fault = "a flag is unknown, or does not go with the others or with this call";
-    } else if (out_options->level < 0 || out_options->level > ASHLARI_MAX_LEVEL) {
-        fault = "the level is not from 0 to 19";
+    } else if (out_options->compression_level < 0 ||
+               out_options->compression_level > ASHLARI_MAX_LEVEL) {
+        fault = "the compression level is not from 0 to 19";
     }
     if (!fault) return ASHLAR_OK;
     return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid store options: %s", fault);

@@ -36,11 +36,11 @@ static ashlar_status read_file(ashlar_vox *vox, ashlari_vox_cursor file, ashlar_
     return status;
 }
 
-ashlar_status ashlar_vox_create(const void *data, size_t size, const ashlar_vox_options *options,
+ashlar_status ashlar_vox_create(const void *bytes, size_t size, const ashlar_vox_options *options,
                                 ashlar_vox **out_vox, ashlar_error *error) {
     if (!out_vox) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "out_vox is NULL");
     *out_vox = NULL;
-    if (!data && size) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "data is NULL");
+    if (!bytes && size) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the bytes are NULL");
     ashlar_vox_options given;
     if (!ASHLARI_READ_SIZED(ashlar_vox_options, &given, options) || given.reserved ||
         given.reserved_pointer) {
@@ -51,7 +51,7 @@ ashlar_status ashlar_vox_create(const void *data, size_t size, const ashlar_vox_
     ashlar_status status = create_empty(&given, &vox);
     if (status != ASHLAR_OK) return ashlari_report(error, status);
 
-    status = read_file(vox, (ashlari_vox_cursor){.at = data, .left = size}, error);
+    status = read_file(vox, (ashlari_vox_cursor){.at = bytes, .left = size}, error);
     if (status == ASHLAR_OK) {
         *out_vox = vox;
     } else {

@@ -91,9 +91,9 @@ static ashlar_status read_header(ashlari_vox_reader *reader, ashlari_vox_cursor 
 
 ashlar_status ashlari_vox_read_container(ashlari_vox_reader *reader, ashlari_vox_cursor file) {
     const size_t size = file.left;
-    if (size > ASHLAR_VOX_MAX_BYTES) {
+    if (size > ASHLAR_MAX_VOX_BYTES) {
         return ashlari_fail(reader->error, ASHLAR_ERROR_LIMIT,
-                            "the file has %zu bytes; the limit is %d", size, ASHLAR_VOX_MAX_BYTES);
+                            "the file has %zu bytes; the limit is %d", size, ASHLAR_MAX_VOX_BYTES);
     }
     ASHLARI_TRY(read_header(reader, &file));
     while (file.left) ASHLARI_TRY(read_chunk(reader, &file, size - file.left));

@@ -72,8 +72,8 @@ static ashlar_status place_shape(walk *w, const level *shape) {
     }
     if (w->storing) return store(vox, &instance, &cells);
     w->instances++;
-    ASHLARI_TRY(tally(w, &w->voxels, model->voxels.count, ASHLAR_VOX_MAX_PLACED_VOXELS, "voxels"));
-    return tally(w, &w->chunks, chunks_to_cover(&cells), ASHLAR_VOX_MAX_PLACED_CHUNKS, "chunks");
+    ASHLARI_TRY(tally(w, &w->voxels, model->voxels.count, ASHLAR_MAX_VOX_PLACED_VOXELS, "voxels"));
+    return tally(w, &w->chunks, chunks_to_cover(&cells), ASHLAR_MAX_VOX_PLACED_CHUNKS, "chunks");
 }
 
 /* Steps down to node `id`. Hidden nodes are visited too, so that their faults are found. */
@@ -85,11 +85,11 @@ static ashlar_status enter(walk *w, const level *parent, int32_t id) {
         return ashlari_fail(error, ASHLAR_ERROR_CORRUPT,
                             "the scene graph has a cycle: node %d is its own ancestor", id);
     }
-    if (w->path.count == ASHLAR_VOX_MAX_DEPTH) {
+    if (w->path.count == ASHLAR_MAX_VOX_DEPTH) {
         return ashlari_fail(error, ASHLAR_ERROR_LIMIT, "the scene graph is more than %d nodes deep",
-                            ASHLAR_VOX_MAX_DEPTH);
+                            ASHLAR_MAX_VOX_DEPTH);
     }
-    ASHLARI_TRY(tally(w, &w->nodes, 1, ASHLAR_VOX_MAX_PLACED_NODES, "nodes"));
+    ASHLARI_TRY(tally(w, &w->nodes, 1, ASHLAR_MAX_VOX_PLACED_NODES, "nodes"));
 
     const level next = {.node = node,
                         .children = node->children,

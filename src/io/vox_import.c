@@ -9,7 +9,7 @@
 #include "world/edit.h"
 
 /* A model that is not aligned reaches into one more chunk on each axis. */
-enum { MAX_SPAN = ASHLAR_VOX_MAX_MODEL_SIZE / ASHLAR_CHUNK_SIZE + 1 };
+enum { MAX_SPAN = ASHLAR_MAX_VOX_MODEL_SIZE / ASHLAR_CHUNK_SIZE + 1 };
 
 /* Where a voxel lands is the sum of one term for each of its coordinates. The sum holds the place
  * in the chunk in its low bits, and above them which of the instance's chunks that is. */
@@ -27,7 +27,7 @@ typedef struct importer {
     /* The rest describes the instance in hand. */
     int32_t first_chunk[3];
     uint32_t span[3];
-    uint32_t terms[3][ASHLAR_VOX_MAX_MODEL_SIZE];
+    uint32_t terms[3][ASHLAR_MAX_VOX_MODEL_SIZE];
     uint32_t ends[MAX_SPAN * MAX_SPAN * MAX_SPAN + 1]; /* Of each chunk's landings. */
     landing landings[];
 } importer;

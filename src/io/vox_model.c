@@ -6,10 +6,10 @@
 ashlar_status ashlari_vox_read_size(ashlari_vox_reader *reader, ashlari_vox_cursor *content) {
     for (int axis = 0; axis < 3; axis++) {
         const int32_t size = ashlari_vox_take_int(content);
-        if (size < 0 || size > ASHLAR_VOX_MAX_MODEL_SIZE) {
+        if (size < 0 || size > ASHLAR_MAX_VOX_MODEL_SIZE) {
             return ashlari_fail(reader->error, size < 0 ? ASHLAR_ERROR_CORRUPT : ASHLAR_ERROR_LIMIT,
                                 "model %zu has a side of %d cells; it must be from 0 to %d",
-                                reader->vox->models.count, size, ASHLAR_VOX_MAX_MODEL_SIZE);
+                                reader->vox->models.count, size, ASHLAR_MAX_VOX_MODEL_SIZE);
         }
         reader->size[axis] = size;
     }
@@ -44,9 +44,9 @@ ashlar_status ashlari_vox_read_voxels(ashlari_vox_reader *reader, ashlari_vox_cu
         return ashlari_fail(reader->error, ASHLAR_ERROR_CORRUPT,
                             "an XYZI chunk comes before any SIZE chunk");
     }
-    if (vox->models.count == ASHLAR_VOX_MAX_MODELS) {
+    if (vox->models.count == ASHLAR_MAX_VOX_MODELS) {
         return ashlari_fail(reader->error, ASHLAR_ERROR_LIMIT, "more than %d models",
-                            ASHLAR_VOX_MAX_MODELS);
+                            ASHLAR_MAX_VOX_MODELS);
     }
     const size_t count = ashlari_vox_take_count(content, sizeof(ashlari_voxel));
     ashlari_vox_model model = {.voxels = ashlari_array_make(vox->heap, sizeof(ashlari_voxel)),

@@ -41,7 +41,7 @@ static ashlar_status refuse_node(ashlari_vox_reader *reader, const ashlari_vox_n
 }
 
 static ashlar_status add_node(ashlari_vox_reader *reader, const ashlari_vox_node *node) {
-    ASHLARI_TRY(check_id(reader, "node", node->id, ASHLAR_VOX_MAX_NODES));
+    ASHLARI_TRY(check_id(reader, "node", node->id, ASHLAR_MAX_VOX_NODES));
     if (ashlari_vox_find_node(reader, node->id)) return refuse_node(reader, node, "occurs twice");
     ASHLARI_TRY(extend_to(&reader->node_numbers, (size_t)node->id));
     ASHLARI_TRY(ashlari_array_push(&reader->nodes, node));
@@ -120,7 +120,7 @@ ashlar_status ashlari_vox_read_shape(ashlari_vox_reader *reader, ashlari_vox_cur
 ashlar_status ashlari_vox_read_layer(ashlari_vox_reader *reader, ashlari_vox_cursor *content) {
     const int32_t id = ashlari_vox_take_int(content);
     if (!says_hidden(ashlari_vox_take_dict(content))) return ASHLAR_OK;
-    ASHLARI_TRY(check_id(reader, "layer", id, ASHLAR_VOX_MAX_LAYERS));
+    ASHLARI_TRY(check_id(reader, "layer", id, ASHLAR_MAX_VOX_LAYERS));
     ASHLARI_TRY(extend_to(&reader->hidden_layers, (size_t)id));
     ((bool *)reader->hidden_layers.items)[id] = true;
     return ASHLAR_OK;

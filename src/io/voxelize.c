@@ -17,7 +17,7 @@
 /* A piece's key is its chunk, from the soup's lowest, with y in the low bits. */
 enum { KEY_BITS = 21 };
 static const int key_shifts[3] = {KEY_BITS, 0, 2 * KEY_BITS};
-_Static_assert(ASHLAR_VOXELIZE_MAX_EXTENT / ASHLAR_CHUNK_SIZE + 2 < 1 << KEY_BITS,
+_Static_assert(ASHLAR_MAX_VOXELIZE_EXTENT / ASHLAR_CHUNK_SIZE + 2 < 1 << KEY_BITS,
                "keys are short");
 
 typedef struct voxelizer {
@@ -48,7 +48,7 @@ static ashlar_status refuse_size(voxelizer *v) {
     return ashlari_edit_fail(v->edit, ASHLAR_ERROR_LIMIT,
                              "voxelize: the triangles reach into more than %d chunks, or %d "
                              "counted for each triangle; use larger cells",
-                             ASHLAR_MAX_EDIT_CHUNKS, ASHLAR_VOXELIZE_MAX_PIECES);
+                             ASHLAR_MAX_EDIT_CHUNKS, ASHLAR_MAX_VOXELIZE_PIECES);
 }
 
 /* A fill also needs the triangles that only touch a chunk's floor. */
@@ -65,7 +65,7 @@ static bool reaches_into(const ashlari_triangle *triangle, const ashlar_box *chu
 static ashlar_status add_pieces(voxelizer *v, const ashlari_triangle *triangle, uint32_t index,
                                 const ashlar_box *chunks) {
     if (ashlari_box_is_single(chunks)) {
-        if (v->pieces.count == ASHLAR_VOXELIZE_MAX_PIECES) return refuse_size(v);
+        if (v->pieces.count == ASHLAR_MAX_VOXELIZE_PIECES) return refuse_size(v);
         return ashlari_array_push(&v->pieces, &(ashlari_record){key_of(v, chunks->min), index});
     }
     int cut = 0;
@@ -95,7 +95,7 @@ static ashlar_status check_areas(voxelizer *v) {
             chunks = ashlari_most(chunks, fabs(triangle.normal[axis]) / (2 * side * side));
         }
         total += chunks;
-        if (chunks > ASHLAR_MAX_EDIT_CHUNKS || total > ASHLAR_VOXELIZE_MAX_PIECES) {
+        if (chunks > ASHLAR_MAX_EDIT_CHUNKS || total > ASHLAR_MAX_VOXELIZE_PIECES) {
             return refuse_size(v);
         }
     }

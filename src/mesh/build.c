@@ -54,8 +54,8 @@ ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
     return ASHLAR_OK;
 }
 
-static ashlar_status build_plain(const ashlar_halo *halo, const ashlar_mesh_options *options,
-                                 const uint8_t levels[27], ashlar_mesh **out_mesh) {
+static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t levels[27],
+                                 const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     static const uint8_t finest[27] = {0};
     const bool smooth = ashlari_mesher_is_smooth(options->mesher);
     if (!smooth && options->span == 16 && options->skirt_depth == 0 &&
@@ -73,19 +73,19 @@ static ashlar_status build_plain(const ashlar_halo *halo, const ashlar_mesh_opti
 }
 
 /* The kernels read whole bit planes, so a job with overlays gets scratch chunks with them in. */
-static ashlar_status build_patched(const ashlar_halo *halo, const ashlar_mesh_options *options,
-                                   const uint8_t levels[27], ashlar_mesh **out_mesh) {
+static ashlar_status build_patched(const ashlar_halo *halo, const uint8_t levels[27],
+                                   const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     ashlar_halo *flat = ashlari_halo_flatten(halo);
     if (!flat) return ASHLAR_ERROR_MEMORY;
-    const ashlar_status status = build_plain(flat, options, levels, out_mesh);
+    const ashlar_status status = build_plain(flat, levels, options, out_mesh);
     ashlar_halo_destroy(flat);
     for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
         (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
     return status;
 }
 
-static ashlar_status build(const ashlar_halo *halo, const ashlar_mesh_options *options,
-                           const uint8_t levels[27], ashlar_mesh **out_mesh) {
+static ashlar_status build(const ashlar_halo *halo, const uint8_t levels[27],
+                           const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     const ashlar_footprint footprint = ashlari_mesh_footprint(options);
     if (!ashlari_halo_covers(halo, &footprint) || !ashlari_span_begins_at(options, halo->chunk))
         return ASHLAR_ERROR_ARGUMENT;
@@ -93,8 +93,8 @@ static ashlar_status build(const ashlar_halo *halo, const ashlar_mesh_options *o
     bool patched = false;
     for (uint32_t i = 0; halo->may_have_overlays && !patched && i < halo->lease_count; i++)
         patched = ashlari_view_patch(halo->leases[i].view) != NULL;
-    ASHLARI_TRY(patched ? build_patched(halo, options, levels, out_mesh)
-                        : build_plain(halo, options, levels, out_mesh));
+    ASHLARI_TRY(patched ? build_patched(halo, levels, options, out_mesh)
+                        : build_plain(halo, levels, options, out_mesh));
     ashlar_mesh *mesh = *out_mesh;
     if (mesh) {
         memcpy(mesh->levels, levels, sizeof mesh->levels);
@@ -111,12 +111,12 @@ ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_optio
         return ASHLAR_ERROR_ARGUMENT;
     uint8_t levels[27];
     ashlari_levels_read(&chosen, &halo->levels, halo->chunk, levels);
-    return build(halo, &chosen, levels, out_mesh);
+    return build(halo, levels, &chosen, out_mesh);
 }
 
-ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo,
+ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo, const uint8_t levels[27],
                                           const ashlar_mesh_options *options,
-                                          const uint8_t levels[27], ashlar_mesh **out_mesh) {
+                                          ashlar_mesh **out_mesh) {
     if (out_mesh) *out_mesh = NULL;
     ashlar_mesh_options chosen;
     if (!halo || !ashlari_mesh_read_options(options, &chosen) || !levels || !out_mesh)
@@ -128,5 +128,5 @@ ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo,
         own[i] = levels[i];
     }
     ashlari_levels_simplify(&chosen, own);
-    return build(halo, &chosen, own, out_mesh);
+    return build(halo, own, &chosen, out_mesh);
 }

@@ -47,15 +47,15 @@ static bool read_options(const ashlari_agent *agent, const ashlar_search_options
                          ashlar_search_options *options) {
     if (!ASHLARI_READ_SIZED(ashlar_search_options, options, given) || options->reserved != 0 ||
         options->flags & ~(uint32_t)(ASHLAR_SEARCH_PARTIAL | ASHLAR_SEARCH_SHOW_STEPS) ||
-        !ashlari_agent_read_length(agent, options->snap_distance, MAX_SNAP,
-                                   &options->snap_distance) ||
+        !ashlari_agent_read_length(agent, options->place_distance, MAX_SNAP,
+                                   &options->place_distance) ||
         !ashlari_agent_read_length(agent, options->goal_radius, ASHLAR_CELL_LIMIT,
                                    &options->goal_radius) ||
         !ashlari_agent_read_length(agent, options->corner_margin, MAX_SNAP,
                                    &options->corner_margin))
         return false;
-    if (options->snap_distance == 0)
-        options->snap_distance = (double)agent->profile->height / ASHLARI_UNITS;
+    if (options->place_distance == 0)
+        options->place_distance = (double)agent->profile->height / ASHLARI_UNITS;
     if (options->max_nodes == 0) options->max_nodes = DEFAULT_MAX_NODES;
     if (options->max_nodes > INT32_MAX) options->max_nodes = INT32_MAX;
     return true;
@@ -112,7 +112,7 @@ static ashlar_status set_out(ashlar_search *search, const double start[3], const
     search->last = ASHLARI_NO_LABEL;
     search->least_rate = ashlari_profile_least_cost(agent->profile, agent->snapshot->rules);
     ashlari_prefetch_ends(agent, start, goal);
-    search->start.spot = ashlari_find_spot(agent, start, options->snap_distance);
+    search->start.spot = ashlari_find_spot(agent, start, options->place_distance);
     if (!search->start.spot.exists) {
         search->route =
             search->start.spot.near_unknown ? ASHLAR_ROUTE_UNKNOWN : ASHLAR_ROUTE_NO_PATH;
@@ -120,7 +120,7 @@ static ashlar_status set_out(ashlar_search *search, const double start[3], const
     }
     search->goal.spot = options->goal_radius > 0
                             ? (ashlari_spot){0}
-                            : ashlari_find_spot(agent, goal, options->snap_distance);
+                            : ashlari_find_spot(agent, goal, options->place_distance);
     ashlari_atlas_restart(&search->atlas, search->start.spot.chunk);
     ASHLARI_TRY(settle_end(search, start, &search->start));
     ASHLARI_TRY(settle_end(search, goal, &search->goal));
@@ -244,7 +244,7 @@ ashlar_status ashlar_search_run(ashlar_search *search, uint32_t budget, ashlar_r
     return search->failure;
 }
 
-ashlar_status ashlar_search_get_path(ashlar_search *search, ashlar_path **out_path) {
+ashlar_status ashlar_path_create(ashlar_search *search, ashlar_path **out_path) {
     if (out_path) *out_path = NULL;
     if (!search || !out_path) return ASHLAR_ERROR_ARGUMENT;
     if (!search->atlas.agent.snapshot) return ASHLAR_ERROR_STATE;

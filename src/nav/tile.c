@@ -152,8 +152,7 @@ static void add_polygon(polygon_list *list, uint32_t region, const ashlari_exten
                         bool high) {
     if (list->count++ >= list->capacity) return;
     ashlar_nav_polygon *polygon = &list->polygons[list->count - 1];
-    polygon->region = region;
-    polygon->cost = list->tile->regions[region].cost;
+    *polygon = (ashlar_nav_polygon){.region = region, .cost = list->tile->regions[region].cost};
     const ashlar_up up = list->tile->up;
     /* With Y up, our axes are the mirror image of the world's. */
     const bool reversed = high == (up == ASHLAR_UP_Y);

@@ -26,14 +26,14 @@ ASHLARI_INLINE void ashlari_hit_locate(ashlar_ray_hit *hit, const double origin[
         const double point =
             ashlari_least(ashlari_most(origin[axis] + way[axis], low[axis]), high[axis]);
         hit->point[axis] = point * cell_size + 0; /* Never a negative zero. */
-        hit->place[axis] = hit->cell[axis];
+        hit->front_cell[axis] = hit->cell[axis];
     }
     if (hit->face == ASHLAR_FACE_NONE) return;
     const int axis = hit->face / 2;
     const int positive = hit->face & 1;
     const double *const sides[2] = {low, high};
     hit->point[axis] = sides[positive][axis] * cell_size;
-    hit->place[axis] += 2 * positive - 1;
+    hit->front_cell[axis] += 2 * positive - 1;
 }
 
 #endif

@@ -38,9 +38,10 @@ static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, siz
     return all_valid;
 }
 
-ashlar_status ashlar_snapshot_cast_rays(const ashlar_snapshot *snapshot, const ashlar_ray *rays,
-                                        size_t count, const ashlar_ray_options *options,
-                                        ashlar_ray_hit *out_hits) {
+ashlar_status ashlar_snapshot_cast_ray_batch(const ashlar_snapshot *snapshot,
+                                             const ashlar_ray *rays, size_t count,
+                                             const ashlar_ray_options *options,
+                                             ashlar_ray_hit *out_hits) {
     if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
     ashlari_ray_query query;
     if (!read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) || (count > 0 && !rays)) {
@@ -55,7 +56,7 @@ ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const as
     ashlari_ray_query query;
     if (!ray || !out_hit || !read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) ||
         query.visit_budget) {
-        return ashlar_snapshot_cast_rays(snapshot, ray, 1, options, out_hit);
+        return ashlar_snapshot_cast_ray_batch(snapshot, ray, 1, options, out_hit);
     }
     return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_trace_ray)(&query, ray, out_hit)
                ? ASHLAR_OK
@@ -154,10 +155,10 @@ ashlar_status ashlari_check_sights(const ashlari_ray_query *given, ashlari_batch
     return all_valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
-ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, const double *from,
-                                           const double *to, size_t count,
-                                           const ashlar_ray_options *options,
-                                           ashlar_sight *out_sights) {
+ashlar_status ashlar_snapshot_check_sight_batch(const ashlar_snapshot *snapshot, const double *from,
+                                                const double *to, size_t count,
+                                                const ashlar_ray_options *options,
+                                                ashlar_sight *out_sights) {
     ashlari_ray_query query;
     const bool valid = read_query(snapshot, options, ASHLAR_LAYER_SIGHT, &query);
     return ashlari_check_sights(valid ? &query : NULL, cast_all, from, to, count, out_sights);
@@ -166,5 +167,5 @@ ashlar_status ashlar_snapshot_check_sights(const ashlar_snapshot *snapshot, cons
 ashlar_status ashlar_snapshot_check_sight(const ashlar_snapshot *snapshot, const double from[3],
                                           const double to[3], const ashlar_ray_options *options,
                                           ashlar_sight *out_sight) {
-    return ashlar_snapshot_check_sights(snapshot, from, to, 1, options, out_sight);
+    return ashlar_snapshot_check_sight_batch(snapshot, from, to, 1, options, out_sight);
 }

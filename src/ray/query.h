@@ -22,8 +22,8 @@ ASHLARI_INLINE bool ashlari_ray_query_choose(ashlari_ray_query *query,
            (chosen.ignored || chosen.ignored_count == 0);
 }
 
-/* The rest of ashlar_cast_begin() and ashlar_snapshot_check_sights(). The query is NULL if it was
- * invalid. */
+/* The rest of ashlar_cast_begin() and ashlar_snapshot_check_sight_batch(). The query is NULL if it
+ * was invalid. */
 ashlar_status ashlari_cast_store(ashlar_cast *cast, const ashlari_ray_query *query,
                                  const ashlar_ray *ray, ashlari_cast_stepper *next);
 ashlar_status ashlari_check_sights(const ashlari_ray_query *given, ashlari_batch_tracer *trace,

@@ -95,8 +95,9 @@ ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray
     hit->distance = sqrt(vec4_sum3(vec4_mul(way, way))) * cell_size;
     vec4_store3(hit->point, vec4_add(vec4_mul(point, vec4_repeat(cell_size)), vec4_repeat(0)));
     int4_store3(hit->cell, real_cell(ray, vec4_truncate(corner)));
-    int4_store3(hit->place, real_cell(ray, vec4_truncate(vec4_if_less(times, when, corner,
-                                                                      vec4_sub(corner, one)))));
+    int4_store3(
+        hit->front_cell,
+        real_cell(ray, vec4_truncate(vec4_if_less(times, when, corner, vec4_sub(corner, one)))));
     hit->version = scene_leaf_version(leaf);
     hit->overlay = 0;
     hit->material = material;

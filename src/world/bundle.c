@@ -34,7 +34,7 @@ ashlar_status ashlar_world_list_dirty(const ashlar_world *world, ashlar_dirty_ch
                 if (!task->queued || (*out_count)++ >= capacity) continue;
                 const int32_t *at = task->entry.chunk;
                 out_chunks[*out_count - 1] = (ashlar_dirty_chunk){
-                    {at[0], at[1], at[2]}, ashlari_artifacts_of(task->queued), group};
+                    {at[0], at[1], at[2]}, ashlari_artifacts_of(task->queued), group, 0};
             }
         }
     }

@@ -11,7 +11,7 @@
 enum { CALLS_BETWEEN_SHEDS = 3 };
 
 static uint64_t unreserved(const ashlari_stream *stream, uint64_t budget) {
-    return budget - budget * stream->options.reserved_percent / 100;
+    return budget - budget * stream->options.essential_percent / 100;
 }
 
 static uint64_t resident_bytes(const ashlar_world *world) {
@@ -34,7 +34,7 @@ uint64_t ashlari_pressure_job_ranks(const ashlar_world *world) {
     const uint64_t most = stream->options.max_jobs_out;
     const uint64_t out = world->schedule.jobs_out.count;
     if (most == 0 || out == 0) return ranks;
-    const uint64_t reserved = (most * stream->options.reserved_percent + 99) / 100;
+    const uint64_t reserved = (most * stream->options.essential_percent + 99) / 100;
     if (out + reserved >= most) ranks &= ~RENDER_RANKS;
     return out >= most ? ranks & ~CORE_RANKS : ranks;
 }

@@ -42,7 +42,7 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
     const int32_t *at = record->entry.chunk;
     const bool saves = link->queue == &stream->saves;
     ashlar_chunk *content = NULL;
-    if (saves) ASHLARI_TRY(ashlar_snapshot_acquire_chunk(world->root, at, &content));
+    if (saves) ASHLARI_TRY(ashlar_snapshot_take_chunk(world->root, at, &content));
     int32_t key[3];
     key_of(stream->last_request + 1, key);
     ashlari_request *request = ashlari_table_obtain(&stream->requests, key);

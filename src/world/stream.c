@@ -18,9 +18,9 @@ bool ashlari_stream_read_options(const ashlar_stream_options *given,
     if (!ASHLARI_READ_SIZED(ashlar_stream_options, out_options, given)) return false;
     if (out_options->flight_budget == 0) out_options->flight_budget = 4 << 20;
     if (out_options->flight_budget > MAX_BUDGET) out_options->flight_budget = MAX_BUDGET;
-    if (out_options->reserved_percent == 0) out_options->reserved_percent = 25;
+    if (out_options->essential_percent == 0) out_options->essential_percent = 25;
     if (out_options->retry_delay == 0) out_options->retry_delay = 4;
-    return out_options->reserved_percent <= 90 && out_options->retry_delay <= 1 << 16;
+    return out_options->essential_percent <= 90 && out_options->retry_delay <= 1 << 16;
 }
 
 ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_options *options) {

@@ -172,7 +172,7 @@ ashlar_search *a_finished_search(void) {
 }
 
 const ashlar_path *the_path(void) {
-    if (!rig.path) assert_ok(ashlar_search_get_path(a_finished_search(), &rig.path));
+    if (!rig.path) assert_ok(ashlar_path_create(a_finished_search(), &rig.path));
     return rig.path;
 }
 

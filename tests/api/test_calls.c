@@ -66,7 +66,7 @@ static double no_time(void *user) {
 static const ashlar_world_options *world_options(void) {
     const ashlar_stream_options *stream =
         OPTIONS(ashlar_stream_options, .max_jobs_out = any(0), .memory_budget = handle(0),
-                .flight_budget = handle(0), .reserved_percent = small(0), .retry_delay = small(0));
+                .flight_budget = handle(0), .essential_percent = small(0), .retry_delay = small(0));
     const ashlar_clock clock = {offer(REFUSED, "a clock with no function") ? NULL : no_time, NULL};
     return OPTIONS(ashlar_world_options, .up = small(0), .cell_size = length(1),
                    .byte_budget = handle(1 << 30), .simd = small(0), .artifacts = small(0),
@@ -174,12 +174,12 @@ TEST(reading) {
     TRY(ashlar_snapshot_get_info, SNAPSHOT, OUT(ashlar_snapshot_info));
     TRY(ashlar_snapshot_get_background, SNAPSHOT, small(0), ROOM(ashlar_box, 1), MATERIAL_OUT);
     TRY(ashlar_snapshot_get_cell, SNAPSHOT, cell(1, 0, 1), MATERIAL_OUT);
-    TRY(ashlar_snapshot_get_cells, SNAPSHOT, cell(1, 0, 1), 1, MATERIAL_OUT);
+    TRY(ashlar_snapshot_get_cell_batch, SNAPSHOT, cell(1, 0, 1), 1, MATERIAL_OUT);
     TRY(ashlar_snapshot_read_cells, SNAPSHOT, need(array_cells(-1, 0)), ROOM(ashlar_material_id, 8),
         strides());
     TRY(ashlar_snapshot_read_channel, SNAPSHOT, need(array_cells(-1, 0)), small(0),
         ROOM(uint8_t, 8), strides());
-    TRY(ashlar_snapshot_acquire_chunk, SNAPSHOT, chunk(1, 1, 1), made(a_chunk));
+    TRY(ashlar_snapshot_take_chunk, SNAPSHOT, chunk(1, 1, 1), made(a_chunk));
     TRY(ashlar_snapshot_get_chunk_info, SNAPSHOT, chunk(0, 0, 0), OUT(ashlar_chunk_info));
     TRY(ashlar_snapshot_get_game_bytes, SNAPSHOT, chunk(0, 0, 0), LENT);
     TRY(ashlar_snapshot_get_material, SNAPSHOT, material(SLAB), OUT(ashlar_material));
@@ -299,12 +299,12 @@ TEST(rays) {
     TRY(ashlar_traversal_next, a_traversal(), ROOM(ashlar_visit, 2), 2, ZEROED(size_t));
     TRY(ashlar_traversal_get_state, a_traversal(), OUT(ashlar_traversal_state));
     TRY(ashlar_snapshot_cast_ray, SNAPSHOT, ray(), ray_options(), OUTCOME(ashlar_ray_hit));
-    TRY(ashlar_snapshot_cast_rays, SNAPSHOT, ray(), 1, ray_options(), OUTCOME(ashlar_ray_hit));
+    TRY(ashlar_snapshot_cast_ray_batch, SNAPSHOT, ray(), 1, ray_options(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_cast_begin, ROOM(ashlar_cast, 1), SNAPSHOT, ray(), ray_options());
     TRY(ashlar_cast_next, a_cast(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_snapshot_check_sight, SNAPSHOT, point(0, 2, 1), point(5, 2, 1), ray_options(),
         OUTCOME(ashlar_sight));
-    TRY(ashlar_snapshot_check_sights, SNAPSHOT, point(0, 2, 1), point(5, 2, 1), 1, ray_options(),
+    TRY(ashlar_snapshot_check_sight_batch, SNAPSHOT, point(0, 2, 1), point(5, 2, 1), 1, ray_options(),
         OUTCOME(ashlar_sight));
 }
 
@@ -347,20 +347,20 @@ TEST(bodies) {
     for (ashlar_shape_kind kind = ASHLAR_SHAPE_BOX; kind <= ASHLAR_SHAPE_HULL; kind++) {
         TRY(ashlar_snapshot_sweep, SNAPSHOT, need(shape(kind)), point(0, 2, 1), vector(3, -1, 1),
             sweep_options(), OUTCOME(ashlar_sweep_hit));
-        TRY(ashlar_snapshot_sweep_many, SNAPSHOT, need(shape(kind)), point(0, 2, 1),
+        TRY(ashlar_snapshot_sweep_batch, SNAPSHOT, need(shape(kind)), point(0, 2, 1),
             vector(3, -1, 1), 1, sweep_options(), OUTCOME(ashlar_sweep_hit));
         TRY(ashlar_snapshot_overlap, SNAPSHOT, need(shape(kind)), point(2, 2, 1), sweep_options(),
             OUTCOME(ashlar_sweep_hit));
         TRY(ashlar_snapshot_find_nearest, SNAPSHOT, may(shape(kind)), point(0, 2, 1), length(2),
             sweep_options(), OUTCOME(ashlar_sweep_hit));
-        TRY(ashlar_snapshot_list_touches, SNAPSHOT, need(shape(kind)), point(0, 2, 1), length(2),
+        TRY(ashlar_snapshot_find_touches, SNAPSHOT, need(shape(kind)), point(0, 2, 1), length(2),
             sweep_options(), ROOM(ashlar_touch, 2), 2, ZEROED(size_t));
         TRY(ashlar_snapshot_push_out, SNAPSHOT, need(shape(kind)), point(2, 2, 1), length(2),
             sweep_options(), OUTCOME(ashlar_sweep_hit));
         if (kind == ASHLAR_SHAPE_HULL) break;
         TRY(ashlar_snapshot_move, SNAPSHOT, need(shape(kind)), point(0, 2, 1), vector(3, -1, 1),
             move_options(), sized_output(sizeof(ashlar_move_result), false, true));
-        TRY(ashlar_snapshot_move_many, SNAPSHOT, need(shape(kind)), point(0, 2, 1),
+        TRY(ashlar_snapshot_move_batch, SNAPSHOT, need(shape(kind)), point(0, 2, 1),
             vector(3, -1, 1), 1, move_options(),
             sized_output(sizeof(ashlar_move_result), false, true));
     }
@@ -387,12 +387,12 @@ TEST(navigation) {
     TRY(ashlar_search_create, WORLD, made(a_search));
     TRY(ashlar_search_begin, need(a_begun_search()), SNAPSHOT, small(WALKER), point(6, 1, 3),
         point(-5, 1, 3),
-        OPTIONS(ashlar_search_options, .flags = small(0), .snap_distance = length(1),
+        OPTIONS(ashlar_search_options, .flags = small(0), .place_distance = length(1),
                 .goal_radius = length(1), .corner_margin = length(1), .max_nodes = any(0),
                 .reserved = reserved()));
     TRY(ashlar_search_run, spoilable(a_begun_search(), rig_begin_search), any(0),
         ROOM(ashlar_route, 1));
-    TRY(ashlar_search_get_path, need(a_finished_search()), made(a_path));
+    TRY(ashlar_path_create, need(a_finished_search()), made(a_path));
     TRY(ashlar_path_get_waypoints, may(the_path()), LENT);
     TRY(ashlar_path_get_info, need(the_path()), OUT(ashlar_path_info));
     TRY(ashlar_snapshot_check_path, SNAPSHOT, need(the_path()), small(0),
@@ -467,10 +467,10 @@ static size_t size_of(byte_span whole) {
 #define BYTES(source) need((source).data), size_of(source)
 
 TEST(records) {
-    TRY(ashlar_codec_create, WORLD, OPTIONS(ashlar_codec_options, .level = (int32_t)small(1)),
+    TRY(ashlar_codec_create, WORLD, OPTIONS(ashlar_codec_options, .compression_level = (int32_t)small(1)),
         made(a_codec));
     TRY(ashlar_codec_resume, need(an_empty_world()),
-        OPTIONS(ashlar_codec_options, .level = (int32_t)small(1)), BYTES(state_record()),
+        OPTIONS(ashlar_codec_options, .compression_level = (int32_t)small(1)), BYTES(state_record()),
         made(a_codec), error());
     TRY(ashlar_codec_clone, need(the_codec()), made(a_codec));
     TRY(ashlar_codec_encode_chunk, need(the_codec()), need(the_chunk()), LENT);
@@ -483,7 +483,7 @@ TEST(records) {
                 .reserved_pointer = reserved_pointer()),
         ZEROED(uint64_t));
     TRY(ashlar_delta_create, may(an_older_snapshot()), SNAPSHOT,
-        OPTIONS(ashlar_delta_options, .level = (int32_t)small(1), .chunks = need(chunks(-1, 0)),
+        OPTIONS(ashlar_delta_options, .compression_level = (int32_t)small(1), .chunks = need(chunks(-1, 0)),
                 .chunks_before = may(chunks(0, 1))),
         made(a_delta), error());
     TRY(ashlar_delta_create, NULL, SNAPSHOT, NULL, made(a_delta), NULL);
@@ -502,13 +502,13 @@ TEST(images) {
     TRY(ashlar_frozen_get_info, IMAGE, OUT(ashlar_frozen_info));
     TRY(ashlar_frozen_get_material, IMAGE, material(SLAB), OUT(ashlar_material));
     TRY(ashlar_frozen_get_cell, IMAGE, cell(1, 0, 1), MATERIAL_OUT);
-    TRY(ashlar_frozen_get_cells, IMAGE, cell(1, 0, 1), 1, MATERIAL_OUT);
+    TRY(ashlar_frozen_get_cell_batch, IMAGE, cell(1, 0, 1), 1, MATERIAL_OUT);
     TRY(ashlar_frozen_get_channel, IMAGE, cell(1, 1, 1), small(0), ZEROED(uint8_t));
     TRY(ashlar_frozen_get_game_bytes, IMAGE, chunk(0, 0, 0), LENT);
     TRY(ashlar_frozen_cast_ray, IMAGE, ray(), ray_options(), OUTCOME(ashlar_ray_hit));
-    TRY(ashlar_frozen_cast_rays, IMAGE, ray(), 1, ray_options(), OUTCOME(ashlar_ray_hit));
+    TRY(ashlar_frozen_cast_ray_batch, IMAGE, ray(), 1, ray_options(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_cast_begin_frozen, ROOM(ashlar_cast, 1), IMAGE, ray(), ray_options());
-    TRY(ashlar_frozen_check_sights, IMAGE, point(0, 2, 1), point(5, 2, 1), 1, ray_options(),
+    TRY(ashlar_frozen_check_sight_batch, IMAGE, point(0, 2, 1), point(5, 2, 1), 1, ray_options(),
         OUTCOME(ashlar_sight));
 }
 
@@ -542,7 +542,7 @@ TEST(imports) {
 }
 
 static const ashlar_store_options *store_options(void) {
-    return OPTIONS(ashlar_store_options, .flags = small(0), .level = (int32_t)small(1),
+    return OPTIONS(ashlar_store_options, .flags = small(0), .compression_level = (int32_t)small(1),
                    .reserved = reserved());
 }
 
@@ -572,7 +572,7 @@ TEST(stores) {
                 .reserved_pointer = reserved_pointer()),
         may(scratch(NULL, sizeof(uint32_t))), error());
     TRY(ashlar_store_load_chunk, need(a_saved_store()), chunk(0, 0, 0), made(a_chunk), error());
-    TRY(ashlar_store_get_game_bytes, need(a_saved_store()), ROOM(char, 3), 3, ZEROED(size_t));
+    TRY(ashlar_store_read_game_bytes, need(a_saved_store()), ROOM(char, 3), 3, ZEROED(size_t));
     TRY(ashlar_store_get_info, need(a_saved_store()), OUT(ashlar_store_info));
 }
 

@@ -46,7 +46,7 @@ ashlar_route Planner::find_path(const Vector &start, const Vector &goal) {
     require(
         ashlar_search_begin(search_.get(), snapshot_.get(), 0, start.data(), goal.data(), nullptr));
     require(ashlar_search_run(search_.get(), 0, &route));
-    require(ashlar_search_get_path(search_.get(), &path));
+    require(ashlar_path_create(search_.get(), &path));
     ashlar_path_info info{};
     info.struct_size = sizeof info;
     if (path) ashlar_path_get_info(path, &info);

@@ -18,7 +18,8 @@ using RaySet = std::vector<ashlar_ray> (*)(const Scene &);
 using Cast = void (*)(const World &, const std::vector<ashlar_ray> &, ashlar_ray_hit *);
 
 void in_a_batch(const World &world, const std::vector<ashlar_ray> &rays, ashlar_ray_hit *hits) {
-    require(ashlar_snapshot_cast_rays(world.snapshot(), rays.data(), rays.size(), nullptr, hits));
+    require(
+        ashlar_snapshot_cast_ray_batch(world.snapshot(), rays.data(), rays.size(), nullptr, hits));
 }
 
 void one_by_one(const World &world, const std::vector<ashlar_ray> &rays, ashlar_ray_hit *hits) {

@@ -114,7 +114,7 @@ WorldPointer copy_underived(Stage &stage) {
         const Cell at = {corner[0] / ASHLAR_CHUNK_SIZE, corner[1] / ASHLAR_CHUNK_SIZE,
                          corner[2] / ASHLAR_CHUNK_SIZE};
         ashlar_chunk *chunk = nullptr;
-        require(ashlar_snapshot_acquire_chunk(stage.get<World>().snapshot(), at.data(), &chunk));
+        require(ashlar_snapshot_take_chunk(stage.get<World>().snapshot(), at.data(), &chunk));
         ashlar_edit_load_chunk(edit, at.data(), chunk);
         ashlar_chunk_release(chunk);
     });

@@ -30,8 +30,8 @@ struct Reads {
 
     void read_ours(const World &world) {
         static_assert(sizeof(Cell) == 3 * sizeof(int32_t));
-        require(ashlar_snapshot_get_cells(world.snapshot(), cells[0].data(), cells.size(),
-                                          ours.data()));
+        require(ashlar_snapshot_get_cell_batch(world.snapshot(), cells[0].data(), cells.size(),
+                                               ours.data()));
     }
 
     // Reads from both sides, and fails the trial at the first difference.

@@ -36,8 +36,8 @@ ashlar_shape make_body(ashlar_shape_kind kind, double growth) {
 }
 
 void sweep(const World &world, const ashlar_shape &body, const Moves &moves, Hits &hits) {
-    require(ashlar_snapshot_sweep_many(world.snapshot(), &body, moves.starts.data(),
-                                       moves.motions.data(), moves.count(), nullptr, hits.data()));
+    require(ashlar_snapshot_sweep_batch(world.snapshot(), &body, moves.starts.data(),
+                                        moves.motions.data(), moves.count(), nullptr, hits.data()));
 }
 
 // The t of each first hit; infinity for a miss, and NaN for anything else.

@@ -74,7 +74,7 @@ static contact read_touch(const trial *run, const ashlar_touch *touch) {
         met.point.at[axis] = touch->point[axis] / run->cell_size - run->center[axis];
         met.normal.at[axis] = touch->normal[axis];
     }
-    solid boxes[ASHLAR_MATERIAL_MAX_BOXES];
+    solid boxes[ASHLAR_MAX_MATERIAL_BOXES];
     expect(run, touch->material == model_get(run->scene.dense, touch->cell));
     expect(run, touch->box < trial_solids_in(run, cell, boxes));
     met.on = boxes[touch->box];
@@ -94,7 +94,7 @@ static bool holds(const bounds *box, vec point, double margin) {
 static bool is_filled(const trial *run, vec point, bool by_unknown_too) {
     int32_t cell[3];
     for (int axis = 0; axis < 3; axis++) cell[axis] = (int32_t)floor(point.at[axis]);
-    solid boxes[ASHLAR_MATERIAL_MAX_BOXES];
+    solid boxes[ASHLAR_MAX_MATERIAL_BOXES];
     for (uint32_t i = trial_solids_in(run, cell, boxes); i-- > 0;) {
         if (holds(&boxes[i].box, point, 0) && (by_unknown_too || !boxes[i].unknown)) return true;
     }
@@ -402,7 +402,7 @@ static void check_none_left_out(const trial *run, const ashlar_touch *touches, s
 static size_t list_touches(const trial *run, double margin, ashlar_touch *touches,
                            size_t capacity) {
     size_t count;
-    assert_ok(ashlar_snapshot_list_touches(run->snapshot, &run->shape, run->world_position,
+    assert_ok(ashlar_snapshot_find_touches(run->snapshot, &run->shape, run->world_position,
                                            margin * run->cell_size, &run->options, touches,
                                            capacity, &count));
     return count;

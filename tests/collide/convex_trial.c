@@ -173,7 +173,7 @@ void trial_place(trial *run, vec position) {
 }
 
 uint32_t trial_solids_in(const trial *run, const int32_t cell[3],
-                         solid out_solids[ASHLAR_MATERIAL_MAX_BOXES]) {
+                         solid out_solids[ASHLAR_MAX_MATERIAL_BOXES]) {
     const int32_t *center = run->center;
     const ashlar_material_id material = model_get(
         run->scene.dense, AT(center[0] + cell[0], center[1] + cell[1], center[2] + cell[2]));
@@ -202,7 +202,7 @@ void trial_gather(trial *run, vec motion, double margin) {
     size_t capacity = 0;
     run->solid_count = 0;
     EACH_POINT (cell, &cells) {
-        if (run->solid_count + ASHLAR_MATERIAL_MAX_BOXES > capacity) {
+        if (run->solid_count + ASHLAR_MAX_MATERIAL_BOXES > capacity) {
             capacity = 2 * capacity + 256;
             solid *grown = realloc(run->solids, capacity * sizeof *grown);
             assert_non_null(grown);

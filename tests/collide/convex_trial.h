@@ -52,6 +52,6 @@ void trial_gather(trial *run, vec motion, double margin);
 
 /* The boxes of a cell that stop the body; unknown space is one whatever the options. */
 uint32_t trial_solids_in(const trial *run, const int32_t cell[3],
-                         solid out_solids[ASHLAR_MATERIAL_MAX_BOXES]);
+                         solid out_solids[ASHLAR_MAX_MATERIAL_BOXES]);
 
 #endif

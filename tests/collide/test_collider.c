@@ -217,8 +217,8 @@ TEST(a_floor_of_slabs_is_one_box_or_one_for_each_material) {
 }
 
 TEST(a_shape_may_have_the_most_boxes_and_the_same_box_twice) {
-    ashlar_material twins = {.struct_size = sizeof twins, .box_count = ASHLAR_MATERIAL_MAX_BOXES};
-    for (int i = 0; i < ASHLAR_MATERIAL_MAX_BOXES; i++)
+    ashlar_material twins = {.struct_size = sizeof twins, .box_count = ASHLAR_MAX_MATERIAL_BOXES};
+    for (int i = 0; i < ASHLAR_MAX_MATERIAL_BOXES; i++)
         twins.boxes[i] =
             (ashlar_material_box){{0, (uint8_t)(i / 2), 0}, {16, (uint8_t)(i / 2 + 1), 16}};
     jumble scene;
@@ -230,7 +230,7 @@ TEST(a_shape_may_have_the_most_boxes_and_the_same_box_twice) {
     ashlar_snapshot *snapshot = jumble_publish(&scene);
     box_list list = {&scene, {{0, 0, 0}, {7, 7, 7}}, ASHLAR_LAYER_BODY, false, NULL, 0};
     check_region(snapshot, &list, NULL);
-    assert_int_equal(list.count, ASHLAR_MATERIAL_MAX_BOXES);
+    assert_int_equal(list.count, ASHLAR_MAX_MATERIAL_BOXES);
     ashlar_snapshot_release(snapshot);
     jumble_destroy(&scene);
 }

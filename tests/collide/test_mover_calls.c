@@ -43,7 +43,7 @@ TEST(a_batch_equals_single_moves_and_allocates_nothing) {
     static ashlar_move_result results[COUNT] = {{.struct_size = sizeof(ashlar_move_result)}};
     const ashlar_move_options *options = SIZED(ashlar_move_options, .step_height = 1);
     assert_refused(
-        ashlar_snapshot_move_many(yard, &CUBE, starts, motions, COUNT, options, results));
+        ashlar_snapshot_move_batch(yard, &CUBE, starts, motions, COUNT, options, results));
     for (int i = 0; i < COUNT; i++) {
         ashlar_move_result single = {.struct_size = sizeof single};
         assert_int_equal(
@@ -52,7 +52,7 @@ TEST(a_batch_equals_single_moves_and_allocates_nothing) {
         assert_memory_equal(&single, &results[i], sizeof single);
         assert_int_equal(single.outcome == ASHLAR_OUTCOME_NONE, i == BAD);
     }
-    assert_ok(ashlar_snapshot_move_many(yard, &CUBE, NULL, NULL, 0, NULL, NULL));
+    assert_ok(ashlar_snapshot_move_batch(yard, &CUBE, NULL, NULL, 0, NULL, NULL));
     assert_int_equal(counter.requests, requests);
     ashlar_snapshot_release(yard);
 }
@@ -66,7 +66,7 @@ TEST(results_from_a_newer_header_keep_their_stride) {
     memset(results, 0x55, sizeof results);
     results[0].known.struct_size = sizeof results[0];
     const double starts[] = {0, 5, 0, 1, 5, 0}, motions[] = {0, 1, 0, 0, 2, 0};
-    assert_ok(ashlar_snapshot_move_many(yard, &CUBE, starts, motions, 2, NULL, (void *)results));
+    assert_ok(ashlar_snapshot_move_batch(yard, &CUBE, starts, motions, 2, NULL, (void *)results));
     for (int i = 0; i < 2; i++) {
         assert_int_equal(results[i].known.struct_size, sizeof results[0]);
         assert_true(results[i].known.position[1] == 6 + i);
@@ -195,7 +195,7 @@ TEST(clipping_checks_its_arguments) {
     assert_refused(ashlar_move_clip_velocity(&result, 2, velocity));
     assert_refused(ashlar_move_clip_velocity(&result, ASHLAR_UP_Y, NULL));
     assert_refused(ashlar_move_clip_velocity(&result, ASHLAR_UP_Y, (double[]){0, NAN, 0}));
-    result.contact_count = ASHLAR_MOVE_MAX_CONTACTS + 1;
+    result.contact_count = ASHLAR_MAX_MOVE_CONTACTS + 1;
     assert_refused(ashlar_move_clip_velocity(&result, ASHLAR_UP_Y, velocity));
     result.contact_count = 1;
     result.contacts[0].normal[2] = NAN;

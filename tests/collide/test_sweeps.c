@@ -166,7 +166,7 @@ static void make_set(sweep_set *set, ashlar_simd simd, int32_t shift) {
 
 static void sweep_set_of(const sweep_set *set, const ashlar_shape *body, uint32_t flags,
                          uint32_t budget, ashlar_sweep_hit *hits) {
-    assert_ok(ashlar_snapshot_sweep_many(
+    assert_ok(ashlar_snapshot_sweep_batch(
         set->snapshot, body, set->starts, set->motions, SWEEP_COUNT,
         SIZED(ashlar_sweep_options, .flags = flags, .visit_budget = budget), hits));
 }
@@ -270,7 +270,7 @@ TEST(bad_input_is_refused_and_never_reads_as_clear) {
     }
     const double starts[18] = {[0] = NAN, [9] = 0x1p30, [12] = -DBL_MAX, [15] = NAN};
     const double motions[18] = {[3] = 0x1p30, [6] = 1};
-    assert_refused(ashlar_snapshot_sweep_many(snapshot, &ball, starts, motions, 6, NULL, hits));
+    assert_refused(ashlar_snapshot_sweep_batch(snapshot, &ball, starts, motions, 6, NULL, hits));
     for (int i = 0; i < 6; i++)
         assert_int_equal(hits[i].outcome, i == 2 ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_NONE);
     assert_refused(ashlar_snapshot_sweep(snapshot, &ball, POINT(0, 0, 0), POINT(1, 0, 0),

@@ -61,7 +61,7 @@ static ashlar_codec *resume(const void *record, size_t size, ashlar_world **out_
     set_material(*out_world, 1, SIZED(ashlar_material, .name = "stone"));
     set_material(*out_world, 9, SIZED(ashlar_material, .name = "dirt"));
     ashlar_codec *codec;
-    const ashlar_status status = ashlar_codec_resume(*out_world, NULL, record, size, &codec, error);
+    const ashlar_status status = ashlar_codec_resume(*out_world, record, size, NULL, &codec, error);
     /* A state for another cell size or up axis is the caller's to mend. */
     if (status != ASHLAR_ERROR_ARGUMENT || !strstr(error->message, "cell size"))
         fuzz_check_status(status, error);
@@ -144,7 +144,7 @@ void fuzz_make_seeds(seed_sink *sink) {
         assert_ok(ashlar_codec_create(scene.world, NULL, &codec));
         EACH_POINT (at, BOX(0, 0, 1, 2, 2, 1)) {
             ashlar_chunk *chunk;
-            assert_ok(ashlar_snapshot_acquire_chunk(snapshot, at, &chunk));
+            assert_ok(ashlar_snapshot_take_chunk(snapshot, at, &chunk));
             if (ashlar_codec_encode_chunk(codec, chunk, &record, &size) == ASHLAR_OK)
                 fuzz_seed_record(sink, record, size);
             ashlar_chunk_release(chunk);

@@ -179,7 +179,7 @@ TEST(versions_change_with_content_and_on_every_load_and_not_otherwise) {
 
     ashlar_snapshot *snapshot = take_snapshot(world);
     ashlar_chunk *chunk;
-    assert_ok(ashlar_snapshot_acquire_chunk(snapshot, ORIGIN, &chunk));
+    assert_ok(ashlar_snapshot_take_chunk(snapshot, ORIGIN, &chunk));
     edit = begin_edit(world);
     ashlar_edit_load_chunk(edit, ORIGIN, chunk);
     commit_edit(edit);

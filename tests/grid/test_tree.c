@@ -41,7 +41,7 @@ TEST(scattered_chunks_survive_as_the_window_grows_moves_and_shrinks) {
         }
         ashlar_snapshot *snapshot = take_snapshot(world);
         ashlar_material_id read[COUNT];
-        assert_ok(ashlar_snapshot_get_cells(snapshot, &cells[0][0], COUNT, read));
+        assert_ok(ashlar_snapshot_get_cell_batch(snapshot, &cells[0][0], COUNT, read));
         assert_memory_equal(read, expected, sizeof read);
         for (int k = 0; k < COUNT; k++) assert_int_equal(cell_in(snapshot, cells[k]), expected[k]);
         ashlar_snapshot_release(snapshot);
@@ -135,7 +135,7 @@ TEST(backgrounds_answer_only_where_nothing_is_loaded_and_the_later_wins) {
     const ashlar_material_id expected[] = {
         7, ASHLAR_AIR, 2, ASHLAR_AIR, 2, ASHLAR_UNKNOWN, ASHLAR_UNKNOWN};
     ashlar_material_id read[COUNT_OF(cells)];
-    assert_ok(ashlar_snapshot_get_cells(snapshot, &cells[0][0], COUNT_OF(cells), read));
+    assert_ok(ashlar_snapshot_get_cell_batch(snapshot, &cells[0][0], COUNT_OF(cells), read));
     assert_memory_equal(read, expected, sizeof read);
     ashlar_box box;
     assert_ok(ashlar_snapshot_get_background(snapshot, 1, &box, &read[0]));

@@ -310,6 +310,6 @@ ashlar_status save_step(const session *open, uint32_t step, ashlar_error *error)
 uint32_t saved_step(const ashlar_store *store) {
     uint32_t step = 0;
     size_t size;
-    assert_ok(ashlar_store_get_game_bytes(store, &step, sizeof step, &size));
+    assert_ok(ashlar_store_read_game_bytes(store, &step, sizeof step, &size));
     return step;
 }

@@ -219,8 +219,8 @@ TEST(a_codec_outlives_its_world_and_checks_its_arguments) {
     workbench rig = open_bench();
     ashlar_codec *codec;
     assert_refused(ashlar_codec_create(NULL, NULL, &codec));
-    assert_refused(
-        ashlar_codec_create(rig.world, SIZED(ashlar_codec_options, .level = 20), &codec));
+    assert_refused(ashlar_codec_create(
+        rig.world, SIZED(ashlar_codec_options, .compression_level = 20), &codec));
     assert_refused(ashlar_codec_clone(NULL, &codec));
     ashlar_world_destroy(rig.world);
     rig.world = NULL;

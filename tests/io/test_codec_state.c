@@ -24,7 +24,7 @@ static tiny_save save_and_quit(ashlar_world *world, ashlar_codec *codec) {
     if (!codec) assert_ok(ashlar_codec_create(world, NULL, &codec));
     ashlar_snapshot *snapshot = take_snapshot(world);
     ashlar_chunk *chunk;
-    assert_ok(ashlar_snapshot_acquire_chunk(snapshot, AT(0, 0, 0), &chunk));
+    assert_ok(ashlar_snapshot_take_chunk(snapshot, AT(0, 0, 0), &chunk));
     tiny_save save = {.chunk = encode_chunk(codec, chunk)};
     save.state = encode_state(codec, world);
     ashlar_chunk_release(chunk);
@@ -37,7 +37,7 @@ static tiny_save save_and_quit(ashlar_world *world, ashlar_codec *codec) {
 static ashlar_codec *resume(ashlar_world *world, const tiny_save *save) {
     ashlar_codec *codec;
     ashlar_chunk *chunk;
-    assert_ok(ashlar_codec_resume(world, NULL, save->state.bytes, save->state.size, &codec, NULL));
+    assert_ok(ashlar_codec_resume(world, save->state.bytes, save->state.size, NULL, &codec, NULL));
     assert_ok(ashlar_codec_decode_chunk(codec, save->chunk.bytes, save->chunk.size, &chunk, NULL));
     put_chunk(world, AT(0, 0, 0), chunk);
     ashlar_chunk_release(chunk);
@@ -71,7 +71,7 @@ TEST(materials_backgrounds_and_overlays_come_back) {
     const byte_copy saved = sample_state();
     ashlar_world *world = new_air_world(NULL);
     ashlar_codec *codec;
-    assert_ok(ashlar_codec_resume(world, NULL, saved.bytes, saved.size, &codec, NULL));
+    assert_ok(ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, NULL));
     assert_worlds_equal(original, world, NULL);
 
     /* Id 4 was removed before the save, and is not given out again. */
@@ -81,7 +81,7 @@ TEST(materials_backgrounds_and_overlays_come_back) {
     commit_edit(edit);
     assert_int_equal(id, 5);
     ashlar_codec_destroy(codec);
-    assert_int_equal(ashlar_codec_resume(world, NULL, saved.bytes, saved.size, &codec, NULL),
+    assert_int_equal(ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, NULL),
                      ASHLAR_ERROR_STATE);
     free(saved.bytes);
     ashlar_world_destroy(world);
@@ -94,7 +94,7 @@ TEST(another_cell_size_or_up_axis_is_refused) {
         ashlar_world *world = new_world(SIZED(ashlar_world_options, .up = up, .cell_size = 2 - up));
         ashlar_codec *codec;
         ashlar_error error;
-        assert_refused(ashlar_codec_resume(world, NULL, saved.bytes, saved.size, &codec, &error));
+        assert_refused(ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, &error));
         assert_string_equal(error.message, "the save needs a world with a cell size of 1 and Y up");
         ashlar_world_destroy(world);
     }
@@ -107,7 +107,7 @@ TEST(backgrounds_and_overlays_follow_a_renumbering) {
     name_material(world, 1, "gl\xC3\xA4s");
     name_material(world, 7, "stone");
     ashlar_codec *codec;
-    assert_ok(ashlar_codec_resume(world, NULL, saved.bytes, saved.size, &codec, NULL));
+    assert_ok(ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, NULL));
     assert_int_equal(cell_of(world, AT(0, -100, 0)), 7);
     assert_int_equal(material_of(world, 1).pass, ASHLAR_PASS_OPAQUE); /* The game's own wins. */
     ashlar_snapshot *snapshot = take_snapshot(world);
@@ -207,7 +207,7 @@ TEST(more_materials_than_ids_is_a_limit) {
         ashlar_edit_set_material(edit, (uint16_t)id, SIZED(ashlar_material, .cull_group = 1));
     commit_edit(edit);
     ashlar_codec *codec;
-    assert_int_equal(ashlar_codec_resume(world, NULL, saved.bytes, saved.size, &codec, NULL),
+    assert_int_equal(ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, NULL),
                      ASHLAR_ERROR_LIMIT);
     ashlar_world_destroy(world);
     free(saved.bytes);
@@ -242,7 +242,7 @@ TEST(damage_behind_a_right_checksum_is_refused_whole_or_applied) {
         const uint64_t before = hash_of(world);
         ashlar_codec *codec;
         ashlar_error error;
-        if (ashlar_codec_resume(world, NULL, saved.bytes, saved.size, &codec, &error)) {
+        if (ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, &error)) {
             assert_string_not_equal(error.message, "");
             assert_int_equal(hash_of(world), before);
             refused++;
@@ -266,7 +266,7 @@ TEST(any_allocation_may_fail) {
         counter.refuse = counter.requests + nth;
         ashlar_codec *codec;
         ashlar_status status =
-            ashlar_codec_resume(world, NULL, saved.bytes, saved.size, &codec, NULL);
+            ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, NULL);
         ashlar_snapshot *snapshot = take_snapshot(world);
         const void *bytes;
         size_t size;

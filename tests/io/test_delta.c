@@ -50,7 +50,7 @@ TEST(a_delta_leads_between_any_two_snapshots_in_either_order) {
         for (int i = 0; i < 12; i++) {
             const ashlar_snapshot *next = history[random_int(&server.random, 0, 7)];
             const packet made =
-                packet_create(held, next, SIZED(ashlar_delta_options, .level = i % 4));
+                packet_create(held, next, SIZED(ashlar_delta_options, .compression_level = i % 4));
             assert_ok(receive(client, made.bytes, made.size, 0).status);
             assert_follows(client, next, &server.chunks);
             free(made.bytes);
@@ -112,7 +112,7 @@ static void choose_a_chunk(mixed *server, const ashlar_snapshot *sent, ashlar_wo
     int32_t at[3];
     for (int axis = 0; axis < 3; axis++) at[axis] = random_int(&server->random, -1, 1);
     ashlar_chunk *content;
-    assert_ok(ashlar_snapshot_acquire_chunk(sent, at, &content));
+    assert_ok(ashlar_snapshot_take_chunk(sent, at, &content));
     ashlar_edit *edit = begin_edit(client);
     if (content && random_int(&server->random, 0, 2)) {
         ashlar_edit_load_chunk(edit, at, content);
@@ -131,7 +131,7 @@ TEST(a_partial_client_follows_what_it_holds_and_loads_nothing) {
     uint32_t applied = 0;
     uint32_t skipped = 0;
     for (int step = 0; step < 600; step++) {
-        bool held[27];
+        bool held[27] = {0};
         size_t i = 0;
         EACH_POINT (chunk, &server.chunks) held[i++] = is_known(client, chunk);
         mixed_change(&server);

@@ -279,8 +279,8 @@ TEST(bad_arguments_are_refused) {
     const ashlar_box *empty = BOX(1, 0, 0, 0, 0, 0);
     const ashlar_delta_options *wrong[] = {
         &(ashlar_delta_options){0},
-        SIZED(ashlar_delta_options, .level = 20),
-        SIZED(ashlar_delta_options, .level = -1),
+        SIZED(ashlar_delta_options, .compression_level = 20),
+        SIZED(ashlar_delta_options, .compression_level = -1),
         SIZED(ashlar_delta_options, .chunks = empty),
         SIZED(ashlar_delta_options, .chunks_before = box),
         SIZED(ashlar_delta_options, .chunks = box, .chunks_before = empty)};

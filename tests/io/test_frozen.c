@@ -63,8 +63,10 @@ static void check_reads(mixed *scene, const ashlar_snapshot *snapshot, const ima
         random_cell(scene, cells[i]);
         check_cell(snapshot, made, cells[i]);
     }
-    assert_ok(ashlar_snapshot_get_cells(snapshot, (const int32_t *)cells, CELLS, materials[0]));
-    assert_ok(ashlar_frozen_get_cells(made->frozen, (const int32_t *)cells, CELLS, materials[1]));
+    assert_ok(
+        ashlar_snapshot_get_cell_batch(snapshot, (const int32_t *)cells, CELLS, materials[0]));
+    assert_ok(
+        ashlar_frozen_get_cell_batch(made->frozen, (const int32_t *)cells, CELLS, materials[1]));
     assert_memory_equal(materials[0], materials[1], sizeof materials[0]);
     EACH_POINT (chunk, &scene->chunks) {
         const void *bytes[2];
@@ -175,14 +177,17 @@ static void check_batches(mixed *scene, const ashlar_snapshot *snapshot,
         }
     }
     ashlar_ray_hit hits[2][COUNT];
-    assert_int_equal(ashlar_snapshot_cast_rays(snapshot, rays, COUNT, NULL, hits[0]),
-                     ashlar_frozen_cast_rays(frozen, rays, COUNT, NULL, hits[1]));
+    assert_int_equal(ashlar_snapshot_cast_ray_batch(snapshot, rays, COUNT, NULL, hits[0]),
+                     ashlar_frozen_cast_ray_batch(frozen, rays, COUNT, NULL, hits[1]));
     for (int i = 0; i < COUNT; i++) compare_hits(&hits[0][i], &hits[1][i], seen);
     ashlar_sight sights[2][COUNT];
     assert_int_equal(
-        ashlar_snapshot_check_sights(snapshot, points[0], points[1], COUNT, NULL, sights[0]),
-        ashlar_frozen_check_sights(frozen, points[0], points[1], COUNT, NULL, sights[1]));
+        ashlar_snapshot_check_sight_batch(snapshot, points[0], points[1], COUNT, NULL, sights[0]),
+        ashlar_frozen_check_sight_batch(frozen, points[0], points[1], COUNT, NULL, sights[1]));
     assert_memory_equal(sights[0], sights[1], sizeof sights[0]);
+    ashlar_sight alone;
+    ashlar_frozen_check_sight(frozen, points[0], points[1], NULL, &alone);
+    assert_memory_equal(&alone, &sights[0][0], sizeof alone);
 }
 
 TEST(rays_agree_under_every_policy) {

@@ -207,7 +207,7 @@ TEST(bad_arguments_never_read_as_clear) {
         const int32_t *cell = AT(i * ASHLAR_CELL_LIMIT, 9, 9);
         ashlar_material_id ids[2] = {0};
         assert_refused(ashlar_frozen_get_cell(given, cell, &ids[0]));
-        assert_refused(ashlar_frozen_get_cells(given, cell, 1, &ids[1]));
+        assert_refused(ashlar_frozen_get_cell_batch(given, cell, 1, &ids[1]));
         assert_true(ids[0] == ASHLAR_UNKNOWN && ids[1] == ASHLAR_UNKNOWN);
         assert_refused(ashlar_frozen_get_channel(given, AT(0, 0, 0), 2 * i, &(uint8_t){0}));
         assert_refused(
@@ -223,7 +223,7 @@ TEST(bad_arguments_never_read_as_clear) {
         ashlar_cast cast;
         assert_refused(ashlar_frozen_cast_ray(given, &ray, options, &hit));
         assert_refused(
-            ashlar_frozen_check_sights(given, ray.origin, ray.origin, 1, options, &sight));
+            ashlar_frozen_check_sight_batch(given, ray.origin, ray.origin, 1, options, &sight));
         assert_true(hit.outcome == ASHLAR_OUTCOME_NONE && sight.outcome == ASHLAR_OUTCOME_NONE);
         assert_refused(ashlar_cast_begin_frozen(&cast, given, &ray, options));
         assert_refused(ashlar_cast_next(&cast, &hit));

@@ -68,7 +68,7 @@ TEST(a_chunk_hashes_alike_whether_made_whole_or_edited_in_any_order) {
         commit_edit(edit);
         ashlar_snapshot *snapshot = take_snapshot(world);
         ashlar_chunk *chunks[2] = {plain_chunk_make(&plain, world)};
-        assert_ok(ashlar_snapshot_acquire_chunk(snapshot, AT(0, 0, 0), &chunks[1]));
+        assert_ok(ashlar_snapshot_take_chunk(snapshot, AT(0, 0, 0), &chunks[1]));
         uint64_t hashes[2];
         for (int i = 0; i < 2; i++) {
             assert_ok(ashlar_chunk_hash(chunks[i], &hashes[i]));

@@ -56,7 +56,7 @@ TEST(a_state_record_of_format_1) {
     ashlar_world *world = new_bare_world(NULL);
     const byte_copy record = read_file(OLD_SAVES "/v1/sample.state");
     ashlar_codec *codec;
-    assert_ok(ashlar_codec_resume(world, NULL, record.bytes, record.size, &codec, NULL));
+    assert_ok(ashlar_codec_resume(world, record.bytes, record.size, NULL, &codec, NULL));
     assert_worlds_equal(world, expected, NULL);
     assert_int_equal(hash_of(expected), 0x80EF7A96FE85519AU);
     ashlar_codec_destroy(codec);
@@ -80,7 +80,7 @@ TEST(a_store_of_format_1) {
     assert_int_equal(hash_of(world), 0x80EF7A96FE85519AU);
     char bytes[16];
     size_t size;
-    assert_ok(ashlar_store_get_game_bytes(store, bytes, sizeof bytes, &size));
+    assert_ok(ashlar_store_read_game_bytes(store, bytes, sizeof bytes, &size));
     assert_int_equal(size, 8);
     assert_string_equal(bytes, "seed 42");
     ashlar_store_close(store);

@@ -304,7 +304,7 @@ TEST(misuse_is_refused_and_changes_nothing) {
     ashlar_chunk *chunk;
     assert_refused(ashlar_store_load_chunk(open.store, AT(1 << 26, 0, 0), &chunk, NULL));
     size_t size;
-    assert_int_equal(ashlar_store_get_game_bytes(open.store, NULL, 0, &size), ASHLAR_ERROR_LIMIT);
+    assert_int_equal(ashlar_store_read_game_bytes(open.store, NULL, 0, &size), ASHLAR_ERROR_LIMIT);
     assert_int_equal(size, 4);
     load_air(other, BOX(0, 0, 0, 0, 0, 0));
     const uint64_t hash = hash_of(other);

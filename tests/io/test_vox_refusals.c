@@ -62,7 +62,7 @@ TEST(sizes_and_ids_out_of_range_are_refused) {
     vox_assert_refused(&file, ASHLAR_ERROR_CORRUPT, "model 0 has a side of -1");
 
     file = vox_begin(150);
-    vox_add_shape(&file, ASHLAR_VOX_MAX_NODES, 0);
+    vox_add_shape(&file, ASHLAR_MAX_VOX_NODES, 0);
     vox_assert_refused(&file, ASHLAR_ERROR_LIMIT, "a node has id 1048576");
 
     file = vox_begin(150);
@@ -70,7 +70,7 @@ TEST(sizes_and_ids_out_of_range_are_refused) {
     vox_assert_refused(&file, ASHLAR_ERROR_LIMIT, "a layer has id 2147483647");
 
     file = vox_begin(150);
-    for (int i = 0; i <= ASHLAR_VOX_MAX_MODELS; i++) vox_add_model(&file, 1, 1, 1, NULL, 0);
+    for (int i = 0; i <= ASHLAR_MAX_VOX_MODELS; i++) vox_add_model(&file, 1, 1, 1, NULL, 0);
     vox_assert_refused(&file, ASHLAR_ERROR_LIMIT, "more than 262144 models");
 }
 
@@ -148,9 +148,9 @@ static vox_file chain_of(int32_t length) {
 }
 
 TEST(depth_is_allowed_up_to_its_limit) {
-    vox_file file = chain_of(ASHLAR_VOX_MAX_DEPTH);
-    vox_assert_shows(&file, ASHLAR_UP_Z, &(vox_cell){{ASHLAR_VOX_MAX_DEPTH - 1, 0, 0}, 1}, 1);
-    file = chain_of(ASHLAR_VOX_MAX_DEPTH + 1);
+    vox_file file = chain_of(ASHLAR_MAX_VOX_DEPTH);
+    vox_assert_shows(&file, ASHLAR_UP_Z, &(vox_cell){{ASHLAR_MAX_VOX_DEPTH - 1, 0, 0}, 1}, 1);
+    file = chain_of(ASHLAR_MAX_VOX_DEPTH + 1);
     vox_assert_refused(&file, ASHLAR_ERROR_LIMIT, "nodes deep");
 }
 
@@ -187,7 +187,7 @@ TEST(create_checks_its_arguments) {
     assert_refused(ashlar_vox_create("VOX ", 4, &reserved, &vox, NULL));
     assert_int_equal(ashlar_vox_create(NULL, 0, NULL, &vox, NULL), ASHLAR_ERROR_CORRUPT);
     /* The size alone is enough to refuse it, so no byte is read. */
-    assert_int_equal(ashlar_vox_create("", (size_t)ASHLAR_VOX_MAX_BYTES + 1, NULL, &vox, NULL),
+    assert_int_equal(ashlar_vox_create("", (size_t)ASHLAR_MAX_VOX_BYTES + 1, NULL, &vox, NULL),
                      ASHLAR_ERROR_LIMIT);
 }
 

@@ -156,7 +156,7 @@ TEST(faulty_arguments_are_named) {
     CHECK_FIELD(position_stride, 23, ASHLAR_ERROR_ARGUMENT, "position_stride");
     CHECK_FIELD(position_stride, SIZE_MAX - 23, ASHLAR_ERROR_ARGUMENT, "position_stride");
     CHECK_FIELD(vertex_count, 35, ASHLAR_ERROR_ARGUMENT, "triangle 11 uses vertex 35");
-    CHECK_FIELD(vertex_count, ASHLAR_VOXELIZE_MAX_VERTICES + 1, ASHLAR_ERROR_LIMIT, "vertices");
+    CHECK_FIELD(vertex_count, ASHLAR_MAX_VOXELIZE_VERTICES + 1, ASHLAR_ERROR_LIMIT, "vertices");
     CHECK_FIELD(triangle_count, SIZE_MAX, ASHLAR_ERROR_LIMIT, "triangles");
     check_refusal(NULL, NULL, ASHLAR_ERROR_ARGUMENT, "NULL");
     check_refusal(&good, SIZED(ashlar_voxelize_options, .flags = 2), ASHLAR_ERROR_ARGUMENT, "flag");

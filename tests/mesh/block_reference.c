@@ -27,7 +27,7 @@ static const ashlar_material kinds[BLOCK_KINDS] = {
                  .boxes = {{{0, 0, 0}, {16, 9, 16}}}},
     [FLOWER] = {.flags = ASHLAR_MATERIAL_CUSTOM},
     [RUBBLE] = {.box_count = 5},
-    [VINES] = {.pass = ASHLAR_PASS_CUTOUT, .box_count = ASHLAR_MATERIAL_MAX_BOXES},
+    [VINES] = {.pass = ASHLAR_PASS_CUTOUT, .box_count = ASHLAR_MAX_MATERIAL_BOXES},
 };
 
 static void define_kind(block_model *blocks, int id, test_random *random) {

@@ -21,7 +21,7 @@ ashlar_mesh *build_at(const ashlar_snapshot *snapshot, const int32_t chunk[3],
     ashlar_mesh *mesh;
     assert_ok(ashlar_mesh_get_footprint(options, &footprint));
     assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
-    assert_ok(levels ? ashlar_mesh_build_at_levels(halo, options, levels, &mesh)
+    assert_ok(levels ? ashlar_mesh_build_at_levels(halo, levels, options, &mesh)
                      : ashlar_mesh_build(halo, options, &mesh));
     ashlar_halo_destroy(halo);
     return mesh;

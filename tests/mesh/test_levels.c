@@ -296,9 +296,9 @@ static ashlar_status try_build(const ashlar_snapshot *snapshot, const int32_t ch
     memset(levels, level, sizeof levels);
     assert_ok(ashlar_mesh_get_footprint(options, &footprint));
     assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
-    const ashlar_status status = ashlar_mesh_build_at_levels(halo, options, levels, &mesh);
+    const ashlar_status status = ashlar_mesh_build_at_levels(halo, levels, options, &mesh);
     ashlar_mesh_release(mesh);
-    assert_refused(ashlar_mesh_build_at_levels(halo, options, NULL, &mesh));
+    assert_refused(ashlar_mesh_build_at_levels(halo, NULL, options, &mesh));
     ashlar_halo_destroy(halo);
     return status;
 }

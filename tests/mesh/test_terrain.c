@@ -410,7 +410,7 @@ TEST(a_build_without_memory_fails_and_leaks_nothing) {
             ashlar_mesh *mesh;
             ashlar_triangle_collider *collider = NULL;
             counter.refuse = counter.requests + nth;
-            ashlar_status status = ashlar_mesh_build_at_levels(halo, options, levels, &mesh);
+            ashlar_status status = ashlar_mesh_build_at_levels(halo, levels, options, &mesh);
             assert_int_equal(status == ASHLAR_OK, mesh != NULL);
             if (mesh && options->mesher >= MARCHING)
                 status = ashlar_triangle_collider_create(mesh, &collider);

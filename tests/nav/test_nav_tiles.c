@@ -226,7 +226,7 @@ static double plan_refusing(test_allocator *counter, ashlar_gait gait, int64_t r
             status =
                 ashlar_search_begin(search, snapshot, 0, POINT(4, 9, 4), POINT(26, 9, 4), NULL);
         if (status == ASHLAR_OK) status = ashlar_search_run(search, 0, &route);
-        if (status == ASHLAR_OK) status = ashlar_search_get_path(search, &path);
+        if (status == ASHLAR_OK) status = ashlar_path_create(search, &path);
         assert_true(path || (status == ASHLAR_ERROR_MEMORY && tries == 0));
         ashlar_search_destroy(search);
     }

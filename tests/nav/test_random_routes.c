@@ -141,7 +141,7 @@ static void make_aligned_trips(trial *run) {
                 2.0;
         if (i % 2) ends[1][i & 2] = ends[0][i & 2];
         land_travel_as_is(&run->scene, ends[0], ends[1],
-                          SIZED(ashlar_search_options, .snap_distance = 9));
+                          SIZED(ashlar_search_options, .place_distance = 9));
     }
 }
 
@@ -154,12 +154,13 @@ static void make_trips(trial *run, const ashlar_profile *profile, int counts[2])
         double goal[3];
         const bool reached = flood_pick(run->fill, &run->random, goal);
         update_world(run->scene.world);
-        const trip made = land_travel_as_is(&run->scene, start, goal,
-                                            SIZED(ashlar_search_options, .snap_distance = 1.0 / 256,
-                                                  .flags = i % 4 == 3   ? ASHLAR_SEARCH_SHOW_STEPS
-                                                           : i % 4 == 2 ? ASHLAR_SEARCH_PARTIAL
-                                                                        : 0,
-                                                  .corner_margin = i % 3 == 0 ? 0.2 : 0));
+        const trip made =
+            land_travel_as_is(&run->scene, start, goal,
+                              SIZED(ashlar_search_options, .place_distance = 1.0 / 256,
+                                    .flags = i % 4 == 3   ? ASHLAR_SEARCH_SHOW_STEPS
+                                             : i % 4 == 2 ? ASHLAR_SEARCH_PARTIAL
+                                                          : 0,
+                                    .corner_margin = i % 3 == 0 ? 0.2 : 0));
         if (reached) assert_int_equal(made.route, ASHLAR_ROUTE_FOUND);
         assert_true(made.route == ASHLAR_ROUTE_FOUND || made.route == ASHLAR_ROUTE_NO_PATH);
         counts[0] += reached;

@@ -48,7 +48,7 @@ TEST(slices_of_any_size_give_the_same_path) {
         for (route = ASHLAR_ROUTE_UNFINISHED; route == ASHLAR_ROUTE_UNFINISHED; calls++)
             assert_ok(ashlar_search_run(search, budget, &route));
         assert_true(route == ASHLAR_ROUTE_FOUND && calls > 10);
-        assert_ok(ashlar_search_get_path(search, &paths[1]));
+        assert_ok(ashlar_path_create(search, &paths[1]));
         const ashlar_waypoint *waypoints[2];
         size_t counts[2];
         for (int i = 0; i < 2; i++)
@@ -62,7 +62,7 @@ TEST(slices_of_any_size_give_the_same_path) {
         SIZED(ashlar_search_options, .flags = ASHLAR_SEARCH_PARTIAL, .max_nodes = 30)));
     assert_int_equal(ashlar_search_run(search, 0, &route), ASHLAR_ERROR_LIMIT);
     assert_int_equal(route, ASHLAR_ROUTE_UNFINISHED);
-    assert_ok(ashlar_search_get_path(search, &paths[1]));
+    assert_ok(ashlar_path_create(search, &paths[1]));
     ashlar_path_info info = {.struct_size = sizeof info};
     assert_ok(ashlar_path_get_info(paths[1], &info));
     assert_true(info.partial && info.length > 4);
@@ -111,7 +111,7 @@ TEST(a_goal_radius_ends_the_path_early_and_ends_snap_to_places) {
     assert_int_equal(land_travel_as_is(&scene, POINT(50, 2, 5), POINT(60, 0, 5), NULL).route,
                      ASHLAR_ROUTE_NO_PATH);
     made = land_travel_as_is(&scene, POINT(50, 2, 5), POINT(101, 0, 5),
-                             SIZED(ashlar_search_options, .snap_distance = 2));
+                             SIZED(ashlar_search_options, .place_distance = 2));
     assert_near(made.end[0], 99.7, 1e-3);
     ashlar_world_destroy(scene.world);
 }
@@ -280,7 +280,7 @@ TEST(a_partial_path_is_there_before_the_first_slice_and_up_to_a_new_wall) {
     ashlar_path *path;
     assert_ok(ashlar_search_create(scene.world, &search));
     assert_ok(ashlar_search_begin(search, snapshot, 0, POINT(5, 0, 5), POINT(95, 0, 5), partial));
-    assert_ok(ashlar_search_get_path(search, &path));
+    assert_ok(ashlar_path_create(search, &path));
     assert_non_null(path);
     land_carry_out(&scene, path);
     ashlar_path_destroy(path);

@@ -132,7 +132,7 @@ ashlar_path *land_plan(const land *scene, const double start[3], const double go
     assert_ok(ashlar_search_create(scene->world, &search));
     assert_ok(ashlar_search_begin(search, snapshot, 0, ends[0], ends[1], options));
     assert_ok(ashlar_search_run(search, 0, out_route));
-    assert_ok(ashlar_search_get_path(search, &path));
+    assert_ok(ashlar_path_create(search, &path));
     ashlar_search_destroy(search);
     ashlar_snapshot_release(snapshot);
     return path;
@@ -288,7 +288,7 @@ trip land_travel_as_is(const land *scene, const double start[3], const double go
 trip land_travel(const land *scene, const double start[3], const double goal[3]) {
     update_world(scene->world);
     const trip made = land_travel_as_is(
-        scene, start, goal, SIZED(ashlar_search_options, .snap_distance = scene->cell_size / 256));
+        scene, start, goal, SIZED(ashlar_search_options, .place_distance = scene->cell_size / 256));
     for (int axis = 0; axis < 3 && made.route == ASHLAR_ROUTE_FOUND; axis++)
         assert_near(made.end[axis], goal[axis], 1.0 / 256);
     return made;

@@ -20,7 +20,7 @@ class RayHit(c.Structure):
         ("distance", c.c_double),
         ("point", c.c_double * 3),
         ("cell", c.c_int32 * 3),
-        ("place", c.c_int32 * 3),
+        ("front_cell", c.c_int32 * 3),
         ("version", c.c_uint64),
         ("overlay", c.c_uint64),
         ("material", c.c_uint16),
@@ -50,7 +50,7 @@ def main() -> None:
     must(ashlar.ashlar_snapshot_cast_ray(snapshot, c.byref(ray), None, c.byref(hit)))
     ashlar.ashlar_snapshot_release(snapshot)
     ashlar.ashlar_world_destroy(world)
-    found = (hit.t, list(hit.cell), list(hit.place), hit.material)
+    found = (hit.t, list(hit.cell), list(hit.front_cell), hit.material)
     if found != (7, [1, 2, 2], [1, 3, 2], 9):
         sys.exit(f"the ray found {found}")
 

@@ -84,7 +84,7 @@ void workload_mesh(workload *run) {
 static int absorb_path(workload *run, ashlar_search *search, const ashlar_snapshot *snapshot,
                        uint32_t profile) {
     const ashlar_search_options options = {.struct_size = sizeof options,
-                                           .snap_distance = 16 * CELL_SIZE};
+                                           .place_distance = 16 * CELL_SIZE};
     double start[3];
     double goal[3];
     workload_point(run, start);
@@ -95,7 +95,7 @@ static int absorb_path(workload *run, ashlar_search *search, const ashlar_snapsh
     size_t count;
     MUST(ashlar_search_begin(search, snapshot, profile, start, goal, &options));
     MUST(ashlar_search_run(search, 0, &route));
-    MUST(ashlar_search_get_path(search, &path));
+    MUST(ashlar_path_create(search, &path));
     MUST(ashlar_path_get_waypoints(path, &waypoints, &count));
     ABSORB(run, route);
     workload_absorb(run, waypoints, count * sizeof *waypoints);

@@ -15,7 +15,7 @@ void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
             workload_vector(run, 2, rays[i].direction);
             rays[i].end = policy < 8 * 3 ? 1 : 1000;
         }
-        MUST(ashlar_snapshot_cast_rays(snapshot, rays, BATCH, &options, hits));
+        MUST(ashlar_snapshot_cast_ray_batch(snapshot, rays, BATCH, &options, hits));
         for (int i = 0; i < BATCH; i++) {
             if (i % 2) MUST(ashlar_snapshot_cast_ray(snapshot, &rays[i], &options, &hits[i]));
             hit_count += hits[i].outcome == ASHLAR_OUTCOME_HIT;

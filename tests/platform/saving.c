@@ -26,13 +26,13 @@ static void copy_by_codec(const ashlar_world *world, const ashlar_snapshot *snap
     size_t size;
     MUST(ashlar_codec_create(world, NULL, &writer));
     MUST(ashlar_codec_encode_state(writer, snapshot, &bytes, &size));
-    MUST(ashlar_codec_resume(copy, NULL, bytes, size, &reader, NULL));
+    MUST(ashlar_codec_resume(copy, bytes, size, NULL, &reader, NULL));
     ashlar_edit *edit;
     MUST(ashlar_edit_begin(copy, NULL, &edit));
     for (int32_t at = 0; at < 6 * 6 * 6; at++) {
         const int32_t place[3] = {at % 6 - 3, at / 6 % 6 - 3, at / 36 - 3};
         ashlar_chunk *chunks[2];
-        MUST(ashlar_snapshot_acquire_chunk(snapshot, place, &chunks[0]));
+        MUST(ashlar_snapshot_take_chunk(snapshot, place, &chunks[0]));
         MUST(ashlar_codec_encode_chunk(writer, chunks[0], &bytes, &size));
         MUST(ashlar_codec_decode_chunk(reader, bytes, size, &chunks[1], NULL));
         MUST(ashlar_edit_load_chunk(edit, place, chunks[1]));

@@ -12,12 +12,12 @@ static void define_materials(ashlar_edit *edit) {
         [STAIR] = {.name = "stair",
                    .box_count = 2,
                    .boxes = {{{0, 0, 0}, {16, 8, 16}}, {{8, 8, 0}, {16, 16, 16}}}}};
-    for (ashlar_material_id id = STONE; id <= STAIR; id++) {
+    for (uint32_t id = STONE; id <= STAIR; id++) {
         ashlar_material material = defined[id];
         material.struct_size = sizeof material;
         for (uint32_t face = 0; face < 6; face++) material.textures[face] = 8U * id + face;
-        MUST(id == STAIR ? ashlar_edit_set_rotated_materials(edit, id, 4, &material)
-                         : ashlar_edit_set_material(edit, id, &material));
+        MUST(id == STAIR ? ashlar_edit_set_rotated_materials(edit, STAIR, 4, &material)
+                         : ashlar_edit_set_material(edit, (ashlar_material_id)id, &material));
     }
 }
 

@@ -97,7 +97,7 @@ static void check_hit(const model *dense, const test_ray *query, const stop *exp
     for (int axis = 0; axis < 3; axis++) {
         const int side = hit->face / 2 != axis ? 0 : hit->face & 1 ? 1 : -1;
         assert_near(hit->point[axis], ray->origin[axis] + hit->t * ray->direction[axis], 1e-6);
-        assert_int_equal(hit->place[axis], hit->cell[axis] + side);
+        assert_int_equal(hit->front_cell[axis], hit->cell[axis] + side);
         const int sixteenths = box ? (side > 0 ? box->max : box->min)[axis] : 8 + 8 * side;
         if (side) assert_true(hit->point[axis] == hit->cell[axis] + sixteenths / 16.0);
     }

@@ -138,7 +138,7 @@ TEST(a_hit_is_in_world_units_and_names_its_chunks_version) {
         cast(world, (ashlar_ray){{1.25, 0.375, 0.375}, {-2, 0, 0}, 100}, NULL);
     assert_true(hit.t == 3 && hit.distance == 6 && hit.point[0] == -4.75 && hit.point[1] == 0.375);
     assert_true(hit.face == ASHLAR_FACE_POS_X && hit.material == 9 && hit.flags == 0);
-    assert_triple(hit.place, -19, 1, 1);
+    assert_triple(hit.front_cell, -19, 1, 1);
     assert_int_equal(hit.version, chunk_info(world, AT(-2, 0, 0)).version);
     ashlar_world_destroy(world);
 }
@@ -149,7 +149,7 @@ TEST(at_an_edge_the_open_face_wins) {
     for (ashlar_contact contact = 0; contact <= ASHLAR_CONTACT_SUPERCOVER; contact++) {
         const ashlar_ray_hit hit = cast(world, (ashlar_ray){{-1, 1, -1}, {1, -1, 1}, 5},
                                         SIZED(ashlar_ray_options, .contact = contact));
-        assert_true(hit.t == 1 && hit.face == ASHLAR_FACE_POS_Y && hit.place[1] == 0);
+        assert_true(hit.t == 1 && hit.face == ASHLAR_FACE_POS_Y && hit.front_cell[1] == 0);
     }
     ashlar_world_destroy(world);
 }
@@ -194,8 +194,8 @@ TEST(sight_is_the_same_both_ways) {
     for (int i = 0; i < 6 * COUNT; i++) points[i % 2][i / 2] = random_int(&random, -16, 16) * 0.05;
     ashlar_snapshot *snapshot = take_snapshot(world);
     for (int i = 0; i < 2; i++)
-        assert_ok(
-            ashlar_snapshot_check_sights(snapshot, points[i], points[!i], COUNT, NULL, sights[i]));
+        assert_ok(ashlar_snapshot_check_sight_batch(snapshot, points[i], points[!i], COUNT, NULL,
+                                                    sights[i]));
     assert_memory_equal(sights[0], sights[1], sizeof sights[0]);
     int blocked = 0;
     for (size_t i = 0; i < COUNT; i++) {
@@ -218,7 +218,7 @@ TEST(invalid_rays_are_errors_that_never_read_as_clear) {
                                {{0, 0, 0}, {0, 0, DBL_MAX}, 1},  {{0, 0, 0}, {1, 0, 0}, NAN},
                                {{0, 0, 0}, {1, 0, 0}, -1},       {{0, 0, 0}, {1, 0, 0}, -INFINITY}};
     ashlar_ray_hit hits[COUNT_OF(rays)];
-    assert_refused(ashlar_snapshot_cast_rays(snapshot, rays, COUNT_OF(rays), NULL, hits));
+    assert_refused(ashlar_snapshot_cast_ray_batch(snapshot, rays, COUNT_OF(rays), NULL, hits));
     assert_int_equal(hits[0].outcome, ASHLAR_OUTCOME_HIT);
     for (size_t i = 1; i < COUNT_OF(rays); i++) {
         assert_int_equal(hits[i].outcome, ASHLAR_OUTCOME_NONE);
@@ -231,7 +231,7 @@ TEST(invalid_rays_are_errors_that_never_read_as_clear) {
         snapshot, rays, SIZED(ashlar_ray_options, .plane = ASHLAR_PLANE_BETWEEN), hits));
     assert_refused(
         ashlar_snapshot_cast_ray(snapshot, rays, SIZED(ashlar_ray_options, .flags = 2), hits));
-    assert_ok(ashlar_snapshot_cast_rays(snapshot, NULL, 0, NULL, NULL));
+    assert_ok(ashlar_snapshot_cast_ray_batch(snapshot, NULL, 0, NULL, NULL));
     ashlar_cast resumable;
     assert_refused(ashlar_cast_begin(&resumable, snapshot, &rays[1], NULL));
     assert_refused(ashlar_cast_next(&resumable, hits));

@@ -108,7 +108,7 @@ static int check_scene(const scene *world, test_random *random, const ashlar_ray
     static ashlar_ray_hit hits[RAY_COUNT];
     for (int i = 0; i < RAY_COUNT; i++) rays[i] = aim_ray(world, random);
     feclearexcept(FE_ALL_EXCEPT);
-    assert_ok(ashlar_snapshot_cast_rays(world->snapshot, rays, RAY_COUNT, options, hits));
+    assert_ok(ashlar_snapshot_cast_ray_batch(world->snapshot, rays, RAY_COUNT, options, hits));
     int hit_count = 0;
     for (int i = 0; i < RAY_COUNT; i++) {
         ashlar_ray_hit single;

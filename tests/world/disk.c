@@ -28,7 +28,7 @@ void disk_close(disk *store) {
 ashlar_chunk *disk_read(const disk *store, const int32_t chunk[3]) {
     ashlar_snapshot *snapshot = take_snapshot(store->saved);
     ashlar_chunk *content;
-    assert_ok(ashlar_snapshot_acquire_chunk(snapshot, chunk, &content));
+    assert_ok(ashlar_snapshot_take_chunk(snapshot, chunk, &content));
     ashlar_snapshot_release(snapshot);
     if (content) return content;
     content = store->kind == RUBBLE || chunk[1] == 0 ? store->mixed

@@ -39,7 +39,7 @@ static void create_world(simulation *game) {
     stream.flight_budget = (uint64_t)random_int(&game->random, 0, 2) << 14;
     if (game->short_of_memory) {
         stream.memory_budget = (uint64_t)random_int(&game->random, 1000, 2500) << 10;
-        stream.reserved_percent = 90;
+        stream.essential_percent = 90;
     }
     test_allocator_init(&game->counter);
     game->allocator = (ashlar_allocator){allocate, deallocate, game};

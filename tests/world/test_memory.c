@@ -26,7 +26,7 @@ static ashlar_status derive_by_hand(const ashlar_snapshot *snapshot) {
     if (status == ASHLAR_OK) status = ashlar_mesh_build(halo, NULL, &mesh);
     if (status == ASHLAR_OK)
         status = ashlar_diff_create(NULL, snapshot, ASHLAR_SUBJECT_CHUNKS, &diff);
-    if (status == ASHLAR_OK) status = ashlar_snapshot_acquire_chunk(snapshot, AT(50, 0, 0), &chunk);
+    if (status == ASHLAR_OK) status = ashlar_snapshot_take_chunk(snapshot, AT(50, 0, 0), &chunk);
     ashlar_chunk_release(chunk);
     ashlar_diff_destroy(diff);
     ashlar_mesh_release(mesh);

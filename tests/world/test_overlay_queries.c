@@ -113,7 +113,7 @@ static void check_rays(furnished *scene, const ashlar_snapshot *snapshot, tally 
             (i % 3 ? random_segment(&scene->random) : random_ray(&scene->random, near->cell)).ray;
     }
     ashlar_ray_hit batch[RAYS];
-    assert_ok(ashlar_snapshot_cast_rays(snapshot, rays, RAYS, options, batch));
+    assert_ok(ashlar_snapshot_cast_ray_batch(snapshot, rays, RAYS, options, batch));
     for (size_t i = 0; i < RAYS; i++) {
         policy.ray = rays[i];
         check_hit(scene, &policy, &batch[i], seen);

@@ -19,7 +19,7 @@ static ashlar_ray_hit cast_from(const ashlar_world *world, const int32_t cell[3]
 
 static ashlar_chunk *acquire(const ashlar_snapshot *snapshot, const int32_t chunk[3]) {
     ashlar_chunk *content;
-    assert_ok(ashlar_snapshot_acquire_chunk(snapshot, chunk, &content));
+    assert_ok(ashlar_snapshot_take_chunk(snapshot, chunk, &content));
     return content;
 }
 

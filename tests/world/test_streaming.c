@@ -495,9 +495,10 @@ TEST(streaming_refuses_bad_calls) {
     assert_int_equal(ashlar_world_add_ticket(on.store.saved, ONLY(0, 0, 0), 0, &id),
                      ASHLAR_ERROR_STATE);
     close_stage(&on);
-    assert_refused(ashlar_world_create(
-        SIZED(ashlar_world_options, .stream = SIZED(ashlar_stream_options, .reserved_percent = 91)),
-        &on.world, NULL));
+    assert_refused(
+        ashlar_world_create(SIZED(ashlar_world_options,
+                                  .stream = SIZED(ashlar_stream_options, .essential_percent = 91)),
+                            &on.world, NULL));
 }
 
 int main(void) {

@@ -18,8 +18,8 @@ static void *read_pairs(void *user) {
         ashlar_snapshot *snapshot;
         ashlar_material_id pair[2];
         ashlar_world_take_snapshot(state->world, &snapshot);
-        const ashlar_status status =
-            ashlar_snapshot_get_cells(snapshot, (const int32_t[6]){-1, 0, 0, 900, 0, 0}, 2, pair);
+        const ashlar_status status = ashlar_snapshot_get_cell_batch(
+            snapshot, (const int32_t[6]){-1, 0, 0, 900, 0, 0}, 2, pair);
         state->torn += status != ASHLAR_OK || pair[0] != pair[1];
         ashlar_snapshot_release(snapshot);
         state->reads++;
