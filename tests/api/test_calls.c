@@ -210,9 +210,8 @@ TEST(meshes) {
     for (ashlar_mesher mesher = 0; mesher <= ASHLAR_MESHER_DUAL_CONTOURING; mesher++) {
         TRY(ashlar_mesh_build, need(the_halo()), mesh_options(mesher), made(a_mesh));
         TRY(ashlar_mesh_build_at_levels, need(the_halo()),
-            OPTIONS(ashlar_mesh_options, .mesher = mesher, .coarsest_level = 1),
             need(offer(REFUSED, "a level out of range") ? (const uint8_t[27]){255} : levels),
-            made(a_mesh));
+            OPTIONS(ashlar_mesh_options, .mesher = mesher, .coarsest_level = 1), made(a_mesh));
     }
     TRY(ashlar_mesh_get_info, need(the_mesh()), OUT(ashlar_mesh_info));
     TRY(ashlar_mesh_get_inputs, may(the_mesh()), LENT);
@@ -304,8 +303,8 @@ TEST(rays) {
     TRY(ashlar_cast_next, a_cast(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_snapshot_check_sight, SNAPSHOT, point(0, 2, 1), point(5, 2, 1), ray_options(),
         OUTCOME(ashlar_sight));
-    TRY(ashlar_snapshot_check_sight_batch, SNAPSHOT, point(0, 2, 1), point(5, 2, 1), 1, ray_options(),
-        OUTCOME(ashlar_sight));
+    TRY(ashlar_snapshot_check_sight_batch, SNAPSHOT, point(0, 2, 1), point(5, 2, 1), 1,
+        ray_options(), OUTCOME(ashlar_sight));
 }
 
 static const double *tetrahedron(void) {
@@ -467,11 +466,11 @@ static size_t size_of(byte_span whole) {
 #define BYTES(source) need((source).data), size_of(source)
 
 TEST(records) {
-    TRY(ashlar_codec_create, WORLD, OPTIONS(ashlar_codec_options, .compression_level = (int32_t)small(1)),
-        made(a_codec));
-    TRY(ashlar_codec_resume, need(an_empty_world()),
-        OPTIONS(ashlar_codec_options, .compression_level = (int32_t)small(1)), BYTES(state_record()),
-        made(a_codec), error());
+    TRY(ashlar_codec_create, WORLD,
+        OPTIONS(ashlar_codec_options, .compression_level = (int32_t)small(1)), made(a_codec));
+    TRY(ashlar_codec_resume, need(an_empty_world()), BYTES(state_record()),
+        OPTIONS(ashlar_codec_options, .compression_level = (int32_t)small(1)), made(a_codec),
+        error());
     TRY(ashlar_codec_clone, need(the_codec()), made(a_codec));
     TRY(ashlar_codec_encode_chunk, need(the_codec()), need(the_chunk()), LENT);
     TRY(ashlar_codec_decode_chunk, need(the_codec()), BYTES(chunk_record()), made(a_chunk),
@@ -483,8 +482,8 @@ TEST(records) {
                 .reserved_pointer = reserved_pointer()),
         ZEROED(uint64_t));
     TRY(ashlar_delta_create, may(an_older_snapshot()), SNAPSHOT,
-        OPTIONS(ashlar_delta_options, .compression_level = (int32_t)small(1), .chunks = need(chunks(-1, 0)),
-                .chunks_before = may(chunks(0, 1))),
+        OPTIONS(ashlar_delta_options, .compression_level = (int32_t)small(1),
+                .chunks = need(chunks(-1, 0)), .chunks_before = may(chunks(0, 1))),
         made(a_delta), error());
     TRY(ashlar_delta_create, NULL, SNAPSHOT, NULL, made(a_delta), NULL);
     TRY(ashlar_delta_get_bytes, need(the_delta()), LENT);
@@ -508,6 +507,8 @@ TEST(images) {
     TRY(ashlar_frozen_cast_ray, IMAGE, ray(), ray_options(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_frozen_cast_ray_batch, IMAGE, ray(), 1, ray_options(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_cast_begin_frozen, ROOM(ashlar_cast, 1), IMAGE, ray(), ray_options());
+    TRY(ashlar_frozen_check_sight, IMAGE, point(0, 2, 1), point(5, 2, 1), ray_options(),
+        OUTCOME(ashlar_sight));
     TRY(ashlar_frozen_check_sight_batch, IMAGE, point(0, 2, 1), point(5, 2, 1), 1, ray_options(),
         OUTCOME(ashlar_sight));
 }
