@@ -94,6 +94,31 @@ static bool try_build(const game *g, const ashlar_snapshot *snapshot, const int3
     return status == ASHLAR_OK;
 }
 
+static bool has_seam_at(const game *g, const ashlar_snapshot *snapshot, const spot *place, int face,
+                        int entry, uint32_t level) {
+    uint8_t levels[27];
+    assert_ok(ashlar_snapshot_get_levels(snapshot, place->chunk, &g->options, levels));
+    levels[entry] = (uint8_t)level;
+    ashlar_mesh *mesh = build_at(snapshot, place->chunk, &g->options, levels);
+    const bool same = hash_seam(mesh, face) == hash_seam(place->mesh, face);
+    ashlar_mesh_release(mesh);
+    return same;
+}
+
+/* A swap does not wait for empty space, so a first mesh there can land before it. Then both sides
+ * must be as they would with the neighbour at one other level. */
+static bool fits_before_a_swap(const game *g, const ashlar_snapshot *snapshot, const spot *own,
+                               const spot *neighbor, int face) {
+    static const int beyond[6] = {12, 14, 10, 16, 4, 22};
+    for (uint32_t level = g->options.level; level <= g->options.coarsest_level; level++) {
+        if ((!neighbor->mesh || neighbor->mesh->info.level == level) &&
+            has_seam_at(g, snapshot, neighbor, face, 13, level) &&
+            has_seam_at(g, snapshot, own, face ^ 1, beyond[face ^ 1], level))
+            return true;
+    }
+    return false;
+}
+
 /* The neighbour shows the seam that it had in the snapshot that `own` was built from. */
 static void check_seam(game *g, const spot *own, const spot *neighbor, int face) {
     const ashlar_mesh *shown = neighbor->mesh;
@@ -105,7 +130,8 @@ static void check_seam(game *g, const spot *own, const spot *neighbor, int face)
     ashlar_mesh *expected;
     if (!try_build(g, g->roots[root], neighbor->chunk, &expected)) return;
     const uint64_t seam = hash_seam(expected, face);
-    assert_true(hash_seam(shown, face) == seam);
+    assert_true(hash_seam(shown, face) == seam ||
+                fits_before_a_swap(g, g->roots[root], own, neighbor, face));
     g->mixed_seams += seam && shown && shown->info.level != own->mesh->info.level;
     ashlar_mesh_release(expected);
 }
