@@ -15,7 +15,10 @@ struct ashlar_store {
     ashlar_codec *codec; /* For opening and saving. Loads work with clones of it. */
     uint32_t flags;
     uint32_t damaged_chunks;
+
+    /* For the writer of a world that streams. */
     ashlari_backgrounds backgrounds; /* The last that were kept from answering for saved chunks. */
+    uint64_t flushed_version;        /* Of the last flush, or of the opening. */
 
     ashlari_atomic lock; /* Held for a few instructions, to use these three. */
     const ashlari_catalog *catalog;
@@ -75,10 +78,15 @@ ashlar_status ashlari_store_read_save_options(const ashlar_save_options *given,
                                               ashlar_save_options *out_options,
                                               ashlar_error *error);
 
-/* Saves `snapshot`: of its chunks only those in `edited`, an array of int32_t[3], if that is given.
- */
+/* What the edits to a world that streams have done since it was last flushed. */
+typedef struct ashlari_edited {
+    ashlari_array chunks; /* Of int32_t[3]. */
+    bool has_unloads;     /* Or new backgrounds. */
+} ashlari_edited;
+
+/* Saves `snapshot`: of its chunks only the `edited`, if that is given. */
 ashlar_status ashlari_store_save(ashlar_store *store, const ashlar_snapshot *snapshot,
-                                 const ashlari_array *edited, const ashlar_save_options *options,
+                                 const ashlari_edited *edited, const ashlar_save_options *options,
                                  ashlar_error *error);
 
 /* The store's files, in store_files.c. */

@@ -85,7 +85,8 @@ static ashlar_status mark_if_present(void *found, const ashlar_box *chunks, ashl
     return slot == ASHLARI_ABSENT ? ASHLAR_OK : add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
 }
 
-/* What was generated or unloaded inside a background must be asked for again after opening. */
+/* What was generated or unloaded inside a background must be asked for again after opening.
+ * Streaming loads only what is unknown there, so it adds nothing to mark by itself. */
 static ashlar_status mark_unsaved(ashlari_packer *packer, const ashlar_snapshot *snapshot) {
     search found = begin_search(packer, snapshot);
     const ashlari_backgrounds *backgrounds = &snapshot->source.backgrounds;
@@ -99,13 +100,13 @@ static ashlar_status mark_unsaved(ashlari_packer *packer, const ashlar_snapshot 
 }
 
 ashlar_status ashlari_packer_add_edited(ashlari_packer *packer, const ashlar_snapshot *snapshot,
-                                        const ashlari_array *edited) {
+                                        const ashlari_edited *edited) {
     search found = begin_search(packer, snapshot);
     ashlar_status status = ASHLAR_OK;
-    for (size_t i = 0; i < edited->count && status == ASHLAR_OK; i++) {
-        const ashlar_box chunk = ashlari_box_at((const int32_t *)edited->items + 3 * i);
+    for (size_t i = 0; i < edited->chunks.count && status == ASHLAR_OK; i++) {
+        const ashlar_box chunk = ashlari_box_at((const int32_t *)edited->chunks.items + 3 * i);
         status = add_if_known(&found, &chunk, ashlari_grid_view(&snapshot->source, chunk.min));
     }
     ashlari_tree_clear(&found.entries);
-    return status == ASHLAR_OK ? mark_unsaved(packer, snapshot) : status;
+    return status == ASHLAR_OK && edited->has_unloads ? mark_unsaved(packer, snapshot) : status;
 }

@@ -180,7 +180,7 @@ ashlar_status ashlari_store_load_world(ashlar_store *store, ashlar_world *world,
     loading load = {store, &(ashlari_tree){0}, NULL, error};
     ASHLARI_TRY(begin(&load, world));
     ASHLARI_TRY(end(&load, fill_edit(&load)));
-    store->least_version = world->root->version;
+    store->least_version = store->flushed_version = world->root->version;
     if (!store->streams) store->base = ashlari_tree_copy(&world->root->source.tree);
     return ASHLAR_OK;
 }

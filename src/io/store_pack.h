@@ -18,10 +18,10 @@ typedef struct ashlari_packer {
 ashlar_status ashlari_packer_begin(ashlari_packer *packer, ashlar_store *store,
                                    ashlar_error *error);
 
-/* Add what the store lacks of a snapshot: all of it, or the chunks in an array of int32_t[3]. */
+/* Add what the store lacks of a snapshot: all of it, or what was edited. */
 ashlar_status ashlari_packer_add_snapshot(ashlari_packer *packer, const ashlar_snapshot *snapshot);
 ashlar_status ashlari_packer_add_edited(ashlari_packer *packer, const ashlar_snapshot *snapshot,
-                                        const ashlari_array *edited);
+                                        const ashlari_edited *edited);
 
 /* Enters the last `size` pending bytes as the record of `chunk`. */
 ashlar_status ashlari_packer_add_record(ashlari_packer *packer, const int32_t chunk[3], size_t size,

@@ -5,7 +5,7 @@
 
 typedef struct save {
     const ashlar_snapshot *snapshot;
-    const ashlari_array *edited;
+    const ashlari_edited *edited;
     ashlar_save_options options;
 } save;
 
@@ -89,7 +89,7 @@ static ashlar_status save_in_turn(ashlar_store *store, const save *what, ashlar_
 }
 
 ashlar_status ashlari_store_save(ashlar_store *store, const ashlar_snapshot *snapshot,
-                                 const ashlari_array *edited, const ashlar_save_options *options,
+                                 const ashlari_edited *edited, const ashlar_save_options *options,
                                  ashlar_error *error) {
     save what = {.snapshot = snapshot, .edited = edited};
     if (snapshot->object.heap != ashlari_store_world_heap(store))

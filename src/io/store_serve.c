@@ -22,14 +22,18 @@ static ashlar_status list_if_edited(void *edited, void *record) {
 static ashlar_status flush(ashlar_store *store, ashlar_world *world,
                            const ashlar_save_options *options, ashlar_error *error) {
     if (!world->stream) return ashlari_store_save(store, world->root, NULL, options, error);
-    ashlari_array edited = ashlari_array_make(store->heap, 3 * sizeof(int32_t));
-    ashlar_status status = ashlari_store_note(
-        error, ashlari_table_visit(&world->stream->residents, NULL, list_if_edited, &edited));
+    ashlari_edited edited = {ashlari_array_make(store->heap, 3 * sizeof(int32_t)),
+                             world->stream->last_unload > store->flushed_version};
+    ashlar_status status =
+        ashlari_store_note(error, ashlari_table_visit(&world->stream->residents, NULL,
+                                                      list_if_edited, &edited.chunks));
     if (status == ASHLAR_OK)
         status = ashlari_store_save(store, world->root, &edited, options, error);
-    ashlari_array_clear(&edited);
+    ashlari_array_clear(&edited.chunks);
     ASHLARI_TRY(status);
-    return ashlari_store_note(error, ashlar_world_confirm_saved(world, world->root));
+    store->flushed_version = world->root->version;
+    ASHLARI_TRY(ashlari_store_note(error, ashlar_world_confirm_saved(world, world->root)));
+    return ashlari_store_follow_backgrounds(store, world, error);
 }
 
 ashlar_status ashlar_store_flush(ashlar_store *store, ashlar_world *world,

@@ -143,7 +143,10 @@ static ashlar_status settle_records(void *user, const ashlar_box *chunks, ashlar
                                     ashlari_slot after) {
     (void)before;
     edit_walk walk = *(const edit_walk *)user;
-    if (!is_content(after)) walk.version = 0;
+    if (!is_content(after) && walk.version) {
+        walk.world->stream->last_unload = walk.version;
+        walk.version = 0;
+    }
     return ashlari_table_visit(&walk.world->stream->residents, chunks, settle_record, &walk);
 }
 
@@ -151,7 +154,8 @@ void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *befo
                                 const ashlar_snapshot *after) {
     edit_walk walk = {world, world->root == after ? after->version : 0, 0};
     (void)ashlari_tree_diff(&before->source.tree, &after->source.tree, settle_records, &walk);
+    if (ashlari_backgrounds_equal(&before->source.backgrounds, &after->source.backgrounds)) return;
+    if (walk.version) world->stream->last_unload = walk.version;
     walk.version = 0;
-    if (!ashlari_backgrounds_equal(&before->source.backgrounds, &after->source.backgrounds))
-        (void)ashlari_table_visit(&world->stream->residents, NULL, settle_record, &walk);
+    (void)ashlari_table_visit(&world->stream->residents, NULL, settle_record, &walk);
 }

@@ -62,6 +62,7 @@ typedef struct ashlari_stream {
     uint64_t counts[ASHLARI_COUNTS];
     uint64_t calls;
     uint64_t last_request;
+    uint64_t last_unload; /* The version of the last edit that unloaded, or changed backgrounds. */
     uint64_t bytes_in_flight;
     uint64_t usual_load;   /* The bytes of recent loads, on average. */
     uint64_t next_shed;    /* The call before which the last shedding may not show yet. */

@@ -88,11 +88,33 @@ TEST(a_store_of_format_1) {
     ashlar_world_destroy(expected);
 }
 
+/* In open air, a pack has a cell in each of 40 chunks. The next erases chunk 1, and marks chunk 50
+ * as unknown. */
+TEST(a_store_of_format_1_with_an_erasure) {
+    ashlar_world *world;
+    ashlar_store *store;
+    const ashlar_status status = ashlar_world_open(
+        OLD_SAVES "/v1/erasure", SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE),
+        SIZED(ashlar_store_options, .flags = ASHLAR_STORE_READ_ONLY), &world, &store, NULL);
+    assert_int_equal(status, HAS_STORE ? ASHLAR_OK : ASHLAR_ERROR_UNSUPPORTED);
+    if (!world) return;
+    for (int32_t x = 0; x <= 50; x++) {
+        assert_int_equal(cell_of(world, AT(16 * x, 7, 7)),
+                         x == 50 ? ASHLAR_UNKNOWN : x < 40 && x != 1);
+    }
+    ashlar_chunk *chunk;
+    assert_ok(ashlar_store_load_chunk(store, AT(1, 0, 0), &chunk, NULL));
+    assert_null(chunk);
+    ashlar_store_close(store);
+    ashlar_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunk_records_of_format_1),
         cmocka_unit_test(a_state_record_of_format_1),
         cmocka_unit_test(a_store_of_format_1),
+        cmocka_unit_test(a_store_of_format_1_with_an_erasure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

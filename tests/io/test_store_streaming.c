@@ -169,26 +169,57 @@ TEST(a_background_answers_for_nothing_that_was_saved_generated_or_unloaded_in_it
     fake_disk_destroy(disk);
 }
 
-TEST(a_background_that_a_later_release_adds_hides_nothing_that_was_saved) {
+TEST(each_flush_notes_what_has_become_unknown_in_a_background_since_the_last) {
     fake_disk *disk = fake_disk_create();
     game playing = start(disk, NULL);
-    visit(&playing, 0, 1);
-    fill_box(playing.open.world, BOX(15, 9, 0, 16, 9, 0), 7);
-    session_flush(&playing.open);
-    session_close(&playing.open);
-
-    playing = start(disk, NULL);
-    visit(&playing, 1, 1);
-    set_cell(playing.open.world, AT(16, 9, 0), 8);
-    ashlar_edit *edit = begin_edit(playing.open.world);
-    ashlar_edit_add_background(edit, NULL, 5);
-    commit_edit(edit);
-    visit(&playing, 0, 2);
-    assert_int_equal(cell_of(playing.open.world, AT(15, 9, 0)), 7);
-    assert_int_equal(cell_of(playing.open.world, AT(16, 9, 0)), 8);
-    assert_int_equal(cell_of(playing.open.world, AT(32, 9, 0)), 5);
+    for (int32_t x = 0; x < 3; x++) {
+        visit(&playing, x, x);
+        session_flush(&playing.open);
+        if (x > 0) set_cell(playing.open.world, AT(16 * x, 0, 0), 7);
+        ashlar_edit *edit = begin_edit(playing.open.world);
+        if (x == 0) ashlar_edit_add_background(edit, NULL, 5);
+        if (x > 0) ashlar_edit_unload(edit, BOX(x, 0, 0, x, 0, 0));
+        commit_edit(edit);
+        disk->capacity = x == 2 ? fake_disk_used_bytes(disk) : 0;
+        assert_int_equal(ashlar_store_flush(playing.open.store, playing.open.world, NULL, NULL),
+                         x == 2 ? ASHLAR_ERROR_DISK_FULL : ASHLAR_OK);
+        disk->capacity = 0;
+        session_flush(&playing.open);
+        const session reader = session_open(disk, ASHLAR_STORE_READ_ONLY);
+        assert_int_equal(cell_of(reader.world, AT(16 * x, 0, 0)), ASHLAR_UNKNOWN);
+        assert_int_equal(cell_of(reader.world, AT(16 * x + 16, 0, 0)), 5);
+        session_close(&reader);
+    }
     session_close(&playing.open);
     fake_disk_destroy(disk);
+}
+
+TEST(a_background_that_a_later_release_adds_hides_nothing_that_was_saved) {
+    for (int flushes = 0; flushes < 2; flushes++) {
+        fake_disk *disk = fake_disk_create();
+        game playing = start(disk, NULL);
+        visit(&playing, 0, 1);
+        fill_box(playing.open.world, BOX(15, 9, 0, 16, 9, 0), 7);
+        session_flush(&playing.open);
+        session_close(&playing.open);
+
+        playing = start(disk, NULL);
+        visit(&playing, 1, 1);
+        set_cell(playing.open.world, AT(16, 9, 0), 8);
+        ashlar_edit *edit = begin_edit(playing.open.world);
+        ashlar_edit_add_background(edit, NULL, 5);
+        commit_edit(edit);
+        if (flushes) {
+            session_flush(&playing.open);
+            assert_int_equal(cell_of(playing.open.world, AT(15, 9, 0)), ASHLAR_UNKNOWN);
+        }
+        visit(&playing, 0, 2);
+        assert_int_equal(cell_of(playing.open.world, AT(15, 9, 0)), 7);
+        assert_int_equal(cell_of(playing.open.world, AT(16, 9, 0)), 8);
+        assert_int_equal(cell_of(playing.open.world, AT(32, 9, 0)), 5);
+        session_close(&playing.open);
+        fake_disk_destroy(disk);
+    }
 }
 
 TEST(a_chunk_that_replaces_one_that_failed_to_load_is_asked_to_be_saved_at_once) {
@@ -301,6 +332,7 @@ int main(void) {
         cmocka_unit_test(evicting_one_end_of_an_edit_saves_all_of_it_and_nothing_generated),
         cmocka_unit_test(
             a_background_answers_for_nothing_that_was_saved_generated_or_unloaded_in_it),
+        cmocka_unit_test(each_flush_notes_what_has_become_unknown_in_a_background_since_the_last),
         cmocka_unit_test(a_background_that_a_later_release_adds_hides_nothing_that_was_saved),
         cmocka_unit_test(
             a_chunk_that_replaces_one_that_failed_to_load_is_asked_to_be_saved_at_once),
