@@ -51,6 +51,12 @@ needs_consumers() {
     need python3 have_command python3
 }
 
+needs_abi() {
+    need abigail-tools have_command abidiff
+    need 'clang-14|clang' have_command clang-14 clang
+    need python3 have_command python3
+}
+
 needs_native() {
     need clang have_command clang
 }

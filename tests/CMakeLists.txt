@@ -1,4 +1,5 @@
-# It needs no cmocka, so that it builds for any platform.
+# These need no cmocka, so that they build for any platform.
+add_subdirectory(abi)
 add_subdirectory(platform)
 if(CMAKE_CROSSCOMPILING)
   return()
