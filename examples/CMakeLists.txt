@@ -66,3 +66,12 @@ if(ASHLAR_STB_INCLUDE_DIR)
 else()
   message(STATUS "Skipping ashlar-demo: stb_image_write.h was not found (Debian: libstb-dev)")
 endif()
+
+find_package(Threads QUIET)
+if(CMAKE_USE_PTHREADS_INIT AND NOT EMSCRIPTEN)
+  add_executable(ashlar-jobs jobs.c)
+  target_link_libraries(ashlar-jobs PRIVATE ashlar::ashlar Threads::Threads)
+  ashlar_configure_example(ashlar-jobs)
+endif()
+
+add_subdirectory(bullet)

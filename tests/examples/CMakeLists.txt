@@ -23,6 +23,16 @@ ashlar_add_program_test(replay_runs_a_file ashlar-replay 0 "^hit 3.5 4 0 0.miss.
   "${script}")
 ashlar_add_program_test(replay_names_a_missing_file ashlar-replay 1 "absent.txt: cannot open" absent.txt)
 
+if(TARGET ashlar-jobs)
+  ashlar_add_program_test(jobs_run_on_the_hosts_threads ashlar-jobs 0 "60 shafts appeared whole")
+endif()
+
+if(TARGET ashlar-bullet)
+  ashlar_add_program_test(bullet_follows_the_terrain ashlar-bullet 0 "shelf caught.*9 crates woke")
+  ashlar_add_program_test(bullet_needs_the_safety_overlay ashlar-bullet 1
+    "a crate is in the stone at y = 4" --no-safety-overlay)
+endif()
+
 if(TARGET ashlar-demo)
   ashlar_add_program_test(demo_blasts_its_own_scene ashlar-demo 0
     "a crater of radius.* [1-9][0-9]* rebuilt.*128 x 48 pixels.*small.png" -o small.png --width 128)
