@@ -13,6 +13,27 @@ needs_examples() {
     need libstb-dev have_header stb/stb_image_write.h stb_image_write.h
 }
 
+needs_sandbox() {
+    need libsdl2-dev have_header SDL2/SDL.h
+    need libgl-dev have_header GL/gl.h OpenGL/gl.h
+}
+
+needs_tour() {
+    need xvfb have_command xvfb-run
+    need xauth have_command xauth
+    need libgl1-mesa-dri have_software_renderer
+}
+
+have_software_renderer() {
+    compgen -G '/usr/lib*/dri/swrast_dri.so' >/dev/null ||
+        compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null
+}
+
+needs_physics() {
+    need g++ have_command "${CXX:-c++}"
+    need libbullet-dev have_header bullet/btBulletCollisionCommon.h btBulletCollisionCommon.h
+}
+
 needs_tests() {
     need libsqlite3-dev have_header sqlite3.h
     need libcmocka-dev have_header cmocka.h

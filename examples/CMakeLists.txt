@@ -75,3 +75,4 @@ if(CMAKE_USE_PTHREADS_INIT AND NOT EMSCRIPTEN)
 endif()
 
 add_subdirectory(bullet)
+add_subdirectory(sandbox)

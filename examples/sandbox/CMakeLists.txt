@@ -1,0 +1,38 @@
+find_package(SDL2 CONFIG QUIET)
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL QUIET)
+if(WIN32 OR CMAKE_CROSSCOMPILING OR NOT TARGET SDL2::SDL2 OR NOT TARGET OpenGL::GL
+    OR NOT ASHLAR_STB_INCLUDE_DIR OR NOT ASHLAR_POOL OR NOT ASHLAR_STORE)
+  message(STATUS "Skipping ashlar-sandbox: see docs/sandbox.md for what it needs")
+  return()
+endif()
+
+add_library(ashlar_sandbox_app STATIC
+  app.c
+  engine/gl.c
+  engine/hud.c
+  engine/meshes.c
+  engine/renderer.c
+  engine/voxels.c
+  engine/window.c
+  game/blocks.c
+  game/body.c
+  game/creature.c
+  game/doors.c
+  game/figure.c
+  game/game.c
+  game/land.c
+  game/landmarks.c
+  game/player.c
+  game/terrain.c)
+target_include_directories(ashlar_sandbox_app SYSTEM PUBLIC "${ASHLAR_STB_INCLUDE_DIR}")
+target_link_libraries(ashlar_sandbox_app PUBLIC ashlar_example_common SDL2::SDL2 OpenGL::GL)
+ashlar_configure_example(ashlar_sandbox_app)
+
+add_executable(ashlar-sandbox main.c)
+add_executable(ashlar-sandbox-tour
+  tour/checks.c tour/main.c tour/scene.c tour/tunnel.c tour/yard.c ../demo/picture.c)
+foreach(program ashlar-sandbox ashlar-sandbox-tour)
+  target_link_libraries(${program} PRIVATE ashlar_sandbox_app)
+  ashlar_configure_example(${program})
+endforeach()

@@ -1,0 +1,67 @@
+#include "sandbox/app.h"
+
+#include <stdio.h>
+
+bool app_open(app *a, const app_options *options, ashlar_error *error) {
+    *a = (app){.view = {.distance = options->view_distance}};
+    const voxels_options world = {.view_distance = options->view_distance,
+                                  .lit = !options->vox_path,
+                                  .make_chunk = land_make_chunk,
+                                  .user = &a->land,
+                                  .record = &a->game.record,
+                                  .record_size = sizeof a->game.record};
+    if (!land_open(&a->land, options->vox_path, error) ||
+        !window_open(&a->window, options->width, options->height, error) ||
+        !renderer_open(&a->renderer, error) || !hud_open(&a->hud, error) ||
+        !voxels_open(&a->voxels, &world, error) ||
+        !game_open(&a->game, a->voxels.world, &a->land, error) ||
+        !voxels_resume(&a->voxels, options->save_path, error) ||
+        !game_resume(&a->game, &a->land, error))
+        return false;
+    player_get_eye(&a->game.player, a->view.eye);
+    return voxels_fill_view(&a->voxels, a->view.eye, error);
+}
+
+bool app_step(app *a, const controls *c, double seconds, ashlar_error *error) {
+    a->view.tint_levels ^= c->toggle_levels;
+    a->hide_metrics ^= c->toggle_metrics;
+    if (!game_tick(&a->game, c, seconds, error)) return false;
+    player_get_eye(&a->game.player, a->view.eye);
+    if (!voxels_update(&a->voxels, a->view.eye, error)) return false;
+
+    ashlar_snapshot *now;
+    ashlar_world_take_snapshot(a->voxels.world, &now);
+    game_show(&a->game, now, &a->view);
+    const bool followed = renderer_follow(&a->renderer, now, error);
+    ashlar_snapshot_release(now);
+    return followed;
+}
+
+void app_draw_world(app *a) {
+    int width, height;
+    SDL_GL_GetDrawableSize(a->window.handle, &width, &height);
+    renderer_draw(&a->renderer, &a->view, width, height);
+}
+
+void app_draw_hud(app *a) {
+    int width, height;
+    SDL_GL_GetDrawableSize(a->window.handle, &width, &height);
+    hud_begin(&a->hud, width, height);
+    if (!a->hide_metrics) hud_print_metrics(&a->hud, a->voxels.world, &a->renderer);
+    ashlar_material held = {.struct_size = sizeof held};
+    ashlar_snapshot_get_material(a->renderer.meshes.shown, a->game.player.held, &held);
+    char text[256];
+    snprintf(text, sizeof text,
+             "WASD, Space, Shift: move   Mouse: dig, build   1-7: %s   Q: blast   E: door   "
+             "L: levels   M: metrics   Esc: save and quit",
+             held.name);
+    hud_print(&a->hud, text, false);
+}
+
+void app_close(app *a) {
+    game_close(&a->game);
+    voxels_close(&a->voxels);
+    renderer_close(&a->renderer);
+    window_close(&a->window);
+    land_close(&a->land);
+}

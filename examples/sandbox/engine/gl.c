@@ -1,0 +1,27 @@
+#include "sandbox/engine/gl.h"
+
+static bool attach(GLuint program, GLenum stage, const char *prelude, const char *text,
+                   ashlar_error *error) {
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 3, (const char *[]){"#version 330 core\n", prelude, text}, NULL);
+    glCompileShader(shader);
+    GLint compiled;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled) glGetShaderInfoLog(shader, sizeof error->message, NULL, error->message);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled;
+}
+
+bool gl_make_program(const char *prelude, const char *vertex, const char *fragment,
+                     GLuint *out_program, ashlar_error *error) {
+    const GLuint program = *out_program = glCreateProgram();
+    if (!attach(program, GL_VERTEX_SHADER, prelude, vertex, error) ||
+        !attach(program, GL_FRAGMENT_SHADER, prelude, fragment, error))
+        return false;
+    glLinkProgram(program);
+    GLint linked;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) glGetProgramInfoLog(program, sizeof error->message, NULL, error->message);
+    return linked;
+}

@@ -1,0 +1,32 @@
+/* Draws a snapshot's meshes, the props and the sky. */
+#ifndef SANDBOX_ENGINE_RENDERER_H
+#define SANDBOX_ENGINE_RENDERER_H
+
+#include "sandbox/engine/meshes.h"
+#include "sandbox/engine/view.h"
+
+enum {
+    CLEAR_COLOR = 0xFF00FF, /* Nothing else is magenta. */
+    PALETTE_SIZE = 512      /* Material ids lie below this. */
+};
+
+/* Its OpenGL objects go with the context. */
+typedef struct renderer {
+    meshes meshes;
+    GLuint block_program, prop_program, sky_program;
+    GLuint no_vertices;
+    GLuint palette;
+    uint64_t palette_version;
+    size_t triangles_drawn;
+} renderer;
+
+bool renderer_open(renderer *r, ashlar_error *error);
+
+/* Makes `snapshot` the one that is drawn. */
+bool renderer_follow(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error);
+
+void renderer_draw(renderer *r, const view *v, int width, int height);
+
+void renderer_close(renderer *r);
+
+#endif

@@ -1,0 +1,89 @@
+#include "sandbox/game/doors.h"
+
+#include "sandbox/game/blocks.h"
+
+#include <math.h>
+
+static void hang(ashlar_edit *edit, const ashlar_snapshot *now, const int32_t chunk[3]) {
+    const void *bytes;
+    size_t size;
+    ashlar_snapshot_get_game_bytes(now, chunk, &bytes, &size);
+    if (size != sizeof(door_record)) return;
+    const door_record *record = bytes;
+    ashlar_overlay door = {.struct_size = sizeof door,
+                           .kind = ASHLAR_OVERLAY_CELLS,
+                           .material = DOOR,
+                           .door_keys = DOOR_KEY,
+                           .flags = record->open ? ASHLAR_OVERLAY_OFF : 0U};
+    for (int axis = 0; axis < 3; axis++) {
+        door.cells.min[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE + record->cell[axis];
+        door.cells.max[axis] = door.cells.min[axis] + (axis == 1);
+    }
+    ashlar_overlay_id id;
+    ashlar_edit_add_overlay(edit, &door, &id);
+}
+
+static ashlar_overlay_id find_in(const ashlar_snapshot *now, const ashlar_box *cells) {
+    ashlar_overlay_id id = 0;
+    size_t count;
+    ashlar_snapshot_list_overlays(now, cells, &id, 1, &count);
+    return id;
+}
+
+static void take_down(ashlar_edit *edit, const ashlar_snapshot *now, const int32_t chunk[3]) {
+    ashlar_box cells;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.min[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE;
+        cells.max[axis] = cells.min[axis] + ASHLAR_CHUNK_SIZE - 1;
+    }
+    const ashlar_overlay_id id = find_in(now, &cells);
+    if (id) ashlar_edit_remove_overlay(edit, id);
+}
+
+bool doors_follow(ashlar_world *world, const ashlar_snapshot *before, const ashlar_snapshot *now,
+                  ashlar_error *error) {
+    ashlar_diff *diff;
+    if (!succeeded(ashlar_diff_create(before, now, ASHLAR_SUBJECT_CHUNKS, &diff), error))
+        return false;
+    const ashlar_change *changes;
+    size_t count;
+    ashlar_diff_get_changes(diff, &changes, &count);
+    ashlar_edit *edit;
+    ashlar_edit_begin(world, NULL, &edit);
+    /* A chunk with game bytes is never uniform, so it has a change to itself. */
+    for (const ashlar_change *change = changes; change < changes + count; change++) {
+        if (change->kind == ASHLAR_CHANGE_EDITED) continue;
+        take_down(edit, now, change->chunks.min); /* A save brings back the overlays that it had. */
+        if (change->kind == ASHLAR_CHANGE_LOADED) hang(edit, now, change->chunks.min);
+    }
+    ashlar_diff_destroy(diff);
+    return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK;
+}
+
+ashlar_overlay_id doors_find(const ashlar_snapshot *now, const double point[3], int32_t reach) {
+    ashlar_box cells;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.min[axis] = (int32_t)floor(point[axis]) - reach;
+        cells.max[axis] = (int32_t)floor(point[axis]) + reach;
+    }
+    return find_in(now, &cells);
+}
+
+bool door_is_open(const ashlar_snapshot *now, ashlar_overlay_id id) {
+    ashlar_overlay door = {.struct_size = sizeof door};
+    ashlar_snapshot_get_overlay(now, id, &door);
+    return door.kind == 0 || door.flags & ASHLAR_OVERLAY_OFF;
+}
+
+void door_set_open(ashlar_edit *edit, const ashlar_snapshot *now, ashlar_overlay_id id, bool open) {
+    ashlar_overlay door = {.struct_size = sizeof door};
+    ashlar_snapshot_get_overlay(now, id, &door);
+    door.flags = open ? ASHLAR_OVERLAY_OFF : 0U;
+    ashlar_edit_set_overlay(edit, id, &door);
+
+    int32_t chunk[3];
+    int32_t local[3];
+    ashlar_cell_split(door.cells.min, chunk, local);
+    const door_record record = {{(uint8_t)local[0], (uint8_t)local[1], (uint8_t)local[2]}, open};
+    ashlar_edit_set_game_bytes(edit, chunk, &record, sizeof record);
+}

@@ -1,0 +1,93 @@
+#include "sandbox/game/game.h"
+
+#include "sandbox/game/blocks.h"
+#include "sandbox/game/doors.h"
+
+#include <string.h>
+
+static void update_record(game *g) {
+    const player *p = &g->player;
+    memcpy(g->record.feet, p->body.feet, sizeof g->record.feet);
+    g->record.yaw = p->yaw;
+    g->record.pitch = p->pitch;
+    g->record.held = p->held;
+}
+
+bool game_open(game *g, ashlar_world *world, const land *l, ashlar_error *error) {
+    *g = (game){.world = world, .player = player_make(l->start), .record.land_hash = l->hash};
+    update_record(g);
+    ashlar_edit *edit;
+    ashlar_edit_begin(world, NULL, &edit);
+    land_define_materials(l, edit);
+    for (uint32_t i = 0; i < SPECIES_COUNT; i++) g->creatures[i] = creature_make(i, edit);
+    return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK &&
+           succeeded(ashlar_search_create(world, &g->search), error);
+}
+
+bool game_resume(game *g, const land *l, ashlar_error *error) {
+    g->player = player_make(g->record.feet);
+    g->player.yaw = g->record.yaw;
+    g->player.pitch = g->record.pitch;
+    g->player.held = (ashlar_material_id)g->record.held;
+    return g->record.land_hash == l->hash || FAIL(error, "the save is of another scene");
+}
+
+/* All that one tick changes is one edit, and so appears in one frame. */
+static bool act(game *g, const controls *c, double seconds, ashlar_error *error) {
+    const ashlar_edit_options options = {sizeof options, ASHLAR_EDIT_SKIP_UNKNOWN};
+    ashlar_snapshot *now;
+    ashlar_edit *edit;
+    ashlar_world_take_snapshot(g->world, &now);
+    ashlar_edit_begin(g->world, &options, &edit);
+    player_act(&g->player, c, now, edit);
+    ashlar_status status = ASHLAR_OK;
+    for (int i = 0; i < SPECIES_COUNT && status == ASHLAR_OK; i++)
+        status =
+            creature_tick(&g->creatures[i], now, g->search, g->player.body.feet, seconds, edit);
+    ashlar_snapshot_release(now);
+    return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK && succeeded(status, error);
+}
+
+bool game_tick(game *g, const controls *c, double seconds, ashlar_error *error) {
+    ashlar_snapshot *before = g->seen;
+    ashlar_world_take_snapshot(g->world, &g->seen);
+    const bool followed = doors_follow(g->world, before, g->seen, error);
+    ashlar_snapshot_release(before);
+    if (!followed || !act(g, c, seconds, error)) return false;
+
+    /* A new snapshot, so that a block stops the player in the tick in which it is laid. */
+    ashlar_snapshot *now;
+    ashlar_world_take_snapshot(g->world, &now);
+    const ashlar_status status = player_move(&g->player, c, now, seconds);
+    ashlar_snapshot_release(now);
+    update_record(g);
+    return succeeded(status, error);
+}
+
+void game_show(const game *g, const ashlar_snapshot *now, view *v) {
+    player_get_eye(&g->player, v->eye);
+    v->yaw = g->player.yaw;
+    v->pitch = g->player.pitch;
+    const int32_t cell[3] = {(int32_t)floor(v->eye[0]), (int32_t)floor(v->eye[1]),
+                             (int32_t)floor(v->eye[2])};
+    ashlar_material_id around;
+    ashlar_snapshot_get_cell(now, cell, &around);
+    v->submerged = around == WATER;
+    v->darkness = (float)fmin(fmax((-8 - v->eye[1]) / 8, 0), 1);
+
+    v->prop_count = 0;
+    for (int i = 0; i < SPECIES_COUNT; i++) creature_show(&g->creatures[i], v);
+    const int32_t *at = g->player.target.cell;
+    ashlar_material_id aimed_at;
+    ashlar_snapshot_get_cell(now, at, &aimed_at);
+    if (g->player.target.outcome != ASHLAR_OUTCOME_HIT || aimed_at == ASHLAR_AIR) return;
+    view_add_prop(v, &(prop){.center = {at[0] + 0.5, at[1] + 0.5, at[2] + 0.5},
+                             .half_extents = {0.505F, 0.505F, 0.505F},
+                             .color = {1, 1, 1, 0.15F}});
+}
+
+void game_close(game *g) {
+    for (int i = 0; i < SPECIES_COUNT; i++) ashlar_path_destroy(g->creatures[i].path);
+    ashlar_search_destroy(g->search);
+    ashlar_snapshot_release(g->seen);
+}

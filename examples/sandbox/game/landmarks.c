@@ -1,0 +1,58 @@
+#include "sandbox/game/landmarks.h"
+
+#include "sandbox/game/blocks.h"
+#include "sandbox/game/noise.h"
+
+#include <stdlib.h>
+
+static void paint_disc(canvas *c, int32_t x, int32_t y, int32_t z, double radius, int material) {
+    for (int dz = -TREE_RADIUS; dz <= TREE_RADIUS; dz++) {
+        for (int dx = -TREE_RADIUS; dx <= TREE_RADIUS; dx++) {
+            if (dx * dx + dz * dz <= radius * radius - 2 * noise_at(x + dx, y, z + dz) ||
+                !(dx | dz))
+                canvas_put(c, x + dx, y, z + dz, material);
+        }
+    }
+}
+
+void paint_oak(canvas *c, int32_t x, int32_t y, int32_t z, double size) {
+    static const double radii[] = {2.6, 3.4, 3.4, 2.8, 1.9};
+    const int trunk = 4 + (int)(3 * size);
+    for (int up = 0; up < 5; up++) paint_disc(c, x, y + trunk + up, z, radii[up], LEAVES);
+    for (int up = 0; up < trunk; up++) canvas_put(c, x, y + up, z, LOG);
+}
+
+void paint_fir(canvas *c, int32_t x, int32_t y, int32_t z, double size) {
+    const int crown = 7 + (int)(4 * size);
+    for (int down = 0; down < crown; down++)
+        paint_disc(c, x, y + 2 + crown - down, z, 0.6 + 0.24 * down + 0.8 * (down % 2), NEEDLES);
+    for (int up = 0; up < 3; up++) canvas_put(c, x, y + up, z, LOG);
+}
+
+/* At so many cells from the middle of the floor. */
+static int cottage_cell(int x, int y, int z) {
+    const int roof = 8 - abs(z);
+    if (y == roof) return z == 0 ? SLAB : z > 0 ? ROOF + 1 : ROOF + 3;
+    if (y == 0 && z == 4 && abs(x) <= 1) return STAIRS + 1;
+    if (y > roof || abs(x) > 4 || abs(z) > 3) return ASHLAR_AIR;
+    const int walls = (abs(x) == 4) + (abs(z) == 3);
+    if (y == 0) return walls ? BRICKS : PLANKS;
+    if (walls == 0 || (x == 0 && z == 3 && y <= 2)) return ASHLAR_AIR;
+    if (walls == 2 || y == 4) return LOG;
+    if (y > 4) return PLANKS;
+    return y >= 2 && (abs(x) == 2 || abs(z) <= 1) ? GLASS : PLASTER;
+}
+
+void paint_cottage(canvas *c, int32_t x, int32_t y, int32_t z) {
+    for (int i = 0; i < 11 * 9 * 9; i++) {
+        const int dx = i % 11 - 5;
+        const int dz = i / 11 % 9 - 4;
+        const int material = cottage_cell(dx, i / 99, dz);
+        if (material != ASHLAR_AIR) canvas_put(c, x + dx, y + i / 99, z + dz, material);
+    }
+    for (int up = 5; up < 10; up++) canvas_put(c, x - 2, y + up, z - 1, BRICKS);
+    const int door = canvas_index(c, x, y + 1, z + 3);
+    if (door < 0) return;
+    c->has_door = true;
+    c->door = (door_record){.cell = {door & 15, door >> 4 & 15, (uint8_t)(door >> 8)}};
+}

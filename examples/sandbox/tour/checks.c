@@ -1,0 +1,241 @@
+/* The checks read cells and pixels, and use no sweep, ray or diff. */
+#include "sandbox/tour/tour.h"
+
+#include "demo/picture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WATCHED = 21, WATCHED_CELLS = WATCHED * WATCHED * WATCHED }; /* Around the player. */
+enum { TICKS_PER_SECOND = 30 };
+
+static const double TOUCH = 1e-5;
+
+static bool cell_stops(const ashlar_snapshot *now, const int32_t cell[3], const double low[3],
+                       const double high[3]) {
+    ashlar_material_id id;
+    ashlar_snapshot_get_cell(now, cell, &id);
+    if (id == ASHLAR_AIR || id == ASHLAR_UNKNOWN) return id == ASHLAR_UNKNOWN;
+    ashlar_material m = {.struct_size = sizeof m};
+    ashlar_snapshot_get_material(now, id, &m);
+    if (!(m.layers & ASHLAR_LAYER_BODY)) return false;
+    for (const ashlar_material_box *box = m.boxes; box < m.boxes + m.box_count; box++) {
+        int axes = 0;
+        for (int a = 0; a < 3; a++)
+            axes += cell[a] + box->min[a] / 16.0 < high[a] && cell[a] + box->max[a] / 16.0 > low[a];
+        if (axes == 3) return true;
+    }
+    return m.box_count == 0;
+}
+
+/* Whether the body, at the x and z of `feet`, would be in something between two heights. */
+static bool is_blocked(const ashlar_snapshot *now, const body *b, const double feet[3],
+                       double bottom, double top) {
+    const double r = b->radius - TOUCH;
+    const double low[3] = {feet[0] - r, bottom + TOUCH, feet[2] - r};
+    const double high[3] = {feet[0] + r, top - TOUCH, feet[2] + r};
+    for (int32_t z = (int32_t)floor(low[2]); z < high[2]; z++) {
+        for (int32_t y = (int32_t)floor(low[1]); y < high[1]; y++) {
+            for (int32_t x = (int32_t)floor(low[0]); x < high[0]; x++) {
+                if (cell_stops(now, (int32_t[]){x, y, z}, low, high)) return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* For each quarter of a cell that it has sunk, there must be room somewhere over its way. */
+static bool fell_through(const ashlar_snapshot *now, const body *b, const double from[3]) {
+    enum { TRIES = 16 };
+    const double *to = b->feet;
+    for (int quarter = 1; from[1] - quarter / 4.0 > to[1]; quarter++) {
+        const double y = from[1] - quarter / 4.0;
+        bool room = false;
+        for (int i = 0; i <= TRIES * TRIES + 2 * TRIES && !room; i++) {
+            const int along_x = i % (TRIES + 1);
+            const int along_z = i / (TRIES + 1);
+            const double at[3] = {to[0] + (from[0] - to[0]) * along_x / TRIES, y,
+                                  to[2] + (from[2] - to[2]) * along_z / TRIES};
+            room = !is_blocked(now, b, at, y, y + 0.25);
+        }
+        if (!room) return true;
+    }
+    return is_blocked(now, b, to, to[1], to[1] + b->height);
+}
+
+static void read_around(const tour *t, const int32_t corner[3], ashlar_material_id *out_cells) {
+    const ashlar_box cells = {
+        {corner[0], corner[1], corner[2]},
+        {corner[0] + WATCHED - 1, corner[1] + WATCHED - 1, corner[2] + WATCHED - 1}};
+    ashlar_snapshot *now;
+    ashlar_world_take_snapshot(t->app.voxels.world, &now);
+    ashlar_snapshot_read_cells(now, &cells, out_cells, NULL);
+    ashlar_snapshot_release(now);
+}
+
+static bool note_dug(tour *t, const int32_t corner[3], int index) {
+    if (t->dug_count == t->dug_capacity) {
+        t->dug_capacity = 2 * t->dug_capacity + 1024;
+        int32_t(*dug)[3] = realloc(t->dug, t->dug_capacity * sizeof *dug);
+        if (!dug) return FAIL(&t->error, "out of memory");
+        t->dug = dug;
+    }
+    for (int axis = 0; axis < 3; axis++, index /= WATCHED)
+        t->dug[t->dug_count][axis] = corner[axis] + index % WATCHED;
+    t->dug_count++;
+    return true;
+}
+
+bool tour_fill(tour *t, const ashlar_box *cells, ashlar_material_id material) {
+    ashlar_edit *edit;
+    ashlar_edit_begin(t->app.voxels.world, NULL, &edit);
+    ashlar_edit_fill_box(edit, cells, material);
+    return ashlar_edit_commit(edit, NULL, &t->error) == ASHLAR_OK;
+}
+
+static bool drop_into_pocket(tour *t, body *b) {
+    b->feet[1] -= 5;
+    ashlar_box pocket;
+    for (int axis = 0; axis < 3; axis++) {
+        pocket.min[axis] = (int32_t)floor(b->feet[axis]) - 1;
+        pocket.max[axis] = pocket.min[axis] + 3;
+    }
+    return tour_fill(t, &pocket, ASHLAR_AIR);
+}
+
+bool tour_step(tour *t, const controls *c, double seconds) {
+    static ashlar_material_id before[WATCHED_CELLS];
+    static ashlar_material_id after[WATCHED_CELLS];
+    body *b = &t->app.game.player.body;
+    const double from[3] = {b->feet[0], b->feet[1], b->feet[2]};
+    int32_t corner[3];
+    for (int axis = 0; axis < 3; axis++) corner[axis] = (int32_t)floor(from[axis]) - WATCHED / 2;
+    read_around(t, corner, before);
+    SDL_PumpEvents();
+    if (!app_step(&t->app, c, seconds, &t->error)) return false;
+    t->frames++;
+    read_around(t, corner, after);
+    for (int i = 0; i < WATCHED_CELLS; i++) {
+        const bool was_solid = before[i] != ASHLAR_AIR && before[i] != ASHLAR_UNKNOWN;
+        if (was_solid && after[i] == ASHLAR_AIR && !note_dug(t, corner, i)) return false;
+    }
+    if (tour_has_fault(t, FAULT_SINK) && b->grounded) b->feet[1] -= 0.125;
+    if (tour_has_fault(t, FAULT_DROP) && !drop_into_pocket(t, b)) return false;
+    ashlar_snapshot *now;
+    ashlar_world_take_snapshot(t->app.voxels.world, &now);
+    const bool fell = fell_through(now, b, from);
+    ashlar_snapshot_release(now);
+    return !fell ||
+           FAIL(&t->error, "the player fell through the ground, from (%g, %g, %g) to (%g, %g, %g)",
+                from[0], from[1], from[2], b->feet[0], b->feet[1], b->feet[2]);
+}
+
+/* The script outruns real time, so it waits for the rebuilds that a real frame would see land. */
+bool tour_press(tour *t, controls c) {
+    return tour_step(t, &c, 1.0 / TICKS_PER_SECOND) &&
+           succeeded(ashlar_pool_update(t->app.voxels.pool, NULL, NULL), &t->error);
+}
+
+bool tour_hold(tour *t, controls c, double seconds) {
+    for (long ticks = lround(seconds * TICKS_PER_SECOND); ticks > 0; ticks--) {
+        if (!tour_press(t, c)) return false;
+    }
+    return true;
+}
+
+static bool read_picture(tour *t, picture *out_picture) {
+    int width, height;
+    SDL_GL_GetDrawableSize(t->app.window.handle, &width, &height);
+    if (!picture_create(width, height, out_picture, &t->error)) return false;
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    for (int y = 0; y < height; y++) {
+        glReadPixels(0, height - 1 - y, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                     out_picture->pixels + y * out_picture->stride);
+    }
+    const GLenum failure = glGetError();
+    return failure == GL_NO_ERROR || FAIL(&t->error, "OpenGL error 0x%x", failure);
+}
+
+static bool save_picture(tour *t, const picture *p, const char *name) {
+    char path[FILENAME_MAX];
+    snprintf(path, sizeof path, "%s/%s.png", t->directory, name);
+    return picture_save(p, path, &t->error);
+}
+
+static void hide_nearest_mesh(renderer *r) {
+    memset(r->meshes.items[0].layout.index_starts, 0,
+           sizeof r->meshes.items[0].layout.index_starts);
+}
+
+bool tour_check_picture(tour *t) {
+    if (tour_has_fault(t, FAULT_HOLE)) hide_nearest_mesh(&t->app.renderer);
+    /* Props are left out too, as they could cover a hole. */
+    view *v = &t->app.view;
+    v->prop_count = 0;
+    v->no_sky = true;
+    app_draw_world(&t->app);
+    v->no_sky = false;
+    picture p;
+    bool passed = read_picture(t, &p);
+    int clear = 0;
+    for (int i = 0; passed && i < p.width * p.height; i++) {
+        const unsigned char *rgb = p.pixels + 3 * i;
+        clear += (rgb[0] << 16 | rgb[1] << 8 | rgb[2]) == CLEAR_COLOR;
+    }
+    t->checked_frames++;
+    if (clear > 0) {
+        passed = save_picture(t, &p, "failure") &&
+                 FAIL(&t->error, "%d pixels of the clear colour at (%g, %g, %g): see failure.png",
+                      clear, v->eye[0], v->eye[1], v->eye[2]);
+    }
+    free(p.pixels);
+    return passed;
+}
+
+bool tour_photograph(tour *t, const char *name) {
+    app_draw_world(&t->app);
+    app_draw_hud(&t->app);
+    picture p;
+    const bool saved = read_picture(t, &p) && save_picture(t, &p, name);
+    free(p.pixels);
+    return saved;
+}
+
+bool tour_restart(tour *t) {
+    const player left = t->app.game.player;
+    if (tour_has_fault(t, FAULT_FORGET)) {
+        const int32_t *at = t->dug[t->dug_count - 1];
+        if (!tour_fill(t, &(ashlar_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}}, 1))
+            return false;
+    }
+    if (!tour_has_fault(t, FAULT_CRASH) && !voxels_save(&t->app.voxels, &t->error)) return false;
+    app_close(&t->app);
+    if (!app_open(&t->app, &t->options, &t->error)) return false;
+    const player *back = &t->app.game.player;
+    bool same = back->yaw == left.yaw && back->pitch == left.pitch && back->held == left.held;
+    for (int axis = 0; axis < 3; axis++) same &= back->body.feet[axis] == left.body.feet[axis];
+    return same || FAIL(&t->error, "the save lost the player's place");
+}
+
+static ashlar_material_id read_cell(const tour *t, const int32_t cell[3]) {
+    ashlar_snapshot *now;
+    ashlar_material_id id;
+    ashlar_world_take_snapshot(t->app.voxels.world, &now);
+    ashlar_snapshot_get_cell(now, cell, &id);
+    ashlar_snapshot_release(now);
+    return id;
+}
+
+bool tour_check_dug_cells(tour *t) {
+    for (size_t i = t->dug_count; i-- > 0;) {
+        const int32_t *cell = t->dug[i];
+        if (read_cell(t, cell) == ASHLAR_UNKNOWN &&
+            !voxels_fill_view(&t->app.voxels, (double[]){cell[0], cell[1], cell[2]}, &t->error))
+            return false;
+        if (read_cell(t, cell) != ASHLAR_AIR)
+            return FAIL(&t->error, "the save lost the hole at (%d, %d, %d)", cell[0], cell[1],
+                        cell[2]);
+    }
+    return true;
+}

@@ -1,0 +1,76 @@
+/* A script that plays the sandbox through its controls, and checks what happens. */
+#ifndef SANDBOX_TOUR_TOUR_H
+#define SANDBOX_TOUR_TOUR_H
+
+#include "sandbox/app.h"
+
+/* Sabotage, each of which one check must notice. */
+typedef enum fault {
+    FAULT_NONE,
+    FAULT_HOLE,   /* The mesh around the eye is not drawn. */
+    FAULT_SINK,   /* The player is moved into the floor. */
+    FAULT_DROP,   /* The player is moved to a pocket under the floor. */
+    FAULT_STALL,  /* The player stops walking. */
+    FAULT_COAST,  /* The way is clear, so that there is nothing to dig. */
+    FAULT_CRASH,  /* The game ends without saving. */
+    FAULT_FORGET, /* A hole is filled behind the script's back before it saves. */
+    FAULT_COUNT
+} fault;
+
+typedef struct tour {
+    app app;
+    app_options options;
+    const char *directory; /* For the save and the pictures. */
+    int length;            /* The cells to walk underground. */
+    fault fault;
+    bool sabotaging; /* The fault has begun. */
+    ashlar_error error;
+
+    int32_t (*dug)[3]; /* Each cell that the player has removed. */
+    size_t dug_count;
+    size_t dug_capacity;
+    unsigned frames;
+    unsigned checked_frames;
+} tour;
+
+static inline bool tour_has_fault(const tour *t, fault which) {
+    return t->sabotaging && t->fault == which;
+}
+
+/* Software rendering is slow, and most frames need no more. */
+static inline app_options tour_small_options(const char *vox_path, const char *save_path) {
+    return (app_options){vox_path, save_path, 320, 180, 64};
+}
+
+static inline bool tour_expect(tour *t, bool holds, const char *what) {
+    return holds || FAIL(&t->error, "expected that %s", what);
+}
+
+/* An edit that is not the player's. */
+bool tour_fill(tour *t, const ashlar_box *cells, ashlar_material_id material);
+
+/* Plays a frame, notes what was dug, and checks that the player has passed through no ground. */
+bool tour_step(tour *t, const controls *c, double seconds);
+
+/* One step, or many, each of which waits for all rebuilds. */
+bool tour_press(tour *t, controls c);
+bool tour_hold(tour *t, controls c, double seconds);
+
+/* Draws the view with no sky, and fails if any pixel keeps the clear colour. */
+bool tour_check_picture(tour *t);
+
+bool tour_photograph(tour *t, const char *name);
+
+/* Saves, destroys everything, and resumes with the current options. The player must be where it
+ * was. */
+bool tour_restart(tour *t);
+
+/* Loads every cell that was dug, and fails unless it is air. */
+bool tour_check_dug_cells(tour *t);
+
+/* The legs: around the cottage and then underground in an open app, and a scene in its own. */
+bool tour_yard(tour *t);
+bool tour_tunnel(tour *t);
+bool tour_scene(tour *t);
+
+#endif

@@ -1,0 +1,99 @@
+/* Above ground: a wall across the creatures' way, a door, and a block. */
+#include "sandbox/tour/tour.h"
+
+#include "sandbox/game/blocks.h"
+#include "sandbox/game/doors.h"
+#include "sandbox/game/terrain.h"
+
+#include <stdio.h>
+
+/* The lowest cell above the ground, under the middle of the cottage. */
+enum { X = COTTAGE_PLACE, Y = 2, Z = COTTAGE_PLACE };
+
+static bool photograph_from(tour *t, const char *name, const double eye[3], double yaw,
+                            double pitch) {
+    view *v = &t->app.view;
+    for (int axis = 0; axis < 3; axis++) v->eye[axis] = eye[axis];
+    v->yaw = yaw;
+    v->pitch = pitch;
+    return tour_photograph(t, name);
+}
+
+static double distance_to(const tour *t, int species) {
+    const double *a = t->app.game.creatures[species].body.feet;
+    const double *b = t->app.game.player.body.feet;
+    return hypot(a[0] - b[0], a[2] - b[2]);
+}
+
+/* It has one gap, which is too small for the ox. */
+static bool build_wall(tour *t) {
+    return tour_fill(t, &(ashlar_box){{X - 7, Y, Z + 9}, {X - 1, Y, Z + 9}}, BRICKS) &&
+           tour_fill(t, &(ashlar_box){{X + 1, Y, Z + 9}, {X + 7, Y, Z + 9}}, BRICKS) &&
+           tour_fill(t, &(ashlar_box){{X - 7, Y + 1, Z + 9}, {X + 7, Y + 1, Z + 9}}, SLAB);
+}
+
+static bool lead_creatures(tour *t) {
+    const creature *c = t->app.game.creatures;
+    if (!tour_hold(t, (controls){0}, 0.1) ||
+        !tour_expect(t, c[FOX].path && c[OX].path, "both creatures come to the player") ||
+        !build_wall(t) || !tour_hold(t, (controls){0}, 1.7) ||
+        !photograph_from(t, "yard", (double[]){X - 6.5, Y + 6.5, Z + 19.5}, -1.05, -0.23))
+        return false;
+    t->app.view.tint_levels = true;
+    if (!photograph_from(t, "levels", (double[]){X + 11.5, Y + 45, Z + 19.5}, -2.15, -0.4))
+        return false;
+    t->app.view.tint_levels = false;
+    return tour_expect(t, c[FOX].broken_paths && c[OX].broken_paths,
+                       "the wall breaks both paths") &&
+           tour_hold(t, (controls){0}, 8) &&
+           tour_expect(t, distance_to(t, FOX) < 4 && distance_to(t, OX) < 4,
+                       "both get past the wall");
+}
+
+static bool is_indoors(const body *b) {
+    return fabs(b->feet[0] - X - 0.5) < 3.5 && fabs(b->feet[2] - Z - 0.5) < 2.5;
+}
+
+/* Looks down at the wall, blasts a way through it, and goes up the stairs. */
+static bool enter_cottage(tour *t) {
+    const game *g = &t->app.game;
+    return tour_press(t, (controls){.tilt = -0.1, .blast = true}) &&
+           tour_press(t, (controls){.tilt = 0.1}) &&
+           tour_hold(t, (controls){.forward = 1, .jump = true}, 1) &&
+           tour_hold(t, (controls){.forward = 1}, 2) &&
+           tour_expect(t, fabs(g->player.body.feet[2] - (Z + 3 + 9 / 16.0 + 0.3)) < 1e-3,
+                       "the door stops the player") &&
+           tour_press(t, (controls){.use = true}) && tour_hold(t, (controls){.forward = 1}, 1.5) &&
+           tour_expect(t, is_indoors(&g->player.body), "the open door lets the player in") &&
+           tour_press(t, (controls){.turn = acos(-1), .tilt = -0.3}) &&
+           tour_hold(t, (controls){0}, 8) &&
+           tour_expect(t,
+                       is_indoors(&g->creatures[FOX].body) && !is_indoors(&g->creatures[OX].body),
+                       "the fox comes in, and the ox does not") &&
+           tour_photograph(t, "indoors");
+}
+
+static bool holds_glass(const tour *t, const int32_t cell[3]) {
+    ashlar_material_id id;
+    ashlar_snapshot_get_cell(t->app.renderer.meshes.shown, cell, &id);
+    return id == GLASS;
+}
+
+static bool build_and_resume(tour *t) {
+    if (!tour_press(t, (controls){.turn = 0.9, .tilt = -0.2, .slot = 3, .build = true}))
+        return false;
+    const ashlar_ray_hit target = t->app.game.player.target;
+    if (!tour_expect(t, holds_glass(t, target.front_cell), "the player lays glass") ||
+        !tour_restart(t) || !tour_hold(t, (controls){0}, 0.1))
+        return false;
+    const ashlar_snapshot *now = t->app.renderer.meshes.shown;
+    const ashlar_overlay_id door = doors_find(now, (double[]){X, Y + 1, Z + 3}, 0);
+    return tour_expect(t, holds_glass(t, target.front_cell), "the save keeps the glass") &&
+           tour_expect(t, door && door_is_open(now, door), "the save keeps the door open");
+}
+
+bool tour_yard(tour *t) {
+    if (!lead_creatures(t) || !enter_cottage(t) || !build_and_resume(t)) return false;
+    puts("yard     both creatures planned around a wall; a door and a block outlived a restart");
+    return true;
+}
