@@ -37,6 +37,8 @@ static bool read_line(parser *p) {
     if (!text_read_line(&p->text, &p->rest, p->error)) return false;
     char *mark = p->rest ? strrchr(p->rest, '\\') : NULL;
     p->continued = mark && mark[1 + strspn(mark + 1, " ")] == '\0';
+    /* In Shift JIS, GBK and Big5, the same byte can be the second of a character. */
+    if (p->continued && mark > p->rest && mark[-1] & 0x80) p->continued = false;
     if (p->continued) *mark = '\0';
     return true;
 }

@@ -13,9 +13,14 @@
 #define ASHLARI_UNROLL
 #define ASHLARI_PRINTF(format_at, first_at)
 #else
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define ASHLARI_SANITIZED 1
+#endif
+#endif
 /* Forced inlining and unrolling take a compiler minutes, which only the fast builds repay. */
 #if defined(ASHLARI_KERNEL_PORTABLE) || !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || \
-    defined(__SANITIZE_THREAD__)
+    defined(__SANITIZE_THREAD__) || defined(ASHLARI_SANITIZED)
 #define ASHLARI_INLINE static inline
 #define ASHLARI_UNROLL
 #else

@@ -15,6 +15,7 @@ TEST(every_way_to_write_a_face_gives_the_same_triangles) {
         SQUARE "f -4 -3 -2 -1  # relative\n",
         SQUARE "vt 0 0\nvn 0 0 1\nf 1/1/1 2//1 3/1 4/-1/-1 \r\n",
         SQUARE "f 1 2\\\n 3 \\ \r\n4\\",
+        SQUARE "f 1 2 3\nusemtl \x95\x5C\nf 1 3 4\n", /* A name in Shift JIS. */
         "mtllib absent.mtl\no a\ng b \\\n c\ns off\nusemtl d\n" SQUARE "l 1 2\nF 1 2 3 4",
         "v 0 0 0 1\nv 1e0 0 0 .2 .3 .4\nV +1 2. 0 1 1 1 1\n\n\tv\t0 2 -5E-1\nf 1 2 3 4",
     };
