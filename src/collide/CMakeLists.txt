@@ -1,6 +1,14 @@
-target_sources(ashlar PRIVATE collider.c collider_merge.c collider_region.c collider_solids.c)
-
 target_sources(ashlar PRIVATE
+  body.c
+  collider.c
+  collider_merge.c
+  collider_region.c
+  collider_solids.c
+  contact.c
+  escape.c
+  gap.c
+  hull.c
+  impact.c
   mover.c
   mover_body.c
   mover_ground.c
@@ -10,4 +18,8 @@ target_sources(ashlar PRIVATE
   mover_step.c
   mover_travel.c
   mover_velocity.c
+  nearby.c
+  probe.c
+  proximity.c
+  sweep.c
 )

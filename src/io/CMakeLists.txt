@@ -1,4 +1,32 @@
 target_sources(ashlar PRIVATE
+  bytes.c
+  codec.c
+  codec_cells.c
+  codec_state.c
+  compress.c
+  corners.c
+  delta.c
+  delta_apply.c
+  delta_apply_chunks.c
+  delta_chunks.c
+  delta_overlays.c
+  delta_patch.c
+  digest.c
+  envelope.c
+  frozen.c
+  frozen_cast.c
+  frozen_check.c
+  frozen_check_leaf.c
+  frozen_query.c
+  frozen_write.c
+  hash.c
+  numbering.c
+  raster.c
+  records.c
+  soup.c
+  soup_closure.c
+  state.c
+  triangle.c
   vox.c
   vox_container.c
   vox_cursor.c
@@ -7,44 +35,9 @@ target_sources(ashlar PRIVATE
   vox_model.c
   vox_node.c
   vox_palette.c
-  vox_transform.c)
-
-target_sources(ashlar PRIVATE
-  delta.c
-  delta_apply.c
-  delta_apply_chunks.c
-  delta_chunks.c
-  delta_overlays.c
-  delta_patch.c)
-
-target_sources(ashlar PRIVATE
-  frozen.c
-  frozen_cast.c
-  frozen_check.c
-  frozen_check_leaf.c
-  frozen_query.c
-  frozen_write.c)
-
-target_sources(ashlar PRIVATE
-  raster.c
-  records.c
-  soup.c
-  soup_closure.c
-  triangle.c
-  voxelize.c)
-
-target_sources(ashlar PRIVATE
-  bytes.c
-  codec.c
-  codec_cells.c
-  codec_state.c
-  compress.c
-  corners.c
-  digest.c
-  envelope.c
-  hash.c
-  numbering.c
-  state.c)
+  vox_transform.c
+  voxelize.c
+)
 
 if(ASHLAR_STORE)
   target_sources(ashlar PRIVATE
@@ -59,7 +52,8 @@ if(ASHLAR_STORE)
     store_pack.c
     store_path.c
     store_save.c
-    store_serve.c)
+    store_serve.c
+  )
   if(WIN32)
     target_sources(ashlar PRIVATE folder_windows.c)
   else()

@@ -119,7 +119,7 @@ ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot, uin
                    .feet = vec3_divide(vec3_load(position), settings->cell_size),
                    .knees = (double)agent.profile->step / ASHLARI_UNITS,
                    .half = vec3_divide(vec3_load(body.half_extents), settings->cell_size),
-                   .found = {reach, reach}};
+                   .found = {.radius = reach, .headroom = reach}};
     around.top = 2 * around.half.at[around.up];
     if (!agent.profile->walks) around.feet.at[around.up] -= around.half.at[around.up];
     measure_box(&around, ashlari_most(around.half.at[0], around.half.at[3 - around.up]), reach);

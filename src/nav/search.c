@@ -8,9 +8,9 @@
 enum {
     DEFAULT_MAX_NODES = 1 << 22,
     MAX_SNAP = 256,
-    /* In expansions of one phase. Most short searches are over by then. */
+    /* In expansions. Most short searches are over by then. */
     LEAST_DIRECT = 24,
-    ISLAND_CHECK = 100
+    ISLAND_CHECK = 32
 };
 
 ashlar_status ashlari_search_create(ashlari_heap *heap, ashlar_search **out_search) {
@@ -95,6 +95,7 @@ static void give_up(ashlar_search *search) {
 static ashlar_status head_for_goal(ashlar_search *search) {
     const ashlari_agent *agent = &search->atlas.agent;
     bool arrived = false;
+    if (!(search->options.flags & ASHLAR_SEARCH_PARTIAL)) search->until_island_check = ISLAND_CHECK;
     if (agent->profile->walks && !ashlari_search_shows_steps(search) &&
         search->options.corner_margin == 0)
         ASHLARI_TRY(ashlari_search_try_beeline(search, &arrived));
@@ -110,6 +111,7 @@ static ashlar_status set_out(ashlar_search *search, const double start[3], const
     const ashlar_search_options *options = &search->options;
     search->route = ASHLAR_ROUTE_UNFINISHED;
     search->last = ASHLARI_NO_LABEL;
+    search->until_island_check = 0;
     search->least_rate = ashlari_profile_least_cost(agent->profile, agent->snapshot->rules);
     ashlari_prefetch_ends(agent, start, goal);
     search->start.spot = ashlari_find_spot(agent, start, options->place_distance);
@@ -221,10 +223,8 @@ static ashlar_status step(ashlar_search *search) {
     /* Areas would leave a sliced search with nothing to show meanwhile. */
     if (search->phase == ASHLARI_DIRECT && !wants_partial && needs_areas(search, label))
         return ashlari_frontier_begin(search, ASHLARI_COARSE);
-    const ashlari_phase widest =
-        search->atlas.agent.profile->walks ? ASHLARI_COARSE : ASHLARI_DIRECT;
     bool cut_off = false;
-    if (search->expansions == ISLAND_CHECK && search->phase == widest && !wants_partial)
+    if (search->until_island_check > 0 && --search->until_island_check == 0)
         ASHLARI_TRY(ashlari_search_find_island(search, &cut_off));
     if (!cut_off) return ashlari_frontier_expand(search, number);
     search->met_unknown = false;

@@ -51,7 +51,8 @@ struct ashlar_search {
     ashlar_status failure;
     ashlari_phase phase;
     bool met_unknown;
-    uint32_t expansions; /* In this phase. */
+    uint32_t expansions;         /* In this phase. */
+    uint32_t until_island_check; /* In expansions of any phase; 0 if there is none to come. */
     float coarse_cost;
     uint32_t last; /* The label at the goal; before that, the one nearest to it. */
     float last_gap;

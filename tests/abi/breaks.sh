@@ -49,7 +49,8 @@ break_library() {
     expect caught imports "malloc behind the allocator" $code \
         's/return /void *malloc(size_t); return !malloc(1) + /'
     expect caught abidiff "swapped fields" $vox "$swap_fields"
-    expect passed abidiff "a private struct that grew" src/io/vox_scene.h 's/struct ashlar_vox \{/& int more;/'
+    expect passed abidiff "a private struct that grew" src/world/world.h \
+        's/struct ashlar_world \{/& int more;/'
     expect caught clients "swapped fields" $vox "$swap_fields"
     expect caught clients "a struct that grew, and is refused at its old size" \
         $vox 's/\} ashlar_vox_options;/uint64_t more; &/' \

@@ -69,7 +69,7 @@ abi_imports() {
 }
 
 abi_dump() {
-    abidw --headers-dir "$1/include" --drop-private-types --drop-undefined-syms --no-show-locs \
+    abidw --suppressions "$1/tests/abi/private.supp" --drop-undefined-syms --no-show-locs \
         --no-corpus-path --no-comp-dir-path --no-elf-needed --no-architecture \
         --exported-interfaces-only --type-id-style hash "$1/build/abi/src/libashlar.so"
 }

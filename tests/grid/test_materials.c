@@ -3,28 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-static ashlar_material material_in(const ashlar_world *world, ashlar_material_id id) {
-    ashlar_snapshot *snapshot = take_snapshot(world);
-    ashlar_material material = {.struct_size = sizeof material};
-    assert_ok(ashlar_snapshot_get_material(snapshot, id, &material));
-    ashlar_snapshot_release(snapshot);
-    return material;
-}
-
 static ashlar_material_id find(const ashlar_world *world, const char *name) {
     ashlar_snapshot *snapshot = take_snapshot(world);
     ashlar_material_id id;
     assert_ok(ashlar_snapshot_find_material(snapshot, name, &id));
     ashlar_snapshot_release(snapshot);
     return id;
-}
-
-static uint64_t rules_version(const ashlar_world *world) {
-    ashlar_snapshot *snapshot = take_snapshot(world);
-    ashlar_snapshot_info info = {.struct_size = sizeof info};
-    assert_ok(ashlar_snapshot_get_info(snapshot, &info));
-    ashlar_snapshot_release(snapshot);
-    return info.rules_version;
 }
 
 TEST(every_field_reads_back_and_older_snapshots_keep_their_table) {
@@ -46,9 +30,9 @@ TEST(every_field_reads_back_and_older_snapshots_keep_their_table) {
     assert_memory_equal(&read, &ladder, sizeof read);
     assert_int_equal(find(world, "ladder"), ASHLAR_LAST_MATERIAL);
     assert_int_equal(find(world, ""), ASHLAR_UNKNOWN);
-    assert_int_equal(rules_version(world), 1);
+    assert_int_equal(world_info(world).rules_version, 1);
     set_material(world, ASHLAR_LAST_MATERIAL, &ladder);
-    assert_int_equal(rules_version(world), 1);
+    assert_int_equal(world_info(world).rules_version, 1);
 
     ashlar_material old = {.struct_size = sizeof old};
     assert_ok(ashlar_snapshot_get_material(before, ASHLAR_LAST_MATERIAL, &old));
@@ -93,7 +77,7 @@ TEST(invalid_materials_are_refused_with_their_cause) {
         assert_refused(ashlar_edit_set_material(edit, cases[i].id, cases[i].material));
         assert_commit_names(edit, cases[i].cause);
     }
-    assert_int_equal(rules_version(world), 0);
+    assert_int_equal(world_info(world).rules_version, 0);
     ashlar_world_destroy(world);
 }
 

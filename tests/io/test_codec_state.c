@@ -44,16 +44,8 @@ static ashlar_codec *resume(ashlar_world *world, const tiny_save *save) {
     return codec;
 }
 
-static ashlar_material material_of(const ashlar_world *world, ashlar_material_id id) {
-    ashlar_snapshot *snapshot = take_snapshot(world);
-    ashlar_material material = {.struct_size = sizeof material};
-    assert_ok(ashlar_snapshot_get_material(snapshot, id, &material));
-    ashlar_snapshot_release(snapshot);
-    return material;
-}
-
 static void assert_named(const ashlar_world *world, ashlar_material_id id, const char *name) {
-    const ashlar_material material = material_of(world, id);
+    const ashlar_material material = material_in(world, id);
     assert_string_equal(material.name, name);
 }
 
@@ -109,7 +101,7 @@ TEST(backgrounds_and_overlays_follow_a_renumbering) {
     ashlar_codec *codec;
     assert_ok(ashlar_codec_resume(world, saved.bytes, saved.size, NULL, &codec, NULL));
     assert_int_equal(cell_of(world, AT(0, -100, 0)), 7);
-    assert_int_equal(material_of(world, 1).pass, ASHLAR_PASS_OPAQUE); /* The game's own wins. */
+    assert_int_equal(material_in(world, 1).pass, ASHLAR_PASS_OPAQUE); /* The game's own wins. */
     ashlar_snapshot *snapshot = take_snapshot(world);
     ashlar_overlay overlay = {.struct_size = sizeof overlay};
     assert_ok(ashlar_snapshot_get_overlay(snapshot, 2, &overlay));
@@ -184,7 +176,7 @@ TEST(a_new_material_takes_no_saved_id_that_a_nameless_one_has) {
     name_material(world, 1, "copper");
     ashlar_codec *codec = resume(world, &first);
     assert_int_equal(cell_of(world, AT(1, 0, 0)), 2000);
-    assert_int_equal(material_of(world, 2000).cull_group, 1);
+    assert_int_equal(material_in(world, 2000).cull_group, 1);
     set_cell(world, AT(0, 0, 0), 1);
     const tiny_save second = save_and_quit(world, codec);
 

@@ -3,14 +3,6 @@
 
 #include <stdlib.h>
 
-static uint64_t version_of(const ashlar_world *world) {
-    ashlar_snapshot *snapshot = take_snapshot(world);
-    ashlar_snapshot_info info = {.struct_size = sizeof info};
-    assert_ok(ashlar_snapshot_get_info(snapshot, &info));
-    ashlar_snapshot_release(snapshot);
-    return info.version;
-}
-
 TEST(a_file_cut_at_any_byte_is_truncated) {
     vox_file whole = vox_sample();
     for (size_t size = 1; size < whole.size; size++) {
@@ -85,14 +77,14 @@ TEST(an_import_that_runs_out_of_memory_changes_nothing) {
         test_allocator counter;
         test_allocator_init(&counter);
         ashlar_world *world = vox_create_world(ASHLAR_UP_Z, &counter.allocator);
-        const uint64_t version = version_of(world);
+        const uint64_t version = world_info(world).version;
         counter.refuse = counter.requests + n;
         const ashlar_status status = vox_import(world, vox, NULL, NULL);
         refused = counter.requests >= counter.refuse;
         counter.refuse = 0;
         if (status != ASHLAR_OK) {
             assert_int_equal(status, ASHLAR_ERROR_MEMORY);
-            assert_int_equal(version_of(world), version);
+            assert_int_equal(world_info(world).version, version);
             vox_assert_cells(world, NULL, 0);
             assert_ok(vox_import(world, vox, NULL, NULL));
         }

@@ -12,14 +12,6 @@ static ashlar_vox *create_row(void) {
     return vox_accept(&file);
 }
 
-static ashlar_material defined_as(const ashlar_world *world, ashlar_material_id id) {
-    ashlar_snapshot *snapshot = take_snapshot(world);
-    ashlar_material material = {.struct_size = sizeof material};
-    assert_ok(ashlar_snapshot_get_material(snapshot, id, &material));
-    ashlar_snapshot_release(snapshot);
-    return material;
-}
-
 TEST(used_colors_are_defined_and_empty_cells_are_left_alone) {
     ashlar_vox *vox = create_row();
     ashlar_world *world = vox_create_world(ASHLAR_UP_Z, NULL);
@@ -27,10 +19,10 @@ TEST(used_colors_are_defined_and_empty_cells_are_left_alone) {
     assert_ok(vox_import(world, vox, NULL, NULL));
     const vox_cell want[] = {{{0, 0, 0}, 1}, {{1, 0, 0}, 2}, {{2, 0, 0}, 900}, {{3, 0, 0}, 3}};
     vox_assert_cells(world, want, 4);
-    assert_int_equal(defined_as(world, 2).pass, ASHLAR_PASS_TRANSLUCENT);
-    assert_int_equal(defined_as(world, 3).color[1], 253);
-    assert_string_equal(defined_as(world, 3).name, "vox.3");
-    assert_string_equal(defined_as(world, 4).name, "");
+    assert_int_equal(material_in(world, 2).pass, ASHLAR_PASS_TRANSLUCENT);
+    assert_int_equal(material_in(world, 3).color[1], 253);
+    assert_string_equal(material_in(world, 3).name, "vox.3");
+    assert_string_equal(material_in(world, 4).name, "");
     ashlar_world_destroy(world);
     ashlar_vox_destroy(vox);
 }
@@ -47,9 +39,9 @@ TEST(a_second_import_takes_its_own_ids_place_and_opacity) {
     const vox_cell want[] = {{{0, 0, -1}, 1},    {{1, 0, -1}, 2},    {{3, 0, -1}, 3},
                              {{-2, 20, 4}, 300}, {{-1, 20, 4}, 301}, {{1, 20, 4}, 302}};
     vox_assert_cells(world, want, 6);
-    assert_int_equal(defined_as(world, 301).pass, ASHLAR_PASS_OPAQUE);
-    assert_int_equal(defined_as(world, 301).color[3], 255);
-    assert_string_equal(defined_as(world, 301).name, "vox.301");
+    assert_int_equal(material_in(world, 301).pass, ASHLAR_PASS_OPAQUE);
+    assert_int_equal(material_in(world, 301).color[3], 255);
+    assert_string_equal(material_in(world, 301).name, "vox.301");
     ashlar_world_destroy(world);
     ashlar_vox_destroy(vox);
 }
@@ -63,8 +55,8 @@ TEST(a_mapping_renumbers_carves_or_skips_and_defines_nothing) {
                                                .materials = materials};
     assert_ok(vox_import(world, vox, &options, NULL));
     vox_assert_cells(world, (vox_cell[]){{{0, 0, 0}, 77}, {{2, 0, 0}, 900}, {{3, 0, 0}, 900}}, 3);
-    assert_string_equal(defined_as(world, 77).name, "");
-    assert_string_equal(defined_as(world, 1).name, "");
+    assert_string_equal(material_in(world, 77).name, "");
+    assert_string_equal(material_in(world, 1).name, "");
     ashlar_world_destroy(world);
     ashlar_vox_destroy(vox);
 }
@@ -104,7 +96,7 @@ TEST(an_import_that_reaches_unknown_space_changes_nothing) {
     const ashlar_vox_import_options options = {.struct_size = sizeof options, .offset = {14, 0, 0}};
     assert_int_equal(vox_import(world, vox, &options, NULL), ASHLAR_ERROR_UNKNOWN_SPACE);
     vox_assert_cells(world, NULL, 0);
-    assert_string_equal(defined_as(world, 1).name, "");
+    assert_string_equal(material_in(world, 1).name, "");
 
     const ashlar_edit_options skip = {.struct_size = sizeof skip,
                                       .flags = ASHLAR_EDIT_SKIP_UNKNOWN};

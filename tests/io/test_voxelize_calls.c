@@ -7,14 +7,6 @@
 static const ashlar_voxelize_options fill = {.struct_size = sizeof fill,
                                              .flags = ASHLAR_VOXELIZE_FILL};
 
-static uint64_t version_of(const ashlar_world *world) {
-    ashlar_snapshot *snapshot = take_snapshot(world);
-    ashlar_snapshot_info info = {.struct_size = sizeof info};
-    assert_ok(ashlar_snapshot_get_info(snapshot, &info));
-    ashlar_snapshot_release(snapshot);
-    return info.version;
-}
-
 static ashlar_material_id cell_of(const ashlar_world *world, const int32_t cell[3]) {
     ashlar_snapshot *snapshot = take_snapshot(world);
     const ashlar_material_id material = cell_in(snapshot, cell);
@@ -25,11 +17,11 @@ static ashlar_material_id cell_of(const ashlar_world *world, const int32_t cell[
 static void check_refusal(const ashlar_triangle_soup *soup, const ashlar_voxelize_options *options,
                           ashlar_status status, const char *cause) {
     ashlar_world *world = new_air_world(NULL);
-    const uint64_t version = version_of(world);
+    const uint64_t version = world_info(world).version;
     ashlar_error error;
     assert_int_equal(soup_voxelize(world, soup, 1, options, &error), status);
     if (!strstr(error.message, cause)) fail_msg("\"%s\" lacks \"%s\"", error.message, cause);
-    assert_int_equal(version_of(world), version);
+    assert_int_equal(world_info(world).version, version);
     ashlar_world_destroy(world);
 }
 
@@ -96,9 +88,9 @@ TEST(only_the_cells_that_are_set_must_be_known) {
 
 TEST(an_empty_soup_is_closed_and_sets_nothing) {
     ashlar_world *world = new_world(NULL);
-    const uint64_t version = version_of(world);
+    const uint64_t version = world_info(world).version;
     assert_ok(soup_voxelize(world, SIZED(ashlar_triangle_soup, .positions = NULL), 1, &fill, NULL));
-    assert_int_equal(version_of(world), version);
+    assert_int_equal(world_info(world).version, version);
     ashlar_world_destroy(world);
 }
 

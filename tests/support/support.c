@@ -157,6 +157,22 @@ ashlar_chunk_info chunk_info(const ashlar_world *world, const int32_t chunk[3]) 
     return info;
 }
 
+ashlar_snapshot_info world_info(const ashlar_world *world) {
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_snapshot_info info = {.struct_size = sizeof info};
+    assert_ok(ashlar_snapshot_get_info(snapshot, &info));
+    ashlar_snapshot_release(snapshot);
+    return info;
+}
+
+ashlar_material material_in(const ashlar_world *world, ashlar_material_id id) {
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_material material = {.struct_size = sizeof material};
+    assert_ok(ashlar_snapshot_get_material(snapshot, id, &material));
+    ashlar_snapshot_release(snapshot);
+    return material;
+}
+
 size_t count_faces(const ashlar_snapshot *snapshot) {
     ashlar_diff *diff;
     const ashlar_change *changes;

@@ -71,6 +71,8 @@ void set_material(ashlar_world *world, ashlar_material_id id, const ashlar_mater
 
 ashlar_material_id cell_in(const ashlar_snapshot *snapshot, const int32_t cell[3]);
 ashlar_chunk_info chunk_info(const ashlar_world *world, const int32_t chunk[3]);
+ashlar_snapshot_info world_info(const ashlar_world *world);
+ashlar_material material_in(const ashlar_world *world, ashlar_material_id id);
 
 /* The unit faces of all published meshes. */
 size_t count_faces(const ashlar_snapshot *snapshot);

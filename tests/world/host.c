@@ -145,15 +145,20 @@ ashlar_ending run_and_finish(ashlar_job *job) {
     return finish_job(job);
 }
 
-ashlar_bundle *build_bundle(const ashlar_world *world, const int32_t chunk[3],
-                            ashlar_artifacts artifacts) {
+ashlar_halo *take_halo(const ashlar_world *world, const int32_t chunk[3],
+                       ashlar_artifacts artifacts) {
     ashlar_snapshot *snapshot = take_snapshot(world);
     ashlar_footprint footprint;
     ashlar_halo *halo;
     assert_ok(ashlar_world_get_footprint(world, artifacts, &footprint));
     assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
     ashlar_snapshot_release(snapshot);
+    return halo;
+}
 
+ashlar_bundle *build_bundle(const ashlar_world *world, const int32_t chunk[3],
+                            ashlar_artifacts artifacts) {
+    ashlar_halo *halo = take_halo(world, chunk, artifacts);
     ashlar_mesh *mesh = NULL;
     ashlar_collider *collider = NULL;
     ashlar_status status = artifacts & MESH ? ashlar_mesh_build(halo, NULL, &mesh) : ASHLAR_OK;

@@ -54,6 +54,8 @@ ashlar_ending run_and_finish(ashlar_job *job);
 /* Builds `artifacts` of a chunk from the current snapshot, with the default options. */
 ashlar_bundle *build_bundle(const ashlar_world *world, const int32_t chunk[3],
                             ashlar_artifacts artifacts);
+ashlar_halo *take_halo(const ashlar_world *world, const int32_t chunk[3],
+                       ashlar_artifacts artifacts);
 ashlar_ending publish_bundle(ashlar_world *world, ashlar_bundle *bundle);
 
 ashlar_world_metrics metrics_of(const ashlar_world *world);

@@ -21,17 +21,6 @@ static size_t publish_all_groups(ashlar_world *world) {
     return groups;
 }
 
-static ashlar_halo *take_halo(const ashlar_world *world, const int32_t chunk[3],
-                              ashlar_artifacts artifacts) {
-    ashlar_snapshot *snapshot = take_snapshot(world);
-    ashlar_footprint footprint;
-    ashlar_halo *halo;
-    assert_ok(ashlar_world_get_footprint(world, artifacts, &footprint));
-    assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
-    ashlar_snapshot_release(snapshot);
-    return halo;
-}
-
 static ashlar_ending publish_content(ashlar_world *world, ashlar_halo *halo,
                                      const ashlar_bundle_content *content) {
     ashlar_bundle *bundle;

@@ -1,0 +1,9 @@
+target_sources(ashlar PRIVATE
+  array.c
+  error.c
+  exact.c
+  heap.c
+  simd.c
+  sized.c
+  version.c
+)

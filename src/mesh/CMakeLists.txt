@@ -1,0 +1,25 @@
+target_sources(ashlar PRIVATE
+  block_query.c
+  block_skirts.c
+  blocks.c
+  buffers.c
+  build.c
+  contour.c
+  crease.c
+  cube_case.c
+  dual.c
+  field.c
+  join.c
+  levels.c
+  marching.c
+  mesh.c
+  occlusion_table.c
+  seam.c
+  shapes.c
+  shrink.c
+  smooth.c
+  span.c
+  stand_in.c
+  surface.c
+  triangles.c
+)
