@@ -65,6 +65,10 @@ needs_linters() {
     need mingw-w64-common test -f /usr/share/mingw-w64/include/windows.h
 }
 
+needs_reference() {
+    need doxygen have_command doxygen
+}
+
 needs_consumers() {
     need g++ have_command "${CXX:-c++}"
     need git have_command git

@@ -20,11 +20,11 @@
  *
  *  **Errors.** Any call may return ASHLAR_ERROR_ARGUMENT, and any that allocates
  *  ASHLAR_ERROR_MEMORY. A call names the other errors that it has. One that fails changes nothing
- *  but its outputs, which then never read as "clear".
+ *  but its outputs, and those never say that the way is clear.
  *
  *  **Threads.** "Writer only" calls on one world must not overlap each other. "Any thread" calls
- * may overlap anything, save the end of an object that they are given. A header's opening comment
- *  says which holds for the calls that do not. */
+ *  may overlap anything but the destruction of an object that they are given. Where a call says
+ *  neither, its header's opening comment does. */
 #ifndef ASHLAR_BASE_H
 #define ASHLAR_BASE_H
 
@@ -33,9 +33,10 @@
 
 /** The version of these headers. ashlar_version() gives that of the library. */
 #define ASHLAR_VERSION_MAJOR 1
-#define ASHLAR_VERSION_MINOR 0
-#define ASHLAR_VERSION_PATCH 0
+#define ASHLAR_VERSION_MINOR 0 /**< See ::ASHLAR_VERSION_MAJOR. */
+#define ASHLAR_VERSION_PATCH 0 /**< See ::ASHLAR_VERSION_MAJOR. */
 
+/** @cond */
 #if defined(ASHLAR_SHARED) && defined(_WIN32) && defined(ASHLAR_BUILDING)
 #define ASHLAR_LINKAGE __declspec(dllexport)
 #elif defined(ASHLAR_SHARED) && defined(_WIN32)
@@ -51,6 +52,7 @@
 #else
 #define ASHLAR_API ASHLAR_LINKAGE
 #endif
+/** @endcond */
 
 /** The mutable world, which one thread at a time writes. See world.h. */
 typedef struct ashlar_world ashlar_world;

@@ -38,6 +38,7 @@ typedef struct ashlar_chunk_content {
     const void *game_bytes;
 } ashlar_chunk_content;
 
+/** How a chunk is stored. */
 typedef struct ashlar_chunk_info {
     uint32_t struct_size;
     ashlar_chunk_form form;

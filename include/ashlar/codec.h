@@ -14,6 +14,7 @@
  *  not on its byte budget, so that a full world can be saved. */
 typedef struct ashlar_codec ashlar_codec;
 
+/** For ashlar_codec_create() and ashlar_codec_resume(). */
 typedef struct ashlar_codec_options {
     uint32_t struct_size;
     int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
@@ -72,6 +73,7 @@ enum {
     ASHLAR_HASH_OVERLAYS = 1 << 2 /**< In the order of their ids, without the ids themselves. */
 };
 
+/** For ashlar_snapshot_hash(). */
 typedef struct ashlar_hash_options {
     uint32_t struct_size;
     ashlar_hash_parts parts; /**< 0 is all three. */

@@ -13,6 +13,7 @@
  *  not on its byte budget. */
 typedef struct ashlar_delta ashlar_delta;
 
+/** For ashlar_delta_create(). */
 typedef struct ashlar_delta_options {
     uint32_t struct_size;
     int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
@@ -48,11 +49,13 @@ enum {
     ASHLAR_APPLY_PARTIAL = 1 << 0
 };
 
+/** For ashlar_edit_apply_delta(). */
 typedef struct ashlar_apply_options {
     uint32_t struct_size;
     uint32_t flags;
 } ashlar_apply_options;
 
+/** What ashlar_edit_apply_delta() did. */
 typedef struct ashlar_apply_result {
     uint32_t struct_size;
     uint32_t changes_applied; /**< To one chunk, or to a uniform box of them. */

@@ -26,11 +26,13 @@ enum {
     ASHLAR_MAX_EDIT_CHUNKS = 1 << 22
 };
 
+/** For ashlar_edit_begin(). */
 typedef struct ashlar_edit_options {
     uint32_t struct_size;
     uint32_t flags;
 } ashlar_edit_options;
 
+/** What a commit changed. */
 typedef struct ashlar_edit_result {
     uint32_t struct_size;
     uint32_t reserved;

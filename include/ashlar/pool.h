@@ -7,10 +7,12 @@
 
 #include "world.h"
 
+/** Threads that run the jobs of one world. */
 typedef struct ashlar_pool ashlar_pool;
 
 enum { ASHLAR_MAX_POOL_THREADS = 256 };
 
+/** For ashlar_pool_create(). */
 typedef struct ashlar_pool_options {
     uint32_t struct_size;
     uint32_t thread_count; /**< Besides the writer. 0 means 1. */

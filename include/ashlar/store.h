@@ -27,6 +27,7 @@ enum {
     ASHLAR_STORE_REPLACE = 1 << 3
 };
 
+/** For the calls that open or create a folder. */
 typedef struct ashlar_store_options {
     uint32_t struct_size;
     uint32_t flags;
@@ -63,6 +64,7 @@ ASHLAR_API ashlar_status ashlar_store_open(ashlar_world *world, const char *path
  *  Accepts NULL. */
 ASHLAR_API void ashlar_store_close(ashlar_store *store);
 
+/** For ashlar_store_save() and ashlar_store_flush(). */
 typedef struct ashlar_save_options {
     uint32_t struct_size;
     uint32_t game_byte_count; /**< ASHLAR_MAX_GAME_BYTES at most. */
@@ -94,6 +96,7 @@ ASHLAR_API ashlar_status ashlar_store_flush(ashlar_store *store, ashlar_world *w
 ASHLAR_API ashlar_status ashlar_store_load_chunk(ashlar_store *store, const int32_t chunk[3],
                                                  ashlar_chunk **out_chunk, ashlar_error *error);
 
+/** For ashlar_store_serve(). */
 typedef struct ashlar_serve_options {
     uint32_t struct_size;
     uint32_t max_loads; /**< The most to answer in this call. 0 is all that can start. */
@@ -120,6 +123,7 @@ ASHLAR_API ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *w
 ASHLAR_API ashlar_status ashlar_store_read_game_bytes(const ashlar_store *store, void *out_bytes,
                                                       size_t capacity, size_t *out_size);
 
+/** A store's size, and the damage that was found in it. */
 typedef struct ashlar_store_info {
     uint32_t struct_size;
     uint32_t pack_count;     /**< Files of chunks, each of which is kept open. */

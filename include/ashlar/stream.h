@@ -28,9 +28,11 @@ struct ashlar_stream_options {
     uint32_t retry_delay;
 };
 
-/** These name one thing of a world, and never another. 0 is none. */
+/** Names one viewer of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_viewer_id;
+/** Names one ticket of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_ticket_id;
+/** Names one request of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_request_id;
 
 enum { ASHLAR_MAX_VIEWER_RADIUS = 1536 /**< In cells. */ };
@@ -81,9 +83,15 @@ ASHLAR_API ashlar_status ashlar_world_remove_ticket(ashlar_world *world, ashlar_
  *  time. */
 ASHLAR_API ashlar_status ashlar_world_stream(ashlar_world *world);
 
+/** What a request asks for. */
 typedef uint32_t ashlar_request_kind;
-enum { ASHLAR_REQUEST_NONE = 0, ASHLAR_REQUEST_LOAD = 1, ASHLAR_REQUEST_SAVE = 2 };
+enum {
+    ASHLAR_REQUEST_NONE = 0, /**< There is no request to take. */
+    ASHLAR_REQUEST_LOAD = 1,
+    ASHLAR_REQUEST_SAVE = 2
+};
 
+/** A load or a save that the world asks of the host. */
 typedef struct ashlar_request {
     ashlar_request_id id;
     ashlar_request_kind kind;

@@ -34,6 +34,7 @@ ASHLAR_API ashlar_status ashlar_edit_sculpt_box(ashlar_edit *edit, const double 
  *  its memory, and may be used from any thread. */
 typedef struct ashlar_triangle_collider ashlar_triangle_collider;
 
+/** Three indices into the points of an ::ashlar_triangle_collider. */
 typedef struct ashlar_collider_triangle {
     uint32_t points[3];          /**< Counter-clockwise seen from outside. */
     ashlar_material_id material; /**< That of most of its corners, or else of the first. */

@@ -29,6 +29,7 @@ enum {
     ASHLAR_MAX_VOX_PLACED_CHUNKS = 1 << 22
 };
 
+/** For ashlar_vox_create(). */
 typedef struct ashlar_vox_options {
     uint32_t struct_size;
     uint32_t reserved;
@@ -67,6 +68,7 @@ enum {
     ASHLAR_VOX_IMPORT_OPAQUE = 1 << 0 /**< Define glass as opaque, like every other colour. */
 };
 
+/** For ashlar_edit_import_vox(). */
 typedef struct ashlar_vox_import_options {
     uint32_t struct_size;
     uint32_t flags;

@@ -33,10 +33,10 @@ typedef struct ashlar_clock {
     void *user;
 } ashlar_clock;
 
-/** See stream.h. */
+/** The budgets of a world that streams. See stream.h. */
 typedef struct ashlar_stream_options ashlar_stream_options;
 
-/** Everything that a pointer leads to is copied, and every pointer may be NULL. */
+/** For ashlar_world_create(). All that a pointer leads to is copied, and any may be NULL. */
 typedef struct ashlar_world_options {
     uint32_t struct_size;
     ashlar_up up;
@@ -71,6 +71,7 @@ ASHLAR_API void ashlar_world_destroy(ashlar_world *world);
 ASHLAR_API ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
                                                     ashlar_snapshot **out_snapshot);
 
+/** When ashlar_world_update() stops. All zeros runs until nothing is left to rebuild. */
 typedef struct ashlar_update_options {
     uint32_t struct_size;
     uint32_t max_jobs; /**< The most rebuilds to run in this call. 0 runs until idle. */
@@ -82,6 +83,7 @@ typedef struct ashlar_update_options {
     const void *reserved_pointer;
 } ashlar_update_options;
 
+/** What an update did, and what is left. */
 typedef struct ashlar_update_result {
     uint32_t struct_size;
     uint32_t jobs_run;         /**< Rebuilds that this call ran. */
