@@ -45,6 +45,21 @@ static bool beats_sliding(ashlari_mover *mover, const ashlari_mover_state *below
            ashlari_mover_progress_since(&slider, below, raised->wish);
 }
 
+/* Whether a second step, met in the same spot as the first, is better taken than slid along. */
+static bool gains_by_rising(const ashlari_mover *mover, const ashlari_mover_state *below,
+                            const ashlari_leg *leg, double rise) {
+    ashlari_mover climber = *mover;
+    climber.state = *below;
+    climber.trail = NULL;
+    ashlar_sweep_hit ceiling;
+    if (ashlari_mover_lift(&climber, rise, &ceiling)) return false;
+    ashlari_leg higher;
+    ashlari_leg_begin(&higher, leg->wish, leg->time, leg->reach, true);
+    ashlari_leg_run(&climber, &higher);
+    return higher.planes.count == 0 && ashlari_mover_progress_since(&climber, below, leg->wish) >
+                                           ashlari_mover_progress_since(mover, below, leg->wish);
+}
+
 /* Rises until `out_leg`, a copy of `leg`, gets past `blocker`. */
 static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const ashlar_touch *blocker,
                           double highest, ashlari_leg *out_leg) {
@@ -60,6 +75,7 @@ static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const as
         ashlari_leg_begin(out_leg, leg->wish, leg->time, leg->reach, true);
         ashlari_leg_run(mover, out_leg);
         top = cut_short ? INFINITY : lowest_top_above(mover, out_leg, top);
+        if (top <= highest && gains_by_rising(mover, &below, leg, top - feet)) continue;
         /* To sink into what blocks it up there is no progress, if it could rise above that too. */
         const double least = mover->tolerance * (top <= highest ? 4 : 0.25);
         if (ashlari_mover_progress_since(mover, &below, wall) < -least) {

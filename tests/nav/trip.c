@@ -208,7 +208,8 @@ static void walk_to(traveller *agent, const double to[3]) {
         ashlar_snapshot_sweep(agent->snapshot, &agent->body, agent->centre, down, NULL, &floor));
     agent->centre[agent->up] -= step * floor.t;
     double left = hypot(to[0] - agent->centre[0], to[across] - agent->centre[across]);
-    for (int ticks = (int)(left / (0.1 * cell)) + 40; left > 5e-4 * cell; ticks--) {
+    bool falls = false;
+    for (int ticks = (int)(left / (0.1 * cell)) + 40; left > 5e-4 * cell || falls; ticks--) {
         assert_true(ticks > 0);
         const double share = fmin(0.2 * cell / left, 1);
         double motion[3];
@@ -221,6 +222,9 @@ static void walk_to(traveller *agent, const double to[3]) {
         assert_false(moved.flags & ASHLAR_MOVED_OUT_OF_SOLID);
         memcpy(agent->centre, moved.position, sizeof agent->centre);
         left = hypot(to[0] - agent->centre[0], to[across] - agent->centre[across]);
+        /* A round foot can miss a narrow step, and is then still in the air above its waypoint. */
+        falls = !(moved.flags & ASHLAR_MOVED_GROUNDED) &&
+                agent->centre[agent->up] > to[agent->up] + step;
     }
     assert_true(fabs(agent->centre[agent->up] - to[agent->up]) <= step + 2e-3 * cell);
 }
