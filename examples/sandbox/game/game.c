@@ -29,7 +29,8 @@ bool game_resume(game *g, const land *l, ashlar_error *error) {
     g->player.yaw = g->record.yaw;
     g->player.pitch = g->record.pitch;
     g->player.held = (ashlar_material_id)g->record.held;
-    return g->record.land_hash == l->hash || FAIL(error, "the save is of another scene");
+    return g->record.land_hash == l->hash ||
+           FAIL(error, "the save is of another scene: choose another with --save");
 }
 
 /* All that one tick changes is one edit, and so appears in one frame. */

@@ -4,11 +4,14 @@
 #include "sandbox/game/blocks.h"
 #include "sandbox/game/terrain.h"
 
+#include <math.h>
+
 /* The scene goes into a world of its own, whose snapshot then answers the game's loads. */
 static bool import_scene(land *l, ashlar_error *error) {
     ashlar_box bounds;
     ashlar_vox_get_bounds(l->vox, ASHLAR_UP_Y, &bounds);
     if (bounds.min[0] > bounds.max[0]) return FAIL(error, "the scene is empty");
+    l->start[2] += fmin((double)bounds.max[1] - bounds.min[1], 64); /* To see its top. */
     const ashlar_vox_import_options import = {
         .struct_size = sizeof import,
         .first_material = FIRST_VOX_COLOR,

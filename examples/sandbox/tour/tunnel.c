@@ -8,7 +8,7 @@ static const double TICK = 0.1;
 
 enum {
     DEPTH = -38,       /* The middle of the deep caves. */
-    DESCENT = 96,      /* The cells along X from the entrance until the checks begin. */
+    ENTRANCE = 32,     /* The cells along X from which the sky may be seen. */
     BEND = 16,         /* The tunnel zigzags, so that it cannot be seen to the end of the view. */
     STRETCH = 50,      /* In each of these, */
     LEAST_DUG = 50,    /* so many cells must be dug. A bare passage takes twice as many. */
@@ -21,7 +21,9 @@ typedef struct miner {
     double furthest; /* The greatest whole x so far. */
     int idle_frames; /* Since that. */
     bool blocked;
-    size_t least_dug; /* In any stretch. */
+    size_t least_dug;    /* In any stretch. */
+    view vista;          /* The one that saw the furthest, */
+    double vista_length; /* and how far. */
 } miner;
 
 /* What is in the way may be beside, above or under the line of sight. */
@@ -63,6 +65,17 @@ static bool advance(tour *t, miner *m) {
                 fmax(m->furthest - m->start, 0), t->length, feet[0], feet[1], feet[2]);
 }
 
+static void note_vista(const tour *t, miner *m) {
+    const view *v = &t->app.view;
+    ashlar_ray ray = {.origin = {v->eye[0], v->eye[1], v->eye[2]}, .end = v->distance};
+    ashlar_ray_hit hit;
+    direction_of(v->yaw, v->pitch, ray.direction);
+    ashlar_snapshot_cast_ray(t->app.renderer.meshes.shown, &ray, NULL, &hit);
+    if (hit.outcome != ASHLAR_OUTCOME_HIT || hit.t <= m->vista_length) return;
+    m->vista = *v;
+    m->vista_length = hit.t;
+}
+
 /* Every other frame looks at the new holes ahead, and the rest look all around. */
 static bool check_frame(tour *t) {
     if (t->frames % 2) {
@@ -76,6 +89,7 @@ static bool dig_stretch(tour *t, miner *m, int end) {
     const size_t before = t->dug_count;
     while (m->furthest < m->start + end) {
         if (!advance(t, m) || !check_frame(t)) return false;
+        note_vista(t, m);
     }
     const size_t dug = t->dug_count - before;
     if (dug < m->least_dug) m->least_dug = dug;
@@ -83,36 +97,32 @@ static bool dig_stretch(tour *t, miner *m, int end) {
                                     dug, end - STRETCH, end);
 }
 
-/* Digs on until there is a long view in some direction. */
-static bool photograph_cave(tour *t, miner *m) {
-    view *v = &t->app.view;
-    for (int turn = 0;; turn++) {
-        ashlar_ray ray = {.origin = {v->eye[0], v->eye[1], v->eye[2]}, .end = 26};
-        ashlar_ray_hit hit;
-        v->yaw = turn % 8 * 0.4 - 1.4;
-        v->pitch = 0;
-        direction_of(v->yaw, v->pitch, ray.direction);
-        ashlar_snapshot_cast_ray(t->app.renderer.meshes.shown, &ray, NULL, &hit);
-        if (hit.outcome == ASHLAR_OUTCOME_MISS) return tour_photograph(t, "cave");
-        if (turn % 8 == 7 && !advance(t, m)) return false;
-    }
+static bool photograph_vista(tour *t, const miner *m) {
+    if (!voxels_fill_view(&t->app.voxels, m->vista.eye, &t->error)) return false;
+    ashlar_snapshot *now;
+    ashlar_world_take_snapshot(t->app.voxels.world, &now);
+    const bool followed = renderer_follow(&t->app.renderer, now, &t->error);
+    ashlar_snapshot_release(now);
+    t->app.view = m->vista;
+    t->app.view.distance = t->options.view_distance;
+    return followed && tour_photograph(t, "cave");
 }
 
 bool tour_tunnel(tour *t) {
+    const app_options wide = t->options;
+    t->options = tour_small_options(NULL, wide.save_path);
+    if (!t->fault && !tour_restart(t)) return false;
     const double *feet = t->app.game.player.body.feet;
-    miner m = {.start = floor(feet[0]) + DESCENT, .furthest = feet[0], .least_dug = SIZE_MAX};
+    miner m = {.start = floor(feet[0]) + ENTRANCE, .furthest = feet[0], .least_dug = SIZE_MAX};
     while (m.furthest < m.start) {
         if (!advance(t, &m)) return false;
     }
-    if (!t->fault && !photograph_cave(t, &m)) return false;
-    m.start = m.furthest;
-    t->options = tour_small_options(NULL, t->options.save_path);
-    if (!tour_restart(t)) return false;
     for (int end = STRETCH; end < t->length + STRETCH; end += STRETCH) {
         if (!dig_stretch(t, &m, end)) return false;
         if (end % 1000 == 0 && end < t->length && !tour_restart(t)) return false;
     }
-    printf("walked   %.0f cells along X, underground\n", m.furthest - m.start);
+    printf("walked   %.0f cells along X, to y = %.0f, and saw up to %.0f cells far\n",
+           m.furthest - m.start, feet[1], m.vista_length);
     printf("dug      %zu cells, and %zu at least in every %d walked\n", t->dug_count, m.least_dug,
            STRETCH);
     printf("drew     %u underground frames, with no pixel of the clear colour\n",
@@ -120,5 +130,6 @@ bool tour_tunnel(tour *t) {
     printf("moved    for %u frames, and never through the ground\n", t->frames);
     if (!tour_restart(t) || !tour_check_dug_cells(t)) return false;
     puts("resumed  where the player was, with every hole still there");
-    return true;
+    t->options = wide;
+    return tour_restart(t) && photograph_vista(t, &m);
 }
