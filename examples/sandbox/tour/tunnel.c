@@ -8,6 +8,7 @@ static const double TICK = 0.1;
 
 enum {
     DEPTH = -38,       /* The middle of the deep caves. */
+    CAVE_FLOOR = -72,  /* Under them is only rock, which would test little. */
     ENTRANCE = 32,     /* The cells along X from which the sky may be seen. */
     BEND = 16,         /* The tunnel zigzags, so that it cannot be seen to the end of the view. */
     STRETCH = 50,      /* In each of these, */
@@ -26,14 +27,15 @@ typedef struct miner {
     double vista_length; /* and how far. */
 } miner;
 
-/* What is in the way may be beside, above or under the line of sight. */
+/* What is in the way may be beside, above or under the line of sight. It looks down last,
+ * or it would sink below the caves. */
 static controls steer(const tour *t, const miner *m) {
-    static const double tries[][2] = {{0, 0},    {0, -0.7}, {0, 0.6},     {0.7, -0.2}, {-0.7, -0.2},
-                                      {0, -0.3}, {0, 1.1},  {-0.9, -0.8}, {0.9, -0.8}};
+    static const double tries[][2] = {{0, 0},   {0, 0.6},  {0, 0},    {0.7, 0},     {-0.7, 0},
+                                      {0, 1.1}, {0, -0.3}, {0, -0.7}, {-0.9, -0.8}, {0.9, -0.8}};
     const player *p = &t->app.game.player;
-    const double *aside = tries[m->idle_frames / 3 % (int)(sizeof tries / sizeof *tries)];
+    const double *aside = tries[m->idle_frames / 4 % (int)(sizeof tries / sizeof *tries)];
     const double yaw = ((long)floor(p->body.feet[0] / BEND) % 2 ? 0.5 : -0.5) + aside[0];
-    const double pitch = fmin(fmax((DEPTH - p->body.feet[1]) / 20, -0.6), 0.3) + aside[1];
+    const double pitch = fmin(fmax((DEPTH - p->body.feet[1]) / 12, -0.6), 0.6) + aside[1];
     return (controls){.forward = !tour_has_fault(t, FAULT_STALL),
                       .run = true,
                       .jump = m->blocked && p->body.feet[1] < DEPTH + 8,
@@ -93,6 +95,8 @@ static bool dig_stretch(tour *t, miner *m, int end) {
     }
     const size_t dug = t->dug_count - before;
     if (dug < m->least_dug) m->least_dug = dug;
+    if (t->app.game.player.body.feet[1] < CAVE_FLOOR)
+        return FAIL(&t->error, "the player sank below the caves");
     return dug >= LEAST_DUG || FAIL(&t->error, "the player dug only %zu cells between %d and %d",
                                     dug, end - STRETCH, end);
 }
@@ -111,6 +115,8 @@ static bool photograph_vista(tour *t, const miner *m) {
 bool tour_tunnel(tour *t) {
     const app_options wide = t->options;
     t->options = tour_small_options(NULL, wide.save_path);
+    /* A longer tour meets longer caves, and a view must not end before they do. */
+    if (t->length > 500) t->options.view_distance = 128;
     if (!t->fault && !tour_restart(t)) return false;
     const double *feet = t->app.game.player.body.feet;
     miner m = {.start = floor(feet[0]) + ENTRANCE, .furthest = feet[0], .least_dug = SIZE_MAX};
@@ -121,8 +127,7 @@ bool tour_tunnel(tour *t) {
         if (!dig_stretch(t, &m, end)) return false;
         if (end % 1000 == 0 && end < t->length && !tour_restart(t)) return false;
     }
-    printf("walked   %.0f cells along X, to y = %.0f, and saw up to %.0f cells far\n",
-           m.furthest - m.start, feet[1], m.vista_length);
+    printf("walked   %.0f cells along X, underground\n", m.furthest - m.start);
     printf("dug      %zu cells, and %zu at least in every %d walked\n", t->dug_count, m.least_dug,
            STRETCH);
     printf("drew     %u underground frames, with no pixel of the clear colour\n",
