@@ -18,6 +18,7 @@ function(ashlar_add_fuzzer name)
   endif()
 endfunction()
 
+ashlar_add_fuzzer(calls game_checks.c ../io/replica.c ../ray/reference.c)
 ashlar_add_fuzzer(codec records.c)
 ashlar_add_fuzzer(delta records.c ../io/replica.c)
 ashlar_add_fuzzer(frozen)
@@ -25,12 +26,4 @@ ashlar_add_fuzzer(vox ../io/vox_builder.c)
 if(ASHLAR_STORE)
   ashlar_add_fuzzer(manifest records.c)
   target_link_libraries(ashlar-fuzz-manifest PUBLIC ashlar-test-saving)
-endif()
-
-# No target derives anything, and with instrumentation these kernels take many minutes to compile.
-if(ASHLAR_FUZZERS)
-  file(GLOB unreached "${PROJECT_SOURCE_DIR}/src/mesh/*.c" "${PROJECT_SOURCE_DIR}/src/nav/*.c"
-    "${PROJECT_SOURCE_DIR}/src/collide/*.c")
-  set_property(SOURCE ${unreached} TARGET_DIRECTORY ashlar APPEND PROPERTY COMPILE_OPTIONS
-    -fno-sanitize=all -O0 -g0)
 endif()
