@@ -40,6 +40,7 @@ endfunction()
 foreach(path
   base/test_exact
   base/test_sized
+  grid/test_box_index
   grid/test_chunks
   grid/test_diff
   grid/test_halos

@@ -2,6 +2,7 @@ target_sources(ashlar PRIVATE
   background.c
   blob.c
   box.c
+  box_index.c
   cell_query.c
   chunk.c
   chunk_query.c

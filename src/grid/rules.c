@@ -103,11 +103,17 @@ static void drop_rules(void *object) {
     for (int i = 0; i < ASHLAR_MAX_PROFILES; i++) ashlari_release(rules->profiles[i]);
 }
 
+static size_t name_table_size(uint32_t count) {
+    return 2 * (size_t)count * sizeof(uint16_t);
+}
+
 /* `old` may be NULL. */
 static ashlari_rules *copy_rules(ashlari_heap *heap, const ashlari_rules *old, uint32_t count) {
     ashlari_rules *rules = ashlari_object_create(
-        heap, sizeof *rules + (count + 1) * sizeof rules->traits[0], drop_rules);
+        heap, sizeof *rules + (count + 1) * sizeof rules->traits[0] + name_table_size(count),
+        drop_rules);
     if (!rules) return NULL;
+    rules->by_name = memset(&rules->traits[count + 1], 0, name_table_size(count));
     rules->version = old ? old->version : 0;
     rules->profile_mask = old ? old->profile_mask : 0;
     rules->least_nav_cost = 1;
@@ -200,27 +206,29 @@ static uint32_t hash_name(const char *name) {
     return hash;
 }
 
-static ashlar_status check_names(const ashlari_rules *rules, ashlar_error *error) {
-    const uint32_t size = 2 * rules->count; /* A power of two. */
-    uint16_t *table = ashlari_allocate_zeroed(rules->object.heap, size * sizeof *table);
-    if (!table) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
-    ashlar_status status = ASHLAR_OK;
-    for (uint32_t id = 1; id < rules->count && status == ASHLAR_OK; id++) {
+/* Where `name` is in the table of names, or else where it would go. */
+static uint16_t *place_of_name(const ashlari_rules *rules, const char *name) {
+    const uint32_t mask = 2 * rules->count - 1; /* The count is a power of two. */
+    uint32_t place = hash_name(name) & mask;
+    while (rules->by_name[place] && strcmp(name_of(rules, rules->by_name[place]), name) != 0)
+        place = (place + 1) & mask;
+    return &rules->by_name[place];
+}
+
+static ashlar_status index_names(ashlari_rules *rules, ashlar_error *error) {
+    memset(rules->by_name, 0, name_table_size(rules->count));
+    for (uint32_t id = 1; id < rules->count; id++) {
         const char *name = name_of(rules, id);
         if (!*name) continue;
-        uint32_t place = hash_name(name) & (size - 1);
-        while (table[place] && strcmp(name_of(rules, table[place]), name) != 0) {
-            place = (place + 1) & (size - 1);
+        uint16_t *place = place_of_name(rules, name);
+        if (*place) {
+            return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
+                                "materials %u and %u are both named \"%s\"", (unsigned)*place,
+                                (unsigned)id, name);
         }
-        if (table[place]) {
-            status = ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                                  "materials %u and %u are both named \"%s\"",
-                                  (unsigned)table[place], (unsigned)id, name);
-        }
-        table[place] = (uint16_t)id;
+        *place = (uint16_t)id;
     }
-    ashlari_free(rules->object.heap, table, size * sizeof *table);
-    return status;
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlari_rules_finish(ashlari_rules *rules, ashlar_error *error) {
@@ -233,12 +241,10 @@ ashlar_status ashlari_rules_finish(ashlari_rules *rules, ashlar_error *error) {
             rules->least_nav_cost = definition->material.nav_cost;
     }
     rules->all_opaque = rules->looks == ASHLARI_LOOK_OPAQUE;
-    return check_names(rules, error);
+    return index_names(rules, error);
 }
 
 ashlar_material_id ashlari_rules_find(const ashlari_rules *rules, const char *name) {
-    for (uint32_t id = 1; *name && id < rules->count; id++) {
-        if (strcmp(name_of(rules, id), name) == 0) return (ashlar_material_id)id;
-    }
-    return ASHLAR_UNKNOWN;
+    const uint16_t id = *place_of_name(rules, name);
+    return id ? id : ASHLAR_UNKNOWN;
 }

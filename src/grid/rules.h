@@ -41,6 +41,7 @@ typedef struct ashlari_rules {
     float least_nav_cost;  /* 1 at most. */
     uint32_t profile_mask; /* A bit for each that is defined. */
     const void *profiles[ASHLAR_MAX_PROFILES]; /* Counted objects of navigation's, or NULL. */
+    uint16_t *by_name; /* A hash table of ids, after the traits. Finishing fills it. */
     ashlari_traits traits[];
 } ashlari_rules;
 

@@ -37,14 +37,17 @@ ashlar_status ashlari_detail_read(const ashlar_world *world, const ashlar_viewer
 typedef struct review {
     ashlar_world *world;
     const ashlar_mesh_options *options;
+    ashlari_box_index viewers; /* By the chunks whose level they may lower. */
     ashlari_tree levels;
     ashlari_marker marks;
 } review;
 
+enum { LARGEST_GRAIN = 15 };
+
 /* Far levels end on the borders of larger blocks, the tree's own, so that their ends cost no more
  * than near ones. This is such a block's width in chunks, less one. */
 static int32_t grain_for(double distance) {
-    return distance >= 48 ? 15 : distance >= 12 ? 3 : 0;
+    return distance >= 48 ? LARGEST_GRAIN : distance >= 12 ? 3 : 0;
 }
 
 /* Whether the nearest of some meshes, or the furthest, lies at least so far from a chunk. */
@@ -62,22 +65,50 @@ static bool is_beyond(const review *work, const int32_t from[3], const ashlar_bo
     return square >= (begins + margin) * (begins + margin);
 }
 
-/* The finest level that any of `meshes` gets, or the coarsest, given that all have `level`. */
-static int32_t choose(const review *work, const ashlar_box *meshes, int32_t level, bool coarsest) {
+static ashlar_status index_viewers(review *work) {
     const ashlari_array *interests = &work->world->interests.items;
     const ashlari_interest *items = interests->items;
-    int32_t chosen = (int32_t)work->options->coarsest_level;
+    work->viewers = ashlari_box_index_make(work->world->heap);
+    ASHLARI_TRY(ashlari_box_index_reserve(&work->viewers, interests->count));
     for (size_t i = 0; i < interests->count; i++) {
         const ashlari_detail *detail = &items[i].detail;
-        if (items[i].id == 0 || detail->margin == 0) continue;
-        int32_t enough = 0;
-        while (enough < chosen &&
-               is_beyond(work, items[i].chunk, meshes, coarsest, detail->begins[enough],
-                         enough >= level ? detail->margin : 0))
-            enough++;
-        chosen = enough;
+        if (detail->margin == 0) continue;
+        /* is_beyond() takes a grain and one chunk off each gap. */
+        const double reach = detail->begins[ASHLAR_MAX_LEVEL - 1] + detail->margin;
+        const ashlar_box own = ashlari_box_at(items[i].chunk);
+        const ashlar_box near = ashlari_box_grow(&own, (int32_t)reach + LARGEST_GRAIN + 2);
+        ashlari_box_index_add(&work->viewers, &near, i);
     }
-    return ashlari_max(chosen, (int32_t)work->options->level);
+    ashlari_box_index_finish(&work->viewers);
+    return ASHLAR_OK;
+}
+
+typedef struct choice {
+    const review *work;
+    const ashlar_box *meshes;
+    int32_t level;
+    bool coarsest;
+    int32_t chosen;
+} choice;
+
+static void ask_viewer(void *user, size_t item) {
+    choice *made = user;
+    const ashlari_interest *viewer =
+        (const ashlari_interest *)made->work->world->interests.items.items + item;
+    int32_t enough = 0;
+    while (enough < made->chosen && is_beyond(made->work, viewer->chunk, made->meshes,
+                                              made->coarsest, viewer->detail.begins[enough],
+                                              enough >= made->level ? viewer->detail.margin : 0))
+        enough++;
+    made->chosen = enough;
+}
+
+/* The finest level that any of `meshes` gets, or the coarsest, given that all have `level`. */
+static int32_t choose(const review *work, const ashlar_box *meshes, int32_t level, bool coarsest) {
+    choice made = {work, meshes, level, coarsest, (int32_t)work->options->coarsest_level};
+    const ashlar_box chunks = ashlari_box_refine(meshes, ashlari_span_shift(work->options));
+    ashlari_box_index_visit(&work->viewers, &chunks, ask_viewer, &made);
+    return ashlari_max(made.chosen, (int32_t)work->options->level);
 }
 
 /* Boxes are split only where a level ends, so the cost is that of those surfaces. */
@@ -199,7 +230,9 @@ ashlar_status ashlari_detail_review(ashlar_world *world) {
     review work = {
         .world = world, .options = &world->recipe.mesh, .levels = ashlari_tree_copy(old)};
     const ashlar_box all = ashlari_all_chunks();
-    ashlar_status status = ashlari_tree_visit(old, &all, review_region, &work);
+    ashlar_status status = index_viewers(&work);
+    if (status == ASHLAR_OK) status = ashlari_tree_visit(old, &all, review_region, &work);
+    ashlari_box_index_clear(&work.viewers);
     if (status == ASHLAR_OK && work.levels.top != old->top) status = publish(&work);
     ashlari_tree_clear(&work.levels);
     return status;

@@ -11,39 +11,68 @@ ashlari_interest_zones ashlari_no_zones(void) {
     return zones;
 }
 
+ashlari_interests ashlari_interests_make(ashlari_heap *heap) {
+    return (ashlari_interests){.items = ashlari_array_make(heap, sizeof(ashlari_interest)),
+                               .by_zones = ashlari_box_index_make(heap),
+                               .by_viewers = ashlari_box_index_make(heap)};
+}
+
+void ashlari_interests_clear(ashlari_interests *interests) {
+    ashlari_array_clear(&interests->items);
+    ashlari_box_index_clear(&interests->by_zones);
+    ashlari_box_index_clear(&interests->by_viewers);
+}
+
+ashlar_status ashlari_interests_append(ashlari_interests *interests) {
+    ASHLARI_TRY(ashlari_box_index_reserve(&interests->by_zones, interests->items.count + 1));
+    ASHLARI_TRY(ashlari_box_index_reserve(&interests->by_viewers, interests->items.count + 1));
+    return ashlari_array_push(&interests->items, &(ashlari_interest){0});
+}
+
+void ashlari_interests_locate_viewers(ashlari_interests *interests) {
+    const ashlari_interest *items = interests->items.items;
+    ashlari_box_index_begin(&interests->by_viewers);
+    for (size_t i = 0; i < interests->items.count; i++) {
+        const ashlar_box at = ashlari_box_at(items[i].chunk);
+        if (items[i].is_viewer && !items[i].is_removed)
+            ashlari_box_index_add(&interests->by_viewers, &at, i);
+    }
+    ashlari_box_index_finish(&interests->by_viewers);
+}
+
 uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
                                          const int32_t chunk[3]) {
-    const ashlari_interest *items = interests->items.items;
-    int64_t nearest = INT64_MAX;
-    for (size_t i = 0; i < interests->items.count; i++) {
-        int64_t square = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            const int64_t gap = chunk[axis] - items[i].chunk[axis];
-            square += gap * gap;
-        }
-        if (items[i].is_viewer && items[i].id && square < nearest) nearest = square;
-    }
-    if (nearest == INT64_MAX) return 0;
+    if (interests->by_viewers.nodes.count == 0) return 0;
     /* One rank for each chunk at first, and then one for six. */
-    const int32_t distance = (int32_t)sqrt((double)nearest);
-    const int32_t rank = ashlari_min(distance, 16) + ashlari_max(distance - 16, 0) / 6;
-    return (uint32_t)ashlari_min(rank, ASHLARI_DISTANCE_RANKS - 1);
+    enum { NEAR = 16, FURTHEST = NEAR + 6 * (ASHLARI_DISTANCE_RANKS - 1 - NEAR) };
+    const int32_t distance = (int32_t)sqrt(
+        (double)ashlari_box_index_nearest(&interests->by_viewers, chunk, FURTHEST * FURTHEST));
+    return (uint32_t)(ashlari_min(distance, NEAR) + ashlari_max(distance - NEAR, 0) / 6);
+}
+
+typedef struct wish_list {
+    const ashlari_interest *items;
+    const int32_t *chunk;
+    ashlari_wishes granted;
+    uint32_t wishes;
+} wish_list;
+
+static void add_wishes(void *user, size_t item) {
+    wish_list *list = user;
+    const ashlari_interest_zones *zones = &list->items[item].zones;
+    for (int wish = 0; wish < ASHLARI_WISH_COUNT; wish++) {
+        const ashlari_zone zone =
+            ashlari_zone_grow(&zones->of[wish], list->granted >> wish & 1 ? zones->margin : 0);
+        list->wishes |= (uint32_t)ashlari_zone_holds(&zone, list->chunk) << wish;
+    }
 }
 
 ashlari_wishes ashlari_interests_wishes(const ashlari_interests *interests, const int32_t chunk[3],
                                         ashlari_wishes granted) {
-    const ashlari_interest *items = interests->items.items;
-    uint32_t wishes = 0;
-    for (size_t i = 0; i < interests->items.count; i++) {
-        const ashlari_interest_zones *zones = &items[i].zones;
-        if (!ashlari_box_holds(&zones->bounds, chunk)) continue;
-        for (int wish = 0; wish < ASHLARI_WISH_COUNT; wish++) {
-            const ashlari_zone zone =
-                ashlari_zone_grow(&zones->of[wish], granted >> wish & 1 ? zones->margin : 0);
-            wishes |= (uint32_t)ashlari_zone_holds(&zone, chunk) << wish;
-        }
-    }
-    return (ashlari_wishes)wishes;
+    wish_list list = {interests->items.items, chunk, granted, 0};
+    const ashlar_box at = ashlari_box_at(chunk);
+    ashlari_box_index_visit(&interests->by_zones, &at, add_wishes, &list);
+    return (ashlari_wishes)list.wishes;
 }
 
 static void add_inputs(ashlari_interest *interest, const ashlar_box reaches[3]) {
@@ -85,11 +114,41 @@ static ashlar_status visit_changes(const ashlari_interest *interest, ashlari_chu
     return ASHLAR_OK;
 }
 
+static void index_zones(ashlari_interests *interests) {
+    const ashlari_interest *items = interests->items.items;
+    ashlari_box_index_begin(&interests->by_zones);
+    for (size_t i = 0; i < interests->items.count; i++) {
+        if (!ashlari_box_is_empty(&items[i].zones.bounds))
+            ashlari_box_index_add(&interests->by_zones, &items[i].zones.bounds, i);
+    }
+    ashlari_box_index_finish(&interests->by_zones);
+}
+
+static void drop_removed(ashlari_interests *interests) {
+    ashlari_interest *items = interests->items.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < interests->items.count; i++) {
+        if (items[i].is_removed) continue;
+        if (kept < i) items[kept] = items[i];
+        kept++;
+    }
+    if (kept == interests->items.count) return;
+    interests->items.count = kept;
+    index_zones(interests);
+    if (kept == 0) ashlari_interests_clear(interests);
+}
+
 ashlar_status ashlari_interests_apply(ashlari_interests *interests, const ashlar_box reaches[3],
                                       ashlari_chunk_visitor *visitor, void *user) {
     ashlari_interest *items = interests->items.items;
-    for (size_t i = 0; i < interests->items.count; i++) add_inputs(&items[i], reaches);
-    for (size_t i = 0; i < interests->items.count;) {
+    bool changed = false;
+    for (size_t i = 0; i < interests->items.count; i++) {
+        add_inputs(&items[i], reaches);
+        changed = changed || memcmp(&items[i].zones, &items[i].applied, sizeof items[i].zones) != 0;
+    }
+    if (changed) index_zones(interests);
+    if (interests->moved) ashlari_interests_locate_viewers(interests);
+    for (size_t i = 0; changed && i < interests->items.count; i++) {
         const ashlar_status status = visit_changes(&items[i], visitor, user);
         if (status != ASHLAR_OK) {
             /* Wishes may have ended that would hold again if a viewer went back. */
@@ -97,12 +156,7 @@ ashlar_status ashlari_interests_apply(ashlari_interests *interests, const ashlar
             return status;
         }
         items[i].applied = items[i].zones;
-        if (items[i].id) {
-            i++;
-        } else {
-            items[i] = items[--interests->items.count];
-        }
     }
-    if (interests->items.count == 0) ashlari_array_clear(&interests->items);
+    drop_removed(interests);
     return ASHLAR_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef ASHLARI_WORLD_INTEREST_H
 #define ASHLARI_WORLD_INTEREST_H
 
-#include "base/array.h"
+#include "grid/box_index.h"
 #include "world/detail.h"
 #include "world/zone.h"
 
@@ -26,7 +26,8 @@ typedef struct ashlari_interest_zones {
 } ashlari_interest_zones;
 
 typedef struct ashlari_interest {
-    uint64_t id; /* 0 once it is removed, until its wishes are. */
+    uint64_t id;
+    bool is_removed; /* It stays until its wishes have gone. */
     bool is_viewer;
     int32_t chunk[3]; /* A viewer's. */
     ashlari_detail detail;
@@ -35,13 +36,24 @@ typedef struct ashlari_interest {
 } ashlari_interest;
 
 typedef struct ashlari_interests {
-    ashlari_array items;
+    ashlari_array items;          /* In the order of their ids. */
+    ashlari_box_index by_zones;   /* As they were last applied. */
+    ashlari_box_index by_viewers; /* As the work was last ranked. */
     uint64_t last_id;
     bool moved; /* One has come, gone or entered another chunk since the work was ranked. */
     bool levels_are_stale;
 } ashlari_interests;
 
 ashlari_interest_zones ashlari_no_zones(void);
+
+ashlari_interests ashlari_interests_make(ashlari_heap *heap);
+void ashlari_interests_clear(ashlari_interests *interests);
+
+/* Appends an item that wants nothing. */
+ashlar_status ashlari_interests_append(ashlari_interests *interests);
+
+/* Brings ashlari_interests_distance_rank() up to date. */
+void ashlari_interests_locate_viewers(ashlari_interests *interests);
 
 /* Rises with the distance to the nearest viewer, and is below ASHLARI_DISTANCE_RANKS. */
 uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,

@@ -67,8 +67,16 @@ static ashlar_status read_viewer(const ashlar_world *world, const ashlar_viewer 
 
 static ashlari_interest *find(const ashlar_world *world, uint64_t id, bool is_viewer) {
     ashlari_interest *items = world->interests.items.items;
-    for (size_t i = 0; id != 0 && i < world->interests.items.count; i++) {
-        if (items[i].id == id && items[i].is_viewer == is_viewer) return &items[i];
+    size_t low = 0;
+    for (size_t high = world->interests.items.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        ashlari_interest *item = &items[middle];
+        if (item->id == id) return item->is_viewer == is_viewer && !item->is_removed ? item : NULL;
+        if (item->id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     return NULL;
 }
@@ -79,6 +87,7 @@ static void note_move(ashlar_world *world) {
     if (world->stream) {
         world->interests.moved = true;
     } else {
+        ashlari_interests_locate_viewers(&world->interests);
         ashlari_schedule_rank_again(world);
     }
 }
@@ -103,7 +112,7 @@ static ashlar_status add(ashlar_world *world, ashlari_interest *interest, uint64
     interest->id = world->interests.last_id + 1;
     interest->applied = ashlari_no_zones();
     ashlari_array *items = &world->interests.items;
-    ASHLARI_TRY(ashlari_array_push(items, &(ashlari_interest){0}));
+    ASHLARI_TRY(ashlari_interests_append(&world->interests));
     const ashlar_status status =
         change(world, (ashlari_interest *)items->items + items->count - 1, interest);
     if (status != ASHLAR_OK) {
@@ -120,12 +129,15 @@ static ashlar_status remove_interest(ashlar_world *world, uint64_t id, bool is_v
     ashlari_interest *interest = find(world, id, is_viewer);
     if (!interest) return ASHLAR_ERROR_ARGUMENT;
     ashlari_interest gone = *interest;
-    gone.id = 0;
+    gone.is_removed = true;
     gone.zones = ashlari_no_zones();
     gone.detail = (ashlari_detail){0};
     ASHLARI_TRY(change(world, interest, &gone));
     ashlari_array *items = &world->interests.items;
-    if (!world->stream) *interest = ((ashlari_interest *)items->items)[--items->count];
+    if (!world->stream) {
+        const ashlari_interest *last = (ashlari_interest *)items->items + --items->count;
+        memmove(interest, interest + 1, (size_t)(last - interest) * sizeof *interest);
+    }
     note_move(world);
     return ASHLAR_OK;
 }

@@ -62,7 +62,7 @@ static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *sett
     world->heap = heap;
     world->last_version = ASHLARI_FIRST_VERSION;
     world->schedule.tasks = ashlari_table_make(heap, sizeof(ashlari_task));
-    world->interests.items = ashlari_array_make(heap, sizeof(ashlari_interest));
+    world->interests = ashlari_interests_make(heap);
     world->root = ashlari_root_create(heap, settings);
     world->stream = stream ? ashlari_stream_create(heap, stream) : NULL;
     if (world->root && (world->stream || !stream)) return world;
@@ -106,7 +106,7 @@ void ashlar_world_destroy(ashlar_world *world) {
     ashlar_edit_cancel(&world->edit);
     ashlari_waves_destroy(world);
     ashlari_stream_destroy(world->stream);
-    ashlari_array_clear(&world->interests.items);
+    ashlari_interests_clear(&world->interests);
     ashlari_release(world->root);
     ashlari_heap *heap = world->heap;
     ashlari_free(heap, world, sizeof *world);

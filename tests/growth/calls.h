@@ -74,7 +74,8 @@ class TemporaryFolder {
     std::string path_ = std::filesystem::temp_directory_path() / "ashlar-growth-XXXXXX";
 };
 
-// Hashes, freezes, sends, saves and opens all of a world, which is so much work.
-void measure_copies(Meter &meter, double work, const WorldPointer &world);
+// Hashes, freezes, sends, saves and opens all of a world, which is so much work. Every save also
+// writes all materials and overlays, which are `state_work`.
+void measure_copies(Meter &meter, double work, double state_work, const WorldPointer &world);
 
 #endif

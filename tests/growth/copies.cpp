@@ -35,7 +35,7 @@ void measure_deltas(Meter &meter, double work, const WorldPointer &world) {
     });
 }
 
-void measure_store(Meter &meter, double work, const ashlar_snapshot *snapshot) {
+void measure_store(Meter &meter, double work, double state_work, const ashlar_snapshot *snapshot) {
     const TemporaryFolder folder;
     const ashlar_world_options options = options_for(meter, ASHLAR_ARTIFACT_NONE);
     ashlar_world *opened = nullptr;
@@ -47,7 +47,7 @@ void measure_store(Meter &meter, double work, const ashlar_snapshot *snapshot) {
         require(ashlar_world_open(folder.path(), &options, nullptr, &opened, &store, nullptr));
     });
     const WorldPointer world(opened, ashlar_world_destroy);
-    meter.measure("small saves", 1, [&] {
+    meter.measure("small saves", state_work, [&] {
         for (int i = 0; i < small_changes; i++) {
             set_cell(world, {7 * i, 9, 9}, 10);
             require(ashlar_store_flush(store, opened, nullptr, nullptr));
@@ -58,7 +58,7 @@ void measure_store(Meter &meter, double work, const ashlar_snapshot *snapshot) {
 
 } // namespace
 
-void measure_copies(Meter &meter, double work, const WorldPointer &world) {
+void measure_copies(Meter &meter, double work, double state_work, const WorldPointer &world) {
     const SnapshotPointer snapshot = take_snapshot(world.get());
     meter.measure("diff", work, [&] {
         ashlar_diff *diff = nullptr;
@@ -70,6 +70,6 @@ void measure_copies(Meter &meter, double work, const WorldPointer &world) {
         require(ashlar_snapshot_hash(snapshot.get(), nullptr, &hash));
     });
     measure_image(meter, work, snapshot.get());
-    measure_store(meter, work, snapshot.get());
+    measure_store(meter, work, state_work, snapshot.get());
     measure_deltas(meter, work, world);
 }

@@ -35,7 +35,7 @@ void overlays(Meter &meter, bool large) {
         const ashlar_overlay overlay = door(i, 0);
         ashlar_edit_add_overlay(edit, &overlay, &ids[i]);
     });
-    measure_copies(meter, count, world);
+    measure_copies(meter, count, count, world);
     each("switch", [&](ashlar_edit *edit, int i) {
         const ashlar_overlay overlay = door(i, ASHLAR_OVERLAY_OFF);
         ashlar_edit_set_overlay(edit, ids[i], &overlay);
@@ -64,7 +64,7 @@ void materials(Meter &meter, bool large) {
         for (int id = 1; id <= count; id++)
             require(ashlar_snapshot_find_material(snapshot.get(), name(id).c_str(), &found));
     });
-    measure_copies(meter, count, world);
+    measure_copies(meter, count, count, world);
 }
 
 // Edits pile up before any update: far apart, and then each at the border of the last.
@@ -102,9 +102,12 @@ void stream_until_idle(const WorldPointer &world) {
 }
 
 WorldPointer create_streaming_world(const Meter &meter) {
+    auto mesh = sized<ashlar_mesh_options>();
+    mesh.coarsest_level = 2;
     const auto stream = sized<ashlar_stream_options>();
     ashlar_world_options options = options_for(meter, everything);
     options.stream = &stream;
+    options.mesh = &mesh;
     return create_world(options);
 }
 
@@ -138,6 +141,7 @@ void measure_viewers(Meter &meter, const std::string &what, int count, double ra
         viewer.position[2] = at[2];
         viewer.mesh_radius = radius;
         viewer.vertical_radius = 32;
+        viewer.detail_distance = 24;
         return viewer;
     };
     meter.measure("add" + what, count * radius * radius, [&] {

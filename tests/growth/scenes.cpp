@@ -118,7 +118,7 @@ void measure_scene(Meter &meter, const Scene &scene, bool walkable) {
     if (walkable) measure_navigation(meter, scene);
     const WorldPointer world = load(meter, scene, ASHLAR_ARTIFACT_NONE);
     measure_rays(meter, scene, take_snapshot(world.get()).get());
-    measure_copies(meter, area(scene), world);
+    measure_copies(meter, area(scene), 1, world);
 }
 
 template <uint8_t (*material)(int, int, int)>
