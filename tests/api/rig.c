@@ -40,9 +40,14 @@ static struct rig {
 static const ashlar_artifacts everything =
     ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_COLLIDER | ASHLAR_ARTIFACT_NAVIGATION;
 
-static ashlar_world *create_world(const ashlar_stream_options *stream) {
+static ashlar_world *create_world_with(const ashlar_stream_options *stream,
+                                       const ashlar_mesh_options *mesh) {
     return new_world(SIZED(ashlar_world_options, .allocator = &rig_counter.allocator,
-                           .artifacts = everything, .stream = stream));
+                           .artifacts = everything, .stream = stream, .mesh = mesh));
+}
+
+static ashlar_world *create_world(void) {
+    return create_world_with(NULL, NULL);
 }
 
 static void furnish(ashlar_world *world) {
@@ -69,7 +74,7 @@ static void furnish(ashlar_world *world) {
 }
 
 static ashlar_world *furnished_world(void) {
-    if (!rig.world) furnish(rig.world = create_world(NULL));
+    if (!rig.world) furnish(rig.world = create_world());
     return rig.world;
 }
 
@@ -93,7 +98,7 @@ const ashlar_chunk *the_chunk(void) {
     if (rig.chunk) return rig.chunk;
     static const ashlar_material_id cells[ASHLAR_CHUNK_CELLS] = {1, 2, 3};
     static const uint8_t light[ASHLAR_CHUNK_CELLS] = {1};
-    rig.other_world = create_world(NULL);
+    rig.other_world = create_world();
     assert_ok(ashlar_chunk_create(rig.other_world,
                                   SIZED(ashlar_chunk_content, .cells = cells, .light = light,
                                         .game_bytes = "a", .game_byte_count = 1),
@@ -232,7 +237,7 @@ byte_span chunk_record(void) {
 
 byte_span state_record(void) {
     if (rig.recorder) return rig.record;
-    ashlar_world *world = create_world(NULL);
+    ashlar_world *world = create_world();
     furnish(world);
     ashlar_snapshot *snapshot = take_snapshot(world);
     assert_ok(ashlar_codec_create(world, NULL, &rig.recorder));
@@ -250,7 +255,22 @@ ashlar_world *the_world(void) {
 
 ashlar_world *an_empty_world(void) {
     rig.used = true;
-    if (!rig.world) rig.world = create_world(NULL);
+    if (!rig.world) rig.world = create_world();
+    return rig.world;
+}
+
+ashlar_world *a_detailed_world(ashlar_mesher mesher) {
+    if (rig.world) return rig.world;
+    rig.used = true;
+    rig.world = create_world_with(
+        NULL, SIZED(ashlar_mesh_options, .mesher = mesher, .span = 32, .coarsest_level = 1));
+    ashlar_edit *edit = begin_edit(rig.world);
+    ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
+    ashlar_edit_fill_box(edit, BOX(60, 4, 4, 67, 7, 7), STONE);
+    ashlar_edit_write_channel(edit, BOX(61, 7, 5, 62, 7, 5), ASHLAR_CHANNEL_DENSITY, "ab", NULL);
+    commit_edit(edit);
+    assert_ok(ashlar_world_add_viewer(rig.world, SIZED(ashlar_viewer, .detail_distance = 8),
+                                      &rig.viewer));
     return rig.world;
 }
 
@@ -285,7 +305,7 @@ static void stream_until_idle(int most_rounds) {
 ashlar_world *a_streaming_world(void) {
     if (rig.streams) return rig.world;
     rig.used = rig.streams = true;
-    rig.world = create_world(SIZED(ashlar_stream_options, .retry_delay = 1));
+    rig.world = create_world_with(SIZED(ashlar_stream_options, .retry_delay = 1), NULL);
     assert_ok(ashlar_world_add_ticket(rig.world, BOX(0, 0, 0, 1, 0, 0), 0, &rig.ticket));
     stream_until_idle(2);
     set_cell(rig.world, AT(5, 5, 5), STONE);
@@ -319,8 +339,13 @@ ashlar_request_id a_load_request(void) {
     return rig.request = request.id;
 }
 
+void rig_open_edit(void) {
+    if (rig.world && !rig.edit) rig.edit = begin_edit(rig.world);
+}
+
 ashlar_edit *the_edit(void) {
-    if (!rig.edit) rig.edit = begin_edit(the_world());
+    the_world();
+    rig_open_edit();
     return rig.edit;
 }
 
@@ -355,7 +380,7 @@ const char *a_new_folder(void) {
 
 const char *a_saved_folder(void) {
     if (rig.parent[0]) return rig.folder;
-    ashlar_world *world = create_world(NULL);
+    ashlar_world *world = create_world();
     furnish(world);
     ashlar_snapshot *snapshot = take_snapshot(world);
     assert_ok(ashlar_snapshot_save(snapshot, a_new_folder(), NULL, NULL));
@@ -426,7 +451,7 @@ static uint64_t hash_saved_world(void) {
 }
 
 rig_state rig_observe(void) {
-    rig_state state = {.content = hash_saved_world(), .editing = rig.edit != NULL};
+    rig_state state = {.content = hash_saved_world()};
     if (!rig.world || !rig.used) return state;
     ashlar_snapshot *snapshot = take_snapshot(rig.world);
     ashlar_snapshot_info info = {.struct_size = sizeof info};

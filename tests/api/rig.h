@@ -12,11 +12,11 @@ extern test_allocator rig_counter;
 typedef struct rig_state {
     uint64_t content; /* A hash of what the world holds, and what is saved. */
     uint64_t books;   /* And one of its version and its queues. */
-    bool editing;
 } rig_state;
 
 rig_state rig_observe(void);
 
+void rig_open_edit(void);
 /* Commits the edit, if one is open. */
 ashlar_status rig_commit(ashlar_error *error);
 
@@ -60,11 +60,13 @@ byte_span delta_bytes(void);
 byte_span image_bytes(void);
 byte_span vox_bytes(void);
 
-/* These may be changed. The rig has one world at a time, so a call names one of the four. */
+/* These may be changed. The rig has one world at a time, so a call names just one. */
 ashlar_world *the_world(void);
 ashlar_world *a_dirty_world(void);
 ashlar_world *a_streaming_world(void); /* It has edits to save, and chunks to load. */
 ashlar_world *an_empty_world(void);
+/* It has levels, and a viewer whose meshes are yet to be built. */
+ashlar_world *a_detailed_world(ashlar_mesher mesher);
 const ashlar_snapshot *a_current_snapshot(ashlar_world *world);
 ashlar_edit *the_edit(void);
 ashlar_codec *the_codec(void);

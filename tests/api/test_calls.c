@@ -11,7 +11,7 @@
 #define SNAPSHOT need(the_snapshot())
 #define WORLD need(the_world())
 #define STREAMING need(a_streaming_world())
-#define EDIT need(the_edit())
+#define EDIT need(open_edit())
 #define IMAGE need(the_frozen())
 #define LENT ROOM(void *, 1), ZEROED(size_t)
 #define ENDING_OUT optional_answer(4, 4, ASHLAR_ENDING_PUBLISHED, ASHLAR_ENDING_NONE)
@@ -23,6 +23,13 @@ static void *taken(void **slot, taking when) {
     if (offer(REFUSED, "NULL")) return NULL;
     expect_taken(slot, when);
     return *slot;
+}
+
+static ashlar_edit *open_edit(void) {
+    ashlar_edit *edit = the_edit();
+    if (offer(FAILED, "an edit that has ended")) assert_ok(rig_commit(&(ashlar_error){0}));
+    if (offer(REFUSED, "a spoiled edit")) ashlar_edit_set_cell(edit, NULL, STONE);
+    return edit;
 }
 
 static void *progressing(void *object) {
@@ -439,6 +446,15 @@ static const ashlar_viewer *viewer(void) {
               .detail_distance = length(0), .pixel_error = length(0), .focal_length = length(0));
 }
 
+TEST(detail) {
+    TRY(ashlar_world_add_viewer, need(a_detailed_world(0)),
+        IN(ashlar_viewer, .position = {coordinate(130)}, .detail_distance = length(8),
+           .margin = length(0)),
+        ZEROED(ashlar_viewer_id));
+    for (ashlar_mesher mesher = 0; mesher <= ASHLAR_MESHER_DUAL_CONTOURING; mesher++)
+        TRY(ashlar_world_update, progressing(a_detailed_world(mesher)), NULL, NULL);
+}
+
 TEST(streaming) {
     TRY(ashlar_world_add_viewer, STREAMING, viewer(), ZEROED(ashlar_viewer_id));
     TRY(ashlar_world_set_viewer, STREAMING, handle(the_viewer()), viewer());
@@ -640,6 +656,7 @@ int main(void) {
         TRIALS(bodies),
         TRIALS(navigation),
         TRIALS(publishing),
+        TRIALS(detail),
         TRIALS(streaming),
         TRIALS(records),
         TRIALS(images),

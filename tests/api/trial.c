@@ -165,6 +165,7 @@ void trial_arm(int unused, ...) {
     forget_attempt();
     attempt.armed = true;
     attempt.before = rig_observe();
+    if (rig_is_used() && offer(SURVIVED, "an open edit")) rig_open_edit();
     rig_counter.requests = 0;
     rig_counter.refuse = trial.phase == WITHOUT_MEMORY ? trial.turn : 0;
 }
@@ -176,8 +177,8 @@ static void judge_status(ashlar_status status) {
         require(status == ASHLAR_OK || status == ASHLAR_ERROR_MEMORY, complaint);
     } else if (attempt.expected == REFUSED) {
         require(status == ASHLAR_ERROR_ARGUMENT || status == ASHLAR_ERROR_LIMIT, complaint);
-    } else if (attempt.expected == ACCEPTED) {
-        require(status == ASHLAR_OK, complaint);
+    } else if (attempt.expected != SURVIVED) {
+        require((status == ASHLAR_OK) == (attempt.expected == ACCEPTED), complaint);
     }
 }
 
@@ -200,9 +201,9 @@ static void judge_outputs(bool succeeded) {
 
 /* An edit is committed after the call, so that a failure must have spoiled it. */
 static ashlar_status commit(ashlar_status status) {
-    ashlar_error report;
+    ashlar_error report = {0};
     const ashlar_status committed = rig_commit(&report);
-    if (attempt.before.editing && !attempt.taken) judge_error(&report, committed);
+    judge_error(&report, committed);
     return status == ASHLAR_OK ? committed : status;
 }
 

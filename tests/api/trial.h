@@ -29,6 +29,7 @@ int trial_conclude(void **state);
 
 typedef enum verdict {
     REFUSED,  /* As a bad argument, or as past a limit. */
+    FAILED,   /* For any reason. */
     ACCEPTED, /* It succeeds. */
     SURVIVED  /* It succeeds or fails, but cleanly. */
 } verdict;

@@ -150,15 +150,19 @@ void check_path(const game *play, const ashlar_snapshot *snapshot, const ashlar_
     REQUIRE(ashlar_path_get_info(path, &info) == ASHLAR_OK);
     REQUIRE(ashlar_snapshot_get_profile(snapshot, info.profile, &profile, NULL) == ASHLAR_OK);
     REQUIRE(ashlar_path_get_waypoints(path, &waypoints, &count) == ASHLAR_OK);
+    bool overhangs = false; /* The end of the range of cells, where no body can be swept. */
     for (size_t i = 0; i < count; i++) {
         double center[3];
         memcpy(center, waypoints[i].position, sizeof center);
         if (profile.gait == ASHLAR_GAIT_WALK)
             center[play->up == ASHLAR_UP_Y ? 1 : 2] += profile.radius;
         REQUIRE(!is_blocked(&play->now, center, profile.radius));
+        for (int axis = 0; axis < 3; axis++)
+            overhangs |= fabs(center[axis]) + profile.radius + profile.height >= ASHLAR_CELL_LIMIT;
     }
     REQUIRE(ashlar_snapshot_check_path(snapshot, path, 0, &check) == ASHLAR_OK);
-    REQUIRE(check.outcome == ASHLAR_OUTCOME_MISS);
+    REQUIRE(check.outcome == ASHLAR_OUTCOME_MISS ||
+            (overhangs && check.outcome == ASHLAR_OUTCOME_UNKNOWN));
 }
 
 /* The vertices of a mesh's buffers, then its indices. The caller frees them. */

@@ -173,6 +173,35 @@ TEST(polygons_cover_the_floor_less_the_radius_and_face_up) {
     }
 }
 
+TEST(a_fliers_polygons_are_the_sides_of_the_room_less_the_radius) {
+    land scene = land_create(ASHLAR_UP_Y, 1, 0);
+    land_fill(&scene, BOX(2, 4, 2, 13, 9, 11), ASHLAR_AIR);
+    land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_FLY, .radius = 0.5});
+    update_world(scene.world);
+    ashlar_snapshot *snapshot = take_snapshot(scene.world);
+    const ashlar_nav_tile *tile;
+    ashlar_tile_state tile_state;
+    ashlar_nav_polygon polygons[6];
+    size_t count;
+    assert_ok(ashlar_snapshot_get_nav_tile(snapshot, 0, AT(0, 0, 0), &tile, &tile_state));
+    assert_ok(ashlar_nav_tile_list_polygons(tile, polygons, 6, &count));
+    /* Faces that wind outward enclose a positive volume. */
+    double volume = 0;
+    for (size_t i = 0; i < count; i++) {
+        float(*corners)[3] = polygons[i].corners;
+        for (int axis = 0; axis < 3; axis++) {
+            const int u = (axis + 1) % 3;
+            const int v = (axis + 2) % 3;
+            volume += corners[0][axis] / 3.0 *
+                      ((corners[1][u] - corners[0][u]) * (corners[3][v] - corners[0][v]) -
+                       (corners[1][v] - corners[0][v]) * (corners[3][u] - corners[0][u]));
+        }
+    }
+    assert_near(volume, 11 * 5 * 9, 1e-3);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(scene.world);
+}
+
 TEST(the_nearest_place_and_the_clearance_are_measured_to_the_shapes) {
     const land scene = make_cave();
     land_fill(&scene, BOX(20, 4, 7, 21, 4, 8), ROCK);
@@ -257,6 +286,7 @@ int main(void) {
         cmocka_unit_test(a_late_tile_of_an_old_profile_never_lands),
         cmocka_unit_test(a_tile_built_by_hand_lands_in_a_bundle_with_its_versions),
         cmocka_unit_test(polygons_cover_the_floor_less_the_radius_and_face_up),
+        cmocka_unit_test(a_fliers_polygons_are_the_sides_of_the_room_less_the_radius),
         cmocka_unit_test(the_nearest_place_and_the_clearance_are_measured_to_the_shapes),
         cmocka_unit_test(any_one_allocation_may_fail),
     };

@@ -34,6 +34,19 @@ TEST(a_winding_path_is_pulled_tight) {
     ashlar_world_destroy(scene.world);
 }
 
+/* With no road to prefer, such a trip needs no search. */
+TEST(a_trip_over_plain_ground_is_one_line_unless_a_wall_is_in_it) {
+    const land scene = make_hall(1);
+    set_material(scene.world, ROAD, SIZED(ashlar_material, .nav_cost = 1));
+    land_fill(&scene, BOX(30, 0, 0, 99, 0, 39), ROCK);
+    const trip straight = land_travel(&scene, POINT(14, 0, 5), POINT(44, 1, 30));
+    assert_int_equal(straight.count, 2);
+    assert_near(straight.length, sqrt(30 * 30 + 1 + 25 * 25), 1e-9);
+    assert_int_equal(land_travel(&scene, POINT(14, 0, 5), POINT(14, 0, 5)).count, 1);
+    assert_int_equal(land_travel(&scene, POINT(5, 0, 5), POINT(14, 0, 5)).count, 4);
+    ashlar_world_destroy(scene.world);
+}
+
 TEST(slices_of_any_size_give_the_same_path) {
     const land scene = make_hall(9);
     ashlar_route route;
@@ -384,6 +397,7 @@ TEST(bad_input_is_refused_and_forgets_the_last_answer) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_winding_path_is_pulled_tight),
+        cmocka_unit_test(a_trip_over_plain_ground_is_one_line_unless_a_wall_is_in_it),
         cmocka_unit_test(slices_of_any_size_give_the_same_path),
         cmocka_unit_test(a_goal_on_an_island_gets_a_quick_no_or_a_partial_path),
         cmocka_unit_test(a_goal_radius_ends_the_path_early_and_ends_snap_to_places),
