@@ -18,7 +18,7 @@ fetch_zstd() {
     local private=(-o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$apt/sources"
         -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o Debug::NoLocking=1)
     apt-get "${private[@]}" -q update >&2 || say "some source lists could not be updated"
-        # A mirror may list a version that it does not hold.
+    # A mirror may list a version that it does not hold.
     for version in $(apt-cache "${private[@]}" showsrc libzstd | sed -n 's/^Version: //p'); do
         (cd "$apt" && apt-get "${private[@]}" -q source "libzstd=$version" >&2) || continue
         mv "$apt"/libzstd-*/ "$cache/zstd"
@@ -81,7 +81,8 @@ cross_windows() {
 
 cross_wasm() {
     build_zstd wasm emcc emar
-    run_foreign wasm -DASHLAR_POOL=OFF \
+    # A Node that is not Debian's does not look where Debian's Emscripten has its modules.
+    NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs run_foreign wasm -DASHLAR_POOL=OFF \
         --toolchain "$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
 }
 

@@ -40,7 +40,7 @@ tidy_source() {
     case ${!#} in
     *_avx2.c | *_baseline.c | *_portable.c)
         set -- "$@" --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers
-                ;;
+        ;;
     *_windows.c)
         set -- "$@" --extra-arg-before=--target=x86_64-w64-mingw32 \
             --extra-arg-before=-isystem/usr/share/mingw-w64/include
