@@ -12,7 +12,8 @@ ashlar_status ashlari_array_reserve(ashlari_array *array, size_t extra) {
     void *items = ashlari_allocate(array->heap, capacity * array->item_size);
     if (!items) return ASHLAR_ERROR_MEMORY;
     if (array->count) memcpy(items, array->items, array->count * array->item_size);
-    ashlari_free(array->heap, array->items, array->capacity * array->item_size);
+    if (array->capacity)
+        ashlari_free(array->heap, array->items, array->capacity * array->item_size);
     array->items = items;
     array->capacity = capacity;
     return ASHLAR_OK;
@@ -26,6 +27,7 @@ ashlar_status ashlari_array_push(ashlari_array *array, const void *item) {
 }
 
 void ashlari_array_clear(ashlari_array *array) {
-    ashlari_free(array->heap, array->items, array->capacity * array->item_size);
+    if (array->capacity)
+        ashlari_free(array->heap, array->items, array->capacity * array->item_size);
     *array = ashlari_array_make(array->heap, array->item_size);
 }

@@ -6,14 +6,15 @@
 
 typedef struct ashlari_array {
     ashlari_heap *heap;
-    void *items;
+    void *items; /* Never NULL, since C does not let a loop add even 0 to that. */
     size_t item_size;
     size_t count;
     size_t capacity;
 } ashlari_array;
 
 static inline ashlari_array ashlari_array_make(ashlari_heap *heap, size_t item_size) {
-    return (ashlari_array){.heap = heap, .item_size = item_size};
+    static const uint64_t nothing = 0;
+    return (ashlari_array){.heap = heap, .items = (void *)&nothing, .item_size = item_size};
 }
 
 /* Makes room for `extra` more items, so that as many pushes cannot fail. */
