@@ -63,10 +63,19 @@ static bool pump(ashlar_world *world, int *jobs_out) {
     return true;
 }
 
+static ashlar_world *create_world_of_air(void) {
+    ashlar_world *world;
+    ashlar_edit *edit;
+    ashlar_world_create(NULL, &world, NULL);
+    ashlar_edit_begin(world, NULL, &edit);
+    ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
+    require(ashlar_edit_commit(edit, NULL, NULL) == ASHLAR_OK, "creating the world");
+    return world;
+}
+
 static void fill(ashlar_world *world, const ashlar_box *cells, ashlar_material_id material) {
     ashlar_edit *edit;
     ashlar_edit_begin(world, NULL, &edit);
-    ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
     ashlar_edit_fill_box(edit, cells, material);
     require(ashlar_edit_commit(edit, NULL, NULL) == ASHLAR_OK, "editing");
 }
@@ -90,8 +99,7 @@ static int count_shafts_shown(const ashlar_world *world) {
 }
 
 int main(void) {
-    ashlar_world *world;
-    require(ashlar_world_create(NULL, &world, NULL) == ASHLAR_OK, "creating the world");
+    ashlar_world *world = create_world_of_air();
     pthread_t workers[WORKERS];
     for (int i = 0; i < WORKERS; i++)
         require(pthread_create(&workers[i], NULL, work, NULL) == 0, "starting a thread");

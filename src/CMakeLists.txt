@@ -18,7 +18,8 @@ if(NOT TARGET ashlar::zstd)
 endif()
 target_link_libraries(ashlar PRIVATE ashlar::zstd)
 
-set_target_properties(ashlar PROPERTIES C_VISIBILITY_PRESET hidden)
+# Files share the names of static functions, so a parent's unity build must not join them.
+set_target_properties(ashlar PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
 if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
   set_target_properties(ashlar PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()

@@ -27,7 +27,12 @@ std::shared_ptr<ashlar_world> make_world() {
     options.artifacts = ASHLAR_ARTIFACT_COLLIDER;
     ashlar_world *world = nullptr;
     check(ashlar_world_create(&options, &world, nullptr));
-    return {world, ashlar_world_destroy};
+    std::shared_ptr<ashlar_world> owner(world, ashlar_world_destroy);
+    ashlar_edit *edit = nullptr;
+    ashlar_edit_begin(world, nullptr, &edit);
+    ashlar_edit_add_background(edit, nullptr, ASHLAR_AIR);
+    check(ashlar_edit_commit(edit, nullptr, nullptr));
+    return owner;
 }
 
 void expect(bool holds, const std::string &what) {
@@ -60,7 +65,6 @@ class Quarry {
     void fill(const ashlar_box &cells, ashlar_material_id material) {
         ashlar_edit *edit = nullptr;
         ashlar_edit_begin(world_.get(), nullptr, &edit);
-        ashlar_edit_add_background(edit, nullptr, ASHLAR_AIR);
         ashlar_edit_fill_box(edit, &cells, material);
         check(ashlar_edit_commit(edit, nullptr, nullptr));
     }

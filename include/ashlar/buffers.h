@@ -39,8 +39,8 @@ ASHLAR_API ashlar_status ashlar_mesh_get_layout(const ashlar_mesh *mesh,
 /** Writes a mesh's vertices and indices. Blocks take their texture ids and the up axis from
  *  `snapshot`. `mesh` may be NULL. Never allocates.
  *
- *  Buffers that are too small are ASHLAR_ERROR_ARGUMENT, and 16-bit indices for more than
- *  ASHLAR_MAX_SHORT_VERTICES are ASHLAR_ERROR_LIMIT. Nothing is written then. */
+ *  Buffers that are too small, and 16-bit indices for more than ASHLAR_MAX_SHORT_VERTICES, are
+ *  ASHLAR_ERROR_LIMIT. Nothing is written then. */
 ASHLAR_API ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh,
                                                    const ashlar_snapshot *snapshot,
                                                    const ashlar_buffers *buffers,

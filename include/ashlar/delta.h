@@ -26,7 +26,8 @@ typedef struct ashlar_delta_options {
 
 /** Encodes what differs from `before` to `after`, two snapshots of one world in either order. A
  *  NULL `before` is a new world, so that everything is sent. It costs what changed, not what
- *  exists. `options` may be NULL. Any thread. */
+ *  exists. More changes than ASHLAR_MAX_EDIT_CHUNKS, or than 256 MiB hold, are ASHLAR_ERROR_LIMIT.
+ *  `options` may be NULL. Any thread. */
 ASHLAR_API ashlar_status ashlar_delta_create(const ashlar_snapshot *before,
                                              const ashlar_snapshot *after,
                                              const ashlar_delta_options *options,

@@ -3,7 +3,9 @@
  *
  *  The first call on an edit that fails spoils it: later calls return the same status, and so does
  *  the commit, which names the cause and changes nothing. It is enough to check the commit,
- *  since the NULL edit of a failed ashlar_edit_begin() is refused as well.
+ *  since the NULL edit of a failed ashlar_edit_begin() is refused as well. A call on an edit that
+ *  has ended is ASHLAR_ERROR_STATE. Any may meet ASHLAR_ERROR_UNKNOWN_SPACE if it writes cells, and
+ *  ASHLAR_ERROR_LIMIT for the limits below or ASHLAR_MAX_GAME_BYTES.
  *  Everything here is writer only. */
 #ifndef ASHLAR_EDIT_H
 #define ASHLAR_EDIT_H

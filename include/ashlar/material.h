@@ -89,7 +89,7 @@ ASHLAR_API ashlar_status ashlar_edit_set_material(ashlar_edit *edit, ashlar_mate
  *  `count` is 4 or 24. Variant `4 * tilt + turn` is first turned `turn` quarters about the up axis,
  *  counter-clockwise seen from above. Then its top is tilted to look: 0 up, 1 down, 2 along +X,
  *  3 along -X, 4 along the other level axis, 5 against it. Variant 0 keeps the name, and variant n
- *  gets "#n" appended. Writer only. */
+ *  gets "#n" appended; a name with no room for that is ASHLAR_ERROR_LIMIT. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_set_rotated_materials(ashlar_edit *edit,
                                                            ashlar_material_id first, uint32_t count,
                                                            const ashlar_material *material);

@@ -14,8 +14,10 @@ typedef struct ashlar_mesh ashlar_mesh;
 /** The algorithm that makes a mesh. The first two give blocks, the others a smooth surface. */
 typedef uint32_t ashlar_mesher;
 enum {
-    ASHLAR_MESHER_GREEDY = 0, /**< Merges faces until no two quads would make one rectangle. */
-    ASHLAR_MESHER_FACES = 1,  /**< One quad for each face. */
+    /** Merges faces until no two quads would make one rectangle. They meet in T-junctions, where a
+     *  rasterizer can leave single pixels undrawn: clear to the colour of the fog. */
+    ASHLAR_MESHER_GREEDY = 0,
+    ASHLAR_MESHER_FACES = 1, /**< One quad for each face, so cubes make no T-junctions. */
     ASHLAR_MESHER_MARCHING_CUBES = 2,
     ASHLAR_MESHER_DUAL_CONTOURING = 3
 };

@@ -73,7 +73,8 @@ typedef struct ashlar_profile {
 } ashlar_profile;
 
 /** Defines or redefines a profile, or with NULL removes it. Its old tiles go with the commit, and
- *  updates build new ones. Writer only. */
+ *  updates build new ones. In a world that does not derive navigation it is ASHLAR_ERROR_STATE.
+ *  Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_set_profile(ashlar_edit *edit, uint32_t profile,
                                                  const ashlar_profile *definition);
 

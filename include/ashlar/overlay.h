@@ -11,7 +11,7 @@
 /** Names one overlay of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_overlay_id;
 
-enum { ASHLAR_MAX_OVERLAY_SIZE = 256 /**< Cells along each side. */ };
+enum { ASHLAR_MAX_OVERLAY_SIZE = 256 /**< Cells along each side. More is ASHLAR_ERROR_LIMIT. */ };
 
 /** Whether an overlay replaces cells, or adds a box to them. */
 typedef uint32_t ashlar_overlay_kind;

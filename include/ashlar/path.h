@@ -64,7 +64,8 @@ ASHLAR_API ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar
                                              const ashlar_search_options *options);
 
 /** Goes on for at most `budget` regions, or with 0 to the end. The result does not depend on how
- *  the search is sliced. After an error it stays unfinished. */
+ *  the search is sliced. After an error it stays unfinished. A search that has not begun is
+ *  ASHLAR_ERROR_STATE, here and for ashlar_path_create(). */
 ASHLAR_API ashlar_status ashlar_search_run(ashlar_search *search, uint32_t budget,
                                            ashlar_route *out_route);
 

@@ -13,7 +13,8 @@
 
 enum {
     ASHLAR_DENSITY_PER_CELL = 32, /**< What brushes write for each cell of depth. */
-    ASHLAR_MAX_BRUSH_REACH = 2048 /**< The largest radius or half extent, in cells. */
+    /** The largest radius or half extent, in cells. More is ASHLAR_ERROR_LIMIT. */
+    ASHLAR_MAX_BRUSH_REACH = 2048
 };
 
 /** Sets the cells whose centre is in a sphere to `material`, and the density in and around it.

@@ -15,7 +15,7 @@ enum {
     ASHLAR_ARTIFACT_MESH = 1 << 0,
     ASHLAR_ARTIFACT_COLLIDER = 1 << 1,
     ASHLAR_ARTIFACT_NAVIGATION = 1 << 2,
-    ASHLAR_ARTIFACT_NONE = 1 << 7 /**< The empty set, where 0 means the default. */
+    ASHLAR_ARTIFACT_NONE = 1 << 7 /**< The empty set, for ::ashlar_world_options alone. */
 };
 
 /** What becomes of a rebuild whose input changed while it ran. */
@@ -78,7 +78,8 @@ typedef struct ashlar_update_options {
     /** Start no rebuild after this long, but one at least. 0: no limit. Needs a clock. */
     double max_seconds;
     /** Stop as soon as none of these chunks waits for a rebuild, which may be at once: for the mesh
-     *  that a camera is in. Rebuilds still run in their usual order. NULL goes on. */
+     *  that a camera is in. Rebuilds still run in their usual order. NULL goes on. More than
+     *  ASHLAR_MAX_EDIT_CHUNKS is ASHLAR_ERROR_LIMIT. */
     const ashlar_box *until_current;
     const void *reserved_pointer;
 } ashlar_update_options;
@@ -95,7 +96,7 @@ typedef struct ashlar_update_result {
  *
  *  All the meshes of one edit appear in the same snapshot, however many calls they take. After
  *  ASHLAR_ERROR_MEMORY the work stays queued. `out_result` may be NULL. Writer only, and not while
- *  an edit is open. */
+ *  an edit is open (else ASHLAR_ERROR_STATE). */
 ASHLAR_API ashlar_status ashlar_world_update(ashlar_world *world,
                                              const ashlar_update_options *options,
                                              ashlar_update_result *out_result);

@@ -37,7 +37,7 @@ enum {
     ASHLARI_FIRST_SIZE_ashlar_ray_options = 32 + 2 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_save_options = 8 + 2 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_search_options = 40,
-    ASHLARI_FIRST_SIZE_ashlar_serve_options = 8 + 4 * sizeof(void *),
+    ASHLARI_FIRST_SIZE_ashlar_serve_options = 24 + 4 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_snapshot_info = 64,
     ASHLARI_FIRST_SIZE_ashlar_store_info = 48,
     ASHLARI_FIRST_SIZE_ashlar_store_options = 16,

@@ -31,6 +31,7 @@ ashlar_status ashlar_snapshot_get_safety_overlay(const ashlar_snapshot *snapshot
     if (!snapshot || !ashlari_is_chunk(chunk)) {
         /* An empty overlay would vouch for the collider. */
         out_overlay->cells = ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1);
+        out_overlay->version = UINT64_MAX;
         memset(out_overlay->rows, 0xFF, sizeof out_overlay->rows);
         return ASHLAR_ERROR_ARGUMENT;
     }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "io/store.h"
+#include "world/update.h"
 #include "world/world.h"
 
 static ashlar_status check_world(const ashlar_store *store, const ashlar_world *world,
@@ -47,6 +48,8 @@ typedef struct service {
     ashlar_store *store;
     ashlar_world *world;
     ashlar_serve_options options;
+    double deadline;
+    bool spent; /* The loads or the time that the options allow. */
     uint32_t loads;
     uint32_t answered;
     ashlar_status save_status; /* One failed save is enough for a call. */
@@ -100,11 +103,16 @@ static void answer_save(service *serving, const ashlar_request *request) {
     }
 }
 
+static bool is_spent(const service *serving) {
+    const ashlar_serve_options *options = &serving->options;
+    return (options->max_loads > 0 && serving->loads >= options->max_loads) ||
+           (options->max_seconds > 0 &&
+            ashlari_clock_read(&serving->world->recipe.clock) >= serving->deadline);
+}
+
 static void answer_requests(service *serving) {
     ashlar_error error;
-    if (ashlari_store_follow_backgrounds(serving->store, serving->world, &error) != ASHLAR_OK)
-        note_failure(serving, &error);
-    while (serving->options.max_loads == 0 || serving->loads < serving->options.max_loads) {
+    for (; !serving->spent; serving->spent = is_spent(serving)) {
         ashlar_request request;
         if (ashlari_report(&error, ashlar_world_take_request(serving->world, &request)) !=
             ASHLAR_OK)
@@ -115,6 +123,29 @@ static void answer_requests(service *serving) {
     }
 }
 
+static void answer_until_loaded(service *serving) {
+    uint32_t answered;
+    do {
+        ashlar_error error;
+        answered = serving->answered;
+        if (ashlari_report(&error, ashlar_world_stream(serving->world)) != ASHLAR_OK)
+            note_failure(serving, &error);
+        answer_requests(serving);
+    } while (serving->answered != answered && !serving->spent &&
+             serving->first_failure.status == ASHLAR_OK);
+}
+
+static void serve(service *serving) {
+    ashlar_error error;
+    if (serving->options.max_seconds > 0)
+        serving->deadline =
+            ashlari_clock_read(&serving->world->recipe.clock) + serving->options.max_seconds;
+    if (ashlari_store_follow_backgrounds(serving->store, serving->world, &error) != ASHLAR_OK)
+        note_failure(serving, &error);
+    const bool until_loaded = serving->options.flags & ASHLAR_SERVE_UNTIL_LOADED;
+    (until_loaded ? answer_until_loaded : answer_requests)(serving);
+}
+
 ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
                                  const ashlar_serve_options *options, uint32_t *out_answered,
                                  ashlar_error *error) {
@@ -123,11 +154,15 @@ ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
     if (!world->stream) return ashlari_fail(error, ASHLAR_ERROR_STATE, "the world does not stream");
     service serving = {.store = store, .world = world};
     if (!ASHLARI_READ_SIZED(ashlar_serve_options, &serving.options, options) ||
+        serving.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED || serving.options.reserved ||
         serving.options.reserved_pointer)
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the serve options are invalid");
+    if (!ashlari_is_time_budget(world, serving.options.max_seconds))
+        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
+                            "max_seconds is negative or not finite, or the world has no clock");
     ASHLARI_TRY(
         ashlari_store_read_save_options(serving.options.save, &(ashlar_save_options){0}, error));
-    answer_requests(&serving);
+    serve(&serving);
     if (out_answered) *out_answered = serving.answered;
     return ashlari_store_conclude(serving.first_failure.status, &serving.first_failure, error);
 }

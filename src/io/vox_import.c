@@ -156,7 +156,7 @@ static size_t most_voxels(const ashlar_vox *vox) {
 /* What is wrong with the options, or NULL. */
 static const char *read_options(ashlar_vox_import_options *ours,
                                 const ashlar_vox_import_options *theirs) {
-    if (!ASHLARI_READ_SIZED(ashlar_vox_import_options, ours, theirs)) {
+    if (!ASHLARI_READ_SIZED(ashlar_vox_import_options, ours, theirs) || ours->reserved) {
         return "the options have a wrong struct_size or set an unknown field";
     }
     if (ours->flags & ~(uint32_t)ASHLAR_VOX_IMPORT_OPAQUE) return "unknown flags";

@@ -150,14 +150,14 @@ static ashlar_status check_room(const ashlar_buffers *to, const ashlar_buffer_la
             error, ASHLAR_ERROR_LIMIT,
             "the mesh has %u vertices, and 16-bit indices reach 65535: use 32-bit ones",
             (unsigned)layout->vertex_count);
-    const uint32_t vertex_room = to->vertices ? to->vertex_capacity : 0;
-    const uint32_t index_room = to->indices ? to->index_capacity : 0;
-    if (vertex_room < layout->vertex_count || index_room < layout->index_count)
+    if ((!to->vertices && to->vertex_capacity > 0) || (!to->indices && to->index_capacity > 0))
+        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "a buffer with a capacity is NULL");
+    if (to->vertex_capacity < layout->vertex_count || to->index_capacity < layout->index_count)
         return ashlari_fail(
-            error, ASHLAR_ERROR_ARGUMENT,
+            error, ASHLAR_ERROR_LIMIT,
             "the mesh has %u vertices and %u indices, but there is room for %u and %u",
-            (unsigned)layout->vertex_count, (unsigned)layout->index_count, (unsigned)vertex_room,
-            (unsigned)index_room);
+            (unsigned)layout->vertex_count, (unsigned)layout->index_count,
+            (unsigned)to->vertex_capacity, (unsigned)to->index_capacity);
     if ((uintptr_t)to->indices % to->index_size ||
         (uintptr_t)to->vertices % _Alignof(ashlar_vertex))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,

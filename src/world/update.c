@@ -6,14 +6,18 @@
 #include "world/explain.h"
 #include "world/world.h"
 
+bool ashlari_is_time_budget(const ashlar_world *world, double seconds) {
+    return ashlari_magnitude(seconds) <= ashlari_magnitude(DBL_MAX) &&
+           (seconds == 0 || (seconds > 0 && world->recipe.clock.now));
+}
+
 ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
                                    const ashlar_update_options *options,
                                    ashlar_update_result *out_result) {
     ashlar_update_options chosen;
     if (!world || !ASHLARI_READ_SIZED(ashlar_update_options, &chosen, options) ||
         (out_result && !ASHLARI_CAN_WRITE_SIZED(ashlar_update_result, out_result)) ||
-        ashlari_magnitude(chosen.max_seconds) > ashlari_magnitude(DBL_MAX) ||
-        chosen.max_seconds < 0 || (chosen.max_seconds > 0 && !world->recipe.clock.now) ||
+        !ashlari_is_time_budget(world, chosen.max_seconds) ||
         (chosen.until_current && !ashlari_is_chunk_box(chosen.until_current)) ||
         chosen.reserved_pointer)
         return ASHLAR_ERROR_ARGUMENT;

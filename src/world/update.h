@@ -18,6 +18,9 @@ typedef struct ashlari_update {
     ashlar_status status; /* The first failure. */
 } ashlari_update;
 
+/* Whether `seconds` is 0, or a time that the world's clock can measure. */
+bool ashlari_is_time_budget(const ashlar_world *world, double seconds);
+
 /* Checks the arguments of a public call. */
 ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
                                    const ashlar_update_options *options,

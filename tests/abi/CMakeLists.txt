@@ -1,6 +1,7 @@
 if(NOT MSVC)
   add_library(ashlar-abi-assertions OBJECT assertions.c)
   ashlar_set_compile_options(ashlar-abi-assertions)
+  target_include_directories(ashlar-abi-assertions PRIVATE "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(ashlar-abi-assertions PRIVATE ashlar::ashlar)
 endif()
 

@@ -1,5 +1,7 @@
 /* Compiles only while the headers keep all that has been released. assertions.inc has one line for
  * each promise. It only ever grows: `cmake/run abi record` appends to it. */
+#include "base/first_sizes.h"
+
 #include <ashlar/ashlar.h>
 
 /* Sizes and offsets are given for 64-bit pointers, then for 32-bit ones. */
@@ -14,7 +16,9 @@
 #define FROZEN(name, wide, narrow)                                                                 \
     _Static_assert(sizeof(name) == HERE(wide, narrow), #name " has changed its size")
 #define SIZED(name, wide, narrow)                                                                  \
-    _Static_assert(sizeof(name) >= HERE(wide, narrow), #name " has shrunk")
+    _Static_assert(sizeof(name) >= HERE(wide, narrow), #name " has shrunk");                       \
+    _Static_assert(ASHLARI_FIRST_SIZE_##name <= HERE(wide, narrow),                                \
+                   #name " is refused at a released size")
 #define FIELD(name, field, wide, narrow, ...)                                                      \
     _Static_assert(offsetof(name, field) == HERE(wide, narrow) &&                                  \
                        POINTS_TO(&((__typeof__(name) *)0)->field, __VA_ARGS__),                    \

@@ -1,10 +1,13 @@
 # shellcheck shell=bash disable=SC2154 # root comes from cmake/run.
 # Part of cmake/run: breaks a copy of the tree in the ways that checks.sh guards against.
 
-# expect caught|passed CHECK WHAT FILE SED-SCRIPT [FILE SED-SCRIPT...]
+# expect caught CHECK WHAT COMPLAINT FILE SED-SCRIPT [FILE SED-SCRIPT...]
+# expect passed CHECK WHAT FILE SED-SCRIPT [FILE SED-SCRIPT...]
+# A check that fails without the complaint has not caught anything: the damage may be a syntax error.
 expect() {
-    local wanted=$1 name=$2 what=$3 got=caught files=() file
+    local wanted=$1 name=$2 what=$3 got=caught complaint="" files=() file
     shift 3
+    if [ "$wanted" = caught ]; then complaint=$1 && shift; fi
     for (( ; $# > 0; )); do
         files+=("$1")
         sed -zE -i "$2" "$copy/$1"
@@ -12,10 +15,14 @@ expect() {
         shift 2
     done
     case $name in
-    assertions | record) ;;
+    assertions | record | headers) ;;
     *) build_abi "$copy" 2>"$copy/log" || die "'$what' does not build: see $copy/log" ;;
     esac
-    if "abi_$name" "$copy" >"$copy/log" 2>&1; then got=passed; fi
+    if "abi_$name" "$copy" >"$copy/log" 2>&1; then
+        got=passed
+    elif ! grep -qF -- "$complaint" "$copy/log"; then
+        got=failed
+    fi
     printf '%-12s %-7s %s\n' "$name" "$got" "$what"
     [ "$got" = "$wanted" ] || die "that should have been $wanted: see $copy/log"
     for file in "${files[@]}"; do cp "$root/$file" "$copy/$file"; done
@@ -23,36 +30,52 @@ expect() {
 
 break_headers() {
     local vox=include/ashlar/vox.h
-    expect caught assertions "a changed constant" $vox 's/(IMPORT_OPAQUE = 1 <<) 0/\1 1/'
-    expect caught assertions "a lowered limit" $vox 's/(MAX_VOX_DEPTH = 1 <<) 10/\1 9/'
-    expect caught assertions "swapped fields" $vox "$swap_fields"
-    expect caught assertions "a retyped field" $vox 's/uint32_t first_material/float first_material/'
-    expect caught assertions "a retyped parameter" $vox 's/uint32_t color,/int32_t color,/'
-    expect caught assertions "a retyped typedef" include/ashlar/space.h \
-        's/uint32_t ashlar_up/int32_t ashlar_up/'
-    expect caught assertions "a frozen struct that grew" include/ashlar/traversal.h \
-        's/\} ashlar_ray;/double more; &/'
-    expect caught record "a new constant that is not recorded" $vox 's/#endif/enum { MORE = 1 };\n&/'
-    expect caught record "implicit padding" $vox 's/\} ashlar_vox_options;/char more; &/'
-    expect caught record "a promise dropped with its constant" $vox 's/VOX_IMPORT_OPAQUE =/OTHER =/' \
-        tests/abi/assertions.inc 's/VOX_IMPORT_OPAQUE/OTHER/'
+    expect caught assertions "a changed constant" "OPAQUE has changed" \
+        $vox 's/(IMPORT_OPAQUE = 1 <<) 0/\1 1/'
+    expect caught assertions "a lowered limit" "DEPTH has been lowered" \
+        $vox 's/(MAX_VOX_DEPTH = 1 <<) 10/\1 9/'
+    expect caught assertions "swapped fields" "first_material has changed" $vox "$swap_fields"
+    expect caught assertions "a retyped field" "offset has changed" \
+        $vox 's/int32_t offset/float offset/'
+    expect caught assertions "a retyped parameter" "vox_get_material has changed" \
+        $vox 's/uint32_t color,/int32_t color,/'
+    expect caught assertions "a retyped typedef" "ashlar_up has changed" \
+        include/ashlar/space.h 's/uint32_t ashlar_up/int32_t ashlar_up/'
+    expect caught assertions "a frozen struct that grew" "ashlar_ray has changed its size" \
+        include/ashlar/traversal.h 's/\} ashlar_ray;/double more; &/'
+    expect caught assertions "a struct that is refused at its old size" "at a released size" \
+        src/base/first_sizes.h 's/(ashlar_job_info = )/\18 + /'
+    expect caught record "a new constant that is not recorded" "CONSTANT(MORE" \
+        $vox 's/#endif/enum { MORE = 1 };\n&/'
+    expect caught record "implicit padding" "-Wpadded" $vox 's/\} ashlar_vox_options;/char more; &/'
+    expect caught record "a function with no comment" "ashlar_vox_destroy has no comment" \
+        $vox 's|/\*\* Frees the scene[^/]*/||'
+    expect caught record "a promise dropped with its constant" "CONSTANT(ASHLAR_VOX_IMPORT_OPAQUE" \
+        $vox 's/VOX_IMPORT_OPAQUE =/OTHER =/' tests/abi/assertions.inc 's/VOX_IMPORT_OPAQUE/OTHER/'
+    expect caught headers "a function moved to another header" "vox.h: ashlar_vox_destroy" \
+        $vox 's/ASHLAR_API void ashlar_vox_destroy[^;]*;//' \
+        include/ashlar/ashlar.h 's/#endif/ASHLAR_API void ashlar_vox_destroy(ashlar_vox *);\n&/'
 }
 
 break_library() {
     local vox=include/ashlar/vox.h code=src/base/version.c
-    expect caught export_list "an exported internal" $code \
-        's/$/ASHLAR_API int ashlari_more(void) { return 0; }/'
-    expect caught export_list "a missing function" $code 's/ashlar_version/ashlari_version/'
-    expect caught prefixes "a name with no prefix" $code 's/$/int more(void) { return 0; }/'
-    expect caught globals "a static counter" $code 's/return /static int n; return ++n + /'
-    expect caught imports "a call of abort" $code 's/return /void abort(void); abort(); &/'
-    expect caught imports "malloc behind the allocator" $code \
-        's/return /void *malloc(size_t); return !malloc(1) + /'
-    expect caught abidiff "swapped fields" $vox "$swap_fields"
+    expect caught export_list "an exported internal" "> ashlari_more" \
+        $code 's/$/ASHLAR_API int ashlari_more(void) { return 0; }/'
+    expect caught export_list "a missing function" "< ashlar_version" \
+        $code 's/ashlar_version/ashlari_version/'
+    expect caught prefixes "a name with no prefix" "has no prefix: more" \
+        $code 's/$/int more(void) { return 0; }/'
+    expect caught globals "a static counter" "is writable: n" \
+        $code 's/return /static int n; return ++n + /'
+    expect caught imports "a call of abort" "version.c abort" \
+        $code 's/return /void abort(void); abort(); &/'
+    expect caught imports "malloc behind the allocator" "version.c malloc" \
+        $code 's/return /void *malloc(size_t); return !malloc(1) + /'
+    expect caught abidiff "swapped fields" "first_material' offset changed" $vox "$swap_fields"
     expect passed abidiff "a private struct that grew" src/world/world.h \
         's/struct ashlar_world \{/& int more;/'
-    expect caught clients "swapped fields" $vox "$swap_fields"
-    expect caught clients "a struct that grew, and is refused at its old size" \
+    expect caught clients "swapped fields" "failed: " $vox "$swap_fields"
+    expect caught clients "a struct that grew, and is refused at its old size" "failed: " \
         $vox 's/\} ashlar_vox_options;/uint64_t more; &/' \
         src/base/first_sizes.h 's/(ashlar_vox_options = )/\18 + /'
 }
@@ -70,7 +93,7 @@ grow_every_struct() {
 
 abi_break_all() {
     local copy=$root/build/abi-breaks
-    local swap_fields='s/(uint32_t flags;)(.*)(uint32_t first_material;)/\3\2\1/'
+    local swap_fields='s/(ashlar_material_id first_material;)(\s*)(uint16_t reserved;)/\3\2\1/'
     mkdir -p "$copy"
     (cd "$root" && rm -rf "${copy:?}"/{cmake,include,src,tests} &&
         cp -R CMakeLists.txt LICENSE README.md cmake docs include src tests "$copy")

@@ -22,7 +22,7 @@ abi_exports() {
 }
 
 abi_assertions() {
-    gcc -std=c17 -fsyntax-only -I "$1/include" "$1/tests/abi/assertions.c"
+    gcc -std=c17 -fsyntax-only -I "$1/include" -I "$1/src" "$1/tests/abi/assertions.c"
 }
 
 # The assertions leave out nothing that the headers have now, or had in any release.
@@ -32,6 +32,20 @@ abi_record() {
         described=$("$1/tests/abi/describe.py" "$headers") || return
         { grep -vxFf "$1/tests/abi/assertions.inc" <<<"$described" || true; } |
             none_of "not in assertions.inc" || return
+    done
+}
+
+# names_in HEADER: the public names that a program gets by including it.
+names_in() {
+    gcc -std=c99 -E -P -dD "$1" | grep -oiE '\bashlar_\w+' | grep -v '^ASHLAR_\w*_H$' | sort -u
+}
+
+# A program may include one header alone, so nothing moves out of its reach.
+abi_headers() {
+    local header old new
+    for header in "$1"/tests/abi/*.*/ashlar/*.h; do
+        old=$(names_in "$header") && new=$(names_in "$1/include/ashlar/${header##*/}") || return
+        comm -23 <(echo "$old") <(echo "$new") | none_of "no longer in ${header##*/}" || return
     done
 }
 
@@ -91,7 +105,7 @@ abi_clients() {
 abi_check_all() {
     local name failed=""
     build_abi "$1"
-    for name in assertions record export_list prefixes globals imports abidiff clients; do
+    for name in assertions record headers export_list prefixes globals imports abidiff clients; do
         check "$name" "abi_$name" "$1"
     done
     [ -z "$failed" ] || die "failed:$failed"

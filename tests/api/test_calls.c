@@ -551,8 +551,8 @@ TEST(imports) {
     TRY(ashlar_vox_get_used_colors, need(the_vox()), ROOM(uint8_t, ASHLAR_VOX_COLORS));
     TRY(ashlar_vox_get_material, need(the_vox()), small(1), OUT(ashlar_material));
     TRY(ashlar_edit_import_vox, EDIT, need(the_vox()),
-        OPTIONS(ashlar_vox_import_options, .flags = small(0), .first_material = small(10),
-                .offset = {offset(), offset(), offset()}));
+        OPTIONS(ashlar_vox_import_options, .flags = small(0), .first_material = material(10),
+                .reserved = reserved(), .offset = {offset(), offset(), offset()}));
     TRY(ashlar_edit_voxelize, EDIT, soup(), material(STONE),
         OPTIONS(ashlar_voxelize_options, .flags = small(ASHLAR_VOXELIZE_FILL),
                 .offset = {offset(), offset(), offset()}, .reserved = reserved()));
@@ -585,7 +585,8 @@ TEST(stores) {
     TRY(ashlar_store_flush, need(the_store(a_streaming_world())), STREAMING, save_options(),
         error());
     TRY(ashlar_store_serve, progressing(the_store(a_streaming_world())), STREAMING,
-        OPTIONS(ashlar_serve_options, .max_loads = any(0), .save = save_options(),
+        OPTIONS(ashlar_serve_options, .max_loads = any(0), .flags = small(0),
+                .reserved = reserved(), .save = save_options(),
                 .reserved_pointer = reserved_pointer()),
         may(scratch(NULL, sizeof(uint32_t))), error());
     TRY(ashlar_store_load_chunk, need(a_saved_store()), chunk(0, 0, 0), made(a_chunk), error());

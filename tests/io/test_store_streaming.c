@@ -1,6 +1,7 @@
 /* The store as the host of a world that streams. */
 #include "io/fake_disk.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -325,6 +326,90 @@ TEST(a_wanderer_whose_disk_and_memory_fail_loses_no_edit) {
     fake_disk_destroy(disk);
 }
 
+/* A second for each chunk that has been generated. */
+static double count_generated(void *user) {
+    return ((const game *)user)->generated;
+}
+
+static void start_with(game *playing, fake_disk *disk, const ashlar_stream_options *stream) {
+    const ashlar_clock clock = {count_generated, playing};
+    *playing =
+        (game){.open.world = new_world(SIZED(ashlar_world_options, .clock = &clock,
+                                             .artifacts = ASHLAR_ARTIFACT_NONE, .stream = stream))};
+    assert_ok(fake_disk_open(disk, playing->open.world, 0, &playing->open.store, NULL));
+}
+
+static ashlar_status serve_for(game *playing, double seconds, uint32_t flags,
+                               uint32_t *out_answered) {
+    return ashlar_store_serve(playing->open.store, playing->open.world,
+                              SIZED(ashlar_serve_options, .max_seconds = seconds, .flags = flags,
+                                    .generate = generate, .user = playing),
+                              out_answered, NULL);
+}
+
+TEST(serving_stops_when_its_time_is_spent_but_answers_one_request_at_least) {
+    fake_disk *disk = fake_disk_create();
+    game playing;
+    uint32_t answered;
+    start_with(&playing, disk, SIZED(ashlar_stream_options, .retry_delay = 1));
+    want(&playing, 0, 19);
+    assert_ok(serve_for(&playing, 2.5, 0, &answered));
+    assert_int_equal(answered, 3);
+    assert_ok(serve_for(&playing, 1e-300, 0, &answered));
+    assert_int_equal(answered, 1);
+    assert_ok(serve_for(&playing, 5, ASHLAR_SERVE_UNTIL_LOADED, &answered));
+    assert_int_equal(answered, 5);
+    const double wrong[] = {-1, NAN, INFINITY};
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(serve_for(&playing, wrong[i], 0, NULL), ASHLAR_ERROR_ARGUMENT);
+    assert_int_equal(playing.generated, 9);
+    session_close(&playing.open);
+
+    playing = start(disk, NULL); /* It has no clock. */
+    assert_int_equal(serve_for(&playing, 1, 0, NULL), ASHLAR_ERROR_ARGUMENT);
+    session_close(&playing.open);
+    fake_disk_destroy(disk);
+}
+
+TEST(one_call_loads_all_that_is_wanted_though_one_request_fills_the_flight_budget) {
+    fake_disk *disk = fake_disk_create();
+    game playing;
+    uint32_t answered;
+    start_with(&playing, disk, SIZED(ashlar_stream_options, .flight_budget = 1));
+    want(&playing, 0, 19);
+    assert_ok(serve_for(&playing, 0, 0, &answered));
+    assert_int_equal(answered, 1);
+    assert_ok(serve_for(&playing, 0, ASHLAR_SERVE_UNTIL_LOADED, &answered));
+    assert_int_equal(answered, 19);
+    for (int32_t x = 0; x < 20; x++)
+        assert_int_equal(cell_of(playing.open.world, AT(16 * x, 0, 0)), GROUND);
+
+    want(&playing, BROKEN_X, BROKEN_X);
+    assert_int_equal(serve_for(&playing, 0, ASHLAR_SERVE_UNTIL_LOADED, NULL), ASHLAR_ERROR_LIMIT);
+    session_close(&playing.open);
+    fake_disk_destroy(disk);
+}
+
+TEST(serving_until_loaded_ends_when_the_view_does_not_fit_in_memory) {
+    fake_disk *disk = fake_disk_create();
+    game playing;
+    start_with(&playing, disk, SIZED(ashlar_stream_options, .memory_budget = 1 << 20));
+    ashlar_world *world = playing.open.world;
+    ashlar_viewer_id id;
+    assert_ok(ashlar_world_add_viewer(world, SIZED(ashlar_viewer, .data_radius = 112), &id));
+    /* The time is only there to end a call that would go on for ever. */
+    assert_ok(serve_for(&playing, 10000, ASHLAR_SERVE_UNTIL_LOADED, NULL));
+    ashlar_world_metrics metrics = {.struct_size = sizeof metrics};
+    assert_ok(ashlar_world_get_metrics(world, &metrics));
+    assert_true(metrics.unknown_share > 0.2 && playing.generated < metrics.wanted_chunks);
+    assert_int_equal(cell_of(world, AT(0, 0, 0)), GROUND);
+    const uint32_t generated = playing.generated;
+    settle(&playing);
+    assert_int_equal(playing.generated, generated);
+    session_close(&playing.open);
+    fake_disk_destroy(disk);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(side_data_on_a_clean_chunk_survives_eviction_and_quitting),
@@ -339,6 +424,10 @@ int main(void) {
         cmocka_unit_test(a_snapshot_of_a_streaming_world_writes_no_chunk_twice),
         cmocka_unit_test(a_failed_request_is_reported_and_holds_up_no_other),
         cmocka_unit_test(a_wanderer_whose_disk_and_memory_fail_loses_no_edit),
+        cmocka_unit_test(serving_stops_when_its_time_is_spent_but_answers_one_request_at_least),
+        cmocka_unit_test(
+            one_call_loads_all_that_is_wanted_though_one_request_fills_the_flight_budget),
+        cmocka_unit_test(serving_until_loaded_ends_when_the_view_does_not_fit_in_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -207,13 +207,13 @@ TEST(buffers_that_will_not_do_are_refused_with_the_cause_and_left_alone) {
     assert_fails(mesh, snapshot, (ashlar_buffers){SIZE, 3, vertices, indices, VERTICES, INDICES},
                  refused, "not 3");
     assert_fails(mesh, snapshot,
-                 (ashlar_buffers){SIZE, 4, vertices, indices, VERTICES - 1, INDICES}, refused,
-                 "room for 98303 and");
+                 (ashlar_buffers){SIZE, 4, vertices, indices, VERTICES - 1, INDICES},
+                 ASHLAR_ERROR_LIMIT, "room for 98303 and");
     assert_fails(mesh, snapshot,
-                 (ashlar_buffers){SIZE, 4, vertices, indices, VERTICES, INDICES - 1}, refused,
-                 "and 147455");
+                 (ashlar_buffers){SIZE, 4, vertices, indices, VERTICES, INDICES - 1},
+                 ASHLAR_ERROR_LIMIT, "and 147455");
     assert_fails(mesh, snapshot, (ashlar_buffers){SIZE, 4, NULL, indices, VERTICES, INDICES},
-                 refused, "room for 0");
+                 refused, "is NULL");
     assert_fails(mesh, snapshot,
                  (ashlar_buffers){SIZE, 4, vertices, (char *)indices + 2, VERTICES, INDICES},
                  refused, "aligned");

@@ -3,6 +3,7 @@ ashlar_set_compile_options(ashlar-workload)
 ashlar_set_strict_warnings(ashlar-workload)
 target_include_directories(ashlar-workload PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(ashlar-workload PRIVATE ashlar::ashlar)
+target_compile_definitions(ashlar-workload PRIVATE HAS_POOL=$<BOOL:${ASHLAR_POOL}>)
 if(EMSCRIPTEN)
   # The stack is twice what a call may need, and is checked.
   target_link_options(ashlar-workload PRIVATE

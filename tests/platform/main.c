@@ -55,16 +55,16 @@ static bool run_all(ashlar_simd simd, uint32_t workers) {
     return agrees;
 }
 
-/* Whether the machine has these kernels, and the library that many workers. */
-static bool is_supported(ashlar_simd simd, uint32_t workers) {
+/* Kernels that every machine of its kind has are never skipped. */
+static bool is_supported(ashlar_simd simd) {
+#if defined(__x86_64__) || defined(__aarch64__)
+    if (simd == ASHLAR_SIMD_BASELINE) return true;
+#endif
     const ashlar_world_options options = {.struct_size = sizeof options, .simd = simd};
     ashlar_world *world;
-    ashlar_pool *pool = NULL;
-    ashlar_status status = ashlar_world_create(&options, &world, NULL);
-    if (status == ASHLAR_OK && workers > 0) status = ashlar_pool_create(world, NULL, &pool, NULL);
-    ashlar_pool_destroy(pool);
+    const ashlar_status status = ashlar_world_create(&options, &world, NULL);
     ashlar_world_destroy(world);
-    return status != ASHLAR_ERROR_UNSUPPORTED;
+    return simd == ASHLAR_SIMD_PORTABLE || status != ASHLAR_ERROR_UNSUPPORTED;
 }
 
 /* With any argument it tries every number of workers. */
@@ -72,12 +72,11 @@ int main(int argc, char **argv) {
     (void)argv;
     bool agrees = true;
     ashlar_simd best = ASHLAR_SIMD_PORTABLE;
-    for (ashlar_simd simd = best; simd <= ASHLAR_SIMD_AVX2 && is_supported(simd, 0); simd++) {
+    for (ashlar_simd simd = best; simd <= ASHLAR_SIMD_AVX2 && is_supported(simd); simd++) {
         agrees &= run_all(simd, 0);
         best = simd;
     }
-    for (uint32_t workers = argc > 1 ? 1 : 8; workers <= 8 && is_supported(best, workers);
-         workers++)
+    for (uint32_t workers = argc > 1 ? 1 : 8; HAS_POOL && workers <= 8; workers++)
         agrees &= run_all(best, workers);
     return agrees ? 0 : 1;
 }

@@ -55,6 +55,7 @@ TEST(a_chunk_that_is_unknown_new_or_lacks_a_neighbor_is_covered_whole) {
     assert_refused(
         ashlar_snapshot_get_safety_overlay(snapshot, AT(ASHLAR_CHUNK_LIMIT, 0, 0), &overlay));
     assert_refused(ashlar_snapshot_get_safety_overlay(NULL, chunk, &overlay));
+    assert_int_not_equal(overlay.version, 0); /* That would say that it is empty. */
     assert_refused(ashlar_snapshot_get_safety_overlay(snapshot, chunk, NULL));
     ashlar_snapshot_release(snapshot);
     ashlar_world_destroy(world);

@@ -13,7 +13,9 @@ static void drop_at(meshes *m, const int32_t chunk[3]) {
     int32_t origin[3];
     for (int axis = 0; axis < 3; axis++) origin[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE;
     for (size_t i = 0; i < m->count; i++) {
-        if (memcmp(m->items[i].origin, origin, sizeof origin) == 0) drop(m, &m->items[i]);
+        if (memcmp(m->items[i].origin, origin, sizeof origin) != 0) continue;
+        drop(m, &m->items[i]);
+        return;
     }
 }
 

@@ -38,7 +38,7 @@ bool voxels_resume(voxels *v, const char *path, ashlar_error *error) {
            FAIL(error, "%s is the save of another game", path);
 }
 
-static ashlar_status follow(voxels *v, const double eye[3]) {
+static ashlar_status place_viewer(voxels *v, const double eye[3]) {
     const double distance = v->options.view_distance;
     const ashlar_viewer viewer = {.struct_size = sizeof viewer,
                                   .position = {eye[0], eye[1], eye[2]},
@@ -46,9 +46,8 @@ static ashlar_status follow(voxels *v, const double eye[3]) {
                                   .navigation_radius = 32,
                                   .vertical_radius = 96,
                                   .detail_distance = fmax(distance / 3, 48)};
-    const ashlar_status status = v->viewer ? ashlar_world_set_viewer(v->world, v->viewer, &viewer)
-                                           : ashlar_world_add_viewer(v->world, &viewer, &v->viewer);
-    return status == ASHLAR_OK ? ashlar_world_stream(v->world) : status;
+    return v->viewer ? ashlar_world_set_viewer(v->world, v->viewer, &viewer)
+                     : ashlar_world_add_viewer(v->world, &viewer, &v->viewer);
 }
 
 static ashlar_save_options save_options(const voxels *v) {
@@ -58,20 +57,15 @@ static ashlar_save_options save_options(const voxels *v) {
 }
 
 /* The store answers from the disk or the generator, and saves edited chunks before they go. */
-static bool answer_requests(voxels *v, ashlar_error *error) {
+static bool answer_requests(voxels *v, double seconds, uint32_t flags, ashlar_error *error) {
     const ashlar_save_options save = save_options(v);
     const ashlar_serve_options options = {.struct_size = sizeof options,
-                                          .max_loads = 16,
+                                          .max_seconds = seconds,
+                                          .flags = flags,
                                           .generate = v->options.make_chunk,
                                           .user = v->options.user,
                                           .save = &save};
-    const double deadline = read_clock(NULL) + LOAD_SECONDS;
-    uint32_t answered;
-    do {
-        if (ashlar_store_serve(v->store, v->world, &options, &answered, error) != ASHLAR_OK)
-            return false;
-    } while (answered > 0 && read_clock(NULL) < deadline);
-    return true;
+    return ashlar_store_serve(v->store, v->world, &options, NULL, error) == ASHLAR_OK;
 }
 
 /* A body can enter a hole as soon as it is dug. An eye that got there before the new mesh would
@@ -87,17 +81,16 @@ static ashlar_status catch_up(voxels *v, const double eye[3]) {
 }
 
 bool voxels_update(voxels *v, const double eye[3], ashlar_error *error) {
-    return succeeded(follow(v, eye), error) && answer_requests(v, error) &&
-           succeeded(catch_up(v, eye), error) && succeeded(ashlar_pool_poll(v->pool, NULL), error);
+    return succeeded(place_viewer(v, eye), error) &&
+           succeeded(ashlar_world_stream(v->world), error) &&
+           answer_requests(v, LOAD_SECONDS, 0, error) && succeeded(catch_up(v, eye), error) &&
+           succeeded(ashlar_pool_poll(v->pool, NULL), error);
 }
 
 bool voxels_fill_view(voxels *v, const double eye[3], ashlar_error *error) {
-    ashlar_world_metrics metrics = {.struct_size = sizeof metrics};
-    do {
-        if (!succeeded(follow(v, eye), error) || !answer_requests(v, error)) return false;
-        ashlar_world_get_metrics(v->world, &metrics);
-    } while (metrics.unknown_share > 0);
-    return succeeded(ashlar_pool_update(v->pool, NULL, NULL), error);
+    return succeeded(place_viewer(v, eye), error) &&
+           answer_requests(v, 0, ASHLAR_SERVE_UNTIL_LOADED, error) &&
+           succeeded(ashlar_pool_update(v->pool, NULL, NULL), error);
 }
 
 bool voxels_save(voxels *v, ashlar_error *error) {

@@ -1,4 +1,5 @@
-/* An engine's side of a streamed world: the viewer, loads and saves, and rebuilds. */
+/* An engine's side of a streamed world: the viewer, loads and saves, and rebuilds. A cell is one
+ * world unit. */
 #ifndef SANDBOX_ENGINE_VOXELS_H
 #define SANDBOX_ENGINE_VOXELS_H
 

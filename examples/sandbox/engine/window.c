@@ -21,6 +21,7 @@ bool window_open(window *w, int width, int height, ashlar_error *error) {
 
 static void read_key(SDL_Scancode key, controls *c) {
     if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) c->slot = (int)key - SDL_SCANCODE_1 + 1;
+    c->jump |= key == SDL_SCANCODE_SPACE; /* A tap may be over before the frame is. */
     c->blast |= key == SDL_SCANCODE_Q;
     c->use |= key == SDL_SCANCODE_E;
     c->toggle_levels ^= key == SDL_SCANCODE_L;
@@ -46,8 +47,8 @@ controls window_read_controls(void) {
     const Uint8 *held = SDL_GetKeyboardState(NULL);
     c.forward = held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S];
     c.right = held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A];
-    c.jump = held[SDL_SCANCODE_SPACE];
-    c.run = held[SDL_SCANCODE_LSHIFT];
+    c.jump |= held[SDL_SCANCODE_SPACE];
+    c.run = held[SDL_SCANCODE_LSHIFT] || held[SDL_SCANCODE_RSHIFT];
     return c;
 }
 

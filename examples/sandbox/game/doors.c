@@ -13,8 +13,7 @@ static void hang(ashlar_edit *edit, const ashlar_snapshot *now, const int32_t ch
     ashlar_overlay door = {.struct_size = sizeof door,
                            .kind = ASHLAR_OVERLAY_CELLS,
                            .material = DOOR,
-                           .door_keys = DOOR_KEY,
-                           .flags = record->open ? ASHLAR_OVERLAY_OFF : 0U};
+                           .door_keys = DOOR_KEY};
     for (int axis = 0; axis < 3; axis++) {
         door.cells.min[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE + record->cell[axis];
         door.cells.max[axis] = door.cells.min[axis] + (axis == 1);
@@ -30,14 +29,13 @@ static ashlar_overlay_id find_in(const ashlar_snapshot *now, const ashlar_box *c
     return id;
 }
 
-static void take_down(ashlar_edit *edit, const ashlar_snapshot *now, const int32_t chunk[3]) {
+static ashlar_overlay_id find_in_chunk(const ashlar_snapshot *now, const int32_t chunk[3]) {
     ashlar_box cells;
     for (int axis = 0; axis < 3; axis++) {
         cells.min[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE;
         cells.max[axis] = cells.min[axis] + ASHLAR_CHUNK_SIZE - 1;
     }
-    const ashlar_overlay_id id = find_in(now, &cells);
-    if (id) ashlar_edit_remove_overlay(edit, id);
+    return find_in(now, &cells);
 }
 
 bool doors_follow(ashlar_world *world, const ashlar_snapshot *before, const ashlar_snapshot *now,
@@ -52,9 +50,10 @@ bool doors_follow(ashlar_world *world, const ashlar_snapshot *before, const ashl
     ashlar_edit_begin(world, NULL, &edit);
     /* A chunk with game bytes is never uniform, so it has a change to itself. */
     for (const ashlar_change *change = changes; change < changes + count; change++) {
-        if (change->kind == ASHLAR_CHANGE_EDITED) continue;
-        take_down(edit, now, change->chunks.min); /* A save brings back the overlays that it had. */
-        if (change->kind == ASHLAR_CHANGE_LOADED) hang(edit, now, change->chunks.min);
+        const ashlar_overlay_id id = find_in_chunk(now, change->chunks.min);
+        if (change->kind == ASHLAR_CHANGE_LOADED && !id) hang(edit, now, change->chunks.min);
+        if (change->kind == ASHLAR_CHANGE_UNLOADED && id && !door_is_open(now, id))
+            ashlar_edit_remove_overlay(edit, id);
     }
     ashlar_diff_destroy(diff);
     return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK;
@@ -80,10 +79,4 @@ void door_set_open(ashlar_edit *edit, const ashlar_snapshot *now, ashlar_overlay
     ashlar_snapshot_get_overlay(now, id, &door);
     door.flags = open ? ASHLAR_OVERLAY_OFF : 0U;
     ashlar_edit_set_overlay(edit, id, &door);
-
-    int32_t chunk[3];
-    int32_t local[3];
-    ashlar_cell_split(door.cells.min, chunk, local);
-    const door_record record = {{(uint8_t)local[0], (uint8_t)local[1], (uint8_t)local[2]}, open};
-    ashlar_edit_set_game_bytes(edit, chunk, &record, sizeof record);
 }

@@ -1,5 +1,5 @@
-/* Doors. Each is an overlay while its chunk is loaded, and a record in that chunk's game bytes, so
- * that it is streamed and saved with the cells. */
+/* Doors. Each is an overlay, which holds its state and is saved with the world. The generator only
+ * marks its place, in the game bytes of its chunk. */
 #ifndef SANDBOX_GAME_DOORS_H
 #define SANDBOX_GAME_DOORS_H
 
@@ -12,11 +12,11 @@ enum { DOOR_KEY = 1 };
 /* A chunk has one at most. */
 typedef struct door_record {
     uint8_t cell[3]; /* The lower of its two, within the chunk. */
-    uint8_t open;
 } door_record;
 
-/* Hangs the doors of the chunks that were loaded between two snapshots, and takes down those of
- * the chunks that went. `before` may be NULL. */
+/* Hangs the doors of the chunks that were loaded between two snapshots, and takes down the shut
+ * ones of the chunks that went. So only doors that were left open take room far from the player.
+ * `before` may be NULL. */
 bool doors_follow(ashlar_world *world, const ashlar_snapshot *before, const ashlar_snapshot *now,
                   ashlar_error *error);
 
