@@ -1,0 +1,46 @@
+# Writes the C blocks of PAGE to SOURCE, so that a compiler's messages name the page's lines.
+# A program brings its own includes. Snippets get Ashlar's, and the usual ones of the C library.
+cmake_minimum_required(VERSION 3.21)
+
+set(code "")
+if(NOT IS_PROGRAM)
+  foreach(header ashlar/ashlar.h math.h stdbool.h stdio.h stdlib.h string.h)
+    string(APPEND code "#include <${header}>\n")
+  endforeach()
+endif()
+
+file(READ "${PAGE}" rest)
+set(line 1)
+
+# Moves what comes before the next fence from `rest` to `out`, and drops the fence.
+function(take_up_to_fence out)
+  string(FIND "${rest}" "```" length)
+  if(length EQUAL -1)
+    message(FATAL_ERROR "${PAGE}:${line}: the block does not end")
+  endif()
+  string(SUBSTRING "${rest}" 0 ${length} taken)
+  math(EXPR length "${length} + 3")
+  string(SUBSTRING "${rest}" ${length} -1 rest)
+  string(REGEX REPLACE "[^\n]+" "" newlines "${taken}")
+  string(LENGTH "${newlines}" count)
+  math(EXPR line "${line} + ${count}")
+  set(${out} "${taken}" PARENT_SCOPE)
+  set(rest "${rest}" PARENT_SCOPE)
+  set(line ${line} PARENT_SCOPE)
+endfunction()
+
+while(rest MATCHES "```")
+  take_up_to_fence(prose)
+  set(start ${line})
+  take_up_to_fence(block)
+  if(block MATCHES "^c(\n.*)")
+    string(APPEND code "#line ${start} \"${PAGE}\"\n${CMAKE_MATCH_1}")
+  elseif(NOT block MATCHES "^(cmake|console|glsl|sh|text)\n")
+    message(FATAL_ERROR "${PAGE}:${start}: name the block's language, so that no C goes unchecked")
+  endif()
+endwhile()
+
+if(NOT IS_PROGRAM AND code MATCHES "int main\\(")
+  message(FATAL_ERROR "${PAGE} has a main(): list it among the programs in tests/docs/CMakeLists.txt")
+endif()
+file(WRITE "${SOURCE}" "${code}")
