@@ -89,6 +89,13 @@ ashlar_chunk *ashlari_chunk_encode(ashlari_heap *heap, const ashlar_material_id 
 
 void ashlari_chunk_decode(const ashlar_chunk *chunk, ashlar_material_id *out_cells);
 
+/* Whether the chunk has a palette, and would have the same one with `material` in a cell. */
+bool ashlari_chunk_keeps_palette(const ashlar_chunk *chunk, uint32_t cell_index,
+                                 ashlar_material_id material);
+
+/* Makes such a change, in a chunk that nothing else holds. */
+void ashlari_chunk_set_cell(ashlar_chunk *chunk, uint32_t cell_index, ashlar_material_id material);
+
 /* A copy with no version that holds nothing of another heap, or NULL. */
 ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk);
 

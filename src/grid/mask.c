@@ -20,12 +20,17 @@ void ashlari_mask_fill(ashlari_mask *mask, const ashlar_box *local, bool value) 
 
 ashlar_box ashlari_mask_bounds(const ashlari_mask *mask) {
     uint32_t used[3] = {0};
-    for (uint32_t row = 0; row < 256; row++) {
-        if (!mask->rows[row]) continue;
-        used[0] |= mask->rows[row];
-        used[1] |= 1U << (row & 15);
-        used[2] |= 1U << (row >> 4);
+    uint16_t columns[16] = {0};
+    for (uint32_t z = 0; z < 16; z++) {
+        uint16_t slice = 0;
+        for (uint32_t y = 0; y < 16; y++) {
+            columns[y] |= mask->rows[16 * z + y];
+            slice |= mask->rows[16 * z + y];
+        }
+        used[0] |= slice;
+        used[2] |= (uint32_t)(slice != 0) << z;
     }
+    for (uint32_t y = 0; y < 16; y++) used[1] |= (uint32_t)(columns[y] != 0) << y;
     ashlar_box bounds = ashlari_box_none();
     for (int axis = 0; axis < 3 && used[0]; axis++) {
         bounds.min[axis] = (int32_t)ashlari_lowest_bit(used[axis]);

@@ -138,3 +138,43 @@ void ashlari_chunk_decode(const ashlar_chunk *chunk, ashlar_material_id *out_cel
         for (int x = 0; x < 16; x++) out_cells[x] = materials[out_cells[x]];
     }
 }
+
+/* Whether any cell but one has a palette index. */
+static bool is_used_elsewhere(const ashlar_chunk *chunk, uint32_t index, uint32_t cell_index) {
+    for (uint32_t word = 0; word < 64; word++) {
+        const uint16_t *rows = ashlari_chunk_slice(chunk, word >> 2) + 4 * (word & 3);
+        uint64_t same = ~((uint64_t)(word == cell_index >> 6) << (cell_index & 63));
+        for (size_t plane = 0; plane < chunk->bits; plane++)
+            same &= ashlari_load64(rows + 16 * plane) ^ ((uint64_t)(index >> plane & 1) - 1);
+        if (same) return true;
+    }
+    return false;
+}
+
+static uint32_t index_in_palette(const ashlar_chunk *chunk, ashlar_material_id material) {
+    uint32_t index = 0;
+    while (index < chunk->palette_size && ashlari_chunk_palette(chunk)[index] != material) index++;
+    return index;
+}
+
+bool ashlari_chunk_keeps_palette(const ashlar_chunk *chunk, uint32_t cell_index,
+                                 ashlar_material_id material) {
+    const uint32_t old = index_in_palette(chunk, ashlari_chunk_material(chunk, cell_index));
+    return index_in_palette(chunk, material) < chunk->palette_size &&
+           is_used_elsewhere(chunk, old, cell_index);
+}
+
+void ashlari_chunk_set_cell(ashlar_chunk *chunk, uint32_t cell_index, ashlar_material_id material) {
+    const uint32_t index = index_in_palette(chunk, material);
+    const uint32_t x = cell_index & 15, y = cell_index >> 4 & 15, z = cell_index >> 8;
+    uint16_t *row = (uint16_t *)ashlari_chunk_slice(chunk, z) + y;
+    for (size_t plane = 0; plane < chunk->bits; plane++)
+        row[16 * plane] = (uint16_t)((row[16 * plane] & ~(1U << x)) | (index >> plane & 1) << x);
+
+    const uint32_t brick = x / 4 + y / 4 * 4 + z / 4 * 16;
+    const uint64_t bit = (uint64_t)1 << (x % 4 + y % 4 * 4 + z % 4 * 16);
+    uint64_t *bits = &chunk->payload[brick];
+    *bits = material == ASHLAR_AIR ? *bits & ~bit : *bits | bit;
+    chunk->branch.solid &= ~((uint64_t)1 << brick);
+    chunk->branch.solid |= (uint64_t)(*bits != 0) << brick;
+}

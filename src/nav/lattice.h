@@ -90,6 +90,14 @@ ASHLARI_INLINE uint64_t ashlari_row_next(const uint64_t *row, uint32_t word, uin
 ASHLARI_INLINE void ashlari_map_paint(uint64_t *map, uint32_t words, const ashlari_patches *patches,
                                       bool value) {
     if (patches->first[0] >= patches->end[0]) return;
+    if (words == 1) {
+        /* As most maps are. Without a stride, the loop becomes vector code. */
+        const uint64_t span = ashlari_row_span(0, patches->first[0], patches->end[0]);
+        const size_t last = patches->end[1];
+        for (size_t at = patches->first[1]; at < last; at++)
+            map[at] = value ? map[at] | span : map[at] & ~span;
+        return;
+    }
     const size_t end = (size_t)patches->end[1] * words;
     for (uint32_t word = patches->first[0] / 64; 64 * word < patches->end[0]; word++) {
         const uint64_t span = ashlari_row_span(word, patches->first[0], patches->end[0]);

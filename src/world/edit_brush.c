@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "world/draft.h"
 #include "world/regions.h"
+#include "world/world.h"
 
 #include <math.h>
 
@@ -113,12 +114,32 @@ static ashlar_status paint(ashlar_edit *edit, const brush *shape) {
     return ashlari_edit_note(edit, ashlari_edit_regions(edit, &chunks, paint_region, shape));
 }
 
+/* Most edits change one cell of a chunk, which seldom needs it decoded. A second cell opens a
+ * draft. False if the cell is still to be set. */
+static bool set_in_copy(ashlar_edit *edit, const int32_t cell[3], ashlar_material_id material) {
+    int32_t chunk[3];
+    ashlari_chunk_of(cell, chunk);
+    const ashlari_slot slot = ashlari_tree_get(&edit->root->source.tree, chunk);
+    if (!ashlari_is_branch(slot)) return false;
+    const ashlar_chunk *content = ashlari_branch_of(slot);
+    const uint32_t index = ashlari_cell_index(cell);
+    if (content->palette_size == 0 || content->version > edit->world->root->version ||
+        !ashlari_chunk_keeps_palette(content, index, material))
+        return false;
+    if (ashlari_chunk_material(content, index) == material) return true;
+    ashlar_chunk *copy = ashlari_chunk_clone(edit->world->heap, content);
+    if (copy) ashlari_chunk_set_cell(copy, index, material);
+    ashlari_edit_note(edit, copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
+    return true;
+}
+
 ashlar_status ashlar_edit_set_cell(ashlar_edit *edit, const int32_t cell[3],
                                    ashlar_material_id material) {
     ASHLARI_TRY(ashlari_edit_check(edit));
     if (!ashlari_is_cell(cell))
         return ashlari_edit_reject(edit, __func__, "the cell is NULL or out of range");
     if (material == ASHLAR_UNKNOWN) return ashlari_edit_reject(edit, __func__, BAD_MATERIAL);
+    if (set_in_copy(edit, cell, material)) return edit->error.status;
     return paint(
         edit,
         &(brush){.cells = ashlari_box_at(cell), .only = ASHLAR_UNKNOWN, .material = material});

@@ -3,6 +3,7 @@
 #include "rows.h"
 #include "world.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace {
@@ -31,6 +32,7 @@ template <class Use> void mesh_scene(const Scene &scene, const World &world, Use
 #ifdef BENCH_OPENVDB
 SurfaceTally tally_ours(Stage &stage) {
     SurfaceTally tally;
+    std::vector<std::array<double, 3>> points;
     mesh_scene(stage.scene, stage.get<World>(), [&](const Cell &chunk, const ashlar_mesh *mesh) {
         const ashlar_vertex *vertices = nullptr;
         const uint32_t *indices = nullptr;
@@ -43,17 +45,20 @@ SurfaceTally tally_ours(Stage &stage) {
                                          at[2] + 16.0 * chunk[2]};
         };
         for (size_t i = 0; i < count; i += 3) tally.add(point(i), point(i + 1), point(i + 2));
+        for (size_t i = 0; i < count; i++) points.push_back(point(i));
     });
+    std::sort(points.begin(), points.end());
+    tally.crossings = size_t(std::unique(points.begin(), points.end()) - points.begin());
     return tally;
 }
 
-// The peer's surface is the dual of ours, so the two agree only closely.
+// The peer's surface is the dual of ours: it has a quad for each of our points, and nearly the same
+// volume.
 void compare(Trial &trial, const SurfaceTally &ours, const SurfaceTally &theirs) {
-    if (std::abs(ours.volume / theirs.volume - 1) > 0.005 ||
-        std::abs(double(ours.triangles) / double(theirs.triangles) - 1) > 0.005) {
-        trial.fail(std::to_string(ours.triangles) + " triangles hold " +
-                   std::to_string(ours.volume) + " cells, but OpenVDB's " +
-                   std::to_string(theirs.triangles) + " hold " + std::to_string(theirs.volume));
+    if (std::abs(ours.volume / theirs.volume - 1) > 0.005 || ours.crossings != theirs.crossings) {
+        trial.fail(std::to_string(ours.crossings) + " points hold " + std::to_string(ours.volume) +
+                   " cells, but OpenVDB's " + std::to_string(theirs.crossings) + " quads hold " +
+                   std::to_string(theirs.volume));
     }
 }
 #endif

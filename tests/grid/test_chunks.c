@@ -1,4 +1,5 @@
 /* Coordinates, the forms of a chunk, its channels and its version. */
+#include "grid/chunk.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -159,6 +160,29 @@ TEST(a_chunk_moves_to_another_world_with_all_its_extras) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_chunk_set_cell_by_cell_is_stored_as_one_made_whole) {
+    test_random random = {7};
+    ashlar_world *world = new_air_world(NULL);
+    static ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
+    for (int step = 0; step < 3000; step++) {
+        /* Few places, so that materials and whole bricks come and go. */
+        const uint32_t index = (uint32_t)random_int(&random, 0, 23) * 178;
+        cells[index] = (ashlar_material_id)random_int(&random, 0, 1 + step / 300);
+        set_cell(world, AT(index & 15, index >> 4 & 15, index >> 8), cells[index]);
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        ashlar_chunk *edited;
+        ashlar_chunk *whole;
+        assert_ok(ashlar_snapshot_take_chunk(snapshot, ORIGIN, &edited));
+        assert_ok(ashlar_chunk_create(world, SIZED(ashlar_chunk_content, .cells = cells), &whole));
+        assert_true(ashlari_chunks_equal(edited, whole));
+        assert_int_equal(edited->branch.solid, whole->branch.solid);
+        ashlar_chunk_release(edited);
+        ashlar_chunk_release(whole);
+        ashlar_snapshot_release(snapshot);
+    }
+    ashlar_world_destroy(world);
+}
+
 TEST(versions_change_with_content_and_on_every_load_and_not_otherwise) {
     ashlar_world *world = new_air_world(NULL);
     set_cell(world, ORIGIN, 1);
@@ -202,6 +226,7 @@ int main(void) {
         cmocka_unit_test(every_width_reads_back_and_raw_is_chosen_only_when_smaller),
         cmocka_unit_test(channels_survive_cell_edits_and_cost_nothing_once_zero),
         cmocka_unit_test(a_chunk_moves_to_another_world_with_all_its_extras),
+        cmocka_unit_test(a_chunk_set_cell_by_cell_is_stored_as_one_made_whole),
         cmocka_unit_test(versions_change_with_content_and_on_every_load_and_not_otherwise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -48,6 +48,7 @@ SurfaceTally OpenVdbMesher::tally() const {
         return std::array<double, 3>{points[index][0], points[index][1], points[index][2]};
     };
     SurfaceTally tally;
+    tally.crossings = quads.size();
     for (const openvdb::Vec4I &quad : quads) {
         tally.add(point(quad[0]), point(quad[1]), point(quad[2]));
         tally.add(point(quad[0]), point(quad[2]), point(quad[3]));

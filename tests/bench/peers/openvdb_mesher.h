@@ -7,13 +7,12 @@
 #include <memory>
 
 struct SurfaceTally {
-    size_t triangles = 0;
+    size_t crossings = 0; // Of the surface with the lines between cell centres.
     double volume = 0;
 
     // The corners are counter-clockwise seen from outside.
     void add(const std::array<double, 3> &a, const std::array<double, 3> &b,
              const std::array<double, 3> &c) {
-        triangles++;
         volume += (a[2] + b[2] + c[2]) *
                   ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 6;
     }
