@@ -1,5 +1,22 @@
 /** @file
- *  All of Ashlar. Create a world, edit it, update it, take a snapshot, ask the snapshot. */
+ *  All of Ashlar. */
+
+/** @mainpage Reference
+ *  Create a world, edit it, update it, take a snapshot, ask the snapshot. base.h states the
+ *  conventions that every call follows, and ashlar.h includes all the headers.
+ *
+ *  | Topic | Headers |
+ *  |---|---|
+ *  | the first steps | world.h, edit.h, snapshot.h |
+ *  | cells | space.h, material.h, chunk.h, overlay.h, diff.h, restore.h |
+ *  | drawing | mesh.h, blocks.h, buffers.h, terrain.h, detail.h |
+ *  | rays | ray.h, traversal.h |
+ *  | collision | shape.h, sweep.h, mover.h, collider.h, safety.h |
+ *  | navigation | navigation.h, path.h |
+ *  | threads and streaming | job.h, pool.h, stream.h, metrics.h |
+ *  | your own scheduler | halo.h, bundle.h |
+ *  | saving and sending | store.h, codec.h, delta.h, frozen.h |
+ *  | importing | vox.h, voxelize.h | */
 #ifndef ASHLAR_ASHLAR_H
 #define ASHLAR_ASHLAR_H
 

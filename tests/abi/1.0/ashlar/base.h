@@ -6,6 +6,7 @@
  *  library fills, too. All other structs are frozen. Fields named `reserved` are zero.
  *
  *  **Arguments** come in this order: the object, the inputs, `options`, the outputs, `error`.
+ *  An array is followed by its count, capacity or strides, also where it is an output.
  *  `options` and `error` may always be NULL, and no other pointer unless the call says so. No call
  *  keeps a pointer to the caller's memory unless it says that it borrows it.
  *
@@ -19,12 +20,14 @@
  *  - *read*, *list*, *find*: write to the caller's memory.
  *
  *  **Errors.** Any call may return ASHLAR_ERROR_ARGUMENT, and any that allocates
- *  ASHLAR_ERROR_MEMORY. A call names the other errors that it has. One that fails changes nothing
- *  but its outputs, which then never read as "clear".
+ *  ASHLAR_ERROR_MEMORY. A call names the other errors that it has. A value beyond an ASHLAR_MAX_
+ *  constant is ASHLAR_ERROR_ARGUMENT unless its header says ASHLAR_ERROR_LIMIT; too little room for
+ *  a result is always the latter. A call that fails changes nothing but its outputs. No outcome,
+ *  cell or flag among those says that the way is clear, but a count may be 0.
  *
  *  **Threads.** "Writer only" calls on one world must not overlap each other. "Any thread" calls
- * may overlap anything, save the end of an object that they are given. A header's opening comment
- *  says which holds for the calls that do not. */
+ *  may overlap anything but the destruction of an object that they are given. Where a call says
+ *  neither, its header's opening comment does. */
 #ifndef ASHLAR_BASE_H
 #define ASHLAR_BASE_H
 
@@ -33,9 +36,10 @@
 
 /** The version of these headers. ashlar_version() gives that of the library. */
 #define ASHLAR_VERSION_MAJOR 1
-#define ASHLAR_VERSION_MINOR 0
-#define ASHLAR_VERSION_PATCH 0
+#define ASHLAR_VERSION_MINOR 0 /**< See ::ASHLAR_VERSION_MAJOR. */
+#define ASHLAR_VERSION_PATCH 0 /**< See ::ASHLAR_VERSION_MAJOR. */
 
+/** @cond */
 #if defined(ASHLAR_SHARED) && defined(_WIN32) && defined(ASHLAR_BUILDING)
 #define ASHLAR_LINKAGE __declspec(dllexport)
 #elif defined(ASHLAR_SHARED) && defined(_WIN32)
@@ -51,6 +55,7 @@
 #else
 #define ASHLAR_API ASHLAR_LINKAGE
 #endif
+/** @endcond */
 
 /** The mutable world, which one thread at a time writes. See world.h. */
 typedef struct ashlar_world ashlar_world;
@@ -65,7 +70,7 @@ enum {
     ASHLAR_OK = 0,
     ASHLAR_ERROR_ARGUMENT = 1,      /**< NULL, NaN, out of range, or a wrong `struct_size`. */
     ASHLAR_ERROR_MEMORY = 2,        /**< The allocator refused, or the byte budget is spent. */
-    ASHLAR_ERROR_LIMIT = 3,         /**< More than a documented limit allows. */
+    ASHLAR_ERROR_LIMIT = 3,         /**< More than a documented limit, or the room given, allows. */
     ASHLAR_ERROR_STATE = 4,         /**< Not now: an edit is open, or this one has ended. */
     ASHLAR_ERROR_UNKNOWN_SPACE = 5, /**< The call needs cells that are not loaded. */
     ASHLAR_ERROR_CORRUPT = 6,       /**< The data is truncated or contradicts itself. */

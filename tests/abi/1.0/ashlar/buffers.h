@@ -5,9 +5,12 @@
 
 #include "mesh.h"
 
-/** The most vertices for 16-bit indices. Index 65535 is never used, as it restarts a primitive. */
-enum { ASHLAR_MAX_SHORT_VERTICES = 65535 };
+enum {
+    /** The most for 16-bit indices. Index 65535 is never used, as it restarts a primitive. */
+    ASHLAR_MAX_SHORT_VERTICES = 65535
+};
 
+/** The sizes and ranges of a mesh's vertex and index buffers. */
 typedef struct ashlar_buffer_layout {
     uint32_t struct_size;
     uint32_t vertex_count;
@@ -18,7 +21,7 @@ typedef struct ashlar_buffer_layout {
     float bounds_max[3];
 } ashlar_buffer_layout;
 
-/** The caller's memory. It is only written, so it may be mapped from a GPU. */
+/** Where ashlar_mesh_write_buffers() writes. It never reads there, so GPU mappings will do. */
 typedef struct ashlar_buffers {
     uint32_t struct_size;
     uint32_t index_size; /**< In bytes: 2 or 4. 0 means 4. */
@@ -36,8 +39,8 @@ ASHLAR_API ashlar_status ashlar_mesh_get_layout(const ashlar_mesh *mesh,
 /** Writes a mesh's vertices and indices. Blocks take their texture ids and the up axis from
  *  `snapshot`. `mesh` may be NULL. Never allocates.
  *
- *  Buffers that are too small are ASHLAR_ERROR_ARGUMENT, and 16-bit indices for more than
- *  ASHLAR_MAX_SHORT_VERTICES are ASHLAR_ERROR_LIMIT. Nothing is written then. */
+ *  Buffers that are too small, and 16-bit indices for more than ASHLAR_MAX_SHORT_VERTICES, are
+ *  ASHLAR_ERROR_LIMIT. Nothing is written then. */
 ASHLAR_API ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh,
                                                    const ashlar_snapshot *snapshot,
                                                    const ashlar_buffers *buffers,

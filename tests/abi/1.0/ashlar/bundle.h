@@ -10,6 +10,7 @@
 /** What was derived from one halo, with the halo's leases and versions. */
 typedef struct ashlar_bundle ashlar_bundle;
 
+/** A chunk whose derived data needs a rebuild. */
 typedef struct ashlar_dirty_chunk {
     int32_t chunk[3];
     ashlar_artifacts artifacts; /**< Those that are behind the cells. */
@@ -31,6 +32,7 @@ ASHLAR_API ashlar_status ashlar_world_get_footprint(const ashlar_world *world,
                                                     ashlar_artifacts artifacts,
                                                     ashlar_footprint *out_footprint);
 
+/** What was built from a halo, for ashlar_bundle_create(). */
 typedef struct ashlar_bundle_content {
     uint32_t struct_size;
     /** What the bundle replaces. For each of these, NULL below means that there is none. */

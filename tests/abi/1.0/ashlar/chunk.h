@@ -38,6 +38,7 @@ typedef struct ashlar_chunk_content {
     const void *game_bytes;
 } ashlar_chunk_content;
 
+/** How a chunk is stored. */
 typedef struct ashlar_chunk_info {
     uint32_t struct_size;
     ashlar_chunk_form form;
@@ -46,10 +47,12 @@ typedef struct ashlar_chunk_info {
     uint32_t material_count; /**< Distinct materials, air included. */
     uint32_t payload_bytes;  /**< 512 for each bit a cell. */
     uint32_t channels;       /**< Bit n is set if ::ashlar_channel n holds anything but zeros. */
-    uint32_t material;       /**< The material of a uniform chunk; else ASHLAR_UNKNOWN. */
+    ashlar_material_id material; /**< That of a uniform chunk; else ASHLAR_UNKNOWN. */
+    uint16_t reserved;
 } ashlar_chunk_info;
 
-/** Encodes a chunk with `world`'s allocator, to be loaded later. Any thread. */
+/** Encodes a chunk with `world`'s allocator, to be loaded later. More game bytes than
+ *  ASHLAR_MAX_GAME_BYTES are ASHLAR_ERROR_LIMIT. Any thread. */
 ASHLAR_API ashlar_status ashlar_chunk_create(const ashlar_world *world,
                                              const ashlar_chunk_content *content,
                                              ashlar_chunk **out_chunk);

@@ -3,7 +3,10 @@
  *
  *  A saved world is one record for each chunk, and one state record that names their materials.
  *  Records are versioned and checksummed, and every later release reads them. Equal content may
- *  give different bytes, so compare hashes. store.h keeps such records on disk. */
+ *  give different bytes, so compare hashes. store.h keeps such records on disk.
+ *
+ *  A damaged record is ASHLAR_ERROR_CORRUPT, and one of a newer format ASHLAR_ERROR_UNSUPPORTED. A
+ *  state of over 256 MiB, or with more materials than there are ids, is ASHLAR_ERROR_LIMIT. */
 #ifndef ASHLAR_CODEC_H
 #define ASHLAR_CODEC_H
 
@@ -14,6 +17,7 @@
  *  not on its byte budget, so that a full world can be saved. */
 typedef struct ashlar_codec ashlar_codec;
 
+/** For ashlar_codec_create() and ashlar_codec_resume(). */
 typedef struct ashlar_codec_options {
     uint32_t struct_size;
     int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
@@ -29,8 +33,8 @@ ASHLAR_API ashlar_status ashlar_codec_create(const ashlar_world *world,
  *  Define the game's materials first. A saved material becomes the world's of the same name, or
  *  without a name the one of the same id. One that the world lacks is defined as it was saved, at
  *  its old id if that is free. The saved backgrounds replace the world's, and overlays return with
- *  their ids. A world that has had overlays is ASHLAR_ERROR_STATE, and one with another cell size
- *  or up axis ASHLAR_ERROR_ARGUMENT. Writer only. */
+ *  their ids. A world that has had overlays, or has an edit open, is ASHLAR_ERROR_STATE, and one
+ *  with another cell size or up axis ASHLAR_ERROR_ARGUMENT. Writer only. */
 ASHLAR_API ashlar_status ashlar_codec_resume(ashlar_world *world, const void *state,
                                              size_t state_size, const ashlar_codec_options *options,
                                              ashlar_codec **out_codec, ashlar_error *error);
@@ -45,8 +49,7 @@ ASHLAR_API void ashlar_codec_destroy(ashlar_codec *codec);
 ASHLAR_API ashlar_status ashlar_codec_encode_chunk(ashlar_codec *codec, const ashlar_chunk *chunk,
                                                    const void **out_bytes, size_t *out_size);
 
-/** Makes a chunk for the codec's world, to be released by the caller. A damaged record is
- *  ASHLAR_ERROR_CORRUPT, and one of a newer format ASHLAR_ERROR_UNSUPPORTED. */
+/** Makes a chunk for the codec's world, to be released by the caller. */
 ASHLAR_API ashlar_status ashlar_codec_decode_chunk(ashlar_codec *codec, const void *bytes,
                                                    size_t size, ashlar_chunk **out_chunk,
                                                    ashlar_error *error);
@@ -72,6 +75,7 @@ enum {
     ASHLAR_HASH_OVERLAYS = 1 << 2 /**< In the order of their ids, without the ids themselves. */
 };
 
+/** For ashlar_snapshot_hash(). */
 typedef struct ashlar_hash_options {
     uint32_t struct_size;
     ashlar_hash_parts parts; /**< 0 is all three. */

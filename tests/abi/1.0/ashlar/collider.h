@@ -9,7 +9,7 @@
 #include "halo.h"
 #include "overlay.h"
 
-/** NULL stands for the collider with no boxes. */
+/** The solids of one chunk as merged boxes. NULL is the collider with no boxes. */
 typedef struct ashlar_collider ashlar_collider;
 
 /** The most cells along a side of a listed region: a float holds every sixteenth up to here. */
@@ -21,6 +21,7 @@ enum {
     ASHLAR_COLLIDER_KEEP_MATERIALS = 1 << 0
 };
 
+/** What counts as solid in a collider, and how it is merged. */
 typedef struct ashlar_collider_options {
     uint32_t struct_size;
     ashlar_layers layers; /**< What is solid. 0 is ASHLAR_LAYER_BODY. */
@@ -41,6 +42,7 @@ typedef struct ashlar_collider_box {
     uint8_t reserved[5];
 } ashlar_collider_box;
 
+/** Where a collider is, and what it was made from. */
 typedef struct ashlar_collider_info {
     uint32_t struct_size;
     int32_t origin[3];       /**< The cell that boxes are relative to. */

@@ -13,6 +13,7 @@
  *  not on its byte budget. */
 typedef struct ashlar_delta ashlar_delta;
 
+/** For ashlar_delta_create(). */
 typedef struct ashlar_delta_options {
     uint32_t struct_size;
     int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
@@ -25,7 +26,8 @@ typedef struct ashlar_delta_options {
 
 /** Encodes what differs from `before` to `after`, two snapshots of one world in either order. A
  *  NULL `before` is a new world, so that everything is sent. It costs what changed, not what
- *  exists. `options` may be NULL. Any thread. */
+ *  exists. More changes than ASHLAR_MAX_EDIT_CHUNKS, or than 256 MiB hold, are ASHLAR_ERROR_LIMIT.
+ *  `options` may be NULL. Any thread. */
 ASHLAR_API ashlar_status ashlar_delta_create(const ashlar_snapshot *before,
                                              const ashlar_snapshot *after,
                                              const ashlar_delta_options *options,
@@ -48,11 +50,13 @@ enum {
     ASHLAR_APPLY_PARTIAL = 1 << 0
 };
 
+/** For ashlar_edit_apply_delta(). */
 typedef struct ashlar_apply_options {
     uint32_t struct_size;
     uint32_t flags;
 } ashlar_apply_options;
 
+/** What ashlar_edit_apply_delta() did. */
 typedef struct ashlar_apply_result {
     uint32_t struct_size;
     uint32_t changes_applied; /**< To one chunk, or to a uniform box of them. */

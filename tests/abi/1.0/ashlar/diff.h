@@ -19,6 +19,7 @@ enum {
     ASHLAR_SUBJECT_OVERLAYS = 4
 };
 
+/** What happened to the chunks of an ::ashlar_change. */
 typedef uint32_t ashlar_change_kind;
 enum {
     ASHLAR_CHANGE_EDITED = 1,   /**< Chunks known in both, with different versions. */
@@ -29,6 +30,7 @@ enum {
     ASHLAR_CHANGE_REMOVED = 6   /**< Derived data that was withdrawn. */
 };
 
+/** One entry of a diff. */
 typedef struct ashlar_change {
     /** One chunk, or many that are uniform in both snapshots. Derived data is at `chunks.min`. */
     ashlar_box chunks;

@@ -3,7 +3,9 @@
  *
  *  The first call on an edit that fails spoils it: later calls return the same status, and so does
  *  the commit, which names the cause and changes nothing. It is enough to check the commit,
- *  since the NULL edit of a failed ashlar_edit_begin() is refused as well.
+ *  since the NULL edit of a failed ashlar_edit_begin() is refused as well. A call on an edit that
+ *  has ended is ASHLAR_ERROR_STATE. Any may meet ASHLAR_ERROR_UNKNOWN_SPACE if it writes cells, and
+ *  ASHLAR_ERROR_LIMIT for the limits below or ASHLAR_MAX_GAME_BYTES.
  *  Everything here is writer only. */
 #ifndef ASHLAR_EDIT_H
 #define ASHLAR_EDIT_H
@@ -26,11 +28,13 @@ enum {
     ASHLAR_MAX_EDIT_CHUNKS = 1 << 22
 };
 
+/** For ashlar_edit_begin(). */
 typedef struct ashlar_edit_options {
     uint32_t struct_size;
     uint32_t flags;
 } ashlar_edit_options;
 
+/** What a commit changed. */
 typedef struct ashlar_edit_result {
     uint32_t struct_size;
     uint32_t reserved;

@@ -23,6 +23,7 @@ enum {
     ASHLAR_FREEZE_NO_GAME_BYTES = 1 << 2
 };
 
+/** For ashlar_snapshot_freeze(). */
 typedef struct ashlar_freeze_options {
     uint32_t struct_size;
     uint32_t flags;
@@ -39,6 +40,7 @@ ASHLAR_API ashlar_status ashlar_snapshot_freeze(const ashlar_snapshot *snapshot,
                                                 void *out_bytes, size_t capacity, size_t *out_size,
                                                 ashlar_error *error);
 
+/** For ashlar_frozen_open(). */
 typedef struct ashlar_frozen_options {
     uint32_t struct_size;
     ashlar_simd simd;                  /**< As for a world. */
@@ -57,6 +59,7 @@ ASHLAR_API ashlar_status ashlar_frozen_open(const void *bytes, size_t size,
 /** Ends the loan of the bytes. Accepts NULL. */
 ASHLAR_API void ashlar_frozen_close(ashlar_frozen *frozen);
 
+/** An image as a whole. */
 typedef struct ashlar_frozen_info {
     uint32_t struct_size;
     ashlar_up up;

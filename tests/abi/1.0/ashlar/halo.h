@@ -9,6 +9,7 @@
 
 #include "material.h"
 
+/** A chunk and its border, as they were in one snapshot. */
 typedef struct ashlar_halo ashlar_halo;
 
 enum { ASHLAR_MAX_HALO_WIDTH = 128 };
@@ -37,6 +38,7 @@ typedef struct ashlar_lease {
     uint32_t reserved;
 } ashlar_lease;
 
+/** Where a halo is, and what it was taken from. */
 typedef struct ashlar_halo_info {
     uint32_t struct_size;
     int32_t chunk[3];

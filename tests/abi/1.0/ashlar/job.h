@@ -10,6 +10,7 @@
 
 #include "world.h"
 
+/** The rebuild of one chunk, with all the input that it needs. */
 typedef struct ashlar_job ashlar_job;
 
 /** What became of a rebuild, or of a request. */
@@ -20,7 +21,7 @@ enum {
     /** It landed, as it is newer than what was shown, but the chunk has changed again. */
     ASHLAR_ENDING_PUBLISHED_BEHIND = 2,
     ASHLAR_ENDING_SOURCE_PENDING = 3,  /**< The chunk is unknown. What it had is withdrawn. */
-    ASHLAR_ENDING_HALO_INCOMPLETE = 4, /**< A neighbour is. What needs that is withdrawn. */
+    ASHLAR_ENDING_HALO_INCOMPLETE = 4, /**< A neighbour is unknown; likewise. */
     ASHLAR_ENDING_FAILED = 5,          /**< Memory ran out. The work stays queued. */
     ASHLAR_ENDING_INCOMPATIBLE = 6,    /**< It was made for another world, or other options. */
     ASHLAR_ENDING_STALE = 7,           /**< Its input has changed, so it was dropped. */
@@ -38,6 +39,7 @@ ASHLAR_API const char *ashlar_ending_describe(ashlar_ending ending);
  *  a viewer. Writer only. */
 ASHLAR_API ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job);
 
+/** What a job rebuilds, and how urgently. */
 typedef struct ashlar_job_info {
     uint32_t struct_size;
     int32_t chunk[3];
@@ -51,8 +53,8 @@ typedef struct ashlar_job_info {
 /** Describes a job. Any thread. */
 ASHLAR_API ashlar_status ashlar_job_get_info(const ashlar_job *job, ashlar_job_info *out_info);
 
-/** Does the work. It reads nothing but what the job holds, so it may overlap edits
- *  and even the world's end. A second call does nothing. Any one thread. */
+/** Does the work. It reads nothing but what the job holds, so it may overlap edits and even the
+ *  world's destruction. A second call does nothing. Any one thread. */
 ASHLAR_API ashlar_status ashlar_job_run(ashlar_job *job);
 
 /** Asks a job to stop early. It must still be finished; its work is then queued again. Accepts

@@ -11,16 +11,16 @@
 typedef uint16_t ashlar_material_id;
 enum {
     ASHLAR_AIR = 0,
-    ASHLAR_LAST_MATERIAL = 65534,
-    ASHLAR_UNKNOWN = 65535 /**< What a cell that is not loaded reads as. Never stored. */
+    ASHLAR_LAST_MATERIAL = 65534, /**< The highest id that a cell can hold. */
+    ASHLAR_UNKNOWN = 65535        /**< What a cell that is not loaded reads as. Never stored. */
 };
 
 /** How a material is drawn. */
 typedef uint32_t ashlar_pass;
 enum {
     ASHLAR_PASS_OPAQUE = 0,
-    ASHLAR_PASS_CUTOUT = 1,
-    ASHLAR_PASS_TRANSLUCENT = 2,
+    ASHLAR_PASS_CUTOUT = 1,      /**< Opaque with holes, as leaves are. */
+    ASHLAR_PASS_TRANSLUCENT = 2, /**< Blended, as glass is. */
     ASHLAR_PASS_LIQUID = 3,
     ASHLAR_PASS_NONE = 4 /**< Invisible. */
 };
@@ -43,7 +43,10 @@ enum {
 };
 
 /** Bits of ashlar_material::nav_flags. */
-enum { ASHLAR_NAV_SWIM = 1 << 0, ASHLAR_NAV_CLIMB = 1 << 1 };
+enum {
+    ASHLAR_NAV_SWIM = 1 << 0, /**< A liquid to agents: those that cannot swim keep out. */
+    ASHLAR_NAV_CLIMB = 1 << 1 /**< A ladder, for walkers with a climb height. */
+};
 
 enum {
     ASHLAR_MATERIAL_NAME_SIZE = 128, /**< Bytes in a name, with its NUL. */
@@ -86,7 +89,7 @@ ASHLAR_API ashlar_status ashlar_edit_set_material(ashlar_edit *edit, ashlar_mate
  *  `count` is 4 or 24. Variant `4 * tilt + turn` is first turned `turn` quarters about the up axis,
  *  counter-clockwise seen from above. Then its top is tilted to look: 0 up, 1 down, 2 along +X,
  *  3 along -X, 4 along the other level axis, 5 against it. Variant 0 keeps the name, and variant n
- *  gets "#n" appended. Writer only. */
+ *  gets "#n" appended; a name with no room for that is ASHLAR_ERROR_LIMIT. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_set_rotated_materials(ashlar_edit *edit,
                                                            ashlar_material_id first, uint32_t count,
                                                            const ashlar_material *material);

@@ -8,13 +8,16 @@
 
 #include "halo.h"
 
-/** NULL stands for the mesh with no faces. */
+/** What is visible of one chunk, or of a span of them. NULL is the mesh with no faces. */
 typedef struct ashlar_mesh ashlar_mesh;
 
+/** The algorithm that makes a mesh. The first two give blocks, the others a smooth surface. */
 typedef uint32_t ashlar_mesher;
 enum {
-    ASHLAR_MESHER_GREEDY = 0, /**< Merges faces until no two quads would make one rectangle. */
-    ASHLAR_MESHER_FACES = 1,  /**< One quad for each face. */
+    /** Merges faces until no two quads would make one rectangle. They meet in T-junctions, where a
+     *  rasterizer can leave single pixels undrawn: clear to the colour of the fog. */
+    ASHLAR_MESHER_GREEDY = 0,
+    ASHLAR_MESHER_FACES = 1, /**< One quad for each face, so cubes make no T-junctions. */
     ASHLAR_MESHER_MARCHING_CUBES = 2,
     ASHLAR_MESHER_DUAL_CONTOURING = 3
 };
@@ -30,6 +33,7 @@ enum {
     ASHLAR_MAX_SKIRT_DEPTH = 16 /**< In cells of the world. */
 };
 
+/** How meshes are built. All zeros is greedy quads with no shade, one mesh a chunk. */
 typedef struct ashlar_mesh_options {
     uint32_t struct_size;
     ashlar_mesher mesher;
@@ -94,6 +98,7 @@ typedef struct ashlar_vertex {
 
 enum { ASHLAR_MESH_PASSES = 4 /**< The values of ::ashlar_pass that are drawn. */ };
 
+/** Where a mesh is, what it was made from, and how its arrays are divided. */
 typedef struct ashlar_mesh_info {
     uint32_t struct_size;
     int32_t origin[3];       /**< The cell that everything in it is relative to. */
@@ -117,7 +122,7 @@ typedef struct ashlar_mesh_info {
 } ashlar_mesh_info;
 
 /** Lends the published mesh that begins at `chunk` for as long as the snapshot lives. It is NULL
- *  until an update reaches it, and if that found no faces, or found a chunk that it reads unknown.
+ *  before an update has built it, if it has no faces, and while a chunk that it reads is unknown.
  *  To list the meshes, see ashlar_diff_create(). */
 ASHLAR_API ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot,
                                                   const int32_t chunk[3],

@@ -9,12 +9,13 @@
 #include "overlay.h"
 #include "world.h"
 
-/** Of the last 256 samples. */
+/** The median and the 99th percentile of the last 256 samples. */
 typedef struct ashlar_percentiles {
     double p50;
     double p99;
 } ashlar_percentiles;
 
+/** A world's memory, queues and delays at one moment. */
 typedef struct ashlar_world_metrics {
     uint32_t struct_size;
     uint32_t jobs_left;      /**< Rebuilds still to do, those that are out included. */
@@ -41,6 +42,7 @@ typedef struct ashlar_world_metrics {
 ASHLAR_API ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
                                                   ashlar_world_metrics *out_metrics);
 
+/** Where a chunk is on its way from unloaded to published. */
 typedef uint32_t ashlar_chunk_state;
 enum {
     ASHLAR_STATE_UNLOADED = 1,  /**< Unknown, and no load is out. */
@@ -53,7 +55,8 @@ enum {
     ASHLAR_STATE_CANCELLED = 8  /**< Its load or save was called off. */
 };
 
-/** Versions come in sevens: the cell's chunk, then its neighbour at each ::ashlar_face. */
+/** All that a world knows about one cell. Each array of versions has that of the cell's chunk, and
+ *  then that of its neighbour at each ::ashlar_face. */
 typedef struct ashlar_explanation {
     uint32_t struct_size;
     ashlar_chunk_state state;

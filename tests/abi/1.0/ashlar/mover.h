@@ -19,7 +19,7 @@ enum {
     ASHLAR_MOVE_STAY_ON_LEDGE = 1 << 1
 };
 
-/** The three lengths are from 0 to ASHLAR_MAX_SHAPE_REACH cells. */
+/** How a body walks. The three lengths are from 0 to ASHLAR_MAX_SHAPE_REACH cells. */
 typedef struct ashlar_move_options {
     uint32_t struct_size;
     ashlar_layers layers; /**< What stops the body. 0 is ASHLAR_LAYER_BODY. */
@@ -50,6 +50,7 @@ enum {
 
 enum { ASHLAR_MAX_MOVE_CONTACTS = 4 };
 
+/** Where a move ended, and what the body met. */
 typedef struct ashlar_move_result {
     uint32_t struct_size;
     /** The first of these that holds. Overlap: it is in a solid with no way out, and did not move.

@@ -12,13 +12,13 @@
 enum {
     ASHLAR_MAX_PROFILES = 16, /**< They are numbered from 0. */
     ASHLAR_MAX_MATERIAL_COSTS = 16,
-    /* In cells. */
-    ASHLAR_MAX_AGENT_RADIUS = 15,
-    ASHLAR_MAX_AGENT_HEIGHT = 32,
-    ASHLAR_MAX_AGENT_STEP = 8,
-    ASHLAR_MAX_AGENT_RISE = 64 /**< Of a jump, a drop or a climb. */
+    ASHLAR_MAX_AGENT_RADIUS = 15, /**< In cells. */
+    ASHLAR_MAX_AGENT_HEIGHT = 32, /**< In cells. */
+    ASHLAR_MAX_AGENT_STEP = 8,    /**< In cells. */
+    ASHLAR_MAX_AGENT_RISE = 64    /**< Of a jump, a drop or a climb, in cells. */
 };
 
+/** How an agent gets about. */
 typedef uint32_t ashlar_gait;
 enum {
     ASHLAR_GAIT_WALK = 0,
@@ -43,8 +43,10 @@ typedef struct ashlar_material_cost {
     float cost;
 } ashlar_material_cost;
 
-/** What an agent is and can do. A cost multiplies a length, and is from 2^-10 to 2^20; 0 means
- *  1. */
+/** What an agent is and can do.
+ *
+ *  A cost multiplies a length, and is from 2^-10 to 2^20; 0 means 1. The step, jump, drop and climb
+ *  heights are for walkers, and 0 is none. */
 typedef struct ashlar_profile {
     uint32_t struct_size;
     ashlar_gait gait;
@@ -53,11 +55,10 @@ typedef struct ashlar_profile {
     double radius;          /**< Of a round body; else 0. */
     double half_extents[2]; /**< Of a rectangular one, along X and the other level axis; else 0. */
     double height;          /**< For all but walkers, 0 is twice the radius. */
-    /* The rest of the lengths are for walkers. 0 is none. */
-    double step_height;  /**< Up or down, without breaking stride. Less than `height`. */
-    double jump_height;  /**< Up onto a ledge. */
-    double drop_height;  /**< Down from one. */
-    double climb_height; /**< Either way, beside ASHLAR_NAV_CLIMB materials. */
+    double step_height;     /**< Up or down, without breaking stride. Less than `height`. */
+    double jump_height;     /**< Up onto a ledge. */
+    double drop_height;     /**< Down from one. */
+    double climb_height;    /**< Either way, beside ASHLAR_NAV_CLIMB materials. */
     /** The steepest flight of steps, as rise over run: no more than `step_height` is gained within
      *  `step_height / max_slope`, which is 16 cells at most. 0 is no limit. */
     double max_slope;
@@ -72,7 +73,8 @@ typedef struct ashlar_profile {
 } ashlar_profile;
 
 /** Defines or redefines a profile, or with NULL removes it. Its old tiles go with the commit, and
- *  updates build new ones. Writer only. */
+ *  updates build new ones. In a world that does not derive navigation it is ASHLAR_ERROR_STATE.
+ *  Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_set_profile(ashlar_edit *edit, uint32_t profile,
                                                  const ashlar_profile *definition);
 
@@ -119,6 +121,7 @@ ASHLAR_API ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *sn
 /** The places of one profile in one chunk. It is immutable and counted. */
 typedef struct ashlar_nav_tile ashlar_nav_tile;
 
+/** Whether a chunk's navigation tile can be relied on. */
 typedef uint32_t ashlar_tile_state;
 enum {
     ASHLAR_TILE_MISSING = 0, /**< Not built: unknown, incomplete, unwanted, or still to come. */
@@ -133,6 +136,7 @@ ASHLAR_API ashlar_status ashlar_snapshot_get_nav_tile(const ashlar_snapshot *sna
                                                       const ashlar_nav_tile **out_tile,
                                                       ashlar_tile_state *out_state);
 
+/** Where a tile is, and what it was made from. */
 typedef struct ashlar_nav_tile_info {
     uint32_t struct_size;
     int32_t origin[3];       /**< The cell that polygons are relative to. */

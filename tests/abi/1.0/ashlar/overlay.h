@@ -11,8 +11,9 @@
 /** Names one overlay of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_overlay_id;
 
-enum { ASHLAR_MAX_OVERLAY_SIZE = 256 /**< Cells along each side. */ };
+enum { ASHLAR_MAX_OVERLAY_SIZE = 256 /**< Cells along each side. More is ASHLAR_ERROR_LIMIT. */ };
 
+/** Whether an overlay replaces cells, or adds a box to them. */
 typedef uint32_t ashlar_overlay_kind;
 enum {
     /** `cells` hold `material`, which may be air, and are meshed so. The one added last wins. */
@@ -24,7 +25,7 @@ enum {
 /** Bits of ashlar_overlay::flags. */
 enum { ASHLAR_OVERLAY_OFF = 1 << 0 /**< It keeps its id and place, and has no effect. */ };
 
-/** Fields that a kind does not name are zero. */
+/** A door or an object. Fields that its kind does not name are zero. */
 typedef struct ashlar_overlay {
     uint32_t struct_size;
     ashlar_overlay_kind kind;

@@ -9,8 +9,9 @@
 #include "navigation.h"
 #include "overlay.h"
 
+/** The state and the scratch memory of one search at a time. */
 typedef struct ashlar_search ashlar_search;
-/** It is immutable, holds no snapshot, and may be used from any thread. */
+/** A list of waypoints. It is immutable, holds no snapshot, and may be used from any thread. */
 typedef struct ashlar_path ashlar_path;
 
 /** Makes a search with `world`'s allocator. It serves any snapshot, of any world. Any thread. */
@@ -29,6 +30,7 @@ enum {
     ASHLAR_SEARCH_SHOW_STEPS = 1 << 1
 };
 
+/** For ashlar_search_begin(). */
 typedef struct ashlar_search_options {
     uint32_t struct_size;
     uint32_t flags;
@@ -62,12 +64,13 @@ ASHLAR_API ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar
                                              const ashlar_search_options *options);
 
 /** Goes on for at most `budget` regions, or with 0 to the end. The result does not depend on how
- *  the search is sliced. After an error it stays unfinished. */
+ *  the search is sliced. After an error it stays unfinished. A search that has not begun is
+ *  ASHLAR_ERROR_STATE, here and for ashlar_path_create(). */
 ASHLAR_API ashlar_status ashlar_search_run(ashlar_search *search, uint32_t budget,
                                            ashlar_route *out_route);
 
-/** Makes the path of a search, for the caller to destroy. Unless one was found that is NULL, or
- *  with ASHLAR_SEARCH_PARTIAL the best so far; but NULL if the start has no place. */
+/** Makes the path of a search, for the caller to destroy. If none was found it is NULL, or with
+ *  ASHLAR_SEARCH_PARTIAL the best so far. It is always NULL if the start has no place. */
 ASHLAR_API ashlar_status ashlar_path_create(ashlar_search *search, ashlar_path **out_path);
 
 /** Lets go of the snapshot, and keeps the memory. Accepts NULL. */
@@ -101,6 +104,7 @@ ASHLAR_API ashlar_status ashlar_path_get_waypoints(const ashlar_path *path,
                                                    const ashlar_waypoint **out_waypoints,
                                                    size_t *out_count);
 
+/** A path as a whole. */
 typedef struct ashlar_path_info {
     uint32_t struct_size;
     uint32_t partial; /**< 1 if it stops short of the goal. */
@@ -114,6 +118,7 @@ typedef struct ashlar_path_info {
 /** Describes a path that is not NULL. */
 ASHLAR_API ashlar_status ashlar_path_get_info(const ashlar_path *path, ashlar_path_info *out_info);
 
+/** The result of ashlar_snapshot_check_path(). */
 typedef struct ashlar_path_check {
     /** A miss if the path can still be carried out. Else a hit, or unknown, for `edge`. */
     ashlar_outcome outcome;

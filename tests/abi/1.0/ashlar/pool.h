@@ -7,10 +7,12 @@
 
 #include "world.h"
 
+/** Threads that run the jobs of one world. */
 typedef struct ashlar_pool ashlar_pool;
 
 enum { ASHLAR_MAX_POOL_THREADS = 256 };
 
+/** For ashlar_pool_create(). */
 typedef struct ashlar_pool_options {
     uint32_t struct_size;
     uint32_t thread_count; /**< Besides the writer. 0 means 1. */
@@ -18,7 +20,8 @@ typedef struct ashlar_pool_options {
     uint32_t queue_size;
 } ashlar_pool_options;
 
-/** Starts the threads. ASHLAR_ERROR_UNSUPPORTED if the library was built without them. */
+/** Starts the threads. More of them or of jobs than allowed is ASHLAR_ERROR_LIMIT, and a library
+ *  that was built without them gives ASHLAR_ERROR_UNSUPPORTED. */
 ASHLAR_API ashlar_status ashlar_pool_create(ashlar_world *world, const ashlar_pool_options *options,
                                             ashlar_pool **out_pool, ashlar_error *error);
 
@@ -27,7 +30,7 @@ ASHLAR_API ashlar_status ashlar_pool_create(ashlar_world *world, const ashlar_po
 ASHLAR_API void ashlar_pool_destroy(ashlar_pool *pool);
 
 /** Publishes what the workers have built, and gives them more. It never waits for a job, so it
- *  suits a frame loop. `out_result` may be NULL. */
+ *  suits a frame loop. While an edit is open it is ASHLAR_ERROR_STATE. `out_result` may be NULL. */
 ASHLAR_API ashlar_status ashlar_pool_poll(ashlar_pool *pool, ashlar_update_result *out_result);
 
 /** As ashlar_world_update(), with the workers beside the calling thread. It waits for every job

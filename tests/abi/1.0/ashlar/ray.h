@@ -16,7 +16,7 @@ enum {
     ASHLAR_RAY_PASS_UNKNOWN = 1 << 0
 };
 
-/** The defaults are watertight, and right for picking. */
+/** For casts and lines of sight. The defaults are watertight, and right for picking. */
 typedef struct ashlar_ray_options {
     uint32_t struct_size;
     ashlar_contact contact;

@@ -8,6 +8,7 @@
 
 #include "space.h"
 
+/** The cells of one chunk that its collider does not show yet. */
 typedef struct ashlar_safety_overlay {
     /** The bounds of the cells, to pass to ashlar_snapshot_list_boxes(); empty if there are
      *  none. */

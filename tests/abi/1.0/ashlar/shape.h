@@ -9,7 +9,10 @@
 
 #include "base.h"
 
-enum { ASHLAR_MAX_SHAPE_REACH = 256, ASHLAR_MAX_HULL_POINTS = 32 };
+enum {
+    ASHLAR_MAX_SHAPE_REACH = 256, /**< In cells from a shape's position. */
+    ASHLAR_MAX_HULL_POINTS = 32   /**< For ashlar_hull_init(). */
+};
 
 /** A convex hull, prepared once. The caller owns the storage, and may copy or drop it at any
  *  time. */
@@ -22,6 +25,7 @@ typedef struct ashlar_hull {
 ASHLAR_API ashlar_status ashlar_hull_init(ashlar_hull *hull, const double *points, size_t count,
                                           ashlar_error *error);
 
+/** Each kind names the fields of ::ashlar_shape that it uses. */
 typedef uint32_t ashlar_shape_kind;
 enum {
     ASHLAR_SHAPE_BOX = 1,     /**< `half_extents`, and `rotation` for an oriented one. */
@@ -30,7 +34,7 @@ enum {
     ASHLAR_SHAPE_HULL = 4     /**< `hull`, and `rotation`. */
 };
 
-/** Fields that a kind does not name are zero. */
+/** The shape of a body. Fields that its kind does not name are zero. */
 typedef struct ashlar_shape {
     ashlar_shape_kind kind;
     uint32_t reserved;

@@ -14,6 +14,7 @@ ASHLAR_API void ashlar_snapshot_retain(const ashlar_snapshot *snapshot);
 /** Drops a reference. Accepts NULL. */
 ASHLAR_API void ashlar_snapshot_release(const ashlar_snapshot *snapshot);
 
+/** A snapshot as a whole. */
 typedef struct ashlar_snapshot_info {
     uint32_t struct_size;
     ashlar_up up;

@@ -2,6 +2,11 @@
  *  A world in a folder on disk. A save is whole or absent after any crash, and durable once its
  *  call has returned. Paths are UTF-8.
  *
+ *  A call that reads or writes files may return ASHLAR_ERROR_IO, ASHLAR_ERROR_NOT_FOUND,
+ *  ASHLAR_ERROR_DISK_FULL, and the errors of codec.h. Too many game bytes or packs are
+ *  ASHLAR_ERROR_LIMIT. A save to a store that is read-only is ASHLAR_ERROR_STATE, as is a
+ *  writer's call while an edit is open.
+ *
  *  In a build without ASHLAR_STORE, everything here returns ASHLAR_ERROR_UNSUPPORTED. */
 #ifndef ASHLAR_STORE_H
 #define ASHLAR_STORE_H
@@ -27,6 +32,7 @@ enum {
     ASHLAR_STORE_REPLACE = 1 << 3
 };
 
+/** For the calls that open or create a folder. */
 typedef struct ashlar_store_options {
     uint32_t struct_size;
     uint32_t flags;
@@ -63,6 +69,7 @@ ASHLAR_API ashlar_status ashlar_store_open(ashlar_world *world, const char *path
  *  Accepts NULL. */
 ASHLAR_API void ashlar_store_close(ashlar_store *store);
 
+/** For ashlar_store_save() and ashlar_store_flush(). */
 typedef struct ashlar_save_options {
     uint32_t struct_size;
     uint32_t game_byte_count; /**< ASHLAR_MAX_GAME_BYTES at most. */
@@ -94,9 +101,21 @@ ASHLAR_API ashlar_status ashlar_store_flush(ashlar_store *store, ashlar_world *w
 ASHLAR_API ashlar_status ashlar_store_load_chunk(ashlar_store *store, const int32_t chunk[3],
                                                  ashlar_chunk **out_chunk, ashlar_error *error);
 
+/** Bits of ashlar_serve_options::flags. */
+enum {
+    /** Call ashlar_world_stream() and answer by turns, until nothing more is asked or something
+     *  fails: for a loading screen. All that is wanted is then loaded, as far as memory allows. */
+    ASHLAR_SERVE_UNTIL_LOADED = 1 << 0
+};
+
+/** For ashlar_store_serve(). */
 typedef struct ashlar_serve_options {
     uint32_t struct_size;
     uint32_t max_loads; /**< The most to answer in this call. 0 is all that can start. */
+    /** Take no request after this long, but one at least. 0: no limit. Needs a clock. */
+    double max_seconds;
+    uint32_t flags;
+    uint32_t reserved;
     /** Makes a chunk that the store does not hold, with ashlar_chunk_create(), and hands over its
      *  reference. Leaving `*out_chunk` NULL, or having no generator, gives air. */
     ashlar_status (*generate)(void *user, const ashlar_world *world, const int32_t chunk[3],
@@ -106,7 +125,8 @@ typedef struct ashlar_serve_options {
     const void *reserved_pointer;
 } ashlar_serve_options;
 
-/** Takes and answers the requests of a world that streams. Call it after ashlar_world_stream().
+/** Takes and answers the requests of a world that streams (else ASHLAR_ERROR_STATE). Call it after
+ *  ashlar_world_stream().
  *
  *  A request to save is answered with ashlar_store_flush(), so the folder never holds half of an
  *  edit. A request that fails is repeated later; the others are still answered, and the first
@@ -120,6 +140,7 @@ ASHLAR_API ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *w
 ASHLAR_API ashlar_status ashlar_store_read_game_bytes(const ashlar_store *store, void *out_bytes,
                                                       size_t capacity, size_t *out_size);
 
+/** A store's size, and the damage that was found in it. */
 typedef struct ashlar_store_info {
     uint32_t struct_size;
     uint32_t pack_count;     /**< Files of chunks, each of which is kept open. */

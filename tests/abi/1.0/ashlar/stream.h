@@ -4,7 +4,7 @@
  *  The world asks for loads and saves, and the host answers in any order and at any time, from a
  *  generator, a disk or a network. Everything here is writer only, and fails with
  *  ASHLAR_ERROR_STATE while an edit is open. All but the viewers need a world that was created with
- *  ashlar_world_options::stream. */
+ *  ashlar_world_options::stream, and fail likewise in any other. */
 #ifndef ASHLAR_STREAM_H
 #define ASHLAR_STREAM_H
 
@@ -28,12 +28,14 @@ struct ashlar_stream_options {
     uint32_t retry_delay;
 };
 
-/** These name one thing of a world, and never another. 0 is none. */
+/** Names one viewer of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_viewer_id;
+/** Names one ticket of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_ticket_id;
+/** Names one request of a world, and never another. 0 is none. */
 typedef uint64_t ashlar_request_id;
 
-enum { ASHLAR_MAX_VIEWER_RADIUS = 1536 /**< In cells. */ };
+enum { ASHLAR_MAX_VIEWER_RADIUS = 1536 /**< In cells. More is ASHLAR_ERROR_LIMIT. */ };
 
 /** A place around which the world is wanted. Lengths are in world units, and a radius of 0 is none.
  *  The cells that derived data needs are loaded whatever `data_radius` says. */
@@ -68,7 +70,8 @@ ASHLAR_API ashlar_status ashlar_world_set_viewer(ashlar_world *world, ashlar_vie
 /** Removes a viewer. What only it wanted goes in the next ashlar_world_stream(). */
 ASHLAR_API ashlar_status ashlar_world_remove_viewer(ashlar_world *world, ashlar_viewer_id id);
 
-/** Keeps `chunks` loaded, and `artifacts` (which may be 0) derived for them, under any pressure. */
+/** Keeps `chunks` loaded, and `artifacts` (which may be 0) derived for them, under any pressure.
+ *  More than ASHLAR_MAX_EDIT_CHUNKS is ASHLAR_ERROR_LIMIT. */
 ASHLAR_API ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashlar_box *chunks,
                                                  ashlar_artifacts artifacts,
                                                  ashlar_ticket_id *out_id);
@@ -81,9 +84,15 @@ ASHLAR_API ashlar_status ashlar_world_remove_ticket(ashlar_world *world, ashlar_
  *  time. */
 ASHLAR_API ashlar_status ashlar_world_stream(ashlar_world *world);
 
+/** What a request asks for. */
 typedef uint32_t ashlar_request_kind;
-enum { ASHLAR_REQUEST_NONE = 0, ASHLAR_REQUEST_LOAD = 1, ASHLAR_REQUEST_SAVE = 2 };
+enum {
+    ASHLAR_REQUEST_NONE = 0, /**< There is no request to take. */
+    ASHLAR_REQUEST_LOAD = 1,
+    ASHLAR_REQUEST_SAVE = 2
+};
 
+/** A load or a save that the world asks of the host. */
 typedef struct ashlar_request {
     ashlar_request_id id;
     ashlar_request_kind kind;
@@ -131,7 +140,8 @@ ASHLAR_API ashlar_status ashlar_world_confirm_saved(ashlar_world *world,
                                                     const ashlar_snapshot *snapshot);
 
 /** Sets `out_waiting` to the number of `chunks` that are unknown, or whose `artifacts` (which may
- *  be 0) are unwanted, incomplete or behind. With 0 the area is ready. Any world. */
+ *  be 0) are unwanted, incomplete or behind. With 0 the area is ready. More chunks than
+ *  ASHLAR_MAX_EDIT_CHUNKS is ASHLAR_ERROR_LIMIT. Any world, and also while an edit is open. */
 ASHLAR_API ashlar_status ashlar_world_check_ready(const ashlar_world *world,
                                                   const ashlar_box *chunks,
                                                   ashlar_artifacts artifacts,

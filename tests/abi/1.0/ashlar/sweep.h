@@ -22,14 +22,14 @@ enum {
     ASHLAR_SWEEP_RESUME = 1 << 1
 };
 
-/** For every query here. */
+/** For every query in sweep.h. */
 typedef struct ashlar_sweep_options {
     uint32_t struct_size;
     ashlar_layers layers; /**< What stops the body. 0 is ASHLAR_LAYER_BODY. */
     uint32_t flags;
     /** A sweep ends as unfinished once it has visited this many cells and stretches of its way. It
-     *  checks after each stretch, which is three cells of motion, or more of clear space. 0:
-     *  none. */
+     *  checks after each stretch, which is three cells of motion, or more of clear space. 0 is no
+     *  limit. */
     uint32_t visit_budget;
     const ashlar_overlay_id *ignored; /**< Overlays to treat as off: a body's own object, say. */
     size_t ignored_count;
@@ -51,7 +51,7 @@ typedef struct ashlar_touch {
     uint8_t reserved;
 } ashlar_touch;
 
-/** The result of a query here. A miss or an unfinished sweep has no `touch`. */
+/** The result of a query in sweep.h. A miss or an unfinished sweep has no `touch`. */
 typedef struct ashlar_sweep_hit {
     ashlar_outcome outcome;
     uint32_t flags; /**< ASHLAR_HIT_PROVISIONAL, and ASHLAR_HIT_STARTED_INSIDE for an overlap. */

@@ -13,7 +13,8 @@
 
 enum {
     ASHLAR_DENSITY_PER_CELL = 32, /**< What brushes write for each cell of depth. */
-    ASHLAR_MAX_BRUSH_REACH = 2048 /**< The largest radius or half extent, in cells. */
+    /** The largest radius or half extent, in cells. More is ASHLAR_ERROR_LIMIT. */
+    ASHLAR_MAX_BRUSH_REACH = 2048
 };
 
 /** Sets the cells whose centre is in a sphere to `material`, and the density in and around it.
@@ -34,6 +35,7 @@ ASHLAR_API ashlar_status ashlar_edit_sculpt_box(ashlar_edit *edit, const double 
  *  its memory, and may be used from any thread. */
 typedef struct ashlar_triangle_collider ashlar_triangle_collider;
 
+/** Three indices into the points of an ::ashlar_triangle_collider. */
 typedef struct ashlar_collider_triangle {
     uint32_t points[3];          /**< Counter-clockwise seen from outside. */
     ashlar_material_id material; /**< That of most of its corners, or else of the first. */

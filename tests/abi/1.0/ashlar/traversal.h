@@ -51,6 +51,7 @@ enum {
     ASHLAR_ENDS_CLOSED_OPEN = 3
 };
 
+/** For ashlar_traversal_begin(). */
 typedef struct ashlar_traversal_options {
     uint32_t struct_size;
     ashlar_contact contact;

@@ -29,6 +29,7 @@ enum {
     ASHLAR_MAX_VOX_PLACED_CHUNKS = 1 << 22
 };
 
+/** For ashlar_vox_create(). */
 typedef struct ashlar_vox_options {
     uint32_t struct_size;
     uint32_t reserved;
@@ -67,6 +68,7 @@ enum {
     ASHLAR_VOX_IMPORT_OPAQUE = 1 << 0 /**< Define glass as opaque, like every other colour. */
 };
 
+/** For ashlar_edit_import_vox(). */
 typedef struct ashlar_vox_import_options {
     uint32_t struct_size;
     uint32_t flags;
@@ -74,7 +76,8 @@ typedef struct ashlar_vox_import_options {
     /** Colour c becomes material `first_material + c - 1`. The import defines those that it uses as
      *  ashlar_vox_get_material() does, but named "vox." and their id, so that scenes with separate
      *  ids never share a name. 0 means 1; at most ASHLAR_LAST_MATERIAL - 254. */
-    uint32_t first_material;
+    ashlar_material_id first_material;
+    uint16_t reserved;
     /** NULL, or ASHLAR_VOX_COLORS ids: colour c becomes `materials[c]`, and nothing is defined.
      *  ASHLAR_AIR carves, and ASHLAR_UNKNOWN leaves the colour out. `first_material` and
      *  ASHLAR_VOX_IMPORT_OPAQUE cannot be combined with it. */

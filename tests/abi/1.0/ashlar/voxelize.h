@@ -17,6 +17,7 @@ enum {
     ASHLAR_MAX_VOXELIZE_PIECES = 1 << 26
 };
 
+/** The type of the coordinates in an ::ashlar_triangle_soup. */
 typedef uint32_t ashlar_position_type;
 enum { ASHLAR_POSITION_FLOAT = 0, ASHLAR_POSITION_DOUBLE = 1 };
 
@@ -39,6 +40,7 @@ enum {
     ASHLAR_VOXELIZE_FILL = 1 << 0
 };
 
+/** For ashlar_edit_voxelize(). */
 typedef struct ashlar_voxelize_options {
     uint32_t struct_size;
     uint32_t flags;

@@ -15,7 +15,7 @@ enum {
     ASHLAR_ARTIFACT_MESH = 1 << 0,
     ASHLAR_ARTIFACT_COLLIDER = 1 << 1,
     ASHLAR_ARTIFACT_NAVIGATION = 1 << 2,
-    ASHLAR_ARTIFACT_NONE = 1 << 7 /**< The empty set, where 0 means the default. */
+    ASHLAR_ARTIFACT_NONE = 1 << 7 /**< The empty set, for ::ashlar_world_options alone. */
 };
 
 /** What becomes of a rebuild whose input changed while it ran. */
@@ -33,10 +33,10 @@ typedef struct ashlar_clock {
     void *user;
 } ashlar_clock;
 
-/** See stream.h. */
+/** The budgets of a world that streams. See stream.h. */
 typedef struct ashlar_stream_options ashlar_stream_options;
 
-/** Everything that a pointer leads to is copied, and every pointer may be NULL. */
+/** For ashlar_world_create(). All that a pointer leads to is copied, and any may be NULL. */
 typedef struct ashlar_world_options {
     uint32_t struct_size;
     ashlar_up up;
@@ -71,17 +71,20 @@ ASHLAR_API void ashlar_world_destroy(ashlar_world *world);
 ASHLAR_API ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
                                                     ashlar_snapshot **out_snapshot);
 
+/** When ashlar_world_update() stops. All zeros runs until nothing is left to rebuild. */
 typedef struct ashlar_update_options {
     uint32_t struct_size;
     uint32_t max_jobs; /**< The most rebuilds to run in this call. 0 runs until idle. */
     /** Start no rebuild after this long, but one at least. 0: no limit. Needs a clock. */
     double max_seconds;
     /** Stop as soon as none of these chunks waits for a rebuild, which may be at once: for the mesh
-     *  that a camera is in. Rebuilds still run in their usual order. NULL goes on. */
+     *  that a camera is in. Rebuilds still run in their usual order. NULL goes on. More than
+     *  ASHLAR_MAX_EDIT_CHUNKS is ASHLAR_ERROR_LIMIT. */
     const ashlar_box *until_current;
     const void *reserved_pointer;
 } ashlar_update_options;
 
+/** What an update did, and what is left. */
 typedef struct ashlar_update_result {
     uint32_t struct_size;
     uint32_t jobs_run;         /**< Rebuilds that this call ran. */
@@ -93,7 +96,7 @@ typedef struct ashlar_update_result {
  *
  *  All the meshes of one edit appear in the same snapshot, however many calls they take. After
  *  ASHLAR_ERROR_MEMORY the work stays queued. `out_result` may be NULL. Writer only, and not while
- *  an edit is open. */
+ *  an edit is open (else ASHLAR_ERROR_STATE). */
 ASHLAR_API ashlar_status ashlar_world_update(ashlar_world *world,
                                              const ashlar_update_options *options,
                                              ashlar_update_result *out_result);
