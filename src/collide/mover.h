@@ -113,7 +113,8 @@ void ashlari_leg_run(ashlari_mover *mover, ashlari_leg *leg);
 
 /* The ground: mover_ground.c */
 
-/* By how much a step or a drop may exceed its limit: an object's box is rounded outward. */
+/* By how much a step or a drop may exceed its limit. The planner rounds an object's top up by as
+ * much, and every step that it plans from there must be taken. */
 double ashlari_mover_height_slack(const ashlari_mover *mover);
 /* Finds whether the body stands, and on what. With `may_hang`, a steep edge can hold it. */
 bool ashlari_mover_find_ground(ashlari_mover *mover, bool may_hang);

@@ -1,7 +1,6 @@
 /* What a body stands on. That is decided by sweeping down, so the ground is what would stop a fall,
  * and not an edge that the body merely touches. */
 #include "collide/mover.h"
-#include "grid/overlay.h"
 
 #include <math.h>
 
@@ -13,7 +12,7 @@ static double resting_gap(const ashlari_mover *mover) {
 }
 
 double ashlari_mover_height_slack(const ashlari_mover *mover) {
-    return mover->tolerance + mover->cell_size / ASHLARI_OBJECT_STEPS;
+    return mover->tolerance + 0x1p-10 * mover->cell_size;
 }
 
 static bool stand_on(ashlari_mover *mover, const ashlar_touch *ground, bool hanging) {

@@ -114,7 +114,8 @@ bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_
     const int up = mover->up;
     /* An edge within the slope limit is rolled over, whatever the step height. */
     const bool is_slope = ashlari_mover_is_ground(mover, blocker);
-    if (!is_slope && mover->options.step_height == 0) return false;
+    /* With no step height, a box still takes a lip within the slack, as a round foot would. */
+    if (!is_slope && mover->options.step_height == 0 && mover->radius > 0) return false;
     const double top = top_of(mover, blocker);
     const double allowed = floor + mover->options.step_height;
     const double highest =

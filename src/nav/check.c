@@ -93,12 +93,17 @@ static bool is_afloat(const runner *run) {
     return false;
 }
 
-/* A body on the line between two levels may be a step above its floor. */
+/* How far a waypoint may be above the floor: a step on the line between two levels, and a unit more
+ * on an object, whose top was rounded up. */
+static double most_above_floor(const runner *run) {
+    return ((run->agent->profile->step + 1.0) / ASHLARI_UNITS + ARRIVED) * run->cell_size;
+}
+
 static bool is_held(const runner *run) {
     const ashlari_profile *profile = run->agent->profile;
     if (!profile->walks || (profile->swims && is_afloat(run))) return true;
     runner probe = *run;
-    const double depth = ((double)profile->step / ASHLARI_UNITS + ARRIVED) * run->cell_size;
+    const double depth = most_above_floor(run);
     return sweep_to(&probe, vec3_add(run->position, vec3_along(run->up, -depth))) ==
            ASHLAR_OUTCOME_HIT;
 }
@@ -125,7 +130,7 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
                                          .ignored_count = run->options.ignored_count};
     const double arrived = ARRIVED * run->cell_size;
     /* The mover walks only from the floor itself. */
-    (void)sweep_to(run, vec3_add(run->position, vec3_along(run->up, -step - arrived)));
+    (void)sweep_to(run, vec3_add(run->position, vec3_along(run->up, -most_above_floor(run))));
     for (int tries = MOVES_TO_SPARE;;) {
         ashlari_vec3 motion = vec3_sub(to, run->position);
         motion.at[run->up] = 0;
@@ -148,8 +153,8 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
             return moved.outcome == ASHLAR_OUTCOME_UNKNOWN ? ASHLAR_OUTCOME_UNKNOWN
                                                            : ASHLAR_OUTCOME_HIT;
     }
-    return fabs(run->position.at[run->up] - to.at[run->up]) <= step + arrived ? ASHLAR_OUTCOME_MISS
-                                                                              : ASHLAR_OUTCOME_HIT;
+    const double off_by = fabs(run->position.at[run->up] - to.at[run->up]);
+    return off_by <= most_above_floor(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
 }
 
 bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {

@@ -194,6 +194,31 @@ TEST(doors_and_objects_block_and_open_routes) {
     }
 }
 
+TEST(a_walk_from_an_object_whose_top_the_planner_rounds_can_be_carried_out) {
+    /* The crate is a hair more than a step below the shelf, or clearly more. */
+    static const struct {
+        double step, top;
+        ashlar_route route;
+    } crates[] = {{1, 0.9995, ASHLAR_ROUTE_FOUND},
+                  {1, 0.998, ASHLAR_ROUTE_NO_PATH},
+                  {0, 1.9995, ASHLAR_ROUTE_FOUND},
+                  {0, 1.3, ASHLAR_ROUTE_NO_PATH}};
+    for (size_t i = 0; i < COUNT_OF(crates); i++) {
+        EACH_LAND (scene) {
+            land_fill(&scene, BOX(0, 0, 0, 11, 5, 3), ASHLAR_AIR);
+            land_fill(&scene, BOX(6, 0, 0, 11, 1, 3), ROCK);
+            land_add_object(&scene, POINT(0, 0, 0), POINT(6, crates[i].top, 4));
+            land_set_profile(&scene, (ashlar_profile){.half_extents = {0.3, 0.3},
+                                                      .height = 1.8,
+                                                      .step_height = crates[i].step});
+            const double *crate = POINT(2, crates[i].top, 2);
+            assert_found(land_travel(&scene, crate, POINT(4, crates[i].top, 2)));
+            assert_int_equal(land_travel(&scene, crate, POINT(9, 2, 2)).route, crates[i].route);
+            assert_int_equal(land_travel(&scene, POINT(9, 2, 2), crate).route, crates[i].route);
+        }
+    }
+}
+
 TEST(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners) {
     EACH_LAND (scene) {
         ashlar_edit *edit = begin_edit(scene.world);
@@ -220,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_swimmer_passes_a_gate_that_stands_in_the_water),
         cmocka_unit_test(costs_lead_around_mud_and_along_roads),
         cmocka_unit_test(doors_and_objects_block_and_open_routes),
+        cmocka_unit_test(a_walk_from_an_object_whose_top_the_planner_rounds_can_be_carried_out),
         cmocka_unit_test(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
