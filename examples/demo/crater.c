@@ -1,6 +1,6 @@
 #include "demo/crater.h"
 
-#include "demo/scatter.h"
+#include "common/scatter.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "demo/errand.h"
 
-#include "demo/scatter.h"
+#include "common/scatter.h"
 
 #include <stdlib.h>
 #include <string.h>

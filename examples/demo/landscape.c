@@ -1,6 +1,6 @@
 #include "demo/landscape.h"
 
-#include "demo/scatter.h"
+#include "common/scatter.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,15 +1,14 @@
 #include "sandbox/game/landmarks.h"
 
+#include "common/scatter.h"
 #include "sandbox/game/blocks.h"
-#include "sandbox/game/noise.h"
 
 #include <stdlib.h>
 
 static void paint_disc(canvas *c, int32_t x, int32_t y, int32_t z, double radius, int material) {
     for (int dz = -TREE_RADIUS; dz <= TREE_RADIUS; dz++) {
         for (int dx = -TREE_RADIUS; dx <= TREE_RADIUS; dx++) {
-            if (dx * dx + dz * dz <= radius * radius - 2 * noise_at(x + dx, y, z + dz) ||
-                !(dx | dz))
+            if (dx * dx + dz * dz <= radius * radius - 2 * scatter(x + dx, y, z + dz) || !(dx | dz))
                 canvas_put(c, x + dx, y, z + dz, material);
         }
     }

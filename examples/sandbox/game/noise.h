@@ -1,16 +1,10 @@
-/* Randomness that depends on position alone. All values lie in [0, 1). */
+/* Smooth randomness that depends on position alone. All values lie in [0, 1). */
 #ifndef SANDBOX_GAME_NOISE_H
 #define SANDBOX_GAME_NOISE_H
 
-#include <math.h>
-#include <stdint.h>
+#include "common/scatter.h"
 
-static inline double noise_at(int32_t x, int32_t y, int32_t z) {
-    uint32_t bits =
-        (uint32_t)x * 0x9E3779B1U + (uint32_t)y * 0x7F4A7C15U + (uint32_t)z * 0x2545F491U;
-    for (int round = 0; round < 3; round++) bits = (bits ^ bits >> 15) * 0x9E3779B1U;
-    return bits / 4294967296.0;
-}
+#include <math.h>
 
 static inline double mix(double a, double b, double share_of_b) {
     return a + (b - a) * share_of_b;
@@ -27,8 +21,8 @@ static inline double noise_2d(double x, int32_t layer, double z) {
     const int32_t i = (int32_t)floor(x);
     const int32_t k = (int32_t)floor(z);
     const double u = ease(0, 1, x - i);
-    return mix(mix(noise_at(i, layer, k), noise_at(i + 1, layer, k), u),
-               mix(noise_at(i, layer, k + 1), noise_at(i + 1, layer, k + 1), u), ease(0, 1, z - k));
+    return mix(mix(scatter(i, layer, k), scatter(i + 1, layer, k), u),
+               mix(scatter(i, layer, k + 1), scatter(i + 1, layer, k + 1), u), ease(0, 1, z - k));
 }
 
 static inline double noise_3d(double x, double y, double z) {

@@ -42,8 +42,8 @@ static double hollowness(int32_t x, int32_t y, int32_t z) {
 static int ground_at(int32_t x, int32_t y, int32_t z, int32_t height) {
     const int32_t depth = height - 1 - y;
     if (depth < 0) return y < 0 ? WATER : ASHLAR_AIR;
-    if (depth > 3) return noise_at(x >> 1, y >> 1, z >> 1) < 0.012 ? ORE : STONE;
-    const double level = height + 5 * noise_at(x, 0, z);
+    if (depth > 3) return scatter(x >> 1, y >> 1, z >> 1) < 0.012 ? ORE : STONE;
+    const double level = height + 5 * scatter(x, 0, z);
     if (level > TREE_LINE + 5) return depth == 0 && level > SNOW_LINE ? SNOW : STONE;
     if (height <= 1) return SAND;
     return depth == 0 ? GRASS : SOIL;
@@ -58,7 +58,7 @@ static void paint_column(canvas *c, int32_t x, int32_t z) {
         c->cells[index] = (ashlar_material_id)ground_at(x, y, z, height);
         c->light[index] = (uint8_t)(light < 0 ? 0 : light > DAYLIGHT ? DAYLIGHT : light);
     }
-    const double luck = noise_at(x, 1, z);
+    const double luck = scatter(x, 1, z);
     if (luck < 0.03 && ground_at(x, height - 1, z, height) == GRASS &&
         hollowness(x, height - 1, z) < -0.03)
         canvas_set(c, x, height, z, luck < 0.012 ? POPPY : DAISY);
@@ -85,10 +85,10 @@ static void carve_caves(canvas *c) {
 
 /* Each square of the ground may have one. */
 static void plant_tree(canvas *c, int32_t x, int32_t z) {
-    if (noise_at(x, 2, z) > 1.5 * noise_2d(x / 50.0, 4, z / 50.0) - 0.25) return;
-    const double size = noise_at(x, 5, z);
-    x += (int32_t)(5 * noise_at(x, 6, z));
-    z += (int32_t)(5 * noise_at(x, 7, z));
+    if (scatter(x, 2, z) > 1.5 * noise_2d(x / 50.0, 4, z / 50.0) - 0.25) return;
+    const double size = scatter(x, 5, z);
+    x += (int32_t)(5 * scatter(x, 6, z));
+    z += (int32_t)(5 * scatter(x, 7, z));
     const int32_t y = terrain_height(x, z);
     if (y < 2 || y > TREE_LINE || y > c->origin[1] + 16 + SHADOW_LENGTH ||
         y + LANDMARK_HEIGHT < c->origin[1] || distance_to_cottage(x, z) < YARD + 10 ||

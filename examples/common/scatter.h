@@ -1,6 +1,6 @@
-/* Randomness that depends on position alone, so that every run gives the same picture. */
-#ifndef EXAMPLES_DEMO_SCATTER_H
-#define EXAMPLES_DEMO_SCATTER_H
+/* Randomness that depends on position alone, so that every run makes the same world. */
+#ifndef EXAMPLES_COMMON_SCATTER_H
+#define EXAMPLES_COMMON_SCATTER_H
 
 #include <stdint.h>
 
