@@ -9,6 +9,7 @@
 #define ARRIVED 0x1p-12
 #define GLANCE 0x1p-6
 #define LONGEST_MOVE 256.0
+#define CAREFUL_MOVE 0x1p-4
 
 enum { MOVES_TO_SPARE = 2 };
 
@@ -119,7 +120,8 @@ static ashlar_outcome stride(runner *run, ashlari_vec3 from, ashlari_vec3 to) {
     return is_held(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
 }
 
-static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
+/* In moves of `pace` cells. Adds their flags to `*flags`. */
+static ashlar_outcome walk_at_pace(runner *run, ashlari_vec3 to, double pace, uint32_t *flags) {
     const double step = (double)run->agent->profile->step / ASHLARI_UNITS * run->cell_size;
     const ashlar_move_options options = {.struct_size = sizeof options,
                                          .layers = run->options.layers,
@@ -136,7 +138,7 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
         motion.at[run->up] = 0;
         const double length = vec3_length(motion);
         if (length <= arrived) break;
-        motion = vec3_scale(motion, ashlari_least(LONGEST_MOVE * run->cell_size / length, 1));
+        motion = vec3_scale(motion, ashlari_least(pace * run->cell_size / length, 1));
         ashlar_move_result moved = {.struct_size = sizeof moved};
         if (ashlar_snapshot_move(run->agent->snapshot, &run->body, run->position.at, motion.at,
                                  &options, &moved) != ASHLAR_OK)
@@ -145,6 +147,7 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
             vec3_sub(vec3_add(run->position, motion), vec3_load(moved.position));
         short_by.at[run->up] = 0;
         run->position = vec3_load(moved.position);
+        *flags |= moved.flags;
         /* At a glancing angle the mover may slide a little along a step before it takes it. More
          * would be a way around, which a walker at another pace might not find. */
         const double lost = vec3_length(short_by);
@@ -155,6 +158,16 @@ static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
     }
     const double off_by = fabs(run->position.at[run->up] - to.at[run->up]);
     return off_by <= most_above_floor(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
+}
+
+/* A long move looks for the ground only every half cell, and takes narrower treads for a ledge. */
+static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
+    const ashlari_vec3 from = run->position;
+    uint32_t flags = 0;
+    const ashlar_outcome outcome = walk_at_pace(run, to, LONGEST_MOVE, &flags);
+    if (outcome == ASHLAR_OUTCOME_MISS || !(flags & ASHLAR_MOVED_TO_LEDGE)) return outcome;
+    run->position = from;
+    return walk_at_pace(run, to, CAREFUL_MOVE, &flags);
 }
 
 bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {

@@ -219,6 +219,19 @@ TEST(a_walk_from_an_object_whose_top_the_planner_rounds_can_be_carried_out) {
     }
 }
 
+TEST(a_walk_down_a_narrow_tread_can_be_carried_out) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 11, 5, 3), ASHLAR_AIR);
+        land_add_object(&scene, POINT(0, 0, 0), POINT(4, 1, 4));
+        land_add_object(&scene, POINT(4, 0, 0), POINT(4.375, 0.5, 4));
+        land_set_profile(&scene, WALKER(.step_height = 0.5));
+        for (int start = 0; start < 8; start++) {
+            const trip made = land_travel(&scene, POINT(2 + start / 16.0, 1, 2), POINT(9, 0, 2));
+            assert_true(made.count == 2 && made.actions == DOES(WALK));
+        }
+    }
+}
+
 TEST(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners) {
     EACH_LAND (scene) {
         ashlar_edit *edit = begin_edit(scene.world);
@@ -246,6 +259,7 @@ int main(void) {
         cmocka_unit_test(costs_lead_around_mud_and_along_roads),
         cmocka_unit_test(doors_and_objects_block_and_open_routes),
         cmocka_unit_test(a_walk_from_an_object_whose_top_the_planner_rounds_can_be_carried_out),
+        cmocka_unit_test(a_walk_down_a_narrow_tread_can_be_carried_out),
         cmocka_unit_test(a_flier_crosses_open_sky_in_one_line_and_turns_only_at_corners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
