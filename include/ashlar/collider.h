@@ -101,8 +101,7 @@ ASHLAR_API ashlar_status ashlar_collider_build(const ashlar_halo *halo,
  *  ASHLAR_UNKNOWN, whatever the layers, and buries only the faces of such boxes.
  *
  *  `out_count` gets the number of boxes that there are. If that is more than `capacity`, the first
- *  ones are written and the status is ASHLAR_ERROR_LIMIT. `options` may be NULL, and so may
- *  `out_boxes` if `capacity` is 0. */
+ *  ones are written and the status is ASHLAR_ERROR_LIMIT. */
 ASHLAR_API ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snapshot,
                                                     const ashlar_box *cells,
                                                     const ashlar_collider_options *options,

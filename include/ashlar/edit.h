@@ -103,8 +103,9 @@ ASHLAR_API ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t
 ASHLAR_API ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks);
 
 /** Declares that `chunks` (NULL: everywhere) are all `material` wherever nothing is loaded. They
- *  count as known, can be edited, and cost no memory. Of two backgrounds the later wins. Add them
- *  before streaming starts: a chunk that was unloaded outside any background leaves no trace. */
+ *  count as known, can be edited, and cost no memory. Of two backgrounds the later wins, and one
+ *  that it covers whole is removed. Add them before streaming starts: a chunk that was unloaded
+ *  outside any background leaves no trace. */
 ASHLAR_API ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
                                                     ashlar_material_id material);
 

@@ -57,7 +57,7 @@ enum {
 };
 
 /** Starts a search, in place of the last. It holds `snapshot` until the next begins, or until
- *  ashlar_search_reset(). `options` may be NULL. */
+ *  ashlar_search_reset(). A call that fails ends the last search too. `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar_snapshot *snapshot,
                                              uint32_t profile, const double start[3],
                                              const double goal[3],
@@ -129,7 +129,8 @@ typedef struct ashlar_path_check {
 
 /** Carries out the edges from `first_edge` on against the cells of `snapshot`, with the doors that
  *  the path names open, and stops at the first that is blocked or has lost its floor. Edge 0 is to
- *  fit at the start. It needs no tiles, and never allocates. */
+ *  fit at the start. The agent is as its profile was when the path was found, and `snapshot` has
+ *  the same cell size and up axis as then. It needs no tiles, and never allocates. */
 ASHLAR_API ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot,
                                                     const ashlar_path *path, uint32_t first_edge,
                                                     ashlar_path_check *out_check);

@@ -76,7 +76,8 @@ typedef struct ashlar_cast {
     uint64_t opaque[160];
 } ashlar_cast;
 
-/** Starts a cast. `options` may be NULL. */
+/** Starts a cast, in place of any in `cast`. If that fails, so does ashlar_cast_next(). `options`
+ *  may be NULL. */
 ASHLAR_API ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snapshot *snapshot,
                                            const ashlar_ray *ray,
                                            const ashlar_ray_options *options);

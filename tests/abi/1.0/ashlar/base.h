@@ -3,12 +3,14 @@
  *
  *  **Structs.** One that begins with `struct_size` may grow. Zero it, set `struct_size` to its
  *  `sizeof`, then set what you need: zero means the default. This holds for the ones that the
- *  library fills, too. All other structs are frozen. Fields named `reserved` are zero.
+ *  library fills, too. All other structs are frozen. Fields named `reserved` are zero. What is in
+ *  a field named `opaque` holds only in the process that made it.
  *
  *  **Arguments** come in this order: the object, the inputs, `options`, the outputs, `error`.
  *  An array is followed by its count, capacity or strides, also where it is an output.
- *  `options` and `error` may always be NULL, and no other pointer unless the call says so. No call
- *  keeps a pointer to the caller's memory unless it says that it borrows it.
+ *  `options`, `error` and an array whose count or capacity is 0 may always be NULL, and no other
+ *  pointer unless the call says so. No call keeps a pointer to the caller's memory unless it says
+ *  that it borrows it.
  *
  *  **Units.** Doubles are in world units, and integers count cells, or chunks where their name says
  *  so. Floats in derived data are in cells from its origin.
@@ -22,8 +24,9 @@
  *  **Errors.** Any call may return ASHLAR_ERROR_ARGUMENT, and any that allocates
  *  ASHLAR_ERROR_MEMORY. A call names the other errors that it has. A value beyond an ASHLAR_MAX_
  *  constant is ASHLAR_ERROR_ARGUMENT unless its header says ASHLAR_ERROR_LIMIT; too little room for
- *  a result is always the latter. A call that fails changes nothing but its outputs. No outcome,
- *  cell or flag among those says that the way is clear, but a count may be 0.
+ *  a result is always the latter. Unless it says otherwise, a call that fails changes nothing but
+ *  its outputs. An object that it was to make is NULL. No outcome, cell or flag says that the way
+ *  is clear, but a count may be 0.
  *
  *  **Threads.** "Writer only" calls on one world must not overlap each other. "Any thread" calls
  *  may overlap anything but the destruction of an object that they are given. Where a call says
@@ -105,7 +108,7 @@ enum {
 /** The cause of a failure, for calls that can fail in many ways. Cleared on success. */
 typedef struct ashlar_error {
     ashlar_status status;
-    char message[252]; /**< One line of UTF-8, NUL-terminated. */
+    char message[252]; /**< One line of UTF-8, NUL-terminated. Its wording may change. */
 } ashlar_error;
 
 /** Where memory comes from. Both functions may be called from any thread that uses the library,

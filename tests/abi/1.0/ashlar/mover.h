@@ -19,7 +19,8 @@ enum {
     ASHLAR_MOVE_STAY_ON_LEDGE = 1 << 1
 };
 
-/** How a body walks. The three lengths are from 0 to ASHLAR_MAX_SHAPE_REACH cells. */
+/** How a body walks. The three lengths are from 0 to ASHLAR_MAX_SHAPE_REACH cells. A step or a drop
+ *  may exceed its limit by 2^-10 cell. */
 typedef struct ashlar_move_options {
     uint32_t struct_size;
     ashlar_layers layers; /**< What stops the body. 0 is ASHLAR_LAYER_BODY. */

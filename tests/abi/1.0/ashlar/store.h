@@ -48,7 +48,8 @@ ASHLAR_API ashlar_status ashlar_snapshot_save(const ashlar_snapshot *snapshot, c
 
 /** Creates a world with the saved cell size and up axis, whatever `world_options` say, and opens
  *  the save in it as ashlar_store_open() does. With a NULL `out_store` the folder is only read, and
- *  the world cannot be one that streams. Any thread. */
+ *  the world cannot be one that streams. It never starts a new save: with none there, it is
+ *  ASHLAR_ERROR_NOT_FOUND. Any thread. */
 ASHLAR_API ashlar_status ashlar_world_open(const char *path,
                                            const ashlar_world_options *world_options,
                                            const ashlar_store_options *options,

@@ -11,7 +11,7 @@
 
 /** The points `origin + t * direction` for t from 0 to `end`, in world units.
  *
- *  The origin lies within the range of cells, and a ray that leaves that range ends there. */
+ *  The origin lies strictly within the range of cells, and a ray that leaves it ends there. */
 typedef struct ashlar_ray {
     double origin[3];
     double direction[3]; /**< Any finite length. Zero asks about the origin alone. */

@@ -38,7 +38,7 @@ typedef struct ashlar_vox_options {
     const void *reserved_pointer;
 } ashlar_vox_options;
 
-/** Reads a whole file. `bytes` are not needed afterwards, and may be NULL if `size` is 0.
+/** Reads a whole file. `bytes` are not needed afterwards.
  *
  *  Another format is ASHLAR_ERROR_UNSUPPORTED, and a truncated or contradictory file is
  *  ASHLAR_ERROR_CORRUPT. A file with nothing to show is valid. Any thread. */
