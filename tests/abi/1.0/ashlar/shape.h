@@ -17,7 +17,7 @@ enum {
 /** A convex hull, prepared once. The caller owns the storage, and may copy or drop it at any
  *  time. */
 typedef struct ashlar_hull {
-    uint64_t opaque[384];
+    uint64_t opaque[512];
 } ashlar_hull;
 
 /** Prepares the hull of 4 to ASHLAR_MAX_HULL_POINTS points that do not lie in one plane. `points`
