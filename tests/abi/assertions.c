@@ -5,7 +5,11 @@
 #include <ashlar/ashlar.h>
 
 /* Sizes and offsets are given for 64-bit pointers, then for 32-bit ones. */
-#define HERE(wide, narrow) (sizeof(void *) == 8 ? (wide) : (narrow))
+#if UINTPTR_MAX == UINT64_MAX
+#define HERE(wide, narrow) (wide)
+#else
+#define HERE(wide, narrow) (narrow)
+#endif
 #define POINTS_TO(pointer, ...) _Generic((pointer), __typeof__(__VA_ARGS__) * : 1, default : 0)
 
 #define CONSTANT(name, value) _Static_assert((name) == (value), #name " has changed")

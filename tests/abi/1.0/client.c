@@ -14,7 +14,7 @@
     struct {                                                                                       \
         type is;                                                                                   \
         uint64_t guard;                                                                            \
-    } name = {{.struct_size = sizeof(type)}, GUARD}
+    }(name) = {{.struct_size = sizeof(type)}, GUARD}
 #define FILLED(name, condition) check((name).guard == GUARD && (condition), #condition)
 
 enum { STONE = 1, GUARD = 0x5AFE };
