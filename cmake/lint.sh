@@ -61,6 +61,11 @@ check_tidy() {
         "$(llvm_tool clang-tidy)" --quiet -p "$@"
 }
 
+# The strict warnings are for src/ and examples/. The rest gets its own through clang-tidy.
+check_warnings() {
+    if [ -f "$1/build.ninja" ]; then build "$1" examples/all; else build "$1"; fi
+}
+
 check_public_headers() {
     local header status=0
     local flags=(-pedantic -Wall -Wextra -Werror -fsyntax-only -I "$root/include")
@@ -84,7 +89,7 @@ lint_all() {
     check format check_format < <(all_code)
     check layers cmake -P "$root/cmake/CheckLayers.cmake"
     check headers check_public_headers
-    check warnings build "$1"
+    check warnings check_warnings "$1"
     check tidy check_tidy "$1" < <(all_code)
     [ -z "$failed" ] || die "failed:$failed"
 }

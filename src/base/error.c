@@ -50,3 +50,8 @@ ashlar_status ashlari_report(ashlar_error *error, ashlar_status status) {
     return ashlari_fail(error, status, "%s",
                         status == ASHLAR_OK ? "" : ashlar_status_describe(status));
 }
+
+ashlar_status ashlari_check_options(const char *kind, const char *fault, ashlar_error *error) {
+    if (!fault) return ASHLAR_OK;
+    return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid %s options: %s", kind, fault);
+}

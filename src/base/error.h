@@ -20,4 +20,8 @@ ashlar_status ashlari_fail(ashlar_error *error, ashlar_status status, const char
 /* The same with the status's own description; ASHLAR_OK clears `error`. */
 ashlar_status ashlari_report(ashlar_error *error, ashlar_status status);
 
+/* ASHLAR_OK if `fault` is NULL. Else refuses the options of that `kind`, with `fault` as the cause.
+ */
+ashlar_status ashlari_check_options(const char *kind, const char *fault, ashlar_error *error);
+
 #endif

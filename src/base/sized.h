@@ -12,6 +12,7 @@
 bool ashlari_read_sized(void *ours, size_t size, size_t least, const void *theirs);
 #define ASHLARI_READ_SIZED(type, ours, theirs)                                                     \
     ashlari_read_sized(ours, sizeof(type), ASHLARI_FIRST_SIZE_##type, theirs)
+#define ASHLARI_SIZE_FAULT "struct_size is wrong, or an unknown field is set"
 
 /* Whether the caller's struct is there, with a possible size. */
 bool ashlari_has_valid_size(const void *theirs, size_t least);

@@ -8,12 +8,14 @@ enum {
     USUAL_BOXES = 192 /* A chunk with more is merged twice: to count them, and to write them. */
 };
 
-bool ashlari_collider_read_options(const ashlar_collider_options *given,
-                                   ashlar_collider_options *out_options) {
-    if (!ASHLARI_READ_SIZED(ashlar_collider_options, out_options, given)) return false;
+const char *ashlari_collider_read_options(const ashlar_collider_options *given,
+                                          ashlar_collider_options *out_options) {
+    if (!ASHLARI_READ_SIZED(ashlar_collider_options, out_options, given)) return ASHLARI_SIZE_FAULT;
     if (out_options->layers == 0) out_options->layers = ASHLAR_LAYER_BODY;
-    return ashlari_layers_are_valid(out_options->layers) &&
-           !(out_options->flags & ~(uint32_t)ASHLAR_COLLIDER_KEEP_MATERIALS);
+    if (!ashlari_layers_are_valid(out_options->layers)) return "layers has a reserved bit";
+    if (out_options->flags & ~(uint32_t)ASHLAR_COLLIDER_KEEP_MATERIALS)
+        return "flags has an unknown bit";
+    return NULL;
 }
 
 ashlar_footprint ashlari_collider_footprint(void) {
@@ -24,7 +26,7 @@ ashlar_footprint ashlari_collider_footprint(void) {
 ashlar_status ashlar_collider_get_footprint(const ashlar_collider_options *options,
                                             ashlar_footprint *out_footprint) {
     ashlar_collider_options chosen;
-    if (!ashlari_collider_read_options(options, &chosen) || !out_footprint)
+    if (ashlari_collider_read_options(options, &chosen) != NULL || !out_footprint)
         return ASHLAR_ERROR_ARGUMENT;
     *out_footprint = ashlari_collider_footprint();
     return ASHLAR_OK;
@@ -102,7 +104,7 @@ ashlar_status ashlar_collider_build(const ashlar_halo *halo, const ashlar_collid
                                     ashlar_collider **out_collider) {
     if (out_collider) *out_collider = NULL;
     ashlar_collider_options chosen;
-    if (!halo || !ashlari_collider_read_options(options, &chosen) || !out_collider)
+    if (!halo || ashlari_collider_read_options(options, &chosen) != NULL || !out_collider)
         return ASHLAR_ERROR_ARGUMENT;
     const ashlar_footprint footprint = ashlari_collider_footprint();
     if (!ashlari_halo_covers(halo, &footprint)) return ASHLAR_ERROR_ARGUMENT;

@@ -16,9 +16,9 @@ struct ashlar_collider {
     ashlar_lease inputs[];
 };
 
-/* Checks a caller's options, or NULL, and resolves their defaults. */
-bool ashlari_collider_read_options(const ashlar_collider_options *given,
-                                   ashlar_collider_options *out_options);
+/* Checks a caller's options, or NULL, and resolves their defaults. Returns any fault. */
+const char *ashlari_collider_read_options(const ashlar_collider_options *given,
+                                          ashlar_collider_options *out_options);
 
 ashlar_footprint ashlari_collider_footprint(void);
 

@@ -153,7 +153,7 @@ ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snapshot, const 
                                          size_t *out_count) {
     if (out_count) *out_count = 0;
     ashlar_collider_options chosen;
-    if (!snapshot || !is_region(cells) || !ashlari_collider_read_options(options, &chosen) ||
+    if (!snapshot || !is_region(cells) || ashlari_collider_read_options(options, &chosen) != NULL ||
         (!out_boxes && capacity > 0) || !out_count)
         return ASHLAR_ERROR_ARGUMENT;
 

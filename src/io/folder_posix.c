@@ -1,9 +1,9 @@
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the C library asks for these names. */
+/* NOLINTBEGIN(*-reserved-*): the C library asks for these names. */
 #undef _GNU_SOURCE /* Its strerror_r() is another function. */
 #define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
 #define _FILE_OFFSET_BITS 64
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+/* NOLINTEND(*-reserved-*) */
 #include "io/folder.h"
 
 #ifndef _WIN32

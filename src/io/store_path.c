@@ -18,7 +18,7 @@ static ashlar_status read_options(const char *path, const ashlar_store_options *
         fault = "the path is NULL or empty";
     } else if (!ASHLARI_READ_SIZED(ashlar_store_options, out_options, given) ||
                out_options->reserved) {
-        fault = "struct_size is wrong, or an unknown field is set";
+        fault = ASHLARI_SIZE_FAULT;
     } else if (out_options->flags & ~allowed ||
                (out_options->flags & ASHLAR_STORE_REPLACE && out_options->flags & EXISTING)) {
         fault = "a flag is unknown, or does not go with the others or with this call";
@@ -26,8 +26,7 @@ static ashlar_status read_options(const char *path, const ashlar_store_options *
                out_options->compression_level > ASHLARI_MAX_LEVEL) {
         fault = "the compression level is not from 0 to 19";
     }
-    if (!fault) return ASHLAR_OK;
-    return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid store options: %s", fault);
+    return ashlari_check_options("store", fault, error);
 }
 
 static ashlar_status conclude_at(const char *path, ashlar_status status, ashlar_error *cause,

@@ -108,8 +108,10 @@ ashlar_status ashlari_store_read_save_options(const ashlar_save_options *given,
                                               ashlar_save_options *out_options,
                                               ashlar_error *error) {
     if (!ASHLARI_READ_SIZED(ashlar_save_options, out_options, given) ||
-        out_options->reserved_pointer || (!out_options->game_bytes && out_options->game_byte_count))
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the save options are invalid");
+        out_options->reserved_pointer)
+        return ashlari_check_options("save", ASHLARI_SIZE_FAULT, error);
+    if (!out_options->game_bytes && out_options->game_byte_count)
+        return ashlari_check_options("save", "game_bytes is NULL", error);
     if (out_options->game_byte_count <= ASHLAR_MAX_GAME_BYTES) return ASHLAR_OK;
     return ashlari_fail(error, ASHLAR_ERROR_LIMIT, "a save has %d game bytes at most",
                         ASHLAR_MAX_GAME_BYTES);

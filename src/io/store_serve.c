@@ -154,9 +154,10 @@ ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
     if (!world->stream) return ashlari_fail(error, ASHLAR_ERROR_STATE, "the world does not stream");
     service serving = {.store = store, .world = world};
     if (!ASHLARI_READ_SIZED(ashlar_serve_options, &serving.options, options) ||
-        serving.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED || serving.options.reserved ||
-        serving.options.reserved_pointer)
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the serve options are invalid");
+        serving.options.reserved || serving.options.reserved_pointer)
+        return ashlari_check_options("serve", ASHLARI_SIZE_FAULT, error);
+    if (serving.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED)
+        return ashlari_check_options("serve", "flags has an unknown bit", error);
     if (!ashlari_is_time_budget(world, serving.options.max_seconds))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
                             "max_seconds is negative or not finite, or the world has no clock");

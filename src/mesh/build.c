@@ -8,16 +8,21 @@
 
 #include <ashlar/detail.h>
 
-bool ashlari_mesh_read_options(const ashlar_mesh_options *given, ashlar_mesh_options *out_options) {
+const char *ashlari_mesh_read_options(const ashlar_mesh_options *given,
+                                      ashlar_mesh_options *out_options) {
     ashlar_mesh_options *own = out_options;
-    if (!ASHLARI_READ_SIZED(ashlar_mesh_options, own, given)) return false;
+    if (!ASHLARI_READ_SIZED(ashlar_mesh_options, own, given)) return ASHLARI_SIZE_FAULT;
     if (own->span == 0) own->span = ASHLAR_CHUNK_SIZE;
     if (own->coarsest_level == 0) own->coarsest_level = own->level;
-    return own->mesher <= ASHLAR_MESHER_DUAL_CONTOURING &&
-           !(own->flags & ~(uint32_t)ASHLARI_MESH_SHADED) &&
-           (own->span == 16 || own->span == 32 || own->span == 64) &&
-           own->level <= own->coarsest_level && own->coarsest_level <= ASHLAR_MAX_LEVEL &&
-           own->skirt_depth <= ASHLAR_MAX_SKIRT_DEPTH;
+    if (own->mesher > ASHLAR_MESHER_DUAL_CONTOURING) return "mesher is unknown";
+    if (own->flags & ~(uint32_t)ASHLARI_MESH_SHADED) return "flags has an unknown bit";
+    if (own->span != 16 && own->span != 32 && own->span != 64) return "span is not 16, 32 or 64";
+    if (own->level > ASHLAR_MAX_LEVEL) return "level is above ASHLAR_MAX_LEVEL";
+    if (own->coarsest_level < own->level || own->coarsest_level > ASHLAR_MAX_LEVEL)
+        return "coarsest_level is below level, or above ASHLAR_MAX_LEVEL";
+    if (own->skirt_depth > ASHLAR_MAX_SKIRT_DEPTH)
+        return "skirt_depth is above ASHLAR_MAX_SKIRT_DEPTH";
+    return NULL;
 }
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
@@ -48,7 +53,7 @@ ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
 ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
                                         ashlar_footprint *out_footprint) {
     ashlar_mesh_options chosen;
-    if (!ashlari_mesh_read_options(options, &chosen) || !out_footprint)
+    if (ashlari_mesh_read_options(options, &chosen) != NULL || !out_footprint)
         return ASHLAR_ERROR_ARGUMENT;
     *out_footprint = ashlari_mesh_footprint(&chosen);
     return ASHLAR_OK;
@@ -107,7 +112,7 @@ ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_optio
                                 ashlar_mesh **out_mesh) {
     if (out_mesh) *out_mesh = NULL;
     ashlar_mesh_options chosen;
-    if (!halo || !ashlari_mesh_read_options(options, &chosen) || !out_mesh)
+    if (!halo || ashlari_mesh_read_options(options, &chosen) != NULL || !out_mesh)
         return ASHLAR_ERROR_ARGUMENT;
     uint8_t levels[27];
     ashlari_levels_read(&chosen, &halo->levels, halo->chunk, levels);
@@ -119,7 +124,7 @@ ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo, const uint8_t
                                           ashlar_mesh **out_mesh) {
     if (out_mesh) *out_mesh = NULL;
     ashlar_mesh_options chosen;
-    if (!halo || !ashlari_mesh_read_options(options, &chosen) || !levels || !out_mesh)
+    if (!halo || ashlari_mesh_read_options(options, &chosen) != NULL || !levels || !out_mesh)
         return ASHLAR_ERROR_ARGUMENT;
     uint8_t own[27];
     for (int i = 0; i < 27; i++) {

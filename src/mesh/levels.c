@@ -39,8 +39,8 @@ ashlar_status ashlar_snapshot_get_levels(const ashlar_snapshot *snapshot, const 
                                          const ashlar_mesh_options *options,
                                          uint8_t out_levels[27]) {
     ashlar_mesh_options chosen;
-    if (!snapshot || !ashlari_is_chunk(chunk) || !ashlari_mesh_read_options(options, &chosen) ||
-        !out_levels)
+    if (!snapshot || !ashlari_is_chunk(chunk) ||
+        ashlari_mesh_read_options(options, &chosen) != NULL || !out_levels)
         return ASHLAR_ERROR_ARGUMENT;
     const ashlar_box span = ashlari_span_around(&chosen, chunk);
     read_all(&chosen, &snapshot->levels, span.min, out_levels);

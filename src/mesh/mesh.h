@@ -49,8 +49,9 @@ ASHLARI_INLINE void ashlari_bounds_add(ashlar_mesh_info *restrict info, const fl
     }
 }
 
-/* Checks a caller's options, or NULL, and resolves their defaults. */
-bool ashlari_mesh_read_options(const ashlar_mesh_options *given, ashlar_mesh_options *out_options);
+/* Checks a caller's options, or NULL, and resolves their defaults. Returns any fault. */
+const char *ashlari_mesh_read_options(const ashlar_mesh_options *given,
+                                      ashlar_mesh_options *out_options);
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options);
 

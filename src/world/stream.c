@@ -13,14 +13,15 @@ enum { BATCH = 256 };
 
 #define MAX_BUDGET ((uint64_t)1 << 52)
 
-bool ashlari_stream_read_options(const ashlar_stream_options *given,
-                                 ashlar_stream_options *out_options) {
-    if (!ASHLARI_READ_SIZED(ashlar_stream_options, out_options, given)) return false;
+const char *ashlari_stream_read_options(const ashlar_stream_options *given,
+                                        ashlar_stream_options *out_options) {
+    if (!ASHLARI_READ_SIZED(ashlar_stream_options, out_options, given)) return ASHLARI_SIZE_FAULT;
     if (out_options->flight_budget == 0) out_options->flight_budget = 4 << 20;
     if (out_options->flight_budget > MAX_BUDGET) out_options->flight_budget = MAX_BUDGET;
     if (out_options->essential_percent == 0) out_options->essential_percent = 25;
     if (out_options->retry_delay == 0) out_options->retry_delay = 4;
-    return out_options->essential_percent <= 90 && out_options->retry_delay <= 1 << 16;
+    if (out_options->essential_percent > 90) return "essential_percent is above 90";
+    return out_options->retry_delay > 1 << 16 ? "retry_delay is above 65536" : NULL;
 }
 
 ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_options *options) {

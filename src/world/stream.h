@@ -4,9 +4,9 @@
 
 #include "world/resident.h"
 
-/* Checks a caller's options, and resolves the defaults that need no world. */
-bool ashlari_stream_read_options(const ashlar_stream_options *given,
-                                 ashlar_stream_options *out_options);
+/* Checks a caller's options, and resolves the defaults that need no world. Returns any fault. */
+const char *ashlari_stream_read_options(const ashlar_stream_options *given,
+                                        ashlar_stream_options *out_options);
 
 /* NULL if memory ran out. */
 ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_options *options);

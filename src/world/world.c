@@ -22,8 +22,7 @@ static ashlar_status read_settings(const ashlar_world_options *options,
     if (options->reserved != 0 || options->reserved_pointer) fault = "a reserved field is not zero";
     if (allocator && (!allocator->allocate || !allocator->deallocate))
         fault = "the allocator lacks a function";
-    if (fault)
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid world options: %s", fault);
+    ASHLARI_TRY(ashlari_check_options("world", fault, error));
 
     if (options->simd == ASHLAR_SIMD_BEST) {
         out_settings->simd = ashlari_simd_best();
@@ -34,21 +33,24 @@ static ashlar_status read_settings(const ashlar_world_options *options,
     return ASHLAR_OK;
 }
 
-static const char *read_recipe(const ashlar_world_options *options, ashlari_recipe *out_recipe) {
+static ashlar_status read_recipe(const ashlar_world_options *options, ashlari_recipe *out_recipe,
+                                 ashlar_error *error) {
     *out_recipe =
         (ashlari_recipe){.artifacts = options->artifacts & ~(uint32_t)ASHLAR_ARTIFACT_NONE};
     if (options->artifacts == 0)
         out_recipe->artifacts = ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_NAVIGATION;
-    if (!ashlari_artifacts_are_valid(out_recipe->artifacts)) return "artifacts has an unknown bit";
-    if (options->clock && !options->clock->now) return "the clock lacks its function";
+    if (!ashlari_artifacts_are_valid(out_recipe->artifacts))
+        return ashlari_check_options("world", "artifacts has an unknown bit", error);
+    if (options->clock && !options->clock->now)
+        return ashlari_check_options("world", "the clock lacks its function", error);
     if (options->clock) out_recipe->clock = *options->clock;
-    if (!ashlari_mesh_read_options(options->mesh, &out_recipe->mesh))
-        return "the mesh options are invalid";
-    if (!ashlari_collider_read_options(options->collider, &out_recipe->collider))
-        return "the collider options are invalid";
+    const char *fault = ashlari_mesh_read_options(options->mesh, &out_recipe->mesh);
+    ASHLARI_TRY(ashlari_check_options("mesh", fault, error));
+    fault = ashlari_collider_read_options(options->collider, &out_recipe->collider);
+    ASHLARI_TRY(ashlari_check_options("collider", fault, error));
     out_recipe->mesh.struct_size = sizeof out_recipe->mesh;
     out_recipe->collider.struct_size = sizeof out_recipe->collider;
-    return NULL;
+    return ASHLAR_OK;
 }
 
 /* Takes over the creator's share of `heap`. `stream` may be NULL. */
@@ -75,18 +77,13 @@ ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_wo
     if (!out_world) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "out_world is NULL");
     *out_world = NULL;
     ashlar_world_options chosen;
-    if (!ASHLARI_READ_SIZED(ashlar_world_options, &chosen, options)) {
-        return ashlari_fail(
-            error, ASHLAR_ERROR_ARGUMENT,
-            "invalid world options: struct_size is wrong, or an unknown field is set");
-    }
+    if (!ASHLARI_READ_SIZED(ashlar_world_options, &chosen, options))
+        return ashlari_check_options("world", ASHLARI_SIZE_FAULT, error);
     ashlari_recipe recipe;
+    ASHLARI_TRY(read_recipe(&chosen, &recipe, error));
     ashlar_stream_options stream;
-    const char *fault = read_recipe(&chosen, &recipe);
-    if (!ashlari_stream_read_options(chosen.stream, &stream))
-        fault = "the stream options are invalid";
-    if (fault)
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid world options: %s", fault);
+    ASHLARI_TRY(ashlari_check_options("stream", ashlari_stream_read_options(chosen.stream, &stream),
+                                      error));
     ashlari_settings settings;
     ASHLARI_TRY(read_settings(&chosen, &settings, error));
 

@@ -46,11 +46,42 @@ TEST(impossible_sizes_are_refused) {
     }
 }
 
+static void assert_names(ashlar_world_options options, const char *cause) {
+    options.struct_size = sizeof options;
+    ashlar_world *world;
+    ashlar_error error;
+    assert_refused(ashlar_world_create(&options, &world, &error));
+    if (!strstr(error.message, cause)) fail_msg("\"%s\" lacks \"%s\"", error.message, cause);
+}
+
+#define ASSERT_NAMES(kind, field, value)                                                           \
+    assert_names(                                                                                  \
+        (ashlar_world_options){                                                                    \
+            .kind = &(ashlar_##kind##_options){.struct_size = sizeof(ashlar_##kind##_options),     \
+                                               .field = (value)}},                                 \
+        #kind " options: " #field)
+
+TEST(a_refusal_of_nested_options_names_the_field) {
+    ASSERT_NAMES(mesh, mesher, 99);
+    ASSERT_NAMES(mesh, flags, 1U << 31);
+    ASSERT_NAMES(mesh, span, 48);
+    ASSERT_NAMES(mesh, level, ASHLAR_MAX_LEVEL + 1);
+    ASSERT_NAMES(mesh, coarsest_level, ASHLAR_MAX_LEVEL + 1);
+    ASSERT_NAMES(mesh, skirt_depth, ASHLAR_MAX_SKIRT_DEPTH + 1);
+    ASSERT_NAMES(collider, layers, 0x10);
+    ASSERT_NAMES(collider, flags, 1U << 31);
+    ASSERT_NAMES(stream, essential_percent, 91);
+    ASSERT_NAMES(stream, retry_delay, 65537);
+    assert_names((ashlar_world_options){.stream = &(ashlar_stream_options){0}},
+                 "stream options: struct_size");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_struct_from_before_it_grew_is_neither_read_nor_written_past_its_size),
         cmocka_unit_test(a_longer_struct_is_taken_only_if_its_tail_is_zero),
         cmocka_unit_test(impossible_sizes_are_refused),
+        cmocka_unit_test(a_refusal_of_nested_options_names_the_field),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* The store on a real file system, with real threads and processes. */
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
+#define _XOPEN_SOURCE 700
 #include "io/fake_disk.h"
 
 #include <ftw.h>
