@@ -51,6 +51,8 @@
 #include <intrin.h>
 #endif
 
+/* Make a function that only prefetches ASHLARI_INLINE: GCC may drop calls to it as having no
+ * effect. */
 ASHLARI_INLINE void ashlari_prefetch(const void *address) {
 #if !defined(ASHLARI_MSVC)
     __builtin_prefetch(address);

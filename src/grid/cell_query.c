@@ -42,6 +42,15 @@ static void find_slots(const ashlari_tree *tree, const int32_t *cells, size_t co
     }
 }
 
+/* Where a cell's bits lie is known only once its chunk's header has arrived. */
+ASHLARI_INLINE void prefetch_cell(const ashlar_chunk *chunk, uint32_t cell_index) {
+    if (ASHLARI_UNLIKELY(chunk->bits == 0)) return;
+    const uint16_t *row = ashlari_chunk_slice(chunk, cell_index >> 8) + (cell_index >> 4 & 15);
+    ashlari_prefetch(row);
+    ashlari_prefetch(row + (size_t)16 * (chunk->bits - 1U));
+    ashlari_prefetch(ashlari_chunk_palette(chunk));
+}
+
 /* Sorts the cells by what answers for them, and then takes each kind in a loop of its own. */
 static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t count,
                       ashlar_material_id *out_materials) {
@@ -63,6 +72,10 @@ static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t cou
         ashlari_chunk_of(cells + 3 * i, chunk);
         out_materials[i] =
             ashlari_view_material(ashlari_backgrounds_get(&grid->backgrounds, chunk), 0);
+    }
+    for (uint64_t rest = mixed; rest; rest &= rest - 1) {
+        const size_t i = ashlari_lowest_bit(rest);
+        prefetch_cell(ashlari_view_chunk(slots[i]), ashlari_cell_index(cells + 3 * i));
     }
     for (; mixed; mixed &= mixed - 1) {
         const size_t i = ashlari_lowest_bit(mixed);

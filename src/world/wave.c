@@ -194,7 +194,7 @@ static ashlar_ending ending_of(const ashlar_world *world, const ashlari_member *
 }
 
 /* No other thread can help a large wave to land, and what it lands has long left the cache. */
-static void prefetch_member(const ashlari_member *member) {
+ASHLARI_INLINE void prefetch_member(const ashlari_member *member) {
     ashlari_prefetch_range(member->task, sizeof *member->task);
     ASHLARI_EACH_KIND (kind, member->kinds)
         ashlari_prefetch(ashlari_branch_of(member->results.slots[kind]));

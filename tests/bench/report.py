@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 COLOURS = {"hills": "#2e8b57", "caves": "#8c5a2b", "town": "#3070c8"}
-TICKS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200)
+TICKS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 LEFT, WIDTH, TOP, PITCH = 250, 520, 52, 19
 
 
