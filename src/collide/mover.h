@@ -11,6 +11,9 @@
 
 #include <ashlar/mover.h>
 
+/* In parts of a cell: see ashlari_mover_height_slack(). */
+enum { ASHLARI_SLACK_PARTS = 1024 };
+
 /* The corners of the way that a body took after any push, for checking it from outside. */
 typedef struct ashlari_trail {
     double (*points)[3];

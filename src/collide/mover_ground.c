@@ -12,7 +12,7 @@ static double resting_gap(const ashlari_mover *mover) {
 }
 
 double ashlari_mover_height_slack(const ashlari_mover *mover) {
-    return mover->tolerance + 0x1p-10 * mover->cell_size;
+    return mover->tolerance + mover->cell_size / ASHLARI_SLACK_PARTS;
 }
 
 static bool stand_on(ashlari_mover *mover, const ashlar_touch *ground, bool hanging) {

@@ -1,5 +1,6 @@
 /* Carrying a path out against the cells, with the agent's box. */
 #include "base/vec3.h"
+#include "collide/mover.h"
 #include "grid/pieces.h"
 #include "nav/path.h"
 
@@ -12,6 +13,9 @@
 #define CAREFUL_MOVE 0x1p-4
 
 enum { MOVES_TO_SPARE = 2 };
+
+_Static_assert((int)ASHLARI_SLACK_PARTS <= ASHLARI_UNITS,
+               "the mover must allow for the planner's rounding");
 
 ashlar_shape ashlari_agent_body(const ashlari_agent *agent) {
     const ashlari_settings *settings = &agent->snapshot->settings;
