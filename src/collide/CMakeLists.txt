@@ -22,4 +22,5 @@ target_sources(ashlar PRIVATE
   probe.c
   proximity.c
   sweep.c
+  touch.c
 )

@@ -3,21 +3,13 @@
  * The body rises to the top of what blocks it, and further only if it is blocked again. To rise by
  * the whole step height at once would bar a low step under a lintel. */
 #include "collide/mover.h"
-#include "grid/root.h"
+#include "collide/touch.h"
 
 #include <math.h>
 
-/* The height of the box that was touched. An object's is its own, whatever its material's shape. */
 static double top_of(const ashlari_mover *mover, const ashlar_touch *touch) {
     if (touch->material == ASHLAR_UNKNOWN) return INFINITY;
-    const ashlari_overlay *overlay =
-        touch->overlay ? ashlari_overlays_find(&mover->snapshot->overlays, touch->overlay) : NULL;
-    if (overlay && overlay->given.kind == ASHLAR_OVERLAY_OBJECT)
-        return (double)overlay->high[mover->up] / ASHLARI_OBJECT_STEPS * mover->cell_size;
-    const ashlari_traits *traits = ashlari_traits_of(mover->snapshot->rules, touch->material);
-    const int sixteenths =
-        traits->box_count ? traits->definition->material.boxes[touch->box].max[mover->up] : 16;
-    return (touch->cell[mover->up] + sixteenths / 16.0) * mover->cell_size;
+    return ashlari_touch_bound(mover->snapshot, touch, mover->up, true);
 }
 
 static double lowest_top_above(const ashlari_mover *mover, const ashlari_leg *leg, double height) {

@@ -1,6 +1,7 @@
 /* Carrying a path out against the cells, with the agent's box. */
 #include "base/vec3.h"
 #include "collide/mover.h"
+#include "collide/touch.h"
 #include "grid/pieces.h"
 #include "nav/path.h"
 
@@ -8,11 +9,10 @@
 
 /* In cells. */
 #define ARRIVED 0x1p-12
+#define PAST_BRINK 0x1p-11
 #define GLANCE 0x1p-6
 #define LONGEST_MOVE 256.0
 #define CAREFUL_MOVE 0x1p-4
-
-enum { MOVES_TO_SPARE = 2 };
 
 _Static_assert((int)ASHLARI_SLACK_PARTS <= ASHLARI_UNITS,
                "the mover must allow for the planner's rounding");
@@ -124,7 +124,22 @@ static ashlar_outcome stride(runner *run, ashlari_vec3 from, ashlari_vec3 to) {
     return is_held(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
 }
 
-/* In moves of `pace` cells. Adds their flags to `*flags`. */
+/* The share of a level `motion` after which the body has just left the box that it stands on. */
+static double share_held(const runner *run, const ashlar_touch *ground, ashlari_vec3 motion) {
+    double share = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        if (motion.at[axis] == 0) continue;
+        const bool high = motion.at[axis] > 0;
+        const double brink = ashlari_touch_bound(run->agent->snapshot, ground, axis, high);
+        const double ahead = high ? brink - run->position.at[axis] : run->position.at[axis] - brink;
+        share =
+            ashlari_least(share, (ahead + run->body.half_extents[axis]) / fabs(motion.at[axis]));
+    }
+    return ashlari_most(share, 0);
+}
+
+/* In moves of at most `pace` cells, whose flags it adds to `*flags`. Each ends just past the brink
+ * of the ground that it began on, or it could stride over a gap that a slower body falls into. */
 static ashlar_outcome walk_at_pace(runner *run, ashlari_vec3 to, double pace, uint32_t *flags) {
     const double step = (double)run->agent->profile->step / ASHLARI_UNITS * run->cell_size;
     const ashlar_move_options options = {.struct_size = sizeof options,
@@ -137,13 +152,17 @@ static ashlar_outcome walk_at_pace(runner *run, ashlari_vec3 to, double pace, ui
     const double arrived = ARRIVED * run->cell_size;
     /* The mover walks only from the floor itself. */
     (void)sweep_to(run, vec3_add(run->position, vec3_along(run->up, -most_above_floor(run))));
-    for (int tries = MOVES_TO_SPARE;;) {
+    ashlar_move_result moved = {.struct_size = sizeof moved};
+    for (double lost = 0;;) {
         ashlari_vec3 motion = vec3_sub(to, run->position);
         motion.at[run->up] = 0;
         const double length = vec3_length(motion);
         if (length <= arrived) break;
-        motion = vec3_scale(motion, ashlari_least(pace * run->cell_size / length, 1));
-        ashlar_move_result moved = {.struct_size = sizeof moved};
+        const double held =
+            moved.flags & ASHLAR_MOVED_GROUNDED ? share_held(run, &moved.ground, motion) : 0;
+        const double reach =
+            ashlari_least(held * length + PAST_BRINK * run->cell_size, pace * run->cell_size);
+        motion = vec3_scale(motion, ashlari_least(reach / length, 1));
         if (ashlar_snapshot_move(run->agent->snapshot, &run->body, run->position.at, motion.at,
                                  &options, &moved) != ASHLAR_OK)
             return ASHLAR_OUTCOME_UNKNOWN;
@@ -154,9 +173,9 @@ static ashlar_outcome walk_at_pace(runner *run, ashlari_vec3 to, double pace, ui
         *flags |= moved.flags;
         /* At a glancing angle the mover may slide a little along a step before it takes it. More
          * would be a way around, which a walker at another pace might not find. */
-        const double lost = vec3_length(short_by);
-        if ((lost > arrived && (lost > GLANCE * run->cell_size || tries-- == 0)) ||
-            !(moved.flags & ASHLAR_MOVED_GROUNDED) || moved.flags & ASHLAR_MOVED_OUT_OF_SOLID)
+        if (vec3_length(short_by) > arrived) lost += vec3_length(short_by);
+        if (lost > GLANCE * run->cell_size || !(moved.flags & ASHLAR_MOVED_GROUNDED) ||
+            moved.flags & (ASHLAR_MOVED_OUT_OF_SOLID | ASHLAR_MOVED_TO_LEDGE))
             return moved.outcome == ASHLAR_OUTCOME_UNKNOWN ? ASHLAR_OUTCOME_UNKNOWN
                                                            : ASHLAR_OUTCOME_HIT;
     }

@@ -47,8 +47,8 @@ static uint64_t first_seed;
 
 /* A capsule between a step and a pane; a path on stale tiles that the mover slides around; a
  * capsule that is a hair from the corner of a second step; a box that meets two steps in one spot;
- * a capsule that falls past a step. */
-static const uint64_t hard_seeds[] = {163, 171, 228, 504, 514};
+ * a capsule that falls past a step; a path on stale tiles over a narrow new gap. */
+static const uint64_t hard_seeds[] = {163, 171, 228, 504, 514, 535};
 
 typedef struct trial {
     land scene;

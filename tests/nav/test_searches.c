@@ -188,6 +188,30 @@ TEST(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor) {
     ashlar_world_destroy(scene.world);
 }
 
+/* The gap is a little wider or narrower than the body, wherever the body's strides fall. */
+TEST(a_check_finds_a_gap_that_the_body_only_just_falls_into) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 19, 3, 9), ASHLAR_AIR);
+        land_set_profile(&scene, (ashlar_profile){.half_extents = {0.3, 0.3}, .height = 1});
+        update_world(scene.world);
+        ashlar_path *paths[16];
+        for (size_t i = 0; i < COUNT_OF(paths); i++) {
+            const double start[3] = {(i % 2 ? 17 : 2) + (double)i / 31, 0, i % 4 < 2 ? 5 : 2};
+            ashlar_route route;
+            paths[i] = land_plan(&scene, start, POINT(i % 2 ? 2 : 17, 0, 5), NULL, &route);
+        }
+        land_fill(&scene, BOX(9, -3, 0, 11, -1, 9), ASHLAR_AIR);
+        land_add_object(&scene, POINT(9.61, -1, 0), POINT(12, 0, 10));
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            assert_int_equal(check(&scene, paths[i], 0).outcome, ASHLAR_OUTCOME_HIT);
+        land_add_object(&scene, POINT(9.59, -1, 0), POINT(9.6, 0, 10));
+        for (size_t i = 0; i < COUNT_OF(paths); i++) {
+            land_carry_out(&scene, paths[i]);
+            ashlar_path_destroy(paths[i]);
+        }
+    }
+}
+
 /* A corridor through a wall at x = 8, in which a door of air is shut. */
 static land make_hatch(ashlar_overlay_id *out_hatch) {
     land scene = land_create(ASHLAR_UP_Z, 0.3, 0);
@@ -404,6 +428,7 @@ int main(void) {
         cmocka_unit_test(space_that_is_not_loaded_is_unknown_rather_than_no_path),
         cmocka_unit_test(between_an_edit_and_its_rebuild_no_path_goes_through_the_new_wall),
         cmocka_unit_test(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor),
+        cmocka_unit_test(a_check_finds_a_gap_that_the_body_only_just_falls_into),
         cmocka_unit_test(a_check_passes_a_door_of_air_open_or_shut_and_sees_what_lies_beyond),
         cmocka_unit_test(a_check_leaves_a_door_of_air_at_a_waypoint_and_grazes_the_next_wall),
         cmocka_unit_test(no_path_goes_through_a_new_wall_in_or_beyond_a_door_of_air),
