@@ -124,22 +124,24 @@ static ashlar_outcome stride(runner *run, ashlari_vec3 from, ashlari_vec3 to) {
     return is_held(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
 }
 
-/* The share of a level `motion` after which the body has just left the box that it stands on. */
-static double share_held(const runner *run, const ashlar_touch *ground, ashlari_vec3 motion) {
-    double share = 1;
-    for (int axis = 0; axis < 3; axis++) {
+/* How far along `motion`, which is level, the body has just left the box that the `last` move ended
+ * on. Before the first move no ground is known, so that one goes only far enough to find it. */
+static double just_past_brink(const runner *run, const ashlar_move_result *last,
+                              ashlari_vec3 motion) {
+    double share = last->flags & ASHLAR_MOVED_GROUNDED ? 1 : 0;
+    for (int axis = 0; axis < 3 && share > 0; axis++) {
         if (motion.at[axis] == 0) continue;
         const bool high = motion.at[axis] > 0;
-        const double brink = ashlari_touch_bound(run->agent->snapshot, ground, axis, high);
+        const double brink = ashlari_touch_bound(run->agent->snapshot, &last->ground, axis, high);
         const double ahead = high ? brink - run->position.at[axis] : run->position.at[axis] - brink;
         share =
             ashlari_least(share, (ahead + run->body.half_extents[axis]) / fabs(motion.at[axis]));
     }
-    return ashlari_most(share, 0);
+    return ashlari_most(share, 0) * vec3_length(motion) + PAST_BRINK * run->cell_size;
 }
 
-/* In moves of at most `pace` cells, whose flags it adds to `*flags`. Each ends just past the brink
- * of the ground that it began on, or it could stride over a gap that a slower body falls into. */
+/* In moves of at most `pace` cells, whose flags it adds to `*flags`. None goes far past a brink or
+ * a step up, or it could stride over a gap that a slower body falls into. */
 static ashlar_outcome walk_at_pace(runner *run, ashlari_vec3 to, double pace, uint32_t *flags) {
     const double step = (double)run->agent->profile->step / ASHLARI_UNITS * run->cell_size;
     const ashlar_move_options options = {.struct_size = sizeof options,
@@ -152,20 +154,27 @@ static ashlar_outcome walk_at_pace(runner *run, ashlari_vec3 to, double pace, ui
     const double arrived = ARRIVED * run->cell_size;
     /* The mover walks only from the floor itself. */
     (void)sweep_to(run, vec3_add(run->position, vec3_along(run->up, -most_above_floor(run))));
-    ashlar_move_result moved = {.struct_size = sizeof moved};
-    for (double lost = 0;;) {
+    ashlar_move_result last = {.struct_size = sizeof last}, moved = last;
+    double lost = 0, longest = pace * run->cell_size;
+    /* The last move aims at `to` itself: from a hair short of it, the next edge clips a corner. */
+    for (bool aimed_at_end = false;;) {
         ashlari_vec3 motion = vec3_sub(to, run->position);
         motion.at[run->up] = 0;
         const double length = vec3_length(motion);
-        if (length <= arrived) break;
-        const double held =
-            moved.flags & ASHLAR_MOVED_GROUNDED ? share_held(run, &moved.ground, motion) : 0;
+        if (length <= (aimed_at_end ? arrived : 0)) break;
         const double reach =
-            ashlari_least(held * length + PAST_BRINK * run->cell_size, pace * run->cell_size);
-        motion = vec3_scale(motion, ashlari_least(reach / length, 1));
+            ashlari_least(ashlari_least(just_past_brink(run, &last, motion), longest), length);
+        motion = vec3_scale(motion, reach / length);
         if (ashlar_snapshot_move(run->agent->snapshot, &run->body, run->position.at, motion.at,
                                  &options, &moved) != ASHLAR_OK)
             return ASHLAR_OUTCOME_UNKNOWN;
+        if (moved.step > 0 && reach > CAREFUL_MOVE * run->cell_size) {
+            longest = reach / 2;
+            continue;
+        }
+        longest = ashlari_least(2 * longest, pace * run->cell_size);
+        last = moved;
+        aimed_at_end = reach == length;
         ashlari_vec3 short_by =
             vec3_sub(vec3_add(run->position, motion), vec3_load(moved.position));
         short_by.at[run->up] = 0;

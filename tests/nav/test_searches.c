@@ -212,6 +212,46 @@ TEST(a_check_finds_a_gap_that_the_body_only_just_falls_into) {
     }
 }
 
+/* The floor is one box, so its brinks say nothing of the walkway on top of it. */
+TEST(a_check_finds_a_gap_that_lies_beyond_a_step_up) {
+    for (int tenths = 0; tenths < 5; tenths++) {
+        land scene = land_create(ASHLAR_UP_Y, 1, 0);
+        land_fill(&scene, BOX(0, -1, 0, 19, 4, 9), ASHLAR_AIR);
+        land_add_object(&scene, POINT(0, -1, 0), POINT(20, 0, 10));
+        land_set_profile(
+            &scene, (ashlar_profile){.half_extents = {0.3, 0.3}, .height = 1, .step_height = 0.5});
+        update_world(scene.world);
+        ashlar_route route;
+        ashlar_path *path = land_plan(&scene, POINT(2, 0, 5), POINT(17, 0, 5), NULL, &route);
+        const double gap = 9 + tenths / 10.0;
+        land_add_object(&scene, POINT(5, 0, 0), POINT(6, 0.5, 10));
+        land_add_object(&scene, POINT(6, 0, 0), POINT(gap, 1, 10));
+        land_add_object(&scene, POINT(gap + 0.7, 0, 0), POINT(14, 1, 10));
+        land_add_object(&scene, POINT(14, 0, 0), POINT(15, 0.5, 10));
+        assert_int_equal(check(&scene, path, 0).outcome, ASHLAR_OUTCOME_HIT);
+        land_add_object(&scene, POINT(gap, 0, 0), POINT(gap + 0.2, 1, 10));
+        assert_int_equal(check(&scene, path, 0).outcome, ASHLAR_OUTCOME_MISS);
+        ashlar_path_destroy(path);
+        ashlar_world_destroy(scene.world);
+    }
+}
+
+TEST(a_check_passes_a_path_that_starts_a_hair_from_the_corner_that_it_grazes) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 19, 3, 19), ASHLAR_AIR);
+        land_fill(&scene, BOX(0, 0, 5, 9, 3, 9), ROCK);
+        land_set_profile(&scene, (ashlar_profile){.half_extents = {0.25, 0.25}, .height = 1});
+        update_world(scene.world);
+        for (int hairs = 1; hairs <= 12; hairs++) {
+            ashlar_route route;
+            ashlar_path *path = land_plan(&scene, POINT(10.25 - hairs * 1e-4, 0, 10.25),
+                                          POINT(5, 0, 2), NULL, &route);
+            assert_int_equal(check(&scene, path, 0).outcome, ASHLAR_OUTCOME_MISS);
+            ashlar_path_destroy(path);
+        }
+    }
+}
+
 /* A corridor through a wall at x = 8, in which a door of air is shut. */
 static land make_hatch(ashlar_overlay_id *out_hatch) {
     land scene = land_create(ASHLAR_UP_Z, 0.3, 0);
@@ -429,6 +469,8 @@ int main(void) {
         cmocka_unit_test(between_an_edit_and_its_rebuild_no_path_goes_through_the_new_wall),
         cmocka_unit_test(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor),
         cmocka_unit_test(a_check_finds_a_gap_that_the_body_only_just_falls_into),
+        cmocka_unit_test(a_check_finds_a_gap_that_lies_beyond_a_step_up),
+        cmocka_unit_test(a_check_passes_a_path_that_starts_a_hair_from_the_corner_that_it_grazes),
         cmocka_unit_test(a_check_passes_a_door_of_air_open_or_shut_and_sees_what_lies_beyond),
         cmocka_unit_test(a_check_leaves_a_door_of_air_at_a_waypoint_and_grazes_the_next_wall),
         cmocka_unit_test(no_path_goes_through_a_new_wall_in_or_beyond_a_door_of_air),
