@@ -12,6 +12,10 @@
 
 enum { ASHLARI_MAX_PACKS = 1 << 16, ASHLARI_MAX_SERIAL = (1 << 30) - 1 };
 
+/* The zeros between the two copies of a manifest or an index, so that no block of the disk holds a
+ * part of both. Release 1.0 left none. */
+enum { ASHLARI_COPY_GAP = 4096 };
+
 /* A pack as the manifest lists it. */
 typedef struct ashlari_pack_facts {
     uint64_t number;       /* Which names its file. */
@@ -36,7 +40,9 @@ typedef struct ashlari_pack {
     ashlari_pack_facts facts;
     uint32_t serial; /* Counts the packs of an open store from 1, oldest first. */
     bool lost;       /* Its index cannot be read. */
-    bool unreadable; /* Copying from it has failed. For the saving thread alone. */
+    bool has_gap;    /* Between the copies of its index. */
+    bool fragile;    /* One bad block could cost its index, so the next save rewrites it. */
+    bool unreadable; /* Copying from it has met damage. For the saving thread alone. */
     ashlari_array records;
     ashlari_tree regions; /* Its other entries, as in the catalog's tree. */
 } ashlari_pack;
@@ -91,8 +97,12 @@ static inline ashlari_pack_record *ashlari_pack_record_at(const ashlari_pack *pa
     return (ashlari_pack_record *)pack->records.items + i;
 }
 
-static inline uint64_t ashlari_pack_size(const ashlari_pack *pack) {
+static inline uint64_t ashlari_pack_content_size(const ashlari_pack *pack) {
     return pack->facts.record_bytes + 2 * (uint64_t)pack->facts.index_size;
+}
+
+static inline uint64_t ashlari_pack_size(const ashlari_pack *pack) {
+    return ashlari_pack_content_size(pack) + (pack->has_gap ? ASHLARI_COPY_GAP : 0);
 }
 
 /* These give NULL if memory ran out. */
@@ -133,19 +143,16 @@ typedef struct ashlari_manifest {
     ashlari_array packs; /* Of ashlari_pack_facts, by rising number. */
     ashlari_blob *state;
     ashlari_blob *game_bytes;
+    bool fragile; /* One bad block could cost its file, so the next save rewrites it. */
 } ashlari_manifest;
 
-/* Writes the whole of the manifest's file. */
+/* Writes the manifest's record. */
 ashlar_status ashlari_manifest_write(const ashlari_catalog *catalog, uint64_t next_pack,
                                      ashlari_compressor *compressor, ashlari_writer *out);
 
-/* These read the whole of the file, and one copy of the record in it. They take their memory from
- * the compressor's heap. Clear the manifest whatever they return. */
+/* Reads one, with memory from the compressor's heap. Clear the manifest whatever it returns. */
 ashlar_status ashlari_manifest_read(ashlari_compressor *compressor, const void *bytes, size_t size,
                                     ashlari_manifest *out_manifest, ashlar_error *error);
-ashlar_status ashlari_manifest_read_record(ashlari_compressor *compressor, const void *bytes,
-                                           size_t size, ashlari_manifest *out_manifest,
-                                           ashlar_error *error);
 
 void ashlari_manifest_clear(ashlari_manifest *manifest);
 

@@ -1,12 +1,11 @@
-/* The manifest: the one file that says what a store holds. It has its record twice, so that damage
- * to one place does not cost the whole world. */
+/* The manifest's record, which says what a store holds. */
 #include "base/error.h"
 #include "io/catalog.h"
 
 #include <ashlar/chunk.h>
 
 enum { COUNTERS, PACKS, STATE, GAME_BYTES, SECTION_COUNT };
-enum { MAGIC_SIZE = 8, HEADER_SIZE = MAGIC_SIZE + 4, MAX_PACKS_SECTION = 64 * ASHLARI_MAX_PACKS };
+enum { MAX_PACKS_SECTION = 64 * ASHLARI_MAX_PACKS };
 
 /* Low enough that counting on, and adding sizes up, cannot overflow. */
 #define MAX_COUNT ((uint64_t)1 << 62)
@@ -22,8 +21,8 @@ static void put_facts(ashlari_writer *out, const ashlari_pack_facts *facts) {
     ashlari_put_box(out, &facts->chunks);
 }
 
-static void put_record(const ashlari_catalog *catalog, uint64_t next_pack,
-                       ashlari_compressor *compressor, ashlari_writer *out) {
+ashlar_status ashlari_manifest_write(const ashlari_catalog *catalog, uint64_t next_pack,
+                                     ashlari_compressor *compressor, ashlari_writer *out) {
     ashlari_writer content = ashlari_writer_make(out->bytes.heap);
     ashlari_record_begin(out, &MANIFEST_FORMAT);
     ashlari_put_varint(&content, catalog->save_count);
@@ -37,21 +36,7 @@ static void put_record(const ashlari_catalog *catalog, uint64_t next_pack,
     const ashlari_blob *game = catalog->game_bytes;
     if (state) ashlari_put_section(out, NULL, STATE, state->bytes, (size_t)state->size);
     if (game) ashlari_put_section(out, compressor, GAME_BYTES, game->bytes, (size_t)game->size);
-    (void)ashlari_record_end(out);
-}
-
-ashlar_status ashlari_manifest_write(const ashlari_catalog *catalog, uint64_t next_pack,
-                                     ashlari_compressor *compressor, ashlari_writer *out) {
-    ashlari_writer record = ashlari_writer_make(out->bytes.heap);
-    put_record(catalog, next_pack, compressor, &record);
-    const uint32_t size = (uint32_t)record.bytes.count;
-    ashlari_writer_reset(out);
-    ashlari_writer_fail(out, record.status);
-    ashlari_put_bytes(out, "ASHLAR\r\n", MAGIC_SIZE);
-    ashlari_put_bytes(out, &size, sizeof size);
-    for (int copy = 0; copy < 2; copy++) ashlari_put_bytes(out, record.bytes.items, size);
-    ashlari_writer_clear(&record);
-    return out->status;
+    return ashlari_record_end(out);
 }
 
 static ashlar_status take_packs(ashlari_reader *in, ashlari_manifest *manifest) {
@@ -91,9 +76,8 @@ static ashlar_status take_section(int kind, ashlari_reader *in, ashlari_manifest
     return ashlari_reader_is_done(in) ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT;
 }
 
-ashlar_status ashlari_manifest_read_record(ashlari_compressor *compressor, const void *bytes,
-                                           size_t size, ashlari_manifest *out_manifest,
-                                           ashlar_error *error) {
+ashlar_status ashlari_manifest_read(ashlari_compressor *compressor, const void *bytes, size_t size,
+                                    ashlari_manifest *out_manifest, ashlar_error *error) {
     static const size_t LIMITS[SECTION_COUNT] = {32, MAX_PACKS_SECTION, ASHLARI_MAX_SECTION,
                                                  ASHLAR_MAX_GAME_BYTES};
     *out_manifest = (ashlari_manifest){
@@ -111,23 +95,6 @@ ashlar_status ashlari_manifest_read_record(ashlari_compressor *compressor, const
     const bool has_content = out_manifest->packs.count > 0 || out_manifest->save_count > 0;
     if (status == ASHLAR_OK && has_content && !out_manifest->state) status = ASHLAR_ERROR_CORRUPT;
     return ashlari_record_report(&MANIFEST_FORMAT, "sections", status, error);
-}
-
-/* The first copy is found by the header and the second by the file's size, so either may be wrong.
- */
-ashlar_status ashlari_manifest_read(ashlari_compressor *compressor, const void *bytes, size_t size,
-                                    ashlari_manifest *out_manifest, ashlar_error *error) {
-    ashlari_reader in = ashlari_reader_make(bytes, size);
-    uint32_t stated;
-    (void)ashlari_take_span(&in, MAGIC_SIZE);
-    ashlari_take_bytes(&in, &stated, sizeof stated);
-    const uint8_t *copy = ashlari_take_span(&in, stated);
-    size_t copy_size = copy ? stated : 0;
-    if (size > HEADER_SIZE && !ashlari_record_is_intact(copy, copy_size)) {
-        copy_size = (size - HEADER_SIZE) / 2;
-        copy = (const uint8_t *)bytes + size - copy_size;
-    }
-    return ashlari_manifest_read_record(compressor, copy, copy_size, out_manifest, error);
 }
 
 void ashlari_manifest_clear(ashlari_manifest *manifest) {

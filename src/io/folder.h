@@ -12,12 +12,17 @@ typedef intptr_t ashlari_file;
 
 #define ASHLARI_NO_FILE ((ashlari_file)-1)
 
+/* From a read: the disk cannot deliver those bytes. Unlike other errors of the system, it is a
+ * fault of the file. Public calls report it as ASHLAR_ERROR_IO. */
+#define ASHLARI_ERROR_BAD_BLOCK ((ashlar_status)1000)
+
 enum { ASHLARI_MAX_FILE_NAME = 31 }; /* Of ASCII. A listing may leave out all other names. */
 
 typedef void ashlari_name_visitor(void *user, const char *name);
 
 typedef struct ashlari_folder_calls {
-    /* Until the folder is released or the process ends. ASHLAR_ERROR_BUSY if it is taken. */
+    /* Until the folder is released or the process ends. ASHLAR_ERROR_BUSY if it is taken. A
+     * forked child does not share the lock, and so may change no file. */
     ashlar_status (*lock)(ashlari_folder *folder, const char *name, ashlar_error *error);
     /* For reading. It stays readable if it is then removed or replaced. */
     ashlar_status (*open)(ashlari_folder *folder, const char *name, ashlari_file *out_file,
@@ -25,7 +30,7 @@ typedef struct ashlari_folder_calls {
     /* Empty, in place of any of that name, for appending and then for reading. */
     ashlar_status (*create)(ashlari_folder *folder, const char *name, ashlari_file *out_file,
                             ashlar_error *error);
-    /* Any thread. Reaching the end is ASHLAR_ERROR_CORRUPT. */
+    /* Any thread. Reaching the end is ASHLAR_ERROR_CORRUPT. Never ASHLAR_ERROR_NOT_FOUND. */
     ashlar_status (*read)(ashlari_folder *folder, ashlari_file file, uint64_t offset,
                           void *out_bytes, size_t size, ashlar_error *error);
     ashlar_status (*append)(ashlari_folder *folder, ashlari_file file, const void *bytes,

@@ -14,7 +14,10 @@ enum {
     PATH_ROOM = 32768, /* The longest path that Windows has, with its NUL. */
     PREFIX_ROOM = 8,
     RENAME_TRIES = 100,
-    OVER_QUOTA = 1295 /* ERROR_DISK_QUOTA_EXCEEDED, which some toolchains lack. */
+    /* Codes that some toolchains lack. */
+    WRONG_CHECKSUM = 323, /* ERROR_DATA_CHECKSUM_ERROR */
+    HARDWARE_FAULT = 483, /* ERROR_DEVICE_HARDWARE_ERROR */
+    OVER_QUOTA = 1295     /* ERROR_DISK_QUOTA_EXCEEDED */
 };
 
 /* Only reads run beside other calls, and they need no name, so two paths are enough. */
@@ -60,6 +63,18 @@ static ashlar_status check(BOOL succeeded, ashlar_error *error) {
     return succeeded ? ASHLAR_OK : explain(GetLastError(), error);
 }
 
+/* Of a file that is open, and so is not missing whatever the system says. */
+static ashlar_status explain_read(DWORD code, ashlar_error *error) {
+    const bool is_bad_block = code == ERROR_CRC || code == ERROR_SECTOR_NOT_FOUND ||
+                              code == ERROR_READ_FAULT || code == ERROR_IO_DEVICE ||
+                              code == ERROR_FILE_CORRUPT || code == WRONG_CHECKSUM ||
+                              code == HARDWARE_FAULT;
+    if (!is_bad_block && code != ERROR_FILE_NOT_FOUND && code != ERROR_PATH_NOT_FOUND)
+        return explain(code, error);
+    return ashlari_fail(error, is_bad_block ? ASHLARI_ERROR_BAD_BLOCK : ASHLAR_ERROR_IO,
+                        "Windows error %lu", (unsigned long)code);
+}
+
 static HANDLE open_in(ashlari_folder *folder, const char *name, DWORD access, DWORD sharing,
                       DWORD disposition) {
     return CreateFileW(path_of(folder, 0, name), access, sharing, NULL, disposition,
@@ -78,12 +93,17 @@ static ashlar_status lock_folder(ashlari_folder *folder, const char *name, ashla
 static ashlar_status open_file(ashlari_folder *folder, const char *name, ashlari_file *out_file,
                                uint64_t *out_size, ashlar_error *error) {
     HANDLE file = open_in(folder, name, GENERIC_READ, SHARE_ALL, OPEN_EXISTING);
-    if (file == INVALID_HANDLE_VALUE) return explain(GetLastError(), error);
+    if (file == INVALID_HANDLE_VALUE) {
+        const DWORD code = GetLastError();
+        /* The file is not known to be missing if its folder has moved or its drive is gone. */
+        if (code != ERROR_PATH_NOT_FOUND) return explain(code, error);
+        return ashlari_fail(error, ASHLAR_ERROR_IO, "the folder cannot be reached");
+    }
     LARGE_INTEGER size;
     if (!GetFileSizeEx(file, &size)) {
         const DWORD code = GetLastError();
         CloseHandle(file);
-        return explain(code, error);
+        return ashlari_fail(error, ASHLAR_ERROR_IO, "Windows error %lu", (unsigned long)code);
     }
     *out_file = (ashlari_file)file;
     *out_size = (uint64_t)size.QuadPart;
@@ -109,9 +129,9 @@ static ashlar_status read_file(ashlari_folder *folder, ashlari_file file, uint64
         place.Offset = (DWORD)(offset + done);
         place.OffsetHigh = (DWORD)((offset + done) >> 32);
         DWORD got = 0;
-        ASHLARI_TRY(check(
-            ReadFile(handle_of(file), (char *)out_bytes + done, part_of(size - done), &got, &place),
-            error));
+        if (!ReadFile(handle_of(file), (char *)out_bytes + done, part_of(size - done), &got,
+                      &place))
+            return explain_read(GetLastError(), error);
         if (got == 0) return explain(ERROR_HANDLE_EOF, error);
         done += got;
     }

@@ -25,6 +25,7 @@ ashlar_status ashlari_store_explain(ashlar_error *error, ashlar_status status, c
 
 ashlar_status ashlari_store_conclude(ashlar_status status, const ashlar_error *cause,
                                      ashlar_error *error) {
+    if (status == ASHLARI_ERROR_BAD_BLOCK) status = ASHLAR_ERROR_IO;
     return ashlari_fail(error, status, "%s", status == ASHLAR_OK ? "" : cause->message);
 }
 

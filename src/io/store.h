@@ -29,7 +29,8 @@ struct ashlar_store {
     uint64_t next_pack;
     uint32_t last_serial;
     uint64_t least_version; /* Of a snapshot that may be saved. */
-    bool may_differ;        /* The manifest on disk may not be the catalog's. */
+    bool may_differ;        /* The manifest on disk may not be the catalog's, or is fragile. */
+    bool lacks_room; /* Reclaiming has filled the disk, so fragile packs are left as they are. */
     /* The chunks of the last snapshot that was saved or opened, to compare the next with. Of a
      * world that streams none are kept, since evicting them must free their memory. */
     ashlari_tree base;
@@ -38,6 +39,12 @@ struct ashlar_store {
 
 static inline ashlari_heap *ashlari_store_world_heap(const ashlar_store *store) {
     return store->codec->anchor->heap;
+}
+
+/* Whether a failure to read is the fault of the file. Any other, such as a lack of memory, file
+ * descriptors or permission, says nothing about what is saved. */
+static inline bool ashlari_is_damage(ashlar_status status) {
+    return status == ASHLAR_ERROR_CORRUPT || status == ASHLARI_ERROR_BAD_BLOCK;
 }
 
 /* Fills `error` with the standard message if `status` is a failure. */
@@ -97,9 +104,17 @@ typedef struct ashlari_file_name {
 
 ashlari_file_name ashlari_pack_name(uint64_t number);
 
+/* Opens the file of a pack, and leaves a sound copy of its index in `index`. A file that is missing
+ * is ASHLAR_ERROR_CORRUPT. */
+ashlar_status ashlari_pack_open(ashlari_pack *pack, ashlari_folder *folder,
+                                const ashlari_pack_facts *facts, ashlari_writer *index,
+                                ashlar_error *error);
+
 /* Appends `size` bytes of a pack to `out`. */
 ashlar_status ashlari_pack_read(const ashlari_pack *pack, uint64_t offset, size_t size,
                                 ashlari_writer *out, ashlar_error *error);
+
+void ashlari_put_copy_gap(ashlari_writer *out);
 
 /* ASHLAR_ERROR_NOT_FOUND only if the folder has neither a manifest nor packs. Clear the manifest
  * whatever it returns. */

@@ -104,8 +104,7 @@ static ashlar_status install_record(loading *load, const ashlar_box *chunks, ash
     if (status == ASHLAR_OK)
         return ashlari_store_note(load->error,
                                   ashlari_edit_install(load->edit, chunks->min, content));
-    const bool is_damage = status == ASHLAR_ERROR_CORRUPT || status == ASHLAR_ERROR_IO;
-    if (!is_damage || !(store->flags & ASHLAR_STORE_SKIP_DAMAGED)) return status;
+    if (!ashlari_is_damage(status) || !(store->flags & ASHLAR_STORE_SKIP_DAMAGED)) return status;
     store->damaged_chunks++;
     return put_tile(load, chunks, ASHLARI_UNKNOWN_TILE);
 }

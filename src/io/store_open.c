@@ -6,39 +6,15 @@
 /* How often a reader starts again because a writer reclaimed a pack under it. */
 enum { MAX_RESTARTS = 64 };
 
-/* Leaves one sound copy in `index`. */
-static ashlar_status read_index(const ashlari_pack *pack, const ashlari_pack_facts *facts,
-                                uint64_t file_size, ashlari_writer *index, ashlar_error *error) {
-    ashlar_status status = ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "the file is cut short");
-    for (uint64_t copy = 0; copy < 2; copy++) {
-        const uint64_t offset = facts->record_bytes + copy * facts->index_size;
-        if (offset + facts->index_size > file_size) break;
-        ashlari_writer_reset(index);
-        status = ashlari_pack_read(pack, offset, facts->index_size, index, error);
-        if (status == ASHLAR_ERROR_MEMORY) break;
-        if (status != ASHLAR_OK) continue;
-        if (ashlari_record_is_intact(index->bytes.items, facts->index_size) &&
-            ashlari_record_checksum(index->bytes.items, facts->index_size) == facts->index_checksum)
-            break;
-        status = ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "its index is damaged");
-    }
-    return status;
-}
-
-/* A pack that is not there is ASHLAR_ERROR_NOT_FOUND, unless damage is skipped. */
 static ashlar_status read_pack(ashlar_store *store, ashlari_catalog *catalog,
                                const ashlari_pack_facts *facts, ashlari_writer *index,
                                ashlar_error *error) {
     ashlari_pack *pack = NULL;
     ASHLARI_TRY(ashlari_store_note(
         error, ashlari_catalog_add_pack(catalog, ++store->last_serial, facts->number, &pack)));
-    ashlari_folder *folder = pack->folder = store->folder;
-    const ashlari_file_name name = ashlari_pack_name(facts->number);
-    uint64_t size = 0;
-    ashlar_status status = folder->calls->open(folder, name.text, &pack->file, &size, error);
-    if (status == ASHLAR_OK) status = read_index(pack, facts, size, index, error);
+    const ashlar_status status = ashlari_pack_open(pack, store->folder, facts, index, error);
     if (status != ASHLAR_OK) {
-        if (status == ASHLAR_ERROR_MEMORY || !(store->flags & ASHLAR_STORE_SKIP_DAMAGED))
+        if (!ashlari_is_damage(status) || !(store->flags & ASHLAR_STORE_SKIP_DAMAGED))
             return status;
         return ashlari_store_note(error, ashlari_catalog_lose_pack(catalog, facts));
     }
@@ -58,7 +34,6 @@ static ashlar_status read_packs(ashlar_store *store, ashlari_catalog *catalog,
         const ashlari_pack_facts *facts = (const ashlari_pack_facts *)manifest->packs.items + i;
         const ashlari_file_name name = ashlari_pack_name(facts->number);
         status = read_pack(store, catalog, facts, &index, error);
-        if (status == ASHLAR_ERROR_NOT_FOUND) status = ASHLAR_ERROR_CORRUPT;
         (void)ashlari_store_explain(error, status, "%s", name.text);
     }
     ashlari_writer_clear(&index);
@@ -73,6 +48,7 @@ static ashlar_status adopt(ashlar_store *store, const ashlari_manifest *manifest
     ashlari_release(store->catalog);
     store->catalog = catalog;
     store->next_pack = manifest->next_pack;
+    store->may_differ = manifest->fragile;
     if (store->flags & ASHLAR_STORE_REPLACE) return ASHLAR_OK;
     catalog->save_count = manifest->save_count;
     catalog->state = manifest->state;

@@ -55,8 +55,10 @@ ashlar_status ashlari_packer_add_record(ashlari_packer *packer, const int32_t ch
     return ASHLAR_OK;
 }
 
-/* Records move as they are, so a damaged one stays as damaged and no more. */
-static ashlar_status copy_records(ashlari_packer *packer, ashlari_pack *from) {
+/* Records move as they are, so a damaged one stays as damaged and no more. One that cannot be
+ * read ends the copy, which is no failure of the save: the rest stay where they are. */
+static ashlar_status copy_records(ashlari_packer *packer, ashlari_pack *from, bool *out_all) {
+    *out_all = false;
     for (size_t i = 0; i < from->records.count; i++) {
         const ashlari_pack_record *record = ashlari_pack_record_at(from, i);
         if (ashlari_tree_get(&packer->catalog->entries, record->chunk) !=
@@ -64,11 +66,16 @@ static ashlar_status copy_records(ashlari_packer *packer, ashlari_pack *from) {
             continue;
         const ashlar_status status =
             ashlari_pack_read(from, record->offset, record->size, &packer->pending, packer->error);
-        from->unreadable = status != ASHLAR_OK && status != ASHLAR_ERROR_MEMORY;
-        ASHLARI_TRY(status);
+        if (status == ASHLAR_ERROR_MEMORY) return status;
+        if (status != ASHLAR_OK) {
+            packer->pending.bytes.count -= record->size;
+            from->unreadable = ashlari_is_damage(status);
+            return ASHLAR_OK;
+        }
         ASHLARI_TRY(ashlari_packer_add_record(packer, record->chunk, record->size,
                                               (uint64_t)ashlari_atomic_load(&record->hash)));
     }
+    *out_all = true;
     return ASHLAR_OK;
 }
 
@@ -102,17 +109,21 @@ static ashlar_status copy_regions(const ashlari_packer *packer, const ashlari_pa
 /* A pack joins one that is at least half its size, so a record is copied a logarithmic number of
  * times, and there are as few packs. Only live entries move, so their order does not matter. */
 ashlar_status ashlari_packer_reclaim(ashlari_packer *packer) {
-    if (ashlari_box_is_empty(&packer->pack->facts.chunks)) return ASHLAR_OK;
+    const bool has_changes = !ashlari_box_is_empty(&packer->pack->facts.chunks);
     uint64_t weight = LEAST_WEIGHT + packer->pack->facts.record_bytes;
     for (size_t i = packer->catalog->packs.count - 1; i-- > 0;) {
         const ashlari_listed_pack listed = *ashlari_catalog_pack(packer->catalog, i);
         /* What a lost pack hides only seems dead, and is needed if that file is restored. */
         if (listed.pack->lost) break;
-        const uint64_t live = ashlari_pack_size(listed.pack) - listed.dead_bytes;
+        const uint64_t live = ashlari_pack_content_size(listed.pack) - listed.dead_bytes;
         const bool is_small = live < SETTLED_BYTES && live <= 2 * weight;
-        if (listed.pack->unreadable || (!is_small && listed.dead_bytes <= live)) continue;
+        const bool merges = has_changes && (is_small || listed.dead_bytes > live);
+        const bool repairs = listed.pack->fragile && !packer->store->lacks_room;
+        if (listed.pack->unreadable || !(merges || repairs)) continue;
         packer->reclaims = true;
-        ASHLARI_TRY(copy_records(packer, listed.pack));
+        bool copied_all;
+        ASHLARI_TRY(copy_records(packer, listed.pack, &copied_all));
+        if (!copied_all) continue;
         ASHLARI_TRY(copy_regions(packer, listed.pack));
         ashlari_catalog_remove_pack(packer->catalog, i);
         weight += live;
@@ -131,7 +142,13 @@ ashlar_status ashlari_packer_finish(ashlari_packer *packer) {
     ASHLARI_TRY(ashlari_store_note(
         packer->error,
         ashlari_index_write(pack, &packer->store->codec->compressor, &packer->pending)));
-    for (int copy = 0; copy < 2; copy++) ASHLARI_TRY(append_pending(packer));
+    ashlari_put_copy_gap(&packer->pending);
+    ASHLARI_TRY(ashlari_store_note(packer->error, packer->pending.status));
+    ASHLARI_TRY(append_pending(packer));
+    packer->pending.bytes.count =
+        pack->facts.index_size; /* The second copy, with no gap after it. */
+    ASHLARI_TRY(append_pending(packer));
+    pack->has_gap = true;
     packer->catalog->written_bytes += ashlari_pack_size(pack);
     return explain(packer, pack->folder->calls->sync(pack->folder, pack->file, packer->error));
 }

@@ -27,7 +27,7 @@ ashlar_status ashlari_packer_add_edited(ashlari_packer *packer, const ashlar_sna
 ashlar_status ashlari_packer_add_record(ashlari_packer *packer, const int32_t chunk[3], size_t size,
                                         uint64_t hash);
 
-/* Takes over the live entries of packs that are small or mostly dead, and drops those. */
+/* Takes over the live entries of packs that are small, mostly dead or fragile, and drops those. */
 ashlar_status ashlari_packer_reclaim(ashlari_packer *packer);
 
 /* Writes the index, and makes the pack's bytes durable. */

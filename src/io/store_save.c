@@ -60,7 +60,7 @@ static ashlar_status commit(ashlar_store *store, const ashlari_catalog *catalog,
     return ASHLAR_OK;
 }
 
-/* Reclaiming takes room on the disk, and reads old packs. Neither may keep edits from being saved,
+/* Reclaiming takes memory and room on the disk. That must not keep edits from being saved,
  * so a failure after it has begun is tried again without. */
 static ashlar_status write_save(ashlar_store *store, const save *what, ashlar_error *error) {
     for (bool may_reclaim = true;; may_reclaim = false) {
@@ -72,6 +72,7 @@ static ashlar_status write_save(ashlar_store *store, const save *what, ashlar_er
         if (staged && differs) status = commit(store, packer.catalog, error);
         ashlari_packer_end(&packer, staged);
         if (staged || !packer.reclaims) return status;
+        store->lacks_room |= status == ASHLAR_ERROR_DISK_FULL;
     }
 }
 

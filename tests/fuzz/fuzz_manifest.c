@@ -2,8 +2,8 @@
  * the index of a pack that it lists. A store that opens must take a save, and open the same again.
  */
 #include "fuzz/records.h"
-#include "io/catalog.h"
 #include "io/fake_disk.h"
+#include "io/store.h"
 
 enum { FILE_HEADER = 12, STATE_SECTION = 2, SECTION_COUNT = 4 };
 
@@ -27,8 +27,8 @@ static void prepare(void) {
     session_close(&open);
     assert_ok(ashlari_heap_create(NULL, 0, &base.heap));
     ashlari_compressor compressor = ashlari_compressor_make(base.heap, 0);
-    const fake_file *file = fake_disk_find(base.disk, "manifest");
-    assert_ok(ashlari_manifest_read(&compressor, file->bytes, file->size, &base.manifest, NULL));
+    ashlar_error error;
+    assert_ok(ashlari_store_read_manifest(&base.disk->folder, &compressor, &base.manifest, &error));
     ashlari_compressor_clear(&compressor);
 }
 
@@ -178,7 +178,8 @@ void fuzz_make_seeds(seed_sink *sink) {
     prepare();
     const fake_file *file = fake_disk_find(base.disk, "manifest");
     sink(file->bytes, file->size);
-    fuzz_seed_record(sink, file->bytes + FILE_HEADER, (file->size - FILE_HEADER) / 2);
+    fuzz_seed_record(sink, file->bytes + FILE_HEADER,
+                     (file->size - FILE_HEADER - ASHLARI_COPY_GAP) / 2);
     for (size_t i = 0; i < base.manifest.packs.count; i++) {
         fuzz_seed_record(sink, pack_file(base.disk, i)->bytes + pack_at(i)->record_bytes,
                          pack_at(i)->index_size);

@@ -99,7 +99,7 @@ static ashlar_status fake_read(ashlari_folder *folder, ashlari_file handle, uint
     const fake_file *file = &disk->files[handle];
     ASHLARI_TRY(fake_lock(folder, "", error));
     assert_true(file->handles > 0);
-    if (file->unreadable) return ashlari_fail(error, ASHLAR_ERROR_IO, "a bad sector");
+    if (file->unreadable) return ashlari_fail(error, ASHLARI_ERROR_BAD_BLOCK, "a bad sector");
     if (offset + size > file->size) return ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "cut short");
     if (size) memcpy(out_bytes, file->bytes + offset, size);
     disk->bytes_read += (int64_t)size;

@@ -1,4 +1,5 @@
 /* What a store holds, and what that costs. */
+#include "io/catalog.h"
 #include "io/fake_disk.h"
 
 #include <string.h>
@@ -20,13 +21,16 @@ static void scatter(ashlar_world *world, int32_t side, ashlar_material_id materi
     commit_edit(edit);
 }
 
+/* What a save writes besides its content: the gap in its pack, and that in the manifest. */
+enum { GAPS = 2 * ASHLARI_COPY_GAP };
+
 TEST(some_of_everything_comes_back) {
     fake_disk *disk = fake_disk_create();
     const session open = session_open(disk, 0);
     furnish_sample(open.world);
     session_flush(&open);
     assert_disk_holds(disk, open.world, SAMPLE_CHUNKS);
-    assert_in_range(fake_disk_used_bytes(disk), 1, 2000); /* With 262,144 uniform chunks. */
+    assert_in_range(fake_disk_used_bytes(disk) - GAPS, 1, 2000); /* With 262,144 uniform chunks. */
     session_close(&open);
     fake_disk_destroy(disk);
 }
@@ -56,7 +60,7 @@ TEST(a_long_game_of_many_sittings_stays_right_and_small) {
         assert_int_equal(info.save_count, step);
         assert_int_equal(fake_disk_count_files(disk), info.pack_count + 1);
         assert_in_range(info.pack_count, 1, 4);
-        assert_true(2 * info.dead_bytes <= info.pack_bytes);
+        assert_true(2 * info.dead_bytes <= info.pack_bytes - info.pack_count * ASHLARI_COPY_GAP);
         assert_int_equal(fake_disk_used_bytes(disk) - fake_disk_find(disk, "manifest")->size,
                          info.pack_bytes);
         if (step % 7) continue;
@@ -76,7 +80,7 @@ TEST(a_save_costs_what_changed_and_opening_costs_the_index) {
     session open = session_open(disk, 0);
     scatter(open.world, 64, 1);
     session_flush(&open);
-    const int64_t whole = disk->bytes_written;
+    const int64_t whole = disk->bytes_written - GAPS - ASHLARI_COPY_GAP; /* Opening wrote one. */
     session_close(&open);
 
     ashlar_world *streaming = new_world(
@@ -97,13 +101,13 @@ TEST(a_save_costs_what_changed_and_opening_costs_the_index) {
     set_cell(open.world, AT(5, 5, 5), 1);
     session_flush(&open);
     assert_int_equal(disk->bytes_read, 0);
-    assert_in_range(disk->bytes_written, 1, whole / 200);
+    assert_in_range(disk->bytes_written - GAPS, 1, whole / 200);
     assert_int_equal(store_info(open.store).written_bytes, disk->bytes_written);
     for (int32_t n = 1; n < 256; n++) {
         set_cell(open.world, AT(16 * (n % 64), 9, 16 * (n / 64)), 2);
         session_flush(&open);
     }
-    assert_in_range(disk->bytes_written / 256, 1, whole / 100); /* Merges included. */
+    assert_in_range(disk->bytes_written / 256 - GAPS, 1, whole / 100); /* Merges included. */
     assert_disk_holds(disk, open.world, NULL);
 
     scatter(open.world, 64, 3);

@@ -1,4 +1,5 @@
 /* Every operation and every byte of a save fails in turn, and then the power does. */
+#include "io/catalog.h"
 #include "io/fake_disk.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ TEST(a_save_cut_at_any_byte_leaves_the_old_one) {
         (void)assert_opens_as(disk, killed ? 1 : 2, killed ? 1 : 2);
         fake_disk_destroy(disk);
     }
-    assert_true(byte > 300);
+    assert_true(byte > 300 + 2 * ASHLARI_COPY_GAP);
     forget_game();
 }
 

@@ -180,7 +180,7 @@ TEST(without_a_sound_manifest_no_pack_is_touched) {
     uint64_t hash;
     fake_disk *disk = save_two_packs(&hash);
     fake_file *manifest = fake_disk_find(disk, "manifest");
-    const size_t copy = (manifest->size - MANIFEST_HEADER) / 2;
+    const size_t copy = (manifest->size - MANIFEST_HEADER - ASHLARI_COPY_GAP) / 2;
     manifest->size = MANIFEST_HEADER + copy;
     const session open = session_open(disk, 0);
     assert_int_equal(hash_of(open.world), hash);
@@ -205,7 +205,7 @@ TEST(a_manifest_with_a_right_checksum_and_wrong_content_is_safe_to_open) {
     fake_disk *disk = save_two_packs(&hash);
     const fake_file *manifest = fake_disk_find(disk, "manifest");
     uint8_t *record = manifest->bytes + MANIFEST_HEADER;
-    const size_t size = (manifest->size - MANIFEST_HEADER) / 2;
+    const size_t size = (manifest->size - MANIFEST_HEADER - ASHLARI_COPY_GAP) / 2;
     int refused = 0;
     for (size_t bit = 0; bit < 8 * 48; bit++) {
         record[bit / 8] ^= (uint8_t)(1 << bit % 8);
