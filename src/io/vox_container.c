@@ -10,6 +10,8 @@ typedef struct chunk {
     uint32_t children_size;
 } chunk;
 
+typedef ashlar_status chunk_reader(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
+
 static ashlar_status refuse_teardown(ashlari_vox_reader *reader, ashlari_vox_cursor *content) {
     (void)content;
     return ashlari_fail(reader->error, ASHLAR_ERROR_UNSUPPORTED,
@@ -19,18 +21,22 @@ static ashlar_status refuse_teardown(ashlari_vox_reader *reader, ashlari_vox_cur
 /* Chunks of any other kind are skipped. */
 static const struct {
     char id[5];
-    ashlar_status (*read)(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
+    chunk_reader *read;
 } chunk_kinds[] = {
-    {"SIZE", ashlari_vox_read_size},
-    {"XYZI", ashlari_vox_read_voxels},
-    {"RGBA", ashlari_vox_read_palette},
-    {"MATL", ashlari_vox_read_material},
-    {"nTRN", ashlari_vox_read_transform},
-    {"nGRP", ashlari_vox_read_group},
-    {"nSHP", ashlari_vox_read_shape},
-    {"LAYR", ashlari_vox_read_layer},
-    {"TDCZ", refuse_teardown},
+    {"SIZE", ashlari_vox_read_size},         {"XYZI", ashlari_vox_read_voxels},
+    {"RGBA", ashlari_vox_read_palette},      {"MATL", ashlari_vox_read_material},
+    {"MATT", ashlari_vox_read_old_material}, {"nTRN", ashlari_vox_read_transform},
+    {"nGRP", ashlari_vox_read_group},        {"nSHP", ashlari_vox_read_shape},
+    {"LAYR", ashlari_vox_read_layer},        {"TDCZ", refuse_teardown},
 };
+
+/* NULL for a kind that is skipped. */
+static chunk_reader *find_reader(const char *id) {
+    for (size_t i = 0; i < sizeof chunk_kinds / sizeof *chunk_kinds; i++) {
+        if (strcmp(id, chunk_kinds[i].id) == 0) return chunk_kinds[i].read;
+    }
+    return NULL;
+}
 
 /* Stops before the chunk's children. */
 static chunk take_chunk(ashlari_vox_cursor *file) {
@@ -54,19 +60,16 @@ static ashlar_status read_chunk(ashlari_vox_reader *reader, ashlari_vox_cursor *
                             "truncated: the %s chunk at byte %zu runs past the end of the file",
                             next.id, offset);
     }
-    ashlar_status status = ASHLAR_OK;
-    for (size_t i = 0; i < sizeof chunk_kinds / sizeof *chunk_kinds; i++) {
-        if (strcmp(next.id, chunk_kinds[i].id) == 0) {
-            status = chunk_kinds[i].read(reader, &next.content);
-        }
-    }
+    chunk_reader *read = find_reader(next.id);
+    const ashlar_status status = read ? read(reader, &next.content) : ASHLAR_OK;
     if (!next.content.overrun) return status;
     return ashlari_fail(reader->error, ASHLAR_ERROR_CORRUPT,
                         "the %s chunk at byte %zu is too short for what it says it holds", next.id,
                         offset);
 }
 
-static ashlar_status read_header(ashlari_vox_reader *reader, ashlari_vox_cursor *file) {
+static ashlar_status read_header(ashlari_vox_reader *reader, ashlari_vox_cursor *file,
+                                 size_t *out_main_size) {
     ashlar_error *error = reader->error;
     if (file->left == 0) return ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "the file is empty");
     if (memcmp(file->at, "VOX ", file->left < 4 ? file->left : 4) != 0) {
@@ -82,11 +85,22 @@ static ashlar_status read_header(ashlari_vox_reader *reader, ashlari_vox_cursor 
     if (strcmp(top.id, "MAIN") != 0) {
         return ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "the first chunk is %s, not MAIN", top.id);
     }
-    /* A size that is too small loses nothing, since chunks are read to the end of the file. */
+    *out_main_size = top.children_size;
     if (top.children_size <= file->left) return ASHLAR_OK;
     return ashlari_fail(error, ASHLAR_ERROR_CORRUPT,
                         "truncated: the MAIN chunk should hold %zu bytes, but %zu follow",
                         (size_t)top.children_size, file->left);
+}
+
+/* Whether the rest of the file, `read` bytes into MAIN's children, is padding or other stray bytes.
+ * Some exporters give MAIN too small a size, so whole chunks beyond it still count. In such a file,
+ * a broken chunk of a known kind means that the file was cut short. */
+static bool is_trailer(ashlari_vox_cursor rest, size_t read, size_t main_size) {
+    if (read < main_size) return false;
+    const chunk next = take_chunk(&rest);
+    ashlari_vox_take(&rest, next.children_size);
+    const bool size_is_right = read == main_size && main_size > 0;
+    return rest.overrun && (size_is_right || !find_reader(next.id));
 }
 
 ashlar_status ashlari_vox_read_container(ashlari_vox_reader *reader, ashlari_vox_cursor file) {
@@ -95,7 +109,11 @@ ashlar_status ashlari_vox_read_container(ashlari_vox_reader *reader, ashlari_vox
         return ashlari_fail(reader->error, ASHLAR_ERROR_LIMIT,
                             "the file has %zu bytes; the limit is %d", size, ASHLAR_MAX_VOX_BYTES);
     }
-    ASHLARI_TRY(read_header(reader, &file));
-    while (file.left) ASHLARI_TRY(read_chunk(reader, &file, size - file.left));
+    size_t main_size = 0;
+    ASHLARI_TRY(read_header(reader, &file, &main_size));
+    const size_t after_header = file.left;
+    while (file.left && !is_trailer(file, after_header - file.left, main_size)) {
+        ASHLARI_TRY(read_chunk(reader, &file, size - file.left));
+    }
     return ASHLAR_OK;
 }

@@ -1,6 +1,7 @@
-/* Colours: the default palette, RGBA chunks, and what MATL chunks say of glass. */
+/* Colours: the default palette, RGBA chunks, and what MATL and the older MATT say of glass. */
 #include "io/vox_reader.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -32,22 +33,29 @@ ashlar_status ashlari_vox_read_palette(ashlari_vox_reader *reader, ashlari_vox_c
     return ASHLAR_OK;
 }
 
-static bool is_glass(ashlari_vox_cursor properties) {
-    ashlari_vox_cursor type;
-    return ashlari_vox_find(properties, "_type", &type) &&
-           (ashlari_vox_equals(type, "_glass") || ashlari_vox_equals(type, "_blend") ||
-            ashlari_vox_equals(type, "_media"));
+/* In thousandths, for glass that gives none. */
+enum { DEFAULT_TRANSPARENCY = 500 };
+
+static uint8_t alpha_of(int32_t transparency) {
+    return (uint8_t)(((1000 - transparency) * 255 + 500) / 1000);
 }
 
-/* Both keys hold transparency, whatever their names suggest. With neither, it is a half. */
-static uint8_t opacity_of(ashlari_vox_cursor properties) {
+static bool has_type(ashlari_vox_cursor properties, const char *wanted) {
+    ashlari_vox_cursor type;
+    return ashlari_vox_find(properties, "_type", &type) && ashlari_vox_equals(type, wanted);
+}
+
+/* All three keys hold transparency, whatever their names suggest. The oldest, "_weight", does so
+ * only for glass. */
+static int32_t transparency_of(ashlari_vox_cursor properties) {
     ashlari_vox_cursor text;
-    int32_t thousandths = 500;
+    int32_t thousandths = DEFAULT_TRANSPARENCY;
     if (ashlari_vox_find(properties, "_trans", &text) ||
-        ashlari_vox_find(properties, "_alpha", &text)) {
+        ashlari_vox_find(properties, "_alpha", &text) ||
+        (has_type(properties, "_glass") && ashlari_vox_find(properties, "_weight", &text))) {
         (void)ashlari_vox_parse_fraction(text, &thousandths);
     }
-    return (uint8_t)(((1000 - thousandths) * 255 + 500) / 1000);
+    return thousandths;
 }
 
 ashlar_status ashlari_vox_read_material(ashlari_vox_reader *reader, ashlari_vox_cursor *content) {
@@ -55,8 +63,32 @@ ashlar_status ashlari_vox_read_material(ashlari_vox_reader *reader, ashlari_vox_
     const ashlari_vox_cursor properties = ashlari_vox_take_dict(content);
     /* Ordinary files describe 0 and 256, which no voxel can have. */
     if (id < 1 || id >= ASHLAR_VOX_COLORS) return ASHLAR_OK;
-    reader->vox->palette[id].glass = is_glass(properties);
-    reader->vox->palette[id].alpha = opacity_of(properties);
+    reader->has_material[id] = true;
+    reader->vox->palette[id].glass = has_type(properties, "_glass") ||
+                                     has_type(properties, "_blend") ||
+                                     has_type(properties, "_media");
+    reader->vox->palette[id].alpha = alpha_of(transparency_of(properties));
+    return ASHLAR_OK;
+}
+
+static int32_t thousandths_of(float weight) {
+    if (isnan(weight) || weight < 0) return DEFAULT_TRANSPARENCY;
+    return weight < 1 ? (int32_t)((double)weight * 1000 + 0.5) : 1000;
+}
+
+/* A MATT chunk begins with a colour, a type and a weight, which for glass is its transparency. */
+ashlar_status ashlari_vox_read_old_material(ashlari_vox_reader *reader,
+                                            ashlari_vox_cursor *content) {
+    enum { GLASS = 2 };
+    float weight;
+    /* One that is too short to say anything is no reason to refuse the models. */
+    if (content->left < 2 * sizeof(int32_t) + sizeof weight) return ASHLAR_OK;
+    const int32_t id = ashlari_vox_take_int(content);
+    const int32_t type = ashlari_vox_take_int(content);
+    memcpy(&weight, ashlari_vox_take(content, sizeof weight).at, sizeof weight);
+    if (id < 1 || id >= ASHLAR_VOX_COLORS || reader->has_material[id]) return ASHLAR_OK;
+    reader->vox->palette[id].glass = type == GLASS;
+    reader->vox->palette[id].alpha = alpha_of(thousandths_of(weight));
     return ASHLAR_OK;
 }
 

@@ -26,6 +26,8 @@ typedef struct ashlari_vox_reader {
     ashlari_array nodes;         /* ashlari_vox_node, in file order. */
     ashlari_array node_numbers;  /* uint32_t by id: one more than its index in `nodes`, or 0. */
     ashlari_array hidden_layers; /* bool by id. */
+    /* By colour: a MATL chunk has described it, and that outranks a MATT chunk. */
+    bool has_material[ASHLAR_VOX_COLORS];
 } ashlari_vox_reader;
 
 /* Everything here names the cause of a failure in `reader->error`, but for a lack of memory. */
@@ -38,6 +40,8 @@ ashlar_status ashlari_vox_read_size(ashlari_vox_reader *reader, ashlari_vox_curs
 ashlar_status ashlari_vox_read_voxels(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
 ashlar_status ashlari_vox_read_palette(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
 ashlar_status ashlari_vox_read_material(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
+ashlar_status ashlari_vox_read_old_material(ashlari_vox_reader *reader,
+                                            ashlari_vox_cursor *content);
 ashlar_status ashlari_vox_read_transform(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
 ashlar_status ashlari_vox_read_group(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
 ashlar_status ashlari_vox_read_shape(ashlari_vox_reader *reader, ashlari_vox_cursor *content);

@@ -204,6 +204,35 @@ TEST(a_scene_may_reach_the_end_of_the_range) {
     vox_assert_shows(&file, ASHLAR_UP_Y, &want, 1);
 }
 
+TEST(stray_bytes_after_main_are_ignored) {
+    const char trailers[][40] = {"", "\r\n\x1A", "Exported by some tool, version 1.2.3",
+                                 "VOX \x96\0\0\0MAIN", "XYZI\xFF\xFF"};
+    for (size_t i = 0; i < COUNT_OF(trailers); i++) {
+        for (size_t size = 1; size <= sizeof trailers[i]; size++) {
+            vox_file file = vox_begin(150);
+            vox_add_dot(&file, 1);
+            vox_put(&file, trailers[i], size);
+            vox_assert_shows(&file, ASHLAR_UP_Z, &(vox_cell){{0, 0, 0}, 1}, 1);
+        }
+    }
+}
+
+TEST(a_main_size_that_is_too_small_hides_no_truncation) {
+    for (int32_t main_size = 0; main_size < 24; main_size++) {
+        vox_file file = vox_begin(150);
+        vox_add_dot(&file, 1);
+        vox_patch(&file, VOX_MAIN_SIZE_AT, main_size);
+        vox_put(&file, "\n", 1);
+        vox_assert_shows(&file, ASHLAR_UP_Z, &(vox_cell){{0, 0, 0}, 1}, 1);
+
+        file = vox_begin(150);
+        vox_add_dot(&file, 1);
+        vox_patch(&file, VOX_MAIN_SIZE_AT, main_size);
+        file.size--;
+        vox_assert_refused(&file, ASHLAR_ERROR_CORRUPT, "truncated: the XYZI chunk");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_y_up_world_gets_the_scene_turned_not_mirrored),
@@ -220,6 +249,8 @@ int main(void) {
         cmocka_unit_test(a_main_size_that_is_too_small_loses_nothing),
         cmocka_unit_test(the_largest_model_may_straddle_chunks),
         cmocka_unit_test(a_scene_may_reach_the_end_of_the_range),
+        cmocka_unit_test(stray_bytes_after_main_are_ignored),
+        cmocka_unit_test(a_main_size_that_is_too_small_hides_no_truncation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Colours, and the materials that they become. */
 #include "io/vox_checks.h"
 
+#include <math.h>
+
 static ashlar_material material_of(const ashlar_vox *vox, uint32_t color) {
     ashlar_material material = {.struct_size = sizeof material};
     assert_ok(ashlar_vox_get_material(vox, color, &material));
@@ -54,6 +56,10 @@ TEST(glass_is_translucent_with_its_opacity_as_alpha) {
         {"_type=_glass;_trans=0,8", ASHLAR_PASS_TRANSLUCENT, 51},
         {"_type=_glass;_trans=7", ASHLAR_PASS_TRANSLUCENT, 0},
         {"_type=_glass;_trans=clear", ASHLAR_PASS_TRANSLUCENT, 128},
+        {"_type=_glass;_weight=0.8;_rough=0.1", ASHLAR_PASS_TRANSLUCENT, 51},
+        {"_weight=1;_type=_glass;_alpha=0.2", ASHLAR_PASS_TRANSLUCENT, 204},
+        {"_type=_media;_weight=1", ASHLAR_PASS_TRANSLUCENT, 128},
+        {"_type=_diffuse;_weight=1", ASHLAR_PASS_OPAQUE, 255},
         {"_type=_metal;_trans=0.5", ASHLAR_PASS_OPAQUE, 255},
         {"", ASHLAR_PASS_OPAQUE, 255},
     };
@@ -73,6 +79,7 @@ TEST(materials_0_and_256_change_no_color) {
     const int32_t ids[] = {0, 256, 257, -1, INT32_MAX};
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         vox_add_material(&file, ids[i], "_type=_glass");
+        vox_add_old_material(&file, ids[i], 2, 0.5F);
     }
     ashlar_vox *vox = vox_accept(&file);
     for (uint32_t color = 1; color < ASHLAR_VOX_COLORS; color++) {
@@ -107,6 +114,41 @@ TEST(accessors_check_their_arguments) {
     ashlar_vox_destroy(NULL);
 }
 
+TEST(glass_in_a_matt_chunk_is_translucent_too) {
+    const struct {
+        int32_t type;
+        float weight;
+        uint8_t alpha;
+    } cases[] = {{2, 0.75F, 64}, {2, 0.8F, 51},  {2, 1, 0},      {2, INFINITY, 0}, {2, NAN, 128},
+                 {2, -1, 128},   {0, 0.5F, 255}, {1, 0.5F, 255}, {3, 0.5F, 255}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        vox_file file = vox_begin(150);
+        vox_add_old_material(&file, 17, cases[i].type, cases[i].weight);
+        vox_add_palette(&file);
+        vox_begin_chunk(&file, "MATT");
+        vox_put_int(&file, 17);
+        vox_end_chunk(&file);
+        ashlar_vox *vox = vox_accept(&file);
+        assert_int_equal(material_of(vox, 17).pass,
+                         cases[i].type == 2 ? ASHLAR_PASS_TRANSLUCENT : ASHLAR_PASS_OPAQUE);
+        assert_int_equal(material_of(vox, 17).color[3], cases[i].alpha);
+        assert_int_equal(material_of(vox, 16).pass, ASHLAR_PASS_OPAQUE);
+        ashlar_vox_destroy(vox);
+    }
+}
+
+TEST(matl_outranks_matt_in_either_order) {
+    vox_file file = vox_begin(150);
+    vox_add_old_material(&file, 1, 2, 0.5F);
+    vox_add_material(&file, 1, "_type=_metal");
+    vox_add_material(&file, 2, "_type=_glass;_trans=0.8");
+    vox_add_old_material(&file, 2, 0, 1);
+    ashlar_vox *vox = vox_accept(&file);
+    assert_int_equal(material_of(vox, 1).color[3], 255);
+    assert_int_equal(material_of(vox, 2).color[3], 51);
+    ashlar_vox_destroy(vox);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_without_a_palette_has_the_default_one),
@@ -115,6 +157,8 @@ int main(void) {
         cmocka_unit_test(materials_0_and_256_change_no_color),
         cmocka_unit_test(only_visible_colors_count_as_used),
         cmocka_unit_test(accessors_check_their_arguments),
+        cmocka_unit_test(glass_in_a_matt_chunk_is_translucent_too),
+        cmocka_unit_test(matl_outranks_matt_in_either_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,6 +124,16 @@ void vox_add_material(vox_file *file, int32_t id, const char *properties) {
     vox_end_chunk(file);
 }
 
+void vox_add_old_material(vox_file *file, int32_t id, int32_t type, float weight) {
+    vox_begin_chunk(file, "MATT");
+    vox_put_int(file, id);
+    vox_put_int(file, type);
+    vox_put(file, &weight, sizeof weight);
+    vox_put_int(file, 2);
+    vox_put(file, &(float){0.1F}, sizeof(float));
+    vox_end_chunk(file);
+}
+
 void vox_add_palette(vox_file *file) {
     vox_begin_chunk(file, "RGBA");
     for (int i = 0; i < 256; i++)
@@ -144,6 +154,7 @@ vox_file vox_sample(void) {
     vox_add_shape(&file, 6, 1);
     vox_add_layer(&file, 1, "_hidden=1");
     vox_add_palette(&file);
+    vox_add_old_material(&file, 3, 2, 0.25F);
     vox_add_material(&file, 2, "_type=_glass;_trans=0.25");
     return file;
 }

@@ -40,6 +40,8 @@ void vox_add_group(vox_file *file, int32_t id, const int32_t *children, int32_t 
 void vox_add_shape(vox_file *file, int32_t id, int32_t model);
 void vox_add_layer(vox_file *file, int32_t id, const char *attributes);
 void vox_add_material(vox_file *file, int32_t id, const char *properties);
+/* A MATT chunk, with one property. Type 2 is glass. */
+void vox_add_old_material(vox_file *file, int32_t id, int32_t type, float weight);
 /* Entry i is (i, 255 - i, 7) with alpha 9. */
 void vox_add_palette(vox_file *file);
 
