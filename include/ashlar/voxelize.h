@@ -35,8 +35,9 @@ typedef struct ashlar_triangle_soup {
 
 /** Bits of ashlar_voxelize_options::flags. */
 enum {
-    /** Also set the cells that the triangles enclose. Closed parts may overlap. If the surface is
-     *  not closed, the call fails with ASHLAR_ERROR_CORRUPT and the commit names an open edge. */
+    /** Also set the cells that the triangles enclose. Closed parts may overlap, and may have
+     *  T-junctions. If the surface is not closed, the call fails with ASHLAR_ERROR_CORRUPT and the
+     *  commit names an open edge. */
     ASHLAR_VOXELIZE_FILL = 1 << 0
 };
 

@@ -25,6 +25,7 @@ target_sources(ashlar PRIVATE
   records.c
   soup.c
   soup_closure.c
+  soup_cracks.c
   state.c
   triangle.c
   vox.c

@@ -89,13 +89,13 @@ void ashlari_raster_draw(ashlari_raster *raster, const ashlari_triangle *triangl
 }
 
 /* Whether the line through `point` crosses the plane at height `y` or above. */
-static bool crosses_from(const ashlari_triangle *triangle, double point[3], int32_t y) {
+static bool crosses_from(const ashlari_triangle *triangle, double point[3], double y) {
     point[Y] = y * ASHLARI_CELL_TICKS;
     const int side = ashlari_triangle_side(triangle, point);
     return triangle->normal[Y] > 0 ? side <= 0 : side >= 0;
 }
 
-/* A crossing counts from its own cell on. It is on that cell's floor, or else the cell is drawn. */
+/* A crossing counts for the cells whose centres are above it. */
 void ashlari_raster_cross(ashlari_raster *raster, const ashlari_triangle *triangle) {
     if (triangle->normal[Y] == 0) return;
     ashlar_box bounds = ashlari_triangle_cells(triangle);
@@ -116,8 +116,12 @@ void ashlari_raster_cross(ashlari_raster *raster, const ashlari_triangle *triang
             const int32_t middle = low + (beyond - low) / 2;
             *(crosses_from(triangle, point, middle) ? &low : &beyond) = middle;
         }
-        const int32_t cell[3] = {column[X], low, column[Z]};
-        raster->turns[place_of(cell)] += triangle->normal[Y] < 0 ? 1 : -1;
+        const int32_t cell[3] = {column[X], low + crosses_from(triangle, point, low + 0.5),
+                                 column[Z]};
+        int32_t *turns = cell[Y] > raster->cells.max[Y]
+                             ? &raster->turns_above[cell[Z] & 15][cell[X] & 15]
+                             : &raster->turns[place_of(cell)];
+        *turns += triangle->normal[Y] < 0 ? 1 : -1;
     }
 }
 
@@ -134,5 +138,9 @@ void ashlari_raster_fill(ashlari_raster *raster, ashlar_material_id material) {
         }
     }
     raster->drawn |= any;
+    for (int z = 0; z < 16; z++) {
+        for (int x = 0; x < 16; x++) raster->windings[z][x] += raster->turns_above[z][x];
+    }
+    memset(raster->turns_above, 0, sizeof raster->turns_above);
     memset(raster->turns, 0, sizeof raster->turns);
 }

@@ -14,7 +14,8 @@ typedef struct ashlari_raster {
     ashlar_material_id materials[ASHLAR_CHUNK_CELLS]; /* ASHLAR_UNKNOWN where nothing is drawn. */
     bool drawn;
     int32_t turns[ASHLAR_CHUNK_CELLS]; /* What each cell adds to its column's winding number. */
-    int32_t windings[16][16];          /* By z and x; 0 again at the top of each stack. */
+    int32_t turns_above[16][16]; /* By z and x: the same, above the centres of the top cells. */
+    int32_t windings[16][16];    /* By z and x; 0 again at the top of each stack. */
 } ashlari_raster;
 
 /* Moves on to `chunk`. A raster starts out zeroed. */

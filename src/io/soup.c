@@ -91,14 +91,17 @@ static ashlar_status read_vertices(ashlar_edit *edit, const int32_t offset[3], a
         }
         soup->cells.min[axis] = ashlari_cell_of_tick(low - 1);
         soup->cells.max[axis] = ashlari_cell_of_tick(high);
+        const double origin = offset[axis] * ASHLARI_CELL_TICKS;
+        soup->magnitude = ashlari_most(soup->magnitude, ashlari_most(origin - low, high - origin));
     }
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_soup_read(ashlar_edit *edit, const ashlar_triangle_soup *given,
                                 const int32_t offset[3], ashlari_soup *out_soup) {
-    *out_soup =
-        (ashlari_soup){.vertices = ashlari_array_make(ashlari_edit_heap(edit), sizeof(double[3]))};
+    ashlari_heap *heap = ashlari_edit_heap(edit);
+    *out_soup = (ashlari_soup){.vertices = ashlari_array_make(heap, sizeof(double[3])),
+                               .slivers = ashlari_array_make(heap, sizeof(uint32_t[3]))};
     ashlar_triangle_soup *ours = &out_soup->given;
     if (!given || !ASHLARI_READ_SIZED(ashlar_triangle_soup, ours, given)) {
         return REFUSE(edit, "the soup is NULL, has a wrong struct_size or sets an unknown field");
@@ -107,4 +110,9 @@ ashlar_status ashlari_soup_read(ashlar_edit *edit, const ashlar_triangle_soup *g
     ASHLARI_TRY(check_layout(edit, ours));
     ASHLARI_TRY(check_triangles(edit, out_soup));
     return read_vertices(edit, offset, out_soup);
+}
+
+void ashlari_soup_clear(ashlari_soup *soup) {
+    ashlari_array_clear(&soup->vertices);
+    ashlari_array_clear(&soup->slivers);
 }

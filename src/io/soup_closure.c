@@ -2,11 +2,14 @@
  *
  * If every edge is run along as often one way as the other, the surface has no boundary, and winds
  * a whole number of times about every point that is not on it. That asks nothing of how parts cross
- * or how many faces share an edge. Vertices at one position are one vertex. */
+ * or how many faces share an edge. Vertices at one position are one vertex. Edges that
+ * are left over may still be closed T-junctions, which soup_cracks.c seals. */
 #include "base/error.h"
-#include "io/records.h"
-#include "io/soup.h"
+#include "io/soup_boundary.h"
 #include "world/edit.h"
+
+/* A pass clips a third or more of the edges around a crack, so this is ample for any soup. */
+enum { MAX_PASSES = 64 };
 
 static bool coincide(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
@@ -42,8 +45,11 @@ static uint32_t next_corner(uint32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
 
-/* A key is an edge's lower name, its higher, and a bit for its direction. The value is the corner
- * that it starts at. */
+static uint64_t key_at(const ashlari_soup *soup, const uint32_t *names, uint32_t corner) {
+    return ashlari_edge_key(names[ashlari_soup_index(soup, corner)],
+                            names[ashlari_soup_index(soup, next_corner(corner))]);
+}
+
 static ashlar_status list_edges(const ashlari_soup *soup, const uint32_t *names,
                                 ashlari_array *edges) {
     const uint32_t corner_count = 3 * (uint32_t)soup->given.triangle_count;
@@ -51,17 +57,36 @@ static ashlar_status list_edges(const ashlari_soup *soup, const uint32_t *names,
     ASHLARI_TRY(ashlari_array_reserve(edges, corner_count));
     ashlari_record *items = edges->items;
     for (uint32_t corner = 0; corner < corner_count; corner++) {
-        const uint64_t from = names[ashlari_soup_index(soup, corner)];
-        const uint64_t to = names[ashlari_soup_index(soup, next_corner(corner))];
-        if (from == to) continue;
-        const uint64_t key = from < to ? from << 32 | to << 1 : to << 32 | from << 1 | 1;
+        const uint64_t key = key_at(soup, names, corner);
+        if (ashlari_edge_from(key) == ashlari_edge_to(key)) continue;
         items[edges->count++] = (ashlari_record){key, corner};
     }
-    return ashlari_records_sort(edges);
+    return ASHLAR_OK;
 }
 
-static ashlar_status refuse_edge(ashlar_edit *edit, const ashlari_soup *soup, uint32_t corner,
-                                 size_t face_count) {
+/* Removes edges in opposite pairs, which leaves the boundary. */
+static ashlar_status cancel_edges(ashlari_array *edges) {
+    ASHLARI_TRY(ashlari_records_sort(edges));
+    ashlari_record *items = edges->items;
+    size_t kept = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        if (kept > 0 && items[kept - 1].key == (items[i].key ^ 1)) {
+            kept--;
+        } else {
+            items[kept++] = items[i];
+        }
+    }
+    edges->count = kept;
+    return ASHLAR_OK;
+}
+
+static ashlar_status refuse_edge(ashlar_edit *edit, const ashlari_soup *soup, const uint32_t *names,
+                                 uint32_t corner) {
+    const uint64_t undirected = key_at(soup, names, corner) >> 1;
+    size_t face_count = 0;
+    for (uint32_t other = 0; other < 3 * soup->given.triangle_count; other++) {
+        face_count += key_at(soup, names, other) >> 1 == undirected;
+    }
     return ashlari_edit_fail(
         edit, ASHLAR_ERROR_CORRUPT,
         "voxelize: cannot fill a surface that is not closed: the edge of triangle %lu from vertex "
@@ -73,30 +98,30 @@ static ashlar_status refuse_edge(ashlar_edit *edit, const ashlari_soup *soup, ui
                          : "joins faces that wind opposite ways");
 }
 
-static ashlar_status check_balance(ashlar_edit *edit, const ashlari_soup *soup,
-                                   const ashlari_array *edges) {
-    const ashlari_record *items = edges->items;
-    for (size_t first = 0, end = 0; first < edges->count; first = end) {
-        size_t backward = 0;
-        for (; end < edges->count && items[end].key >> 1 == items[first].key >> 1; end++) {
-            backward += items[end].key & 1;
-        }
-        if (2 * backward != end - first) {
-            return refuse_edge(edit, soup, items[first].value, end - first);
-        }
+/* Leaves in `edges` the boundary that no T-junction explains. */
+static ashlar_status find_holes(ashlari_soup *soup, uint32_t *names, ashlari_array *edges) {
+    ASHLARI_TRY(weld(soup, edges, names));
+    ASHLARI_TRY(list_edges(soup, names, edges));
+    ASHLARI_TRY(cancel_edges(edges));
+    for (int pass = 0; pass < MAX_PASSES && edges->count > 0; pass++) {
+        const size_t before = edges->count;
+        ASHLARI_TRY(ashlari_soup_clip_flat_ears(soup, edges));
+        if (edges->count == before) break;
+        ASHLARI_TRY(cancel_edges(edges));
     }
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_soup_check_closed(ashlar_edit *edit, const ashlari_soup *soup) {
+ashlar_status ashlari_soup_seal(ashlar_edit *edit, ashlari_soup *soup) {
     if (soup->given.triangle_count == 0) return ASHLAR_OK;
     ashlari_array names = ashlari_array_make(ashlari_edit_heap(edit), sizeof(uint32_t));
-    ashlari_array records = ashlari_array_make(ashlari_edit_heap(edit), sizeof(ashlari_record));
+    ashlari_array edges = ashlari_array_make(ashlari_edit_heap(edit), sizeof(ashlari_record));
     ashlar_status status = ashlari_array_reserve(&names, soup->vertices.count);
-    if (status == ASHLAR_OK) status = weld(soup, &records, names.items);
-    if (status == ASHLAR_OK) status = list_edges(soup, names.items, &records);
-    if (status == ASHLAR_OK) status = check_balance(edit, soup, &records);
+    if (status == ASHLAR_OK) status = find_holes(soup, names.items, &edges);
+    if (status == ASHLAR_OK && edges.count > 0) {
+        status = refuse_edge(edit, soup, names.items, ((ashlari_record *)edges.items)->value);
+    }
     ashlari_array_clear(&names);
-    ashlari_array_clear(&records);
+    ashlari_array_clear(&edges);
     return ashlari_edit_note(edit, status);
 }

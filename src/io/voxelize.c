@@ -103,7 +103,8 @@ static ashlar_status check_areas(voxelizer *v) {
 }
 
 static ashlar_status list_pieces(voxelizer *v) {
-    for (uint32_t index = 0; index < v->soup.given.triangle_count; index++) {
+    const size_t count = v->soup.given.triangle_count + v->soup.slivers.count;
+    for (uint32_t index = 0; index < count; index++) {
         ashlari_triangle triangle;
         if (!ashlari_soup_get_triangle(&v->soup, index, &triangle)) continue;
         ashlar_box cells = ashlari_triangle_cells(&triangle);
@@ -139,7 +140,9 @@ static ashlar_status write_chunk(voxelizer *v, const ashlari_record *pieces, siz
         const uint32_t index = pieces[i].value;
         ashlari_triangle triangle;
         ashlari_soup_get_triangle(&v->soup, index, &triangle);
-        ashlari_raster_draw(raster, &triangle, materials ? materials[index] : v->material);
+        if (index < v->soup.given.triangle_count) {
+            ashlari_raster_draw(raster, &triangle, materials ? materials[index] : v->material);
+        }
         if (v->fills) ashlari_raster_cross(raster, &triangle);
     }
     if (v->fills) ashlari_raster_fill(raster, v->material);
@@ -151,7 +154,7 @@ static ashlar_status voxelize(voxelizer *v, const ashlar_triangle_soup *soup,
                               const int32_t offset[3]) {
     ASHLARI_TRY(ashlari_soup_read(v->edit, soup, offset, &v->soup));
     ASHLARI_TRY(check_areas(v));
-    if (v->fills) ASHLARI_TRY(ashlari_soup_check_closed(v->edit, &v->soup));
+    if (v->fills) ASHLARI_TRY(ashlari_soup_seal(v->edit, &v->soup));
     ASHLARI_TRY(list_pieces(v));
     const ashlari_record *pieces = v->pieces.items;
     for (size_t first = 0, end = 0; first < v->pieces.count; first = end) {
@@ -183,7 +186,7 @@ ashlar_status ashlar_edit_voxelize(ashlar_edit *edit, const ashlar_triangle_soup
     v->pieces = ashlari_array_make(heap, sizeof(ashlari_record));
     const ashlar_status status = voxelize(v, soup, given.offset);
     ashlari_array_clear(&v->pieces);
-    ashlari_array_clear(&v->soup.vertices);
+    ashlari_soup_clear(&v->soup);
     ashlari_free(heap, v, sizeof *v);
     return ashlari_edit_note(edit, status);
 }

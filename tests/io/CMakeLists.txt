@@ -8,7 +8,7 @@ endforeach()
 ashlar_add_test(test_frozen test_frozen.c image.c ../ray/reference.c)
 ashlar_add_test(test_frozen_refusals test_frozen_refusals.c image.c)
 
-foreach(name voxelize voxelize_calls)
+foreach(name voxelize voxelize_calls voxelize_cracks)
   ashlar_add_test(test_${name} test_${name}.c soup_reference.c)
 endforeach()
 
