@@ -11,6 +11,8 @@ needs_library() {
 
 needs_examples() {
     need libstb-dev have_header stb/stb_image_write.h stb_image_write.h
+    need libicu-dev have_header unicode/ucnv.h
+    need libassimp-dev have_header assimp/cimport.h
 }
 
 needs_sandbox() {

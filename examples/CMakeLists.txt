@@ -4,34 +4,60 @@ function(ashlar_configure_example target)
   if(MSVC)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   endif()
+  # On Windows, a manifest makes arguments and paths UTF-8. MinGW takes one only as a resource.
+  get_target_property(type ${target} TYPE)
+  if(WIN32 AND type STREQUAL "EXECUTABLE")
+    target_sources(${target} PRIVATE
+      "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/common/utf8.$<IF:$<BOOL:${MINGW}>,rc,manifest>")
+  endif()
 endfunction()
 
 add_executable(ashlar-hello hello.c)
 target_link_libraries(ashlar-hello PRIVATE ashlar::ashlar)
 ashlar_configure_example(ashlar-hello)
 
-add_library(ashlar_example_common STATIC common/fail.c common/file.c common/text.c)
-target_sources(ashlar_example_common PRIVATE common/gltf.c common/obj.c common/output.c common/polygon.c)
+add_library(ashlar_example_common STATIC common/fail.c common/file.c common/gltf.c common/output.c
+  common/word.c)
 target_include_directories(ashlar_example_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(ashlar_example_common PUBLIC ashlar::ashlar $<$<BOOL:${UNIX}>:m>)
 ashlar_configure_example(ashlar_example_common)
 
-# A library, so that tests can run scripts in their own process.
-add_library(ashlar_replay_verbs STATIC
-  replay/arguments.c
-  replay/edits.c
-  replay/meshes.c
-  replay/paths.c
-  replay/rays.c
-  replay/script.c
-  replay/sweeps.c
-  replay/vox.c)
-target_link_libraries(ashlar_replay_verbs PUBLIC ashlar_example_common)
-ashlar_configure_example(ashlar_replay_verbs)
+find_package(ICU QUIET COMPONENTS uc data)
+if(ICU_FOUND)
+  add_library(ashlar_example_text STATIC common/text.c)
+  target_link_libraries(ashlar_example_text PUBLIC ashlar_example_common PRIVATE ICU::uc ICU::data)
+  ashlar_configure_example(ashlar_example_text)
 
-add_executable(ashlar-replay replay/main.c)
-target_link_libraries(ashlar-replay PRIVATE ashlar_replay_verbs)
-ashlar_configure_example(ashlar-replay)
+  # A library, so that tests can run scripts in their own process.
+  add_library(ashlar_replay_verbs STATIC
+    replay/arguments.c
+    replay/edits.c
+    replay/meshes.c
+    replay/paths.c
+    replay/rays.c
+    replay/script.c
+    replay/sweeps.c
+    replay/vox.c)
+  target_link_libraries(ashlar_replay_verbs PUBLIC ashlar_example_text)
+  ashlar_configure_example(ashlar_replay_verbs)
+
+  add_executable(ashlar-replay replay/main.c)
+  target_link_libraries(ashlar-replay PRIVATE ashlar_replay_verbs)
+  ashlar_configure_example(ashlar-replay)
+else()
+  message(STATUS "Skipping ashlar-replay: ICU was not found (Debian: libicu-dev)")
+endif()
+
+# Assimp's own CMake package works only in a project that enables C++.
+find_path(ASHLAR_ASSIMP_INCLUDE_DIR assimp/cimport.h)
+find_library(ASHLAR_ASSIMP_LIBRARY assimp)
+if(ASHLAR_ASSIMP_INCLUDE_DIR AND ASHLAR_ASSIMP_LIBRARY AND ICU_FOUND)
+  add_library(ashlar_example_model STATIC common/model.c common/model_text.c common/polygon.c)
+  target_include_directories(ashlar_example_model SYSTEM PRIVATE "${ASHLAR_ASSIMP_INCLUDE_DIR}")
+  target_link_libraries(ashlar_example_model
+    PUBLIC ashlar_example_text PRIVATE "${ASHLAR_ASSIMP_LIBRARY}")
+  ashlar_configure_example(ashlar_example_model)
+endif()
 
 find_package(SQLite3 QUIET)
 if(SQLite3_FOUND)
@@ -51,7 +77,6 @@ if(ASHLAR_STB_INCLUDE_DIR)
     demo/ink.c
     demo/landscape.c
     demo/main.c
-    demo/obj_scene.c
     demo/options.c
     demo/outing.c
     demo/picture.c
@@ -62,6 +87,14 @@ if(ASHLAR_STB_INCLUDE_DIR)
     demo/walker.c)
   target_include_directories(ashlar-demo SYSTEM PRIVATE "${ASHLAR_STB_INCLUDE_DIR}")
   target_link_libraries(ashlar-demo PRIVATE ashlar_example_common)
+  if(TARGET ashlar_example_model)
+    target_sources(ashlar-demo PRIVATE demo/model_scene.c)
+    target_link_libraries(ashlar-demo PRIVATE ashlar_example_model)
+  else()
+    target_sources(ashlar-demo PRIVATE demo/model_scene_absent.c)
+    message(STATUS
+      "Building ashlar-demo without meshes: they need Assimp and ICU (Debian: libassimp-dev libicu-dev)")
+  endif()
   ashlar_configure_example(ashlar-demo)
 else()
   message(STATUS "Skipping ashlar-demo: stb_image_write.h was not found (Debian: libstb-dev)")

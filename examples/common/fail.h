@@ -6,9 +6,16 @@
 
 #include <stdbool.h>
 
-#ifdef __GNUC__
-__attribute__((format(printf, 2, 3)))
+/* Has the compiler check a format. To MinGW, plain "printf" means a dialect without %zu. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first)
 #endif
+
+PRINTF_LIKE(2, 3)
 void set_message(ashlar_error *error, const char *format, ...);
 
 /* Sets the message and is false. A macro, so that analysers see the false. */

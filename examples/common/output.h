@@ -2,6 +2,8 @@
 #ifndef EXAMPLES_COMMON_OUTPUT_H
 #define EXAMPLES_COMMON_OUTPUT_H
 
+#include "common/fail.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -16,9 +18,7 @@ typedef struct output {
 void output_bytes(output *out, const void *bytes, size_t size);
 
 /* For up to 511 characters. */
-#ifdef __GNUC__
-__attribute__((format(printf, 2, 3)))
-#endif
+PRINTF_LIKE(2, 3)
 void output_format(output *out, const char *format, ...);
 
 /* Any text as a JSON string. Each byte that is not valid UTF-8 becomes U+FFFD. */

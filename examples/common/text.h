@@ -1,43 +1,29 @@
-/* Lines, words and numbers from text as people save it.
- *
- * The text may be UTF-8, UTF-16, UTF-32 or a Windows code page, with any line ending. Lines come
- * out as UTF-8 (bytes of a code page pass through), with a plain space for every kind of white
- * space. */
+/* The lines and words of a text file. ICU decodes it, by its byte-order mark or else as UTF-8. */
 #ifndef EXAMPLES_COMMON_TEXT_H
 #define EXAMPLES_COMMON_TEXT_H
 
 #include "common/fail.h"
 
-/* The bytes still to be decoded. */
-typedef struct text_source {
-    const unsigned char *at;
-    size_t left;
-    size_t unit_size; /* Bytes in a code unit. */
-    bool big_endian;
-} text_source;
+/* In UTF-8: U+FFFD, which stands in for bytes that could not be decoded. */
+#define TEXT_UNDECODED "\xEF\xBF\xBD"
 
 typedef struct text_reader {
-    text_source source;
+    char *text;         /* All of it, as UTF-8. */
+    char *rest;         /* The lines that are still to be read. */
     size_t line_number; /* Of the last line that was read, from 1. */
-    char *line;
-    size_t capacity;
 } text_reader;
 
-/* Borrows `data`, and works out its encoding. */
-text_reader text_open(const void *data, size_t size);
+/* Decodes `data`, which is not needed afterwards. After a failure there is nothing to close. */
+bool text_open(const void *data, size_t size, text_reader *out_reader, ashlar_error *error);
 void text_close(text_reader *reader);
 
-/* Lends the next line until the next call, without its ending or any `#` comment. The line is NULL
- * after the last one. */
-bool text_read_line(text_reader *reader, char **out_line, ashlar_error *error);
+/* The next line without its LF, CR or CR LF. NULL after the last one. */
+char *text_read_line(text_reader *reader);
 
-/* Cuts the first word off `*line`. NULL if there is none. */
+/* The number of bytes of Unicode white space that `text` begins with. */
+size_t text_count_space(const char *text);
+
+/* Cuts the first word off `*line`. NULL at the end of the line, or at a `#` comment. */
 char *text_take_word(char **line);
-
-/* Whether `word` is the lower-case `keyword`, in any case. */
-bool text_is_keyword(const char *word, const char *keyword);
-
-/* Reads all of `word` as a double, which may be infinite but is never NaN. */
-bool text_parse_number(const char *word, double *out_number, ashlar_error *error);
 
 #endif

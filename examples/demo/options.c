@@ -1,7 +1,6 @@
 #include "demo/options.h"
 
-#include "common/obj.h"
-#include "common/text.h"
+#include "common/word.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,14 +9,14 @@
 enum { MIN_WIDTH = 64, DEFAULT_WIDTH = 1280, MAX_WIDTH = 8192 };
 
 const char options_usage[] =
-    "usage: ashlar-demo [scene.vox | level.obj] [OPTION...]\n\n"
-    "Loads a MagicaVoxel or OBJ scene, or generates one, and meshes it. Then it blasts a crater,\n"
-    "rebuilds what changed, and draws the snapshots from before and after with ray casts.\n"
+    "usage: ashlar-demo [scene.vox | MESH] [OPTION...]\n\n"
+    "Loads a MagicaVoxel scene or a mesh (.obj, .gltf, .glb, .stl or .ply), or generates a scene.\n"
+    "Then it blasts a crater, and draws the snapshots from before and after with ray casts.\n"
     "In each it plans a path, walks it with the mover, and draws the trail.\n\n"
     "  -o picture.png   where to write the picture (default ashlar-demo.png)\n"
     "  --width PIXELS   the picture's width, from 64 to 8192 (default 1280)\n"
-    "  --cell-size SIZE the size of a cell, in an OBJ file's units (default: to suit the file)\n"
-    "  --fill           make the closed surfaces of an OBJ file solid\n"
+    "  --cell-size SIZE the size of a cell, in a mesh's units (default: to suit the file)\n"
+    "  --fill           make the closed surfaces of a mesh solid\n"
     "  --gltf FILE      export the scene, before the blast, as binary glTF\n"
     "  --save DIR       save the world, before the blast, in place of any in that folder\n"
     "  --open DIR       start from a saved world\n"
@@ -47,17 +46,25 @@ static bool parse_mesher(const char *text, ashlar_mesher *out_mesher, ashlar_err
 }
 
 static bool parse_cell_size(const char *text, double *out_size, ashlar_error *error) {
-    if (!text_parse_number(text, out_size, error)) {
+    if (!word_parse_number(text, out_size, error)) {
         return FAIL(error, "--cell-size: %s", error->message);
     }
     return (*out_size > 0 && isfinite(*out_size)) ||
            FAIL(error, "--cell-size must be finite and more than 0, not %s", text);
 }
 
-static bool check_obj_options(const options *o, ashlar_error *error) {
-    if ((o->cell_size == 0 && !o->fill) || (o->scene_path && obj_is_path(o->scene_path)))
-        return true;
-    return FAIL(error, "--cell-size and --fill are for OBJ files");
+static bool is_model_path(const char *path) {
+    static const char *const extensions[] = {".obj", ".gltf", ".glb", ".stl", ".ply"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < sizeof extensions / sizeof extensions[0]; i++) {
+        if (word_is_keyword(dot, extensions[i])) return true;
+    }
+    return false;
+}
+
+static bool check_model_options(const options *o, ashlar_error *error) {
+    return o->is_model || (o->cell_size == 0 && !o->fill) ||
+           FAIL(error, "--cell-size and --fill are for meshes");
 }
 
 static bool takes_value(const char *word) {
@@ -100,9 +107,10 @@ bool options_parse(int argc, char **argv, options *out_options, ashlar_error *er
             return FAIL(error, "%s is a second scene; put -o before the picture's name", word);
         } else {
             out_options->scene_path = word;
+            out_options->is_model = is_model_path(word);
         }
     }
     if (out_options->open_path && out_options->scene_path)
         return FAIL(error, "give a scene or --open, not both");
-    return check_obj_options(out_options, error);
+    return check_model_options(out_options, error);
 }

@@ -7,9 +7,14 @@
 enum { STEP_WIDTH = 10, TEXT_WIDTH = 58, BAR_WIDTH = 32, JOBS_PER_UPDATE = 16 };
 
 double report_milliseconds(void) {
+#ifdef _WIN32
+    /* There clock() counts wall time, and MinGW may lack timespec_get(). */
+    return clock() * 1000.0 / CLOCKS_PER_SEC;
+#else
     struct timespec now = {0};
     (void)timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+#endif
 }
 
 static void end_line(int text_length, double milliseconds) {

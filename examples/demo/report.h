@@ -10,9 +10,7 @@
 double report_milliseconds(void);
 
 /* Prints the line of a step that began at `start`. */
-#ifdef __GNUC__
-__attribute__((format(printf, 3, 4)))
-#endif
+PRINTF_LIKE(3, 4)
 void report_step(const char *step, double start, const char *format, ...);
 
 /* Prints the library's version and the kernels that it runs. */

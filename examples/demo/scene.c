@@ -1,9 +1,8 @@
 #include "demo/scene.h"
 
 #include "common/file.h"
-#include "common/obj.h"
 #include "demo/landscape.h"
-#include "demo/obj_scene.h"
+#include "demo/model_scene.h"
 #include "demo/saving.h"
 
 static bool add_air(ashlar_world *world, ashlar_error *error) {
@@ -31,7 +30,7 @@ static bool add_content(scene *s, const options *o, const ashlar_vox *vox, ashla
     if (vox) {
         import_centered(edit, vox);
     } else if (o->scene_path) {
-        if (!obj_scene_build(edit, o, error)) return false;
+        if (!model_scene_build(edit, o, error)) return false;
     } else {
         landscape_build(edit);
     }
@@ -46,7 +45,7 @@ bool scene_create(const options *o, scene *out_scene, ashlar_error *error) {
     const char *path = o->scene_path;
     *out_scene = (scene){0};
     ashlar_vox *vox = NULL;
-    if (path && !obj_is_path(path) && !file_read_vox(path, &vox, error)) {
+    if (path && !o->is_model && !file_read_vox(path, &vox, error)) {
         return FAIL(error, "%s: %s", path, error->message);
     }
     const ashlar_mesh_options mesh = {.struct_size = sizeof mesh,

@@ -17,8 +17,7 @@ typedef struct scene {
     bool empty;
 } scene;
 
-/* Loads the options' .vox file, OBJ file or saved world, or generates a landscape if there is none.
- */
+/* Loads the options' .vox file, mesh or saved world, or generates a landscape if there is none. */
 bool scene_create(const struct options *o, scene *out_scene, ashlar_error *error);
 
 #endif

@@ -1,19 +1,37 @@
 #include "replay/arguments.h"
 
 #include "common/text.h"
+#include "common/word.h"
 
 #include <math.h>
 #include <string.h>
 
+/* A comment, or an expected answer for whoever checks the output, ends a line's arguments. */
+static bool is_end(const char *rest) {
+    rest += text_count_space(rest);
+    return *rest == '\0' || *rest == '#' || *rest == '=';
+}
+
+static bool check_decoded(replay *r, const char *word) {
+    return !strstr(word, TEXT_UNDECODED) ||
+           FAIL(r->error, "\"%.40s\" has bytes that cannot be decoded; save the script as UTF-8",
+                word);
+}
+
+bool take_any_word(replay *r, const char **out_word) {
+    *out_word = is_end(r->words) ? NULL : text_take_word(&r->words);
+    return !*out_word || check_decoded(r, *out_word);
+}
+
 static bool take_word(replay *r, const char *name, const char **out_word) {
-    *out_word = text_take_word(&r->words);
+    if (!take_any_word(r, out_word)) return false;
     return *out_word || FAIL(r->error, "the line ends too soon, at %s", name);
 }
 
 bool take_number(replay *r, const char *name, double *out_number) {
     const char *word;
     if (!take_word(r, name, &word)) return false;
-    return text_parse_number(word, out_number, r->error) ||
+    return word_parse_number(word, out_number, r->error) ||
            FAIL(r->error, "%s: %s", name, r->error->message);
 }
 
@@ -58,28 +76,41 @@ bool take_choice(replay *r, const char *name, const char *const *choices, uint32
     const char *word;
     if (!take_word(r, name, &word)) return false;
     for (*out_index = 0; choices[*out_index]; ++*out_index) {
-        if (text_is_keyword(word, choices[*out_index])) return true;
+        if (word_is_keyword(word, choices[*out_index])) return true;
     }
     set_message(r->error, "%s: \"%.40s\" is not one of", name, word);
     for (; *choices; choices++) set_message(r->error, "%s %s", r->error->message, *choices);
     return false;
 }
 
+/* The quote that closes the one at `path` and ends the arguments. NULL if there is none. */
+static char *find_closing_quote(char *path) {
+    if (*path != '"' && *path != '\'') return NULL;
+    char *quote = strchr(path + 1, *path);
+    while (quote && !is_end(quote + 1)) quote = strchr(quote + 1, *path);
+    return quote;
+}
+
+/* A `#` or `=` inside a word is part of the path. */
+static char *find_unquoted_end(char *path) {
+    if (is_end(path)) return path;
+    char *end = path;
+    while (*end && (text_count_space(end) == 0 || !is_end(end))) end++;
+    return end;
+}
+
 bool take_path(replay *r, const char **out_path) {
-    char *path = r->words + strspn(r->words, " ");
-    size_t length = strlen(path);
-    r->words = path + length;
-    while (length > 0 && path[length - 1] == ' ') length--;
-    if (length >= 2 && (*path == '"' || *path == '\'') && path[length - 1] == *path) {
-        path++;
-        length -= 2;
-    }
-    path[length] = '\0';
-    *out_path = path;
-    return length > 0 || FAIL(r->error, "the line ends too soon, at PATH");
+    char *start = r->words + text_count_space(r->words);
+    char *quote = find_closing_quote(start);
+    r->words = quote ? quote : find_unquoted_end(start);
+    *r->words = '\0';
+    *out_path = quote ? start + 1 : start;
+    return **out_path ? check_decoded(r, *out_path)
+                      : FAIL(r->error, "the line ends too soon, at PATH");
 }
 
 bool take_end(replay *r) {
-    const char *word = text_take_word(&r->words);
+    const char *word;
+    if (!take_any_word(r, &word)) return false;
     return !word || FAIL(r->error, "\"%.40s\" is one word too many", word);
 }

@@ -1,9 +1,8 @@
 #include "replay/script.h"
 
 #include "common/text.h"
-#include "replay/replay.h"
-
-#include <string.h>
+#include "common/word.h"
+#include "replay/arguments.h"
 
 typedef struct verb {
     const char *name;
@@ -34,14 +33,12 @@ void script_list_verbs(FILE *out) {
 }
 
 static bool run_line(replay *r, char *line) {
-    /* An expected answer may follow a query, for whoever checks the output. */
-    char *expectation = strstr(line, " =");
-    if (expectation) *expectation = '\0';
-    const char *name = text_take_word(&line);
-    if (!name) return true;
     r->words = line;
+    const char *name;
+    if (!take_any_word(r, &name)) return false;
+    if (!name) return true;
     for (const verb *v = verbs; v < verbs + VERB_COUNT; v++) {
-        if (!text_is_keyword(name, v->name)) continue;
+        if (!word_is_keyword(name, v->name)) continue;
         if (v->run != run_fill && !replay_commit(r)) return false;
         return v->run(r) || FAIL(r->error, "%s (%s %s)", r->error->message, v->name, v->arguments);
     }
@@ -49,18 +46,17 @@ static bool run_line(replay *r, char *line) {
 }
 
 static bool run_lines(replay *r, text_reader *reader) {
-    char *line;
-    while (text_read_line(reader, &line, r->error)) {
-        if (!line) return replay_commit(r);
-        if (!run_line(r, line)) break;
+    for (char *line = text_read_line(reader); line; line = text_read_line(reader)) {
+        if (!run_line(r, line)) return false;
     }
-    return false;
+    return replay_commit(r);
 }
 
 bool script_run(const void *text, size_t size, FILE *out, ashlar_error *error) {
     if (size == 0) return FAIL(error, "the script is empty");
+    text_reader reader;
+    if (!text_open(text, size, &reader, error)) return false;
     replay r = {.out = out, .error = error};
-    text_reader reader = text_open(text, size);
     const bool ok = replay_reset(&r) && run_lines(&r, &reader);
     if (!ok) set_message(error, "line %zu: %s", reader.line_number, error->message);
     text_close(&reader);

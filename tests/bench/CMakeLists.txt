@@ -76,9 +76,9 @@ target_link_libraries(ashlar-bench PRIVATE ashlar-bench-nav)
 set(nav_targets ashlar-bench-nav)
 
 # It reads its files as the examples do.
-if(ASHLAR_EXAMPLES)
+if(TARGET ashlar_example_model)
   add_executable(ashlar-reach reach_main.cpp world.cpp)
-  target_link_libraries(ashlar-reach PRIVATE ashlar-bench-nav ashlar_example_common)
+  target_link_libraries(ashlar-reach PRIVATE ashlar-bench-nav ashlar_example_model)
   list(APPEND nav_targets ashlar-reach)
 endif()
 

@@ -4,12 +4,14 @@
 
 extern "C" {
 #include "common/file.h"
-#include "common/obj.h"
+#include "common/model.h"
 #include "common/text.h"
+#include "common/word.h"
 }
 
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 
 namespace {
 
@@ -38,7 +40,7 @@ bool parse_pair(char *line, Pair &pair, ashlar_error *error) {
         const char *word = text_take_word(&line);
         if (!word) return FAIL(error, "pf needs six numbers");
         double &number = pair.ends[i / 3][i % 3];
-        if (!text_parse_number(word, &number, error)) return false;
+        if (!word_parse_number(word, &number, error)) return false;
         if (std::abs(number) > 1e6) return FAIL(error, "%.40s is too large", word);
     }
     return true;
@@ -46,28 +48,28 @@ bool parse_pair(char *line, Pair &pair, ashlar_error *error) {
 
 // The other statements name the sample and the mesh, and cast rays.
 bool parse_pairs(text_reader &reader, std::vector<Pair> &pairs, ashlar_error *error) {
-    for (char *line = nullptr; text_read_line(&reader, &line, error);) {
-        if (!line) return true;
+    for (char *line = text_read_line(&reader); line; line = text_read_line(&reader)) {
         const char *word = text_take_word(&line);
-        const auto is = [&](const char *keyword) { return text_is_keyword(word, keyword); };
+        const auto is = [&](const char *keyword) { return word_is_keyword(word, keyword); };
         if (!word || is("s") || is("f") || is("rc")) continue;
         if (!is("pf")) return FAIL(error, "\"%.40s\" is not s, f, pf or rc", word);
         pairs.push_back({reader.line_number, {}});
-        if (!parse_pair(line, pairs.back(), error)) break;
+        if (!parse_pair(line, pairs.back(), error)) return false;
     }
-    return false;
+    return true;
 }
 
 std::vector<Pair> read_pairs(const std::string &path) {
     ashlar_error error;
     file_bytes bytes;
     require_read(file_read(path.c_str(), &bytes, &error), path, error);
-    text_reader reader = text_open(bytes.data, bytes.size);
+    const Owned<void> owner(bytes.data, std::free);
+    text_reader reader;
+    require_read(text_open(bytes.data, bytes.size, &reader, &error), path, error);
     std::vector<Pair> pairs;
     const bool ok = parse_pairs(reader, pairs, &error);
     const std::string where = path + ": line " + std::to_string(reader.line_number);
     text_close(&reader);
-    std::free(bytes.data);
     require_read(ok, where, error);
     if (pairs.empty()) throw std::runtime_error(path + ": it has no pf lines");
     return pairs;
@@ -76,16 +78,16 @@ std::vector<Pair> read_pairs(const std::string &path) {
 double parse_cell_size(const char *word) {
     ashlar_error error;
     double size = 0;
-    require_read(text_parse_number(word, &size, &error), "CELL-SIZE", error);
+    require_read(word_parse_number(word, &size, &error), "CELL-SIZE", error);
     if (size < step / ASHLAR_MAX_AGENT_STEP || size > step) {
         throw std::runtime_error("CELL-SIZE must be from 0.1125 to 0.9");
     }
     return size;
 }
 
-Planner build_ours(const obj_mesh &level, double cell_size) {
+Planner build_ours(const model &level, double cell_size) {
     WorldPointer world = create_nav_world(cell_size);
-    const ashlar_triangle_soup soup = obj_soup(&level);
+    const ashlar_triangle_soup soup = model_soup(&level);
     ashlar_edit *edit = nullptr;
     require(ashlar_edit_begin(world.get(), nullptr, &edit));
     ashlar_edit_voxelize(edit, &soup, 1, nullptr);
@@ -100,9 +102,10 @@ Planner build_ours(const obj_mesh &level, double cell_size) {
     return {std::move(world), walker};
 }
 
-DetourMesh build_theirs(const obj_mesh &level) {
-    return build_solo_mesh({level.positions, level.positions + 3 * level.vertex_count},
-                           {level.indices, level.indices + 3 * level.triangle_count},
+DetourMesh build_theirs(const model &level) {
+    std::vector<int> corners(3 * level.triangle_count);
+    std::iota(corners.begin(), corners.end(), 0);
+    return build_solo_mesh({level.positions, level.positions + 3 * corners.size()}, corners,
                            {float(radius), float(height), float(step), 45});
 }
 
@@ -150,9 +153,9 @@ size_t compare(const std::vector<Pair> &pairs, Planner &ours, DetourMesh &theirs
 int run(const char *level_path, const char *pairs_path, double cell_size) {
     const std::vector<Pair> pairs = read_pairs(pairs_path);
     ashlar_error error;
-    obj_mesh level;
-    require_read(obj_read(level_path, &level, &error), level_path, error);
-    const Owned<obj_mesh> owner(&level, obj_free);
+    model level;
+    require_read(model_read(level_path, &level, &error), level_path, error);
+    const Owned<void> owner(level.positions, std::free);
     DetourMesh theirs = build_theirs(level);
     Planner ours = build_ours(level, cell_size);
     return compare(pairs, ours, theirs) == 0 ? 0 : 1;

@@ -1,14 +1,10 @@
-ashlar_add_test(test_replay test_replay.c ../io/vox_builder.c)
-target_link_libraries(test_replay PRIVATE ashlar_replay_verbs)
-
-ashlar_add_test(test_text test_text.c)
-target_link_libraries(test_text PRIVATE ashlar_example_common)
-
 ashlar_add_test(test_gltf test_gltf.c)
 target_link_libraries(test_gltf PRIVATE ashlar_example_common)
 
-ashlar_add_test(test_obj test_obj.c)
-target_link_libraries(test_obj PRIVATE ashlar_example_common)
+if(TARGET ashlar_example_model)
+  ashlar_add_test(test_model test_model.c)
+  target_link_libraries(test_model PRIVATE ashlar_example_model)
+endif()
 
 # Runs a program, and checks its exit code and what it prints.
 function(ashlar_add_program_test name program code expected)
@@ -19,9 +15,16 @@ endfunction()
 
 set(script "${CMAKE_CURRENT_SOURCE_DIR}/wall.txt")
 ashlar_add_program_test(hello_finds_the_pit ashlar-hello 0 "y = 4.its chunk has [1-9][0-9]+ quads")
-ashlar_add_program_test(replay_runs_a_file ashlar-replay 0 "^hit 3.5 4 0 0.miss.unknown 15.5 0 16 0.$"
-  "${script}")
-ashlar_add_program_test(replay_names_a_missing_file ashlar-replay 1 "absent.txt: cannot open" absent.txt)
+
+if(TARGET ashlar-replay)
+  ashlar_add_test(test_text test_text.c)
+  target_link_libraries(test_text PRIVATE ashlar_example_text)
+  ashlar_add_test(test_replay test_replay.c ../io/vox_builder.c)
+  target_link_libraries(test_replay PRIVATE ashlar_replay_verbs)
+  ashlar_add_program_test(replay_runs_a_file ashlar-replay 0 "^hit 3.5 4 0 0.miss.unknown 15.5 0 16 0.$"
+    "${script}")
+  ashlar_add_program_test(replay_names_a_missing_file ashlar-replay 1 "absent.txt: cannot open" absent.txt)
+endif()
 
 if(TARGET ashlar-jobs)
   ashlar_add_program_test(jobs_run_on_the_hosts_threads ashlar-jobs 0 "60 shafts appeared whole")
@@ -40,11 +43,17 @@ if(TARGET ashlar-demo)
     "before the blast: [0-9].*mover arrived.*now ends.*after the blast: [0-9].*mover arrived"
     -o walk.png --width 64)
   set(yard "${CMAKE_CURRENT_SOURCE_DIR}/yard.obj")
-  ashlar_add_program_test(demo_voxelizes_triangles ashlar-demo 0 "14 triangles.* 96 x 9 x 64 cells.*mover arrived.*now ends.*mover arrived"
-    "${yard}" --cell-size 0.25 -o yard.png --width 64)
-  ashlar_add_program_test(demo_will_not_fill_an_open_mesh ashlar-demo 1 "not closed" "${yard}" --fill)
-  ashlar_add_program_test(demo_refuses_too_many_cells ashlar-demo 1 "raise --cell-size"
-    "${yard}" --cell-size 1e-3)
+  if(TARGET ashlar_example_model)
+    ashlar_add_program_test(demo_voxelizes_triangles ashlar-demo 0 "14 triangles.* 96 x 9 x 64 cells.*mover arrived.*now ends.*mover arrived"
+      "${yard}" --cell-size 0.25 -o yard.png --width 64)
+    ashlar_add_program_test(demo_will_not_fill_an_open_mesh ashlar-demo 1 "not closed" "${yard}" --fill)
+    ashlar_add_program_test(demo_refuses_too_many_cells ashlar-demo 1 "raise --cell-size"
+      "${yard}" --cell-size 1e-3)
+    ashlar_add_program_test(demo_fills_a_box_on_its_grid ashlar-demo 0 " 12 x 6 x 8 cells"
+      "${CMAKE_CURRENT_SOURCE_DIR}/crate.ply" --fill --cell-size 0.1 -o crate.png --width 64)
+  else()
+    ashlar_add_program_test(demo_says_that_it_has_no_meshes ashlar-demo 1 "built without meshes" "${yard}")
+  endif()
   ashlar_add_program_test(demo_names_a_foreign_file ashlar-demo 1 "not a MagicaVoxel file" "${script}")
   ashlar_add_program_test(demo_names_an_unwritable_picture ashlar-demo 1
     "absent/small.png: cannot write" -o absent/small.png --width 64)

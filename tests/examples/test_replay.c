@@ -102,7 +102,10 @@ TEST(a_script_saved_by_notepad_gives_the_same_answers) {
     uint8_t utf16[256] = {0xFF, 0xFE};
     for (size_t i = 0; text[i]; i++) utf16[2 + 2 * i] = (uint8_t)text[i];
     assert_string_equal(run_script(utf16, 2 + 2 * strlen(text)).answers, "hit 2.5 3 0 0\n");
-    assert_answers(text, "hit 2.5 3 0 0\n");
+    assert_non_null(
+        strstr(run_script(utf16 + 2, 2 * strlen(text)).error.message, "no byte-order mark"));
+    assert_non_null(
+        strstr(run_script(text, strlen(text)).error.message, "save the script as UTF-8"));
 }
 
 TEST(a_bad_line_ends_the_run_with_its_number_and_cause) {
@@ -128,6 +131,9 @@ TEST(a_bad_line_ends_the_run_with_its_number_and_cause) {
         {"sweep sphere 1 0 0 0 2e9 0 0", "must stay within"},
         {"sweep capsule 0 256 0 1 0 0 0 1 0 0", "reaches more than 256"},
         {"vox", "at PATH"},
+        {"vox #2.vox", "at PATH"},
+        {"vox \"\"", "at PATH"},
+        {"vox caf\xE9.vox", "save the script as UTF-8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char script[256];
@@ -144,6 +150,26 @@ TEST(an_empty_file_is_not_taken_for_a_script_without_queries) {
     assert_answers("# nothing yet", "");
 }
 
+TEST(a_hash_inside_a_path_starts_no_comment) {
+    const char *cases[][2] = {
+        {"castle#2.vox", "castle#2.vox"},
+        {"my castle#2.vox\t# the \"second\"", "my castle#2.vox"},
+        {"a=b#.vox = error", "a=b#.vox"},
+        {"\"castle #2 = new.vox\"", "castle #2 = new.vox"},
+        {"\"#2.vox\"# the \"second\"", "#2.vox"},
+        {"'Bob's #2.vox' = error", "Bob's #2.vox"},
+        {"Bob's.vox # Bob's", "Bob's.vox"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char script[64], want[128];
+        snprintf(script, sizeof script, "vox %s\n", cases[i][0]);
+        snprintf(want, sizeof want, "error %s: cannot open it: No such file or directory\n",
+                 cases[i][1]);
+        assert_answers(script, want);
+    }
+    assert_answers("mesh faces 0 0 0#a comment, in Latin-1: \xE9\n", "unknown\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_lists_a_ray_without_a_world),
@@ -155,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_script_saved_by_notepad_gives_the_same_answers),
         cmocka_unit_test(a_bad_line_ends_the_run_with_its_number_and_cause),
         cmocka_unit_test(an_empty_file_is_not_taken_for_a_script_without_queries),
+        cmocka_unit_test(a_hash_inside_a_path_starts_no_comment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
