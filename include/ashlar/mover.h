@@ -31,8 +31,8 @@ typedef struct ashlar_move_options {
     /** The cosine of the steepest slope that is ground, at most 1. 0 means 45 degrees. A slope is
      *  where a capsule or a sphere rests on an edge; a box meets none. */
     double slope_cosine;
-    /** How far a body that starts in a solid may be pushed. 0 is its largest width and two
-     *  cells. */
+    /** How far a body that starts in a solid may be pushed, as by ashlar_snapshot_push_out():
+     *  only through what it already overlaps. 0 is its largest width and two cells. */
     double push_distance;
     const ashlar_overlay_id *ignored; /**< Overlays to treat as off: the body's own object, say. */
     size_t ignored_count;

@@ -108,12 +108,13 @@ ASHLAR_API ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *sna
                                                       ashlar_touch *out_touches, size_t capacity,
                                                       size_t *out_count);
 
-/** Finds a short way out for a body on which a block or a door has landed.
+/** Depenetration: finds a short way out for a body on which a block or a door has landed.
  *
  *  The outcome is as from ashlar_snapshot_overlap(). Moving by `normal` times `-distance` leaves
- *  the body clear of every solid and of unknown space. If there is no such way within
- *  `max_distance`, which is ASHLAR_MAX_SHAPE_REACH cells at most, `normal` is zero. Of equally
- *  short ways it takes the one that leads up. */
+ *  the body clear of every solid and of unknown space. That straight way leads only through the
+ *  blocks and objects that the body already overlaps, so it never crosses an intact wall. If it
+ *  finds no such way within `max_distance`, which is ASHLAR_MAX_SHAPE_REACH cells at most, `normal`
+ *  is zero. Of equally short ways it takes the one that leads up. */
 ASHLAR_API ashlar_status ashlar_snapshot_push_out(const ashlar_snapshot *snapshot,
                                                   const ashlar_shape *shape,
                                                   const double position[3], double max_distance,

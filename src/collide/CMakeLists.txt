@@ -6,6 +6,7 @@ target_sources(ashlar PRIVATE
   collider_solids.c
   contact.c
   escape.c
+  escape_path.c
   gap.c
   hull.c
   impact.c

@@ -1,12 +1,18 @@
-/* The shortest way out of a union of boxes is a hard search, so this takes the best of 27 tries:
- * straight along each axis and diagonal, and wherever the obstacles themselves push the body. */
+/* Depenetration. The shortest way out of a union of boxes is a hard search, so this takes the best
+ * of 27 straight tries: along each axis and diagonal, and wherever the obstacles themselves push
+ * the body. A try counts only if it leads through nothing but what the body already overlaps. */
 #include "collide/escape.h"
 
 #include "collide/contact.h"
+#include "collide/escape_path.h"
+#include "collide/gap.h"
 #include "collide/impact.h"
 #include "collide/nearby.h"
 
-enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64 };
+enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64, MAX_GRAZE_TESTS = 256 };
+
+/* Ways out that differ by less than this, in cells, are equally short. */
+#define TIE 0x1p-30
 
 typedef struct jump {
     ashlari_vec3 direction;
@@ -67,34 +73,97 @@ static ashlari_vec3 follow_pushes(const ashlari_probe *probe, ashlari_vec3 posit
     return moved;
 }
 
+typedef struct grazes {
+    ashlari_vec3 forward; /* On each axis, the furthest that one of them pushes the body. */
+    ashlari_vec3 back;
+    uint32_t tests;
+    bool any;
+} grazes;
+
+/* A contact normal will not do here: the floor under a block that has landed is a buried face. */
+static ashlari_vec3 shortest_way_off(const ashlari_body *body, const ashlari_bounds *box) {
+    const ashlari_gap gap = ashlari_gap_measure(body, box);
+    ashlari_vec3 normal = vec3_normalize(gap.offset);
+    for (uint32_t i = 0; i < body->side_count && vec3_dot(normal, normal) == 0; i++) {
+        if (ashlari_side_gap(&body->sides[i], box) == gap.distance) normal = body->sides[i].normal;
+    }
+    return vec3_scale(normal, -gap.distance);
+}
+
+static bool note_graze(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
+    grazes *found = search->user;
+    if (distance >= -ASHLARI_GRAZE) {
+        const ashlari_bounds box = ashlari_obstacle_bounds(obstacle, search->position);
+        const ashlari_vec3 push = shortest_way_off(&search->probe->body, &box);
+        for (int axis = 0; axis < 3; axis++) {
+            found->forward.at[axis] = ashlari_most(found->forward.at[axis], push.at[axis]);
+            found->back.at[axis] = ashlari_least(found->back.at[axis], push.at[axis]);
+        }
+        found->any = true;
+    }
+    return ++found->tests < MAX_GRAZE_TESTS;
+}
+
+static grazes find_grazes(const ashlari_probe *probe, ashlari_vec3 position) {
+    grazes found = {0};
+    ashlari_nearby search = {probe,
+                             position,
+                             {ASHLARI_DEEP, probe->pass_unknown ? -DBL_MAX : ASHLARI_DEEP},
+                             note_graze,
+                             &found};
+    ashlari_nearby_search(&search);
+    return found;
+}
+
 typedef struct escape {
-    ashlari_vec3 direction; /* Zero until one is found. */
+    const ashlari_probe *probe;
+    ashlari_vec3 position;
+    bool grazing;
+    ashlari_vec3 direction; /* Of the best way so far. Zero until one is found. */
     double length;
 } escape;
 
-static void try_direction(const ashlari_probe *probe, ashlari_vec3 position, ashlari_vec3 direction,
-                          escape *best) {
+/* Looks for a clear place along `direction`, from the body's position plus `nudge`. */
+static void try_direction(escape *best, ashlari_vec3 nudge, ashlari_vec3 direction) {
     if (vec3_dot(direction, direction) == 0) return;
+    const ashlari_probe *probe = best->probe;
+    double length =
+        find_way_along(probe, vec3_add(best->position, nudge), direction, best->length + TIE);
+    if (length == DBL_MAX) return;
+    const ashlari_vec3 motion = vec3_move(nudge, direction, length);
+    if (vec3_dot(nudge, nudge) != 0) {
+        direction = vec3_normalize(motion);
+        length = vec3_length(motion);
+    }
     const bool found = vec3_dot(best->direction, best->direction) != 0;
     const int up = probe->snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1;
     const bool wins_a_tie = !found || direction.at[up] > best->direction.at[up];
-    const double reach = best->length + (wins_a_tie ? 0x1p-30 : -0x1p-30);
-    const double length = find_way_along(probe, position, direction, reach);
-    if (length <= reach) *best = (escape){direction, length};
+    if (length > best->length + (wins_a_tie ? TIE : -TIE) ||
+        !ashlari_escape_path_is_open(probe, best->position, motion, best->grazing))
+        return;
+    best->direction = direction;
+    best->length = length;
 }
 
-void ashlari_find_escape(const ashlari_probe *probe, ashlari_vec3 position, double reach,
-                         ashlar_touch *touch) {
-    escape best = {.length = reach};
-    try_direction(probe, position, vec3_normalize(follow_pushes(probe, position)), &best);
+static void try_axes_and_diagonals(escape *best, ashlari_vec3 nudge) {
     const ashlar_box around = ashlari_box_cube(-1, 1);
     for (int axes = 1; axes <= 3; axes++) {
         ASHLARI_EACH_IN_BOX (step, &around) {
             if ((step[0] != 0) + (step[1] != 0) + (step[2] != 0) != axes) continue;
-            try_direction(probe, position,
-                          vec3_normalize((ashlari_vec3){{step[0], step[1], step[2]}}), &best);
+            try_direction(best, nudge, vec3_normalize((ashlari_vec3){{step[0], step[1], step[2]}}));
         }
     }
+}
+
+void ashlari_find_escape(const ashlari_probe *probe, ashlari_vec3 position, double reach,
+                         ashlar_touch *touch) {
+    const grazes grazed = find_grazes(probe, position);
+    escape best = {.probe = probe, .position = position, .grazing = grazed.any, .length = reach};
+    const ashlari_vec3 no_nudge = {{0}};
+    try_direction(&best, no_nudge, vec3_normalize(follow_pushes(probe, position)));
+    try_axes_and_diagonals(&best, no_nudge);
+    /* A body that has sunk a hair into the floor would never get clear by moving along it. */
+    if (grazed.any) try_axes_and_diagonals(&best, vec3_add(grazed.forward, grazed.back));
     vec3_store(touch->normal, best.direction, 1);
     if (vec3_dot(best.direction, best.direction) != 0) touch->distance = -best.length;
 }

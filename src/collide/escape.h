@@ -1,4 +1,4 @@
-/* Finding a short way out of solids. */
+/* Finding a short, straight way out of solids that crosses no other solid. */
 #ifndef ASHLARI_COLLIDE_ESCAPE_H
 #define ASHLARI_COLLIDE_ESCAPE_H
 

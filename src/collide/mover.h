@@ -1,9 +1,9 @@
 /* The character mover.
  *
  * A move lasts one unit of time, so its motion is also a velocity. It is made in legs: each finds a
- * direction that the contacts on the spot leave open, and follows it to the next contact. Only
- * sweeps carry the body, so it cannot cross anything. To try something is to copy the state, do
- * it, and put the copy back if it went wrong. */
+ * direction that the contacts on the spot leave open, and follows it to the next contact. Once it
+ * is out of what it starts in, only sweeps carry the body, so it cannot cross anything. To try
+ * something is to copy the state, do it, and put the copy back if it went wrong. */
 #ifndef ASHLARI_COLLIDE_MOVER_H
 #define ASHLARI_COLLIDE_MOVER_H
 

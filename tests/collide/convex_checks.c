@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define TOUCH 0x1p-20     /* The deepest penetration that is only a touch. */
+#define GRAZE 0x1p-10     /* The deepest overlap that gives no right to pass through. */
 #define ROUNDING 1e-9     /* What a length may be off by. */
 #define FAR_ROUNDING 2e-8 /* The same for a point, which at 2^24 is a multiple of 2^-28. */
 
@@ -208,7 +209,28 @@ static bool is_exact(const trial *run) {
                {run->shape.rotation[0], run->shape.rotation[1], run->shape.rotation[2]}}) == 0;
 }
 
-/* The way must lead out, and be no longer than any along an axis. */
+/* Whether `motion` takes the body `depth` into a solid that it starts less than `overlap` deep in.
+ */
+static bool enters_another(const trial *run, vec motion, double overlap, double depth) {
+    for (size_t i = 0; i < run->solid_count; i++) {
+        const solid *other = &run->solids[i];
+        if (other->unknown && passes_unknown(run)) continue;
+        if (distance_within(run, run->position, other, 0) > -overlap &&
+            convex_reach_time(&run->body, run->position, motion, &other->box, -depth) <= 1)
+            return true;
+    }
+    return false;
+}
+
+static bool grazes_any(const trial *run) {
+    for (size_t i = 0; i < run->solid_count; i++) {
+        const double distance = distance_within(run, run->position, &run->solids[i], 0);
+        if (!is_outside(distance) && distance >= -GRAZE - ROUNDING) return true;
+    }
+    return false;
+}
+
+/* The way must lead out through nothing new, and be no longer than any such way along an axis. */
 static bool check_way_out(trial *run, const ashlar_touch *touch, double most) {
     const vec normal = {{touch->normal[0], touch->normal[1], touch->normal[2]}};
     const bool found = vec_length(normal) != 0;
@@ -218,12 +240,17 @@ static bool check_way_out(trial *run, const ashlar_touch *touch, double most) {
         expect(run, fabs(vec_length(normal) - 1) < 1e-12);
         trial_gather(run, vec_scale(normal, way), 0);
         expect(run, !is_inside(measure(run, vec_step(run->position, normal, way), 0).any));
+        const double depth = grazes_any(run) ? 2 * GRAZE : TOUCH + ROUNDING;
+        expect(run, !enters_another(run, vec_scale(normal, way), depth / 2, depth));
     }
     for (int face = 0; face < 6; face++) {
         vec direction = {0};
         direction.at[face / 2] = face & 1 ? 1 : -1;
         trial_gather(run, vec_scale(direction, way), 0);
         const double other_way = way_along(run, direction, way);
+        if (other_way == INFINITY ||
+            enters_another(run, vec_scale(direction, other_way), 2 * GRAZE, TOUCH / 2))
+            continue;
         expect(run, other_way >= fmin(way, most) - 2 * TOUCH);
         const bool leads_up =
             face == (run->up == ASHLAR_UP_Z ? ASHLAR_FACE_POS_Z : ASHLAR_FACE_POS_Y);

@@ -225,7 +225,7 @@ TEST(a_body_in_a_solid_is_pushed_out_and_then_moves) {
     }
 }
 
-TEST(a_buried_body_stays_unless_it_may_be_pushed_far_enough) {
+TEST(a_buried_body_stays_however_far_it_may_be_pushed) {
     EACH_FRAME_AND_BODY(s) {
         build_floor(s);
         place(s, 0.5, -6, 0.5);
@@ -234,6 +234,21 @@ TEST(a_buried_body_stays_unless_it_may_be_pushed_far_enough) {
         assert_int_equal(s->result.outcome, ASHLAR_OUTCOME_OVERLAP);
         assert_flags(s, 0);
         s->options.push_distance = 7;
+        move(s, 0, 0, 0);
+        assert_feet(s, 0.5, -6, 0.5);
+        assert_int_equal(s->result.outcome, ASHLAR_OUTCOME_OVERLAP);
+    }
+}
+
+TEST(a_sunken_body_stays_unless_it_may_be_pushed_far_enough) {
+    EACH_FRAME_AND_BODY(s) {
+        build_floor(s);
+        place(s, 0.5, -1.5, 0.5);
+        s->options.push_distance = 1.4;
+        move(s, 1, 1, 1);
+        assert_feet(s, 0.5, -1.5, 0.5);
+        assert_int_equal(s->result.outcome, ASHLAR_OUTCOME_OVERLAP);
+        s->options.push_distance = 1.6;
         move(s, 0, 0, 0);
         assert_feet(s, 0.5, 0, 0.5);
         assert_flags(s, GROUNDED | ASHLAR_MOVED_OUT_OF_SOLID);
@@ -325,7 +340,8 @@ int main(void) {
         cmocka_unit_test(every_move_removes_a_shallow_penetration),
         cmocka_unit_test(a_squeeze_between_two_walls_is_shared_out),
         cmocka_unit_test(a_body_in_a_solid_is_pushed_out_and_then_moves),
-        cmocka_unit_test(a_buried_body_stays_unless_it_may_be_pushed_far_enough),
+        cmocka_unit_test(a_buried_body_stays_however_far_it_may_be_pushed),
+        cmocka_unit_test(a_sunken_body_stays_unless_it_may_be_pushed_far_enough),
         cmocka_unit_test(unknown_space_is_a_wall_that_says_so),
         cmocka_unit_test(unknown_space_stops_a_fall_but_is_not_ground),
         cmocka_unit_test(layers_choose_what_stops_a_body),

@@ -1,8 +1,10 @@
-/* Random walks through random caves, each move held against the dense array of mover_cave.h.
+/* Random walks through random caves, each move held against the dense array of mover_cave.h, and
+ * through sealed rooms in which blocks and doors land on the body.
  *
  * Usage: test_mover_soak [MOVES [SEED]] */
 #include "collide/mover.h"
 #include "collide/mover_cave.h"
+#include "collide/mover_room.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -272,6 +274,90 @@ TEST(every_walk_edge_can_be_carried_out) {
     print_message("%llu walk edges\n", edges);
 }
 
+typedef struct prisoner {
+    test_room room;
+    test_body body;
+    ashlar_move_options options;
+    bool keeps_floats; /* Its host rounds its position after each move. */
+    double center[3];  /* In the room's terms. */
+} prisoner;
+
+static struct { unsigned long long rooms, drops, moves, pushes, stuck; } room_tally;
+
+static prisoner new_prisoner(test_random *random) {
+    static const test_body bodies[] = {{false, 0.3, 1.8}, {true, 0.3, 1.8}, {false, 0.25, 1.75},
+                                       {false, 0.1, 0.3}, {true, 0.4, 0.8}, {true, 0.125, 0.25}};
+    prisoner p = {.room = new_room(random), .options.struct_size = sizeof p.options};
+    p.body = bodies[random_int(random, 0, COUNT_OF(bodies) - 1)];
+    p.options.flags = random_int(random, 0, 3) ? 0 : ASHLAR_MOVE_STAY_ON_LEDGE;
+    p.options.step_height = p.options.snap_distance = PICK(random, 0, 0.6, 1) * p.room.cell_size;
+    p.options.push_distance = PICK(random, 0, 0, 20) * p.room.cell_size;
+    p.keeps_floats = abs(p.room.corner) < 2000 && random_int(random, 0, 2) == 0;
+    for (int axis = 0; axis < 3; axis++) p.center[axis] = p.room.size[axis] / 2.0;
+    return p;
+}
+
+static void require_in_room(bool holds, const char *promise) {
+    if (!holds) fail_msg("seed %llu, move %llu in rooms: %s", seed, room_tally.moves, promise);
+}
+
+/* Most moves end against a wall, where a push is most likely to cross it. False if it is stuck. */
+static bool move_prisoner(prisoner *p, test_random *random) {
+    const test_room *room = &p->room;
+    const double speed = PICK(random, 0, 0.05, 1, 5) * room->cell_size;
+    double start[3], motion[3];
+    for (int axis = 0; axis < 3; axis++) {
+        start[axis] = (p->center[axis] + room->corner) * room->cell_size;
+        if (p->keeps_floats) start[axis] = (float)start[axis];
+        motion[axis] = speed * random_real(random, -1, axis == room->up ? 0.4 : 1);
+    }
+    const ashlar_shape shape = shape_of(&p->body, room->up, room->cell_size);
+    ashlar_snapshot *snapshot = take_snapshot(room->world);
+    ashlar_move_result result = {.struct_size = sizeof result};
+    assert_ok(ashlar_snapshot_move(snapshot, &shape, start, motion, &p->options, &result));
+    ashlar_snapshot_release(snapshot);
+
+    double from[3];
+    for (int axis = 0; axis < 3; axis++) {
+        from[axis] = start[axis] / room->cell_size - room->corner;
+        p->center[axis] = result.position[axis] / room->cell_size - room->corner;
+    }
+    const bool stuck = result.outcome == ASHLAR_OUTCOME_OVERLAP;
+    require_in_room(room_holds(room, &p->body, p->center, stuck ? 0x1p-12 : 2 * TOUCH),
+                    "no body gets out");
+    if (stuck) {
+        assert_memory_equal(result.position, start, sizeof start);
+    } else {
+        require_in_room(!room_drops_overlap(room, &p->body, p->center, 2 * TOUCH), "it ends free");
+        room_tally.pushes += room_drops_overlap(room, &p->body, from, 0x1p-10);
+    }
+    room_tally.stuck += stuck;
+    room_tally.moves++;
+    return !stuck;
+}
+
+TEST(no_block_or_door_puts_a_body_outside_a_sealed_room) {
+    enum { ROUNDS_A_ROOM = 50 };
+    test_random random = {seed};
+    for (; room_tally.drops < move_count / 10; room_tally.rooms++) {
+        prisoner p = new_prisoner(&random);
+        for (int round = 0; round < ROUNDS_A_ROOM; round++) {
+            const int before = p.room.drop_count;
+            for (int i = random_int(&random, 0, 3) ? 1 : 2; i > 0; i--)
+                room_drop(&p.room, &random, p.center);
+            room_tally.drops += (unsigned)(p.room.drop_count - before);
+            if (!move_prisoner(&p, &random) || p.room.drop_count == MAX_DROPS) room_clear(&p.room);
+            move_prisoner(&p, &random);
+        }
+        ashlar_world_destroy(p.room.world);
+    }
+    print_message("%llu blocks and doors dropped in %llu sealed rooms: of %llu moves, %llu pushed "
+                  "a body out of one, %llu found no way, and none left the room\n",
+                  room_tally.drops, room_tally.rooms, room_tally.moves, room_tally.pushes,
+                  room_tally.stuck);
+    assert_true(room_tally.pushes > room_tally.drops / 4 && room_tally.stuck > 0);
+}
+
 static bool read_number(const char *text, unsigned long long *out_number) {
     char *end;
     *out_number = strtoull(text, &end, 10);
@@ -287,6 +373,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_move_enters_a_solid_or_snags),
         cmocka_unit_test(every_walk_edge_can_be_carried_out),
+        cmocka_unit_test(no_block_or_door_puts_a_body_outside_a_sealed_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -315,12 +315,13 @@ TEST(large_round_and_tilted_bodies_measure_true_against_rock) {
         assert_near(hit.t, 0.25, 1e-12);
         assert_ok(ashlar_snapshot_find_nearest(snapshot, shape, above, 9, NULL, &hit));
         assert_near(hit.touch.distance, 5, 1e-12);
-        const double heights[] = {large[i].below - 1.5, -3};
-        for (size_t j = 0; j < COUNT_OF(heights); j++) {
-            hit = sweep(world, shape, POINT(0.3, heights[j], 0.7), POINT(1, 0, 0), NULL);
-            assert_vector(hit.touch.normal, 0, 1, 0);
-            assert_near(hit.touch.distance, heights[j] - large[i].below, 1e-9);
-        }
+        hit = sweep(world, shape, POINT(0.3, large[i].below - 1.5, 0.7), POINT(1, 0, 0), NULL);
+        assert_vector(hit.touch.normal, 0, 1, 0);
+        assert_near(hit.touch.distance, -1.5, 1e-9);
+        /* Past its widest part, rock that it does not overlap lies over it. */
+        hit = sweep(world, shape, POINT(0.3, -10, 0.7), POINT(1, 0, 0), NULL);
+        assert_int_equal(hit.outcome, ASHLAR_OUTCOME_OVERLAP);
+        assert_vector(hit.touch.normal, 0, 0, 0);
     }
     ashlar_snapshot_release(snapshot);
     ashlar_world_destroy(world);
