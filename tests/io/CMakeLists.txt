@@ -24,7 +24,7 @@ target_compile_definitions(test_old_saves PRIVATE
 
 if(ASHLAR_STORE)
   target_sources(ashlar-test-saving PRIVATE fake_disk.c)
-  set(store_tests store store_crashes store_damage store_histories store_streaming)
+  set(store_tests store store_blocks store_crashes store_damage store_histories store_streaming)
   if(UNIX)
     list(APPEND store_tests store_posix)
   endif()
@@ -32,6 +32,8 @@ if(ASHLAR_STORE)
     ashlar_add_test(test_${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
   endforeach()
+  target_compile_definitions(test_store_blocks PRIVATE
+    "OLD_SAVES=\"${CMAKE_CURRENT_SOURCE_DIR}/old_saves\"")
 endif()
 
 ashlar_add_test(test_old_copies test_old_copies.c image.c replica.c)

@@ -52,7 +52,7 @@ static int unused_file(const fake_disk *disk) {
 static bool happens(fake_disk *disk, ashlar_status *out_status, ashlar_error *error) {
     const bool is_due = ++disk->operations == disk->fault_at;
     if (is_due && disk->interruption) disk->interruption(disk->user);
-    const fake_fault fault = is_due ? disk->fault : FAULT_NONE;
+    const fake_fault fault = is_due && disk->fault != FAULT_GLITCH ? disk->fault : FAULT_NONE;
     disk->dead |= fault == FAULT_KILL;
     *out_status =
         fault || disk->dead ? ashlari_fail(error, ASHLAR_ERROR_IO, "injected") : ASHLAR_OK;
@@ -86,7 +86,7 @@ static ashlar_status fake_create(ashlari_folder *folder, const char *name, ashla
     if (!fake_disk_find(disk, name)) change_names(disk, "", name, unused_file(disk));
     fake_file *file = fake_disk_find(disk, name);
     file->size = file->synced = 0;
-    file->unreadable = false;
+    file->bad_offset = file->bad_size = 0;
     if (status != ASHLAR_OK) return status;
     file->handles++;
     *out_file = file - disk->files;
@@ -99,7 +99,9 @@ static ashlar_status fake_read(ashlari_folder *folder, ashlari_file handle, uint
     const fake_file *file = &disk->files[handle];
     ASHLARI_TRY(fake_lock(folder, "", error));
     assert_true(file->handles > 0);
-    if (file->unreadable) return ashlari_fail(error, ASHLARI_ERROR_BAD_BLOCK, "a bad sector");
+    if ((disk->fault == FAULT_GLITCH && disk->operations == disk->fault_at) ||
+        (offset < file->bad_offset + file->bad_size && file->bad_offset < offset + size))
+        return ashlari_fail(error, ASHLARI_ERROR_BAD_BLOCK, "a bad sector");
     if (offset + size > file->size) return ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "cut short");
     if (size) memcpy(out_bytes, file->bytes + offset, size);
     disk->bytes_read += (int64_t)size;

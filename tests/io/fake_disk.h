@@ -12,7 +12,8 @@ typedef struct fake_file {
     size_t size;
     size_t synced;
     int handles;
-    bool unreadable;
+    size_t bad_offset; /* A read that meets these bytes fails, as at a bad block. */
+    size_t bad_size;
 } fake_file;
 
 typedef struct fake_name {
@@ -30,6 +31,7 @@ typedef enum fake_fault {
     FAULT_NONE,
     FAULT_REFUSE, /* That operation fails, and does nothing. */
     FAULT_TEAR,   /* It fails, though half of a write or all of anything else happens. */
+    FAULT_GLITCH, /* If it is a read, it fails as at a bad block. */
     FAULT_KILL    /* It and all later ones fail, as for a process that has died. */
 } fake_fault;
 

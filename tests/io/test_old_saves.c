@@ -65,12 +65,11 @@ TEST(a_state_record_of_format_1) {
     free(record.bytes);
 }
 
-/* It has two packs, of which the later replaces a record of the earlier. */
-TEST(a_store_of_format_1) {
+static void assert_store_holds_the_sample(const char *path) {
     ashlar_world *world;
     ashlar_store *store;
     const ashlar_status status = ashlar_world_open(
-        OLD_SAVES "/v1/store", SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE),
+        path, SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE),
         SIZED(ashlar_store_options, .flags = ASHLAR_STORE_READ_ONLY), &world, &store, NULL);
     assert_int_equal(status, HAS_STORE ? ASHLAR_OK : ASHLAR_ERROR_UNSUPPORTED);
     if (!world) return;
@@ -86,6 +85,15 @@ TEST(a_store_of_format_1) {
     ashlar_store_close(store);
     ashlar_world_destroy(world);
     ashlar_world_destroy(expected);
+}
+
+/* It has two packs, of which the later replaces a record of the earlier. */
+TEST(a_store_of_format_1) {
+    assert_store_holds_the_sample(OLD_SAVES "/v1/store");
+}
+
+TEST(a_store_of_format_1_with_gaps_between_its_copies) {
+    assert_store_holds_the_sample(OLD_SAVES "/v1/gaps");
 }
 
 /* In open air, a pack has a cell in each of 40 chunks. The next erases chunk 1, and marks chunk 50
@@ -114,6 +122,7 @@ int main(void) {
         cmocka_unit_test(chunk_records_of_format_1),
         cmocka_unit_test(a_state_record_of_format_1),
         cmocka_unit_test(a_store_of_format_1),
+        cmocka_unit_test(a_store_of_format_1_with_gaps_between_its_copies),
         cmocka_unit_test(a_store_of_format_1_with_an_erasure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

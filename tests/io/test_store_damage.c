@@ -161,7 +161,7 @@ TEST(a_pack_that_cannot_be_read_holds_up_no_save_and_is_kept) {
     uint64_t hash;
     fake_disk *disk = save_two_packs(&hash);
     session open = session_open(disk, 0);
-    fake_disk_find(disk, NEW_PACK)->unreadable = true;
+    fake_disk_find(disk, NEW_PACK)->bad_size = SIZE_MAX;
     save_much(&open);
     ashlar_edit *edit = begin_edit(open.world);
     ashlar_edit_replace(edit, BOX(0, 100, 0, 32 * ROW, 100, 0), 3, 4);
@@ -169,11 +169,64 @@ TEST(a_pack_that_cannot_be_read_holds_up_no_save_and_is_kept) {
     session_flush(&open);
     assert_null(fake_disk_find(disk, OLD_PACK));
     session_close(&open);
-    fake_disk_find(disk, NEW_PACK)->unreadable = false;
+    fake_disk_find(disk, NEW_PACK)->bad_size = 0;
     open = session_open(disk, 0);
     assert_int_equal(unknown_chunks(&open), 0);
     session_close(&open);
     fake_disk_destroy(disk);
+}
+
+TEST(no_refusal_by_the_system_is_taken_for_damage) {
+    uint64_t hash;
+    fake_disk *sound = save_two_packs(&hash);
+    int refusals = 0;
+    for (int64_t trial = 4, reached = true; reached; trial++) {
+        fake_disk *disk = fake_disk_copy(sound);
+        disk->fault = trial & 1 ? FAULT_GLITCH : FAULT_REFUSE;
+        disk->fault_at = trial / 4;
+        const uint32_t flags = ASHLAR_STORE_SKIP_DAMAGED | (trial & 2 ? ASHLAR_STORE_READ_ONLY : 0);
+        session open = {new_bare_world(NULL), NULL};
+        const ashlar_status status = fake_disk_open(disk, open.world, flags, &open.store, NULL);
+        reached = trial % 4 != 0 || disk->operations >= disk->fault_at;
+        if (status == ASHLAR_OK) {
+            assert_int_equal(hash_of(open.world), hash);
+        } else {
+            assert_int_equal(status, ASHLAR_ERROR_IO);
+            assert_int_equal(disk->fault, FAULT_REFUSE);
+            refusals++;
+        }
+        session_close(&open);
+        assert_int_equal(fake_disk_used_bytes(disk), fake_disk_used_bytes(sound));
+        fake_disk_destroy(disk);
+    }
+    assert_true(refusals > 2 * ROW);
+    fake_disk_destroy(sound);
+}
+
+TEST(a_pack_whose_read_was_refused_is_reclaimed_by_a_later_save) {
+    uint64_t hash;
+    fake_disk *sound = save_two_packs(&hash);
+    int kept = 0;
+    for (int64_t nth = 1; nth <= ROW; nth++) {
+        fake_disk *disk = fake_disk_copy(sound);
+        session open = session_open(disk, 0);
+        disk->fault = FAULT_REFUSE;
+        disk->fault_at = disk->operations + nth;
+        save_much(&open);
+        kept += store_info(open.store).pack_count > 1;
+        ashlar_edit *edit = begin_edit(open.world);
+        ashlar_edit_replace(edit, BOX(0, 100, 0, 32 * ROW, 100, 0), 3, 4);
+        commit_edit(edit);
+        session_flush(&open);
+        assert_int_equal(store_info(open.store).pack_count, 1);
+        session_close(&open);
+        open = session_open(disk, 0);
+        assert_int_equal(unknown_chunks(&open), 0);
+        session_close(&open);
+        fake_disk_destroy(disk);
+    }
+    assert_int_equal(kept, ROW);
+    fake_disk_destroy(sound);
 }
 
 TEST(without_a_sound_manifest_no_pack_is_touched) {
@@ -257,6 +310,8 @@ int main(void) {
         cmocka_unit_test(a_background_that_is_added_later_answers_for_no_damaged_chunk),
         cmocka_unit_test(a_lost_pack_shows_nothing_stale_and_may_be_restored),
         cmocka_unit_test(a_pack_that_cannot_be_read_holds_up_no_save_and_is_kept),
+        cmocka_unit_test(no_refusal_by_the_system_is_taken_for_damage),
+        cmocka_unit_test(a_pack_whose_read_was_refused_is_reclaimed_by_a_later_save),
         cmocka_unit_test(without_a_sound_manifest_no_pack_is_touched),
         cmocka_unit_test(a_manifest_with_a_right_checksum_and_wrong_content_is_safe_to_open),
         cmocka_unit_test(an_index_refuses_what_no_writer_makes),

@@ -131,6 +131,124 @@ TEST(a_write_that_the_system_refuses_loses_nothing) {
     remove_root();
 }
 
+TEST(a_lack_of_file_descriptors_is_not_damage) {
+    make_root();
+    session open = open_path();
+    load_air(open.world, BOX(0, 0, 0, 999, 0, 0));
+    for (int32_t count = 1000; count > 0; count /= 10) {
+        for (int32_t x = 0; x < count; x++) set_cell(open.world, AT(16 * x, count % 16, 0), 1);
+        session_flush(&open);
+    }
+    assert_true(store_info(open.store).pack_count >= 3);
+    uint64_t hash = hash_of(open.world);
+    session_close(&open);
+
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    const ashlar_store_options *options =
+        SIZED(ashlar_store_options, .flags = ASHLAR_STORE_SKIP_DAMAGED);
+    int refused_saves = 0;
+    for (rlim_t limit = 1, saved = false; !saved; limit++) {
+        open = (session){new_bare_world(NULL), NULL};
+        assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit, usual.rlim_max}), 0);
+        ashlar_status status = ashlar_store_open(open.world, path, options, &open.store, NULL);
+        const uint64_t found = hash_of(open.world);
+        if (open.store) {
+            set_cell(open.world, AT(0, 0, 1), (uint16_t)limit);
+            status = ashlar_store_flush(open.store, open.world, NULL, NULL);
+        }
+        assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+        saved = status == ASHLAR_OK;
+        if (!saved) assert_int_equal(status, ASHLAR_ERROR_IO);
+        if (open.store) {
+            assert_int_equal(found, hash);
+            refused_saves += !saved;
+            session_flush(&open);
+            hash = hash_of(open.world);
+        }
+        session_close(&open);
+    }
+    assert_true(refused_saves > 0);
+    open = open_path();
+    assert_int_equal(hash_of(open.world), hash);
+    session_close(&open);
+    remove_root();
+}
+
+static ashlar_status try_to_lock(void) {
+    session open = {new_bare_world(NULL), NULL};
+    const ashlar_status status = ashlar_store_open(open.world, path, NULL, &open.store, NULL);
+    session_close(&open);
+    return status;
+}
+
+static void assert_exits_well(pid_t child) {
+    int ending;
+    assert_int_equal(waitpid(child, &ending, 0), child);
+    assert_true(WIFEXITED(ending) && WEXITSTATUS(ending) == 0);
+}
+
+/* The child lives until all others have closed the pipe's writing end. */
+static pid_t fork_idle_child(const int lifeline[2]) {
+    const pid_t child = fork();
+    if (child != 0) return child;
+    char byte;
+    (void)close(lifeline[1]);
+    _exit(read(lifeline[0], &byte, 1) != 0);
+}
+
+TEST(a_forked_child_does_not_keep_the_lock) {
+    make_root();
+    int lifeline[2];
+    assert_int_equal(pipe(lifeline), 0);
+    const session open = open_path();
+    const pid_t child = fork_idle_child(lifeline);
+    assert_true(child > 0);
+    assert_int_equal(try_to_lock(), ASHLAR_ERROR_BUSY);
+    session_close(&open);
+    assert_ok(try_to_lock());
+#ifdef __linux__
+    /* Nor when the writer ends without closing the store. */
+    const pid_t writer = fork();
+    assert_true(writer >= 0);
+    if (writer == 0) {
+        ashlar_store *store;
+        _exit(ashlar_store_open(new_bare_world(NULL), path, NULL, &store, NULL) != ASHLAR_OK ||
+              fork_idle_child(lifeline) < 0);
+    }
+    assert_exits_well(writer);
+    assert_ok(try_to_lock());
+#endif
+    for (int end = 0; end < 2; end++) (void)close(lifeline[end]);
+    assert_exits_well(child);
+    remove_root();
+}
+
+TEST(a_forked_child_may_load_and_close_but_neither_saves_nor_unlocks) {
+    make_root();
+    session open = open_path();
+    play_step(open.world, 1);
+    assert_ok(save_step(&open, 1, NULL));
+    const uint64_t hash = hash_of(open.world);
+    play_step(open.world, 2);
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (child == 0) {
+        ashlar_chunk *chunk;
+        (void)ashlar_store_load_chunk(open.store, AT(-1, 0, 0), &chunk, NULL);
+        const ashlar_status status = save_step(&open, 2, NULL);
+        ashlar_store_close(open.store);
+        _exit(!chunk || status != ASHLAR_ERROR_STATE || try_to_lock() != ASHLAR_ERROR_BUSY);
+    }
+    assert_exits_well(child);
+    assert_int_equal(try_to_lock(), ASHLAR_ERROR_BUSY);
+    session_close(&open);
+    open = open_path();
+    assert_int_equal(hash_of(open.world), hash);
+    session_close(&open);
+    remove_root();
+}
+
 typedef struct shared {
     session open;
     atomic_bool done;
@@ -237,6 +355,9 @@ int main(void) {
         cmocka_unit_test(one_call_saves_a_world_and_one_opens_it),
         cmocka_unit_test(a_wrong_path_and_a_second_writer_are_named),
         cmocka_unit_test(a_write_that_the_system_refuses_loses_nothing),
+        cmocka_unit_test(a_lack_of_file_descriptors_is_not_damage),
+        cmocka_unit_test(a_forked_child_does_not_keep_the_lock),
+        cmocka_unit_test(a_forked_child_may_load_and_close_but_neither_saves_nor_unlocks),
         cmocka_unit_test(threads_save_and_load_while_the_game_goes_on),
         cmocka_unit_test(
             a_writer_killed_at_200_random_moments_leaves_its_last_confirmed_save_or_the_next),
