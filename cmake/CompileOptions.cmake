@@ -2,11 +2,21 @@
 function(ashlar_set_compile_options target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${ASHLAR_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${ASHLAR_WERROR}>:/WX>)
   else()
-    # Fused or reordered arithmetic would give different answers on different machines.
     target_compile_options(${target} PRIVATE
-      -fno-fast-math -ffp-contract=off -Wall -Wextra -Wshadow $<$<BOOL:${ASHLAR_WERROR}>:-Werror>)
+      -Wall -Wextra -Wshadow $<$<BOOL:${ASHLAR_WERROR}>:-Werror>)
+  endif()
+
+  # Fused or reordered arithmetic would give different answers on different machines.
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off)
+  elseif(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+    target_compile_options(${target} PRIVATE
+      /fp:precise "/FI${PROJECT_SOURCE_DIR}/src/base/no_contraction.h")
+  else()
+    # To clang-cl, /fp:precise allows contraction.
+    target_compile_options(${target} PRIVATE /clang:-fno-fast-math /clang:-ffp-contract=off)
   endif()
 endfunction()
 

@@ -18,6 +18,17 @@ if(NOT TARGET ashlar::zstd)
 endif()
 target_link_libraries(ashlar PRIVATE ashlar::zstd)
 
+# zstd's allocator hooks may be called only in a static zstd. An archive that leaves this build may be
+# linked with a shared one after all, which io/compress.c can notice only on ELF.
+get_target_property(zstd_is_static ashlar::zstd INTERFACE_ASHLAR_IS_STATIC)
+if(zstd_is_static STREQUAL "IN_EXECUTABLES" AND BUILD_SHARED_LIBS)
+  set(zstd_is_static NO)
+endif()
+if(zstd_is_static AND (CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR BUILD_SHARED_LIBS
+    OR NOT (PROJECT_IS_TOP_LEVEL OR ASHLAR_INSTALL)))
+  set_source_files_properties(io/compress.c PROPERTIES COMPILE_DEFINITIONS ASHLAR_STATIC_ZSTD)
+endif()
+
 # Files share the names of static functions, so a parent's unity build must not join them.
 set_target_properties(ashlar PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
 if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
@@ -33,21 +44,8 @@ if(BUILD_SHARED_LIBS)
   endif()
 endif()
 
-# Only the AVX2 kernels may use those instructions, and they run only where the processor has them.
-include(CheckCSourceCompiles)
-check_c_source_compiles("
-  #if !defined(__x86_64__) && !defined(_M_X64)
-  #error
-  #endif
-  int main(void) { return 0; }" ASHLAR_TARGETS_X64)
-foreach(kernel mesh/cubes mesh/passes ray/trace collide/sweep io/frozen_trace)
-  target_sources(ashlar PRIVATE ${kernel}_baseline.c ${kernel}_portable.c)
-  if(ASHLAR_TARGETS_X64)
-    target_sources(ashlar PRIVATE ${kernel}_avx2.c)
-    set_source_files_properties(${kernel}_avx2.c PROPERTIES COMPILE_OPTIONS
-      "$<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2;-mbmi;-mbmi2;-mlzcnt;-mpopcnt>")
-  endif()
-endforeach()
+include("${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake")
+ashlar_add_kernels(ashlar mesh/cubes mesh/passes ray/trace collide/sweep io/frozen_trace)
 
 if(ASHLAR_POOL)
   target_sources(ashlar PRIVATE world/pool.c base/thread_$<IF:$<BOOL:${WIN32}>,windows,posix>.c)

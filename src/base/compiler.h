@@ -43,12 +43,21 @@
 #define ASHLARI_ARM64 1
 #endif
 
+/* Whether there are AVX2 kernels. A universal macOS build compiles each file for two architectures,
+ * so the build system cannot decide this. */
+#if defined(ASHLARI_X64) && !defined(ASHLAR_NO_AVX2)
+#define ASHLARI_HAS_AVX2 1
+#endif
+
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Ashlar needs a little-endian machine"
 #endif
 
 #ifdef ASHLARI_MSVC
 #include <intrin.h>
+#ifdef _M_IX86
+#include "base/intrinsics_x86.h"
+#endif
 #endif
 
 /* Make a function that only prefetches ASHLARI_INLINE: GCC may drop calls to it as having no

@@ -1,6 +1,6 @@
 #include "base/simd.h"
 
-#ifdef ASHLARI_X64
+#ifdef ASHLARI_HAS_AVX2
 #ifndef ASHLARI_MSVC
 #include <cpuid.h>
 #endif
@@ -46,9 +46,9 @@ static bool has_avx2(void) {
 #endif
 
 bool ashlari_simd_is_available(ashlar_simd simd) {
-#if defined(ASHLARI_X64)
+#if defined(ASHLARI_HAS_AVX2)
     return simd != ASHLAR_SIMD_AVX2 || has_avx2();
-#elif defined(ASHLARI_ARM64)
+#elif defined(ASHLARI_X64) || defined(ASHLARI_ARM64)
     return simd != ASHLAR_SIMD_AVX2;
 #else
     return simd == ASHLAR_SIMD_PORTABLE;

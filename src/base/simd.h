@@ -16,12 +16,12 @@ bool ashlari_simd_is_available(ashlar_simd simd);
 ashlar_simd ashlari_simd_best(void);
 
 /* The function `name` of the set `simd`, which is available. */
-#if defined(ASHLARI_X64)
+#if defined(ASHLARI_HAS_AVX2)
 #define ASHLARI_KERNEL_FOR(simd, name)                                                             \
     ((simd) == ASHLAR_SIMD_AVX2       ? name##_avx2                                                \
      : (simd) == ASHLAR_SIMD_BASELINE ? name##_baseline                                            \
                                       : name##_portable)
-#elif defined(ASHLARI_ARM64)
+#elif defined(ASHLARI_X64) || defined(ASHLARI_ARM64)
 #define ASHLARI_KERNEL_FOR(simd, name)                                                             \
     ((simd) == ASHLAR_SIMD_BASELINE ? name##_baseline : name##_portable)
 #else
@@ -43,7 +43,7 @@ ashlar_simd ashlari_simd_best(void);
 #define ASHLARI_KERNEL(name) name##_portable
 #endif
 
-#if defined(ASHLARI_KERNEL_AVX2) && defined(ASHLARI_X64)
+#if defined(ASHLARI_KERNEL_AVX2)
 #define ASHLARI_USE_AVX2 1
 #include <immintrin.h>
 #elif defined(ASHLARI_KERNEL_BASELINE) && defined(ASHLARI_X64)

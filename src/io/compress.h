@@ -1,4 +1,5 @@
-/* zstd frames, with memory from a heap. No other file of the library includes zstd.h. */
+/* zstd frames. A static zstd takes its working memory from a heap, and a shared one from malloc. No
+ * other file of the library includes zstd.h. */
 #ifndef ASHLARI_IO_COMPRESS_H
 #define ASHLARI_IO_COMPRESS_H
 

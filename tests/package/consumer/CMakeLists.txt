@@ -41,9 +41,10 @@ endforeach()
 
 add_executable(game_c game.c)
 add_executable(game_cpp game.cpp)
-set(targets game_c game_cpp)
-if(WAY STREQUAL "find_package")
-  # A static library must be fit for a plug-in.
+add_executable(zstd_memory zstd_memory.c)
+set(targets game_c game_cpp zstd_memory)
+if(NOT WAY STREQUAL "add_subdirectory")
+  # A static library, and the zstd that it finds, must be fit for a plug-in.
   add_library(plugin SHARED game.c)
   list(APPEND targets plugin)
 endif()
