@@ -102,6 +102,13 @@ needs_windows() {
     need wine64 test -f /usr/lib/wine/wine64
 }
 
+needs_clang-cl() {
+    needs_windows
+    need clang-tools have_command clang-cl clang-cl-14
+    need llvm have_command llvm-lib llvm-lib-14
+    need lld have_command lld-link lld-link-14
+}
+
 needs_wasm() {
     need dpkg-dev have_command dpkg-source
     need emscripten have_command emcc

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { EDITS, MESHES, PATHS, RAYS, SWEEPS, MOVER, SAVING, STAGES };
 
@@ -67,9 +68,10 @@ static bool is_supported(ashlar_simd simd) {
     return simd == ASHLAR_SIMD_PORTABLE || status != ASHLAR_ERROR_UNSUPPORTED;
 }
 
-/* With any argument it tries every number of workers. */
+/* --avx2 runs those kernels alone, and fails if the machine lacks them. --all-workers tries every
+ * number of workers. */
 int main(int argc, char **argv) {
-    (void)argv;
+    if (argc > 1 && strcmp(argv[1], "--avx2") == 0) return run_all(ASHLAR_SIMD_AVX2, 0) ? 0 : 1;
     bool agrees = true;
     ashlar_simd best = ASHLAR_SIMD_PORTABLE;
     for (ashlar_simd simd = best; simd <= ASHLAR_SIMD_AVX2 && is_supported(simd); simd++) {

@@ -1,9 +1,26 @@
 /* The workload's rays, sweeps and moves. */
 #include "platform/workload.h"
 
+#include <stdlib.h>
+
 enum { BATCH = 48 };
 
+/* The caller frees `*out_bytes`, after closing the image. */
+static ashlar_frozen *freeze(const workload *run, const ashlar_snapshot *snapshot,
+                             void **out_bytes) {
+    size_t size;
+    MUST(ashlar_snapshot_freeze(snapshot, NULL, NULL, 0, &size, NULL));
+    *out_bytes = malloc(size);
+    MUST(ashlar_snapshot_freeze(snapshot, NULL, *out_bytes, size, &size, NULL));
+    const ashlar_frozen_options options = {.struct_size = sizeof options, .simd = run->simd};
+    ashlar_frozen *frozen;
+    MUST(ashlar_frozen_open(*out_bytes, size, &options, &frozen, NULL));
+    return frozen;
+}
+
 void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
+    void *image;
+    ashlar_frozen *frozen = freeze(run, snapshot, &image);
     int hit_count = 0;
     for (uint32_t policy = 0; policy < 8 * 3 * 2; policy++) {
         const ashlar_ray_options options = {
@@ -20,6 +37,10 @@ void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
             if (i % 2) MUST(ashlar_snapshot_cast_ray(snapshot, &rays[i], &options, &hits[i]));
             hit_count += hits[i].outcome == ASHLAR_OUTCOME_HIT;
             ABSORB(run, hits[i]);
+            ashlar_ray_hit frozen_hit;
+            MUST(ashlar_frozen_cast_ray(frozen, &rays[i], &options, &frozen_hit));
+            workload_require(frozen_hit.outcome == hits[i].outcome && frozen_hit.t == hits[i].t,
+                             "a frozen image gives the same hit");
             ashlar_sight sight;
             MUST(ashlar_snapshot_check_sight(snapshot, rays[0].origin, rays[i].origin, NULL,
                                              &sight));
@@ -27,6 +48,8 @@ void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
         }
     }
     workload_require(hit_count > 1000, "rays hit the terrain");
+    ashlar_frozen_close(frozen);
+    free(image);
 }
 
 static ashlar_shape pick_shape(workload *run, int turn, const ashlar_hull *hull) {
