@@ -120,17 +120,20 @@ ASHLAR_API ashlar_status ashlar_path_get_info(const ashlar_path *path, ashlar_pa
 
 /** The result of ashlar_snapshot_check_path(). */
 typedef struct ashlar_path_check {
-    /** A miss if the path can still be carried out. Else a hit, or unknown, for `edge`. */
+    /** A miss if the planner would still allow the path. Else a hit, or unknown, for `edge`. */
     ashlar_outcome outcome;
     uint32_t edge;
     double position[3]; /**< As far as the agent gets. */
     uint64_t reserved[4];
 } ashlar_path_check;
 
-/** Carries out the edges from `first_edge` on against the cells of `snapshot`, with the doors that
- *  the path names open, and stops at the first that is blocked or has lost its floor. Edge 0 is to
- *  fit at the start. The agent is as its profile was when the path was found, and `snapshot` has
- *  the same cell size and up axis as then. It needs no tiles, and never allocates. */
+/** Checks whether a path still holds in `snapshot`, by the planner's rules: clearance, floors,
+ *  steps and slopes, ledges, ladders, liquids, and doors with their keys. It stops at the first
+ *  edge from `first_edge` on that could not be planned now with the same action. A shut door passes
+ *  only if that edge or an earlier one names it. Edge 0 is to have a place at the start.
+ *
+ *  The agent is as its profile was when the path was found, and `snapshot` has the same cell size
+ *  and up axis as then. It needs no tiles, and never allocates. */
 ASHLAR_API ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot,
                                                     const ashlar_path *path, uint32_t first_edge,
                                                     ashlar_path_check *out_check);

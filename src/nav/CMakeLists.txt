@@ -21,7 +21,9 @@ target_sources(ashlar PRIVATE
   sheets.c
   site.c
   slopes.c
+  stance.c
   steps.c
+  survey.c
   tile.c
   trace.c
   volumes.c

@@ -8,10 +8,13 @@ typedef struct gatherer {
     const ashlari_profile *profile;
     const ashlari_rules *rules;
     ashlar_up up;
-    ashlari_array *blocks;
+    ashlari_array *blocks; /* Where the blocks go, or NULL if the visitor gets them. */
+    ashlari_block_visitor *visitor;
+    void *user;
     /* The chunk at hand. */
-    int32_t corner[3]; /* In cells from the tile's. */
-    ashlar_box part;   /* Its cells that are in reach. */
+    int32_t corner[3];          /* In cells from the tile's. */
+    ashlar_box part;            /* Its cells that are in reach. */
+    const ashlari_mask *hidden; /* Those that an overlay has replaced, or NULL. */
 } gatherer;
 
 ashlari_block ashlari_block_of(const ashlari_profile *profile, const ashlari_rules *rules,
@@ -92,6 +95,10 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
         block.extent.high[ASHLARI_UP] -= draft;
     }
     ashlari_array *blocks = gather->blocks;
+    if (!blocks) {
+        gather->visitor(gather->user, block);
+        return ASHLAR_OK;
+    }
     if (blocks->count == blocks->capacity) ASHLARI_TRY(ashlari_array_reserve(blocks, 128));
     ((ashlari_block *)blocks->items)[blocks->count++] = block;
     return ASHLAR_OK;
@@ -181,6 +188,10 @@ ASHLARI_INLINE ashlar_status add_layers(const gatherer *gather, int across,
 /* Empties the part of `mask` that is in reach. `shape` is NULL for cubes. */
 static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block,
                               const ashlar_material *shape, ashlari_mask *mask) {
+    for (int32_t z = gather->part.min[2]; gather->hidden && z <= gather->part.max[2]; z++) {
+        for (int32_t row = 16 * z + gather->part.min[1]; row <= 16 * z + gather->part.max[1]; row++)
+            mask->rows[row] &= (uint16_t)~gather->hidden->rows[row];
+    }
     return gather->up == ASHLAR_UP_Z ? add_layers(gather, 1, block, shape, mask)
                                      : add_layers(gather, 2, block, shape, mask);
 }
@@ -232,7 +243,8 @@ static ashlar_status add_view(const gatherer *gather, ashlari_view view) {
     const ashlari_block plain = {.cost = 1,
                                  .roles = gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_CARRIES
                                                                  : ASHLARI_BLOCKS};
-    if (ashlari_view_is_uniform(view) && !is_special(gather, ashlari_view_material(view, 0))) {
+    if (ashlari_view_is_uniform(view) && !gather->hidden &&
+        !is_special(gather, ashlari_view_material(view, 0))) {
         return is_plain(gather, ashlari_view_material(view, 0))
                    ? add_cells(gather, &plain, &gather->part, NULL)
                    : ASHLAR_OK;
@@ -275,26 +287,43 @@ static bool plans_with(const ashlari_profile *profile, const ashlari_overlay *ov
     return ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS);
 }
 
+/* The last overlay wins, so they go from last to first, and each hides its cells from the rest. */
 static ashlar_status add_patch(const gatherer *gather, const ashlari_patch *patch) {
-    ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
-    bool decoded = false;
-    for (size_t i = 0; i < patch->list->count; i++) {
-        const ashlari_overlay *overlay = patch->list->items[i];
-        if (ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_OBJECT))
-            ASHLARI_TRY(add_object(gather, patch, overlay));
-        if (!plans_with(gather->profile, overlay)) continue;
-        if (!decoded) ashlari_view_decode(patch->source, cells);
-        decoded = true;
-        const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, patch->chunk);
-        ASHLARI_EACH_IN_BOX (cell, &local)
-            cells[ashlari_cell_index(cell)] = overlay->given.material;
+    const ashlari_overlay_list *list = patch->list;
+    for (size_t i = 0; i < list->count; i++) {
+        if (ashlari_overlay_is_on(list->items[i], ASHLAR_OVERLAY_OBJECT))
+            ASHLARI_TRY(add_object(gather, patch, list->items[i]));
     }
-    if (!decoded) return add_view(gather, patch->source);
-    const ashlar_chunk *scratch = ashlari_chunk_encode(gather->blocks->heap, cells);
-    if (!scratch) return ASHLAR_ERROR_MEMORY;
-    const ashlar_status status = add_view(gather, ashlari_slot_of(scratch));
-    ashlari_release(scratch);
-    return status;
+    ashlari_mask hidden = {0};
+    gatherer layer = *gather;
+    for (size_t i = list->count; i-- > 0;) {
+        const ashlari_overlay *overlay = list->items[i];
+        if (!plans_with(gather->profile, overlay)) continue;
+        const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, patch->chunk);
+        layer.part = ashlari_box_meet(&local, &gather->part);
+        if (ashlari_box_is_empty(&layer.part)) continue;
+        ASHLARI_TRY(add_view(&layer, ashlari_tile(overlay->given.material)));
+        ASHLARI_EACH_IN_BOX (cell, &layer.part)
+            hidden.rows[cell[1] + 16 * cell[2]] |= (uint16_t)(1U << cell[0]);
+        layer.hidden = &hidden;
+    }
+    layer.part = gather->part;
+    return add_view(&layer, patch->source);
+}
+
+/* `offset` leads to the chunk from the one that blocks are relative to, as `cells` are. */
+static ashlar_status add_chunk(gatherer *gather, const int32_t offset[3], const ashlar_box *cells,
+                               ashlari_view view) {
+    if (view == ASHLARI_AIR_TILE && gather->profile->given.gait != ASHLAR_GAIT_DIVE)
+        return ASHLAR_OK;
+    for (int axis = 0; axis < 3; axis++) gather->corner[axis] = 16 * offset[axis];
+    gather->part = ashlari_box_in_chunk(cells, offset);
+    if (view == ASHLARI_UNKNOWN_TILE) {
+        const ashlari_block unknown = {.cost = 1, .roles = ASHLARI_BLOCKS | ASHLARI_NOT_LOADED};
+        return add_cells(gather, &unknown, &gather->part, NULL);
+    }
+    const ashlari_patch *patch = ashlari_view_patch(view);
+    return patch ? add_patch(gather, patch) : add_view(gather, view);
 }
 
 ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profile *profile,
@@ -309,11 +338,26 @@ ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profi
     }
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
-        if (view == ASHLARI_AIR_TILE && profile->given.gait != ASHLAR_GAIT_DIVE) continue;
-        for (int axis = 0; axis < 3; axis++) gather.corner[axis] = 16 * offset[axis];
-        gather.part = ashlari_box_in_chunk(&read, offset);
-        const ashlari_patch *patch = ashlari_view_patch(view);
-        ASHLARI_TRY(patch ? add_patch(&gather, patch) : add_view(&gather, view));
+        ASHLARI_TRY(add_chunk(&gather, offset, &read, view));
     }
     return ASHLAR_OK;
+}
+
+void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
+                          const int32_t origin[3], const ashlar_box *cells,
+                          ashlari_block_visitor *visitor, void *user) {
+    gatherer gather = {.profile = profile,
+                       .rules = snapshot->rules,
+                       .up = snapshot->settings.up,
+                       .visitor = visitor,
+                       .user = user};
+    const ashlar_box offsets = ashlari_chunks_of(cells);
+    ASHLARI_EACH_IN_BOX (offset, &offsets) {
+        int32_t chunk[3];
+        for (int axis = 0; axis < 3; axis++) chunk[axis] = origin[axis] + offset[axis];
+        /* Only a growing array can fail. */
+        (void)add_chunk(&gather, offset, cells,
+                        ashlari_is_chunk(chunk) ? ashlari_grid_view(&snapshot->grid, chunk)
+                                                : ASHLARI_UNKNOWN_TILE);
+    }
 }

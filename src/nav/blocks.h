@@ -11,7 +11,8 @@ enum {
     ASHLARI_BLOCKS = 1 << 0,
     ASHLARI_CARRIES = 1 << 1, /* A walker can be on its top; any other agent within it. */
     ASHLARI_HOLDS = 1 << 2,   /* It can be climbed. */
-    ASHLARI_WET = 1 << 3
+    ASHLARI_WET = 1 << 3,
+    ASHLARI_NOT_LOADED = 1 << 4 /* Unknown space. It blocks, and no tile is built near it. */
 };
 
 /* What travel somewhere is like. Regions are of one ground each. */
@@ -52,5 +53,13 @@ ashlari_block ashlari_block_of(const ashlari_profile *profile, const ashlari_rul
 /* Lists the blocks within the profile's reach of a complete halo's chunk. */
 ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profile *profile,
                                     ashlari_array *blocks);
+
+typedef void ashlari_block_visitor(void *user, ashlari_block block);
+
+/* Visits the blocks that a tile would be built from, cut off at the sides of `cells`. Both are
+ * relative to the chunk `origin`; `cells` and `origin` are in the world's axes. Never allocates. */
+void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
+                          const int32_t origin[3], const ashlar_box *cells,
+                          ashlari_block_visitor *visitor, void *user);
 
 #endif

@@ -1,295 +1,306 @@
-/* Carrying a path out against the cells, with the agent's box. */
+/* Checking a path against a later snapshot, by the planner's rules.
+ *
+ * Each edge is traced like a ray through a grid, from one patch of alike positions to the next. A
+ * path that is pulled tight runs along the sides of patches and through their corners, so the check
+ * keeps every stance that touches the line and that the agent could have reached. */
 #include "base/vec3.h"
-#include "collide/mover.h"
-#include "collide/touch.h"
-#include "grid/pieces.h"
 #include "nav/path.h"
+#include "nav/stance.h"
 
-#include <ashlar/mover.h>
+/* In units: how near a point must be to touch a stance. It covers the rounding of a waypoint to
+ * world units, which at the end of the range of cells is about 2^-11. */
+#define TOUCH 0x1p-7
 
-/* In cells. */
-#define ARRIVED 0x1p-12
-#define PAST_BRINK 0x1p-11
-#define GLANCE 0x1p-6
-#define LONGEST_MOVE 256.0
-#define CAREFUL_MOVE 0x1p-4
+enum {
+    LOOK_AHEAD = 2 * ASHLARI_UNITS, /* The longest advance, which bounds the query for it. */
+    MAX_STANCES = 8                 /* As many cubes meet at a point. */
+};
 
-_Static_assert((int)ASHLARI_SLACK_PARTS <= ASHLARI_UNITS,
-               "the mover must allow for the planner's rounding");
-
-ashlar_shape ashlari_agent_body(const ashlari_agent *agent) {
-    const ashlari_settings *settings = &agent->snapshot->settings;
-    ashlar_shape body = {.kind = ASHLAR_SHAPE_BOX};
-    for (int axis = 0; axis < 3; axis++) {
-        const double half =
-            axis == ASHLARI_UP ? agent->profile->height / 2.0 : agent->profile->half[axis];
-        body.half_extents[ashlari_nav_axis(settings->up, axis)] =
-            half / ASHLARI_UNITS * settings->cell_size;
-    }
-    return body;
-}
-
-/* Positions are the body's centre, in world units. */
-typedef struct runner {
+/* Positions are in units from the world's origin, and in navigation's axes. */
+typedef struct checker {
     const ashlari_agent *agent;
-    ashlar_shape body;
-    ashlar_sweep_options options;
-    int up;
-    double cell_size;
-    double lift; /* From the agent's position to its centre. */
-    ashlari_vec3 position;
-} runner;
+    int axes; /* Those that the agent steers along: a walker's height follows from its floor. */
+    ashlari_vec3 point;
+    int count;
+    ashlari_stance stances[MAX_STANCES]; /* Those that touch the point. */
+    const ashlar_waypoint *named;        /* The waypoints whose doors have been opened. */
+    size_t named_count;
+    ashlari_survey survey;
+} checker;
 
-static runner make_runner(const ashlari_agent *agent) {
+static ashlari_vec3 to_units(const ashlari_agent *agent, const double position[3]) {
     const ashlari_settings *settings = &agent->snapshot->settings;
-    runner run = {.agent = agent,
-                  .body = ashlari_agent_body(agent),
-                  .options = {.struct_size = sizeof run.options, .layers = agent->profile->layers},
-                  .up = ashlari_nav_axis(settings->up, ASHLARI_UP),
-                  .cell_size = settings->cell_size};
-    run.lift = agent->profile->walks ? run.body.half_extents[run.up] : 0;
-    return run;
+    ashlari_vec3 point;
+    for (int axis = 0; axis < 3; axis++)
+        point.at[ashlari_nav_axis(settings->up, axis)] =
+            position[axis] / settings->cell_size * ASHLARI_UNITS;
+    if (agent->profile->walks) point.at[ASHLARI_UP] = floor(point.at[ASHLARI_UP] + 0.5);
+    return point;
 }
 
-static ashlari_vec3 centre_at(const runner *run, const double position[3]) {
-    return vec3_add(vec3_load(position), vec3_along(run->up, run->lift));
+static void to_world(const ashlari_agent *agent, ashlari_vec3 point, double out_position[3]) {
+    const ashlari_settings *settings = &agent->snapshot->settings;
+    for (int axis = 0; axis < 3; axis++)
+        out_position[axis] =
+            point.at[ashlari_nav_axis(settings->up, axis)] / ASHLARI_UNITS * settings->cell_size;
 }
 
-/* What cannot be asked, at the end of the range of cells, is unknown. */
-static ashlar_outcome fault_of(ashlar_outcome outcome) {
-    if (outcome == ASHLAR_OUTCOME_OVERLAP) return ASHLAR_OUTCOME_HIT;
-    return outcome == ASHLAR_OUTCOME_NONE ? ASHLAR_OUTCOME_UNKNOWN : outcome;
+/* The lower or the upper of the units that a coordinate touches. Mostly they are the same. */
+static int64_t touched_unit(double coordinate, bool upper) {
+    return (int64_t)floor(coordinate + (upper ? TOUCH : -TOUCH));
 }
 
-static ashlar_outcome sweep_to(runner *run, ashlari_vec3 target) {
-    const ashlari_vec3 motion = vec3_sub(target, run->position);
-    ashlar_sweep_hit hit;
-    (void)ashlar_snapshot_sweep(run->agent->snapshot, &run->body, run->position.at, motion.at,
-                                &run->options, &hit);
-    run->position = hit.t == 1 ? target : vec3_move(run->position, motion, hit.t);
-    return fault_of(hit.outcome);
-}
-
-/* The walker floats a draft under the surface, and may be a step above that. */
-static bool is_afloat(const runner *run) {
-    const ashlar_snapshot *snapshot = run->agent->snapshot;
-    const ashlari_profile *profile = run->agent->profile;
-    const ashlari_vec3 feet =
-        vec3_divide(vec3_sub(run->position, vec3_along(run->up, run->lift)), run->cell_size);
-    const double above = (double)ashlari_profile_draft(profile) / ASHLARI_UNITS;
-    const double below = (double)profile->step / ASHLARI_UNITS - above;
-    ashlar_box cells;
-    /* At the very edge of the water, either side will do. */
-    for (int axis = 0; axis < 3; axis++) {
-        cells.min[axis] = ashlari_floor(feet.at[axis] - ARRIVED - (axis == run->up ? below : 0));
-        cells.max[axis] = ashlari_floor(feet.at[axis] + ARRIVED + (axis == run->up ? above : 0));
-    }
-    const ashlari_filter filter = {snapshot->rules, run->options.layers, run->options.ignored,
-                                   run->options.ignored_count};
-    ASHLARI_EACH_IN_BOX (cell, &cells) {
-        int32_t chunk[3];
-        ashlari_chunk_of(cell, chunk);
-        const ashlari_pieces pieces = ashlari_pieces_of(
-            &filter, ashlari_grid_view(&snapshot->grid, chunk), ashlari_cell_index(cell));
-        const ashlari_definition *definition =
-            ashlari_traits_of(snapshot->rules, pieces.material)->definition;
-        if (definition && definition->material.nav_flags & ASHLAR_NAV_SWIM) return true;
+static bool has_stance(const checker *check, const int64_t at[3], int axes) {
+    for (int i = 0; i < check->count; i++) {
+        if (memcmp(check->stances[i].at, at, (size_t)axes * sizeof *at) == 0) return true;
     }
     return false;
 }
 
-/* How far a waypoint may be above the floor: a step on the line between two levels, and a unit more
- * on an object, whose top was rounded up. */
-static double most_above_floor(const runner *run) {
-    return ((run->agent->profile->step + 1.0) / ASHLARI_UNITS + ARRIVED) * run->cell_size;
-}
-
-static bool is_held(const runner *run) {
-    const ashlari_profile *profile = run->agent->profile;
-    if (!profile->walks || (profile->swims && is_afloat(run))) return true;
-    runner probe = *run;
-    const double depth = most_above_floor(run);
-    return sweep_to(&probe, vec3_add(run->position, vec3_along(run->up, -depth))) ==
-           ASHLAR_OUTCOME_HIT;
-}
-
-static ashlar_outcome stride(runner *run, ashlari_vec3 from, ashlari_vec3 to) {
-    ashlari_vec3 legs[3] = {from, to, to};
-    legs[0].at[run->up] = legs[1].at[run->up] = ashlari_most(from.at[run->up], to.at[run->up]);
-    run->position = from;
-    for (int leg = run->agent->profile->walks ? 0 : 2; leg < 3; leg++) {
-        const ashlar_outcome outcome = sweep_to(run, legs[leg]);
-        if (outcome != ASHLAR_OUTCOME_MISS) return outcome;
-    }
-    return is_held(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
-}
-
-/* How far along `motion`, which is level, the body has just left the box that the `last` move ended
- * on. Before the first move no ground is known, so that one goes only far enough to find it. */
-static double just_past_brink(const runner *run, const ashlar_move_result *last,
-                              ashlari_vec3 motion) {
-    double share = last->flags & ASHLAR_MOVED_GROUNDED ? 1 : 0;
-    for (int axis = 0; axis < 3 && share > 0; axis++) {
-        if (motion.at[axis] == 0) continue;
-        const bool high = motion.at[axis] > 0;
-        const double brink = ashlari_touch_bound(run->agent->snapshot, &last->ground, axis, high);
-        const double ahead = high ? brink - run->position.at[axis] : run->position.at[axis] - brink;
-        share =
-            ashlari_least(share, (ahead + run->body.half_extents[axis]) / fabs(motion.at[axis]));
-    }
-    return ashlari_most(share, 0) * vec3_length(motion) + PAST_BRINK * run->cell_size;
-}
-
-/* In moves of at most `pace` cells, whose flags it adds to `*flags`. None goes far past a brink or
- * a step up, or it could stride over a gap that a slower body falls into. */
-static ashlar_outcome walk_at_pace(runner *run, ashlari_vec3 to, double pace, uint32_t *flags) {
-    const double step = (double)run->agent->profile->step / ASHLARI_UNITS * run->cell_size;
-    const ashlar_move_options options = {.struct_size = sizeof options,
-                                         .layers = run->options.layers,
-                                         .flags = ASHLAR_MOVE_STAY_ON_LEDGE,
-                                         .step_height = step,
-                                         .snap_distance = step,
-                                         .ignored = run->options.ignored,
-                                         .ignored_count = run->options.ignored_count};
-    const double arrived = ARRIVED * run->cell_size;
-    /* The mover walks only from the floor itself. */
-    (void)sweep_to(run, vec3_add(run->position, vec3_along(run->up, -most_above_floor(run))));
-    ashlar_move_result last = {.struct_size = sizeof last}, moved = last;
-    double lost = 0, longest = pace * run->cell_size;
-    /* The last move aims at `to` itself: from a hair short of it, the next edge clips a corner. */
-    for (bool aimed_at_end = false;;) {
-        ashlari_vec3 motion = vec3_sub(to, run->position);
-        motion.at[run->up] = 0;
-        const double length = vec3_length(motion);
-        if (length <= (aimed_at_end ? arrived : 0)) break;
-        const double reach =
-            ashlari_least(ashlari_least(just_past_brink(run, &last, motion), longest), length);
-        motion = vec3_scale(motion, reach / length);
-        if (ashlar_snapshot_move(run->agent->snapshot, &run->body, run->position.at, motion.at,
-                                 &options, &moved) != ASHLAR_OK)
-            return ASHLAR_OUTCOME_UNKNOWN;
-        if (moved.step > 0 && reach > CAREFUL_MOVE * run->cell_size) {
-            longest = reach / 2;
-            continue;
+/* Adds the stances around the point that the agent reaches from those that it has. */
+static void spread(checker *check) {
+    for (int i = 0; i < check->count; i++) {
+        for (int axis = 0; axis < check->axes; axis++) {
+            const int64_t low = touched_unit(check->point.at[axis], false);
+            if (low == touched_unit(check->point.at[axis], true)) continue;
+            const int direction = check->stances[i].at[axis] == low ? 1 : -1;
+            ashlari_stance next = check->stances[i];
+            next.at[axis] += direction;
+            if (!has_stance(check, next.at, check->axes) &&
+                ashlari_stance_step(&check->survey, &check->stances[i], axis, direction, &next))
+                check->stances[check->count++] = next;
         }
-        longest = ashlari_least(2 * longest, pace * run->cell_size);
-        last = moved;
-        aimed_at_end = reach == length;
-        ashlari_vec3 short_by =
-            vec3_sub(vec3_add(run->position, motion), vec3_load(moved.position));
-        short_by.at[run->up] = 0;
-        run->position = vec3_load(moved.position);
-        *flags |= moved.flags;
-        /* At a glancing angle the mover may slide a little along a step before it takes it. More
-         * would be a way around, which a walker at another pace might not find. */
-        if (vec3_length(short_by) > arrived) lost += vec3_length(short_by);
-        if (lost > GLANCE * run->cell_size || !(moved.flags & ASHLAR_MOVED_GROUNDED) ||
-            moved.flags & (ASHLAR_MOVED_OUT_OF_SOLID | ASHLAR_MOVED_TO_LEDGE))
-            return moved.outcome == ASHLAR_OUTCOME_UNKNOWN ? ASHLAR_OUTCOME_UNKNOWN
-                                                           : ASHLAR_OUTCOME_HIT;
     }
-    const double off_by = fabs(run->position.at[run->up] - to.at[run->up]);
-    return off_by <= most_above_floor(run) ? ASHLAR_OUTCOME_MISS : ASHLAR_OUTCOME_HIT;
 }
 
-/* A long move looks for the ground only every half cell, and takes narrower treads for a ledge. */
-static ashlar_outcome walk(runner *run, ashlari_vec3 to) {
-    const ashlari_vec3 from = run->position;
-    uint32_t flags = 0;
-    const ashlar_outcome outcome = walk_at_pace(run, to, LONGEST_MOVE, &flags);
-    if (outcome == ASHLAR_OUTCOME_MISS || !(flags & ASHLAR_MOVED_TO_LEDGE)) return outcome;
-    run->position = from;
-    return walk_at_pace(run, to, CAREFUL_MOVE, &flags);
+/* Puts the agent at a point. With `settles`, its floor may be up to a step from there. */
+static bool place_at(checker *check, ashlari_vec3 point, bool settles) {
+    check->point = point;
+    check->count = 0;
+    for (int corner = 0; corner < 1 << check->axes; corner++) {
+        ashlari_stance stance = {.at[ASHLARI_UP] = (int64_t)check->point.at[ASHLARI_UP]};
+        for (int axis = 0; axis < check->axes; axis++)
+            stance.at[axis] = touched_unit(check->point.at[axis], corner >> axis & 1);
+        if (!has_stance(check, stance.at, check->axes) &&
+            (settles ? ashlari_stance_settle : ashlari_stance_is_valid)(&check->survey, &stance))
+            check->stances[check->count++] = stance;
+    }
+    spread(check);
+    return check->count > 0;
+}
+
+static bool begin(checker *check, const ashlari_agent *agent, const double position[3],
+                  bool settles) {
+    check->agent = agent;
+    check->axes = agent->profile->walks ? 2 : 3;
+    ashlari_survey_init(&check->survey, agent->snapshot, agent->profile);
+    return place_at(check, to_units(agent, position), settles);
+}
+
+/* Whether a walker is within `tolerance` of a height. */
+static bool is_at_height(const checker *check, double height, int32_t tolerance) {
+    for (int i = 0; i < check->count; i++) {
+        if (fabs((double)check->stances[i].at[ASHLARI_UP] - height) <= tolerance) return true;
+    }
+    return false;
+}
+
+/* Where the agent is, without the tolerance that may take the point into a wall. */
+static ashlari_vec3 position_of(const checker *check) {
+    ashlari_vec3 point = check->point;
+    for (int axis = 0; axis < 3 && check->count > 0; axis++) {
+        const double low = (double)check->stances[0].at[axis];
+        point.at[axis] =
+            ashlari_least(ashlari_most(point.at[axis], low), low + (axis < check->axes));
+    }
+    return point;
+}
+
+/* A walk, a swim or a flight. A walker's `way` is horizontal. */
+typedef struct ray {
+    ashlari_vec3 from;
+    ashlari_vec3 way;
+    double length;
+    ashlar_action action;
+    bool hides_steps; /* A walk whose ends are at different heights, with steps anywhere between. */
+} ray;
+
+/* The share of the way at which it has left the stances from `at` to `at + range`. It then still
+ * touches them, and also what lies beyond. */
+static double share_on_leaving(const ray *line, const int64_t at[3], const int32_t range[3]) {
+    double share = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        if (line->way.at[axis] == 0) continue;
+        const double side = line->way.at[axis] > 0 ? 1 + TOUCH / 2 : -TOUCH / 2;
+        const double gap = (double)(at[axis] + range[axis]) - line->from.at[axis] + side;
+        share = ashlari_least(share, gap / line->way.at[axis]);
+    }
+    return share;
+}
+
+/* Whether the ray goes on from a stance, and the planner would give it the same action there. A
+ * swimmer has no mover to follow a surface that has risen or sunk. */
+static bool leads_on(const checker *check, const ray *line, const ashlari_stance *stance,
+                     double done) {
+    if (share_on_leaving(line, stance->at, (const int32_t[3]){0}) <= done) return false;
+    if (line->action != ASHLAR_ACTION_SWIM) return stance->is_dry;
+    return stance->is_wet && (!check->agent->profile->walks ||
+                              (double)stance->at[ASHLARI_UP] == line->from.at[ASHLARI_UP]);
+}
+
+/* Keeps the stances that lead on, and gives the share at which the first of their patches ends.
+ * If none does, it keeps all, and gives `done`. */
+static double find_patch_end(checker *check, const ray *line, double done) {
+    double end = 1;
+    int kept = 0;
+    for (int i = 0; i < check->count; i++) {
+        const ashlari_stance stance = check->stances[i];
+        if (!leads_on(check, line, &stance, done)) continue;
+        int32_t range[3];
+        for (int axis = 0; axis < 3; axis++)
+            range[axis] = (int32_t)(line->way.at[axis] / line->length * LOOK_AHEAD);
+        ashlari_clip_to_patch(&check->survey, stance.at, range);
+        end = ashlari_least(end, share_on_leaving(line, stance.at, range));
+        check->stances[kept++] = stance;
+    }
+    if (kept == 0) return done;
+    check->count = kept;
+    return end;
+}
+
+/* Moves the point, and each stance within its patch so that it still touches the point. */
+static void move_to(checker *check, ashlari_vec3 point) {
+    const int count = check->count;
+    check->point = point;
+    check->count = 0;
+    for (int i = 0; i < count; i++) {
+        ashlari_stance stance = check->stances[i];
+        for (int axis = 0; axis < check->axes; axis++) {
+            const int64_t low = touched_unit(point.at[axis], false);
+            const int64_t high = touched_unit(point.at[axis], true);
+            if (stance.at[axis] < low) stance.at[axis] = low;
+            if (stance.at[axis] > high) stance.at[axis] = high;
+        }
+        if (!has_stance(check, stance.at, check->axes)) check->stances[check->count++] = stance;
+    }
+    check->survey.met_unknown = false;
+    spread(check);
+}
+
+/* The share of an edge before a shut door that the path does not tell the agent to open; or 1. The
+ * planner ends an edge right at a door, and names it on the next. */
+static double share_before_door(const checker *check, const ashlar_waypoint edge[2]) {
+    const double share =
+        ashlari_find_unnamed_door(check->agent, edge, check->named, check->named_count);
+    const double length = vec3_length(vec3_sub(to_units(check->agent, edge[1].position),
+                                               to_units(check->agent, edge[0].position)));
+    return (1 - share) * length > TOUCH ? share : 1;
+}
+
+/* Where a walker is off the straight line between its waypoints, doors are looked for at the height
+ * that it really has. */
+static bool strays_into_door(const checker *check, const ray *line, ashlari_vec3 to) {
+    const ashlari_profile *profile = check->agent->profile;
+    if (!profile->walks || !profile->given.door_keys ||
+        (!line->hides_steps && is_at_height(check, line->from.at[ASHLARI_UP], 0)))
+        return false;
+    ashlari_vec3 ends[2] = {check->point, to};
+    ashlar_waypoint part[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i].at[ASHLARI_UP] = (double)check->stances[0].at[ASHLARI_UP];
+        to_world(check->agent, ends[i], part[i].position);
+    }
+    return share_before_door(check, part) < 1;
+}
+
+/* Follows a ray up to the share `last`. */
+static bool trace(checker *check, const ray *line, double last) {
+    for (double done = 0; (last - done) * line->length > TOUCH / 4;) {
+        const bool met_unknown = check->survey.met_unknown;
+        const double end = ashlari_least(find_patch_end(check, line, done), last);
+        const ashlari_vec3 to = vec3_move(line->from, line->way, end);
+        check->survey.met_unknown = met_unknown;
+        if (end <= done || strays_into_door(check, line, to)) return false;
+        move_to(check, to);
+        done = end;
+    }
+    return true;
+}
+
+/* A jump, a drop or a climb. It runs square to its ledge, between the stances on the far sides of
+ * its waypoints. A step may begin right at the lower waypoint, which then has either height. */
+static bool cross_ledge(checker *check, ashlari_vec3 from, ashlari_vec3 to, ashlar_action action) {
+    if (!is_at_height(check, from.at[ASHLARI_UP], 0)) return false;
+    const int axis = fabs(to.at[1] - from.at[1]) > fabs(to.at[0] - from.at[0]);
+    const bool forward = to.at[axis] > from.at[axis];
+    const int start_count = check->count;
+    ashlari_stance starts[MAX_STANCES];
+    memcpy(starts, check->stances, (size_t)start_count * sizeof *starts);
+    (void)place_at(check, to, false);
+    for (const ashlari_stance *start = starts; start < starts + start_count; start++) {
+        for (const ashlari_stance *end = check->stances; end < check->stances + check->count;
+             end++) {
+            if (start->at[axis] != touched_unit(from.at[axis], !forward) ||
+                end->at[axis] != touched_unit(to.at[axis], forward) ||
+                end->at[!axis] != start->at[!axis] ||
+                !ashlari_stance_crosses_ledge(&check->survey, start, end, axis, action))
+                continue;
+            check->stances[0] = *end;
+            check->count = 1;
+            move_to(check, to);
+            return true;
+        }
+    }
+    check->point = from;
+    check->count = 0;
+    return false;
+}
+
+static bool check_edge(checker *check, const ashlar_waypoint edge[2]) {
+    const ashlari_profile *profile = check->agent->profile;
+    const ashlar_action action = edge[1].action;
+    const ashlari_vec3 from = to_units(check->agent, edge[0].position);
+    const ashlari_vec3 to = to_units(check->agent, edge[1].position);
+    ray line = {.from = from, .way = vec3_sub(to, from), .action = action};
+    if (profile->walks) line.way.at[ASHLARI_UP] = 0;
+    line.length = vec3_length(line.way);
+    line.hides_steps = action == ASHLAR_ACTION_WALK && line.length > TOUCH &&
+                       from.at[ASHLARI_UP] != to.at[ASHLARI_UP];
+    const double open = line.hides_steps ? 1 : share_before_door(check, edge);
+    /* An edge that only names a door goes nowhere, whatever its action. */
+    if (line.length > TOUCH && (action == ASHLAR_ACTION_JUMP || action == ASHLAR_ACTION_DROP ||
+                                action == ASHLAR_ACTION_CLIMB))
+        return open == 1 && cross_ledge(check, from, to, action);
+    if (!trace(check, &line, open)) return false;
+    check->survey.met_unknown &= open == 1;
+    /* The mover takes a walk over a floor that has risen or sunk by a step. */
+    const int32_t tolerance = action == ASHLAR_ACTION_WALK ? profile->step : 0;
+    return open == 1 && (!profile->walks || is_at_height(check, to.at[ASHLARI_UP], tolerance));
 }
 
 bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {
-    runner run = make_runner(agent);
-    return stride(&run, centre_at(&run, position), centre_at(&run, position)) ==
-           ASHLAR_OUTCOME_MISS;
-}
-
-/* The next part of an edge, past the share `done`, that lies in a shut door of air; or 1 to 1. */
-static void find_shut_hatch(const ashlari_agent *agent, const ashlar_path *path,
-                            const ashlar_waypoint edge[2], double done, double out_span[2]) {
-    out_span[0] = out_span[1] = 1;
-    for (size_t i = path->leaf_count; i < path->door_count; i++) {
-        const ashlari_overlay *door =
-            ashlari_overlays_find(&agent->snapshot->overlays, path->doors[i]);
-        double span[2];
-        if (door && door->given.material == ASHLAR_AIR && ashlari_door_is_shut(door) &&
-            ashlari_edge_meets(agent, edge, door, span) && span[1] > done && span[0] < out_span[0])
-            memcpy(out_span, span, sizeof span);
-    }
-}
-
-/* Whether the tiles are behind anywhere in the box around two centres of the body. */
-static bool has_changed_between(const runner *run, ashlari_vec3 from, ashlari_vec3 to) {
-    double ends[2][3];
-    ashlar_box chunks;
-    for (int axis = 0; axis < 3; axis++) {
-        const int own = ashlari_nav_axis(run->agent->snapshot->settings.up, axis);
-        const double lift = axis == run->up ? run->lift : 0;
-        ends[0][own] =
-            (ashlari_least(from.at[axis], to.at[axis]) - lift) / run->cell_size - ARRIVED;
-        ends[1][own] = (ashlari_most(from.at[axis], to.at[axis]) - lift) / run->cell_size + ARRIVED;
-        chunks.min[own] = ashlari_floor(ends[0][own]) >> 4;
-        chunks.max[own] = ashlari_floor(ends[1][own]) >> 4;
-    }
-    ASHLARI_EACH_IN_BOX (chunk, &chunks) {
-        ashlari_site site;
-        ashlari_site_init(&site, run->agent, chunk);
-        bool changed = site.state == ASHLAR_TILE_BEHIND;
-        for (int axis = 0; changed && axis < 3; axis++) {
-            const double corner = ASHLAR_CHUNK_SIZE * (double)chunk[axis];
-            changed = (ends[0][axis] - corner) * ASHLARI_UNITS < site.changed.high[axis] &&
-                      (ends[1][axis] - corner) * ASHLARI_UNITS > site.changed.low[axis];
-        }
-        if (changed) return true;
-    }
-    return false;
-}
-
-/* A shut door of air leaves its wall in place, and no sweep can ask what it would be like open. The
- * body is lifted through it, if the tiles vouch for that or there are none to ask. */
-static ashlar_outcome carry_out(runner *run, const ashlar_path *path,
-                                const ashlar_waypoint edge[2]) {
-    const ashlari_vec3 from = centre_at(run, edge[0].position);
-    const ashlari_vec3 to = centre_at(run, edge[1].position);
-    const ashlari_vec3 way = vec3_sub(to, from);
-    for (double done = 0; done < 1;) {
-        double span[2];
-        find_shut_hatch(run->agent, path, edge, done, span);
-        if (span[0] > done) {
-            const ashlari_vec3 end = span[0] == 1 ? to : vec3_move(from, way, span[0]);
-            const ashlar_outcome outcome = edge[1].action == ASHLAR_ACTION_WALK
-                                               ? walk(run, end)
-                                               : stride(run, vec3_move(from, way, done), end);
-            if (outcome != ASHLAR_OUTCOME_MISS || span[0] == 1) return outcome;
-        }
-        /* A walk would leave out so short a rest, and begin the next edge beside it. */
-        done = (1 - span[1]) * vec3_length(way) <= ARRIVED * run->cell_size ? 1 : span[1];
-        const ashlari_vec3 beyond = done == 1 ? to : vec3_move(from, way, done);
-        if (run->agent->derived && has_changed_between(run, vec3_move(from, way, span[0]), beyond))
-            return ASHLAR_OUTCOME_UNKNOWN;
-        run->position = beyond;
-    }
-    return ASHLAR_OUTCOME_MISS;
+    checker check;
+    return begin(&check, agent, position, false);
 }
 
 void ashlari_path_check(const ashlari_agent *agent, const ashlar_path *path, uint32_t first_edge,
                         ashlar_path_check *out_check) {
-    runner run = make_runner(agent);
-    run.options.ignored = path->doors;
-    run.options.ignored_count = path->leaf_count;
-    run.position = centre_at(&run, path->waypoints[first_edge - (first_edge > 0)].position);
-    out_check->outcome = ASHLAR_OUTCOME_MISS;
-    for (uint32_t edge = first_edge;
-         edge < path->count && out_check->outcome == ASHLAR_OUTCOME_MISS; edge++) {
-        const ashlar_waypoint ends[2] = {path->waypoints[edge - (edge > 0)], path->waypoints[edge]};
-        out_check->outcome = carry_out(&run, path, ends);
-        if (out_check->outcome != ASHLAR_OUTCOME_MISS) out_check->edge = edge;
+    checker check;
+    const double *start = path->waypoints[first_edge - (first_edge > 0)].position;
+    bool passes = begin(&check, agent, start, first_edge > 0) || first_edge == path->count;
+    uint32_t edge = first_edge;
+    check.named = path->waypoints;
+    for (; passes && edge < path->count; edge += passes) {
+        check.named_count = edge + 1;
+        passes = edge == 0 || check_edge(&check, &path->waypoints[edge - 1]);
     }
-    vec3_store(out_check->position, vec3_sub(run.position, vec3_along(run.up, run.lift)), 1);
+    if (passes) {
+        out_check->outcome = ASHLAR_OUTCOME_MISS;
+    } else {
+        out_check->outcome = check.survey.met_unknown ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT;
+        out_check->edge = edge;
+    }
+    to_world(agent, position_of(&check), out_check->position);
 }
 
 ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot, const ashlar_path *path,

@@ -8,8 +8,13 @@ static bool is_straight(const ashlari_agent *agent, const ashlar_waypoint edge[2
     return !agent->profile->walks || edge[0].position[up] == edge[1].position[up];
 }
 
-bool ashlari_edge_meets(const ashlari_agent *agent, const ashlar_waypoint edge[2],
-                        const ashlari_overlay *door, double out_span[2]) {
+static bool is_shut(const ashlari_overlay *door) {
+    return (door->given.material == ASHLAR_AIR) == ((door->given.flags & ASHLAR_OVERLAY_OFF) != 0);
+}
+
+/* The part of an edge, from 0 to 1, during which the body is in a door's cells. False if none. */
+static bool edge_meets(const ashlari_agent *agent, const ashlar_waypoint edge[2],
+                       const ashlari_overlay *door, double out_span[2]) {
     const ashlari_settings *settings = &agent->snapshot->settings;
     const ashlari_profile *profile = agent->profile;
     out_span[0] = 0;
@@ -50,8 +55,8 @@ static ashlar_status try_doors(void *user, const ashlar_box *chunks, ashlari_slo
     for (size_t i = 0; list && i < list->count; i++) {
         const ashlari_overlay *door = list->items[i];
         double span[2];
-        if (!ashlari_profile_opens(search->agent->profile, door) || !ashlari_door_is_shut(door) ||
-            !ashlari_edge_meets(search->agent, search->edge, door, span) ||
+        if (!ashlari_profile_opens(search->agent->profile, door) || !is_shut(door) ||
+            !edge_meets(search->agent, search->edge, door, span) ||
             (search->door && span[0] >= search->span[0]))
             continue;
         bool named = false;
@@ -73,6 +78,13 @@ static void find_door(door_search *search) {
         chunks.max[axis] = ashlari_floor(ashlari_most(from, to) + ASHLAR_MAX_AGENT_HEIGHT) >> 4;
     }
     (void)ashlari_tree_visit(&snapshot->overlays.by_chunk, &chunks, try_doors, search);
+}
+
+double ashlari_find_unnamed_door(const ashlari_agent *agent, const ashlar_waypoint edge[2],
+                                 const ashlar_waypoint *named, size_t named_count) {
+    door_search search = {agent, edge, named, named_count, NULL, {0, 0}};
+    if (agent->profile->given.door_keys) find_door(&search);
+    return search.door ? search.span[0] : 1;
 }
 
 /* Cuts the edge that ends at `index` in two. The first part keeps

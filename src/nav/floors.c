@@ -2,7 +2,9 @@
  *
  * Its box rests on the highest top under its footprint, and must be clear of all else. Its centre
  * must be over a top no more than a step below that. The last keeps it off the brink of a drop, and
- * lets a round body go wherever the box does: all that it can meet there is a step high at most. */
+ * lets a round body go wherever the box does: all that it can meet there is a step high at most.
+ *
+ * This file applies the rule to a whole tile, and nav/stance.c to one position. */
 #include "base/error.h"
 #include "nav/builder.h"
 

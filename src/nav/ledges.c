@@ -2,6 +2,7 @@
  * a footprint further out, where the walker's box is clear of the ledge. */
 #include "base/error.h"
 #include "nav/builder.h"
+#include "nav/ladder.h"
 
 /* One line of a floor's lattice, looked over in one direction. */
 typedef struct ledge {
@@ -26,32 +27,16 @@ static bool has(const ledge *edge, uint64_t *map, uint32_t across, uint32_t alon
                            : ashlari_row_get(ashlari_map_row(edge->build, map, across), along);
 }
 
-/* Whether things to hold touch the walker, in line with its centre, all the way. The last cell
- * below the top may be missing, as may the first above the bottom. */
 static bool can_hold_on(const ledge *edge, uint32_t along, int32_t bottom) {
     const ashlari_tile_builder *build = edge->build;
     const int axis = edge->axis;
-    const int32_t centre = edge->line + edge->shift;
-    const int32_t half = build->profile->half[axis];
-    const int32_t side = build->rulers[1 - axis].lines[along];
     const ashlari_block *blocks = build->blocks.items;
-    int32_t held = bottom + ASHLARI_UNITS;
-    bool any = false;
-    for (bool rose = true; rose;) {
-        rose = false;
-        for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
-            const ashlari_extent *box = &block->extent;
-            if (!(block->roles & ASHLARI_HOLDS) || box->low[axis] > centre + half ||
-                box->high[axis] < centre - half || box->low[1 - axis] > side ||
-                box->high[1 - axis] <= side || box->low[ASHLARI_UP] > held ||
-                box->high[ASHLARI_UP] <= bottom)
-                continue;
-            any = true;
-            rose |= box->high[ASHLARI_UP] > held;
-            held = ashlari_max(held, box->high[ASHLARI_UP]);
-        }
+    ashlari_ladder ladder = ashlari_ladder_make(build->profile, axis, edge->line + edge->shift,
+                                                build->rulers[1 - axis].lines[along], bottom);
+    while (ashlari_ladder_needs_pass(&ladder)) {
+        for (size_t i = 0; i < build->blocks.count; i++) ashlari_ladder_add(&ladder, &blocks[i]);
     }
-    return any && held >= edge->top->height - ASHLARI_UNITS;
+    return ashlari_ladder_reaches(&ladder, edge->top->height);
 }
 
 /* A solid in the way has a top that would carry the walker first. Water that it may not enter has

@@ -170,22 +170,10 @@ static ashlar_status find_waypoints(ashlar_search *search) {
                : ASHLAR_OK;
 }
 
-static void list_doors(const ashlar_snapshot *snapshot, ashlar_path *path, bool of_air) {
-    for (const ashlar_waypoint *at = path->waypoints; at < path->waypoints + path->count; at++) {
-        if (!at->door) continue;
-        const ashlari_overlay *door = ashlari_overlays_find(&snapshot->overlays, at->door);
-        if ((door->given.material == ASHLAR_AIR) == of_air)
-            path->doors[path->door_count++] = at->door;
-    }
-}
-
 static ashlar_path *pack(const ashlar_search *search) {
     const ashlar_waypoint *waypoints = search->waypoints.items;
     const size_t count = search->waypoints.count;
-    size_t doors = 0;
-    for (size_t i = 0; i < count; i++) doors += waypoints[i].door != 0;
-    const size_t size =
-        sizeof(ashlar_path) + count * sizeof *waypoints + doors * sizeof(ashlar_overlay_id);
+    const size_t size = sizeof(ashlar_path) + count * sizeof *waypoints;
     ashlar_path *path = ashlari_allocate(search->labels.heap, size);
     if (!path) return NULL;
     const ashlari_agent *agent = &search->atlas.agent;
@@ -197,14 +185,9 @@ static ashlar_path *pack(const ashlar_search *search) {
                                    .generation = agent->snapshot->version},
                           .profile = agent->profile,
                           .settings = agent->snapshot->settings,
-                          .count = count,
-                          .doors = (void *)(path->waypoints + count)};
+                          .count = count};
     ashlari_retain(path->profile);
     memcpy(path->waypoints, waypoints, count * sizeof *waypoints);
-    if (doors == 0) return path;
-    list_doors(agent->snapshot, path, false);
-    path->leaf_count = path->door_count;
-    list_doors(agent->snapshot, path, true);
     return path;
 }
 

@@ -18,7 +18,7 @@ typedef struct ashlari_crossing {
     bool is_corner;
 } ashlari_crossing;
 
-/* One allocation: this header, the waypoints, then the ids of the doors that they name. */
+/* One allocation: this header, then the waypoints. */
 struct ashlar_path {
     ashlari_heap *heap;
     size_t size;
@@ -26,16 +26,13 @@ struct ashlar_path {
     const ashlari_profile *profile; /* Counted. */
     ashlari_settings settings;
     size_t count;
-    size_t door_count;
-    size_t leaf_count; /* The first doors, which are not of air, and so are open when off. */
-    ashlar_overlay_id *doors;
     ashlar_waypoint waypoints[];
 };
 
 /* Whether the way to the search's last label crosses a tile that is behind. */
 bool ashlari_route_is_doubtful(const ashlar_search *search);
 
-/* A doubtful path is carried out, and cut short before an edge that fails: UINT32_MAX if none does.
+/* A doubtful path is checked, and cut short before an edge that fails: UINT32_MAX if none does.
  * It is NULL if even its start is blocked. */
 ashlar_status ashlari_path_create(ashlar_search *search, ashlar_path **out_path,
                                   uint32_t *out_failed_edge);
@@ -61,14 +58,10 @@ ashlar_status ashlari_trace_waypoints(ashlar_search *search);
 /* Splits the edges of waypoints in world units at the shut doors on them, and names those. */
 ashlar_status ashlari_name_doors(const ashlari_agent *agent, ashlari_array *waypoints);
 
-/* The part of an edge, from 0 to 1, during which the body is in an overlay's cells. False if none.
- */
-bool ashlari_edge_meets(const ashlari_agent *agent, const ashlar_waypoint edge[2],
-                        const ashlari_overlay *door, double out_span[2]);
-
-static inline bool ashlari_door_is_shut(const ashlari_overlay *door) {
-    return (door->given.material == ASHLAR_AIR) == ((door->given.flags & ASHLAR_OVERLAY_OFF) != 0);
-}
+/* The share of an edge, in world units, that the agent travels before it meets a shut door that it
+ * could open, but that none of `named` names. 1 if it meets none. */
+double ashlari_find_unnamed_door(const ashlari_agent *agent, const ashlar_waypoint edge[2],
+                                 const ashlar_waypoint *named, size_t named_count);
 
 static inline double ashlari_page_corner(const ashlari_atlas *atlas, uint32_t page, int axis) {
     return (double)(ashlari_atlas_page(atlas, page)->site.chunk[axis] - atlas->base[axis]) *

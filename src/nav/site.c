@@ -1,9 +1,13 @@
 #include "nav/site.h"
 
 #include "base/exact.h"
+#include "collide/mover.h"
 #include "grid/safety.h"
 
 #include <math.h>
+
+_Static_assert((int)ASHLARI_SLACK_PARTS <= ASHLARI_UNITS,
+               "the mover must allow for the planner's rounding");
 
 bool ashlari_agent_init(ashlari_agent *agent, const ashlar_snapshot *snapshot, uint32_t profile) {
     agent->snapshot = snapshot;
@@ -82,6 +86,18 @@ static void find_changes(ashlari_site *site, const ashlari_agent *agent, ashlari
         site->changed.high[axis] =
             (cells->max[world_axis] + 1 - corner) * ASHLARI_UNITS - profile->reach.low[axis];
     }
+}
+
+ashlar_shape ashlari_agent_body(const ashlari_agent *agent) {
+    const ashlari_settings *settings = &agent->snapshot->settings;
+    ashlar_shape body = {.kind = ASHLAR_SHAPE_BOX};
+    for (int axis = 0; axis < 3; axis++) {
+        const double half =
+            axis == ASHLARI_UP ? agent->profile->height / 2.0 : agent->profile->half[axis];
+        body.half_extents[ashlari_nav_axis(settings->up, axis)] =
+            half / ASHLARI_UNITS * settings->cell_size;
+    }
+    return body;
 }
 
 void ashlari_site_init(ashlari_site *site, const ashlari_agent *agent, const int32_t chunk[3]) {

@@ -177,7 +177,7 @@ TEST(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor) {
     land_fill(&scene, BOX(60, -3, 0, 62, -1, 39), ASHLAR_AIR);
     result = check(&scene, path, 0);
     assert_true(result.outcome == ASHLAR_OUTCOME_HIT && result.edge == 2 &&
-                fabs(result.position[0] - 60.3) < 0.01);
+                fabs(result.position[0] - 60) < 0.01);
     land_fill(&scene, BOX(0, 0, 20, 9, 1, 20), ROCK);
     assert_int_equal(check(&scene, path, 0).edge, 1);
     assert_int_equal(check(&scene, path, 2).edge, 2);
@@ -188,8 +188,8 @@ TEST(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor) {
     ashlar_world_destroy(scene.world);
 }
 
-/* The gap is a little wider or narrower than the body, wherever the body's strides fall. */
-TEST(a_check_finds_a_gap_that_the_body_only_just_falls_into) {
+/* The planner keeps a walker's centre over the floor, even where its box would bridge a gap. */
+TEST(a_check_finds_a_gap_however_narrow) {
     EACH_LAND (scene) {
         land_fill(&scene, BOX(0, 0, 0, 19, 3, 9), ASHLAR_AIR);
         land_set_profile(&scene, (ashlar_profile){.half_extents = {0.3, 0.3}, .height = 1});
@@ -204,7 +204,10 @@ TEST(a_check_finds_a_gap_that_the_body_only_just_falls_into) {
         land_add_object(&scene, POINT(9.61, -1, 0), POINT(12, 0, 10));
         for (size_t i = 0; i < COUNT_OF(paths); i++)
             assert_int_equal(check(&scene, paths[i], 0).outcome, ASHLAR_OUTCOME_HIT);
-        land_add_object(&scene, POINT(9.59, -1, 0), POINT(9.6, 0, 10));
+        land_add_object(&scene, POINT(9.002, -1, 0), POINT(9.7, 0, 10));
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            assert_int_equal(check(&scene, paths[i], 0).outcome, ASHLAR_OUTCOME_HIT);
+        land_add_object(&scene, POINT(9, -1, 0), POINT(9.1, 0, 10));
         for (size_t i = 0; i < COUNT_OF(paths); i++) {
             land_carry_out(&scene, paths[i]);
             ashlar_path_destroy(paths[i]);
@@ -230,6 +233,8 @@ TEST(a_check_finds_a_gap_that_lies_beyond_a_step_up) {
         land_add_object(&scene, POINT(14, 0, 0), POINT(15, 0.5, 10));
         assert_int_equal(check(&scene, path, 0).outcome, ASHLAR_OUTCOME_HIT);
         land_add_object(&scene, POINT(gap, 0, 0), POINT(gap + 0.2, 1, 10));
+        assert_int_equal(check(&scene, path, 0).outcome, ASHLAR_OUTCOME_HIT);
+        land_add_object(&scene, POINT(gap, 0, 0), POINT(gap + 0.7, 1, 10));
         assert_int_equal(check(&scene, path, 0).outcome, ASHLAR_OUTCOME_MISS);
         ashlar_path_destroy(path);
         ashlar_world_destroy(scene.world);
@@ -468,7 +473,7 @@ int main(void) {
         cmocka_unit_test(space_that_is_not_loaded_is_unknown_rather_than_no_path),
         cmocka_unit_test(between_an_edit_and_its_rebuild_no_path_goes_through_the_new_wall),
         cmocka_unit_test(a_check_names_the_first_edge_that_is_blocked_or_has_lost_its_floor),
-        cmocka_unit_test(a_check_finds_a_gap_that_the_body_only_just_falls_into),
+        cmocka_unit_test(a_check_finds_a_gap_however_narrow),
         cmocka_unit_test(a_check_finds_a_gap_that_lies_beyond_a_step_up),
         cmocka_unit_test(a_check_passes_a_path_that_starts_a_hair_from_the_corner_that_it_grazes),
         cmocka_unit_test(a_check_passes_a_door_of_air_open_or_shut_and_sees_what_lies_beyond),
