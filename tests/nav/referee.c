@@ -72,7 +72,7 @@ static bool find_floor(referee *judge, double planned) {
     judge->at[1] = planned;
     if (fabs(planned - height) <= judge->place->profile.step_height && is_place(judge, judge->at))
         return true;
-    for (int i = 0; (i + 1) / 2 <= 4 * judge->place->profile.step_height; i++) {
+    for (int i = 0; i <= 8 * judge->place->profile.step_height; i++) {
         const int quarters = i % 2 ? (i + 1) / 2 : -i / 2;
         judge->at[1] = height + quarters / 4.0;
         if (is_place(judge, judge->at)) return true;
