@@ -39,8 +39,10 @@ endfunction()
 # tests/FOLDER/test_NAME.c becomes the test test_NAME.
 foreach(path
   base/test_exact
+  base/test_shared
   base/test_sized
   grid/test_box_index
+  grid/test_chunk_set
   grid/test_chunks
   grid/test_diff
   grid/test_halos

@@ -40,10 +40,12 @@ static bool resume(database *db, ashlar_error *error) {
     return ok;
 }
 
-/* A background would answer for the saved chunks inside it, and they would never be asked for. */
-static bool mark_saved_chunks(const database *db, ashlar_error *error) {
+/* A state record tells the world which chunks are saved, unless Ashlar 1.0 wrote it. Such a file
+ * still has a user_version of 0. */
+static bool mark_chunks_of_old_file(const database *db, ashlar_error *error) {
+    const char *sql = "SELECT x, y, z FROM chunks, pragma_user_version WHERE user_version = 0";
     sqlite3_stmt *select = NULL;
-    if (!prepare(db, "SELECT x, y, z FROM chunks", &select, error)) return false;
+    if (!prepare(db, sql, &select, error)) return false;
     ashlar_edit *edit = NULL;
     ashlar_edit_begin(db->world, NULL, &edit);
     int code;
@@ -51,7 +53,7 @@ static bool mark_saved_chunks(const database *db, ashlar_error *error) {
         ashlar_box chunk;
         for (int axis = 0; axis < 3; axis++)
             chunk.min[axis] = chunk.max[axis] = sqlite3_column_int(select, axis);
-        ashlar_edit_unload(edit, &chunk);
+        ashlar_edit_mark_saved(edit, &chunk);
     }
     const bool ok = check(db, code, error) && ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK;
     ashlar_edit_cancel(edit);
@@ -67,7 +69,7 @@ bool database_open(database *db, const char *path, ashlar_world *world, generato
                    &db->select_chunk, error) &&
            prepare(db, "REPLACE INTO chunks VALUES (?1, ?2, ?3, ?4)", &db->put_chunk, error) &&
            prepare(db, "REPLACE INTO state VALUES (0, ?4)", &db->put_state, error) &&
-           resume(db, error) && mark_saved_chunks(db, error);
+           resume(db, error) && mark_chunks_of_old_file(db, error);
 }
 
 void database_close(database *db) {
@@ -161,9 +163,9 @@ static bool confirm(const database *db, ashlar_error *error) {
 bool database_save(database *db, ashlar_error *error) {
     /* This brings back the requests that a save which failed has handed in. */
     if (!succeeded(ashlar_world_stream(db->world), error)) return false;
-    /* The state goes last, since it lists the material ids that the chunks use. */
+    /* The state goes last, since it lists the chunks and the material ids that they use. */
     if (execute(db, "BEGIN", error) && put_unsaved_chunks(db, error) && put_state(db, error) &&
-        execute(db, "COMMIT", error))
+        execute(db, "PRAGMA user_version = 1; COMMIT", error))
         return confirm(db, error);
     sqlite3_exec(db->connection, "ROLLBACK", NULL, NULL, NULL);
     return false;

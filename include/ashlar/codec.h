@@ -33,8 +33,9 @@ ASHLAR_API ashlar_status ashlar_codec_create(const ashlar_world *world,
  *  Define the game's materials first. A saved material becomes the world's of the same name, or
  *  without a name the one of the same id. One that the world lacks is defined as it was saved, at
  *  its old id if that is free. The saved backgrounds replace the world's, and overlays return with
- *  their ids. A world that has had overlays, or has an edit open, is ASHLAR_ERROR_STATE, and one
- *  with another cell size or up axis ASHLAR_ERROR_ARGUMENT. Writer only. */
+ *  their ids. The saved chunks are unknown until they are loaded, also inside a background. A world
+ *  that has had overlays, or has an edit open, is ASHLAR_ERROR_STATE, and one with another cell
+ * size or up axis ASHLAR_ERROR_ARGUMENT. Writer only. */
 ASHLAR_API ashlar_status ashlar_codec_resume(ashlar_world *world, const void *state,
                                              size_t state_size, const ashlar_codec_options *options,
                                              ashlar_codec **out_codec, ashlar_error *error);
@@ -55,8 +56,10 @@ ASHLAR_API ashlar_status ashlar_codec_decode_chunk(ashlar_codec *codec, const vo
                                                    ashlar_error *error);
 
 /** Encodes cell size, up axis, materials, backgrounds and overlays, and lends the record until the
- *  codec next encodes. It also lists the ids that this codec and its clones have written, so encode
- *  it after the chunks of a save, and commit it with them. */
+ *  codec next encodes. Encode it after the chunks of a save, and commit it with them, since it also
+ *  lists the material ids that this codec and its clones have written, and which chunks are saved.
+ *  In a world that streams those are the chunks that were ever edited; in any other, all that
+ * differ from the backgrounds. */
 ASHLAR_API ashlar_status ashlar_codec_encode_state(ashlar_codec *codec,
                                                    const ashlar_snapshot *snapshot,
                                                    const void **out_bytes, size_t *out_size);

@@ -71,10 +71,16 @@ typedef struct ashlar_apply_result {
  *  commit names the cause: ASHLAR_ERROR_WRONG_BASE if the world is not what the delta starts from,
  *  ASHLAR_ERROR_CORRUPT for damaged bytes, and ASHLAR_ERROR_UNSUPPORTED for a newer format.
  *
- *  From then on the world's own new overlays get ids above 2^48, clear of the sender's. `options`
- *  and `out_result` may be NULL. Writer only. */
+ *  It first takes back all predictions, as ashlar_edit_undo_predictions() does. From then on the
+ *  world's own new overlays get ids above 2^48, clear of the sender's, even if that is a relay.
+ *  `options` and `out_result` may be NULL. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_apply_delta(ashlar_edit *edit, const void *bytes, size_t size,
                                                  const ashlar_apply_options *options,
                                                  ashlar_apply_result *out_result);
+
+/** Takes back every edit that was made with ASHLAR_EDIT_PREDICTED: for when the server rejects one
+ *  and so sends no delta. Chunks that were loaded or unloaded since stay as they are. Writer
+ *  only. */
+ASHLAR_API ashlar_status ashlar_edit_undo_predictions(ashlar_edit *edit);
 
 #endif

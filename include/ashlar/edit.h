@@ -4,7 +4,8 @@
  *  The first call on an edit that fails spoils it: later calls return the same status, and so does
  *  the commit, which names the cause and changes nothing. It is enough to check the commit,
  *  since the NULL edit of a failed ashlar_edit_begin() is refused as well. A call on an edit that
- *  has ended is ASHLAR_ERROR_STATE. Any may meet ASHLAR_ERROR_UNKNOWN_SPACE if it writes cells, and
+ *  has ended is ASHLAR_ERROR_STATE and does nothing, through the next 255 edits; after those its
+ *  pointer is used again. Any call may meet ASHLAR_ERROR_UNKNOWN_SPACE if it writes cells, and
  *  ASHLAR_ERROR_LIMIT for the limits below or ASHLAR_MAX_GAME_BYTES.
  *  Everything here is writer only. */
 #ifndef ASHLAR_EDIT_H
@@ -18,7 +19,15 @@ enum {
     /** Leave cells that are not loaded alone, rather than fail with ASHLAR_ERROR_UNKNOWN_SPACE. */
     ASHLAR_EDIT_SKIP_UNKNOWN = 1 << 0,
     /** Let its meshes appear one by one, nearest first and after other edits: for bulk loads. */
-    ASHLAR_EDIT_PIECEMEAL = 1 << 1
+    ASHLAR_EDIT_PIECEMEAL = 1 << 1,
+    /** Give up saved chunks on purpose, to reset or abandon an area. ashlar_edit_load_box() then
+     *  replaces those that are not loaded, and ashlar_edit_unload() forgets that they are saved. */
+    ASHLAR_EDIT_IGNORE_SAVED = 1 << 2,
+    /** The edit is a client's guess at what its server will do. It shows at once, is never saved,
+     *  and is taken back by the next ashlar_edit_apply_delta(). It may change loaded cells,
+     *  channels, game bytes and overlays; all else is ASHLAR_ERROR_STATE. Until it is taken back,
+     *  so is an ordinary edit that writes to the same chunks or overlays. */
+    ASHLAR_EDIT_PREDICTED = 1 << 3
 };
 
 enum {
@@ -90,7 +99,8 @@ ASHLAR_API ashlar_status ashlar_edit_write_channel(ashlar_edit *edit, const ashl
 ASHLAR_API ashlar_status ashlar_edit_set_game_bytes(ashlar_edit *edit, const int32_t chunk[3],
                                                     const void *bytes, size_t size);
 
-/** Loads the unknown ones among `chunks` as all `material`. Known ones keep their cells. */
+/** Loads the unknown ones among `chunks` as all `material`. Known ones keep their cells, and those
+ *  that are saved but not loaded stay unknown. */
 ASHLAR_API ashlar_status ashlar_edit_load_box(ashlar_edit *edit, const ashlar_box *chunks,
                                               ashlar_material_id material);
 
@@ -99,13 +109,17 @@ ASHLAR_API ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t
                                                 const ashlar_chunk *content);
 
 /** Forgets `chunks`. They become unknown, also where a background covers them. Edits to them that
- *  were not saved are discarded. */
+ *  were not saved are discarded, and what is saved stays saved. */
 ASHLAR_API ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks);
 
-/** Declares that `chunks` (NULL: everywhere) are all `material` wherever nothing is loaded. They
- *  count as known, can be edited, and cost no memory. Of two backgrounds the later wins, and one
- *  that it covers whole is removed. Add them before streaming starts: a chunk that was unloaded
- *  outside any background leaves no trace. */
+/** Tells the world that a save of the game's own format holds `chunks`. Those that are not loaded
+ *  are then unknown, whatever the backgrounds say, until they are. The store and state records tell
+ *  the world by themselves. */
+ASHLAR_API ashlar_status ashlar_edit_mark_saved(ashlar_edit *edit, const ashlar_box *chunks);
+
+/** Declares that `chunks` (NULL: everywhere) are all `material` wherever nothing is loaded or
+ *  saved. They count as known, can be edited, and cost no memory. Of two backgrounds the later
+ * wins, and one that it covers whole is removed. */
 ASHLAR_API ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
                                                     ashlar_material_id material);
 

@@ -23,8 +23,11 @@ ASHLAR_API ashlar_status ashlar_edit_restore_region(ashlar_edit *edit,
                                                     const ashlar_box *cells, uint32_t flags);
 
 /** Makes the chunks, backgrounds, materials and overlays those of `snapshot`, loading and
- *  unloading as needed. Navigation profiles stay. In a world that streams, the chunks that change
- *  count as edited; what was saved of chunks that `snapshot` does not hold stays saved. */
+ *  unloading as needed. Navigation profiles stay.
+ *
+ *  In a world that streams, the chunks that change count as edited. One that `snapshot` does not
+ *  hold, and that has been edited since, is loaded as it was before that edit. If the world no
+ *  longer knows how that was, the call is ASHLAR_ERROR_UNKNOWN_SPACE. */
 ASHLAR_API ashlar_status ashlar_edit_restore_world(ashlar_edit *edit,
                                                    const ashlar_snapshot *snapshot);
 

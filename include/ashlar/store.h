@@ -28,7 +28,8 @@ enum {
     /** Leave damaged chunks unknown, rather than fail with ASHLAR_ERROR_CORRUPT. They stay on disk
      *  until something is saved in their place. */
     ASHLAR_STORE_SKIP_DAMAGED = 1 << 2,
-    /** Load nothing. The first save replaces the world that is in the folder. */
+    /** Load nothing. The first save replaces the world that is in the folder. While the new world
+     *  has saved chunks that are not loaded, that would lose them, and is ASHLAR_ERROR_STATE. */
     ASHLAR_STORE_REPLACE = 1 << 3
 };
 

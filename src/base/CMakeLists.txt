@@ -3,6 +3,7 @@ target_sources(ashlar PRIVATE
   error.c
   exact.c
   heap.c
+  shared.c
   simd.c
   sized.c
   version.c

@@ -1,4 +1,5 @@
-/* Atomic counters, and a lock for sections of a few instructions. */
+/* Atomic 64-bit words. The library has no locks outside its pool, so no caller waits for a thread
+ * that the system has put to sleep. */
 #ifndef ASHLARI_BASE_ATOMIC_H
 #define ASHLARI_BASE_ATOMIC_H
 
@@ -11,46 +12,59 @@ typedef struct ashlari_atomic {
     _Alignas(8) int64_t value;
 } ashlari_atomic;
 
-/* Returns the new value. Orders memory both ways. */
-ASHLARI_INLINE int64_t ashlari_atomic_add(ashlari_atomic *atomic, int64_t amount) {
+ASHLARI_INLINE int64_t ashlari_atomic_load(const ashlari_atomic *atomic) {
 #ifdef ASHLARI_MSVC
-    return _InterlockedExchangeAdd64(&atomic->value, amount) + amount;
+    return _InterlockedCompareExchange64((int64_t *)&atomic->value, 0, 0);
 #else
-    return __atomic_add_fetch(&atomic->value, amount, __ATOMIC_ACQ_REL);
+    return __atomic_load_n(&atomic->value, __ATOMIC_ACQUIRE);
 #endif
 }
 
-ASHLARI_INLINE int64_t ashlari_atomic_load(const ashlari_atomic *atomic) {
+/* Compare-and-swap: stores `value` if the word holds `expected`, and tells whether it did. Like the
+ * other changes, it orders memory both ways. */
+ASHLARI_INLINE bool ashlari_atomic_replace(ashlari_atomic *atomic, int64_t expected,
+                                           int64_t value) {
 #ifdef ASHLARI_MSVC
-    return _InterlockedOr64((int64_t *)&atomic->value, 0);
+    return _InterlockedCompareExchange64(&atomic->value, value, expected) == expected;
 #else
-    return __atomic_load_n(&atomic->value, __ATOMIC_ACQUIRE);
+    return __atomic_compare_exchange_n(&atomic->value, &expected, value, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_ACQUIRE);
+#endif
+}
+
+/* Returns the new value. 32-bit MSVC has only compare-and-swap for words of this size. */
+ASHLARI_INLINE int64_t ashlari_atomic_add(ashlari_atomic *atomic, int64_t amount) {
+#if defined(ASHLARI_MSVC) && defined(_WIN64)
+    return _InterlockedExchangeAdd64(&atomic->value, amount) + amount;
+#elif defined(ASHLARI_MSVC)
+    for (;;) {
+        const int64_t old = ashlari_atomic_load(atomic);
+        if (ashlari_atomic_replace(atomic, old, old + amount)) return old + amount;
+    }
+#else
+    return __atomic_add_fetch(&atomic->value, amount, __ATOMIC_ACQ_REL);
 #endif
 }
 
 /* Returns the old value. */
 ASHLARI_INLINE int64_t ashlari_atomic_exchange(ashlari_atomic *atomic, int64_t value) {
 #ifdef ASHLARI_MSVC
-    return _InterlockedExchange64(&atomic->value, value);
+    for (;;) {
+        const int64_t old = ashlari_atomic_load(atomic);
+        if (ashlari_atomic_replace(atomic, old, value)) return old;
+    }
 #else
     return __atomic_exchange_n(&atomic->value, value, __ATOMIC_ACQ_REL);
 #endif
 }
 
-ASHLARI_INLINE void ashlari_spin_lock(ashlari_atomic *lock) {
-    while (ashlari_atomic_exchange(lock, 1)) {
-        while (ashlari_atomic_load(lock)) {
-#if defined(ASHLARI_X64) && defined(ASHLARI_MSVC)
-            _mm_pause();
-#elif defined(ASHLARI_X64)
-            __builtin_ia32_pause();
-#endif
-        }
-    }
+/* A pointer as the value of an atomic word, and back. */
+ASHLARI_INLINE int64_t ashlari_word_of(const void *pointer) {
+    return (int64_t)(uintptr_t)pointer;
 }
 
-ASHLARI_INLINE void ashlari_spin_unlock(ashlari_atomic *lock) {
-    ashlari_atomic_exchange(lock, 0);
+ASHLARI_INLINE void *ashlari_pointer_of(int64_t word) {
+    return (void *)(uintptr_t)word; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 #endif

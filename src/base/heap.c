@@ -17,6 +17,14 @@ static void default_deallocate(void *user, void *memory, size_t size) {
     free(memory);
 }
 
+ashlari_heap ashlari_heap_make(const ashlar_allocator *allocator, uint64_t budget) {
+    /* Low enough that no sum of requests overflows. */
+    const uint64_t most = (uint64_t)1 << 52;
+    return (ashlari_heap){{sizeof(ashlari_heap)},
+                          (int64_t)(budget == 0 || budget > most ? most : budget),
+                          *allocator};
+}
+
 ashlar_status ashlari_heap_create(const ashlar_allocator *allocator, uint64_t budget,
                                   ashlari_heap **out_heap) {
     const ashlar_allocator standard = {default_allocate, default_deallocate, NULL};
@@ -26,11 +34,7 @@ ashlar_status ashlari_heap_create(const ashlar_allocator *allocator, uint64_t bu
 
     ashlari_heap *heap = allocator->allocate(allocator->user, sizeof *heap, ALIGNMENT);
     if (!heap) return ASHLAR_ERROR_MEMORY;
-    /* Low enough that no sum of requests overflows. */
-    const uint64_t most = (uint64_t)1 << 52;
-    heap->bytes.value = sizeof *heap;
-    heap->budget = (int64_t)(budget == 0 || budget > most ? most : budget);
-    heap->allocator = *allocator;
+    *heap = ashlari_heap_make(allocator, budget);
     *out_heap = heap;
     return ASHLAR_OK;
 }

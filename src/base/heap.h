@@ -14,6 +14,9 @@ typedef struct ashlari_heap {
     ashlar_allocator allocator;
 } ashlari_heap;
 
+/* A heap to embed in something that outlives all its memory. It is never abandoned. */
+ashlari_heap ashlari_heap_make(const ashlar_allocator *allocator, uint64_t budget);
+
 /* `allocator` may be NULL, and a `budget` of 0 is none. */
 ashlar_status ashlari_heap_create(const ashlar_allocator *allocator, uint64_t budget,
                                   ashlari_heap **out_heap);

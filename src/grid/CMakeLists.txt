@@ -6,11 +6,13 @@ target_sources(ashlar PRIVATE
   cell_query.c
   chunk.c
   chunk_query.c
+  chunk_set.c
   dense.c
   diff.c
   footprint.c
   grid.c
   halo.c
+  ledger.c
   mask.c
   outline.c
   overlay.c
@@ -18,6 +20,7 @@ target_sources(ashlar PRIVATE
   patch.c
   pieces.c
   planes.c
+  prediction.c
   root.c
   rotate.c
   rules.c

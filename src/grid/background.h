@@ -14,7 +14,8 @@ typedef struct ashlari_background {
 /* A later one wins over an earlier one. */
 typedef struct ashlari_backgrounds {
     uint32_t count;
-    bool open_air; /* Air answers everywhere. */
+    bool open_air; /* Air answers everywhere. The grid that queries see clears it while any chunk is
+                      evicted. */
     ashlari_background items[ASHLAR_MAX_BACKGROUNDS];
 } ashlari_backgrounds;
 

@@ -70,8 +70,7 @@ static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t cou
         const size_t i = ashlari_lowest_bit(absent);
         int32_t chunk[3];
         ashlari_chunk_of(cells + 3 * i, chunk);
-        out_materials[i] =
-            ashlari_view_material(ashlari_backgrounds_get(&grid->backgrounds, chunk), 0);
+        out_materials[i] = ashlari_view_material(ashlari_grid_fallback(grid, chunk), 0);
     }
     for (uint64_t rest = mixed; rest; rest &= rest - 1) {
         const size_t i = ashlari_lowest_bit(rest);

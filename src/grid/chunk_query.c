@@ -52,13 +52,7 @@ ashlar_status ashlar_snapshot_take_chunk(const ashlar_snapshot *snapshot, const 
     if (!snapshot || !ashlari_is_chunk(chunk) || !out_chunk) return ASHLAR_ERROR_ARGUMENT;
     const ashlari_view view = ashlari_grid_view(&snapshot->source, chunk);
     if (view == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
-    if (ashlari_is_tile(view)) {
-        *out_chunk = ashlari_chunk_uniform(snapshot->object.heap, ashlari_view_material(view, 0));
-    } else {
-        *out_chunk = ashlari_branch_of(view);
-        ashlari_retain(*out_chunk);
-    }
-    return *out_chunk ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+    return ashlari_view_take_chunk(view, snapshot->object.heap, out_chunk);
 }
 
 ashlar_status ashlar_snapshot_get_game_bytes(const ashlar_snapshot *snapshot,

@@ -1,5 +1,7 @@
 #include "grid/grid.h"
 
+#include "base/error.h"
+
 ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3],
                                  ashlar_box *out_extent) {
     int32_t level;
@@ -15,7 +17,9 @@ ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3
     }
     if (slot != ASHLARI_ABSENT) return slot;
     ashlari_backgrounds_narrow(&grid->backgrounds, chunk, out_extent);
-    return ashlari_backgrounds_get(&grid->backgrounds, chunk);
+    if (ashlari_backgrounds_get(&grid->backgrounds, chunk) != ASHLARI_UNKNOWN_TILE)
+        ashlari_chunk_set_narrow(&grid->evicted, chunk, out_extent);
+    return ashlari_grid_fallback(grid, chunk);
 }
 
 static ashlar_status grow_bounds(void *user, const ashlar_box *chunks, ashlari_slot before,
@@ -50,74 +54,113 @@ void ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before) 
 }
 
 typedef struct resolver {
-    const ashlari_backgrounds *backgrounds;
+    const ashlari_grid *grid;
     ashlari_visitor *visitor;
     void *user;
 } resolver;
 
+static ashlar_status resolve_evicted(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const resolver *to = user;
+    if (slot != ASHLARI_ABSENT) return to->visitor(to->user, chunks, slot);
+    return ashlari_chunk_set_visit(&to->grid->evicted, chunks, to->visitor, to->user);
+}
+
 static ashlar_status resolve(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     const resolver *to = user;
     if (slot != ASHLARI_ABSENT) return to->visitor(to->user, chunks, slot);
-    return ashlari_backgrounds_visit(to->backgrounds, chunks, to->visitor, to->user);
+    return ashlari_backgrounds_visit(&to->grid->backgrounds, chunks, to->visitor, to->user);
+}
+
+ashlar_status ashlari_grid_visit_slots(const ashlari_grid *grid, const ashlar_box *chunks,
+                                       ashlari_visitor *visitor, void *user) {
+    if (!grid->evicted.blocks.top) return ashlari_tree_visit(&grid->tree, chunks, visitor, user);
+    resolver to = {grid, visitor, user};
+    return ashlari_tree_visit(&grid->tree, chunks, resolve_evicted, &to);
 }
 
 ashlar_status ashlari_grid_visit(const ashlari_grid *grid, const ashlar_box *chunks,
                                  ashlari_visitor *visitor, void *user) {
-    resolver to = {&grid->backgrounds, visitor, user};
-    return ashlari_tree_visit(&grid->tree, chunks, resolve, &to);
+    /* With no background, an evicted chunk is as unknown as the space around it. */
+    resolver to = {grid, visitor, user};
+    return grid->backgrounds.count ? ashlari_grid_visit_slots(grid, chunks, resolve, &to)
+                                   : ashlari_tree_visit(&grid->tree, chunks, resolve, &to);
 }
 
-/* A region is split by the backgrounds of one side, then of the other, and then reported. */
+/* A region is split by what answers for absent slots on one side, then on the other, and the parts
+ * that differ are reported. */
 typedef struct comparison {
     const ashlari_grid *before;
     const ashlari_grid *after;
+    ashlari_visitor *split; /* resolve() or resolve_evicted(). */
     ashlari_diff_visitor *visitor;
     void *user;
-    ashlari_view before_view;
-    ashlari_slot after_slot;
+    ashlari_slot slots[2]; /* Of the region at hand. */
 } comparison;
 
-static ashlar_status report(void *user, const ashlar_box *chunks, ashlari_view after) {
+static ashlar_status report(void *user, const ashlar_box *chunks, ashlari_slot after) {
     const comparison *both = user;
-    if (both->before_view == after) return ASHLAR_OK;
-    return both->visitor(both->user, chunks, both->before_view, after);
+    if (both->slots[0] == after) return ASHLAR_OK;
+    return both->visitor(both->user, chunks, both->slots[0], after);
 }
 
-static ashlar_status resolve_after(void *user, const ashlar_box *chunks, ashlari_view before) {
+static ashlar_status split_after(void *user, const ashlar_box *chunks, ashlari_slot before) {
     comparison *both = user;
-    both->before_view = before;
-    resolver to = {&both->after->backgrounds, report, both};
-    return resolve(&to, chunks, both->after_slot);
+    both->slots[0] = before;
+    resolver to = {both->after, report, both};
+    return both->split(&to, chunks, both->slots[1]);
 }
 
-static ashlar_status resolve_both(void *user, const ashlar_box *chunks, ashlari_slot before,
-                                  ashlari_slot after) {
+static ashlar_status split_both(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                ashlari_slot after) {
     comparison *both = user;
-    both->after_slot = after;
-    resolver to = {&both->before->backgrounds, resolve_after, both};
-    return resolve(&to, chunks, before);
+    both->slots[1] = after;
+    resolver to = {both->before, split_after, both};
+    return both->split(&to, chunks, before);
 }
 
-ashlar_status ashlari_grid_diff_entries(const ashlari_grid *before, const ashlari_grid *after,
-                                        ashlari_diff_visitor *visitor, void *user) {
-    comparison both = {.before = before, .after = after, .visitor = visitor, .user = user};
-    return ashlari_tree_diff(&before->tree, &after->tree, resolve_both, &both);
+static ashlar_status if_absent_after(void *both, const ashlar_box *chunks, ashlari_slot slot) {
+    return slot == ASHLARI_ABSENT ? split_both(both, chunks, slot, slot) : ASHLAR_OK;
 }
 
-static ashlar_status if_absent_after(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    return slot == ASHLARI_ABSENT ? resolve_both(user, chunks, slot, slot) : ASHLAR_OK;
-}
-
-static ashlar_status if_absent_before(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+static ashlar_status if_no_entry_before(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     const comparison *both = user;
     if (slot != ASHLARI_ABSENT) return ASHLAR_OK;
     return ashlari_tree_visit(&both->after->tree, chunks, if_absent_after, user);
 }
 
+static ashlar_status on_changed_eviction(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                         ashlari_slot after) {
+    (void)before;
+    (void)after;
+    const comparison *both = user;
+    return ashlari_tree_visit(&both->before->tree, chunks, if_no_entry_before, user);
+}
+
+ashlar_status ashlari_grid_diff_slots(const ashlari_grid *before, const ashlari_grid *after,
+                                      ashlari_diff_visitor *visitor, void *user) {
+    if (!before->evicted.blocks.top && !after->evicted.blocks.top)
+        return ashlari_tree_diff(&before->tree, &after->tree, visitor, user);
+    comparison both = {before, after, resolve_evicted, visitor, user, {0}};
+    ASHLARI_TRY(ashlari_tree_diff(&before->tree, &after->tree, split_both, &both));
+    return ashlari_chunk_set_diff(&before->evicted, &after->evicted, on_changed_eviction, &both);
+}
+
+ashlar_status ashlari_grid_diff_entries(const ashlari_grid *before, const ashlari_grid *after,
+                                        ashlari_diff_visitor *visitor, void *user) {
+    comparison both = {before, after, resolve, visitor, user, {0}};
+    return ashlari_grid_diff_slots(before, after, split_both, &both);
+}
+
+static ashlar_status if_absent_before(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const comparison *both = user;
+    if (slot != ASHLARI_ABSENT) return ASHLAR_OK;
+    return ashlari_grid_visit_slots(both->after, chunks, if_absent_after, user);
+}
+
 ashlar_status ashlari_grid_diff_backgrounds(const ashlari_grid *before, const ashlari_grid *after,
                                             ashlari_diff_visitor *visitor, void *user) {
     if (ashlari_backgrounds_equal(&before->backgrounds, &after->backgrounds)) return ASHLAR_OK;
-    comparison both = {.before = before, .after = after, .visitor = visitor, .user = user};
+    comparison both = {before, after, resolve, visitor, user, {0}};
     const ashlar_box everywhere = ashlari_all_chunks();
-    return ashlari_tree_visit(&before->tree, &everywhere, if_absent_before, &both);
+    return ashlari_grid_visit_slots(before, &everywhere, if_absent_before, &both);
 }

@@ -76,9 +76,8 @@ ASHLARI_INLINE void ashlari_near_views(const ashlari_grid *grid, const int32_t c
                 block->slots[(children[0][x] | children[1][y] | children[2][z]) & block->mask];
             slot = ashlari_if_zero(slot, background, slot);
             if (slot == ASHLARI_ABSENT)
-                slot = ashlari_backgrounds_get(
-                    &grid->backgrounds,
-                    (const int32_t[3]){chunk[0] + x - 1, chunk[1] + y - 1, chunk[2] + z - 1});
+                slot = ashlari_grid_fallback(
+                    grid, (const int32_t[3]){chunk[0] + x - 1, chunk[1] + y - 1, chunk[2] + z - 1});
             out_views[9 * z + i] = slot;
         }
     }

@@ -72,7 +72,7 @@ ashlar_status ashlari_overlay_create(ashlari_heap *heap, const ashlar_overlay *g
 }
 
 /* Dealing an id's digits out to the axes puts consecutive ids into one node. */
-static void place_of_id(ashlar_overlay_id id, int32_t out_place[3]) {
+void ashlari_overlay_place(ashlar_overlay_id id, int32_t out_place[3]) {
     out_place[0] = out_place[1] = out_place[2] = 0;
     for (int digit = 0; id; digit++, id >>= 2)
         out_place[digit % 3] |= (int32_t)(id & 3) << digit / 3 * 2;
@@ -81,7 +81,7 @@ static void place_of_id(ashlar_overlay_id id, int32_t out_place[3]) {
 const ashlari_overlay *ashlari_overlays_find(const ashlari_overlays *overlays,
                                              ashlar_overlay_id id) {
     int32_t place[3];
-    place_of_id(id, place);
+    ashlari_overlay_place(id, place);
     return ashlari_branch_of(ashlari_tree_get(&overlays->by_id, place));
 }
 
@@ -131,6 +131,6 @@ ashlar_status ashlari_overlays_put(ashlari_overlays *overlays, ashlari_heap *hea
             ASHLARI_TRY(put_in_list(&overlays->by_chunk, heap, chunk, id, NULL, version));
     }
     int32_t place[3];
-    place_of_id(id, place);
+    ashlari_overlay_place(id, place);
     return ashlari_tree_set(&overlays->by_id, heap, place, ashlari_slot_of(overlay));
 }

@@ -31,8 +31,14 @@ typedef struct ashlari_overlay_list {
 typedef struct ashlari_overlays {
     ashlari_tree by_id;
     ashlari_tree by_chunk;
+    uint64_t own_range; /* Of the ids that the world gives out; 0 stands for the first two. */
+    bool follows;       /* It has applied a delta since it was created. */
     ashlar_overlay_id last_id; /* No overlay of this root, or of one before it, has a higher id. */
 } ashlari_overlays;
+
+/* Ids fall into ranges of this size. A world that applies deltas takes its new ids from another
+ * range than their sender does. */
+enum { ASHLARI_ID_RANGE_SHIFT = 47 };
 
 static inline bool ashlari_overlay_is_on(const ashlari_overlay *overlay, ashlar_overlay_kind kind) {
     return overlay->given.kind == kind && !(overlay->given.flags & ASHLAR_OVERLAY_OFF);
@@ -42,6 +48,9 @@ static inline bool ashlari_overlay_is_on(const ashlari_overlay *overlay, ashlar_
 ashlar_status ashlari_overlay_create(ashlari_heap *heap, const ashlar_overlay *given,
                                      double cell_size, ashlar_overlay_id id,
                                      ashlari_overlay **out_overlay, ashlar_error *error);
+
+/* Where `id` lies in a tree that is keyed by ids. */
+void ashlari_overlay_place(ashlar_overlay_id id, int32_t out_place[3]);
 
 /* NULL if there is none. */
 const ashlari_overlay *ashlari_overlays_find(const ashlari_overlays *overlays,

@@ -9,6 +9,12 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     count(root->rules);
     count(root->grid.tree.top);
     count(root->source.tree.top);
+    count(root->grid.evicted.blocks.top);
+    count(root->source.evicted.blocks.top);
+    count(root->saved.blocks.top);
+    count(root->predictions.chunks.top);
+    count(root->predictions.overlays.top);
+    count(root->history);
     count(root->overlays.by_id.top);
     count(root->overlays.by_chunk.top);
     count(root->levels.top);
@@ -17,6 +23,7 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
         count(root->derived[kind].safety.top);
         count(root->derived[kind].graphs.top);
     }
+    count(root->ledger); /* Last, since the sets live in its heap. */
 }
 
 static void retain(const void *object) {
@@ -37,8 +44,9 @@ ashlar_snapshot *ashlari_root_create(ashlari_heap *heap, const ashlari_settings 
     *root = (ashlar_snapshot){.object = root->object,
                               .version = ASHLARI_FIRST_VERSION,
                               .settings = *settings,
-                              .rules = ashlari_rules_create(heap)};
-    if (root->rules) return root;
+                              .rules = ashlari_rules_create(heap),
+                              .ledger = ashlari_ledger_create(heap)};
+    if (root->rules && root->ledger) return root;
     ashlari_release(root);
     return NULL;
 }

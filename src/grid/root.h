@@ -4,7 +4,9 @@
 
 #include "base/simd.h"
 #include "grid/grid.h"
+#include "grid/ledger.h"
 #include "grid/overlay.h"
+#include "grid/prediction.h"
 #include "grid/rules.h"
 
 #include <ashlar/diff.h>
@@ -14,6 +16,7 @@ typedef struct ashlari_settings {
     double cell_size;
     ashlar_up up;
     ashlar_simd simd;
+    bool streams;
 } ashlari_settings;
 
 /* The kinds of derived data. A set of kinds has a bit for each. */
@@ -39,7 +42,13 @@ struct ashlar_snapshot {
     ashlari_grid grid;   /* What queries and halos see: the source with overlays applied. */
     ashlari_grid source; /* What is edited, read back and saved. Its bounds are not kept. */
     ashlari_overlays overlays;
-    ashlari_tree levels; /* Tiles of the detail that viewers have chosen. */
+    /* The chunks that a save holds. In a world that streams, the edited ones count too, since they
+     * are saved before they go. world/saved.h keeps it. */
+    ashlari_chunk_set saved;
+    ashlari_ledger *ledger;
+    ashlari_predictions predictions;
+    ashlari_object *history; /* The latest entry of world/history.h, or NULL. */
+    ashlari_tree levels;     /* Tiles of the detail that viewers have chosen. */
     ashlari_derived derived[ASHLARI_KIND_COUNT];
 };
 

@@ -37,6 +37,11 @@ ASHLARI_INLINE bool ashlari_is_branch(ashlari_slot slot) {
     return !(slot & 1) && slot != ASHLARI_ABSENT;
 }
 
+/* Whether a slot of the source holds cells. */
+ASHLARI_INLINE bool ashlari_is_content(ashlari_slot slot) {
+    return slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE;
+}
+
 ASHLARI_INLINE ashlari_slot ashlari_slot_of(const void *branch) {
     return (ashlari_slot)(uintptr_t)branch;
 }

@@ -156,3 +156,14 @@ bool ashlari_views_compare_channel(ashlari_view a, ashlari_view b, ashlar_channe
     ashlari_channel_unpack(ashlari_view_extra(b, channel), values[1]);
     return compare_dense(values[0], values[1], 1, out_changed);
 }
+
+ashlar_status ashlari_view_take_chunk(ashlari_view view, ashlari_heap *heap,
+                                      ashlar_chunk **out_chunk) {
+    if (ashlari_is_tile(view)) {
+        *out_chunk = ashlari_chunk_uniform(heap, ashlari_view_material(view, 0));
+    } else {
+        *out_chunk = ashlari_branch_of(view);
+        ashlari_retain(*out_chunk);
+    }
+    return *out_chunk ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+}

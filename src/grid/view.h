@@ -54,4 +54,8 @@ bool ashlari_views_compare_cells(ashlari_view a, ashlari_view b, ashlari_mask *o
 bool ashlari_views_compare_channel(ashlari_view a, ashlari_view b, ashlar_channel channel,
                                    ashlari_mask *out_changed);
 
+/* A reference to the chunk of a known view of the source. A tile's is made in `heap`. */
+ashlar_status ashlari_view_take_chunk(ashlari_view view, ashlari_heap *heap,
+                                      ashlar_chunk **out_chunk);
+
 #endif

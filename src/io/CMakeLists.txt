@@ -23,6 +23,7 @@ target_sources(ashlar PRIVATE
   numbering.c
   raster.c
   records.c
+  saved_index.c
   soup.c
   soup_closure.c
   soup_cracks.c

@@ -39,6 +39,11 @@ void ashlari_codec_put_cells(ashlar_codec *codec, const ashlar_chunk *chunk);
 ashlar_status ashlari_codec_take_cells(const ashlar_codec *codec, uint32_t kind, ashlari_reader *in,
                                        ashlar_chunk **out_chunk);
 
+/* Leaves a state record in the codec's `record`. The store needs no index of saved chunks in it,
+ * since its packs list them. */
+ashlar_status ashlari_codec_put_state(ashlar_codec *codec, const ashlar_snapshot *snapshot,
+                                      bool with_index);
+
 /* Reads only the cell size and the up axis of a state record. */
 ashlar_status ashlari_codec_peek_settings(const void *state, size_t size,
                                           ashlari_settings *out_settings, ashlar_error *error);

@@ -1,10 +1,11 @@
 /* State records: all of a saved world but its chunks. */
 #include "base/error.h"
 #include "io/codec.h"
+#include "io/saved_index.h"
 #include "io/state.h"
 #include "world/world.h"
 
-enum { SETTINGS, MATERIALS, BACKGROUNDS, OVERLAYS, IDS_IN_USE, SECTION_COUNT };
+enum { SETTINGS, MATERIALS, BACKGROUNDS, OVERLAYS, IDS_IN_USE, SAVED_INDEX, SECTION_COUNT };
 
 static const ashlari_format STATE_FORMAT = {'S', 1, SECTION_COUNT, "state record"};
 
@@ -18,7 +19,10 @@ static void put_backgrounds(ashlar_codec *codec, const ashlar_snapshot *snapshot
 static void put_overlays(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
     ashlari_writer *out = &codec->scratch;
     ashlari_array list = ashlari_array_make(codec->heap, sizeof(const ashlari_overlay *));
-    ashlari_writer_fail(out, ashlari_overlays_list(&snapshot->overlays, &list));
+    ashlari_overlays confirmed = {.by_id = ashlari_tree_copy(&snapshot->overlays.by_id)};
+    ashlari_writer_fail(out, ashlari_predictions_hide_overlays(&snapshot->predictions, codec->heap,
+                                                               &confirmed.by_id));
+    ashlari_writer_fail(out, ashlari_overlays_list(&confirmed, &list));
     const ashlar_overlay_id last = snapshot->overlays.last_id;
     /* Only after ids from a forged save or delta, but no reader would take the record. */
     if (last > ASHLARI_MAX_OVERLAY_ID) ashlari_writer_fail(out, ASHLAR_ERROR_LIMIT);
@@ -33,20 +37,17 @@ static void put_overlays(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
         before = overlay->id;
     }
     ashlari_array_clear(&list);
+    ashlari_tree_clear(&confirmed.by_id);
 }
 
 static void end_section(ashlar_codec *codec, uint32_t kind) {
-    ashlari_put_written_section(&codec->record, kind == SETTINGS ? NULL : &codec->compressor, kind,
+    const bool compresses = kind != SETTINGS && kind != SAVED_INDEX;
+    ashlari_put_written_section(&codec->record, compresses ? &codec->compressor : NULL, kind,
                                 &codec->scratch);
 }
 
-ashlar_status ashlar_codec_encode_state(ashlar_codec *codec, const ashlar_snapshot *snapshot,
-                                        const void **out_bytes, size_t *out_size) {
-    if (out_bytes) *out_bytes = NULL;
-    if (out_size) *out_size = 0;
-    if (!codec || !snapshot || snapshot->object.heap != codec->anchor->heap || !out_bytes ||
-        !out_size)
-        return ASHLAR_ERROR_ARGUMENT;
+ashlar_status ashlari_codec_put_state(ashlar_codec *codec, const ashlar_snapshot *snapshot,
+                                      bool with_index) {
     ashlari_writer *content = &codec->scratch;
     ashlari_writer_reset(content);
     ashlari_record_begin(&codec->record, &STATE_FORMAT);
@@ -61,7 +62,19 @@ ashlar_status ashlar_codec_encode_state(ashlar_codec *codec, const ashlar_snapsh
     end_section(codec, OVERLAYS);
     ashlari_put_ids_in_use(content, codec->numbering);
     end_section(codec, IDS_IN_USE);
-    ASHLARI_TRY(ashlari_record_end(&codec->record));
+    if (with_index) ashlari_put_saved_index(content, snapshot);
+    if (content->bytes.count > 0 || content->status != ASHLAR_OK) end_section(codec, SAVED_INDEX);
+    return ashlari_record_end(&codec->record);
+}
+
+ashlar_status ashlar_codec_encode_state(ashlar_codec *codec, const ashlar_snapshot *snapshot,
+                                        const void **out_bytes, size_t *out_size) {
+    if (out_bytes) *out_bytes = NULL;
+    if (out_size) *out_size = 0;
+    if (!codec || !snapshot || snapshot->object.heap != codec->anchor->heap || !out_bytes ||
+        !out_size)
+        return ASHLAR_ERROR_ARGUMENT;
+    ASHLARI_TRY(ashlari_codec_put_state(codec, snapshot, true));
     *out_bytes = codec->record.bytes.items;
     *out_size = codec->record.bytes.count;
     return ASHLAR_OK;
@@ -114,11 +127,14 @@ static ashlar_status apply_backgrounds(ashlar_codec *codec, ashlari_reader *in, 
     if (!ashlari_reader_is_done(in)) return ASHLAR_ERROR_CORRUPT;
     for (uint32_t i = 0; i < read.count; i++)
         read.items[i].material = ashlari_id_in_world(codec->numbering, read.items[i].material);
-    return ashlari_edit_put_backgrounds(edit, &read);
+    return ashlari_edit_putgrounds(edit, &read);
 }
 
 static ashlar_status apply_overlays(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
     const ashlar_overlay_id last = ashlari_take_varint(in, ASHLARI_MAX_OVERLAY_ID);
+    /* New ids go on from the last, in its range. */
+    const uint64_t range = last >> ASHLARI_ID_RANGE_SHIFT;
+    if (range > 1 && range > edit->root->overlays.own_range) edit->root->overlays.own_range = range;
     for (ashlar_overlay_id id = 0; in->left > 0;) {
         const uint64_t step = ashlari_take_varint(in, last - id);
         ashlar_overlay overlay;
@@ -135,6 +151,11 @@ static ashlar_status apply_overlays(ashlar_codec *codec, ashlari_reader *in, ash
     return in->failed ? ASHLAR_ERROR_CORRUPT : ASHLAR_OK;
 }
 
+static ashlar_status apply_saved_index(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
+    (void)codec;
+    return ashlari_take_saved_index(in, edit);
+}
+
 /* Each needs those before it. */
 static const struct step {
     uint32_t kind;
@@ -143,13 +164,17 @@ static const struct step {
 } STEPS[] = {{IDS_IN_USE, "ids in use", apply_ids_in_use},
              {MATERIALS, "materials", apply_materials},
              {BACKGROUNDS, "backgrounds", apply_backgrounds},
-             {OVERLAYS, "overlays", apply_overlays}};
+             {OVERLAYS, "overlays", apply_overlays},
+             {SAVED_INDEX, "saved chunks", apply_saved_index}};
 
 ashlar_status ashlari_codec_apply_state(ashlar_codec *codec, ashlar_edit *edit, const void *state,
                                         size_t size, ashlar_error *error) {
     ASHLARI_TRY(check_world(edit->root, state, size, error));
     ashlari_section sections[SECTION_COUNT];
     ASHLARI_TRY(ashlari_record_split(&STATE_FORMAT, state, size, sections, error));
+    /* The index takes memory outside the budget, so its size must bound how much. */
+    if (sections[SAVED_INDEX].compressed)
+        return ashlari_record_report(&STATE_FORMAT, "saved chunks", ASHLAR_ERROR_CORRUPT, error);
     for (size_t i = 0; i < sizeof STEPS / sizeof STEPS[0]; i++) {
         ashlari_reader in;
         ashlar_status status = ashlari_section_open(&sections[STEPS[i].kind], &codec->compressor,
@@ -175,7 +200,7 @@ ashlar_status ashlar_codec_resume(ashlar_world *world, const void *state, size_t
     ashlar_codec *codec = NULL;
     ashlar_edit *edit = NULL;
     ashlar_status status = ashlari_codec_create(world->heap, options, &codec);
-    if (status == ASHLAR_OK) status = ashlar_edit_begin(world, NULL, &edit);
+    if (status == ASHLAR_OK) status = ashlari_edit_begin_internal(world, 0, &edit);
     status = status == ASHLAR_OK ? ashlari_codec_apply_state(codec, edit, state, state_size, error)
                                  : ashlari_report(error, status);
     if (status == ASHLAR_OK) status = ashlar_edit_commit(edit, NULL, error);

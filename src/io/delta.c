@@ -76,18 +76,27 @@ static ashlar_status put_backgrounds(ashlari_delta_maker *maker) {
 
 static ashlar_status put_sections(ashlari_delta_maker *maker, ashlari_compressor *compressor,
                                   ashlari_writer *record) {
-    static ashlar_status (*const PUT[ASHLARI_DELTA_SECTIONS])(ashlari_delta_maker *) = {
+    static ashlar_status (*const PUT[ASHLARI_DELTA_ID_RANGE])(ashlari_delta_maker *) = {
         put_settings, put_materials, put_backgrounds, ashlari_delta_put_chunks,
         ashlari_delta_put_overlays};
     ashlari_writer *content = &maker->content;
     ashlari_record_begin(record, ASHLARI_DELTA_FORMAT);
-    for (uint32_t kind = 0; kind < ASHLARI_DELTA_SECTIONS; kind++) {
+    bool is_empty = true;
+    for (uint32_t kind = 0; kind < ASHLARI_DELTA_ID_RANGE; kind++) {
         ASHLARI_TRY(PUT[kind](maker));
         ASHLARI_TRY(maker->scratch.status);
         ASHLARI_TRY(content->status);
         if (content->bytes.count == 0) continue;
         const bool compress = content->bytes.count >= LEAST_TO_COMPRESS;
         ashlari_put_written_section(record, compress ? compressor : NULL, kind, content);
+        is_empty = false;
+    }
+    /* A partial client may start with any delta, so each that is sent carries the range. */
+    const uint64_t range = maker->roots[1]->overlays.own_range;
+    if (range != 0 && (!is_empty || range != maker->roots[0]->overlays.own_range)) {
+        ashlari_put_varint(content, range);
+        ashlari_put_written_section(record, NULL, ASHLARI_DELTA_ID_RANGE | ASHLARI_OPTIONAL,
+                                    content);
     }
     return ashlari_record_end(record);
 }
@@ -149,6 +158,7 @@ ashlar_status ashlar_delta_create(const ashlar_snapshot *before, const ashlar_sn
     const ashlar_status status =
         delta ? encode(before, after, &chosen, &delta->record) : ASHLAR_ERROR_MEMORY;
     if (status == ASHLAR_OK) {
+        ashlari_atomic_exchange(&after->ledger->has_sent_delta, 1);
         *out_delta = delta;
     } else {
         ashlar_delta_destroy(delta);

@@ -4,8 +4,8 @@
 #include "io/delta.h"
 #include "world/world.h"
 
-/* A receiver's own overlays are counted from here, which a sender's counter never reaches. */
-#define LAST_SENT_OVERLAY ((uint64_t)1 << 48)
+/* It leaves room for a receiver's range above it, below the highest id. */
+#define MAX_ID_RANGE ((ASHLARI_MAX_OVERLAY_ID >> ASHLARI_ID_RANGE_SHIFT) - 4)
 
 static uint64_t take_hash(ashlari_reader *in) {
     uint64_t hash;
@@ -90,7 +90,7 @@ static ashlar_status apply_overlay(ashlari_delta_taker *taker, ashlar_overlay_id
     if (!overlay) return ashlar_edit_remove_overlay(edit, id);
     const ashlar_status status = ashlari_edit_put_overlay(edit, id, overlay);
     if (status == ASHLAR_OK || status == ASHLAR_ERROR_MEMORY) return status;
-    edit->error.status = ASHLAR_OK; /* It has blamed the caller. */
+    edit->state->error.status = ASHLAR_OK; /* It has blamed the caller. */
     return ASHLAR_ERROR_CORRUPT;
 }
 
@@ -112,7 +112,7 @@ static ashlar_status apply_overlays(ashlari_delta_taker *taker, ashlari_reader *
 static const struct step {
     const char *name;
     ashlar_status (*apply)(ashlari_delta_taker *taker, ashlari_reader *in);
-} STEPS[ASHLARI_DELTA_SECTIONS] = {{"settings", apply_settings},
+} STEPS[ASHLARI_DELTA_ID_RANGE] = {{"settings", apply_settings},
                                    {"materials", apply_materials},
                                    {"backgrounds", read_backgrounds},
                                    {"chunks", ashlari_delta_apply_chunks},
@@ -123,7 +123,7 @@ static ashlar_status apply_sections(ashlari_delta_taker *taker, const ashlari_se
     ashlari_compressor compressor = ashlari_compressor_make(ashlari_edit_heap(edit), 0);
     ashlari_writer content = ashlari_writer_make(ashlari_edit_heap(edit));
     ashlar_status status = ASHLAR_OK;
-    for (size_t kind = 0; kind < ASHLARI_DELTA_SECTIONS && status == ASHLAR_OK; kind++) {
+    for (size_t kind = 0; kind < ASHLARI_DELTA_ID_RANGE && status == ASHLAR_OK; kind++) {
         if (!sections[kind].bytes) continue;
         ashlari_reader in;
         status =
@@ -137,14 +137,35 @@ static ashlar_status apply_sections(ashlari_delta_taker *taker, const ashlari_se
     return ashlari_edit_note(edit, status);
 }
 
+/* Moves the world's own overlay ids out of the sender's range, and of those further upstream, which
+ * are lower. Receivers take even ranges. A world that has sent deltas before it gets its first
+ * takes an odd one, since its own receivers have chosen theirs already. */
+static ashlar_status apply_id_range(ashlar_edit *edit, const ashlari_section *section) {
+    ashlari_reader in = ashlari_reader_make(section->bytes, section->size);
+    const uint64_t sender = section->bytes ? ashlari_take_varint(&in, MAX_ID_RANGE) : 0;
+    if (section->compressed || !ashlari_reader_is_done(&in))
+        return ashlari_edit_fail(edit, ASHLAR_ERROR_CORRUPT, "the delta has an invalid id range");
+    ashlari_overlays *overlays = &edit->root->overlays;
+    /* Two worlds that follow each other must not climb for ever, so a choice stands if it can. */
+    const bool must_move =
+        overlays->follows ? overlays->own_range == sender : overlays->own_range <= (sender | 1);
+    overlays->follows = true;
+    if (!must_move) return ASHLAR_OK;
+    const uint64_t used = overlays->last_id >> ASHLARI_ID_RANGE_SHIFT;
+    const uint64_t has_sent = (uint64_t)ashlari_atomic_load(&edit->root->ledger->has_sent_delta);
+    overlays->own_range = ((sender > used ? sender : used) | 1) + 1 + has_sent;
+    return ASHLAR_OK;
+}
+
 static ashlar_status apply(ashlari_delta_taker *taker, const void *bytes, size_t size) {
     ashlar_edit *edit = taker->edit;
     ashlari_section sections[ASHLARI_DELTA_SECTIONS];
-    ASHLARI_TRY(ashlari_record_split(ASHLARI_DELTA_FORMAT, bytes, size, sections, &edit->error));
+    ASHLARI_TRY(
+        ashlari_record_split(ASHLARI_DELTA_FORMAT, bytes, size, sections, &edit->state->error));
+    ASHLARI_TRY(apply_id_range(edit, &sections[ASHLARI_DELTA_ID_RANGE]));
+    ASHLARI_TRY(ashlar_edit_undo_predictions(edit));
     ASHLARI_TRY(apply_sections(taker, sections));
     edit->root->source.backgrounds = taker->backgrounds;
-    if (edit->world->last_overlay < LAST_SENT_OVERLAY)
-        edit->world->last_overlay = LAST_SENT_OVERLAY;
     return ASHLAR_OK;
 }
 
@@ -154,7 +175,7 @@ ashlar_status ashlar_edit_apply_delta(ashlar_edit *edit, const void *bytes, size
     const bool writable = ASHLARI_CAN_WRITE_SIZED(ashlar_apply_result, out_result);
     const ashlar_apply_result none = {.wrong_chunks = ashlari_box_cube(0, -1)};
     if (writable) ashlari_write_sized(out_result, &none, sizeof none);
-    ASHLARI_TRY(ashlari_edit_check(edit));
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
     if (!bytes && size > 0) return ashlari_edit_reject(edit, __func__, "bytes is NULL");
     ashlar_apply_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_apply_options, &chosen, options) ||

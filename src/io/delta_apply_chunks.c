@@ -3,6 +3,7 @@
 #include "io/delta.h"
 #include "io/hash.h"
 #include "world/draft.h"
+#include "world/saved.h"
 #include "world/world.h"
 
 typedef struct change {
@@ -62,22 +63,23 @@ static ashlar_status fill_unless_given(void *user, const ashlar_box *chunks,
                                        ashlari_slot background) {
     applier *job = user;
     ASHLARI_TRY(count_visit(job, chunks, background));
-    return fill(job, chunks, background == job->next.tile ? ASHLARI_ABSENT : job->next.tile);
+    return background == job->next.tile ? ashlari_edit_uncover(job->taker->edit, chunks, background)
+                                        : fill(job, chunks, job->next.tile);
 }
 
 static ashlar_status write_tile(applier *job, const ashlar_box *chunks) {
     ashlar_edit *edit = job->taker->edit;
-    const bool unloads = job->next.tile == ASHLARI_UNKNOWN_TILE;
-    edit->unloads |= unloads && job->next.has_base;
-    bool needs_entry = job->next.content == ASHLARI_CHANGE_TILE;
-    if (unloads) {
-        needs_entry &= !job->taker->partial;
-    } else if (edit->world->stream) {
-        /* Streaming saves only entries, and the one that goes may have been saved. */
-        needs_entry |= ashlari_backgrounds_equal(&job->old.backgrounds, &job->taker->backgrounds);
+    const ashlari_backgrounds *backgrounds = &job->taker->backgrounds;
+    if (job->next.tile == ASHLARI_UNKNOWN_TILE) {
+        edit->state->unloads |= job->next.has_base;
+        return ashlari_edit_forget(edit, backgrounds, chunks);
     }
+    /* Streaming saves only content, and the store may have noted that these are unknown. */
+    const bool needs_entry =
+        job->next.content == ASHLARI_CHANGE_TILE ||
+        (edit->world->stream && ashlari_backgrounds_equal(&job->old.backgrounds, backgrounds));
     if (needs_entry) return fill(job, chunks, job->next.tile);
-    return ashlari_backgrounds_visit(&job->taker->backgrounds, chunks, fill_unless_given, job);
+    return ashlari_backgrounds_visit(backgrounds, chunks, fill_unless_given, job);
 }
 
 static ashlar_status write_record(applier *job) {
@@ -135,10 +137,27 @@ static ashlar_status write_if_held(void *user, const ashlar_box *chunks, ashlari
     return write_change(job, chunks);
 }
 
+/* A fetch that has arrived is older than the delta, so it must not land after it, unchanged. */
+static ashlar_status load_if_arrived(void *user, void *record) {
+    applier *job = user;
+    const ashlari_resident *resident = record;
+    const int32_t *chunk = resident->entry.chunk;
+    ashlar_edit *edit = job->taker->edit;
+    ASHLARI_TRY(count_visit(job, NULL, ASHLARI_ABSENT));
+    if (!resident->has_arrived || ashlari_grid_view(&job->old, chunk) != ASHLARI_UNKNOWN_TILE)
+        return ASHLAR_OK;
+    ASHLARI_TRY(ashlari_resident_load(edit, resident));
+    return ashlari_tree_set(&job->old.tree, ashlari_edit_heap(edit), chunk,
+                            ashlari_tree_get(&edit->root->source.tree, chunk));
+}
+
 static ashlar_status apply_change(applier *job) {
     const ashlar_box *chunks = &job->next.chunks;
     ashlari_delta_taker *taker = job->taker;
     ASHLARI_TRY(ashlari_tree_visit(&taker->edit->root->source.tree, chunks, count_visit, job));
+    const ashlari_stream *stream = taker->edit->world->stream;
+    if (taker->partial && stream && stream->arrivals.count > 0)
+        ASHLARI_TRY(ashlari_table_visit(&stream->residents, chunks, load_if_arrived, job));
     job->any_held = !taker->partial;
     ASHLARI_TRY(
         ashlari_grid_visit(&job->old, chunks, taker->partial ? write_if_held : check_base, job));
@@ -150,12 +169,13 @@ static ashlar_status apply_change(applier *job) {
 ashlar_status ashlari_delta_apply_chunks(ashlari_delta_taker *taker, ashlari_reader *in) {
     ASHLARI_TRY(ashlari_drafts_seal(taker->edit));
     const ashlari_grid *source = &taker->edit->root->source;
-    applier job = {.taker = taker, .old = *source, .visits_left = 3 * ASHLAR_MAX_EDIT_CHUNKS};
-    job.old.tree = ashlari_tree_copy(&source->tree);
+    applier job = {.taker = taker,
+                   .old = ashlari_grid_copy(source),
+                   .visits_left = 3 * ASHLAR_MAX_EDIT_CHUNKS};
     ashlar_status status = ASHLAR_OK;
     while (in->left > 0 && status == ASHLAR_OK)
         status = take_change(in, &job.next) ? apply_change(&job) : ASHLAR_ERROR_CORRUPT;
-    ashlari_tree_clear(&job.old.tree);
+    ashlari_grid_clear(&job.old);
     ashlar_codec_destroy(job.codec);
     return status;
 }

@@ -97,9 +97,12 @@ static ashlar_status with_both_backgrounds(void *user, const ashlar_box *chunks,
     lister *list = user;
     const ashlari_slot *slots = list->slots;
     if (slots[0] == slots[1] && background == list->background_before) return ASHLAR_OK;
-    return put_change(list, chunks, slots[0] != ASHLARI_ABSENT ? slots[0] : list->background_before,
-                      slots[1] != ASHLARI_ABSENT ? slots[1] : background,
-                      slots[1] != ASHLARI_ABSENT);
+    const ashlari_view before = slots[0] != ASHLARI_ABSENT ? slots[0] : list->background_before;
+    const ashlari_view after = slots[1] != ASHLARI_ABSENT ? slots[1] : background;
+    /* Outside the backgrounds, the receiver has no use for an entry that is unknown. */
+    const bool plainly_unknown = after == ASHLARI_UNKNOWN_TILE && background == after;
+    if (plainly_unknown && before == after) return ASHLAR_OK;
+    return put_change(list, chunks, before, after, slots[1] != ASHLARI_ABSENT && !plainly_unknown);
 }
 
 static ashlar_status with_background_before(void *user, const ashlar_box *chunks,
@@ -131,7 +134,7 @@ static ashlar_status if_uniform_before(void *user, const ashlar_box *chunks, ash
     lister *list = user;
     if (ashlari_is_branch(before)) return ASHLAR_OK;
     list->slots[0] = before;
-    return ashlari_tree_visit(&grid_of(list, 1)->tree, chunks, if_same_after, list);
+    return ashlari_grid_visit_slots(grid_of(list, 1), chunks, if_same_after, list);
 }
 
 static ashlar_status on_leaving(void *list, const ashlar_box *chunks, ashlari_view view) {
@@ -163,9 +166,9 @@ static ashlar_status list_changes(lister *list) {
     ASHLARI_TRY(ashlari_delta_visit_margin(list->maker, 0, NULL, on_leaving, list));
     ASHLARI_TRY(ashlari_delta_visit_margin(list->maker, 1, NULL, on_entering, list));
     if (ashlari_box_is_empty(&list->common)) return ASHLAR_OK;
-    ASHLARI_TRY(ashlari_tree_diff(&before->tree, &after->tree, on_slots, list));
+    ASHLARI_TRY(ashlari_grid_diff_slots(before, after, on_slots, list));
     if (ashlari_backgrounds_equal(&before->backgrounds, &after->backgrounds)) return ASHLAR_OK;
-    return ashlari_tree_visit(&before->tree, &list->common, if_uniform_before, list);
+    return ashlari_grid_visit_slots(before, &list->common, if_uniform_before, list);
 }
 
 ashlar_status ashlari_delta_put_chunks(ashlari_delta_maker *maker) {

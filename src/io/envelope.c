@@ -3,13 +3,7 @@
 #include "base/error.h"
 #include "io/digest.h"
 
-enum {
-    HEADER_SIZE = 2,
-    TAG_KIND = 0x3F,
-    TAG_OPTIONAL = 0x40, /* A reader that does not know the section may pass it by. */
-    TAG_COMPRESSED = 0x80,
-    LEAST_TO_COMPRESS = 32
-};
+enum { HEADER_SIZE = 2, TAG_KIND = 0x3F, TAG_COMPRESSED = 0x80, LEAST_TO_COMPRESS = 32 };
 
 void ashlari_record_begin(ashlari_writer *out, const ashlari_format *format) {
     ashlari_writer_reset(out);
@@ -94,7 +88,7 @@ static ashlar_status take_sections(const ashlari_format *format, ashlari_reader 
         least = kind + 1;
         if (kind < format->kind_count) {
             out_sections[kind] = (ashlari_section){bytes, size, (tag & TAG_COMPRESSED) != 0};
-        } else if (!(tag & TAG_OPTIONAL)) {
+        } else if (!(tag & ASHLARI_OPTIONAL)) {
             return ashlari_fail(error, ASHLAR_ERROR_UNSUPPORTED,
                                 "the %s has a section of kind %u, which needs a newer Ashlar",
                                 format->name, (unsigned)kind);

@@ -7,6 +7,9 @@
 
 enum { ASHLARI_CHECKSUM_SIZE = 4, ASHLARI_MAX_SECTION = 1 << 28 };
 
+/* Added to the kind of a section that a reader may pass by if it does not know it. */
+enum { ASHLARI_OPTIONAL = 0x40 };
+
 typedef struct ashlari_format {
     uint8_t type;
     uint8_t version;

@@ -195,6 +195,32 @@ static uint64_t write_image(const ashlar_snapshot *snapshot, const ashlari_grid 
     return out.next;
 }
 
+typedef struct marking {
+    ashlari_grid *grid;
+    ashlari_heap *heap;
+} marking;
+
+static ashlar_status mark_if_covered(void *user, const ashlar_box *chunks, ashlari_slot tile) {
+    const marking *job = user;
+    if (tile == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
+    return ashlari_tree_fill(&job->grid->tree, job->heap, chunks, ASHLARI_UNKNOWN_TILE);
+}
+
+static ashlar_status mark_member(void *user, const ashlar_box *chunks, ashlari_slot member) {
+    (void)member;
+    const marking *job = user;
+    return ashlari_backgrounds_visit(&job->grid->backgrounds, chunks, mark_if_covered, user);
+}
+
+/* An image has no set of evicted chunks, so those that a background covers become unknown entries.
+ * They may be far more than the world's budget holds. */
+static ashlar_status mark_evicted(const ashlar_snapshot *snapshot, ashlari_grid *grid,
+                                  const ashlar_box *chunks) {
+    grid->backgrounds = snapshot->source.backgrounds;
+    return ashlari_chunk_set_visit_members(&snapshot->grid.evicted, chunks, mark_member,
+                                           &(marking){grid, ashlari_ledger_heap(snapshot->ledger)});
+}
+
 /* Makes all but `chunks` unknown in a grid that has its own reference to its tree. */
 static ashlar_status crop(ashlari_grid *grid, ashlari_heap *heap, const ashlar_box *chunks) {
     const ashlar_box all = ashlari_all_chunks();
@@ -251,8 +277,9 @@ ashlar_status ashlar_snapshot_freeze(const ashlar_snapshot *snapshot,
     }
     ashlari_grid grid = snapshot->grid;
     grid.tree = ashlari_tree_copy(&snapshot->grid.tree);
-    ashlar_status status =
-        chosen.chunks ? crop(&grid, snapshot->object.heap, chosen.chunks) : ASHLAR_OK;
+    const ashlar_box chunks = chosen.chunks ? *chosen.chunks : ashlari_all_chunks();
+    ashlar_status status = mark_evicted(snapshot, &grid, &chunks);
+    if (status == ASHLAR_OK) status = crop(&grid, snapshot->object.heap, &chunks);
     status = status == ASHLAR_OK
                  ? freeze(snapshot, &grid, chosen.flags, out_bytes, capacity, out_size, error)
                  : ashlari_report(error, status);

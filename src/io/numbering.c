@@ -27,11 +27,10 @@ static bool is_in_use(const ashlari_numbering *numbering, uint32_t saved) {
 }
 
 static void note_use(ashlari_numbering *numbering, uint32_t saved) {
-    if (is_in_use(numbering, saved)) return;
-    ashlari_spin_lock(&numbering->lock);
-    ashlari_atomic_exchange(&numbering->in_use[saved / 64],
-                            (int64_t)(word_in_use(numbering, saved) | ashlari_bit(saved % 64)));
-    ashlari_spin_unlock(&numbering->lock);
+    for (uint64_t word; !((word = word_in_use(numbering, saved)) >> saved % 64 & 1);) {
+        (void)ashlari_atomic_replace(&numbering->in_use[saved / 64], (int64_t)word,
+                                     (int64_t)(word | ashlari_bit(saved % 64)));
+    }
 }
 
 ashlar_material_id ashlari_id_to_save(ashlari_numbering *numbering, uint32_t id) {

@@ -19,8 +19,7 @@ typedef struct ashlari_id_partners {
 typedef struct ashlari_numbering {
     ashlari_object object;
     ashlari_id_partners *partners;
-    uint32_t count;      /* The ids from here on, which may be all, are the same on both sides. */
-    ashlari_atomic lock; /* For changing `in_use`. */
+    uint32_t count; /* The ids from here on, which may be all, are the same on both sides. */
     /* The saved ids that records may hold. Without names, nothing else says that they are taken. */
     ashlari_atomic in_use[ASHLARI_ID_WORDS];
 } ashlari_numbering;

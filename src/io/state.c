@@ -124,7 +124,10 @@ ashlar_status ashlari_overlays_list(const ashlari_overlays *overlays, ashlari_ar
 }
 
 void ashlari_edit_reserve_overlay_ids(ashlar_edit *edit, ashlar_overlay_id last) {
-    if (edit->world->last_overlay < last) edit->world->last_overlay = last;
+    /* The world's own ids never reach a higher range. */
+    const uint64_t range = last >> ASHLARI_ID_RANGE_SHIFT;
+    const bool in_reach = range <= 1 || range <= edit->root->overlays.own_range;
+    if (in_reach && edit->world->last_overlay < last) edit->world->last_overlay = last;
     if (edit->root->overlays.last_id < last) edit->root->overlays.last_id = last;
 }
 
@@ -136,7 +139,7 @@ ashlar_status ashlari_edit_put_overlay(ashlar_edit *edit, ashlar_overlay_id id,
     ashlari_heap *heap = ashlari_edit_heap(edit);
     ashlari_overlay *made = NULL;
     ASHLARI_TRY(ashlari_overlay_create(heap, overlay, edit->root->settings.cell_size, id, &made,
-                                       &edit->error));
+                                       &edit->state->error));
     const ashlar_status status = ashlari_overlays_put(&edit->root->overlays, heap, id, made,
                                                       ashlari_world_next_version(edit->world));
     ashlari_release(made);
@@ -144,8 +147,7 @@ ashlar_status ashlari_edit_put_overlay(ashlar_edit *edit, ashlar_overlay_id id,
     return ashlari_edit_note(edit, status);
 }
 
-ashlar_status ashlari_edit_put_backgrounds(ashlar_edit *edit,
-                                           const ashlari_backgrounds *backgrounds) {
+ashlar_status ashlari_edit_putgrounds(ashlar_edit *edit, const ashlari_backgrounds *backgrounds) {
     ASHLARI_TRY(ashlar_edit_clear_backgrounds(edit));
     for (uint32_t i = 0; i < backgrounds->count; i++) {
         const ashlari_background *item = &backgrounds->items[i];

@@ -30,20 +30,29 @@ ashlar_status ashlari_store_conclude(ashlar_status status, const ashlar_error *c
 }
 
 const ashlari_catalog *ashlari_store_take_catalog(const ashlar_store *store) {
-    ashlari_atomic *lock = (ashlari_atomic *)&store->lock;
-    ashlari_spin_lock(lock);
-    const ashlari_catalog *catalog = store->catalog;
-    ashlari_retain(catalog);
-    ashlari_spin_unlock(lock);
-    return catalog;
+    return ashlari_shared_take(&store->published);
+}
+
+void ashlari_store_publish(ashlar_store *store, const ashlari_catalog *catalog) {
+    store->catalog = catalog;
+    ashlari_shared_put(&store->published, catalog);
+}
+
+void ashlari_store_keep_evicted(ashlar_store *store, const ashlar_snapshot *snapshot) {
+    if (!store->ledger) ashlari_retain(snapshot->ledger);
+    store->ledger = snapshot->ledger;
+    ashlari_chunk_set_clear(&store->base.evicted);
+    store->base.evicted = ashlari_chunk_set_copy(&snapshot->source.evicted);
 }
 
 void ashlar_store_close(ashlar_store *store) {
     if (!store) return;
-    ashlari_release(store->catalog);
+    ashlari_store_publish(store, NULL);
     store->folder->calls->release(store->folder);
-    ashlari_tree_clear(&store->base);
-    for (size_t i = 0; i < store->spare_count; i++) ashlar_codec_destroy(store->spare_codecs[i]);
+    ashlari_grid_clear(&store->base);
+    ashlari_release(store->ledger);
+    for (size_t i = 0; i < ASHLARI_SPARE_CODECS; i++)
+        ashlar_codec_destroy(ashlari_pointer_of(store->spare_codecs[i].value));
     ashlar_codec_destroy(store->codec);
     ashlari_free(store->heap, store, sizeof *store);
 }

@@ -2,6 +2,7 @@
 #ifndef ASHLARI_IO_STORE_H
 #define ASHLARI_IO_STORE_H
 
+#include "base/shared.h"
 #include "io/catalog.h"
 #include "io/codec.h"
 
@@ -16,25 +17,23 @@ struct ashlar_store {
     uint32_t flags;
     uint32_t damaged_chunks;
 
-    /* For the writer of a world that streams. */
-    ashlari_backgrounds backgrounds; /* The last that were kept from answering for saved chunks. */
-    uint64_t flushed_version;        /* Of the last flush, or of the opening. */
+    uint64_t flushed_version; /* Of the last flush or the opening, if the world streams. */
 
-    ashlari_atomic lock; /* Held for a few instructions, to use these three. */
-    const ashlari_catalog *catalog;
-    ashlar_codec *spare_codecs[ASHLARI_SPARE_CODECS];
-    size_t spare_count;
+    ashlari_shared published;                          /* The catalog, for loads. */
+    ashlari_atomic spare_codecs[ASHLARI_SPARE_CODECS]; /* Each points at a codec, or is 0. */
 
-    ashlari_atomic saving; /* The thread that sets it owns the rest. */
+    ashlari_atomic saving;          /* The thread that sets it owns the rest. */
+    const ashlari_catalog *catalog; /* `published` holds the reference. */
     uint64_t next_pack;
     uint32_t last_serial;
     uint64_t least_version; /* Of a snapshot that may be saved. */
     bool may_differ;        /* The manifest on disk may not be the catalog's, or is fragile. */
     bool lacks_room; /* Reclaiming has filled the disk, so fragile packs are left as they are. */
+    bool replaces;   /* The folder has another world, which the next save removes. */
     /* The chunks of the last snapshot that was saved or opened, to compare the next with. Of a
-     * world that streams none are kept, since evicting them must free their memory. */
-    ashlari_tree base;
-    bool streams;
+     * world that streams no content is kept, since evicting it must free its memory. */
+    ashlari_grid base;
+    ashlari_ledger *ledger; /* The world's, in whose heap the base's set of evicted chunks lives. */
 };
 
 static inline ashlari_heap *ashlari_store_world_heap(const ashlar_store *store) {
@@ -67,19 +66,26 @@ ashlar_status ashlari_store_conclude(ashlar_status status, const ashlar_error *c
 /* A reference to the current catalog. Any thread. */
 const ashlari_catalog *ashlari_store_take_catalog(const ashlar_store *store);
 
+/* Makes `catalog`, whose reference it takes, the current one. */
+void ashlari_store_publish(ashlar_store *store, const ashlari_catalog *catalog);
+
 /* ashlar_store_open() in a folder, which it takes over whatever it returns. `options` are valid.
  * With no `world` it loads nothing, and serves to save a snapshot of `world_heap`. */
 ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
                                  ashlari_heap *world_heap, const ashlar_store_options *options,
                                  ashlar_store **out_store, ashlar_error *error);
 
+/* Makes the evicted chunks of `snapshot` those of the store's base. */
+void ashlari_store_keep_evicted(ashlar_store *store, const ashlar_snapshot *snapshot);
+
 /* Applies the catalog to a world, as one edit. */
 ashlar_status ashlari_store_load_world(ashlar_store *store, ashlar_world *world,
                                        ashlar_error *error);
 
-/* If a world that streams has new backgrounds, keeps them from answering for saved chunks. */
-ashlar_status ashlari_store_follow_backgrounds(ashlar_store *store, ashlar_world *world,
-                                               ashlar_error *error);
+/* Refuses to replace a saved world with `snapshot`, if that has saved chunks that it does not hold.
+ */
+ashlar_status ashlari_store_check_replacement(const ashlar_store *store,
+                                              const ashlar_snapshot *snapshot, ashlar_error *error);
 
 ashlar_status ashlari_store_read_save_options(const ashlar_save_options *given,
                                               ashlar_save_options *out_options,

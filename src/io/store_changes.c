@@ -48,37 +48,47 @@ static ashlar_status add_chunk(ashlari_packer *packer, const int32_t chunk[3], a
 static ashlar_status add_if_known(void *user, const ashlar_box *chunks, ashlari_view view) {
     search *found = user;
     if (view == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
-    if (!ashlari_is_tile(view)) return add_chunk(found->packer, chunks->min, view);
+    ashlari_packer *packer = found->packer;
+    ASHLARI_TRY(ashlari_store_note(
+        packer->error, ashlari_chunk_set_add(&packer->saved, packer->store->heap, chunks)));
+    if (!ashlari_is_tile(view)) return add_chunk(packer, chunks->min, view);
     return add_region(
         found, chunks,
-        ashlari_id_to_save(found->packer->store->codec->numbering, ashlari_view_material(view, 0)));
+        ashlari_id_to_save(packer->store->codec->numbering, ashlari_view_material(view, 0)));
 }
 
 /* Where a background answers once more, what was saved must give way to it and to later ones. */
-static ashlar_status erase_if_known(void *found, const ashlar_box *chunks, ashlari_slot tile) {
-    return tile == ASHLARI_UNKNOWN_TILE ? ASHLAR_OK
-                                        : add_region(found, chunks, ASHLARI_FILL_NOTHING);
+static ashlar_status erase_unless_evicted(void *found, const ashlar_box *chunks,
+                                          ashlari_slot evicted) {
+    return add_region(found, chunks,
+                      evicted == ASHLARI_MEMBER ? ASHLARI_FILL_UNKNOWN : ASHLARI_FILL_NOTHING);
 }
 
-static ashlar_status add_change(void *user, const ashlar_box *chunks, ashlari_slot before,
+static ashlar_status add_if_covered(void *user, const ashlar_box *chunks, ashlari_slot background) {
+    const search *found = user;
+    if (background == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
+    return ashlari_chunk_set_visit(&found->source->evicted, chunks, erase_unless_evicted, user);
+}
+
+static ashlar_status add_if_absent(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const search *found = user;
+    if (slot != ASHLARI_ABSENT) return ASHLAR_OK;
+    return ashlari_backgrounds_visit(&found->source->backgrounds, chunks, add_if_covered, user);
+}
+
+static ashlar_status add_change(void *found, const ashlar_box *chunks, ashlari_slot before,
                                 ashlari_slot after) {
     (void)before;
-    search *found = user;
     if (after == ASHLARI_UNKNOWN_TILE) return add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
-    if (after != ASHLARI_ABSENT) return add_if_known(found, chunks, after);
-    return ashlari_backgrounds_visit(&found->source->backgrounds, chunks, erase_if_known, found);
+    return (after == ASHLARI_ABSENT ? add_if_absent : add_if_known)(found, chunks, after);
 }
 
-static search begin_search(ashlari_packer *packer, const ashlar_snapshot *snapshot) {
-    return (search){packer, &snapshot->source, ashlari_tree_copy(&packer->catalog->entries), 0};
-}
-
-ashlar_status ashlari_packer_add_snapshot(ashlari_packer *packer, const ashlar_snapshot *snapshot) {
-    search found = begin_search(packer, snapshot);
-    const ashlar_status status =
-        ashlari_tree_diff(&packer->store->base, &snapshot->source.tree, add_change, &found);
-    ashlari_tree_clear(&found.entries);
-    return status;
+static ashlar_status add_changed_eviction(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                          ashlari_slot after) {
+    (void)before;
+    (void)after;
+    const search *found = user;
+    return ashlari_tree_visit(&found->source->tree, chunks, add_if_absent, user);
 }
 
 static ashlar_status mark_if_present(void *found, const ashlar_box *chunks, ashlari_slot slot) {
@@ -87,26 +97,37 @@ static ashlar_status mark_if_present(void *found, const ashlar_box *chunks, ashl
 
 /* What was generated or unloaded inside a background must be asked for again after opening.
  * Streaming loads only what is unknown there, so it adds nothing to mark by itself. */
-static ashlar_status mark_unsaved(ashlari_packer *packer, const ashlar_snapshot *snapshot) {
-    search found = begin_search(packer, snapshot);
-    const ashlari_backgrounds *backgrounds = &snapshot->source.backgrounds;
-    ashlar_status status = ASHLAR_OK;
-    for (uint32_t i = 0; i < backgrounds->count && status == ASHLAR_OK; i++) {
-        status = ashlari_tree_visit(&snapshot->source.tree, &backgrounds->items[i].chunks,
-                                    mark_if_present, &found);
+static ashlar_status mark_unsaved(search *found) {
+    const ashlari_backgrounds *backgrounds = &found->source->backgrounds;
+    for (uint32_t i = 0; i < backgrounds->count; i++) {
+        ASHLARI_TRY(ashlari_tree_visit(&found->source->tree, &backgrounds->items[i].chunks,
+                                       mark_if_present, found));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status add_edited(search *found, const ashlari_edited *edited) {
+    for (size_t i = 0; i < edited->chunks.count; i++) {
+        const ashlar_box chunk = ashlari_box_at((const int32_t *)edited->chunks.items + 3 * i);
+        ASHLARI_TRY(add_if_known(found, &chunk, ashlari_grid_view(found->source, chunk.min)));
+    }
+    if (!edited->has_unloads) return ASHLAR_OK;
+    ashlari_tree_clear(&found->entries);
+    found->entries = ashlari_tree_copy(&found->packer->catalog->entries);
+    return mark_unsaved(found);
+}
+
+ashlar_status ashlari_packer_add_changes(ashlari_packer *packer, const ashlari_grid *source,
+                                         const ashlari_edited *edited) {
+    const ashlari_grid *base = &packer->store->base;
+    search found = {packer, source, ashlari_tree_copy(&packer->catalog->entries), 0};
+    ashlar_status status = edited
+                               ? add_edited(&found, edited)
+                               : ashlari_tree_diff(&base->tree, &source->tree, add_change, &found);
+    if (status == ASHLAR_OK) {
+        status =
+            ashlari_chunk_set_diff(&base->evicted, &source->evicted, add_changed_eviction, &found);
     }
     ashlari_tree_clear(&found.entries);
     return status;
-}
-
-ashlar_status ashlari_packer_add_edited(ashlari_packer *packer, const ashlar_snapshot *snapshot,
-                                        const ashlari_edited *edited) {
-    search found = begin_search(packer, snapshot);
-    ashlar_status status = ASHLAR_OK;
-    for (size_t i = 0; i < edited->chunks.count && status == ASHLAR_OK; i++) {
-        const ashlar_box chunk = ashlari_box_at((const int32_t *)edited->chunks.items + 3 * i);
-        status = add_if_known(&found, &chunk, ashlari_grid_view(&snapshot->source, chunk.min));
-    }
-    ashlari_tree_clear(&found.entries);
-    return status == ASHLAR_OK && edited->has_unloads ? mark_unsaved(packer, snapshot) : status;
 }

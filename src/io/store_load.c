@@ -3,6 +3,7 @@
 #include "io/hash.h"
 #include "io/store.h"
 #include "world/draft.h"
+#include "world/saved.h"
 #include "world/world.h"
 
 static ashlar_status blame(const ashlari_catalog *catalog, ashlari_slot entry,
@@ -32,19 +33,18 @@ static ashlar_status load_record(const ashlari_catalog *catalog, ashlari_slot en
 }
 
 static ashlar_codec *borrow_codec(ashlar_store *store) {
-    ashlari_spin_lock(&store->lock);
-    ashlar_codec *codec = store->spare_count ? store->spare_codecs[--store->spare_count] : NULL;
-    ashlari_spin_unlock(&store->lock);
+    ashlar_codec *codec = NULL;
+    for (size_t i = 0; i < ASHLARI_SPARE_CODECS && !codec; i++)
+        codec = ashlari_pointer_of(ashlari_atomic_exchange(&store->spare_codecs[i], 0));
     if (!codec) (void)ashlar_codec_clone(store->codec, &codec);
     return codec;
 }
 
 static void return_codec(ashlar_store *store, ashlar_codec *codec) {
-    ashlari_spin_lock(&store->lock);
-    const bool kept = store->spare_count < ASHLARI_SPARE_CODECS;
-    if (kept) store->spare_codecs[store->spare_count++] = codec;
-    ashlari_spin_unlock(&store->lock);
-    if (!kept) ashlar_codec_destroy(codec);
+    for (size_t i = 0; i < ASHLARI_SPARE_CODECS; i++) {
+        if (ashlari_atomic_replace(&store->spare_codecs[i], 0, ashlari_word_of(codec))) return;
+    }
+    ashlar_codec_destroy(codec);
 }
 
 static ashlar_status load_chunk(ashlar_store *store, const ashlari_catalog *catalog,
@@ -85,18 +85,43 @@ ashlar_status ashlar_store_load_chunk(ashlar_store *store, const int32_t chunk[3
 
 typedef struct loading {
     ashlar_store *store;
-    const ashlari_tree *held; /* The world's chunks, as the edit found them. */
     ashlar_edit *edit;
     ashlar_error *error;
 } loading;
 
-static ashlar_status put_tile(const loading *load, const ashlar_box *chunks, ashlari_slot tile) {
-    return ashlari_store_note(load->error,
-                              ashlari_tree_fill(&load->edit->root->source.tree,
-                                                ashlari_edit_heap(load->edit), chunks, tile));
+static ashlar_status add_to_set(const loading *load, ashlari_chunk_set *set,
+                                const ashlar_box *chunks) {
+    return ashlari_store_note(
+        load->error, ashlari_chunk_set_add(set, ashlari_saved_heap(load->edit->root), chunks));
 }
 
-static ashlar_status install_record(loading *load, const ashlar_box *chunks, ashlari_slot entry) {
+static ashlar_status list_if_saved(void *user, const ashlar_box *chunks, ashlari_slot entry) {
+    const loading *load = user;
+    const uint32_t fill = ashlari_entry_fill(entry);
+    if (fill == ASHLARI_FILL_NOTHING || fill == ASHLARI_FILL_UNKNOWN) return ASHLAR_OK;
+    return add_to_set(load, &load->edit->root->saved, chunks);
+}
+
+static ashlar_status mark_if_unknown(void *user, const ashlar_box *chunks, ashlari_slot entry) {
+    const loading *load = user;
+    if (ashlari_entry_fill(entry) != ASHLARI_FILL_UNKNOWN) return ASHLAR_OK;
+    return ashlari_store_note(load->error, ashlari_edit_mark_unknown(load->edit, chunks));
+}
+
+/* A world that streams starts with all its saved chunks evicted. */
+static ashlar_status evict_all(loading *load) {
+    ashlar_snapshot *root = load->edit->root;
+    root->source.evicted = ashlari_chunk_set_copy(&root->saved);
+    for (uint32_t i = 0; i < root->source.backgrounds.count; i++) {
+        ASHLARI_TRY(ashlari_tree_visit(&load->store->catalog->entries,
+                                       &root->source.backgrounds.items[i].chunks, mark_if_unknown,
+                                       load));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status install_record(const loading *load, const ashlar_box *chunks,
+                                    ashlari_slot entry) {
     ashlar_store *store = load->store;
     ashlar_chunk *content = NULL;
     const ashlar_status status =
@@ -106,42 +131,24 @@ static ashlar_status install_record(loading *load, const ashlar_box *chunks, ash
                                   ashlari_edit_install(load->edit, chunks->min, content));
     if (!ashlari_is_damage(status) || !(store->flags & ASHLAR_STORE_SKIP_DAMAGED)) return status;
     store->damaged_chunks++;
-    return put_tile(load, chunks, ASHLARI_UNKNOWN_TILE);
+    return add_to_set(load, &load->edit->root->source.evicted, chunks);
 }
 
 static ashlar_status install(void *user, const ashlar_box *chunks, ashlari_slot entry) {
-    loading *load = user;
+    const loading *load = user;
     const uint32_t fill = ashlari_entry_fill(entry);
     if (fill == ASHLARI_FILL_RECORD) return install_record(load, chunks, entry);
-    if (fill == ASHLARI_FILL_NOTHING) return ASHLAR_OK;
-    if (fill > ASHLAR_LAST_MATERIAL) return put_tile(load, chunks, ASHLARI_UNKNOWN_TILE);
-    return put_tile(load, chunks,
-                    ashlari_tile(ashlari_id_in_world(load->store->codec->numbering, fill)));
-}
-
-static ashlar_status mark_if_absent(void *load, const ashlar_box *chunks, ashlari_slot slot) {
-    return slot == ASHLARI_ABSENT ? put_tile(load, chunks, ASHLARI_UNKNOWN_TILE) : ASHLAR_OK;
-}
-
-static ashlar_status mark_if_saved(void *user, const ashlar_box *chunks, ashlari_slot entry) {
-    const loading *load = user;
-    if (ashlari_entry_fill(entry) == ASHLARI_FILL_NOTHING) return ASHLAR_OK;
-    return ashlari_tree_visit(load->held, chunks, mark_if_absent, user);
-}
-
-/* Makes the saved chunks that a background answers for unknown, so that the world asks for them. */
-static ashlar_status mark_saved(loading *load, const ashlari_catalog *catalog) {
-    const ashlari_backgrounds *backgrounds = &load->edit->root->source.backgrounds;
-    for (uint32_t i = 0; i < backgrounds->count; i++) {
-        ASHLARI_TRY(ashlari_tree_visit(&catalog->entries, &backgrounds->items[i].chunks,
-                                       mark_if_saved, load));
-    }
-    return ASHLAR_OK;
+    if (fill == ASHLARI_FILL_LOST)
+        return add_to_set(load, &load->edit->root->source.evicted, chunks);
+    if (fill > ASHLAR_LAST_MATERIAL) return mark_if_unknown(user, chunks, entry);
+    const ashlari_slot tile =
+        ashlari_tile(ashlari_id_in_world(load->store->codec->numbering, fill));
+    return ashlari_store_note(load->error, ashlari_edit_put(load->edit, chunks, tile));
 }
 
 static ashlar_status refuse_content(void *error, const ashlar_box *chunks, ashlari_slot slot) {
     (void)chunks;
-    if (slot == ASHLARI_ABSENT || slot == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
+    if (!ashlari_is_content(slot)) return ASHLAR_OK;
     return ashlari_fail(error, ASHLAR_ERROR_STATE,
                         "the world holds chunks; open a saved one before loading or editing any");
 }
@@ -149,49 +156,32 @@ static ashlar_status refuse_content(void *error, const ashlar_box *chunks, ashla
 static ashlar_status fill_edit(loading *load) {
     const ashlar_store *store = load->store;
     const ashlari_catalog *catalog = store->catalog;
-    ashlari_grid *source = &load->edit->root->source;
+    ashlar_snapshot *root = load->edit->root;
     const ashlar_box all = ashlari_all_chunks();
-    ASHLARI_TRY(ashlari_tree_visit(&source->tree, &all, refuse_content, load->error));
-    ashlari_tree_clear(&source->tree);
+    ASHLARI_TRY(ashlari_tree_visit(&root->source.tree, &all, refuse_content, load->error));
     ASHLARI_TRY(ashlari_codec_apply_state(store->codec, load->edit, catalog->state->bytes,
                                           (size_t)catalog->state->size, load->error));
-    return store->streams ? mark_saved(load, catalog)
-                          : ashlari_tree_visit(&catalog->entries, &all, install, load);
-}
-
-static ashlar_status begin(loading *load, ashlar_world *world) {
-    const ashlar_edit_options options = {sizeof options, ASHLAR_EDIT_PIECEMEAL};
-    return ashlari_store_note(load->error, ashlar_edit_begin(world, &options, &load->edit));
-}
-
-static ashlar_status end(const loading *load, ashlar_status status) {
-    if (status != ASHLAR_OK) {
-        ashlar_edit_cancel(load->edit);
-        return status;
-    }
-    ASHLARI_TRY(ashlar_edit_commit(load->edit, NULL, load->error));
-    load->store->backgrounds = load->edit->world->root->source.backgrounds;
-    return ASHLAR_OK;
+    ashlari_grid_clear(&root->source);
+    ashlari_chunk_set_clear(&root->saved);
+    ASHLARI_TRY(ashlari_tree_visit(&catalog->entries, &all, list_if_saved, load));
+    return root->settings.streams ? evict_all(load)
+                                  : ashlari_tree_visit(&catalog->entries, &all, install, load);
 }
 
 ashlar_status ashlari_store_load_world(ashlar_store *store, ashlar_world *world,
                                        ashlar_error *error) {
-    loading load = {store, &(ashlari_tree){0}, NULL, error};
-    ASHLARI_TRY(begin(&load, world));
-    ASHLARI_TRY(end(&load, fill_edit(&load)));
+    loading load = {store, NULL, error};
+    ASHLARI_TRY(ashlari_store_note(
+        error, ashlari_edit_begin_internal(world, ASHLAR_EDIT_PIECEMEAL, &load.edit)));
+    const ashlar_status status = fill_edit(&load);
+    if (status != ASHLAR_OK) {
+        ashlar_edit_cancel(load.edit);
+        return status;
+    }
+    ASHLARI_TRY(ashlar_edit_commit(load.edit, NULL, error));
     store->least_version = store->flushed_version = world->root->version;
-    if (!store->streams) store->base = ashlari_tree_copy(&world->root->source.tree);
+    /* A world that streams has no content yet. */
+    store->base.tree = ashlari_tree_copy(&world->root->source.tree);
+    ashlari_store_keep_evicted(store, world->root);
     return ASHLAR_OK;
-}
-
-ashlar_status ashlari_store_follow_backgrounds(ashlar_store *store, ashlar_world *world,
-                                               ashlar_error *error) {
-    const ashlari_grid *source = &world->root->source;
-    if (ashlari_backgrounds_equal(&store->backgrounds, &source->backgrounds)) return ASHLAR_OK;
-    loading load = {store, &source->tree, NULL, error};
-    ASHLARI_TRY(begin(&load, world));
-    const ashlari_catalog *catalog = ashlari_store_take_catalog(store);
-    const ashlar_status status = mark_saved(&load, catalog);
-    ashlari_release(catalog);
-    return end(&load, status);
 }

@@ -1,6 +1,7 @@
 /* Opening a store in a folder: the lock, the manifest, and the indexes of the packs. */
 #include "base/error.h"
 #include "io/store.h"
+#include "world/saved.h"
 #include "world/world.h"
 
 /* How often a reader starts again because a writer reclaimed a pack under it. */
@@ -45,11 +46,13 @@ static ashlar_status adopt(ashlar_store *store, const ashlari_manifest *manifest
                            ashlar_error *error) {
     ashlari_catalog *catalog = ashlari_catalog_create(store->heap);
     if (!catalog) return ashlari_store_lack_memory(error);
-    ashlari_release(store->catalog);
-    store->catalog = catalog;
+    ashlari_store_publish(store, catalog);
     store->next_pack = manifest->next_pack;
     store->may_differ = manifest->fragile;
-    if (store->flags & ASHLAR_STORE_REPLACE) return ASHLAR_OK;
+    if (store->flags & ASHLAR_STORE_REPLACE) {
+        store->replaces = manifest->state != NULL;
+        return ASHLAR_OK;
+    }
     catalog->save_count = manifest->save_count;
     catalog->state = manifest->state;
     catalog->game_bytes = manifest->game_bytes;
@@ -129,10 +132,21 @@ static ashlar_status open_to_write(ashlar_store *store, bool may_load, ashlar_er
     return ashlari_store_commit_manifest(store, error);
 }
 
+/* What the world has saved elsewhere must be saved here too, before it may be evicted. */
+static ashlar_status start_empty(ashlar_store *store, ashlar_world *world, ashlar_error *error) {
+    ASHLARI_TRY(ashlari_store_note(error, ashlari_saved_collect(world)));
+    ASHLARI_TRY(ashlari_store_check_replacement(store, world->root, error));
+    ashlari_residents_unsave(world);
+    return ASHLAR_OK;
+}
+
 static ashlar_status open_in_world(ashlar_store *store, ashlar_world *world, ashlar_error *error) {
     const bool writes = !(store->flags & ASHLAR_STORE_READ_ONLY);
     ASHLARI_TRY(writes ? open_to_write(store, world != NULL, error) : open_to_read(store, error));
-    if (world && store->catalog->state) ASHLARI_TRY(ashlari_store_load_world(store, world, error));
+    if (world) {
+        ASHLARI_TRY(
+            (store->catalog->state ? ashlari_store_load_world : start_empty)(store, world, error));
+    }
     if (writes && !(store->flags & ASHLAR_STORE_REPLACE)) ashlari_store_sweep(store);
     return ASHLAR_OK;
 }
@@ -149,11 +163,8 @@ ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
         folder->calls->release(folder);
         return ashlari_store_lack_memory(error);
     }
-    *store = (ashlar_store){.heap = codec->heap,
-                            .folder = folder,
-                            .codec = codec,
-                            .flags = options->flags,
-                            .streams = world && world->stream};
+    *store = (ashlar_store){
+        .heap = codec->heap, .folder = folder, .codec = codec, .flags = options->flags};
     const ashlar_status status = open_in_world(store, world, error);
     if (status == ASHLAR_OK) {
         *out_store = store;

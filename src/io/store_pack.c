@@ -160,5 +160,6 @@ void ashlari_packer_end(ashlari_packer *packer, bool keep_file) {
         (void)pack->folder->calls->remove(pack->folder, name.text, NULL);
     }
     ashlari_release(packer->catalog);
+    ashlari_chunk_set_clear(&packer->saved);
     ashlari_writer_clear(&packer->pending);
 }

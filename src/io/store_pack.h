@@ -10,6 +10,7 @@ typedef struct ashlari_packer {
     ashlari_catalog *catalog; /* A fork of the store's. */
     ashlari_pack *pack;       /* NULL once it has turned out to be empty. */
     ashlari_writer pending;   /* Bytes that are yet to go to the file. */
+    ashlari_chunk_set saved;  /* What the save holds that its snapshot may not know to be saved. */
     bool reclaims;            /* It has begun to copy from older packs. */
     ashlar_error *error;
 } ashlari_packer;
@@ -18,10 +19,9 @@ typedef struct ashlari_packer {
 ashlar_status ashlari_packer_begin(ashlari_packer *packer, ashlar_store *store,
                                    ashlar_error *error);
 
-/* Add what the store lacks of a snapshot: all of it, or what was edited. */
-ashlar_status ashlari_packer_add_snapshot(ashlari_packer *packer, const ashlar_snapshot *snapshot);
-ashlar_status ashlari_packer_add_edited(ashlari_packer *packer, const ashlar_snapshot *snapshot,
-                                        const ashlari_edited *edited);
+/* Adds what the store lacks of `source`: all of it, or only what was `edited` if that is given. */
+ashlar_status ashlari_packer_add_changes(ashlari_packer *packer, const ashlari_grid *source,
+                                         const ashlari_edited *edited);
 
 /* Enters the last `size` pending bytes as the record of `chunk`. */
 ashlar_status ashlari_packer_add_record(ashlari_packer *packer, const int32_t chunk[3], size_t size,

@@ -5,6 +5,7 @@
 
 typedef struct save {
     const ashlar_snapshot *snapshot;
+    ashlari_grid source; /* The snapshot's, without its predictions. */
     const ashlari_edited *edited;
     ashlar_save_options options;
 } save;
@@ -21,41 +22,39 @@ static ashlar_status replace_blob(ashlari_heap *heap, ashlari_blob **blob, const
 
 static ashlar_status add_state(const ashlar_store *store, ashlari_catalog *catalog,
                                const save *what) {
-    const void *bytes;
-    size_t size;
-    ASHLARI_TRY(ashlar_codec_encode_state(store->codec, what->snapshot, &bytes, &size));
-    ASHLARI_TRY(replace_blob(store->heap, &catalog->state, bytes, size));
+    const ashlari_array *state = &store->codec->record.bytes;
+    ASHLARI_TRY(ashlari_codec_put_state(store->codec, what->snapshot, false));
+    ASHLARI_TRY(replace_blob(store->heap, &catalog->state, state->items, state->count));
     if (!what->options.game_bytes) return ASHLAR_OK;
     return replace_blob(store->heap, &catalog->game_bytes, what->options.game_bytes,
                         what->options.game_byte_count);
 }
 
-/* Does all that has no effect yet. */
+/* Does all that has no effect on the folder yet. */
 static ashlar_status stage(ashlari_packer *packer, const save *what, bool may_reclaim,
                            bool *out_differs) {
     ashlar_store *store = packer->store;
     ashlari_catalog *catalog = packer->catalog;
-    ASHLARI_TRY(what->edited ? ashlari_packer_add_edited(packer, what->snapshot, what->edited)
-                             : ashlari_packer_add_snapshot(packer, what->snapshot));
+    ASHLARI_TRY(ashlari_packer_add_changes(packer, &what->source, what->edited));
     if (may_reclaim) ASHLARI_TRY(ashlari_packer_reclaim(packer));
     ASHLARI_TRY(ashlari_packer_finish(packer));
     ASHLARI_TRY(ashlari_store_note(packer->error, add_state(store, catalog, what)));
     *out_differs = packer->pack || store->may_differ || catalog->state != store->catalog->state ||
                    catalog->game_bytes != store->catalog->game_bytes;
-    if (!*out_differs) return ASHLAR_OK;
-    catalog->save_count++;
-    return ashlari_store_stage_manifest(store, catalog, packer->error);
+    if (*out_differs) {
+        catalog->save_count++;
+        ASHLARI_TRY(ashlari_store_stage_manifest(store, catalog, packer->error));
+    }
+    /* The world is told before the commit, since one that fails may still reach the disk. */
+    return ashlari_store_note(packer->error,
+                              ashlari_ledger_post(what->snapshot->ledger, &packer->saved));
 }
 
 static ashlar_status commit(ashlar_store *store, const ashlari_catalog *catalog,
                             ashlar_error *error) {
     ASHLARI_TRY(ashlari_store_commit_manifest(store, error));
-    const ashlari_catalog *old = store->catalog;
     ashlari_retain(catalog);
-    ashlari_spin_lock(&store->lock);
-    store->catalog = catalog;
-    ashlari_spin_unlock(&store->lock);
-    ashlari_release(old);
+    ashlari_store_publish(store, catalog);
     ashlari_store_sweep(store);
     return ASHLAR_OK;
 }
@@ -76,17 +75,53 @@ static ashlar_status write_save(ashlar_store *store, const save *what, ashlar_er
     }
 }
 
-static ashlar_status save_in_turn(ashlar_store *store, const save *what, ashlar_error *error) {
+static ashlar_status keep_if_unknown(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    ashlar_store *store = user;
+    if (slot != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
+    return ashlari_tree_fill(&store->base.tree, store->heap, chunks, slot);
+}
+
+/* What is missing from the base, for lack of memory, is only looked at again by the next save. */
+static void renew_base(ashlar_store *store, const save *what) {
+    ashlari_store_keep_evicted(store, what->snapshot);
+    if (what->edited) return;
+    ashlari_tree_clear(&store->base.tree);
+    if (what->snapshot->settings.streams) {
+        const ashlar_box all = ashlari_all_chunks();
+        (void)ashlari_tree_visit(&what->source.tree, &all, keep_if_unknown, store);
+    } else {
+        store->base.tree = ashlari_tree_copy(&what->source.tree);
+    }
+}
+
+ashlar_status ashlari_store_check_replacement(const ashlar_store *store,
+                                              const ashlar_snapshot *snapshot,
+                                              ashlar_error *error) {
+    if (!store->replaces || !snapshot->source.evicted.blocks.top) return ASHLAR_OK;
+    return ashlari_fail(error, ASHLAR_ERROR_STATE,
+                        "replacing would lose the chunks that are saved but not loaded; save "
+                        "through the store that has them, or load them first");
+}
+
+static ashlar_status save_in_turn(ashlar_store *store, save *what, ashlar_error *error) {
     const ashlar_snapshot *snapshot = what->snapshot;
     if (snapshot->version < store->least_version) {
         return ashlari_fail(error, ASHLAR_ERROR_STATE,
                             "the snapshot is older than the last that was saved or opened");
     }
-    ASHLARI_TRY(write_save(store, what, error));
-    store->least_version = snapshot->version;
-    ashlari_tree_clear(&store->base);
-    if (!store->streams) store->base = ashlari_tree_copy(&snapshot->source.tree);
-    return ASHLAR_OK;
+    ASHLARI_TRY(ashlari_store_check_replacement(store, snapshot, error));
+    what->source = ashlari_grid_copy(&snapshot->source);
+    ashlar_status status =
+        ashlari_store_note(error, ashlari_predictions_hide_chunks(&snapshot->predictions,
+                                                                  store->heap, &what->source.tree));
+    if (status == ASHLAR_OK) status = write_save(store, what, error);
+    if (status == ASHLAR_OK) {
+        store->least_version = snapshot->version;
+        store->replaces = false;
+        renew_base(store, what);
+    }
+    ashlari_grid_clear(&what->source);
+    return status;
 }
 
 ashlar_status ashlari_store_save(ashlar_store *store, const ashlar_snapshot *snapshot,

@@ -33,8 +33,7 @@ static ashlar_status flush(ashlar_store *store, ashlar_world *world,
     ashlari_array_clear(&edited.chunks);
     ASHLARI_TRY(status);
     store->flushed_version = world->root->version;
-    ASHLARI_TRY(ashlari_store_note(error, ashlar_world_confirm_saved(world, world->root)));
-    return ashlari_store_follow_backgrounds(store, world, error);
+    return ashlari_store_note(error, ashlar_world_confirm_saved(world, world->root));
 }
 
 ashlar_status ashlar_store_flush(ashlar_store *store, ashlar_world *world,
@@ -136,12 +135,9 @@ static void answer_until_loaded(service *serving) {
 }
 
 static void serve(service *serving) {
-    ashlar_error error;
     if (serving->options.max_seconds > 0)
         serving->deadline =
             ashlari_clock_read(&serving->world->recipe.clock) + serving->options.max_seconds;
-    if (ashlari_store_follow_backgrounds(serving->store, serving->world, &error) != ASHLAR_OK)
-        note_failure(serving, &error);
     const bool until_loaded = serving->options.flags & ASHLAR_SERVE_UNTIL_LOADED;
     (until_loaded ? answer_until_loaded : answer_requests)(serving);
 }

@@ -12,6 +12,7 @@ target_sources(ashlar PRIVATE
   edit_rules.c
   edit_sculpt.c
   explain.c
+  history.c
   interest.c
   invalidate.c
   job.c
@@ -19,12 +20,14 @@ target_sources(ashlar PRIVATE
   landing.c
   marker.c
   metrics.c
+  predict.c
   pressure.c
   regions.c
   relink.c
   request.c
   resident.c
   resolve.c
+  saved.c
   schedule.c
   stream.c
   update.c

@@ -20,6 +20,19 @@ ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],
     return status;
 }
 
+ashlar_status ashlari_edit_put(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot content) {
+    ashlari_tree *tree = &edit->root->source.tree;
+    ashlari_heap *heap = ashlari_edit_heap(edit);
+    if (!ashlari_is_branch(content)) return ashlari_tree_fill(tree, heap, chunks, content);
+    /* A chunk that ends as it was published keeps its version. */
+    const ashlari_slot published = ashlari_tree_get(&edit->world->root->source.tree, chunks->min);
+    if (ashlari_is_branch(published) &&
+        ashlari_chunks_equal(ashlari_branch_of(published), ashlari_branch_of(content)))
+        return ashlari_tree_set(tree, heap, chunks->min, published);
+    ashlar_chunk *copy = ashlari_chunk_clone(heap, ashlari_branch_of(content));
+    return copy ? ashlari_edit_install(edit, chunks->min, copy) : ASHLAR_ERROR_MEMORY;
+}
+
 static ashlar_status pack_extras(ashlari_heap *heap, const ashlari_draft *draft,
                                  ashlar_chunk *content) {
     for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
@@ -67,8 +80,8 @@ ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
     if (*out_draft) return ASHLAR_OK;
 
     if (is_short_of_room(edit->world->heap)) ASHLARI_TRY(ashlari_drafts_seal(edit));
-    int32_t *place = edit->drafts[edit->drafts_opened % ASHLARI_MAX_DRAFTS];
-    if (edit->drafts_opened >= ASHLARI_MAX_DRAFTS) ASHLARI_TRY(seal(edit, place));
+    int32_t *place = edit->state->drafts[edit->state->drafts_opened % ASHLARI_MAX_DRAFTS];
+    if (edit->state->drafts_opened >= ASHLARI_MAX_DRAFTS) ASHLARI_TRY(seal(edit, place));
     ashlari_draft *draft = ashlari_chunk_allocate(edit->world->heap, DRAFT_WORDS);
     if (!draft) return ASHLAR_ERROR_MEMORY;
     const ashlari_view view = ashlari_grid_view(grid, chunk);
@@ -83,8 +96,8 @@ ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
         ashlari_tree_set(&grid->tree, edit->world->heap, chunk, ashlari_slot_of(draft));
     ashlari_release(draft);
     if (status != ASHLAR_OK) return status;
-    memcpy(place, chunk, sizeof edit->drafts[0]);
-    edit->drafts_opened++;
+    memcpy(place, chunk, sizeof edit->state->drafts[0]);
+    edit->state->drafts_opened++;
     *out_draft = draft;
     return ASHLAR_OK;
 }
@@ -105,9 +118,9 @@ ashlar_status ashlari_draft_open_channel(ashlari_draft *draft, ashlar_channel ch
 }
 
 ashlar_status ashlari_drafts_seal(ashlar_edit *edit) {
-    for (uint64_t i = 0; i < edit->drafts_opened && i < ASHLARI_MAX_DRAFTS; i++) {
-        ASHLARI_TRY(seal(edit, edit->drafts[i]));
+    for (uint64_t i = 0; i < edit->state->drafts_opened && i < ASHLARI_MAX_DRAFTS; i++) {
+        ASHLARI_TRY(seal(edit, edit->state->drafts[i]));
     }
-    edit->drafts_opened = 0;
+    edit->state->drafts_opened = 0;
     return ASHLAR_OK;
 }

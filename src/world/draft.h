@@ -26,4 +26,7 @@ ashlar_status ashlari_drafts_seal(ashlar_edit *edit);
 ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],
                                    ashlar_chunk *content);
 
+/* Gives `chunks` a tile, or a single one the content that it had in an earlier root. */
+ashlar_status ashlari_edit_put(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot content);
+
 #endif

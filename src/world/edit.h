@@ -9,21 +9,44 @@
 /* Chunks that an edit keeps decoded, so that many small writes encode each only once. */
 enum { ASHLARI_MAX_DRAFTS = 128 };
 
-struct ashlar_edit {
-    ashlar_world *world;
-    ashlar_snapshot *root; /* NULL while no edit is open. */
+/* A handle is used again only after this many edits, so that a call on one that has ended is not
+ * taken for a call on the next. */
+enum { ASHLARI_EDIT_HANDLES = 256 };
+
+/* What the open edit has done so far. */
+typedef struct ashlari_edit_state {
     uint32_t flags;
     ashlar_error error; /* The first failure. */
     bool unloads;
     bool by_stream; /* It loads or evicts what is saved already. */
+    bool restores;  /* It has brought back a whole snapshot, predictions included. */
     uint64_t drafts_opened;
     int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of where the latest were opened. */
+} ashlari_edit_state;
+
+struct ashlar_edit {
+    ashlar_world *world;
+    ashlar_snapshot *root; /* NULL once the edit has ended. */
+    ashlari_edit_state *state;
 };
+
+/* A world's handles, and the one state that they share. */
+typedef struct ashlari_edits {
+    ashlar_edit *open; /* Or NULL. */
+    uint32_t next;
+    ashlari_edit_state state;
+    ashlar_edit internal; /* The library's own edits do not use up the caller's handles. */
+    ashlar_edit handles[ASHLARI_EDIT_HANDLES];
+} ashlari_edits;
+
+/* ashlar_edit_begin(), for an edit that the library ends before it returns to its caller. */
+ashlar_status ashlari_edit_begin_internal(ashlar_world *world, uint32_t flags,
+                                          ashlar_edit **out_edit);
 
 /* Whether a call on `edit`, which may be NULL, can go ahead. */
 static inline ashlar_status ashlari_edit_check(const ashlar_edit *edit) {
     if (!edit) return ASHLAR_ERROR_ARGUMENT;
-    return edit->root ? edit->error.status : ASHLAR_ERROR_STATE;
+    return edit->root ? edit->state->error.status : ASHLAR_ERROR_STATE;
 }
 
 /* Spoils the edit, unless it is already, and returns what spoiled it. */
@@ -35,6 +58,17 @@ ashlar_status ashlari_edit_note(ashlar_edit *edit, ashlar_status status);
 
 /* Spoils the edit because an argument of the public function `call` is invalid. */
 ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const char *fault);
+
+#define ASHLARI_BAD_CHUNK_BOX "the box of chunks is NULL, out of range, or has min > max"
+
+/* ashlari_edit_check() for a public `call` whose effect a prediction could not take back. */
+ashlar_status ashlari_edit_check_unpredicted(ashlar_edit *edit, const char *call);
+
+/* Whether the chunks that the edit writes must be saved before they are evicted. */
+static inline bool ashlari_edit_leaves_unsaved(const ashlar_edit *edit) {
+    return edit->root->settings.streams && !edit->state->by_stream &&
+           !(edit->state->flags & ASHLAR_EDIT_PREDICTED);
+}
 
 /* For a call that is about to handle so many chunks one by one. */
 static inline ashlar_status ashlari_edit_check_size(double chunks) {
@@ -50,6 +84,13 @@ static inline ashlar_up ashlari_edit_up(const ashlar_edit *edit) {
 
 static inline ashlari_heap *ashlari_edit_heap(const ashlar_edit *edit) {
     return edit->root->object.heap;
+}
+
+/* Forgets what predictions replaced in `chunks`, for a call that gives them new content or none. */
+static inline ashlar_status ashlari_edit_drop_predictions(const ashlar_edit *edit,
+                                                          const ashlar_box *chunks) {
+    return ashlari_tree_fill(&edit->root->predictions.chunks, ashlari_edit_heap(edit), chunks,
+                             ASHLARI_ABSENT);
 }
 
 #endif

@@ -18,8 +18,6 @@ typedef struct brush {
     ashlar_material_id material;
 } brush;
 
-typedef enum coverage { COVERS_NONE, COVERS_SOME, COVERS_ALL } coverage;
-
 /* Rounding is monotonic, so what holds for a box's nearest and farthest cell holds for all. */
 static bool sphere_holds(const brush *shape, const int32_t cell[3]) {
     double squared = 0;
@@ -30,11 +28,11 @@ static bool sphere_holds(const brush *shape, const int32_t cell[3]) {
     return squared <= shape->radius_squared;
 }
 
-static coverage find_coverage(const brush *shape, const ashlar_box *chunks) {
+static ashlari_coverage find_coverage(const brush *shape, const ashlar_box *chunks) {
     const ashlar_box cells = ashlari_cells_of(chunks);
-    if (!ashlari_boxes_overlap(&shape->cells, &cells)) return COVERS_NONE;
+    if (!ashlari_boxes_overlap(&shape->cells, &cells)) return ASHLARI_COVERS_NONE;
     if (!shape->is_sphere)
-        return ashlari_box_covers(&shape->cells, &cells) ? COVERS_ALL : COVERS_SOME;
+        return ashlari_box_covers(&shape->cells, &cells) ? ASHLARI_COVERS_ALL : ASHLARI_COVERS_SOME;
     int32_t nearest[3];
     int32_t farthest[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -43,8 +41,8 @@ static coverage find_coverage(const brush *shape, const ashlar_box *chunks) {
         nearest[axis] = ashlari_min(ashlari_max((int32_t)floor(shape->center[axis]), low), high);
         farthest[axis] = 2 * shape->center[axis] > (double)low + high + 1 ? low : high;
     }
-    if (!sphere_holds(shape, nearest)) return COVERS_NONE;
-    return sphere_holds(shape, farthest) ? COVERS_ALL : COVERS_SOME;
+    if (!sphere_holds(shape, nearest)) return ASHLARI_COVERS_NONE;
+    return sphere_holds(shape, farthest) ? ASHLARI_COVERS_ALL : ASHLARI_COVERS_SOME;
 }
 
 static ashlar_status paint_chunk(ashlar_edit *edit, const brush *shape, const int32_t chunk[3]) {
@@ -67,51 +65,35 @@ static ashlar_status paint_chunk(ashlar_edit *edit, const brush *shape, const in
     return ASHLAR_OK;
 }
 
-static ashlar_status paint_parts(ashlar_edit *edit, const brush *shape, const ashlar_box *chunks,
-                                 ashlari_slot tile) {
-    const coverage covered = find_coverage(shape, chunks);
-    if (covered == COVERS_NONE) return ASHLAR_OK;
-    if (covered == COVERS_ALL && tile != ASHLARI_ABSENT) {
-        return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks,
-                                 ashlari_tile(shape->material));
-    }
+static ashlari_coverage test_region(const void *user, const ashlar_box *chunks, ashlari_slot tile) {
+    const brush *shape = user;
+    const bool is_other = shape->only != ASHLAR_UNKNOWN && ashlari_is_content(tile) &&
+                          tile != ashlari_tile(shape->only);
+    if (is_other || tile == ashlari_tile(shape->material)) return ASHLARI_COVERS_NONE;
+    const ashlari_coverage covered = find_coverage(shape, chunks);
+    /* A chunk that is more than a tile keeps its channels and game bytes. */
+    return covered == ASHLARI_COVERS_ALL && tile == ASHLARI_ABSENT ? ASHLARI_COVERS_SOME : covered;
+}
+
+static ashlar_status paint_region(ashlar_edit *edit, const void *shape, const ashlar_box *chunks,
+                                  ashlari_slot tile) {
+    const ashlari_coverage covered = test_region(shape, chunks, tile);
+    if (covered == ASHLARI_COVERS_NONE) return ASHLAR_OK;
+    if (tile == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunks->min);
+    if (covered == ASHLARI_COVERS_ALL)
+        return ashlari_edit_put(edit, chunks, ashlari_tile(((const brush *)shape)->material));
     if (ashlari_box_is_single(chunks)) return paint_chunk(edit, shape, chunks->min);
     ashlar_box halves[2];
     ashlari_box_halve(chunks, halves);
-    ASHLARI_TRY(paint_parts(edit, shape, &halves[0], tile));
-    return paint_parts(edit, shape, &halves[1], tile);
-}
-
-/* An estimate, in chunks, of the shape's surface within `chunks`. */
-static double surface_in(const brush *shape, const ashlar_box *chunks) {
-    const ashlar_box cells = ashlari_cells_of(chunks);
-    double surface = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const double side =
-            ashlari_box_volume(chunks) / (chunks->max[axis] - chunks->min[axis] + 1.0);
-        const int cut =
-            (shape->cells.min[axis] > cells.min[axis]) + (shape->cells.max[axis] < cells.max[axis]);
-        surface += side * (shape->is_sphere ? 2 : cut);
-    }
-    return fmin(surface, ashlari_box_volume(chunks));
-}
-
-static ashlar_status paint_region(ashlar_edit *edit, const void *user, const ashlar_box *chunks,
-                                  ashlari_slot tile) {
-    const brush *shape = user;
-    const coverage covered = find_coverage(shape, chunks);
-    if (covered == COVERS_NONE || tile == ashlari_tile(shape->material)) return ASHLAR_OK;
-    if (tile == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunks->min);
-    if (tile != ASHLARI_ABSENT) {
-        if (shape->only != ASHLAR_UNKNOWN && tile != ashlari_tile(shape->only)) return ASHLAR_OK;
-        if (covered == COVERS_SOME) ASHLARI_TRY(ashlari_edit_check_size(surface_in(shape, chunks)));
-    }
-    return paint_parts(edit, shape, chunks, tile);
+    ASHLARI_TRY(paint_region(edit, shape, &halves[0], tile));
+    return paint_region(edit, shape, &halves[1], tile);
 }
 
 static ashlar_status paint(ashlar_edit *edit, const brush *shape) {
     const ashlar_box chunks = ashlari_chunks_of(&shape->cells);
-    return ashlari_edit_note(edit, ashlari_edit_regions(edit, &chunks, paint_region, shape));
+    ashlar_status status = ashlari_edit_check_brush(edit, &chunks, test_region, shape);
+    if (status == ASHLAR_OK) status = ashlari_edit_regions(edit, &chunks, paint_region, shape);
+    return ashlari_edit_note(edit, status);
 }
 
 /* Most edits change one cell of a chunk, which seldom needs it decoded. A second cell opens a
@@ -139,7 +121,7 @@ ashlar_status ashlar_edit_set_cell(ashlar_edit *edit, const int32_t cell[3],
     if (!ashlari_is_cell(cell))
         return ashlari_edit_reject(edit, __func__, "the cell is NULL or out of range");
     if (material == ASHLAR_UNKNOWN) return ashlari_edit_reject(edit, __func__, BAD_MATERIAL);
-    if (set_in_copy(edit, cell, material)) return edit->error.status;
+    if (set_in_copy(edit, cell, material)) return edit->state->error.status;
     return paint(
         edit,
         &(brush){.cells = ashlari_box_at(cell), .only = ASHLAR_UNKNOWN, .material = material});

@@ -2,20 +2,20 @@
 #include "base/error.h"
 #include "world/draft.h"
 #include "world/regions.h"
-
-#define BAD_BOX "the box of chunks is NULL, out of range, or has min > max"
+#include "world/saved.h"
 
 static ashlar_status load_if_unknown(ashlar_edit *edit, const void *material,
                                      const ashlar_box *chunks, ashlari_slot tile) {
     if (tile != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
-    return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks,
-                             ashlari_tile(*(const ashlar_material_id *)material));
+    return ashlari_edit_load_unsaved(edit, chunks,
+                                     ashlari_tile(*(const ashlar_material_id *)material));
 }
 
 ashlar_status ashlar_edit_load_box(ashlar_edit *edit, const ashlar_box *chunks,
                                    ashlar_material_id material) {
-    ASHLARI_TRY(ashlari_edit_check(edit));
-    if (!ashlari_is_chunk_box(chunks)) return ashlari_edit_reject(edit, __func__, BAD_BOX);
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (!ashlari_is_chunk_box(chunks))
+        return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
     if (material == ASHLAR_UNKNOWN)
         return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
     return ashlari_edit_note(edit, ashlari_edit_regions(edit, chunks, load_if_unknown, &material));
@@ -23,39 +23,33 @@ ashlar_status ashlar_edit_load_box(ashlar_edit *edit, const ashlar_box *chunks,
 
 ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t chunk[3],
                                      const ashlar_chunk *content) {
-    ASHLARI_TRY(ashlari_edit_check(edit));
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
     if (!ashlari_is_chunk(chunk) || !content) {
         return ashlari_edit_reject(edit, __func__,
                                    "the chunk or content is NULL, or the chunk is out of range");
     }
+    /* What is loaded is confirmed, whatever was predicted there. */
+    const ashlar_box single = ashlari_box_at(chunk);
+    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_drop_predictions(edit, &single)));
     ashlar_chunk *copy = ashlari_chunk_clone(ashlari_edit_heap(edit), content);
     return ashlari_edit_note(edit,
                              copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
 }
 
-/* Only under a background does an unknown chunk need an entry. */
-static ashlar_status forget(ashlari_grid *grid, ashlari_heap *heap, const ashlar_box *chunks) {
-    ASHLARI_TRY(ashlari_tree_fill(&grid->tree, heap, chunks, ASHLARI_ABSENT));
-    for (uint32_t i = 0; i < grid->backgrounds.count; i++) {
-        const ashlar_box covered = ashlari_box_meet(chunks, &grid->backgrounds.items[i].chunks);
-        if (ashlari_box_is_empty(&covered)) continue;
-        ASHLARI_TRY(ashlari_tree_fill(&grid->tree, heap, &covered, ASHLARI_UNKNOWN_TILE));
-    }
-    return ASHLAR_OK;
-}
-
 ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
-    ASHLARI_TRY(ashlari_edit_check(edit));
-    if (!ashlari_is_chunk_box(chunks)) return ashlari_edit_reject(edit, __func__, BAD_BOX);
-    edit->unloads = true;
-    return ashlari_edit_note(edit, forget(&edit->root->source, ashlari_edit_heap(edit), chunks));
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (!ashlari_is_chunk_box(chunks))
+        return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
+    edit->state->unloads = true;
+    return ashlari_edit_note(edit,
+                             ashlari_edit_forget(edit, &edit->root->source.backgrounds, chunks));
 }
 
 ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
                                          ashlar_material_id material) {
-    ASHLARI_TRY(ashlari_edit_check(edit));
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
     if (chunks && !ashlari_is_chunk_box(chunks))
-        return ashlari_edit_reject(edit, __func__, BAD_BOX);
+        return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
     if (material == ASHLAR_UNKNOWN)
         return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
     ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
@@ -80,7 +74,7 @@ ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *ch
 }
 
 ashlar_status ashlar_edit_clear_backgrounds(ashlar_edit *edit) {
-    ASHLARI_TRY(ashlari_edit_check(edit));
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
     edit->root->source.backgrounds.count = 0;
     edit->root->source.backgrounds.open_air = false;
     return ASHLAR_OK;

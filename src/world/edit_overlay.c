@@ -17,7 +17,8 @@ static ashlar_status put_given(ashlar_edit *edit, ashlar_overlay_id id,
                                const ashlar_overlay *given) {
     ashlari_overlay *overlay = NULL;
     ASHLARI_TRY(ashlari_overlay_create(ashlari_edit_heap(edit), given,
-                                       edit->root->settings.cell_size, id, &overlay, &edit->error));
+                                       edit->root->settings.cell_size, id, &overlay,
+                                       &edit->state->error));
     /* Games set their objects on every frame, moved or not. */
     const ashlari_overlay *old = ashlari_overlays_find(&edit->root->overlays, id);
     const ashlar_status status =
@@ -37,9 +38,13 @@ ashlar_status ashlar_edit_add_overlay(ashlar_edit *edit, const ashlar_overlay *o
     if (out_id) *out_id = 0;
     ASHLARI_TRY(ashlari_edit_check(edit));
     if (!out_id) return ashlari_edit_reject(edit, __func__, "out_id is NULL");
-    const ashlar_overlay_id id = ++edit->world->last_overlay;
+    ashlar_world *world = edit->world;
+    ashlari_overlays *overlays = &edit->root->overlays;
+    const ashlar_overlay_id range_start = overlays->own_range << ASHLARI_ID_RANGE_SHIFT;
+    if (world->last_overlay < range_start) world->last_overlay = range_start;
+    const ashlar_overlay_id id = ++world->last_overlay;
     ASHLARI_TRY(put_given(edit, id, overlay));
-    edit->root->overlays.last_id = id;
+    if (overlays->last_id < id) overlays->last_id = id;
     *out_id = id;
     return ASHLAR_OK;
 }

@@ -20,7 +20,7 @@ ashlar_status ashlar_edit_set_profile(ashlar_edit *edit, uint32_t profile,
     if (definition) {
         ASHLARI_TRY(ashlari_profile_create(root->object.heap, &root->settings, definition,
                                            ashlari_world_next_version(edit->world), &made,
-                                           &edit->error));
+                                           &edit->state->error));
     }
     ashlar_status status = ASHLAR_OK;
     if (!are_equal(made, root->rules->profiles[profile])) {

@@ -3,9 +3,12 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "world/draft.h"
+#include "world/saved.h"
 #include "world/world.h"
 
 #include <ashlar/restore.h>
+
+#define BAD_SNAPSHOT "the snapshot is NULL, or of another world"
 
 typedef struct difference {
     ashlar_box chunks;
@@ -16,6 +19,7 @@ typedef struct difference {
 typedef struct restoring {
     ashlar_edit *edit;
     const ashlar_snapshot *snapshot;
+    ashlari_grid then; /* The snapshot's source, and what the history adds to it. */
     ashlar_box cells;
     ashlari_array differences;
 } restoring;
@@ -42,22 +46,6 @@ static ashlar_status mend_listed(restoring *job, mender *mend) {
     return ASHLAR_OK;
 }
 
-static ashlar_status fill_source(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    ashlar_edit *edit = user;
-    return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks, slot);
-}
-
-static ashlar_status put_back(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot then) {
-    if (!ashlari_is_branch(then)) return fill_source(edit, chunks, then);
-    /* A chunk that ends as it was published keeps its version. */
-    const ashlari_slot published = ashlari_tree_get(&edit->world->root->source.tree, chunks->min);
-    if (ashlari_is_branch(published) &&
-        ashlari_chunks_equal(ashlari_branch_of(published), ashlari_branch_of(then)))
-        return fill_source(edit, chunks, published);
-    ashlar_chunk *copy = ashlari_chunk_clone(ashlari_edit_heap(edit), ashlari_branch_of(then));
-    return copy ? ashlari_edit_install(edit, chunks->min, copy) : ASHLAR_ERROR_MEMORY;
-}
-
 static ashlar_status put_back_part(ashlar_edit *edit, const ashlar_box *cells,
                                    const int32_t chunk[3], ashlari_view then) {
     ashlari_draft *draft;
@@ -82,32 +70,37 @@ static ashlar_status mend_cells(restoring *job, const difference *found) {
     const int32_t *chunk = found->chunks.min;
     if (found->now == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunk);
     if (found->then == ASHLARI_UNKNOWN_TILE) {
-        if (edit->flags & ASHLAR_EDIT_SKIP_UNKNOWN) return ASHLAR_OK;
+        if (edit->state->flags & ASHLAR_EDIT_SKIP_UNKNOWN) return ASHLAR_OK;
         return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,
                                  "chunk (%ld, %ld, %ld) is not loaded in the snapshot to restore",
                                  (long)chunk[0], (long)chunk[1], (long)chunk[2]);
     }
     const ashlar_box whole = ashlari_cells_of(&found->chunks);
     const ashlar_box part = ashlari_box_meet(&whole, &job->cells);
-    if (ashlari_box_covers(&part, &whole)) return put_back(edit, &found->chunks, found->then);
+    if (ashlari_box_covers(&part, &whole))
+        return ashlari_edit_put(edit, &found->chunks, found->then);
     if (ashlari_is_tile(found->now) && ashlari_is_tile(found->then))
         return ashlar_edit_fill_box(edit, &part, ashlari_view_material(found->then, 0));
     return put_back_part(edit, &part, chunk, found->then);
 }
 
-static ashlar_status fill_if_known(void *edit, const ashlar_box *chunks, ashlari_slot tile) {
-    return fill_source(edit, chunks, tile == ASHLARI_UNKNOWN_TILE ? ASHLARI_ABSENT : tile);
+static ashlar_status mend_to_background(void *user, const ashlar_box *chunks, ashlari_slot tile) {
+    const restoring *job = user;
+    if (tile == ASHLARI_UNKNOWN_TILE)
+        return ashlari_edit_forget(job->edit, &job->then.backgrounds, chunks);
+    /* Streaming saves only content, and the store may have noted that these are unknown. */
+    return job->edit->world->stream ? ashlari_edit_put(job->edit, chunks, tile)
+                                    : ashlari_edit_uncover(job->edit, chunks, tile);
 }
 
 static ashlar_status mend_entry(restoring *job, const difference *found) {
     ashlar_edit *edit = job->edit;
-    edit->unloads |= found->then == ASHLARI_ABSENT || found->then == ASHLARI_UNKNOWN_TILE;
-    /* Streaming saves only entries, and the one that is undone may have been saved. */
-    if (found->then == ASHLARI_ABSENT && edit->world->stream) {
-        return ashlari_backgrounds_visit(&job->snapshot->source.backgrounds, &found->chunks,
-                                         fill_if_known, edit);
-    }
-    return put_back(edit, &found->chunks, found->then);
+    if (ashlari_is_content(found->then)) return ashlari_edit_put(edit, &found->chunks, found->then);
+    edit->state->unloads = true;
+    if (found->then == ASHLARI_UNKNOWN_TILE)
+        return ashlari_edit_forget(edit, &job->then.backgrounds, &found->chunks);
+    return ashlari_backgrounds_visit(&job->then.backgrounds, &found->chunks, mend_to_background,
+                                     job);
 }
 
 static ashlar_status mend_overlay(restoring *job, const difference *found) {
@@ -143,11 +136,21 @@ static ashlar_status restore_materials(ashlar_edit *edit, const ashlari_rules *t
     return ASHLAR_OK;
 }
 
+static void restore_predictions(const ashlar_edit *edit, const ashlari_predictions *then) {
+    ashlari_predictions *now = &edit->root->predictions;
+    ashlari_tree_clear(&now->chunks);
+    ashlari_tree_clear(&now->overlays);
+    now->chunks = ashlari_tree_copy(&then->chunks);
+    now->overlays = ashlari_tree_copy(&then->overlays);
+    edit->state->restores = true;
+}
+
 static ashlar_status restore_region(restoring *job, uint32_t flags) {
     const ashlari_grid *now = &job->edit->root->source;
     ASHLARI_TRY(ashlari_drafts_seal(job->edit));
-    ASHLARI_TRY(ashlari_grid_diff_entries(now, &job->snapshot->source, list_in_region, job));
-    ASHLARI_TRY(ashlari_grid_diff_backgrounds(now, &job->snapshot->source, list_in_region, job));
+    ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, false, &job->then));
+    ASHLARI_TRY(ashlari_grid_diff_entries(now, &job->then, list_in_region, job));
+    ASHLARI_TRY(ashlari_grid_diff_backgrounds(now, &job->then, list_in_region, job));
     ASHLARI_TRY(mend_listed(job, mend_cells));
     return flags & ASHLAR_RESTORE_OVERLAYS ? restore_overlays(job) : ASHLAR_OK;
 }
@@ -155,44 +158,47 @@ static ashlar_status restore_region(restoring *job, uint32_t flags) {
 static ashlar_status restore_world(restoring *job) {
     ashlari_grid *now = &job->edit->root->source;
     ASHLARI_TRY(ashlari_drafts_seal(job->edit));
-    ASHLARI_TRY(ashlari_tree_diff(&now->tree, &job->snapshot->source.tree, list_difference, job));
+    ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, true, &job->then));
+    ASHLARI_TRY(ashlari_grid_diff_slots(now, &job->then, list_difference, job));
     ASHLARI_TRY(mend_listed(job, mend_entry));
-    now->backgrounds = job->snapshot->source.backgrounds;
+    now->backgrounds = job->then.backgrounds;
+    restore_predictions(job->edit, &job->snapshot->predictions);
     ASHLARI_TRY(restore_materials(job->edit, job->snapshot->rules));
     return restore_overlays(job);
 }
 
-static ashlar_status begin(ashlar_edit *edit, const char *call, const ashlar_snapshot *snapshot,
-                           restoring *out_job) {
-    ASHLARI_TRY(ashlari_edit_check(edit));
-    ashlari_heap *heap = ashlari_edit_heap(edit);
-    *out_job =
-        (restoring){edit, snapshot, ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1),
-                    ashlari_array_make(heap, sizeof(difference))};
-    if (snapshot && snapshot->object.heap == heap) return ASHLAR_OK;
-    (void)ashlari_edit_reject(edit, call, "the snapshot is NULL, or of another world");
-    return ASHLAR_ERROR_ARGUMENT;
+static bool is_own(const ashlar_edit *edit, const ashlar_snapshot *snapshot) {
+    return snapshot && snapshot->object.heap == ashlari_edit_heap(edit);
+}
+
+static restoring begin(ashlar_edit *edit, const ashlar_snapshot *snapshot,
+                       const ashlar_box *cells) {
+    return (restoring){edit, snapshot, ashlari_grid_copy(&snapshot->source),
+                       cells ? *cells : ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1),
+                       ashlari_array_make(ashlari_edit_heap(edit), sizeof(difference))};
 }
 
 static ashlar_status end(restoring *job, ashlar_status status) {
+    ashlari_grid_clear(&job->then);
     ashlari_array_clear(&job->differences);
     return ashlari_edit_note(job->edit, status);
 }
 
 ashlar_status ashlar_edit_restore_region(ashlar_edit *edit, const ashlar_snapshot *snapshot,
                                          const ashlar_box *cells, uint32_t flags) {
-    restoring job;
-    ASHLARI_TRY(begin(edit, __func__, snapshot, &job));
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (!is_own(edit, snapshot)) return ashlari_edit_reject(edit, __func__, BAD_SNAPSHOT);
     if (cells && !ashlari_is_cell_box(cells))
         return ashlari_edit_reject(edit, __func__, "the box is out of range, or has min > max");
     if (flags & ~(uint32_t)ASHLAR_RESTORE_OVERLAYS)
         return ashlari_edit_reject(edit, __func__, "a flag is unknown");
-    if (cells) job.cells = *cells;
+    restoring job = begin(edit, snapshot, cells);
     return end(&job, restore_region(&job, flags));
 }
 
 ashlar_status ashlar_edit_restore_world(ashlar_edit *edit, const ashlar_snapshot *snapshot) {
-    restoring job;
-    ASHLARI_TRY(begin(edit, __func__, snapshot, &job));
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (!is_own(edit, snapshot)) return ashlari_edit_reject(edit, __func__, BAD_SNAPSHOT);
+    restoring job = begin(edit, snapshot, NULL);
     return end(&job, restore_world(&job));
 }

@@ -9,7 +9,7 @@ static ashlar_status define_variants(ashlar_edit *edit, ashlar_material_id first
                                  ASHLAR_LAST_MATERIAL);
     }
     ashlar_material material;
-    ASHLARI_TRY(ashlari_material_read(given, &material, &edit->error));
+    ASHLARI_TRY(ashlari_material_read(given, &material, &edit->state->error));
     for (uint32_t i = 0; i < count; i++) {
         ashlar_material variant;
         if (!ashlari_material_rotate(&material, ashlari_edit_up(edit), i, &variant)) {

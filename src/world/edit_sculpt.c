@@ -89,10 +89,9 @@ static bool touches_chunk(const chisel *tool, const int32_t chunk[3]) {
 }
 
 /* Depth changes by no more than the distance moved, so the middle of a box speaks for all of it. */
-static ashlar_status sculpt_region(ashlar_edit *edit, const void *user, const ashlar_box *chunks,
-                                   ashlari_slot tile) {
+static ashlari_coverage test_region(const void *user, const ashlar_box *chunks, ashlari_slot tile) {
     const chisel *tool = user;
-    if (tile == ashlari_tile(tool->material)) return ASHLAR_OK;
+    if (tile == ashlari_tile(tool->material)) return ASHLARI_COVERS_NONE;
     ashlari_vec3 middle;
     ashlari_vec3 half;
     for (int axis = 0; axis < 3; axis++) {
@@ -100,12 +99,18 @@ static ashlar_status sculpt_region(ashlar_edit *edit, const void *user, const as
         half.at[axis] = 8.0 * (chunks->max[axis] - chunks->min[axis] + 1);
     }
     const double depth = depth_at(tool, middle);
-    if (depth + vec3_length(half) < -BAND) return ASHLAR_OK;
-    if (depth - vec3_length(half) > BAND && tile != ASHLARI_ABSENT &&
-        tile != ASHLARI_UNKNOWN_TILE) {
-        return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks,
-                                 ashlari_tile(tool->material));
-    }
+    if (depth + vec3_length(half) < -BAND) return ASHLARI_COVERS_NONE;
+    return depth - vec3_length(half) > BAND && ashlari_is_content(tile) ? ASHLARI_COVERS_ALL
+                                                                        : ASHLARI_COVERS_SOME;
+}
+
+static ashlar_status sculpt_region(ashlar_edit *edit, const void *user, const ashlar_box *chunks,
+                                   ashlari_slot tile) {
+    const chisel *tool = user;
+    const ashlari_coverage covered = test_region(tool, chunks, tile);
+    if (covered == ASHLARI_COVERS_NONE) return ASHLAR_OK;
+    if (covered == ASHLARI_COVERS_ALL)
+        return ashlari_edit_put(edit, chunks, ashlari_tile(tool->material));
     if (ashlari_box_is_single(chunks)) {
         if (tile == ASHLARI_UNKNOWN_TILE)
             return touches_chunk(tool, chunks->min) ? ashlari_edit_meet_unknown(edit, chunks->min)
@@ -146,7 +151,9 @@ static ashlar_status sculpt(ashlar_edit *edit, const char *call, const double ce
     tool->adds = ashlari_traits_of(edit->root->rules, tool->material)->opaque_cube;
     const ashlar_box cells = reach_of(tool);
     const ashlar_box chunks = ashlari_chunks_of(&cells);
-    return ashlari_edit_note(edit, ashlari_edit_regions(edit, &chunks, sculpt_region, tool));
+    ashlar_status status = ashlari_edit_check_brush(edit, &chunks, test_region, tool);
+    if (status == ASHLAR_OK) status = ashlari_edit_regions(edit, &chunks, sculpt_region, tool);
+    return ashlari_edit_note(edit, status);
 }
 
 ashlar_status ashlar_edit_sculpt_sphere(ashlar_edit *edit, const double center[3], double radius,

@@ -113,11 +113,19 @@ static ashlar_status note_any(void *changes, const ashlar_box *chunks, ashlari_s
 }
 
 /* An entry that equals its background changes no cell now, but outlasts that background. */
-static void find_any_change(const comparison *both) {
-    both->changes->any = both->before->rules != both->after->rules ||
-                         both->before->overlays.by_id.top != both->after->overlays.by_id.top;
-    (void)ashlari_tree_diff(&both->before->source.tree, &both->after->source.tree, note_any,
-                            both->changes);
+static void find_any_change(const ashlar_snapshot *before, const ashlar_snapshot *after,
+                            ashlari_invalidation *changes) {
+    changes->any = before->rules != after->rules ||
+                   before->overlays.by_id.top != after->overlays.by_id.top ||
+                   before->overlays.own_range != after->overlays.own_range;
+    const ashlari_tree *const pairs[][2] = {
+        {&before->source.tree, &after->source.tree},
+        {&before->source.evicted.blocks, &after->source.evicted.blocks},
+        {&before->saved.blocks, &after->saved.blocks},
+        {&before->predictions.chunks, &after->predictions.chunks},
+        {&before->predictions.overlays, &after->predictions.overlays}};
+    for (size_t i = 0; i < sizeof pairs / sizeof pairs[0] && !changes->any; i++)
+        (void)ashlari_tree_diff(pairs[i][0], pairs[i][1], note_any, changes);
 }
 
 ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bool piecemeal,
@@ -129,7 +137,7 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bo
     both.kinds = 0;
     both.changes = out_changes;
     out_changes->cells = ashlari_box_none();
-    find_any_change(&both);
+    find_any_change(before, after, out_changes);
     /* What an overlay hides has changed all the same. */
     if (before->overlays.by_chunk.top || after->overlays.by_chunk.top)
         (void)ashlari_grid_diff_entries(&before->source, &after->source, on_changed_entry, &both);

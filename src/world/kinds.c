@@ -63,8 +63,10 @@ bool ashlari_kind_may_yield_at(const ashlari_recipe *recipe, const ashlari_grid 
 
 bool ashlari_kind_sees_content(const ashlari_grid *grid, uint32_t kind, const int32_t chunk[3]) {
     const ashlari_slot slot = ashlari_tree_get(&grid->tree, chunk);
-    return slot != ASHLARI_ABSENT &&
-           view_for(kind, slot) != ashlari_backgrounds_get(&grid->backgrounds, chunk);
+    if (slot == ASHLARI_ABSENT && !grid->evicted.blocks.top) return false;
+    const ashlari_view view =
+        slot == ASHLARI_ABSENT ? ashlari_grid_fallback(grid, chunk) : view_for(kind, slot);
+    return view != ashlari_backgrounds_get(&grid->backgrounds, chunk);
 }
 
 bool ashlari_kind_is_near_content(const ashlari_recipe *recipe, const ashlari_grid *grid,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "world/pressure.h"
+#include "world/saved.h"
 #include "world/world.h"
 
 enum {
@@ -31,6 +32,14 @@ static ashlar_status find_request(const ashlar_world *world, ashlar_request_id i
     return ASHLAR_OK;
 }
 
+/* A prediction is never saved. */
+static ashlari_view view_to_save(const ashlar_snapshot *root, const int32_t chunk[3]) {
+    ashlari_slot confirmed = ashlari_tree_get(&root->predictions.chunks, chunk);
+    if (confirmed == ASHLARI_WAS_ABSENT)
+        confirmed = ashlari_backgrounds_get(&root->source.backgrounds, chunk);
+    return ashlari_is_content(confirmed) ? confirmed : ashlari_grid_view(&root->source, chunk);
+}
+
 ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out_request) {
     if (!out_request) return ASHLAR_ERROR_ARGUMENT;
     *out_request = (ashlar_request){0};
@@ -42,7 +51,8 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
     const int32_t *at = record->entry.chunk;
     const bool saves = link->queue == &stream->saves;
     ashlar_chunk *content = NULL;
-    if (saves) ASHLARI_TRY(ashlar_snapshot_take_chunk(world->root, at, &content));
+    if (saves)
+        ASHLARI_TRY(ashlari_view_take_chunk(view_to_save(world->root, at), world->heap, &content));
     int32_t key[3];
     key_of(stream->last_request + 1, key);
     ashlari_request *request = ashlari_table_obtain(&stream->requests, key);
@@ -59,7 +69,7 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
                           .edited = record->edited};
     stream->bytes_in_flight += request->bytes;
     record->request = request;
-    record->save_asked = false;
+    record->save_asked = record->never_saved = false;
     ashlari_link_remove(link);
     *out_request = (ashlar_request){.id = ++stream->last_request,
                                     .kind = request->kind,
@@ -177,13 +187,25 @@ ashlar_status ashlar_world_request_saves(ashlar_world *world) {
 
 typedef struct confirmation {
     ashlar_world *world;
-    uint64_t version;
+    const ashlar_snapshot *snapshot;
+    ashlari_chunk_set discarded; /* Saved in the snapshot, and unloaded as unsaved since. */
 } confirmation;
+
+static ashlar_status note_discarded(void *user, const ashlar_box *chunks, ashlari_slot then,
+                                    ashlari_slot now) {
+    (void)now;
+    confirmation *saved = user;
+    if (then != ASHLARI_MEMBER) return ASHLAR_OK;
+    return ashlari_chunk_set_add(&saved->discarded, ashlari_saved_heap(saved->snapshot), chunks);
+}
 
 static ashlar_status confirm(void *user, void *record) {
     const confirmation *saved = user;
     ashlari_resident *resident = record;
-    if (!resident->edited || resident->edited > saved->version) return ASHLAR_OK;
+    if (!resident->edited) return ASHLAR_OK;
+    if (ashlari_chunk_set_holds(&saved->snapshot->saved, resident->entry.chunk))
+        resident->never_saved = false;
+    if (resident->edited > saved->snapshot->version) return ASHLAR_OK;
     resident->edited = resident->retry_at = resident->failures = 0;
     ashlari_resident_settle(saved->world, resident);
     return ASHLAR_OK;
@@ -192,6 +214,11 @@ static ashlar_status confirm(void *user, void *record) {
 ashlar_status ashlar_world_confirm_saved(ashlar_world *world, const ashlar_snapshot *snapshot) {
     ASHLARI_TRY(ashlari_world_check_streams(world));
     if (!snapshot || snapshot->object.heap != world->heap) return ASHLAR_ERROR_ARGUMENT;
-    confirmation saved = {world, snapshot->version};
+    confirmation saved = {.world = world, .snapshot = snapshot};
+    ashlar_status status =
+        ashlari_chunk_set_diff(&snapshot->saved, &world->root->saved, note_discarded, &saved);
+    if (status == ASHLAR_OK) status = ashlari_ledger_post(snapshot->ledger, &saved.discarded);
+    ashlari_chunk_set_clear(&saved.discarded);
+    ASHLARI_TRY(status);
     return ashlari_table_visit(&world->stream->residents, NULL, confirm, &saved);
 }

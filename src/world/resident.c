@@ -1,6 +1,7 @@
 #include "world/resident.h"
 
 #include "base/error.h"
+#include "world/draft.h"
 #include "world/request.h"
 #include "world/world.h"
 
@@ -28,6 +29,13 @@ void ashlari_resident_drop_load(ashlar_world *world, ashlari_resident *record, a
     ashlari_release(record->arrived);
     record->arrived = NULL;
     record->has_arrived = false;
+}
+
+ashlar_status ashlari_resident_load(ashlar_edit *edit, const ashlari_resident *record) {
+    const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
+    return record->arrived
+               ? ashlar_edit_load_chunk(edit, chunk.min, record->arrived)
+               : ashlari_edit_note(edit, ashlari_edit_put(edit, &chunk, ASHLARI_AIR_TILE));
 }
 
 static void count(ashlari_stream *stream, ashlari_resident *record, int which, bool is_in) {
@@ -71,7 +79,10 @@ void ashlari_resident_settle(ashlar_world *world, ashlari_resident *record) {
     if (known || !wanted)
         ashlari_resident_drop_load(world, record,
                                    known ? ASHLAR_ENDING_STALE : ASHLAR_ENDING_CANCELLED);
-    if (!known) record->edited = 0;
+    if (!known) {
+        record->edited = 0;
+        record->never_saved = record->logged = false;
+    }
     if (!known || record->wishes & ASHLARI_CORE_WISHES) record->shed = false;
     if (!record->edited) record->save_asked = false;
     count(stream, record, ASHLARI_COUNT_WANTED, wanted);
@@ -98,42 +109,57 @@ void ashlari_residents_settle_queue(ashlar_world *world, ashlari_queue *queue, u
         ashlari_resident_settle(world, ASHLARI_ITEM_OF(ashlari_resident, link, link));
 }
 
-typedef struct edit_walk {
-    ashlar_world *world;
-    uint64_t version; /* 0 if the edit was not published. */
-    double records_left;
-} edit_walk;
-
-static bool is_content(ashlari_slot slot) {
-    return slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE;
+static ashlar_status count_records(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                   ashlari_slot after) {
+    (void)before;
+    double *count = user;
+    if (ashlari_is_content(after)) *count += ashlari_box_volume(chunks);
+    return ashlari_edit_check_size(*count);
 }
 
-static ashlar_status make_records(void *user, const ashlar_box *chunks, ashlari_slot before,
+ashlar_status ashlari_residents_check_limit(const ashlar_world *world,
+                                            const ashlar_snapshot *after) {
+    return ashlari_tree_diff(&world->root->source.tree, &after->source.tree, count_records,
+                             &(double){0});
+}
+
+static ashlar_status make_records(void *residents, const ashlar_box *chunks, ashlari_slot before,
                                   ashlari_slot after) {
     (void)before;
-    edit_walk *walk = user;
-    if (!is_content(after)) return ASHLAR_OK;
-    walk->records_left -= ashlari_box_volume(chunks);
-    if (walk->records_left < 0) return ASHLAR_ERROR_LIMIT;
+    if (!ashlari_is_content(after)) return ASHLAR_OK;
     ASHLARI_EACH_IN_BOX (chunk, chunks) {
-        if (!ashlari_table_obtain(&walk->world->stream->residents, chunk))
-            return ASHLAR_ERROR_MEMORY;
+        if (!ashlari_table_obtain(residents, chunk)) return ASHLAR_ERROR_MEMORY;
     }
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_residents_prepare(ashlar_world *world, const ashlar_snapshot *after) {
-    edit_walk walk = {world, 0, ASHLAR_MAX_EDIT_CHUNKS};
-    return ashlari_tree_diff(&world->root->source.tree, &after->source.tree, make_records, &walk);
+    return ashlari_tree_diff(&world->root->source.tree, &after->source.tree, make_records,
+                             &world->stream->residents);
+}
+
+typedef struct edit_walk {
+    ashlar_world *world;
+    const ashlar_snapshot *before;
+    bool published;
+    bool predicted;
+    bool writes; /* The region at hand has been given content. */
+} edit_walk;
+
+static void note_edited(const ashlar_world *world, ashlari_resident *record) {
+    /* Loads that failed must not hold up its first save. */
+    if (!record->edited) record->retry_at = record->failures = 0;
+    record->edited = world->root->version;
 }
 
 static ashlar_status settle_record(void *user, void *record) {
     const edit_walk *walk = user;
     ashlari_resident *resident = record;
-    if (walk->version) {
-        /* Loads that failed must not hold up its first save. */
-        if (!resident->edited) resident->retry_at = resident->failures = 0;
-        resident->edited = walk->version;
+    resident->logged |= walk->writes;
+    if (walk->writes && !walk->predicted) {
+        resident->never_saved |=
+            !ashlari_chunk_set_holds(&walk->before->saved, resident->entry.chunk);
+        note_edited(walk->world, resident);
     }
     ashlari_resident_settle(walk->world, resident);
     return ASHLAR_OK;
@@ -142,20 +168,43 @@ static ashlar_status settle_record(void *user, void *record) {
 static ashlar_status settle_records(void *user, const ashlar_box *chunks, ashlari_slot before,
                                     ashlari_slot after) {
     (void)before;
-    edit_walk walk = *(const edit_walk *)user;
-    if (!is_content(after) && walk.version) {
-        walk.world->stream->last_unload = walk.version;
-        walk.version = 0;
-    }
-    return ashlari_table_visit(&walk.world->stream->residents, chunks, settle_record, &walk);
+    edit_walk *walk = user;
+    ashlari_stream *stream = walk->world->stream;
+    walk->writes = walk->published && ashlari_is_content(after);
+    if (walk->published && !walk->writes) stream->last_unload = walk->world->root->version;
+    return ashlari_table_visit(&stream->residents, chunks, settle_record, walk);
 }
 
 void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *before,
-                                const ashlar_snapshot *after) {
-    edit_walk walk = {world, world->root == after ? after->version : 0, 0};
-    (void)ashlari_tree_diff(&before->source.tree, &after->source.tree, settle_records, &walk);
+                                const ashlar_snapshot *after, bool predicted) {
+    edit_walk walk = {world, before, world->root == after, predicted, false};
+    (void)ashlari_grid_diff_slots(&before->source, &after->source, settle_records, &walk);
     if (ashlari_backgrounds_equal(&before->source.backgrounds, &after->source.backgrounds)) return;
-    if (walk.version) world->stream->last_unload = walk.version;
-    walk.version = 0;
+    if (walk.published) world->stream->last_unload = after->version;
+    walk.writes = false;
     (void)ashlari_table_visit(&world->stream->residents, NULL, settle_record, &walk);
+}
+
+static ashlar_status note_saved(void *user, void *record) {
+    (void)user;
+    ((ashlari_resident *)record)->never_saved = false;
+    return ASHLAR_OK;
+}
+
+void ashlari_residents_note_saved(const ashlar_world *world, const ashlar_box *chunks) {
+    if (world->stream)
+        (void)ashlari_table_visit(&world->stream->residents, chunks, note_saved, NULL);
+}
+
+static ashlar_status unsave(void *user, void *record) {
+    ashlar_world *world = user;
+    ashlari_resident *resident = record;
+    if (!ashlari_chunk_set_holds(&world->root->saved, resident->entry.chunk)) return ASHLAR_OK;
+    note_edited(world, resident);
+    ashlari_resident_settle(world, resident);
+    return ASHLAR_OK;
+}
+
+void ashlari_residents_unsave(ashlar_world *world) {
+    if (world->stream) (void)ashlari_table_visit(&world->stream->residents, NULL, unsave, world);
 }

@@ -7,6 +7,7 @@
 
 #include "base/queue.h"
 #include "grid/table.h"
+#include "world/history.h"
 #include "world/interest.h"
 #include "world/kinds.h"
 
@@ -42,7 +43,9 @@ struct ashlari_resident {
     bool to_announce;
     bool has_arrived;
     bool save_asked;
-    bool shed; /* It is wanted, but must make room. */
+    bool shed;        /* It is wanted, but must make room. */
+    bool never_saved; /* It is in the root's `saved` only because it has been edited. */
+    bool logged;      /* The history has seen its first edit since it was loaded. */
 };
 
 /* Loads and residents are ranked by distance, the core before the others. */
@@ -59,6 +62,7 @@ typedef struct ashlari_stream {
     ashlari_queue evictions;
     ashlari_queue retries; /* Ranked by the call at which they are due, round and round. */
     ashlari_resident *to_announce;
+    ashlari_history history;
     uint64_t counts[ASHLARI_COUNTS];
     uint64_t calls;
     uint64_t last_request;
@@ -83,10 +87,24 @@ void ashlari_residents_settle_queue(ashlar_world *world, ashlari_queue *queue, u
 /* Drops a load that is out, or has arrived, for this reason. */
 void ashlari_resident_drop_load(ashlar_world *world, ashlari_resident *record, ashlar_ending why);
 
-/* Makes the records that an edit by the host needs. Then, published or not, they are settled. */
+/* Loads what has arrived for `record` in an edit. */
+ashlar_status ashlari_resident_load(ashlar_edit *edit, const ashlari_resident *record);
+
+/* ASHLAR_ERROR_LIMIT if `after` writes more chunks than may each have a record. */
+ashlar_status ashlari_residents_check_limit(const ashlar_world *world,
+                                            const ashlar_snapshot *after);
+
+/* Makes the records that an edit by the host needs. Then, published or not, they are settled. A
+ * `predicted` edit leaves nothing to save. */
 ashlar_status ashlari_residents_prepare(ashlar_world *world, const ashlar_snapshot *after);
 void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *before,
-                                const ashlar_snapshot *after);
+                                const ashlar_snapshot *after, bool predicted);
+
+/* Notes that a save has the loaded ones among `chunks`. Any world. */
+void ashlari_residents_note_saved(const ashlar_world *world, const ashlar_box *chunks);
+
+/* Makes every loaded chunk that is saved count as edited, for a save that starts empty. */
+void ashlari_residents_unsave(ashlar_world *world);
 
 /* Whether a ticket holds `chunk`. */
 bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]);

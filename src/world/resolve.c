@@ -42,6 +42,14 @@ static ashlar_status on_changed_source(void *user, const ashlar_box *chunks, ash
     return ashlari_tree_visit(&root->overlays.by_chunk, chunks, on_list, root);
 }
 
+static ashlar_status on_changed_eviction(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                         ashlari_slot after) {
+    (void)before;
+    (void)after;
+    ashlar_snapshot *root = user;
+    return ashlari_tree_visit(&root->overlays.by_chunk, chunks, on_list, root);
+}
+
 static ashlar_status resolve_tree(const ashlar_snapshot *before, ashlar_snapshot *after) {
     ashlari_heap *heap = after->object.heap;
     ashlari_tree *lists = &after->overlays.by_chunk;
@@ -52,6 +60,8 @@ static ashlar_status resolve_tree(const ashlar_snapshot *before, ashlar_snapshot
     }
     ASHLARI_TRY(
         ashlari_tree_diff(&before->source.tree, &after->source.tree, on_changed_source, after));
+    ASHLARI_TRY(ashlari_chunk_set_diff(&before->source.evicted, &after->source.evicted,
+                                       on_changed_eviction, after));
     if (lists->top != before->overlays.by_chunk.top) {
         ASHLARI_TRY(ashlari_tree_trim(lists, heap));
         ASHLARI_TRY(ashlari_tree_trim(&after->overlays.by_id, heap));
@@ -66,6 +76,12 @@ static ashlar_status resolve_tree(const ashlar_snapshot *before, ashlar_snapshot
 
 ashlar_status ashlari_resolve(const ashlar_snapshot *before, ashlar_snapshot *after) {
     after->grid.backgrounds = after->source.backgrounds;
+    ashlari_chunk_set_clear(&after->grid.evicted);
+    /* Only under a background does it matter to a query that a chunk is evicted. */
+    if (after->source.backgrounds.count > 0 && after->source.evicted.blocks.top) {
+        after->grid.evicted = ashlari_chunk_set_copy(&after->source.evicted);
+        after->grid.backgrounds.open_air = false;
+    }
     ASHLARI_TRY(resolve_tree(before, after));
     ashlari_grid_update_bounds(&after->grid, &before->grid);
     return ASHLAR_OK;

@@ -5,6 +5,7 @@
 #include "base/sized.h"
 #include "world/job.h"
 #include "world/marker.h"
+#include "world/predict.h"
 #include "world/pressure.h"
 #include "world/world.h"
 
@@ -42,6 +43,7 @@ void ashlari_stream_destroy(ashlari_stream *stream) {
     for (ashlari_link *link = ashlari_queue_first(&stream->arrivals); link;
          link = ashlari_link_next(link))
         ashlari_release(ASHLARI_ITEM_OF(ashlari_resident, link, link)->arrived);
+    ashlari_history_clear(&stream->history);
     ashlari_table_clear(&stream->requests);
     ashlari_table_clear(&stream->residents);
     ashlari_free(stream->residents.heap, stream, sizeof *stream);
@@ -179,23 +181,26 @@ static ashlar_status announce_wishes(ashlar_world *world) {
     return ASHLAR_OK;
 }
 
-static void add_to_edit(ashlar_edit *edit, const ashlari_resident *record) {
+/* A chunk that only a prediction had written in a background returns to that background. */
+static ashlar_status evict(ashlar_edit *edit, const ashlari_resident *record) {
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
-    if (!record->has_arrived) {
-        (void)ashlar_edit_unload(edit, &chunk);
-    } else if (record->arrived) {
-        (void)ashlar_edit_load_chunk(edit, chunk.min, record->arrived);
-    } else {
-        (void)ashlar_edit_load_box(edit, &chunk, ASHLAR_AIR);
-    }
+    edit->state->unloads = true;
+    if (ashlari_tree_get(&edit->root->predictions.chunks, chunk.min) == ASHLARI_WAS_ABSENT &&
+        !ashlari_chunk_set_holds(&edit->root->saved, chunk.min))
+        return ashlari_edit_note(edit, ashlari_edit_take_back_chunks(edit, &chunk));
+    return ashlar_edit_unload(edit, &chunk);
+}
+
+static void add_to_edit(ashlar_edit *edit, const ashlari_resident *record) {
+    if (ashlari_edit_check(edit) != ASHLAR_OK) return;
+    (void)(record->has_arrived ? ashlari_resident_load(edit, record) : evict(edit, record));
 }
 
 /* Evicts or loads the first `count` of a queue in one edit. */
 static ashlar_status commit_batch(ashlar_world *world, ashlari_queue *queue, size_t count) {
     ashlar_edit *edit;
-    const ashlar_edit_options options = {sizeof options, ASHLAR_EDIT_PIECEMEAL};
-    ASHLARI_TRY(ashlar_edit_begin(world, &options, &edit));
-    edit->by_stream = true;
+    ASHLARI_TRY(ashlari_edit_begin_internal(world, ASHLAR_EDIT_PIECEMEAL, &edit));
+    edit->state->by_stream = true;
     ashlari_link *link = ashlari_queue_first(queue);
     for (size_t i = 0; link && i < count; i++, link = ashlari_link_next(link))
         add_to_edit(edit, ASHLARI_ITEM_OF(ashlari_resident, link, link));
@@ -229,6 +234,7 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     ASHLARI_TRY(ashlari_world_check_streams(world));
     ashlari_stream *stream = world->stream;
     stream->calls++;
+    ashlari_history_trim(world);
     ashlari_residents_settle_queue(world, &stream->retries, ashlari_bit(stream->calls % 64));
     /* Every step is tried, since a later one may free what an earlier one lacked. */
     ashlar_status status = follow_interests(world);

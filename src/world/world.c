@@ -10,7 +10,7 @@
 static ashlar_status read_settings(const ashlar_world_options *options,
                                    ashlari_settings *out_settings, ashlar_error *error) {
     *out_settings = (ashlari_settings){options->cell_size == 0 ? 1 : options->cell_size,
-                                       options->up, options->simd};
+                                       options->up, options->simd, options->stream != NULL};
     const ashlar_allocator *allocator = options->allocator;
     const char *fault = NULL;
     if (options->up > ASHLAR_UP_Z) fault = "up is not an ASHLAR_UP value";
@@ -65,9 +65,12 @@ static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *sett
     world->last_version = ASHLARI_FIRST_VERSION;
     world->schedule.tasks = ashlari_table_make(heap, sizeof(ashlari_task));
     world->interests = ashlari_interests_make(heap);
-    world->root = ashlari_root_create(heap, settings);
+    ashlar_snapshot *root = ashlari_root_create(heap, settings);
+    ashlari_world_publish(world, root);
     world->stream = stream ? ashlari_stream_create(heap, stream) : NULL;
-    if (world->root && (world->stream || !stream)) return world;
+    if (root && (!stream || (world->stream &&
+                             ashlari_history_start(&world->stream->history, root) == ASHLAR_OK)))
+        return world;
     ashlar_world_destroy(world);
     return NULL;
 }
@@ -100,11 +103,11 @@ ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_wo
 
 void ashlar_world_destroy(ashlar_world *world) {
     if (!world) return;
-    ashlar_edit_cancel(&world->edit);
+    ashlar_edit_cancel(world->edits.open);
     ashlari_waves_destroy(world);
     ashlari_stream_destroy(world->stream);
     ashlari_interests_clear(&world->interests);
-    ashlari_release(world->root);
+    ashlari_world_publish(world, NULL);
     ashlari_heap *heap = world->heap;
     ashlari_free(heap, world, sizeof *world);
     ashlari_heap_abandon(heap);
@@ -114,21 +117,13 @@ ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
                                          ashlar_snapshot **out_snapshot) {
     if (out_snapshot) *out_snapshot = NULL;
     if (!world || !out_snapshot) return ASHLAR_ERROR_ARGUMENT;
-    ashlari_atomic *lock = (ashlari_atomic *)&world->root_lock;
-    ashlari_spin_lock(lock);
-    const ashlar_snapshot *root = world->root;
-    ashlari_retain(root);
-    ashlari_spin_unlock(lock);
-    *out_snapshot = (ashlar_snapshot *)root;
+    *out_snapshot = (ashlar_snapshot *)ashlari_shared_take(&world->published);
     return ASHLAR_OK;
 }
 
 void ashlari_world_publish(ashlar_world *world, const ashlar_snapshot *root) {
-    const ashlar_snapshot *old = world->root;
-    ashlari_spin_lock(&world->root_lock);
     world->root = root;
-    ashlari_spin_unlock(&world->root_lock);
-    ashlari_release(old);
+    ashlari_shared_put(&world->published, root);
 }
 
 ashlar_status ashlar_chunk_create(const ashlar_world *world, const ashlar_chunk_content *content,

@@ -2,6 +2,7 @@
 #ifndef ASHLARI_WORLD_WORLD_H
 #define ASHLARI_WORLD_WORLD_H
 
+#include "base/shared.h"
 #include "world/edit.h"
 #include "world/resident.h"
 #include "world/schedule.h"
@@ -9,10 +10,7 @@
 
 struct ashlar_world {
     ashlari_heap *heap;
-    /* Readers hold this to load `root` and count it, so that no release comes between the two. The
-     * writer holds it to store, and reads without it. */
-    ashlari_atomic root_lock;
-    const ashlar_snapshot *root;
+    const ashlar_snapshot *root; /* For the writer. `published` holds the reference. */
     uint64_t last_version;
     ashlar_overlay_id last_overlay;
     ashlari_recipe recipe;
@@ -20,7 +18,8 @@ struct ashlar_world {
     ashlari_interests interests;
     ashlari_stream *stream; /* NULL in a world that does not. */
     ashlari_stats stats;
-    ashlar_edit edit;
+    ashlari_edits edits;
+    ashlari_shared published; /* The root, for other threads. */
 };
 
 static inline uint64_t ashlari_world_next_version(ashlar_world *world) {
@@ -30,7 +29,7 @@ static inline uint64_t ashlari_world_next_version(ashlar_world *world) {
 /* An open edit holds a fork of the root, so nothing else may publish meanwhile. */
 static inline ashlar_status ashlari_world_check_writable(const ashlar_world *world) {
     if (!world) return ASHLAR_ERROR_ARGUMENT;
-    return world->edit.root ? ASHLAR_ERROR_STATE : ASHLAR_OK;
+    return world->edits.open ? ASHLAR_ERROR_STATE : ASHLAR_OK;
 }
 
 static inline ashlar_status ashlari_world_check_streams(const ashlar_world *world) {

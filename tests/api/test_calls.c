@@ -160,6 +160,8 @@ TEST(edits) {
     TRY(ashlar_edit_load_chunk, EDIT, chunk(0, 0, 0), need(the_chunk()));
     TRY(ashlar_edit_unload, EDIT, need(chunks(0, 1)));
     TRY(ashlar_edit_add_background, EDIT, may(chunks(1, 2)), material(STONE));
+    TRY(ashlar_edit_mark_saved, EDIT, need(chunks(0, 1)));
+    TRY(ashlar_edit_undo_predictions, EDIT);
     TRY(ashlar_edit_clear_backgrounds, EDIT);
     TRY(ashlar_edit_set_material, EDIT, material(STONE), definition());
     TRY(ashlar_edit_set_rotated_materials, EDIT, material(3), small(4), definition());

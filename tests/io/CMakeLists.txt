@@ -2,7 +2,7 @@ foreach(name vox_failures vox_graph vox_import vox_palette vox_refusals)
   ashlar_add_test(test_${name} test_${name}.c vox_builder.c vox_checks.c)
 endforeach()
 
-foreach(name delta delta_refusals)
+foreach(name delta delta_refusals prediction relay)
   ashlar_add_test(test_${name} test_${name}.c replica.c)
 endforeach()
 ashlar_add_test(test_frozen test_frozen.c image.c ../ray/reference.c)

@@ -209,6 +209,7 @@ TEST(an_overlay_id_that_no_reader_takes_is_not_written) {
     ashlar_world *world = new_bare_world(NULL);
     ashlar_edit *edit = begin_edit(world);
     ashlar_overlay_id id;
+    edit->root->overlays.own_range = ASHLARI_MAX_OVERLAY_ID >> ASHLARI_ID_RANGE_SHIFT;
     ashlari_edit_reserve_overlay_ids(edit, ASHLARI_MAX_OVERLAY_ID);
     ashlar_edit_add_overlay(edit, SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_CELLS), &id);
     commit_edit(edit);

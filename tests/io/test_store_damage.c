@@ -101,7 +101,11 @@ TEST(a_zeroed_record_is_corrupt_until_something_is_saved_in_its_place) {
     open = session_open(disk, ASHLAR_STORE_SKIP_DAMAGED);
     assert_int_equal(unknown_chunks(&open), 1 << 3);
     load_air(open.world, BOX(3, 0, 0, 3, 0, 0));
-    set_cell(open.world, AT(16 * 3, 7, 7), 2);
+    assert_int_equal(unknown_chunks(&open), 1 << 3);
+    ashlar_edit *edit = begin_edit_with(open.world, ASHLAR_EDIT_IGNORE_SAVED);
+    ashlar_edit_load_box(edit, BOX(3, 0, 0, 3, 0, 0), ASHLAR_AIR);
+    ashlar_edit_set_cell(edit, AT(16 * 3, 7, 7), 2);
+    commit_edit(edit);
     session_flush(&open);
     session_close(&open);
     open = session_open(disk, 0);

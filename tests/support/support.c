@@ -93,6 +93,12 @@ ashlar_edit *begin_edit(ashlar_world *world) {
     return edit;
 }
 
+ashlar_edit *begin_edit_with(ashlar_world *world, uint32_t flags) {
+    ashlar_edit *edit;
+    assert_ok(ashlar_edit_begin(world, SIZED(ashlar_edit_options, .flags = flags), &edit));
+    return edit;
+}
+
 ashlar_edit_result commit_edit(ashlar_edit *edit) {
     ashlar_edit_result result = {.struct_size = sizeof result};
     ashlar_error error;

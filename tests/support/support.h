@@ -58,6 +58,7 @@ ashlar_world *new_world(const ashlar_world_options *options);
 /* A world with a background of air everywhere. */
 ashlar_world *new_air_world(const ashlar_world_options *options);
 ashlar_edit *begin_edit(ashlar_world *world);
+ashlar_edit *begin_edit_with(ashlar_world *world, uint32_t flags);
 ashlar_edit_result commit_edit(ashlar_edit *edit);
 ashlar_snapshot *take_snapshot(const ashlar_world *world);
 ashlar_update_result update_world(ashlar_world *world);

@@ -143,7 +143,8 @@ static void assert_equals_a_new_world(const simulation *game) {
     ashlar_world_destroy(fresh);
 }
 
-/* With nothing wanted and no overlays, all is on the disk, and memory is as at the start. */
+/* With nothing wanted and no overlays, all is on the disk, and the budgeted memory is as at the
+ * start. */
 static void assert_nothing_is_left(simulation *game, int64_t bytes_at_first) {
     enum { EMPTY_TABLES = 3 * 16 * sizeof(void *) };
     assert_ok(ashlar_world_remove_ticket(game->world, game->ticket));
@@ -157,7 +158,7 @@ static void assert_nothing_is_left(simulation *game, int64_t bytes_at_first) {
     assert_true(game->known == 0 && metrics.unsaved_chunks == 0 && metrics.wanted_chunks == 0);
     assert_true(metrics.jobs_left == 0 && metrics.requests_out == 0 &&
                 metrics.bytes_in_flight == 0);
-    assert_in_range(game->counter.live_bytes, 1, bytes_at_first + EMPTY_TABLES);
+    assert_in_range(metrics.resident_bytes, 1, bytes_at_first + EMPTY_TABLES);
 }
 
 static void wind_down(simulation *game, int64_t bytes_at_first) {

@@ -25,6 +25,20 @@ typedef struct simulation_report {
 
 simulation_report simulate(const simulation_plan *plan);
 
+/* How often the cases that matter came up in games that save. */
+typedef struct saving_report {
+    uint64_t covered;  /* A background or a box was laid over a saved chunk that was not loaded. */
+    uint64_t restored; /* A restore undid an edit to a chunk that its snapshot did not hold. */
+    uint64_t replaced; /* One-call saves over the world's own folder. */
+    uint64_t refused;  /* Those that would have lost a chunk. */
+    uint64_t reopened; /* Chunks that a new world found as they were saved. */
+} saving_report;
+
+/* A game that edits, unloads, adds backgrounds, loads boxes, restores, saves in every way and
+ * reopens, in random order. The seed chooses whether it streams, and whether it keeps a store or a
+ * database of its own. Adds to `report`. */
+void simulate_saving(uint64_t seed, int steps, saving_report *report);
+
 /* The rest is shared among the simulation's own files. */
 
 enum { MAX_OUT = 24, MAX_BUNDLES = MAP_CHUNKS, MAX_UNSEEN_ROOTS = 512 };

@@ -75,6 +75,23 @@ TEST(every_instruction_set_publishes_the_same_roots) {
                          expected);
 }
 
+TEST(no_order_of_calls_loses_a_saved_chunk) {
+    saving_report sum = {0};
+    /* These games are quick, so each seed plays several. */
+    for (uint64_t seed = 16 * first_seed; seed < 16 * (first_seed + seed_count); seed++) {
+        under_way = (simulation_plan){.seed = seed / 16, .steps = 200};
+        simulate_saving(seed, under_way.steps, &sum);
+    }
+    under_way.steps = 0;
+    print_message("%llu covered, %llu restored, %llu replaced, %llu refused, %llu reopened\n",
+                  (unsigned long long)sum.covered, (unsigned long long)sum.restored,
+                  (unsigned long long)sum.replaced, (unsigned long long)sum.refused,
+                  (unsigned long long)sum.reopened);
+    if (seed_count < USUAL_SEEDS) return;
+    assert_true(sum.covered > 0 && sum.restored > 0 && sum.reopened > 0);
+    assert_true(!HAS_STORE || (sum.replaced > 0 && sum.refused > 0));
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
@@ -82,6 +99,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_teardown(the_promises_hold_at_every_root, name_the_failure),
         cmocka_unit_test_teardown(they_hold_while_every_nth_allocation_fails, name_the_failure),
         cmocka_unit_test_teardown(they_hold_when_just_the_nth_fails, name_the_failure),
+        cmocka_unit_test_teardown(no_order_of_calls_loses_a_saved_chunk, name_the_failure),
         cmocka_unit_test_teardown(every_instruction_set_publishes_the_same_roots, name_the_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

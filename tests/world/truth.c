@@ -171,10 +171,14 @@ uint64_t truth_faces_at(const true_chunk *chunk, uint64_t version) {
 }
 
 void truth_load(const true_chunk *chunk, ashlar_edit *edit) {
-    const ashlar_box cells = chunk_cells(chunk->at);
-    ashlar_edit_load_box(edit, ONLY(chunk->at[0], chunk->at[1], chunk->at[2]), ASHLAR_AIR);
-    ashlar_edit_write_cells(edit, &cells, chunk->stored, NULL);
+    ashlar_world *maker = new_world(NULL);
+    ashlar_chunk *content;
+    assert_ok(
+        ashlar_chunk_create(maker, SIZED(ashlar_chunk_content, .cells = chunk->stored), &content));
+    ashlar_edit_load_chunk(edit, chunk->at, content);
     ashlar_edit_set_game_bytes(edit, chunk->at, &chunk->game_byte, chunk->game_byte != 0);
+    ashlar_chunk_release(content);
+    ashlar_world_destroy(maker);
 }
 
 void truth_assert_stored(const true_chunk *chunk, const ashlar_snapshot *snapshot) {
