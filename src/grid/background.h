@@ -14,8 +14,7 @@ typedef struct ashlari_background {
 /* A later one wins over an earlier one. */
 typedef struct ashlari_backgrounds {
     uint32_t count;
-    bool open_air; /* Air answers everywhere. The grid that queries see clears it while any chunk is
-                      evicted. */
+    bool open_air; /* Air answers everywhere. */
     ashlari_background items[ASHLAR_MAX_BACKGROUNDS];
 } ashlari_backgrounds;
 

@@ -54,6 +54,56 @@ bool ashlari_chunk_set_holds(const ashlari_chunk_set *set, const int32_t chunk[3
     return mask_in(ashlari_tree_get(&set->blocks, block.min)) & bit_of(chunk);
 }
 
+/* The bits of a block's chunks that lie in a box, which reaches into it. */
+static uint32_t bits_within(const int32_t block[3], const ashlar_box *chunks) {
+    static const uint32_t FIRST_LAYERS[3] = {0x11111111, 0x0F0F0F0F, 0x000000FF};
+    static const uint32_t STRIDES[3] = {1, 4, 8};
+    uint32_t bits = ASHLARI_WHOLE_BLOCK;
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t side = 1 << BLOCK_SHIFTS[axis];
+        const int32_t first = ashlari_max(chunks->min[axis] - block[axis] * side, 0);
+        const int32_t last = ashlari_min(chunks->max[axis] - block[axis] * side, side - 1);
+        uint32_t layers = 0;
+        for (int32_t i = first; i <= last; i++)
+            layers |= FIRST_LAYERS[axis] << STRIDES[axis] * (uint32_t)i;
+        bits &= layers;
+    }
+    return bits;
+}
+
+static bool node_meets(const ashlari_node *node, int32_t level, const int32_t origin[3],
+                       const ashlar_box *blocks, const ashlar_box *chunks) {
+    static const uint64_t FIRST_LAYERS[3] = {0x1111111111111111, 0x000F000F000F000F, 0xFFFF};
+    uint64_t children = node->present;
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t first = ashlari_max((blocks->min[axis] >> 2 * level) - origin[axis], 0);
+        const int32_t last = ashlari_min((blocks->max[axis] >> 2 * level) - origin[axis], 3);
+        uint64_t layers = 0;
+        for (int32_t i = first; i <= last; i++) layers |= FIRST_LAYERS[axis] << (i << 2 * axis);
+        children &= layers;
+    }
+    for (; children; children &= children - 1) {
+        const uint32_t index = ashlari_lowest_bit(children);
+        const ashlari_slot slot = node->children[index];
+        int32_t at[3];
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = origin[axis] + ashlari_child_offset(index, axis);
+        if (ashlari_is_branch(slot)) {
+            const int32_t inner[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
+            if (node_meets(ashlari_branch_of(slot), level - 1, inner, blocks, chunks)) return true;
+        } else if (level > 0 || mask_in(slot) & bits_within(at, chunks)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ashlari_chunk_set_may_meet(const ashlari_chunk_set *set, const ashlar_box *chunks) {
+    const ashlari_tree *tree = &set->blocks;
+    const ashlar_box blocks = blocks_of(chunks);
+    return tree->top && node_meets(tree->top, tree->level, tree->origin, &blocks, chunks);
+}
+
 void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[3],
                               ashlar_box *extent) {
     if (!set->blocks.top) return;
@@ -82,11 +132,7 @@ typedef struct change {
 } change;
 
 static ashlar_status change_block(const change *job, const int32_t block[3]) {
-    const ashlar_box single = ashlari_box_at(block);
-    const ashlar_box whole = chunks_in(&single);
-    const ashlar_box part = ashlari_box_meet(&whole, job->chunks);
-    uint32_t bits = 0;
-    ASHLARI_EACH_IN_BOX (chunk, &part) bits |= bit_of(chunk);
+    const uint32_t bits = bits_within(block, job->chunks);
     const uint32_t old = mask_in(ashlari_tree_get(&job->set->blocks, block));
     const uint32_t mask = job->adds ? old | bits : old & ~bits;
     if (mask == old) return ASHLAR_OK;

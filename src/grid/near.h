@@ -62,7 +62,8 @@ ASHLARI_INLINE void ashlari_near_views(const ashlari_grid *grid, const int32_t c
                                (i & 4 ? leaves : chunk)[2]};
         blocks[i] = ashlari_near_block_at(&grid->tree, at);
     }
-    const ashlari_slot background = grid->backgrounds.open_air ? ASHLARI_AIR_TILE : ASHLARI_ABSENT;
+    const bool all_air = grid->backgrounds.open_air && !grid->evicted.blocks.top;
+    const ashlari_slot background = all_air ? ASHLARI_AIR_TILE : ASHLARI_ABSENT;
     ASHLARI_UNROLL
     for (int z = 0; z < 3; z++) {
         ASHLARI_UNROLL

@@ -216,7 +216,6 @@ static ashlar_status mark_member(void *user, const ashlar_box *chunks, ashlari_s
  * They may be far more than the world's budget holds. */
 static ashlar_status mark_evicted(const ashlar_snapshot *snapshot, ashlari_grid *grid,
                                   const ashlar_box *chunks) {
-    grid->backgrounds = snapshot->source.backgrounds;
     return ashlari_chunk_set_visit_members(&snapshot->grid.evicted, chunks, mark_member,
                                            &(marking){grid, ashlari_ledger_heap(snapshot->ledger)});
 }

@@ -1,5 +1,6 @@
 target_sources(ashlar PRIVATE
   cast.c
+  evicted.c
   line.c
   query.c
   touch.c

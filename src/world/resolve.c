@@ -78,10 +78,8 @@ ashlar_status ashlari_resolve(const ashlar_snapshot *before, ashlar_snapshot *af
     after->grid.backgrounds = after->source.backgrounds;
     ashlari_chunk_set_clear(&after->grid.evicted);
     /* Only under a background does it matter to a query that a chunk is evicted. */
-    if (after->source.backgrounds.count > 0 && after->source.evicted.blocks.top) {
+    if (after->source.backgrounds.count > 0)
         after->grid.evicted = ashlari_chunk_set_copy(&after->source.evicted);
-        after->grid.backgrounds.open_air = false;
-    }
     ASHLARI_TRY(resolve_tree(before, after));
     ashlari_grid_update_bounds(&after->grid, &before->grid);
     return ASHLAR_OK;

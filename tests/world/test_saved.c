@@ -1,6 +1,7 @@
 /* Chunks that are saved but not loaded. The simulation tries them in every order of calls. */
 #include "world/disk.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,11 +54,17 @@ static void assert_same_casts(ashlar_snapshot *const snapshots[2], test_random *
             rays[i].origin[axis] = random_real(random, -150, 150);
             rays[i].direction[axis] = random_real(random, -1, 1);
         }
-        rays[i].end = i % 2 ? 12 : 900;
+        /* Some run along the border of a chunk, which they only touch. */
+        if (i % 8 == 0) rays[i].origin[i % 3] = 16 * random_int(random, -8, 8);
+        if (i % 8 == 0) rays[i].direction[i % 3] = 0;
+        rays[i].end = i % 2 ? 12 : i % 3 ? 900 : INFINITY;
     }
     for (int i = 0; i < 2; i++)
         assert_ok(ashlar_snapshot_cast_ray_batch(snapshots[i], rays, 64, NULL, hits[i]));
     for (size_t i = 0; i < COUNT_OF(rays); i++) {
+        ashlar_ray_hit alone;
+        assert_ok(ashlar_snapshot_cast_ray(snapshots[0], &rays[i], NULL, &alone));
+        assert_int_equal(alone.outcome, hits[1][i].outcome);
         assert_int_equal(hits[0][i].outcome, hits[1][i].outcome);
         assert_memory_equal(hits[0][i].point, hits[1][i].point, sizeof hits[0][i].point);
     }
