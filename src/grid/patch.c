@@ -133,10 +133,33 @@ static bool mark_extra_overlays(const ashlari_patch *patch, const ashlari_patch 
     return any;
 }
 
+/* An agent with a key plans with the cells that a door hides, so a change to those counts. */
+static bool mark_changes_under_doors(ashlari_view a, ashlari_view b, ashlari_mask *mask) {
+    const ashlari_patch *patch = ashlari_view_patch(b);
+    if (!patch || ashlari_view_source(a) == patch->source) return false;
+    ashlari_mask doors = {0};
+    bool has_doors = false;
+    for (size_t i = 0; i < patch->list->count; i++) {
+        if (!patch->list->items[i]->given.door_keys) continue;
+        mark_overlay(patch, patch->list->items[i], true, &doors);
+        has_doors = true;
+    }
+    ashlari_mask changed;
+    if (!has_doors || !ashlari_views_compare_cells(ashlari_view_source(a), patch->source, &changed))
+        return false;
+    bool any = false;
+    for (size_t row = 0; row < 256; row++) {
+        mask->rows[row] |= changed.rows[row] & doors.rows[row];
+        any |= (changed.rows[row] & doors.rows[row]) != 0;
+    }
+    return any;
+}
+
 bool ashlari_views_compare_overlays(ashlari_view a, ashlari_view b, ashlari_mask *out_changed) {
-    if (ashlari_view_overlays(a) == ashlari_view_overlays(b)) return false;
+    if (!ashlari_view_patch(a) && !ashlari_view_patch(b)) return false;
     memset(out_changed, 0, sizeof *out_changed);
-    const bool lost =
-        mark_extra_overlays(ashlari_view_patch(a), ashlari_view_patch(b), out_changed);
-    return mark_extra_overlays(ashlari_view_patch(b), ashlari_view_patch(a), out_changed) || lost;
+    bool any = mark_changes_under_doors(a, b, out_changed);
+    if (ashlari_view_overlays(a) == ashlari_view_overlays(b)) return any;
+    any |= mark_extra_overlays(ashlari_view_patch(a), ashlari_view_patch(b), out_changed);
+    return mark_extra_overlays(ashlari_view_patch(b), ashlari_view_patch(a), out_changed) || any;
 }

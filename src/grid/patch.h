@@ -61,7 +61,8 @@ ashlari_view ashlari_view_cells(ashlari_view view);
  * planes. It is absent if memory ran out. */
 ashlari_view ashlari_view_flatten(ashlari_heap *heap, ashlari_view view);
 
-/* Marks the cells of the overlays that differ. False if there are none. */
+/* Marks the cells of the overlays that differ, and the source cells that differ under a door. False
+ * if there are none. */
 bool ashlari_views_compare_overlays(ashlari_view a, ashlari_view b, ashlari_mask *out_changed);
 
 #endif

@@ -118,6 +118,18 @@ TEST(a_door_needs_its_floor_its_key_and_its_name_on_the_path) {
     }
 }
 
+TEST(a_wall_that_is_built_under_a_shut_door_reaches_the_tiles) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 19, 1, 0), ASHLAR_AIR);
+        land_add_door(&scene, BOX(8, 0, 0, 8, 1, 0), WOOD, 1, true);
+        land_set_profile(&scene, (ashlar_profile){.radius = 0.3, .height = 1.8, .door_keys = 1});
+        update_world(scene.world);
+        land_fill(&scene, BOX(8, 0, 0, 8, 1, 0), ROCK);
+        assert_int_equal(land_travel(&scene, POINT(2, 0, 0.5), POINT(17, 0, 0.5)).route,
+                         ASHLAR_ROUTE_NO_PATH);
+    }
+}
+
 TEST(a_walk_passes_over_new_steps_unless_they_are_too_steep_or_lead_into_a_door) {
     EACH_LAND (scene) {
         land_fill(&scene, BOX(0, 0, 0, 19, 4, 0), ASHLAR_AIR);
@@ -383,6 +395,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_door_needs_its_floor_its_key_and_its_name_on_the_path),
         cmocka_unit_test(
             a_walk_passes_over_new_steps_unless_they_are_too_steep_or_lead_into_a_door),
+        cmocka_unit_test(a_wall_that_is_built_under_a_shut_door_reaches_the_tiles),
         cmocka_unit_test(a_giant_is_checked_over_a_floor_of_many_boxes),
         cmocka_unit_test(a_check_passes_every_fresh_path_and_none_that_the_planner_would_not_allow),
     };
