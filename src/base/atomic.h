@@ -14,7 +14,7 @@ typedef struct ashlari_atomic {
 
 ASHLARI_INLINE int64_t ashlari_atomic_load(const ashlari_atomic *atomic) {
 #ifdef ASHLARI_MSVC
-    return _InterlockedCompareExchange64((int64_t *)&atomic->value, 0, 0);
+    return _InterlockedOr64((int64_t *)&atomic->value, 0);
 #else
     return __atomic_load_n(&atomic->value, __ATOMIC_ACQUIRE);
 #endif
@@ -32,15 +32,10 @@ ASHLARI_INLINE bool ashlari_atomic_replace(ashlari_atomic *atomic, int64_t expec
 #endif
 }
 
-/* Returns the new value. 32-bit MSVC has only compare-and-swap for words of this size. */
+/* Returns the new value. */
 ASHLARI_INLINE int64_t ashlari_atomic_add(ashlari_atomic *atomic, int64_t amount) {
-#if defined(ASHLARI_MSVC) && defined(_WIN64)
+#ifdef ASHLARI_MSVC
     return _InterlockedExchangeAdd64(&atomic->value, amount) + amount;
-#elif defined(ASHLARI_MSVC)
-    for (;;) {
-        const int64_t old = ashlari_atomic_load(atomic);
-        if (ashlari_atomic_replace(atomic, old, old + amount)) return old + amount;
-    }
 #else
     return __atomic_add_fetch(&atomic->value, amount, __ATOMIC_ACQ_REL);
 #endif
@@ -49,10 +44,7 @@ ASHLARI_INLINE int64_t ashlari_atomic_add(ashlari_atomic *atomic, int64_t amount
 /* Returns the old value. */
 ASHLARI_INLINE int64_t ashlari_atomic_exchange(ashlari_atomic *atomic, int64_t value) {
 #ifdef ASHLARI_MSVC
-    for (;;) {
-        const int64_t old = ashlari_atomic_load(atomic);
-        if (ashlari_atomic_replace(atomic, old, value)) return old;
-    }
+    return _InterlockedExchange64(&atomic->value, value);
 #else
     return __atomic_exchange_n(&atomic->value, value, __ATOMIC_ACQ_REL);
 #endif

@@ -1,5 +1,7 @@
 #include "ray/evicted.h"
 
+#include "base/vec3.h"
+
 #include <math.h>
 
 /* In chunks. It is far above the rounding of a position, and covers a ray that only touches. */
@@ -14,7 +16,8 @@ typedef struct line {
 } line;
 
 static int32_t chunk_at(double position) {
-    return (int32_t)floor(fmin(fmax(position, -ASHLAR_CHUNK_LIMIT), ASHLAR_CHUNK_LIMIT - 1));
+    const double raised = ashlari_most(position + ASHLAR_CHUNK_LIMIT, 0);
+    return (int32_t)ashlari_least(raised, 2.0 * ASHLAR_CHUNK_LIMIT - 1) - ASHLAR_CHUNK_LIMIT;
 }
 
 /* Halves a stretch of the ray until the bounds of each part hold no evicted chunk, or one that is

@@ -1120,3 +1120,7 @@ FIELD(ashlar_voxelize_options, flags, 4, 4, uint32_t);
 FIELD(ashlar_voxelize_options, offset, 8, 8, int32_t[3]);
 TYPE(ashlar_voxelize_options, struct ashlar_voxelize_options);
 FUNCTION(ashlar_edit_voxelize, ashlar_status (ashlar_edit *, const ashlar_triangle_soup *, ashlar_material_id, const ashlar_voxelize_options *));
+CONSTANT(ASHLAR_EDIT_IGNORE_SAVED, 4);
+CONSTANT(ASHLAR_EDIT_PREDICTED, 8);
+FUNCTION(ashlar_edit_mark_saved, ashlar_status (ashlar_edit *, const ashlar_box *));
+FUNCTION(ashlar_edit_undo_predictions, ashlar_status (ashlar_edit *));

@@ -8,7 +8,8 @@ cmake_path(SET root NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../..")
 file(GLOB_RECURSE pages RELATIVE "${root}" "${root}/docs/*.md")
 set(unlinked ${pages})
 
-file(GLOB definers "${root}/include/ashlar/*.h" "${root}/CMakeLists.txt" "${root}/cmake/*.cmake")
+file(GLOB definers "${root}/include/ashlar/*.h" "${root}/CMakeLists.txt" "${root}/cmake/*.cmake"
+  "${root}/src/CMakeLists.txt")
 set(definitions "")
 foreach(file IN LISTS definers)
   file(READ "${file}" text)
