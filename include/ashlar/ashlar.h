@@ -1,5 +1,5 @@
 /** @file
- *  All of Ashlar. */
+ *  Includes every public header of Ashlar. */
 
 /** @mainpage Reference
  *  Create a world, edit it, update it, take a snapshot, ask the snapshot. base.h states the

@@ -1,75 +1,91 @@
 /** @file
- *  Colliders: the solids of a chunk or a region as merged boxes, for hosts with a physics engine.
+ *  Box colliders for an external physics engine: the solid cells of a chunk or a region, merged
+ *  into AABBs. Ashlar's own queries (ray.h, sweep.h, mover.h) do not need them.
  *
- *  A collider is immutable, counted, and owns its memory. Everything here may be called from any
- *  thread. */
+ *  There are three ways to get boxes:
+ *  - Create the world with ASHLAR_ARTIFACT_COLLIDER, and read the collider of each chunk with
+ *    ashlar_snapshot_get_collider(). It lags behind edits; safety.h covers the delay.
+ *  - Build the collider of one chunk yourself, with ashlar_collider_build().
+ *  - List the boxes of any region straight from the cells, with ashlar_snapshot_list_boxes().
+ *
+ *  A collider is immutable and reference-counted, and owns its memory. Every call here is
+ *  thread-safe. */
 #ifndef ASHLAR_COLLIDER_H
 #define ASHLAR_COLLIDER_H
 
 #include "halo.h"
 #include "overlay.h"
 
-/** The solids of one chunk as merged boxes. NULL is the collider with no boxes. */
+/** The solids of one chunk as merged AABBs. NULL stands for a collider with no boxes. */
 typedef struct ashlar_collider ashlar_collider;
 
-/** The most cells along a side of a listed region: a float holds every sixteenth up to here. */
+/** The longest side of a region for ashlar_snapshot_list_boxes(), in cells. Up to this size, a
+ *  float holds every sixteenth of a cell exactly. */
 enum { ASHLAR_MAX_COLLIDER_REGION = 1 << 20 };
 
 /** Bits of ashlar_collider_options::flags. */
 enum {
-    /** Merge only cells of one material, so that each box can have its own friction. */
+    /** Merge only cells of the same material, so that each box can have its own friction. */
     ASHLAR_COLLIDER_KEEP_MATERIALS = 1 << 0
 };
 
 /** What counts as solid in a collider, and how it is merged. */
 typedef struct ashlar_collider_options {
     uint32_t struct_size;
-    ashlar_layers layers; /**< What is solid. 0 is ASHLAR_LAYER_BODY. */
+    ashlar_layers layers; /**< The layers that count as solid. 0 means ASHLAR_LAYER_BODY. */
     uint32_t flags;
 } ashlar_collider_options;
 
-/** A solid box. Boxes overlap only where objects, or the boxes of one partial shape, do. */
+/** One solid AABB. Boxes overlap only where object overlays do, or the boxes of one partial
+ *  shape. */
 typedef struct ashlar_collider_box {
     float min[3]; /**< In cells from the origin of its collider or region. */
     float max[3];
-    /** The object that it is a part of, or 0. Doors merge as cells do. */
+    /** The object overlay that it is part of, or 0. Doors are merged like ordinary cells. */
     ashlar_overlay_id overlay;
-    /** That of its lowest cell, and with ASHLAR_COLLIDER_KEEP_MATERIALS of all its cells. */
+    /** The material of its lowest cell. With ASHLAR_COLLIDER_KEEP_MATERIALS, all its cells have
+     *  it. */
     ashlar_material_id material;
-    /** Bit f is set if solids cover the whole of ::ashlar_face f, so that nothing can touch it.
-     *  Objects cover nothing, and theirs are set only where a chunk or region cuts them. */
+    /** The internal faces: bit f is set if other solids cover all of ::ashlar_face f. Drop contacts
+     *  on these, so that a sliding body does not catch on seams (ghost collisions). Objects never
+     *  cover a face, and an object's own bits are set only where the border of the chunk or region
+     *  cuts it. */
     uint8_t buried_faces;
     uint8_t reserved[5];
 } ashlar_collider_box;
 
-/** Where a collider is, and what it was made from. */
+/** The position of a collider, and the versions that it was built from. */
 typedef struct ashlar_collider_info {
     uint32_t struct_size;
     int32_t origin[3];       /**< The cell that boxes are relative to. */
-    uint64_t generation;     /**< The version of the snapshot that it was made from. */
-    uint64_t source_version; /**< The version of its chunk then. */
-    uint64_t rules_version;
-    ashlar_layers layers; /**< What it was made for; never 0. */
-    uint32_t flags;       /**< Those of its options. */
+    uint64_t generation;     /**< The version of the snapshot that it was built from. */
+    uint64_t source_version; /**< The version of its chunk in that snapshot. */
+    uint64_t rules_version;  /**< The version of the material table in that snapshot. */
+    ashlar_layers layers;    /**< The layers that it was built for; never 0. */
+    uint32_t flags;          /**< The flags that it was built with. */
 } ashlar_collider_info;
 
-/** Lends the published collider of `chunk` for as long as the snapshot lives, in a world that
- *  derives colliders. It may be behind the cells: see ashlar_snapshot_get_safety_overlay(). */
+/** Gets the published collider of `chunk`, in a world that derives colliders. It is valid for as
+ *  long as the snapshot lives.
+ *
+ *  It may not show the latest edits yet: see ashlar_snapshot_get_safety_overlay(). */
 ASHLAR_API ashlar_status ashlar_snapshot_get_collider(const ashlar_snapshot *snapshot,
                                                       const int32_t chunk[3],
                                                       const ashlar_collider **out_collider);
 
-/** Lends the boxes for as long as the collider lives. `collider` may be NULL. */
+/** Gets a collider's boxes, which are valid for as long as it lives. `collider` may be NULL. */
 ASHLAR_API ashlar_status ashlar_collider_get_boxes(const ashlar_collider *collider,
                                                    const ashlar_collider_box **out_boxes,
                                                    size_t *out_count);
 
-/** Describes a collider that is not NULL. */
+/** Gets a collider's origin and versions. `collider` must not be NULL. */
 ASHLAR_API ashlar_status ashlar_collider_get_info(const ashlar_collider *collider,
                                                   ashlar_collider_info *out_info);
 
-/** Lends the versions of the chunks that a collider was made from, its own first, for as long as
- *  it lives. They are a record only, and keep no chunk alive. `collider` may be NULL. */
+/** Gets the versions of the chunks that a collider was built from, with its own chunk first.
+ *
+ *  The array is valid for as long as the collider lives. It is only a record, and keeps no chunk
+ *  alive. `collider` may be NULL. */
 ASHLAR_API ashlar_status ashlar_collider_get_inputs(const ashlar_collider *collider,
                                                     const ashlar_lease **out_inputs,
                                                     size_t *out_count);
@@ -80,28 +96,31 @@ ASHLAR_API void ashlar_collider_retain(const ashlar_collider *collider);
 /** Drops a reference. Accepts NULL. */
 ASHLAR_API void ashlar_collider_release(const ashlar_collider *collider);
 
-/** Gives the footprint that a halo needs for ashlar_collider_build() with these options. */
+/** Gets the footprint that a halo needs for ashlar_collider_build() with these options. */
 ASHLAR_API ashlar_status ashlar_collider_get_footprint(const ashlar_collider_options *options,
                                                        ashlar_footprint *out_footprint);
 
-/** Builds the collider of a halo's chunk, for the caller to release. `options` may be NULL.
+/** Builds the collider of a halo's chunk. The caller releases it.
  *
- *  It is NULL if nothing in the chunk is solid. It is also NULL if the chunk is all solid cubes and
- *  buried on all six sides, so that solid rock costs nothing: a body can get there only through
- *  another collider. An incomplete halo is ASHLAR_ERROR_UNKNOWN_SPACE, since unknown cells are
- *  neither air nor solid. */
+ *  The collider is NULL if nothing in the chunk is solid. It is also NULL if the chunk is all solid
+ *  cubes and is covered on all six sides: a body can get there only through another collider, so
+ *  solid rock costs nothing.
+ *
+ *  Returns ASHLAR_ERROR_UNKNOWN_SPACE if the halo has unknown chunks, since those are neither air
+ *  nor solid. `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_collider_build(const ashlar_halo *halo,
                                                const ashlar_collider_options *options,
                                                ashlar_collider **out_collider);
 
-/** Lists all that is solid within `cells`, buried rock too, as boxes relative to `cells->min`.
+/** Lists everything solid within `cells` as AABBs relative to `cells->min`. Unlike a collider, the
+ *  list includes fully enclosed rock.
  *
- *  It reads the cells themselves, so it sees an edit as soon as that commits, and it never
- *  allocates. Solids outside `cells` bury faces too. Unknown space is listed as boxes of
- *  ASHLAR_UNKNOWN, whatever the layers, and buries only the faces of such boxes.
+ *  It reads the cells directly, so it sees an edit as soon as that commits. Solids outside `cells`
+ *  count when faces are marked as buried. Unknown space is listed as boxes of ASHLAR_UNKNOWN,
+ *  whatever the layers; these bury each other's faces, but never those of a solid.
  *
- *  `out_count` gets the number of boxes that there are. If that is more than `capacity`, the first
- *  ones are written and the status is ASHLAR_ERROR_LIMIT. */
+ *  `out_count` gets the total number of boxes. If that exceeds `capacity`, the first `capacity` are
+ *  written and the call returns ASHLAR_ERROR_LIMIT. Never allocates. */
 ASHLAR_API ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snapshot,
                                                     const ashlar_box *cells,
                                                     const ashlar_collider_options *options,

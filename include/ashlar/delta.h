@@ -1,33 +1,42 @@
 /** @file
- *  Deltas: the difference between two snapshots as bytes, for another world to apply.
+ *  Network replication: the difference between two snapshots as bytes, for another world to apply.
+ *
+ *  The server calls ashlar_delta_create() with the last snapshot that it sent and the current one,
+ *  and sends the result of ashlar_delta_get_bytes(). The client passes those bytes to
+ *  ashlar_edit_apply_delta(). For client-side prediction, see ASHLAR_EDIT_PREDICTED.
  *
  *  A delta carries cells, channels, game bytes, loads, unloads, backgrounds, materials and
- *  overlays, under the sender's ids. It names what each change starts from by a hash of its
- *  content, and a world that holds something else there refuses it whole. */
+ *  overlays, with the sender's ids. Each change includes a hash of the content that it replaces. If
+ *  the receiver holds something else there, it rejects the whole delta. */
 #ifndef ASHLAR_DELTA_H
 #define ASHLAR_DELTA_H
 
 #include "edit.h"
 
-/** An encoded delta. It does not keep the snapshots alive. It draws on their world's allocator, but
- *  not on its byte budget. */
+/** An encoded delta. It does not keep the snapshots alive. It uses their world's allocator, but
+ *  does not count against the byte budget. */
 typedef struct ashlar_delta ashlar_delta;
 
-/** For ashlar_delta_create(). */
+/** Options for ashlar_delta_create(). */
 typedef struct ashlar_delta_options {
     uint32_t struct_size;
-    int32_t compression_level; /**< zstd's, from 1 to 19. 0 means 3. */
-    /** The receiver's window: it is to hold only these chunks, the overlays that reach into them,
-     *  and no backgrounds, whose chunks it gets as loaded ones. NULL is the whole world. */
+    int32_t compression_level; /**< zstd's compression setting, from 1 to 19. 0 means 3. */
+    /** The receiver's area of interest. It will hold only these chunks and the overlays that reach
+     *  into them. It gets no backgrounds: their chunks arrive as loaded chunks. NULL means the
+     *  whole world. */
     const ashlar_box *chunks;
-    /** Where the window was for `before`, if it has moved. Needs `chunks`. */
+    /** The area of interest at the time of `before`, if it has moved since. Requires `chunks`. */
     const ashlar_box *chunks_before;
 } ashlar_delta_options;
 
-/** Encodes what differs from `before` to `after`, two snapshots of one world in either order. A
- *  NULL `before` is a new world, so that everything is sent. It costs what changed, not what
- *  exists. More changes than ASHLAR_MAX_EDIT_CHUNKS, or than 256 MiB hold, are ASHLAR_ERROR_LIMIT.
- *  `options` may be NULL. Any thread. */
+/** Encodes the changes that turn `before` into `after`.
+ *
+ *  Both are snapshots of one world, and either may be the older. A NULL `before` stands for a new
+ *  world, so that everything is sent. The cost depends on how much changed, and not on the size of
+ *  the world.
+ *
+ *  Returns ASHLAR_ERROR_LIMIT for more than ASHLAR_MAX_EDIT_CHUNKS changes, or more than fit in 256
+ *  MiB. `options` may be NULL. Any thread. */
 ASHLAR_API ashlar_status ashlar_delta_create(const ashlar_snapshot *before,
                                              const ashlar_snapshot *after,
                                              const ashlar_delta_options *options,
@@ -36,21 +45,22 @@ ASHLAR_API ashlar_status ashlar_delta_create(const ashlar_snapshot *before,
 /** Frees the delta and its bytes. Accepts NULL. Any thread. */
 ASHLAR_API void ashlar_delta_destroy(ashlar_delta *delta);
 
-/** Lends the bytes for as long as `delta` lives. Any thread. */
+/** Gets the bytes to send, which are valid for as long as `delta` lives. Any thread. */
 ASHLAR_API ashlar_status ashlar_delta_get_bytes(const ashlar_delta *delta, const void **out_bytes,
                                                 size_t *out_size);
 
-/** The size of a delta that changes nothing, and need not be sent. */
+/** The size in bytes of a delta that changes nothing. Such a delta need not be sent. */
 enum { ASHLAR_EMPTY_DELTA_SIZE = 6 };
 
 /** Bits of ashlar_apply_options::flags. */
 enum {
-    /** The world chooses for itself which chunks it holds. Those that it holds are changed or
-     *  unloaded; none is loaded, and its backgrounds stay. Materials and overlays all apply. */
+    /** For a receiver that decides for itself which chunks to hold. The delta changes or unloads
+     *  the chunks that the world has, but loads none, and leaves the backgrounds alone. All changes
+     *  to materials and overlays still apply. */
     ASHLAR_APPLY_PARTIAL = 1 << 0
 };
 
-/** For ashlar_edit_apply_delta(). */
+/** Options for ashlar_edit_apply_delta(). */
 typedef struct ashlar_apply_options {
     uint32_t struct_size;
     uint32_t flags;
@@ -59,28 +69,33 @@ typedef struct ashlar_apply_options {
 /** What ashlar_edit_apply_delta() did. */
 typedef struct ashlar_apply_result {
     uint32_t struct_size;
-    uint32_t changes_applied; /**< To one chunk, or to a uniform box of them. */
-    uint32_t changes_skipped; /**< Those of which a partial world holds no chunk. */
+    uint32_t changes_applied; /**< Each change is to one chunk, or to a uniform box of chunks. */
+    /** With ASHLAR_APPLY_PARTIAL, the changes that touch no chunk that the world holds. */
+    uint32_t changes_skipped;
     uint32_t reserved;
-    /** After ASHLAR_ERROR_WRONG_BASE, the first chunks that differed, if it was chunks. Otherwise
-     *  empty. */
+    /** After ASHLAR_ERROR_WRONG_BASE, the first chunks that did not match. Empty in any other case,
+     *  or if the mismatch was not in chunks. */
     ashlar_box wrong_chunks;
 } ashlar_apply_result;
 
-/** Applies a delta to the world as the edit has left it so far. A failure spoils the edit, whose
- *  commit names the cause: ASHLAR_ERROR_WRONG_BASE if the world is not what the delta starts from,
- *  ASHLAR_ERROR_CORRUPT for damaged bytes, and ASHLAR_ERROR_UNSUPPORTED for a newer format.
+/** Applies a received delta, on top of whatever the edit has changed so far.
  *
- *  It first takes back all predictions, as ashlar_edit_undo_predictions() does. From then on the
- *  world's own new overlays get ids above 2^48, clear of the sender's, even if that is a relay.
- *  `options` and `out_result` may be NULL. Writer only. */
+ *  It first rolls back all predicted edits, as ashlar_edit_undo_predictions() does. From then on,
+ *  overlays that this world adds get ids above 2^48, which do not collide with the sender's, even
+ *  if the sender is itself a relay.
+ *
+ *  A failure makes the whole edit fail, and the commit reports the cause: ASHLAR_ERROR_WRONG_BASE
+ *  if the world is not in the state that the delta starts from, ASHLAR_ERROR_CORRUPT for damaged
+ *  bytes, or ASHLAR_ERROR_UNSUPPORTED for a newer format. `options` and `out_result` may be NULL.
+ *  Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_apply_delta(ashlar_edit *edit, const void *bytes, size_t size,
                                                  const ashlar_apply_options *options,
                                                  ashlar_apply_result *out_result);
 
-/** Takes back every edit that was made with ASHLAR_EDIT_PREDICTED: for when the server rejects one
- *  and so sends no delta. Chunks that were loaded or unloaded since stay as they are. Writer
- *  only. */
+/** Rolls back every edit that was made with ASHLAR_EDIT_PREDICTED. Use it when the server rejects a
+ *  prediction, and so sends no delta.
+ *
+ *  Chunks that were loaded or unloaded since the prediction stay as they are. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_undo_predictions(ashlar_edit *edit);
 
 #endif

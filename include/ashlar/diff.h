@@ -1,5 +1,9 @@
 /** @file
- *  The difference between two snapshots. It costs what changed, not what exists. */
+ *  Finding what changed between two snapshots, such as the meshes to upload in this frame.
+ *
+ *  Keep the snapshot that you last used, compare it with the current one in ashlar_diff_create(),
+ *  and loop over ashlar_diff_get_changes(). The cost depends on how much changed, and not on the
+ *  size of the world. To send changes to another machine, see delta.h. */
 #ifndef ASHLAR_DIFF_H
 #define ASHLAR_DIFF_H
 
@@ -14,8 +18,9 @@ enum {
     ASHLAR_SUBJECT_CHUNKS = 0, /**< Cells, channels and game bytes. */
     ASHLAR_SUBJECT_MESHES = 1,
     ASHLAR_SUBJECT_COLLIDERS = 2,
-    ASHLAR_SUBJECT_SAFETY_OVERLAYS = 3, /**< Those of colliders. A change may span many chunks. */
-    /** The doors and objects of each chunk, as if they were derived data. */
+    /** The safety overlays of colliders (safety.h). One change may span many chunks. */
+    ASHLAR_SUBJECT_SAFETY_OVERLAYS = 3,
+    /** The doors and objects in each chunk. Changes are reported as for derived data. */
     ASHLAR_SUBJECT_OVERLAYS = 4
 };
 
@@ -23,24 +28,27 @@ enum {
 typedef uint32_t ashlar_change_kind;
 enum {
     ASHLAR_CHANGE_EDITED = 1,   /**< Chunks known in both, with different versions. */
-    ASHLAR_CHANGE_LOADED = 2,   /**< Chunks that were unknown. */
+    ASHLAR_CHANGE_LOADED = 2,   /**< Chunks that were unknown, and now are known. */
     ASHLAR_CHANGE_UNLOADED = 3, /**< Chunks that are unknown now. They were not deleted. */
     ASHLAR_CHANGE_ADDED = 4,    /**< Derived data where there was none. */
     ASHLAR_CHANGE_REPLACED = 5, /**< Derived data that was rebuilt. */
-    ASHLAR_CHANGE_REMOVED = 6   /**< Derived data that was withdrawn. */
+    ASHLAR_CHANGE_REMOVED = 6   /**< Derived data that is no longer there. */
 };
 
 /** One entry of a diff. */
 typedef struct ashlar_change {
-    /** One chunk, or many that are uniform in both snapshots. Derived data is at `chunks.min`. */
+    /** The chunks that changed: one, or a box of them that is uniform in both snapshots. Look up
+     *  derived data at `chunks.min`. */
     ashlar_box chunks;
     ashlar_change_kind kind;
     uint32_t reserved;
 } ashlar_change;
 
-/** Lists what differs from `before` to `after`, two snapshots of one world in either order. A NULL
- *  `before` is a world with nothing in it, so that everything is listed. The boxes do not overlap,
- *  and cover changes of background too. Any thread. */
+/** Lists the changes to `subject` from `before` to `after`.
+ *
+ *  Both are snapshots of one world, and either may be the older. A NULL `before` stands for an
+ *  empty world, so that everything is listed. The boxes of the changes do not overlap, and include
+ *  changes of background. Any thread. */
 ASHLAR_API ashlar_status ashlar_diff_create(const ashlar_snapshot *before,
                                             const ashlar_snapshot *after, ashlar_subject subject,
                                             ashlar_diff **out_diff);
@@ -48,7 +56,7 @@ ASHLAR_API ashlar_status ashlar_diff_create(const ashlar_snapshot *before,
 /** Frees the list. Accepts NULL. Any thread. */
 ASHLAR_API void ashlar_diff_destroy(ashlar_diff *diff);
 
-/** Lends the changes for as long as `diff` lives. Any thread. */
+/** Gets the list of changes, which is valid for as long as `diff` lives. Any thread. */
 ASHLAR_API ashlar_status ashlar_diff_get_changes(const ashlar_diff *diff,
                                                  const ashlar_change **out_changes,
                                                  size_t *out_count);

@@ -1,21 +1,31 @@
 /** @file
- *  Meshes: the visible faces of blocks as packed quads, or a smooth surface as triangles.
+ *  Render meshes: the visible faces of blocks as packed quads, or a smooth surface as triangles.
  *
- *  A mesh is immutable, counted, and owns its memory. Everything here may be called from any
- *  thread. */
+ *  A world builds its meshes in ashlar_world_update(), as ashlar_world_options::mesh describes.
+ *  Find those that changed with ashlar_diff_create(), and get each with ashlar_snapshot_get_mesh().
+ *  Then convert it to vertex and index buffers (buffers.h), or read the packed data (here and in
+ *  blocks.h). To build a mesh yourself, pass a halo (halo.h) to ashlar_mesh_build().
+ *
+ *  *Level* means level of detail (LOD). A mesh at level n is made of *LOD cells*, each 2^n world
+ *  cells wide, so level 0 is full detail.
+ *
+ *  A mesh is immutable and reference-counted, and owns its memory. Every call here is
+ *  thread-safe. */
 #ifndef ASHLAR_MESH_H
 #define ASHLAR_MESH_H
 
 #include "halo.h"
 
-/** What is visible of one chunk, or of a span of them. NULL is the mesh with no faces. */
+/** The visible geometry of one chunk, or of a cube of chunks (see ashlar_mesh_options::span). NULL
+ *  stands for a mesh with no faces. */
 typedef struct ashlar_mesh ashlar_mesh;
 
-/** The algorithm that makes a mesh. The first two give blocks, the others a smooth surface. */
+/** The meshing algorithm. The first two make blocks, and the others a smooth surface. */
 typedef uint32_t ashlar_mesher;
 enum {
-    /** Merges faces until no two quads would make one rectangle. They meet in T-junctions, where a
-     *  rasterizer can leave single pixels undrawn: clear to the colour of the fog. */
+    /** Greedy meshing: merges faces until no two quads would form one rectangle. Quads meet in
+     *  T-junctions, where a rasterizer can miss single pixels. Clear the screen to the fog colour
+     *  to hide those. */
     ASHLAR_MESHER_GREEDY = 0,
     ASHLAR_MESHER_FACES = 1, /**< One quad for each face, so cubes make no T-junctions. */
     ASHLAR_MESHER_MARCHING_CUBES = 2,
@@ -24,50 +34,54 @@ enum {
 
 /** Bits of ashlar_mesh_options::flags. With either, a mesh depends on all 26 neighbours. */
 enum {
-    ASHLAR_MESH_OCCLUSION = 1 << 0, /**< Ambient occlusion at each vertex. */
-    ASHLAR_MESH_LIGHT = 1 << 1      /**< ASHLAR_CHANNEL_LIGHT at each vertex. */
+    ASHLAR_MESH_OCCLUSION = 1 << 0, /**< Bake ambient occlusion into each vertex. */
+    ASHLAR_MESH_LIGHT = 1 << 1      /**< Bake ASHLAR_CHANNEL_LIGHT into each vertex. */
 };
 
 enum {
-    ASHLAR_MAX_LEVEL = 4, /**< At level n, one of a mesh's own cells is 2^n of the world's wide. */
-    ASHLAR_MAX_SKIRT_DEPTH = 16 /**< In cells of the world. */
+    ASHLAR_MAX_LEVEL = 4,       /**< The coarsest LOD. */
+    ASHLAR_MAX_SKIRT_DEPTH = 16 /**< In world cells. */
 };
 
-/** How meshes are built. All zeros is greedy quads with no shade, one mesh a chunk. */
+/** How meshes are built. All zeros means greedy quads with no occlusion or light, and one mesh for
+ *  each chunk. */
 typedef struct ashlar_mesh_options {
     uint32_t struct_size;
     ashlar_mesher mesher;
     uint32_t flags;
-    /** A mesh's side in cells of the world: 16 (or 0), 32 or 64. Meshes begin at its multiples, and
-     *  each goes by its lowest chunk. */
+    /** The side of a mesh in world cells: 16, 32 or 64. 0 means 16. Meshes begin at multiples of
+     *  the span, and each is identified by its lowest chunk. */
     uint32_t span;
-    uint32_t level; /**< The finest, and without `coarsest_level` that of every mesh. */
-    /** Viewers choose levels up to this, which is what a mesh has away from them. 0 means
-     *  `level`. */
+    uint32_t level; /**< The finest LOD. Without `coarsest_level`, every mesh has it. */
+    /** The coarsest LOD that viewers may choose, which is also the LOD of meshes far from any
+     *  viewer. 0 means the same as `level`. */
     uint32_t coarsest_level;
-    /** 0 stitches the borders between levels. Else skirts this deep hang from every border. */
+    /** How to close the seams between LODs. 0 stitches them. Any other value hangs skirts, that
+     *  many world cells deep, from every border. */
     uint32_t skirt_depth;
 } ashlar_mesh_options;
 
-/** A rectangle of faces of one material. With `axis = face / 2`, it covers `width` cells along
- *  axis `(axis + 1) % 3` and `height` cells along axis `(axis + 2) % 3`. */
+/** A rectangle of merged block faces with one material, measured in LOD cells. With
+ *  `axis = face / 2`, it covers `width` cells along axis `(axis + 1) % 3` and `height` cells along
+ *  axis `(axis + 2) % 3`. */
 typedef struct ashlar_quad {
-    uint8_t cell[3]; /**< The lowest cell that owns it, from the mesh's origin: 0 to 63. */
+    uint8_t cell[3]; /**< Its lowest cell, relative to the mesh's origin: 0 to 63. */
     ashlar_face face;
     uint8_t width;
     uint8_t height;
     ashlar_material_id material;
 } ashlar_quad;
 
-/** The shade at a rectangle's corners, in the order of ashlar_quad_get_corners(). */
+/** The light and ambient occlusion at the corners of a quad or a facet, in the order of
+ *  ashlar_quad_get_corners(). */
 typedef struct ashlar_shade {
     uint8_t light[4];  /**< 255 without ASHLAR_MESH_LIGHT. */
-    uint8_t occlusion; /**< Two bits a corner, from the lowest: 0 is open, 3 is darkest. */
-    uint8_t diagonal;  /**< Split it from this corner, 0 or 1, to the opposite one. */
+    uint8_t occlusion; /**< Two bits for each corner, lowest bits first: 0 is open, 3 is darkest. */
+    uint8_t diagonal;  /**< Split into triangles from this corner, 0 or 1, to the opposite one. */
     uint16_t reserved;
 } ashlar_shade;
 
-/** A visible rectangle of a partial shape. */
+/** A visible rectangle of a partial shape, such as a slab or a stair. */
 typedef struct ashlar_facet {
     uint8_t cell[3];
     ashlar_face face;
@@ -79,77 +93,85 @@ typedef struct ashlar_facet {
 /** A cell whose material has ASHLAR_MATERIAL_CUSTOM, for the game to draw. */
 typedef struct ashlar_custom_cell {
     uint8_t cell[3];
-    uint8_t open_faces; /**< Bit f is set unless an opaque cube lies beyond ::ashlar_face f. */
+    uint8_t open_faces; /**< Bit f is set unless an opaque cube covers ::ashlar_face f. */
     ashlar_material_id material;
-    uint8_t light; /**< Its own; 255 without ASHLAR_MESH_LIGHT. */
+    uint8_t light; /**< The light in this cell; 255 without ASHLAR_MESH_LIGHT. */
     uint8_t reserved;
 } ashlar_custom_cell;
 
-/** A corner of a triangle: 40 bytes. */
+/** A vertex for rendering: 40 bytes. */
 typedef struct ashlar_vertex {
-    float position[3]; /**< In cells of the world, from the mesh's origin. */
-    float normal[3];   /**< Of length 1. */
-    float uv[2];       /**< In cells of the world, so that a texture repeats once a cell. */
+    float position[3]; /**< In world cells, relative to the mesh's origin. */
+    float normal[3];   /**< Unit length. */
+    float uv[2];       /**< In world cells, so that a texture repeats once for each cell. */
     uint32_t texture;  /**< From ashlar_material::textures. */
     ashlar_material_id material;
-    uint8_t ambient; /**< What occlusion leaves: 255 in the open, down to 0. */
+    uint8_t ambient; /**< Ambient occlusion: 255 in the open, down to 0. */
     uint8_t light;   /**< 255 without ASHLAR_MESH_LIGHT. */
 } ashlar_vertex;
 
-enum { ASHLAR_MESH_PASSES = 4 /**< The values of ::ashlar_pass that are drawn. */ };
+enum {
+    ASHLAR_MESH_PASSES = 4 /**< The number of ::ashlar_pass values that are drawn. */
+};
 
-/** Where a mesh is, what it was made from, and how its arrays are divided. */
+/** The position of a mesh, the versions that it was built from, and the ranges in its arrays. */
 typedef struct ashlar_mesh_info {
     uint32_t struct_size;
     int32_t origin[3];       /**< The cell that everything in it is relative to. */
-    uint64_t generation;     /**< The version of the snapshot that it was made from. */
-    uint64_t source_version; /**< The version of its chunk then. */
-    uint64_t rules_version;
+    uint64_t generation;     /**< The version of the snapshot that it was built from. */
+    uint64_t source_version; /**< The version of its chunk in that snapshot. */
+    uint64_t rules_version;  /**< The version of the material table in that snapshot. */
     ashlar_mesher mesher;
-    uint32_t flags; /**< Those of its options. */
-    uint32_t span;  /**< Its side, in cells of the world: 16, 32 or 64. */
-    uint32_t level; /**< Each of its own cells, which quads count, is 2^level of the world's. */
-    /** The tightest box around all that it holds, in cells of the world from its origin. */
+    uint32_t flags; /**< The flags that it was built with. */
+    uint32_t span;  /**< Its side in world cells: 16, 32 or 64. */
+    uint32_t level; /**< Its LOD. Multiply the coordinates of quads by 2^level for world cells. */
+    /** The tight AABB of all its content, in world cells relative to its origin. */
     float bounds_min[3];
     float bounds_max[3];
-    /** The quads of pass p and face f are those from entry `6 * p + f` up to the next. */
+    /** The quads of pass p and face f run from `quad_starts[6 * p + f]` up to the next entry. */
     uint32_t quad_starts[6 * ASHLAR_MESH_PASSES + 1];
     uint32_t facet_starts[ASHLAR_MESH_PASSES + 1]; /**< The same for the facets of each pass. */
-    uint32_t index_starts[ASHLAR_MESH_PASSES + 1]; /**< And for the indices of a smooth mesh. */
-    uint32_t vertex_count;                         /**< Of a smooth mesh. */
+    /** The same for the indices of a smooth mesh. */
+    uint32_t index_starts[ASHLAR_MESH_PASSES + 1];
+    uint32_t vertex_count; /**< The number of vertices in a smooth mesh. */
     uint32_t custom_count;
-    uint32_t skirt_index_count; /**< So many of the last indices are those of skirts. */
+    uint32_t skirt_index_count; /**< How many indices, at the end of the array, belong to skirts. */
 } ashlar_mesh_info;
 
-/** Lends the published mesh that begins at `chunk` for as long as the snapshot lives. It is NULL
- *  before an update has built it, if it has no faces, and while a chunk that it reads is unknown.
- *  To list the meshes, see ashlar_diff_create(). */
+/** Gets the published mesh whose lowest chunk is `chunk`. It is valid for as long as the snapshot
+ *  lives.
+ *
+ *  The mesh is NULL if no update has built it yet, if it has no faces, or while a chunk that it
+ *  depends on is unknown. To list the meshes, see ashlar_diff_create(). */
 ASHLAR_API ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot,
                                                   const int32_t chunk[3],
                                                   const ashlar_mesh **out_mesh);
 
-/** Lends the quads for as long as the mesh lives. `mesh` may be NULL. */
+/** Gets a mesh's packed quads, which are valid for as long as it lives. `mesh` may be NULL. */
 ASHLAR_API ashlar_status ashlar_mesh_get_quads(const ashlar_mesh *mesh,
                                                const ashlar_quad **out_quads, size_t *out_count);
 
-/** Lends a smooth mesh's vertices, and three indices for each triangle, counter-clockwise seen
- *  from its front, for as long as the mesh lives. `mesh` may be NULL. */
+/** Gets the vertices and indices of a smooth mesh, which are valid for as long as it lives.
+ *
+ *  Each triangle has three indices, counter-clockwise seen from its front. `mesh` may be NULL. */
 ASHLAR_API ashlar_status ashlar_mesh_get_triangles(const ashlar_mesh *mesh,
                                                    const ashlar_vertex **out_vertices,
                                                    size_t *out_vertex_count,
                                                    const uint32_t **out_indices,
                                                    size_t *out_index_count);
 
-/** Describes a mesh that is not NULL. */
+/** Gets a mesh's origin, LOD, bounds, versions and ranges. `mesh` must not be NULL. */
 ASHLAR_API ashlar_status ashlar_mesh_get_info(const ashlar_mesh *mesh, ashlar_mesh_info *out_info);
 
-/** Lends the versions of the chunks that a mesh was made from, its own first, for as long as the
- *  mesh lives. They are a record only, and keep no chunk alive. `mesh` may be NULL. */
+/** Gets the versions of the chunks that a mesh was built from, with its own chunk first.
+ *
+ *  The array is valid for as long as the mesh lives. It is only a record, and keeps no chunk alive.
+ *  `mesh` may be NULL. */
 ASHLAR_API ashlar_status ashlar_mesh_get_inputs(const ashlar_mesh *mesh,
                                                 const ashlar_lease **out_inputs, size_t *out_count);
 
-/** Gives x, y and z of a quad's four corners, counter-clockwise seen from its front, in the mesh's
- *  own cells from its origin. */
+/** Computes x, y and z for each of a quad's four corners, counter-clockwise seen from its front.
+ *  They are in LOD cells, relative to the mesh's origin. */
 ASHLAR_API ashlar_status ashlar_quad_get_corners(const ashlar_quad *quad, float out_corners[12]);
 
 /** Adds a reference. Accepts NULL. */
@@ -158,13 +180,15 @@ ASHLAR_API void ashlar_mesh_retain(const ashlar_mesh *mesh);
 /** Drops a reference. Accepts NULL. */
 ASHLAR_API void ashlar_mesh_release(const ashlar_mesh *mesh);
 
-/** Gives the footprint that a halo needs for ashlar_mesh_build() with these options. */
+/** Gets the footprint that a halo needs for ashlar_mesh_build() with these options. */
 ASHLAR_API ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
                                                    ashlar_footprint *out_footprint);
 
-/** Builds the mesh that begins at a halo's chunk, at the levels of the halo's snapshot, for the
- *  caller to release. An incomplete halo is ASHLAR_ERROR_UNKNOWN_SPACE, since unknown cells are
- *  neither air nor solid. */
+/** Builds the mesh whose lowest chunk is the halo's chunk, at the LODs in the halo's snapshot. The
+ *  caller releases it.
+ *
+ *  Returns ASHLAR_ERROR_UNKNOWN_SPACE if the halo has unknown chunks, since those are neither air
+ *  nor solid. */
 ASHLAR_API ashlar_status ashlar_mesh_build(const ashlar_halo *halo,
                                            const ashlar_mesh_options *options,
                                            ashlar_mesh **out_mesh);

@@ -1,11 +1,13 @@
 /** @file
- *  Moving a character: sliding, stepping, and keeping to the ground.
+ *  A kinematic character controller: collide-and-slide, stepping up, and snapping to the ground. It
+ *  does the job of Unity's `CharacterController.Move` or Godot's `move_and_slide`.
  *
- *  The mover keeps no state, and knows neither time nor gravity. It takes a position and a motion,
- *  and gives the position that the body gets to. A body is an axis-aligned box, a capsule along the
- *  world's up axis, or a sphere; its position is its centre.
+ *  The mover keeps no state, and knows nothing of time or gravity. In each tick, add gravity to
+ *  your own velocity, pass velocity times the time step to ashlar_snapshot_move(), and then correct
+ *  the velocity with ashlar_move_clip_velocity().
  *
- *  Everything here is in world units, may be called from any thread, and never allocates. */
+ *  A body is an AABB, a capsule along the world's up axis, or a sphere. Its position is its centre.
+ *  Lengths are in world units. Every call here is thread-safe, and never allocates. */
 #ifndef ASHLAR_MOVER_H
 #define ASHLAR_MOVER_H
 
@@ -15,86 +17,100 @@
 enum {
     /** Treat unknown space as air, and set ASHLAR_MOVED_PROVISIONAL if that may have mattered. */
     ASHLAR_MOVE_PASS_UNKNOWN = 1 << 0,
-    /** A body on the ground does not walk off a drop of more than `snap_distance`. It can jump. */
+    /** Keep a grounded body from walking off a drop of more than `snap_distance`. It can still jump
+     *  off. */
     ASHLAR_MOVE_STAY_ON_LEDGE = 1 << 1
 };
 
-/** How a body walks. The three lengths are from 0 to ASHLAR_MAX_SHAPE_REACH cells. A step or a drop
- *  may exceed its limit by 2^-10 cell. */
+/** How a body walks. `step_height`, `snap_distance` and `push_distance` range from 0 to
+ *  ASHLAR_MAX_SHAPE_REACH cells. A step or a drop may exceed its limit by 2^-10 cell. */
 typedef struct ashlar_move_options {
     uint32_t struct_size;
-    ashlar_layers layers; /**< What stops the body. 0 is ASHLAR_LAYER_BODY. */
+    ashlar_layers layers; /**< The layers that block the body. 0 means ASHLAR_LAYER_BODY. */
     uint32_t flags;
     uint32_t reserved;
-    double step_height;   /**< The highest step that it walks up. 0 is none. */
-    double snap_distance; /**< The deepest drop that it walks down without falling. 0 is none. */
-    /** The cosine of the steepest slope that is ground, at most 1. 0 means 45 degrees. A slope is
-     *  where a capsule or a sphere rests on an edge; a box meets none. */
+    double step_height;   /**< The highest step that it walks up. 0 means none. */
+    double snap_distance; /**< The deepest drop that it walks down without falling. 0 means none. */
+    /** The slope limit: the cosine of the steepest slope that counts as ground, at most 1. 0 means
+     *  45 degrees. Slopes arise only where a capsule or a sphere rests on an edge, so this has no
+     *  effect on a box. */
     double slope_cosine;
-    /** How far a body that starts in a solid may be pushed, as by ashlar_snapshot_push_out():
-     *  only through what it already overlaps. 0 is its largest width and two cells. */
+    /** The furthest to depenetrate a body that starts inside a solid. As in
+     *  ashlar_snapshot_push_out(), it moves only through solids that it already overlaps. 0 means
+     *  the body's largest width plus two cells. */
     double push_distance;
-    const ashlar_overlay_id *ignored; /**< Overlays to treat as off: the body's own object, say. */
+    const ashlar_overlay_id *ignored; /**< Overlays to ignore, such as the body's own object. */
     size_t ignored_count;
 } ashlar_move_options;
 
 /** Bits of ashlar_move_result::flags. */
 enum {
     ASHLAR_MOVED_GROUNDED = 1 << 0,     /**< It ends on `ground`, which is never unknown space. */
-    ASHLAR_MOVED_INTO_WALL = 1 << 1,    /**< A wall, or an edge too steep to stand on, was hit. */
-    ASHLAR_MOVED_INTO_CEILING = 1 << 2, /**< What was hit faces down, within 45 degrees. */
+    ASHLAR_MOVED_INTO_WALL = 1 << 1,    /**< It hit a wall, or an edge too steep to stand on. */
+    ASHLAR_MOVED_INTO_CEILING = 1 << 2, /**< It hit a surface that faces down, within 45 degrees. */
     ASHLAR_MOVED_INTO_UNKNOWN = 1 << 3, /**< Unknown space stopped some of the motion. */
     ASHLAR_MOVED_TO_LEDGE = 1 << 4,     /**< ASHLAR_MOVE_STAY_ON_LEDGE stopped some of it. */
-    ASHLAR_MOVED_OUT_OF_SOLID = 1 << 5, /**< It started in a solid, and was moved by `push`. */
-    ASHLAR_MOVED_PROVISIONAL = 1 << 6   /**< Unknown space was taken for air. */
+    /** It started inside a solid, and was depenetrated by `push`. */
+    ASHLAR_MOVED_OUT_OF_SOLID = 1 << 5,
+    ASHLAR_MOVED_PROVISIONAL = 1 << 6 /**< Unknown space was treated as air. */
 };
 
 enum { ASHLAR_MAX_MOVE_CONTACTS = 4 };
 
-/** Where a move ended, and what the body met. */
+/** Where a move ended, and what the body hit. */
 typedef struct ashlar_move_result {
     uint32_t struct_size;
-    /** The first of these that holds. Overlap: it is in a solid with no way out, and did not move.
-     *  Unfinished: it stopped early, in free space, after thousands of contacts. Unknown: see
-     *  ASHLAR_MOVED_INTO_UNKNOWN. Hit: it met a solid, if only the ground. Miss: it met nothing. */
+    /** The first of these that applies:
+     *  - ASHLAR_OUTCOME_OVERLAP: the body is stuck inside a solid, and did not move.
+     *  - ASHLAR_OUTCOME_UNFINISHED: it stopped early, in free space, after thousands of contacts.
+     *  - ASHLAR_OUTCOME_UNKNOWN: see ASHLAR_MOVED_INTO_UNKNOWN.
+     *  - ASHLAR_OUTCOME_HIT: it hit a solid, which may be only the ground.
+     *  - ASHLAR_OUTCOME_MISS: it hit nothing. */
     ashlar_outcome outcome;
     uint32_t flags;
     uint32_t contact_count;
     double position[3];
-    double push[3];      /**< See ASHLAR_MOVED_OUT_OF_SOLID. */
-    double step;         /**< The height gained by stepping up, summed over the move. */
-    double liquid_depth; /**< From the feet to the highest liquid on the body's upright axis. */
+    double push[3]; /**< The depenetration offset. See ASHLAR_MOVED_OUT_OF_SOLID. */
+    double step;    /**< The height gained by stepping up, summed over the move. */
+    /** How deep it is immersed: from its feet up to the highest liquid on its vertical axis. */
+    double liquid_depth;
     ashlar_material_id liquid; /**< That liquid, or ASHLAR_AIR. */
     uint16_t reserved[3];
     ashlar_touch ground; /**< Zero unless ASHLAR_MOVED_GROUNDED. */
-    /** The last walls, ceilings and unknown space that were hit: one for each normal, oldest
+    /** The most recent hits on walls, ceilings and unknown space: one for each normal, oldest
      *  first. */
     ashlar_touch contacts[ASHLAR_MAX_MOVE_CONTACTS];
 } ashlar_move_result;
 
-/** Moves `shape` from `start` by as much of `motion` as the world allows.
+/** Moves a character: moves `shape` from `start` by as much of `motion` as the world allows.
  *
- *  A body on the ground walks, unless `motion` leads up; only then do steps, snapping and ledges
- *  apply. Any other body flies straight, slides along what it hits, and walks on if it lands. One
- *  that starts in unknown space stays there. `options` may be NULL. */
+ *  A grounded body *walks*, unless `motion` points upward. Steps, ground snapping and ledges apply
+ *  only while it walks. Any other body flies straight, slides along what it hits, and walks the
+ *  rest of the way if it lands. A body that starts in unknown space does not move. `options` may be
+ *  NULL. */
 ASHLAR_API ashlar_status ashlar_snapshot_move(const ashlar_snapshot *snapshot,
                                               const ashlar_shape *shape, const double start[3],
                                               const double motion[3],
                                               const ashlar_move_options *options,
                                               ashlar_move_result *out_result);
 
-/** Moves `count` bodies of one shape, which do not see each other; `starts` and `motions` hold x, y
- *  and z for each. Only the first result needs its `struct_size`, which the others get too. If some
- *  moves are invalid, it returns ASHLAR_ERROR_ARGUMENT; those have ASHLAR_OUTCOME_NONE and the rest
- *  are made. */
+/** Moves `count` characters of the same shape, which do not collide with each other. `starts` and
+ *  `motions` hold x, y and z for each.
+ *
+ *  Set `struct_size` in the first result only; it is copied to the others. If some moves are
+ *  invalid, the call returns ASHLAR_ERROR_ARGUMENT. Those get ASHLAR_OUTCOME_NONE, and the rest are
+ *  still made. */
 ASHLAR_API ashlar_status ashlar_snapshot_move_batch(const ashlar_snapshot *snapshot,
                                                     const ashlar_shape *shape, const double *starts,
                                                     const double *motions, size_t count,
                                                     const ashlar_move_options *options,
                                                     ashlar_move_result *out_results);
 
-/** Takes from `velocity` what leads into the ground or the contacts of a move. The ground counts as
- *  level, and a steep edge gives no lift, so neither launches a body. */
+/** Corrects a character's velocity after a move, by removing the part that points into the ground
+ *  or the contacts.
+ *
+ *  The ground is treated as horizontal, and a steep edge adds no upward velocity, so neither can
+ *  launch the body. */
 ASHLAR_API ashlar_status ashlar_move_clip_velocity(const ashlar_move_result *result, ashlar_up up,
                                                    double velocity[3]);
 

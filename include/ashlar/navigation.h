@@ -1,163 +1,181 @@
 /** @file
- *  Navigation profiles, and the tiles that a world derives for each. Searching is in path.h.
+ *  The navmesh: agent profiles, and the tiles that a world builds for each. Pathfinding is in
+ *  path.h.
  *
- *  An agent is planned for as an upright, axis-aligned box around its body, rounded up to 2^-10
- *  cell. A walker's position is the centre of its feet; any other agent's is its centre. Lengths
- *  are in world units. Queries may be made from any thread. */
+ *  Describe each type of agent with ashlar_edit_set_profile(). Updates then build one navmesh tile
+ *  for each chunk and profile, and rebuild the tiles as the world is edited. A tile consists of
+ *  *regions*: the rectangles, or boxes for a flier, in which the agent can be. You need the calls
+ *  on tiles only for debug drawing, or for your own scheduler (bundle.h).
+ *
+ *  The planner treats an agent as the upright AABB around its body, rounded up to 2^-10 cell. A
+ *  walker's position is the centre of its feet; any other agent's position is its centre. Lengths
+ *  are in world units. Queries are thread-safe. */
 #ifndef ASHLAR_NAVIGATION_H
 #define ASHLAR_NAVIGATION_H
 
 #include "halo.h"
 
 enum {
-    ASHLAR_MAX_PROFILES = 16, /**< They are numbered from 0. */
+    ASHLAR_MAX_PROFILES = 16, /**< Profiles are numbered from 0. */
     ASHLAR_MAX_MATERIAL_COSTS = 16,
     ASHLAR_MAX_AGENT_RADIUS = 15, /**< In cells. */
     ASHLAR_MAX_AGENT_HEIGHT = 32, /**< In cells. */
     ASHLAR_MAX_AGENT_STEP = 8,    /**< In cells. */
-    ASHLAR_MAX_AGENT_RISE = 64    /**< Of a jump, a drop or a climb, in cells. */
+    ASHLAR_MAX_AGENT_RISE = 64    /**< The height of a jump, a drop or a climb, in cells. */
 };
 
-/** How an agent gets about. */
+/** An agent's movement mode. */
 typedef uint32_t ashlar_gait;
 enum {
     ASHLAR_GAIT_WALK = 0,
     ASHLAR_GAIT_FLY = 1,
-    ASHLAR_GAIT_DIVE = 2 /**< As flying, but only ever within ASHLAR_NAV_SWIM materials. */
+    ASHLAR_GAIT_DIVE = 2 /**< Like flying, but only inside ASHLAR_NAV_SWIM materials. */
 };
 
 /** Bits of ashlar_profile::flags. */
 enum {
-    /** A walker floats on ASHLAR_NAV_SWIM materials, and a flier passes through them. Without this,
-     *  both keep out. */
+    /** The agent may enter ASHLAR_NAV_SWIM materials: a walker floats on them, and a flier passes
+     *  through. Without this flag, both keep out. */
     ASHLAR_PROFILE_SWIMS = 1 << 0,
-    /** A rectangular footprint gets room to turn on the spot. Without this, it keeps its
-     *  heading. */
+    /** Give a rectangular agent room to turn on the spot. Without this flag, it is assumed to keep
+     *  its heading. */
     ASHLAR_PROFILE_TURNS = 1 << 1
 };
 
-/** Takes the place of a material's own `nav_cost`. */
+/** Overrides one material's `nav_cost` for a profile. */
 typedef struct ashlar_material_cost {
     ashlar_material_id material;
     uint16_t reserved;
     float cost;
 } ashlar_material_cost;
 
-/** What an agent is and can do.
+/** A type of agent: its size, how it moves, and what each kind of movement costs.
  *
- *  A cost multiplies a length, and is from 2^-10 to 2^20; 0 means 1. The step, jump, drop and climb
- *  heights are for walkers, and 0 is none. */
+ *  Each cost multiplies the distance travelled. It ranges from 2^-10 to 2^20, and 0 means 1. The
+ *  step, jump, drop and climb heights apply to walkers, and 0 disables that move. */
 typedef struct ashlar_profile {
     uint32_t struct_size;
     ashlar_gait gait;
     uint32_t flags;
-    ashlar_layers layers;   /**< What stops it. 0 is ASHLAR_LAYER_BODY. */
-    double radius;          /**< Of a round body; else 0. */
-    double half_extents[2]; /**< Of a rectangular one, along X and the other level axis; else 0. */
-    double height;          /**< For all but walkers, 0 is twice the radius. */
-    double step_height;     /**< Up or down, without breaking stride. Less than `height`. */
-    double jump_height;     /**< Up onto a ledge. */
-    double drop_height;     /**< Down from one. */
-    double climb_height;    /**< Either way, beside ASHLAR_NAV_CLIMB materials. */
-    /** The steepest flight of steps, as rise over run: no more than `step_height` is gained within
-     *  `step_height / max_slope`, which is 16 cells at most. 0 is no limit. */
+    ashlar_layers layers; /**< The layers that block it. 0 means ASHLAR_LAYER_BODY. */
+    double radius;        /**< For a round body; otherwise 0. */
+    /** For a rectangular body, along X and the other horizontal axis; otherwise 0. */
+    double half_extents[2];
+    double height;       /**< For a flier or a diver, 0 means twice the radius. */
+    double step_height;  /**< The highest step that it walks up or down. Less than `height`. */
+    double jump_height;  /**< The highest ledge that it jumps onto. */
+    double drop_height;  /**< The highest ledge that it drops from. */
+    double climb_height; /**< How far it climbs up or down beside ASHLAR_NAV_CLIMB materials. */
+    /** The steepest flight of steps, as rise over run. The agent gains at most `step_height` within
+     *  a horizontal distance of `step_height / max_slope`, and that distance may be 16 cells at
+     *  most. 0 means no limit. */
     double max_slope;
     float swim_cost;
     float jump_cost;
     float drop_cost;
     float climb_cost;
-    uint16_t door_keys; /**< It plans through the doors that have any of these. */
+    uint16_t door_keys; /**< A bit mask. Paths may lead through doors that share a bit with it. */
     uint16_t reserved;
     uint32_t material_cost_count;
     ashlar_material_cost material_costs[ASHLAR_MAX_MATERIAL_COSTS];
 } ashlar_profile;
 
-/** Defines or redefines a profile, or with NULL removes it. Its old tiles go with the commit, and
- *  updates build new ones. In a world that does not derive navigation it is ASHLAR_ERROR_STATE.
- *  Writer only. */
+/** Defines or redefines agent profile number `profile`, or removes it if `definition` is NULL.
+ *
+ *  The commit removes the profile's old tiles, and later updates build new ones. Returns
+ *  ASHLAR_ERROR_STATE if the world does not derive navigation. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_set_profile(ashlar_edit *edit, uint32_t profile,
                                                  const ashlar_profile *definition);
 
-/** Reads a profile as it was given, and its version, which differs after every change. A profile
- *  that is not defined has version 0. Either output may be NULL. */
+/** Gets a profile as it was defined, and its version.
+ *
+ *  The version changes whenever the profile does, and is 0 if the profile is not defined. Either
+ *  output may be NULL. */
 ASHLAR_API ashlar_status ashlar_snapshot_get_profile(const ashlar_snapshot *snapshot,
                                                      uint32_t profile,
                                                      ashlar_profile *out_definition,
                                                      uint64_t *out_version);
 
-/** The result of a query for a place. */
+/** The result of ashlar_snapshot_find_place(): a position on the navmesh. */
 typedef struct ashlar_place {
-    /** A hit if there is one; a miss if there is none; unknown if there is none yet, but space in
-     *  reach is not loaded or not derived. */
+    /** ASHLAR_OUTCOME_HIT if a position was found, and ASHLAR_OUTCOME_MISS if there is none.
+     *  ASHLAR_OUTCOME_UNKNOWN if none was found, but some space in range is not loaded or has no
+     *  navmesh yet. */
     ashlar_outcome outcome;
     uint32_t reserved[5];
     double position[3];
     double distance; /**< From the point that was given. */
 } ashlar_place;
 
-/** Finds the nearest position at which the agent can stand, float or fly, within `max_distance`,
- *  which is 256 cells at most. Never allocates. */
+/** Snaps `point` to the navmesh: finds the nearest position where the agent can stand, float or
+ *  fly. It looks within `max_distance`, which may be 256 cells at most. Never allocates. */
 ASHLAR_API ashlar_status ashlar_snapshot_find_place(const ashlar_snapshot *snapshot,
                                                     uint32_t profile, const double point[3],
                                                     double max_distance, ashlar_place *out_place);
 
-/** The room around a position. Unknown space counts as solid. */
+/** The free space around a position. Unknown space counts as solid. */
 typedef struct ashlar_clearance {
-    /** To the nearest solid on the level, among those that reach between the agent's step height
-     *  and its top. */
+    /** The horizontal distance to the nearest solid. Only solids that reach between the agent's
+     *  step height and its top count. */
     double radius;
-    /** From the agent's feet to the lowest of those, or higher, above its body. */
+    /** The height from the agent's feet to the lowest solid that is over its footprint and reaches
+     *  above its step height. */
     double headroom;
     uint64_t reserved[2];
 } ashlar_clearance;
 
-/** Measures from the cells themselves, up to `max_distance`, which is 256 cells at most. Never
- *  allocates. */
+/** Measures the free space around an agent at `position`, up to `max_distance`, which may be 256
+ *  cells at most. It reads the cells, and not the navmesh. Never allocates. */
 ASHLAR_API ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot,
                                                        uint32_t profile, const double position[3],
                                                        double max_distance,
                                                        ashlar_clearance *out_clearance);
 
-/** The places of one profile in one chunk. It is immutable and counted. */
+/** The navmesh of one chunk for one profile. It is immutable and reference-counted. */
 typedef struct ashlar_nav_tile ashlar_nav_tile;
 
-/** Whether a chunk's navigation tile can be relied on. */
+/** Whether a chunk's navmesh tile is up to date. */
 typedef uint32_t ashlar_tile_state;
 enum {
-    ASHLAR_TILE_MISSING = 0, /**< Not built: unknown, incomplete, unwanted, or still to come. */
+    /** Not built: the chunk or a neighbour is unknown, or the tile is not wanted or still
+     *  queued. */
+    ASHLAR_TILE_MISSING = 0,
     ASHLAR_TILE_CURRENT = 1,
-    ASHLAR_TILE_BEHIND = 2,  /**< Cells that it read have changed since. */
-    ASHLAR_TILE_NEEDLESS = 3 /**< None is needed: it is solid rock, or open air. */
+    ASHLAR_TILE_BEHIND = 2,  /**< Out of date: cells that it was built from have changed. */
+    ASHLAR_TILE_NEEDLESS = 3 /**< The chunk needs no tile: it is solid rock, or open air. */
 };
 
-/** Lends the published tile of `chunk`, or NULL, for as long as the snapshot lives. */
+/** Gets the published navmesh tile of `chunk`, or NULL, and its state. The tile is valid for as
+ *  long as the snapshot lives. */
 ASHLAR_API ashlar_status ashlar_snapshot_get_nav_tile(const ashlar_snapshot *snapshot,
                                                       uint32_t profile, const int32_t chunk[3],
                                                       const ashlar_nav_tile **out_tile,
                                                       ashlar_tile_state *out_state);
 
-/** Where a tile is, and what it was made from. */
+/** The position of a tile, and the versions that it was built from. */
 typedef struct ashlar_nav_tile_info {
     uint32_t struct_size;
     int32_t origin[3];       /**< The cell that polygons are relative to. */
-    uint64_t generation;     /**< The version of the snapshot that it was made from. */
-    uint64_t source_version; /**< The version of its chunk then. */
-    uint64_t rules_version;
+    uint64_t generation;     /**< The version of the snapshot that it was built from. */
+    uint64_t source_version; /**< The version of its chunk in that snapshot. */
+    uint64_t rules_version;  /**< The version of the material table in that snapshot. */
     uint64_t profile_version;
     uint32_t profile;
     uint32_t region_count;
 } ashlar_nav_tile_info;
 
-/** Describes a tile. */
+/** Gets a tile's origin, versions and number of regions. */
 ASHLAR_API ashlar_status ashlar_nav_tile_get_info(const ashlar_nav_tile *tile,
                                                   ashlar_nav_tile_info *out_info);
 
-/** Lends the versions of the chunks that a tile was made from, as ashlar_mesh_get_inputs() does. */
+/** Gets the versions of the chunks that a tile was built from, as ashlar_mesh_get_inputs() does for
+ *  a mesh. */
 ASHLAR_API ashlar_status ashlar_nav_tile_get_inputs(const ashlar_nav_tile *tile,
                                                     const ashlar_lease **out_inputs,
                                                     size_t *out_count);
 
-/** A rectangle to draw: a level part of a walker's region, or a side of any other's. */
+/** A rectangle for debug drawing: a horizontal part of a walker's region, or one side of a flier's
+ *  or diver's. */
 typedef struct ashlar_nav_polygon {
     float corners[4][3]; /**< In cells from the tile's origin, counter-clockwise from outside. */
     uint32_t region;
@@ -165,17 +183,19 @@ typedef struct ashlar_nav_polygon {
     uint32_t reserved[2];
 } ashlar_nav_polygon;
 
-/** Lists a tile's regions as polygons.
+/** Lists a tile's regions as polygons, for drawing the navmesh.
  *
- *  `out_count` gets the number that there are. If that is more than `capacity`, the first ones are
- *  written and the status is ASHLAR_ERROR_LIMIT. `tile` may be NULL. Never allocates. */
+ *  `out_count` gets the total number. If that exceeds `capacity`, the first `capacity` are written
+ *  and the call returns ASHLAR_ERROR_LIMIT. `tile` may be NULL. Never allocates. */
 ASHLAR_API ashlar_status ashlar_nav_tile_list_polygons(const ashlar_nav_tile *tile,
                                                        ashlar_nav_polygon *out_polygons,
                                                        size_t capacity, size_t *out_count);
 
-/** Builds the tile of a halo's chunk, for the caller to release; it is NULL where none is
- *  needed. The halo has the footprint from ashlar_world_get_footprint(). An incomplete one is
- *  ASHLAR_ERROR_UNKNOWN_SPACE. */
+/** Builds the navmesh tile of a halo's chunk. The caller releases it. It is NULL if the chunk needs
+ *  no tile.
+ *
+ *  Create the halo with the footprint from ashlar_world_get_footprint(). Returns
+ *  ASHLAR_ERROR_UNKNOWN_SPACE if the halo has unknown chunks. */
 ASHLAR_API ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                                ashlar_nav_tile **out_tile);
 

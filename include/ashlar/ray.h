@@ -1,9 +1,14 @@
 /** @file
- *  Ray casts and line of sight.
+ *  Raycasts and line-of-sight tests.
  *
- *  Casts read the cells themselves, so they see an edit as soon as it commits. Of several cells met
- *  at once, a solid one comes before an unknown one, and one whose face is open before a buried
- *  one. Everything here may be called from any thread, and never allocates. */
+ *  ashlar_snapshot_cast_ray() finds the first hit. To get every hit, or to spread a long raycast
+ *  over frames, use ashlar_cast_begin() and ashlar_cast_next(). ashlar_snapshot_check_sight() tests
+ *  whether two points see each other. traversal.h defines the ray, and the policies for exact ties.
+ *
+ *  Raycasts read the cells directly, so they see an edit as soon as it commits. If a ray reaches
+ *  several cells at the same time, it prefers a solid cell to an unknown one, and an exposed face
+ *  to a covered one. Results are deterministic. Every call here is thread-safe, and never
+ *  allocates. */
 #ifndef ASHLAR_RAY_H
 #define ASHLAR_RAY_H
 
@@ -12,44 +17,50 @@
 
 /** Bits of ashlar_ray_options::flags. */
 enum {
-    /** Treat unknown space as air, and mark the result provisional if the ray met any. */
+    /** Treat unknown space as air, and set ASHLAR_HIT_PROVISIONAL if the ray passed through any. */
     ASHLAR_RAY_PASS_UNKNOWN = 1 << 0
 };
 
-/** For casts and lines of sight. The defaults are watertight, and right for picking. */
+/** Options for raycasts and line of sight. The defaults suit picking, and are watertight: no ray
+ *  slips between two solid cells. */
 typedef struct ashlar_ray_options {
     uint32_t struct_size;
     ashlar_contact contact;
     ashlar_plane plane;
     ashlar_ends ends;
-    ashlar_layers layers; /**< What stops the ray. 0 is ASHLAR_LAYER_RAY. */
+    ashlar_layers layers; /**< The layers that block the ray. 0 means ASHLAR_LAYER_RAY. */
     uint32_t flags;
-    /** The most cells and empty regions to visit for each ray in one call. 0: no limit. Only an
-     *  ::ashlar_cast can go on after that. */
+    /** Limits the work in one call: the most cells and empty regions to visit for each ray. 0 means
+     *  no limit. A ray that runs out is unfinished, and only an ::ashlar_cast can be resumed. */
     uint32_t visit_budget;
     uint32_t reserved;
-    /** Overlays to treat as off. An ::ashlar_cast borrows them. */
+    /** Overlays to ignore. An ::ashlar_cast borrows this array. */
     const ashlar_overlay_id *ignored;
     size_t ignored_count;
 } ashlar_ray_options;
 
 /** Bits of a result's `flags`. */
 enum {
-    ASHLAR_HIT_STARTED_INSIDE = 1 << 0, /**< The origin is in what was hit; there is no face. */
-    ASHLAR_HIT_PROVISIONAL = 1 << 1     /**< Unknown space was passed on the way. */
+    /** The query began inside what it hit, so there is no face. */
+    ASHLAR_HIT_STARTED_INSIDE = 1 << 0,
+    ASHLAR_HIT_PROVISIONAL = 1 << 1 /**< Unknown space on the way was treated as air. */
 };
 
-/** What a ray met. A miss has only `outcome`, `flags` and `t`, which is then the ray's end.
- *  An unfinished cast has those too, with a `t` before which nothing more stops the ray. */
+/** The result of a raycast.
+ *
+ *  After a miss, only `outcome`, `flags` and `t` are set, and `t` is the ray's end. An unfinished
+ *  cast sets the same three, and there is no further hit before its `t`. */
 typedef struct ashlar_ray_hit {
     ashlar_outcome outcome;
     uint32_t flags;
-    double t;        /**< Where along the ray, in multiples of its direction. */
+    double t;        /**< The hit is at `origin + t * direction`. */
     double distance; /**< From the origin, in world units. */
     double point[3]; /**< On the face, in world units. */
     int32_t cell[3];
-    int32_t front_cell[3];     /**< Before the face, to put a block in; with no face, `cell`. */
-    uint64_t version;          /**< Of the chunk that was hit. */
+    /** The cell in front of the face, where a new block would go. Equal to `cell` if there is no
+     *  face. */
+    int32_t front_cell[3];
+    uint64_t version;          /**< The version of the chunk that was hit. */
     ashlar_overlay_id overlay; /**< The door or object that was hit, or 0. */
     ashlar_material_id material;
     ashlar_face face;
@@ -57,56 +68,62 @@ typedef struct ashlar_ray_hit {
     uint32_t reserved;
 } ashlar_ray_hit;
 
-/** Finds the first thing along `ray`. `options` may be NULL. */
+/** Raycast: finds the first thing that `ray` hits. `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot,
                                                   const ashlar_ray *ray,
                                                   const ashlar_ray_options *options,
                                                   ashlar_ray_hit *out_hit);
 
-/** Casts `count` rays, with the same results as one by one, but faster. If some are invalid, it
- *  returns ASHLAR_ERROR_ARGUMENT; those have ASHLAR_OUTCOME_NONE and the rest are answered. */
+/** Runs `count` raycasts, faster than separate calls and with the same results.
+ *
+ *  If some rays are invalid, the call returns ASHLAR_ERROR_ARGUMENT. Those get ASHLAR_OUTCOME_NONE,
+ *  and the rest are still cast. */
 ASHLAR_API ashlar_status ashlar_snapshot_cast_ray_batch(const ashlar_snapshot *snapshot,
                                                         const ashlar_ray *rays, size_t count,
                                                         const ashlar_ray_options *options,
                                                         ashlar_ray_hit *out_hits);
 
-/** A cast that can go on past a hit, or after its budget ran out. The caller owns the storage, and
- *  may copy or drop it at any time. It borrows its snapshot. */
+/** A resumable raycast, which can continue past a hit or after its budget runs out. The caller owns
+ *  the storage, and may copy or discard it at any time. It borrows its snapshot, so keep that
+ *  alive. */
 typedef struct ashlar_cast {
     uint64_t opaque[160];
 } ashlar_cast;
 
-/** Starts a cast, in place of any in `cast`. If that fails, so does ashlar_cast_next(). `options`
- *  may be NULL. */
+/** Starts a resumable raycast, overwriting `cast`. If this fails, ashlar_cast_next() fails too.
+ *  `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snapshot *snapshot,
                                            const ashlar_ray *ray,
                                            const ashlar_ray_options *options);
 
-/** Gives the next hit along the ray, one for each cell. After ASHLAR_OUTCOME_UNFINISHED, call again
- *  to go on with a fresh budget. A miss or unknown space is the end, and is repeated. */
+/** Finds the next hit along the ray. Each cell gives one hit at most.
+ *
+ *  After ASHLAR_OUTCOME_UNFINISHED, call it again to continue with a fresh budget. A miss or
+ *  unknown space ends the cast, and further calls repeat that result. */
 ASHLAR_API ashlar_status ashlar_cast_next(ashlar_cast *cast, ashlar_ray_hit *out_hit);
 
-/** Whether two points see each other. */
+/** The result of a line-of-sight test. */
 typedef struct ashlar_sight {
-    ashlar_outcome outcome; /**< ASHLAR_OUTCOME_MISS if they do. */
+    ashlar_outcome outcome; /**< ASHLAR_OUTCOME_MISS if the points see each other. */
     uint32_t flags;
-    int32_t cell[3]; /**< One cell that is in the way, or unknown. */
+    int32_t cell[3]; /**< One of the solid or unknown cells that block the line. */
     ashlar_material_id material;
     uint16_t reserved;
 } ashlar_sight;
 
-/** Checks the line of sight between two points in world units. Swapping them changes nothing.
+/** Tests the line of sight between two points in world units. The test is symmetric: swapping the
+ *  points gives the same result.
  *
- *  Any touch on the way blocks, but a point may lie on a surface that it looks away from. The
- *  policies are fixed (supercover, both sides, open ends) and must be 0 in `options`, whose layers
- *  default to ASHLAR_LAYER_SIGHT here. */
+ *  Even grazing a solid blocks the line, but an end point may lie on a surface if the line leads
+ *  away from it. The tie policies are fixed (supercover, both sides, open ends), so `contact`,
+ *  `plane` and `ends` must be 0 in `options`. Here `layers` defaults to ASHLAR_LAYER_SIGHT. */
 ASHLAR_API ashlar_status ashlar_snapshot_check_sight(const ashlar_snapshot *snapshot,
                                                      const double from[3], const double to[3],
                                                      const ashlar_ray_options *options,
                                                      ashlar_sight *out_sight);
 
-/** Checks `count` pairs; `from` and `to` hold x, y and z for each. Invalid pairs are treated as in
- *  ashlar_snapshot_cast_ray_batch(). */
+/** Tests `count` lines of sight. `from` and `to` hold x, y and z for each. Invalid pairs are
+ *  treated like invalid rays in ashlar_snapshot_cast_ray_batch(). */
 ASHLAR_API ashlar_status ashlar_snapshot_check_sight_batch(const ashlar_snapshot *snapshot,
                                                            const double *from, const double *to,
                                                            size_t count,

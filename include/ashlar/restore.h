@@ -1,9 +1,10 @@
 /** @file
- *  Undo and rollback: bringing back what another snapshot of the same world holds.
+ *  Undo and rollback. Keep a snapshot, and later restore a region or the whole world from it.
  *
- *  These are calls on an edit like those of edit.h, and also undo what the edit has done so far.
- *  They cost what differs between the snapshot and the edit. Chunks that change get fresh
- *  versions, and overlays come back under their old ids. Writer only. */
+ *  These calls are part of an edit, like those of edit.h, and they also undo what that edit has
+ *  done so far. The snapshot must be of the same world. The cost depends on how much differs
+ *  between the snapshot and the edit. Chunks that change get new versions, and overlays return with
+ *  their old ids. Writer only. */
 #ifndef ASHLAR_RESTORE_H
 #define ASHLAR_RESTORE_H
 
@@ -11,23 +12,26 @@
 
 /** Bits of the flags of ashlar_edit_restore_region(). */
 enum {
-    /** Also restore, whole, each overlay that reaches into the region now or in the snapshot. */
+    /** Also restore the overlays that reach into the region, now or in the snapshot. Each is
+     *  restored completely, including any part outside the region. */
     ASHLAR_RESTORE_OVERLAYS = 1 << 0
 };
 
-/** Gives `cells` (NULL: everywhere) the materials and channels that they have in `snapshot`, and
- *  the chunks wholly within them their game bytes. It loads and unloads nothing: cells that are
- *  known on one side only fail the edit, unless it has ASHLAR_EDIT_SKIP_UNKNOWN. */
+/** Restores the materials and channels in `cells` from `snapshot`. NULL `cells` means everywhere.
+ *  Chunks that lie completely inside the box also get their game bytes back.
+ *
+ *  It never loads or unloads chunks. If a cell is known in only one of the world and the snapshot,
+ *  the edit fails, unless it has ASHLAR_EDIT_SKIP_UNKNOWN. */
 ASHLAR_API ashlar_status ashlar_edit_restore_region(ashlar_edit *edit,
                                                     const ashlar_snapshot *snapshot,
                                                     const ashlar_box *cells, uint32_t flags);
 
-/** Makes the chunks, backgrounds, materials and overlays those of `snapshot`, loading and
- *  unloading as needed. Navigation profiles stay.
+/** Restores all chunks, backgrounds, materials and overlays from `snapshot`, loading and unloading
+ *  chunks as needed. Navigation profiles are not restored.
  *
- *  In a world that streams, the chunks that change count as edited. One that `snapshot` does not
- *  hold, and that has been edited since, is loaded as it was before that edit. If the world no
- *  longer knows how that was, the call is ASHLAR_ERROR_UNKNOWN_SPACE. */
+ *  In a streaming world, the chunks that change count as edited. A chunk that was not loaded in
+ *  `snapshot`, and has been edited since, is loaded as it was before that edit. Returns
+ *  ASHLAR_ERROR_UNKNOWN_SPACE if the world no longer has that earlier content. */
 ASHLAR_API ashlar_status ashlar_edit_restore_world(ashlar_edit *edit,
                                                    const ashlar_snapshot *snapshot);
 

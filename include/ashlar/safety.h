@@ -1,8 +1,10 @@
 /** @file
- *  The safety overlay: the cells that have changed since a collider's input.
+ *  Keeps physics bodies from passing through a new wall while its collider is being rebuilt.
  *
- *  It is published with the edit itself, and goes when the current collider lands. A host that adds
- *  the boxes in it to the collider's never lets a body through a new wall. */
+ *  A chunk's *safety overlay* marks the cells that have changed since its collider was built. It is
+ *  published with the edit itself, and is cleared when an up-to-date collider is published. Pass
+ *  its bounds to ashlar_snapshot_list_boxes(), and give your physics engine those boxes as well as
+ *  the collider's. It is unrelated to the doors and objects of overlay.h. */
 #ifndef ASHLAR_SAFETY_H
 #define ASHLAR_SAFETY_H
 
@@ -10,19 +12,24 @@
 
 /** The cells of one chunk that its collider does not show yet. */
 typedef struct ashlar_safety_overlay {
-    /** The bounds of the cells, to pass to ashlar_snapshot_list_boxes(); empty if there are
-     *  none. */
+    /** The AABB of the cells, to pass to ashlar_snapshot_list_boxes(). Empty if there are none. */
     ashlar_box cells;
-    uint64_t version; /**< Of the snapshot in which a cell of it last changed; 0 if it is empty. */
-    uint16_t rows[256]; /**< Bit x of row y + 16 * z is set for each cell. */
+    /** The version of the last snapshot that changed one of the cells; 0 if there are none. */
+    uint64_t version;
+    /** The cells as a bit mask: cell (x, y, z) is bit x of `rows[y + 16 * z]`. */
+    uint16_t rows[256];
     uint64_t reserved;
 } ashlar_safety_overlay;
 
-/** Reads the safety overlay of a chunk's collider. Any thread; never allocates.
+/** Gets the cells of `chunk` that its collider does not show yet.
  *
- *  A chunk is covered whole if it wants a collider and has had none built, or lacks a neighbour for
- *  one, or is buried rock that a change may have laid open. So is an unknown chunk, with the
- *  snapshot's own version, though no diff lists that. */
+ *  The overlay covers the whole chunk in these cases:
+ *  - The chunk should have a collider, but none has been built.
+ *  - A neighbour that its collider needs is unknown.
+ *  - It is enclosed rock that a change may have exposed.
+ *  - It is unknown. The version is then the snapshot's own, and no diff lists this overlay.
+ *
+ *  Any thread; never allocates. */
 ASHLAR_API ashlar_status ashlar_snapshot_get_safety_overlay(const ashlar_snapshot *snapshot,
                                                             const int32_t chunk[3],
                                                             ashlar_safety_overlay *out_overlay);

@@ -1,10 +1,16 @@
 /** @file
- *  Streaming: keeping what is near the viewers loaded and derived, and nothing else.
+ *  Streaming: loading chunks and building their derived data near the players, and evicting the
+ *  rest.
  *
- *  The world asks for loads and saves, and the host answers in any order and at any time, from a
- *  generator, a disk or a network. Everything here is writer only, and fails with
- *  ASHLAR_ERROR_STATE while an edit is open. All but the viewers need a world that was created with
- *  ashlar_world_options::stream, and fail likewise in any other. */
+ *  A *viewer*, such as a player or a camera, keeps the world loaded within a radius. A *ticket*
+ *  keeps a fixed box of chunks loaded. In each frame, move the viewers, call ashlar_world_stream(),
+ *  and take the world's load and save requests with ashlar_world_take_request(). Answer them with
+ *  ashlar_world_complete_request(), from a generator, a disk or a network, in any order and at any
+ *  time. ashlar_store_serve() can answer them for you.
+ *
+ *  Every call here is writer only, and returns ASHLAR_ERROR_STATE while an edit is open. The calls
+ *  on viewers work in any world. The others also return ASHLAR_ERROR_STATE unless the world was
+ *  created with ashlar_world_options::stream. */
 #ifndef ASHLAR_STREAM_H
 #define ASHLAR_STREAM_H
 
@@ -13,75 +19,90 @@
 
 struct ashlar_stream_options {
     uint32_t struct_size;
-    /** The most jobs to have out at once for what has streamed in. 0: no limit. */
+    /** The most rebuild jobs in flight at once for chunks that have streamed in. 0 means no
+     *  limit. */
     uint32_t max_jobs_out;
-    /** The resident bytes to stay under, by loading less and shedding what is furthest. It is three
-     *  quarters of the world's byte budget at most, and 0 means that. */
+    /** A target for resident memory, in bytes. To stay under it, the world loads less and evicts
+     *  the furthest chunks. The maximum is three quarters of the world's byte budget, and 0 means
+     *  that maximum. */
     uint64_t memory_budget;
-    /** The most bytes of chunks to be loading, decoded or saving at once. 0 means 4 MiB. */
+    /** The most bytes of chunks in flight at once: loading, decoded or saving. 0 means 4 MiB. */
     uint64_t flight_budget;
-    /** The share of each budget that only colliders, navigation, tickets and their cells may use:
-     *  from 1 to 90. 0 means 25. */
+    /** The percentage of each budget that is reserved for gameplay: colliders, navmesh tiles,
+     *  tickets, and the cells that those need. From 1 to 90; 0 means 25. */
     uint32_t essential_percent;
-    /** Calls of ashlar_world_stream() before a failed request is repeated, up to 65,536. The wait
-     *  doubles with each failure in a row, ten times at most. 0 means 4. */
+    /** How many calls of ashlar_world_stream() to wait before retrying a failed request, up to
+     *  65,536. The wait doubles with each consecutive failure, ten times at most. 0 means 4. */
     uint32_t retry_delay;
 };
 
-/** Names one viewer of a world, and never another. 0 is none. */
+/** A handle to a viewer. A world never reuses one. 0 means none. */
 typedef uint64_t ashlar_viewer_id;
-/** Names one ticket of a world, and never another. 0 is none. */
+/** A handle to a ticket. A world never reuses one. 0 means none. */
 typedef uint64_t ashlar_ticket_id;
-/** Names one request of a world, and never another. 0 is none. */
+/** A handle to a request. A world never reuses one. 0 means none. */
 typedef uint64_t ashlar_request_id;
 
-enum { ASHLAR_MAX_VIEWER_RADIUS = 1536 /**< In cells. More is ASHLAR_ERROR_LIMIT. */ };
+enum {
+    ASHLAR_MAX_VIEWER_RADIUS = 1536 /**< In cells. More gives ASHLAR_ERROR_LIMIT. */
+};
 
-/** A place around which the world is wanted. Lengths are in world units, and a radius of 0 is none.
- *  The cells that derived data needs are loaded whatever `data_radius` says. */
+/** A point, such as a player or a camera, around which the world is loaded and LODs are chosen.
+ *
+ *  Lengths are in world units. Each kind of data has its own radius, and 0 asks for none of it. The
+ *  cells that derived data needs are loaded even beyond `data_radius`. */
 typedef struct ashlar_viewer {
     uint32_t struct_size;
     uint32_t reserved;
     double position[3];
-    double data_radius;
+    double data_radius; /**< How far to load cells. */
     double mesh_radius;
     double collider_radius;
     double navigation_radius;
-    double vertical_radius; /**< Caps the others along the up axis. 0 does not. */
-    double margin; /**< How much further things stay once they are there. A chunk at least. */
-    /** With ashlar_mesh_options::coarsest_level: level 1 will do from this far on, and each further
-     *  level from twice as far as the last. 0 asks for nothing. */
+    double vertical_radius; /**< Limits the other radii along the up axis. 0 means no limit. */
+    /** Hysteresis: how far beyond its radius something stays once it is loaded. A value below one
+     *  chunk counts as one chunk. */
+    double margin;
+    /** LOD by distance, if ashlar_mesh_options::coarsest_level is set. Level 1 begins at this
+     *  distance, and each further level at twice the distance of the one before. 0 disables this
+     *  rule. */
     double detail_distance;
-    /** Or a level will do where 2^level - 1 cells look no larger than this many pixels. With both,
-     *  the finer level wins. */
+    /** LOD by screen-space error: a level is allowed where 2^level - 1 cells look no larger than
+     *  this many pixels. If both rules are set, the finer level wins. */
     double pixel_error;
-    double focal_length; /**< For that: half the view's height in pixels / tan(half its angle). */
+    /** For `pixel_error`: half the view's height in pixels / tan(half its vertical field of
+     *  view). */
+    double focal_length;
 } ashlar_viewer;
 
-/** Adds a viewer. In a world that does not stream, it only sets the detail, and what is rebuilt
- *  first. */
+/** Adds a viewer. In a world that does not stream, a viewer only chooses LODs and which chunks are
+ *  rebuilt first. */
 ASHLAR_API ashlar_status ashlar_world_add_viewer(ashlar_world *world, const ashlar_viewer *viewer,
                                                  ashlar_viewer_id *out_id);
 
-/** Moves or changes a viewer. It costs next to nothing until the viewer enters another chunk. */
+/** Moves or changes a viewer. This is almost free until the viewer enters another chunk. */
 ASHLAR_API ashlar_status ashlar_world_set_viewer(ashlar_world *world, ashlar_viewer_id id,
                                                  const ashlar_viewer *viewer);
 
-/** Removes a viewer. What only it wanted goes in the next ashlar_world_stream(). */
+/** Removes a viewer. The next ashlar_world_stream() evicts whatever only this viewer needed. */
 ASHLAR_API ashlar_status ashlar_world_remove_viewer(ashlar_world *world, ashlar_viewer_id id);
 
-/** Keeps `chunks` loaded, and `artifacts` (which may be 0) derived for them, under any pressure.
- *  More than ASHLAR_MAX_EDIT_CHUNKS is ASHLAR_ERROR_LIMIT. */
+/** Adds a ticket, which keeps `chunks` loaded and `artifacts` built for them, however short memory
+ *  is.
+ *
+ *  `artifacts` may be 0. Returns ASHLAR_ERROR_LIMIT for more than ASHLAR_MAX_EDIT_CHUNKS chunks. */
 ASHLAR_API ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashlar_box *chunks,
                                                  ashlar_artifacts artifacts,
                                                  ashlar_ticket_id *out_id);
 
-/** Removes a ticket. What only it wanted goes in the next ashlar_world_stream(). */
+/** Removes a ticket. The next ashlar_world_stream() evicts whatever only this ticket needed. */
 ASHLAR_API ashlar_status ashlar_world_remove_ticket(ashlar_world *world, ashlar_ticket_id id);
 
-/** Follows the viewers and tickets, evicts, and publishes the chunks that have arrived. Call it
- *  once a frame, before taking requests and jobs. After a failure the rest is left for next
- *  time. */
+/** Advances streaming: works out what the viewers and tickets need, evicts the rest, and publishes
+ *  the chunks that have arrived.
+ *
+ *  Call it once a frame, before taking requests and jobs. If it fails, the next call does the
+ *  remaining work. */
 ASHLAR_API ashlar_status ashlar_world_stream(ashlar_world *world);
 
 /** What a request asks for. */
@@ -99,49 +120,63 @@ typedef struct ashlar_request {
     int32_t chunk[3];
     uint32_t failures; /**< How often it has failed in a row. */
     uint32_t reserved;
-    /** What to save: a reference, for the caller to release. NULL for a load. */
+    /** For a save, the chunk to write. The caller releases it. NULL for a load. */
     ashlar_chunk *content;
     const void *reserved_pointer;
 } ashlar_request;
 
-/** Takes the most urgent request, or one of kind ASHLAR_REQUEST_NONE if none can start now. Each
- *  counts against the flight budget until it is completed, failed or cancelled. A chunk is never
- *  loaded or saved again while a save of it is out. */
+/** Takes the most urgent load or save request. Its kind is ASHLAR_REQUEST_NONE if none can start
+ *  now.
+ *
+ *  A request counts against the flight budget until you complete, fail or cancel it. While a
+ *  chunk's save is in flight, that chunk is neither loaded nor saved again. */
 ASHLAR_API ashlar_status ashlar_world_take_request(ashlar_world *world,
                                                    ashlar_request *out_request);
 
-/** Answers a request: a load with `content`, to which it adds a reference; a save with NULL, once
- *  that is durable. NULL content for a load is air.
+/** Reports that a request succeeded. For a load, pass the chunk as `content`, or NULL for air; the
+ *  world adds its own reference. For a save, pass NULL, once the data is durable.
  *
- *  A load ends as ASHLAR_ENDING_WAITING, and lands in the next ashlar_world_stream(). It is dropped
- *  as stale if the chunk has arrived by another way, or as cancelled if it is no longer wanted. A
- *  save ends as published, or as published behind if the chunk has been edited again. A second
- *  answer is stale. `out_ending` may be NULL. */
+ *  `out_ending` may be NULL. It gets:
+ *  - ASHLAR_ENDING_WAITING for a load, which the next ashlar_world_stream() publishes.
+ *  - ASHLAR_ENDING_CANCELLED for a load that is dropped because it is no longer wanted.
+ *  - ASHLAR_ENDING_STALE for a load that is dropped because the chunk has arrived in another way,
+ *    and for a second answer to any request.
+ *  - ASHLAR_ENDING_PUBLISHED for a save.
+ *  - ASHLAR_ENDING_PUBLISHED_BEHIND for a save whose chunk has been edited again. */
 ASHLAR_API ashlar_status ashlar_world_complete_request(ashlar_world *world, ashlar_request_id id,
                                                        const ashlar_chunk *content,
                                                        ashlar_ending *out_ending);
 
-/** Gives up on a request, which is repeated after the retry delay. An unloaded chunk stays unknown,
- *  and an unsaved one stays loaded. A second answer does nothing. */
+/** Reports that a request failed. It is retried after the retry delay.
+ *
+ *  Meanwhile a chunk that failed to load stays unknown, and one that failed to save stays loaded. A
+ *  second answer to a request does nothing. */
 ASHLAR_API ashlar_status ashlar_world_fail_request(ashlar_world *world, ashlar_request_id id);
 
-/** Hands a request back. If it is still needed, it is repeated after the next stream call. */
+/** Returns a request unanswered. If it is still needed, it is issued again after the next
+ *  ashlar_world_stream(). */
 ASHLAR_API ashlar_status ashlar_world_cancel_request(ashlar_world *world, ashlar_request_id id);
 
-/** Sets `out_needed` to 0 if the answer to a request would be dropped, and else to 1. */
+/** Tests whether a request is still worth answering. Sets `out_needed` to 0 if the answer would be
+ *  dropped, and otherwise to 1. */
 ASHLAR_API ashlar_status ashlar_world_check_request(const ashlar_world *world, ashlar_request_id id,
                                                     uint32_t *out_needed);
 
-/** Asks for a save of every edited chunk, near or far: for an autosave, or before quitting. */
+/** Queues a save request for every edited chunk, near or far: for an autosave, or before
+ *  quitting. */
 ASHLAR_API ashlar_status ashlar_world_request_saves(ashlar_world *world);
 
-/** For hosts that save whole snapshots: every edit in `snapshot`, of this world, is durable. */
+/** Tells the world that every edit in `snapshot` has been saved durably. Use it if you save whole
+ *  snapshots. `snapshot` must be of this world. */
 ASHLAR_API ashlar_status ashlar_world_confirm_saved(ashlar_world *world,
                                                     const ashlar_snapshot *snapshot);
 
-/** Sets `out_waiting` to the number of `chunks` that are unknown, or whose `artifacts` (which may
- *  be 0) are unwanted, incomplete or behind. With 0 the area is ready. More chunks than
- *  ASHLAR_MAX_EDIT_CHUNKS is ASHLAR_ERROR_LIMIT. Any world, and also while an edit is open. */
+/** Tests whether an area is ready, for example before a teleport. It is if `out_waiting` gets 0.
+ *
+ *  `out_waiting` counts the `chunks` that are unknown, or whose `artifacts` are not wanted, lack a
+ *  neighbour or are out of date. `artifacts` may be 0. Returns ASHLAR_ERROR_LIMIT for more than
+ *  ASHLAR_MAX_EDIT_CHUNKS chunks. Unlike the other calls here, it works in any world, and while an
+ *  edit is open. */
 ASHLAR_API ashlar_status ashlar_world_check_ready(const ashlar_world *world,
                                                   const ashlar_box *chunks,
                                                   ashlar_artifacts artifacts,

@@ -1,12 +1,14 @@
 /** @file
- *  Sweeping shapes, and asking what they touch.
+ *  Shape queries: sweeps (shape casts), overlap tests, closest points, contacts and depenetration.
+ *  shape.h defines the shapes, and mover.h builds a character controller on these queries.
  *
- *  **Touching is not hitting**: a body slides along a floor that it rests on, and passes a gap that
- *  it exactly fits. A penetration of less than 2^-20 cell is a touch. Faces and edges that are
- *  buried between solids never give a normal. These queries read the cells themselves, so they see
- *  an edit as soon as it commits. A body must stay within the range of cells.
+ *  **Touching is not hitting**: a body slides along a floor that it rests on, and passes through a
+ *  gap that it fits exactly. A penetration of less than 2^-20 cell counts as touching. Internal
+ *  faces and edges between solids never give a normal, so there are no ghost collisions.
  *
- *  Everything here is in world units, may be called from any thread, and never allocates. */
+ *  The queries read the cells directly, so they see an edit as soon as it commits. A body must stay
+ *  within the range of cell coordinates (ASHLAR_CELL_LIMIT). Lengths are in world units. Results
+ *  are deterministic. Every call here is thread-safe, and never allocates. */
 #ifndef ASHLAR_SWEEP_H
 #define ASHLAR_SWEEP_H
 
@@ -15,34 +17,36 @@
 
 /** Bits of ashlar_sweep_options::flags. */
 enum {
-    /** Treat unknown space as air, and mark the result provisional if the body met any. */
+    /** Treat unknown space as air, and set ASHLAR_HIT_PROVISIONAL if the body met any. */
     ASHLAR_SWEEP_PASS_UNKNOWN = 1 << 0,
-    /** The results are those of an earlier call with the same arguments. Go on with the unfinished
-     *  ones, and leave the others alone. For sweeps only. */
+    /** Resume unfinished sweeps. The output must hold the results of an earlier call with the same
+     *  arguments. The unfinished ones continue, and the others are left alone. For sweeps only. */
     ASHLAR_SWEEP_RESUME = 1 << 1
 };
 
-/** For every query in sweep.h. */
+/** Options for every query in sweep.h. */
 typedef struct ashlar_sweep_options {
     uint32_t struct_size;
-    ashlar_layers layers; /**< What stops the body. 0 is ASHLAR_LAYER_BODY. */
+    ashlar_layers layers; /**< The layers that block the body. 0 means ASHLAR_LAYER_BODY. */
     uint32_t flags;
-    /** A sweep ends as unfinished once it has visited this many cells and stretches of its way. It
-     *  checks after each stretch, which is three cells of motion, or more of clear space. 0 is no
-     *  limit. */
+    /** Limits the work of a sweep, which ends as unfinished once it has visited this many cells and
+     *  segments of its motion. The budget is checked after each segment. A segment is three cells
+     *  long, or longer in empty space. 0 means no limit. */
     uint32_t visit_budget;
-    const ashlar_overlay_id *ignored; /**< Overlays to treat as off: a body's own object, say. */
+    const ashlar_overlay_id *ignored; /**< Overlays to ignore, such as the body's own object. */
     size_t ignored_count;
 } ashlar_sweep_options;
 
-/** Where a body touches, overlaps or is nearest to one solid box. */
+/** A contact: where a body touches, overlaps or is nearest to one solid box. */
 typedef struct ashlar_touch {
     double point[3]; /**< On the solid. */
-    /** A unit vector from the solid to the body, or zero in an overlap whose way out is buried. */
+    /** The unit normal, from the solid toward the body. It is zero in an overlap where other solids
+     *  block the way out. */
     double normal[3];
-    /** The gap along the normal. It is negative for an overlap, and 0 in a sweep's hit. */
+    /** The separation along the normal: negative for an overlap, and 0 in the hit of a sweep. */
     double distance;
-    /** The same for all of one flat face or straight edge, across cells, chunks and snapshots. */
+    /** Identifies the surface. It is the same all over one flat face or straight edge, across
+     *  cells, chunks and snapshots. */
     uint64_t surface;
     ashlar_overlay_id overlay; /**< The door or object that it belongs to, or 0. */
     int32_t cell[3];
@@ -55,26 +59,30 @@ typedef struct ashlar_touch {
 typedef struct ashlar_sweep_hit {
     ashlar_outcome outcome;
     uint32_t flags; /**< ASHLAR_HIT_PROVISIONAL, and ASHLAR_HIT_STARTED_INSIDE for an overlap. */
-    double t;       /**< The share of the motion that is free, from 0 to 1. */
+    double t; /**< The time of impact: the fraction of the motion that is free, from 0 to 1. */
     ashlar_touch touch;
     uint64_t reserved;
 } ashlar_sweep_hit;
 
-/** Sweeps `shape` from `start` along `motion`, and reports the first thing that it would enter.
+/** Shape cast: sweeps `shape` from `start` along `motion`, and reports the first thing that it
+ *  would penetrate. `t` is the time of impact, when the body first touches that.
  *
- *  `t` is when the body first touches that. If it starts deeper than a touch in a solid, the
- *  outcome is ASHLAR_OUTCOME_OVERLAP, and `touch` is a way out as from ashlar_snapshot_push_out(),
- *  sought within the body's own width and two cells more. Unknown space stops it with
- *  ASHLAR_OUTCOME_UNKNOWN, but a solid wins a tie. `options` may be NULL. */
+ *  If the body starts inside a solid, by more than a touch, the outcome is ASHLAR_OUTCOME_OVERLAP.
+ *  `touch` then tells how to depenetrate it, as in ashlar_snapshot_push_out() with a maximum
+ *  distance of the body's width plus two cells.
+ *
+ *  Unknown space stops the sweep with ASHLAR_OUTCOME_UNKNOWN, unless it hits a solid at the same
+ *  time. `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_snapshot_sweep(const ashlar_snapshot *snapshot,
                                                const ashlar_shape *shape, const double start[3],
                                                const double motion[3],
                                                const ashlar_sweep_options *options,
                                                ashlar_sweep_hit *out_hit);
 
-/** Sweeps one shape `count` times; `starts` and `motions` hold x, y and z for each. If some are
- *  invalid, it returns ASHLAR_ERROR_ARGUMENT; those have ASHLAR_OUTCOME_NONE and the rest are
- *  answered. */
+/** Sweeps one shape `count` times. `starts` and `motions` hold x, y and z for each sweep.
+ *
+ *  If some sweeps are invalid, the call returns ASHLAR_ERROR_ARGUMENT. Those get
+ *  ASHLAR_OUTCOME_NONE, and the rest are still made. */
 ASHLAR_API ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
                                                      const ashlar_shape *shape,
                                                      const double *starts, const double *motions,
@@ -82,25 +90,34 @@ ASHLAR_API ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snap
                                                      const ashlar_sweep_options *options,
                                                      ashlar_sweep_hit *out_hits);
 
-/** Tests whether `shape` fits at `position`: a miss if it does, an overlap with the deepest solid
- *  box, or else unknown. */
+/** Overlap test: finds whether `shape` fits at `position`.
+ *
+ *  The outcome is ASHLAR_OUTCOME_MISS if it fits. If it penetrates solids, the outcome is
+ *  ASHLAR_OUTCOME_OVERLAP, with the deepest box in `touch`. If it penetrates only unknown space,
+ *  the outcome is ASHLAR_OUTCOME_UNKNOWN. */
 ASHLAR_API ashlar_status ashlar_snapshot_overlap(const ashlar_snapshot *snapshot,
                                                  const ashlar_shape *shape,
                                                  const double position[3],
                                                  const ashlar_sweep_options *options,
                                                  ashlar_sweep_hit *out_hit);
 
-/** Finds what is nearest to `shape`, or to the point alone if that is NULL, within `max_distance`,
- *  which is ASHLAR_MAX_SHAPE_REACH cells at most: a hit, an overlap, unknown space, or a miss. */
+/** Distance query: finds the closest point of the world to `shape`, or to the point `position` if
+ *  `shape` is NULL.
+ *
+ *  It looks within `max_distance`, which may be ASHLAR_MAX_SHAPE_REACH cells at most. The outcome
+ *  is a hit for a solid, an overlap if the shape penetrates one, unknown if unknown space is
+ *  nearest, or a miss if nothing is in range. */
 ASHLAR_API ashlar_status ashlar_snapshot_find_nearest(const ashlar_snapshot *snapshot,
                                                       const ashlar_shape *shape,
                                                       const double position[3], double max_distance,
                                                       const ashlar_sweep_options *options,
                                                       ashlar_sweep_hit *out_hit);
 
-/** Finds the surfaces within `margin` of `shape`, each once at its nearest or deepest, and in that
- *  order. If there are more than `capacity`, which is at least 1, the furthest are left out.
- *  `margin` is ASHLAR_MAX_SHAPE_REACH cells at most. */
+/** Lists contacts: the surfaces within `margin` of `shape`.
+ *
+ *  Each surface is listed once, at its nearest or deepest point. The list is sorted by distance,
+ *  deepest first. If there are more than `capacity`, the furthest are left out. `capacity` must be
+ *  at least 1, and `margin` may be ASHLAR_MAX_SHAPE_REACH cells at most. */
 ASHLAR_API ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *snapshot,
                                                       const ashlar_shape *shape,
                                                       const double position[3], double margin,
@@ -108,13 +125,16 @@ ASHLAR_API ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *sna
                                                       ashlar_touch *out_touches, size_t capacity,
                                                       size_t *out_count);
 
-/** Depenetration: finds a short way out for a body on which a block or a door has landed.
+/** Depenetrates a body: finds a short way out of the solids that it overlaps, such as a block or a
+ *  door that has appeared on top of it.
  *
- *  The outcome is as from ashlar_snapshot_overlap(). Moving by `normal` times `-distance` leaves
- *  the body clear of every solid and of unknown space. That straight way leads only through the
- *  blocks and objects that the body already overlaps, so it never crosses an intact wall. If it
- *  finds no such way within `max_distance`, which is ASHLAR_MAX_SHAPE_REACH cells at most, `normal`
- *  is zero. Of equally short ways it takes the one that leads up. */
+ *  The outcome is that of ashlar_snapshot_overlap(). Move the body by `normal` times `-distance`,
+ *  and it is clear of every solid and of unknown space. That straight move passes only through
+ *  blocks and objects that the body already overlaps, so it never crosses an intact wall. Among
+ *  equally short moves, the upward one is chosen.
+ *
+ *  If no such move is found within `max_distance`, `normal` is zero. `max_distance` may be
+ *  ASHLAR_MAX_SHAPE_REACH cells at most. */
 ASHLAR_API ashlar_status ashlar_snapshot_push_out(const ashlar_snapshot *snapshot,
                                                   const ashlar_shape *shape,
                                                   const double position[3], double max_distance,

@@ -1,10 +1,16 @@
 /** @file
- *  Smooth terrain: brushes that shape it, and triangle colliders for physics engines.
+ *  Smooth terrain: sculpting brushes, and triangle mesh colliders for physics engines.
  *
- *  The smooth meshers read one sample at the centre of each cell. It is inside if the cell is an
- *  opaque cube. ASHLAR_CHANNEL_DENSITY says how far inside or outside, where its sign agrees; else,
- *  and where it is 0, the sample is as far as can be. Rays, sweeps, the mover and navigation see
- *  the cells, and not the smooth surface. */
+ *  Choose a smooth mesher in ashlar_mesh_options::mesher, and shape the terrain with
+ *  ashlar_edit_sculpt_sphere() and ashlar_edit_sculpt_box(). ashlar_triangle_collider_create()
+ *  converts the resulting meshes for a physics engine.
+ *
+ *  The smooth meshers extract an isosurface from one sample at the centre of each cell. A sample is
+ *  inside if its cell is an opaque cube, and otherwise outside. ASHLAR_CHANNEL_DENSITY gives its
+ *  signed distance from the surface, positive inside. If the density is 0 or has the wrong sign for
+ *  the cell, the sample counts as fully inside or outside.
+ *
+ *  Raycasts, sweeps, the mover and navigation use the cells, and not the smooth surface. */
 #ifndef ASHLAR_TERRAIN_H
 #define ASHLAR_TERRAIN_H
 
@@ -12,48 +18,54 @@
 #include "mesh.h"
 
 enum {
-    ASHLAR_DENSITY_PER_CELL = 32, /**< What brushes write for each cell of depth. */
-    /** The largest radius or half extent, in cells. More is ASHLAR_ERROR_LIMIT. */
+    ASHLAR_DENSITY_PER_CELL = 32, /**< The density that brushes write for each cell of depth. */
+    /** The largest radius or half extent of a brush, in cells. More gives ASHLAR_ERROR_LIMIT. */
     ASHLAR_MAX_BRUSH_REACH = 2048
 };
 
-/** Sets the cells whose centre is in a sphere to `material`, and the density in and around it.
+/** Adds a smooth sphere to the terrain, or carves one out. It adds if `material` is an opaque cube,
+ *  and carves if it is air or anything else.
  *
- *  An opaque cube adds the sphere to the terrain. Air, or any other material, carves it out.
- *  Lengths are in world units. The cells up to 4 beyond the shape must be known too. Writer
- *  only. */
+ *  It sets the cells whose centre is in the sphere to `material`, and writes the density in and
+ *  around the sphere. The cells up to 4 beyond the shape must therefore be known too. Lengths are
+ *  in world units. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_sculpt_sphere(ashlar_edit *edit, const double center[3],
                                                    double radius, ashlar_material_id material);
 
-/** The same for a box. `rotation` is a quaternion x, y, z, w of any length but 0, or NULL. */
+/** Adds or carves an oriented box, as ashlar_edit_sculpt_sphere() does a sphere.
+ *
+ *  `rotation` is a quaternion x, y, z, w of any length but 0, or NULL for no rotation. */
 ASHLAR_API ashlar_status ashlar_edit_sculpt_box(ashlar_edit *edit, const double center[3],
                                                 const double half_extents[3],
                                                 const double rotation[4],
                                                 ashlar_material_id material);
 
-/** The surface of a smooth mesh, with each point once and no skirts. NULL has no triangles. It owns
- *  its memory, and may be used from any thread. */
+/** A triangle mesh collider: the surface of a smooth mesh, with its vertices welded and no skirts.
+ *  NULL stands for one with no triangles. It owns its memory, and may be used from any thread. */
 typedef struct ashlar_triangle_collider ashlar_triangle_collider;
 
-/** Three indices into the points of an ::ashlar_triangle_collider. */
+/** One triangle of an ::ashlar_triangle_collider, as three indices into its points. */
 typedef struct ashlar_collider_triangle {
-    uint32_t points[3];          /**< Counter-clockwise seen from outside. */
-    ashlar_material_id material; /**< That of most of its corners, or else of the first. */
+    uint32_t points[3]; /**< Counter-clockwise seen from outside. */
+    /** The material that most of its corners have, or the first corner's if all differ. */
+    ashlar_material_id material;
     uint16_t reserved;
 } ashlar_collider_triangle;
 
-/** Exports a mesh of a smooth mesher, which may be NULL, for the caller to destroy. */
+/** Creates a triangle mesh collider from a mesh that a smooth mesher built. The caller destroys it.
+ *  `mesh` may be NULL. */
 ASHLAR_API ashlar_status ashlar_triangle_collider_create(const ashlar_mesh *mesh,
                                                          ashlar_triangle_collider **out_collider);
 
 /** Frees the collider. Accepts NULL. */
 ASHLAR_API void ashlar_triangle_collider_destroy(ashlar_triangle_collider *collider);
 
-/** Lends x, y and z of each of `out_count` points, in cells from the mesh's origin. */
+/** Gets a collider's vertices: x, y and z for each of `out_count` points, in cells relative to the
+ *  mesh's origin. They are valid for as long as the collider lives. */
 ASHLAR_API ashlar_status ashlar_triangle_collider_get_points(
     const ashlar_triangle_collider *collider, const float **out_points, size_t *out_count);
 
-/** Lends the triangles for as long as the collider lives. */
+/** Gets a collider's triangles, which are valid for as long as it lives. */
 ASHLAR_API ashlar_status ashlar_triangle_collider_get_triangles(
     const ashlar_triangle_collider *collider, const ashlar_collider_triangle **out_triangles,
     size_t *out_count);

@@ -1,19 +1,22 @@
 /** @file
  *  Importing MagicaVoxel (.vox) scenes from memory.
  *
- *  A scene is what the editor shows at the first frame: every instance that is not hidden, where
- *  the scene graph puts it. One voxel becomes one cell. */
+ *  Parse the file with ashlar_vox_create(), and then place it in a world, as often as you like,
+ *  with ashlar_edit_import_vox(). The other calls tell its bounds and colours beforehand.
+ *
+ *  The scene is what the editor shows at the first frame: every instance that is not hidden, placed
+ *  by the scene graph. One voxel becomes one cell. */
 #ifndef ASHLAR_VOX_H
 #define ASHLAR_VOX_H
 
 #include "edit.h"
 
-/** A scene that has been read and checked. It never changes, and belongs to no world. */
+/** A parsed and validated scene. It is immutable, and belongs to no world. */
 typedef struct ashlar_vox ashlar_vox;
 
 enum { ASHLAR_VOX_COLORS = 256 /**< Colour indices run from 1 to 255; 0 is an empty cell. */ };
 
-/** A file that exceeds one of these is ASHLAR_ERROR_LIMIT. */
+/** The limits on a file. Exceeding one gives ASHLAR_ERROR_LIMIT. */
 enum {
     ASHLAR_MAX_VOX_BYTES = 1 << 30,
     ASHLAR_MAX_VOX_MODEL_SIZE = 256, /**< Cells along a side. */
@@ -21,7 +24,7 @@ enum {
     ASHLAR_MAX_VOX_NODES = 1 << 20,  /**< Node ids lie below this. */
     ASHLAR_MAX_VOX_LAYERS = 1 << 16, /**< Layer ids lie below this. */
     ASHLAR_MAX_VOX_DEPTH = 1 << 10,  /**< Nodes from the root to a leaf. */
-    /** Nodes in the graph, with a shared one counted once for each way to reach it. */
+    /** Nodes in the scene graph, counting a shared node once for each path to it. */
     ASHLAR_MAX_VOX_PLACED_NODES = 1 << 21,
     /** Voxels, summed over the visible instances. */
     ASHLAR_MAX_VOX_PLACED_VOXELS = 1 << 28,
@@ -29,19 +32,20 @@ enum {
     ASHLAR_MAX_VOX_PLACED_CHUNKS = 1 << 22
 };
 
-/** For ashlar_vox_create(). */
+/** Options for ashlar_vox_create(). */
 typedef struct ashlar_vox_options {
     uint32_t struct_size;
     uint32_t reserved;
-    uint64_t byte_budget;              /**< The most to hold, also while reading. 0: no limit. */
-    const ashlar_allocator *allocator; /**< Copied. NULL is malloc. */
+    /** The most memory to use, including during parsing. 0 means no limit. */
+    uint64_t byte_budget;
+    const ashlar_allocator *allocator; /**< Copied. NULL means malloc. */
     const void *reserved_pointer;
 } ashlar_vox_options;
 
-/** Reads a whole file. `bytes` are not needed afterwards.
+/** Parses a whole .vox file. `bytes` is not needed afterwards.
  *
- *  Another format is ASHLAR_ERROR_UNSUPPORTED, and a truncated or contradictory file is
- *  ASHLAR_ERROR_CORRUPT. A file with nothing to show is valid. Any thread. */
+ *  Returns ASHLAR_ERROR_UNSUPPORTED for another format, and ASHLAR_ERROR_CORRUPT for a truncated or
+ *  inconsistent file. A file with nothing to show is valid. Any thread. */
 ASHLAR_API ashlar_status ashlar_vox_create(const void *bytes, size_t size,
                                            const ashlar_vox_options *options, ashlar_vox **out_vox,
                                            ashlar_error *error);
@@ -49,17 +53,20 @@ ASHLAR_API ashlar_status ashlar_vox_create(const void *bytes, size_t size,
 /** Frees the scene. Accepts NULL. Any thread. */
 ASHLAR_API void ashlar_vox_destroy(ashlar_vox *vox);
 
-/** Gives the tight bounds of the cells that an import with no offset would set in a world with
- *  this up axis. They are empty if the scene is. Any thread. */
+/** Gets the tight AABB of the cells that an import would set, with no offset, in a world with this
+ *  up axis. It is empty if the scene is empty. Any thread. */
 ASHLAR_API ashlar_status ashlar_vox_get_bounds(const ashlar_vox *vox, ashlar_up up,
                                                ashlar_box *out_cells);
 
-/** Sets `out_used[c]` to 1 if a visible instance has a voxel of colour c, else to 0. Any thread. */
+/** Finds which palette colours the scene uses. Sets `out_used[c]` to 1 if a visible instance has a
+ *  voxel of colour c, and otherwise to 0. Any thread. */
 ASHLAR_API ashlar_status ashlar_vox_get_used_colors(const ashlar_vox *vox,
                                                     uint8_t out_used[ASHLAR_VOX_COLORS]);
 
-/** Describes colour 1 to 255 as a cube named "vox.1" to "vox.255". Glass is
- *  ASHLAR_PASS_TRANSLUCENT, with its opacity as alpha; all else has alpha 255. Any thread. */
+/** Gets a material for palette colour 1 to 255: a cube named "vox.1" to "vox.255".
+ *
+ *  Glass gets ASHLAR_PASS_TRANSLUCENT, with its opacity as alpha. All other colours have alpha 255.
+ *  Any thread. */
 ASHLAR_API ashlar_status ashlar_vox_get_material(const ashlar_vox *vox, uint32_t color,
                                                  ashlar_material *out_material);
 
@@ -68,26 +75,32 @@ enum {
     ASHLAR_VOX_IMPORT_OPAQUE = 1 << 0 /**< Define glass as opaque, like every other colour. */
 };
 
-/** For ashlar_edit_import_vox(). */
+/** Options for ashlar_edit_import_vox(). */
 typedef struct ashlar_vox_import_options {
     uint32_t struct_size;
     uint32_t flags;
     int32_t offset[3]; /**< Added to every cell, along the world's axes. */
-    /** Colour c becomes material `first_material + c - 1`. The import defines those that it uses as
-     *  ashlar_vox_get_material() does, but named "vox." and their id, so that scenes with separate
-     *  ids never share a name. 0 means 1; at most ASHLAR_LAST_MATERIAL - 254. */
+    /** The material id for colour 1; colour c becomes `first_material + c - 1`. 0 means 1, and the
+     *  maximum is ASHLAR_LAST_MATERIAL - 254.
+     *
+     *  The import defines the materials that it uses, as ashlar_vox_get_material() describes them.
+     *  But it names each "vox." followed by its material id, so that scenes with separate ids never
+     *  share a name. */
     ashlar_material_id first_material;
     uint16_t reserved;
-    /** NULL, or ASHLAR_VOX_COLORS ids: colour c becomes `materials[c]`, and nothing is defined.
-     *  ASHLAR_AIR carves, and ASHLAR_UNKNOWN leaves the colour out. `first_material` and
-     *  ASHLAR_VOX_IMPORT_OPAQUE cannot be combined with it. */
+    /** Your own mapping from colours to materials, or NULL. It has ASHLAR_VOX_COLORS entries:
+     *  colour c becomes `materials[c]`, and the import defines no materials. ASHLAR_AIR carves, and
+     *  ASHLAR_UNKNOWN skips the colour. It cannot be combined with `first_material` or
+     *  ASHLAR_VOX_IMPORT_OPAQUE. */
     const ashlar_material_id *materials;
 } ashlar_vox_import_options;
 
-/** Sets the cells that the scene's voxels occupy, and leaves all others alone.
+/** Places a scene in the world. It sets the cells that the scene's voxels occupy, and leaves all
+ *  others alone.
  *
- *  Files are Z up. For a Y-up world the scene is turned, never mirrored: cell (x, y, z) becomes
- *  (x, z, -1 - y). As in any edit, the cells must be known. `options` may be NULL. Writer only. */
+ *  The files are Z-up. For a Y-up world the scene is rotated, never mirrored: cell (x, y, z)
+ *  becomes (x, z, -1 - y). As in any edit, the cells must be known. `options` may be NULL. Writer
+ *  only. */
 ASHLAR_API ashlar_status ashlar_edit_import_vox(ashlar_edit *edit, const ashlar_vox *vox,
                                                 const ashlar_vox_import_options *options);
 
