@@ -8,6 +8,7 @@ option(ASHLAR_FUZZERS "Link the fuzz targets with libFuzzer, which needs Clang" 
 option(ASHLAR_POOL "Build the worker pool, the only part that starts threads" ON)
 option(ASHLAR_STORE "Build the store, the only part that touches the file system" ON)
 option(ASHLAR_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
+option(ASHLAR_ASSERTIONS "Check the library's own invariants, and abort if one is broken" OFF)
 option(ASHLAR_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

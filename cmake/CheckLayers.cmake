@@ -1,16 +1,29 @@
 # cmake -P cmake/CheckLayers.cmake
 #
-# A folder of src/ includes only itself and the folders before it, always as "folder/file.h".
+# A folder of src/ includes only itself and the folders before it in this list, so there are no
+# cycles. It names them by their path from src/, and holds 25 files at most.
 # The public headers, the examples and the benchmark include nothing from src/.
 cmake_minimum_required(VERSION 3.21)
 
-set(layers base grid mesh ray collide nav world io)
+set(layers
+  base/platform base base/simd
+  grid/tree grid/chunk grid/material grid/overlay grid/snapshot
+  surface
+  mesh/buffers mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
+  ray/exact ray/kernel ray
+  collide/narrow collide/query collide/mover collide/collider
+  nav/tile nav/build nav/search nav/path nav
+  world/derive world/state world/jobs world/dirty world/stream world/edit world
+  io/record io/codec io/delta io/store
+  frozen
+  import/vox import/voxelize)
+set(max_files 25)
 set(outsiders include examples tests/bench)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 
 function(list_code folder out)
   file(GLOB_RECURSE files RELATIVE "${root}" "${root}/${folder}/*")
-  list(FILTER files INCLUDE REGEX "\\.(c|cpp|h|inc)$")
+  list(FILTER files INCLUDE REGEX "\\.(c|cpp|h|inc|inl)$")
   if(NOT files)
     message(SEND_ERROR "${folder}/ has no code to check")
   endif()
@@ -46,7 +59,7 @@ endfunction()
 
 # The place of a file's folder in `layers`, or -1.
 function(find_layer file out)
-  string(REGEX REPLACE "^src/([^/]+)/.*" "\\1" folder "${file}")
+  string(REGEX REPLACE "^src/(.+)/[^/]+$" "\\1" folder "${file}")
   list(FIND layers "${folder}" index)
   set(${out} ${index} PARENT_SCOPE)
 endfunction()
@@ -55,7 +68,7 @@ list_code(src files)
 foreach(file IN LISTS files)
   find_layer("${file}" layer)
   if(layer EQUAL -1)
-    message(SEND_ERROR "${file} is in none of the layers: ${layers}")
+    message(SEND_ERROR "${file} is in no folder that cmake/CheckLayers.cmake lists")
     continue()
   endif()
   find_private_includes("${file}" names paths)
@@ -67,6 +80,14 @@ foreach(file IN LISTS files)
       message(SEND_ERROR "${file} includes ${name}: name it by its path from src/")
     endif()
   endforeach()
+endforeach()
+
+foreach(folder IN LISTS layers)
+  file(GLOB files LIST_DIRECTORIES false "${root}/src/${folder}/*")
+  list(LENGTH files count)
+  if(count EQUAL 0 OR count GREATER max_files)
+    message(SEND_ERROR "src/${folder}/ holds ${count} files, and should hold 1 to ${max_files}")
+  endif()
 endforeach()
 
 foreach(folder IN LISTS outsiders)

@@ -1,6 +1,7 @@
 # The language level, warnings and floating-point rules of one of our own targets.
 function(ashlar_set_compile_options target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_compile_definitions(${target} PRIVATE $<$<BOOL:${ASHLAR_ASSERTIONS}>:ASHLAR_ASSERTIONS>)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${ASHLAR_WERROR}>:/WX>)
   else()

@@ -1,4 +1,4 @@
-# Compiles the SIMD kernels once for each instruction set. See src/base/simd.h.
+# Compiles the SIMD kernels once for each instruction set. See src/base/simd/dispatch.h.
 include(CheckCCompilerFlag)
 include(CheckCSourceCompiles)
 
@@ -13,7 +13,7 @@ function(ashlar_find_avx2_flags out)
   else()
     set(CMAKE_REQUIRED_INCLUDES "${PROJECT_SOURCE_DIR}/src")
     check_c_source_compiles("
-      #include \"base/compiler.h\"
+      #include \"base/platform/compiler.h\"
       #ifndef ASHLARI_X64
       #error
       #endif

@@ -108,7 +108,7 @@ count_instructions() {
 # that the check can fail.
 forbid_instructions() {
     local control=${3%/*}/control.obj in_control in_library
-    "${@:4}" -I "$root/include" -I "$root/src" -c "$root/src/collide/sweep_avx2.c" -o "$control"
+    "${@:4}" -I "$root/include" -I "$root/src" -c "$root/src/collide/query/sweep_avx2.c" -o "$control"
     in_control=$(count_instructions "$control" "$2")
     in_library=$(count_instructions "$3" "$2")
     echo "$1: $in_library in the library, $in_control in a kernel built without Ashlar's flags"

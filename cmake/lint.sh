@@ -3,7 +3,7 @@
 
 all_code() {
     find "$root/include" "$root/src" "$root/tests" "$root/examples" \
-        -name '*.c' -o -name '*.cpp' -o -name '*.h' | sort
+        -name '*.c' -o -name '*.cpp' -o -name '*.h' -o -name '*.inl' | sort
 }
 
 llvm_tool() {

@@ -11,7 +11,7 @@ if(UNIX)
   target_link_libraries(ashlar PUBLIC m)
 endif()
 
-# io/compress.c checks the version.
+# io/record/compress.c checks the version.
 ashlar_find_zstd(GLOBAL)
 if(NOT TARGET ashlar::zstd)
   message(FATAL_ERROR "${ASHLAR_ZSTD_MISSING}")
@@ -19,14 +19,14 @@ endif()
 target_link_libraries(ashlar PRIVATE ashlar::zstd)
 
 # zstd's allocator hooks may be called only in a static zstd. An archive that leaves this build may be
-# linked with a shared one after all, which io/compress.c can notice only on ELF.
+# linked with a shared one after all, which io/record/compress.c can notice only on ELF.
 get_target_property(zstd_is_static ashlar::zstd INTERFACE_ASHLAR_IS_STATIC)
 if(zstd_is_static STREQUAL "IN_EXECUTABLES" AND BUILD_SHARED_LIBS)
   set(zstd_is_static NO)
 endif()
 if(zstd_is_static AND (CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR BUILD_SHARED_LIBS
     OR NOT (PROJECT_IS_TOP_LEVEL OR ASHLAR_INSTALL)))
-  set_source_files_properties(io/compress.c PROPERTIES COMPILE_DEFINITIONS ASHLAR_STATIC_ZSTD)
+  set_source_files_properties(io/record/compress.c PROPERTIES COMPILE_DEFINITIONS ASHLAR_STATIC_ZSTD)
 endif()
 
 # Files share the names of static functions, so a parent's unity build must not join them.
@@ -45,18 +45,19 @@ if(BUILD_SHARED_LIBS)
 endif()
 
 include("${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake")
-ashlar_add_kernels(ashlar mesh/cubes mesh/passes ray/trace collide/sweep io/frozen_trace)
+ashlar_add_kernels(ashlar
+  mesh/blocks/kernel/cubes mesh/blocks/kernel/passes ray/kernel/trace collide/query/sweep frozen/trace)
 
 if(ASHLAR_POOL)
-  target_sources(ashlar PRIVATE world/pool.c base/thread_$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
+  target_sources(ashlar PRIVATE world/jobs/pool.c base/platform/thread_$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
   if(NOT WIN32)
     find_package(Threads REQUIRED)
     target_link_libraries(ashlar PRIVATE Threads::Threads)
   endif()
 else()
-  target_sources(ashlar PRIVATE world/pool_absent.c)
+  target_sources(ashlar PRIVATE world/jobs/pool_absent.c)
 endif()
 
-foreach(layer base grid mesh ray collide nav world io)
+foreach(layer base grid surface mesh ray collide nav world io frozen import)
   add_subdirectory(${layer})
 endforeach()

@@ -27,11 +27,18 @@ if(BUILD_SHARED_LIBS)
 endif()
 target_link_libraries(ashlar-test-support PUBLIC ashlar::ashlar Threads::Threads "${CMOCKA_LIBRARY_FILE}")
 
+# The validators of src/base/validate.h.
+file(GLOB_RECURSE validators CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*/validate.c")
+add_library(ashlar-validators STATIC ${validators})
+ashlar_set_compile_options(ashlar-validators)
+ashlar_set_strict_warnings(ashlar-validators)
+target_link_libraries(ashlar-validators PUBLIC ashlar-test-support)
+
 # One cmocka program, which ctest knows as `name`.
 function(ashlar_add_test name)
   add_executable(${name} ${ARGN})
   ashlar_set_compile_options(${name})
-  target_link_libraries(${name} PRIVATE ashlar-test-support)
+  target_link_libraries(${name} PRIVATE ashlar-validators)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   add_test(NAME ${name} COMMAND ${name})
 endfunction()

@@ -4,7 +4,8 @@ target_sources(ashlar PRIVATE
   exact.c
   heap.c
   shared.c
-  simd.c
+  simd/dispatch.c
   sized.c
   version.c
+  xxh64.c
 )

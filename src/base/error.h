@@ -2,7 +2,7 @@
 #ifndef ASHLARI_BASE_ERROR_H
 #define ASHLARI_BASE_ERROR_H
 
-#include "base/compiler.h"
+#include "base/platform/compiler.h"
 
 #include <ashlar/base.h>
 

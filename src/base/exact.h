@@ -2,7 +2,7 @@
 #ifndef ASHLARI_BASE_EXACT_H
 #define ASHLARI_BASE_EXACT_H
 
-#include "base/compiler.h"
+#include "base/platform/compiler.h"
 
 #include <float.h>
 #include <stdint.h>
@@ -25,11 +25,11 @@ ASHLARI_INLINE double ashlari_flush_denormal(double value) {
 }
 
 /* Unlike fmin and fmax these are one instruction, and not for NaN. */
-ASHLARI_INLINE double ashlari_least(double a, double b) {
+ASHLARI_INLINE double ashlari_fmin(double a, double b) {
     return a < b ? a : b;
 }
 
-ASHLARI_INLINE double ashlari_most(double a, double b) {
+ASHLARI_INLINE double ashlari_fmax(double a, double b) {
     return a > b ? a : b;
 }
 

@@ -4,7 +4,7 @@
 #ifndef ASHLARI_BASE_HEAP_H
 #define ASHLARI_BASE_HEAP_H
 
-#include "base/atomic.h"
+#include "base/platform/atomic.h"
 
 #include <ashlar/base.h>
 

@@ -2,7 +2,7 @@
 #ifndef ASHLARI_BASE_QUEUE_H
 #define ASHLARI_BASE_QUEUE_H
 
-#include "base/bits.h"
+#include "base/platform/bits.h"
 
 #include <stdbool.h>
 

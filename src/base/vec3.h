@@ -63,12 +63,12 @@ ASHLARI_INLINE double vec3_length(ashlari_vec3 a) {
 /* Zero for a vector too short to have a length. */
 ASHLARI_INLINE ashlari_vec3 vec3_normalize(ashlari_vec3 a) {
     const double length = vec3_length(a);
-    return length > 0x1p-400 ? vec3_divide(a, ashlari_most(length, 0x1p-400)) : (ashlari_vec3){{0}};
+    return length > 0x1p-400 ? vec3_divide(a, ashlari_fmax(length, 0x1p-400)) : (ashlari_vec3){{0}};
 }
 
 ASHLARI_INLINE ashlari_vec3 vec3_clamp(ashlari_vec3 a, ashlari_vec3 low, ashlari_vec3 high) {
     for (int axis = 0; axis < 3; axis++)
-        a.at[axis] = ashlari_least(ashlari_most(a.at[axis], low.at[axis]), high.at[axis]);
+        a.at[axis] = ashlari_fmin(ashlari_fmax(a.at[axis], low.at[axis]), high.at[axis]);
     return a;
 }
 

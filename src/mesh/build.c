@@ -1,10 +1,10 @@
 /* Options, what they read, and the choice of a builder. */
 #include "base/error.h"
 #include "base/sized.h"
-#include "mesh/blocks.h"
-#include "mesh/levels.h"
-#include "mesh/plan.h"
-#include "mesh/surface.h"
+#include "mesh/blocks/blocks.h"
+#include "mesh/lod/levels.h"
+#include "mesh/lod/plan.h"
+#include "mesh/smooth/surface.h"
 
 #include <ashlar/detail.h>
 

@@ -1,7 +1,7 @@
 /* The public queries about places, clearance and tiles. */
 #include "base/exact.h"
-#include "collide/scan.h"
-#include "nav/site.h"
+#include "collide/query/scan.h"
+#include "nav/tile/site.h"
 
 enum { MAX_REACH = 256 };
 
@@ -51,14 +51,14 @@ static ashlar_clearance narrow(const room *around, const ashlari_bounds *box) {
     bool overhead = true;
     for (int axis = 0; axis < 3; axis++) {
         if (axis == around->up) continue;
-        const double gap = ashlari_most(ashlari_most(box->low.at[axis], -box->high.at[axis]), 0);
+        const double gap = ashlari_fmax(ashlari_fmax(box->low.at[axis], -box->high.at[axis]), 0);
         square += gap * gap;
         overhead &= gap < around->half.at[axis] - ASHLARI_SLOP;
     }
     if (box->low.at[around->up] < around->top - ASHLARI_SLOP)
-        left.radius = ashlari_least(left.radius, sqrt(square));
+        left.radius = ashlari_fmin(left.radius, sqrt(square));
     if (overhead)
-        left.headroom = ashlari_least(left.headroom, ashlari_most(box->low.at[around->up], 0));
+        left.headroom = ashlari_fmin(left.headroom, ashlari_fmax(box->low.at[around->up], 0));
     return left;
 }
 
@@ -122,10 +122,10 @@ ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot, uin
                    .found = {.radius = reach, .headroom = reach}};
     around.top = 2 * around.half.at[around.up];
     if (!agent.profile->walks) around.feet.at[around.up] -= around.half.at[around.up];
-    measure_box(&around, ashlari_most(around.half.at[0], around.half.at[3 - around.up]), reach);
+    measure_box(&around, ashlari_fmax(around.half.at[0], around.half.at[3 - around.up]), reach);
     /* The search widens step by step, so that it costs what the answer is worth. */
     for (int32_t width = 2; width / 2.0 < around.found.radius || width == 2; width *= 2)
-        measure_box(&around, ashlari_least(width, around.found.radius), around.top);
+        measure_box(&around, ashlari_fmin(width, around.found.radius), around.top);
     out_clearance->radius = around.found.radius * settings->cell_size;
     out_clearance->headroom = around.found.headroom * settings->cell_size;
     return ASHLAR_OK;

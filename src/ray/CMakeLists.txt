@@ -1,9 +1,9 @@
 target_sources(ashlar PRIVATE
-  cast.c
   evicted.c
-  line.c
+  exact/cast.c
+  exact/line.c
+  exact/touch.c
+  exact/traversal.c
+  exact/walk.c
   query.c
-  touch.c
-  traversal.c
-  walk.c
 )

@@ -16,8 +16,8 @@ typedef struct line {
 } line;
 
 static int32_t chunk_at(double position) {
-    const double raised = ashlari_most(position + ASHLAR_CHUNK_LIMIT, 0);
-    return (int32_t)ashlari_least(raised, 2.0 * ASHLAR_CHUNK_LIMIT - 1) - ASHLAR_CHUNK_LIMIT;
+    const double raised = ashlari_fmax(position + ASHLAR_CHUNK_LIMIT, 0);
+    return (int32_t)ashlari_fmin(raised, 2.0 * ASHLAR_CHUNK_LIMIT - 1) - ASHLAR_CHUNK_LIMIT;
 }
 
 /* Halves a stretch of the ray until the bounds of each part hold no evicted chunk, or one that is

@@ -5,7 +5,7 @@
 #ifndef ASHLARI_RAY_EVICTED_H
 #define ASHLARI_RAY_EVICTED_H
 
-#include "ray/cast.h"
+#include "ray/exact/cast.h"
 
 static inline bool ashlari_hides_evicted(const ashlari_grid *grid) {
     return grid->evicted.blocks.top && grid->backgrounds.open_air;

@@ -2,7 +2,7 @@
 #include "ray/query.h"
 #include "ray/evicted.h"
 
-#include "ray/hit.h"
+#include "ray/exact/hit.h"
 
 enum { BEGUN = 0x63617374, SIGHT_GROUP = 64 };
 
@@ -21,7 +21,7 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
     *out_query =
         (ashlari_ray_query){.snapshot = snapshot,
                             .unit = snapshot->settings.cell_size,
-                            .filter = {.rules = snapshot->rules, .layers = default_layers}};
+                            .filter = {.materials = snapshot->materials, .layers = default_layers}};
     return ashlari_ray_query_choose(out_query, options);
 }
 

@@ -3,7 +3,7 @@
 #define ASHLARI_RAY_QUERY_H
 
 #include "base/sized.h"
-#include "ray/trace.h"
+#include "ray/kernel/trace.h"
 
 /* Applies `options`, which may be NULL, to a query that has its defaults. False if invalid. */
 ASHLARI_INLINE bool ashlari_ray_query_choose(ashlari_ray_query *query,

@@ -1,41 +1,23 @@
 /* What the writer can tell about a cell, or about the readiness of an area. */
-#include "world/explain.h"
-
 #include "base/sized.h"
-#include "collide/collider.h"
-#include "grid/pieces.h"
-#include "mesh/levels.h"
-#include "world/request.h"
-#include "world/world.h"
+#include "collide/collider/collider.h"
+#include "grid/overlay/obstacles.h"
+#include "mesh/lod/levels.h"
+#include "world/jobs/schedule.h"
+#include "world/state/world.h"
+#include "world/stream/request.h"
 
 #include <ashlar/metrics.h>
 #include <ashlar/safety.h>
 #include <stdio.h>
 
-typedef ashlari_kinds kinds_at(const ashlar_world *world, const int32_t chunk[3]);
-
-/* A mesh goes by its lowest chunk. */
-static ashlari_kinds kinds_over(kinds_at *ask, const ashlar_world *world, const int32_t chunk[3]) {
-    const ashlar_box span = ashlari_span_around(&world->recipe.mesh, chunk);
-    return (ask(world, chunk) & ~ASHLARI_RENDER_KINDS) |
-           (ask(world, span.min) & ASHLARI_RENDER_KINDS);
-}
-
-static ashlari_kinds dirty_at(const ashlar_world *world, const int32_t chunk[3]) {
-    return ashlari_task_dirty_kinds(ashlari_table_find(&world->schedule.tasks, chunk));
-}
-
-ashlari_kinds ashlari_dirty_kinds(const ashlar_world *world, const int32_t chunk[3]) {
-    return kinds_over(dirty_at, world, chunk);
-}
-
 static ashlari_kinds incomplete_kinds(const ashlar_world *world, const int32_t chunk[3],
                                       ashlari_kinds kinds, int32_t out_missing[3]) {
-    const ashlar_box span = ashlari_span_around(&world->recipe.mesh, chunk);
+    const ashlar_box span = ashlari_span_around(&world->derive.mesh, chunk);
     ASHLARI_EACH_KIND (kind, kinds) {
         const int32_t *at = kind == ASHLARI_MESHES ? span.min : chunk;
-        if (!ashlari_kind_may_yield_at(&world->recipe, &world->root->grid, kind, at) ||
-            !ashlari_kind_find_missing(&world->recipe, world->root, kind, at, out_missing))
+        if (!ashlari_kind_may_yield_at(&world->derive, &world->root->grid, kind, at) ||
+            !ashlari_kind_find_missing(&world->derive, world->root, kind, at, out_missing))
             kinds &= ~(1U << kind);
     }
     return kinds;
@@ -45,15 +27,15 @@ ashlar_status ashlar_world_check_ready(const ashlar_world *world, const ashlar_b
                                        ashlar_artifacts artifacts, uint32_t *out_waiting) {
     if (out_waiting) *out_waiting = UINT32_MAX;
     if (!world || !ashlari_is_chunk_box(chunks) || !ashlari_artifacts_are_valid(artifacts) ||
-        artifacts & ~world->recipe.artifacts || !out_waiting)
+        artifacts & ~world->derive.artifacts || !out_waiting)
         return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_box_volume(chunks) > ASHLAR_MAX_EDIT_CHUNKS) return ASHLAR_ERROR_LIMIT;
-    const ashlari_kinds kinds = ashlari_kinds_of(&world->recipe, world->root, artifacts);
+    const ashlari_kinds kinds = ashlari_kinds_of(&world->derive, world->root, artifacts);
     *out_waiting = 0;
     ASHLARI_EACH_IN_BOX (chunk, chunks) {
         int32_t missing[3];
         *out_waiting += ashlari_grid_view(&world->root->grid, chunk) == ASHLARI_UNKNOWN_TILE ||
-                        kinds & ~kinds_over(ashlari_wanted_kinds, world, chunk) ||
+                        kinds & ~ashlari_kinds_over(ashlari_wanted_kinds, world, chunk) ||
                         kinds & ashlari_dirty_kinds(world, chunk) ||
                         incomplete_kinds(world, chunk, kinds, missing);
     }
@@ -100,7 +82,7 @@ static uint64_t version_among(const ashlar_lease *inputs, size_t count, const in
 static void add_versions(const ashlar_world *world, const int32_t chunk[3],
                          ashlar_explanation *found) {
     const ashlar_snapshot *root = world->root;
-    const ashlar_box span = ashlari_span_around(&world->recipe.mesh, chunk);
+    const ashlar_box span = ashlari_span_around(&world->derive.mesh, chunk);
     const ashlar_mesh *mesh;
     const ashlar_collider *collider;
     (void)ashlar_snapshot_get_mesh(root, span.min, &mesh);
@@ -134,9 +116,9 @@ static const char *why_unseen(const ashlar_world *world, const ashlar_explanatio
     if (found->seen != found->stored) return "an overlay replaces the stored material";
     if (found->dirty) return "a rebuild is due, and what is published may be older than the cell";
     if (found->seen == ASHLAR_AIR) return "the cell is air";
-    if (ashlari_traits_of(world->root->rules, found->seen)->pass == ASHLAR_PASS_NONE)
+    if (ashlari_traits_of(world->root->materials, found->seen)->pass == ASHLAR_PASS_NONE)
         return "its material is invisible";
-    if (!(world->recipe.artifacts & ASHLAR_ARTIFACT_MESH)) return "the world derives no meshes";
+    if (!(world->derive.artifacts & ASHLAR_ARTIFACT_MESH)) return "the world derives no meshes";
     if (!(found->wanted & ASHLAR_ARTIFACT_MESH)) return "no viewer or ticket wants its mesh";
     return found->mesh_generation ? "its mesh is published and current"
                                   : "its chunk shows no face, or is a background far from content";
@@ -165,10 +147,10 @@ ashlar_status ashlar_world_explain_cell(const ashlar_world *world, const int32_t
     const ashlar_snapshot *root = world->root;
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
-    const ashlari_kinds wanted = kinds_over(ashlari_wanted_kinds, world, chunk) &
-                                 ashlari_kinds_of(&world->recipe, root, world->recipe.artifacts);
+    const ashlari_kinds wanted = ashlari_kinds_over(ashlari_wanted_kinds, world, chunk) &
+                                 ashlari_kinds_of(&world->derive, root, world->derive.artifacts);
     ashlar_explanation found = {.snapshot_version = root->version,
-                                .rules_version = root->rules->version,
+                                .rules_version = root->materials->version,
                                 .stored = ashlari_grid_material(&root->source, cell),
                                 .seen = ashlari_grid_material(&root->grid, cell),
                                 .wanted = ashlari_artifacts_of(wanted),

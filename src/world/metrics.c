@@ -1,6 +1,7 @@
 #include "base/exact.h"
 #include "base/sized.h"
-#include "world/world.h"
+#include "world/jobs/schedule.h"
+#include "world/state/world.h"
 
 #include <ashlar/metrics.h>
 
@@ -25,9 +26,9 @@ typedef struct ages {
 
 static void note_age(const ages *found, ashlari_kinds kinds, double since) {
     ashlar_world_metrics *metrics = found->metrics;
-    if (kinds) metrics->dirty_age = ashlari_most(metrics->dirty_age, found->now - since);
+    if (kinds) metrics->dirty_age = ashlari_fmax(metrics->dirty_age, found->now - since);
     if (kinds & ~ASHLARI_RENDER_KINDS)
-        metrics->safety_overlay_age = ashlari_most(metrics->safety_overlay_age, found->now - since);
+        metrics->safety_overlay_age = ashlari_fmax(metrics->safety_overlay_age, found->now - since);
 }
 
 static ashlar_status note_task(void *found, void *record) {
@@ -62,8 +63,8 @@ ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
         .stale_dropped = stats->endings[ASHLAR_ENDING_STALE] + stats->stale_loads};
     memcpy(metrics.endings, stats->endings, sizeof stats->endings);
     if (world->stream) add_streaming(world->stream, &metrics);
-    if (world->recipe.clock.now) {
-        ages found = {ashlari_clock_read(&world->recipe.clock), &metrics};
+    if (world->derive.clock.now) {
+        ages found = {ashlari_clock_read(&world->derive.clock), &metrics};
         (void)ashlari_table_visit(&world->schedule.tasks, NULL, note_task, &found);
         metrics.artifact_lag = percentiles_of(&stats->lags);
         metrics.mesh_rebuild = percentiles_of(&stats->builds[0]);

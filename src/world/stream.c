@@ -3,11 +3,15 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "world/job.h"
-#include "world/marker.h"
-#include "world/predict.h"
-#include "world/pressure.h"
-#include "world/world.h"
+#include "world/dirty/lod.h"
+#include "world/dirty/marking.h"
+#include "world/edit/history.h"
+#include "world/edit/load.h"
+#include "world/edit/predict.h"
+#include "world/jobs/job.h"
+#include "world/jobs/schedule.h"
+#include "world/state/world.h"
+#include "world/stream/pressure.h"
 
 /* Chunks in one edit. Each edit copies a path through the tree, and must fit what room is left. */
 enum { BATCH = 256 };
@@ -77,9 +81,9 @@ static ashlar_status follow_interests(ashlar_world *world) {
     ashlari_stream *stream = world->stream;
     ashlar_box reaches[ASHLARI_WISH_FOR_INPUTS];
     for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
-        const ashlari_kinds kinds = ashlari_kinds_of(&world->recipe, world->root, 1U << wish);
+        const ashlari_kinds kinds = ashlari_kinds_of(&world->derive, world->root, 1U << wish);
         const ashlar_footprint footprint =
-            ashlari_kinds_footprint(&world->recipe, world->root, kinds);
+            ashlari_kinds_footprint(&world->derive, world->root, kinds);
         reaches[wish] = kinds ? ashlari_footprint_offsets(&footprint) : ashlari_box_none();
     }
     const ashlar_status status =
@@ -113,7 +117,7 @@ static void cancel_unwanted_jobs(const ashlar_world *world, const ashlari_reside
 }
 
 static ashlari_kinds lost_kinds(const ashlar_world *world, const ashlari_resident *record) {
-    return ashlari_kinds_of(&world->recipe, world->root, record->announced & ~record->wishes);
+    return ashlari_kinds_of(&world->derive, world->root, record->announced & ~record->wishes);
 }
 
 /* Withdraws what a chunk is to lose, which takes no job, so that no backlog can keep it. Marks what
@@ -126,7 +130,7 @@ static ashlar_status apply_wishes(ashlar_world *world, ashlar_snapshot *root,
     record->announced = record->wishes & ASHLARI_ARTIFACT_WISHES;
     ashlar_status status = ASHLAR_OK;
     ASHLARI_EACH_KIND (kind,
-                       ashlari_kinds_of(&world->recipe, root, record->announced & ~announced)) {
+                       ashlari_kinds_of(&world->derive, root, record->announced & ~announced)) {
         ashlari_marker marks = ashlari_marker_make(world, root, kind, true);
         marks.changed = ashlari_box_at(record->entry.chunk);
         if (status == ASHLAR_OK) status = ashlari_mark_box(&marks, &marks.changed);
@@ -140,7 +144,7 @@ static ashlar_status apply_all_wishes(ashlar_world *world, ashlar_snapshot *root
     for (ashlari_resident *record = world->stream->to_announce; record;
          record = record->next_to_announce)
         ASHLARI_TRY(apply_wishes(world, root, record));
-    ASHLARI_EACH_KIND (kind, ashlari_kinds_of(&world->recipe, root, ASHLARI_ARTIFACT_WISHES))
+    ASHLARI_EACH_KIND (kind, ashlari_kinds_of(&world->derive, root, ASHLARI_ARTIFACT_WISHES))
         ASHLARI_TRY(ashlari_derived_finish(world->root, root, kind));
     return ASHLAR_OK;
 }
@@ -193,7 +197,7 @@ static ashlar_status evict(ashlar_edit *edit, const ashlari_resident *record) {
 
 static void add_to_edit(ashlar_edit *edit, const ashlari_resident *record) {
     if (ashlari_edit_check(edit) != ASHLAR_OK) return;
-    (void)(record->has_arrived ? ashlari_resident_load(edit, record) : evict(edit, record));
+    (void)(record->has_arrived ? ashlari_edit_load_arrival(edit, record) : evict(edit, record));
 }
 
 /* Evicts or loads the first `count` of a queue in one edit. */

@@ -2,7 +2,7 @@
 #ifndef ASHLARI_WORLD_STREAM_H
 #define ASHLARI_WORLD_STREAM_H
 
-#include "world/resident.h"
+#include "world/stream/resident.h"
 
 /* Checks a caller's options, and resolves the defaults that need no world. Returns any fault. */
 const char *ashlari_stream_read_options(const ashlar_stream_options *given,

@@ -2,8 +2,10 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
-#include "mesh/levels.h"
-#include "world/world.h"
+#include "mesh/lod/levels.h"
+#include "world/dirty/lod.h"
+#include "world/jobs/schedule.h"
+#include "world/state/world.h"
 
 #include <math.h>
 
@@ -26,7 +28,7 @@ static ashlar_status make_zone(const ashlari_settings *settings, const ashlari_i
     out_zone->radius_squared = ashlari_max(out_zone->radius_squared, 0);
     for (int axis = 0; axis < 3; axis++) {
         const bool capped = height > 0 && axis == (settings->up == ASHLAR_UP_Z ? 2 : 1);
-        out_zone->reach[axis] = (int32_t)ceil(capped ? ashlari_least(radius, height) : radius) - 1;
+        out_zone->reach[axis] = (int32_t)ceil(capped ? ashlari_fmin(radius, height) : radius) - 1;
     }
     return ASHLAR_OK;
 }
@@ -35,7 +37,7 @@ static ashlar_status make_zone(const ashlari_settings *settings, const ashlari_i
 static void reach_lowest_chunks(const ashlar_world *world, ashlari_interest *interest) {
     ashlar_box *box = &interest->zones.of[ashlari_lowest_bit(ASHLAR_ARTIFACT_MESH)].box;
     for (int axis = 0; axis < 3 && !ashlari_box_is_empty(box); axis++)
-        box->min[axis] -= (1 << ashlari_span_shift(&world->recipe.mesh)) - 1;
+        box->min[axis] -= (1 << ashlari_span_shift(&world->derive.mesh)) - 1;
 }
 
 static ashlar_status read_viewer(const ashlar_world *world, const ashlar_viewer *given,

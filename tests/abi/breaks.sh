@@ -72,7 +72,7 @@ break_library() {
     expect caught imports "malloc behind the allocator" "version.c malloc" \
         $code 's/return /void *malloc(size_t); return !malloc(1) + /'
     expect caught abidiff "swapped fields" "first_material' offset changed" $vox "$swap_fields"
-    expect passed abidiff "a private struct that grew" src/world/world.h \
+    expect passed abidiff "a private struct that grew" src/world/state/world.h \
         's/struct ashlar_world \{/& int more;/'
     expect caught clients "swapped fields" "failed: " $vox "$swap_fields"
     expect caught clients "a struct that grew, and is refused at its old size" "failed: " \

@@ -2,7 +2,7 @@
  * through sealed rooms in which blocks and doors land on the body.
  *
  * Usage: test_mover_soak [MOVES [SEED]] */
-#include "collide/mover.h"
+#include "collide/mover/mover.h"
 #include "collide/mover_cave.h"
 #include "collide/mover_room.h"
 

@@ -1,7 +1,7 @@
 /* Opening frozen images, past the checksum too. In any that opens, the fast cast must agree with
  * the exact one, and a hit with the cell that it names. */
+#include "base/xxh64.h"
 #include "fuzz/fuzz.h"
-#include "io/digest.h"
 #include "support/mixed.h"
 
 enum { CHECKSUM_AT = 16, WORDS_AT = 24 };
@@ -11,7 +11,7 @@ static void reseal(uint8_t *image, size_t size) {
     if (size < WORDS_AT + sizeof words) return;
     memcpy(&words, image + WORDS_AT, sizeof words);
     if (words > size / 4 || words < WORDS_AT / 4) return;
-    const uint64_t checksum = ashlari_digest(image + WORDS_AT, (size_t)4 * words - WORDS_AT, 0);
+    const uint64_t checksum = ashlari_xxh64(image + WORDS_AT, (size_t)4 * words - WORDS_AT, 0);
     memcpy(image + CHECKSUM_AT, &checksum, sizeof checksum);
 }
 
@@ -79,7 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int sealed = 0; sealed < 2; sealed++) {
         ashlar_frozen *frozen;
         ashlar_error error;
-        const uint64_t seed = ashlari_digest(image, size, 0);
+        const uint64_t seed = ashlari_xxh64(image, size, 0);
         const ashlar_status status = ashlar_frozen_open(
             image, size, SIZED(ashlar_frozen_options, .simd = seed % 2), &frozen, &error);
         fuzz_check_status(status, &error);

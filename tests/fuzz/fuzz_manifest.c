@@ -3,7 +3,7 @@
  */
 #include "fuzz/records.h"
 #include "io/fake_disk.h"
-#include "io/store.h"
+#include "io/store/store.h"
 
 enum { FILE_HEADER = 12, STATE_SECTION = 2, SECTION_COUNT = 4 };
 

@@ -1,6 +1,6 @@
 #include "fuzz/records.h"
 
-#include "io/envelope.h"
+#include "io/record/envelope.h"
 
 void fuzz_record(record_trial *trial, const uint8_t *data, size_t size) {
     trial(data, size);

@@ -1,5 +1,5 @@
 /* The index of boxes, against a look at every box. */
-#include "grid/box_index.h"
+#include "grid/tree/box_index.h"
 #include "support/support.h"
 
 enum { MOST_BOXES = 200 };

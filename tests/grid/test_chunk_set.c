@@ -1,5 +1,5 @@
 /* Sets of chunks, against an array of flags. */
-#include "grid/chunk_set.h"
+#include "grid/tree/validate.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -40,6 +40,7 @@ static ashlar_status tally_change(void *all, const ashlar_box *chunks, ashlari_s
 
 static void assert_same(const ashlari_chunk_set *set, flags *expected, test_random *random) {
     static flags seen[2];
+    assert_valid(ashlari_chunk_set_validate(set));
     memset(seen, 0, sizeof seen);
     const ashlar_box box = random_box(random);
     assert_ok(ashlari_chunk_set_visit(set, &box, tally, &seen[0]));

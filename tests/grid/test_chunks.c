@@ -1,5 +1,5 @@
 /* Coordinates, the forms of a chunk, its channels and its version. */
-#include "grid/chunk.h"
+#include "grid/chunk/chunk.h"
 #include "support/support.h"
 
 #include <string.h>

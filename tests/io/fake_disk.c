@@ -1,7 +1,7 @@
 #include "io/fake_disk.h"
 
 #include "base/error.h"
-#include "io/store.h"
+#include "io/store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>

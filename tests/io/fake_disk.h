@@ -2,8 +2,8 @@
 #ifndef TESTS_FAKE_DISK_H
 #define TESTS_FAKE_DISK_H
 
-#include "io/folder.h"
 #include "io/saved_samples.h"
+#include "io/store/folder.h"
 
 enum { FAKE_FILES = 64, FAKE_NAMES = 32 };
 

@@ -1,6 +1,6 @@
 /* Chunk records. */
-#include "grid/chunk.h"
-#include "io/envelope.h"
+#include "grid/chunk/chunk.h"
+#include "io/record/envelope.h"
 #include "io/record_reference.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* State records, and how saved materials meet a game's. */
-#include "io/envelope.h"
+#include "io/codec/state.h"
+#include "io/record/envelope.h"
 #include "io/saved_samples.h"
-#include "io/state.h"
 
 #include <stdio.h>
 #include <stdlib.h>

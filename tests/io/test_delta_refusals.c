@@ -1,5 +1,5 @@
 /* Deltas that are refused: wrong bases, damaged bytes, bad arguments and a lack of memory. */
-#include "io/digest.h"
+#include "base/xxh64.h"
 #include "io/replica.h"
 
 #include <stdlib.h>
@@ -150,7 +150,7 @@ TEST(a_first_delta_needs_the_same_space_and_allows_the_same_materials) {
 }
 
 static void reseal(uint8_t *bytes, size_t size) {
-    const uint32_t checksum = (uint32_t)ashlari_digest(bytes, size - 4, 0);
+    const uint32_t checksum = (uint32_t)ashlari_xxh64(bytes, size - 4, 0);
     memcpy(bytes + size - 4, &checksum, 4);
 }
 
@@ -188,7 +188,7 @@ static receipt receive_section(ashlar_world *client, uint8_t tag, const uint8_t 
                                size_t size) {
     uint8_t bytes[160] = {'D', 1, tag, (uint8_t)size};
     memcpy(bytes + 4, content, size);
-    const uint64_t air = ashlari_digest("\0", 2, 0);
+    const uint64_t air = ashlari_xxh64("\0", 2, 0);
     for (size_t i = 4; i < 4 + size; i++) {
         if (memcmp(bytes + i, (const uint8_t[]){AIR}, 8) == 0) memcpy(bytes + i, &air, 8);
     }

@@ -1,6 +1,6 @@
 /* Images that are refused: damaged, contradictory or newer ones; bad arguments; a lack of memory.
  */
-#include "io/digest.h"
+#include "base/xxh64.h"
 #include "io/image.h"
 
 #include <stdlib.h>
@@ -52,7 +52,7 @@ static ashlar_error try_to_open(const void *data, size_t size) {
 }
 
 static void reseal(uint32_t *words) {
-    const uint64_t checksum = ashlari_digest(words + 6, (size_t)4 * (words[6] - 6), 0);
+    const uint64_t checksum = ashlari_xxh64(words + 6, (size_t)4 * (words[6] - 6), 0);
     memcpy(words + 4, &checksum, sizeof checksum);
 }
 

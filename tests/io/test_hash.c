@@ -1,5 +1,5 @@
 /* Content hashes. */
-#include "io/digest.h"
+#include "base/xxh64.h"
 #include "io/record_reference.h"
 
 #include <stdlib.h>
@@ -20,8 +20,8 @@ TEST(the_digest_is_xxh64) {
     test_random random = {1};
     for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)random_bits(&random);
     for (size_t size = 0; size <= sizeof bytes; size++)
-        assert_int_equal((uint32_t)ashlari_digest(bytes, size, 0), reference_checksum(bytes, size));
-    assert_int_equal(ashlari_digest(NULL, 0, 0), 0xEF46DB3751D8E999U);
+        assert_int_equal((uint32_t)ashlari_xxh64(bytes, size, 0), reference_checksum(bytes, size));
+    assert_int_equal(ashlari_xxh64(NULL, 0, 0), 0xEF46DB3751D8E999U);
 }
 
 TEST(it_makes_no_difference_how_space_came_to_be_known) {

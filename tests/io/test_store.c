@@ -1,6 +1,6 @@
 /* What a store holds, and what that costs. */
-#include "io/catalog.h"
 #include "io/fake_disk.h"
+#include "io/store/catalog.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Each 4 KiB block of a store goes bad in turn: in a new one, and in one that release 1.0 wrote. */
 #include "io/fake_disk.h"
-#include "io/store.h"
+#include "io/store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Every operation and every byte of a save fails in turn, and then the power does. */
-#include "io/catalog.h"
 #include "io/fake_disk.h"
+#include "io/store/catalog.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Stores that were damaged at rest, or written by a newer release. */
 #include "io/fake_disk.h"
-#include "io/store.h"
+#include "io/store/store.h"
 
 #include <stdlib.h>
 

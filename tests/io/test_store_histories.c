@@ -1,5 +1,5 @@
 /* Random histories of edits, rollbacks, saves and reopenings, against a model of what is saved. */
-#include "grid/root.h"
+#include "grid/snapshot/root.h"
 #include "io/fake_disk.h"
 #include "support/mixed.h"
 

@@ -1,6 +1,6 @@
 #include "mesh/patchwork.h"
 
-#include "mesh/mesh.h"
+#include "mesh/buffers/mesh.h"
 
 #include <string.h>
 

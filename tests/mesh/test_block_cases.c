@@ -1,6 +1,6 @@
 /* Small block meshes whose right values are known, and the calls around them. */
 #include "mesh/block_reference.h"
-#include "mesh/join.h"
+#include "mesh/lod/join.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Block meshes of every span and level, against a dense world that is shrunk cell by cell. */
-#include "mesh/mesh.h"
+#include "mesh/buffers/mesh.h"
 #include "mesh/patchwork.h"
 
 #include <stdlib.h>

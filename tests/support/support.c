@@ -12,6 +12,12 @@ bool next_point(const ashlar_box *box, int32_t at[3]) {
     return false;
 }
 
+void check_valid(const char *fault, const char *file, int line) {
+    if (!fault) return;
+    print_error("broken invariant at %s\n", fault);
+    _fail(file, line);
+}
+
 void check_near(double a, double b, double tolerance, const char *file, int line) {
     if (a == b || fabs(a - b) <= tolerance) return;
     print_error("%.17g is not within %g of %.17g\n", a, tolerance, b);

@@ -13,6 +13,7 @@
 
 #define assert_ok(call) assert_int_equal(call, ASHLAR_OK)
 #define assert_refused(call) assert_int_equal(call, ASHLAR_ERROR_ARGUMENT)
+#define assert_valid(call) check_valid(call, __FILE__, __LINE__)
 #define assert_near(a, b, tolerance) check_near(a, b, tolerance, __FILE__, __LINE__)
 #define assert_triple(triple, x, y, z) assert_memory_equal(triple, AT(x, y, z), 3 * sizeof(int32_t))
 
@@ -30,6 +31,8 @@
          (at)[3] = next_point(box, at))
 
 bool next_point(const ashlar_box *box, int32_t at[3]);
+/* `fault` is what a validator returned. */
+void check_valid(const char *fault, const char *file, int line);
 void check_near(double a, double b, double tolerance, const char *file, int line);
 
 typedef struct test_random {

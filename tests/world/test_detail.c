@@ -1,5 +1,5 @@
 /* Levels and spans as a world keeps them: chosen for viewers, swapped whole, and kept current. */
-#include "mesh/mesh.h"
+#include "mesh/buffers/mesh.h"
 #include "mesh/patchwork.h"
 #include "mesh/soup.h"
 

@@ -1,7 +1,7 @@
 /* Seams between meshes of every kind, while a world streams, swaps levels, and is edited.
  *
  * `test_seams SEEDS [FIRST]` runs more seeds. */
-#include "mesh/mesh.h"
+#include "mesh/buffers/mesh.h"
 #include "mesh/patchwork.h"
 #include "world/disk.h"
 

@@ -1,0 +1,271 @@
+/* Greedy merging: the lowest solid that is left grows along x, then y, then z. No two boxes that
+ * result would make one, since the earlier would have taken the later.
+ *
+ * Cubes grow in bit masks. Each box of a partial shape grows over the cells that have the same box,
+ * along the axes on which it spans its cell. */
+#include "collide/collider/merge.h"
+
+#include "base/exact.h"
+
+/* Up to here, a mask for each material beats unpacking the chunk. */
+enum { FEW_MATERIALS = 12 };
+
+typedef struct merger {
+    ashlari_collider_site *site;
+    const int32_t *corner;
+    ashlari_collider_list *list;
+} merger;
+
+/* Gives the box for the caller to mark its buried faces, or NULL if it is only counted. */
+ASHLARI_INLINE ashlar_collider_box *add_box(const merger *merge, const ashlar_box *sixteenths) {
+    ashlar_collider_box *box = ashlari_collider_list_add(merge->list);
+    if (!box) return NULL;
+    const ashlar_box cells = ashlari_box_coarsen(sixteenths, 4);
+    *box = (ashlar_collider_box){
+        .material = ashlari_view_material(merge->site->own.view, ashlari_cell_index(cells.min))};
+    for (int axis = 0; axis < 3; axis++) {
+        box->min[axis] = (float)(16 * merge->corner[axis] + sixteenths->min[axis]) / 16;
+        box->max[axis] = (float)(16 * merge->corner[axis] + sixteenths->max[axis] + 1) / 16;
+    }
+    return box;
+}
+
+static void clip_mask(const ashlari_mask *mask, const ashlar_box *cells, ashlari_mask *out_mask) {
+    uint16_t kept[16] = {0};
+    for (int32_t y = cells->min[1]; y <= cells->max[1]; y++)
+        kept[y] = (uint16_t)ashlari_bit_span(cells->min[0], cells->max[0]);
+    memset(out_mask, 0, sizeof *out_mask);
+    for (int32_t z = cells->min[2]; z <= cells->max[2]; z++) {
+        for (int32_t y = 0; y < 16; y++)
+            out_mask->rows[y + 16 * z] = mask->rows[y + 16 * z] & kept[y];
+    }
+}
+
+/* The first row of a growing box of cubes, which every other row has to match. */
+typedef struct cube_run {
+    uint32_t bits;
+    int32_t first;
+    int32_t last;
+    const ashlar_material_id *materials; /* The chunk's, or NULL if they do not matter. */
+    ashlar_material_id material;
+} cube_run;
+
+ASHLARI_INLINE cube_run lowest_run(uint32_t bits, int32_t row,
+                                   const ashlar_material_id *materials) {
+    cube_run run = {.first = (int32_t)ashlari_lowest_bit(bits), .materials = materials};
+    run.last = (int32_t)ashlari_lowest_bit(bits + (1U << run.first)) - 1;
+    if (materials) {
+        run.material = materials[run.first + 16 * row];
+        int32_t x = run.first;
+        while (x < run.last && materials[x + 1 + 16 * row] == run.material) x++;
+        run.last = x;
+    }
+    run.bits = ashlari_bit_span(run.first, run.last);
+    return run;
+}
+
+/* Takes the run out of `count` rows from `first_row` on, if all of them have it. */
+ASHLARI_INLINE bool take_rows(ashlari_mask *left, const cube_run *run, int32_t first_row,
+                              int32_t count) {
+    for (int32_t row = first_row; row < first_row + count; row++) {
+        if (run->bits & ~(uint32_t)left->rows[row]) return false;
+        for (int32_t x = run->first; run->materials && x <= run->last; x++) {
+            if (run->materials[x + 16 * row] != run->material) return false;
+        }
+    }
+    for (int32_t row = first_row; row < first_row + count; row++)
+        left->rows[row] ^= (uint16_t)run->bits;
+    return true;
+}
+
+/* Inlined, so that merging across materials has no test for them. */
+ASHLARI_INLINE void merge_cubes(const merger *merge, ashlari_mask *left,
+                                const ashlar_material_id *materials) {
+    for (int32_t word = 0; word < 256; word += 4) {
+        for (uint64_t bits; (bits = ashlari_load64(&left->rows[word])) != 0;) {
+            const int32_t row = word + (int32_t)ashlari_lowest_bit(bits) / 16;
+            const int32_t y = row & 15;
+            const int32_t z = row >> 4;
+            const cube_run run = lowest_run(left->rows[row], row, materials);
+            left->rows[row] ^= (uint16_t)run.bits;
+            int32_t height = 1;
+            while (y + height < 16 && take_rows(left, &run, row + height, 1)) height++;
+            int32_t depth = 1;
+            while (z + depth < 16 && take_rows(left, &run, row + 16 * depth, height)) depth++;
+
+            const ashlar_box cells = {{run.first, y, z}, {run.last, y + height - 1, z + depth - 1}};
+            const ashlar_box sixteenths = ashlari_box_refine(&cells, 4);
+            ashlar_collider_box *box = add_box(merge, &sixteenths);
+            if (box) box->buried_faces = ashlari_collider_buried_cube_faces(merge->site, &cells);
+        }
+    }
+}
+
+static void merge_all_cubes(const merger *merge, ashlari_mask *left) {
+    merge_cubes(merge, left, NULL);
+}
+
+static ASHLARI_NOINLINE void merge_unpacked_cubes(const merger *merge, ashlari_mask *left) {
+    ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
+    ashlari_view_decode(merge->site->own.view, materials);
+    merge_cubes(merge, left, materials);
+}
+
+static bool is_material(const void *user, ashlar_material_id material) {
+    return material == *(const ashlar_material_id *)user;
+}
+
+static void merge_cubes_by_material(const merger *merge, ashlari_mask *left) {
+    const ashlari_view view = merge->site->own.view;
+    uint32_t taken = 0;
+    for (uint32_t row = 0; row < 256; row++) {
+        while (left->rows[row]) {
+            if (taken++ == FEW_MATERIALS) {
+                merge_unpacked_cubes(merge, left);
+                return;
+            }
+            const ashlar_material_id material =
+                ashlari_view_material(view, 16 * row + ashlari_lowest_bit(left->rows[row]));
+            ashlari_mask alike;
+            ashlari_view_select(view, is_material, &material, &alike);
+            for (size_t i = 0; i < 256; i++) {
+                alike.rows[i] &= left->rows[i];
+                left->rows[i] ^= alike.rows[i];
+            }
+            merge_all_cubes(merge, &alike);
+        }
+    }
+}
+
+typedef struct shape_merger {
+    const merger *merge;
+    ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
+    ashlari_mask cells;                /* Those with a shape to merge. */
+    uint32_t left[ASHLAR_CHUNK_CELLS]; /* For each of them, a bit for each box not yet taken. */
+} shape_merger;
+
+static const ashlar_material *shape_at(const shape_merger *shapes, uint32_t cell_index) {
+    return ashlari_collider_shape(&shapes->merge->site->filter, shapes->materials[cell_index]);
+}
+
+/* The bit of a box of `cell` that is left and can join `part` of the cell `seed`, or 0. */
+static uint32_t find_match(const shape_merger *shapes, const int32_t cell[3], uint32_t seed,
+                           const ashlar_material_box *part) {
+    const uint32_t index = ashlari_cell_index(cell);
+    const merger *merge = shapes->merge;
+    if (!ashlari_mask_get(&shapes->cells, index)) return 0;
+    if (merge->site->filter.keep_materials && shapes->materials[index] != shapes->materials[seed])
+        return 0;
+    const ashlar_material_box *boxes = shape_at(shapes, index)->boxes;
+    for (uint32_t rest = shapes->left[index]; rest; rest &= rest - 1) {
+        const uint32_t i = ashlari_lowest_bit(rest);
+        if (memcmp(&boxes[i], part, sizeof *part) == 0) return 1U << i;
+    }
+    return 0;
+}
+
+/* Takes `part` out of all `cells`, if all of them have it. */
+static bool take_parts(shape_merger *shapes, const ashlar_box *cells, uint32_t seed,
+                       const ashlar_material_box *part) {
+    ASHLARI_EACH_IN_BOX (cell, cells) {
+        if (!find_match(shapes, cell, seed, part)) return false;
+    }
+    ASHLARI_EACH_IN_BOX (cell, cells)
+        shapes->left[ashlari_cell_index(cell)] ^= find_match(shapes, cell, seed, part);
+    return true;
+}
+
+static void grow_part(shape_merger *shapes, uint32_t seed, const ashlar_material_box *part) {
+    const int32_t cell[3] = {(int32_t)seed & 15, (int32_t)seed >> 4 & 15, (int32_t)seed >> 8};
+    ashlar_box cells = ashlari_box_at(cell);
+    ashlar_box sixteenths;
+    for (int axis = 0; axis < 3; axis++) {
+        const bool spans_cell = part->max[axis] - part->min[axis] == 16;
+        while (spans_cell && cells.max[axis] < 15) {
+            const ashlar_box next = ashlari_collider_beyond(&cells, 2 * axis + 1);
+            if (!take_parts(shapes, &next, seed, part)) break;
+            cells.max[axis]++;
+        }
+        sixteenths.min[axis] = 16 * cells.min[axis] + part->min[axis];
+        sixteenths.max[axis] = 16 * cells.max[axis] + part->max[axis] - 1;
+    }
+    ashlar_collider_box *box = add_box(shapes->merge, &sixteenths);
+    if (box) box->buried_faces = ashlari_collider_buried_faces(shapes->merge->site, &sixteenths);
+}
+
+/* Not inlined, so that only chunks with shapes need its stack. */
+static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box *cells) {
+    shape_merger shapes;
+    shapes.merge = merge;
+    ashlari_view_decode(merge->site->own.view, shapes.materials);
+    clip_mask(&merge->site->own.shapes, cells, &shapes.cells);
+    for (uint32_t row = 0; row < 256; row++) {
+        for (uint32_t bits = shapes.cells.rows[row]; bits; bits &= bits - 1) {
+            const uint32_t index = 16 * row + ashlari_lowest_bit(bits);
+            shapes.left[index] = (uint32_t)(ashlari_bit(shape_at(&shapes, index)->box_count) - 1);
+        }
+    }
+    for (uint32_t row = 0; row < 256; row++) {
+        for (uint32_t bits = shapes.cells.rows[row]; bits; bits &= bits - 1) {
+            const uint32_t seed = 16 * row + ashlari_lowest_bit(bits);
+            for (uint32_t rest = shapes.left[seed]; rest; rest &= rest - 1)
+                grow_part(&shapes, seed, &shape_at(&shapes, seed)->boxes[ashlari_lowest_bit(rest)]);
+        }
+    }
+}
+
+/* The nearest float on one side of a value that is not negative. */
+static float round_toward(double value, bool up) {
+    float rounded = (float)value;
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    if (up && rounded < value) bits++;
+    if (!up && rounded > value) bits--;
+    memcpy(&rounded, &bits, sizeof bits);
+    return rounded;
+}
+
+/* Each object is one box, cut off at the border of `cells`. */
+static void add_objects(const merger *merge, const ashlari_patch *patch, const ashlar_box *cells) {
+    const ashlari_collider_filter *filter = &merge->site->filter;
+    for (size_t i = 0; i < patch->list->count; i++) {
+        const ashlari_overlay *object = patch->list->items[i];
+        const ashlar_box local = ashlari_box_in_chunk(&object->cells, patch->chunk);
+        if (!ashlari_overlay_is_on(object, ASHLAR_OVERLAY_OBJECT) ||
+            !ashlari_boxes_overlap(&local, cells) ||
+            !(ashlari_traits_of(filter->materials, object->given.material)->layers &
+              filter->layers))
+            continue;
+        ashlar_collider_box *box = ashlari_collider_list_add(merge->list);
+        if (!box) continue;
+        *box = (ashlar_collider_box){.overlay = object->id, .material = object->given.material};
+        for (int face = 0; face < 6; face++) {
+            const int axis = face / 2;
+            const double side =
+                (double)(face & 1 ? object->high : object->low)[axis] / ASHLARI_OBJECT_STEPS -
+                16 * patch->chunk[axis];
+            const double cut =
+                ashlari_fmin(ashlari_fmax(side, cells->min[axis]), cells->max[axis] + 1);
+            (face & 1 ? box->max : box->min)[axis] =
+                round_toward(cut + merge->corner[axis], face & 1);
+            box->buried_faces |= (uint8_t)((cut != side) << face);
+        }
+    }
+}
+
+void ashlari_collider_merge(ashlari_collider_site *site, const ashlar_box *cells,
+                            const int32_t corner[3], ashlari_collider_list *list) {
+    const merger merge = {site, corner, list};
+    ashlari_collider_solids *own = &site->own;
+    ashlari_collider_solids_find(own, &site->filter);
+    ashlari_mask left;
+    clip_mask(&own->cubes, cells, &left);
+    if (site->filter.keep_materials) {
+        merge_cubes_by_material(&merge, &left);
+    } else {
+        merge_all_cubes(&merge, &left);
+    }
+    if (own->has_shapes && ashlari_mask_touches(&own->shapes, cells)) merge_shapes(&merge, cells);
+    const ashlari_patch *patch = ashlari_view_patch(own->view);
+    if (patch) add_objects(&merge, patch, cells);
+}

@@ -1,0 +1,169 @@
+/* Listing the boxes of a region.
+ *
+ * A mixed chunk is merged as for its collider. What is solid or unknown throughout is a block, and
+ * waits in a short queue for others to join it. The tree gives the pieces of a large block in
+ * order, so they fold up into rows, slices and at last the whole. */
+#include "collide/collider/collider.h"
+#include "collide/collider/merge.h"
+
+/* A block that folds up leaves a row, a slice and a stack waiting at each level of the tree. */
+enum { WAITING_BLOCKS = 3 * (ASHLARI_MAX_TREE_DEPTH + 1) + 6 };
+
+/* Cells that are all solid cubes, or all unknown. */
+typedef struct block {
+    ashlar_box cells;
+    ashlar_material_id kind; /* Only blocks of one kind join. */
+} block;
+
+typedef struct lister {
+    const ashlari_grid *grid;
+    ashlari_collider_filter filter;
+    ashlar_box region;
+    ashlari_collider_list list;
+    size_t waiting_count;
+    block waiting[WAITING_BLOCKS]; /* The oldest first. */
+} lister;
+
+/* The cells against one face of a block. */
+typedef struct block_side {
+    const ashlari_collider_filter *filter;
+    ashlar_box cells;
+    int face;
+    bool of_unknown;
+} block_side;
+
+/* Ends the walk, with an error, at the first chunk that leaves a part of the face open. */
+static ashlar_status check_cover(void *user, const ashlar_box *chunks, ashlari_view view) {
+    const block_side *side = user;
+    if (view == ASHLARI_UNKNOWN_TILE && side->of_unknown) return ASHLAR_OK;
+    /* Of several chunks with one view, the first answers for all. */
+    const ashlar_box cells = ashlari_box_in_chunk(&side->cells, chunks->min);
+    const int axis = side->face / 2;
+    ashlar_box layer = ashlari_box_refine(&cells, 4);
+    layer.min[axis] = layer.max[axis] = side->face & 1 ? layer.min[axis] : layer.max[axis];
+    ashlari_collider_solids solids;
+    ashlari_collider_solids_init(&solids, view);
+    const bool covered = ashlari_collider_all_cubes(side->filter, view) ||
+                         ashlari_collider_solids_fill(&solids, side->filter, &layer, axis);
+    return covered ? ASHLAR_OK : ASHLAR_ERROR_STATE;
+}
+
+static bool is_buried(const lister *listing, const block *solid, int face) {
+    block_side side = {&listing->filter, ashlari_collider_beyond(&solid->cells, face), face,
+                       solid->kind == ASHLAR_UNKNOWN};
+    /* Past the range of cells there is nothing, as in a halo. */
+    if (!ashlari_is_cell_box(&side.cells)) return false;
+    const ashlar_box chunks = ashlari_chunks_of(&side.cells);
+    return ashlari_grid_visit(listing->grid, &chunks, check_cover, &side) == ASHLAR_OK;
+}
+
+static void list_block(lister *listing, const block *solid) {
+    ashlar_collider_box *box = ashlari_collider_list_add(&listing->list);
+    if (!box) return;
+    *box =
+        (ashlar_collider_box){.material = ashlari_grid_material(listing->grid, solid->cells.min)};
+    for (int axis = 0; axis < 3; axis++) {
+        box->min[axis] = (float)(solid->cells.min[axis] - listing->region.min[axis]);
+        box->max[axis] = (float)(solid->cells.max[axis] - listing->region.min[axis] + 1);
+    }
+    for (int face = 0; face < 6; face++)
+        box->buried_faces |= (uint8_t)(is_buried(listing, solid, face) << face);
+}
+
+static bool make_one_block(const block *a, const block *b) {
+    int equal = 0;
+    int abutting = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        equal +=
+            a->cells.min[axis] == b->cells.min[axis] && a->cells.max[axis] == b->cells.max[axis];
+        abutting += a->cells.max[axis] + 1 == b->cells.min[axis] ||
+                    b->cells.max[axis] + 1 == a->cells.min[axis];
+    }
+    return a->kind == b->kind && equal == 2 && abutting == 1;
+}
+
+static block take_waiting(lister *listing, size_t index) {
+    const block taken = listing->waiting[index];
+    listing->waiting_count--;
+    memmove(&listing->waiting[index], &listing->waiting[index + 1],
+            (listing->waiting_count - index) * sizeof taken);
+    return taken;
+}
+
+static void add_block(lister *listing, block added) {
+    for (size_t i = listing->waiting_count; i-- > 0;) {
+        if (!make_one_block(&listing->waiting[i], &added)) continue;
+        const block joined = take_waiting(listing, i);
+        added.cells = ashlari_box_join(&added.cells, &joined.cells);
+        i = listing->waiting_count;
+    }
+    if (listing->waiting_count == WAITING_BLOCKS) {
+        const block oldest = take_waiting(listing, 0);
+        list_block(listing, &oldest);
+    }
+    listing->waiting[listing->waiting_count++] = added;
+}
+
+static void list_chunk(lister *listing, const int32_t chunk[3], ashlari_view view) {
+    ashlari_collider_site site;
+    site.filter = listing->filter;
+    ashlari_collider_solids_init(&site.own, view);
+    for (int face = 0; face < 6; face++) {
+        int32_t at[3] = {chunk[0], chunk[1], chunk[2]};
+        at[face / 2] += face & 1 ? 1 : -1;
+        ashlari_collider_solids_init(&site.neighbors[face],
+                                     ashlari_is_chunk(at) ? ashlari_grid_view(listing->grid, at)
+                                                          : ASHLARI_AIR_TILE);
+    }
+    int32_t corner[3];
+    for (int axis = 0; axis < 3; axis++)
+        corner[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE - listing->region.min[axis];
+    const ashlar_box cells = ashlari_box_in_chunk(&listing->region, chunk);
+    ashlari_collider_merge(&site, &cells, corner, &listing->list);
+}
+
+static ashlar_status list_chunks(void *user, const ashlar_box *chunks, ashlari_view view) {
+    lister *listing = user;
+    const ashlari_collider_filter *filter = &listing->filter;
+    const bool unknown = view == ASHLARI_UNKNOWN_TILE;
+    const bool may_merge =
+        filter->keep_materials ? ashlari_view_is_uniform(view) : !ashlari_view_patch(view);
+    if (unknown || (may_merge && ashlari_collider_all_cubes(filter, view))) {
+        const ashlar_box cells = ashlari_cells_of(chunks);
+        block added = {ashlari_box_meet(&cells, &listing->region), ASHLAR_AIR};
+        if (unknown || filter->keep_materials) added.kind = ashlari_view_material(view, 0);
+        add_block(listing, added);
+    } else if (ashlari_collider_any_solid(filter, view)) {
+        ASHLARI_EACH_IN_BOX (chunk, chunks) list_chunk(listing, chunk, view);
+    }
+    return ASHLAR_OK;
+}
+
+static bool is_region(const ashlar_box *cells) {
+    if (!ashlari_is_cell_box(cells)) return false;
+    for (int axis = 0; axis < 3; axis++) {
+        if (cells->max[axis] - cells->min[axis] >= ASHLAR_MAX_COLLIDER_REGION) return false;
+    }
+    return true;
+}
+
+ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snapshot, const ashlar_box *cells,
+                                         const ashlar_collider_options *options,
+                                         ashlar_collider_box *out_boxes, size_t capacity,
+                                         size_t *out_count) {
+    if (out_count) *out_count = 0;
+    ashlar_collider_options chosen;
+    if (!snapshot || !is_region(cells) || ashlari_collider_read_options(options, &chosen) != NULL ||
+        (!out_boxes && capacity > 0) || !out_count)
+        return ASHLAR_ERROR_ARGUMENT;
+
+    lister listing = {.grid = &snapshot->grid,
+                      .filter = ashlari_collider_filter_for(snapshot->materials, &chosen),
+                      .region = *cells,
+                      .list = {out_boxes, capacity, 0}};
+    const ashlar_box chunks = ashlari_chunks_of(cells);
+    (void)ashlari_grid_visit(listing.grid, &chunks, list_chunks, &listing);
+    for (size_t i = 0; i < listing.waiting_count; i++) list_block(&listing, &listing.waiting[i]);
+    *out_count = listing.list.count;
+    return listing.list.count <= capacity ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;
+}

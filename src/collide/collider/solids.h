@@ -1,0 +1,78 @@
+/* Which cells of a chunk are solid for a collider, and whether they bury a face. */
+#ifndef ASHLARI_COLLIDE_COLLIDER_SOLIDS_H
+#define ASHLARI_COLLIDE_COLLIDER_SOLIDS_H
+
+#include "grid/material/table.h"
+#include "grid/overlay/patch.h"
+
+#include <ashlar/collider.h>
+
+/* What counts as solid, and what may merge. */
+typedef struct ashlari_collider_filter {
+    const ashlari_material_table *materials;
+    ashlar_layers layers;
+    bool keep_materials;
+} ashlari_collider_filter;
+
+/* The solid cells of one view. They are found when first needed, as most neighbours never are. */
+typedef struct ashlari_collider_solids {
+    ashlari_view view;
+    bool found;
+    bool has_shapes;
+    ashlari_mask cubes;
+    ashlari_mask shapes; /* The cells with partial shapes. Set only with `has_shapes`. */
+} ashlari_collider_solids;
+
+/* A chunk, and those that can bury its faces. */
+typedef struct ashlari_collider_site {
+    ashlari_collider_filter filter;
+    ashlari_collider_solids own;
+    ashlari_collider_solids neighbors[6]; /* By face. */
+} ashlari_collider_site;
+
+static inline ashlari_collider_filter
+ashlari_collider_filter_for(const ashlari_material_table *materials,
+                            const ashlar_collider_options *options) {
+    return (ashlari_collider_filter){materials, options->layers,
+                                     options->flags & ASHLAR_COLLIDER_KEEP_MATERIALS};
+}
+
+static inline void ashlari_collider_solids_init(ashlari_collider_solids *solids,
+                                                ashlari_view view) {
+    solids->view = view;
+    solids->found = false;
+}
+
+/* The definition of a material that is a partial shape. */
+static inline const ashlar_material *ashlari_collider_shape(const ashlari_collider_filter *filter,
+                                                            ashlar_material_id material) {
+    return &ashlari_traits_of(filter->materials, material)->definition->material;
+}
+
+/* The layer of cells, or of sixteenths, that lies against `face` of `box`. */
+ASHLARI_INLINE ashlar_box ashlari_collider_beyond(const ashlar_box *box, int face) {
+    const int axis = face / 2;
+    ashlar_box layer = *box;
+    layer.min[axis] = layer.max[axis] = face & 1 ? box->max[axis] + 1 : box->min[axis] - 1;
+    return layer;
+}
+
+/* Unknown space is not solid to either of these. */
+bool ashlari_collider_any_solid(const ashlari_collider_filter *filter, ashlari_view view);
+bool ashlari_collider_all_cubes(const ashlari_collider_filter *filter, ashlari_view view);
+
+void ashlari_collider_solids_find(ashlari_collider_solids *solids,
+                                  const ashlari_collider_filter *filter);
+
+/* Whether solids fill `layer`: sixteenths within the chunk, and only one along `axis`. */
+bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
+                                  const ashlari_collider_filter *filter, const ashlar_box *layer,
+                                  int axis);
+
+/* A bit for each buried face of `box`, which is in sixteenths of a cell from the chunk's corner. */
+uint8_t ashlari_collider_buried_faces(ashlari_collider_site *site, const ashlar_box *box);
+
+/* The same for a box of whole cells: in masks alone, unless there are partial shapes near. */
+uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_site *site, const ashlar_box *cells);
+
+#endif

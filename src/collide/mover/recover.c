@@ -1,0 +1,144 @@
+/* Getting a body out of solids: deep ones before it moves, and shallow ones after. */
+#include "collide/mover/mover.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_TOUCHES = 8, MAX_ROUNDS = 4 };
+
+/* The longest nudge, in depths of a touch. The way out of a wedge is longer than the depth in it.
+ */
+static const double NUDGE_LIMIT = 64;
+
+ashlar_outcome ashlari_mover_push_out(ashlari_mover *mover, double out_push[3]) {
+    ashlar_sweep_hit hit;
+    if (ashlar_snapshot_push_out(mover->snapshot, mover->shape, mover->origin,
+                                 mover->options.push_distance, &mover->sweep, &hit) != ASHLAR_OK) {
+        mover->refused = true;
+        return ASHLAR_OUTCOME_NONE;
+    }
+    if (hit.flags & ASHLAR_HIT_PROVISIONAL) mover->provisional = true;
+    if (hit.outcome == ASHLAR_OUTCOME_UNKNOWN) mover->state.flags |= ASHLAR_MOVED_INTO_UNKNOWN;
+    const double *normal = hit.touch.normal;
+    if (hit.outcome != ASHLAR_OUTCOME_OVERLAP || ashlari_mover_dot(normal, normal) == 0)
+        return hit.outcome;
+
+    for (int axis = 0; axis < 3; axis++) {
+        out_push[axis] = normal[axis] * -hit.touch.distance;
+        mover->origin[axis] += out_push[axis];
+    }
+    mover->state.flags |= ASHLAR_MOVED_OUT_OF_SOLID;
+    mover->state.met_solid = true;
+    return ASHLAR_OUTCOME_MISS;
+}
+
+typedef struct surroundings {
+    size_t count;
+    ashlar_touch touches[MAX_TOUCHES]; /* The deepest first. */
+} surroundings;
+
+/* Returns the deepest penetration. */
+static double look_around(ashlari_mover *mover, surroundings *around) {
+    double position[3];
+    ashlari_mover_position(mover, position);
+    if (ashlar_snapshot_find_touches(mover->snapshot, mover->shape, position,
+                                     NUDGE_LIMIT * mover->tolerance, &mover->sweep, around->touches,
+                                     MAX_TOUCHES, &around->count) != ASHLAR_OK) {
+        mover->refused = true;
+    }
+    return around->count ? -around->touches[0].distance : 0;
+}
+
+/* The shortest nudge that closes the gaps of one, two or three touches, of which the later ones may
+ * repeat the one before. False if their planes do not meet. */
+static bool close_gaps(const ashlar_touch *a, const ashlar_touch *b, const ashlar_touch *c,
+                       double out_nudge[3]) {
+    if (a == b) {
+        for (int axis = 0; axis < 3; axis++) out_nudge[axis] = a->normal[axis] * -a->distance;
+        return a == c;
+    }
+    double ab[3], bc[3], ca[3];
+    ashlari_mover_cross(a->normal, b->normal, ab);
+    /* Two planes get a third, across their crease and through the body. */
+    const double *third = b == c ? ab : c->normal;
+    const double third_gap = b == c ? 0 : c->distance;
+    ashlari_mover_cross(b->normal, third, bc);
+    ashlari_mover_cross(third, a->normal, ca);
+    const double volume = ashlari_mover_dot(ab, third);
+    if (fabs(volume) < 0x1p-30) return false;
+    for (int axis = 0; axis < 3; axis++) {
+        out_nudge[axis] =
+            -(a->distance * bc[axis] + b->distance * ca[axis] + third_gap * ab[axis]) / volume;
+    }
+    return true;
+}
+
+static bool clears_all(const surroundings *around, const double nudge[3], double slack) {
+    for (size_t i = 0; i < around->count; i++) {
+        const ashlar_touch *touch = &around->touches[i];
+        if (touch->distance + ashlari_mover_dot(touch->normal, nudge) < -slack) return false;
+    }
+    return true;
+}
+
+static bool find_clearing_nudge(const surroundings *around, double limit, double slack,
+                                double out_nudge[3]) {
+    const ashlar_touch *end = around->touches + around->count;
+    double shortest = limit * limit;
+    bool found = false;
+    for (const ashlar_touch *a = around->touches; a < end && a->distance < 0; a++) {
+        for (const ashlar_touch *b = a; b < end; b++) {
+            for (const ashlar_touch *c = b; c < end; c++) {
+                double nudge[3];
+                if (!close_gaps(a, b, c, nudge) || ashlari_mover_dot(nudge, nudge) >= shortest ||
+                    !clears_all(around, nudge, slack)) {
+                    continue;
+                }
+                shortest = ashlari_mover_dot(nudge, nudge);
+                memcpy(out_nudge, nudge, sizeof nudge);
+                found = true;
+            }
+        }
+    }
+    return found;
+}
+
+/* For a body that is a hair wider than its gap: to clear one side would double the other. */
+static void find_sharing_nudge(const surroundings *around, double out_nudge[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        double forward = 0, back = 0;
+        for (size_t i = 0; i < around->count && around->touches[i].distance < 0; i++) {
+            const double push = around->touches[i].normal[axis] * -around->touches[i].distance;
+            forward = fmax(forward, push);
+            back = fmin(back, push);
+        }
+        out_nudge[axis] = (forward + back) * (forward > 0 && back < 0 ? 0.5 : 1);
+    }
+}
+
+/* No nudge improves on this. */
+static double rounding_of_position(const ashlari_mover *mover) {
+    double largest = mover->cell_size;
+    for (int axis = 0; axis < 3; axis++)
+        largest = fmax(largest, fabs(mover->origin[axis] + mover->state.offset[axis]));
+    return largest * 0x1p-52;
+}
+
+void ashlari_mover_settle(ashlari_mover *mover) {
+    const double rounding = rounding_of_position(mover);
+    surroundings around;
+    double depth = look_around(mover, &around);
+    for (int round = 0; round < MAX_ROUNDS && depth > rounding; round++) {
+        double nudge[3];
+        if (!find_clearing_nudge(&around, NUDGE_LIMIT * mover->tolerance, rounding, nudge))
+            find_sharing_nudge(&around, nudge);
+        const ashlari_mover_state before = mover->state;
+        const double depth_before = depth;
+        ashlari_mover_shift(mover, nudge, 1);
+        depth = look_around(mover, &around);
+        if (depth > depth_before) {
+            mover->state = before;
+            return;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+/* Stepping up: rise, go on, sink.
+ *
+ * The body rises to the top of what blocks it, and further only if it is blocked again. To rise by
+ * the whole step height at once would bar a low step under a lintel. */
+#include "collide/mover/mover.h"
+#include "collide/query/touch.h"
+
+#include <math.h>
+
+static double top_of(const ashlari_mover *mover, const ashlar_touch *touch) {
+    if (touch->material == ASHLAR_UNKNOWN) return INFINITY;
+    return ashlari_touch_bound(mover->snapshot, touch, mover->up, true);
+}
+
+static double lowest_top_above(const ashlari_mover *mover, const ashlari_leg *leg, double height) {
+    double lowest = INFINITY;
+    for (int i = 0; i < leg->planes.count; i++) {
+        const double top = top_of(mover, &leg->blockers[i]);
+        if (top > height) lowest = fmin(lowest, top);
+    }
+    return lowest;
+}
+
+/* Whether the leg that was made up there does at least as well as a slide along the step would.
+ * Its heading does not tell if a ceiling may soon end it, or a second wall the slide. */
+static bool beats_sliding(ashlari_mover *mover, const ashlari_mover_state *below,
+                          const ashlari_leg *raised, const ashlari_leg *turned, bool cut_short) {
+    if (!cut_short && ashlari_mover_dot(raised->velocity, raised->wish) >=
+                          ashlari_mover_dot(turned->velocity, raised->wish))
+        return true;
+    ashlari_mover slider = *mover;
+    slider.state = *below;
+    slider.trail = NULL;
+    ashlari_leg slide = *turned;
+    ashlari_leg_run(&slider, &slide);
+    return ashlari_mover_progress_since(mover, below, raised->wish) >=
+           ashlari_mover_progress_since(&slider, below, raised->wish);
+}
+
+/* Whether a second step, met in the same spot as the first, is better taken than slid along. */
+static bool gains_by_rising(const ashlari_mover *mover, const ashlari_mover_state *below,
+                            const ashlari_leg *leg, double rise) {
+    ashlari_mover climber = *mover;
+    climber.state = *below;
+    climber.trail = NULL;
+    ashlar_sweep_hit ceiling;
+    if (ashlari_mover_lift(&climber, rise, &ceiling)) return false;
+    ashlari_leg higher;
+    ashlari_leg_begin(&higher, leg->wish, leg->time, leg->reach, true);
+    ashlari_leg_run(&climber, &higher);
+    return higher.planes.count == 0 && ashlari_mover_progress_since(&climber, below, leg->wish) >
+                                           ashlari_mover_progress_since(mover, below, leg->wish);
+}
+
+/* Rises until `out_leg`, a copy of `leg`, gets past `blocker`. */
+static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const ashlar_touch *blocker,
+                          double highest, ashlari_leg *out_leg) {
+    double wall[3];
+    if (!ashlari_normal_flatten(blocker->normal, mover->up, wall)) return false;
+    double top = top_of(mover, blocker);
+    const ashlari_mover_state below = mover->state;
+    const double feet = mover->origin[mover->up] + below.offset[mover->up] - mover->half_height;
+    while (top <= highest) {
+        mover->state = below;
+        ashlar_sweep_hit ceiling;
+        const bool cut_short = ashlari_mover_lift(mover, top - feet, &ceiling);
+        ashlari_leg_begin(out_leg, leg->wish, leg->time, leg->reach, true);
+        ashlari_leg_run(mover, out_leg);
+        top = cut_short ? INFINITY : lowest_top_above(mover, out_leg, top);
+        if (top <= highest && gains_by_rising(mover, &below, leg, top - feet)) continue;
+        /* To sink into what blocks it up there is no progress, if it could rise above that too. */
+        const double least = mover->tolerance * (top <= highest ? 4 : 0.25);
+        if (ashlari_mover_progress_since(mover, &below, wall) < -least) {
+            ashlari_leg turned = *leg;
+            turned.most_planes = ASHLARI_MAX_PLANES; /* Its walls are not in doubt here. */
+            ashlari_leg_deflect(mover, &turned, blocker);
+            if (beats_sliding(mover, &below, out_leg, &turned, cut_short)) return true;
+        }
+    }
+    return false;
+}
+
+/* A round foot can come down on an edge above the one that it rose to. */
+static bool sink_onto_step(ashlari_mover *mover, double depth, double highest) {
+    ashlar_sweep_hit landing;
+    if (!ashlari_mover_lift(mover, -depth, &landing)) return true;
+    return landing.outcome == ASHLAR_OUTCOME_HIT && landing.touch.point[mover->up] <= highest;
+}
+
+/* The raised leg may have ended against such an edge, beside the step. One more leads past it. */
+static bool come_down(ashlari_mover *mover, ashlari_leg *raised, double level, double highest) {
+    const ashlari_mover_state above = mover->state;
+    const double depth = above.offset[mover->up] - level;
+    if (sink_onto_step(mover, depth, highest)) return true;
+    mover->state = above;
+    ashlari_leg onward;
+    ashlari_leg_begin(&onward, raised->wish, raised->time - raised->time_taken, raised->reach,
+                      true);
+    ashlari_leg_run(mover, &onward);
+    raised->time_taken += onward.time_taken;
+    return sink_onto_step(mover, depth, highest);
+}
+
+bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_touch *blocker,
+                           double floor) {
+    const int up = mover->up;
+    /* An edge within the slope limit is rolled over, whatever the step height. */
+    const bool is_slope = ashlari_mover_is_ground(mover, blocker);
+    /* With no step height, a box still takes a lip within the slack, as a round foot would. */
+    if (!is_slope && mover->options.step_height == 0 && mover->radius > 0) return false;
+    const double top = top_of(mover, blocker);
+    const double allowed = floor + mover->options.step_height;
+    const double highest =
+        (is_slope ? fmax(allowed, top) : allowed) + ashlari_mover_height_slack(mover);
+    if (top > highest) return false;
+
+    const ashlari_mover_state below = mover->state;
+    ashlari_leg raised;
+    if (!rise_and_pass(mover, leg, blocker, highest, &raised) ||
+        !come_down(mover, &raised, below.offset[up], highest)) {
+        mover->state = below;
+        return false;
+    }
+    if (!is_slope) mover->state.step += fmax(mover->state.offset[up] - below.offset[up], 0);
+    leg->time_taken = raised.time_taken;
+    return true;
+}

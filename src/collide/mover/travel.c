@@ -1,0 +1,168 @@
+/* The course of a move: walking while there is ground, and flying while there is none. */
+#include "collide/mover/mover.h"
+
+#include <math.h>
+
+/* A walk looks for the ground after each stride, so that a long move follows the same way as many
+ * short ones. Strides grow if there would be too many. */
+static const double STRIDE_CELLS = 0.5;
+enum { MAX_STRIDES = 1024, MAX_LEGS = 4 * MAX_STRIDES };
+
+/* In a cusp between two edges, legs zigzag ever shorter. So many short ones in a row are a stop. */
+static const double SHORT_LEG_CELLS = 0x1p-8;
+enum { MAX_SHORT_LEGS = 64 };
+
+/* How near to the brink of a ledge a body gets in one move. */
+static const double BRINK_CELLS = 0x1p-10;
+
+static double stride_length(const ashlari_mover *mover) {
+    return fmax(STRIDE_CELLS * mover->cell_size, mover->least_leg);
+}
+
+static double ground_height(const ashlari_mover *mover) {
+    return mover->state.ground.point[mover->up];
+}
+
+/* Goes down to ground that is within `depth` of `floor`, or stays. It is the heights of the grounds
+ * that count, since a round foot on an edge hangs below it. */
+static bool snap_down(ashlari_mover *mover, double floor, double depth, bool may_hang) {
+    const ashlari_mover_state before = mover->state;
+    const double deepest = depth + ashlari_mover_height_slack(mover);
+    if (ashlari_mover_drop(mover, deepest + mover->radius, may_hang) &&
+        ground_height(mover) >= floor - deepest) {
+        /* The edge that it came round stopped nothing that the caller asked for. */
+        ashlari_mover_state after = before;
+        for (int axis = 0; axis < 3; axis++) after.offset[axis] = mover->state.offset[axis];
+        after.trail_count = mover->state.trail_count;
+        after.flags |= ASHLAR_MOVED_GROUNDED;
+        after.hanging = mover->state.hanging;
+        after.ground = mover->state.ground;
+        mover->state = after;
+        return true;
+    }
+    mover->state = before;
+    return false;
+}
+
+/* One level leg from the ground, and back to the ground if that is near. Returns the time that it
+ * took. */
+static double try_stride(ashlari_mover *mover, const double velocity[3], double time,
+                         bool may_step) {
+    const double floor = ground_height(mover);
+    ashlari_leg leg;
+    ashlari_leg_begin(&leg, velocity, time, stride_length(mover), true);
+    ashlar_touch blocker;
+    while (ashlari_leg_next_blocker(mover, &leg, &blocker)) {
+        if (may_step && ashlari_mover_step_up(mover, &leg, &blocker, floor)) break;
+        ashlari_leg_deflect(mover, &leg, &blocker);
+    }
+    const ashlar_move_options *options = &mover->options;
+    const bool snaps = options->snap_distance > 0 || (options->flags & ASHLAR_MOVE_STAY_ON_LEDGE);
+    if (!ashlari_mover_find_ground(mover, true) && snaps)
+        snap_down(mover, floor, options->snap_distance, true);
+    return leg.time_taken;
+}
+
+/* The same, over a step if need be. If an edge then sheds the body behind where it began, it tries
+ * without the step, and else stays: it would only go round and round. */
+static double stride(ashlari_mover *mover, const double velocity[3], double time) {
+    const ashlari_mover_state from = mover->state;
+    const double slack = mover->tolerance * sqrt(ashlari_mover_dot(velocity, velocity));
+    for (int tries = 0; tries < 2; tries++) {
+        const double taken = try_stride(mover, velocity, time, tries == 0);
+        if (ashlari_mover_progress_since(mover, &from, velocity) >= -slack) return taken;
+        mover->state = from;
+    }
+    if (!ashlari_mover_is_ground(mover, &from.ground))
+        ashlari_mover_note_contact(mover, &from.ground);
+    return time;
+}
+
+/* Whether the body could stop here without a fall. One that hangs on an edge would slide off. */
+static bool is_safe(ashlari_mover *mover) {
+    if (!mover->state.hanging) return ashlari_mover_is_grounded(mover);
+    const ashlari_mover_state hanging = mover->state;
+    const double depth = fmax(mover->options.step_height, mover->options.snap_distance);
+    const bool has_floor = snap_down(mover, ground_height(mover), depth, false);
+    mover->state = hanging;
+    return has_floor;
+}
+
+/* Takes the longest safe stride along one axis, by halving. */
+static void edge_forward(ashlari_mover *mover, int axis, double time) {
+    double velocity[3] = {0};
+    velocity[axis] = mover->motion[axis];
+    const ashlari_mover_state from = mover->state;
+    double safe = 0, unsafe = time, tried = time;
+    do {
+        stride(mover, velocity, tried);
+        if (is_safe(mover)) {
+            if (tried == time) return;
+            safe = tried;
+        } else {
+            unsafe = tried;
+        }
+        mover->state = from;
+        tried = (safe + unsafe) / 2;
+    } while ((unsafe - safe) * fabs(velocity[axis]) > BRINK_CELLS * mover->cell_size);
+    if (safe > 0) stride(mover, velocity, safe);
+}
+
+/* Ledges run along the axes, so to try each axis alone is to slide along them. */
+static double stride_on_ledge(ashlari_mover *mover, const double velocity[3], double time) {
+    const ashlari_mover_state from = mover->state;
+    const double taken = stride(mover, velocity, time);
+    if (is_safe(mover) || (from.hanging && mover->state.hanging)) return taken;
+
+    mover->state = from;
+    mover->state.flags |= ASHLAR_MOVED_TO_LEDGE;
+    const double share =
+        fmin(time, stride_length(mover) / sqrt(ashlari_mover_dot(velocity, velocity)));
+    for (int axis = 0; axis < 3; axis++) {
+        if (velocity[axis] != 0) edge_forward(mover, axis, share);
+    }
+    return ashlari_mover_distance_from(mover, from.offset) > mover->tolerance ? share : time;
+}
+
+static double walk(ashlari_mover *mover, double time) {
+    double level[3] = {mover->motion[0], mover->motion[1], mover->motion[2]};
+    level[mover->up] = 0;
+    if (ashlari_mover_dot(level, level) == 0) return time;
+
+    const bool careful = mover->options.flags & ASHLAR_MOVE_STAY_ON_LEDGE;
+    const double taken = careful ? stride_on_ledge(mover, level, time) : stride(mover, level, time);
+    if (!ashlari_mover_is_grounded(mover))
+        ashlari_mover_drop(mover, -mover->motion[mover->up] * taken, true);
+    return taken;
+}
+
+static double fly(ashlari_mover *mover, double time) {
+    ashlari_leg leg;
+    ashlari_leg_begin(&leg, mover->motion, time, INFINITY, false);
+    ashlari_leg_run(mover, &leg);
+    return leg.time_taken;
+}
+
+bool ashlari_mover_travel(ashlari_mover *mover) {
+    mover->least_leg = sqrt(ashlari_mover_dot(mover->motion, mover->motion)) / MAX_STRIDES;
+    const bool rising = mover->motion[mover->up] > 0;
+    if (!rising) ashlari_mover_find_ground(mover, true);
+    double time = 1;
+    int short_legs = 0;
+    for (int legs = 0; legs < MAX_LEGS && time > 0 && !mover->refused; legs++) {
+        const double from[3] = {mover->state.offset[0], mover->state.offset[1],
+                                mover->state.offset[2]};
+        if (ashlari_mover_is_grounded(mover)) {
+            time -= walk(mover, time);
+        } else {
+            time -= fly(mover, time);
+            if (!rising) ashlari_mover_find_ground(mover, true);
+        }
+        const bool is_short =
+            ashlari_mover_distance_from(mover, from) < SHORT_LEG_CELLS * mover->cell_size;
+        short_legs = is_short ? short_legs + 1 : 0;
+        if (short_legs == MAX_SHORT_LEGS) time = 0;
+    }
+    if (rising) ashlari_mover_find_ground(mover, false);
+    return time <= 0;
+}

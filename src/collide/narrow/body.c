@@ -1,0 +1,172 @@
+#include "collide/narrow/body.h"
+
+#define LEAST_SIZE 0x1p-16
+
+static bool is_zero(const double *values, int count) {
+    uint64_t any = 0;
+    for (int i = 0; i < count; i++) any |= ashlari_magnitude(values[i]);
+    return any == 0;
+}
+
+static bool are_below(const double *values, int count, double limit) {
+    bool below = true;
+    for (int i = 0; i < count; i++)
+        below &= ashlari_magnitude(values[i]) <= ashlari_magnitude(limit);
+    return below;
+}
+
+/* The fields of other kinds are zero, and all are finite. */
+static bool is_well_formed(const ashlar_shape *shape) {
+    const ashlar_shape_kind kind = shape->kind;
+    const bool round = kind == ASHLAR_SHAPE_SPHERE || kind == ASHLAR_SHAPE_CAPSULE;
+    return kind >= ASHLAR_SHAPE_BOX && kind <= ASHLAR_SHAPE_HULL && shape->reserved == 0 &&
+           !shape->reserved_pointer && (kind == ASHLAR_SHAPE_HULL || !shape->hull) &&
+           are_below(shape->half_extents, 3, kind == ASHLAR_SHAPE_BOX ? 0x1p28 : 0) &&
+           are_below(shape->half_axis, 3, kind == ASHLAR_SHAPE_CAPSULE ? 0x1p28 : 0) &&
+           are_below(&shape->radius, 1, round ? 0x1p28 : 0) &&
+           are_below(shape->rotation, 4, round ? 0 : DBL_MAX);
+}
+
+static void add_side(ashlari_body *body, ashlari_vec3 normal, double reach) {
+    if (body->side_count < ASHLARI_MAX_SIDES)
+        body->sides[body->side_count++] = (ashlari_side){normal, reach};
+}
+
+static void set_bounds(ashlari_body *body, ashlari_vec3 low, ashlari_vec3 high) {
+    body->bounds = (ashlari_bounds){low, high};
+    body->side_count = 0;
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        add_side(body, vec3_along(axis, -1), high.at[axis]);
+        add_side(body, vec3_along(axis, 1), -low.at[axis]);
+    }
+}
+
+static void init_symmetric(ashlari_body *body, ashlari_body_kind kind, ashlari_vec3 core,
+                           double radius) {
+    body->kind = kind;
+    body->core = core;
+    body->radius = radius;
+    body->center = (ashlari_vec3){{0}};
+    ashlari_vec3 high;
+    for (int axis = 0; axis < 3; axis++) high.at[axis] = fabs(core.at[axis]) + radius;
+    set_bounds(body, vec3_scale(high, -1), high);
+}
+
+static void init_capsule(ashlari_body *body, ashlari_vec3 half_axis, double radius) {
+    ashlari_vec3 sizes;
+    int spanned = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (fabs(half_axis.at[axis]) < 0x1p-100) half_axis.at[axis] = 0;
+        sizes.at[axis] = fabs(half_axis.at[axis]);
+        spanned += sizes.at[axis] != 0;
+    }
+    if (spanned <= 1) {
+        init_symmetric(body, ASHLARI_BODY_ROUND, sizes, radius);
+        return;
+    }
+    init_symmetric(body, ASHLARI_BODY_CAPSULE, half_axis, radius);
+    for (int axis = 0; axis < 3; axis++) {
+        const ashlari_vec3 across = vec3_normalize(vec3_cross(half_axis, vec3_along(axis, 1)));
+        add_side(body, across, radius);
+        add_side(body, vec3_scale(across, -1), radius);
+    }
+}
+
+/* The rows of a quaternion's matrix. Dividing by its squared length last keeps quarter turns exact.
+ */
+static void find_rotation(const double quaternion[4], ashlari_vec3 out_rows[3]) {
+    double largest = 0;
+    for (int i = 0; i < 4; i++) largest = ashlari_fmax(largest, fabs(quaternion[i]));
+    double q[4] = {0, 0, 0, 1};
+    for (int i = 0; i < 4 && largest > 0; i++) q[i] = quaternion[i] / largest;
+    const double square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
+    for (int a = 0; a < 3; a++) {
+        const int b = (a + 1) % 3;
+        const int c = (a + 2) % 3;
+        out_rows[a].at[a] = 1 - 2 * (q[b] * q[b] + q[c] * q[c]) / square;
+        out_rows[a].at[b] = 2 * (q[a] * q[b] - q[c] * q[3]) / square;
+        out_rows[a].at[c] = 2 * (q[a] * q[c] + q[b] * q[3]) / square;
+    }
+}
+
+static ashlari_vec3 rotate(const ashlari_vec3 rows[3], ashlari_vec3 a) {
+    return (ashlari_vec3){{vec3_dot(rows[0], a), vec3_dot(rows[1], a), vec3_dot(rows[2], a)}};
+}
+
+/* An edge and an axis can part the hull from a box only if the edge is on its outline. */
+static void add_outline_sides(ashlari_body *body, const uint8_t edge[2]) {
+    const ashlari_hull *hull = &body->hull;
+    const ashlari_vec3 from = hull->points[edge[0]];
+    const ashlari_vec3 along = vec3_normalize(vec3_sub(hull->points[edge[1]], from));
+    for (int i = 0; i < 6; i++) {
+        const ashlari_vec3 across = vec3_cross(along, body->sides[i].normal);
+        if (vec3_dot(across, across) < 0x1p-80) continue;
+        const ashlari_vec3 outward = vec3_normalize(across);
+        const double reach = ashlari_hull_reach(hull, outward);
+        if (reach - vec3_dot(outward, from) < 0x1p-26)
+            add_side(body, vec3_scale(outward, -1), reach);
+    }
+}
+
+/* Completes a body whose hull is still in world units. False if it is too thin. */
+static bool init_hull(ashlari_body *body, const double rotation[4], double cell_size) {
+    ashlari_hull *hull = &body->hull;
+    ashlari_vec3 rows[3];
+    find_rotation(rotation, rows);
+    body->kind = ASHLARI_BODY_HULL;
+    body->radius = 0;
+    body->core = body->center = (ashlari_vec3){{0}};
+    for (uint32_t i = 0; i < hull->point_count; i++) {
+        hull->points[i] = rotate(rows, vec3_divide(hull->points[i], cell_size));
+        body->center = vec3_move(body->center, hull->points[i], 1.0 / hull->point_count);
+    }
+    ashlari_bounds bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.low.at[axis] = -ashlari_hull_reach(hull, vec3_along(axis, -1));
+        bounds.high.at[axis] = ashlari_hull_reach(hull, vec3_along(axis, 1));
+    }
+    set_bounds(body, bounds.low, bounds.high);
+    bool thick = true;
+    for (uint32_t i = 0; i < hull->face_count; i++) {
+        ashlari_plane *face = &hull->faces[i];
+        *face = (ashlari_plane){rotate(rows, face->normal), face->offset / cell_size};
+        const ashlari_vec3 inward = vec3_scale(face->normal, -1);
+        add_side(body, inward, face->offset);
+        thick &= face->offset + ashlari_hull_reach(hull, inward) > 2 * LEAST_SIZE - 0x1p-36;
+    }
+    for (uint32_t i = 0; i < hull->edge_count; i++) add_outline_sides(body, hull->edges[i]);
+    return thick;
+}
+
+static bool init_box(ashlari_body *body, const ashlar_shape *shape, double cell_size) {
+    const ashlari_vec3 half = vec3_divide(vec3_load(shape->half_extents), cell_size);
+    if (half.at[0] < LEAST_SIZE || half.at[1] < LEAST_SIZE || half.at[2] < LEAST_SIZE) return false;
+    if (is_zero(shape->rotation, 3)) {
+        init_symmetric(body, ASHLARI_BODY_BOX, half, 0);
+        return true;
+    }
+    ashlari_hull_of_box(vec3_load(shape->half_extents), &body->hull);
+    return init_hull(body, shape->rotation, cell_size);
+}
+
+bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cell_size) {
+    if (!shape || !is_well_formed(shape)) return false;
+    if (shape->kind == ASHLAR_SHAPE_BOX) {
+        if (!init_box(body, shape, cell_size)) return false;
+    } else if (shape->kind == ASHLAR_SHAPE_HULL) {
+        if (!ashlari_hull_read(shape->hull, &body->hull) ||
+            !init_hull(body, shape->rotation, cell_size))
+            return false;
+    } else {
+        init_capsule(body, vec3_divide(vec3_load(shape->half_axis), cell_size),
+                     shape->radius / cell_size);
+        if (body->radius < LEAST_SIZE) return false;
+    }
+    return are_below(body->bounds.low.at, 3, ASHLAR_MAX_SHAPE_REACH) &&
+           are_below(body->bounds.high.at, 3, ASHLAR_MAX_SHAPE_REACH);
+}
+
+void ashlari_body_init_point(ashlari_body *body) {
+    init_symmetric(body, ASHLARI_BODY_BOX, (ashlari_vec3){{0}}, 0);
+}

@@ -1,0 +1,131 @@
+/* The public queries about a body at rest. */
+#include "collide/query/contact.h"
+#include "collide/query/depenetrate.h"
+#include "collide/query/nearby.h"
+
+/* A NULL shape is a point, where the call allows that. */
+static bool prepare(ashlari_probe *probe, const ashlar_snapshot *snapshot,
+                    const ashlar_shape *shape, const double position[3],
+                    const ashlar_sweep_options *options, ashlari_vec3 *out_position) {
+    if (!ashlari_probe_init(probe, snapshot, options) || probe->resume) return false;
+    if (!shape) {
+        ashlari_body_init_point(&probe->body);
+    } else if (!ashlari_body_init(&probe->body, shape, snapshot->settings.cell_size)) {
+        return false;
+    }
+    return ashlari_probe_place(probe, position, out_position);
+}
+
+/* A solid wins a tie, and an overlap with one comes before everything. */
+static void report_nearest(const ashlari_probe *probe, ashlari_vec3 position, double reach,
+                           ashlar_sweep_hit *hit) {
+    ashlari_nearest nearest[2];
+    ashlari_find_nearest(probe, position, reach, nearest);
+    const bool inside = nearest[0].exists && nearest[0].distance <= ASHLARI_DEEP;
+    const bool unknown = nearest[1].exists && !inside &&
+                         (!nearest[0].exists || nearest[1].distance < nearest[0].distance);
+    if (unknown && probe->pass_unknown) hit->flags = ASHLAR_HIT_PROVISIONAL;
+    const ashlari_nearest *found = &nearest[unknown && !probe->pass_unknown];
+    if (!found->exists) {
+        hit->outcome = ASHLAR_OUTCOME_MISS;
+        return;
+    }
+    hit->outcome = found != nearest ? ASHLAR_OUTCOME_UNKNOWN
+                   : inside         ? ASHLAR_OUTCOME_OVERLAP
+                                    : ASHLAR_OUTCOME_HIT;
+    if (found->distance <= ASHLARI_DEEP) hit->flags |= ASHLAR_HIT_STARTED_INSIDE;
+    (void)ashlari_describe_gap(probe, &found->obstacle, position, &hit->touch);
+}
+
+ashlar_status ashlar_snapshot_overlap(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
+                                      const double position[3], const ashlar_sweep_options *options,
+                                      ashlar_sweep_hit *out_hit) {
+    if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
+    ashlari_probe probe;
+    ashlari_vec3 place;
+    if (!out_hit || !shape || !prepare(&probe, snapshot, shape, position, options, &place))
+        return ASHLAR_ERROR_ARGUMENT;
+    report_nearest(&probe, place, ASHLARI_DEEP, out_hit);
+    out_hit->touch.distance *= snapshot->settings.cell_size;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_snapshot_find_nearest(const ashlar_snapshot *snapshot,
+                                           const ashlar_shape *shape, const double position[3],
+                                           double max_distance, const ashlar_sweep_options *options,
+                                           ashlar_sweep_hit *out_hit) {
+    if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
+    ashlari_probe probe;
+    ashlari_vec3 place;
+    double reach;
+    if (!out_hit || !prepare(&probe, snapshot, shape, position, options, &place) ||
+        !ashlari_probe_length(&probe, max_distance, &reach))
+        return ASHLAR_ERROR_ARGUMENT;
+    report_nearest(&probe, place, reach, out_hit);
+    out_hit->touch.distance *= snapshot->settings.cell_size;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_snapshot_push_out(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
+                                       const double position[3], double max_distance,
+                                       const ashlar_sweep_options *options,
+                                       ashlar_sweep_hit *out_hit) {
+    if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
+    ashlari_probe probe;
+    ashlari_vec3 place;
+    double reach;
+    if (!out_hit || !shape || !prepare(&probe, snapshot, shape, position, options, &place) ||
+        !ashlari_probe_length(&probe, max_distance, &reach))
+        return ASHLAR_ERROR_ARGUMENT;
+    report_nearest(&probe, place, ASHLARI_DEEP, out_hit);
+    if (out_hit->outcome != ASHLAR_OUTCOME_MISS)
+        ashlari_find_escape(&probe, place, reach, &out_hit->touch);
+    out_hit->touch.distance *= snapshot->settings.cell_size;
+    return ASHLAR_OK;
+}
+
+typedef struct touch_list {
+    ashlar_touch *touches;
+    size_t capacity;
+    size_t count;
+} touch_list;
+
+/* Keeps the list in order, with each surface once. */
+static bool list_touch(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
+    (void)distance;
+    touch_list *list = search->user;
+    ashlar_touch touch;
+    if (!ashlari_describe_gap(search->probe, obstacle, search->position, &touch)) return true;
+    size_t place = 0;
+    while (place < list->count && list->touches[place].surface != touch.surface) place++;
+    if (place == list->capacity) place--;
+    if (place == list->count) {
+        list->count++;
+    } else if (list->touches[place].distance <= touch.distance) {
+        return true;
+    }
+    for (; place > 0 && list->touches[place - 1].distance > touch.distance; place--)
+        list->touches[place] = list->touches[place - 1];
+    list->touches[place] = touch;
+    return true;
+}
+
+ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *snapshot,
+                                           const ashlar_shape *shape, const double position[3],
+                                           double margin, const ashlar_sweep_options *options,
+                                           ashlar_touch *out_touches, size_t capacity,
+                                           size_t *out_count) {
+    if (out_count) *out_count = 0;
+    ashlari_probe probe;
+    touch_list list = {out_touches, capacity, 0};
+    ashlari_nearby search = {.probe = &probe, .visit = list_touch, .user = &list};
+    if (!out_count || !out_touches || capacity == 0 || !shape ||
+        !prepare(&probe, snapshot, shape, position, options, &search.position) ||
+        !ashlari_probe_length(&probe, margin, &search.reach[0]))
+        return ASHLAR_ERROR_ARGUMENT;
+    search.reach[1] = probe.pass_unknown ? -DBL_MAX : search.reach[0];
+    ashlari_nearby_search(&search);
+    for (size_t i = 0; i < list.count; i++) out_touches[i].distance *= snapshot->settings.cell_size;
+    *out_count = list.count;
+    return ASHLAR_OK;
+}

@@ -1,0 +1,89 @@
+/* Visiting the cells of a box that are not air, through the occupancy masks.
+ *
+ * It is all inline, so that each caller gets a copy with its own two functions in it. */
+#ifndef ASHLARI_COLLIDE_QUERY_SCAN_H
+#define ASHLARI_COLLIDE_QUERY_SCAN_H
+
+#include "collide/query/probe.h"
+
+/* Whether anything in the cube of `size` cells at `corner` could change the answer. */
+typedef bool ashlari_scan_test(void *user, const int32_t corner[3], int32_t size,
+                               ashlari_view view);
+/* False ends the scan. */
+typedef bool ashlari_scan_visit(void *user, const int32_t cell[3], ashlari_view view);
+
+/* The children of a node whose coordinate on `axis` is from `first` to `last`; either may be
+ * outside the node, on its own side. */
+ASHLARI_INLINE uint64_t ashlari_children_between(int axis, int32_t first, int32_t last) {
+    static const uint64_t below[3][5] = {
+        {0, 0x1111111111111111, 0x3333333333333333, 0x7777777777777777, UINT64_MAX},
+        {0, 0x000F000F000F000F, 0x00FF00FF00FF00FF, 0x0FFF0FFF0FFF0FFF, UINT64_MAX},
+        {0, 0x000000000000FFFF, 0x00000000FFFFFFFF, 0x0000FFFFFFFFFFFF, UINT64_MAX}};
+    return below[axis][ashlari_min(last, 3) + 1] - below[axis][ashlari_max(first, 0)];
+}
+
+/* The children, 2^shift cells wide, of the node at `corner` that `cells` overlap. */
+ASHLARI_INLINE uint64_t ashlari_children_in(const ashlar_box *cells, const int32_t corner[3],
+                                            int shift) {
+    uint64_t children = UINT64_MAX;
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        children &= ashlari_children_between(axis, (cells->min[axis] - corner[axis]) >> shift,
+                                             (cells->max[axis] - corner[axis]) >> shift);
+    }
+    return children;
+}
+
+ASHLARI_INLINE void ashlari_child_corner(const int32_t corner[3], uint32_t index, int32_t size,
+                                         int32_t out_corner[3]) {
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        out_corner[axis] = corner[axis] + size * ashlari_child_offset(index, axis);
+}
+
+ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_probe *probe, const ashlar_box *cells,
+                                       const int32_t chunk[3], ashlari_scan_test *matters,
+                                       ashlari_scan_visit *visit, void *user) {
+    const ashlari_view view = ashlari_grid_view(&probe->snapshot->grid, chunk);
+    const ashlar_chunk *content = ashlari_view_chunk(view);
+    const int32_t corner[3] = {16 * chunk[0], 16 * chunk[1], 16 * chunk[2]};
+    if (!content && !(ashlari_filter_stops(&probe->filter, ashlari_view_material(view, 0)) &&
+                      matters(user, corner, 16, view)))
+        return true;
+
+    uint64_t bricks = ashlari_children_in(cells, corner, 2);
+    if (content) bricks &= content->branch.solid;
+    for (; bricks; bricks &= bricks - 1) {
+        const uint32_t index = ashlari_lowest_bit(bricks);
+        int32_t brick[3];
+        ashlari_child_corner(corner, index, 4, brick);
+        uint64_t rest = ashlari_children_in(cells, brick, 0);
+        if (content) rest &= content->payload[index];
+        if (ashlari_count_bits(rest) > 6 && !matters(user, brick, 4, view)) continue;
+        for (; rest; rest &= rest - 1) {
+            int32_t cell[3];
+            ashlari_child_corner(brick, ashlari_lowest_bit(rest), 1, cell);
+            if (!visit(user, cell, view)) return false;
+        }
+    }
+    return true;
+}
+
+/* False if `visit` ended it. */
+ASHLARI_INLINE bool ashlari_scan(const ashlari_probe *probe, const ashlar_box *cells,
+                                 ashlari_scan_test *matters, ashlari_scan_visit *visit,
+                                 void *user) {
+    const ashlar_box chunks = ashlari_chunks_of(cells);
+    for (int32_t z = chunks.min[2]; z <= chunks.max[2]; z++) {
+        for (int32_t y = chunks.min[1]; y <= chunks.max[1]; y++) {
+            for (int32_t x = chunks.min[0]; x <= chunks.max[0]; x++) {
+                if (!ashlari_scan_chunk(probe, cells, (const int32_t[3]){x, y, z}, matters, visit,
+                                        user))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* The public sweeps, and their rare cases. */
+#include "collide/query/sweep.h"
+
+#include "collide/query/contact.h"
+#include "collide/query/depenetrate.h"
+#include "collide/query/nearby.h"
+
+typedef struct clearance {
+    const ashlari_filter *filter;
+    bool skip_unknown;
+} clearance;
+
+/* Any status but success ends the walk. */
+static ashlar_status expect_clear(void *user, const ashlar_box *chunks, ashlari_view view) {
+    (void)chunks;
+    const clearance *test = user;
+    const bool blocks = view == ASHLARI_UNKNOWN_TILE ? !test->skip_unknown
+                                                     : ashlari_filter_finds_any(test->filter, view);
+    return blocks ? ASHLAR_ERROR_STATE : ASHLAR_OK;
+}
+
+bool ashlari_sweep_is_clear(const ashlari_probe *probe, const ashlar_box *cells,
+                            bool skip_unknown) {
+    const ashlar_box chunks = ashlari_chunks_of(cells);
+    clearance test = {&probe->filter, skip_unknown};
+    return ashlari_grid_visit(&probe->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
+}
+
+/* With no way out the depth is all that a touch tells, and a sweep stops at any obstacle that it is
+ * in, however shallow. */
+static void describe_deepest(const ashlari_probe *probe, ashlari_vec3 start, bool unknown,
+                             ashlar_touch *touch) {
+    ashlari_nearest deepest[2];
+    ashlari_find_nearest(probe, start, ASHLARI_DEEP, deepest);
+    if (!deepest[unknown].exists) return;
+    (void)ashlari_describe_gap(probe, &deepest[unknown].obstacle, start, touch);
+    memset(touch->normal, 0, sizeof touch->normal);
+}
+
+void ashlari_sweep_report_overlap(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
+                                  ashlari_vec3 start, ashlar_sweep_hit *hit) {
+    const ashlari_vec3 size = vec3_sub(probe->body.bounds.high, probe->body.bounds.low);
+    const double width = ashlari_fmax(ashlari_fmax(size.at[0], size.at[1]), size.at[2]);
+    hit->outcome =
+        ashlari_obstacle_is_unknown(obstacle) ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_OVERLAP;
+    hit->flags = ASHLAR_HIT_STARTED_INSIDE;
+    hit->t = 0;
+    (void)ashlari_describe_gap(probe, obstacle, start, &hit->touch);
+    ashlari_find_escape(probe, start, width + 2, &hit->touch);
+    const ashlari_vec3 way_out = vec3_load(hit->touch.normal);
+    if (vec3_dot(way_out, way_out) == 0)
+        describe_deepest(probe, start, ashlari_obstacle_is_unknown(obstacle), &hit->touch);
+    hit->touch.distance *= probe->snapshot->settings.cell_size;
+}
+
+ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
+                                          const ashlar_shape *shape, const double *starts,
+                                          const double *motions, size_t count,
+                                          const ashlar_sweep_options *options,
+                                          ashlar_sweep_hit *out_hits) {
+    if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
+    ashlari_probe probe;
+    if (!ashlari_probe_init(&probe, snapshot, options) || (count > 0 && (!starts || !motions)) ||
+        !ashlari_body_init(&probe.body, shape, snapshot->settings.cell_size)) {
+        for (size_t i = 0; i < count; i++)
+            ashlari_sweep_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_sweep)(&probe, starts, motions,
+                                                                      count, out_hits)
+               ? ASHLAR_OK
+               : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_snapshot_sweep(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
+                                    const double start[3], const double motion[3],
+                                    const ashlar_sweep_options *options,
+                                    ashlar_sweep_hit *out_hit) {
+    return ashlar_snapshot_sweep_batch(snapshot, shape, start, motion, 1, options, out_hit);
+}

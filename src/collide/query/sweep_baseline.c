@@ -1,0 +1,2 @@
+#define ASHLARI_KERNEL_BASELINE
+#include "collide/query/sweep.inl"

@@ -1,2 +1,0 @@
-#define ASHLARI_KERNEL_PORTABLE
-#include "collide/sweep_kernel.h"

@@ -1,0 +1,128 @@
+/* The records of a frozen image, as docs/frozen.md specifies them. Their layout is permanent.
+ *
+ * An offset counts 32-bit words from the image's start, and is even. An entry is like a slot: 0 is
+ * absent, an odd one has a value in its upper bits, and any other is an offset. */
+#ifndef ASHLARI_FROZEN_FORMAT_H
+#define ASHLARI_FROZEN_FORMAT_H
+
+#include "grid/chunk/mask.h"
+
+#include <ashlar/material.h>
+
+#define ASHLARI_FROZEN_MAGIC "ASHLARFZ"
+
+enum { ASHLARI_FROZEN_VERSION = 1 };
+
+typedef struct ashlari_frozen_header {
+    char magic[8];
+    uint32_t version;
+    uint32_t features; /* That a reader must know. There are none yet. */
+    uint64_t checksum; /* Of all that follows it. */
+    uint32_t words;
+    uint32_t header_words;
+    double cell_size;
+    uint32_t up;
+    uint32_t top;
+    uint32_t level;
+    int32_t origin[3];
+    ashlar_box bounds;
+    uint32_t backgrounds;
+    uint32_t background_count;
+    uint32_t materials;
+    uint32_t material_count; /* The last stands for all higher ids too. */
+    uint32_t leaf_count;
+    uint32_t spare[5];
+} ashlari_frozen_header;
+
+enum { ASHLARI_FROZEN_CHECKED_FROM = offsetof(ashlari_frozen_header, words) };
+
+typedef struct ashlari_frozen_background {
+    ashlar_box chunks;
+    uint32_t material;
+    uint32_t spare;
+} ashlari_frozen_background;
+
+typedef struct ashlari_frozen_material {
+    uint32_t layers;
+    uint16_t box_count; /* 0 for a cube, also for one that was given as a box. */
+    uint16_t pass;
+    uint8_t color[4];
+    uint32_t definition; /* 0 if it was never defined. */
+} ashlari_frozen_material;
+
+/* Followed by its boxes. */
+typedef struct ashlari_frozen_definition {
+    uint32_t textures[6];
+    uint32_t layers;
+    uint32_t flags;
+    uint32_t cull_group;
+    uint32_t nav_flags;
+    float nav_cost;
+    uint32_t box_count;
+    char name[128];
+} ashlari_frozen_definition;
+
+typedef struct ashlari_frozen_node {
+    uint64_t occupied; /* A bit for each child that is not sure to be known air. */
+    uint32_t children[64];
+} ashlari_frozen_node;
+
+/* Followed by 64 bricks, unless `occupied` is 0. */
+typedef struct ashlari_frozen_leaf {
+    uint64_t occupied;
+    uint32_t number;
+    uint16_t bits;
+    uint16_t palette_size; /* 0 for raw ids. */
+    uint32_t palette;
+    uint32_t planes;
+    uint32_t channels[2]; /* Entries. */
+    uint32_t game_bytes;
+    uint32_t game_byte_count;
+    uint32_t overlays; /* Not 0 if any reaches the chunk, even one that is off and not listed. */
+    uint32_t overlay_count;
+} ashlari_frozen_leaf;
+
+typedef struct ashlari_frozen_overlay {
+    uint64_t id;
+    uint64_t user;
+    uint32_t kind;
+    uint32_t material;
+    ashlar_box cells;
+    uint32_t low[3];  /* Within the lowest cell, in 65,536ths. */
+    uint32_t high[3]; /* Within the highest. */
+} ashlari_frozen_overlay;
+
+_Static_assert(sizeof(ashlari_frozen_header) == 128 && sizeof(ashlari_frozen_background) == 32 &&
+                   sizeof(ashlari_frozen_material) == 16 &&
+                   sizeof(ashlari_frozen_definition) == 176 && sizeof(ashlari_frozen_node) == 264 &&
+                   sizeof(ashlari_frozen_leaf) == 48 && sizeof(ashlari_frozen_overlay) == 72 &&
+                   sizeof(ashlar_material_box) == 6,
+               "records have no padding");
+
+enum { ASHLARI_FROZEN_PLANE_BYTES = 512 };
+
+/* The words that a record of `bytes` takes, up to where the next may begin. */
+static inline uint64_t ashlari_frozen_words(uint64_t bytes) {
+    return (bytes + 7) / 8 * 2;
+}
+
+/* Widens the header's bounds by a leaf. */
+static inline void ashlari_frozen_bound_leaf(ashlar_box *bounds, const int32_t chunk[3],
+                                             uint64_t occupied) {
+    if (!occupied) return;
+    const ashlar_box bricks = ashlari_children_bounds(occupied);
+    ashlar_box cells = ashlari_box_refine(&bricks, 2);
+    for (int axis = 0; axis < 3; axis++) {
+        cells.min[axis] += 16 * chunk[axis];
+        cells.max[axis] += 16 * chunk[axis];
+    }
+    *bounds = ashlari_box_join(bounds, &cells);
+}
+
+/* And by a tile that is not air. */
+static inline void ashlari_frozen_bound_tile(ashlar_box *bounds, const ashlar_box *chunks) {
+    const ashlar_box cells = ashlari_cells_of(chunks);
+    *bounds = ashlari_box_join(bounds, &cells);
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Counted bytes: a chunk's channels and game bytes, which its later versions share. */
+#ifndef ASHLARI_GRID_CHUNK_BLOB_H
+#define ASHLARI_GRID_CHUNK_BLOB_H
+
+#include "base/heap.h"
+
+typedef struct ashlari_blob {
+    ashlari_object object;
+    uint64_t size;
+    uint8_t bytes[];
+} ashlari_blob;
+
+/* Copies `bytes`, or leaves them uninitialised if that is NULL. */
+ashlari_blob *ashlari_blob_create(ashlari_heap *heap, const void *bytes, size_t size);
+/* Either may be NULL. */
+bool ashlari_blobs_equal(const ashlari_blob *a, const ashlari_blob *b);
+
+/* A channel is NULL when it is all zeros, one byte when its values are equal, and else 4096. */
+ashlar_status ashlari_channel_pack(ashlari_heap *heap, const uint8_t *values,
+                                   ashlari_blob **out_channel);
+void ashlari_channel_unpack(const ashlari_blob *channel, uint8_t *out_values);
+
+ASHLARI_INLINE uint8_t ashlari_channel_get(const ashlari_blob *channel, uint32_t cell_index) {
+    return channel ? channel->bytes[cell_index & (channel->size - 1)] : 0;
+}
+
+#endif

@@ -1,0 +1,99 @@
+/* Reading scattered cells. */
+#include "grid/snapshot/root.h"
+
+#include <ashlar/snapshot.h>
+
+/* Cells in flight: enough to hide a trip to memory behind the others. */
+enum { GROUP = 64 };
+
+ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapshot, const int32_t cell[3],
+                                       ashlar_material_id *out_material) {
+    if (!out_material) return ASHLAR_ERROR_ARGUMENT;
+    const bool valid = snapshot && ashlari_is_cell(cell);
+    *out_material = valid ? ashlari_grid_material(&snapshot->source, cell) : ASHLAR_UNKNOWN;
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+/* Descends for all cells a level at a time, with no branch on the data, so that misses overlap. */
+static void find_slots(const ashlari_tree *tree, const int32_t *cells, size_t count,
+                       ashlari_slot *out_slots) {
+    /* Stands in for the node under a slot that is none, so that there is always one to read. */
+    static const ashlari_node nothing = {0};
+    const int32_t top_shift = 4 + 2 * tree->depth;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t *cell = cells + 3 * i;
+        const uint32_t x = (uint32_t)((cell[0] >> top_shift) - tree->origin[0]);
+        const uint32_t y = (uint32_t)((cell[1] >> top_shift) - tree->origin[1]);
+        const uint32_t z = (uint32_t)((cell[2] >> top_shift) - tree->origin[2]);
+        const ashlari_node *node = (x | y | z) < 4 && tree->top ? tree->top : &nothing;
+        out_slots[i] = node->children[ashlari_child_index(x, y, z)];
+    }
+    for (int32_t shift = top_shift - 2; shift >= 4; shift -= 2) {
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t *cell = (const uint32_t *)cells + 3 * i;
+            const ashlari_slot slot = out_slots[i];
+            const bool descend = (~slot & 1) & (slot != ASHLARI_ABSENT);
+            const ashlari_node *node =
+                ashlari_pointer_if_zero(descend, &nothing, ashlari_branch_of(slot));
+            const uint32_t index =
+                ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift);
+            out_slots[i] = ashlari_if_zero(descend, slot, node->children[index]);
+        }
+    }
+}
+
+/* Where a cell's bits lie is known only once its chunk's header has arrived. */
+ASHLARI_INLINE void prefetch_cell(const ashlar_chunk *chunk, uint32_t cell_index) {
+    if (ASHLARI_UNLIKELY(chunk->bits == 0)) return;
+    const uint16_t *row = ashlari_chunk_slice(chunk, cell_index >> 8) + (cell_index >> 4 & 15);
+    ashlari_prefetch(row);
+    ashlari_prefetch(row + (size_t)16 * (chunk->bits - 1U));
+    ashlari_prefetch(ashlari_chunk_palette(chunk));
+}
+
+/* Sorts the cells by what answers for them, and then takes each kind in a loop of its own. */
+static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t count,
+                      ashlar_material_id *out_materials) {
+    ashlari_slot slots[GROUP];
+    find_slots(&grid->tree, cells, count, slots);
+    uint64_t mixed = 0;
+    uint64_t absent = 0;
+    for (size_t i = 0; i < count; i++) {
+        out_materials[i] = (ashlar_material_id)ashlari_tile_value(slots[i]);
+        mixed |= (~slots[i] & 1) << i;
+        absent |= (uint64_t)(slots[i] == ASHLARI_ABSENT) << i;
+    }
+    mixed &= ~absent;
+    for (uint64_t rest = mixed; rest; rest &= rest - 1)
+        ashlari_prefetch(&ashlari_view_chunk(slots[ashlari_lowest_bit(rest)])->bits);
+    for (; absent; absent &= absent - 1) {
+        const size_t i = ashlari_lowest_bit(absent);
+        int32_t chunk[3];
+        ashlari_chunk_of(cells + 3 * i, chunk);
+        out_materials[i] = ashlari_view_material(ashlari_grid_fallback(grid, chunk), 0);
+    }
+    for (uint64_t rest = mixed; rest; rest &= rest - 1) {
+        const size_t i = ashlari_lowest_bit(rest);
+        prefetch_cell(ashlari_view_chunk(slots[i]), ashlari_cell_index(cells + 3 * i));
+    }
+    for (; mixed; mixed &= mixed - 1) {
+        const size_t i = ashlari_lowest_bit(mixed);
+        out_materials[i] = ashlari_view_material(slots[i], ashlari_cell_index(cells + 3 * i));
+    }
+}
+
+ashlar_status ashlar_snapshot_get_cell_batch(const ashlar_snapshot *snapshot, const int32_t *cells,
+                                             size_t count, ashlar_material_id *out_materials) {
+    if (count > 0 && !out_materials) return ASHLAR_ERROR_ARGUMENT;
+    bool valid = snapshot && (cells || count == 0);
+    for (size_t first = 0; first < count && valid; first += GROUP) {
+        const size_t size = count - first < GROUP ? count - first : GROUP;
+        uint32_t spread = 0;
+        for (size_t i = 3 * first; i < 3 * (first + size); i++)
+            spread |= (uint32_t)cells[i] + ASHLAR_CELL_LIMIT;
+        valid = spread < 2U * ASHLAR_CELL_LIMIT;
+        if (valid) get_group(&snapshot->source, cells + 3 * first, size, out_materials + first);
+    }
+    for (size_t i = 0; i < count && !valid; i++) out_materials[i] = ASHLAR_UNKNOWN;
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}

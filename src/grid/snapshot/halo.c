@@ -1,0 +1,304 @@
+#include "grid/snapshot/halo.h"
+
+#include "base/sized.h"
+#include "grid/snapshot/dense.h"
+#include "grid/snapshot/neighbors.h"
+
+/* Past the range of coordinates there is nothing, and nothing to wait for. */
+ASHLARI_INLINE ashlari_view view_beside(const ashlari_grid *grid, const int32_t chunk[3],
+                                        const int32_t offset[3]) {
+    const int32_t at[3] = {chunk[0] + offset[0], chunk[1] + offset[1], chunk[2] + offset[2]};
+    return ashlari_is_chunk(at) ? ashlari_grid_view(grid, at) : ASHLARI_AIR_TILE;
+}
+
+ASHLARI_INLINE void hold(ashlar_halo *restrict halo, const ashlari_grid *grid, int32_t x, int32_t y,
+                         int32_t z) {
+    const ashlari_view view = view_beside(grid, halo->chunk, (const int32_t[3]){x, y, z});
+    halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]] = view;
+    halo->leases[halo->lease_count++] = (ashlari_held){view, {(int16_t)x, (int16_t)y, (int16_t)z}};
+    halo->unknown_count += view == ASHLARI_UNKNOWN_TILE;
+}
+
+/* The chunks along the three axes come first; most footprints read no others. */
+static void take_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict grid) {
+    const ashlar_box offsets = halo->offsets;
+    hold(halo, grid, 0, 0, 0);
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        for (int32_t at = -1; at >= offsets.min[axis]; at--)
+            hold(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+        for (int32_t at = 1; at <= offsets.max[axis]; at++)
+            hold(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+    }
+    if (halo->footprint.neighbors > 6) {
+        ASHLARI_EACH_IN_BOX (at, &offsets) {
+            const bool off_the_axes = (at[0] != 0) + (at[1] != 0) + (at[2] != 0) > 1;
+            if (off_the_axes && ashlari_footprint_reads(&halo->footprint, at))
+                hold(halo, grid, at[0], at[1], at[2]);
+        }
+    }
+}
+
+/* The same for the halo of a mesh: one chunk wide, with all neighbours off `most_axes` at most. */
+ASHLARI_INLINE void take_near_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict grid,
+                                     int most_axes) {
+    static const uint8_t order[27] = {13, 12, 14, 10, 16, 4,  22, 0,  1,  2,  3,  5,  6, 7,
+                                      8,  9,  11, 15, 17, 18, 19, 20, 21, 23, 24, 25, 26};
+    ashlari_near_views(grid, halo->chunk, most_axes, halo->views);
+    const uint32_t count = most_axes == 1 ? 7 : 27;
+    uint32_t unknown_count = 0;
+    ASHLARI_UNROLL
+    for (uint32_t first = 0; first < count; first += 9) {
+        ASHLARI_UNROLL
+        for (uint32_t i = first; i < first + 9; i++) {
+            if (i >= count) break;
+            const int at = order[i];
+            halo->leases[i] = (ashlari_held){
+                halo->views[at],
+                {(int16_t)(at % 3 - 1), (int16_t)(at / 3 % 3 - 1), (int16_t)(at / 9 - 1)}};
+            unknown_count += halo->views[at] == ASHLARI_UNKNOWN_TILE;
+        }
+    }
+    halo->lease_count = count;
+    halo->unknown_count = unknown_count;
+}
+
+enum { LEASE_BATCH = 32 };
+
+/* Lists the chunks among a batch of leases, without a branch for each that could not be foreseen.
+ */
+ASHLARI_INLINE size_t list_chunks(const ashlar_halo *halo, uint32_t first,
+                                  ashlari_view out_chunks[LEASE_BATCH]) {
+    const uint32_t end =
+        halo->lease_count - first < LEASE_BATCH ? halo->lease_count : first + LEASE_BATCH;
+    size_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        out_chunks[count] = halo->leases[i].view;
+        count += !ashlari_is_tile(halo->leases[i].view);
+    }
+    return count;
+}
+
+/* Whatever derives from a halo reads its own chunk whole, and the occupancy of those at its faces.
+ * Counting waits for memory, so all of that is asked for first. */
+ASHLARI_INLINE void prefetch_leases(const ashlar_halo *halo) {
+    for (uint32_t i = 0; i < halo->lease_count && i < 7; i++) {
+        const ashlar_chunk *chunk = ashlari_view_chunk(halo->leases[i].view);
+        if (chunk) ashlari_prefetch_range(chunk, sizeof *chunk + 520);
+    }
+    const ashlar_chunk *own = ashlari_view_chunk(halo->leases[0].view);
+    if (own) ashlari_prefetch_range(own, own->branch.object.size);
+}
+
+static void retain_leases(const ashlar_halo *halo) {
+    for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
+        ashlari_view chunks[LEASE_BATCH];
+        const size_t count = list_chunks(halo, first, chunks);
+        for (size_t i = 0; i < count; i++) ashlari_retain(ashlari_branch_of(chunks[i]));
+    }
+}
+
+ASHLARI_INLINE size_t size_for(const ashlar_box *offsets) {
+    size_t count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= (size_t)(offsets->max[axis] - offsets->min[axis] + 1);
+    return sizeof(ashlar_halo) + count * (sizeof(ashlari_view) + sizeof(ashlari_held));
+}
+
+/* Counts nothing. */
+ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                         const ashlar_footprint *footprint, const ashlar_box *offsets) {
+    int32_t strides[4] = {1};
+    int32_t own = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        own -= offsets->min[axis] * strides[axis];
+        strides[axis + 1] = strides[axis] * (offsets->max[axis] - offsets->min[axis] + 1);
+    }
+    *halo = (ashlar_halo){.heap = snapshot->object.heap,
+                          .size = size_for(offsets),
+                          .materials = snapshot->materials,
+                          .levels = snapshot->levels,
+                          .settings = snapshot->settings,
+                          .generation = snapshot->version,
+                          .footprint = *footprint,
+                          .chunk = {chunk[0], chunk[1], chunk[2]},
+                          .offsets = *offsets,
+                          .strides = {strides[0], strides[1], strides[2]},
+                          .own = own,
+                          .lease_count = 0,
+                          .unknown_count = 0,
+                          .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
+                          .leases = (ashlari_held *)(halo->views + strides[3])};
+    const bool near = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
+                      ashlari_near_applies(&snapshot->grid, chunk);
+    if (near && footprint->neighbors == 6) {
+        take_near_leases(halo, &snapshot->grid, 1);
+    } else if (near && footprint->neighbors == 26) {
+        take_near_leases(halo, &snapshot->grid, 3);
+    } else {
+        take_leases(halo, &snapshot->grid);
+    }
+    prefetch_leases(halo);
+}
+
+const ashlar_halo *ashlari_halo_borrow(const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                                       const ashlar_footprint *footprint, ashlari_halo_room *room) {
+    const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+    if (size_for(&offsets) > sizeof *room) return NULL;
+    fill(&room->halo, snapshot, chunk, footprint, &offsets);
+    return &room->halo;
+}
+
+ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                                 const ashlar_footprint *footprint, ashlar_halo **out_halo) {
+    if (out_halo) *out_halo = NULL;
+    if (!snapshot || !ashlari_is_chunk(chunk) || !ashlari_footprint_is_valid(footprint) ||
+        !out_halo) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+    ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size_for(&offsets));
+    if (!halo) return ASHLAR_ERROR_MEMORY;
+    fill(halo, snapshot, chunk, footprint, &offsets);
+    ashlari_retain(halo->materials);
+    ashlari_retain(halo->levels.top);
+    retain_leases(halo);
+    *out_halo = halo;
+    return ASHLAR_OK;
+}
+
+void ashlar_halo_destroy(ashlar_halo *halo) {
+    if (!halo) return;
+    for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
+        ashlari_view chunks[LEASE_BATCH];
+        const size_t count = list_chunks(halo, first, chunks);
+        for (size_t i = 0; i < count; i++) ashlari_release(ashlari_branch_of(chunks[i]));
+    }
+    ashlari_release(halo->materials);
+    ashlari_release(halo->levels.top);
+    ashlari_free(halo->heap, halo, halo->size);
+}
+
+bool ashlari_halo_covers(const ashlar_halo *halo, const ashlar_footprint *footprint) {
+    const ashlar_footprint *held = &halo->footprint;
+    bool covers = held->neighbors >= footprint->neighbors &&
+                  !(footprint->channels & ~held->channels) && !(footprint->flags & ~held->flags);
+    for (int axis = 0; axis < 3; axis++) {
+        covers &= held->below[axis] >= footprint->below[axis] &&
+                  held->above[axis] >= footprint->above[axis];
+    }
+    return covers;
+}
+
+ashlar_status ashlar_halo_get_info(const ashlar_halo *halo, ashlar_halo_info *out_info) {
+    if (!halo || !ASHLARI_CAN_WRITE_SIZED(ashlar_halo_info, out_info)) return ASHLAR_ERROR_ARGUMENT;
+    const ashlar_halo_info info = {.chunk = {halo->chunk[0], halo->chunk[1], halo->chunk[2]},
+                                   .generation = halo->generation,
+                                   .rules_version = halo->materials->version,
+                                   .lease_count = halo->lease_count,
+                                   .unknown_count = halo->unknown_count};
+    ashlari_write_sized(out_info, &info, sizeof info);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_halo_get_lease(const ashlar_halo *halo, uint32_t index,
+                                    ashlar_lease *out_lease) {
+    if (!halo || index >= halo->lease_count || !out_lease) return ASHLAR_ERROR_ARGUMENT;
+    *out_lease = ashlari_halo_lease(halo, index);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *cells,
+                                     ashlar_material_id *out_materials, const int64_t strides[3]) {
+    ashlari_dense dense;
+    if (!halo || !out_materials || !ashlari_dense_init(&dense, cells, strides)) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    const ashlar_box chunks = ashlari_chunks_of(cells);
+    ASHLARI_EACH_IN_BOX (chunk, &chunks) {
+        const ashlar_box local = ashlari_box_in_chunk(cells, chunk);
+        ashlari_dense_read_cells(&dense, chunk, &local, ASHLARI_UNKNOWN_TILE, out_materials);
+
+        const int32_t offset[3] = {chunk[0] - halo->chunk[0], chunk[1] - halo->chunk[1],
+                                   chunk[2] - halo->chunk[2]};
+        if (!ashlari_box_holds(&halo->offsets, offset) ||
+            !ashlari_footprint_reads(&halo->footprint, offset))
+            continue;
+        const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
+        const ashlar_box part = ashlari_footprint_part(&halo->footprint, offset);
+        const ashlar_box read = ashlari_box_meet(&local, &part);
+        if (!ashlari_box_is_empty(&read)) {
+            ashlari_dense_read_cells(&dense, chunk, &read, view, out_materials);
+        }
+    }
+    return ASHLAR_OK;
+}
+
+/* The offset of lease `index`. False if `footprint` does not read it. */
+static bool reads_lease(const ashlar_halo *halo, const ashlar_footprint *footprint, uint32_t index,
+                        int32_t out_offset[3]) {
+    for (int axis = 0; axis < 3; axis++) out_offset[axis] = halo->leases[index].offset[axis];
+    const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+    return ashlari_box_holds(&offsets, out_offset) &&
+           ashlari_footprint_reads(footprint, out_offset);
+}
+
+bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_footprint *footprint,
+                           const ashlar_snapshot *snapshot) {
+    const ashlari_material_table *const materials[2] = {halo->materials, snapshot->materials};
+    for (uint32_t i = 0; i < halo->lease_count; i++) {
+        const ashlari_view held = halo->leases[i].view;
+        int32_t offset[3];
+        if (!reads_lease(halo, footprint, i, offset)) continue;
+        if (materials[0] != materials[1] && ashlari_view_any(held, ashlari_is_redefined, materials))
+            return true;
+
+        const ashlari_view current = view_beside(&snapshot->grid, halo->chunk, offset);
+        if (current == held) continue;
+        ashlari_changes changes;
+        ashlari_mask changed;
+        ashlari_changes_find(held, current, &changes);
+        ashlari_footprint_select(footprint, &changes, &changed);
+        if (ashlari_footprint_sees(footprint, offset, &changed)) return true;
+    }
+    return false;
+}
+
+bool ashlari_halo_lacks(const ashlar_halo *halo, const ashlar_footprint *footprint) {
+    for (uint32_t i = 0; halo->unknown_count > 0 && i < halo->lease_count; i++) {
+        int32_t offset[3];
+        if (halo->leases[i].view == ASHLARI_UNKNOWN_TILE && reads_lease(halo, footprint, i, offset))
+            return true;
+    }
+    return false;
+}
+
+ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
+    ashlar_halo *flat = ashlari_allocate(halo->heap, halo->size);
+    if (!flat) return NULL;
+    memcpy(flat, halo, halo->size);
+    flat->leases =
+        (ashlari_held *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
+    flat->may_have_overlays = false;
+    ashlari_retain(flat->materials);
+    ashlari_retain(flat->levels.top);
+    bool whole = true;
+    for (uint32_t i = 0; i < flat->lease_count; i++) {
+        ashlari_held *held = &flat->leases[i];
+        held->view = ashlari_view_flatten(flat->heap, held->view);
+        flat->views[flat->own + held->offset[0] + held->offset[1] * flat->strides[1] +
+                    held->offset[2] * flat->strides[2]] = held->view;
+        whole &= held->view != ASHLARI_ABSENT;
+    }
+    if (whole) return flat;
+    ashlar_halo_destroy(flat);
+    return NULL;
+}
+
+ashlar_status ashlar_halo_check_stale(const ashlar_halo *halo, const ashlar_snapshot *snapshot,
+                                      uint32_t *out_stale) {
+    if (!out_stale) return ASHLAR_ERROR_ARGUMENT;
+    const bool valid = halo && snapshot && halo->heap == snapshot->object.heap;
+    *out_stale = !valid || ashlari_halo_is_stale(halo, &halo->footprint, snapshot);
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}

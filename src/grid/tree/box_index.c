@@ -1,0 +1,105 @@
+#include "grid/tree/box_index.h"
+
+#define LEAF UINT32_MAX
+
+typedef struct node {
+    ashlar_box box;
+    uint32_t children[2]; /* A leaf has its item, and LEAF. */
+} node;
+
+ashlari_box_index ashlari_box_index_make(ashlari_heap *heap) {
+    return (ashlari_box_index){ashlari_array_make(heap, sizeof(node))};
+}
+
+ashlar_status ashlari_box_index_reserve(ashlari_box_index *index, size_t count) {
+    if (count > INT32_MAX) return ASHLAR_ERROR_MEMORY;
+    if (2 * count <= index->nodes.count) return ASHLAR_OK;
+    return ashlari_array_reserve(&index->nodes, 2 * count - index->nodes.count);
+}
+
+void ashlari_box_index_add(ashlari_box_index *index, const ashlar_box *box, size_t item) {
+    ((node *)index->nodes.items)[index->nodes.count++] = (node){*box, {(uint32_t)item, LEAF}};
+}
+
+/* Puts first the leaves that begin in the low half of where all begin, and counts them. Each call
+ * halves a side, so the tree is no deeper than coordinates and counts have bits. */
+static uint32_t split(node *leaves, uint32_t count) {
+    ashlar_box starts = ashlari_box_none();
+    for (uint32_t i = 0; i < count; i++) {
+        const ashlar_box start = ashlari_box_at(leaves[i].box.min);
+        starts = ashlari_box_join(&starts, &start);
+    }
+    if (ashlari_box_is_single(&starts)) return count / 2;
+    int axis = 0;
+    for (int other = 1; other < 3; other++) {
+        if (starts.max[other] - starts.min[other] > starts.max[axis] - starts.min[axis])
+            axis = other;
+    }
+    const int32_t middle = starts.min[axis] + (starts.max[axis] - starts.min[axis]) / 2;
+    uint32_t low = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const node leaf = leaves[i];
+        if (leaf.box.min[axis] > middle) continue;
+        leaves[i] = leaves[low];
+        leaves[low++] = leaf;
+    }
+    return low;
+}
+
+/* Returns the node that holds these leaves. */
+static uint32_t build(ashlari_array *array, uint32_t first, uint32_t count) {
+    if (count == 1) return first;
+    node *nodes = array->items;
+    const uint32_t low_count = split(nodes + first, count);
+    const uint32_t low = build(array, first, low_count);
+    const uint32_t high = build(array, first + low_count, count - low_count);
+    nodes[array->count] = (node){ashlari_box_join(&nodes[low].box, &nodes[high].box), {low, high}};
+    return (uint32_t)array->count++;
+}
+
+void ashlari_box_index_finish(ashlari_box_index *index) {
+    if (index->nodes.count > 0) (void)build(&index->nodes, 0, (uint32_t)index->nodes.count);
+}
+
+static void visit(const node *nodes, size_t at, const ashlar_box *box,
+                  ashlari_item_visitor *visitor, void *user) {
+    for (; ashlari_boxes_overlap(&nodes[at].box, box); at = nodes[at].children[1]) {
+        if (nodes[at].children[1] == LEAF) {
+            visitor(user, nodes[at].children[0]);
+            return;
+        }
+        visit(nodes, nodes[at].children[0], box, visitor, user);
+    }
+}
+
+void ashlari_box_index_visit(const ashlari_box_index *index, const ashlar_box *box,
+                             ashlari_item_visitor *visitor, void *user) {
+    if (index->nodes.count > 0)
+        visit(index->nodes.items, index->nodes.count - 1, box, visitor, user);
+}
+
+static int64_t squared_distance(const ashlar_box *box, const int32_t chunk[3]) {
+    int64_t square = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t gap =
+            ashlari_max(ashlari_max(box->min[axis] - chunk[axis], chunk[axis] - box->max[axis]), 0);
+        square += gap * gap;
+    }
+    return square;
+}
+
+static int64_t nearest(const node *nodes, size_t at, const int32_t chunk[3], int64_t most) {
+    const uint32_t *children = nodes[at].children;
+    const int64_t square = squared_distance(&nodes[at].box, chunk);
+    if (square >= most) return most;
+    if (children[1] == LEAF) return square;
+    const bool nearer = squared_distance(&nodes[children[1]].box, chunk) <
+                        squared_distance(&nodes[children[0]].box, chunk);
+    return nearest(nodes, children[!nearer], chunk, nearest(nodes, children[nearer], chunk, most));
+}
+
+int64_t ashlari_box_index_nearest(const ashlari_box_index *index, const int32_t chunk[3],
+                                  int64_t most) {
+    if (index->nodes.count == 0) return most;
+    return nearest(index->nodes.items, index->nodes.count - 1, chunk, most);
+}

@@ -1,0 +1,28 @@
+/* The boundary of a triangle mesh: the directed edges that no opposite edge cancels.
+ *
+ * It is an array of records. A key is an edge between two welded vertices. The value is the corner
+ * at which one of the caller's edges along it starts, for messages. */
+#ifndef ASHLARI_IMPORT_VOXELIZE_BOUNDARY_H
+#define ASHLARI_IMPORT_VOXELIZE_BOUNDARY_H
+
+#include "import/voxelize/records.h"
+#include "import/voxelize/triangle_mesh.h"
+
+/* The lower vertex, the higher, and a bit for the direction: opposite edges sort side by side. */
+static inline uint64_t ashlari_edge_key(uint64_t from, uint64_t to) {
+    return from < to ? from << 32 | to << 1 : to << 32 | from << 1 | 1;
+}
+
+static inline uint32_t ashlari_edge_from(uint64_t key) {
+    return key & 1 ? (uint32_t)key >> 1 : (uint32_t)(key >> 32);
+}
+
+static inline uint32_t ashlari_edge_to(uint64_t key) {
+    return ashlari_edge_from(key ^ 1);
+}
+
+/* One pass of ear clipping over the cracks at T-junctions. Each ear that is clipped replaces two
+ * edges of `boundary` by one, and adds a sliver to the soup unless it has no area. */
+ashlar_status ashlari_soup_clip_flat_ears(ashlari_soup *soup, ashlari_array *boundary);
+
+#endif

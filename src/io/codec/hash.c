@@ -1,0 +1,121 @@
+/* Space hashes as the sum, over all chunks, of a chunk's hash times a weight for its place. A
+ * weight is a product of differences of one function of each coordinate, so those of a box add up
+ * in closed form, and it makes no difference how space is cut into boxes. */
+#include "io/codec/hash.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "base/xxh64.h"
+#include "io/codec/state.h"
+
+#include <ashlar/codec.h>
+
+enum { ALL_PARTS = ASHLAR_HASH_CHUNKS | ASHLAR_HASH_RULES | ASHLAR_HASH_OVERLAYS };
+
+/* A chunk in memory has one form for its content: see grid/chunk/chunk.h. */
+uint64_t ashlari_view_hash(ashlari_view view) {
+    if (view == ASHLARI_UNKNOWN_TILE) return 0;
+    const ashlar_chunk *chunk = ashlari_view_chunk(view);
+    uint64_t hash;
+    if (ashlari_view_is_uniform(view)) {
+        const ashlar_material_id material = ashlari_view_material(view, 0);
+        hash = ashlari_xxh64(&material, sizeof material, 0);
+    } else {
+        hash = ashlari_xxh64(ashlari_chunk_palette(chunk), (size_t)2 * chunk->palette_size, 0);
+        hash = ashlari_xxh64(ashlari_chunk_slice(chunk, 0), (size_t)512 * chunk->bits, hash);
+    }
+    for (uint32_t i = 0; chunk && i < ASHLARI_EXTRA_COUNT; i++) {
+        const ashlari_blob *extra = chunk->extras[i];
+        if (extra) hash = ashlari_xxh64(extra->bytes, (size_t)extra->size, hash + i + 1);
+    }
+    return hash;
+}
+
+ashlar_status ashlar_chunk_hash(const ashlar_chunk *chunk, uint64_t *out_hash) {
+    if (!out_hash) return ASHLAR_ERROR_ARGUMENT;
+    *out_hash = chunk ? ashlari_view_hash(ashlari_slot_of(chunk)) : 0;
+    return chunk ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+/* Neighbours differ by an odd number, so no chunk's weight loses a bit of its hash. */
+static uint64_t weights_below(int32_t coordinate, int axis) {
+    return 2 * ashlari_xxh64(&coordinate, sizeof coordinate, (uint64_t)axis) +
+           ((uint64_t)coordinate & 1);
+}
+
+static ashlar_status add_box(void *sum, const ashlar_box *chunks, ashlari_view view) {
+    uint64_t term = ashlari_view_hash(view);
+    for (int axis = 0; axis < 3 && term; axis++)
+        term *= weights_below(chunks->max[axis] + 1, axis) - weights_below(chunks->min[axis], axis);
+    *(uint64_t *)sum += term;
+    return ASHLAR_OK;
+}
+
+/* Folds what `item` holds into `hash`, and empties it. */
+static ashlar_status fold(ashlari_writer *item, uint64_t *hash) {
+    ASHLARI_TRY(item->status);
+    *hash = ashlari_xxh64(item->bytes.items, item->bytes.count, *hash);
+    ashlari_writer_reset(item);
+    return ASHLAR_OK;
+}
+
+static ashlar_status hash_rules(const ashlar_snapshot *snapshot, ashlari_writer *item,
+                                uint64_t *hash) {
+    ashlari_put_bytes(item, &snapshot->settings.cell_size, sizeof snapshot->settings.cell_size);
+    ashlari_put_varint(item, snapshot->settings.up);
+    ASHLARI_TRY(fold(item, hash));
+    for (uint32_t id = 1; id < snapshot->materials->count; id++) {
+        const ashlar_material *material = ashlari_material_of(snapshot->materials, id);
+        if (!material) continue;
+        ashlari_put_varint(item, id);
+        ashlari_put_material(item, material);
+        ASHLARI_TRY(fold(item, hash));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status hash_overlays(const ashlar_snapshot *snapshot, const ashlar_box *chunks,
+                                   ashlari_writer *item, uint64_t *hash) {
+    const ashlar_box cells = ashlari_cells_of(chunks);
+    ashlari_array list = ashlari_array_make(item->bytes.heap, sizeof(const ashlari_overlay *));
+    ashlar_status status = ashlari_overlays_list(&snapshot->overlays, &list);
+    for (size_t i = 0; i < list.count && status == ASHLAR_OK; i++) {
+        const ashlari_overlay *overlay = ((const ashlari_overlay **)list.items)[i];
+        if (!ashlari_boxes_overlap(&overlay->cells, &cells)) continue;
+        ashlar_overlay given = overlay->given;
+        for (int axis = 0; axis < 3; axis++) {
+            /* Adding zero makes -0 into 0. */
+            given.min[axis] += 0.0;
+            given.max[axis] += 0.0;
+        }
+        ashlari_put_overlay(item, &given);
+        status = fold(item, hash);
+    }
+    ashlari_array_clear(&list);
+    return status;
+}
+
+ashlar_status ashlar_snapshot_hash(const ashlar_snapshot *snapshot,
+                                   const ashlar_hash_options *options, uint64_t *out_hash) {
+    if (out_hash) *out_hash = 0;
+    ashlar_hash_options chosen;
+    if (!snapshot || !out_hash || !ASHLARI_READ_SIZED(ashlar_hash_options, &chosen, options) ||
+        chosen.parts & ~(uint32_t)ALL_PARTS || chosen.reserved_pointer ||
+        (chosen.chunks && !ashlari_is_chunk_box(chosen.chunks)))
+        return ASHLAR_ERROR_ARGUMENT;
+    const uint32_t parts = chosen.parts ? chosen.parts : ALL_PARTS;
+    const ashlar_box chunks = chosen.chunks ? *chosen.chunks : ashlari_all_chunks();
+
+    uint64_t hashes[3] = {0};
+    ashlari_writer item = ashlari_writer_make(snapshot->object.heap);
+    ashlar_status status = ASHLAR_OK;
+    if (parts & ASHLAR_HASH_CHUNKS)
+        status = ashlari_grid_visit(&snapshot->source, &chunks, add_box, &hashes[0]);
+    if (parts & ASHLAR_HASH_RULES && status == ASHLAR_OK)
+        status = hash_rules(snapshot, &item, &hashes[1]);
+    if (parts & ASHLAR_HASH_OVERLAYS && status == ASHLAR_OK)
+        status = hash_overlays(snapshot, &chunks, &item, &hashes[2]);
+    ashlari_writer_clear(&item);
+    if (status == ASHLAR_OK) *out_hash = ashlari_xxh64(hashes, sizeof hashes, 0);
+    return status;
+}

@@ -1,0 +1,10 @@
+/* Hashes of content. docs/formats/hashes.md is the specification. */
+#ifndef ASHLARI_IO_CODEC_HASH_H
+#define ASHLARI_IO_CODEC_HASH_H
+
+#include "grid/overlay/view.h"
+
+/* ashlar_chunk_hash() for a view of the source, tile or not. 0 for unknown space. */
+uint64_t ashlari_view_hash(ashlari_view view);
+
+#endif

@@ -1,0 +1,109 @@
+/* A smooth mesh as a triangle collider: welded, and without its skirts. */
+#include "mesh/buffers/mesh.h"
+
+#include <ashlar/terrain.h>
+
+/* One allocation: this header, the triangles, then the points. */
+struct ashlar_triangle_collider {
+    ashlari_object object;
+    size_t point_count;
+    size_t triangle_count;
+    float *points;
+    ashlar_collider_triangle triangles[];
+};
+
+/* Open addressing from a position to the first vertex that has it. */
+typedef struct weld {
+    const ashlar_vertex *vertices;
+    size_t capacity;
+    uint32_t *firsts;  /* One more than a vertex; 0 is free. */
+    uint32_t *numbers; /* Of the point, for each vertex that is used. */
+    uint32_t count;
+} weld;
+
+static void number_vertex(weld *work, uint32_t vertex) {
+    const float *position = work->vertices[vertex].position;
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++)
+        hash = (hash + (uint64_t)(int64_t)(position[axis] * 1024)) * 0x9E3779B97F4A7C15U;
+    for (size_t at = (size_t)(hash >> 32);; at++) {
+        uint32_t *first = &work->firsts[at & (work->capacity - 1)];
+        if (*first == 0) {
+            *first = vertex + 1;
+            work->numbers[vertex] = work->count++;
+            return;
+        }
+        const float *other = work->vertices[*first - 1].position;
+        if (other[0] != position[0] || other[1] != position[1] || other[2] != position[2]) continue;
+        work->numbers[vertex] = work->numbers[*first - 1];
+        return;
+    }
+}
+
+static void fill(ashlar_triangle_collider *collider, const ashlar_mesh *mesh, const weld *work) {
+    for (size_t i = 0; i < collider->triangle_count; i++) {
+        ashlar_collider_triangle *triangle = &collider->triangles[i];
+        ashlar_material_id materials[3];
+        for (size_t corner = 0; corner < 3; corner++) {
+            const uint32_t index = mesh->indices[3 * i + corner];
+            triangle->points[corner] = work->numbers[index];
+            memcpy(collider->points + (size_t)3 * work->numbers[index],
+                   mesh->vertices[index].position, 3 * sizeof(float));
+            materials[corner] = mesh->vertices[index].material;
+        }
+        triangle->material = materials[materials[1] == materials[2]];
+        triangle->reserved = 0;
+    }
+}
+
+ashlar_status ashlar_triangle_collider_create(const ashlar_mesh *mesh,
+                                              ashlar_triangle_collider **out_collider) {
+    if (!out_collider) return ASHLAR_ERROR_ARGUMENT;
+    *out_collider = NULL;
+    if (mesh && !ashlari_mesher_is_smooth(mesh->info.mesher)) return ASHLAR_ERROR_ARGUMENT;
+    if (!mesh || mesh->info.vertex_count == 0) return ASHLAR_OK;
+    ashlari_heap *heap = mesh->branch.object.heap;
+    const size_t indices =
+        mesh->info.index_starts[ASHLAR_MESH_PASSES] - mesh->info.skirt_index_count;
+    weld work = {.vertices = mesh->vertices,
+                 .capacity = (size_t)4 << ashlari_highest_bit(mesh->info.vertex_count)};
+    const size_t work_size = (work.capacity + mesh->info.vertex_count) * sizeof(uint32_t);
+    work.firsts = ashlari_allocate_zeroed(heap, work_size);
+    if (!work.firsts) return ASHLAR_ERROR_MEMORY;
+    work.numbers = work.firsts + work.capacity;
+    for (size_t i = 0; i < indices; i++) number_vertex(&work, mesh->indices[i]);
+
+    ashlar_triangle_collider *collider =
+        ashlari_content_create(heap,
+                               sizeof *collider + indices / 3 * sizeof(ashlar_collider_triangle) +
+                                   sizeof(float) * 3 * work.count,
+                               NULL);
+    if (collider) {
+        collider->point_count = work.count;
+        collider->triangle_count = indices / 3;
+        collider->points = (float *)(collider->triangles + indices / 3);
+        fill(collider, mesh, &work);
+    }
+    ashlari_free(heap, work.firsts, work_size);
+    *out_collider = collider;
+    return collider ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+}
+
+void ashlar_triangle_collider_destroy(ashlar_triangle_collider *collider) {
+    ashlari_release(collider);
+}
+
+ashlar_status ashlar_triangle_collider_get_points(const ashlar_triangle_collider *collider,
+                                                  const float **out_points, size_t *out_count) {
+    if (out_points) *out_points = collider ? collider->points : NULL;
+    if (out_count) *out_count = collider && out_points ? collider->point_count : 0;
+    return out_points && out_count ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_triangle_collider_get_triangles(const ashlar_triangle_collider *collider,
+                                                     const ashlar_collider_triangle **out_triangles,
+                                                     size_t *out_count) {
+    if (out_triangles) *out_triangles = collider ? collider->triangles : NULL;
+    if (out_count) *out_count = collider && out_triangles ? collider->triangle_count : 0;
+    return out_triangles && out_count ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}

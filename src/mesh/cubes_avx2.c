@@ -1,6 +1,0 @@
-#include "base/compiler.h"
-
-#ifdef ASHLARI_HAS_AVX2
-#define ASHLARI_KERNEL_AVX2
-#include "mesh/cubes_kernel.h"
-#endif

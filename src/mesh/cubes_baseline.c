@@ -1,2 +1,0 @@
-#define ASHLARI_KERNEL_BASELINE
-#include "mesh/cubes_kernel.h"

@@ -1,0 +1,120 @@
+#include "mesh/lod/downsample.h"
+
+/* The highest cells of one kind, in each column of a coarse cell. */
+typedef struct tally {
+    uint32_t count;
+    ashlar_material_id materials[256];
+    uint16_t votes[256];
+} tally;
+
+static void vote(tally *votes, ashlar_material_id material) {
+    uint32_t i = 0;
+    while (i < votes->count && votes->materials[i] != material) i++;
+    if (i == votes->count) {
+        votes->materials[votes->count] = material;
+        votes->votes[votes->count++] = 0;
+    }
+    votes->votes[i]++;
+}
+
+static ashlar_material_id winner(const tally *votes) {
+    uint32_t best = 0;
+    for (uint32_t i = 0; i < votes->count; i++) {
+        const uint32_t score = (uint32_t)votes->votes[i] << 16 | (0xFFFFU - votes->materials[i]);
+        if (score > best) best = score;
+    }
+    return (ashlar_material_id)(0xFFFF - (best & 0xFFFF));
+}
+
+static bool is_opaque(const void *materials, ashlar_material_id material) {
+    return ashlari_traits_of(materials, material)->opaque_cube;
+}
+
+static bool is_clear(const void *materials, ashlar_material_id material) {
+    return ashlari_is_clear_cube(materials, material);
+}
+
+static uint32_t count_cells(const ashlari_mask *mask, uint32_t corner, uint32_t side) {
+    uint32_t count = 0;
+    for (uint32_t z = 0; z < side; z++) {
+        for (uint32_t y = 0; y < side; y += 2) {
+            const uint16_t *rows = &mask->rows[corner / 16 + y + 16 * z];
+            const uint32_t pair = (rows[0] | (uint32_t)rows[1] << 16) >> corner % 16;
+            count += ashlari_count_bits(pair & ((1U << side) - 1) * 0x10001);
+        }
+    }
+    return count;
+}
+
+static ashlar_material_id top_material(const ashlari_shrinker *shrinker, const ashlari_mask *mask,
+                                       uint32_t corner, uint32_t side) {
+    tally votes;
+    votes.count = 0;
+    const uint32_t rise = shrinker->up == 1 ? 1 : 16;
+    for (uint32_t across = 0; across < side; across++) {
+        uint32_t open = ((1U << side) - 1) << corner % 16;
+        for (uint32_t height = side; open && height-- > 0;) {
+            const uint32_t row = corner / 16 + across * (17 - rise) + height * rise;
+            for (uint32_t tops = open & mask->rows[row]; tops; tops &= tops - 1)
+                vote(&votes,
+                     ashlari_view_material(shrinker->view, 16 * row + ashlari_lowest_bit(tops)));
+            open &= ~(uint32_t)mask->rows[row];
+        }
+    }
+    return winner(&votes);
+}
+
+static ashlar_material_id shrink_materials(ashlari_shrinker *shrinker, ashlari_view view,
+                                           uint32_t corner, uint32_t side) {
+    const ashlari_material_table *materials = shrinker->materials;
+    if (ashlari_view_is_uniform(view)) {
+        const ashlar_material_id material = ashlari_view_material(view, 0);
+        return is_opaque(materials, material) || is_clear(materials, material) ? material
+                                                                               : ASHLAR_AIR;
+    }
+    if (view != shrinker->view) {
+        shrinker->view = view;
+        ashlari_view_select(view, is_opaque, materials, &shrinker->opaque);
+        if (!materials->all_opaque)
+            ashlari_view_select(view, is_clear, materials, &shrinker->clear);
+    }
+    const uint32_t half = side * side * side / 2;
+    const uint32_t opaque = count_cells(&shrinker->opaque, corner, side);
+    if (opaque >= half) return top_material(shrinker, &shrinker->opaque, corner, side);
+    if (materials->all_opaque || opaque + count_cells(&shrinker->clear, corner, side) < half)
+        return ASHLAR_AIR;
+    return top_material(shrinker, &shrinker->clear, corner, side);
+}
+
+/* What a game leaves in the light of an opaque cube means nothing. */
+static uint8_t brightest(const ashlari_shrinker *shrinker, ashlari_view view, uint32_t corner,
+                         uint32_t side) {
+    const ashlari_blob *light = ashlari_view_extra(view, ASHLAR_CHANNEL_LIGHT);
+    if (!light) return 0;
+    const bool has_mask = side > 1 && !ashlari_view_is_uniform(view);
+    if (has_mask ? count_cells(&shrinker->opaque, corner, side) == side * side * side
+                 : is_opaque(shrinker->materials, ashlari_view_material(view, corner)))
+        return 0;
+    if (light->size == 1) return light->bytes[0];
+    int32_t most = 0;
+    for (uint32_t z = 0; z < side; z++) {
+        for (uint32_t y = 0; y < side; y++) {
+            const uint32_t first = corner + 16 * y + 256 * z;
+            const int32_t closed = has_mask ? shrinker->opaque.rows[first / 16] >> first % 16 : 0;
+            for (uint32_t x = 0; x < side; x++)
+                most = ashlari_max(most, closed >> x & 1 ? 0 : light->bytes[first + x]);
+        }
+    }
+    return (uint8_t)most;
+}
+
+ashlari_coarse_cell ashlari_shrink(ashlari_shrinker *shrinker, ashlari_view view,
+                                   const int32_t at[3]) {
+    const uint32_t level = shrinker->level;
+    const uint32_t corner = ashlari_cell_index(at) << level;
+    const uint32_t side = 1U << level;
+    /* This makes the masks that the light needs. */
+    const ashlar_material_id material = level == 0 ? ashlari_view_material(view, corner)
+                                                   : shrink_materials(shrinker, view, corner, side);
+    return (ashlari_coarse_cell){material, brightest(shrinker, view, corner, side)};
+}

@@ -1,0 +1,32 @@
+/* The cells of coarse levels. */
+#ifndef ASHLARI_MESH_LOD_DOWNSAMPLE_H
+#define ASHLARI_MESH_LOD_DOWNSAMPLE_H
+
+#include "grid/snapshot/halo.h"
+
+typedef struct ashlari_coarse_cell {
+    ashlar_material_id material;
+    uint8_t light;
+} ashlari_coarse_cell;
+
+/* Whether a material is drawn as a whole cube that can be seen through. */
+static inline bool ashlari_is_clear_cube(const ashlari_material_table *materials,
+                                         ashlar_material_id material) {
+    return ashlari_traits_of(materials, material)->look & ASHLARI_LOOK_CUBES & ~ASHLARI_LOOK_OPAQUE;
+}
+
+/* One chunk after another, at one level. Set the first three fields, and zero the rest. */
+typedef struct ashlari_shrinker {
+    const ashlari_material_table *materials;
+    uint32_t level;
+    int up;
+    ashlari_view view;
+    ashlari_mask opaque;
+    ashlari_mask clear;
+} ashlari_shrinker;
+
+/* The cell `at` of a chunk that is 16 >> level cells wide; docs/detail.md has the rule. */
+ashlari_coarse_cell ashlari_shrink(ashlari_shrinker *shrinker, ashlari_view view,
+                                   const int32_t at[3]);
+
+#endif

@@ -1,0 +1,60 @@
+/* Which level each mesh has.
+ *
+ * A root keeps the levels in a tree of tiles, so that a wave sees one choice throughout, as it sees
+ * one state of the cells. Where the tree has no entry, the level is the coarsest. */
+#ifndef ASHLARI_MESH_LOD_LEVELS_H
+#define ASHLARI_MESH_LOD_LEVELS_H
+
+#include "mesh/buffers/mesh.h"
+
+/* These take options that have been read. */
+
+/* A mesh is 2^shift chunks wide. */
+static inline int32_t ashlari_span_shift(const ashlar_mesh_options *options) {
+    return (int32_t)(options->span / 32);
+}
+
+/* The chunks of the mesh that holds `chunk`. The lowest stands for it. */
+static inline ashlar_box ashlari_span_around(const ashlar_mesh_options *options,
+                                             const int32_t chunk[3]) {
+    ashlar_box box = ashlari_box_at(chunk);
+    box = ashlari_box_coarsen(&box, ashlari_span_shift(options));
+    return ashlari_box_refine(&box, ashlari_span_shift(options));
+}
+
+static inline bool ashlari_span_begins_at(const ashlar_mesh_options *options,
+                                          const int32_t chunk[3]) {
+    return !((chunk[0] | chunk[1] | chunk[2]) & ((1 << ashlari_span_shift(options)) - 1));
+}
+
+/* The meshes, counted in spans, whose lowest chunk is among `chunks`. */
+static inline ashlar_box ashlari_spans_beginning_in(const ashlar_mesh_options *options,
+                                                    const ashlar_box *chunks) {
+    ashlar_box box = *chunks;
+    for (int axis = 0; axis < 3; axis++) box.min[axis] += (1 << ashlari_span_shift(options)) - 1;
+    return ashlari_box_coarsen(&box, ashlari_span_shift(options));
+}
+
+/* On how many axes a neighbour can lie apart for its level to matter: smooth meshes meet along
+ * edges, and only shade reads across a corner. */
+static inline int ashlari_levels_reach(const ashlar_mesh_options *options) {
+    if (options->skirt_depth > 0) return 0;
+    if (options->flags & ASHLARI_MESH_SHADED) return 3;
+    return ashlari_mesher_is_smooth(options->mesher) ? 2 : 1;
+}
+
+static inline bool ashlari_has_levels(const ashlar_mesh_options *options) {
+    return options->coarsest_level > options->level;
+}
+
+uint8_t ashlari_level_of(const ashlar_mesh_options *options, ashlari_slot entry);
+
+/* The levels that the mesh at `chunk` is built for, by ashlari_side_index(). A neighbour whose
+ * level makes no difference to it has the mesh's own. */
+void ashlari_levels_read(const ashlar_mesh_options *options, const ashlari_tree *tree,
+                         const int32_t chunk[3], uint8_t out_levels[27]);
+
+/* Gives the mesh's own level to those neighbours. */
+void ashlari_levels_simplify(const ashlar_mesh_options *options, uint8_t levels[27]);
+
+#endif

@@ -1,0 +1,25 @@
+/* Chunks of a mesh's own cells, coarse or not, so that the block mesher needs no notion of levels.
+ *
+ * Around the mesh they hold one layer of what each neighbour shows at its own level. A cell there
+ * hides a face only if all of that face is covered, so no gap opens between levels. */
+#ifndef ASHLARI_MESH_LOD_LOD_CHUNK_H
+#define ASHLARI_MESH_LOD_LOD_CHUNK_H
+
+#include "mesh/lod/plan.h"
+
+typedef struct ashlari_stand_ins {
+    int32_t count; /* Along the mesh's side. */
+    /* Where the mesh begins in them. One narrower than a chunk shares that with its border. */
+    int32_t inset;
+    ashlari_view views[6 * 6 * 6];
+    ashlar_halo *halo;
+} ashlari_stand_ins;
+
+/* They must be destroyed after a failure too. */
+ashlar_status ashlari_stand_ins_create(const ashlari_mesh_plan *plan, ashlari_stand_ins *out_set);
+void ashlari_stand_ins_destroy(const ashlari_mesh_plan *plan, ashlari_stand_ins *set);
+
+/* Lends a halo around one of them, until the next call. */
+const ashlar_halo *ashlari_stand_ins_halo(ashlari_stand_ins *set, const int32_t chunk[3]);
+
+#endif

@@ -1,0 +1,125 @@
+/* Skirts for blocks: the hidden faces on a mesh's border that lie near its surface. */
+#include "base/array.h"
+#include "base/error.h"
+#include "mesh/lod/downsample.h"
+#include "mesh/lod/plan.h"
+
+enum { WIDEST = 64 + 2 * ASHLAR_MAX_SKIRT_DEPTH };
+
+/* One side of the mesh, and `depth` cells around it. */
+typedef struct wall {
+    int32_t depth;
+    ashlar_material_id hidden[WIDEST][WIDEST]; /* Air unless both sides are opaque. */
+    /* One more than the brightest light of the open places within reach; 0 if there are none. */
+    uint16_t opening[WIDEST][WIDEST];
+    uint16_t spread[WIDEST][WIDEST];
+} wall;
+
+typedef struct skirt {
+    ashlar_quad quad;
+    uint8_t light;
+} skirt;
+
+static ashlari_coarse_cell cell_at(const ashlari_mesh_plan *plan, ashlari_shrinker *shrinker,
+                                   const int32_t at[3]) {
+    const int32_t shift = 4 - (int32_t)plan->level;
+    const int32_t last = (1 << shift) - 1;
+    return ashlari_shrink(
+        shrinker, ashlari_halo_view(plan->halo, at[0] >> shift, at[1] >> shift, at[2] >> shift),
+        (const int32_t[3]){at[0] & last, at[1] & last, at[2] & last});
+}
+
+static void read_wall(const ashlari_mesh_plan *plan, ashlar_face face, wall *side) {
+    const int axis = face / 2;
+    const ashlari_material_table *materials = plan->halo->materials;
+    ashlari_shrinker within = {.materials = materials, .level = plan->level, .up = plan->up};
+    ashlari_shrinker without = within;
+    for (int32_t v = 0; v < plan->side + 2 * side->depth; v++) {
+        for (int32_t u = 0; u < plan->side + 2 * side->depth; u++) {
+            int32_t at[3];
+            at[axis] = face & 1 ? plan->side - 1 : 0;
+            at[(axis + 1) % 3] = u - side->depth;
+            at[(axis + 2) % 3] = v - side->depth;
+            const ashlari_coarse_cell own = cell_at(plan, &within, at);
+            at[axis] += face & 1 ? 1 : -1;
+            const ashlari_coarse_cell beyond = cell_at(plan, &without, at);
+            const bool hidden = ashlari_traits_of(materials, own.material)->opaque_cube &&
+                                ashlari_traits_of(materials, beyond.material)->opaque_cube;
+            side->hidden[v][u] = hidden ? own.material : ASHLAR_AIR;
+            side->opening[v][u] = (uint16_t)(hidden ? 0 : 1 + ashlari_max(own.light, beyond.light));
+        }
+    }
+}
+
+/* Spreads the openings along rows, and stores them as columns without the margins. */
+static void spread(uint16_t from[WIDEST][WIDEST], int32_t rows, int32_t side, int32_t depth,
+                   uint16_t to[WIDEST][WIDEST]) {
+    for (int32_t row = 0; row < rows; row++) {
+        for (int32_t column = 0; column < side; column++) {
+            int32_t most = 0;
+            for (int32_t i = 0; i <= 2 * depth; i++)
+                most = ashlari_max(most, from[row][column + i]);
+            to[column][row] = (uint16_t)most;
+        }
+    }
+}
+
+static ashlar_status list_skirts(const ashlari_mesh_plan *plan, ashlar_face face, wall *side,
+                                 ashlari_array *skirts) {
+    const int32_t depth = side->depth;
+    read_wall(plan, face, side);
+    spread(side->opening, plan->side + 2 * depth, plan->side, depth, side->spread);
+    spread(side->spread, plan->side, plan->side, depth, side->opening);
+    const bool merges = plan->options->mesher == ASHLAR_MESHER_GREEDY;
+    const bool lit = plan->options->flags & ASHLAR_MESH_LIGHT;
+    for (int32_t v = 0; v < plan->side; v++) {
+        const ashlar_material_id *hidden = &side->hidden[v + depth][depth];
+        const uint16_t *opening = side->opening[v];
+        for (int32_t u = 0, end = 1; u < plan->side; u = end++) {
+            if (hidden[u] == ASHLAR_AIR || !opening[u]) continue;
+            while (merges && end < plan->side && hidden[end] == hidden[u] &&
+                   (lit ? opening[end] == opening[u] : opening[end] != 0))
+                end++;
+            skirt next = {{{0}, face, (uint8_t)(end - u), 1, hidden[u]},
+                          (uint8_t)(lit ? opening[u] - 1 : 255)};
+            next.quad.cell[face / 2] = (uint8_t)(face & 1 ? plan->side - 1 : 0);
+            next.quad.cell[(face / 2 + 1) % 3] = (uint8_t)u;
+            next.quad.cell[(face / 2 + 2) % 3] = (uint8_t)v;
+            ASHLARI_TRY(ashlari_array_push(skirts, &next));
+        }
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status make_part(const ashlar_mesh_info *info, const ashlari_array *skirts,
+                               ashlar_mesh **out_mesh) {
+    ashlar_mesh *mesh = ashlari_mesh_create(skirts->heap, info, 0);
+    if (!mesh) return ASHLAR_ERROR_MEMORY;
+    for (size_t i = 0; i < skirts->count; i++) {
+        const skirt *next = (const skirt *)skirts->items + i;
+        mesh->quads[i] = next->quad;
+        if (mesh->shades)
+            mesh->shades[i] =
+                (ashlar_shade){.light = {next->light, next->light, next->light, next->light}};
+    }
+    *out_mesh = mesh;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_mesh_block_skirts(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh) {
+    ashlari_heap *heap = plan->halo->heap;
+    wall *side = ashlari_allocate(heap, sizeof *side);
+    if (!side) return ASHLAR_ERROR_MEMORY;
+    side->depth = (int32_t)((plan->options->skirt_depth - 1) >> plan->level) + 1;
+    ashlari_array skirts = ashlari_array_make(heap, sizeof(skirt));
+    ashlar_mesh_info info = {.flags = plan->options->flags};
+    ashlar_status status = ASHLAR_OK;
+    for (ashlar_face range = 0; status == ASHLAR_OK && range < ASHLARI_QUAD_RANGES; range++) {
+        if (range < 6) status = list_skirts(plan, range, side, &skirts);
+        info.quad_starts[range + 1] = (uint32_t)skirts.count;
+    }
+    if (status == ASHLAR_OK && skirts.count > 0) status = make_part(&info, &skirts, out_mesh);
+    ashlari_array_clear(&skirts);
+    ashlari_free(heap, side, sizeof *side);
+    return status;
+}

@@ -1,0 +1,108 @@
+/* Block meshes that are coarse, wide, or beside another level: chunk by chunk, then joined. */
+#include "base/error.h"
+#include "mesh/blocks/blocks.h"
+#include "mesh/lod/join.h"
+#include "mesh/lod/lod_chunk.h"
+
+/* Cuts a quad down to the mesh, and counts it from there. False if nothing is left. */
+static bool clip(ashlar_quad *quad, int32_t inset, int32_t side) {
+    int32_t lengths[3] = {1, quad->width, quad->height};
+    for (int i = 0; i < 3; i++) {
+        const int axis = (quad->face / 2 + i) % 3;
+        const int32_t low = ashlari_max(quad->cell[axis] - inset, 0);
+        lengths[i] = ashlari_min(quad->cell[axis] - inset + lengths[i], side) - low;
+        if (lengths[i] <= 0) return false;
+        quad->cell[axis] = (uint8_t)low;
+    }
+    quad->width = (uint8_t)lengths[1];
+    quad->height = (uint8_t)lengths[2];
+    return true;
+}
+
+static void measure(ashlar_mesh *mesh) {
+    ashlar_mesh_info *info = &mesh->info;
+    ashlari_bounds_clear(info);
+    for (uint32_t i = 0; i < info->quad_starts[ASHLARI_QUAD_RANGES]; i++) {
+        float corners[12];
+        (void)ashlar_quad_get_corners(&mesh->quads[i], corners);
+        ashlari_bounds_add(info, corners);
+        ashlari_bounds_add(info, corners + 6);
+    }
+    for (int high = 0; high < 2; high++) {
+        float point[3];
+        for (uint32_t i = 0; i < info->facet_starts[ASHLAR_MESH_PASSES]; i++) {
+            const ashlar_facet *facet = &mesh->facets[i];
+            const uint8_t *corner = high ? facet->box.max : facet->box.min;
+            for (int axis = 0; axis < 3; axis++)
+                point[axis] = (float)facet->cell[axis] + (float)corner[axis] / 16;
+            ashlari_bounds_add(info, point);
+        }
+        for (uint32_t i = 0; i < info->custom_count; i++) {
+            for (int axis = 0; axis < 3; axis++)
+                point[axis] = (float)(mesh->customs[i].cell[axis] + high);
+            ashlari_bounds_add(info, point);
+        }
+    }
+}
+
+/* Drops the quads of a part that are not the mesh's: its border's, and what is drawn smooth. */
+static void trim(const ashlari_mesh_plan *plan, int32_t inset, ashlar_mesh **part) {
+    ashlar_mesh *mesh = *part;
+    const int first_kept = ashlari_mesher_is_smooth(plan->options->mesher) ? 6 : 0;
+    if (!mesh || (!inset && first_kept == 0)) return;
+    uint32_t *starts = mesh->info.quad_starts;
+    uint32_t kept = 0;
+    uint32_t next = 0;
+    for (int range = 0; range < ASHLARI_QUAD_RANGES; range++) {
+        for (; next < starts[range + 1]; next++) {
+            if (range < first_kept || !clip(&mesh->quads[next], inset, plan->side)) continue;
+            if (mesh->shades) mesh->shades[kept] = mesh->shades[next];
+            mesh->quads[kept++] = mesh->quads[next];
+        }
+        starts[range + 1] = kept;
+    }
+    measure(mesh);
+    if (mesh->info.bounds_min[0] <= mesh->info.bounds_max[0]) return;
+    ashlari_release(mesh);
+    *part = NULL;
+}
+
+static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_stand_ins *set,
+                                 ashlari_mesh_part *parts) {
+    ashlar_mesh_options options = *plan->options;
+    if (ashlari_mesher_is_smooth(options.mesher)) options.mesher = ASHLAR_MESHER_GREEDY;
+    const ashlar_box chunks = ashlari_box_cube(0, set->count - 1);
+    ASHLARI_EACH_IN_BOX (at, &chunks) {
+        ashlar_mesh *mesh = NULL;
+        ASHLARI_TRY(ashlari_mesh_blocks(ashlari_stand_ins_halo(set, at), &options, &mesh));
+        trim(plan, set->inset, &mesh);
+        *parts++ = (ashlari_mesh_part){
+            mesh, {(uint8_t)(16 * at[0]), (uint8_t)(16 * at[1]), (uint8_t)(16 * at[2])}};
+    }
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh) {
+    enum { SKIRTS = 4 * 4 * 4 };
+    const ashlar_halo *halo = plan->halo;
+    ashlari_mesh_part parts[SKIRTS + 1] = {{0}};
+    ashlari_stand_ins set;
+    ashlar_status status = ashlari_stand_ins_create(plan, &set);
+    if (status == ASHLAR_OK) status = mesh_chunks(plan, &set, parts);
+    ashlari_stand_ins_destroy(plan, &set);
+    if (status == ASHLAR_OK && plan->options->skirt_depth > 0 &&
+        !ashlari_mesher_is_smooth(plan->options->mesher)) {
+        ashlar_mesh *skirts = NULL;
+        status = ashlari_mesh_block_skirts(plan, &skirts);
+        if (skirts) measure(skirts);
+        parts[SKIRTS].mesh = skirts;
+    }
+    const ashlar_mesh_info info = ashlari_plan_describe(plan);
+    if (status == ASHLAR_OK)
+        status =
+            ashlari_mesh_join(halo->heap, &info, halo->lease_count, parts, SKIRTS + 1, out_mesh);
+    for (size_t i = 0; i <= SKIRTS; i++) ashlari_release(parts[i].mesh);
+    for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
+        (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
+    return status;
+}

@@ -1,2 +1,0 @@
-#define ASHLARI_KERNEL_PORTABLE
-#include "mesh/passes_kernel.h"

@@ -1,0 +1,316 @@
+/* Checking a path against a later snapshot, by the planner's rules.
+ *
+ * Each edge is traced like a ray through a grid, from one patch of alike positions to the next. A
+ * path that is pulled tight runs along the sides of patches and through their corners, so the check
+ * keeps every stance that touches the line and that the agent could have reached. */
+#include "base/vec3.h"
+#include "nav/path/path.h"
+#include "nav/tile/stance.h"
+
+/* In units: how near a point must be to touch a stance. It covers the rounding of a waypoint to
+ * world units, which at the end of the range of cells is about 2^-11. */
+#define TOUCH 0x1p-7
+
+enum {
+    LOOK_AHEAD = 2 * ASHLARI_UNITS, /* The longest advance, which bounds the query for it. */
+    MAX_STANCES = 8                 /* As many cubes meet at a point. */
+};
+
+/* Positions are in units from the world's origin, and in navigation's axes. */
+typedef struct checker {
+    const ashlari_agent *agent;
+    int axes; /* Those that the agent steers along: a walker's height follows from its floor. */
+    ashlari_vec3 point;
+    int count;
+    ashlari_stance stances[MAX_STANCES]; /* Those that touch the point. */
+    const ashlar_waypoint *named;        /* The waypoints whose doors have been opened. */
+    size_t named_count;
+    ashlari_survey survey;
+} checker;
+
+static ashlari_vec3 to_units(const ashlari_agent *agent, const double position[3]) {
+    const ashlari_settings *settings = &agent->snapshot->settings;
+    ashlari_vec3 point;
+    for (int axis = 0; axis < 3; axis++)
+        point.at[ashlari_nav_axis(settings->up, axis)] =
+            position[axis] / settings->cell_size * ASHLARI_UNITS;
+    if (agent->profile->walks) point.at[ASHLARI_UP] = floor(point.at[ASHLARI_UP] + 0.5);
+    return point;
+}
+
+static void to_world(const ashlari_agent *agent, ashlari_vec3 point, double out_position[3]) {
+    const ashlari_settings *settings = &agent->snapshot->settings;
+    for (int axis = 0; axis < 3; axis++)
+        out_position[axis] =
+            point.at[ashlari_nav_axis(settings->up, axis)] / ASHLARI_UNITS * settings->cell_size;
+}
+
+/* The lower or the upper of the units that a coordinate touches. Mostly they are the same. */
+static int64_t touched_unit(double coordinate, bool upper) {
+    return (int64_t)floor(coordinate + (upper ? TOUCH : -TOUCH));
+}
+
+static bool has_stance(const checker *check, const int64_t at[3], int axes) {
+    for (int i = 0; i < check->count; i++) {
+        if (memcmp(check->stances[i].at, at, (size_t)axes * sizeof *at) == 0) return true;
+    }
+    return false;
+}
+
+/* Adds the stances around the point that the agent reaches from those that it has. */
+static void spread(checker *check) {
+    for (int i = 0; i < check->count; i++) {
+        for (int axis = 0; axis < check->axes; axis++) {
+            const int64_t low = touched_unit(check->point.at[axis], false);
+            if (low == touched_unit(check->point.at[axis], true)) continue;
+            const int direction = check->stances[i].at[axis] == low ? 1 : -1;
+            ashlari_stance next = check->stances[i];
+            next.at[axis] += direction;
+            if (!has_stance(check, next.at, check->axes) &&
+                ashlari_stance_step(&check->survey, &check->stances[i], axis, direction, &next))
+                check->stances[check->count++] = next;
+        }
+    }
+}
+
+/* Puts the agent at a point. With `settles`, its floor may be up to a step from there. */
+static bool place_at(checker *check, ashlari_vec3 point, bool settles) {
+    check->point = point;
+    check->count = 0;
+    for (int corner = 0; corner < 1 << check->axes; corner++) {
+        ashlari_stance stance = {.at[ASHLARI_UP] = (int64_t)check->point.at[ASHLARI_UP]};
+        for (int axis = 0; axis < check->axes; axis++)
+            stance.at[axis] = touched_unit(check->point.at[axis], corner >> axis & 1);
+        if (!has_stance(check, stance.at, check->axes) &&
+            (settles ? ashlari_stance_settle : ashlari_stance_is_valid)(&check->survey, &stance))
+            check->stances[check->count++] = stance;
+    }
+    spread(check);
+    return check->count > 0;
+}
+
+static bool begin(checker *check, const ashlari_agent *agent, const double position[3],
+                  bool settles) {
+    check->agent = agent;
+    check->axes = agent->profile->walks ? 2 : 3;
+    ashlari_survey_init(&check->survey, agent->snapshot, agent->profile);
+    return place_at(check, to_units(agent, position), settles);
+}
+
+/* Whether a walker is within `tolerance` of a height. */
+static bool is_at_height(const checker *check, double height, int32_t tolerance) {
+    for (int i = 0; i < check->count; i++) {
+        if (fabs((double)check->stances[i].at[ASHLARI_UP] - height) <= tolerance) return true;
+    }
+    return false;
+}
+
+/* Where the agent is, without the tolerance that may take the point into a wall. */
+static ashlari_vec3 position_of(const checker *check) {
+    ashlari_vec3 point = check->point;
+    for (int axis = 0; axis < 3 && check->count > 0; axis++) {
+        const double low = (double)check->stances[0].at[axis];
+        point.at[axis] =
+            ashlari_fmin(ashlari_fmax(point.at[axis], low), low + (axis < check->axes));
+    }
+    return point;
+}
+
+/* A walk, a swim or a flight. A walker's `way` is horizontal. */
+typedef struct ray {
+    ashlari_vec3 from;
+    ashlari_vec3 way;
+    double length;
+    ashlar_action action;
+    bool hides_steps; /* A walk whose ends are at different heights, with steps anywhere between. */
+} ray;
+
+/* The share of the way at which it has left the stances from `at` to `at + range`. It then still
+ * touches them, and also what lies beyond. */
+static double share_on_leaving(const ray *line, const int64_t at[3], const int32_t range[3]) {
+    double share = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        if (line->way.at[axis] == 0) continue;
+        const double side = line->way.at[axis] > 0 ? 1 + TOUCH / 2 : -TOUCH / 2;
+        const double gap = (double)(at[axis] + range[axis]) - line->from.at[axis] + side;
+        share = ashlari_fmin(share, gap / line->way.at[axis]);
+    }
+    return share;
+}
+
+/* Whether the ray goes on from a stance, and the planner would give it the same action there. A
+ * swimmer has no mover to follow a surface that has risen or sunk. */
+static bool leads_on(const checker *check, const ray *line, const ashlari_stance *stance,
+                     double done) {
+    if (share_on_leaving(line, stance->at, (const int32_t[3]){0}) <= done) return false;
+    if (line->action != ASHLAR_ACTION_SWIM) return stance->is_dry;
+    return stance->is_wet && (!check->agent->profile->walks ||
+                              (double)stance->at[ASHLARI_UP] == line->from.at[ASHLARI_UP]);
+}
+
+/* Keeps the stances that lead on, and gives the share at which the first of their patches ends.
+ * If none does, it keeps all, and gives `done`. */
+static double find_patch_end(checker *check, const ray *line, double done) {
+    double end = 1;
+    int kept = 0;
+    for (int i = 0; i < check->count; i++) {
+        const ashlari_stance stance = check->stances[i];
+        if (!leads_on(check, line, &stance, done)) continue;
+        int32_t range[3];
+        for (int axis = 0; axis < 3; axis++)
+            range[axis] = (int32_t)(line->way.at[axis] / line->length * LOOK_AHEAD);
+        ashlari_clip_to_patch(&check->survey, stance.at, range);
+        end = ashlari_fmin(end, share_on_leaving(line, stance.at, range));
+        check->stances[kept++] = stance;
+    }
+    if (kept == 0) return done;
+    check->count = kept;
+    return end;
+}
+
+/* Moves the point, and each stance within its patch so that it still touches the point. */
+static void move_to(checker *check, ashlari_vec3 point) {
+    const int count = check->count;
+    check->point = point;
+    check->count = 0;
+    for (int i = 0; i < count; i++) {
+        ashlari_stance stance = check->stances[i];
+        for (int axis = 0; axis < check->axes; axis++) {
+            const int64_t low = touched_unit(point.at[axis], false);
+            const int64_t high = touched_unit(point.at[axis], true);
+            if (stance.at[axis] < low) stance.at[axis] = low;
+            if (stance.at[axis] > high) stance.at[axis] = high;
+        }
+        if (!has_stance(check, stance.at, check->axes)) check->stances[check->count++] = stance;
+    }
+    check->survey.met_unknown = false;
+    spread(check);
+}
+
+/* The share of an edge before a shut door that the path does not tell the agent to open; or 1. The
+ * planner ends an edge right at a door, and names it on the next. */
+static double share_before_door(const checker *check, const ashlar_waypoint edge[2]) {
+    const double share =
+        ashlari_find_unnamed_door(check->agent, edge, check->named, check->named_count);
+    const double length = vec3_length(vec3_sub(to_units(check->agent, edge[1].position),
+                                               to_units(check->agent, edge[0].position)));
+    return (1 - share) * length > TOUCH ? share : 1;
+}
+
+/* Where a walker is off the straight line between its waypoints, doors are looked for at the height
+ * that it really has. */
+static bool strays_into_door(const checker *check, const ray *line, ashlari_vec3 to) {
+    const ashlari_profile *profile = check->agent->profile;
+    if (!profile->walks || !profile->given.door_keys ||
+        (!line->hides_steps && is_at_height(check, line->from.at[ASHLARI_UP], 0)))
+        return false;
+    ashlari_vec3 ends[2] = {check->point, to};
+    ashlar_waypoint part[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i].at[ASHLARI_UP] = (double)check->stances[0].at[ASHLARI_UP];
+        to_world(check->agent, ends[i], part[i].position);
+    }
+    return share_before_door(check, part) < 1;
+}
+
+/* Follows a ray up to the share `last`. */
+static bool trace(checker *check, const ray *line, double last) {
+    for (double done = 0; (last - done) * line->length > TOUCH / 4;) {
+        const bool met_unknown = check->survey.met_unknown;
+        const double end = ashlari_fmin(find_patch_end(check, line, done), last);
+        const ashlari_vec3 to = vec3_move(line->from, line->way, end);
+        check->survey.met_unknown = met_unknown;
+        if (end <= done || strays_into_door(check, line, to)) return false;
+        move_to(check, to);
+        done = end;
+    }
+    return true;
+}
+
+/* A jump, a drop or a climb. It runs square to its ledge, between the stances on the far sides of
+ * its waypoints. A step may begin right at the lower waypoint, which then has either height. */
+static bool cross_ledge(checker *check, ashlari_vec3 from, ashlari_vec3 to, ashlar_action action) {
+    if (!is_at_height(check, from.at[ASHLARI_UP], 0)) return false;
+    const int axis = fabs(to.at[1] - from.at[1]) > fabs(to.at[0] - from.at[0]);
+    const bool forward = to.at[axis] > from.at[axis];
+    const int start_count = check->count;
+    ashlari_stance starts[MAX_STANCES];
+    memcpy(starts, check->stances, (size_t)start_count * sizeof *starts);
+    (void)place_at(check, to, false);
+    for (const ashlari_stance *start = starts; start < starts + start_count; start++) {
+        for (const ashlari_stance *end = check->stances; end < check->stances + check->count;
+             end++) {
+            if (start->at[axis] != touched_unit(from.at[axis], !forward) ||
+                end->at[axis] != touched_unit(to.at[axis], forward) ||
+                end->at[!axis] != start->at[!axis] ||
+                !ashlari_stance_crosses_ledge(&check->survey, start, end, axis, action))
+                continue;
+            check->stances[0] = *end;
+            check->count = 1;
+            move_to(check, to);
+            return true;
+        }
+    }
+    check->point = from;
+    check->count = 0;
+    return false;
+}
+
+static bool check_edge(checker *check, const ashlar_waypoint edge[2]) {
+    const ashlari_profile *profile = check->agent->profile;
+    const ashlar_action action = edge[1].action;
+    const ashlari_vec3 from = to_units(check->agent, edge[0].position);
+    const ashlari_vec3 to = to_units(check->agent, edge[1].position);
+    ray line = {.from = from, .way = vec3_sub(to, from), .action = action};
+    if (profile->walks) line.way.at[ASHLARI_UP] = 0;
+    line.length = vec3_length(line.way);
+    line.hides_steps = action == ASHLAR_ACTION_WALK && line.length > TOUCH &&
+                       from.at[ASHLARI_UP] != to.at[ASHLARI_UP];
+    const double open = line.hides_steps ? 1 : share_before_door(check, edge);
+    /* An edge that only names a door goes nowhere, whatever its action. */
+    if (line.length > TOUCH && (action == ASHLAR_ACTION_JUMP || action == ASHLAR_ACTION_DROP ||
+                                action == ASHLAR_ACTION_CLIMB))
+        return open == 1 && cross_ledge(check, from, to, action);
+    if (!trace(check, &line, open)) return false;
+    check->survey.met_unknown &= open == 1;
+    /* The mover takes a walk over a floor that has risen or sunk by a step. */
+    const int32_t tolerance = action == ASHLAR_ACTION_WALK ? profile->step : 0;
+    return open == 1 && (!profile->walks || is_at_height(check, to.at[ASHLARI_UP], tolerance));
+}
+
+bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {
+    checker check;
+    return begin(&check, agent, position, false);
+}
+
+void ashlari_path_check(const ashlari_agent *agent, const ashlar_path *path, uint32_t first_edge,
+                        ashlar_path_check *out_check) {
+    checker check;
+    const double *start = path->waypoints[first_edge - (first_edge > 0)].position;
+    bool passes = begin(&check, agent, start, first_edge > 0) || first_edge == path->count;
+    uint32_t edge = first_edge;
+    check.named = path->waypoints;
+    for (; passes && edge < path->count; edge += passes) {
+        check.named_count = edge + 1;
+        passes = edge == 0 || check_edge(&check, &path->waypoints[edge - 1]);
+    }
+    if (passes) {
+        out_check->outcome = ASHLAR_OUTCOME_MISS;
+    } else {
+        out_check->outcome = check.survey.met_unknown ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT;
+        out_check->edge = edge;
+    }
+    to_world(agent, position_of(&check), out_check->position);
+}
+
+ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot, const ashlar_path *path,
+                                         uint32_t first_edge, ashlar_path_check *out_check) {
+    if (out_check) *out_check = (ashlar_path_check){0};
+    if (!snapshot || !path || !out_check || first_edge > path->count ||
+        snapshot->settings.up != path->settings.up ||
+        snapshot->settings.cell_size != path->settings.cell_size)
+        return ASHLAR_ERROR_ARGUMENT;
+    ashlari_path_check(&(ashlari_agent){snapshot, path->profile, NULL}, path, first_edge,
+                       out_check);
+    return ASHLAR_OK;
+}

@@ -1,0 +1,115 @@
+/* Pulling a walker's string tight through its portals, with the funnel algorithm. */
+#include "base/exact.h"
+#include "nav/path/path.h"
+
+static double turn(const double apex[2], const double side[2], const double point[2]) {
+    return (side[0] - apex[0]) * (point[1] - apex[1]) - (side[1] - apex[1]) * (point[0] - apex[0]);
+}
+
+/* Side 0 is the right. */
+static const double *end_of(const ashlari_portal_crossing *crossing, int side) {
+    if (crossing->is_fixed) return crossing->point;
+    const bool high_is_left = crossing->link.forward == (crossing->link.axis == 0);
+    return high_is_left == side ? crossing->high : crossing->low;
+}
+
+/* The next corner after `apex`, which has been put in its place. */
+static ashlari_portal_crossing *find_corner(const double apex[2], ashlari_portal_crossing *next) {
+    const double *sides[2] = {end_of(next, 0), end_of(next, 1)};
+    ashlari_portal_crossing *owners[2] = {next, next};
+    while (!next->is_fixed) {
+        next++;
+        for (int side = 0; side < 2; side++) {
+            const double inward = side ? -1 : 1;
+            const double *end = end_of(next, side);
+            if (inward * turn(apex, sides[side], end) < 0) continue;
+            if (inward * turn(apex, sides[!side], end) > 0) {
+                memmove(owners[!side]->point, sides[!side], 2 * sizeof(double));
+                return owners[!side];
+            }
+            sides[side] = end;
+            owners[side] = next;
+        }
+    }
+    return next;
+}
+
+/* Puts the crossings between two corners on the line. One that the line should miss, as it can
+ * where both lie along one portal, becomes a corner itself and is returned. */
+static ashlari_portal_crossing *draw_line(const double from[2], ashlari_portal_crossing *next,
+                                          ashlari_portal_crossing *corner) {
+    double share = 0;
+    for (; next < corner; next++) {
+        const int axis = next->link.axis;
+        const int other = 1 - axis;
+        const double run = corner->point[axis] - from[axis];
+        const double along = corner->point[other] - from[other];
+        if (fabs(run) > 0x1p-20) {
+            share = ashlari_fmax(share, (next->low[axis] - from[axis]) / run);
+        } else if (fabs(along) > 0x1p-20) {
+            share = ashlari_fmax(
+                share, ((along > 0 ? next->low : next->high)[other] - from[other]) / along);
+        }
+        share = ashlari_fmin(share, 1);
+        const double at = from[other] + along * share;
+        next->point[axis] = next->low[axis];
+        next->point[other] = ashlari_fmin(ashlari_fmax(at, next->low[other]), next->high[other]);
+        next->is_corner = false;
+        if (fabs(next->point[other] - at) + fabs(from[axis] + run * share - next->low[axis]) >
+            0x1p-12)
+            break;
+    }
+    next->is_corner = true;
+    return next;
+}
+
+static void pull(ashlari_portal_crossing *crossings, size_t count) {
+    for (ashlari_portal_crossing *apex = crossings; apex < crossings + count - 1;) {
+        double from[2] = {apex->point[0], apex->point[1]};
+        if (apex->is_fixed) from[apex->link.axis] += apex->link.shift;
+        apex = draw_line(from, apex + 1, find_corner(from, apex + 1));
+    }
+}
+
+/* Moves a crossing between two costs to where the way past it is cheapest, by Snell's law. */
+static void refract(ashlari_portal_crossing *crossing) {
+    const ashlari_portal_crossing *ends[2] = {crossing - 1, crossing + 1};
+    while (!ends[0]->is_corner) ends[0]--;
+    while (!ends[1]->is_corner) ends[1]++;
+    const int axis = crossing->link.axis;
+    const int other = 1 - axis;
+    double range[2] = {crossing->low[other], crossing->high[other]};
+    for (int i = 0; i < 20; i++) {
+        const double middle = (range[0] + range[1]) / 2;
+        double slope = 0;
+        for (int k = 0; k < 2; k++) {
+            const double along = middle - ends[k]->point[other];
+            const double across = crossing->point[axis] - ends[k]->point[axis];
+            slope += crossing->rates[k] * along / sqrt(along * along + across * across + 1);
+        }
+        range[slope > 0] = middle;
+    }
+    crossing->point[other] = (range[0] + range[1]) / 2;
+}
+
+static bool refract_all(ashlari_portal_crossing *crossings, size_t count) {
+    bool any = false;
+    for (size_t i = 1; i + 1 < count; i++) {
+        if (crossings[i].rates[0] == crossings[i].rates[1]) continue;
+        refract(&crossings[i]);
+        any = true;
+    }
+    return any;
+}
+
+/* A jump, drop or climb runs square to its ledge. The first pull finds where it had best be. */
+void ashlari_pull_walk(ashlari_portal_crossing *crossings, size_t count) {
+    pull(crossings, count);
+    for (int round = 0; round < 3 && refract_all(crossings, count); round++) pull(crossings, count);
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        any |= crossings[i].link.shift != 0;
+        crossings[i].is_fixed |= crossings[i].link.shift != 0;
+    }
+    if (any) pull(crossings, count);
+}

@@ -1,0 +1,130 @@
+/* From crossings to waypoints: heights, actions, and the steps of a walk. */
+#include "base/error.h"
+#include "nav/path/path.h"
+
+typedef struct tracer {
+    ashlar_search *search;
+    bool shows_steps;
+    double height; /* Of the walker, where steps are shown. */
+    /* The region at hand. */
+    const ashlari_site *site;
+    uint32_t region;
+    double corner[3];
+    ashlar_action action;
+} tracer;
+
+/* A walk that goes nowhere is left out. */
+static ashlar_status add(const tracer *trace, const double point[2], double height,
+                         ashlar_action action) {
+    ashlari_array *waypoints = &trace->search->waypoints;
+    const ashlar_waypoint added = {{point[0], point[1], height}, 0, action, {0}};
+    if (waypoints->count > 0) {
+        const double *last =
+            ((const ashlar_waypoint *)waypoints->items)[waypoints->count - 1].position;
+        if (last[0] == point[0] && last[1] == point[1] && last[2] == height) return ASHLAR_OK;
+    }
+    return ashlari_array_push(waypoints, &added);
+}
+
+static void enter(tracer *trace, const ashlari_portal_crossing *crossing) {
+    const ashlari_atlas *atlas = &trace->search->atlas;
+    trace->site = &ashlari_atlas_page(atlas, crossing->page)->site;
+    trace->region = crossing->region;
+    for (int axis = 0; axis < 3; axis++)
+        trace->corner[axis] = ashlari_page_corner(atlas, crossing->page, axis);
+    trace->action = atlas->agent.profile->walks ? ASHLAR_ACTION_WALK : ASHLAR_ACTION_FLY;
+    if (ashlari_site_region(trace->site, crossing->region)->wet) trace->action = ASHLAR_ACTION_SWIM;
+}
+
+static double height_at(const tracer *trace, const double point[2]) {
+    const double local[2] = {point[0] - trace->corner[0], point[1] - trace->corner[1]};
+    return trace->corner[ASHLARI_UP] + ashlari_site_height(trace->site, trace->region, local);
+}
+
+static ashlar_status step_to(tracer *trace, const double point[2], double height) {
+    if (height == trace->height) return ASHLAR_OK;
+    ASHLARI_TRY(add(trace, point, trace->height, trace->action));
+    trace->height = height;
+    return add(trace, point, height, trace->action);
+}
+
+/* Follows a line across the patches of the region at hand. */
+static ashlar_status add_steps(tracer *trace, const double from[2], const double to[2]) {
+    const ashlar_nav_tile *tile = trace->site->graph->tile;
+    const ashlari_region *region = ashlari_site_region(trace->site, trace->region);
+    uint32_t patch[2];
+    uint32_t last[2];
+    for (int axis = 0; axis < 2; axis++) {
+        patch[axis] = ashlari_tile_patch(tile, region, axis, from[axis] - trace->corner[axis]);
+        last[axis] = ashlari_tile_patch(tile, region, axis, to[axis] - trace->corner[axis]);
+    }
+    for (double point[2] = {from[0], from[1]};;) {
+        ASHLARI_TRY(step_to(trace, point,
+                            trace->corner[ASHLARI_UP] + ashlari_tile_height(tile, region, patch)));
+        double shares[2] = {2, 2};
+        double lines[2] = {0, 0};
+        for (int axis = 0; axis < 2; axis++) {
+            if (patch[axis] == last[axis]) continue;
+            lines[axis] =
+                trace->corner[axis] + tile->lines[axis][patch[axis] + (last[axis] > patch[axis])];
+            shares[axis] = (lines[axis] - from[axis]) / (to[axis] - from[axis]);
+        }
+        const int axis = shares[1] < shares[0];
+        if (patch[axis] == last[axis]) return ASHLAR_OK;
+        patch[axis] += last[axis] > patch[axis] ? 1 : UINT32_MAX;
+        point[axis] = lines[axis];
+        point[!axis] = from[!axis] + (to[!axis] - from[!axis]) * shares[axis];
+    }
+}
+
+/* From a crossing, through its region, to the next. */
+static ashlar_status trace_region(tracer *trace, const ashlari_portal_crossing *crossing,
+                                  bool is_last) {
+    const ashlari_portal_crossing *next = crossing + 1;
+    double from[2] = {crossing->point[0], crossing->point[1]};
+    from[crossing->link.axis] += crossing->link.shift;
+    if (crossing->link.shift != 0) {
+        trace->height = height_at(trace, from);
+        ASHLARI_TRY(add(trace, from, trace->height, crossing->link.action));
+    }
+    /* A swimmer has no mover to take its steps, so each must be an edge. */
+    const bool shows_steps = trace->shows_steps || trace->action == ASHLAR_ACTION_SWIM;
+    if (shows_steps) ASHLARI_TRY(add_steps(trace, from, next->point));
+    if (is_last) {
+        if (shows_steps) ASHLARI_TRY(step_to(trace, next->point, next->point[ASHLARI_UP]));
+        return add(trace, next->point, next->point[ASHLARI_UP], trace->action);
+    }
+    tracer beyond = *trace;
+    enter(&beyond, next);
+    if (next->is_corner || beyond.action != trace->action) {
+        if (!shows_steps) trace->height = height_at(trace, next->point);
+        ASHLARI_TRY(add(trace, next->point, trace->height, trace->action));
+        /* Out of the water, the mover must find the walker on the floor. */
+        if (trace->action == ASHLAR_ACTION_SWIM && next->link.shift == 0)
+            ASHLARI_TRY(step_to(trace, next->point, height_at(&beyond, next->point)));
+    }
+    enter(trace, next);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_trace_waypoints(ashlar_search *search) {
+    const ashlari_agent *agent = &search->atlas.agent;
+    const ashlari_portal_crossing *crossings = search->crossings.items;
+    const size_t last = search->crossings.count - 1;
+    tracer trace = {.search = search,
+                    .shows_steps = ashlari_search_shows_steps(search),
+                    .height = crossings->point[ASHLARI_UP]};
+    search->waypoints.count = 0;
+    enter(&trace, crossings);
+    ASHLARI_TRY(add(&trace, crossings->point, trace.height, ASHLAR_ACTION_START));
+    for (size_t i = 0; i < last; i++) {
+        if (agent->profile->walks) {
+            ASHLARI_TRY(trace_region(&trace, &crossings[i], i + 1 == last));
+        } else if (crossings[i + 1].is_corner) {
+            ASHLARI_TRY(add(&trace, crossings[i + 1].point, crossings[i + 1].point[ASHLARI_UP],
+                            trace.action));
+            enter(&trace, &crossings[i + 1]);
+        }
+    }
+    return ASHLAR_OK;
+}

@@ -1,0 +1,39 @@
+/* Navigation's own axes and units: X, the other level axis, then up; and 1024ths of a cell. */
+#ifndef ASHLARI_NAV_TILE_FRAME_H
+#define ASHLARI_NAV_TILE_FRAME_H
+
+#include "grid/tree/box.h"
+
+enum {
+    ASHLARI_UP = 2,
+    ASHLARI_UNIT_SHIFT = 10,
+    ASHLARI_UNITS = 1 << ASHLARI_UNIT_SHIFT,
+    ASHLARI_TILE_UNITS = ASHLAR_CHUNK_SIZE * ASHLARI_UNITS
+};
+
+/* In units from a tile's corner, without its high sides. */
+typedef struct ashlari_extent {
+    int32_t low[3];
+    int32_t high[3];
+} ashlari_extent;
+
+/* Turns one of the world's axes into one of ours, and back. */
+ASHLARI_INLINE int ashlari_nav_axis(ashlar_up up, int axis) {
+    return up == ASHLAR_UP_Z || axis == 0 ? axis : 3 - axis;
+}
+
+/* The same for coordinates. */
+ASHLARI_INLINE void ashlari_nav_swap(ashlar_up up, const int32_t from[3], int32_t to[3]) {
+    const int32_t second = up == ASHLAR_UP_Z ? from[1] : from[2];
+    const int32_t third = up == ASHLAR_UP_Z ? from[2] : from[1];
+    to[0] = from[0];
+    to[1] = second;
+    to[2] = third;
+}
+
+/* Whole cells, rounded up. */
+ASHLARI_INLINE int32_t ashlari_cells_for(int32_t units) {
+    return (units + ASHLARI_UNITS - 1) >> ASHLARI_UNIT_SHIFT;
+}
+
+#endif

@@ -1,0 +1,220 @@
+#include "nav/tile/profile.h"
+
+#include "base/error.h"
+#include "base/exact.h"
+#include "base/sized.h"
+
+#include <ashlar/path.h>
+#include <math.h>
+
+/* False unless `length` is from 0 to `most` cells. */
+static bool to_units(double length, double cell_size, int32_t most, bool up, int32_t *out_units) {
+    if (ashlari_magnitude(length) > ashlari_magnitude(most * cell_size) || length < 0) return false;
+    /* So that 0.3 in cells of 0.1 is three cells, whichever way the division rounds. */
+    const double units = length / cell_size * ASHLARI_UNITS;
+    *out_units = (int32_t)(up ? ceil(units - 0x1p-20) : floor(units + 0x1p-20));
+    return true;
+}
+
+static bool is_cost(float cost) {
+    return ashlari_magnitude(cost) == 0 ||
+           (ashlari_magnitude(cost) <= ashlari_magnitude(0x1p20) && cost >= 0x1p-10F);
+}
+
+static float or_one(float cost) {
+    return cost == 0 ? 1 : cost;
+}
+
+static const char *read_body(ashlari_profile *profile, double cell_size) {
+    const ashlar_profile *given = &profile->given;
+    int32_t radius;
+    if (!to_units(given->radius, cell_size, ASHLAR_MAX_AGENT_RADIUS, true, &radius) ||
+        !to_units(given->half_extents[0], cell_size, ASHLAR_MAX_AGENT_RADIUS, true,
+                  &profile->half[0]) ||
+        !to_units(given->half_extents[1], cell_size, ASHLAR_MAX_AGENT_RADIUS, true,
+                  &profile->half[1]))
+        return "its radius or a half extent is not from 0 to 15 cells";
+    if ((radius > 0) == (profile->half[0] > 0) || (radius > 0) == (profile->half[1] > 0))
+        return "it needs either a radius, or both half extents";
+    if (radius == 0 && given->flags & ASHLAR_PROFILE_TURNS) {
+        const double *half = given->half_extents;
+        if (!to_units(sqrt(half[0] * half[0] + half[1] * half[1]), cell_size,
+                      ASHLAR_MAX_AGENT_RADIUS, true, &radius))
+            return "it needs a radius of more than 15 cells to turn";
+    }
+    if (radius > 0) profile->half[0] = profile->half[1] = radius;
+    const double height = given->height == 0 && !profile->walks ? 2 * given->radius : given->height;
+    if (!to_units(height, cell_size, ASHLAR_MAX_AGENT_HEIGHT, true, &profile->height) ||
+        profile->height == 0)
+        return "its height is not above 0 and up to 32 cells";
+    profile->half[ASHLARI_UP] = (profile->height + 1) / 2;
+    return NULL;
+}
+
+static const char *read_abilities(ashlari_profile *profile, double cell_size) {
+    const ashlar_profile *given = &profile->given;
+    if (!to_units(given->step_height, cell_size, ASHLAR_MAX_AGENT_STEP, false, &profile->step) ||
+        profile->step >= profile->height)
+        return "its step is not from 0 to 8 cells, and less than its height";
+    /* A capsule's head could tuck under a higher step that overhangs, and it would rise no more. */
+    if (given->radius > 0 && given->height >= 2 * given->radius)
+        profile->step = ashlari_min(profile->step, profile->height - profile->half[0]);
+    if (!to_units(given->jump_height, cell_size, ASHLAR_MAX_AGENT_RISE, false, &profile->jump) ||
+        !to_units(given->drop_height, cell_size, ASHLAR_MAX_AGENT_RISE, false, &profile->drop) ||
+        !to_units(given->climb_height, cell_size, ASHLAR_MAX_AGENT_RISE, false, &profile->climb))
+        return "its jump, drop or climb is not from 0 to 64 cells";
+    if (ashlari_magnitude(given->max_slope) > ashlari_magnitude(DBL_MAX) || given->max_slope < 0)
+        return "its slope is negative or not finite";
+    if (given->max_slope > 0) {
+        if (profile->step > given->max_slope * ASHLARI_TILE_UNITS)
+            return "its step over its slope is more than 16 cells";
+        profile->slope_run = (int32_t)ceil(profile->step / given->max_slope - 0x1p-20);
+    }
+    const bool any = profile->step | profile->jump | profile->drop | profile->climb;
+    return !profile->walks && (any || given->max_slope > 0)
+               ? "only walkers have steps, jumps, drops, climbs and slopes"
+               : NULL;
+}
+
+static const char *read_costs(ashlari_profile *profile) {
+    const ashlar_profile *given = &profile->given;
+    if (given->material_cost_count > ASHLAR_MAX_MATERIAL_COSTS)
+        return "it has more than 16 material costs";
+    bool valid = is_cost(given->swim_cost) && is_cost(given->jump_cost) &&
+                 is_cost(given->drop_cost) && is_cost(given->climb_cost);
+    for (uint32_t i = 0; i < given->material_cost_count; i++) {
+        const ashlar_material_cost *entry = &given->material_costs[i];
+        if (entry->material == ASHLAR_AIR || entry->material == ASHLAR_UNKNOWN || entry->reserved)
+            return "a material cost is for air or unknown, or sets a reserved field";
+        valid &= is_cost(entry->cost);
+    }
+    if (!valid) return "a cost is not 0, or from 2^-10 to 2^20";
+    for (int action = 0; action <= ASHLAR_ACTION_FLY; action++) profile->action_costs[action] = 1;
+    profile->action_costs[ASHLAR_ACTION_JUMP] = or_one(given->jump_cost);
+    profile->action_costs[ASHLAR_ACTION_DROP] = or_one(given->drop_cost);
+    profile->action_costs[ASHLAR_ACTION_CLIMB] = or_one(given->climb_cost);
+    profile->action_costs[ASHLAR_ACTION_SWIM] = or_one(given->swim_cost);
+    return NULL;
+}
+
+/* A walker's tile must know where each of its ways out ends, and whether that is too steep. */
+static void widen_for_walker(ashlari_profile *profile) {
+    const int32_t step = profile->step;
+    const int32_t down = ashlari_max(ashlari_max(profile->drop, profile->climb), step);
+    const int32_t up = ashlari_max(ashlari_max(profile->jump, profile->climb), step);
+    const bool has_ledges = profile->drop || profile->jump || profile->climb;
+    const int32_t for_slopes = profile->slope_run ? step : 0;
+    for (int axis = 0; axis < 2; axis++) {
+        const int32_t margin = 1 + (has_ledges ? profile->half[axis] : 0) + profile->slope_run;
+        profile->window.low[axis] -= margin;
+        profile->window.high[axis] += margin;
+    }
+    profile->window.low[ASHLARI_UP] -= down + for_slopes;
+    profile->window.high[ASHLARI_UP] += up + for_slopes;
+}
+
+static void find_reach(ashlari_profile *profile, ashlar_up up) {
+    profile->window =
+        (ashlari_extent){{0, 0, 0}, {ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS}};
+    if (profile->walks) widen_for_walker(profile);
+    profile->footprint = (ashlar_footprint){.neighbors = 26, .flags = ASHLAR_FOOTPRINT_OVERLAYS};
+    for (int axis = 0; axis < 3; axis++) {
+        /* One unit more finds what the body only touches: a floor, or a ladder. */
+        const bool stands = profile->walks && axis == ASHLARI_UP;
+        const int32_t below = 1 + (stands ? profile->step : profile->half[axis]);
+        const int32_t above = stands ? profile->height : 1 + profile->half[axis];
+        profile->reach.low[axis] = profile->window.low[axis] - below;
+        profile->reach.high[axis] = profile->window.high[axis] + above;
+        profile->footprint.below[ashlari_nav_axis(up, axis)] =
+            (uint32_t)ashlari_cells_for(-profile->reach.low[axis]);
+        profile->footprint.above[ashlari_nav_axis(up, axis)] =
+            (uint32_t)ashlari_cells_for(profile->reach.high[axis] - ASHLARI_TILE_UNITS);
+    }
+}
+
+static const char *read_profile(const ashlar_profile *given, double cell_size,
+                                ashlari_profile *profile) {
+    if (!ASHLARI_READ_SIZED(ashlar_profile, &profile->given, given))
+        return "its struct_size is wrong";
+    given = &profile->given;
+    profile->given.struct_size = sizeof profile->given;
+    if (given->gait > ASHLAR_GAIT_DIVE) return "its gait is not an ASHLAR_GAIT value";
+    if (given->flags & ~(uint32_t)(ASHLAR_PROFILE_SWIMS | ASHLAR_PROFILE_TURNS) ||
+        given->reserved || !ashlari_layers_are_valid(given->layers))
+        return "it sets an unknown flag, a reserved layer or a reserved field";
+    profile->layers = given->layers ? given->layers : ASHLAR_LAYER_BODY;
+    profile->walks = given->gait == ASHLAR_GAIT_WALK;
+    profile->swims = given->flags & ASHLAR_PROFILE_SWIMS || given->gait == ASHLAR_GAIT_DIVE;
+    const char *fault = read_body(profile, cell_size);
+    if (!fault) fault = read_abilities(profile, cell_size);
+    return fault ? fault : read_costs(profile);
+}
+
+ashlar_status ashlari_profile_create(ashlari_heap *heap, const ashlari_settings *settings,
+                                     const ashlar_profile *given, uint64_t version,
+                                     ashlari_profile **out_profile, ashlar_error *error) {
+    ashlari_profile read = {.version = version};
+    const char *fault = read_profile(given, settings->cell_size, &read);
+    if (fault) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid profile: %s", fault);
+    find_reach(&read, settings->up);
+    ashlari_profile *profile = ashlari_object_create(heap, sizeof *profile, NULL);
+    if (!profile) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    read.object = profile->object;
+    *profile = read;
+    *out_profile = profile;
+    return ASHLAR_OK;
+}
+
+float ashlari_profile_material_cost(const ashlari_profile *profile,
+                                    const ashlari_material_table *materials,
+                                    ashlar_material_id material) {
+    for (uint32_t i = 0; i < profile->given.material_cost_count; i++) {
+        const ashlar_material_cost *entry = &profile->given.material_costs[i];
+        if (entry->material == material) return or_one(entry->cost);
+    }
+    const ashlari_definition *definition = ashlari_traits_of(materials, material)->definition;
+    const double cost = definition ? definition->material.nav_cost : 1;
+    return (float)ashlari_fmin(ashlari_fmax(cost, 0x1p-10), 0x1p20);
+}
+
+/* Only a walker pays for what stops it. A flier that hoped for roads would search all the sky. */
+static bool may_pay_for(const ashlari_profile *profile, const ashlari_traits *traits) {
+    return profile->walks || !(traits->layers & profile->layers);
+}
+
+static double least_material_cost(const ashlari_profile *profile,
+                                  const ashlari_material_table *materials) {
+    if (profile->walks || materials->least_nav_cost == 1) return materials->least_nav_cost;
+    double least = 1;
+    for (const ashlari_traits *traits = materials->traits;
+         traits < materials->traits + materials->count; traits++) {
+        if (traits->definition && may_pay_for(profile, traits))
+            least = ashlari_fmin(least, traits->definition->material.nav_cost);
+    }
+    return least;
+}
+
+float ashlari_profile_least_cost(const ashlari_profile *profile,
+                                 const ashlari_material_table *materials) {
+    double least = ashlari_fmax(least_material_cost(profile, materials), 0x1p-10);
+    for (uint32_t i = 0; i < profile->given.material_cost_count; i++) {
+        const ashlar_material_cost *entry = &profile->given.material_costs[i];
+        if (may_pay_for(profile, ashlari_traits_of(materials, entry->material)))
+            least = ashlari_fmin(least, or_one(entry->cost));
+    }
+    if (profile->swims) least *= ashlari_fmin(profile->action_costs[ASHLAR_ACTION_SWIM], 1);
+    return (float)least;
+}
+
+ashlar_status ashlar_snapshot_get_profile(const ashlar_snapshot *snapshot, uint32_t profile,
+                                          ashlar_profile *out_definition, uint64_t *out_version) {
+    if (out_version) *out_version = 0;
+    if (!snapshot || profile >= ASHLAR_MAX_PROFILES ||
+        (out_definition && !ASHLARI_CAN_WRITE_SIZED(ashlar_profile, out_definition)))
+        return ASHLAR_ERROR_ARGUMENT;
+    const ashlari_profile *found = ashlari_profile_of(snapshot->materials, profile);
+    const ashlar_profile none = {0};
+    ashlari_write_sized(out_definition, found ? &found->given : &none, sizeof none);
+    if (found && out_version) *out_version = found->version;
+    return ASHLAR_OK;
+}

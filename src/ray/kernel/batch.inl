@@ -1,0 +1,235 @@
+/* Kernel part: many rays at once.
+ *
+ * One ray waits on each of its own steps, and its branches cannot be predicted. Here each live ray
+ * takes one step in turn, with no branch, so that the steps overlap. */
+#ifndef ASHLARI_RAY_KERNEL_BATCH_INL
+#define ASHLARI_RAY_KERNEL_BATCH_INL
+
+#include "ray/kernel/descent.inl"
+#include "ray/kernel/stepper.inl"
+
+enum { MAX_LANES = 40, FRAME_COUNT = 256 };
+
+typedef struct lane {
+    descent down;
+    stepper walk;  /* For a short ray, which uses nothing below. */
+    frame *bottom; /* Of its stack. It passes for a brick, so that it is never entered. */
+    frame *top;
+    /* The top's first pending child: its index, its mask, and what its frame will have for a
+     * branch. */
+    size_t child;
+    const uint64_t *mask;
+    ashlari_slot branch;
+} lane;
+
+/* One more than there are lanes, since a lane is written to the end of a list before it counts. */
+typedef struct lane_list {
+    lane *lanes[MAX_LANES + 1];
+    size_t count;
+} lane_list;
+
+typedef struct batch {
+    frame frames[FRAME_COUNT];
+    lane lanes[MAX_LANES];
+    lane_list idle;
+    lane_list walking; /* Short rays. */
+    lane_list moving;
+    lane_list resting; /* Those that have passed a tile, and move again after the next judging. */
+    lane_list stopped; /* Those with a brick on top, or nothing. */
+} batch;
+
+static void batch_init(batch *rays, const ashlari_tree *tree) {
+    const size_t depth = (size_t)ashlari_min(tree->depth + 3, MAX_DEPTH) + 1;
+    rays->walking.count = rays->moving.count = rays->resting.count = rays->stopped.count = 0;
+    rays->idle.count = FRAME_COUNT / depth < MAX_LANES ? FRAME_COUNT / depth : MAX_LANES;
+    for (size_t i = 0; i < rays->idle.count; i++) {
+        frame *bottom = &rays->frames[i * depth];
+        bottom->pending = 1;
+        bottom->branch = ashlari_slot_of(tree->top);
+        bottom->shift = IN_BRICK;
+        rays->lanes[i].bottom = bottom;
+        rays->idle.lanes[i] = &rays->lanes[i];
+    }
+}
+
+/* Judges the top's first pending child. False if the ray goes on. */
+ASHLARI_INLINE bool judge_next(const ashlari_ray_query *query, lane *ray, double size,
+                               ashlari_slot slot) {
+    frame *top = ray->top;
+    const ashlari_int4 corner = corner_of(&ray->down, top, ashlari_lowest_bit(top->pending));
+    top->pending &= top->pending - 1;
+    ray->top = top - (top->pending == 0);
+    return judge(query, &ray->down.ray, corner, size, slot);
+}
+
+/* Moves the lanes that have nothing to enter to the stopped ones, and asks for the others' slots.
+ */
+ASHLARI_INLINE void sort_lanes(batch *rays) {
+    lane **const end = rays->moving.lanes + rays->moving.count;
+    lane **moving = rays->moving.lanes;
+    lane **stopped = rays->stopped.lanes + rays->stopped.count;
+    for (lane **each = moving; each < end; each++) {
+        lane *ray = *each;
+        const frame *top = ray->top;
+        const size_t child = ashlari_lowest_bit(top->pending);
+        const uint64_t *slot = &scene_words(top->branch)[child ^ ray->down.ray.mirror];
+        const size_t enters = top->shift != IN_BRICK;
+        ashlari_prefetch(slot);
+        ray->child = child;
+        ray->mask = slot;
+        *moving = *stopped = ray;
+        moving += enters;
+        stopped += enters ^ 1;
+    }
+    rays->moving.count = (size_t)(moving - rays->moving.lanes);
+    rays->stopped.count = (size_t)(stopped - rays->stopped.lanes);
+}
+
+/* Judges the tile that the moving lane at `place` has reached, and takes it off that list. */
+static ASHLARI_NOINLINE void meet_tile(const ashlari_ray_query *query, batch *rays, lane **place) {
+    lane *ray = *place;
+    *place = rays->moving.lanes[--rays->moving.count];
+    lane_list *list =
+        judge_next(query, ray, 1 << ray->top->shift, *ray->mask) ? &rays->idle : &rays->resting;
+    list->lanes[list->count++] = ray;
+}
+
+/* Reads the moving lanes' slots, and asks for the masks behind them. A brick is its own mask. */
+ASHLARI_INLINE void read_slots(const ashlari_ray_query *query, batch *rays) {
+    const size_t node_mask = scene_node_mask(query);
+    for (lane **each = rays->moving.lanes + rays->moving.count; each-- > rays->moving.lanes;) {
+        lane *ray = *each;
+        const size_t shift = ray->top->shift - 2;
+        const ashlari_slot branch = ashlari_if_zero(shift, ray->top->branch, *ray->mask);
+        if (ASHLARI_UNLIKELY(!ashlari_is_branch(branch))) {
+            meet_tile(query, rays, each);
+            continue;
+        }
+        const uint64_t *mask =
+            ashlari_pointer_if_zero(shift, ray->mask, mask_of(branch, shift, node_mask));
+        ashlari_prefetch(mask);
+        ray->mask = mask;
+        ray->branch = branch;
+    }
+}
+
+/* Takes each moving lane's child off its stack, and puts it on if the ray may touch its children.
+ */
+ASHLARI_INLINE void enter_children(const batch *rays) {
+    for (lane *const *each = rays->moving.lanes, *const *end = each + rays->moving.count;
+         each < end; each++) {
+        lane *ray = *each;
+        frame *top = ray->top;
+        const size_t shift = top->shift - 2;
+        const sieve_place place = sieve_enter(&ray->down.line, &top->place, ray->child);
+        top->pending &= top->pending - 1;
+        top = ashlari_pointer_if_zero(top->pending, top, top + 1);
+        const uint64_t pending = sieve_sift(&ray->down.line, &place, ray->mask);
+        *top = (frame){place, pending, ray->branch, shift};
+        ray->top = ashlari_pointer_if_zero(pending, top - 1, top);
+    }
+}
+
+/* Asks for what judge() will read of a cell of `chunk`. */
+ASHLARI_INLINE void prefetch_material(const tracer *ray, const ashlar_chunk *chunk,
+                                      ashlari_int4 cell) {
+    const uint32_t index = int4_nibbles(real_cell(ray, cell));
+    ashlari_prefetch_range(ashlari_chunk_slice(chunk, index >> 8) + (index >> 4 & 15), 128);
+    ashlari_prefetch(ashlari_chunk_palette(chunk));
+}
+
+/* Settles the stopped lanes, or sends them on. Misses and cells each get a loop of their own. */
+ASHLARI_INLINE void judge_lanes(const ashlari_ray_query *query, batch *rays) {
+    lane *at_cells[MAX_LANES + 1];
+    size_t cell_count = 0;
+    const size_t first_missed = rays->idle.count;
+    size_t idle_count = first_missed;
+    for (size_t i = 0; i < rays->stopped.count; i++) {
+        lane *ray = rays->stopped.lanes[i];
+        at_cells[cell_count] = rays->idle.lanes[idle_count] = ray;
+        cell_count += ray->top != ray->bottom;
+        idle_count += ray->top == ray->bottom;
+    }
+    rays->stopped.count = 0;
+    for (size_t i = 0; i < cell_count; i++) {
+        const lane *ray = at_cells[i];
+        prefetch_material(&ray->down.ray, ashlari_branch_of(ray->top->branch),
+                          corner_of(&ray->down, ray->top, ray->child));
+    }
+    for (size_t i = first_missed; i < idle_count; i++)
+        finish_at_end(query, &rays->idle.lanes[i]->down);
+    for (size_t i = 0; i < cell_count; i++) {
+        lane *ray = at_cells[i];
+        if (judge_next(query, ray, 1, ray->top->branch)) {
+            rays->idle.lanes[idle_count++] = ray;
+        } else {
+            rays->moving.lanes[rays->moving.count++] = ray;
+        }
+    }
+    rays->idle.count = idle_count;
+    while (rays->resting.count > 0)
+        rays->moving.lanes[rays->moving.count++] = rays->resting.lanes[--rays->resting.count];
+}
+
+/* Settles the short rays, in stages that each find in the cache what the one before asked for. */
+static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *rays) {
+    const ashlari_grid *grid = &query->snapshot->grid;
+    lane **const begin = rays->walking.lanes;
+    lane **const end = begin + rays->walking.count;
+    lane **at_solids = begin;
+    for (lane **each = begin; each < end; each++) {
+        lane *ray = *each;
+        stepper walk = ray->walk;
+        rays->idle.lanes[rays->idle.count++] = ray;
+        if (walk_on(grid, &ray->down.ray, &walk)) {
+            prefetch_material(&ray->down.ray, ashlari_branch_of(walk.slot), walk.cell);
+            ray->walk.cell = walk.cell;
+            ray->walk.slot = walk.slot;
+            *at_solids++ = ray;
+        } else if (!conclude_walk(&ray->down.ray, &walk)) {
+            descend_alone(query, &ray->down);
+        }
+    }
+    for (lane **each = begin; each < at_solids; each++) {
+        lane *ray = *each;
+        if (!judge(query, &ray->down.ray, ray->walk.cell, 1, ray->walk.slot))
+            descend_alone(query, &ray->down);
+    }
+    rays->walking.count = 0;
+}
+
+/* Launches the moving lanes from `first_new` on, which have only been loaded. Each stage is a loop
+ * of its own, so that no branch waits for the arithmetic before it. */
+ASHLARI_INLINE void launch_lanes(const ashlari_ray_query *query, batch *rays, size_t first_new) {
+    lane **const begin = rays->moving.lanes + first_new;
+    lane **const end = rays->moving.lanes + rays->moving.count;
+    for (lane **each = begin; each < end; each++) clip_ray(query, &(*each)->down);
+    lane **launched = begin;
+    for (lane **each = begin; each < end; each++) {
+        if (launch_or_finish(query, &(*each)->down, (*each)->bottom + 1)) {
+            *launched++ = *each;
+        } else {
+            rays->idle.lanes[rays->idle.count++] = *each;
+        }
+    }
+    rays->moving.count = (size_t)(launched - rays->moving.lanes);
+    for (lane **each = begin; each < launched; each++) {
+        frame *first = (*each)->bottom + 1;
+        sift_first(query, &(*each)->down, first);
+        (*each)->top = ashlari_pointer_if_zero(first->pending, first - 1, first);
+    }
+}
+
+/* Each loop ends with a misprediction, so lanes are judged and refilled many at a time. */
+static ASHLARI_NOINLINE void advance_lanes(const ashlari_ray_query *query, batch *rays,
+                                           size_t first_new) {
+    launch_lanes(query, rays, first_new);
+    for (const size_t few = rays->moving.count / 2; rays->moving.count > few;) {
+        sort_lanes(rays);
+        read_slots(query, rays);
+        enter_children(rays);
+    }
+    judge_lanes(query, rays);
+}
+
+#endif

@@ -1,0 +1,66 @@
+/* Kernel: choosing a path for each ray. See base/simd/dispatch.h. */
+#include "ray/exact/snapshot_scene.inl"
+
+#include "ray/kernel/batch.inl"
+
+/* The deepest tree spans more cells than an int32_t counts. */
+static bool has_fast_paths(const ashlari_ray_query *query) {
+    const ashlari_tree *tree = &query->snapshot->grid.tree;
+    return tree->top && tree->depth < ASHLARI_MAX_TREE_DEPTH;
+}
+
+bool ASHLARI_KERNEL(ashlari_trace_ray)(const ashlari_ray_query *query, const ashlar_ray *ray,
+                                       ashlar_ray_hit *out_hit) {
+    descent down;
+    tracer *loaded = &down.ray;
+    loaded->given = ray;
+    loaded->hit = out_hit;
+    if (!has_fast_paths(query) || !load_ray(query, loaded)) return finish_exactly(query, loaded, 0);
+    if (is_short(query, loaded)) {
+        stepper walk;
+        begin_steps(&query->snapshot->grid, loaded, &walk);
+        if (step_through(query, loaded, &walk)) return true;
+    }
+    descend_alone(query, &down);
+    return true;
+}
+
+/* Loads a ray into an idle lane, unless it needs the exact cast. False if it is invalid. */
+ASHLARI_INLINE bool admit(const ashlari_ray_query *query, batch *rays, const ashlar_ray *given,
+                          ashlar_ray_hit *hit) {
+    lane *ray = rays->idle.lanes[rays->idle.count - 1];
+    tracer *loaded = &ray->down.ray;
+    loaded->given = given;
+    loaded->hit = hit;
+    ashlari_prefetch_range(hit, sizeof *hit);
+    ashlari_prefetch(ashlari_branch_of(ashlari_slot_of(given) + MAX_LANES * sizeof *given));
+    if (!load_ray(query, loaded)) return finish_exactly(query, loaded, 0);
+    rays->idle.count--;
+    if (is_short(query, loaded)) {
+        begin_steps(&query->snapshot->grid, loaded, &ray->walk);
+        rays->walking.lanes[rays->walking.count++] = ray;
+    } else {
+        rays->moving.lanes[rays->moving.count++] = ray;
+    }
+    return true;
+}
+
+bool ASHLARI_KERNEL(ashlari_trace_rays)(const ashlari_ray_query *query, const ashlar_ray *rays,
+                                        size_t count, ashlar_ray_hit *out_hits) {
+    bool valid = true;
+    if (count < 8 || !has_fast_paths(query)) {
+        for (size_t i = 0; i < count; i++)
+            valid &= ASHLARI_KERNEL(ashlari_trace_ray)(query, &rays[i], &out_hits[i]);
+        return valid;
+    }
+    batch live;
+    batch_init(&live, &query->snapshot->grid.tree);
+    for (size_t next = 0; next < count || live.moving.count > 0;) {
+        const size_t first_new = live.moving.count;
+        for (; next < count && live.idle.count > 0; next++)
+            valid &= admit(query, &live, &rays[next], &out_hits[next]);
+        if (live.walking.count > 0) walk_lanes(query, &live);
+        advance_lanes(query, &live, first_new);
+    }
+    return valid;
+}

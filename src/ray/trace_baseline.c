@@ -1,2 +1,0 @@
-#define ASHLARI_KERNEL_BASELINE
-#include "ray/trace_kernel.h"

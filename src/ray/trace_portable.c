@@ -1,2 +1,0 @@
-#define ASHLARI_KERNEL_PORTABLE
-#include "ray/trace_kernel.h"

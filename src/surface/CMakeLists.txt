@@ -1,0 +1,5 @@
+target_sources(ashlar PRIVATE
+  contour.c
+  cube_case.c
+  field.c
+)

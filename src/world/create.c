@@ -1,0 +1,123 @@
+/* Creating and destroying a world. */
+#include "world/state/world.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "collide/collider/collider.h"
+#include "mesh/buffers/mesh.h"
+#include "world/edit/history.h"
+#include "world/jobs/batch.h"
+#include "world/stream.h"
+
+static ashlar_status read_settings(const ashlar_world_options *options,
+                                   ashlari_settings *out_settings, ashlar_error *error) {
+    *out_settings = (ashlari_settings){options->cell_size == 0 ? 1 : options->cell_size,
+                                       options->up, options->simd, options->stream != NULL};
+    const ashlar_allocator *allocator = options->allocator;
+    const char *fault = NULL;
+    if (options->up > ASHLAR_UP_Z) fault = "up is not an ASHLAR_UP value";
+    if (!ashlari_is_cell_size(out_settings->cell_size))
+        fault = "cell_size is not from 2^-20 to 2^20";
+    if (options->simd > ASHLAR_SIMD_AVX2) fault = "simd is not an ASHLAR_SIMD value";
+    if (options->bundle_policy > ASHLAR_POLICY_STRICT)
+        fault = "bundle_policy is not an ASHLAR_POLICY value";
+    if (options->reserved != 0 || options->reserved_pointer) fault = "a reserved field is not zero";
+    if (allocator && (!allocator->allocate || !allocator->deallocate))
+        fault = "the allocator lacks a function";
+    ASHLARI_TRY(ashlari_check_options("world", fault, error));
+
+    if (options->simd == ASHLAR_SIMD_BEST) {
+        out_settings->simd = ashlari_simd_best();
+    } else if (!ashlari_simd_is_available(options->simd)) {
+        return ashlari_fail(error, ASHLAR_ERROR_UNSUPPORTED,
+                            "this machine lacks the chosen SIMD instructions");
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status read_recipe(const ashlar_world_options *options,
+                                 ashlari_derive_options *out_recipe, ashlar_error *error) {
+    *out_recipe =
+        (ashlari_derive_options){.artifacts = options->artifacts & ~(uint32_t)ASHLAR_ARTIFACT_NONE};
+    if (options->artifacts == 0)
+        out_recipe->artifacts = ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_NAVIGATION;
+    if (!ashlari_artifacts_are_valid(out_recipe->artifacts))
+        return ashlari_check_options("world", "artifacts has an unknown bit", error);
+    if (options->clock && !options->clock->now)
+        return ashlari_check_options("world", "the clock lacks its function", error);
+    if (options->clock) out_recipe->clock = *options->clock;
+    const char *fault = ashlari_mesh_read_options(options->mesh, &out_recipe->mesh);
+    ASHLARI_TRY(ashlari_check_options("mesh", fault, error));
+    fault = ashlari_collider_read_options(options->collider, &out_recipe->collider);
+    ASHLARI_TRY(ashlari_check_options("collider", fault, error));
+    out_recipe->mesh.struct_size = sizeof out_recipe->mesh;
+    out_recipe->collider.struct_size = sizeof out_recipe->collider;
+    return ASHLAR_OK;
+}
+
+/* Takes over the creator's share of `heap`. `stream` may be NULL. */
+static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *settings,
+                                const ashlar_stream_options *stream) {
+    ashlar_world *world = ashlari_allocate_zeroed(heap, sizeof *world);
+    if (!world) {
+        ashlari_heap_abandon(heap);
+        return NULL;
+    }
+    world->heap = heap;
+    world->last_version = ASHLARI_FIRST_VERSION;
+    world->schedule.tasks = ashlari_table_make(heap, sizeof(ashlari_task));
+    world->interests = ashlari_interests_make(heap);
+    ashlar_snapshot *root = ashlari_root_create(heap, settings);
+    ashlari_world_publish(world, root);
+    world->stream = stream ? ashlari_stream_create(heap, stream) : NULL;
+    if (root && (!stream || (world->stream &&
+                             ashlari_history_start(&world->stream->history, root) == ASHLAR_OK)))
+        return world;
+    ashlar_world_destroy(world);
+    return NULL;
+}
+
+ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_world **out_world,
+                                  ashlar_error *error) {
+    if (!out_world) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "out_world is NULL");
+    *out_world = NULL;
+    ashlar_world_options chosen;
+    if (!ASHLARI_READ_SIZED(ashlar_world_options, &chosen, options))
+        return ashlari_check_options("world", ASHLARI_SIZE_FAULT, error);
+    ashlari_derive_options derive;
+    ASHLARI_TRY(read_recipe(&chosen, &derive, error));
+    ashlar_stream_options stream;
+    ASHLARI_TRY(ashlari_check_options("stream", ashlari_stream_read_options(chosen.stream, &stream),
+                                      error));
+    ashlari_settings settings;
+    ASHLARI_TRY(read_settings(&chosen, &settings, error));
+
+    ashlari_heap *heap = NULL;
+    const ashlar_status status = ashlari_heap_create(chosen.allocator, chosen.byte_budget, &heap);
+    if (status != ASHLAR_OK) return ashlari_report(error, status);
+    ashlar_world *world = make_world(heap, &settings, chosen.stream ? &stream : NULL);
+    if (!world) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    world->derive = derive;
+    world->schedule.strict = chosen.bundle_policy == ASHLAR_POLICY_STRICT;
+    *out_world = world;
+    return ashlari_report(error, ASHLAR_OK);
+}
+
+void ashlar_world_destroy(ashlar_world *world) {
+    if (!world) return;
+    ashlar_edit_cancel(world->edits.open);
+    ashlari_waves_destroy(world);
+    ashlari_stream_destroy(world->stream);
+    ashlari_interests_clear(&world->interests);
+    ashlari_world_publish(world, NULL);
+    ashlari_heap *heap = world->heap;
+    ashlari_free(heap, world, sizeof *world);
+    ashlari_heap_abandon(heap);
+}
+
+ashlar_status ashlar_chunk_create(const ashlar_world *world, const ashlar_chunk_content *content,
+                                  ashlar_chunk **out_chunk) {
+    if (out_chunk) *out_chunk = NULL;
+    if (!world || !content || !out_chunk) return ASHLAR_ERROR_ARGUMENT;
+    return ashlari_chunk_create(world->heap, content, out_chunk);
+}

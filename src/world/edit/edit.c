@@ -1,0 +1,175 @@
+/* The transaction: beginning, failing, committing. */
+#include "base/error.h"
+#include "base/sized.h"
+#include "world/dirty/invalidate.h"
+#include "world/edit/draft.h"
+#include "world/edit/history.h"
+#include "world/edit/predict.h"
+#include "world/edit/resolve.h"
+#include "world/edit/saved.h"
+#include "world/jobs/schedule.h"
+#include "world/state/world.h"
+#include "world/stream/resident.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+ashlar_status ashlari_edit_fail(ashlar_edit *edit, ashlar_status status, const char *format, ...) {
+    if (edit->state->error.status == ASHLAR_OK) {
+        va_list arguments;
+        va_start(arguments, format);
+        edit->state->error.status = status;
+        (void)vsnprintf(edit->state->error.message, sizeof edit->state->error.message, format,
+                        arguments);
+        va_end(arguments);
+    }
+    return edit->state->error.status;
+}
+
+ashlar_status ashlari_edit_note(ashlar_edit *edit, ashlar_status status) {
+    if (status == ASHLAR_OK) return status;
+    if (status != ASHLAR_ERROR_LIMIT)
+        return ashlari_edit_fail(edit, status, "%s", ashlar_status_describe(status));
+    return ashlari_edit_fail(
+        edit, status,
+        "the edit handles more than %d chunks one by one; split it, or use a background",
+        ASHLAR_MAX_EDIT_CHUNKS);
+}
+
+ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const char *fault) {
+    return ashlari_edit_fail(edit, ASHLAR_ERROR_ARGUMENT, "%s: %s", call, fault);
+}
+
+ashlar_status ashlari_edit_check_unpredicted(ashlar_edit *edit, const char *call) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (!(edit->state->flags & ASHLAR_EDIT_PREDICTED)) return ASHLAR_OK;
+    return ashlari_edit_fail(edit, ASHLAR_ERROR_STATE,
+                             "%s: a predicted edit changes only loaded cells and overlays", call);
+}
+
+ashlar_status ashlari_edit_meet_unknown(ashlar_edit *edit, const int32_t chunk[3]) {
+    if (edit->state->flags & ASHLAR_EDIT_SKIP_UNKNOWN) return ASHLAR_OK;
+    const char *fault = ashlari_chunk_set_holds(&edit->root->source.evicted, chunk)
+                            ? "is saved but not loaded; load it"
+                            : "is not loaded; load it, add a background";
+    return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,
+                             "chunk (%ld, %ld, %ld) %s, or edit with ASHLAR_EDIT_SKIP_UNKNOWN",
+                             (long)chunk[0], (long)chunk[1], (long)chunk[2], fault);
+}
+
+static ashlar_status open_edit(ashlar_world *world, uint32_t flags, ashlar_edit *edit) {
+    if (world->edits.open) return ASHLAR_ERROR_STATE;
+    ASHLARI_TRY(ashlari_saved_collect(world));
+    ashlari_edit_state *state = &world->edits.state;
+    *edit = (ashlar_edit){world, ashlari_root_fork(world->root), state};
+    if (!edit->root) return ASHLAR_ERROR_MEMORY;
+    state->flags = flags;
+    state->error.status = ASHLAR_OK;
+    state->unloads = state->by_stream = state->restores = false;
+    state->drafts_opened = 0;
+    world->edits.open = edit;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_edit_begin_internal(ashlar_world *world, uint32_t flags,
+                                          ashlar_edit **out_edit) {
+    ASHLARI_TRY(open_edit(world, flags, &world->edits.internal));
+    *out_edit = &world->edits.internal;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_edit_begin(ashlar_world *world, const ashlar_edit_options *options,
+                                ashlar_edit **out_edit) {
+    const uint32_t known_flags = ASHLAR_EDIT_SKIP_UNKNOWN | ASHLAR_EDIT_PIECEMEAL |
+                                 ASHLAR_EDIT_IGNORE_SAVED | ASHLAR_EDIT_PREDICTED;
+    if (out_edit) *out_edit = NULL;
+    ashlar_edit_options chosen;
+    if (!world || !ASHLARI_READ_SIZED(ashlar_edit_options, &chosen, options) ||
+        chosen.flags & ~known_flags || !out_edit) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    ashlari_edits *edits = &world->edits;
+    ASHLARI_TRY(open_edit(world, chosen.flags, &edits->handles[edits->next]));
+    edits->next = (edits->next + 1) % ASHLARI_EDIT_HANDLES;
+    *out_edit = edits->open;
+    return ASHLAR_OK;
+}
+
+void ashlar_edit_cancel(ashlar_edit *edit) {
+    if (!edit || !edit->root) return;
+    ashlari_release(edit->root);
+    edit->root = NULL;
+    edit->world->edits.open = NULL;
+}
+
+/* Makes the edit's root fit to publish. */
+static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_changes) {
+    ashlar_world *world = edit->world;
+    ashlar_snapshot *root = edit->root;
+    ASHLARI_TRY(ashlari_drafts_seal(edit));
+    ASHLARI_TRY(ashlari_tree_trim(&root->source.tree, world->heap));
+    if (root->materials != world->root->materials)
+        ASHLARI_TRY(ashlari_materials_finish(root->materials, &edit->state->error));
+    const bool makes_records = world->stream && !edit->state->by_stream;
+    if (makes_records) ASHLARI_TRY(ashlari_residents_check_limit(world, root));
+    ASHLARI_TRY(ashlari_prediction_update(edit));
+    ASHLARI_TRY(ashlari_saved_update(edit));
+    ASHLARI_TRY(ashlari_resolve(world->root, root));
+    root->version = ashlari_world_next_version(world);
+    ASHLARI_TRY(
+        ashlari_invalidate(world, root, edit->state->flags & ASHLAR_EDIT_PIECEMEAL, out_changes));
+    if (makes_records) {
+        ASHLARI_TRY(ashlari_residents_prepare(world, root));
+        ASHLARI_TRY(ashlari_history_log(world, root));
+    }
+    return edit->state->unloads || !ashlari_heap_is_full(world->heap) ? ASHLAR_OK
+                                                                      : ASHLAR_ERROR_MEMORY;
+}
+
+/* Publishes the edit's root, or leaves the world as it was. */
+static ashlar_status publish_root(ashlar_edit *edit, ashlari_invalidation *out_changes) {
+    ashlar_world *world = edit->world;
+    const ashlar_snapshot *before = world->root;
+    const ashlar_status status = complete_root(edit, out_changes);
+    ashlari_retain(before);
+    if (status == ASHLAR_OK && out_changes->any) {
+        ashlari_retain(edit->root);
+        ashlari_world_publish(world, edit->root);
+        ashlari_schedule_commit(world);
+    } else {
+        ashlari_schedule_roll_back(&world->schedule);
+    }
+    if (world->stream && !edit->state->by_stream) {
+        ashlari_residents_conclude(world, before, edit->root,
+                                   edit->state->flags & ASHLAR_EDIT_PREDICTED);
+    }
+    ashlari_release(before);
+    return status;
+}
+
+ashlar_status ashlar_edit_commit(ashlar_edit *edit, ashlar_edit_result *out_result,
+                                 ashlar_error *error) {
+    const bool writable = ASHLARI_CAN_WRITE_SIZED(ashlar_edit_result, out_result);
+    ashlar_edit_result result = {.changed_cells = ashlari_box_cube(0, -1)};
+    if (writable) ashlari_write_sized(out_result, &result, sizeof result);
+    if (!edit)
+        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
+                            "the edit is NULL: did ashlar_edit_begin fail?");
+    if (!edit->root) return ashlari_fail(error, ASHLAR_ERROR_STATE, "the edit has already ended");
+    if (out_result && !writable)
+        ashlari_edit_reject(edit, __func__, "the result's struct_size is wrong");
+
+    ashlari_invalidation changes = {0};
+    if (edit->state->error.status == ASHLAR_OK)
+        ashlari_edit_note(edit, publish_root(edit, &changes));
+    ashlar_edit_cancel(edit);
+    if (edit->world->stream) ashlari_history_trim(edit->world);
+    if (edit->state->error.status != ASHLAR_OK) {
+        if (error) *error = edit->state->error;
+        return edit->state->error.status;
+    }
+    result.version = edit->world->root->version;
+    if (!ashlari_box_is_empty(&changes.cells)) result.changed_cells = changes.cells;
+    ashlari_write_sized(out_result, &result, sizeof result);
+    return ashlari_report(error, ASHLAR_OK);
+}

@@ -1,0 +1,89 @@
+/* Edits that change what is known: loads, unloads and backgrounds. */
+#include "world/edit/load.h"
+#include "base/error.h"
+#include "world/edit/draft.h"
+#include "world/edit/regions.h"
+#include "world/edit/saved.h"
+
+static ashlar_status load_if_unknown(ashlar_edit *edit, const void *material,
+                                     const ashlar_box *chunks, ashlari_slot tile) {
+    if (tile != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
+    return ashlari_edit_load_unsaved(edit, chunks,
+                                     ashlari_tile(*(const ashlar_material_id *)material));
+}
+
+ashlar_status ashlar_edit_load_box(ashlar_edit *edit, const ashlar_box *chunks,
+                                   ashlar_material_id material) {
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (!ashlari_is_chunk_box(chunks))
+        return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
+    if (material == ASHLAR_UNKNOWN)
+        return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
+    return ashlari_edit_note(edit, ashlari_edit_regions(edit, chunks, load_if_unknown, &material));
+}
+
+ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t chunk[3],
+                                     const ashlar_chunk *content) {
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (!ashlari_is_chunk(chunk) || !content) {
+        return ashlari_edit_reject(edit, __func__,
+                                   "the chunk or content is NULL, or the chunk is out of range");
+    }
+    /* What is loaded is confirmed, whatever was predicted there. */
+    const ashlar_box single = ashlari_box_at(chunk);
+    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_drop_predictions(edit, &single)));
+    ashlar_chunk *copy = ashlari_chunk_clone(ashlari_edit_heap(edit), content);
+    return ashlari_edit_note(edit,
+                             copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
+}
+
+ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (!ashlari_is_chunk_box(chunks))
+        return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
+    edit->state->unloads = true;
+    return ashlari_edit_note(edit,
+                             ashlari_edit_forget(edit, &edit->root->source.backgrounds, chunks));
+}
+
+ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
+                                         ashlar_material_id material) {
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (chunks && !ashlari_is_chunk_box(chunks))
+        return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
+    if (material == ASHLAR_UNKNOWN)
+        return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
+    ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
+    const ashlari_background added = {chunks ? *chunks : ashlari_all_chunks(), material};
+
+    /* Those that the new one hides would only use up the list. */
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < backgrounds->count; i++) {
+        if (!ashlari_box_covers(&added.chunks, &backgrounds->items[i].chunks)) {
+            backgrounds->items[kept++] = backgrounds->items[i];
+        }
+    }
+    if (kept == ASHLAR_MAX_BACKGROUNDS) {
+        return ashlari_edit_fail(edit, ASHLAR_ERROR_LIMIT, "a world has %d backgrounds at most",
+                                 ASHLAR_MAX_BACKGROUNDS);
+    }
+    backgrounds->items[kept] = added;
+    backgrounds->count = kept + 1;
+    const ashlar_box all = ashlari_all_chunks();
+    backgrounds->open_air = material == ASHLAR_AIR && ashlari_box_covers(&added.chunks, &all);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_edit_clear_backgrounds(ashlar_edit *edit) {
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    edit->root->source.backgrounds.count = 0;
+    edit->root->source.backgrounds.open_air = false;
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_edit_load_arrival(ashlar_edit *edit, const ashlari_resident *record) {
+    const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
+    return record->arrived
+               ? ashlar_edit_load_chunk(edit, chunk.min, record->arrived)
+               : ashlari_edit_note(edit, ashlari_edit_put(edit, &chunk, ASHLARI_AIR_TILE));
+}

@@ -1,0 +1,42 @@
+/* Edits of navigation profiles, and the making of searches. */
+#include "base/error.h"
+#include "nav/search/search.h"
+#include "world/edit/edit.h"
+#include "world/state/world.h"
+
+static bool are_equal(const ashlari_profile *a, const ashlari_profile *b) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are meant. */
+    return a && b ? memcmp(&a->given, &b->given, sizeof a->given) == 0 : a == b;
+}
+
+ashlar_status ashlar_edit_set_profile(ashlar_edit *edit, uint32_t profile,
+                                      const ashlar_profile *definition) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (profile >= ASHLAR_MAX_PROFILES)
+        return ashlari_edit_reject(edit, __func__, "profiles are numbered from 0 to 15");
+    if (!(edit->world->derive.artifacts & ASHLAR_ARTIFACT_NAVIGATION))
+        return ashlari_edit_fail(edit, ASHLAR_ERROR_STATE, "the world does not derive navigation");
+    ashlar_snapshot *root = edit->root;
+    ashlari_profile *made = NULL;
+    if (definition) {
+        ASHLARI_TRY(ashlari_profile_create(root->object.heap, &root->settings, definition,
+                                           ashlari_world_next_version(edit->world), &made,
+                                           &edit->state->error));
+    }
+    ashlar_status status = ASHLAR_OK;
+    if (!are_equal(made, root->materials->profiles[profile])) {
+        status = ashlari_materials_set_profile(&root->materials, profile, made);
+        ashlari_derived *derived = &root->derived[ASHLARI_NAVIGATION + profile];
+        ashlari_tree_clear(&derived->results);
+        ashlari_tree_clear(&derived->safety);
+        ashlari_tree_clear(&derived->graphs);
+    }
+    ashlari_release(made);
+    return ashlari_edit_note(edit, status);
+}
+
+ashlar_status ashlar_search_create(const ashlar_world *world, ashlar_search **out_search) {
+    if (out_search) *out_search = NULL;
+    return world && out_search ? ashlari_search_create(world->heap, out_search)
+                               : ASHLAR_ERROR_ARGUMENT;
+}

@@ -1,0 +1,205 @@
+/* Edits that bring back what another snapshot holds. Each lists the differences first, since a tree
+ * must not change while it is compared. */
+#include "base/array.h"
+#include "base/error.h"
+#include "world/edit/draft.h"
+#include "world/edit/history.h"
+#include "world/edit/saved.h"
+#include "world/state/world.h"
+
+#include <ashlar/restore.h>
+
+#define BAD_SNAPSHOT "the snapshot is NULL, or of another world"
+
+typedef struct difference {
+    ashlar_box chunks;
+    ashlari_slot now;
+    ashlari_slot then;
+} difference;
+
+typedef struct restoring {
+    ashlar_edit *edit;
+    const ashlar_snapshot *snapshot;
+    ashlari_grid then; /* The snapshot's source, and what the history adds to it. */
+    ashlar_box cells;
+    ashlari_array differences;
+} restoring;
+
+typedef ashlar_status mender(restoring *job, const difference *found);
+
+static ashlar_status list_difference(void *user, const ashlar_box *chunks, ashlari_slot now,
+                                     ashlari_slot then) {
+    restoring *job = user;
+    return ashlari_array_push(&job->differences, &(difference){*chunks, now, then});
+}
+
+static ashlar_status list_in_region(void *user, const ashlar_box *chunks, ashlari_view now,
+                                    ashlari_view then) {
+    const ashlar_box region = ashlari_chunks_of(&((const restoring *)user)->cells);
+    const ashlar_box part = ashlari_box_meet(chunks, &region);
+    return ashlari_box_is_empty(&part) ? ASHLAR_OK : list_difference(user, &part, now, then);
+}
+
+static ashlar_status mend_listed(restoring *job, mender *mend) {
+    const difference *listed = job->differences.items;
+    for (size_t i = 0; i < job->differences.count; i++) ASHLARI_TRY(mend(job, &listed[i]));
+    job->differences.count = 0;
+    return ASHLAR_OK;
+}
+
+static ashlar_status put_back_part(ashlar_edit *edit, const ashlar_box *cells,
+                                   const int32_t chunk[3], ashlari_view then) {
+    ashlari_draft *draft;
+    ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
+    ASHLARI_EACH_IN_BOX (cell, cells) {
+        const uint32_t index = ashlari_cell_index(cell);
+        ashlari_draft_cells(draft)[index] = ashlari_view_material(then, index);
+    }
+    for (ashlar_channel channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
+        const ashlari_blob *old = ashlari_view_extra(then, channel);
+        if (old == draft->extras[channel]) continue;
+        uint8_t *values;
+        ASHLARI_TRY(ashlari_draft_open_channel(draft, channel, &values));
+        ASHLARI_EACH_IN_BOX (cell, cells)
+            values[ashlari_cell_index(cell)] = ashlari_channel_get(old, ashlari_cell_index(cell));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status mend_cells(restoring *job, const difference *found) {
+    ashlar_edit *edit = job->edit;
+    const int32_t *chunk = found->chunks.min;
+    if (found->now == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunk);
+    if (found->then == ASHLARI_UNKNOWN_TILE) {
+        if (edit->state->flags & ASHLAR_EDIT_SKIP_UNKNOWN) return ASHLAR_OK;
+        return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,
+                                 "chunk (%ld, %ld, %ld) is not loaded in the snapshot to restore",
+                                 (long)chunk[0], (long)chunk[1], (long)chunk[2]);
+    }
+    const ashlar_box whole = ashlari_cells_of(&found->chunks);
+    const ashlar_box part = ashlari_box_meet(&whole, &job->cells);
+    if (ashlari_box_covers(&part, &whole))
+        return ashlari_edit_put(edit, &found->chunks, found->then);
+    if (ashlari_is_tile(found->now) && ashlari_is_tile(found->then))
+        return ashlar_edit_fill_box(edit, &part, ashlari_view_material(found->then, 0));
+    return put_back_part(edit, &part, chunk, found->then);
+}
+
+static ashlar_status mend_to_background(void *user, const ashlar_box *chunks, ashlari_slot tile) {
+    const restoring *job = user;
+    if (tile == ASHLARI_UNKNOWN_TILE)
+        return ashlari_edit_forget(job->edit, &job->then.backgrounds, chunks);
+    /* Streaming saves only content, and the store may have noted that these are unknown. */
+    return job->edit->world->stream ? ashlari_edit_put(job->edit, chunks, tile)
+                                    : ashlari_edit_uncover(job->edit, chunks, tile);
+}
+
+static ashlar_status mend_entry(restoring *job, const difference *found) {
+    ashlar_edit *edit = job->edit;
+    if (ashlari_is_content(found->then)) return ashlari_edit_put(edit, &found->chunks, found->then);
+    edit->state->unloads = true;
+    if (found->then == ASHLARI_UNKNOWN_TILE)
+        return ashlari_edit_forget(edit, &job->then.backgrounds, &found->chunks);
+    return ashlari_backgrounds_visit(&job->then.backgrounds, &found->chunks, mend_to_background,
+                                     job);
+}
+
+static ashlar_status mend_overlay(restoring *job, const difference *found) {
+    const ashlari_overlay *now = ashlari_branch_of(found->now);
+    const ashlari_overlay *then = ashlari_branch_of(found->then);
+    if (!(now && ashlari_boxes_overlap(&now->cells, &job->cells)) &&
+        !(then && ashlari_boxes_overlap(&then->cells, &job->cells)))
+        return ASHLAR_OK;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are meant. */
+    if (now && then && memcmp(&now->given, &then->given, sizeof now->given) == 0) return ASHLAR_OK;
+    ashlar_edit *edit = job->edit;
+    const ashlar_overlay_id id = then ? then->id : now->id;
+    if (id > edit->root->overlays.last_id) edit->root->overlays.last_id = id;
+    return ashlari_overlays_put(&edit->root->overlays, ashlari_edit_heap(edit), id, then,
+                                ashlari_world_next_version(edit->world));
+}
+
+static ashlar_status restore_overlays(restoring *job) {
+    ASHLARI_TRY(ashlari_tree_diff(&job->edit->root->overlays.by_id, &job->snapshot->overlays.by_id,
+                                  list_difference, job));
+    return mend_listed(job, mend_overlay);
+}
+
+static ashlar_status restore_materials(ashlar_edit *edit, const ashlari_material_table *then) {
+    if (then == edit->root->materials) return ASHLAR_OK;
+    const uint32_t count = edit->root->materials->count;
+    for (uint32_t id = 1; (id < count || id < then->count) && id <= ASHLAR_LAST_MATERIAL; id++) {
+        ashlar_material material;
+        ashlari_materials_get(then, (ashlar_material_id)id, &material);
+        ASHLARI_TRY(ashlari_materials_define(&edit->root->materials, (ashlar_material_id)id,
+                                             &material, edit->world->root->materials->version + 1));
+    }
+    return ASHLAR_OK;
+}
+
+static void restore_predictions(const ashlar_edit *edit, const ashlari_predictions *then) {
+    ashlari_predictions *now = &edit->root->predictions;
+    ashlari_tree_clear(&now->chunks);
+    ashlari_tree_clear(&now->overlays);
+    now->chunks = ashlari_tree_copy(&then->chunks);
+    now->overlays = ashlari_tree_copy(&then->overlays);
+    edit->state->restores = true;
+}
+
+static ashlar_status restore_region(restoring *job, uint32_t flags) {
+    const ashlari_grid *now = &job->edit->root->source;
+    ASHLARI_TRY(ashlari_drafts_seal(job->edit));
+    ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, false, &job->then));
+    ASHLARI_TRY(ashlari_grid_diff_entries(now, &job->then, list_in_region, job));
+    ASHLARI_TRY(ashlari_grid_diff_backgrounds(now, &job->then, list_in_region, job));
+    ASHLARI_TRY(mend_listed(job, mend_cells));
+    return flags & ASHLAR_RESTORE_OVERLAYS ? restore_overlays(job) : ASHLAR_OK;
+}
+
+static ashlar_status restore_world(restoring *job) {
+    ashlari_grid *now = &job->edit->root->source;
+    ASHLARI_TRY(ashlari_drafts_seal(job->edit));
+    ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, true, &job->then));
+    ASHLARI_TRY(ashlari_grid_diff_slots(now, &job->then, list_difference, job));
+    ASHLARI_TRY(mend_listed(job, mend_entry));
+    now->backgrounds = job->then.backgrounds;
+    restore_predictions(job->edit, &job->snapshot->predictions);
+    ASHLARI_TRY(restore_materials(job->edit, job->snapshot->materials));
+    return restore_overlays(job);
+}
+
+static bool is_own(const ashlar_edit *edit, const ashlar_snapshot *snapshot) {
+    return snapshot && snapshot->object.heap == ashlari_edit_heap(edit);
+}
+
+static restoring begin(ashlar_edit *edit, const ashlar_snapshot *snapshot,
+                       const ashlar_box *cells) {
+    return (restoring){edit, snapshot, ashlari_grid_copy(&snapshot->source),
+                       cells ? *cells : ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1),
+                       ashlari_array_make(ashlari_edit_heap(edit), sizeof(difference))};
+}
+
+static ashlar_status end(restoring *job, ashlar_status status) {
+    ashlari_grid_clear(&job->then);
+    ashlari_array_clear(&job->differences);
+    return ashlari_edit_note(job->edit, status);
+}
+
+ashlar_status ashlar_edit_restore_region(ashlar_edit *edit, const ashlar_snapshot *snapshot,
+                                         const ashlar_box *cells, uint32_t flags) {
+    ASHLARI_TRY(ashlari_edit_check(edit));
+    if (!is_own(edit, snapshot)) return ashlari_edit_reject(edit, __func__, BAD_SNAPSHOT);
+    if (cells && !ashlari_is_cell_box(cells))
+        return ashlari_edit_reject(edit, __func__, "the box is out of range, or has min > max");
+    if (flags & ~(uint32_t)ASHLAR_RESTORE_OVERLAYS)
+        return ashlari_edit_reject(edit, __func__, "a flag is unknown");
+    restoring job = begin(edit, snapshot, cells);
+    return end(&job, restore_region(&job, flags));
+}
+
+ashlar_status ashlar_edit_restore_world(ashlar_edit *edit, const ashlar_snapshot *snapshot) {
+    ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
+    if (!is_own(edit, snapshot)) return ashlari_edit_reject(edit, __func__, BAD_SNAPSHOT);
+    restoring job = begin(edit, snapshot, NULL);
+    return end(&job, restore_world(&job));
+}

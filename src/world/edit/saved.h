@@ -1,0 +1,38 @@
+/* Which chunks are saved, so that none is ever taken for empty space.
+ *
+ * A root has two sets. `saved` lists the chunks that a save holds, and `source.evicted` those of
+ * them that are not loaded. An evicted chunk is unknown whatever the backgrounds say, and only an
+ * explicit load replaces it. The calls of an edit keep `evicted` right for every chunk that has no
+ * content, and the commit derives the rest. */
+#ifndef ASHLARI_WORLD_EDIT_SAVED_H
+#define ASHLARI_WORLD_EDIT_SAVED_H
+
+#include "world/edit/edit.h"
+
+/* Takes in the receipts that saves have posted. No cell reads differently afterwards, so the root
+ * keeps its version. No edit is open. */
+ashlar_status ashlari_saved_collect(ashlar_world *world);
+
+/* Brings both sets up to date with an edit that is about to be published. */
+ashlar_status ashlari_saved_update(ashlar_edit *edit);
+
+/* Makes `chunks` unknown under `backgrounds`, which are those that the edit will end with. */
+ashlar_status ashlari_edit_forget(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
+                                  const ashlar_box *chunks);
+
+/* Lets a background answer for `chunks` again, with `tile`, in place of what was edited or saved.
+ */
+ashlar_status ashlari_edit_uncover(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot tile);
+
+/* Marks `chunks` as unknown though a background may cover them. They have no content. */
+ashlar_status ashlari_edit_mark_unknown(ashlar_edit *edit, const ashlar_box *chunks);
+
+/* Loads the unknown `chunks` as `tile`, but for those that are saved. */
+ashlar_status ashlari_edit_load_unsaved(ashlar_edit *edit, const ashlar_box *chunks,
+                                        ashlari_slot tile);
+
+static inline ashlari_heap *ashlari_saved_heap(const ashlar_snapshot *root) {
+    return ashlari_ledger_heap(root->ledger);
+}
+
+#endif

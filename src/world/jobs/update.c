@@ -1,0 +1,92 @@
+#include "world/jobs/update.h"
+
+#include "base/error.h"
+#include "base/exact.h"
+#include "base/sized.h"
+#include "world/jobs/schedule.h"
+#include "world/state/world.h"
+
+bool ashlari_is_time_budget(const ashlar_world *world, double seconds) {
+    return ashlari_magnitude(seconds) <= ashlari_magnitude(DBL_MAX) &&
+           (seconds == 0 || (seconds > 0 && world->derive.clock.now));
+}
+
+ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
+                                   const ashlar_update_options *options,
+                                   ashlar_update_result *out_result) {
+    ashlar_update_options chosen;
+    if (!world || !ASHLARI_READ_SIZED(ashlar_update_options, &chosen, options) ||
+        (out_result && !ASHLARI_CAN_WRITE_SIZED(ashlar_update_result, out_result)) ||
+        !ashlari_is_time_budget(world, chosen.max_seconds) ||
+        (chosen.until_current && !ashlari_is_chunk_box(chosen.until_current)) ||
+        chosen.reserved_pointer)
+        return ASHLAR_ERROR_ARGUMENT;
+    if (chosen.until_current && ashlari_box_volume(chosen.until_current) > ASHLAR_MAX_EDIT_CHUNKS)
+        return ASHLAR_ERROR_LIMIT;
+    *update = (ashlari_update){.world = world,
+                               .jobs_allowed = chosen.max_jobs ? chosen.max_jobs : UINT32_MAX,
+                               .has_deadline = chosen.max_seconds > 0,
+                               .meshes_before = world->stats.meshes_published,
+                               .status = ashlari_world_check_writable(world)};
+    if (chosen.until_current) {
+        update->has_goal = true;
+        update->goal = *chosen.until_current;
+        memcpy(update->awaited, update->goal.min, sizeof update->awaited);
+    }
+    if (update->has_deadline)
+        update->deadline = ashlari_clock_read(&world->derive.clock) + chosen.max_seconds;
+    return update->status == ASHLAR_OK ? ASHLAR_OK : ashlari_update_end(update, out_result);
+}
+
+/* The search goes round the box from where the last one ended, so most look at one chunk. */
+bool ashlari_update_meets_goal(ashlari_update *update) {
+    if (!update->has_goal) return false;
+    int32_t *at = update->awaited;
+    for (uint32_t left = (uint32_t)ashlari_box_volume(&update->goal); left > 0; left--) {
+        if (ashlari_dirty_kinds(update->world, at)) return false;
+        for (int axis = 0; axis < 3 && ++at[axis] > update->goal.max[axis]; axis++)
+            at[axis] = update->goal.min[axis];
+    }
+    return true;
+}
+
+ashlar_job *ashlari_update_take(ashlari_update *update) {
+    ashlar_job *job = NULL;
+    if (update->status != ASHLAR_OK || update->jobs_allowed == 0 ||
+        ashlari_update_meets_goal(update))
+        return NULL;
+    update->status = ashlar_world_take_job(update->world, &job);
+    update->jobs_allowed -= job != NULL;
+    return job;
+}
+
+void ashlari_update_finish(ashlari_update *update, ashlar_job *job) {
+    const ashlar_status status = ashlar_job_finish(job, NULL);
+    if (update->status == ASHLAR_OK) update->status = status;
+    update->jobs_run += status == ASHLAR_OK;
+    if (update->has_deadline &&
+        ashlari_clock_read(&update->world->derive.clock) >= update->deadline)
+        update->jobs_allowed = 0;
+}
+
+ashlar_status ashlari_update_end(const ashlari_update *update, ashlar_update_result *out_result) {
+    const ashlar_world *world = update->world;
+    const ashlar_update_result result = {
+        .jobs_run = update->jobs_run,
+        .jobs_left = ashlari_saturate(world->schedule.jobs_left),
+        .meshes_published =
+            ashlari_saturate(world->stats.meshes_published - update->meshes_before)};
+    ashlari_write_sized(out_result, &result, sizeof result);
+    return update->status;
+}
+
+ashlar_status ashlar_world_update(ashlar_world *world, const ashlar_update_options *options,
+                                  ashlar_update_result *out_result) {
+    ashlari_update update;
+    ASHLARI_TRY(ashlari_update_begin(&update, world, options, out_result));
+    for (ashlar_job *job; (job = ashlari_update_take(&update)) != NULL;) {
+        (void)ashlar_job_run(job);
+        ashlari_update_finish(&update, job);
+    }
+    return ashlari_update_end(&update, out_result);
+}

@@ -1,0 +1,38 @@
+/* The budget and the tally of one update, with or without workers. */
+#ifndef ASHLARI_WORLD_JOBS_UPDATE_H
+#define ASHLARI_WORLD_JOBS_UPDATE_H
+
+#include <ashlar/job.h>
+#include <stdbool.h>
+
+typedef struct ashlari_update {
+    ashlar_world *world;
+    uint32_t jobs_allowed; /* Still to take. */
+    bool has_deadline;
+    double deadline;
+    bool has_goal;
+    ashlar_box goal;    /* The chunks to make current. */
+    int32_t awaited[3]; /* The one of them that was last found behind. */
+    uint32_t jobs_run;
+    uint64_t meshes_before;
+    ashlar_status status; /* The first failure. */
+} ashlari_update;
+
+/* Whether `seconds` is 0, or a time that the world's clock can measure. */
+bool ashlari_is_time_budget(const ashlar_world *world, double seconds);
+
+/* Checks the arguments of a public call. */
+ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
+                                   const ashlar_update_options *options,
+                                   ashlar_update_result *out_result);
+
+/* Whether it has a goal, and none of that is behind. */
+bool ashlari_update_meets_goal(ashlari_update *update);
+
+/* NULL if there is no job, the budget is spent, the goal is met, or something has failed. */
+ashlar_job *ashlari_update_take(ashlari_update *update);
+void ashlari_update_finish(ashlari_update *update, ashlar_job *job);
+
+ashlar_status ashlari_update_end(const ashlari_update *update, ashlar_update_result *out_result);
+
+#endif

@@ -1,0 +1,29 @@
+/* Sharing the budgets of a streaming world between the core and what is only seen.
+ *
+ * The core is colliders, navigation, tickets, and the cells that they need. Of the memory budget,
+ * other loads may fill 7/8 of the unreserved share, and meshes the rest of it. */
+#ifndef ASHLARI_WORLD_STATE_BUDGET_H
+#define ASHLARI_WORLD_STATE_BUDGET_H
+
+#include "world/state/world.h"
+
+#define ASHLARI_RENDER_RANKS (UINT64_MAX << ASHLARI_RANK_RENDER_STREAM)
+#define ASHLARI_CORE_RANKS ((ashlari_bit(ASHLARI_DISTANCE_RANKS) - 1) << ASHLARI_RANK_CORE_STREAM)
+
+static inline uint64_t ashlari_unreserved(const ashlari_stream *stream, uint64_t budget) {
+    return budget - budget * stream->options.essential_percent / 100;
+}
+
+static inline uint64_t ashlari_resident_bytes(const ashlar_world *world) {
+    return (uint64_t)ashlari_atomic_load(&world->heap->bytes);
+}
+
+static inline uint64_t ashlari_render_limit(const ashlari_stream *stream) {
+    return ashlari_unreserved(stream, stream->options.memory_budget);
+}
+
+static inline uint64_t ashlari_load_limit(const ashlari_stream *stream) {
+    return ashlari_render_limit(stream) / 8 * 7;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* The handles of edits, and what the open one has done. world/edit/edit.h explains edits. */
+#ifndef ASHLARI_WORLD_STATE_EDITS_H
+#define ASHLARI_WORLD_STATE_EDITS_H
+
+#include "grid/snapshot/root.h"
+
+#include <ashlar/edit.h>
+
+/* Chunks that an edit keeps decoded, so that many small writes encode each only once. */
+enum { ASHLARI_MAX_DRAFTS = 128 };
+
+/* A handle is used again only after this many edits, so that a call on one that has ended is not
+ * taken for a call on the next. */
+enum { ASHLARI_EDIT_HANDLES = 256 };
+
+/* What the open edit has done so far. */
+typedef struct ashlari_edit_state {
+    uint32_t flags;
+    ashlar_error error; /* The first failure. */
+    bool unloads;
+    bool by_stream; /* It loads or evicts what is saved already. */
+    bool restores;  /* It has brought back a whole snapshot, predictions included. */
+    uint64_t drafts_opened;
+    int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of where the latest were opened. */
+} ashlari_edit_state;
+
+struct ashlar_edit {
+    ashlar_world *world;
+    ashlar_snapshot *root; /* NULL once the edit has ended. */
+    ashlari_edit_state *state;
+};
+
+/* A world's handles, and the one state that they share. */
+typedef struct ashlari_edits {
+    ashlar_edit *open; /* Or NULL. */
+    uint32_t next;
+    ashlari_edit_state state;
+    ashlar_edit internal; /* The library's own edits do not use up the caller's handles. */
+    ashlar_edit handles[ASHLARI_EDIT_HANDLES];
+} ashlari_edits;
+
+#endif

@@ -1,0 +1,15 @@
+/* Keeping a streaming world within the budgets of world/state/budget.h. */
+#ifndef ASHLARI_WORLD_STREAM_PRESSURE_H
+#define ASHLARI_WORLD_STREAM_PRESSURE_H
+
+#include "base/queue.h"
+
+#include <ashlar/base.h>
+
+/* The load or save that should start now, or NULL. */
+ashlari_link *ashlari_pressure_next_request(const ashlar_world *world);
+
+/* Cancels render-only jobs and sheds the furthest chunks, if nearer work needs the room. */
+void ashlari_pressure_relieve(ashlar_world *world);
+
+#endif
