@@ -147,7 +147,8 @@ ashlar_status ashlari_edit_put_overlay(ashlar_edit *edit, ashlar_overlay_id id,
     return ashlari_edit_note(edit, status);
 }
 
-ashlar_status ashlari_edit_putgrounds(ashlar_edit *edit, const ashlari_backgrounds *backgrounds) {
+ashlar_status ashlari_edit_put_backgrounds(ashlar_edit *edit,
+                                           const ashlari_backgrounds *backgrounds) {
     ASHLARI_TRY(ashlar_edit_clear_backgrounds(edit));
     for (uint32_t i = 0; i < backgrounds->count; i++) {
         const ashlari_background *item = &backgrounds->items[i];

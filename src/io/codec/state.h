@@ -36,6 +36,7 @@ ashlar_status ashlari_edit_put_overlay(ashlar_edit *edit, ashlar_overlay_id id,
 void ashlari_edit_reserve_overlay_ids(ashlar_edit *edit, ashlar_overlay_id last);
 
 /* Replaces all backgrounds. */
-ashlar_status ashlari_edit_putgrounds(ashlar_edit *edit, const ashlari_backgrounds *backgrounds);
+ashlar_status ashlari_edit_put_backgrounds(ashlar_edit *edit,
+                                           const ashlari_backgrounds *backgrounds);
 
 #endif

@@ -127,7 +127,7 @@ static ashlar_status apply_backgrounds(ashlar_codec *codec, ashlari_reader *in, 
     if (!ashlari_reader_is_done(in)) return ASHLAR_ERROR_CORRUPT;
     for (uint32_t i = 0; i < read.count; i++)
         read.items[i].material = ashlari_id_in_world(codec->numbering, read.items[i].material);
-    return ashlari_edit_putgrounds(edit, &read);
+    return ashlari_edit_put_backgrounds(edit, &read);
 }
 
 static ashlar_status apply_overlays(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
