@@ -63,11 +63,6 @@ foreach(path
   ray/test_queries
   ray/test_skipping
   ray/test_traversal
-  world/test_edits
-  world/test_memory
-  world/test_restore
-  world/test_threads
-  world/test_update
 )
   get_filename_component(name ${path} NAME)
   ashlar_add_test(${name} ${path}.c)
@@ -82,7 +77,7 @@ target_sources(test_traversal PRIVATE ray/reference.c)
 add_library(ashlar-test-terrain STATIC mesh/patchwork.c mesh/soup.c)
 ashlar_set_compile_options(ashlar-test-terrain)
 target_link_libraries(ashlar-test-terrain PUBLIC ashlar-test-support)
-foreach(path mesh/test_levels mesh/test_stitching mesh/test_terrain world/test_detail world/test_sculpt)
+foreach(path mesh/test_levels mesh/test_stitching mesh/test_terrain)
   get_filename_component(name ${path} NAME)
   ashlar_add_test(${name} ${path}.c)
   target_link_libraries(${name} PRIVATE ashlar-test-terrain)
@@ -93,7 +88,9 @@ if(UNIX AND ASHLAR_STORE AND ASHLAR_POOL)
 endif()
 add_subdirectory(collide)
 add_subdirectory(docs)
+add_subdirectory(frozen)
 add_subdirectory(fuzz)
+add_subdirectory(import)
 add_subdirectory(io)
 add_subdirectory(nav)
 add_subdirectory(world)

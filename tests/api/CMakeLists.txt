@@ -12,5 +12,5 @@ foreach(header ${headers})
 endforeach()
 file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/declared.h" CONTENT "${names}")
 
-ashlar_add_test(test_calls test_calls.c arguments.c rig.c trial.c ../io/vox_builder.c)
+ashlar_add_test(test_calls test_calls.c arguments.c rig.c trial.c ../import/vox/vox_builder.c)
 target_include_directories(test_calls PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,7 +1,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "api/rig.h"
 
-#include "io/vox_builder.h"
+#include "import/vox/vox_builder.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -1,10 +1,12 @@
-ashlar_add_test(test_collider test_collider.c box_checks.c jumble.c)
-ashlar_add_test(test_sweeps test_sweeps.c)
-ashlar_add_test(test_convex test_convex.c convex_checks.c convex_reference.c convex_trial.c jumble.c)
-ashlar_add_test(test_hull test_hull.c convex_reference.c)
-ashlar_add_test(test_push_out test_push_out.c mover_scene.c)
+ashlar_add_test(test_hull narrow/test_hull.c narrow/convex_reference.c)
 
-foreach(topic calls faults ground objects sliding soak)
-  ashlar_add_test(test_mover_${topic} test_mover_${topic}.c mover_scene.c)
+ashlar_add_test(test_sweeps query/test_sweeps.c)
+ashlar_add_test(test_convex query/test_convex.c
+  query/convex_checks.c query/convex_trial.c narrow/convex_reference.c jumble.c)
+
+foreach(name mover_calls mover_faults mover_ground mover_objects mover_sliding mover_soak push_out)
+  ashlar_add_test(test_${name} mover/test_${name}.c mover/mover_scene.c)
 endforeach()
-target_sources(test_mover_soak PRIVATE mover_cave.c mover_room.c)
+target_sources(test_mover_soak PRIVATE mover/mover_cave.c mover/mover_room.c)
+
+ashlar_add_test(test_collider collider/test_collider.c collider/box_checks.c jumble.c)

@@ -19,7 +19,7 @@ ashlar_add_program_test(hello_finds_the_pit ashlar-hello 0 "y = 4.its chunk has 
 if(TARGET ashlar-replay)
   ashlar_add_test(test_text test_text.c)
   target_link_libraries(test_text PRIVATE ashlar_example_text)
-  ashlar_add_test(test_replay test_replay.c ../io/vox_builder.c)
+  ashlar_add_test(test_replay test_replay.c ../import/vox/vox_builder.c)
   target_link_libraries(test_replay PRIVATE ashlar_replay_verbs)
   ashlar_add_program_test(replay_runs_a_file ashlar-replay 0 "^hit 3.5 4 0 0.miss.unknown 15.5 0 16 0.$"
     "${script}")

@@ -1,5 +1,5 @@
 /* What each verb of a replay script answers, and what is said of a line that cannot be run. */
-#include "io/vox_builder.h"
+#include "import/vox/vox_builder.h"
 #include "replay/script.h"
 #include "support/support.h"
 

@@ -1,7 +1,7 @@
 /* Sequences of calls, held against a dense array. The first bytes choose the world's options and
  * its place; then each step is one byte that names it, and a few more for its arguments. */
 #include "fuzz/game.h"
-#include "io/replica.h"
+#include "io/delta/replica.h"
 
 enum { MOST_STEPS = 64, HELD_JOBS = 3 };
 

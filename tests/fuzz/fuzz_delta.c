@@ -1,7 +1,7 @@
 /* Applying deltas to one fixed world, past the checksum too. Whatever world comes of it must freeze
  * into a valid image, and pass on to another client unchanged. */
 #include "fuzz/records.h"
-#include "io/replica.h"
+#include "io/delta/replica.h"
 
 static mixed make_server(void) {
     mixed server = mixed_begin(11, AT(-1, -1, -1), NULL);

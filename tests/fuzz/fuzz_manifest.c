@@ -2,7 +2,7 @@
  * the index of a pack that it lists. A store that opens must take a save, and open the same again.
  */
 #include "fuzz/records.h"
-#include "io/fake_disk.h"
+#include "io/store/fake_disk.h"
 #include "io/store/store.h"
 
 enum { FILE_HEADER = 12, STATE_SECTION = 2, SECTION_COUNT = 4 };

@@ -1,6 +1,6 @@
 /* The .vox reader, and the import of what it accepts. */
 #include "fuzz/fuzz.h"
-#include "io/vox_builder.h"
+#include "import/vox/vox_builder.h"
 
 static void import(const ashlar_vox *vox, ashlar_up up, const ashlar_allocator *allocator) {
     ashlar_world *world =

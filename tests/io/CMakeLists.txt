@@ -1,41 +1,35 @@
-foreach(name vox_failures vox_graph vox_import vox_palette vox_refusals)
-  ashlar_add_test(test_${name} test_${name}.c vox_builder.c vox_checks.c)
+add_library(ashlar-test-saving STATIC codec/record_reference.c saved_samples.c)
+ashlar_set_compile_options(ashlar-test-saving)
+target_link_libraries(ashlar-test-saving PUBLIC ashlar-test-support ashlar::zstd)
+
+foreach(name codec codec_state hash)
+  ashlar_add_test(test_${name} codec/test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
 endforeach()
 
 foreach(name delta delta_refusals prediction relay)
-  ashlar_add_test(test_${name} test_${name}.c replica.c)
+  ashlar_add_test(test_${name} delta/test_${name}.c delta/replica.c)
 endforeach()
-ashlar_add_test(test_frozen test_frozen.c image.c ../ray/reference.c)
-ashlar_add_test(test_frozen_refusals test_frozen_refusals.c image.c)
-
-foreach(name voxelize voxelize_calls voxelize_cracks)
-  ashlar_add_test(test_${name} test_${name}.c soup_reference.c)
-endforeach()
-
-add_library(ashlar-test-saving STATIC record_reference.c saved_samples.c)
-ashlar_set_compile_options(ashlar-test-saving)
-target_link_libraries(ashlar-test-saving PUBLIC ashlar-test-support ashlar::zstd)
-foreach(name codec codec_state hash old_saves)
-  ashlar_add_test(test_${name} test_${name}.c)
-  target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
-endforeach()
-target_compile_definitions(test_old_saves PRIVATE
-  "OLD_SAVES=\"${CMAKE_CURRENT_SOURCE_DIR}/old_saves\"" HAS_STORE=$<BOOL:${ASHLAR_STORE}>)
 
 if(ASHLAR_STORE)
-  target_sources(ashlar-test-saving PRIVATE fake_disk.c)
+  target_sources(ashlar-test-saving PRIVATE store/fake_disk.c)
   set(store_tests store store_blocks store_crashes store_damage store_histories store_streaming)
   if(UNIX)
     list(APPEND store_tests store_posix)
   endif()
   foreach(name ${store_tests})
-    ashlar_add_test(test_${name} test_${name}.c)
+    ashlar_add_test(test_${name} store/test_${name}.c)
     target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
   endforeach()
   target_compile_definitions(test_store_blocks PRIVATE
     "OLD_SAVES=\"${CMAKE_CURRENT_SOURCE_DIR}/old_saves\"")
 endif()
 
-ashlar_add_test(test_old_copies test_old_copies.c image.c replica.c)
+ashlar_add_test(test_old_saves test_old_saves.c)
+target_link_libraries(test_old_saves PRIVATE ashlar-test-saving)
+target_compile_definitions(test_old_saves PRIVATE
+  "OLD_SAVES=\"${CMAKE_CURRENT_SOURCE_DIR}/old_saves\"" HAS_STORE=$<BOOL:${ASHLAR_STORE}>)
+
+ashlar_add_test(test_old_copies test_old_copies.c ../frozen/image.c delta/replica.c)
 target_link_libraries(test_old_copies PRIVATE ashlar-test-saving)
 target_compile_definitions(test_old_copies PRIVATE TESTS_OLD_COPIES="${CMAKE_CURRENT_SOURCE_DIR}/old_copies")

@@ -1,7 +1,7 @@
 /* Images and deltas that released versions wrote, which every later one must read. Never replace
  * one: `test_old_copies DIRECTORY` writes those of today's formats, to be added. */
-#include "io/image.h"
-#include "io/replica.h"
+#include "frozen/image.h"
+#include "io/delta/replica.h"
 #include "io/saved_samples.h"
 
 #include <stdio.h>

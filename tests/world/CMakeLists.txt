@@ -2,14 +2,38 @@ add_library(ashlar-test-host STATIC disk.c host.c)
 ashlar_set_compile_options(ashlar-test-host)
 target_link_libraries(ashlar-test-host PUBLIC ashlar-test-support)
 
-foreach(topic overlays overlay_queries jobs bundles safety saved rollback streaming budgets metrics flight simulation seams pool)
-  ashlar_add_test(test_${topic} test_${topic}.c)
-  target_link_libraries(test_${topic} PRIVATE ashlar-test-host)
+foreach(path
+  dirty/test_detail
+  dirty/test_seams
+  edit/test_edits
+  edit/test_overlay_queries
+  edit/test_overlays
+  edit/test_restore
+  edit/test_rollback
+  edit/test_saved
+  edit/test_sculpt
+  jobs/test_bundles
+  jobs/test_jobs
+  jobs/test_pool
+  jobs/test_safety
+  jobs/test_update
+  stream/test_budgets
+  stream/test_flight
+  stream/test_streaming
+  test_memory
+  test_metrics
+  test_simulation
+  test_threads
+)
+  get_filename_component(name ${path} NAME)
+  ashlar_add_test(${name} ${path}.c)
+  target_link_libraries(${name} PRIVATE ashlar-test-host)
 endforeach()
-target_sources(test_overlay_queries PRIVATE furnished.c ../ray/reference.c)
+target_sources(test_overlay_queries PRIVATE edit/furnished.c ../ray/reference.c)
 target_sources(test_simulation PRIVATE
   medium.c simulation.c simulation_host.c simulation_saving.c simulation_watch.c truth.c)
 target_link_libraries(test_simulation PRIVATE ashlar-test-saving)
 target_compile_definitions(test_simulation PRIVATE HAS_STORE=$<BOOL:${ASHLAR_STORE}>)
+target_link_libraries(test_detail PRIVATE ashlar-test-terrain)
 target_link_libraries(test_seams PRIVATE ashlar-test-terrain)
 target_compile_definitions(test_pool PRIVATE TESTS_HAVE_POOL=$<BOOL:${ASHLAR_POOL}>)

@@ -3,7 +3,7 @@
 #ifndef TESTS_WORLD_MEDIUM_H
 #define TESTS_WORLD_MEDIUM_H
 
-#include "io/fake_disk.h"
+#include "io/store/fake_disk.h"
 #include "world/host.h"
 
 /* Chunks from (-3, -1, -2) to (2, 0, 0), which straddle the tree's nodes on every axis. */

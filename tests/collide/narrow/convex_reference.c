@@ -1,0 +1,181 @@
+#include "collide/narrow/convex_reference.h"
+
+#include <string.h>
+
+vec vec_cross(vec a, vec b) {
+    vec product;
+    for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3;
+        const int v = (axis + 2) % 3;
+        product.at[axis] = a.at[u] * b.at[v] - a.at[v] * b.at[u];
+    }
+    return product;
+}
+
+vec vec_rotate(vec v, const double rotation[4]) {
+    const vec axis = {{rotation[0], rotation[1], rotation[2]}};
+    const double norm = vec_dot(axis, axis) + rotation[3] * rotation[3];
+    if (norm == 0) return v;
+    const vec turn = vec_step(vec_cross(axis, v), v, rotation[3]);
+    return vec_step(v, vec_cross(axis, turn), 2 / norm);
+}
+
+static void add_normal(convex *body, vec normal) {
+    for (int i = 0; i < body->normal_count; i++) {
+        if (vec_length(vec_step(normal, body->normals[i], -1)) < 1e-12) return;
+    }
+    assert_true(body->normal_count < MOST_PAIRS);
+    body->normals[body->normal_count++] = normal;
+}
+
+/* Whether the plane through three points has all the others on one side. If so, keeps it. */
+static bool add_face(convex *body, int a, int b, int c) {
+    const vec *points = body->points;
+    const vec u = vec_step(points[b], points[a], -1);
+    const vec v = vec_step(points[c], points[a], -1);
+    vec normal = vec_cross(u, v);
+    if (vec_length(normal) <= 1e-12 * vec_length(u) * vec_length(v)) return false;
+    normal = vec_scale(normal, 1 / vec_length(normal));
+    double low = 0;
+    double high = 0;
+    for (int i = 0; i < body->point_count; i++) {
+        const double height = vec_dot(normal, vec_step(points[i], points[a], -1));
+        low = fmin(low, height);
+        high = fmax(high, height);
+    }
+    /* Generous, for the sake of slivers: a direction too many does no harm. */
+    if (low < -1e-7 && high > 1e-7) return false;
+    add_normal(body, vec_scale(normal, high > -low ? 1 : -1));
+    return true;
+}
+
+void convex_finish(convex *body) {
+    const int count = body->point_count;
+    for (int axis = 0; axis < 3; axis++) {
+        double *min = &body->reach.min.at[axis];
+        double *max = &body->reach.max.at[axis];
+        *min = INFINITY;
+        *max = -INFINITY;
+        for (int i = 0; i < count; i++) {
+            *min = fmin(*min, body->points[i].at[axis] - body->radius);
+            *max = fmax(*max, body->points[i].at[axis] + body->radius);
+        }
+    }
+    /* Any two points on one face count as an edge. */
+    bool joined[ASHLAR_MAX_HULL_POINTS][ASHLAR_MAX_HULL_POINTS] = {{false, count == 2}};
+    body->edge_count = body->normal_count = 0;
+    for (int a = 0; a < count; a++) {
+        for (int b = a + 1; b < count; b++) {
+            for (int c = b + 1; c < count; c++) {
+                if (add_face(body, a, b, c)) joined[a][b] = joined[a][c] = joined[b][c] = true;
+            }
+            if (joined[a][b])
+                memcpy(body->edges[body->edge_count++], (int[2]){a, b}, sizeof(int[2]));
+        }
+    }
+}
+
+double convex_gap(const convex *body, vec position, const bounds *box, vec normal) {
+    double gap = INFINITY;
+    for (int i = 0; i < body->point_count; i++) {
+        const double height = vec_dot(body->points[i], normal);
+        if (height < gap) gap = height;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const double side = normal.at[axis] > 0 ? box->max.at[axis] : box->min.at[axis];
+        gap += (position.at[axis] - side) * normal.at[axis];
+    }
+    return gap - body->radius;
+}
+
+typedef struct search {
+    const convex *body;
+    bounds box; /* Relative to the body. */
+    double gap;
+    vec normal;
+} search;
+
+static void try_direction(search *widest, vec direction) {
+    const double length = vec_length(direction);
+    if (length < 1e-100) return;
+    const vec normal = vec_scale(direction, 1 / length);
+    const double gap = convex_gap(widest->body, (vec){0}, &widest->box, normal);
+    if (gap <= widest->gap) return;
+    widest->gap = gap;
+    widest->normal = normal;
+}
+
+static void try_edge(search *widest, vec from, vec to) {
+    const vec edge = vec_step(to, from, -1);
+    for (int face = 0; face < 6; face++) {
+        vec axis = {0};
+        axis.at[face / 2] = face & 1 ? 1 : -1;
+        try_direction(widest, vec_cross(edge, axis));
+    }
+    for (int i = 0; i < 8; i++) {
+        vec corner;
+        for (int axis = 0; axis < 3; axis++)
+            corner.at[axis] = (i >> axis & 1 ? widest->box.max : widest->box.min).at[axis];
+        const vec offset = vec_step(from, corner, -1);
+        const double share = -vec_dot(offset, edge) / vec_dot(edge, edge);
+        if (share > 0 && share < 1) try_direction(widest, vec_cross(edge, vec_cross(offset, edge)));
+    }
+}
+
+double convex_distance(const convex *body, vec position, const bounds *box, vec *out_normal) {
+    search widest = {.body = body,
+                     .box = {vec_step(box->min, position, -1), vec_step(box->max, position, -1)},
+                     .gap = -INFINITY};
+    for (int face = 0; face < 6; face++) {
+        vec axis = {0};
+        axis.at[face / 2] = face & 1 ? 1 : -1;
+        try_direction(&widest, axis);
+    }
+    for (int i = 0; i < body->normal_count; i++) try_direction(&widest, body->normals[i]);
+    for (int i = 0; i < body->point_count; i++) {
+        vec away = body->points[i];
+        for (int axis = 0; axis < 3; axis++) {
+            away.at[axis] -=
+                fmin(fmax(away.at[axis], widest.box.min.at[axis]), widest.box.max.at[axis]);
+        }
+        try_direction(&widest, away);
+    }
+    for (int i = 0; i < body->edge_count; i++)
+        try_edge(&widest, body->points[body->edges[i][0]], body->points[body->edges[i][1]]);
+    if (out_normal) *out_normal = widest.normal;
+    return widest.gap;
+}
+
+/* Whether the bounds of the moving body come within `margin` of the box. */
+static bool may_reach(const convex *body, vec start, vec motion, const bounds *box, double margin) {
+    double enter = 0;
+    double leave = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = box->min.at[axis] - body->reach.max.at[axis] - start.at[axis] - margin;
+        const double high = box->max.at[axis] - body->reach.min.at[axis] - start.at[axis] + margin;
+        const double speed = motion.at[axis];
+        if (speed == 0 && (low > 0 || high < 0)) return false;
+        if (speed == 0) continue;
+        enter = fmax(enter, (speed > 0 ? low : high) / speed);
+        leave = fmin(leave, (speed > 0 ? high : low) / speed);
+    }
+    return enter <= leave;
+}
+
+/* The gap along a fixed direction is linear in time and never more than the distance. So advancing
+ * until it closes never steps over the answer, as bisection could at a graze. */
+double convex_reach_time(const convex *body, vec start, vec motion, const bounds *box,
+                         double level) {
+    if (!may_reach(body, start, motion, box, fmax(level, 0) + 1e-6)) return INFINITY;
+    double t = 0;
+    for (int round = 0; round < 200; round++) {
+        vec normal;
+        const double left = convex_distance(body, vec_step(start, motion, t), box, &normal) - level;
+        if (left < 1e-12) return t;
+        const double closing = -vec_dot(normal, motion);
+        if (closing * (1 - t) < left) return INFINITY;
+        t += left / closing;
+    }
+    fail_msg("the reference does not converge");
+    return t;
+}

@@ -1,0 +1,241 @@
+/* Filling closed surfaces that have T-junctions. */
+#include "import/voxelize/soup_reference.h"
+
+#include <math.h>
+#include <string.h>
+
+static const ashlar_voxelize_options fill = {.struct_size = sizeof fill,
+                                             .flags = ASHLAR_VOXELIZE_FILL};
+
+static double to_tick(double value) {
+    return round(value * 0x1p20) * 0x1p-20;
+}
+
+/* Splits one triangle in two at a point of an edge, and leaves its neighbour whole. */
+static void split(test_soup *soup, size_t triangle, int edge, double along) {
+    double(*corners)[3] = soup->corners[triangle];
+    double *end = corners[(edge + 1) % 3], point[3];
+    for (int axis = 0; axis < 3; axis++) {
+        point[axis] = corners[edge][axis] + along * (end[axis] - corners[edge][axis]);
+    }
+    soup_add_triangle(soup, point, end, corners[(edge + 2) % 3]);
+    memcpy(end, point, sizeof point);
+}
+
+static void split_at_random(test_soup *soup, test_random *random, size_t count, bool in_halves) {
+    while (soup->count < count) {
+        const size_t triangle = (size_t)random_int(random, 0, (int32_t)soup->count - 1);
+        const int edge = random_int(random, 0, 2);
+        split(soup, triangle, edge, in_halves ? 0.5 : random_real(random, 0.2, 0.8));
+    }
+}
+
+static void turn_at_random(test_soup *soup, test_random *random) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double angle = random_real(random, 0, 6);
+        for (size_t i = 0; i < 3 * soup->count; i++) {
+            double *corner = soup->corners[i / 3][i % 3];
+            const double u = corner[axis], v = corner[(axis + 1) % 3];
+            corner[axis] = u * cos(angle) - v * sin(angle);
+            corner[(axis + 1) % 3] = u * sin(angle) + v * cos(angle);
+        }
+    }
+}
+
+/* As a file with this many decimals would. */
+static void round_corners(test_soup *soup, int decimals) {
+    const double scale = pow(10, decimals);
+    for (size_t i = 0; i < 9 * soup->count; i++) {
+        double *value = &soup->corners[i / 9][i / 3 % 3][i % 3];
+        *value = to_tick(round(*value * scale) / scale);
+    }
+}
+
+/* Holds `cells` against the reference, and returns how many are filled. */
+static int check_fill(const test_soup *soup, const ashlar_box *cells) {
+    ashlar_world *world = new_air_world(NULL);
+    const ashlar_triangle_soup described = soup_describe(soup);
+    ashlar_error error;
+    if (soup_voxelize(world, &described, FILLING, &fill, &error)) fail_msg("%s", error.message);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    int filled = 0;
+    EACH_POINT (at, cells) {
+        assert_int_equal(cell_in(snapshot, at), soup_expect(soup, at, true));
+        filled += cell_in(snapshot, at) == FILLING;
+    }
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+    return filled;
+}
+
+static ashlar_error refusal_of(const test_soup *soup) {
+    ashlar_world *world = new_air_world(NULL);
+    const ashlar_triangle_soup described = soup_describe(soup);
+    ashlar_error error;
+    assert_int_equal(soup_voxelize(world, &described, FILLING, &fill, &error),
+                     ASHLAR_ERROR_CORRUPT);
+    assert_non_null(strstr(error.message, "not closed"));
+    ashlar_world_destroy(world);
+    return error;
+}
+
+static test_soup cube(void) {
+    test_soup soup = {0};
+    soup_add_box(&soup, POINT(-4, -4, -4), POINT(4, 4, 4));
+    return soup;
+}
+
+TEST(a_cube_is_filled_however_its_faces_are_divided) {
+    test_random random = {1};
+    for (int round = 0; round < 40; round++) {
+        test_soup soup = cube();
+        split_at_random(&soup, &random, 13 + 2 * (size_t)round, round % 2);
+        round_corners(&soup, 9);
+        assert_int_equal(check_fill(&soup, BOX(-5, -5, -5, 4, 4, 4)), 6 * 6 * 6);
+    }
+}
+
+TEST(vertices_that_rounding_took_off_their_edges_still_close_them) {
+    test_random random = {2};
+    for (int round = 0; round < 40; round++) {
+        test_soup soup = cube();
+        if (round % 4 == 0) soup_add_box(&soup, POINT(-4, -4, -4), POINT(4, 4, 4));
+        split_at_random(&soup, &random, MAX_TRIANGLES, round % 3 == 0);
+        turn_at_random(&soup, &random);
+        round_corners(&soup, 5 + round % 3);
+        assert_true(check_fill(&soup, BOX(-8, -8, -8, 7, 7, 7)) > 150);
+    }
+}
+
+/* Triangles 0 and 1 share their diagonal. Each divides it, at all but the same point. */
+TEST(two_sides_may_divide_an_edge_a_tick_apart) {
+    for (int axis = 0; axis < 3; axis++) {
+        test_soup soup = cube();
+        split(&soup, 0, 2, 0.5);
+        split(&soup, 1, 0, 0.5);
+        soup.corners[1][1][axis] += 0x1p-20;
+        soup.corners[13][0][axis] += 0x1p-20;
+        assert_true(check_fill(&soup, BOX(-6, -6, -6, 5, 5, 5)) >= 6 * 6 * 6);
+    }
+}
+
+/* The diagonals of the top and bottom run through the centres of columns, and so do the cracks. */
+TEST(a_fill_does_not_leak_through_a_crack) {
+    const double heights[] = {15, 15.25, 15.75, 16};
+    for (int round = 0; round < 128; round++) {
+        test_soup soup = {0};
+        soup_add_box(&soup, POINT(0, -16, 0), POINT(4, heights[round % 4], 4));
+        soup_add_box(&soup, POINT(0, 50, 0), POINT(4, 52, 4));
+        const size_t triangle = 4 + (size_t)round / 4 % 4;
+        const int diagonal = triangle % 2 ? 0 : 2;
+        split(&soup, triangle, diagonal, 0.5);
+        double *moved = soup.corners[triangle][(diagonal + 1) % 3];
+        moved[0] += round & 16 ? 0x1p-18 : -0x1p-18;
+        if (round & 32) moved[1] += round & 64 ? 0x1p-18 : -0x1p-18;
+        memcpy(soup.corners[24][0], moved, sizeof(double[3]));
+        assert_true(check_fill(&soup, BOX(0, -20, 0, 3, 54, 3)) >= 2 * 2 * 29);
+    }
+}
+
+TEST(a_hole_or_a_flipped_face_among_t_junctions_is_refused) {
+    test_random random = {3};
+    for (int round = 0; round < 200; round++) {
+        test_soup soup = cube();
+        split_at_random(&soup, &random, 40, round % 3 == 0);
+        if (round % 2) turn_at_random(&soup, &random);
+        round_corners(&soup, 6);
+        const test_soup whole = soup;
+        memcpy(soup.corners[39][0], whole.corners[39][1], sizeof(double[3]));
+        memcpy(soup.corners[39][1], whole.corners[39][0], sizeof(double[3]));
+        refusal_of(&soup);
+        soup.count--;
+        refusal_of(&soup);
+    }
+}
+
+TEST(a_crack_that_rounding_cannot_explain_is_a_hole) {
+    test_soup soup = cube();
+    split(&soup, 0, 2, 0.5);
+    soup.corners[0][0][0] = soup.corners[12][0][0] = -4 + 0x1p-12;
+    refusal_of(&soup);
+}
+
+TEST(the_message_names_the_hole_and_not_a_t_junction) {
+    test_random random = {4};
+    test_soup soup = cube();
+    split_at_random(&soup, &random, 40, false);
+    soup_add_triangle(&soup, POINT(9, 0, 0), POINT(9, 1, 0), POINT(9, 0, 1));
+    assert_non_null(strstr(refusal_of(&soup).message, "the edge of triangle 40 "));
+}
+
+/* A double cone. Each face above is divided on one side, so all the cracks meet at the apex. */
+TEST(thousands_of_cracks_may_meet_at_a_vertex) {
+    enum { SIDES = 3000, TOP = 2 * SIDES, BOTTOM };
+    static float positions[2 * SIDES + 2][3] = {[TOP] = {0, 8, 0}, [BOTTOM] = {0, -8, 0}};
+    static uint32_t indices[SIDES][9];
+    for (uint32_t i = 0; i < SIDES; i++) {
+        const double angle = i * 6.283185307179586 / SIDES;
+        const double rim[3] = {8 * cos(angle), 0, 8 * sin(angle)};
+        for (int axis = 0; axis < 3; axis++) {
+            positions[i][axis] = (float)rim[axis];
+            positions[SIDES + i][axis] = (float)(0.3 * rim[axis] + 0.7 * positions[TOP][axis]);
+        }
+        const uint32_t next = (i + 1) % SIDES, middle = SIDES + i;
+        const uint32_t faces[9] = {i, middle, next, middle, TOP, next, i, next, BOTTOM};
+        memcpy(indices[i], faces, sizeof faces);
+    }
+    const ashlar_triangle_soup soup = {.struct_size = sizeof soup,
+                                       .positions = positions,
+                                       .vertex_count = COUNT_OF(positions),
+                                       .indices = &indices[0][0],
+                                       .triangle_count = 3 * (size_t)SIDES};
+    ashlar_world *world = new_air_world(NULL);
+    assert_ok(soup_voxelize(world, &soup, FILLING, &fill, NULL));
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    EACH_POINT (at, BOX(-9, -9, -9, 8, 8, 8)) {
+        const double outside = hypot(at[0] + 0.5, at[2] + 0.5) + fabs(at[1] + 0.5) - 8;
+        if (outside < 0) assert_int_equal(cell_in(snapshot, at), FILLING);
+        if (outside > 1.25) assert_int_equal(cell_in(snapshot, at), ASHLAR_AIR);
+    }
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
+TEST(any_allocation_may_fail_while_cracks_are_sealed) {
+    test_random random = {5};
+    test_soup soup = cube();
+    split_at_random(&soup, &random, 40, false);
+    turn_at_random(&soup, &random);
+    const ashlar_triangle_soup described = soup_describe(&soup);
+    ashlar_status status = ASHLAR_ERROR_MEMORY;
+    for (int64_t n = 1; status != ASHLAR_OK; n++) {
+        test_allocator counter;
+        test_allocator_init(&counter);
+        ashlar_world *world =
+            new_air_world(SIZED(ashlar_world_options, .allocator = &counter.allocator));
+        counter.refuse = counter.requests + n;
+        status = soup_voxelize(world, &described, FILLING, &fill, NULL);
+        assert_true(status == ASHLAR_ERROR_MEMORY || status == ASHLAR_OK);
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        assert_int_equal(cell_in(snapshot, AT(0, 0, 0)),
+                         status == ASHLAR_OK ? FILLING : ASHLAR_AIR);
+        ashlar_snapshot_release(snapshot);
+        ashlar_world_destroy(world);
+        assert_int_equal(counter.live_bytes, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cube_is_filled_however_its_faces_are_divided),
+        cmocka_unit_test(vertices_that_rounding_took_off_their_edges_still_close_them),
+        cmocka_unit_test(two_sides_may_divide_an_edge_a_tick_apart),
+        cmocka_unit_test(a_fill_does_not_leak_through_a_crack),
+        cmocka_unit_test(a_hole_or_a_flipped_face_among_t_junctions_is_refused),
+        cmocka_unit_test(a_crack_that_rounding_cannot_explain_is_a_hole),
+        cmocka_unit_test(the_message_names_the_hole_and_not_a_t_junction),
+        cmocka_unit_test(thousands_of_cracks_may_meet_at_a_vertex),
+        cmocka_unit_test(any_allocation_may_fail_while_cracks_are_sealed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
