@@ -8,11 +8,9 @@
 #define ASHLARI_COLLIDE_MOVER_MOVER_H
 
 #include "collide/mover/planes.h"
+#include "collide/narrow/tolerances.h"
 
 #include <ashlar/mover.h>
-
-/* In parts of a cell: see ashlari_mover_height_slack(). */
-enum { ASHLARI_SLACK_PARTS = 1024 };
 
 /* The corners of the way that a body took after any push, for checking it from outside. */
 typedef struct ashlari_trail {

@@ -1,7 +1,7 @@
 #include "nav/tile/site.h"
 
 #include "base/exact.h"
-#include "collide/mover/mover.h"
+#include "collide/narrow/tolerances.h"
 #include "grid/snapshot/safety.h"
 
 #include <math.h>
