@@ -14,7 +14,7 @@ function(ashlar_set_compile_options target)
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off)
   elseif(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
     target_compile_options(${target} PRIVATE
-      /fp:precise "/FI${PROJECT_SOURCE_DIR}/src/base/no_contraction.h")
+      /fp:precise "/FI${PROJECT_SOURCE_DIR}/src/base/platform/no_contraction.h")
   else()
     # To clang-cl, /fp:precise allows contraction.
     target_compile_options(${target} PRIVATE /clang:-fno-fast-math /clang:-ffp-contract=off)
