@@ -51,7 +51,7 @@ static bool scene_any(const ashlari_ray_query *query, ashlari_slot view,
 static bool sees(const scene_pieces *pieces, const ashlari_frozen_overlay *overlay,
                  ashlar_overlay_kind kind) {
     const ashlari_filter *filter = &pieces->query->filter;
-    if (overlay->kind != kind || !ashlari_box_holds(&overlay->cells, pieces->cell)) return false;
+    if (overlay->kind != kind || !ashlari_box_contains(&overlay->cells, pieces->cell)) return false;
     for (size_t i = 0; i < filter->ignored_count; i++) {
         if (filter->ignored[i] == overlay->id) return false;
     }
@@ -88,41 +88,41 @@ static bool scene_pieces_may_exist(const scene_pieces *pieces) {
     return pieces->count != 0 || pieces->overlay_count != 0;
 }
 
-static bool next_object(scene_pieces *pieces, ashlari_piece *out_piece) {
+static bool next_object(scene_pieces *pieces, ashlari_cell_obstacle *out_piece) {
     while (pieces->overlay_count > 0) {
         const ashlari_frozen_overlay *object = pieces->overlays++;
         pieces->overlay_count--;
         const ashlar_material_id material = (ashlar_material_id)object->material;
         if (!sees(pieces, object, ASHLAR_OVERLAY_OBJECT) || !stops(pieces->query, material))
             continue;
-        *out_piece = ashlari_cube_piece(material);
+        *out_piece = ashlari_cube_obstacle(material);
         out_piece->overlay = object->id;
         for (int axis = 0; axis < 3; axis++) {
             if (pieces->cell[axis] == object->cells.min[axis])
-                out_piece->low[axis] = (float)object->low[axis] / ASHLARI_OBJECT_STEPS;
+                out_piece->min[axis] = (float)object->min[axis] / ASHLARI_OBJECT_STEPS;
             if (pieces->cell[axis] == object->cells.max[axis])
-                out_piece->high[axis] = (float)object->high[axis] / ASHLARI_OBJECT_STEPS;
+                out_piece->max[axis] = (float)object->max[axis] / ASHLARI_OBJECT_STEPS;
         }
         return true;
     }
     return false;
 }
 
-static bool scene_pieces_next(scene_pieces *pieces, ashlari_piece *out_piece) {
+static bool scene_pieces_next(scene_pieces *pieces, ashlari_cell_obstacle *out_piece) {
     if (pieces->next == pieces->count) return next_object(pieces, out_piece);
-    ashlari_pieces own = {.next = pieces->next++,
-                          .count = pieces->count,
-                          .material = pieces->material,
-                          .overlay = pieces->overlay};
+    ashlari_cell_obstacles own = {.next = pieces->next++,
+                                  .count = pieces->count,
+                                  .material = pieces->material,
+                                  .overlay = pieces->overlay};
     if (scene_box_count(pieces->query, own.material) != 0)
         own.boxes = scene_boxes(pieces->query, own.material);
-    return ashlari_pieces_next(&own, out_piece);
+    return ashlari_cell_obstacles_next(&own, out_piece);
 }
 
 static bool scene_pieces_fill_cell(scene_pieces pieces) {
-    for (ashlari_piece piece; scene_pieces_next(&pieces, &piece);) {
+    for (ashlari_cell_obstacle piece; scene_pieces_next(&pieces, &piece);) {
         bool fills = true;
-        for (int axis = 0; axis < 3; axis++) fills &= piece.low[axis] == 0 && piece.high[axis] == 1;
+        for (int axis = 0; axis < 3; axis++) fills &= piece.min[axis] == 0 && piece.max[axis] == 1;
         if (fills) return true;
     }
     return false;

@@ -42,8 +42,8 @@ static bool is_valid_overlay(const ashlari_frozen_overlay *overlay) {
     bool valid = (of_cells || (overlay->kind == ASHLAR_OVERLAY_OBJECT && overlay->material != 0)) &&
                  overlay->material <= ASHLAR_LAST_MATERIAL && ashlari_is_cell_box(&overlay->cells);
     for (int axis = 0; axis < 3 && valid; axis++) {
-        const uint32_t low = overlay->low[axis];
-        const uint32_t high = overlay->high[axis];
+        const uint32_t low = overlay->min[axis];
+        const uint32_t high = overlay->max[axis];
         valid = low < ASHLARI_OBJECT_STEPS && high > 0 && high <= ASHLARI_OBJECT_STEPS &&
                 (low < high || overlay->cells.min[axis] < overlay->cells.max[axis]) &&
                 (!of_cells || (low == 0 && high == ASHLARI_OBJECT_STEPS));

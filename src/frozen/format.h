@@ -88,8 +88,8 @@ typedef struct ashlari_frozen_overlay {
     uint32_t kind;
     uint32_t material;
     ashlar_box cells;
-    uint32_t low[3];  /* Within the lowest cell, in 65,536ths. */
-    uint32_t high[3]; /* Within the highest. */
+    uint32_t min[3]; /* Within the lowest cell, in 65,536ths. */
+    uint32_t max[3]; /* Within the highest. */
 } ashlari_frozen_overlay;
 
 _Static_assert(sizeof(ashlari_frozen_header) == 128 && sizeof(ashlari_frozen_background) == 32 &&
@@ -116,13 +116,13 @@ static inline void ashlari_frozen_bound_leaf(ashlar_box *bounds, const int32_t c
         cells.min[axis] += 16 * chunk[axis];
         cells.max[axis] += 16 * chunk[axis];
     }
-    *bounds = ashlari_box_join(bounds, &cells);
+    *bounds = ashlari_box_union(bounds, &cells);
 }
 
 /* And by a tile that is not air. */
 static inline void ashlari_frozen_bound_tile(ashlar_box *bounds, const ashlar_box *chunks) {
     const ashlar_box cells = ashlari_cells_of(chunks);
-    *bounds = ashlari_box_join(bounds, &cells);
+    *bounds = ashlari_box_union(bounds, &cells);
 }
 
 #endif

@@ -110,10 +110,10 @@ static void write_overlay(writer *out, const ashlari_overlay *overlay) {
                                      .material = overlay->given.material,
                                      .cells = overlay->cells};
     for (int axis = 0; axis < 3; axis++) {
-        record.high[axis] = ASHLARI_OBJECT_STEPS;
+        record.max[axis] = ASHLARI_OBJECT_STEPS;
         if (overlay->given.kind != ASHLAR_OVERLAY_OBJECT) continue;
-        record.low[axis] = (uint32_t)(overlay->low[axis] & (ASHLARI_OBJECT_STEPS - 1));
-        record.high[axis] = (uint32_t)((overlay->high[axis] - 1) & (ASHLARI_OBJECT_STEPS - 1)) + 1;
+        record.min[axis] = (uint32_t)(overlay->min[axis] & (ASHLARI_OBJECT_STEPS - 1));
+        record.max[axis] = (uint32_t)((overlay->max[axis] - 1) & (ASHLARI_OBJECT_STEPS - 1)) + 1;
     }
     append(out, &record, sizeof record);
 }
@@ -233,7 +233,7 @@ static ashlar_status crop(ashlari_grid *grid, ashlari_heap *heap, const ashlar_b
     uint32_t kept = 0;
     for (uint32_t i = 0; i < backgrounds->count; i++) {
         ashlari_background item = backgrounds->items[i];
-        item.chunks = ashlari_box_meet(&item.chunks, chunks);
+        item.chunks = ashlari_box_intersection(&item.chunks, chunks);
         if (!ashlari_box_is_empty(&item.chunks)) backgrounds->items[kept++] = item;
     }
     backgrounds->count = kept;

@@ -94,7 +94,7 @@ static ashlar_status build(const ashlar_halo *halo, const uint8_t levels[27],
     const ashlar_footprint footprint = ashlari_mesh_footprint(options);
     if (!ashlari_halo_covers(halo, &footprint) || !ashlari_span_begins_at(options, halo->chunk))
         return ASHLAR_ERROR_ARGUMENT;
-    if (ashlari_halo_lacks(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
+    if (ashlari_halo_has_unknown(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
     bool patched = false;
     for (uint32_t i = 0; halo->may_have_overlays && !patched && i < halo->lease_count; i++)
         patched = ashlari_view_patch(halo->leases[i].view) != NULL;

@@ -76,9 +76,9 @@ static bool measure_cell(void *user, const int32_t cell[3], ashlari_view view) {
     room *around = user;
     if (!may_narrow(user, cell, 1, view)) return true;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
-    ashlari_pieces pieces =
-        ashlari_pieces_of(&around->probe->filter, view, ashlari_cell_index(cell));
-    while (ashlari_pieces_next(&pieces, &obstacle.piece)) {
+    ashlari_cell_obstacles pieces =
+        ashlari_cell_obstacles_of(&around->probe->filter, view, ashlari_cell_index(cell));
+    while (ashlari_cell_obstacles_next(&pieces, &obstacle.piece)) {
         const ashlari_bounds box = ashlari_obstacle_bounds(&obstacle, around->feet);
         around->found = narrow(around, &box);
     }

@@ -31,7 +31,7 @@ static bool passes_evicted(const line *ray, double from, double to) {
         chunks.min[axis] = chunk_at(ends[backward] - MARGIN);
         chunks.max[axis] = chunk_at(ends[!backward] + MARGIN);
     }
-    if (!ashlari_chunk_set_may_meet(ray->evicted, &chunks)) return false;
+    if (!ashlari_chunk_set_may_overlap(ray->evicted, &chunks)) return false;
     const double middle = (from + to) / 2;
     return (to - from) * ray->speed <= 1 || passes_evicted(ray, from, middle) ||
            passes_evicted(ray, middle, to);

@@ -233,7 +233,7 @@ static void trace_coarse(ashlari_contours *contours) {
     const ashlar_box inner = ashlari_box_grow(&cubes, -1);
     ASHLARI_EACH_IN_BOX (at, &cubes) {
         const int32_t cube[3] = {at[0] * stride, at[1] * stride, at[2] * stride};
-        trace_coarse_cube(contours, cube, has_finer && !ashlari_box_holds(&inner, at));
+        trace_coarse_cube(contours, cube, has_finer && !ashlari_box_contains(&inner, at));
     }
 }
 

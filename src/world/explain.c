@@ -63,7 +63,8 @@ static void add_overlays(ashlari_view view, const int32_t cell[3], ashlar_explan
     bool decided = false;
     for (size_t i = 0; list && i < list->count; i++) {
         const ashlari_overlay *overlay = list->items[i];
-        if (overlay->given.flags & ASHLAR_OVERLAY_OFF || !ashlari_box_holds(&overlay->cells, cell))
+        if (overlay->given.flags & ASHLAR_OVERLAY_OFF ||
+            !ashlari_box_contains(&overlay->cells, cell))
             continue;
         const bool sets_cells = overlay->given.kind == ASHLAR_OVERLAY_CELLS;
         if (sets_cells || !decided) found->overlay = overlay->id;

@@ -190,7 +190,7 @@ static ashlar_status evict(ashlar_edit *edit, const ashlari_resident *record) {
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
     edit->state->unloads = true;
     if (ashlari_tree_get(&edit->root->predictions.chunks, chunk.min) == ASHLARI_WAS_ABSENT &&
-        !ashlari_chunk_set_holds(&edit->root->saved, chunk.min))
+        !ashlari_chunk_set_contains(&edit->root->saved, chunk.min))
         return ashlari_edit_note(edit, ashlari_edit_take_back_chunks(edit, &chunk));
     return ashlar_edit_unload(edit, &chunk);
 }

@@ -23,7 +23,7 @@ static ashlar_box random_box(test_random *random) {
         box.min[axis] = random_int(random, LOW, space.max[axis]);
         box.max[axis] = box.min[axis] + random_int(random, 0, most);
     }
-    return ashlari_box_meet(&box, &space);
+    return ashlari_box_intersection(&box, &space);
 }
 
 /* A chunk that is visited twice adds up to something else. */
@@ -47,18 +47,18 @@ static void assert_same(const ashlari_chunk_set *set, flags *expected, test_rand
     assert_ok(ashlari_chunk_set_visit_members(set, &box, tally, &seen[1]));
     bool meets = false;
     EACH_POINT (chunk, &box) meets |= *flag(expected, chunk);
-    assert_int_equal(ashlari_chunk_set_may_meet(set, &box), meets);
+    assert_int_equal(ashlari_chunk_set_may_overlap(set, &box), meets);
     EACH_POINT (chunk, &space) {
         const bool member = *flag(expected, chunk);
-        const bool inside = ashlari_box_holds(&box, chunk);
-        if (ashlari_chunk_set_holds(set, chunk) != member ||
+        const bool inside = ashlari_box_contains(&box, chunk);
+        if (ashlari_chunk_set_contains(set, chunk) != member ||
             *flag(&seen[0], chunk) != inside * (member ? 1 : 16) ||
             *flag(&seen[1], chunk) != (inside && member))
             fail_msg("chunk (%d, %d, %d)", chunk[0], chunk[1], chunk[2]);
     }
     ashlar_box alike = space;
     ashlari_chunk_set_narrow(set, box.min, &alike);
-    assert_true(ashlari_box_holds(&alike, box.min));
+    assert_true(ashlari_box_contains(&alike, box.min));
     EACH_POINT (chunk, &alike) assert_int_equal(*flag(expected, chunk), *flag(expected, box.min));
 }
 
@@ -102,7 +102,8 @@ TEST(a_million_chunks_of_ground_take_under_three_bytes_each) {
     assert_in_range(heap->bytes.value, 1, 3000000);
     const ashlar_box all = ashlari_all_chunks();
     assert_ok(ashlari_chunk_set_add(&set, heap, &all));
-    assert_true(ashlari_chunk_set_holds(&set, all.min) && ashlari_chunk_set_holds(&set, all.max));
+    assert_true(ashlari_chunk_set_contains(&set, all.min) &&
+                ashlari_chunk_set_contains(&set, all.max));
     assert_in_range(heap->bytes.value, 1, 1000);
     ashlari_chunk_set_clear(&set);
     ashlari_heap_abandon(heap);

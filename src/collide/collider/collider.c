@@ -108,7 +108,7 @@ ashlar_status ashlar_collider_build(const ashlar_halo *halo, const ashlar_collid
         return ASHLAR_ERROR_ARGUMENT;
     const ashlar_footprint footprint = ashlari_collider_footprint();
     if (!ashlari_halo_covers(halo, &footprint)) return ASHLAR_ERROR_ARGUMENT;
-    if (ashlari_halo_lacks(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
+    if (ashlari_halo_has_unknown(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
     return build_collider(halo, &chosen, out_collider);
 }
 

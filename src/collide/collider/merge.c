@@ -242,7 +242,7 @@ static void add_objects(const merger *merge, const ashlari_patch *patch, const a
         for (int face = 0; face < 6; face++) {
             const int axis = face / 2;
             const double side =
-                (double)(face & 1 ? object->high : object->low)[axis] / ASHLARI_OBJECT_STEPS -
+                (double)(face & 1 ? object->max : object->min)[axis] / ASHLARI_OBJECT_STEPS -
                 16 * patch->chunk[axis];
             const double cut =
                 ashlari_fmin(ashlari_fmax(side, cells->min[axis]), cells->max[axis] + 1);

@@ -94,7 +94,7 @@ static void add_block(lister *listing, block added) {
     for (size_t i = listing->waiting_count; i-- > 0;) {
         if (!make_one_block(&listing->waiting[i], &added)) continue;
         const block joined = take_waiting(listing, i);
-        added.cells = ashlari_box_join(&added.cells, &joined.cells);
+        added.cells = ashlari_box_union(&added.cells, &joined.cells);
         i = listing->waiting_count;
     }
     if (listing->waiting_count == WAITING_BLOCKS) {
@@ -130,7 +130,7 @@ static ashlar_status list_chunks(void *user, const ashlar_box *chunks, ashlari_v
         filter->keep_materials ? ashlari_view_is_uniform(view) : !ashlari_view_patch(view);
     if (unknown || (may_merge && ashlari_collider_all_cubes(filter, view))) {
         const ashlar_box cells = ashlari_cells_of(chunks);
-        block added = {ashlari_box_meet(&cells, &listing->region), ASHLAR_AIR};
+        block added = {ashlari_box_intersection(&cells, &listing->region), ASHLAR_AIR};
         if (unknown || filter->keep_materials) added.kind = ashlari_view_material(view, 0);
         add_block(listing, added);
     } else if (ashlari_collider_any_solid(filter, view)) {

@@ -4,6 +4,7 @@
 
 #include "grid/material/table.h"
 #include "grid/overlay/patch.h"
+#include "grid/overlay/view.h"
 
 #include <ashlar/collider.h>
 

@@ -68,7 +68,7 @@ static bool wins_tie(const sweep *moving, const int32_t cell[3], bool unknown, d
 }
 
 /* The narrow phase. */
-ASHLARI_INLINE void offer(sweep *moving, const int32_t cell[3], const ashlari_piece *piece,
+ASHLARI_INLINE void offer(sweep *moving, const int32_t cell[3], const ashlari_cell_obstacle *piece,
                           const candidate *box) {
     const double t = ashlari_impact(&moving->probe->body, &moving->course, box->low, box->high,
                                     &box->ways, box->touch, box->entry, latest_time(moving));
@@ -86,11 +86,11 @@ ASHLARI_INLINE void offer(sweep *moving, const int32_t cell[3], const ashlari_pi
 }
 
 static ASHLARI_NOINLINE void offer_pieces(sweep *moving, const int32_t cell[3],
-                                          ashlari_pieces pieces) {
+                                          ashlari_cell_obstacles pieces) {
     const ashlari_vec4 corner = corner_of(cell);
-    for (ashlari_piece piece; ashlari_pieces_next(&pieces, &piece);) {
-        const ashlari_vec4 low = vec4_make(piece.low[0], piece.low[1], piece.low[2], 0);
-        const ashlari_vec4 high = vec4_make(piece.high[0], piece.high[1], piece.high[2], 0);
+    for (ashlari_cell_obstacle piece; ashlari_cell_obstacles_next(&pieces, &piece);) {
+        const ashlari_vec4 low = vec4_make(piece.min[0], piece.min[1], piece.min[2], 0);
+        const ashlari_vec4 high = vec4_make(piece.max[0], piece.max[1], piece.max[2], 0);
         candidate box;
         if (approach(moving, vec4_add(corner, low), vec4_add(corner, high), latest_time(moving),
                      &box))
@@ -133,10 +133,10 @@ static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view vie
         off_center(moving, &box, box.touch) > moving->off_center)
         return true;
 
-    const ashlari_pieces pieces =
-        ashlari_pieces_of(&moving->probe->filter, view, ashlari_cell_index(cell));
-    if (ashlari_pieces_are_a_cube(&pieces)) {
-        const ashlari_piece cube = ashlari_cube_piece(pieces.material);
+    const ashlari_cell_obstacles pieces =
+        ashlari_cell_obstacles_of(&moving->probe->filter, view, ashlari_cell_index(cell));
+    if (ashlari_cell_obstacles_are_a_cube(&pieces)) {
+        const ashlari_cell_obstacle cube = ashlari_cube_obstacle(pieces.material);
         offer(moving, cell, &cube, &box);
     } else {
         offer_pieces(moving, cell, pieces);

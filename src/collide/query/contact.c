@@ -25,11 +25,12 @@ static bool is_in_a_piece(const ashlari_probe *probe, const int32_t near[3], ash
     ashlari_chunk_of(cell, chunk);
     const ashlari_view view = ashlari_grid_view(&probe->snapshot->grid, chunk);
     if (view == ASHLARI_UNKNOWN_TILE) return !probe->pass_unknown;
-    ashlari_pieces pieces = ashlari_pieces_of(&probe->filter, view, ashlari_cell_index(cell));
-    for (ashlari_piece piece; ashlari_pieces_next(&pieces, &piece);) {
+    ashlari_cell_obstacles pieces =
+        ashlari_cell_obstacles_of(&probe->filter, view, ashlari_cell_index(cell));
+    for (ashlari_cell_obstacle piece; ashlari_cell_obstacles_next(&pieces, &piece);) {
         bool inside = true;
         for (int axis = 0; axis < 3; axis++)
-            inside &= point.at[axis] >= piece.low[axis] && point.at[axis] <= piece.high[axis];
+            inside &= point.at[axis] >= piece.min[axis] && point.at[axis] <= piece.max[axis];
         if (inside) return true;
     }
     return false;
@@ -37,21 +38,20 @@ static bool is_in_a_piece(const ashlari_probe *probe, const int32_t near[3], ash
 
 /* Drops the parts of `normal` whose faces are covered at `point`. False if there were any. */
 static bool keep_open_parts(const encounter *met, ashlari_vec3 point, ashlari_vec3 *normal) {
-    const ashlari_piece *piece = &met->obstacle->piece;
+    const ashlari_cell_obstacle *piece = &met->obstacle->piece;
     ashlari_vec3 inside;
     for (int axis = 0; axis < 3; axis++) {
-        double place = point.at[axis] - met->box.low.at[axis] + piece->low[axis];
+        double place = point.at[axis] - met->box.low.at[axis] + piece->min[axis];
         /* In an overlap the point need not lie on the edge or corner that the normal is from. */
         if (normal->at[axis] != 0) place = normal->at[axis] > 0 ? 1 : 0;
         inside.at[axis] =
-            ashlari_fmin(ashlari_fmax(place, piece->low[axis] + HAIR), piece->high[axis] - HAIR);
+            ashlari_fmin(ashlari_fmax(place, piece->min[axis] + HAIR), piece->max[axis] - HAIR);
     }
     bool open = true;
     for (int axis = 0; axis < 3; axis++) {
         if (normal->at[axis] == 0) continue;
         ashlari_vec3 outside = inside;
-        outside.at[axis] =
-            normal->at[axis] > 0 ? piece->high[axis] + HAIR : piece->low[axis] - HAIR;
+        outside.at[axis] = normal->at[axis] > 0 ? piece->max[axis] + HAIR : piece->min[axis] - HAIR;
         if (!is_in_a_piece(met->probe, met->obstacle->cell, outside)) continue;
         normal->at[axis] = 0;
         open = false;
@@ -83,8 +83,8 @@ static void fill_touch(const encounter *met, ashlari_vec3 point, ashlari_vec3 no
     for (int axis = 0; axis < 3; axis++) {
         const double within =
             point.at[axis] >= met->box.high.at[axis]
-                ? obstacle->piece.high[axis]
-                : point.at[axis] - met->box.low.at[axis] + obstacle->piece.low[axis];
+                ? obstacle->piece.max[axis]
+                : point.at[axis] - met->box.low.at[axis] + obstacle->piece.min[axis];
         point.at[axis] = obstacle->cell[axis] + within;
         if (normal.at[axis] == 0) continue;
         touch->surface = ashlari_surface_add(touch->surface, obstacle, axis, normal.at[axis] > 0);

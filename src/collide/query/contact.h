@@ -7,7 +7,7 @@
 /* A surface is named by the planes that it lies in: one for a face, two for an edge. */
 ASHLARI_INLINE uint64_t ashlari_surface_add(uint64_t surface, const ashlari_obstacle *obstacle,
                                             int axis, bool high) {
-    const float side = high ? obstacle->piece.high[axis] : obstacle->piece.low[axis];
+    const float side = high ? obstacle->piece.max[axis] : obstacle->piece.min[axis];
     const int64_t plane = (int64_t)obstacle->cell[axis] * 65536 + (int32_t)(side * 65536);
     const uint64_t name = (uint64_t)(plane * 16 + 2 * axis + high + 1) +
                           (ashlari_obstacle_is_unknown(obstacle) ? 8 : 0);

@@ -43,8 +43,8 @@ static ashlari_bounds whole_bounds(const escape_path *path, const ashlari_obstac
     ashlari_bounds box;
     for (int axis = 0; axis < 3; axis++) {
         const double start = path->start.at[axis];
-        box.low.at[axis] = (double)overlay->low[axis] / ASHLARI_OBJECT_STEPS - start;
-        box.high.at[axis] = (double)overlay->high[axis] / ASHLARI_OBJECT_STEPS - start;
+        box.low.at[axis] = (double)overlay->min[axis] / ASHLARI_OBJECT_STEPS - start;
+        box.high.at[axis] = (double)overlay->max[axis] / ASHLARI_OBJECT_STEPS - start;
     }
     return box;
 }
@@ -82,8 +82,9 @@ static bool may_block(void *user, const int32_t corner[3], int32_t size, ashlari
 static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
     const escape_path *path = user;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
-    ashlari_pieces pieces = ashlari_pieces_of(&path->probe->filter, view, ashlari_cell_index(cell));
-    while (ashlari_pieces_next(&pieces, &obstacle.piece)) {
+    ashlari_cell_obstacles pieces =
+        ashlari_cell_obstacles_of(&path->probe->filter, view, ashlari_cell_index(cell));
+    while (ashlari_cell_obstacles_next(&pieces, &obstacle.piece)) {
         if (ashlari_obstacle_is_unknown(&obstacle) && path->probe->pass_unknown) continue;
         if (blocks(path, &obstacle)) return false;
     }

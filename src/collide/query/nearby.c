@@ -34,8 +34,9 @@ static bool visit_cell(void *user, const int32_t cell[3], ashlari_view view) {
     if (!is_within_reach(search, cell, 1, view)) return true;
     const ashlari_probe *probe = search->probe;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
-    ashlari_pieces pieces = ashlari_pieces_of(&probe->filter, view, ashlari_cell_index(cell));
-    while (ashlari_pieces_next(&pieces, &obstacle.piece)) {
+    ashlari_cell_obstacles pieces =
+        ashlari_cell_obstacles_of(&probe->filter, view, ashlari_cell_index(cell));
+    while (ashlari_cell_obstacles_next(&pieces, &obstacle.piece)) {
         const ashlari_bounds box = ashlari_obstacle_bounds(&obstacle, search->position);
         const double distance = ashlari_gap_measure(&probe->body, &box).distance;
         if (distance <= search->reach[view == ASHLARI_UNKNOWN_TILE] &&

@@ -20,7 +20,7 @@ typedef struct ashlari_probe {
 /* One piece of one cell. */
 typedef struct ashlari_obstacle {
     int32_t cell[3];
-    ashlari_piece piece;
+    ashlari_cell_obstacle piece;
 } ashlari_obstacle;
 
 /* Sets all but the body. False if the snapshot or the options are invalid. */
@@ -45,8 +45,8 @@ ASHLARI_INLINE ashlari_bounds ashlari_obstacle_bounds(const ashlari_obstacle *ob
     ashlari_bounds box;
     for (int axis = 0; axis < 3; axis++) {
         const double corner = obstacle->cell[axis];
-        box.low.at[axis] = corner + obstacle->piece.low[axis] - position.at[axis];
-        box.high.at[axis] = corner + obstacle->piece.high[axis] - position.at[axis];
+        box.low.at[axis] = corner + obstacle->piece.min[axis] - position.at[axis];
+        box.high.at[axis] = corner + obstacle->piece.max[axis] - position.at[axis];
     }
     return box;
 }

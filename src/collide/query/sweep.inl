@@ -70,12 +70,12 @@ ASHLARI_INLINE double search(sweep *moving, double from) {
 ASHLARI_INLINE bool describe_plainly(const sweep *moving, ashlar_touch *touch) {
     const ashlari_body *body = &moving->probe->body;
     if (body->kind > ASHLARI_BODY_ROUND) return false;
-    const ashlari_piece *piece = &moving->first.piece;
+    const ashlari_cell_obstacle *piece = &moving->first.piece;
     const ashlari_vec4 corner = corner_of(moving->first.cell);
     const ashlari_vec4 low =
-        vec4_add(corner, vec4_make(piece->low[0], piece->low[1], piece->low[2], 0));
+        vec4_add(corner, vec4_make(piece->min[0], piece->min[1], piece->min[2], 0));
     const ashlari_vec4 high =
-        vec4_add(corner, vec4_make(piece->high[0], piece->high[1], piece->high[2], 0));
+        vec4_add(corner, vec4_make(piece->max[0], piece->max[1], piece->max[2], 0));
     const ashlari_vec4 moved = vec4_mul(moving->course.motion, vec4_repeat(moving->t));
     const ashlari_vec4 offset =
         vec4_min(vec4_max(moved, vec4_sub(low, moving->start)), vec4_sub(high, moving->start));

@@ -8,7 +8,7 @@ double ashlari_touch_bound(const ashlar_snapshot *snapshot, const ashlar_touch *
     const ashlari_overlay *overlay =
         touch->overlay ? ashlari_overlays_find(&snapshot->overlays, touch->overlay) : NULL;
     if (overlay && overlay->given.kind == ASHLAR_OVERLAY_OBJECT) {
-        const int64_t steps = high ? overlay->high[axis] : overlay->low[axis];
+        const int64_t steps = high ? overlay->max[axis] : overlay->min[axis];
         return (double)steps / ASHLARI_OBJECT_STEPS * cell_size;
     }
     const ashlari_traits *traits = ashlari_traits_of(snapshot->materials, touch->material);

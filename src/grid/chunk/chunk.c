@@ -55,7 +55,7 @@ ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk)
     return copy;
 }
 
-ashlari_slot ashlari_chunk_settle(ashlar_chunk *chunk) {
+ashlari_slot ashlari_chunk_into_slot(ashlar_chunk *chunk) {
     bool needed = chunk->bits != 0;
     for (int i = 0; i < ASHLARI_EXTRA_COUNT; i++) needed |= chunk->extras[i] != NULL;
     if (needed) return ashlari_slot_of(chunk);

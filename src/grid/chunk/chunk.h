@@ -101,7 +101,7 @@ void ashlari_chunk_set_cell(ashlar_chunk *chunk, uint32_t cell_index, ashlar_mat
 ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk);
 
 /* Takes over a finished chunk, and gives the slot that stands for it: a tile where that will do. */
-ashlari_slot ashlari_chunk_settle(ashlar_chunk *chunk);
+ashlari_slot ashlari_chunk_into_slot(ashlar_chunk *chunk);
 
 /* Whether cells and extras are the same. */
 bool ashlari_chunks_equal(const ashlar_chunk *a, const ashlar_chunk *b);

@@ -13,7 +13,7 @@ ASHLARI_INLINE bool ashlari_mask_get(const ashlari_mask *mask, uint32_t cell_ind
     return mask->rows[cell_index >> 4] >> (cell_index & 15) & 1;
 }
 
-static inline void ashlari_mask_join(ashlari_mask *mask, const ashlari_mask *other) {
+static inline void ashlari_mask_add(ashlari_mask *mask, const ashlari_mask *other) {
     for (size_t row = 0; row < 256; row++) mask->rows[row] |= other->rows[row];
 }
 

@@ -3,7 +3,7 @@
 #include "base/platform/bits.h"
 
 size_t ashlari_stencil_cut(ashlari_stencil stencil, int face, int depth,
-                           ashlari_rectangle out_rectangles[ASHLARI_MOST_STENCIL_RECTANGLES]) {
+                           ashlari_rectangle out_rectangles[ASHLARI_MAX_STENCIL_RECTANGLES]) {
     const int axis = face / 2;
     size_t count = 0;
     for (int row = 0; row < 16; row++) {
@@ -64,7 +64,7 @@ size_t ashlari_outline_trace(const ashlar_material *material, ashlari_outline *o
             ashlari_stencil bare = layers[depth + 1 - side];
             for (int row = 0; row < 16; row++)
                 bare.rows[row] &= (uint16_t)~layers[depth + side].rows[row];
-            ashlari_rectangle found[ASHLARI_MOST_STENCIL_RECTANGLES];
+            ashlari_rectangle found[ASHLARI_MAX_STENCIL_RECTANGLES];
             const size_t more = ashlari_stencil_cut(bare, face, depth, found);
             if (out_outline) memcpy(out_outline->inner + count, found, more * sizeof *found);
             count += more;

@@ -10,7 +10,7 @@ typedef struct ashlari_stencil {
     uint16_t rows[16];
 } ashlari_stencil;
 
-enum { ASHLARI_MOST_STENCIL_RECTANGLES = 128 };
+enum { ASHLARI_MAX_STENCIL_RECTANGLES = 128 };
 
 typedef struct ashlari_rectangle {
     ashlar_material_box box; /* Flat on the axis of `face`. */
@@ -26,7 +26,7 @@ typedef struct ashlari_outline {
 
 /* Cuts a stencil that lies `depth` along the axis of `face` into rectangles, and counts them. */
 size_t ashlari_stencil_cut(ashlari_stencil stencil, int face, int depth,
-                           ashlari_rectangle out_rectangles[ASHLARI_MOST_STENCIL_RECTANGLES]);
+                           ashlari_rectangle out_rectangles[ASHLARI_MAX_STENCIL_RECTANGLES]);
 
 /* Gives the size of the outline of a material with boxes, and writes it unless the room is NULL. */
 size_t ashlari_outline_trace(const ashlar_material *material, ashlari_outline *out_outline);

@@ -119,7 +119,7 @@ static ashlari_material_table *copy_rules(ashlari_heap *heap, const ashlari_mate
     materials->by_name = memset(&materials->traits[count + 1], 0, name_table_size(count));
     materials->version = old ? old->version : 0;
     materials->profile_mask = old ? old->profile_mask : 0;
-    materials->least_nav_cost = 1;
+    materials->min_nav_cost = 1;
     for (int i = 0; i < ASHLAR_MAX_PROFILES; i++) {
         materials->profiles[i] = old ? old->profiles[i] : NULL;
         ashlari_retain(materials->profiles[i]);
@@ -238,12 +238,12 @@ static ashlar_status index_names(ashlari_material_table *materials, ashlar_error
 
 ashlar_status ashlari_materials_finish(ashlari_material_table *materials, ashlar_error *error) {
     materials->looks = ASHLARI_LOOK_OPAQUE;
-    materials->least_nav_cost = 1;
+    materials->min_nav_cost = 1;
     for (uint32_t id = 1; id < materials->count; id++) {
         const ashlari_definition *definition = materials->traits[id].definition;
         materials->looks |= materials->traits[id].look;
-        if (definition && definition->material.nav_cost < materials->least_nav_cost)
-            materials->least_nav_cost = definition->material.nav_cost;
+        if (definition && definition->material.nav_cost < materials->min_nav_cost)
+            materials->min_nav_cost = definition->material.nav_cost;
     }
     materials->all_opaque = materials->looks == ASHLARI_LOOK_OPAQUE;
     return index_names(materials, error);

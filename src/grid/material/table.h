@@ -38,7 +38,7 @@ typedef struct ashlari_material_table {
     uint32_t count;        /* The ids from here on share one more entry, which is never defined. */
     bool all_opaque;       /* Everything but air is an opaque cube. */
     uint8_t looks;         /* Of all materials. */
-    float least_nav_cost;  /* 1 at most. */
+    float min_nav_cost;    /* 1 at most. */
     uint32_t profile_mask; /* A bit for each that is defined. */
     const void *profiles[ASHLAR_MAX_PROFILES]; /* Counted objects of navigation's, or NULL. */
     uint16_t *by_name; /* A hash table of ids, after the traits. Finishing fills it. */

@@ -37,10 +37,10 @@ void ashlari_footprint_select(const ashlar_footprint *footprint, const ashlari_c
                               ashlari_mask *out_mask) {
     *out_mask = changes->cells;
     if (changes->any_overlay && footprint->flags & ASHLAR_FOOTPRINT_OVERLAYS)
-        ashlari_mask_join(out_mask, &changes->overlays);
+        ashlari_mask_add(out_mask, &changes->overlays);
     for (uint32_t channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
         if ((footprint->channels & changes->changed_channels) >> channel & 1)
-            ashlari_mask_join(out_mask, &changes->channels[channel]);
+            ashlari_mask_add(out_mask, &changes->channels[channel]);
     }
 }
 
@@ -48,7 +48,7 @@ static uint32_t larger(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-ashlar_footprint ashlari_footprint_join(const ashlar_footprint *a, const ashlar_footprint *b) {
+ashlar_footprint ashlari_footprint_union(const ashlar_footprint *a, const ashlar_footprint *b) {
     ashlar_footprint both = {.neighbors = larger(a->neighbors, b->neighbors),
                              .channels = a->channels | b->channels,
                              .flags = a->flags | b->flags};

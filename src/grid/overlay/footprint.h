@@ -54,7 +54,7 @@ void ashlari_footprint_select(const ashlar_footprint *footprint, const ashlari_c
                               ashlari_mask *out_mask);
 
 /* A footprint that reads all that either does. */
-ashlar_footprint ashlari_footprint_join(const ashlar_footprint *a, const ashlar_footprint *b);
+ashlar_footprint ashlari_footprint_union(const ashlar_footprint *a, const ashlar_footprint *b);
 
 /* Whether it reads any cell of `mask` in the chunk at `offset`. */
 bool ashlari_footprint_sees(const ashlar_footprint *footprint, const int32_t offset[3],

@@ -13,15 +13,15 @@ typedef struct ashlari_filter {
     size_t ignored_count;
 } ashlari_filter;
 
-typedef struct ashlari_piece {
-    float low[3]; /* From the cell's corner, in multiples of 2^-16. */
-    float high[3];
+typedef struct ashlari_cell_obstacle {
+    float min[3]; /* From the cell's corner, in multiples of 2^-16. */
+    float max[3];
     ashlar_overlay_id overlay;
     ashlar_material_id material;
     uint8_t box;
-} ashlari_piece;
+} ashlari_cell_obstacle;
 
-typedef struct ashlari_pieces {
+typedef struct ashlari_cell_obstacles {
     const ashlar_material_box *boxes; /* NULL for a cube. */
     uint32_t next;
     uint32_t count;
@@ -31,7 +31,7 @@ typedef struct ashlari_pieces {
     ashlar_overlay_id overlay; /* The one that gave the cell its material. */
     uint32_t cell_index;
     uint32_t next_overlay;
-} ashlari_pieces;
+} ashlari_cell_obstacles;
 
 ASHLARI_INLINE bool ashlari_filter_stops(const ashlari_filter *filter,
                                          ashlar_material_id material) {
@@ -46,9 +46,10 @@ bool ashlari_filter_finds_any(const ashlari_filter *filter, ashlari_view view);
 const ashlari_overlay *ashlari_filter_find_cover(const ashlari_filter *filter,
                                                  const ashlari_patch *patch, uint32_t cell_index);
 
-ASHLARI_INLINE ashlari_pieces ashlari_pieces_of(const ashlari_filter *filter, ashlari_view view,
-                                                uint32_t cell_index) {
-    ashlari_pieces pieces = {.patch = ashlari_view_patch_at(view, cell_index)};
+ASHLARI_INLINE ashlari_cell_obstacles ashlari_cell_obstacles_of(const ashlari_filter *filter,
+                                                                ashlari_view view,
+                                                                uint32_t cell_index) {
+    ashlari_cell_obstacles pieces = {.patch = ashlari_view_patch_at(view, cell_index)};
     if (pieces.patch) {
         const ashlari_overlay *cover = ashlari_filter_find_cover(filter, pieces.patch, cell_index);
         view = cover ? ashlari_tile(cover->given.material) : pieces.patch->source;
@@ -67,30 +68,32 @@ ASHLARI_INLINE ashlari_pieces ashlari_pieces_of(const ashlari_filter *filter, as
 }
 
 /* Whether there is one piece, which fills the cell and is no overlay's. */
-ASHLARI_INLINE bool ashlari_pieces_are_a_cube(const ashlari_pieces *pieces) {
+ASHLARI_INLINE bool ashlari_cell_obstacles_are_a_cube(const ashlari_cell_obstacles *pieces) {
     return pieces->count == 1 && !pieces->boxes && !pieces->patch;
 }
 
-ASHLARI_INLINE ashlari_piece ashlari_cube_piece(ashlar_material_id material) {
-    return (ashlari_piece){.high = {1, 1, 1}, .material = material};
+ASHLARI_INLINE ashlari_cell_obstacle ashlari_cube_obstacle(ashlar_material_id material) {
+    return (ashlari_cell_obstacle){.max = {1, 1, 1}, .material = material};
 }
 
-bool ashlari_pieces_next_object(ashlari_pieces *pieces, ashlari_piece *out_piece);
+bool ashlari_cell_obstacles_next_object(ashlari_cell_obstacles *pieces,
+                                        ashlari_cell_obstacle *out_piece);
 
-static inline bool ashlari_pieces_next(ashlari_pieces *pieces, ashlari_piece *out_piece) {
+static inline bool ashlari_cell_obstacles_next(ashlari_cell_obstacles *pieces,
+                                               ashlari_cell_obstacle *out_piece) {
     if (pieces->next == pieces->count)
-        return pieces->patch && ashlari_pieces_next_object(pieces, out_piece);
-    *out_piece = ashlari_cube_piece(pieces->material);
+        return pieces->patch && ashlari_cell_obstacles_next_object(pieces, out_piece);
+    *out_piece = ashlari_cube_obstacle(pieces->material);
     out_piece->overlay = pieces->overlay;
     out_piece->box = (uint8_t)pieces->next++;
     for (int axis = 0; pieces->boxes && axis < 3; axis++) {
-        out_piece->low[axis] = (float)pieces->boxes[out_piece->box].min[axis] / 16;
-        out_piece->high[axis] = (float)pieces->boxes[out_piece->box].max[axis] / 16;
+        out_piece->min[axis] = (float)pieces->boxes[out_piece->box].min[axis] / 16;
+        out_piece->max[axis] = (float)pieces->boxes[out_piece->box].max[axis] / 16;
     }
     return true;
 }
 
 /* Whether one of the pieces that are left fills the cell. */
-bool ashlari_pieces_fill_cell(ashlari_pieces pieces);
+bool ashlari_cell_obstacles_fill_cell(ashlari_cell_obstacles pieces);
 
 #endif

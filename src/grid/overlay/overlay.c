@@ -20,10 +20,10 @@ static const char *place_object(ashlari_overlay *overlay, double cell_size) {
         const double high = given->max[axis] / cell_size;
         if (low >= high) return "its min is not below its max";
         if (low < -ASHLAR_CELL_LIMIT || high > ASHLAR_CELL_LIMIT) return "its box is out of range";
-        overlay->low[axis] = (int64_t)floor(low * ASHLARI_OBJECT_STEPS);
-        overlay->high[axis] = (int64_t)ceil(high * ASHLARI_OBJECT_STEPS);
-        overlay->cells.min[axis] = (int32_t)(overlay->low[axis] >> ASHLARI_OBJECT_SHIFT);
-        overlay->cells.max[axis] = (int32_t)((overlay->high[axis] - 1) >> ASHLARI_OBJECT_SHIFT);
+        overlay->min[axis] = (int64_t)floor(low * ASHLARI_OBJECT_STEPS);
+        overlay->max[axis] = (int64_t)ceil(high * ASHLARI_OBJECT_STEPS);
+        overlay->cells.min[axis] = (int32_t)(overlay->min[axis] >> ASHLARI_OBJECT_SHIFT);
+        overlay->cells.max[axis] = (int32_t)((overlay->max[axis] - 1) >> ASHLARI_OBJECT_SHIFT);
     }
     return NULL;
 }
@@ -127,7 +127,7 @@ ashlar_status ashlari_overlays_put(ashlari_overlays *overlays, ashlari_heap *hea
     ASHLARI_EACH_IN_BOX (chunk, &entered)
         ASHLARI_TRY(put_in_list(&overlays->by_chunk, heap, chunk, id, overlay, version));
     ASHLARI_EACH_IN_BOX (chunk, &left) {
-        if (!ashlari_box_holds(&entered, chunk))
+        if (!ashlari_box_contains(&entered, chunk))
             ASHLARI_TRY(put_in_list(&overlays->by_chunk, heap, chunk, id, NULL, version));
     }
     int32_t place[3];

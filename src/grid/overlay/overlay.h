@@ -15,8 +15,8 @@ typedef struct ashlari_overlay {
     ashlar_overlay_id id;
     ashlar_overlay given;
     ashlar_box cells; /* Those that it reaches into, whatever its kind. */
-    int64_t low[3];   /* Of an object. */
-    int64_t high[3];
+    int64_t min[3];   /* Of an object. */
+    int64_t max[3];
 } ashlari_overlay;
 
 /* The overlays that reach into one chunk, by rising id. Never empty. */

@@ -54,7 +54,7 @@ ashlar_material_id ashlari_patched_material(const ashlar_chunk *leaf, uint32_t c
          i-- > 0;) {
         const ashlari_overlay *overlay = patch->list->items[i];
         if (ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS) &&
-            ashlari_box_holds(&overlay->cells, cell))
+            ashlari_box_contains(&overlay->cells, cell))
             return overlay->given.material;
     }
     return ashlari_view_material(patch->source, cell_index);

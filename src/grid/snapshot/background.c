@@ -6,8 +6,8 @@ void ashlari_backgrounds_narrow(const ashlari_backgrounds *backgrounds, const in
                                 ashlar_box *extent) {
     for (uint32_t i = backgrounds->count; i-- > 0;) {
         const ashlar_box *covered = &backgrounds->items[i].chunks;
-        if (ashlari_box_holds(covered, chunk)) {
-            *extent = ashlari_box_meet(extent, covered);
+        if (ashlari_box_contains(covered, chunk)) {
+            *extent = ashlari_box_intersection(extent, covered);
             return;
         }
         ashlari_box_avoid(extent, covered, chunk);
@@ -21,7 +21,7 @@ static ashlar_status visit_under(const ashlari_backgrounds *backgrounds, uint32_
     if (count == 0) return visitor(user, chunks, ASHLARI_UNKNOWN_TILE);
 
     const ashlari_background *winner = &backgrounds->items[count - 1];
-    const ashlar_box covered = ashlari_box_meet(chunks, &winner->chunks);
+    const ashlar_box covered = ashlari_box_intersection(chunks, &winner->chunks);
     ASHLARI_TRY(visitor(user, &covered, ashlari_tile(winner->material)));
     ashlar_box rest[6];
     const uint32_t rest_count = ashlari_box_subtract(chunks, &covered, rest);

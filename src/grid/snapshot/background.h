@@ -23,7 +23,7 @@ ASHLARI_INLINE ashlari_slot ashlari_backgrounds_get(const ashlari_backgrounds *b
                                                     const int32_t chunk[3]) {
     for (uint32_t i = backgrounds->count; i-- > 0;) {
         const ashlari_background *item = &backgrounds->items[i];
-        if (ashlari_box_holds(&item->chunks, chunk)) return ashlari_tile(item->material);
+        if (ashlari_box_contains(&item->chunks, chunk)) return ashlari_tile(item->material);
     }
     return ASHLARI_UNKNOWN_TILE;
 }

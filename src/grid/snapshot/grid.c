@@ -36,7 +36,7 @@ static ashlar_status grow_bounds(void *user, const ashlar_box *chunks, ashlari_s
             cells.min[axis] += 4 * bricks.min[axis];
         }
     }
-    *bounds = ashlari_box_join(bounds, &cells);
+    *bounds = ashlari_box_union(bounds, &cells);
     return ASHLAR_OK;
 }
 
@@ -47,9 +47,9 @@ void ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before) 
     /* Otherwise they would trail behind a viewer for ever. */
     const ashlar_box all = ashlari_all_chunks();
     const ashlar_box window = ashlari_tree_window(&grid->tree);
-    const ashlar_box chunks = ashlari_box_meet(&window, &all);
+    const ashlar_box chunks = ashlari_box_intersection(&window, &all);
     const ashlar_box cells = ashlari_cells_of(&chunks);
-    grid->bounds = ashlari_box_meet(&grid->bounds, &cells);
+    grid->bounds = ashlari_box_intersection(&grid->bounds, &cells);
     if (ashlari_box_is_empty(&grid->bounds)) grid->bounds = ashlari_box_none();
 }
 

@@ -21,7 +21,7 @@ ASHLARI_INLINE ashlari_view ashlari_grid_fallback(const ashlari_grid *grid,
                                                   const int32_t chunk[3]) {
     const ashlari_slot tile = ashlari_backgrounds_get(&grid->backgrounds, chunk);
     if (!grid->evicted.blocks.top || tile == ASHLARI_UNKNOWN_TILE) return tile;
-    return ashlari_chunk_set_holds(&grid->evicted, chunk) ? ASHLARI_UNKNOWN_TILE : tile;
+    return ashlari_chunk_set_contains(&grid->evicted, chunk) ? ASHLARI_UNKNOWN_TILE : tile;
 }
 
 ASHLARI_INLINE ashlari_view ashlari_grid_view(const ashlari_grid *grid, const int32_t chunk[3]) {

@@ -15,7 +15,8 @@ ASHLARI_INLINE void hold(ashlar_halo *restrict halo, const ashlari_grid *grid, i
                          int32_t z) {
     const ashlari_view view = view_beside(grid, halo->chunk, (const int32_t[3]){x, y, z});
     halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]] = view;
-    halo->leases[halo->lease_count++] = (ashlari_held){view, {(int16_t)x, (int16_t)y, (int16_t)z}};
+    halo->leases[halo->lease_count++] =
+        (ashlari_leased_view){view, {(int16_t)x, (int16_t)y, (int16_t)z}};
     halo->unknown_count += view == ASHLARI_UNKNOWN_TILE;
 }
 
@@ -53,7 +54,7 @@ ASHLARI_INLINE void take_near_leases(ashlar_halo *restrict halo, const ashlari_g
         for (uint32_t i = first; i < first + 9; i++) {
             if (i >= count) break;
             const int at = order[i];
-            halo->leases[i] = (ashlari_held){
+            halo->leases[i] = (ashlari_leased_view){
                 halo->views[at],
                 {(int16_t)(at % 3 - 1), (int16_t)(at / 3 % 3 - 1), (int16_t)(at / 9 - 1)}};
             unknown_count += halo->views[at] == ASHLARI_UNKNOWN_TILE;
@@ -102,7 +103,7 @@ ASHLARI_INLINE size_t size_for(const ashlar_box *offsets) {
     size_t count = 1;
     for (int axis = 0; axis < 3; axis++)
         count *= (size_t)(offsets->max[axis] - offsets->min[axis] + 1);
-    return sizeof(ashlar_halo) + count * (sizeof(ashlari_view) + sizeof(ashlari_held));
+    return sizeof(ashlar_halo) + count * (sizeof(ashlari_view) + sizeof(ashlari_leased_view));
 }
 
 /* Counts nothing. */
@@ -128,7 +129,7 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
                           .lease_count = 0,
                           .unknown_count = 0,
                           .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
-                          .leases = (ashlari_held *)(halo->views + strides[3])};
+                          .leases = (ashlari_leased_view *)(halo->views + strides[3])};
     const bool near = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
                       ashlari_near_applies(&snapshot->grid, chunk);
     if (near && footprint->neighbors == 6) {
@@ -142,7 +143,8 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
 }
 
 const ashlar_halo *ashlari_halo_borrow(const ashlar_snapshot *snapshot, const int32_t chunk[3],
-                                       const ashlar_footprint *footprint, ashlari_halo_room *room) {
+                                       const ashlar_footprint *footprint,
+                                       ashlari_halo_storage *room) {
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
     if (size_for(&offsets) > sizeof *room) return NULL;
     fill(&room->halo, snapshot, chunk, footprint, &offsets);
@@ -221,12 +223,12 @@ ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *
 
         const int32_t offset[3] = {chunk[0] - halo->chunk[0], chunk[1] - halo->chunk[1],
                                    chunk[2] - halo->chunk[2]};
-        if (!ashlari_box_holds(&halo->offsets, offset) ||
+        if (!ashlari_box_contains(&halo->offsets, offset) ||
             !ashlari_footprint_reads(&halo->footprint, offset))
             continue;
         const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
         const ashlar_box part = ashlari_footprint_part(&halo->footprint, offset);
-        const ashlar_box read = ashlari_box_meet(&local, &part);
+        const ashlar_box read = ashlari_box_intersection(&local, &part);
         if (!ashlari_box_is_empty(&read)) {
             ashlari_dense_read_cells(&dense, chunk, &read, view, out_materials);
         }
@@ -239,7 +241,7 @@ static bool reads_lease(const ashlar_halo *halo, const ashlar_footprint *footpri
                         int32_t out_offset[3]) {
     for (int axis = 0; axis < 3; axis++) out_offset[axis] = halo->leases[index].offset[axis];
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
-    return ashlari_box_holds(&offsets, out_offset) &&
+    return ashlari_box_contains(&offsets, out_offset) &&
            ashlari_footprint_reads(footprint, out_offset);
 }
 
@@ -264,7 +266,7 @@ bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_footprint *foot
     return false;
 }
 
-bool ashlari_halo_lacks(const ashlar_halo *halo, const ashlar_footprint *footprint) {
+bool ashlari_halo_has_unknown(const ashlar_halo *halo, const ashlar_footprint *footprint) {
     for (uint32_t i = 0; halo->unknown_count > 0 && i < halo->lease_count; i++) {
         int32_t offset[3];
         if (halo->leases[i].view == ASHLARI_UNKNOWN_TILE && reads_lease(halo, footprint, i, offset))
@@ -278,13 +280,13 @@ ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
     if (!flat) return NULL;
     memcpy(flat, halo, halo->size);
     flat->leases =
-        (ashlari_held *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
+        (ashlari_leased_view *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
     flat->may_have_overlays = false;
     ashlari_retain(flat->materials);
     ashlari_retain(flat->levels.top);
     bool whole = true;
     for (uint32_t i = 0; i < flat->lease_count; i++) {
-        ashlari_held *held = &flat->leases[i];
+        ashlari_leased_view *held = &flat->leases[i];
         held->view = ashlari_view_flatten(flat->heap, held->view);
         flat->views[flat->own + held->offset[0] + held->offset[1] * flat->strides[1] +
                     held->offset[2] * flat->strides[2]] = held->view;

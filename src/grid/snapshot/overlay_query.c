@@ -24,9 +24,9 @@ static ashlar_status list_chunk(void *user, const ashlar_box *chunks, ashlari_sl
     listing *found = user;
     const ashlari_overlay_list *list = ashlari_branch_of(slot);
     for (size_t i = 0; list && i < list->count; i++) {
-        const ashlar_box within = ashlari_box_meet(&list->items[i]->cells, &found->cells);
+        const ashlar_box within = ashlari_box_intersection(&list->items[i]->cells, &found->cells);
         const ashlar_box reached = ashlari_chunks_of(&within);
-        if (ashlari_box_is_empty(&within) || !ashlari_box_holds(chunks, reached.min)) continue;
+        if (ashlari_box_is_empty(&within) || !ashlari_box_contains(chunks, reached.min)) continue;
         if (found->count < found->capacity) found->ids[found->count] = list->items[i]->id;
         found->count++;
     }

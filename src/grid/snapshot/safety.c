@@ -15,9 +15,9 @@ ashlar_status ashlari_safety_add(ashlari_tree *overlays, ashlari_heap *heap, con
     if (!grown) return ASHLAR_ERROR_MEMORY;
     grown->branch.solid = UINT64_MAX;
     grown->version = version;
-    grown->cells = old ? ashlari_box_join(&old->cells, cells) : *cells;
+    grown->cells = old ? ashlari_box_union(&old->cells, cells) : *cells;
     grown->own = old ? old->own : (ashlari_mask){{0}};
-    if (own) ashlari_mask_join(&grown->own, own);
+    if (own) ashlari_mask_add(&grown->own, own);
     const ashlar_status status = ashlari_tree_set(overlays, heap, chunk, ashlari_slot_of(grown));
     ashlari_release(grown);
     return status;

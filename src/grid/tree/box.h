@@ -65,16 +65,16 @@ static inline bool ashlari_is_chunk_box(const ashlar_box *box) {
            !ashlari_box_is_empty(box);
 }
 
-ASHLARI_INLINE bool ashlari_box_holds(const ashlar_box *box, const int32_t at[3]) {
+ASHLARI_INLINE bool ashlari_box_contains(const ashlar_box *box, const int32_t at[3]) {
     return at[0] >= box->min[0] && at[0] <= box->max[0] && at[1] >= box->min[1] &&
            at[1] <= box->max[1] && at[2] >= box->min[2] && at[2] <= box->max[2];
 }
 
 static inline bool ashlari_box_covers(const ashlar_box *outer, const ashlar_box *inner) {
-    return ashlari_box_holds(outer, inner->min) && ashlari_box_holds(outer, inner->max);
+    return ashlari_box_contains(outer, inner->min) && ashlari_box_contains(outer, inner->max);
 }
 
-static inline ashlar_box ashlari_box_meet(const ashlar_box *a, const ashlar_box *b) {
+static inline ashlar_box ashlari_box_intersection(const ashlar_box *a, const ashlar_box *b) {
     ashlar_box both;
     for (int axis = 0; axis < 3; axis++) {
         both.min[axis] = ashlari_max(a->min[axis], b->min[axis]);
@@ -83,7 +83,7 @@ static inline ashlar_box ashlari_box_meet(const ashlar_box *a, const ashlar_box 
     return both;
 }
 
-static inline ashlar_box ashlari_box_join(const ashlar_box *a, const ashlar_box *b) {
+static inline ashlar_box ashlari_box_union(const ashlar_box *a, const ashlar_box *b) {
     ashlar_box either;
     for (int axis = 0; axis < 3; axis++) {
         either.min[axis] = ashlari_min(a->min[axis], b->min[axis]);
@@ -93,7 +93,7 @@ static inline ashlar_box ashlari_box_join(const ashlar_box *a, const ashlar_box 
 }
 
 static inline bool ashlari_boxes_overlap(const ashlar_box *a, const ashlar_box *b) {
-    const ashlar_box both = ashlari_box_meet(a, b);
+    const ashlar_box both = ashlari_box_intersection(a, b);
     return !ashlari_box_is_empty(&both);
 }
 
@@ -142,7 +142,7 @@ static inline ashlar_box ashlari_cells_of_chunk(const int32_t chunk[3]) {
 /* The part of `cells` that lies in `chunk`, which they overlap, counted from its corner. */
 static inline ashlar_box ashlari_box_in_chunk(const ashlar_box *cells, const int32_t chunk[3]) {
     const ashlar_box whole = ashlari_cells_of_chunk(chunk);
-    ashlar_box local = ashlari_box_meet(cells, &whole);
+    ashlar_box local = ashlari_box_intersection(cells, &whole);
     for (int axis = 0; axis < 3; axis++) {
         local.min[axis] &= 15;
         local.max[axis] &= 15;

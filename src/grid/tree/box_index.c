@@ -27,7 +27,7 @@ static uint32_t split(node *leaves, uint32_t count) {
     ashlar_box starts = ashlari_box_none();
     for (uint32_t i = 0; i < count; i++) {
         const ashlar_box start = ashlari_box_at(leaves[i].box.min);
-        starts = ashlari_box_join(&starts, &start);
+        starts = ashlari_box_union(&starts, &start);
     }
     if (ashlari_box_is_single(&starts)) return count / 2;
     int axis = 0;
@@ -53,7 +53,7 @@ static uint32_t build(ashlari_array *array, uint32_t first, uint32_t count) {
     const uint32_t low_count = split(nodes + first, count);
     const uint32_t low = build(array, first, low_count);
     const uint32_t high = build(array, first + low_count, count - low_count);
-    nodes[array->count] = (node){ashlari_box_join(&nodes[low].box, &nodes[high].box), {low, high}};
+    nodes[array->count] = (node){ashlari_box_union(&nodes[low].box, &nodes[high].box), {low, high}};
     return (uint32_t)array->count++;
 }
 

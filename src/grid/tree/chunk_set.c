@@ -23,7 +23,7 @@ ashlar_box ashlari_chunk_set_all_blocks(void) {
 /* A tree's window may overhang the range of blocks, so this clips them to it. */
 static ashlar_box chunks_in(const ashlar_box *blocks) {
     const ashlar_box all = ashlari_chunk_set_all_blocks();
-    ashlar_box chunks = ashlari_box_meet(blocks, &all);
+    ashlar_box chunks = ashlari_box_intersection(blocks, &all);
     for (int axis = 0; axis < 3; axis++) {
         chunks.min[axis] *= 1 << BLOCK_SHIFTS[axis];
         chunks.max[axis] = (chunks.max[axis] + 1) * (1 << BLOCK_SHIFTS[axis]) - 1;
@@ -47,7 +47,7 @@ static ashlari_slot membership(uint32_t mask, const int32_t chunk[3]) {
     return mask & bit_of(chunk) ? ASHLARI_MEMBER : ASHLARI_ABSENT;
 }
 
-bool ashlari_chunk_set_holds(const ashlari_chunk_set *set, const int32_t chunk[3]) {
+bool ashlari_chunk_set_contains(const ashlari_chunk_set *set, const int32_t chunk[3]) {
     const ashlar_box single = ashlari_box_at(chunk);
     const ashlar_box block = blocks_of(&single);
     return mask_in(ashlari_tree_get(&set->blocks, block.min)) & bit_of(chunk);
@@ -97,7 +97,7 @@ static bool node_meets(const ashlari_node *node, int32_t level, const int32_t or
     return false;
 }
 
-bool ashlari_chunk_set_may_meet(const ashlari_chunk_set *set, const ashlar_box *chunks) {
+bool ashlari_chunk_set_may_overlap(const ashlari_chunk_set *set, const ashlar_box *chunks) {
     const ashlari_tree *tree = &set->blocks;
     const ashlar_box blocks = blocks_of(chunks);
     return tree->top && node_meets(tree->top, tree->depth, tree->origin, &blocks, chunks);
@@ -119,7 +119,7 @@ void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[
         const ashlar_box cube = ashlari_box_coarsen(&block, 2 * level);
         const ashlar_box blocks = ashlari_box_refine(&cube, 2 * level);
         const ashlar_box alike = chunks_in(&blocks);
-        *extent = ashlari_box_meet(extent, &alike);
+        *extent = ashlari_box_intersection(extent, &alike);
     }
 }
 
@@ -188,7 +188,7 @@ static ashlar_status visit_blocks(void *user, const ashlar_box *blocks, ashlari_
     const uint32_t mask = mask_in(slot);
     if (mask == 0 && to->members_only) return ASHLAR_OK;
     const ashlar_box whole = chunks_in(blocks);
-    const ashlar_box part = ashlari_box_meet(&whole, to->chunks);
+    const ashlar_box part = ashlari_box_intersection(&whole, to->chunks);
     if (!is_mixed(mask)) return to->visitor(to->user, &part, membership(mask, part.min));
     ASHLARI_EACH_IN_BOX (chunk, &part) {
         if (to->members_only && !(mask & bit_of(chunk))) continue;
@@ -201,7 +201,7 @@ static ashlar_status visit_blocks(void *user, const ashlar_box *blocks, ashlari_
 ashlar_status ashlari_chunk_set_visit(const ashlari_chunk_set *set, const ashlar_box *chunks,
                                       ashlari_visitor *visitor, void *user) {
     if (ashlari_box_is_single(chunks)) {
-        const bool held = ashlari_chunk_set_holds(set, chunks->min);
+        const bool held = ashlari_chunk_set_contains(set, chunks->min);
         return visitor(user, chunks, held ? ASHLARI_MEMBER : ASHLARI_ABSENT);
     }
     const ashlar_box blocks = blocks_of(chunks);

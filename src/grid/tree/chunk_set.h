@@ -24,10 +24,10 @@ static inline void ashlari_chunk_set_clear(ashlari_chunk_set *set) {
     ashlari_tree_clear(&set->blocks);
 }
 
-bool ashlari_chunk_set_holds(const ashlari_chunk_set *set, const int32_t chunk[3]);
+bool ashlari_chunk_set_contains(const ashlari_chunk_set *set, const int32_t chunk[3]);
 
 /* False only if none of `chunks` is a member. It errs only where one mask repeats over a node. */
-bool ashlari_chunk_set_may_meet(const ashlari_chunk_set *set, const ashlar_box *chunks);
+bool ashlari_chunk_set_may_overlap(const ashlari_chunk_set *set, const ashlar_box *chunks);
 
 /* Shrinks `extent`, which holds `chunk`, until all of it is in the set or none. */
 void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[3],

@@ -82,7 +82,7 @@ ashlar_status ashlari_table_visit(const ashlari_table *table, const ashlar_box *
     for (size_t i = 0; i < table->chain_count; i++) {
         for (ashlari_entry *entry = table->chains[i], *next; entry; entry = next) {
             next = entry->next;
-            if (!chunks || ashlari_box_holds(chunks, entry->chunk))
+            if (!chunks || ashlari_box_contains(chunks, entry->chunk))
                 ASHLARI_TRY(visitor(user, entry));
         }
     }

@@ -190,7 +190,7 @@ static ashlar_status each_block(const ashlari_node *node, int32_t level, const i
 
 static ashlar_status widen_bounds(void *bounds, const ashlar_box *chunks, ashlari_slot slot) {
     (void)slot;
-    *(ashlar_box *)bounds = ashlari_box_join(bounds, chunks);
+    *(ashlar_box *)bounds = ashlari_box_union(bounds, chunks);
     return ASHLAR_OK;
 }
 
@@ -245,7 +245,7 @@ ashlar_status ashlari_tree_fill(ashlari_tree *tree, ashlari_heap *heap, const as
         if (!ashlari_boxes_overlap(&window, chunks)) return ASHLAR_OK;
     } else if (!ashlari_box_covers(&window, chunks)) {
         const ashlar_box content = content_bounds(tree, tree->depth);
-        const ashlar_box needed = ashlari_box_join(&content, chunks);
+        const ashlar_box needed = ashlari_box_union(&content, chunks);
         int32_t level = tree->depth;
         while (!fits_a_window(&needed, level)) level++;
         ASHLARI_TRY(move_window(tree, heap, &needed, level));

@@ -14,7 +14,7 @@ static ashlar_status visit_node(const visit *walk, const ashlari_node *node, int
     const ashlar_box own = {{origin[0], origin[1], origin[2]},
                             {origin[0] + 3, origin[1] + 3, origin[2] + 3}};
     const ashlar_box wanted = ashlari_box_coarsen(&walk->chunks, 2 * level);
-    const ashlar_box blocks = ashlari_box_meet(&own, &wanted);
+    const ashlar_box blocks = ashlari_box_intersection(&own, &wanted);
     ASHLARI_EACH_IN_BOX (at, &blocks) {
         const ashlari_slot slot = node->children[ashlari_child_index(
             (uint32_t)(at[0] - origin[0]), (uint32_t)(at[1] - origin[1]),
@@ -24,7 +24,7 @@ static ashlar_status visit_node(const visit *walk, const ashlari_node *node, int
             ASHLARI_TRY(visit_node(walk, ashlari_branch_of(slot), level - 1, inner));
         } else {
             const ashlar_box block = ashlari_block_chunks(at, level);
-            const ashlar_box part = ashlari_box_meet(&block, &walk->chunks);
+            const ashlar_box part = ashlari_box_intersection(&block, &walk->chunks);
             ASHLARI_TRY(walk->visitor(walk->user, &part, slot));
         }
     }
@@ -51,7 +51,7 @@ static void widen_by_solids(ashlar_box *bounds, const ashlari_node *node, int32_
             at[axis] = origin[axis] + ashlari_child_offset(index, axis);
         const ashlar_box block = ashlari_block_chunks(at, level);
         if (level == 0 || ashlari_is_tile(node->children[index])) {
-            *bounds = ashlari_box_join(bounds, &block);
+            *bounds = ashlari_box_union(bounds, &block);
         } else if (!ashlari_box_covers(bounds, &block)) {
             const int32_t inner[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
             widen_by_solids(bounds, ashlari_branch_of(node->children[index]), level - 1, inner);

@@ -76,7 +76,7 @@ void ashlari_raster_draw(ashlari_raster *raster, const ashlari_triangle *triangl
     const ashlar_box bounds = ashlari_triangle_cells(triangle);
     stroke s = {.triangle = triangle,
                 .material = material,
-                .cells = ashlari_box_meet(&bounds, &raster->cells)};
+                .cells = ashlari_box_intersection(&bounds, &raster->cells)};
     aim(&s);
     const int u = s.across[0];
     const int v = s.across[1];
@@ -100,7 +100,7 @@ void ashlari_raster_cross(ashlari_raster *raster, const ashlari_triangle *triang
     if (triangle->normal[Y] == 0) return;
     ashlar_box bounds = ashlari_triangle_cells(triangle);
     bounds.max[Y] = ashlari_cell_of_tick(triangle->high[Y]);
-    const ashlar_box cells = ashlari_box_meet(&bounds, &raster->cells);
+    const ashlar_box cells = ashlari_box_intersection(&bounds, &raster->cells);
     ashlar_box columns = cells;
     columns.max[Y] = columns.min[Y];
     ASHLARI_EACH_IN_BOX (column, &columns) {

@@ -117,7 +117,7 @@ static ashlar_status with_background_before(void *user, const ashlar_box *chunks
 static ashlar_status on_slots(void *user, const ashlar_box *chunks, ashlari_slot before,
                               ashlari_slot after) {
     lister *list = user;
-    const ashlar_box part = ashlari_box_meet(chunks, &list->common);
+    const ashlar_box part = ashlari_box_intersection(chunks, &list->common);
     if (ashlari_box_is_empty(&part)) return ASHLAR_OK;
     list->slots[0] = before;
     list->slots[1] = after;
@@ -173,7 +173,7 @@ static ashlar_status list_changes(lister *list) {
 
 ashlar_status ashlari_delta_put_chunks(ashlari_delta_maker *maker) {
     lister list = {.maker = maker,
-                   .common = ashlari_box_meet(&maker->windows[0], &maker->windows[1])};
+                   .common = ashlari_box_intersection(&maker->windows[0], &maker->windows[1])};
     const ashlar_status status = list_changes(&list);
     ashlar_codec_destroy(list.codec);
     return status;

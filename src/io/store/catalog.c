@@ -96,7 +96,7 @@ static ashlar_status count_as_dead(void *catalog, const ashlar_box *chunks, ashl
 static ashlar_status enter(ashlari_catalog *catalog, const ashlar_box *chunks, ashlari_slot entry) {
     ashlari_tree *tree = &catalog->entries;
     ashlari_pack_facts *facts = &last_pack(catalog)->facts;
-    facts->chunks = ashlari_box_join(&facts->chunks, chunks);
+    facts->chunks = ashlari_box_union(&facts->chunks, chunks);
     if (ashlari_box_is_single(chunks)) {
         (void)count_as_dead(catalog, chunks, ashlari_tree_get(tree, chunks->min));
         return ashlari_tree_set(tree, catalog->object.heap, chunks->min, entry);

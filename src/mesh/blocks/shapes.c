@@ -124,7 +124,7 @@ static ashlar_status add_side(shaped_cell *cell, int face, ashlari_stencil bare)
         const ashlari_stencil *cover = &ashlari_outline_of(traits)->sides[face ^ 1];
         for (int row = 0; row < 16; row++) bare.rows[row] &= (uint16_t)~cover->rows[row];
     }
-    ashlari_rectangle rectangles[ASHLARI_MOST_STENCIL_RECTANGLES];
+    ashlari_rectangle rectangles[ASHLARI_MAX_STENCIL_RECTANGLES];
     return add_facets(cell, rectangles,
                       ashlari_stencil_cut(bare, face, face & 1 ? 16 : 0, rectangles));
 }

@@ -2,7 +2,9 @@
 
 #include "mesh/lod/downsample.h"
 
-enum { HALO_SIZE = sizeof(ashlar_halo) + 27 * (sizeof(ashlari_view) + sizeof(ashlari_held)) };
+enum {
+    HALO_SIZE = sizeof(ashlar_halo) + 27 * (sizeof(ashlari_view) + sizeof(ashlari_leased_view))
+};
 
 typedef struct canvas {
     ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
@@ -19,7 +21,7 @@ static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset
                              const ashlar_box *own) {
     ashlar_box cells = ashlari_box_refine(own, (int32_t)plan->level);
     const ashlar_box layer = ashlari_box_cube(-1, 16 * plan->chunks);
-    cells = ashlari_box_meet(&cells, &layer);
+    cells = ashlari_box_intersection(&cells, &layer);
     cells = ashlari_box_in_chunk(&cells, offset);
     return ashlari_box_coarsen(&cells, (int32_t)level);
 }
@@ -49,7 +51,7 @@ static void paint(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_box
     const uint32_t level = ashlari_plan_level_at(plan, offset);
     const ashlar_box chunk = ashlari_box_at(offset);
     ashlar_box own = ashlari_box_refine(&chunk, 4 - (int32_t)plan->level);
-    own = ashlari_box_meet(&own, cells);
+    own = ashlari_box_intersection(&own, cells);
     const ashlar_box needed = shown_part(plan, offset, level, &own);
     ashlari_shrinker shrinker = {.materials = materials, .level = level, .up = plan->up};
     ASHLARI_EACH_IN_BOX (at, &needed)
@@ -93,7 +95,7 @@ static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, cons
     }
     ashlar_box cells = ashlari_box_cube(-1, plan->side);
     const ashlar_box whole = ashlari_cells_of_chunk(chunk);
-    if (!inset) cells = ashlari_box_meet(&cells, &whole);
+    if (!inset) cells = ashlari_box_intersection(&cells, &whole);
     memset(work, 0, offsetof(canvas, shown));
     const ashlar_box offsets = ashlari_box_coarsen(&cells, 4 - (int32_t)plan->level);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
@@ -108,7 +110,7 @@ static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, cons
         ashlari_release(made);
         return ASHLARI_ABSENT;
     }
-    return ashlari_chunk_settle(made);
+    return ashlari_chunk_into_slot(made);
 }
 
 static ashlar_halo *make_halo(const ashlari_mesh_plan *plan) {
@@ -125,7 +127,7 @@ static ashlar_halo *make_halo(const ashlari_mesh_plan *plan) {
                           .strides = {1, 3, 9},
                           .own = ashlari_side_index(0, 0, 0),
                           .lease_count = 27,
-                          .leases = (ashlari_held *)(halo->views + 27)};
+                          .leases = (ashlari_leased_view *)(halo->views + 27)};
     return halo;
 }
 
@@ -159,7 +161,7 @@ const ashlar_halo *ashlari_stand_ins_halo(ashlari_stand_ins *set, const int32_t 
         const int32_t at[3] = {chunk[0] + side[0], chunk[1] + side[1], chunk[2] + side[2]};
         const int32_t index = ashlari_side_index(side[0], side[1], side[2]);
         halo->views[index] = set->views[view_index(at)];
-        halo->leases[(index + 27 - halo->own) % 27] = (ashlari_held){
+        halo->leases[(index + 27 - halo->own) % 27] = (ashlari_leased_view){
             halo->views[index], {(int16_t)side[0], (int16_t)side[1], (int16_t)side[2]}};
     }
     return halo;

@@ -168,7 +168,7 @@ ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
     const ashlari_profile *agent = halo ? ashlari_profile_of(halo->materials, profile) : NULL;
     if (!agent || !out_tile || !ashlari_halo_covers(halo, &agent->footprint))
         return ASHLAR_ERROR_ARGUMENT;
-    if (ashlari_halo_lacks(halo, &agent->footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
+    if (ashlari_halo_has_unknown(halo, &agent->footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
     if (needs_no_tile(halo, agent)) return ASHLAR_OK;
 
     ashlari_heap *heap = halo->heap;

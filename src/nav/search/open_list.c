@@ -233,7 +233,8 @@ ASHLARI_INLINE ashlar_status follow_link(ashlar_search *search, const source *fr
     if (note->phase == search->phase && (note->label == from->label.parent ||
                                          (is_narrow(region) && is_settled(search, note, from))))
         return ASHLAR_OK;
-    if (axes == 3 && page->site.is_open && !ashlari_box_holds(&search->airspace, page->site.chunk))
+    if (axes == 3 && page->site.is_open &&
+        !ashlari_box_contains(&search->airspace, page->site.chunk))
         return ASHLAR_OK;
     const ashlari_guide *guide = admit(search, page, next->node);
     if (!guide) return ASHLAR_OK;

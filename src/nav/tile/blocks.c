@@ -269,10 +269,10 @@ static ashlar_status add_object(const gatherer *gather, const ashlari_patch *pat
     for (int axis = 0; axis < 3; axis++) {
         const int64_t origin =
             ((int64_t)16 * patch->chunk[axis] - gather->corner[axis]) * ASHLARI_UNITS;
-        low[axis] = ashlari_max((int32_t)((object->low[axis] >> shift) - origin),
+        low[axis] = ashlari_max((int32_t)((object->min[axis] >> shift) - origin),
                                 (gather->corner[axis] + gather->part.min[axis]) * ASHLARI_UNITS);
         high[axis] =
-            ashlari_min((int32_t)(-(-object->high[axis] >> shift) - origin),
+            ashlari_min((int32_t)(-(-object->max[axis] >> shift) - origin),
                         (gather->corner[axis] + gather->part.max[axis] + 1) * ASHLARI_UNITS);
         if (low[axis] >= high[axis]) return ASHLAR_OK;
     }
@@ -302,7 +302,7 @@ static ashlar_status add_patch(const gatherer *gather, const ashlari_patch *patc
         const ashlari_overlay *overlay = list->items[i];
         if (!plans_with(gather->profile, overlay)) continue;
         const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, patch->chunk);
-        layer.part = ashlari_box_meet(&local, &gather->part);
+        layer.part = ashlari_box_intersection(&local, &gather->part);
         if (ashlari_box_is_empty(&layer.part)) continue;
         ASHLARI_TRY(add_view(&layer, ashlari_tile(overlay->given.material)));
         ASHLARI_EACH_IN_BOX (cell, &layer.part)

@@ -184,7 +184,7 @@ static bool may_pay_for(const ashlari_profile *profile, const ashlari_traits *tr
 
 static double least_material_cost(const ashlari_profile *profile,
                                   const ashlari_material_table *materials) {
-    if (profile->walks || materials->least_nav_cost == 1) return materials->least_nav_cost;
+    if (profile->walks || materials->min_nav_cost == 1) return materials->min_nav_cost;
     double least = 1;
     for (const ashlari_traits *traits = materials->traits;
          traits < materials->traits + materials->count; traits++) {

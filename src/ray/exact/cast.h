@@ -31,7 +31,7 @@ typedef struct ashlari_ray_query {
 typedef struct ashlari_stop {
     ashlari_time time;
     int32_t cell[3];
-    ashlari_piece piece;
+    ashlari_cell_obstacle piece;
     ashlar_face face;
     bool buried;
     bool exists;

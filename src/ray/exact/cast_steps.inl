@@ -57,8 +57,8 @@ static bool is_unknown(const ashlari_stop *stop) {
 
 static void box_of(const ashlari_stop *stop, double low[3], double high[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        low[axis] = stop->cell[axis] + (double)stop->piece.low[axis];
-        high[axis] = stop->cell[axis] + (double)stop->piece.high[axis];
+        low[axis] = stop->cell[axis] + (double)stop->piece.min[axis];
+        high[axis] = stop->cell[axis] + (double)stop->piece.max[axis];
     }
 }
 
@@ -74,7 +74,7 @@ static bool is_buried(const ashlari_cast *cast, neighborhood *near, const ashlar
     /* An object goes on in the next cell, whether or not it fills that. */
     scene_pieces rest = pieces;
     rest.next = rest.count;
-    for (ashlari_piece piece; scene_pieces_next(&rest, &piece);) {
+    for (ashlari_cell_obstacle piece; scene_pieces_next(&rest, &piece);) {
         if (piece.overlay == stop->piece.overlay) return true;
     }
     return scene_pieces_fill_cell(pieces);
@@ -181,7 +181,7 @@ static bool find_clear_chunks(const ashlari_cast *cast, ashlar_box *out_chunks) 
         ashlari_walk_get_cell(&cast->walk, &cast->line, lane, chunk);
         ashlari_chunk_of(chunk, chunk);
         const ashlari_view view = scene_locate(&cast->query, chunk, &extent);
-        *out_chunks = ashlari_box_meet(out_chunks, &extent);
+        *out_chunks = ashlari_box_intersection(out_chunks, &extent);
         const bool open =
             !scene_has_overlays(view) &&
             !scene_any(&cast->query, view, between ? is_full_stop : is_in_the_way, cast);

@@ -9,7 +9,7 @@
 #include "ray/exact/cast.h"
 
 /* The boxes of one cell. Its own material has those from `next` to `count`; objects follow. */
-typedef ashlari_pieces scene_pieces;
+typedef ashlari_cell_obstacles scene_pieces;
 
 #define scene_cast_once ashlari_cast_once
 
@@ -109,7 +109,7 @@ ASHLARI_INLINE const ashlar_material_box *scene_boxes(const ashlari_ray_query *q
 
 ASHLARI_INLINE scene_pieces scene_pieces_of(const ashlari_ray_query *query, ashlari_view view,
                                             const int32_t cell[3]) {
-    return ashlari_pieces_of(&query->filter, view, ashlari_cell_index(cell));
+    return ashlari_cell_obstacles_of(&query->filter, view, ashlari_cell_index(cell));
 }
 
 /* False only if there is none. */
@@ -117,12 +117,12 @@ ASHLARI_INLINE bool scene_pieces_may_exist(const scene_pieces *pieces) {
     return pieces->count != 0 || pieces->patch;
 }
 
-ASHLARI_INLINE bool scene_pieces_next(scene_pieces *pieces, ashlari_piece *out_piece) {
-    return ashlari_pieces_next(pieces, out_piece);
+ASHLARI_INLINE bool scene_pieces_next(scene_pieces *pieces, ashlari_cell_obstacle *out_piece) {
+    return ashlari_cell_obstacles_next(pieces, out_piece);
 }
 
 ASHLARI_INLINE bool scene_pieces_fill_cell(scene_pieces pieces) {
-    return ashlari_pieces_fill_cell(pieces);
+    return ashlari_cell_obstacles_fill_cell(pieces);
 }
 
 #endif

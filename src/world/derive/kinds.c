@@ -39,7 +39,7 @@ ashlar_footprint ashlari_kinds_footprint(const ashlari_derive_options *derive,
     ashlar_footprint all = {.neighbors = 6};
     ASHLARI_EACH_KIND (kind, kinds) {
         const ashlar_footprint one = ashlari_kind_footprint(derive, root, kind);
-        all = ashlari_footprint_join(&all, &one);
+        all = ashlari_footprint_union(&all, &one);
     }
     return all;
 }

@@ -14,7 +14,7 @@ typedef struct comparison {
 } comparison;
 
 static void note_cells(ashlari_invalidation *changes, ashlar_box cells) {
-    changes->cells = ashlari_box_join(&changes->cells, &cells);
+    changes->cells = ashlari_box_union(&changes->cells, &cells);
 }
 
 static ashlar_status note_chunks(void *user, const ashlar_box *chunks, ashlari_view before,

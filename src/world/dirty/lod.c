@@ -159,7 +159,7 @@ static bool may_have_meshes(review *work, const ashlar_box *chunks) {
     const ashlar_snapshot *root = work->world->root;
     const ashlar_box all = ashlari_all_chunks();
     ashlar_box near = ashlari_box_grow(chunks, 1);
-    near = ashlari_box_meet(&near, &all);
+    near = ashlari_box_intersection(&near, &all);
     return (ashlari_tree_visit(&root->grid.tree, &near, stop_at_entry, NULL) != ASHLAR_OK &&
             ashlari_grid_visit(&root->grid, &near, stop_at_opening, work) != ASHLAR_OK) ||
            ashlari_tree_visit(&root->derived[ASHLARI_MESHES].results, &near, stop_at_entry, NULL) !=

@@ -21,7 +21,7 @@ ashlari_marker ashlari_marker_make(ashlar_world *world, ashlar_snapshot *after, 
 
 /* A collider holds the solids of its own chunk alone. */
 static ashlar_status add_safety(const ashlari_marker *marks, const int32_t chunk[3]) {
-    const bool own = ashlari_box_holds(&marks->changed, chunk);
+    const bool own = ashlari_box_contains(&marks->changed, chunk);
     const bool bare =
         marks->kind == ASHLARI_COLLIDERS && ashlari_may_be_bare_rock(marks->world->root, chunk);
     if (marks->kind == ASHLARI_MESHES || (marks->kind == ASHLARI_COLLIDERS && !own && !bare))
@@ -100,7 +100,7 @@ static ashlar_status mark_wide_if_fertile(void *user, const ashlar_box *chunks, 
     const ashlar_mesh_options *options = &search->marks->world->derive.mesh;
     ashlar_box firsts = *chunks;
     for (int axis = 0; axis < 3; axis++) firsts.min[axis] -= ashlari_wide_extent(options);
-    firsts = ashlari_box_meet(&firsts, search->firsts);
+    firsts = ashlari_box_intersection(&firsts, search->firsts);
     const ashlar_box meshes = ashlari_spans_beginning_in(options, &firsts);
     if (ashlari_box_is_empty(&meshes)) return ASHLAR_OK;
     /* A mesh is met from up to eight times as many chunks. */
@@ -139,7 +139,7 @@ static ashlar_status mark_if_under_way(void *user, void *record) {
 
 ashlar_status ashlari_mark_box(ashlari_marker *marks, const ashlar_box *chunks) {
     const ashlar_box all = ashlari_all_chunks();
-    const ashlar_box valid = ashlari_box_meet(chunks, &all);
+    const ashlar_box valid = ashlari_box_intersection(chunks, &all);
     if (ashlari_box_is_empty(&valid)) return ASHLAR_OK;
     const ashlari_grid *grid = &marks->after->grid;
     /* Buried rock has nothing to withdraw, but cannot count on a neighbour that is unknown. */
@@ -288,7 +288,7 @@ ashlar_status ashlari_mark_readers(ashlari_marker *marks, const int32_t chunk[3]
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         if (status != ASHLAR_OK || !ashlari_footprint_reads(&marks->footprint, offset)) continue;
         const ashlar_box part = ashlari_footprint_part(&footprint, offset);
-        const ashlar_box read = ashlari_box_meet(&part, &bounds);
+        const ashlar_box read = ashlari_box_intersection(&part, &bounds);
         if (ashlari_box_is_empty(&read) || !ashlari_mask_touches(&mask, &read)) continue;
         const int32_t at[3] = {chunk[0] - offset[0], chunk[1] - offset[1], chunk[2] - offset[2]};
         const ashlar_box reader = ashlari_box_at(at);

@@ -13,7 +13,7 @@ static ashlari_draft *draft_in(ashlari_slot slot) {
 ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],
                                    ashlar_chunk *content) {
     content->version = ashlari_world_next_version(edit->world);
-    const ashlari_slot slot = ashlari_chunk_settle(content);
+    const ashlari_slot slot = ashlari_chunk_into_slot(content);
     const ashlar_status status =
         ashlari_tree_set(&edit->root->source.tree, edit->world->heap, chunk, slot);
     ashlari_slot_release(slot);

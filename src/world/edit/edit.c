@@ -49,7 +49,7 @@ ashlar_status ashlari_edit_check_unpredicted(ashlar_edit *edit, const char *call
 
 ashlar_status ashlari_edit_meet_unknown(ashlar_edit *edit, const int32_t chunk[3]) {
     if (edit->state->flags & ASHLAR_EDIT_SKIP_UNKNOWN) return ASHLAR_OK;
-    const char *fault = ashlari_chunk_set_holds(&edit->root->source.evicted, chunk)
+    const char *fault = ashlari_chunk_set_contains(&edit->root->source.evicted, chunk)
                             ? "is saved but not loaded; load it"
                             : "is not loaded; load it, add a background";
     return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,

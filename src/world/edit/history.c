@@ -116,7 +116,8 @@ void ashlari_history_trim(ashlar_world *world) {
 /* Whether no save has the edits to `chunk`, so that unloading it undoes them. */
 static bool is_only_in_memory(const ashlar_edit *edit, const int32_t chunk[3]) {
     const ashlari_resident *record = ashlari_table_find(&edit->world->stream->residents, chunk);
-    return (record && record->never_saved) || !ashlari_chunk_set_holds(&edit->root->saved, chunk);
+    return (record && record->never_saved) ||
+           !ashlari_chunk_set_contains(&edit->root->saved, chunk);
 }
 
 static ashlar_status rewind_entry(ashlar_edit *edit, const ashlari_history_entry *entry,

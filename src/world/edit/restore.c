@@ -36,7 +36,7 @@ static ashlar_status list_difference(void *user, const ashlar_box *chunks, ashla
 static ashlar_status list_in_region(void *user, const ashlar_box *chunks, ashlari_view now,
                                     ashlari_view then) {
     const ashlar_box region = ashlari_chunks_of(&((const restoring *)user)->cells);
-    const ashlar_box part = ashlari_box_meet(chunks, &region);
+    const ashlar_box part = ashlari_box_intersection(chunks, &region);
     return ashlari_box_is_empty(&part) ? ASHLAR_OK : list_difference(user, &part, now, then);
 }
 
@@ -77,7 +77,7 @@ static ashlar_status mend_cells(restoring *job, const difference *found) {
                                  (long)chunk[0], (long)chunk[1], (long)chunk[2]);
     }
     const ashlar_box whole = ashlari_cells_of(&found->chunks);
-    const ashlar_box part = ashlari_box_meet(&whole, &job->cells);
+    const ashlar_box part = ashlari_box_intersection(&whole, &job->cells);
     if (ashlari_box_covers(&part, &whole))
         return ashlari_edit_put(edit, &found->chunks, found->then);
     if (ashlari_is_tile(found->now) && ashlari_is_tile(found->then))

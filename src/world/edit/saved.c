@@ -170,7 +170,8 @@ static ashlar_status discard(const unloading *job, const ashlar_box *chunks) {
     ASHLARI_TRY(remove_evicted(job->edit->root, chunks));
     ASHLARI_TRY(fill(job->edit, chunks, ASHLARI_ABSENT));
     for (uint32_t i = 0; i < job->backgrounds->count; i++) {
-        const ashlar_box covered = ashlari_box_meet(chunks, &job->backgrounds->items[i].chunks);
+        const ashlar_box covered =
+            ashlari_box_intersection(chunks, &job->backgrounds->items[i].chunks);
         if (!ashlari_box_is_empty(&covered))
             ASHLARI_TRY(ashlari_edit_mark_unknown(job->edit, &covered));
     }
@@ -196,7 +197,7 @@ ashlar_status ashlari_edit_forget(ashlar_edit *edit, const ashlari_backgrounds *
     unloading job = {edit, backgrounds};
     ASHLARI_TRY(ashlari_edit_drop_predictions(edit, chunks));
     if (edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED) return discard(&job, chunks);
-    if (!ashlari_box_is_single(chunks) || !ashlari_chunk_set_holds(saved, chunks->min))
+    if (!ashlari_box_is_single(chunks) || !ashlari_chunk_set_contains(saved, chunks->min))
         ASHLARI_TRY(discard(&job, chunks));
     ASHLARI_TRY(ashlari_chunk_set_visit_members(saved, chunks, evict, edit));
     const ashlari_stream *stream = edit->world->stream;

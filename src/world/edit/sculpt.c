@@ -47,7 +47,7 @@ static ashlar_status sculpt_chunk(ashlar_edit *edit, const chisel *tool, const a
     ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
     ASHLARI_TRY(ashlari_draft_open_channel(draft, ASHLAR_CHANNEL_DENSITY, &densities));
     const ashlar_box whole = ashlari_cells_of_chunk(chunk);
-    const ashlar_box cells = ashlari_box_meet(reach, &whole);
+    const ashlar_box cells = ashlari_box_intersection(reach, &whole);
     ASHLARI_EACH_IN_BOX (cell, &cells) {
         const int32_t own = density_for(
             depth_at(tool, (ashlari_vec3){{cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}}));

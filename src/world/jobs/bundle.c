@@ -159,7 +159,7 @@ static ashlar_ending judge(const ashlar_world *world, ashlar_bundle *bundle) {
                                                             bundle->halo, &shown, &bundle->results)
                                      : ASHLAR_ENDING_CANCELLED;
     const bool excused = bundle->status == ASHLAR_ERROR_UNKNOWN_SPACE &&
-                         ashlari_halo_lacks(bundle->halo, &footprint);
+                         ashlari_halo_has_unknown(bundle->halo, &footprint);
     if (bundle->status != ASHLAR_OK && !excused) return ASHLAR_ENDING_FAILED;
     ashlari_results_clear(&bundle->results, kinds & ~shown);
     return ending;

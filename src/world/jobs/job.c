@@ -31,7 +31,7 @@ static void destroy(ashlar_job *job) {
 /* Finds what the job will read, and settles all that is clear from the start. With `room`, `root`
  * outlasts the run, and the halo may be borrowed. NULL if memory ran out. */
 static const ashlar_halo *plan(ashlar_job *job, const ashlar_snapshot *root,
-                               ashlari_halo_room *room) {
+                               ashlari_halo_storage *room) {
     const ashlar_footprint footprint = ashlari_kinds_footprint(&job->derive, root, job->kinds);
     const ashlar_halo *halo =
         room ? ashlari_halo_borrow(root, job->info.chunk, &footprint, room) : NULL;
@@ -108,7 +108,7 @@ ashlar_status ashlar_job_run(ashlar_job *job) {
     if (!job) return ASHLAR_ERROR_ARGUMENT;
     if (job->ran) return job->status;
     job->ran = true;
-    ashlari_halo_room room;
+    ashlari_halo_storage room;
     const ashlar_halo *halo =
         job->root && !is_cancelled(job) ? plan(job, job->root, &room) : job->halo;
     double began = job->to_build ? ashlari_clock_read(&job->derive.clock) : 0;

@@ -24,7 +24,7 @@ ashlar_ending ashlari_results_plan(const ashlari_derive_options *derive,
         if (!ashlari_kind_may_yield_at(derive, &root->grid, kind, halo->chunk) ||
             !ashlari_kind_is_near_content(derive, &root->grid, kind, &footprint, halo->chunk)) {
             *kinds &= ~(1U << kind);
-        } else if (ashlari_halo_lacks(halo, &footprint)) {
+        } else if (ashlari_halo_has_unknown(halo, &footprint)) {
             *kinds &= ~(1U << kind);
             results->incomplete |= 1U << kind;
         }

@@ -87,15 +87,15 @@ static void add_inputs(ashlari_interest *interest, const ashlar_box reaches[3]) 
     }
     if (!interest->is_viewer) {
         ashlar_box *kept = &zones->of[ASHLARI_WISH_KEEP].box;
-        *kept = ashlari_box_join(&zones->of[ASHLARI_WISH_DATA].box,
-                                 &zones->of[ASHLARI_WISH_FOR_INPUTS].box);
+        *kept = ashlari_box_union(&zones->of[ASHLARI_WISH_DATA].box,
+                                  &zones->of[ASHLARI_WISH_FOR_INPUTS].box);
     }
     zones->bounds = ashlari_box_none();
     for (int wish = 0; wish < ASHLARI_WISH_COUNT; wish++) {
         const ashlari_zone outer = ashlari_zone_grow(&zones->of[wish], zones->margin);
         const ashlar_box bounds = ashlari_zone_bounds(&outer);
         if (!ashlari_box_is_empty(&bounds))
-            zones->bounds = ashlari_box_join(&zones->bounds, &bounds);
+            zones->bounds = ashlari_box_union(&zones->bounds, &bounds);
     }
 }
 

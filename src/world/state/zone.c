@@ -17,7 +17,7 @@ ashlar_box ashlari_zone_bounds(const ashlari_zone *zone) {
         bounds.max[axis] += zone->reach[axis];
     }
     const ashlar_box all = ashlari_all_chunks();
-    return ashlari_box_meet(&bounds, &all);
+    return ashlari_box_intersection(&bounds, &all);
 }
 
 /* What is left of the squared radius after the axes from `first` on; negative if nothing is. */

@@ -203,7 +203,7 @@ static ashlar_status confirm(void *user, void *record) {
     const confirmation *saved = user;
     ashlari_resident *resident = record;
     if (!resident->edited) return ASHLAR_OK;
-    if (ashlari_chunk_set_holds(&saved->snapshot->saved, resident->entry.chunk))
+    if (ashlari_chunk_set_contains(&saved->snapshot->saved, resident->entry.chunk))
         resident->never_saved = false;
     if (resident->edited > saved->snapshot->version) return ASHLAR_OK;
     resident->edited = resident->retry_at = resident->failures = 0;

@@ -138,7 +138,7 @@ static ashlar_status settle_record(void *user, void *record) {
     resident->logged |= walk->writes;
     if (walk->writes && !walk->predicted) {
         resident->never_saved |=
-            !ashlari_chunk_set_holds(&walk->before->saved, resident->entry.chunk);
+            !ashlari_chunk_set_contains(&walk->before->saved, resident->entry.chunk);
         note_edited(walk->world, resident);
     }
     ashlari_resident_settle(walk->world, resident);
@@ -179,7 +179,7 @@ void ashlari_residents_note_saved(const ashlar_world *world, const ashlar_box *c
 static ashlar_status unsave(void *user, void *record) {
     ashlar_world *world = user;
     ashlari_resident *resident = record;
-    if (!ashlari_chunk_set_holds(&world->root->saved, resident->entry.chunk)) return ASHLAR_OK;
+    if (!ashlari_chunk_set_contains(&world->root->saved, resident->entry.chunk)) return ASHLAR_OK;
     note_edited(world, resident);
     ashlari_resident_settle(world, resident);
     return ASHLAR_OK;
