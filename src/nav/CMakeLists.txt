@@ -23,6 +23,7 @@ target_sources(ashlar PRIVATE
   tile/graph.c
   tile/lattice.c
   tile/profile.c
+  tile/section.c
   tile/site.c
   tile/stance.c
   tile/survey.c

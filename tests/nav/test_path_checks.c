@@ -150,6 +150,34 @@ TEST(a_walk_passes_over_new_steps_unless_they_are_too_steep_or_lead_into_a_door)
     }
 }
 
+/* A step is 4 cells, so a flight is too steep if its fifth riser is within the run of 9 cells from
+ * its first: with treads of 2 cells, but not of 3. It may rise along the path or across it. */
+TEST(a_flight_of_fine_steps_is_too_steep_in_any_direction) {
+    for (int side = 0; side < 4; side++) {
+        for (int32_t tread = 2; tread <= 3; tread++) {
+            land scene = land_create(ASHLAR_UP_Y, 0.125, -7);
+            land_fill(&scene, BOX(-30, 0, -30, 29, 29, 29), ASHLAR_AIR);
+            land_set_profile(
+                &scene, (ashlar_profile){
+                            .radius = 2, .height = 14, .step_height = 4, .max_slope = 4.0 / 9});
+            ashlar_path *path = plan(&scene, POINT(-27, 0, 0.5), POINT(27, 0, 0.5));
+            const int axis = side / 2 * 2;
+            for (int32_t layer = 0; layer < 5; layer++) {
+                /* A stepped pyramid, whose other three sides have treads of 3 cells. */
+                const int32_t reach = 22 - 3 * layer;
+                ashlar_box cells = {{-reach, layer, -reach}, {reach, layer, reach}};
+                const int32_t riser = tread * (layer - 2) + (axis == 0 ? -10 : 2);
+                if (side % 2) cells.min[axis] = riser;
+                if (side % 2 == 0) cells.max[axis] = -riser;
+                land_fill(&scene, &cells, ROCK);
+            }
+            assert_int_equal(passes(&scene, path), tread == 3);
+            ashlar_path_destroy(path);
+            ashlar_world_destroy(scene.world);
+        }
+    }
+}
+
 /* Far more boxes lie around the body than a check keeps at hand. */
 TEST(a_giant_is_checked_over_a_floor_of_many_boxes) {
     land scene = land_create(ASHLAR_UP_Y, 1, 0);
@@ -396,6 +424,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(
             a_walk_passes_over_new_steps_unless_they_are_too_steep_or_lead_into_a_door),
         cmocka_unit_test(a_wall_that_is_built_under_a_shut_door_reaches_the_tiles),
+        cmocka_unit_test(a_flight_of_fine_steps_is_too_steep_in_any_direction),
         cmocka_unit_test(a_giant_is_checked_over_a_floor_of_many_boxes),
         cmocka_unit_test(a_check_passes_every_fresh_path_and_none_that_the_planner_would_not_allow),
     };

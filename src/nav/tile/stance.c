@@ -1,6 +1,7 @@
 #include "nav/tile/stance.h"
 
 #include "nav/tile/ladder.h"
+#include "nav/tile/section.h"
 
 #define NO_TOP INT32_MIN
 
@@ -112,30 +113,42 @@ typedef struct line_search {
 static void clip_to_block(void *user, ashlari_block block) {
     const line_search *search = user;
     for (int axis = 0; axis < 3; axis++) {
+        int32_t *range = &search->range[axis];
+        if (*range == 0) continue;
         const int32_t half = search->profile->half[axis];
         const int32_t low = block.extent.low[axis];
         const int32_t high = block.extent.high[axis];
         const int32_t lines[4] = {low - half, low, high, high + half};
-        int32_t *range = &search->range[axis];
-        for (int i = 0; i < 4; i++) {
-            if (lines[i] > 0 && lines[i] <= *range) *range = lines[i] - 1;
-            if (lines[i] <= 0 && lines[i] > *range) *range = lines[i];
+        if (*range > 0) {
+            for (int i = 0; i < 4; i++) {
+                if (lines[i] > 0 && lines[i] <= *range) *range = lines[i] - 1;
+            }
+        } else {
+            for (int i = 0; i < 4; i++) {
+                if (lines[i] <= 0 && lines[i] > *range) *range = lines[i];
+            }
         }
     }
 }
 
-void ashlari_clip_to_patch(ashlari_survey *survey, const int64_t at[3], int32_t range[3]) {
+/* Clips `range` to the lines of the blocks that are within a margin of the body as it moves. */
+static void clip_to_blocks(ashlari_survey *survey, const int64_t at[3], int32_t range[3],
+                           int32_t horizontal_margin, int32_t vertical_margin) {
     const ashlari_profile *profile = survey->profile;
     ashlari_extent box = body_of(profile);
-    /* Whether a tread is too steep depends on the stances up to a run and a step or two away. */
-    const int32_t for_slopes = profile->slope_run ? 2 * profile->step : 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int32_t margin = axis == ASHLARI_UP ? for_slopes : profile->slope_run;
+        const int32_t margin = axis == ASHLARI_UP ? vertical_margin : horizontal_margin;
         box.low[axis] += ashlari_min(range[axis], 0) - margin;
         box.high[axis] += ashlari_max(range[axis], 0) + margin;
     }
     if (profile->walks) box.low[ASHLARI_UP] -= profile->step + 1;
     ashlari_survey_visit(survey, at, &box, clip_to_block, &(line_search){profile, range});
+}
+
+void ashlari_clip_to_patch(ashlari_survey *survey, const int64_t at[3], int32_t range[3]) {
+    /* Whether a tread is too steep depends on the stances up to a run and a step or two away. */
+    const int32_t run = survey->profile->slope_run;
+    clip_to_blocks(survey, at, range, run, run ? 2 * survey->profile->step : 0);
 }
 
 /* Walks on to the first stance at another height. Gives the rise, or 0 if the way is barred or no
@@ -145,7 +158,7 @@ static int64_t cross_riser(ashlari_survey *survey, ashlari_stance *walker, int a
     while ((last - walker->at[axis]) * direction > 0) {
         int32_t range[3] = {0};
         range[axis] = (int32_t)(last - walker->at[axis]) - direction;
-        ashlari_clip_to_patch(survey, walker->at, range);
+        clip_to_blocks(survey, walker->at, range, 0, 0);
         walker->at[axis] += range[axis];
         const ashlari_stance before = *walker;
         if (!step_at_any_slope(survey, &before, axis, direction, walker)) break;
@@ -173,8 +186,11 @@ static bool is_in_steep_flight(ashlari_survey *survey, const ashlari_stance *tre
 }
 
 static bool is_too_steep(ashlari_survey *survey, const ashlari_stance *stance) {
-    for (int side = 0; side < 4 && survey->profile->slope_run; side++) {
-        if (is_in_steep_flight(survey, stance, side / 2, side & 1 ? 1 : -1)) return true;
+    for (int axis = 0; axis < 2 && survey->profile->slope_run; axis++) {
+        if (ashlari_may_be_too_steep(survey, stance->at, axis) &&
+            (is_in_steep_flight(survey, stance, axis, -1) ||
+             is_in_steep_flight(survey, stance, axis, 1)))
+            return true;
     }
     return false;
 }
