@@ -28,6 +28,7 @@ target_link_libraries(ashlar-bench-peers PRIVATE
 
 add_executable(ashlar-bench
   codec_rows.cpp
+  collider_rows.cpp
   lit_world.cpp
   main.cpp
   mesh_rows.cpp
@@ -62,7 +63,7 @@ if(ASHLAR_BENCH_OPENVDB AND OPENVDB_INCLUDE_DIR AND OPENVDB_BOOST_DIR AND OPENVD
   target_link_libraries(ashlar-bench PRIVATE "${OPENVDB_LIBRARY}" "${OPENVDB_TBB_LIBRARY}")
 endif()
 
-# What the nav rows share with ashlar-reach.
+# What the nav rows share with ashlar-paths and ashlar-reach.
 add_library(ashlar-bench-nav STATIC
   peers/detour_mesh.cpp
   peers/recast_solo.cpp
@@ -73,7 +74,10 @@ target_include_directories(ashlar-bench-nav SYSTEM PUBLIC "${RECAST_INCLUDE_DIR}
 target_link_libraries(ashlar-bench-nav PUBLIC ashlar::ashlar "${RECAST_LIBRARY}" "${DETOUR_LIBRARY}")
 target_sources(ashlar-bench PRIVATE floors.cpp nav_rows.cpp nav_sets.cpp)
 target_link_libraries(ashlar-bench PRIVATE ashlar-bench-nav)
-set(nav_targets ashlar-bench-nav)
+
+add_executable(ashlar-paths moving_ai.cpp paths_main.cpp world.cpp)
+target_link_libraries(ashlar-paths PRIVATE ashlar-bench-nav)
+set(nav_targets ashlar-bench-nav ashlar-paths)
 
 # It reads its files as the examples do.
 if(TARGET ashlar_example_model)

@@ -57,8 +57,8 @@ Command parse(int argc, char **argv) {
 std::vector<Row> select_rows(const std::vector<std::string> &prefixes) {
     std::vector<Row> selected;
     std::vector<bool> matched(prefixes.size());
-    for (auto family : {mesh_rows, smooth_rows, storage_rows, ray_rows, sweep_rows, nav_rows,
-                        codec_rows, scale_rows}) {
+    for (auto family : {mesh_rows, smooth_rows, storage_rows, ray_rows, sweep_rows, collider_rows,
+                        nav_rows, codec_rows, scale_rows}) {
         for (const Row &row : family()) {
             bool wanted = prefixes.empty();
             for (size_t i = 0; i < prefixes.size(); i++) {

@@ -16,7 +16,7 @@ extern "C" {
 namespace {
 
 constexpr const char *usage =
-    "usage: ashlar-reach level.obj pairs.txt [CELL-SIZE]\n"
+    "usage: ashlar-reach scene.obj pairs.txt [CELL-SIZE]\n"
     "  pairs.txt   a test case of Recast's demo: lines of \"pf\", a start and a goal\n"
     "  CELL-SIZE   for Ashlar, from 0.1125 to 0.9 (default 0.15)\n";
 

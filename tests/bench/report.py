@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
 """Turns the output of `ashlar-bench --tsv` into the table and the chart of docs/benchmarks.md.
 
+The collider rows have no peer, and go to the table of docs/colliders.md. A page is left alone if
+the input has none of its rows.
+
 usage: cmake/run bench --tsv | tests/bench/report.py
 """
 
@@ -56,6 +59,15 @@ def table(rows: Rows) -> str:
     return "\n".join([*lines, "", "In the worst cases:", "", *others])
 
 
+def collider_table(rows: Rows) -> str:
+    lines = [f"| Row | Unit | {' | '.join(COLOURS)} |", "|---" * (2 + len(COLOURS)) + "|"]
+    for name, results in rows.items():
+        unit = next(iter(results.values())).unit
+        cells = (rounded(results[scene].ours) if scene in results else "" for scene in COLOURS)
+        lines.append(f"| `{name}` | {unit} | {' | '.join(cells)} |")
+    return "\n".join(lines)
+
+
 def x_of(ratio: float) -> float:
     share = math.log(ratio / TICKS[0]) / math.log(TICKS[-1] / TICKS[0])
     return round(LEFT + WIDTH * min(max(share, 0), 1), 1)
@@ -91,19 +103,29 @@ def chart(rows: Rows) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
+def replace_results(page: Path, text: str) -> None:
+    before, start, _, end, after = re.split(r"(<!-- /?results -->)", page.read_text())
+    page.write_text(f"{before}{start}\n{text}\n{end}{after}")
+
+
 def main() -> None:
     rows: Rows = {}
+    collider_rows: Rows = {}
     for fields in csv.reader(sys.stdin, delimiter="\t"):
         if len(fields) != len(Result._fields):
             sys.exit(f"not a line of ashlar-bench --tsv: {fields}")
-        if re.match(r"\d", fields[-1]):
-            rows.setdefault(fields[0], {})[fields[1]] = Result(*fields)
-    if not rows:
+        result = Result(*fields)
+        if result.row.startswith("collider."):
+            collider_rows.setdefault(result.row, {})[result.scene] = result
+        elif re.match(r"\d", result.ratio):
+            rows.setdefault(result.row, {})[result.scene] = result
+    if not rows and not collider_rows:
         sys.exit("no results on standard input")
-    page = DOCS / "benchmarks.md"
-    before, start, _, end, after = re.split(r"(<!-- /?results -->)", page.read_text())
-    page.write_text(f"{before}{start}\n{table(rows)}\n{end}{after}")
-    (DOCS / "images" / "benchmarks.svg").write_text(chart(rows))
+    if rows:
+        replace_results(DOCS / "benchmarks.md", table(rows))
+        (DOCS / "images" / "benchmarks.svg").write_text(chart(rows))
+    if collider_rows:
+        replace_results(DOCS / "colliders.md", collider_table(collider_rows))
 
 
 if __name__ == "__main__":
