@@ -73,17 +73,17 @@ if(ASHLAR_STB_INCLUDE_DIR)
   add_executable(ashlar-demo
     demo/camera.c
     demo/crater.c
-    demo/errand.c
-    demo/ink.c
+    demo/draw.c
     demo/landscape.c
     demo/main.c
     demo/options.c
-    demo/outing.c
     demo/picture.c
     demo/render.c
     demo/report.c
+    demo/route.c
     demo/saving.c
     demo/scene.c
+    demo/walk.c
     demo/walker.c)
   target_include_directories(ashlar-demo SYSTEM PRIVATE "${ASHLAR_STB_INCLUDE_DIR}")
   target_link_libraries(ashlar-demo PRIVATE ashlar_example_common)

@@ -15,7 +15,7 @@ int main(void) {
     if (ashlar_edit_commit(edit, NULL, NULL) != ASHLAR_OK) return 1;
     if (ashlar_world_update(world, NULL, NULL) != ASHLAR_OK) return 1;
 
-    /* A snapshot never changes, and any thread may ask it. */
+    /* A snapshot never changes, and any thread may query it. */
     ashlar_snapshot *snapshot;
     ashlar_world_take_snapshot(world, &snapshot);
     const ashlar_ray ray = {.origin = {8.5, 20, 8.5}, .direction = {0, -1, 0}, .end = 100};

@@ -1,5 +1,6 @@
-/* Rebuilds on the host's own threads: the writer takes a job, a worker runs it, and the writer
- * finishes it. Meanwhile the writer digs on, and checks that no snapshot shows half of an edit. */
+/* Rebuilding on the host's own threads: the writer takes a job, a worker runs it, and the writer
+ * finishes it. Meanwhile the writer keeps digging, and checks that no snapshot shows half of an
+ * edit. */
 #include <ashlar/ashlar.h>
 
 #include <pthread.h>
@@ -9,7 +10,7 @@
 
 enum { WORKERS = 3, MAX_JOBS_OUT = 16, STONE = 1, SIDE = 128, THICKNESS = 40, SHAFTS = 60 };
 
-/* This stands for an engine's job system. NULL tells a worker to stop. */
+/* A minimal substitute for an engine's job system. A NULL job tells a worker to stop. */
 typedef struct queue {
     pthread_mutex_t lock;
     pthread_cond_t filled;
@@ -49,8 +50,8 @@ static void require(bool holds, const char *what) {
     exit(1);
 }
 
-/* Hands out what can start, and finishes one job; false once there is none. A frame loop would
- * finish those that are done, and not wait. */
+/* Submits every job that can start, then waits for one and finishes it. Returns false when none is
+ * left. A real frame loop would finish only the jobs that are done, without waiting. */
 static bool pump(ashlar_world *world, int *jobs_out) {
     for (ashlar_job *job; *jobs_out < MAX_JOBS_OUT; ++*jobs_out) {
         require(ashlar_world_take_job(world, &job) == ASHLAR_OK, "taking a job");
@@ -80,7 +81,8 @@ static void fill(ashlar_world *world, const ashlar_box *cells, ashlar_material_i
     require(ashlar_edit_commit(edit, NULL, NULL) == ASHLAR_OK, "editing");
 }
 
-/* By the area of the meshes, which must be that of the block and a whole number of shafts. */
+/* Counts the shafts from the meshes' surface area, which must equal the block's area plus that of a
+ * whole number of shafts. */
 static int count_shafts_shown(const ashlar_world *world) {
     ashlar_snapshot *snapshot;
     ashlar_world_take_snapshot(world, &snapshot);

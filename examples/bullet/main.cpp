@@ -1,5 +1,6 @@
-// ashlar-bullet: crates in Bullet, on terrain that is dug and built under them while its colliders
-// lag. With --no-safety-overlay, it shows what the overlay is for, and fails.
+// ashlar-bullet: crates simulated in Bullet, on terrain that is dug and built under them faster
+// than its colliders are rebuilt. With --no-safety-overlay it fails, which shows what the safety
+// overlay is for.
 #include "terrain_bodies.h"
 
 #include <cmath>
@@ -69,7 +70,7 @@ class Quarry {
         check(ashlar_edit_commit(edit, nullptr, nullptr));
     }
 
-    // 0 is all that there are.
+    // A `max_jobs` of 0 runs every job.
     void rebuild(uint32_t max_jobs) {
         ashlar_update_options options{};
         options.struct_size = sizeof options;
@@ -80,8 +81,8 @@ class Quarry {
     void run(int steps) {
         for (int i = 0; i < steps; i++) {
             const Snapshot now = take_snapshot(world_.get());
-            terrain_.follow_colliders(now);
-            if (use_overlay_) terrain_.follow_safety_overlays(now);
+            terrain_.sync_colliders(now);
+            if (use_overlay_) terrain_.sync_safety_overlays(now);
             physics_.world.stepSimulation(btScalar(1) / STEPS_PER_SECOND, 0);
             for (const auto &crate : crates_) expect_in_air(now, *crate);
         }
@@ -116,7 +117,7 @@ void expect_on_floor(const btRigidBody &crate, int floor) {
                std::to_string(floor));
 }
 
-// No rebuild runs until the crate has landed, so only the overlay knows of the shelf.
+// No rebuild runs until the crate has landed, so only the safety overlay holds the shelf.
 void build_under_a_falling_crate(Quarry &quarry) {
     const btRigidBody &crate = quarry.drop_crate({24, 12, 24});
     quarry.run(STEPS_PER_SECOND);
@@ -130,8 +131,8 @@ void build_under_a_falling_crate(Quarry &quarry) {
     std::puts("a shelf caught a falling crate before its collider was built");
 }
 
-// The pit is where four chunks meet, and goes down into buried rock, which has no colliders. It is
-// dug faster than they are rebuilt.
+// The pit lies where four chunks meet, and goes down into enclosed rock, which has no colliders. It
+// is dug faster than colliders are rebuilt.
 void dig_under_sleeping_crates(Quarry &quarry) {
     std::vector<const btRigidBody *> crates;
     for (int z = -2; z <= 2; z += 2) {

@@ -2,7 +2,7 @@
 
 namespace {
 
-// Bullet lets a sleeping body hang in the air when its floor goes.
+// Bullet does not wake a sleeping body when its floor is removed, so it would hang in the air.
 void wake_bodies_near(btDynamicsWorld &physics, const btRigidBody &body) {
     struct Waker : btBroadphaseAabbCallback {
         bool process(const btBroadphaseProxy *proxy) override {
@@ -74,7 +74,7 @@ std::vector<TerrainBodies::Chunk> TerrainBodies::Layer::advance(const Snapshot &
     return chunks;
 }
 
-void TerrainBodies::follow_colliders(const Snapshot &now) {
+void TerrainBodies::sync_colliders(const Snapshot &now) {
     for (const Chunk &chunk : colliders_.advance(now, ASHLAR_SUBJECT_COLLIDERS)) {
         const ashlar_collider *collider = nullptr;
         const ashlar_collider_box *boxes = nullptr;
@@ -89,7 +89,7 @@ void TerrainBodies::follow_colliders(const Snapshot &now) {
     }
 }
 
-void TerrainBodies::follow_safety_overlays(const Snapshot &now) {
+void TerrainBodies::sync_safety_overlays(const Snapshot &now) {
     for (const Chunk &chunk : overlays_.advance(now, ASHLAR_SUBJECT_SAFETY_OVERLAYS)) {
         ashlar_safety_overlay overlay;
         check(ashlar_snapshot_get_safety_overlay(now.get(), chunk.data(), &overlay));

@@ -1,4 +1,4 @@
-// Keeps static bodies in a Bullet world in step with an Ashlar world's colliders.
+// Keeps the static bodies of a Bullet world in sync with an Ashlar world's colliders.
 #ifndef EXAMPLES_BULLET_TERRAIN_BODIES_H
 #define EXAMPLES_BULLET_TERRAIN_BODIES_H
 
@@ -23,7 +23,8 @@ inline Snapshot take_snapshot(const ashlar_world *world) {
     return {snapshot, ashlar_snapshot_release};
 }
 
-// The boxes of one chunk as one static body, which is in the world for as long as this lives.
+// The boxes of one chunk as one static body, which stays in the Bullet world until this is
+// destroyed.
 class BoxBody {
   public:
     BoxBody(btDynamicsWorld &physics, const int32_t origin[3], const ashlar_collider_box *boxes,
@@ -44,10 +45,10 @@ class TerrainBodies {
   public:
     explicit TerrainBodies(btDynamicsWorld &physics) : physics_(physics) {}
 
-    // Call both with one snapshot before each step. Colliders may be behind the cells; the safety
-    // overlays hold what has changed since.
-    void follow_colliders(const Snapshot &now);
-    void follow_safety_overlays(const Snapshot &now);
+    // Call both with the same snapshot before each physics step. Colliders may lag behind the
+    // cells, and the safety overlays cover what has changed since.
+    void sync_colliders(const Snapshot &now);
+    void sync_safety_overlays(const Snapshot &now);
 
     size_t overlay_count() const {
         return overlays_.bodies.size();

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 void set_message(ashlar_error *error, const char *format, ...) {
-    /* Built apart, so that a message may quote the one that it replaces. */
+    /* Format into a copy, so that an argument may be the old message. */
     ashlar_error next = {.status = ASHLAR_ERROR_ARGUMENT};
     va_list arguments;
     va_start(arguments, format);

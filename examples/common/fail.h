@@ -18,7 +18,8 @@
 PRINTF_LIKE(2, 3)
 void set_message(ashlar_error *error, const char *format, ...);
 
-/* Sets the message and is false. A macro, so that analysers see the false. */
+/* Sets the message, and evaluates to false. It is a macro so that static analysers can see the
+ * value. */
 #define FAIL(error, ...) (set_message(error, __VA_ARGS__), false)
 
 /* Whether `status` is ASHLAR_OK. If it is not, its description becomes the message. */

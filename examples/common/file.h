@@ -1,4 +1,4 @@
-/* Reading whole files. Messages give the cause, and leave the path to the caller. */
+/* Reading whole files. Error messages give the cause; the caller adds the path. */
 #ifndef EXAMPLES_COMMON_FILE_H
 #define EXAMPLES_COMMON_FILE_H
 

@@ -16,7 +16,7 @@ enum {
     GLTF_ELEMENT_ARRAY_BUFFER = 34963
 };
 
-/* What the fullest occlusion leaves of a colour. */
+/* The brightness of a fully occluded vertex. */
 static const float DARKEST = 0.35F;
 
 typedef struct gltf_vertex {

@@ -6,8 +6,9 @@
 
 #include <ashlar/ashlar.h>
 
-/* Writes a node for each published mesh, and a primitive for each of its passes. Vertices have
- * their material's colour, darkened by their shade. A cell is one unit, and Y must be up. */
+/* Writes a node for each published mesh, with a primitive for each render pass. Vertices have their
+ * material's colour, darkened by the mesh's shading. A cell is one unit, and the world must be
+ * Y-up. */
 bool gltf_save(const ashlar_snapshot *snapshot, const char *scene_name, const char *path,
                size_t *out_triangles, ashlar_error *error);
 

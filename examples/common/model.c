@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Not aiProcess_Triangulate, which in Assimp 5.2 covers the notch of an L-shaped face. */
+/* aiProcess_Triangulate is left out: in Assimp 5.2 it fills in the notch of an L-shaped face. */
 static const unsigned STEPS = aiProcess_ValidateDataStructure;
 
 static bool accept(const struct aiScene *scene, const struct aiScene **out_scene,
@@ -19,7 +19,7 @@ static bool accept(const struct aiScene *scene, const struct aiScene **out_scene
     *out_scene = scene;
     if (scene) return true;
     const char *cause = aiGetErrorString();
-    /* That is all that Assimp says of a glTF file which it cannot parse. */
+    /* Assimp gives this misleading message for a glTF file that it cannot parse. */
     if (strstr(cause, "No suitable reader")) cause = "its JSON or its header is malformed";
     return FAIL(error, "Assimp cannot read it: %s", cause);
 }
@@ -35,7 +35,8 @@ static bool import_text(const file_bytes *bytes, const char *extension,
     return ok;
 }
 
-/* glTF and binary STL go by their path, since a glTF file may name buffers beside it. */
+/* glTF and binary STL are imported by path and not from memory, since a glTF file may refer to
+ * buffer files beside it. */
 static bool import(const char *path, const struct aiScene **out_scene, ashlar_error *error) {
     file_bytes bytes;
     if (!file_read(path, &bytes, error)) return false;
@@ -61,7 +62,7 @@ static bool add_face(const struct aiMesh *mesh, const struct aiFace *face,
     if (count > MODEL_MAX_CORNERS) {
         return FAIL(error, "a face has more than %d corners", MODEL_MAX_CORNERS);
     }
-    /* A mirror would turn the face inside out. */
+    /* A mirroring transform flips the winding, so reverse the corners to restore it. */
     const bool reversed = mirrors(transform);
     double points[MODEL_MAX_CORNERS][3];
     uint32_t corners[MODEL_MAX_CORNERS];

@@ -1,5 +1,5 @@
-/* Reading the triangles of an OBJ, glTF, STL or PLY file, with Assimp. Messages give the cause, and
- * leave the path to the caller. */
+/* Reading the triangles of an OBJ, glTF, STL or PLY file, with Assimp. Error messages give the
+ * cause; the caller adds the path. */
 #ifndef EXAMPLES_COMMON_MODEL_H
 #define EXAMPLES_COMMON_MODEL_H
 
@@ -14,11 +14,11 @@ typedef struct model {
     size_t triangle_count;
 } model;
 
-/* Places every instance of every mesh. A file with no faces is an error. After an error there is
- * nothing to free. */
+/* Reads every instance of every mesh, with its transform applied. A file with no faces is an error.
+ * After an error there is nothing to free. */
 bool model_read(const char *path, model *out_model, ashlar_error *error);
 
-/* Borrows the model's positions. */
+/* Describes the model's triangles for ashlar_edit_voxelize(). The result borrows its positions. */
 ashlar_triangle_soup model_soup(const model *mesh);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* It has a header of 80 bytes, a count, and 50 bytes for each triangle. */
+/* Binary STL has a header of 80 bytes, a triangle count, and 50 bytes for each triangle. */
 static bool is_binary_stl(const file_bytes *bytes) {
     if (bytes->size < 84) return false;
     uint32_t count;
@@ -15,8 +15,8 @@ static bool is_binary_stl(const file_bytes *bytes) {
     return bytes->size == 84 + 50 * (uint64_t)count;
 }
 
-/* Where the line "end_header" ends in a binary PLY file, or else 0. Assimp never returns from a
- * header with no end, so such a file must not pass as binary. */
+/* The offset of the end of the "end_header" line in a binary PLY file, or 0 for any other file.
+ * Assimp hangs on a header with no end, so such a file must not count as binary. */
 static size_t find_binary_ply_header_end(const file_bytes *bytes) {
     char header[16384] = {0};
     memcpy(header, bytes->data, bytes->size < sizeof header ? bytes->size : sizeof header - 1);
@@ -26,7 +26,8 @@ static size_t find_binary_ply_header_end(const file_bytes *bytes) {
     return end ? (size_t)(end - header) : 0;
 }
 
-/* After a header that ends in LF alone, Assimp drops a first byte of data that is an LF too. */
+/* If the header ends in a bare LF and the data begins with an LF, Assimp drops that byte. Ending
+ * the header in CR LF avoids this. */
 static void put_binary_ply(const file_bytes *bytes, size_t header_end, output *out) {
     output_bytes(out, bytes->data, header_end);
     if (bytes->data[header_end - 1] != '\r') output_bytes(out, "\r", 1);
@@ -47,8 +48,9 @@ static void put_word(const char *word, size_t length, output *out) {
     }
 }
 
-/* In an OBJ file, a backslash joins the next line to this one. Of a vertex, only the position is
- * kept: Assimp skips one that has too few or too many numbers, which renumbers the rest. */
+/* Copies one line. In an OBJ file, a backslash joins the next line to it. Only the position of a
+ * vertex is kept, because Assimp skips a vertex with too few or too many numbers, which shifts all
+ * later indices. */
 static bool put_line(text_reader *reader, char *line, bool is_obj, output *out,
                      ashlar_error *error) {
     char *word = text_take_word(&line);
@@ -78,11 +80,11 @@ static bool is_whole_stl(const char *text) {
     return strncmp(last, "endsolid", strlen("endsolid")) == 0;
 }
 
-/* Each element that the header announces takes a line. */
+/* Detects a truncated file: each element that the header declares needs a line. */
 static bool is_whole_ply(const char *text) {
     const char *body = strstr(text, "\nend_header\n");
     if (!body) return false;
-    double lines_due = 2; /* The line feeds about "end_header". */
+    double lines_due = 2; /* The line feeds before and after "end_header". */
     for (const char *at = text; *at; at++) {
         if (at >= body) {
             lines_due -= *at == '\n';

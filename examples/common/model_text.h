@@ -5,12 +5,13 @@
 #include "common/file.h"
 #include "common/output.h"
 
-/* Whether it is one of those formats, other than binary STL. `extension` begins with its dot. */
+/* Whether the file needs model_text_decode(): OBJ, PLY or text STL. `extension` begins with its
+ * dot. */
 bool model_has_text(const file_bytes *bytes, const char *extension);
 
-/* Appends the file's words, in lower case and one space apart, without comments or empty lines.
- * Refuses what Assimp would misread in silence: a short vertex, or a file that is cut off.
- * The data of a binary PLY file is copied as it is. */
+/* Appends the file's words to `out`, in lower case and one space apart, without comments or empty
+ * lines. Rejects what Assimp would silently misread: a vertex with too few numbers, or a truncated
+ * file. The data of a binary PLY file is copied unchanged. */
 bool model_text_decode(const file_bytes *bytes, const char *extension, output *out,
                        ashlar_error *error);
 

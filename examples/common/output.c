@@ -30,10 +30,10 @@ void output_format(output *out, const char *format, ...) {
     output_bytes(out, text, (size_t)length);
 }
 
-/* The bytes of the character at `at`, or 0 if it is cut short, overlong, a surrogate or too high.
- */
+/* The length in bytes of the UTF-8 character at `at`. Returns 0 if it is truncated, overlong, a
+ * surrogate or above U+10FFFF. */
 static size_t utf8_length(const unsigned char *at) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    static const uint32_t min_code[] = {0, 0, 0x80, 0x800, 0x10000};
     if (at[0] < 0x80) return 1;
     if (at[0] < 0xC0 || at[0] >= 0xF8) return 0;
     const size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
@@ -42,8 +42,8 @@ static size_t utf8_length(const unsigned char *at) {
         if ((at[i] & 0xC0) != 0x80) return 0;
         code = code << 6 | (at[i] & 0x3FU);
     }
-    return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length
-                                                                                         : 0;
+    return code >= min_code[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length
+                                                                                            : 0;
 }
 
 void output_json_string(output *out, const char *text) {

@@ -1,4 +1,5 @@
-/* Bytes and JSON text, gathered in memory. Running out is noted, to be checked once at the end. */
+/* A growable buffer for bytes and JSON text. Running out of memory sets `failed`, so that it is
+ * enough to check once at the end. */
 #ifndef EXAMPLES_COMMON_OUTPUT_H
 #define EXAMPLES_COMMON_OUTPUT_H
 
@@ -17,7 +18,7 @@ typedef struct output {
 
 void output_bytes(output *out, const void *bytes, size_t size);
 
-/* For up to 511 characters. */
+/* Appends formatted text of up to 511 characters. */
 PRINTF_LIKE(2, 3)
 void output_format(output *out, const char *format, ...);
 

@@ -5,8 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Writes `count - 2` triangles that wind as the polygon does, and cover it unless it crosses
- * itself. `corners` indexes `positions`, which holds x, y and z for each vertex, and is used up. */
+/* Writes `count - 2` triangles with the polygon's winding. They cover it exactly unless it
+ * intersects itself. `positions` holds x, y and z for each vertex. `corners` holds indices into it,
+ * and is overwritten. */
 void polygon_split(const double *positions, uint32_t *corners, size_t count, uint32_t *out_indices);
 
 #endif

@@ -25,7 +25,7 @@ static bool decode(const char *data, int32_t size, char *to, int32_t capacity,
 bool text_open(const void *data, size_t size, text_reader *out_reader, ashlar_error *error) {
     *out_reader = (text_reader){0};
     if (size > INT32_MAX) return FAIL(error, "it is too large");
-    /* A byte that cannot be decoded becomes three. */
+    /* In the worst case, each byte becomes the three bytes of U+FFFD. */
     const size_t capacity = size < INT32_MAX / 3 ? 3 * size + 1 : INT32_MAX;
     char *text = malloc(capacity);
     if (!text) return FAIL(error, "out of memory");
@@ -53,12 +53,12 @@ char *text_read_line(text_reader *reader) {
 }
 
 size_t text_count_space(const char *text) {
-    /* A byte inside a character begins nothing. */
+    /* A continuation byte cannot start a space. */
     if (U8_IS_TRAIL(*text)) return 0;
     for (size_t count = 0, next = 0;; count = next) {
         UChar32 character;
         U8_NEXT_UNSAFE(text, next, character);
-        /* Files that were joined have a mark at the start of each. */
+        /* Concatenated files have a byte-order mark at the start of each part. */
         if (!u_isUWhiteSpace(character) && character != BYTE_ORDER_MARK) return count;
     }
 }

@@ -3,14 +3,14 @@
 static const double HALF_HEIGHT = 0.26; /* The tangent of half the vertical field of view. */
 static const double FILL = 0.88;        /* How much of the view the scene may take. */
 
-/* The four planes that bound the view: right, left, top and bottom. They begin infinitely far in,
- * and each solid cell pushes them out. */
-typedef struct frame {
+/* The side planes of the view frustum: right, left, top and bottom. Each has an outward normal and
+ * an offset along it. The offsets start at minus infinity, and grow to contain each solid cell. */
+typedef struct frustum {
     vec3 outward[4];
     double reach[4];
-} frame;
+} frustum;
 
-static void include_cell(frame *f, vec3 corner) {
+static void include_cell(frustum *f, vec3 corner) {
     for (int i = 0; i < 4; i++) {
         const vec3 n = f->outward[i];
         const vec3 farthest = vec3_add(corner, (vec3){n.x > 0, n.y > 0, n.z > 0});
@@ -19,7 +19,7 @@ static void include_cell(frame *f, vec3 corner) {
     }
 }
 
-static void include_chunk(frame *f, const ashlar_snapshot *snapshot, const int32_t chunk[3]) {
+static void include_chunk(frustum *f, const ashlar_snapshot *snapshot, const int32_t chunk[3]) {
     ashlar_box box;
     for (int axis = 0; axis < 3; axis++) {
         box.min[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE;
@@ -34,8 +34,9 @@ static void include_chunk(frame *f, const ashlar_snapshot *snapshot, const int32
     }
 }
 
-/* The difference from nothing lists every chunk, and uniform ones in boxes. */
-static bool include_world(frame *f, const ashlar_snapshot *snapshot, ashlar_error *error) {
+/* A diff against NULL lists every chunk. Uniform chunks come in boxes, of which only the corners
+ * matter. */
+static bool include_world(frustum *f, const ashlar_snapshot *snapshot, ashlar_error *error) {
     ashlar_diff *diff;
     if (!succeeded(ashlar_diff_create(NULL, snapshot, ASHLAR_SUBJECT_CHUNKS, &diff), error))
         return false;
@@ -64,7 +65,7 @@ bool camera_frame(const ashlar_snapshot *snapshot, double aspect, camera *out_vi
     const vec3 right = vec3_unit(vec3_cross(forward, (vec3){0, 1, 0}));
     const vec3 sides[2] = {right, vec3_cross(right, forward)};
     const double slopes[2] = {FILL * HALF_HEIGHT * aspect, FILL * HALF_HEIGHT};
-    frame f;
+    frustum f;
     for (int i = 0; i < 4; i++) {
         f.outward[i] = vec3_step(vec3_scale(sides[i / 2], i % 2 ? -1 : 1), forward, -slopes[i / 2]);
         f.reach[i] = -INFINITY;
@@ -72,7 +73,8 @@ bool camera_frame(const ashlar_snapshot *snapshot, double aspect, camera *out_vi
     if (!include_world(&f, snapshot, error)) return false;
     if (isinf(f.reach[0])) include_cell(&f, (vec3){0, 0, 0});
 
-    /* Each pair of planes meets in a line. The eye goes on the one that is further back. */
+    /* Each pair of opposite planes meets in a line. Put the eye on the line that is further back,
+     * so that the scene fits both ways. */
     vec3 eye = {0, 0, 0};
     double depth = INFINITY;
     for (int pair = 0; pair < 2; pair++) {
@@ -88,8 +90,8 @@ bool camera_frame(const ashlar_snapshot *snapshot, double aspect, camera *out_vi
 }
 
 ashlar_ray camera_ray(const camera *view, double across, double down) {
-    const vec3 level = vec3_step(view->forward, view->right, 2 * across - 1);
-    const vec3 direction = vec3_step(level, view->up, 1 - 2 * down);
+    const vec3 horizontal = vec3_step(view->forward, view->right, 2 * across - 1);
+    const vec3 direction = vec3_step(horizontal, view->up, 1 - 2 * down);
     return (ashlar_ray){.origin = {view->eye.x, view->eye.y, view->eye.z},
                         .direction = {direction.x, direction.y, direction.z},
                         .end = INFINITY};

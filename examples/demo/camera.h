@@ -14,17 +14,18 @@ typedef struct camera {
     vec3 up;    /* Likewise. */
 } camera;
 
-/* Stands as near as it can with every solid cell in view. `aspect` is width over height. */
+/* Places the camera as near as it can be with every solid cell in view. `aspect` is width over
+ * height. */
 bool camera_frame(const ashlar_snapshot *snapshot, double aspect, camera *out_view,
                   ashlar_error *error);
 
 /* The ray through a point of the view, from (0, 0) at the top left to (1, 1). */
 ashlar_ray camera_ray(const camera *view, double across, double down);
 
-/* Where a point is in the view, likewise. False if it is not in it. */
+/* Projects a point to the same coordinates. Returns false if it is out of view. */
 bool camera_project(const camera *view, vec3 point, double *out_across, double *out_down);
 
-/* Whether no cell hides a point. */
+/* Whether the camera has a clear line of sight to a point. */
 bool camera_sees(const camera *view, const ashlar_snapshot *snapshot, vec3 point);
 
 #endif

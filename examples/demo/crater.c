@@ -1,10 +1,11 @@
 #include "demo/crater.h"
 
-#include "common/scatter.h"
+#include "common/random.h"
 
 #include <stdlib.h>
 
-/* The view is probed with a square grid of rays. A crater spans at most 2 * REACH of them. */
+/* Candidate positions come from a square grid of raycasts through the view. A crater is taken to
+ * span at most 2 * REACH of them. */
 enum { GRID = 80, PROBES = GRID * GRID, REACH = 10 };
 enum { MAX_RADIUS = 64 };
 
@@ -20,7 +21,8 @@ static double radius_for(const ashlar_box *cells) {
     return fmin(fmax(0.1 * sqrt(squares), 1.5), MAX_RADIUS);
 }
 
-/* How many probes a crater at probe (x, y) would swallow, favouring the middle of the view. */
+/* Rates a crater at grid point (x, y) by how many ray hits lie inside it, favouring the middle of
+ * the view. */
 static double score(const ashlar_ray_hit *hits, int x, int y, double radius) {
     const ashlar_ray_hit *center = &hits[y * GRID + x];
     if (center->outcome != ASHLAR_OUTCOME_HIT) return 0;
@@ -59,14 +61,15 @@ bool crater_aim(const scene *s, const ashlar_snapshot *snapshot, const camera *v
     return true;
 }
 
-/* Turns a copy of one cell into what the blast writes there; ASHLAR_UNKNOWN leaves it alone. */
+/* The material that the blast writes to a cell which held `was`. ASHLAR_UNKNOWN leaves the cell
+ * alone. */
 static ashlar_material_id scorch(const crater *c, const int32_t cell[3], ashlar_material_id was) {
     if (was == ASHLAR_AIR) return ASHLAR_UNKNOWN;
     const double center[3] = {cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5};
     const double depth = sqrt(distance_squared(center, c->center)) - c->radius;
-    const double luck = scatter(cell[0], cell[1], cell[2]);
-    if (depth > 0.6 + 0.1 * c->radius * luck) return ASHLAR_UNKNOWN;
-    return luck < 0.08 ? MATERIAL_EMBER : MATERIAL_SOOT;
+    const double noise = random_at(cell[0], cell[1], cell[2]);
+    if (depth > 0.6 + 0.1 * c->radius * noise) return ASHLAR_UNKNOWN;
+    return noise < 0.08 ? MATERIAL_EMBER : MATERIAL_SOOT;
 }
 
 static void scorch_row(const crater *c, ashlar_edit *edit, const ashlar_snapshot *snapshot,

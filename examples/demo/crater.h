@@ -10,11 +10,11 @@ typedef struct crater {
     double radius; /* 0 if there is nothing in view to blast. */
 } crater;
 
-/* Chooses a size to suit the scene, and the spot that takes the most out of the picture. */
+/* Chooses a radius that suits the scene, and the position where the crater is most visible. */
 bool crater_aim(const scene *s, const ashlar_snapshot *snapshot, const camera *view,
                 crater *out_crater, ashlar_error *error);
 
-/* Carves the crater and scorches its lining, in one edit. `snapshot` is the world's latest. */
+/* Carves the crater and scorches its walls, in one edit. `snapshot` must be the world's latest. */
 bool crater_blast(const crater *c, ashlar_world *world, const ashlar_snapshot *snapshot,
                   ashlar_error *error);
 

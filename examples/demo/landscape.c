@@ -1,13 +1,13 @@
 #include "demo/landscape.h"
 
-#include "common/scatter.h"
+#include "common/random.h"
 
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 /* In cells. The land runs from -HALF_SIDE up to HALF_SIDE, and the castle stands at its centre. */
-enum { HALF_SIDE = 56, WATER_LEVEL = 16, COURT_LEVEL = 22, WALL_REACH = 17, MAX_HEIGHT = 48 };
+enum { HALF_SIDE = 56, WATER_HEIGHT = 16, COURT_HEIGHT = 22, WALL_REACH = 17, MAX_HEIGHT = 48 };
 
 enum { ROCK = 1, SOIL, SAND, GRASS, MEADOW, WATER, BARK, LEAVES, AUTUMN, STONE, OLD_STONE, ROOF };
 
@@ -45,16 +45,16 @@ static int32_t height_at(int32_t x, int32_t z) {
     const double lake = 12 * mound(x - 46, z - 40, 25) + 7 * mound(x - 8, z - 58, 18);
     const double wild = 20 + ripples + hills - lake;
     const double court = fmin(1, 2.6 * mound(x, z, 26));
-    return (int32_t)lround(wild + (COURT_LEVEL - wild) * court);
+    return (int32_t)lround(wild + (COURT_HEIGHT - wild) * court);
 }
 
 static ashlar_material_id ground_at(int32_t x, int32_t y, int32_t z, int32_t height) {
     const int32_t depth = height - 1 - y;
-    if (depth < 0) return y < WATER_LEVEL ? WATER : ASHLAR_AIR;
-    if (depth > 4 + (scatter(x, 0, z) < 0.4)) return ROCK;
-    if (height <= WATER_LEVEL + 1) return SAND;
+    if (depth < 0) return y < WATER_HEIGHT ? WATER : ASHLAR_AIR;
+    if (depth > 4 + (random_at(x, 0, z) < 0.4)) return ROCK;
+    if (height <= WATER_HEIGHT + 1) return SAND;
     if (depth > 0) return SOIL;
-    return scatter(x / 2, 1, z / 2) < 0.3 ? MEADOW : GRASS;
+    return random_at(x / 2, 1, z / 2) < 0.3 ? MEADOW : GRASS;
 }
 
 static void build_ground(ashlar_edit *edit) {
@@ -71,34 +71,34 @@ static void build_ground(ashlar_edit *edit) {
 
 static void plant_tree(ashlar_edit *edit, int32_t x, int32_t z) {
     const int32_t foot = height_at(x, z);
-    const int32_t crown = foot + 5 + (int32_t)(3 * scatter(x, 2, z));
-    const double radius = 3.1 + 1.3 * scatter(x, 3, z);
+    const int32_t crown = foot + 5 + (int32_t)(3 * random_at(x, 2, z));
+    const double radius = 3.1 + 1.3 * random_at(x, 3, z);
     ashlar_edit_fill_box(edit, &(ashlar_box){{x, foot, z}, {x, crown, z}}, BARK);
     ashlar_edit_fill_sphere(edit, (double[]){x + 0.5, crown + 1, z + 0.5}, radius,
-                            scatter(x, 4, z) < 0.25 ? AUTUMN : LEAVES);
+                            random_at(x, 4, z) < 0.25 ? AUTUMN : LEAVES);
 }
 
 static void plant_woods(ashlar_edit *edit) {
     enum { PLOT = 12, MARGIN = 5 };
     for (int32_t row = MARGIN - HALF_SIDE; row < HALF_SIDE - 2 * MARGIN; row += PLOT) {
         for (int32_t column = MARGIN - HALF_SIDE; column < HALF_SIDE - 2 * MARGIN; column += PLOT) {
-            const int32_t x = column + (int32_t)(6 * scatter(column, 5, row));
-            const int32_t z = row + (int32_t)(6 * scatter(column, 6, row));
+            const int32_t x = column + (int32_t)(6 * random_at(column, 5, row));
+            const int32_t z = row + (int32_t)(6 * random_at(column, 6, row));
             const bool hides_castle = x > -28 && z > -28 && x + z < 70 && abs(x - z) < 56;
-            if (!hides_castle && height_at(x, z) > WATER_LEVEL + 1 && scatter(x, 7, z) < 0.75) {
+            if (!hides_castle && height_at(x, z) > WATER_HEIGHT + 1 && random_at(x, 7, z) < 0.75) {
                 plant_tree(edit, x, z);
             }
         }
     }
 }
 
-/* Courses of blocks two cells long, each laid half a block along from the one below. */
+/* Brickwork: each block is two cells long, and each row is offset by half a block. */
 static void lay_stone(ashlar_edit *edit, int32_t x, int32_t y, int32_t z) {
-    const bool old = scatter((x + y + 256) / 2, y, (z + y + 256) / 2) < 0.35;
+    const bool old = random_at((x + y + 256) / 2, y, (z + y + 256) / 2) < 0.35;
     ashlar_edit_set_cell(edit, (int32_t[]){x, y, z}, old ? OLD_STONE : STONE);
 }
 
-/* A hollow square about (cx, cz), with battlements and rows of windows. */
+/* A hollow square of walls around (cx, cz), with battlements and rows of windows. */
 static void build_walls(ashlar_edit *edit, int32_t cx, int32_t cz, int32_t reach, int32_t height) {
     for (int32_t z = -reach; z <= reach; z++) {
         for (int32_t x = -reach; x <= reach; x++) {
@@ -109,14 +109,14 @@ static void build_walls(ashlar_edit *edit, int32_t cx, int32_t cz, int32_t reach
             for (int32_t y = -4; y < height + 2 * merlon; y++) {
                 const bool window =
                     y > 10 && y < height - 2 && y % 7 > 3 && along % 4 == 0 && along < reach - 2;
-                if (!window) lay_stone(edit, cx + x, COURT_LEVEL + y, cz + z);
+                if (!window) lay_stone(edit, cx + x, COURT_HEIGHT + y, cz + z);
             }
         }
     }
 }
 
 static void build_roof(ashlar_edit *edit, int32_t x, int32_t z, int32_t reach, int32_t height) {
-    for (int32_t y = COURT_LEVEL + height; reach >= 0; reach--, y += 2) {
+    for (int32_t y = COURT_HEIGHT + height; reach >= 0; reach--, y += 2) {
         const ashlar_box tier = {{x - reach, y, z - reach}, {x + reach, y + 1, z + reach}};
         ashlar_edit_fill_box(edit, &tier, ROOF);
     }
@@ -133,8 +133,8 @@ static void build_castle(ashlar_edit *edit) {
         build_roof(edit, x, z, 5, 17);
     }
     for (int32_t x = -3; x <= 3; x++) {
-        const ashlar_box arch = {{x, COURT_LEVEL, WALL_REACH - 2},
-                                 {x, COURT_LEVEL + 6 - x * x / 4, WALL_REACH}};
+        const ashlar_box arch = {{x, COURT_HEIGHT, WALL_REACH - 2},
+                                 {x, COURT_HEIGHT + 6 - x * x / 4, WALL_REACH}};
         ashlar_edit_fill_box(edit, &arch, ASHLAR_AIR);
     }
 }

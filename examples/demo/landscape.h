@@ -4,7 +4,7 @@
 
 #include <ashlar/edit.h>
 
-/* A failure is left for the commit to report. */
+/* Any failure is reported by the edit's commit. */
 void landscape_build(ashlar_edit *edit);
 
 #endif

@@ -2,11 +2,11 @@
 #include "common/gltf.h"
 #include "demo/crater.h"
 #include "demo/options.h"
-#include "demo/outing.h"
 #include "demo/render.h"
 #include "demo/report.h"
 #include "demo/saving.h"
 #include "demo/scene.h"
+#include "demo/walk.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ typedef struct demo {
     camera view;
     ashlar_snapshot *before;
     ashlar_snapshot *after;
-    outing outing;
+    walk walk;
     picture picture;
     ashlar_error error;
 } demo;
@@ -38,7 +38,7 @@ static bool load(demo *d) {
     }
     if (d->options.save_path && !saving_save(d->scene.world, d->options.save_path, &d->error))
         return false;
-    return walker_create(&d->scene, &d->outing.walker, &d->error);
+    return walker_create(&d->scene, &d->walk.walker, &d->error);
 }
 
 /* Rebuilds what is dirty, and reports how the new snapshot differs from `previous`. */
@@ -75,7 +75,7 @@ static bool blast(demo *d) {
     return true;
 }
 
-/* The first snapshot still shows the scene whole, though the world has moved on. */
+/* The first snapshot still shows the scene without the crater, although the world has changed. */
 static bool draw(demo *d) {
     const double start = report_milliseconds();
     const int width = d->options.width;
@@ -88,7 +88,7 @@ static bool draw(demo *d) {
     uint64_t rays = 0;
     if (!render(d->before, &d->view, floor_height, &left, &rays, &d->error) ||
         !render(d->after, &d->view, floor_height, &right, &rays, &d->error) ||
-        !outing_draw(&d->outing, &left, &right, &d->error)) {
+        !walk_draw(&d->walk, &left, &right, &d->error)) {
         return false;
     }
     report_step("draw", start, "%d x %d pixels from %.1f million rays", width, height,
@@ -106,7 +106,7 @@ static bool save_picture(demo *d) {
 static bool run(demo *d) {
     if (!load(d) || !publish(d, "derive", NULL, &d->before) || !export_scene(d) || !blast(d) ||
         !publish(d, "republish", d->before, &d->after) ||
-        !outing_run(&d->outing, d->before, d->after, &d->view, &d->error) || !draw(d) ||
+        !walk_run(&d->walk, d->before, d->after, &d->view, &d->error) || !draw(d) ||
         !save_picture(d)) {
         return false;
     }
@@ -126,7 +126,7 @@ int main(int argc, char **argv) {
     }
     const bool ok = run(&d);
     if (!ok) (void)fprintf(stderr, "ashlar-demo: %s\n", d.error.message);
-    outing_free(&d.outing);
+    walk_free(&d.walk);
     free(d.picture.pixels);
     ashlar_snapshot_release(d.before);
     ashlar_snapshot_release(d.after);

@@ -15,15 +15,15 @@ enum { MAX_DISTANCE = 1 << 21 };
 
 enum { WALL = 1, GROUND };
 
-/* Assimp gives floats. A floor that the file put on the grid, such as 100.1 with cells of 0.1, must
- * not miss it by their rounding, or it would grow by a cell. */
+/* Assimp gives floats, whose rounding can move a floor off the grid plane that the file put it on
+ * (such as 100.1 with cells of 0.1). The floor would then be a cell too high, so snap it back. */
 static double snap_to_grid(double cells) {
     const double nearest = round(cells);
     return fabs(cells - nearest) <= fabs(cells) * (double)FLT_EPSILON ? nearest : cells;
 }
 
-/* The demo's world has cells of size 1, so the mesh is scaled to it. `out_offset` centres it, in
- * whole cells, which leaves the grid where it was. */
+/* Scales the mesh to cells, since the demo's world has a cell size of 1. `out_offset` centres the
+ * mesh. It is in whole cells, so that the mesh keeps its alignment to the grid. */
 static bool fit_to_cells(model *mesh, double *cell_size, int32_t out_offset[3],
                          ashlar_error *error) {
     double low[3] = {INFINITY, INFINITY, INFINITY};
@@ -54,7 +54,7 @@ static bool fit_to_cells(model *mesh, double *cell_size, int32_t out_offset[3],
     return true;
 }
 
-/* Ground faces up, within 45 degrees. */
+/* A triangle is ground if it faces up, within 45 degrees. */
 static ashlar_material_id material_of(const model *mesh, size_t triangle) {
     vec3 corners[3];
     for (size_t i = 0; i < 3; i++) {
@@ -75,12 +75,12 @@ static bool voxelize(ashlar_edit *edit, const model *mesh, bool fill, const int3
     ashlar_material_id *materials = calloc(mesh->triangle_count, sizeof *materials);
     if (!materials) return FAIL(error, "out of memory");
     for (size_t i = 0; i < mesh->triangle_count; i++) materials[i] = material_of(mesh, i);
-    ashlar_triangle_soup soup = model_soup(mesh);
-    soup.materials = materials;
+    ashlar_triangle_soup triangles = model_soup(mesh);
+    triangles.materials = materials;
     const ashlar_voxelize_options how = {.struct_size = sizeof how,
                                          .flags = fill ? ASHLAR_VOXELIZE_FILL : 0,
                                          .offset = {offset[0], offset[1], offset[2]}};
-    ashlar_edit_voxelize(edit, &soup, WALL, &how);
+    ashlar_edit_voxelize(edit, &triangles, WALL, &how);
     free(materials);
     return true;
 }

@@ -6,7 +6,8 @@
 
 #include <ashlar/edit.h>
 
-/* Voxelizes the options' scene about the origin. What the library refuses, the commit reports. */
+/* Voxelizes the options' mesh file, centred on the origin. The library's own errors are reported by
+ * the edit's commit. */
 bool model_scene_build(ashlar_edit *edit, const options *o, ashlar_error *error);
 
 #endif

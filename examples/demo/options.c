@@ -24,12 +24,12 @@ const char options_usage[] =
     "  --level N        mesh with cells 2^N times as wide, from 0 (default) to 4\n"
     "  -h, --help       show this text\n";
 
-static bool parse_integer(const char *option, const char *text, int least, int most, int *out_value,
+static bool parse_integer(const char *option, const char *text, int min, int max, int *out_value,
                           ashlar_error *error) {
     char *end;
     const long value = strtol(text, &end, 10);
-    if (end == text || *end || value < least || value > most) {
-        return FAIL(error, "%s must be from %d to %d, not \"%s\"", option, least, most, text);
+    if (end == text || *end || value < min || value > max) {
+        return FAIL(error, "%s must be from %d to %d, not \"%s\"", option, min, max, text);
     }
     *out_value = (int)value;
     return true;

@@ -14,8 +14,8 @@ typedef struct options {
     const char *open_path; /* A saved world, in place of a scene. */
     ashlar_mesher mesher;
     int level;
-    double cell_size; /* For a model; 0 to choose one. */
-    bool is_model;    /* The scene is a file of triangles, and not of voxels. */
+    double cell_size; /* For a triangle mesh; 0 chooses a size. */
+    bool is_model;    /* The scene file holds triangles, not voxels. */
     bool fill;
     int width;
     bool help;

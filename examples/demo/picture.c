@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The implementation is not ours to analyse. */
+/* Keep the static analyser out of stb's code. */
 #ifndef __clang_analyzer__
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #endif

@@ -1,5 +1,5 @@
-/* Samples go through the stages in batches, since that is how rays are cast fastest: what the eye
- * meets, what lies behind it if that is glass, and whether the sun reaches the spot. */
+/* A small ray tracer. Samples are traced in batches, because batched raycasts are fastest. Each
+ * batch has three stages: primary rays, rays that continue behind glass, and shadow rays. */
 #include "demo/render.h"
 
 #include "demo/scene.h"
@@ -8,7 +8,7 @@
 
 enum { SAMPLES_PER_PIXEL = 4, BATCH_PIXELS = 256, BATCH = SAMPLES_PER_PIXEL * BATCH_PIXELS };
 
-/* A rotated grid, which smooths upright and level edges best. */
+/* Rotated-grid supersampling, which is best for vertical and horizontal edges. */
 static const double sample_offsets[SAMPLES_PER_PIXEL][2] = {
     {0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
 
@@ -29,10 +29,10 @@ typedef struct surface {
 typedef struct sample {
     ashlar_ray ray;
     ashlar_ray_hit hit; /* The first thing that is not glass. */
-    vec3 glow;          /* What glass in front of it adds, */
-    vec3 filter;        /* and what it lets through. */
-    vec3 shaded;        /* The colour of the spot without the sun, */
-    vec3 sunlit;        /* and what the sun adds. */
+    vec3 glow;          /* The light that glass in front of the hit adds. */
+    vec3 filter;        /* The fraction of light that the glass lets through. */
+    vec3 shaded;        /* The colour of the hit point in shadow. */
+    vec3 sunlit;        /* The colour that direct sunlight adds. */
 } sample;
 
 typedef struct renderer {
@@ -60,7 +60,7 @@ static void read_surfaces(renderer *r) {
         ashlar_snapshot_get_material(r->snapshot, (ashlar_material_id)id, &m);
         double color[3];
         for (int c = 0; c < 3; c++) color[c] = pow(m.color[c] / 255.0, 2.2);
-        /* Even the clearest glass should show, and the thickest be seen through. */
+        /* Limit the opacity, so that all glass is both visible and see-through. */
         const double opacity = 0.15 + 0.6 * m.color[3] / 255;
         r->surfaces[id] = (surface){vec3_from(color), opacity, m.pass != ASHLAR_PASS_OPAQUE};
     }
@@ -71,7 +71,8 @@ static void queue_ray(renderer *r, sample *owner, const ashlar_ray *ray) {
     r->rays[r->queued++] = *ray;
 }
 
-/* Returns how many rays were queued. One that is out of range has no outcome, and shows as sky. */
+/* Casts the queued rays, and returns their number. A ray that is out of range gets
+ * ASHLAR_OUTCOME_NONE, and is drawn as sky. */
 static size_t cast_queue(renderer *r, ashlar_layers layers) {
     const ashlar_ray_options options = {.struct_size = sizeof options, .layers = layers};
     const size_t count = r->queued;
@@ -116,9 +117,9 @@ static void find_surfaces(renderer *r) {
     for (size_t i = 0; i < count; i++) r->owners[i]->hit = r->hits[i];
 }
 
-/* How open a point of a face is to the sky, from 0 to 1. The three cells beside the nearest corner
- * each darken it by how near they are. */
-static double openness(const renderer *r, const ashlar_ray_hit *hit) {
+/* Ambient occlusion: how much of the sky a hit point sees, from 0 to 1. Each of the three cells
+ * around the face's nearest corner darkens it, the more the nearer it is. */
+static double sky_visibility(const renderer *r, const ashlar_ray_hit *hit) {
     if (hit->face == ASHLAR_FACE_NONE) return 1;
     int32_t cells[3][3];
     double nearness[2];
@@ -143,7 +144,7 @@ static double openness(const renderer *r, const ashlar_ray_hit *hit) {
 }
 
 static void queue_shadow_ray(renderer *r, sample *s, vec3 from) {
-    /* The default start is open, so a ray that leaves a face needs no nudge. */
+    /* By default a ray's start is open, so a shadow ray needs no bias to leave its face. */
     const ashlar_ray ray = {{from.x, from.y, from.z}, {TO_SUN.x, TO_SUN.y, TO_SUN.z}, INFINITY};
     queue_ray(r, s, &ray);
 }
@@ -151,7 +152,7 @@ static void queue_shadow_ray(renderer *r, sample *s, vec3 from) {
 static void light_solid(renderer *r, sample *s) {
     const vec3 color = surface_hit(r, s)->color;
     const vec3 normal = normal_of(s->hit.face);
-    const double open = openness(r, &s->hit);
+    const double open = sky_visibility(r, &s->hit);
     vec3 light = vec3_scale(ambient_light(normal), open);
     if (s->hit.material == MATERIAL_EMBER) light = vec3_add(light, (vec3){0.7, 0.7, 0.7});
     s->shaded = vec3_multiply(color, light);

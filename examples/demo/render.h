@@ -1,4 +1,4 @@
-/* Drawing a snapshot with ray casts. */
+/* Rendering a snapshot with raycasts. */
 #ifndef EXAMPLES_DEMO_RENDER_H
 #define EXAMPLES_DEMO_RENDER_H
 

@@ -6,17 +6,17 @@
 
 #include <ashlar/ashlar.h>
 
-/* From an arbitrary start. */
+/* The current time, measured from an arbitrary start. */
 double report_milliseconds(void);
 
 /* Prints the line of a step that began at `start`. */
 PRINTF_LIKE(3, 4)
 void report_step(const char *step, double start, const char *format, ...);
 
-/* Prints the library's version and the kernels that it runs. */
+/* Prints the library's version and the instruction set that it uses. */
 void report_library(const ashlar_snapshot *snapshot);
 
-/* Updates the world until it is idle, behind a progress bar. */
+/* Updates the world until it is idle, and shows a progress bar. */
 bool report_update(const char *step, ashlar_world *world, ashlar_error *error);
 
 /* Prints how many meshes differ. `before` may be NULL. */

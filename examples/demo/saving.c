@@ -52,7 +52,8 @@ static void include_chunk(scene *s, const ashlar_snapshot *snapshot, const int32
     }
 }
 
-/* The outermost cells lie in the chunks on the faces of the bounds of the solid ones. */
+/* Finds the AABB of the solid cells. Only the chunks on the faces of `solid_chunks` can hold the
+ * outermost cells, so the inner chunks are skipped. */
 static bool find_bounds(scene *s, const ashlar_snapshot *snapshot, ashlar_error *error) {
     ashlar_snapshot_info info = {.struct_size = sizeof info};
     ashlar_snapshot_get_info(snapshot, &info);

@@ -7,7 +7,7 @@
 /* Replaces any world that is in the folder. */
 bool saving_save(const ashlar_world *world, const char *path, ashlar_error *error);
 
-/* Fills the scene's world, which is new, and finds its bounds. */
+/* Loads a save into the scene's world, which must be new, and finds its bounds. */
 bool saving_open(scene *s, const char *path, ashlar_error *error);
 
 #endif

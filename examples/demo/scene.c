@@ -23,7 +23,7 @@ static void import_centered(ashlar_edit *edit, const ashlar_vox *vox) {
     ashlar_edit_import_vox(edit, vox, &how);
 }
 
-/* An edit of its own, so that what it changed is the scene's bounds. */
+/* Uses a separate edit, so that the commit's `changed_cells` are the scene's bounds. */
 static bool add_content(scene *s, const options *o, const ashlar_vox *vox, ashlar_error *error) {
     ashlar_edit *edit;
     if (!succeeded(ashlar_edit_begin(s->world, NULL, &edit), error)) return false;

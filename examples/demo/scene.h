@@ -8,11 +8,11 @@
 
 struct options;
 
-/* A scene's own materials come before these. */
+/* A scene's own material ids are lower than these. */
 enum { MATERIAL_SOOT = ASHLAR_VOX_COLORS, MATERIAL_EMBER, MATERIAL_COUNT };
 
 typedef struct scene {
-    ashlar_world *world; /* For the caller to destroy, also after a failure. */
+    ashlar_world *world; /* The caller destroys it, even after a failure. */
     ashlar_box cells;    /* The bounds of the scene; one cell if it is empty. */
     bool empty;
 } scene;

@@ -7,7 +7,7 @@ static const double PACE = 0.25;
 static const double NEAR_ENOUGH = 1e-4;
 
 bool walker_create(const scene *s, walker *out_walker, ashlar_error *error) {
-    /* A scene of many cells is taken to have small ones. */
+    /* Assume that a scene with many cells has small ones, and so needs a larger walker. */
     const double width =
         hypot(s->cells.max[0] + 1.0 - s->cells.min[0], s->cells.max[2] + 1.0 - s->cells.min[2]);
     const double scale = fmin(1 + floor(width / 200), 4);
@@ -46,7 +46,7 @@ static bool extend(trail *t, vec3 point, ashlar_error *error) {
     return true;
 }
 
-/* The motion is level. The mover finds the steps, up and down. */
+/* The motion is horizontal. The mover itself steps up and down. */
 static bool move(const walker *w, const ashlar_snapshot *snapshot, const double motion[3],
                  vec3 *feet, ashlar_error *error) {
     const ashlar_profile *p = &w->profile;
@@ -64,8 +64,8 @@ static bool move(const walker *w, const ashlar_snapshot *snapshot, const double 
     return true;
 }
 
-static bool walk_to(const walker *w, const ashlar_snapshot *snapshot, vec3 target, double leeway,
-                    trail *t, ashlar_error *error) {
+static bool walk_to(const walker *w, const ashlar_snapshot *snapshot, vec3 target,
+                    double height_tolerance, trail *t, ashlar_error *error) {
     vec3 feet = t->points[t->count - 1];
     for (int ticks = (int)ceil(hypot(target.x - feet.x, target.z - feet.z) / PACE); ticks > 0;
          ticks--) {
@@ -73,7 +73,7 @@ static bool walk_to(const walker *w, const ashlar_snapshot *snapshot, vec3 targe
         if (!move(w, snapshot, motion, &feet, error) || !extend(t, feet, error)) return false;
     }
     t->arrived = hypot(target.x - feet.x, target.z - feet.z) < NEAR_ENOUGH &&
-                 fabs(target.y - feet.y) < leeway + NEAR_ENOUGH;
+                 fabs(target.y - feet.y) < height_tolerance + NEAR_ENOUGH;
     return true;
 }
 
@@ -85,9 +85,11 @@ bool walker_follow(const walker *w, const ashlar_snapshot *snapshot, const ashla
     *out_trail = (trail){.arrived = true};
     if (!extend(out_trail, vec3_from(waypoints[0].position), error)) return false;
     for (size_t i = 1; i < count && out_trail->arrived; i++) {
-        /* A corner may be on the very brink of a step, where the body can be on either side. */
-        const double leeway = i + 1 < count ? w->profile.step_height : 0;
-        if (!walk_to(w, snapshot, vec3_from(waypoints[i].position), leeway, out_trail, error))
+        /* A waypoint may lie exactly on the edge of a step, so the body may be above or below
+         * it. */
+        const double height_tolerance = i + 1 < count ? w->profile.step_height : 0;
+        if (!walk_to(w, snapshot, vec3_from(waypoints[i].position), height_tolerance, out_trail,
+                     error))
             return false;
     }
     return true;

@@ -9,7 +9,7 @@ enum { WALKER_PROFILE = 0 };
 
 typedef struct walker {
     ashlar_profile profile;
-    ashlar_search *search; /* For the caller to destroy, also after a failure. */
+    ashlar_search *search; /* The caller destroys it, even after a failure. */
 } walker;
 
 /* Where a walker's feet have been. */
@@ -20,14 +20,14 @@ typedef struct trail {
     bool arrived;
 } trail;
 
-/* Gives the scene's world a walker of a size to suit it. The next update builds its tiles. */
+/* Defines an agent profile that suits the scene's size. The next update builds its navmesh. */
 bool walker_create(const scene *s, walker *out_walker, ashlar_error *error);
 
 /* The path is for the caller to destroy, and NULL if there is none. */
 bool walker_plan(const walker *w, const ashlar_snapshot *snapshot, const double start[3],
                  const double goal[3], ashlar_path **out_path, ashlar_error *error);
 
-/* Moves toward one waypoint after another, a tick at a time, until it arrives or is stopped. */
+/* Follows a path with the mover, one tick at a time, until the walker arrives or is blocked. */
 bool walker_follow(const walker *w, const ashlar_snapshot *snapshot, const ashlar_path *path,
                    trail *out_trail, ashlar_error *error);
 

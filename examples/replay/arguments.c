@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A comment, or an expected answer for whoever checks the output, ends a line's arguments. */
+/* The arguments end at a comment, or at an expected answer, which is for tools that check the
+ * output. */
 static bool is_end(const char *rest) {
     rest += text_count_space(rest);
     return *rest == '\0' || *rest == '#' || *rest == '=';
@@ -43,12 +44,12 @@ bool take_vector(replay *r, const char *name, double out_vector[3]) {
     return true;
 }
 
-bool take_integer(replay *r, const char *name, int32_t least, int32_t most, int32_t *out_integer) {
+bool take_integer(replay *r, const char *name, int32_t min, int32_t max, int32_t *out_integer) {
     double number;
     if (!take_number(r, name, &number)) return false;
-    if (number < least || number > most || number != floor(number)) {
-        return FAIL(r->error, "%s: %.15g is not a whole number from %d to %d", name, number, least,
-                    most);
+    if (number < min || number > max || number != floor(number)) {
+        return FAIL(r->error, "%s: %.15g is not a whole number from %d to %d", name, number, min,
+                    max);
     }
     *out_integer = (int32_t)number;
     return true;

@@ -1,4 +1,4 @@
-/* Taking a verb's arguments off its line. `name` is what a message calls the argument. */
+/* Parsing the arguments on a script line. `name` is what an error message calls the argument. */
 #ifndef EXAMPLES_REPLAY_ARGUMENTS_H
 #define EXAMPLES_REPLAY_ARGUMENTS_H
 
@@ -9,11 +9,11 @@ bool take_any_word(replay *r, const char **out_word);
 bool take_number(replay *r, const char *name, double *out_number);
 /* Three finite numbers. */
 bool take_vector(replay *r, const char *name, double out_vector[3]);
-/* A whole number from `least` to `most`. */
-bool take_integer(replay *r, const char *name, int32_t least, int32_t most, int32_t *out_integer);
+/* A whole number from `min` to `max`. */
+bool take_integer(replay *r, const char *name, int32_t min, int32_t max, int32_t *out_integer);
 /* Three whole numbers in [-limit, limit). */
 bool take_coordinates(replay *r, const char *name, int32_t limit, int32_t out_coordinates[3]);
-/* Two such corners, the lowest first. */
+/* Two corners with such coordinates, the lowest first. */
 bool take_box(replay *r, const char *name, int32_t limit, ashlar_box *out_box);
 /* One of `choices`, which ends with NULL. */
 bool take_choice(replay *r, const char *name, const char *const *choices, uint32_t *out_index);

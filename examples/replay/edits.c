@@ -19,7 +19,7 @@ void replay_close(replay *r) {
 
 bool replay_reset(replay *r) {
     replay_close(r);
-    /* The verb mesh builds its own. */
+    /* Derive no meshes: the `mesh` verb builds its own. */
     const ashlar_world_options options = {.struct_size = sizeof options,
                                           .artifacts = ASHLAR_ARTIFACT_NAVIGATION};
     return ashlar_world_create(&options, &r->world, r->error) == ASHLAR_OK && replay_refresh(r);
@@ -39,7 +39,7 @@ bool replay_open_edit(replay *r) {
 }
 
 bool run_world(replay *r) {
-    /* The name is for whoever reads the script. */
+    /* The name is only for people who read the script. */
     return replay_reset(r);
 }
 
@@ -105,7 +105,8 @@ bool run_fill(replay *r) {
         !replay_open_edit(r)) {
         return false;
     }
-    /* The edit stays open for the next fill, unless it is spoiled: then its commit says why. */
+    /* The edit stays open for the next fill. If it has failed, commit it now to get the error
+     * message. */
     return ashlar_edit_fill_box(r->edit, &cells, (ashlar_material_id)material) == ASHLAR_OK ||
            replay_commit(r);
 }

@@ -14,7 +14,8 @@ static bool take_profile(replay *r, ashlar_profile *profile) {
                                                 take_number(r, "DROP", &profile->drop_height));
 }
 
-/* Setting a profile to what it is costs nothing, so tiles are kept from one query to the next. */
+/* Setting a profile to its current value does nothing, so navmesh tiles are reused between
+ * queries. */
 static bool derive(replay *r, const ashlar_profile *profile) {
     if (!replay_open_edit(r)) return false;
     ashlar_edit_set_profile(r->edit, 0, profile);
@@ -41,7 +42,7 @@ bool run_path(replay *r) {
     if (!take_profile(r, &profile) || !take_vector(r, "START", start) ||
         !take_vector(r, "GOAL", goal) || !take_end(r) || !derive(r, &profile))
         return false;
-    /* The ends are taken as they are, but for the rounding of the agent's size. */
+    /* Snap the start and the goal only far enough to allow for the rounding of the agent's size. */
     const ashlar_search_options options = {
         .struct_size = sizeof options, .flags = ASHLAR_SEARCH_SHOW_STEPS, .place_distance = 0x1p-9};
     ashlar_search *search = NULL;

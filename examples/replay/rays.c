@@ -20,7 +20,7 @@ static bool take_ray(replay *r, ashlar_ray *ray, ashlar_ray_options *options) {
         !take_choice(r, "ENDS", ends, &options->ends) || !take_end(r)) {
         return false;
     }
-    /* The library refuses these too, but a status does not say which it was. */
+    /* The library rejects these too, but its status does not say which argument was wrong. */
     for (int axis = 0; axis < 3; axis++) {
         if (fabs(ray->origin[axis]) > ASHLAR_CELL_LIMIT) {
             return FAIL(r->error, "ORIGIN must be within %d cells of zero", ASHLAR_CELL_LIMIT);

@@ -23,7 +23,7 @@ bool replay_refresh(replay *r);
 bool replay_open_edit(replay *r);
 /* Ends the open edit, if there is one, and brings the snapshot up to date. */
 bool replay_commit(replay *r);
-/* Replaces the world with one in which all is unknown. */
+/* Replaces the world with a new one, in which all space is unknown. */
 bool replay_reset(replay *r);
 void replay_close(replay *r);
 

@@ -6,7 +6,7 @@
 /* In the order of the library's constants, which begin at ASHLAR_SHAPE_BOX. */
 static const char *const kinds[] = {"box", "sphere", "capsule", NULL};
 
-/* The library refuses these too, but a status does not say which it was. */
+/* The library rejects these too, but its status does not say which argument was wrong. */
 static bool check_size(replay *r, const char *name, double size) {
     return (size >= 0x1p-16 && size <= ASHLAR_MAX_SHAPE_REACH) ||
            FAIL(r->error, "%s must be from 2^-16 to %d", name, ASHLAR_MAX_SHAPE_REACH);

@@ -1,4 +1,5 @@
-/* The verb vox. Its figures are measured in the world, so they test the import and the meshes. */
+/* The `vox` verb. Its statistics are measured in the world, so they test the import and the
+ * meshes. */
 #include "common/file.h"
 #include "replay/arguments.h"
 
@@ -10,13 +11,13 @@ typedef struct figures {
     ashlar_box bounds;
 } figures;
 
-/* Adds what one change brought to the figures. */
+/* Adds the chunks of one diff entry to the statistics. */
 typedef void measure_change(const ashlar_snapshot *snapshot, const ashlar_box *chunks,
                             figures *total);
 
 static void measure_cells(const ashlar_snapshot *snapshot, const ashlar_box *chunks,
                           figures *total) {
-    /* The chunks of one change are all alike, so the first stands for the rest. */
+    /* The chunks of one diff entry are all identical, so it is enough to measure the first. */
     ashlar_box first;
     uint64_t copies = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -64,7 +65,7 @@ static bool create_world_of_air(replay *own) {
     return replay_commit(own);
 }
 
-/* `own->snapshot` stays the one from before the import. */
+/* Leaves `own->snapshot` at the state before the import. */
 static bool import_and_measure(const replay *own, const ashlar_vox *vox, figures *total) {
     const ashlar_vox_import_options options = {.struct_size = sizeof options,
                                                .flags = ASHLAR_VOX_IMPORT_OPAQUE};
@@ -98,7 +99,7 @@ static void print_figures(FILE *out, const figures *total) {
 bool run_vox(replay *r) {
     const char *path;
     if (!take_path(r, &path)) return false;
-    /* A file that is refused is an answer, and the script goes on. */
+    /* A rejected file is a result to print, and does not stop the script. */
     ashlar_error error;
     replay own = {.error = &error};
     ashlar_vox *vox = NULL;

@@ -17,11 +17,11 @@ add_library(ashlar_sandbox_app STATIC
   engine/window.c
   game/blocks.c
   game/body.c
+  game/chunk_source.c
   game/creature.c
+  game/creature_show.c
   game/doors.c
-  game/figure.c
   game/game.c
-  game/land.c
   game/landmarks.c
   game/player.c
   game/terrain.c)

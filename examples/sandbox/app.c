@@ -6,24 +6,24 @@ bool app_open(app *a, const app_options *options, ashlar_error *error) {
     *a = (app){.view = {.distance = options->view_distance}};
     const voxels_options world = {.view_distance = options->view_distance,
                                   .lit = !options->vox_path,
-                                  .make_chunk = land_make_chunk,
-                                  .user = &a->land,
+                                  .make_chunk = chunk_source_make_chunk,
+                                  .user = &a->chunk_source,
                                   .record = &a->game.record,
                                   .record_size = sizeof a->game.record};
-    if (!land_open(&a->land, options->vox_path, error) ||
+    if (!chunk_source_open(&a->chunk_source, options->vox_path, error) ||
         !window_open(&a->window, options->width, options->height, error) ||
         !renderer_open(&a->renderer, error) || !hud_open(&a->hud, error) ||
         !voxels_open(&a->voxels, &world, error) ||
-        !game_open(&a->game, a->voxels.world, &a->land, error) ||
+        !game_open(&a->game, a->voxels.world, &a->chunk_source, error) ||
         !voxels_resume(&a->voxels, options->save_path, error) ||
-        !game_resume(&a->game, &a->land, error))
+        !game_resume(&a->game, &a->chunk_source, error))
         return false;
     player_get_eye(&a->game.player, a->view.eye);
     return voxels_fill_view(&a->voxels, a->view.eye, error);
 }
 
 bool app_step(app *a, const controls *c, double seconds, ashlar_error *error) {
-    a->view.tint_levels ^= c->toggle_levels;
+    a->view.tint_lods ^= c->toggle_lods;
     a->hide_metrics ^= c->toggle_metrics;
     if (!game_tick(&a->game, c, seconds, error)) return false;
     player_get_eye(&a->game.player, a->view.eye);
@@ -32,9 +32,9 @@ bool app_step(app *a, const controls *c, double seconds, ashlar_error *error) {
     ashlar_snapshot *now;
     ashlar_world_take_snapshot(a->voxels.world, &now);
     game_show(&a->game, now, &a->view);
-    const bool followed = renderer_follow(&a->renderer, now, error);
+    const bool synced = renderer_sync(&a->renderer, now, error);
     ashlar_snapshot_release(now);
-    return followed;
+    return synced;
 }
 
 void app_draw_world(app *a) {
@@ -63,5 +63,5 @@ void app_close(app *a) {
     voxels_close(&a->voxels);
     renderer_close(&a->renderer);
     window_close(&a->window);
-    land_close(&a->land);
+    chunk_source_close(&a->chunk_source);
 }

@@ -20,7 +20,7 @@ typedef struct app {
     renderer renderer;
     hud hud;
     voxels voxels;
-    land land;
+    chunk_source chunk_source;
     game game;
     view view;
     bool hide_metrics;
@@ -29,7 +29,7 @@ typedef struct app {
 /* Resumes from the save, if there is one. Call app_close() after a failure too. */
 bool app_open(app *a, const app_options *options, ashlar_error *error);
 
-/* All of a frame but drawing it. */
+/* Runs one frame, except for drawing. */
 bool app_step(app *a, const controls *c, double seconds, ashlar_error *error);
 
 void app_draw_world(app *a);

@@ -7,7 +7,8 @@
 
 enum { MIN_VIEW = 32, MAX_VIEW = 512, AUTOSAVE_SECONDS = 30 };
 
-/* After a longer frame the game slows down, so that a stall costs the player nothing. */
+/* The time step is clamped to this, so that a stall slows the game down instead of harming the
+ * player. */
 static const double LONGEST_TICK = 0.1;
 
 static const char USAGE[] =
@@ -55,7 +56,8 @@ static bool play(app *a, ashlar_error *error) {
         const double seconds = (double)(now - last) / (double)SDL_GetPerformanceFrequency();
         last = now;
         if (!app_step(a, &c, fmin(fmax(seconds, 1e-6), LONGEST_TICK), error)) {
-            voxels_save(&a->voxels, NULL); /* A damaged chunk ahead must not cost the edits. */
+            /* Save anyway, so that a damaged chunk does not lose the edits. */
+            voxels_save(&a->voxels, NULL);
             return false;
         }
         if (c.quit) return voxels_save(&a->voxels, error);

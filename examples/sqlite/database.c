@@ -40,8 +40,8 @@ static bool resume(database *db, ashlar_error *error) {
     return ok;
 }
 
-/* A state record tells the world which chunks are saved, unless Ashlar 1.0 wrote it. Such a file
- * still has a user_version of 0. */
+/* A state record tells the world which chunks are saved, but one written by Ashlar 1.0 does not.
+ * For such a file, which has a user_version of 0, mark the saved chunks by hand. */
 static bool mark_chunks_of_old_file(const database *db, ashlar_error *error) {
     const char *sql = "SELECT x, y, z FROM chunks, pragma_user_version WHERE user_version = 0";
     sqlite3_stmt *select = NULL;
@@ -80,7 +80,8 @@ void database_close(database *db) {
     sqlite3_close(db->connection);
 }
 
-/* A damaged record fails its request. It must not be taken for one that is absent. */
+/* Answers a load request. A damaged record fails the request, and must not be mistaken for a
+ * missing one. */
 static bool load(const database *db, const ashlar_request *request, ashlar_error *error) {
     ashlar_chunk *content = NULL;
     bind_chunk(db->select_chunk, request->chunk);
@@ -130,8 +131,9 @@ static bool put_state(const database *db, ashlar_error *error) {
     return ok;
 }
 
-/* Writes the chunks that the world asks to save. Each request is handed back at once, to make room
- * in the flight budget for the next; the world repeats none before its next stream call. */
+/* Writes the chunks that the world asks to save. Each request is cancelled at once, to make room in
+ * the flight budget for the next one. The world does not reissue it before the next
+ * ashlar_world_stream(). */
 static bool put_unsaved_chunks(const database *db, ashlar_error *error) {
     ashlar_world_metrics metrics = {.struct_size = sizeof metrics};
     bool ok = succeeded(ashlar_world_request_saves(db->world), error) &&
@@ -139,7 +141,7 @@ static bool put_unsaved_chunks(const database *db, ashlar_error *error) {
     for (uint32_t left = metrics.unsaved_chunks; ok && left > 0;) {
         ashlar_request request;
         ok = succeeded(ashlar_world_take_request(db->world, &request), error);
-        /* Confirming a save that lacks one would lose its edits. */
+        /* Confirming the save with a chunk missing would lose that chunk's edits. */
         if (request.kind == ASHLAR_REQUEST_NONE)
             return ok && FAIL(error, "%lu unsaved chunks were not offered", (unsigned long)left);
         if (request.kind == ASHLAR_REQUEST_SAVE) {
@@ -161,7 +163,7 @@ static bool confirm(const database *db, ashlar_error *error) {
 }
 
 bool database_save(database *db, ashlar_error *error) {
-    /* This brings back the requests that a save which failed has handed in. */
+    /* This reissues the requests that an earlier, failed save cancelled. */
     if (!succeeded(ashlar_world_stream(db->world), error)) return false;
     /* The state goes last, since it lists the chunks and the material ids that they use. */
     if (execute(db, "BEGIN", error) && put_unsaved_chunks(db, error) && put_state(db, error) &&
@@ -171,7 +173,8 @@ bool database_save(database *db, ashlar_error *error) {
     return false;
 }
 
-/* One chunk that must go is the cue to save them all, so that no crash leaves half of an edit. */
+/* When any chunk must be saved, all are saved in one transaction, so that a crash cannot leave half
+ * of an edit. */
 bool database_serve(database *db, ashlar_error *error) {
     bool ok = true;
     bool must_save = false;

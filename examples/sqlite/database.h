@@ -1,4 +1,4 @@
-/* A game's own database as the host of a streaming world: the codec, and two tables of SQLite. */
+/* Streaming a world from a game's own database, with Ashlar's codec and two SQLite tables. */
 #ifndef EXAMPLES_SQLITE_DATABASE_H
 #define EXAMPLES_SQLITE_DATABASE_H
 
@@ -17,11 +17,11 @@ typedef struct database {
     sqlite3_stmt *put_state;
     ashlar_world *world;
     ashlar_codec *codec;
-    generator *generate; /* For the chunks that it does not hold. */
+    generator *generate; /* Generates the chunks that the database does not hold. */
 } database;
 
-/* Opens or creates the file, and applies its state to `world`, which streams and has the game's
- * materials. Close it also after a failure. */
+/* Opens or creates the file, and applies its state record to `world`. That must be a streaming
+ * world with the game's materials defined. Call database_close() even after a failure. */
 bool database_open(database *db, const char *path, ashlar_world *world, generator *generate,
                    ashlar_error *error);
 void database_close(database *db);

@@ -1,5 +1,5 @@
-/* ashlar-sqlite: walks along a row of cairns and adds a brick to each. The world streams from a
- * SQLite file, so they are one higher on every run. */
+/* ashlar-sqlite: walks along a row of brick piles and adds a brick to each. The world streams from
+ * a SQLite file, so the piles are one brick higher after every run. */
 #include "sqlite/database.h"
 
 #include <stdio.h>
@@ -10,7 +10,7 @@ enum { CAIRNS = 8, SPACING = 200 };
 static ashlar_status generate(const ashlar_world *world, const int32_t chunk[3],
                               ashlar_chunk **out_chunk) {
     ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
-    if (chunk[1] >= 0) return ASHLAR_OK; /* No chunk is air. */
+    if (chunk[1] >= 0) return ASHLAR_OK; /* A NULL chunk means air. */
     for (size_t i = 0; i < ASHLAR_CHUNK_CELLS; i++) cells[i] = STONE;
     const ashlar_chunk_content content = {.struct_size = sizeof content, .cells = cells};
     return ashlar_chunk_create(world, &content, out_chunk);

@@ -80,8 +80,8 @@ void hud_print(const hud *h, const char *text, bool at_top) {
 void hud_print_metrics(const hud *h, const ashlar_world *world, const renderer *r) {
     ashlar_world_metrics m = {.struct_size = sizeof m};
     ashlar_world_get_metrics(world, &m);
-    unsigned at_level[ASHLAR_MAX_LEVEL + 1] = {0};
-    for (size_t i = 0; i < r->meshes.count; i++) at_level[r->meshes.items[i].level]++;
+    unsigned at_lod[ASHLAR_MAX_LEVEL + 1] = {0};
+    for (size_t i = 0; i < r->meshes.count; i++) at_lod[r->meshes.items[i].lod]++;
     char text[512];
     snprintf(text, sizeof text,
              "%u chunks, %.0f%% unknown, %u unsaved, %.1f MiB\n"
@@ -89,7 +89,7 @@ void hud_print_metrics(const hud *h, const ashlar_world *world, const renderer *
              "%u loads and %u jobs to do, the oldest for %.0f ms\n"
              "median rebuild: mesh %.2f ms, navigation %.2f ms",
              m.wanted_chunks, 100 * m.unknown_share, m.unsaved_chunks,
-             (double)m.resident_bytes / (1 << 20), at_level[0], at_level[1], at_level[2],
+             (double)m.resident_bytes / (1 << 20), at_lod[0], at_lod[1], at_lod[2],
              r->triangles_drawn, m.loads_queued, m.jobs_left, 1000 * m.dirty_age,
              1000 * m.mesh_rebuild.p50, 1000 * m.navigation_rebuild.p50);
     hud_print(h, text, true);

@@ -4,7 +4,7 @@
 
 #include "sandbox/engine/renderer.h"
 
-/* Its OpenGL objects go with the context. */
+/* Its OpenGL objects are freed with the context. */
 typedef struct hud {
     GLuint program;
     GLuint vertex_array;

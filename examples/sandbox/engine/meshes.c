@@ -68,7 +68,7 @@ static bool add_at(meshes *m, const ashlar_snapshot *snapshot, const int32_t chu
     ashlar_mesh_info info = {.struct_size = sizeof info};
     ashlar_mesh_get_info(mesh, &info);
     memcpy(item.origin, info.origin, sizeof item.origin);
-    item.level = info.level;
+    item.lod = info.level;
     if (m->count == m->capacity) {
         gpu_mesh *items = realloc(m->items, (2 * m->capacity + 64) * sizeof *items);
         if (!items) return FAIL(error, "out of memory");
@@ -79,7 +79,7 @@ static bool add_at(meshes *m, const ashlar_snapshot *snapshot, const int32_t chu
     return upload(&m->items[m->count++], mesh, snapshot, error);
 }
 
-bool meshes_follow(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error) {
+bool meshes_sync(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error) {
     ashlar_diff *diff;
     if (!succeeded(ashlar_diff_create(m->shown, snapshot, ASHLAR_SUBJECT_MESHES, &diff), error))
         return false;

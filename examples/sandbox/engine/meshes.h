@@ -8,11 +8,11 @@
 
 typedef struct gpu_mesh {
     int32_t origin[3];
-    uint32_t level;
+    uint32_t lod;
     ashlar_buffer_layout layout;
     GLuint vertex_array;
     GLuint buffers[2]; /* Vertices, then indices. */
-    double distance;   /* The renderer's, to sort by. */
+    double distance;   /* From the eye. The renderer sets it, and sorts by it. */
 } gpu_mesh;
 
 /* All zeros is empty. */
@@ -23,9 +23,9 @@ typedef struct meshes {
     size_t capacity;
 } meshes;
 
-/* Uploads and drops what differs between the snapshot that is shown and `snapshot`. All of it
- * goes in one frame, or the renderer would show half of an edit. */
-bool meshes_follow(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error);
+/* Brings the GPU's meshes from the `shown` snapshot up to `snapshot`. It applies all changes at
+ * once, because spreading them over frames would show half of an edit. */
+bool meshes_sync(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error);
 
 void meshes_clear(meshes *m);
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float ZOOM = 1.5F; /* The cotangent of half the view's height. */
+static const float ZOOM = 1.5F; /* The cotangent of half the vertical field of view. */
 
 typedef struct camera {
     const view *view;
@@ -34,12 +34,12 @@ static void upload_palette(const renderer *r, const ashlar_snapshot *snapshot) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, PALETTE_SIZE, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, colors);
 }
 
-bool renderer_follow(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error) {
+bool renderer_sync(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error) {
     ashlar_snapshot_info info = {.struct_size = sizeof info};
     ashlar_snapshot_get_info(snapshot, &info);
     if (info.rules_version != r->palette_version) upload_palette(r, snapshot);
     r->palette_version = info.rules_version;
-    return meshes_follow(&r->meshes, snapshot, error);
+    return meshes_sync(&r->meshes, snapshot, error);
 }
 
 static camera aim(const view *v, int width, int height) {
@@ -53,7 +53,7 @@ static camera aim(const view *v, int width, int height) {
     return c;
 }
 
-/* From the eye to the middle of a mesh; infinite if it is wholly beyond a side of the view. */
+/* The distance from the eye to a mesh's centre, or infinity if the mesh is outside the frustum. */
 static double distance_in_view(const camera *c, const gpu_mesh *mesh) {
     double middle[3];
     double half[3];
@@ -99,12 +99,14 @@ static void use_program(GLuint program, const camera *c) {
                 c->view->submerged);
 }
 
-/* Floats hold only differences, so the picture is as steady far from the origin as at it. */
+/* Camera-relative rendering: positions are subtracted as doubles, so the picture does not jitter
+ * far from the origin. */
 static void set_difference(GLint uniform, const double a[3], const double b[3]) {
     glUniform3f(uniform, (float)(a[0] - b[0]), (float)(a[1] - b[1]), (float)(a[2] - b[2]));
 }
 
-/* Draws either the two solid passes from near to far, or the two that blend from far to near. */
+/* Draws either the opaque and cut-out passes from near to far, or the two blended passes from far
+ * to near. */
 static void draw_blocks(renderer *r, const camera *c, size_t in_view, bool blended) {
     static const float tints[3][4] = {{0}, {1, 0.5F, 0, 0.3F}, {0.4F, 0, 1, 0.3F}};
     const double *eye = c->view->eye;
@@ -120,7 +122,7 @@ static void draw_blocks(renderer *r, const camera *c, size_t in_view, bool blend
         const uint32_t count = starts[2] - starts[0];
         if (count == 0) continue;
         set_difference(origin, (double[]){mesh->origin[0], mesh->origin[1], mesh->origin[2]}, cell);
-        glUniform4fv(tint, 1, tints[c->view->tint_levels ? mesh->level % 3 : 0]);
+        glUniform4fv(tint, 1, tints[c->view->tint_lods ? mesh->lod % 3 : 0]);
         glBindVertexArray(mesh->vertex_array);
         glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
                        gl_offset(starts[0] * sizeof(uint32_t)));
@@ -161,7 +163,7 @@ void renderer_draw(renderer *r, const view *v, int width, int height) {
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     draw_props(r, &c);
 
-    /* A diver sees the surface from behind. */
+    /* From under water, the surface is seen from behind. */
     if (v->submerged) glDisable(GL_CULL_FACE);
     glDepthMask(GL_FALSE);
     draw_blocks(r, &c, in_view, true);

@@ -6,11 +6,11 @@
 #include "sandbox/engine/view.h"
 
 enum {
-    CLEAR_COLOR = 0xFF00FF, /* Nothing else is magenta. */
+    CLEAR_COLOR = 0xFF00FF, /* Magenta, which nothing else is, so that holes show. */
     PALETTE_SIZE = 512      /* Material ids lie below this. */
 };
 
-/* Its OpenGL objects go with the context. */
+/* Its OpenGL objects are freed with the context. */
 typedef struct renderer {
     meshes meshes;
     GLuint block_program, prop_program, sky_program;
@@ -23,7 +23,7 @@ typedef struct renderer {
 bool renderer_open(renderer *r, ashlar_error *error);
 
 /* Makes `snapshot` the one that is drawn. */
-bool renderer_follow(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error);
+bool renderer_sync(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error);
 
 void renderer_draw(renderer *r, const view *v, int width, int height);
 

@@ -9,10 +9,10 @@
 typedef struct controls {
     double forward, right; /* From -1 to 1. */
     double turn, tilt;     /* In radians since the last frame: to the right, and up. */
-    bool jump, run;        /* Held. All below are presses. */
+    bool jump, run;        /* True while held. The fields below are set once for each press. */
     bool dig, blast, build, use;
-    int slot; /* From 1, or 0. */
-    bool toggle_levels, toggle_metrics, quit;
+    int slot; /* The hotbar slot that was chosen, from 1; or 0. */
+    bool toggle_lods, toggle_metrics, quit;
 } controls;
 
 /* The texture ids of materials. The shader paints them, so that there are no files to load. */
@@ -29,7 +29,7 @@ enum {
     TEXTURE_FLOWER
 };
 
-/* A box that is no part of the world. */
+/* A box to draw that is not part of the voxel world. */
 typedef struct prop {
     double center[3];
     float half_extents[3];
@@ -43,10 +43,10 @@ typedef struct view {
     double eye[3];
     double yaw; /* 0 looks along +X, and a quarter turn along +Z. */
     double pitch;
-    double distance; /* Where fog hides all. */
+    double distance; /* The distance at which the fog is opaque. */
     float darkness;  /* Of the fog: 0 outdoors, and 1 in a cave. */
     bool submerged;
-    bool tint_levels;
+    bool tint_lods;
     bool no_sky; /* Leaves the clear colour wherever no mesh is drawn. */
     prop props[MAX_PROPS];
     size_t prop_count;

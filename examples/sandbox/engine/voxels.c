@@ -3,8 +3,8 @@
 #include <SDL.h>
 #include <math.h>
 
-static const double LOAD_SECONDS = 0.004; /* Of each frame. */
-static const double EYE_RADIUS = 0.25;    /* It holds the near plane. */
+static const double LOAD_SECONDS = 0.004; /* The time budget for loading in each frame. */
+static const double EYE_RADIUS = 0.25;    /* Large enough to contain the near plane. */
 
 static double read_clock(void *user) {
     (void)user;
@@ -56,7 +56,8 @@ static ashlar_save_options save_options(const voxels *v) {
                                  .game_bytes = v->options.record};
 }
 
-/* The store answers from the disk or the generator, and saves edited chunks before they go. */
+/* The store loads chunks from disk or from the generator, and saves edited chunks before they are
+ * evicted. */
 static bool answer_requests(voxels *v, double seconds, uint32_t flags, ashlar_error *error) {
     const ashlar_save_options save = save_options(v);
     const ashlar_serve_options options = {.struct_size = sizeof options,
@@ -68,9 +69,9 @@ static bool answer_requests(voxels *v, double seconds, uint32_t flags, ashlar_er
     return ashlar_store_serve(v->store, v->world, &options, NULL, error) == ASHLAR_OK;
 }
 
-/* A body can enter a hole as soon as it is dug. An eye that got there before the new mesh would
- * look out through the back of the old one. Edits are rebuilt first, so the wait is short. */
-static ashlar_status catch_up(voxels *v, const double eye[3]) {
+/* A body can enter a hole as soon as it is dug. If the eye got there before the new mesh, it would
+ * see through the back faces of the old one. Edits are rebuilt first, so the wait is short. */
+static ashlar_status wait_for_eye_meshes(voxels *v, const double eye[3]) {
     ashlar_box chunks;
     for (int axis = 0; axis < 3; axis++) {
         chunks.min[axis] = (int32_t)floor((eye[axis] - EYE_RADIUS) / ASHLAR_CHUNK_SIZE);
@@ -83,7 +84,8 @@ static ashlar_status catch_up(voxels *v, const double eye[3]) {
 bool voxels_update(voxels *v, const double eye[3], ashlar_error *error) {
     return succeeded(place_viewer(v, eye), error) &&
            succeeded(ashlar_world_stream(v->world), error) &&
-           answer_requests(v, LOAD_SECONDS, 0, error) && succeeded(catch_up(v, eye), error) &&
+           answer_requests(v, LOAD_SECONDS, 0, error) &&
+           succeeded(wait_for_eye_meshes(v, eye), error) &&
            succeeded(ashlar_pool_poll(v->pool, NULL), error);
 }
 

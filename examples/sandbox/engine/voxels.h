@@ -13,10 +13,11 @@ typedef ashlar_status chunk_maker(void *user, const ashlar_world *world, const i
 
 typedef struct voxels_options {
     double view_distance;
-    bool lit; /* Whether chunks bring light. */
+    bool lit; /* Whether generated chunks have a light channel. */
     chunk_maker *make_chunk;
     void *user;
-    /* The game's own state, which it keeps up to date: every save commits it with the cells. */
+    /* The game's own state, which the game keeps up to date. Every save writes it together with the
+     * cells. */
     void *record;
     uint32_t record_size;
 } voxels_options;
@@ -35,10 +36,10 @@ bool voxels_open(voxels *v, const voxels_options *options, ashlar_error *error);
 /* Opens or starts a save, and reads the record if it has one. Define the materials first. */
 bool voxels_resume(voxels *v, const char *path, ashlar_error *error);
 
-/* One frame's work. It waits only for the meshes that the eye is in. */
+/* Streams and rebuilds for one frame. It waits only for the meshes around the eye. */
 bool voxels_update(voxels *v, const double eye[3], ashlar_error *error);
 
-/* Waits for all that is in view, as behind a loading screen. */
+/* Waits until everything in view is loaded and meshed, as a loading screen would. */
 bool voxels_fill_view(voxels *v, const double eye[3], ashlar_error *error);
 
 bool voxels_save(voxels *v, ashlar_error *error);

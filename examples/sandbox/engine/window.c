@@ -5,7 +5,7 @@ static const double RADIANS_PER_PIXEL = 0.0025;
 bool window_open(window *w, int width, int height, ashlar_error *error) {
     *w = (window){0};
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return FAIL(error, "no display: %s", SDL_GetError());
-    /* SDL falls back on this, where nobody could see the game or quit it. */
+    /* With no display SDL falls back on this driver, where nobody could see the game or quit it. */
     if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0) return FAIL(error, "no display");
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
@@ -21,10 +21,10 @@ bool window_open(window *w, int width, int height, ashlar_error *error) {
 
 static void read_key(SDL_Scancode key, controls *c) {
     if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) c->slot = (int)key - SDL_SCANCODE_1 + 1;
-    c->jump |= key == SDL_SCANCODE_SPACE; /* A tap may be over before the frame is. */
+    c->jump |= key == SDL_SCANCODE_SPACE; /* A short tap may be released within one frame. */
     c->blast |= key == SDL_SCANCODE_Q;
     c->use |= key == SDL_SCANCODE_E;
-    c->toggle_levels ^= key == SDL_SCANCODE_L;
+    c->toggle_lods ^= key == SDL_SCANCODE_L;
     c->toggle_metrics ^= key == SDL_SCANCODE_M;
     c->quit |= key == SDL_SCANCODE_ESCAPE;
 }

@@ -30,7 +30,7 @@ static ashlar_material stairs(const char *name, uint32_t rgba, uint32_t texture)
     return with_box(slab(name, rgba, texture), (ashlar_material_box){{8, 8, 0}, {16, 16, 16}});
 }
 
-/* It can be picked, and stops no body. */
+/* Raycasts hit a flower, but bodies pass through it. */
 static ashlar_material flower(const char *name, uint32_t rgba) {
     ashlar_material m = cube(name, rgba, TEXTURE_FLOWER);
     m.layers = ASHLAR_LAYER_RAY;

@@ -8,11 +8,14 @@ static const double STEP_EASING = 6;
 
 ashlar_status body_move(body *b, const ashlar_snapshot *now, double x_speed, double z_speed,
                         bool jump, double seconds) {
-    if (jump && (b->grounded || b->swimming)) b->rise = b->swimming ? JUMP_SPEED * 0.8 : JUMP_SPEED;
-    const double rise = fmax(b->rise - GRAVITY * seconds, b->swimming ? -SWIM_SPEED : -FALL_SPEED);
+    if (jump && (b->grounded || b->swimming))
+        b->vertical_speed = b->swimming ? JUMP_SPEED * 0.8 : JUMP_SPEED;
+    const double vertical_speed =
+        fmax(b->vertical_speed - GRAVITY * seconds, b->swimming ? -SWIM_SPEED : -FALL_SPEED);
     const double drag = b->swimming ? 0.6 : 1;
-    /* The mean of the two speeds makes a jump as high at any frame rate. */
-    const double motion[3] = {x_speed * drag * seconds, (b->rise + rise) / 2 * seconds,
+    /* Averaging the old and new speeds makes the jump height independent of the frame rate. */
+    const double motion[3] = {x_speed * drag * seconds,
+                              (b->vertical_speed + vertical_speed) / 2 * seconds,
                               z_speed * drag * seconds};
     const ashlar_shape shape = {.kind = ASHLAR_SHAPE_BOX,
                                 .half_extents = {b->radius, b->height / 2, b->radius}};
@@ -25,12 +28,12 @@ ashlar_status body_move(body *b, const ashlar_snapshot *now, double x_speed, dou
         ashlar_snapshot_move(now, &shape, center, motion, &options, &moved);
     if (status != ASHLAR_OK) return status;
 
-    double velocity[3] = {0, rise, 0};
+    double velocity[3] = {0, vertical_speed, 0};
     ashlar_move_clip_velocity(&moved, ASHLAR_UP_Y, velocity);
-    b->rise = velocity[1];
+    b->vertical_speed = velocity[1];
     for (int axis = 0; axis < 3; axis++) b->feet[axis] = moved.position[axis];
     b->feet[1] -= b->height / 2;
-    b->dip = fmin(fmax(b->dip + moved.step - STEP_EASING * seconds, 0), b->step_height);
+    b->step_lag = fmin(fmax(b->step_lag + moved.step - STEP_EASING * seconds, 0), b->step_height);
     b->grounded = moved.flags & ASHLAR_MOVED_GROUNDED;
     b->swimming = moved.liquid_depth > b->height / 4;
     return ASHLAR_OK;

@@ -1,4 +1,4 @@
-/* Gravity, jumping and swimming around the mover, for the player and the creatures alike. */
+/* A character for the player and the creatures: the mover, plus gravity, jumping and swimming. */
 #ifndef SANDBOX_GAME_BODY_H
 #define SANDBOX_GAME_BODY_H
 
@@ -11,13 +11,14 @@ typedef struct body {
     double height;
     double step_height;
     double feet[3];
-    double rise; /* Its upward speed. */
-    double dip;  /* How far what is drawn still lags under the feet after a step. */
+    double vertical_speed; /* Positive is up. */
+    /* Step smoothing: how far below its feet the body is still drawn after a step up. */
+    double step_lag;
     bool grounded;
     bool swimming;
 } body;
 
-/* Moves for `seconds` at a level velocity. A jump clears one cell. */
+/* Moves for `seconds` at a horizontal velocity. A jump clears one cell. */
 ashlar_status body_move(body *b, const ashlar_snapshot *now, double x_speed, double z_speed,
                         bool jump, double seconds);
 

@@ -1,5 +1,5 @@
-/* A chunk that is being generated. Whatever is painted beyond it is cut off, so a tree on a border
- * is painted once for each chunk that it or its shadow reaches. */
+/* A chunk that is being generated. Cells painted outside it are clipped, so a tree on a border is
+ * painted once for each chunk that it or its shadow reaches. */
 #ifndef SANDBOX_GAME_CANVAS_H
 #define SANDBOX_GAME_CANVAS_H
 
@@ -15,7 +15,7 @@ typedef struct canvas {
     door_record door;
 } canvas;
 
-/* The index of a cell of the world, or -1. */
+/* The array index of a cell in world coordinates, or -1 if it is outside the chunk. */
 static inline int canvas_index(const canvas *c, int32_t x, int32_t y, int32_t z) {
     x -= c->origin[0];
     y -= c->origin[1];

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* In cells and seconds. */
-static const double SPEED = 3.5, LEASH = 28, PLAN_SECONDS = 1, TILE_SECONDS = 0.2;
+static const double SPEED = 3.5, RESPAWN_DISTANCE = 28, PLAN_SECONDS = 1, TILE_SECONDS = 0.2;
 enum { SEARCH_BUDGET = 2000 };
 
 static const ashlar_profile PROFILES[SPECIES_COUNT] = {
@@ -36,10 +36,12 @@ static void forget_path(creature *c) {
     c->plan_age = PLAN_SECONDS;
 }
 
-/* One that is left behind comes back near the goal, before it leaves the tiles. */
-static ashlar_status keep_up(creature *c, const ashlar_snapshot *now, const double goal[3]) {
+/* A creature that falls behind respawns near the goal, before it leaves the area that has a
+ * navmesh. */
+static ashlar_status respawn_if_far(creature *c, const ashlar_snapshot *now, const double goal[3]) {
     const double *feet = c->body.feet;
-    if (c->present && hypot(hypot(feet[0] - goal[0], feet[2] - goal[2]), feet[1] - goal[1]) < LEASH)
+    if (c->present &&
+        hypot(hypot(feet[0] - goal[0], feet[2] - goal[2]), feet[1] - goal[1]) < RESPAWN_DISTANCE)
         return ASHLAR_OK;
     const double near[3] = {goal[0] + (c->species == FOX ? -4 : 8), goal[1], goal[2] - 7};
     ashlar_place place;
@@ -76,7 +78,7 @@ static const ashlar_waypoint *next_waypoint(const creature *c) {
     return c->next < count ? &waypoints[c->next] : NULL;
 }
 
-/* Gravity does the drops. */
+/* Steers toward the next waypoint. Drops need no special case, since gravity handles them. */
 static ashlar_status follow(creature *c, const ashlar_snapshot *now, double seconds,
                             ashlar_edit *edit) {
     const ashlar_waypoint *to = next_waypoint(c);
@@ -94,7 +96,7 @@ static ashlar_status follow(creature *c, const ashlar_snapshot *now, double seco
 
 ashlar_status creature_tick(creature *c, const ashlar_snapshot *now, ashlar_search *search,
                             const double goal[3], double seconds, ashlar_edit *edit) {
-    ashlar_status status = keep_up(c, now, goal);
+    ashlar_status status = respawn_if_far(c, now, goal);
     if (status != ASHLAR_OK || !c->present) return status;
     ashlar_path_check check = {.outcome = ASHLAR_OUTCOME_MISS};
     if (next_waypoint(c)) ashlar_snapshot_check_path(now, c->path, c->next, &check);
@@ -107,7 +109,8 @@ ashlar_status creature_tick(creature *c, const ashlar_snapshot *now, ashlar_sear
     c->plan_age += seconds;
     if (c->plan_age >= PLAN_SECONDS && c->body.grounded) {
         status = plan(c, now, search, goal);
-        /* Until the edit's tiles land, a search goes around all that it changed. */
+        /* Replan soon: until the edit's navmesh tiles are rebuilt, a search avoids all that it
+         * changed. */
         if (broken) c->plan_age = PLAN_SECONDS - TILE_SECONDS;
     }
     return status == ASHLAR_OK ? follow(c, now, seconds, edit) : status;

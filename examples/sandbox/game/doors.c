@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static void hang(ashlar_edit *edit, const ashlar_snapshot *now, const int32_t chunk[3]) {
+static void add_door(ashlar_edit *edit, const ashlar_snapshot *now, const int32_t chunk[3]) {
     const void *bytes;
     size_t size;
     ashlar_snapshot_get_game_bytes(now, chunk, &bytes, &size);
@@ -38,8 +38,8 @@ static ashlar_overlay_id find_in_chunk(const ashlar_snapshot *now, const int32_t
     return find_in(now, &cells);
 }
 
-bool doors_follow(ashlar_world *world, const ashlar_snapshot *before, const ashlar_snapshot *now,
-                  ashlar_error *error) {
+bool doors_sync(ashlar_world *world, const ashlar_snapshot *before, const ashlar_snapshot *now,
+                ashlar_error *error) {
     ashlar_diff *diff;
     if (!succeeded(ashlar_diff_create(before, now, ASHLAR_SUBJECT_CHUNKS, &diff), error))
         return false;
@@ -48,10 +48,10 @@ bool doors_follow(ashlar_world *world, const ashlar_snapshot *before, const ashl
     ashlar_diff_get_changes(diff, &changes, &count);
     ashlar_edit *edit;
     ashlar_edit_begin(world, NULL, &edit);
-    /* A chunk with game bytes is never uniform, so it has a change to itself. */
+    /* A chunk with game bytes is never uniform, so it always gets a diff entry of its own. */
     for (const ashlar_change *change = changes; change < changes + count; change++) {
         const ashlar_overlay_id id = find_in_chunk(now, change->chunks.min);
-        if (change->kind == ASHLAR_CHANGE_LOADED && !id) hang(edit, now, change->chunks.min);
+        if (change->kind == ASHLAR_CHANGE_LOADED && !id) add_door(edit, now, change->chunks.min);
         if (change->kind == ASHLAR_CHANGE_UNLOADED && id && !door_is_open(now, id))
             ashlar_edit_remove_overlay(edit, id);
     }

@@ -13,27 +13,28 @@ static void update_record(game *g) {
     g->record.held = p->held;
 }
 
-bool game_open(game *g, ashlar_world *world, const land *l, ashlar_error *error) {
-    *g = (game){.world = world, .player = player_make(l->start), .record.land_hash = l->hash};
+bool game_open(game *g, ashlar_world *world, const chunk_source *source, ashlar_error *error) {
+    *g = (game){
+        .world = world, .player = player_make(source->start), .record.scene_hash = source->hash};
     update_record(g);
     ashlar_edit *edit;
     ashlar_edit_begin(world, NULL, &edit);
-    land_define_materials(l, edit);
+    chunk_source_define_materials(source, edit);
     for (uint32_t i = 0; i < SPECIES_COUNT; i++) g->creatures[i] = creature_make(i, edit);
     return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK &&
            succeeded(ashlar_search_create(world, &g->search), error);
 }
 
-bool game_resume(game *g, const land *l, ashlar_error *error) {
+bool game_resume(game *g, const chunk_source *source, ashlar_error *error) {
     g->player = player_make(g->record.feet);
     g->player.yaw = g->record.yaw;
     g->player.pitch = g->record.pitch;
     g->player.held = (ashlar_material_id)g->record.held;
-    return g->record.land_hash == l->hash ||
+    return g->record.scene_hash == source->hash ||
            FAIL(error, "the save is of another scene: choose another with --save");
 }
 
-/* All that one tick changes is one edit, and so appears in one frame. */
+/* All the changes of one tick go into one edit, so that they appear in the same frame. */
 static bool act(game *g, const controls *c, double seconds, ashlar_error *error) {
     const ashlar_edit_options options = {sizeof options, ASHLAR_EDIT_SKIP_UNKNOWN};
     ashlar_snapshot *now;
@@ -52,11 +53,11 @@ static bool act(game *g, const controls *c, double seconds, ashlar_error *error)
 bool game_tick(game *g, const controls *c, double seconds, ashlar_error *error) {
     ashlar_snapshot *before = g->seen;
     ashlar_world_take_snapshot(g->world, &g->seen);
-    const bool followed = doors_follow(g->world, before, g->seen, error);
+    const bool synced = doors_sync(g->world, before, g->seen, error);
     ashlar_snapshot_release(before);
-    if (!followed || !act(g, c, seconds, error)) return false;
+    if (!synced || !act(g, c, seconds, error)) return false;
 
-    /* A new snapshot, so that a block stops the player in the tick in which it is laid. */
+    /* Take a new snapshot, so that a block stops the player in the tick in which it is placed. */
     ashlar_snapshot *now;
     ashlar_world_take_snapshot(g->world, &now);
     const ashlar_status status = player_move(&g->player, c, now, seconds);

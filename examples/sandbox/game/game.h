@@ -1,14 +1,15 @@
-/* The rules of the game. It edits a world and asks snapshots, and knows no window, GPU or disk. */
+/* The game logic. It edits a world and queries snapshots, and does not use the window, the GPU or
+ * the disk. */
 #ifndef SANDBOX_GAME_GAME_H
 #define SANDBOX_GAME_GAME_H
 
+#include "sandbox/game/chunk_source.h"
 #include "sandbox/game/creature.h"
-#include "sandbox/game/land.h"
 #include "sandbox/game/player.h"
 
 /* What a save holds besides the world. */
 typedef struct game_record {
-    uint64_t land_hash;
+    uint64_t scene_hash;
     double feet[3];
     double yaw;
     double pitch;
@@ -17,7 +18,7 @@ typedef struct game_record {
 
 typedef struct game {
     ashlar_world *world;
-    ashlar_snapshot *seen; /* What the last tick began with. */
+    ashlar_snapshot *seen; /* The snapshot that the last tick began with. */
     ashlar_search *search;
     game_record record; /* As of the last tick. */
     player player;
@@ -25,10 +26,10 @@ typedef struct game {
 } game;
 
 /* Call game_close() after a failure too. */
-bool game_open(game *g, ashlar_world *world, const land *l, ashlar_error *error);
+bool game_open(game *g, ashlar_world *world, const chunk_source *source, ashlar_error *error);
 
-/* Goes on from the record, after a save has been read into it. */
-bool game_resume(game *g, const land *l, ashlar_error *error);
+/* Restores the player from `record`, after a save has been read into that. */
+bool game_resume(game *g, const chunk_source *source, ashlar_error *error);
 
 bool game_tick(game *g, const controls *c, double seconds, ashlar_error *error);
 

@@ -1,6 +1,6 @@
 #include "sandbox/game/landmarks.h"
 
-#include "common/scatter.h"
+#include "common/random.h"
 #include "sandbox/game/blocks.h"
 
 #include <stdlib.h>
@@ -8,7 +8,8 @@
 static void paint_disc(canvas *c, int32_t x, int32_t y, int32_t z, double radius, int material) {
     for (int dz = -TREE_RADIUS; dz <= TREE_RADIUS; dz++) {
         for (int dx = -TREE_RADIUS; dx <= TREE_RADIUS; dx++) {
-            if (dx * dx + dz * dz <= radius * radius - 2 * scatter(x + dx, y, z + dz) || !(dx | dz))
+            if (dx * dx + dz * dz <= radius * radius - 2 * random_at(x + dx, y, z + dz) ||
+                !(dx | dz))
                 canvas_put(c, x + dx, y, z + dz, material);
         }
     }
@@ -28,7 +29,7 @@ void paint_fir(canvas *c, int32_t x, int32_t y, int32_t z, double size) {
     for (int up = 0; up < 3; up++) canvas_put(c, x, y + up, z, LOG);
 }
 
-/* At so many cells from the middle of the floor. */
+/* The material at an offset from the middle of the cottage's floor. */
 static int cottage_cell(int x, int y, int z) {
     const int roof = 8 - abs(z);
     if (y == roof) return z == 0 ? SLAB : z > 0 ? ROOF + 1 : ROOF + 3;

@@ -1,4 +1,4 @@
-/* What stands on the ground. Each takes the lowest cell above it. */
+/* Trees and cottages. Each function takes the position of the lowest cell above the ground. */
 #ifndef SANDBOX_GAME_LANDMARKS_H
 #define SANDBOX_GAME_LANDMARKS_H
 

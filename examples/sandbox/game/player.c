@@ -20,11 +20,11 @@ player player_make(const double feet[3]) {
 
 void player_get_eye(const player *p, double out_eye[3]) {
     for (int axis = 0; axis < 3; axis++) out_eye[axis] = p->body.feet[axis];
-    out_eye[1] += EYE_HEIGHT - p->body.dip;
+    out_eye[1] += EYE_HEIGHT - p->body.step_lag;
 }
 
-/* Stairs are laid so that they rise away from the player. */
-static ashlar_material_id block_to_lay(const player *p) {
+/* Stairs are placed so that they rise away from the player. */
+static ashlar_material_id block_to_place(const player *p) {
     const long turns = p->held >= STAIRS ? lround(-p->yaw / QUARTER_TURN) & 3 : 0;
     return (ashlar_material_id)(p->held + turns);
 }
@@ -46,7 +46,7 @@ void player_act(player *p, const controls *c, const ashlar_snapshot *now, ashlar
     if (c->dig) ashlar_edit_set_cell(edit, p->target.cell, ASHLAR_AIR);
     if (c->blast) ashlar_edit_fill_sphere(edit, p->target.point, BLAST_RADIUS, ASHLAR_AIR);
     if (c->build && !body_overlaps_cell(&p->body, p->target.front_cell))
-        ashlar_edit_set_cell(edit, p->target.front_cell, block_to_lay(p));
+        ashlar_edit_set_cell(edit, p->target.front_cell, block_to_place(p));
 }
 
 ashlar_status player_move(player *p, const controls *c, const ashlar_snapshot *now,

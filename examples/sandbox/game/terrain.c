@@ -23,17 +23,18 @@ static double distance_to_cottage(int32_t x, int32_t z) {
 }
 
 int32_t terrain_height(int32_t x, int32_t z) {
-    const double land = noise_2d(x / 110.0, 3, z / 110.0);
+    const double continent = noise_2d(x / 110.0, 3, z / 110.0);
     const double hills = noise_2d(x / 37.0, 11, z / 37.0) + 0.3 * noise_2d(x / 13.0, 12, z / 13.0);
-    const double height = 26 * land - 15 + hills * (9 + 36 * ease(0.55, 1, land));
-    const double wild = ease(YARD, 6 * YARD, distance_to_cottage(x, z));
+    const double height = 26 * continent - 15 + hills * (9 + 36 * smoothstep(0.55, 1, continent));
+    const double wild = smoothstep(YARD, 6 * YARD, distance_to_cottage(x, z));
     return (int32_t)floor(mix(2.5, fmax(height, SEA_BED), wild));
 }
 
-/* Positive in a cave: where two fields both pass their middle, which makes winding tubes. One
- * system opens in the hillsides, and a wider one lies deep under the sea bed. */
-static double hollowness(int32_t x, int32_t y, int32_t z) {
-    const double width = 0.14 * ease(-18, -26, y) * ease(-66, -56, y) + 0.08 * ease(4, 10, y);
+/* Positive inside a cave. Caves lie where two noise fields are both near 0.5, which makes winding
+ * tubes. One system opens in the hillsides, and a wider one lies deep under the sea bed. */
+static double cave_density(int32_t x, int32_t y, int32_t z) {
+    const double width =
+        0.14 * smoothstep(-18, -26, y) * smoothstep(-66, -56, y) + 0.08 * smoothstep(4, 10, y);
     const double a = noise_3d(x / 23.0, y / 14.0 + 100, z / 23.0) - 0.5;
     const double b = noise_3d(x / 19.0 + 0.5, y / 17.0 + 200, z / 19.0 + 0.5) - 0.5;
     return width - 0.02 - sqrt(a * a + b * b);
@@ -42,9 +43,9 @@ static double hollowness(int32_t x, int32_t y, int32_t z) {
 static int ground_at(int32_t x, int32_t y, int32_t z, int32_t height) {
     const int32_t depth = height - 1 - y;
     if (depth < 0) return y < 0 ? WATER : ASHLAR_AIR;
-    if (depth > 3) return scatter(x >> 1, y >> 1, z >> 1) < 0.012 ? ORE : STONE;
-    const double level = height + 5 * scatter(x, 0, z);
-    if (level > TREE_LINE + 5) return depth == 0 && level > SNOW_LINE ? SNOW : STONE;
+    if (depth > 3) return random_at(x >> 1, y >> 1, z >> 1) < 0.012 ? ORE : STONE;
+    const double altitude = height + 5 * random_at(x, 0, z);
+    if (altitude > TREE_LINE + 5) return depth == 0 && altitude > SNOW_LINE ? SNOW : STONE;
     if (height <= 1) return SAND;
     return depth == 0 ? GRASS : SOIL;
 }
@@ -58,19 +59,19 @@ static void paint_column(canvas *c, int32_t x, int32_t z) {
         c->cells[index] = (ashlar_material_id)ground_at(x, y, z, height);
         c->light[index] = (uint8_t)(light < 0 ? 0 : light > DAYLIGHT ? DAYLIGHT : light);
     }
-    const double luck = scatter(x, 1, z);
-    if (luck < 0.03 && ground_at(x, height - 1, z, height) == GRASS &&
-        hollowness(x, height - 1, z) < -0.03)
-        canvas_set(c, x, height, z, luck < 0.012 ? POPPY : DAISY);
+    const double roll = random_at(x, 1, z);
+    if (roll < 0.03 && ground_at(x, height - 1, z, height) == GRASS &&
+        cave_density(x, height - 1, z) < -0.03)
+        canvas_set(c, x, height, z, roll < 0.012 ? POPPY : DAISY);
 }
 
-/* The field is sampled every four cells, and blended between. */
+/* The cave density is sampled every four cells, and interpolated trilinearly. */
 static void carve_caves(canvas *c) {
     double samples[125];
     bool any = false;
     for (int i = 0; i < 125; i++) {
-        samples[i] = hollowness(c->origin[0] + i % 5 * 4, c->origin[1] + i / 5 % 5 * 4,
-                                c->origin[2] + i / 25 * 4);
+        samples[i] = cave_density(c->origin[0] + i % 5 * 4, c->origin[1] + i / 5 % 5 * 4,
+                                  c->origin[2] + i / 25 * 4);
         any |= samples[i] > 0;
     }
     for (int i = 0; any && i < ASHLAR_CHUNK_CELLS; i++) {
@@ -83,16 +84,16 @@ static void carve_caves(canvas *c) {
     }
 }
 
-/* Each square of the ground may have one. */
+/* The ground is divided into squares of TREE_SPACING cells, each with at most one tree. */
 static void plant_tree(canvas *c, int32_t x, int32_t z) {
-    if (scatter(x, 2, z) > 1.5 * noise_2d(x / 50.0, 4, z / 50.0) - 0.25) return;
-    const double size = scatter(x, 5, z);
-    x += (int32_t)(5 * scatter(x, 6, z));
-    z += (int32_t)(5 * scatter(x, 7, z));
+    if (random_at(x, 2, z) > 1.5 * noise_2d(x / 50.0, 4, z / 50.0) - 0.25) return;
+    const double size = random_at(x, 5, z);
+    x += (int32_t)(5 * random_at(x, 6, z));
+    z += (int32_t)(5 * random_at(x, 7, z));
     const int32_t y = terrain_height(x, z);
     if (y < 2 || y > TREE_LINE || y > c->origin[1] + 16 + SHADOW_LENGTH ||
         y + LANDMARK_HEIGHT < c->origin[1] || distance_to_cottage(x, z) < YARD + 10 ||
-        hollowness(x, y - 1, z) > -0.03)
+        cave_density(x, y - 1, z) > -0.03)
         return;
     (y + 12 * size > 15 ? paint_fir : paint_oak)(c, x, y, z, size);
 }

@@ -1,4 +1,5 @@
-/* The checks read cells and pixels, and use no sweep, ray or diff. */
+/* The checks read only cells and pixels, so they do not depend on the sweeps, raycasts and diffs
+ * that they test. */
 #include "sandbox/tour/tour.h"
 
 #include "demo/picture.h"
@@ -45,7 +46,8 @@ static bool is_blocked(const ashlar_snapshot *now, const body *b, const double f
     return false;
 }
 
-/* For each quarter of a cell that it has sunk, there must be room somewhere over its way. */
+/* Detects tunnelling. At each quarter of a cell that the body descended, there must be free space
+ * somewhere within the horizontal extent of its move. */
 static bool fell_through(const ashlar_snapshot *now, const body *b, const double from[3]) {
     enum { TRIES = 16 };
     const double *to = b->feet;
@@ -74,7 +76,7 @@ static void read_around(const tour *t, const int32_t corner[3], ashlar_material_
     ashlar_snapshot_release(now);
 }
 
-static bool note_dug(tour *t, const int32_t corner[3], int index) {
+static bool record_dug(tour *t, const int32_t corner[3], int index) {
     if (t->dug_count == t->dug_capacity) {
         t->dug_capacity = 2 * t->dug_capacity + 1024;
         int32_t(*dug)[3] = realloc(t->dug, t->dug_capacity * sizeof *dug);
@@ -118,7 +120,7 @@ bool tour_step(tour *t, const controls *c, double seconds) {
     read_around(t, corner, after);
     for (int i = 0; i < WATCHED_CELLS; i++) {
         const bool was_solid = before[i] != ASHLAR_AIR && before[i] != ASHLAR_UNKNOWN;
-        if (was_solid && after[i] == ASHLAR_AIR && !note_dug(t, corner, i)) return false;
+        if (was_solid && after[i] == ASHLAR_AIR && !record_dug(t, corner, i)) return false;
     }
     if (tour_has_fault(t, FAULT_SINK) && b->grounded) b->feet[1] -= 0.125;
     if (tour_has_fault(t, FAULT_DROP) && !drop_into_pocket(t, b)) return false;
@@ -131,7 +133,8 @@ bool tour_step(tour *t, const controls *c, double seconds) {
                 from[0], from[1], from[2], b->feet[0], b->feet[1], b->feet[2]);
 }
 
-/* The script outruns real time, so it waits for the rebuilds that a real frame would see land. */
+/* The script runs faster than real time, so it waits for the rebuilds that would finish during a
+ * real frame. */
 bool tour_press(tour *t, controls c) {
     return tour_step(t, &c, 1.0 / TICKS_PER_SECOND) &&
            succeeded(ashlar_pool_update(t->app.voxels.pool, NULL, NULL), &t->error);

@@ -1,4 +1,4 @@
-/* A game of its own, around a MagicaVoxel scene. */
+/* The part of the tour that plays in a separate world, made from a MagicaVoxel scene. */
 #include "sandbox/tour/tour.h"
 
 #include "sandbox/game/blocks.h"

@@ -4,7 +4,7 @@
 
 #include "sandbox/app.h"
 
-/* Sabotage, each of which one check must notice. */
+/* Faults to inject on purpose. Each must make one check fail. */
 typedef enum fault {
     FAULT_NONE,
     FAULT_HOLE,   /* The mesh around the eye is not drawn. */
@@ -37,7 +37,7 @@ static inline bool tour_has_fault(const tour *t, fault which) {
     return t->sabotaging && t->fault == which;
 }
 
-/* Software rendering is slow, and most frames need no more. */
+/* A small window and view. Software rendering is slow, and most frames need no more. */
 static inline app_options tour_small_options(const char *vox_path, const char *save_path) {
     return (app_options){vox_path, save_path, 320, 180, 64};
 }
@@ -46,13 +46,14 @@ static inline bool tour_expect(tour *t, bool holds, const char *what) {
     return holds || FAIL(&t->error, "expected that %s", what);
 }
 
-/* An edit that is not the player's. */
+/* Fills a box directly, without going through the player. */
 bool tour_fill(tour *t, const ashlar_box *cells, ashlar_material_id material);
 
-/* Plays a frame, notes what was dug, and checks that the player has passed through no ground. */
+/* Plays a frame, records the cells that were dug, and checks that the player did not pass through
+ * the ground. */
 bool tour_step(tour *t, const controls *c, double seconds);
 
-/* One step, or many, each of which waits for all rebuilds. */
+/* Play one step, or many. Each step waits for all rebuilds. */
 bool tour_press(tour *t, controls c);
 bool tour_hold(tour *t, controls c, double seconds);
 
@@ -68,7 +69,7 @@ bool tour_restart(tour *t);
 /* Loads every cell that was dug, and fails unless it is air. */
 bool tour_check_dug_cells(tour *t);
 
-/* The legs: around the cottage and then underground in an open app, and a scene in its own. */
+/* The parts of the tour. The yard and the tunnel need an open app; the scene opens its own. */
 bool tour_yard(tour *t);
 bool tour_tunnel(tour *t);
 bool tour_scene(tour *t);

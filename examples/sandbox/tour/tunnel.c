@@ -3,32 +3,33 @@
 
 #include <stdio.h>
 
-/* Long frames, in which the miner runs most of a cell, leave the meshes the least time. */
+/* A long time step, in which the miner runs most of a cell, is the hardest case for mesh
+ * rebuilds. */
 static const double TICK = 0.1;
 
 enum {
-    DEPTH = -38,       /* The middle of the deep caves. */
-    CAVE_FLOOR = -72,  /* Under them is only rock, which would test little. */
-    ENTRANCE = 32,     /* The cells along X from which the sky may be seen. */
-    BEND = 16,         /* The tunnel zigzags, so that it cannot be seen to the end of the view. */
-    STRETCH = 50,      /* In each of these, */
-    LEAST_DUG = 50,    /* so many cells must be dug. A bare passage takes twice as many. */
-    PATIENCE = 300,    /* The frames that it may take to gain a cell. */
-    SABOTAGE_FROM = 10 /* The cells walked. */
+    DEPTH = -38,      /* The middle of the deep caves. */
+    CAVE_FLOOR = -72, /* Below the caves is only rock, which would test little. */
+    ENTRANCE = 32,    /* How far along X the sky may still be visible. */
+    BEND = 16,        /* The tunnel zigzags, so that no view along it reaches the view distance. */
+    STRETCH = 50,     /* Digging is checked for each stretch of this length. */
+    MIN_DUG = 50,     /* Cells to dig in each stretch. A bare passage takes twice as many. */
+    MAX_IDLE_FRAMES = 300, /* The most frames that advancing one cell may take. */
+    SABOTAGE_FROM = 10     /* A fault begins after walking this many cells. */
 };
 
 typedef struct miner {
     double start;    /* The x from which its walk is counted. */
     double furthest; /* The greatest whole x so far. */
-    int idle_frames; /* Since that. */
+    int idle_frames; /* Frames since `furthest` last grew. */
     bool blocked;
-    size_t least_dug;    /* In any stretch. */
-    view vista;          /* The one that saw the furthest, */
-    double vista_length; /* and how far. */
+    size_t min_dug;      /* The fewest cells dug in any stretch. */
+    view vista;          /* The view that saw the furthest. */
+    double vista_length; /* How far it saw. */
 } miner;
 
-/* What is in the way may be beside, above or under the line of sight. It looks down last,
- * or it would sink below the caves. */
+/* When stuck, the miner blasts in other directions, since the obstacle may be beside, above or
+ * below its line of sight. It tries downward last, or it would sink below the caves. */
 static controls steer(const tour *t, const miner *m) {
     static const double tries[][2] = {{0, 0},   {0, 0.6},  {0, 0},    {0.7, 0},     {-0.7, 0},
                                       {0, 1.1}, {0, -0.3}, {0, -0.7}, {-0.9, -0.8}, {0.9, -0.8}};
@@ -62,12 +63,12 @@ static bool advance(tour *t, miner *m) {
     m->idle_frames = feet[0] >= m->furthest + 1 ? 0 : m->idle_frames + 1;
     m->furthest = fmax(m->furthest, floor(feet[0]));
     t->sabotaging = feet[0] - m->start > SABOTAGE_FROM;
-    return m->idle_frames < PATIENCE ||
+    return m->idle_frames < MAX_IDLE_FRAMES ||
            FAIL(&t->error, "the player walked only %.0f cells of %d, and stopped at (%g, %g, %g)",
                 fmax(m->furthest - m->start, 0), t->length, feet[0], feet[1], feet[2]);
 }
 
-static void note_vista(const tour *t, miner *m) {
+static void record_vista(const tour *t, miner *m) {
     const view *v = &t->app.view;
     ashlar_ray ray = {.origin = {v->eye[0], v->eye[1], v->eye[2]}, .end = v->distance};
     ashlar_ray_hit hit;
@@ -91,25 +92,25 @@ static bool dig_stretch(tour *t, miner *m, int end) {
     const size_t before = t->dug_count;
     while (m->furthest < m->start + end) {
         if (!advance(t, m) || !check_frame(t)) return false;
-        note_vista(t, m);
+        record_vista(t, m);
     }
     const size_t dug = t->dug_count - before;
-    if (dug < m->least_dug) m->least_dug = dug;
+    if (dug < m->min_dug) m->min_dug = dug;
     if (t->app.game.player.body.feet[1] < CAVE_FLOOR)
         return FAIL(&t->error, "the player sank below the caves");
-    return dug >= LEAST_DUG || FAIL(&t->error, "the player dug only %zu cells between %d and %d",
-                                    dug, end - STRETCH, end);
+    return dug >= MIN_DUG || FAIL(&t->error, "the player dug only %zu cells between %d and %d", dug,
+                                  end - STRETCH, end);
 }
 
 static bool photograph_vista(tour *t, const miner *m) {
     if (!voxels_fill_view(&t->app.voxels, m->vista.eye, &t->error)) return false;
     ashlar_snapshot *now;
     ashlar_world_take_snapshot(t->app.voxels.world, &now);
-    const bool followed = renderer_follow(&t->app.renderer, now, &t->error);
+    const bool synced = renderer_sync(&t->app.renderer, now, &t->error);
     ashlar_snapshot_release(now);
     t->app.view = m->vista;
     t->app.view.distance = t->options.view_distance;
-    return followed && tour_photograph(t, "cave");
+    return synced && tour_photograph(t, "cave");
 }
 
 bool tour_tunnel(tour *t) {
@@ -119,7 +120,7 @@ bool tour_tunnel(tour *t) {
     if (t->length > 500) t->options.view_distance = 128;
     if (!t->fault && !tour_restart(t)) return false;
     const double *feet = t->app.game.player.body.feet;
-    miner m = {.start = floor(feet[0]) + ENTRANCE, .furthest = feet[0], .least_dug = SIZE_MAX};
+    miner m = {.start = floor(feet[0]) + ENTRANCE, .furthest = feet[0], .min_dug = SIZE_MAX};
     while (m.furthest < m.start) {
         if (!advance(t, &m)) return false;
     }
@@ -128,7 +129,7 @@ bool tour_tunnel(tour *t) {
         if (end % 1000 == 0 && end < t->length && !tour_restart(t)) return false;
     }
     printf("walked   %.0f cells along X, underground\n", m.furthest - m.start);
-    printf("dug      %zu cells, and %zu at least in every %d walked\n", t->dug_count, m.least_dug,
+    printf("dug      %zu cells, and %zu at least in every %d walked\n", t->dug_count, m.min_dug,
            STRETCH);
     printf("drew     %u underground frames, with no pixel of the clear colour\n",
            t->checked_frames);

@@ -39,10 +39,10 @@ static bool lead_creatures(tour *t) {
         !build_wall(t) || !tour_hold(t, (controls){0}, 1.7) ||
         !photograph_from(t, "yard", (double[]){X - 6.5, Y + 6.5, Z + 19.5}, -1.05, -0.23))
         return false;
-    t->app.view.tint_levels = true;
+    t->app.view.tint_lods = true;
     if (!photograph_from(t, "levels", (double[]){X + 11.5, Y + 45, Z + 19.5}, -2.15, -0.4))
         return false;
-    t->app.view.tint_levels = false;
+    t->app.view.tint_lods = false;
     return tour_expect(t, c[FOX].broken_paths && c[OX].broken_paths,
                        "the wall breaks both paths") &&
            tour_hold(t, (controls){0}, 8) &&

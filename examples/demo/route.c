@@ -1,11 +1,12 @@
-#include "demo/errand.h"
+#include "demo/route.h"
 
-#include "common/scatter.h"
+#include "common/random.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The view is probed with a square grid of rays. A path is looked at in SAMPLES places. */
+/* Candidate places come from a square grid of raycasts through the view. A path's visibility is
+ * tested at SAMPLES points along it. */
 enum { GRID = 64, PROBES = GRID * GRID, TRIES = 2000, SAMPLES = 32 };
 
 typedef struct chooser {
@@ -16,7 +17,8 @@ typedef struct chooser {
     int place_count;
 } chooser;
 
-/* Keeps the place where a ray lands, if the walker can stand there both before and after. */
+/* Keeps the place that a ray hits, if the walker can stand there both before and after the
+ * blast. */
 static void probe(chooser *c, const ashlar_ray *ray) {
     ashlar_ray_hit hit;
     ashlar_snapshot_cast_ray(c->snapshots[0], ray, NULL, &hit);
@@ -30,9 +32,9 @@ static void probe(chooser *c, const ashlar_ray *ray) {
     memcpy(c->places[c->place_count++], middle, sizeof middle);
 }
 
-/* The share of a path on which the walker's head is in view. */
-static double share_in_view(const chooser *c, const ashlar_snapshot *snapshot,
-                            const ashlar_path *path) {
+/* The fraction of a path along which the camera sees the walker's head. */
+static double visible_fraction(const chooser *c, const ashlar_snapshot *snapshot,
+                               const ashlar_path *path) {
     const ashlar_waypoint *waypoints;
     size_t count;
     ashlar_path_get_waypoints(path, &waypoints, &count);
@@ -54,15 +56,17 @@ static double share_in_view(const chooser *c, const ashlar_snapshot *snapshot,
     return (double)seen / SAMPLES;
 }
 
-/* Best is a long path in plain view that changes much, then one that is cut or opened, and last one
- * that stays as it was. 0 if there is no path at all, or if it cannot beat `best`. */
-static double score(const chooser *c, const errand *e, ashlar_path *const paths[2], double best) {
+/* Rates a route for the picture. A long, visible path that the blast changes a lot rates highest.
+ * Next comes a path that exists only before or only after, and last one that does not change.
+ * Returns 0 if there is no path at all, or if the route cannot beat `best`. */
+static double score(const chooser *c, const route *candidate, ashlar_path *const paths[2],
+                    double best) {
     if (!paths[0] && !paths[1]) return 0;
-    const vec3 apart = vec3_subtract(vec3_from(e->ends[1]), vec3_from(e->ends[0]));
+    const vec3 apart = vec3_subtract(vec3_from(candidate->ends[1]), vec3_from(candidate->ends[0]));
     double value = sqrt(sqrt(vec3_dot(apart, apart)));
     for (int i = 0; i < 2; i++) {
         const int shown = paths[i] ? i : 1 - i;
-        value *= 0.01 + pow(share_in_view(c, c->snapshots[shown], paths[shown]), 4);
+        value *= 0.01 + pow(visible_fraction(c, c->snapshots[shown], paths[shown]), 4);
     }
     if (!paths[0] || !paths[1]) return 1e-2 * value;
     const double change = fabs(path_length(paths[1]) - path_length(paths[0]));
@@ -71,33 +75,34 @@ static double score(const chooser *c, const errand *e, ashlar_path *const paths[
     return changed ? value * (0.1 + change) : 1e-8 * value;
 }
 
-static bool try_pairs(const chooser *c, errand *best, ashlar_error *error) {
+static bool try_pairs(const chooser *c, route *best, ashlar_error *error) {
     double best_value = 0;
     for (int attempt = 0; attempt < TRIES && c->place_count > 1; attempt++) {
-        errand e = {.found = true};
+        route candidate = {.found = true};
         for (int end = 0; end < 2; end++) {
-            const int place = (int)(scatter(attempt, end, 0) * c->place_count);
-            memcpy(e.ends[end], c->places[place], sizeof e.ends[end]);
+            const int place = (int)(random_at(attempt, end, 0) * c->place_count);
+            memcpy(candidate.ends[end], c->places[place], sizeof candidate.ends[end]);
         }
         ashlar_path *paths[2] = {NULL, NULL};
         bool ok = true;
         for (int i = 0; i < 2 && ok; i++) {
-            ok = walker_plan(c->walker, c->snapshots[i], e.ends[0], e.ends[1], &paths[i], error);
+            ok = walker_plan(c->walker, c->snapshots[i], candidate.ends[0], candidate.ends[1],
+                             &paths[i], error);
         }
-        const double value = ok ? score(c, &e, paths, best_value) : 0;
+        const double value = ok ? score(c, &candidate, paths, best_value) : 0;
         ashlar_path_destroy(paths[0]);
         ashlar_path_destroy(paths[1]);
         if (!ok) return false;
         if (value <= best_value) continue;
         best_value = value;
-        *best = e;
+        *best = candidate;
     }
     return true;
 }
 
-bool errand_choose(const walker *w, const ashlar_snapshot *const snapshots[2], const camera *view,
-                   errand *out_errand, ashlar_error *error) {
-    *out_errand = (errand){0};
+bool route_choose(const walker *w, const ashlar_snapshot *const snapshots[2], const camera *view,
+                  route *out_route, ashlar_error *error) {
+    *out_route = (route){0};
     chooser *c = calloc(1, sizeof *c);
     if (!c) return FAIL(error, "out of memory");
     c->walker = w;
@@ -109,7 +114,7 @@ bool errand_choose(const walker *w, const ashlar_snapshot *const snapshots[2], c
             probe(c, &ray);
         }
     }
-    const bool ok = try_pairs(c, out_errand, error);
+    const bool ok = try_pairs(c, out_route, error);
     free(c);
     return ok;
 }

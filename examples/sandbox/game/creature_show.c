@@ -24,7 +24,7 @@ static void show_part(const creature *c, size_t part, int side, view *v) {
     const double forward = PARTS[part].center[0] * unit;
     const double right = PARTS[part].center[2] * side * unit;
     prop p = {.center = {c->body.feet[0] + forward * cos(c->yaw) - right * sin(c->yaw),
-                         c->body.feet[1] + PARTS[part].center[1] * unit - c->body.dip,
+                         c->body.feet[1] + PARTS[part].center[1] * unit - c->body.step_lag,
                          c->body.feet[2] + forward * sin(c->yaw) + right * cos(c->yaw)},
               .yaw = (float)c->yaw};
     for (int axis = 0; axis < 3; axis++)

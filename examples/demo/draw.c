@@ -1,4 +1,4 @@
-#include "demo/ink.h"
+#include "demo/draw.h"
 
 #include <stdlib.h>
 
@@ -7,7 +7,8 @@ static const uint8_t LINE[3] = {255, 240, 90};
 static const uint8_t END_COLORS[2][3] = {{255, 255, 255}, {240, 50, 110}};
 static const double HIDDEN_OPACITY = 0.35;
 
-/* One colour. Discs are gathered first and blended once, so that they do not darken each other. */
+/* A coverage mask for one colour. Discs are collected in it and then blended once, so that
+ * overlapping discs do not darken each other. */
 typedef struct layer {
     const picture *target;
     const camera *view;
@@ -56,7 +57,7 @@ static void add_line(const layer *l, vec3 from, vec3 to, double radius, double o
     }
 }
 
-/* The mean of the points near one, which takes the stairs out of a slope. */
+/* A trail point with its height averaged over its neighbours, so that steps look like a slope. */
 static vec3 smoothed(const trail *t, size_t index) {
     size_t reach = 4;
     if (reach > index) reach = index;
@@ -68,24 +69,24 @@ static vec3 smoothed(const trail *t, size_t index) {
     return mean;
 }
 
-bool ink_trail(const trail *t, const errand *e, const walker *w, const ashlar_snapshot *snapshot,
-               const camera *view, const picture *target, ashlar_error *error) {
+bool draw_trail(const trail *t, const route *r, const walker *w, const ashlar_snapshot *snapshot,
+                const camera *view, const picture *target, ashlar_error *error) {
     const layer l = {target, view,
                      calloc((size_t)target->width * (size_t)target->height, sizeof(float))};
     if (!l.coverage) return FAIL(error, "out of memory");
-    const double pen = target->width / 500.0;
+    const double line_radius = target->width / 500.0;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 1; i < t->count; i++) {
             const vec3 head = vec3_add(t->points[i], (vec3){0, w->profile.height, 0});
-            add_line(&l, smoothed(t, i - 1), smoothed(t, i), pass ? pen : 1.7 * pen,
+            add_line(&l, smoothed(t, i - 1), smoothed(t, i), pass ? line_radius : 1.7 * line_radius,
                      camera_sees(view, snapshot, head) ? 1 : HIDDEN_OPACITY);
         }
         blend(&l, pass ? LINE : OUTLINE);
     }
     for (int end = 0; end < 2; end++) {
-        add_disc(&l, vec3_from(e->ends[end]), 4 * pen, 1);
+        add_disc(&l, vec3_from(r->ends[end]), 4 * line_radius, 1);
         blend(&l, OUTLINE);
-        add_disc(&l, vec3_from(e->ends[end]), 3.1 * pen, 1);
+        add_disc(&l, vec3_from(r->ends[end]), 3.1 * line_radius, 1);
         blend(&l, END_COLORS[end]);
     }
     free(l.coverage);
