@@ -12,7 +12,7 @@ set(layers
   mesh/buffers mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
   ray/exact ray/kernel ray
   collide/narrow collide/query collide/mover collide/collider
-  nav/tile nav/build nav/search nav/path nav
+  nav/agent nav/tile nav/build nav/search nav/path nav
   world/derive world/state world/jobs world/dirty world/stream world/edit world
   io/record io/codec io/delta io/store
   frozen

@@ -1,31 +1,39 @@
 target_sources(ashlar PRIVATE
+  agent/agent.c
+  agent/block_cache.c
+  agent/blocks.c
+  agent/profile.c
+  agent/section.c
+  agent/stance.c
   build/areas.c
+  build/build_tile.c
   build/builder.c
   build/floors.c
+  build/heightfields.c
   build/ledges.c
-  build/sheets.c
+  build/pack.c
+  build/passages.c
   build/slopes.c
   build/steps.c
   build/volumes.c
   find_path.c
   path/check.c
+  path/crossing.c
   path/doors.c
+  path/extract.c
   path/flight.c
   path/funnel.c
   path/path.c
   path/raycast.c
-  path/trace.c
+  path/waypoints.c
   queries.c
+  search/astar.c
   search/coarse.c
   search/node_pool.c
-  search/open_list.c
-  tile/blocks.c
   tile/graph.c
   tile/lattice.c
-  tile/profile.c
-  tile/section.c
-  tile/site.c
-  tile/stance.c
-  tile/survey.c
+  tile/location.c
+  tile/needless.c
   tile/tile.c
+  tile/tile_ref.c
 )

@@ -1,26 +1,29 @@
-/* The public search, and the order of its phases. */
-#include "nav/search/search.h"
+/* The public search functions, and the order of the phases that nav/search/search.h describes. */
+#include "nav/find_path.h"
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "nav/path/path.h"
+#include "nav/path/extract.h"
+#include "nav/path/raycast.h"
+#include "nav/search/astar.h"
+#include "nav/search/coarse.h"
 
 enum {
     DEFAULT_MAX_NODES = 1 << 22,
     MAX_SNAP = 256,
     /* In expansions. Most short searches are over by then. */
-    LEAST_DIRECT = 24,
-    ISLAND_CHECK = 32
+    MIN_DIRECT_EXPANSIONS = 24,
+    EXPANSIONS_BEFORE_ISLAND_CHECK = 32
 };
 
 ashlar_status ashlari_search_create(ashlari_heap *heap, ashlar_search **out_search) {
     ashlar_search *search = ashlari_allocate(heap, sizeof *search);
     if (!search) return ASHLAR_ERROR_MEMORY;
     *search =
-        (ashlar_search){.atlas = ashlari_atlas_make(heap),
-                        .labels = ashlari_array_make(heap, sizeof(ashlari_label)),
-                        .queue = ashlari_array_make(heap, sizeof(uint64_t)),
-                        .made_links = ashlari_array_make(heap, sizeof(ashlari_link_to)),
+        (ashlar_search){.pool = ashlari_node_pool_make(heap),
+                        .nodes = ashlari_array_make(heap, sizeof(ashlari_search_node)),
+                        .open_list = ashlari_array_make(heap, sizeof(uint64_t)),
+                        .made_links = ashlari_array_make(heap, sizeof(ashlari_nav_link)),
                         .guides = ashlari_array_make(heap, sizeof(ashlari_guide)),
                         .crossings = ashlari_array_make(heap, sizeof(ashlari_portal_crossing)),
                         .waypoints = ashlari_array_make(heap, sizeof(ashlar_waypoint))};
@@ -30,18 +33,18 @@ ashlar_status ashlari_search_create(ashlari_heap *heap, ashlar_search **out_sear
 
 void ashlar_search_reset(ashlar_search *search) {
     if (!search) return;
-    ashlari_release(search->atlas.agent.snapshot);
-    search->atlas.agent.snapshot = NULL;
+    ashlari_release(search->pool.agent.snapshot);
+    search->pool.agent.snapshot = NULL;
 }
 
 void ashlar_search_destroy(ashlar_search *search) {
     if (!search) return;
     ashlar_search_reset(search);
-    ashlari_atlas_clear(&search->atlas);
-    ashlari_array *arrays[] = {&search->labels, &search->queue,     &search->made_links,
+    ashlari_node_pool_clear(&search->pool);
+    ashlari_array *arrays[] = {&search->nodes,  &search->open_list, &search->made_links,
                                &search->guides, &search->crossings, &search->waypoints};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++) ashlari_array_clear(arrays[i]);
-    ashlari_free(search->labels.heap, search, sizeof *search);
+    ashlari_free(search->nodes.heap, search, sizeof *search);
 }
 
 static bool read_options(const ashlari_agent *agent, const ashlar_search_options *given,
@@ -63,78 +66,82 @@ static bool read_options(const ashlari_agent *agent, const ashlar_search_options
 }
 
 /* An end with no place keeps the point that was given. */
-static ashlar_status settle_end(ashlar_search *search, const double given[3], ashlari_end *end) {
-    ashlari_spot *spot = &end->spot;
+static ashlar_status init_end(ashlar_search *search, const double given[3],
+                              ashlari_search_end *end) {
+    ashlari_location *location = &end->location;
     for (int axis = 0; axis < 3; axis++) {
-        if (!spot->exists) {
-            spot->chunk[axis] = (int32_t)floor(given[axis] / ASHLAR_CHUNK_SIZE);
-            spot->position[axis] =
-                (given[axis] - ASHLAR_CHUNK_SIZE * (double)spot->chunk[axis]) * ASHLARI_UNITS;
+        if (!location->exists) {
+            location->chunk[axis] = (int32_t)floor(given[axis] / ASHLAR_CHUNK_SIZE);
+            location->position[axis] =
+                (given[axis] - ASHLAR_CHUNK_SIZE * (double)location->chunk[axis]) * ASHLARI_UNITS;
         }
         end->point[axis] =
-            (float)(ASHLAR_CHUNK_SIZE * (double)(spot->chunk[axis] - search->atlas.base[axis]) +
-                    spot->position[axis] / ASHLARI_UNITS);
+            (float)(ASHLAR_CHUNK_SIZE * (double)(location->chunk[axis] - search->pool.base[axis]) +
+                    location->position[axis] / ASHLARI_UNITS);
     }
-    return spot->exists ? ashlari_atlas_find(&search->atlas, spot->chunk, &end->page) : ASHLAR_OK;
+    return location->exists ? ashlari_node_pool_find(&search->pool, location->chunk, &end->entry)
+                            : ASHLAR_OK;
 }
 
 /* An end that was moved past space that is not derived may belong somewhere else. */
-static bool may_be_misplaced(const ashlari_spot *spot) {
-    return spot->near_unknown && spot->distance > 0;
+static bool may_be_misplaced(const ashlari_location *location) {
+    return location->near_unknown && location->distance > 0;
 }
 
 static void give_up(ashlar_search *search) {
-    const ashlari_spot *goal = &search->goal.spot;
+    const ashlari_location *goal = &search->goal.location;
     const bool goal_is_lost = !goal->exists && search->options.goal_radius == 0;
     const bool unknown = goal_is_lost ? goal->near_unknown
                                       : search->met_unknown || may_be_misplaced(goal) ||
-                                            may_be_misplaced(&search->start.spot);
+                                            may_be_misplaced(&search->start.location);
     search->route = unknown ? ASHLAR_ROUTE_UNKNOWN : ASHLAR_ROUTE_NO_PATH;
 }
 
 /* A path that must show its steps or its doors, or keep a margin, needs all of its portals. */
-static ashlar_status head_for_goal(ashlar_search *search) {
-    const ashlari_agent *agent = &search->atlas.agent;
+static ashlar_status begin_toward_goal(ashlar_search *search) {
+    const ashlari_agent *agent = &search->pool.agent;
     bool arrived = false;
-    if (!(search->options.flags & ASHLAR_SEARCH_PARTIAL)) search->until_island_check = ISLAND_CHECK;
+    if (!(search->options.flags & ASHLAR_SEARCH_PARTIAL))
+        search->until_island_check = EXPANSIONS_BEFORE_ISLAND_CHECK;
     if (agent->profile->walks && !ashlari_search_shows_steps(search) &&
         search->options.corner_margin == 0)
-        ASHLARI_TRY(ashlari_search_try_beeline(search, &arrived));
-    if (!arrived) return ashlari_frontier_begin(search, ASHLARI_DIRECT);
-    search->phase = ASHLARI_BEELINE;
+        ASHLARI_TRY(ashlari_raycast_to_goal(search, &arrived));
+    if (!arrived) return ashlari_astar_begin(search, ASHLARI_PHASE_DIRECT);
+    search->phase = ASHLARI_PHASE_RAYCAST;
     search->route = ASHLAR_ROUTE_FOUND;
     search->last = 0;
     return ASHLAR_OK;
 }
 
-static ashlar_status set_out(ashlar_search *search, const double start[3], const double goal[3]) {
-    const ashlari_agent *agent = &search->atlas.agent;
+static ashlar_status begin_search(ashlar_search *search, const double start[3],
+                                  const double goal[3]) {
+    const ashlari_agent *agent = &search->pool.agent;
     const ashlar_search_options *options = &search->options;
     search->route = ASHLAR_ROUTE_UNFINISHED;
-    search->last = ASHLARI_NO_LABEL;
+    search->last = ASHLARI_NO_NODE;
     search->until_island_check = 0;
-    search->least_rate = ashlari_profile_least_cost(agent->profile, agent->snapshot->materials);
+    search->min_rate = ashlari_profile_min_cost(agent->profile, agent->snapshot->materials);
     ashlari_prefetch_ends(agent, start, goal);
-    search->start.spot = ashlari_find_spot(agent, start, options->place_distance);
-    if (!search->start.spot.exists) {
+    search->start.location = ashlari_find_location(agent, start, options->place_distance);
+    if (!search->start.location.exists) {
         search->route =
-            search->start.spot.near_unknown ? ASHLAR_ROUTE_UNKNOWN : ASHLAR_ROUTE_NO_PATH;
+            search->start.location.near_unknown ? ASHLAR_ROUTE_UNKNOWN : ASHLAR_ROUTE_NO_PATH;
         return ASHLAR_OK;
     }
-    search->goal.spot = options->goal_radius > 0
-                            ? (ashlari_spot){0}
-                            : ashlari_find_spot(agent, goal, options->place_distance);
-    ashlari_atlas_restart(&search->atlas, search->start.spot.chunk);
-    ASHLARI_TRY(settle_end(search, start, &search->start));
-    ASHLARI_TRY(settle_end(search, goal, &search->goal));
+    search->goal.location = options->goal_radius > 0
+                                ? (ashlari_location){0}
+                                : ashlari_find_location(agent, goal, options->place_distance);
+    ashlari_node_pool_restart(&search->pool, search->start.location.chunk);
+    ASHLARI_TRY(init_end(search, start, &search->start));
+    ASHLARI_TRY(init_end(search, goal, &search->goal));
     memcpy(search->to_goal.aim, search->goal.point, sizeof search->goal.point);
     search->goal_radius = (float)options->goal_radius;
     if (!agent->profile->walks)
         search->airspace =
-            ashlari_find_airspace(agent, search->start.spot.chunk, search->goal.spot.chunk);
-    if (search->goal.spot.exists) return head_for_goal(search);
+            ashlari_find_airspace(agent, search->start.location.chunk, search->goal.location.chunk);
+    if (search->goal.location.exists) return begin_toward_goal(search);
     if (options->goal_radius > 0 || options->flags & ASHLAR_SEARCH_PARTIAL)
-        return ashlari_frontier_begin(search, ASHLARI_FULL);
+        return ashlari_astar_begin(search, ASHLARI_PHASE_FULL);
     give_up(search);
     return ASHLAR_OK;
 }
@@ -153,81 +160,86 @@ ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar_snapshot *
         ashlar_search_reset(search);
         return ASHLAR_ERROR_ARGUMENT;
     }
-    if (search->atlas.agent.snapshot != snapshot) {
+    if (search->pool.agent.snapshot != snapshot) {
         ashlari_retain(snapshot);
         ashlar_search_reset(search);
     }
-    search->atlas.agent = agent;
+    search->pool.agent = agent;
     search->profile = profile;
     search->options = chosen;
-    search->failure = set_out(search, ends[0], ends[1]);
+    search->failure = begin_search(search, ends[0], ends[1]);
     return search->failure;
 }
 
 /* Whether the direct way has proved long, or so crooked that areas will be quicker. */
-static bool needs_areas(const ashlar_search *search, const ashlari_label *label) {
-    const float straight = ashlari_search_label(search, 0)->estimate;
-    const float rate = search->least_rate;
-    if (!search->atlas.agent.profile->walks || search->expansions <= LEAST_DIRECT) return false;
-    return (label->estimate > 1.04F * straight + 2 * rate &&
-            label->estimate - label->cost > 32 * rate) ||
-           (float)search->expansions > 40 + straight / rate;
+static bool needs_areas(const ashlar_search *search, const ashlari_search_node *node) {
+    const float straight = ashlari_node_at(search, 0)->total;
+    const float rate = search->min_rate;
+    if (!search->pool.agent.profile->walks || search->expansions <= MIN_DIRECT_EXPANSIONS)
+        return false;
+    return (node->total > ASHLARI_NAV_DETOUR_FACTOR * straight + ASHLARI_NAV_DETOUR_SLACK * rate &&
+            node->total - node->cost > ASHLARI_NAV_MIN_COARSE_DISTANCE * rate) ||
+           (float)search->expansions > ASHLARI_NAV_DIRECT_EXPANSIONS + straight / rate;
 }
 
 /* Tiles that are behind may lead through a new wall. */
-static ashlar_status confirm(ashlar_search *search, uint32_t label) {
-    search->last = label;
+static ashlar_status confirm(ashlar_search *search, uint32_t node) {
+    search->last = node;
     search->route = ASHLAR_ROUTE_FOUND;
-    if (!ashlari_route_is_doubtful(search)) return ASHLAR_OK;
+    if (!ashlari_route_crosses_dirty_tile(search)) return ASHLAR_OK;
     ashlar_path *path;
     uint32_t failed_edge;
     const ashlar_status status = ashlari_path_create(search, &path, &failed_edge);
     ashlar_path_destroy(path);
     if (status == ASHLAR_OK && failed_edge == UINT32_MAX) return ASHLAR_OK;
     search->route = ASHLAR_ROUTE_UNFINISHED;
-    search->last = ASHLARI_NO_LABEL;
+    search->last = ASHLARI_NO_NODE;
     ASHLARI_TRY(status);
-    if (search->phase != ASHLARI_WARY) return ashlari_frontier_begin(search, ASHLARI_WARY);
+    if (search->phase != ASHLARI_PHASE_AVOID_CHANGES)
+        return ashlari_astar_begin(search, ASHLARI_PHASE_AVOID_CHANGES);
     search->route = ASHLAR_ROUTE_UNKNOWN;
-    search->last = label;
+    search->last = node;
     return ASHLAR_OK;
 }
 
-static ashlar_status arrive(ashlar_search *search, uint32_t label) {
-    if (search->phase == ASHLARI_COARSE) {
-        ASHLARI_TRY(ashlari_search_make_guides(search, label));
-        return ashlari_frontier_begin(search, ASHLARI_GUIDED);
+static ashlar_status arrive(ashlar_search *search, uint32_t node) {
+    if (search->phase == ASHLARI_PHASE_COARSE) {
+        ASHLARI_TRY(ashlari_search_make_guides(search, node));
+        return ashlari_astar_begin(search, ASHLARI_PHASE_GUIDED);
     }
     /* An area may hide a detour, and then others that were passed over may be shorter. */
-    const float promised = 1.12F * search->coarse_cost + 4 * search->least_rate;
-    if (search->phase == ASHLARI_GUIDED && ashlari_search_label(search, label)->cost > promised)
-        return ashlari_frontier_begin(search, ASHLARI_FULL);
-    return confirm(search, label);
+    const float promised = ASHLARI_NAV_GUIDED_FACTOR * search->coarse_cost +
+                           ASHLARI_NAV_GUIDED_SLACK * search->min_rate;
+    if (search->phase == ASHLARI_PHASE_GUIDED && ashlari_node_at(search, node)->cost > promised)
+        return ashlari_astar_begin(search, ASHLARI_PHASE_FULL);
+    return confirm(search, node);
 }
 
 static ashlar_status step(ashlar_search *search) {
     const bool wants_partial = search->options.flags & ASHLAR_SEARCH_PARTIAL;
-    uint32_t number;
-    if (!ashlari_frontier_pop(search, &number)) {
-        if (search->phase == ASHLARI_GUIDED) return ashlari_frontier_begin(search, ASHLARI_FULL);
-        search->met_unknown |= search->phase == ASHLARI_WARY;
+    uint32_t id;
+    if (!ashlari_astar_pop(search, &id)) {
+        if (search->phase == ASHLARI_PHASE_GUIDED)
+            return ashlari_astar_begin(search, ASHLARI_PHASE_FULL);
+        search->met_unknown |= search->phase == ASHLARI_PHASE_AVOID_CHANGES;
         /* What lies beyond the known world may still have no way to the goal. */
         bool cut_off = false;
-        if (search->met_unknown && search->goal.spot.exists && search->phase != ASHLARI_WARY)
+        if (search->met_unknown && search->goal.location.exists &&
+            search->phase != ASHLARI_PHASE_AVOID_CHANGES)
             ASHLARI_TRY(ashlari_search_find_island(search, &cut_off));
         search->met_unknown &= !cut_off;
         give_up(search);
         return ASHLAR_OK;
     }
-    const ashlari_label *label = ashlari_search_label(search, number);
-    if (label->node == ASHLARI_AT_GOAL) return arrive(search, number);
+    const ashlari_search_node *node = ashlari_node_at(search, id);
+    if (node->region == ASHLARI_AT_GOAL) return arrive(search, id);
     /* Areas would leave a sliced search with nothing to show meanwhile. */
-    if (search->phase == ASHLARI_DIRECT && !wants_partial && needs_areas(search, label))
-        return ashlari_frontier_begin(search, ASHLARI_COARSE);
+    if (search->phase == ASHLARI_PHASE_DIRECT && !wants_partial && needs_areas(search, node))
+        return ashlari_astar_begin(search, ASHLARI_PHASE_COARSE);
     bool cut_off = false;
     if (search->until_island_check > 0 && --search->until_island_check == 0)
         ASHLARI_TRY(ashlari_search_find_island(search, &cut_off));
-    if (!cut_off) return ashlari_frontier_expand(search, number);
+    if (!cut_off) return ashlari_astar_expand(search, id);
     search->met_unknown = false;
     give_up(search);
     return ASHLAR_OK;
@@ -236,7 +248,7 @@ static ashlar_status step(ashlar_search *search) {
 ashlar_status ashlar_search_run(ashlar_search *search, uint32_t budget, ashlar_route *out_route) {
     if (out_route) *out_route = ASHLAR_ROUTE_NONE;
     if (!search || !out_route) return ASHLAR_ERROR_ARGUMENT;
-    if (!search->atlas.agent.snapshot) return ASHLAR_ERROR_STATE;
+    if (!search->pool.agent.snapshot) return ASHLAR_ERROR_STATE;
     for (uint32_t done = 0; search->route == ASHLAR_ROUTE_UNFINISHED &&
                             search->failure == ASHLAR_OK && (budget == 0 || done < budget);
          done++)
@@ -248,11 +260,11 @@ ashlar_status ashlar_search_run(ashlar_search *search, uint32_t budget, ashlar_r
 ashlar_status ashlar_path_create(ashlar_search *search, ashlar_path **out_path) {
     if (out_path) *out_path = NULL;
     if (!search || !out_path) return ASHLAR_ERROR_ARGUMENT;
-    if (!search->atlas.agent.snapshot) return ASHLAR_ERROR_STATE;
+    if (!search->pool.agent.snapshot) return ASHLAR_ERROR_STATE;
     const bool wanted =
         search->route == ASHLAR_ROUTE_FOUND || search->options.flags & ASHLAR_SEARCH_PARTIAL;
     uint32_t failed_edge;
-    return wanted && search->last != ASHLARI_NO_LABEL
+    return wanted && search->last != ASHLARI_NO_NODE
                ? ashlari_path_create(search, out_path, &failed_edge)
                : ASHLAR_OK;
 }

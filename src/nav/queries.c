@@ -1,7 +1,8 @@
 /* The public queries about places, clearance and tiles. */
 #include "base/exact.h"
 #include "collide/query/scan.h"
-#include "nav/tile/site.h"
+#include "nav/path/check.h"
+#include "nav/tile/location.h"
 
 enum { MAX_REACH = 256 };
 
@@ -16,24 +17,25 @@ ashlar_status ashlar_snapshot_find_place(const ashlar_snapshot *snapshot, uint32
         !ashlari_agent_read_point(&agent, point, cells) ||
         !ashlari_agent_read_length(&agent, max_distance, MAX_REACH, &reach))
         return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_spot spot = ashlari_find_spot(&agent, cells, reach);
-    out_place->outcome = spot.near_unknown ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_MISS;
-    if (!spot.exists) return ASHLAR_OK;
+    const ashlari_location location = ashlari_find_location(&agent, cells, reach);
+    out_place->outcome = location.near_unknown ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_MISS;
+    if (!location.exists) return ASHLAR_OK;
     const ashlari_settings *settings = &snapshot->settings;
     ashlar_place place = {.outcome = ASHLAR_OUTCOME_HIT,
-                          .distance = spot.distance / ASHLARI_UNITS * settings->cell_size};
+                          .distance = location.distance / ASHLARI_UNITS * settings->cell_size};
     for (int axis = 0; axis < 3; axis++) {
         place.position[ashlari_nav_axis(settings->up, axis)] =
-            (ASHLAR_CHUNK_SIZE * (double)spot.chunk[axis] + spot.position[axis] / ASHLARI_UNITS) *
+            (ASHLAR_CHUNK_SIZE * (double)location.chunk[axis] +
+             location.position[axis] / ASHLARI_UNITS) *
             settings->cell_size;
     }
     /* A tile that is behind may still offer a place on which a block has landed. */
-    if (!spot.near_unknown || ashlari_agent_fits(&agent, place.position)) *out_place = place;
+    if (!location.near_unknown || ashlari_agent_fits(&agent, place.position)) *out_place = place;
     return ASHLAR_OK;
 }
 
 /* Lengths are in cells, and the axes are the world's. */
-typedef struct room {
+typedef struct clearance_query {
     const ashlari_probe *probe;
     int up;
     ashlari_vec3 feet;
@@ -41,19 +43,20 @@ typedef struct room {
     double top;
     ashlari_vec3 half;
     ashlar_clearance found;
-} room;
+} clearance_query;
 
 /* What `box`, relative to the feet, would leave of the clearance. */
-static ashlar_clearance narrow(const room *around, const ashlari_bounds *box) {
+static ashlar_clearance narrow(const clearance_query *around, const ashlari_bounds *box) {
     ashlar_clearance left = around->found;
     if (box->high.at[around->up] <= around->knees + ASHLARI_SLOP) return left;
     double square = 0;
     bool overhead = true;
     for (int axis = 0; axis < 3; axis++) {
         if (axis == around->up) continue;
-        const double gap = ashlari_fmax(ashlari_fmax(box->low.at[axis], -box->high.at[axis]), 0);
-        square += gap * gap;
-        overhead &= gap < around->half.at[axis] - ASHLARI_SLOP;
+        const double distance =
+            ashlari_fmax(ashlari_fmax(box->low.at[axis], -box->high.at[axis]), 0);
+        square += distance * distance;
+        overhead &= distance < around->half.at[axis] - ASHLARI_SLOP;
     }
     if (box->low.at[around->up] < around->top - ASHLARI_SLOP)
         left.radius = ashlari_fmin(left.radius, sqrt(square));
@@ -64,7 +67,7 @@ static ashlar_clearance narrow(const room *around, const ashlari_bounds *box) {
 
 static bool may_narrow(void *user, const int32_t corner[3], int32_t size, ashlari_view view) {
     (void)view;
-    const room *around = user;
+    const clearance_query *around = user;
     const ashlari_vec3 low =
         vec3_sub((ashlari_vec3){{corner[0], corner[1], corner[2]}}, around->feet);
     const ashlar_clearance left =
@@ -73,19 +76,19 @@ static bool may_narrow(void *user, const int32_t corner[3], int32_t size, ashlar
 }
 
 static bool measure_cell(void *user, const int32_t cell[3], ashlari_view view) {
-    room *around = user;
+    clearance_query *around = user;
     if (!may_narrow(user, cell, 1, view)) return true;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
-    ashlari_cell_obstacles pieces =
+    ashlari_cell_obstacles obstacles =
         ashlari_cell_obstacles_of(&around->probe->filter, view, ashlari_cell_index(cell));
-    while (ashlari_cell_obstacles_next(&pieces, &obstacle.piece)) {
+    while (ashlari_cell_obstacles_next(&obstacles, &obstacle.piece)) {
         const ashlari_bounds box = ashlari_obstacle_bounds(&obstacle, around->feet);
         around->found = narrow(around, &box);
     }
     return true;
 }
 
-static void measure_box(room *around, double width, double height) {
+static void measure_box(clearance_query *around, double width, double height) {
     ashlar_box cells;
     for (int axis = 0; axis < 3; axis++) {
         const double feet = around->feet.at[axis];
@@ -114,12 +117,13 @@ ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot, uin
     ashlari_probe probe;
     (void)ashlari_probe_init(&probe, snapshot, NULL);
     probe.filter.layers = agent.profile->layers;
-    room around = {.probe = &probe,
-                   .up = ashlari_nav_axis(settings->up, ASHLARI_UP),
-                   .feet = vec3_divide(vec3_load(position), settings->cell_size),
-                   .knees = (double)agent.profile->step / ASHLARI_UNITS,
-                   .half = vec3_divide(vec3_load(body.half_extents), settings->cell_size),
-                   .found = {.radius = reach, .headroom = reach}};
+    clearance_query around = {.probe = &probe,
+                              .up = ashlari_nav_axis(settings->up, ASHLARI_UP),
+                              .feet = vec3_divide(vec3_load(position), settings->cell_size),
+                              .knees = (double)agent.profile->step / ASHLARI_UNITS,
+                              .half =
+                                  vec3_divide(vec3_load(body.half_extents), settings->cell_size),
+                              .found = {.radius = reach, .headroom = reach}};
     around.top = 2 * around.half.at[around.up];
     if (!agent.profile->walks) around.feet.at[around.up] -= around.half.at[around.up];
     measure_box(&around, ashlari_fmax(around.half.at[0], around.half.at[3 - around.up]), reach);
@@ -141,11 +145,11 @@ ashlar_status ashlar_snapshot_get_nav_tile(const ashlar_snapshot *snapshot, uint
         !out_state)
         return ASHLAR_ERROR_ARGUMENT;
     int32_t at[3];
-    ashlari_site site;
+    ashlari_tile_ref ref;
     ashlari_nav_swap(snapshot->settings.up, chunk, at);
-    ashlari_site_init(&site, &agent, at);
-    *out_state = site.state;
-    if (site.state == ASHLAR_TILE_CURRENT || site.state == ASHLAR_TILE_BEHIND)
+    ashlari_tile_ref_init(&ref, &agent, at);
+    *out_state = ref.state;
+    if (ref.state == ASHLAR_TILE_CURRENT || ref.state == ASHLAR_TILE_BEHIND)
         *out_tile = ashlari_branch_of(ashlari_tree_get(&agent.derived->results, chunk));
     return ASHLAR_OK;
 }

@@ -1,7 +1,10 @@
-/* Areas: the regions of a tile that connect within it, and of which none lies above another. To a
- * coarse search a way across one is a straight line, which a storey above another would belie. */
+/* Grouping regions into areas, by union-find over the links that can be walked both ways.
+ *
+ * The coarse search takes the way across an area for a straight line. That would be far off
+ * between two storeys, so regions that lie above one another are never put in one area. */
+#include "nav/build/areas.h"
+
 #include "base/error.h"
-#include "nav/build/builder.h"
 
 /* A bit for each column of cells whose centre an area covers. */
 typedef struct cover {
@@ -31,13 +34,14 @@ static void add_cover(cover *covered, const ashlari_region *region) {
 /* `covers` is NULL where no two regions can overlap. */
 static void merge_linked(const ashlari_tile_builder *build, cover *covers) {
     ashlari_region *regions = build->regions.items;
-    const ashlari_draft_link *drafts = build->links.items;
-    for (const ashlari_draft_link *draft = drafts; draft < drafts + build->links.count; draft++) {
-        if (draft->link.target == ASHLARI_UNRESOLVED || draft->link.shift != 0 ||
-            !draft->link.forward)
+    const ashlari_pending_link *pendings = build->links.items;
+    for (const ashlari_pending_link *pending = pendings; pending < pendings + build->links.count;
+         pending++) {
+        if (pending->link.target == ASHLARI_UNRESOLVED || pending->link.shift != 0 ||
+            !pending->link.forward)
             continue;
-        uint32_t firsts[2] = {first_of_area(regions, draft->source),
-                              first_of_area(regions, draft->link.target)};
+        uint32_t firsts[2] = {first_of_area(regions, pending->source),
+                              first_of_area(regions, pending->link.target)};
         const bool swap = firsts[0] > firsts[1];
         uint32_t overlap = 0;
         for (int row = 0; covers && row < ASHLAR_CHUNK_SIZE; row++)
@@ -53,15 +57,15 @@ ashlar_status ashlari_find_areas(ashlari_tile_builder *build) {
     ashlari_region *regions = build->regions.items;
     const uint32_t count = (uint32_t)build->regions.count;
     if (count == 0) return ASHLAR_OK;
-    cover *covers = build->sheets.count > 1
+    cover *covers = build->heightfields.count > 1
                         ? ashlari_allocate_zeroed(build->heap, count * sizeof *covers)
                         : NULL;
-    if (!covers && build->sheets.count > 1) return ASHLAR_ERROR_MEMORY;
+    if (!covers && build->heightfields.count > 1) return ASHLAR_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
         regions[i].first_link = i;
         if (covers) add_cover(&covers[i], &regions[i]);
     }
-    /* The links within sheets come first, and always merge. */
+    /* The links within heightfields come first, and always merge. */
     merge_linked(build, covers);
     ashlari_free(build->heap, covers, count * sizeof *covers);
     for (uint32_t i = 0; i < count; i++) {

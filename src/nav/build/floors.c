@@ -1,18 +1,20 @@
 /* Where a walker can stand.
  *
- * Its box rests on the highest top under its footprint, and must be clear of all else. Its centre
- * must be over a top no more than a step below that. The last keeps it off the brink of a drop, and
- * lets a round body go wherever the box does: all that it can meet there is a step high at most.
+ * The walker's box rests on the highest top under its footprint, and must overlap no block. Its
+ * centre must also be over a top that is at most a step lower. That keeps it off the brink of a
+ * drop, and lets a round body go wherever the box goes, since nothing that it meets there is
+ * higher than a step.
  *
- * This file applies the rule to a whole tile, and nav/tile/stance.c to one position. */
+ * This file applies the rule to a whole tile, and nav/agent/stance.c to one position. */
+#include "nav/build/floors.h"
+
 #include "base/error.h"
-#include "nav/build/builder.h"
 
 static const int32_t no_margin[2] = {0, 0};
 
 static bool is_floor(const ashlari_profile *profile, const ashlari_block *block) {
     const int32_t top = block->extent.high[ASHLARI_UP];
-    return block->roles & ASHLARI_CARRIES &&
+    return block->roles & ASHLARI_SUPPORTS &&
            top >= profile->window.low[ASHLARI_UP] - profile->step &&
            top < profile->window.high[ASHLARI_UP];
 }
@@ -32,7 +34,8 @@ static ashlar_status list_heights(ashlari_tile_builder *build, bool *out_any) {
         if (place > 0 && floors[place - 1].height == height) continue;
         memmove(floors + place + 1, floors + place,
                 (build->floors.count++ - place) * sizeof *floors);
-        floors[place] = (ashlari_floor_maps){.height = height, .sheet = ASHLARI_NO_SHEET};
+        floors[place] =
+            (ashlari_floor_maps){.height = height, .heightfield = ASHLARI_NO_HEIGHTFIELD};
     }
     return ASHLAR_OK;
 }
@@ -41,33 +44,33 @@ static ashlar_status draw_lines(ashlari_tile_builder *build) {
     const ashlari_profile *profile = build->profile;
     const ashlari_block *blocks = build->blocks.items;
     for (int axis = 0; axis < 2; axis++) {
-        ashlari_ruler *ruler = &build->rulers[axis];
-        if (!ashlari_ruler_init(ruler, build->heap, profile->window.low[axis],
-                                profile->window.high[axis], 4 * build->blocks.count))
+        ashlari_partition *partition = &build->partitions[axis];
+        if (!ashlari_partition_init(partition, build->heap, profile->window.low[axis],
+                                    profile->window.high[axis], 4 * build->blocks.count))
             return ASHLAR_ERROR_MEMORY;
         for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
-            ashlari_ruler_mark(ruler, block->extent.low[axis] - profile->half[axis]);
-            ashlari_ruler_mark(ruler, block->extent.low[axis]);
-            ashlari_ruler_mark(ruler, block->extent.high[axis]);
-            ashlari_ruler_mark(ruler, block->extent.high[axis] + profile->half[axis]);
+            ashlari_partition_mark(partition, block->extent.low[axis] - profile->half[axis]);
+            ashlari_partition_mark(partition, block->extent.low[axis]);
+            ashlari_partition_mark(partition, block->extent.high[axis]);
+            ashlari_partition_mark(partition, block->extent.high[axis] + profile->half[axis]);
         }
-        ashlari_ruler_finish(ruler);
+        ashlari_partition_finish(partition);
     }
     return ASHLAR_OK;
 }
 
 static void paint_block(const ashlari_tile_builder *build, const ashlari_block *block) {
     const ashlari_profile *profile = build->profile;
-    const ashlari_patches grown = ashlari_patches_of(build->rulers, &block->extent, profile->half);
+    const ashlari_bins grown = ashlari_bins_of(build->partitions, &block->extent, profile->half);
     const ashlari_floor_maps *floor = build->floors.items;
     const ashlari_floor_maps *end = floor + build->floors.count;
     const int32_t top = block->extent.high[ASHLARI_UP];
     while (floor < end && floor->height + profile->height <= block->extent.low[ASHLARI_UP]) floor++;
     for (; floor < end && floor->height < top; floor++)
         ashlari_map_paint(floor->blocked, build->words, &grown, true);
-    if (floor == end || floor->height != top || !(block->roles & ASHLARI_CARRIES)) return;
-    const ashlari_patches exact = ashlari_patches_of(build->rulers, &block->extent, no_margin);
-    ashlari_map_paint(floor->carried, build->words, &grown, true);
+    if (floor == end || floor->height != top || !(block->roles & ASHLARI_SUPPORTS)) return;
+    const ashlari_bins exact = ashlari_bins_of(build->partitions, &block->extent, no_margin);
+    ashlari_map_paint(floor->supported, build->words, &grown, true);
     ashlari_map_paint(floor->under, build->words, &exact, true);
 }
 
@@ -81,7 +84,7 @@ static void find_stands(const ashlari_tile_builder *build, ashlari_floor_maps *f
         if (below == lowest) break;
     }
     for (size_t i = 0; i < build->map_words; i++)
-        stands[i] &= floor->carried[i] & ~floor->blocked[i];
+        stands[i] &= floor->supported[i] & ~floor->blocked[i];
     size_t first = 0;
     size_t end = build->map_words;
     while (first < end && !stands[first]) first++;
@@ -103,7 +106,7 @@ ashlar_status ashlari_find_floors(ashlari_tile_builder *build) {
     ashlari_floor_maps *floors = build->floors.items;
     for (size_t i = 0; i < build->floors.count; i++) {
         floors[i].under = ashlari_builder_map(build, 4 * i);
-        floors[i].carried = ashlari_builder_map(build, 4 * i + 1);
+        floors[i].supported = ashlari_builder_map(build, 4 * i + 1);
         floors[i].blocked = ashlari_builder_map(build, 4 * i + 2);
         floors[i].stands = ashlari_builder_map(build, 4 * i + 3);
     }
@@ -111,7 +114,7 @@ ashlar_status ashlari_find_floors(ashlari_tile_builder *build) {
     for (size_t i = 0; i < build->blocks.count; i++) {
         if (!(blocks[i].roles & ASHLARI_BLOCKS)) continue;
         paint_block(build, &blocks[i]);
-        build->has_bottomless |= !(blocks[i].roles & ASHLARI_CARRIES);
+        build->has_unsupporting_blocks |= !(blocks[i].roles & ASHLARI_SUPPORTS);
     }
     for (size_t i = 0; i < build->floors.count; i++) find_stands(build, &floors[i]);
     return ASHLAR_OK;

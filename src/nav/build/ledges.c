@@ -1,8 +1,14 @@
-/* Drops, jumps and climbs. All three run between the brink of a ledge and the place below it, half
- * a footprint further out, where the walker's box is clear of the ledge. */
+/* Drops, jumps and climbs: the off-mesh links of a tile.
+ *
+ * Each joins two places. One is on the brink of a ledge. The other is below it and half a
+ * footprint further out, where the walker's box is clear of the ledge. This file follows each
+ * line along which a floor ends, and looks down from every bin on it. */
+#include "nav/build/ledges.h"
+
 #include "base/error.h"
-#include "nav/build/builder.h"
-#include "nav/tile/ladder.h"
+#include "nav/agent/actions.h"
+#include "nav/agent/ladder.h"
+#include "nav/build/passages.h"
 
 /* One line of a floor's lattice, looked over in one direction. */
 typedef struct ledge {
@@ -10,13 +16,13 @@ typedef struct ledge {
     const ashlari_floor_maps *top;
     int axis;
     bool forward;
-    uint32_t brink; /* The patch before the line, and the one in which the walker comes down. */
+    uint32_t brink; /* The bin before the line, and the one in which the walker comes down. */
     uint32_t foot;
     int32_t line;
     int32_t shift;
 } ledge;
 
-/* What can be done at one patch along it. */
+/* What can be done at one bin along it. */
 typedef struct descent {
     const ashlari_floor_maps *bottom; /* NULL for nothing. */
     bool climbs;
@@ -32,7 +38,7 @@ static bool can_hold_on(const ledge *edge, uint32_t along, int32_t bottom) {
     const int axis = edge->axis;
     const ashlari_block *blocks = build->blocks.items;
     ashlari_ladder ladder = ashlari_ladder_make(build->profile, axis, edge->line + edge->shift,
-                                                build->rulers[1 - axis].lines[along], bottom);
+                                                build->partitions[1 - axis].lines[along], bottom);
     while (ashlari_ladder_needs_pass(&ladder)) {
         for (size_t i = 0; i < build->blocks.count; i++) ashlari_ladder_add(&ladder, &blocks[i]);
     }
@@ -44,15 +50,15 @@ static bool can_hold_on(const ledge *edge, uint32_t along, int32_t bottom) {
 static bool is_shaft_clear(const ledge *edge, const ashlari_floor_maps *bottom, uint32_t along) {
     const ashlari_tile_builder *build = edge->build;
     const ashlari_block *blocks = build->blocks.items;
-    const uint32_t patch[2] = {edge->axis == 0 ? edge->foot : along,
-                               edge->axis == 0 ? along : edge->foot};
-    for (size_t i = 0; build->has_bottomless && i < build->blocks.count; i++) {
+    const uint32_t bin[2] = {edge->axis == 0 ? edge->foot : along,
+                             edge->axis == 0 ? along : edge->foot};
+    for (size_t i = 0; build->has_unsupporting_blocks && i < build->blocks.count; i++) {
         const ashlari_extent *box = &blocks[i].extent;
         bool in_the_way = blocks[i].roles & ASHLARI_BLOCKS &&
                           box->high[ASHLARI_UP] > bottom->height &&
                           box->low[ASHLARI_UP] < edge->top->height;
         for (int axis = 0; axis < 2; axis++) {
-            const int32_t line = build->rulers[axis].lines[patch[axis]];
+            const int32_t line = build->partitions[axis].lines[bin[axis]];
             in_the_way &= line >= box->low[axis] - build->profile->half[axis] &&
                           line < box->high[axis] + build->profile->half[axis];
         }
@@ -68,68 +74,72 @@ static descent look_down(const ledge *edge, uint32_t along) {
     const descent none = {0};
     if (!has(edge, top->stands, edge->brink, along) ||
         has(edge, top->stands, edge->brink + onward, along) ||
-        has(edge, top->carried, edge->foot, along))
+        has(edge, top->supported, edge->foot, along))
         return none;
-    for (uint32_t patch = edge->brink; patch != edge->foot;) {
-        patch += onward;
-        if (has(edge, top->blocked, patch, along)) return none;
+    for (uint32_t bin = edge->brink; bin != edge->foot;) {
+        bin += onward;
+        if (has(edge, top->blocked, bin, along)) return none;
     }
-    const int32_t most = ashlari_max(ashlari_max(profile->drop, profile->jump), profile->climb);
+    const int32_t max_depth =
+        ashlari_max(ashlari_max(profile->drop, profile->jump), profile->climb);
     for (const ashlari_floor_maps *below = top; below != edge->build->floors.items;) {
         below--;
         const int32_t depth = top->height - below->height;
-        if (depth > most) break;
-        if (!has(edge, below->carried, edge->foot, along)) continue;
+        if (depth > max_depth) break;
+        if (!has(edge, below->supported, edge->foot, along)) continue;
         if (!has(edge, below->stands, edge->foot, along) || !is_shaft_clear(edge, below, along))
             break;
-        return (descent){below, depth <= profile->climb && can_hold_on(edge, along, below->height)};
+        return (descent){below, ashlari_action_can_rise(profile, ASHLAR_ACTION_CLIMB, depth) &&
+                                    can_hold_on(edge, along, below->height)};
     }
     return none;
 }
 
-static ashlar_status add_passages(const ledge *edge, descent way, uint32_t first, uint32_t end) {
+static ashlar_status add_passages(const ledge *edge, descent found, uint32_t first, uint32_t end) {
     const ashlari_profile *profile = edge->build->profile;
-    const int32_t *lines = edge->build->rulers[1 - edge->axis].lines;
-    const int32_t depth = edge->top->height - way.bottom->height;
-    ashlari_passage down = {edge->top,    way.bottom, edge->axis,  edge->forward,     edge->line,
-                            lines[first], lines[end], edge->shift, ASHLAR_ACTION_DROP};
+    const int32_t *lines = edge->build->partitions[1 - edge->axis].lines;
+    const int32_t depth = edge->top->height - found.bottom->height;
+    ashlari_passage down = {edge->top,    found.bottom, edge->axis,  edge->forward,     edge->line,
+                            lines[first], lines[end],   edge->shift, ASHLAR_ACTION_DROP};
     ashlari_passage up = {
-        way.bottom,   edge->top,  edge->axis,   !edge->forward,    edge->line + edge->shift,
+        found.bottom, edge->top,  edge->axis,   !edge->forward,    edge->line + edge->shift,
         lines[first], lines[end], -edge->shift, ASHLAR_ACTION_JUMP};
-    if (depth <= profile->drop) ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &down));
-    if (depth <= profile->jump) ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &up));
-    if (!way.climbs) return ASHLAR_OK;
+    if (ashlari_action_can_rise(profile, down.action, -depth))
+        ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &down));
+    if (ashlari_action_can_rise(profile, up.action, depth))
+        ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &up));
+    if (!found.climbs) return ASHLAR_OK;
     down.action = up.action = ASHLAR_ACTION_CLIMB;
     ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &down));
     return ashlari_builder_add_passage(edge->build, &up);
 }
 
 static ashlar_status follow_line(const ledge *edge) {
-    const ashlari_ruler *ruler = &edge->build->rulers[1 - edge->axis];
+    const ashlari_partition *partition = &edge->build->partitions[1 - edge->axis];
     descent run = {0};
     uint32_t first = 0;
-    for (uint32_t along = ruler->own_first; along <= ruler->own_end; along++) {
-        const descent way = along < ruler->own_end ? look_down(edge, along) : (descent){0};
-        if (way.bottom == run.bottom && way.climbs == run.climbs) continue;
+    for (uint32_t along = partition->own_first; along <= partition->own_end; along++) {
+        const descent found = along < partition->own_end ? look_down(edge, along) : (descent){0};
+        if (found.bottom == run.bottom && found.climbs == run.climbs) continue;
         if (run.bottom) ASHLARI_TRY(add_passages(edge, run, first, along));
-        run = way;
+        run = found;
         first = along;
     }
     return ASHLAR_OK;
 }
 
-/* Marks, in `brinks`, the patches along the axis at which the floor ends anywhere. */
+/* Marks, in `brinks`, the bins along the axis at which the floor ends anywhere. */
 static void find_brinks(const ledge *edge, uint64_t *brinks) {
     const ashlari_tile_builder *build = edge->build;
     const uint32_t words = build->words;
-    memset(brinks, 0, (build->rulers[edge->axis].count + 63) / 64 * sizeof *brinks);
+    memset(brinks, 0, (build->partitions[edge->axis].count + 63) / 64 * sizeof *brinks);
     for (uint32_t row = edge->top->first_row - (edge->top->first_row > 0); row < edge->top->end_row;
          row++) {
         const uint64_t *bits = ashlari_map_row(build, edge->top->stands, row);
         for (uint32_t word = 0; word < words; word++) {
             if (edge->axis == 0) {
                 brinks[word] |= bits[word] ^ ashlari_row_next(bits, word, words);
-            } else if (row + 1 < build->rulers[1].count && bits[word] != bits[word + words]) {
+            } else if (row + 1 < build->partitions[1].count && bits[word] != bits[word + words]) {
                 brinks[row / 64] |= ashlari_bit(row % 64);
             }
         }
@@ -137,22 +147,23 @@ static void find_brinks(const ledge *edge, uint64_t *brinks) {
 }
 
 static ashlar_status follow_floor(ledge *edge) {
-    const ashlari_ruler *ruler = &edge->build->rulers[edge->axis];
+    const ashlari_partition *partition = &edge->build->partitions[edge->axis];
     const int32_t half = edge->build->profile->half[edge->axis];
     uint64_t *brinks = ashlari_spare_map(edge->build, 0);
     find_brinks(edge, brinks);
     for (uint32_t i = 0;
-         (i = ashlari_row_find(brinks, i, ruler->count - 1, true)) < ruler->count - 1; i++) {
+         (i = ashlari_row_find(brinks, i, partition->count - 1, true)) < partition->count - 1;
+         i++) {
         for (uint32_t forward = 0; forward < 2; forward++) {
             edge->forward = forward;
-            edge->line = ruler->lines[i + 1];
+            edge->line = partition->lines[i + 1];
             edge->shift = forward ? half : -half;
             const int32_t beyond = edge->line + edge->shift;
-            if (beyond <= ruler->low || beyond >= ruler->high ||
-                !ashlari_ruler_has_line(ruler, beyond))
+            if (beyond <= partition->low || beyond >= partition->high ||
+                !ashlari_partition_has_line(partition, beyond))
                 continue;
             edge->brink = i + !forward;
-            edge->foot = ashlari_ruler_index(ruler, beyond) - !forward;
+            edge->foot = ashlari_partition_index(partition, beyond) - !forward;
             ASHLARI_TRY(follow_line(edge));
         }
     }

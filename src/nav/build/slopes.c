@@ -1,25 +1,26 @@
-/* The slope limit: where a flight of steps along an axis gains more than one step's height within
- * the profile's run, the treads in between are not stood on. */
-#include "nav/build/builder.h"
+/* The slope limit. A flight of steps along an axis is too steep if it gains more than one step's
+ * height within the profile's `slope_run`. The treads between its first riser and its last are then
+ * removed from the floors. */
+#include "nav/build/slopes.h"
 
 typedef struct climber {
     const ashlari_tile_builder *build;
     int axis;
     int32_t direction;
-    uint32_t patch[2];
+    uint32_t bin[2];
     const ashlari_floor_maps *floor;
 } climber;
 
 static bool has(const climber *walker, uint64_t *map) {
-    return ashlari_row_get(ashlari_map_row(walker->build, map, walker->patch[1]), walker->patch[0]);
+    return ashlari_row_get(ashlari_map_row(walker->build, map, walker->bin[1]), walker->bin[0]);
 }
 
-/* Goes to the next patch, level or up a step. False if it cannot. */
+/* Goes to the next bin, level or up a step. False if it cannot. */
 static bool advance(climber *walker) {
     const ashlari_tile_builder *build = walker->build;
     const climber before = *walker;
-    walker->patch[walker->axis] += (uint32_t)walker->direction;
-    if (walker->patch[walker->axis] >= build->rulers[walker->axis].count) return false;
+    walker->bin[walker->axis] += (uint32_t)walker->direction;
+    if (walker->bin[walker->axis] >= build->partitions[walker->axis].count) return false;
     const ashlari_floor_maps *end =
         (const ashlari_floor_maps *)build->floors.items + build->floors.count;
     for (; walker->floor < end &&
@@ -31,12 +32,12 @@ static bool advance(climber *walker) {
 }
 
 static int32_t line_behind(const climber *walker) {
-    return walker->build->rulers[walker->axis]
-        .lines[walker->patch[walker->axis] + (walker->direction < 0)];
+    return walker->build->partitions[walker->axis]
+        .lines[walker->bin[walker->axis] + (walker->direction < 0)];
 }
 
 /* The treads are noted in the floors' `under` maps, which have served their purpose. */
-static void note_if_steep(climber walker) {
+static void record_if_steep(climber walker) {
     const ashlari_profile *profile = walker.build->profile;
     const int32_t foot = walker.floor->height;
     if (!advance(&walker) || walker.floor->height == foot) return;
@@ -47,19 +48,19 @@ static void note_if_steep(climber walker) {
             (line_behind(&walker) - start) * walker.direction >= profile->slope_run)
             return;
     }
-    for (; tread.patch[tread.axis] != walker.patch[tread.axis]; (void)advance(&tread)) {
-        ashlari_map_row(tread.build, tread.floor->under, tread.patch[1])[tread.patch[0] / 64] |=
-            ashlari_bit(tread.patch[0] % 64);
+    for (; tread.bin[tread.axis] != walker.bin[tread.axis]; (void)advance(&tread)) {
+        ashlari_map_row(tread.build, tread.floor->under, tread.bin[1])[tread.bin[0] / 64] |=
+            ashlari_bit(tread.bin[0] % 64);
     }
 }
 
 static void climb_from(const ashlari_tile_builder *build, const ashlari_floor_maps *floor) {
-    const uint32_t count = build->rulers[0].count;
+    const uint32_t count = build->partitions[0].count;
     for (uint32_t row = floor->first_row; row < floor->end_row; row++) {
         const uint64_t *bits = ashlari_map_row(build, floor->stands, row);
         for (uint32_t i = 0; (i = ashlari_row_find(bits, i, count, true)) < count; i++) {
             for (int side = 0; side < 4; side++)
-                note_if_steep((climber){build, side / 2, side & 1 ? 1 : -1, {i, row}, floor});
+                record_if_steep((climber){build, side / 2, side & 1 ? 1 : -1, {i, row}, floor});
         }
     }
 }

@@ -1,12 +1,16 @@
-/* The regions of an agent that flies or dives: boxes of the space in which its centre can be. There
- * is one map for each layer of the lattice. */
+/* The regions of an agent that flies or dives.
+ *
+ * The lattice has three axes here, with one bitmap for each horizontal slice. The bins in which
+ * the agent's centre can be are merged greedily into boxes, and boxes that touch are joined by
+ * portals. */
+#include "nav/build/volumes.h"
+
 #include "base/error.h"
-#include "nav/build/builder.h"
 
 typedef struct cuboid {
-    ashlari_patches patches;
-    uint32_t first_layer;
-    uint32_t end_layer;
+    ashlari_bins bins;
+    uint32_t first_slice;
+    uint32_t end_slice;
 } cuboid;
 
 static int32_t margin_for(const ashlari_tile_builder *build, const ashlari_block *block, int axis) {
@@ -16,78 +20,80 @@ static int32_t margin_for(const ashlari_tile_builder *build, const ashlari_block
 static ashlar_status draw_lines(ashlari_tile_builder *build) {
     const ashlari_block *blocks = build->blocks.items;
     for (int axis = 0; axis < 3; axis++) {
-        ashlari_ruler *ruler = &build->rulers[axis];
-        if (!ashlari_ruler_init(ruler, build->heap, 0, ASHLARI_TILE_UNITS, 2 * build->blocks.count))
+        ashlari_partition *partition = &build->partitions[axis];
+        if (!ashlari_partition_init(partition, build->heap, 0, ASHLARI_TILE_UNITS,
+                                    2 * build->blocks.count))
             return ASHLAR_ERROR_MEMORY;
         for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
-            ashlari_ruler_mark(ruler, block->extent.low[axis] - margin_for(build, block, axis));
-            ashlari_ruler_mark(ruler, block->extent.high[axis] + margin_for(build, block, axis));
+            ashlari_partition_mark(partition,
+                                   block->extent.low[axis] - margin_for(build, block, axis));
+            ashlari_partition_mark(partition,
+                                   block->extent.high[axis] + margin_for(build, block, axis));
         }
-        ashlari_ruler_finish(ruler);
+        ashlari_partition_finish(partition);
     }
     return ASHLAR_OK;
 }
 
 static void paint(const ashlari_tile_builder *build, uint64_t *maps, const cuboid *box,
                   bool value) {
-    for (size_t layer = box->first_layer; layer < box->end_layer; layer++)
-        ashlari_map_paint(maps + layer * build->map_words, build->words, &box->patches, value);
+    for (size_t slice = box->first_slice; slice < box->end_slice; slice++)
+        ashlari_map_paint(maps + slice * build->map_words, build->words, &box->bins, value);
 }
 
 static void paint_block(const ashlari_tile_builder *build, uint64_t *maps,
                         const ashlari_block *block, bool value) {
     const int32_t margins[3] = {margin_for(build, block, 0), margin_for(build, block, 1),
                                 margin_for(build, block, 2)};
-    const ashlari_ruler *up = &build->rulers[ASHLARI_UP];
+    const ashlari_partition *up = &build->partitions[ASHLARI_UP];
     const cuboid box = {
-        ashlari_patches_of(build->rulers, &block->extent, margins),
-        ashlari_ruler_index(up, block->extent.low[ASHLARI_UP] - margins[ASHLARI_UP]),
-        ashlari_ruler_index(up, block->extent.high[ASHLARI_UP] + margins[ASHLARI_UP])};
+        ashlari_bins_of(build->partitions, &block->extent, margins),
+        ashlari_partition_index(up, block->extent.low[ASHLARI_UP] - margins[ASHLARI_UP]),
+        ashlari_partition_index(up, block->extent.high[ASHLARI_UP] + margins[ASHLARI_UP])};
     paint(build, maps, &box, value);
 }
 
-static bool has_rows(const ashlari_tile_builder *build, uint64_t *map,
-                     const ashlari_patches *patches, uint32_t first_row, uint32_t end_row) {
+static bool has_rows(const ashlari_tile_builder *build, uint64_t *map, const ashlari_bins *bins,
+                     uint32_t first_row, uint32_t end_row) {
     for (uint32_t row = first_row; row < end_row; row++) {
-        if (!ashlari_row_has_all(ashlari_map_row(build, map, row), patches->first[0],
-                                 patches->end[0]))
+        if (!ashlari_row_has_all(ashlari_map_row(build, map, row), bins->first[0], bins->end[0]))
             return false;
     }
     return true;
 }
 
 static void grow(const ashlari_tile_builder *build, uint64_t *maps, cuboid *box) {
-    ashlari_patches *patches = &box->patches;
-    uint64_t *map = maps + box->first_layer * build->map_words;
-    patches->end[0] = ashlari_row_find(ashlari_map_row(build, map, patches->first[1]),
-                                       patches->first[0], build->rulers[0].count, false);
-    patches->end[1] = patches->first[1] + 1;
-    while (patches->end[1] < build->rulers[1].count &&
-           has_rows(build, map, patches, patches->end[1], patches->end[1] + 1))
-        patches->end[1]++;
-    box->end_layer = box->first_layer + 1;
-    while (box->end_layer < build->rulers[ASHLARI_UP].count &&
-           has_rows(build, maps + box->end_layer * build->map_words, patches, patches->first[1],
-                    patches->end[1]))
-        box->end_layer++;
+    ashlari_bins *bins = &box->bins;
+    uint64_t *map = maps + box->first_slice * build->map_words;
+    bins->end[0] = ashlari_row_find(ashlari_map_row(build, map, bins->first[1]), bins->first[0],
+                                    build->partitions[0].count, false);
+    bins->end[1] = bins->first[1] + 1;
+    while (bins->end[1] < build->partitions[1].count &&
+           has_rows(build, map, bins, bins->end[1], bins->end[1] + 1))
+        bins->end[1]++;
+    box->end_slice = box->first_slice + 1;
+    while (box->end_slice < build->partitions[ASHLARI_UP].count &&
+           has_rows(build, maps + box->end_slice * build->map_words, bins, bins->first[1],
+                    bins->end[1]))
+        box->end_slice++;
 }
 
 /* Turns all of `maps` into regions. */
 static ashlar_status cut_regions(ashlari_tile_builder *build, uint64_t *maps,
                                  ashlari_ground ground) {
-    const ashlari_ruler *rulers = build->rulers;
-    for (uint32_t layer = 0; layer < rulers[ASHLARI_UP].count; layer++) {
-        for (uint32_t row = 0; row < rulers[1].count; row++) {
-            const uint64_t *left = ashlari_map_row(build, maps + layer * build->map_words, row);
-            for (uint32_t i = 0;
-                 (i = ashlari_row_find(left, i, rulers[0].count, true)) < rulers[0].count;) {
-                cuboid box = {{{i, row}, {0, 0}}, layer, 0};
+    const ashlari_partition *partitions = build->partitions;
+    for (uint32_t slice = 0; slice < partitions[ASHLARI_UP].count; slice++) {
+        for (uint32_t row = 0; row < partitions[1].count; row++) {
+            const uint64_t *left = ashlari_map_row(build, maps + slice * build->map_words, row);
+            for (uint32_t i = 0; (i = ashlari_row_find(left, i, partitions[0].count, true)) <
+                                 partitions[0].count;) {
+                cuboid box = {{{i, row}, {0, 0}}, slice, 0};
                 grow(build, maps, &box);
                 paint(build, maps, &box, false);
                 const ashlari_extent extent = {
-                    {rulers[0].lines[i], rulers[1].lines[row], rulers[2].lines[layer]},
-                    {rulers[0].lines[box.patches.end[0]], rulers[1].lines[box.patches.end[1]],
-                     rulers[2].lines[box.end_layer]}};
+                    {partitions[0].lines[i], partitions[1].lines[row], partitions[2].lines[slice]},
+                    {partitions[0].lines[box.bins.end[0]], partitions[1].lines[box.bins.end[1]],
+                     partitions[2].lines[box.end_slice]}};
                 ASHLARI_TRY(ashlari_builder_add_region(build, &extent, ground));
             }
         }
@@ -97,12 +103,13 @@ static ashlar_status cut_regions(ashlari_tile_builder *build, uint64_t *maps,
 
 static ashlar_status cut_grounds(ashlari_tile_builder *build) {
     const ashlari_block *blocks = build->blocks.items;
-    const uint32_t layers = build->rulers[ASHLARI_UP].count;
-    ASHLARI_TRY(ashlari_builder_make_maps(build, (size_t)2 * layers));
+    const uint32_t slices = build->partitions[ASHLARI_UP].count;
+    ASHLARI_TRY(ashlari_builder_make_maps(build, (size_t)2 * slices));
     uint64_t *open = ashlari_builder_map(build, 0);
-    uint64_t *of_ground = ashlari_builder_map(build, layers);
+    uint64_t *of_ground = ashlari_builder_map(build, slices);
     paint(build, open,
-          &(cuboid){{{0, 0}, {build->rulers[0].count, build->rulers[1].count}}, 0, layers}, true);
+          &(cuboid){{{0, 0}, {build->partitions[0].count, build->partitions[1].count}}, 0, slices},
+          true);
     for (size_t i = 0; i < build->blocks.count; i++) {
         if (blocks[i].roles & ASHLARI_BLOCKS) paint_block(build, open, &blocks[i], false);
     }
@@ -113,7 +120,7 @@ static ashlar_status cut_grounds(ashlari_tile_builder *build) {
             if (ashlari_grounds_equal(ashlari_block_ground(&blocks[k]), ground))
                 paint_block(build, of_ground, &blocks[k], true);
         }
-        for (size_t k = 0; k < layers * build->map_words; k++) {
+        for (size_t k = 0; k < slices * build->map_words; k++) {
             of_ground[k] &= open[k];
             open[k] &= ~of_ground[k];
         }
@@ -124,19 +131,19 @@ static ashlar_status cut_grounds(ashlari_tile_builder *build) {
 
 /* `lists` has a head for each line of the axis, and then a place for each region. */
 static ashlar_status join_across(ashlari_tile_builder *build, int axis, uint32_t *lists) {
-    const ashlari_ruler *ruler = &build->rulers[axis];
+    const ashlari_partition *partition = &build->partitions[axis];
     const ashlari_region *regions = build->regions.items;
-    uint32_t *next = lists + ruler->count + 1;
-    memset(lists, 0xFF, (ruler->count + 1) * sizeof *lists);
+    uint32_t *next = lists + partition->count + 1;
+    memset(lists, 0xFF, (partition->count + 1) * sizeof *lists);
     for (uint32_t i = 0; i < build->regions.count; i++) {
-        uint32_t *head = &lists[ashlari_ruler_index(ruler, regions[i].low[axis])];
+        uint32_t *head = &lists[ashlari_partition_index(partition, regions[i].low[axis])];
         next[i] = *head;
         *head = i;
     }
     for (uint32_t lower = 0; lower < build->regions.count; lower++) {
         ashlari_extent beyond = ashlari_region_extent(&regions[lower]);
         beyond.low[axis] = beyond.high[axis]++;
-        for (uint32_t upper = lists[ashlari_ruler_index(ruler, beyond.low[axis])];
+        for (uint32_t upper = lists[ashlari_partition_index(partition, beyond.low[axis])];
              upper != UINT32_MAX; upper = next[upper]) {
             if (!ashlari_region_overlaps(&regions[upper], &beyond)) continue;
             ashlari_extent portal;
@@ -154,9 +161,10 @@ static ashlar_status add_exits(ashlari_tile_builder *build) {
     const ashlari_region *regions = build->regions.items;
     for (uint32_t source = 0; source < build->regions.count; source++) {
         for (int face = 0; face < 6; face++) {
-            const ashlari_link_to link = ashlari_link_through_face(&regions[source], face);
+            const ashlari_nav_link link = ashlari_link_through_face(&regions[source], face);
             if (link.low[face / 2] == (face & 1 ? ASHLARI_TILE_UNITS : 0))
-                ASHLARI_TRY(ashlari_array_push(&build->links, &(ashlari_draft_link){link, source}));
+                ASHLARI_TRY(
+                    ashlari_array_push(&build->links, &(ashlari_pending_link){link, source}));
         }
     }
     return ASHLAR_OK;
@@ -167,7 +175,7 @@ ashlar_status ashlari_find_volumes(ashlari_tile_builder *build) {
     ASHLARI_TRY(cut_grounds(build));
     for (int axis = 0; axis < 3; axis++) {
         const size_t size =
-            (build->rulers[axis].count + 1 + build->regions.count) * sizeof(uint32_t);
+            (build->partitions[axis].count + 1 + build->regions.count) * sizeof(uint32_t);
         uint32_t *lists = ashlari_allocate(build->heap, size);
         const ashlar_status status = lists ? join_across(build, axis, lists) : ASHLAR_ERROR_MEMORY;
         ashlari_free(build->heap, lists, size);

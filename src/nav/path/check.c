@@ -1,15 +1,17 @@
-/* Checking a path against a later snapshot, by the planner's rules.
+/* Checking a path against a later snapshot.
  *
- * Each edge is traced like a ray through a grid, from one patch of alike positions to the next. A
- * path that is pulled tight runs along the sides of patches and through their corners, so the check
- * keeps every stance that touches the line and that the agent could have reached. */
-#include "base/vec3.h"
-#include "nav/path/path.h"
-#include "nav/tile/stance.h"
+ * Each edge is traced like a ray through a grid. It advances from one bin to the next, where a
+ * bin is a box of positions that the planner's rules cannot tell apart. A path that is pulled
+ * tight runs along the sides of bins and through their corners. So the check follows every
+ * stance that touches the line and that the agent could have reached, and fails when none is
+ * left. */
+#include "nav/path/check.h"
 
-/* In units: how near a point must be to touch a stance. It covers the rounding of a waypoint to
- * world units, which at the end of the range of cells is about 2^-11. */
-#define TOUCH 0x1p-7
+#include "base/vec3.h"
+#include "nav/agent/actions.h"
+#include "nav/agent/stance.h"
+#include "nav/agent/tolerances.h"
+#include "nav/path/doors.h"
 
 enum {
     LOOK_AHEAD = 2 * ASHLARI_UNITS, /* The longest advance, which bounds the query for it. */
@@ -25,7 +27,7 @@ typedef struct checker {
     ashlari_stance stances[MAX_STANCES]; /* Those that touch the point. */
     const ashlar_waypoint *named;        /* The waypoints whose doors have been opened. */
     size_t named_count;
-    ashlari_survey survey;
+    ashlari_block_cache cache;
 } checker;
 
 static ashlari_vec3 to_units(const ashlari_agent *agent, const double position[3]) {
@@ -47,7 +49,7 @@ static void to_world(const ashlari_agent *agent, ashlari_vec3 point, double out_
 
 /* The lower or the upper of the units that a coordinate touches. Mostly they are the same. */
 static int64_t touched_unit(double coordinate, bool upper) {
-    return (int64_t)floor(coordinate + (upper ? TOUCH : -TOUCH));
+    return (int64_t)floor(coordinate + (upper ? ASHLARI_NAV_TOUCH : -ASHLARI_NAV_TOUCH));
 }
 
 static bool has_stance(const checker *check, const int64_t at[3], int axes) {
@@ -67,7 +69,7 @@ static void spread(checker *check) {
             ashlari_stance next = check->stances[i];
             next.at[axis] += direction;
             if (!has_stance(check, next.at, check->axes) &&
-                ashlari_stance_step(&check->survey, &check->stances[i], axis, direction, &next))
+                ashlari_stance_step(&check->cache, &check->stances[i], axis, direction, &next))
                 check->stances[check->count++] = next;
         }
     }
@@ -82,7 +84,7 @@ static bool place_at(checker *check, ashlari_vec3 point, bool settles) {
         for (int axis = 0; axis < check->axes; axis++)
             stance.at[axis] = touched_unit(check->point.at[axis], corner >> axis & 1);
         if (!has_stance(check, stance.at, check->axes) &&
-            (settles ? ashlari_stance_settle : ashlari_stance_is_valid)(&check->survey, &stance))
+            (settles ? ashlari_stance_settle : ashlari_stance_is_valid)(&check->cache, &stance))
             check->stances[check->count++] = stance;
     }
     spread(check);
@@ -93,7 +95,7 @@ static bool begin(checker *check, const ashlari_agent *agent, const double posit
                   bool settles) {
     check->agent = agent;
     check->axes = agent->profile->walks ? 2 : 3;
-    ashlari_survey_init(&check->survey, agent->snapshot, agent->profile);
+    ashlari_block_cache_init(&check->cache, agent->snapshot, agent->profile);
     return place_at(check, to_units(agent, position), settles);
 }
 
@@ -119,7 +121,7 @@ static ashlari_vec3 position_of(const checker *check) {
 /* A walk, a swim or a flight. A walker's `way` is horizontal. */
 typedef struct ray {
     ashlari_vec3 from;
-    ashlari_vec3 way;
+    ashlari_vec3 delta;
     double length;
     ashlar_action action;
     bool hides_steps; /* A walk whose ends are at different heights, with steps anywhere between. */
@@ -127,30 +129,31 @@ typedef struct ray {
 
 /* The share of the way at which it has left the stances from `at` to `at + range`. It then still
  * touches them, and also what lies beyond. */
-static double share_on_leaving(const ray *line, const int64_t at[3], const int32_t range[3]) {
-    double share = 1;
+static double fraction_on_leaving(const ray *line, const int64_t at[3], const int32_t range[3]) {
+    double fraction = 1;
     for (int axis = 0; axis < 3; axis++) {
-        if (line->way.at[axis] == 0) continue;
-        const double side = line->way.at[axis] > 0 ? 1 + TOUCH / 2 : -TOUCH / 2;
-        const double gap = (double)(at[axis] + range[axis]) - line->from.at[axis] + side;
-        share = ashlari_fmin(share, gap / line->way.at[axis]);
+        if (line->delta.at[axis] == 0) continue;
+        const double side =
+            line->delta.at[axis] > 0 ? 1 + ASHLARI_NAV_TOUCH / 2 : -ASHLARI_NAV_TOUCH / 2;
+        const double distance = (double)(at[axis] + range[axis]) - line->from.at[axis] + side;
+        fraction = ashlari_fmin(fraction, distance / line->delta.at[axis]);
     }
-    return share;
+    return fraction;
 }
 
 /* Whether the ray goes on from a stance, and the planner would give it the same action there. A
  * swimmer has no mover to follow a surface that has risen or sunk. */
 static bool leads_on(const checker *check, const ray *line, const ashlari_stance *stance,
                      double done) {
-    if (share_on_leaving(line, stance->at, (const int32_t[3]){0}) <= done) return false;
+    if (fraction_on_leaving(line, stance->at, (const int32_t[3]){0}) <= done) return false;
     if (line->action != ASHLAR_ACTION_SWIM) return stance->is_dry;
     return stance->is_wet && (!check->agent->profile->walks ||
                               (double)stance->at[ASHLARI_UP] == line->from.at[ASHLARI_UP]);
 }
 
-/* Keeps the stances that lead on, and gives the share at which the first of their patches ends.
+/* Keeps the stances that lead on, and gives the share at which the first of their bins ends.
  * If none does, it keeps all, and gives `done`. */
-static double find_patch_end(checker *check, const ray *line, double done) {
+static double find_bin_end(checker *check, const ray *line, double done) {
     double end = 1;
     int kept = 0;
     for (int i = 0; i < check->count; i++) {
@@ -158,9 +161,9 @@ static double find_patch_end(checker *check, const ray *line, double done) {
         if (!leads_on(check, line, &stance, done)) continue;
         int32_t range[3];
         for (int axis = 0; axis < 3; axis++)
-            range[axis] = (int32_t)(line->way.at[axis] / line->length * LOOK_AHEAD);
-        ashlari_clip_to_patch(&check->survey, stance.at, range);
-        end = ashlari_fmin(end, share_on_leaving(line, stance.at, range));
+            range[axis] = (int32_t)(line->delta.at[axis] / line->length * LOOK_AHEAD);
+        ashlari_clip_to_bin(&check->cache, stance.at, range);
+        end = ashlari_fmin(end, fraction_on_leaving(line, stance.at, range));
         check->stances[kept++] = stance;
     }
     if (kept == 0) return done;
@@ -168,7 +171,7 @@ static double find_patch_end(checker *check, const ray *line, double done) {
     return end;
 }
 
-/* Moves the point, and each stance within its patch so that it still touches the point. */
+/* Moves the point, and each stance within its bin so that it still touches the point. */
 static void move_to(checker *check, ashlari_vec3 point) {
     const int count = check->count;
     check->point = point;
@@ -183,18 +186,18 @@ static void move_to(checker *check, ashlari_vec3 point) {
         }
         if (!has_stance(check, stance.at, check->axes)) check->stances[check->count++] = stance;
     }
-    check->survey.met_unknown = false;
+    check->cache.met_unknown = false;
     spread(check);
 }
 
 /* The share of an edge before a shut door that the path does not tell the agent to open; or 1. The
  * planner ends an edge right at a door, and names it on the next. */
-static double share_before_door(const checker *check, const ashlar_waypoint edge[2]) {
-    const double share =
+static double fraction_before_door(const checker *check, const ashlar_waypoint edge[2]) {
+    const double fraction =
         ashlari_find_unnamed_door(check->agent, edge, check->named, check->named_count);
     const double length = vec3_length(vec3_sub(to_units(check->agent, edge[1].position),
                                                to_units(check->agent, edge[0].position)));
-    return (1 - share) * length > TOUCH ? share : 1;
+    return (1 - fraction) * length > ASHLARI_NAV_TOUCH ? fraction : 1;
 }
 
 /* Where a walker is off the straight line between its waypoints, doors are looked for at the height
@@ -210,16 +213,16 @@ static bool strays_into_door(const checker *check, const ray *line, ashlari_vec3
         ends[i].at[ASHLARI_UP] = (double)check->stances[0].at[ASHLARI_UP];
         to_world(check->agent, ends[i], part[i].position);
     }
-    return share_before_door(check, part) < 1;
+    return fraction_before_door(check, part) < 1;
 }
 
 /* Follows a ray up to the share `last`. */
 static bool trace(checker *check, const ray *line, double last) {
-    for (double done = 0; (last - done) * line->length > TOUCH / 4;) {
-        const bool met_unknown = check->survey.met_unknown;
-        const double end = ashlari_fmin(find_patch_end(check, line, done), last);
-        const ashlari_vec3 to = vec3_move(line->from, line->way, end);
-        check->survey.met_unknown = met_unknown;
+    for (double done = 0; (last - done) * line->length > ASHLARI_NAV_TOUCH / 4;) {
+        const bool met_unknown = check->cache.met_unknown;
+        const double end = ashlari_fmin(find_bin_end(check, line, done), last);
+        const ashlari_vec3 to = vec3_move(line->from, line->delta, end);
+        check->cache.met_unknown = met_unknown;
         if (end <= done || strays_into_door(check, line, to)) return false;
         move_to(check, to);
         done = end;
@@ -243,7 +246,7 @@ static bool cross_ledge(checker *check, ashlari_vec3 from, ashlari_vec3 to, ashl
             if (start->at[axis] != touched_unit(from.at[axis], !forward) ||
                 end->at[axis] != touched_unit(to.at[axis], forward) ||
                 end->at[!axis] != start->at[!axis] ||
-                !ashlari_stance_crosses_ledge(&check->survey, start, end, axis, action))
+                !ashlari_stance_crosses_ledge(&check->cache, start, end, axis, action))
                 continue;
             check->stances[0] = *end;
             check->count = 1;
@@ -261,18 +264,17 @@ static bool check_edge(checker *check, const ashlar_waypoint edge[2]) {
     const ashlar_action action = edge[1].action;
     const ashlari_vec3 from = to_units(check->agent, edge[0].position);
     const ashlari_vec3 to = to_units(check->agent, edge[1].position);
-    ray line = {.from = from, .way = vec3_sub(to, from), .action = action};
-    if (profile->walks) line.way.at[ASHLARI_UP] = 0;
-    line.length = vec3_length(line.way);
-    line.hides_steps = action == ASHLAR_ACTION_WALK && line.length > TOUCH &&
+    ray line = {.from = from, .delta = vec3_sub(to, from), .action = action};
+    if (profile->walks) line.delta.at[ASHLARI_UP] = 0;
+    line.length = vec3_length(line.delta);
+    line.hides_steps = action == ASHLAR_ACTION_WALK && line.length > ASHLARI_NAV_TOUCH &&
                        from.at[ASHLARI_UP] != to.at[ASHLARI_UP];
-    const double open = line.hides_steps ? 1 : share_before_door(check, edge);
+    const double open = line.hides_steps ? 1 : fraction_before_door(check, edge);
     /* An edge that only names a door goes nowhere, whatever its action. */
-    if (line.length > TOUCH && (action == ASHLAR_ACTION_JUMP || action == ASHLAR_ACTION_DROP ||
-                                action == ASHLAR_ACTION_CLIMB))
+    if (line.length > ASHLARI_NAV_TOUCH && ashlari_action_is_off_mesh(action))
         return open == 1 && cross_ledge(check, from, to, action);
     if (!trace(check, &line, open)) return false;
-    check->survey.met_unknown &= open == 1;
+    check->cache.met_unknown &= open == 1;
     /* The mover takes a walk over a floor that has risen or sunk by a step. */
     const int32_t tolerance = action == ASHLAR_ACTION_WALK ? profile->step : 0;
     return open == 1 && (!profile->walks || is_at_height(check, to.at[ASHLARI_UP], tolerance));
@@ -297,7 +299,7 @@ void ashlari_path_check(const ashlari_agent *agent, const ashlar_path *path, uin
     if (passes) {
         out_check->outcome = ASHLAR_OUTCOME_MISS;
     } else {
-        out_check->outcome = check.survey.met_unknown ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT;
+        out_check->outcome = check.cache.met_unknown ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT;
         out_check->edge = edge;
     }
     to_world(agent, position_of(&check), out_check->position);

@@ -1,7 +1,11 @@
-/* Naming the doors on a path. Tiles are built with them open, and know nothing of them. */
+/* Naming the doors on a path. Tiles are built with the doors open that the agent has keys to, so a
+ * search knows nothing of them. They are found afterwards, by clipping each edge against their
+ * boxes (the slab test). */
+#include "nav/path/doors.h"
+
 #include "base/error.h"
 #include "base/vec3.h"
-#include "nav/path/path.h"
+#include "nav/agent/tolerances.h"
 
 static bool is_straight(const ashlari_agent *agent, const ashlar_waypoint edge[2]) {
     const int up = ashlari_nav_axis(agent->snapshot->settings.up, ASHLARI_UP);
@@ -26,12 +30,13 @@ static bool edge_meets(const ashlari_agent *agent, const ashlar_waypoint edge[2]
         const double to = edge[1].position[axis] / settings->cell_size;
         const double low = door->cells.min[axis] -
                            (double)(stands ? profile->height : profile->half[own]) / ASHLARI_UNITS +
-                           0x1p-22;
+                           ASHLARI_NAV_DOOR_INSET;
         const double high = door->cells.max[axis] + 1 +
-                            (stands ? 0 : (double)profile->half[own] / ASHLARI_UNITS) - 0x1p-22;
+                            (stands ? 0 : (double)profile->half[own] / ASHLARI_UNITS) -
+                            ASHLARI_NAV_DOOR_INSET;
         if (ashlari_fmax(from, to) <= low || ashlari_fmin(from, to) >= high) return false;
         /* A stride is tested as the box around it. */
-        if (fabs(to - from) < 0x1p-40 || !is_straight(agent, edge)) continue;
+        if (fabs(to - from) < ASHLARI_NAV_DOOR_PARALLEL || !is_straight(agent, edge)) continue;
         out_span[0] = ashlari_fmax(out_span[0], ((to > from ? low : high) - from) / (to - from));
         out_span[1] = ashlari_fmin(out_span[1], ((to > from ? high : low) - from) / (to - from));
     }
@@ -89,12 +94,13 @@ double ashlari_find_unnamed_door(const ashlari_agent *agent, const ashlar_waypoi
 
 /* Cuts the edge that ends at `index` in two. The first part keeps
  * the door that the edge had. */
-static ashlar_status split(ashlari_array *waypoints, size_t index, double share) {
+static ashlar_status split(ashlari_array *waypoints, size_t index, double fraction) {
     ASHLARI_TRY(ashlari_array_reserve(waypoints, 1));
     ashlar_waypoint *at = (ashlar_waypoint *)waypoints->items + index;
     memmove(at + 1, at, (waypoints->count++ - index) * sizeof *at);
     const ashlari_vec3 from = vec3_load(at[-1].position);
-    vec3_store(at->position, vec3_move(from, vec3_sub(vec3_load(at[1].position), from), share), 1);
+    vec3_store(at->position, vec3_move(from, vec3_sub(vec3_load(at[1].position), from), fraction),
+               1);
     at[1].door = 0;
     return ASHLAR_OK;
 }

@@ -1,7 +1,16 @@
-/* Pulling a walker's string tight through its portals, with the funnel algorithm. */
-#include "base/exact.h"
-#include "nav/path/path.h"
+/* String pulling with the funnel algorithm, which finds the shortest line through a sequence of
+ * portals. Where the cost of the ground changes, the line is refracted by Snell's law. */
+#include "nav/path/funnel.h"
 
+#include "base/exact.h"
+#include "nav/agent/tolerances.h"
+
+enum {
+    BISECTIONS = 20,      /* They narrow a portal of 2^14 units to 2^-6. */
+    REFRACTION_ROUNDS = 3 /* Moving one crossing changes the best point for its neighbours. */
+};
+
+/* Positive if `point` is to the left of the line from `apex` through `side`. */
 static double turn(const double apex[2], const double side[2], const double point[2]) {
     return (side[0] - apex[0]) * (point[1] - apex[1]) - (side[1] - apex[1]) * (point[0] - apex[0]);
 }
@@ -38,25 +47,25 @@ static ashlari_portal_crossing *find_corner(const double apex[2], ashlari_portal
  * where both lie along one portal, becomes a corner itself and is returned. */
 static ashlari_portal_crossing *draw_line(const double from[2], ashlari_portal_crossing *next,
                                           ashlari_portal_crossing *corner) {
-    double share = 0;
+    double fraction = 0;
     for (; next < corner; next++) {
         const int axis = next->link.axis;
         const int other = 1 - axis;
         const double run = corner->point[axis] - from[axis];
         const double along = corner->point[other] - from[other];
-        if (fabs(run) > 0x1p-20) {
-            share = ashlari_fmax(share, (next->low[axis] - from[axis]) / run);
-        } else if (fabs(along) > 0x1p-20) {
-            share = ashlari_fmax(
-                share, ((along > 0 ? next->low : next->high)[other] - from[other]) / along);
+        if (fabs(run) > ASHLARI_NAV_PARALLEL) {
+            fraction = ashlari_fmax(fraction, (next->low[axis] - from[axis]) / run);
+        } else if (fabs(along) > ASHLARI_NAV_PARALLEL) {
+            fraction = ashlari_fmax(
+                fraction, ((along > 0 ? next->low : next->high)[other] - from[other]) / along);
         }
-        share = ashlari_fmin(share, 1);
-        const double at = from[other] + along * share;
+        fraction = ashlari_fmin(fraction, 1);
+        const double at = from[other] + along * fraction;
         next->point[axis] = next->low[axis];
         next->point[other] = ashlari_fmin(ashlari_fmax(at, next->low[other]), next->high[other]);
         next->is_corner = false;
-        if (fabs(next->point[other] - at) + fabs(from[axis] + run * share - next->low[axis]) >
-            0x1p-12)
+        if (fabs(next->point[other] - at) + fabs(from[axis] + run * fraction - next->low[axis]) >
+            ASHLARI_NAV_PORTAL_SLOP)
             break;
     }
     next->is_corner = true;
@@ -79,7 +88,7 @@ static void refract(ashlari_portal_crossing *crossing) {
     const int axis = crossing->link.axis;
     const int other = 1 - axis;
     double range[2] = {crossing->low[other], crossing->high[other]};
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < BISECTIONS; i++) {
         const double middle = (range[0] + range[1]) / 2;
         double slope = 0;
         for (int k = 0; k < 2; k++) {
@@ -105,7 +114,8 @@ static bool refract_all(ashlari_portal_crossing *crossings, size_t count) {
 /* A jump, drop or climb runs square to its ledge. The first pull finds where it had best be. */
 void ashlari_pull_walk(ashlari_portal_crossing *crossings, size_t count) {
     pull(crossings, count);
-    for (int round = 0; round < 3 && refract_all(crossings, count); round++) pull(crossings, count);
+    for (int round = 0; round < REFRACTION_ROUNDS && refract_all(crossings, count); round++)
+        pull(crossings, count);
     bool any = false;
     for (size_t i = 0; i < count; i++) {
         any |= crossings[i].link.shift != 0;

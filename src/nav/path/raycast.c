@@ -1,46 +1,55 @@
-/* Following a straight line through the regions, which costs a fraction of a search. Most short
- * trips in the open need no more, and long ones lose their needless corners by it. */
+/* Following a straight line from region to region, like Detour's raycast.
+ *
+ * It costs far less than a search. Most short trips in the open need nothing more, and it takes
+ * needless corners out of long ones. */
+#include "nav/path/raycast.h"
+
 #include "base/error.h"
-#include "nav/path/path.h"
+#include "nav/agent/tolerances.h"
+#include "nav/path/funnel.h"
 
-/* In units from the corner of the page that it has reached. */
-typedef struct line {
+/* The most regions that a raycast crosses before it gives up: instead of a search, and to cut a
+ * corner. */
+enum { MAX_RAYCAST_REGIONS = 64, MAX_SHORTCUT_REGIONS = 1024 };
+
+/* In units from the corner of the entry that it has reached. */
+typedef struct ray {
     double from[2];
-    double way[2];
+    double delta[2];
     double inverse[2];
-    uint32_t page;
+    uint32_t entry;
     uint32_t region;
-} line;
+} ray;
 
-ASHLARI_INLINE void aim(line *course, int axis, double way) {
-    course->way[axis] = fabs(way) < 0x1p-20 ? 0 : way;
-    course->inverse[axis] = 1 / (course->way[axis] + (course->way[axis] == 0));
+ASHLARI_INLINE void aim(ray *cast, int axis, double delta) {
+    cast->delta[axis] = fabs(delta) < ASHLARI_NAV_PARALLEL ? 0 : delta;
+    cast->inverse[axis] = 1 / (cast->delta[axis] + (cast->delta[axis] == 0));
 }
 
 /* The graph of the line's region, if that is current, dry and of the given cost. */
-ASHLARI_INLINE const ashlari_graph *plain_ground(const ashlari_atlas *atlas, const line *course,
+ASHLARI_INLINE const ashlari_graph *plain_ground(const ashlari_node_pool *pool, const ray *cast,
                                                  float rate) {
-    const ashlari_site *site = &ashlari_atlas_page(atlas, course->page)->site;
-    if (site->state != ASHLAR_TILE_CURRENT || !site->graph) return NULL;
-    const ashlari_region *region = &site->graph->regions[course->region];
-    return region->cost == rate && !region->wet ? site->graph : NULL;
+    const ashlari_tile_ref *ref = &ashlari_node_pool_entry(pool, cast->entry)->ref;
+    if (ref->state != ASHLAR_TILE_CURRENT || !ref->graph) return NULL;
+    const ashlari_region *region = &ref->graph->regions[cast->region];
+    return region->cost == rate && !region->wet ? ref->graph : NULL;
 }
 
 /* The link through which the line leaves its region. */
-ASHLARI_INLINE const ashlari_link_to *find_way_out(const ashlari_graph *graph, const line *course) {
-    const ashlari_region *region = &graph->regions[course->region];
-    double shares[2];
+ASHLARI_INLINE const ashlari_nav_link *find_way_out(const ashlari_graph *graph, const ray *cast) {
+    const ashlari_region *region = &graph->regions[cast->region];
+    double fractions[2];
     int32_t lines[2];
     for (int axis = 0; axis < 2; axis++) {
-        lines[axis] = (course->way[axis] > 0 ? region->high : region->low)[axis];
-        shares[axis] =
-            course->way[axis] == 0 ? 2 : (lines[axis] - course->from[axis]) * course->inverse[axis];
+        lines[axis] = (cast->delta[axis] > 0 ? region->high : region->low)[axis];
+        fractions[axis] =
+            cast->delta[axis] == 0 ? 2 : (lines[axis] - cast->from[axis]) * cast->inverse[axis];
     }
-    const int axis = shares[1] < shares[0];
-    const double along = course->from[!axis] + course->way[!axis] * shares[axis];
-    if (shares[axis] > 1) return NULL;
+    const int axis = fractions[1] < fractions[0];
+    const double along = cast->from[!axis] + cast->delta[!axis] * fractions[axis];
+    if (fractions[axis] > 1) return NULL;
     for (uint32_t i = region->first_link; i < region[1].first_link; i++) {
-        const ashlari_link_to *link = &graph->links[i];
+        const ashlari_nav_link *link = &graph->links[i];
         if ((link->axis == axis) & (link->low[axis] == lines[axis]) & (link->shift == 0) &
             (along >= link->low[!axis]) & (along <= link->high[!axis]))
             return link->target == ASHLARI_UNRESOLVED ? NULL : link;
@@ -48,30 +57,30 @@ ASHLARI_INLINE const ashlari_link_to *find_way_out(const ashlari_graph *graph, c
     return NULL;
 }
 
-ASHLARI_INLINE ashlar_status cross(ashlari_atlas *atlas, line *course,
-                                   const ashlari_link_to *link) {
+ASHLARI_INLINE ashlar_status cross(ashlari_node_pool *pool, ray *cast,
+                                   const ashlari_nav_link *link) {
     for (int axis = 0; axis < 2; axis++)
-        course->from[axis] -= link->offset[axis] * ASHLARI_TILE_UNITS;
-    course->region = link->target;
-    return ashlari_atlas_follow(atlas, course->page, link->offset, &course->page);
+        cast->from[axis] -= link->offset[axis] * ASHLARI_TILE_UNITS;
+    cast->region = link->target;
+    return ashlari_node_pool_follow(pool, cast->entry, link->offset, &cast->entry);
 }
 
-ashlar_status ashlari_search_try_beeline(ashlar_search *search, bool *out_arrived) {
-    const ashlari_spot *ends[2] = {&search->start.spot, &search->goal.spot};
-    line course = {.page = search->start.page, .region = ends[0]->region};
+ashlar_status ashlari_raycast_to_goal(ashlar_search *search, bool *out_arrived) {
+    const ashlari_location *ends[2] = {&search->start.location, &search->goal.location};
+    ray cast = {.entry = search->start.entry, .region = ends[0]->region};
     for (int axis = 0; axis < 2; axis++) {
-        course.from[axis] = ends[0]->position[axis];
-        aim(&course, axis,
+        cast.from[axis] = ends[0]->position[axis];
+        aim(&cast, axis,
             (double)(ends[1]->chunk[axis] - ends[0]->chunk[axis]) * ASHLARI_TILE_UNITS +
-                ends[1]->position[axis] - course.from[axis]);
+                ends[1]->position[axis] - cast.from[axis]);
     }
-    for (int steps = 0; steps < ASHLARI_BEELINE_REGIONS; steps++) {
-        const ashlari_graph *graph = plain_ground(&search->atlas, &course, search->least_rate);
+    for (int steps = 0; steps < MAX_RAYCAST_REGIONS; steps++) {
+        const ashlari_graph *graph = plain_ground(&search->pool, &cast, search->min_rate);
         if (!graph) break;
-        *out_arrived = course.page == search->goal.page && course.region == ends[1]->region;
-        const ashlari_link_to *link = *out_arrived ? NULL : find_way_out(graph, &course);
+        *out_arrived = cast.entry == search->goal.entry && cast.region == ends[1]->region;
+        const ashlari_nav_link *link = *out_arrived ? NULL : find_way_out(graph, &cast);
         if (!link) break;
-        ASHLARI_TRY(cross(&search->atlas, &course, link));
+        ASHLARI_TRY(cross(&search->pool, &cast, link));
     }
     return ASHLAR_OK;
 }
@@ -80,8 +89,8 @@ static ashlari_portal_crossing *crossing_at(const ashlar_search *search, size_t 
     return (ashlari_portal_crossing *)search->crossings.items + index;
 }
 
-static bool is_in(const line *course, const ashlari_portal_crossing *crossing) {
-    return course->page == crossing->page && course->region == crossing->region;
+static bool is_in(const ray *cast, const ashlari_portal_crossing *crossing) {
+    return cast->entry == crossing->entry && cast->region == crossing->region;
 }
 
 /* Appends the crossings of the line from corner `first` to corner `last`, and gives the crossing
@@ -90,27 +99,27 @@ static ashlar_status add_shortcut(ashlar_search *search, size_t first, size_t la
                                   size_t *out_next) {
     const ashlari_portal_crossing start = *crossing_at(search, first);
     const float rate = crossing_at(search, first + 1)->rates[0];
-    line course = {.page = start.page, .region = start.region};
+    ray cast = {.entry = start.entry, .region = start.region};
     for (int axis = 0; axis < 2; axis++) {
         const double from = start.point[axis] + (axis == start.link.axis ? start.link.shift : 0);
-        course.from[axis] = from - ashlari_page_corner(&search->atlas, start.page, axis);
-        aim(&course, axis, crossing_at(search, last)->point[axis] - from);
+        cast.from[axis] = from - ashlari_entry_corner(&search->pool, start.entry, axis);
+        aim(&cast, axis, crossing_at(search, last)->point[axis] - from);
     }
     *out_next = 0;
-    for (int steps = 0; steps < 16 * ASHLARI_BEELINE_REGIONS; steps++) {
-        const ashlari_graph *graph = plain_ground(&search->atlas, &course, rate);
+    for (int steps = 0; steps < MAX_SHORTCUT_REGIONS; steps++) {
+        const ashlari_graph *graph = plain_ground(&search->pool, &cast, rate);
         if (!graph) break;
-        if (is_in(&course, crossing_at(search, last - 1)))
+        if (is_in(&cast, crossing_at(search, last - 1)))
             *out_next = last;
-        else if (!crossing_at(search, last)->is_fixed && is_in(&course, crossing_at(search, last)))
+        else if (!crossing_at(search, last)->is_fixed && is_in(&cast, crossing_at(search, last)))
             *out_next = last + 1;
-        const ashlari_link_to *link = *out_next ? NULL : find_way_out(graph, &course);
+        const ashlari_nav_link *link = *out_next ? NULL : find_way_out(graph, &cast);
         if (!link) break;
-        const line before = course;
-        ASHLARI_TRY(cross(&search->atlas, &course, link));
-        if (!plain_ground(&search->atlas, &course, rate)) break;
-        ashlari_portal_crossing added = {.page = course.page, .region = course.region};
-        ashlari_crossing_init(search, before.page, before.region, link, &added);
+        const ray before = cast;
+        ASHLARI_TRY(cross(&search->pool, &cast, link));
+        if (!plain_ground(&search->pool, &cast, rate)) break;
+        ashlari_portal_crossing added = {.entry = cast.entry, .region = cast.region};
+        ashlari_crossing_init(search, before.entry, before.region, link, &added);
         ASHLARI_TRY(ashlari_array_push(&search->crossings, &added));
     }
     return ASHLAR_OK;
@@ -148,10 +157,10 @@ ashlar_status ashlari_cut_corners(ashlar_search *search) {
             /* The crossing that has taken the far corner's place stands in for it until the pull.
              */
             if (next > last && search->crossings.count > count) {
-                ashlari_portal_crossing *stand_in =
+                ashlari_portal_crossing *substitute =
                     crossing_at(search, search->crossings.count - 1);
-                memcpy(stand_in->point, end.point, sizeof end.point);
-                stand_in->is_corner = true;
+                memcpy(substitute->point, end.point, sizeof end.point);
+                substitute->is_corner = true;
             }
         }
         if (next == 0) {

@@ -1,41 +1,44 @@
-/* What a search learns from areas: where to aim, and that a goal cannot be reached. */
+/* Using the graph of areas: turning a coarse route into guides for the next phase, and a bounded
+ * flood fill that finds a goal on an island. */
+#include "nav/search/coarse.h"
+
 #include "base/error.h"
-#include "nav/search/search.h"
+#include "nav/agent/actions.h"
 
 enum { SMALL_ISLAND = 24 /* Areas. */ };
 
-static bool is_on_gate(const ashlar_search *search, const ashlari_label *label,
-                       const float point[2]) {
-    const ashlari_page *page =
-        ashlari_atlas_page(&search->atlas, ashlari_search_label(search, label->parent)->page);
-    const ashlari_gate *gate = &page->site.graph->gates[label->link];
+static bool is_on_entrance(const ashlar_search *search, const ashlari_search_node *node,
+                           const float point[2]) {
+    const ashlari_tile_entry *entry =
+        ashlari_node_pool_entry(&search->pool, ashlari_node_at(search, node->parent)->entry);
+    const ashlari_entrance *entrance = &entry->ref.graph->entrances[node->link];
     bool within = true;
     for (int axis = 0; axis < 2; axis++) {
-        const float at = (point[axis] - page->origin[axis]) * ASHLARI_UNITS;
-        within &= at >= (float)gate->low[axis] - 16 && at <= (float)gate->high[axis] + 16;
+        const float at = (point[axis] - entry->origin[axis]) * ASHLARI_UNITS;
+        within &= at >= (float)entrance->low[axis] - ASHLARI_NAV_ON_ENTRANCE &&
+                  at <= (float)entrance->high[axis] + ASHLARI_NAV_ON_ENTRANCE;
     }
     return within;
 }
 
-ashlar_status ashlari_search_make_guides(ashlar_search *search, uint32_t label) {
-    const ashlari_label *end = ashlari_search_label(search, label);
+ashlar_status ashlari_search_make_guides(ashlar_search *search, uint32_t node) {
+    const ashlari_search_node *end = ashlari_node_at(search, node);
 
-    const ashlari_label *turning = end; /* Its corner is the last before the guide's aim. */
+    const ashlari_search_node *turning = end; /* Its corner is the last before the guide's aim. */
     search->coarse_cost = end->cost;
     search->guides.count = 0;
     ASHLARI_TRY(ashlari_array_push(&search->guides, &search->to_goal));
-    for (label = end->parent; label != ASHLARI_NO_LABEL;) {
-        const ashlari_label *step = ashlari_search_label(search, label);
-        ashlari_note *note = ashlari_area_note(
-            &search->atlas, ashlari_atlas_page(&search->atlas, step->page), step->node);
-        if (!note->guide) note->guide = (uint32_t)search->guides.count;
-        label = step->parent;
-        if (label == ASHLARI_NO_LABEL || !is_on_gate(search, step, turning->corner)) continue;
+    for (node = end->parent; node != ASHLARI_NO_NODE;) {
+        const ashlari_search_node *step = ashlari_node_at(search, node);
+        ashlari_visit_record *record = ashlari_area_record(
+            &search->pool, ashlari_node_pool_entry(&search->pool, step->entry), step->region);
+        if (!record->guide) record->guide = (uint32_t)search->guides.count;
+        node = step->parent;
+        if (node == ASHLARI_NO_NODE || !is_on_entrance(search, step, turning->corner)) continue;
         const ashlari_guide guide = {{turning->corner[0], turning->corner[1], 0},
                                      end->cost - turning->corner_cost};
         ASHLARI_TRY(ashlari_array_push(&search->guides, &guide));
-        turning =
-            step->corner_cost < turning->corner_cost ? step : ashlari_search_label(search, label);
+        turning = step->corner_cost < turning->corner_cost ? step : ashlari_node_at(search, node);
     }
     return ASHLAR_OK;
 }
@@ -43,98 +46,101 @@ ashlar_status ashlari_search_make_guides(ashlar_search *search, uint32_t label) 
 typedef struct island {
     ashlar_search *search;
     uint32_t count; /* More than SMALL_ISLAND once nothing can be said. */
-    uint32_t pages[SMALL_ISLAND];
+    uint32_t entries[SMALL_ISLAND];
     uint32_t areas[SMALL_ISLAND];
 } island;
 
-static void add_area(island *found, uint32_t page, uint32_t area) {
+static void add_area(island *found, uint32_t entry, uint32_t area) {
     if (found->count > SMALL_ISLAND) return;
-    const ashlari_atlas *atlas = &found->search->atlas;
-    ashlari_note *note = ashlari_area_note(atlas, ashlari_atlas_page(atlas, page), area);
-    if (note->on_island || found->count++ == SMALL_ISLAND) return;
-    note->on_island = true;
-    found->pages[found->count - 1] = page;
+    const ashlari_node_pool *pool = &found->search->pool;
+    ashlari_visit_record *record =
+        ashlari_area_record(pool, ashlari_node_pool_entry(pool, entry), area);
+    if (record->on_island || found->count++ == SMALL_ISLAND) return;
+    record->on_island = true;
+    found->entries[found->count - 1] = entry;
     found->areas[found->count - 1] = area;
 }
 
-/* Gates with no toll lead both ways, and show at little cost that most goals are on no island. */
+/* Entrances with no toll lead both ways, and show at little cost that most goals are on no island.
+ */
 static ashlar_status add_neighbors(island *found, uint32_t index) {
-    ashlari_atlas *atlas = &found->search->atlas;
-    const ashlari_graph *graph = ashlari_atlas_page(atlas, found->pages[index])->site.graph;
+    ashlari_node_pool *pool = &found->search->pool;
+    const ashlari_graph *graph = ashlari_node_pool_entry(pool, found->entries[index])->ref.graph;
     const ashlari_area *area = &graph->areas[found->areas[index]];
-    for (uint32_t i = area->first_gate; i < area[1].first_gate && found->count <= SMALL_ISLAND;
-         i++) {
-        const ashlari_gate *gate = &graph->gates[i];
-        if (gate->toll != 0) continue;
-        uint32_t page;
-        ASHLARI_TRY(ashlari_atlas_follow(atlas, found->pages[index], gate->offset, &page));
-        const ashlari_site *site = &ashlari_atlas_page(atlas, page)->site;
-        if (gate->target != ASHLARI_UNRESOLVED && site->graph) {
-            add_area(found, page, gate->target);
-        } else if (site->state != ASHLAR_TILE_CURRENT) {
+    for (uint32_t i = area->first_entrance;
+         i < area[1].first_entrance && found->count <= SMALL_ISLAND; i++) {
+        const ashlari_entrance *entrance = &graph->entrances[i];
+        if (entrance->extra_cost != 0) continue;
+        uint32_t entry;
+        ASHLARI_TRY(
+            ashlari_node_pool_follow(pool, found->entries[index], entrance->offset, &entry));
+        const ashlari_tile_ref *ref = &ashlari_node_pool_entry(pool, entry)->ref;
+        if (entrance->target != ASHLARI_UNRESOLVED && ref->graph) {
+            add_area(found, entry, entrance->target);
+        } else if (ref->state != ASHLAR_TILE_CURRENT) {
             found->count = SMALL_ISLAND + 1;
         }
     }
     return ASHLAR_OK;
 }
 
-static void add_sources_in(island *found, uint32_t index, uint32_t page) {
-    const ashlari_atlas *atlas = &found->search->atlas;
-    const ashlari_site *site = &ashlari_atlas_page(atlas, page)->site;
-    const int32_t *target = ashlari_atlas_page(atlas, found->pages[index])->site.chunk;
-    if (site->state == ASHLAR_TILE_MISSING || site->state == ASHLAR_TILE_BEHIND)
+static void add_sources_in(island *found, uint32_t index, uint32_t entry) {
+    const ashlari_node_pool *pool = &found->search->pool;
+    const ashlari_tile_ref *ref = &ashlari_node_pool_entry(pool, entry)->ref;
+    const int32_t *target = ashlari_node_pool_entry(pool, found->entries[index])->ref.chunk;
+    if (ref->state == ASHLAR_TILE_MISSING || ref->state == ASHLAR_TILE_BEHIND)
         found->count = SMALL_ISLAND + 1;
-    const ashlari_graph *graph = site->graph;
+    const ashlari_graph *graph = ref->graph;
     for (uint32_t area = 0; graph && area < graph->area_count; area++) {
-        for (uint32_t i = graph->areas[area].first_gate; i < graph->areas[area + 1].first_gate;
-             i++) {
-            bool leads_in = graph->gates[i].target == found->areas[index];
+        for (uint32_t i = graph->areas[area].first_entrance;
+             i < graph->areas[area + 1].first_entrance; i++) {
+            bool leads_in = graph->entrances[i].target == found->areas[index];
             for (int axis = 0; axis < 3; axis++)
-                leads_in &= site->chunk[axis] + graph->gates[i].offset[axis] == target[axis];
-            if (leads_in) add_area(found, page, area);
+                leads_in &= ref->chunk[axis] + graph->entrances[i].offset[axis] == target[axis];
+            if (leads_in) add_area(found, entry, area);
         }
     }
 }
 
 static ashlar_status add_sources(island *found, uint32_t index) {
-    ashlari_atlas *atlas = &found->search->atlas;
+    ashlari_node_pool *pool = &found->search->pool;
     int32_t own[3];
-    memcpy(own, ashlari_atlas_page(atlas, found->pages[index])->site.chunk, sizeof own);
-    const ashlar_box around = ashlari_tiles_leading_to(atlas->agent.profile, ASHLAR_UP_Z, own);
+    memcpy(own, ashlari_node_pool_entry(pool, found->entries[index])->ref.chunk, sizeof own);
+    const ashlar_box around = ashlari_tiles_leading_to(pool->agent.profile, ASHLAR_UP_Z, own);
     ASHLARI_EACH_IN_BOX (chunk, &around) {
         if (chunk[0] != own[0] && chunk[1] != own[1]) continue;
-        uint32_t page;
-        ASHLARI_TRY(ashlari_atlas_find(atlas, chunk, &page));
-        add_sources_in(found, index, page);
+        uint32_t entry;
+        ASHLARI_TRY(ashlari_node_pool_find(pool, chunk, &entry));
+        add_sources_in(found, index, entry);
     }
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_search_find_island(ashlar_search *search, bool *out_cut_off) {
-    const ashlari_atlas *atlas = &search->atlas;
-    const ashlari_graph *graph = ashlari_atlas_page(atlas, search->goal.page)->site.graph;
-    const ashlari_profile *profile = atlas->agent.profile;
+    const ashlari_node_pool *pool = &search->pool;
+    const ashlari_graph *graph = ashlari_node_pool_entry(pool, search->goal.entry)->ref.graph;
+    const ashlari_profile *profile = pool->agent.profile;
     *out_cut_off = false;
     if (!graph) return ASHLAR_OK;
     island found = {.search = search};
-    memset(found.pages, 0xFF, sizeof found.pages);
-    add_area(&found, search->goal.page, graph->regions[search->goal.spot.region].area);
+    memset(found.entries, 0xFF, sizeof found.entries);
+    add_area(&found, search->goal.entry, graph->regions[search->goal.location.region].area);
     for (uint32_t i = 0; i < found.count && found.count <= SMALL_ISLAND; i++)
         ASHLARI_TRY(add_neighbors(&found, i));
     /* Without one-way links that is all of it, unless some tile is out of date. */
-    const bool is_whole =
-        !profile->jump && !profile->drop && !profile->climb && !atlas->agent.derived->safety.top;
+    const bool is_whole = !ashlari_has_off_mesh_links(profile) && !pool->agent.derived->safety.top;
     for (uint32_t i = 0; !is_whole && i < found.count && found.count <= SMALL_ISLAND; i++)
         ASHLARI_TRY(add_sources(&found, i));
-    const ashlari_page *start = ashlari_atlas_page(atlas, search->start.page);
+    const ashlari_tile_entry *start = ashlari_node_pool_entry(pool, search->start.entry);
     *out_cut_off = found.count <= SMALL_ISLAND &&
-                   !(start->site.graph &&
-                     ashlari_area_note(atlas, start,
-                                       start->site.graph->regions[search->start.spot.region].area)
+                   !(start->ref.graph &&
+                     ashlari_area_record(
+                         pool, start, start->ref.graph->regions[search->start.location.region].area)
                          ->on_island);
     for (uint32_t i = 0; i < found.count && i < SMALL_ISLAND; i++) {
-        if (found.pages[i] != UINT32_MAX)
-            ashlari_area_note(atlas, ashlari_atlas_page(atlas, found.pages[i]), found.areas[i])
+        if (found.entries[i] != UINT32_MAX)
+            ashlari_area_record(pool, ashlari_node_pool_entry(pool, found.entries[i]),
+                                found.areas[i])
                 ->on_island = false;
     }
     return ASHLAR_OK;

@@ -1,30 +1,32 @@
 /* A way into a region or an area, and its cost.
  *
- * A walker's label carries the funnel of its way so far: the last corner, and the two portal ends
+ * A walker's node carries the funnel of its way so far: the last corner, and the two portal ends
  * that bound the view from there. Its cost is so that of the string pulled tight, and not of a
  * zigzag from portal to portal. Lengths are in cells from the corner of the search's first chunk.
  */
 #ifndef ASHLARI_NAV_SEARCH_NODE_H
 #define ASHLARI_NAV_SEARCH_NODE_H
 
+#include "base/assertion.h"
 #include "base/platform/compiler.h"
+#include "nav/agent/tolerances.h"
 
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-typedef struct ashlari_label {
+typedef struct ashlari_search_node {
     float point[3]; /* On the portal, where it leads best toward the goal. */
     float cost;     /* Up to there. */
     float corner[2];
     float corner_cost;
     float sides[2][2]; /* Right and left. At the corner itself they bound nothing. */
-    float estimate;    /* Of the whole way. */
-    uint32_t page;
-    uint32_t node;
+    float total;       /* Of the whole way. */
+    uint32_t entry;
+    uint32_t region;
     uint32_t parent;
-    uint32_t link; /* Or gate: in the parent's graph, or among those made for open sites. */
-} ashlari_label;
+    uint32_t link; /* Or entrance: in the parent's graph, or among those made for open tiles. */
+} ashlari_search_node;
 
 /* A rectangle, or for a walker a segment, that lies across `axis`. */
 typedef struct ashlari_portal {
@@ -32,10 +34,10 @@ typedef struct ashlari_portal {
     float high[3];
     int axis;
     bool forward;
-    float bend; /* The cost beyond it over the cost before. */
+    float rate_ratio; /* The cost beyond it over the cost before. */
 } ashlari_portal;
 
-ASHLARI_INLINE float ashlari_span(const float *a, const float *b, int axes) {
+ASHLARI_INLINE float ashlari_node_distance(const float *a, const float *b, int axes) {
     float square = (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]);
     if (axes == 3) square += (a[2] - b[2]) * (a[2] - b[2]);
     return sqrtf(square);
@@ -43,14 +45,16 @@ ASHLARI_INLINE float ashlari_span(const float *a, const float *b, int axes) {
 
 /* The share of a way's sideways run that comes before a portal at which it is bent, by Snell's law
  * with a first guess at the angle on the cheaper side. */
-static inline float ashlari_bent_share(float bend, float before, float after, float length) {
-    const float ratio = bend < 1 ? bend : 1 / bend;
-    const float dear = bend < 1 ? before : after;
-    const float depth = before + after - dear + dear * ratio;
+static inline float ashlari_refracted_fraction(float rate_ratio, float before, float after,
+                                               float length) {
+    const float ratio = rate_ratio < 1 ? rate_ratio : 1 / rate_ratio;
+    const float costly = rate_ratio < 1 ? before : after;
+    const float depth = before + after - costly + costly * ratio;
     const float run_squared = fmaxf(length * length - (before + after) * (before + after), 0);
-    const float share =
-        ratio * dear / sqrtf(depth * depth + (1 - ratio * ratio) * run_squared + 1e-20F);
-    return bend < 1 ? share : 1 - share;
+    const float fraction =
+        ratio * costly /
+        sqrtf(depth * depth + (1 - ratio * ratio) * run_squared + ASHLARI_NAV_TINY);
+    return rate_ratio < 1 ? fraction : 1 - fraction;
 }
 
 /* The point of a portal that is about on the cheapest way from `from` to `to`, or nearest to it. */
@@ -59,12 +63,12 @@ ASHLARI_INLINE void ashlari_portal_aim(const ashlari_portal *portal, const float
     const float line = portal->low[portal->axis];
     const float before = fabsf(line - from[portal->axis]);
     const float after = fabsf(to[portal->axis] - line);
-    const float share =
-        ASHLARI_UNLIKELY(portal->bend != 1)
-            ? ashlari_bent_share(portal->bend, before, after, ashlari_span(from, to, axes))
-            : before / (before + after + 1e-20F);
+    const float fraction = ASHLARI_UNLIKELY(portal->rate_ratio != 1)
+                               ? ashlari_refracted_fraction(portal->rate_ratio, before, after,
+                                                            ashlari_node_distance(from, to, axes))
+                               : before / (before + after + ASHLARI_NAV_TINY);
     for (int axis = 0; axis < axes; axis++) {
-        const float at = from[axis] + (to[axis] - from[axis]) * share;
+        const float at = from[axis] + (to[axis] - from[axis]) * fraction;
         const float above = at > portal->low[axis] ? at : portal->low[axis];
         out_point[axis] = above < portal->high[axis] ? above : portal->high[axis];
     }
@@ -77,46 +81,49 @@ ASHLARI_INLINE float ashlari_turn(const float corner[2], const float side[2],
            (side[1] - corner[1]) * (point[0] - corner[0]);
 }
 
-/* Starts a new funnel at the label's point. */
-ASHLARI_INLINE void ashlari_label_anchor(ashlari_label *label) {
+/* Starts a new funnel at the node's point. */
+ASHLARI_INLINE void ashlari_funnel_restart(ashlari_search_node *node) {
     for (int axis = 0; axis < 2; axis++)
-        label->corner[axis] = label->sides[0][axis] = label->sides[1][axis] = label->point[axis];
-    label->corner_cost = label->cost;
+        node->corner[axis] = node->sides[0][axis] = node->sides[1][axis] = node->point[axis];
+    node->corner_cost = node->cost;
 }
 
-/* Sets the corner, point and cost of `next`, which follows `label` over ground of this `rate`.
+/* Sets the corner, point and cost of `next`, which follows `node` over ground of this `rate`.
  * True if it turns at a new corner. */
-ASHLARI_INLINE bool ashlari_label_reach(const ashlari_label *label, const ashlari_portal *portal,
-                                        const float aim[2], float rate, ashlari_label *next) {
-    ashlari_portal_aim(portal, label->corner, aim, 2, next->point);
-    const bool past_right = ashlari_turn(label->corner, label->sides[0], next->point) < 0;
-    const bool past_left = ashlari_turn(label->corner, label->sides[1], next->point) > 0;
-    const float *corner = label->corner;
-    next->corner_cost = label->corner_cost;
+ASHLARI_INLINE bool ashlari_funnel_advance(const ashlari_search_node *node,
+                                           const ashlari_portal *portal, const float aim[2],
+                                           float rate, ashlari_search_node *next) {
+    ashlari_portal_aim(portal, node->corner, aim, 2, next->point);
+    const bool past_right = ashlari_turn(node->corner, node->sides[0], next->point) < 0;
+    const bool past_left = ashlari_turn(node->corner, node->sides[1], next->point) > 0;
+    const float *corner = node->corner;
+    next->corner_cost = node->corner_cost;
     if (past_right || past_left) {
-        corner = label->sides[past_left];
+        corner = node->sides[past_left];
         /* A point behind the corner is past both. */
         if (past_right && past_left &&
-            ashlari_span(label->sides[0], next->point, 2) < ashlari_span(corner, next->point, 2))
-            corner = label->sides[0];
-        next->corner_cost += rate * ashlari_span(label->corner, corner, 2);
+            ashlari_node_distance(node->sides[0], next->point, 2) <
+                ashlari_node_distance(corner, next->point, 2))
+            corner = node->sides[0];
+        next->corner_cost += rate * ashlari_node_distance(node->corner, corner, 2);
         ashlari_portal_aim(portal, corner, aim, 2, next->point);
     }
     memcpy(next->corner, corner, sizeof next->corner);
-    next->cost = next->corner_cost + rate * ashlari_span(corner, next->point, 2);
+    next->cost = next->corner_cost + rate * ashlari_node_distance(corner, next->point, 2);
     return past_right || past_left;
 }
 
 /* Narrows the funnel of `next` to the portal. */
-ASHLARI_INLINE void ashlari_label_narrow(const ashlari_label *label, const ashlari_portal *portal,
-                                         bool turned, ashlari_label *next) {
+ASHLARI_INLINE void ashlari_funnel_narrow(const ashlari_search_node *node,
+                                          const ashlari_portal *portal, bool turned,
+                                          ashlari_search_node *next) {
     const bool high_is_left = portal->forward == (portal->axis == 0);
     const float *ends[2] = {high_is_left ? portal->low : portal->high,
                             high_is_left ? portal->high : portal->low};
-    const bool narrows_right = turned || ashlari_turn(label->corner, label->sides[0], ends[0]) >= 0;
-    const bool narrows_left = turned || ashlari_turn(label->corner, label->sides[1], ends[1]) <= 0;
-    memcpy(next->sides[0], narrows_right ? ends[0] : label->sides[0], sizeof next->sides[0]);
-    memcpy(next->sides[1], narrows_left ? ends[1] : label->sides[1], sizeof next->sides[1]);
+    const bool narrows_right = turned || ashlari_turn(node->corner, node->sides[0], ends[0]) >= 0;
+    const bool narrows_left = turned || ashlari_turn(node->corner, node->sides[1], ends[1]) <= 0;
+    memcpy(next->sides[0], narrows_right ? ends[0] : node->sides[0], sizeof next->sides[0]);
+    memcpy(next->sides[1], narrows_left ? ends[1] : node->sides[1], sizeof next->sides[1]);
 }
 
 #endif

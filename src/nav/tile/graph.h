@@ -8,18 +8,18 @@
 #include "nav/tile/tile.h"
 
 /* All the ways from one area into another: the coarse level. */
-typedef struct ashlari_gate {
+typedef struct ashlari_entrance {
     int16_t low[2]; /* The middle line, across `axis`, of the bounds of their portals. */
     int16_t high[2];
     int8_t offset[3];
     uint8_t axis;
-    uint32_t target; /* An area there, or ASHLARI_UNRESOLVED. */
-    float toll;      /* The least; 0 only if one of the ways leads back too. */
-} ashlari_gate;
+    uint32_t target;  /* An area there, or ASHLARI_UNRESOLVED. */
+    float extra_cost; /* The least; 0 only if one of the ways leads back too. */
+} ashlari_entrance;
 
 typedef struct ashlari_area {
-    uint32_t first_gate; /* They run up to the next area's first. */
-    float cost;          /* The least of its regions'. */
+    uint32_t first_entrance; /* They run up to the next area's first. */
+    float cost;              /* The least of its regions'. */
 } ashlari_area;
 
 typedef struct ashlari_graph {
@@ -28,9 +28,9 @@ typedef struct ashlari_graph {
     bool walks;
     uint32_t region_count;
     uint32_t area_count;
-    ashlari_gate *gates;
+    ashlari_entrance *entrances;
     ashlari_region *regions; /* These and the areas have one more than there are. */
-    ashlari_link_to *links;
+    ashlari_nav_link *links;
     ashlari_area areas[];
 } ashlari_graph;
 
@@ -41,7 +41,7 @@ typedef struct ashlari_graph {
 typedef struct ashlari_linker {
     ashlari_array links;
     ashlari_array firsts;
-    ashlari_array gates;
+    ashlari_array entrances;
 } ashlari_linker;
 
 ashlari_linker ashlari_linker_make(ashlari_heap *heap);
@@ -52,24 +52,12 @@ ashlar_status ashlari_graph_create(ashlari_linker *linker, const ashlari_tree *t
                                    const int32_t chunk[3], const ashlar_nav_tile *tile,
                                    ashlari_graph **out_graph);
 
-/* Whether it is plain from a chunk's view and that of the one below that the agent has no place in
- * it. Then it needs no tile. */
-bool ashlari_is_barren(const ashlari_profile *profile, const ashlari_material_table *materials,
-                       ashlar_up up, ashlari_view own, ashlari_view below);
-
-bool ashlari_is_barren_at(const ashlari_profile *profile, const ashlar_snapshot *root,
-                          const int32_t chunk[3]);
-
-/* Whether a chunk needs no tile if all that it reads has this view. */
-bool ashlari_is_featureless(const ashlari_profile *profile, const ashlari_material_table *materials,
-                            ashlari_view view);
-
 /* The chunks whose tiles may lead into the one at `chunk`. */
 ashlar_box ashlari_tiles_leading_to(const ashlari_profile *profile, ashlar_up up,
                                     const int32_t chunk[3]);
 
 /* Whether links into one need no change to lead into the other. Either may be NULL. */
-bool ashlari_tiles_look_alike(const ashlar_nav_tile *a, const ashlar_nav_tile *b);
+bool ashlari_tiles_have_same_regions(const ashlar_nav_tile *a, const ashlar_nav_tile *b);
 
 /* Whether `tile` has a link into the tile at `chunk`. */
 bool ashlari_tile_leads_to(const ashlar_nav_tile *tile, const int32_t chunk[3]);

@@ -1,58 +1,60 @@
 /* An uneven grid with a line wherever anything begins or ends, so that one bit for each of its
- * patches says all there is to say, exactly. A map has a row of words for each patch along axis 1.
+ * bins says all there is to say, exactly. A map has a row of words for each bin along axis 1.
  */
 #ifndef ASHLARI_NAV_TILE_LATTICE_H
 #define ASHLARI_NAV_TILE_LATTICE_H
 
 #include "base/heap.h"
-#include "nav/tile/frame.h"
+#include "nav/agent/frame.h"
 
 /* The lines across one axis. */
-typedef struct ashlari_ruler {
+typedef struct ashlari_partition {
     int32_t low; /* The first line and the last. */
     int32_t high;
-    uint32_t count;     /* Of patches: one less than the lines. */
-    uint32_t own_first; /* The patches within the tile. */
+    uint32_t count;     /* Of bins: one less than the lines. */
+    uint32_t own_first; /* The bins within the tile. */
     uint32_t own_end;
     int32_t *lines;
     uint16_t *indices; /* For each place from `low` on; set only at lines. */
     uint64_t *marks;   /* A bit for each of those places. */
     size_t size;
-} ashlari_ruler;
+} ashlari_partition;
 
 /* It has lines at its ends and at the tile's sides, and `most` more. False if memory ran out. */
-bool ashlari_ruler_init(ashlari_ruler *ruler, ashlari_heap *heap, int32_t low, int32_t high,
-                        size_t most);
+bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap, int32_t low,
+                            int32_t high, size_t max_lines);
 /* Accepts all zeros. */
-void ashlari_ruler_free(ashlari_ruler *ruler, ashlari_heap *heap);
+void ashlari_partition_free(ashlari_partition *partition, ashlari_heap *heap);
 
-ASHLARI_INLINE uint32_t ashlari_ruler_place(const ashlari_ruler *ruler, int32_t at) {
-    return (uint32_t)(ashlari_min(ashlari_max(at, ruler->low), ruler->high) - ruler->low);
+ASHLARI_INLINE uint32_t ashlari_partition_offset(const ashlari_partition *partition, int32_t at) {
+    return (uint32_t)(ashlari_min(ashlari_max(at, partition->low), partition->high) -
+                      partition->low);
 }
 
-ASHLARI_INLINE void ashlari_ruler_mark(const ashlari_ruler *ruler, int32_t at) {
-    const uint32_t place = ashlari_ruler_place(ruler, at);
-    ruler->marks[place / 64] |= ashlari_bit(place % 64);
+ASHLARI_INLINE void ashlari_partition_mark(const ashlari_partition *partition, int32_t at) {
+    const uint32_t position = ashlari_partition_offset(partition, at);
+    partition->marks[position / 64] |= ashlari_bit(position % 64);
 }
 
 /* Numbers the lines, once all are marked. */
-void ashlari_ruler_finish(ashlari_ruler *ruler);
+void ashlari_partition_finish(ashlari_partition *partition);
 
-ASHLARI_INLINE bool ashlari_ruler_has_line(const ashlari_ruler *ruler, int32_t at) {
-    const uint32_t place = ashlari_ruler_place(ruler, at);
-    return at == ruler->low + (int32_t)place && ruler->marks[place / 64] >> place % 64 & 1;
+ASHLARI_INLINE bool ashlari_partition_has_line(const ashlari_partition *partition, int32_t at) {
+    const uint32_t position = ashlari_partition_offset(partition, at);
+    return at == partition->low + (int32_t)position &&
+           partition->marks[position / 64] >> position % 64 & 1;
 }
 
 /* The number of the line at a place that was marked. */
-ASHLARI_INLINE uint32_t ashlari_ruler_index(const ashlari_ruler *ruler, int32_t at) {
-    return ruler->indices[ashlari_ruler_place(ruler, at)];
+ASHLARI_INLINE uint32_t ashlari_partition_index(const ashlari_partition *partition, int32_t at) {
+    return partition->indices[ashlari_partition_offset(partition, at)];
 }
 
-/* Patches, without the ends. */
-typedef struct ashlari_patches {
+/* Bins, without the ends. */
+typedef struct ashlari_bins {
     uint32_t first[2];
     uint32_t end[2];
-} ashlari_patches;
+} ashlari_bins;
 
 /* The bits from `first` up to `end` that lie in word `word` of a row, which has some of them. */
 ASHLARI_INLINE uint64_t ashlari_row_span(uint32_t word, uint32_t first, uint32_t end) {
@@ -82,40 +84,41 @@ ASHLARI_INLINE uint32_t ashlari_row_find(const uint64_t *row, uint32_t first, ui
     return end;
 }
 
-/* Word `word` of a row, with each patch's bit in the place of the one before it. */
+/* Word `word` of a row, with each bin's bit in the place of the one before it. */
 ASHLARI_INLINE uint64_t ashlari_row_next(const uint64_t *row, uint32_t word, uint32_t words) {
     return row[word] >> 1 | (word + 1 < words ? row[word + 1] << 63 : 0);
 }
 
-ASHLARI_INLINE void ashlari_map_paint(uint64_t *map, uint32_t words, const ashlari_patches *patches,
+ASHLARI_INLINE void ashlari_map_paint(uint64_t *map, uint32_t words, const ashlari_bins *bins,
                                       bool value) {
-    if (patches->first[0] >= patches->end[0]) return;
+    if (bins->first[0] >= bins->end[0]) return;
     if (words == 1) {
         /* As most maps are. Without a stride, the loop becomes vector code. */
-        const uint64_t span = ashlari_row_span(0, patches->first[0], patches->end[0]);
-        const size_t last = patches->end[1];
-        for (size_t at = patches->first[1]; at < last; at++)
+        const uint64_t span = ashlari_row_span(0, bins->first[0], bins->end[0]);
+        const size_t last = bins->end[1];
+        for (size_t at = bins->first[1]; at < last; at++)
             map[at] = value ? map[at] | span : map[at] & ~span;
         return;
     }
-    const size_t end = (size_t)patches->end[1] * words;
-    for (uint32_t word = patches->first[0] / 64; 64 * word < patches->end[0]; word++) {
-        const uint64_t span = ashlari_row_span(word, patches->first[0], patches->end[0]);
-        for (size_t at = (size_t)patches->first[1] * words + word; at < end; at += words)
+    const size_t end = (size_t)bins->end[1] * words;
+    for (uint32_t word = bins->first[0] / 64; 64 * word < bins->end[0]; word++) {
+        const uint64_t span = ashlari_row_span(word, bins->first[0], bins->end[0]);
+        for (size_t at = (size_t)bins->first[1] * words + word; at < end; at += words)
             map[at] = value ? map[at] | span : map[at] & ~span;
     }
 }
 
-/* The patches of an extent that is grown by `margin` on each side. */
-ASHLARI_INLINE ashlari_patches ashlari_patches_of(const ashlari_ruler rulers[2],
-                                                  const ashlari_extent *extent,
-                                                  const int32_t margin[2]) {
-    ashlari_patches patches;
+/* The bins of an extent that is grown by `margin` on each side. */
+ASHLARI_INLINE ashlari_bins ashlari_bins_of(const ashlari_partition partitions[2],
+                                            const ashlari_extent *extent, const int32_t margin[2]) {
+    ashlari_bins bins;
     for (int axis = 0; axis < 2; axis++) {
-        patches.first[axis] = ashlari_ruler_index(&rulers[axis], extent->low[axis] - margin[axis]);
-        patches.end[axis] = ashlari_ruler_index(&rulers[axis], extent->high[axis] + margin[axis]);
+        bins.first[axis] =
+            ashlari_partition_index(&partitions[axis], extent->low[axis] - margin[axis]);
+        bins.end[axis] =
+            ashlari_partition_index(&partitions[axis], extent->high[axis] + margin[axis]);
     }
-    return patches;
+    return bins;
 }
 
 #endif

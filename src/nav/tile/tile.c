@@ -4,7 +4,7 @@
 #include "base/sized.h"
 #include "nav/tile/lattice.h"
 
-static ashlari_extent slice_at(const ashlari_link_to *link, int32_t line, bool after) {
+static ashlari_extent slice_at(const ashlari_nav_link *link, int32_t line, bool after) {
     ashlari_extent slice = {{link->low[0], link->low[1], link->low[2]},
                             {link->high[0], link->high[1], link->high[2]}};
     slice.low[link->axis] = line - !after;
@@ -12,23 +12,23 @@ static ashlari_extent slice_at(const ashlari_link_to *link, int32_t line, bool a
     return slice;
 }
 
-ashlari_extent ashlari_link_start(const ashlari_link_to *link) {
+ashlari_extent ashlari_link_start(const ashlari_nav_link *link) {
     return slice_at(link, link->low[link->axis], !link->forward);
 }
 
-ashlari_extent ashlari_link_end(const ashlari_link_to *link) {
+ashlari_extent ashlari_link_end(const ashlari_nav_link *link) {
     const int axis = link->axis;
     ashlari_extent slice =
         slice_at(link, link->low[axis] + link->shift - link->offset[axis] * ASHLARI_TILE_UNITS,
                  link->forward);
     if (link->action != ASHLAR_ACTION_FLY) {
-        slice.low[ASHLARI_UP] = link->level;
-        slice.high[ASHLARI_UP] = link->level + 1;
+        slice.low[ASHLARI_UP] = link->end_height;
+        slice.high[ASHLARI_UP] = link->end_height + 1;
     }
     return slice;
 }
 
-void ashlari_link_narrow(ashlari_link_to *link, const ashlari_region *region) {
+void ashlari_link_narrow(ashlari_nav_link *link, const ashlari_region *region) {
     for (int axis = 0; axis < (link->action == ASHLAR_ACTION_FLY ? 3 : 2); axis++) {
         if (axis == link->axis) continue;
         link->low[axis] = (int16_t)ashlari_max(link->low[axis], region->low[axis]);
@@ -36,12 +36,12 @@ void ashlari_link_narrow(ashlari_link_to *link, const ashlari_region *region) {
     }
 }
 
-ashlari_link_to ashlari_link_through_face(const ashlari_region *region, int face) {
+ashlari_nav_link ashlari_link_through_face(const ashlari_region *region, int face) {
     const int axis = face / 2;
-    ashlari_link_to link = {.axis = (uint8_t)axis,
-                            .forward = face & 1,
-                            .action = ASHLAR_ACTION_FLY,
-                            .target = ASHLARI_UNRESOLVED};
+    ashlari_nav_link link = {.axis = (uint8_t)axis,
+                             .forward = face & 1,
+                             .action = ASHLAR_ACTION_FLY,
+                             .target = ASHLARI_UNRESOLVED};
     memcpy(link.low, region->low, sizeof link.low);
     memcpy(link.high, region->high, sizeof link.high);
     link.low[axis] = link.high[axis] = (face & 1 ? region->high : region->low)[axis];
@@ -49,8 +49,8 @@ ashlari_link_to ashlari_link_through_face(const ashlari_region *region, int face
     return link;
 }
 
-uint32_t ashlari_tile_patch(const ashlar_nav_tile *tile, const ashlari_region *region, int axis,
-                            double at) {
+uint32_t ashlari_tile_bin(const ashlar_nav_tile *tile, const ashlari_region *region, int axis,
+                          double at) {
     int32_t unit = region->low[axis];
     if (at > unit) unit = at < region->high[axis] ? (int32_t)at : region->high[axis] - 1;
     const int32_t *lines = tile->lines[axis];
@@ -63,18 +63,18 @@ uint32_t ashlari_tile_patch(const ashlar_nav_tile *tile, const ashlari_region *r
     return first;
 }
 
-static bool is_stood_on(const ashlar_nav_tile *tile, const ashlari_level *level,
-                        const uint32_t patch[2]) {
-    return patch[1] >= level->first_row && patch[1] < level->end_row &&
-           ashlari_row_get(ashlari_level_row(tile, level, patch[1]), patch[0]);
+static bool is_stood_on(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor,
+                        const uint32_t bin[2]) {
+    return bin[1] >= floor->first_row && bin[1] < floor->end_row &&
+           ashlari_row_get(ashlari_tile_floor_row(tile, floor, bin[1]), bin[0]);
 }
 
 int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *region,
-                            const uint32_t patch[2]) {
+                            const uint32_t bin[2]) {
     const int32_t top = region->high[ASHLARI_UP] - 1;
-    for (const ashlari_level *level = tile->levels; level->height < top; level++) {
-        if (level->height >= region->low[ASHLARI_UP] && is_stood_on(tile, level, patch))
-            return level->height;
+    for (const ashlari_tile_floor *floor = tile->floors; floor->height < top; floor++) {
+        if (floor->height >= region->low[ASHLARI_UP] && is_stood_on(tile, floor, bin))
+            return floor->height;
     }
     return top;
 }
@@ -85,59 +85,60 @@ bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *
         point[ASHLARI_UP] > region->high[ASHLARI_UP] - 1)
         return false;
     if (region->high[ASHLARI_UP] - region->low[ASHLARI_UP] == 1) return true;
-    const ashlari_level *level = tile->levels;
-    while (level->height < point[ASHLARI_UP]) level++;
-    const uint32_t patch[2] = {ashlari_tile_patch(tile, region, 0, point[0]),
-                               ashlari_tile_patch(tile, region, 1, point[1])};
-    return level->height == point[ASHLARI_UP] && is_stood_on(tile, level, patch);
+    const ashlari_tile_floor *floor = tile->floors;
+    while (floor->height < point[ASHLARI_UP]) floor++;
+    const uint32_t bin[2] = {ashlari_tile_bin(tile, region, 0, point[0]),
+                             ashlari_tile_bin(tile, region, 1, point[1])};
+    return floor->height == point[ASHLARI_UP] && is_stood_on(tile, floor, bin);
 }
 
-static bool has_run(const ashlar_nav_tile *tile, const ashlari_level *level, uint32_t row,
-                    const ashlari_patches *within, const uint32_t run[2]) {
+static bool has_run(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor, uint32_t row,
+                    const ashlari_bins *within, const uint32_t run[2]) {
     if (row < within->first[1] || row >= within->end[1]) return false;
-    const uint64_t *bits = ashlari_level_row(tile, level, row);
+    const uint64_t *bits = ashlari_tile_floor_row(tile, floor, row);
     return ashlari_row_find(bits, run[0], within->end[0], false) == run[1] &&
            (run[0] == within->first[0] || !ashlari_row_get(bits, run[0] - 1));
 }
 
 /* Equal runs in rows that follow each other make one piece. */
-static void visit_level(const ashlar_nav_tile *tile, const ashlari_level *level, uint32_t region,
-                        ashlari_patches within, ashlari_piece_visitor *visitor, void *user) {
-    if (within.first[1] < level->first_row) within.first[1] = level->first_row;
-    if (within.end[1] > level->end_row) within.end[1] = level->end_row;
+static void visit_floor(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor,
+                        uint32_t region, ashlari_bins within, ashlari_region_box_visitor *visitor,
+                        void *user) {
+    if (within.first[1] < floor->first_row) within.first[1] = floor->first_row;
+    if (within.end[1] > floor->end_row) within.end[1] = floor->end_row;
     for (uint32_t row = within.first[1]; row < within.end[1]; row++) {
-        const uint64_t *bits = ashlari_level_row(tile, level, row);
+        const uint64_t *bits = ashlari_tile_floor_row(tile, floor, row);
         uint32_t run[2] = {0, within.first[0]};
         while ((run[0] = ashlari_row_find(bits, run[1], within.end[0], true)) < within.end[0]) {
             run[1] = ashlari_row_find(bits, run[0], within.end[0], false);
-            if (has_run(tile, level, row - 1, &within, run)) continue;
+            if (has_run(tile, floor, row - 1, &within, run)) continue;
             uint32_t end = row + 1;
-            while (has_run(tile, level, end, &within, run)) end++;
-            const ashlari_extent piece = {
-                {tile->lines[0][run[0]], tile->lines[1][row], level->height},
-                {tile->lines[0][run[1]], tile->lines[1][end], level->height}};
-            visitor(user, region, &piece);
+            while (has_run(tile, floor, end, &within, run)) end++;
+            const ashlari_extent box = {
+                {tile->lines[0][run[0]], tile->lines[1][row], floor->height},
+                {tile->lines[0][run[1]], tile->lines[1][end], floor->height}};
+            visitor(user, region, &box);
         }
     }
 }
 
-void ashlari_region_visit_pieces(const ashlar_nav_tile *tile, uint32_t region,
-                                 ashlari_piece_visitor *visitor, void *user) {
+void ashlari_region_visit_boxes(const ashlar_nav_tile *tile, uint32_t region,
+                                ashlari_region_box_visitor *visitor, void *user) {
     const ashlari_region *whole = &tile->regions[region];
     const ashlari_extent extent = ashlari_region_extent(whole);
     if (!tile->walks) {
         visitor(user, region, &extent);
         return;
     }
-    ashlari_patches within;
+    ashlari_bins within;
     for (int axis = 0; axis < 2; axis++) {
-        within.first[axis] = ashlari_tile_patch(tile, whole, axis, extent.low[axis]);
-        within.end[axis] = ashlari_tile_patch(tile, whole, axis, extent.high[axis]) + 1;
+        within.first[axis] = ashlari_tile_bin(tile, whole, axis, extent.low[axis]);
+        within.end[axis] = ashlari_tile_bin(tile, whole, axis, extent.high[axis]) + 1;
     }
-    for (const ashlari_level *level = tile->levels; level < tile->levels + tile->level_count;
-         level++) {
-        if (level->height >= extent.low[ASHLARI_UP] && level->height < extent.high[ASHLARI_UP])
-            visit_level(tile, level, region, within, visitor, user);
+    for (const ashlari_tile_floor *floor = tile->floors; floor < tile->floors + tile->floor_count;
+         floor++) {
+        if (floor->height >= extent.low[ASHLARI_UP] && floor->height < extent.high[ASHLARI_UP])
+            visit_floor(tile, floor, region, within, visitor, user);
     }
 }
 
@@ -148,7 +149,7 @@ typedef struct polygon_list {
     size_t count;
 } polygon_list;
 
-static void add_polygon(polygon_list *list, uint32_t region, const ashlari_extent *piece, int axis,
+static void add_polygon(polygon_list *list, uint32_t region, const ashlari_extent *box, int axis,
                         bool high) {
     if (list->count++ >= list->capacity) return;
     ashlar_nav_polygon *polygon = &list->polygons[list->count - 1];
@@ -162,15 +163,15 @@ static void add_polygon(polygon_list *list, uint32_t region, const ashlari_exten
         for (int turn = 0; turn < 3; turn++) {
             const int a = (axis + turn) % 3;
             polygon->corners[i][ashlari_nav_axis(up, a)] =
-                (float)(sides[turn] ? piece->high[a] : piece->low[a]) / ASHLARI_UNITS;
+                (float)(sides[turn] ? box->high[a] : box->low[a]) / ASHLARI_UNITS;
         }
     }
 }
 
-static void add_polygons(void *user, uint32_t region, const ashlari_extent *piece) {
+static void add_polygons(void *user, uint32_t region, const ashlari_extent *box) {
     polygon_list *list = user;
     for (int face = list->tile->walks ? 5 : 0; face < 6; face++)
-        add_polygon(list, region, piece, face / 2, face & 1);
+        add_polygon(list, region, box, face / 2, face & 1);
 }
 
 ashlar_status ashlar_nav_tile_list_polygons(const ashlar_nav_tile *tile,
@@ -180,7 +181,7 @@ ashlar_status ashlar_nav_tile_list_polygons(const ashlar_nav_tile *tile,
     if ((!out_polygons && capacity > 0) || !out_count) return ASHLAR_ERROR_ARGUMENT;
     polygon_list list = {tile, out_polygons, capacity, 0};
     for (uint32_t region = 0; tile && region < tile->info.region_count; region++)
-        ashlari_region_visit_pieces(tile, region, add_polygons, &list);
+        ashlari_region_visit_boxes(tile, region, add_polygons, &list);
     *out_count = list.count;
     return list.count <= capacity ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;
 }

@@ -1,11 +1,11 @@
 /* A tile: boxes in which the agent's position can be, and the ways out of each.
  *
  * A walker's region is a rectangle that it can cross in any straight line, steps and all. Its box
- * spans the heights of its sheet, and the tile's levels tell the height at each point. */
+ * spans the heights of its heightfield, and the tile's levels tell the height at each point. */
 #ifndef ASHLARI_NAV_TILE_TILE_H
 #define ASHLARI_NAV_TILE_TILE_H
 
-#include "nav/tile/blocks.h"
+#include "nav/agent/blocks.h"
 
 #include <ashlar/path.h>
 
@@ -19,7 +19,7 @@ typedef struct ashlari_region {
 } ashlari_region;
 
 /* A way through a portal that lies across `axis`, in the frame of the tile that it leaves. */
-typedef struct ashlari_link_to {
+typedef struct ashlari_nav_link {
     int16_t low[3];
     int16_t high[3];
     int16_t shift; /* How far along the axis a jump, drop or climb ends. */
@@ -27,21 +27,21 @@ typedef struct ashlari_link_to {
     uint8_t forward;
     int8_t offset[3]; /* To the tile that it enters. */
     uint8_t action;
-    uint32_t target; /* A region there, or one of those below. */
-    int32_t level;   /* In that tile, at which a walker arrives. */
-    float toll;      /* The cost of a jump, drop or climb. */
-} ashlari_link_to;
+    uint32_t target;    /* A region there, or one of those below. */
+    int32_t end_height; /* In that tile, at which a walker arrives. */
+    float extra_cost;   /* The cost of a jump, drop or climb. */
+} ashlari_nav_link;
 
 /* In a tile, a link that leaves it. In a graph, one that meets no region. */
 #define ASHLARI_UNRESOLVED UINT32_MAX
 
-/* The patches of a tile's own lattice that are stood on at one height. */
-typedef struct ashlari_level {
+/* The bins of a tile's own lattice that are stood on at one height. */
+typedef struct ashlari_tile_floor {
     int32_t height;
     uint32_t first_row;
     uint32_t end_row;
     uint32_t first_word; /* Of that row, among the tile's. */
-} ashlari_level;
+} ashlari_tile_floor;
 
 /* One allocation, with the arrays after this header. */
 struct ashlar_nav_tile {
@@ -51,10 +51,10 @@ struct ashlar_nav_tile {
     bool walks;
     uint32_t area_count;
     ashlari_region *regions; /* One more than there are, to end the last one's links. */
-    ashlari_link_to *links;
+    ashlari_nav_link *links;
     uint64_t targets; /* A bit for each offset to which it has links. */
-    uint32_t level_count;
-    ashlari_level *levels; /* Rising. */
+    uint32_t floor_count;
+    ashlari_tile_floor *floors; /* Rising. */
     uint32_t line_counts[2];
     int32_t *lines[2];
     uint32_t words; /* In a row. */
@@ -76,14 +76,14 @@ ASHLARI_INLINE bool ashlari_region_overlaps(const ashlari_region *region,
 }
 
 /* The slice, one unit thick, in which a link leaves its region, or enters the next. */
-ashlari_extent ashlari_link_start(const ashlari_link_to *link);
-ashlari_extent ashlari_link_end(const ashlari_link_to *link);
+ashlari_extent ashlari_link_start(const ashlari_nav_link *link);
+ashlari_extent ashlari_link_end(const ashlari_nav_link *link);
 
 /* Cuts a link's portal down to the part that meets a region at either end. */
-void ashlari_link_narrow(ashlari_link_to *link, const ashlari_region *region);
+void ashlari_link_narrow(ashlari_nav_link *link, const ashlari_region *region);
 
 /* A flier's link through a face of its region, into the next tile. */
-ashlari_link_to ashlari_link_through_face(const ashlari_region *region, int face);
+ashlari_nav_link ashlari_link_through_face(const ashlari_region *region, int face);
 
 /* A link leads along one level axis at most, and four tiles up or down at most. */
 ASHLARI_INLINE uint64_t ashlari_offset_bit(int32_t x, int32_t y, int32_t z) {
@@ -91,32 +91,32 @@ ASHLARI_INLINE uint64_t ashlari_offset_bit(int32_t x, int32_t y, int32_t z) {
 }
 
 static inline void ashlari_offset_of_bit(uint32_t bit, int32_t out_offset[3]) {
-    const int32_t level = (int32_t)bit % 5 - 2;
-    out_offset[0] = level % 2;
-    out_offset[1] = level / 2;
+    const int32_t horizontal = (int32_t)bit % 5 - 2;
+    out_offset[0] = horizontal % 2;
+    out_offset[1] = horizontal / 2;
     out_offset[2] = (int32_t)bit / 5 - 4;
 }
 
-/* The patch along `axis` that holds `at`, or the nearest that is in `region`. */
-uint32_t ashlari_tile_patch(const ashlar_nav_tile *tile, const ashlari_region *region, int axis,
-                            double at);
+/* The bin along `axis` that holds `at`, or the nearest that is in `region`. */
+uint32_t ashlari_tile_bin(const ashlar_nav_tile *tile, const ashlari_region *region, int axis,
+                          double at);
 
-/* The height of a walker on a patch of `region`. */
+/* The height of a walker on a bin of `region`. */
 int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *region,
-                            const uint32_t patch[2]);
+                            const uint32_t bin[2]);
 
 /* Whether that height, at a point of `region`, is the point's own. */
 bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *region,
                              const double point[3]);
 
-static inline const uint64_t *ashlari_level_row(const ashlar_nav_tile *tile,
-                                                const ashlari_level *level, uint32_t row) {
-    return tile->rows + level->first_word + (size_t)(row - level->first_row) * tile->words;
+static inline const uint64_t *
+ashlari_tile_floor_row(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor, uint32_t row) {
+    return tile->rows + floor->first_word + (size_t)(row - floor->first_row) * tile->words;
 }
 
 /* Gets a rectangle of one region at one height, or a flier's whole box. */
-typedef void ashlari_piece_visitor(void *user, uint32_t region, const ashlari_extent *piece);
-void ashlari_region_visit_pieces(const ashlar_nav_tile *tile, uint32_t region,
-                                 ashlari_piece_visitor *visitor, void *user);
+typedef void ashlari_region_box_visitor(void *user, uint32_t region, const ashlari_extent *box);
+void ashlari_region_visit_boxes(const ashlar_nav_tile *tile, uint32_t region,
+                                ashlari_region_box_visitor *visitor, void *user);
 
 #endif

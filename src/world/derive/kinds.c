@@ -3,6 +3,7 @@
 #include "collide/collider/collider.h"
 #include "mesh/buffers/mesh.h"
 #include "nav/tile/graph.h"
+#include "nav/tile/needless.h"
 #include "world/derive/wide.h"
 
 #define NAVIGATION_KINDS (((1U << ASHLAR_MAX_PROFILES) - 1) << ASHLARI_NAVIGATION)
@@ -124,8 +125,8 @@ ashlar_status ashlari_kind_build(const ashlari_derive_options *derive, uint32_t 
 
 bool ashlari_kind_is_barren_at(const ashlar_snapshot *root, uint32_t kind, const int32_t chunk[3]) {
     return kind >= ASHLARI_NAVIGATION &&
-           ashlari_is_barren_at(ashlari_profile_of(root->materials, kind - ASHLARI_NAVIGATION),
-                                root, chunk);
+           ashlari_has_no_places_at(ashlari_profile_of(root->materials, kind - ASHLARI_NAVIGATION),
+                                    root, chunk);
 }
 
 bool ashlari_kind_accepts(const ashlar_snapshot *root, uint32_t kind, ashlari_slot result) {

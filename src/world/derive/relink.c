@@ -29,7 +29,7 @@ static ashlar_status on_changed_tile(void *user, const ashlar_box *chunks, ashla
     relinker *work = user;
     const int32_t *own = chunks->min;
     ASHLARI_TRY(link_tile(work, own, ashlari_branch_of(after)));
-    if (ashlari_tiles_look_alike(ashlari_branch_of(before), ashlari_branch_of(after)))
+    if (ashlari_tiles_have_same_regions(ashlari_branch_of(before), ashlari_branch_of(after)))
         return ASHLAR_OK;
     const ashlar_box around = ashlari_tiles_leading_to(work->profile, work->up, own);
     const int across = ashlari_nav_axis(work->up, 1);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "grid/snapshot/safety.h"
-#include "nav/tile/graph.h"
+#include "nav/tile/needless.h"
 #include "world/derive/wide.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
@@ -245,8 +245,8 @@ static ashlar_status mark_newly_needed_tiles(ashlari_marker *marks, const int32_
     marks->mask = NULL;
     int32_t above[3] = {chunk[0], chunk[1], chunk[2]};
     above[ashlari_nav_axis(before->settings.up, ASHLARI_UP)]++;
-    if (ashlari_is_chunk(above) && ashlari_is_barren_at(profile, before, above) &&
-        !ashlari_is_barren_at(profile, marks->after, above))
+    if (ashlari_is_chunk(above) && ashlari_has_no_places_at(profile, before, above) &&
+        !ashlari_has_no_places_at(profile, marks->after, above))
         ASHLARI_TRY(mark_if_tileless(marks, above));
     const ashlari_view old = ashlari_grid_view(&before->grid, chunk);
     if (!ashlari_is_tile(old)) return ASHLAR_OK;

@@ -1,6 +1,7 @@
 /* Edits of navigation profiles, and the making of searches. */
 #include "base/error.h"
-#include "nav/search/search.h"
+#include "nav/agent/profile.h"
+#include "nav/find_path.h"
 #include "world/edit/edit.h"
 #include "world/state/world.h"
 

@@ -1,16 +1,16 @@
 /* All that a tile's agent can meet, as a list of boxes. */
-#ifndef ASHLARI_NAV_TILE_BLOCKS_H
-#define ASHLARI_NAV_TILE_BLOCKS_H
+#ifndef ASHLARI_NAV_AGENT_BLOCKS_H
+#define ASHLARI_NAV_AGENT_BLOCKS_H
 
 #include "base/array.h"
 #include "grid/snapshot/halo.h"
-#include "nav/tile/profile.h"
+#include "nav/agent/profile.h"
 
 /* What a block is to the agent. */
 enum {
     ASHLARI_BLOCKS = 1 << 0,
-    ASHLARI_CARRIES = 1 << 1, /* A walker can be on its top; any other agent within it. */
-    ASHLARI_HOLDS = 1 << 2,   /* It can be climbed. */
+    ASHLARI_SUPPORTS = 1 << 1,  /* A walker can be on its top; any other agent within it. */
+    ASHLARI_CLIMBABLE = 1 << 2, /* It can be climbed. */
     ASHLARI_WET = 1 << 3,
     ASHLARI_NOT_LOADED = 1 << 4 /* Unknown space. It blocks, and no tile is built near it. */
 };
@@ -43,8 +43,8 @@ static inline bool ashlari_grounds_equal(ashlari_ground a, ashlari_ground b) {
 bool ashlari_block_starts_a_ground(const ashlari_block *blocks, size_t index);
 
 /* Whether the agent cannot be anywhere in a chunk with this view. */
-bool ashlari_view_is_rock(const ashlari_profile *profile, const ashlari_material_table *materials,
-                          ashlari_view view);
+bool ashlari_view_is_all_solid(const ashlari_profile *profile,
+                               const ashlari_material_table *materials, ashlari_view view);
 
 /* The roles and the cost of a material. Its extent is not set. */
 ashlari_block ashlari_block_of(const ashlari_profile *profile,

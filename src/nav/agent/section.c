@@ -3,7 +3,7 @@
  * The walk takes the same steps as that of stance.c, but only walls stop it, and not gaps, ceilings
  * or liquids. So it finds every flight that the other does. Lengths are in units from the walker.
  */
-#include "nav/tile/section.h"
+#include "nav/agent/section.h"
 
 enum { MAX_SPANS = 64 };
 
@@ -38,7 +38,7 @@ static int32_t above_any_head(const ashlari_profile *profile) {
 static void add_span(void *user, ashlari_block block) {
     section *cut = user;
     const ashlari_profile *profile = cut->profile;
-    if (!(block.roles & ASHLARI_CARRIES)) return;
+    if (!(block.roles & ASHLARI_SUPPORTS)) return;
     const span added = {block.extent.low[cut->axis] - profile->half[cut->axis],
                         block.extent.high[cut->axis] + profile->half[cut->axis] - 1,
                         ashlari_min(block.extent.high[ASHLARI_UP], above_any_head(profile)),
@@ -112,8 +112,8 @@ static bool rises_too_steeply(const section *cut, int direction) {
     return false;
 }
 
-bool ashlari_may_be_too_steep(ashlari_survey *survey, const int64_t at[3], int axis) {
-    const ashlari_profile *profile = survey->profile;
+bool ashlari_may_be_too_steep(ashlari_block_cache *cache, const int64_t at[3], int axis) {
+    const ashlari_profile *profile = cache->profile;
     ashlari_extent strip;
     for (int i = 0; i < 2; i++) {
         const int32_t reach = profile->half[i] + (i == axis ? profile->slope_run : 0);
@@ -127,6 +127,6 @@ bool ashlari_may_be_too_steep(ashlari_survey *survey, const int64_t at[3], int a
     cut.axis = axis;
     cut.has_overflowed = false;
     cut.count = 0;
-    ashlari_survey_visit(survey, at, &strip, add_span, &cut);
+    ashlari_block_cache_visit(cache, at, &strip, add_span, &cut);
     return cut.has_overflowed || rises_too_steeply(&cut, 1) || rises_too_steeply(&cut, -1);
 }

@@ -3,12 +3,12 @@
  * To test the limit exactly, stance.c walks up and down the steps around a position, with several
  * box queries for each stride. Here one query gives a cross-section of the floors along an axis,
  * which rules out nearly all ground that is not too steep. */
-#ifndef ASHLARI_NAV_TILE_SECTION_H
-#define ASHLARI_NAV_TILE_SECTION_H
+#ifndef ASHLARI_NAV_AGENT_SECTION_H
+#define ASHLARI_NAV_AGENT_SECTION_H
 
-#include "nav/tile/survey.h"
+#include "nav/agent/block_cache.h"
 
 /* False only if no flight of steps along `axis` is too steep for a walker that stands at `at`. */
-bool ashlari_may_be_too_steep(ashlari_survey *survey, const int64_t at[3], int axis);
+bool ashlari_may_be_too_steep(ashlari_block_cache *cache, const int64_t at[3], int axis);
 
 #endif

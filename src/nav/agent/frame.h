@@ -1,7 +1,8 @@
 /* Navigation's own axes and units: X, the other level axis, then up; and 1024ths of a cell. */
-#ifndef ASHLARI_NAV_TILE_FRAME_H
-#define ASHLARI_NAV_TILE_FRAME_H
+#ifndef ASHLARI_NAV_AGENT_FRAME_H
+#define ASHLARI_NAV_AGENT_FRAME_H
 
+#include "base/assertion.h"
 #include "grid/tree/box.h"
 
 enum {

@@ -1,10 +1,10 @@
 /* The rule for a climb, for tiles and for path checks: things to hold must touch the walker, in
  * line with its centre, all the way up. The last cell below the top may be missing, as may the
  * first above the bottom. */
-#ifndef ASHLARI_NAV_TILE_LADDER_H
-#define ASHLARI_NAV_TILE_LADDER_H
+#ifndef ASHLARI_NAV_AGENT_LADDER_H
+#define ASHLARI_NAV_AGENT_LADDER_H
 
-#include "nav/tile/blocks.h"
+#include "nav/agent/blocks.h"
 
 /* How high the blocks that were added so far let a walker climb. */
 typedef struct ashlari_ladder {
@@ -39,7 +39,7 @@ static inline bool ashlari_ladder_needs_pass(ashlari_ladder *ladder) {
 static inline void ashlari_ladder_add(ashlari_ladder *ladder, const ashlari_block *block) {
     const ashlari_extent *box = &block->extent;
     const int axis = ladder->axis;
-    if (!(block->roles & ASHLARI_HOLDS) || box->low[axis] > ladder->centre + ladder->half ||
+    if (!(block->roles & ASHLARI_CLIMBABLE) || box->low[axis] > ladder->centre + ladder->half ||
         box->high[axis] < ladder->centre - ladder->half || box->low[1 - axis] > ladder->side ||
         box->high[1 - axis] <= ladder->side || box->low[ASHLARI_UP] > ladder->top ||
         box->high[ASHLARI_UP] <= ladder->bottom)

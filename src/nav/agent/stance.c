@@ -1,7 +1,8 @@
-#include "nav/tile/stance.h"
+#include "nav/agent/stance.h"
 
-#include "nav/tile/ladder.h"
-#include "nav/tile/section.h"
+#include "nav/agent/actions.h"
+#include "nav/agent/ladder.h"
+#include "nav/agent/section.h"
 
 #define NO_TOP INT32_MIN
 
@@ -20,9 +21,9 @@ static void add_roles(void *roles, ashlari_block block) {
     *(uint32_t *)roles |= block.roles;
 }
 
-static bool is_clear(ashlari_survey *survey, const int64_t at[3], const ashlari_extent *box) {
+static bool is_clear(ashlari_block_cache *cache, const int64_t at[3], const ashlari_extent *box) {
     uint32_t roles = 0;
-    ashlari_survey_visit(survey, at, box, add_roles, &roles);
+    ashlari_block_cache_visit(cache, at, box, add_roles, &roles);
     return !(roles & ASHLARI_BLOCKS);
 }
 
@@ -34,7 +35,7 @@ static bool spans_origin(const ashlari_extent *box, int axis) {
 typedef struct footing {
     bool walks;
     bool is_blocked;
-    bool is_carried;
+    bool is_supported;
     int32_t ground; /* The highest top under a walker's centre; 0 in any block for other agents. */
     bool is_wet;
     bool is_dry;
@@ -45,8 +46,8 @@ static void add_to_footing(void *user, ashlari_block block) {
     const ashlari_extent *box = &block.extent;
     const int32_t top = found->walks ? box->high[ASHLARI_UP] : 0;
     found->is_blocked |= block.roles & ASHLARI_BLOCKS && (!found->walks || top > 0);
-    if (!(block.roles & ASHLARI_CARRIES)) return;
-    found->is_carried |= top == 0;
+    if (!(block.roles & ASHLARI_SUPPORTS)) return;
+    found->is_supported |= top == 0;
     if (!spans_origin(box, 0) || !spans_origin(box, 1) || top < found->ground ||
         (!found->walks && !spans_origin(box, ASHLARI_UP)))
         return;
@@ -56,15 +57,15 @@ static void add_to_footing(void *user, ashlari_block block) {
 }
 
 /* All that makes a stance valid but the slope limit, which is measured on such stances. */
-static bool has_footing(ashlari_survey *survey, ashlari_stance *stance) {
-    const ashlari_profile *profile = survey->profile;
+static bool has_footing(ashlari_block_cache *cache, ashlari_stance *stance) {
+    const ashlari_profile *profile = cache->profile;
     ashlari_extent box = body_of(profile);
     if (profile->walks) box.low[ASHLARI_UP] = -profile->step - 1;
     footing found = {.walks = profile->walks, .ground = NO_TOP};
-    ashlari_survey_visit(survey, stance->at, &box, add_to_footing, &found);
+    ashlari_block_cache_visit(cache, stance->at, &box, add_to_footing, &found);
     stance->is_wet = found.is_wet;
     stance->is_dry = found.is_dry || !found.is_wet;
-    return !found.is_blocked && (!profile->walks || (found.is_carried && found.ground != NO_TOP));
+    return !found.is_blocked && (!profile->walks || (found.is_supported && found.ground != NO_TOP));
 }
 
 typedef struct floor_search {
@@ -75,34 +76,34 @@ typedef struct floor_search {
 static void try_floor(void *user, ashlari_block block) {
     floor_search *search = user;
     const int32_t top = block.extent.high[ASHLARI_UP];
-    if (block.roles & ASHLARI_CARRIES && top <= search->limit)
+    if (block.roles & ASHLARI_SUPPORTS && top <= search->limit)
         search->highest = ashlari_max(search->highest, top);
 }
 
-static bool move_to_floor(ashlari_survey *survey, ashlari_stance *stance) {
-    const ashlari_profile *profile = survey->profile;
+static bool move_to_floor(ashlari_block_cache *cache, ashlari_stance *stance) {
+    const ashlari_profile *profile = cache->profile;
     if (!profile->walks) return true;
     ashlari_extent box = body_of(profile);
     box.low[ASHLARI_UP] = -profile->step - 1;
     box.high[ASHLARI_UP] = profile->step;
     floor_search search = {profile->step, NO_TOP};
-    ashlari_survey_visit(survey, stance->at, &box, try_floor, &search);
+    ashlari_block_cache_visit(cache, stance->at, &box, try_floor, &search);
     if (search.highest == NO_TOP) return false;
     stance->at[ASHLARI_UP] += search.highest;
     return true;
 }
 
 /* On the lower of two floors there must be room to rise to the higher. */
-static bool step_at_any_slope(ashlari_survey *survey, const ashlari_stance *from, int axis,
+static bool step_at_any_slope(ashlari_block_cache *cache, const ashlari_stance *from, int axis,
                               int direction, ashlari_stance *out_to) {
     *out_to = *from;
     out_to->at[axis] += direction;
-    if (!move_to_floor(survey, out_to) || !has_footing(survey, out_to)) return false;
+    if (!move_to_floor(cache, out_to) || !has_footing(cache, out_to)) return false;
     const int32_t rise = (int32_t)(out_to->at[ASHLARI_UP] - from->at[ASHLARI_UP]);
-    if (rise == 0 || !survey->profile->walks) return true;
-    ashlari_extent body = body_of(survey->profile);
+    if (rise == 0 || !cache->profile->walks) return true;
+    ashlari_extent body = body_of(cache->profile);
     body.high[ASHLARI_UP] += ashlari_max(rise, -rise);
-    return is_clear(survey, (rise > 0 ? from : out_to)->at, &body);
+    return is_clear(cache, (rise > 0 ? from : out_to)->at, &body);
 }
 
 typedef struct line_search {
@@ -132,9 +133,9 @@ static void clip_to_block(void *user, ashlari_block block) {
 }
 
 /* Clips `range` to the lines of the blocks that are within a margin of the body as it moves. */
-static void clip_to_blocks(ashlari_survey *survey, const int64_t at[3], int32_t range[3],
+static void clip_to_blocks(ashlari_block_cache *cache, const int64_t at[3], int32_t range[3],
                            int32_t horizontal_margin, int32_t vertical_margin) {
-    const ashlari_profile *profile = survey->profile;
+    const ashlari_profile *profile = cache->profile;
     ashlari_extent box = body_of(profile);
     for (int axis = 0; axis < 3; axis++) {
         const int32_t margin = axis == ASHLARI_UP ? vertical_margin : horizontal_margin;
@@ -142,26 +143,26 @@ static void clip_to_blocks(ashlari_survey *survey, const int64_t at[3], int32_t 
         box.high[axis] += ashlari_max(range[axis], 0) + margin;
     }
     if (profile->walks) box.low[ASHLARI_UP] -= profile->step + 1;
-    ashlari_survey_visit(survey, at, &box, clip_to_block, &(line_search){profile, range});
+    ashlari_block_cache_visit(cache, at, &box, clip_to_block, &(line_search){profile, range});
 }
 
-void ashlari_clip_to_patch(ashlari_survey *survey, const int64_t at[3], int32_t range[3]) {
+void ashlari_clip_to_bin(ashlari_block_cache *cache, const int64_t at[3], int32_t range[3]) {
     /* Whether a tread is too steep depends on the stances up to a run and a step or two away. */
-    const int32_t run = survey->profile->slope_run;
-    clip_to_blocks(survey, at, range, run, run ? 2 * survey->profile->step : 0);
+    const int32_t run = cache->profile->slope_run;
+    clip_to_blocks(cache, at, range, run, run ? 2 * cache->profile->step : 0);
 }
 
 /* Walks on to the first stance at another height. Gives the rise, or 0 if the way is barred or no
  * such stance lies at `last` on the axis or before it. */
-static int64_t cross_riser(ashlari_survey *survey, ashlari_stance *walker, int axis, int direction,
-                           int64_t last) {
+static int64_t cross_riser(ashlari_block_cache *cache, ashlari_stance *walker, int axis,
+                           int direction, int64_t last) {
     while ((last - walker->at[axis]) * direction > 0) {
         int32_t range[3] = {0};
         range[axis] = (int32_t)(last - walker->at[axis]) - direction;
-        clip_to_blocks(survey, walker->at, range, 0, 0);
+        clip_to_blocks(cache, walker->at, range, 0, 0);
         walker->at[axis] += range[axis];
         const ashlari_stance before = *walker;
-        if (!step_at_any_slope(survey, &before, axis, direction, walker)) break;
+        if (!step_at_any_slope(cache, &before, axis, direction, walker)) break;
         if (walker->at[ASHLARI_UP] != before.at[ASHLARI_UP])
             return walker->at[ASHLARI_UP] - before.at[ASHLARI_UP];
     }
@@ -170,84 +171,77 @@ static int64_t cross_riser(ashlari_survey *survey, ashlari_stance *walker, int a
 
 /* Whether a flight of steps that rises in `direction` gains more than a step within the profile's
  * run, with `tread` between its first riser and its last. */
-static bool is_in_steep_flight(ashlari_survey *survey, const ashlari_stance *tread, int axis,
+static bool is_in_steep_flight(ashlari_block_cache *cache, const ashlari_stance *tread, int axis,
                                int direction) {
-    const ashlari_profile *profile = survey->profile;
+    const ashlari_profile *profile = cache->profile;
     const int64_t run = (int64_t)direction * profile->slope_run;
     ashlari_stance foot = *tread;
-    while (cross_riser(survey, &foot, axis, -direction, tread->at[axis] - run) < 0 &&
+    while (cross_riser(cache, &foot, axis, -direction, tread->at[axis] - run) < 0 &&
            tread->at[ASHLARI_UP] - foot.at[ASHLARI_UP] <= profile->step) {
         ashlari_stance head = *tread;
-        while (cross_riser(survey, &head, axis, direction, foot.at[axis] + run) > 0) {
+        while (cross_riser(cache, &head, axis, direction, foot.at[axis] + run) > 0) {
             if (head.at[ASHLARI_UP] - foot.at[ASHLARI_UP] > profile->step) return true;
         }
     }
     return false;
 }
 
-static bool is_too_steep(ashlari_survey *survey, const ashlari_stance *stance) {
-    for (int axis = 0; axis < 2 && survey->profile->slope_run; axis++) {
-        if (ashlari_may_be_too_steep(survey, stance->at, axis) &&
-            (is_in_steep_flight(survey, stance, axis, -1) ||
-             is_in_steep_flight(survey, stance, axis, 1)))
+static bool is_too_steep(ashlari_block_cache *cache, const ashlari_stance *stance) {
+    for (int axis = 0; axis < 2 && cache->profile->slope_run; axis++) {
+        if (ashlari_may_be_too_steep(cache, stance->at, axis) &&
+            (is_in_steep_flight(cache, stance, axis, -1) ||
+             is_in_steep_flight(cache, stance, axis, 1)))
             return true;
     }
     return false;
 }
 
-bool ashlari_stance_is_valid(ashlari_survey *survey, ashlari_stance *stance) {
-    return has_footing(survey, stance) && !is_too_steep(survey, stance);
+bool ashlari_stance_is_valid(ashlari_block_cache *cache, ashlari_stance *stance) {
+    return has_footing(cache, stance) && !is_too_steep(cache, stance);
 }
 
-bool ashlari_stance_settle(ashlari_survey *survey, ashlari_stance *stance) {
-    return move_to_floor(survey, stance) && ashlari_stance_is_valid(survey, stance);
+bool ashlari_stance_settle(ashlari_block_cache *cache, ashlari_stance *stance) {
+    return move_to_floor(cache, stance) && ashlari_stance_is_valid(cache, stance);
 }
 
-bool ashlari_stance_step(ashlari_survey *survey, const ashlari_stance *from, int axis,
+bool ashlari_stance_step(ashlari_block_cache *cache, const ashlari_stance *from, int axis,
                          int direction, ashlari_stance *out_to) {
-    return step_at_any_slope(survey, from, axis, direction, out_to) &&
-           !is_too_steep(survey, out_to);
+    return step_at_any_slope(cache, from, axis, direction, out_to) && !is_too_steep(cache, out_to);
 }
 
 static void add_to_ladder(void *ladder, ashlari_block block) {
     ashlari_ladder_add(ladder, &block);
 }
 
-static bool has_ladder(ashlari_survey *survey, const ashlari_stance *bottom, int axis,
+static bool has_ladder(ashlari_block_cache *cache, const ashlari_stance *bottom, int axis,
                        int32_t centre, int32_t depth) {
-    ashlari_extent box = body_of(survey->profile);
+    ashlari_extent box = body_of(cache->profile);
     box.low[axis]--;
     box.high[axis]++;
     box.high[ASHLARI_UP] = ashlari_max(depth, ASHLARI_UNITS) + 1;
-    ashlari_ladder ladder = ashlari_ladder_make(survey->profile, axis, centre, 0, 0);
+    ashlari_ladder ladder = ashlari_ladder_make(cache->profile, axis, centre, 0, 0);
     while (ashlari_ladder_needs_pass(&ladder))
-        ashlari_survey_visit(survey, bottom->at, &box, add_to_ladder, &ladder);
+        ashlari_block_cache_visit(cache, bottom->at, &box, add_to_ladder, &ladder);
     return ashlari_ladder_reaches(&ladder, depth);
 }
 
-static bool can_rise(const ashlari_profile *profile, ashlar_action action, int64_t rise) {
-    if (action == ASHLAR_ACTION_JUMP) return rise > 0 && rise <= profile->jump;
-    if (action == ASHLAR_ACTION_DROP) return rise < 0 && -rise <= profile->drop;
-    return rise != 0 && rise <= profile->climb && -rise <= profile->climb;
-}
-
-bool ashlari_stance_crosses_ledge(ashlari_survey *survey, const ashlari_stance *from,
+bool ashlari_stance_crosses_ledge(ashlari_block_cache *cache, const ashlari_stance *from,
                                   const ashlari_stance *to, int axis, ashlar_action action) {
     const int64_t rise = to->at[ASHLARI_UP] - from->at[ASHLARI_UP];
-    if (!can_rise(survey->profile, action, rise)) return false;
+    if (!ashlari_action_can_rise(cache->profile, action, rise)) return false;
     const ashlari_stance *top = rise > 0 ? to : from;
     const ashlari_stance *bottom = rise > 0 ? from : to;
     const int32_t out = (int32_t)(bottom->at[axis] - top->at[axis]);
     const int32_t depth = (int32_t)(top->at[ASHLARI_UP] - bottom->at[ASHLARI_UP]);
     ashlari_stance past_brink = *top;
     past_brink.at[axis] += out > 0 ? 1 : -1;
-    ashlari_extent across = body_of(survey->profile);
+    ashlari_extent across = body_of(cache->profile);
     across.low[axis] += ashlari_min(out, 0);
     across.high[axis] += ashlari_max(out, 0);
-    ashlari_extent shaft = body_of(survey->profile);
+    ashlari_extent shaft = body_of(cache->profile);
     shaft.high[ASHLARI_UP] += depth;
     /* The walker climbs on the side of the bottom stance that faces the ledge. */
-    return !ashlari_stance_is_valid(survey, &past_brink) && is_clear(survey, top->at, &across) &&
-           is_clear(survey, bottom->at, &shaft) &&
-           (action != ASHLAR_ACTION_CLIMB || has_ladder(survey, bottom, axis, out < 0, depth));
+    return !ashlari_stance_is_valid(cache, &past_brink) && is_clear(cache, top->at, &across) &&
+           is_clear(cache, bottom->at, &shaft) &&
+           (action != ASHLAR_ACTION_CLIMB || has_ladder(cache, bottom, axis, out < 0, depth));
 }

@@ -1,8 +1,6 @@
-#include "nav/tile/blocks.h"
+#include "nav/agent/blocks.h"
 
 #include "base/error.h"
-
-#include <ashlar/path.h>
 
 typedef struct gatherer {
     const ashlari_profile *profile;
@@ -24,19 +22,19 @@ ashlari_block ashlari_block_of(const ashlari_profile *profile,
     const uint32_t flags = traits->definition ? traits->definition->material.nav_flags : 0;
     ashlari_block block = {.cost = ashlari_profile_material_cost(profile, materials, material)};
     if (traits->layers & profile->layers) {
-        block.roles = profile->walks ? ASHLARI_BLOCKS | ASHLARI_CARRIES : ASHLARI_BLOCKS;
+        block.roles = profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS : ASHLARI_BLOCKS;
     } else if (flags & ASHLAR_NAV_SWIM) {
         /* To a swimmer on foot, water is a floor that lies a little deeper. */
         block.roles = profile->walks || !profile->swims ? ASHLARI_BLOCKS : 0;
-        if (profile->swims) block.roles |= ASHLARI_CARRIES | ASHLARI_WET;
+        if (profile->swims) block.roles |= ASHLARI_SUPPORTS | ASHLARI_WET;
         block.cost *= profile->action_costs[ASHLAR_ACTION_SWIM];
     } else if (profile->given.gait == ASHLAR_GAIT_DIVE) {
         block.roles = ASHLARI_BLOCKS;
     } else if (!profile->walks && block.cost != 1) {
-        block.roles = ASHLARI_CARRIES;
+        block.roles = ASHLARI_SUPPORTS;
     }
-    if (profile->climb && flags & ASHLAR_NAV_CLIMB) block.roles |= ASHLARI_HOLDS;
-    if (!(block.roles & ASHLARI_CARRIES)) block.cost = 1;
+    if (profile->climb && flags & ASHLAR_NAV_CLIMB) block.roles |= ASHLARI_CLIMBABLE;
+    if (!(block.roles & ASHLARI_SUPPORTS)) block.cost = 1;
     return block;
 }
 
@@ -61,7 +59,7 @@ static bool is_plain(const void *user, ashlar_material_id material) {
     const gatherer *gather = user;
     const ashlari_block block = ashlari_block_of(gather->profile, gather->materials, material);
     const uint32_t plain =
-        gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_CARRIES : ASHLARI_BLOCKS;
+        gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS : ASHLARI_BLOCKS;
     return block.roles == plain && block.cost == 1 && part_count(gather, material) == 0;
 }
 
@@ -79,8 +77,8 @@ static bool is_material(const void *user, ashlar_material_id material) {
     return material == *(const ashlar_material_id *)user;
 }
 
-bool ashlari_view_is_rock(const ashlari_profile *profile, const ashlari_material_table *materials,
-                          ashlari_view view) {
+bool ashlari_view_is_all_solid(const ashlari_profile *profile,
+                               const ashlari_material_table *materials, ashlari_view view) {
     const gatherer gather = {.profile = profile, .materials = materials};
     return !ashlari_view_patch(view) && !ashlari_view_any(view, is_not_plain, &gather);
 }
@@ -147,9 +145,9 @@ ASHLARI_INLINE void take_box(const gatherer *gather, int across, ashlari_mask *m
     const int32_t across_stride = across == 1 ? 1 : 16;
     const int32_t up_stride = 17 - across_stride;
     uint16_t *first = &mask->rows[cells->min[1] + 16 * cells->min[2]];
-    const int32_t most = gather->part.max[across] - cells->min[across];
+    const int32_t max_width = gather->part.max[across] - cells->min[across];
     int32_t width = 0;
-    for (; width <= most && (first[width * across_stride] & span) == span; width++)
+    for (; width <= max_width && (first[width * across_stride] & span) == span; width++)
         first[width * across_stride] &= (uint16_t)~span;
     cells->max[across] += width - 1;
     for (; cells->max[up] < gather->part.max[up]; cells->max[up]++) {
@@ -243,7 +241,7 @@ static bool select_occupied(const gatherer *gather, const ashlar_chunk *chunk, a
 
 static ashlar_status add_view(const gatherer *gather, ashlari_view view) {
     const ashlari_block plain = {.cost = 1,
-                                 .roles = gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_CARRIES
+                                 .roles = gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS
                                                                  : ASHLARI_BLOCKS};
     if (ashlari_view_is_uniform(view) && !gather->hidden &&
         !is_special(gather, ashlari_view_material(view, 0))) {

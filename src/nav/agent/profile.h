@@ -1,11 +1,14 @@
 /* A profile in the planner's terms. A material table holds them, as counted objects. */
-#ifndef ASHLARI_NAV_TILE_PROFILE_H
-#define ASHLARI_NAV_TILE_PROFILE_H
+#ifndef ASHLARI_NAV_AGENT_PROFILE_H
+#define ASHLARI_NAV_AGENT_PROFILE_H
 
 #include "grid/snapshot/root.h"
-#include "nav/tile/frame.h"
+#include "nav/agent/frame.h"
 
 #include <ashlar/navigation.h>
+#include <ashlar/path.h>
+
+enum { ASHLARI_ACTION_COUNT = ASHLAR_ACTION_FLY + 1 };
 
 /* Lengths are in units. Sizes are rounded up, and abilities down. */
 typedef struct ashlari_profile {
@@ -21,8 +24,8 @@ typedef struct ashlari_profile {
     int32_t jump;
     int32_t drop;
     int32_t climb;
-    int32_t slope_run;     /* The least run for a rise of more than a step; 0 is none. */
-    float action_costs[7]; /* By ::ashlar_action. */
+    int32_t slope_run; /* The least run for a rise of more than a step; 0 is none. */
+    float action_costs[ASHLARI_ACTION_COUNT]; /* By ::ashlar_action. */
     /* Where a tile needs to know the agent's places, and what decides those. */
     ashlari_extent window;
     ashlari_extent reach;
@@ -45,8 +48,8 @@ float ashlari_profile_material_cost(const ashlari_profile *profile,
                                     ashlar_material_id material);
 
 /* No length costs less than this times itself. */
-float ashlari_profile_least_cost(const ashlari_profile *profile,
-                                 const ashlari_material_table *materials);
+float ashlari_profile_min_cost(const ashlari_profile *profile,
+                               const ashlari_material_table *materials);
 
 /* How deep a walker floats: a step, so that it can climb onto a bank that is level with the water.
  */

@@ -1,13 +1,15 @@
-/* From crossings to waypoints: heights, actions, and the steps of a walk. */
+/* From crossings to waypoints. Each corner becomes a waypoint, with its height and its action.
+ * Where steps are shown, each change of height adds two more. */
+#include "nav/path/waypoints.h"
+
 #include "base/error.h"
-#include "nav/path/path.h"
 
 typedef struct tracer {
     ashlar_search *search;
     bool shows_steps;
     double height; /* Of the walker, where steps are shown. */
     /* The region at hand. */
-    const ashlari_site *site;
+    const ashlari_tile_ref *ref;
     uint32_t region;
     double corner[3];
     ashlar_action action;
@@ -27,18 +29,19 @@ static ashlar_status add(const tracer *trace, const double point[2], double heig
 }
 
 static void enter(tracer *trace, const ashlari_portal_crossing *crossing) {
-    const ashlari_atlas *atlas = &trace->search->atlas;
-    trace->site = &ashlari_atlas_page(atlas, crossing->page)->site;
+    const ashlari_node_pool *pool = &trace->search->pool;
+    trace->ref = &ashlari_node_pool_entry(pool, crossing->entry)->ref;
     trace->region = crossing->region;
     for (int axis = 0; axis < 3; axis++)
-        trace->corner[axis] = ashlari_page_corner(atlas, crossing->page, axis);
-    trace->action = atlas->agent.profile->walks ? ASHLAR_ACTION_WALK : ASHLAR_ACTION_FLY;
-    if (ashlari_site_region(trace->site, crossing->region)->wet) trace->action = ASHLAR_ACTION_SWIM;
+        trace->corner[axis] = ashlari_entry_corner(pool, crossing->entry, axis);
+    trace->action = pool->agent.profile->walks ? ASHLAR_ACTION_WALK : ASHLAR_ACTION_FLY;
+    if (ashlari_tile_ref_region(trace->ref, crossing->region)->wet)
+        trace->action = ASHLAR_ACTION_SWIM;
 }
 
 static double height_at(const tracer *trace, const double point[2]) {
     const double local[2] = {point[0] - trace->corner[0], point[1] - trace->corner[1]};
-    return trace->corner[ASHLARI_UP] + ashlari_site_height(trace->site, trace->region, local);
+    return trace->corner[ASHLARI_UP] + ashlari_tile_ref_height(trace->ref, trace->region, local);
 }
 
 static ashlar_status step_to(tracer *trace, const double point[2], double height) {
@@ -48,32 +51,32 @@ static ashlar_status step_to(tracer *trace, const double point[2], double height
     return add(trace, point, height, trace->action);
 }
 
-/* Follows a line across the patches of the region at hand. */
+/* Follows a line across the bins of the region at hand. */
 static ashlar_status add_steps(tracer *trace, const double from[2], const double to[2]) {
-    const ashlar_nav_tile *tile = trace->site->graph->tile;
-    const ashlari_region *region = ashlari_site_region(trace->site, trace->region);
-    uint32_t patch[2];
+    const ashlar_nav_tile *tile = trace->ref->graph->tile;
+    const ashlari_region *region = ashlari_tile_ref_region(trace->ref, trace->region);
+    uint32_t bin[2];
     uint32_t last[2];
     for (int axis = 0; axis < 2; axis++) {
-        patch[axis] = ashlari_tile_patch(tile, region, axis, from[axis] - trace->corner[axis]);
-        last[axis] = ashlari_tile_patch(tile, region, axis, to[axis] - trace->corner[axis]);
+        bin[axis] = ashlari_tile_bin(tile, region, axis, from[axis] - trace->corner[axis]);
+        last[axis] = ashlari_tile_bin(tile, region, axis, to[axis] - trace->corner[axis]);
     }
     for (double point[2] = {from[0], from[1]};;) {
         ASHLARI_TRY(step_to(trace, point,
-                            trace->corner[ASHLARI_UP] + ashlari_tile_height(tile, region, patch)));
-        double shares[2] = {2, 2};
+                            trace->corner[ASHLARI_UP] + ashlari_tile_height(tile, region, bin)));
+        double fractions[2] = {2, 2};
         double lines[2] = {0, 0};
         for (int axis = 0; axis < 2; axis++) {
-            if (patch[axis] == last[axis]) continue;
+            if (bin[axis] == last[axis]) continue;
             lines[axis] =
-                trace->corner[axis] + tile->lines[axis][patch[axis] + (last[axis] > patch[axis])];
-            shares[axis] = (lines[axis] - from[axis]) / (to[axis] - from[axis]);
+                trace->corner[axis] + tile->lines[axis][bin[axis] + (last[axis] > bin[axis])];
+            fractions[axis] = (lines[axis] - from[axis]) / (to[axis] - from[axis]);
         }
-        const int axis = shares[1] < shares[0];
-        if (patch[axis] == last[axis]) return ASHLAR_OK;
-        patch[axis] += last[axis] > patch[axis] ? 1 : UINT32_MAX;
+        const int axis = fractions[1] < fractions[0];
+        if (bin[axis] == last[axis]) return ASHLAR_OK;
+        bin[axis] += last[axis] > bin[axis] ? 1 : UINT32_MAX;
         point[axis] = lines[axis];
-        point[!axis] = from[!axis] + (to[!axis] - from[!axis]) * shares[axis];
+        point[!axis] = from[!axis] + (to[!axis] - from[!axis]) * fractions[axis];
     }
 }
 
@@ -108,7 +111,7 @@ static ashlar_status trace_region(tracer *trace, const ashlari_portal_crossing *
 }
 
 ashlar_status ashlari_trace_waypoints(ashlar_search *search) {
-    const ashlari_agent *agent = &search->atlas.agent;
+    const ashlari_agent *agent = &search->pool.agent;
     const ashlari_portal_crossing *crossings = search->crossings.items;
     const size_t last = search->crossings.count - 1;
     tracer trace = {.search = search,

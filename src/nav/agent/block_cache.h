@@ -1,28 +1,29 @@
 /* Box queries for the planner's blocks, straight from a snapshot: no tiles, and no allocation. A
  * path check asks many that lie close together, so the blocks around the last one are cached. */
-#ifndef ASHLARI_NAV_TILE_SURVEY_H
-#define ASHLARI_NAV_TILE_SURVEY_H
+#ifndef ASHLARI_NAV_AGENT_BLOCK_CACHE_H
+#define ASHLARI_NAV_AGENT_BLOCK_CACHE_H
 
-#include "nav/tile/blocks.h"
+#include "nav/agent/blocks.h"
 
-enum { ASHLARI_SURVEY_BLOCKS = 256 };
+enum { ASHLARI_CACHED_BLOCKS = 256 };
 
-typedef struct ashlari_survey {
+typedef struct ashlari_block_cache {
     const ashlar_snapshot *snapshot;
     const ashlari_profile *profile;
     bool met_unknown;      /* Set by each query that reaches into unknown space. */
     int64_t origin[3];     /* A chunk's corner, in units. The rest is relative to it. */
     ashlari_extent window; /* What the cache covers. */
     size_t count;          /* If it is more than fit, queries in the window read the cells again. */
-    ashlari_block blocks[ASHLARI_SURVEY_BLOCKS];
-} ashlari_survey;
+    ashlari_block blocks[ASHLARI_CACHED_BLOCKS];
+} ashlari_block_cache;
 
-void ashlari_survey_init(ashlari_survey *survey, const ashlar_snapshot *snapshot,
-                         const ashlari_profile *profile);
+void ashlari_block_cache_init(ashlari_block_cache *cache, const ashlar_snapshot *snapshot,
+                              const ashlari_profile *profile);
 
 /* Visits the blocks that overlap `box`. Both are relative to `at`, which is in units from the
  * world's origin. A block may be cut off, but only beyond the box. */
-void ashlari_survey_visit(ashlari_survey *survey, const int64_t at[3], const ashlari_extent *box,
-                          ashlari_block_visitor *visitor, void *user);
+void ashlari_block_cache_visit(ashlari_block_cache *cache, const int64_t at[3],
+                               const ashlari_extent *box, ashlari_block_visitor *visitor,
+                               void *user);
 
 #endif

@@ -1,13 +1,19 @@
-/* A walker's regions: stacking floors into sheets, and cutting each sheet into rectangles. */
+/* A walker's regions.
+ *
+ * Floors are stacked, from the lowest up, into heightfields in which none lies above another,
+ * like Recast's layers. Each heightfield is cut into rectangles by greedy merging, and
+ * rectangles that touch are joined by portals. */
+#include "nav/build/heightfields.h"
+
 #include "base/error.h"
-#include "nav/build/builder.h"
+#include "nav/build/floors.h"
 
 typedef struct cutter {
     ashlari_tile_builder *build;
-    const ashlari_floor_maps *first; /* The floors of the sheet. */
+    const ashlari_floor_maps *first; /* The floors of the heightfield. */
     const ashlari_floor_maps *end;
-    uint64_t *left;     /* Its patches in the tile that are in no region yet. */
-    uint64_t *joins[2]; /* A patch leads to the next along each axis. */
+    uint64_t *left;     /* Its bins in the tile that are in no region yet. */
+    uint64_t *joins[2]; /* A bin leads to the next along each axis. */
     uint64_t *seams[2]; /* The two are of different grounds. */
     uint64_t *scratch;
     bool has_grounds;
@@ -20,14 +26,16 @@ static void clear_map(const ashlari_tile_builder *build, uint64_t *map) {
 /* Adds the tile's part of a floor to `left`, unless they overlap. False if it has no such part. */
 static bool stack_floor(const cutter *cut, const ashlari_floor_maps *floor, bool *out_overlaps) {
     const ashlari_tile_builder *build = cut->build;
-    const ashlari_ruler *rulers = build->rulers;
-    const size_t first = (size_t)rulers[1].own_first * build->words;
-    const size_t end = (size_t)rulers[1].own_end * build->words;
+    const ashlari_partition *partitions = build->partitions;
+    const size_t first = (size_t)partitions[1].own_first * build->words;
+    const size_t end = (size_t)partitions[1].own_end * build->words;
     uint64_t any = 0;
     uint64_t overlap = 0;
     for (int pass = 0; pass < 2 && !overlap && (pass == 0 || any); pass++) {
-        for (uint32_t word = rulers[0].own_first / 64; 64 * word < rulers[0].own_end; word++) {
-            const uint64_t own = ashlari_row_span(word, rulers[0].own_first, rulers[0].own_end);
+        for (uint32_t word = partitions[0].own_first / 64; 64 * word < partitions[0].own_end;
+             word++) {
+            const uint64_t own =
+                ashlari_row_span(word, partitions[0].own_first, partitions[0].own_end);
             for (size_t i = first + word; i < end; i += build->words) {
                 if (pass == 1) {
                     cut->left[i] |= floor->stands[i] & own;
@@ -64,7 +72,7 @@ static void find_joins(const cutter *cut) {
 static bool may_be_underfoot(const ashlari_profile *profile, const ashlari_block *block,
                              int32_t height) {
     const int32_t depth = height - block->extent.high[ASHLARI_UP];
-    return block->roles & ASHLARI_CARRIES && depth >= 0 && depth <= profile->step;
+    return block->roles & ASHLARI_SUPPORTS && depth >= 0 && depth <= profile->step;
 }
 
 /* Of the tops under the walker's centre, the highest counts, and of those the last in the list. */
@@ -76,11 +84,11 @@ static void paint_ground(const ashlari_tile_builder *build, const ashlari_floor_
         if (floor->height - below->height > build->profile->step) continue;
         for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
             if (block->extent.high[ASHLARI_UP] != below->height ||
-                !(block->roles & ASHLARI_CARRIES))
+                !(block->roles & ASHLARI_SUPPORTS))
                 continue;
-            const ashlari_patches patches =
-                ashlari_patches_of(build->rulers, &block->extent, (const int32_t[2]){0, 0});
-            ashlari_map_paint(map, build->words, &patches,
+            const ashlari_bins bins =
+                ashlari_bins_of(build->partitions, &block->extent, (const int32_t[2]){0, 0});
+            ashlari_map_paint(map, build->words, &bins,
                               ashlari_grounds_equal(ashlari_block_ground(block), ground));
         }
     }
@@ -116,16 +124,16 @@ static void find_seams(cutter *cut) {
     }
 }
 
-static ashlari_ground ground_at(const cutter *cut, const uint32_t patch[2]) {
+static ashlari_ground ground_at(const cutter *cut, const uint32_t bin[2]) {
     const ashlari_tile_builder *build = cut->build;
     const ashlari_floor_maps *floor = cut->first;
-    while (!ashlari_row_get(ashlari_map_row(build, floor->stands, patch[1]), patch[0])) floor++;
+    while (!ashlari_row_get(ashlari_map_row(build, floor->stands, bin[1]), bin[0])) floor++;
     const ashlari_block *blocks = build->blocks.items;
     const ashlari_block *highest = NULL;
     for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
         bool under = may_be_underfoot(build->profile, block, floor->height);
         for (int axis = 0; axis < 2; axis++) {
-            const int32_t line = build->rulers[axis].lines[patch[axis]];
+            const int32_t line = build->partitions[axis].lines[bin[axis]];
             under &= line >= block->extent.low[axis] && line < block->extent.high[axis];
         }
         if (under &&
@@ -135,48 +143,48 @@ static ashlari_ground ground_at(const cutter *cut, const uint32_t patch[2]) {
     return highest ? ashlari_block_ground(highest) : ashlari_plain_ground();
 }
 
-/* The largest rectangle that begins with the whole run at its first patch. */
-static void grow(const cutter *cut, uint64_t *const bonds[2], ashlari_patches *patches) {
+/* The largest rectangle that begins with the whole run at its first bin. */
+static void grow(const cutter *cut, uint64_t *const bonds[2], ashlari_bins *bins) {
     const ashlari_tile_builder *build = cut->build;
-    const uint32_t first = patches->first[0];
-    uint32_t row = patches->first[1];
+    const uint32_t first = bins->first[0];
+    uint32_t row = bins->first[1];
     const uint32_t run = ashlari_row_find(ashlari_map_row(build, cut->left, row), first,
-                                          build->rulers[0].own_end, false);
+                                          build->partitions[0].own_end, false);
     const uint32_t end =
         ashlari_row_find(ashlari_map_row(build, bonds[0], row), first, run - 1, false) + 1;
-    for (row++; row < build->rulers[1].own_end; row++) {
+    for (row++; row < build->partitions[1].own_end; row++) {
         if (!ashlari_row_has_all(ashlari_map_row(build, bonds[1], row - 1), first, end) ||
             !ashlari_row_has_all(ashlari_map_row(build, cut->left, row), first, end) ||
             ashlari_row_find(ashlari_map_row(build, bonds[0], row), first, end - 1, false) !=
                 end - 1)
             break;
     }
-    patches->end[0] = end;
-    patches->end[1] = row;
+    bins->end[0] = end;
+    bins->end[1] = row;
 }
 
 static ashlar_status cut_regions(const cutter *cut) {
     ashlari_tile_builder *build = cut->build;
-    const ashlari_ruler *rulers = build->rulers;
+    const ashlari_partition *partitions = build->partitions;
     /* What may lie within one region: a join that is no seam. */
     uint64_t *const *bonds = cut->has_grounds ? cut->seams : cut->joins;
     for (int axis = 0; axis < 2 && cut->has_grounds; axis++) {
         for (size_t i = 0; i < build->map_words; i++)
             bonds[axis][i] = cut->joins[axis][i] & ~cut->seams[axis][i];
     }
-    for (uint32_t row = rulers[1].own_first; row < rulers[1].own_end; row++) {
+    for (uint32_t row = partitions[1].own_first; row < partitions[1].own_end; row++) {
         const uint64_t *left = ashlari_map_row(build, cut->left, row);
-        for (uint32_t i = 0;
-             (i = ashlari_row_find(left, i, rulers[0].own_end, true)) < rulers[0].own_end;) {
-            ashlari_patches patches = {{i, row}, {0, 0}};
-            grow(cut, bonds, &patches);
-            ashlari_map_paint(cut->left, build->words, &patches, false);
+        for (uint32_t i = 0; (i = ashlari_row_find(left, i, partitions[0].own_end, true)) <
+                             partitions[0].own_end;) {
+            ashlari_bins bins = {{i, row}, {0, 0}};
+            grow(cut, bonds, &bins);
+            ashlari_map_paint(cut->left, build->words, &bins, false);
             const ashlari_extent extent = {
-                {rulers[0].lines[i], rulers[1].lines[row], cut->first->height},
-                {rulers[0].lines[patches.end[0]], rulers[1].lines[patches.end[1]],
+                {partitions[0].lines[i], partitions[1].lines[row], cut->first->height},
+                {partitions[0].lines[bins.end[0]], partitions[1].lines[bins.end[1]],
                  cut->end[-1].height + 1}};
             ASHLARI_TRY(ashlari_builder_add_region(build, &extent,
-                                                   cut->has_grounds ? ground_at(cut, patches.first)
+                                                   cut->has_grounds ? ground_at(cut, bins.first)
                                                                     : ashlari_plain_ground()));
         }
     }
@@ -193,19 +201,19 @@ static ashlar_status join_pair(const cutter *cut, uint32_t lower, uint32_t upper
     ashlari_tile_builder *build = cut->build;
     const ashlari_region *regions = build->regions.items;
     const int other = 1 - axis;
-    const ashlari_ruler *ruler = &build->rulers[other];
+    const ashlari_partition *partition = &build->partitions[other];
     ashlari_extent portal = ashlari_region_extent(&regions[lower]);
     portal.low[axis] = portal.high[axis];
-    const uint32_t line = ashlari_ruler_index(&build->rulers[axis], portal.low[axis]);
-    const uint32_t end =
-        ashlari_ruler_index(ruler, ashlari_min(portal.high[other], regions[upper].high[other]));
-    for (uint32_t i =
-             ashlari_ruler_index(ruler, ashlari_max(portal.low[other], regions[upper].low[other]));
+    const uint32_t line = ashlari_partition_index(&build->partitions[axis], portal.low[axis]);
+    const uint32_t end = ashlari_partition_index(
+        partition, ashlari_min(portal.high[other], regions[upper].high[other]));
+    for (uint32_t i = ashlari_partition_index(
+             partition, ashlari_max(portal.low[other], regions[upper].low[other]));
          i < end; i++) {
         if (!is_joined(cut, axis, line, i)) continue;
-        portal.low[other] = ruler->lines[i];
+        portal.low[other] = partition->lines[i];
         while (i < end && is_joined(cut, axis, line, i)) i++;
-        portal.high[other] = ruler->lines[i];
+        portal.high[other] = partition->lines[i];
         ASHLARI_TRY(ashlari_builder_join(build, lower, upper, axis, &portal));
     }
     return ASHLAR_OK;
@@ -232,21 +240,21 @@ static ashlar_status join_regions(const cutter *cut, uint32_t first) {
 }
 
 /* It leaves `left` empty. */
-static ashlar_status finish_sheet(cutter *cut) {
+static ashlar_status finish_heightfield(cutter *cut) {
     ashlari_tile_builder *build = cut->build;
     if (!cut->first) return ASHLAR_OK;
-    ashlari_sheet sheet = {.first_region = (uint32_t)build->regions.count};
+    ashlari_heightfield heightfield = {.first_region = (uint32_t)build->regions.count};
     cut->has_grounds = false;
     find_seams(cut);
     find_joins(cut);
     ASHLARI_TRY(cut_regions(cut));
-    ASHLARI_TRY(join_regions(cut, sheet.first_region));
-    sheet.end_region = (uint32_t)build->regions.count;
+    ASHLARI_TRY(join_regions(cut, heightfield.first_region));
+    heightfield.end_region = (uint32_t)build->regions.count;
     cut->first = NULL;
-    return ashlari_array_push(&build->sheets, &sheet);
+    return ashlari_array_push(&build->heightfields, &heightfield);
 }
 
-ashlar_status ashlari_find_sheets(ashlari_tile_builder *build) {
+ashlar_status ashlari_find_heightfields(ashlari_tile_builder *build) {
     cutter cut = {.build = build,
                   .left = ashlari_spare_map(build, 0),
                   .joins = {ashlari_spare_map(build, 1), ashlari_spare_map(build, 2)},
@@ -259,12 +267,12 @@ ashlar_status ashlari_find_sheets(ashlari_tile_builder *build) {
             !stack_floor(&cut, floor, &overlaps))
             continue;
         if (overlaps) {
-            ASHLARI_TRY(finish_sheet(&cut));
+            ASHLARI_TRY(finish_heightfield(&cut));
             (void)stack_floor(&cut, floor, &overlaps);
         }
         if (!cut.first) cut.first = floor;
         cut.end = floor + 1;
-        floor->sheet = (uint32_t)build->sheets.count;
+        floor->heightfield = (uint32_t)build->heightfields.count;
     }
-    return finish_sheet(&cut);
+    return finish_heightfield(&cut);
 }

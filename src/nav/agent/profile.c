@@ -1,24 +1,28 @@
-#include "nav/tile/profile.h"
+#include "nav/agent/profile.h"
 
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
+#include "nav/agent/actions.h"
+#include "nav/agent/tolerances.h"
 
-#include <ashlar/path.h>
 #include <math.h>
 
 /* False unless `length` is from 0 to `most` cells. */
-static bool to_units(double length, double cell_size, int32_t most, bool up, int32_t *out_units) {
-    if (ashlari_magnitude(length) > ashlari_magnitude(most * cell_size) || length < 0) return false;
-    /* So that 0.3 in cells of 0.1 is three cells, whichever way the division rounds. */
+static bool to_units(double length, double cell_size, int32_t max_cells, bool up,
+                     int32_t *out_units) {
+    if (ashlari_magnitude(length) > ashlari_magnitude(max_cells * cell_size) || length < 0)
+        return false;
     const double units = length / cell_size * ASHLARI_UNITS;
-    *out_units = (int32_t)(up ? ceil(units - 0x1p-20) : floor(units + 0x1p-20));
+    *out_units = (int32_t)(up ? ceil(units - ASHLARI_NAV_LENGTH_ROUNDING)
+                              : floor(units + ASHLARI_NAV_LENGTH_ROUNDING));
     return true;
 }
 
 static bool is_cost(float cost) {
     return ashlari_magnitude(cost) == 0 ||
-           (ashlari_magnitude(cost) <= ashlari_magnitude(0x1p20) && cost >= 0x1p-10F);
+           (ashlari_magnitude(cost) <= ashlari_magnitude(ASHLARI_NAV_MAX_COST) &&
+            cost >= (float)ASHLARI_NAV_MIN_COST);
 }
 
 static float or_one(float cost) {
@@ -68,7 +72,8 @@ static const char *read_abilities(ashlari_profile *profile, double cell_size) {
     if (given->max_slope > 0) {
         if (profile->step > given->max_slope * ASHLARI_TILE_UNITS)
             return "its step over its slope is more than 16 cells";
-        profile->slope_run = (int32_t)ceil(profile->step / given->max_slope - 0x1p-20);
+        profile->slope_run =
+            (int32_t)ceil(profile->step / given->max_slope - ASHLARI_NAV_LENGTH_ROUNDING);
     }
     const bool any = profile->step | profile->jump | profile->drop | profile->climb;
     return !profile->walks && (any || given->max_slope > 0)
@@ -89,7 +94,7 @@ static const char *read_costs(ashlari_profile *profile) {
         valid &= is_cost(entry->cost);
     }
     if (!valid) return "a cost is not 0, or from 2^-10 to 2^20";
-    for (int action = 0; action <= ASHLAR_ACTION_FLY; action++) profile->action_costs[action] = 1;
+    for (int action = 0; action < ASHLARI_ACTION_COUNT; action++) profile->action_costs[action] = 1;
     profile->action_costs[ASHLAR_ACTION_JUMP] = or_one(given->jump_cost);
     profile->action_costs[ASHLAR_ACTION_DROP] = or_one(given->drop_cost);
     profile->action_costs[ASHLAR_ACTION_CLIMB] = or_one(given->climb_cost);
@@ -102,7 +107,7 @@ static void widen_for_walker(ashlari_profile *profile) {
     const int32_t step = profile->step;
     const int32_t down = ashlari_max(ashlari_max(profile->drop, profile->climb), step);
     const int32_t up = ashlari_max(ashlari_max(profile->jump, profile->climb), step);
-    const bool has_ledges = profile->drop || profile->jump || profile->climb;
+    const bool has_ledges = ashlari_has_off_mesh_links(profile);
     const int32_t for_slopes = profile->slope_run ? step : 0;
     for (int axis = 0; axis < 2; axis++) {
         const int32_t margin = 1 + (has_ledges ? profile->half[axis] : 0) + profile->slope_run;
@@ -174,7 +179,7 @@ float ashlari_profile_material_cost(const ashlari_profile *profile,
     }
     const ashlari_definition *definition = ashlari_traits_of(materials, material)->definition;
     const double cost = definition ? definition->material.nav_cost : 1;
-    return (float)ashlari_fmin(ashlari_fmax(cost, 0x1p-10), 0x1p20);
+    return (float)ashlari_fmin(ashlari_fmax(cost, ASHLARI_NAV_MIN_COST), ASHLARI_NAV_MAX_COST);
 }
 
 /* Only a walker pays for what stops it. A flier that hoped for roads would search all the sky. */
@@ -182,28 +187,28 @@ static bool may_pay_for(const ashlari_profile *profile, const ashlari_traits *tr
     return profile->walks || !(traits->layers & profile->layers);
 }
 
-static double least_material_cost(const ashlari_profile *profile,
-                                  const ashlari_material_table *materials) {
+static double min_material_cost(const ashlari_profile *profile,
+                                const ashlari_material_table *materials) {
     if (profile->walks || materials->min_nav_cost == 1) return materials->min_nav_cost;
-    double least = 1;
+    double min_cost = 1;
     for (const ashlari_traits *traits = materials->traits;
          traits < materials->traits + materials->count; traits++) {
         if (traits->definition && may_pay_for(profile, traits))
-            least = ashlari_fmin(least, traits->definition->material.nav_cost);
+            min_cost = ashlari_fmin(min_cost, traits->definition->material.nav_cost);
     }
-    return least;
+    return min_cost;
 }
 
-float ashlari_profile_least_cost(const ashlari_profile *profile,
-                                 const ashlari_material_table *materials) {
-    double least = ashlari_fmax(least_material_cost(profile, materials), 0x1p-10);
+float ashlari_profile_min_cost(const ashlari_profile *profile,
+                               const ashlari_material_table *materials) {
+    double min_cost = ashlari_fmax(min_material_cost(profile, materials), ASHLARI_NAV_MIN_COST);
     for (uint32_t i = 0; i < profile->given.material_cost_count; i++) {
         const ashlar_material_cost *entry = &profile->given.material_costs[i];
         if (may_pay_for(profile, ashlari_traits_of(materials, entry->material)))
-            least = ashlari_fmin(least, or_one(entry->cost));
+            min_cost = ashlari_fmin(min_cost, or_one(entry->cost));
     }
-    if (profile->swims) least *= ashlari_fmin(profile->action_costs[ASHLAR_ACTION_SWIM], 1);
-    return (float)least;
+    if (profile->swims) min_cost *= ashlari_fmin(profile->action_costs[ASHLAR_ACTION_SWIM], 1);
+    return (float)min_cost;
 }
 
 ashlar_status ashlar_snapshot_get_profile(const ashlar_snapshot *snapshot, uint32_t profile,

@@ -1,0 +1,14 @@
+/* Raycasts on a walker's navmesh. */
+#ifndef ASHLARI_NAV_PATH_RAYCAST_H
+#define ASHLARI_NAV_PATH_RAYCAST_H
+
+#include "nav/path/crossing.h"
+
+/* Finds whether the straight line from start to goal can be walked, all of it on the cheapest
+ * ground that there is. No search could then do better. */
+ashlar_status ashlari_raycast_to_goal(ashlar_search *search, bool *out_arrived);
+
+/* Drops the corners of a pulled walk that stand in the open, at the edge of its regions. */
+ashlar_status ashlari_cut_corners(ashlar_search *search);
+
+#endif
