@@ -129,9 +129,9 @@ ASHLAR_API ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *sna
  *  door that has appeared on top of it.
  *
  *  The outcome is that of ashlar_snapshot_overlap(). Move the body by `normal` times `-distance`,
- *  and it is clear of every solid and of unknown space. That straight move passes only through
- *  blocks and objects that the body already overlaps, so it never crosses an intact wall. Among
- *  equally short moves, the upward one is chosen.
+ *  and it is clear of every solid and of unknown space. The body passes only through
+ *  blocks and objects that it already overlaps, so it never crosses an intact wall, nor one that it
+ *  has only sunk into a little. Among equally short moves, the upward one is chosen.
  *
  *  If no such move is found within `max_distance`, `normal` is zero. `max_distance` may be
  *  ASHLAR_MAX_SHAPE_REACH cells at most. */

@@ -128,6 +128,15 @@ ashlari_gap ashlari_gap_measure(const ashlari_body *body, const ashlari_bounds *
     return gap;
 }
 
+ashlari_vec3 ashlari_gap_normal(const ashlari_body *body, const ashlari_bounds *box,
+                                const ashlari_gap *gap) {
+    ashlari_vec3 normal = vec3_normalize(gap->offset);
+    for (uint32_t i = 0; i < body->side_count && vec3_dot(normal, normal) == 0; i++) {
+        if (ashlari_side_gap(&body->sides[i], box) == gap->distance) normal = body->sides[i].normal;
+    }
+    return normal;
+}
+
 /* A face of the box, cut by each of a hull's. */
 typedef struct polygon {
     uint32_t count;

@@ -13,6 +13,10 @@ typedef struct ashlari_gap {
 
 ashlari_gap ashlari_gap_measure(const ashlari_body *body, const ashlari_bounds *box);
 
+/* The unit vector from `box` to the body along which `gap` was measured. */
+ashlari_vec3 ashlari_gap_normal(const ashlari_body *body, const ashlari_bounds *box,
+                                const ashlari_gap *gap);
+
 /* The gap along a unit vector from the box to the body. None is wider than their distance. */
 double ashlari_gap_along(const ashlari_body *body, const ashlari_bounds *box, ashlari_vec3 normal);
 

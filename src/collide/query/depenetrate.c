@@ -5,11 +5,12 @@
 
 #include "collide/narrow/distance.h"
 #include "collide/narrow/time_of_impact.h"
+#include "collide/narrow/tolerances.h"
 #include "collide/query/contact.h"
 #include "collide/query/depenetrate_path.h"
 #include "collide/query/nearby.h"
 
-enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64, MAX_GRAZE_TESTS = 256 };
+enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64, MAX_OVERLAPS = 4096 };
 
 /* Ways out that differ by less than this, in cells, are equally short. */
 #define TIE 0x1p-30
@@ -73,52 +74,75 @@ static ashlari_vec3 follow_pushes(const ashlari_probe *probe, ashlari_vec3 posit
     return moved;
 }
 
-typedef struct grazes {
-    ashlari_vec3 forward; /* On each axis, the furthest that one of them pushes the body. */
-    ashlari_vec3 back;
-    uint32_t tests;
-    bool any;
-} grazes;
+/* What the body overlaps before it is pushed. */
+typedef struct overlaps {
+    double max_nudge;
+    /* On each axis, the longest move off a shallow overlap: [0] is negative, and [2] positive. */
+    ashlari_vec3 nudges[3];
+    double deepest;
+    uint32_t count;
+} overlaps;
 
-/* A contact normal will not do here: the floor under a block that has landed is a buried face. */
-static ashlari_vec3 shortest_way_off(const ashlari_body *body, const ashlari_bounds *box) {
+static void add_nudge(overlaps *found, const ashlari_body *body, const ashlari_bounds *box) {
+    /* A contact normal will not do here: the floor under a block that has landed is buried. */
     const ashlari_gap gap = ashlari_gap_measure(body, box);
-    ashlari_vec3 normal = vec3_normalize(gap.offset);
-    for (uint32_t i = 0; i < body->side_count && vec3_dot(normal, normal) == 0; i++) {
-        if (ashlari_side_gap(&body->sides[i], box) == gap.distance) normal = body->sides[i].normal;
+    const ashlari_vec3 push = vec3_scale(ashlari_gap_normal(body, box, &gap), -gap.distance);
+    /* A round body in small cells overlaps many edges a little, and has sunk into none of them. */
+    const bool is_face = (push.at[0] != 0) + (push.at[1] != 0) + (push.at[2] != 0) == 1;
+    if (!is_face && -gap.distance > ASHLARI_MIN_GRAZE) return;
+    for (int axis = 0; axis < 3; axis++) {
+        double *longest = &found->nudges[push.at[axis] > 0 ? 2 : 0].at[axis];
+        if (fabs(push.at[axis]) > fabs(*longest)) *longest = push.at[axis];
     }
-    return vec3_scale(normal, -gap.distance);
 }
 
-static bool note_graze(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
-    grazes *found = search->user;
-    if (distance >= -ASHLARI_GRAZE) {
+static bool add_overlap(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
+    overlaps *found = search->user;
+    found->deepest = ashlari_fmax(found->deepest, -distance);
+    if (-distance <= found->max_nudge) {
         const ashlari_bounds box = ashlari_obstacle_bounds(obstacle, search->position);
-        const ashlari_vec3 push = shortest_way_off(&search->probe->body, &box);
-        for (int axis = 0; axis < 3; axis++) {
-            found->forward.at[axis] = ashlari_fmax(found->forward.at[axis], push.at[axis]);
-            found->back.at[axis] = ashlari_fmin(found->back.at[axis], push.at[axis]);
-        }
-        found->any = true;
+        add_nudge(found, &search->probe->body, &box);
     }
-    return ++found->tests < MAX_GRAZE_TESTS;
+    return ++found->count < MAX_OVERLAPS;
 }
 
-static grazes find_grazes(const ashlari_probe *probe, ashlari_vec3 position) {
-    grazes found = {0};
+/* The distance from the body's centre to its nearest side. */
+static double inner_radius(const ashlari_body *body) {
+    double radius = DBL_MAX;
+    for (uint32_t i = 0; i < body->side_count; i++) {
+        const ashlari_side *side = &body->sides[i];
+        radius = ashlari_fmin(radius, side->reach + vec3_dot(side->normal, body->center));
+    }
+    return radius;
+}
+
+static overlaps find_overlaps(const ashlari_probe *probe, ashlari_vec3 position) {
+    overlaps found = {.max_nudge = ashlari_fmin(ASHLARI_NUDGE_SHARE * inner_radius(&probe->body),
+                                                ASHLARI_MAX_SHALLOW_DEPTH)};
     ashlari_nearby search = {probe,
                              position,
                              {ASHLARI_DEEP, probe->pass_unknown ? -DBL_MAX : ASHLARI_DEEP},
-                             note_graze,
+                             add_overlap,
                              &found};
     ashlari_nearby_search(&search);
     return found;
 }
 
+/* An overlap is a graze if it is small for the body, and is either within the rounding of a float
+ * position or much shallower than the deepest. So a wall that the body leans on stays shut, and a
+ * door that pins the body to it by a hair does not. */
+static double graze_depth(const ashlari_body *body, ashlari_vec3 position, double deepest) {
+    double depth = ashlari_fmax(ASHLARI_MIN_GRAZE, deepest / 2);
+    for (int axis = 0; axis < 3; axis++)
+        depth = ashlari_fmax(depth, fabs(position.at[axis]) * FLT_EPSILON);
+    return ashlari_fmin(
+        depth, ashlari_fmin(ASHLARI_GRAZE_SHARE * inner_radius(body), ASHLARI_MAX_SHALLOW_DEPTH));
+}
+
 typedef struct escape {
     const ashlari_probe *probe;
     ashlari_vec3 position;
-    bool grazing;
+    double graze_depth;
     ashlari_vec3 direction; /* Of the best way so far. Zero until one is found. */
     double length;
 } escape;
@@ -130,40 +154,65 @@ static void try_direction(escape *best, ashlari_vec3 nudge, ashlari_vec3 directi
     double length =
         find_way_along(probe, vec3_add(best->position, nudge), direction, best->length + TIE);
     if (length == DBL_MAX) return;
-    const ashlari_vec3 motion = vec3_move(nudge, direction, length);
+    const ashlari_exit_path path = {probe, best->position, nudge, vec3_scale(direction, length),
+                                    best->graze_depth};
     if (vec3_dot(nudge, nudge) != 0) {
-        direction = vec3_normalize(motion);
-        length = vec3_length(motion);
+        const ashlari_vec3 whole = vec3_add(nudge, path.motion);
+        direction = vec3_normalize(whole);
+        length = vec3_length(whole);
     }
     const bool found = vec3_dot(best->direction, best->direction) != 0;
     const int up = probe->snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1;
     const bool wins_a_tie = !found || direction.at[up] > best->direction.at[up];
-    if (length > best->length + (wins_a_tie ? TIE : -TIE) ||
-        !ashlari_escape_path_is_open(probe, best->position, motion, best->grazing))
+    if (length > best->length + (wins_a_tie ? TIE : -TIE) || !ashlari_exit_path_is_open(path))
         return;
     best->direction = direction;
     best->length = length;
 }
 
+/* Those on which the nudge is zero, so that the body slides along what it was nudged off. */
 static void try_axes_and_diagonals(escape *best, ashlari_vec3 nudge) {
-    const ashlar_box around = ashlari_box_cube(-1, 1);
+    ashlar_box steps = ashlari_box_cube(-1, 1);
+    for (int axis = 0; axis < 3; axis++) {
+        if (nudge.at[axis] != 0) steps.min[axis] = steps.max[axis] = 0;
+    }
     for (int axes = 1; axes <= 3; axes++) {
-        ASHLARI_EACH_IN_BOX (step, &around) {
+        ASHLARI_EACH_IN_BOX (step, &steps) {
             if ((step[0] != 0) + (step[1] != 0) + (step[2] != 0) != axes) continue;
             try_direction(best, nudge, vec3_normalize((ashlari_vec3){{step[0], step[1], step[2]}}));
         }
     }
 }
 
+/* A body that has sunk a little into the floor would never get clear by moving along it. Each
+ * combination of nudges is tried, since one of them may lead into a wall. */
+static void try_nudges(escape *best, const overlaps *found) {
+    ashlar_box signs;
+    for (int axis = 0; axis < 3; axis++) {
+        signs.min[axis] = -(found->nudges[0].at[axis] != 0);
+        signs.max[axis] = found->nudges[2].at[axis] != 0;
+    }
+    ASHLARI_EACH_IN_BOX (sign, &signs) {
+        ashlari_vec3 nudge;
+        for (int axis = 0; axis < 3; axis++)
+            nudge.at[axis] = found->nudges[sign[axis] + 1].at[axis];
+        if (vec3_dot(nudge, nudge) == 0 || vec3_length(nudge) > best->length) continue;
+        try_direction(best, nudge, vec3_normalize(nudge));
+        try_axes_and_diagonals(best, nudge);
+    }
+}
+
 void ashlari_find_escape(const ashlari_probe *probe, ashlari_vec3 position, double reach,
                          ashlar_touch *touch) {
-    const grazes grazed = find_grazes(probe, position);
-    escape best = {.probe = probe, .position = position, .grazing = grazed.any, .length = reach};
+    const overlaps found = find_overlaps(probe, position);
+    escape best = {.probe = probe,
+                   .position = position,
+                   .graze_depth = graze_depth(&probe->body, position, found.deepest),
+                   .length = reach};
     const ashlari_vec3 no_nudge = {{0}};
     try_direction(&best, no_nudge, vec3_normalize(follow_pushes(probe, position)));
     try_axes_and_diagonals(&best, no_nudge);
-    /* A body that has sunk a hair into the floor would never get clear by moving along it. */
-    if (grazed.any) try_axes_and_diagonals(&best, vec3_add(grazed.forward, grazed.back));
+    try_nudges(&best, &found);
     vec3_store(touch->normal, best.direction, 1);
     if (vec3_dot(best.direction, best.direction) != 0) touch->distance = -best.length;
 }

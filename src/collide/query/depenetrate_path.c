@@ -5,36 +5,12 @@
 #include "collide/narrow/time_of_impact.h"
 #include "collide/query/scan.h"
 
-typedef struct escape_path {
-    const ashlari_probe *probe;
-    ashlari_vec3 start;
-    ashlari_vec3 motion;
-    double graze;
-    bool may_graze;
-} escape_path;
-
-/* Obstacles are shrunk by a graze, and the cracks between them must stay too narrow for the body.
- */
-static double graze_depth(const ashlari_body *body) {
-    double depth = ASHLARI_GRAZE;
-    for (uint32_t i = 0; i < body->side_count; i++) {
-        const ashlari_side *side = &body->sides[i];
-        depth = ashlari_fmin(depth, (side->reach + vec3_dot(side->normal, body->center)) / 4);
-    }
-    return depth;
-}
-
-static ashlari_bounds shrink(ashlari_bounds box, double depth) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double inset = ashlari_fmin(depth, (box.high.at[axis] - box.low.at[axis]) / 2);
-        box.low.at[axis] += inset;
-        box.high.at[axis] -= inset;
-    }
-    return box;
-}
+/* In cubic cells. For a body with a larger AABB, continues_solid() would visit too many cells. */
+enum { MAX_RUN_VOLUME = 1 << 16 };
 
 /* An object is one box, however many cells it is cut into. */
-static ashlari_bounds whole_bounds(const escape_path *path, const ashlari_obstacle *obstacle) {
+static ashlari_bounds whole_bounds(const ashlari_exit_path *path,
+                                   const ashlari_obstacle *obstacle) {
     const ashlar_overlay_id id = obstacle->piece.overlay;
     const ashlari_overlay *overlay =
         id ? ashlari_overlays_find(&path->probe->snapshot->overlays, id) : NULL;
@@ -49,21 +25,82 @@ static ashlari_bounds whole_bounds(const escape_path *path, const ashlari_obstac
     return box;
 }
 
-static bool blocks(const escape_path *path, const ashlari_obstacle *obstacle) {
-    const ashlari_body *body = &path->probe->body;
-    const ashlari_bounds box = whole_bounds(path, obstacle);
-    const double t = ashlari_impact_with(body, &box, path->motion);
-    if (t > 1) return false;
-    if (t != ASHLARI_INSIDE && !path->may_graze) return true;
-    const ashlari_bounds inner = shrink(box, path->graze);
-    const double inner_t = ashlari_impact_with(body, &inner, path->motion);
-    return inner_t != ASHLARI_INSIDE && inner_t <= 1;
+/* `box` is relative to the path's start. */
+static double time_of_impact(const ashlari_exit_path *path, const ashlari_bounds *box) {
+    const ashlari_bounds nudged = ashlari_bounds_move(box, path->nudge, -1);
+    return ashlari_impact_with(&path->probe->body, &nudged, path->motion);
 }
 
-static bool contains(const ashlari_body *body, const ashlari_bounds *cube) {
+static bool fills_cell(const ashlari_cell_obstacle *piece) {
+    bool fills = true;
+    for (int axis = 0; axis < 3; axis++) fills &= piece->max[axis] - piece->min[axis] == 1;
+    return fills;
+}
+
+/* The axis that `direction` runs along, or -1 if there is no single one. */
+static int axis_of(ashlari_vec3 direction) {
+    const double *at = direction.at;
+    if ((at[0] != 0) + (at[1] != 0) + (at[2] != 0) != 1) return -1;
+    return at[0] != 0 ? 0 : at[1] != 0 ? 1 : 2;
+}
+
+/* Whether `obstacle` is a cube with another just behind it, of the same material and door. */
+static bool has_twin_behind(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
+                            ashlari_vec3 direction) {
+    const int axis = axis_of(direction);
+    if (axis < 0 || !fills_cell(&obstacle->piece) || ashlari_obstacle_is_unknown(obstacle))
+        return false;
+    int32_t cell[3] = {obstacle->cell[0], obstacle->cell[1], obstacle->cell[2]};
+    cell[axis] -= direction.at[axis] > 0 ? 1 : -1;
+    if (!ashlari_is_cell(cell)) return false;
+    int32_t chunk[3];
+    ashlari_chunk_of(cell, chunk);
+    ashlari_cell_obstacles pieces = ashlari_cell_obstacles_of(
+        &probe->filter, ashlari_grid_view(&probe->snapshot->grid, chunk), ashlari_cell_index(cell));
+    ashlari_cell_obstacle twin;
+    return ashlari_cell_obstacles_next(&pieces, &twin) && fills_cell(&twin) &&
+           twin.material == obstacle->piece.material && twin.overlay == obstacle->piece.overlay;
+}
+
+/* A round body in a solid of small cells misses the cells in the corners of its AABB, and must pass
+ * them to leave. So along an axis, a cube counts as part of its twin, as far as the AABB reaches.
+ * This opens no sealed wall: the body's leading point is on the face of the AABB, and so passes
+ * only through what the body really overlaps. `cube` is relative to the path's start. */
+static bool continues_solid(const ashlari_exit_path *path, const ashlari_obstacle *obstacle,
+                            const ashlari_bounds *cube) {
+    const ashlari_bounds *body = &path->probe->body.bounds;
+    const ashlari_vec3 size = vec3_sub(body->high, body->low);
+    const int axis = axis_of(path->motion);
+    if (axis < 0 || size.at[0] * size.at[1] * size.at[2] > MAX_RUN_VOLUME) return false;
+    const double beyond = path->motion.at[axis] > 0 ? cube->high.at[axis] - body->high.at[axis]
+                                                    : body->low.at[axis] - cube->low.at[axis];
+    return beyond <= ASHLARI_SLOP && has_twin_behind(path->probe, obstacle, path->motion);
+}
+
+static bool blocks(const ashlari_exit_path *path, const ashlari_obstacle *obstacle) {
+    const ashlari_body *body = &path->probe->body;
+    const ashlari_bounds box = whole_bounds(path, obstacle);
+    const double t = time_of_impact(path, &box);
+    if (t > 1) return false;
+    const ashlari_gap gap = ashlari_gap_measure(body, &box);
+    if (gap.distance < -path->graze_depth) return false;
+    if (gap.distance < -ASHLARI_SLOP &&
+        vec3_dot(ashlari_gap_normal(body, &box, &gap), path->motion) >= -ASHLARI_SLOP)
+        return false;
+    /* The nudge may take the body's rim into the next cell of the solid that it is in. */
+    if (t == ASHLARI_INSIDE && gap.distance >= -ASHLARI_SLOP &&
+        vec3_dot(path->nudge, path->motion) == 0 &&
+        has_twin_behind(path->probe, obstacle, path->nudge))
+        return false;
+    return !continues_solid(path, obstacle, &box);
+}
+
+/* Whether all of `cube` is deeper in the body than a graze. */
+static bool contains(const ashlari_exit_path *path, const ashlari_bounds *cube) {
     for (int corner = 0; corner < 8; corner++) {
         const ashlari_vec3 point = ashlari_bounds_corner(cube, corner);
-        if (ashlari_gap_measure(body, &(ashlari_bounds){point, point}).distance > -ASHLARI_GRAZE)
+        const ashlari_bounds at_point = {point, point};
+        if (ashlari_gap_measure(&path->probe->body, &at_point).distance >= -path->graze_depth)
             return false;
     }
     return true;
@@ -71,16 +108,15 @@ static bool contains(const ashlari_body *body, const ashlari_bounds *cube) {
 
 /* Skipping the cubes inside the body makes a large one cost its surface, and not its volume. */
 static bool may_block(void *user, const int32_t corner[3], int32_t size, ashlari_view view) {
-    const escape_path *path = user;
+    const ashlari_exit_path *path = user;
     if (view == ASHLARI_UNKNOWN_TILE && path->probe->pass_unknown) return false;
-    const ashlari_body *body = &path->probe->body;
     const ashlari_bounds cube = ashlari_bounds_around(corner, size, path->start);
-    const double t = ashlari_impact_with(body, &cube, path->motion);
-    return t == ASHLARI_INSIDE ? !contains(body, &cube) : t <= 1;
+    const double t = time_of_impact(path, &cube);
+    return t == ASHLARI_INSIDE ? !contains(path, &cube) : t <= 1;
 }
 
 static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
-    const escape_path *path = user;
+    const ashlari_exit_path *path = user;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
     ashlari_cell_obstacles pieces =
         ashlari_cell_obstacles_of(&path->probe->filter, view, ashlari_cell_index(cell));
@@ -91,14 +127,10 @@ static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
     return true;
 }
 
-bool ashlari_escape_path_is_open(const ashlari_probe *probe, ashlari_vec3 start,
-                                 ashlari_vec3 motion, bool may_graze) {
-    escape_path path = {probe, start, motion, graze_depth(&probe->body), may_graze};
-    ashlar_box cells = ashlari_probe_cells(probe, start, 0);
-    const ashlar_box at_end = ashlari_probe_cells(probe, vec3_add(start, motion), 0);
-    for (int axis = 0; axis < 3; axis++) {
-        cells.min[axis] = ashlari_min(cells.min[axis], at_end.min[axis]);
-        cells.max[axis] = ashlari_max(cells.max[axis], at_end.max[axis]);
-    }
-    return ashlari_scan(probe, &cells, may_block, cell_is_open, &path);
+bool ashlari_exit_path_is_open(ashlari_exit_path path) {
+    const ashlari_vec3 from = vec3_add(path.start, path.nudge);
+    const ashlar_box first = ashlari_probe_cells(path.probe, from, 0);
+    const ashlar_box last = ashlari_probe_cells(path.probe, vec3_add(from, path.motion), 0);
+    const ashlar_box cells = ashlari_box_union(&first, &last);
+    return ashlari_scan(path.probe, &cells, may_block, cell_is_open, &path);
 }

@@ -1,17 +1,22 @@
-/* Which straight paths a body may be pushed along: only through what it already overlaps. */
+/* Which paths a body may be pushed along: only through what it already overlaps. */
 #ifndef ASHLARI_COLLIDE_QUERY_DEPENETRATE_PATH_H
 #define ASHLARI_COLLIDE_QUERY_DEPENETRATE_PATH_H
 
 #include "collide/query/probe.h"
 
-/* An overlap up to this deep, in cells, is a graze. A host that stores positions as floats leaves
- * them with every wall and floor, so a graze gives no right to pass through. */
-#define ASHLARI_GRAZE 0x1p-10
+/* A way out, in cells: a short nudge off the surfaces that the body has sunk into, and then a
+ * straight motion. */
+typedef struct ashlari_exit_path {
+    const ashlari_probe *probe;
+    ashlari_vec3 start;
+    ashlari_vec3 nudge; /* Far shorter than the body is thick, so it cannot cross anything. */
+    ashlari_vec3 motion;
+    /* An overlap up to this deep is a graze. The body may slide along what it grazes, or back away
+     * from it, but not advance into it. */
+    double graze_depth;
+} ashlari_exit_path;
 
-/* True if `motion` takes the body into no obstacle but those that it overlaps at `start`, and no
- * further than a graze into those that it only grazes. With `may_graze`, it may graze new ones too,
- * as it must to move along a floor that it has sunk into. */
-bool ashlari_escape_path_is_open(const ashlari_probe *probe, ashlari_vec3 start,
-                                 ashlari_vec3 motion, bool may_graze);
+/* True if the motion takes the body only through obstacles that it overlaps at `start`. */
+bool ashlari_exit_path_is_open(ashlari_exit_path path);
 
 #endif

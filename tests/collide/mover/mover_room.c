@@ -76,11 +76,11 @@ static void build_side(const test_room *room, ashlar_edit *edit, test_random *ra
 }
 
 test_room new_room(test_random *random) {
-    static const int32_t corners[] = {0, -2, 1006, -(1 << 20) - 1};
+    static const int32_t corners[] = {0, -2, 1006, 33000, -140000, 500000, -(1 << 20) - 1};
     static const double cell_sizes[] = {1, 1, 0.1, 2.5};
     test_room room = {0};
     room.up = random_int(random, 1, 2);
-    room.corner = corners[random_int(random, 0, 3)];
+    room.corner = corners[random_int(random, 0, COUNT_OF(corners) - 1)];
     room.cell_size = cell_sizes[random_int(random, 0, 3)];
     for (int axis = 0; axis < 3; axis++)
         room.size[axis] = random_int(random, axis == room.up ? 2 : 1, 4);

@@ -284,6 +284,11 @@ typedef struct prisoner {
 
 static struct { unsigned long long rooms, drops, moves, pushes, stuck; } room_tally;
 
+/* The most that rounding a position in the room to a float moves it, in cells. */
+static double float_rounding(const test_room *room) {
+    return (abs(room->corner) + 5) * 0x1p-24;
+}
+
 static prisoner new_prisoner(test_random *random) {
     static const test_body bodies[] = {{false, 0.3, 1.8}, {true, 0.3, 1.8}, {false, 0.25, 1.75},
                                        {false, 0.1, 0.3}, {true, 0.4, 0.8}, {true, 0.125, 0.25}};
@@ -292,7 +297,7 @@ static prisoner new_prisoner(test_random *random) {
     p.options.flags = random_int(random, 0, 3) ? 0 : ASHLAR_MOVE_STAY_ON_LEDGE;
     p.options.step_height = p.options.snap_distance = PICK(random, 0, 0.6, 1) * p.room.cell_size;
     p.options.push_distance = PICK(random, 0, 0, 20) * p.room.cell_size;
-    p.keeps_floats = abs(p.room.corner) < 2000 && random_int(random, 0, 2) == 0;
+    p.keeps_floats = float_rounding(&p.room) < p.body.half_width / 8 && random_int(random, 0, 1);
     for (int axis = 0; axis < 3; axis++) p.center[axis] = p.room.size[axis] / 2.0;
     return p;
 }
@@ -323,7 +328,8 @@ static bool move_prisoner(prisoner *p, test_random *random) {
         p->center[axis] = result.position[axis] / room->cell_size - room->corner;
     }
     const bool stuck = result.outcome == ASHLAR_OUTCOME_OVERLAP;
-    require_in_room(room_holds(room, &p->body, p->center, stuck ? 0x1p-12 : 2 * TOUCH),
+    const double rounding = stuck && p->keeps_floats ? float_rounding(room) : 0;
+    require_in_room(room_holds(room, &p->body, p->center, rounding + 2 * TOUCH),
                     "no body gets out");
     if (stuck) {
         assert_memory_equal(result.position, start, sizeof start);

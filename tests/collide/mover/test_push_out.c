@@ -119,6 +119,91 @@ TEST(an_object_is_left_as_a_whole) {
     }
 }
 
+/* A closet of one cell is filled with stone while the body leans into its -X wall. */
+static void fill_closet(test_scene *s, bool thin, double sunk) {
+    build(s, BOX(-1, -1, -1, 2, 2, 1), STONE);
+    if (thin) {
+        build(s, BOX(-1, 0, 0, -1, 1, 0), ASHLAR_AIR);
+        add_object(s, POINT(-1 / 256.0, 0, 0), POINT(0, 2, 1), STONE);
+    }
+    place(s, s->body.half_width - sunk, 0, 0.5);
+    move(s, 0, 0, 0);
+    assert_int_equal(s->result.outcome, ASHLAR_OUTCOME_OVERLAP);
+}
+
+TEST(a_shallow_overlap_does_not_open_a_wall_however_thin) {
+    static const double depths[] = {1e-4, 0.002, 0.01, 0.03};
+    for (size_t i = 0; i < 2 * COUNT_OF(depths); i++) {
+        EACH_FRAME_AND_BODY(s) {
+            s->options.push_distance = 10;
+            fill_closet(s, i % 2, depths[i / 2]);
+        }
+    }
+}
+
+TEST(a_door_that_pins_a_body_by_a_hair_lets_it_through) {
+    for (int round = 0; round < 2; round++) {
+        test_scene scene = {.body = round ? CAPSULE_BODY : BOX_BODY}, *s = &scene;
+        next_frame(s);
+        const double half_width = s->body.half_width, leaf = 2 * half_width - 0.01;
+        build(s, BOX(-1, -1, -1, 4, 2, 1), STONE);
+        build(s, BOX(0, 0, 0, 3, 1, 0), ASHLAR_AIR);
+        add_object(s, POINT(leaf, 0, 0), POINT(1, 2, 1), STONE);
+        place(s, half_width - 1e-4, 0, 0.5);
+        move(s, 0, 0, 0);
+        assert_near(s->result.position[0], 1 + half_width, 1e-8);
+        ashlar_world_destroy(s->world);
+    }
+}
+
+TEST(a_body_sunk_in_the_floor_rises_and_slides_out_of_a_pillar) {
+    static const double depths[] = {0.0005, 0.002, 0.01, 0.05};
+    for (size_t i = 0; i < COUNT_OF(depths); i++) {
+        EACH_FRAME_AND_BODY(s) {
+            build_floor(s);
+            build(s, BOX(-8, 2, -8, 8, 5, 8), STONE);
+            build(s, BOX(0, 0, 0, 0, 1, 0), STONE);
+            place(s, 0.4, -depths[i], 0.5);
+            move(s, 0, 0, 0);
+            assert_feet(s, -s->body.half_width, 0, 0.5);
+        }
+    }
+}
+
+/* A person, in cells of 10 cm. */
+static const test_body FINE_CAPSULE = {true, 3, 18};
+
+TEST(a_capsule_leaves_a_thick_door_or_wall_of_small_cells) {
+    for (int variant = 0; variant < 4; variant++) {
+        for (test_scene scene = {.body = FINE_CAPSULE}, *s = &scene; next_frame(s);) {
+            build_floor(s);
+            if (variant & 1) {
+                add_door(s, BOX(0, 0, -40, 4, 60, 40), STONE);
+            } else {
+                build(s, BOX(0, 0, -40, 4, 60, 40), STONE);
+            }
+            for (int i = 0; i < 10; i++) {
+                place(s, 0.25 + 0.5 * i, variant & 2 ? -0.1 : 0, 0.13 * i);
+                move(s, 0, 0, 0);
+                assert_near(s->result.position[0], i < 5 ? -3 : 8, 1e-6);
+                assert_true(s->result.position[1] > -1e-6 && s->result.position[1] < 1);
+            }
+        }
+    }
+}
+
+/* Stone fills the body's side of a diagonal wall, whose steps reach into the corners of its AABB.
+ */
+TEST(a_capsule_does_not_cross_a_diagonal_wall_of_small_cells) {
+    for (test_scene scene = {.body = FINE_CAPSULE}, *s = &scene; next_frame(s);) {
+        build_floor(s);
+        for (int x = -30; x <= 30; x++) build(s, BOX(x, 0, -56 - x, x, 40, 5 - x), STONE);
+        place(s, 0, 0, 0);
+        move(s, 0, 0, 0);
+        assert_int_equal(s->result.outcome, ASHLAR_OUTCOME_OVERLAP);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_shape_leaves_a_filled_cell_between_walls_that_meet_at_edges),
@@ -129,6 +214,11 @@ int main(void) {
             a_position_rounded_into_wall_and_floor_neither_opens_the_wall_nor_traps_the_body),
         cmocka_unit_test(a_block_does_not_push_a_body_out_between_the_walls_of_a_corner),
         cmocka_unit_test(an_object_is_left_as_a_whole),
+        cmocka_unit_test(a_shallow_overlap_does_not_open_a_wall_however_thin),
+        cmocka_unit_test(a_door_that_pins_a_body_by_a_hair_lets_it_through),
+        cmocka_unit_test(a_body_sunk_in_the_floor_rises_and_slides_out_of_a_pillar),
+        cmocka_unit_test(a_capsule_leaves_a_thick_door_or_wall_of_small_cells),
+        cmocka_unit_test(a_capsule_does_not_cross_a_diagonal_wall_of_small_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #define TOUCH 0x1p-20     /* The deepest penetration that is only a touch. */
-#define GRAZE 0x1p-10     /* The deepest overlap that gives no right to pass through. */
 #define ROUNDING 1e-9     /* What a length may be off by. */
 #define FAR_ROUNDING 2e-8 /* The same for a point, which at 2^24 is a multiple of 2^-28. */
 
@@ -209,25 +208,60 @@ static bool is_exact(const trial *run) {
                {run->shape.rotation[0], run->shape.rotation[1], run->shape.rotation[2]}}) == 0;
 }
 
+/* Half the body's least width, or more. Grazes and nudges are shares of it. */
+static double half_width(const trial *run) {
+    const vec size = vec_step(run->body.reach.max, run->body.reach.min, -1);
+    return fmin(fmin(size.at[0], size.at[1]), size.at[2]) / 2;
+}
+
+static bool is_cube(const solid *other) {
+    const vec size = vec_step(other->box.max, other->box.min, -1);
+    return !other->unknown && size.at[0] == 1 && size.at[1] == 1 && size.at[2] == 1;
+}
+
+/* Whether `cube` has another just behind it on the main axis of `motion`, and reaches no further on
+ * that axis than the body does. */
+static bool continues_a_solid(const trial *run, const solid *cube, vec motion) {
+    int axis = 0;
+    for (int i = 1; i < 3; i++) axis = fabs(motion.at[i]) > fabs(motion.at[axis]) ? i : axis;
+    const bool forward = motion.at[axis] > 0;
+    const double at = run->position.at[axis];
+    const double beyond = forward ? cube->box.max.at[axis] - at - run->body.reach.max.at[axis]
+                                  : at + run->body.reach.min.at[axis] - cube->box.min.at[axis];
+    if (!is_cube(cube) || beyond > 2 * TOUCH) return false;
+    vec behind = cube->box.min;
+    behind.at[axis] -= forward ? 1 : -1;
+    for (size_t i = 0; i < run->solid_count; i++) {
+        const solid *other = &run->solids[i];
+        if (is_cube(other) && vec_length(vec_step(other->box.min, behind, -1)) == 0) return true;
+    }
+    return false;
+}
+
 /* Whether `motion` takes the body `depth` into a solid that it starts less than `overlap` deep in.
  */
-static bool enters_another(const trial *run, vec motion, double overlap, double depth) {
+static bool enters_another(const trial *run, vec motion, double overlap, double depth,
+                           bool may_continue) {
     for (size_t i = 0; i < run->solid_count; i++) {
         const solid *other = &run->solids[i];
         if (other->unknown && passes_unknown(run)) continue;
         if (distance_within(run, run->position, other, 0) > -overlap &&
-            convex_reach_time(&run->body, run->position, motion, &other->box, -depth) <= 1)
+            convex_reach_time(&run->body, run->position, motion, &other->box, -depth) <= 1 &&
+            !(may_continue && continues_a_solid(run, other, motion)))
             return true;
     }
     return false;
 }
 
-static bool grazes_any(const trial *run) {
+/* The deepest overlap that is no deeper than `limit`, or 0. */
+static double deepest_overlap(const trial *run, double limit) {
+    double deepest = 0;
     for (size_t i = 0; i < run->solid_count; i++) {
         const double distance = distance_within(run, run->position, &run->solids[i], 0);
-        if (!is_outside(distance) && distance >= -GRAZE - ROUNDING) return true;
+        if (!is_outside(distance) && distance >= -limit - ROUNDING)
+            deepest = fmax(deepest, -distance);
     }
-    return false;
+    return deepest;
 }
 
 /* The way must lead out through nothing new, and be no longer than any such way along an axis. */
@@ -240,8 +274,10 @@ static bool check_way_out(trial *run, const ashlar_touch *touch, double most) {
         expect(run, fabs(vec_length(normal) - 1) < 1e-12);
         trial_gather(run, vec_scale(normal, way), 0);
         expect(run, !is_inside(measure(run, vec_step(run->position, normal, way), 0).any));
-        const double depth = grazes_any(run) ? 2 * GRAZE : TOUCH + ROUNDING;
-        expect(run, !enters_another(run, vec_scale(normal, way), depth / 2, depth));
+        /* The straight line is off the real path by no more than the nudge. */
+        const double nudge = sqrt(3) * deepest_overlap(run, half_width(run) / 4);
+        expect(run, !enters_another(run, vec_scale(normal, way), TOUCH / 2,
+                                    nudge + TOUCH + ROUNDING, true));
     }
     for (int face = 0; face < 6; face++) {
         vec direction = {0};
@@ -249,7 +285,8 @@ static bool check_way_out(trial *run, const ashlar_touch *touch, double most) {
         trial_gather(run, vec_scale(direction, way), 0);
         const double other_way = way_along(run, direction, way);
         if (other_way == INFINITY ||
-            enters_another(run, vec_scale(direction, other_way), 2 * GRAZE, TOUCH / 2))
+            enters_another(run, vec_scale(direction, other_way), half_width(run) / 8 + ROUNDING,
+                           TOUCH / 2, false))
             continue;
         expect(run, other_way >= fmin(way, most) - 2 * TOUCH);
         const bool leads_up =
