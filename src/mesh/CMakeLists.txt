@@ -4,12 +4,13 @@ target_sources(ashlar PRIVATE
   blocks/shapes.c
   buffers/buffers.c
   buffers/mesh.c
+  buffers/options.c
   buffers/quad_query.c
   buffers/triangle_collider.c
   build.c
   lod/downsample.c
   lod/join.c
-  lod/levels.c
+  lod/lod.c
   lod/lod_chunk.c
   lod/skirts.c
   lod/span.c

@@ -1,29 +1,13 @@
 /* Options, what they read, and the choice of a builder. */
+#include "mesh/build.h"
+
 #include "base/error.h"
-#include "base/sized.h"
 #include "mesh/blocks/blocks.h"
-#include "mesh/lod/levels.h"
+#include "mesh/lod/lod.h"
 #include "mesh/lod/plan.h"
 #include "mesh/smooth/surface.h"
 
 #include <ashlar/detail.h>
-
-const char *ashlari_mesh_read_options(const ashlar_mesh_options *given,
-                                      ashlar_mesh_options *out_options) {
-    ashlar_mesh_options *own = out_options;
-    if (!ASHLARI_READ_SIZED(ashlar_mesh_options, own, given)) return ASHLARI_SIZE_FAULT;
-    if (own->span == 0) own->span = ASHLAR_CHUNK_SIZE;
-    if (own->coarsest_level == 0) own->coarsest_level = own->level;
-    if (own->mesher > ASHLAR_MESHER_DUAL_CONTOURING) return "mesher is unknown";
-    if (own->flags & ~(uint32_t)ASHLARI_MESH_SHADED) return "flags has an unknown bit";
-    if (own->span != 16 && own->span != 32 && own->span != 64) return "span is not 16, 32 or 64";
-    if (own->level > ASHLAR_MAX_LEVEL) return "level is above ASHLAR_MAX_LEVEL";
-    if (own->coarsest_level < own->level || own->coarsest_level > ASHLAR_MAX_LEVEL)
-        return "coarsest_level is below level, or above ASHLAR_MAX_LEVEL";
-    if (own->skirt_depth > ASHLAR_MAX_SKIRT_DEPTH)
-        return "skirt_depth is above ASHLAR_MAX_SKIRT_DEPTH";
-    return NULL;
-}
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
     const bool smooth = ashlari_mesher_is_smooth(options->mesher);
@@ -59,37 +43,37 @@ ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
     return ASHLAR_OK;
 }
 
-static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t levels[27],
+static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27],
                                  const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     static const uint8_t finest[27] = {0};
     const bool smooth = ashlari_mesher_is_smooth(options->mesher);
     if (!smooth && options->span == 16 && options->skirt_depth == 0 &&
-        (options->coarsest_level == 0 || memcmp(levels, finest, sizeof finest) == 0))
+        (options->coarsest_level == 0 || memcmp(lods, finest, sizeof finest) == 0))
         return ashlari_mesh_blocks(halo, options, out_mesh);
-    const uint32_t level = levels[ashlari_side_index(0, 0, 0)];
+    const uint32_t lod = lods[ashlari_side_index(0, 0, 0)];
     const ashlari_mesh_plan plan = {.halo = halo,
                                     .options = options,
-                                    .levels = levels,
-                                    .level = level,
+                                    .lods = lods,
+                                    .lod = lod,
                                     .chunks = (int32_t)options->span / 16,
-                                    .side = (int32_t)options->span >> level,
+                                    .side = (int32_t)options->span >> lod,
                                     .up = halo->settings.up == ASHLAR_UP_Z ? 2 : 1};
     return smooth ? ashlari_mesh_smooth(&plan, out_mesh) : ashlari_mesh_span(&plan, out_mesh);
 }
 
 /* The kernels read whole bit planes, so a job with overlays gets scratch chunks with them in. */
-static ashlar_status build_patched(const ashlar_halo *halo, const uint8_t levels[27],
+static ashlar_status build_patched(const ashlar_halo *halo, const uint8_t lods[27],
                                    const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     ashlar_halo *flat = ashlari_halo_flatten(halo);
     if (!flat) return ASHLAR_ERROR_MEMORY;
-    const ashlar_status status = build_plain(flat, levels, options, out_mesh);
+    const ashlar_status status = build_plain(flat, lods, options, out_mesh);
     ashlar_halo_destroy(flat);
     for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
         (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
     return status;
 }
 
-static ashlar_status build(const ashlar_halo *halo, const uint8_t levels[27],
+static ashlar_status build(const ashlar_halo *halo, const uint8_t lods[27],
                            const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     const ashlar_footprint footprint = ashlari_mesh_footprint(options);
     if (!ashlari_halo_covers(halo, &footprint) || !ashlari_span_begins_at(options, halo->chunk))
@@ -98,11 +82,11 @@ static ashlar_status build(const ashlar_halo *halo, const uint8_t levels[27],
     bool patched = false;
     for (uint32_t i = 0; halo->may_have_overlays && !patched && i < halo->lease_count; i++)
         patched = ashlari_view_patch(halo->leases[i].view) != NULL;
-    ASHLARI_TRY(patched ? build_patched(halo, levels, options, out_mesh)
-                        : build_plain(halo, levels, options, out_mesh));
+    ASHLARI_TRY(patched ? build_patched(halo, lods, options, out_mesh)
+                        : build_plain(halo, lods, options, out_mesh));
     ashlar_mesh *mesh = *out_mesh;
     if (mesh) {
-        memcpy(mesh->levels, levels, sizeof mesh->levels);
+        memcpy(mesh->lods, lods, sizeof mesh->lods);
         mesh->skirt_depth = (uint8_t)options->skirt_depth;
     }
     return ASHLAR_OK;
@@ -114,9 +98,9 @@ ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_optio
     ashlar_mesh_options chosen;
     if (!halo || ashlari_mesh_read_options(options, &chosen) != NULL || !out_mesh)
         return ASHLAR_ERROR_ARGUMENT;
-    uint8_t levels[27];
-    ashlari_levels_read(&chosen, &halo->levels, halo->chunk, levels);
-    return build(halo, levels, &chosen, out_mesh);
+    uint8_t lods[27];
+    ashlari_lods_read(&chosen, &halo->levels, halo->chunk, lods);
+    return build(halo, lods, &chosen, out_mesh);
 }
 
 ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo, const uint8_t levels[27],
@@ -132,6 +116,6 @@ ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo, const uint8_t
             return ASHLAR_ERROR_ARGUMENT;
         own[i] = levels[i];
     }
-    ashlari_levels_simplify(&chosen, own);
+    ashlari_lods_simplify(&chosen, own);
     return build(halo, own, &chosen, out_mesh);
 }

@@ -238,7 +238,7 @@ static void trace_coarse(ashlari_contours *contours) {
 }
 
 ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field *field,
-                                         uint32_t crossed, const uint8_t levels[27]) {
+                                         uint32_t crossed, const uint8_t lods[27]) {
     /* Four cubes at most share a crossing, and a loop has two steps at least. */
     const size_t size =
         sizeof(ashlari_contours) +
@@ -249,7 +249,7 @@ ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field
     memset(contours, 0, offsetof(ashlari_contours, cases));
     contours->size = size;
     contours->field = field;
-    for (int i = 0; i < 27; i++) contours->strides[i] = (uint8_t)(1 << levels[i]);
+    for (int i = 0; i < 27; i++) contours->strides[i] = (uint8_t)(1 << lods[i]);
     contours->stride = contours->strides[ashlari_side_index(0, 0, 0)];
     contours->steps = (ashlari_step *)(contours + 1);
     contours->loops = (ashlari_loop *)(contours->steps + 4 * crossed);

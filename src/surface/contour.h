@@ -82,7 +82,7 @@ typedef struct ashlari_contours {
 
 /* `crossed` is what ashlari_field_read() returned, and not 0. NULL if memory ran out. */
 ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field *field,
-                                         uint32_t crossed, const uint8_t levels[27]);
+                                         uint32_t crossed, const uint8_t lods[27]);
 
 static inline const ashlari_step *ashlari_step_after(const ashlari_contours *contours,
                                                      const ashlari_loop *loop, uint32_t index) {

@@ -6,7 +6,7 @@
 #include "grid/snapshot/halo.h"
 
 enum {
-    ASHLARI_MOST_DENSITY = 127,
+    ASHLARI_MAX_DENSITY = 127,
     ASHLARI_FIELD_MARGIN = 4,
     ASHLARI_FIELD_SIDE = 16 + 2 * ASHLARI_FIELD_MARGIN,
     ASHLARI_FIELD_ROWS = ASHLARI_FIELD_SIDE * ASHLARI_FIELD_SIDE
@@ -14,8 +14,8 @@ enum {
 
 /* The cell gives the sign. The channel gives the magnitude where it agrees, so this is never 0. */
 ASHLARI_INLINE int8_t ashlari_density_resolve(bool inside, int8_t stored) {
-    if (inside) return (int8_t)(stored > 0 ? stored : ASHLARI_MOST_DENSITY);
-    return (int8_t)(stored < 0 && stored > INT8_MIN ? stored : -ASHLARI_MOST_DENSITY);
+    if (inside) return (int8_t)(stored > 0 ? stored : ASHLARI_MAX_DENSITY);
+    return (int8_t)(stored < 0 && stored > INT8_MIN ? stored : -ASHLARI_MAX_DENSITY);
 }
 
 typedef struct ashlari_field {

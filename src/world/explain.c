@@ -2,7 +2,7 @@
 #include "base/sized.h"
 #include "collide/collider/collider.h"
 #include "grid/overlay/obstacles.h"
-#include "mesh/lod/levels.h"
+#include "mesh/lod/lod.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 #include "world/stream/request.h"

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
-#include "mesh/lod/levels.h"
+#include "mesh/lod/lod.h"
 #include "world/dirty/lod.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"

@@ -3,14 +3,13 @@
 #define ASHLARI_MESH_BUFFERS_MESH_H
 
 #include "grid/snapshot/halo.h"
+#include "mesh/buffers/options.h"
 
 #include <ashlar/mesh.h>
 #include <float.h>
 
-enum {
-    ASHLARI_QUAD_RANGES = 6 * ASHLAR_MESH_PASSES,
-    ASHLARI_MESH_SHADED = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT
-};
+/* Quads are sorted into one range for each pass and direction, at 6 * pass + face. */
+enum { ASHLARI_QUAD_RANGES = 6 * ASHLAR_MESH_PASSES };
 
 /* One allocation: this header, the inputs, then the arrays, whose lengths are in `info`. */
 struct ashlar_mesh {
@@ -22,15 +21,11 @@ struct ashlar_mesh {
     ashlar_custom_cell *customs;
     ashlar_vertex *vertices;
     uint32_t *indices;
-    uint8_t levels[27]; /* Those that it was built for. */
+    uint8_t lods[27]; /* Those that it was built for. */
     uint8_t skirt_depth;
     size_t input_count;
     ashlar_lease inputs[];
 };
-
-static inline bool ashlari_mesher_is_smooth(ashlar_mesher mesher) {
-    return mesher >= ASHLAR_MESHER_MARCHING_CUBES;
-}
 
 static inline void ashlari_bounds_clear(ashlar_mesh_info *info) {
     for (int axis = 0; axis < 3; axis++) {
@@ -48,12 +43,6 @@ ASHLARI_INLINE void ashlari_bounds_add(ashlar_mesh_info *restrict info, const fl
         info->bounds_max[axis] = high > point[axis] ? high : point[axis];
     }
 }
-
-/* Checks a caller's options, or NULL, and resolves their defaults. Returns any fault. */
-const char *ashlari_mesh_read_options(const ashlar_mesh_options *given,
-                                      ashlar_mesh_options *out_options);
-
-ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options);
 
 /* The info of a mesh of `halo`'s chunk that holds nothing yet. */
 void ashlari_mesh_describe(const ashlar_halo *halo, const ashlar_mesh_options *options,

@@ -46,61 +46,62 @@ static uint32_t count_cells(const ashlari_mask *mask, uint32_t corner, uint32_t 
     return count;
 }
 
-static ashlar_material_id top_material(const ashlari_shrinker *shrinker, const ashlari_mask *mask,
-                                       uint32_t corner, uint32_t side) {
+static ashlar_material_id top_material(const ashlari_downsampler *downsampler,
+                                       const ashlari_mask *mask, uint32_t corner, uint32_t side) {
     tally votes;
     votes.count = 0;
-    const uint32_t rise = shrinker->up == 1 ? 1 : 16;
+    const uint32_t rise = downsampler->up == 1 ? 1 : 16;
     for (uint32_t across = 0; across < side; across++) {
         uint32_t open = ((1U << side) - 1) << corner % 16;
         for (uint32_t height = side; open && height-- > 0;) {
             const uint32_t row = corner / 16 + across * (17 - rise) + height * rise;
             for (uint32_t tops = open & mask->rows[row]; tops; tops &= tops - 1)
                 vote(&votes,
-                     ashlari_view_material(shrinker->view, 16 * row + ashlari_lowest_bit(tops)));
+                     ashlari_view_material(downsampler->view, 16 * row + ashlari_lowest_bit(tops)));
             open &= ~(uint32_t)mask->rows[row];
         }
     }
     return winner(&votes);
 }
 
-static ashlar_material_id shrink_materials(ashlari_shrinker *shrinker, ashlari_view view,
-                                           uint32_t corner, uint32_t side) {
-    const ashlari_material_table *materials = shrinker->materials;
+static ashlar_material_id downsample_material(ashlari_downsampler *downsampler, ashlari_view view,
+                                              uint32_t corner, uint32_t side) {
+    const ashlari_material_table *materials = downsampler->materials;
     if (ashlari_view_is_uniform(view)) {
         const ashlar_material_id material = ashlari_view_material(view, 0);
         return is_opaque(materials, material) || is_clear(materials, material) ? material
                                                                                : ASHLAR_AIR;
     }
-    if (view != shrinker->view) {
-        shrinker->view = view;
-        ashlari_view_select(view, is_opaque, materials, &shrinker->opaque);
+    if (view != downsampler->view) {
+        downsampler->view = view;
+        ashlari_view_select(view, is_opaque, materials, &downsampler->opaque);
         if (!materials->all_opaque)
-            ashlari_view_select(view, is_clear, materials, &shrinker->clear);
+            ashlari_view_select(view, is_clear, materials, &downsampler->clear);
     }
     const uint32_t half = side * side * side / 2;
-    const uint32_t opaque = count_cells(&shrinker->opaque, corner, side);
-    if (opaque >= half) return top_material(shrinker, &shrinker->opaque, corner, side);
-    if (materials->all_opaque || opaque + count_cells(&shrinker->clear, corner, side) < half)
+    const uint32_t opaque = count_cells(&downsampler->opaque, corner, side);
+    if (opaque >= half) return top_material(downsampler, &downsampler->opaque, corner, side);
+    if (materials->all_opaque || opaque + count_cells(&downsampler->clear, corner, side) < half)
         return ASHLAR_AIR;
-    return top_material(shrinker, &shrinker->clear, corner, side);
+    return top_material(downsampler, &downsampler->clear, corner, side);
 }
 
 /* What a game leaves in the light of an opaque cube means nothing. */
-static uint8_t brightest(const ashlari_shrinker *shrinker, ashlari_view view, uint32_t corner,
+static uint8_t brightest(const ashlari_downsampler *downsampler, ashlari_view view, uint32_t corner,
                          uint32_t side) {
     const ashlari_blob *light = ashlari_view_extra(view, ASHLAR_CHANNEL_LIGHT);
     if (!light) return 0;
     const bool has_mask = side > 1 && !ashlari_view_is_uniform(view);
-    if (has_mask ? count_cells(&shrinker->opaque, corner, side) == side * side * side
-                 : is_opaque(shrinker->materials, ashlari_view_material(view, corner)))
+    if (has_mask ? count_cells(&downsampler->opaque, corner, side) == side * side * side
+                 : is_opaque(downsampler->materials, ashlari_view_material(view, corner)))
         return 0;
     if (light->size == 1) return light->bytes[0];
     int32_t most = 0;
     for (uint32_t z = 0; z < side; z++) {
         for (uint32_t y = 0; y < side; y++) {
             const uint32_t first = corner + 16 * y + 256 * z;
-            const int32_t closed = has_mask ? shrinker->opaque.rows[first / 16] >> first % 16 : 0;
+            const int32_t closed =
+                has_mask ? downsampler->opaque.rows[first / 16] >> first % 16 : 0;
             for (uint32_t x = 0; x < side; x++)
                 most = ashlari_max(most, closed >> x & 1 ? 0 : light->bytes[first + x]);
         }
@@ -108,13 +109,14 @@ static uint8_t brightest(const ashlari_shrinker *shrinker, ashlari_view view, ui
     return (uint8_t)most;
 }
 
-ashlari_coarse_cell ashlari_shrink(ashlari_shrinker *shrinker, ashlari_view view,
-                                   const int32_t at[3]) {
-    const uint32_t level = shrinker->level;
-    const uint32_t corner = ashlari_cell_index(at) << level;
-    const uint32_t side = 1U << level;
+ashlari_coarse_cell ashlari_downsample(ashlari_downsampler *downsampler, ashlari_view view,
+                                       const int32_t at[3]) {
+    const uint32_t lod = downsampler->lod;
+    const uint32_t corner = ashlari_cell_index(at) << lod;
+    const uint32_t side = 1U << lod;
     /* This makes the masks that the light needs. */
-    const ashlar_material_id material = level == 0 ? ashlari_view_material(view, corner)
-                                                   : shrink_materials(shrinker, view, corner, side);
-    return (ashlari_coarse_cell){material, brightest(shrinker, view, corner, side)};
+    const ashlar_material_id material = lod == 0
+                                            ? ashlari_view_material(view, corner)
+                                            : downsample_material(downsampler, view, corner, side);
+    return (ashlari_coarse_cell){material, brightest(downsampler, view, corner, side)};
 }

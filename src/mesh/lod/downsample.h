@@ -16,17 +16,17 @@ static inline bool ashlari_is_clear_cube(const ashlari_material_table *materials
 }
 
 /* One chunk after another, at one level. Set the first three fields, and zero the rest. */
-typedef struct ashlari_shrinker {
+typedef struct ashlari_downsampler {
     const ashlari_material_table *materials;
-    uint32_t level;
+    uint32_t lod;
     int up;
     ashlari_view view;
     ashlari_mask opaque;
     ashlari_mask clear;
-} ashlari_shrinker;
+} ashlari_downsampler;
 
 /* The cell `at` of a chunk that is 16 >> level cells wide; docs/detail.md has the rule. */
-ashlari_coarse_cell ashlari_shrink(ashlari_shrinker *shrinker, ashlari_view view,
-                                   const int32_t at[3]);
+ashlari_coarse_cell ashlari_downsample(ashlari_downsampler *downsampler, ashlari_view view,
+                                       const int32_t at[3]);
 
 #endif

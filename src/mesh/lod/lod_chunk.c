@@ -17,13 +17,13 @@ static int32_t view_index(const int32_t chunk[3]) {
 }
 
 /* The cells of the chunk at `offset`, at its level, that lie in or against a box of the mesh's. */
-static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset[3], uint32_t level,
+static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset[3], uint32_t lod,
                              const ashlar_box *own) {
-    ashlar_box cells = ashlari_box_refine(own, (int32_t)plan->level);
+    ashlar_box cells = ashlari_box_refine(own, (int32_t)plan->lod);
     const ashlar_box layer = ashlari_box_cube(-1, 16 * plan->chunks);
     cells = ashlari_box_intersection(&cells, &layer);
     cells = ashlari_box_in_chunk(&cells, offset);
-    return ashlari_box_coarsen(&cells, (int32_t)level);
+    return ashlari_box_coarsen(&cells, (int32_t)lod);
 }
 
 /* What several finer cells are to the face of one coarse cell. */
@@ -48,25 +48,24 @@ static void paint(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_box
     const ashlari_material_table *materials = plan->halo->materials;
     const ashlari_view view = ashlari_halo_view(plan->halo, offset[0], offset[1], offset[2]);
     if (view == ASHLARI_AIR_TILE) return;
-    const uint32_t level = ashlari_plan_level_at(plan, offset);
+    const uint32_t lod = ashlari_plan_lod_at(plan, offset);
     const ashlar_box chunk = ashlari_box_at(offset);
-    ashlar_box own = ashlari_box_refine(&chunk, 4 - (int32_t)plan->level);
+    ashlar_box own = ashlari_box_refine(&chunk, 4 - (int32_t)plan->lod);
     own = ashlari_box_intersection(&own, cells);
-    const ashlar_box needed = shown_part(plan, offset, level, &own);
-    ashlari_shrinker shrinker = {.materials = materials, .level = level, .up = plan->up};
+    const ashlar_box needed = shown_part(plan, offset, lod, &own);
+    ashlari_downsampler downsampler = {.materials = materials, .lod = lod, .up = plan->up};
     ASHLARI_EACH_IN_BOX (at, &needed)
-        work->shown[ashlari_cell_index(at)] = ashlari_shrink(&shrinker, view, at);
+        work->shown[ashlari_cell_index(at)] = ashlari_downsample(&downsampler, view, at);
 
     ASHLARI_EACH_IN_BOX (at, &own) {
         int32_t from[3];
-        for (int axis = 0; axis < 3; axis++)
-            from[axis] = (at[axis] * (1 << plan->level) & 15) >> level;
+        for (int axis = 0; axis < 3; axis++) from[axis] = (at[axis] * (1 << plan->lod) & 15) >> lod;
         ashlari_coarse_cell cell;
-        if (level >= plan->level) {
+        if (lod >= plan->lod) {
             cell = work->shown[ashlari_cell_index(from)];
         } else {
             const ashlar_box single = ashlari_box_at(at);
-            const ashlar_box part = shown_part(plan, offset, level, &single);
+            const ashlar_box part = shown_part(plan, offset, lod, &single);
             cell = merge(materials, work, &part);
         }
         const uint32_t to =
@@ -87,8 +86,8 @@ static bool is_read(const ashlari_mesh_plan *plan, const int32_t offset[3]) {
 /* A counted view, which is absent if memory ran out. */
 static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, const int32_t chunk[3],
                               canvas *work) {
-    if (plan->level == 0 && !is_read(plan, chunk)) return ASHLARI_AIR_TILE;
-    if (plan->level == 0 && ashlari_plan_level_at(plan, chunk) == 0) {
+    if (plan->lod == 0 && !is_read(plan, chunk)) return ASHLARI_AIR_TILE;
+    if (plan->lod == 0 && ashlari_plan_lod_at(plan, chunk) == 0) {
         const ashlari_view view = ashlari_halo_view(plan->halo, chunk[0], chunk[1], chunk[2]);
         ashlari_slot_retain(view);
         return view;
@@ -97,7 +96,7 @@ static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, cons
     const ashlar_box whole = ashlari_cells_of_chunk(chunk);
     if (!inset) cells = ashlari_box_intersection(&cells, &whole);
     memset(work, 0, offsetof(canvas, shown));
-    const ashlar_box offsets = ashlari_box_coarsen(&cells, 4 - (int32_t)plan->level);
+    const ashlar_box offsets = ashlari_box_coarsen(&cells, 4 - (int32_t)plan->lod);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         if (is_read(plan, offset)) paint(plan, inset, &cells, offset, work);
     }
@@ -131,8 +130,9 @@ static ashlar_halo *make_halo(const ashlari_mesh_plan *plan) {
     return halo;
 }
 
-ashlar_status ashlari_stand_ins_create(const ashlari_mesh_plan *plan, ashlari_stand_ins *out_set) {
-    *out_set = (ashlari_stand_ins){
+ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan,
+                                        ashlari_lod_chunks *out_set) {
+    *out_set = (ashlari_lod_chunks){
         .count = (plan->side + 15) / 16, .inset = plan->side < 16, .halo = make_halo(plan)};
     canvas *work = ashlari_allocate(plan->halo->heap, sizeof *work);
     bool whole = work && out_set->halo;
@@ -149,13 +149,13 @@ ashlar_status ashlari_stand_ins_create(const ashlari_mesh_plan *plan, ashlari_st
     return whole ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
 }
 
-void ashlari_stand_ins_destroy(const ashlari_mesh_plan *plan, ashlari_stand_ins *set) {
+void ashlari_lod_chunks_destroy(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set) {
     for (size_t i = 0; i < sizeof set->views / sizeof set->views[0]; i++)
         ashlari_slot_release(set->views[i]);
     ashlari_free(plan->halo->heap, set->halo, HALO_SIZE);
 }
 
-const ashlar_halo *ashlari_stand_ins_halo(ashlari_stand_ins *set, const int32_t chunk[3]) {
+const ashlar_halo *ashlari_lod_chunks_halo(ashlari_lod_chunks *set, const int32_t chunk[3]) {
     ashlar_halo *halo = set->halo;
     ASHLARI_EACH_IN_BOX (side, &halo->offsets) {
         const int32_t at[3] = {chunk[0] + side[0], chunk[1] + side[1], chunk[2] + side[2]};

@@ -7,19 +7,19 @@
 
 #include "mesh/lod/plan.h"
 
-typedef struct ashlari_stand_ins {
+typedef struct ashlari_lod_chunks {
     int32_t count; /* Along the mesh's side. */
     /* Where the mesh begins in them. One narrower than a chunk shares that with its border. */
     int32_t inset;
     ashlari_view views[6 * 6 * 6];
     ashlar_halo *halo;
-} ashlari_stand_ins;
+} ashlari_lod_chunks;
 
 /* They must be destroyed after a failure too. */
-ashlar_status ashlari_stand_ins_create(const ashlari_mesh_plan *plan, ashlari_stand_ins *out_set);
-void ashlari_stand_ins_destroy(const ashlari_mesh_plan *plan, ashlari_stand_ins *set);
+ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan, ashlari_lod_chunks *out_set);
+void ashlari_lod_chunks_destroy(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set);
 
 /* Lends a halo around one of them, until the next call. */
-const ashlar_halo *ashlari_stand_ins_halo(ashlari_stand_ins *set, const int32_t chunk[3]);
+const ashlar_halo *ashlari_lod_chunks_halo(ashlari_lod_chunks *set, const int32_t chunk[3]);
 
 #endif

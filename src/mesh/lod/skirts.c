@@ -20,20 +20,20 @@ typedef struct skirt {
     uint8_t light;
 } skirt;
 
-static ashlari_coarse_cell cell_at(const ashlari_mesh_plan *plan, ashlari_shrinker *shrinker,
+static ashlari_coarse_cell cell_at(const ashlari_mesh_plan *plan, ashlari_downsampler *downsampler,
                                    const int32_t at[3]) {
-    const int32_t shift = 4 - (int32_t)plan->level;
+    const int32_t shift = 4 - (int32_t)plan->lod;
     const int32_t last = (1 << shift) - 1;
-    return ashlari_shrink(
-        shrinker, ashlari_halo_view(plan->halo, at[0] >> shift, at[1] >> shift, at[2] >> shift),
+    return ashlari_downsample(
+        downsampler, ashlari_halo_view(plan->halo, at[0] >> shift, at[1] >> shift, at[2] >> shift),
         (const int32_t[3]){at[0] & last, at[1] & last, at[2] & last});
 }
 
 static void read_wall(const ashlari_mesh_plan *plan, ashlar_face face, wall *side) {
     const int axis = face / 2;
     const ashlari_material_table *materials = plan->halo->materials;
-    ashlari_shrinker within = {.materials = materials, .level = plan->level, .up = plan->up};
-    ashlari_shrinker without = within;
+    ashlari_downsampler within = {.materials = materials, .lod = plan->lod, .up = plan->up};
+    ashlari_downsampler without = within;
     for (int32_t v = 0; v < plan->side + 2 * side->depth; v++) {
         for (int32_t u = 0; u < plan->side + 2 * side->depth; u++) {
             int32_t at[3];
@@ -110,7 +110,7 @@ ashlar_status ashlari_mesh_block_skirts(const ashlari_mesh_plan *plan, ashlar_me
     ashlari_heap *heap = plan->halo->heap;
     wall *side = ashlari_allocate(heap, sizeof *side);
     if (!side) return ASHLAR_ERROR_MEMORY;
-    side->depth = (int32_t)((plan->options->skirt_depth - 1) >> plan->level) + 1;
+    side->depth = (int32_t)((plan->options->skirt_depth - 1) >> plan->lod) + 1;
     ashlari_array skirts = ashlari_array_make(heap, sizeof(skirt));
     ashlar_mesh_info info = {.flags = plan->options->flags};
     ashlar_status status = ASHLAR_OK;

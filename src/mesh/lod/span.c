@@ -67,14 +67,14 @@ static void trim(const ashlari_mesh_plan *plan, int32_t inset, ashlar_mesh **par
     *part = NULL;
 }
 
-static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_stand_ins *set,
+static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set,
                                  ashlari_mesh_part *parts) {
     ashlar_mesh_options options = *plan->options;
     if (ashlari_mesher_is_smooth(options.mesher)) options.mesher = ASHLAR_MESHER_GREEDY;
     const ashlar_box chunks = ashlari_box_cube(0, set->count - 1);
     ASHLARI_EACH_IN_BOX (at, &chunks) {
         ashlar_mesh *mesh = NULL;
-        ASHLARI_TRY(ashlari_mesh_blocks(ashlari_stand_ins_halo(set, at), &options, &mesh));
+        ASHLARI_TRY(ashlari_mesh_blocks(ashlari_lod_chunks_halo(set, at), &options, &mesh));
         trim(plan, set->inset, &mesh);
         *parts++ = (ashlari_mesh_part){
             mesh, {(uint8_t)(16 * at[0]), (uint8_t)(16 * at[1]), (uint8_t)(16 * at[2])}};
@@ -86,10 +86,10 @@ ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out
     enum { SKIRTS = 4 * 4 * 4 };
     const ashlar_halo *halo = plan->halo;
     ashlari_mesh_part parts[SKIRTS + 1] = {{0}};
-    ashlari_stand_ins set;
-    ashlar_status status = ashlari_stand_ins_create(plan, &set);
+    ashlari_lod_chunks set;
+    ashlar_status status = ashlari_lod_chunks_create(plan, &set);
     if (status == ASHLAR_OK) status = mesh_chunks(plan, &set, parts);
-    ashlari_stand_ins_destroy(plan, &set);
+    ashlari_lod_chunks_destroy(plan, &set);
     if (status == ASHLAR_OK && plan->options->skirt_depth > 0 &&
         !ashlari_mesher_is_smooth(plan->options->mesher)) {
         ashlar_mesh *skirts = NULL;

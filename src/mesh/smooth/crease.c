@@ -12,7 +12,7 @@ static int32_t magnitude(int32_t value) {
 }
 
 static bool is_saturated(int8_t value) {
-    return magnitude(value) == ASHLARI_MOST_DENSITY;
+    return magnitude(value) == ASHLARI_MAX_DENSITY;
 }
 
 /* The largest second difference at a sample. It is huge where the field has no slope to read. */

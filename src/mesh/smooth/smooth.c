@@ -7,15 +7,15 @@ static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], as
                       ashlari_surface *surface) {
     const bool dual = plan->options->mesher == ASHLAR_MESHER_DUAL_CONTOURING;
     const uint32_t crossed = ashlari_field_read(
-        field, plan->halo, offset, ashlari_smooth_reach(plan->options->mesher, plan->level));
+        field, plan->halo, offset, ashlari_smooth_reach(plan->options->mesher, plan->lod));
     if (crossed == 0) return;
-    uint8_t levels[27] = {0};
-    for (int32_t i = 0; plan->level > 0 && i < 27; i++) {
-        levels[i] = ashlari_plan_level_at(plan, (const int32_t[3]){offset[0] + i % 3 - 1,
-                                                                   offset[1] + i / 3 % 3 - 1,
-                                                                   offset[2] + i / 9 - 1});
+    uint8_t lods[27] = {0};
+    for (int32_t i = 0; plan->lod > 0 && i < 27; i++) {
+        lods[i] = ashlari_plan_lod_at(plan, (const int32_t[3]){offset[0] + i % 3 - 1,
+                                                               offset[1] + i / 3 % 3 - 1,
+                                                               offset[2] + i / 9 - 1});
     }
-    ashlari_contours *contours = ashlari_contours_trace(plan->halo->heap, field, crossed, levels);
+    ashlari_contours *contours = ashlari_contours_trace(plan->halo->heap, field, crossed, lods);
     if (!contours) {
         surface->status = ASHLAR_ERROR_MEMORY;
         return;

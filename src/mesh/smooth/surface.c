@@ -113,7 +113,7 @@ ASHLARI_INLINE void place_point(const ashlari_surface *surface, const ashlari_fi
         vertex->position[axis] = surface->origin[axis] + (float)at[axis];
     }
     slopes[along] = (float)(2 * (*low - *high));
-    if (crossing.is_coarse && *low * *high == -ASHLARI_MOST_DENSITY * ASHLARI_MOST_DENSITY)
+    if (crossing.is_coarse && *low * *high == -ASHLARI_MAX_DENSITY * ASHLARI_MAX_DENSITY)
         blur_slopes(field, at, along, slopes);
     vertex->position[along] += (float)(int32_t)(share * 1024 + 0.5F) / 1024;
     const float scale =

@@ -89,8 +89,8 @@ void ashlari_contour_dually(ashlari_surface *surface);
 /* The samples that are read past the cubes. Creases and coarse normals take the most. */
 enum { ASHLARI_WIDEST_REACH = 3 };
 
-static inline int32_t ashlari_smooth_reach(ashlar_mesher mesher, uint32_t level) {
-    return mesher == ASHLAR_MESHER_DUAL_CONTOURING || level > 0 ? ASHLARI_WIDEST_REACH : 1;
+static inline int32_t ashlari_smooth_reach(ashlar_mesher mesher, uint32_t lod) {
+    return mesher == ASHLAR_MESHER_DUAL_CONTOURING || lod > 0 ? ASHLARI_WIDEST_REACH : 1;
 }
 
 /* Whether the surface has a kink near a position. Across a coarse cube, the normals of a gentle

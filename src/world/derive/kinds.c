@@ -1,7 +1,7 @@
 #include "world/derive/kinds.h"
 
 #include "collide/collider/collider.h"
-#include "mesh/buffers/mesh.h"
+#include "mesh/build.h"
 #include "nav/tile/graph.h"
 #include "nav/tile/needless.h"
 #include "world/derive/wide.h"

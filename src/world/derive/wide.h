@@ -3,7 +3,7 @@
 #ifndef ASHLARI_WORLD_DERIVE_WIDE_H
 #define ASHLARI_WORLD_DERIVE_WIDE_H
 
-#include "mesh/lod/levels.h"
+#include "mesh/lod/lod.h"
 #include "world/derive/kinds.h"
 
 static inline bool ashlari_kind_is_wide(const ashlari_derive_options *derive, uint32_t kind) {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/exact.h"
-#include "mesh/lod/levels.h"
+#include "mesh/lod/lod.h"
 #include "world/dirty/marking.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
@@ -132,7 +132,7 @@ static ashlar_status review_region(void *user, const ashlar_box *chunks, ashlari
     review *work = user;
     const ashlar_box meshes = ashlari_spans_beginning_in(work->options, chunks);
     if (ashlari_box_is_empty(&meshes)) return ASHLAR_OK;
-    return review_meshes(work, &meshes, ashlari_level_of(work->options, entry));
+    return review_meshes(work, &meshes, ashlari_lod_of(work->options, entry));
 }
 
 /* Ends a walk at the first entry that is known. */
@@ -182,7 +182,7 @@ static ashlar_status mark_swaps(review *work, const ashlar_box *meshes) {
     ASHLARI_EACH_IN_BOX (at, &around) {
         int apart = 0;
         for (int axis = 0; axis < 3; axis++) apart += at[axis] != meshes->min[axis];
-        if (apart > ashlari_levels_reach(work->options)) continue;
+        if (apart > ashlari_lod_reach(work->options)) continue;
         const int32_t width = 1 << shift;
         const ashlar_box first =
             ashlari_box_at((const int32_t[3]){at[0] * width, at[1] * width, at[2] * width});
@@ -224,8 +224,7 @@ static ashlar_status publish(review *work) {
 }
 
 ashlar_status ashlari_detail_review(ashlar_world *world) {
-    if (!ashlari_has_levels(&world->derive.mesh) ||
-        !(world->derive.artifacts & ASHLAR_ARTIFACT_MESH))
+    if (!ashlari_has_lods(&world->derive.mesh) || !(world->derive.artifacts & ASHLAR_ARTIFACT_MESH))
         return ASHLAR_OK;
     const ashlari_tree *old = &world->root->levels;
     review work = {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "grid/snapshot/safety.h"
+#include "mesh/build.h"
 #include "nav/tile/needless.h"
 #include "world/derive/wide.h"
 #include "world/jobs/publish.h"
@@ -262,10 +263,10 @@ static ashlar_status mark_newly_needed_tiles(ashlari_marker *marks, const int32_
 /* A stitched mesh reads one layer of a neighbour's cells, at that neighbour's level. */
 static ashlar_footprint footprint_into(const ashlari_marker *marks, const int32_t chunk[3]) {
     ashlar_mesh_options options = marks->world->derive.mesh;
-    if (marks->kind != ASHLARI_MESHES || !ashlari_has_levels(&options) || options.skirt_depth > 0)
+    if (marks->kind != ASHLARI_MESHES || !ashlari_has_lods(&options) || options.skirt_depth > 0)
         return marks->footprint;
     options.coarsest_level =
-        ashlari_level_of(&options, ashlari_tree_get(&marks->after->levels, chunk));
+        ashlari_lod_of(&options, ashlari_tree_get(&marks->after->levels, chunk));
     /* A coarse surface reads further than the finest, whatever the level of what it reads. */
     if (ashlari_mesher_is_smooth(options.mesher) && options.coarsest_level == 0)
         options.coarsest_level = 1;

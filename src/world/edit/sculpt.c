@@ -35,7 +35,7 @@ static double depth_at(const chisel *tool, ashlari_vec3 point) {
 
 /* The shape's own density, which is never 0. */
 static int32_t density_for(double depth) {
-    const double steps = ashlari_fmin(fabs(depth) * ASHLAR_DENSITY_PER_CELL, ASHLARI_MOST_DENSITY);
+    const double steps = ashlari_fmin(fabs(depth) * ASHLAR_DENSITY_PER_CELL, ASHLARI_MAX_DENSITY);
     const int32_t magnitude = ashlari_max((int32_t)(steps + 0.5), 1);
     return depth >= 0 ? magnitude : -magnitude;
 }
@@ -51,7 +51,7 @@ static ashlar_status sculpt_chunk(ashlar_edit *edit, const chisel *tool, const a
     ASHLARI_EACH_IN_BOX (cell, &cells) {
         const int32_t own = density_for(
             depth_at(tool, (ashlari_vec3){{cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}}));
-        if (own == -ASHLARI_MOST_DENSITY) continue;
+        if (own == -ASHLARI_MAX_DENSITY) continue;
         const uint32_t index = ashlari_cell_index(cell);
         ashlar_material_id *material = &ashlari_draft_cells(draft)[index];
         const int8_t old = ashlari_density_resolve(
@@ -59,7 +59,7 @@ static ashlar_status sculpt_chunk(ashlar_edit *edit, const chisel *tool, const a
             (int8_t)densities[index]);
         const int32_t density = tool->adds ? ashlari_max(old, own) : ashlari_min(old, -own);
         /* 0 reads as the most, and costs nothing. */
-        densities[index] = (uint8_t)(density % ASHLARI_MOST_DENSITY);
+        densities[index] = (uint8_t)(density % ASHLARI_MAX_DENSITY);
         if (own > 0) *material = tool->material;
     }
     return ASHLAR_OK;
@@ -84,7 +84,7 @@ static bool touches_chunk(const chisel *tool, const int32_t chunk[3]) {
     const ashlar_box cells = ashlari_cells_of_chunk(chunk);
     ASHLARI_EACH_IN_BOX (cell, &cells) {
         const ashlari_vec3 point = {{cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}};
-        if (density_for(depth_at(tool, point)) > -ASHLARI_MOST_DENSITY) return true;
+        if (density_for(depth_at(tool, point)) > -ASHLARI_MAX_DENSITY) return true;
     }
     return false;
 }

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "collide/collider/collider.h"
-#include "mesh/lod/levels.h"
+#include "mesh/lod/lod.h"
 #include "nav/tile/tile.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
@@ -95,7 +95,7 @@ static bool is_from_halo(const ashlar_halo *halo, const void *piece, const int32
 static bool are_levels_of(const ashlar_mesh_options *options, const ashlari_tree *tree,
                           const int32_t chunk[3], const uint8_t levels[27]) {
     uint8_t chosen[27];
-    ashlari_levels_read(options, tree, chunk, chosen);
+    ashlari_lods_read(options, tree, chunk, chosen);
     return memcmp(chosen, levels, sizeof chosen) == 0;
 }
 
@@ -105,13 +105,13 @@ static bool is_mesh_of(const ashlar_mesh_options *options, const ashlar_halo *ha
     return is_from_halo(halo, mesh, info->origin, info->generation) &&
            info->mesher == options->mesher && info->flags == options->flags &&
            info->span == options->span && mesh->skirt_depth == options->skirt_depth &&
-           are_levels_of(options, &halo->levels, halo->chunk, mesh->levels);
+           are_levels_of(options, &halo->levels, halo->chunk, mesh->lods);
 }
 
 static bool has_stale_levels(const ashlar_world *world, const ashlar_bundle *bundle) {
     const ashlar_halo *halo = bundle->halo;
     uint8_t levels[27];
-    ashlari_levels_read(&world->derive.mesh, &halo->levels, halo->chunk, levels);
+    ashlari_lods_read(&world->derive.mesh, &halo->levels, halo->chunk, levels);
     return bundle->artifacts & ASHLAR_ARTIFACT_MESH &&
            !are_levels_of(&world->derive.mesh, &world->root->levels, halo->chunk, levels);
 }

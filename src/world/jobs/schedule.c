@@ -1,7 +1,7 @@
 /* Tasks and their groups. */
 #include "world/jobs/schedule.h"
 
-#include "mesh/lod/levels.h"
+#include "mesh/lod/lod.h"
 #include "world/jobs/batch.h"
 #include "world/state/world.h"
 

@@ -170,7 +170,7 @@ static void assert_seams_agree(const ashlar_snapshot *snapshot, const ashlar_box
             assert_ok(ashlar_snapshot_get_mesh(snapshot, next, &other));
             const int step = face / 2 == 0 ? 1 : face / 2 == 1 ? 3 : 9;
             if (other)
-                assert_int_equal(mesh->levels[13 + (face & 1 ? step : -step)], other->info.level);
+                assert_int_equal(mesh->lods[13 + (face & 1 ? step : -step)], other->info.level);
         }
     }
 }

@@ -2,8 +2,8 @@
  *
  * A root keeps the levels in a tree of tiles, so that a wave sees one choice throughout, as it sees
  * one state of the cells. Where the tree has no entry, the level is the coarsest. */
-#ifndef ASHLARI_MESH_LOD_LEVELS_H
-#define ASHLARI_MESH_LOD_LEVELS_H
+#ifndef ASHLARI_MESH_LOD_LOD_H
+#define ASHLARI_MESH_LOD_LOD_H
 
 #include "mesh/buffers/mesh.h"
 
@@ -37,24 +37,24 @@ static inline ashlar_box ashlari_spans_beginning_in(const ashlar_mesh_options *o
 
 /* On how many axes a neighbour can lie apart for its level to matter: smooth meshes meet along
  * edges, and only shade reads across a corner. */
-static inline int ashlari_levels_reach(const ashlar_mesh_options *options) {
+static inline int ashlari_lod_reach(const ashlar_mesh_options *options) {
     if (options->skirt_depth > 0) return 0;
     if (options->flags & ASHLARI_MESH_SHADED) return 3;
     return ashlari_mesher_is_smooth(options->mesher) ? 2 : 1;
 }
 
-static inline bool ashlari_has_levels(const ashlar_mesh_options *options) {
+static inline bool ashlari_has_lods(const ashlar_mesh_options *options) {
     return options->coarsest_level > options->level;
 }
 
-uint8_t ashlari_level_of(const ashlar_mesh_options *options, ashlari_slot entry);
+uint8_t ashlari_lod_of(const ashlar_mesh_options *options, ashlari_slot entry);
 
 /* The levels that the mesh at `chunk` is built for, by ashlari_side_index(). A neighbour whose
  * level makes no difference to it has the mesh's own. */
-void ashlari_levels_read(const ashlar_mesh_options *options, const ashlari_tree *tree,
-                         const int32_t chunk[3], uint8_t out_levels[27]);
+void ashlari_lods_read(const ashlar_mesh_options *options, const ashlari_tree *tree,
+                       const int32_t chunk[3], uint8_t out_lods[27]);
 
 /* Gives the mesh's own level to those neighbours. */
-void ashlari_levels_simplify(const ashlar_mesh_options *options, uint8_t levels[27]);
+void ashlari_lods_simplify(const ashlar_mesh_options *options, uint8_t lods[27]);
 
 #endif

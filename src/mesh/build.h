@@ -1,0 +1,19 @@
+/* Meshing: a pure function from a halo, the cells in and around a chunk, to an immutable mesh.
+ *
+ * build.c checks the halo, and chooses one of three builders:
+ *
+ *   blocks/   one chunk of blocks at full detail: the common case, and the fast one
+ *   lod/      blocks that are downsampled, span several chunks, border on another LOD, or have
+ *             skirts; it runs the mesher of blocks/ on each part, and joins the results
+ *   smooth/   marching cubes and dual contouring, over the contours of src/surface
+ *
+ * buffers/ holds the mesh object that they all make, and the calls that read it. */
+#ifndef ASHLARI_MESH_BUILD_H
+#define ASHLARI_MESH_BUILD_H
+
+#include "mesh/buffers/mesh.h"
+
+/* The cells and channels that a mesh with these options reads, at whichever LOD they allow. */
+ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options);
+
+#endif
