@@ -3,12 +3,13 @@ target_sources(ashlar PRIVATE
   collider/merge.c
   collider/region.c
   collider/solids.c
-  mover/body.c
+  mover/cast.c
   mover/ground.c
   mover/mover.c
   mover/planes.c
   mover/recover.c
   mover/slide.c
+  mover/state.c
   mover/step.c
   mover/travel.c
   mover/velocity.c
@@ -20,8 +21,8 @@ target_sources(ashlar PRIVATE
   query/depenetrate.c
   query/depenetrate_path.c
   query/nearby.c
-  query/probe.c
   query/proximity.c
+  query/shape_query.c
   query/sweep.c
   query/touch.c
 )

@@ -36,7 +36,7 @@ ashlar_status ashlar_snapshot_find_place(const ashlar_snapshot *snapshot, uint32
 
 /* Lengths are in cells, and the axes are the world's. */
 typedef struct clearance_query {
-    const ashlari_probe *probe;
+    const ashlari_shape_query *probe;
     int up;
     ashlari_vec3 feet;
     double knees; /* Above the feet. */
@@ -46,22 +46,22 @@ typedef struct clearance_query {
 } clearance_query;
 
 /* What `box`, relative to the feet, would leave of the clearance. */
-static ashlar_clearance narrow(const clearance_query *around, const ashlari_bounds *box) {
+static ashlar_clearance narrow(const clearance_query *around, const ashlari_aabb *box) {
     ashlar_clearance left = around->found;
-    if (box->high.at[around->up] <= around->knees + ASHLARI_SLOP) return left;
+    if (box->max.at[around->up] <= around->knees + ASHLARI_SLOP) return left;
     double square = 0;
     bool overhead = true;
     for (int axis = 0; axis < 3; axis++) {
         if (axis == around->up) continue;
         const double distance =
-            ashlari_fmax(ashlari_fmax(box->low.at[axis], -box->high.at[axis]), 0);
+            ashlari_fmax(ashlari_fmax(box->min.at[axis], -box->max.at[axis]), 0);
         square += distance * distance;
         overhead &= distance < around->half.at[axis] - ASHLARI_SLOP;
     }
-    if (box->low.at[around->up] < around->top - ASHLARI_SLOP)
+    if (box->min.at[around->up] < around->top - ASHLARI_SLOP)
         left.radius = ashlari_fmin(left.radius, sqrt(square));
     if (overhead)
-        left.headroom = ashlari_fmin(left.headroom, ashlari_fmax(box->low.at[around->up], 0));
+        left.headroom = ashlari_fmin(left.headroom, ashlari_fmax(box->min.at[around->up], 0));
     return left;
 }
 
@@ -71,7 +71,7 @@ static bool may_narrow(void *user, const int32_t corner[3], int32_t size, ashlar
     const ashlari_vec3 low =
         vec3_sub((ashlari_vec3){{corner[0], corner[1], corner[2]}}, around->feet);
     const ashlar_clearance left =
-        narrow(around, &(ashlari_bounds){low, vec3_add(low, (ashlari_vec3){{size, size, size}})});
+        narrow(around, &(ashlari_aabb){low, vec3_add(low, (ashlari_vec3){{size, size, size}})});
     return left.radius < around->found.radius || left.headroom < around->found.headroom;
 }
 
@@ -81,8 +81,8 @@ static bool measure_cell(void *user, const int32_t cell[3], ashlari_view view) {
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
     ashlari_cell_obstacles obstacles =
         ashlari_cell_obstacles_of(&around->probe->filter, view, ashlari_cell_index(cell));
-    while (ashlari_cell_obstacles_next(&obstacles, &obstacle.piece)) {
-        const ashlari_bounds box = ashlari_obstacle_bounds(&obstacle, around->feet);
+    while (ashlari_cell_obstacles_next(&obstacles, &obstacle.part)) {
+        const ashlari_aabb box = ashlari_obstacle_aabb(&obstacle, around->feet);
         around->found = narrow(around, &box);
     }
     return true;
@@ -114,8 +114,8 @@ ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot, uin
         return ASHLAR_ERROR_ARGUMENT;
     const ashlari_settings *settings = &snapshot->settings;
     const ashlar_shape body = ashlari_agent_body(&agent);
-    ashlari_probe probe;
-    (void)ashlari_probe_init(&probe, snapshot, NULL);
+    ashlari_shape_query probe;
+    (void)ashlari_shape_query_init(&probe, snapshot, NULL);
     probe.filter.layers = agent.profile->layers;
     clearance_query around = {.probe = &probe,
                               .up = ashlari_nav_axis(settings->up, ASHLARI_UP),

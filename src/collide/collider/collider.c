@@ -5,7 +5,7 @@
 
 enum {
     ALL_FACES = 63,
-    USUAL_BOXES = 192 /* A chunk with more is merged twice: to count them, and to write them. */
+    STACK_BOXES = 192 /* A chunk with more is merged twice: to count them, and to write them. */
 };
 
 const char *ashlari_collider_read_options(const ashlar_collider_options *given,
@@ -57,44 +57,44 @@ static ashlar_collider *allocate_collider(const ashlar_halo *halo,
     return collider;
 }
 
-static void read_site(const ashlar_halo *halo, const ashlar_collider_options *options,
-                      ashlari_collider_site *out_site) {
-    out_site->filter = ashlari_collider_filter_for(halo->materials, options);
-    ashlari_collider_solids_init(&out_site->own, ashlari_halo_view(halo, 0, 0, 0));
+static void read_neighborhood(const ashlar_halo *halo, const ashlar_collider_options *options,
+                              ashlari_collider_neighborhood *out_neighborhood) {
+    out_neighborhood->filter = ashlari_collider_filter_for(halo->materials, options);
+    ashlari_collider_solids_init(&out_neighborhood->own, ashlari_halo_view(halo, 0, 0, 0));
     for (int face = 0; face < 6; face++) {
         int32_t at[3] = {0};
         at[face / 2] = face & 1 ? 1 : -1;
-        ashlari_collider_solids_init(&out_site->neighbors[face],
+        ashlari_collider_solids_init(&out_neighborhood->neighbors[face],
                                      ashlari_halo_view(halo, at[0], at[1], at[2]));
     }
 }
 
-static bool can_be_touched(ashlari_collider_site *site) {
-    if (ashlari_view_patch(site->own.view) ||
-        !ashlari_collider_all_cubes(&site->filter, site->own.view))
-        return ashlari_collider_any_solid(&site->filter, site->own.view);
+static bool can_be_touched(ashlari_collider_neighborhood *neighborhood) {
+    if (ashlari_view_patch(neighborhood->own.view) ||
+        !ashlari_collider_all_cubes(&neighborhood->filter, neighborhood->own.view))
+        return ashlari_collider_any_solid(&neighborhood->filter, neighborhood->own.view);
     const ashlar_box cells = ashlari_box_cube(0, ASHLAR_CHUNK_SIZE - 1);
-    return ashlari_collider_buried_cube_faces(site, &cells) != ALL_FACES;
+    return ashlari_collider_buried_cube_faces(neighborhood, &cells) != ALL_FACES;
 }
 
 static ashlar_status build_collider(const ashlar_halo *halo, const ashlar_collider_options *options,
                                     ashlar_collider **out_collider) {
-    ashlari_collider_site site;
-    read_site(halo, options, &site);
-    if (!can_be_touched(&site)) return ASHLAR_OK;
+    ashlari_collider_neighborhood neighborhood;
+    read_neighborhood(halo, options, &neighborhood);
+    if (!can_be_touched(&neighborhood)) return ASHLAR_OK;
 
     const ashlar_box cells = ashlari_box_cube(0, ASHLAR_CHUNK_SIZE - 1);
-    ashlar_collider_box usual[USUAL_BOXES];
-    ashlari_collider_list list = {usual, USUAL_BOXES, 0};
-    ashlari_collider_merge(&site, &cells, cells.min, &list);
+    ashlar_collider_box stack_boxes[STACK_BOXES];
+    ashlari_collider_list list = {stack_boxes, STACK_BOXES, 0};
+    ashlari_collider_merge(&neighborhood, &cells, cells.min, &list);
     if (list.count == 0) return ASHLAR_OK; /* Overlays hide all that is solid, or are off. */
     ashlar_collider *collider = allocate_collider(halo, options, list.count);
     if (!collider) return ASHLAR_ERROR_MEMORY;
-    if (list.count <= USUAL_BOXES) {
-        memcpy(collider->boxes, usual, list.count * sizeof usual[0]);
+    if (list.count <= STACK_BOXES) {
+        memcpy(collider->boxes, stack_boxes, list.count * sizeof stack_boxes[0]);
     } else {
         list = (ashlari_collider_list){collider->boxes, collider->box_count, 0};
-        ashlari_collider_merge(&site, &cells, cells.min, &list);
+        ashlari_collider_merge(&neighborhood, &cells, cells.min, &list);
     }
     *out_collider = collider;
     return ASHLAR_OK;

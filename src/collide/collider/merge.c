@@ -11,7 +11,7 @@
 enum { FEW_MATERIALS = 12 };
 
 typedef struct merger {
-    ashlari_collider_site *site;
+    ashlari_collider_neighborhood *neighborhood;
     const int32_t *corner;
     ashlari_collider_list *list;
 } merger;
@@ -21,8 +21,8 @@ ASHLARI_INLINE ashlar_collider_box *add_box(const merger *merge, const ashlar_bo
     ashlar_collider_box *box = ashlari_collider_list_add(merge->list);
     if (!box) return NULL;
     const ashlar_box cells = ashlari_box_coarsen(sixteenths, 4);
-    *box = (ashlar_collider_box){
-        .material = ashlari_view_material(merge->site->own.view, ashlari_cell_index(cells.min))};
+    *box = (ashlar_collider_box){.material = ashlari_view_material(merge->neighborhood->own.view,
+                                                                   ashlari_cell_index(cells.min))};
     for (int axis = 0; axis < 3; axis++) {
         box->min[axis] = (float)(16 * merge->corner[axis] + sixteenths->min[axis]) / 16;
         box->max[axis] = (float)(16 * merge->corner[axis] + sixteenths->max[axis] + 1) / 16;
@@ -65,72 +65,73 @@ ASHLARI_INLINE cube_run lowest_run(uint32_t bits, int32_t row,
 }
 
 /* Takes the run out of `count` rows from `first_row` on, if all of them have it. */
-ASHLARI_INLINE bool take_rows(ashlari_mask *left, const cube_run *run, int32_t first_row,
+ASHLARI_INLINE bool take_rows(ashlari_mask *remaining, const cube_run *run, int32_t first_row,
                               int32_t count) {
     for (int32_t row = first_row; row < first_row + count; row++) {
-        if (run->bits & ~(uint32_t)left->rows[row]) return false;
+        if (run->bits & ~(uint32_t)remaining->rows[row]) return false;
         for (int32_t x = run->first; run->materials && x <= run->last; x++) {
             if (run->materials[x + 16 * row] != run->material) return false;
         }
     }
     for (int32_t row = first_row; row < first_row + count; row++)
-        left->rows[row] ^= (uint16_t)run->bits;
+        remaining->rows[row] ^= (uint16_t)run->bits;
     return true;
 }
 
 /* Inlined, so that merging across materials has no test for them. */
-ASHLARI_INLINE void merge_cubes(const merger *merge, ashlari_mask *left,
+ASHLARI_INLINE void merge_cubes(const merger *merge, ashlari_mask *remaining,
                                 const ashlar_material_id *materials) {
     for (int32_t word = 0; word < 256; word += 4) {
-        for (uint64_t bits; (bits = ashlari_load64(&left->rows[word])) != 0;) {
+        for (uint64_t bits; (bits = ashlari_load64(&remaining->rows[word])) != 0;) {
             const int32_t row = word + (int32_t)ashlari_lowest_bit(bits) / 16;
             const int32_t y = row & 15;
             const int32_t z = row >> 4;
-            const cube_run run = lowest_run(left->rows[row], row, materials);
-            left->rows[row] ^= (uint16_t)run.bits;
+            const cube_run run = lowest_run(remaining->rows[row], row, materials);
+            remaining->rows[row] ^= (uint16_t)run.bits;
             int32_t height = 1;
-            while (y + height < 16 && take_rows(left, &run, row + height, 1)) height++;
+            while (y + height < 16 && take_rows(remaining, &run, row + height, 1)) height++;
             int32_t depth = 1;
-            while (z + depth < 16 && take_rows(left, &run, row + 16 * depth, height)) depth++;
+            while (z + depth < 16 && take_rows(remaining, &run, row + 16 * depth, height)) depth++;
 
             const ashlar_box cells = {{run.first, y, z}, {run.last, y + height - 1, z + depth - 1}};
             const ashlar_box sixteenths = ashlari_box_refine(&cells, 4);
             ashlar_collider_box *box = add_box(merge, &sixteenths);
-            if (box) box->buried_faces = ashlari_collider_buried_cube_faces(merge->site, &cells);
+            if (box)
+                box->buried_faces = ashlari_collider_buried_cube_faces(merge->neighborhood, &cells);
         }
     }
 }
 
-static void merge_all_cubes(const merger *merge, ashlari_mask *left) {
-    merge_cubes(merge, left, NULL);
+static void merge_all_cubes(const merger *merge, ashlari_mask *remaining) {
+    merge_cubes(merge, remaining, NULL);
 }
 
-static ASHLARI_NOINLINE void merge_unpacked_cubes(const merger *merge, ashlari_mask *left) {
+static ASHLARI_NOINLINE void merge_unpacked_cubes(const merger *merge, ashlari_mask *remaining) {
     ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
-    ashlari_view_decode(merge->site->own.view, materials);
-    merge_cubes(merge, left, materials);
+    ashlari_view_decode(merge->neighborhood->own.view, materials);
+    merge_cubes(merge, remaining, materials);
 }
 
 static bool is_material(const void *user, ashlar_material_id material) {
     return material == *(const ashlar_material_id *)user;
 }
 
-static void merge_cubes_by_material(const merger *merge, ashlari_mask *left) {
-    const ashlari_view view = merge->site->own.view;
+static void merge_cubes_by_material(const merger *merge, ashlari_mask *remaining) {
+    const ashlari_view view = merge->neighborhood->own.view;
     uint32_t taken = 0;
     for (uint32_t row = 0; row < 256; row++) {
-        while (left->rows[row]) {
+        while (remaining->rows[row]) {
             if (taken++ == FEW_MATERIALS) {
-                merge_unpacked_cubes(merge, left);
+                merge_unpacked_cubes(merge, remaining);
                 return;
             }
             const ashlar_material_id material =
-                ashlari_view_material(view, 16 * row + ashlari_lowest_bit(left->rows[row]));
+                ashlari_view_material(view, 16 * row + ashlari_lowest_bit(remaining->rows[row]));
             ashlari_mask alike;
             ashlari_view_select(view, is_material, &material, &alike);
             for (size_t i = 0; i < 256; i++) {
-                alike.rows[i] &= left->rows[i];
-                left->rows[i] ^= alike.rows[i];
+                alike.rows[i] &= remaining->rows[i];
+                remaining->rows[i] ^= alike.rows[i];
             }
             merge_all_cubes(merge, &alike);
         }
@@ -140,12 +141,14 @@ static void merge_cubes_by_material(const merger *merge, ashlari_mask *left) {
 typedef struct shape_merger {
     const merger *merge;
     ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
-    ashlari_mask cells;                /* Those with a shape to merge. */
-    uint32_t left[ASHLAR_CHUNK_CELLS]; /* For each of them, a bit for each box not yet taken. */
+    ashlari_mask cells; /* Those with a shape to merge. */
+    uint32_t
+        remaining[ASHLAR_CHUNK_CELLS]; /* For each of them, a bit for each box not yet taken. */
 } shape_merger;
 
 static const ashlar_material *shape_at(const shape_merger *shapes, uint32_t cell_index) {
-    return ashlari_collider_shape(&shapes->merge->site->filter, shapes->materials[cell_index]);
+    return ashlari_collider_shape(&shapes->merge->neighborhood->filter,
+                                  shapes->materials[cell_index]);
 }
 
 /* The bit of a box of `cell` that is left and can join `part` of the cell `seed`, or 0. */
@@ -154,10 +157,11 @@ static uint32_t find_match(const shape_merger *shapes, const int32_t cell[3], ui
     const uint32_t index = ashlari_cell_index(cell);
     const merger *merge = shapes->merge;
     if (!ashlari_mask_get(&shapes->cells, index)) return 0;
-    if (merge->site->filter.keep_materials && shapes->materials[index] != shapes->materials[seed])
+    if (merge->neighborhood->filter.keep_materials &&
+        shapes->materials[index] != shapes->materials[seed])
         return 0;
     const ashlar_material_box *boxes = shape_at(shapes, index)->boxes;
-    for (uint32_t rest = shapes->left[index]; rest; rest &= rest - 1) {
+    for (uint32_t rest = shapes->remaining[index]; rest; rest &= rest - 1) {
         const uint32_t i = ashlari_lowest_bit(rest);
         if (memcmp(&boxes[i], part, sizeof *part) == 0) return 1U << i;
     }
@@ -171,7 +175,7 @@ static bool take_parts(shape_merger *shapes, const ashlar_box *cells, uint32_t s
         if (!find_match(shapes, cell, seed, part)) return false;
     }
     ASHLARI_EACH_IN_BOX (cell, cells)
-        shapes->left[ashlari_cell_index(cell)] ^= find_match(shapes, cell, seed, part);
+        shapes->remaining[ashlari_cell_index(cell)] ^= find_match(shapes, cell, seed, part);
     return true;
 }
 
@@ -182,7 +186,7 @@ static void grow_part(shape_merger *shapes, uint32_t seed, const ashlar_material
     for (int axis = 0; axis < 3; axis++) {
         const bool spans_cell = part->max[axis] - part->min[axis] == 16;
         while (spans_cell && cells.max[axis] < 15) {
-            const ashlar_box next = ashlari_collider_beyond(&cells, 2 * axis + 1);
+            const ashlar_box next = ashlari_collider_face_layer(&cells, 2 * axis + 1);
             if (!take_parts(shapes, &next, seed, part)) break;
             cells.max[axis]++;
         }
@@ -190,25 +194,27 @@ static void grow_part(shape_merger *shapes, uint32_t seed, const ashlar_material
         sixteenths.max[axis] = 16 * cells.max[axis] + part->max[axis] - 1;
     }
     ashlar_collider_box *box = add_box(shapes->merge, &sixteenths);
-    if (box) box->buried_faces = ashlari_collider_buried_faces(shapes->merge->site, &sixteenths);
+    if (box)
+        box->buried_faces = ashlari_collider_buried_faces(shapes->merge->neighborhood, &sixteenths);
 }
 
 /* Not inlined, so that only chunks with shapes need its stack. */
 static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box *cells) {
     shape_merger shapes;
     shapes.merge = merge;
-    ashlari_view_decode(merge->site->own.view, shapes.materials);
-    clip_mask(&merge->site->own.shapes, cells, &shapes.cells);
+    ashlari_view_decode(merge->neighborhood->own.view, shapes.materials);
+    clip_mask(&merge->neighborhood->own.shapes, cells, &shapes.cells);
     for (uint32_t row = 0; row < 256; row++) {
         for (uint32_t bits = shapes.cells.rows[row]; bits; bits &= bits - 1) {
             const uint32_t index = 16 * row + ashlari_lowest_bit(bits);
-            shapes.left[index] = (uint32_t)(ashlari_bit(shape_at(&shapes, index)->box_count) - 1);
+            shapes.remaining[index] =
+                (uint32_t)(ashlari_bit(shape_at(&shapes, index)->box_count) - 1);
         }
     }
     for (uint32_t row = 0; row < 256; row++) {
         for (uint32_t bits = shapes.cells.rows[row]; bits; bits &= bits - 1) {
             const uint32_t seed = 16 * row + ashlari_lowest_bit(bits);
-            for (uint32_t rest = shapes.left[seed]; rest; rest &= rest - 1)
+            for (uint32_t rest = shapes.remaining[seed]; rest; rest &= rest - 1)
                 grow_part(&shapes, seed, &shape_at(&shapes, seed)->boxes[ashlari_lowest_bit(rest)]);
         }
     }
@@ -227,7 +233,7 @@ static float round_toward(double value, bool up) {
 
 /* Each object is one box, cut off at the border of `cells`. */
 static void add_objects(const merger *merge, const ashlari_patch *patch, const ashlar_box *cells) {
-    const ashlari_collider_filter *filter = &merge->site->filter;
+    const ashlari_collider_filter *filter = &merge->neighborhood->filter;
     for (size_t i = 0; i < patch->list->count; i++) {
         const ashlari_overlay *object = patch->list->items[i];
         const ashlar_box local = ashlari_box_in_chunk(&object->cells, patch->chunk);
@@ -253,17 +259,17 @@ static void add_objects(const merger *merge, const ashlari_patch *patch, const a
     }
 }
 
-void ashlari_collider_merge(ashlari_collider_site *site, const ashlar_box *cells,
+void ashlari_collider_merge(ashlari_collider_neighborhood *neighborhood, const ashlar_box *cells,
                             const int32_t corner[3], ashlari_collider_list *list) {
-    const merger merge = {site, corner, list};
-    ashlari_collider_solids *own = &site->own;
-    ashlari_collider_solids_find(own, &site->filter);
-    ashlari_mask left;
-    clip_mask(&own->cubes, cells, &left);
-    if (site->filter.keep_materials) {
-        merge_cubes_by_material(&merge, &left);
+    const merger merge = {neighborhood, corner, list};
+    ashlari_collider_solids *own = &neighborhood->own;
+    ashlari_collider_solids_find(own, &neighborhood->filter);
+    ashlari_mask remaining;
+    clip_mask(&own->cubes, cells, &remaining);
+    if (neighborhood->filter.keep_materials) {
+        merge_cubes_by_material(&merge, &remaining);
     } else {
-        merge_all_cubes(&merge, &left);
+        merge_all_cubes(&merge, &remaining);
     }
     if (own->has_shapes && ashlari_mask_touches(&own->shapes, cells)) merge_shapes(&merge, cells);
     const ashlari_patch *patch = ashlari_view_patch(own->view);

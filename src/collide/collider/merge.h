@@ -18,7 +18,7 @@ static inline ashlar_collider_box *ashlari_collider_list_add(ashlari_collider_li
 
 /* Adds the boxes within `cells`, counted from the chunk's corner, which the list sees at `corner`.
  */
-void ashlari_collider_merge(ashlari_collider_site *site, const ashlar_box *cells,
+void ashlari_collider_merge(ashlari_collider_neighborhood *neighborhood, const ashlar_box *cells,
                             const int32_t corner[3], ashlari_collider_list *list);
 
 #endif

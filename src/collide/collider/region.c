@@ -7,7 +7,7 @@
 #include "collide/collider/merge.h"
 
 /* A block that folds up leaves a row, a slice and a stack waiting at each level of the tree. */
-enum { WAITING_BLOCKS = 3 * (ASHLARI_MAX_TREE_DEPTH + 1) + 6 };
+enum { MAX_PENDING_BLOCKS = 3 * (ASHLARI_MAX_TREE_DEPTH + 1) + 6 };
 
 /* Cells that are all solid cubes, or all unknown. */
 typedef struct block {
@@ -20,8 +20,8 @@ typedef struct lister {
     ashlari_collider_filter filter;
     ashlar_box region;
     ashlari_collider_list list;
-    size_t waiting_count;
-    block waiting[WAITING_BLOCKS]; /* The oldest first. */
+    size_t pending_count;
+    block pending[MAX_PENDING_BLOCKS]; /* The oldest first. */
 } lister;
 
 /* The cells against one face of a block. */
@@ -49,7 +49,7 @@ static ashlar_status check_cover(void *user, const ashlar_box *chunks, ashlari_v
 }
 
 static bool is_buried(const lister *listing, const block *solid, int face) {
-    block_side side = {&listing->filter, ashlari_collider_beyond(&solid->cells, face), face,
+    block_side side = {&listing->filter, ashlari_collider_face_layer(&solid->cells, face), face,
                        solid->kind == ASHLAR_UNKNOWN};
     /* Past the range of cells there is nothing, as in a halo. */
     if (!ashlari_is_cell_box(&side.cells)) return false;
@@ -70,7 +70,7 @@ static void list_block(lister *listing, const block *solid) {
         box->buried_faces |= (uint8_t)(is_buried(listing, solid, face) << face);
 }
 
-static bool make_one_block(const block *a, const block *b) {
+static bool can_merge(const block *a, const block *b) {
     int equal = 0;
     int abutting = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -82,36 +82,36 @@ static bool make_one_block(const block *a, const block *b) {
     return a->kind == b->kind && equal == 2 && abutting == 1;
 }
 
-static block take_waiting(lister *listing, size_t index) {
-    const block taken = listing->waiting[index];
-    listing->waiting_count--;
-    memmove(&listing->waiting[index], &listing->waiting[index + 1],
-            (listing->waiting_count - index) * sizeof taken);
+static block take_pending(lister *listing, size_t index) {
+    const block taken = listing->pending[index];
+    listing->pending_count--;
+    memmove(&listing->pending[index], &listing->pending[index + 1],
+            (listing->pending_count - index) * sizeof taken);
     return taken;
 }
 
 static void add_block(lister *listing, block added) {
-    for (size_t i = listing->waiting_count; i-- > 0;) {
-        if (!make_one_block(&listing->waiting[i], &added)) continue;
-        const block joined = take_waiting(listing, i);
+    for (size_t i = listing->pending_count; i-- > 0;) {
+        if (!can_merge(&listing->pending[i], &added)) continue;
+        const block joined = take_pending(listing, i);
         added.cells = ashlari_box_union(&added.cells, &joined.cells);
-        i = listing->waiting_count;
+        i = listing->pending_count;
     }
-    if (listing->waiting_count == WAITING_BLOCKS) {
-        const block oldest = take_waiting(listing, 0);
+    if (listing->pending_count == MAX_PENDING_BLOCKS) {
+        const block oldest = take_pending(listing, 0);
         list_block(listing, &oldest);
     }
-    listing->waiting[listing->waiting_count++] = added;
+    listing->pending[listing->pending_count++] = added;
 }
 
 static void list_chunk(lister *listing, const int32_t chunk[3], ashlari_view view) {
-    ashlari_collider_site site;
-    site.filter = listing->filter;
-    ashlari_collider_solids_init(&site.own, view);
+    ashlari_collider_neighborhood neighborhood;
+    neighborhood.filter = listing->filter;
+    ashlari_collider_solids_init(&neighborhood.own, view);
     for (int face = 0; face < 6; face++) {
         int32_t at[3] = {chunk[0], chunk[1], chunk[2]};
         at[face / 2] += face & 1 ? 1 : -1;
-        ashlari_collider_solids_init(&site.neighbors[face],
+        ashlari_collider_solids_init(&neighborhood.neighbors[face],
                                      ashlari_is_chunk(at) ? ashlari_grid_view(listing->grid, at)
                                                           : ASHLARI_AIR_TILE);
     }
@@ -119,7 +119,7 @@ static void list_chunk(lister *listing, const int32_t chunk[3], ashlari_view vie
     for (int axis = 0; axis < 3; axis++)
         corner[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE - listing->region.min[axis];
     const ashlar_box cells = ashlari_box_in_chunk(&listing->region, chunk);
-    ashlari_collider_merge(&site, &cells, corner, &listing->list);
+    ashlari_collider_merge(&neighborhood, &cells, corner, &listing->list);
 }
 
 static ashlar_status list_chunks(void *user, const ashlar_box *chunks, ashlari_view view) {
@@ -163,7 +163,7 @@ ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snapshot, const 
                       .list = {out_boxes, capacity, 0}};
     const ashlar_box chunks = ashlari_chunks_of(cells);
     (void)ashlari_grid_visit(listing.grid, &chunks, list_chunks, &listing);
-    for (size_t i = 0; i < listing.waiting_count; i++) list_block(&listing, &listing.waiting[i]);
+    for (size_t i = 0; i < listing.pending_count; i++) list_block(&listing, &listing.pending[i]);
     *out_count = listing.list.count;
     return listing.list.count <= capacity ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;
 }

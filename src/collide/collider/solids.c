@@ -63,8 +63,8 @@ static bool shapes_fill(const ashlari_collider_solids *solids,
         const ashlar_material_id material =
             ashlari_view_material(solids->view, ashlari_cell_index(cell));
         /* Sixteenths are to a cell what cells are to a chunk. */
-        const ashlar_box share = ashlari_box_in_chunk(layer, cell);
-        if (!shape_fills(ashlari_collider_shape(filter, material), &share, axis)) return false;
+        const ashlar_box portion = ashlari_box_in_chunk(layer, cell);
+        if (!shape_fills(ashlari_collider_shape(filter, material), &portion, axis)) return false;
     }
     return true;
 }
@@ -86,17 +86,19 @@ bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
     return true;
 }
 
-uint8_t ashlari_collider_buried_faces(ashlari_collider_site *site, const ashlar_box *box) {
+uint8_t ashlari_collider_buried_faces(ashlari_collider_neighborhood *neighborhood,
+                                      const ashlar_box *box) {
     uint32_t buried = 0;
     ASHLARI_UNROLL
     for (int face = 0; face < 6; face++) {
         const int axis = face / 2;
-        ashlar_box layer = ashlari_collider_beyond(box, face);
+        ashlar_box layer = ashlari_collider_face_layer(box, face);
         ashlari_collider_solids *solids =
-            layer.min[axis] & ~255 ? &site->neighbors[face] : &site->own;
+            layer.min[axis] & ~255 ? &neighborhood->neighbors[face] : &neighborhood->own;
         layer.min[axis] = layer.max[axis] &= 255;
-        buried |= (uint32_t)ashlari_collider_solids_fill(solids, &site->filter, &layer, axis)
-                  << face;
+        buried |=
+            (uint32_t)ashlari_collider_solids_fill(solids, &neighborhood->filter, &layer, axis)
+            << face;
     }
     return (uint8_t)buried;
 }
@@ -122,21 +124,22 @@ ASHLARI_INLINE bool mask_covers(const ashlari_mask *mask, const ashlar_box *cell
     return !(missing & ashlari_bit_span(cells->min[0], cells->max[0]) * 0x0001000100010001U);
 }
 
-uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_site *site, const ashlar_box *cells) {
+uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_neighborhood *neighborhood,
+                                           const ashlar_box *cells) {
     uint32_t buried = 0;
     bool shapes_near = false;
     ASHLARI_UNROLL
     for (int face = 0; face < 6; face++) {
         const int axis = face / 2;
-        ashlar_box layer = ashlari_collider_beyond(cells, face);
+        ashlar_box layer = ashlari_collider_face_layer(cells, face);
         ashlari_collider_solids *solids =
-            layer.min[axis] & ~15 ? &site->neighbors[face] : &site->own;
+            layer.min[axis] & ~15 ? &neighborhood->neighbors[face] : &neighborhood->own;
         layer.min[axis] = layer.max[axis] &= 15;
-        if (!solids->found) ashlari_collider_solids_find(solids, &site->filter);
+        if (!solids->found) ashlari_collider_solids_find(solids, &neighborhood->filter);
         buried |= (uint32_t)mask_covers(&solids->cubes, &layer) << face;
         shapes_near |= solids->has_shapes;
     }
     if (!shapes_near) return (uint8_t)buried;
     const ashlar_box sixteenths = ashlari_box_refine(cells, 4);
-    return ashlari_collider_buried_faces(site, &sixteenths);
+    return ashlari_collider_buried_faces(neighborhood, &sixteenths);
 }

@@ -25,11 +25,11 @@ typedef struct ashlari_collider_solids {
 } ashlari_collider_solids;
 
 /* A chunk, and those that can bury its faces. */
-typedef struct ashlari_collider_site {
+typedef struct ashlari_collider_neighborhood {
     ashlari_collider_filter filter;
     ashlari_collider_solids own;
     ashlari_collider_solids neighbors[6]; /* By face. */
-} ashlari_collider_site;
+} ashlari_collider_neighborhood;
 
 static inline ashlari_collider_filter
 ashlari_collider_filter_for(const ashlari_material_table *materials,
@@ -51,7 +51,7 @@ static inline const ashlar_material *ashlari_collider_shape(const ashlari_collid
 }
 
 /* The layer of cells, or of sixteenths, that lies against `face` of `box`. */
-ASHLARI_INLINE ashlar_box ashlari_collider_beyond(const ashlar_box *box, int face) {
+ASHLARI_INLINE ashlar_box ashlari_collider_face_layer(const ashlar_box *box, int face) {
     const int axis = face / 2;
     ashlar_box layer = *box;
     layer.min[axis] = layer.max[axis] = face & 1 ? box->max[axis] + 1 : box->min[axis] - 1;
@@ -71,9 +71,11 @@ bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
                                   int axis);
 
 /* A bit for each buried face of `box`, which is in sixteenths of a cell from the chunk's corner. */
-uint8_t ashlari_collider_buried_faces(ashlari_collider_site *site, const ashlar_box *box);
+uint8_t ashlari_collider_buried_faces(ashlari_collider_neighborhood *neighborhood,
+                                      const ashlar_box *box);
 
 /* The same for a box of whole cells: in masks alone, unless there are partial shapes near. */
-uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_site *site, const ashlar_box *cells);
+uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_neighborhood *neighborhood,
+                                           const ashlar_box *cells);
 
 #endif

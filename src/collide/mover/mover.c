@@ -2,6 +2,8 @@
 #include "collide/mover/mover.h"
 
 #include "base/sized.h"
+#include "collide/mover/recover.h"
+#include "collide/mover/travel.h"
 #include "grid/snapshot/root.h"
 
 #include <math.h>
@@ -22,8 +24,8 @@ static bool read_shape(ashlari_mover *mover, const ashlar_shape *shape) {
 }
 
 /* False for NaN too. */
-static bool is_within(double value, double low, double high) {
-    return value >= low && value <= high;
+static bool is_within(double value, double min, double max) {
+    return value >= min && value <= max;
 }
 
 static bool read_options(ashlari_mover *mover, const ashlar_move_options *given) {
@@ -38,7 +40,7 @@ static bool read_options(ashlari_mover *mover, const ashlar_move_options *given)
         !is_within(options->push_distance, 0, longest) || !is_within(options->slope_cosine, 0, 1)) {
         return false;
     }
-    if (options->slope_cosine == 0) options->slope_cosine = sqrt(0.5);
+    if (options->slope_cosine == 0) options->slope_cosine = ASHLARI_COS_45;
     if (options->push_distance == 0) {
         double half_width = mover->half_height;
         for (int axis = 0; axis < 3; axis++)
@@ -66,7 +68,7 @@ static bool prepare(ashlari_mover *mover, const ashlar_snapshot *snapshot,
     *mover = (ashlari_mover){.snapshot = snapshot,
                              .up = snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1,
                              .cell_size = cell_size,
-                             .tolerance = 0x1p-20 * cell_size};
+                             .slop = ASHLARI_SLOP * cell_size};
     if (!read_shape(mover, shape) || !read_options(mover, options)) return false;
     mover->sweep = sweep_options_for(&mover->options);
     return true;
@@ -81,9 +83,9 @@ static bool begin(ashlari_mover *mover, const double start[3], const double moti
         }
         mover->origin[axis] = start[axis];
         /* The square of less would underflow, in hosts that flush to zero or not. */
-        mover->motion[axis] = fabs(motion[axis]) < 0x1p-200 ? 0 : motion[axis];
+        mover->motion[axis] = fabs(motion[axis]) < ASHLARI_MIN_MOVER_MOTION ? 0 : motion[axis];
     }
-    mover->refused = mover->provisional = false;
+    mover->query_failed = mover->provisional = false;
     mover->state = (ashlari_mover_state){0};
     return true;
 }
@@ -98,11 +100,31 @@ static ashlar_outcome run(ashlari_mover *mover, double out_push[3]) {
     return mover->state.met_solid ? ASHLAR_OUTCOME_HIT : ASHLAR_OUTCOME_MISS;
 }
 
+static void measure_liquid(ashlari_mover *mover, ashlar_move_result *result) {
+    const ashlar_ray_options options = {.struct_size = sizeof options,
+                                        .ends = ASHLAR_ENDS_OPEN_OPEN,
+                                        .layers = ASHLAR_LAYER_LIQUID,
+                                        .ignored = mover->options.ignored,
+                                        .ignored_count = mover->options.ignored_count,
+                                        .flags = ASHLAR_RAY_PASS_UNKNOWN};
+    ashlar_ray head_to_feet = {.end = 2 * mover->half_height};
+    ashlari_mover_position(mover, head_to_feet.origin);
+    head_to_feet.origin[mover->up] += mover->half_height;
+    head_to_feet.direction[mover->up] = -1;
+    ashlar_ray_hit hit;
+    if (ashlar_snapshot_cast_ray(mover->snapshot, &head_to_feet, &options, &hit) != ASHLAR_OK)
+        mover->query_failed = true;
+    const double depth = head_to_feet.end - hit.t;
+    if (hit.outcome != ASHLAR_OUTCOME_HIT || depth < mover->slop) return;
+    result->liquid_depth = depth;
+    result->liquid = hit.material;
+}
+
 static bool move_one(ashlari_mover *mover, const double start[3], const double motion[3],
                      ashlar_move_result *result) {
     if (!begin(mover, start, motion)) return false;
     result->outcome = run(mover, result->push);
-    if (!mover->refused) ashlari_mover_measure_liquid(mover, result);
+    if (!mover->query_failed) measure_liquid(mover, result);
 
     const ashlari_mover_state *state = &mover->state;
     ashlari_mover_position(mover, result->position);
@@ -111,13 +133,13 @@ static bool move_one(ashlari_mover *mover, const double start[3], const double m
     if (ashlari_mover_is_grounded(mover)) result->ground = state->ground;
     result->contact_count = state->contact_count;
     memcpy(result->contacts, state->contacts, state->contact_count * sizeof(ashlar_touch));
-    if (mover->trail) mover->trail->count = state->trail_count;
-    return !mover->refused;
+    if (mover->trace) mover->trace->count = state->trace_count;
+    return !mover->query_failed;
 }
 
 static ashlar_status move_all(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
                               const double *starts, const double *motions, size_t count,
-                              const ashlar_move_options *options, ashlari_trail *trail,
+                              const ashlar_move_options *options, ashlari_move_trace *trace,
                               ashlar_move_result *out_results) {
     if (count > 0 && !ASHLARI_CAN_WRITE_SIZED(ashlar_move_result, out_results))
         return ASHLAR_ERROR_ARGUMENT;
@@ -125,7 +147,7 @@ static ashlar_status move_all(const ashlar_snapshot *snapshot, const ashlar_shap
     ashlari_mover mover;
     const bool ready =
         prepare(&mover, snapshot, shape, options) && (count == 0 || (starts && motions));
-    mover.trail = trail;
+    mover.trace = trace;
     bool all_valid = ready;
     for (size_t i = 0; i < count; i++) {
         ashlar_move_result result = {0};
@@ -142,9 +164,9 @@ static ashlar_status move_all(const ashlar_snapshot *snapshot, const ashlar_shap
 
 ashlar_status ashlari_move(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
                            const double start[3], const double motion[3],
-                           const ashlar_move_options *options, ashlari_trail *trail,
+                           const ashlar_move_options *options, ashlari_move_trace *trace,
                            ashlar_move_result *out_result) {
-    return move_all(snapshot, shape, start, motion, 1, options, trail, out_result);
+    return move_all(snapshot, shape, start, motion, 1, options, trace, out_result);
 }
 
 ashlar_status ashlar_snapshot_move(const ashlar_snapshot *snapshot, const ashlar_shape *shape,

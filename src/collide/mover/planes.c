@@ -3,18 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-/* Above the rounding of a unit vector, and far below any angle that a body could notice. */
-static const double SLIGHT = 0x1p-40;
-
 bool ashlari_normals_match(const double a[3], const double b[3]) {
-    return fabs(a[0] - b[0]) + fabs(a[1] - b[1]) + fabs(a[2] - b[2]) <= SLIGHT;
+    return fabs(a[0] - b[0]) + fabs(a[1] - b[1]) + fabs(a[2] - b[2]) <= ASHLARI_NORMAL_EPSILON;
 }
 
 bool ashlari_normal_flatten(const double normal[3], int up, double out_normal[3]) {
     memcpy(out_normal, normal, 3 * sizeof(double));
     out_normal[up] = 0;
     const double length = sqrt(ashlari_mover_dot(out_normal, out_normal));
-    if (length <= SLIGHT) return false;
+    if (length <= ASHLARI_NORMAL_EPSILON) return false;
     for (int axis = 0; axis < 3; axis++) out_normal[axis] /= length;
     return true;
 }
@@ -24,7 +21,7 @@ static void remove_part_along(const double normal[3], double velocity[3]) {
     for (int axis = 0; axis < 3; axis++) velocity[axis] -= part * normal[axis];
 }
 
-void ashlari_clip_level(const double normal[3], int up, double velocity[3]) {
+void ashlari_clip_horizontal(const double normal[3], int up, double velocity[3]) {
     double wall[3];
     if (ashlari_normal_flatten(normal, up, wall) && ashlari_mover_dot(velocity, wall) < 0)
         remove_part_along(wall, velocity);
@@ -44,7 +41,7 @@ static bool keep_part_along_crease(const double a[3], const double b[3], double 
     double crease[3];
     ashlari_mover_cross(a, b, crease);
     const double square = ashlari_mover_dot(crease, crease);
-    if (square <= SLIGHT * SLIGHT) return false;
+    if (square <= ASHLARI_NORMAL_EPSILON * ASHLARI_NORMAL_EPSILON) return false;
     const double part = ashlari_mover_dot(velocity, crease) / square;
     for (int axis = 0; axis < 3; axis++) velocity[axis] = part * crease[axis];
     return true;
@@ -57,18 +54,18 @@ static bool enters_any(const ashlari_planes *planes, const double velocity[3], d
     return false;
 }
 
-void ashlari_planes_clip(const ashlari_planes *planes, const double wish[3],
+void ashlari_planes_clip(const ashlari_planes *planes, const double desired[3],
                          double out_velocity[3]) {
-    const double slack = SLIGHT * sqrt(ashlari_mover_dot(wish, wish));
-    memcpy(out_velocity, wish, 3 * sizeof(double));
-    if (!enters_any(planes, wish, 0)) return;
+    const double slack = ASHLARI_NORMAL_EPSILON * sqrt(ashlari_mover_dot(desired, desired));
+    memcpy(out_velocity, desired, 3 * sizeof(double));
+    if (!enters_any(planes, desired, 0)) return;
 
-    /* Every candidate is a projection of the wish, so the longest is the nearest. */
+    /* Every candidate is a projection of the desired velocity, so the longest is the nearest. */
     memset(out_velocity, 0, 3 * sizeof(double));
     double longest = slack * slack;
     for (int i = 0; i < planes->count; i++) {
         for (int j = i; j < planes->count; j++) {
-            double candidate[3] = {wish[0], wish[1], wish[2]};
+            double candidate[3] = {desired[0], desired[1], desired[2]};
             if (i == j) {
                 remove_part_along(planes->normals[i], candidate);
             } else if (!keep_part_along_crease(planes->normals[i], planes->normals[j], candidate)) {

@@ -2,6 +2,9 @@
 #ifndef ASHLARI_COLLIDE_MOVER_PLANES_H
 #define ASHLARI_COLLIDE_MOVER_PLANES_H
 
+#include "base/assertion.h"
+#include "collide/narrow/tolerances.h"
+
 #include <stdbool.h>
 
 enum { ASHLARI_MAX_PLANES = 6 };
@@ -28,14 +31,14 @@ bool ashlari_normals_match(const double a[3], const double b[3]);
 bool ashlari_normal_flatten(const double normal[3], int up, double out_normal[3]);
 
 /* Takes from `velocity` what leads into that wall. */
-void ashlari_clip_level(const double normal[3], int up, double velocity[3]);
+void ashlari_clip_horizontal(const double normal[3], int up, double velocity[3]);
 
 /* False if the plane is there already, or there is no room. */
 bool ashlari_planes_add(ashlari_planes *planes, const double normal[3]);
 
-/* The velocity nearest to `wish` that enters no plane: itself, along one plane, along the crease of
- * two, or zero. The two arrays must differ. */
-void ashlari_planes_clip(const ashlari_planes *planes, const double wish[3],
+/* The velocity nearest to `desired` that enters no plane: itself, along one plane, along the crease
+ * of two, or zero. The two arrays must differ. */
+void ashlari_planes_clip(const ashlari_planes *planes, const double desired[3],
                          double out_velocity[3]);
 
 #endif

@@ -1,20 +1,17 @@
 /* Getting a body out of solids: deep ones before it moves, and shallow ones after. */
-#include "collide/mover/mover.h"
+#include "collide/mover/recover.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum { MAX_TOUCHES = 8, MAX_ROUNDS = 4 };
 
-/* The longest nudge, in depths of a touch. The way out of a wedge is longer than the depth in it.
- */
-static const double NUDGE_LIMIT = 64;
-
 ashlar_outcome ashlari_mover_push_out(ashlari_mover *mover, double out_push[3]) {
     ashlar_sweep_hit hit;
     if (ashlar_snapshot_push_out(mover->snapshot, mover->shape, mover->origin,
                                  mover->options.push_distance, &mover->sweep, &hit) != ASHLAR_OK) {
-        mover->refused = true;
+        mover->query_failed = true;
         return ASHLAR_OUTCOME_NONE;
     }
     if (hit.flags & ASHLAR_HIT_PROVISIONAL) mover->provisional = true;
@@ -42,9 +39,9 @@ static double look_around(ashlari_mover *mover, surroundings *around) {
     double position[3];
     ashlari_mover_position(mover, position);
     if (ashlar_snapshot_find_touches(mover->snapshot, mover->shape, position,
-                                     NUDGE_LIMIT * mover->tolerance, &mover->sweep, around->touches,
-                                     MAX_TOUCHES, &around->count) != ASHLAR_OK) {
-        mover->refused = true;
+                                     ASHLARI_MAX_SETTLE_SLOPS * mover->slop, &mover->sweep,
+                                     around->touches, MAX_TOUCHES, &around->count) != ASHLAR_OK) {
+        mover->query_failed = true;
     }
     return around->count ? -around->touches[0].distance : 0;
 }
@@ -65,7 +62,7 @@ static bool close_gaps(const ashlar_touch *a, const ashlar_touch *b, const ashla
     ashlari_mover_cross(b->normal, third, bc);
     ashlari_mover_cross(third, a->normal, ca);
     const double volume = ashlari_mover_dot(ab, third);
-    if (fabs(volume) < 0x1p-30) return false;
+    if (fabs(volume) < ASHLARI_MIN_TRIPLE_PRODUCT) return false;
     for (int axis = 0; axis < 3; axis++) {
         out_nudge[axis] =
             -(a->distance * bc[axis] + b->distance * ca[axis] + third_gap * ab[axis]) / volume;
@@ -121,7 +118,7 @@ static double rounding_of_position(const ashlari_mover *mover) {
     double largest = mover->cell_size;
     for (int axis = 0; axis < 3; axis++)
         largest = fmax(largest, fabs(mover->origin[axis] + mover->state.offset[axis]));
-    return largest * 0x1p-52;
+    return largest * DBL_EPSILON;
 }
 
 void ashlari_mover_settle(ashlari_mover *mover) {
@@ -130,7 +127,7 @@ void ashlari_mover_settle(ashlari_mover *mover) {
     double depth = look_around(mover, &around);
     for (int round = 0; round < MAX_ROUNDS && depth > rounding; round++) {
         double nudge[3];
-        if (!find_clearing_nudge(&around, NUDGE_LIMIT * mover->tolerance, rounding, nudge))
+        if (!find_clearing_nudge(&around, ASHLARI_MAX_SETTLE_SLOPS * mover->slop, rounding, nudge))
             find_sharing_nudge(&around, nudge);
         const ashlari_mover_state before = mover->state;
         const double depth_before = depth;

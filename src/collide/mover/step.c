@@ -2,7 +2,10 @@
  *
  * The body rises to the top of what blocks it, and further only if it is blocked again. To rise by
  * the whole step height at once would bar a low step under a lintel. */
-#include "collide/mover/mover.h"
+#include "collide/mover/step.h"
+
+#include "collide/mover/cast.h"
+#include "collide/mover/ground.h"
 #include "collide/query/touch.h"
 
 #include <math.h>
@@ -12,49 +15,52 @@ static double top_of(const ashlari_mover *mover, const ashlar_touch *touch) {
     return ashlari_touch_bound(mover->snapshot, touch, mover->up, true);
 }
 
-static double lowest_top_above(const ashlari_mover *mover, const ashlari_leg *leg, double height) {
+static double lowest_top_above(const ashlari_mover *mover, const ashlari_slide *slide,
+                               double height) {
     double lowest = INFINITY;
-    for (int i = 0; i < leg->planes.count; i++) {
-        const double top = top_of(mover, &leg->blockers[i]);
+    for (int i = 0; i < slide->planes.count; i++) {
+        const double top = top_of(mover, &slide->blockers[i]);
         if (top > height) lowest = fmin(lowest, top);
     }
     return lowest;
 }
 
-/* Whether the leg that was made up there does at least as well as a slide along the step would.
+/* Whether the slide that was made up there does at least as well as a slide along the step would.
  * Its heading does not tell if a ceiling may soon end it, or a second wall the slide. */
 static bool beats_sliding(ashlari_mover *mover, const ashlari_mover_state *below,
-                          const ashlari_leg *raised, const ashlari_leg *turned, bool cut_short) {
-    if (!cut_short && ashlari_mover_dot(raised->velocity, raised->wish) >=
-                          ashlari_mover_dot(turned->velocity, raised->wish))
+                          const ashlari_slide *raised, const ashlari_slide *turned,
+                          bool cut_short) {
+    if (!cut_short && ashlari_mover_dot(raised->velocity, raised->desired) >=
+                          ashlari_mover_dot(turned->velocity, raised->desired))
         return true;
     ashlari_mover slider = *mover;
     slider.state = *below;
-    slider.trail = NULL;
-    ashlari_leg slide = *turned;
-    ashlari_leg_run(&slider, &slide);
-    return ashlari_mover_progress_since(mover, below, raised->wish) >=
-           ashlari_mover_progress_since(&slider, below, raised->wish);
+    slider.trace = NULL;
+    ashlari_slide along_step = *turned;
+    ashlari_slide_run(&slider, &along_step);
+    return ashlari_mover_progress_since(mover, below, raised->desired) >=
+           ashlari_mover_progress_since(&slider, below, raised->desired);
 }
 
 /* Whether a second step, met in the same spot as the first, is better taken than slid along. */
 static bool gains_by_rising(const ashlari_mover *mover, const ashlari_mover_state *below,
-                            const ashlari_leg *leg, double rise) {
+                            const ashlari_slide *slide, double rise) {
     ashlari_mover climber = *mover;
     climber.state = *below;
-    climber.trail = NULL;
+    climber.trace = NULL;
     ashlar_sweep_hit ceiling;
-    if (ashlari_mover_lift(&climber, rise, &ceiling)) return false;
-    ashlari_leg higher;
-    ashlari_leg_begin(&higher, leg->wish, leg->time, leg->reach, true);
-    ashlari_leg_run(&climber, &higher);
-    return higher.planes.count == 0 && ashlari_mover_progress_since(&climber, below, leg->wish) >
-                                           ashlari_mover_progress_since(mover, below, leg->wish);
+    if (ashlari_mover_move_vertically(&climber, rise, &ceiling)) return false;
+    ashlari_slide higher;
+    ashlari_slide_begin(&higher, slide->desired, slide->time, slide->max_length, true);
+    ashlari_slide_run(&climber, &higher);
+    return higher.planes.count == 0 &&
+           ashlari_mover_progress_since(&climber, below, slide->desired) >
+               ashlari_mover_progress_since(mover, below, slide->desired);
 }
 
-/* Rises until `out_leg`, a copy of `leg`, gets past `blocker`. */
-static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const ashlar_touch *blocker,
-                          double highest, ashlari_leg *out_leg) {
+/* Rises until `out_slide`, a copy of `slide`, gets past `blocker`. */
+static bool rise_and_pass(ashlari_mover *mover, const ashlari_slide *slide,
+                          const ashlar_touch *blocker, double highest, ashlari_slide *out_slide) {
     double wall[3];
     if (!ashlari_normal_flatten(blocker->normal, mover->up, wall)) return false;
     double top = top_of(mover, blocker);
@@ -63,18 +69,19 @@ static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const as
     while (top <= highest) {
         mover->state = below;
         ashlar_sweep_hit ceiling;
-        const bool cut_short = ashlari_mover_lift(mover, top - feet, &ceiling);
-        ashlari_leg_begin(out_leg, leg->wish, leg->time, leg->reach, true);
-        ashlari_leg_run(mover, out_leg);
-        top = cut_short ? INFINITY : lowest_top_above(mover, out_leg, top);
-        if (top <= highest && gains_by_rising(mover, &below, leg, top - feet)) continue;
+        const bool cut_short = ashlari_mover_move_vertically(mover, top - feet, &ceiling);
+        ashlari_slide_begin(out_slide, slide->desired, slide->time, slide->max_length, true);
+        ashlari_slide_run(mover, out_slide);
+        top = cut_short ? INFINITY : lowest_top_above(mover, out_slide, top);
+        if (top <= highest && gains_by_rising(mover, &below, slide, top - feet)) continue;
         /* To sink into what blocks it up there is no progress, if it could rise above that too. */
-        const double least = mover->tolerance * (top <= highest ? 4 : 0.25);
-        if (ashlari_mover_progress_since(mover, &below, wall) < -least) {
-            ashlari_leg turned = *leg;
-            turned.most_planes = ASHLARI_MAX_PLANES; /* Its walls are not in doubt here. */
-            ashlari_leg_deflect(mover, &turned, blocker);
-            if (beats_sliding(mover, &below, out_leg, &turned, cut_short)) return true;
+        const double min_progress =
+            mover->slop * (top <= highest ? ASHLARI_SURE_STEP_SLOPS : ASHLARI_MIN_STEP_SLOPS);
+        if (ashlari_mover_progress_since(mover, &below, wall) < -min_progress) {
+            ashlari_slide turned = *slide;
+            turned.max_plane_count = ASHLARI_MAX_PLANES; /* Its walls are not in doubt here. */
+            ashlari_slide_deflect(mover, &turned, blocker);
+            if (beats_sliding(mover, &below, out_slide, &turned, cut_short)) return true;
         }
     }
     return false;
@@ -83,25 +90,25 @@ static bool rise_and_pass(ashlari_mover *mover, const ashlari_leg *leg, const as
 /* A round foot can come down on an edge above the one that it rose to. */
 static bool sink_onto_step(ashlari_mover *mover, double depth, double highest) {
     ashlar_sweep_hit landing;
-    if (!ashlari_mover_lift(mover, -depth, &landing)) return true;
+    if (!ashlari_mover_move_vertically(mover, -depth, &landing)) return true;
     return landing.outcome == ASHLAR_OUTCOME_HIT && landing.touch.point[mover->up] <= highest;
 }
 
-/* The raised leg may have ended against such an edge, beside the step. One more leads past it. */
-static bool come_down(ashlari_mover *mover, ashlari_leg *raised, double level, double highest) {
+/* The raised slide may have ended against such an edge, beside the step. One more leads past it. */
+static bool come_down(ashlari_mover *mover, ashlari_slide *raised, double height, double highest) {
     const ashlari_mover_state above = mover->state;
-    const double depth = above.offset[mover->up] - level;
+    const double depth = above.offset[mover->up] - height;
     if (sink_onto_step(mover, depth, highest)) return true;
     mover->state = above;
-    ashlari_leg onward;
-    ashlari_leg_begin(&onward, raised->wish, raised->time - raised->time_taken, raised->reach,
-                      true);
-    ashlari_leg_run(mover, &onward);
+    ashlari_slide onward;
+    ashlari_slide_begin(&onward, raised->desired, raised->time - raised->time_taken,
+                        raised->max_length, true);
+    ashlari_slide_run(mover, &onward);
     raised->time_taken += onward.time_taken;
     return sink_onto_step(mover, depth, highest);
 }
 
-bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_touch *blocker,
+bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_slide *slide, const ashlar_touch *blocker,
                            double floor) {
     const int up = mover->up;
     /* An edge within the slope limit is rolled over, whatever the step height. */
@@ -115,13 +122,13 @@ bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_leg *leg, const ashlar_
     if (top > highest) return false;
 
     const ashlari_mover_state below = mover->state;
-    ashlari_leg raised;
-    if (!rise_and_pass(mover, leg, blocker, highest, &raised) ||
+    ashlari_slide raised;
+    if (!rise_and_pass(mover, slide, blocker, highest, &raised) ||
         !come_down(mover, &raised, below.offset[up], highest)) {
         mover->state = below;
         return false;
     }
     if (!is_slope) mover->state.step += fmax(mover->state.offset[up] - below.offset[up], 0);
-    leg->time_taken = raised.time_taken;
+    slide->time_taken = raised.time_taken;
     return true;
 }

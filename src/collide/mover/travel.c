@@ -1,22 +1,18 @@
 /* The course of a move: walking while there is ground, and flying while there is none. */
-#include "collide/mover/mover.h"
+#include "collide/mover/travel.h"
+
+#include "collide/mover/ground.h"
+#include "collide/mover/slide.h"
+#include "collide/mover/step.h"
 
 #include <math.h>
 
-/* A walk looks for the ground after each stride, so that a long move follows the same way as many
- * short ones. Strides grow if there would be too many. */
-static const double STRIDE_CELLS = 0.5;
-enum { MAX_STRIDES = 1024, MAX_LEGS = 4 * MAX_STRIDES };
+enum { MAX_STRIDES = 1024, MAX_ITERATIONS = 4 * MAX_STRIDES };
 
-/* In a cusp between two edges, legs zigzag ever shorter. So many short ones in a row are a stop. */
-static const double SHORT_LEG_CELLS = 0x1p-8;
-enum { MAX_SHORT_LEGS = 64 };
-
-/* How near to the brink of a ledge a body gets in one move. */
-static const double BRINK_CELLS = 0x1p-10;
+enum { MAX_SHORT_ITERATIONS = 64 };
 
 static double stride_length(const ashlari_mover *mover) {
-    return fmax(STRIDE_CELLS * mover->cell_size, mover->least_leg);
+    return fmax(ASHLARI_STRIDE * mover->cell_size, mover->min_slide_length);
 }
 
 static double ground_height(const ashlari_mover *mover) {
@@ -33,7 +29,7 @@ static bool snap_down(ashlari_mover *mover, double floor, double depth, bool may
         /* The edge that it came round stopped nothing that the caller asked for. */
         ashlari_mover_state after = before;
         for (int axis = 0; axis < 3; axis++) after.offset[axis] = mover->state.offset[axis];
-        after.trail_count = mover->state.trail_count;
+        after.trace_count = mover->state.trace_count;
         after.flags |= ASHLAR_MOVED_GROUNDED;
         after.hanging = mover->state.hanging;
         after.ground = mover->state.ground;
@@ -44,37 +40,37 @@ static bool snap_down(ashlari_mover *mover, double floor, double depth, bool may
     return false;
 }
 
-/* One level leg from the ground, and back to the ground if that is near. Returns the time that it
+/* One level slide from the ground, and back to the ground if that is near. Returns the time that it
  * took. */
 static double try_stride(ashlari_mover *mover, const double velocity[3], double time,
                          bool may_step) {
     const double floor = ground_height(mover);
-    ashlari_leg leg;
-    ashlari_leg_begin(&leg, velocity, time, stride_length(mover), true);
+    ashlari_slide slide;
+    ashlari_slide_begin(&slide, velocity, time, stride_length(mover), true);
     ashlar_touch blocker;
-    while (ashlari_leg_next_blocker(mover, &leg, &blocker)) {
-        if (may_step && ashlari_mover_step_up(mover, &leg, &blocker, floor)) break;
-        ashlari_leg_deflect(mover, &leg, &blocker);
+    while (ashlari_slide_next_blocker(mover, &slide, &blocker)) {
+        if (may_step && ashlari_mover_step_up(mover, &slide, &blocker, floor)) break;
+        ashlari_slide_deflect(mover, &slide, &blocker);
     }
     const ashlar_move_options *options = &mover->options;
     const bool snaps = options->snap_distance > 0 || (options->flags & ASHLAR_MOVE_STAY_ON_LEDGE);
     if (!ashlari_mover_find_ground(mover, true) && snaps)
         snap_down(mover, floor, options->snap_distance, true);
-    return leg.time_taken;
+    return slide.time_taken;
 }
 
 /* The same, over a step if need be. If an edge then sheds the body behind where it began, it tries
  * without the step, and else stays: it would only go round and round. */
 static double stride(ashlari_mover *mover, const double velocity[3], double time) {
     const ashlari_mover_state from = mover->state;
-    const double slack = mover->tolerance * sqrt(ashlari_mover_dot(velocity, velocity));
+    const double slack = mover->slop * sqrt(ashlari_mover_dot(velocity, velocity));
     for (int tries = 0; tries < 2; tries++) {
         const double taken = try_stride(mover, velocity, time, tries == 0);
         if (ashlari_mover_progress_since(mover, &from, velocity) >= -slack) return taken;
         mover->state = from;
     }
     if (!ashlari_mover_is_ground(mover, &from.ground))
-        ashlari_mover_note_contact(mover, &from.ground);
+        ashlari_mover_add_contact(mover, &from.ground);
     return time;
 }
 
@@ -104,7 +100,7 @@ static void edge_forward(ashlari_mover *mover, int axis, double time) {
         }
         mover->state = from;
         tried = (safe + unsafe) / 2;
-    } while ((unsafe - safe) * fabs(velocity[axis]) > BRINK_CELLS * mover->cell_size);
+    } while ((unsafe - safe) * fabs(velocity[axis]) > ASHLARI_LEDGE_PRECISION * mover->cell_size);
     if (safe > 0) stride(mover, velocity, safe);
 }
 
@@ -116,40 +112,42 @@ static double stride_on_ledge(ashlari_mover *mover, const double velocity[3], do
 
     mover->state = from;
     mover->state.flags |= ASHLAR_MOVED_TO_LEDGE;
-    const double share =
+    const double fraction =
         fmin(time, stride_length(mover) / sqrt(ashlari_mover_dot(velocity, velocity)));
     for (int axis = 0; axis < 3; axis++) {
-        if (velocity[axis] != 0) edge_forward(mover, axis, share);
+        if (velocity[axis] != 0) edge_forward(mover, axis, fraction);
     }
-    return ashlari_mover_distance_from(mover, from.offset) > mover->tolerance ? share : time;
+    return ashlari_mover_distance_from(mover, from.offset) > mover->slop ? fraction : time;
 }
 
 static double walk(ashlari_mover *mover, double time) {
-    double level[3] = {mover->motion[0], mover->motion[1], mover->motion[2]};
-    level[mover->up] = 0;
-    if (ashlari_mover_dot(level, level) == 0) return time;
+    double horizontal[3] = {mover->motion[0], mover->motion[1], mover->motion[2]};
+    horizontal[mover->up] = 0;
+    if (ashlari_mover_dot(horizontal, horizontal) == 0) return time;
 
     const bool careful = mover->options.flags & ASHLAR_MOVE_STAY_ON_LEDGE;
-    const double taken = careful ? stride_on_ledge(mover, level, time) : stride(mover, level, time);
+    const double taken =
+        careful ? stride_on_ledge(mover, horizontal, time) : stride(mover, horizontal, time);
     if (!ashlari_mover_is_grounded(mover))
         ashlari_mover_drop(mover, -mover->motion[mover->up] * taken, true);
     return taken;
 }
 
 static double fly(ashlari_mover *mover, double time) {
-    ashlari_leg leg;
-    ashlari_leg_begin(&leg, mover->motion, time, INFINITY, false);
-    ashlari_leg_run(mover, &leg);
-    return leg.time_taken;
+    ashlari_slide slide;
+    ashlari_slide_begin(&slide, mover->motion, time, INFINITY, false);
+    ashlari_slide_run(mover, &slide);
+    return slide.time_taken;
 }
 
 bool ashlari_mover_travel(ashlari_mover *mover) {
-    mover->least_leg = sqrt(ashlari_mover_dot(mover->motion, mover->motion)) / MAX_STRIDES;
+    mover->min_slide_length = sqrt(ashlari_mover_dot(mover->motion, mover->motion)) / MAX_STRIDES;
     const bool rising = mover->motion[mover->up] > 0;
     if (!rising) ashlari_mover_find_ground(mover, true);
     double time = 1;
-    int short_legs = 0;
-    for (int legs = 0; legs < MAX_LEGS && time > 0 && !mover->refused; legs++) {
+    int short_iterations = 0;
+    for (int iterations = 0; iterations < MAX_ITERATIONS && time > 0 && !mover->query_failed;
+         iterations++) {
         const double from[3] = {mover->state.offset[0], mover->state.offset[1],
                                 mover->state.offset[2]};
         if (ashlari_mover_is_grounded(mover)) {
@@ -159,9 +157,9 @@ bool ashlari_mover_travel(ashlari_mover *mover) {
             if (!rising) ashlari_mover_find_ground(mover, true);
         }
         const bool is_short =
-            ashlari_mover_distance_from(mover, from) < SHORT_LEG_CELLS * mover->cell_size;
-        short_legs = is_short ? short_legs + 1 : 0;
-        if (short_legs == MAX_SHORT_LEGS) time = 0;
+            ashlari_mover_distance_from(mover, from) < ASHLARI_SHORT_SLIDE * mover->cell_size;
+        short_iterations = is_short ? short_iterations + 1 : 0;
+        if (short_iterations == MAX_SHORT_ITERATIONS) time = 0;
     }
     if (rising) ashlari_mover_find_ground(mover, false);
     return time <= 0;

@@ -20,34 +20,35 @@ static bool is_result(const ashlar_move_result *result) {
         return false;
     }
     for (uint32_t i = 0; i < result->contact_count; i++) {
-        if (!is_bounded(result->contacts[i].normal, 2)) return false;
+        if (!is_bounded(result->contacts[i].normal, ASHLARI_MAX_NORMAL_COMPONENT)) return false;
     }
     return true;
 }
 
 ashlar_status ashlar_move_clip_velocity(const ashlar_move_result *result, ashlar_up up,
                                         double velocity[3]) {
-    if (!is_result(result) || up > ASHLAR_UP_Z || !velocity || !is_bounded(velocity, 0x1p400))
+    if (!is_result(result) || up > ASHLAR_UP_Z || !velocity ||
+        !is_bounded(velocity, ASHLARI_MAX_VELOCITY))
         return ASHLAR_ERROR_ARGUMENT;
     const int axis = up == ASHLAR_UP_Z ? 2 : 1;
     const bool grounded = result->flags & ASHLAR_MOVED_GROUNDED;
-    double wish[3] = {velocity[0], velocity[1], velocity[2]};
-    if (grounded && wish[axis] < 0) wish[axis] = 0;
+    double desired[3] = {velocity[0], velocity[1], velocity[2]};
+    if (grounded && desired[axis] < 0) desired[axis] = 0;
 
     ashlari_planes planes = {0};
     if (grounded) {
-        double level[3] = {0};
-        level[axis] = 1;
-        ashlari_planes_add(&planes, level);
+        double floor_normal[3] = {0};
+        floor_normal[axis] = 1;
+        ashlari_planes_add(&planes, floor_normal);
     }
     for (uint32_t i = 0; i < result->contact_count; i++) {
         const double *normal = result->contacts[i].normal;
         double wall[3];
         const bool as_wall = grounded && ashlari_normal_flatten(normal, axis, wall);
-        if (!as_wall && normal[axis] > 0) ashlari_clip_level(normal, axis, wish);
+        if (!as_wall && normal[axis] > 0) ashlari_clip_horizontal(normal, axis, desired);
         ashlari_planes_add(&planes, as_wall ? wall : normal);
     }
-    ashlari_planes_clip(&planes, wish, velocity);
+    ashlari_planes_clip(&planes, desired, velocity);
     /* A body that is stuck, or that starts in unknown space, has no contact to clip by. */
     const bool held = result->outcome == ASHLAR_OUTCOME_OVERLAP ||
                       (result->outcome == ASHLAR_OUTCOME_UNKNOWN && result->contact_count == 0);

@@ -1,7 +1,5 @@
 #include "collide/narrow/body.h"
 
-#define LEAST_SIZE 0x1p-16
-
 static bool is_zero(const double *values, int count) {
     uint64_t any = 0;
     for (int i = 0; i < count; i++) any |= ashlari_magnitude(values[i]);
@@ -21,24 +19,26 @@ static bool is_well_formed(const ashlar_shape *shape) {
     const bool round = kind == ASHLAR_SHAPE_SPHERE || kind == ASHLAR_SHAPE_CAPSULE;
     return kind >= ASHLAR_SHAPE_BOX && kind <= ASHLAR_SHAPE_HULL && shape->reserved == 0 &&
            !shape->reserved_pointer && (kind == ASHLAR_SHAPE_HULL || !shape->hull) &&
-           are_below(shape->half_extents, 3, kind == ASHLAR_SHAPE_BOX ? 0x1p28 : 0) &&
-           are_below(shape->half_axis, 3, kind == ASHLAR_SHAPE_CAPSULE ? 0x1p28 : 0) &&
-           are_below(&shape->radius, 1, round ? 0x1p28 : 0) &&
+           are_below(shape->half_extents, 3,
+                     kind == ASHLAR_SHAPE_BOX ? ASHLARI_MAX_SHAPE_NUMBER : 0) &&
+           are_below(shape->half_axis, 3,
+                     kind == ASHLAR_SHAPE_CAPSULE ? ASHLARI_MAX_SHAPE_NUMBER : 0) &&
+           are_below(&shape->radius, 1, round ? ASHLARI_MAX_SHAPE_NUMBER : 0) &&
            are_below(shape->rotation, 4, round ? 0 : DBL_MAX);
 }
 
-static void add_side(ashlari_body *body, ashlari_vec3 normal, double reach) {
-    if (body->side_count < ASHLARI_MAX_SIDES)
-        body->sides[body->side_count++] = (ashlari_side){normal, reach};
+static void add_sat_axis(ashlari_body *body, ashlari_vec3 normal, double extent) {
+    if (body->sat_axis_count < ASHLARI_MAX_SAT_AXES)
+        body->sat_axes[body->sat_axis_count++] = (ashlari_sat_axis){normal, extent};
 }
 
-static void set_bounds(ashlari_body *body, ashlari_vec3 low, ashlari_vec3 high) {
-    body->bounds = (ashlari_bounds){low, high};
-    body->side_count = 0;
+static void set_aabb(ashlari_body *body, ashlari_vec3 min, ashlari_vec3 max) {
+    body->aabb = (ashlari_aabb){min, max};
+    body->sat_axis_count = 0;
     ASHLARI_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        add_side(body, vec3_along(axis, -1), high.at[axis]);
-        add_side(body, vec3_along(axis, 1), -low.at[axis]);
+        add_sat_axis(body, vec3_along(axis, -1), max.at[axis]);
+        add_sat_axis(body, vec3_along(axis, 1), -min.at[axis]);
     }
 }
 
@@ -48,16 +48,16 @@ static void init_symmetric(ashlari_body *body, ashlari_body_kind kind, ashlari_v
     body->core = core;
     body->radius = radius;
     body->center = (ashlari_vec3){{0}};
-    ashlari_vec3 high;
-    for (int axis = 0; axis < 3; axis++) high.at[axis] = fabs(core.at[axis]) + radius;
-    set_bounds(body, vec3_scale(high, -1), high);
+    ashlari_vec3 max;
+    for (int axis = 0; axis < 3; axis++) max.at[axis] = fabs(core.at[axis]) + radius;
+    set_aabb(body, vec3_scale(max, -1), max);
 }
 
 static void init_capsule(ashlari_body *body, ashlari_vec3 half_axis, double radius) {
     ashlari_vec3 sizes;
     int spanned = 0;
     for (int axis = 0; axis < 3; axis++) {
-        if (fabs(half_axis.at[axis]) < 0x1p-100) half_axis.at[axis] = 0;
+        if (fabs(half_axis.at[axis]) < ASHLARI_NEGLIGIBLE) half_axis.at[axis] = 0;
         sizes.at[axis] = fabs(half_axis.at[axis]);
         spanned += sizes.at[axis] != 0;
     }
@@ -68,8 +68,8 @@ static void init_capsule(ashlari_body *body, ashlari_vec3 half_axis, double radi
     init_symmetric(body, ASHLARI_BODY_CAPSULE, half_axis, radius);
     for (int axis = 0; axis < 3; axis++) {
         const ashlari_vec3 across = vec3_normalize(vec3_cross(half_axis, vec3_along(axis, 1)));
-        add_side(body, across, radius);
-        add_side(body, vec3_scale(across, -1), radius);
+        add_sat_axis(body, across, radius);
+        add_sat_axis(body, vec3_scale(across, -1), radius);
     }
 }
 
@@ -95,17 +95,17 @@ static ashlari_vec3 rotate(const ashlari_vec3 rows[3], ashlari_vec3 a) {
 }
 
 /* An edge and an axis can part the hull from a box only if the edge is on its outline. */
-static void add_outline_sides(ashlari_body *body, const uint8_t edge[2]) {
+static void add_silhouette_axes(ashlari_body *body, const uint8_t edge[2]) {
     const ashlari_hull *hull = &body->hull;
     const ashlari_vec3 from = hull->points[edge[0]];
     const ashlari_vec3 along = vec3_normalize(vec3_sub(hull->points[edge[1]], from));
     for (int i = 0; i < 6; i++) {
-        const ashlari_vec3 across = vec3_cross(along, body->sides[i].normal);
-        if (vec3_dot(across, across) < 0x1p-80) continue;
+        const ashlari_vec3 across = vec3_cross(along, body->sat_axes[i].normal);
+        if (vec3_dot(across, across) < ASHLARI_NORMAL_EPSILON * ASHLARI_NORMAL_EPSILON) continue;
         const ashlari_vec3 outward = vec3_normalize(across);
-        const double reach = ashlari_hull_reach(hull, outward);
-        if (reach - vec3_dot(outward, from) < 0x1p-26)
-            add_side(body, vec3_scale(outward, -1), reach);
+        const double extent = ashlari_hull_support(hull, outward);
+        if (extent - vec3_dot(outward, from) < ASHLARI_SILHOUETTE_MARGIN)
+            add_sat_axis(body, vec3_scale(outward, -1), extent);
     }
 }
 
@@ -121,27 +121,30 @@ static bool init_hull(ashlari_body *body, const double rotation[4], double cell_
         hull->points[i] = rotate(rows, vec3_divide(hull->points[i], cell_size));
         body->center = vec3_move(body->center, hull->points[i], 1.0 / hull->point_count);
     }
-    ashlari_bounds bounds;
+    ashlari_aabb aabb;
     for (int axis = 0; axis < 3; axis++) {
-        bounds.low.at[axis] = -ashlari_hull_reach(hull, vec3_along(axis, -1));
-        bounds.high.at[axis] = ashlari_hull_reach(hull, vec3_along(axis, 1));
+        aabb.min.at[axis] = -ashlari_hull_support(hull, vec3_along(axis, -1));
+        aabb.max.at[axis] = ashlari_hull_support(hull, vec3_along(axis, 1));
     }
-    set_bounds(body, bounds.low, bounds.high);
+    set_aabb(body, aabb.min, aabb.max);
     bool thick = true;
     for (uint32_t i = 0; i < hull->face_count; i++) {
         ashlari_plane *face = &hull->faces[i];
         *face = (ashlari_plane){rotate(rows, face->normal), face->offset / cell_size};
         const ashlari_vec3 inward = vec3_scale(face->normal, -1);
-        add_side(body, inward, face->offset);
-        thick &= face->offset + ashlari_hull_reach(hull, inward) > 2 * LEAST_SIZE - 0x1p-36;
+        add_sat_axis(body, inward, face->offset);
+        thick &= face->offset + ashlari_hull_support(hull, inward) >
+                 2 * ASHLARI_MIN_HALF_WIDTH - ASHLARI_WIDTH_ROUNDING;
     }
-    for (uint32_t i = 0; i < hull->edge_count; i++) add_outline_sides(body, hull->edges[i]);
+    for (uint32_t i = 0; i < hull->edge_count; i++) add_silhouette_axes(body, hull->edges[i]);
     return thick;
 }
 
 static bool init_box(ashlari_body *body, const ashlar_shape *shape, double cell_size) {
     const ashlari_vec3 half = vec3_divide(vec3_load(shape->half_extents), cell_size);
-    if (half.at[0] < LEAST_SIZE || half.at[1] < LEAST_SIZE || half.at[2] < LEAST_SIZE) return false;
+    if (half.at[0] < ASHLARI_MIN_HALF_WIDTH || half.at[1] < ASHLARI_MIN_HALF_WIDTH ||
+        half.at[2] < ASHLARI_MIN_HALF_WIDTH)
+        return false;
     if (is_zero(shape->rotation, 3)) {
         init_symmetric(body, ASHLARI_BODY_BOX, half, 0);
         return true;
@@ -161,10 +164,10 @@ bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cel
     } else {
         init_capsule(body, vec3_divide(vec3_load(shape->half_axis), cell_size),
                      shape->radius / cell_size);
-        if (body->radius < LEAST_SIZE) return false;
+        if (body->radius < ASHLARI_MIN_HALF_WIDTH) return false;
     }
-    return are_below(body->bounds.low.at, 3, ASHLAR_MAX_SHAPE_REACH) &&
-           are_below(body->bounds.high.at, 3, ASHLAR_MAX_SHAPE_REACH);
+    return are_below(body->aabb.min.at, 3, ASHLAR_MAX_SHAPE_REACH) &&
+           are_below(body->aabb.max.at, 3, ASHLAR_MAX_SHAPE_REACH);
 }
 
 void ashlari_body_init_point(ashlari_body *body) {

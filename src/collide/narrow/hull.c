@@ -11,9 +11,6 @@ enum { PREPARED = 0x68756C6C, MAX_POINTS = ASHLAR_MAX_HULL_POINTS };
 
 _Static_assert(sizeof(ashlari_hull) <= sizeof(ashlar_hull), "the hull must fit its storage");
 
-/* Points this close to a plane, as a share of the hull's size, lie in it. */
-#define FLATNESS 0x1p-32
-
 typedef struct builder {
     ashlari_hull hull;
     double size;
@@ -23,11 +20,11 @@ typedef struct builder {
     uint32_t outline[MAX_POINTS];
 } builder;
 
-double ashlari_hull_reach(const ashlari_hull *hull, ashlari_vec3 direction) {
-    double reach = -DBL_MAX;
+double ashlari_hull_support(const ashlari_hull *hull, ashlari_vec3 direction) {
+    double extent = -DBL_MAX;
     for (uint32_t i = 0; i < hull->point_count; i++)
-        reach = ashlari_fmax(reach, vec3_dot(direction, hull->points[i]));
-    return reach;
+        extent = ashlari_fmax(extent, vec3_dot(direction, hull->points[i]));
+    return extent;
 }
 
 static ashlari_vec3 area_of(const ashlari_hull *hull, uint32_t i, uint32_t j, uint32_t k) {
@@ -44,8 +41,9 @@ static bool is_outer(const builder *build, uint32_t i, uint32_t j, uint32_t k) {
     const ashlari_vec3 area = area_of(hull, i, j, k);
     const double first = distance_between(hull, i, j);
     const double second = distance_between(hull, i, k);
-    if (vec3_length(area) <= FLATNESS * build->size * ashlari_fmax(first, second)) return false;
-    const double rounding = 0x1p-50 * first * second * build->size;
+    if (vec3_length(area) <= ASHLARI_HULL_FLATNESS * build->size * ashlari_fmax(first, second))
+        return false;
+    const double rounding = ASHLARI_DETERMINANT_EPSILON * first * second * build->size;
     for (uint32_t p = 0; p < hull->point_count; p++) {
         const double height = vec3_dot(area, vec3_sub(hull->points[p], hull->points[i]));
         if (height > rounding) return false;
@@ -74,7 +72,7 @@ static bool is_on_outline(const builder *build, ashlari_vec3 normal, uint32_t on
         right = ashlari_fmax(right, -side);
     }
     return ashlari_fmin(left, right) <=
-           FLATNESS * build->size * distance_between(&build->hull, i, j);
+           ASHLARI_HULL_FLATNESS * build->size * distance_between(&build->hull, i, j);
 }
 
 static void mark_outline(builder *build, ashlari_vec3 normal, uint32_t on) {
@@ -110,7 +108,7 @@ static bool add_largest_face(builder *build) {
     const ashlari_vec3 normal = vec3_normalize(largest);
     for (uint32_t p = 0; p < hull->point_count; p++) {
         const double height = vec3_dot(normal, vec3_sub(hull->points[p], hull->points[anchor]));
-        on |= (uint32_t)(height >= -FLATNESS * build->size) << p;
+        on |= (uint32_t)(height >= -ASHLARI_HULL_FLATNESS * build->size) << p;
     }
     for (uint32_t i = 0; i < MAX_POINTS; i++) {
         for (uint32_t j = 0; j < MAX_POINTS; j++) {
@@ -118,7 +116,7 @@ static bool add_largest_face(builder *build) {
         }
     }
     mark_outline(build, normal, on);
-    hull->faces[hull->face_count++] = (ashlari_plane){normal, ashlari_hull_reach(hull, normal)};
+    hull->faces[hull->face_count++] = (ashlari_plane){normal, ashlari_hull_support(hull, normal)};
     return true;
 }
 
@@ -136,15 +134,16 @@ static bool add_longest_edge(builder *build) {
             ends[1] = (uint8_t)ashlari_lowest_bit(rest);
         }
     }
-    if (longest <= FLATNESS * build->size) return false;
+    if (longest <= ASHLARI_HULL_FLATNESS * build->size) return false;
 
     const ashlari_vec3 along = vec3_sub(hull->points[ends[1]], hull->points[ends[0]]);
     uint32_t on = 1U << ends[0] | 1U << ends[1];
     for (uint32_t p = 0; p < hull->point_count; p++) {
         const ashlari_vec3 offset = vec3_sub(hull->points[p], hull->points[ends[0]]);
-        const double share = vec3_dot(offset, along) / (longest * longest);
-        const ashlari_vec3 off = vec3_move(offset, along, -ashlari_fmin(ashlari_fmax(share, 0), 1));
-        on |= (uint32_t)(vec3_length(off) <= FLATNESS * build->size) << p;
+        const double fraction = vec3_dot(offset, along) / (longest * longest);
+        const ashlari_vec3 off =
+            vec3_move(offset, along, -ashlari_fmin(ashlari_fmax(fraction, 0), 1));
+        on |= (uint32_t)(vec3_length(off) <= ASHLARI_HULL_FLATNESS * build->size) << p;
     }
     for (uint32_t rest = on; rest; rest &= rest - 1)
         build->outline[ashlari_lowest_bit(rest)] &= ~on;
@@ -156,7 +155,7 @@ static const char *build_hull(builder *build, const double *points, size_t count
     if (!points) return "points is NULL";
     if (count < 4 || count > MAX_POINTS) return "it needs 4 to 32 points";
     for (size_t i = 0; i < 3 * count; i++) {
-        if (ashlari_magnitude(points[i]) > ashlari_magnitude(0x1p28))
+        if (ashlari_magnitude(points[i]) > ashlari_magnitude(ASHLARI_MAX_SHAPE_NUMBER))
             return "a point is not finite, or further out than any shape reaches";
     }
     ashlari_hull *hull = &build->hull;
@@ -166,7 +165,7 @@ static const char *build_hull(builder *build, const double *points, size_t count
         build->size =
             ashlari_fmax(build->size, 2 * vec3_length(vec3_sub(hull->points[i], hull->points[0])));
     }
-    if (build->size < 0x1p-40) return "its points are all in one place";
+    if (build->size < ASHLARI_MIN_HULL_SIZE) return "its points are all in one place";
     find_outer_triples(build);
     while (hull->face_count < ASHLARI_MAX_HULL_FACES && add_largest_face(build)) {
     }
@@ -200,9 +199,9 @@ void ashlari_hull_of_box(ashlari_vec3 half_extents, ashlari_hull *out_hull) {
     out_hull->edge_count = 0;
     for (int corner = 0; corner < 8; corner++) {
         for (int axis = 0; axis < 3; axis++) {
-            const bool high = corner >> axis & 1;
-            out_hull->points[corner].at[axis] = (high ? 1 : -1) * half_extents.at[axis];
-            if (high) continue;
+            const bool positive = corner >> axis & 1;
+            out_hull->points[corner].at[axis] = (positive ? 1 : -1) * half_extents.at[axis];
+            if (positive) continue;
             uint8_t *edge = out_hull->edges[out_hull->edge_count++];
             edge[0] = (uint8_t)corner;
             edge[1] = (uint8_t)(corner | 1 << axis);

@@ -2,7 +2,9 @@
 #ifndef ASHLARI_COLLIDE_NARROW_HULL_H
 #define ASHLARI_COLLIDE_NARROW_HULL_H
 
+#include "base/assertion.h"
 #include "base/vec3.h"
+#include "collide/narrow/tolerances.h"
 
 #include <ashlar/shape.h>
 #include <stdbool.h>
@@ -31,6 +33,6 @@ bool ashlari_hull_read(const ashlar_hull *given, ashlari_hull *out_hull);
 void ashlari_hull_of_box(ashlari_vec3 half_extents, ashlari_hull *out_hull);
 
 /* The greatest dot(direction, p) in the hull. */
-double ashlari_hull_reach(const ashlari_hull *hull, ashlari_vec3 direction);
+double ashlari_hull_support(const ashlari_hull *hull, ashlari_vec3 direction);
 
 #endif

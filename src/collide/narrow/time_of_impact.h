@@ -9,23 +9,23 @@
 #include "base/simd/vec4.inl"
 #include "collide/narrow/body.h"
 
-#define ASHLARI_NEVER 2.0
-#define ASHLARI_INSIDE (-1.0) /* The body starts deeper than a touch. */
+#define ASHLARI_TOI_NEVER 2.0
+#define ASHLARI_TOI_INSIDE (-1.0) /* The body starts deeper than a touch. */
 
 /* A motion. An axis along which it does not move has times that are vast, but finite. */
-typedef struct ashlari_course {
+typedef struct ashlari_sweep_motion {
     ashlari_vec4 motion;
     ashlari_vec4 speed;
     ashlari_vec4 divisor;
     ashlari_vec4 inverse;
     ashlari_vec4 delay; /* Keeps a still axis from ever entering what it only touches. */
-} ashlari_course;
+} ashlari_sweep_motion;
 
 /* For each axis, how far the body's bounds travel until they reach a box, and have passed it. */
-typedef struct ashlari_ways {
-    ashlari_vec4 in;
-    ashlari_vec4 out;
-} ashlari_ways;
+typedef struct ashlari_slabs {
+    ashlari_vec4 enter;
+    ashlari_vec4 exit;
+} ashlari_slabs;
 
 ASHLARI_INLINE ashlari_vec4 vec4_from_vec3(ashlari_vec3 a) {
     return vec4_make(a.at[0], a.at[1], a.at[2], 0);
@@ -37,113 +37,118 @@ ASHLARI_INLINE ashlari_vec3 vec4_to_vec3(ashlari_vec4 a) {
     return result;
 }
 
-ASHLARI_INLINE ashlari_course ashlari_course_of(ashlari_vec4 motion) {
+ASHLARI_INLINE ashlari_sweep_motion ashlari_sweep_motion_of(ashlari_vec4 motion) {
     const ashlari_vec4 zero = vec4_repeat(0);
     const ashlari_vec4 size = vec4_abs(motion);
-    const ashlari_vec4 least = vec4_repeat(0x1p-100);
-    const ashlari_vec4 divisor = vec4_if_less(size, least, vec4_repeat(0x1p-200), size);
-    return (ashlari_course){vec4_if_less(size, least, zero, motion),
-                            vec4_if_less(size, least, zero, size), divisor,
-                            vec4_div(vec4_repeat(1), divisor),
-                            vec4_if_less(size, least, vec4_repeat(ASHLARI_NEVER), zero)};
+    const ashlari_vec4 negligible = vec4_repeat(ASHLARI_NEGLIGIBLE);
+    const ashlari_vec4 divisor =
+        vec4_if_less(size, negligible, vec4_repeat(ASHLARI_STILL_SPEED), size);
+    return (ashlari_sweep_motion){
+        vec4_if_less(size, negligible, zero, motion), vec4_if_less(size, negligible, zero, size),
+        divisor, vec4_div(vec4_repeat(1), divisor),
+        vec4_if_less(size, negligible, vec4_repeat(ASHLARI_TOI_NEVER), zero)};
 }
 
 /* `below` is the box's low side less the body's high one, and `above` the other way round. */
-ASHLARI_INLINE ashlari_ways ashlari_ways_to(const ashlari_course *course, ashlari_vec4 below,
-                                            ashlari_vec4 above) {
+ASHLARI_INLINE ashlari_slabs ashlari_slabs_of(const ashlari_sweep_motion *path, ashlari_vec4 below,
+                                              ashlari_vec4 above) {
     const ashlari_vec4 zero = vec4_repeat(0);
-    return (ashlari_ways){vec4_if_less(course->motion, zero, vec4_sub(zero, above), below),
-                          vec4_if_less(course->motion, zero, vec4_sub(zero, below), above)};
+    return (ashlari_slabs){vec4_if_less(path->motion, zero, vec4_sub(zero, above), below),
+                           vec4_if_less(path->motion, zero, vec4_sub(zero, below), above)};
 }
 
 /* Whether the bounds get deeper than a touch into the box, and when: negative if they start so. */
-ASHLARI_INLINE bool ashlari_ways_lead_in(const ashlari_course *course, const ashlari_ways *ways,
-                                         double *out_time) {
+ASHLARI_INLINE bool ashlari_slabs_penetrate(const ashlari_sweep_motion *path,
+                                            const ashlari_slabs *slabs, double *out_time) {
     const ashlari_vec4 slop = vec4_repeat(ASHLARI_SLOP);
     const ashlari_vec4 enter =
-        vec4_add(vec4_mul(vec4_add(ways->in, slop), course->inverse), course->delay);
-    const ashlari_vec4 leave = vec4_mul(vec4_sub(ways->out, slop), course->inverse);
+        vec4_add(vec4_mul(vec4_add(slabs->enter, slop), path->inverse), path->delay);
+    const ashlari_vec4 leave = vec4_mul(vec4_sub(slabs->exit, slop), path->inverse);
     *out_time = vec4_max_lane(vec4_with_last(enter, -1));
     return ashlari_fmax(*out_time, 0) < vec4_min_lane(vec4_with_last(leave, 1));
 }
 
 /* When the bounds first touch a box that they enter. A division, so that equal times tie. */
-ASHLARI_INLINE double ashlari_ways_touch(const ashlari_course *course, const ashlari_ways *ways) {
-    return vec4_max_lane(vec4_with_last(vec4_div(ways->in, course->divisor), 0));
+ASHLARI_INLINE double ashlari_slabs_touch_time(const ashlari_sweep_motion *path,
+                                               const ashlari_slabs *slabs) {
+    return vec4_max_lane(vec4_with_last(vec4_div(slabs->enter, path->divisor), 0));
 }
 
 /* The first time from `t` to `limit` at which a point, with these ways, is nearer than `radius` to
  * the box. The squared distance is convex, and quadratic between the times at which the point
  * crosses the box's planes. */
-ASHLARI_INLINE double ashlari_point_impact(const ashlari_course *course, const ashlari_ways *ways,
-                                           double radius, double t, double limit) {
+ASHLARI_INLINE double ashlari_point_toi(const ashlari_sweep_motion *path,
+                                        const ashlari_slabs *slabs, double radius, double t,
+                                        double limit) {
     const ashlari_vec4 zero = vec4_repeat(0);
-    const ashlari_vec4 never = vec4_repeat(ASHLARI_NEVER);
-    const ashlari_vec4 enter = vec4_mul(ways->in, course->inverse);
-    const ashlari_vec4 leave = vec4_mul(ways->out, course->inverse);
+    const ashlari_vec4 never = vec4_repeat(ASHLARI_TOI_NEVER);
+    const ashlari_vec4 enter = vec4_mul(slabs->enter, path->inverse);
+    const ashlari_vec4 leave = vec4_mul(slabs->exit, path->inverse);
     for (;;) {
         const ashlari_vec4 now = vec4_repeat(t);
-        const ashlari_vec4 place = vec4_mul(course->speed, now);
-        const ashlari_vec4 gap = vec4_sub(
-            place, vec4_if_less(now, enter, ways->in, vec4_if_less(now, leave, place, ways->out)));
-        const double excess = vec4_sum3(vec4_mul(gap, gap)) - radius * radius;
-        if (excess < 0) return t == 0 ? ASHLARI_INSIDE : t;
+        const ashlari_vec4 place = vec4_mul(path->speed, now);
+        const ashlari_vec4 offset =
+            vec4_sub(place, vec4_if_less(now, enter, slabs->enter,
+                                         vec4_if_less(now, leave, place, slabs->exit)));
+        const double excess = vec4_sum3(vec4_mul(offset, offset)) - radius * radius;
+        if (excess < 0) return t == 0 ? ASHLARI_TOI_INSIDE : t;
         const ashlari_vec4 speed =
-            vec4_if_less(now, enter, course->speed, vec4_if_less(now, leave, zero, course->speed));
-        const double slope = vec4_sum3(vec4_mul(gap, speed));
-        if (slope >= 0) return ASHLARI_NEVER;
+            vec4_if_less(now, enter, path->speed, vec4_if_less(now, leave, zero, path->speed));
+        const double slope = vec4_sum3(vec4_mul(offset, speed));
+        if (slope >= 0) return ASHLARI_TOI_NEVER;
         const double knot = vec4_min_lane(
             vec4_with_last(vec4_if_less(now, enter, enter, vec4_if_less(now, leave, leave, never)),
-                           ASHLARI_NEVER));
+                           ASHLARI_TOI_NEVER));
         const double discriminant = slope * slope - vec4_sum3(vec4_mul(speed, speed)) * excess;
         const double root = t + excess / (sqrt(ashlari_fmax(discriminant, 0)) - slope);
-        if (discriminant > 0 && root <= knot) return root <= limit ? root : ASHLARI_NEVER;
-        if (knot > limit) return ASHLARI_NEVER;
+        if (discriminant > 0 && root <= knot) return root <= limit ? root : ASHLARI_TOI_NEVER;
+        if (knot > limit) return ASHLARI_TOI_NEVER;
         t = knot;
     }
 }
 
 /* Whether a point is outside the box on one axis alone, from `touch` to `entry`. A sphere around it
  * then meets the box just as its bounds do. */
-ASHLARI_INLINE bool ashlari_stays_over_a_face(const ashlari_course *course,
-                                              const ashlari_ways *ways, double touch,
+ASHLARI_INLINE bool ashlari_stays_over_a_face(const ashlari_sweep_motion *path,
+                                              const ashlari_slabs *slabs, double touch,
                                               double entry) {
-    const uint32_t within = vec4_less(ways->in, vec4_mul(course->speed, vec4_repeat(touch))) &
-                            vec4_less(vec4_mul(course->speed, vec4_repeat(entry)), ways->out);
+    const uint32_t within = vec4_less(slabs->enter, vec4_mul(path->speed, vec4_repeat(touch))) &
+                            vec4_less(vec4_mul(path->speed, vec4_repeat(entry)), slabs->exit);
     const uint32_t outside = ~within & 7;
     return entry >= 0 && !(outside & (outside - 1));
 }
 
-/* These two are ashlari_impact() for their kinds, from the time `t` at which the bounds touch. */
-double ashlari_capsule_impact(const ashlari_body *body, const ashlari_bounds *box,
-                              ashlari_vec3 motion, double t);
-double ashlari_hull_impact(const ashlari_body *body, const ashlari_bounds *box,
-                           ashlari_vec3 motion);
+/* These two are ashlari_toi_after_slabs() for their kinds, from the time `t` at which the bounds
+ * touch. */
+double ashlari_capsule_toi(const ashlari_body *body, const ashlari_aabb *box, ashlari_vec3 motion,
+                           double t);
+double ashlari_hull_toi(const ashlari_body *body, const ashlari_aabb *box, ashlari_vec3 motion);
 
 /* The time of impact with a box that the bounds touch at `touch` and enter at `entry`. One after
  * `limit`, which is from 0 to 1, may be given as never. */
-ASHLARI_INLINE double ashlari_impact(const ashlari_body *body, const ashlari_course *course,
-                                     ashlari_vec4 low, ashlari_vec4 high, const ashlari_ways *ways,
-                                     double touch, double entry, double limit) {
-    if (body->kind == ASHLARI_BODY_BOX) return entry < 0 ? ASHLARI_INSIDE : touch;
+ASHLARI_INLINE double ashlari_toi_after_slabs(const ashlari_body *body,
+                                              const ashlari_sweep_motion *path, ashlari_vec4 min,
+                                              ashlari_vec4 max, const ashlari_slabs *slabs,
+                                              double touch, double entry, double limit) {
+    if (body->kind == ASHLARI_BODY_BOX) return entry < 0 ? ASHLARI_TOI_INSIDE : touch;
     if (body->kind == ASHLARI_BODY_ROUND) {
         const ashlari_vec4 radius = vec4_repeat(body->radius);
-        const ashlari_ways core = {vec4_add(ways->in, radius), vec4_sub(ways->out, radius)};
-        if (ashlari_stays_over_a_face(course, &core, touch, entry)) return touch;
+        const ashlari_slabs core = {vec4_add(slabs->enter, radius), vec4_sub(slabs->exit, radius)};
+        if (ashlari_stays_over_a_face(path, &core, touch, entry)) return touch;
         const double t =
-            ashlari_fmax(ashlari_point_impact(course, &core, body->radius, touch, limit), 0);
-        if (t > limit) return ASHLARI_NEVER;
-        const double deep = ashlari_point_impact(course, &core, body->radius - ASHLARI_SLOP, t, 1);
-        return deep < 1 ? ashlari_fmin(t, deep) : ASHLARI_NEVER;
+            ashlari_fmax(ashlari_point_toi(path, &core, body->radius, touch, limit), 0);
+        if (t > limit) return ASHLARI_TOI_NEVER;
+        const double deep = ashlari_point_toi(path, &core, body->radius - ASHLARI_SLOP, t, 1);
+        return deep < 1 ? ashlari_fmin(t, deep) : ASHLARI_TOI_NEVER;
     }
-    const ashlari_bounds box = {vec4_to_vec3(low), vec4_to_vec3(high)};
-    const ashlari_vec3 motion = vec4_to_vec3(course->motion);
-    return body->kind == ASHLARI_BODY_HULL ? ashlari_hull_impact(body, &box, motion)
-                                           : ashlari_capsule_impact(body, &box, motion, touch);
+    const ashlari_aabb box = {vec4_to_vec3(min), vec4_to_vec3(max)};
+    const ashlari_vec3 motion = vec4_to_vec3(path->motion);
+    return body->kind == ASHLARI_BODY_HULL ? ashlari_hull_toi(body, &box, motion)
+                                           : ashlari_capsule_toi(body, &box, motion, touch);
 }
 
 /* All of the above for one box. */
-double ashlari_impact_with(const ashlari_body *body, const ashlari_bounds *box,
-                           ashlari_vec3 motion);
+double ashlari_time_of_impact(const ashlari_body *body, const ashlari_aabb *box,
+                              ashlari_vec3 motion);
 
 #endif

@@ -3,15 +3,15 @@
 #define ASHLARI_COLLIDE_QUERY_CANDIDATES_INL
 
 #include "collide/narrow/time_of_impact.h"
-#include "collide/query/probe.h"
+#include "collide/query/shape_query.h"
 
 typedef struct sweep {
-    ashlari_course course;
+    ashlari_sweep_motion path;
     ashlari_vec4 start;
-    ashlari_vec4 body_low;
-    ashlari_vec4 body_high;
+    ashlari_vec4 body_min;
+    ashlari_vec4 body_max;
     ashlari_vec4 center;
-    const ashlari_probe *probe;
+    const ashlari_shape_query *query;
     double tested_until; /* Cells that the bounds touch before this have been offered. */
     double passed;       /* When the body met unknown space, if it passes that. */
     double t;            /* Of the first obstacle so far. */
@@ -22,9 +22,9 @@ typedef struct sweep {
 
 /* A box, relative to the start, that the body's bounds enter. */
 typedef struct candidate {
-    ashlari_vec4 low;
-    ashlari_vec4 high;
-    ashlari_ways ways;
+    ashlari_vec4 min;
+    ashlari_vec4 max;
+    ashlari_slabs slabs;
     double entry;
     double touch;
 } candidate;
@@ -34,14 +34,14 @@ ASHLARI_INLINE ashlari_vec4 corner_of(const int32_t cell[3]) {
 }
 
 /* The broad phase. False unless the box is entered, and no later than `limit`. */
-ASHLARI_INLINE bool approach(const sweep *moving, ashlari_vec4 low, ashlari_vec4 high, double limit,
-                             candidate *out) {
-    out->low = vec4_sub(low, moving->start);
-    out->high = vec4_sub(high, moving->start);
-    out->ways = ashlari_ways_to(&moving->course, vec4_sub(out->low, moving->body_high),
-                                vec4_sub(out->high, moving->body_low));
-    if (!ashlari_ways_lead_in(&moving->course, &out->ways, &out->entry)) return false;
-    out->touch = ashlari_ways_touch(&moving->course, &out->ways);
+ASHLARI_INLINE bool enters_box(const sweep *moving, ashlari_vec4 min, ashlari_vec4 max,
+                               double limit, candidate *out) {
+    out->min = vec4_sub(min, moving->start);
+    out->max = vec4_sub(max, moving->start);
+    out->slabs = ashlari_slabs_of(&moving->path, vec4_sub(out->min, moving->body_max),
+                                  vec4_sub(out->max, moving->body_min));
+    if (!ashlari_slabs_penetrate(&moving->path, &out->slabs, &out->entry)) return false;
+    out->touch = ashlari_slabs_touch_time(&moving->path, &out->slabs);
     return out->touch <= limit;
 }
 
@@ -51,8 +51,8 @@ ASHLARI_INLINE double latest_time(const sweep *moving) {
 
 ASHLARI_INLINE double off_center(const sweep *moving, const candidate *box, double t) {
     const ashlari_vec4 center =
-        vec4_add(moving->center, vec4_mul(moving->course.motion, vec4_repeat(t)));
-    const ashlari_vec4 offset = vec4_sub(vec4_min(vec4_max(center, box->low), box->high), center);
+        vec4_add(moving->center, vec4_mul(moving->path.motion, vec4_repeat(t)));
+    const ashlari_vec4 offset = vec4_sub(vec4_min(vec4_max(center, box->min), box->max), center);
     return vec4_sum3(vec4_mul(offset, offset));
 }
 
@@ -68,13 +68,14 @@ static bool wins_tie(const sweep *moving, const int32_t cell[3], bool unknown, d
 }
 
 /* The narrow phase. */
-ASHLARI_INLINE void offer(sweep *moving, const int32_t cell[3], const ashlari_cell_obstacle *piece,
-                          const candidate *box) {
-    const double t = ashlari_impact(&moving->probe->body, &moving->course, box->low, box->high,
-                                    &box->ways, box->touch, box->entry, latest_time(moving));
+ASHLARI_INLINE void test_candidate(sweep *moving, const int32_t cell[3],
+                                   const ashlari_cell_obstacle *part, const candidate *box) {
+    const double t =
+        ashlari_toi_after_slabs(&moving->query->body, &moving->path, box->min, box->max,
+                                &box->slabs, box->touch, box->entry, latest_time(moving));
     if (t > moving->t || t > 1) return;
-    const bool unknown = piece->material == ASHLAR_UNKNOWN;
-    if (unknown && moving->probe->pass_unknown) {
+    const bool unknown = part->material == ASHLAR_UNKNOWN;
+    if (unknown && moving->query->pass_unknown) {
         moving->passed = ashlari_fmin(moving->passed, t);
         return;
     }
@@ -82,38 +83,38 @@ ASHLARI_INLINE void offer(sweep *moving, const int32_t cell[3], const ashlari_ce
     if (t == moving->t && !wins_tie(moving, cell, unknown, distance)) return;
     moving->t = t;
     moving->off_center = distance;
-    moving->first = (ashlari_obstacle){{cell[0], cell[1], cell[2]}, *piece};
+    moving->first = (ashlari_obstacle){{cell[0], cell[1], cell[2]}, *part};
 }
 
-static ASHLARI_NOINLINE void offer_pieces(sweep *moving, const int32_t cell[3],
-                                          ashlari_cell_obstacles pieces) {
+static ASHLARI_NOINLINE void test_obstacles(sweep *moving, const int32_t cell[3],
+                                            ashlari_cell_obstacles parts) {
     const ashlari_vec4 corner = corner_of(cell);
-    for (ashlari_cell_obstacle piece; ashlari_cell_obstacles_next(&pieces, &piece);) {
-        const ashlari_vec4 low = vec4_make(piece.min[0], piece.min[1], piece.min[2], 0);
-        const ashlari_vec4 high = vec4_make(piece.max[0], piece.max[1], piece.max[2], 0);
+    for (ashlari_cell_obstacle part; ashlari_cell_obstacles_next(&parts, &part);) {
+        const ashlari_vec4 min = vec4_make(part.min[0], part.min[1], part.min[2], 0);
+        const ashlari_vec4 max = vec4_make(part.max[0], part.max[1], part.max[2], 0);
         candidate box;
-        if (approach(moving, vec4_add(corner, low), vec4_add(corner, high), latest_time(moving),
-                     &box))
-            offer(moving, cell, &piece, &box);
+        if (enters_box(moving, vec4_add(corner, min), vec4_add(corner, max), latest_time(moving),
+                       &box))
+            test_candidate(moving, cell, &part, &box);
     }
 }
 
 static ASHLARI_NOINLINE bool enters_cube(const sweep *moving, const int32_t corner[3],
                                          int32_t size) {
-    const ashlari_bounds cube = ashlari_bounds_around(corner, size, vec4_to_vec3(moving->start));
-    return ashlari_impact_with(&moving->probe->body, &cube, vec4_to_vec3(moving->course.motion)) <=
+    const ashlari_aabb cube = ashlari_aabb_of_cube(corner, size, vec4_to_vec3(moving->start));
+    return ashlari_time_of_impact(&moving->query->body, &cube, vec4_to_vec3(moving->path.motion)) <=
            latest_time(moving);
 }
 
 static inline bool may_come_first(void *user, const int32_t corner[3], int32_t size,
                                   ashlari_view view) {
     const sweep *moving = user;
-    const ashlari_vec4 low = corner_of(corner);
+    const ashlari_vec4 min = corner_of(corner);
     candidate box;
-    if (!approach(moving, low, vec4_add(low, vec4_repeat(size)), latest_time(moving), &box))
+    if (!enters_box(moving, min, vec4_add(min, vec4_repeat(size)), latest_time(moving), &box))
         return false;
-    const ashlari_body *body = &moving->probe->body;
-    if (body->kind > ASHLARI_BODY_ROUND && ashlari_body_dwarfs(body, size) &&
+    const ashlari_body *body = &moving->query->body;
+    if (body->kind > ASHLARI_BODY_ROUND && ashlari_body_is_much_larger(body, size) &&
         !enters_cube(moving, corner, size))
         return false;
     /* More unknown space changes nothing once some has been met before it. */
@@ -123,9 +124,9 @@ static inline bool may_come_first(void *user, const int32_t corner[3], int32_t s
 static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view view) {
     sweep *moving = user;
     moving->visits++;
-    const ashlari_vec4 low = corner_of(cell);
+    const ashlari_vec4 min = corner_of(cell);
     candidate box;
-    if (!approach(moving, low, vec4_add(low, vec4_repeat(1)), latest_time(moving), &box) ||
+    if (!enters_box(moving, min, vec4_add(min, vec4_repeat(1)), latest_time(moving), &box) ||
         box.touch < moving->tested_until)
         return true;
     /* On a floor several cells tie, and most can be dropped without reading their material. */
@@ -133,15 +134,15 @@ static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view vie
         off_center(moving, &box, box.touch) > moving->off_center)
         return true;
 
-    const ashlari_cell_obstacles pieces =
-        ashlari_cell_obstacles_of(&moving->probe->filter, view, ashlari_cell_index(cell));
-    if (ashlari_cell_obstacles_are_a_cube(&pieces)) {
-        const ashlari_cell_obstacle cube = ashlari_cube_obstacle(pieces.material);
-        offer(moving, cell, &cube, &box);
+    const ashlari_cell_obstacles parts =
+        ashlari_cell_obstacles_of(&moving->query->filter, view, ashlari_cell_index(cell));
+    if (ashlari_cell_obstacles_are_a_cube(&parts)) {
+        const ashlari_cell_obstacle cube = ashlari_cube_obstacle(parts.material);
+        test_candidate(moving, cell, &cube, &box);
     } else {
-        offer_pieces(moving, cell, pieces);
+        test_obstacles(moving, cell, parts);
     }
-    return moving->t != ASHLARI_INSIDE || ashlari_obstacle_is_unknown(&moving->first);
+    return moving->t != ASHLARI_TOI_INSIDE || ashlari_obstacle_is_unknown(&moving->first);
 }
 
 #endif

@@ -2,18 +2,16 @@
 
 #include "collide/narrow/distance.h"
 
-/* Thinner than any piece, and thicker than the slop. */
-#define HAIR 0x1p-18
-
 /* An obstacle as the body sees it. */
-typedef struct encounter {
-    const ashlari_probe *probe;
+typedef struct contact_pair {
+    const ashlari_shape_query *query;
     const ashlari_obstacle *obstacle;
-    ashlari_bounds box;
-} encounter;
+    ashlari_aabb box;
+} contact_pair;
 
 /* `point` is counted from the corner of `near`, and lies in that cell or the next. */
-static bool is_in_a_piece(const ashlari_probe *probe, const int32_t near[3], ashlari_vec3 point) {
+static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t near[3],
+                              ashlari_vec3 point) {
     int32_t cell[3];
     int32_t chunk[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -23,36 +21,38 @@ static bool is_in_a_piece(const ashlari_probe *probe, const int32_t near[3], ash
     }
     if (!ashlari_is_cell(cell)) return false;
     ashlari_chunk_of(cell, chunk);
-    const ashlari_view view = ashlari_grid_view(&probe->snapshot->grid, chunk);
-    if (view == ASHLARI_UNKNOWN_TILE) return !probe->pass_unknown;
-    ashlari_cell_obstacles pieces =
-        ashlari_cell_obstacles_of(&probe->filter, view, ashlari_cell_index(cell));
-    for (ashlari_cell_obstacle piece; ashlari_cell_obstacles_next(&pieces, &piece);) {
+    const ashlari_view view = ashlari_grid_view(&query->snapshot->grid, chunk);
+    if (view == ASHLARI_UNKNOWN_TILE) return !query->pass_unknown;
+    ashlari_cell_obstacles parts =
+        ashlari_cell_obstacles_of(&query->filter, view, ashlari_cell_index(cell));
+    for (ashlari_cell_obstacle part; ashlari_cell_obstacles_next(&parts, &part);) {
         bool inside = true;
         for (int axis = 0; axis < 3; axis++)
-            inside &= point.at[axis] >= piece.min[axis] && point.at[axis] <= piece.max[axis];
+            inside &= point.at[axis] >= part.min[axis] && point.at[axis] <= part.max[axis];
         if (inside) return true;
     }
     return false;
 }
 
 /* Drops the parts of `normal` whose faces are covered at `point`. False if there were any. */
-static bool keep_open_parts(const encounter *met, ashlari_vec3 point, ashlari_vec3 *normal) {
-    const ashlari_cell_obstacle *piece = &met->obstacle->piece;
+static bool remove_buried_components(const contact_pair *pair, ashlari_vec3 point,
+                                     ashlari_vec3 *normal) {
+    const ashlari_cell_obstacle *part = &pair->obstacle->part;
     ashlari_vec3 inside;
     for (int axis = 0; axis < 3; axis++) {
-        double place = point.at[axis] - met->box.low.at[axis] + piece->min[axis];
+        double place = point.at[axis] - pair->box.min.at[axis] + part->min[axis];
         /* In an overlap the point need not lie on the edge or corner that the normal is from. */
         if (normal->at[axis] != 0) place = normal->at[axis] > 0 ? 1 : 0;
-        inside.at[axis] =
-            ashlari_fmin(ashlari_fmax(place, piece->min[axis] + HAIR), piece->max[axis] - HAIR);
+        inside.at[axis] = ashlari_fmin(ashlari_fmax(place, part->min[axis] + ASHLARI_BURIAL_OFFSET),
+                                       part->max[axis] - ASHLARI_BURIAL_OFFSET);
     }
     bool open = true;
     for (int axis = 0; axis < 3; axis++) {
         if (normal->at[axis] == 0) continue;
         ashlari_vec3 outside = inside;
-        outside.at[axis] = normal->at[axis] > 0 ? piece->max[axis] + HAIR : piece->min[axis] - HAIR;
-        if (!is_in_a_piece(met->probe, met->obstacle->cell, outside)) continue;
+        outside.at[axis] = normal->at[axis] > 0 ? part->max[axis] + ASHLARI_BURIAL_OFFSET
+                                                : part->min[axis] - ASHLARI_BURIAL_OFFSET;
+        if (!is_in_an_obstacle(pair->query, pair->obstacle->cell, outside)) continue;
         normal->at[axis] = 0;
         open = false;
     }
@@ -62,54 +62,56 @@ static bool keep_open_parts(const encounter *met, ashlari_vec3 point, ashlari_ve
 
 /* Whether what is left of a normal still parts the body from the box. It does not where the cover
  * ends at the very point, and the body reaches past the face beside it. */
-static bool still_parts(const encounter *met, ashlari_vec3 normal, double distance) {
+static bool still_separates(const contact_pair *pair, ashlari_vec3 normal, double distance) {
     return vec3_dot(normal, normal) > 0 &&
-           ashlari_gap_along(&met->probe->body, &met->box, normal) >= distance - ASHLARI_SLOP;
+           ashlari_separation_along(&pair->query->body, &pair->box, normal) >=
+               distance - ASHLARI_SLOP;
 }
 
 /* Rounding leaves traces on the other axes of a normal that should lie in a plane. */
 static ashlari_vec3 clean_normal(ashlari_vec3 direction) {
-    const double trace = vec3_length(direction) * 0x1p-40;
+    const double noise = vec3_length(direction) * ASHLARI_NORMAL_EPSILON;
     for (int axis = 0; axis < 3; axis++) {
-        if (fabs(direction.at[axis]) < trace) direction.at[axis] = 0;
+        if (fabs(direction.at[axis]) < noise) direction.at[axis] = 0;
     }
     return vec3_normalize(direction);
 }
 
-static void fill_touch(const encounter *met, ashlari_vec3 point, ashlari_vec3 normal,
+static void fill_touch(const contact_pair *pair, ashlari_vec3 point, ashlari_vec3 normal,
                        double distance, ashlar_touch *touch) {
-    const ashlari_obstacle *obstacle = met->obstacle;
+    const ashlari_obstacle *obstacle = pair->obstacle;
     touch->surface = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double within =
-            point.at[axis] >= met->box.high.at[axis]
-                ? obstacle->piece.max[axis]
-                : point.at[axis] - met->box.low.at[axis] + obstacle->piece.min[axis];
+            point.at[axis] >= pair->box.max.at[axis]
+                ? obstacle->part.max[axis]
+                : point.at[axis] - pair->box.min.at[axis] + obstacle->part.min[axis];
         point.at[axis] = obstacle->cell[axis] + within;
         if (normal.at[axis] == 0) continue;
         touch->surface = ashlari_surface_add(touch->surface, obstacle, axis, normal.at[axis] > 0);
     }
-    vec3_store(touch->point, point, met->probe->snapshot->settings.cell_size);
+    vec3_store(touch->point, point, pair->query->snapshot->settings.cell_size);
     vec3_store(touch->normal, normal, 1);
     touch->distance = distance;
-    ashlari_touch_name(touch, obstacle);
+    ashlari_touch_set_obstacle(touch, obstacle);
 }
 
 /* Takes the side with the highest score whose faces are open; a score of -DBL_MAX is no candidate.
  * With none open it returns false, and gives the best of them all. */
-static bool choose_side(const encounter *met, double *scores, uint32_t *out_side,
-                        ashlari_vec3 *out_point) {
-    const ashlari_body *body = &met->probe->body;
+static bool choose_sat_axis(const contact_pair *pair, double *scores, uint32_t *out_index,
+                            ashlari_vec3 *out_point) {
+    const ashlari_body *body = &pair->query->body;
     for (bool first = true;; first = false) {
         uint32_t best = 0;
-        for (uint32_t i = 1; i < body->side_count; i++) best = scores[i] > scores[best] ? i : best;
+        for (uint32_t i = 1; i < body->sat_axis_count; i++)
+            best = scores[i] > scores[best] ? i : best;
         if (!first && scores[best] == -DBL_MAX) return false;
         scores[best] = -DBL_MAX;
-        ashlari_vec3 normal = clean_normal(body->sides[best].normal);
-        const ashlari_vec3 point = ashlari_contact_point(body, &met->box, normal);
-        const bool open = keep_open_parts(met, point, &normal);
+        ashlari_vec3 normal = clean_normal(body->sat_axes[best].normal);
+        const ashlari_vec3 point = ashlari_contact_point(body, &pair->box, normal);
+        const bool open = remove_buried_components(pair, point, &normal);
         if (open || first) {
-            *out_side = best;
+            *out_index = best;
             *out_point = point;
         }
         if (open) return true;
@@ -118,77 +120,78 @@ static bool choose_side(const encounter *met, double *scores, uint32_t *out_side
 
 /* Any side along which the body is no deeper than a touch may be the one that it came through. The
  * last that it would cross is the best. */
-static ashlari_vec3 find_entry_side(const encounter *met, ashlari_vec3 motion,
-                                    ashlari_vec3 *out_point) {
-    const ashlari_body *body = &met->probe->body;
-    double scores[ASHLARI_MAX_SIDES];
+static ashlari_vec3 find_entry_normal(const contact_pair *pair, ashlari_vec3 motion,
+                                      ashlari_vec3 *out_point) {
+    const ashlari_body *body = &pair->query->body;
+    double scores[ASHLARI_MAX_SAT_AXES];
     scores[0] = -DBL_MAX;
-    for (uint32_t i = 0; i < body->side_count; i++) {
-        const double way = ashlari_side_gap(&body->sides[i], &met->box) + 2 * ASHLARI_SLOP;
-        const double approach = -vec3_dot(body->sides[i].normal, motion);
-        scores[i] = way >= 0 && approach > 0x1p-100
-                        ? (way - ASHLARI_SLOP) / ashlari_fmax(approach, 0x1p-100)
+    for (uint32_t i = 0; i < body->sat_axis_count; i++) {
+        const double clearance =
+            ashlari_sat_separation(&body->sat_axes[i], &pair->box) + 2 * ASHLARI_SLOP;
+        const double approach = -vec3_dot(body->sat_axes[i].normal, motion);
+        scores[i] = clearance >= 0 && approach > ASHLARI_NEGLIGIBLE
+                        ? (clearance - ASHLARI_SLOP) / ashlari_fmax(approach, ASHLARI_NEGLIGIBLE)
                         : -DBL_MAX;
     }
-    uint32_t side;
-    (void)choose_side(met, scores, &side, out_point);
-    return body->sides[side].normal;
+    uint32_t index;
+    (void)choose_sat_axis(pair, scores, &index, out_point);
+    return body->sat_axes[index].normal;
 }
 
-void ashlari_describe_impact(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
+void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
                              ashlari_vec3 start, ashlari_vec3 motion, double t,
                              ashlar_touch *out_touch) {
-    const ashlari_bounds at_start = ashlari_obstacle_bounds(obstacle, start);
-    const encounter met = {probe, obstacle, ashlari_bounds_move(&at_start, motion, -t)};
-    ashlari_gap gap;
-    if (probe->body.radius > 0) {
-        gap = ashlari_gap_measure(&probe->body, &met.box);
+    const ashlari_aabb at_start = ashlari_obstacle_aabb(obstacle, start);
+    const contact_pair pair = {query, obstacle, ashlari_aabb_translate(&at_start, motion, -t)};
+    ashlari_distance nearest;
+    if (query->body.radius > 0) {
+        nearest = ashlari_distance_to_box(&query->body, &pair.box);
     } else {
-        gap.offset = find_entry_side(&met, motion, &gap.point);
+        nearest.offset = find_entry_normal(&pair, motion, &nearest.point);
     }
-    const ashlari_vec3 whole = clean_normal(gap.offset);
+    const ashlari_vec3 whole = clean_normal(nearest.offset);
     ashlari_vec3 open = whole;
-    const bool trimmed = !keep_open_parts(&met, gap.point, &open) && vec3_dot(open, motion) < 0 &&
-                         still_parts(&met, open, 0);
-    fill_touch(&met, gap.point, trimmed ? open : whole, 0, out_touch);
+    const bool trimmed = !remove_buried_components(&pair, nearest.point, &open) &&
+                         vec3_dot(open, motion) < 0 && still_separates(&pair, open, 0);
+    fill_touch(&pair, nearest.point, trimmed ? open : whole, 0, out_touch);
 }
 
 /* For a core that touches or enters the box. */
-static bool describe_overlap(const encounter *met, double distance, ashlar_touch *out_touch) {
-    const ashlari_body *body = &met->probe->body;
-    double scores[ASHLARI_MAX_SIDES];
+static bool describe_overlap(const contact_pair *pair, double distance, ashlar_touch *out_touch) {
+    const ashlari_body *body = &pair->query->body;
+    double scores[ASHLARI_MAX_SAT_AXES];
     scores[0] = -DBL_MAX;
-    for (uint32_t i = 0; i < body->side_count; i++) {
-        const double gap = ashlari_side_gap(&body->sides[i], &met->box);
+    for (uint32_t i = 0; i < body->sat_axis_count; i++) {
+        const double separation = ashlari_sat_separation(&body->sat_axes[i], &pair->box);
         /* Where the shortest way out is buried, any face that cuts through the body will do. */
         const bool cuts = distance < -ASHLARI_SLOP && i < 6 &&
-                          -gap <= body->sides[i].reach + body->sides[i ^ 1].reach;
-        scores[i] = cuts || gap >= distance - ASHLARI_SLOP ? gap : -DBL_MAX;
+                          -separation <= body->sat_axes[i].extent + body->sat_axes[i ^ 1].extent;
+        scores[i] = cuts || separation >= distance - ASHLARI_SLOP ? separation : -DBL_MAX;
     }
-    uint32_t side;
+    uint32_t index;
     ashlari_vec3 point;
-    const bool open = choose_side(met, scores, &side, &point);
-    const double gap = ashlari_side_gap(&body->sides[side], &met->box);
-    fill_touch(met, point, open ? clean_normal(body->sides[side].normal) : (ashlari_vec3){{0}},
-               open && distance < -ASHLARI_SLOP ? gap : distance, out_touch);
+    const bool open = choose_sat_axis(pair, scores, &index, &point);
+    const double separation = ashlari_sat_separation(&body->sat_axes[index], &pair->box);
+    fill_touch(pair, point, open ? clean_normal(body->sat_axes[index].normal) : (ashlari_vec3){{0}},
+               open && distance < -ASHLARI_SLOP ? separation : distance, out_touch);
     return open;
 }
 
-bool ashlari_describe_gap(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
-                          ashlari_vec3 position, ashlar_touch *out_touch) {
-    const encounter met = {probe, obstacle, ashlari_obstacle_bounds(obstacle, position)};
-    const ashlari_gap gap = ashlari_gap_measure(&probe->body, &met.box);
-    if (vec3_dot(gap.offset, gap.offset) == 0)
-        return describe_overlap(&met, gap.distance, out_touch);
-    const ashlari_vec3 whole = clean_normal(gap.offset);
+bool ashlari_describe_contact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
+                              ashlari_vec3 position, ashlar_touch *out_touch) {
+    const contact_pair pair = {query, obstacle, ashlari_obstacle_aabb(obstacle, position)};
+    const ashlari_distance nearest = ashlari_distance_to_box(&query->body, &pair.box);
+    if (vec3_dot(nearest.offset, nearest.offset) == 0)
+        return describe_overlap(&pair, nearest.distance, out_touch);
+    const ashlari_vec3 whole = clean_normal(nearest.offset);
     ashlari_vec3 normal = whole;
-    double distance = gap.distance;
-    const bool open = keep_open_parts(&met, gap.point, &normal);
+    double distance = nearest.distance;
+    const bool open = remove_buried_components(&pair, nearest.point, &normal);
     if (!open && distance >= -ASHLARI_SLOP) {
-        if (!still_parts(&met, normal, distance)) normal = whole;
+        if (!still_separates(&pair, normal, distance)) normal = whole;
     } else if (!open && vec3_dot(normal, normal) > 0) {
-        distance = ashlari_gap_along(&probe->body, &met.box, normal);
+        distance = ashlari_separation_along(&query->body, &pair.box, normal);
     }
-    fill_touch(&met, gap.point, normal, distance, out_touch);
+    fill_touch(&pair, nearest.point, normal, distance, out_touch);
     return open;
 }

@@ -5,15 +5,11 @@
 
 #include "collide/narrow/distance.h"
 #include "collide/narrow/time_of_impact.h"
-#include "collide/narrow/tolerances.h"
 #include "collide/query/contact.h"
 #include "collide/query/depenetrate_path.h"
 #include "collide/query/nearby.h"
 
 enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64, MAX_OVERLAPS = 4096 };
-
-/* Ways out that differ by less than this, in cells, are equally short. */
-#define TIE 0x1p-30
 
 typedef struct jump {
     ashlari_vec3 direction;
@@ -25,48 +21,49 @@ typedef struct jump {
 static bool lengthen_jump(ashlari_nearby *search, const ashlari_obstacle *obstacle,
                           double distance) {
     jump *next = search->user;
-    const ashlari_body *body = &search->probe->body;
-    const double afar = vec3_length(vec3_sub(body->bounds.high, body->bounds.low)) + 2;
-    const ashlari_bounds box = ashlari_obstacle_bounds(obstacle, search->position);
-    const ashlari_bounds from_afar = ashlari_bounds_move(&box, next->direction, -afar);
+    const ashlari_body *body = &search->query->body;
+    const double afar = vec3_length(vec3_sub(body->aabb.max, body->aabb.min)) + 2;
+    const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, search->position);
+    const ashlari_aabb from_afar = ashlari_aabb_translate(&box, next->direction, -afar);
     const ashlari_vec3 back = vec3_scale(next->direction, -2 * afar);
-    const double length = afar - 2 * afar * ashlari_impact_with(body, &from_afar, back);
+    const double length = afar - 2 * afar * ashlari_time_of_impact(body, &from_afar, back);
     next->length = ashlari_fmax(next->length, ashlari_fmax(length, -distance));
     return ++next->seen < OBSTACLES_PER_JUMP;
 }
 
 /* How far along `direction` the body is first clear, or more than `reach`. */
-static double find_way_along(const ashlari_probe *probe, ashlari_vec3 position,
-                             ashlari_vec3 direction, double reach) {
-    for (double way = 0; way <= reach;) {
+static double clear_distance_along(const ashlari_shape_query *query, ashlari_vec3 position,
+                                   ashlari_vec3 direction, double reach) {
+    for (double travelled = 0; travelled <= reach;) {
         jump next = {.direction = direction};
-        ashlari_nearby search = {probe,
-                                 vec3_move(position, direction, way),
-                                 {ASHLARI_DEEP, probe->pass_unknown ? -DBL_MAX : ASHLARI_DEEP},
-                                 lengthen_jump,
-                                 &next};
-        if (!ashlari_probe_fits_range(probe, search.position)) break;
+        ashlari_nearby search = {
+            query,
+            vec3_move(position, direction, travelled),
+            {ASHLARI_OVERLAP_DISTANCE, query->pass_unknown ? -DBL_MAX : ASHLARI_OVERLAP_DISTANCE},
+            lengthen_jump,
+            &next};
+        if (!ashlari_shape_query_fits_range(query, search.position)) break;
         /* What is at the centre gives a long jump, and what is at the rim may give next to none. */
-        if (ashlari_body_dwarfs(&probe->body, 4)) ashlari_nearby_search_center(&search);
+        if (ashlari_body_is_much_larger(&query->body, 4)) ashlari_nearby_search_center(&search);
         if (next.seen == 0) ashlari_nearby_search(&search);
-        if (next.seen == 0) return way;
-        way += next.length;
+        if (next.seen == 0) return travelled;
+        travelled += next.length;
     }
     return DBL_MAX;
 }
 
 /* Where the deepest obstacle, time after time, pushes the body. */
-static ashlari_vec3 follow_pushes(const ashlari_probe *probe, ashlari_vec3 position) {
+static ashlari_vec3 follow_pushes(const ashlari_shape_query *query, ashlari_vec3 position) {
     ashlari_vec3 moved = {{0}};
     for (int push = 0; push < MAX_PUSHES; push++) {
         const ashlari_vec3 place = vec3_add(position, moved);
-        if (!ashlari_probe_fits_range(probe, place)) break;
+        if (!ashlari_shape_query_fits_range(query, place)) break;
         ashlari_nearest deepest[2];
-        ashlari_find_nearest(probe, place, ASHLARI_DEEP, deepest);
-        const ashlari_nearest *pusher = &deepest[!deepest[0].exists && !probe->pass_unknown];
+        ashlari_find_nearest(query, place, ASHLARI_OVERLAP_DISTANCE, deepest);
+        const ashlari_nearest *pusher = &deepest[!deepest[0].exists && !query->pass_unknown];
         if (!pusher->exists) break;
         ashlar_touch touch;
-        (void)ashlari_describe_gap(probe, &pusher->obstacle, place, &touch);
+        (void)ashlari_describe_contact(query, &pusher->obstacle, place, &touch);
         const ashlari_vec3 normal = vec3_load(touch.normal);
         if (vec3_dot(normal, normal) == 0) break;
         moved = vec3_move(moved, normal, -touch.distance);
@@ -83,13 +80,14 @@ typedef struct overlaps {
     uint32_t count;
 } overlaps;
 
-static void add_nudge(overlaps *found, const ashlari_body *body, const ashlari_bounds *box) {
+static void add_nudge(overlaps *found, const ashlari_body *body, const ashlari_aabb *box) {
     /* A contact normal will not do here: the floor under a block that has landed is buried. */
-    const ashlari_gap gap = ashlari_gap_measure(body, box);
-    const ashlari_vec3 push = vec3_scale(ashlari_gap_normal(body, box, &gap), -gap.distance);
+    const ashlari_distance nearest = ashlari_distance_to_box(body, box);
+    const ashlari_vec3 push =
+        vec3_scale(ashlari_distance_normal(body, box, &nearest), -nearest.distance);
     /* A round body in small cells overlaps many edges a little, and has sunk into none of them. */
     const bool is_face = (push.at[0] != 0) + (push.at[1] != 0) + (push.at[2] != 0) == 1;
-    if (!is_face && -gap.distance > ASHLARI_MIN_GRAZE) return;
+    if (!is_face && -nearest.distance > ASHLARI_MIN_GRAZE) return;
     for (int axis = 0; axis < 3; axis++) {
         double *longest = &found->nudges[push.at[axis] > 0 ? 2 : 0].at[axis];
         if (fabs(push.at[axis]) > fabs(*longest)) *longest = push.at[axis];
@@ -100,8 +98,8 @@ static bool add_overlap(ashlari_nearby *search, const ashlari_obstacle *obstacle
     overlaps *found = search->user;
     found->deepest = ashlari_fmax(found->deepest, -distance);
     if (-distance <= found->max_nudge) {
-        const ashlari_bounds box = ashlari_obstacle_bounds(obstacle, search->position);
-        add_nudge(found, &search->probe->body, &box);
+        const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, search->position);
+        add_nudge(found, &search->query->body, &box);
     }
     return ++found->count < MAX_OVERLAPS;
 }
@@ -109,21 +107,22 @@ static bool add_overlap(ashlari_nearby *search, const ashlari_obstacle *obstacle
 /* The distance from the body's centre to its nearest side. */
 static double inner_radius(const ashlari_body *body) {
     double radius = DBL_MAX;
-    for (uint32_t i = 0; i < body->side_count; i++) {
-        const ashlari_side *side = &body->sides[i];
-        radius = ashlari_fmin(radius, side->reach + vec3_dot(side->normal, body->center));
+    for (uint32_t i = 0; i < body->sat_axis_count; i++) {
+        const ashlari_sat_axis *sat_axis = &body->sat_axes[i];
+        radius = ashlari_fmin(radius, sat_axis->extent + vec3_dot(sat_axis->normal, body->center));
     }
     return radius;
 }
 
-static overlaps find_overlaps(const ashlari_probe *probe, ashlari_vec3 position) {
-    overlaps found = {.max_nudge = ashlari_fmin(ASHLARI_NUDGE_SHARE * inner_radius(&probe->body),
+static overlaps find_overlaps(const ashlari_shape_query *query, ashlari_vec3 position) {
+    overlaps found = {.max_nudge = ashlari_fmin(ASHLARI_NUDGE_SHARE * inner_radius(&query->body),
                                                 ASHLARI_MAX_SHALLOW_DEPTH)};
-    ashlari_nearby search = {probe,
-                             position,
-                             {ASHLARI_DEEP, probe->pass_unknown ? -DBL_MAX : ASHLARI_DEEP},
-                             add_overlap,
-                             &found};
+    ashlari_nearby search = {
+        query,
+        position,
+        {ASHLARI_OVERLAP_DISTANCE, query->pass_unknown ? -DBL_MAX : ASHLARI_OVERLAP_DISTANCE},
+        add_overlap,
+        &found};
     ashlari_nearby_search(&search);
     return found;
 }
@@ -139,22 +138,22 @@ static double graze_depth(const ashlari_body *body, ashlari_vec3 position, doubl
         depth, ashlari_fmin(ASHLARI_GRAZE_SHARE * inner_radius(body), ASHLARI_MAX_SHALLOW_DEPTH));
 }
 
-typedef struct escape {
-    const ashlari_probe *probe;
+typedef struct depenetration {
+    const ashlari_shape_query *query;
     ashlari_vec3 position;
     double graze_depth;
     ashlari_vec3 direction; /* Of the best way so far. Zero until one is found. */
     double length;
-} escape;
+} depenetration;
 
 /* Looks for a clear place along `direction`, from the body's position plus `nudge`. */
-static void try_direction(escape *best, ashlari_vec3 nudge, ashlari_vec3 direction) {
+static void try_direction(depenetration *best, ashlari_vec3 nudge, ashlari_vec3 direction) {
     if (vec3_dot(direction, direction) == 0) return;
-    const ashlari_probe *probe = best->probe;
-    double length =
-        find_way_along(probe, vec3_add(best->position, nudge), direction, best->length + TIE);
+    const ashlari_shape_query *query = best->query;
+    double length = clear_distance_along(query, vec3_add(best->position, nudge), direction,
+                                         best->length + ASHLARI_DEPENETRATION_TIE);
     if (length == DBL_MAX) return;
-    const ashlari_exit_path path = {probe, best->position, nudge, vec3_scale(direction, length),
+    const ashlari_exit_path path = {query, best->position, nudge, vec3_scale(direction, length),
                                     best->graze_depth};
     if (vec3_dot(nudge, nudge) != 0) {
         const ashlari_vec3 whole = vec3_add(nudge, path.motion);
@@ -162,16 +161,18 @@ static void try_direction(escape *best, ashlari_vec3 nudge, ashlari_vec3 directi
         length = vec3_length(whole);
     }
     const bool found = vec3_dot(best->direction, best->direction) != 0;
-    const int up = probe->snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1;
+    const int up = query->snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1;
     const bool wins_a_tie = !found || direction.at[up] > best->direction.at[up];
-    if (length > best->length + (wins_a_tie ? TIE : -TIE) || !ashlari_exit_path_is_open(path))
+    if (length >
+            best->length + (wins_a_tie ? ASHLARI_DEPENETRATION_TIE : -ASHLARI_DEPENETRATION_TIE) ||
+        !ashlari_exit_path_is_open(path))
         return;
     best->direction = direction;
     best->length = length;
 }
 
 /* Those on which the nudge is zero, so that the body slides along what it was nudged off. */
-static void try_axes_and_diagonals(escape *best, ashlari_vec3 nudge) {
+static void try_axes_and_diagonals(depenetration *best, ashlari_vec3 nudge) {
     ashlar_box steps = ashlari_box_cube(-1, 1);
     for (int axis = 0; axis < 3; axis++) {
         if (nudge.at[axis] != 0) steps.min[axis] = steps.max[axis] = 0;
@@ -186,7 +187,7 @@ static void try_axes_and_diagonals(escape *best, ashlari_vec3 nudge) {
 
 /* A body that has sunk a little into the floor would never get clear by moving along it. Each
  * combination of nudges is tried, since one of them may lead into a wall. */
-static void try_nudges(escape *best, const overlaps *found) {
+static void try_nudges(depenetration *best, const overlaps *found) {
     ashlar_box signs;
     for (int axis = 0; axis < 3; axis++) {
         signs.min[axis] = -(found->nudges[0].at[axis] != 0);
@@ -202,15 +203,15 @@ static void try_nudges(escape *best, const overlaps *found) {
     }
 }
 
-void ashlari_find_escape(const ashlari_probe *probe, ashlari_vec3 position, double reach,
+void ashlari_depenetrate(const ashlari_shape_query *query, ashlari_vec3 position, double reach,
                          ashlar_touch *touch) {
-    const overlaps found = find_overlaps(probe, position);
-    escape best = {.probe = probe,
-                   .position = position,
-                   .graze_depth = graze_depth(&probe->body, position, found.deepest),
-                   .length = reach};
+    const overlaps found = find_overlaps(query, position);
+    depenetration best = {.query = query,
+                          .position = position,
+                          .graze_depth = graze_depth(&query->body, position, found.deepest),
+                          .length = reach};
     const ashlari_vec3 no_nudge = {{0}};
-    try_direction(&best, no_nudge, vec3_normalize(follow_pushes(probe, position)));
+    try_direction(&best, no_nudge, vec3_normalize(follow_pushes(query, position)));
     try_axes_and_diagonals(&best, no_nudge);
     try_nudges(&best, &found);
     vec3_store(touch->normal, best.direction, 1);

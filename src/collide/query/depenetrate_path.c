@@ -6,34 +6,33 @@
 #include "collide/query/scan.h"
 
 /* In cubic cells. For a body with a larger AABB, continues_solid() would visit too many cells. */
-enum { MAX_RUN_VOLUME = 1 << 16 };
+enum { MAX_CONTINUATION_VOLUME = 1 << 16 };
 
 /* An object is one box, however many cells it is cut into. */
-static ashlari_bounds whole_bounds(const ashlari_exit_path *path,
-                                   const ashlari_obstacle *obstacle) {
-    const ashlar_overlay_id id = obstacle->piece.overlay;
+static ashlari_aabb whole_aabb(const ashlari_exit_path *path, const ashlari_obstacle *obstacle) {
+    const ashlar_overlay_id id = obstacle->part.overlay;
     const ashlari_overlay *overlay =
-        id ? ashlari_overlays_find(&path->probe->snapshot->overlays, id) : NULL;
+        id ? ashlari_overlays_find(&path->query->snapshot->overlays, id) : NULL;
     if (!overlay || overlay->given.kind != ASHLAR_OVERLAY_OBJECT)
-        return ashlari_obstacle_bounds(obstacle, path->start);
-    ashlari_bounds box;
+        return ashlari_obstacle_aabb(obstacle, path->start);
+    ashlari_aabb box;
     for (int axis = 0; axis < 3; axis++) {
         const double start = path->start.at[axis];
-        box.low.at[axis] = (double)overlay->min[axis] / ASHLARI_OBJECT_STEPS - start;
-        box.high.at[axis] = (double)overlay->max[axis] / ASHLARI_OBJECT_STEPS - start;
+        box.min.at[axis] = (double)overlay->min[axis] / ASHLARI_OBJECT_STEPS - start;
+        box.max.at[axis] = (double)overlay->max[axis] / ASHLARI_OBJECT_STEPS - start;
     }
     return box;
 }
 
 /* `box` is relative to the path's start. */
-static double time_of_impact(const ashlari_exit_path *path, const ashlari_bounds *box) {
-    const ashlari_bounds nudged = ashlari_bounds_move(box, path->nudge, -1);
-    return ashlari_impact_with(&path->probe->body, &nudged, path->motion);
+static double time_of_impact(const ashlari_exit_path *path, const ashlari_aabb *box) {
+    const ashlari_aabb nudged = ashlari_aabb_translate(box, path->nudge, -1);
+    return ashlari_time_of_impact(&path->query->body, &nudged, path->motion);
 }
 
-static bool fills_cell(const ashlari_cell_obstacle *piece) {
+static bool fills_cell(const ashlari_cell_obstacle *part) {
     bool fills = true;
-    for (int axis = 0; axis < 3; axis++) fills &= piece->max[axis] - piece->min[axis] == 1;
+    for (int axis = 0; axis < 3; axis++) fills &= part->max[axis] - part->min[axis] == 1;
     return fills;
 }
 
@@ -45,21 +44,21 @@ static int axis_of(ashlari_vec3 direction) {
 }
 
 /* Whether `obstacle` is a cube with another just behind it, of the same material and door. */
-static bool has_twin_behind(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
+static bool has_twin_behind(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
                             ashlari_vec3 direction) {
     const int axis = axis_of(direction);
-    if (axis < 0 || !fills_cell(&obstacle->piece) || ashlari_obstacle_is_unknown(obstacle))
+    if (axis < 0 || !fills_cell(&obstacle->part) || ashlari_obstacle_is_unknown(obstacle))
         return false;
     int32_t cell[3] = {obstacle->cell[0], obstacle->cell[1], obstacle->cell[2]};
     cell[axis] -= direction.at[axis] > 0 ? 1 : -1;
     if (!ashlari_is_cell(cell)) return false;
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
-    ashlari_cell_obstacles pieces = ashlari_cell_obstacles_of(
-        &probe->filter, ashlari_grid_view(&probe->snapshot->grid, chunk), ashlari_cell_index(cell));
+    ashlari_cell_obstacles parts = ashlari_cell_obstacles_of(
+        &query->filter, ashlari_grid_view(&query->snapshot->grid, chunk), ashlari_cell_index(cell));
     ashlari_cell_obstacle twin;
-    return ashlari_cell_obstacles_next(&pieces, &twin) && fills_cell(&twin) &&
-           twin.material == obstacle->piece.material && twin.overlay == obstacle->piece.overlay;
+    return ashlari_cell_obstacles_next(&parts, &twin) && fills_cell(&twin) &&
+           twin.material == obstacle->part.material && twin.overlay == obstacle->part.overlay;
 }
 
 /* A round body in a solid of small cells misses the cells in the corners of its AABB, and must pass
@@ -67,40 +66,40 @@ static bool has_twin_behind(const ashlari_probe *probe, const ashlari_obstacle *
  * This opens no sealed wall: the body's leading point is on the face of the AABB, and so passes
  * only through what the body really overlaps. `cube` is relative to the path's start. */
 static bool continues_solid(const ashlari_exit_path *path, const ashlari_obstacle *obstacle,
-                            const ashlari_bounds *cube) {
-    const ashlari_bounds *body = &path->probe->body.bounds;
-    const ashlari_vec3 size = vec3_sub(body->high, body->low);
+                            const ashlari_aabb *cube) {
+    const ashlari_aabb *body = &path->query->body.aabb;
+    const ashlari_vec3 size = vec3_sub(body->max, body->min);
     const int axis = axis_of(path->motion);
-    if (axis < 0 || size.at[0] * size.at[1] * size.at[2] > MAX_RUN_VOLUME) return false;
-    const double beyond = path->motion.at[axis] > 0 ? cube->high.at[axis] - body->high.at[axis]
-                                                    : body->low.at[axis] - cube->low.at[axis];
-    return beyond <= ASHLARI_SLOP && has_twin_behind(path->probe, obstacle, path->motion);
+    if (axis < 0 || size.at[0] * size.at[1] * size.at[2] > MAX_CONTINUATION_VOLUME) return false;
+    const double beyond = path->motion.at[axis] > 0 ? cube->max.at[axis] - body->max.at[axis]
+                                                    : body->min.at[axis] - cube->min.at[axis];
+    return beyond <= ASHLARI_SLOP && has_twin_behind(path->query, obstacle, path->motion);
 }
 
 static bool blocks(const ashlari_exit_path *path, const ashlari_obstacle *obstacle) {
-    const ashlari_body *body = &path->probe->body;
-    const ashlari_bounds box = whole_bounds(path, obstacle);
+    const ashlari_body *body = &path->query->body;
+    const ashlari_aabb box = whole_aabb(path, obstacle);
     const double t = time_of_impact(path, &box);
     if (t > 1) return false;
-    const ashlari_gap gap = ashlari_gap_measure(body, &box);
-    if (gap.distance < -path->graze_depth) return false;
-    if (gap.distance < -ASHLARI_SLOP &&
-        vec3_dot(ashlari_gap_normal(body, &box, &gap), path->motion) >= -ASHLARI_SLOP)
+    const ashlari_distance nearest = ashlari_distance_to_box(body, &box);
+    if (nearest.distance < -path->graze_depth) return false;
+    if (nearest.distance < -ASHLARI_SLOP &&
+        vec3_dot(ashlari_distance_normal(body, &box, &nearest), path->motion) >= -ASHLARI_SLOP)
         return false;
     /* The nudge may take the body's rim into the next cell of the solid that it is in. */
-    if (t == ASHLARI_INSIDE && gap.distance >= -ASHLARI_SLOP &&
+    if (t == ASHLARI_TOI_INSIDE && nearest.distance >= -ASHLARI_SLOP &&
         vec3_dot(path->nudge, path->motion) == 0 &&
-        has_twin_behind(path->probe, obstacle, path->nudge))
+        has_twin_behind(path->query, obstacle, path->nudge))
         return false;
     return !continues_solid(path, obstacle, &box);
 }
 
 /* Whether all of `cube` is deeper in the body than a graze. */
-static bool contains(const ashlari_exit_path *path, const ashlari_bounds *cube) {
+static bool contains(const ashlari_exit_path *path, const ashlari_aabb *cube) {
     for (int corner = 0; corner < 8; corner++) {
-        const ashlari_vec3 point = ashlari_bounds_corner(cube, corner);
-        const ashlari_bounds at_point = {point, point};
-        if (ashlari_gap_measure(&path->probe->body, &at_point).distance >= -path->graze_depth)
+        const ashlari_vec3 point = ashlari_aabb_corner(cube, corner);
+        const ashlari_aabb at_point = {point, point};
+        if (ashlari_distance_to_box(&path->query->body, &at_point).distance >= -path->graze_depth)
             return false;
     }
     return true;
@@ -109,19 +108,19 @@ static bool contains(const ashlari_exit_path *path, const ashlari_bounds *cube) 
 /* Skipping the cubes inside the body makes a large one cost its surface, and not its volume. */
 static bool may_block(void *user, const int32_t corner[3], int32_t size, ashlari_view view) {
     const ashlari_exit_path *path = user;
-    if (view == ASHLARI_UNKNOWN_TILE && path->probe->pass_unknown) return false;
-    const ashlari_bounds cube = ashlari_bounds_around(corner, size, path->start);
+    if (view == ASHLARI_UNKNOWN_TILE && path->query->pass_unknown) return false;
+    const ashlari_aabb cube = ashlari_aabb_of_cube(corner, size, path->start);
     const double t = time_of_impact(path, &cube);
-    return t == ASHLARI_INSIDE ? !contains(path, &cube) : t <= 1;
+    return t == ASHLARI_TOI_INSIDE ? !contains(path, &cube) : t <= 1;
 }
 
 static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
     const ashlari_exit_path *path = user;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
-    ashlari_cell_obstacles pieces =
-        ashlari_cell_obstacles_of(&path->probe->filter, view, ashlari_cell_index(cell));
-    while (ashlari_cell_obstacles_next(&pieces, &obstacle.piece)) {
-        if (ashlari_obstacle_is_unknown(&obstacle) && path->probe->pass_unknown) continue;
+    ashlari_cell_obstacles parts =
+        ashlari_cell_obstacles_of(&path->query->filter, view, ashlari_cell_index(cell));
+    while (ashlari_cell_obstacles_next(&parts, &obstacle.part)) {
+        if (ashlari_obstacle_is_unknown(&obstacle) && path->query->pass_unknown) continue;
         if (blocks(path, &obstacle)) return false;
     }
     return true;
@@ -129,8 +128,8 @@ static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
 
 bool ashlari_exit_path_is_open(ashlari_exit_path path) {
     const ashlari_vec3 from = vec3_add(path.start, path.nudge);
-    const ashlar_box first = ashlari_probe_cells(path.probe, from, 0);
-    const ashlar_box last = ashlari_probe_cells(path.probe, vec3_add(from, path.motion), 0);
+    const ashlar_box first = ashlari_shape_query_cells(path.query, from, 0);
+    const ashlar_box last = ashlari_shape_query_cells(path.query, vec3_add(from, path.motion), 0);
     const ashlar_box cells = ashlari_box_union(&first, &last);
-    return ashlari_scan(path.probe, &cells, may_block, cell_is_open, &path);
+    return ashlari_scan(path.query, &cells, may_block, cell_is_open, &path);
 }

@@ -2,12 +2,12 @@
 #ifndef ASHLARI_COLLIDE_QUERY_DEPENETRATE_PATH_H
 #define ASHLARI_COLLIDE_QUERY_DEPENETRATE_PATH_H
 
-#include "collide/query/probe.h"
+#include "collide/query/shape_query.h"
 
 /* A way out, in cells: a short nudge off the surfaces that the body has sunk into, and then a
  * straight motion. */
 typedef struct ashlari_exit_path {
-    const ashlari_probe *probe;
+    const ashlari_shape_query *query;
     ashlari_vec3 start;
     ashlari_vec3 nudge; /* Far shorter than the body is thick, so it cannot cross anything. */
     ashlari_vec3 motion;

@@ -2,7 +2,7 @@
 #ifndef ASHLARI_COLLIDE_QUERY_NEARBY_H
 #define ASHLARI_COLLIDE_QUERY_NEARBY_H
 
-#include "collide/query/probe.h"
+#include "collide/query/shape_query.h"
 
 typedef struct ashlari_nearby ashlari_nearby;
 
@@ -11,7 +11,7 @@ typedef bool ashlari_nearby_visit(ashlari_nearby *search, const ashlari_obstacle
                                   double distance);
 
 struct ashlari_nearby {
-    const ashlari_probe *probe;
+    const ashlari_shape_query *query;
     ashlari_vec3 position;
     /* For solids, and for unknown space. They may be negative, and `visit` may lower them. */
     double reach[2];
@@ -31,10 +31,7 @@ typedef struct ashlari_nearest {
 } ashlari_nearest;
 
 /* The nearest or deepest solid, and the same of unknown space, within `reach`. */
-void ashlari_find_nearest(const ashlari_probe *probe, ashlari_vec3 position, double reach,
+void ashlari_find_nearest(const ashlari_shape_query *query, ashlari_vec3 position, double reach,
                           ashlari_nearest out_nearest[2]);
-
-/* The reach that finds only what the body is deeper in than a touch. */
-#define ASHLARI_DEEP (-ASHLARI_SLOP * (1 + 0x1p-52))
 
 #endif

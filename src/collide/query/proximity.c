@@ -4,28 +4,28 @@
 #include "collide/query/nearby.h"
 
 /* A NULL shape is a point, where the call allows that. */
-static bool prepare(ashlari_probe *probe, const ashlar_snapshot *snapshot,
+static bool prepare(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
                     const ashlar_shape *shape, const double position[3],
                     const ashlar_sweep_options *options, ashlari_vec3 *out_position) {
-    if (!ashlari_probe_init(probe, snapshot, options) || probe->resume) return false;
+    if (!ashlari_shape_query_init(query, snapshot, options) || query->resume) return false;
     if (!shape) {
-        ashlari_body_init_point(&probe->body);
-    } else if (!ashlari_body_init(&probe->body, shape, snapshot->settings.cell_size)) {
+        ashlari_body_init_point(&query->body);
+    } else if (!ashlari_body_init(&query->body, shape, snapshot->settings.cell_size)) {
         return false;
     }
-    return ashlari_probe_place(probe, position, out_position);
+    return ashlari_shape_query_read_position(query, position, out_position);
 }
 
 /* A solid wins a tie, and an overlap with one comes before everything. */
-static void report_nearest(const ashlari_probe *probe, ashlari_vec3 position, double reach,
+static void report_nearest(const ashlari_shape_query *query, ashlari_vec3 position, double reach,
                            ashlar_sweep_hit *hit) {
     ashlari_nearest nearest[2];
-    ashlari_find_nearest(probe, position, reach, nearest);
-    const bool inside = nearest[0].exists && nearest[0].distance <= ASHLARI_DEEP;
+    ashlari_find_nearest(query, position, reach, nearest);
+    const bool inside = nearest[0].exists && nearest[0].distance <= ASHLARI_OVERLAP_DISTANCE;
     const bool unknown = nearest[1].exists && !inside &&
                          (!nearest[0].exists || nearest[1].distance < nearest[0].distance);
-    if (unknown && probe->pass_unknown) hit->flags = ASHLAR_HIT_PROVISIONAL;
-    const ashlari_nearest *found = &nearest[unknown && !probe->pass_unknown];
+    if (unknown && query->pass_unknown) hit->flags = ASHLAR_HIT_PROVISIONAL;
+    const ashlari_nearest *found = &nearest[unknown && !query->pass_unknown];
     if (!found->exists) {
         hit->outcome = ASHLAR_OUTCOME_MISS;
         return;
@@ -33,19 +33,19 @@ static void report_nearest(const ashlari_probe *probe, ashlari_vec3 position, do
     hit->outcome = found != nearest ? ASHLAR_OUTCOME_UNKNOWN
                    : inside         ? ASHLAR_OUTCOME_OVERLAP
                                     : ASHLAR_OUTCOME_HIT;
-    if (found->distance <= ASHLARI_DEEP) hit->flags |= ASHLAR_HIT_STARTED_INSIDE;
-    (void)ashlari_describe_gap(probe, &found->obstacle, position, &hit->touch);
+    if (found->distance <= ASHLARI_OVERLAP_DISTANCE) hit->flags |= ASHLAR_HIT_STARTED_INSIDE;
+    (void)ashlari_describe_contact(query, &found->obstacle, position, &hit->touch);
 }
 
 ashlar_status ashlar_snapshot_overlap(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
                                       const double position[3], const ashlar_sweep_options *options,
                                       ashlar_sweep_hit *out_hit) {
     if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
-    ashlari_probe probe;
+    ashlari_shape_query query;
     ashlari_vec3 place;
-    if (!out_hit || !shape || !prepare(&probe, snapshot, shape, position, options, &place))
+    if (!out_hit || !shape || !prepare(&query, snapshot, shape, position, options, &place))
         return ASHLAR_ERROR_ARGUMENT;
-    report_nearest(&probe, place, ASHLARI_DEEP, out_hit);
+    report_nearest(&query, place, ASHLARI_OVERLAP_DISTANCE, out_hit);
     out_hit->touch.distance *= snapshot->settings.cell_size;
     return ASHLAR_OK;
 }
@@ -55,13 +55,13 @@ ashlar_status ashlar_snapshot_find_nearest(const ashlar_snapshot *snapshot,
                                            double max_distance, const ashlar_sweep_options *options,
                                            ashlar_sweep_hit *out_hit) {
     if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
-    ashlari_probe probe;
+    ashlari_shape_query query;
     ashlari_vec3 place;
     double reach;
-    if (!out_hit || !prepare(&probe, snapshot, shape, position, options, &place) ||
-        !ashlari_probe_length(&probe, max_distance, &reach))
+    if (!out_hit || !prepare(&query, snapshot, shape, position, options, &place) ||
+        !ashlari_shape_query_read_length(&query, max_distance, &reach))
         return ASHLAR_ERROR_ARGUMENT;
-    report_nearest(&probe, place, reach, out_hit);
+    report_nearest(&query, place, reach, out_hit);
     out_hit->touch.distance *= snapshot->settings.cell_size;
     return ASHLAR_OK;
 }
@@ -71,15 +71,15 @@ ashlar_status ashlar_snapshot_push_out(const ashlar_snapshot *snapshot, const as
                                        const ashlar_sweep_options *options,
                                        ashlar_sweep_hit *out_hit) {
     if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
-    ashlari_probe probe;
+    ashlari_shape_query query;
     ashlari_vec3 place;
     double reach;
-    if (!out_hit || !shape || !prepare(&probe, snapshot, shape, position, options, &place) ||
-        !ashlari_probe_length(&probe, max_distance, &reach))
+    if (!out_hit || !shape || !prepare(&query, snapshot, shape, position, options, &place) ||
+        !ashlari_shape_query_read_length(&query, max_distance, &reach))
         return ASHLAR_ERROR_ARGUMENT;
-    report_nearest(&probe, place, ASHLARI_DEEP, out_hit);
+    report_nearest(&query, place, ASHLARI_OVERLAP_DISTANCE, out_hit);
     if (out_hit->outcome != ASHLAR_OUTCOME_MISS)
-        ashlari_find_escape(&probe, place, reach, &out_hit->touch);
+        ashlari_depenetrate(&query, place, reach, &out_hit->touch);
     out_hit->touch.distance *= snapshot->settings.cell_size;
     return ASHLAR_OK;
 }
@@ -95,7 +95,7 @@ static bool list_touch(ashlari_nearby *search, const ashlari_obstacle *obstacle,
     (void)distance;
     touch_list *list = search->user;
     ashlar_touch touch;
-    if (!ashlari_describe_gap(search->probe, obstacle, search->position, &touch)) return true;
+    if (!ashlari_describe_contact(search->query, obstacle, search->position, &touch)) return true;
     size_t place = 0;
     while (place < list->count && list->touches[place].surface != touch.surface) place++;
     if (place == list->capacity) place--;
@@ -116,14 +116,14 @@ ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *snapshot,
                                            ashlar_touch *out_touches, size_t capacity,
                                            size_t *out_count) {
     if (out_count) *out_count = 0;
-    ashlari_probe probe;
+    ashlari_shape_query query;
     touch_list list = {out_touches, capacity, 0};
-    ashlari_nearby search = {.probe = &probe, .visit = list_touch, .user = &list};
+    ashlari_nearby search = {.query = &query, .visit = list_touch, .user = &list};
     if (!out_count || !out_touches || capacity == 0 || !shape ||
-        !prepare(&probe, snapshot, shape, position, options, &search.position) ||
-        !ashlari_probe_length(&probe, margin, &search.reach[0]))
+        !prepare(&query, snapshot, shape, position, options, &search.position) ||
+        !ashlari_shape_query_read_length(&query, margin, &search.reach[0]))
         return ASHLAR_ERROR_ARGUMENT;
-    search.reach[1] = probe.pass_unknown ? -DBL_MAX : search.reach[0];
+    search.reach[1] = query.pass_unknown ? -DBL_MAX : search.reach[0];
     ashlari_nearby_search(&search);
     for (size_t i = 0; i < list.count; i++) out_touches[i].distance *= snapshot->settings.cell_size;
     *out_count = list.count;

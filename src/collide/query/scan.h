@@ -4,7 +4,7 @@
 #ifndef ASHLARI_COLLIDE_QUERY_SCAN_H
 #define ASHLARI_COLLIDE_QUERY_SCAN_H
 
-#include "collide/query/probe.h"
+#include "collide/query/shape_query.h"
 
 /* Whether anything in the cube of `size` cells at `corner` could change the answer. */
 typedef bool ashlari_scan_test(void *user, const int32_t corner[3], int32_t size,
@@ -41,13 +41,13 @@ ASHLARI_INLINE void ashlari_child_corner(const int32_t corner[3], uint32_t index
         out_corner[axis] = corner[axis] + size * ashlari_child_offset(index, axis);
 }
 
-ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_probe *probe, const ashlar_box *cells,
+ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_shape_query *query, const ashlar_box *cells,
                                        const int32_t chunk[3], ashlari_scan_test *matters,
                                        ashlari_scan_visit *visit, void *user) {
-    const ashlari_view view = ashlari_grid_view(&probe->snapshot->grid, chunk);
+    const ashlari_view view = ashlari_grid_view(&query->snapshot->grid, chunk);
     const ashlar_chunk *content = ashlari_view_chunk(view);
     const int32_t corner[3] = {16 * chunk[0], 16 * chunk[1], 16 * chunk[2]};
-    if (!content && !(ashlari_filter_stops(&probe->filter, ashlari_view_material(view, 0)) &&
+    if (!content && !(ashlari_filter_stops(&query->filter, ashlari_view_material(view, 0)) &&
                       matters(user, corner, 16, view)))
         return true;
 
@@ -70,14 +70,14 @@ ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_probe *probe, const ashlar_
 }
 
 /* False if `visit` ended it. */
-ASHLARI_INLINE bool ashlari_scan(const ashlari_probe *probe, const ashlar_box *cells,
+ASHLARI_INLINE bool ashlari_scan(const ashlari_shape_query *query, const ashlar_box *cells,
                                  ashlari_scan_test *matters, ashlari_scan_visit *visit,
                                  void *user) {
     const ashlar_box chunks = ashlari_chunks_of(cells);
     for (int32_t z = chunks.min[2]; z <= chunks.max[2]; z++) {
         for (int32_t y = chunks.min[1]; y <= chunks.max[1]; y++) {
             for (int32_t x = chunks.min[0]; x <= chunks.max[0]; x++) {
-                if (!ashlari_scan_chunk(probe, cells, (const int32_t[3]){x, y, z}, matters, visit,
+                if (!ashlari_scan_chunk(query, cells, (const int32_t[3]){x, y, z}, matters, visit,
                                         user))
                     return false;
             }

@@ -19,38 +19,39 @@ static ashlar_status expect_clear(void *user, const ashlar_box *chunks, ashlari_
     return blocks ? ASHLAR_ERROR_STATE : ASHLAR_OK;
 }
 
-bool ashlari_sweep_is_clear(const ashlari_probe *probe, const ashlar_box *cells,
+bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
                             bool skip_unknown) {
     const ashlar_box chunks = ashlari_chunks_of(cells);
-    clearance test = {&probe->filter, skip_unknown};
-    return ashlari_grid_visit(&probe->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
+    clearance test = {&query->filter, skip_unknown};
+    return ashlari_grid_visit(&query->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
 }
 
 /* With no way out the depth is all that a touch tells, and a sweep stops at any obstacle that it is
  * in, however shallow. */
-static void describe_deepest(const ashlari_probe *probe, ashlari_vec3 start, bool unknown,
+static void describe_deepest(const ashlari_shape_query *query, ashlari_vec3 start, bool unknown,
                              ashlar_touch *touch) {
     ashlari_nearest deepest[2];
-    ashlari_find_nearest(probe, start, ASHLARI_DEEP, deepest);
+    ashlari_find_nearest(query, start, ASHLARI_OVERLAP_DISTANCE, deepest);
     if (!deepest[unknown].exists) return;
-    (void)ashlari_describe_gap(probe, &deepest[unknown].obstacle, start, touch);
+    (void)ashlari_describe_contact(query, &deepest[unknown].obstacle, start, touch);
     memset(touch->normal, 0, sizeof touch->normal);
 }
 
-void ashlari_sweep_report_overlap(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
-                                  ashlari_vec3 start, ashlar_sweep_hit *hit) {
-    const ashlari_vec3 size = vec3_sub(probe->body.bounds.high, probe->body.bounds.low);
+void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
+                                  const ashlari_obstacle *obstacle, ashlari_vec3 start,
+                                  ashlar_sweep_hit *hit) {
+    const ashlari_vec3 size = vec3_sub(query->body.aabb.max, query->body.aabb.min);
     const double width = ashlari_fmax(ashlari_fmax(size.at[0], size.at[1]), size.at[2]);
     hit->outcome =
         ashlari_obstacle_is_unknown(obstacle) ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_OVERLAP;
     hit->flags = ASHLAR_HIT_STARTED_INSIDE;
     hit->t = 0;
-    (void)ashlari_describe_gap(probe, obstacle, start, &hit->touch);
-    ashlari_find_escape(probe, start, width + 2, &hit->touch);
-    const ashlari_vec3 way_out = vec3_load(hit->touch.normal);
-    if (vec3_dot(way_out, way_out) == 0)
-        describe_deepest(probe, start, ashlari_obstacle_is_unknown(obstacle), &hit->touch);
-    hit->touch.distance *= probe->snapshot->settings.cell_size;
+    (void)ashlari_describe_contact(query, obstacle, start, &hit->touch);
+    ashlari_depenetrate(query, start, width + 2, &hit->touch);
+    const ashlari_vec3 direction = vec3_load(hit->touch.normal);
+    if (vec3_dot(direction, direction) == 0)
+        describe_deepest(query, start, ashlari_obstacle_is_unknown(obstacle), &hit->touch);
+    hit->touch.distance *= query->snapshot->settings.cell_size;
 }
 
 ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
@@ -59,14 +60,15 @@ ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
                                           const ashlar_sweep_options *options,
                                           ashlar_sweep_hit *out_hits) {
     if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
-    ashlari_probe probe;
-    if (!ashlari_probe_init(&probe, snapshot, options) || (count > 0 && (!starts || !motions)) ||
-        !ashlari_body_init(&probe.body, shape, snapshot->settings.cell_size)) {
+    ashlari_shape_query query;
+    if (!ashlari_shape_query_init(&query, snapshot, options) ||
+        (count > 0 && (!starts || !motions)) ||
+        !ashlari_body_init(&query.body, shape, snapshot->settings.cell_size)) {
         for (size_t i = 0; i < count; i++)
             ashlari_sweep_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
         return ASHLAR_ERROR_ARGUMENT;
     }
-    return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_sweep)(&probe, starts, motions,
+    return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_sweep)(&query, starts, motions,
                                                                       count, out_hits)
                ? ASHLAR_OK
                : ASHLAR_ERROR_ARGUMENT;

@@ -2,18 +2,20 @@
 #ifndef ASHLARI_COLLIDE_QUERY_SWEEP_H
 #define ASHLARI_COLLIDE_QUERY_SWEEP_H
 
-#include "collide/query/probe.h"
+#include "collide/query/shape_query.h"
 
 /* Starts and motions are in world units. False if any is invalid. */
-typedef bool ashlari_sweeper(const ashlari_probe *probe, const double *starts,
+typedef bool ashlari_sweeper(const ashlari_shape_query *query, const double *starts,
                              const double *motions, size_t count, ashlar_sweep_hit *out_hits);
 ASHLARI_DECLARE_KERNEL(ashlari_sweeper, ashlari_sweep);
 
 /* Whether nothing in `cells` can stop the body. It looks no closer than at whole chunks. */
-bool ashlari_sweep_is_clear(const ashlari_probe *probe, const ashlar_box *cells, bool skip_unknown);
+bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
+                            bool skip_unknown);
 
 /* For a sweep that starts deep in `obstacle`. */
-void ashlari_sweep_report_overlap(const ashlari_probe *probe, const ashlari_obstacle *obstacle,
-                                  ashlari_vec3 start, ashlar_sweep_hit *hit);
+void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
+                                  const ashlari_obstacle *obstacle, ashlari_vec3 start,
+                                  ashlar_sweep_hit *hit);
 
 #endif

@@ -7,33 +7,28 @@
 #include "collide/query/scan.h"
 #include "collide/query/sweep.h"
 
-/* Lengths of stretches, in cells along the fastest axis. Most sweeps that hit do so at once. */
-#define FIRST_STRETCH 0.75
-#define STRETCH 3.0
-#define LEAST_LEAP 16.0
-
 ASHLARI_INLINE ashlari_vec4 load_triple(const double *from) {
     return vec4_make(from[0], from[1], from[2], 0);
 }
 
 /* The bounds of the body from `from` to `to`, grown by `margin`, as floored coordinates. */
-ASHLARI_INLINE void find_swept(const sweep *moving, double from, double to, double margin,
+ASHLARI_INLINE void swept_aabb(const sweep *moving, double from, double to, double margin,
                                ashlari_vec4 out_corners[2]) {
-    const ashlari_vec4 first = vec4_mul(moving->course.motion, vec4_repeat(from));
-    const ashlari_vec4 last = vec4_mul(moving->course.motion, vec4_repeat(to));
-    const ashlari_vec4 low =
-        vec4_sub(vec4_add(vec4_min(first, last), moving->body_low), vec4_repeat(margin));
-    const ashlari_vec4 high =
-        vec4_add(vec4_add(vec4_max(first, last), moving->body_high), vec4_repeat(margin));
-    out_corners[0] = vec4_floor(vec4_add(moving->start, low));
-    out_corners[1] = vec4_floor(vec4_add(moving->start, high));
+    const ashlari_vec4 first = vec4_mul(moving->path.motion, vec4_repeat(from));
+    const ashlari_vec4 last = vec4_mul(moving->path.motion, vec4_repeat(to));
+    const ashlari_vec4 min =
+        vec4_sub(vec4_add(vec4_min(first, last), moving->body_min), vec4_repeat(margin));
+    const ashlari_vec4 max =
+        vec4_add(vec4_add(vec4_max(first, last), moving->body_max), vec4_repeat(margin));
+    out_corners[0] = vec4_floor(vec4_add(moving->start, min));
+    out_corners[1] = vec4_floor(vec4_add(moving->start, max));
 }
 
 /* The cells that the body touches during a stretch, among those that it ever enters. */
 ASHLARI_INLINE ashlar_box cells_during(const sweep *moving, const ashlari_vec4 entered[2],
                                        double from, double to) {
     ashlari_vec4 touched[2];
-    find_swept(moving, from, to, 4 * ASHLARI_SLOP, touched);
+    swept_aabb(moving, from, to, 4 * ASHLARI_SLOP, touched);
     ashlar_box cells;
     int4_store3(cells.min, vec4_truncate(vec4_max(touched[0], entered[0])));
     int4_store3(cells.max, vec4_truncate(vec4_min(touched[1], entered[1])));
@@ -42,43 +37,44 @@ ASHLARI_INLINE ashlar_box cells_during(const sweep *moving, const ashlari_vec4 e
 
 /* Returns the time up to which nothing is left to test: 1, unless the budget ran out. */
 ASHLARI_INLINE double search(sweep *moving, double from) {
-    const ashlari_probe *probe = moving->probe;
+    const ashlari_shape_query *query = moving->query;
     ashlari_vec4 entered[2];
-    find_swept(moving, 0, 1, -ASHLARI_SLOP / 2, entered);
-    const double cell_time = vec4_min_lane(moving->course.inverse);
-    for (double length = FIRST_STRETCH;;) {
+    swept_aabb(moving, 0, 1, -ASHLARI_SLOP / 2, entered);
+    const double cell_time = vec4_min_lane(moving->path.inverse);
+    for (double length = ASHLARI_FIRST_SEGMENT;;) {
         const double to = ashlari_fmin(from + length * cell_time, 1);
         const ashlar_box cells = cells_during(moving, entered, from, to);
         const uint64_t visits = moving->visits;
-        if (length < LEAST_LEAP) {
-            if (!ashlari_scan(probe, &cells, may_come_first, test_cell, moving)) return 1;
-            const bool is_far = (1 - to) > 2 * LEAST_LEAP * cell_time;
-            length = is_far && (moving->visits == visits || moving->t > 1) ? LEAST_LEAP : STRETCH;
-        } else if (ashlari_sweep_is_clear(probe, &cells, moving->passed <= from)) {
+        if (length < ASHLARI_MIN_SKIP) {
+            if (!ashlari_scan(query, &cells, may_come_first, test_cell, moving)) return 1;
+            const bool is_far = (1 - to) > 2 * ASHLARI_MIN_SKIP * cell_time;
+            length = is_far && (moving->visits == visits || moving->t > 1) ? ASHLARI_MIN_SKIP
+                                                                           : ASHLARI_SEGMENT;
+        } else if (ashlari_sweep_is_clear(query, &cells, moving->passed <= from)) {
             length *= 2;
         } else {
-            length = length > LEAST_LEAP ? length / 2 : STRETCH;
+            length = length > ASHLARI_MIN_SKIP ? length / 2 : ASHLARI_SEGMENT;
             continue;
         }
         if (moving->t < to || to == 1) return 1;
         moving->tested_until = from = to;
-        if (++moving->visits >= probe->visit_budget && probe->visit_budget) return from;
+        if (++moving->visits >= query->visit_budget && query->visit_budget) return from;
     }
 }
 
 /* Describes a hit on the inside of one face, which cannot be buried. False for any other. */
-ASHLARI_INLINE bool describe_plainly(const sweep *moving, ashlar_touch *touch) {
-    const ashlari_body *body = &moving->probe->body;
+ASHLARI_INLINE bool describe_face_hit(const sweep *moving, ashlar_touch *touch) {
+    const ashlari_body *body = &moving->query->body;
     if (body->kind > ASHLARI_BODY_ROUND) return false;
-    const ashlari_cell_obstacle *piece = &moving->first.piece;
+    const ashlari_cell_obstacle *part = &moving->first.part;
     const ashlari_vec4 corner = corner_of(moving->first.cell);
-    const ashlari_vec4 low =
-        vec4_add(corner, vec4_make(piece->min[0], piece->min[1], piece->min[2], 0));
-    const ashlari_vec4 high =
-        vec4_add(corner, vec4_make(piece->max[0], piece->max[1], piece->max[2], 0));
-    const ashlari_vec4 moved = vec4_mul(moving->course.motion, vec4_repeat(moving->t));
+    const ashlari_vec4 min =
+        vec4_add(corner, vec4_make(part->min[0], part->min[1], part->min[2], 0));
+    const ashlari_vec4 max =
+        vec4_add(corner, vec4_make(part->max[0], part->max[1], part->max[2], 0));
+    const ashlari_vec4 moved = vec4_mul(moving->path.motion, vec4_repeat(moving->t));
     const ashlari_vec4 offset =
-        vec4_min(vec4_max(moved, vec4_sub(low, moving->start)), vec4_sub(high, moving->start));
+        vec4_min(vec4_max(moved, vec4_sub(min, moving->start)), vec4_sub(max, moving->start));
     /* For each axis, the gap between the core and the box. */
     const ashlari_vec4 gaps =
         vec4_sub(vec4_abs(vec4_sub(offset, moved)), vec4_from_vec3(body->core));
@@ -87,13 +83,13 @@ ASHLARI_INLINE bool describe_plainly(const sweep *moving, ashlar_touch *touch) {
     if (axes == 0 || (axes & (axes - 1))) return false;
 
     const int axis = (int)ashlari_lowest_bit(axes);
-    const bool from_above = vec4_less(moving->course.motion, vec4_repeat(0)) & axes;
-    const ashlari_vec4 point = vec4_min(vec4_max(vec4_add(moving->start, moved), low), high);
-    const ashlari_vec4 cell_size = vec4_repeat(moving->probe->snapshot->settings.cell_size);
+    const bool from_above = vec4_less(moving->path.motion, vec4_repeat(0)) & axes;
+    const ashlari_vec4 point = vec4_min(vec4_max(vec4_add(moving->start, moved), min), max);
+    const ashlari_vec4 cell_size = vec4_repeat(moving->query->snapshot->settings.cell_size);
     vec4_store3(touch->point, vec4_add(vec4_mul(point, cell_size), vec4_repeat(0)));
     touch->normal[axis] = from_above ? 1 : -1;
     touch->surface = ashlari_surface_add(0, &moving->first, axis, from_above);
-    ashlari_touch_name(touch, &moving->first);
+    ashlari_touch_set_obstacle(touch, &moving->first);
     return true;
 }
 
@@ -107,12 +103,12 @@ ASHLARI_INLINE void report(const sweep *moving, double reached, ashlar_sweep_hit
     const bool unknown = ashlari_obstacle_is_unknown(&moving->first);
     ashlari_sweep_hit_clear(hit, unknown ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT,
                             moving->t + 0);
-    if (moving->t == ASHLARI_INSIDE) {
-        ashlari_sweep_report_overlap(moving->probe, &moving->first, vec4_to_vec3(moving->start),
+    if (moving->t == ASHLARI_TOI_INSIDE) {
+        ashlari_sweep_report_overlap(moving->query, &moving->first, vec4_to_vec3(moving->start),
                                      hit);
-    } else if (!describe_plainly(moving, &hit->touch)) {
-        ashlari_describe_impact(moving->probe, &moving->first, vec4_to_vec3(moving->start),
-                                vec4_to_vec3(moving->course.motion), moving->t, &hit->touch);
+    } else if (!describe_face_hit(moving, &hit->touch)) {
+        ashlari_describe_impact(moving->query, &moving->first, vec4_to_vec3(moving->start),
+                                vec4_to_vec3(moving->path.motion), moving->t, &hit->touch);
     }
     if (moving->passed < moving->t) hit->flags |= ASHLAR_HIT_PROVISIONAL;
 }
@@ -121,21 +117,21 @@ ASHLARI_INLINE void report(const sweep *moving, double reached, ashlar_sweep_hit
 ASHLARI_INLINE bool load_sweep(sweep *moving, const double *start, const double *motion) {
     ashlari_vec4 from = load_triple(start);
     ashlari_vec4 along = load_triple(motion);
-    const ashlari_vec4 vast = vec4_repeat(0x1p60);
-    if ((vec4_less(vec4_abs(from), vast) & vec4_less(vec4_abs(along), vast)) != 15) return false;
-    const double cell_size = moving->probe->snapshot->settings.cell_size;
+    const ashlari_vec4 limit = vec4_repeat(ASHLARI_MAX_COORDINATE);
+    if ((vec4_less(vec4_abs(from), limit) & vec4_less(vec4_abs(along), limit)) != 15) return false;
+    const double cell_size = moving->query->snapshot->settings.cell_size;
     if (cell_size != 1) {
         from = vec4_div(from, vec4_repeat(cell_size));
         along = vec4_div(along, vec4_repeat(cell_size));
     }
     const ashlari_vec4 to = vec4_add(from, along);
-    if (vec4_less(vec4_add(vec4_min(from, to), moving->body_low), vec4_repeat(-ASHLAR_CELL_LIMIT)) |
-        vec4_less(vec4_repeat(ASHLAR_CELL_LIMIT), vec4_add(vec4_max(from, to), moving->body_high)))
+    if (vec4_less(vec4_add(vec4_min(from, to), moving->body_min), vec4_repeat(-ASHLAR_CELL_LIMIT)) |
+        vec4_less(vec4_repeat(ASHLAR_CELL_LIMIT), vec4_add(vec4_max(from, to), moving->body_max)))
         return false;
     moving->start = from;
-    moving->course = ashlari_course_of(along);
+    moving->path = ashlari_sweep_motion_of(along);
     moving->tested_until = 0;
-    moving->passed = moving->t = ASHLARI_NEVER;
+    moving->passed = moving->t = ASHLARI_TOI_NEVER;
     moving->visits = 0;
     return true;
 }
@@ -149,65 +145,66 @@ typedef struct hint {
 } hint;
 
 /* Guesses that a sweep will need the chunk just beyond its leading corner. */
-ASHLARI_INLINE hint fetch_header(const sweep *moving, const double *start, const double *motion,
-                                 double per_unit) {
+ASHLARI_INLINE hint prefetch_header(const sweep *moving, const double *start, const double *motion,
+                                    double per_unit) {
     const ashlari_vec4 from = load_triple(start);
     const ashlari_vec4 zero = vec4_repeat(0);
     if (vec4_less(vec4_abs(from), vec4_repeat(ASHLAR_CELL_LIMIT / per_unit)) != 15)
         return (hint){NULL, 0};
-    const ashlari_vec4 lead =
-        vec4_if_less(load_triple(motion), zero, vec4_sub(moving->body_low, vec4_repeat(0.25)),
-                     vec4_add(moving->body_high, vec4_repeat(0.25)));
+    const ashlari_vec4 lead = vec4_if_less(
+        load_triple(motion), zero, vec4_sub(moving->body_min, vec4_repeat(ASHLARI_PREFETCH_LEAD)),
+        vec4_add(moving->body_max, vec4_repeat(ASHLARI_PREFETCH_LEAD)));
     int32_t cell[4];
     int32_t at[3];
     int4_store(cell,
                vec4_truncate(vec4_floor(vec4_add(vec4_mul(from, vec4_repeat(per_unit)), lead))));
     ashlari_chunk_of(cell, at);
     const ashlar_chunk *chunk =
-        ashlari_view_chunk(ashlari_tree_get(&moving->probe->snapshot->grid.tree, at));
+        ashlari_view_chunk(ashlari_tree_get(&moving->query->snapshot->grid.tree, at));
     if (chunk) ashlari_prefetch_range(&chunk->branch.solid, 65);
     return (hint){
         chunk, (uint32_t)ashlari_max((cell[2] & 15) - (vec4_less(zero, lead) >> 2 & 1 ? 1 : 0), 0)};
 }
 
-ASHLARI_INLINE void fetch_cells(hint guess) {
+ASHLARI_INLINE void prefetch_cells(hint guess) {
     if (!guess.chunk || !guess.chunk->bits) return;
     ashlari_prefetch_range(guess.chunk->payload + guess.z / 4 * 16, 129);
     ashlari_prefetch_range(ashlari_chunk_slice(guess.chunk, guess.z), 193);
     ashlari_prefetch(ashlari_chunk_palette(guess.chunk));
 }
 
-bool ASHLARI_KERNEL(ashlari_sweep)(const ashlari_probe *probe, const double *starts,
+bool ASHLARI_KERNEL(ashlari_sweep)(const ashlari_shape_query *query, const double *starts,
                                    const double *motions, size_t count,
                                    ashlar_sweep_hit *out_hits) {
     sweep moving;
-    moving.probe = probe;
-    moving.body_low = vec4_from_vec3(probe->body.bounds.low);
-    moving.body_high = vec4_from_vec3(probe->body.bounds.high);
-    moving.center = vec4_from_vec3(probe->body.center);
+    moving.query = query;
+    moving.body_min = vec4_from_vec3(query->body.aabb.min);
+    moving.body_max = vec4_from_vec3(query->body.aabb.max);
+    moving.center = vec4_from_vec3(query->body.center);
     moving.off_center = 0;
     moving.first = (ashlari_obstacle){0};
     bool all_valid = true;
-    const double per_unit = 1 / probe->snapshot->settings.cell_size;
+    const double per_unit = 1 / query->snapshot->settings.cell_size;
     hint hints[LOOK_AHEAD] = {{0}};
     for (size_t i = 0; i < count; i++) {
         const size_t ahead = i + LOOK_AHEAD;
         if (ahead < count) {
-            fetch_cells(hints[(i + LOOK_AHEAD / 2) % LOOK_AHEAD]);
+            prefetch_cells(hints[(i + LOOK_AHEAD / 2) % LOOK_AHEAD]);
             hints[i % LOOK_AHEAD] =
-                fetch_header(&moving, starts + 3 * ahead, motions + 3 * ahead, per_unit);
+                prefetch_header(&moving, starts + 3 * ahead, motions + 3 * ahead, per_unit);
             ashlari_prefetch_range(&out_hits[ahead], sizeof out_hits[ahead]);
         }
         ashlar_sweep_hit *hit = &out_hits[i];
-        if (probe->resume && hit->outcome != ASHLAR_OUTCOME_UNFINISHED) continue;
-        const double from = probe->resume ? hit->t : 0;
+        if (query->resume && hit->outcome != ASHLAR_OUTCOME_UNFINISHED) continue;
+        const double from = query->resume ? hit->t : 0;
         if (!load_sweep(&moving, starts + 3 * i, motions + 3 * i) ||
             ashlari_magnitude(from) >= ashlari_magnitude(1) || from < 0) {
             ashlari_sweep_hit_clear(hit, ASHLAR_OUTCOME_NONE, 0);
             all_valid = false;
             continue;
         }
-        if (probe->resume && hit->flags & ASHLAR_HIT_PROVISIONAL) moving.passed = ASHLARI_INSIDE;
+        if (query->resume && hit->flags & ASHLAR_HIT_PROVISIONAL)
+            moving.passed = ASHLARI_TOI_INSIDE;
         report(&moving, search(&moving, from), hit);
     }
     return all_valid;

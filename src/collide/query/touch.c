@@ -3,20 +3,20 @@
 #include "grid/snapshot/root.h"
 
 double ashlari_touch_bound(const ashlar_snapshot *snapshot, const ashlar_touch *touch, int axis,
-                           bool high) {
+                           bool positive) {
     const double cell_size = snapshot->settings.cell_size;
     const ashlari_overlay *overlay =
         touch->overlay ? ashlari_overlays_find(&snapshot->overlays, touch->overlay) : NULL;
     if (overlay && overlay->given.kind == ASHLAR_OVERLAY_OBJECT) {
-        const int64_t steps = high ? overlay->max[axis] : overlay->min[axis];
+        const int64_t steps = positive ? overlay->max[axis] : overlay->min[axis];
         return (double)steps / ASHLARI_OBJECT_STEPS * cell_size;
     }
     const ashlari_traits *traits = ashlari_traits_of(snapshot->materials, touch->material);
-    int sixteenths = high ? 16 : 0;
+    int sixteenths = positive ? 16 : 0;
     if (traits->box_count) {
         const ashlar_material *material = &traits->definition->material;
-        sixteenths =
-            high ? material->boxes[touch->box].max[axis] : material->boxes[touch->box].min[axis];
+        sixteenths = positive ? material->boxes[touch->box].max[axis]
+                              : material->boxes[touch->box].min[axis];
     }
     return (touch->cell[axis] + sixteenths / 16.0) * cell_size;
 }

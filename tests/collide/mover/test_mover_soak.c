@@ -27,7 +27,7 @@ typedef struct walker {
     /* The last move, in the cave's terms. */
     double from[3], motion[3], to[3];
     ashlar_move_result result;
-    ashlari_trail trail;
+    ashlari_move_trace trail;
 } walker;
 
 /* How often the checks that apply only to some moves were made. */
@@ -61,7 +61,7 @@ static void make_move(walker *w) {
     options.snap_distance *= cave->cell_size;
     double motion[3];
     cave_vector_to_world(cave, w->motion, motion);
-    w->trail = (ashlari_trail){points, TRAIL_CAPACITY, 0};
+    w->trail = (ashlari_move_trace){points, TRAIL_CAPACITY, 0};
     w->result.struct_size = sizeof w->result;
     assert_ok(
         ashlari_move(cave->snapshot, &shape, w->position, motion, &options, &w->trail, &w->result));

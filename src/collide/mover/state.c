@@ -1,0 +1,58 @@
+#include "collide/mover/state.h"
+
+#include <math.h>
+#include <string.h>
+
+void ashlari_mover_position(const ashlari_mover *mover, double out_position[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        out_position[axis] = mover->origin[axis] + mover->state.offset[axis];
+}
+
+double ashlari_mover_distance_from(const ashlari_mover *mover, const double offset[3]) {
+    double displacement[3];
+    for (int axis = 0; axis < 3; axis++)
+        displacement[axis] = mover->state.offset[axis] - offset[axis];
+    return sqrt(ashlari_mover_dot(displacement, displacement));
+}
+
+double ashlari_mover_progress_since(const ashlari_mover *mover, const ashlari_mover_state *earlier,
+                                    const double direction[3]) {
+    double displacement[3];
+    for (int axis = 0; axis < 3; axis++)
+        displacement[axis] = mover->state.offset[axis] - earlier->offset[axis];
+    return ashlari_mover_dot(displacement, direction);
+}
+
+void ashlari_mover_shift(ashlari_mover *mover, const double motion[3], double fraction) {
+    if (fraction == 0) return;
+    ashlari_mover_state *state = &mover->state;
+    for (int axis = 0; axis < 3; axis++) state->offset[axis] += fraction * motion[axis];
+    if (mover->trace && state->trace_count < mover->trace->capacity)
+        ashlari_mover_position(mover, mover->trace->points[state->trace_count]);
+    state->trace_count++;
+}
+
+bool ashlari_mover_is_ground(const ashlari_mover *mover, const ashlar_touch *touch) {
+    return touch->material != ASHLAR_UNKNOWN &&
+           touch->normal[mover->up] >= mover->options.slope_cosine;
+}
+
+void ashlari_mover_add_contact(ashlari_mover *mover, const ashlar_touch *touch) {
+    ashlari_mover_state *state = &mover->state;
+    if (touch->material == ASHLAR_UNKNOWN) {
+        state->flags |= ASHLAR_MOVED_INTO_UNKNOWN;
+    } else {
+        const bool overhead = touch->normal[mover->up] <= -ASHLARI_COS_45;
+        state->flags |= overhead ? ASHLAR_MOVED_INTO_CEILING : ASHLAR_MOVED_INTO_WALL;
+        state->met_solid = true;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < state->contact_count; i++) {
+        if (!ashlari_normals_match(state->contacts[i].normal, touch->normal))
+            state->contacts[kept++] = state->contacts[i];
+    }
+    if (kept == ASHLAR_MAX_MOVE_CONTACTS)
+        memmove(state->contacts, state->contacts + 1, --kept * sizeof(ashlar_touch));
+    state->contacts[kept] = *touch;
+    state->contact_count = kept + 1;
+}

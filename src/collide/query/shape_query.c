@@ -1,0 +1,62 @@
+#include "collide/query/shape_query.h"
+
+#include "base/sized.h"
+
+bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
+                              const ashlar_sweep_options *options) {
+    ashlar_sweep_options chosen = {0};
+    if (!snapshot || (options && !ASHLARI_READ_SIZED(ashlar_sweep_options, &chosen, options)))
+        return false;
+    query->snapshot = snapshot;
+    query->filter =
+        (ashlari_filter){snapshot->materials, chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
+                         chosen.ignored, chosen.ignored_count};
+    query->visit_budget = chosen.visit_budget;
+    query->pass_unknown = chosen.flags & ASHLAR_SWEEP_PASS_UNKNOWN;
+    query->resume = chosen.flags & ASHLAR_SWEEP_RESUME;
+    return ashlari_layers_are_valid(chosen.layers) &&
+           (chosen.ignored || chosen.ignored_count == 0) &&
+           !(chosen.flags & ~(uint32_t)(ASHLAR_SWEEP_PASS_UNKNOWN | ASHLAR_SWEEP_RESUME));
+}
+
+bool ashlari_shape_query_fits_range(const ashlari_shape_query *query, ashlari_vec3 position) {
+    bool fits = true;
+    for (int axis = 0; axis < 3; axis++) {
+        fits &= position.at[axis] + query->body.aabb.min.at[axis] >= -ASHLAR_CELL_LIMIT &&
+                position.at[axis] + query->body.aabb.max.at[axis] <= ASHLAR_CELL_LIMIT;
+    }
+    return fits;
+}
+
+bool ashlari_shape_query_read_position(const ashlari_shape_query *query, const double position[3],
+                                       ashlari_vec3 *out_position) {
+    if (!position) return false;
+    for (int axis = 0; axis < 3; axis++) {
+        if (ashlari_magnitude(position[axis]) > ashlari_magnitude(ASHLARI_MAX_COORDINATE))
+            return false;
+    }
+    *out_position = vec3_divide(vec3_load(position), query->snapshot->settings.cell_size);
+    return ashlari_shape_query_fits_range(query, *out_position);
+}
+
+bool ashlari_shape_query_read_length(const ashlari_shape_query *query, double length,
+                                     double *out_length) {
+    if (ashlari_magnitude(length) > ashlari_magnitude(ASHLARI_MAX_COORDINATE)) return false;
+    *out_length = length / query->snapshot->settings.cell_size;
+    return length >= 0 && *out_length <= ASHLAR_MAX_SHAPE_REACH;
+}
+
+ashlar_box ashlari_shape_query_cells(const ashlari_shape_query *query, ashlari_vec3 position,
+                                     double margin) {
+    const ashlari_aabb *aabb = &query->body.aabb;
+    /* Half the slop covers the rounding of these sums at the end of the range. */
+    const double wide = margin + ASHLARI_SLOP / 2;
+    ashlar_box cells;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.min[axis] = ashlari_max(
+            ashlari_floor(position.at[axis] + (aabb->min.at[axis] - wide)), -ASHLAR_CELL_LIMIT);
+        cells.max[axis] = ashlari_min(
+            ashlari_floor(position.at[axis] + (aabb->max.at[axis] + wide)), ASHLAR_CELL_LIMIT - 1);
+    }
+    return cells;
+}
