@@ -1,8 +1,11 @@
 target_sources(ashlar PRIVATE
   create.c
+  derive/colliders.c
   derive/kinds.c
+  derive/meshes.c
+  derive/navigation.c
   derive/relink.c
-  derive/wide.c
+  derive/table.c
   dirty/invalidate.c
   dirty/lod.c
   dirty/marking.c
@@ -24,6 +27,8 @@ target_sources(ashlar PRIVATE
   explain.c
   jobs/batch.c
   jobs/bundle.c
+  jobs/dependencies.c
+  jobs/group.c
   jobs/job.c
   jobs/publish.c
   jobs/schedule.c

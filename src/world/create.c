@@ -1,12 +1,14 @@
 /* Creating and destroying a world. */
-#include "world/state/world.h"
+#include "world/create.h"
 
 #include "base/error.h"
 #include "base/sized.h"
 #include "collide/collider/collider.h"
 #include "mesh/buffers/mesh.h"
+#include "world/derive/table.h"
 #include "world/edit/history.h"
 #include "world/jobs/batch.h"
+#include "world/state/world.h"
 #include "world/stream.h"
 
 static ashlar_status read_settings(const ashlar_world_options *options,
@@ -35,28 +37,31 @@ static ashlar_status read_settings(const ashlar_world_options *options,
     return ASHLAR_OK;
 }
 
-static ashlar_status read_recipe(const ashlar_world_options *options,
-                                 ashlari_derive_options *out_recipe, ashlar_error *error) {
-    *out_recipe =
-        (ashlari_derive_options){.artifacts = options->artifacts & ~(uint32_t)ASHLAR_ARTIFACT_NONE};
+static ashlar_status read_derive_options(const ashlar_world_options *options,
+                                         const ashlari_descriptor_table *table,
+                                         ashlari_derive_options *out_derive, ashlar_error *error) {
+    *out_derive = (ashlari_derive_options){
+        .artifacts = options->artifacts & ~(uint32_t)ASHLAR_ARTIFACT_NONE, .table = table};
     if (options->artifacts == 0)
-        out_recipe->artifacts = ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_NAVIGATION;
-    if (!ashlari_artifacts_are_valid(out_recipe->artifacts))
+        out_derive->artifacts = ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_NAVIGATION;
+    if (!ashlari_artifacts_are_valid(table, out_derive->artifacts))
         return ashlari_check_options("world", "artifacts has an unknown bit", error);
     if (options->clock && !options->clock->now)
         return ashlari_check_options("world", "the clock lacks its function", error);
-    if (options->clock) out_recipe->clock = *options->clock;
-    const char *fault = ashlari_mesh_read_options(options->mesh, &out_recipe->mesh);
+    if (options->clock) out_derive->clock = *options->clock;
+    const char *fault = ashlari_mesh_read_options(options->mesh, &out_derive->mesh);
     ASHLARI_TRY(ashlari_check_options("mesh", fault, error));
-    fault = ashlari_collider_read_options(options->collider, &out_recipe->collider);
+    fault = ashlari_collider_read_options(options->collider, &out_derive->collider);
     ASHLARI_TRY(ashlari_check_options("collider", fault, error));
-    out_recipe->mesh.struct_size = sizeof out_recipe->mesh;
-    out_recipe->collider.struct_size = sizeof out_recipe->collider;
+    out_derive->mesh.struct_size = sizeof out_derive->mesh;
+    out_derive->collider.struct_size = sizeof out_derive->collider;
+    ashlari_derive_resolve(out_derive);
     return ASHLAR_OK;
 }
 
 /* Takes over the creator's share of `heap`. `stream` may be NULL. */
 static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *settings,
+                                const ashlari_derive_options *derive,
                                 const ashlar_stream_options *stream) {
     ashlar_world *world = ashlari_allocate_zeroed(heap, sizeof *world);
     if (!world) {
@@ -66,7 +71,8 @@ static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *sett
     world->heap = heap;
     world->last_version = ASHLARI_FIRST_VERSION;
     world->schedule.tasks = ashlari_table_make(heap, sizeof(ashlari_task));
-    world->interests = ashlari_interests_make(heap);
+    world->derive = *derive;
+    world->interests = ashlari_interests_make(heap, derive);
     ashlar_snapshot *root = ashlari_root_create(heap, settings);
     ashlari_world_publish(world, root);
     world->stream = stream ? ashlari_stream_create(heap, stream) : NULL;
@@ -77,15 +83,16 @@ static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *sett
     return NULL;
 }
 
-ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_world **out_world,
-                                  ashlar_error *error) {
+ashlar_status ashlari_world_create(const ashlar_world_options *options,
+                                   const ashlari_descriptor_table *table, ashlar_world **out_world,
+                                   ashlar_error *error) {
     if (!out_world) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "out_world is NULL");
     *out_world = NULL;
     ashlar_world_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_world_options, &chosen, options))
         return ashlari_check_options("world", ASHLARI_SIZE_FAULT, error);
     ashlari_derive_options derive;
-    ASHLARI_TRY(read_recipe(&chosen, &derive, error));
+    ASHLARI_TRY(read_derive_options(&chosen, table, &derive, error));
     ashlar_stream_options stream;
     ASHLARI_TRY(ashlari_check_options("stream", ashlari_stream_read_options(chosen.stream, &stream),
                                       error));
@@ -95,18 +102,23 @@ ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_wo
     ashlari_heap *heap = NULL;
     const ashlar_status status = ashlari_heap_create(chosen.allocator, chosen.byte_budget, &heap);
     if (status != ASHLAR_OK) return ashlari_report(error, status);
-    ashlar_world *world = make_world(heap, &settings, chosen.stream ? &stream : NULL);
+    ashlar_world *world = make_world(heap, &settings, &derive, chosen.stream ? &stream : NULL);
     if (!world) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
-    world->derive = derive;
+
     world->schedule.strict = chosen.bundle_policy == ASHLAR_POLICY_STRICT;
     *out_world = world;
     return ashlari_report(error, ASHLAR_OK);
 }
 
+ashlar_status ashlar_world_create(const ashlar_world_options *options, ashlar_world **out_world,
+                                  ashlar_error *error) {
+    return ashlari_world_create(options, &ashlari_standard_descriptors, out_world, error);
+}
+
 void ashlar_world_destroy(ashlar_world *world) {
     if (!world) return;
     ashlar_edit_cancel(world->edits.open);
-    ashlari_waves_destroy(world);
+    ashlari_batches_destroy(world);
     ashlari_stream_destroy(world->stream);
     ashlari_interests_clear(&world->interests);
     ashlari_world_publish(world, NULL);

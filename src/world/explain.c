@@ -3,6 +3,7 @@
 #include "collide/collider/collider.h"
 #include "grid/overlay/obstacles.h"
 #include "mesh/lod/lod.h"
+#include "world/derive/wide.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 #include "world/stream/request.h"
@@ -13,9 +14,9 @@
 
 static ashlari_kinds incomplete_kinds(const ashlar_world *world, const int32_t chunk[3],
                                       ashlari_kinds kinds, int32_t out_missing[3]) {
-    const ashlar_box span = ashlari_span_around(&world->derive.mesh, chunk);
     ASHLARI_EACH_KIND (kind, kinds) {
-        const int32_t *at = kind == ASHLARI_MESHES ? span.min : chunk;
+        int32_t at[3];
+        ashlari_layout_origin(ashlari_layout_of(&world->derive, kind), chunk, at);
         if (!ashlari_kind_may_yield_at(&world->derive, &world->root->grid, kind, at) ||
             !ashlari_kind_find_missing(&world->derive, world->root, kind, at, out_missing))
             kinds &= ~(1U << kind);
@@ -26,7 +27,8 @@ static ashlari_kinds incomplete_kinds(const ashlar_world *world, const int32_t c
 ashlar_status ashlar_world_check_ready(const ashlar_world *world, const ashlar_box *chunks,
                                        ashlar_artifacts artifacts, uint32_t *out_waiting) {
     if (out_waiting) *out_waiting = UINT32_MAX;
-    if (!world || !ashlari_is_chunk_box(chunks) || !ashlari_artifacts_are_valid(artifacts) ||
+    if (!world || !ashlari_is_chunk_box(chunks) ||
+        !ashlari_artifacts_are_valid(world->derive.table, artifacts) ||
         artifacts & ~world->derive.artifacts || !out_waiting)
         return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_box_volume(chunks) > ASHLAR_MAX_EDIT_CHUNKS) return ASHLAR_ERROR_LIMIT;
@@ -150,15 +152,16 @@ ashlar_status ashlar_world_explain_cell(const ashlar_world *world, const int32_t
     ashlari_chunk_of(cell, chunk);
     const ashlari_kinds wanted = ashlari_kinds_over(ashlari_wanted_kinds, world, chunk) &
                                  ashlari_kinds_of(&world->derive, root, world->derive.artifacts);
-    ashlar_explanation found = {.snapshot_version = root->version,
-                                .rules_version = root->materials->version,
-                                .stored = ashlari_grid_material(&root->source, cell),
-                                .seen = ashlari_grid_material(&root->grid, cell),
-                                .wanted = ashlari_artifacts_of(wanted),
-                                .dirty = ashlari_artifacts_of(ashlari_dirty_kinds(world, chunk))};
+    ashlar_explanation found = {
+        .snapshot_version = root->version,
+        .rules_version = root->materials->version,
+        .stored = ashlari_grid_material(&root->source, cell),
+        .seen = ashlari_grid_material(&root->grid, cell),
+        .wanted = ashlari_artifacts_of(&world->derive, wanted),
+        .dirty = ashlari_artifacts_of(&world->derive, ashlari_dirty_kinds(world, chunk))};
     found.state = state_of(world, chunk, found.stored != ASHLAR_UNKNOWN);
-    found.incomplete =
-        ashlari_artifacts_of(incomplete_kinds(world, chunk, wanted, found.missing_chunk));
+    found.incomplete = ashlari_artifacts_of(
+        &world->derive, incomplete_kinds(world, chunk, wanted, found.missing_chunk));
     ashlar_safety_overlay safety;
     (void)ashlar_snapshot_get_safety_overlay(root, chunk, &safety);
     found.in_safety_overlay = safety.rows[ashlari_cell_index(cell) >> 4] >> (cell[0] & 15) & 1;

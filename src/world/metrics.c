@@ -1,6 +1,7 @@
+/* ashlar_world_get_metrics(): the counters, and percentiles of the latest timings. */
 #include "base/exact.h"
 #include "base/sized.h"
-#include "world/jobs/schedule.h"
+#include "world/derive/table.h"
 #include "world/state/world.h"
 
 #include <ashlar/metrics.h>
@@ -21,13 +22,14 @@ static ashlar_percentiles percentiles_of(const ashlari_samples *samples) {
 
 typedef struct ages {
     double now;
+    ashlari_kinds with_safety;
     ashlar_world_metrics *metrics;
 } ages;
 
 static void note_age(const ages *found, ashlari_kinds kinds, double since) {
     ashlar_world_metrics *metrics = found->metrics;
     if (kinds) metrics->dirty_age = ashlari_fmax(metrics->dirty_age, found->now - since);
-    if (kinds & ~ASHLARI_RENDER_KINDS)
+    if (kinds & found->with_safety)
         metrics->safety_overlay_age = ashlari_fmax(metrics->safety_overlay_age, found->now - since);
 }
 
@@ -64,12 +66,13 @@ ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
     memcpy(metrics.endings, stats->endings, sizeof stats->endings);
     if (world->stream) add_streaming(world->stream, &metrics);
     if (world->derive.clock.now) {
-        ages found = {ashlari_clock_read(&world->derive.clock), &metrics};
+        ages found = {ashlari_clock_read(&world->derive.clock), world->derive.with_safety,
+                      &metrics};
         (void)ashlari_table_visit(&world->schedule.tasks, NULL, note_task, &found);
         metrics.artifact_lag = percentiles_of(&stats->lags);
-        metrics.mesh_rebuild = percentiles_of(&stats->builds[0]);
-        metrics.collider_rebuild = percentiles_of(&stats->builds[1]);
-        metrics.navigation_rebuild = percentiles_of(&stats->builds[2]);
+        metrics.mesh_rebuild = percentiles_of(&stats->builds[ASHLARI_MESH_ARTIFACT]);
+        metrics.collider_rebuild = percentiles_of(&stats->builds[ASHLARI_COLLIDER_ARTIFACT]);
+        metrics.navigation_rebuild = percentiles_of(&stats->builds[ASHLARI_NAVIGATION_ARTIFACT]);
     }
     ashlari_write_sized(out_metrics, &metrics, sizeof metrics);
     return ASHLAR_OK;

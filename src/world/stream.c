@@ -1,4 +1,5 @@
-/* One step of streaming: wishes, evictions, then arrivals. */
+/* One step of streaming. It updates each chunk's demand from the viewers and tickets, *announces*
+ * to the scheduler which artifacts are now wanted, and then commits evictions and arrivals. */
 #include "world/stream.h"
 
 #include "base/error.h"
@@ -8,13 +9,13 @@
 #include "world/edit/history.h"
 #include "world/edit/load.h"
 #include "world/edit/predict.h"
-#include "world/jobs/job.h"
+#include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 #include "world/stream/pressure.h"
 
 /* Chunks in one edit. Each edit copies a path through the tree, and must fit what room is left. */
-enum { BATCH = 256 };
+enum { CHUNKS_PER_EDIT = 256 };
 
 #define MAX_BUDGET ((uint64_t)1 << 52)
 
@@ -53,17 +54,17 @@ void ashlari_stream_destroy(ashlari_stream *stream) {
     ashlari_free(stream->residents.heap, stream, sizeof *stream);
 }
 
-static ashlar_status review_wishes(void *user, const int32_t chunk[3]) {
-    ashlar_world *world = user;
+static ashlar_status update_demand(ashlar_world *world, const int32_t chunk[3], bool with_margins) {
     ashlari_stream *stream = world->stream;
     ashlari_resident *record = ashlari_table_find(&stream->residents, chunk);
-    const ashlari_wishes granted = record ? record->wishes : 0;
-    const ashlari_wishes wishes = ashlari_interests_wishes(&world->interests, chunk, granted);
-    if (wishes == granted) return ASHLAR_OK;
+    const ashlari_demand granted = record ? record->demand : 0;
+    const ashlari_demand demand =
+        ashlari_interests_demand(&world->interests, chunk, with_margins ? granted : 0);
+    if (demand == granted) return ASHLAR_OK;
     if (!record) record = ashlari_table_obtain(&stream->residents, chunk);
     if (!record) return ASHLAR_ERROR_MEMORY;
-    record->wishes = wishes;
-    if ((wishes & ASHLARI_ARTIFACT_WISHES) != record->announced && !record->to_announce) {
+    record->demand = demand;
+    if ((demand & ASHLARI_DEMAND_ARTIFACTS) != record->announced && !record->to_announce) {
         record->to_announce = true;
         record->next_to_announce = stream->to_announce;
         stream->to_announce = record;
@@ -72,37 +73,37 @@ static ashlar_status review_wishes(void *user, const int32_t chunk[3]) {
     return ASHLAR_OK;
 }
 
-static ashlar_status review_record(void *world, void *record) {
+static ashlar_status review_chunk(void *world, const int32_t chunk[3]) {
+    return update_demand(world, chunk, true);
+}
+
+/* Repairs a record after a failure. A result may by then be wanted without its dependencies, and
+ * the margins would keep it so. A world with dependencies therefore starts afresh, without them. */
+static ashlar_status review_record(void *user, void *record) {
+    ashlar_world *world = user;
     const ashlari_entry entry = *(const ashlari_entry *)record;
-    return review_wishes(world, entry.chunk);
+    return update_demand(world, entry.chunk, !world->derive.dependent);
 }
 
 static ashlar_status follow_interests(ashlar_world *world) {
     ashlari_stream *stream = world->stream;
-    ashlar_box reaches[ASHLARI_WISH_FOR_INPUTS];
-    for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
-        const ashlari_kinds kinds = ashlari_kinds_of(&world->derive, world->root, 1U << wish);
-        const ashlar_footprint footprint =
-            ashlari_kinds_footprint(&world->derive, world->root, kinds);
-        reaches[wish] = kinds ? ashlari_footprint_offsets(&footprint) : ashlari_box_none();
-    }
-    const ashlar_status status =
-        ashlari_interests_apply(&world->interests, reaches, review_wishes, world);
-    if (stream->wishes_are_stale)
+    const ashlar_status status = ashlari_interests_apply(&world->interests, &world->derive,
+                                                         world->root, review_chunk, world);
+    if (stream->demand_is_stale)
         (void)ashlari_table_visit(&stream->residents, NULL, review_record, world);
-    stream->wishes_are_stale = status != ASHLAR_OK;
+    stream->demand_is_stale = status != ASHLAR_OK;
     if (world->interests.moved) {
         ashlari_residents_settle_queue(world, &stream->loads, UINT64_MAX);
-        ashlari_schedule_rank_again(world);
+        ashlari_schedule_rerank(world);
         stream->loaded_is_stale = true;
         world->interests.moved = false;
     }
     return status;
 }
 
-static ashlar_status follow_detail(ashlar_world *world) {
-    if (world->interests.levels_are_stale) ASHLARI_TRY(ashlari_detail_review(world));
-    world->interests.levels_are_stale = false;
+static ashlar_status follow_lods(ashlar_world *world) {
+    if (world->interests.lods_are_stale) ASHLARI_TRY(ashlari_lod_update(world));
+    world->interests.lods_are_stale = false;
     return ASHLAR_OK;
 }
 
@@ -111,27 +112,30 @@ static void cancel_unwanted_jobs(const ashlar_world *world, const ashlari_reside
     for (const ashlari_member *member = task ? task->members : NULL; member;
          member = member->later) {
         ashlar_job *job = member->job;
-        if (job && job->kinds && !(job->kinds & ashlari_kinds_for(record->announced)))
+        if (job && job->kinds &&
+            !(job->kinds & ashlari_kinds_for(&world->derive, record->announced)))
             ashlar_job_cancel(job);
     }
 }
 
 static ashlari_kinds lost_kinds(const ashlar_world *world, const ashlari_resident *record) {
-    return ashlari_kinds_of(&world->derive, world->root, record->announced & ~record->wishes);
+    return ashlari_kinds_of(&world->derive, world->root, record->announced & ~record->demand);
 }
 
 /* Withdraws what a chunk is to lose, which takes no job, so that no backlog can keep it. Marks what
  * it is to gain. The record stays as it was. */
-static ashlar_status apply_wishes(ashlar_world *world, ashlar_snapshot *root,
+static ashlar_status apply_demand(ashlar_world *world, ashlar_snapshot *root,
                                   ashlari_resident *record) {
     ASHLARI_EACH_KIND (kind, lost_kinds(world, record))
         ASHLARI_TRY(ashlari_derived_withdraw(root, kind, record->entry.chunk));
-    const ashlari_wishes announced = record->announced;
-    record->announced = record->wishes & ASHLARI_ARTIFACT_WISHES;
+    const ashlari_demand announced = record->announced;
+    record->announced = record->demand & ASHLARI_DEMAND_ARTIFACTS;
     ashlar_status status = ASHLAR_OK;
     ASHLARI_EACH_KIND (kind,
                        ashlari_kinds_of(&world->derive, root, record->announced & ~announced)) {
-        ashlari_marker marks = ashlari_marker_make(world, root, kind, true);
+        ashlari_marking marks = ashlari_marking_make(world, root, kind, true);
+        /* What reads it was not wanted so far either. */
+        marks.marked_too = UINT32_MAX;
         marks.changed = ashlari_box_at(record->entry.chunk);
         if (status == ASHLAR_OK) status = ashlari_mark_box(&marks, &marks.changed);
     }
@@ -139,41 +143,43 @@ static ashlar_status apply_wishes(ashlar_world *world, ashlar_snapshot *root,
     return status;
 }
 
-static ashlar_status apply_all_wishes(ashlar_world *world, ashlar_snapshot *root) {
+static ashlar_status apply_all_demand(ashlar_world *world, ashlar_snapshot *root) {
     root->version = ashlari_world_next_version(world);
     for (ashlari_resident *record = world->stream->to_announce; record;
          record = record->next_to_announce)
-        ASHLARI_TRY(apply_wishes(world, root, record));
-    ASHLARI_EACH_KIND (kind, ashlari_kinds_of(&world->derive, root, ASHLARI_ARTIFACT_WISHES))
-        ASHLARI_TRY(ashlari_derived_finish(world->root, root, kind));
+        ASHLARI_TRY(apply_demand(world, root, record));
+    ASHLARI_EACH_KIND (kind, ashlari_kinds_of(&world->derive, root, ASHLARI_DEMAND_ARTIFACTS))
+        ASHLARI_TRY(ashlari_derived_finish(world, root, kind));
     return ASHLAR_OK;
 }
 
-/* Takes records off the list: all once their wishes are applied, else those that have nothing new.
- */
-static void conclude_wishes(ashlar_world *world, bool applied) {
+/* Takes records off the list to announce: all if `applied`, else those that have nothing new. */
+static void conclude_demand(ashlar_world *world, bool applied) {
     for (ashlari_resident **link = &world->stream->to_announce, *record;
          (record = *link) != NULL;) {
-        const ashlari_wishes wishes = record->wishes & ASHLARI_ARTIFACT_WISHES;
-        if (!applied && wishes != record->announced) {
+        const ashlari_demand demand = record->demand & ASHLARI_DEMAND_ARTIFACTS;
+        if (!applied && demand != record->announced) {
             link = &record->next_to_announce;
             continue;
         }
         *link = record->next_to_announce;
         ashlari_schedule_drop(world, record->entry.chunk, lost_kinds(world, record));
         record->to_announce = false;
-        record->announced = wishes;
+        record->announced = demand;
         cancel_unwanted_jobs(world, record);
         ashlari_resident_settle(world, record);
     }
 }
 
-static ashlar_status announce_wishes(ashlar_world *world) {
-    /* Wishes that filled the memory and were then taken back must be able to go without any. */
-    conclude_wishes(world, false);
+static ashlar_status announce_demand(ashlar_world *world) {
+    /* Demand that filled the memory and was then taken back must be able to go without allocating.
+     */
+    conclude_demand(world, false);
     if (!world->stream->to_announce) return ASHLAR_OK;
+    /* The scheduler counts on the dependencies of all that is wanted to be wanted too. */
+    if (world->derive.dependent && world->stream->demand_is_stale) return ASHLAR_OK;
     ashlar_snapshot *root = ashlari_root_fork(world->root);
-    const ashlar_status status = root ? apply_all_wishes(world, root) : ASHLAR_ERROR_MEMORY;
+    const ashlar_status status = root ? apply_all_demand(world, root) : ASHLAR_ERROR_MEMORY;
     if (status != ASHLAR_OK) {
         ashlari_schedule_roll_back(&world->schedule);
         ashlari_release(root);
@@ -181,7 +187,7 @@ static ashlar_status announce_wishes(ashlar_world *world) {
     }
     ashlari_world_publish(world, root);
     ashlari_schedule_commit(world);
-    conclude_wishes(world, true);
+    conclude_demand(world, true);
     return ASHLAR_OK;
 }
 
@@ -201,7 +207,7 @@ static void add_to_edit(ashlar_edit *edit, const ashlari_resident *record) {
 }
 
 /* Evicts or loads the first `count` of a queue in one edit. */
-static ashlar_status commit_batch(ashlar_world *world, ashlari_queue *queue, size_t count) {
+static ashlar_status commit_chunks(ashlar_world *world, ashlari_queue *queue, size_t count) {
     ashlar_edit *edit;
     ASHLARI_TRY(ashlari_edit_begin_internal(world, ASHLAR_EDIT_PIECEMEAL, &edit));
     edit->state->by_stream = true;
@@ -220,12 +226,12 @@ static ashlar_status commit_batch(ashlar_world *world, ashlari_queue *queue, siz
 
 /* Where memory is short, smaller edits may still fit. */
 static ashlar_status commit_queue(ashlar_world *world, ashlari_queue *queue) {
-    for (size_t batch = BATCH; queue->count > 0;) {
-        if (batch > queue->count) batch = queue->count;
-        const ashlar_status status = commit_batch(world, queue, batch);
+    for (size_t count = CHUNKS_PER_EDIT; queue->count > 0;) {
+        if (count > queue->count) count = queue->count;
+        const ashlar_status status = commit_chunks(world, queue, count);
         if (status == ASHLAR_OK) continue;
-        if (batch == 1) return status;
-        batch /= 2;
+        if (count == 1) return status;
+        count /= 2;
     }
     return ASHLAR_OK;
 }
@@ -242,8 +248,8 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     ashlari_residents_settle_queue(world, &stream->retries, ashlari_bit(stream->calls % 64));
     /* Every step is tried, since a later one may free what an earlier one lacked. */
     ashlar_status status = follow_interests(world);
-    status = first_failure(status, follow_detail(world));
-    status = first_failure(status, announce_wishes(world));
+    status = first_failure(status, follow_lods(world));
+    status = first_failure(status, announce_demand(world));
     ashlari_pressure_relieve(world);
     status = first_failure(status, commit_queue(world, &stream->evictions));
     status = first_failure(status, commit_queue(world, &stream->arrivals));

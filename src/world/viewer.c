@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
-#include "mesh/lod/lod.h"
 #include "world/dirty/lod.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
@@ -33,11 +32,13 @@ static ashlar_status make_zone(const ashlari_settings *settings, const ashlari_i
     return ASHLAR_OK;
 }
 
-/* A mesh is wanted through its lowest chunk, wherever a zone touches it. */
+/* A wide result is wanted at its lowest chunk, wherever a zone touches it. */
 static void reach_lowest_chunks(const ashlar_world *world, ashlari_interest *interest) {
-    ashlar_box *box = &interest->zones.of[ashlari_lowest_bit(ASHLAR_ARTIFACT_MESH)].box;
-    for (int axis = 0; axis < 3 && !ashlari_box_is_empty(box); axis++)
-        box->min[axis] -= (1 << ashlari_span_shift(&world->derive.mesh)) - 1;
+    for (uint32_t artifact = 0; artifact < ASHLARI_MAX_ARTIFACTS; artifact++) {
+        ashlar_box *box = &interest->zones.of[artifact].box;
+        for (int axis = 0; axis < 3 && !ashlari_box_is_empty(box); axis++)
+            box->min[axis] -= (1 << world->derive.layouts[artifact].span_shift) - 1;
+    }
 }
 
 static ashlar_status read_viewer(const ashlar_world *world, const ashlar_viewer *given,
@@ -58,13 +59,16 @@ static ashlar_status read_viewer(const ashlar_world *world, const ashlar_viewer 
     ASHLARI_TRY(to_chunks(viewer.margin, settings->cell_size, &margin));
     interest->zones = ashlari_no_zones();
     interest->zones.margin = ashlari_max((int32_t)ceil(margin), 1);
-    const double radii[] = {viewer.mesh_radius, viewer.collider_radius, viewer.navigation_radius};
-    for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++)
-        ASHLARI_TRY(make_zone(settings, interest, radii[wish], height, &interest->zones.of[wish]));
+    for (uint32_t artifact = 0; artifact < ASHLARI_MAX_ARTIFACTS; artifact++) {
+        const ashlari_descriptor *descriptor = world->derive.table->of[artifact];
+        if (!descriptor || !descriptor->viewer_radius) continue;
+        ASHLARI_TRY(make_zone(settings, interest, descriptor->viewer_radius(&viewer), height,
+                              &interest->zones.of[artifact]));
+    }
     reach_lowest_chunks(world, interest);
-    ASHLARI_TRY(ashlari_detail_read(world, &viewer, &interest->detail));
+    ASHLARI_TRY(ashlari_lod_read_ranges(world, &viewer, &interest->lod));
     return make_zone(settings, interest, viewer.data_radius, height,
-                     &interest->zones.of[ASHLARI_WISH_DATA]);
+                     &interest->zones.of[ASHLARI_ZONE_DATA]);
 }
 
 static ashlari_interest *find(const ashlar_world *world, uint64_t id, bool is_viewer) {
@@ -90,22 +94,23 @@ static void note_move(ashlar_world *world) {
         world->interests.moved = true;
     } else {
         ashlari_interests_locate_viewers(&world->interests);
-        ashlari_schedule_rank_again(world);
+        ashlari_schedule_rerank(world);
     }
 }
 
-/* The same goes for its levels. Any other world's follow at once, or the change is undone. */
+/* Replaces an interest. A world that streams chooses its LODs once a frame. Any other does so at
+ * once, and undoes the change if that fails. */
 static ashlar_status change(ashlar_world *world, ashlari_interest *interest,
                             const ashlari_interest *changed) {
     const ashlari_interest old = *interest;
     *interest = *changed;
     bool same = memcmp(old.chunk, changed->chunk, sizeof old.chunk) == 0 &&
-                old.detail.margin == changed->detail.margin;
+                old.lod.margin == changed->lod.margin;
     for (int n = 0; n < ASHLAR_MAX_LEVEL; n++)
-        same &= old.detail.begins[n] == changed->detail.begins[n];
-    if (same || old.detail.margin + changed->detail.margin == 0) return ASHLAR_OK;
-    world->interests.levels_are_stale = world->stream != NULL;
-    const ashlar_status status = world->stream ? ASHLAR_OK : ashlari_detail_review(world);
+        same &= old.lod.distances[n] == changed->lod.distances[n];
+    if (same || old.lod.margin + changed->lod.margin == 0) return ASHLAR_OK;
+    world->interests.lods_are_stale = world->stream != NULL;
+    const ashlar_status status = world->stream ? ASHLAR_OK : ashlari_lod_update(world);
     if (status != ASHLAR_OK) *interest = old;
     return status;
 }
@@ -133,7 +138,7 @@ static ashlar_status remove_interest(ashlar_world *world, uint64_t id, bool is_v
     ashlari_interest gone = *interest;
     gone.is_removed = true;
     gone.zones = ashlari_no_zones();
-    gone.detail = (ashlari_detail){0};
+    gone.lod = (ashlari_lod_ranges){0};
     ASHLARI_TRY(change(world, interest, &gone));
     ashlari_array *items = &world->interests.items;
     if (!world->stream) {
@@ -174,15 +179,14 @@ ashlar_status ashlar_world_remove_viewer(ashlar_world *world, ashlar_viewer_id i
 ashlar_status ashlar_world_add_ticket(ashlar_world *world, const ashlar_box *chunks,
                                       ashlar_artifacts artifacts, ashlar_ticket_id *out_id) {
     if (out_id) *out_id = 0;
-    if (!ashlari_is_chunk_box(chunks) || !ashlari_artifacts_are_valid(artifacts) || !out_id)
+    if (!world || !ashlari_is_chunk_box(chunks) ||
+        !ashlari_artifacts_are_valid(world->derive.table, artifacts) || !out_id)
         return ASHLAR_ERROR_ARGUMENT;
     ASHLARI_TRY(ashlari_world_check_streams(world));
     if (ashlari_box_volume(chunks) > ASHLAR_MAX_EDIT_CHUNKS) return ASHLAR_ERROR_LIMIT;
     ashlari_interest interest = {.zones = ashlari_no_zones()};
-    interest.zones.of[ASHLARI_WISH_DATA].box = *chunks;
-    for (int wish = 0; wish < ASHLARI_WISH_FOR_INPUTS; wish++) {
-        if (artifacts >> wish & 1) interest.zones.of[wish].box = *chunks;
-    }
+    interest.zones.of[ASHLARI_ZONE_DATA].box = *chunks;
+    ASHLARI_EACH_ARTIFACT (artifact, artifacts) interest.zones.of[artifact].box = *chunks;
     reach_lowest_chunks(world, &interest);
     return add(world, &interest, out_id);
 }

@@ -3,6 +3,7 @@ ashlar_set_compile_options(ashlar-test-host)
 target_link_libraries(ashlar-test-host PUBLIC ashlar-test-support)
 
 foreach(path
+  derive/test_kinds
   dirty/test_detail
   dirty/test_seams
   edit/test_edits
@@ -16,6 +17,7 @@ foreach(path
   jobs/test_jobs
   jobs/test_pool
   jobs/test_safety
+  jobs/test_schedule
   jobs/test_update
   stream/test_budgets
   stream/test_flight

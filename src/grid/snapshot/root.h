@@ -19,7 +19,7 @@ typedef struct ashlari_settings {
     bool streams;
 } ashlari_settings;
 
-/* The kinds of derived data. A set of kinds has a bit for each. */
+/* The kinds of derived data, as places in a root's `derived`. world/derive/kind.h explains them. */
 enum {
     ASHLARI_MESHES,
     ASHLARI_COLLIDERS,
@@ -29,7 +29,7 @@ enum {
 
 /* The state of one kind of derived data. */
 typedef struct ashlari_derived {
-    ashlari_tree results; /* Leaves of a kind that this layer does not know. */
+    ashlari_tree results; /* Its leaves have a type that only later layers know. */
     ashlari_tree safety;  /* See grid/snapshot/safety.h. */
     ashlari_tree graphs;  /* For navigation: each tile again, linked to those around it. */
 } ashlari_derived;

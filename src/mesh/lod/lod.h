@@ -1,6 +1,6 @@
 /* Which level each mesh has.
  *
- * A root keeps the levels in a tree of tiles, so that a wave sees one choice throughout, as it sees
+ * A root keeps the levels in a tree of tiles, so that a batch sees one choice throughout, as it sees
  * one state of the cells. Where the tree has no entry, the level is the coarsest. */
 #ifndef ASHLARI_MESH_LOD_LOD_H
 #define ASHLARI_MESH_LOD_LOD_H

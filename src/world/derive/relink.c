@@ -35,7 +35,7 @@ static ashlar_status on_changed_tile(void *user, const ashlar_box *chunks, ashla
     const int across = ashlari_nav_axis(work->up, 1);
     ASHLARI_EACH_IN_BOX (chunk, &around) {
         if (chunk[0] != own[0] && chunk[across] != own[across]) continue;
-        /* Tiles that have landed too are linked in their own turn, and the others only once. */
+        /* Tiles that have changed too are linked in their own turn, and the others only once. */
         const ashlari_slot graph = ashlari_tree_get(&work->before->graphs, chunk);
         if (!ashlari_is_branch(graph)) continue;
         const ashlar_nav_tile *tile = ((const ashlari_graph *)ashlari_branch_of(graph))->tile;

@@ -6,10 +6,11 @@
 #include "world/state/world.h"
 
 typedef struct comparison {
+    const ashlari_derive_options *derive;
     const ashlar_snapshot *before;
     const ashlar_snapshot *after;
     ashlari_kinds kinds; /* Those to mark in the pass at hand. */
-    ashlari_marker markers[ASHLARI_KIND_COUNT];
+    ashlari_marking markings[ASHLARI_KIND_COUNT];
     ashlari_invalidation *changes;
 } comparison;
 
@@ -37,8 +38,9 @@ static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ash
                           !(ashlari_view_any(before, is_shaped, both->before->materials) ||
                             ashlari_view_any(after, is_shaped, both->after->materials));
     ASHLARI_EACH_KIND (kind, both->kinds) {
-        both->markers[kind].only_withdraws = after == ASHLARI_UNKNOWN_TILE && before != after;
-        ASHLARI_TRY(ashlari_mark_around(&both->markers[kind], chunks, of_cubes));
+        both->markings[kind].marked_too = both->kinds;
+        both->markings[kind].unloads = after == ASHLARI_UNKNOWN_TILE && before != after;
+        ASHLARI_TRY(ashlari_mark_around(&both->markings[kind], chunks, of_cubes));
     }
     return ASHLAR_OK;
 }
@@ -60,8 +62,9 @@ static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashl
     ashlari_footprint_select(&everything, &changes, &mask);
     note_cells(both->changes, ashlari_mask_cells(&mask, chunks->min));
     ASHLARI_EACH_KIND (kind, both->kinds) {
-        both->markers[kind].only_withdraws = false;
-        ASHLARI_TRY(ashlari_mark_readers(&both->markers[kind], chunks->min, &changes));
+        both->markings[kind].marked_too = 0;
+        both->markings[kind].unloads = false;
+        ASHLARI_TRY(ashlari_mark_readers(&both->markings[kind], chunks->min, &changes));
     }
     return ASHLAR_OK;
 }
@@ -79,7 +82,22 @@ static ashlar_status mark_if_redefined(void *user, const ashlar_box *chunks, ash
     return mark_around(both, chunks, slot, slot);
 }
 
-/* Backgrounds have no end, so only the entries in and beside the one at `index` are marked. */
+/* How far from a background an entry can be, in chunks, and still cause a result that reads it: the
+ * entry has the chunks near it derived, and those read further still. */
+static int32_t background_reach(const comparison *both) {
+    int32_t reach = 1;
+    ASHLARI_EACH_KIND (kind, both->kinds) {
+        const ashlar_footprint total =
+            ashlari_kind_total_footprint(both->derive, both->after, kind);
+        const int32_t derived = ashlari_kind_needs_content_at_face(both->derive, kind)
+                                    ? 1
+                                    : ashlari_footprint_reach(&both->markings[kind].footprint);
+        reach = ashlari_max(reach, derived + ashlari_footprint_reach(&total));
+    }
+    return reach;
+}
+
+/* Backgrounds have no end, so only the entries in and near the one at `index` are marked. */
 static ashlar_status mark_changed_background(comparison *both, uint32_t index) {
     const ashlar_snapshot *roots[2] = {both->before, both->after};
     const ashlari_material_table *const materials[2] = {roots[0]->materials, roots[1]->materials};
@@ -93,11 +111,7 @@ static ashlar_status mark_changed_background(comparison *both, uint32_t index) {
             continue;
         }
         both->changes->any = true;
-        /* An entry decides whether its neighbour is derived, which reads its own neighbours. */
-        const ashlar_footprint widest =
-            ashlari_kinds_footprint(&both->markers[0].world->derive, both->after, both->kinds);
-        const ashlar_box near =
-            ashlari_box_grow(&item->chunks, 1 + ashlari_footprint_reach(&widest));
+        const ashlar_box near = ashlari_box_grow(&item->chunks, background_reach(both));
         for (int k = 0; k < 2; k++)
             ASHLARI_TRY(ashlari_tree_visit(&roots[k]->grid.tree, &near, mark_entry, both));
     }
@@ -133,34 +147,31 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bo
                                  ashlari_invalidation *out_changes) {
     const ashlar_snapshot *before = world->root;
     comparison both;
+    both.derive = &world->derive;
     both.before = before;
     both.after = after;
     both.kinds = 0;
     both.changes = out_changes;
     out_changes->cells = ashlari_box_none();
     find_any_change(before, after, out_changes);
-    /* What an overlay hides has changed all the same. */
+    /* Cells that an overlay hides count as changed too, though they outdate nothing. */
     if (before->overlays.by_chunk.top || after->overlays.by_chunk.top)
         (void)ashlari_grid_diff_entries(&before->source, &after->source, on_changed_entry, &both);
 
     both.kinds = ashlari_kinds_of(&world->derive, after, world->derive.artifacts);
-    both.markers[0].world = world;
+
     ASHLARI_EACH_KIND (kind, both.kinds)
-        both.markers[kind] = ashlari_marker_make(world, after, kind, piecemeal);
+        both.markings[kind] = ashlari_marking_make(world, after, kind, piecemeal);
     ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
     ASHLARI_TRY(ashlari_grid_diff_backgrounds(&before->grid, &after->grid, note_chunks, &both));
     for (uint32_t i = 0; i < ASHLAR_MAX_BACKGROUNDS; i++)
         ASHLARI_TRY(mark_changed_background(&both, i));
     ASHLARI_EACH_KIND (kind, both.kinds) {
-        if (both.markers[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(before, after, kind));
+        if (both.markings[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(world, after, kind));
     }
     if (before->materials == after->materials) return ASHLAR_OK;
     const ashlar_box all = ashlari_all_chunks();
     ASHLARI_TRY(ashlari_tree_visit(&after->grid.tree, &all, mark_if_redefined, &both));
-    for (uint32_t i = 0; i < ASHLAR_MAX_PROFILES; i++) {
-        if (before->materials->profiles[i] == after->materials->profiles[i])
-            both.kinds &= ~(1U << (ASHLARI_NAVIGATION + i));
-    }
-    both.kinds &= ashlari_kinds_for(ASHLAR_ARTIFACT_NAVIGATION);
+    both.kinds &= ashlari_kinds_redefined(&world->derive, before, after);
     return both.kinds ? ashlari_tree_visit(&after->grid.tree, &all, mark_entry, &both) : ASHLAR_OK;
 }

@@ -1,4 +1,5 @@
-/* From the change between two roots to the derived data that it outdates. */
+/* Invalidation: diffs the old root against an edit's new one, and has each difference marked for
+ * each kind of derived data (world/dirty/marking.h). */
 #ifndef ASHLARI_WORLD_DIRTY_INVALIDATE_H
 #define ASHLARI_WORLD_DIRTY_INVALIDATE_H
 

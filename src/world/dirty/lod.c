@@ -11,8 +11,8 @@ static bool is_length(double value) {
     return ashlari_magnitude(value) <= ashlari_magnitude(0x1p60) && value >= 0;
 }
 
-ashlar_status ashlari_detail_read(const ashlar_world *world, const ashlar_viewer *viewer,
-                                  ashlari_detail *out_detail) {
+ashlar_status ashlari_lod_read_ranges(const ashlar_world *world, const ashlar_viewer *viewer,
+                                      ashlari_lod_ranges *out_lod) {
     if (!is_length(viewer->detail_distance) || !is_length(viewer->pixel_error) ||
         !is_length(viewer->focal_length) || (viewer->pixel_error > 0) != (viewer->focal_length > 0))
         return ASHLAR_ERROR_ARGUMENT;
@@ -29,9 +29,9 @@ ashlar_status ashlari_detail_read(const ashlar_world *world, const ashlar_viewer
     for (int n = 0; n < ASHLAR_MAX_LEVEL; n++) {
         const double by_distance = viewer->detail_distance / chunk * (1 << n);
         const double by_error = cell_fits / ASHLAR_CHUNK_SIZE * ((2 << n) - 1);
-        out_detail->begins[n] = ashlari_fmin(ashlari_fmax(by_distance, by_error), furthest);
+        out_lod->distances[n] = ashlari_fmin(ashlari_fmax(by_distance, by_error), furthest);
     }
-    out_detail->margin = out_detail->begins[0] > 0 ? margin : 0;
+    out_lod->margin = out_lod->distances[0] > 0 ? margin : 0;
     return ASHLAR_OK;
 }
 
@@ -40,7 +40,7 @@ typedef struct review {
     const ashlar_mesh_options *options;
     ashlari_box_index viewers; /* By the chunks whose level they may lower. */
     ashlari_tree levels;
-    ashlari_marker marks;
+    ashlari_marking marks;
 } review;
 
 enum { LARGEST_GRAIN = 15 };
@@ -72,10 +72,10 @@ static ashlar_status index_viewers(review *work) {
     work->viewers = ashlari_box_index_make(work->world->heap);
     ASHLARI_TRY(ashlari_box_index_reserve(&work->viewers, interests->count));
     for (size_t i = 0; i < interests->count; i++) {
-        const ashlari_detail *detail = &items[i].detail;
-        if (detail->margin == 0) continue;
+        const ashlari_lod_ranges *lod = &items[i].lod;
+        if (lod->margin == 0) continue;
         /* is_beyond() takes a grain and one chunk off each gap. */
-        const double reach = detail->begins[ASHLAR_MAX_LEVEL - 1] + detail->margin;
+        const double reach = lod->distances[ASHLAR_MAX_LEVEL - 1] + lod->margin;
         const ashlar_box own = ashlari_box_at(items[i].chunk);
         const ashlar_box near = ashlari_box_grow(&own, (int32_t)reach + LARGEST_GRAIN + 2);
         ashlari_box_index_add(&work->viewers, &near, i);
@@ -97,9 +97,9 @@ static void ask_viewer(void *user, size_t item) {
     const ashlari_interest *viewer =
         (const ashlari_interest *)made->work->world->interests.items.items + item;
     int32_t enough = 0;
-    while (enough < made->chosen && is_beyond(made->work, viewer->chunk, made->meshes,
-                                              made->coarsest, viewer->detail.begins[enough],
-                                              enough >= made->level ? viewer->detail.margin : 0))
+    while (enough < made->chosen &&
+           is_beyond(made->work, viewer->chunk, made->meshes, made->coarsest,
+                     viewer->lod.distances[enough], enough >= made->level ? viewer->lod.margin : 0))
         enough++;
     made->chosen = enough;
 }
@@ -178,7 +178,7 @@ static ashlar_status mark_swaps(review *work, const ashlar_box *meshes) {
         ASHLARI_TRY(mark_swaps(work, &halves[0]));
         return mark_swaps(work, &halves[1]);
     }
-    ashlari_marker marks = work->marks;
+    ashlari_marking marks = work->marks;
     ASHLARI_EACH_IN_BOX (at, &around) {
         int apart = 0;
         for (int axis = 0; axis < 3; axis++) apart += at[axis] != meshes->min[axis];
@@ -209,8 +209,8 @@ static ashlar_status publish(review *work) {
     if (!root) return ASHLAR_ERROR_MEMORY;
     ashlari_tree_clear(&root->levels);
     root->levels = ashlari_tree_copy(&work->levels);
-    work->marks = ashlari_marker_make(world, root, ASHLARI_MESHES, false);
-    work->marks.swaps = true;
+    work->marks = ashlari_marking_make(world, root, ASHLARI_MESHES, false);
+    work->marks.for_lod = true;
     const ashlar_status status =
         ashlari_tree_diff(&world->root->levels, &root->levels, mark_region, work);
     if (status != ASHLAR_OK) {
@@ -223,7 +223,7 @@ static ashlar_status publish(review *work) {
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_detail_review(ashlar_world *world) {
+ashlar_status ashlari_lod_update(ashlar_world *world) {
     if (!ashlari_has_lods(&world->derive.mesh) || !(world->derive.artifacts & ASHLAR_ARTIFACT_MESH))
         return ASHLAR_OK;
     const ashlari_tree *old = &world->root->levels;

@@ -1,136 +1,235 @@
 #include "world/jobs/batch.h"
 
 #include "base/error.h"
-#include "world/jobs/job.h"
+#include "world/jobs/dependencies.h"
+#include "world/jobs/group.h"
 #include "world/jobs/publish.h"
 #include "world/state/world.h"
 
 enum {
-    MAX_WAVES_PER_TASK = 4, /* Behind a job that is stuck, no more than these pile up. */
-    LOOK_AHEAD = 8,
-    JOBS_PER_TURN = 16 /* Then a large wave lets the others of its rank go first. */
+    MAX_BATCHES_PER_TASK = 4, /* Behind a job that is stuck, no more than these pile up. */
+    LOOK_AHEAD = 8,           /* Members to prefetch while publishing. */
+    JOBS_PER_TURN = 16        /* Then a large batch lets the others of its rank go first. */
 };
 
-static size_t wave_size(uint32_t count) {
-    return sizeof(ashlari_wave) + count * sizeof(ashlari_member);
+static size_t batch_size(uint32_t count) {
+    return sizeof(ashlari_batch) + count * sizeof(ashlari_member);
 }
 
-static bool has_jobs_to_give(const ashlari_wave *wave) {
-    return wave->taken < wave->count || wave->returned;
+static bool has_jobs_to_give(const ashlari_batch *batch) {
+    return batch->taken < batch->count || batch->returned;
 }
 
-static void enlist(const ashlar_world *world, ashlari_wave *wave, ashlari_task *task) {
-    ashlari_member *member = &wave->members[wave->count++];
-    *member =
-        (ashlari_member){.task = task, .wave = wave, .since = task->since, .kinds = task->queued};
-    if (!(ashlari_wanted_kinds(world, task->entry.chunk) & ASHLARI_RENDER_KINDS))
-        member->withdrawn = ASHLAR_ENDING_CANCELLED;
+/* A bit for each stage that builds any of `kinds`. */
+static uint8_t stages_of(const ashlari_derive_options *derive, ashlari_kinds kinds) {
+    uint32_t stages = (kinds & ~derive->dependent) != 0;
+    ASHLARI_EACH_KIND (kind, kinds & derive->dependent)
+        stages |= 1U << derive->stages[derive->artifact_of[kind]];
+    return (uint8_t)stages;
+}
+
+static ashlari_member *add_member(const ashlar_world *world, ashlari_batch *batch,
+                                  ashlari_task *task, ashlari_kinds kinds) {
+    const ashlari_derive_options *derive = &world->derive;
+    ASHLARI_ASSERT(kinds != 0);
+    ashlari_member *member = &batch->members[batch->count++];
+    *member = (ashlari_member){.task = task,
+                               .batch = batch,
+                               .since = task->since,
+                               .kinds = kinds,
+                               .withdrawn = ashlari_kinds_wanted_throughout(derive) &
+                                            ~ashlari_wanted_kinds(world, task->entry.chunk),
+                               .withdrawn_as = ASHLAR_ENDING_CANCELLED,
+                               .stages = stages_of(derive, kinds)};
     ashlari_member **end = &task->members;
     while (*end) end = &(*end)->later;
     *end = member;
-    wave->behind_others += task->members != member;
-    task->queued = 0;
+    batch->blocked_members += task->members != member;
+    batch->job_count += member->stages == 1 ? 1 : ashlari_count_bits(member->stages);
+    batch->has_dependencies |= member->stages > 1;
+    task->needed = 0;
+    return member;
 }
 
-static ashlar_status start(ashlar_world *world, ashlari_task *leader, ashlari_wave **out_wave) {
-    ashlari_wave *wave = ashlari_allocate(world->heap, wave_size(leader->live));
-    if (!wave) return ASHLAR_ERROR_MEMORY;
-    *wave = (ashlari_wave){.work = {.is_wave = true, .causes = leader->work.causes},
-                           .pinned = world->root};
-    ashlari_retain(wave->pinned);
-    world->schedule.wave_count++;
-    ashlari_queue_push_front(&world->schedule.queue, &wave->work.link, leader->work.link.rank);
+/* Moves `taken` on to a member that has a job in this stage. */
+static void skip_idle_members(ashlari_batch *batch) {
+    while (batch->taken < batch->count &&
+           !(batch->members[batch->taken].stages >> batch->stage & 1))
+        batch->taken++;
+}
+
+/* Begins the first stage from `stage` on that has any jobs. */
+static void begin_stage(ashlari_batch *batch, uint32_t stage) {
+    ASHLARI_ASSERT(batch->stage_end == batch->finished && batch->finished < batch->job_count);
+    if (!batch->has_dependencies) {
+        batch->stage_end = batch->job_count;
+        return;
+    }
+    for (; batch->stage_end == batch->finished; stage++) {
+        ASHLARI_ASSERT(stage < ASHLARI_MAX_ARTIFACTS);
+        batch->stage = (uint8_t)stage;
+        for (uint32_t i = 0; i < batch->count; i++)
+            batch->stage_end += batch->members[i].stages >> stage & 1U;
+    }
+    batch->taken = 0;
+    skip_idle_members(batch);
+}
+
+/* Adds the needed kinds of a task outside the group. Its other kinds stay queued. */
+static void borrow(ashlar_world *world, ashlari_batch *batch, ashlari_task *task) {
+    const ashlari_kinds kinds = task->needed;
+    add_member(world, batch, task, kinds)->is_borrowed = true;
+    if (task->queued & kinds) ashlari_task_dequeue_alone(world, task, kinds);
+}
+
+/* Makes a batch of a group and of the tasks that it needs. NULL if memory ran out. */
+static ashlari_batch *start(ashlar_world *world, ashlari_task *leader, ashlari_task *const *needed,
+                            size_t needed_count) {
+    ashlari_schedule *schedule = &world->schedule;
+    uint32_t count = leader->live;
+    for (size_t i = 0; i < needed_count; i++)
+        count += needed[i]->leader != leader || !needed[i]->queued;
+    ashlari_batch *batch = ashlari_allocate(world->heap, batch_size(count));
+    if (!batch) return NULL;
+    /* Batches take ranks 1 to 63 in turn, so that the end of one wakes few groups in vain. */
+    schedule->last_wait_rank = schedule->last_wait_rank % 63 + 1;
+    *batch = (ashlari_batch){.work = {.is_batch = true, .causes = leader->work.causes},
+                             .pinned = world->root,
+                             .wait_rank = schedule->last_wait_rank};
+    ashlari_retain(batch->pinned);
+    schedule->batch_count++;
+    schedule->jobs_left -= leader->live;
+    ashlari_queue_push_front(&schedule->queue, &batch->work.link, leader->work.link.rank);
     ashlari_link_remove(&leader->work.link);
     for (ashlari_task *task = leader, *next; task; task = next) {
         next = task->next_in_group;
         task->leader = NULL;
-        if (task->queued) enlist(world, wave, task);
-        ashlari_task_prune(&world->schedule, task);
+        if (task->queued | task->needed)
+            add_member(world, batch, task, task->queued | task->needed);
+        task->queued = 0;
+        ashlari_task_prune(schedule, task);
     }
-    *out_wave = wave;
-    return ASHLAR_OK;
+    for (size_t i = 0; i < needed_count; i++) {
+        if (needed[i]->needed) borrow(world, batch, needed[i]);
+    }
+    ASHLARI_ASSERT(batch->count == count);
+    schedule->jobs_left += batch->job_count;
+    begin_stage(batch, 0);
+    return batch;
 }
 
-/* A group does not start while an earlier wave on one of its chunks has jobs to give: those go
- * first, and the edits meanwhile merge. False if it has to wait for a wave to end. */
-static bool find_earlier_wave(ashlari_task *leader, ashlari_wave **out_wave) {
+/* Leaves `out_batch` NULL if the group's dependencies have made it merge or wait instead. */
+static ashlar_status try_start(ashlar_world *world, ashlari_task *leader,
+                               ashlari_batch **out_batch) {
+    if (!(leader->group_kinds & world->derive.dependent)) {
+        *out_batch = start(world, leader, NULL, 0);
+        return *out_batch ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+    }
+    ashlari_array needed = ashlari_array_make(world->heap, sizeof(ashlari_task *));
+    bool can_start;
+    ashlar_status status = ashlari_dependencies_gather(world, leader, &needed, &can_start);
+    if (can_start) {
+        *out_batch = start(world, leader, (ashlari_task *const *)needed.items, needed.count);
+        if (!*out_batch) status = ASHLAR_ERROR_MEMORY;
+    }
+    ashlari_dependencies_forget(&needed);
+    return status;
+}
+
+/* A group does not start while an earlier batch on one of its chunks has jobs to give, now or in a
+ * later stage. Those go first, and the edits that come meanwhile merge into the group. If it cannot
+ * start, this either finds such a batch or parks the group. */
+static bool is_clear_to_start(ashlari_schedule *schedule, ashlari_task *leader,
+                              ashlari_batch **out_earlier) {
     for (; leader->checked; leader->checked = leader->checked->next_in_group) {
         int depth = 0;
         for (ashlari_member *member = leader->checked->members; member; member = member->later) {
-            if (has_jobs_to_give(member->wave)) {
-                *out_wave = member->wave;
-                return true;
+            ashlari_batch *batch = member->batch;
+            if (has_jobs_to_give(batch)) {
+                *out_earlier = batch;
+                return false;
+            }
+            if (batch->stage_end < batch->job_count) {
+                ashlari_group_wait(schedule, leader, batch);
+                return false;
             }
             depth++;
         }
-        if (depth >= MAX_WAVES_PER_TASK) return false;
+        if (depth >= MAX_BATCHES_PER_TASK) {
+            ashlari_queue_push(&schedule->parked, &leader->work.link, 0);
+            return false;
+        }
     }
     return true;
 }
 
-ashlar_status ashlari_wave_choose(ashlar_world *world, uint64_t ranks, ashlari_wave **out_wave) {
-    *out_wave = NULL;
+ashlar_status ashlari_batch_choose(ashlar_world *world, uint64_t ranks, ashlari_batch **out_batch) {
+    *out_batch = NULL;
     for (ashlari_link *link;
-         (link = ashlari_queue_first_in(&world->schedule.queue, ranks)) != NULL;) {
+         !*out_batch && (link = ashlari_queue_first_in(&world->schedule.queue, ranks)) != NULL;) {
         ashlari_work *work = ASHLARI_ITEM_OF(ashlari_work, link, link);
-        if (work->is_wave) {
-            *out_wave = ASHLARI_ITEM_OF(ashlari_wave, work, work);
+        if (work->is_batch) {
+            *out_batch = ASHLARI_ITEM_OF(ashlari_batch, work, work);
             break;
         }
         ashlari_task *leader = ASHLARI_ITEM_OF(ashlari_task, work, work);
-        if (find_earlier_wave(leader, out_wave))
-            return *out_wave ? ASHLAR_OK : start(world, leader, out_wave);
-        ashlari_queue_push(&world->schedule.parked, link, 0);
+        if (is_clear_to_start(&world->schedule, leader, out_batch))
+            ASHLARI_TRY(try_start(world, leader, out_batch));
     }
     return ASHLAR_OK;
 }
 
-ashlari_member *ashlari_wave_next_member(ashlari_wave *wave) {
-    return wave->returned ? wave->returned : &wave->members[wave->taken];
+ashlari_member *ashlari_batch_next_member(ashlari_batch *batch) {
+    ASHLARI_ASSERT(has_jobs_to_give(batch) && batch->pinned);
+    return batch->returned ? batch->returned : &batch->members[batch->taken];
 }
 
-static void unpin(ashlari_wave *wave) {
-    ashlari_release(wave->pinned);
-    wave->pinned = NULL;
+static void unpin(ashlari_batch *batch) {
+    ashlari_release(batch->pinned);
+    batch->pinned = NULL;
 }
 
-void ashlari_wave_give(ashlar_world *world, ashlari_wave *wave) {
-    if (wave->returned) {
-        wave->returned = wave->returned->returned;
+void ashlari_batch_give(ashlar_world *world, ashlari_batch *batch) {
+    if (batch->returned) {
+        batch->returned = batch->returned->returned;
     } else {
-        wave->taken++;
+        batch->taken++;
+        skip_idle_members(batch);
     }
-    if (!has_jobs_to_give(wave)) {
-        ashlari_link_remove(&wave->work.link);
-    } else if (wave->taken % JOBS_PER_TURN == 0) {
-        ashlari_queue_push(&world->schedule.queue, &wave->work.link, wave->work.link.rank);
+    if (!has_jobs_to_give(batch)) {
+        ashlari_link_remove(&batch->work.link);
+    } else if (batch->taken % JOBS_PER_TURN == 0) {
+        ashlari_queue_push(&world->schedule.queue, &batch->work.link, batch->work.link.rank);
     }
-    /* Its job's leases are all that it needs, and a root would keep evicted chunks alive. */
-    if (wave->count == 1) unpin(wave);
+    if (!ashlari_batch_keeps_root(batch)) unpin(batch);
 }
 
-void ashlari_wave_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank) {
-    ashlari_wave *wave = member->wave;
+void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank) {
+    ashlari_batch *batch = member->batch;
     member->job = NULL;
-    if (!wave->pinned) {
-        ashlari_wave_abort(world, wave, ASHLAR_ENDING_CANCELLED);
+    if (!batch->pinned) {
+        ashlari_batch_abort(world, batch, ASHLAR_ENDING_CANCELLED);
         return;
     }
-    member->returned = wave->returned;
-    wave->returned = member;
-    if (!wave->work.link.queue) ashlari_queue_push(&world->schedule.queue, &wave->work.link, rank);
+    member->returned = batch->returned;
+    batch->returned = member;
+    if (!batch->work.link.queue)
+        ashlari_queue_push(&world->schedule.queue, &batch->work.link, rank);
 }
 
-/* Its members have left their tasks. */
-static void destroy(ashlar_world *world, ashlari_wave *wave) {
+/* Frees a batch whose members have left their tasks, and wakes the groups that waited for it. */
+static void destroy(ashlar_world *world, ashlari_batch *batch) {
     ashlari_schedule *schedule = &world->schedule;
-    schedule->jobs_left -= wave->count - wave->finished;
-    schedule->wave_count--;
-    ashlari_link_remove(&wave->work.link);
-    ashlari_link_remove(&wave->ending);
-    ashlari_release(wave->pinned);
-    ashlari_free(world->heap, wave, wave_size(wave->count));
-    for (ashlari_link *link; (link = ashlari_queue_first(&schedule->parked)) != NULL;)
+    ASHLARI_ASSERT(schedule->batch_count > 0);
+    ASHLARI_ASSERT(schedule->jobs_left >= batch->job_count - batch->finished);
+    const uint64_t waiting = ashlari_bit(0) | ashlari_bit(batch->wait_rank);
+    schedule->jobs_left -= batch->job_count - batch->finished;
+    schedule->batch_count--;
+    ashlari_link_remove(&batch->work.link);
+    ashlari_link_remove(&batch->ending);
+    ashlari_release(batch->pinned);
+    ashlari_free(world->heap, batch, batch_size(batch->count));
+    for (ashlari_link *link; (link = ashlari_queue_first_in(&schedule->parked, waiting)) != NULL;)
         ashlari_group_rank(world, ASHLARI_ITEM_OF(ashlari_task, work.link, link));
     ashlari_table_shrink(&schedule->tasks);
 }
@@ -141,43 +240,54 @@ static void leave_task(const ashlari_member *member) {
     *link = member->later;
 }
 
-static void abandon(ashlar_world *world, ashlari_member *member, ashlar_ending ending) {
-    if (member->job) {
-        member->job->member = NULL;
-        member->job->aborted_as = ending;
-        ashlari_retain(member->job->root);
-        ashlar_job_cancel(member->job);
-    } else if (member->outcome) {
-        ashlari_stats_note_ending(&world->stats, ending);
-        ashlari_results_clear(&member->results, member->attempted);
-    }
+/* Counts `ending` for each job of a member in `stages`, and releases their results. */
+static void end_jobs(ashlar_world *world, ashlari_member *member, uint32_t stages,
+                     ashlar_ending ending) {
+    for (; stages; stages &= stages - 1) ashlari_stats_note_ending(&world->stats, ending);
+    ashlari_results_clear(&member->results, member->attempted);
 }
 
-void ashlari_wave_abort(ashlar_world *world, ashlari_wave *wave, ashlar_ending ending) {
+/* Cuts a member of an aborted batch off from its job, which is counted when the host finishes it.
+ */
+static void abandon(ashlar_world *world, ashlari_member *member, ashlar_ending ending) {
+    ashlar_job *job = member->job;
+    if (job) {
+        job->member = NULL;
+        job->aborted_as = ending;
+        ashlari_retain(job->root);
+        ashlari_atomic_exchange(&job->cancelled, 1);
+    }
+    end_jobs(world, member, member->stages_done, ending);
+}
+
+void ashlari_batch_abort(ashlar_world *world, ashlari_batch *batch, ashlar_ending ending) {
     ashlari_queue doomed = {0};
-    ashlari_queue_push(&doomed, &wave->ending, 0);
+    ashlari_queue_push(&doomed, &batch->ending, 0);
     for (ashlari_link *link; (link = ashlari_queue_first(&doomed)) != NULL;) {
-        wave = ASHLARI_ITEM_OF(ashlari_wave, ending, link);
+        batch = ASHLARI_ITEM_OF(ashlari_batch, ending, link);
         ashlari_task *with = NULL;
-        for (ashlari_member *member = wave->members; member < wave->members + wave->count;
+        for (ashlari_member *member = batch->members; member < batch->members + batch->count;
              member++) {
-            if (member->later && member->later->wave->ending.queue != &doomed)
-                ashlari_queue_push(&doomed, &member->later->wave->ending, 0);
+            if (member->later && member->later->batch->ending.queue != &doomed)
+                ashlari_queue_push(&doomed, &member->later->batch->ending, 0);
             leave_task(member);
             abandon(world, member, ending);
             if (!member->kinds) {
                 ashlari_task_prune(&world->schedule, member->task);
                 continue;
             }
-            ashlari_task_queue(world, member->task, member->kinds, wave->work.causes, member->since,
-                               with);
-            with = member->task;
+            /* What was borrowed is no part of the edit, and is borrowed again if need be. */
+            const uint8_t causes = member->is_borrowed ? ASHLARI_FOR_STREAM : batch->work.causes;
+            const bool joins = causes & ASHLARI_ATOMIC_CAUSES;
+            ashlari_task_queue(world, member->task, member->kinds, causes, member->since,
+                               joins ? with : NULL);
+            if (joins) with = member->task;
         }
-        destroy(world, wave);
+        destroy(world, batch);
     }
 }
 
-/* The kinds of a member, the first of its task, that have changed since its wave began. */
+/* The kinds of a member that have been marked again since its batch began. */
 static ashlari_kinds kinds_behind(const ashlari_member *member) {
     ashlari_kinds changed = member->task->queued;
     for (const ashlari_member *later = member->later; later; later = later->later)
@@ -190,89 +300,108 @@ static ashlar_ending ending_of(const ashlar_world *world, const ashlari_member *
     const ashlari_kinds wanted = ashlari_wanted_kinds(world, member->task->entry.chunk);
     if (!member->kinds && wanted) return ASHLAR_ENDING_STALE;
     if (!(member->kinds & wanted)) return ASHLAR_ENDING_CANCELLED;
-    if (member->withdrawn && member->attempted & ASHLARI_RENDER_KINDS) return member->withdrawn;
+    if (member->withdrawn & member->attempted) return member->withdrawn_as;
     return kinds_behind(member) ? ASHLAR_ENDING_PUBLISHED_BEHIND : ASHLAR_ENDING_PUBLISHED;
 }
 
-/* No other thread can help a large wave to land, and what it lands has long left the cache. */
+/* Only the writer can publish a large batch, and its results have long left the cache. */
 ASHLARI_INLINE void prefetch_member(const ashlari_member *member) {
     ashlari_prefetch_range(member->task, sizeof *member->task);
     ASHLARI_EACH_KIND (kind, member->kinds)
         ashlari_prefetch(ashlari_branch_of(member->results.slots[kind]));
 }
 
-static ashlar_status publish(ashlar_world *world, const ashlari_wave *wave) {
-    ashlari_landing landing = {.world = world};
-    for (const ashlari_member *member = wave->members; member < wave->members + wave->count;
+static ashlar_status publish(ashlar_world *world, const ashlari_batch *batch) {
+    ASHLARI_ASSERT(batch->finished == batch->job_count && batch->blocked_members == 0);
+    ashlari_publication publication = {.world = world};
+    for (const ashlari_member *member = batch->members; member < batch->members + batch->count;
          member++) {
-        if (wave->members + wave->count - member > LOOK_AHEAD) prefetch_member(member + LOOK_AHEAD);
-        ashlari_landing_add(&landing, member->task->entry.chunk, &member->results,
-                            member->kinds & ~(member->withdrawn ? ASHLARI_RENDER_KINDS : 0),
-                            kinds_behind(member));
+        if (batch->members + batch->count - member > LOOK_AHEAD)
+            prefetch_member(member + LOOK_AHEAD);
+        ashlari_publication_add(&publication, member->task->entry.chunk, &member->results,
+                                member->kinds & ~member->withdrawn, kinds_behind(member));
     }
-    return ashlari_landing_publish(&landing);
+    return ashlari_publication_commit(&publication);
 }
 
-/* Ends a wave that has been published, and lists those that were waiting for it alone. */
-static void retire(ashlar_world *world, ashlari_wave *wave, ashlari_queue *ready) {
+/* Ends a batch that has been published, and lists those that were waiting for it alone. */
+static void retire(ashlar_world *world, ashlari_batch *batch, ashlari_queue *ready) {
     const double now = ashlari_clock_read(&world->derive.clock);
-    for (ashlari_member *member = wave->members; member < wave->members + wave->count; member++) {
+    for (ashlari_member *member = batch->members; member < batch->members + batch->count;
+         member++) {
+        ASHLARI_ASSERT(member->task->members == member && member->stages_done == member->stages);
         const ashlar_ending ending = ending_of(world, member);
-        ashlari_stats_note_ending(&world->stats, ending);
         if (ending <= ASHLAR_ENDING_PUBLISHED_BEHIND)
             ashlari_samples_add(&world->stats.lags, now - member->since);
-        ashlari_results_clear(&member->results, member->attempted);
-        ashlari_wave *next = member->later ? member->later->wave : NULL;
-        if (next && --next->behind_others == 0 && next->finished == next->count)
+        end_jobs(world, member, member->stages, ending);
+        ashlari_batch *next = member->later ? member->later->batch : NULL;
+        if (next && --next->blocked_members == 0 && next->finished == next->job_count)
             ashlari_queue_push(ready, &next->ending, 0);
         leave_task(member);
         ashlari_task_prune(&world->schedule, member->task);
     }
-    destroy(world, wave);
+    destroy(world, batch);
 }
 
-ashlar_status ashlari_wave_complete(ashlar_world *world, ashlari_member *member,
-                                    ashlar_ending *out_ending) {
-    ashlari_wave *wave = member->wave;
+static ashlar_status begin_next_stage(ashlar_world *world, ashlari_batch *batch) {
+    ASHLARI_TRY(ashlari_dependencies_stage(world, batch));
+    begin_stage(batch, batch->stage + 1U);
+    ashlari_queue_push_front(&world->schedule.queue, &batch->work.link, batch->work.link.rank);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_batch_complete(ashlar_world *world, ashlari_member *member,
+                                     ashlar_ending *out_ending) {
+    ashlari_batch *batch = member->batch;
+    ASHLARI_ASSERT(batch->finished < batch->stage_end);
+    ASHLARI_ASSERT((member->stages & ~member->stages_done) >> batch->stage & 1);
+    member->stages_done |= (uint8_t)(1U << batch->stage);
     world->schedule.jobs_left--;
-    if (++wave->finished == wave->count) unpin(wave);
+    if (++batch->finished == batch->job_count) {
+        unpin(batch);
+    } else if (batch->finished == batch->stage_end && begin_next_stage(world, batch) != ASHLAR_OK) {
+        *out_ending = ASHLAR_ENDING_FAILED;
+        ashlari_batch_abort(world, batch, ASHLAR_ENDING_FAILED);
+        return ASHLAR_ERROR_MEMORY;
+    }
     *out_ending = ending_of(world, member);
-    if (wave->finished < wave->count || wave->behind_others > 0) {
+    if (batch->finished < batch->job_count || batch->blocked_members > 0) {
         if (*out_ending <= ASHLAR_ENDING_PUBLISHED_BEHIND) *out_ending = ASHLAR_ENDING_WAITING;
         return ASHLAR_OK;
     }
     ashlar_status status = ASHLAR_OK;
     ashlari_queue *ready = &world->schedule.ready;
-    ashlari_queue_push(ready, &wave->ending, 0);
+    ashlari_queue_push(ready, &batch->ending, 0);
     bool own = true;
     for (ashlari_link *link; (link = ashlari_queue_first(ready)) != NULL; own = false) {
-        wave = ASHLARI_ITEM_OF(ashlari_wave, ending, link);
-        if (publish(world, wave) == ASHLAR_OK) {
-            retire(world, wave, ready);
+        batch = ASHLARI_ITEM_OF(ashlari_batch, ending, link);
+        if (publish(world, batch) == ASHLAR_OK) {
+            retire(world, batch, ready);
             continue;
         }
         status = ASHLAR_ERROR_MEMORY;
         if (own) *out_ending = ASHLAR_ENDING_FAILED;
-        ashlari_wave_abort(world, wave, ASHLAR_ENDING_FAILED);
+        ashlari_batch_abort(world, batch, ASHLAR_ENDING_FAILED);
     }
     return status;
 }
 
-/* Lists the waves that begin with this task, and so each of them once. */
-static ashlar_status collect_waves(void *waves, void *record) {
+/* Lists the batches that begin with this task, and so each of them once. */
+static ashlar_status collect_batches(void *batches, void *record) {
     const ashlari_task *task = record;
     for (ashlari_member *member = task->members; member; member = member->later) {
-        if (member == member->wave->members) ashlari_queue_push(waves, &member->wave->ending, 0);
+        if (member == member->batch->members)
+            ashlari_queue_push(batches, &member->batch->ending, 0);
     }
     return ASHLAR_OK;
 }
 
-void ashlari_waves_destroy(ashlar_world *world) {
+void ashlari_batches_destroy(ashlar_world *world) {
     ashlari_schedule *schedule = &world->schedule;
-    (void)ashlari_table_visit(&schedule->tasks, NULL, collect_waves, &schedule->ready);
+    (void)ashlari_table_visit(&schedule->tasks, NULL, collect_batches, &schedule->ready);
     for (ashlari_link *link; (link = ashlari_queue_first(&schedule->ready)) != NULL;)
-        ashlari_wave_abort(world, ASHLARI_ITEM_OF(ashlari_wave, ending, link),
-                           ASHLAR_ENDING_CANCELLED);
+        ashlari_batch_abort(world, ASHLARI_ITEM_OF(ashlari_batch, ending, link),
+                            ASHLAR_ENDING_CANCELLED);
     for (ashlari_link *link; (link = ashlari_queue_first(&schedule->jobs_out)) != NULL;) {
         ashlari_link_remove(link);
         ASHLARI_ITEM_OF(ashlar_job, out, link)->world = NULL;

@@ -1,29 +1,45 @@
-/* The life of a wave: starting, giving out its members, and landing or being queued again. */
+/* The life of a batch: it starts, gives out its jobs, and is published or queued again.
+ * See world/jobs/schedule.h. */
 #ifndef ASHLARI_WORLD_JOBS_BATCH_H
 #define ASHLARI_WORLD_JOBS_BATCH_H
 
-#include "world/jobs/schedule.h"
+#include "world/state/tasks.h"
 
-/* The wave with the most urgent job among `ranks`, or NULL. It may start one. */
-ashlar_status ashlari_wave_choose(ashlar_world *world, uint64_t ranks, ashlari_wave **out_wave);
+/* The kinds that a batch publishes only if they have been wanted ever since it began. A drawn
+ * result that came back late might not fit its neighbours. A dependent one might have been built
+ * while its dependencies were not kept current. */
+static inline ashlari_kinds ashlari_kinds_wanted_throughout(const ashlari_derive_options *derive) {
+    return derive->drawn | derive->dependent;
+}
 
-/* The member that a wave with jobs to give would give next. */
-ashlari_member *ashlari_wave_next_member(ashlari_wave *wave);
+/* The batch with the most urgent job among `ranks`, or NULL. It may start one. */
+ashlar_status ashlari_batch_choose(ashlar_world *world, uint64_t ranks, ashlari_batch **out_batch);
 
-/* Notes that this member now has its job. */
-void ashlari_wave_give(ashlar_world *world, ashlari_wave *wave);
+/* The member that gets the batch's next job. */
+ashlari_member *ashlari_batch_next_member(ashlari_batch *batch);
+
+/* Whether its jobs read its root as they run. Otherwise the one job takes a halo, and the batch
+ * lets go of the root, which would keep evicted chunks alive. */
+static inline bool ashlari_batch_keeps_root(const ashlari_batch *batch) {
+    return batch->count > 1 || batch->has_dependencies;
+}
+
+/* Notes that the next member now has its job. */
+void ashlari_batch_give(ashlar_world *world, ashlari_batch *batch);
 
 /* Takes back a member whose job, of priority `rank`, was cancelled. */
-void ashlari_wave_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank);
+void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank);
 
-/* Notes that a member's job is done, and lands every wave that then can. */
-ashlar_status ashlari_wave_complete(ashlar_world *world, ashlari_member *member,
-                                    ashlar_ending *out_ending);
+/* Notes that a member's job has brought its results, and publishes every batch that is then ready.
+ */
+ashlar_status ashlari_batch_complete(ashlar_world *world, ashlari_member *member,
+                                     ashlar_ending *out_ending);
 
-/* Queues the work of a wave again, and that of all that must land after it. Their jobs end so. */
-void ashlari_wave_abort(ashlar_world *world, ashlari_wave *wave, ashlar_ending ending);
+/* Queues the work of a batch again, and that of all the batches that must be published after it.
+ * Their jobs get this `ending`. */
+void ashlari_batch_abort(ashlar_world *world, ashlari_batch *batch, ashlar_ending ending);
 
-/* For the world's end. Jobs that are out are cancelled, and live on by themselves. */
-void ashlari_waves_destroy(ashlar_world *world);
+/* For the world's end. Jobs that are out are cancelled, and stay valid until they are finished. */
+void ashlari_batches_destroy(ashlar_world *world);
 
 #endif

@@ -1,9 +1,12 @@
-/* Publishing by hand. */
+/* Bundles: results that the host has built itself, checked and published in place of jobs.
+ *
+ * The public struct has a field for each artifact, so this file names them. */
 #include "base/error.h"
 #include "base/sized.h"
 #include "collide/collider/collider.h"
 #include "mesh/lod/lod.h"
 #include "nav/tile/tile.h"
+#include "world/derive/table.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
@@ -28,14 +31,17 @@ ashlar_status ashlar_world_list_dirty(const ashlar_world *world, ashlar_dirty_ch
         const ashlari_queue *queue = i ? &world->schedule.parked : &world->schedule.queue;
         for (ashlari_link *link = ashlari_queue_first(queue); link;
              link = ashlari_link_next(link)) {
-            if (ASHLARI_ITEM_OF(ashlari_work, link, link)->is_wave) continue;
+            if (ASHLARI_ITEM_OF(ashlari_work, link, link)->is_batch) continue;
             group++;
             for (const ashlari_task *task = ASHLARI_ITEM_OF(ashlari_task, work.link, link); task;
                  task = task->next_in_group) {
                 if (!task->queued || (*out_count)++ >= capacity) continue;
                 const int32_t *at = task->entry.chunk;
-                out_chunks[*out_count - 1] = (ashlar_dirty_chunk){
-                    {at[0], at[1], at[2]}, ashlari_artifacts_of(task->queued), group, 0};
+                out_chunks[*out_count - 1] =
+                    (ashlar_dirty_chunk){{at[0], at[1], at[2]},
+                                         ashlari_artifacts_of(&world->derive, task->queued),
+                                         group,
+                                         0};
             }
         }
     }
@@ -44,7 +50,7 @@ ashlar_status ashlar_world_list_dirty(const ashlar_world *world, ashlar_dirty_ch
 
 ashlar_status ashlar_world_get_footprint(const ashlar_world *world, ashlar_artifacts artifacts,
                                          ashlar_footprint *out_footprint) {
-    if (!world || !ashlari_artifacts_are_valid(artifacts) || !out_footprint)
+    if (!world || !ashlari_artifacts_are_valid(world->derive.table, artifacts) || !out_footprint)
         return ASHLAR_ERROR_ARGUMENT;
     *out_footprint = ashlari_kinds_footprint(
         &world->derive, world->root, ashlari_kinds_of(&world->derive, world->root, artifacts));
@@ -56,7 +62,8 @@ ashlar_status ashlar_bundle_create(ashlar_halo *halo, const ashlar_bundle_conten
     if (out_bundle) *out_bundle = NULL;
     ashlar_bundle_content given;
     if (!halo || !out_bundle || !ASHLARI_READ_SIZED(ashlar_bundle_content, &given, content) ||
-        given.artifacts == 0 || !ashlari_artifacts_are_valid(given.artifacts) ||
+        given.artifacts == 0 ||
+        !ashlari_artifacts_are_valid(&ashlari_standard_descriptors, given.artifacts) ||
         given.reserved != 0 || given.tile_count > ASHLAR_MAX_PROFILES ||
         (given.tile_count > 0 && !(given.tiles && given.artifacts & ASHLAR_ARTIFACT_NAVIGATION)) ||
         (given.mesh && !(given.artifacts & ASHLAR_ARTIFACT_MESH)) ||
@@ -80,7 +87,7 @@ ashlar_status ashlar_bundle_create(ashlar_halo *halo, const ashlar_bundle_conten
 void ashlar_bundle_destroy(ashlar_bundle *bundle) {
     if (!bundle) return;
     ashlar_halo *halo = bundle->halo;
-    ashlari_results_clear(&bundle->results, ashlari_kinds_for(bundle->artifacts));
+    ashlari_results_clear(&bundle->results, (ashlari_kinds)(ashlari_bit(ASHLARI_KIND_COUNT) - 1));
     ashlari_free(halo->heap, bundle, sizeof *bundle);
     ashlar_halo_destroy(halo);
 }
@@ -92,11 +99,11 @@ static bool is_from_halo(const ashlar_halo *halo, const void *piece, const int32
            memcmp(origin, cells.min, sizeof cells.min) == 0;
 }
 
-static bool are_levels_of(const ashlar_mesh_options *options, const ashlari_tree *tree,
-                          const int32_t chunk[3], const uint8_t levels[27]) {
+static bool are_lods_of(const ashlar_mesh_options *options, const ashlari_tree *tree,
+                        const int32_t chunk[3], const uint8_t lods[27]) {
     uint8_t chosen[27];
     ashlari_lods_read(options, tree, chunk, chosen);
-    return memcmp(chosen, levels, sizeof chosen) == 0;
+    return memcmp(chosen, lods, sizeof chosen) == 0;
 }
 
 static bool is_mesh_of(const ashlar_mesh_options *options, const ashlar_halo *halo,
@@ -105,15 +112,15 @@ static bool is_mesh_of(const ashlar_mesh_options *options, const ashlar_halo *ha
     return is_from_halo(halo, mesh, info->origin, info->generation) &&
            info->mesher == options->mesher && info->flags == options->flags &&
            info->span == options->span && mesh->skirt_depth == options->skirt_depth &&
-           are_levels_of(options, &halo->levels, halo->chunk, mesh->lods);
+           are_lods_of(options, &halo->levels, halo->chunk, mesh->lods);
 }
 
-static bool has_stale_levels(const ashlar_world *world, const ashlar_bundle *bundle) {
+static bool has_stale_lods(const ashlar_world *world, const ashlar_bundle *bundle) {
     const ashlar_halo *halo = bundle->halo;
-    uint8_t levels[27];
-    ashlari_lods_read(&world->derive.mesh, &halo->levels, halo->chunk, levels);
+    uint8_t lods[27];
+    ashlari_lods_read(&world->derive.mesh, &halo->levels, halo->chunk, lods);
     return bundle->artifacts & ASHLAR_ARTIFACT_MESH &&
-           !are_levels_of(&world->derive.mesh, &world->root->levels, halo->chunk, levels);
+           !are_lods_of(&world->derive.mesh, &world->root->levels, halo->chunk, lods);
 }
 
 static bool is_compatible(const ashlar_world *world, const ashlar_bundle *bundle) {
@@ -122,6 +129,9 @@ static bool is_compatible(const ashlar_world *world, const ashlar_bundle *bundle
     const ashlar_mesh *mesh = ashlari_branch_of(bundle->results.slots[ASHLARI_MESHES]);
     const ashlar_collider *collider = ashlari_branch_of(bundle->results.slots[ASHLARI_COLLIDERS]);
     if (halo->heap != world->heap || bundle->artifacts & ~derive->artifacts) return false;
+    /* A halo holds cells alone, so it cannot vouch for results that depend on one another. */
+    if (ashlari_kinds_for(derive, bundle->artifacts) & (derive->dependent | derive->depended_on))
+        return false;
     if (mesh && !is_mesh_of(&derive->mesh, halo, mesh)) return false;
     for (uint32_t i = 0; i < ASHLAR_MAX_PROFILES; i++) {
         const ashlar_nav_tile *tile =
@@ -150,7 +160,7 @@ static ashlar_ending judge(const ashlar_world *world, ashlar_bundle *bundle) {
     if (!is_compatible(world, bundle) || !ashlari_halo_covers(bundle->halo, &footprint))
         return ASHLAR_ENDING_INCOMPATIBLE;
     if (ashlari_halo_is_stale(bundle->halo, &footprint, world->root) ||
-        has_stale_levels(world, bundle))
+        has_stale_lods(world, bundle))
         return ASHLAR_ENDING_STALE;
 
     ashlari_kinds shown = kinds & ashlari_wanted_kinds(world, bundle->halo->chunk);
@@ -177,13 +187,13 @@ static bool are_distinct(ashlar_bundle *const *bundles, size_t count) {
     return good == count;
 }
 
-static ashlar_status land(ashlar_world *world, ashlar_bundle *const *bundles, size_t count) {
-    ashlari_landing landing = {.world = world};
+static ashlar_status publish(ashlar_world *world, ashlar_bundle *const *bundles, size_t count) {
+    ashlari_publication publication = {.world = world};
     for (size_t i = 0; i < count; i++) {
-        ashlari_landing_add(&landing, bundles[i]->halo->chunk, &bundles[i]->results,
-                            kinds_in(world, bundles[i]), 0);
+        ashlari_publication_add(&publication, bundles[i]->halo->chunk, &bundles[i]->results,
+                                kinds_in(world, bundles[i]), 0);
     }
-    ASHLARI_TRY(ashlari_landing_publish(&landing));
+    ASHLARI_TRY(ashlari_publication_commit(&publication));
     for (size_t i = 0; i < count; i++) {
         ashlari_schedule_supersede(&world->schedule, bundles[i]->halo->chunk,
                                    kinds_in(world, bundles[i]));
@@ -201,7 +211,7 @@ ashlar_status ashlar_world_publish_bundles(ashlar_world *world, ashlar_bundle *c
         bundles[i]->ending = judge(world, bundles[i]);
         refused |= is_refusal(bundles[i]->ending);
     }
-    const ashlar_status status = refused ? ASHLAR_OK : land(world, bundles, count);
+    const ashlar_status status = refused ? ASHLAR_OK : publish(world, bundles, count);
     for (size_t i = 0; i < count; i++) {
         ashlar_ending ending = status == ASHLAR_OK ? bundles[i]->ending : ASHLAR_ENDING_FAILED;
         if (refused && !is_refusal(ending)) ending = ASHLAR_ENDING_CANCELLED;

@@ -13,12 +13,12 @@ static uint64_t allowed_ranks(const ashlar_world *world) {
     if (!stream) return ranks;
     if (ashlari_resident_bytes(world) > ashlari_render_limit(stream))
         ranks &= ~ASHLARI_RENDER_RANKS;
-    const uint64_t most = stream->options.max_jobs_out;
+    const uint64_t max_out = stream->options.max_jobs_out;
     const uint64_t out = world->schedule.jobs_out.count;
-    if (most == 0 || out == 0) return ranks;
-    const uint64_t reserved = (most * stream->options.essential_percent + 99) / 100;
-    if (out + reserved >= most) ranks &= ~ASHLARI_RENDER_RANKS;
-    return out >= most ? ranks & ~ASHLARI_CORE_RANKS : ranks;
+    if (max_out == 0 || out == 0) return ranks;
+    const uint64_t reserved = (max_out * stream->options.essential_percent + 99) / 100;
+    if (out + reserved >= max_out) ranks &= ~ASHLARI_RENDER_RANKS;
+    return out >= max_out ? ranks & ~ASHLARI_CORE_RANKS : ranks;
 }
 
 static void destroy(ashlar_job *job) {
@@ -28,8 +28,8 @@ static void destroy(ashlar_job *job) {
     ashlari_free(job->heap, job, sizeof *job);
 }
 
-/* Finds what the job will read, and settles all that is clear from the start. With `room`, `root`
- * outlasts the run, and the halo may be borrowed. NULL if memory ran out. */
+/* Gets the job's halo, and works out which kinds need a build. With `room`, `root` outlasts the
+ * run, so the halo need not hold references. NULL if memory ran out. */
 static const ashlar_halo *plan(ashlar_job *job, const ashlar_snapshot *root,
                                ashlari_halo_storage *room) {
     const ashlar_footprint footprint = ashlari_kinds_footprint(&job->derive, root, job->kinds);
@@ -46,21 +46,22 @@ static const ashlar_halo *plan(ashlar_job *job, const ashlar_snapshot *root,
 }
 
 static ashlar_status prepare(const ashlar_world *world, ashlar_job *job) {
-    const ashlari_wave *wave = job->member->wave;
+    const ashlari_batch *batch = job->member->batch;
     const int32_t *chunk = job->member->task->entry.chunk;
-    job->kinds = job->member->kinds & ashlari_wanted_kinds(world, chunk) &
-                 ashlari_kinds_of(&job->derive, wave->pinned, job->derive.artifacts);
+    job->kinds = job->member->kinds & ashlari_kinds_in_stage(&job->derive, batch->stage) &
+                 ashlari_wanted_kinds(world, chunk) &
+                 ashlari_kinds_of(&job->derive, batch->pinned, job->derive.artifacts);
     job->outcome = ASHLAR_ENDING_CANCELLED;
     job->info = (ashlar_job_info){.chunk = {chunk[0], chunk[1], chunk[2]},
-                                  .generation = wave->pinned->version,
-                                  .artifacts = ashlari_artifacts_of(job->kinds),
-                                  .priority = wave->work.link.rank};
+                                  .generation = batch->pinned->version,
+                                  .artifacts = ashlari_artifacts_of(&job->derive, job->kinds),
+                                  .priority = batch->work.link.rank};
     if (!job->kinds) return ASHLAR_OK;
-    /* A larger wave keeps its root anyway, so the chunks are first touched by the runner. */
-    if (wave->count > 1) {
-        job->root = wave->pinned;
+    /* With a root to read later, all the work moves to the thread that runs the job. */
+    if (ashlari_batch_keeps_root(batch)) {
+        job->root = batch->pinned;
     } else {
-        (void)plan(job, wave->pinned, NULL);
+        (void)plan(job, batch->pinned, NULL);
     }
     return job->status;
 }
@@ -69,25 +70,26 @@ ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job) {
     if (!out_job) return ASHLAR_ERROR_ARGUMENT;
     *out_job = NULL;
     ASHLARI_TRY(ashlari_world_check_writable(world));
-    ashlari_wave *wave;
-    ASHLARI_TRY(ashlari_wave_choose(world, allowed_ranks(world), &wave));
-    if (!wave) return ASHLAR_OK;
+    ashlari_batch *batch;
+    ASHLARI_TRY(ashlari_batch_choose(world, allowed_ranks(world), &batch));
+    if (!batch) return ASHLAR_OK;
     ashlar_job *job = ashlari_allocate(world->heap, sizeof *job);
     if (job) {
         *job = (ashlar_job){.world = world,
-                            .member = ashlari_wave_next_member(wave),
+                            .member = ashlari_batch_next_member(batch),
                             .heap = world->heap,
                             .derive = world->derive};
     }
     if (!job || prepare(world, job) != ASHLAR_OK) {
         if (job) destroy(job);
-        /* A wave holds its root, and with that the chunks that could be unloaded to make room. */
-        ashlari_wave_abort(world, wave, ASHLAR_ENDING_FAILED);
+        /* A batch holds its root, and with that the chunks that could be unloaded to make room. */
+        ashlari_batch_abort(world, batch, ASHLAR_ENDING_FAILED);
         return ASHLAR_ERROR_MEMORY;
     }
+    ASHLARI_ASSERT(!job->member->job);
     job->member->job = job;
     ashlari_queue_push(&world->schedule.jobs_out, &job->out, job->info.priority);
-    ashlari_wave_give(world, wave);
+    ashlari_batch_give(world, batch);
     *out_job = job;
     return ASHLAR_OK;
 }
@@ -104,6 +106,17 @@ ashlar_status ashlar_job_get_info(const ashlar_job *job, ashlar_job_info *out_in
     return ASHLAR_OK;
 }
 
+static ashlar_status build(ashlar_job *job, const ashlar_halo *halo, uint32_t kind) {
+    const ashlari_descriptor *descriptor = ashlari_descriptor_of(&job->derive, kind);
+    ASHLARI_ASSERT(halo && job->results.slots[kind] == ASHLARI_ABSENT);
+    const ashlari_build_input input = {.derive = &job->derive,
+                                       .instance = kind - descriptor->first_kind,
+                                       .halo = halo,
+                                       .derived = job->root ? job->root->derived : NULL,
+                                       .kind = kind};
+    return descriptor->build(&input, &job->results.slots[kind]);
+}
+
 ashlar_status ashlar_job_run(ashlar_job *job) {
     if (!job) return ASHLAR_ERROR_ARGUMENT;
     if (job->ran) return job->status;
@@ -114,7 +127,7 @@ ashlar_status ashlar_job_run(ashlar_job *job) {
     double began = job->to_build ? ashlari_clock_read(&job->derive.clock) : 0;
     ASHLARI_EACH_KIND (kind, job->to_build) {
         if (job->status != ASHLAR_OK || is_cancelled(job)) break;
-        job->status = ashlari_kind_build(&job->derive, kind, halo, &job->results.slots[kind]);
+        job->status = build(job, halo, kind);
         const double ended = ashlari_clock_read(&job->derive.clock);
         job->seconds[kind] = (float)(ended - began);
         began = ended;
@@ -130,7 +143,7 @@ void ashlar_job_cancel(ashlar_job *job) {
     if (job) ashlari_atomic_exchange(&job->cancelled, 1);
 }
 
-/* For a job whose results do not land. */
+/* Ends a job whose results will not be published. */
 static ashlar_status discard(ashlar_world *world, ashlar_job *job, ashlar_ending *out_ending) {
     ashlari_member *member = job->member;
     const ashlar_status status = member ? job->status : ASHLAR_OK;
@@ -142,10 +155,10 @@ static ashlar_status discard(ashlar_world *world, ashlar_job *job, ashlar_ending
     ashlari_stats_note_ending(&world->stats, *out_ending);
     if (!member) return status;
     if (status == ASHLAR_OK) {
-        ashlari_wave_take_back(world, member, rank);
+        ashlari_batch_take_back(world, member, rank);
     } else {
         member->job = NULL;
-        ashlari_wave_abort(world, member->wave, ASHLAR_ENDING_FAILED);
+        ashlari_batch_abort(world, member->batch, ASHLAR_ENDING_FAILED);
     }
     return status;
 }
@@ -158,6 +171,19 @@ void ashlari_job_give_up(ashlar_job *job) {
     } else {
         destroy(job);
     }
+}
+
+/* Moves a job's results to its member, beside those of earlier stages. */
+static void hand_in(ashlar_job *job, ashlari_member *member) {
+    ASHLARI_ASSERT(member->job == job && !(member->attempted & job->kinds));
+    member->job = NULL;
+    /* A job with nothing wanted leaves the outcome as it is, and a missing input overrides it. */
+    if (!member->attempted || (job->kinds && job->outcome != ASHLAR_ENDING_PUBLISHED))
+        member->outcome = (uint8_t)job->outcome;
+    member->attempted |= job->kinds;
+    member->results.incomplete |= job->results.incomplete;
+    ASHLARI_EACH_KIND (kind, job->to_build) member->results.slots[kind] = job->results.slots[kind];
+    job->to_build = 0;
 }
 
 ashlar_status ashlar_job_finish(ashlar_job *job, ashlar_ending *out_ending) {
@@ -176,15 +202,12 @@ ashlar_status ashlar_job_finish(ashlar_job *job, ashlar_ending *out_ending) {
     if (!job->member || !job->ran || job->status != ASHLAR_OK || is_cancelled(job))
         return discard(world, job, out_ending);
     ASHLARI_EACH_KIND (kind, job->to_build)
-        ashlari_stats_note_build(&world->stats, kind, job->seconds[kind]);
+        ashlari_samples_add(&world->stats.builds[job->derive.artifact_of[kind]],
+                            job->seconds[kind]);
     ashlari_member *member = job->member;
-    member->job = NULL;
-    member->outcome = job->outcome;
-    member->attempted = job->kinds;
-    member->results = job->results;
-    job->to_build = 0;
+    hand_in(job, member);
     destroy(job);
-    return ashlari_wave_complete(world, member, out_ending);
+    return ashlari_batch_complete(world, member, out_ending);
 }
 
 const char *ashlar_ending_describe(ashlar_ending ending) {

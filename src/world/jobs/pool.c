@@ -143,11 +143,11 @@ static bool collect(ashlar_pool *pool, ashlari_update *update) {
     return count > 0;
 }
 
-/* Hands out up to a handful of jobs, while fewer than `most` are out. False if there were none. */
-static bool feed(ashlar_pool *pool, ashlari_update *update, uint32_t most) {
+/* Hands out up to a handful of jobs, while under `max_out` are out. False if there were none. */
+static bool feed(ashlar_pool *pool, ashlari_update *update, uint32_t max_out) {
     ashlar_job *jobs[HANDFUL];
     uint32_t count = 0;
-    while (count < HANDFUL && pool->out + count < most &&
+    while (count < HANDFUL && pool->out + count < max_out &&
            (jobs[count] = ashlari_update_take(update)) != NULL)
         count++;
     if (count == 0) return false;
@@ -192,11 +192,11 @@ ashlar_status ashlar_pool_update(ashlar_pool *pool, const ashlar_update_options 
     ASHLARI_TRY(ashlari_update_begin(&update, pool->world, options, out_result));
     /* Enough to keep the workers busy, and few enough to end soon after a deadline. */
     const uint32_t enough = 2 * HANDFUL * pool->thread_count;
-    const uint32_t most = enough < pool->capacity ? enough : pool->capacity;
+    const uint32_t max_out = enough < pool->capacity ? enough : pool->capacity;
     for (;;) {
         while (collect(pool, &update)) {
         }
-        while (feed(pool, &update, most)) {
+        while (feed(pool, &update, max_out)) {
         }
         if (pool->out == 0 || ashlari_update_meets_goal(&update))
             return ashlari_update_end(&update, out_result);

@@ -1,55 +1,48 @@
-/* What is dirty, and in which order it is rebuilt. Writer only.
+/* The scheduler: what is dirty, and in which order it is rebuilt. For the writer's thread only.
  *
- * A dirty chunk has a task. The tasks that an edit marks form a group, and groups that share a task
- * merge. When its first job is taken a group becomes a wave, which pins the current root, and later
- * marks start a new group. A task can so be a member of several waves, and they land in the order
- * in which they began. Together that shows every edit whole, and never an older result over a
- * newer.
+ * It keeps dirty flags for each chunk, and rebuilds them in batches that are published atomically.
  *
- * Only marking and starting a wave allocate, so work that fails can always be queued again. */
+ * - A dirty chunk has a *task*, which says which kinds of derived data are outdated.
+ * - The tasks that one edit marks form a *group*, and groups that share a task merge. Groups wait
+ *   in a priority queue (group.h).
+ * - When its first job is taken, a group becomes a *batch* (batch.h). The batch pins the current
+ *   root, and all its jobs read that. Marks that come later start a new group.
+ * - When its last job is finished, the batch's results go into one new root (publish.h).
+ *
+ * A task can so be a *member* of several batches at once, and those are published in the order in
+ * which they began. So no root shows half of an edit, and no older result replaces a newer one.
+ * dependencies.h explains how kinds that read other kinds fit in.
+ *
+ * Queueing allocates nothing once a task exists, so work that fails can always be queued again. */
 #ifndef ASHLARI_WORLD_JOBS_SCHEDULE_H
 #define ASHLARI_WORLD_JOBS_SCHEDULE_H
 
 #include "world/state/tasks.h"
 
-/* Marks count from ashlari_schedule_commit() on. `causes` are of this one mark. */
+/* Marks `kinds` of a chunk dirty. Marks take effect with the next commit, or are rolled back. */
 ashlar_status ashlari_schedule_mark(ashlari_schedule *schedule, const int32_t chunk[3],
                                     ashlari_kinds kinds, uint8_t causes);
 void ashlari_schedule_commit(ashlar_world *world);
 void ashlari_schedule_roll_back(ashlari_schedule *schedule);
 
-/* Queues `kinds` of a task, in the group of `with` if that is not NULL. */
-void ashlari_task_queue(ashlar_world *world, ashlari_task *task, ashlari_kinds kinds,
-                        uint8_t causes, double since, ashlari_task *with);
-
-/* Puts a group where it belongs in the queue. */
-void ashlari_group_rank(ashlar_world *world, ashlari_task *leader);
-
 /* Notes that `kinds` of `chunk` are current, and that no job that is out may replace them. */
 void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[3],
                                 ashlari_kinds kinds);
 
-/* Forgets the work on `kinds` of `chunk`, which are no longer wanted, unless an edit waits for it.
- */
+/* Drops the work on `kinds` of `chunk`, which are no longer wanted, unless an edit waits for it. */
 void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds);
 
-/* Frees a task that is in no group and no wave. */
-void ashlari_task_prune(ashlari_schedule *schedule, ashlari_task *task);
-
-/* The kinds that are queued or in a wave. `task` may be NULL. */
-ashlari_kinds ashlari_task_dirty_kinds(const ashlari_task *task);
-
-/* After a viewer has moved. */
-void ashlari_schedule_rank_again(ashlar_world *world);
+/* Sorts the streaming work by distance again, after a viewer has moved. */
+void ashlari_schedule_rerank(ashlar_world *world);
 
 typedef ashlari_kinds ashlari_kinds_at(const ashlar_world *world, const int32_t chunk[3]);
 
-/* Asks about `chunk`. For a mesh it asks about the lowest chunk of the span, which stands for all.
+/* Calls `ask` for `chunk`, but takes the answer for a wide kind from the lowest chunk of its span.
  */
 ashlari_kinds ashlari_kinds_over(ashlari_kinds_at *ask, const ashlar_world *world,
                                  const int32_t chunk[3]);
 
-/* The kinds that wait for a rebuild at `chunk`, or in the wide mesh that holds it. */
+/* The kinds that wait for a rebuild at `chunk`, or in a wide result that holds it. */
 ashlari_kinds ashlari_dirty_kinds(const ashlar_world *world, const int32_t chunk[3]);
 
 #endif

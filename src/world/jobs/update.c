@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
+#include "world/derive/table.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 
@@ -26,7 +27,7 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
     *update = (ashlari_update){.world = world,
                                .jobs_allowed = chosen.max_jobs ? chosen.max_jobs : UINT32_MAX,
                                .has_deadline = chosen.max_seconds > 0,
-                               .meshes_before = world->stats.meshes_published,
+                               .meshes_before = world->stats.published[ASHLARI_MESH_ARTIFACT],
                                .status = ashlari_world_check_writable(world)};
     if (chosen.until_current) {
         update->has_goal = true;
@@ -74,8 +75,8 @@ ashlar_status ashlari_update_end(const ashlari_update *update, ashlar_update_res
     const ashlar_update_result result = {
         .jobs_run = update->jobs_run,
         .jobs_left = ashlari_saturate(world->schedule.jobs_left),
-        .meshes_published =
-            ashlari_saturate(world->stats.meshes_published - update->meshes_before)};
+        .meshes_published = ashlari_saturate(world->stats.published[ASHLARI_MESH_ARTIFACT] -
+                                             update->meshes_before)};
     ashlari_write_sized(out_result, &result, sizeof result);
     return update->status;
 }

@@ -1,7 +1,8 @@
-/* Sharing the budgets of a streaming world between the core and what is only seen.
+/* How a streaming world shares its budgets between gameplay and rendering.
  *
- * The core is colliders, navigation, tickets, and the cells that they need. Of the memory budget,
- * other loads may fill 7/8 of the unreserved share, and meshes the rest of it. */
+ * A share of each budget is reserved for the *core*: tickets, the artifacts with ASHLARI_IS_CORE,
+ * and the cells that they read. Other loads may fill 7/8 of the unreserved memory, which leaves
+ * room for what is derived from them. */
 #ifndef ASHLARI_WORLD_STATE_BUDGET_H
 #define ASHLARI_WORLD_STATE_BUDGET_H
 

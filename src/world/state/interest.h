@@ -1,43 +1,70 @@
-/* Viewers and tickets, and what they want of each chunk. */
+/* Interest management: viewers and tickets, and the demand that they make on each chunk.
+ *
+ * An interest has a zone for each artifact that it asks for. Rules that are the same for all
+ * interests widen those zones, to the cells and the dependencies that the artifacts read. A demand
+ * begins when a chunk enters a zone, and ends when it leaves a margin around that (hysteresis). */
 #ifndef ASHLARI_WORLD_STATE_INTEREST_H
 #define ASHLARI_WORLD_STATE_INTEREST_H
 
 #include "grid/tree/box_index.h"
+#include "world/derive/kinds.h"
 #include "world/state/zone.h"
 
 #include <ashlar/stream.h>
 
-/* What one viewer asks for, in chunks. All zeros asks for nothing. */
-typedef struct ashlari_detail {
-    double begins[ASHLAR_MAX_LEVEL]; /* Level n + 1 will do from this far on. */
-    double margin;                   /* But a finer one stays for this much further. */
-} ashlari_detail;
+/* The LODs that one viewer asks for, in chunks. All zeros asks for nothing. */
+typedef struct ashlari_lod_ranges {
+    double distances[ASHLAR_MAX_LEVEL]; /* LOD n + 1 will do from this far on. */
+    double margin;                      /* But a finer one stays for this much further. */
+} ashlari_lod_ranges;
 
-/* What can be wanted of a chunk. The first three are as the bits of ::ashlar_artifacts; the next
- * three are the cells that each of those reads. */
-enum { ASHLARI_WISH_FOR_INPUTS = 3, ASHLARI_WISH_DATA = 6, ASHLARI_WISH_KEEP, ASHLARI_WISH_COUNT };
-
-/* A bit for each wish. */
-typedef uint8_t ashlari_wishes;
-
+/* An interest's zones. The artifacts' come first, in the order of their bits. */
 enum {
-    ASHLARI_ARTIFACT_WISHES = 7,
-    /* Those that may use the reserved share of each budget. */
-    ASHLARI_CORE_WISHES = 6 << ASHLARI_WISH_FOR_INPUTS | 1 << ASHLARI_WISH_KEEP
+    ASHLARI_ZONE_DATA = ASHLARI_MAX_ARTIFACTS, /* Cells that are asked for as such. */
+    ASHLARI_ZONE_KEEP,                         /* Cells that a ticket holds whatever the budget. */
+    ASHLARI_ZONE_COUNT
 };
 
+/* What is wanted of a chunk: a bit for each zone, and then one for the cells that each artifact
+ * reads. So the low bits are ::ashlar_artifacts, and any other bit asks for the chunk's cells. */
+typedef uint16_t ashlari_demand;
+
+enum {
+    ASHLARI_DEMAND_ARTIFACTS = (1 << ASHLARI_MAX_ARTIFACTS) - 1,
+    ASHLARI_FIRST_INPUT_BIT = ASHLARI_ZONE_COUNT
+};
+
+_Static_assert(ASHLARI_FIRST_INPUT_BIT + ASHLARI_MAX_ARTIFACTS <= 16, "a demand has 16 bits");
+
+/* The chunks of a zone, and those up to so many chunks below and above them, get a bit of demand.
+ */
+typedef struct ashlari_demand_rule {
+    uint8_t zone;
+    uint8_t bit;
+    uint8_t below[3];
+    uint8_t above[3];
+} ashlari_demand_rule;
+
+/* There is one rule for each bit, and one for each artifact that another reads, directly or not. */
+typedef struct ashlari_demand_rules {
+    uint32_t count;
+    ashlari_demand_rule items[ASHLARI_ZONE_COUNT + ASHLARI_MAX_ARTIFACTS +
+                              ASHLARI_MAX_ARTIFACTS * (ASHLARI_MAX_ARTIFACTS - 1) / 2];
+} ashlari_demand_rules;
+
 typedef struct ashlari_interest_zones {
-    ashlari_zone of[ASHLARI_WISH_COUNT];
-    int32_t margin;    /* A wish that has been granted lasts this much further out. */
-    ashlar_box bounds; /* Of all of them, with the margin. */
+    ashlari_zone of[ASHLARI_ZONE_COUNT];
+    int32_t margin;    /* A demand that has begun lasts this much further out. */
+    ashlar_box bounds; /* Of all its demand, with the margin. */
 } ashlari_interest_zones;
 
+/* A viewer or a ticket. */
 typedef struct ashlari_interest {
     uint64_t id;
-    bool is_removed; /* It stays until its wishes have gone. */
+    bool is_removed; /* It stays until the chunks' records have lost its demand. */
     bool is_viewer;
     int32_t chunk[3]; /* A viewer's. */
-    ashlari_detail detail;
+    ashlari_lod_ranges lod;
     ashlari_interest_zones zones;
     ashlari_interest_zones applied; /* As the chunks' records know them. */
 } ashlari_interest;
@@ -46,14 +73,16 @@ typedef struct ashlari_interests {
     ashlari_array items;          /* In the order of their ids. */
     ashlari_box_index by_zones;   /* As they were last applied. */
     ashlari_box_index by_viewers; /* As the work was last ranked. */
+    ashlari_demand_rules rules;   /* As they were last applied. */
+    ashlari_demand core;          /* The bits that may use the reserved share of each budget. */
     uint64_t last_id;
     bool moved; /* One has come, gone or entered another chunk since the work was ranked. */
-    bool levels_are_stale;
+    bool lods_are_stale;
 } ashlari_interests;
 
 ashlari_interest_zones ashlari_no_zones(void);
 
-ashlari_interests ashlari_interests_make(ashlari_heap *heap);
+ashlari_interests ashlari_interests_make(ashlari_heap *heap, const ashlari_derive_options *derive);
 void ashlari_interests_clear(ashlari_interests *interests);
 
 /* Appends an item that wants nothing. */
@@ -66,14 +95,15 @@ void ashlari_interests_locate_viewers(ashlari_interests *interests);
 uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
                                          const int32_t chunk[3]);
 
-/* What is wanted of a chunk, of which `granted` was wanted so far. */
-ashlari_wishes ashlari_interests_wishes(const ashlari_interests *interests, const int32_t chunk[3],
-                                        ashlari_wishes granted);
+/* What is wanted of a chunk. The margins apply to `granted`, which has been wanted so far. */
+ashlari_demand ashlari_interests_demand(const ashlari_interests *interests, const int32_t chunk[3],
+                                        ashlari_demand granted);
 
-/* Visits each chunk whose wishes may have changed since the last call. After a failure the next
- * call misses some wishes that have ended. `reaches` are the offsets of the chunks that each
- * artifact reads, which are empty if the world has none of it. */
-ashlar_status ashlari_interests_apply(ashlari_interests *interests, const ashlar_box reaches[3],
-                                      ashlari_chunk_visitor *visitor, void *user);
+/* Visits each chunk whose demand may have changed since the last call, with the footprints of
+ * `root`. After a failure the next call misses some chunks whose demand has ended. */
+ashlar_status ashlari_interests_apply(ashlari_interests *interests,
+                                      const ashlari_derive_options *derive,
+                                      const ashlar_snapshot *root, ashlari_chunk_visitor *visitor,
+                                      void *user);
 
 #endif

@@ -42,8 +42,8 @@ struct ashlari_resident {
     uint64_t edited;             /* The version of its last edit; 0 if that is saved. */
     uint64_t retry_at;           /* In calls of ashlar_world_stream(). */
     uint32_t failures;
-    ashlari_wishes wishes;
-    ashlari_wishes announced; /* The artifacts that the scheduler takes to be wanted. */
+    ashlari_demand demand;
+    ashlari_demand announced; /* The artifacts that the scheduler takes to be wanted. */
     uint8_t counted;          /* A bit for each count that it is in. */
     bool to_announce;
     bool has_arrived;
@@ -73,14 +73,14 @@ typedef struct ashlari_stream {
     uint64_t last_request;
     uint64_t last_unload; /* The version of the last edit that unloaded, or changed backgrounds. */
     uint64_t bytes_in_flight;
-    uint64_t usual_load;   /* The bytes of recent loads, on average. */
-    uint64_t next_shed;    /* The call before which the last shedding may not show yet. */
-    bool loaded_is_stale;  /* Viewers have moved since that queue was ranked. */
-    bool wishes_are_stale; /* Applying them failed halfway. */
+    uint64_t usual_load;  /* The bytes of recent loads, on average. */
+    uint64_t next_shed;   /* The call before which the last shedding may not show yet. */
+    bool loaded_is_stale; /* Viewers have moved since that queue was ranked. */
+    bool demand_is_stale; /* Applying them failed halfway. */
 } ashlari_stream;
 
 static inline bool ashlari_resident_is_leaving(const ashlari_resident *record) {
-    return record->shed || !(record->wishes & ~ASHLARI_ARTIFACT_WISHES);
+    return record->shed || !(record->demand & ~ASHLARI_DEMAND_ARTIFACTS);
 }
 
 #endif

@@ -1,8 +1,8 @@
-/* What a world counts as it goes. */
+/* The counters and timings behind ashlar_world_get_metrics(). */
 #ifndef ASHLARI_WORLD_STATE_STATS_H
 #define ASHLARI_WORLD_STATE_STATS_H
 
-#include "grid/snapshot/root.h"
+#include "world/derive/kind.h"
 
 #include <ashlar/job.h>
 
@@ -17,9 +17,9 @@ typedef struct ashlari_samples {
 typedef struct ashlari_stats {
     uint64_t endings[ASHLAR_ENDING_WAITING];
     uint64_t stale_loads;
-    uint64_t meshes_published;
-    ashlari_samples lags;
-    ashlari_samples builds[3]; /* Of meshes, colliders and navigation. */
+    uint64_t published[ASHLARI_MAX_ARTIFACTS]; /* Results that were added, replaced or removed. */
+    ashlari_samples lags;                      /* From a change until its result is published. */
+    ashlari_samples builds[ASHLARI_MAX_ARTIFACTS];
 } ashlari_stats;
 
 static inline void ashlari_samples_add(ashlari_samples *samples, double seconds) {
@@ -27,11 +27,8 @@ static inline void ashlari_samples_add(ashlari_samples *samples, double seconds)
 }
 
 static inline void ashlari_stats_note_ending(ashlari_stats *stats, ashlar_ending ending) {
+    ASHLARI_ASSERT(ending != ASHLAR_ENDING_NONE && ending < ASHLAR_ENDING_WAITING);
     stats->endings[ending]++;
-}
-
-static inline void ashlari_stats_note_build(ashlari_stats *stats, uint32_t kind, double seconds) {
-    ashlari_samples_add(&stats->builds[kind < 2 ? kind : 2], seconds);
 }
 
 static inline uint32_t ashlari_saturate(uint64_t count) {

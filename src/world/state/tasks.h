@@ -9,18 +9,20 @@
 #include <ashlar/job.h>
 
 typedef struct ashlari_task ashlari_task;
-typedef struct ashlari_wave ashlari_wave;
+typedef struct ashlari_batch ashlari_batch;
 
-/* Why a chunk was marked. A withdrawal has none of the first three. */
+/* Why a chunk was marked. Work that only removes results has no cause. */
 enum {
     ASHLARI_FOR_EDIT = 1,
     ASHLARI_FOR_STREAM = 2,
-    ASHLARI_FOR_SWAP = 4,   /* Of levels. It shows whole as an edit does, but is never a dig. */
-    ASHLARI_FOR_UNLOAD = 8, /* Its mesh has been withdrawn, and none that is under way may show. */
-    ASHLARI_SHOWN_WHOLE = ASHLARI_FOR_EDIT | ASHLARI_FOR_SWAP
+    ASHLARI_FOR_LOD = 4,    /* A change of LOD. It is never as urgent as a small edit. */
+    ASHLARI_FOR_UNLOAD = 8, /* A drawn result has been withdrawn, and no job may bring it back. */
+    /* All that one commit marks for these causes is published in one root. */
+    ASHLARI_ATOMIC_CAUSES = ASHLARI_FOR_EDIT | ASHLARI_FOR_LOD
 };
 
-/* The ranks of the queue. Those for streaming are followed by one for each distance. */
+/* The priorities of the queue, the most urgent first. Each of the two for streaming is the first of
+ * ASHLARI_DISTANCE_RANKS, which rise with the distance from the nearest viewer. */
 enum {
     ASHLARI_RANK_WITHDRAWAL = 0,
     ASHLARI_RANK_EDIT = 1,
@@ -30,68 +32,114 @@ enum {
     ASHLARI_DISTANCE_RANKS = 30
 };
 
-/* A group or a wave, as the queue sees it. */
+/* A group or a batch, as the queue sees it. */
 typedef struct ashlari_work {
     ashlari_link link;
-    bool is_wave;
+    bool is_batch;
     uint8_t causes;
+    uint8_t waits; /* How often a group has waited for a dependency that was being built. */
 } ashlari_work;
 
+/* One task's part in one batch. It takes a job for each stage in which it has kinds. */
 typedef struct ashlari_member {
     ashlari_task *task;
-    ashlari_wave *wave;
-    struct ashlari_member *later;    /* Of the same task, in the next wave. */
+    ashlari_batch *batch;
+    struct ashlari_member *later;    /* Of the same task, in the next batch. */
     struct ashlari_member *returned; /* The next whose job was handed back. */
-    ashlar_job *job;                 /* While it is out. */
+    ashlar_job *job;                 /* While the host has it. */
     double since;                    /* When the first change that it shows was made. */
     ashlari_kinds kinds;
-    ashlar_ending withdrawn; /* Why it has been without a mesh, which it then leaves so; or 0. */
-    ashlar_ending outcome;   /* Of its job, once that is finished. The rest are set with it. */
+    /* Kinds that have been unwanted or unloaded since the batch began. They are not published. */
+    ashlari_kinds withdrawn;
+    uint8_t withdrawn_as; /* The ::ashlar_ending that says which of the two. */
+    uint8_t stages;       /* A bit for each in which it has a job. */
+    bool is_borrowed;     /* Its task was outside the group, which needed it as a dependency. */
+    /* The rest is what its finished jobs have brought. */
+    uint8_t stages_done;
+    uint8_t outcome; /* An ::ashlar_ending, or 0 before the first. */
     ashlari_kinds attempted;
     ashlari_results results;
 } ashlari_member;
 
+/* A chunk with dirty results. */
 struct ashlari_task {
     ashlari_entry entry;
-    ashlari_kinds queued; /* Changed since the last wave began. */
-    ashlari_kinds fresh;  /* Marked by the commit under way. */
+    ashlari_kinds queued; /* Dirty, and in no batch yet. */
+    /* What the commit under way has marked. */
+    ashlari_kinds fresh;
+    ashlari_kinds fresh_unloaded;
     uint8_t fresh_causes;
-    double since;
+    double since;            /* When the oldest of the queued changes was made. */
     ashlari_member *members; /* The earliest first. */
     ashlari_task *next_fresh;
-    ashlari_task *leader; /* NULL outside a group. */
+    ashlari_task *leader; /* The first task of its group, or NULL outside a group. */
     ashlari_task *next_in_group;
-    /* The rest is the group's, and holds in its leader. */
-    ashlari_work work;
+    ashlari_kinds needed; /* Only while a group starts: see world/jobs/dependencies.h. */
+    /* The rest describes a group, and is valid in its leader. */
     ashlari_kinds group_kinds;
+    ashlari_work work;
     uint32_t size;
-    uint32_t live; /* Tasks with anything queued; publishing by hand leaves others behind. */
-    ashlari_task *checked; /* No task before this was in the way of a start when last looked at. */
+    uint32_t live; /* Tasks with anything queued. Publishing a bundle can empty the others. */
+    ashlari_task *checked; /* Where the search for earlier batches goes on. */
 };
 
-struct ashlari_wave {
+struct ashlari_batch {
     ashlari_work work;
-    ashlari_link ending;           /* In the list of those to land, or to abort. */
-    const ashlar_snapshot *pinned; /* NULL once no more jobs will be made from it. */
+    ashlari_link ending; /* In the list of those to publish, or to abort. */
+    /* The root that its jobs read, with the results of its earlier stages added. NULL once no job
+     * needs it. */
+    const ashlar_snapshot *pinned;
     uint32_t count;
-    uint32_t taken;
-    uint32_t finished;
-    uint32_t behind_others; /* Members with an earlier one that has not landed. */
+    uint32_t taken; /* The next member to get a job in this stage, or `count`. */
+    uint32_t job_count;
+    uint32_t finished;        /* Jobs, of all stages. */
+    uint32_t stage_end;       /* This stage is over when so many are finished. */
+    uint32_t blocked_members; /* Those whose task is in an earlier batch too. */
+    uint8_t stage;
+    uint8_t wait_rank;     /* The rank of `parked` in which groups wait for this batch. */
+    bool has_dependencies; /* Some build reads results from `pinned`. */
     ashlari_member *returned;
     ashlari_member members[];
 };
 
+/* One stage of one member, on its way through the host. */
+struct ashlar_job {
+    /* For the writer. */
+    ashlar_world *world;    /* NULL once that is destroyed. */
+    ashlari_member *member; /* NULL once its batch is aborted. */
+    ashlari_link out;       /* In `jobs_out` until the job is finished. */
+    ashlar_ending aborted_as;
+    /* Fixed once it is taken. */
+    ashlari_heap *heap;
+    ashlari_derive_options derive;
+    ashlar_job_info info;
+    ashlari_kinds kinds; /* Those that were wanted when it was taken. */
+    /* Its batch's root, unless it has a halo. It holds a reference only after an abort. */
+    const ashlar_snapshot *root;
+    /* For the thread that runs it. */
+    ashlari_atomic cancelled;
+    ashlar_halo *halo;
+    ashlari_kinds to_build;
+    ashlar_ending outcome; /* How it ends if nothing interferes. */
+    bool ran;
+    ashlar_status status;
+    float seconds[ASHLARI_KIND_COUNT];
+    ashlari_results results;
+};
+
 typedef struct ashlari_schedule {
     ashlari_table tasks;
-    ashlari_task *fresh;
+    ashlari_task *fresh; /* The tasks that the commit under way has marked, in order. */
     ashlari_task *last_fresh;
-    ashlari_queue queue;    /* Groups, and waves with jobs to give. */
-    ashlari_queue parked;   /* Groups that wait for a wave to end. */
+    ashlari_queue queue; /* Groups, and batches with jobs to give. */
+    /* Groups that wait for a batch to end: any batch in rank 0, else one with that `wait_rank`. */
+    ashlari_queue parked;
     ashlari_queue jobs_out; /* By priority. */
-    ashlari_queue ready;    /* Waves that are about to land. */
-    uint64_t jobs_left;
-    uint64_t wave_count;
-    bool strict;
+    ashlari_queue ready;    /* Batches that are about to be published. */
+    uint64_t jobs_left;     /* Unfinished jobs of batches, and one for each queued task. */
+    uint64_t batch_count;
+    uint8_t last_wait_rank;
+    bool strict; /* ASHLAR_POLICY_STRICT. */
 } ashlari_schedule;
 
 #endif

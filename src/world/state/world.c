@@ -16,11 +16,11 @@ void ashlari_world_publish(ashlar_world *world, const ashlar_snapshot *root) {
 ashlari_kinds ashlari_wanted_kinds(const ashlar_world *world, const int32_t chunk[3]) {
     if (!world->stream) return UINT32_MAX;
     const ashlari_resident *record = ashlari_table_find(&world->stream->residents, chunk);
-    return ashlari_kinds_for(record ? record->announced : 0);
+    return ashlari_kinds_for(&world->derive, record ? record->announced : 0);
 }
 
 bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]) {
     const ashlari_resident *record =
         world->stream ? ashlari_table_find(&world->stream->residents, chunk) : NULL;
-    return record && record->wishes >> ASHLARI_WISH_KEEP & 1;
+    return record && record->demand >> ASHLARI_ZONE_KEEP & 1;
 }

@@ -1,6 +1,5 @@
 #include "world/stream/pressure.h"
 
-#include "world/jobs/job.h"
 #include "world/state/budget.h"
 #include "world/state/world.h"
 #include "world/stream/resident.h"

@@ -47,13 +47,13 @@ static uint32_t rank_in(const ashlar_world *world, const ashlari_resident *recor
     const ashlari_stream *stream = world->stream;
     if (queue == &stream->retries) return record->retry_at % 64;
     if (queue != &stream->loads && queue != &stream->loaded) return 0;
-    return (record->wishes & ASHLARI_CORE_WISHES ? 0 : ASHLARI_RANK_OUTER) +
+    return (record->demand & world->interests.core ? 0 : ASHLARI_RANK_OUTER) +
            ashlari_interests_distance_rank(&world->interests, record->entry.chunk);
 }
 
 void ashlari_resident_settle(ashlar_world *world, ashlari_resident *record) {
     ashlari_stream *stream = world->stream;
-    const bool wanted = record->wishes & ~ASHLARI_ARTIFACT_WISHES;
+    const bool wanted = record->demand & ~ASHLARI_DEMAND_ARTIFACTS;
     const bool known =
         ashlari_grid_view(&world->root->source, record->entry.chunk) != ASHLARI_UNKNOWN_TILE;
     if (known || !wanted)
@@ -63,7 +63,7 @@ void ashlari_resident_settle(ashlar_world *world, ashlari_resident *record) {
         record->edited = 0;
         record->never_saved = record->logged = false;
     }
-    if (!known || record->wishes & ASHLARI_CORE_WISHES) record->shed = false;
+    if (!known || record->demand & world->interests.core) record->shed = false;
     if (!record->edited) record->save_asked = false;
     count(stream, record, ASHLARI_COUNT_WANTED, wanted);
     count(stream, record, ASHLARI_COUNT_MISSING, wanted && !known);
@@ -77,7 +77,7 @@ void ashlari_resident_settle(ashlar_world *world, ashlari_resident *record) {
         return;
     }
     ashlari_link_remove(&record->link);
-    if (!record->wishes && !record->request && !record->to_announce)
+    if (!record->demand && !record->request && !record->to_announce)
         ashlari_table_remove(&stream->residents, record);
 }
 
