@@ -1,3 +1,4 @@
+/* Builds the collider of one chunk, and has its public accessors. */
 #include "collide/collider/collider.h"
 
 #include "base/sized.h"
@@ -5,7 +6,8 @@
 
 enum {
     ALL_FACES = 63,
-    STACK_BOXES = 192 /* A chunk with more is merged twice: to count them, and to write them. */
+    /* A chunk with more boxes is merged twice: once to count them, and once to write them. */
+    STACK_BOXES = 192
 };
 
 const char *ashlari_collider_read_options(const ashlar_collider_options *given,
@@ -32,10 +34,11 @@ ashlar_status ashlar_collider_get_footprint(const ashlar_collider_options *optio
     return ASHLAR_OK;
 }
 
-/* A collider of `halo` with room for `box_count` boxes, or NULL. */
+/* Allocates a collider of `halo` with room for `box_count` boxes. NULL if memory runs out. */
 static ashlar_collider *allocate_collider(const ashlar_halo *halo,
                                           const ashlar_collider_options *options,
                                           size_t box_count) {
+    ASHLARI_ASSERT(box_count > 0);
     const size_t size = sizeof(ashlar_collider) + halo->lease_count * sizeof(ashlar_lease) +
                         box_count * sizeof(ashlar_collider_box);
     ashlar_collider *collider = ashlari_content_create(halo->heap, size, NULL);
@@ -69,6 +72,7 @@ static void read_neighborhood(const ashlar_halo *halo, const ashlar_collider_opt
     }
 }
 
+/* False if the chunk has no solid, or is solid throughout and buried on all six sides. */
 static bool can_be_touched(ashlari_collider_neighborhood *neighborhood) {
     if (ashlari_view_patch(neighborhood->own.view) ||
         !ashlari_collider_all_cubes(&neighborhood->filter, neighborhood->own.view))
@@ -96,6 +100,7 @@ static ashlar_status build_collider(const ashlar_halo *halo, const ashlar_collid
         list = (ashlari_collider_list){collider->boxes, collider->box_count, 0};
         ashlari_collider_merge(&neighborhood, &cells, cells.min, &list);
     }
+    ASHLARI_ASSERT(list.count == collider->box_count);
     *out_collider = collider;
     return ASHLAR_OK;
 }

@@ -1,4 +1,10 @@
-/* The collider object, and building one. */
+/* Colliders: a chunk's solids as a short list of boxes, for a host's physics engine.
+ *
+ * solids.h finds the solid cells as bit masks, and merge.h covers them with boxes by greedy
+ * merging, the three-dimensional form of greedy meshing. Each box notes which of its faces are
+ * buried in other solids, so that the engine can drop contacts on internal edges. That is why a
+ * collider depends on its six neighbours. region.c lists the same boxes for any region, on
+ * demand. */
 #ifndef ASHLARI_COLLIDE_COLLIDER_COLLIDER_H
 #define ASHLARI_COLLIDE_COLLIDER_COLLIDER_H
 
@@ -16,7 +22,8 @@ struct ashlar_collider {
     ashlar_lease inputs[];
 };
 
-/* Checks a caller's options, or NULL, and resolves their defaults. Returns any fault. */
+/* Checks a caller's options, which may be NULL, and resolves their defaults. Returns what is wrong
+ * with them, or NULL. */
 const char *ashlari_collider_read_options(const ashlar_collider_options *given,
                                           ashlar_collider_options *out_options);
 

@@ -1,13 +1,14 @@
-/* Greedy merging: the lowest solid that is left grows along x, then y, then z. No two boxes that
- * result would make one, since the earlier would have taken the later.
+/* Greedy merging: a box starts at the first solid cell that remains, and grows along x, then y,
+ * then z. No two of the resulting boxes could be joined, since the earlier would have absorbed the
+ * later.
  *
- * Cubes grow in bit masks. Each box of a partial shape grows over the cells that have the same box,
- * along the axes on which it spans its cell. */
+ * Cubes are merged in bit masks. Each box of a partial shape grows over the cells that have the
+ * same box, along the axes on which it spans its whole cell. */
 #include "collide/collider/merge.h"
 
 #include "base/exact.h"
 
-/* Up to here, a mask for each material beats unpacking the chunk. */
+/* For up to this many materials, a mask for each is faster than unpacking the chunk. */
 enum { FEW_MATERIALS = 12 };
 
 typedef struct merger {
@@ -16,7 +17,8 @@ typedef struct merger {
     ashlari_collider_list *list;
 } merger;
 
-/* Gives the box for the caller to mark its buried faces, or NULL if it is only counted. */
+/* Adds a box, and returns it for the caller to mark its buried faces. NULL if it is only
+ * counted. */
 ASHLARI_INLINE ashlar_collider_box *add_box(const merger *merge, const ashlar_box *sixteenths) {
     ashlar_collider_box *box = ashlari_collider_list_add(merge->list);
     if (!box) return NULL;
@@ -34,6 +36,7 @@ static void clip_mask(const ashlari_mask *mask, const ashlar_box *cells, ashlari
     uint16_t kept[16] = {0};
     for (int32_t y = cells->min[1]; y <= cells->max[1]; y++)
         kept[y] = (uint16_t)ashlari_bit_span(cells->min[0], cells->max[0]);
+    ASHLARI_ASSERT(cells->min[2] >= 0 && cells->max[2] < 16);
     memset(out_mask, 0, sizeof *out_mask);
     for (int32_t z = cells->min[2]; z <= cells->max[2]; z++) {
         for (int32_t y = 0; y < 16; y++)
@@ -52,6 +55,7 @@ typedef struct cube_run {
 
 ASHLARI_INLINE cube_run lowest_run(uint32_t bits, int32_t row,
                                    const ashlar_material_id *materials) {
+    ASHLARI_ASSERT(bits != 0 && bits <= 0xFFFF);
     cube_run run = {.first = (int32_t)ashlari_lowest_bit(bits), .materials = materials};
     run.last = (int32_t)ashlari_lowest_bit(bits + (1U << run.first)) - 1;
     if (materials) {
@@ -64,9 +68,10 @@ ASHLARI_INLINE cube_run lowest_run(uint32_t bits, int32_t row,
     return run;
 }
 
-/* Takes the run out of `count` rows from `first_row` on, if all of them have it. */
+/* If `count` rows from `first_row` on all have the run, removes it from them and returns true. */
 ASHLARI_INLINE bool take_rows(ashlari_mask *remaining, const cube_run *run, int32_t first_row,
                               int32_t count) {
+    ASHLARI_ASSERT(first_row >= 0 && count > 0 && first_row + count <= 256);
     for (int32_t row = first_row; row < first_row + count; row++) {
         if (run->bits & ~(uint32_t)remaining->rows[row]) return false;
         for (int32_t x = run->first; run->materials && x <= run->last; x++) {
@@ -78,7 +83,7 @@ ASHLARI_INLINE bool take_rows(ashlari_mask *remaining, const cube_run *run, int3
     return true;
 }
 
-/* Inlined, so that merging across materials has no test for them. */
+/* Inlined, so that the copy which ignores materials has no test for them. */
 ASHLARI_INLINE void merge_cubes(const merger *merge, ashlari_mask *remaining,
                                 const ashlar_material_id *materials) {
     for (int32_t word = 0; word < 256; word += 4) {
@@ -141,9 +146,10 @@ static void merge_cubes_by_material(const merger *merge, ashlari_mask *remaining
 typedef struct shape_merger {
     const merger *merge;
     ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
-    ashlari_mask cells; /* Those with a shape to merge. */
+    ashlari_mask cells; /* The cells with a partial shape. */
     uint32_t
-        remaining[ASHLAR_CHUNK_CELLS]; /* For each of them, a bit for each box not yet taken. */
+        /* For each of those cells, a bit for each box that is not merged yet. */
+        remaining[ASHLAR_CHUNK_CELLS];
 } shape_merger;
 
 static const ashlar_material *shape_at(const shape_merger *shapes, uint32_t cell_index) {
@@ -151,7 +157,8 @@ static const ashlar_material *shape_at(const shape_merger *shapes, uint32_t cell
                                   shapes->materials[cell_index]);
 }
 
-/* The bit of a box of `cell` that is left and can join `part` of the cell `seed`, or 0. */
+/* Finds a remaining box of `cell` that can join `part` of the cell `seed`. Returns its bit, or
+ * 0. */
 static uint32_t find_match(const shape_merger *shapes, const int32_t cell[3], uint32_t seed,
                            const ashlar_material_box *part) {
     const uint32_t index = ashlari_cell_index(cell);
@@ -168,7 +175,7 @@ static uint32_t find_match(const shape_merger *shapes, const int32_t cell[3], ui
     return 0;
 }
 
-/* Takes `part` out of all `cells`, if all of them have it. */
+/* If all `cells` have `part`, removes it from them and returns true. */
 static bool take_parts(shape_merger *shapes, const ashlar_box *cells, uint32_t seed,
                        const ashlar_material_box *part) {
     ASHLARI_EACH_IN_BOX (cell, cells) {
@@ -180,6 +187,7 @@ static bool take_parts(shape_merger *shapes, const ashlar_box *cells, uint32_t s
 }
 
 static void grow_part(shape_merger *shapes, uint32_t seed, const ashlar_material_box *part) {
+    ASHLARI_ASSERT(seed < ASHLAR_CHUNK_CELLS);
     const int32_t cell[3] = {(int32_t)seed & 15, (int32_t)seed >> 4 & 15, (int32_t)seed >> 8};
     ashlar_box cells = ashlari_box_at(cell);
     ashlar_box sixteenths;
@@ -200,6 +208,7 @@ static void grow_part(shape_merger *shapes, uint32_t seed, const ashlar_material
 
 /* Not inlined, so that only chunks with shapes need its stack. */
 static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box *cells) {
+    ASHLARI_ASSERT(merge->neighborhood->own.has_shapes);
     shape_merger shapes;
     shapes.merge = merge;
     ashlari_view_decode(merge->neighborhood->own.view, shapes.materials);
@@ -220,8 +229,9 @@ static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box 
     }
 }
 
-/* The nearest float on one side of a value that is not negative. */
+/* Rounds a value that is not negative up or down to a float, so that a box never shrinks. */
 static float round_toward(double value, bool up) {
+    ASHLARI_ASSERT(value >= 0);
     float rounded = (float)value;
     uint32_t bits;
     memcpy(&bits, &rounded, sizeof bits);
@@ -231,7 +241,8 @@ static float round_toward(double value, bool up) {
     return rounded;
 }
 
-/* Each object is one box, cut off at the border of `cells`. */
+/* Adds one box for each object, clipped to `cells`. A face made by the clipping counts as
+ * buried. */
 static void add_objects(const merger *merge, const ashlari_patch *patch, const ashlar_box *cells) {
     const ashlari_collider_filter *filter = &merge->neighborhood->filter;
     for (size_t i = 0; i < patch->list->count; i++) {

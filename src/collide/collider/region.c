@@ -1,18 +1,18 @@
-/* Listing the boxes of a region.
+/* Lists the boxes of any region of a snapshot.
  *
- * A mixed chunk is merged as for its collider. What is solid or unknown throughout is a block, and
- * waits in a short queue for others to join it. The tree gives the pieces of a large block in
- * order, so they fold up into rows, slices and at last the whole. */
+ * A mixed chunk is merged as for its collider. A box of chunks that is all solid or all unknown is
+ * a block, and waits in a short queue for neighbours to merge with. The tree is walked in order, so
+ * the parts of a large block merge into rows, then slices, then the whole. */
 #include "collide/collider/collider.h"
 #include "collide/collider/merge.h"
 
-/* A block that folds up leaves a row, a slice and a stack waiting at each level of the tree. */
+/* While a large block merges, a row, a slice and a stack are pending at each depth of the tree. */
 enum { MAX_PENDING_BLOCKS = 3 * (ASHLARI_MAX_TREE_DEPTH + 1) + 6 };
 
 /* Cells that are all solid cubes, or all unknown. */
 typedef struct block {
     ashlar_box cells;
-    ashlar_material_id kind; /* Only blocks of one kind join. */
+    ashlar_material_id kind; /* Only blocks of one kind merge. */
 } block;
 
 typedef struct lister {
@@ -32,11 +32,12 @@ typedef struct block_side {
     bool of_unknown;
 } block_side;
 
-/* Ends the walk, with an error, at the first chunk that leaves a part of the face open. */
+/* Returns an error, which ends the walk, at the first chunk that leaves part of the face
+ * uncovered. */
 static ashlar_status check_cover(void *user, const ashlar_box *chunks, ashlari_view view) {
     const block_side *side = user;
     if (view == ASHLARI_UNKNOWN_TILE && side->of_unknown) return ASHLAR_OK;
-    /* Of several chunks with one view, the first answers for all. */
+    /* If several chunks share the view, they are alike, so the first stands for all. */
     const ashlar_box cells = ashlari_box_in_chunk(&side->cells, chunks->min);
     const int axis = side->face / 2;
     ashlar_box layer = ashlari_box_refine(&cells, 4);
@@ -70,6 +71,7 @@ static void list_block(lister *listing, const block *solid) {
         box->buried_faces |= (uint8_t)(is_buried(listing, solid, face) << face);
 }
 
+/* Whether two blocks share a whole face, so that their union is a box. */
 static bool can_merge(const block *a, const block *b) {
     int equal = 0;
     int abutting = 0;
@@ -83,6 +85,7 @@ static bool can_merge(const block *a, const block *b) {
 }
 
 static block take_pending(lister *listing, size_t index) {
+    ASHLARI_ASSERT(index < listing->pending_count);
     const block taken = listing->pending[index];
     listing->pending_count--;
     memmove(&listing->pending[index], &listing->pending[index + 1],
@@ -101,6 +104,7 @@ static void add_block(lister *listing, block added) {
         const block oldest = take_pending(listing, 0);
         list_block(listing, &oldest);
     }
+    ASHLARI_ASSERT(listing->pending_count < MAX_PENDING_BLOCKS);
     listing->pending[listing->pending_count++] = added;
 }
 

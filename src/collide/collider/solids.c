@@ -1,3 +1,4 @@
+/* Masks of solid cells, and the tests for buried faces. */
 #include "collide/collider/solids.h"
 
 static bool is_solid(const void *user, ashlar_material_id material) {
@@ -37,7 +38,8 @@ void ashlari_collider_solids_find(ashlari_collider_solids *solids,
     if (solids->has_shapes) ashlari_view_select(solids->view, is_shape, filter, &solids->shapes);
 }
 
-/* `layer` is in sixteenths of one cell. It may take several boxes together to fill it. */
+/* Whether the boxes of a partial shape together fill `layer`, which is in sixteenths of its
+ * cell. */
 static bool shape_fills(const ashlar_material *shape, const ashlar_box *layer, int axis) {
     const int along = (axis + 1) % 3;
     const int across = (axis + 2) % 3;
@@ -53,16 +55,17 @@ static bool shape_fills(const ashlar_material *shape, const ashlar_box *layer, i
     return !(open & ashlari_bit_span(layer->min[along], layer->max[along]));
 }
 
-/* Whether the cells `bits` of a row all hold shapes that fill their share of `layer`. */
+/* Whether the cells `bits` of a row all hold partial shapes that fill their part of `layer`. */
 static bool shapes_fill(const ashlari_collider_solids *solids,
                         const ashlari_collider_filter *filter, const ashlar_box *layer, int axis,
                         int32_t row, uint32_t bits) {
+    ASHLARI_ASSERT(solids->found && solids->has_shapes && row >= 0 && row < 256);
     if (bits & ~(uint32_t)solids->shapes.rows[row]) return false;
     for (; bits; bits &= bits - 1) {
         const int32_t cell[3] = {(int32_t)ashlari_lowest_bit(bits), row & 15, row >> 4};
         const ashlar_material_id material =
             ashlari_view_material(solids->view, ashlari_cell_index(cell));
-        /* Sixteenths are to a cell what cells are to a chunk. */
+        /* A cell has 16 sixteenths as a chunk has 16 cells, so the same clipping serves. */
         const ashlar_box portion = ashlari_box_in_chunk(layer, cell);
         if (!shape_fills(ashlari_collider_shape(filter, material), &portion, axis)) return false;
     }
@@ -72,6 +75,8 @@ static bool shapes_fill(const ashlari_collider_solids *solids,
 bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
                                   const ashlari_collider_filter *filter, const ashlar_box *layer,
                                   int axis) {
+    ASHLARI_ASSERT(layer->min[axis] == layer->max[axis]);
+    ASHLARI_ASSERT(layer->min[axis] >= 0 && layer->max[axis] < 256);
     ashlari_collider_solids_find(solids, filter);
     const ashlar_box cells = ashlari_box_coarsen(layer, 4);
     const uint32_t span = ashlari_bit_span(cells.min[0], cells.max[0]);
@@ -103,9 +108,12 @@ uint8_t ashlari_collider_buried_faces(ashlari_collider_neighborhood *neighborhoo
     return (uint8_t)buried;
 }
 
-/* Tests a slice at a time, with no branch on what it finds. */
+/* Whether `mask` has every cell of `cells`. It tests a 16x16 slice at a time, without branching on
+ * the bits. */
 ASHLARI_INLINE bool mask_covers(const ashlari_mask *mask, const ashlar_box *cells) {
-    /* Read from 16 - y on, this selects the rows from y on. */
+    ASHLARI_ASSERT(cells->min[1] >= 0 && cells->max[1] < 16 && cells->min[2] >= 0 &&
+                   cells->max[2] < 16);
+    /* The 16 entries from index 16 - y on are a mask of the rows from y on. */
     static const uint16_t step[32] = {
         0,      0,      0,      0,      0,      0,      0,      0,      0,      0,      0,
         0,      0,      0,      0,      0,      0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,

@@ -1,7 +1,8 @@
-/* Which cells of a chunk are solid for a collider, and whether they bury a face. */
+/* Finds which cells of a chunk are solid for a collider, and which faces of a box they bury. */
 #ifndef ASHLARI_COLLIDE_COLLIDER_SOLIDS_H
 #define ASHLARI_COLLIDE_COLLIDER_SOLIDS_H
 
+#include "base/assertion.h"
 #include "grid/material/table.h"
 #include "grid/overlay/patch.h"
 #include "grid/overlay/view.h"
@@ -15,7 +16,8 @@ typedef struct ashlari_collider_filter {
     bool keep_materials;
 } ashlari_collider_filter;
 
-/* The solid cells of one view. They are found when first needed, as most neighbours never are. */
+/* The solid cells of one chunk. The masks are found lazily, since most neighbours' are never
+ * needed. */
 typedef struct ashlari_collider_solids {
     ashlari_view view;
     bool found;
@@ -24,7 +26,7 @@ typedef struct ashlari_collider_solids {
     ashlari_mask shapes; /* The cells with partial shapes. Set only with `has_shapes`. */
 } ashlari_collider_solids;
 
-/* A chunk, and those that can bury its faces. */
+/* A chunk, and the six neighbours that can bury its faces. */
 typedef struct ashlari_collider_neighborhood {
     ashlari_collider_filter filter;
     ashlari_collider_solids own;
@@ -47,25 +49,30 @@ static inline void ashlari_collider_solids_init(ashlari_collider_solids *solids,
 /* The definition of a material that is a partial shape. */
 static inline const ashlar_material *ashlari_collider_shape(const ashlari_collider_filter *filter,
                                                             ashlar_material_id material) {
+    ASHLARI_ASSERT(ashlari_traits_of(filter->materials, material)->box_count > 0);
     return &ashlari_traits_of(filter->materials, material)->definition->material;
 }
 
-/* The layer of cells, or of sixteenths, that lies against `face` of `box`. */
+/* The layer, one unit thick, that lies against the outside of `face` of `box`. The unit is that of
+ * the box: cells or sixteenths. */
 ASHLARI_INLINE ashlar_box ashlari_collider_face_layer(const ashlar_box *box, int face) {
+    ASHLARI_ASSERT(face >= 0 && face < 6);
     const int axis = face / 2;
     ashlar_box layer = *box;
     layer.min[axis] = layer.max[axis] = face & 1 ? box->max[axis] + 1 : box->min[axis] - 1;
     return layer;
 }
 
-/* Unknown space is not solid to either of these. */
+/* Whether a chunk has any solid, and whether it is all solid cubes. Unknown space is not solid
+ * here. */
 bool ashlari_collider_any_solid(const ashlari_collider_filter *filter, ashlari_view view);
 bool ashlari_collider_all_cubes(const ashlari_collider_filter *filter, ashlari_view view);
 
 void ashlari_collider_solids_find(ashlari_collider_solids *solids,
                                   const ashlari_collider_filter *filter);
 
-/* Whether solids fill `layer`: sixteenths within the chunk, and only one along `axis`. */
+/* Whether solids fill all of `layer`, which is in sixteenths of a cell from the chunk's corner, and
+ * is one sixteenth thick along `axis`. */
 bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
                                   const ashlari_collider_filter *filter, const ashlar_box *layer,
                                   int axis);
@@ -74,7 +81,7 @@ bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
 uint8_t ashlari_collider_buried_faces(ashlari_collider_neighborhood *neighborhood,
                                       const ashlar_box *box);
 
-/* The same for a box of whole cells: in masks alone, unless there are partial shapes near. */
+/* The same for a box of whole cells. It needs only the masks, unless partial shapes are near. */
 uint8_t ashlari_collider_buried_cube_faces(ashlari_collider_neighborhood *neighborhood,
                                            const ashlar_box *cells);
 

@@ -1,3 +1,4 @@
+/* Sweeps the mover's body, recovering first if rounding has left it inside a solid. */
 #include "collide/mover/cast.h"
 
 #include "collide/mover/recover.h"

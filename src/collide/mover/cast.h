@@ -1,3 +1,4 @@
+/* Sweeps the mover's body from where it is. */
 #ifndef ASHLARI_COLLIDE_MOVER_CAST_H
 #define ASHLARI_COLLIDE_MOVER_CAST_H
 

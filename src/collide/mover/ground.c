@@ -1,5 +1,5 @@
-/* What a body stands on. That is decided by sweeping down, so the ground is what would stop a fall,
- * and not an edge that the body merely touches. */
+/* The ground is found by sweeping down. So it is what would stop a fall, and not an edge that the
+ * body merely touches. */
 #include "collide/mover/ground.h"
 
 #include "collide/mover/cast.h"
@@ -19,6 +19,7 @@ double ashlari_mover_height_slack(const ashlari_mover *mover) {
 }
 
 static bool stand_on(ashlari_mover *mover, const ashlar_touch *ground, bool hanging) {
+    ASHLARI_ASSERT(ground->material != ASHLAR_UNKNOWN);
     mover->state.flags |= ASHLAR_MOVED_GROUNDED;
     mover->state.met_solid = true;
     mover->state.hanging = hanging;

@@ -1,3 +1,4 @@
+/* Ground detection, and dropping to the ground. */
 #ifndef ASHLARI_COLLIDE_MOVER_GROUND_H
 #define ASHLARI_COLLIDE_MOVER_GROUND_H
 

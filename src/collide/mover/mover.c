@@ -1,4 +1,4 @@
-/* The public moves: checking arguments, and filling results. */
+/* The public moves: checks arguments, runs the mover and fills in results. */
 #include "collide/mover/mover.h"
 
 #include "base/sized.h"
@@ -82,7 +82,6 @@ static bool begin(ashlari_mover *mover, const double start[3], const double moti
             return false;
         }
         mover->origin[axis] = start[axis];
-        /* The square of less would underflow, in hosts that flush to zero or not. */
         mover->motion[axis] = fabs(motion[axis]) < ASHLARI_MIN_MOVER_MOTION ? 0 : motion[axis];
     }
     mover->query_failed = mover->provisional = false;
@@ -91,6 +90,7 @@ static bool begin(ashlari_mover *mover, const double start[3], const double moti
 }
 
 static ashlar_outcome run(ashlari_mover *mover, double out_push[3]) {
+    ASHLARI_ASSERT(!mover->query_failed && mover->state.contact_count == 0);
     const ashlar_outcome start = ashlari_mover_push_out(mover, out_push);
     if (start != ASHLAR_OUTCOME_MISS) return start;
     const bool finished = ashlari_mover_travel(mover);
@@ -101,6 +101,7 @@ static ashlar_outcome run(ashlari_mover *mover, double out_push[3]) {
 }
 
 static void measure_liquid(ashlari_mover *mover, ashlar_move_result *result) {
+    ASHLARI_ASSERT(mover->half_height > 0);
     const ashlar_ray_options options = {.struct_size = sizeof options,
                                         .ends = ASHLAR_ENDS_OPEN_OPEN,
                                         .layers = ASHLAR_LAYER_LIQUID,
@@ -131,6 +132,7 @@ static bool move_one(ashlari_mover *mover, const double start[3], const double m
     result->flags = state->flags | (mover->provisional ? ASHLAR_MOVED_PROVISIONAL : 0);
     result->step = state->step;
     if (ashlari_mover_is_grounded(mover)) result->ground = state->ground;
+    ASHLARI_ASSERT(state->contact_count <= ASHLAR_MAX_MOVE_CONTACTS);
     result->contact_count = state->contact_count;
     memcpy(result->contacts, state->contacts, state->contact_count * sizeof(ashlar_touch));
     if (mover->trace) mover->trace->count = state->trace_count;

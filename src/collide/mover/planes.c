@@ -1,3 +1,5 @@
+/* The clipped velocity is the projection of the desired one on a plane, or on the crease of two.
+ * There are so few planes that every candidate is tried. */
 #include "collide/mover/planes.h"
 
 #include <math.h>
@@ -8,6 +10,7 @@ bool ashlari_normals_match(const double a[3], const double b[3]) {
 }
 
 bool ashlari_normal_flatten(const double normal[3], int up, double out_normal[3]) {
+    ASHLARI_ASSERT(up == 1 || up == 2);
     memcpy(out_normal, normal, 3 * sizeof(double));
     out_normal[up] = 0;
     const double length = sqrt(ashlari_mover_dot(out_normal, out_normal));
@@ -28,6 +31,7 @@ void ashlari_clip_horizontal(const double normal[3], int up, double velocity[3])
 }
 
 bool ashlari_planes_add(ashlari_planes *planes, const double normal[3]) {
+    ASHLARI_ASSERT(planes->count >= 0 && planes->count <= ASHLARI_MAX_PLANES);
     if (planes->count == ASHLARI_MAX_PLANES) return false;
     for (int i = 0; i < planes->count; i++) {
         if (ashlari_normals_match(planes->normals[i], normal)) return false;
@@ -56,6 +60,7 @@ static bool enters_any(const ashlari_planes *planes, const double velocity[3], d
 
 void ashlari_planes_clip(const ashlari_planes *planes, const double desired[3],
                          double out_velocity[3]) {
+    ASHLARI_ASSERT(desired != out_velocity);
     const double slack = ASHLARI_NORMAL_EPSILON * sqrt(ashlari_mover_dot(desired, desired));
     memcpy(out_velocity, desired, 3 * sizeof(double));
     if (!enters_any(planes, desired, 0)) return;

@@ -1,4 +1,4 @@
-/* Clipping a velocity against the planes that a body touches. */
+/* Clips a velocity against the contact planes that a body touches. */
 #ifndef ASHLARI_COLLIDE_MOVER_PLANES_H
 #define ASHLARI_COLLIDE_MOVER_PLANES_H
 

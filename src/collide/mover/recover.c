@@ -1,4 +1,5 @@
-/* Getting a body out of solids: deep ones before it moves, and shallow ones after. */
+/* Deep penetrations are resolved before a move, by ashlar_snapshot_push_out(). Shallow ones are
+ * resolved after it, by the shortest translation that clears all contact planes. */
 #include "collide/mover/recover.h"
 
 #include <float.h>
@@ -8,6 +9,7 @@
 enum { MAX_TOUCHES = 8, MAX_ROUNDS = 4 };
 
 ashlar_outcome ashlari_mover_push_out(ashlari_mover *mover, double out_push[3]) {
+    ASHLARI_ASSERT(mover->state.trace_count == 0);
     ashlar_sweep_hit hit;
     if (ashlar_snapshot_push_out(mover->snapshot, mover->shape, mover->origin,
                                  mover->options.push_distance, &mover->sweep, &hit) != ASHLAR_OK) {
@@ -43,6 +45,7 @@ static double look_around(ashlari_mover *mover, surroundings *around) {
                                      around->touches, MAX_TOUCHES, &around->count) != ASHLAR_OK) {
         mover->query_failed = true;
     }
+    ASHLARI_ASSERT(around->count <= MAX_TOUCHES);
     return around->count ? -around->touches[0].distance : 0;
 }
 
@@ -50,6 +53,7 @@ static double look_around(ashlari_mover *mover, surroundings *around) {
  * repeat the one before. False if their planes do not meet. */
 static bool close_gaps(const ashlar_touch *a, const ashlar_touch *b, const ashlar_touch *c,
                        double out_nudge[3]) {
+    ASHLARI_ASSERT(a <= b && b <= c);
     if (a == b) {
         for (int axis = 0; axis < 3; axis++) out_nudge[axis] = a->normal[axis] * -a->distance;
         return a == c;

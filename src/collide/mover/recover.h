@@ -1,3 +1,4 @@
+/* Penetration recovery: gets the mover's body out of solids. */
 #ifndef ASHLARI_COLLIDE_MOVER_RECOVER_H
 #define ASHLARI_COLLIDE_MOVER_RECOVER_H
 

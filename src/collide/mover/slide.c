@@ -1,4 +1,4 @@
-/* One straight slide of a move, turned along whatever blocks it where it starts. */
+/* One iteration of collide-and-slide. */
 #include "collide/mover/slide.h"
 
 #include "collide/mover/cast.h"
@@ -8,6 +8,7 @@
 
 void ashlari_slide_begin(ashlari_slide *slide, const double desired[3], double time,
                          double max_length, bool horizontal) {
+    ASHLARI_ASSERT(max_length > 0);
     memcpy(slide->desired, desired, sizeof slide->desired);
     memcpy(slide->velocity, desired, sizeof slide->velocity);
     slide->time = time;
@@ -89,6 +90,7 @@ bool ashlari_slide_next_blocker(ashlari_mover *mover, ashlari_slide *slide,
 /* A plane was found by a velocity that later planes have changed, and may be that of a corner which
  * the body now clears, such as a door post in line with a wall. If it is real it is found again. */
 static void drop_oldest_plane(ashlari_slide *slide) {
+    ASHLARI_ASSERT(slide->planes.count >= 1 && slide->planes.count <= ASHLARI_MAX_PLANES);
     if (slide->planes.count <= slide->max_plane_count) return;
     slide->max_plane_count = slide->planes.count;
     if (slide->planes.count == 1) return;
@@ -100,6 +102,7 @@ static void drop_oldest_plane(ashlari_slide *slide) {
 
 void ashlari_slide_deflect(const ashlari_mover *mover, ashlari_slide *slide,
                            const ashlar_touch *blocker) {
+    ASHLARI_ASSERT(!slide->stopped);
     double normal[3];
     memcpy(normal, blocker->normal, sizeof normal);
     if ((slide->horizontal && !ashlari_normal_flatten(blocker->normal, mover->up, normal)) ||

@@ -1,3 +1,6 @@
+/* One iteration of collide-and-slide: sweep the body, and if it is blocked at once, clip its
+ * velocity against the contact planes and try again. A slide ends when the body has moved, or
+ * cannot. */
 #ifndef ASHLARI_COLLIDE_MOVER_SLIDE_H
 #define ASHLARI_COLLIDE_MOVER_SLIDE_H
 

@@ -1,3 +1,4 @@
+/* Moves the body, and records its contacts. */
 #include "collide/mover/state.h"
 
 #include <math.h>
@@ -24,6 +25,7 @@ double ashlari_mover_progress_since(const ashlari_mover *mover, const ashlari_mo
 }
 
 void ashlari_mover_shift(ashlari_mover *mover, const double motion[3], double fraction) {
+    ASHLARI_ASSERT(fraction >= 0 && fraction <= 1);
     if (fraction == 0) return;
     ashlari_mover_state *state = &mover->state;
     for (int axis = 0; axis < 3; axis++) state->offset[axis] += fraction * motion[axis];
@@ -38,6 +40,7 @@ bool ashlari_mover_is_ground(const ashlari_mover *mover, const ashlar_touch *tou
 }
 
 void ashlari_mover_add_contact(ashlari_mover *mover, const ashlar_touch *touch) {
+    ASHLARI_ASSERT(mover->state.contact_count <= ASHLAR_MAX_MOVE_CONTACTS);
     ashlari_mover_state *state = &mover->state;
     if (touch->material == ASHLAR_UNKNOWN) {
         state->flags |= ASHLAR_MOVED_INTO_UNKNOWN;

@@ -1,3 +1,4 @@
+/* The state of one move: where the body is, and what it has met. */
 #ifndef ASHLARI_COLLIDE_MOVER_STATE_H
 #define ASHLARI_COLLIDE_MOVER_STATE_H
 
@@ -31,15 +32,15 @@ typedef struct ashlari_mover {
     ashlar_sweep_options sweep;
     int up;
     double cell_size;
-    double slop;        /* The depth of a touch. */
+    double slop;        /* ASHLARI_SLOP in world units. */
     double half_height; /* From the centre to the feet. */
     double radius;      /* 0 for a box. */
     ashlari_move_trace *trace;
 
     double origin[3];
     double motion[3];
-    double
-        min_slide_length; /* No limit cuts a slide shorter than this, which bounds their number. */
+    /* No limit cuts a slide shorter than this, which bounds their number. */
+    double min_slide_length;
     /* These two outlast a failed try. */
     bool query_failed; /* A query refused its arguments. */
     bool provisional;

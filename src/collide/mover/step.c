@@ -1,6 +1,6 @@
-/* Stepping up: rise, go on, sink.
+/* A step is three sweeps: up, forward and down.
  *
- * The body rises to the top of what blocks it, and further only if it is blocked again. To rise by
+ * The body rises to the top of what blocks it, and further only if it is blocked again. Rising by
  * the whole step height at once would bar a low step under a lintel. */
 #include "collide/mover/step.h"
 
@@ -110,6 +110,7 @@ static bool come_down(ashlari_mover *mover, ashlari_slide *raised, double height
 
 bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_slide *slide, const ashlar_touch *blocker,
                            double floor) {
+    ASHLARI_ASSERT(slide->horizontal && !slide->stopped);
     const int up = mover->up;
     /* An edge within the slope limit is rolled over, whatever the step height. */
     const bool is_slope = ashlari_mover_is_ground(mover, blocker);

@@ -1,4 +1,5 @@
-/* The course of a move: walking while there is ground, and flying while there is none. */
+/* Repeats slides until a move's time is used up: walking in short strides while there is ground,
+ * and flying while there is none. */
 #include "collide/mover/travel.h"
 
 #include "collide/mover/ground.h"
@@ -7,8 +8,10 @@
 
 #include <math.h>
 
+/* Strides grow longer than ASHLARI_STRIDE if a move would need more than this many. */
 enum { MAX_STRIDES = 1024, MAX_ITERATIONS = 4 * MAX_STRIDES };
 
+/* This many slides in a row that are shorter than ASHLARI_SHORT_SLIDE end the move. */
 enum { MAX_SHORT_ITERATIONS = 64 };
 
 static double stride_length(const ashlari_mover *mover) {
@@ -40,10 +43,11 @@ static bool snap_down(ashlari_mover *mover, double floor, double depth, bool may
     return false;
 }
 
-/* One level slide from the ground, and back to the ground if that is near. Returns the time that it
- * took. */
+/* One horizontal slide from the ground, and back to the ground if that is near. Returns the time
+ * that it took. */
 static double try_stride(ashlari_mover *mover, const double velocity[3], double time,
                          bool may_step) {
+    ASHLARI_ASSERT(velocity[mover->up] == 0);
     const double floor = ground_height(mover);
     ashlari_slide slide;
     ashlari_slide_begin(&slide, velocity, time, stride_length(mover), true);
@@ -86,6 +90,7 @@ static bool is_safe(ashlari_mover *mover) {
 
 /* Takes the longest safe stride along one axis, by halving. */
 static void edge_forward(ashlari_mover *mover, int axis, double time) {
+    ASHLARI_ASSERT(axis != mover->up);
     double velocity[3] = {0};
     velocity[axis] = mover->motion[axis];
     const ashlari_mover_state from = mover->state;
@@ -121,6 +126,7 @@ static double stride_on_ledge(ashlari_mover *mover, const double velocity[3], do
 }
 
 static double walk(ashlari_mover *mover, double time) {
+    ASHLARI_ASSERT(time > 0 && ashlari_mover_is_grounded(mover));
     double horizontal[3] = {mover->motion[0], mover->motion[1], mover->motion[2]};
     horizontal[mover->up] = 0;
     if (ashlari_mover_dot(horizontal, horizontal) == 0) return time;
@@ -134,6 +140,7 @@ static double walk(ashlari_mover *mover, double time) {
 }
 
 static double fly(ashlari_mover *mover, double time) {
+    ASHLARI_ASSERT(time > 0 && !ashlari_mover_is_grounded(mover));
     ashlari_slide slide;
     ashlari_slide_begin(&slide, mover->motion, time, INFINITY, false);
     ashlari_slide_run(mover, &slide);

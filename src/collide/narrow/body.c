@@ -1,3 +1,4 @@
+/* Checks a caller's shape, and finds its AABB and separating axes. */
 #include "collide/narrow/body.h"
 
 static bool is_zero(const double *values, int count) {
@@ -13,7 +14,7 @@ static bool are_below(const double *values, int count, double limit) {
     return below;
 }
 
-/* The fields of other kinds are zero, and all are finite. */
+/* True if all numbers are finite, and the fields that belong to other kinds of shape are zero. */
 static bool is_well_formed(const ashlar_shape *shape) {
     const ashlar_shape_kind kind = shape->kind;
     const bool round = kind == ASHLAR_SHAPE_SPHERE || kind == ASHLAR_SHAPE_CAPSULE;
@@ -44,6 +45,7 @@ static void set_aabb(ashlari_body *body, ashlari_vec3 min, ashlari_vec3 max) {
 
 static void init_symmetric(ashlari_body *body, ashlari_body_kind kind, ashlari_vec3 core,
                            double radius) {
+    ASHLARI_ASSERT(kind != ASHLARI_BODY_HULL);
     body->kind = kind;
     body->core = core;
     body->radius = radius;
@@ -73,8 +75,8 @@ static void init_capsule(ashlari_body *body, ashlari_vec3 half_axis, double radi
     }
 }
 
-/* The rows of a quaternion's matrix. Dividing by its squared length last keeps quarter turns exact.
- */
+/* The rotation matrix of a quaternion of any length. Dividing by the squared length, instead of
+ * normalizing first, keeps quarter turns exact. */
 static void find_rotation(const double quaternion[4], ashlari_vec3 out_rows[3]) {
     double largest = 0;
     for (int i = 0; i < 4; i++) largest = ashlari_fmax(largest, fabs(quaternion[i]));
@@ -94,8 +96,10 @@ static ashlari_vec3 rotate(const ashlari_vec3 rows[3], ashlari_vec3 a) {
     return (ashlari_vec3){{vec3_dot(rows[0], a), vec3_dot(rows[1], a), vec3_dot(rows[2], a)}};
 }
 
-/* An edge and an axis can part the hull from a box only if the edge is on its outline. */
+/* Adds the cross products of a hull's edge with x, y and z. One can separate the hull from a box
+ * only if the edge is on the hull's silhouette as seen along that axis. */
 static void add_silhouette_axes(ashlari_body *body, const uint8_t edge[2]) {
+    ASHLARI_ASSERT(body->sat_axis_count >= 6);
     const ashlari_hull *hull = &body->hull;
     const ashlari_vec3 from = hull->points[edge[0]];
     const ashlari_vec3 along = vec3_normalize(vec3_sub(hull->points[edge[1]], from));
@@ -109,7 +113,8 @@ static void add_silhouette_axes(ashlari_body *body, const uint8_t edge[2]) {
     }
 }
 
-/* Completes a body whose hull is still in world units. False if it is too thin. */
+/* Rotates a body's hull, converts it from world units to cells, and finds its separating axes.
+ * False if it is too thin. */
 static bool init_hull(ashlari_body *body, const double rotation[4], double cell_size) {
     ashlari_hull *hull = &body->hull;
     ashlari_vec3 rows[3];
@@ -154,6 +159,7 @@ static bool init_box(ashlari_body *body, const ashlar_shape *shape, double cell_
 }
 
 bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cell_size) {
+    ASHLARI_ASSERT(cell_size > 0);
     if (!shape || !is_well_formed(shape)) return false;
     if (shape->kind == ASHLAR_SHAPE_BOX) {
         if (!init_box(body, shape, cell_size)) return false;

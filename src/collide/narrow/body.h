@@ -1,7 +1,13 @@
-/* A shape in cells, prepared for tests against axis-aligned boxes.
+/* The narrow phase: exact tests between one convex body and one axis-aligned box. Everything in a
+ * world is made of such boxes, so no other pair of shapes occurs, and each test has a closed form.
  *
- * Every body is a convex core grown by a radius. All tests are relative to the body's position, so
- * they are as precise far from the origin as near it. */
+ * A body is a convex core (a box, a segment or a hull) grown by a radius. Overlaps are measured
+ * with the separating axis test (SAT). The other shape is always axis-aligned, so the candidate
+ * axes depend on the body alone and are found once, here. distance.h has the tests at rest, and
+ * time_of_impact.h those in motion.
+ *
+ * Lengths are in cells. Boxes are given relative to the body's position, so tests are as precise
+ * far from the origin as near it. */
 #ifndef ASHLARI_COLLIDE_NARROW_BODY_H
 #define ASHLARI_COLLIDE_NARROW_BODY_H
 
@@ -19,42 +25,44 @@ typedef enum ashlari_body_kind {
     ASHLARI_BODY_HULL     /* Oriented boxes too. */
 } ashlari_body_kind;
 
-/* A direction that may part the body from a box, and how far the body extends against it. */
+/* A candidate separating axis. Each has a sign, so its opposite is another. */
 typedef struct ashlari_sat_axis {
     ashlari_vec3 normal; /* From the box to the body. */
-    double extent;
+    double extent;       /* How far the body reaches against the normal. */
 } ashlari_sat_axis;
 
-/* The axes, the faces, and the outline's edges as seen along each axis. */
+/* The six faces of a box, the hull's faces, and its silhouette edges as seen along x, y and z. */
 enum { ASHLARI_MAX_SAT_AXES = 6 + ASHLARI_MAX_HULL_FACES + 3 * 2 * ASHLAR_MAX_HULL_POINTS };
 
 typedef struct ashlari_body {
     ashlari_body_kind kind;
     uint32_t sat_axis_count;
     ashlari_aabb aabb;
-    ashlari_vec3 core; /* Half extents of a box or a round body; half the axis of a capsule. */
+    ashlari_vec3 core; /* Half extents of a box or a round body, or half the axis of a capsule. */
     double radius;
     ashlari_vec3 center; /* A point well inside. */
-    /* All that the separating-axis test of the core needs. The first six are a box's faces. */
+    /* The first six are the normals of a box's faces, in the order of ashlar_face. */
     ashlari_sat_axis sat_axes[ASHLARI_MAX_SAT_AXES];
     ashlari_hull hull;
 } ashlari_body;
 
-/* False if the shape is invalid. */
+/* Prepares a caller's shape, converting it to cells. False if the shape is invalid. */
 bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cell_size);
 void ashlari_body_init_point(ashlari_body *body);
 
-/* Whether the body's bounds may hold many cubes of `size` cells that the body is far from, so that
- * it pays to test such a cube as a whole before its cells. */
+/* True if the body's AABB may hold many cubes of `size` cells that the body itself is far from. It
+ * then pays to test such a cube as a whole before its cells. */
 ASHLARI_INLINE bool ashlari_body_is_much_larger(const ashlari_body *body, int32_t size) {
     if (body->kind == ASHLARI_BODY_BOX) return false;
     const ashlari_vec3 width = vec3_sub(body->aabb.max, body->aabb.min);
     return width.at[0] + width.at[1] + width.at[2] > 6 * size;
 }
 
-/* A cube of cells, relative to `position`, and wider by more than any test of it rounds. */
+/* The AABB of a cube of cells, relative to `position`. It is padded so that a test that culls the
+ * cube never rounds away a hit on one of its cells. */
 ASHLARI_INLINE ashlari_aabb ashlari_aabb_of_cube(const int32_t corner[3], int32_t size,
                                                  ashlari_vec3 position) {
+    ASHLARI_ASSERT(size > 0);
     ashlari_aabb cube;
     for (int axis = 0; axis < 3; axis++) {
         const double min = corner[axis] - position.at[axis];
@@ -64,7 +72,8 @@ ASHLARI_INLINE ashlari_aabb ashlari_aabb_of_cube(const int32_t corner[3], int32_
     return cube;
 }
 
-/* The gap between the body and `box` along a side's normal. */
+/* The gap between the body and `box` when both are projected on an axis. Negative if they overlap
+ * there. */
 ASHLARI_INLINE double ashlari_sat_separation(const ashlari_sat_axis *sat_axis,
                                              const ashlari_aabb *box) {
     double furthest = 0;
@@ -80,8 +89,9 @@ ASHLARI_INLINE ashlari_aabb ashlari_aabb_translate(const ashlari_aabb *box, ashl
     return (ashlari_aabb){vec3_move(box->min, by, scale), vec3_move(box->max, by, scale)};
 }
 
-/* Bit n of `corner` picks the high side on axis n. */
+/* Bit n of `corner` chooses the maximum on axis n. */
 ASHLARI_INLINE ashlari_vec3 ashlari_aabb_corner(const ashlari_aabb *box, int corner) {
+    ASHLARI_ASSERT(corner >= 0 && corner < 8);
     ashlari_vec3 point;
     for (int axis = 0; axis < 3; axis++)
         point.at[axis] = corner >> axis & 1 ? box->max.at[axis] : box->min.at[axis];

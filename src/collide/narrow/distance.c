@@ -1,3 +1,5 @@
+/* If the core overlaps the box, the separating axis test gives the depth. If not, the distance is
+ * that between their nearest features, less the radius. */
 #include "collide/narrow/distance.h"
 
 static ashlari_distance point_distance(ashlari_vec3 point, const ashlari_aabb *box) {
@@ -6,8 +8,9 @@ static ashlari_distance point_distance(ashlari_vec3 point, const ashlari_aabb *b
     return (ashlari_distance){vec3_length(offset), offset, nearest};
 }
 
-/* Half the slope of the squared distance, which rises with `fraction` and is linear between knots.
- */
+/* Half the derivative of the squared distance at a point of a segment. It rises with `fraction`,
+ * and is linear between the knots where the segment crosses the box's planes. So the nearest point
+ * is found by bracketing its zero between two knots, and interpolating. */
 static double slope_at(ashlari_vec3 from, ashlari_vec3 along, double fraction,
                        const ashlari_aabb *box) {
     const ashlari_vec3 point = vec3_move(from, along, fraction);
@@ -31,13 +34,14 @@ ashlari_distance ashlari_segment_distance(ashlari_vec3 from, ashlari_vec3 to,
         fractions[slope >= 0] = knot;
         slopes[slope >= 0] = slope;
     }
+    ASHLARI_ASSERT(slopes[0] < 0 && slopes[1] >= 0);
     const double fraction =
         fractions[0] + (fractions[1] - fractions[0]) * slopes[0] / (slopes[0] - slopes[1]);
     return point_distance(vec3_move(from, along, fraction), box);
 }
 
-static const ashlari_plane *highest_face(const ashlari_hull *hull, ashlari_vec3 point,
-                                         double *out_height) {
+static const ashlari_plane *furthest_face(const ashlari_hull *hull, ashlari_vec3 point,
+                                          double *out_height) {
     const ashlari_plane *highest = hull->faces;
     *out_height = -DBL_MAX;
     for (uint32_t i = 0; i < hull->face_count; i++) {
@@ -49,7 +53,8 @@ static const ashlari_plane *highest_face(const ashlari_hull *hull, ashlari_vec3 
     return highest;
 }
 
-/* Points a little off the nearest are as near, to rounding, but part the two less well. */
+/* Points close to the nearest one tie with it after rounding, but give a worse normal. So a tie
+ * goes to the direction that separates the shapes more. */
 static bool is_nearer(const ashlari_body *body, const ashlari_aabb *box,
                       const ashlari_distance *result, const ashlari_distance *best) {
     if (fabs(result->distance - best->distance) > ASHLARI_DISTANCE_TIE)
@@ -58,8 +63,10 @@ static bool is_nearer(const ashlari_body *body, const ashlari_aabb *box,
            ashlari_separation_along(body, box, vec3_normalize(best->offset));
 }
 
-/* Two polyhedra that are apart are nearest at an edge of the hull, or at a corner of the box. */
+/* Between two disjoint polyhedra, the nearest pair of points includes a point on an edge of the
+ * hull, or a corner of the box. */
 static ashlari_distance hull_distance(const ashlari_body *body, const ashlari_aabb *box) {
+    ASHLARI_ASSERT(body->kind == ASHLARI_BODY_HULL);
     const ashlari_hull *hull = &body->hull;
     ashlari_distance best = {.distance = DBL_MAX};
     for (uint32_t i = 0; i < hull->edge_count; i++) {
@@ -71,10 +78,10 @@ static ashlari_distance hull_distance(const ashlari_body *body, const ashlari_aa
         const ashlari_vec3 point = ashlari_aabb_corner(box, corner);
         double height;
         double overhang;
-        const ashlari_vec3 offset = vec3_scale(highest_face(hull, point, &height)->normal, -1);
+        const ashlari_vec3 offset = vec3_scale(furthest_face(hull, point, &height)->normal, -1);
         const ashlari_distance result = {height, vec3_scale(offset, height), point};
         if (!is_nearer(body, box, &result, &best)) continue;
-        (void)highest_face(hull, vec3_move(point, offset, height), &overhang);
+        (void)furthest_face(hull, vec3_move(point, offset, height), &overhang);
         if (overhang < ASHLARI_LENGTH_ROUNDING) best = result;
     }
     return best;
@@ -102,8 +109,9 @@ double ashlari_separation_along(const ashlari_body *body, const ashlari_aabb *bo
     return ashlari_sat_separation(&sat_axis, box);
 }
 
-/* The direction between nearest points is imprecise where they are close, or lie on faces that are
- * nearly parallel. A side that parts the two better, by more than rounding, takes its place. */
+/* The direction between nearest points is imprecise if they are close, or lie on faces that are
+ * nearly parallel. If a separating axis does better by more than rounding, it replaces that
+ * direction. */
 static void refine_offset(const ashlari_body *body, const ashlari_aabb *box, double max_separation,
                           ashlari_distance *result) {
     if (max_separation <=
@@ -120,6 +128,7 @@ static void refine_offset(const ashlari_body *body, const ashlari_aabb *box, dou
 }
 
 ashlari_distance ashlari_distance_to_box(const ashlari_body *body, const ashlari_aabb *box) {
+    ASHLARI_ASSERT(body->sat_axis_count >= 6 && body->sat_axis_count <= ASHLARI_MAX_SAT_AXES);
     double max_separation = -DBL_MAX;
     for (uint32_t i = 0; i < body->sat_axis_count; i++)
         max_separation =
@@ -142,14 +151,16 @@ ashlari_vec3 ashlari_distance_normal(const ashlari_body *body, const ashlari_aab
     return normal;
 }
 
-/* A face of the box, cut by each of a hull's. */
+/* A face of the box, clipped by the planes of a hull. Each plane adds one corner at most. */
 typedef struct polygon {
     uint32_t count;
     ashlari_vec3 corners[4 + ASHLARI_MAX_HULL_FACES];
 } polygon;
 
-/* Returns how much further than `margin` the plane had to give way to leave anything. */
+/* One step of Sutherland-Hodgman clipping, with the plane moved out by `margin`. If that would
+ * leave nothing, the plane is moved further, and the extra distance is returned. */
 static double clip(polygon *shape, const ashlari_plane *plane, double margin) {
+    ASHLARI_ASSERT(shape->count <= sizeof shape->corners / sizeof shape->corners[0]);
     double heights[4 + ASHLARI_MAX_HULL_FACES];
     double lowest = DBL_MAX;
     for (uint32_t i = 0; i < shape->count; i++) {
@@ -174,9 +185,11 @@ static double clip(polygon *shape, const ashlari_plane *plane, double margin) {
     return threshold - margin;
 }
 
-/* The middle of the part of a face that lies in the hull, and how far short of it that falls. */
+/* Finds the middle of the part of a box's face that lies in the hull. Returns how far the hull's
+ * planes had to move to reach the face: 0 if they did not. */
 static double clip_face(const ashlari_hull *hull, const ashlari_aabb *box, int axis, bool positive,
                         double margin, ashlari_vec3 *out_middle) {
+    ASHLARI_ASSERT(axis >= 0 && axis < 3 && margin > 0);
     const int u = 1 << (axis + 1) % 3;
     const int v = 1 << (axis + 2) % 3;
     const int corners[4] = {0, u, u | v, v};
@@ -193,8 +206,8 @@ static double clip_face(const ashlari_hull *hull, const ashlari_aabb *box, int a
     return shortfall;
 }
 
-/* A margin around the planes lengthens a sharp tip many times over, so the least that leaves
- * anything of a face is taken. */
+/* The margin starts tiny and grows until some part of a face survives the clipping, because a
+ * margin lengthens a sharp tip by many times its own size. */
 static ashlari_vec3 hull_contact_point(const ashlari_hull *hull, const ashlari_aabb *box,
                                        ashlari_vec3 normal) {
     ashlari_vec3 point = {{0}};

@@ -1,7 +1,10 @@
-/* Preparing a hull. With so few points, trying every triple is quick, and has none of the failure
- * modes of an incremental method. Faces are taken largest first, and each absorbs the triples that
- * lie in its plane. Edges come likewise from the outline of each face, not from where two faces
- * meet: the sliver between two of them may have been too thin to count. */
+/* Builds a convex hull by brute force: a triple of points lies in a face if no point is in front of
+ * it. With 32 points at most that is quick, and has none of the failure modes of an incremental
+ * method.
+ *
+ * Faces are taken largest first, and each absorbs the triples that lie in its plane. Edges are
+ * taken likewise, longest first, from the outline of each face. They cannot be found where two
+ * faces meet, because a sliver between those two may have been too thin to count as a face. */
 #include "collide/narrow/hull.h"
 
 #include "base/error.h"
@@ -27,7 +30,9 @@ double ashlari_hull_support(const ashlari_hull *hull, ashlari_vec3 direction) {
     return extent;
 }
 
+/* The normal of the triangle i, j, k, with a length of twice its area. */
 static ashlari_vec3 area_of(const ashlari_hull *hull, uint32_t i, uint32_t j, uint32_t k) {
+    ASHLARI_ASSERT(i < hull->point_count && j < hull->point_count && k < hull->point_count);
     return vec3_cross(vec3_sub(hull->points[j], hull->points[i]),
                       vec3_sub(hull->points[k], hull->points[i]));
 }
@@ -52,6 +57,7 @@ static bool is_outer(const builder *build, uint32_t i, uint32_t j, uint32_t k) {
 }
 
 static void find_outer_triples(builder *build) {
+    ASHLARI_ASSERT(build->hull.point_count >= 4 && build->hull.point_count <= MAX_POINTS);
     const uint32_t count = build->hull.point_count;
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t j = i + 1; j < count; j++) {
@@ -61,7 +67,8 @@ static void find_outer_triples(builder *build) {
     }
 }
 
-/* Whether the points `on` a face all lie to one side of the line from point i to point j. */
+/* Whether the points of a face, a bit each in `on`, all lie to one side of the line from point i to
+ * point j. */
 static bool is_on_outline(const builder *build, ashlari_vec3 normal, uint32_t on, uint32_t i,
                           uint32_t j) {
     double left = 0;
@@ -85,8 +92,9 @@ static void mark_outline(builder *build, ashlari_vec3 normal, uint32_t on) {
     }
 }
 
-/* False if every outer triple lies in a face already. */
+/* Returns false, and adds nothing, once every outer triple lies in a face. */
 static bool add_largest_face(builder *build) {
+    ASHLARI_ASSERT(build->hull.face_count < ASHLARI_MAX_HULL_FACES);
     ashlari_hull *hull = &build->hull;
     ashlari_vec3 largest = {{0}};
     uint32_t on = 0;
@@ -120,8 +128,9 @@ static bool add_largest_face(builder *build) {
     return true;
 }
 
-/* False if no two points on an outline are left that are apart. */
+/* Returns false, and adds nothing, once no outline has an edge of any length left. */
 static bool add_longest_edge(builder *build) {
+    ASHLARI_ASSERT(build->hull.edge_count < ASHLARI_MAX_HULL_EDGES);
     ashlari_hull *hull = &build->hull;
     uint8_t *ends = hull->edges[hull->edge_count];
     double longest = 0;
@@ -151,6 +160,7 @@ static bool add_longest_edge(builder *build) {
     return true;
 }
 
+/* Returns what is wrong with the points, or NULL. */
 static const char *build_hull(builder *build, const double *points, size_t count) {
     if (!points) return "points is NULL";
     if (count < 4 || count > MAX_POINTS) return "it needs 4 to 32 points";

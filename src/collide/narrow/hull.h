@@ -1,4 +1,4 @@
-/* What an ashlar_hull holds: a convex polyhedron as points, face planes and edges. */
+/* The content of an ashlar_hull: a convex polyhedron as points, face planes and edges. */
 #ifndef ASHLARI_COLLIDE_NARROW_HULL_H
 #define ASHLARI_COLLIDE_NARROW_HULL_H
 
@@ -11,7 +11,7 @@
 
 enum { ASHLARI_MAX_HULL_FACES = 2 * ASHLAR_MAX_HULL_POINTS - 4, ASHLARI_MAX_HULL_EDGES = 180 };
 
-/* The points p with dot(normal, p) <= offset. The normal is a unit vector. */
+/* The half-space of points p with dot(normal, p) <= offset. The normal is a unit vector. */
 typedef struct ashlari_plane {
     ashlari_vec3 normal;
     double offset;
@@ -32,7 +32,7 @@ bool ashlari_hull_read(const ashlar_hull *given, ashlari_hull *out_hull);
 
 void ashlari_hull_of_box(ashlari_vec3 half_extents, ashlari_hull *out_hull);
 
-/* The greatest dot(direction, p) in the hull. */
+/* The support function: the greatest dot(direction, p) of any point p in the hull. */
 double ashlari_hull_support(const ashlari_hull *hull, ashlari_vec3 direction);
 
 #endif

@@ -1,11 +1,12 @@
-/* Times of impact for bodies that are not aligned with the axes. */
+/* Times of impact for hulls, and for capsules that do not lie along an axis. */
 #include "collide/narrow/time_of_impact.h"
 
 #include "collide/narrow/distance.h"
 
-/* The hull's position is in the box exactly while it is behind every side, so this is a ray
- * against a convex polyhedron. */
+/* The positions at which the hull overlaps the box form a convex polyhedron (their Minkowski
+ * difference), with one face for each separating axis. So this clips a ray against those faces. */
 double ashlari_hull_toi(const ashlari_body *body, const ashlari_aabb *box, ashlari_vec3 motion) {
+    ASHLARI_ASSERT(body->kind == ASHLARI_BODY_HULL);
     double touch = 0;
     double enter = ASHLARI_TOI_INSIDE;
     double leave = 1;
@@ -30,6 +31,7 @@ typedef struct capsule {
     double radius;
 } capsule;
 
+/* The sphere at one end of the capsule, -1 or 1, against the box. */
 static double end_toi(const capsule *moving, const ashlari_aabb *box, double end) {
     const ashlari_sweep_motion path = ashlari_sweep_motion_of(vec4_from_vec3(moving->motion));
     const ashlari_aabb seen = ashlari_aabb_translate(box, moving->half_axis, -end);
@@ -57,8 +59,10 @@ static double corner_toi(const capsule *moving, ashlari_vec3 corner) {
     return fabs(height) <= vec3_length(moving->half_axis) ? t : ASHLARI_TOI_NEVER;
 }
 
-/* The cylinder against the inside of the edge that runs from `corner` up to `top` on `axis`. */
+/* The cylinder against the edge that runs from `corner` up to `top` on `axis`, not counting its
+ * ends. */
 static double edge_toi(const capsule *moving, ashlari_vec3 corner, int axis, double top) {
+    ASHLARI_ASSERT(top >= corner.at[axis]);
     ashlari_vec3 flat = moving->half_axis;
     flat.at[axis] = 0;
     const ashlari_vec3 across = vec3_normalize(vec3_cross(flat, vec3_along(axis, 1)));
@@ -77,7 +81,8 @@ static double edge_toi(const capsule *moving, ashlari_vec3 corner, int axis, dou
                                                                              : ASHLARI_TOI_NEVER;
 }
 
-/* For a core that starts outside the box. It is first met by an end, a corner or an edge. */
+/* The core must start outside the box. The first contact is then with an end of the capsule, a
+ * corner of the box or an edge of the box. */
 static double first_feature_toi(const capsule *moving, const ashlari_aabb *box) {
     double t = ashlari_fmin(end_toi(moving, box, -1), end_toi(moving, box, 1));
     for (int index = 0; index < 8; index++) {
@@ -93,10 +98,13 @@ static double first_feature_toi(const capsule *moving, const ashlari_aabb *box) 
 
 double ashlari_capsule_toi(const ashlari_body *body, const ashlari_aabb *box, ashlari_vec3 motion,
                            double t) {
+    ASHLARI_ASSERT(body->kind == ASHLARI_BODY_CAPSULE && body->radius > ASHLARI_SLOP && t >= 0);
     capsule moving = {body->core, motion, body->radius - ASHLARI_SLOP};
     if (t == 0 && ashlari_segment_distance(vec3_scale(body->core, -1), body->core, box).distance <
                       moving.radius)
         return ASHLARI_TOI_INSIDE;
+    /* A capsule thinner by the slop decides whether the box stops it, and the full one says
+     * when. */
     const ashlari_aabb near = ashlari_aabb_translate(box, motion, -t);
     const double deep = t + first_feature_toi(&moving, &near);
     if (deep >= 1) return ASHLARI_TOI_NEVER;

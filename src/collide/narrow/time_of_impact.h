@@ -1,8 +1,12 @@
-/* When a moving body meets one box, which is given relative to the body's start.
+/* The time of impact (TOI) of a translating body with one box, which is given relative to the
+ * body's start. Time runs from 0 to 1 over the motion.
  *
- * A box stops the body only if it would be entered deeper than the slop before t = 1. The time of
- * impact is when the body, at its full size, first touches it. The last lanes of boxes are unused.
- */
+ * Every test begins with the slab test on the body's AABB, which is the whole answer for an
+ * axis-aligned box. Other bodies then refine it exactly, with no iteration to a tolerance.
+ *
+ * A box stops the body only if it would be penetrated by more than the slop before time 1. The time
+ * of impact is then when the body first touches it. Boxes are held in vectors of four lanes, of
+ * which the last is unused. */
 #ifndef ASHLARI_COLLIDE_NARROW_TIME_OF_IMPACT_H
 #define ASHLARI_COLLIDE_NARROW_TIME_OF_IMPACT_H
 
@@ -10,18 +14,20 @@
 #include "collide/narrow/body.h"
 
 #define ASHLARI_TOI_NEVER 2.0
-#define ASHLARI_TOI_INSIDE (-1.0) /* The body starts deeper than a touch. */
+#define ASHLARI_TOI_INSIDE (-1.0) /* The body starts more than the slop inside. */
 
-/* A motion. An axis along which it does not move has times that are vast, but finite. */
+/* A motion, prepared for slab tests. On an axis with no motion, times are vast but finite. */
 typedef struct ashlari_sweep_motion {
     ashlari_vec4 motion;
     ashlari_vec4 speed;
     ashlari_vec4 divisor;
     ashlari_vec4 inverse;
-    ashlari_vec4 delay; /* Keeps a still axis from ever entering what it only touches. */
+    /* Added to entry times, so that an axis with no motion never enters what it only touches. */
+    ashlari_vec4 delay;
 } ashlari_sweep_motion;
 
-/* For each axis, how far the body's bounds travel until they reach a box, and have passed it. */
+/* For each axis, the distance that the body's AABB travels until it enters a box's slab, and until
+ * it has left it. */
 typedef struct ashlari_slabs {
     ashlari_vec4 enter;
     ashlari_vec4 exit;
@@ -49,7 +55,8 @@ ASHLARI_INLINE ashlari_sweep_motion ashlari_sweep_motion_of(ashlari_vec4 motion)
         vec4_if_less(size, negligible, vec4_repeat(ASHLARI_TOI_NEVER), zero)};
 }
 
-/* `below` is the box's low side less the body's high one, and `above` the other way round. */
+/* `below` is the box's minimum less the body's maximum, and `above` the box's maximum less the
+ * body's minimum. */
 ASHLARI_INLINE ashlari_slabs ashlari_slabs_of(const ashlari_sweep_motion *path, ashlari_vec4 below,
                                               ashlari_vec4 above) {
     const ashlari_vec4 zero = vec4_repeat(0);
@@ -57,7 +64,8 @@ ASHLARI_INLINE ashlari_slabs ashlari_slabs_of(const ashlari_sweep_motion *path, 
                            vec4_if_less(path->motion, zero, vec4_sub(zero, below), above)};
 }
 
-/* Whether the bounds get deeper than a touch into the box, and when: negative if they start so. */
+/* Whether the AABB penetrates the box by more than the slop during the motion. `out_time` is when
+ * it does, and negative if it starts that deep. */
 ASHLARI_INLINE bool ashlari_slabs_penetrate(const ashlari_sweep_motion *path,
                                             const ashlari_slabs *slabs, double *out_time) {
     const ashlari_vec4 slop = vec4_repeat(ASHLARI_SLOP);
@@ -68,18 +76,21 @@ ASHLARI_INLINE bool ashlari_slabs_penetrate(const ashlari_sweep_motion *path,
     return ashlari_fmax(*out_time, 0) < vec4_min_lane(vec4_with_last(leave, 1));
 }
 
-/* When the bounds first touch a box that they enter. A division, so that equal times tie. */
+/* When the AABB first touches a box that it penetrates. It divides instead of multiplying by the
+ * inverse, so that equal times compare equal. */
 ASHLARI_INLINE double ashlari_slabs_touch_time(const ashlari_sweep_motion *path,
                                                const ashlari_slabs *slabs) {
     return vec4_max_lane(vec4_with_last(vec4_div(slabs->enter, path->divisor), 0));
 }
 
-/* The first time from `t` to `limit` at which a point, with these ways, is nearer than `radius` to
- * the box. The squared distance is convex, and quadratic between the times at which the point
- * crosses the box's planes. */
+/* A ray against a box rounded by `radius`: the first time from `t` to `limit` at which the point
+ * with these slabs is nearer than that. The squared distance is convex, and quadratic between the
+ * knots at which the point crosses the box's planes, so each span between knots is solved in
+ * turn. */
 ASHLARI_INLINE double ashlari_point_toi(const ashlari_sweep_motion *path,
                                         const ashlari_slabs *slabs, double radius, double t,
                                         double limit) {
+    ASHLARI_ASSERT(radius > 0 && t >= 0);
     const ashlari_vec4 zero = vec4_repeat(0);
     const ashlari_vec4 never = vec4_repeat(ASHLARI_TOI_NEVER);
     const ashlari_vec4 enter = vec4_mul(slabs->enter, path->inverse);
@@ -107,8 +118,8 @@ ASHLARI_INLINE double ashlari_point_toi(const ashlari_sweep_motion *path,
     }
 }
 
-/* Whether a point is outside the box on one axis alone, from `touch` to `entry`. A sphere around it
- * then meets the box just as its bounds do. */
+/* Whether a point stays over one face of the box from time `touch` to time `entry`. A sphere around
+ * it then has the same time of impact as its AABB. */
 ASHLARI_INLINE bool ashlari_stays_over_a_face(const ashlari_sweep_motion *path,
                                               const ashlari_slabs *slabs, double touch,
                                               double entry) {
@@ -118,18 +129,19 @@ ASHLARI_INLINE bool ashlari_stays_over_a_face(const ashlari_sweep_motion *path,
     return entry >= 0 && !(outside & (outside - 1));
 }
 
-/* These two are ashlari_toi_after_slabs() for their kinds, from the time `t` at which the bounds
- * touch. */
+/* The cases of ashlari_toi_after_slabs() that are not inline. `t` is when the AABB touches the
+ * box. */
 double ashlari_capsule_toi(const ashlari_body *body, const ashlari_aabb *box, ashlari_vec3 motion,
                            double t);
 double ashlari_hull_toi(const ashlari_body *body, const ashlari_aabb *box, ashlari_vec3 motion);
 
-/* The time of impact with a box that the bounds touch at `touch` and enter at `entry`. One after
- * `limit`, which is from 0 to 1, may be given as never. */
+/* The time of impact with a box that the body's AABB touches at `touch` and penetrates at `entry`.
+ * An impact after `limit` may be reported as ASHLARI_TOI_NEVER. */
 ASHLARI_INLINE double ashlari_toi_after_slabs(const ashlari_body *body,
                                               const ashlari_sweep_motion *path, ashlari_vec4 min,
                                               ashlari_vec4 max, const ashlari_slabs *slabs,
                                               double touch, double entry, double limit) {
+    ASHLARI_ASSERT(limit >= 0 && limit <= 1 && touch >= 0);
     if (body->kind == ASHLARI_BODY_BOX) return entry < 0 ? ASHLARI_TOI_INSIDE : touch;
     if (body->kind == ASHLARI_BODY_ROUND) {
         const ashlari_vec4 radius = vec4_repeat(body->radius);
@@ -147,7 +159,7 @@ ASHLARI_INLINE double ashlari_toi_after_slabs(const ashlari_body *body,
                                            : ashlari_capsule_toi(body, &box, motion, touch);
 }
 
-/* All of the above for one box. */
+/* The whole test for one box: a time from 0 to 1, ASHLARI_TOI_INSIDE or ASHLARI_TOI_NEVER. */
 double ashlari_time_of_impact(const ashlari_body *body, const ashlari_aabb *box,
                               ashlari_vec3 motion);
 

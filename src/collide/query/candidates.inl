@@ -1,4 +1,5 @@
-/* Kernel part: keeping the first of the obstacles that a scan offers to a sweep. */
+/* Part of the sweep kernel: tests each obstacle that the scan finds, and keeps the first to be
+ * hit. */
 #ifndef ASHLARI_COLLIDE_QUERY_CANDIDATES_INL
 #define ASHLARI_COLLIDE_QUERY_CANDIDATES_INL
 
@@ -12,15 +13,15 @@ typedef struct sweep {
     ashlari_vec4 body_max;
     ashlari_vec4 center;
     const ashlari_shape_query *query;
-    double tested_until; /* Cells that the bounds touch before this have been offered. */
-    double passed;       /* When the body met unknown space, if it passes that. */
-    double t;            /* Of the first obstacle so far. */
-    double off_center;   /* Its squared distance from the body's centre then. */
+    double tested_until; /* Cells that the AABB touches before this time have been tested. */
+    double passed;       /* When the body first met unknown space, if it passes through that. */
+    double t;            /* The time of impact with `first`, the earliest hit so far. */
+    double off_center;   /* The squared distance of `first` from the body's centre then. */
     ashlari_obstacle first;
     uint64_t visits;
 } sweep;
 
-/* A box, relative to the start, that the body's bounds enter. */
+/* A box that the body's AABB penetrates, relative to the start. */
 typedef struct candidate {
     ashlari_vec4 min;
     ashlari_vec4 max;
@@ -33,7 +34,7 @@ ASHLARI_INLINE ashlari_vec4 corner_of(const int32_t cell[3]) {
     return vec4_from_ints(int4_make(cell[0], cell[1], cell[2], 0));
 }
 
-/* The broad phase. False unless the box is entered, and no later than `limit`. */
+/* The slab test. True if the AABB penetrates the box, and touches it no later than `limit`. */
 ASHLARI_INLINE bool enters_box(const sweep *moving, ashlari_vec4 min, ashlari_vec4 max,
                                double limit, candidate *out) {
     out->min = vec4_sub(min, moving->start);
@@ -56,9 +57,11 @@ ASHLARI_INLINE double off_center(const sweep *moving, const candidate *box, doub
     return vec4_sum3(vec4_mul(offset, offset));
 }
 
-/* Of obstacles met at once, a solid comes first, then the one nearest the body's centre, which is
- * never buried behind another. The rest makes the order total. */
+/* Orders obstacles that are hit at the same time. A solid comes before unknown space. Next comes
+ * the one nearest the body's centre, which is never buried behind another. The cell's coordinates
+ * decide the rest. */
 static bool wins_tie(const sweep *moving, const int32_t cell[3], bool unknown, double distance) {
+    ASHLARI_ASSERT(moving->t <= 1);
     if (unknown != ashlari_obstacle_is_unknown(&moving->first)) return !unknown;
     if (distance != moving->off_center) return distance < moving->off_center;
     for (int axis = 2; axis >= 0; axis--) {
@@ -67,7 +70,7 @@ static bool wins_tie(const sweep *moving, const int32_t cell[3], bool unknown, d
     return false;
 }
 
-/* The narrow phase. */
+/* The narrow phase: keeps the obstacle if it is hit before the first so far. */
 ASHLARI_INLINE void test_candidate(sweep *moving, const int32_t cell[3],
                                    const ashlari_cell_obstacle *part, const candidate *box) {
     const double t =
@@ -117,10 +120,11 @@ static inline bool may_come_first(void *user, const int32_t corner[3], int32_t s
     if (body->kind > ASHLARI_BODY_ROUND && ashlari_body_is_much_larger(body, size) &&
         !enters_cube(moving, corner, size))
         return false;
-    /* More unknown space changes nothing once some has been met before it. */
+    /* Unknown space can be culled if some has been met earlier. */
     return view != ASHLARI_UNKNOWN_TILE || ashlari_fmin(moving->passed, moving->t) >= box.touch;
 }
 
+/* Returns false, to end the scan, once the body is found to start inside a solid. */
 static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view view) {
     sweep *moving = user;
     moving->visits++;

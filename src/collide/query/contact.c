@@ -1,21 +1,23 @@
+/* Finds contact points and normals, and removes what buried faces add to them. */
 #include "collide/query/contact.h"
 
 #include "collide/narrow/distance.h"
 
-/* An obstacle as the body sees it. */
+/* A body and an obstacle, with the obstacle's box relative to the body. */
 typedef struct contact_pair {
     const ashlari_shape_query *query;
     const ashlari_obstacle *obstacle;
     ashlari_aabb box;
 } contact_pair;
 
-/* `point` is counted from the corner of `near`, and lies in that cell or the next. */
+/* `point` is relative to the corner of the cell `near`, and lies in that cell or a neighbour. */
 static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t near[3],
                               ashlari_vec3 point) {
     int32_t cell[3];
     int32_t chunk[3];
     for (int axis = 0; axis < 3; axis++) {
         const int32_t step = ashlari_floor(point.at[axis]);
+        ASHLARI_ASSERT(step >= -1 && step <= 1);
         cell[axis] = near[axis] + step;
         point.at[axis] -= step;
     }
@@ -34,14 +36,14 @@ static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t ne
     return false;
 }
 
-/* Drops the parts of `normal` whose faces are covered at `point`. False if there were any. */
+/* Zeroes each component of `normal` whose face is buried at `point`. Returns true if none is. */
 static bool remove_buried_components(const contact_pair *pair, ashlari_vec3 point,
                                      ashlari_vec3 *normal) {
     const ashlari_cell_obstacle *part = &pair->obstacle->part;
     ashlari_vec3 inside;
     for (int axis = 0; axis < 3; axis++) {
         double place = point.at[axis] - pair->box.min.at[axis] + part->min[axis];
-        /* In an overlap the point need not lie on the edge or corner that the normal is from. */
+        /* In an overlap, the point may not be on the feature that the normal comes from. */
         if (normal->at[axis] != 0) place = normal->at[axis] > 0 ? 1 : 0;
         inside.at[axis] = ashlari_fmin(ashlari_fmax(place, part->min[axis] + ASHLARI_BURIAL_OFFSET),
                                        part->max[axis] - ASHLARI_BURIAL_OFFSET);
@@ -60,15 +62,16 @@ static bool remove_buried_components(const contact_pair *pair, ashlari_vec3 poin
     return open;
 }
 
-/* Whether what is left of a normal still parts the body from the box. It does not where the cover
- * ends at the very point, and the body reaches past the face beside it. */
+/* Whether a normal without its buried components still separates the body from the box. It does not
+ * if the burying obstacle ends just at the contact point, and the body reaches past the next
+ * face. */
 static bool still_separates(const contact_pair *pair, ashlari_vec3 normal, double distance) {
     return vec3_dot(normal, normal) > 0 &&
            ashlari_separation_along(&pair->query->body, &pair->box, normal) >=
                distance - ASHLARI_SLOP;
 }
 
-/* Rounding leaves traces on the other axes of a normal that should lie in a plane. */
+/* Normalizes a direction, and zeroes the components that are only rounding. */
 static ashlari_vec3 clean_normal(ashlari_vec3 direction) {
     const double noise = vec3_length(direction) * ASHLARI_NORMAL_EPSILON;
     for (int axis = 0; axis < 3; axis++) {
@@ -96,10 +99,12 @@ static void fill_touch(const contact_pair *pair, ashlari_vec3 point, ashlari_vec
     ashlari_touch_set_obstacle(touch, obstacle);
 }
 
-/* Takes the side with the highest score whose faces are open; a score of -DBL_MAX is no candidate.
- * With none open it returns false, and gives the best of them all. */
+/* Chooses the separating axis with the highest score whose faces are not buried. A score of
+ * -DBL_MAX rules an axis out, and `scores` is used up. If all are buried, it gives the highest of
+ * them and returns false. */
 static bool choose_sat_axis(const contact_pair *pair, double *scores, uint32_t *out_index,
                             ashlari_vec3 *out_point) {
+    ASHLARI_ASSERT(pair->query->body.sat_axis_count >= 6);
     const ashlari_body *body = &pair->query->body;
     for (bool first = true;; first = false) {
         uint32_t best = 0;
@@ -118,10 +123,12 @@ static bool choose_sat_axis(const contact_pair *pair, double *scores, uint32_t *
     }
 }
 
-/* Any side along which the body is no deeper than a touch may be the one that it came through. The
- * last that it would cross is the best. */
+/* The normal of an impact, for a body with no radius. The body may have come in along any
+ * separating axis on which it only touches the box. The one that it would cross last is taken, as
+ * in a slab test. */
 static ashlari_vec3 find_entry_normal(const contact_pair *pair, ashlari_vec3 motion,
                                       ashlari_vec3 *out_point) {
+    ASHLARI_ASSERT(pair->query->body.radius == 0);
     const ashlari_body *body = &pair->query->body;
     double scores[ASHLARI_MAX_SAT_AXES];
     scores[0] = -DBL_MAX;
@@ -141,6 +148,7 @@ static ashlari_vec3 find_entry_normal(const contact_pair *pair, ashlari_vec3 mot
 void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
                              ashlari_vec3 start, ashlari_vec3 motion, double t,
                              ashlar_touch *out_touch) {
+    ASHLARI_ASSERT(t >= 0 && t <= 1);
     const ashlari_aabb at_start = ashlari_obstacle_aabb(obstacle, start);
     const contact_pair pair = {query, obstacle, ashlari_aabb_translate(&at_start, motion, -t)};
     ashlari_distance nearest;
@@ -156,14 +164,16 @@ void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obs
     fill_touch(&pair, nearest.point, trimmed ? open : whole, 0, out_touch);
 }
 
-/* For a core that touches or enters the box. */
+/* The contact of a body whose core touches or enters the box, so that there are no nearest
+ * points. */
 static bool describe_overlap(const contact_pair *pair, double distance, ashlar_touch *out_touch) {
     const ashlari_body *body = &pair->query->body;
     double scores[ASHLARI_MAX_SAT_AXES];
     scores[0] = -DBL_MAX;
     for (uint32_t i = 0; i < body->sat_axis_count; i++) {
         const double separation = ashlari_sat_separation(&body->sat_axes[i], &pair->box);
-        /* Where the shortest way out is buried, any face that cuts through the body will do. */
+        /* If the axis of least penetration is buried, any face that cuts through the body will
+         * do. */
         const bool cuts = distance < -ASHLARI_SLOP && i < 6 &&
                           -separation <= body->sat_axes[i].extent + body->sat_axes[i ^ 1].extent;
         scores[i] = cuts || separation >= distance - ASHLARI_SLOP ? separation : -DBL_MAX;

@@ -1,6 +1,10 @@
-/* Depenetration. The shortest way out of a union of boxes is a hard search, so this takes the best
- * of 27 straight tries: along each axis and diagonal, and wherever the obstacles themselves push
- * the body. A try counts only if it leads through nothing but what the body already overlaps. */
+/* The minimum translation out of a union of boxes is a hard search, so this takes the shortest of a
+ * few straight tries: along the 26 axes and diagonals, and in the direction that the obstacles push
+ * the body. If the body has also sunk a little into a floor or a wall, the tries along that surface
+ * are repeated after a nudge off it.
+ *
+ * A try counts only if it leads through nothing but what the body already overlaps
+ * (depenetrate_path.h). */
 #include "collide/query/depenetrate.h"
 
 #include "collide/narrow/distance.h"
@@ -11,13 +15,20 @@
 
 enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64, MAX_OVERLAPS = 4096 };
 
+/* A search for what the body is inside at `position`. */
+static ashlari_nearby overlap_search(const ashlari_shape_query *query, ashlari_vec3 position,
+                                     ashlari_nearby_visit *visit, void *user) {
+    const double to_unknown = query->pass_unknown ? -DBL_MAX : ASHLARI_OVERLAP_DISTANCE;
+    return (ashlari_nearby){query, position, {ASHLARI_OVERLAP_DISTANCE, to_unknown}, visit, user};
+}
+
 typedef struct jump {
     ashlari_vec3 direction;
-    double length; /* Leaves all the obstacles seen so far. */
+    double length; /* Long enough to leave every obstacle seen so far. */
     uint32_t seen;
 } jump;
 
-/* Coming back from afar, the body first touches the obstacle where it would leave it. */
+/* Finds where the body would leave an obstacle, by sweeping back to it from beyond its far side. */
 static bool lengthen_jump(ashlari_nearby *search, const ashlari_obstacle *obstacle,
                           double distance) {
     jump *next = search->user;
@@ -31,19 +42,17 @@ static bool lengthen_jump(ashlari_nearby *search, const ashlari_obstacle *obstac
     return ++next->seen < OBSTACLES_PER_JUMP;
 }
 
-/* How far along `direction` the body is first clear, or more than `reach`. */
+/* How far along `direction` the body is first clear, or DBL_MAX if not within `max_distance`. It
+ * jumps out of all that it overlaps, until it overlaps nothing. */
 static double clear_distance_along(const ashlari_shape_query *query, ashlari_vec3 position,
-                                   ashlari_vec3 direction, double reach) {
-    for (double travelled = 0; travelled <= reach;) {
+                                   ashlari_vec3 direction, double max_distance) {
+    ASHLARI_ASSERT(fabs(vec3_length(direction) - 1) < ASHLARI_NORMAL_EPSILON);
+    for (double travelled = 0; travelled <= max_distance;) {
         jump next = {.direction = direction};
-        ashlari_nearby search = {
-            query,
-            vec3_move(position, direction, travelled),
-            {ASHLARI_OVERLAP_DISTANCE, query->pass_unknown ? -DBL_MAX : ASHLARI_OVERLAP_DISTANCE},
-            lengthen_jump,
-            &next};
+        ashlari_nearby search =
+            overlap_search(query, vec3_move(position, direction, travelled), lengthen_jump, &next);
         if (!ashlari_shape_query_fits_range(query, search.position)) break;
-        /* What is at the centre gives a long jump, and what is at the rim may give next to none. */
+        /* The cell at the centre gives a long jump, while those at the rim may give a tiny one. */
         if (ashlari_body_is_much_larger(&query->body, 4)) ashlari_nearby_search_center(&search);
         if (next.seen == 0) ashlari_nearby_search(&search);
         if (next.seen == 0) return travelled;
@@ -52,7 +61,7 @@ static double clear_distance_along(const ashlari_shape_query *query, ashlari_vec
     return DBL_MAX;
 }
 
-/* Where the deepest obstacle, time after time, pushes the body. */
+/* The sum of repeated pushes out of the deepest obstacle, each along its contact normal. */
 static ashlari_vec3 follow_pushes(const ashlari_shape_query *query, ashlari_vec3 position) {
     ashlari_vec3 moved = {{0}};
     for (int push = 0; push < MAX_PUSHES; push++) {
@@ -95,6 +104,7 @@ static void add_nudge(overlaps *found, const ashlari_body *body, const ashlari_a
 }
 
 static bool add_overlap(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
+    ASHLARI_ASSERT(distance < -ASHLARI_SLOP);
     overlaps *found = search->user;
     found->deepest = ashlari_fmax(found->deepest, -distance);
     if (-distance <= found->max_nudge) {
@@ -117,12 +127,7 @@ static double inner_radius(const ashlari_body *body) {
 static overlaps find_overlaps(const ashlari_shape_query *query, ashlari_vec3 position) {
     overlaps found = {.max_nudge = ashlari_fmin(ASHLARI_NUDGE_SHARE * inner_radius(&query->body),
                                                 ASHLARI_MAX_SHALLOW_DEPTH)};
-    ashlari_nearby search = {
-        query,
-        position,
-        {ASHLARI_OVERLAP_DISTANCE, query->pass_unknown ? -DBL_MAX : ASHLARI_OVERLAP_DISTANCE},
-        add_overlap,
-        &found};
+    ashlari_nearby search = overlap_search(query, position, add_overlap, &found);
     ashlari_nearby_search(&search);
     return found;
 }
@@ -167,11 +172,13 @@ static void try_direction(depenetration *best, ashlari_vec3 nudge, ashlari_vec3 
             best->length + (wins_a_tie ? ASHLARI_DEPENETRATION_TIE : -ASHLARI_DEPENETRATION_TIE) ||
         !ashlari_exit_path_is_open(path))
         return;
+    ASHLARI_ASSERT(length >= 0);
     best->direction = direction;
     best->length = length;
 }
 
-/* Those on which the nudge is zero, so that the body slides along what it was nudged off. */
+/* Tries only the directions at right angles to each component of the nudge, so that the body slides
+ * along what it was nudged off. */
 static void try_axes_and_diagonals(depenetration *best, ashlari_vec3 nudge) {
     ashlar_box steps = ashlari_box_cube(-1, 1);
     for (int axis = 0; axis < 3; axis++) {
@@ -203,13 +210,14 @@ static void try_nudges(depenetration *best, const overlaps *found) {
     }
 }
 
-void ashlari_depenetrate(const ashlari_shape_query *query, ashlari_vec3 position, double reach,
-                         ashlar_touch *touch) {
+void ashlari_depenetrate(const ashlari_shape_query *query, ashlari_vec3 position,
+                         double max_distance, ashlar_touch *touch) {
+    ASHLARI_ASSERT(max_distance >= 0);
     const overlaps found = find_overlaps(query, position);
     depenetration best = {.query = query,
                           .position = position,
                           .graze_depth = graze_depth(&query->body, position, found.deepest),
-                          .length = reach};
+                          .length = max_distance};
     const ashlari_vec3 no_nudge = {{0}};
     try_direction(&best, no_nudge, vec3_normalize(follow_pushes(query, position)));
     try_axes_and_diagonals(&best, no_nudge);

@@ -1,12 +1,13 @@
-/* Finding a short, straight way out of solids that crosses no other solid. */
+/* Depenetration: finds a short way out of solids that crosses no other solid. */
 #ifndef ASHLARI_COLLIDE_QUERY_DEPENETRATE_H
 #define ASHLARI_COLLIDE_QUERY_DEPENETRATE_H
 
 #include "collide/query/shape_query.h"
 
-/* Turns the touch of an overlap into a way out of at most `reach` cells, if there is one; if not,
- * its normal is zero. The distance stays in cells. */
-void ashlari_depenetrate(const ashlari_shape_query *query, ashlari_vec3 position, double reach,
-                         ashlar_touch *touch);
+/* Sets the normal and the distance of an overlap's `touch` to a way out of at most `max_distance`
+ * cells. The distance is left in cells. If there is no way, the normal is zero and the distance is
+ * unchanged. */
+void ashlari_depenetrate(const ashlari_shape_query *query, ashlari_vec3 position,
+                         double max_distance, ashlar_touch *touch);
 
 #endif

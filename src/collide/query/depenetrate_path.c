@@ -127,6 +127,7 @@ static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
 }
 
 bool ashlari_exit_path_is_open(ashlari_exit_path path) {
+    ASHLARI_ASSERT(path.graze_depth > 0 && path.graze_depth <= ASHLARI_MAX_SHALLOW_DEPTH);
     const ashlari_vec3 from = vec3_add(path.start, path.nudge);
     const ashlar_box first = ashlari_shape_query_cells(path.query, from, 0);
     const ashlar_box last = ashlari_shape_query_cells(path.query, vec3_add(from, path.motion), 0);

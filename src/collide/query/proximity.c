@@ -1,4 +1,5 @@
-/* The public queries about a body at rest. */
+/* The public queries about a body at rest: overlap, nearest obstacle, depenetration and
+ * contacts. */
 #include "collide/query/contact.h"
 #include "collide/query/depenetrate.h"
 #include "collide/query/nearby.h"
@@ -16,11 +17,12 @@ static bool prepare(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
     return ashlari_shape_query_read_position(query, position, out_position);
 }
 
-/* A solid wins a tie, and an overlap with one comes before everything. */
-static void report_nearest(const ashlari_shape_query *query, ashlari_vec3 position, double reach,
-                           ashlar_sweep_hit *hit) {
+/* Reports the nearest solid or unknown space. A solid wins a tie, and an overlap with a solid wins
+ * however deep the body is in unknown space. */
+static void report_nearest(const ashlari_shape_query *query, ashlari_vec3 position,
+                           double max_distance, ashlar_sweep_hit *hit) {
     ashlari_nearest nearest[2];
-    ashlari_find_nearest(query, position, reach, nearest);
+    ashlari_find_nearest(query, position, max_distance, nearest);
     const bool inside = nearest[0].exists && nearest[0].distance <= ASHLARI_OVERLAP_DISTANCE;
     const bool unknown = nearest[1].exists && !inside &&
                          (!nearest[0].exists || nearest[1].distance < nearest[0].distance);
@@ -57,11 +59,11 @@ ashlar_status ashlar_snapshot_find_nearest(const ashlar_snapshot *snapshot,
     if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
     ashlari_shape_query query;
     ashlari_vec3 place;
-    double reach;
+    double in_cells;
     if (!out_hit || !prepare(&query, snapshot, shape, position, options, &place) ||
-        !ashlari_shape_query_read_length(&query, max_distance, &reach))
+        !ashlari_shape_query_read_length(&query, max_distance, &in_cells))
         return ASHLAR_ERROR_ARGUMENT;
-    report_nearest(&query, place, reach, out_hit);
+    report_nearest(&query, place, in_cells, out_hit);
     out_hit->touch.distance *= snapshot->settings.cell_size;
     return ASHLAR_OK;
 }
@@ -73,13 +75,13 @@ ashlar_status ashlar_snapshot_push_out(const ashlar_snapshot *snapshot, const as
     if (out_hit) ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
     ashlari_shape_query query;
     ashlari_vec3 place;
-    double reach;
+    double in_cells;
     if (!out_hit || !shape || !prepare(&query, snapshot, shape, position, options, &place) ||
-        !ashlari_shape_query_read_length(&query, max_distance, &reach))
+        !ashlari_shape_query_read_length(&query, max_distance, &in_cells))
         return ASHLAR_ERROR_ARGUMENT;
     report_nearest(&query, place, ASHLARI_OVERLAP_DISTANCE, out_hit);
     if (out_hit->outcome != ASHLAR_OUTCOME_MISS)
-        ashlari_depenetrate(&query, place, reach, &out_hit->touch);
+        ashlari_depenetrate(&query, place, in_cells, &out_hit->touch);
     out_hit->touch.distance *= snapshot->settings.cell_size;
     return ASHLAR_OK;
 }
@@ -90,12 +92,13 @@ typedef struct touch_list {
     size_t count;
 } touch_list;
 
-/* Keeps the list in order, with each surface once. */
+/* Inserts a contact into the list, which is sorted by distance and holds each surface once. */
 static bool list_touch(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
     (void)distance;
     touch_list *list = search->user;
     ashlar_touch touch;
     if (!ashlari_describe_contact(search->query, obstacle, search->position, &touch)) return true;
+    ASHLARI_ASSERT(list->capacity > 0 && list->count <= list->capacity);
     size_t place = 0;
     while (place < list->count && list->touches[place].surface != touch.surface) place++;
     if (place == list->capacity) place--;
@@ -121,9 +124,9 @@ ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *snapshot,
     ashlari_nearby search = {.query = &query, .visit = list_touch, .user = &list};
     if (!out_count || !out_touches || capacity == 0 || !shape ||
         !prepare(&query, snapshot, shape, position, options, &search.position) ||
-        !ashlari_shape_query_read_length(&query, margin, &search.reach[0]))
+        !ashlari_shape_query_read_length(&query, margin, &search.max_distance[0]))
         return ASHLAR_ERROR_ARGUMENT;
-    search.reach[1] = query.pass_unknown ? -DBL_MAX : search.reach[0];
+    search.max_distance[1] = query.pass_unknown ? -DBL_MAX : search.max_distance[0];
     ashlari_nearby_search(&search);
     for (size_t i = 0; i < list.count; i++) out_touches[i].distance *= snapshot->settings.cell_size;
     *out_count = list.count;

@@ -1,20 +1,23 @@
-/* Visiting the cells of a box that are not air, through the occupancy masks.
+/* The broad phase: visits the occupied cells of a box, skipping empty bricks and cells by the
+ * chunks' occupancy masks.
  *
- * It is all inline, so that each caller gets a copy with its own two functions in it. */
+ * It is all inline, so that each caller gets a copy with its two callbacks inlined. */
 #ifndef ASHLARI_COLLIDE_QUERY_SCAN_H
 #define ASHLARI_COLLIDE_QUERY_SCAN_H
 
 #include "collide/query/shape_query.h"
 
-/* Whether anything in the cube of `size` cells at `corner` could change the answer. */
+/* Culls a chunk or a brick: false if nothing in the cube of `size` cells at `corner` can change the
+ * answer. */
 typedef bool ashlari_scan_test(void *user, const int32_t corner[3], int32_t size,
                                ashlari_view view);
-/* False ends the scan. */
+/* Gets each cell that is left. False ends the scan. */
 typedef bool ashlari_scan_visit(void *user, const int32_t cell[3], ashlari_view view);
 
-/* The children of a node whose coordinate on `axis` is from `first` to `last`; either may be
- * outside the node, on its own side. */
+/* A mask of the 4x4x4 children of a node whose coordinate on `axis` is from `first` to `last`.
+ * `first` may be below the node, and `last` above it. */
 ASHLARI_INLINE uint64_t ashlari_children_between(int axis, int32_t first, int32_t last) {
+    ASHLARI_ASSERT(axis >= 0 && axis < 3 && first <= 4 && last >= -1);
     static const uint64_t below[3][5] = {
         {0, 0x1111111111111111, 0x3333333333333333, 0x7777777777777777, UINT64_MAX},
         {0, 0x000F000F000F000F, 0x00FF00FF00FF00FF, 0x0FFF0FFF0FFF0FFF, UINT64_MAX},
@@ -22,7 +25,8 @@ ASHLARI_INLINE uint64_t ashlari_children_between(int axis, int32_t first, int32_
     return below[axis][ashlari_min(last, 3) + 1] - below[axis][ashlari_max(first, 0)];
 }
 
-/* The children, 2^shift cells wide, of the node at `corner` that `cells` overlap. */
+/* A mask of the children that `cells` overlap, for a node at `corner` whose children are 2^shift
+ * cells wide. */
 ASHLARI_INLINE uint64_t ashlari_children_in(const ashlar_box *cells, const int32_t corner[3],
                                             int shift) {
     uint64_t children = UINT64_MAX;
@@ -36,6 +40,7 @@ ASHLARI_INLINE uint64_t ashlari_children_in(const ashlar_box *cells, const int32
 
 ASHLARI_INLINE void ashlari_child_corner(const int32_t corner[3], uint32_t index, int32_t size,
                                          int32_t out_corner[3]) {
+    ASHLARI_ASSERT(index < 64);
     ASHLARI_UNROLL
     for (int axis = 0; axis < 3; axis++)
         out_corner[axis] = corner[axis] + size * ashlari_child_offset(index, axis);
@@ -59,6 +64,7 @@ ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_shape_query *query, const a
         ashlari_child_corner(corner, index, 4, brick);
         uint64_t rest = ashlari_children_in(cells, brick, 0);
         if (content) rest &= content->payload[index];
+        /* Culling a brick only pays if it has many cells to visit. */
         if (ashlari_count_bits(rest) > 6 && !matters(user, brick, 4, view)) continue;
         for (; rest; rest &= rest - 1) {
             int32_t cell[3];
@@ -69,7 +75,7 @@ ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_shape_query *query, const a
     return true;
 }
 
-/* False if `visit` ended it. */
+/* Returns false if `visit` ended the scan. */
 ASHLARI_INLINE bool ashlari_scan(const ashlari_shape_query *query, const ashlar_box *cells,
                                  ashlari_scan_test *matters, ashlari_scan_visit *visit,
                                  void *user) {

@@ -1,3 +1,4 @@
+/* Checks and converts the arguments that all shape queries share. */
 #include "collide/query/shape_query.h"
 
 #include "base/sized.h"
@@ -48,6 +49,7 @@ bool ashlari_shape_query_read_length(const ashlari_shape_query *query, double le
 
 ashlar_box ashlari_shape_query_cells(const ashlari_shape_query *query, ashlari_vec3 position,
                                      double margin) {
+    ASHLARI_ASSERT(margin <= ASHLAR_MAX_SHAPE_REACH);
     const ashlari_aabb *aabb = &query->body.aabb;
     /* Half the slop covers the rounding of these sums at the end of the range. */
     const double wide = margin + ASHLARI_SLOP / 2;

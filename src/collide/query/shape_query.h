@@ -1,4 +1,12 @@
-/* A body and what it collides with: what all the tests of one call share. */
+/* Shape queries: sweeps, overlaps, distances and depenetration of one body against a snapshot.
+ *
+ * The grid is its own broad phase. A query takes the cells in the body's AABB, skips the empty ones
+ * by their occupancy masks (scan.h), and hands each box of each remaining cell to the narrow phase.
+ * sweep.inl does so for a body in motion, and nearby.h for one at rest. contact.h turns the box
+ * that is found into a contact whose normal ignores internal edges, and depenetrate.h finds a way
+ * out of an overlap.
+ *
+ * Lengths are in cells unless a comment says otherwise. Nothing here allocates. */
 #ifndef ASHLARI_COLLIDE_QUERY_SHAPE_QUERY_H
 #define ASHLARI_COLLIDE_QUERY_SHAPE_QUERY_H
 
@@ -8,6 +16,7 @@
 
 #include <ashlar/sweep.h>
 
+/* What all the tests of one call share: the body, and what it collides with. */
 typedef struct ashlari_shape_query {
     const ashlar_snapshot *snapshot;
     ashlari_filter filter;
@@ -17,31 +26,34 @@ typedef struct ashlari_shape_query {
     ashlari_body body;
 } ashlari_shape_query;
 
-/* One piece of one cell. */
+/* One solid box of one cell. */
 typedef struct ashlari_obstacle {
     int32_t cell[3];
     ashlari_cell_obstacle part;
 } ashlari_obstacle;
 
-/* Sets all but the body. False if the snapshot or the options are invalid. */
+/* Sets every field but the body. False if the snapshot or the options are invalid. */
 bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
                               const ashlar_sweep_options *options);
 
-/* Divides a position by the cell size. False unless the body is within the range of cells there. */
+/* Converts a caller's position to cells. False if it is invalid, or puts the body outside the range
+ * of cells. */
 bool ashlari_shape_query_read_position(const ashlari_shape_query *query, const double position[3],
                                        ashlari_vec3 *out_position);
 
-/* The same for a length, which is ASHLAR_MAX_SHAPE_REACH cells at most. */
+/* Converts a caller's length to cells. False unless it is from 0 to ASHLAR_MAX_SHAPE_REACH
+ * cells. */
 bool ashlari_shape_query_read_length(const ashlari_shape_query *query, double length,
                                      double *out_length);
 
 /* Whether the body is within the range of cells at `position`. */
 bool ashlari_shape_query_fits_range(const ashlari_shape_query *query, ashlari_vec3 position);
 
-/* The cells that come within `margin` of the body's bounds. */
+/* The cells that come within `margin` of the body's AABB. */
 ashlar_box ashlari_shape_query_cells(const ashlari_shape_query *query, ashlari_vec3 position,
                                      double margin);
 
+/* Relative to `position`. */
 ASHLARI_INLINE ashlari_aabb ashlari_obstacle_aabb(const ashlari_obstacle *obstacle,
                                                   ashlari_vec3 position) {
     ashlari_aabb box;
@@ -59,7 +71,7 @@ ASHLARI_INLINE bool ashlari_obstacle_is_unknown(const ashlari_obstacle *obstacle
 
 ASHLARI_INLINE void ashlari_sweep_hit_clear(ashlar_sweep_hit *hit, ashlar_outcome outcome,
                                             double t) {
-    /* In parts, since for the whole of it compilers choose a slow string instruction. */
+    /* In two parts, since compilers clear the whole with a slow string instruction. */
     memset(hit, 0, 64);
     memset((char *)hit + 64, 0, sizeof *hit - 64);
     hit->outcome = outcome;

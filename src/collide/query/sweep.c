@@ -1,4 +1,4 @@
-/* The public sweeps, and their rare cases. */
+/* The public sweeps, and the rare cases that need no copy in each kernel. */
 #include "collide/query/sweep.h"
 
 #include "collide/query/contact.h"
@@ -26,8 +26,8 @@ bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *
     return ashlari_grid_visit(&query->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
 }
 
-/* With no way out the depth is all that a touch tells, and a sweep stops at any obstacle that it is
- * in, however shallow. */
+/* Reports the deepest overlap, for a body with no way out. The obstacle that the sweep found will
+ * not do, since a sweep stops at the first one that it is inside, however shallow. */
 static void describe_deepest(const ashlari_shape_query *query, ashlari_vec3 start, bool unknown,
                              ashlar_touch *touch) {
     ashlari_nearest deepest[2];
@@ -40,6 +40,7 @@ static void describe_deepest(const ashlari_shape_query *query, ashlari_vec3 star
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                   ashlar_sweep_hit *hit) {
+    ASHLARI_ASSERT(hit->t < 0);
     const ashlari_vec3 size = vec3_sub(query->body.aabb.max, query->body.aabb.min);
     const double width = ashlari_fmax(ashlari_fmax(size.at[0], size.at[1]), size.at[2]);
     hit->outcome =

@@ -1,4 +1,4 @@
-/* Sweeping a prepared body. */
+/* The sweep kernel's interface, and the rare cases that it leaves to sweep.c. */
 #ifndef ASHLARI_COLLIDE_QUERY_SWEEP_H
 #define ASHLARI_COLLIDE_QUERY_SWEEP_H
 
@@ -9,11 +9,11 @@ typedef bool ashlari_sweeper(const ashlari_shape_query *query, const double *sta
                              const double *motions, size_t count, ashlar_sweep_hit *out_hits);
 ASHLARI_DECLARE_KERNEL(ashlari_sweeper, ashlari_sweep);
 
-/* Whether nothing in `cells` can stop the body. It looks no closer than at whole chunks. */
+/* True if nothing in `cells` can stop the body. It tests whole chunks, so false proves nothing. */
 bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
                             bool skip_unknown);
 
-/* For a sweep that starts deep in `obstacle`. */
+/* Fills `hit` for a sweep that starts inside `obstacle`, with a way out if there is one. */
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                   ashlar_sweep_hit *hit);

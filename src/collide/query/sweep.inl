@@ -1,7 +1,8 @@
-/* Kernel: a sweep, stretch by stretch. See base/simd/dispatch.h.
+/* The sweep kernel, compiled once for each instruction set (see base/simd/dispatch.h).
  *
- * Each stretch offers the cells within the bounds of what the body sweeps during it, and the sweep
- * ends with the stretch that holds the first impact. Through clear chunks the stretches double. */
+ * A sweep is cut into short segments, so that a long diagonal one does not scan its whole AABB.
+ * Each segment tests the cells in its own swept AABB, and the sweep ends with the segment that
+ * holds the first impact. Through empty chunks the segments double in length. */
 #include "collide/query/candidates.inl"
 #include "collide/query/contact.h"
 #include "collide/query/scan.h"
@@ -11,9 +12,11 @@ ASHLARI_INLINE ashlari_vec4 load_triple(const double *from) {
     return vec4_make(from[0], from[1], from[2], 0);
 }
 
-/* The bounds of the body from `from` to `to`, grown by `margin`, as floored coordinates. */
+/* The AABB that the body sweeps from time `from` to time `to`, grown by `margin`, as cell
+ * coordinates. */
 ASHLARI_INLINE void swept_aabb(const sweep *moving, double from, double to, double margin,
                                ashlari_vec4 out_corners[2]) {
+    ASHLARI_ASSERT(from >= 0 && from <= to && to <= 1);
     const ashlari_vec4 first = vec4_mul(moving->path.motion, vec4_repeat(from));
     const ashlari_vec4 last = vec4_mul(moving->path.motion, vec4_repeat(to));
     const ashlari_vec4 min =
@@ -24,7 +27,8 @@ ASHLARI_INLINE void swept_aabb(const sweep *moving, double from, double to, doub
     out_corners[1] = vec4_floor(vec4_add(moving->start, max));
 }
 
-/* The cells that the body touches during a stretch, among those that it ever enters. */
+/* The cells that the body touches during a segment, clipped to `entered`: those that the whole
+ * sweep penetrates. */
 ASHLARI_INLINE ashlar_box cells_during(const sweep *moving, const ashlari_vec4 entered[2],
                                        double from, double to) {
     ashlari_vec4 touched[2];
@@ -35,8 +39,9 @@ ASHLARI_INLINE ashlar_box cells_during(const sweep *moving, const ashlari_vec4 e
     return cells;
 }
 
-/* Returns the time up to which nothing is left to test: 1, unless the budget ran out. */
+/* Searches from time `from` on. Returns 1, or the time to resume at if the budget ran out. */
 ASHLARI_INLINE double search(sweep *moving, double from) {
+    ASHLARI_ASSERT(from >= 0 && from < 1);
     const ashlari_shape_query *query = moving->query;
     ashlari_vec4 entered[2];
     swept_aabb(moving, 0, 1, -ASHLARI_SLOP / 2, entered);
@@ -62,8 +67,10 @@ ASHLARI_INLINE double search(sweep *moving, double from) {
     }
 }
 
-/* Describes a hit on the inside of one face, which cannot be buried. False for any other. */
+/* The fast path for the usual contact: a hit in the interior of one face, which cannot be buried.
+ * False for any other hit. */
 ASHLARI_INLINE bool describe_face_hit(const sweep *moving, ashlar_touch *touch) {
+    ASHLARI_ASSERT(moving->t >= 0 && moving->t <= 1);
     const ashlari_body *body = &moving->query->body;
     if (body->kind > ASHLARI_BODY_ROUND) return false;
     const ashlari_cell_obstacle *part = &moving->first.part;
@@ -136,7 +143,7 @@ ASHLARI_INLINE bool load_sweep(sweep *moving, const double *start, const double 
     return true;
 }
 
-/* A batch looks this many sweeps ahead for a chunk's header, and half as many for its cells. */
+/* A batch prefetches a chunk's header this many sweeps ahead, and its cells half as many ahead. */
 enum { LOOK_AHEAD = 4 };
 
 typedef struct hint {
@@ -144,7 +151,7 @@ typedef struct hint {
     uint32_t z;
 } hint;
 
-/* Guesses that a sweep will need the chunk just beyond its leading corner. */
+/* Prefetches the chunk just beyond a sweep's leading corner, as a guess at what it will hit. */
 ASHLARI_INLINE hint prefetch_header(const sweep *moving, const double *start, const double *motion,
                                     double per_unit) {
     const ashlari_vec4 from = load_triple(start);

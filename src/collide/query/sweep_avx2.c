@@ -1,3 +1,4 @@
+/* The sweep kernel for AVX2. */
 #include "base/platform/compiler.h"
 
 #ifdef ASHLARI_HAS_AVX2

@@ -1,2 +1,3 @@
+/* The sweep kernel in portable C. */
 #define ASHLARI_KERNEL_PORTABLE
 #include "collide/query/sweep.inl"

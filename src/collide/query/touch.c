@@ -1,9 +1,12 @@
+/* Finds the box that an ashlar_touch refers to. */
 #include "collide/query/touch.h"
 
+#include "base/assertion.h"
 #include "grid/snapshot/root.h"
 
 double ashlari_touch_bound(const ashlar_snapshot *snapshot, const ashlar_touch *touch, int axis,
                            bool positive) {
+    ASHLARI_ASSERT(axis >= 0 && axis < 3 && touch->material != ASHLAR_UNKNOWN);
     const double cell_size = snapshot->settings.cell_size;
     const ashlari_overlay *overlay =
         touch->overlay ? ashlari_overlays_find(&snapshot->overlays, touch->overlay) : NULL;
@@ -14,6 +17,7 @@ double ashlari_touch_bound(const ashlar_snapshot *snapshot, const ashlar_touch *
     const ashlari_traits *traits = ashlari_traits_of(snapshot->materials, touch->material);
     int sixteenths = positive ? 16 : 0;
     if (traits->box_count) {
+        ASHLARI_ASSERT(touch->box < traits->box_count);
         const ashlar_material *material = &traits->definition->material;
         sixteenths = positive ? material->boxes[touch->box].max[axis]
                               : material->boxes[touch->box].min[axis];

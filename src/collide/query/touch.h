@@ -1,4 +1,4 @@
-/* What a touch is a touch of. */
+/* Finds the box that an ashlar_touch refers to. */
 #ifndef ASHLARI_COLLIDE_QUERY_TOUCH_H
 #define ASHLARI_COLLIDE_QUERY_TOUCH_H
 
@@ -6,8 +6,9 @@
 
 #include <stdbool.h>
 
-/* Where the solid box that was touched ends along `axis`, in world units. An object's box is its
- * own, whatever its material's shape. The touch is not of unknown space. */
+/* The minimum or, if `positive`, the maximum on `axis` of the touched box, in world units. For an
+ * object that is the object's whole box, whatever its material's shape. The touch must be of a
+ * solid. */
 double ashlari_touch_bound(const ashlar_snapshot *snapshot, const ashlar_touch *touch, int axis,
                            bool positive);
 
