@@ -52,7 +52,7 @@ endif()
 find_path(ASHLAR_ASSIMP_INCLUDE_DIR assimp/cimport.h)
 find_library(ASHLAR_ASSIMP_LIBRARY assimp)
 if(ASHLAR_ASSIMP_INCLUDE_DIR AND ASHLAR_ASSIMP_LIBRARY AND ICU_FOUND)
-  add_library(ashlar_example_model STATIC common/model.c common/model_text.c common/polygon.c)
+  add_library(ashlar_example_model STATIC common/model.c common/model_guards.c common/polygon.c)
   target_include_directories(ashlar_example_model SYSTEM PRIVATE "${ASHLAR_ASSIMP_INCLUDE_DIR}")
   target_link_libraries(ashlar_example_model
     PUBLIC ashlar_example_text PRIVATE "${ASHLAR_ASSIMP_LIBRARY}")

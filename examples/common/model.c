@@ -1,8 +1,9 @@
 #include "common/model.h"
 
 #include "common/file.h"
-#include "common/model_text.h"
+#include "common/model_guards.h"
 #include "common/polygon.h"
+#include "common/word.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
@@ -24,26 +25,54 @@ static bool accept(const struct aiScene *scene, const struct aiScene **out_scene
     return FAIL(error, "Assimp cannot read it: %s", cause);
 }
 
-static bool import_text(const file_bytes *bytes, const char *extension,
-                        const struct aiScene **out_scene, ashlar_error *error) {
-    output text = {0};
-    const bool ok =
-        model_text_decode(bytes, extension, &text, error) &&
-        accept(aiImportFileFromMemory(text.data, (unsigned)text.size, STEPS, extension + 1),
-               out_scene, error);
-    free(text.data);
-    return ok;
+static bool import_bytes(const void *data, size_t size, const char *extension,
+                         const struct aiScene **out_scene, ashlar_error *error) {
+    return accept(aiImportFileFromMemory(data, (unsigned)size, STEPS, extension + 1), out_scene,
+                  error);
 }
 
-/* glTF and binary STL are imported by path and not from memory, since a glTF file may refer to
- * buffer files beside it. */
+static bool import_text(text_reader *reader, const char *extension,
+                        const struct aiScene **out_scene, ashlar_error *error) {
+    if (word_is_keyword(extension, ".obj")) {
+        output obj = {0};
+        const bool ok = model_filter_obj(reader, &obj, error) &&
+                        import_bytes(obj.data, obj.size, extension, out_scene, error);
+        free(obj.data);
+        return ok;
+    }
+    const char *text = reader->text + text_count_space(reader->text);
+    if (word_is_keyword(extension, ".stl")) {
+        return model_check_stl_end(text, error) &&
+               import_bytes(text, strlen(text), extension, out_scene, error) &&
+               model_check_text_stl(text, *out_scene, error);
+    }
+    return model_check_ply_header(text, false, error) &&
+           import_bytes(text, strlen(text), extension, out_scene, error) &&
+           model_check_text_ply(reader, *out_scene, error);
+}
+
+/* `*out_scene` may be set even after a failure. */
 static bool import(const char *path, const struct aiScene **out_scene, ashlar_error *error) {
+    const char *extension = strrchr(path, '.') ? strrchr(path, '.') : "";
+    const bool is_obj = word_is_keyword(extension, ".obj");
+    const bool is_stl = word_is_keyword(extension, ".stl");
+    /* glTF is imported by path, since it may refer to buffer files beside it. */
+    if (!is_obj && !is_stl && !word_is_keyword(extension, ".ply")) {
+        return accept(aiImportFile(path, STEPS), out_scene, error);
+    }
     file_bytes bytes;
     if (!file_read(path, &bytes, error)) return false;
-    const char *extension = strrchr(path, '.');
-    const bool ok = extension && model_has_text(&bytes, extension)
-                        ? import_text(&bytes, extension, out_scene, error)
-                        : accept(aiImportFile(path, STEPS), out_scene, error);
+    bool ok;
+    if (is_obj || !text_is_binary(bytes.data, bytes.size)) {
+        text_reader reader;
+        ok = text_open(bytes.data, bytes.size, &reader, error) &&
+             import_text(&reader, extension, out_scene, error);
+        text_close(&reader);
+    } else {
+        ok = (is_stl ? model_check_binary_stl(&bytes, error)
+                     : model_check_ply_header((const char *)bytes.data, true, error)) &&
+             import_bytes(bytes.data, bytes.size, extension, out_scene, error);
+    }
     free(bytes.data);
     return ok;
 }
@@ -105,12 +134,12 @@ static bool add_node(const struct aiScene *scene, const struct aiNode *node,
 
 bool model_read(const char *path, model *out_model, ashlar_error *error) {
     *out_model = (model){0};
-    const struct aiScene *scene;
-    if (!import(path, &scene, error)) return false;
+    const struct aiScene *scene = NULL;
     struct aiMatrix4x4 identity;
     aiIdentityMatrix4(&identity);
     output positions = {0};
-    const bool ok = add_node(scene, scene->mRootNode, &identity, &positions, error) &&
+    const bool ok = import(path, &scene, error) &&
+                    add_node(scene, scene->mRootNode, &identity, &positions, error) &&
                     (!positions.failed || FAIL(error, "out of memory")) &&
                     (positions.size > 0 || FAIL(error, "it has no faces"));
     aiReleaseImport(scene);

@@ -22,6 +22,12 @@ static bool decode(const char *data, int32_t size, char *to, int32_t capacity,
                        "not text. Save it as UTF-8");
 }
 
+bool text_is_binary(const void *data, size_t size) {
+    UErrorCode status = U_ZERO_ERROR;
+    return size > 0 && size <= INT32_MAX && memchr(data, 0, size) &&
+           !ucnv_detectUnicodeSignature(data, (int32_t)size, NULL, &status);
+}
+
 bool text_open(const void *data, size_t size, text_reader *out_reader, ashlar_error *error) {
     *out_reader = (text_reader){0};
     if (size > INT32_MAX) return FAIL(error, "it is too large");

@@ -13,6 +13,9 @@ typedef struct text_reader {
     size_t line_number; /* Of the last line that was read, from 1. */
 } text_reader;
 
+/* Whether `data` has a zero byte and no byte-order mark, so that text_open() would refuse it. */
+bool text_is_binary(const void *data, size_t size);
+
 /* Decodes `data`, which is not needed afterwards. After a failure there is nothing to close. */
 bool text_open(const void *data, size_t size, text_reader *out_reader, ashlar_error *error);
 void text_close(text_reader *reader);

@@ -63,13 +63,16 @@ static void check_refusal(const char *path, const void *bytes, size_t size, cons
 TEST(every_way_to_write_an_obj_face_gives_the_same_triangles) {
     const char *objs[] = {
         SQUARE "f 1 2 3 4",
-        SQUARE "f 1 2 3\nf 01 03 04\n",
+        SQUARE "f 1 2 3\nf 1 3 4\n",
         SQUARE "f -4 -3 -2 -1  # relative\n",
         SQUARE "vt 0 0\nvn 0 0 1\nf 1/1/1 2//1 3/1 4/-1/-1 \r\n",
         SQUARE "f 1 2\\\n 3 \\ \r\n4\\",
         SQUARE "usemtl caf\xE9\nf 1 2 3\nf 1 3 4\n", /* A name that is not UTF-8. */
+        /* Texture coordinates and normals that are absent, odd or not finite. */
+        SQUARE "vn 0 0 1\no a\nf 1 2 3\no b\nf 1/1/1 3/3/1 4/4/1\nl 1 2\np 1\n",
+        SQUARE "vt 0.5\nvt 1.#QNAN0 1.#QNAN0\nvn -1.#IND00 0 0\nf 1/1/1 2/2/1 3/0/1 4//9\n",
         "mtllib absent.mtl\no a\ng b \\\n c\ns off\nusemtl d\n" SQUARE "l 1 2\nF 1 2 3 4",
-        "v .0 0 0 1\nv 1e0 0 0 .2 .3 .4\nV +1 2. 0 1 1 1 1\n\n\tv\t0 2 -5E-1 # 4\nf 1 2 3 4",
+        "v 0.0 0 0 1\nv 1e0 0 0 .2 .3 .4\nV +1 2. 0 1 1 1 1\n\n\tv\t0 2 -5E-1 # 4\nf 1 2 3 4",
     };
     for (size_t i = 0; i < COUNT_OF(objs); i++) check_square("model.obj", objs[i], strlen(objs[i]));
 }
@@ -94,12 +97,29 @@ TEST(text_that_is_cut_after_any_line_is_refused) {
     }
 }
 
+TEST(text_that_assimp_would_read_in_part_is_refused) {
+    const char *cases[][3] = {
+        {"model.stl",
+         "solid\n" FACET("0 0 0", "1 0 0", "1 2 0") "endsolid\n# more\nsolid\n" FACET(
+             "0 0 0", "1 2 0", "0 2 1") "endsolid\n",
+         "only 1 of its 2 facets"},
+        {"model.ply", PLY_HEADER("ascii") "0 0 0\n1 0 0\n1 2 0\n0 2 1\n4 0 1 2", "line 15"},
+        {"model.ply", PLY_HEADER("ascii") "0 0 0\n1 0 0\n1 2 0x\n0 2 1\n4 0 1 2 3\n", "line 13"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        check_refusal(cases[i][0], cases[i][1], strlen(cases[i][1]), cases[i][2]);
+    }
+}
+
 TEST(stl_and_ply_may_be_binary) {
     char stl[84 + 2 * 50] = "solid, though it is binary";
     stl[80] = 2;
     for (size_t i = 0; i < 2; i++) memcpy(stl + 84 + 50 * i + 12, square[i], sizeof square[i]);
     check_square("model.stl", stl, sizeof stl);
-    check_refusal("model.stl", stl, sizeof stl - 1, "not text");
+    check_refusal("model.stl", stl, sizeof stl - 1, "cut short");
+    char padded[sizeof stl + 2] = {0};
+    memcpy(padded, stl, sizeof stl);
+    check_refusal("model.stl", padded, sizeof padded, "padded");
 
     output ply = {0};
     output_format(&ply, PLY_HEADER("binary_little_endian"));
@@ -111,9 +131,7 @@ TEST(stl_and_ply_may_be_binary) {
     for (size_t size = 0; size < ply.size; size++) check_refusal("model.ply", ply.data, size, "");
     /* A first byte of data that looks like a part of the header's line ending. */
     ply.data[strlen(PLY_HEADER("binary_little_endian"))] = '\n';
-    const model mesh = read_bytes("model.ply", ply.data, ply.size);
-    assert_near(mesh.positions[3], 1, 0);
-    free(mesh.positions);
+    check_refusal("model.ply", ply.data, ply.size, "begins with the byte 10");
     free(ply.data);
 }
 
@@ -182,6 +200,12 @@ TEST(a_fault_is_named) {
         {"v 1 2", "line 1: a vertex needs 3 numbers"},
         {"\nv 1,5 2 3", "line 2: \"1,5\" has a comma"},
         {"v 1 inf 3\n" SQUARE "f 1 2 3", "not finite"},
+        {"v .5 2 3", "line 1: Assimp misreads \".5\""},
+        {"v 0x10 2 3", "line 1: Assimp misreads \"0x10\""},
+        {SQUARE "f 01 03 04", "line 5: \"01\" is not a vertex index"},
+        {SQUARE "f 1 2 3\nf 1 3", "line 6: a face needs 3 corners"},
+        {SQUARE "f 1 2 3\nx 1 3 4", "line 6: \"x\" is not an OBJ statement"},
+        {SQUARE "f 1 2 3\ncstype bezier", "line 6: curves"},
         {SQUARE "f 0 1 2", "index"},
         {SQUARE "f 1 2 5", "index"},
         {SQUARE "f 1 2 -5", "index"},
@@ -283,6 +307,7 @@ int main(void) {
         cmocka_unit_test(every_way_to_write_an_obj_face_gives_the_same_triangles),
         cmocka_unit_test(text_formats_may_be_in_utf16_with_a_mark),
         cmocka_unit_test(text_that_is_cut_after_any_line_is_refused),
+        cmocka_unit_test(text_that_assimp_would_read_in_part_is_refused),
         cmocka_unit_test(stl_and_ply_may_be_binary),
         cmocka_unit_test(gltf_may_have_its_buffer_beside_it_or_inside),
         cmocka_unit_test(each_gltf_instance_is_placed_and_a_mirrored_one_keeps_its_front),
