@@ -8,6 +8,7 @@ target_sources(ashlar PRIVATE
   vox/palette.c
   vox/transform.c
   vox/vox.c
+  voxelize/boundary.c
   voxelize/closure.c
   voxelize/cracks.c
   voxelize/raster.c

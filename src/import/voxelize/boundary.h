@@ -6,7 +6,6 @@
 #define ASHLARI_IMPORT_VOXELIZE_BOUNDARY_H
 
 #include "import/voxelize/records.h"
-#include "import/voxelize/triangle_mesh.h"
 
 /* The lower vertex, the higher, and a bit for the direction: opposite edges sort side by side. */
 static inline uint64_t ashlari_edge_key(uint64_t from, uint64_t to) {
@@ -21,8 +20,7 @@ static inline uint32_t ashlari_edge_to(uint64_t key) {
     return ashlari_edge_from(key ^ 1);
 }
 
-/* One pass of ear clipping over the cracks at T-junctions. Each ear that is clipped replaces two
- * edges of `boundary` by one, and adds a sliver to the soup unless it has no area. */
-ashlar_status ashlari_soup_clip_flat_ears(ashlari_soup *soup, ashlari_array *boundary);
+/* Removes edges in opposite pairs, which leaves the boundary, sorted by key. */
+ashlar_status ashlari_cancel_edges(ashlari_array *edges);
 
 #endif

@@ -3,13 +3,11 @@
  * If every edge is run along as often one way as the other, the surface has no boundary, and winds
  * a whole number of times about every point that is not on it. That asks nothing of how parts cross
  * or how many faces share an edge. Vertices at one position are one vertex. Edges that
- * are left over may still be closed T-junctions, which soup_cracks.c seals. */
+ * are left over may still be closed T-junctions, which cracks.c seals. */
 #include "base/error.h"
 #include "import/voxelize/boundary.h"
+#include "import/voxelize/cracks.h"
 #include "world/edit/edit.h"
-
-/* A pass clips a third or more of the edges around a crack, so this is ample for any soup. */
-enum { MAX_PASSES = 64 };
 
 static bool coincide(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
@@ -41,13 +39,9 @@ static ashlar_status weld(const ashlari_soup *soup, ashlari_array *records, uint
     return ASHLAR_OK;
 }
 
-static uint32_t next_corner(uint32_t corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
 static uint64_t key_at(const ashlari_soup *soup, const uint32_t *names, uint32_t corner) {
     return ashlari_edge_key(names[ashlari_soup_index(soup, corner)],
-                            names[ashlari_soup_index(soup, next_corner(corner))]);
+                            names[ashlari_soup_index(soup, ashlari_next_corner(corner))]);
 }
 
 static ashlar_status list_edges(const ashlari_soup *soup, const uint32_t *names,
@@ -64,22 +58,6 @@ static ashlar_status list_edges(const ashlari_soup *soup, const uint32_t *names,
     return ASHLAR_OK;
 }
 
-/* Removes edges in opposite pairs, which leaves the boundary. */
-static ashlar_status cancel_edges(ashlari_array *edges) {
-    ASHLARI_TRY(ashlari_records_sort(edges));
-    ashlari_record *items = edges->items;
-    size_t kept = 0;
-    for (size_t i = 0; i < edges->count; i++) {
-        if (kept > 0 && items[kept - 1].key == (items[i].key ^ 1)) {
-            kept--;
-        } else {
-            items[kept++] = items[i];
-        }
-    }
-    edges->count = kept;
-    return ASHLAR_OK;
-}
-
 static ashlar_status refuse_edge(ashlar_edit *edit, const ashlari_soup *soup, const uint32_t *names,
                                  uint32_t corner) {
     const uint64_t undirected = key_at(soup, names, corner) >> 1;
@@ -92,7 +70,7 @@ static ashlar_status refuse_edge(ashlar_edit *edit, const ashlari_soup *soup, co
         "voxelize: cannot fill a surface that is not closed: the edge of triangle %lu from vertex "
         "%lu to %lu (all counted from 0) %s",
         (unsigned long)(corner / 3), (unsigned long)ashlari_soup_index(soup, corner),
-        (unsigned long)ashlari_soup_index(soup, next_corner(corner)),
+        (unsigned long)ashlari_soup_index(soup, ashlari_next_corner(corner)),
         face_count == 1  ? "has no other face"
         : face_count % 2 ? "has an odd number of faces"
                          : "joins faces that wind opposite ways");
@@ -102,14 +80,8 @@ static ashlar_status refuse_edge(ashlar_edit *edit, const ashlari_soup *soup, co
 static ashlar_status find_holes(ashlari_soup *soup, uint32_t *names, ashlari_array *edges) {
     ASHLARI_TRY(weld(soup, edges, names));
     ASHLARI_TRY(list_edges(soup, names, edges));
-    ASHLARI_TRY(cancel_edges(edges));
-    for (int pass = 0; pass < MAX_PASSES && edges->count > 0; pass++) {
-        const size_t before = edges->count;
-        ASHLARI_TRY(ashlari_soup_clip_flat_ears(soup, edges));
-        if (edges->count == before) break;
-        ASHLARI_TRY(cancel_edges(edges));
-    }
-    return ASHLAR_OK;
+    ASHLARI_TRY(ashlari_cancel_edges(edges));
+    return ashlari_seal_cracks(soup, names, edges);
 }
 
 ashlar_status ashlari_soup_seal(ashlar_edit *edit, ashlari_soup *soup) {

@@ -6,7 +6,14 @@
  * to nothing. The loop around a real hole has corners, and stays.
  *
  * Rounding moves vertices off a slanted line, so the crack has a width, and a fill could leak
- * through it. Each ear is therefore kept as a sliver. With those the surface is exactly closed. */
+ * through it. Each ear is therefore kept as a sliver. With those the surface is exactly closed.
+ *
+ * Rounding can also turn a very short edge in any direction, as between a corner and a T-junction
+ * close to it. Near such an edge an ear need only be thin, and not straight. Those ears are clipped
+ * only when no straight one is left, because a short edge makes a thin ear with the edges of other
+ * cracks too, and each such mistake widens a crack. */
+#include "import/voxelize/cracks.h"
+
 #include "base/error.h"
 #include "import/voxelize/boundary.h"
 
@@ -26,6 +33,9 @@ static const double MAX_BEND = 0.25;
  * ends there is clipped at its other vertices. */
 enum { MAX_FAN = 1024 };
 
+/* A pass clips a third or more of the edges around a crack, so this is ample for any soup. */
+enum { MAX_PASSES = 64 };
+
 static const uint64_t CLIPPED = UINT64_MAX; /* In place of an edge's key. */
 
 typedef struct clipper {
@@ -34,21 +44,37 @@ typedef struct clipper {
     ashlari_array by_start; /* Sorted records: the vertex that an edge leaves, and its index. */
     ashlari_array shorter;  /* The boundary after this pass. */
     double max_width;
+    ashlari_array on_short_edge; /* bool by vertex: it is an end of a short edge. */
+    bool allows_bends;           /* This pass also clips the bent ears at those vertices. */
 } clipper;
 
 static double dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/* How far the middle corner lies from the line through the others. Infinite if none is between. */
-static double width_of(const ashlari_triangle *ear) {
-    const double twice_area = sqrt(dot(ear->normal, ear->normal));
+static double length_of(const double a[3]) {
+    return sqrt(dot(a, a));
+}
+
+/* Whether one corner lies between the others, with the ear's sides nearly in line there. */
+static bool is_straight(const ashlari_triangle *ear) {
+    const double twice_area = length_of(ear->normal);
     for (int i = 0; i < 3; i++) {
-        if (twice_area > MAX_BEND * dot(ear->edges[i], ear->edges[(i + 1) % 3])) continue;
-        const double *base = ear->edges[(i + 2) % 3];
-        return twice_area / sqrt(dot(base, base));
+        if (twice_area <= MAX_BEND * dot(ear->edges[i], ear->edges[(i + 1) % 3])) return true;
     }
-    return INFINITY;
+    return false;
+}
+
+static bool may_bend(const clipper *c, const uint32_t corners[3]) {
+    const bool *marks = c->on_short_edge.items;
+    return c->allows_bends && (marks[corners[0]] || marks[corners[1]] || marks[corners[2]]);
+}
+
+/* The distance from the ear's longest side to the opposite corner. */
+static double width_of(const ashlari_triangle *ear) {
+    double longest = 0;
+    for (int i = 0; i < 3; i++) longest = ashlari_fmax(longest, length_of(ear->edges[i]));
+    return length_of(ear->normal) / longest;
 }
 
 /* The first place in `by_start` whose edge leaves `vertex` or a later one. */
@@ -80,6 +106,7 @@ static ashlari_record *find_next(const clipper *c, const ashlari_record *edge) {
         const uint32_t corners[3] = {ashlari_edge_from(edge->key), tip, ashlari_edge_to(next->key)};
         ashlari_triangle ear;
         if (!ashlari_soup_make_triangle(c->soup, corners, &ear)) return next;
+        if (!is_straight(&ear) && !may_bend(c, corners)) continue;
         const double width = width_of(&ear);
         if (width > best_width) continue;
         best = next;
@@ -121,17 +148,59 @@ static ashlar_status clip_all(clipper *c, uint32_t count) {
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_soup_clip_flat_ears(ashlari_soup *soup, ashlari_array *boundary) {
+/* Each ear that is clipped replaces two edges of `boundary` by one. */
+static ashlar_status run_pass(clipper *c, ashlari_array *boundary) {
+    c->edges = boundary->items;
+    c->by_start.count = c->shorter.count = 0;
+    ASHLARI_TRY(clip_all(c, (uint32_t)boundary->count));
+    const ashlari_array old = *boundary;
+    *boundary = c->shorter;
+    c->shorter = old;
+    return ashlari_cancel_edges(boundary);
+}
+
+/* An edge is short if moving one end by the width of a crack can bend it past MAX_BEND. */
+static ashlar_status mark_short_edges(clipper *c, const uint32_t *names) {
+    ASHLARI_TRY(ashlari_array_reserve(&c->on_short_edge, c->soup->vertices.count));
+    bool *marks = c->on_short_edge.items;
+    memset(marks, 0, c->soup->vertices.count * sizeof *marks);
+    for (uint32_t corner = 0; corner < 3 * c->soup->given.triangle_count; corner++) {
+        const uint32_t from = names[ashlari_soup_index(c->soup, corner)];
+        const uint32_t to = names[ashlari_soup_index(c->soup, ashlari_next_corner(corner))];
+        if (from == to) continue;
+        const double *a = ashlari_soup_vertex(c->soup, from);
+        const double *b = ashlari_soup_vertex(c->soup, to);
+        const double along[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+        if (length_of(along) * MAX_BEND <= c->max_width) marks[from] = marks[to] = true;
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status run_passes(clipper *c, ashlari_array *boundary) {
+    for (int pass = 0; pass < MAX_PASSES && boundary->count > 0; pass++) {
+        const size_t before = boundary->count;
+        ASHLARI_TRY(run_pass(c, boundary));
+        const bool stuck = boundary->count == before;
+        if (stuck && c->allows_bends) break;
+        c->allows_bends = stuck;
+    }
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_seal_cracks(ashlari_soup *soup, const uint32_t *names,
+                                  ashlari_array *boundary) {
+    if (boundary->count == 0) return ASHLAR_OK;
     clipper c = {
         .soup = soup,
-        .edges = boundary->items,
         .by_start = ashlari_array_make(boundary->heap, sizeof(ashlari_record)),
         .shorter = ashlari_array_make(boundary->heap, sizeof(ashlari_record)),
         .max_width = ashlari_fmin(RELATIVE_WIDTH * soup->magnitude + ROUNDING_WIDTH, MAX_WIDTH),
+        .on_short_edge = ashlari_array_make(boundary->heap, sizeof(bool)),
     };
-    const ashlar_status status = clip_all(&c, (uint32_t)boundary->count);
+    ashlar_status status = mark_short_edges(&c, names);
+    if (status == ASHLAR_OK) status = run_passes(&c, boundary);
     ashlari_array_clear(&c.by_start);
-    ashlari_array_clear(boundary);
-    *boundary = c.shorter;
+    ashlari_array_clear(&c.shorter);
+    ashlari_array_clear(&c.on_short_edge);
     return status;
 }

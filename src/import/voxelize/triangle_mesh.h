@@ -25,6 +25,10 @@ void ashlari_soup_clear(ashlari_soup *soup);
 /* Adds the slivers that make the surface watertight. Spoils the edit if it is open. */
 ashlar_status ashlari_soup_seal(ashlar_edit *edit, ashlari_soup *soup);
 
+static inline uint32_t ashlari_next_corner(uint32_t corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
 /* The vertex at corner `corner % 3` of triangle `corner / 3`. */
 static inline uint32_t ashlari_soup_index(const ashlari_soup *soup, uint32_t corner) {
     return soup->given.indices ? soup->given.indices[corner] : corner;

@@ -119,6 +119,42 @@ TEST(two_sides_may_divide_an_edge_a_tick_apart) {
     }
 }
 
+/* Rounding is a large part of the distance to the corner, so it turns the short edge there. */
+TEST(t_junctions_may_be_very_close_to_corners) {
+    test_random random = {6};
+    for (int round = 0; round < 100; round++) {
+        test_soup soup = cube();
+        for (int i = 0; i <= round % 10; i++) {
+            const size_t triangle = (size_t)random_int(&random, 0, (int32_t)soup.count - 1);
+            const int edge = random_int(&random, 0, 2);
+            const double along = pow(10, random_real(&random, -6.5, -4));
+            split(&soup, triangle, edge, i % 2 ? along : 1 - along);
+        }
+        turn_at_random(&soup, &random);
+        round_corners(&soup, 5);
+        assert_true(check_fill(&soup, BOX(-8, -8, -8, 7, 7, 7)) > 150);
+        soup_add_triangle(&soup, soup.corners[0][0], POINT(9, 1, 0), POINT(9, 0, 1));
+        refusal_of(&soup);
+    }
+}
+
+/* A cone without its base. Each edge of the rim is shorter than the widest crack. */
+TEST(a_hole_with_very_short_edges_is_refused) {
+    for (int doublings = 0; doublings < 4; doublings++) {
+        const double radius = 0x1p-13 * (1 << doublings);
+        test_soup soup = {0};
+        double rim[MAX_TRIANGLES][3] = {{0}};
+        for (int i = 0; i < MAX_TRIANGLES; i++) {
+            rim[i][0] = to_tick(radius * cos(i * 6.283185307179586 / MAX_TRIANGLES));
+            rim[i][2] = to_tick(radius * sin(i * 6.283185307179586 / MAX_TRIANGLES));
+        }
+        for (int i = 0; i < MAX_TRIANGLES; i++) {
+            soup_add_triangle(&soup, rim[i], POINT(0, 4, 0), rim[(i + 1) % MAX_TRIANGLES]);
+        }
+        refusal_of(&soup);
+    }
+}
+
 /* The diagonals of the top and bottom run through the centres of columns, and so do the cracks. */
 TEST(a_fill_does_not_leak_through_a_crack) {
     const double heights[] = {15, 15.25, 15.75, 16};
@@ -230,6 +266,8 @@ int main(void) {
         cmocka_unit_test(a_cube_is_filled_however_its_faces_are_divided),
         cmocka_unit_test(vertices_that_rounding_took_off_their_edges_still_close_them),
         cmocka_unit_test(two_sides_may_divide_an_edge_a_tick_apart),
+        cmocka_unit_test(t_junctions_may_be_very_close_to_corners),
+        cmocka_unit_test(a_hole_with_very_short_edges_is_refused),
         cmocka_unit_test(a_fill_does_not_leak_through_a_crack),
         cmocka_unit_test(a_hole_or_a_flipped_face_among_t_junctions_is_refused),
         cmocka_unit_test(a_crack_that_rounding_cannot_explain_is_a_hole),
