@@ -29,8 +29,8 @@ enum {
      *  and after those of other edits. */
     ASHLAR_EDIT_PIECEMEAL = 1 << 1,
     /** Discard saved chunks on purpose, to reset or abandon an area. ashlar_edit_load_box() then
-     *  also replaces chunks that are saved but not loaded, and ashlar_edit_unload() forgets that
-     *  its chunks are saved. */
+     *  also replaces chunks that are saved but not loaded, and ashlar_edit_unload() deletes its
+     *  chunks: the next save erases them from the store. */
     ASHLAR_EDIT_IGNORE_SAVED = 1 << 2,
     /** Client-side prediction: the edit is a guess at what the server will do. It shows at once, is
      *  never saved, and is rolled back by the next ashlar_edit_apply_delta().

@@ -31,7 +31,9 @@ ASHLAR_API ashlar_status ashlar_edit_restore_region(ashlar_edit *edit,
  *
  *  In a streaming world, the chunks that change count as edited. A chunk that was not loaded in
  *  `snapshot`, and has been edited since, is loaded as it was before that edit. Returns
- *  ASHLAR_ERROR_UNKNOWN_SPACE if the world no longer has that earlier content. */
+ *  ASHLAR_ERROR_UNKNOWN_SPACE if the world no longer has that earlier content.
+ *
+ *  In any other world, chunks that were first made after `snapshot` are erased by the next save. */
 ASHLAR_API ashlar_status ashlar_edit_restore_world(ashlar_edit *edit,
                                                    const ashlar_snapshot *snapshot);
 

@@ -35,9 +35,9 @@ enum {
     /** Leave damaged chunks unknown, instead of failing with ASHLAR_ERROR_CORRUPT. They stay on
      *  disk until something is saved in their place. */
     ASHLAR_STORE_SKIP_DAMAGED = 1 << 2,
-    /** Overwrite: load nothing, and let the first save replace the world in the folder. While the
-     *  new world has chunks that are saved but not loaded, replacing would lose them, so it fails
-     *  with ASHLAR_ERROR_STATE. */
+    /** Overwrite: load nothing, and let the first save replace the world in the folder, if any.
+     *  While the new world has chunks that are saved but not loaded, the new save would lack them,
+     *  so it fails with ASHLAR_ERROR_STATE. */
     ASHLAR_STORE_REPLACE = 1 << 3
 };
 
@@ -75,9 +75,10 @@ ASHLAR_API ashlar_status ashlar_world_open(const char *path,
  *  materials first. A streaming world gets its chunks as it requests them; any other world gets
  *  them all now.
  *
- *  Returns ASHLAR_ERROR_STATE if the folder holds a saved world and `world` already has chunks,
- *  ASHLAR_ERROR_BUSY if another writer has the folder open, and ASHLAR_ERROR_UNSUPPORTED for a
- *  newer format. Writer only. */
+ *  Returns ASHLAR_ERROR_STATE if the folder holds a saved world and `world` already has chunks, or
+ *  if it holds none and `world` has chunks that are saved elsewhere but not loaded. Returns
+ *  ASHLAR_ERROR_BUSY if another writer has the folder open, or `world` streams and has another
+ *  store open for writing, and ASHLAR_ERROR_UNSUPPORTED for a newer format. Writer only. */
 ASHLAR_API ashlar_status ashlar_store_open(ashlar_world *world, const char *path,
                                            const ashlar_store_options *options,
                                            ashlar_store **out_store, ashlar_error *error);

@@ -75,6 +75,7 @@ static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *sett
     world->interests = ashlari_interests_make(heap, derive);
     ashlar_snapshot *root = ashlari_root_create(heap, settings);
     ashlari_world_publish(world, root);
+    world->ledger = root ? root->ledger : NULL;
     world->stream = stream ? ashlari_stream_create(heap, stream) : NULL;
     if (root && (!stream || (world->stream &&
                              ashlari_history_start(&world->stream->history, root) == ASHLAR_OK)))

@@ -195,8 +195,7 @@ static ashlar_status announce_demand(ashlar_world *world) {
 static ashlar_status evict(ashlar_edit *edit, const ashlari_resident *record) {
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
     edit->state->unloads = true;
-    if (ashlari_tree_get(&edit->root->predictions.chunks, chunk.min) == ASHLARI_WAS_ABSENT &&
-        !ashlari_chunk_set_contains(&edit->root->saved, chunk.min))
+    if (ashlari_tree_get(&edit->root->predictions.chunks, chunk.min) == ASHLARI_WAS_ABSENT)
         return ashlari_edit_note(edit, ashlari_edit_take_back_chunks(edit, &chunk));
     return ashlar_edit_unload(edit, &chunk);
 }
@@ -246,8 +245,9 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     stream->calls++;
     ashlari_history_trim(world);
     ashlari_residents_settle_queue(world, &stream->retries, ashlari_bit(stream->calls % 64));
+    ashlar_status status = ashlari_collect_receipts(world);
     /* Every step is tried, since a later one may free what an earlier one lacked. */
-    ashlar_status status = follow_interests(world);
+    status = first_failure(status, follow_interests(world));
     status = first_failure(status, follow_lods(world));
     status = first_failure(status, announce_demand(world));
     ashlari_pressure_relieve(world);

@@ -13,7 +13,8 @@ endforeach()
 
 if(ASHLAR_STORE)
   target_sources(ashlar-test-saving PRIVATE store/fake_disk.c)
-  set(store_tests store store_blocks store_crashes store_damage store_histories store_streaming)
+  set(store_tests store store_blocks store_crashes store_damage store_histories store_orders
+    store_streaming)
   if(UNIX)
     list(APPEND store_tests store_posix)
   endif()
@@ -21,6 +22,7 @@ if(ASHLAR_STORE)
     ashlar_add_test(test_${name} store/test_${name}.c)
     target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
   endforeach()
+  target_sources(test_store_orders PRIVATE delta/replica.c)
   target_compile_definitions(test_store_blocks PRIVATE
     "OLD_SAVES=\"${CMAKE_CURRENT_SOURCE_DIR}/old_saves\"")
 endif()

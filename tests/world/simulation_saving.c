@@ -78,7 +78,7 @@ static void check(saving_game *game, bool reads_medium) {
             found = first_cell_on_medium(game, i);
         }
         if (game->undone[i] && found == game->undone[i] && game->built[i] == NOTHING_BUILT)
-            game->built[i] = game->saved[i] = found;
+            game->built[i] = found;
         assert_int_equal(as_built(found), game->built[i]);
     }
 }
@@ -147,13 +147,16 @@ static void change_backgrounds(saving_game *game) {
 static void load_box(saving_game *game) {
     const ashlar_box chunks = random_chunks(game);
     const ashlar_material_id material = ++game->last_material;
+    /* With a database and no streaming, the world must assume that what it unloads was written. */
+    const bool is_exact = game->streams || game->save.disk;
     count_covered(game, &chunks);
     ashlar_edit *edit = begin_edit(game->world);
     ashlar_edit_load_box(edit, &chunks, material);
     commit_edit(edit);
     for (int i = 0; i < PLOT_CHUNKS; i++) {
         if (!is_within(&chunks, i)) continue;
-        if (!is_known(game, i)) assert_int_not_equal(first_cell_on_medium(game, i), ASHLAR_UNKNOWN);
+        if (!is_known(game, i) && is_exact)
+            assert_int_not_equal(first_cell_on_medium(game, i), ASHLAR_UNKNOWN);
         if (first_cell(game, i) != material) continue;
         assert_int_equal(game->built[i], NOTHING_BUILT);
         game->built[i] = material;
@@ -202,20 +205,20 @@ static void take_checkpoint(saving_game *game) {
 }
 
 /* All that was built since goes, or the restore is refused and nothing does. A world that does not
- * stream only unloads what the snapshot lacks. */
+ * stream only unloads what was saved but not loaded in the snapshot. */
 static void restore(saving_game *game) {
     if (!game->checkpoint) return;
     ashlar_edit *edit = begin_edit(game->world);
     ashlar_edit_restore_world(edit, game->checkpoint);
     const ashlar_status status = ashlar_edit_commit(edit, NULL, NULL);
-    if (status == ASHLAR_ERROR_UNKNOWN_SPACE && game->streams) return;
+    if (status == ASHLAR_ERROR_UNKNOWN_SPACE) return;
     assert_ok(status);
     for (int i = 0; i < PLOT_CHUNKS; i++) {
         const bool was_held = first_cell_in(game->checkpoint, i) != ASHLAR_UNKNOWN;
         const ashlar_material_id then = game->built_at_checkpoint[i];
         game->report->restored += game->streams && !was_held && game->built[i] != then;
-        game->built[i] = was_held || game->streams ? then : game->saved[i];
-        if (game->streams || !was_held || then || !game->saved[i]) continue;
+        game->built[i] = was_held || game->streams || !then ? then : game->saved[i];
+        if (game->streams || then || !game->saved[i]) continue;
         game->undone[i] = game->saved[i];
         game->saved[i] = NOTHING_BUILT;
     }

@@ -21,15 +21,22 @@ ashlari_ledger *ashlari_ledger_create(ashlari_heap *world_heap) {
     return ledger;
 }
 
-ashlar_status ashlari_ledger_post(ashlari_ledger *ledger, const ashlari_chunk_set *chunks) {
-    if (!chunks->blocks.top) return ASHLAR_OK;
+ashlar_status ashlari_ledger_post(ashlari_ledger *ledger, const ashlari_chunk_set *chunks,
+                                  uint64_t version, bool whole) {
+    /* Only edits collect receipts, so those of a world that is not edited would pile up. */
+    if (!chunks->blocks.top || ashlari_atomic_load(&ledger->whole_version) == (int64_t)version)
+        return ASHLAR_OK;
     ashlari_receipt *receipt = ashlari_allocate(ashlari_ledger_heap(ledger), sizeof *receipt);
     if (!receipt) return ASHLAR_ERROR_MEMORY;
     receipt->chunks = ashlari_chunk_set_copy(chunks);
+    receipt->version = version;
+    ashlari_atomic_exchange(&ledger->last_version, (int64_t)version);
+    ashlari_atomic_add(&ledger->posted, 1);
     do {
         receipt->next = ashlari_ledger_peek(ledger);
     } while (!ashlari_atomic_replace(&ledger->receipts, ashlari_word_of(receipt->next),
                                      ashlari_word_of(receipt)));
+    if (whole) ashlari_atomic_exchange(&ledger->whole_version, (int64_t)version);
     return ASHLAR_OK;
 }
 

@@ -1,7 +1,9 @@
-/* What a world has to learn from the threads that hold its snapshots: which chunks they have saved,
- * and whether they have sent a delta. All roots of a world share one ledger.
+/* The ledger: how a world learns what other threads have done with its snapshots.
  *
- * A save posts a receipt to a lock-free stack, and the writer collects the stack before each edit.
+ * A save may run on any thread, but only the writer may change the world. So a save posts a
+ * receipt, which lists its chunks, to a lock-free stack, and the writer collects the stack before
+ * each edit. All roots of a world share one ledger.
+ *
  * Receipts and the sets of saved chunks grow with the save, not with what is loaded, so they live
  * in a heap with no budget. That heap is part of the ledger: whoever keeps such a set keeps the
  * ledger. */
@@ -14,14 +16,20 @@
 typedef struct ashlari_receipt {
     struct ashlari_receipt *next;
     ashlari_chunk_set chunks;
+    uint64_t version; /* Of the snapshot that was saved. */
 } ashlari_receipt;
 
 typedef struct ashlari_ledger {
     ashlari_object object;
     ashlari_heap heap;
-    ashlari_atomic receipts;       /* The latest that has not been collected. */
-    ashlari_atomic whole_version;  /* Of the last snapshot that was posted as saved whole. */
-    ashlari_atomic has_sent_delta; /* 0 or 1. */
+    ashlari_atomic receipts;      /* The latest that has not been collected. */
+    ashlari_atomic posted;        /* How many there have ever been. */
+    ashlari_atomic last_version;  /* Of the latest. */
+    ashlari_atomic whole_version; /* Of the latest that covered all of its snapshot. */
+    /* These are 0 or 1. */
+    ashlari_atomic has_sent_delta;
+    ashlari_atomic has_encoded_chunk; /* The host has, with a codec of its own. */
+    ashlari_atomic has_store;         /* One is open to write, in a world that streams. */
 } ashlari_ledger;
 
 /* NULL if memory ran out. */
@@ -31,8 +39,10 @@ static inline ashlari_heap *ashlari_ledger_heap(ashlari_ledger *ledger) {
     return &ledger->heap;
 }
 
-/* Posts a receipt with a reference to `chunks`. Any thread. */
-ashlar_status ashlari_ledger_post(ashlari_ledger *ledger, const ashlari_chunk_set *chunks);
+/* Posts a receipt for `chunks`, saved from the snapshot of this `version`. `whole` says that the
+ * save now has all of that snapshot, so that saving it again need post nothing. Any thread. */
+ashlar_status ashlari_ledger_post(ashlari_ledger *ledger, const ashlari_chunk_set *chunks,
+                                  uint64_t version, bool whole);
 
 /* The latest receipt, which leads to the others, or NULL. They stay posted. Writer only. */
 static inline ashlari_receipt *ashlari_ledger_peek(const ashlari_ledger *ledger) {

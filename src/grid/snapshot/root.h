@@ -45,7 +45,12 @@ struct ashlar_snapshot {
     /* The chunks that a save holds. In a world that streams, the edited ones count too, since they
      * are saved before they go. world/edit/saved.h keeps it. */
     ashlari_chunk_set saved;
+    /* For each chunk that was deleted on purpose, a tile with the version at which it was. Only
+     * these are ever erased from a store. */
+    ashlari_tree deleted;
     ashlari_ledger *ledger;
+    uint64_t receipts_collected; /* Of those that the ledger has posted. */
+    uint64_t last_discard;       /* The version at which a chunk that was not saved last went. */
     ashlari_predictions predictions;
     ashlari_object *history; /* The latest entry of world/edit/history.h, or NULL. */
     ashlari_tree levels;     /* Tiles of the detail that viewers have chosen. */

@@ -44,7 +44,9 @@ ashlar_status ashlar_codec_create(const ashlar_world *world, const ashlar_codec_
                                   ashlar_codec **out_codec) {
     if (out_codec) *out_codec = NULL;
     if (!world || !out_codec) return ASHLAR_ERROR_ARGUMENT;
-    return ashlari_codec_create(world->heap, options, out_codec);
+    ASHLARI_TRY(ashlari_codec_create(world->heap, options, out_codec));
+    ashlari_codec_lend_to_host(*out_codec, world->ledger);
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlar_codec_clone(const ashlar_codec *codec, ashlar_codec **out_codec) {
@@ -55,6 +57,7 @@ ashlar_status ashlar_codec_clone(const ashlar_codec *codec, ashlar_codec **out_c
     clone->anchor = codec->anchor;
     clone->numbering = codec->numbering;
     clone->last_overlay = codec->last_overlay;
+    ashlari_codec_lend_to_host(clone, codec->ledger);
     ashlari_retain(clone->anchor);
     ashlari_retain(clone->numbering);
     *out_codec = clone;
@@ -63,6 +66,7 @@ ashlar_status ashlar_codec_clone(const ashlar_codec *codec, ashlar_codec **out_c
 
 void ashlar_codec_destroy(ashlar_codec *codec) {
     if (!codec) return;
+    ashlari_release(codec->ledger);
     ashlari_release(codec->anchor);
     ashlari_release(codec->numbering);
     ashlari_compressor_clear(&codec->compressor);
@@ -85,6 +89,7 @@ ashlar_status ashlar_codec_encode_chunk(ashlar_codec *codec, const ashlar_chunk 
                             extra->bytes, (size_t)extra->size);
     }
     ASHLARI_TRY(ashlari_record_end(&codec->record));
+    if (codec->ledger) ashlari_atomic_exchange(&codec->ledger->has_encoded_chunk, 1);
     *out_bytes = codec->record.bytes.items;
     *out_size = codec->record.bytes.count;
     return ASHLAR_OK;

@@ -13,6 +13,7 @@ enum { ASHLARI_MAX_CHUNK_RECORD = ASHLAR_MAX_GAME_BYTES + (1 << 15) };
 struct ashlar_codec {
     ashlari_heap *heap;     /* Of the working memory, which has no budget. */
     ashlari_object *anchor; /* It keeps the world's heap alive, where decoded chunks go. */
+    ashlari_ledger *ledger; /* The world's, if this is the host's own codec. Else NULL. */
     ashlari_numbering *numbering;
     ashlar_overlay_id last_overlay; /* Of the state from which it resumed. */
     ashlari_compressor compressor;
@@ -23,6 +24,12 @@ struct ashlar_codec {
 /* ashlar_codec_create(), given the world's heap. */
 ashlar_status ashlari_codec_create(ashlari_heap *world_heap, const ashlar_codec_options *options,
                                    ashlar_codec **out_codec);
+
+/* Makes a new codec the host's own, so that the world hears when it encodes a chunk. */
+static inline void ashlari_codec_lend_to_host(ashlar_codec *codec, ashlari_ledger *ledger) {
+    ashlari_retain(ledger);
+    codec->ledger = ledger;
+}
 
 /* The kinds of section in a chunk record. One of the first two holds the cells. */
 enum {

@@ -33,13 +33,7 @@ static ashlar_status list_whole_world(listing *list) {
     if (status == ASHLAR_OK) status = ashlari_tree_visit(&confirmed, &all, list_content, list);
     ashlari_tree_clear(&confirmed);
     ASHLARI_TRY(status);
-
-    /* Receipts are collected by edits, so those of a world that is not edited would pile up. */
-    ashlari_ledger *ledger = snapshot->ledger;
-    if (ashlari_atomic_load(&ledger->whole_version) == (int64_t)snapshot->version) return ASHLAR_OK;
-    ASHLARI_TRY(ashlari_ledger_post(ledger, &list->chunks));
-    ashlari_atomic_exchange(&ledger->whole_version, (int64_t)snapshot->version);
-    return ASHLAR_OK;
+    return ashlari_ledger_post(snapshot->ledger, &list->chunks, snapshot->version, true);
 }
 
 typedef struct block_writer {

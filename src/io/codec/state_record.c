@@ -23,7 +23,10 @@ static void put_overlays(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
     ashlari_writer_fail(out, ashlari_predictions_hide_overlays(&snapshot->predictions, codec->heap,
                                                                &confirmed.by_id));
     ashlari_writer_fail(out, ashlari_overlays_list(&confirmed, &list));
-    const ashlar_overlay_id last = snapshot->overlays.last_id;
+    /* A world that resumes goes on from this id, so it also keeps its range. */
+    const ashlar_overlay_id range_start = snapshot->overlays.own_range << ASHLARI_ID_RANGE_SHIFT;
+    const ashlar_overlay_id last =
+        snapshot->overlays.last_id > range_start ? snapshot->overlays.last_id : range_start;
     /* Only after ids from a forged save or delta, but no reader would take the record. */
     if (last > ASHLARI_MAX_OVERLAY_ID) ashlari_writer_fail(out, ASHLAR_ERROR_LIMIT);
     ashlari_put_varint(out, last > codec->last_overlay ? last : codec->last_overlay);
@@ -205,6 +208,7 @@ ashlar_status ashlar_codec_resume(ashlar_world *world, const void *state, size_t
                                  : ashlari_report(error, status);
     if (status == ASHLAR_OK) status = ashlar_edit_commit(edit, NULL, error);
     if (status == ASHLAR_OK) {
+        ashlari_codec_lend_to_host(codec, world->root->ledger);
         *out_codec = codec;
     } else {
         ashlar_edit_cancel(edit);

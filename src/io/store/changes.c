@@ -6,7 +6,8 @@
 typedef struct search {
     ashlari_packer *packer;
     const ashlari_grid *source;
-    ashlari_tree entries; /* As they were before this search, which changes the catalog's. */
+    const ashlari_edited *edited; /* NULL to save all that is loaded. */
+    ashlari_tree entries; /* As they were before the pass at hand, which changes the catalog's. */
     uint32_t fill;        /* Of the region at hand. */
 } search;
 
@@ -57,77 +58,90 @@ static ashlar_status add_if_known(void *user, const ashlar_box *chunks, ashlari_
         ashlari_id_to_save(packer->store->codec->numbering, ashlari_view_material(view, 0)));
 }
 
-/* Where a background answers once more, what was saved must give way to it and to later ones. */
-static ashlar_status erase_unless_evicted(void *found, const ashlar_box *chunks,
-                                          ashlari_slot evicted) {
-    return add_region(found, chunks,
-                      evicted == ASHLARI_MEMBER ? ASHLARI_FILL_UNKNOWN : ASHLARI_FILL_NOTHING);
+/* What was unloaded or generated inside a background must be asked for again after opening. */
+static ashlar_status note_if_covered(void *found, const ashlar_box *chunks,
+                                     ashlari_slot background) {
+    return background == ASHLARI_UNKNOWN_TILE ? ASHLAR_OK
+                                              : add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
 }
 
-static ashlar_status add_if_covered(void *user, const ashlar_box *chunks, ashlari_slot background) {
-    const search *found = user;
-    if (background == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
-    return ashlari_chunk_set_visit(&found->source->evicted, chunks, erase_unless_evicted, user);
+static ashlar_status note_unknown(search *found, const ashlar_box *chunks) {
+    return ashlari_backgrounds_visit(&found->source->backgrounds, chunks, note_if_covered, found);
 }
 
-static ashlar_status add_if_absent(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    const search *found = user;
-    if (slot != ASHLARI_ABSENT) return ASHLAR_OK;
-    return ashlari_backgrounds_visit(&found->source->backgrounds, chunks, add_if_covered, user);
+static ashlar_status add_slot(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    search *found = user;
+    if (slot == ASHLARI_ABSENT) return ASHLAR_OK;
+    if (slot == ASHLARI_UNKNOWN_TILE) return add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
+    return found->edited ? note_unknown(found, chunks) : add_if_known(found, chunks, slot);
 }
 
 static ashlar_status add_change(void *found, const ashlar_box *chunks, ashlari_slot before,
                                 ashlari_slot after) {
     (void)before;
-    if (after == ASHLARI_UNKNOWN_TILE) return add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
-    return (after == ASHLARI_ABSENT ? add_if_absent : add_if_known)(found, chunks, after);
+    return add_slot(found, chunks, after);
 }
 
-static ashlar_status add_changed_eviction(void *user, const ashlar_box *chunks, ashlari_slot before,
-                                          ashlari_slot after) {
+/* The store has an evicted chunk already, unless the world has it from another save. */
+static ashlar_status add_eviction(void *found, const ashlar_box *chunks, ashlari_slot before,
+                                  ashlari_slot after) {
+    (void)before;
+    return after == ASHLARI_MEMBER ? note_unknown(found, chunks) : ASHLAR_OK;
+}
+
+static ashlar_status erase_unless_evicted(void *found, const ashlar_box *chunks,
+                                          ashlari_slot evicted) {
+    return evicted == ASHLARI_MEMBER ? ASHLAR_OK : add_region(found, chunks, ASHLARI_FILL_NOTHING);
+}
+
+static ashlar_status erase(void *user, const ashlar_box *chunks, ashlari_slot before,
+                           ashlari_slot after) {
     (void)before;
     (void)after;
     const search *found = user;
-    return ashlari_tree_visit(&found->source->tree, chunks, add_if_absent, user);
+    return ashlari_chunk_set_visit(&found->source->evicted, chunks, erase_unless_evicted, user);
 }
 
-static ashlar_status mark_if_present(void *found, const ashlar_box *chunks, ashlari_slot slot) {
-    return slot == ASHLARI_ABSENT ? ASHLAR_OK : add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
+/* A deleted chunk may have been made again just as it was, which the base would not show. */
+static ashlar_status add_again(void *user, const ashlar_box *chunks, ashlari_slot before,
+                               ashlari_slot after) {
+    (void)before;
+    (void)after;
+    const search *found = user;
+    return ashlari_tree_visit(&found->source->tree, chunks, add_slot, user);
 }
 
-/* What was generated or unloaded inside a background must be asked for again after opening.
- * Streaming loads only what is unknown there, so it adds nothing to mark by itself. */
-static ashlar_status mark_unsaved(search *found) {
-    const ashlari_backgrounds *backgrounds = &found->source->backgrounds;
-    for (uint32_t i = 0; i < backgrounds->count; i++) {
-        ASHLARI_TRY(ashlari_tree_visit(&found->source->tree, &backgrounds->items[i].chunks,
-                                       mark_if_present, found));
-    }
-    return ASHLAR_OK;
+/* Lets the next pass see what the passes so far have added. */
+static void catch_up(search *found) {
+    ashlari_tree_clear(&found->entries);
+    found->entries = ashlari_tree_copy(&found->packer->catalog->entries);
 }
 
-static ashlar_status add_edited(search *found, const ashlari_edited *edited) {
-    for (size_t i = 0; i < edited->chunks.count; i++) {
+static ashlar_status add_all(search *found, const ashlari_tree *deleted) {
+    const ashlar_store *store = found->packer->store;
+    const ashlari_edited *edited = found->edited;
+    catch_up(found);
+    ASHLARI_TRY(ashlari_tree_diff(&store->deleted, deleted, erase, found));
+    catch_up(found);
+    for (size_t i = 0; edited && i < edited->chunks.count; i++) {
         const ashlar_box chunk = ashlari_box_at((const int32_t *)edited->chunks.items + 3 * i);
         ASHLARI_TRY(add_if_known(found, &chunk, ashlari_grid_view(found->source, chunk.min)));
     }
-    if (!edited->has_unloads) return ASHLAR_OK;
-    ashlari_tree_clear(&found->entries);
-    found->entries = ashlari_tree_copy(&found->packer->catalog->entries);
-    return mark_unsaved(found);
+    if (edited) catch_up(found);
+    /* Streaming by itself loads only what is unknown, so it adds nothing to note. */
+    if (!edited || edited->has_unloads)
+        ASHLARI_TRY(ashlari_tree_diff(&store->base.tree, &found->source->tree, add_change, found));
+    catch_up(found);
+    ASHLARI_TRY(ashlari_tree_diff(&store->deleted, deleted, add_again, found));
+    return ashlari_chunk_set_diff(&store->base.evicted, &found->source->evicted, add_eviction,
+                                  found);
 }
 
 ashlar_status ashlari_packer_add_changes(ashlari_packer *packer, const ashlari_grid *source,
+                                         const ashlari_tree *deleted,
                                          const ashlari_edited *edited) {
-    const ashlari_grid *base = &packer->store->base;
-    search found = {packer, source, ashlari_tree_copy(&packer->catalog->entries), 0};
-    ashlar_status status = edited
-                               ? add_edited(&found, edited)
-                               : ashlari_tree_diff(&base->tree, &source->tree, add_change, &found);
-    if (status == ASHLAR_OK) {
-        status =
-            ashlari_chunk_set_diff(&base->evicted, &source->evicted, add_changed_eviction, &found);
-    }
+    search found = {.packer = packer, .source = source, .edited = edited};
+    const ashlar_status status = add_all(&found, deleted);
     ashlari_tree_clear(&found.entries);
     return status;
 }

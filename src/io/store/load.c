@@ -163,6 +163,7 @@ static ashlar_status fill_edit(loading *load) {
                                           (size_t)catalog->state->size, load->error));
     ashlari_grid_clear(&root->source);
     ashlari_chunk_set_clear(&root->saved);
+    load->edit->world->last_discovery = load->edit->world->last_version;
     ASHLARI_TRY(ashlari_tree_visit(&catalog->entries, &all, list_if_saved, load));
     return root->settings.streams ? evict_all(load)
                                   : ashlari_tree_visit(&catalog->entries, &all, install, load);
@@ -182,6 +183,6 @@ ashlar_status ashlari_store_load_world(ashlar_store *store, ashlar_world *world,
     store->least_version = store->flushed_version = world->root->version;
     /* A world that streams has no content yet. */
     store->base.tree = ashlari_tree_copy(&world->root->source.tree);
-    ashlari_store_keep_evicted(store, world->root);
+    ashlari_store_keep_sets(store, world->root);
     return ASHLAR_OK;
 }

@@ -50,10 +50,7 @@ static ashlar_status adopt(ashlar_store *store, const ashlari_manifest *manifest
     ashlari_store_publish(store, catalog);
     store->next_pack = manifest->next_pack;
     store->may_differ = manifest->fragile;
-    if (store->flags & ASHLAR_STORE_REPLACE) {
-        store->replaces = manifest->state != NULL;
-        return ASHLAR_OK;
-    }
+    if (store->flags & ASHLAR_STORE_REPLACE) return ASHLAR_OK;
     catalog->save_count = manifest->save_count;
     catalog->state = manifest->state;
     catalog->game_bytes = manifest->game_bytes;
@@ -135,14 +132,26 @@ static ashlar_status open_to_write(ashlar_store *store, bool may_load, ashlar_er
 
 /* What the world has saved elsewhere must be saved here too, before it may be evicted. */
 static ashlar_status start_empty(ashlar_store *store, ashlar_world *world, ashlar_error *error) {
-    ASHLARI_TRY(ashlari_store_note(error, ashlari_saved_collect(world)));
-    ASHLARI_TRY(ashlari_store_check_replacement(store, world->root, error));
+    ASHLARI_TRY(ashlari_store_note(error, ashlari_collect_receipts(world)));
+    ASHLARI_TRY(ashlari_check_all_loaded(world->root, error));
     ashlari_residents_unsave(world);
+    ashlari_store_keep_sets(store, world->root);
     return ASHLAR_OK;
+}
+
+/* A flush lets a world evict what it has saved, so a second store would never see those edits. */
+static ashlar_status claim_world(ashlar_store *store, const ashlar_world *world,
+                                 ashlar_error *error) {
+    ashlari_store_keep_sets(store, world->root);
+    store->serves_world = ashlari_atomic_replace(&world->ledger->has_store, 0, 1);
+    if (store->serves_world) return ASHLAR_OK;
+    return ashlari_fail(error, ASHLAR_ERROR_BUSY,
+                        "a world that streams saves to one store at a time; close the other");
 }
 
 static ashlar_status open_in_world(ashlar_store *store, ashlar_world *world, ashlar_error *error) {
     const bool writes = !(store->flags & ASHLAR_STORE_READ_ONLY);
+    if (writes && world && world->stream) ASHLARI_TRY(claim_world(store, world, error));
     ASHLARI_TRY(writes ? open_to_write(store, world != NULL, error) : open_to_read(store, error));
     if (world) {
         ASHLARI_TRY(

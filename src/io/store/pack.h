@@ -19,9 +19,10 @@ typedef struct ashlari_packer {
 ashlar_status ashlari_packer_begin(ashlari_packer *packer, ashlar_store *store,
                                    ashlar_error *error);
 
-/* Adds what the store lacks of `source`: all of it, or only what was `edited` if that is given. */
+/* Adds what the store lacks of `source`: all of it, or only what was `edited` if that is given.
+ * First it erases what has been `deleted` since the last save. */
 ashlar_status ashlari_packer_add_changes(ashlari_packer *packer, const ashlari_grid *source,
-                                         const ashlari_edited *edited);
+                                         const ashlari_tree *deleted, const ashlari_edited *edited);
 
 /* Enters the last `size` pending bytes as the record of `chunk`. */
 ashlar_status ashlari_packer_add_record(ashlari_packer *packer, const int32_t chunk[3], size_t size,

@@ -35,7 +35,8 @@ static ashlar_status stage(ashlari_packer *packer, const save *what, bool may_re
                            bool *out_differs) {
     ashlar_store *store = packer->store;
     ashlari_catalog *catalog = packer->catalog;
-    ASHLARI_TRY(ashlari_packer_add_changes(packer, &what->source, what->edited));
+    ASHLARI_TRY(
+        ashlari_packer_add_changes(packer, &what->source, &what->snapshot->deleted, what->edited));
     if (may_reclaim) ASHLARI_TRY(ashlari_packer_reclaim(packer));
     ASHLARI_TRY(ashlari_packer_finish(packer));
     ASHLARI_TRY(ashlari_store_note(packer->error, add_state(store, catalog, what)));
@@ -47,7 +48,8 @@ static ashlar_status stage(ashlari_packer *packer, const save *what, bool may_re
     }
     /* The world is told before the commit, since one that fails may still reach the disk. */
     return ashlari_store_note(packer->error,
-                              ashlari_ledger_post(what->snapshot->ledger, &packer->saved));
+                              ashlari_ledger_post(what->snapshot->ledger, &packer->saved,
+                                                  what->snapshot->version, !what->edited));
 }
 
 static ashlar_status commit(ashlar_store *store, const ashlari_catalog *catalog,
@@ -83,8 +85,8 @@ static ashlar_status keep_if_unknown(void *user, const ashlar_box *chunks, ashla
 
 /* What is missing from the base, for lack of memory, is only looked at again by the next save. */
 static void renew_base(ashlar_store *store, const save *what) {
-    ashlari_store_keep_evicted(store, what->snapshot);
-    if (what->edited) return;
+    ashlari_store_keep_sets(store, what->snapshot);
+    if (what->edited && !what->edited->has_unloads) return;
     ashlari_tree_clear(&store->base.tree);
     if (what->snapshot->settings.streams) {
         const ashlar_box all = ashlari_all_chunks();
@@ -94,12 +96,15 @@ static void renew_base(ashlar_store *store, const save *what) {
     }
 }
 
-ashlar_status ashlari_store_check_replacement(const ashlar_store *store,
-                                              const ashlar_snapshot *snapshot,
-                                              ashlar_error *error) {
-    if (!store->replaces || !snapshot->source.evicted.blocks.top) return ASHLAR_OK;
+ashlar_status ashlari_check_all_loaded(const ashlar_snapshot *snapshot, ashlar_error *error) {
+    /* A save that the snapshot has not heard of may hold a chunk that was then unloaded. */
+    const ashlari_ledger *ledger = snapshot->ledger;
+    const bool may_lack_some =
+        (uint64_t)ashlari_atomic_load(&ledger->posted) > snapshot->receipts_collected &&
+        (uint64_t)ashlari_atomic_load(&ledger->last_version) < snapshot->last_discard;
+    if (!snapshot->source.evicted.blocks.top && !may_lack_some) return ASHLAR_OK;
     return ashlari_fail(error, ASHLAR_ERROR_STATE,
-                        "replacing would lose the chunks that are saved but not loaded; save "
+                        "a new save would lack the chunks that are saved but not loaded; save "
                         "through the store that has them, or load them first");
 }
 
@@ -109,7 +114,8 @@ static ashlar_status save_in_turn(ashlar_store *store, save *what, ashlar_error 
         return ashlari_fail(error, ASHLAR_ERROR_STATE,
                             "the snapshot is older than the last that was saved or opened");
     }
-    ASHLARI_TRY(ashlari_store_check_replacement(store, snapshot, error));
+    if (store->flags & ASHLAR_STORE_REPLACE && !store->catalog->state)
+        ASHLARI_TRY(ashlari_check_all_loaded(snapshot, error));
     what->source = ashlari_grid_copy(&snapshot->source);
     ashlar_status status =
         ashlari_store_note(error, ashlari_predictions_hide_chunks(&snapshot->predictions,
@@ -117,7 +123,6 @@ static ashlar_status save_in_turn(ashlar_store *store, save *what, ashlar_error 
     if (status == ASHLAR_OK) status = write_save(store, what, error);
     if (status == ASHLAR_OK) {
         store->least_version = snapshot->version;
-        store->replaces = false;
         renew_base(store, what);
     }
     ashlari_grid_clear(&what->source);

@@ -61,7 +61,11 @@ static void note_failure(service *serving, const ashlar_error *failure) {
 
 static ashlar_status fetch(const service *serving, const int32_t chunk[3], ashlar_chunk **out_chunk,
                            ashlar_error *error) {
-    ASHLARI_TRY(ashlar_store_load_chunk(serving->store, chunk, out_chunk, error));
+    /* A deleted chunk stays in the store until the next save, but is the generator's again. */
+    const ashlar_snapshot *root = serving->world->root;
+    if (!root->deleted.top || ashlari_tree_get(&root->deleted, chunk) == ASHLARI_ABSENT ||
+        ashlari_chunk_set_contains(&root->saved, chunk))
+        ASHLARI_TRY(ashlar_store_load_chunk(serving->store, chunk, out_chunk, error));
     if (*out_chunk || !serving->options.generate) return ASHLAR_OK;
     const ashlar_status status =
         serving->options.generate(serving->options.user, serving->world, chunk, out_chunk);

@@ -38,11 +38,13 @@ void ashlari_store_publish(ashlar_store *store, const ashlari_catalog *catalog) 
     ashlari_shared_put(&store->published, catalog);
 }
 
-void ashlari_store_keep_evicted(ashlar_store *store, const ashlar_snapshot *snapshot) {
+void ashlari_store_keep_sets(ashlar_store *store, const ashlar_snapshot *snapshot) {
     if (!store->ledger) ashlari_retain(snapshot->ledger);
     store->ledger = snapshot->ledger;
     ashlari_chunk_set_clear(&store->base.evicted);
     store->base.evicted = ashlari_chunk_set_copy(&snapshot->source.evicted);
+    ashlari_tree_clear(&store->deleted);
+    store->deleted = ashlari_tree_copy(&snapshot->deleted);
 }
 
 void ashlar_store_close(ashlar_store *store) {
@@ -50,6 +52,8 @@ void ashlar_store_close(ashlar_store *store) {
     ashlari_store_publish(store, NULL);
     store->folder->calls->release(store->folder);
     ashlari_grid_clear(&store->base);
+    ashlari_tree_clear(&store->deleted);
+    if (store->serves_world) ashlari_atomic_exchange(&store->ledger->has_store, 0);
     ashlari_release(store->ledger);
     for (size_t i = 0; i < ASHLARI_SPARE_CODECS; i++)
         ashlar_codec_destroy(ashlari_pointer_of(store->spare_codecs[i].value));

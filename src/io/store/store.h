@@ -29,11 +29,12 @@ struct ashlar_store {
     uint64_t least_version; /* Of a snapshot that may be saved. */
     bool may_differ;        /* The manifest on disk may not be the catalog's, or is fragile. */
     bool lacks_room; /* Reclaiming has filled the disk, so fragile packs are left as they are. */
-    bool replaces;   /* The folder has another world, which the next save removes. */
     /* The chunks of the last snapshot that was saved or opened, to compare the next with. Of a
      * world that streams no content is kept, since evicting it must free its memory. */
     ashlari_grid base;
-    ashlari_ledger *ledger; /* The world's, in whose heap the base's set of evicted chunks lives. */
+    ashlari_tree deleted;   /* That snapshot's, all of which has been erased. */
+    ashlari_ledger *ledger; /* The world's, in whose heap those sets live. */
+    bool serves_world;      /* It has set the ledger's `has_store`. */
 };
 
 static inline ashlari_heap *ashlari_store_world_heap(const ashlar_store *store) {
@@ -75,17 +76,15 @@ ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
                                  ashlari_heap *world_heap, const ashlar_store_options *options,
                                  ashlar_store **out_store, ashlar_error *error);
 
-/* Makes the evicted chunks of `snapshot` those of the store's base. */
-void ashlari_store_keep_evicted(ashlar_store *store, const ashlar_snapshot *snapshot);
+/* Notes that the store is up to date with what `snapshot` has evicted and deleted. */
+void ashlari_store_keep_sets(ashlar_store *store, const ashlar_snapshot *snapshot);
 
 /* Applies the catalog to a world, as one edit. */
 ashlar_status ashlari_store_load_world(ashlar_store *store, ashlar_world *world,
                                        ashlar_error *error);
 
-/* Refuses to replace a saved world with `snapshot`, if that has saved chunks that it does not hold.
- */
-ashlar_status ashlari_store_check_replacement(const ashlar_store *store,
-                                              const ashlar_snapshot *snapshot, ashlar_error *error);
+/* Refuses `snapshot` as the start of a new save, if it has saved chunks that it does not hold. */
+ashlar_status ashlari_check_all_loaded(const ashlar_snapshot *snapshot, ashlar_error *error);
 
 ashlar_status ashlari_store_read_save_options(const ashlar_save_options *given,
                                               ashlar_save_options *out_options,

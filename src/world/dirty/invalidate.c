@@ -132,11 +132,13 @@ static void find_any_change(const ashlar_snapshot *before, const ashlar_snapshot
                             ashlari_invalidation *changes) {
     changes->any = before->materials != after->materials ||
                    before->overlays.by_id.top != after->overlays.by_id.top ||
-                   before->overlays.own_range != after->overlays.own_range;
+                   before->overlays.own_range != after->overlays.own_range ||
+                   before->receipts_collected != after->receipts_collected;
     const ashlari_tree *const pairs[][2] = {
         {&before->source.tree, &after->source.tree},
         {&before->source.evicted.blocks, &after->source.evicted.blocks},
         {&before->saved.blocks, &after->saved.blocks},
+        {&before->deleted, &after->deleted},
         {&before->predictions.chunks, &after->predictions.chunks},
         {&before->predictions.overlays, &after->predictions.overlays}};
     for (size_t i = 0; i < sizeof pairs / sizeof pairs[0] && !changes->any; i++)

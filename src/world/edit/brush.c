@@ -102,7 +102,7 @@ static bool set_in_copy(ashlar_edit *edit, const int32_t cell[3], ashlar_materia
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
     const ashlari_slot slot = ashlari_tree_get(&edit->root->source.tree, chunk);
-    if (!ashlari_is_branch(slot)) return false;
+    if (!ashlari_is_branch(slot) || edit->root->predictions.chunks.top) return false;
     const ashlar_chunk *content = ashlari_branch_of(slot);
     const uint32_t index = ashlari_cell_index(cell);
     if (content->palette_size == 0 || content->version > edit->world->root->version ||

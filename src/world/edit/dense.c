@@ -2,6 +2,7 @@
 #include "grid/snapshot/dense.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
+#include "world/edit/predict.h"
 
 #define BAD_ARRAY "the array or box is NULL, or the box or strides are out of range"
 
@@ -22,6 +23,11 @@ static bool differs_from(const ashlari_dense *dense, const ashlar_material_id *m
         }
     }
     return false;
+}
+
+static ashlar_status check_chunks(ashlar_edit *edit, const ashlar_box *chunks) {
+    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_check_size(ashlari_box_volume(chunks))));
+    return ashlari_edit_check_chunks_unpredicted(edit, chunks);
 }
 
 static ashlar_status write_cells_in(ashlar_edit *edit, const ashlari_dense *dense,
@@ -57,7 +63,7 @@ ashlar_status ashlar_edit_write_cells(ashlar_edit *edit, const ashlar_box *cells
     if (!materials || !ashlari_dense_init(&dense, cells, strides))
         return ashlari_edit_reject(edit, __func__, BAD_ARRAY);
     const ashlar_box chunks = ashlari_chunks_of(cells);
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_check_size(ashlari_box_volume(&chunks))));
+    ASHLARI_TRY(check_chunks(edit, &chunks));
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         ASHLARI_TRY(ashlari_edit_note(edit, write_cells_in(edit, &dense, materials, chunk)));
     }
@@ -96,7 +102,7 @@ ashlar_status ashlar_edit_write_channel(ashlar_edit *edit, const ashlar_box *cel
     if (channel >= ASHLARI_CHANNEL_COUNT)
         return ashlari_edit_reject(edit, __func__, "there is no such channel");
     const ashlar_box chunks = ashlari_chunks_of(cells);
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_check_size(ashlari_box_volume(&chunks))));
+    ASHLARI_TRY(check_chunks(edit, &chunks));
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         ASHLARI_TRY(
             ashlari_edit_note(edit, write_channel_in(edit, &dense, channel, values, chunk)));
@@ -118,6 +124,8 @@ ashlar_status ashlar_edit_set_game_bytes(ashlar_edit *edit, const int32_t chunk[
     if (ashlari_grid_view(&edit->root->source, chunk) == ASHLARI_UNKNOWN_TILE) {
         return ashlari_edit_meet_unknown(edit, chunk);
     }
+    const ashlar_box single = ashlari_box_at(chunk);
+    ASHLARI_TRY(check_chunks(edit, &single));
     ashlari_draft *draft;
     ASHLARI_TRY(ashlari_edit_note(edit, ashlari_draft_open(edit, chunk, &draft)));
     ashlari_blob *blob = size ? ashlari_blob_create(ashlari_edit_heap(edit), bytes, size) : NULL;

@@ -1,4 +1,5 @@
 /* The transaction: beginning, failing, committing. */
+#include "base/assertion.h"
 #include "base/error.h"
 #include "base/sized.h"
 #include "world/dirty/invalidate.h"
@@ -58,21 +59,35 @@ ashlar_status ashlari_edit_meet_unknown(ashlar_edit *edit, const int32_t chunk[3
 }
 
 static ashlar_status open_edit(ashlar_world *world, uint32_t flags, ashlar_edit *edit) {
-    if (world->edits.open) return ASHLAR_ERROR_STATE;
-    ASHLARI_TRY(ashlari_saved_collect(world));
+    ASHLARI_ASSERT(!world->edits.open);
     ashlari_edit_state *state = &world->edits.state;
     *edit = (ashlar_edit){world, ashlari_root_fork(world->root), state};
     if (!edit->root) return ASHLAR_ERROR_MEMORY;
     state->flags = flags;
     state->error.status = ASHLAR_OK;
-    state->unloads = state->by_stream = state->restores = false;
+    state->unloads = state->by_stream = false;
     state->drafts_opened = 0;
     world->edits.open = edit;
     return ASHLAR_OK;
 }
 
+ashlar_status ashlari_collect_receipts(ashlar_world *world) {
+    ASHLARI_TRY(ashlari_world_check_writable(world));
+    ashlari_ledger *ledger = world->root->ledger;
+    ashlari_receipt *latest = ashlari_ledger_peek(ledger);
+    if (!latest) return ASHLAR_OK;
+    ashlar_edit *edit = &world->edits.internal;
+    ASHLARI_TRY(open_edit(world, ASHLAR_EDIT_PIECEMEAL, edit));
+    edit->state->unloads = true; /* A full world must get past this to be emptied. */
+    (void)ashlari_edit_note(edit, ashlari_saved_adopt(edit, latest));
+    ASHLARI_TRY(ashlar_edit_commit(edit, NULL, NULL));
+    ashlari_ledger_drop(ledger, latest);
+    return ASHLAR_OK;
+}
+
 ashlar_status ashlari_edit_begin_internal(ashlar_world *world, uint32_t flags,
                                           ashlar_edit **out_edit) {
+    ASHLARI_TRY(ashlari_collect_receipts(world));
     ASHLARI_TRY(open_edit(world, flags, &world->edits.internal));
     *out_edit = &world->edits.internal;
     return ASHLAR_OK;
@@ -88,6 +103,7 @@ ashlar_status ashlar_edit_begin(ashlar_world *world, const ashlar_edit_options *
         chosen.flags & ~known_flags || !out_edit) {
         return ASHLAR_ERROR_ARGUMENT;
     }
+    ASHLARI_TRY(ashlari_collect_receipts(world));
     ashlari_edits *edits = &world->edits;
     ASHLARI_TRY(open_edit(world, chosen.flags, &edits->handles[edits->next]));
     edits->next = (edits->next + 1) % ASHLARI_EDIT_HANDLES;
@@ -112,7 +128,7 @@ static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_
         ASHLARI_TRY(ashlari_materials_finish(root->materials, &edit->state->error));
     const bool makes_records = world->stream && !edit->state->by_stream;
     if (makes_records) ASHLARI_TRY(ashlari_residents_check_limit(world, root));
-    ASHLARI_TRY(ashlari_prediction_update(edit));
+    if (edit->state->flags & ASHLAR_EDIT_PREDICTED) ASHLARI_TRY(ashlari_prediction_record(edit));
     ASHLARI_TRY(ashlari_saved_update(edit));
     ASHLARI_TRY(ashlari_resolve(world->root, root));
     root->version = ashlari_world_next_version(world);

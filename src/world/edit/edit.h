@@ -4,6 +4,10 @@
 
 #include "world/state/edits.h"
 
+/* Learns, in an edit of its own, which chunks have been saved since the last call. Every edit
+ * begins with this. */
+ashlar_status ashlari_collect_receipts(ashlar_world *world);
+
 /* ashlar_edit_begin(), for an edit that the library ends before it returns to its caller. */
 ashlar_status ashlari_edit_begin_internal(ashlar_world *world, uint32_t flags,
                                           ashlar_edit **out_edit);

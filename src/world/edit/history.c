@@ -10,6 +10,7 @@ enum { BUDGET_SHARE = 16, MAX_BYTES = 64 << 20 };
 struct ashlari_history_entry {
     ashlari_object object; /* The log has one reference, and roots have the others. */
     ashlari_history_entry *next;
+    uint64_t version; /* Of the edit. */
     ashlar_box chunks;
     ashlari_slot before; /* Unknown if they were not loaded, or their content was given up. */
     bool is_cut_off;     /* It has left the log while a snapshot still pointed at it. */
@@ -27,7 +28,8 @@ static ashlar_status append(ashlari_history *history, ashlar_snapshot *root,
                             const ashlar_box *chunks, ashlari_slot before) {
     ashlari_history_entry *entry = ashlari_object_create(root->object.heap, sizeof *entry, NULL);
     if (!entry) return ASHLAR_ERROR_MEMORY;
-    *entry = (ashlari_history_entry){.object = entry->object, .chunks = *chunks, .before = before};
+    *entry = (ashlari_history_entry){
+        .object = entry->object, .version = root->version, .chunks = *chunks, .before = before};
     ashlari_slot_retain(before);
     history->entry_bytes += sizeof *entry;
     history->content_bytes += bytes_of(before);
@@ -75,7 +77,7 @@ typedef struct logging {
 /* Any status but success ends the walk. */
 static ashlar_status stop_unless_logged(void *user, void *record) {
     (void)user;
-    return ((const ashlari_resident *)record)->logged ? ASHLAR_OK : ASHLAR_ERROR_STATE;
+    return ((const ashlari_resident *)record)->first_edit ? ASHLAR_OK : ASHLAR_ERROR_STATE;
 }
 
 static ashlar_status log_change(void *user, const ashlar_box *chunks, ashlari_slot before,
@@ -113,10 +115,11 @@ void ashlari_history_trim(ashlar_world *world) {
     }
 }
 
-/* Whether no save has the edits to `chunk`, so that unloading it undoes them. */
-static bool is_only_in_memory(const ashlar_edit *edit, const int32_t chunk[3]) {
+/* Whether no save has the edit of `entry` to `chunk`, so that unloading the chunk undoes it. */
+static bool is_only_in_memory(const ashlar_edit *edit, const ashlari_history_entry *entry,
+                              const int32_t chunk[3]) {
     const ashlari_resident *record = ashlari_table_find(&edit->world->stream->residents, chunk);
-    return (record && record->never_saved) ||
+    return (record && record->first_edit == entry->version && !record->save_began) ||
            !ashlari_chunk_set_contains(&edit->root->saved, chunk);
 }
 
@@ -128,7 +131,7 @@ static ashlar_status rewind_entry(ashlar_edit *edit, const ashlari_history_entry
         if (entry->before != ASHLARI_UNKNOWN_TILE) {
             ASHLARI_TRY(
                 ashlari_tree_set(&then->tree, ashlari_edit_heap(edit), chunk, entry->before));
-        } else if (strict && !is_only_in_memory(edit, chunk)) {
+        } else if (strict && !is_only_in_memory(edit, entry, chunk)) {
             return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,
                                      "chunk (%ld, %ld, %ld) has changed since the snapshot, which "
                                      "does not hold it, and what it held before is gone",

@@ -42,8 +42,10 @@ ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
     if (!ashlari_is_chunk_box(chunks))
         return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
     edit->state->unloads = true;
-    return ashlari_edit_note(edit,
-                             ashlari_edit_forget(edit, &edit->root->source.backgrounds, chunks));
+    const ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
+    return ashlari_edit_note(edit, edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED
+                                       ? ashlari_edit_delete(edit, backgrounds, chunks)
+                                       : ashlari_edit_forget(edit, backgrounds, chunks));
 }
 
 ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,

@@ -1,6 +1,7 @@
 /* Edits of overlays. */
 #include "base/error.h"
 #include "world/edit/edit.h"
+#include "world/edit/predict.h"
 #include "world/state/world.h"
 
 static bool are_equal(const ashlar_overlay *a, const ashlar_overlay *b) {
@@ -30,7 +31,8 @@ static ashlar_status put_given(ashlar_edit *edit, ashlar_overlay_id id,
 
 static ashlar_status check_id(ashlar_edit *edit, const char *call, ashlar_overlay_id id) {
     ASHLARI_TRY(ashlari_edit_check(edit));
-    if (ashlari_overlays_find(&edit->root->overlays, id)) return ASHLAR_OK;
+    if (ashlari_overlays_find(&edit->root->overlays, id))
+        return ashlari_edit_check_overlay_unpredicted(edit, id);
     return ashlari_edit_reject(edit, call, "there is no overlay with this id");
 }
 

@@ -31,7 +31,7 @@ static ashlar_status keep_replaced(void *user, const ashlar_box *places, ashlari
     return ashlari_tree_visit(job->earlier, places, keep_if_first, job);
 }
 
-static ashlar_status record_prediction(ashlar_edit *edit) {
+ashlar_status ashlari_prediction_record(ashlar_edit *edit) {
     const ashlar_snapshot *before = edit->world->root;
     ashlar_snapshot *after = edit->root;
     if (before->materials != after->materials) {
@@ -52,44 +52,28 @@ static ashlar_status refuse_if_kept(void *edit, const ashlar_box *places, ashlar
                              "taken back with it; undo the predictions first, or predict it too");
 }
 
-static ashlar_status refuse_overlap(void *user, const ashlar_box *places, ashlari_slot before,
-                                    ashlari_slot after) {
-    (void)before;
-    (void)after;
-    const recording *job = user;
-    return ashlari_tree_visit(job->confirmed, places, refuse_if_kept, job->edit);
+static ashlar_status check_apart(ashlar_edit *edit, const ashlari_tree *confirmed,
+                                 const ashlar_box *places) {
+    if (!confirmed->top || edit->state->flags & ASHLAR_EDIT_PREDICTED) return ASHLAR_OK;
+    return ashlari_tree_visit(confirmed, places, refuse_if_kept, edit);
 }
 
-static ashlar_status check_apart(ashlar_edit *edit, const ashlari_tree *before,
-                                 const ashlari_tree *after, ashlari_tree *confirmed) {
-    if (!confirmed->top) return ASHLAR_OK;
-    return ashlari_tree_diff(before, after, refuse_overlap, &(recording){edit, confirmed, NULL, 0});
+ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ashlar_box *chunks) {
+    return check_apart(edit, &edit->root->predictions.chunks, chunks);
 }
 
-ashlar_status ashlari_prediction_update(ashlar_edit *edit) {
-    if (edit->state->flags & ASHLAR_EDIT_PREDICTED) return record_prediction(edit);
-    if (edit->state->restores) return ASHLAR_OK;
-    const ashlar_snapshot *before = edit->world->root;
-    ashlar_snapshot *after = edit->root;
-    ASHLARI_TRY(
-        check_apart(edit, &before->source.tree, &after->source.tree, &after->predictions.chunks));
-    return check_apart(edit, &before->overlays.by_id, &after->overlays.by_id,
-                       &after->predictions.overlays);
-}
-
-static ashlar_status return_to_background(void *user, const ashlar_box *chunks, ashlari_slot tile) {
-    ashlar_edit *edit = user;
-    return tile == ASHLARI_UNKNOWN_TILE
-               ? ashlari_edit_forget(edit, &edit->root->source.backgrounds, chunks)
-               : ashlari_edit_uncover(edit, chunks, tile);
+ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id) {
+    int32_t place[3];
+    ashlari_overlay_place(id, place);
+    const ashlar_box single = ashlari_box_at(place);
+    return check_apart(edit, &edit->root->predictions.overlays, &single);
 }
 
 static ashlar_status take_back_slot(void *user, const ashlar_box *chunks, ashlari_slot confirmed) {
     ashlar_edit *edit = user;
     if (confirmed == ASHLARI_ABSENT) return ASHLAR_OK;
     if (confirmed != ASHLARI_WAS_ABSENT) return ashlari_edit_put(edit, chunks, confirmed);
-    return ashlari_backgrounds_visit(&edit->root->source.backgrounds, chunks, return_to_background,
-                                     edit);
+    return ashlari_edit_remove_entries(edit, chunks);
 }
 
 ashlar_status ashlari_edit_take_back_chunks(ashlar_edit *edit, const ashlar_box *chunks) {

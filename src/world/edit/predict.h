@@ -6,9 +6,13 @@
 
 #include "world/edit/edit.h"
 
-/* For an edit that is about to be published: notes what it replaces if it is predicted, and else
- * refuses it if it has changed something that a prediction will take back. */
-ashlar_status ashlari_prediction_update(ashlar_edit *edit);
+/* Notes what a predicted edit replaces, as it is about to be published. */
+ashlar_status ashlari_prediction_record(ashlar_edit *edit);
+
+/* These spoil an ordinary edit that is about to write where a prediction is open, since taking the
+ * prediction back would take the write with it. */
+ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ashlar_box *chunks);
+ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id);
 
 /* Takes back what was predicted in `chunks`, and leaves the overlays. */
 ashlar_status ashlari_edit_take_back_chunks(ashlar_edit *edit, const ashlar_box *chunks);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "world/edit/predict.h"
 
 #include <math.h>
 
@@ -64,8 +65,9 @@ static ashlar_status count_chunks(void *user, const ashlar_box *chunks, ashlari_
     return ashlari_edit_check_size(run->count);
 }
 
-ashlar_status ashlari_edit_check_brush(const ashlar_edit *edit, const ashlar_box *chunks,
+ashlar_status ashlari_edit_check_brush(ashlar_edit *edit, const ashlar_box *chunks,
                                        ashlari_coverage_test *test, const void *brush) {
+    ASHLARI_TRY(ashlari_edit_check_chunks_unpredicted(edit, chunks));
     if (ashlari_edit_check_size(ashlari_box_volume(chunks)) == ASHLAR_OK) return ASHLAR_OK;
     /* The coarse passes refuse at once what is far past the limit. */
     static const double GRAINS[] = {0x1p24, 0x1p12, 1};

@@ -23,9 +23,9 @@ typedef enum ashlari_coverage {
 typedef ashlari_coverage ashlari_coverage_test(const void *brush, const ashlar_box *chunks,
                                                ashlari_slot tile);
 
-/* ASHLAR_ERROR_LIMIT if a brush within `chunks` would have too many of them handled one by one. It
- * is a dry run, so that the refusal comes before the work. */
-ashlar_status ashlari_edit_check_brush(const ashlar_edit *edit, const ashlar_box *chunks,
+/* Refuses a brush under a prediction. ASHLAR_ERROR_LIMIT if a brush within `chunks` would have too
+ * many of them handled one by one. It is a dry run, so that the refusal comes before the work. */
+ashlar_status ashlari_edit_check_brush(ashlar_edit *edit, const ashlar_box *chunks,
                                        ashlari_coverage_test *test, const void *brush);
 
 #endif

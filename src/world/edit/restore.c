@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "world/edit/draft.h"
 #include "world/edit/history.h"
+#include "world/edit/predict.h"
 #include "world/edit/saved.h"
 #include "world/state/world.h"
 
@@ -76,6 +77,7 @@ static ashlar_status mend_cells(restoring *job, const difference *found) {
                                  "chunk (%ld, %ld, %ld) is not loaded in the snapshot to restore",
                                  (long)chunk[0], (long)chunk[1], (long)chunk[2]);
     }
+    ASHLARI_TRY(ashlari_edit_check_chunks_unpredicted(edit, &found->chunks));
     const ashlar_box whole = ashlari_cells_of(&found->chunks);
     const ashlar_box part = ashlari_box_intersection(&whole, &job->cells);
     if (ashlari_box_covers(&part, &whole))
@@ -85,10 +87,29 @@ static ashlar_status mend_cells(restoring *job, const difference *found) {
     return put_back_part(edit, &part, chunk, found->then);
 }
 
-static ashlar_status mend_to_background(void *user, const ashlar_box *chunks, ashlari_slot tile) {
+/* Whether a saved chunk that the snapshot knows nothing of must have been made since, and so goes
+ * from the save. In a world that streams it may have been generated, and its history is undone. */
+static bool deletes_new_chunks(const restoring *job) {
+    const ashlar_world *world = job->edit->world;
+    return !world->stream && job->snapshot->version > world->last_discovery;
+}
+
+static ashlar_status unload_or_delete(void *user, const ashlar_box *chunks, ashlari_slot evicted) {
     const restoring *job = user;
-    if (tile == ASHLARI_UNKNOWN_TILE)
+    return evicted == ASHLARI_MEMBER
+               ? ashlari_edit_forget(job->edit, &job->then.backgrounds, chunks)
+               : ashlari_edit_delete(job->edit, &job->then.backgrounds, chunks);
+}
+
+static ashlar_status make_unknown(restoring *job, const ashlar_box *chunks) {
+    if (!deletes_new_chunks(job))
         return ashlari_edit_forget(job->edit, &job->then.backgrounds, chunks);
+    return ashlari_chunk_set_visit(&job->then.evicted, chunks, unload_or_delete, job);
+}
+
+static ashlar_status mend_to_background(void *user, const ashlar_box *chunks, ashlari_slot tile) {
+    restoring *job = user;
+    if (tile == ASHLARI_UNKNOWN_TILE) return make_unknown(job, chunks);
     /* Streaming saves only content, and the store may have noted that these are unknown. */
     return job->edit->world->stream ? ashlari_edit_put(job->edit, chunks, tile)
                                     : ashlari_edit_uncover(job->edit, chunks, tile);
@@ -98,8 +119,7 @@ static ashlar_status mend_entry(restoring *job, const difference *found) {
     ashlar_edit *edit = job->edit;
     if (ashlari_is_content(found->then)) return ashlari_edit_put(edit, &found->chunks, found->then);
     edit->state->unloads = true;
-    if (found->then == ASHLARI_UNKNOWN_TILE)
-        return ashlari_edit_forget(edit, &job->then.backgrounds, &found->chunks);
+    if (found->then == ASHLARI_UNKNOWN_TILE) return make_unknown(job, &found->chunks);
     return ashlari_backgrounds_visit(&job->then.backgrounds, &found->chunks, mend_to_background,
                                      job);
 }
@@ -114,6 +134,7 @@ static ashlar_status mend_overlay(restoring *job, const difference *found) {
     if (now && then && memcmp(&now->given, &then->given, sizeof now->given) == 0) return ASHLAR_OK;
     ashlar_edit *edit = job->edit;
     const ashlar_overlay_id id = then ? then->id : now->id;
+    ASHLARI_TRY(ashlari_edit_check_overlay_unpredicted(edit, id));
     if (id > edit->root->overlays.last_id) edit->root->overlays.last_id = id;
     return ashlari_overlays_put(&edit->root->overlays, ashlari_edit_heap(edit), id, then,
                                 ashlari_world_next_version(edit->world));
@@ -137,13 +158,12 @@ static ashlar_status restore_materials(ashlar_edit *edit, const ashlari_material
     return ASHLAR_OK;
 }
 
-static void restore_predictions(const ashlar_edit *edit, const ashlari_predictions *then) {
-    ashlari_predictions *now = &edit->root->predictions;
-    ashlari_tree_clear(&now->chunks);
-    ashlari_tree_clear(&now->overlays);
-    now->chunks = ashlari_tree_copy(&then->chunks);
-    now->overlays = ashlari_tree_copy(&then->overlays);
-    edit->state->restores = true;
+static void set_predictions(const ashlar_edit *edit, const ashlari_predictions *predictions) {
+    ashlari_predictions *own = &edit->root->predictions;
+    ashlari_tree_clear(&own->chunks);
+    ashlari_tree_clear(&own->overlays);
+    own->chunks = ashlari_tree_copy(&predictions->chunks);
+    own->overlays = ashlari_tree_copy(&predictions->overlays);
 }
 
 static ashlar_status restore_region(restoring *job, uint32_t flags) {
@@ -156,16 +176,67 @@ static ashlar_status restore_region(restoring *job, uint32_t flags) {
     return flags & ASHLAR_RESTORE_OVERLAYS ? restore_overlays(job) : ASHLAR_OK;
 }
 
-static ashlar_status restore_world(restoring *job) {
-    ashlari_grid *now = &job->edit->root->source;
+static ashlar_status refuse_deleted(void *edit, const ashlar_box *chunks, ashlari_slot member) {
+    (void)member;
+    return ashlari_edit_fail(edit, ASHLAR_ERROR_UNKNOWN_SPACE,
+                             "chunk (%ld, %ld, %ld) is not loaded in the snapshot, and has been "
+                             "deleted from the save since",
+                             (long)chunks->min[0], (long)chunks->min[1], (long)chunks->min[2]);
+}
+
+static ashlar_status refuse_if_evicted(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const restoring *job = user;
+    if (ashlari_is_content(slot)) return ASHLAR_OK;
+    return ashlari_chunk_set_visit_members(&job->then.evicted, chunks, refuse_deleted, job->edit);
+}
+
+static ashlar_status check_deletion(void *user, const ashlar_box *chunks, ashlari_slot then,
+                                    ashlari_slot now) {
+    (void)then;
+    (void)now;
+    const restoring *job = user;
+    return ashlari_tree_visit(&job->then.tree, chunks, refuse_if_evicted, user);
+}
+
+static ashlar_status list_unless_held(void *job, const ashlar_box *chunks, ashlari_slot then) {
+    return ashlari_is_content(then) ? ASHLAR_OK
+                                    : list_difference(job, chunks, ASHLARI_MEMBER, then);
+}
+
+/* What was saved and evicted since the snapshot looks no different from space that was unknown. */
+static ashlar_status list_if_new(void *user, const ashlar_box *chunks, ashlari_slot now,
+                                 ashlari_slot then) {
+    (void)then;
+    const restoring *job = user;
+    if (now != ASHLARI_MEMBER) return ASHLAR_OK;
+    return ashlari_tree_visit(&job->then.tree, chunks, list_unless_held, user);
+}
+
+static ashlar_status mend_to_unknown(restoring *job, const difference *found) {
+    return make_unknown(job, &found->chunks);
+}
+
+static ashlar_status restore_chunks(restoring *job) {
+    ashlar_snapshot *root = job->edit->root;
     ASHLARI_TRY(ashlari_drafts_seal(job->edit));
     ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, true, &job->then));
-    ASHLARI_TRY(ashlari_grid_diff_slots(now, &job->then, list_difference, job));
+    ASHLARI_TRY(ashlari_tree_diff(&job->snapshot->deleted, &root->deleted, check_deletion, job));
+    ASHLARI_TRY(ashlari_grid_diff_slots(&root->source, &job->then, list_difference, job));
     ASHLARI_TRY(mend_listed(job, mend_entry));
-    now->backgrounds = job->then.backgrounds;
-    restore_predictions(job->edit, &job->snapshot->predictions);
+    root->source.backgrounds = job->then.backgrounds;
+    if (!deletes_new_chunks(job)) return ASHLAR_OK;
+    ASHLARI_TRY(
+        ashlari_chunk_set_diff(&root->source.evicted, &job->then.evicted, list_if_new, job));
+    return mend_listed(job, mend_to_unknown);
+}
+
+static ashlar_status restore_world(restoring *job) {
+    set_predictions(job->edit, &(ashlari_predictions){0});
+    ASHLARI_TRY(restore_chunks(job));
     ASHLARI_TRY(restore_materials(job->edit, job->snapshot->materials));
-    return restore_overlays(job);
+    ASHLARI_TRY(restore_overlays(job));
+    set_predictions(job->edit, &job->snapshot->predictions);
+    return ASHLAR_OK;
 }
 
 static bool is_own(const ashlar_edit *edit, const ashlar_snapshot *snapshot) {

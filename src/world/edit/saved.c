@@ -16,53 +16,6 @@ static ashlar_status add_saved(ashlar_snapshot *root, const ashlar_box *chunks) 
     return ashlari_chunk_set_add(&root->saved, ashlari_saved_heap(root), chunks);
 }
 
-/* Receipts. */
-
-typedef struct collection {
-    ashlar_world *world;
-    ashlar_snapshot *root; /* A fork of the world's. */
-} collection;
-
-/* Where a background answers by now, the saved content has been undone since its snapshot was
- * taken, and the next save erases it. */
-static ashlar_status adopt_if_unknown(void *root, const ashlar_box *chunks, ashlari_slot tile) {
-    if (tile != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
-    ASHLARI_TRY(add_saved(root, chunks));
-    return add_evicted(root, chunks);
-}
-
-static ashlar_status adopt_slot(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    ashlar_snapshot *root = user;
-    if (ashlari_is_content(slot)) return add_saved(root, chunks);
-    if (slot != ASHLARI_ABSENT) return adopt_if_unknown(root, chunks, slot);
-    return ashlari_backgrounds_visit(&root->source.backgrounds, chunks, adopt_if_unknown, root);
-}
-
-static ashlar_status adopt(void *user, const ashlar_box *chunks, ashlari_slot member) {
-    (void)member;
-    const collection *job = user;
-    ashlari_residents_note_saved(job->world, chunks);
-    return ashlari_tree_visit(&job->root->source.tree, chunks, adopt_slot, job->root);
-}
-
-ashlar_status ashlari_saved_collect(ashlar_world *world) {
-    ashlari_ledger *ledger = world->root->ledger;
-    ashlari_receipt *latest = ashlari_ledger_peek(ledger);
-    if (!latest) return ASHLAR_OK;
-    collection job = {world, ashlari_root_fork(world->root)};
-    ashlar_status status = job.root ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
-    const ashlar_box all = ashlari_all_chunks();
-    for (const ashlari_receipt *next = latest; next && status == ASHLAR_OK; next = next->next)
-        status = ashlari_chunk_set_visit_members(&next->chunks, &all, adopt, &job);
-    if (status != ASHLAR_OK) {
-        ashlari_release(job.root);
-        return status;
-    }
-    ashlari_world_publish(world, job.root);
-    ashlari_ledger_drop(ledger, latest);
-    return ASHLAR_OK;
-}
-
 /* The commit. */
 
 static ashlar_status drop_unless_evicted(void *user, const ashlar_box *chunks,
@@ -116,6 +69,7 @@ ashlar_status ashlari_saved_update(ashlar_edit *edit) {
         ashlari_chunk_set_diff(&before->evicted, &evicted, on_changed_eviction, root);
     ashlari_chunk_set_clear(&evicted);
     ASHLARI_TRY(status);
+    ASHLARI_TRY(ashlari_diff_confirmations(edit->world->root, root, on_changed_slot, edit));
     return ashlari_tree_diff(&before->tree, &root->source.tree, on_changed_slot, edit);
 }
 
@@ -188,7 +142,47 @@ static ashlar_status evict(void *edit, const ashlar_box *chunks, ashlari_slot me
 static ashlar_status discard_if_never_saved(void *job, void *user) {
     const ashlari_resident *record = user;
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
-    return record->never_saved ? discard(job, &chunk) : ASHLAR_OK;
+    if (!record->never_saved) return ASHLAR_OK;
+    const ashlar_edit *edit = ((const unloading *)job)->edit;
+    edit->root->last_discard = edit->world->last_version + 1;
+    return discard(job, &chunk);
+}
+
+static ashlar_status stamp_if_present(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const ashlar_edit *edit = user;
+    if (slot == ASHLARI_ABSENT) return ASHLAR_OK;
+    return ashlari_tree_fill(&edit->root->deleted, ashlari_saved_heap(edit->root), chunks,
+                             ashlari_tile(edit->world->last_version));
+}
+
+/* Has the next save erase what is loaded, saved or marked unknown among `chunks`. */
+static ashlar_status note_deletion(ashlar_edit *edit, const ashlar_box *chunks) {
+    (void)ashlari_world_next_version(edit->world);
+    return ashlari_grid_visit_slots(&edit->root->source, chunks, stamp_if_present, edit);
+}
+
+ashlar_status ashlari_edit_delete(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
+                                  const ashlar_box *chunks) {
+    ASHLARI_TRY(ashlari_edit_drop_predictions(edit, chunks));
+    ASHLARI_TRY(note_deletion(edit, chunks));
+    return discard(&(unloading){edit, backgrounds}, chunks);
+}
+
+static ashlar_status note_if_unsaved(void *user, const ashlar_box *chunks, ashlari_slot saved) {
+    const ashlar_edit *edit = user;
+    ashlar_snapshot *root = edit->root;
+    if (saved == ASHLARI_MEMBER) return ASHLAR_OK;
+    /* A host that pages chunks out through a codec does not say which ones it has written. */
+    if (!root->settings.streams && ashlari_atomic_load(&root->ledger->has_encoded_chunk))
+        return add_saved(root, chunks);
+    root->last_discard = edit->world->last_version + 1;
+    return ASHLAR_OK;
+}
+
+static ashlar_status note_if_content(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const ashlar_edit *edit = user;
+    if (!ashlari_is_content(slot)) return ASHLAR_OK;
+    return ashlari_chunk_set_visit(&edit->world->root->saved, chunks, note_if_unsaved, user);
 }
 
 ashlar_status ashlari_edit_forget(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
@@ -196,13 +190,18 @@ ashlar_status ashlari_edit_forget(ashlar_edit *edit, const ashlari_backgrounds *
     const ashlari_chunk_set *saved = &edit->root->saved;
     unloading job = {edit, backgrounds};
     ASHLARI_TRY(ashlari_edit_drop_predictions(edit, chunks));
-    if (edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED) return discard(&job, chunks);
+    ASHLARI_TRY(ashlari_tree_visit(&edit->root->source.tree, chunks, note_if_content, edit));
     if (!ashlari_box_is_single(chunks) || !ashlari_chunk_set_contains(saved, chunks->min))
         ASHLARI_TRY(discard(&job, chunks));
     ASHLARI_TRY(ashlari_chunk_set_visit_members(saved, chunks, evict, edit));
     const ashlari_stream *stream = edit->world->stream;
     return stream ? ashlari_table_visit(&stream->residents, chunks, discard_if_never_saved, &job)
                   : ASHLAR_OK;
+}
+
+ashlar_status ashlari_edit_remove_entries(ashlar_edit *edit, const ashlar_box *chunks) {
+    ASHLARI_TRY(fill(edit, chunks, ASHLARI_ABSENT));
+    return ashlari_chunk_set_visit_members(&edit->root->saved, chunks, evict, edit);
 }
 
 typedef struct filling {
@@ -218,6 +217,7 @@ static ashlar_status fill_member(void *user, const ashlar_box *chunks, ashlari_s
 
 ashlar_status ashlari_edit_uncover(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot tile) {
     ASHLARI_TRY(ashlari_edit_drop_predictions(edit, chunks));
+    ASHLARI_TRY(note_deletion(edit, chunks));
     ASHLARI_TRY(remove_evicted(edit->root, chunks));
     ASHLARI_TRY(fill(edit, chunks, ASHLARI_ABSENT));
     if (!edit->world->stream) return ASHLAR_OK;
@@ -234,16 +234,48 @@ ashlar_status ashlari_edit_load_unsaved(ashlar_edit *edit, const ashlar_box *chu
                                            &(filling){edit, ASHLARI_ABSENT});
 }
 
-static ashlar_status keep_if_loaded(void *root, const ashlar_box *chunks, ashlari_slot slot) {
-    return ashlari_is_content(slot) ? remove_evicted(root, chunks) : ASHLAR_OK;
+static ashlar_status keep_if_loaded(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const ashlar_edit *edit = user;
+    if (ashlari_is_content(slot)) return remove_evicted(edit->root, chunks);
+    edit->world->last_discovery = edit->world->last_version;
+    return ASHLAR_OK;
 }
 
 static ashlar_status mark_saved(ashlar_edit *edit, const ashlar_box *chunks) {
     ashlar_snapshot *root = edit->root;
     ashlari_residents_note_saved(edit->world, chunks);
     ASHLARI_TRY(add_saved(root, chunks));
+    if (ashlari_box_is_single(chunks) &&
+        ashlari_is_content(ashlari_tree_get(&root->source.tree, chunks->min)))
+        return ASHLAR_OK;
     ASHLARI_TRY(add_evicted(root, chunks));
-    return ashlari_tree_visit(&root->source.tree, chunks, keep_if_loaded, root);
+    return ashlari_tree_visit(&root->source.tree, chunks, keep_if_loaded, edit);
+}
+
+typedef struct adoption {
+    ashlar_edit *edit;
+    uint64_t version; /* Of the receipt at hand. */
+} adoption;
+
+static ashlar_status adopt_unless_deleted(void *user, const ashlar_box *chunks, ashlari_slot when) {
+    const adoption *job = user;
+    return ashlari_tile_value(when) > job->version ? ASHLAR_OK : mark_saved(job->edit, chunks);
+}
+
+static ashlar_status adopt(void *user, const ashlar_box *chunks, ashlari_slot member) {
+    (void)member;
+    const adoption *job = user;
+    return ashlari_tree_visit(&job->edit->root->deleted, chunks, adopt_unless_deleted, user);
+}
+
+ashlar_status ashlari_saved_adopt(ashlar_edit *edit, const ashlari_receipt *latest) {
+    const ashlar_box all = ashlari_all_chunks();
+    for (const ashlari_receipt *receipt = latest; receipt; receipt = receipt->next) {
+        adoption job = {edit, receipt->version};
+        ASHLARI_TRY(ashlari_chunk_set_visit_members(&receipt->chunks, &all, adopt, &job));
+        edit->root->receipts_collected++;
+    }
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlar_edit_mark_saved(ashlar_edit *edit, const ashlar_box *chunks) {

@@ -3,15 +3,16 @@
  * A root has two sets. `saved` lists the chunks that a save holds, and `source.evicted` those of
  * them that are not loaded. An evicted chunk is unknown whatever the backgrounds say, and only an
  * explicit load replaces it. The calls of an edit keep `evicted` right for every chunk that has no
- * content, and the commit derives the rest. */
+ * content, and the commit derives the rest.
+ *
+ * A store never infers that a chunk is gone. It erases only what the root's `deleted` lists. */
 #ifndef ASHLARI_WORLD_EDIT_SAVED_H
 #define ASHLARI_WORLD_EDIT_SAVED_H
 
 #include "world/edit/edit.h"
 
-/* Takes in the receipts that saves have posted. No cell reads differently afterwards, so the root
- * keeps its version. No edit is open. */
-ashlar_status ashlari_saved_collect(ashlar_world *world);
+/* Marks the chunks of `latest`, and of the receipts before it, as saved. */
+ashlar_status ashlari_saved_adopt(ashlar_edit *edit, const ashlari_receipt *latest);
 
 /* Brings both sets up to date with an edit that is about to be published. */
 ashlar_status ashlari_saved_update(ashlar_edit *edit);
@@ -20,9 +21,16 @@ ashlar_status ashlari_saved_update(ashlar_edit *edit);
 ashlar_status ashlari_edit_forget(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
                                   const ashlar_box *chunks);
 
+/* The same, and deletes them from the save. */
+ashlar_status ashlari_edit_delete(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
+                                  const ashlar_box *chunks);
+
 /* Lets a background answer for `chunks` again, with `tile`, in place of what was edited or saved.
  */
 ashlar_status ashlari_edit_uncover(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot tile);
+
+/* Removes the entries of `chunks`, so that the backgrounds answer for all that are not saved. */
+ashlar_status ashlari_edit_remove_entries(ashlar_edit *edit, const ashlar_box *chunks);
 
 /* Marks `chunks` as unknown though a background may cover them. They have no content. */
 ashlar_status ashlari_edit_mark_unknown(ashlar_edit *edit, const ashlar_box *chunks);

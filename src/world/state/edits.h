@@ -19,7 +19,6 @@ typedef struct ashlari_edit_state {
     ashlar_error error; /* The first failure. */
     bool unloads;
     bool by_stream; /* It loads or evicts what is saved already. */
-    bool restores;  /* It has brought back a whole snapshot, predictions included. */
     uint64_t drafts_opened;
     int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of where the latest were opened. */
 } ashlari_edit_state;

@@ -40,6 +40,7 @@ struct ashlari_resident {
     ashlari_request *request;
     const ashlar_chunk *arrived; /* NULL is air, while `has_arrived`. */
     uint64_t edited;             /* The version of its last edit; 0 if that is saved. */
+    uint64_t first_edit;         /* The version of its first since it was loaded, or 0. */
     uint64_t retry_at;           /* In calls of ashlar_world_stream(). */
     uint32_t failures;
     ashlari_demand demand;
@@ -50,7 +51,7 @@ struct ashlari_resident {
     bool save_asked;
     bool shed;        /* It is wanted, but must make room. */
     bool never_saved; /* It is in the root's `saved` only because it has been edited. */
-    bool logged;      /* The history has seen its first edit since it was loaded. */
+    bool save_began;  /* Since it was loaded. */
 };
 
 /* Loads and residents are ranked by distance, the core before the others. */

@@ -24,3 +24,30 @@ bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]) {
         world->stream ? ashlari_table_find(&world->stream->residents, chunk) : NULL;
     return record && record->demand >> ASHLARI_ZONE_KEEP & 1;
 }
+
+typedef struct confirmations {
+    const ashlari_tree *source;
+    ashlari_diff_visitor *visitor;
+    void *user;
+} confirmations;
+
+static ashlar_status report_slot(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const confirmations *to = user;
+    return to->visitor(to->user, chunks, slot, slot);
+}
+
+static ashlar_status on_changed_prediction(void *user, const ashlar_box *chunks,
+                                           ashlari_slot before, ashlari_slot after) {
+    (void)before;
+    (void)after;
+    const confirmations *to = user;
+    return ashlari_tree_visit(to->source, chunks, report_slot, user);
+}
+
+ashlar_status ashlari_diff_confirmations(const ashlar_snapshot *before,
+                                         const ashlar_snapshot *after,
+                                         ashlari_diff_visitor *visitor, void *user) {
+    confirmations to = {&after->source.tree, visitor, user};
+    return ashlari_tree_diff(&before->predictions.chunks, &after->predictions.chunks,
+                             on_changed_prediction, &to);
+}

@@ -10,8 +10,11 @@
 
 struct ashlar_world {
     ashlari_heap *heap;
+    ashlari_ledger *ledger;      /* That of every root, for calls on any thread. */
     const ashlar_snapshot *root; /* For the writer. `published` holds the reference. */
     uint64_t last_version;
+    /* When the world last learned of saved chunks that it did not hold. Older roots lack them. */
+    uint64_t last_discovery;
     ashlar_overlay_id last_overlay;
     ashlari_derive_options derive;
     ashlari_schedule schedule;
@@ -44,5 +47,12 @@ bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]);
 
 /* The kinds of derived data that `chunk` is to have. */
 ashlari_kinds ashlari_wanted_kinds(const ashlar_world *world, const int32_t chunk[3]);
+
+/* Visits the chunks whose prediction has begun, ended or been replaced from one root to the next,
+ * with their slot in the later one. Their confirmed content may have changed though that slot has
+ * not. */
+ashlar_status ashlari_diff_confirmations(const ashlar_snapshot *before,
+                                         const ashlar_snapshot *after,
+                                         ashlari_diff_visitor *visitor, void *user);
 
 #endif

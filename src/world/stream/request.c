@@ -68,7 +68,8 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
                           .edited = record->edited};
     stream->bytes_in_flight += request->bytes;
     record->request = request;
-    record->save_asked = record->never_saved = false;
+    record->save_asked = false;
+    if (saves) ashlari_resident_note_save(record);
     ashlari_link_remove(link);
     *out_request = (ashlar_request){.id = ++stream->last_request,
                                     .kind = request->kind,
@@ -204,7 +205,7 @@ static ashlar_status confirm(void *user, void *record) {
     ashlari_resident *resident = record;
     if (!resident->edited) return ASHLAR_OK;
     if (ashlari_chunk_set_contains(&saved->snapshot->saved, resident->entry.chunk))
-        resident->never_saved = false;
+        ashlari_resident_note_save(resident);
     if (resident->edited > saved->snapshot->version) return ASHLAR_OK;
     resident->edited = resident->retry_at = resident->failures = 0;
     ashlari_resident_settle(saved->world, resident);
@@ -217,7 +218,8 @@ ashlar_status ashlar_world_confirm_saved(ashlar_world *world, const ashlar_snaps
     confirmation saved = {.world = world, .snapshot = snapshot};
     ashlar_status status =
         ashlari_chunk_set_diff(&snapshot->saved, &world->root->saved, note_discarded, &saved);
-    if (status == ASHLAR_OK) status = ashlari_ledger_post(snapshot->ledger, &saved.discarded);
+    if (status == ASHLAR_OK)
+        status = ashlari_ledger_post(snapshot->ledger, &saved.discarded, snapshot->version, false);
     ashlari_chunk_set_clear(&saved.discarded);
     ASHLARI_TRY(status);
     return ashlari_table_visit(&world->stream->residents, NULL, confirm, &saved);

@@ -60,8 +60,8 @@ void ashlari_resident_settle(ashlar_world *world, ashlari_resident *record) {
         ashlari_resident_drop_load(world, record,
                                    known ? ASHLAR_ENDING_STALE : ASHLAR_ENDING_CANCELLED);
     if (!known) {
-        record->edited = 0;
-        record->never_saved = record->logged = false;
+        record->edited = record->first_edit = 0;
+        record->never_saved = record->save_began = false;
     }
     if (!known || record->demand & world->interests.core) record->shed = false;
     if (!record->edited) record->save_asked = false;
@@ -135,7 +135,7 @@ static void note_edited(const ashlar_world *world, ashlari_resident *record) {
 static ashlar_status settle_record(void *user, void *record) {
     const edit_walk *walk = user;
     ashlari_resident *resident = record;
-    resident->logged |= walk->writes;
+    if (walk->writes && !resident->first_edit) resident->first_edit = walk->world->root->version;
     if (walk->writes && !walk->predicted) {
         resident->never_saved |=
             !ashlari_chunk_set_contains(&walk->before->saved, resident->entry.chunk);
@@ -159,6 +159,7 @@ void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *befo
                                 const ashlar_snapshot *after, bool predicted) {
     edit_walk walk = {world, before, world->root == after, predicted, false};
     (void)ashlari_grid_diff_slots(&before->source, &after->source, settle_records, &walk);
+    (void)ashlari_diff_confirmations(before, after, settle_records, &walk);
     if (ashlari_backgrounds_equal(&before->source.backgrounds, &after->source.backgrounds)) return;
     if (walk.published) world->stream->last_unload = after->version;
     walk.writes = false;
@@ -167,7 +168,7 @@ void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *befo
 
 static ashlar_status note_saved(void *user, void *record) {
     (void)user;
-    ((ashlari_resident *)record)->never_saved = false;
+    ashlari_resident_note_save(record);
     return ASHLAR_OK;
 }
 

@@ -7,6 +7,12 @@
 
 #include "world/state/residents.h"
 
+/* Notes that a save has the chunk, or may have by now. */
+static inline void ashlari_resident_note_save(ashlari_resident *record) {
+    record->never_saved = false;
+    record->save_began = true;
+}
+
 /* It may free the record. */
 void ashlari_resident_settle(ashlar_world *world, ashlari_resident *record);
 

@@ -197,7 +197,7 @@ TEST(what_could_not_be_taken_back_or_would_be_by_mistake_is_refused) {
     ashlar_world *world = predicting_world();
     ashlar_snapshot *before = take_snapshot(world);
     const uint64_t hash = hash_world(world, NULL);
-    for (int call = 0; call < 8; call++) {
+    for (int call = 0; call < 11; call++) {
         ashlar_edit *edit = begin_edit_with(world, call < 6 ? ASHLAR_EDIT_PREDICTED : 0);
         if (call == 0) ashlar_edit_unload(edit, AREA);
         if (call == 1) ashlar_edit_load_box(edit, AREA, 1);
@@ -206,6 +206,10 @@ TEST(what_could_not_be_taken_back_or_would_be_by_mistake_is_refused) {
         if (call == 4) ashlar_edit_restore_world(edit, before);
         if (call == 5) ashlar_edit_undo_predictions(edit);
         if (call == 6) ashlar_edit_set_cell(edit, AT(1, 0, 0), 1);
+        if (call == 8) ashlar_edit_set_cell(edit, AT(0, 0, 0), 9);
+        if (call == 9) ashlar_edit_set_game_bytes(edit, AT(0, 0, 0), NULL, 0);
+        if (call == 10) assert_ok(ashlar_edit_restore_world(edit, before));
+        if (call == 10) ashlar_edit_set_cell(edit, AT(1, 0, 0), 1);
         if (call == 7) ashlar_edit_remove_overlay(edit, 1);
         assert_int_equal(ashlar_edit_commit(edit, NULL, NULL), ASHLAR_ERROR_STATE);
         assert_int_equal(hash_world(world, NULL), hash);

@@ -38,13 +38,26 @@ static void note_save(const ashlar_world *world, const int32_t at[3], saved_chun
     saved->has_entry = slot != ASHLARI_ABSENT;
 }
 
-static void roll_back(mixed *scene, const ashlar_snapshot *to) {
+/* Restoring the world also takes from the save what has come into being since. */
+static void roll_back(mixed *scene, const ashlar_snapshot *to, saved_chunk *saved) {
+    ashlar_snapshot *from = take_snapshot(scene->world);
     ashlar_edit *edit = mixed_edit(scene);
     const ashlar_box box = mixed_random_box(scene, 40);
-    assert_ok(random_int(&scene->random, 0, 1)
-                  ? ashlar_edit_restore_world(edit, to)
-                  : ashlar_edit_restore_region(edit, to, &box, ASHLAR_RESTORE_OVERLAYS));
-    commit_edit(edit);
+    const bool whole = random_int(&scene->random, 0, 1);
+    if (whole) ashlar_edit_restore_world(edit, to);
+    if (!whole) ashlar_edit_restore_region(edit, to, &box, ASHLAR_RESTORE_OVERLAYS);
+    ashlar_error error;
+    const bool refused = ashlar_edit_commit(edit, NULL, &error) != ASHLAR_OK;
+    if (refused) assert_non_null(strstr(error.message, "has been deleted from the save since"));
+    EACH_POINT (at, &scene->chunks) {
+        const bool is_new = !ashlari_is_content(ashlari_tree_get(&to->source.tree, at)) &&
+                            !ashlari_chunk_set_contains(&to->source.evicted, at);
+        const bool loses_entry =
+            ashlari_tree_get(&from->source.tree, at) != ashlari_tree_get(&to->source.tree, at);
+        if (whole && !refused && is_new && (saved->hash || loses_entry)) *saved = (saved_chunk){0};
+        saved++;
+    }
+    ashlar_snapshot_release(from);
 }
 
 static void check_reopened(fake_disk *disk, const mixed *scene, saved_chunk *saved) {
@@ -77,7 +90,8 @@ TEST(every_chunk_opens_as_it_was_last_saved_through_rollbacks_and_new_background
         for (int32_t step = 0; step < (int32_t)COUNT_OF(history); step++) {
             history[step] = take_snapshot(scene.world);
             mixed_change(&scene);
-            if (step % 4 == 3) roll_back(&scene, history[random_int(&scene.random, 0, step)]);
+            if (step % 4 == 3)
+                roll_back(&scene, history[random_int(&scene.random, 0, step)], saved);
             if (random_int(&scene.random, 0, 1)) continue;
             session_flush(&open);
             check_reopened(disk, &scene, saved);
