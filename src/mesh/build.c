@@ -1,17 +1,18 @@
-/* Options, what they read, and the choice of a builder. */
+/* The public calls that build a mesh: what each reads, and which builder it takes. */
 #include "mesh/build.h"
 
 #include "base/error.h"
 #include "mesh/blocks/blocks.h"
 #include "mesh/lod/lod.h"
-#include "mesh/lod/plan.h"
+#include "mesh/lod/span.h"
+#include "mesh/smooth/smooth.h"
 #include "mesh/smooth/surface.h"
 
 #include <ashlar/detail.h>
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
     const bool smooth = ashlari_mesher_is_smooth(options->mesher);
-    /* Blocks read whole coarse cells: one layer, or as many as their skirts are deep. */
+    /* Blocks read whole downsampled cells: one layer of them, or enough for the depth of skirts. */
     const int32_t coarse = 1 << options->coarsest_level;
     int32_t below =
         ashlari_max(smooth ? 0 : ((int32_t)options->skirt_depth + coarse - 1) & -coarse, coarse);
@@ -43,6 +44,7 @@ ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
     return ASHLAR_OK;
 }
 
+/* Builds from a halo that has no overlays. */
 static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27],
                                  const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     static const uint8_t finest[27] = {0};
@@ -50,7 +52,8 @@ static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27]
     if (!smooth && options->span == 16 && options->skirt_depth == 0 &&
         (options->coarsest_level == 0 || memcmp(lods, finest, sizeof finest) == 0))
         return ashlari_mesh_blocks(halo, options, out_mesh);
-    const uint32_t lod = lods[ashlari_side_index(0, 0, 0)];
+    const uint32_t lod = lods[ashlari_neighbor_index(0, 0, 0)];
+    ASHLARI_ASSERT(lod >= options->level && lod <= options->coarsest_level);
     const ashlari_mesh_plan plan = {.halo = halo,
                                     .options = options,
                                     .lods = lods,
@@ -61,15 +64,15 @@ static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27]
     return smooth ? ashlari_mesh_smooth(&plan, out_mesh) : ashlari_mesh_span(&plan, out_mesh);
 }
 
-/* The kernels read whole bit planes, so a job with overlays gets scratch chunks with them in. */
+/* The kernels read whole bit planes, so overlays are first merged into temporary chunks. The mesh's
+ * inputs must still be those of the original halo. */
 static ashlar_status build_patched(const ashlar_halo *halo, const uint8_t lods[27],
                                    const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     ashlar_halo *flat = ashlari_halo_flatten(halo);
     if (!flat) return ASHLAR_ERROR_MEMORY;
     const ashlar_status status = build_plain(flat, lods, options, out_mesh);
     ashlar_halo_destroy(flat);
-    for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
-        (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
+    if (*out_mesh) ashlari_mesh_set_inputs(*out_mesh, halo);
     return status;
 }
 

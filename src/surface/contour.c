@@ -1,12 +1,15 @@
+/* Tracing contour loops. Regular cubes take theirs from the case table. Transition cubes contour
+ * each square of each face, and then chain the segments together. */
 #include "surface/contour.h"
 
 enum { NONE = 0xFFFF };
+_Static_assert(4 * ASHLARI_UNIT_EDGES < NONE, "crossings and segments have 16-bit indices");
 
-/* How a loop leaves a crossing, in the cube at hand. */
-typedef struct ashlari_exit {
-    ashlari_step step;
-    uint16_t next; /* NONE once it is in a loop. */
-} ashlari_exit;
+/* The segment that starts at a crossing, in the current transition cube. */
+typedef struct ashlari_segment_link {
+    ashlari_contour_segment segment;
+    uint16_t next; /* The crossing where it ends, or NONE once it is in a loop. */
+} ashlari_segment_link;
 
 ASHLARI_INLINE void add_crossing(ashlari_contours *contours, int32_t x, int32_t y, int32_t z,
                                  int axis) {
@@ -15,11 +18,13 @@ ASHLARI_INLINE void add_crossing(ashlari_contours *contours, int32_t x, int32_t 
         (ashlari_crossing){{(uint8_t)x, (uint8_t)y, (uint8_t)z}, (uint8_t)axis, false};
 }
 
-/* The crossing on an edge whose ends differ. It lies on the finest surface at every level. */
+/* Finds or adds the crossing on an edge whose ends differ in sign. Bisection narrows it to a unit
+ * edge, so the vertices of every LOD lie on the full-detail surface. */
 static uint16_t find_crossing(ashlari_contours *contours, const int32_t low[3], int axis,
                               int32_t length) {
     int32_t at[3] = {low[0], low[1], low[2]};
     const bool inside = ashlari_field_is_inside(contours->field, at);
+    ASHLARI_ASSERT(length > 0 && (length & (length - 1)) == 0 && low[axis] + length <= 16);
     for (int32_t half = length / 2; half > 0; half /= 2) {
         at[axis] += half;
         if (ashlari_field_is_inside(contours->field, at) != inside) at[axis] -= half;
@@ -32,15 +37,16 @@ static uint16_t find_crossing(ashlari_contours *contours, const int32_t low[3], 
 
 ASHLARI_INLINE void add_loop(ashlari_contours *contours, const int32_t cube[3], uint32_t count,
                              bool is_regular) {
+    ASHLARI_ASSERT(count >= (is_regular ? 3U : 2U));
     contours->loops[contours->loop_count++] =
-        (ashlari_loop){(uint16_t)contours->step_count,
+        (ashlari_loop){(uint16_t)contours->segment_count,
                        (uint16_t)count,
                        {(uint8_t)cube[0], (uint8_t)cube[1], (uint8_t)cube[2]},
                        is_regular};
-    contours->step_count += count;
+    contours->segment_count += count;
 }
 
-/* For an edge of a regular cube, by its name in a case. */
+/* The crossing on an edge of a regular cube. `edge` is as in ashlari_cube_case::edges. */
 static uint16_t find_coarse_crossing(ashlari_contours *contours, const int32_t cube[3], int edge) {
     int32_t low[3];
     for (int axis = 0; axis < 3; axis++)
@@ -48,7 +54,8 @@ static uint16_t find_coarse_crossing(ashlari_contours *contours, const int32_t c
     return find_crossing(contours, low, edge % 3, contours->stride);
 }
 
-/* With a `stride` of 1, every crossing has been added. */
+/* Adds the loops of a regular cube from the case table. With a `stride` of 1, add_every_crossing()
+ * must have run. */
 ASHLARI_INLINE void trace_regular(ashlari_contours *contours, const int32_t cube[3], int32_t stride,
                                   uint32_t signs) {
     ashlari_cube_case *known = &contours->cases[signs];
@@ -60,15 +67,16 @@ ASHLARI_INLINE void trace_regular(ashlari_contours *contours, const int32_t cube
         &contours->crossing_on[ashlari_edge_index(cube[0], cube[1], cube[2], 0)];
     const uint8_t square[4] = {(uint8_t)cube[0], (uint8_t)cube[1], (uint8_t)cube[2],
                                (uint8_t)stride};
-    ashlari_step *step = contours->steps + contours->step_count;
+    ashlari_contour_segment *segment = contours->segments + contours->segment_count;
     uint32_t i = 0;
     for (const uint8_t *length = known->loop_lengths; *length; length++) {
-        for (const uint32_t end = i + *length; i < end; i++, step++) {
-            step->crossing = stride == 1 ? crossings[known->offsets[i]]
-                                         : find_coarse_crossing(contours, cube, known->edges[i]);
-            step->face = known->faces[i];
-            step->flags = known->flags[i];
-            memcpy((char *)step + offsetof(ashlari_step, corner), square, sizeof square);
+        for (const uint32_t end = i + *length; i < end; i++, segment++) {
+            segment->crossing = stride == 1 ? crossings[known->offsets[i]]
+                                            : find_coarse_crossing(contours, cube, known->edges[i]);
+            segment->face = known->faces[i];
+            segment->flags = known->flags[i];
+            memcpy((char *)segment + offsetof(ashlari_contour_segment, corner), square,
+                   sizeof square);
         }
         add_loop(contours, cube, *length, true);
     }
@@ -90,7 +98,8 @@ static void add_every_crossing(ashlari_contours *contours) {
     }
 }
 
-/* At level 0 no neighbour is finer, and whole rows of cubes are sifted at once. */
+/* At LOD 0 no neighbour is finer, so every cube is regular. Bit masks find the cubes with mixed
+ * signs, a row at a time. */
 static void trace_finest(ashlari_contours *contours) {
     add_every_crossing(contours);
     for (int32_t z = 0; z < 16; z++) {
@@ -111,8 +120,8 @@ static void trace_finest(ashlari_contours *contours) {
     }
 }
 
-/* The least stride among the chunks that touch an edge or a square at `at`, which extends along the
- * axes in the mask `extent`. */
+/* The smallest stride among the chunks that touch an edge or a square. It starts at `at`, and
+ * extends along the axes that have a bit in `extent`. */
 static int32_t stride_at(const ashlari_contours *contours, const int32_t at[3], uint32_t extent) {
     ashlar_box sides = {{0}, {0}};
     for (int axis = 0; axis < 3; axis++) {
@@ -120,33 +129,35 @@ static int32_t stride_at(const ashlari_contours *contours, const int32_t at[3], 
         sides.min[axis] = -(at[axis] == 0);
         sides.max[axis] = at[axis] == 16;
     }
-    int32_t least = contours->stride;
+    int32_t min_stride = contours->stride;
     ASHLARI_EACH_IN_BOX (side, &sides)
-        least =
-            ashlari_min(least, contours->strides[ashlari_side_index(side[0], side[1], side[2])]);
-    return least;
+        min_stride = ashlari_min(
+            min_stride, contours->strides[ashlari_neighbor_index(side[0], side[1], side[2])]);
+    return min_stride;
 }
 
-/* The crossings around a square, counter-clockwise seen from outside its cube. */
-typedef struct rim {
+/* The crossings on a square's perimeter, counter-clockwise as seen from outside its cube. */
+typedef struct perimeter {
     uint32_t count;
-    bool is_cut;
+    bool is_subdivided;
     uint16_t crossings[64];
     uint8_t sides[64];
-} rim;
+} perimeter;
 
-/* Moves `at` by `length`, which may be negative, along one side. */
+/* Walks one side of a square and collects its crossings. It moves `at` by `length`, which may be
+ * negative. */
 static void walk_side(ashlari_contours *contours, int32_t at[3], int axis, int32_t length, int side,
-                      rim *found) {
+                      perimeter *found) {
     const int32_t size = length < 0 ? -length : length;
     const int32_t stride = stride_at(contours, at, 1U << axis);
-    found->is_cut |= stride < size;
+    found->is_subdivided |= stride < size;
     for (int32_t walked = 0; walked < size; walked += stride) {
         const int32_t from[3] = {at[0], at[1], at[2]};
         at[axis] += length < 0 ? -stride : stride;
         if (ashlari_field_is_inside(contours->field, from) ==
             ashlari_field_is_inside(contours->field, at))
             continue;
+        ASHLARI_ASSERT(found->count < sizeof found->sides);
         found->sides[found->count] = (uint8_t)side;
         found->crossings[found->count++] =
             find_crossing(contours, length < 0 ? at : from, axis, stride);
@@ -155,25 +166,28 @@ static void walk_side(ashlari_contours *contours, int32_t at[3], int axis, int32
 
 static void trace_square(ashlari_contours *contours, const int32_t corner[3], int32_t size,
                          ashlar_face face) {
-    rim found = {0};
+    perimeter found = {0};
     int32_t at[3] = {corner[0], corner[1], corner[2]};
     for (int side = 0; side < 4; side++) {
         const int axis = (face / 2 + ((side ^ face) & 1 ? 1 : 2)) % 3;
         walk_side(contours, at, axis, side < 2 ? size : -size, side, &found);
     }
-    /* A step runs from where the rim comes back inside to where it left. */
+    ASHLARI_ASSERT(found.count % 2 == 0);
+    /* Crossings alternate between leaving the solid and entering it. A segment runs from each entry
+     * back to the exit before it, which cuts off the outside samples between them. */
     for (uint32_t i = ashlari_field_is_inside(contours->field, corner); i < found.count; i += 2) {
         const uint32_t before = (i + found.count - 1) % found.count;
-        const int flags = (found.is_cut || found.count > 2 ? ASHLARI_STEP_CROWDED : 0) |
-                          (found.sides[i] == found.sides[before] ? ASHLARI_STEP_GRAZES : 0);
+        const int flags =
+            (found.is_subdivided || found.count > 2 ? ASHLARI_SEGMENT_COMPLEX_SQUARE : 0) |
+            (found.sides[i] == found.sides[before] ? ASHLARI_SEGMENT_SAME_SIDE : 0);
         contours->starts[contours->start_count++] = found.crossings[i];
-        contours->exits[found.crossings[i]] =
-            (ashlari_exit){{found.crossings[i],
-                            face,
-                            (uint8_t)flags,
-                            {(uint8_t)corner[0], (uint8_t)corner[1], (uint8_t)corner[2]},
-                            (uint8_t)size},
-                           found.crossings[before]};
+        contours->links[found.crossings[i]] =
+            (ashlari_segment_link){{found.crossings[i],
+                                    face,
+                                    (uint8_t)flags,
+                                    {(uint8_t)corner[0], (uint8_t)corner[1], (uint8_t)corner[2]},
+                                    (uint8_t)size},
+                                   found.crossings[before]};
     }
 }
 
@@ -191,34 +205,36 @@ static void trace_face(ashlari_contours *contours, const int32_t cube[3], ashlar
     }
 }
 
-static void trace_cut(ashlari_contours *contours, const int32_t cube[3]) {
+static void trace_transition(ashlari_contours *contours, const int32_t cube[3]) {
     contours->start_count = 0;
     for (ashlar_face face = 0; face < 6; face++) trace_face(contours, cube, face);
     for (uint32_t i = 0; i < contours->start_count; i++) {
         uint32_t count = 0;
-        for (ashlari_exit *way = &contours->exits[contours->starts[i]]; way->next != NONE;) {
-            contours->steps[contours->step_count + count++] = way->step;
-            ashlari_exit *next = &contours->exits[way->next];
-            way->next = NONE;
-            way = next;
+        for (ashlari_segment_link *link = &contours->links[contours->starts[i]];
+             link->next != NONE;) {
+            contours->segments[contours->segment_count + count++] = link->segment;
+            ashlari_segment_link *next = &contours->links[link->next];
+            link->next = NONE;
+            link = next;
         }
         if (count > 0) add_loop(contours, cube, count, false);
     }
 }
 
-static void trace_coarse_cube(ashlari_contours *contours, const int32_t cube[3], bool may_be_cut) {
+static void trace_coarse_cube(ashlari_contours *contours, const int32_t cube[3],
+                              bool may_be_subdivided) {
     const int32_t stride = contours->stride;
     uint32_t signs = 0;
-    bool is_cut = false;
+    bool is_subdivided = false;
     for (int corner = 0; corner < 8; corner++) {
         int32_t at[3];
         for (int axis = 0; axis < 3; axis++) at[axis] = cube[axis] + (corner >> axis & 1) * stride;
         signs |= (uint32_t)ashlari_field_is_inside(contours->field, at) << corner;
-        for (int axis = 0; may_be_cut && !is_cut && axis < 3; axis++)
-            is_cut = !(corner >> axis & 1) && stride_at(contours, at, 1U << axis) < stride;
+        for (int axis = 0; may_be_subdivided && !is_subdivided && axis < 3; axis++)
+            is_subdivided = !(corner >> axis & 1) && stride_at(contours, at, 1U << axis) < stride;
     }
-    if (is_cut) {
-        trace_cut(contours, cube);
+    if (is_subdivided) {
+        trace_transition(contours, cube);
     } else {
         trace_regular(contours, cube, stride, signs);
     }
@@ -239,27 +255,32 @@ static void trace_coarse(ashlari_contours *contours) {
 
 ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field *field,
                                          uint32_t crossed, const uint8_t lods[27]) {
-    /* Four cubes at most share a crossing, and a loop has two steps at least. */
+    ASHLARI_ASSERT(crossed > 0 && crossed <= ASHLARI_UNIT_EDGES);
+    /* At most four cubes share a crossing, and a loop has at least two segments. */
     const size_t size =
         sizeof(ashlari_contours) +
-        crossed * (4 * sizeof(ashlari_step) + 2 * sizeof(ashlari_loop) + sizeof(ashlari_crossing) +
-                   sizeof(ashlari_exit) + sizeof(uint16_t));
+        crossed * (4 * sizeof(ashlari_contour_segment) + 2 * sizeof(ashlari_loop) +
+                   sizeof(ashlari_crossing) + sizeof(ashlari_segment_link) + sizeof(uint16_t));
     ashlari_contours *contours = ashlari_allocate(heap, size);
     if (!contours) return NULL;
     memset(contours, 0, offsetof(ashlari_contours, cases));
     contours->size = size;
     contours->field = field;
     for (int i = 0; i < 27; i++) contours->strides[i] = (uint8_t)(1 << lods[i]);
-    contours->stride = contours->strides[ashlari_side_index(0, 0, 0)];
-    contours->steps = (ashlari_step *)(contours + 1);
-    contours->loops = (ashlari_loop *)(contours->steps + 4 * crossed);
-    contours->exits = (ashlari_exit *)(contours->loops + 2 * crossed);
-    contours->starts = (uint16_t *)(contours->exits + crossed);
+    contours->stride = contours->strides[ashlari_neighbor_index(0, 0, 0)];
+    ASHLARI_ASSERT(contours->stride >= 1 && contours->stride <= 16);
+    contours->segments = (ashlari_contour_segment *)(contours + 1);
+    contours->loops = (ashlari_loop *)(contours->segments + 4 * crossed);
+    contours->links = (ashlari_segment_link *)(contours->loops + 2 * crossed);
+    contours->starts = (uint16_t *)(contours->links + crossed);
     contours->crossings = (ashlari_crossing *)(contours->starts + crossed);
     if (contours->stride == 1) {
         trace_finest(contours);
     } else {
         trace_coarse(contours);
     }
+    ASHLARI_ASSERT(contours->stride == 1 ? contours->crossing_count == crossed
+                                         : contours->crossing_count <= crossed);
+    ASHLARI_ASSERT(contours->segment_count <= 4 * crossed && contours->loop_count <= 2 * crossed);
     return contours;
 }

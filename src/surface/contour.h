@@ -1,97 +1,88 @@
-/* Where a chunk's surface meets the faces of its cubes: closed loops, which both smooth meshers
- * then fill. The idea is that of cubical marching squares (Ho and others, 2005).
+/* The contours of a chunk's surface: the closed loops where it meets the faces of its cubes. Both
+ * smooth meshers fill these loops. The idea is that of cubical marching squares (Ho and others,
+ * 2005).
  *
- * A cube joins eight samples 2^level apart. An edge or a face on the chunk's border is cut as
- * finely as the finest chunk that touches it. Each square that results is contoured by itself, from
- * its own samples and by a rule that reads the same from both sides: every run of outside samples
- * on its rim is cut off. So two cubes that share a square get the same steps in opposite
- * directions, whatever their sizes, and whatever fills the loops is closed. */
+ *   cube       eight samples, 2^lod apart; that distance is the stride
+ *   crossing   where the surface crosses an edge between two samples
+ *   square     a face of a cube, or a part of a face that is subdivided
+ *   segment    a line across one square, from one crossing to another
+ *   loop       a closed chain of segments around one cube
+ *
+ * An edge or face on the chunk's border is subdivided to the stride of the finest chunk that
+ * touches it. A cube with such an edge is a *transition* cube, and any other is *regular*.
+ *
+ * Each square is contoured alone, as in marching squares, by a rule that gives the same result from
+ * both sides: a segment cuts off each run of outside samples on its perimeter. So two cubes that
+ * share a square get the same segments in opposite directions, whatever their sizes, and any way of
+ * filling the loops gives a closed surface. */
 #ifndef ASHLARI_SURFACE_CONTOUR_H
 #define ASHLARI_SURFACE_CONTOUR_H
 
+#include "surface/cube_case.h"
 #include "surface/field.h"
 
-enum { ASHLARI_UNIT_EDGES = 3 * 17 * 17 * 17 };
-
-ASHLARI_INLINE int32_t ashlari_edge_index(int32_t x, int32_t y, int32_t z, int axis) {
-    return 3 * (x + 17 * (y + 17 * z)) + axis;
-}
-
-/* An edge between two adjacent samples, one inside. A longer edge is halved until it is such. */
+/* A crossing, given by the unit edge that holds it: from the sample `at` to the next along `axis`.
+ * On a longer edge, bisection finds that unit edge. */
 typedef struct ashlari_crossing {
     uint8_t at[3];
     uint8_t axis;
-    bool is_coarse; /* It stands for a longer edge, in every cube that has it. */
+    bool is_coarse; /* It was found from a longer edge, in every cube that has it. */
 } ashlari_crossing;
 
-/* Bits of ashlari_step::flags. */
-enum {
-    ASHLARI_STEP_CROWDED = 1, /* Its square has another step, or a side that is cut. */
-    ASHLARI_STEP_GRAZES = 2   /* Both its ends lie on one side of its square. */
-};
-
-/* The part of a loop from one crossing to the next, through one square. */
-typedef struct ashlari_step {
+/* The part of a loop from `crossing` to the next segment's crossing, through one square. */
+typedef struct ashlari_contour_segment {
     uint16_t crossing;
     ashlar_face face; /* Of the cube. */
     uint8_t flags;
-    uint8_t corner[3]; /* The square's lowest, on the two axes of its plane. */
+    uint8_t corner[3]; /* The square's lowest. Only the two axes of its plane are meaningful. */
     uint8_t size;
-} ashlari_step;
+} ashlari_contour_segment;
 
-/* Counter-clockwise seen from outside the surface. */
+/* A range of segments, counter-clockwise as seen from outside the solid. */
 typedef struct ashlari_loop {
     uint16_t first;
     uint16_t count;
     uint8_t cube[3];
-    /* No edge of the cube is cut. Then no diagonal from the first crossing lies in a face. */
+    /* In a regular cube, a fan from the first crossing has no diagonal in a face. */
     bool is_regular;
 } ashlari_loop;
-
-/* The loops of a regular cube with one pattern of signs. Steps name edges as axis + 3 * corner. */
-typedef struct ashlari_cube_case {
-    uint8_t loop_lengths[5]; /* Ended by 0. */
-    uint8_t edges[12];
-    uint16_t offsets[12]; /* At level 0: from ashlari_edge_index() of the cube's corner. */
-    ashlar_face faces[12];
-    uint8_t flags[12];
-} ashlari_cube_case;
-
-/* Bit x + 2 * y + 4 * z of `signs` is set if that corner is inside. */
-void ashlari_cube_case_derive(uint32_t signs, ashlari_cube_case *out_case);
 
 typedef struct ashlari_contours {
     const ashlari_field *field;
     int32_t stride;
     uint8_t strides[27]; /* Of the chunk and its neighbours. */
     ashlari_crossing *crossings;
-    ashlari_step *steps;
+    ashlari_contour_segment *segments;
     ashlari_loop *loops;
     uint32_t crossing_count;
-    uint32_t step_count;
+    uint32_t segment_count;
     uint32_t loop_count;
-    /* The rest is for tracing. */
-    struct ashlari_exit *exits;
-    uint16_t *starts;
+    /* The rest is working memory of contour.c. */
+    struct ashlari_segment_link *links;
+    uint16_t *starts; /* The crossings that have a link, in the current transition cube. */
     uint32_t start_count;
-    size_t size;
-    uint64_t derived[4];
+    size_t size;         /* Of the whole allocation. */
+    uint64_t derived[4]; /* A bit for each of `cases`, which are derived when first needed. */
     ashlari_cube_case cases[256];
-    uint16_t crossing_on[ASHLARI_UNIT_EDGES];
+    uint16_t crossing_on[ASHLARI_UNIT_EDGES]; /* The crossing on each unit edge. */
 } ashlari_contours;
 
-/* `crossed` is what ashlari_field_read() returned, and not 0. NULL if memory ran out. */
+/* Traces the loops of a field, given the LODs of its chunk and the 26 neighbours. `crossed` is what
+ * ashlari_field_read() returned, and must not be 0. The result is one allocation of `size` bytes
+ * for the caller to free, or NULL if memory runs out. */
 ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field *field,
                                          uint32_t crossed, const uint8_t lods[27]);
 
-static inline const ashlari_step *ashlari_step_after(const ashlari_contours *contours,
-                                                     const ashlari_loop *loop, uint32_t index) {
-    return &contours->steps[loop->first + (index + 1 == loop->count ? 0 : index + 1)];
+static inline const ashlari_contour_segment *
+ashlari_segment_after(const ashlari_contours *contours, const ashlari_loop *loop, uint32_t index) {
+    ASHLARI_ASSERT(index < loop->count);
+    return &contours->segments[loop->first + (index + 1 == loop->count ? 0 : index + 1)];
 }
 
-static inline bool ashlari_step_is_on_border(const ashlari_contours *contours,
-                                             const ashlari_step *step) {
-    return contours->crossings[step->crossing].at[step->face / 2] % 16 == 0;
+/* Whether a segment lies in one of the chunk's six boundary planes. */
+static inline bool ashlari_segment_is_on_border(const ashlari_contours *contours,
+                                                const ashlari_contour_segment *segment) {
+    return contours->crossings[segment->crossing].at[segment->face / 2] % 16 == 0;
 }
 
 #endif

@@ -1,3 +1,5 @@
+/* Reading a field from a halo: first the signs, as bit masks, and then the densities if the signs
+ * show any surface. */
 #include "surface/field.h"
 
 static bool is_inside(const void *materials, ashlar_material_id material) {
@@ -20,13 +22,14 @@ bool ashlari_field_may_have_surface(const ashlar_halo *halo, const int32_t offse
     return inside && outside;
 }
 
-/* The cells of the neighbour at `side` that the field holds, counted from that chunk's corner. */
+/* The cells of the neighbour at `side` that the field holds, in that chunk's own coordinates. */
 static ashlar_box part_of(const ashlari_field *field, const int32_t side[3]) {
     const ashlar_box points = ashlari_box_cube(-field->reach, 16 + field->reach);
     return ashlari_box_in_chunk(&points, side);
 }
 
-/* Sets at least the slices of `part`. */
+/* Finds a chunk's inside cells, at least in the z slices of `part`. If every material is an opaque
+ * cube and palette index 0 is air, they are the OR of its bit planes. */
 static void select_inside(const ashlari_material_table *materials, ashlari_view view,
                           const ashlar_box *part, ashlari_mask *out_mask) {
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
@@ -45,12 +48,12 @@ static void select_inside(const ashlari_material_table *materials, ashlari_view 
     }
 }
 
-/* Reads the three chunks along x at `y` and `z` from the field's own. */
+/* Reads the signs of the row of three chunks along x, at chunk offsets `y` and `z`. */
 static void read_signs(ashlari_field *field, int32_t y, int32_t z) {
     const ashlar_box part = part_of(field, (const int32_t[3]){0, y, z});
     ashlari_mask masks[3];
     for (int32_t x = -1; x <= 1; x++)
-        select_inside(field->materials, field->views[ashlari_side_index(x, y, z)], &part,
+        select_inside(field->materials, field->views[ashlari_neighbor_index(x, y, z)], &part,
                       masks + 1 + x);
     for (int32_t slice = part.min[2]; slice <= part.max[2]; slice++) {
         uint32_t *rows = field->inside + ashlari_field_row_index(16 * y, 16 * z + slice);
@@ -77,7 +80,7 @@ static uint32_t count_crossed_edges(const ashlari_field *field) {
     return count;
 }
 
-/* Eight samples at their most, from their signs. */
+/* Expands eight sign bits to eight saturated samples, one in each byte: 127 or -127. */
 static uint64_t saturate(uint32_t signs) {
     const uint64_t ones = 0x0101010101010101U;
     const uint64_t picked = (signs & 0xFF) * ones & 0x8040201008040201U;
@@ -86,7 +89,7 @@ static uint64_t saturate(uint32_t signs) {
 
 static void read_densities(ashlari_field *field, const int32_t side[3]) {
     const ashlari_blob *channel = ashlari_view_extra(
-        field->views[ashlari_side_index(side[0], side[1], side[2])], ASHLAR_CHANNEL_DENSITY);
+        field->views[ashlari_neighbor_index(side[0], side[1], side[2])], ASHLAR_CHANNEL_DENSITY);
     if (!channel) return;
     const ashlar_box part = part_of(field, side);
     for (int32_t z = part.min[2]; z <= part.max[2]; z++) {
@@ -105,11 +108,12 @@ static void read_densities(ashlari_field *field, const int32_t side[3]) {
 
 uint32_t ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
                             int32_t reach) {
+    ASHLARI_ASSERT(reach >= 0 && reach < ASHLARI_FIELD_MARGIN);
     field->materials = halo->materials;
     field->reach = reach;
     const ashlar_box sides = ashlari_box_cube(-1, 1);
     ASHLARI_EACH_IN_BOX (side, &sides) {
-        field->views[ashlari_side_index(side[0], side[1], side[2])] =
+        field->views[ashlari_neighbor_index(side[0], side[1], side[2])] =
             ashlari_halo_view(halo, offset[0] + side[0], offset[1] + side[1], offset[2] + side[2]);
     }
     for (int32_t i = 0; i < 9; i++) read_signs(field, i % 3 - 1, i / 3 - 1);

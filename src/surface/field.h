@@ -1,8 +1,13 @@
-/* The field that the smooth meshers contour: one sample at the centre of each cell, in and around
- * one chunk. Points are counted from the sample of the chunk's lowest cell. */
+/* The signed density field of smooth terrain, copied out for one chunk and a margin around it.
+ *
+ * There is one sample at the centre of each cell. It is positive inside the solid, which is the
+ * opaque cubes, and negative outside; the surface is where it interpolates to zero. Coordinates are
+ * relative to the sample of the chunk's lowest cell, so the chunk's surface lies between 0 and 16.
+ */
 #ifndef ASHLARI_SURFACE_FIELD_H
 #define ASHLARI_SURFACE_FIELD_H
 
+#include "base/assertion.h"
 #include "grid/snapshot/halo.h"
 
 enum {
@@ -12,7 +17,8 @@ enum {
     ASHLARI_FIELD_ROWS = ASHLARI_FIELD_SIDE * ASHLARI_FIELD_SIDE
 };
 
-/* The cell gives the sign. The channel gives the magnitude where it agrees, so this is never 0. */
+/* A cell's sample. Its material decides the sign. The stored density gives the magnitude if it has
+ * that sign too; otherwise the sample saturates. So a sample is never 0. */
 ASHLARI_INLINE int8_t ashlari_density_resolve(bool inside, int8_t stored) {
     if (inside) return (int8_t)(stored > 0 ? stored : ASHLARI_MAX_DENSITY);
     return (int8_t)(stored < 0 && stored > INT8_MIN ? stored : -ASHLARI_MAX_DENSITY);
@@ -20,14 +26,15 @@ ASHLARI_INLINE int8_t ashlari_density_resolve(bool inside, int8_t stored) {
 
 typedef struct ashlari_field {
     const ashlari_material_table *materials;
-    int32_t reach;          /* It holds the points from -reach to 16 + reach. */
-    ashlari_view views[27]; /* In the order of ashlari_side_index(). */
-    uint32_t inside[ASHLARI_FIELD_ROWS];
+    int32_t reach;                       /* Samples from -reach to 16 + reach are valid. */
+    ashlari_view views[27];              /* In the order of ashlari_neighbor_index(). */
+    uint32_t inside[ASHLARI_FIELD_ROWS]; /* The signs: bit x + ASHLARI_FIELD_MARGIN of each row. */
     int8_t values[ASHLARI_FIELD_ROWS * ASHLARI_FIELD_SIDE];
 } ashlari_field;
 
-/* The place, among 27, of the neighbour at offsets from -1 to 1. */
-ASHLARI_INLINE int32_t ashlari_side_index(int32_t x, int32_t y, int32_t z) {
+/* The index, in a 3x3x3 array, of the neighbour at offsets from -1 to 1. */
+ASHLARI_INLINE int32_t ashlari_neighbor_index(int32_t x, int32_t y, int32_t z) {
+    ASHLARI_ASSERT(x >= -1 && x <= 1 && y >= -1 && y <= 1 && z >= -1 && z <= 1);
     return 13 + x + 3 * y + 9 * z;
 }
 
@@ -35,34 +42,40 @@ ASHLARI_INLINE int32_t ashlari_field_row_index(int32_t y, int32_t z) {
     return y + ASHLARI_FIELD_MARGIN + (z + ASHLARI_FIELD_MARGIN) * ASHLARI_FIELD_SIDE;
 }
 
-/* Bit x is set if the point is inside, for x from 0 to 16. */
+/* The signs of one row: bit x is set if the sample is inside, for x from 0 to 16. */
 ASHLARI_INLINE uint32_t ashlari_field_row(const ashlari_field *field, int32_t y, int32_t z) {
+    ASHLARI_ASSERT(y >= 0 && y <= 16 && z >= 0 && z <= 16);
     return field->inside[ashlari_field_row_index(y, z)] >> ASHLARI_FIELD_MARGIN & 0x1FFFF;
 }
 
 ASHLARI_INLINE bool ashlari_field_is_inside(const ashlari_field *field, const int32_t at[3]) {
+    ASHLARI_ASSERT(at[0] >= 0 && at[0] <= 16);
     return ashlari_field_row(field, at[1], at[2]) >> at[0] & 1;
 }
 
 ASHLARI_INLINE const int8_t *ashlari_field_sample(const ashlari_field *field, const int32_t at[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        ASHLARI_ASSERT(at[axis] >= -field->reach && at[axis] <= 16 + field->reach);
     return field->values + ashlari_field_row_index(at[1], at[2]) * ASHLARI_FIELD_SIDE + at[0] +
            ASHLARI_FIELD_MARGIN;
 }
 
-/* From one sample to the next along `axis`. */
+/* The offset in `values` from one sample to the next along `axis`. */
 ASHLARI_INLINE ptrdiff_t ashlari_field_step(int axis) {
     return axis == 0 ? 1 : axis == 1 ? ASHLARI_FIELD_SIDE : ASHLARI_FIELD_ROWS;
 }
 
+/* The chunk that holds a sample's cell. */
 ASHLARI_INLINE ashlari_view ashlari_field_view(const ashlari_field *field, const int32_t at[3]) {
-    return field->views[ashlari_side_index(at[0] >> 4, at[1] >> 4, at[2] >> 4)];
+    return field->views[ashlari_neighbor_index(at[0] >> 4, at[1] >> 4, at[2] >> 4)];
 }
 
-/* A quick test, by whole chunks, of the chunk at `offset` from the halo's own. */
+/* False if the chunk at `offset` from the halo's own certainly has no surface. It looks only at
+ * which materials the eight chunks that hold its samples have. */
 bool ashlari_field_may_have_surface(const ashlar_halo *halo, const int32_t offset[3]);
 
-/* Reads the field of that chunk. Returns how many edges between the points from 0 to 16 join inside
- * to outside; with none, the values are not read. */
+/* Reads the field of the chunk at `offset`, with `reach` samples of margin. Returns the number of
+ * edges between samples 0 to 16 that the surface crosses. If that is 0, `values` is left unset. */
 uint32_t ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
                             int32_t reach);
 

@@ -1,10 +1,11 @@
+/* Choosing how to mesh a chunk of blocks, and turning a draft into a mesh. */
 #include "mesh/blocks/blocks.h"
 
 #include "base/error.h"
 #include "mesh/blocks/kernel/cull.h"
+#include "mesh/blocks/shapes.h"
 
-enum { ONE_BY_ONE = ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_CUSTOM };
-
+/* A partial shape in a neighbour may hide a cube's face, which the fast path does not handle. */
 static bool is_beside_shapes(const ashlar_halo *halo) {
     uint32_t looks = 0;
     for (int face = 0; face < 6 && halo->materials->looks & ASHLARI_LOOK_SHAPE; face++)
@@ -12,7 +13,8 @@ static bool is_beside_shapes(const ashlar_halo *halo) {
     return looks & ASHLARI_LOOK_SHAPE;
 }
 
-/* Most of the ground is whole chunks of rock among others. */
+/* Whether the chunk and its six neighbours are all uniform and opaque. Most chunks underground are,
+ * so this is tested before any mask is loaded. */
 static bool is_buried_tile(const ashlar_halo *halo) {
     for (int face = -1; face < 6; face++) {
         const ashlari_view view =
@@ -38,6 +40,7 @@ static ashlar_status finish_draft(const ashlar_halo *halo, ashlari_block_draft *
     const size_t quads = info->quad_starts[ASHLARI_QUAD_RANGES];
     if (quads + info->facet_starts[ASHLAR_MESH_PASSES] + info->custom_count == 0) return ASHLAR_OK;
 
+    ASHLARI_ASSERT(info->bounds_min[0] <= info->bounds_max[0]);
     ashlar_mesh *mesh = *out_mesh = ashlari_mesh_allocate(halo, info);
     if (!mesh) return ASHLAR_ERROR_MEMORY;
     if (quads) memcpy(mesh->quads, draft->quads, quads * sizeof *mesh->quads);
@@ -51,7 +54,7 @@ static ashlar_status finish_draft(const ashlar_halo *halo, ashlari_block_draft *
 static ashlar_status fill_draft(const ashlar_halo *halo, ashlari_block_draft *draft) {
     if (draft->looks & ASHLARI_LOOK_CUBES)
         ASHLARI_TRY(ASHLARI_KERNEL_FOR(halo->settings.simd, ashlari_draft_quads)(halo, draft));
-    if (draft->looks & ONE_BY_ONE) return ashlari_draft_shapes(halo, draft);
+    if (draft->looks & ASHLARI_LOOKS_PER_CELL) return ashlari_draft_shapes(halo, draft);
     return ASHLAR_OK;
 }
 
@@ -70,7 +73,7 @@ static ashlar_status mesh_by_draft(const ashlar_halo *halo, const ashlar_mesh_op
     ashlar_status status = fill_draft(halo, &draft);
     if (status == ASHLAR_OK) status = finish_draft(halo, &draft, out_mesh);
     ashlari_free(halo->heap, draft.scratch, draft.scratch_size);
-    if (!(looks & ONE_BY_ONE)) return status;
+    if (!(looks & ASHLARI_LOOKS_PER_CELL)) return status;
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) ashlari_array_clear(&draft.facets[pass]);
     ashlari_array_clear(&draft.customs);
     return status;
@@ -78,6 +81,8 @@ static ashlar_status mesh_by_draft(const ashlar_halo *halo, const ashlar_mesh_op
 
 ashlar_status ashlari_mesh_blocks(const ashlar_halo *halo, const ashlar_mesh_options *options,
                                   ashlar_mesh **out_mesh) {
+    ASHLARI_ASSERT(!*out_mesh);
+    ASHLARI_ASSERT(!ashlari_mesher_is_smooth(options->mesher));
     const uint32_t looks = ashlari_view_looks(ashlari_halo_view(halo, 0, 0, 0), halo->materials);
     if (!(looks & ~(uint32_t)ASHLARI_LOOK_INVISIBLE) || is_buried_tile(halo)) return ASHLAR_OK;
     if (options->flags & ASHLARI_MESH_SHADED || looks != ASHLARI_LOOK_OPAQUE ||

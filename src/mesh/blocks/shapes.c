@@ -1,6 +1,7 @@
-/* The cells of a mesh that are handled one by one: partial shapes, and what the game draws. */
+/* Culling and shading the facets of partial shapes, and listing custom cells. */
+#include "mesh/blocks/shapes.h"
+
 #include "base/error.h"
-#include "mesh/blocks/blocks.h"
 #include "mesh/blocks/kernel/cull.h"
 #include "mesh/buffers/corners.h"
 
@@ -11,7 +12,7 @@ typedef struct shaped_cell {
     int32_t at[3];
     ashlar_material_id material;
     bool sampled;
-    uint16_t samples[27]; /* Of the cells around it, x fastest. */
+    uint16_t samples[27]; /* Of the 3^3 cells around it, x fastest; valid if `sampled`. */
 } shaped_cell;
 
 static uint8_t light_at(const ashlar_halo *halo, uint32_t flags, const int32_t at[3]) {
@@ -37,15 +38,18 @@ static void take_samples(shaped_cell *cell) {
     cell->sampled = true;
 }
 
-/* Blends the values at a face's corners, at a point `u` and `v` sixteenths along its two edges. */
+/* Interpolates bilinearly between the values at the four corners of a cell's face. `u` and `v` are
+ * in sixteenths, along the face's first and last edges. */
 static int blend(const int values[4], int u, int v) {
+    ASHLARI_ASSERT(u >= 0 && u <= 16 && v >= 0 && v <= 16);
     return ((values[0] * (16 - u) + values[1] * u) * (16 - v) +
             (values[3] * (16 - u) + values[2] * u) * v + 128) /
            256;
 }
 
-/* A rectangle on a side of the cell is lit from beyond that side; any other from the cell itself.
- */
+/* Shades a whole face of the cell as a cube's would be, and interpolates that at the rectangle's
+ * corners. A rectangle on the cell's boundary is lit from the neighbour in front of it, and any
+ * other from the cell itself. */
 static ashlar_shade shade_rectangle(shaped_cell *cell, const ashlari_rectangle *rectangle) {
     static const int strides[3] = {1, 3, 9};
     if (!cell->sampled) take_samples(cell);
@@ -55,6 +59,7 @@ static ashlar_shade shade_rectangle(shaped_cell *cell, const ashlari_rectangle *
     const ashlar_material_box *box = &rectangle->box;
     const int depth = box->min[face / 2];
     const uint16_t *front = cell->samples + 13 + strides[face / 2] * ((depth == 16) - (depth == 0));
+    ASHLARI_ASSERT(front[0] & ASHLARI_OPEN);
     int lights[4];
     int occlusions[4];
     for (int corner = 0; corner < 4; corner++) {
@@ -74,6 +79,7 @@ static ashlar_shade shade_rectangle(shaped_cell *cell, const ashlari_rectangle *
             ashlari_corner_is_high(face, corner, first) ? box->max[first] : box->min[first];
         const int v = ashlari_corner_is_high(face, corner, last) ? box->max[last] : box->min[last];
         const int occlusion = blend(occlusions, u, v);
+        ASHLARI_ASSERT(occlusion >= 0 && occlusion <= 3);
         shade.light[corner] = (uint8_t)blend(lights, u, v);
         shade.occlusion |= (uint8_t)(occlusion << 2 * corner);
         darker_from_first +=
@@ -86,6 +92,7 @@ static ashlar_shade shade_rectangle(shaped_cell *cell, const ashlari_rectangle *
 static void grow_bounds(ashlar_mesh_info *info, const int32_t at[3],
                         const ashlar_material_box *box) {
     for (int axis = 0; axis < 3; axis++) {
+        ASHLARI_ASSERT(box->min[axis] <= box->max[axis] && box->max[axis] <= 16);
         const float low = (float)(16 * at[axis] + box->min[axis]) / 16;
         const float high = (float)(16 * at[axis] + box->max[axis]) / 16;
         if (low < info->bounds_min[axis]) info->bounds_min[axis] = low;
@@ -112,8 +119,9 @@ static ashlar_status add_facets(shaped_cell *cell, const ashlari_rectangle *rect
     return ASHLAR_OK;
 }
 
-/* Adds what the neighbour beyond `face` leaves bare of that side of a shape. */
-static ashlar_status add_side(shaped_cell *cell, int face, ashlari_stencil bare) {
+/* Adds the facets of one side of a shape. `exposed` is where the shape touches that side; whatever
+ * the neighbour covers is removed from it. */
+static ashlar_status add_side(shaped_cell *cell, int face, ashlari_stencil exposed) {
     const ashlari_material_table *materials = cell->halo->materials;
     int32_t beyond[3] = {cell->at[0], cell->at[1], cell->at[2]};
     beyond[face / 2] += face & 1 ? 1 : -1;
@@ -122,11 +130,11 @@ static ashlar_status add_side(shaped_cell *cell, int face, ashlari_stencil bare)
         const ashlari_traits *traits = ashlari_traits_of(materials, other);
         if (traits->look != ASHLARI_LOOK_SHAPE) return ASHLAR_OK;
         const ashlari_stencil *cover = &ashlari_outline_of(traits)->sides[face ^ 1];
-        for (int row = 0; row < 16; row++) bare.rows[row] &= (uint16_t)~cover->rows[row];
+        for (int row = 0; row < 16; row++) exposed.rows[row] &= (uint16_t)~cover->rows[row];
     }
     ashlari_rectangle rectangles[ASHLARI_MAX_STENCIL_RECTANGLES];
     return add_facets(cell, rectangles,
-                      ashlari_stencil_cut(bare, face, face & 1 ? 16 : 0, rectangles));
+                      ashlari_stencil_cut(exposed, face, face & 1 ? 16 : 0, rectangles));
 }
 
 static ashlar_status add_shape(shaped_cell *cell, const ashlari_outline *outline) {
@@ -149,8 +157,7 @@ static ashlar_status add_custom(const ashlar_halo *halo, ashlari_block_draft *dr
 }
 
 static bool is_shape_or_custom(const void *materials, ashlar_material_id material) {
-    return ashlari_traits_of(materials, material)->look &
-           (ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_CUSTOM);
+    return ashlari_traits_of(materials, material)->look & ASHLARI_LOOKS_PER_CELL;
 }
 
 ashlar_status ashlari_draft_shapes(const ashlar_halo *halo, ashlari_block_draft *draft) {

@@ -1,4 +1,4 @@
-/* Quads, facets and smooth triangles as vertex and index buffers. */
+/* Expanding a mesh's quads, facets and smooth triangles into vertex and index buffers. */
 #include "base/error.h"
 #include "base/sized.h"
 #include "mesh/buffers/corners.h"
@@ -6,7 +6,7 @@
 
 #include <ashlar/buffers.h>
 
-/* What all rectangles of one direction share. */
+/* The normal, texture axes and corner order that all rectangles of one direction share. */
 typedef struct face_frame {
     float normal[3];
     int32_t uv_axes[2];
@@ -28,7 +28,7 @@ static int32_t cross_sign(int a, int b) {
     return (a + 1) % 3 == b ? 1 : -1;
 }
 
-/* Seen from the front, u runs right and v down. On level faces, u is x. */
+/* Seen from the front, u runs right and v runs down. On horizontal faces, u is x. */
 static face_frame frame_of(int face, int up) {
     const int axis = face / 2;
     const int32_t sign = face & 1 ? 1 : -1;
@@ -44,6 +44,7 @@ static face_frame frame_of(int face, int up) {
 
 ASHLARI_INLINE void write_indices(writer *w, const uint32_t *indices, uint32_t count,
                                   uint32_t base) {
+    ASHLARI_ASSERT(w->to.index_capacity - w->index_count >= count);
     if (w->to.index_size == sizeof(uint16_t)) {
         uint16_t *to = (uint16_t *)w->to.indices + w->index_count;
         for (uint32_t i = 0; i < count; i++) to[i] = (uint16_t)(base + indices[i]);
@@ -54,10 +55,12 @@ ASHLARI_INLINE void write_indices(writer *w, const uint32_t *indices, uint32_t c
     w->index_count += count;
 }
 
-/* `box` is in sixteenths. */
+/* Writes four vertices and two triangles. `box` is flat, and in sixteenths of a cell. */
 static void write_rectangle(writer *w, int face, const ashlar_box *box, ashlar_material_id material,
                             ashlar_shade shade) {
     static const uint32_t triangles[2][6] = {{0, 1, 2, 2, 3, 0}, {1, 2, 3, 3, 0, 1}};
+    ASHLARI_ASSERT(face >= 0 && face < 6 && shade.diagonal <= 1);
+    ASHLARI_ASSERT(w->to.vertex_capacity - w->vertex_count >= 4);
     const face_frame *frame = &w->frames[face];
     const ashlari_definition *definition = ashlari_traits_of(w->materials, material)->definition;
     ashlar_vertex vertex = {.texture = definition ? definition->material.textures[face] : 0,
@@ -97,7 +100,7 @@ static void write_facet(writer *w, const ashlar_facet *facet) {
     write_rectangle(w, facet->face, &box, facet->material, facet->shade);
 }
 
-/* The vertices of triangles come first, so that their indices hold as they are. */
+/* The smooth vertices are written first, so that their indices need no offset. */
 static void write_mesh(writer *w, const ashlar_mesh *mesh) {
     const ashlar_mesh_info *info = &mesh->info;
     w->vertex_count = info->vertex_count;
@@ -113,7 +116,7 @@ static void write_mesh(writer *w, const ashlar_mesh *mesh) {
     }
 }
 
-/* False if the counts do not fit. */
+/* Counts the vertices and indices that a mesh expands to. False if they overflow 32 bits. */
 static bool find_layout(const ashlar_mesh *mesh, ashlar_buffer_layout *out_layout) {
     *out_layout = (ashlar_buffer_layout){0};
     if (!mesh) return true;
@@ -140,8 +143,8 @@ ashlar_status ashlar_mesh_get_layout(const ashlar_mesh *mesh, ashlar_buffer_layo
     return ASHLAR_OK;
 }
 
-static ashlar_status check_room(const ashlar_buffers *to, const ashlar_buffer_layout *layout,
-                                ashlar_error *error) {
+static ashlar_status check_buffers(const ashlar_buffers *to, const ashlar_buffer_layout *layout,
+                                   ashlar_error *error) {
     if (to->index_size != sizeof(uint16_t) && to->index_size != sizeof(uint32_t))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "an index is 2 or 4 bytes, not %u",
                             (unsigned)to->index_size);
@@ -175,13 +178,15 @@ ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh, const ashlar_sn
     ashlar_buffer_layout layout;
     if (!find_layout(mesh, &layout))
         return ashlari_fail(error, ASHLAR_ERROR_LIMIT, "the mesh has over 2^32 - 1 indices");
-    ASHLARI_TRY(check_room(&w.to, &layout, error));
+    ASHLARI_TRY(check_buffers(&w.to, &layout, error));
     if (mesh && layout.index_count > 0) {
         w.materials = snapshot->materials;
         w.scale = (float)(1U << mesh->info.level) / 16;
         for (int face = 0; face < 6; face++)
             w.frames[face] = frame_of(face, snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1);
         write_mesh(&w, mesh);
+        ASHLARI_ASSERT(w.vertex_count == layout.vertex_count &&
+                       w.index_count == layout.index_count);
     }
     return ashlari_report(error, ASHLAR_OK);
 }

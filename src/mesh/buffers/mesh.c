@@ -1,3 +1,4 @@
+/* Allocating a mesh, and the public calls that read any kind of mesh. */
 #include "mesh/buffers/mesh.h"
 
 #include "base/sized.h"
@@ -17,6 +18,13 @@ void ashlari_mesh_describe(const ashlar_halo *halo, const ashlar_mesh_options *o
 
 ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *info,
                                  size_t input_count) {
+    for (int range = 0; range < ASHLARI_QUAD_RANGES; range++)
+        ASHLARI_ASSERT(info->quad_starts[range] <= info->quad_starts[range + 1]);
+    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
+        ASHLARI_ASSERT(info->facet_starts[pass] <= info->facet_starts[pass + 1]);
+        ASHLARI_ASSERT(info->index_starts[pass] <= info->index_starts[pass + 1]);
+        ASHLARI_ASSERT(info->index_starts[pass + 1] % 3 == 0);
+    }
     const size_t quads = info->quad_starts[ASHLARI_QUAD_RANGES];
     const bool shaded = info->flags & ASHLARI_MESH_SHADED;
     const size_t quads_at = sizeof(ashlar_mesh) + input_count * sizeof(ashlar_lease);
@@ -44,8 +52,7 @@ ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *inf
 
 ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, const ashlar_mesh_info *info) {
     ashlar_mesh *mesh = ashlari_mesh_create(halo->heap, info, halo->lease_count);
-    if (!mesh) return NULL;
-    for (uint32_t i = 0; i < halo->lease_count; i++) mesh->inputs[i] = ashlari_halo_lease(halo, i);
+    if (mesh) ashlari_mesh_set_inputs(mesh, halo);
     return mesh;
 }
 

@@ -1,7 +1,12 @@
-/* The mesh object, and the options for building one. */
+/* The mesh object, which every mesher makes and the rest of this folder reads.
+ *
+ * A mesh is immutable and reference counted. It keeps blocks compactly, as quads for full cubes and
+ * facets for partial shapes, and keeps smooth terrain as indexed triangles. buffers.c expands all
+ * of these to vertex and index buffers on request. */
 #ifndef ASHLARI_MESH_BUFFERS_MESH_H
 #define ASHLARI_MESH_BUFFERS_MESH_H
 
+#include "base/assertion.h"
 #include "grid/snapshot/halo.h"
 #include "mesh/buffers/options.h"
 
@@ -21,12 +26,13 @@ struct ashlar_mesh {
     ashlar_custom_cell *customs;
     ashlar_vertex *vertices;
     uint32_t *indices;
-    uint8_t lods[27]; /* Those that it was built for. */
+    uint8_t lods[27]; /* Its own and its neighbours', when it was built. */
     uint8_t skirt_depth;
     size_t input_count;
-    ashlar_lease inputs[];
+    ashlar_lease inputs[]; /* The version of each chunk that it was built from. */
 };
 
+/* Makes the bounding box empty, with min above max. */
 static inline void ashlari_bounds_clear(ashlar_mesh_info *info) {
     for (int axis = 0; axis < 3; axis++) {
         info->bounds_min[axis] = FLT_MAX;
@@ -44,15 +50,22 @@ ASHLARI_INLINE void ashlari_bounds_add(ashlar_mesh_info *restrict info, const fl
     }
 }
 
-/* The info of a mesh of `halo`'s chunk that holds nothing yet. */
+/* Fills in the info of an empty mesh of `halo`'s chunk. */
 void ashlari_mesh_describe(const ashlar_halo *halo, const ashlar_mesh_options *options,
                            ashlar_mesh_info *out_info);
 
-/* A mesh with uninitialised room for all that `info` counts, and for its inputs; or NULL. */
+/* Allocates a mesh with room for everything that `info` counts, and for its inputs. The arrays are
+ * left uninitialised. NULL if memory runs out. */
 ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *info,
                                  size_t input_count);
 
-/* The same, with the leases of `halo` as its inputs. */
+/* Like ashlari_mesh_create(), with the chunks of `halo` recorded as its inputs. */
 ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, const ashlar_mesh_info *info);
+
+/* Records the chunks of `halo` as the inputs of a mesh that has room for them. */
+static inline void ashlari_mesh_set_inputs(ashlar_mesh *mesh, const ashlar_halo *halo) {
+    ASHLARI_ASSERT(mesh->input_count == halo->lease_count);
+    for (uint32_t i = 0; i < halo->lease_count; i++) mesh->inputs[i] = ashlari_halo_lease(halo, i);
+}
 
 #endif

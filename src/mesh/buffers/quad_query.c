@@ -1,3 +1,4 @@
+/* The public calls that read the shades, facets and custom cells of a block mesh. */
 #include "mesh/buffers/corners.h"
 #include "mesh/buffers/mesh.h"
 

@@ -1,5 +1,7 @@
-/* A smooth mesh as a triangle collider: welded, and without its skirts. */
+/* A smooth mesh as a triangle collider. Vertices at the same position are welded into one point,
+ * and skirts are left out. */
 #include "mesh/buffers/mesh.h"
+#include "mesh/buffers/tolerances.h"
 
 #include <ashlar/terrain.h>
 
@@ -12,20 +14,23 @@ struct ashlar_triangle_collider {
     ashlar_collider_triangle triangles[];
 };
 
-/* Open addressing from a position to the first vertex that has it. */
+/* A hash table, with linear probing, from a position to the first vertex that has it. */
 typedef struct weld {
     const ashlar_vertex *vertices;
     size_t capacity;
-    uint32_t *firsts;  /* One more than a vertex; 0 is free. */
-    uint32_t *numbers; /* Of the point, for each vertex that is used. */
+    uint32_t *firsts;  /* A vertex index plus one, or 0 for a free slot. */
+    uint32_t *numbers; /* For each vertex in use, the index of its point. */
     uint32_t count;
 } weld;
 
+/* Gives a vertex the point of an earlier one at the same position, or else a new point. */
 static void number_vertex(weld *work, uint32_t vertex) {
+    ASHLARI_ASSERT(work->count < work->capacity);
     const float *position = work->vertices[vertex].position;
     uint64_t hash = 0;
     for (int axis = 0; axis < 3; axis++)
-        hash = (hash + (uint64_t)(int64_t)(position[axis] * 1024)) * 0x9E3779B97F4A7C15U;
+        hash = (hash + (uint64_t)(int64_t)(position[axis] * ASHLARI_VERTEX_GRID)) *
+               0x9E3779B97F4A7C15U;
     for (size_t at = (size_t)(hash >> 32);; at++) {
         uint32_t *first = &work->firsts[at & (work->capacity - 1)];
         if (*first == 0) {
@@ -46,11 +51,13 @@ static void fill(ashlar_triangle_collider *collider, const ashlar_mesh *mesh, co
         ashlar_material_id materials[3];
         for (size_t corner = 0; corner < 3; corner++) {
             const uint32_t index = mesh->indices[3 * i + corner];
+            ASHLARI_ASSERT(index < mesh->info.vertex_count && work->numbers[index] < work->count);
             triangle->points[corner] = work->numbers[index];
             memcpy(collider->points + (size_t)3 * work->numbers[index],
                    mesh->vertices[index].position, 3 * sizeof(float));
             materials[corner] = mesh->vertices[index].material;
         }
+        /* The majority's material, or the first corner's if all three differ. */
         triangle->material = materials[materials[1] == materials[2]];
         triangle->reserved = 0;
     }

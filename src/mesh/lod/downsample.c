@@ -1,4 +1,8 @@
+/* Downsampling by majority. A coarse cell is filled if at least half of its cells are. It takes the
+ * material that is most common seen from above, and the brightest light of its open cells. */
 #include "mesh/lod/downsample.h"
+
+#include "base/assertion.h"
 
 /* The highest cells of one kind, in each column of a coarse cell. */
 typedef struct tally {
@@ -11,6 +15,7 @@ static void vote(tally *votes, ashlar_material_id material) {
     uint32_t i = 0;
     while (i < votes->count && votes->materials[i] != material) i++;
     if (i == votes->count) {
+        ASHLARI_ASSERT(votes->count < sizeof votes->votes / sizeof votes->votes[0]);
         votes->materials[votes->count] = material;
         votes->votes[votes->count++] = 0;
     }
@@ -18,6 +23,7 @@ static void vote(tally *votes, ashlar_material_id material) {
 }
 
 static ashlar_material_id winner(const tally *votes) {
+    ASHLARI_ASSERT(votes->count > 0);
     uint32_t best = 0;
     for (uint32_t i = 0; i < votes->count; i++) {
         const uint32_t score = (uint32_t)votes->votes[i] << 16 | (0xFFFFU - votes->materials[i]);
@@ -35,6 +41,7 @@ static bool is_clear(const void *materials, ashlar_material_id material) {
 }
 
 static uint32_t count_cells(const ashlari_mask *mask, uint32_t corner, uint32_t side) {
+    ASHLARI_ASSERT(side >= 2 && corner % 16 + side <= 16);
     uint32_t count = 0;
     for (uint32_t z = 0; z < side; z++) {
         for (uint32_t y = 0; y < side; y += 2) {
@@ -50,6 +57,7 @@ static ashlar_material_id top_material(const ashlari_downsampler *downsampler,
                                        const ashlari_mask *mask, uint32_t corner, uint32_t side) {
     tally votes;
     votes.count = 0;
+    ASHLARI_ASSERT(downsampler->up == 1 || downsampler->up == 2);
     const uint32_t rise = downsampler->up == 1 ? 1 : 16;
     for (uint32_t across = 0; across < side; across++) {
         uint32_t open = ((1U << side) - 1) << corner % 16;
@@ -96,22 +104,23 @@ static uint8_t brightest(const ashlari_downsampler *downsampler, ashlari_view vi
                  : is_opaque(downsampler->materials, ashlari_view_material(view, corner)))
         return 0;
     if (light->size == 1) return light->bytes[0];
-    int32_t most = 0;
+    int32_t max_light = 0;
     for (uint32_t z = 0; z < side; z++) {
         for (uint32_t y = 0; y < side; y++) {
             const uint32_t first = corner + 16 * y + 256 * z;
             const int32_t closed =
                 has_mask ? downsampler->opaque.rows[first / 16] >> first % 16 : 0;
             for (uint32_t x = 0; x < side; x++)
-                most = ashlari_max(most, closed >> x & 1 ? 0 : light->bytes[first + x]);
+                max_light = ashlari_max(max_light, closed >> x & 1 ? 0 : light->bytes[first + x]);
         }
     }
-    return (uint8_t)most;
+    return (uint8_t)max_light;
 }
 
 ashlari_coarse_cell ashlari_downsample(ashlari_downsampler *downsampler, ashlari_view view,
                                        const int32_t at[3]) {
     const uint32_t lod = downsampler->lod;
+    ASHLARI_ASSERT(lod <= 4 && (uint32_t)(at[0] | at[1] | at[2]) < 16U >> lod);
     const uint32_t corner = ashlari_cell_index(at) << lod;
     const uint32_t side = 1U << lod;
     /* This makes the masks that the light needs. */

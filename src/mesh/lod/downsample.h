@@ -1,4 +1,4 @@
-/* The cells of coarse levels. */
+/* Downsampling: the material and light of one cell at LOD n, from the (2^n)^3 cells in it. */
 #ifndef ASHLARI_MESH_LOD_DOWNSAMPLE_H
 #define ASHLARI_MESH_LOD_DOWNSAMPLE_H
 
@@ -15,7 +15,7 @@ static inline bool ashlari_is_clear_cube(const ashlari_material_table *materials
     return ashlari_traits_of(materials, material)->look & ASHLARI_LOOK_CUBES & ~ASHLARI_LOOK_OPAQUE;
 }
 
-/* One chunk after another, at one level. Set the first three fields, and zero the rest. */
+/* One chunk after another, at one LOD. Set the first three fields, and zero the rest. */
 typedef struct ashlari_downsampler {
     const ashlari_material_table *materials;
     uint32_t lod;
@@ -25,7 +25,7 @@ typedef struct ashlari_downsampler {
     ashlari_mask clear;
 } ashlari_downsampler;
 
-/* The cell `at` of a chunk that is 16 >> level cells wide; docs/detail.md has the rule. */
+/* The cell `at` of a chunk that is 16 >> lod cells wide; docs/detail.md has the rule. */
 ashlari_coarse_cell ashlari_downsample(ashlari_downsampler *downsampler, ashlari_view view,
                                        const int32_t at[3]);
 

@@ -1,9 +1,9 @@
+/* Joining meshes in two passes: sum the parts' counts and bounds, then copy them range by range. */
 #include "mesh/lod/join.h"
-
-#include <float.h>
 
 static void add_part(ashlar_mesh_info *sum, const ashlari_mesh_part *part) {
     const ashlar_mesh_info *info = &part->mesh->info;
+    ASHLARI_ASSERT(info->level == 0 && info->vertex_count == 0);
     for (int i = 0; i <= ASHLARI_QUAD_RANGES; i++) sum->quad_starts[i] += info->quad_starts[i];
     for (int i = 0; i <= ASHLAR_MESH_PASSES; i++) sum->facet_starts[i] += info->facet_starts[i];
     sum->custom_count += info->custom_count;
@@ -33,6 +33,8 @@ static void copy_part(ashlar_mesh *to, ashlar_mesh_info *next, const ashlari_mes
         const uint32_t count = from->info.quad_starts[range + 1] - first;
         const uint32_t at = next->quad_starts[range];
         if (count == 0) continue;
+        ASHLARI_ASSERT(at + count <= to->info.quad_starts[range + 1]);
+        ASHLARI_ASSERT(!to->shades || from->shades);
         copy_moved(to->quads + at, from->quads + first, count, sizeof *to->quads, part->offset);
         if (to->shades) memcpy(to->shades + at, from->shades + first, count * sizeof *to->shades);
         next->quad_starts[range] += count;
@@ -40,10 +42,12 @@ static void copy_part(ashlar_mesh *to, ashlar_mesh_info *next, const ashlari_mes
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
         const uint32_t first = from->info.facet_starts[pass];
         const uint32_t count = from->info.facet_starts[pass + 1] - first;
+        ASHLARI_ASSERT(next->facet_starts[pass] + count <= to->info.facet_starts[pass + 1]);
         copy_moved(to->facets + next->facet_starts[pass], from->facets + first, count,
                    sizeof *to->facets, part->offset);
         next->facet_starts[pass] += count;
     }
+    ASHLARI_ASSERT(next->custom_count + from->info.custom_count <= to->info.custom_count);
     copy_moved(to->customs + next->custom_count, from->customs, from->info.custom_count,
                sizeof *to->customs, part->offset);
     next->custom_count += from->info.custom_count;
@@ -57,10 +61,7 @@ ashlar_status ashlari_mesh_join(ashlari_heap *heap, const ashlar_mesh_info *info
     memset(sum.quad_starts, 0, sizeof sum.quad_starts);
     memset(sum.facet_starts, 0, sizeof sum.facet_starts);
     sum.custom_count = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        sum.bounds_min[axis] = FLT_MAX;
-        sum.bounds_max[axis] = -FLT_MAX;
-    }
+    ashlari_bounds_clear(&sum);
     for (size_t i = 0; i < count; i++) {
         if (parts[i].mesh) add_part(&sum, &parts[i]);
     }

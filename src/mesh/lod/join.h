@@ -1,16 +1,16 @@
-/* Joining the block meshes of several chunks into one. */
+/* Joining the block meshes of several chunks into one mesh. */
 #ifndef ASHLARI_MESH_LOD_JOIN_H
 #define ASHLARI_MESH_LOD_JOIN_H
 
 #include "mesh/buffers/mesh.h"
 
 typedef struct ashlari_mesh_part {
-    const ashlar_mesh *mesh; /* Of level 0. NULL is skipped. */
+    const ashlar_mesh *mesh; /* Of LOD 0. NULL is skipped. */
     uint8_t offset[3];       /* Added to its cells, which must stay below 64. */
 } ashlari_mesh_part;
 
 /* Joins `parts`, in their order within each range. `info` gives all of the result's info but its
- * counts and bounds, which are scaled to its level; its flags are those of every part. The caller
+ * counts and bounds, which are scaled to its LOD; its flags are those of every part. The caller
  * fills in the `input_count` inputs. `*out_mesh` is NULL if no part has a mesh. */
 ashlar_status ashlari_mesh_join(ashlari_heap *heap, const ashlar_mesh_info *info,
                                 size_t input_count, const ashlari_mesh_part *parts, size_t count,

@@ -1,3 +1,4 @@
+/* Reading the LODs of a mesh and its 26 neighbours from a root's tree. */
 #include "mesh/lod/lod.h"
 
 #include "surface/field.h"
@@ -5,6 +6,8 @@
 #include <ashlar/detail.h>
 
 uint8_t ashlari_lod_of(const ashlar_mesh_options *options, ashlari_slot entry) {
+    ASHLARI_ASSERT(options->level <= options->coarsest_level &&
+                   options->coarsest_level <= ASHLAR_MAX_LEVEL);
     if (entry == ASHLARI_ABSENT) return (uint8_t)options->coarsest_level;
     const int32_t lod = ashlari_max((int32_t)ashlari_tile_value(entry), (int32_t)options->level);
     return (uint8_t)ashlari_min(lod, (int32_t)options->coarsest_level);
@@ -13,7 +16,7 @@ uint8_t ashlari_lod_of(const ashlar_mesh_options *options, ashlari_slot entry) {
 void ashlari_lods_simplify(const ashlar_mesh_options *options, uint8_t lods[27]) {
     for (int i = 0; i < 27; i++) {
         if ((i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1) > ashlari_lod_reach(options))
-            lods[i] = lods[ashlari_side_index(0, 0, 0)];
+            lods[i] = lods[ashlari_neighbor_index(0, 0, 0)];
     }
 }
 

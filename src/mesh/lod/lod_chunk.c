@@ -1,22 +1,22 @@
+/* Filling LOD chunks from a halo, and presenting them to the block mesher as halos of their own. */
 #include "mesh/lod/lod_chunk.h"
 
 #include "mesh/lod/downsample.h"
 
-enum {
-    HALO_SIZE = sizeof(ashlar_halo) + 27 * (sizeof(ashlari_view) + sizeof(ashlari_leased_view))
-};
+enum { HALO_SIZE = sizeof(ashlari_halo_storage) };
 
-typedef struct canvas {
+typedef struct resample_scratch {
     ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
     uint8_t light[ASHLAR_CHUNK_CELLS];
-    ashlari_coarse_cell shown[ASHLAR_CHUNK_CELLS]; /* One chunk of the world, at its own level. */
-} canvas;
+    ashlari_coarse_cell shown[ASHLAR_CHUNK_CELLS]; /* One chunk of the world, at its own LOD. */
+} resample_scratch;
 
 static int32_t view_index(const int32_t chunk[3]) {
+    for (int axis = 0; axis < 3; axis++) ASHLARI_ASSERT(chunk[axis] >= -1 && chunk[axis] <= 4);
     return chunk[0] + 1 + 6 * (chunk[1] + 1) + 36 * (chunk[2] + 1);
 }
 
-/* The cells of the chunk at `offset`, at its level, that lie in or against a box of the mesh's. */
+/* The cells of the chunk at `offset`, at its LOD, that lie in or against a box of the mesh's. */
 static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset[3], uint32_t lod,
                              const ashlar_box *own) {
     ashlar_box cells = ashlari_box_refine(own, (int32_t)plan->lod);
@@ -27,8 +27,8 @@ static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset
 }
 
 /* What several finer cells are to the face of one coarse cell. */
-static ashlari_coarse_cell merge(const ashlari_material_table *materials, const canvas *work,
-                                 const ashlar_box *part) {
+static ashlari_coarse_cell merge(const ashlari_material_table *materials,
+                                 const resample_scratch *work, const ashlar_box *part) {
     ashlari_coarse_cell all = work->shown[ashlari_cell_index(part->min)];
     ASHLARI_EACH_IN_BOX (at, part) {
         const ashlari_coarse_cell one = work->shown[ashlari_cell_index(at)];
@@ -43,8 +43,8 @@ static ashlari_coarse_cell merge(const ashlari_material_table *materials, const 
 }
 
 /* Paints those of the mesh's `cells` that lie in the world's chunk at `offset`. */
-static void paint(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_box *cells,
-                  const int32_t offset[3], canvas *work) {
+static void resample(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_box *cells,
+                     const int32_t offset[3], resample_scratch *work) {
     const ashlari_material_table *materials = plan->halo->materials;
     const ashlari_view view = ashlari_halo_view(plan->halo, offset[0], offset[1], offset[2]);
     if (view == ASHLARI_AIR_TILE) return;
@@ -85,7 +85,7 @@ static bool is_read(const ashlari_mesh_plan *plan, const int32_t offset[3]) {
 
 /* A counted view, which is absent if memory ran out. */
 static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, const int32_t chunk[3],
-                              canvas *work) {
+                              resample_scratch *work) {
     if (plan->lod == 0 && !is_read(plan, chunk)) return ASHLARI_AIR_TILE;
     if (plan->lod == 0 && ashlari_plan_lod_at(plan, chunk) == 0) {
         const ashlari_view view = ashlari_halo_view(plan->halo, chunk[0], chunk[1], chunk[2]);
@@ -95,10 +95,10 @@ static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, cons
     ashlar_box cells = ashlari_box_cube(-1, plan->side);
     const ashlar_box whole = ashlari_cells_of_chunk(chunk);
     if (!inset) cells = ashlari_box_intersection(&cells, &whole);
-    memset(work, 0, offsetof(canvas, shown));
+    memset(work, 0, offsetof(resample_scratch, shown));
     const ashlar_box offsets = ashlari_box_coarsen(&cells, 4 - (int32_t)plan->lod);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
-        if (is_read(plan, offset)) paint(plan, inset, &cells, offset, work);
+        if (is_read(plan, offset)) resample(plan, inset, &cells, offset, work);
     }
     ashlari_heap *heap = plan->halo->heap;
     ashlar_chunk *made = ashlari_chunk_encode(heap, work->cells);
@@ -124,7 +124,7 @@ static ashlar_halo *make_halo(const ashlari_mesh_plan *plan) {
                                         .channels = plan->halo->footprint.channels},
                           .offsets = ashlari_box_cube(-1, 1),
                           .strides = {1, 3, 9},
-                          .own = ashlari_side_index(0, 0, 0),
+                          .own = ashlari_neighbor_index(0, 0, 0),
                           .lease_count = 27,
                           .leases = (ashlari_leased_view *)(halo->views + 27)};
     return halo;
@@ -132,9 +132,11 @@ static ashlar_halo *make_halo(const ashlari_mesh_plan *plan) {
 
 ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan,
                                         ashlari_lod_chunks *out_set) {
+    ASHLARI_ASSERT(plan->side >= 1 && plan->side <= 64 &&
+                   plan->side << plan->lod == 16 * plan->chunks);
     *out_set = (ashlari_lod_chunks){
         .count = (plan->side + 15) / 16, .inset = plan->side < 16, .halo = make_halo(plan)};
-    canvas *work = ashlari_allocate(plan->halo->heap, sizeof *work);
+    resample_scratch *work = ashlari_allocate(plan->halo->heap, sizeof *work);
     bool whole = work && out_set->halo;
     const ashlar_box chunks = ashlari_box_cube(-1, out_set->count);
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
@@ -159,8 +161,9 @@ const ashlar_halo *ashlari_lod_chunks_halo(ashlari_lod_chunks *set, const int32_
     ashlar_halo *halo = set->halo;
     ASHLARI_EACH_IN_BOX (side, &halo->offsets) {
         const int32_t at[3] = {chunk[0] + side[0], chunk[1] + side[1], chunk[2] + side[2]};
-        const int32_t index = ashlari_side_index(side[0], side[1], side[2]);
+        const int32_t index = ashlari_neighbor_index(side[0], side[1], side[2]);
         halo->views[index] = set->views[view_index(at)];
+        ASHLARI_ASSERT(halo->views[index] != ASHLARI_ABSENT);
         halo->leases[(index + 27 - halo->own) % 27] = (ashlari_leased_view){
             halo->views[index], {(int16_t)side[0], (int16_t)side[1], (int16_t)side[2]}};
     }

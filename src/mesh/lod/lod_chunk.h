@@ -1,7 +1,9 @@
-/* Chunks of a mesh's own cells, coarse or not, so that the block mesher needs no notion of levels.
+/* LOD chunks: temporary chunks that hold a mesh's cells at its own LOD, so that the block mesher
+ * can treat them like any others.
  *
- * Around the mesh they hold one layer of what each neighbour shows at its own level. A cell there
- * hides a face only if all of that face is covered, so no gap opens between levels. */
+ * Around the mesh they hold one layer of what each neighbour shows at the neighbour's LOD. A cell
+ * of that layer hides a face only if the neighbour covers all of the face, so no crack opens
+ * between LODs. */
 #ifndef ASHLARI_MESH_LOD_LOD_CHUNK_H
 #define ASHLARI_MESH_LOD_LOD_CHUNK_H
 

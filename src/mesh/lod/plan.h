@@ -1,4 +1,4 @@
-/* What one mesh is to be built from, and the builders for all but a plain chunk of blocks. */
+/* The description of one mesh to build, for the builders that handle LOD and spans. */
 #ifndef ASHLARI_MESH_LOD_PLAN_H
 #define ASHLARI_MESH_LOD_PLAN_H
 
@@ -8,31 +8,22 @@
 typedef struct ashlari_mesh_plan {
     const ashlar_halo *halo; /* Complete, and without overlays. */
     const ashlar_mesh_options *options;
-    const uint8_t *lods; /* Of the mesh and its neighbours, by ashlari_side_index(). */
+    const uint8_t *lods; /* Of the mesh and its neighbours, by ashlari_neighbor_index(). */
     uint32_t lod;
     int32_t chunks; /* Along its side. */
     int32_t side;   /* In its own cells. */
     int up;
 } ashlari_mesh_plan;
 
-/* The level of the chunk at `offset` from the mesh's lowest, which is in it or beside it. */
+/* The LOD of the chunk at `offset` from the mesh's lowest, which is in it or beside it. */
 static inline uint8_t ashlari_plan_lod_at(const ashlari_mesh_plan *plan, const int32_t offset[3]) {
     int32_t side[3];
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
+        ASHLARI_ASSERT(offset[axis] >= -1 && offset[axis] <= plan->chunks);
         side[axis] = (offset[axis] >= plan->chunks) - (offset[axis] < 0);
-    return plan->lods[ashlari_side_index(side[0], side[1], side[2])];
+    }
+    return plan->lods[ashlari_neighbor_index(side[0], side[1], side[2])];
 }
-
-/* For each of these, `*out_mesh` is NULL on entry, and stays so if there is nothing to draw. */
-
-/* Blocks at any level and span. With a smooth mesher, the opaque cubes are left out. */
-ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh);
-
-/* The skirts of such a mesh, as a part to join. */
-ashlar_status ashlari_mesh_block_skirts(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh);
-
-/* The smooth surface, with the blocks that it does not stand for. */
-ashlar_status ashlari_mesh_smooth(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh);
 
 /* The info of the mesh while it holds nothing. */
 static inline ashlar_mesh_info ashlari_plan_describe(const ashlari_mesh_plan *plan) {

@@ -1,19 +1,21 @@
-/* Skirts for blocks: the hidden faces on a mesh's border that lie near its surface. */
+/* Finding block skirts. On each side of the mesh, the places where the surface shows are dilated by
+ * the skirt depth with a separable max filter. The hidden faces that they reach become skirts. */
+#include "mesh/lod/skirts.h"
+
 #include "base/array.h"
 #include "base/error.h"
 #include "mesh/lod/downsample.h"
-#include "mesh/lod/plan.h"
 
-enum { WIDEST = 64 + 2 * ASHLAR_MAX_SKIRT_DEPTH };
+enum { MAX_WIDTH = 64 + 2 * ASHLAR_MAX_SKIRT_DEPTH };
 
 /* One side of the mesh, and `depth` cells around it. */
-typedef struct wall {
+typedef struct border {
     int32_t depth;
-    ashlar_material_id hidden[WIDEST][WIDEST]; /* Air unless both sides are opaque. */
+    ashlar_material_id hidden[MAX_WIDTH][MAX_WIDTH]; /* Air unless both sides are opaque. */
     /* One more than the brightest light of the open places within reach; 0 if there are none. */
-    uint16_t opening[WIDEST][WIDEST];
-    uint16_t spread[WIDEST][WIDEST];
-} wall;
+    uint16_t opening[MAX_WIDTH][MAX_WIDTH];
+    uint16_t spread[MAX_WIDTH][MAX_WIDTH];
+} border;
 
 typedef struct skirt {
     ashlar_quad quad;
@@ -29,7 +31,7 @@ static ashlari_coarse_cell cell_at(const ashlari_mesh_plan *plan, ashlari_downsa
         (const int32_t[3]){at[0] & last, at[1] & last, at[2] & last});
 }
 
-static void read_wall(const ashlari_mesh_plan *plan, ashlar_face face, wall *side) {
+static void read_border(const ashlari_mesh_plan *plan, ashlar_face face, border *side) {
     const int axis = face / 2;
     const ashlari_material_table *materials = plan->halo->materials;
     ashlari_downsampler within = {.materials = materials, .lod = plan->lod, .up = plan->up};
@@ -52,22 +54,23 @@ static void read_wall(const ashlari_mesh_plan *plan, ashlar_face face, wall *sid
 }
 
 /* Spreads the openings along rows, and stores them as columns without the margins. */
-static void spread(uint16_t from[WIDEST][WIDEST], int32_t rows, int32_t side, int32_t depth,
-                   uint16_t to[WIDEST][WIDEST]) {
+static void spread(uint16_t from[MAX_WIDTH][MAX_WIDTH], int32_t rows, int32_t side, int32_t depth,
+                   uint16_t to[MAX_WIDTH][MAX_WIDTH]) {
     for (int32_t row = 0; row < rows; row++) {
         for (int32_t column = 0; column < side; column++) {
-            int32_t most = 0;
+            int32_t max_light = 0;
             for (int32_t i = 0; i <= 2 * depth; i++)
-                most = ashlari_max(most, from[row][column + i]);
-            to[column][row] = (uint16_t)most;
+                max_light = ashlari_max(max_light, from[row][column + i]);
+            to[column][row] = (uint16_t)max_light;
         }
     }
 }
 
-static ashlar_status list_skirts(const ashlari_mesh_plan *plan, ashlar_face face, wall *side,
+static ashlar_status list_skirts(const ashlari_mesh_plan *plan, ashlar_face face, border *side,
                                  ashlari_array *skirts) {
     const int32_t depth = side->depth;
-    read_wall(plan, face, side);
+    ASHLARI_ASSERT(depth >= 1 && plan->side + 2 * depth <= MAX_WIDTH);
+    read_border(plan, face, side);
     spread(side->opening, plan->side + 2 * depth, plan->side, depth, side->spread);
     spread(side->spread, plan->side, plan->side, depth, side->opening);
     const bool merges = plan->options->mesher == ASHLAR_MESHER_GREEDY;
@@ -107,8 +110,9 @@ static ashlar_status make_part(const ashlar_mesh_info *info, const ashlari_array
 }
 
 ashlar_status ashlari_mesh_block_skirts(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh) {
+    ASHLARI_ASSERT(!*out_mesh && plan->options->skirt_depth > 0);
     ashlari_heap *heap = plan->halo->heap;
-    wall *side = ashlari_allocate(heap, sizeof *side);
+    border *side = ashlari_allocate(heap, sizeof *side);
     if (!side) return ASHLAR_ERROR_MEMORY;
     side->depth = (int32_t)((plan->options->skirt_depth - 1) >> plan->lod) + 1;
     ashlari_array skirts = ashlari_array_make(heap, sizeof(skirt));

@@ -1,8 +1,11 @@
-/* Block meshes that are coarse, wide, or beside another level: chunk by chunk, then joined. */
+/* Meshing each LOD chunk of a span, trimming the results to the span, and joining them. */
+#include "mesh/lod/span.h"
+
 #include "base/error.h"
 #include "mesh/blocks/blocks.h"
 #include "mesh/lod/join.h"
 #include "mesh/lod/lod_chunk.h"
+#include "mesh/lod/skirts.h"
 
 /* Cuts a quad down to the mesh, and counts it from there. False if nothing is left. */
 static bool clip(ashlar_quad *quad, int32_t inset, int32_t side) {
@@ -69,6 +72,7 @@ static void trim(const ashlari_mesh_plan *plan, int32_t inset, ashlar_mesh **par
 
 static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set,
                                  ashlari_mesh_part *parts) {
+    ASHLARI_ASSERT(set->count >= 1 && set->count <= 4);
     ashlar_mesh_options options = *plan->options;
     if (ashlari_mesher_is_smooth(options.mesher)) options.mesher = ASHLAR_MESHER_GREEDY;
     const ashlar_box chunks = ashlari_box_cube(0, set->count - 1);
@@ -84,6 +88,7 @@ static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chun
 
 ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh) {
     enum { SKIRTS = 4 * 4 * 4 };
+    ASHLARI_ASSERT(!*out_mesh);
     const ashlar_halo *halo = plan->halo;
     ashlari_mesh_part parts[SKIRTS + 1] = {{0}};
     ashlari_lod_chunks set;
@@ -102,7 +107,6 @@ ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out
         status =
             ashlari_mesh_join(halo->heap, &info, halo->lease_count, parts, SKIRTS + 1, out_mesh);
     for (size_t i = 0; i <= SKIRTS; i++) ashlari_release(parts[i].mesh);
-    for (uint32_t i = 0; *out_mesh && i < halo->lease_count; i++)
-        (*out_mesh)->inputs[i] = ashlari_halo_lease(halo, i);
+    if (*out_mesh) ashlari_mesh_set_inputs(*out_mesh, halo);
     return status;
 }

@@ -1,7 +1,11 @@
-/* A smooth mesh: each of its chunks in turn, and the blocks that are not opaque cubes. */
+/* Building a smooth mesh: contouring each of its chunks, then adding the blocks that are not opaque
+ * cubes. */
+#include "mesh/smooth/smooth.h"
+
 #include "base/error.h"
-#include "mesh/lod/plan.h"
-#include "mesh/smooth/surface.h"
+#include "mesh/lod/span.h"
+#include "mesh/smooth/dual.h"
+#include "mesh/smooth/marching.h"
 
 static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], ashlari_field *field,
                       ashlari_surface *surface) {
@@ -23,8 +27,8 @@ static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], as
     surface->contours = contours;
     for (int axis = 0; axis < 3; axis++) surface->origin[axis] = (float)(16 * offset[axis]) + 0.5F;
     const size_t first = surface->indices.count;
-    if (contours->loop_count > 0) (dual ? ashlari_contour_dually : ashlari_march_cubes)(surface);
-    ashlari_surface_mend_normals(surface, first);
+    if (contours->loop_count > 0) (dual ? ashlari_dual_contour : ashlari_march_cubes)(surface);
+    ashlari_surface_fix_normals(surface, first);
     ashlari_free(plan->halo->heap, contours, contours->size);
 }
 
@@ -70,9 +74,11 @@ static void copy_blocks(ashlar_mesh *to, const ashlar_mesh *from) {
     memcpy(to->customs, from->customs, info->custom_count * sizeof *to->customs);
 }
 
-/* `blocks` may be NULL. */
+/* Copies the smooth triangles and `blocks`, which may be NULL, into one mesh. The triangles all
+ * belong to the opaque pass, with the skirts last. */
 static ashlar_mesh *assemble(const ashlari_mesh_plan *plan, const ashlari_surface *surface,
                              const ashlar_mesh *blocks) {
+    ASHLARI_ASSERT(surface->status == ASHLAR_OK && (!blocks || blocks->info.vertex_count == 0));
     ashlar_mesh_info info = blocks ? blocks->info : ashlari_plan_describe(plan);
     if (!blocks) ashlari_bounds_clear(&info);
     const ashlar_vertex *vertices = surface->vertices.items;
@@ -97,6 +103,7 @@ static ashlar_mesh *assemble(const ashlari_mesh_plan *plan, const ashlari_surfac
 }
 
 ashlar_status ashlari_mesh_smooth(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh) {
+    ASHLARI_ASSERT(!*out_mesh && ashlari_mesher_is_smooth(plan->options->mesher));
     ashlari_heap *heap = plan->halo->heap;
     ashlari_surface surface = {.vertices = ashlari_array_make(heap, sizeof(ashlar_vertex)),
                                .indices = ashlari_array_make(heap, sizeof(uint32_t)),

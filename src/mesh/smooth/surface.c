@@ -1,3 +1,4 @@
+/* Smooth vertices: their positions, normals, texture coordinates and shading. */
 #include "mesh/smooth/surface.h"
 
 uint32_t ashlari_surface_add_vertex(ashlari_surface *surface, const ashlar_vertex *vertex) {
@@ -10,12 +11,14 @@ void ashlari_surface_add_triangle(ashlari_surface *surface, ashlari_array *indic
                                   uint32_t b, uint32_t c) {
     if (surface->status == ASHLAR_OK) surface->status = ashlari_array_reserve(indices, 3);
     if (surface->status != ASHLAR_OK) return;
+    ASHLARI_ASSERT(a < surface->vertices.count && b < surface->vertices.count &&
+                   c < surface->vertices.count);
     const uint32_t corners[3] = {a, b, c};
     memcpy((uint32_t *)indices->items + indices->count, corners, sizeof corners);
     indices->count += 3;
 }
 
-/* As on blocks: seen from the front, u runs right and v down, and on level faces u is x. */
+/* As on blocks: seen from the front, u runs right and v runs down. On horizontal faces, u is x. */
 void ashlari_surface_set_frames(ashlari_surface *surface, int up) {
     for (int face = 0; face < 6; face++) {
         const ashlari_vec3 normal = vec3_along(face / 2, face & 1 ? 1 : -1);
@@ -29,7 +32,8 @@ void ashlari_surface_set_frames(ashlari_surface *surface, int up) {
     }
 }
 
-/* Projects as the face that the normal is nearest to does. */
+/* Box mapping: the vertex takes the texture and the projection of the block face that its normal is
+ * nearest to. */
 ASHLARI_INLINE void map_texture(const ashlari_surface *surface, ashlar_vertex *restrict vertex) {
     const float *normal = vertex->normal;
     const float x = fabsf(normal[0]);
@@ -49,16 +53,16 @@ ASHLARI_INLINE void map_texture(const ashlari_surface *surface, ashlar_vertex *r
     vertex->texture = known ? known->material.textures[face] : 0;
 }
 
-void ashlari_vertex_turn(const ashlari_surface *surface, ashlar_vertex *vertex,
-                         ashlari_vec3 direction) {
+void ashlari_vertex_set_normal(const ashlari_surface *surface, ashlar_vertex *vertex,
+                               ashlari_vec3 direction) {
     const double length = vec3_length(direction);
-    for (int axis = 0; length > 0x1p-10 && axis < 3; axis++)
+    for (int axis = 0; length > ASHLARI_MIN_NORMAL_LENGTH && axis < 3; axis++)
         vertex->normal[axis] = (float)(direction.at[axis] / length);
     map_texture(surface, vertex);
 }
 
-/* Shade is that of the outside cell. On a plane, ten of the 27 cells around it are inside at most.
- */
+/* Shades a vertex from `cell`, the outside end of its edge. Occlusion counts the inside cells among
+ * the 27 around that one. A flat surface has at most ten, so only those above ten darken it. */
 static void shade(const ashlari_surface *surface, const int32_t cell[3], ashlar_vertex *vertex) {
     const ashlari_field *field = surface->contours->field;
     if (surface->flags & ASHLAR_MESH_LIGHT) {
@@ -77,11 +81,14 @@ static void shade(const ashlari_surface *surface, const int32_t cell[3], ashlar_
         (uint8_t)(255 - 15 * ashlari_max((int32_t)ashlari_count_bits(around) - 10, 0));
 }
 
-/* Without density the nearest samples show only the stair that a crossing is on, which on a large
- * triangle is a blotch. This points away from all the inside samples within reach. */
-static ASHLARI_NOINLINE void blur_slopes(const ashlari_field *field, const int32_t at[3], int along,
-                                         float slopes[3]) {
-    ashlar_box near = ashlari_box_cube(-ASHLARI_WIDEST_REACH, ASHLARI_WIDEST_REACH);
+/* Replaces a gradient by one that points away from all the inside samples nearby. Where the field
+ * is saturated, the nearest samples show only the stair step that a crossing is on, and that normal
+ * would be a blotch on a large triangle. The gradient is kept if the new one would point to the
+ * inside end of the edge. */
+static ASHLARI_NOINLINE void blur_gradient(const ashlari_field *field, const int32_t at[3],
+                                           int along, float gradient[3]) {
+    ASHLARI_ASSERT(field->reach >= ASHLARI_MAX_SMOOTH_REACH);
+    ashlar_box near = ashlari_box_cube(-ASHLARI_MAX_SMOOTH_REACH, ASHLARI_MAX_SMOOTH_REACH);
     near.min[along]++;
     int32_t sums[3] = {0};
     ASHLARI_EACH_IN_BOX (offset, &near) {
@@ -91,34 +98,37 @@ static ASHLARI_NOINLINE void blur_slopes(const ashlari_field *field, const int32
         for (int axis = 0; axis < 3; axis++)
             sums[axis] += inside * ((axis == along) - 2 * offset[axis]);
     }
-    if ((float)sums[along] * slopes[along] <= 0) return;
-    for (int axis = 0; axis < 3; axis++) slopes[axis] = (float)sums[axis];
+    if ((float)sums[along] * gradient[along] <= 0) return;
+    for (int axis = 0; axis < 3; axis++) gradient[axis] = (float)sums[axis];
 }
 
-/* Along the edge the slope is that between its ends, so a normal always points to the outside end.
- * Across it, the slopes at both ends are blended. */
+/* Makes the vertex of one crossing. `gradient` is negated, so that it points outwards. Along the
+ * edge it is the difference between the two ends, so a normal always points to the outside end.
+ * Across the edge, the central differences at both ends are interpolated. */
 ASHLARI_INLINE void place_point(const ashlari_surface *surface, const ashlari_field *field,
                                 ashlari_crossing crossing, ashlar_vertex *restrict vertex) {
     const int along = crossing.axis;
     const int32_t at[3] = {crossing.at[0], crossing.at[1], crossing.at[2]};
     const int8_t *low = ashlari_field_sample(field, at);
     const int8_t *high = low + ashlari_field_step(along);
-    const float share = (float)*low / (float)(*low - *high);
-    float slopes[3];
+    ASHLARI_ASSERT(*low * *high < 0);
+    const float fraction = (float)*low / (float)(*low - *high);
+    float gradient[3];
     ASHLARI_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         const ptrdiff_t step = ashlari_field_step(axis);
-        slopes[axis] = (float)(low[-step] - low[step]) * (1 - share) +
-                       (float)(high[-step] - high[step]) * share;
+        gradient[axis] = (float)(low[-step] - low[step]) * (1 - fraction) +
+                         (float)(high[-step] - high[step]) * fraction;
         vertex->position[axis] = surface->origin[axis] + (float)at[axis];
     }
-    slopes[along] = (float)(2 * (*low - *high));
+    gradient[along] = (float)(2 * (*low - *high));
     if (crossing.is_coarse && *low * *high == -ASHLARI_MAX_DENSITY * ASHLARI_MAX_DENSITY)
-        blur_slopes(field, at, along, slopes);
-    vertex->position[along] += (float)(int32_t)(share * 1024 + 0.5F) / 1024;
-    const float scale =
-        1 / sqrtf(slopes[0] * slopes[0] + slopes[1] * slopes[1] + slopes[2] * slopes[2]);
-    for (int axis = 0; axis < 3; axis++) vertex->normal[axis] = slopes[axis] * scale;
+        blur_gradient(field, at, along, gradient);
+    vertex->position[along] +=
+        (float)(int32_t)(fraction * ASHLARI_VERTEX_GRID + 0.5F) / ASHLARI_VERTEX_GRID;
+    const float scale = 1 / sqrtf(gradient[0] * gradient[0] + gradient[1] * gradient[1] +
+                                  gradient[2] * gradient[2]);
+    for (int axis = 0; axis < 3; axis++) vertex->normal[axis] = gradient[axis] * scale;
 
     const int32_t rises = *high > 0;
     const int32_t in[3] = {at[0] + (rises & (along == 0)), at[1] + (rises & (along == 1)),
@@ -140,15 +150,16 @@ void ashlari_surface_place_points(const ashlari_surface *surface, ashlar_vertex 
 
 ashlari_vec3 ashlari_loop_mean(const ashlari_surface *surface, const ashlar_vertex *points,
                                const ashlari_loop *loop) {
-    const ashlari_step *steps = surface->contours->steps + loop->first;
+    const ashlari_contour_segment *segments = surface->contours->segments + loop->first;
     ashlari_vec3 sum = {{0}};
     for (uint32_t i = 0; i < loop->count; i++)
-        sum = vec3_add(sum, vec3_of_floats(points[steps[i].crossing].position));
+        sum = vec3_add(sum, vec3_of_floats(points[segments[i].crossing].position));
     return vec3_divide(sum, loop->count);
 }
 
 ashlari_vec3 ashlari_loop_clamp(const ashlari_surface *surface, const ashlari_loop *loop,
                                 ashlari_vec3 position, double margin) {
+    ASHLARI_ASSERT(margin >= -0.5);
     const double side = surface->contours->stride;
     for (int axis = 0; axis < 3; axis++) {
         const double low = (double)surface->origin[axis] + loop->cube[axis];
@@ -160,17 +171,17 @@ ashlari_vec3 ashlari_loop_clamp(const ashlari_surface *surface, const ashlari_lo
 
 ashlar_vertex ashlari_loop_vertex(const ashlari_surface *surface, const ashlar_vertex *points,
                                   const ashlari_loop *loop, ashlari_vec3 position) {
-    const ashlari_step *steps = surface->contours->steps + loop->first;
-    const ashlar_vertex *nearest = &points[steps[0].crossing];
-    double least = DBL_MAX;
+    const ashlari_contour_segment *segments = surface->contours->segments + loop->first;
+    const ashlar_vertex *nearest = &points[segments[0].crossing];
+    double min_square = DBL_MAX;
     ashlari_vec3 normals = {{0}};
     uint32_t ambient = 0;
     uint32_t light = 0;
     for (uint32_t i = 0; i < loop->count; i++) {
-        const ashlar_vertex *point = &points[steps[i].crossing];
-        const ashlari_vec3 gap = vec3_sub(vec3_of_floats(point->position), position);
-        if (vec3_dot(gap, gap) < least) nearest = point;
-        least = ashlari_fmin(least, vec3_dot(gap, gap));
+        const ashlar_vertex *point = &points[segments[i].crossing];
+        const ashlari_vec3 delta = vec3_sub(vec3_of_floats(point->position), position);
+        if (vec3_dot(delta, delta) < min_square) nearest = point;
+        min_square = ashlari_fmin(min_square, vec3_dot(delta, delta));
         normals = vec3_add(normals, vec3_of_floats(point->normal));
         ambient += point->ambient;
         light += point->light;
@@ -179,21 +190,22 @@ ashlar_vertex ashlari_loop_vertex(const ashlari_surface *surface, const ashlar_v
     vertex.ambient = (uint8_t)((double)ambient / loop->count);
     vertex.light = (uint8_t)((double)light / loop->count);
     for (int axis = 0; axis < 3; axis++) vertex.position[axis] = ashlari_snap(position.at[axis]);
-    ashlari_vertex_turn(surface, &vertex, normals);
+    ashlari_vertex_set_normal(surface, &vertex, normals);
     return vertex;
 }
 
-static void mend_triangle(ashlari_surface *surface, uint32_t corners[3], ashlari_vec3 area) {
+static void fix_triangle_normals(ashlari_surface *surface, uint32_t corners[3], ashlari_vec3 area) {
     const ashlari_vec3 facing = vec3_normalize(area);
     for (int i = 0; i < 3 && surface->status == ASHLAR_OK; i++) {
         ashlar_vertex vertex = ((const ashlar_vertex *)surface->vertices.items)[corners[i]];
-        if (vec3_dot(vec3_of_floats(vertex.normal), facing) > 0x1p-6) continue;
-        ashlari_vertex_turn(surface, &vertex, facing);
+        if (vec3_dot(vec3_of_floats(vertex.normal), facing) > ASHLARI_MIN_FACING_COSINE) continue;
+        ashlari_vertex_set_normal(surface, &vertex, facing);
         corners[i] = ashlari_surface_add_vertex(surface, &vertex);
     }
 }
 
-void ashlari_surface_mend_normals(ashlari_surface *surface, size_t first) {
+void ashlari_surface_fix_normals(ashlari_surface *surface, size_t first) {
+    ASHLARI_ASSERT(first % 3 == 0 && surface->indices.count % 3 == 0);
     uint32_t *indices = surface->indices.items;
     for (size_t i = first; i < surface->indices.count && surface->status == ASHLAR_OK; i += 3) {
         const ashlar_vertex *vertices = surface->vertices.items;
@@ -210,7 +222,7 @@ void ashlari_surface_mend_normals(ashlari_surface *surface, size_t first) {
                          (b->position[v] - a->position[v]) * (c->position[u] - a->position[u]);
             agreement += area[axis] * (a->normal[axis] + b->normal[axis] + c->normal[axis]);
         }
-        if (ASHLARI_UNLIKELY(agreement < 0x1p-12F))
-            mend_triangle(surface, indices + i, vec3_of_floats(area));
+        if (ASHLARI_UNLIKELY(agreement < ASHLARI_MIN_NORMAL_AGREEMENT))
+            fix_triangle_normals(surface, indices + i, vec3_of_floats(area));
     }
 }

@@ -1,12 +1,15 @@
-/* Which material hides the faces of which. */
+/* The rules of face culling, one cell at a time, and access to the cells around a chunk. */
 #ifndef ASHLARI_MESH_BLOCKS_KERNEL_CULL_H
 #define ASHLARI_MESH_BLOCKS_KERNEL_CULL_H
 
+#include "base/assertion.h"
 #include "grid/snapshot/halo.h"
 
-/* Whether `other` hides the faces of `own` where it touches them. `own` is drawn. */
+/* Whether `other` hides the faces of `own` where the two touch. An opaque material hides every
+ * face. A see-through one hides only its own faces, and see-through ones of its cull group. */
 static inline bool ashlari_hides(const ashlari_material_table *materials, ashlar_material_id other,
                                  ashlar_material_id own) {
+    ASHLARI_ASSERT(own != ASHLAR_AIR);
     const ashlari_traits *theirs = ashlari_traits_of(materials, other);
     const ashlari_traits *ours = ashlari_traits_of(materials, own);
     if (!(theirs->look & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE))) return false;
@@ -25,7 +28,7 @@ static inline bool ashlari_hides_face(const ashlari_material_table *materials,
             ashlari_outline_of(theirs)->full_sides >> (face ^ 1) & 1);
 }
 
-/* The looks of a view's materials, and perhaps more. */
+/* The ASHLARI_LOOK_* bits of a view's materials. It may include looks that no cell has. */
 ASHLARI_INLINE uint32_t ashlari_view_looks(ashlari_view view,
                                            const ashlari_material_table *materials) {
     if (ashlari_view_is_uniform(view))
@@ -39,12 +42,14 @@ ASHLARI_INLINE uint32_t ashlari_view_looks(ashlari_view view,
     return looks;
 }
 
+/* The neighbouring chunk across `face`. */
 ASHLARI_INLINE ashlari_view ashlari_view_beyond(const ashlar_halo *halo, int face) {
+    ASHLARI_ASSERT(face >= 0 && face < 6);
     const int32_t stride = halo->strides[face / 2];
     return halo->views[halo->own + (face & 1 ? stride : -stride)];
 }
 
-/* These take a cell that is counted from the corner of the halo's chunk, and may lie outside it. */
+/* For these two, `cell` is relative to the corner of the halo's chunk, and may lie outside it. */
 ASHLARI_INLINE ashlari_view ashlari_view_around(const ashlar_halo *halo, const int32_t cell[3]) {
     return ashlari_halo_view(halo, cell[0] >> 4, cell[1] >> 4, cell[2] >> 4);
 }

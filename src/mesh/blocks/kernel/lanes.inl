@@ -1,6 +1,8 @@
-/* Kernel part: sixteen rows as sixteen numbers, which is what shading adds to base/simd/rows.inl.
+/* Kernel part: the vector operations that the mesher needs beyond base/simd/rows.inl. The `lanes_`
+ * ones treat an ashlari_rows as sixteen 16-bit numbers rather than as a bit matrix.
  *
- * Without AVX2 these are loops of a fixed length, which compilers vectorise. */
+ * Each is documented in its AVX2 form. The other forms are loops of a fixed length, which compilers
+ * vectorise. */
 #ifndef ASHLARI_MESH_BLOCKS_KERNEL_LANES_INL
 #define ASHLARI_MESH_BLOCKS_KERNEL_LANES_INL
 
@@ -26,7 +28,7 @@ ASHLARI_INLINE uint32_t lanes_zero_bits(ashlari_rows low, ashlari_rows high) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
 }
 
-/* A bit for each of sixteen matrices that is not zero. */
+/* Bit n is set if slice n has any bit set. */
 ASHLARI_INLINE uint32_t slices_in_use(const ashlari_rows slices[16]) {
     /* Packing halves the lanes, and saturates, so what was not zero stays so. */
     __m256i packed[8];
@@ -50,20 +52,24 @@ ASHLARI_INLINE ashlari_rows lanes_subtract(ashlari_rows a, ashlari_rows b) {
     return _mm256_sub_epi16(a, b);
 }
 
-/* `a` where `test`, which is below 2^15, is not zero. */
+/* `a` in the lanes where `test` is not zero, and zero elsewhere. `test` must be below 2^15. */
 ASHLARI_INLINE ashlari_rows lanes_keep_if(ashlari_rows a, ashlari_rows test) {
     return _mm256_sign_epi16(a, test);
 }
 
-/* ASHLARI_OPEN plus ashlari_mean_light(). `counts` is the sums over ASHLARI_OPEN. */
+/* ASHLARI_OPEN + ashlari_mean_light() of each sum of samples. `counts` is `sums` divided by
+ * ASHLARI_OPEN. */
 ASHLARI_INLINE ashlari_rows lanes_mean_light(ashlari_rows sums, ashlari_rows counts) {
-    /* Twelve over the count is a whole number, which leaves one divisor for all lanes. */
-    const __m256i shares = _mm256_broadcastsi128_si256(_mm_setr_epi32(0x04060C00, 3, 0, 0));
-    const __m256i twelfths = _mm256_mullo_epi16(sums, _mm256_shuffle_epi8(shares, counts));
+    /* sum / count is sum * (12 / count) / 12. The first factor is a whole number for counts of 1 to
+     * 4, and comes from a table. The rounding multiply by 2731, which is 2^15 / 12, then divides.
+     */
+    const __m256i factors = _mm256_broadcastsi128_si256(_mm_setr_epi32(0x04060C00, 3, 0, 0));
+    const __m256i twelfths = _mm256_mullo_epi16(sums, _mm256_shuffle_epi8(factors, counts));
     return _mm256_mulhrs_epi16(twelfths, rows_repeat(2731));
 }
 
-/* Twice the number of `rows`, from the first on, that have `bit` set. One of sixteen lacks it. */
+/* Counts the consecutive `rows` that have `bit` set, from the first, and returns twice that: a byte
+ * mask has two bits for each row. One of the first sixteen rows must lack the bit. */
 ASHLARI_INLINE uint32_t count_twice_while_set(const uint16_t *rows, size_t bit) {
     static const uint32_t pairs[16] = {
         0x10001,   0x20002,   0x40004,   0x80008,   0x100010,   0x200020,   0x400040,   0x800080,
@@ -165,7 +171,7 @@ ASHLARI_INLINE void lanes_store_words(uint64_t to[16], ashlari_rows a, ashlari_r
 
 #endif
 
-/* A bit for each row that is not zero. */
+/* Bit n is set if row n is not zero. */
 ASHLARI_INLINE uint32_t rows_in_use(ashlari_rows a) {
     return ~lanes_zero_bits(a, a) & 0xFFFF;
 }

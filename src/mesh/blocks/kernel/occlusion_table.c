@@ -1,11 +1,13 @@
-#include "mesh/buffers/corners.h"
+/* The table of ambient occlusion, computed by the preprocessor. */
+#include "mesh/blocks/kernel/occlusion_table.h"
 
-/* Two opaque sides close a corner, whatever lies across it. */
+/* A corner's occlusion counts the opaque cubes among the two cells beside it and the one diagonally
+ * across. If both sides are opaque it is 3, whatever lies across. */
 #define AT(n, a, b) ((n) >> ((a) + 3 * (b)) & 1)
 #define CORNER(n, a, b) (AT(n, a, 1) + AT(n, 1, b) + (AT(n, a, b) | (AT(n, a, 1) & AT(n, 1, b))))
 #define PACK(c0, c1, c2, c3)                                                                       \
     ((c0) | (c1) << 2 | (c2) << 4 | (c3) << 6 | ((c0) + (c2) > (c1) + (c3)) << 8)
-/* Each corner is named once, since tools are slow over the full expansion. */
+/* Each corner's value becomes an enum constant, since tools are slow over the full expansion. */
 #define NAME_CORNERS(n)                                                                            \
     START_##n = CORNER(n, 0, 0), ALONG_A_##n = CORNER(n, 2, 0), ACROSS_##n = CORNER(n, 2, 2),      \
     ALONG_B_##n = CORNER(n, 0, 2)

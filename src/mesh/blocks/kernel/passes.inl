@@ -1,142 +1,156 @@
-/* Kernel: the quads of full cubes in every pass, with or without shade. See base/simd/dispatch.h.
- */
+/* Kernel: the general path, for the full cubes of every render pass, with or without shading. See
+ * kernel.h.
+ *
+ * It culls all faces first, which bounds the number of quads. It then shades, merges and writes one
+ * direction at a time into the draft's scratch memory. */
 #include "mesh/blocks/kernel/occlusion.inl"
 #include "mesh/blocks/kernel/quads.inl"
 #include "mesh/blocks/kernel/shading.inl"
 #include "mesh/blocks/kernel/visible.inl"
 
-/* A copy of the loops for each direction is too large where a row is more than one register. */
+/* Unrolling makes the direction a constant in each copy of the loops. Without AVX2 a slice takes
+ * several registers, and six copies would be too much code. */
 #ifdef ASHLARI_USE_AVX2
 #define UNROLL_DIRECTIONS ASHLARI_UNROLL
 #else
 #define UNROLL_DIRECTIONS
 #endif
 
-/* Out of doors and deep below, the light is the same on every face, and shade is all in the bits.
- */
-typedef enum shading { UNSHADED, EVENLY_LIT, UNEVENLY_LIT } shading;
+/* Outdoors and deep underground, every face has the same light. Only occlusion then varies, which
+ * is much cheaper to find. */
+typedef enum shading_mode { UNSHADED, UNIFORM_LIGHT, VARYING_LIGHT } shading_mode;
 
-/* What is too large for the stack. The quads and their shades follow it. */
+/* Working memory that is too large for the stack. The quads and their shades follow it in the same
+ * allocation. */
 typedef struct workspace {
     _Alignas(64) uint64_t face_shades[ASHLAR_CHUNK_CELLS];
     uint8_t indices[ASHLAR_CHUNK_CELLS];
     samples around;
-    even_faces even;
+    flat_shades flat;
     occluders near;
-    walls solid;
-    shading way;
-    uint8_t even_light;
+    padded_opacity opacity;
+    shading_mode mode;
+    uint8_t uniform_light;
 } workspace;
 
-/* `seams` is those along the bits and along the rows. `even` is NULL without shade. */
-static void merge_direction(const visible_faces *found, int range, ashlari_rows seams[2][16],
-                            const even_faces *even, direction *out) {
-    clear_direction(out);
+/* Merges the faces of one range, adding a break wherever the shade changes. `breaks` has the
+ * material breaks along the bits, then those along the rows. `flat` is NULL without shading. */
+static void merge_direction(const visible_faces *found, int range, ashlari_rows breaks[2][16],
+                            const flat_shades *flat, merged_faces *out) {
+    clear_merged_faces(out);
     for (uint32_t slices = found->slices[range]; slices; slices &= slices - 1) {
         const size_t slice = ashlari_lowest_bit(slices);
         const ashlari_rows faces = found->faces[range][slice];
-        ashlari_rows bit_seams = seams[0][slice];
-        ashlari_rows row_seams = seams[1][slice];
-        if (even) {
-            const ashlari_rows even_bits = rows_load(even->along_bits + 16 * slice);
-            const ashlari_rows even_rows = rows_load(even->along_rows + 16 * slice);
-            bit_seams = rows_or(
-                bit_seams, rows_without(faces, rows_and(even_bits, rows_shift_left(even_bits, 1))));
-            row_seams = rows_or(row_seams,
-                                rows_without(faces, rows_and(even_rows, rows_previous(even_rows))));
+        ashlari_rows bit_breaks = breaks[0][slice];
+        ashlari_rows row_breaks = breaks[1][slice];
+        if (flat) {
+            const ashlari_rows flat_bits = rows_load(flat->along_bits + 16 * slice);
+            const ashlari_rows flat_rows = rows_load(flat->along_rows + 16 * slice);
+            bit_breaks =
+                rows_or(bit_breaks,
+                        rows_without(faces, rows_and(flat_bits, rows_shift_left(flat_bits, 1))));
+            row_breaks = rows_or(
+                row_breaks, rows_without(faces, rows_and(flat_rows, rows_previous(flat_rows))));
         }
-        merge_slice(out, slice, faces, bit_seams, row_seams);
+        merge_slice(out, slice, faces, bit_breaks, row_breaks);
     }
 }
 
-/* Writes both directions of `axis` in one pass. */
-ASHLARI_INLINE void write_axis(const visible_faces *found, workspace *work, const materials *from,
-                               int pass, int axis, quad_sink *sink, ashlar_mesh_info *info) {
+/* Shades, merges and writes both directions of `axis` for one render pass. */
+ASHLARI_INLINE void write_axis(const visible_faces *found, workspace *work,
+                               const material_reader *from, int pass, int axis, quad_sink *sink,
+                               ashlar_mesh_info *info) {
     const int first = 6 * pass + 2 * axis;
     info->quad_starts[first + 2] = info->quad_starts[first + 1] = info->quad_starts[first];
     if (!(found->slices[first] | found->slices[first + 1])) return;
-    ashlari_rows seams[2][16];
+    ashlari_rows breaks[2][16];
     if (info->mesher == ASHLAR_MESHER_FACES) {
-        memset(seams, 0xFF, sizeof seams);
+        memset(breaks, 0xFF, sizeof breaks);
     } else {
-        turn_slices(found->seams + (size_t)16 * (size_t)bit_axis(axis), axis, seams[0]);
-        turn_slices(found->seams + (size_t)16 * (size_t)row_axis(axis), axis, seams[1]);
+        transpose_slices(found->breaks + (size_t)16 * (size_t)bit_axis(axis), axis, breaks[0]);
+        transpose_slices(found->breaks + (size_t)16 * (size_t)row_axis(axis), axis, breaks[1]);
     }
     UNROLL_DIRECTIONS
     for (int side = 0; side < 2; side++) {
         const int range = first + side;
         const int face = 2 * axis + side;
-        if (work->way == UNEVENLY_LIT) {
+        if (work->mode == VARYING_LIGHT) {
             shade_direction(&work->around, info->flags, face, found->rows[range], work->face_shades,
-                            &work->even);
-        } else if (work->way == EVENLY_LIT) {
-            occlude_direction(&work->solid, info->flags, face, found->slices[range], &work->near,
-                              &work->even);
+                            &work->flat);
+        } else if (work->mode == UNIFORM_LIGHT) {
+            occlude_direction(&work->opacity, info->flags, face, found->slices[range], &work->near,
+                              &work->flat);
         }
-        direction merged;
-        merge_direction(found, range, seams, work->way == UNSHADED ? NULL : &work->even, &merged);
+        merged_faces merged;
+        merge_direction(found, range, breaks, work->mode == UNSHADED ? NULL : &work->flat, &merged);
         const uint32_t count = merged.quads.count;
         info->quad_starts[range + 1] = info->quad_starts[range] + count;
-        if (work->way == UNEVENLY_LIT) {
+        if (work->mode == VARYING_LIGHT) {
             write_direction(&merged, from, face, true, sink);
             continue;
         }
         write_direction(&merged, from, face, false, sink);
-        if (work->way == EVENLY_LIT)
-            write_occlusion(&work->near, work->even_light, face, sink->quads - count, count,
+        if (work->mode == UNIFORM_LIGHT)
+            write_occlusion(&work->near, work->uniform_light, face, sink->quads - count, count,
                             sink->shades);
         sink->shades += count;
     }
 }
 
+/* Chooses the shading mode, and loads what that mode reads. */
 static void prepare_shading(const ashlar_halo *halo, uint32_t flags, const visible_faces *found,
                             workspace *work) {
-    work->way = flags & ASHLARI_MESH_SHADED ? EVENLY_LIT : UNSHADED;
-    work->even_light = ASHLARI_FULL_LIGHT;
-    if (work->way == UNSHADED) return;
-    find_walls(halo, found->opaque, &work->solid);
+    work->mode = flags & ASHLARI_MESH_SHADED ? UNIFORM_LIGHT : UNSHADED;
+    work->uniform_light = ASHLARI_FULL_LIGHT;
+    if (work->mode == UNSHADED) return;
+    load_padded_opacity(halo, found->opaque, &work->opacity);
     if (!(flags & ASHLAR_MESH_LIGHT)) return;
 
-    /* The level layers that any face looks into or past, counted from -1. */
-    const uint32_t across_x = rows_in_use(found->used.shadows[0]);
-    const uint32_t upright = across_x | rows_in_use(found->used.shadows[2]);
-    uint32_t layers = upright | upright << 1 | upright << 2;
+    /* The layers of constant y whose light any face reads, at bit y + 1. A face across x or z reads
+     * its own layer and the two beside it. One across y reads the layer in front of it. */
+    const uint32_t across_x = rows_in_use(found->bounds.projections[0]);
+    const uint32_t vertical = across_x | rows_in_use(found->bounds.projections[2]);
+    uint32_t layers = vertical | vertical << 1 | vertical << 2;
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
         layers |= found->slices[6 * pass + ASHLAR_FACE_NEG_Y] |
                   found->slices[6 * pass + ASHLAR_FACE_POS_Y] << 2;
-    storey storeys[3];
-    open_storeys(halo, layers, storeys);
-    if (find_even_light(storeys, &work->solid, layers, &work->even_light)) return;
+    chunk_layer chunk_layers[3];
+    open_chunk_layers(halo, layers, chunk_layers);
+    if (find_uniform_light(chunk_layers, &work->opacity, layers, &work->uniform_light)) return;
 
-    work->way = UNEVENLY_LIT;
-    memset(&work->even, 0, sizeof work->even);
-    take_samples(storeys, &work->solid, layers, across_x | across_x << 1 | across_x << 2,
+    work->mode = VARYING_LIGHT;
+    memset(&work->flat, 0, sizeof work->flat);
+    take_samples(chunk_layers, &work->opacity, layers, across_x | across_x << 1 | across_x << 2,
                  &work->around);
 }
 
 ashlar_status ASHLARI_KERNEL(ashlari_draft_quads)(const ashlar_halo *halo,
                                                   ashlari_block_draft *draft) {
+    ASHLARI_ASSERT(!draft->scratch && draft->info.quad_starts[ASHLARI_QUAD_RANGES] == 0);
     visible_faces found;
     if (!find_visible(halo, draft->looks, &found)) return ASHLAR_OK;
-    const size_t most = (size_t)ashlari_min(16 * (int32_t)found.row_count, 6 * ASHLAR_CHUNK_CELLS);
+    const size_t max_quads =
+        (size_t)ashlari_min(16 * (int32_t)found.row_count, 6 * ASHLAR_CHUNK_CELLS);
     draft->scratch_size = _Alignof(workspace) + sizeof(workspace) +
-                          most * (sizeof(ashlar_quad) + sizeof(ashlar_shade));
+                          max_quads * (sizeof(ashlar_quad) + sizeof(ashlar_shade));
     draft->scratch = ashlari_allocate(halo->heap, draft->scratch_size);
     if (!draft->scratch) return ASHLAR_ERROR_MEMORY;
     workspace *work = (workspace *)(void *)((char *)draft->scratch +
                                             (0 - (uintptr_t)draft->scratch) % _Alignof(workspace));
     draft->quads = (ashlar_quad *)(work + 1);
-    draft->shades = (ashlar_shade *)(draft->quads + most);
+    draft->shades = (ashlar_shade *)(draft->quads + max_quads);
 
     prepare_shading(halo, draft->info.flags, &found, work);
     quad_sink sink = {draft->quads, draft->shades, work->face_shades};
-    const materials from =
-        open_materials(ashlari_halo_view(halo, 0, 0, 0), found.row_count, work->indices);
+    const material_reader from =
+        open_material_reader(ashlari_halo_view(halo, 0, 0, 0), found.row_count, work->indices);
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
         UNROLL_DIRECTIONS
         for (int axis = 0; axis < 3; axis++)
             write_axis(&found, work, &from, pass, axis, &sink, &draft->info);
     }
-    set_bounds(&found.used, &draft->info);
+    ASHLARI_ASSERT(draft->info.quad_starts[ASHLARI_QUAD_RANGES] <= max_quads);
+    ASHLARI_ASSERT(sink.quads == draft->quads + draft->info.quad_starts[ASHLARI_QUAD_RANGES]);
+    set_bounds(&found.bounds, &draft->info);
     return ASHLAR_OK;
 }

@@ -1,10 +1,13 @@
-/* Kernel part: a chunk's bit planes as sixteen slices, turned to face each axis.
+/* Kernel part: loading masks from a chunk's bit planes, and transposing them (steps 1 and 2 of
+ * kernel.h).
+ *
+ * A mask is sixteen slices. This table gives the coordinate that each index stands for, once the
+ * mask is transposed to an axis:
  *
  *   axis   slice   row   bit
- *    z       z      y     x     (as stored)
+ *    z       z      y     x     (the stored order)
  *    y       y      z     x
- *    x       x      y     z
- */
+ *    x       x      y     z */
 #ifndef ASHLARI_MESH_BLOCKS_KERNEL_SLICES_INL
 #define ASHLARI_MESH_BLOCKS_KERNEL_SLICES_INL
 
@@ -19,7 +22,10 @@ ASHLARI_INLINE int bit_axis(int axis) {
     return axis == 0 ? 2 : 0;
 }
 
-static void turn_slices(const ashlari_rows stored[16], int axis, ashlari_rows out[16]) {
+/* Transposes a mask from the stored order to `axis`. */
+static void transpose_slices(const ashlari_rows stored[16], int axis, ashlari_rows out[16]) {
+    ASHLARI_ASSERT(axis >= 0 && axis < 3);
+    ASHLARI_ASSERT(stored != out);
     if (axis == 1) {
         rows_swap_rows_and_matrices(stored, out);
         return;
@@ -28,7 +34,8 @@ static void turn_slices(const ashlari_rows stored[16], int axis, ashlari_rows ou
         memcpy(out, stored, 16 * sizeof *out);
         return;
     }
-    /* Sixteen matrices at once would not fit in the registers. */
+    /* Sixteen slices at once would not fit in the registers. So the first round of the transpose is
+     * done apart, and the rest on eight slices at a time. */
     ASHLARI_UNROLL
     for (size_t i = 0; i < 8; i++) {
         ashlari_rows low = stored[i];
@@ -47,27 +54,28 @@ static void turn_slices(const ashlari_rows stored[16], int axis, ashlari_rows ou
     }
 }
 
-/* The same without a copy: it uses `room` only if they need turning. */
-ASHLARI_INLINE const ashlari_rows *turned_slices(const ashlari_rows stored[16], int axis,
-                                                 ashlari_rows room[16]) {
+/* Like transpose_slices(), but returns `stored` itself for the z axis, which saves a copy. */
+ASHLARI_INLINE const ashlari_rows *transposed_slices(const ashlari_rows stored[16], int axis,
+                                                     ashlari_rows scratch[16]) {
     if (axis == 2) return stored;
-    turn_slices(stored, axis, room);
-    return room;
+    transpose_slices(stored, axis, scratch);
+    return scratch;
 }
 
-/* The slices of a chunk between those just outside it. */
+/* A chunk's slices at 1 to 16, between the nearest slices of its two neighbours at 0 and 17. */
 typedef struct bordered_slices {
     ashlari_rows slices[18];
 } bordered_slices;
 
-ASHLARI_INLINE void turn_with_borders(const ashlari_rows stored[16], const ashlari_rows borders[6],
-                                      int axis, bordered_slices *out) {
+ASHLARI_INLINE void transpose_with_borders(const ashlari_rows stored[16],
+                                           const ashlari_rows borders[6], int axis,
+                                           bordered_slices *out) {
     out->slices[0] = borders[2 * axis];
     out->slices[17] = borders[2 * axis + 1];
-    turn_slices(stored, axis, out->slices + 1);
+    transpose_slices(stored, axis, out->slices + 1);
 }
 
-/* What is neither air nor an opaque cube. */
+/* The looks of everything but air and opaque cubes. */
 enum { OTHER_LOOKS = 0xFF & ~ASHLARI_LOOK_OPAQUE };
 
 typedef struct look_test {
@@ -80,8 +88,10 @@ static bool has_look(const void *user, ashlar_material_id material) {
     return ashlari_traits_of(test->materials, material)->look & test->looks;
 }
 
-/* Adds the cells that hold palette entry `index` to stored slices. */
+/* Adds the cells whose palette index is `index` to a mask in stored order. A cell matches if every
+ * plane has the corresponding bit of `index`. */
 ASHLARI_INLINE void add_entry(const ashlar_chunk *chunk, uint32_t index, ashlari_rows out[16]) {
+    ASHLARI_ASSERT(index < chunk->palette_size);
     ashlari_rows match[16];
     for (uint32_t z = 0; z < 16; z++) match[z] = rows_repeat(0xFFFF);
     for (size_t plane = 0; plane < chunk->bits; plane++) {
@@ -94,7 +104,7 @@ ASHLARI_INLINE void add_entry(const ashlar_chunk *chunk, uint32_t index, ashlari
     for (uint32_t z = 0; z < 16; z++) out[z] = rows_or(out[z], match[z]);
 }
 
-/* The cells with any of `looks`, in stored slices. */
+/* The mask, in stored order, of the cells that have any of `looks`. */
 static void select_looks(ashlari_view view, const ashlari_material_table *materials, uint32_t looks,
                          ashlari_rows out[16]) {
     enum { SMALL_PALETTE = 256 }; /* Up to here, matching whole planes beats reading each cell. */
@@ -112,7 +122,7 @@ static void select_looks(ashlari_view view, const ashlari_material_table *materi
     }
 }
 
-/* The opaque cubes, in stored slices. */
+/* The mask, in stored order, of the opaque cubes: all filled cells, less those of other looks. */
 static void load_opaque(ashlari_view view, const ashlari_material_table *materials,
                         ashlari_rows out[16]) {
     const uint32_t looks = ashlari_view_looks(view, materials);
@@ -135,7 +145,8 @@ static void load_opaque(ashlari_view view, const ashlari_material_table *materia
     for (uint32_t z = 0; z < 16; z++) out[z] = rows_without(out[z], others[z]);
 }
 
-/* The sixteen cells of a brick at `depth` on `axis`, as four bits in each of four rows. */
+/* One 4x4 slice of a brick, which is 4^3 bits of a chunk's occupancy. The slice is at `depth` on
+ * `axis`, and is returned as the low four bits of four 16-bit rows. */
 ASHLARI_INLINE uint64_t side_of_brick(uint64_t brick, int axis, uint32_t depth) {
     const uint64_t nibbles = 0x000F000F000F000FU;
     if (axis == 1) return brick >> 4 * depth & nibbles;
@@ -147,8 +158,10 @@ ASHLARI_INLINE uint64_t side_of_brick(uint64_t brick, int axis, uint32_t depth) 
     return (side | side << 12 | side << 24 | side << 36) & nibbles;
 }
 
-/* The first or last slice of some bricks, turned to face `axis`. It reads a quarter of them. */
+/* The first (`depth` 0) or last (`depth` 3) slice of a chunk's occupancy, transposed to `axis`. It
+ * reads only the sixteen bricks on that side. */
 ASHLARI_INLINE ashlari_rows side_of_bricks(const uint64_t bricks[64], int axis, uint32_t depth) {
+    ASHLARI_ASSERT(depth == 0 || depth == 3);
     uint16_t rows[16];
     ASHLARI_UNROLL
     for (uint32_t row = 0; row < 4; row++) {
@@ -165,24 +178,25 @@ ASHLARI_INLINE ashlari_rows side_of_bricks(const uint64_t bricks[64], int axis, 
     return rows_load(rows);
 }
 
-/* All but the air of the slice just outside `face`, turned to its axis. It lies in `beyond`. */
+/* The filled cells of the slice just outside `face`, transposed to the face's axis. `beyond` is the
+ * chunk that holds that slice. */
 ASHLARI_INLINE ashlari_rows load_filled_border(ashlari_view beyond, int face) {
     if (ashlari_view_is_uniform(beyond))
         return rows_repeat(ashlari_view_material(beyond, 0) == ASHLAR_AIR ? 0 : 0xFFFF);
     return side_of_bricks(ashlari_view_chunk(beyond)->payload, face / 2, face & 1 ? 0 : 3);
 }
 
-/* The same for what is neither air nor an opaque cube. */
+/* The cells of that slice that have OTHER_LOOKS. */
 static ashlari_rows load_other_border(ashlari_view beyond, const ashlari_material_table *materials,
                                       int face) {
     ashlari_rows stored[16];
-    ashlari_rows turned[16];
+    ashlari_rows transposed[16];
     select_looks(beyond, materials, OTHER_LOOKS, stored);
-    turn_slices(stored, face / 2, turned);
-    return turned[face & 1 ? 0 : 15];
+    transpose_slices(stored, face / 2, transposed);
+    return transposed[face & 1 ? 0 : 15];
 }
 
-/* The same for the opaque cubes beyond each face. */
+/* The opaque cubes of the slice just outside each of the six faces. */
 ASHLARI_INLINE void load_borders(const ashlar_halo *halo, ashlari_rows out[6]) {
     ASHLARI_UNROLL
     for (int face = 0; face < 6; face++)
@@ -194,6 +208,7 @@ ASHLARI_INLINE void load_borders(const ashlar_halo *halo, ashlari_rows out[6]) {
     }
 }
 
+/* Whether the chunk and all six borders are opaque throughout, so that no face can show. */
 static bool is_buried(const ashlari_rows opaque[16], const ashlari_rows borders[6]) {
     ashlari_rows all = rows_repeat(0xFFFF);
     for (int z = 0; z < 16; z++) all = rows_and(all, opaque[z]);
@@ -201,8 +216,8 @@ static bool is_buried(const ashlari_rows opaque[16], const ashlari_rows borders[
     return !rows_any(rows_xor(all, rows_repeat(0xFFFF)));
 }
 
-ASHLARI_INLINE void find_seams_in_planes(const ashlar_chunk *chunk, size_t bits,
-                                         ashlari_rows seams[48]) {
+ASHLARI_INLINE void find_breaks_in_planes(const ashlar_chunk *chunk, size_t bits,
+                                          ashlari_rows breaks[48]) {
     const uint16_t *before = ashlari_chunk_slice(chunk, 0);
     const uint16_t *planes = before;
     for (uint32_t z = 0; z < 16; z++, before = planes, planes += 16 * bits) {
@@ -210,36 +225,43 @@ ASHLARI_INLINE void find_seams_in_planes(const ashlar_chunk *chunk, size_t bits,
         for (size_t at = 0; at < 16 * bits; at += 16) {
             const ashlari_rows rows = rows_load(planes + at);
             along[0] = rows_or(along[0], rows_xor(rows, rows_shift_left(rows, 1)));
-            /* Before the first row lies the last of another plane, or the end of the palette. */
+            /* Loading one row early shifts along y. What precedes row 0 is the last row of another
+             * plane, or the end of the palette: safe to read, and never used. */
             along[1] = rows_or(along[1], rows_xor(rows, rows_load(planes + at - 1)));
             along[2] = rows_or(along[2], rows_xor(rows, rows_load(before + at)));
         }
-        for (uint32_t axis = 0; axis < 3; axis++) seams[16 * axis + z] = along[axis];
+        for (uint32_t axis = 0; axis < 3; axis++) breaks[16 * axis + z] = along[axis];
     }
 }
 
-/* For each axis, sixteen stored slices: the cells whose material differs from that of the cell
- * before. The first cell of each line is not meaningful. `chunk` is NULL if it is uniform. */
-static void find_seams(const ashlar_chunk *chunk, ashlari_rows seams[48]) {
+/* Finds three masks in stored order, at 16 * axis: the cells whose material differs from that of
+ * the previous cell along that axis. The bit of the first cell of each line is meaningless. `chunk`
+ * is NULL if it is uniform. Small numbers of planes are passed as constants, so that their loops
+ * unroll. */
+static void find_material_breaks(const ashlar_chunk *chunk, ashlari_rows breaks[48]) {
     const size_t bits = chunk ? chunk->bits : 0;
     if (bits == 0) {
-        memset(seams, 0, 48 * sizeof *seams);
+        memset(breaks, 0, 48 * sizeof *breaks);
     } else if (bits == 1) {
-        find_seams_in_planes(chunk, 1, seams);
+        find_breaks_in_planes(chunk, 1, breaks);
     } else if (bits == 2) {
-        find_seams_in_planes(chunk, 2, seams);
+        find_breaks_in_planes(chunk, 2, breaks);
     } else if (bits == 3) {
-        find_seams_in_planes(chunk, 3, seams);
+        find_breaks_in_planes(chunk, 3, breaks);
     } else {
-        find_seams_in_planes(chunk, bits, seams);
+        find_breaks_in_planes(chunk, bits, breaks);
     }
 }
 
+/* Where a cell's palette index is among the unpacked bytes. The order is the one that the bit
+ * transpose gives with no further shuffle. */
 #define UNPACKED_AT(x, y, z) ((x) / 8 + 2 * (y) + 32 * ((x) % 8) + 256 * (z))
 
-/* Gathers the palette index of each cell of a stored slice, at UNPACKED_AT(x, y, 0). `count` is 2,
- * 4 or 8, and no less than the chunk's bits. */
+/* Converts stored slice `z` from bit planes to one byte for each cell, at UNPACKED_AT(x, y, 0).
+ * `count` is the number of planes to transpose. */
 ASHLARI_INLINE void unpack_slice(const ashlar_chunk *chunk, uint32_t z, int count, uint8_t *out) {
+    ASHLARI_ASSERT(count == 2 || count == 4 || count == 8);
+    ASHLARI_ASSERT(chunk->bits <= count);
     ashlari_rows planes[8];
     ASHLARI_UNROLL
     for (int plane = 0; plane < count; plane++) {

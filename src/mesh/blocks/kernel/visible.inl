@@ -1,24 +1,26 @@
-/* Kernel part: the visible faces of a chunk's full cubes, for each pass and direction.
+/* Kernel part: face culling for the full cubes of every pass (step 3 of kernel.h).
  *
- * Masks settle a face that meets air, an opaque cube or its own material. The few that are left
- * are put to the rules of cull.h one by one. */
+ * Masks decide every face that meets air, an opaque cube or its own material. The few that remain,
+ * such as water against glass or a cube against a slab, are tested one by one with cull.h. */
 #ifndef ASHLARI_MESH_BLOCKS_KERNEL_VISIBLE_INL
 #define ASHLARI_MESH_BLOCKS_KERNEL_VISIBLE_INL
 
 #include "mesh/blocks/kernel/kernel.h"
 #include "mesh/blocks/kernel/runs.inl"
 
+/* The result of culling. A range is one direction of one pass, at 6 * pass + face. */
 typedef struct visible_faces {
-    bordered_slices opaque[3];                   /* Turned to each axis. */
-    ashlari_rows seams[48];                      /* See find_seams(). */
-    ashlari_rows faces[ASHLARI_QUAD_RANGES][16]; /* Set, like `rows`, for the passes in use. */
-    uint32_t slices[ASHLARI_QUAD_RANGES];
+    bordered_slices opaque[3];                   /* Transposed to each axis. */
+    ashlari_rows breaks[48];                     /* See find_material_breaks(). */
+    ashlari_rows faces[ASHLARI_QUAD_RANGES][16]; /* Like `rows`, set only for passes in use. */
+    uint32_t slices[ASHLARI_QUAD_RANGES];        /* A bit for each slice with faces. */
     uint16_t rows[ASHLARI_QUAD_RANGES][16]; /* For each slice, a bit for each row with faces. */
-    uint32_t row_count;
-    extent used;
+    uint32_t row_count;                     /* Of rows with faces, over all ranges. */
+    face_bounds bounds;
 } visible_faces;
 
-/* The material of a view that is neither air nor an opaque cube, if it has just one; else air. */
+/* The view's only material with OTHER_LOOKS, or air if it has none or several. A uniform view gives
+ * its material, whatever that is. */
 static ashlar_material_id sole_other(ashlari_view view, const ashlari_material_table *table) {
     if (ashlari_view_is_uniform(view)) return ashlari_view_material(view, 0);
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
@@ -32,16 +34,17 @@ static ashlar_material_id sole_other(ashlari_view view, const ashlari_material_t
     return sole;
 }
 
-/* Drops those of `doubtful` that the cell beyond hides. */
-static ashlari_rows settle_faces(const ashlar_halo *halo, int face, int slice, ashlari_rows faces,
-                                 ashlari_rows doubtful) {
+/* Returns `faces` without those of `undecided` that the cell in front hides. */
+static ashlari_rows cull_one_by_one(const ashlar_halo *halo, int face, int slice,
+                                    ashlari_rows faces, ashlari_rows undecided) {
+    ASHLARI_ASSERT(!rows_any(rows_without(undecided, faces)));
     const int axis = face / 2;
     uint16_t kept[16];
-    uint16_t asked[16];
+    uint16_t pending[16];
     rows_store(kept, faces);
-    rows_store(asked, doubtful);
+    rows_store(pending, undecided);
     for (int row = 0; row < 16; row++) {
-        for (uint32_t bits = asked[row]; bits; bits &= bits - 1) {
+        for (uint32_t bits = pending[row]; bits; bits &= bits - 1) {
             const uint32_t bit = ashlari_lowest_bit(bits);
             int32_t cell[3];
             cell[axis] = slice;
@@ -56,15 +59,16 @@ static ashlari_rows settle_faces(const ashlar_halo *halo, int face, int slice, a
     return rows_load(kept);
 }
 
-/* What may hide a face besides opaque cubes, turned to one axis. */
-typedef struct hiders {
+/* The cells other than opaque cubes that may hide a face, transposed to one axis. */
+typedef struct cullers {
     bordered_slices cells;
-    ashlari_rows same[17]; /* Where a slice of `cells` is known to have the material of the next. */
-} hiders;
+    ashlari_rows same[17]; /* Where slices n and n + 1 of `cells` are known to be one material. */
+} cullers;
 
-/* Finds the cells with any of `looks`. False if there are none in or beside the chunk. */
-static bool find_hiders(const ashlar_halo *halo, const visible_faces *found, uint32_t looks,
-                        int axis, hiders *out) {
+/* Finds the cells that have any of `looks`. The two border slices may include other cells too.
+ * False if there are none in the chunk or in its two neighbours on `axis`. */
+static bool find_cullers(const ashlar_halo *halo, const visible_faces *found, uint32_t looks,
+                         int axis, cullers *out) {
     const ashlari_view view = ashlari_halo_view(halo, 0, 0, 0);
     uint32_t present = ashlari_view_looks(view, halo->materials);
     for (int side = 0; side < 2; side++)
@@ -73,8 +77,8 @@ static bool find_hiders(const ashlar_halo *halo, const visible_faces *found, uin
 
     ashlari_rows stored[16];
     select_looks(view, halo->materials, looks, stored);
-    turn_slices(stored, axis, out->cells.slices + 1);
-    turn_slices(found->seams + (size_t)16 * (size_t)axis, axis, out->same);
+    transpose_slices(stored, axis, out->cells.slices + 1);
+    transpose_slices(found->breaks + (size_t)16 * (size_t)axis, axis, out->same);
     for (int i = 1; i < 16; i++) out->same[i] = rows_xor(out->same[i], rows_repeat(0xFFFF));
     const ashlar_material_id sole = sole_other(view, halo->materials);
     for (int side = 0; side < 2; side++) {
@@ -88,23 +92,25 @@ static bool find_hiders(const ashlar_halo *halo, const visible_faces *found, uin
     return true;
 }
 
-/* Drops the faces that something other than an opaque cube hides. */
-static void hide_faces(const ashlar_halo *halo, visible_faces *found, int pass, int axis) {
+/* Culls the faces that something other than an opaque cube hides. In the opaque pass, only a
+ * partial shape can do that. */
+static void cull_by_other_looks(const ashlar_halo *halo, visible_faces *found, int pass, int axis) {
     const uint32_t looks = pass == ASHLAR_PASS_OPAQUE ? ASHLARI_LOOK_SHAPE : OTHER_LOOKS;
-    hiders more;
-    if (!(halo->materials->looks & looks) || !find_hiders(halo, found, looks, axis, &more)) return;
+    cullers more;
+    if (!(halo->materials->looks & looks) || !find_cullers(halo, found, looks, axis, &more)) return;
     for (int side = 0; side < 2; side++) {
         ashlari_rows *faces = found->faces[6 * pass + 2 * axis + side];
         for (int i = 0; i < 16; i++) {
             faces[i] = rows_without(faces[i], more.same[i + side]);
-            const ashlari_rows doubtful = rows_and(faces[i], more.cells.slices[i + 2 * side]);
-            if (rows_any(doubtful))
-                faces[i] = settle_faces(halo, 2 * axis + side, i, faces[i], doubtful);
+            const ashlari_rows undecided = rows_and(faces[i], more.cells.slices[i + 2 * side]);
+            if (rows_any(undecided))
+                faces[i] = cull_one_by_one(halo, 2 * axis + side, i, faces[i], undecided);
         }
     }
 }
 
-/* `own` is the cubes of `pass`, turned to `axis`. */
+/* Finds the visible faces of both directions of `axis`. `own` is the mask of the cubes of `pass`,
+ * transposed to that axis. */
 static void find_axis(const ashlar_halo *halo, visible_faces *found, int pass, int axis,
                       const ashlari_rows own[16]) {
     const int first = 6 * pass + 2 * axis;
@@ -113,27 +119,27 @@ static void find_axis(const ashlar_halo *halo, visible_faces *found, int pass, i
         found->faces[first][i] = rows_without(own[i], found->opaque[axis].slices[i]);
         found->faces[first + 1][i] = rows_without(own[i], found->opaque[axis].slices[i + 2]);
     }
-    hide_faces(halo, found, pass, axis);
+    cull_by_other_looks(halo, found, pass, axis);
     for (int side = 0; side < 2; side++) {
         const ashlari_rows *faces = found->faces[first + side];
         uint16_t *rows = found->rows[first + side];
-        ashlari_rows shadow = rows_repeat(0);
+        ashlari_rows projection = rows_repeat(0);
         uint32_t row_count = 0;
         ASHLARI_UNROLL
         for (int i = 0; i < 16; i += 2) {
             const uint32_t two = ~lanes_zero_bits(faces[i], faces[i + 1]);
             memcpy(rows + i, &two, sizeof two);
             row_count += ashlari_count_bits(two);
-            shadow = rows_or(shadow, rows_or(faces[i], faces[i + 1]));
+            projection = rows_or(projection, rows_or(faces[i], faces[i + 1]));
         }
         const uint32_t slices = rows_in_use(rows_load(rows));
         found->slices[first + side] = slices;
         found->row_count += row_count;
-        note_faces(&found->used, axis, slices << side, shadow);
+        grow_face_bounds(&found->bounds, axis, slices << side, projection);
     }
 }
 
-/* False if there are none. */
+/* Finds the visible faces of a chunk whose materials have `looks`. False if there are none. */
 static bool find_visible(const ashlar_halo *halo, uint32_t looks, visible_faces *found) {
     const ashlari_view view = ashlari_halo_view(halo, 0, 0, 0);
     ashlari_rows stored[16];
@@ -142,12 +148,13 @@ static bool find_visible(const ashlar_halo *halo, uint32_t looks, visible_faces 
     load_borders(halo, borders);
     if (is_buried(stored, borders)) return false;
 
-    find_seams(ashlari_view_is_uniform(view) ? NULL : ashlari_view_chunk(view), found->seams);
+    find_material_breaks(ashlari_view_is_uniform(view) ? NULL : ashlari_view_chunk(view),
+                         found->breaks);
     memset(found->slices, 0, sizeof found->slices);
     found->row_count = 0;
-    clear_extent(&found->used);
+    clear_face_bounds(&found->bounds);
     for (int axis = 0; axis < 3; axis++) {
-        turn_with_borders(stored, borders, axis, &found->opaque[axis]);
+        transpose_with_borders(stored, borders, axis, &found->opaque[axis]);
         find_axis(halo, found, ASHLAR_PASS_OPAQUE, axis, found->opaque[axis].slices + 1);
     }
     for (int pass = 1; pass < ASHLAR_MESH_PASSES; pass++) {
@@ -155,7 +162,7 @@ static bool find_visible(const ashlar_halo *halo, uint32_t looks, visible_faces 
         select_looks(view, halo->materials, 1U << pass, stored);
         for (int axis = 0; axis < 3; axis++) {
             ashlari_rows own[16];
-            turn_slices(stored, axis, own);
+            transpose_slices(stored, axis, own);
             find_axis(halo, found, pass, axis, own);
         }
     }

@@ -1,25 +1,32 @@
-/* Kernel part: the opaque cubes among the 18^3 cells in and around a chunk, in any slice. */
-#ifndef ASHLARI_MESH_BLOCKS_KERNEL_WALLS_INL
-#define ASHLARI_MESH_BLOCKS_KERNEL_WALLS_INL
+/* Kernel part: the opaque cubes of a chunk and of one cell of padding around it, for shading.
+ *
+ * Eighteen bits do not fit in a row. So the padding is kept apart, as six border slices and twelve
+ * edges that include the corners, and padding_of() puts together what surrounds one slice.
+ *
+ * A `padded_slice` is a slice's coordinate plus one, from 0 to 17. In an 18-bit line, bit 0 is
+ * likewise the cell at -1. */
+#ifndef ASHLARI_MESH_BLOCKS_KERNEL_OPACITY_INL
+#define ASHLARI_MESH_BLOCKS_KERNEL_OPACITY_INL
 
 #include "mesh/blocks/kernel/lanes.inl"
 #include "mesh/blocks/kernel/slices.inl"
 
-typedef struct walls {
-    const bordered_slices *opaque; /* For each axis. */
-    uint16_t borders[6][16];       /* Its outer slices. */
-    /* The four edges along each axis, with bits from -1 to 16. See edge_index(). */
+typedef struct padded_opacity {
+    const bordered_slices *opaque; /* Transposed to each axis. */
+    uint16_t borders[6][16];       /* Slices 0 and 17 of those, by face. */
+    /* The four edges along each axis, as 18-bit lines. See edge_index(). */
     uint32_t edges[3][4];
-} walls;
+} padded_opacity;
 
-/* What lies around a slice. */
-typedef struct slice_rim {
-    uint32_t rows[2];    /* Rows -1 and 16, with bits from -1 to 16. */
-    uint32_t columns[2]; /* Bits -1 and 16 of the rows from 0 to 15. */
-} slice_rim;
+/* The ring of padding cells around one slice. */
+typedef struct slice_padding {
+    uint32_t rows[2];    /* Rows -1 and 16, as 18-bit lines. */
+    uint32_t columns[2]; /* Columns -1 and 16, with a bit for each of rows 0 to 15. */
+} slice_padding;
 
 /* The edge that is on side `side_a` of axis `a`, and on side `side_b` of axis `b`. */
 ASHLARI_INLINE size_t edge_index(int a, size_t side_a, int b, size_t side_b) {
+    ASHLARI_ASSERT(a != b && side_a < 2 && side_b < 2);
     return a < b ? side_a + 2 * side_b : side_b + 2 * side_a;
 }
 
@@ -40,12 +47,14 @@ ASHLARI_INLINE uint16_t opaque_line(ashlari_view view, const ashlari_material_ta
     ASHLARI_UNROLL
     for (uint32_t i = 0; i < 4; i++) {
         const uint64_t bits = bricks[i << 2 * axis] >> within;
+        /* Along y and z the four bits are 4 and 16 apart. A multiply moves them together. */
         const uint64_t gathered = axis == 0 ? bits
                                   : axis == 1
                                       ? (bits & 0x1111) * 0x1248 >> 12
                                       : (bits & 0x0001000100010001U) * 0x0001000200040008U >> 48;
         line |= (gathered & 15) << 4 * i;
     }
+    /* Occupancy is enough unless the chunk has something other than opaque cubes. */
     if (line == 0 || ashlari_view_looks(view, materials) == ASHLARI_LOOK_OPAQUE)
         return (uint16_t)line;
     for (uint64_t bits = line; bits; bits &= bits - 1) {
@@ -55,7 +64,8 @@ ASHLARI_INLINE uint16_t opaque_line(ashlari_view view, const ashlari_material_ta
     return (uint16_t)line;
 }
 
-static void find_walls(const ashlar_halo *halo, const bordered_slices opaque[3], walls *out) {
+static void load_padded_opacity(const ashlar_halo *halo, const bordered_slices opaque[3],
+                                padded_opacity *out) {
     out->opaque = opaque;
     for (size_t face = 0; face < 6; face++)
         rows_store(out->borders[face], opaque[face / 2].slices[17 * (face & 1)]);
@@ -73,16 +83,19 @@ static void find_walls(const ashlar_halo *halo, const bordered_slices opaque[3],
     ASHLARI_UNROLL
     for (uint32_t i = 0; i < 8; i++) {
         const int32_t cell[3] = {i & 1 ? 16 : -1, i & 2 ? 16 : -1, i & 4 ? 16 : -1};
-        const uint32_t wall = is_opaque_cell(ashlari_view_around(halo, cell), halo->materials,
-                                             ashlari_cell_index(cell));
-        out->edges[0][i >> 1] |= wall << 17 * (i & 1);
-        out->edges[1][(i & 1) | (i >> 2) << 1] |= wall << 17 * (i >> 1 & 1);
-        out->edges[2][i & 3] |= wall << 17 * (i >> 2);
+        const uint32_t is_opaque = is_opaque_cell(ashlari_view_around(halo, cell), halo->materials,
+                                                  ashlari_cell_index(cell));
+        out->edges[0][i >> 1] |= is_opaque << 17 * (i & 1);
+        out->edges[1][(i & 1) | (i >> 2) << 1] |= is_opaque << 17 * (i >> 1 & 1);
+        out->edges[2][i & 3] |= is_opaque << 17 * (i >> 2);
     }
 }
 
-/* Where the borders across `across` meet `slice` of `axis`: the low one, and the high one above. */
-ASHLARI_INLINE uint32_t cross_borders(const walls *from, int across, int axis, size_t slice) {
+/* The two lines where the borders of axis `across` meet `slice` of `axis`. The low border's line is
+ * in bits 0 to 15, and the high one's in bits 16 to 31. */
+ASHLARI_INLINE uint32_t cross_borders(const padded_opacity *from, int across, int axis,
+                                      size_t slice) {
+    ASHLARI_ASSERT(across != axis && slice < 16);
     const uint16_t *low = from->borders[2 * across];
     const uint16_t *high = from->borders[2 * across + 1];
     if (row_axis(across) == axis) return low[slice] | (uint32_t)high[slice] << 16;
@@ -90,28 +103,29 @@ ASHLARI_INLINE uint32_t cross_borders(const walls *from, int across, int axis, s
     return lanes_zero_bits(rows_without(bit, rows_load(low)), rows_without(bit, rows_load(high)));
 }
 
-/* `place` counts the slices of `axis` from -1. */
-ASHLARI_INLINE slice_rim rim_of(const walls *from, int axis, size_t place) {
+ASHLARI_INLINE slice_padding padding_of(const padded_opacity *from, int axis, size_t padded_slice) {
+    ASHLARI_ASSERT(padded_slice < 18);
     const int bits = bit_axis(axis);
     const int rows = row_axis(axis);
-    slice_rim rim;
-    if (place == 0 || place == 17) {
+    slice_padding padding;
+    if (padded_slice == 0 || padded_slice == 17) {
         for (size_t side = 0; side < 2; side++) {
-            rim.rows[side] = from->edges[bits][edge_index(axis, place != 0, rows, side)];
-            rim.columns[side] =
-                from->edges[rows][edge_index(axis, place != 0, bits, side)] >> 1 & 0xFFFF;
+            padding.rows[side] = from->edges[bits][edge_index(axis, padded_slice != 0, rows, side)];
+            padding.columns[side] =
+                from->edges[rows][edge_index(axis, padded_slice != 0, bits, side)] >> 1 & 0xFFFF;
         }
-        return rim;
+        return padding;
     }
-    const uint32_t both_rows = cross_borders(from, rows, axis, place - 1);
-    const uint32_t both_columns = cross_borders(from, bits, axis, place - 1);
+    const uint32_t both_rows = cross_borders(from, rows, axis, padded_slice - 1);
+    const uint32_t both_columns = cross_borders(from, bits, axis, padded_slice - 1);
     for (size_t side = 0; side < 2; side++) {
-        rim.rows[side] = (from->edges[axis][edge_index(bits, 0, rows, side)] >> place & 1) |
-                         (both_rows >> 16 * side & 0xFFFF) << 1 |
-                         (from->edges[axis][edge_index(bits, 1, rows, side)] >> place & 1) << 17;
-        rim.columns[side] = both_columns >> 16 * side & 0xFFFF;
+        padding.rows[side] =
+            (from->edges[axis][edge_index(bits, 0, rows, side)] >> padded_slice & 1) |
+            (both_rows >> 16 * side & 0xFFFF) << 1 |
+            (from->edges[axis][edge_index(bits, 1, rows, side)] >> padded_slice & 1) << 17;
+        padding.columns[side] = both_columns >> 16 * side & 0xFFFF;
     }
-    return rim;
+    return padding;
 }
 
 #endif
