@@ -1,3 +1,4 @@
+/* A slow model of block meshing that shares no code with the library, and checks against it. */
 #include "mesh/block_reference.h"
 
 #include <math.h>

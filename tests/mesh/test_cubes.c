@@ -38,14 +38,15 @@ static void check_model(const block_model *blocks, const ashlar_box *chunks, uin
 
 /* Partial shapes are slow to check, so where `many` cells are wanted, cubes stand in for them. */
 static ashlar_material_id pick_material(const block_model *blocks, test_random *random,
-                                        int32_t most, bool many) {
-    ashlar_material_id id =
-        random_int(random, 1, random_int(random, 0, 3) || most < BLOCK_KINDS ? most : BLOCK_KINDS);
+                                        int32_t max_material, bool many) {
+    ashlar_material_id id = random_int(
+        random, 1,
+        random_int(random, 0, 3) || max_material < BLOCK_KINDS ? max_material : BLOCK_KINDS);
     while (many && id < BLOCK_KINDS && blocks->kinds[id].box_count) id--;
     return id;
 }
 
-static void scatter_cells(block_model *blocks, test_random *random, int32_t most) {
+static void scatter_cells(block_model *blocks, test_random *random, int32_t max_material) {
     for (int i = 0; i < 400; i++) {
         const bool noise = (i >= 20 && i < 26) || i % 16 == 15;
         const ashlar_box box = model_random_box(blocks->dense, random,
@@ -53,12 +54,12 @@ static void scatter_cells(block_model *blocks, test_random *random, int32_t most
                                                 : i < 26 ? 24
                                                          : 6);
         const ashlar_material_id material =
-            i % 3 ? pick_material(blocks, random, most, i < 340) : ASHLAR_AIR;
+            i % 3 ? pick_material(blocks, random, max_material, i < 340) : ASHLAR_AIR;
         EACH_POINT (cell, &box) {
-            *model_at(blocks->dense, cell) = !noise ? material
-                                             : random_int(random, 0, 3)
-                                                 ? pick_material(blocks, random, most, i < 26)
-                                                 : ASHLAR_AIR;
+            *model_at(blocks->dense, cell) =
+                !noise                     ? material
+                : random_int(random, 0, 3) ? pick_material(blocks, random, max_material, i < 26)
+                                           : ASHLAR_AIR;
         }
     }
 }
@@ -67,33 +68,33 @@ static void scatter_cells(block_model *blocks, test_random *random, int32_t most
 static void scatter_light(block_model *blocks, test_random *random) {
     for (int i = 0; i < 24; i++) {
         const ashlar_box box = model_random_box(blocks->dense, random, i < 6 ? 64 : 20);
-        const int32_t level = i % 2 ? 255 : random_int(random, 0, 255);
+        const int32_t lod = i % 2 ? 255 : random_int(random, 0, 255);
         EACH_POINT (cell, &box)
-            *block_model_light(blocks, cell) = i < 12   ? level
+            *block_model_light(blocks, cell) = i < 12   ? lod
                                                : i < 20 ? 17 * (cell[i % 3] & 15)
                                                         : random_int(random, 0, 255);
     }
 }
 
-static void check_random_world(uint64_t seed, int32_t most, bool plain) {
+static void check_random_world(uint64_t seed, int32_t max_material, bool plain) {
     test_random random = {seed};
     block_model *blocks = block_model_create(AT(-2, -1, 1000), &random, plain);
-    scatter_cells(blocks, &random, most);
+    scatter_cells(blocks, &random, max_material);
     scatter_light(blocks, &random);
     check_model(blocks, &blocks->dense->chunks, (uint32_t)seed);
     block_model_destroy(blocks);
 }
 
 TEST(random_opaque_cubes_give_exactly_the_visible_faces_and_their_shades) {
-    const int32_t most[] = {1, 3, 9, 300};
-    for (size_t round = 0; round < COUNT_OF(most); round++)
-        check_random_world(round, most[round], true);
+    const int32_t max_material[] = {1, 3, 9, 300};
+    for (size_t round = 0; round < COUNT_OF(max_material); round++)
+        check_random_world(round, max_material[round], true);
 }
 
 TEST(so_do_all_passes_groups_shapes_and_custom_cells_together) {
-    const int32_t most[] = {GLASS, WATER, BLUE_GLASS, VINES, 30, 600, ASHLAR_LAST_MATERIAL};
-    for (size_t round = 0; round < COUNT_OF(most); round++)
-        check_random_world(10 + round, most[round], false);
+    const int32_t max_material[] = {GLASS, WATER, BLUE_GLASS, VINES, 30, 600, ASHLAR_LAST_MATERIAL};
+    for (size_t round = 0; round < COUNT_OF(max_material); round++)
+        check_random_world(10 + round, max_material[round], false);
 }
 
 TEST(whole_chunks_of_one_material_meet_every_other) {

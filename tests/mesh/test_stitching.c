@@ -1,32 +1,32 @@
-/* Smooth meshes close, at one level and across every pairing of levels. */
-#include "mesh/patchwork.h"
-#include "mesh/soup.h"
+/* Smooth meshes close, at one LOD and across every pairing of LODs. */
+#include "mesh/lod_octants.h"
+#include "mesh/triangle_mesh.h"
 
 #include <math.h>
 
 static const ashlar_mesher meshers[] = {ASHLAR_MESHER_MARCHING_CUBES,
                                         ASHLAR_MESHER_DUAL_CONTOURING};
 
-static soup stitch(const ashlar_snapshot *snapshot, ashlar_mesher mesher, uint32_t span,
-                   const patchwork *patches) {
+static triangle_mesh stitch(const ashlar_snapshot *snapshot, ashlar_mesher mesher, uint32_t span,
+                            const lod_octants *octants) {
     const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .mesher = mesher, .span = span,
                                                .coarsest_level = ASHLAR_MAX_LEVEL);
-    soup all = {0};
+    triangle_mesh all = {0};
     for (int which = 0; which < 8; which++) {
-        ashlar_mesh *mesh = patchwork_build(patches, snapshot, options, which);
-        if (mesh) assert_int_equal(info_of(mesh).level, patches->levels[which]);
-        soup_add(&all, mesh);
+        ashlar_mesh *mesh = lod_octants_build(octants, snapshot, options, which);
+        if (mesh) assert_int_equal(info_of(mesh).level, octants->lods[which]);
+        triangle_mesh_add(&all, mesh);
         ashlar_mesh_release(mesh);
     }
     return all;
 }
 
-static void assert_sound(const soup *all) {
-    const soup_edges edges = soup_match_edges(all);
+static void assert_sound(const triangle_mesh *all) {
+    const triangle_mesh_edges edges = triangle_mesh_match_edges(all);
     assert_int_equal(edges.unmatched, 0);
     assert_int_equal(edges.repeated, 0);
-    assert_int_equal(soup_count_t_junctions(all), 0);
-    assert_near(soup_share_against_normals(all), 0, 0);
+    assert_int_equal(triangle_mesh_count_t_junctions(all), 0);
+    assert_near(triangle_mesh_share_against_normals(all), 0, 0);
 }
 
 static ashlar_snapshot *finish(ashlar_world *world, ashlar_edit *edit) {
@@ -110,31 +110,32 @@ TEST(every_pattern_of_a_cube_is_closed_and_holds_its_cells) {
     }
     ashlar_snapshot *snapshot = finish(world, edit);
     for (size_t m = 0; m < COUNT_OF(meshers); m++) {
-        soup all = stitch(snapshot, meshers[m], 16, &(patchwork){{0}});
+        triangle_mesh all = stitch(snapshot, meshers[m], 16, &(lod_octants){{0}});
         assert_sound(&all);
         EACH_POINT (at, BOX(-13, -13, -1, 10, 10, 0)) {
-            assert_int_equal(soup_winding(&all, POINT(at[0] + 0.5, at[1] + 0.5, at[2] + 0.5)),
-                             cell_in(snapshot, at));
+            assert_int_equal(
+                triangle_mesh_winding(&all, POINT(at[0] + 0.5, at[1] + 0.5, at[2] + 0.5)),
+                cell_in(snapshot, at));
         }
-        soup_clear(&all);
+        triangle_mesh_clear(&all);
     }
     ashlar_snapshot_release(snapshot);
 }
 
-/* Sample (0, 0, 0) is on the lattice of every level. */
+/* Sample (0, 0, 0) is on the lattice of every LOD. */
 TEST(noise_is_manifold_across_every_pairing_of_levels) {
     test_random random = {1};
     for (int round = 0; round < PAIRINGS + 35; round++) {
         const uint32_t span = round < PAIRINGS ? 16 : 16U << round % 3;
         ashlar_snapshot *snapshot = noise_world(&random, (int32_t)span - 1);
-        const patchwork patches = patchwork_for(round, &random);
+        const lod_octants octants = lod_octants_for(round, &random);
         for (size_t m = 0; m < COUNT_OF(meshers); m++) {
-            soup all = stitch(snapshot, meshers[m], span, &patches);
+            triangle_mesh all = stitch(snapshot, meshers[m], span, &octants);
             assert_sound(&all);
 
-            assert_int_equal(soup_winding(&all, POINT(0.5, 0.5, 0.5)),
+            assert_int_equal(triangle_mesh_winding(&all, POINT(0.5, 0.5, 0.5)),
                              cell_in(snapshot, AT(0, 0, 0)) != ASHLAR_AIR);
-            soup_clear(&all);
+            triangle_mesh_clear(&all);
         }
         ashlar_snapshot_release(snapshot);
     }
@@ -144,11 +145,11 @@ TEST(sculpted_shapes_close_across_every_pairing_of_levels) {
     test_random random = {2};
     for (int round = 0; round < PAIRINGS + 15; round++) {
         ashlar_snapshot *snapshot = sculpted_world(&random);
-        const patchwork patches = patchwork_for(round, &random);
+        const lod_octants octants = lod_octants_for(round, &random);
         for (size_t m = 0; m < COUNT_OF(meshers); m++) {
-            soup all = stitch(snapshot, meshers[m], 16, &patches);
+            triangle_mesh all = stitch(snapshot, meshers[m], 16, &octants);
             assert_sound(&all);
-            soup_clear(&all);
+            triangle_mesh_clear(&all);
         }
         ashlar_snapshot_release(snapshot);
     }
@@ -159,11 +160,11 @@ TEST(creases_on_the_grid_give_no_t_junction_and_no_triangle_without_area) {
     for (int round = 0; round < 100; round++) {
         const bool turned = round % 2;
         ashlar_snapshot *snapshot = snapped_world(&random, turned ? 4 : 1, turned);
-        patchwork patches;
-        for (int i = 0; i < 8; i++) patches.levels[i] = (uint8_t)random_int(&random, 0, round % 3);
-        soup all = stitch(snapshot, ASHLAR_MESHER_DUAL_CONTOURING, 16, &patches);
+        lod_octants octants;
+        for (int i = 0; i < 8; i++) octants.lods[i] = (uint8_t)random_int(&random, 0, round % 3);
+        triangle_mesh all = stitch(snapshot, ASHLAR_MESHER_DUAL_CONTOURING, 16, &octants);
         assert_sound(&all);
-        soup_clear(&all);
+        triangle_mesh_clear(&all);
         ashlar_snapshot_release(snapshot);
     }
 }
@@ -178,26 +179,27 @@ TEST(a_ball_closes_and_has_one_normal_at_each_vertex) {
         for (int axis = 0; axis < 3; axis++) center[axis] = random_real(&random, -3, 3);
         assert_ok(ashlar_edit_sculpt_sphere(edit, center, random_real(&random, 20, 26), 1));
         ashlar_snapshot *snapshot = finish(world, edit);
-        const patchwork patches = patchwork_for(round, &random);
+        const lod_octants octants = lod_octants_for(round, &random);
         for (size_t m = 0; m < COUNT_OF(meshers); m++) {
-            soup all = stitch(snapshot, meshers[m], 32, &patches);
+            triangle_mesh all = stitch(snapshot, meshers[m], 32, &octants);
             assert_sound(&all);
-            if (round / 5 == round % 5) assert_int_equal(soup_count_split_normals(&all), 0);
-            assert_int_equal(soup_winding(&all, center), 1);
-            soup_clear(&all);
+            if (round / 5 == round % 5)
+                assert_int_equal(triangle_mesh_count_split_normals(&all), 0);
+            assert_int_equal(triangle_mesh_winding(&all, center), 1);
+            triangle_mesh_clear(&all);
         }
         ashlar_snapshot_release(snapshot);
     }
 }
 
 /* The edges in the plane of the samples at x = 0 that one side has and the other lacks. */
-static size_t count_open_seam_edges(const soup *all, size_t *out_seam_edges) {
+static size_t count_open_seam_edges(const triangle_mesh *all, size_t *out_seam_edges) {
     size_t open = 0;
     *out_seam_edges = 0;
     for (size_t i = 0; i < all->count; i++) {
         const int32_t *a = all->corners[i].at;
         const int32_t *b = all->corners[i - i % 3 + (i + 1) % 3].at;
-        if (a[0] != SOUP_UNIT / 2 || b[0] != SOUP_UNIT / 2) continue;
+        if (a[0] != TRIANGLE_MESH_UNIT / 2 || b[0] != TRIANGLE_MESH_UNIT / 2) continue;
         size_t triangles = 0;
         for (size_t k = 0; k < all->count; k++) {
             const int32_t *c = all->corners[k].at;
@@ -228,20 +230,20 @@ TEST(a_seam_taller_than_any_skirt_is_stitched) {
         const ashlar_mesh_options *options =
             SIZED(ashlar_mesh_options, .mesher = meshers[trial % 2], .span = 16,
                   .coarsest_level = 1, .skirt_depth = stitched ? 0 : 4);
-        soup all = {0};
+        triangle_mesh all = {0};
         for (int which = 6; which < 8; which++) {
-            ashlar_mesh *mesh =
-                patchwork_build(&(patchwork){{0, 1, 0, 1, 0, 1, 0, 1}}, snapshot, options, which);
-            soup_add(&all, mesh);
+            ashlar_mesh *mesh = lod_octants_build(&(lod_octants){{0, 1, 0, 1, 0, 1, 0, 1}},
+                                                  snapshot, options, which);
+            triangle_mesh_add(&all, mesh);
             ashlar_mesh_release(mesh);
         }
-        assert_near(soup_distance(&all, POINT(0.5, 13.25, 1.5)), 0, 1e-9);
-        assert_near(soup_distance(&all, POINT(0.5, 4.75, 2.5)), 0, 1e-9);
+        assert_near(triangle_mesh_distance(&all, POINT(0.5, 13.25, 1.5)), 0, 1e-9);
+        assert_near(triangle_mesh_distance(&all, POINT(0.5, 4.75, 2.5)), 0, 1e-9);
         size_t seam_edges;
         const size_t open = count_open_seam_edges(&all, &seam_edges);
         assert_true(seam_edges >= (size_t)16 * 8);
         assert_int_equal(open, stitched ? 0 : seam_edges);
-        soup_clear(&all);
+        triangle_mesh_clear(&all);
     }
     ashlar_snapshot_release(snapshot);
 }

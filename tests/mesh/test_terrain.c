@@ -1,6 +1,6 @@
 /* What smooth meshes keep of a shape, and what their vertices carry. */
-#include "mesh/patchwork.h"
-#include "mesh/soup.h"
+#include "mesh/lod_octants.h"
+#include "mesh/triangle_mesh.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,17 +10,17 @@
 #define DUAL ASHLAR_MESHER_DUAL_CONTOURING
 
 /* All within `span` cells of the origin. */
-static soup surface_of(const ashlar_world *world, ashlar_mesher mesher, uint32_t span,
-                       uint8_t level) {
+static triangle_mesh surface_of(const ashlar_world *world, ashlar_mesher mesher, uint32_t span,
+                                uint8_t lod) {
     ashlar_snapshot *snapshot = take_snapshot(world);
-    patchwork patches;
-    memset(patches.levels, level, sizeof patches.levels);
-    soup all = {0};
+    lod_octants octants;
+    memset(octants.lods, lod, sizeof octants.lods);
+    triangle_mesh all = {0};
     for (int which = 0; which < 8; which++) {
-        ashlar_mesh *mesh = patchwork_build(
-            &patches, snapshot,
-            SIZED(ashlar_mesh_options, .mesher = mesher, .span = span, .level = level), which);
-        soup_add(&all, mesh);
+        ashlar_mesh *mesh = lod_octants_build(
+            &octants, snapshot,
+            SIZED(ashlar_mesh_options, .mesher = mesher, .span = span, .level = lod), which);
+        triangle_mesh_add(&all, mesh);
         ashlar_mesh_release(mesh);
     }
     ashlar_snapshot_release(snapshot);
@@ -48,18 +48,18 @@ TEST(the_volume_of_a_sphere_converges) {
     for (int radius = 4; radius <= 32; radius *= 2) {
         ashlar_world *world = ball_world(NULL, POINT(0.3, -0.2, 0.9), radius);
         for (ashlar_mesher mesher = MARCHING; mesher <= DUAL; mesher++) {
-            soup all = surface_of(world, mesher, 64, 0);
-            assert_near(soup_volume(&all) / (4 * PI / 3 * pow(radius, 3)), 1,
+            triangle_mesh all = surface_of(world, mesher, 64, 0);
+            assert_near(triangle_mesh_volume(&all) / (4 * PI / 3 * pow(radius, 3)), 1,
                         0.7 / radius / radius);
-            assert_int_equal(soup_count_split_normals(&all), 0);
+            assert_int_equal(triangle_mesh_count_split_normals(&all), 0);
             for (size_t i = 0; i < all.count; i++) {
-                const soup_corner *c = &all.corners[i];
+                const triangle_mesh_corner *c = &all.corners[i];
                 const double outward = ((c->at[0] / 1024.0 - 0.3) * c->normal[0] +
                                         (c->at[1] / 1024.0 + 0.2) * c->normal[1] +
                                         (c->at[2] / 1024.0 - 0.9) * c->normal[2]);
                 assert_near(outward, radius, 0.1 + 0.002 * radius);
             }
-            soup_clear(&all);
+            triangle_mesh_clear(&all);
         }
         ashlar_world_destroy(world);
     }
@@ -78,15 +78,15 @@ static void turn(const double q[4], const double from[3], double out[3]) {
     }
 }
 
-static double worst_corner(const soup *all, const double center[3], const double rotation[4],
-                           double half) {
+static double worst_corner(const triangle_mesh *all, const double center[3],
+                           const double rotation[4], double half) {
     double worst = 0;
     EACH_POINT (at, BOX(0, 0, 0, 1, 1, 1)) {
         double corner[3];
         turn(rotation,
              POINT(half * (2 * at[0] - 1), half * (2 * at[1] - 1), half * (2 * at[2] - 1)), corner);
         for (int axis = 0; axis < 3; axis++) corner[axis] += center[axis];
-        worst = fmax(worst, soup_distance(all, corner));
+        worst = fmax(worst, triangle_mesh_distance(all, corner));
     }
     return worst;
 }
@@ -104,15 +104,15 @@ TEST(dual_contouring_keeps_the_corners_of_a_turned_cube) {
         assert_ok(ashlar_edit_sculpt_box(edit, center, POINT(half, half, half), rotation, 1));
         commit_edit(edit);
 
-        soup rounded = surface_of(world, MARCHING, 32, 0);
+        triangle_mesh rounded = surface_of(world, MARCHING, 32, 0);
         assert_true(worst_corner(&rounded, center, rotation, half) > 0.4);
-        soup_clear(&rounded);
-        for (uint8_t level = 0; level < 2; level++) {
-            soup sharp = surface_of(world, DUAL, 32, level);
-            assert_near(worst_corner(&sharp, center, rotation, half), 0, level ? 0.125 : 0.0625);
-            assert_near(soup_volume(&sharp) / pow(2 * half, 3), 1, 0.005);
-            assert_int_equal(soup_match_edges(&sharp).unmatched, 0);
-            soup_clear(&sharp);
+        triangle_mesh_clear(&rounded);
+        for (uint8_t lod = 0; lod < 2; lod++) {
+            triangle_mesh sharp = surface_of(world, DUAL, 32, lod);
+            assert_near(worst_corner(&sharp, center, rotation, half), 0, lod ? 0.125 : 0.0625);
+            assert_near(triangle_mesh_volume(&sharp) / pow(2 * half, 3), 1, 0.005);
+            assert_int_equal(triangle_mesh_match_edges(&sharp).unmatched, 0);
+            triangle_mesh_clear(&sharp);
         }
         ashlar_world_destroy(world);
     }
@@ -125,12 +125,12 @@ TEST(coarse_normals_without_density_follow_the_slope) {
         fill_box(world, BOX(x, -20, -20, x + 3, 5 + x / 4, 40), 1);
     ashlar_mesh *mesh =
         mesh_at_origin(world, SIZED(ashlar_mesh_options, .mesher = MARCHING, .level = 1));
-    soup all = {0};
-    soup_add(&all, mesh);
+    triangle_mesh all = {0};
+    triangle_mesh_add(&all, mesh);
     assert_true(all.count > 0);
     for (size_t i = 0; i < all.count; i++)
         assert_near(atan2f(-all.corners[i].normal[0], all.corners[i].normal[1]), atan(0.25), 0.15);
-    soup_clear(&all);
+    triangle_mesh_clear(&all);
     ashlar_mesh_release(mesh);
     ashlar_world_destroy(world);
 }
@@ -151,7 +151,7 @@ static triangles triangles_of(const ashlar_mesh *mesh) {
 }
 
 /* Rock up to y = 5, with these densities at y = 5 and y = 6. */
-static double height_for(int8_t below, int8_t above, ashlar_mesher mesher, uint32_t level) {
+static double height_for(int8_t below, int8_t above, ashlar_mesher mesher, uint32_t lod) {
     ashlar_world *world = new_air_world(NULL);
     ashlar_edit *edit = begin_edit(world);
     assert_ok(ashlar_edit_fill_box(edit, BOX(-20, -20, -20, 35, 5, 35), 1));
@@ -160,7 +160,7 @@ static double height_for(int8_t below, int8_t above, ashlar_mesher mesher, uint3
                                         (const int64_t[3]){0, 1, 0}));
     commit_edit(edit);
     ashlar_mesh *mesh =
-        mesh_at_origin(world, SIZED(ashlar_mesh_options, .mesher = mesher, .level = level));
+        mesh_at_origin(world, SIZED(ashlar_mesh_options, .mesher = mesher, .level = lod));
     const ashlar_mesh_info info = info_of(mesh);
     assert_true(info.bounds_min[1] == info.bounds_max[1]);
     ashlar_mesh_release(mesh);
@@ -169,13 +169,13 @@ static double height_for(int8_t below, int8_t above, ashlar_mesher mesher, uint3
 }
 
 TEST(cells_give_the_sign_and_an_agreeing_density_the_magnitude) {
-    for (uint32_t level = 0; level <= 3; level += 3) {
+    for (uint32_t lod = 0; lod <= 3; lod += 3) {
         for (ashlar_mesher mesher = MARCHING; mesher <= DUAL; mesher++) {
-            assert_near(height_for(0, 0, mesher, level), 6, 0);
-            assert_near(height_for(10, -30, mesher, level), 5.75, 0);
-            assert_near(height_for(-10, 30, mesher, level), 6, 0);
-            assert_near(height_for(127, -128, mesher, level), 6, 0);
-            assert_near(height_for(-5, -43, mesher, level), 5.5 + 127.0 / 170, 0.001);
+            assert_near(height_for(0, 0, mesher, lod), 6, 0);
+            assert_near(height_for(10, -30, mesher, lod), 5.75, 0);
+            assert_near(height_for(-10, 30, mesher, lod), 6, 0);
+            assert_near(height_for(127, -128, mesher, lod), 6, 0);
+            assert_near(height_for(-5, -43, mesher, lod), 5.5 + 127.0 / 170, 0.001);
         }
     }
 }
@@ -396,7 +396,7 @@ TEST(a_build_without_memory_fails_and_leaks_nothing) {
     ashlar_world *world = ball_world(SIZED(ashlar_world_options, .allocator = &counter.allocator),
                                      POINT(14, 8, 2), 6);
     ashlar_snapshot *snapshot = take_snapshot(world);
-    uint8_t levels[27] = {[13] = 1};
+    uint8_t lods[27] = {[13] = 1};
     for (uint32_t trial = 0; trial < 8; trial++) {
         const ashlar_mesh_options *options =
             SIZED(ashlar_mesh_options, .mesher = trial % 4, .span = 32, .coarsest_level = 1,
@@ -410,7 +410,7 @@ TEST(a_build_without_memory_fails_and_leaks_nothing) {
             ashlar_mesh *mesh;
             ashlar_triangle_collider *collider = NULL;
             counter.refuse = counter.requests + nth;
-            ashlar_status status = ashlar_mesh_build_at_levels(halo, levels, options, &mesh);
+            ashlar_status status = ashlar_mesh_build_at_levels(halo, lods, options, &mesh);
             assert_int_equal(status == ASHLAR_OK, mesh != NULL);
             if (mesh && options->mesher >= MARCHING)
                 status = ashlar_triangle_collider_create(mesh, &collider);

@@ -1,7 +1,7 @@
 /* Levels and spans as a world keeps them: chosen for viewers, swapped whole, and kept current. */
 #include "mesh/buffers/mesh.h"
-#include "mesh/patchwork.h"
-#include "mesh/soup.h"
+#include "mesh/lod_octants.h"
+#include "mesh/triangle_mesh.h"
 
 #include <math.h>
 #include <string.h>
@@ -178,13 +178,13 @@ static void assert_seams_agree(const ashlar_snapshot *snapshot, const ashlar_box
 static void assert_whole(const ashlar_world *world, const ashlar_box *chunks,
                          const ashlar_mesh_options *options) {
     ashlar_snapshot *snapshot = take_snapshot(world);
-    soup all = {0};
-    soup_add_published(&all, snapshot);
+    triangle_mesh all = {0};
+    triangle_mesh_add_published(&all, snapshot);
     if (options->skirt_depth == 0) {
-        assert_int_equal(soup_match_edges(&all).unmatched, 0);
+        assert_int_equal(triangle_mesh_match_edges(&all).unmatched, 0);
         assert_seams_agree(snapshot, chunks, options);
     }
-    soup_clear(&all);
+    triangle_mesh_clear(&all);
     ashlar_snapshot_release(snapshot);
 }
 

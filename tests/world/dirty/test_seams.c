@@ -2,7 +2,7 @@
  *
  * `test_seams SEEDS [FIRST]` runs more seeds. */
 #include "mesh/buffers/mesh.h"
-#include "mesh/patchwork.h"
+#include "mesh/lod_octants.h"
 #include "world/disk.h"
 
 #include <stdlib.h>

@@ -1,18 +1,19 @@
-#include "mesh/soup.h"
+/* Watertightness, volume and winding of smooth meshes, from their exact vertex positions. */
+#include "mesh/triangle_mesh.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static soup_corner corner_of(const ashlar_mesh_info *info, const ashlar_vertex *vertex) {
-    soup_corner corner = {.material = vertex->material};
+static triangle_mesh_corner corner_of(const ashlar_mesh_info *info, const ashlar_vertex *vertex) {
+    triangle_mesh_corner corner = {.material = vertex->material};
     double square = 0;
     bool sound = true;
     for (int axis = 0; axis < 3; axis++) {
-        const double steps = (double)vertex->position[axis] * SOUP_UNIT;
+        const double steps = (double)vertex->position[axis] * TRIANGLE_MESH_UNIT;
         sound &= steps == floor(steps) && vertex->position[axis] >= info->bounds_min[axis] &&
                  vertex->position[axis] <= info->bounds_max[axis];
-        corner.at[axis] = info->origin[axis] * SOUP_UNIT + (int32_t)steps;
+        corner.at[axis] = info->origin[axis] * TRIANGLE_MESH_UNIT + (int32_t)steps;
         corner.normal[axis] = vertex->normal[axis];
         square += (double)vertex->normal[axis] * vertex->normal[axis];
     }
@@ -20,7 +21,7 @@ static soup_corner corner_of(const ashlar_mesh_info *info, const ashlar_vertex *
     return corner;
 }
 
-void soup_add(soup *all, const ashlar_mesh *mesh) {
+void triangle_mesh_add(triangle_mesh *all, const ashlar_mesh *mesh) {
     if (!mesh) return;
     ashlar_mesh_info info = {.struct_size = sizeof info};
     assert_ok(ashlar_mesh_get_info(mesh, &info));
@@ -32,7 +33,7 @@ void soup_add(soup *all, const ashlar_mesh *mesh) {
     count -= info.skirt_index_count;
     if (all->count + count > all->capacity) {
         all->capacity = 2 * (all->count + count);
-        soup_corner *grown = realloc(all->corners, all->capacity * sizeof *grown);
+        triangle_mesh_corner *grown = realloc(all->corners, all->capacity * sizeof *grown);
         assert_non_null(grown);
         all->corners = grown;
     }
@@ -42,7 +43,7 @@ void soup_add(soup *all, const ashlar_mesh *mesh) {
     }
 }
 
-void soup_add_published(soup *all, const ashlar_snapshot *snapshot) {
+void triangle_mesh_add_published(triangle_mesh *all, const ashlar_snapshot *snapshot) {
     ashlar_diff *diff;
     const ashlar_change *changes;
     size_t count;
@@ -51,17 +52,17 @@ void soup_add_published(soup *all, const ashlar_snapshot *snapshot) {
     for (size_t i = 0; i < count; i++) {
         const ashlar_mesh *mesh;
         assert_ok(ashlar_snapshot_get_mesh(snapshot, changes[i].chunks.min, &mesh));
-        soup_add(all, mesh);
+        triangle_mesh_add(all, mesh);
     }
     ashlar_diff_destroy(diff);
 }
 
-void soup_clear(soup *all) {
+void triangle_mesh_clear(triangle_mesh *all) {
     free(all->corners);
-    *all = (soup){0};
+    *all = (triangle_mesh){0};
 }
 
-static const int32_t *end_of(const soup *all, size_t corner) {
+static const int32_t *end_of(const triangle_mesh *all, size_t corner) {
     return all->corners[corner % 3 == 2 ? corner - 2 : corner + 1].at;
 }
 
@@ -84,7 +85,7 @@ static size_t *head_for(const chains *table, const int32_t at[3]) {
     return &table->heads[(hash >> 32) & (table->size - 1)];
 }
 
-static chains chain_corners(const soup *all, int shift, bool distinct) {
+static chains chain_corners(const triangle_mesh *all, int shift, bool distinct) {
     chains table = {.size = 1, .shift = shift};
     while (table.size < all->count) table.size *= 2;
     table.heads = calloc(2 * table.size, sizeof(size_t));
@@ -102,7 +103,7 @@ static chains chain_corners(const soup *all, int shift, bool distinct) {
     return table;
 }
 
-static size_t count_edges(const soup *all, const chains *table, const int32_t from[3],
+static size_t count_edges(const triangle_mesh *all, const chains *table, const int32_t from[3],
                           const int32_t to[3]) {
     size_t count = 0;
     for (size_t i = *head_for(table, from); i; i = table->links[i - 1])
@@ -110,9 +111,9 @@ static size_t count_edges(const soup *all, const chains *table, const int32_t fr
     return count;
 }
 
-soup_edges soup_match_edges(const soup *all) {
+triangle_mesh_edges triangle_mesh_match_edges(const triangle_mesh *all) {
     const chains table = chain_corners(all, 0, false);
-    soup_edges found = {0};
+    triangle_mesh_edges found = {0};
     for (size_t i = 0; i < all->count; i++) {
         const size_t along = count_edges(all, &table, all->corners[i].at, end_of(all, i));
         found.unmatched += along != count_edges(all, &table, end_of(all, i), all->corners[i].at);
@@ -140,7 +141,7 @@ static bool lies_within(const int32_t a[3], const int32_t b[3], const int32_t po
     return area[0] == 0 && area[1] == 0 && area[2] == 0;
 }
 
-size_t soup_count_t_junctions(const soup *all) {
+size_t triangle_mesh_count_t_junctions(const triangle_mesh *all) {
     const int shift = 10;
     const chains table = chain_corners(all, shift, true);
     size_t count = 0;
@@ -155,7 +156,8 @@ size_t soup_count_t_junctions(const soup *all) {
             cells.max[axis] = (a[axis] < b[axis] ? b[axis] : a[axis]) >> shift;
         }
         EACH_POINT (cell, &cells) {
-            const int32_t at[3] = {cell[0] * SOUP_UNIT, cell[1] * SOUP_UNIT, cell[2] * SOUP_UNIT};
+            const int32_t at[3] = {cell[0] * TRIANGLE_MESH_UNIT, cell[1] * TRIANGLE_MESH_UNIT,
+                                   cell[2] * TRIANGLE_MESH_UNIT};
             for (size_t k = *head_for(&table, at); k; k = table.links[k - 1])
                 count += lies_within(a, b, all->corners[k - 1].at);
         }
@@ -164,13 +166,13 @@ size_t soup_count_t_junctions(const soup *all) {
     return count;
 }
 
-size_t soup_count_split_normals(const soup *all) {
+size_t triangle_mesh_count_split_normals(const triangle_mesh *all) {
     const chains table = chain_corners(all, 0, true);
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
-        const soup_corner *own = &all->corners[i];
+        const triangle_mesh_corner *own = &all->corners[i];
         for (size_t k = *head_for(&table, own->at); k; k = table.links[k - 1]) {
-            const soup_corner *other = &all->corners[k - 1];
+            const triangle_mesh_corner *other = &all->corners[k - 1];
             count += same(own->at, other->at) &&
                      (own->normal[0] != other->normal[0] || own->normal[1] != other->normal[1] ||
                       own->normal[2] != other->normal[2]);
@@ -180,11 +182,11 @@ size_t soup_count_split_normals(const soup *all) {
     return count;
 }
 
-double soup_share_against_normals(const soup *all) {
+double triangle_mesh_share_against_normals(const triangle_mesh *all) {
     double total = 0;
     double against = 0;
     for (size_t i = 0; i < all->count; i += 3) {
-        const soup_corner *c = all->corners + i;
+        const triangle_mesh_corner *c = all->corners + i;
         double area[3];
         cross(c[0].at, c[1].at, c[2].at, area);
         double agreement = 0;
@@ -197,21 +199,21 @@ double soup_share_against_normals(const soup *all) {
     return total > 0 ? against / total : 0;
 }
 
-double soup_volume(const soup *all) {
+double triangle_mesh_volume(const triangle_mesh *all) {
     double volume = 0;
     for (size_t i = 0; i < all->count; i += 3) {
-        const soup_corner *c = all->corners + i;
+        const triangle_mesh_corner *c = all->corners + i;
         double area[3];
         cross(c[0].at, c[1].at, c[2].at, area);
         for (int axis = 0; axis < 3; axis++) volume += area[axis] * c[0].at[axis];
     }
-    return volume / 6 / SOUP_UNIT / SOUP_UNIT / SOUP_UNIT;
+    return volume / 6 / TRIANGLE_MESH_UNIT / TRIANGLE_MESH_UNIT / TRIANGLE_MESH_UNIT;
 }
 
 /* Counts the crossings of a ray along +z, which is moved a little to miss every edge. */
-int soup_winding(const soup *all, const double point[3]) {
-    const double x = point[0] * SOUP_UNIT + 0.0123456;
-    const double y = point[1] * SOUP_UNIT + 0.0314159;
+int triangle_mesh_winding(const triangle_mesh *all, const double point[3]) {
+    const double x = point[0] * TRIANGLE_MESH_UNIT + 0.0123456;
+    const double y = point[1] * TRIANGLE_MESH_UNIT + 0.0314159;
     int winding = 0;
     for (size_t i = 0; i < all->count; i += 3) {
         double weights[3];
@@ -220,7 +222,7 @@ int soup_winding(const soup *all, const double point[3]) {
             const int32_t *a = all->corners[i + (k + 1) % 3].at;
             const int32_t *b = all->corners[i + (k + 2) % 3].at;
             weights[k] = (a[0] - x) * (b[1] - y) - (a[1] - y) * (b[0] - x);
-            height += weights[k] * (all->corners[i + k].at[2] - point[2] * SOUP_UNIT);
+            height += weights[k] * (all->corners[i + k].at[2] - point[2] * TRIANGLE_MESH_UNIT);
         }
         if (weights[0] * weights[1] > 0 && weights[0] * weights[2] > 0 && height * weights[0] > 0)
             winding += weights[0] > 0 ? 1 : -1;
@@ -228,15 +230,15 @@ int soup_winding(const soup *all, const double point[3]) {
     return winding;
 }
 
-double soup_distance(const soup *all, const double point[3]) {
-    double least = INFINITY;
+double triangle_mesh_distance(const triangle_mesh *all, const double point[3]) {
+    double min_square = INFINITY;
     for (size_t i = 0; i < all->count; i++) {
         double square = 0;
         for (int axis = 0; axis < 3; axis++) {
-            const double gap = (double)all->corners[i].at[axis] / SOUP_UNIT - point[axis];
+            const double gap = (double)all->corners[i].at[axis] / TRIANGLE_MESH_UNIT - point[axis];
             square += gap * gap;
         }
-        least = fmin(least, square);
+        min_square = fmin(min_square, square);
     }
-    return sqrt(least);
+    return sqrt(min_square);
 }

@@ -1,6 +1,6 @@
-/* Block meshes of every span and level, against a dense world that is shrunk cell by cell. */
+/* Block meshes of every span and LOD, against a dense world that is downsampled cell by cell. */
 #include "mesh/buffers/mesh.h"
-#include "mesh/patchwork.h"
+#include "mesh/lod_octants.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +21,7 @@ static bool is_opaque(uint8_t material) {
 }
 
 /* The rule of docs/detail.md, for the cube of `size` at `corner`, with Y up. */
-static uint8_t shrink(dense *world, const int32_t corner[3], int32_t size) {
+static uint8_t downsample(dense *world, const int32_t corner[3], int32_t size) {
     int opaque = 0;
     int water = 0;
     int votes[MATERIALS] = {0};
@@ -41,15 +41,15 @@ static uint8_t shrink(dense *world, const int32_t corner[3], int32_t size) {
     return votes[1] >= votes[2] && votes[1] >= votes[3] ? 1 : votes[2] >= votes[3] ? 2 : 3;
 }
 
-static int level_at(const patchwork *patches, const int32_t at[3]) {
-    return patches->levels[(at[0] >= 0) + 2 * (at[1] >= 0) + 4 * (at[2] >= 0)];
+static int level_at(const lod_octants *octants, const int32_t at[3]) {
+    return octants->lods[(at[0] >= 0) + 2 * (at[1] >= 0) + 4 * (at[2] >= 0)];
 }
 
-static void shrink_in_place(dense *world, const patchwork *patches, const ashlar_box *content) {
+static void shrink_in_place(dense *world, const lod_octants *octants, const ashlar_box *content) {
     EACH_POINT (at, content) {
-        const int32_t last = (1 << level_at(patches, at)) - 1;
+        const int32_t last = (1 << level_at(octants, at)) - 1;
         if (last == 0 || (at[0] | at[1] | at[2]) & last) continue;
-        const uint8_t material = shrink(world, at, last + 1);
+        const uint8_t material = downsample(world, at, last + 1);
         EACH_POINT (cell, BOX(at[0], at[1], at[2], at[0] + last, at[1] + last, at[2] + last))
             *cell_of(world, cell) = material;
     }
@@ -132,7 +132,7 @@ static bool is_near_an_opening(dense *shown, const int32_t at[3], int face, int3
 
 /* Every face that the shown cells have is drawn, so no ray gets into one unseen. Any other is a
  * skirt, or part of a coarse face against a finer mesh. */
-static void check_faces(dense *shown, dense *faces, const patchwork *patches,
+static void check_faces(dense *shown, dense *faces, const lod_octants *octants,
                         const ashlar_mesh_options *options, const ashlar_box *content) {
     EACH_POINT (at, content) {
         const uint8_t own = *cell_of(shown, at);
@@ -140,36 +140,36 @@ static void check_faces(dense *shown, dense *faces, const patchwork *patches,
             int32_t next[3] = {at[0], at[1], at[2]};
             next[face / 2] += face & 1 ? 1 : -1;
             const uint8_t beyond = *cell_of(shown, next);
-            const int level = level_at(patches, at);
+            const int lod = level_at(octants, at);
             bool wanted = !is_opaque(beyond) && beyond != own;
             if (!wanted && options->skirt_depth && is_opaque(own) &&
                 (at[face / 2] ^ next[face / 2]) & ~15) {
-                const int32_t size = 1 << level;
+                const int32_t size = 1 << lod;
                 wanted = is_near_an_opening(shown, at, face,
                                             ((int32_t)options->skirt_depth + size - 1) & -size);
             }
             const bool drawn = *cell_of(faces, at) >> face & 1;
-            if (drawn != wanted && (wanted || level_at(patches, next) >= level))
+            if (drawn != wanted && (wanted || level_at(octants, next) >= lod))
                 fail_msg("face %d of (%d, %d, %d) is wrong", face, at[0], at[1], at[2]);
         }
     }
 }
 
-static void check_world(test_random *random, const patchwork *patches,
+static void check_world(test_random *random, const lod_octants *octants,
                         const ashlar_mesh_options *options, bool has_water) {
     dense *shown = calloc(2, sizeof *shown);
     assert_non_null(shown);
     const int32_t reach = options->span == 16 ? 16 : REACH;
     const ashlar_box *content = BOX(-reach, -reach, -reach, reach - 1, reach - 1, reach - 1);
     ashlar_world *world = random_world(random, content, has_water, shown);
-    shrink_in_place(shown, patches, content);
+    shrink_in_place(shown, octants, content);
     ashlar_snapshot *snapshot = take_snapshot(world);
     for (int which = 0; which < 8; which++) {
-        ashlar_mesh *mesh = patchwork_build(patches, snapshot, options, which);
+        ashlar_mesh *mesh = lod_octants_build(octants, snapshot, options, which);
         draw(mesh, shown, shown + 1);
         ashlar_mesh_release(mesh);
     }
-    check_faces(shown, shown + 1, patches, options, content);
+    check_faces(shown, shown + 1, octants, options, content);
     ashlar_snapshot_release(snapshot);
     ashlar_world_destroy(world);
     free(shown);
@@ -178,8 +178,8 @@ static void check_world(test_random *random, const patchwork *patches,
 TEST(no_pairing_of_levels_leaves_a_gap) {
     test_random random = {5};
     for (int round = 0; round < 4 * PAIRINGS + 20; round++) {
-        const patchwork patches = patchwork_for(round / 4, &random);
-        check_world(&random, &patches,
+        const lod_octants octants = lod_octants_for(round / 4, &random);
+        check_world(&random, &octants,
                     SIZED(ashlar_mesh_options, .mesher = (uint32_t)round % 2,
                           .flags = round / 2 % 2 ? ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT : 0,
                           .span = round % 4 || round < 60 ? 16 : 32U << round / 4 % 2,
@@ -191,9 +191,9 @@ TEST(no_pairing_of_levels_leaves_a_gap) {
 TEST(every_span_at_every_level_has_exactly_its_faces) {
     test_random random = {6};
     for (uint32_t round = 0; round < 15; round++) {
-        patchwork patches;
-        memset(patches.levels, (int)round % 5, sizeof patches.levels);
-        check_world(&random, &patches,
+        lod_octants octants;
+        memset(octants.lods, (int)round % 5, sizeof octants.lods);
+        check_world(&random, &octants,
                     SIZED(ashlar_mesh_options, .span = 16U << round / 5, .level = round % 5),
                     round % 3 != 0);
     }
@@ -202,9 +202,9 @@ TEST(every_span_at_every_level_has_exactly_its_faces) {
 TEST(skirts_are_the_hidden_border_faces_near_the_surface) {
     test_random random = {7};
     for (uint32_t round = 0; round < 16; round++) {
-        patchwork patches;
-        memset(patches.levels, (int)round % 4, sizeof patches.levels);
-        check_world(&random, &patches,
+        lod_octants octants;
+        memset(octants.lods, (int)round % 4, sizeof octants.lods);
+        check_world(&random, &octants,
                     SIZED(ashlar_mesh_options, .mesher = round / 4 % 2, .span = 16,
                           .level = round % 4, .skirt_depth = (uint32_t)random_int(&random, 1, 5)),
                     round % 3 != 0);
@@ -270,14 +270,14 @@ TEST(the_light_in_opaque_cubes_shows_at_no_level) {
     ashlar_snapshot *snapshot = take_snapshot(world);
     test_random random = {9};
     for (int round = 0; round < 2 * PAIRINGS; round++) {
-        const patchwork patches = patchwork_for(round / 2, &random);
+        const lod_octants octants = lod_octants_for(round / 2, &random);
         const ashlar_mesh_options *options =
             SIZED(ashlar_mesh_options, .flags = ASHLAR_MESH_LIGHT, .span = 16,
                   .coarsest_level = ASHLAR_MAX_LEVEL, .skirt_depth = (uint32_t)round % 2 * 3);
         for (int which = 0; which < 8; which++) {
-            ashlar_mesh *mesh = patchwork_build(&patches, snapshot, options, which);
+            ashlar_mesh *mesh = lod_octants_build(&octants, snapshot, options, which);
             const uint32_t count = mesh ? info_of(mesh).quad_starts[ASHLARI_QUAD_RANGES] : 0;
-            assert_true(count > 0 || patches.levels[which] == ASHLAR_MAX_LEVEL);
+            assert_true(count > 0 || octants.lods[which] == ASHLAR_MAX_LEVEL);
             for (uint32_t i = 0; i < 4 * count; i++)
                 assert_in_range(mesh->shades[i / 4].light[i % 4], 0, 20);
             ashlar_mesh_release(mesh);
@@ -288,15 +288,15 @@ TEST(the_light_in_opaque_cubes_shows_at_no_level) {
 }
 
 static ashlar_status try_build(const ashlar_snapshot *snapshot, const int32_t chunk[3],
-                               const ashlar_mesh_options *options, uint8_t level) {
+                               const ashlar_mesh_options *options, uint8_t lod) {
     ashlar_footprint footprint;
     ashlar_halo *halo;
     ashlar_mesh *mesh;
-    uint8_t levels[27];
-    memset(levels, level, sizeof levels);
+    uint8_t lods[27];
+    memset(lods, lod, sizeof lods);
     assert_ok(ashlar_mesh_get_footprint(options, &footprint));
     assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
-    const ashlar_status status = ashlar_mesh_build_at_levels(halo, levels, options, &mesh);
+    const ashlar_status status = ashlar_mesh_build_at_levels(halo, lods, options, &mesh);
     ashlar_mesh_release(mesh);
     assert_refused(ashlar_mesh_build_at_levels(halo, NULL, options, &mesh));
     ashlar_halo_destroy(halo);

@@ -1,45 +1,46 @@
-#include "mesh/patchwork.h"
+/* Building and comparing meshes at chosen LODs. */
+#include "mesh/lod_octants.h"
 
 #include "mesh/buffers/mesh.h"
 
 #include <string.h>
 
-patchwork patchwork_for(int round, test_random *random) {
-    patchwork patches;
+lod_octants lod_octants_for(int round, test_random *random) {
+    lod_octants octants;
     for (int i = 0; i < 8; i++) {
-        patches.levels[i] =
+        octants.lods[i] =
             (uint8_t)(round < PAIRINGS ? round % 5 : random_int(random, 0, ASHLAR_MAX_LEVEL));
     }
-    if (round < PAIRINGS) patches.levels[random_int(random, 0, 7)] = (uint8_t)(round / 5);
-    return patches;
+    if (round < PAIRINGS) octants.lods[random_int(random, 0, 7)] = (uint8_t)(round / 5);
+    return octants;
 }
 
 ashlar_mesh *build_at(const ashlar_snapshot *snapshot, const int32_t chunk[3],
-                      const ashlar_mesh_options *options, const uint8_t *levels) {
+                      const ashlar_mesh_options *options, const uint8_t *lods) {
     ashlar_footprint footprint;
     ashlar_halo *halo;
     ashlar_mesh *mesh;
     assert_ok(ashlar_mesh_get_footprint(options, &footprint));
     assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
-    assert_ok(levels ? ashlar_mesh_build_at_levels(halo, levels, options, &mesh)
-                     : ashlar_mesh_build(halo, options, &mesh));
+    assert_ok(lods ? ashlar_mesh_build_at_levels(halo, lods, options, &mesh)
+                   : ashlar_mesh_build(halo, options, &mesh));
     ashlar_halo_destroy(halo);
     return mesh;
 }
 
-ashlar_mesh *patchwork_build(const patchwork *patches, const ashlar_snapshot *snapshot,
-                             const ashlar_mesh_options *options, int which) {
-    uint8_t levels[27];
+ashlar_mesh *lod_octants_build(const lod_octants *octants, const ashlar_snapshot *snapshot,
+                               const ashlar_mesh_options *options, int which) {
+    uint8_t lods[27];
     EACH_POINT (side, BOX(-1, -1, -1, 1, 1, 1)) {
         int other = 0;
         for (int axis = 0; axis < 3; axis++)
             other |= ((which >> axis & 1) + side[axis] > 0) << axis;
-        levels[13 + side[0] + 3 * side[1] + 9 * side[2]] = patches->levels[other];
+        lods[13 + side[0] + 3 * side[1] + 9 * side[2]] = octants->lods[other];
     }
     int32_t chunk[3];
     for (int axis = 0; axis < 3; axis++)
         chunk[axis] = which >> axis & 1 ? 0 : -(int32_t)options->span / 16;
-    return build_at(snapshot, chunk, options, levels);
+    return build_at(snapshot, chunk, options, lods);
 }
 
 ashlar_mesh_info info_of(const ashlar_mesh *mesh) {
