@@ -61,7 +61,7 @@ foreach(page README.md ${pages})
     endif()
   endforeach()
 
-  string(REGEX MATCHALL "`(cmake|examples|include|src|tests)/[a-z0-9_./]*`" files "${prose}")
+  string(REGEX MATCHALL "`(cmake|examples|include|src|tests)/[a-z0-9_./-]*([A-Za-z]+\\.(cmake|txt))?`" files "${prose}")
   string(REPLACE "`" "" files "${files}")
   foreach(file IN LISTS files)
     if(NOT EXISTS "${root}/${file}")

@@ -7,14 +7,14 @@
 typedef struct shared {
     ashlar_world *world;
     atomic_bool stop;
-    atomic_int reads;
+    atomic_int edits_seen;
     atomic_int torn;
 } shared;
 
 /* Every edit gives two cells in different chunks the same material. */
 static void *read_pairs(void *user) {
     shared *state = user;
-    while (!state->stop) {
+    for (ashlar_material_id last = ASHLAR_AIR; !state->stop;) {
         ashlar_snapshot *snapshot;
         ashlar_material_id pair[2];
         ashlar_world_take_snapshot(state->world, &snapshot);
@@ -22,7 +22,8 @@ static void *read_pairs(void *user) {
             snapshot, (const int32_t[6]){-1, 0, 0, 900, 0, 0}, 2, pair);
         state->torn += status != ASHLAR_OK || pair[0] != pair[1];
         ashlar_snapshot_release(snapshot);
-        state->reads++;
+        state->edits_seen += pair[0] != last;
+        last = pair[0];
     }
     return NULL;
 }
@@ -35,7 +36,8 @@ TEST(readers_never_see_half_of_an_edit) {
     pthread_t readers[2];
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         assert_int_equal(pthread_create(&readers[i], NULL, read_pairs, &both), 0);
-    for (int round = 0; round < 2000 || both.reads < 2000; round++) {
+    /* Reads prove nothing unless they fall between edits. */
+    for (int round = 0; round < 2000 || both.edits_seen < 100; round++) {
         ashlar_edit *edit = begin_edit(both.world);
         ashlar_edit_set_cell(edit, AT(-1, 0, 0), round % 7);
         ashlar_edit_set_cell(edit, AT(900, 0, 0), round % 7);

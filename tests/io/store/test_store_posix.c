@@ -253,6 +253,7 @@ typedef struct shared {
     session open;
     atomic_bool done;
     atomic_int saves;
+    atomic_int loads;
     atomic_int failures;
 } shared;
 
@@ -270,7 +271,7 @@ static void *keep_saving(void *user) {
 
 static void *keep_loading(void *user) {
     shared *all = user;
-    for (int32_t n = 0; !all->done; n++) {
+    for (int32_t n = 0; !all->done; n++, all->loads++) {
         ashlar_chunk *chunk;
         (void)ashlar_store_load_chunk(all->open.store, AT(-1 - n % 4, n / 4 % 2, 0), &chunk, NULL);
         all->failures += !chunk;
@@ -288,7 +289,8 @@ TEST(threads_save_and_load_while_the_game_goes_on) {
     for (size_t i = 0; i < 3; i++)
         assert_int_equal(pthread_create(&threads[i], NULL, i ? keep_loading : keep_saving, &all),
                          0);
-    for (uint32_t step = 2; step < 100 || all.saves < 20; step++) play_step(all.open.world, step);
+    for (uint32_t step = 2; step < 100 || all.saves < 20 || all.loads < 20; step++)
+        play_step(all.open.world, step);
     all.done = true;
     for (size_t i = 0; i < 3; i++) assert_int_equal(pthread_join(threads[i], NULL), 0);
     assert_int_equal(all.failures, 0);

@@ -13,7 +13,7 @@ typedef struct shared {
     atomic_long ticks;
     ashlar_world *world;
     atomic_bool stop;
-    atomic_int reads;
+    atomic_int edits_seen;
     atomic_int faults;
 } shared;
 
@@ -72,7 +72,7 @@ static ashlar_material_id cast_down_at(const ashlar_snapshot *snapshot, const in
 static void *read_pairs(void *user) {
     shared *state = user;
     ashlar_snapshot *used = NULL;
-    for (ashlar_material_id shown = 0; !state->stop; state->reads++) {
+    for (ashlar_material_id shown = 0; !state->stop;) {
         ashlar_snapshot *snapshot;
         ashlar_diff *diff;
         ashlar_world_take_snapshot(state->world, &snapshot);
@@ -85,6 +85,7 @@ static void *read_pairs(void *user) {
         ashlar_diff_destroy(diff);
         ashlar_snapshot_release(used);
         used = snapshot;
+        state->edits_seen += meshed != shown;
         shown = meshed;
         sched_yield();
     }
@@ -109,6 +110,10 @@ static void play_frame(shared *state, disk *store, ashlar_pool *pool, int frame)
                           : ashlar_pool_update(pool, few, NULL));
 }
 
+/* The readers prove nothing unless they keep finding new meshes while the writer runs. Each frame
+ * takes a material id, which limits how long the writer can wait for them. */
+enum { MIN_EDITS_SEEN = 100, MIN_FRAMES = 300, MAX_FRAMES = 60000 };
+
 TEST(readers_see_whole_edits_beside_a_streaming_writer_and_its_workers) {
     for (ashlar_bundle_policy policy = 0; policy <= ASHLAR_POLICY_STRICT; policy++) {
         shared both = {0};
@@ -123,10 +128,14 @@ TEST(readers_see_whole_edits_beside_a_streaming_writer_and_its_workers) {
         for (size_t i = 0; i < COUNT_OF(readers); i++)
             assert_int_equal(pthread_create(&readers[i], NULL, read_pairs, &both), 0);
         int frame = 0;
-        for (; frame < 300 || (both.reads < 300 && frame < 60000); frame++)
+        for (; frame < MAX_FRAMES && (frame < MIN_FRAMES || both.edits_seen < MIN_EDITS_SEEN);
+             frame++) {
             play_frame(&both, &store, pool, frame);
+            if (frame >= MIN_FRAMES) sched_yield();
+        }
         both.stop = true;
         for (size_t i = 0; i < COUNT_OF(readers); i++) pthread_join(readers[i], NULL);
+        assert_true(both.edits_seen >= MIN_EDITS_SEEN);
         assert_int_equal(both.faults, 0);
 
         ashlar_pool_destroy(pool);
@@ -253,6 +262,7 @@ TEST(a_pool_refuses_bad_calls) {
 }
 
 TEST(a_pool_awaits_some_chunks_through_earlier_waves_and_no_others) {
+    if (!TESTS_HAVE_POOL) skip();
     shared both = {0};
     open_world(&both, ASHLAR_POLICY_LAGGING, NULL);
     fill_field(both.world);
@@ -260,7 +270,7 @@ TEST(a_pool_awaits_some_chunks_through_earlier_waves_and_no_others) {
     ashlar_pool *pool = try_pool(both.world, 1, 0);
     const ashlar_update_options *dig =
         SIZED(ashlar_update_options, .until_current = BOX(0, 0, 0, 0, 0, 0));
-    for (ashlar_material_id round = 2; pool && round < 40; round++) {
+    for (ashlar_material_id round = 2; round < 40; round++) {
         /* The second edit has to wait for the wave of the first, which the worker has. */
         set_cell(both.world, AT(8, 5, 8), round);
         assert_ok(ashlar_pool_poll(pool, NULL));
