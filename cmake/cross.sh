@@ -48,7 +48,7 @@ build_zstd() {
 run_workload() {
     local directory=$root/build/cross/$1
     say "the workload on $1"
-    configure "$directory" -DASHLAR_TESTS=ON -DASHLAR_WERROR=ON "${@:2}"
+    configure -B "$directory" -DASHLAR_EXAMPLES=OFF -DASHLAR_TESTS=ON -DASHLAR_WERROR=ON "${@:2}"
     build "$directory" ashlar-workload
     run_tests "$directory" -C Cross --tests-regex '^workload_' --verbose | sed -n 's/^[0-9]*: //p'
 }
@@ -135,7 +135,8 @@ cross_clang-cl() (
     use_wine
     build_zstd windows x86_64-w64-mingw32-gcc x86_64-w64-mingw32-ar
     say "the workload on clang-cl"
-    configure "$directory" --toolchain "$root/cmake/toolchains/clang-cl.cmake" -DASHLAR_WERROR=ON \
+    configure -B "$directory" --toolchain "$root/cmake/toolchains/clang-cl.cmake" \
+        -DASHLAR_EXAMPLES=OFF -DASHLAR_TESTS=OFF -DASHLAR_WERROR=ON \
         -DCMAKE_BUILD_TYPE=Release "-DCMAKE_C_FLAGS_RELEASE=/O2 /arch:AVX2" \
         "-DASHLAR_ZSTD_INCLUDE_DIR=$cache/zstd/lib" "-DASHLAR_ZSTD_LIBRARY=$cache/windows/libzstd.a"
     build "$directory" ashlar

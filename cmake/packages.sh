@@ -9,6 +9,10 @@ needs_library() {
     need libzstd-dev have_header zstd.h
 }
 
+needs_cache() {
+    need ccache have_command ccache
+}
+
 needs_examples() {
     need libstb-dev have_header stb/stb_image_write.h stb_image_write.h
     need libicu-dev have_header unicode/ucnv.h
@@ -64,6 +68,7 @@ have_libfuzzer() {
 needs_linters() {
     need 'clang-format-14|clang-format' have_command clang-format-14 clang-format
     need 'clang-tidy-14|clang-tidy' have_command clang-tidy-14 clang-tidy
+    need shellcheck have_command shellcheck
     need mingw-w64-common test -f /usr/share/mingw-w64/include/windows.h
 }
 
@@ -155,7 +160,7 @@ as_root() {
 apt_install() {
     local package names=()
     for package; do
-        if apt-get install --simulate "${package%|*}" >/dev/null 2>&1; then
+        if [[ $package != *"|"* ]] || apt-get install --simulate "${package%|*}" >/dev/null 2>&1; then
             names+=("${package%|*}")
         else
             names+=("${package#*|}")

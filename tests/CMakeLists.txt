@@ -1,3 +1,12 @@
+# Labels a test with the folder of tests/ that holds `path`, so that `ctest -L nav` runs those of
+# tests/nav. The timeout is for a test that hangs, and leaves room for sanitizers on a busy machine.
+function(ashlar_label_test name path)
+  cmake_path(ABSOLUTE_PATH path NORMALIZE)
+  cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/tests")
+  string(REGEX MATCH "^[^/]+" folder "${path}")
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 300)
+endfunction()
+
 # These need no cmocka, so that they build for any platform.
 add_subdirectory(abi)
 add_subdirectory(platform)
@@ -13,6 +22,9 @@ if(NOT CMOCKA_LIBRARY_FILE OR NOT CMOCKA_HEADER_DIR)
 endif()
 
 find_package(Threads REQUIRED)
+
+# The tests' own code takes longer to compile at -O3 than to run. The library keeps its level.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 
 add_library(ashlar-test-support STATIC support/mixed.c support/model.c support/support.c)
 ashlar_set_compile_options(ashlar-test-support)
@@ -41,6 +53,7 @@ function(ashlar_add_test name)
   target_link_libraries(${name} PRIVATE ashlar-validators)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   add_test(NAME ${name} COMMAND ${name})
+  ashlar_label_test(${name} ${ARGV1})
 endfunction()
 
 # tests/FOLDER/test_NAME.c becomes the test test_NAME.

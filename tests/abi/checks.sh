@@ -1,11 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # root comes from cmake/run.
 # Part of cmake/run: the checks that hold each release's ABI. docs/compatibility.md explains them.
-# Each takes a source tree, in whose build/abi there is a shared library with debug information.
+# Each takes a source tree, in whose build/shared there is a shared library with debug information.
 
-build_abi() {
-    root=$1 configure "$1/build/abi" -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=Debug \
-        -DCMAKE_C_COMPILER=gcc "-DCMAKE_C_FLAGS=-ffile-prefix-map=$1/="
-    build "$1/build/abi" ashlar
+build_shared() {
+    root=$1 configure --preset shared
+    build "$1/build/shared" ashlar
 }
 
 # none_of MESSAGE: fails if its input has any lines, and prints them.
@@ -14,11 +13,11 @@ none_of() {
 }
 
 abi_objects() {
-    find "$1/build/abi/src" -name '*.o'
+    find "$1/build/shared/src" -name '*.o'
 }
 
 abi_exports() {
-    nm -D --defined-only --format=just-symbols "$1/build/abi/src/libashlar.so" | LC_ALL=C sort
+    nm -D --defined-only --format=just-symbols "$1/build/shared/src/libashlar.so" | LC_ALL=C sort
 }
 
 abi_assertions() {
@@ -85,17 +84,17 @@ abi_imports() {
 abi_dump() {
     abidw --suppressions "$1/tests/abi/private.supp" --drop-undefined-syms --no-show-locs \
         --no-corpus-path --no-comp-dir-path --no-elf-needed --no-architecture \
-        --exported-interfaces-only --type-id-style hash "$1/build/abi/src/libashlar.so"
+        --exported-interfaces-only --type-id-style hash "$1/build/shared/src/libashlar.so"
 }
 
 abi_abidiff() {
-    abi_dump "$1" >"$1/build/abi/current.abi" &&
+    abi_dump "$1" >"$1/build/shared/current.abi" &&
         abidiff --no-default-suppression --no-added-syms "$1/tests/abi/baseline.abi" \
-            "$1/build/abi/current.abi"
+            "$1/build/shared/current.abi"
 }
 
 abi_clients() {
-    local release library=$1/build/abi/src
+    local release library=$1/build/shared/src
     for release in "$1"/tests/abi/*.*/; do
         gcc -std=c99 -I "$release" "$release/client.c" -L "$library" -lashlar -o "$library/client" &&
             LD_LIBRARY_PATH=$library "$library/client" "$library/save" || return
@@ -104,9 +103,10 @@ abi_clients() {
 
 abi_check_all() {
     local name failed=""
-    build_abi "$1"
+    build_shared "$1"
     for name in assertions record headers export_list prefixes globals imports abidiff clients; do
-        check "$name" "abi_$name" "$1"
+        say "checking $name"
+        "abi_$name" "$1" || failed+=" $name"
     done
     [ -z "$failed" ] || die "failed:$failed"
 }
@@ -115,7 +115,7 @@ abi_check_all() {
 abi_add_to_record() {
     local added
     abi_assertions "$1"
-    build_abi "$1"
+    build_shared "$1"
     added=$("$1/tests/abi/describe.py" "$1/include")
     added=$(grep -vxFf "$1/tests/abi/assertions.inc" <<<"$added") &&
         echo "$added" >>"$1/tests/abi/assertions.inc"

@@ -25,6 +25,7 @@ foreach(page IN LISTS pages)
     set_target_properties(docs_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     add_test(NAME docs_${name} COMMAND "${CMAKE_COMMAND}" "-DPAGE=${page}"
       "-DPROGRAM=$<TARGET_FILE:docs_${name}>" -P "${CMAKE_CURRENT_SOURCE_DIR}/RunPage.cmake")
+    ashlar_label_test(docs_${name} .)
   else()
     set(is_program OFF)
     target_sources(ashlar-docs-snippets PRIVATE "${source}")
@@ -35,3 +36,4 @@ foreach(page IN LISTS pages)
 endforeach()
 
 add_test(NAME docs_references COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckReferences.cmake")
+ashlar_label_test(docs_references .)

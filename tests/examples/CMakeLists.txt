@@ -11,6 +11,7 @@ function(ashlar_add_program_test name program code expected)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>"
     "-DARGUMENTS=${ARGN}" "-DCODE=${code}" "-DEXPECTED=${expected}"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/RunProgram.cmake")
+  ashlar_label_test(${name} .)
 endfunction()
 
 set(script "${CMAKE_CURRENT_SOURCE_DIR}/wall.txt")
@@ -73,6 +74,7 @@ endif()
 function(ashlar_add_saving_test name program)
   add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>"
     "-DCASE=${name}" -P "${CMAKE_CURRENT_SOURCE_DIR}/SaveAndOpen.cmake")
+  ashlar_label_test(${name} .)
 endfunction()
 
 if(TARGET ashlar-demo AND ASHLAR_STORE)

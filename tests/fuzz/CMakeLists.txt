@@ -9,6 +9,7 @@ function(ashlar_add_fuzzer name)
   file(GLOB inputs CONFIGURE_DEPENDS found/${name}/*)
   if(inputs)
     add_test(NAME test_fuzz_${name}_found COMMAND test_fuzz_${name} ${inputs})
+    ashlar_label_test(test_fuzz_${name}_found .)
   endif()
 
   if(ASHLAR_FUZZERS)

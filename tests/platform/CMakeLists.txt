@@ -11,4 +11,8 @@ if(EMSCRIPTEN)
     -sSINGLE_FILE)
 endif()
 add_test(NAME workload COMMAND ashlar-workload)
+ashlar_label_test(workload .)
 add_test(NAME workload_with_all_workers COMMAND ashlar-workload --all-workers CONFIGURATIONS Cross)
+ashlar_label_test(workload_with_all_workers .)
+# It may run under an emulator.
+set_tests_properties(workload_with_all_workers PROPERTIES TIMEOUT 1800)

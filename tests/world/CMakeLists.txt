@@ -39,3 +39,4 @@ target_compile_definitions(test_simulation PRIVATE HAS_STORE=$<BOOL:${ASHLAR_STO
 target_link_libraries(test_detail PRIVATE ashlar-test-terrain)
 target_link_libraries(test_seams PRIVATE ashlar-test-terrain)
 target_compile_definitions(test_pool PRIVATE TESTS_HAVE_POOL=$<BOOL:${ASHLAR_POOL}>)
+set_property(TEST test_pool test_threads APPEND PROPERTY LABELS threads)

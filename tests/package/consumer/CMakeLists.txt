@@ -24,7 +24,7 @@ elseif(WAY STREQUAL "add_subdirectory")
   endif()
 else()
   include(FetchContent)
-  FetchContent_Declare(ashlar GIT_REPOSITORY "file://${SOURCE}" GIT_TAG main)
+  FetchContent_Declare(ashlar GIT_REPOSITORY "file://${REPOSITORY}" GIT_TAG main SOURCE_DIR "${SOURCE}")
   FetchContent_MakeAvailable(ashlar)
 endif()
 
