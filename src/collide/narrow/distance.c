@@ -151,17 +151,19 @@ ashlari_vec3 ashlari_distance_normal(const ashlari_body *body, const ashlari_aab
     return normal;
 }
 
+enum { MAX_CORNERS = 4 + ASHLARI_MAX_HULL_FACES };
+
 /* A face of the box, clipped by the planes of a hull. Each plane adds one corner at most. */
 typedef struct polygon {
     uint32_t count;
-    ashlari_vec3 corners[4 + ASHLARI_MAX_HULL_FACES];
+    ashlari_vec3 corners[MAX_CORNERS];
 } polygon;
 
 /* One step of Sutherland-Hodgman clipping, with the plane moved out by `margin`. If that would
  * leave nothing, the plane is moved further, and the extra distance is returned. */
 static double clip(polygon *shape, const ashlari_plane *plane, double margin) {
-    ASHLARI_ASSERT(shape->count <= sizeof shape->corners / sizeof shape->corners[0]);
-    double heights[4 + ASHLARI_MAX_HULL_FACES];
+    ASHLARI_ASSERT(shape->count <= MAX_CORNERS);
+    double heights[MAX_CORNERS];
     double lowest = DBL_MAX;
     for (uint32_t i = 0; i < shape->count; i++) {
         heights[i] = vec3_dot(plane->normal, shape->corners[i]) - plane->offset;
@@ -170,12 +172,12 @@ static double clip(polygon *shape, const ashlari_plane *plane, double margin) {
     const double threshold = lowest <= margin ? margin : lowest + margin;
     polygon kept;
     kept.count = 0;
-    const uint32_t room = sizeof kept.corners / sizeof kept.corners[0];
     for (uint32_t i = 0; i < shape->count; i++) {
         const uint32_t j = (i + 1) % shape->count;
-        if (heights[i] <= threshold && kept.count < room)
+        if (heights[i] <= threshold && kept.count < MAX_CORNERS)
             kept.corners[kept.count++] = shape->corners[i];
-        if ((heights[i] <= threshold) == (heights[j] <= threshold) || kept.count == room) continue;
+        if ((heights[i] <= threshold) == (heights[j] <= threshold) || kept.count == MAX_CORNERS)
+            continue;
         kept.corners[kept.count++] =
             vec3_move(shape->corners[i], vec3_sub(shape->corners[j], shape->corners[i]),
                       (threshold - heights[i]) / (heights[j] - heights[i]));
