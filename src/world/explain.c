@@ -1,4 +1,4 @@
-/* What the writer can tell about a cell, or about the readiness of an area. */
+/* Diagnosis: ashlar_world_explain_cell() and ashlar_world_check_ready(). */
 #include "base/sized.h"
 #include "collide/collider/collider.h"
 #include "grid/overlay/obstacles.h"

@@ -4,18 +4,20 @@
 #include "base/sized.h"
 #include "world/dirty/lod.h"
 #include "world/jobs/schedule.h"
+#include "world/state/tolerances.h"
 #include "world/state/world.h"
 
 #include <math.h>
 
 static ashlar_status to_chunks(double length, double cell_size, double *out_chunks) {
-    if (ashlari_magnitude(length) > ashlari_magnitude(0x1p60) || length < 0)
+    if (ashlari_magnitude(length) > ashlari_magnitude(ASHLARI_MAX_LENGTH) || length < 0)
         return ASHLAR_ERROR_ARGUMENT;
     *out_chunks = length / cell_size / ASHLAR_CHUNK_SIZE;
     return length / cell_size <= ASHLAR_MAX_VIEWER_RADIUS ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;
 }
 
-/* The zone holds every chunk within the radius of any point of the viewer's own. */
+/* Makes a zone of every chunk that is within `length` of any point of the viewer's chunk, and
+ * within `height` along the up axis unless that is 0. */
 static ashlar_status make_zone(const ashlari_settings *settings, const ashlari_interest *interest,
                                double length, double height, ashlari_zone *out_zone) {
     double radius;
@@ -71,6 +73,7 @@ static ashlar_status read_viewer(const ashlar_world *world, const ashlar_viewer 
                      &interest->zones.of[ASHLARI_ZONE_DATA]);
 }
 
+/* A binary search, since ids rise. NULL if there is no such viewer, or ticket. */
 static ashlari_interest *find(const ashlar_world *world, uint64_t id, bool is_viewer) {
     ashlari_interest *items = world->interests.items.items;
     size_t low = 0;

@@ -153,15 +153,11 @@ ashlari_kinds ashlari_kinds_in_stage(const ashlari_derive_options *derive, uint3
     return kinds;
 }
 
-static inline bool is_within_reach(const ashlari_build_input *input, uint32_t dependency,
-                                   const int32_t offset[3]) {
-    const ashlar_box offsets = ashlari_kind_reach_in_chunks(input->derive, input->kind, dependency);
-    return ashlari_box_contains(&offsets, offset);
-}
-
 ashlari_slot ashlari_dependency_result(const ashlari_build_input *input, uint32_t dependency,
                                        const int32_t offset[3]) {
-    ASHLARI_ASSERT(input->derived && is_within_reach(input, dependency, offset));
+    const ashlar_box reach = ashlari_kind_reach_in_chunks(input->derive, input->kind, dependency);
+    ASHLARI_ASSERT(input->derived && ashlari_box_contains(&reach, offset));
+    (void)reach;
     const int32_t *own = input->halo->chunk;
     const int32_t at[3] = {own[0] + offset[0], own[1] + offset[1], own[2] + offset[2]};
     return ashlari_is_chunk(at) ? ashlari_tree_get(&input->derived[dependency].results, at)

@@ -5,10 +5,11 @@
 #include "mesh/lod/lod.h"
 #include "world/dirty/marking.h"
 #include "world/jobs/schedule.h"
+#include "world/state/tolerances.h"
 #include "world/state/world.h"
 
 static bool is_length(double value) {
-    return ashlari_magnitude(value) <= ashlari_magnitude(0x1p60) && value >= 0;
+    return ashlari_magnitude(value) <= ashlari_magnitude(ASHLARI_MAX_LENGTH) && value >= 0;
 }
 
 ashlar_status ashlari_lod_read_ranges(const ashlar_world *world, const ashlar_viewer *viewer,
@@ -25,7 +26,8 @@ ashlar_status ashlari_lod_read_ranges(const ashlar_world *world, const ashlar_vi
         const double beyond = 2 * (margin + 2.0 * world->derive.mesh.span / ASHLAR_CHUNK_SIZE);
         furthest = ashlari_fmin(furthest, viewer->mesh_radius / chunk + beyond);
     }
-    const double cell_fits = viewer->focal_length / ashlari_fmax(viewer->pixel_error, 0x1p-60);
+    const double cell_fits =
+        viewer->focal_length / ashlari_fmax(viewer->pixel_error, ASHLARI_MIN_PIXEL_ERROR);
     for (int n = 0; n < ASHLAR_MAX_LEVEL; n++) {
         const double by_distance = viewer->detail_distance / chunk * (1 << n);
         const double by_error = cell_fits / ASHLAR_CHUNK_SIZE * ((2 << n) - 1);

@@ -153,7 +153,8 @@ static ashlari_kinds kinds_in(const ashlar_world *world, const ashlar_bundle *bu
     return ashlari_kinds_of(&world->derive, world->root, bundle->artifacts);
 }
 
-/* Decides how a bundle ends if the others let it, and drops the parts that must not show. */
+/* Decides how a bundle ends unless another of the call is refused, and drops those of its results
+ * that a job would not have published. */
 static ashlar_ending judge(const ashlar_world *world, ashlar_bundle *bundle) {
     const ashlari_kinds kinds = kinds_in(world, bundle);
     const ashlar_footprint footprint = ashlari_kinds_footprint(&world->derive, world->root, kinds);

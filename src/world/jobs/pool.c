@@ -1,4 +1,5 @@
-/* The worker pool: two rings of jobs under one lock. */
+/* The worker pool. The writer puts jobs in one ring buffer, and workers move them to another as
+ * they run them. One mutex guards both, so jobs are moved several at a time. */
 #include "base/error.h"
 #include "base/platform/thread.h"
 #include "base/sized.h"
@@ -8,8 +9,14 @@
 
 #include <ashlar/pool.h>
 
+/* The condition variables of the monitor. */
 enum { HAS_WORK, HAS_RESULTS };
-enum { DEFAULT_QUEUE = 256, MAX_QUEUE = 1 << 16, HANDFUL = 16, FEW = 4 };
+enum {
+    DEFAULT_QUEUE = 256,
+    MAX_QUEUE = 1 << 16,
+    WRITER_GRAIN = 16, /* Jobs that the writer hands out or collects under one lock. */
+    WORKER_GRAIN = 4   /* Jobs that a thread runs before it looks at the rings again. */
+};
 
 typedef struct ring {
     ashlar_job **jobs;
@@ -22,8 +29,8 @@ struct ashlar_pool {
     ashlari_heap *heap;
     size_t size;
     uint32_t capacity;
-    uint32_t sharers; /* The threads that it is to have. */
-    uint32_t out;     /* Taken and not yet finished. Only the writer uses it. */
+    uint32_t planned_threads; /* Unlike `thread_count`, it is fixed before any worker starts. */
+    uint32_t out;             /* Taken and not yet finished. Only the writer uses it. */
     ashlari_monitor monitor;
     ring waiting;
     ring done;
@@ -34,6 +41,7 @@ struct ashlar_pool {
 };
 
 static void push(const ashlar_pool *pool, ring *jobs, ashlar_job *job) {
+    ASHLARI_ASSERT(job && jobs->count < pool->capacity);
     jobs->jobs[(jobs->first + jobs->count++) % pool->capacity] = job;
 }
 
@@ -64,8 +72,9 @@ static void work(void *user) {
             continue;
         }
         /* Several at once, but only while that leaves the other threads enough. */
-        ashlar_job *jobs[FEW];
-        const uint32_t count = pool->waiting.count >= 2 * FEW * pool->sharers ? FEW : 1;
+        ashlar_job *jobs[WORKER_GRAIN];
+        const uint32_t count =
+            pool->waiting.count >= 2 * WORKER_GRAIN * pool->planned_threads ? WORKER_GRAIN : 1;
         for (uint32_t i = 0; i < count; i++) jobs[i] = pop(pool, &pool->waiting);
         ashlari_monitor_leave(&pool->monitor);
         for (uint32_t i = 0; i < count; i++) (void)ashlar_job_run(jobs[i]);
@@ -85,7 +94,7 @@ static ashlar_pool *allocate_pool(ashlar_world *world, uint32_t thread_count, ui
     pool->heap = world->heap;
     pool->size = size;
     pool->capacity = capacity;
-    pool->sharers = thread_count;
+    pool->planned_threads = thread_count;
     pool->waiting.jobs = (void *)((char *)pool + head);
     pool->done.jobs = pool->waiting.jobs + capacity;
     if (ashlari_monitor_init(&pool->monitor)) return pool;
@@ -131,23 +140,24 @@ void ashlar_pool_destroy(ashlar_pool *pool) {
     ashlari_free(pool->heap, pool, pool->size);
 }
 
-/* Finishes up to a handful of jobs. False if there were none. */
+/* Finishes up to WRITER_GRAIN jobs. False if there were none. */
 static bool collect(ashlar_pool *pool, ashlari_update *update) {
-    ashlar_job *jobs[HANDFUL];
+    ashlar_job *jobs[WRITER_GRAIN];
     uint32_t count = 0;
     ashlari_monitor_enter(&pool->monitor);
-    while (count < HANDFUL && pool->done.count > 0) jobs[count++] = pop(pool, &pool->done);
+    while (count < WRITER_GRAIN && pool->done.count > 0) jobs[count++] = pop(pool, &pool->done);
     ashlari_monitor_leave(&pool->monitor);
     for (uint32_t i = 0; i < count; i++) ashlari_update_finish(update, jobs[i]);
+    ASHLARI_ASSERT(pool->out >= count);
     pool->out -= count;
     return count > 0;
 }
 
-/* Hands out up to a handful of jobs, while under `max_out` are out. False if there were none. */
+/* Hands out up to WRITER_GRAIN jobs, while under `max_out` are out. False if there were none. */
 static bool feed(ashlar_pool *pool, ashlari_update *update, uint32_t max_out) {
-    ashlar_job *jobs[HANDFUL];
+    ashlar_job *jobs[WRITER_GRAIN];
     uint32_t count = 0;
-    while (count < HANDFUL && pool->out + count < max_out &&
+    while (count < WRITER_GRAIN && pool->out + count < max_out &&
            (jobs[count] = ashlari_update_take(update)) != NULL)
         count++;
     if (count == 0) return false;
@@ -191,7 +201,7 @@ ashlar_status ashlar_pool_update(ashlar_pool *pool, const ashlar_update_options 
     if (!pool) return ASHLAR_ERROR_ARGUMENT;
     ASHLARI_TRY(ashlari_update_begin(&update, pool->world, options, out_result));
     /* Enough to keep the workers busy, and few enough to end soon after a deadline. */
-    const uint32_t enough = 2 * HANDFUL * pool->thread_count;
+    const uint32_t enough = 2 * WRITER_GRAIN * pool->thread_count;
     const uint32_t max_out = enough < pool->capacity ? enough : pool->capacity;
     for (;;) {
         while (collect(pool, &update)) {
@@ -200,7 +210,8 @@ ashlar_status ashlar_pool_update(ashlar_pool *pool, const ashlar_update_options 
         }
         if (pool->out == 0 || ashlari_update_meets_goal(&update))
             return ashlari_update_end(&update, out_result);
-        for (int i = 0; i < FEW && pool->out > 0 && !ashlari_update_meets_goal(&update); i++)
+        for (int i = 0; i < WORKER_GRAIN && pool->out > 0 && !ashlari_update_meets_goal(&update);
+             i++)
             help(pool, &update);
     }
 }

@@ -39,7 +39,7 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
     return update->status == ASHLAR_OK ? ASHLAR_OK : ashlari_update_end(update, out_result);
 }
 
-/* The search goes round the box from where the last one ended, so most look at one chunk. */
+/* The search resumes at the chunk that was dirty last time, so it usually ends at once. */
 bool ashlari_update_meets_goal(ashlari_update *update) {
     if (!update->has_goal) return false;
     int32_t *at = update->awaited;

@@ -1,4 +1,4 @@
-/* The budget and the tally of one update, with or without workers. */
+/* The budget and the counts of one update. ashlar_world_update() and the worker pool share them. */
 #ifndef ASHLARI_WORLD_JOBS_UPDATE_H
 #define ASHLARI_WORLD_JOBS_UPDATE_H
 
@@ -12,7 +12,7 @@ typedef struct ashlari_update {
     double deadline;
     bool has_goal;
     ashlar_box goal;    /* The chunks to make current. */
-    int32_t awaited[3]; /* The one of them that was last found behind. */
+    int32_t awaited[3]; /* The one of them that was last found dirty. */
     uint32_t jobs_run;
     uint64_t meshes_before;
     ashlar_status status; /* The first failure. */
@@ -26,7 +26,7 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
                                    const ashlar_update_options *options,
                                    ashlar_update_result *out_result);
 
-/* Whether it has a goal, and none of that is behind. */
+/* Whether it has a goal, and no chunk of that is dirty. */
 bool ashlari_update_meets_goal(ashlari_update *update);
 
 /* NULL if there is no job, the budget is spent, the goal is met, or something has failed. */

@@ -98,7 +98,7 @@ ashlari_demand ashlari_interests_demand(const ashlari_interests *interests, cons
 static void add_rule(ashlari_demand_rules *rules, uint32_t zone, uint32_t bit, ashlar_box offsets) {
     ashlari_demand_rule *rule = rules->items;
     while (rule < rules->items + rules->count && (rule->zone != zone || rule->bit != bit)) rule++;
-    ASHLARI_ASSERT(rule < rules->items + sizeof rules->items / sizeof *rule);
+    ASHLARI_ASSERT(rule < rules->items + ASHLARI_MAX_DEMAND_RULES);
     if (rule == rules->items + rules->count) rules->count++;
     rule->zone = (uint8_t)zone;
     rule->bit = (uint8_t)bit;

@@ -46,10 +46,14 @@ typedef struct ashlari_demand_rule {
 } ashlari_demand_rule;
 
 /* There is one rule for each bit, and one for each artifact that another reads, directly or not. */
+enum {
+    ASHLARI_MAX_DEMAND_RULES = ASHLARI_ZONE_COUNT + ASHLARI_MAX_ARTIFACTS +
+                               ASHLARI_MAX_ARTIFACTS * (ASHLARI_MAX_ARTIFACTS - 1) / 2
+};
+
 typedef struct ashlari_demand_rules {
     uint32_t count;
-    ashlari_demand_rule items[ASHLARI_ZONE_COUNT + ASHLARI_MAX_ARTIFACTS +
-                              ASHLARI_MAX_ARTIFACTS * (ASHLARI_MAX_ARTIFACTS - 1) / 2];
+    ashlari_demand_rule items[ASHLARI_MAX_DEMAND_RULES];
 } ashlari_demand_rules;
 
 typedef struct ashlari_interest_zones {

@@ -6,7 +6,8 @@
 
 #define OUTER_RANKS (UINT64_MAX << ASHLARI_RANK_OUTER)
 
-/* Evicted chunks stay until their meshes are withdrawn and the host drops its older snapshots. */
+/* Shedding frees memory only once the meshes are withdrawn and the host has released its older
+ * snapshots. To shed again sooner would shed too much. */
 enum { CALLS_BETWEEN_SHEDS = 3 };
 
 ashlari_link *ashlari_pressure_next_request(const ashlar_world *world) {
@@ -57,7 +58,7 @@ void ashlari_pressure_relieve(ashlar_world *world) {
     if (resident > ashlari_render_limit(stream)) {
         shed(world, OUTER_RANKS, resident - ashlari_render_limit(stream) + step);
     } else if (waiting && resident + stream->usual_load > ashlari_load_limit(stream)) {
-        /* Only for what is clearly nearer, or the two would take turns for ever. */
+        /* Only for a load that is two ranks nearer, or the two would evict each other for ever. */
         shed(world, UINT64_MAX << waiting->rank << 2, resident + step - ashlari_load_limit(stream));
     }
 }

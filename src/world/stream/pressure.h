@@ -1,4 +1,5 @@
-/* Keeping a streaming world within the budgets of world/state/budget.h. */
+/* Back pressure: keeping a streaming world within the budgets of world/state/budget.h. It holds
+ * requests back, and *sheds* chunks: it evicts the furthest although they are still wanted. */
 #ifndef ASHLARI_WORLD_STREAM_PRESSURE_H
 #define ASHLARI_WORLD_STREAM_PRESSURE_H
 

@@ -233,9 +233,9 @@ static ashlari_slot result_at(const game *play, uint32_t kind, const int32_t chu
     return ashlari_tree_get(&play->world->root->derived[kind].results, chunk);
 }
 
-/* The weighted sum of the published glow in a chunk and `border` cells around it. */
-static uint64_t published_glow(const game *play, const int32_t chunk[3], int32_t border) {
-    const ashlar_box own = ashlari_cells_of_chunk(chunk);
+/* The weighted sum of the published glow in some chunks and `border` cells around them. */
+static uint64_t published_glow(const game *play, const ashlar_box *summed, int32_t border) {
+    const ashlar_box own = ashlari_cells_of(summed);
     const ashlar_box cells = ashlari_box_grow(&own, border);
     const ashlar_box chunks = ashlari_chunks_of(&cells);
     uint64_t sum = 0;
@@ -270,7 +270,7 @@ static void check_result(game *play, uint32_t kind, const int32_t chunk[3], bool
     if (!wanted || (kind == GLOW ? !own->glow : !own->solids) || !is_complete(play, kind, chunk)) {
         assert_int_equal(result, ASHLARI_ABSENT);
     } else if (kind == GLOW) {
-        assert_int_equal(published_glow(play, chunk, 0), own->glow);
+        assert_int_equal(published_glow(play, ONLY(chunk[0], chunk[1], chunk[2]), 0), own->glow);
     } else {
         const uint64_t added = kind == TOTAL && next->solids ? 3 * next->shade : 0;
         assert_int_equal(result, tile_of(own->shade + added));
@@ -298,7 +298,9 @@ static void check_results_agree(const game *play) {
     EACH_POINT (chunk, CHECKED) {
         const ashlari_slot shade = result_at(play, SHADE, chunk);
         const ashlari_slot next = result_at(play, SHADE, AT(chunk[0] + 1, chunk[1], chunk[2]));
-        assert_int_equal(shade, shade ? tile_of(published_glow(play, chunk, 1)) : ASHLARI_ABSENT);
+        assert_int_equal(
+            shade, shade ? tile_of(published_glow(play, ONLY(chunk[0], chunk[1], chunk[2]), 1))
+                         : ASHLARI_ABSENT);
         assert_int_equal(result_at(play, TOTAL, chunk),
                          shade ? tile_of(sum_in(shade) + 3 * sum_in(next)) : ASHLARI_ABSENT);
     }
@@ -438,7 +440,9 @@ static void settle(game *play) {
     check(play);
 }
 
-static game *begin_game(uint64_t seed, bool streams, ashlar_artifacts artifacts) {
+static game *begin_game_with(const ashlari_descriptor_table *descriptors,
+                             const ashlar_mesh_options *mesh, uint64_t seed, bool streams,
+                             ashlar_artifacts artifacts) {
     game *play = test_calloc(1, sizeof *play);
     play->random.state = seed;
     play->streams = streams;
@@ -447,9 +451,9 @@ static game *begin_game(uint64_t seed, bool streams, ashlar_artifacts artifacts)
                                           .max_jobs_out = seed & 16 ? 12 : 0};
     assert_ok(ashlari_world_create(
         SIZED(ashlar_world_options, .artifacts = artifacts, .allocator = &play->memory.allocator,
-              .stream = streams ? &stream : NULL,
+              .mesh = mesh, .stream = streams ? &stream : NULL,
               .bundle_policy = seed & 8 ? ASHLAR_POLICY_STRICT : ASHLAR_POLICY_LAGGING),
-        &table, &play->world, NULL));
+        descriptors, &play->world, NULL));
     if (streams) {
         for (int i = 0; i < 60; i++) {
             const ashlar_box cells = random_cells(play);
@@ -462,6 +466,10 @@ static game *begin_game(uint64_t seed, bool streams, ashlar_artifacts artifacts)
         commit_edit(edit);
     }
     return play;
+}
+
+static game *begin_game(uint64_t seed, bool streams, ashlar_artifacts artifacts) {
+    return begin_game_with(&table, NULL, seed, streams, artifacts);
 }
 
 static void end_game(game *play) {
@@ -542,6 +550,90 @@ TEST(an_edit_rebuilds_only_its_readers_and_publishes_them_in_one_root) {
     end_game(play);
 }
 
+TEST(a_result_is_not_published_if_its_dependency_was_unwanted_meanwhile) {
+    game *play = begin_game(1, true, TOTAL_BIT);
+    ashlar_ticket_id cells;
+    assert_ok(ashlar_world_add_ticket(play->world, BOX(-2, -2, -2, 4, 2, 2), 0, &cells));
+    assert_ok(ashlar_world_add_ticket(play->world, ONLY(0, 0, 0), TOTAL_BIT, &play->ticket));
+    settle(play);
+    fill(play, BOX(7, 7, 7, 8, 8, 8), 2, 0);
+    ashlar_job *first = take_job(play->world);
+    assert_int_equal(job_info(first).artifacts, GLOW_BIT);
+    toggle_ticket(play);
+    assert_ok(ashlar_world_stream(play->world));
+    assert_int_equal(run_and_finish(first), ASHLAR_ENDING_CANCELLED);
+    /* The edit's batch now skips the glow, and gets to the shade when that is wanted again. */
+    assert_int_equal(run_and_finish(take_job(play->world)), ASHLAR_ENDING_CANCELLED);
+    assert_ok(ashlar_world_add_ticket(play->world, ONLY(0, 0, 0), TOTAL_BIT, &play->ticket));
+    assert_ok(ashlar_world_stream(play->world));
+    for (take_jobs(play, 1); play->out_count > 0; take_jobs(play, 1)) {
+        finish_any_job(play, false);
+        check(play);
+    }
+    assert_int_equal(count_waiting(play->world, ONLY(0, 0, 0), TOTAL_BIT), 0);
+    end_game(play);
+}
+
+static ashlar_box wide_reach(const ashlari_derive_options *derive, ashlar_artifacts dependency) {
+    (void)dependency;
+    return ashlari_box_cube(-1, (int32_t)derive->mesh.span - 16 + 1);
+}
+
+/* In place of a mesh, the sum of the glow in the eight chunks of its span and around them. */
+static ashlar_status build_wide_shade(const ashlari_build_input *input, ashlari_slot *out_result) {
+    const int32_t *own = input->halo->chunk;
+    uint64_t sum = 0;
+    EACH_POINT (offset, BOX(-1, -1, -1, 2, 2, 2)) {
+        const glow *read = ashlari_branch_of(ashlari_dependency_result(input, GLOW, offset));
+        const ashlar_box part = ashlari_box_in_chunk(BOX(-1, -1, -1, 32, 32, 32), offset);
+        if (!read) continue;
+        ASHLARI_EACH_IN_BOX (at, &part) {
+            sum += read->values[ashlari_cell_index(at)] * weight(16 * (own[0] + offset[0]) + at[0],
+                                                                 16 * (own[1] + offset[1]) + at[1],
+                                                                 16 * (own[2] + offset[2]) + at[2]);
+        }
+    }
+    *out_result = tile_of(sum);
+    return ASHLAR_OK;
+}
+
+TEST(meshes_of_a_wide_span_can_depend_on_a_new_kind) {
+    ashlari_descriptor lit = ashlari_mesh_descriptor;
+    lit.dependencies = reads_glow;
+    lit.reach = wide_reach;
+    lit.build = build_wide_shade;
+    ashlari_descriptor_table with_lit = table;
+    with_lit.of[ASHLARI_MESH_ARTIFACT] = &lit;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        game *play = begin_game_with(&with_lit, SIZED(ashlar_mesh_options, .span = 32), seed,
+                                     seed & 1, MESH);
+        play->piecemeal = seed & 2;
+        ashlar_ticket_id ticket;
+        if (play->streams)
+            assert_ok(ashlar_world_add_ticket(play->world, BOX(1, 1, 1, ARENA_X - 1, 1, 1), MESH,
+                                              &ticket));
+        for (int i = 0; i < 150; i++) {
+            step(play);
+            if (i % 10 < 9) continue;
+            settle(play);
+            for (int32_t x = 0; x < ARENA_X; x += 2) {
+                int64_t solids = 0;
+                EACH_POINT (at, BOX(x, 0, 0, x + 1, 1, 1))
+                    solids += sums_at(play, at[0], at[1], at[2])->solids;
+                const uint64_t sum = published_glow(play, BOX(x, 0, 0, x + 1, 1, 1), 1);
+                assert_int_equal(result_at(play, ASHLARI_MESHES, AT(x, 0, 0)),
+                                 solids ? tile_of(sum) : ASHLARI_ABSENT);
+            }
+        }
+        /* A mesh that the host has built from cells alone would lack its glow. */
+        ashlar_bundle *bundle;
+        assert_ok(ashlar_bundle_create(take_halo(play->world, AT(0, 0, 0), MESH),
+                                       SIZED(ashlar_bundle_content, .artifacts = MESH), &bundle));
+        assert_int_equal(publish_bundle(play->world, bundle), ASHLAR_ENDING_INCOMPATIBLE);
+        end_game(play);
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
@@ -549,6 +641,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(results_match_the_reference_whatever_the_host_does),
         cmocka_unit_test(wanting_a_kind_loads_and_builds_its_dependencies_once),
         cmocka_unit_test(an_edit_rebuilds_only_its_readers_and_publishes_them_in_one_root),
+        cmocka_unit_test(a_result_is_not_published_if_its_dependency_was_unwanted_meanwhile),
+        cmocka_unit_test(meshes_of_a_wide_span_can_depend_on_a_new_kind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
