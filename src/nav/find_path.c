@@ -10,8 +10,8 @@
 
 enum {
     DEFAULT_MAX_NODES = 1 << 22,
-    MAX_SNAP = 256,
-    /* In expansions. Most short searches are over by then. */
+    MAX_SNAP = 256, /* In cells: the limit of `place_distance` and `corner_margin`. */
+    /* Most short searches end within this many expansions, and so skip the extra work. */
     MIN_DIRECT_EXPANSIONS = 24,
     EXPANSIONS_BEFORE_ISLAND_CHECK = 32
 };
@@ -65,7 +65,7 @@ static bool read_options(const ashlari_agent *agent, const ashlar_search_options
     return true;
 }
 
-/* An end with no place keeps the point that was given. */
+/* Completes the start or the goal. One with no location keeps the point that was given. */
 static ashlar_status init_end(ashlar_search *search, const double given[3],
                               ashlari_search_end *end) {
     ashlari_location *location = &end->location;
@@ -83,7 +83,7 @@ static ashlar_status init_end(ashlar_search *search, const double given[3],
                             : ASHLAR_OK;
 }
 
-/* An end that was moved past space that is not derived may belong somewhere else. */
+/* An end that was snapped to the navmesh near a missing or outdated tile may belong elsewhere. */
 static bool may_be_misplaced(const ashlari_location *location) {
     return location->near_unknown && location->distance > 0;
 }
@@ -97,7 +97,8 @@ static void give_up(ashlar_search *search) {
     search->route = unknown ? ASHLAR_ROUTE_UNKNOWN : ASHLAR_ROUTE_NO_PATH;
 }
 
-/* A path that must show its steps or its doors, or keep a margin, needs all of its portals. */
+/* Tries a raycast first, unless the path needs its portals: to show steps or doors, or to keep a
+ * margin from corners. */
 static ashlar_status begin_toward_goal(ashlar_search *search) {
     const ashlari_agent *agent = &search->pool.agent;
     bool arrived = false;
@@ -156,7 +157,7 @@ ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar_snapshot *
         !ashlari_agent_read_point(&agent, start, ends[0]) ||
         !ashlari_agent_read_point(&agent, goal, ends[1]) ||
         !read_options(&agent, options, &chosen)) {
-        /* The answer to an earlier question must not pass for this one's. */
+        /* The result of the previous search must not pass for that of this one. */
         ashlar_search_reset(search);
         return ASHLAR_ERROR_ARGUMENT;
     }
@@ -171,7 +172,8 @@ ashlar_status ashlar_search_begin(ashlar_search *search, const ashlar_snapshot *
     return search->failure;
 }
 
-/* Whether the direct way has proved long, or so crooked that areas will be quicker. */
+/* Whether the direct phase has met a detour or run long, so that the coarse phase will be quicker.
+ */
 static bool needs_areas(const ashlar_search *search, const ashlari_search_node *node) {
     const float straight = ashlari_node_at(search, 0)->total;
     const float rate = search->min_rate;
@@ -182,8 +184,10 @@ static bool needs_areas(const ashlar_search *search, const ashlari_search_node *
            (float)search->expansions > ASHLARI_NAV_DIRECT_EXPANSIONS + straight / rate;
 }
 
-/* Tiles that are behind may lead through a new wall. */
+/* Accepts the route to `node`. If it crosses a tile that is behind, it may lead through a new wall,
+ * so it is checked against the cells first. */
 static ashlar_status confirm(ashlar_search *search, uint32_t node) {
+    ASHLARI_ASSERT(ashlari_node_at(search, node)->region == ASHLARI_AT_GOAL);
     search->last = node;
     search->route = ASHLAR_ROUTE_FOUND;
     if (!ashlari_route_crosses_dirty_tile(search)) return ASHLAR_OK;
@@ -215,14 +219,17 @@ static ashlar_status arrive(ashlar_search *search, uint32_t node) {
     return confirm(search, node);
 }
 
+/* Pops and handles one node, which is one unit of the budget. */
 static ashlar_status step(ashlar_search *search) {
+    ASHLARI_ASSERT(search->route == ASHLAR_ROUTE_UNFINISHED &&
+                   search->phase > ASHLARI_PHASE_RAYCAST);
     const bool wants_partial = search->options.flags & ASHLAR_SEARCH_PARTIAL;
     uint32_t id;
     if (!ashlari_astar_pop(search, &id)) {
         if (search->phase == ASHLARI_PHASE_GUIDED)
             return ashlari_astar_begin(search, ASHLARI_PHASE_FULL);
         search->met_unknown |= search->phase == ASHLARI_PHASE_AVOID_CHANGES;
-        /* What lies beyond the known world may still have no way to the goal. */
+        /* Unknown space does not matter if the goal is on an island. */
         bool cut_off = false;
         if (search->met_unknown && search->goal.location.exists &&
             search->phase != ASHLARI_PHASE_AVOID_CHANGES)
@@ -233,7 +240,7 @@ static ashlar_status step(ashlar_search *search) {
     }
     const ashlari_search_node *node = ashlari_node_at(search, id);
     if (node->region == ASHLARI_AT_GOAL) return arrive(search, id);
-    /* Areas would leave a sliced search with nothing to show meanwhile. */
+    /* The coarse phase has no partial path to offer while it runs. */
     if (search->phase == ASHLARI_PHASE_DIRECT && !wants_partial && needs_areas(search, node))
         return ashlari_astar_begin(search, ASHLARI_PHASE_COARSE);
     bool cut_off = false;

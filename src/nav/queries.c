@@ -4,7 +4,7 @@
 #include "nav/path/check.h"
 #include "nav/tile/location.h"
 
-enum { MAX_REACH = 256 };
+enum { MAX_REACH = 256 /* In cells: the limit of `max_distance`. */ };
 
 ashlar_status ashlar_snapshot_find_place(const ashlar_snapshot *snapshot, uint32_t profile,
                                          const double point[3], double max_distance,
@@ -39,13 +39,13 @@ typedef struct clearance_query {
     const ashlari_shape_query *probe;
     int up;
     ashlari_vec3 feet;
-    double knees; /* Above the feet. */
+    double knees; /* The height of a step. Anything lower is no obstacle. */
     double top;
     ashlari_vec3 half;
     ashlar_clearance found;
 } clearance_query;
 
-/* What `box`, relative to the feet, would leave of the clearance. */
+/* The clearance that would be left with `box`, which is relative to the feet, as an obstacle. */
 static ashlar_clearance narrow(const clearance_query *around, const ashlari_aabb *box) {
     ashlar_clearance left = around->found;
     if (box->max.at[around->up] <= around->knees + ASHLARI_SLOP) return left;
@@ -127,7 +127,7 @@ ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot, uin
     around.top = 2 * around.half.at[around.up];
     if (!agent.profile->walks) around.feet.at[around.up] -= around.half.at[around.up];
     measure_box(&around, ashlari_fmax(around.half.at[0], around.half.at[3 - around.up]), reach);
-    /* The search widens step by step, so that it costs what the answer is worth. */
+    /* The search doubles in width until it finds a wall, so that a near one is found cheaply. */
     for (int32_t width = 2; width / 2.0 < around.found.radius || width == 2; width *= 2)
         measure_box(&around, ashlari_fmin(width, around.found.radius), around.top);
     out_clearance->radius = around.found.radius * settings->cell_size;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Quarter cells. Positions are at the middle of each eighth on the level, and at each quarter up.
+/* Quarter cells. Positions are at the middle of each eighth horizontally, and at each quarter up.
  */
 enum {
     WIDE = 4 * FLOOD_WIDTH,

@@ -1,5 +1,7 @@
 #include "nav/trip.h"
 
+#include "nav/tile/validate.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -127,6 +129,8 @@ ashlar_path *land_plan(const land *scene, const double start[3], const double go
     land_point(scene, start, ends[0]);
     land_point(scene, goal, ends[1]);
     ashlar_snapshot *snapshot = take_snapshot(scene->world);
+    const ashlari_fault fault = ashlari_navigation_validate(snapshot);
+    if (fault) fail_msg("%s", fault);
     ashlar_search *search;
     ashlar_path *path;
     assert_ok(ashlar_search_create(scene->world, &search));

@@ -37,7 +37,8 @@ typedef struct trip {
     double end[3]; /* In cells, with Y up. */
 } trip;
 
-/* The path, or NULL, from the world as it is. Lengths in `options` are in world units. */
+/* The path, or NULL, from the world as it is. It validates the navmesh first. Lengths in `options`
+ * are in world units. */
 ashlar_path *land_plan(const land *scene, const double start[3], const double goal[3],
                        const ashlar_search_options *options, ashlar_route *out_route);
 

@@ -1,6 +1,7 @@
+/* The cache is one window of space, which is filled again whenever a query leaves it. */
 #include "nav/agent/block_cache.h"
 
-/* How far the cache reaches past the query that fills it. */
+/* In units: how far the window reaches past the query that fills it. */
 enum { MARGIN = 2 * ASHLARI_UNITS };
 
 /* `at` and `box` are relative to the cache's origin. */
@@ -40,6 +41,7 @@ static void keep(void *user, ashlari_block block) {
     cache->count++;
 }
 
+/* Moves the window, if need be, so that it contains the box. */
 static void cover(ashlari_block_cache *cache, const int64_t at[3], const ashlari_extent *box) {
     bool covered = true;
     for (int axis = 0; axis < 3; axis++) {
@@ -58,6 +60,7 @@ static void cover(ashlari_block_cache *cache, const int64_t at[3], const ashlari
     read_cells(cache, &cache->window, keep, cache);
 }
 
+/* Passes a block to the query's visitor if it overlaps the query's box. */
 static inline void offer(void *user, ashlari_block block) {
     const query *asked = user;
     for (int axis = 0; axis < 3; axis++) {
@@ -76,6 +79,8 @@ static inline void offer(void *user, ashlari_block block) {
 void ashlari_block_cache_visit(ashlari_block_cache *cache, const int64_t at[3],
                                const ashlari_extent *box, ashlari_block_visitor *visitor,
                                void *user) {
+    ASHLARI_ASSERT(box->low[0] < box->high[0] && box->low[1] < box->high[1]);
+    ASHLARI_ASSERT(box->low[ASHLARI_UP] < box->high[ASHLARI_UP]);
     cover(cache, at, box);
     query asked = {.cache = cache, .visitor = visitor, .user = user};
     for (int axis = 0; axis < 3; axis++) {

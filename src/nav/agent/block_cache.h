@@ -1,5 +1,5 @@
-/* Box queries for the planner's blocks, straight from a snapshot: no tiles, and no allocation. A
- * path check asks many that lie close together, so the blocks around the last one are cached. */
+/* Box queries for blocks, straight from a snapshot, with no tiles and no allocation. A path check
+ * makes many queries close together, so the blocks around the latest are cached. */
 #ifndef ASHLARI_NAV_AGENT_BLOCK_CACHE_H
 #define ASHLARI_NAV_AGENT_BLOCK_CACHE_H
 
@@ -13,7 +13,7 @@ typedef struct ashlari_block_cache {
     bool met_unknown;      /* Set by each query that reaches into unknown space. */
     int64_t origin[3];     /* A chunk's corner, in units. The rest is relative to it. */
     ashlari_extent window; /* What the cache covers. */
-    size_t count;          /* If it is more than fit, queries in the window read the cells again. */
+    size_t count;          /* If this is more than the array holds, each query reads the cells. */
     ashlari_block blocks[ASHLARI_CACHED_BLOCKS];
 } ashlari_block_cache;
 

@@ -1,3 +1,5 @@
+/* Turning cells and overlays into blocks. Cells that are alike are merged into boxes greedily, on a
+ * bitmask of the chunk, since all later work grows with the number of blocks. */
 #include "nav/agent/blocks.h"
 
 #include "base/error.h"
@@ -9,8 +11,8 @@ typedef struct gatherer {
     ashlari_array *blocks; /* Where the blocks go, or NULL if the visitor gets them. */
     ashlari_block_visitor *visitor;
     void *user;
-    /* The chunk at hand. */
-    int32_t corner[3];          /* In cells from the tile's. */
+    /* The current chunk. */
+    int32_t corner[3];          /* In cells from the corner that blocks are relative to. */
     ashlar_box part;            /* Its cells that are in reach. */
     const ashlari_mask *hidden; /* Those that an overlay has replaced, or NULL. */
 } gatherer;
@@ -47,14 +49,14 @@ bool ashlari_block_starts_a_ground(const ashlari_block *blocks, size_t index) {
     return true;
 }
 
-/* A diver keeps out of the whole of any cell that is not liquid. */
+/* The number of boxes in a material, or 0 for a full cube. To a diver every cell is a full cube. */
 static uint32_t part_count(const gatherer *gather, ashlar_material_id material) {
     return gather->profile->given.gait == ASHLAR_GAIT_DIVE
                ? 0
                : ashlari_traits_of(gather->materials, material)->box_count;
 }
 
-/* Plain cubes are by far the most, and all merge with each other. */
+/* A plain material is a solid cube of cost 1. Most are, and they merge with one another. */
 static bool is_plain(const void *user, ashlar_material_id material) {
     const gatherer *gather = user;
     const ashlari_block block = ashlari_block_of(gather->profile, gather->materials, material);
@@ -93,6 +95,7 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
         block.extent.low[ASHLARI_UP] -= draft;
         block.extent.high[ASHLARI_UP] -= draft;
     }
+    ASHLARI_ASSERT(low[0] < high[0] && low[1] < high[1] && low[2] < high[2]);
     ashlari_array *blocks = gather->blocks;
     if (!blocks) {
         gather->visitor(gather->user, block);
@@ -103,9 +106,11 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
     return ASHLAR_OK;
 }
 
-/* Adds one part of each of `cells`. Along the axes that the part spans, they make one block. */
+/* Adds one box of a material for each of `cells`. Along an axis on which the box spans its cell,
+ * those of neighbouring cells merge. */
 static ashlar_status add_parts(const gatherer *gather, const ashlari_block *block,
                                const ashlar_box *cells, const ashlar_material_box *part) {
+    ASHLARI_ASSERT(!ashlari_box_is_empty(cells));
     ashlar_box starts = *cells;
     for (int axis = 0; axis < 3; axis++) {
         if (part->max[axis] - part->min[axis] == 16) starts.max[axis] = starts.min[axis];
@@ -138,9 +143,11 @@ ASHLARI_INLINE ashlar_status add_cells(const gatherer *gather, const ashlari_blo
     return add_block(gather, *block, low, high);
 }
 
-/* Takes a box of cells out of the mask, grown from its corner along X, the level, and then up. */
+/* Grows `cells` from one run along X, first along the other horizontal axis, `across`, and then
+ * upward. Removes them from the mask. */
 ASHLARI_INLINE void take_box(const gatherer *gather, int across, ashlari_mask *mask, uint32_t span,
                              ashlar_box *cells) {
+    ASHLARI_ASSERT(span != 0 && (across == 1 || across == 2));
     const int up = 3 - across;
     const int32_t across_stride = across == 1 ? 1 : 16;
     const int32_t up_stride = 17 - across_stride;
@@ -184,7 +191,8 @@ ASHLARI_INLINE ashlar_status add_layers(const gatherer *gather, int across,
     return ASHLAR_OK;
 }
 
-/* Empties the part of `mask` that is in reach. `shape` is NULL for cubes. */
+/* Adds blocks for the cells of `mask` that are in reach, and clears those. `shape` is NULL for
+ * cubes. */
 static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block,
                               const ashlar_material *shape, ashlari_mask *mask) {
     for (int32_t z = gather->part.min[2]; gather->hidden && z <= gather->part.max[2]; z++) {
@@ -218,7 +226,8 @@ static ashlar_status add_special_cells(const gatherer *gather, ashlari_view view
     return ASHLAR_OK;
 }
 
-/* Where all but air is plain, the cells in reach are the OR of the planes. False if it is not. */
+/* The fast path for a chunk of air and plain materials: the occupied cells are the OR of its bit
+ * planes. False for any other chunk. */
 static bool select_occupied(const gatherer *gather, const ashlar_chunk *chunk, ashlari_mask *mask) {
     if (!chunk || chunk->palette_size == 0 || gather->profile->given.gait == ASHLAR_GAIT_DIVE)
         return false;
@@ -311,7 +320,7 @@ static ashlar_status add_patch(const gatherer *gather, const ashlari_patch *patc
     return add_view(&layer, patch->source);
 }
 
-/* `offset` leads to the chunk from the one that blocks are relative to, as `cells` are. */
+/* `offset` and `cells` are relative to the same chunk as the blocks are. */
 static ashlar_status add_chunk(gatherer *gather, const int32_t offset[3], const ashlar_box *cells,
                                ashlari_view view) {
     if (view == ASHLARI_AIR_TILE && gather->profile->given.gait != ASHLAR_GAIT_DIVE)

@@ -1,4 +1,5 @@
-/* All that a tile's agent can meet, as a list of boxes. */
+/* The world as one profile meets it: a list of AABBs, called blocks, each with its roles and its
+ * cost. A block may be many cells, part of a cell, or an overlay object. */
 #ifndef ASHLARI_NAV_AGENT_BLOCKS_H
 #define ASHLARI_NAV_AGENT_BLOCKS_H
 
@@ -6,16 +7,16 @@
 #include "grid/snapshot/halo.h"
 #include "nav/agent/profile.h"
 
-/* What a block is to the agent. */
+/* The roles of a block, as bits. */
 enum {
-    ASHLARI_BLOCKS = 1 << 0,
+    ASHLARI_BLOCKS = 1 << 0,    /* The body may not overlap it. */
     ASHLARI_SUPPORTS = 1 << 1,  /* A walker can be on its top; any other agent within it. */
-    ASHLARI_CLIMBABLE = 1 << 2, /* It can be climbed. */
-    ASHLARI_WET = 1 << 3,
+    ASHLARI_CLIMBABLE = 1 << 2, /* A ladder, for a profile that climbs. */
+    ASHLARI_WET = 1 << 3,       /* The agent swims there. */
     ASHLARI_NOT_LOADED = 1 << 4 /* Unknown space. It blocks, and no tile is built near it. */
 };
 
-/* What travel somewhere is like. Regions are of one ground each. */
+/* The kind of terrain at a position. All of a region has the same. */
 typedef struct ashlari_ground {
     float cost;
     bool wet;
@@ -39,14 +40,15 @@ static inline bool ashlari_grounds_equal(ashlari_ground a, ashlari_ground b) {
     return a.cost == b.cost && a.wet == b.wet;
 }
 
-/* Whether block `index` is the first to carry with its ground, and that is not the plain one. */
+/* Whether block `index` is the first in the list with its ground, and that is not the plain one. A
+ * loop over the blocks so meets each special ground once. */
 bool ashlari_block_starts_a_ground(const ashlari_block *blocks, size_t index);
 
-/* Whether the agent cannot be anywhere in a chunk with this view. */
+/* True if every cell of the chunk is a plain solid cube to the agent. */
 bool ashlari_view_is_all_solid(const ashlari_profile *profile,
                                const ashlari_material_table *materials, ashlari_view view);
 
-/* The roles and the cost of a material. Its extent is not set. */
+/* A block with the roles and the cost of a material, and an empty extent. */
 ashlari_block ashlari_block_of(const ashlari_profile *profile,
                                const ashlari_material_table *materials,
                                ashlar_material_id material);

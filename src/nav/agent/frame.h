@@ -1,4 +1,5 @@
-/* Navigation's own axes and units: X, the other level axis, then up; and 1024ths of a cell. */
+/* Navigation's axes and units. Axis 0 is X, axis 1 the other horizontal axis, and axis 2 is up,
+ * whichever way is up in the world. Lengths are fixed point, in units of 1/1024 cell. */
 #ifndef ASHLARI_NAV_AGENT_FRAME_H
 #define ASHLARI_NAV_AGENT_FRAME_H
 
@@ -12,18 +13,19 @@ enum {
     ASHLARI_TILE_UNITS = ASHLAR_CHUNK_SIZE * ASHLARI_UNITS
 };
 
-/* In units from a tile's corner, without its high sides. */
+/* An AABB in units, usually from a tile's corner. It includes `low` and excludes `high`. */
 typedef struct ashlari_extent {
     int32_t low[3];
     int32_t high[3];
 } ashlari_extent;
 
-/* Turns one of the world's axes into one of ours, and back. */
+/* Converts an axis from the world's to navigation's. The same call converts it back. */
 ASHLARI_INLINE int ashlari_nav_axis(ashlar_up up, int axis) {
+    ASHLARI_ASSERT(axis >= 0 && axis < 3);
     return up == ASHLAR_UP_Z || axis == 0 ? axis : 3 - axis;
 }
 
-/* The same for coordinates. */
+/* Converts coordinates in the same way. `to` may be `from`. */
 ASHLARI_INLINE void ashlari_nav_swap(ashlar_up up, const int32_t from[3], int32_t to[3]) {
     const int32_t second = up == ASHLAR_UP_Z ? from[1] : from[2];
     const int32_t third = up == ASHLAR_UP_Z ? from[2] : from[1];
@@ -32,7 +34,7 @@ ASHLARI_INLINE void ashlari_nav_swap(ashlar_up up, const int32_t from[3], int32_
     to[2] = third;
 }
 
-/* Whole cells, rounded up. */
+/* Converts units to cells, rounding up. */
 ASHLARI_INLINE int32_t ashlari_cells_for(int32_t units) {
     return (units + ASHLARI_UNITS - 1) >> ASHLARI_UNIT_SHIFT;
 }

@@ -1,6 +1,6 @@
-/* The rule for a climb, for tiles and for path checks: things to hold must touch the walker, in
- * line with its centre, all the way up. The last cell below the top may be missing, as may the
- * first above the bottom. */
+/* The rule for a climb, which the tile builder and the path check share. Climbable blocks must
+ * touch the walker, in line with its centre, all the way up. Only the first cell above the bottom
+ * and the last below the top may be missing. */
 #ifndef ASHLARI_NAV_AGENT_LADDER_H
 #define ASHLARI_NAV_AGENT_LADDER_H
 
@@ -8,7 +8,7 @@
 
 /* How high the blocks that were added so far let a walker climb. */
 typedef struct ashlari_ladder {
-    int axis;       /* Square to the ledge. */
+    int axis;       /* The axis perpendicular to the ledge. */
     int32_t centre; /* The walker's, on that axis. */
     int32_t half;
     int32_t side; /* Its centre on the other horizontal axis. */
@@ -20,6 +20,8 @@ typedef struct ashlari_ladder {
 
 static inline ashlari_ladder ashlari_ladder_make(const ashlari_profile *profile, int axis,
                                                  int32_t centre, int32_t side, int32_t bottom) {
+    ASHLARI_ASSERT(axis == 0 || axis == 1);
+    ASHLARI_ASSERT(profile->climb > 0);
     return (ashlari_ladder){.axis = axis,
                             .centre = centre,
                             .half = profile->half[axis],

@@ -1,3 +1,6 @@
+/* Validating and converting a caller's profile, and working out how far its tiles read.
+ *
+ * Each read_*() function returns NULL, or what is wrong with the profile. */
 #include "nav/agent/profile.h"
 
 #include "base/error.h"
@@ -8,14 +11,14 @@
 
 #include <math.h>
 
-/* False unless `length` is from 0 to `most` cells. */
-static bool to_units(double length, double cell_size, int32_t max_cells, bool up,
+/* Converts to units, rounding up or down. False unless `length` is from 0 to `max_cells`. */
+static bool to_units(double length, double cell_size, int32_t max_cells, bool round_up,
                      int32_t *out_units) {
     if (ashlari_magnitude(length) > ashlari_magnitude(max_cells * cell_size) || length < 0)
         return false;
     const double units = length / cell_size * ASHLARI_UNITS;
-    *out_units = (int32_t)(up ? ceil(units - ASHLARI_NAV_LENGTH_ROUNDING)
-                              : floor(units + ASHLARI_NAV_LENGTH_ROUNDING));
+    *out_units = (int32_t)(round_up ? ceil(units - ASHLARI_NAV_LENGTH_ROUNDING)
+                                    : floor(units + ASHLARI_NAV_LENGTH_ROUNDING));
     return true;
 }
 
@@ -102,7 +105,8 @@ static const char *read_costs(ashlari_profile *profile) {
     return NULL;
 }
 
-/* A walker's tile must know where each of its ways out ends, and whether that is too steep. */
+/* Widens the window to where each link out of the tile can end, and by as much again as it takes to
+ * tell whether that place is too steep. */
 static void widen_for_walker(ashlari_profile *profile) {
     const int32_t step = profile->step;
     const int32_t down = ashlari_max(ashlari_max(profile->drop, profile->climb), step);
@@ -119,12 +123,14 @@ static void widen_for_walker(ashlari_profile *profile) {
 }
 
 static void find_reach(ashlari_profile *profile, ashlar_up up) {
+    ASHLARI_ASSERT(profile->half[0] > 0 && profile->half[1] > 0);
+    ASHLARI_ASSERT(profile->step >= 0 && profile->step < profile->height);
     profile->window =
         (ashlari_extent){{0, 0, 0}, {ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS}};
     if (profile->walks) widen_for_walker(profile);
     profile->footprint = (ashlar_footprint){.neighbors = 26, .flags = ASHLAR_FOOTPRINT_OVERLAYS};
     for (int axis = 0; axis < 3; axis++) {
-        /* One unit more finds what the body only touches: a floor, or a ladder. */
+        /* One extra unit finds what the body only touches, such as a floor or a ladder. */
         const bool stands = profile->walks && axis == ASHLARI_UP;
         const int32_t below = 1 + (stands ? profile->step : profile->half[axis]);
         const int32_t above = stands ? profile->height : 1 + profile->half[axis];
@@ -182,7 +188,8 @@ float ashlari_profile_material_cost(const ashlari_profile *profile,
     return (float)ashlari_fmin(ashlari_fmax(cost, ASHLARI_NAV_MIN_COST), ASHLARI_NAV_MAX_COST);
 }
 
-/* Only a walker pays for what stops it. A flier that hoped for roads would search all the sky. */
+/* Only a walker pays the cost of a solid material. If a flier's heuristic counted on cheap roads,
+ * it would search the whole sky. */
 static bool may_pay_for(const ashlari_profile *profile, const ashlari_traits *traits) {
     return profile->walks || !(traits->layers & profile->layers);
 }

@@ -1,4 +1,5 @@
-/* A profile in the planner's terms. A material table holds them, as counted objects. */
+/* An agent's size and abilities, converted to navigation's units. Profiles are reference counted,
+ * and a snapshot's material table holds them. */
 #ifndef ASHLARI_NAV_AGENT_PROFILE_H
 #define ASHLARI_NAV_AGENT_PROFILE_H
 
@@ -18,21 +19,24 @@ typedef struct ashlari_profile {
     ashlar_layers layers;
     bool walks;
     bool swims;
-    int32_t half[3]; /* Of its box. A walker's position is half[2] below the centre of that. */
+    /* Half the size of its box. A walker's position is at its feet, and any other's at the centre.
+     */
+    int32_t half[3];
     int32_t height;
     int32_t step;
     int32_t jump;
     int32_t drop;
     int32_t climb;
-    int32_t slope_run; /* The least run for a rise of more than a step; 0 is none. */
+    int32_t slope_run; /* The shortest run that may gain more than a step, or 0 for no limit. */
     float action_costs[ASHLARI_ACTION_COUNT]; /* By ::ashlar_action. */
-    /* Where a tile needs to know the agent's places, and what decides those. */
+    /* Relative to a tile: the positions that its builder must know about, which include the ends of
+     * its links; the space whose blocks decide those; and the same in whole cells. */
     ashlari_extent window;
     ashlari_extent reach;
     ashlar_footprint footprint;
 } ashlari_profile;
 
-/* Checks a caller's profile, and makes ours of it. */
+/* Validates a caller's profile and converts it. */
 ashlar_status ashlari_profile_create(ashlari_heap *heap, const ashlari_settings *settings,
                                      const ashlar_profile *given, uint64_t version,
                                      ashlari_profile **out_profile, ashlar_error *error);
@@ -43,16 +47,17 @@ static inline const ashlari_profile *ashlari_profile_of(const ashlari_material_t
     return index < ASHLAR_MAX_PROFILES ? materials->profiles[index] : NULL;
 }
 
+/* The cost multiplier of a material: the profile's own for it, or else the material's. */
 float ashlari_profile_material_cost(const ashlari_profile *profile,
                                     const ashlari_material_table *materials,
                                     ashlar_material_id material);
 
-/* No length costs less than this times itself. */
+/* A lower bound on the cost of one cell of travel, which scales the heuristic of A*. */
 float ashlari_profile_min_cost(const ashlari_profile *profile,
                                const ashlari_material_table *materials);
 
-/* How deep a walker floats: a step, so that it can climb onto a bank that is level with the water.
- */
+/* How deep a swimming walker's feet are under the surface. It is at most a step, so that it can
+ * step onto a bank that is as high as the water. */
 static inline int32_t ashlari_profile_draft(const ashlari_profile *profile) {
     return ashlari_min(profile->step, profile->height / 2);
 }

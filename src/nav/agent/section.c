@@ -61,6 +61,7 @@ static void add_span(void *user, ashlari_block block) {
 
 /* How far the walker goes before its floor may end, or it meets a higher one. At least 1. */
 static int32_t distance_to_change(const section *cut, walker from, int direction) {
+    ASHLARI_ASSERT(direction == 1 || direction == -1);
     int32_t to_end = 1;
     int32_t to_higher = INT32_MAX;
     for (const span *floor = cut->spans; floor < cut->spans + cut->count; floor++) {
@@ -113,6 +114,8 @@ static bool rises_too_steeply(const section *cut, int direction) {
 }
 
 bool ashlari_may_be_too_steep(ashlari_block_cache *cache, const int64_t at[3], int axis) {
+    ASHLARI_ASSERT(axis == 0 || axis == 1);
+    ASHLARI_ASSERT(cache->profile->slope_run > 0);
     const ashlari_profile *profile = cache->profile;
     ashlari_extent strip;
     for (int i = 0; i < 2; i++) {

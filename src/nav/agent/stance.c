@@ -1,3 +1,4 @@
+/* The rules of movement, each as a few box queries around one position. */
 #include "nav/agent/stance.h"
 
 #include "nav/agent/actions.h"
@@ -31,7 +32,7 @@ static bool spans_origin(const ashlari_extent *box, int axis) {
     return box->low[axis] <= 0 && box->high[axis] > 0;
 }
 
-/* What the blocks in and under the agent's box amount to. */
+/* A summary of the blocks in and under the agent's box. */
 typedef struct footing {
     bool walks;
     bool is_blocked;
@@ -56,7 +57,7 @@ static void add_to_footing(void *user, ashlari_block block) {
     *(block.roles & ASHLARI_WET ? &found->is_wet : &found->is_dry) = true;
 }
 
-/* All that makes a stance valid but the slope limit, which is measured on such stances. */
+/* Tests a stance by every rule but the slope limit, which is itself measured on such stances. */
 static bool has_footing(ashlari_block_cache *cache, ashlari_stance *stance) {
     const ashlari_profile *profile = cache->profile;
     ashlari_extent box = body_of(profile);
@@ -93,9 +94,12 @@ static bool move_to_floor(ashlari_block_cache *cache, ashlari_stance *stance) {
     return true;
 }
 
-/* On the lower of two floors there must be room to rise to the higher. */
+/* Moves one unit, ignoring the slope limit. Between two floors, there must be headroom above the
+ * lower to rise to the higher. */
 static bool step_at_any_slope(ashlari_block_cache *cache, const ashlari_stance *from, int axis,
                               int direction, ashlari_stance *out_to) {
+    ASHLARI_ASSERT(direction == 1 || direction == -1);
+    ASHLARI_ASSERT(axis >= 0 && axis < (cache->profile->walks ? 2 : 3));
     *out_to = *from;
     out_to->at[axis] += direction;
     if (!move_to_floor(cache, out_to) || !has_footing(cache, out_to)) return false;
@@ -152,8 +156,8 @@ void ashlari_clip_to_bin(ashlari_block_cache *cache, const int64_t at[3], int32_
     clip_to_blocks(cache, at, range, run, run ? 2 * cache->profile->step : 0);
 }
 
-/* Walks on to the first stance at another height. Gives the rise, or 0 if the way is barred or no
- * such stance lies at `last` on the axis or before it. */
+/* Walks on to the first stance at another height, and returns the rise. Returns 0 if the way is
+ * barred, or the walker would pass the coordinate `last`. */
 static int64_t cross_riser(ashlari_block_cache *cache, ashlari_stance *walker, int axis,
                            int direction, int64_t last) {
     while ((last - walker->at[axis]) * direction > 0) {
@@ -215,6 +219,7 @@ static void add_to_ladder(void *ladder, ashlari_block block) {
 
 static bool has_ladder(ashlari_block_cache *cache, const ashlari_stance *bottom, int axis,
                        int32_t centre, int32_t depth) {
+    ASHLARI_ASSERT(depth > 0);
     ashlari_extent box = body_of(cache->profile);
     box.low[axis]--;
     box.high[axis]++;
@@ -227,6 +232,8 @@ static bool has_ladder(ashlari_block_cache *cache, const ashlari_stance *bottom,
 
 bool ashlari_stance_crosses_ledge(ashlari_block_cache *cache, const ashlari_stance *from,
                                   const ashlari_stance *to, int axis, ashlar_action action) {
+    ASHLARI_ASSERT(cache->profile->walks);
+    ASHLARI_ASSERT(axis == 0 || axis == 1);
     const int64_t rise = to->at[ASHLARI_UP] - from->at[ASHLARI_UP];
     if (!ashlari_action_can_rise(cache->profile, action, rise)) return false;
     const ashlari_stance *top = rise > 0 ? to : from;

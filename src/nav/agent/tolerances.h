@@ -25,8 +25,8 @@
 /* The search. */
 
 /* The weights of the heuristic in A*. A greater weight expands fewer nodes, and allows a route to
- * cost more than the best by that factor. The guided phase keeps to a corridor, so it risks least.
- */
+ * cost more than the best by that factor. The guided phase has the greatest, since its corridor is
+ * already chosen. */
 #define ASHLARI_NAV_WEIGHT 1.06F
 #define ASHLARI_NAV_COARSE_WEIGHT 1.12F
 #define ASHLARI_NAV_GUIDED_WEIGHT 1.15F
@@ -67,8 +67,8 @@ enum { ASHLARI_NAV_NODE_SPACING = 3 };
  * and nothing is divided by that advance. */
 #define ASHLARI_NAV_PARALLEL 0x1p-20
 
-/* In units: how far a line may miss a portal and still pass through it. It is far below the one
- * unit that a portal is wide at least, and far above the rounding of a double. */
+/* In units: how far a line may miss a portal and still pass through it. It is far below a portal's
+ * minimum width of one unit, and far above the rounding of a double. */
 #define ASHLARI_NAV_PORTAL_SLOP 0x1p-12
 
 /* In units: a flier's corner slides only if that shortens the path by this much. A smaller gain is

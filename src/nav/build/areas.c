@@ -21,6 +21,7 @@ static uint32_t first_of_area(ashlari_region *regions, uint32_t region) {
 }
 
 static void add_cover(cover *covered, const ashlari_region *region) {
+    ASHLARI_ASSERT(region->low[1] >= 0 && region->high[1] <= ASHLARI_TILE_UNITS);
     int32_t first[2];
     int32_t end[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -70,6 +71,7 @@ ashlar_status ashlari_find_areas(ashlari_tile_builder *build) {
     ashlari_free(build->heap, covers, count * sizeof *covers);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t first = first_of_area(regions, i);
+        ASHLARI_ASSERT(first <= i);
         regions[i].area = (first == i ? build->area_count++ : regions[first].area) & 0x7FFFFFFFU;
     }
     return ASHLAR_OK;

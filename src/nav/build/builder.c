@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 ashlar_status ashlari_builder_make_maps(ashlari_tile_builder *build, size_t count) {
+    ASHLARI_ASSERT(build->partitions[0].count > 0 && build->partitions[1].count > 0);
     build->words = (build->partitions[0].count + 63) / 64;
     build->map_words = (size_t)build->words * build->partitions[1].count;
     ASHLARI_TRY(ashlari_array_reserve(&build->maps, count * build->map_words));
@@ -15,6 +16,8 @@ ashlar_status ashlari_builder_add_region(ashlari_tile_builder *build, const ashl
                                          ashlari_ground ground) {
     ashlari_region region = {.cost = ground.cost, .wet = ground.wet};
     for (int axis = 0; axis < 3; axis++) {
+        ASHLARI_ASSERT(extent->low[axis] >= 0 && extent->high[axis] <= ASHLARI_TILE_UNITS);
+        ASHLARI_ASSERT(extent->low[axis] < extent->high[axis]);
         region.low[axis] = (int16_t)extent->low[axis];
         region.high[axis] = (int16_t)extent->high[axis];
     }
@@ -23,6 +26,8 @@ ashlar_status ashlari_builder_add_region(ashlari_tile_builder *build, const ashl
 
 ashlar_status ashlari_builder_join(ashlari_tile_builder *build, uint32_t lower, uint32_t upper,
                                    int axis, const ashlari_extent *portal) {
+    ASHLARI_ASSERT(lower != upper && lower < build->regions.count && upper < build->regions.count);
+    ASHLARI_ASSERT(portal->low[axis] == portal->high[axis]);
     ASHLARI_TRY(ashlari_array_reserve(&build->links, 2));
     ashlari_pending_link *pendings =
         (ashlari_pending_link *)build->links.items + build->links.count;

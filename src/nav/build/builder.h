@@ -1,4 +1,19 @@
-/* A tile in the making. */
+/* The state that the stages of the tile builder share.
+ *
+ * Recast rasterizes its input at a fixed resolution. Here the input is boxes already, so the
+ * builder uses a lattice with lines at their sides (nav/tile/lattice.h), and its bitmaps are
+ * exact. build_tile.c gathers the blocks around a chunk, and then runs these stages for a
+ * walker:
+ *
+ * 1. floors.h: for each height, a bitmap of where it can stand.
+ * 2. slopes.h: removes what is too steep.
+ * 3. heightfields.h: merges the floors into regions, and links those that touch.
+ * 4. steps.h and ledges.h: the other links, which both add through passages.h.
+ * 5. areas.h: groups the regions.
+ * 6. pack.h: copies the result into a tile.
+ *
+ * For other agents, volumes.h replaces the first four. nav/agent/actions.h tells how to add a
+ * kind of link. */
 #ifndef ASHLARI_NAV_BUILD_BUILDER_H
 #define ASHLARI_NAV_BUILD_BUILDER_H
 
@@ -34,7 +49,7 @@ typedef struct ashlari_tile_builder {
     const ashlari_profile *profile;
     ashlari_heap *heap;
     ashlari_array blocks;
-    bool has_unsupporting_blocks; /* Some block stops a walker, and does not carry it. */
+    bool has_unsupporting_blocks; /* Some block stops a walker, and does not support it. */
     ashlari_partition partitions[3];
     uint32_t words; /* In a row of a map. */
     size_t map_words;
@@ -48,6 +63,7 @@ typedef struct ashlari_tile_builder {
 
 static inline uint64_t *ashlari_map_row(const ashlari_tile_builder *build, uint64_t *map,
                                         uint32_t row) {
+    ASHLARI_ASSERT(row <= build->partitions[1].count);
     return map + (size_t)row * build->words;
 }
 
@@ -55,6 +71,7 @@ static inline uint64_t *ashlari_map_row(const ashlari_tile_builder *build, uint6
 ashlar_status ashlari_builder_make_maps(ashlari_tile_builder *build, size_t count);
 
 static inline uint64_t *ashlari_builder_map(const ashlari_tile_builder *build, size_t index) {
+    ASHLARI_ASSERT((index + 1) * build->map_words <= build->maps.capacity);
     return (uint64_t *)build->maps.items + index * build->map_words;
 }
 
@@ -65,10 +82,11 @@ ashlar_status ashlari_builder_add_region(ashlari_tile_builder *build, const ashl
 ashlar_status ashlari_builder_join(ashlari_tile_builder *build, uint32_t lower, uint32_t upper,
                                    int axis, const ashlari_extent *portal);
 
-/* The steps for a walker, in order. Spare maps follow the floors' own. */
+/* Scratch maps for a walker's stages, which follow the floors' own. */
 enum { ASHLARI_SPARE_MAPS = 6 };
 
 static inline uint64_t *ashlari_spare_map(const ashlari_tile_builder *build, size_t index) {
+    ASHLARI_ASSERT(index < ASHLARI_SPARE_MAPS);
     return ashlari_builder_map(build, 4 * build->floors.count + index);
 }
 

@@ -95,6 +95,7 @@ static void find_stands(const ashlari_tile_builder *build, ashlari_floor_maps *f
 }
 
 ashlar_status ashlari_find_floors(ashlari_tile_builder *build) {
+    ASHLARI_ASSERT(build->profile->walks && build->floors.count == 0);
     bool any = false;
     ASHLARI_TRY(list_heights(build, &any));
     if (!any) {
@@ -124,6 +125,9 @@ ashlar_status ashlari_find_floors(ashlari_tile_builder *build) {
 bool ashlari_find_crossings(const ashlari_tile_builder *build, const ashlari_floor_maps *from,
                             const ashlari_floor_maps *to, int axis, uint64_t *map,
                             uint32_t out_rows[2]) {
+    ASHLARI_ASSERT(axis == 0 || axis == 1);
+    ASHLARI_ASSERT(ashlari_max(from->height - to->height, to->height - from->height) <=
+                   build->profile->step);
     const uint32_t words = build->words;
     const int32_t first = ashlari_max((int32_t)from->first_row, (int32_t)to->first_row - axis);
     const int32_t end = ashlari_min((int32_t)from->end_row, (int32_t)to->end_row - axis);

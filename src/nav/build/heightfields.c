@@ -128,6 +128,7 @@ static ashlari_ground ground_at(const cutter *cut, const uint32_t bin[2]) {
     const ashlari_tile_builder *build = cut->build;
     const ashlari_floor_maps *floor = cut->first;
     while (!ashlari_row_get(ashlari_map_row(build, floor->stands, bin[1]), bin[0])) floor++;
+    ASHLARI_ASSERT(floor < cut->end);
     const ashlari_block *blocks = build->blocks.items;
     const ashlari_block *highest = NULL;
     for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
@@ -145,6 +146,8 @@ static ashlari_ground ground_at(const cutter *cut, const uint32_t bin[2]) {
 
 /* The largest rectangle that begins with the whole run at its first bin. */
 static void grow(const cutter *cut, uint64_t *const bonds[2], ashlari_bins *bins) {
+    ASHLARI_ASSERT(
+        ashlari_row_get(ashlari_map_row(cut->build, cut->left, bins->first[1]), bins->first[0]));
     const ashlari_tile_builder *build = cut->build;
     const uint32_t first = bins->first[0];
     uint32_t row = bins->first[1];
@@ -192,6 +195,7 @@ static ashlar_status cut_regions(const cutter *cut) {
 }
 
 static bool is_joined(const cutter *cut, int axis, uint32_t line, uint32_t along) {
+    ASHLARI_ASSERT(line > 0);
     return axis == 0 ? ashlari_row_get(ashlari_map_row(cut->build, cut->joins[0], along), line - 1)
                      : ashlari_row_get(ashlari_map_row(cut->build, cut->joins[1], line - 1), along);
 }

@@ -45,7 +45,7 @@ static bool can_hold_on(const ledge *edge, uint32_t along, int32_t bottom) {
     return ashlari_ladder_reaches(&ladder, edge->top->height);
 }
 
-/* A solid in the way has a top that would carry the walker first. Water that it may not enter has
+/* A solid in the way has a top that would support the walker first. Water that it may not enter has
  * none. */
 static bool is_shaft_clear(const ledge *edge, const ashlari_floor_maps *bottom, uint32_t along) {
     const ashlari_tile_builder *build = edge->build;
@@ -96,6 +96,7 @@ static descent look_down(const ledge *edge, uint32_t along) {
 }
 
 static ashlar_status add_passages(const ledge *edge, descent found, uint32_t first, uint32_t end) {
+    ASHLARI_ASSERT(first < end && found.bottom->height < edge->top->height);
     const ashlari_profile *profile = edge->build->profile;
     const int32_t *lines = edge->build->partitions[1 - edge->axis].lines;
     const int32_t depth = edge->top->height - found.bottom->height;
@@ -115,6 +116,7 @@ static ashlar_status add_passages(const ledge *edge, descent found, uint32_t fir
 }
 
 static ashlar_status follow_line(const ledge *edge) {
+    ASHLARI_ASSERT(edge->brink != edge->foot && (edge->foot > edge->brink) == edge->forward);
     const ashlari_partition *partition = &edge->build->partitions[1 - edge->axis];
     descent run = {0};
     uint32_t first = 0;

@@ -13,6 +13,7 @@ static void pack_regions(ashlari_tile_builder *build, ashlar_nav_tile *tile) {
     for (size_t i = 0; i < build->links.count; i++) regions[pendings[i].source].first_link++;
     for (uint32_t i = 0; i < count; i++) regions[i + 1].first_link += regions[i].first_link;
 
+    ASHLARI_ASSERT(regions[count].first_link == build->links.count);
     for (size_t i = build->links.count; i-- > 0;) {
         const int8_t *offset = pendings[i].link.offset;
         tile->links[--regions[pendings[i].source].first_link] = pendings[i].link;

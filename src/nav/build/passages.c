@@ -3,6 +3,7 @@
 #include "nav/build/passages.h"
 
 #include "base/error.h"
+#include "nav/agent/actions.h"
 
 static ashlar_status add_link(ashlari_tile_builder *build, const ashlari_passage *passage,
                               ashlari_nav_link link, uint32_t source) {
@@ -10,6 +11,7 @@ static ashlar_status add_link(ashlari_tile_builder *build, const ashlari_passage
     ashlari_link_narrow(&link, &regions[source]);
     if (link.offset[0] || link.offset[1] || link.offset[2])
         return ashlari_array_push(&build->links, &(ashlari_pending_link){link, source});
+    ASHLARI_ASSERT(passage->to->heightfield < build->heightfields.count);
     const ashlari_heightfield *heightfield =
         (const ashlari_heightfield *)build->heightfields.items + passage->to->heightfield;
     const ashlari_extent end = ashlari_link_end(&link);
@@ -25,6 +27,10 @@ static ashlar_status add_link(ashlari_tile_builder *build, const ashlari_passage
 
 ashlar_status ashlari_builder_add_passage(ashlari_tile_builder *build,
                                           const ashlari_passage *passage) {
+    ASHLARI_ASSERT(passage->axis == 0 || passage->axis == 1);
+    ASHLARI_ASSERT(passage->low < passage->high);
+    ASHLARI_ASSERT((passage->shift != 0) == ashlari_action_is_off_mesh(passage->action));
+    ASHLARI_ASSERT(passage->shift == 0 || (passage->shift > 0) == passage->forward);
     const int axis = passage->axis;
     const int32_t start = passage->line - passage->forward;
     const int32_t end = passage->line + passage->shift - !passage->forward;

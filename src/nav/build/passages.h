@@ -5,7 +5,7 @@
 
 #include "nav/build/builder.h"
 
-/* A walker's way from one floor to another. It leaves at `line` on `axis`, anywhere from `low` to
+/* A walker's move from one floor to another. It leaves at `line` on `axis`, anywhere from `low` to
  * `high` on the other. */
 typedef struct ashlari_passage {
     const ashlari_floor_maps *from;

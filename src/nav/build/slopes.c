@@ -12,10 +12,11 @@ typedef struct climber {
 } climber;
 
 static bool has(const climber *walker, uint64_t *map) {
+    ASHLARI_ASSERT(walker->bin[0] < walker->build->partitions[0].count);
     return ashlari_row_get(ashlari_map_row(walker->build, map, walker->bin[1]), walker->bin[0]);
 }
 
-/* Goes to the next bin, level or up a step. False if it cannot. */
+/* Goes to the next bin, at the same height or up a step. False if it cannot. */
 static bool advance(climber *walker) {
     const ashlari_tile_builder *build = walker->build;
     const climber before = *walker;
@@ -66,6 +67,7 @@ static void climb_from(const ashlari_tile_builder *build, const ashlari_floor_ma
 }
 
 void ashlari_remove_steep_treads(ashlari_tile_builder *build) {
+    ASHLARI_ASSERT(build->profile->slope_run > 0 && build->regions.count == 0);
     ashlari_floor_maps *floors = build->floors.items;
     const size_t count = build->floors.count;
     for (size_t i = 0; i < count; i++)

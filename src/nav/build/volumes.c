@@ -37,6 +37,7 @@ static ashlar_status draw_lines(ashlari_tile_builder *build) {
 
 static void paint(const ashlari_tile_builder *build, uint64_t *maps, const cuboid *box,
                   bool value) {
+    ASHLARI_ASSERT(box->end_slice <= build->partitions[ASHLARI_UP].count);
     for (size_t slice = box->first_slice; slice < box->end_slice; slice++)
         ashlari_map_paint(maps + slice * build->map_words, build->words, &box->bins, value);
 }
@@ -171,6 +172,7 @@ static ashlar_status add_exits(ashlari_tile_builder *build) {
 }
 
 ashlar_status ashlari_find_volumes(ashlari_tile_builder *build) {
+    ASHLARI_ASSERT(!build->profile->walks);
     ASHLARI_TRY(draw_lines(build));
     ASHLARI_TRY(cut_grounds(build));
     for (int axis = 0; axis < 3; axis++) {

@@ -14,14 +14,14 @@
 #include "nav/path/doors.h"
 
 enum {
-    LOOK_AHEAD = 2 * ASHLARI_UNITS, /* The longest advance, which bounds the query for it. */
-    MAX_STANCES = 8                 /* As many cubes meet at a point. */
+    LOOK_AHEAD = 2 * ASHLARI_UNITS, /* In units: the longest advance, which bounds its query. */
+    MAX_STANCES = 8                 /* The number of unit cubes that meet at a point. */
 };
 
 /* Positions are in units from the world's origin, and in navigation's axes. */
 typedef struct checker {
     const ashlari_agent *agent;
-    int axes; /* Those that the agent steers along: a walker's height follows from its floor. */
+    int axes; /* The number that the agent steers along. A walker's height follows its floor. */
     ashlari_vec3 point;
     int count;
     ashlari_stance stances[MAX_STANCES]; /* Those that touch the point. */
@@ -47,7 +47,7 @@ static void to_world(const ashlari_agent *agent, ashlari_vec3 point, double out_
             point.at[ashlari_nav_axis(settings->up, axis)] / ASHLARI_UNITS * settings->cell_size;
 }
 
-/* The lower or the upper of the units that a coordinate touches. Mostly they are the same. */
+/* The lower or the upper unit that a coordinate touches. They differ only near a whole unit. */
 static int64_t touched_unit(double coordinate, bool upper) {
     return (int64_t)floor(coordinate + (upper ? ASHLARI_NAV_TOUCH : -ASHLARI_NAV_TOUCH));
 }
@@ -59,7 +59,12 @@ static bool has_stance(const checker *check, const int64_t at[3], int axes) {
     return false;
 }
 
-/* Adds the stances around the point that the agent reaches from those that it has. */
+static void add_stance(checker *check, ashlari_stance stance) {
+    ASHLARI_ASSERT(check->count < MAX_STANCES);
+    check->stances[check->count++] = stance;
+}
+
+/* Adds each stance that touches the point and is one move from a stance that the agent has. */
 static void spread(checker *check) {
     for (int i = 0; i < check->count; i++) {
         for (int axis = 0; axis < check->axes; axis++) {
@@ -70,7 +75,7 @@ static void spread(checker *check) {
             next.at[axis] += direction;
             if (!has_stance(check, next.at, check->axes) &&
                 ashlari_stance_step(&check->cache, &check->stances[i], axis, direction, &next))
-                check->stances[check->count++] = next;
+                add_stance(check, next);
         }
     }
 }
@@ -85,7 +90,7 @@ static bool place_at(checker *check, ashlari_vec3 point, bool settles) {
             stance.at[axis] = touched_unit(check->point.at[axis], corner >> axis & 1);
         if (!has_stance(check, stance.at, check->axes) &&
             (settles ? ashlari_stance_settle : ashlari_stance_is_valid)(&check->cache, &stance))
-            check->stances[check->count++] = stance;
+            add_stance(check, stance);
     }
     spread(check);
     return check->count > 0;
@@ -118,7 +123,7 @@ static ashlari_vec3 position_of(const checker *check) {
     return point;
 }
 
-/* A walk, a swim or a flight. A walker's `way` is horizontal. */
+/* A walk, a swim or a flight. A walker's `delta` is horizontal. */
 typedef struct ray {
     ashlari_vec3 from;
     ashlari_vec3 delta;
@@ -127,8 +132,8 @@ typedef struct ray {
     bool hides_steps; /* A walk whose ends are at different heights, with steps anywhere between. */
 } ray;
 
-/* The share of the way at which it has left the stances from `at` to `at + range`. It then still
- * touches them, and also what lies beyond. */
+/* The fraction of the ray at which it has just left the stances from `at` to `at + range`. There it
+ * touches both them and the next. */
 static double fraction_on_leaving(const ray *line, const int64_t at[3], const int32_t range[3]) {
     double fraction = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -151,9 +156,10 @@ static bool leads_on(const checker *check, const ray *line, const ashlari_stance
                               (double)stance->at[ASHLARI_UP] == line->from.at[ASHLARI_UP]);
 }
 
-/* Keeps the stances that lead on, and gives the share at which the first of their bins ends.
- * If none does, it keeps all, and gives `done`. */
+/* Keeps the stances that lead on, and returns the fraction at which the first of their bins ends.
+ * If none leads on, it keeps them all and returns `done`. */
 static double find_bin_end(checker *check, const ray *line, double done) {
+    ASHLARI_ASSERT(line->length > 0);
     double end = 1;
     int kept = 0;
     for (int i = 0; i < check->count; i++) {
@@ -184,14 +190,14 @@ static void move_to(checker *check, ashlari_vec3 point) {
             if (stance.at[axis] < low) stance.at[axis] = low;
             if (stance.at[axis] > high) stance.at[axis] = high;
         }
-        if (!has_stance(check, stance.at, check->axes)) check->stances[check->count++] = stance;
+        if (!has_stance(check, stance.at, check->axes)) add_stance(check, stance);
     }
     check->cache.met_unknown = false;
     spread(check);
 }
 
-/* The share of an edge before a shut door that the path does not tell the agent to open; or 1. The
- * planner ends an edge right at a door, and names it on the next. */
+/* The fraction of an edge before the first shut door that the path does not name, or 1. A door at
+ * its very end does not count, since the next edge names that. */
 static double fraction_before_door(const checker *check, const ashlar_waypoint edge[2]) {
     const double fraction =
         ashlari_find_unnamed_door(check->agent, edge, check->named, check->named_count);
@@ -200,8 +206,8 @@ static double fraction_before_door(const checker *check, const ashlar_waypoint e
     return (1 - fraction) * length > ASHLARI_NAV_TOUCH ? fraction : 1;
 }
 
-/* Where a walker is off the straight line between its waypoints, doors are looked for at the height
- * that it really has. */
+/* Steps take a walker above or below the line between its waypoints. This looks for doors at its
+ * real height. */
 static bool strays_into_door(const checker *check, const ray *line, ashlari_vec3 to) {
     const ashlari_profile *profile = check->agent->profile;
     if (!profile->walks || !profile->given.door_keys ||
@@ -216,7 +222,7 @@ static bool strays_into_door(const checker *check, const ray *line, ashlari_vec3
     return fraction_before_door(check, part) < 1;
 }
 
-/* Follows a ray up to the share `last`. */
+/* Follows a ray up to the fraction `last`. False if it is blocked before that. */
 static bool trace(checker *check, const ray *line, double last) {
     for (double done = 0; (last - done) * line->length > ASHLARI_NAV_TOUCH / 4;) {
         const bool met_unknown = check->cache.met_unknown;
@@ -230,8 +236,9 @@ static bool trace(checker *check, const ray *line, double last) {
     return true;
 }
 
-/* A jump, a drop or a climb. It runs square to its ledge, between the stances on the far sides of
- * its waypoints. A step may begin right at the lower waypoint, which then has either height. */
+/* Checks a jump, a drop or a climb. It is perpendicular to its ledge, and joins the stances on the
+ * outer sides of its two waypoints. A step may begin right at the lower waypoint, which then has
+ * either height. */
 static bool cross_ledge(checker *check, ashlari_vec3 from, ashlari_vec3 to, ashlar_action action) {
     if (!is_at_height(check, from.at[ASHLARI_UP], 0)) return false;
     const int axis = fabs(to.at[1] - from.at[1]) > fabs(to.at[0] - from.at[0]);
@@ -260,6 +267,8 @@ static bool cross_ledge(checker *check, ashlari_vec3 from, ashlari_vec3 to, ashl
 }
 
 static bool check_edge(checker *check, const ashlar_waypoint edge[2]) {
+    ASHLARI_ASSERT(check->count > 0);
+    ASHLARI_ASSERT(edge[1].action != ASHLAR_ACTION_START && edge[1].action < ASHLARI_ACTION_COUNT);
     const ashlari_profile *profile = check->agent->profile;
     const ashlar_action action = edge[1].action;
     const ashlari_vec3 from = to_units(check->agent, edge[0].position);
@@ -287,6 +296,7 @@ bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {
 
 void ashlari_path_check(const ashlari_agent *agent, const ashlar_path *path, uint32_t first_edge,
                         ashlar_path_check *out_check) {
+    ASHLARI_ASSERT(path->count > 0 && first_edge <= path->count);
     checker check;
     const double *start = path->waypoints[first_edge - (first_edge > 0)].position;
     bool passes = begin(&check, agent, start, first_edge > 0) || first_edge == path->count;

@@ -5,7 +5,7 @@
 #include "nav/agent/agent.h"
 #include "nav/path/path.h"
 
-/* ashlar_snapshot_check_path(), into a zeroed check. The agent's derived data may be NULL. */
+/* As ashlar_snapshot_check_path(). `*out_check` must be zeroed; `agent->derived` may be NULL. */
 void ashlari_path_check(const ashlari_agent *agent, const ashlar_path *path, uint32_t first_edge,
                         ashlar_path_check *out_check);
 

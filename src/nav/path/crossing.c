@@ -18,7 +18,7 @@ static void set_end(const ashlar_search *search, const ashlari_search_node *node
 void ashlari_crossing_init(const ashlar_search *search, uint32_t from_entry, uint32_t from_region,
                            const ashlari_nav_link *link, ashlari_portal_crossing *crossing) {
     const ashlari_node_pool *pool = &search->pool;
-    /* At the very end of a ledge, the walker could be on another floor than the link's. */
+    /* Keep an off-mesh link one unit from the ends of its ledge, where the floor may be another. */
     const double margin = ashlari_fmax(search->options.corner_margin * ASHLARI_UNITS,
                                        link->action != ASHLAR_ACTION_WALK);
     for (int axis = 0; axis < (pool->agent.profile->walks ? 2 : 3); axis++) {
@@ -30,7 +30,7 @@ void ashlari_crossing_init(const ashlar_search *search, uint32_t from_entry, uin
             ashlari_fmax(crossing->point[axis], crossing->low[axis]), crossing->high[axis]);
     }
     crossing->link = *link;
-    /* Where the cost changes, the straight way is not the best one. */
+    /* Where the rate changes, the cheapest line bends. */
     crossing->rates[0] =
         ashlari_tile_ref_region(&ashlari_node_pool_entry(pool, from_entry)->ref, from_region)->cost;
     crossing->rates[1] = ashlari_tile_ref_region(
@@ -51,6 +51,8 @@ static void set_crossing(const ashlar_search *search, const ashlari_search_node 
 }
 
 ashlar_status ashlari_list_crossings(ashlar_search *search) {
+    ASHLARI_ASSERT(search->last < search->nodes.count);
+    ASHLARI_ASSERT(search->phase != ASHLARI_PHASE_RAYCAST && search->phase != ASHLARI_PHASE_COARSE);
     const ashlari_search_node *last = ashlari_node_at(search, search->last);
     const bool at_goal = last->region == ASHLARI_AT_GOAL;
     if (at_goal) last = ashlari_node_at(search, last->parent);
@@ -66,6 +68,7 @@ ashlar_status ashlari_list_crossings(ashlar_search *search) {
         at_goal && search->goal.location.exists
             ? search->goal.location
             : ashlari_search_approach_goal(search, last->entry, last->region, ASHLARI_NAV_FAR);
+    ASHLARI_ASSERT(end.exists);
     set_end(search, last, end.position, &crossings[--count]);
     for (; --count > 0; last = ashlari_node_at(search, last->parent))
         set_crossing(search, last, &crossings[count]);

@@ -5,17 +5,18 @@
 
 #include "nav/search/search.h"
 
-/* Where the way enters a region. The first is the start, and the last the end, in the region of the
- * one before. Lengths are in units from the corner of the search's first chunk. */
+/* Where the route enters a region. The first crossing is the start. The last is the end, and has
+ * the region of the one before it. Lengths are in units from the corner of the search's first
+ * chunk. */
 typedef struct ashlari_portal_crossing {
     double point[3];
-    double low[3]; /* The portal, less the margin. */
+    double low[3]; /* The portal, shortened by the corner margin. */
     double high[3];
     ashlari_nav_link link;
     uint32_t entry;
     uint32_t region;
     float rates[2]; /* The costs before and after it. */
-    bool is_fixed;  /* Pulling leaves it where it is. */
+    bool is_fixed;  /* String pulling must not move it. */
     bool is_corner;
 } ashlari_portal_crossing;
 
@@ -23,6 +24,7 @@ typedef struct ashlari_portal_crossing {
 void ashlari_crossing_init(const ashlar_search *search, uint32_t from_entry, uint32_t from_region,
                            const ashlari_nav_link *link, ashlari_portal_crossing *crossing);
 
+/* The corner of an entry's tile, in units from that of the search's first chunk. */
 static inline double ashlari_entry_corner(const ashlari_node_pool *pool, uint32_t entry, int axis) {
     return (double)(ashlari_node_pool_entry(pool, entry)->ref.chunk[axis] - pool->base[axis]) *
            ASHLARI_TILE_UNITS;

@@ -16,7 +16,8 @@ static bool is_shut(const ashlari_overlay *door) {
     return (door->given.material == ASHLAR_AIR) == ((door->given.flags & ASHLAR_OVERLAY_OFF) != 0);
 }
 
-/* The part of an edge, from 0 to 1, during which the body is in a door's cells. False if none. */
+/* Finds the fractions of an edge between which the body is in a door's cells. False if it never is.
+ */
 static bool edge_meets(const ashlari_agent *agent, const ashlar_waypoint edge[2],
                        const ashlari_overlay *door, double out_span[2]) {
     const ashlari_settings *settings = &agent->snapshot->settings;
@@ -35,7 +36,7 @@ static bool edge_meets(const ashlari_agent *agent, const ashlar_waypoint edge[2]
                             (stands ? 0 : (double)profile->half[own] / ASHLARI_UNITS) -
                             ASHLARI_NAV_DOOR_INSET;
         if (ashlari_fmax(from, to) <= low || ashlari_fmin(from, to) >= high) return false;
-        /* A stride is tested as the box around it. */
+        /* An edge that changes height is a stride and not a line, so its AABB is tested. */
         if (fabs(to - from) < ASHLARI_NAV_DOOR_PARALLEL || !is_straight(agent, edge)) continue;
         out_span[0] = ashlari_fmax(out_span[0], ((to > from ? low : high) - from) / (to - from));
         out_span[1] = ashlari_fmin(out_span[1], ((to > from ? high : low) - from) / (to - from));
@@ -92,9 +93,10 @@ double ashlari_find_unnamed_door(const ashlari_agent *agent, const ashlar_waypoi
     return search.door ? search.span[0] : 1;
 }
 
-/* Cuts the edge that ends at `index` in two. The first part keeps
- * the door that the edge had. */
+/* Cuts the edge that ends at `index` in two. The first part keeps its door. */
 static ashlar_status split(ashlari_array *waypoints, size_t index, double fraction) {
+    ASHLARI_ASSERT(index > 0 && index < waypoints->count);
+    ASHLARI_ASSERT(fraction >= 0 && fraction <= 1);
     ASHLARI_TRY(ashlari_array_reserve(waypoints, 1));
     ashlar_waypoint *at = (ashlar_waypoint *)waypoints->items + index;
     memmove(at + 1, at, (waypoints->count++ - index) * sizeof *at);

@@ -43,9 +43,10 @@ static double distance_to_goal(const ashlar_search *search, const ashlari_portal
     return vec3_length(offset) / ASHLARI_UNITS;
 }
 
-/* Moves the end back toward where the way entered its region, as far as the goal's radius allows.
+/* Moves the end back toward where the route entered its region, as far as the goal's radius allows.
  */
 static void stop_at_radius(const ashlar_search *search) {
+    ASHLARI_ASSERT(search->crossings.count >= 2);
     ashlari_portal_crossing *end =
         (ashlari_portal_crossing *)search->crossings.items + search->crossings.count - 1;
     ashlari_vec3 inside = vec3_load(end->point);
@@ -64,10 +65,11 @@ static void stop_at_radius(const ashlar_search *search) {
 static ashlar_status pull(ashlar_search *search) {
     if (!search->pool.agent.profile->walks) return ashlari_pull_flight(search);
     ashlari_pull_walk(search->crossings.items, search->crossings.count);
-    /* The direct phase has seen every way that is nearly straight. */
+    /* The direct phase has already tried every route that is nearly straight. */
     return search->phase == ASHLARI_PHASE_DIRECT ? ASHLAR_OK : ashlari_cut_corners(search);
 }
 
+/* The waypoints of a raycast that reached the goal. */
 static ashlar_status join_ends(ashlar_search *search) {
     search->waypoints.count = 0;
     ASHLARI_TRY(ashlari_array_reserve(&search->waypoints, 2));
@@ -93,6 +95,7 @@ static ashlar_status follow_nodes(ashlar_search *search) {
     return ashlari_trace_waypoints(search);
 }
 
+/* Fills `search->waypoints`, in world units and axes. Adding 0 turns -0 into 0. */
 static ashlar_status find_waypoints(ashlar_search *search) {
     const ashlari_node_pool *pool = &search->pool;
     ASHLARI_TRY(search->phase == ASHLARI_PHASE_RAYCAST ? join_ends(search) : follow_nodes(search));
@@ -113,6 +116,7 @@ static ashlar_status find_waypoints(ashlar_search *search) {
 }
 
 static ashlar_path *pack(const ashlar_search *search) {
+    ASHLARI_ASSERT(search->waypoints.count > 0);
     const ashlar_waypoint *waypoints = search->waypoints.items;
     const size_t count = search->waypoints.count;
     const size_t size = sizeof(ashlar_path) + count * sizeof *waypoints;
@@ -135,6 +139,7 @@ static ashlar_path *pack(const ashlar_search *search) {
 
 ashlar_status ashlari_path_create(ashlar_search *search, ashlar_path **out_path,
                                   uint32_t *out_failed_edge) {
+    ASHLARI_ASSERT(search->last != ASHLARI_NO_NODE);
     *out_path = NULL;
     *out_failed_edge = UINT32_MAX;
     ASHLARI_TRY(find_waypoints(search));

@@ -9,7 +9,10 @@
 #include "base/vec3.h"
 #include "nav/agent/tolerances.h"
 
-enum { SLIDES = 4, MAX_STALLS = 16 };
+enum {
+    SLIDES = 4,     /* The rounds in which corners slide. One more only drops corners. */
+    MAX_STALLS = 16 /* A raycast gives up after crossing this many regions with no advance. */
+};
 
 typedef struct flight {
     ashlar_search *search;
@@ -25,7 +28,7 @@ static const ashlari_region *region_of(const flight *line) {
                                    line->region);
 }
 
-/* The line's start, from the corner of the entry that it has reached. */
+/* The line's start, relative to the tile that it has reached. */
 static ashlari_vec3 local_start(const flight *line) {
     ashlari_vec3 from = line->from;
     for (int axis = 0; axis < 3; axis++)
@@ -53,7 +56,7 @@ static bool passes(const flight *line, const ashlari_nav_link *link, ashlari_vec
     return within;
 }
 
-/* Goes on into the next region, if that is of the same ground. */
+/* Moves into the next region. False if there is none with the same ground. */
 static bool cross(flight *line, double fraction) {
     ashlar_search *search = line->search;
     const ashlari_vec3 point = vec3_move(local_start(line), line->delta, fraction);
@@ -86,6 +89,7 @@ static bool cross(flight *line, double fraction) {
 
 static bool is_clear(flight *line, const ashlari_portal_crossing *from,
                      const ashlari_portal_crossing *to) {
+    ASHLARI_ASSERT(from < to);
     if (line->status != ASHLAR_OK) return false;
     if (to == from + 1) return true;
     line->from = vec3_load(from->point);
@@ -116,7 +120,8 @@ static double length_through(ashlari_vec3 from, const double point[3], ashlari_v
            vec3_length(vec3_sub(to, vec3_load(point)));
 }
 
-/* Moves a corner along one axis of its portal, to where the way past it is shortest. */
+/* Moves a corner along one axis of its portal to where the path is shortest, if both of its edges
+ * stay clear. */
 static void slide(flight *line, const ashlari_portal_crossing *before,
                   ashlari_portal_crossing *corner, const ashlari_portal_crossing *after, int axis) {
     const ashlari_vec3 ends[2] = {vec3_load(before->point), vec3_load(after->point)};
@@ -137,6 +142,7 @@ static void slide(flight *line, const ashlari_portal_crossing *before,
 }
 
 ashlar_status ashlari_pull_flight(ashlar_search *search) {
+    ASHLARI_ASSERT(!search->pool.agent.profile->walks && search->crossings.count >= 2);
     ashlari_portal_crossing *first = search->crossings.items;
     const ashlari_portal_crossing *last = first + search->crossings.count - 1;
     flight line = {.search = search};

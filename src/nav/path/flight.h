@@ -4,6 +4,7 @@
 
 #include "nav/path/crossing.h"
 
+/* Shortens the line through the search's crossings, and marks its corners. */
 ashlar_status ashlari_pull_flight(ashlar_search *search);
 
 #endif

@@ -15,14 +15,15 @@ static double turn(const double apex[2], const double side[2], const double poin
     return (side[0] - apex[0]) * (point[1] - apex[1]) - (side[1] - apex[1]) * (point[0] - apex[0]);
 }
 
-/* Side 0 is the right. */
+/* The right end of a crossing's portal for side 0, and the left for side 1. */
 static const double *end_of(const ashlari_portal_crossing *crossing, int side) {
     if (crossing->is_fixed) return crossing->point;
     const bool high_is_left = crossing->link.forward == (crossing->link.axis == 0);
     return high_is_left == side ? crossing->high : crossing->low;
 }
 
-/* The next corner after `apex`, which has been put in its place. */
+/* Narrows the funnel from `apex` until its sides cross. Returns the next corner, with its point
+ * set. */
 static ashlari_portal_crossing *find_corner(const double apex[2], ashlari_portal_crossing *next) {
     const double *sides[2] = {end_of(next, 0), end_of(next, 1)};
     ashlari_portal_crossing *owners[2] = {next, next};
@@ -43,10 +44,12 @@ static ashlari_portal_crossing *find_corner(const double apex[2], ashlari_portal
     return next;
 }
 
-/* Puts the crossings between two corners on the line. One that the line should miss, as it can
- * where both lie along one portal, becomes a corner itself and is returned. */
+/* Puts the crossings between two corners on the line that joins them, and returns the far corner.
+ * If the line misses a portal, as it can where both corners lie along one, that crossing becomes a
+ * corner and is returned instead. */
 static ashlari_portal_crossing *draw_line(const double from[2], ashlari_portal_crossing *next,
                                           ashlari_portal_crossing *corner) {
+    ASHLARI_ASSERT(next <= corner);
     double fraction = 0;
     for (; next < corner; next++) {
         const int axis = next->link.axis;
@@ -80,7 +83,8 @@ static void pull(ashlari_portal_crossing *crossings, size_t count) {
     }
 }
 
-/* Moves a crossing between two costs to where the way past it is cheapest, by Snell's law. */
+/* Moves a crossing between two rates to where the line through it is cheapest (Snell's law), by
+ * bisection on the derivative of the cost. The 1 avoids a division by zero. */
 static void refract(ashlari_portal_crossing *crossing) {
     const ashlari_portal_crossing *ends[2] = {crossing - 1, crossing + 1};
     while (!ends[0]->is_corner) ends[0]--;
@@ -111,8 +115,10 @@ static bool refract_all(ashlari_portal_crossing *crossings, size_t count) {
     return any;
 }
 
-/* A jump, drop or climb runs square to its ledge. The first pull finds where it had best be. */
+/* An off-mesh link is perpendicular to its ledge. So the first pull finds the best place for it,
+ * and the last pulls with it fixed there. */
 void ashlari_pull_walk(ashlari_portal_crossing *crossings, size_t count) {
+    ASHLARI_ASSERT(count >= 2 && crossings[0].is_fixed && crossings[count - 1].is_fixed);
     pull(crossings, count);
     for (int round = 0; round < REFRACTION_ROUNDS && refract_all(crossings, count); round++)
         pull(crossings, count);

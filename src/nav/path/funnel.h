@@ -4,7 +4,7 @@
 
 #include "nav/path/crossing.h"
 
-/* These two move the search's crossings onto the tight string, and mark its corners. */
+/* Moves the crossings onto the shortest line through their portals, and marks its corners. */
 void ashlari_pull_walk(ashlari_portal_crossing *crossings, size_t count);
 
 #endif

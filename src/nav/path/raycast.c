@@ -12,7 +12,7 @@
  * corner. */
 enum { MAX_RAYCAST_REGIONS = 64, MAX_SHORTCUT_REGIONS = 1024 };
 
-/* In units from the corner of the entry that it has reached. */
+/* A horizontal ray, in units from the corner of the tile that it has reached. */
 typedef struct ray {
     double from[2];
     double delta[2];
@@ -26,7 +26,7 @@ ASHLARI_INLINE void aim(ray *cast, int axis, double delta) {
     cast->inverse[axis] = 1 / (cast->delta[axis] + (cast->delta[axis] == 0));
 }
 
-/* The graph of the line's region, if that is current, dry and of the given cost. */
+/* The graph of the ray's tile, if that is current and its region is dry and has this rate. */
 ASHLARI_INLINE const ashlari_graph *plain_ground(const ashlari_node_pool *pool, const ray *cast,
                                                  float rate) {
     const ashlari_tile_ref *ref = &ashlari_node_pool_entry(pool, cast->entry)->ref;
@@ -35,7 +35,7 @@ ASHLARI_INLINE const ashlari_graph *plain_ground(const ashlari_node_pool *pool, 
     return region->cost == rate && !region->wet ? ref->graph : NULL;
 }
 
-/* The link through which the line leaves its region. */
+/* The link through which the ray leaves its region. NULL if it ends there, or meets a wall. */
 ASHLARI_INLINE const ashlari_nav_link *find_way_out(const ashlari_graph *graph, const ray *cast) {
     const ashlari_region *region = &graph->regions[cast->region];
     double fractions[2];
@@ -66,6 +66,8 @@ ASHLARI_INLINE ashlar_status cross(ashlari_node_pool *pool, ray *cast,
 }
 
 ashlar_status ashlari_raycast_to_goal(ashlar_search *search, bool *out_arrived) {
+    ASHLARI_ASSERT(search->pool.agent.profile->walks);
+    ASHLARI_ASSERT(search->start.location.exists && search->goal.location.exists);
     const ashlari_location *ends[2] = {&search->start.location, &search->goal.location};
     ray cast = {.entry = search->start.entry, .region = ends[0]->region};
     for (int axis = 0; axis < 2; axis++) {
@@ -86,6 +88,7 @@ ashlar_status ashlari_raycast_to_goal(ashlar_search *search, bool *out_arrived) 
 }
 
 static ashlari_portal_crossing *crossing_at(const ashlar_search *search, size_t index) {
+    ASHLARI_ASSERT(index <= search->crossings.capacity);
     return (ashlari_portal_crossing *)search->crossings.items + index;
 }
 
@@ -93,10 +96,11 @@ static bool is_in(const ray *cast, const ashlari_portal_crossing *crossing) {
     return cast->entry == crossing->entry && cast->region == crossing->region;
 }
 
-/* Appends the crossings of the line from corner `first` to corner `last`, and gives the crossing
- * that follows them, or 0 if something is in the way. */
+/* Casts a ray from corner `first` to corner `last`, and appends its crossings. `*out_next` is the
+ * old crossing that follows them, or 0 if something is in the way. */
 static ashlar_status add_shortcut(ashlar_search *search, size_t first, size_t last,
                                   size_t *out_next) {
+    ASHLARI_ASSERT(first + 1 < last && last < search->crossings.count);
     const ashlari_portal_crossing start = *crossing_at(search, first);
     const float rate = crossing_at(search, first + 1)->rates[0];
     ray cast = {.entry = start.entry, .region = start.region};
@@ -131,8 +135,9 @@ static size_t corner_after(const ashlar_search *search, size_t index) {
     return index;
 }
 
-/* Puts the crossings from `count` on in the place of those between `first` and `next`. */
+/* Replaces the crossings between `first` and `next` with those appended from `count` on. */
 static ashlar_status splice(ashlar_search *search, size_t first, size_t next, size_t count) {
+    ASHLARI_ASSERT(first < next && next < count && count <= search->crossings.count);
     const size_t added = search->crossings.count - count;
     const size_t rest = count - next;
     ASHLARI_TRY(ashlari_array_reserve(&search->crossings, rest));
@@ -154,8 +159,8 @@ ashlar_status ashlari_cut_corners(ashlar_search *search) {
             const size_t last = corner_after(search, middle);
             const ashlari_portal_crossing end = *crossing_at(search, last);
             ASHLARI_TRY(add_shortcut(search, first, last, &next));
-            /* The crossing that has taken the far corner's place stands in for it until the pull.
-             */
+            /* If the far corner was replaced too, the last new crossing takes its point until the
+             * next pull. */
             if (next > last && search->crossings.count > count) {
                 ashlari_portal_crossing *substitute =
                     crossing_at(search, search->crossings.count - 1);

@@ -8,7 +8,8 @@
  * ground that there is. No search could then do better. */
 ashlar_status ashlari_raycast_to_goal(ashlar_search *search, bool *out_arrived);
 
-/* Drops the corners of a pulled walk that stand in the open, at the edge of its regions. */
+/* After string pulling, drops each corner that a raycast can bypass. Such a corner is on the edge
+ * of the route's corridor, and not on an obstacle. */
 ashlar_status ashlari_cut_corners(ashlar_search *search);
 
 #endif

@@ -8,14 +8,14 @@ typedef struct tracer {
     ashlar_search *search;
     bool shows_steps;
     double height; /* Of the walker, where steps are shown. */
-    /* The region at hand. */
+    /* The current region. */
     const ashlari_tile_ref *ref;
     uint32_t region;
     double corner[3];
     ashlar_action action;
 } tracer;
 
-/* A walk that goes nowhere is left out. */
+/* Appends a waypoint, unless it repeats the last one. */
 static ashlar_status add(const tracer *trace, const double point[2], double height,
                          ashlar_action action) {
     ashlari_array *waypoints = &trace->search->waypoints;
@@ -51,8 +51,9 @@ static ashlar_status step_to(tracer *trace, const double point[2], double height
     return add(trace, point, height, trace->action);
 }
 
-/* Follows a line across the bins of the region at hand. */
+/* Follows a line across the bins of the current region, and adds each step on it. */
 static ashlar_status add_steps(tracer *trace, const double from[2], const double to[2]) {
+    ASHLARI_ASSERT(trace->ref->graph && trace->ref->graph->walks);
     const ashlar_nav_tile *tile = trace->ref->graph->tile;
     const ashlari_region *region = ashlari_tile_ref_region(trace->ref, trace->region);
     uint32_t bin[2];
@@ -80,7 +81,7 @@ static ashlar_status add_steps(tracer *trace, const double from[2], const double
     }
 }
 
-/* From a crossing, through its region, to the next. */
+/* Adds a walker's waypoints from a crossing, through its region, to the next crossing. */
 static ashlar_status trace_region(tracer *trace, const ashlari_portal_crossing *crossing,
                                   bool is_last) {
     const ashlari_portal_crossing *next = crossing + 1;
@@ -102,7 +103,7 @@ static ashlar_status trace_region(tracer *trace, const ashlari_portal_crossing *
     if (next->is_corner || beyond.action != trace->action) {
         if (!shows_steps) trace->height = height_at(trace, next->point);
         ASHLARI_TRY(add(trace, next->point, trace->height, trace->action));
-        /* Out of the water, the mover must find the walker on the floor. */
+        /* On leaving the water, put the walker on the floor, where the mover expects it. */
         if (trace->action == ASHLAR_ACTION_SWIM && next->link.shift == 0)
             ASHLARI_TRY(step_to(trace, next->point, height_at(&beyond, next->point)));
     }
@@ -111,6 +112,7 @@ static ashlar_status trace_region(tracer *trace, const ashlari_portal_crossing *
 }
 
 ashlar_status ashlari_trace_waypoints(ashlar_search *search) {
+    ASHLARI_ASSERT(search->crossings.count >= 2);
     const ashlari_agent *agent = &search->pool.agent;
     const ashlari_portal_crossing *crossings = search->crossings.items;
     const size_t last = search->crossings.count - 1;

@@ -4,7 +4,7 @@
 
 #include "nav/path/crossing.h"
 
-/* Turns the crossings into the search's waypoints, still in units and in our axes. */
+/* Fills `search->waypoints` from its crossings, still in navigation's units and axes. */
 ashlar_status ashlari_trace_waypoints(ashlar_search *search);
 
 #endif

@@ -10,7 +10,11 @@ enum { MAX_EXTRA_NODES = 3 };
 
 static const float per_unit = 1.0F / ASHLARI_UNITS;
 
+/* Floats that are not negative sort as their bits do, so one integer comparison orders the heap,
+ * and breaks ties by the index of the node. */
 static void push(ashlari_array *open_list, float priority, uint32_t node) {
+    ASHLARI_ASSERT(priority >= 0);
+    ASHLARI_ASSERT(open_list->count < open_list->capacity);
     uint32_t bits;
     memcpy(&bits, &priority, sizeof bits);
     const uint64_t key = (uint64_t)bits << 32 | node;
@@ -49,11 +53,13 @@ static ashlar_status make_room(ashlar_search *search, size_t count) {
                : ASHLAR_OK;
 }
 
+/* The spare node after the last. It is filled in place, and enqueue() keeps it. */
 ASHLARI_INLINE ashlari_search_node *next_node(const ashlar_search *search) {
     return ashlari_node_at(search, (uint32_t)search->nodes.count);
 }
 
-/* A region keeps its best node. A large one may have a few more, that enter it far from that. */
+/* Decides whether to keep `next`, and updates the record if so. A region keeps its best node, and a
+ * few more that enter it far from that one. */
 ASHLARI_INLINE bool is_worth_trying(ashlar_search *search, ashlari_visit_record *record,
                                     const ashlari_search_node *next, float rate, int axes) {
     if (record->phase != search->phase) {
@@ -83,6 +89,8 @@ ASHLARI_INLINE bool is_worth_trying(ashlar_search *search, ashlari_visit_record 
 }
 
 ASHLARI_INLINE void enqueue(ashlar_search *search, const ashlari_search_node *next) {
+    ASHLARI_ASSERT(next == next_node(search));
+    ASHLARI_ASSERT(search->nodes.count < search->options.max_nodes);
     const float weight = search->phase == ASHLARI_PHASE_GUIDED   ? ASHLARI_NAV_GUIDED_WEIGHT
                          : search->phase == ASHLARI_PHASE_COARSE ? ASHLARI_NAV_COARSE_WEIGHT
                                                                  : ASHLARI_NAV_WEIGHT;
@@ -97,6 +105,10 @@ ASHLARI_INLINE float heuristic(const ashlar_search *search, const float point[3]
 }
 
 ashlar_status ashlari_astar_begin(ashlar_search *search, ashlari_phase phase) {
+    ASHLARI_ASSERT(phase > ASHLARI_PHASE_RAYCAST);
+    ASHLARI_ASSERT(search->start.location.exists);
+    ASHLARI_ASSERT(phase != ASHLARI_PHASE_COARSE ||
+                   (search->pool.agent.profile->walks && search->goal.location.exists));
     search->phase = phase;
     search->met_unknown = false;
     search->expansions = 0;
@@ -124,7 +136,7 @@ ashlar_status ashlari_astar_begin(ashlar_search *search, ashlari_phase phase) {
     return ASHLAR_OK;
 }
 
-/* The last leg, within one region or area. */
+/* Adds a node at the goal, which is in the region or area of node `from`. */
 static void reach_goal(ashlar_search *search, uint32_t from, const float goal[3], float rate) {
     const ashlari_search_node *node = ashlari_node_at(search, from);
     ashlari_search_node *last = next_node(search);
@@ -152,6 +164,8 @@ ashlari_location ashlari_search_approach_goal(const ashlar_search *search, uint3
     return nearest;
 }
 
+/* Adds a node at the goal if the region has it, or has a position within its radius. Also tracks
+ * the nearest node, for a partial path. */
 static void try_goal(ashlar_search *search, uint32_t from, float rate) {
     const ashlari_search_node *node = ashlari_node_at(search, from);
     if (search->goal.location.exists && node->entry == search->goal.entry &&
@@ -216,7 +230,7 @@ ASHLARI_INLINE bool is_narrow(const ashlari_region *region) {
            ASHLARI_NAV_NODE_SPACING * ASHLARI_UNITS;
 }
 
-/* Estimates only rise along a way, so no way through `from` can better such a node's. */
+/* Totals never fall along a route, so no route through `from` can improve on such a record. */
 ASHLARI_INLINE bool is_settled(const ashlar_search *search, const ashlari_visit_record *record,
                                const expansion *from) {
     return record->expanded || ashlari_node_at(search, record->node)->total <= from->node.total;
@@ -322,7 +336,7 @@ static ashlar_status follow_entrance(ashlar_search *search, const expansion *fro
     if (entrance->target == ASHLARI_UNRESOLVED || !entry->ref.graph) return ASHLAR_OK;
     ashlari_visit_record *record = ashlari_area_record(&search->pool, entry, entrance->target);
     if (record->phase == search->phase && is_settled(search, record, from)) return ASHLAR_OK;
-    /* A dead end, whose one entrance leads back. */
+    /* Skip a dead end, whose only entrance leads back. */
     const ashlari_area *area = &entry->ref.graph->areas[entrance->target];
     if (area[1].first_entrance - area->first_entrance == 1 && entrance->extra_cost == 0 &&
         next->entry != search->goal.entry)
@@ -369,6 +383,8 @@ static ashlar_status expand_area(ashlar_search *search, uint32_t id) {
 }
 
 ashlar_status ashlari_astar_expand(ashlar_search *search, uint32_t node) {
+    ASHLARI_ASSERT(node < search->nodes.count);
+    ASHLARI_ASSERT(ashlari_node_at(search, node)->region < ASHLARI_SUPERSEDED);
     search->expansions++;
     return search->phase == ASHLARI_PHASE_COARSE ? expand_area(search, node)
                                                  : expand_region(search, node);
@@ -376,6 +392,7 @@ ashlar_status ashlari_astar_expand(ashlar_search *search, uint32_t node) {
 
 const ashlari_nav_link *ashlari_search_link(const ashlar_search *search,
                                             const ashlari_search_node *node) {
+    ASHLARI_ASSERT(node->parent != ASHLARI_NO_NODE && search->phase != ASHLARI_PHASE_COARSE);
     const ashlari_graph *graph =
         ashlari_node_pool_entry(&search->pool, ashlari_node_at(search, node->parent)->entry)
             ->ref.graph;

@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "nav/agent/actions.h"
 
-enum { SMALL_ISLAND = 24 /* Areas. */ };
+/* The flood fill gives up beyond this many areas. */
+enum { SMALL_ISLAND = 24 };
 
 static bool is_on_entrance(const ashlar_search *search, const ashlari_search_node *node,
                            const float point[2]) {
@@ -22,6 +23,8 @@ static bool is_on_entrance(const ashlar_search *search, const ashlari_search_nod
 }
 
 ashlar_status ashlari_search_make_guides(ashlar_search *search, uint32_t node) {
+    ASHLARI_ASSERT(search->phase == ASHLARI_PHASE_COARSE);
+    ASHLARI_ASSERT(ashlari_node_at(search, node)->region == ASHLARI_AT_GOAL);
     const ashlari_search_node *end = ashlari_node_at(search, node);
 
     const ashlari_search_node *turning = end; /* Its corner is the last before the guide's aim. */
@@ -45,7 +48,7 @@ ashlar_status ashlari_search_make_guides(ashlar_search *search, uint32_t node) {
 
 typedef struct island {
     ashlar_search *search;
-    uint32_t count; /* More than SMALL_ISLAND once nothing can be said. */
+    uint32_t count; /* More than SMALL_ISLAND once the fill has given up. */
     uint32_t entries[SMALL_ISLAND];
     uint32_t areas[SMALL_ISLAND];
 } island;
@@ -61,9 +64,10 @@ static void add_area(island *found, uint32_t entry, uint32_t area) {
     found->areas[found->count - 1] = area;
 }
 
-/* Entrances with no toll lead both ways, and show at little cost that most goals are on no island.
- */
+/* Follows the entrances that lead both ways. That is cheap, and for most goals the fill soon grows
+ * too large to be an island. */
 static ashlar_status add_neighbors(island *found, uint32_t index) {
+    ASHLARI_ASSERT(index < found->count && index < SMALL_ISLAND);
     ashlari_node_pool *pool = &found->search->pool;
     const ashlari_graph *graph = ashlari_node_pool_entry(pool, found->entries[index])->ref.graph;
     const ashlari_area *area = &graph->areas[found->areas[index]];
@@ -102,6 +106,7 @@ static void add_sources_in(island *found, uint32_t index, uint32_t entry) {
     }
 }
 
+/* Adds the areas that lead into the island's area `index`, even by a one-way link. */
 static ashlar_status add_sources(island *found, uint32_t index) {
     ashlari_node_pool *pool = &found->search->pool;
     int32_t own[3];
@@ -117,6 +122,7 @@ static ashlar_status add_sources(island *found, uint32_t index) {
 }
 
 ashlar_status ashlari_search_find_island(ashlar_search *search, bool *out_cut_off) {
+    ASHLARI_ASSERT(search->goal.location.exists);
     const ashlari_node_pool *pool = &search->pool;
     const ashlari_graph *graph = ashlari_node_pool_entry(pool, search->goal.entry)->ref.graph;
     const ashlari_profile *profile = pool->agent.profile;
@@ -127,7 +133,7 @@ ashlar_status ashlari_search_find_island(ashlar_search *search, bool *out_cut_of
     add_area(&found, search->goal.entry, graph->regions[search->goal.location.region].area);
     for (uint32_t i = 0; i < found.count && found.count <= SMALL_ISLAND; i++)
         ASHLARI_TRY(add_neighbors(&found, i));
-    /* Without one-way links that is all of it, unless some tile is out of date. */
+    /* Without one-way links the island is now complete, unless some tile is behind. */
     const bool is_whole = !ashlari_has_off_mesh_links(profile) && !pool->agent.derived->safety.top;
     for (uint32_t i = 0; !is_whole && i < found.count && found.count <= SMALL_ISLAND; i++)
         ASHLARI_TRY(add_sources(&found, i));

@@ -7,7 +7,8 @@
 /* Turns the coarse route that ends at `node` into guides. */
 ashlar_status ashlari_search_make_guides(ashlar_search *search, uint32_t node);
 
-/* Whether the goal is on a small island, into which nothing leads from anywhere else. */
+/* Finds whether the goal is on a small island that excludes the start, with no link into it. That
+ * spares a search of everything that the start can reach. */
 ashlar_status ashlari_search_find_island(ashlar_search *search, bool *out_cut_off);
 
 #endif

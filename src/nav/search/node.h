@@ -1,9 +1,9 @@
-/* A way into a region or an area, and its cost.
+/* An A* node: one route into a region or an area, and its cost.
  *
- * A walker's node carries the funnel of its way so far: the last corner, and the two portal ends
- * that bound the view from there. Its cost is so that of the string pulled tight, and not of a
- * zigzag from portal to portal. Lengths are in cells from the corner of the search's first chunk.
- */
+ * A walker's node carries the state of the funnel algorithm: the route's last corner, and the
+ * two portal ends that bound the view from there. So its cost is that of the route pulled tight,
+ * and not that of a zigzag from portal to portal. Lengths are in cells from the corner of the
+ * search's first chunk. */
 #ifndef ASHLARI_NAV_SEARCH_NODE_H
 #define ASHLARI_NAV_SEARCH_NODE_H
 
@@ -16,16 +16,16 @@
 #include <string.h>
 
 typedef struct ashlari_search_node {
-    float point[3]; /* On the portal, where it leads best toward the goal. */
-    float cost;     /* Up to there. */
+    float point[3]; /* Where it enters the region. */
+    float cost;     /* From the start to `point`: g, in A*. */
     float corner[2];
     float corner_cost;
     float sides[2][2]; /* Right and left. At the corner itself they bound nothing. */
-    float total;       /* Of the whole way. */
-    uint32_t entry;
-    uint32_t region;
+    float total;       /* `cost` plus the unweighted heuristic: f, in A*. */
+    uint32_t entry;    /* Of its tile, in the node pool. */
+    uint32_t region;   /* In the coarse phase, an area. */
     uint32_t parent;
-    uint32_t link; /* Or entrance: in the parent's graph, or among those made for open tiles. */
+    uint32_t link; /* The link or entrance taken: in the parent's graph, or in `made_links`. */
 } ashlari_search_node;
 
 /* A rectangle, or for a walker a segment, that lies across `axis`. */
@@ -34,17 +34,19 @@ typedef struct ashlari_portal {
     float high[3];
     int axis;
     bool forward;
-    float rate_ratio; /* The cost beyond it over the cost before. */
+    float rate_ratio; /* The rate beyond it, divided by the rate before it. */
 } ashlari_portal;
 
 ASHLARI_INLINE float ashlari_node_distance(const float *a, const float *b, int axes) {
+    ASHLARI_ASSERT(axes == 2 || axes == 3);
     float square = (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]);
     if (axes == 3) square += (a[2] - b[2]) * (a[2] - b[2]);
     return sqrtf(square);
 }
 
-/* The share of a way's sideways run that comes before a portal at which it is bent, by Snell's law
- * with a first guess at the angle on the cheaper side. */
+/* Where the rate changes at a portal, the cheapest line bends there, by Snell's law. This estimates
+ * the fraction of its sideways run that comes before the portal. `before` and `after` are the
+ * distances of its ends from the portal's plane. */
 static inline float ashlari_refracted_fraction(float rate_ratio, float before, float after,
                                                float length) {
     const float ratio = rate_ratio < 1 ? rate_ratio : 1 / rate_ratio;
@@ -57,9 +59,10 @@ static inline float ashlari_refracted_fraction(float rate_ratio, float before, f
     return rate_ratio < 1 ? fraction : 1 - fraction;
 }
 
-/* The point of a portal that is about on the cheapest way from `from` to `to`, or nearest to it. */
+/* Approximates the point of a portal at which the line from `from` to `to` crosses most cheaply. */
 ASHLARI_INLINE void ashlari_portal_aim(const ashlari_portal *portal, const float *from,
                                        const float *to, int axes, float *out_point) {
+    ASHLARI_ASSERT(portal->axis < axes && portal->rate_ratio > 0);
     const float line = portal->low[portal->axis];
     const float before = fabsf(line - from[portal->axis]);
     const float after = fabsf(to[portal->axis] - line);

@@ -1,3 +1,4 @@
+/* The entries of a node pool, indexed by a hash table with linear probing. */
 #include "nav/search/node_pool.h"
 
 #include "base/error.h"
@@ -21,8 +22,10 @@ void ashlari_node_pool_restart(ashlari_node_pool *pool, const int32_t base[3]) {
     pool->entries.count = pool->records.count = pool->index.count = 0;
 }
 
-/* Where the chunk is in the index, or would go. */
+/* The slot of the index that holds a chunk, or the empty one where it would go. */
 static uint32_t *find_slot(const ashlari_node_pool *pool, const int32_t chunk[3]) {
+    ASHLARI_ASSERT(pool->entries.count < pool->index.count);
+    ASHLARI_ASSERT((pool->index.count & (pool->index.count - 1)) == 0);
     const uint32_t hash = (uint32_t)chunk[0] * 0x9E3779B1U + (uint32_t)chunk[1] * 0x85EBCA77U +
                           (uint32_t)chunk[2] * 0xC2B2AE3DU;
     uint32_t *slots = pool->index.items;
@@ -47,7 +50,7 @@ static ashlar_status grow_index(ashlari_node_pool *pool) {
 static ashlar_status add_entry(ashlari_node_pool *pool, const int32_t chunk[3]) {
     ASHLARI_TRY(ashlari_array_reserve(&pool->entries, 1));
     const uint32_t index = (uint32_t)pool->entries.count;
-    ashlari_tile_entry *entry = ashlari_node_pool_entry(pool, index);
+    ashlari_tile_entry *entry = (ashlari_tile_entry *)pool->entries.items + index;
     ashlari_tile_ref_init(&entry->ref, &pool->agent, chunk);
     const ashlari_graph *graph = entry->ref.graph;
     if (graph) ashlari_prefetch_range(graph, 512);
@@ -55,7 +58,8 @@ static ashlar_status add_entry(ashlari_node_pool *pool, const int32_t chunk[3]) 
     ASHLARI_TRY(ashlari_array_reserve(&pool->records, records));
     entry->first_record = (uint32_t)pool->records.count;
     entry->region_record = entry->first_record + (graph ? graph->area_count : 0);
-    memset(ashlari_area_record(pool, entry, 0), 0, records * sizeof(ashlari_visit_record));
+    memset((ashlari_visit_record *)pool->records.items + entry->first_record, 0,
+           records * sizeof(ashlari_visit_record));
     for (int axis = 0; axis < 3; axis++)
         entry->origin[axis] = (float)(chunk[axis] - pool->base[axis]) * ASHLAR_CHUNK_SIZE;
     memset(entry->beside, 0, sizeof entry->beside);
@@ -115,10 +119,12 @@ ashlar_status ashlari_node_pool_get_links(ashlari_node_pool *pool, uint32_t entr
                                           uint32_t *out_count) {
     const ashlari_graph *graph = ashlari_node_pool_entry(pool, entry)->ref.graph;
     if (graph) {
+        ASHLARI_ASSERT(region < graph->region_count);
         *out_links = graph->links + graph->regions[region].first_link;
         *out_count = graph->regions[region + 1].first_link - graph->regions[region].first_link;
         return ASHLAR_OK;
     }
+    ASHLARI_ASSERT(ashlari_node_pool_entry(pool, entry)->ref.is_open);
     const size_t first = made->count;
     ASHLARI_TRY(ashlari_array_reserve(made, 6));
     for (int face = 0; face < 6; face++) ASHLARI_TRY(make_links(pool, entry, face, made));

@@ -1,3 +1,4 @@
+/* Making a graph: resolving each link that leaves the tile, and summing links up as entrances. */
 #include "nav/tile/graph.h"
 
 #include "base/error.h"
@@ -6,7 +7,7 @@
 
 typedef struct pending_entrance {
     ashlari_entrance entrance;
-    uint32_t next; /* Of the same area. */
+    uint32_t next; /* The next of the same area, or UINT32_MAX. */
 } pending_entrance;
 
 ashlar_box ashlari_tiles_leading_to(const ashlari_profile *profile, ashlar_up up,
@@ -58,7 +59,7 @@ typedef struct linking {
     ashlari_linker *scratch;
     const ashlar_nav_tile *tile;
     const ashlar_nav_tile *around[64]; /* By offset; set where the tile has targets. */
-    size_t first_link;                 /* Of the region at hand. */
+    size_t first_link;                 /* Of the current region. */
 } linking;
 
 static uint32_t index_of_offset(const int8_t offset[3]) {
@@ -86,7 +87,7 @@ static bool abut(const ashlari_nav_link *a, const ashlari_nav_link *b) {
            memcmp(a->offset, b->offset, sizeof a->offset) == 0;
 }
 
-/* A portal is cut wherever the height changes, and is put together again here. */
+/* The builder cuts a portal wherever the height changes. This merges the parts again. */
 static ashlar_status add_link(linking *link, ashlari_nav_link added) {
     ashlari_array *list = &link->scratch->links;
     if (list->count == list->capacity) ASHLARI_TRY(ashlari_array_reserve(list, 256));
@@ -102,8 +103,11 @@ static ashlar_status add_link(linking *link, ashlari_nav_link added) {
     return ASHLAR_OK;
 }
 
-/* A link that meets no region stays, to tell a search when the other tile is behind. */
+/* Adds a link to each region that `given` meets. If it meets none it is kept, unresolved, so that a
+ * search notices when the other tile is missing or behind. */
 static ashlar_status resolve(linking *link, const ashlari_nav_link *given) {
+    ASHLARI_ASSERT(given->target != ASHLARI_UNRESOLVED ||
+                   link->tile->targets >> index_of_offset(given->offset) & 1);
     const ashlar_nav_tile *other =
         given->target == ASHLARI_UNRESOLVED ? link->around[index_of_offset(given->offset)] : NULL;
     if (!other) return add_link(link, *given);
@@ -120,10 +124,14 @@ static ashlar_status resolve(linking *link, const ashlari_nav_link *given) {
     return any ? ASHLAR_OK : add_link(link, *given);
 }
 
-/* Each area has a chain of entrances, which begins at `*first`. */
+/* Adds a link to the entrance that it belongs to. Those of its area are a linked list at `*first`.
+ */
 static ashlar_status add_to_entrance(linking *link, uint32_t area, uint32_t *first,
                                      const ashlari_nav_link *crossing) {
+    ASHLARI_ASSERT(area < link->tile->area_count);
     const ashlar_nav_tile *other = link->around[index_of_offset(crossing->offset)];
+    ASHLARI_ASSERT(crossing->target == ASHLARI_UNRESOLVED ||
+                   crossing->target < other->info.region_count);
     const uint32_t target = crossing->target == ASHLARI_UNRESOLVED
                                 ? crossing->target
                                 : other->regions[crossing->target].area;
@@ -176,6 +184,7 @@ static ashlar_status find_links(linking *link) {
     return ASHLAR_OK;
 }
 
+/* Reduces the bounds of an entrance's portals to their longer middle line. */
 static ashlari_entrance straighten(ashlari_entrance entrance) {
     entrance.axis = entrance.high[1] - entrance.low[1] < entrance.high[0] - entrance.low[0];
     entrance.low[entrance.axis] = entrance.high[entrance.axis] =
@@ -206,6 +215,8 @@ static void drop_graph(void *object) {
 ashlar_status ashlari_graph_create(ashlari_linker *linker, const ashlari_tree *tiles,
                                    const int32_t chunk[3], const ashlar_nav_tile *tile,
                                    ashlari_graph **out_graph) {
+    ASHLARI_ASSERT(tile->info.region_count > 0);
+    ASHLARI_ASSERT(ashlari_tree_get(tiles, chunk) == ashlari_slot_of(tile));
     linking link;
     link.scratch = linker;
     link.tile = tile;

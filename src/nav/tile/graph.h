@@ -1,25 +1,27 @@
-/* A tile with its links resolved against the tiles around it: all that a search reads.
+/* A graph: a tile with its links resolved against the tiles around it. This is what a search
+ * reads.
  *
- * Tiles are built apart, on any thread. Their graphs are made when they land, and made again when a
- * tile that they lead into is replaced. */
+ * Tiles are built independently, on any thread. A tile's graph is made when the tile is
+ * published, and again whenever a tile that it leads into is replaced. It also holds the coarse
+ * graph of areas and entrances, as in hierarchical A* (HPA*). */
 #ifndef ASHLARI_NAV_TILE_GRAPH_H
 #define ASHLARI_NAV_TILE_GRAPH_H
 
 #include "nav/tile/tile.h"
 
-/* All the ways from one area into another: the coarse level. */
+/* An edge of the coarse graph. It stands for all the links from one area into another. */
 typedef struct ashlari_entrance {
-    int16_t low[2]; /* The middle line, across `axis`, of the bounds of their portals. */
+    int16_t low[2]; /* A segment across `axis`, through the middle of their portals. */
     int16_t high[2];
     int8_t offset[3];
     uint8_t axis;
     uint32_t target;  /* An area there, or ASHLARI_UNRESOLVED. */
-    float extra_cost; /* The least; 0 only if one of the ways leads back too. */
+    float extra_cost; /* The minimum of theirs. If it is 0, an entrance leads back too. */
 } ashlari_entrance;
 
 typedef struct ashlari_area {
-    uint32_t first_entrance; /* They run up to the next area's first. */
-    float cost;              /* The least of its regions'. */
+    uint32_t first_entrance; /* Its entrances end where the next area's begin. */
+    float cost;              /* The minimum of its regions' costs. */
 } ashlari_area;
 
 typedef struct ashlari_graph {
@@ -29,15 +31,15 @@ typedef struct ashlari_graph {
     uint32_t region_count;
     uint32_t area_count;
     ashlari_entrance *entrances;
-    ashlari_region *regions; /* These and the areas have one more than there are. */
+    ashlari_region *regions; /* These and the areas end with a sentinel. */
     ashlari_nav_link *links;
     ashlari_area areas[];
 } ashlari_graph;
 
-/* In a tree of graphs, a tile that has none. */
+/* The slot, in a tree of graphs, of a tile that has no regions. */
 #define ASHLARI_NO_REGIONS ASHLARI_AIR_TILE
 
-/* Scratch memory, which one caller can use for many. */
+/* Scratch memory for making graphs, which can be reused from one to the next. */
 typedef struct ashlari_linker {
     ashlari_array links;
     ashlari_array firsts;
@@ -47,7 +49,7 @@ typedef struct ashlari_linker {
 ashlari_linker ashlari_linker_make(ashlari_heap *heap);
 void ashlari_linker_clear(ashlari_linker *linker);
 
-/* The graph for the tile at `chunk` of `tiles`, which has regions. */
+/* Makes the graph of `tile`, which is at `chunk` in `tiles` and must have regions. */
 ashlar_status ashlari_graph_create(ashlari_linker *linker, const ashlari_tree *tiles,
                                    const int32_t chunk[3], const ashlar_nav_tile *tile,
                                    ashlari_graph **out_graph);
@@ -56,7 +58,8 @@ ashlar_status ashlari_graph_create(ashlari_linker *linker, const ashlari_tree *t
 ashlar_box ashlari_tiles_leading_to(const ashlari_profile *profile, ashlar_up up,
                                     const int32_t chunk[3]);
 
-/* Whether links into one need no change to lead into the other. Either may be NULL. */
+/* True if the graphs that lead into `a` stay valid when `b` replaces it. False if either is NULL.
+ */
 bool ashlari_tiles_have_same_regions(const ashlar_nav_tile *a, const ashlar_nav_tile *b);
 
 /* Whether `tile` has a link into the tile at `chunk`. */

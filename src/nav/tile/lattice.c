@@ -1,7 +1,9 @@
+/* Collecting the lines of a partition in a bitset, which sorts them and drops duplicates. */
 #include "nav/tile/lattice.h"
 
 bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap, int32_t low,
                             int32_t high, size_t max_lines) {
+    ASHLARI_ASSERT(low <= 0 && high >= ASHLARI_TILE_UNITS);
     const size_t positions = (size_t)(high - low) + 1;
     const size_t words = (positions + 63) / 64;
     const size_t line_count = max_lines + 4 < positions ? max_lines + 4 : positions;
@@ -27,6 +29,7 @@ void ashlari_partition_finish(ashlari_partition *partition) {
     for (int32_t word = 0; 64 * word <= partition->high - partition->low; word++) {
         for (uint64_t rest = partition->marks[word]; rest; rest &= rest - 1) {
             const int32_t position = 64 * word + (int32_t)ashlari_lowest_bit(rest);
+            ASHLARI_ASSERT((void *)(partition->lines + count) < (void *)partition->indices);
             partition->indices[position] = (uint16_t)count;
             partition->lines[count++] = partition->low + position;
         }

@@ -1,13 +1,16 @@
-/* An uneven grid with a line wherever anything begins or ends, so that one bit for each of its
- * bins says all there is to say, exactly. A map has a row of words for each bin along axis 1.
- */
+/* A lattice: a rectilinear grid with a line wherever a block begins or ends (coordinate
+ * compression).
+ *
+ * The lines cut each axis into intervals, and the plane into rectangles; both are called bins.
+ * Nothing changes within a bin, so a bitmap with one bit for each bin is exact. Such a map has a
+ * row of 64-bit words for each bin along axis 1. */
 #ifndef ASHLARI_NAV_TILE_LATTICE_H
 #define ASHLARI_NAV_TILE_LATTICE_H
 
 #include "base/heap.h"
 #include "nav/agent/frame.h"
 
-/* The lines across one axis. */
+/* The lines that cut one axis into bins. */
 typedef struct ashlari_partition {
     int32_t low; /* The first line and the last. */
     int32_t high;
@@ -15,12 +18,13 @@ typedef struct ashlari_partition {
     uint32_t own_first; /* The bins within the tile. */
     uint32_t own_end;
     int32_t *lines;
-    uint16_t *indices; /* For each place from `low` on; set only at lines. */
-    uint64_t *marks;   /* A bit for each of those places. */
+    uint16_t *indices; /* For each position from `low` on, the index of its line, if any. */
+    uint64_t *marks;   /* A bit for each of those positions, set at the lines. */
     size_t size;
 } ashlari_partition;
 
-/* It has lines at its ends and at the tile's sides, and `most` more. False if memory ran out. */
+/* Begins with lines at both ends and at the tile's sides, and has room for `max_lines` more. False
+ * if memory ran out. */
 bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap, int32_t low,
                             int32_t high, size_t max_lines);
 /* Accepts all zeros. */
@@ -45,12 +49,14 @@ ASHLARI_INLINE bool ashlari_partition_has_line(const ashlari_partition *partitio
            partition->marks[position / 64] >> position % 64 & 1;
 }
 
-/* The number of the line at a place that was marked. */
+/* The index of the line at `at`, which must have been marked. Both clamp it to the ends. */
 ASHLARI_INLINE uint32_t ashlari_partition_index(const ashlari_partition *partition, int32_t at) {
+    ASHLARI_ASSERT(ashlari_partition_has_line(
+        partition, partition->low + (int32_t)ashlari_partition_offset(partition, at)));
     return partition->indices[ashlari_partition_offset(partition, at)];
 }
 
-/* Bins, without the ends. */
+/* A rectangle of bins. `end` is exclusive. */
 typedef struct ashlari_bins {
     uint32_t first[2];
     uint32_t end[2];
@@ -66,8 +72,9 @@ ASHLARI_INLINE bool ashlari_row_get(const uint64_t *row, uint32_t bit) {
     return row[bit / 64] >> bit % 64 & 1;
 }
 
-/* `first` is below `end` in all of these. */
+/* Whether all bits from `first` up to `end` are set. */
 ASHLARI_INLINE bool ashlari_row_has_all(const uint64_t *row, uint32_t first, uint32_t end) {
+    ASHLARI_ASSERT(first < end);
     uint64_t missing = 0;
     for (uint32_t word = first / 64; 64 * word < end; word++)
         missing |= ~row[word] & ashlari_row_span(word, first, end);
@@ -84,16 +91,18 @@ ASHLARI_INLINE uint32_t ashlari_row_find(const uint64_t *row, uint32_t first, ui
     return end;
 }
 
-/* Word `word` of a row, with each bin's bit in the place of the one before it. */
+/* A word of a row that is shifted by one bin, so that each bit tells of the next bin. */
 ASHLARI_INLINE uint64_t ashlari_row_next(const uint64_t *row, uint32_t word, uint32_t words) {
+    ASHLARI_ASSERT(word < words);
     return row[word] >> 1 | (word + 1 < words ? row[word + 1] << 63 : 0);
 }
 
 ASHLARI_INLINE void ashlari_map_paint(uint64_t *map, uint32_t words, const ashlari_bins *bins,
                                       bool value) {
+    ASHLARI_ASSERT(bins->end[0] <= 64 * words);
     if (bins->first[0] >= bins->end[0]) return;
     if (words == 1) {
-        /* As most maps are. Without a stride, the loop becomes vector code. */
+        /* Most maps have one word in a row. Without a stride, the compiler vectorizes the loop. */
         const uint64_t span = ashlari_row_span(0, bins->first[0], bins->end[0]);
         const size_t last = bins->end[1];
         for (size_t at = bins->first[1]; at < last; at++)

@@ -39,6 +39,7 @@ static void try_box(void *user, uint32_t region, const ashlari_extent *box) {
 
 void ashlari_tile_ref_approach(const ashlari_tile_ref *ref, uint32_t region, const double point[3],
                                ashlari_location *best) {
+    ASHLARI_ASSERT(region < ashlari_tile_ref_region_count(ref));
     approach search = {ref, point, best};
     ashlari_extent extent = ashlari_region_extent(ashlari_tile_ref_region(ref, region));
     double nearest[3];
@@ -82,7 +83,7 @@ static void search_tile(const ashlari_agent *agent, const int32_t chunk[3], cons
     ashlari_tile_ref_init(&ref, agent, chunk);
     best->near_unknown |= ref.state == ASHLAR_TILE_MISSING || ref.state == ASHLAR_TILE_BEHIND;
     const uint32_t count = ashlari_tile_ref_region_count(&ref);
-    /* Those right at the point go first, since they leave little for the others to beat. */
+    /* Regions at the point go first, since they give the tightest bound for the others. */
     ashlari_extent around;
     for (int axis = 0; axis < 3; axis++) {
         around.low[axis] = ashlari_floor(nearest[axis]);
@@ -125,6 +126,7 @@ void ashlari_prefetch_ends(const ashlari_agent *agent, const double start[3],
 
 ashlari_location ashlari_find_location(const ashlari_agent *agent, const double point[3],
                                        double reach) {
+    ASHLARI_ASSERT(reach >= 0);
     ashlari_location best = {.distance = reach * ASHLARI_UNITS};
     int32_t own[3];
     for (int axis = 0; axis < 3; axis++) own[axis] = ashlari_floor(point[axis]) >> 4;

@@ -1,10 +1,12 @@
-/* Reading a tile. */
+/* Reading a tile: the geometry of its links, the heights of its floors, and the public accessors.
+ */
 #include "nav/tile/tile.h"
 
 #include "base/sized.h"
 #include "nav/tile/lattice.h"
 
 static ashlari_extent slice_at(const ashlari_nav_link *link, int32_t line, bool after) {
+    ASHLARI_ASSERT(link->axis < 3 && link->low[link->axis] == link->high[link->axis]);
     ashlari_extent slice = {{link->low[0], link->low[1], link->low[2]},
                             {link->high[0], link->high[1], link->high[2]}};
     slice.low[link->axis] = line - !after;
@@ -37,6 +39,7 @@ void ashlari_link_narrow(ashlari_nav_link *link, const ashlari_region *region) {
 }
 
 ashlari_nav_link ashlari_link_through_face(const ashlari_region *region, int face) {
+    ASHLARI_ASSERT(face >= 0 && face < 6);
     const int axis = face / 2;
     ashlari_nav_link link = {.axis = (uint8_t)axis,
                              .forward = face & 1,
@@ -51,6 +54,8 @@ ashlari_nav_link ashlari_link_through_face(const ashlari_region *region, int fac
 
 uint32_t ashlari_tile_bin(const ashlar_nav_tile *tile, const ashlari_region *region, int axis,
                           double at) {
+    ASHLARI_ASSERT(axis == 0 || axis == 1);
+    ASHLARI_ASSERT(tile->line_counts[axis] >= 2);
     int32_t unit = region->low[axis];
     if (at > unit) unit = at < region->high[axis] ? (int32_t)at : region->high[axis] - 1;
     const int32_t *lines = tile->lines[axis];
@@ -71,6 +76,8 @@ static bool is_stood_on(const ashlar_nav_tile *tile, const ashlari_tile_floor *f
 
 int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *region,
                             const uint32_t bin[2]) {
+    ASHLARI_ASSERT(tile->floor_count > 0 &&
+                   tile->floors[tile->floor_count - 1].height >= region->high[ASHLARI_UP] - 1);
     const int32_t top = region->high[ASHLARI_UP] - 1;
     for (const ashlari_tile_floor *floor = tile->floors; floor->height < top; floor++) {
         if (floor->height >= region->low[ASHLARI_UP] && is_stood_on(tile, floor, bin))
@@ -81,6 +88,7 @@ int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *r
 
 bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *region,
                              const double point[3]) {
+    ASHLARI_ASSERT(tile->walks);
     if (point[ASHLARI_UP] < region->low[ASHLARI_UP] ||
         point[ASHLARI_UP] > region->high[ASHLARI_UP] - 1)
         return false;
@@ -100,7 +108,7 @@ static bool has_run(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor
            (run[0] == within->first[0] || !ashlari_row_get(bits, run[0] - 1));
 }
 
-/* Equal runs in rows that follow each other make one piece. */
+/* Visits the rectangles of one floor. Equal runs in consecutive rows are merged. */
 static void visit_floor(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor,
                         uint32_t region, ashlari_bins within, ashlari_region_box_visitor *visitor,
                         void *user) {
@@ -124,6 +132,7 @@ static void visit_floor(const ashlar_nav_tile *tile, const ashlari_tile_floor *f
 
 void ashlari_region_visit_boxes(const ashlar_nav_tile *tile, uint32_t region,
                                 ashlari_region_box_visitor *visitor, void *user) {
+    ASHLARI_ASSERT(region < tile->info.region_count);
     const ashlari_region *whole = &tile->regions[region];
     const ashlari_extent extent = ashlari_region_extent(whole);
     if (!tile->walks) {
@@ -155,7 +164,7 @@ static void add_polygon(polygon_list *list, uint32_t region, const ashlari_exten
     ashlar_nav_polygon *polygon = &list->polygons[list->count - 1];
     *polygon = (ashlar_nav_polygon){.region = region, .cost = list->tile->regions[region].cost};
     const ashlar_up up = list->tile->up;
-    /* With Y up, our axes are the mirror image of the world's. */
+    /* With Y up, navigation's axes mirror the world's, which reverses the winding. */
     const bool reversed = high == (up == ASHLAR_UP_Y);
     for (int i = 0; i < 4; i++) {
         const int corner = reversed ? 3 - i : i;

@@ -1,7 +1,19 @@
-/* A tile: boxes in which the agent's position can be, and the ways out of each.
+/* A tile of the navmesh: where one profile can be in one chunk, and how it gets from there to
+ * elsewhere.
  *
- * A walker's region is a rectangle that it can cross in any straight line, steps and all. Its box
- * spans the heights of its heightfield, and the tile's levels tell the height at each point. */
+ * As in Detour, the navmesh is tiled, so that an edit rebuilds only the tiles near it. Its
+ * polygons are axis-aligned, and are called regions:
+ *
+ * - A walker's region is a rectangle that it can cross in any straight line, taking steps on the
+ *   way. The region's box spans a range of heights, and the tile's floors give the height at
+ *   each point.
+ * - A flier's or a diver's region is a box of free space.
+ *
+ * Links lead from region to region, through portals. Linked regions are grouped into areas, the
+ * clusters of a hierarchical search. All coordinates are in units from the tile's corner.
+ *
+ * A tile is immutable, and is built without its neighbours. graph.h links it to them, tile_ref.h
+ * looks it up in a snapshot, and location.h finds a position on it. */
 #ifndef ASHLARI_NAV_TILE_TILE_H
 #define ASHLARI_NAV_TILE_TILE_H
 
@@ -12,35 +24,37 @@
 typedef struct ashlari_region {
     int16_t low[3];
     int16_t high[3];
-    float cost;
+    float cost;         /* Of one cell of travel. */
     uint32_t area : 31; /* See nav/build/areas.c. */
     uint32_t wet : 1;
-    uint32_t first_link; /* They run up to the next region's first. */
+    uint32_t first_link; /* Its links end where the next region's begin. */
 } ashlari_region;
 
-/* A way through a portal that lies across `axis`, in the frame of the tile that it leaves. */
+/* A directed edge from one region to another, in the coordinates of the tile that it leaves. Its
+ * portal, from `low` to `high`, is flat and perpendicular to `axis`. See nav/agent/actions.h for
+ * the kinds of link. */
 typedef struct ashlari_nav_link {
     int16_t low[3];
     int16_t high[3];
-    int16_t shift; /* How far along the axis a jump, drop or climb ends. */
+    int16_t shift; /* How far along the axis an off-mesh link ends; 0 for any other. */
     uint8_t axis;
-    uint8_t forward;
+    uint8_t forward;  /* 1 if it leads toward higher coordinates. */
     int8_t offset[3]; /* To the tile that it enters. */
     uint8_t action;
-    uint32_t target;    /* A region there, or one of those below. */
-    int32_t end_height; /* In that tile, at which a walker arrives. */
-    float extra_cost;   /* The cost of a jump, drop or climb. */
+    uint32_t target;    /* A region of that tile, or ASHLARI_UNRESOLVED. */
+    int32_t end_height; /* In that tile. Unset among the regions of one heightfield. */
+    float extra_cost;   /* The cost of an off-mesh link; 0 for any other. */
 } ashlari_nav_link;
 
-/* In a tile, a link that leaves it. In a graph, one that meets no region. */
+/* The target of a link that leaves its tile. In a graph, that of a link which meets no region. */
 #define ASHLARI_UNRESOLVED UINT32_MAX
 
-/* The bins of a tile's own lattice that are stood on at one height. */
+/* Where a walker stands at one height: some rows of a bitmap over the tile's lattice. */
 typedef struct ashlari_tile_floor {
     int32_t height;
     uint32_t first_row;
     uint32_t end_row;
-    uint32_t first_word; /* Of that row, among the tile's. */
+    uint32_t first_word; /* Where the first row begins in `rows`. */
 } ashlari_tile_floor;
 
 /* One allocation, with the arrays after this header. */
@@ -50,17 +64,17 @@ struct ashlar_nav_tile {
     ashlar_up up;
     bool walks;
     uint32_t area_count;
-    ashlari_region *regions; /* One more than there are, to end the last one's links. */
+    ashlari_region *regions; /* With a sentinel at the end, for the last region's links. */
     ashlari_nav_link *links;
-    uint64_t targets; /* A bit for each offset to which it has links. */
+    uint64_t targets; /* An ashlari_offset_bit() for each tile that its links enter. */
     uint32_t floor_count;
-    ashlari_tile_floor *floors; /* Rising. */
+    ashlari_tile_floor *floors; /* Sorted by height. Only a walker has any. */
     uint32_t line_counts[2];
-    int32_t *lines[2];
-    uint32_t words; /* In a row. */
+    int32_t *lines[2]; /* The lattice: see lattice.h. */
+    uint32_t words;    /* In a row. */
     uint64_t *rows;
     size_t input_count;
-    ashlar_lease *inputs;
+    ashlar_lease *inputs; /* The versions of the chunks that it was built from. */
 };
 
 static inline ashlari_extent ashlari_region_extent(const ashlari_region *region) {
@@ -85,12 +99,16 @@ void ashlari_link_narrow(ashlari_nav_link *link, const ashlari_region *region);
 /* A flier's link through a face of its region, into the next tile. */
 ashlari_nav_link ashlari_link_through_face(const ashlari_region *region, int face);
 
-/* A link leads along one level axis at most, and four tiles up or down at most. */
+/* The bit for an offset between tiles. A link leads one tile along at most one horizontal axis, and
+ * at most four tiles up or down. */
 ASHLARI_INLINE uint64_t ashlari_offset_bit(int32_t x, int32_t y, int32_t z) {
+    ASHLARI_ASSERT(x * x + y * y <= 1);
+    ASHLARI_ASSERT(z >= -4 && z <= 4);
     return ashlari_bit((uint32_t)(5 * (z + 4) + 2 + 2 * y + x));
 }
 
 static inline void ashlari_offset_of_bit(uint32_t bit, int32_t out_offset[3]) {
+    ASHLARI_ASSERT(bit < 5 * 9);
     const int32_t horizontal = (int32_t)bit % 5 - 2;
     out_offset[0] = horizontal % 2;
     out_offset[1] = horizontal / 2;
@@ -105,16 +123,18 @@ uint32_t ashlari_tile_bin(const ashlar_nav_tile *tile, const ashlari_region *reg
 int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *region,
                             const uint32_t bin[2]);
 
-/* Whether that height, at a point of `region`, is the point's own. */
+/* Whether a point above or below `region` is exactly at the height of its floor. */
 bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *region,
                              const double point[3]);
 
 static inline const uint64_t *
 ashlari_tile_floor_row(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor, uint32_t row) {
+    ASHLARI_ASSERT(row >= floor->first_row && row < floor->end_row);
     return tile->rows + floor->first_word + (size_t)(row - floor->first_row) * tile->words;
 }
 
-/* Gets a rectangle of one region at one height, or a flier's whole box. */
+/* Splits a region into boxes: flat rectangles of one height each for a walker, and the whole region
+ * for any other agent. */
 typedef void ashlari_region_box_visitor(void *user, uint32_t region, const ashlari_extent *box);
 void ashlari_region_visit_boxes(const ashlar_nav_tile *tile, uint32_t region,
                                 ashlari_region_box_visitor *visitor, void *user);

@@ -4,13 +4,13 @@
 #include "grid/snapshot/safety.h"
 #include "nav/tile/needless.h"
 
-/* Any status but success ends the walk. */
+/* Ends the visit, with an error, at the first view that differs from `own`. */
 static ashlar_status expect_view(void *own, const ashlar_box *chunks, ashlari_view view) {
     (void)chunks;
     return view == *(const ashlari_view *)own ? ASHLAR_OK : ASHLAR_ERROR_STATE;
 }
 
-/* `chunk` is in the world's axes. */
+/* For a chunk with no tile, finds whether it needs none. `chunk` is in the world's axes. */
 static void find_if_needless(ashlari_tile_ref *ref, const ashlari_agent *agent,
                              const int32_t chunk[3]) {
     const ashlar_snapshot *snapshot = agent->snapshot;
@@ -48,7 +48,7 @@ static void find_changes(ashlari_tile_ref *ref, const ashlari_agent *agent, ashl
     for (int axis = 0; axis < 3; axis++) {
         const int world_axis = ashlari_nav_axis(agent->snapshot->settings.up, axis);
         const int32_t corner = ASHLAR_CHUNK_SIZE * ref->chunk[axis];
-        /* A region reads as far around itself as the whole tile does. */
+        /* An edit affects positions as far from it as the tile reads beyond its own sides. */
         ref->changed.low[axis] = (cells->min[world_axis] - corner) * ASHLARI_UNITS -
                                  (profile->reach.high[axis] - ASHLARI_TILE_UNITS);
         ref->changed.high[axis] =
@@ -84,7 +84,7 @@ static void widen(ashlar_box *box, int axis, int32_t chunk) {
 ashlar_box ashlari_find_airspace(const ashlari_agent *agent, const int32_t start[3],
                                  const int32_t goal[3]) {
     const ashlari_grid *grid = &agent->snapshot->grid;
-    /* Air counts as content, unless it lies in air. */
+    /* Loaded air counts as content, unless the background is air too. */
     ashlar_box content = ashlari_tree_window(&grid->tree);
     if (grid->backgrounds.open_air) content = ashlari_chunks_of(&grid->bounds);
     ashlar_box space = ashlari_box_at(start);
@@ -108,6 +108,8 @@ ashlar_box ashlari_find_airspace(const ashlari_agent *agent, const int32_t start
 
 int32_t ashlari_tile_ref_height(const ashlari_tile_ref *ref, uint32_t region,
                                 const double point[2]) {
+    ASHLARI_ASSERT(ref->graph && ref->graph->walks);
+    ASHLARI_ASSERT(region < ref->graph->region_count);
     const ashlari_region *within = &ref->graph->regions[region];
     if (within->high[ASHLARI_UP] - within->low[ASHLARI_UP] == 1) return within->low[ASHLARI_UP];
     const ashlar_nav_tile *tile = ref->graph->tile;

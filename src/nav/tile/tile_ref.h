@@ -1,4 +1,5 @@
-/* What a snapshot has for one profile at one chunk, and finding a place there. */
+/* A reference to what a snapshot has for one profile at one chunk: a graph, open sky, or nothing.
+ * Searches read all three through it. */
 #ifndef ASHLARI_NAV_TILE_TILE_REF_H
 #define ASHLARI_NAV_TILE_TILE_REF_H
 
@@ -9,16 +10,17 @@ typedef struct ashlari_tile_ref {
     int32_t chunk[3];           /* In navigation's axes. */
     const ashlari_graph *graph; /* NULL if it has no regions, or is open. */
     ashlar_tile_state state;
-    bool is_open; /* A flier's chunk that needs no tile: it is the one region below. */
+    bool is_open; /* Free space for a flier, with no tile: `open` is its only region. */
     ashlari_region open;
-    ashlari_extent changed; /* In one that is behind: the positions that the changes may affect. */
+    ashlari_extent changed; /* If the tile is behind: the positions that edits may have affected. */
 } ashlari_tile_ref;
 
 void ashlari_tile_ref_init(ashlari_tile_ref *ref, const ashlari_agent *agent,
                            const int32_t chunk[3]);
 
-/* The chunks that no flight between two need leave. Beyond each side of them nothing changes any
- * more, so a way out there is no shorter than its shadow on that side. */
+/* The box of chunks that a flight between two chunks has no reason to leave. Beyond each of its
+ * sides the world no longer varies, so a path out there is no shorter than its projection onto that
+ * side. */
 ashlar_box ashlari_find_airspace(const ashlari_agent *agent, const int32_t start[3],
                                  const int32_t goal[3]);
 
@@ -28,9 +30,11 @@ static inline uint32_t ashlari_tile_ref_region_count(const ashlari_tile_ref *ref
 
 static inline const ashlari_region *ashlari_tile_ref_region(const ashlari_tile_ref *ref,
                                                             uint32_t region) {
+    ASHLARI_ASSERT(region < ashlari_tile_ref_region_count(ref) || !ref->graph);
     return ref->graph ? &ref->graph->regions[region] : &ref->open;
 }
 
+/* Whether an edit since the tile was built may have affected a region. */
 static inline bool ashlari_tile_ref_has_changed(const ashlari_tile_ref *ref, uint32_t region) {
     return ref->state == ASHLAR_TILE_BEHIND &&
            ashlari_region_overlaps(ashlari_tile_ref_region(ref, region), &ref->changed);
