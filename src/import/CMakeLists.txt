@@ -9,11 +9,11 @@ target_sources(ashlar PRIVATE
   vox/transform.c
   vox/vox.c
   voxelize/boundary.c
-  voxelize/closure.c
   voxelize/cracks.c
+  voxelize/radix_sort.c
   voxelize/raster.c
-  voxelize/records.c
   voxelize/triangle.c
   voxelize/triangle_mesh.c
   voxelize/voxelize.c
+  voxelize/watertight.c
 )

@@ -3,5 +3,5 @@ foreach(name vox_failures vox_graph vox_import vox_palette vox_refusals)
 endforeach()
 
 foreach(name voxelize voxelize_calls voxelize_cracks)
-  ashlar_add_test(test_${name} voxelize/test_${name}.c voxelize/soup_reference.c)
+  ashlar_add_test(test_${name} voxelize/test_${name}.c voxelize/reference.c)
 endforeach()

@@ -1,11 +1,15 @@
 /* The container: "VOX ", a version, and a MAIN chunk whose children are all the other chunks. */
+#include "import/vox/container.h"
+
 #include "base/error.h"
-#include "import/vox/reader.h"
+#include "import/vox/model.h"
+#include "import/vox/node.h"
+#include "import/vox/palette.h"
 
 #include <string.h>
 
 typedef struct chunk {
-    char id[5]; /* Printable. */
+    char id[5]; /* With "?" for unprintable bytes, as it appears in messages. */
     ashlari_vox_cursor content;
     uint32_t children_size;
 } chunk;
@@ -38,7 +42,7 @@ static chunk_reader *find_reader(const char *id) {
     return NULL;
 }
 
-/* Stops before the chunk's children. */
+/* Reads a chunk's header and content, but not its children. */
 static chunk take_chunk(ashlari_vox_cursor *file) {
     chunk next = {.id = "????"};
     const ashlari_vox_cursor id = ashlari_vox_take(file, 4);
@@ -111,6 +115,7 @@ ashlar_status ashlari_vox_read_container(ashlari_vox_reader *reader, ashlari_vox
     }
     size_t main_size = 0;
     ASHLARI_TRY(read_header(reader, &file, &main_size));
+    ASHLARI_ASSERT(!file.overrun && main_size <= file.left);
     const size_t after_header = file.left;
     while (file.left && !is_trailer(file, after_header - file.left, main_size)) {
         ASHLARI_TRY(read_chunk(reader, &file, size - file.left));

@@ -1,4 +1,7 @@
+/* Bounds-checked reads from the bytes of a .vox file. */
 #include "import/vox/cursor.h"
+
+#include "base/assertion.h"
 
 #include <string.h>
 
@@ -23,9 +26,10 @@ int32_t ashlari_vox_take_int(ashlari_vox_cursor *cursor) {
     return value;
 }
 
-uint32_t ashlari_vox_take_count(ashlari_vox_cursor *cursor, size_t least_size) {
+uint32_t ashlari_vox_take_count(ashlari_vox_cursor *cursor, size_t min_item_size) {
+    ASHLARI_ASSERT(min_item_size > 0);
     const uint32_t count = (uint32_t)ashlari_vox_take_int(cursor);
-    if (count <= cursor->left / least_size) return count;
+    if (count <= cursor->left / min_item_size) return count;
     overrun(cursor);
     return 0;
 }
@@ -39,6 +43,7 @@ ashlari_vox_cursor ashlari_vox_take_dict(ashlari_vox_cursor *cursor) {
     ashlari_vox_cursor dict = *cursor;
     for (uint32_t i = 0; i < strings && !cursor->overrun; i++) take_string(cursor);
     if (cursor->overrun) return *cursor;
+    ASHLARI_ASSERT(cursor->left <= dict.left);
     dict.left -= cursor->left;
     return dict;
 }
@@ -81,10 +86,10 @@ static int32_t take_digit(ashlari_vox_cursor *text) {
 
 /* The value of the next digits, or -1 if there are none. */
 static int64_t take_digits(ashlari_vox_cursor *text) {
-    const int64_t most = (int64_t)1 << 40;
+    const int64_t max = (int64_t)1 << 40;
     int64_t value = take_digit(text);
     for (int32_t digit = take_digit(text); digit >= 0; digit = take_digit(text)) {
-        value = value * 10 + digit < most ? value * 10 + digit : most;
+        value = value * 10 + digit < max ? value * 10 + digit : max;
     }
     return value;
 }

@@ -1,7 +1,8 @@
-/* Models: a SIZE chunk, and the XYZI chunk that follows it. */
+/* Reading a model, without the voxels that the editor would not show. */
+#include "import/vox/model.h"
+
 #include "base/error.h"
 #include "base/platform/bits.h"
-#include "import/vox/reader.h"
 
 ashlar_status ashlari_vox_read_size(ashlari_vox_reader *reader, ashlari_vox_cursor *content) {
     for (int axis = 0; axis < 3; axis++) {
@@ -22,13 +23,13 @@ static bool is_shown(ashlari_voxel voxel, const int32_t size[3]) {
            voxel.cell[2] < size[2];
 }
 
-/* `model` has room for them all. */
 static void copy_shown_voxels(ashlari_vox_model *model, ashlari_vox_cursor bytes) {
     ashlari_voxel *voxels = model->voxels.items;
     for (size_t at = 0; at < bytes.left; at += sizeof(ashlari_voxel)) {
         ashlari_voxel voxel;
         memcpy(&voxel, bytes.at + at, sizeof voxel);
         if (!is_shown(voxel, model->size)) continue;
+        ASHLARI_ASSERT(model->voxels.count < model->voxels.capacity);
         voxels[model->voxels.count++] = voxel;
         model->colors[voxel.color / 64] |= ashlari_bit(voxel.color % 64U);
         for (int axis = 0; axis < 3; axis++) {
@@ -50,7 +51,7 @@ ashlar_status ashlari_vox_read_voxels(ashlari_vox_reader *reader, ashlari_vox_cu
     }
     const size_t count = ashlari_vox_take_count(content, sizeof(ashlari_voxel));
     ashlari_vox_model model = {.voxels = ashlari_array_make(vox->heap, sizeof(ashlari_voxel)),
-                               .bounds = ashlari_vox_no_bounds()};
+                               .bounds = ashlari_vox_empty_bounds()};
     memcpy(model.size, reader->size, sizeof model.size);
     ASHLARI_TRY(ashlari_array_reserve(&vox->models, 1));
     ASHLARI_TRY(ashlari_array_reserve(&model.voxels, count));

@@ -1,6 +1,8 @@
-/* The chunks of the scene graph: transforms, groups, shapes and layers. */
+/* Reading the nodes and layers of the scene graph. Of an animated node, only the earliest keyframe
+ * is kept. */
+#include "import/vox/node.h"
+
 #include "base/error.h"
-#include "import/vox/reader.h"
 
 #include <string.h>
 
@@ -26,7 +28,7 @@ static bool says_hidden(ashlari_vox_cursor attributes) {
     return ashlari_vox_find(attributes, "_hidden", &value) && ashlari_vox_equals(value, "1");
 }
 
-/* Reads what all three kinds begin with. */
+/* Reads the id and the attributes, with which every kind of node begins. */
 static ashlari_vox_node take_node(ashlari_vox_cursor *content) {
     ashlari_vox_node node = {
         .transform = ashlari_vox_identity(), .layer = ASHLARI_VOX_NONE, .model = ASHLARI_VOX_NONE};
@@ -68,8 +70,10 @@ static ashlar_status read_pose(ashlari_vox_reader *reader, const ashlari_vox_nod
         !(ashlari_vox_parse_ints(text, &bits, 1) && ashlari_vox_set_rotation(out_pose, bits))) {
         return refuse_node(reader, node, "has a rotation (_r) that is none of the 48 valid ones");
     }
-    /* Its range is checked where it places something; saturated, no sum of them overflows. */
-    if (ashlari_vox_find(frame, "_t", &text) && !ashlari_vox_parse_ints(text, out_pose->shift, 3)) {
+    /* The range is checked later, for each instance. Parsing saturates at 2^40, so the sum along a
+     * path cannot overflow. */
+    if (ashlari_vox_find(frame, "_t", &text) &&
+        !ashlari_vox_parse_ints(text, out_pose->translation, 3)) {
         return refuse_node(reader, node, "has a translation (_t) that is not three integers");
     }
     return ASHLAR_OK;
@@ -129,6 +133,7 @@ ashlar_status ashlari_vox_read_layer(ashlari_vox_reader *reader, ashlari_vox_cur
 ashlari_vox_node *ashlari_vox_find_node(const ashlari_vox_reader *reader, int32_t id) {
     if (id < 0 || (size_t)id >= reader->node_numbers.count) return NULL;
     const uint32_t number = ((const uint32_t *)reader->node_numbers.items)[id];
+    ASHLARI_ASSERT(number <= reader->nodes.count);
     return number ? (ashlari_vox_node *)reader->nodes.items + (number - 1) : NULL;
 }
 

@@ -1,5 +1,5 @@
-/* Colours: the default palette, RGBA chunks, and what MATL and the older MATT say of glass. */
-#include "import/vox/reader.h"
+/* Building the palette, and converting MagicaVoxel's transparency to alpha. */
+#include "import/vox/palette.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,14 +14,15 @@ void ashlari_vox_set_default_palette(ashlar_vox *vox) {
         for (int c = 0; c < 3; c++) next->rgb[c] = (uint8_t)(255 - 51 * steps[c]);
     }
     for (int ramp = 0; ramp < 4; ramp++) {
-        for (int level = 14; level > 0; level--) {
-            if (level % 3 == 0) continue;
+        for (int shade = 14; shade > 0; shade--) {
+            if (shade % 3 == 0) continue;
             for (int c = 0; c < 3; c++) {
-                next->rgb[c] = (uint8_t)(ramp == c || ramp == 3 ? 17 * level : 0);
+                next->rgb[c] = (uint8_t)(ramp == c || ramp == 3 ? 17 * shade : 0);
             }
             next++;
         }
     }
+    ASHLARI_ASSERT(next == vox->palette + ASHLAR_VOX_COLORS);
 }
 
 ashlar_status ashlari_vox_read_palette(ashlari_vox_reader *reader, ashlari_vox_cursor *content) {
@@ -33,10 +34,11 @@ ashlar_status ashlari_vox_read_palette(ashlari_vox_reader *reader, ashlari_vox_c
     return ASHLAR_OK;
 }
 
-/* In thousandths, for glass that gives none. */
+/* In thousandths: the transparency of glass that does not state one. */
 enum { DEFAULT_TRANSPARENCY = 500 };
 
 static uint8_t alpha_of(int32_t transparency) {
+    ASHLARI_ASSERT(transparency >= 0 && transparency <= 1000);
     return (uint8_t)(((1000 - transparency) * 255 + 500) / 1000);
 }
 
@@ -81,7 +83,7 @@ ashlar_status ashlari_vox_read_old_material(ashlari_vox_reader *reader,
                                             ashlari_vox_cursor *content) {
     enum { GLASS = 2 };
     float weight;
-    /* One that is too short to say anything is no reason to refuse the models. */
+    /* A chunk that is too short is ignored: the models are still usable. */
     if (content->left < 2 * sizeof(int32_t) + sizeof weight) return ASHLAR_OK;
     const int32_t id = ashlari_vox_take_int(content);
     const int32_t type = ashlari_vox_take_int(content);

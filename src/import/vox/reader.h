@@ -1,4 +1,13 @@
-/* Reading a .vox file. Chunks come in any order, so all are read before the graph is walked. */
+/* The state of the parser for MagicaVoxel's .vox format.
+ *
+ * A file is a RIFF-like list of tagged chunks: models, a palette, materials and the nodes of a
+ * scene graph. They come in any order, so reading takes two steps. container.c hands each chunk to
+ * model.c, palette.c or node.c. Then graph.c flattens the scene graph into a list of instances
+ * (scene.h), which import.c writes to a world.
+ *
+ * A function that takes the reader puts the cause of a failure in `reader->error`, unless it ran
+ * out of memory. One that reads a chunk's `content` leaves it to container.c to report an overrun.
+ */
 #ifndef ASHLARI_IMPORT_VOX_READER_H
 #define ASHLARI_IMPORT_VOX_READER_H
 
@@ -7,7 +16,7 @@
 
 enum { ASHLARI_VOX_NONE = -1 };
 
-/* A transform, group or shape, as it stands at the first frame. */
+/* A transform, group or shape, as it is in the first frame. */
 typedef struct ashlari_vox_node {
     ashlari_vox_transform transform;
     ashlari_vox_cursor children; /* Their ids, still in the file. */
@@ -15,7 +24,7 @@ typedef struct ashlari_vox_node {
     int32_t layer; /* Or ASHLARI_VOX_NONE. */
     int32_t model; /* Or ASHLARI_VOX_NONE. */
     bool hidden;
-    bool on_path; /* The walk is below it. */
+    bool on_path; /* It is an ancestor of the node being visited. This detects cycles. */
 } ashlari_vox_node;
 
 typedef struct ashlari_vox_reader {
@@ -26,32 +35,8 @@ typedef struct ashlari_vox_reader {
     ashlari_array nodes;         /* ashlari_vox_node, in file order. */
     ashlari_array node_numbers;  /* uint32_t by id: one more than its index in `nodes`, or 0. */
     ashlari_array hidden_layers; /* bool by id. */
-    /* By colour: a MATL chunk has described it, and that outranks a MATT chunk. */
+    /* By colour: a MATL chunk has described it, and that overrides a MATT chunk. */
     bool has_material[ASHLAR_VOX_COLORS];
 } ashlari_vox_reader;
-
-/* Everything here names the cause of a failure in `reader->error`, but for a lack of memory. */
-
-/* Reads every chunk of `file`. */
-ashlar_status ashlari_vox_read_container(ashlari_vox_reader *reader, ashlari_vox_cursor file);
-
-/* Each reads the content of one kind of chunk. An overrun is for the caller to report. */
-ashlar_status ashlari_vox_read_size(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_voxels(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_palette(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_material(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_old_material(ashlari_vox_reader *reader,
-                                            ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_transform(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_group(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_shape(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-ashlar_status ashlari_vox_read_layer(ashlari_vox_reader *reader, ashlari_vox_cursor *content);
-
-/* NULL if no node has this id. */
-ashlari_vox_node *ashlari_vox_find_node(const ashlari_vox_reader *reader, int32_t id);
-bool ashlari_vox_is_hidden(const ashlari_vox_reader *reader, const ashlari_vox_node *node);
-
-/* Checks the graph, and gives the scene its instances, bounds and colours. */
-ashlar_status ashlari_vox_flatten(ashlari_vox_reader *reader);
 
 #endif

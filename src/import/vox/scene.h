@@ -3,6 +3,7 @@
 #define ASHLARI_IMPORT_VOX_SCENE_H
 
 #include "base/array.h"
+#include "base/assertion.h"
 #include "import/vox/transform.h"
 
 #include <ashlar/vox.h>
@@ -41,18 +42,14 @@ struct ashlar_vox {
     ashlari_vox_color palette[ASHLAR_VOX_COLORS];
 };
 
-static inline ashlar_box ashlari_vox_no_bounds(void) {
+/* An inverted box, which the first min and max replace. */
+static inline ashlar_box ashlari_vox_empty_bounds(void) {
     return (ashlar_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
 }
 
 static inline bool ashlari_vox_uses(const ashlar_vox *vox, uint32_t color) {
+    ASHLARI_ASSERT(color < ASHLAR_VOX_COLORS);
     return vox->colors[color / 64] >> color % 64 & 1;
 }
-
-void ashlari_vox_set_default_palette(ashlar_vox *vox);
-
-/* Describes `color` as a material whose name ends in `number`. */
-void ashlari_vox_describe_color(ashlari_vox_color color, uint32_t number,
-                                ashlar_material *out_material);
 
 #endif

@@ -1,11 +1,17 @@
+/* Decoding, composing and applying the transforms of a .vox scene. */
 #include "import/vox/transform.h"
 
-ashlari_vox_transform ashlari_vox_upright(ashlar_up up) {
+#include "base/assertion.h"
+
+ashlari_vox_transform ashlari_vox_to_world_axes(ashlar_up up) {
+    ASHLARI_ASSERT(up <= ASHLAR_UP_Z);
     if (up == ASHLAR_UP_Z) return ashlari_vox_identity();
     /* A quarter turn about x. Swapping y and z alone would mirror the scene. */
     return (ashlari_vox_transform){.axis = {0, 2, 1}, .flipped = {false, false, true}};
 }
 
+/* Bits 0-1 and 2-3 are the source axes of the first two rows of the matrix, and bits 4-6 the signs
+ * of its rows. */
 bool ashlari_vox_set_rotation(ashlari_vox_transform *transform, int64_t bits) {
     if (bits < 0 || bits > 127) return false;
     const uint8_t first = (uint8_t)(bits & 3);
@@ -23,19 +29,24 @@ ashlari_vox_transform ashlari_vox_compose(const ashlari_vox_transform *outer,
     ashlari_vox_transform both = *outer;
     for (int i = 0; i < 3; i++) {
         const int from = outer->axis[i];
+        ASHLARI_ASSERT(from < 3);
         both.axis[i] = inner->axis[from];
         both.flipped[i] = outer->flipped[i] != inner->flipped[from];
-        both.shift[i] += outer->flipped[i] ? -inner->shift[from] : inner->shift[from];
+        both.translation[i] +=
+            outer->flipped[i] ? -inner->translation[from] : inner->translation[from];
     }
     return both;
 }
 
-bool ashlari_vox_place_box(const ashlari_vox_transform *transform, const ashlar_box *cells,
-                           ashlar_box *out_cells) {
+bool ashlari_vox_transform_box(const ashlari_vox_transform *transform, const ashlar_box *cells,
+                               ashlar_box *out_cells) {
     for (int i = 0; i < 3; i++) {
+        ASHLARI_ASSERT(cells->min[i] <= cells->max[i]);
         const bool flipped = transform->flipped[i];
-        const int64_t low = ashlari_vox_place(transform, i, flipped ? cells->max : cells->min);
-        const int64_t high = ashlari_vox_place(transform, i, flipped ? cells->min : cells->max);
+        const int64_t low =
+            ashlari_vox_transform_cell(transform, i, flipped ? cells->max : cells->min);
+        const int64_t high =
+            ashlari_vox_transform_cell(transform, i, flipped ? cells->min : cells->max);
         if (low < -ASHLAR_CELL_LIMIT || high >= ASHLAR_CELL_LIMIT) return false;
         out_cells->min[i] = (int32_t)low;
         out_cells->max[i] = (int32_t)high;

@@ -1,4 +1,4 @@
-/* The 48 ways to turn or mirror a grid, with a shift. */
+/* Integer transforms of the grid: one of the 48 rotations and reflections, and a translation. */
 #ifndef ASHLARI_IMPORT_VOX_TRANSFORM_H
 #define ASHLARI_IMPORT_VOX_TRANSFORM_H
 
@@ -6,9 +6,9 @@
 
 #include <stdbool.h>
 
-/* Takes point p to q, where q[i] = shift[i] + (flipped[i] ? -p[axis[i]] : p[axis[i]]). */
+/* Takes point p to q, where q[i] = translation[i] + (flipped[i] ? -p[axis[i]] : p[axis[i]]). */
 typedef struct ashlari_vox_transform {
-    int64_t shift[3];
+    int64_t translation[3];
     uint8_t axis[3];
     bool flipped[3];
 } ashlari_vox_transform;
@@ -18,7 +18,7 @@ static inline ashlari_vox_transform ashlari_vox_identity(void) {
 }
 
 /* From a file's axes to those of a world. */
-ashlari_vox_transform ashlari_vox_upright(ashlar_up up);
+ashlari_vox_transform ashlari_vox_to_world_axes(ashlar_up up);
 
 /* Sets the rotation from a file's `_r` byte. False if the byte is not one of the 48. */
 bool ashlari_vox_set_rotation(ashlari_vox_transform *transform, int64_t bits);
@@ -27,15 +27,15 @@ bool ashlari_vox_set_rotation(ashlari_vox_transform *transform, int64_t bits);
 ashlari_vox_transform ashlari_vox_compose(const ashlari_vox_transform *outer,
                                           const ashlari_vox_transform *inner);
 
-/* Coordinate `i` of the cell that `cell` lands in. Flipping takes [c, c + 1) to [-c - 1, -c). */
-static inline int64_t ashlari_vox_place(const ashlari_vox_transform *transform, int i,
-                                        const int32_t cell[3]) {
+/* Coordinate `i` of the cell that `cell` maps to. Flipping takes [c, c + 1) to [-c - 1, -c). */
+static inline int64_t ashlari_vox_transform_cell(const ashlari_vox_transform *transform, int i,
+                                                 const int32_t cell[3]) {
     const int64_t c = cell[transform->axis[i]];
-    return transform->shift[i] + (transform->flipped[i] ? -c - 1 : c);
+    return transform->translation[i] + (transform->flipped[i] ? -c - 1 : c);
 }
 
-/* Places a box that is not empty. False if it leaves the range of cells. */
-bool ashlari_vox_place_box(const ashlari_vox_transform *transform, const ashlar_box *cells,
-                           ashlar_box *out_cells);
+/* Transforms a box that is not empty. False if it leaves the range of cells. */
+bool ashlari_vox_transform_box(const ashlari_vox_transform *transform, const ashlar_box *cells,
+                               ashlar_box *out_cells);
 
 #endif

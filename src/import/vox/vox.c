@@ -1,7 +1,9 @@
 /* A scene's lifetime and accessors. */
 #include "base/error.h"
 #include "base/sized.h"
-#include "import/vox/reader.h"
+#include "import/vox/container.h"
+#include "import/vox/graph.h"
+#include "import/vox/palette.h"
 
 static ashlar_status create_empty(const ashlar_vox_options *options, ashlar_vox **out_vox) {
     ashlari_heap *heap;
@@ -13,7 +15,7 @@ static ashlar_status create_empty(const ashlar_vox_options *options, ashlar_vox 
     vox->heap = heap;
     vox->models = ashlari_array_make(heap, sizeof(ashlari_vox_model));
     vox->instances = ashlari_array_make(heap, sizeof(ashlari_vox_instance));
-    vox->bounds = ashlari_vox_no_bounds();
+    vox->bounds = ashlari_vox_empty_bounds();
     ashlari_vox_set_default_palette(vox);
     *out_vox = vox;
     return ASHLAR_OK;
@@ -71,11 +73,13 @@ void ashlar_vox_destroy(ashlar_vox *vox) {
 
 ashlar_status ashlar_vox_get_bounds(const ashlar_vox *vox, ashlar_up up, ashlar_box *out_cells) {
     if (!vox || up > ASHLAR_UP_Z || !out_cells) return ASHLAR_ERROR_ARGUMENT;
-    /* Unlike the sentinel of the reader, this has sides of 0 for those who subtract. */
+    /* An empty scene gets a box of size 0. The inverted box that the reader uses would overflow a
+     * caller's max - min. */
     *out_cells = (ashlar_box){{0, 0, 0}, {-1, -1, -1}};
-    const ashlari_vox_transform upright = ashlari_vox_upright(up);
-    /* The range of cells is the same upside down, so this cannot fail. */
-    if (vox->instances.count) (void)ashlari_vox_place_box(&upright, &vox->bounds, out_cells);
+    const ashlari_vox_transform to_world_axes = ashlari_vox_to_world_axes(up);
+    /* The range of cells is symmetric under a flip, so this cannot fail. */
+    if (vox->instances.count)
+        (void)ashlari_vox_transform_box(&to_world_axes, &vox->bounds, out_cells);
     return ASHLAR_OK;
 }
 

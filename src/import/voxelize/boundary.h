@@ -5,10 +5,13 @@
 #ifndef ASHLARI_IMPORT_VOXELIZE_BOUNDARY_H
 #define ASHLARI_IMPORT_VOXELIZE_BOUNDARY_H
 
-#include "import/voxelize/records.h"
+#include "base/assertion.h"
+#include "import/voxelize/radix_sort.h"
 
-/* The lower vertex, the higher, and a bit for the direction: opposite edges sort side by side. */
+/* Packs the lower vertex, the higher one and a direction bit, so that opposite edges differ only in
+ * bit 0. */
 static inline uint64_t ashlari_edge_key(uint64_t from, uint64_t to) {
+    ASHLARI_ASSERT(from <= INT32_MAX && to <= INT32_MAX);
     return from < to ? from << 32 | to << 1 : to << 32 | from << 1 | 1;
 }
 

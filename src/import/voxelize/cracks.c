@@ -19,27 +19,17 @@
 
 #include <math.h>
 
-/* The widest crack, as a part of the largest coordinate: what six significant digits can lose. */
-static const double RELATIVE_WIDTH = 0x1p-16;
-/* In ticks: what rounding to ticks adds to it. */
-static const double ROUNDING_WIDTH = 2;
-/* In ticks. This keeps slivers far from the centre of any cell that no triangle sets. */
-static const double MAX_WIDTH = ASHLARI_CELL_TICKS / 16;
-/* The tangent of the sharpest bend that counts as straight on. A needle, whose two close corners
- * should have been one vertex, is thin but is no T-junction. */
-static const double MAX_BEND = 0.25;
-
-/* No ear is sought at a vertex that more edges leave, as that takes quadratic time. A crack that
- * ends there is clipped at its other vertices. */
+/* A vertex with more outgoing edges than this is skipped, since searching them takes quadratic
+ * time. A crack that ends there is clipped at its other vertices. */
 enum { MAX_FAN = 1024 };
 
-/* A pass clips a third or more of the edges around a crack, so this is ample for any soup. */
+/* A pass clips a third or more of the edges around a crack, so this is ample for any mesh. */
 enum { MAX_PASSES = 64 };
 
 static const uint64_t CLIPPED = UINT64_MAX; /* In place of an edge's key. */
 
 typedef struct clipper {
-    ashlari_soup *soup;
+    ashlari_triangle_mesh *mesh;
     ashlari_record *edges;
     ashlari_array by_start; /* Sorted records: the vertex that an edge leaves, and its index. */
     ashlari_array shorter;  /* The boundary after this pass. */
@@ -60,7 +50,8 @@ static double length_of(const double a[3]) {
 static bool is_straight(const ashlari_triangle *ear) {
     const double twice_area = length_of(ear->normal);
     for (int i = 0; i < 3; i++) {
-        if (twice_area <= MAX_BEND * dot(ear->edges[i], ear->edges[(i + 1) % 3])) return true;
+        if (twice_area <= ASHLARI_CRACK_MAX_BEND * dot(ear->edges[i], ear->edges[(i + 1) % 3]))
+            return true;
     }
     return false;
 }
@@ -74,10 +65,11 @@ static bool may_bend(const clipper *c, const uint32_t corners[3]) {
 static double width_of(const ashlari_triangle *ear) {
     double longest = 0;
     for (int i = 0; i < 3; i++) longest = ashlari_fmax(longest, length_of(ear->edges[i]));
+    ASHLARI_ASSERT(longest > 0);
     return length_of(ear->normal) / longest;
 }
 
-/* The first place in `by_start` whose edge leaves `vertex` or a later one. */
+/* Binary search: the first index in `by_start` whose edge leaves `vertex` or a higher one. */
 static size_t lower_bound(const clipper *c, uint64_t vertex) {
     const ashlari_record *items = c->by_start.items;
     size_t low = 0;
@@ -105,7 +97,7 @@ static ashlari_record *find_next(const clipper *c, const ashlari_record *edge) {
         if (next->key == CLIPPED) continue;
         const uint32_t corners[3] = {ashlari_edge_from(edge->key), tip, ashlari_edge_to(next->key)};
         ashlari_triangle ear;
-        if (!ashlari_soup_make_triangle(c->soup, corners, &ear)) return next;
+        if (!ashlari_triangle_mesh_make_triangle(c->mesh, corners, &ear)) return next;
         if (!is_straight(&ear) && !may_bend(c, corners)) continue;
         const double width = width_of(&ear);
         if (width > best_width) continue;
@@ -116,14 +108,16 @@ static ashlari_record *find_next(const clipper *c, const ashlari_record *edge) {
 }
 
 static ashlar_status clip(clipper *c, ashlari_record *edge, ashlari_record *next) {
-    /* It runs against both edges, and so cancels them. */
+    ASHLARI_ASSERT(edge != next && edge->key != CLIPPED && next->key != CLIPPED);
+    ASHLARI_ASSERT(ashlari_edge_to(edge->key) == ashlari_edge_from(next->key));
+    /* The sliver runs against both edges, and so cancels them. */
     const uint32_t corners[3] = {ashlari_edge_to(next->key), ashlari_edge_to(edge->key),
                                  ashlari_edge_from(edge->key)};
     ashlari_triangle sliver;
-    if (ashlari_soup_make_triangle(c->soup, corners, &sliver)) {
-        ASHLARI_TRY(ashlari_array_push(&c->soup->slivers, corners));
+    if (ashlari_triangle_mesh_make_triangle(c->mesh, corners, &sliver)) {
+        ASHLARI_TRY(ashlari_array_push(&c->mesh->slivers, corners));
     }
-    /* If the two overlap, what stays open is a part of the longer. */
+    /* If the two overlap, what stays open is part of the longer edge, so messages name it. */
     const bool next_is_longer =
         dot(sliver.edges[0], sliver.edges[0]) > dot(sliver.edges[1], sliver.edges[1]);
     const ashlari_record rest = {ashlari_edge_key(corners[2], corners[0]),
@@ -137,7 +131,7 @@ static ashlar_status clip_all(clipper *c, uint32_t count) {
         const ashlari_record start = {ashlari_edge_from(c->edges[i].key), i};
         ASHLARI_TRY(ashlari_array_push(&c->by_start, &start));
     }
-    ASHLARI_TRY(ashlari_records_sort(&c->by_start));
+    ASHLARI_TRY(ashlari_radix_sort(&c->by_start));
     for (ashlari_record *edge = c->edges; edge < c->edges + count; edge++) {
         ashlari_record *next = edge->key == CLIPPED ? NULL : find_next(c, edge);
         if (next) ASHLARI_TRY(clip(c, edge, next));
@@ -150,6 +144,7 @@ static ashlar_status clip_all(clipper *c, uint32_t count) {
 
 /* Each ear that is clipped replaces two edges of `boundary` by one. */
 static ashlar_status run_pass(clipper *c, ashlari_array *boundary) {
+    ASHLARI_ASSERT(boundary->count <= UINT32_MAX);
     c->edges = boundary->items;
     c->by_start.count = c->shorter.count = 0;
     ASHLARI_TRY(clip_all(c, (uint32_t)boundary->count));
@@ -159,19 +154,22 @@ static ashlar_status run_pass(clipper *c, ashlari_array *boundary) {
     return ashlari_cancel_edges(boundary);
 }
 
-/* An edge is short if moving one end by the width of a crack can bend it past MAX_BEND. */
-static ashlar_status mark_short_edges(clipper *c, const uint32_t *names) {
-    ASHLARI_TRY(ashlari_array_reserve(&c->on_short_edge, c->soup->vertices.count));
+/* An edge is short if moving one end by the width of a crack can bend it past
+ * ASHLARI_CRACK_MAX_BEND. */
+static ashlar_status mark_short_edges(clipper *c, const uint32_t *welded) {
+    ASHLARI_TRY(ashlari_array_reserve(&c->on_short_edge, c->mesh->vertices.count));
     bool *marks = c->on_short_edge.items;
-    memset(marks, 0, c->soup->vertices.count * sizeof *marks);
-    for (uint32_t corner = 0; corner < 3 * c->soup->given.triangle_count; corner++) {
-        const uint32_t from = names[ashlari_soup_index(c->soup, corner)];
-        const uint32_t to = names[ashlari_soup_index(c->soup, ashlari_next_corner(corner))];
+    memset(marks, 0, c->mesh->vertices.count * sizeof *marks);
+    for (uint32_t corner = 0; corner < 3 * c->mesh->given.triangle_count; corner++) {
+        const uint32_t from = welded[ashlari_triangle_mesh_index(c->mesh, corner)];
+        const uint32_t to =
+            welded[ashlari_triangle_mesh_index(c->mesh, ashlari_next_corner(corner))];
         if (from == to) continue;
-        const double *a = ashlari_soup_vertex(c->soup, from);
-        const double *b = ashlari_soup_vertex(c->soup, to);
+        const double *a = ashlari_triangle_mesh_vertex(c->mesh, from);
+        const double *b = ashlari_triangle_mesh_vertex(c->mesh, to);
         const double along[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
-        if (length_of(along) * MAX_BEND <= c->max_width) marks[from] = marks[to] = true;
+        if (length_of(along) * ASHLARI_CRACK_MAX_BEND <= c->max_width)
+            marks[from] = marks[to] = true;
     }
     return ASHLAR_OK;
 }
@@ -180,6 +178,7 @@ static ashlar_status run_passes(clipper *c, ashlari_array *boundary) {
     for (int pass = 0; pass < MAX_PASSES && boundary->count > 0; pass++) {
         const size_t before = boundary->count;
         ASHLARI_TRY(run_pass(c, boundary));
+        ASHLARI_ASSERT(boundary->count <= before);
         const bool stuck = boundary->count == before;
         if (stuck && c->allows_bends) break;
         c->allows_bends = stuck;
@@ -187,17 +186,19 @@ static ashlar_status run_passes(clipper *c, ashlari_array *boundary) {
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_seal_cracks(ashlari_soup *soup, const uint32_t *names,
+ashlar_status ashlari_seal_cracks(ashlari_triangle_mesh *mesh, const uint32_t *welded,
                                   ashlari_array *boundary) {
     if (boundary->count == 0) return ASHLAR_OK;
     clipper c = {
-        .soup = soup,
+        .mesh = mesh,
         .by_start = ashlari_array_make(boundary->heap, sizeof(ashlari_record)),
         .shorter = ashlari_array_make(boundary->heap, sizeof(ashlari_record)),
-        .max_width = ashlari_fmin(RELATIVE_WIDTH * soup->magnitude + ROUNDING_WIDTH, MAX_WIDTH),
+        .max_width = ashlari_fmin(ASHLARI_CRACK_RELATIVE_WIDTH * mesh->magnitude +
+                                      ASHLARI_CRACK_ROUNDING_WIDTH,
+                                  ASHLARI_CRACK_MAX_WIDTH),
         .on_short_edge = ashlari_array_make(boundary->heap, sizeof(bool)),
     };
-    ashlar_status status = mark_short_edges(&c, names);
+    ashlar_status status = mark_short_edges(&c, welded);
     if (status == ASHLAR_OK) status = run_passes(&c, boundary);
     ashlari_array_clear(&c.by_start);
     ashlari_array_clear(&c.shorter);

@@ -1,30 +1,35 @@
-/* Placing triangles in a world.
+/* Voxelization: a tiled, conservative rasterizer in exact arithmetic, with an optional solid fill.
  *
- * A piece is a triangle and a chunk that it reaches into. Sorting the pieces by chunk has each
- * chunk written once, and the chunks of a stack in rising order. Those that a fill finds between
- * them have no surface in them, and become uniform tiles: time and memory follow the surface, not
- * the volume.
- */
+ * 1. triangle_mesh.c validates the mesh, and rounds its vertices to subcells.
+ * 2. For a fill, watertight.c checks that the mesh is closed, and seals its T-junctions.
+ * 3. The triangles are binned by chunk. A piece is one pair of a triangle and a chunk that it
+ * overlaps.
+ * 4. The pieces are sorted by chunk, so that raster.c draws each chunk once, and each column of
+ * chunks from the bottom up.
+ *
+ * The chunks between those of a column contain no surface, so a fill makes them uniform tiles. Time
+ * and memory therefore grow with the surface area, and not with the volume. */
 #include "base/error.h"
 #include "base/sized.h"
+#include "import/voxelize/radix_sort.h"
 #include "import/voxelize/raster.h"
-#include "import/voxelize/records.h"
 #include "import/voxelize/triangle_mesh.h"
+#include "import/voxelize/watertight.h"
 #include "world/edit/edit.h"
 
 #include <math.h>
 
-/* A piece's key is its chunk, from the soup's lowest, with y in the low bits. */
+/* A piece's key is its chunk's position relative to the mesh's minimum, with y in the low bits. */
 enum { KEY_BITS = 21 };
 static const int key_shifts[3] = {KEY_BITS, 0, 2 * KEY_BITS};
 _Static_assert(ASHLAR_MAX_VOXELIZE_EXTENT / ASHLAR_CHUNK_SIZE + 2 < 1 << KEY_BITS,
-               "keys are short");
+               "a key holds every chunk of a mesh");
 
 typedef struct voxelizer {
     ashlar_edit *edit;
     ashlar_material_id material;
     bool fills;
-    ashlari_soup soup;
+    ashlari_triangle_mesh mesh;
     ashlari_array pieces;
     ashlari_raster raster;
 } voxelizer;
@@ -32,7 +37,9 @@ typedef struct voxelizer {
 static uint64_t key_of(const voxelizer *v, const int32_t chunk[3]) {
     uint64_t key = 0;
     for (int axis = 0; axis < 3; axis++) {
-        key |= (uint64_t)(chunk[axis] - (v->soup.cells.min[axis] >> 4)) << key_shifts[axis];
+        ASHLARI_ASSERT(chunk[axis] >= v->mesh.cells.min[axis] >> 4 &&
+                       chunk[axis] <= v->mesh.cells.max[axis] >> 4);
+        key |= (uint64_t)(chunk[axis] - (v->mesh.cells.min[axis] >> 4)) << key_shifts[axis];
     }
     return key;
 }
@@ -40,7 +47,7 @@ static uint64_t key_of(const voxelizer *v, const int32_t chunk[3]) {
 static void get_chunk(const voxelizer *v, uint64_t key, int32_t out_chunk[3]) {
     for (int axis = 0; axis < 3; axis++) {
         const int32_t along = (int32_t)(key >> key_shifts[axis] & ((1 << KEY_BITS) - 1));
-        out_chunk[axis] = (v->soup.cells.min[axis] >> 4) + along;
+        out_chunk[axis] = (v->mesh.cells.min[axis] >> 4) + along;
     }
 }
 
@@ -51,19 +58,20 @@ static ashlar_status refuse_size(voxelizer *v) {
                              ASHLAR_MAX_EDIT_CHUNKS, ASHLAR_MAX_VOXELIZE_PIECES);
 }
 
-/* A fill also needs the triangles that only touch a chunk's floor. */
+/* A fill also needs the triangles that only touch a chunk's bottom face. */
 static bool reaches_into(const ashlari_triangle *triangle, const ashlar_box *chunks) {
-    ashlari_tick_box box;
+    ashlari_subcell_box box;
     for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] = chunks->min[axis] * (ASHLAR_CHUNK_SIZE * ASHLARI_CELL_TICKS) - (axis == 1);
-        box.high[axis] = (chunks->max[axis] + 1) * (ASHLAR_CHUNK_SIZE * ASHLARI_CELL_TICKS);
+        box.min[axis] = chunks->min[axis] * (ASHLAR_CHUNK_SIZE * ASHLARI_SUBCELLS) - (axis == 1);
+        box.max[axis] = (chunks->max[axis] + 1) * (ASHLAR_CHUNK_SIZE * ASHLARI_SUBCELLS);
     }
-    return ashlari_triangle_meets(triangle, &box);
+    return ashlari_triangle_overlaps_box(triangle, &box);
 }
 
-/* Halves `chunks` down to single ones, at most 63 calls deep. */
+/* Bisects `chunks` recursively down to single chunks, at most 63 calls deep. */
 static ashlar_status add_pieces(voxelizer *v, const ashlari_triangle *triangle, uint32_t index,
                                 const ashlar_box *chunks) {
+    ASHLARI_ASSERT(!ashlari_box_is_empty(chunks));
     if (ashlari_box_is_single(chunks)) {
         if (v->pieces.count == ASHLAR_MAX_VOXELIZE_PIECES) return refuse_size(v);
         return ashlari_array_push(&v->pieces, &(ashlari_record){key_of(v, chunks->min), index});
@@ -82,14 +90,14 @@ static ashlar_status add_pieces(voxelizer *v, const ashlari_triangle *triangle, 
     return ASHLAR_OK;
 }
 
-/* A triangle reaches into at least as many chunks as its shadow along an axis would cover. That
- * refuses a soup in the wrong units at once. */
+/* A triangle reaches into at least as many chunks as its projection along an axis covers. This
+ * bound quickly rejects a mesh that is in the wrong units. */
 static ashlar_status check_areas(voxelizer *v) {
-    const double side = ASHLAR_CHUNK_SIZE * ASHLARI_CELL_TICKS;
+    const double side = ASHLAR_CHUNK_SIZE * ASHLARI_SUBCELLS;
     double total = 0;
-    for (uint32_t index = 0; index < v->soup.given.triangle_count; index++) {
+    for (uint32_t index = 0; index < v->mesh.given.triangle_count; index++) {
         ashlari_triangle triangle;
-        ashlari_soup_get_triangle(&v->soup, index, &triangle);
+        ashlari_triangle_mesh_get_triangle(&v->mesh, index, &triangle);
         double chunks = 0;
         for (int axis = 0; axis < 3; axis++) {
             chunks = ashlari_fmax(chunks, fabs(triangle.normal[axis]) / (2 * side * side));
@@ -103,16 +111,16 @@ static ashlar_status check_areas(voxelizer *v) {
 }
 
 static ashlar_status list_pieces(voxelizer *v) {
-    const size_t count = v->soup.given.triangle_count + v->soup.slivers.count;
+    const size_t count = v->mesh.given.triangle_count + v->mesh.slivers.count;
     for (uint32_t index = 0; index < count; index++) {
         ashlari_triangle triangle;
-        if (!ashlari_soup_get_triangle(&v->soup, index, &triangle)) continue;
+        if (!ashlari_triangle_mesh_get_triangle(&v->mesh, index, &triangle)) continue;
         ashlar_box cells = ashlari_triangle_cells(&triangle);
-        if (v->fills) cells.max[1] = ashlari_cell_of_tick(triangle.high[1]);
+        if (v->fills) cells.max[1] = ashlari_cell_of_subcell(triangle.max[1]);
         const ashlar_box chunks = ashlari_chunks_of(&cells);
         ASHLARI_TRY(add_pieces(v, &triangle, index, &chunks));
     }
-    ASHLARI_TRY(ashlari_records_sort(&v->pieces));
+    ASHLARI_TRY(ashlari_radix_sort(&v->pieces));
 
     const ashlari_record *pieces = v->pieces.items;
     size_t chunk_count = 1;
@@ -126,6 +134,8 @@ static ashlar_status fill_gap(voxelizer *v, const int32_t chunk[3]) {
     gap.min[1] = gap.max[1] + 1;
     gap.max[1] = chunk[1] * ASHLAR_CHUNK_SIZE - 1;
     if (v->raster.windings[0][0] == 0 || ashlari_box_is_empty(&gap)) return ASHLAR_OK;
+    /* A closed surface leaves the winding number at 0 above the last chunk of a column. */
+    ASHLARI_ASSERT(v->fills && gap.min[0] >> 4 == chunk[0] && gap.min[2] >> 4 == chunk[2]);
     return ashlar_edit_fill_box(v->edit, &gap, v->material);
 }
 
@@ -135,26 +145,28 @@ static ashlar_status write_chunk(voxelizer *v, const ashlari_record *pieces, siz
     get_chunk(v, pieces[0].key, chunk);
     ASHLARI_TRY(fill_gap(v, chunk));
     ashlari_raster_begin(raster, chunk);
-    const ashlar_material_id *materials = v->soup.given.materials;
+    const ashlar_material_id *materials = v->mesh.given.materials;
     for (size_t i = 0; i < count; i++) {
         const uint32_t index = pieces[i].value;
+        /* The last triangle wins, so the sort must have kept their order. */
+        ASHLARI_ASSERT(i == 0 || index > pieces[i - 1].value);
         ashlari_triangle triangle;
-        ashlari_soup_get_triangle(&v->soup, index, &triangle);
-        if (index < v->soup.given.triangle_count) {
+        ashlari_triangle_mesh_get_triangle(&v->mesh, index, &triangle);
+        if (index < v->mesh.given.triangle_count) {
             ashlari_raster_draw(raster, &triangle, materials ? materials[index] : v->material);
         }
-        if (v->fills) ashlari_raster_cross(raster, &triangle);
+        if (v->fills) ashlari_raster_count_crossings(raster, &triangle);
     }
     if (v->fills) ashlari_raster_fill(raster, v->material);
     if (!raster->drawn) return ASHLAR_OK;
     return ashlar_edit_write_cells(v->edit, &raster->cells, raster->materials, NULL);
 }
 
-static ashlar_status voxelize(voxelizer *v, const ashlar_triangle_soup *soup,
+static ashlar_status voxelize(voxelizer *v, const ashlar_triangle_soup *mesh,
                               const int32_t offset[3]) {
-    ASHLARI_TRY(ashlari_soup_read(v->edit, soup, offset, &v->soup));
+    ASHLARI_TRY(ashlari_triangle_mesh_read(v->edit, mesh, offset, &v->mesh));
     ASHLARI_TRY(check_areas(v));
-    if (v->fills) ASHLARI_TRY(ashlari_soup_seal(v->edit, &v->soup));
+    if (v->fills) ASHLARI_TRY(ashlari_make_watertight(v->edit, &v->mesh));
     ASHLARI_TRY(list_pieces(v));
     const ashlari_record *pieces = v->pieces.items;
     for (size_t first = 0, end = 0; first < v->pieces.count; first = end) {
@@ -186,7 +198,7 @@ ashlar_status ashlar_edit_voxelize(ashlar_edit *edit, const ashlar_triangle_soup
     v->pieces = ashlari_array_make(heap, sizeof(ashlari_record));
     const ashlar_status status = voxelize(v, soup, given.offset);
     ashlari_array_clear(&v->pieces);
-    ashlari_soup_clear(&v->soup);
+    ashlari_triangle_mesh_clear(&v->mesh);
     ashlari_free(heap, v, sizeof *v);
     return ashlari_edit_note(edit, status);
 }

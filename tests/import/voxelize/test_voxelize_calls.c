@@ -1,5 +1,5 @@
-/* The forms that a soup may take, and those that are refused. */
-#include "import/voxelize/soup_reference.h"
+/* The forms that a mesh may take, and those that are refused. */
+#include "import/voxelize/reference.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,27 +14,28 @@ static ashlar_material_id cell_of(const ashlar_world *world, const int32_t cell[
     return material;
 }
 
-static void check_refusal(const ashlar_triangle_soup *soup, const ashlar_voxelize_options *options,
+static void check_refusal(const ashlar_triangle_soup *mesh, const ashlar_voxelize_options *options,
                           ashlar_status status, const char *cause) {
     ashlar_world *world = new_air_world(NULL);
     const uint64_t version = world_info(world).version;
     ashlar_error error;
-    assert_int_equal(soup_voxelize(world, soup, 1, options, &error), status);
+    assert_int_equal(mesh_voxelize(world, mesh, 1, options, &error), status);
     if (!strstr(error.message, cause)) fail_msg("\"%s\" lacks \"%s\"", error.message, cause);
     assert_int_equal(world_info(world).version, version);
     ashlar_world_destroy(world);
 }
 
-static void check_soup_refusal(const test_soup *soup, const ashlar_voxelize_options *options,
-                               ashlar_status status, const char *cause) {
-    const ashlar_triangle_soup described = soup_describe(soup);
+static void check_mesh_refusal(const test_triangle_mesh *mesh,
+                               const ashlar_voxelize_options *options, ashlar_status status,
+                               const char *cause) {
+    const ashlar_triangle_soup described = mesh_describe(mesh);
     check_refusal(&described, options, status, cause);
 }
 
-static test_soup cube(void) {
-    test_soup soup = {0};
-    soup_add_box(&soup, POINT(-5, -5, -5), POINT(5, 5, 5));
-    return soup;
+static test_triangle_mesh cube(void) {
+    test_triangle_mesh mesh = {0};
+    mesh_add_box(&mesh, POINT(-5, -5, -5), POINT(5, 5, 5));
+    return mesh;
 }
 
 /* 1.1 / 0.1 is a little over 11, and more so from a float. */
@@ -61,10 +62,10 @@ TEST(indexed_floats_at_any_stride_land_on_the_grid_that_they_were_meant_for) {
 TEST(air_carves_and_other_cells_are_left_alone) {
     ashlar_world *world = new_air_world(NULL);
     fill_box(world, BOX(-8, -8, -8, 8, 8, 8), 3);
-    const test_soup soup = cube();
-    ashlar_triangle_soup described = soup_describe(&soup);
+    const test_triangle_mesh mesh = cube();
+    ashlar_triangle_soup described = mesh_describe(&mesh);
     described.materials = NULL;
-    assert_ok(soup_voxelize(world, &described, ASHLAR_AIR, &fill, NULL));
+    assert_ok(mesh_voxelize(world, &described, ASHLAR_AIR, &fill, NULL));
     for (int32_t y = -8; y <= 8; y++) {
         assert_int_equal(cell_of(world, AT(0, y, 0)), y >= -5 && y < 5 ? ASHLAR_AIR : 3);
     }
@@ -74,36 +75,36 @@ TEST(air_carves_and_other_cells_are_left_alone) {
 TEST(only_the_cells_that_are_set_must_be_known) {
     ashlar_world *world = new_world(NULL);
     load_air(world, BOX(0, 0, 0, 0, 0, 0));
-    test_soup soup = {0};
-    soup_add_box(&soup, POINT(0, 0, 0), POINT(16, 16, 16));
-    soup_add_triangle(&soup, POINT(0, 0, 0), POINT(9, 16, 0), POINT(0, 16, 9));
-    soup_add_triangle(&soup, POINT(0, 0, 0), POINT(0, 16, 9), POINT(9, 16, 0));
-    const ashlar_triangle_soup described = soup_describe(&soup);
-    assert_ok(soup_voxelize(world, &described, 1, &fill, NULL));
-    assert_int_equal(soup_voxelize(world, &described, 1,
+    test_triangle_mesh mesh = {0};
+    mesh_add_box(&mesh, POINT(0, 0, 0), POINT(16, 16, 16));
+    mesh_add_triangle(&mesh, POINT(0, 0, 0), POINT(9, 16, 0), POINT(0, 16, 9));
+    mesh_add_triangle(&mesh, POINT(0, 0, 0), POINT(0, 16, 9), POINT(9, 16, 0));
+    const ashlar_triangle_soup described = mesh_describe(&mesh);
+    assert_ok(mesh_voxelize(world, &described, 1, &fill, NULL));
+    assert_int_equal(mesh_voxelize(world, &described, 1,
                                    SIZED(ashlar_voxelize_options, .offset = {0, 1, 0}), NULL),
                      ASHLAR_ERROR_UNKNOWN_SPACE);
     ashlar_world_destroy(world);
 }
 
-TEST(an_empty_soup_is_closed_and_sets_nothing) {
+TEST(an_empty_mesh_is_closed_and_sets_nothing) {
     ashlar_world *world = new_world(NULL);
     const uint64_t version = world_info(world).version;
-    assert_ok(soup_voxelize(world, SIZED(ashlar_triangle_soup, .positions = NULL), 1, &fill, NULL));
+    assert_ok(mesh_voxelize(world, SIZED(ashlar_triangle_soup, .positions = NULL), 1, &fill, NULL));
     assert_int_equal(world_info(world).version, version);
     ashlar_world_destroy(world);
 }
 
-TEST(a_soup_may_reach_to_one_cell_from_the_ends_of_the_world) {
-    test_soup soup = {0};
-    soup_add_box(&soup, POINT(5, 5, 5), POINT(-5, -5, -5));
-    const ashlar_triangle_soup described = soup_describe(&soup);
+TEST(a_mesh_may_reach_to_one_cell_from_the_ends_of_the_world) {
+    test_triangle_mesh mesh = {0};
+    mesh_add_box(&mesh, POINT(5, 5, 5), POINT(-5, -5, -5));
+    const ashlar_triangle_soup described = mesh_describe(&mesh);
     for (int32_t sign = -1; sign <= 1; sign += 2) {
         const int32_t far = sign * (ASHLAR_CELL_LIMIT - 6);
         ashlar_voxelize_options options = fill;
         for (int axis = 0; axis < 3; axis++) options.offset[axis] = far;
         ashlar_world *world = new_air_world(NULL);
-        assert_ok(soup_voxelize(world, &described, FILLING, &options, NULL));
+        assert_ok(mesh_voxelize(world, &described, FILLING, &options, NULL));
         const int32_t last = sign < 0 ? -ASHLAR_CELL_LIMIT : ASHLAR_CELL_LIMIT - 1;
         assert_int_not_equal(cell_of(world, AT(far, last, far)), ASHLAR_AIR);
         assert_int_equal(cell_of(world, AT(far, far, far)), FILLING);
@@ -114,28 +115,28 @@ TEST(a_soup_may_reach_to_one_cell_from_the_ends_of_the_world) {
 }
 
 TEST(a_surface_that_is_not_closed_is_not_filled) {
-    test_soup soup = cube();
-    soup.count--;
-    check_soup_refusal(&soup, &fill, ASHLAR_ERROR_CORRUPT, "has no other face");
-    soup_add_triangle(&soup, POINT(-5, -5, 5), POINT(-5, 5, 5), POINT(5, 5, 5));
-    check_soup_refusal(&soup, &fill, ASHLAR_ERROR_CORRUPT, "wind opposite ways");
+    test_triangle_mesh mesh = cube();
+    mesh.count--;
+    check_mesh_refusal(&mesh, &fill, ASHLAR_ERROR_CORRUPT, "has no other face");
+    mesh_add_triangle(&mesh, POINT(-5, -5, 5), POINT(-5, 5, 5), POINT(5, 5, 5));
+    check_mesh_refusal(&mesh, &fill, ASHLAR_ERROR_CORRUPT, "wind opposite ways");
 
-    soup = cube();
-    soup_add_triangle(&soup, soup.corners[0][0], soup.corners[0][1], soup.corners[0][2]);
-    check_soup_refusal(&soup, &fill, ASHLAR_ERROR_CORRUPT, "an odd number of faces");
+    mesh = cube();
+    mesh_add_triangle(&mesh, mesh.corners[0][0], mesh.corners[0][1], mesh.corners[0][2]);
+    check_mesh_refusal(&mesh, &fill, ASHLAR_ERROR_CORRUPT, "an odd number of faces");
 
     for (int axis = 0; axis < 3; axis++) {
-        soup = cube();
-        soup.corners[4][1][axis] += 0x1p-20;
-        check_soup_refusal(&soup, &fill, ASHLAR_ERROR_CORRUPT, "has no other face");
+        mesh = cube();
+        mesh.corners[4][1][axis] += 0x1p-20;
+        check_mesh_refusal(&mesh, &fill, ASHLAR_ERROR_CORRUPT, "has no other face");
     }
-    soup.count = 1;
-    check_soup_refusal(&soup, &fill, ASHLAR_ERROR_CORRUPT, "triangle 0 from vertex 0 to 1");
+    mesh.count = 1;
+    check_mesh_refusal(&mesh, &fill, ASHLAR_ERROR_CORRUPT, "triangle 0 from vertex 0 to 1");
 }
 
 TEST(faulty_arguments_are_named) {
-    test_soup soup = cube();
-    const ashlar_triangle_soup good = soup_describe(&soup);
+    test_triangle_mesh mesh = cube();
+    const ashlar_triangle_soup good = mesh_describe(&mesh);
 #define CHECK_FIELD(field, value, status, cause)                                                   \
     do {                                                                                           \
         ashlar_triangle_soup bad = good;                                                           \
@@ -156,31 +157,31 @@ TEST(faulty_arguments_are_named) {
                   "field");
     assert_refused(ashlar_edit_voxelize(NULL, &good, 1, NULL));
     ashlar_world *world = new_air_world(NULL);
-    assert_refused(soup_voxelize(world, &good, ASHLAR_UNKNOWN, NULL, NULL));
+    assert_refused(mesh_voxelize(world, &good, ASHLAR_UNKNOWN, NULL, NULL));
     ashlar_world_destroy(world);
 
     const double bad_values[] = {NAN, INFINITY, -1e300, 0x1p30};
     for (size_t i = 0; i < COUNT_OF(bad_values); i++) {
-        soup.corners[2][1][2] = bad_values[i];
+        mesh.corners[2][1][2] = bad_values[i];
         check_refusal(&good, NULL, ASHLAR_ERROR_ARGUMENT, "vertex 7 ");
     }
-    soup = cube();
-    soup.materials[3] = ASHLAR_UNKNOWN;
+    mesh = cube();
+    mesh.materials[3] = ASHLAR_UNKNOWN;
     check_refusal(&good, NULL, ASHLAR_ERROR_ARGUMENT, "triangle 3 ");
 }
 
-TEST(a_soup_in_the_wrong_units_is_refused) {
-    test_soup soup = {0};
-    soup_add_box(&soup, POINT(0, 0, 0), POINT(1e5, 1e5, 1e5));
-    check_soup_refusal(&soup, NULL, ASHLAR_ERROR_LIMIT, "use larger cells");
-    soup.corners[0][0][0] = -2e7;
-    check_soup_refusal(&soup, NULL, ASHLAR_ERROR_LIMIT, "cells apart");
+TEST(a_mesh_in_the_wrong_units_is_refused) {
+    test_triangle_mesh mesh = {0};
+    mesh_add_box(&mesh, POINT(0, 0, 0), POINT(1e5, 1e5, 1e5));
+    check_mesh_refusal(&mesh, NULL, ASHLAR_ERROR_LIMIT, "use larger cells");
+    mesh.corners[0][0][0] = -2e7;
+    check_mesh_refusal(&mesh, NULL, ASHLAR_ERROR_LIMIT, "cells apart");
 }
 
 TEST(any_allocation_may_fail) {
-    test_soup soup = {0};
-    soup_add_box(&soup, POINT(-1, -17, -1), POINT(17, 17, 17));
-    const ashlar_triangle_soup described = soup_describe(&soup);
+    test_triangle_mesh mesh = {0};
+    mesh_add_box(&mesh, POINT(-1, -17, -1), POINT(17, 17, 17));
+    const ashlar_triangle_soup described = mesh_describe(&mesh);
     ashlar_status status = ASHLAR_ERROR_MEMORY;
     for (int64_t n = 1; status != ASHLAR_OK; n++) {
         test_allocator counter;
@@ -188,7 +189,7 @@ TEST(any_allocation_may_fail) {
         ashlar_world *world =
             new_air_world(SIZED(ashlar_world_options, .allocator = &counter.allocator));
         counter.refuse = counter.requests + n;
-        status = soup_voxelize(world, &described, FILLING, &fill, NULL);
+        status = mesh_voxelize(world, &described, FILLING, &fill, NULL);
         assert_true(status == ASHLAR_ERROR_MEMORY || (status == ASHLAR_OK && n > 10));
         assert_int_equal(cell_of(world, AT(8, 8, 8)), status == ASHLAR_OK ? FILLING : ASHLAR_AIR);
         ashlar_world_destroy(world);
@@ -201,11 +202,11 @@ int main(void) {
         cmocka_unit_test(indexed_floats_at_any_stride_land_on_the_grid_that_they_were_meant_for),
         cmocka_unit_test(air_carves_and_other_cells_are_left_alone),
         cmocka_unit_test(only_the_cells_that_are_set_must_be_known),
-        cmocka_unit_test(an_empty_soup_is_closed_and_sets_nothing),
-        cmocka_unit_test(a_soup_may_reach_to_one_cell_from_the_ends_of_the_world),
+        cmocka_unit_test(an_empty_mesh_is_closed_and_sets_nothing),
+        cmocka_unit_test(a_mesh_may_reach_to_one_cell_from_the_ends_of_the_world),
         cmocka_unit_test(a_surface_that_is_not_closed_is_not_filled),
         cmocka_unit_test(faulty_arguments_are_named),
-        cmocka_unit_test(a_soup_in_the_wrong_units_is_refused),
+        cmocka_unit_test(a_mesh_in_the_wrong_units_is_refused),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-#include "import/voxelize/soup_reference.h"
+#include "import/voxelize/reference.h"
 
 #include <math.h>
 #include <string.h>
@@ -7,44 +7,45 @@ __extension__ typedef __int128 wide;
 
 static const int64_t CELL = 1 << 20;
 
-void soup_add_triangle(test_soup *soup, const double a[3], const double b[3], const double c[3]) {
-    assert_true(soup->count < MAX_TRIANGLES);
+void mesh_add_triangle(test_triangle_mesh *mesh, const double a[3], const double b[3],
+                       const double c[3]) {
+    assert_true(mesh->count < MAX_TRIANGLES);
     const double *corners[3] = {a, b, c};
     for (int i = 0; i < 3; i++)
-        memcpy(soup->corners[soup->count][i], corners[i], sizeof(double[3]));
-    soup->materials[soup->count] = (ashlar_material_id)(soup->count + 1);
-    soup->count++;
+        memcpy(mesh->corners[mesh->count][i], corners[i], sizeof(double[3]));
+    mesh->materials[mesh->count] = (ashlar_material_id)(mesh->count + 1);
+    mesh->count++;
 }
 
-void soup_add_box(test_soup *soup, const double low[3], const double high[3]) {
+void mesh_add_box(test_triangle_mesh *mesh, const double min[3], const double max[3]) {
     /* Bits 0, 1 and 2 of a corner are its x, y and z. */
     static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                     {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
     double corners[8][3];
-    for (int i = 0; i < 24; i++) corners[i / 3][i % 3] = (i / 3 >> i % 3 & 1 ? high : low)[i % 3];
+    for (int i = 0; i < 24; i++) corners[i / 3][i % 3] = (i / 3 >> i % 3 & 1 ? max : min)[i % 3];
     for (int i = 0; i < 6; i++) {
         const int *face = faces[i];
-        soup_add_triangle(soup, corners[face[0]], corners[face[1]], corners[face[2]]);
-        soup_add_triangle(soup, corners[face[0]], corners[face[2]], corners[face[3]]);
+        mesh_add_triangle(mesh, corners[face[0]], corners[face[1]], corners[face[2]]);
+        mesh_add_triangle(mesh, corners[face[0]], corners[face[2]], corners[face[3]]);
     }
 }
 
-ashlar_triangle_soup soup_describe(const test_soup *soup) {
+ashlar_triangle_soup mesh_describe(const test_triangle_mesh *mesh) {
     return (ashlar_triangle_soup){.struct_size = sizeof(ashlar_triangle_soup),
                                   .position_type = ASHLAR_POSITION_DOUBLE,
-                                  .positions = soup->corners,
-                                  .vertex_count = 3 * soup->count,
-                                  .triangle_count = soup->count,
-                                  .materials = soup->materials};
+                                  .positions = mesh->corners,
+                                  .vertex_count = 3 * mesh->count,
+                                  .triangle_count = mesh->count,
+                                  .materials = mesh->materials};
 }
 
-ashlar_status soup_voxelize(ashlar_world *world, const ashlar_triangle_soup *soup,
+ashlar_status mesh_voxelize(ashlar_world *world, const ashlar_triangle_soup *mesh,
                             ashlar_material_id material, const ashlar_voxelize_options *options,
                             ashlar_error *error) {
     ashlar_edit *edit;
     const ashlar_status begun = ashlar_edit_begin(world, NULL, &edit);
     if (begun != ASHLAR_OK) return begun;
-    const ashlar_status called = ashlar_edit_voxelize(edit, soup, material, options);
+    const ashlar_status called = ashlar_edit_voxelize(edit, mesh, material, options);
     const ashlar_status committed = ashlar_edit_commit(edit, NULL, error);
     if (called != ASHLAR_OK) assert_int_equal(committed, called);
     return committed;
@@ -116,12 +117,12 @@ static double solid_angle(const double corners[3][3], const int32_t cell[3]) {
     return 2 * atan2(volume, spread);
 }
 
-ashlar_material_id soup_expect(const test_soup *soup, const int32_t cell[3], bool fills) {
-    for (size_t i = soup->count; i-- > 0;) {
-        if (sets_cell(soup->corners[i], cell)) return soup->materials[i];
+ashlar_material_id mesh_expect(const test_triangle_mesh *mesh, const int32_t cell[3], bool fills) {
+    for (size_t i = mesh->count; i-- > 0;) {
+        if (sets_cell(mesh->corners[i], cell)) return mesh->materials[i];
     }
     double angle = 0;
-    for (size_t i = 0; fills && i < soup->count; i++) angle += solid_angle(soup->corners[i], cell);
+    for (size_t i = 0; fills && i < mesh->count; i++) angle += solid_angle(mesh->corners[i], cell);
     /* One winding is 4 pi. */
     return fabs(angle) > 6 ? FILLING : ASHLAR_AIR;
 }
