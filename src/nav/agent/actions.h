@@ -36,7 +36,8 @@ static inline bool ashlari_has_off_mesh_links(const ashlari_profile *profile) {
     return profile->jump || profile->drop || profile->climb;
 }
 
-/* Whether an off-mesh action can gain `rise` units of height, which is negative for a descent. */
+/* Whether an off-mesh action can gain `rise` units of height, which is negative for a descent. The
+ * inner loop of nav/build/ledges.c knows the sign, and compares with the same limits directly. */
 static inline bool ashlari_action_can_rise(const ashlari_profile *profile, ashlar_action action,
                                            int64_t rise) {
     ASHLARI_ASSERT(ashlari_action_is_off_mesh(action));

@@ -6,7 +6,6 @@
 #include "nav/build/ledges.h"
 
 #include "base/error.h"
-#include "nav/agent/actions.h"
 #include "nav/agent/ladder.h"
 #include "nav/build/passages.h"
 
@@ -89,8 +88,7 @@ static descent look_down(const ledge *edge, uint32_t along) {
         if (!has(edge, below->supported, edge->foot, along)) continue;
         if (!has(edge, below->stands, edge->foot, along) || !is_shaft_clear(edge, below, along))
             break;
-        return (descent){below, ashlari_action_can_rise(profile, ASHLAR_ACTION_CLIMB, depth) &&
-                                    can_hold_on(edge, along, below->height)};
+        return (descent){below, depth <= profile->climb && can_hold_on(edge, along, below->height)};
     }
     return none;
 }
@@ -105,10 +103,8 @@ static ashlar_status add_passages(const ledge *edge, descent found, uint32_t fir
     ashlari_passage up = {
         found.bottom, edge->top,  edge->axis,   !edge->forward,    edge->line + edge->shift,
         lines[first], lines[end], -edge->shift, ASHLAR_ACTION_JUMP};
-    if (ashlari_action_can_rise(profile, down.action, -depth))
-        ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &down));
-    if (ashlari_action_can_rise(profile, up.action, depth))
-        ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &up));
+    if (depth <= profile->drop) ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &down));
+    if (depth <= profile->jump) ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &up));
     if (!found.climbs) return ASHLAR_OK;
     down.action = up.action = ASHLAR_ACTION_CLIMB;
     ASHLARI_TRY(ashlari_builder_add_passage(edge->build, &down));
