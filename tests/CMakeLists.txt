@@ -65,9 +65,10 @@ foreach(path
   grid/test_chunk_set
   grid/test_chunks
   grid/test_diff
+  grid/test_grid_validators
   grid/test_halos
   grid/test_materials
-  grid/test_near
+  grid/test_neighbors
   grid/test_tree
   mesh/test_block_cases
   mesh/test_buffers

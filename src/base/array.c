@@ -1,11 +1,13 @@
+/* Growing and freeing an array. Its capacity doubles, so a push takes amortised constant time. */
 #include "base/array.h"
 
 #include <string.h>
 
 ashlar_status ashlari_array_reserve(ashlari_array *array, size_t extra) {
+    ASHLARI_ASSERT(array->item_size > 0 && array->count <= array->capacity);
     if (extra <= array->capacity - array->count) return ASHLAR_OK;
-    const size_t most = SIZE_MAX / 2 / array->item_size;
-    if (extra > most || array->count > most - extra) return ASHLAR_ERROR_MEMORY;
+    const size_t max_count = SIZE_MAX / 2 / array->item_size;
+    if (extra > max_count || array->count > max_count - extra) return ASHLAR_ERROR_MEMORY;
     size_t capacity = array->capacity ? array->capacity * 2 : 8;
     if (capacity < array->count + extra) capacity = array->count + extra;
 

@@ -6,7 +6,7 @@
 
 typedef struct ashlari_array {
     ashlari_heap *heap;
-    void *items; /* Never NULL, since C does not let a loop add even 0 to that. */
+    void *items; /* Never NULL, because C forbids even NULL + 0, which a loop would compute. */
     size_t item_size;
     size_t count;
     size_t capacity;

@@ -1,3 +1,4 @@
+/* The descriptions of statuses, and filling in a caller's error record. */
 #include "base/error.h"
 
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-/* Reporting failures. */
+/* Reporting failures: passing a status up, and giving the caller a message. */
 #ifndef ASHLARI_BASE_ERROR_H
 #define ASHLARI_BASE_ERROR_H
 
@@ -6,7 +6,8 @@
 
 #include <ashlar/base.h>
 
-/* Returns from the calling function if `call` fails. Only for callers with nothing to undo. */
+/* Returns the status from the calling function if `call` fails. Use it only where there is nothing
+ * to clean up. */
 #define ASHLARI_TRY(call)                                                                          \
     do {                                                                                           \
         const ashlar_status tried_ = (call);                                                       \
@@ -17,11 +18,11 @@
 ASHLARI_PRINTF(3, 4)
 ashlar_status ashlari_fail(ashlar_error *error, ashlar_status status, const char *format, ...);
 
-/* The same with the status's own description; ASHLAR_OK clears `error`. */
+/* As ashlari_fail(), with the status's standard description. ASHLAR_OK clears the message. */
 ashlar_status ashlari_report(ashlar_error *error, ashlar_status status);
 
-/* ASHLAR_OK if `fault` is NULL. Else refuses the options of that `kind`, with `fault` as the cause.
- */
+/* Turns the result of checking an options struct into a status. `fault` says what is wrong, or is
+ * NULL if nothing is. `kind` names the options in the message. */
 ashlar_status ashlari_check_options(const char *kind, const char *fault, ashlar_error *error);
 
 #endif

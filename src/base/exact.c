@@ -1,3 +1,4 @@
+/* The exact sign of a dot product, by a long fixed-point accumulator, and overflow-free scaling. */
 #include "base/exact.h"
 
 #include <math.h>
@@ -29,6 +30,7 @@ static void add_product(int64_t *digits, double a, double b, uint32_t base) {
 }
 
 int ashlari_sign_of_dot(const double *a, const double *b, int count) {
+    ASHLARI_ASSERT(count >= 0 && count <= 8);
     uint32_t shifts[8];
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;
@@ -43,6 +45,7 @@ int ashlari_sign_of_dot(const double *a, const double *b, int count) {
 
     int64_t digits[DIGIT_COUNT];
     const uint32_t used = (highest - lowest) / 32 + 5;
+    ASHLARI_ASSERT(used <= DIGIT_COUNT);
     memset(digits, 0, used * sizeof digits[0]);
     for (int i = 0; i < count; i++) {
         if (shifts[i]) add_product(digits, a[i], b[i], lowest);

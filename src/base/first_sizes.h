@@ -1,5 +1,5 @@
-/* The size at which each sized struct was first released, and so the least that a caller can bring.
- * These stay as they are when a struct grows. */
+/* The size of each sized struct in the release that introduced it, which is the smallest
+ * `struct_size` that a caller can pass. These do not change when a struct grows. */
 #ifndef ASHLARI_BASE_FIRST_SIZES_H
 #define ASHLARI_BASE_FIRST_SIZES_H
 

@@ -1,6 +1,7 @@
+/* The split reference counts of base/shared.h. */
 #include "base/shared.h"
 
-/* Stands in for the number of a slot's readers while more can still enter. */
+/* Added to the current slot's count, so that it cannot reach 0 while readers may still enter. */
 #define STILL_CURRENT ((int64_t)1 << 62)
 
 static void leave(struct ashlari_shared_slot *slot, int64_t count) {
@@ -14,6 +15,7 @@ const void *ashlari_shared_take(const ashlari_shared *shared) {
     const int64_t entered = ashlari_atomic_add(&counts->entered, ASHLARI_SHARED_SLOTS);
     struct ashlari_shared_slot *slot = &counts->slots[(uint64_t)entered % ASHLARI_SHARED_SLOTS];
     const void *object = slot->object;
+    ASHLARI_ASSERT(object);
     ashlari_retain(object);
     leave(slot, 1);
     return object;

@@ -1,9 +1,10 @@
-/* A counted object that one thread replaces while any number of others take references to it.
+/* An atomic shared pointer: one thread replaces a reference-counted object while any number of
+ * others take references to it.
  *
  * A reader cannot simply load the pointer and retain it, since the writer might release the object
- * between the two. This uses split reference counts instead of a lock. One atomic addition
- * tells a reader which slot is current and records that it has
- * entered. The slot keeps its object until all who entered have left, so readers are wait-free. */
+ * between the two steps. Split reference counts solve this without a lock. One atomic addition
+ * tells a reader which slot is current, and records that it has entered that slot. The slot keeps
+ * its object alive until every reader that entered has left, so readers are wait-free. */
 #ifndef ASHLARI_BASE_SHARED_H
 #define ASHLARI_BASE_SHARED_H
 
@@ -13,7 +14,7 @@
  * wait if this many readers were, each in a different one. */
 enum { ASHLARI_SHARED_SLOTS = 64 };
 
-/* All zeros holds NULL. */
+/* A zeroed struct points at nothing. */
 typedef struct ashlari_shared {
     ashlari_atomic entered; /* The current slot, plus ASHLARI_SHARED_SLOTS for each reader. */
     struct ashlari_shared_slot {
@@ -25,7 +26,8 @@ typedef struct ashlari_shared {
 /* A new reference to the current object, once one has been put. Any thread. */
 const void *ashlari_shared_take(const ashlari_shared *shared);
 
-/* Makes `object` current and takes over its reference. NULL only releases the one before. */
+/* Makes `object` current and takes over its reference. Pass NULL to release the last object. Writer
+ * only. */
 void ashlari_shared_put(ashlari_shared *shared, const void *object);
 
 #endif

@@ -7,15 +7,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Copies the caller's struct, or NULL, into ours, with zeros for what it lacks. False if its size
- * is impossible, which is under `least` among others, or it sets a field that we do not know. */
-bool ashlari_read_sized(void *ours, size_t size, size_t least, const void *theirs);
+/* Copies the caller's struct into ours, with zeros for the fields that it lacks, or for all if it
+ * is NULL. False if its `struct_size` is invalid, or if it sets a field that this version does not
+ * know. */
+bool ashlari_read_sized(void *ours, size_t size, size_t min_size, const void *theirs);
 #define ASHLARI_READ_SIZED(type, ours, theirs)                                                     \
     ashlari_read_sized(ours, sizeof(type), ASHLARI_FIRST_SIZE_##type, theirs)
 #define ASHLARI_SIZE_FAULT "struct_size is wrong, or an unknown field is set"
 
-/* Whether the caller's struct is there, with a possible size. */
-bool ashlari_has_valid_size(const void *theirs, size_t least);
+/* Whether the caller's struct is not NULL and has a valid `struct_size`. */
+bool ashlari_has_valid_size(const void *theirs, size_t min_size);
 #define ASHLARI_CAN_WRITE_SIZED(type, theirs)                                                      \
     ashlari_has_valid_size(theirs, ASHLARI_FIRST_SIZE_##type)
 

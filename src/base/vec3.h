@@ -1,4 +1,4 @@
-/* Three doubles, passed by value. */
+/* 3D vectors of doubles, passed by value. */
 #ifndef ASHLARI_BASE_VEC3_H
 #define ASHLARI_BASE_VEC3_H
 
@@ -60,15 +60,17 @@ ASHLARI_INLINE double vec3_length(ashlari_vec3 a) {
     return sqrt(vec3_dot(a, a));
 }
 
-/* Zero for a vector too short to have a length. */
+/* Returns zero for a vector that is too short to have a direction. */
 ASHLARI_INLINE ashlari_vec3 vec3_normalize(ashlari_vec3 a) {
     const double length = vec3_length(a);
-    return length > 0x1p-400 ? vec3_divide(a, ashlari_fmax(length, 0x1p-400)) : (ashlari_vec3){{0}};
+    return length > ASHLARI_MIN_NORMALIZABLE_LENGTH
+               ? vec3_divide(a, ashlari_fmax(length, ASHLARI_MIN_NORMALIZABLE_LENGTH))
+               : (ashlari_vec3){{0}};
 }
 
-ASHLARI_INLINE ashlari_vec3 vec3_clamp(ashlari_vec3 a, ashlari_vec3 low, ashlari_vec3 high) {
+ASHLARI_INLINE ashlari_vec3 vec3_clamp(ashlari_vec3 a, ashlari_vec3 min, ashlari_vec3 max) {
     for (int axis = 0; axis < 3; axis++)
-        a.at[axis] = ashlari_fmin(ashlari_fmax(a.at[axis], low.at[axis]), high.at[axis]);
+        a.at[axis] = ashlari_fmin(ashlari_fmax(a.at[axis], min.at[axis]), max.at[axis]);
     return a;
 }
 

@@ -1,3 +1,4 @@
+/* The version of the library that is linked. */
 #include <ashlar/base.h>
 
 uint32_t ashlar_version(void) {

@@ -1,3 +1,4 @@
+/* XXH64, as its specification gives it. */
 #include "base/xxh64.h"
 
 #include "base/platform/bits.h"
@@ -12,28 +13,29 @@ static uint64_t rotate(uint64_t value, int bits) {
     return value << bits | value >> (64 - bits);
 }
 
-static uint64_t absorb(uint64_t lane, uint64_t word) {
+static uint64_t round_lane(uint64_t lane, uint64_t word) {
     return rotate(lane + word * PRIME_2, 31) * PRIME_1;
 }
 
-static uint64_t digest_stripes(const uint8_t *bytes, size_t count, uint64_t seed) {
+static uint64_t hash_stripes(const uint8_t *bytes, size_t count, uint64_t seed) {
     uint64_t lanes[4] = {seed + PRIME_1 + PRIME_2, seed + PRIME_2, seed, seed - PRIME_1};
     for (; count > 0; count--, bytes += 32) {
         ASHLARI_UNROLL
-        for (size_t i = 0; i < 4; i++) lanes[i] = absorb(lanes[i], ashlari_load64(bytes + 8 * i));
+        for (size_t i = 0; i < 4; i++)
+            lanes[i] = round_lane(lanes[i], ashlari_load64(bytes + 8 * i));
     }
     uint64_t hash =
         rotate(lanes[0], 1) + rotate(lanes[1], 7) + rotate(lanes[2], 12) + rotate(lanes[3], 18);
-    for (int i = 0; i < 4; i++) hash = (hash ^ absorb(0, lanes[i])) * PRIME_1 + PRIME_4;
+    for (int i = 0; i < 4; i++) hash = (hash ^ round_lane(0, lanes[i])) * PRIME_1 + PRIME_4;
     return hash;
 }
 
 uint64_t ashlari_xxh64(const void *bytes, size_t size, uint64_t seed) {
     const uint8_t *from = bytes;
-    uint64_t hash = (size >= 32 ? digest_stripes(from, size / 32, seed) : seed + PRIME_5) + size;
+    uint64_t hash = (size >= 32 ? hash_stripes(from, size / 32, seed) : seed + PRIME_5) + size;
     size_t at = size / 32 * 32;
     for (; size - at >= 8; at += 8)
-        hash = rotate(hash ^ absorb(0, ashlari_load64(from + at)), 27) * PRIME_1 + PRIME_4;
+        hash = rotate(hash ^ round_lane(0, ashlari_load64(from + at)), 27) * PRIME_1 + PRIME_4;
     if (size - at >= 4) {
         uint32_t half;
         memcpy(&half, from + at, sizeof half);

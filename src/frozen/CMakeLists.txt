@@ -2,7 +2,8 @@ target_sources(ashlar PRIVATE
   cast.c
   check.c
   check_leaf.c
-  frozen.c
+  image.c
+  open.c
   query.c
   write.c
 )

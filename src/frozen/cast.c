@@ -1,7 +1,9 @@
-/* The exact cast, in a frozen image. */
+/* The exact cast in a frozen image, and the scene functions that only it needs. */
+#include "frozen/cast.h"
+
 #include "frozen/scene.inl"
 
-typedef struct scene_pieces {
+typedef struct scene_obstacles {
     const ashlari_ray_query *query;
     const ashlari_frozen_overlay *overlays; /* Those of the chunk that are still to be tried. */
     uint32_t overlay_count;
@@ -10,25 +12,14 @@ typedef struct scene_pieces {
     int32_t cell[3];
     ashlar_overlay_id overlay; /* The one that gave the cell its material. */
     ashlar_material_id material;
-} scene_pieces;
+} scene_obstacles;
 
 static ashlari_slot scene_locate(const ashlari_ray_query *query, const int32_t chunk[3],
                                  ashlar_box *out_extent) {
     const ashlar_frozen *image = scene_image(query);
-    int32_t level;
-    const ashlari_slot slot = ashlari_frozen_find(image, chunk, &level);
-    if (level >= 0) {
-        const int32_t block[3] = {chunk[0] >> 2 * level, chunk[1] >> 2 * level,
-                                  chunk[2] >> 2 * level};
-        *out_extent = ashlari_block_chunks(block, level);
-    } else {
-        const ashlari_tree *tree = &image->grid.tree;
-        ashlar_box blocks = ashlari_box_at(tree->origin);
-        for (int axis = 0; axis < 3; axis++) blocks.max[axis] += 3;
-        const ashlar_box window = ashlari_box_refine(&blocks, 2 * tree->depth);
-        *out_extent = ashlari_all_chunks();
-        if (image->header.top) ashlari_box_avoid(out_extent, &window, chunk);
-    }
+    int32_t depth;
+    const ashlari_slot slot = ashlari_frozen_find(image, chunk, &depth);
+    *out_extent = ashlari_slot_extent(&image->grid.tree, image->header.top != 0, chunk, depth);
     if (slot != ASHLARI_ABSENT) return slot;
     ashlari_backgrounds_narrow(&image->grid.backgrounds, chunk, out_extent);
     return ashlari_backgrounds_get(&image->grid.backgrounds, chunk);
@@ -48,84 +39,69 @@ static bool scene_any(const ashlari_ray_query *query, ashlari_slot view,
     return false;
 }
 
-static bool sees(const scene_pieces *pieces, const ashlari_frozen_overlay *overlay,
+static bool sees(const scene_obstacles *obstacles, const ashlari_frozen_overlay *overlay,
                  ashlar_overlay_kind kind) {
-    const ashlari_filter *filter = &pieces->query->filter;
-    if (overlay->kind != kind || !ashlari_box_contains(&overlay->cells, pieces->cell)) return false;
-    for (size_t i = 0; i < filter->ignored_count; i++) {
-        if (filter->ignored[i] == overlay->id) return false;
-    }
-    return true;
+    return overlay->kind == kind && ashlari_box_contains(&overlay->cells, obstacles->cell) &&
+           !ashlari_filter_ignores(&obstacles->query->filter, overlay->id);
 }
 
 static bool stops(const ashlari_ray_query *query, ashlar_material_id material) {
     return (scene_layers(query, material) & query->filter.layers) != 0;
 }
 
-static scene_pieces scene_pieces_of(const ashlari_ray_query *query, ashlari_slot view,
-                                    const int32_t cell[3]) {
-    scene_pieces pieces = {.query = query,
-                           .cell = {cell[0], cell[1], cell[2]},
-                           .material = scene_material(query, view, ashlari_cell_index(cell))};
+static scene_obstacles scene_obstacles_of(const ashlari_ray_query *query, ashlari_slot view,
+                                          const int32_t cell[3]) {
+    scene_obstacles obstacles = {.query = query,
+                                 .cell = {cell[0], cell[1], cell[2]},
+                                 .material = scene_material(query, view, ashlari_cell_index(cell))};
     if (scene_has_overlays(view)) {
         const ashlari_frozen_leaf *leaf = ashlari_frozen_leaf_of(view);
-        pieces.overlays = ashlari_frozen_at(scene_image(query), leaf->overlays);
-        pieces.overlay_count = leaf->overlay_count;
+        obstacles.overlays = ashlari_frozen_at(scene_image(query), leaf->overlays);
+        obstacles.overlay_count = leaf->overlay_count;
     }
-    for (uint32_t i = 0; i < pieces.overlay_count; i++) {
-        if (!sees(&pieces, &pieces.overlays[i], ASHLAR_OVERLAY_CELLS)) continue;
-        pieces.overlay = pieces.overlays[i].id;
-        pieces.material = (ashlar_material_id)pieces.overlays[i].material;
+    for (uint32_t i = 0; i < obstacles.overlay_count; i++) {
+        if (!sees(&obstacles, &obstacles.overlays[i], ASHLAR_OVERLAY_CELLS)) continue;
+        obstacles.overlay = obstacles.overlays[i].id;
+        obstacles.material = (ashlar_material_id)obstacles.overlays[i].material;
     }
-    if (pieces.material == ASHLAR_UNKNOWN || stops(query, pieces.material)) {
-        const uint32_t box_count = scene_box_count(query, pieces.material);
-        pieces.count = box_count ? box_count : 1;
+    if (obstacles.material == ASHLAR_UNKNOWN || stops(query, obstacles.material)) {
+        const uint32_t box_count = scene_box_count(query, obstacles.material);
+        obstacles.count = box_count ? box_count : 1;
     }
-    return pieces;
+    return obstacles;
 }
 
-static bool scene_pieces_may_exist(const scene_pieces *pieces) {
-    return pieces->count != 0 || pieces->overlay_count != 0;
+static bool scene_obstacles_may_exist(const scene_obstacles *obstacles) {
+    return obstacles->count != 0 || obstacles->overlay_count != 0;
 }
 
-static bool next_object(scene_pieces *pieces, ashlari_cell_obstacle *out_piece) {
-    while (pieces->overlay_count > 0) {
-        const ashlari_frozen_overlay *object = pieces->overlays++;
-        pieces->overlay_count--;
+static bool next_object(scene_obstacles *obstacles, ashlari_cell_obstacle *out_obstacle) {
+    while (obstacles->overlay_count > 0) {
+        const ashlari_frozen_overlay *object = obstacles->overlays++;
+        obstacles->overlay_count--;
         const ashlar_material_id material = (ashlar_material_id)object->material;
-        if (!sees(pieces, object, ASHLAR_OVERLAY_OBJECT) || !stops(pieces->query, material))
+        if (!sees(obstacles, object, ASHLAR_OVERLAY_OBJECT) || !stops(obstacles->query, material))
             continue;
-        *out_piece = ashlari_cube_obstacle(material);
-        out_piece->overlay = object->id;
+        int64_t min[3];
+        int64_t max[3];
         for (int axis = 0; axis < 3; axis++) {
-            if (pieces->cell[axis] == object->cells.min[axis])
-                out_piece->min[axis] = (float)object->min[axis] / ASHLARI_OBJECT_STEPS;
-            if (pieces->cell[axis] == object->cells.max[axis])
-                out_piece->max[axis] = (float)object->max[axis] / ASHLARI_OBJECT_STEPS;
+            min[axis] = (int64_t)object->cells.min[axis] * ASHLARI_OBJECT_STEPS + object->min[axis];
+            max[axis] = (int64_t)object->cells.max[axis] * ASHLARI_OBJECT_STEPS + object->max[axis];
         }
+        *out_obstacle = ashlari_object_obstacle(material, object->id, min, max, obstacles->cell);
         return true;
     }
     return false;
 }
 
-static bool scene_pieces_next(scene_pieces *pieces, ashlari_cell_obstacle *out_piece) {
-    if (pieces->next == pieces->count) return next_object(pieces, out_piece);
-    ashlari_cell_obstacles own = {.next = pieces->next++,
-                                  .count = pieces->count,
-                                  .material = pieces->material,
-                                  .overlay = pieces->overlay};
-    if (scene_box_count(pieces->query, own.material) != 0)
-        own.boxes = scene_boxes(pieces->query, own.material);
-    return ashlari_cell_obstacles_next(&own, out_piece);
-}
-
-static bool scene_pieces_fill_cell(scene_pieces pieces) {
-    for (ashlari_cell_obstacle piece; scene_pieces_next(&pieces, &piece);) {
-        bool fills = true;
-        for (int axis = 0; axis < 3; axis++) fills &= piece.min[axis] == 0 && piece.max[axis] == 1;
-        if (fills) return true;
-    }
-    return false;
+static bool scene_obstacles_next(scene_obstacles *obstacles, ashlari_cell_obstacle *out_obstacle) {
+    if (obstacles->next == obstacles->count) return next_object(obstacles, out_obstacle);
+    const ashlar_material_id material = obstacles->material;
+    const ashlar_material_box *boxes = scene_box_count(obstacles->query, material)
+                                           ? scene_boxes(obstacles->query, material)
+                                           : NULL;
+    ashlari_material_obstacle(material, obstacles->overlay, boxes, obstacles->next++, out_obstacle);
+    return true;
 }
 
 #include "ray/exact/cast_steps.inl"

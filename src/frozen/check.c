@@ -1,15 +1,17 @@
-/* Checking an image's structure.
+/* Checking an image's header, tables and tree.
  *
- * Each record must begin after the one that is checked before it. So none is shared or overlaps
- * another, and no image takes longer to check than to read. */
+ * Each record must begin after the end of the one that was checked before it. So records cannot
+ * overlap, be shared or form a cycle, and checking takes linear time. */
+#include "frozen/check.h"
+
 #include "base/error.h"
-#include "frozen/frozen.h"
+#include "frozen/check_leaf.h"
 #include "grid/snapshot/root.h"
 
 typedef struct checker {
     ashlar_frozen *frozen;
-    uint64_t next;  /* The end of the last record. */
-    uint32_t place; /* Its start. */
+    uint64_t next;    /* The end of the last record. */
+    uint32_t current; /* The start of the record being checked, for messages. */
     uint32_t leaf_count;
     ashlar_box bounds;
     ashlar_error *error;
@@ -17,20 +19,21 @@ typedef struct checker {
 
 static ashlar_status refuse(const checker *in, const char *fault) {
     (void)ashlari_fail(in->error, ASHLAR_ERROR_CORRUPT, "invalid frozen image, at word %lu: %s",
-                       (unsigned long)in->place, fault);
+                       (unsigned long)in->current, fault);
     return ASHLAR_ERROR_CORRUPT;
 }
 
+/* Checks that a record of `bytes` may lie at `offset`, and moves past it. */
 static ashlar_status claim(checker *in, uint64_t offset, uint64_t bytes) {
     const uint64_t end = offset + ashlari_frozen_words(bytes);
     if (offset % 2 != 0 || offset < in->next || end > in->frozen->header.words)
         return refuse(in, "the next record is misaligned, out of order or past the end");
-    in->place = (uint32_t)offset;
+    in->current = (uint32_t)offset;
     in->next = end;
     return ASHLAR_OK;
 }
 
-/* For a part of a leaf, whose offset is 0 if it has no bytes. */
+/* As claim(), for an optional part of a leaf. An empty part may have the offset 0. */
 static ashlar_status claim_part(checker *in, uint32_t offset, uint64_t bytes) {
     return offset == 0 && bytes == 0 ? ASHLAR_OK : claim(in, offset, bytes);
 }
@@ -76,10 +79,8 @@ static ashlar_status check_definition(checker *in, const ashlari_frozen_material
     ashlari_frozen_describe(in->frozen, material, &given);
     if (ashlari_material_read(&given, &read, &fault) != ASHLAR_OK) return refuse(in, fault.message);
     if (given.layers == 0 || given.nav_cost == 0) return refuse(in, "a default is not resolved");
-    const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
-    const bool is_cube = read.box_count == 1 && memcmp(read.boxes, &cube, sizeof cube) == 0;
     if (material->layers != (read.layers & ~(uint32_t)ASHLAR_LAYER_NONE) ||
-        material->box_count != (is_cube ? 0 : read.box_count))
+        material->box_count != (ashlari_material_is_cube(&read) ? 0 : read.box_count))
         return refuse(in, "a material contradicts its definition");
     return ASHLAR_OK;
 }
@@ -119,7 +120,7 @@ static ashlar_status check_leaf(checker *in, uint32_t offset, const int32_t chun
     ASHLARI_TRY(claim(in, offset, sizeof(ashlari_frozen_leaf)));
     const ashlari_frozen_leaf *leaf = ashlari_frozen_at(in->frozen, offset);
     ASHLARI_TRY(claim_leaf_parts(in, leaf));
-    in->place = offset;
+    in->current = offset;
     if (leaf->number != in->leaf_count++) return refuse(in, "a leaf has the wrong number");
     const char *fault = ashlari_frozen_find_leaf_fault(in->frozen, leaf, chunk);
     if (fault) return refuse(in, fault);
@@ -127,13 +128,13 @@ static ashlar_status check_leaf(checker *in, uint32_t offset, const int32_t chun
     return ASHLAR_OK;
 }
 
-static ashlar_status check_node(checker *in, uint32_t offset, int32_t level,
+static ashlar_status check_node(checker *in, uint32_t offset, int32_t depth,
                                 const int32_t origin[3]);
 
 /* Checks the entry for the block `at`, which is not absent. */
-static ashlar_status check_child(checker *in, uint32_t entry, int32_t level, const int32_t at[3],
+static ashlar_status check_child(checker *in, uint32_t entry, int32_t depth, const int32_t at[3],
                                  bool *out_occupied) {
-    const ashlar_box chunks = ashlari_block_chunks(at, level);
+    const ashlar_box chunks = ashlari_block_chunks(at, depth);
     if (!ashlari_is_chunk_box(&chunks)) return refuse(in, "a node holds chunks out of range");
     if (ashlari_is_tile(entry)) {
         if (entry > ASHLARI_UNKNOWN_TILE) return refuse(in, "a tile's material is out of range");
@@ -142,13 +143,14 @@ static ashlar_status check_child(checker *in, uint32_t entry, int32_t level, con
         return ASHLAR_OK;
     }
     const int32_t inner[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
-    ASHLARI_TRY(level > 0 ? check_node(in, entry, level - 1, inner) : check_leaf(in, entry, at));
+    ASHLARI_TRY(depth > 0 ? check_node(in, entry, depth - 1, inner) : check_leaf(in, entry, at));
     *out_occupied = ashlari_load64(ashlari_frozen_at(in->frozen, entry)) != 0;
     return ASHLAR_OK;
 }
 
-static ashlar_status check_node(checker *in, uint32_t offset, int32_t level,
+static ashlar_status check_node(checker *in, uint32_t offset, int32_t depth,
                                 const int32_t origin[3]) {
+    ASHLARI_ASSERT(depth >= 0 && depth <= ASHLARI_MAX_TREE_DEPTH);
     ASHLARI_TRY(claim(in, offset, sizeof(ashlari_frozen_node)));
     const ashlari_frozen_node *node = ashlari_frozen_at(in->frozen, offset);
     uint64_t mask = 0;
@@ -158,10 +160,10 @@ static ashlar_status check_node(checker *in, uint32_t offset, int32_t level,
             at[axis] = origin[axis] + ashlari_child_offset(index, axis);
         bool occupied = !in->frozen->grid.backgrounds.open_air;
         if (node->children[index] != ASHLARI_ABSENT)
-            ASHLARI_TRY(check_child(in, node->children[index], level, at, &occupied));
+            ASHLARI_TRY(check_child(in, node->children[index], depth, at, &occupied));
         mask |= (uint64_t)occupied << index;
     }
-    in->place = offset;
+    in->current = offset;
     return mask == node->occupied ? ASHLAR_OK
                                   : refuse(in, "a node's mask contradicts its children");
 }
@@ -169,15 +171,15 @@ static ashlar_status check_node(checker *in, uint32_t offset, int32_t level,
 static ashlar_status check_tree(checker *in) {
     const ashlari_frozen_header *header = &in->frozen->header;
     ashlari_grid *grid = &in->frozen->grid;
-    in->place = 0;
-    if (header->level > ASHLARI_MAX_TREE_DEPTH ||
-        !ashlari_within(header->origin, (uint32_t)ASHLAR_CHUNK_LIMIT >> 2 * header->level))
+    in->current = 0;
+    if (header->depth > ASHLARI_MAX_TREE_DEPTH ||
+        !ashlari_within(header->origin, (uint32_t)ASHLAR_CHUNK_LIMIT >> 2 * header->depth))
         return refuse(in, "the window is out of range");
-    grid->tree.depth = (int32_t)header->level;
+    grid->tree.depth = (int32_t)header->depth;
     memcpy(grid->tree.origin, header->origin, sizeof header->origin);
     if (header->top) ASHLARI_TRY(check_node(in, header->top, grid->tree.depth, header->origin));
 
-    in->place = 0;
+    in->current = 0;
     grid->bounds = in->bounds;
     if (ashlari_box_is_empty(&in->bounds)) in->bounds = ashlari_box_cube(0, -1);
     if (memcmp(&in->bounds, &header->bounds, sizeof in->bounds) != 0 ||

@@ -1,5 +1,6 @@
-/* Checking what a leaf of an image holds, 64 cells at a time. */
-#include "frozen/frozen.h"
+/* Checking that a leaf's palette, planes, overlays and occupancy agree, 64 cells at a time. */
+#include "frozen/check_leaf.h"
+
 #include "grid/overlay/overlay.h"
 
 static const char *find_palette_fault(const ashlar_frozen *frozen,
@@ -25,7 +26,7 @@ static bool scan_planes(const ashlar_frozen *frozen, const ashlari_frozen_leaf *
     uint64_t any_past = 0;
     for (size_t word = 0; word < 64; word++) {
         uint64_t occupied = has_air ? 0 : UINT64_MAX;
-        uint64_t past = 0; /* Judged by the planes so far. */
+        uint64_t past = 0; /* Cells whose index is above `last`, in the bits read so far. */
         for (size_t plane = 0; plane < leaf->bits; plane++) {
             const uint64_t ones = planes[4 * (word / 4 * leaf->bits + plane) + word % 4];
             occupied |= ones;
@@ -42,11 +43,11 @@ static bool is_valid_overlay(const ashlari_frozen_overlay *overlay) {
     bool valid = (of_cells || (overlay->kind == ASHLAR_OVERLAY_OBJECT && overlay->material != 0)) &&
                  overlay->material <= ASHLAR_LAST_MATERIAL && ashlari_is_cell_box(&overlay->cells);
     for (int axis = 0; axis < 3 && valid; axis++) {
-        const uint32_t low = overlay->min[axis];
-        const uint32_t high = overlay->max[axis];
-        valid = low < ASHLARI_OBJECT_STEPS && high > 0 && high <= ASHLARI_OBJECT_STEPS &&
-                (low < high || overlay->cells.min[axis] < overlay->cells.max[axis]) &&
-                (!of_cells || (low == 0 && high == ASHLARI_OBJECT_STEPS));
+        const uint32_t min = overlay->min[axis];
+        const uint32_t max = overlay->max[axis];
+        valid = min < ASHLARI_OBJECT_STEPS && max > 0 && max <= ASHLARI_OBJECT_STEPS &&
+                (min < max || overlay->cells.min[axis] < overlay->cells.max[axis]) &&
+                (!of_cells || (min == 0 && max == ASHLARI_OBJECT_STEPS));
     }
     return valid;
 }

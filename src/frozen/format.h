@@ -5,6 +5,7 @@
 #ifndef ASHLARI_FROZEN_FORMAT_H
 #define ASHLARI_FROZEN_FORMAT_H
 
+#include "base/xxh64.h"
 #include "grid/chunk/mask.h"
 
 #include <ashlar/material.h>
@@ -16,14 +17,14 @@ enum { ASHLARI_FROZEN_VERSION = 1 };
 typedef struct ashlari_frozen_header {
     char magic[8];
     uint32_t version;
-    uint32_t features; /* That a reader must know. There are none yet. */
+    uint32_t features; /* Bits that a reader must understand. None is defined yet. */
     uint64_t checksum; /* Of all that follows it. */
     uint32_t words;
     uint32_t header_words;
     double cell_size;
     uint32_t up;
     uint32_t top;
-    uint32_t level;
+    uint32_t depth;
     int32_t origin[3];
     ashlar_box bounds;
     uint32_t backgrounds;
@@ -35,6 +36,11 @@ typedef struct ashlari_frozen_header {
 } ashlari_frozen_header;
 
 enum { ASHLARI_FROZEN_CHECKED_FROM = offsetof(ashlari_frozen_header, words) };
+
+static inline uint64_t ashlari_frozen_checksum(const void *image, size_t size) {
+    return ashlari_xxh64((const char *)image + ASHLARI_FROZEN_CHECKED_FROM,
+                         size - ASHLARI_FROZEN_CHECKED_FROM, 0);
+}
 
 typedef struct ashlari_frozen_background {
     ashlar_box chunks;
@@ -63,7 +69,7 @@ typedef struct ashlari_frozen_definition {
 } ashlari_frozen_definition;
 
 typedef struct ashlari_frozen_node {
-    uint64_t occupied; /* A bit for each child that is not sure to be known air. */
+    uint64_t occupied; /* A bit for each child that may have anything but known air. */
     uint32_t children[64];
 } ashlari_frozen_node;
 
@@ -75,10 +81,10 @@ typedef struct ashlari_frozen_leaf {
     uint16_t palette_size; /* 0 for raw ids. */
     uint32_t palette;
     uint32_t planes;
-    uint32_t channels[2]; /* Entries. */
+    uint32_t channels[2]; /* Absent for zeros, a tile for one value, or an offset. */
     uint32_t game_bytes;
     uint32_t game_byte_count;
-    uint32_t overlays; /* Not 0 if any reaches the chunk, even one that is off and not listed. */
+    uint32_t overlays; /* Not 0 if any overlaps the chunk, even a disabled, unlisted one. */
     uint32_t overlay_count;
 } ashlari_frozen_leaf;
 
@@ -88,8 +94,8 @@ typedef struct ashlari_frozen_overlay {
     uint32_t kind;
     uint32_t material;
     ashlar_box cells;
-    uint32_t min[3]; /* Within the lowest cell, in 65,536ths. */
-    uint32_t max[3]; /* Within the highest. */
+    uint32_t min[3]; /* Within the cell `cells.min`, in 65,536ths. */
+    uint32_t max[3]; /* Within the cell `cells.max`. */
 } ashlari_frozen_overlay;
 
 _Static_assert(sizeof(ashlari_frozen_header) == 128 && sizeof(ashlari_frozen_background) == 32 &&
@@ -101,25 +107,20 @@ _Static_assert(sizeof(ashlari_frozen_header) == 128 && sizeof(ashlari_frozen_bac
 
 enum { ASHLARI_FROZEN_PLANE_BYTES = 512 };
 
-/* The words that a record of `bytes` takes, up to where the next may begin. */
+/* The words that a record of `bytes` takes, with its padding to 8 bytes. */
 static inline uint64_t ashlari_frozen_words(uint64_t bytes) {
     return (bytes + 7) / 8 * 2;
 }
 
-/* Widens the header's bounds by a leaf. */
+/* Grows the header's bounds to include a leaf. */
 static inline void ashlari_frozen_bound_leaf(ashlar_box *bounds, const int32_t chunk[3],
                                              uint64_t occupied) {
     if (!occupied) return;
-    const ashlar_box bricks = ashlari_children_bounds(occupied);
-    ashlar_box cells = ashlari_box_refine(&bricks, 2);
-    for (int axis = 0; axis < 3; axis++) {
-        cells.min[axis] += 16 * chunk[axis];
-        cells.max[axis] += 16 * chunk[axis];
-    }
+    const ashlar_box cells = ashlari_bricks_cells(occupied, chunk);
     *bounds = ashlari_box_union(bounds, &cells);
 }
 
-/* And by a tile that is not air. */
+/* Grows them to include a tile that is not air. */
 static inline void ashlari_frozen_bound_tile(ashlar_box *bounds, const ashlar_box *chunks) {
     const ashlar_box cells = ashlari_cells_of(chunks);
     *bounds = ashlari_box_union(bounds, &cells);

@@ -1,7 +1,7 @@
-/* The public casts in a frozen image. */
+/* The public ray casts and lines of sight in a frozen image. */
 #include "ray/query.h"
 #include "frozen/scene.inl"
-#include "ray/exact/hit.h"
+#include "frozen/trace.h"
 
 static bool read_query(const ashlar_frozen *frozen, const ashlar_ray_options *options,
                        ashlar_layers default_layers, ashlari_ray_query *out_query) {
@@ -11,7 +11,7 @@ static bool read_query(const ashlar_frozen *frozen, const ashlar_ray_options *op
     return ashlari_ray_query_choose(out_query, options);
 }
 
-/* A budget counts the visits of the exact cast, as it does in a snapshot. */
+/* A ray with a visit budget always takes the exact cast, as in a snapshot. */
 static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
                      ashlar_ray_hit *out_hits) {
     ashlari_ray_tracer *trace =
@@ -28,13 +28,9 @@ static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, siz
 ashlar_status ashlar_frozen_cast_ray_batch(const ashlar_frozen *frozen, const ashlar_ray *rays,
                                            size_t count, const ashlar_ray_options *options,
                                            ashlar_ray_hit *out_hits) {
-    if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
     ashlari_ray_query query;
-    if (!read_query(frozen, options, ASHLAR_LAYER_RAY, &query) || (count > 0 && !rays)) {
-        for (size_t i = 0; i < count; i++) ashlari_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
-        return ASHLAR_ERROR_ARGUMENT;
-    }
-    return cast_all(&query, rays, count, out_hits) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+    const bool valid = read_query(frozen, options, ASHLAR_LAYER_RAY, &query);
+    return ashlari_cast_batch(valid ? &query : NULL, cast_all, rays, count, out_hits);
 }
 
 ashlar_status ashlar_frozen_cast_ray(const ashlar_frozen *frozen, const ashlar_ray *ray,

@@ -1,15 +1,10 @@
 /* A frozen image as the scene of a cast. ray/exact/snapshot_scene.inl says what each name is for.
- * Those that only the exact cast needs are in frozen_cast.c. */
+ * Those that only the exact cast needs are in frozen/cast.c. */
 #ifndef ASHLARI_FROZEN_SCENE_INL
 #define ASHLARI_FROZEN_SCENE_INL
 
-#include "frozen/frozen.h"
-#include "ray/kernel/trace.h"
-
-bool ashlari_frozen_cast_once(const ashlari_ray_query *query, const ashlar_ray *ray,
-                              double clear_until, ashlar_ray_hit *out_hit);
-ashlari_cast_stepper ashlari_frozen_cast_next;
-ASHLARI_DECLARE_KERNEL(ashlari_ray_tracer, ashlari_frozen_trace_ray);
+#include "frozen/cast.h"
+#include "frozen/image.h"
 
 #define scene_cast_once ashlari_frozen_cast_once
 
@@ -71,12 +66,13 @@ static inline bool scene_may_cover(const ashlari_ray_query *query, ashlari_slot 
     const ashlari_frozen_leaf *leaf = ashlari_frozen_leaf_of(view);
     const ashlari_frozen_overlay *overlays = ashlari_frozen_at(scene_image(query), leaf->overlays);
     for (uint32_t i = 0; i < leaf->overlay_count; i++) {
-        /* With no chunk to go by, this asks for a cell at that place in any chunk. */
+        /* The chunk's position is not known here, so test this index in every chunk that the
+         * overlay overlaps. */
         const ashlar_box *cells = &overlays[i].cells;
         bool reaches = true;
         for (int axis = 0; axis < 3; axis++) {
-            const int32_t way = ((int32_t)(cell_index >> 4 * axis & 15) - cells->min[axis]) & 15;
-            reaches &= cells->min[axis] + way <= cells->max[axis];
+            const int32_t offset = ((int32_t)(cell_index >> 4 * axis & 15) - cells->min[axis]) & 15;
+            reaches &= cells->min[axis] + offset <= cells->max[axis];
         }
         if (reaches) return true;
     }

@@ -1,9 +1,11 @@
 /* Freezing a snapshot. The same walk runs twice: to measure, and then to write. */
 #include "base/error.h"
 #include "base/sized.h"
-#include "frozen/frozen.h"
-#include "grid/overlay/patch.h"
+#include "frozen/format.h"
+#include "grid/overlay/view.h"
 #include "grid/snapshot/root.h"
+
+#include <ashlar/frozen.h>
 
 typedef struct writer {
     uint32_t *words; /* NULL while measuring. */
@@ -13,7 +15,7 @@ typedef struct writer {
     ashlari_frozen_header header;
 } writer;
 
-/* Takes room for a record, and zeroes its padding. */
+/* Allocates the next record, zeroes its padding, and returns its offset. */
 static uint32_t reserve(writer *out, size_t size) {
     const uint64_t offset = out->next;
     out->next += ashlari_frozen_words(size);
@@ -23,6 +25,7 @@ static uint32_t reserve(writer *out, size_t size) {
 
 /* Writes into the record at `offset`, `skip` bytes from its start. */
 static void put(const writer *out, uint32_t offset, size_t skip, const void *bytes, size_t size) {
+    ASHLARI_ASSERT(!out->words || (uint64_t)offset * 4 + skip + size <= out->next * 4);
     if (out->words) memcpy((char *)(out->words + offset) + skip, bytes, size);
 }
 
@@ -118,7 +121,7 @@ static void write_overlay(writer *out, const ashlari_overlay *overlay) {
     append(out, &record, sizeof record);
 }
 
-/* This and the next write at `out->next`, and return their record's mask. */
+/* write_leaf() and write_node() write at `out->next`, and return their record's occupancy mask. */
 static uint64_t write_leaf(writer *out, ashlari_view view, const int32_t at[3]) {
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
     ashlari_frozen_leaf leaf = {.occupied = chunk->branch.solid,
@@ -140,7 +143,7 @@ static uint64_t write_leaf(writer *out, ashlari_view view, const int32_t at[3]) 
     return leaf.occupied;
 }
 
-static uint64_t write_node(writer *out, const ashlari_node *node, int32_t level,
+static uint64_t write_node(writer *out, const ashlari_node *node, int32_t depth,
                            const int32_t origin[3]) {
     ashlari_frozen_node record = {0};
     const uint32_t offset = reserve(out, sizeof record);
@@ -153,10 +156,10 @@ static uint64_t write_node(writer *out, const ashlari_node *node, int32_t level,
         record.children[index] = (uint32_t)(ashlari_is_branch(slot) ? out->next : slot);
         if (ashlari_is_branch(slot)) {
             const int32_t inner[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
-            occupied = (level > 0 ? write_node(out, ashlari_branch_of(slot), level - 1, inner)
+            occupied = (depth > 0 ? write_node(out, ashlari_branch_of(slot), depth - 1, inner)
                                   : write_leaf(out, slot, at)) != 0;
         } else if (occupied && slot != ASHLARI_ABSENT) {
-            const ashlar_box chunks = ashlari_block_chunks(at, level);
+            const ashlar_box chunks = ashlari_block_chunks(at, depth);
             ashlari_frozen_bound_tile(&out->header.bounds, &chunks);
         }
         record.occupied |= (uint64_t)occupied << index;
@@ -181,7 +184,7 @@ static uint64_t write_image(const ashlar_snapshot *snapshot, const ashlari_grid 
     write_materials(&out, snapshot->materials);
     if (grid->tree.top) {
         header->top = (uint32_t)out.next;
-        header->level = (uint32_t)grid->tree.depth;
+        header->depth = (uint32_t)grid->tree.depth;
         memcpy(header->origin, grid->tree.origin, sizeof header->origin);
         write_node(&out, grid->tree.top, grid->tree.depth, grid->tree.origin);
     }
@@ -212,15 +215,16 @@ static ashlar_status mark_member(void *user, const ashlar_box *chunks, ashlari_s
     return ashlari_backgrounds_visit(&job->grid->backgrounds, chunks, mark_if_covered, user);
 }
 
-/* An image has no set of evicted chunks, so those that a background covers become unknown entries.
- * They may be far more than the world's budget holds. */
+/* An image has no set of evicted chunks, so those under a background become unknown tiles. Those
+ * may take far more memory than the world's budget, so they go in the ledger's heap, which has
+ * none. */
 static ashlar_status mark_evicted(const ashlar_snapshot *snapshot, ashlari_grid *grid,
                                   const ashlar_box *chunks) {
     return ashlari_chunk_set_visit_members(&snapshot->grid.evicted, chunks, mark_member,
                                            &(marking){grid, ashlari_ledger_heap(snapshot->ledger)});
 }
 
-/* Makes all but `chunks` unknown in a grid that has its own reference to its tree. */
+/* Makes everything outside `chunks` unknown. The grid must have its own reference to its tree. */
 static ashlar_status crop(ashlari_grid *grid, ashlari_heap *heap, const ashlar_box *chunks) {
     const ashlar_box all = ashlari_all_chunks();
     ashlar_box outside[6];

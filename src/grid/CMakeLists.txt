@@ -1,11 +1,14 @@
 target_sources(ashlar PRIVATE
   chunk/blob.c
   chunk/chunk.c
+  chunk/create.c
   chunk/mask.c
   chunk/planes.c
+  chunk/select.c
   material/outline.c
   material/rotate.c
   material/table.c
+  overlay/compare.c
   overlay/footprint.c
   overlay/obstacles.c
   overlay/overlay.c

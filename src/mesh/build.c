@@ -102,7 +102,7 @@ ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_optio
     if (!halo || ashlari_mesh_read_options(options, &chosen) != NULL || !out_mesh)
         return ASHLAR_ERROR_ARGUMENT;
     uint8_t lods[27];
-    ashlari_lods_read(&chosen, &halo->levels, halo->chunk, lods);
+    ashlari_lods_read(&chosen, &halo->lods, halo->chunk, lods);
     return build(halo, lods, &chosen, out_mesh);
 }
 

@@ -1,11 +1,9 @@
+/* Finding the rays that pass an evicted chunk, by bisection, and casting them again. */
 #include "ray/evicted.h"
 
 #include "base/vec3.h"
 
 #include <math.h>
-
-/* In chunks. It is far above the rounding of a position, and covers a ray that only touches. */
-#define MARGIN 0x1p-10
 
 /* A ray in units of chunks. */
 typedef struct line {
@@ -20,16 +18,16 @@ static int32_t chunk_at(double position) {
     return (int32_t)ashlari_fmin(raised, 2.0 * ASHLAR_CHUNK_LIMIT - 1) - ASHLAR_CHUNK_LIMIT;
 }
 
-/* Halves a stretch of the ray until the bounds of each part hold no evicted chunk, or one that is
- * no longer than a chunk still does. */
+/* A conservative test of the ray between two times. It bisects until a part's AABB has no evicted
+ * chunk, or the part is no longer than a chunk and its AABB still has one. */
 static bool passes_evicted(const line *ray, double from, double to) {
     ashlar_box chunks;
     for (int axis = 0; axis < 3; axis++) {
         const double ends[2] = {ray->origin[axis] + from * ray->direction[axis],
                                 ray->origin[axis] + to * ray->direction[axis]};
         const bool backward = ray->direction[axis] < 0;
-        chunks.min[axis] = chunk_at(ends[backward] - MARGIN);
-        chunks.max[axis] = chunk_at(ends[!backward] + MARGIN);
+        chunks.min[axis] = chunk_at(ends[backward] - ASHLARI_RAY_EVICTED_MARGIN);
+        chunks.max[axis] = chunk_at(ends[!backward] + ASHLARI_RAY_EVICTED_MARGIN);
     }
     if (!ashlari_chunk_set_may_overlap(ray->evicted, &chunks)) return false;
     const double middle = (from + to) / 2;
@@ -46,7 +44,8 @@ static bool may_be_wrong(const ashlari_ray_query *query, const ashlar_ray *given
         if (fabs(ray.direction[axis]) > ray.speed) ray.speed = fabs(ray.direction[axis]);
     }
     /* The fast paths leave a ray of any other speed to the exact cast. */
-    if (ray.speed < 0x1p-200 || ray.speed > 0x1p200) return false;
+    if (ray.speed < ASHLARI_RAY_MIN_RECAST_SPEED || ray.speed > ASHLARI_RAY_MAX_RECAST_SPEED)
+        return false;
     const double across_the_world = 2.0 * ASHLAR_CHUNK_LIMIT / ray.speed;
     return passes_evicted(&ray, 0, t < across_the_world ? t : across_the_world);
 }

@@ -1,12 +1,12 @@
-/* The public casts: checking arguments, and choosing a path. */
+/* The public ray casts and lines of sight in a snapshot: checking arguments, and choosing between
+ * the fast paths (ray/kernel) and the exact cast (ray/exact). */
 #include "ray/query.h"
-#include "ray/evicted.h"
 
-#include "ray/exact/hit.h"
+#include "ray/evicted.h"
 
 enum { BEGUN = 0x63617374, SIGHT_GROUP = 64 };
 
-/* It is copied in and out of the caller's storage, which has another type. */
+/* The content of an ashlar_cast. It is copied in and out with memcpy(), for strict aliasing. */
 typedef struct resumable {
     ashlari_cast cast;
     ashlari_cast_stepper *next;
@@ -25,8 +25,8 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
     return ashlari_ray_query_choose(out_query, options);
 }
 
-/* A budget counts the visits of the exact cast, so that it ends at the same cell on every machine.
- */
+/* A ray with a visit budget always takes the exact cast, so that it stops at the same cell on every
+ * machine. */
 static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
                      ashlar_ray_hit *out_hits) {
     if (query->visit_budget == 0) {
@@ -46,13 +46,9 @@ ashlar_status ashlar_snapshot_cast_ray_batch(const ashlar_snapshot *snapshot,
                                              const ashlar_ray *rays, size_t count,
                                              const ashlar_ray_options *options,
                                              ashlar_ray_hit *out_hits) {
-    if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
     ashlari_ray_query query;
-    if (!read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) || (count > 0 && !rays)) {
-        for (size_t i = 0; i < count; i++) ashlari_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
-        return ASHLAR_ERROR_ARGUMENT;
-    }
-    return cast_all(&query, rays, count, out_hits) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+    const bool valid = read_query(snapshot, options, ASHLAR_LAYER_RAY, &query);
+    return ashlari_cast_batch(valid ? &query : NULL, cast_all, rays, count, out_hits);
 }
 
 ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const ashlar_ray *ray,
@@ -98,8 +94,8 @@ ashlar_status ashlar_cast_next(ashlar_cast *cast, ashlar_ray_hit *out_hit) {
     return ASHLAR_OK;
 }
 
-/* The ray between two points, in cells, from the lesser one. An invalid pair gives an invalid ray.
- */
+/* The ray between two points, in cells. It starts at the lexicographically smaller one, so that
+ * sight is symmetric. Invalid points give an invalid ray. */
 static ashlar_ray sight_line(const double from[3], const double to[3], double cell_size,
                              double out_residue[3]) {
     double points[2][3];

@@ -1,8 +1,12 @@
-/* The parts of the public casts that do not depend on the scene. */
+/* The parts of the public ray casts that snapshots and frozen images share.
+ *
+ * A cast has two implementations with identical results. ray/kernel is fast, and gives up on near
+ * ties. ray/exact is slower and decides everything. */
 #ifndef ASHLARI_RAY_QUERY_H
 #define ASHLARI_RAY_QUERY_H
 
 #include "base/sized.h"
+#include "ray/exact/hit.h"
 #include "ray/kernel/trace.h"
 
 /* Applies `options`, which may be NULL, to a query that has its defaults. False if invalid. */
@@ -22,8 +26,20 @@ ASHLARI_INLINE bool ashlari_ray_query_choose(ashlari_ray_query *query,
            (chosen.ignored || chosen.ignored_count == 0);
 }
 
-/* The rest of ashlar_cast_begin() and ashlar_snapshot_check_sight_batch(). The query is NULL if it
- * was invalid. */
+/* The bodies of ashlar_snapshot_cast_ray_batch(), ashlar_cast_begin() and
+ * ashlar_snapshot_check_sight_batch(), for any scene. Pass NULL for a query whose arguments were
+ * invalid. */
+ASHLARI_INLINE ashlar_status ashlari_cast_batch(const ashlari_ray_query *query,
+                                                ashlari_batch_tracer *trace, const ashlar_ray *rays,
+                                                size_t count, ashlar_ray_hit *out_hits) {
+    if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
+    if (!query || (count > 0 && !rays)) {
+        for (size_t i = 0; i < count; i++) ashlari_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    return trace(query, rays, count, out_hits) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
 ashlar_status ashlari_cast_store(ashlar_cast *cast, const ashlari_ray_query *query,
                                  const ashlar_ray *ray, ashlari_cast_stepper *next);
 ashlar_status ashlari_check_sights(const ashlari_ray_query *given, ashlari_batch_tracer *trace,

@@ -22,7 +22,7 @@ static void add_space(ashlar_edit *edit, int kind, int32_t chunks) {
         edit,
         BOX(-2 * chunks, -2 * chunks, -2 * chunks, 2 * chunks - 1, 2 * chunks - 1, 2 * chunks - 1),
         ASHLAR_AIR);
-    /* Far content makes the tree deeper: a little, past the sieve's reach, and to the full. */
+    /* Far content makes the tree deeper: a little, past the child cull's reach, and to the full. */
     const int32_t far = (const int32_t[]){0, 0, 5000, 1 << 19, ASHLAR_CHUNK_LIMIT - 1}[kind % 5];
     if (far) ashlar_edit_unload(edit, BOX(far, 0, 0, far, 0, 0));
     if (far) ashlar_edit_load_box(edit, BOX(far, 0, 0, far, 0, 0), 1);

@@ -20,8 +20,8 @@ ASHLARI_INLINE int64_t ashlari_atomic_load(const ashlari_atomic *atomic) {
 #endif
 }
 
-/* Compare-and-swap: stores `value` if the word holds `expected`, and tells whether it did. Like the
- * other changes, it orders memory both ways. */
+/* Compare-and-swap: stores `value` if the word equals `expected`, and returns whether it did. Like
+ * every write here, it has acquire and release ordering. */
 ASHLARI_INLINE bool ashlari_atomic_replace(ashlari_atomic *atomic, int64_t expected,
                                            int64_t value) {
 #ifdef ASHLARI_MSVC

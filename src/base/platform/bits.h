@@ -43,7 +43,7 @@ ASHLARI_INLINE uint64_t ashlari_bit(uint32_t index) {
     return (uint64_t)1 << index;
 }
 
-/* `value == 0 ? if_zero : otherwise`, where no predictor could learn which. */
+/* A branchless `value == 0 ? if_zero : otherwise`, for conditions that the CPU cannot predict. */
 ASHLARI_INLINE uint64_t ashlari_if_zero(uint64_t value, uint64_t if_zero, uint64_t otherwise) {
 #if defined(ASHLARI_X64) && !defined(ASHLARI_MSVC)
     /* Whatever is written in C, compilers turn some of these into branches. */
@@ -61,7 +61,7 @@ ASHLARI_INLINE void *ashlari_pointer_if_zero(uint64_t value, const void *if_zero
     return (void *)(uintptr_t)ashlari_if_zero(value, (uintptr_t)if_zero, (uintptr_t)otherwise);
 }
 
-/* Bits `first` to `last` of a word, both included and below 32. */
+/* A mask of the bits from `first` to `last`, inclusive. Both are below 32. */
 ASHLARI_INLINE uint32_t ashlari_bit_span(int32_t first, int32_t last) {
     return (2U << last) - (1U << first);
 }

@@ -1,4 +1,5 @@
-/* The few things that compilers spell differently. */
+/* Portability: compiler attributes, detecting the architecture, and prefetching. Everything that
+ * depends on the compiler or the operating system is in this folder. */
 #ifndef ASHLARI_BASE_PLATFORM_COMPILER_H
 #define ASHLARI_BASE_PLATFORM_COMPILER_H
 
@@ -18,7 +19,7 @@
 #define ASHLARI_SANITIZED 1
 #endif
 #endif
-/* Forced inlining and unrolling take a compiler minutes, which only the fast builds repay. */
+/* Forced inlining and unrolling add minutes of compile time, so only optimised builds get them. */
 #if defined(ASHLARI_KERNEL_PORTABLE) || !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) || \
     defined(__SANITIZE_THREAD__) || defined(ASHLARI_SANITIZED)
 #define ASHLARI_INLINE static inline
@@ -60,8 +61,8 @@
 #endif
 #endif
 
-/* Make a function that only prefetches ASHLARI_INLINE: GCC may drop calls to it as having no
- * effect. */
+/* A function that does nothing but prefetch must be ASHLARI_INLINE. Otherwise GCC may drop calls to
+ * it, as having no effect. */
 ASHLARI_INLINE void ashlari_prefetch(const void *address) {
 #if !defined(ASHLARI_MSVC)
     __builtin_prefetch(address);

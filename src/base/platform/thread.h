@@ -1,4 +1,4 @@
-/* Threads, for the worker pool alone. */
+/* Threads and a monitor (a mutex with condition variables). Only the worker pool uses them. */
 #ifndef ASHLARI_BASE_PLATFORM_THREAD_H
 #define ASHLARI_BASE_PLATFORM_THREAD_H
 
@@ -23,7 +23,7 @@ typedef struct ashlari_thread {
     ashlari_thread_handle handle;
 } ashlari_thread;
 
-/* `run` and `user` are set, and the struct stays where it is until the thread is joined. */
+/* Set `run` and `user` first. The struct must not move until the thread is joined. */
 bool ashlari_thread_start(ashlari_thread *thread);
 void ashlari_thread_join(ashlari_thread *thread);
 

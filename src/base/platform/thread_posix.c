@@ -1,3 +1,4 @@
+/* Threads and monitors on POSIX. */
 #include "base/platform/thread.h"
 
 static void *run_thread(void *user) {
@@ -30,7 +31,8 @@ void ashlari_monitor_destroy(ashlari_monitor *monitor) {
 }
 
 void ashlari_monitor_enter(ashlari_monitor *monitor) {
-    /* It is held for nanoseconds, and falling asleep costs as much as many jobs. */
+    /* Spin first: the lock is held for nanoseconds, and going to sleep costs as much as many
+     * jobs. */
     for (int attempt = 0; attempt < 200; attempt++) {
         if (pthread_mutex_trylock(&monitor->mutex) == 0) return;
     }

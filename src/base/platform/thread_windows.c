@@ -1,3 +1,4 @@
+/* Threads and monitors on Windows. */
 #include "base/platform/thread.h"
 
 #ifdef _WIN32

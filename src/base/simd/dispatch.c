@@ -1,3 +1,4 @@
+/* Detecting which instruction sets the CPU and the operating system support. */
 #include "base/simd/dispatch.h"
 
 #ifdef ASHLARI_HAS_AVX2

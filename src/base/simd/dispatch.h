@@ -1,8 +1,9 @@
-/* Choosing a set of kernels at run time.
+/* Choosing SIMD code at run time.
  *
- * A kernel is one header written over a small vector layer. Three source files include it, each
- * after defining one of ASHLARI_KERNEL_AVX2, ASHLARI_KERNEL_BASELINE and ASHLARI_KERNEL_PORTABLE.
- */
+ * A kernel is an .inl file written over the small vector layer of this folder. Three source files
+ * include it, each after defining one of ASHLARI_KERNEL_AVX2, ASHLARI_KERNEL_BASELINE (SSE2 or
+ * NEON) and ASHLARI_KERNEL_PORTABLE. That gives three versions of each of its functions, and a
+ * caller picks one with ASHLARI_KERNEL_FOR(). */
 #ifndef ASHLARI_BASE_SIMD_DISPATCH_H
 #define ASHLARI_BASE_SIMD_DISPATCH_H
 
@@ -15,7 +16,7 @@
 bool ashlari_simd_is_available(ashlar_simd simd);
 ashlar_simd ashlari_simd_best(void);
 
-/* The function `name` of the set `simd`, which is available. */
+/* The version of the function `name` for `simd`, which must be available. */
 #if defined(ASHLARI_HAS_AVX2)
 #define ASHLARI_KERNEL_FOR(simd, name)                                                             \
     ((simd) == ASHLAR_SIMD_AVX2       ? name##_avx2                                                \

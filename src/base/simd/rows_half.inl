@@ -1,5 +1,5 @@
-/* Eight rows of sixteen bits, in SSE2, NEON or plain C. base/simd/rows.inl says what each call
- * means. */
+/* Half of a bit matrix, eight rows of sixteen bits, in SSE2, NEON or plain C. base/simd/rows.inl
+ * describes the operations. */
 #ifndef ASHLARI_BASE_SIMD_ROWS_HALF_INL
 #define ASHLARI_BASE_SIMD_ROWS_HALF_INL
 

@@ -1,7 +1,7 @@
-/* Four doubles or four integers side by side. See base/simd/dispatch.h.
+/* Vectors of four doubles or four 32-bit integers, for kernels. See base/simd/dispatch.h.
  *
  * Without AVX2 they are plain arrays, which compilers map onto SSE2 and NEON well enough. Both
- * round alike, and no comparison raises a flag for NaN. */
+ * versions round identically, and no comparison raises a floating-point exception for NaN. */
 #ifndef ASHLARI_BASE_SIMD_VEC4_INL
 #define ASHLARI_BASE_SIMD_VEC4_INL
 
@@ -27,7 +27,7 @@ typedef __m128i ashlari_int4;
 #define vec4_min _mm256_min_pd
 #define vec4_max _mm256_max_pd
 #define vec4_abs(a) _mm256_andnot_pd(_mm256_set1_pd(-0.0), a)
-/* These two give a bit for each lane. */
+/* These two return a mask with a bit for each lane. */
 #define vec4_less(a, b) ((uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ)))
 #define vec4_equal(a, b) ((uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_EQ_OQ)))
 /* Each lane from `then` where a < b, and else from `otherwise`. */
@@ -82,7 +82,7 @@ ASHLARI_INLINE void int4_store3(int32_t to[3], ashlari_int4 a) {
     to[2] = _mm_extract_epi32(a, 2);
 }
 
-/* The least lane, in every lane. */
+/* The minimum of the lanes, in every lane. */
 ASHLARI_INLINE ashlari_int4 int4_min_of_all(ashlari_int4 a) {
     a = _mm_min_epi32(a, _mm_shuffle_epi32(a, _MM_SHUFFLE(2, 3, 0, 1)));
     return _mm_min_epi32(a, _mm_shuffle_epi32(a, _MM_SHUFFLE(1, 0, 3, 2)));

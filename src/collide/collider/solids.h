@@ -4,7 +4,6 @@
 
 #include "base/assertion.h"
 #include "grid/material/table.h"
-#include "grid/overlay/patch.h"
 #include "grid/overlay/view.h"
 
 #include <ashlar/collider.h>

@@ -1,3 +1,4 @@
+/* Creating and comparing blobs, and packing channels into them. */
 #include "grid/chunk/blob.h"
 
 #include <ashlar/space.h>
@@ -27,6 +28,7 @@ ashlar_status ashlari_channel_pack(ashlari_heap *heap, const uint8_t *values,
 
 void ashlari_channel_unpack(const ashlari_blob *channel, uint8_t *out_values) {
     if (channel && channel->size > 1) {
+        ASHLARI_ASSERT(channel->size == ASHLAR_CHUNK_CELLS);
         memcpy(out_values, channel->bytes, ASHLAR_CHUNK_CELLS);
     } else {
         memset(out_values, ashlari_channel_get(channel, 0), ASHLAR_CHUNK_CELLS);

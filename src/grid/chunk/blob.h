@@ -1,8 +1,11 @@
-/* Counted bytes: a chunk's channels and game bytes, which its later versions share. */
+/* Reference-counted bytes, for a chunk's channels and game bytes. Versions of a chunk share the
+ * blobs that did not change. */
 #ifndef ASHLARI_GRID_CHUNK_BLOB_H
 #define ASHLARI_GRID_CHUNK_BLOB_H
 
 #include "base/heap.h"
+
+#include <ashlar/space.h>
 
 typedef struct ashlari_blob {
     ashlari_object object;
@@ -15,12 +18,14 @@ ashlari_blob *ashlari_blob_create(ashlari_heap *heap, const void *bytes, size_t 
 /* Either may be NULL. */
 bool ashlari_blobs_equal(const ashlari_blob *a, const ashlari_blob *b);
 
-/* A channel is NULL when it is all zeros, one byte when its values are equal, and else 4096. */
+/* A channel has a byte for each cell. Its blob is NULL if all are 0, has one byte if all are equal,
+ * and else has 4096. */
 ashlar_status ashlari_channel_pack(ashlari_heap *heap, const uint8_t *values,
                                    ashlari_blob **out_channel);
 void ashlari_channel_unpack(const ashlari_blob *channel, uint8_t *out_values);
 
 ASHLARI_INLINE uint8_t ashlari_channel_get(const ashlari_blob *channel, uint32_t cell_index) {
+    ASHLARI_ASSERT(!channel || channel->size == 1 || channel->size == ASHLAR_CHUNK_CELLS);
     return channel ? channel->bytes[cell_index & (channel->size - 1)] : 0;
 }
 

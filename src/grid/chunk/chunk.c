@@ -1,7 +1,5 @@
-/* The life of a chunk object. */
+/* Allocating, copying and comparing chunks. */
 #include "grid/chunk/chunk.h"
-
-#include "base/sized.h"
 
 static void drop_chunk(void *object) {
     const ashlar_chunk *chunk = object;
@@ -29,6 +27,7 @@ ashlar_chunk *ashlari_chunk_uniform(ashlari_heap *heap, ashlar_material_id mater
 }
 
 ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk) {
+    ASHLARI_ASSERT(!ashlari_chunk_is_patched(chunk));
     ashlar_chunk *copy = ashlari_chunk_allocate(heap, payload_size(chunk) / 8);
     if (!copy) return NULL;
     copy->branch.solid = chunk->branch.solid;
@@ -56,6 +55,7 @@ ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk)
 }
 
 ashlari_slot ashlari_chunk_into_slot(ashlar_chunk *chunk) {
+    ASHLARI_ASSERT(!ashlari_chunk_is_patched(chunk));
     bool needed = chunk->bits != 0;
     for (int i = 0; i < ASHLARI_EXTRA_COUNT; i++) needed |= chunk->extras[i] != NULL;
     if (needed) return ashlari_slot_of(chunk);
@@ -65,6 +65,7 @@ ashlari_slot ashlari_chunk_into_slot(ashlar_chunk *chunk) {
 }
 
 bool ashlari_chunks_equal(const ashlar_chunk *a, const ashlar_chunk *b) {
+    ASHLARI_ASSERT(!ashlari_chunk_is_patched(a) && !ashlari_chunk_is_patched(b));
     if (a->bits != b->bits || a->palette_size != b->palette_size || a->material != b->material) {
         return false;
     }
@@ -72,44 +73,6 @@ bool ashlari_chunks_equal(const ashlar_chunk *a, const ashlar_chunk *b) {
         if (!ashlari_blobs_equal(a->extras[i], b->extras[i])) return false;
     }
     return memcmp(a->payload, b->payload, payload_size(a)) == 0;
-}
-
-static bool is_valid_content(const ashlar_chunk_content *content) {
-    bool unknown = false;
-    for (size_t i = 0; content->cells && i < ASHLAR_CHUNK_CELLS; i++) {
-        unknown |= content->cells[i] == ASHLAR_UNKNOWN;
-    }
-    return !unknown && (content->game_bytes || content->game_byte_count == 0);
-}
-
-ashlar_status ashlari_chunk_create(ashlari_heap *heap, const ashlar_chunk_content *content,
-                                   ashlar_chunk **out_chunk) {
-    ashlar_chunk_content given;
-    if (!ASHLARI_READ_SIZED(ashlar_chunk_content, &given, content) || !is_valid_content(&given)) {
-        return ASHLAR_ERROR_ARGUMENT;
-    }
-    if (given.game_byte_count > ASHLAR_MAX_GAME_BYTES) return ASHLAR_ERROR_LIMIT;
-    ashlar_chunk *chunk = given.cells ? ashlari_chunk_encode(heap, given.cells)
-                                      : ashlari_chunk_uniform(heap, ASHLAR_AIR);
-    if (!chunk) return ASHLAR_ERROR_MEMORY;
-
-    ashlari_blob **extras = chunk->extras;
-    ashlar_status status = ashlari_channel_pack(heap, given.light, &extras[ASHLAR_CHANNEL_LIGHT]);
-    if (status == ASHLAR_OK) {
-        status = ashlari_channel_pack(heap, (const uint8_t *)given.density,
-                                      &extras[ASHLAR_CHANNEL_DENSITY]);
-    }
-    if (status == ASHLAR_OK && given.game_byte_count) {
-        extras[ASHLARI_GAME_BYTES] =
-            ashlari_blob_create(heap, given.game_bytes, given.game_byte_count);
-        if (!extras[ASHLARI_GAME_BYTES]) status = ASHLAR_ERROR_MEMORY;
-    }
-    if (status == ASHLAR_OK) {
-        *out_chunk = chunk;
-    } else {
-        ashlari_release(chunk);
-    }
-    return status;
 }
 
 void ashlar_chunk_retain(const ashlar_chunk *chunk) {

@@ -1,8 +1,15 @@
-/* How a chunk is stored.
+/* How a chunk of 16 x 16 x 16 cells is stored: palette compression, with the indices in bit planes.
  *
- * The palette is sorted and has no unused entry, so equal content has equal bytes, and air, if
- * there is any, has index 0. Indices are stored as bit planes; raw ids are simply 16 planes with no
- * palette. A chunk of one material is a tile, and needs this struct only to carry extras. */
+ * The palette lists the chunk's materials. It is sorted and has no unused entry, so equal content
+ * has equal bytes, and air, if there is any, has index 0. Plane n has bit n of every cell's index,
+ * so one bitwise operation works on a whole row or slice of cells. A chunk with too many materials
+ * is raw: it has 16 planes of material ids, and no palette.
+ *
+ * Occupancy (which cells are not air) is stored separately, as 64 bricks of 4 x 4 x 4 bits under a
+ * summary mask. To a ray, a chunk thus looks like two more steps down the tree.
+ *
+ * The extras are a chunk's channels (light and density) and game bytes. A chunk of one material is
+ * normally a tile in the tree, and needs this struct only if it has extras. */
 #ifndef ASHLARI_GRID_CHUNK_CHUNK_H
 #define ASHLARI_GRID_CHUNK_CHUNK_H
 
@@ -17,18 +24,22 @@ enum {
     ASHLARI_GAME_BYTES = 2, /* Its index among the extras, after the channels. */
     ASHLARI_EXTRA_COUNT = 3,
     ASHLARI_RAW_BITS = 16,
-    ASHLARI_PATCHED =
-        ASHLAR_UNKNOWN,        /* The material of a leaf with overlays; see grid/overlay/patch.h. */
-    ASHLARI_MAX_PALETTE = 1279 /* 11 planes and one entry more are as large as 16 planes. */
+    /* In `material`, marks a leaf that has no cells of its own. See grid/overlay/patch.h. */
+    ASHLARI_PATCHED = ASHLAR_UNKNOWN,
+    ASHLARI_MAX_PALETTE = 1279 /* With one entry more, raw ids are no larger. */
 };
 
-/* Tiles have the version `material + 1`; a world counts from here. */
+/* A world's versions count up from here. Lower ones are for tiles: the material plus 1. */
 #define ASHLARI_FIRST_VERSION ((uint64_t)1 << 16)
+
+ASHLARI_INLINE uint64_t ashlari_tile_version(ashlari_slot tile) {
+    return tile == ASHLARI_UNKNOWN_TILE ? 0 : ashlari_tile_value(tile) + 1;
+}
 
 struct ashlar_chunk {
     ashlari_branch branch; /* Its mask summarises the bricks. */
     uint64_t version;
-    uint16_t bits;         /* For each cell. */
+    uint16_t bits;         /* The number of planes. 0 if all cells are the same. */
     uint16_t palette_size; /* 0 when `bits` is 0 or raw. */
     uint16_t material;     /* When `bits` is 0. */
     uint16_t planes_at;    /* Where the planes begin, in words of the payload. */
@@ -37,16 +48,14 @@ struct ashlar_chunk {
     uint32_t padding[ASHLARI_EXTRA_COUNT]; /* Rays need the payload where a node's children are. */
 #endif
 
-    /* The occupancy as 64 bricks, unless all is air; the palette; then for each z, the 16 rows of
-     * each plane, so that the bits of one cell lie close together. */
+    /* In order: the 64 bricks, unless all cells are air; the palette; and for each z, the 16 rows
+     * of each plane. That order keeps the bits of one cell close together. */
     uint64_t payload[];
 };
 
 ASHLARI_INLINE bool ashlari_chunk_is_patched(const ashlar_chunk *chunk) {
     return chunk->material == ASHLARI_PATCHED;
 }
-
-ashlar_material_id ashlari_patched_material(const ashlar_chunk *leaf, uint32_t cell_index);
 
 ASHLARI_INLINE const uint16_t *ashlari_chunk_palette(const ashlar_chunk *chunk) {
     return (const uint16_t *)(chunk->payload + 64);
@@ -57,16 +66,15 @@ ASHLARI_INLINE const uint16_t *ashlari_chunk_slice(const ashlar_chunk *chunk, ui
     return (const uint16_t *)(chunk->payload + chunk->planes_at) + (size_t)z * 16 * chunk->bits;
 }
 
-ASHLARI_INLINE ashlar_material_id ashlari_chunk_material(const ashlar_chunk *chunk,
-                                                         uint32_t cell_index) {
+/* The material of a cell, in a chunk that has planes. */
+ASHLARI_INLINE ashlar_material_id ashlari_chunk_read_planes(const ashlar_chunk *chunk,
+                                                            uint32_t cell_index) {
     const uint32_t bits = chunk->bits;
-    if (ASHLARI_UNLIKELY(bits == 0)) {
-        return ashlari_chunk_is_patched(chunk) ? ashlari_patched_material(chunk, cell_index)
-                                               : chunk->material;
-    }
+    ASHLARI_ASSERT(bits > 0 && cell_index < ASHLAR_CHUNK_CELLS);
     const uint16_t *row = ashlari_chunk_slice(chunk, cell_index >> 8) + (cell_index >> 4 & 15);
     const uint32_t x = cell_index & 15;
-    /* Neighbouring chunks differ in width, so a loop over the first planes would mispredict. */
+    /* Read four planes without a loop: `bits` varies from chunk to chunk, so a loop would be
+     * mispredicted. */
     const size_t last = (size_t)16 * (bits - 1);
     uint32_t index = (uint32_t)(row[0] >> x & 1) |
                      (uint32_t)(row[last < 16 ? last : 16] >> x & 1) << 1 |
@@ -78,35 +86,45 @@ ASHLARI_INLINE ashlar_material_id ashlari_chunk_material(const ashlar_chunk *chu
             index |= (uint32_t)(row[16 * plane] >> x & 1) << plane;
         if (bits == ASHLARI_RAW_BITS) return (ashlar_material_id)index;
     }
+    ASHLARI_ASSERT(index < chunk->palette_size);
     return ashlari_chunk_palette(chunk)[index];
+}
+
+ASHLARI_INLINE ashlar_material_id ashlari_chunk_material(const ashlar_chunk *chunk,
+                                                         uint32_t cell_index) {
+    ASHLARI_ASSERT(!ashlari_chunk_is_patched(chunk));
+    return ASHLARI_UNLIKELY(chunk->bits == 0) ? chunk->material
+                                              : ashlari_chunk_read_planes(chunk, cell_index);
 }
 
 /* A chunk with no extras and `words` of uninitialised payload. */
 ashlar_chunk *ashlari_chunk_allocate(ashlari_heap *heap, size_t words);
 
-/* These give a new chunk with no extras and no version, or NULL. */
+/* These return a new chunk with no extras and no version, or NULL if memory ran out. */
 ashlar_chunk *ashlari_chunk_uniform(ashlari_heap *heap, ashlar_material_id material);
 ashlar_chunk *ashlari_chunk_encode(ashlari_heap *heap, const ashlar_material_id *cells);
 
 void ashlari_chunk_decode(const ashlar_chunk *chunk, ashlar_material_id *out_cells);
 
-/* Whether the chunk has a palette, and would have the same one with `material` in a cell. */
+/* Whether setting one cell to `material` would leave the palette as it is. False if there is no
+ * palette. */
 bool ashlari_chunk_keeps_palette(const ashlar_chunk *chunk, uint32_t cell_index,
                                  ashlar_material_id material);
 
-/* Makes such a change, in a chunk that nothing else holds. */
+/* Sets a cell in place. The chunk must be unshared, and the change must keep its palette. */
 void ashlari_chunk_set_cell(ashlar_chunk *chunk, uint32_t cell_index, ashlar_material_id material);
 
-/* A copy with no version that holds nothing of another heap, or NULL. */
+/* A copy in `heap` with no version, or NULL. It shares the extras that are already in that heap. */
 ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk);
 
-/* Takes over a finished chunk, and gives the slot that stands for it: a tile where that will do. */
+/* Takes over the reference to a finished chunk, and returns its slot: a tile if it is uniform and
+ * has no extras. */
 ashlari_slot ashlari_chunk_into_slot(ashlar_chunk *chunk);
 
 /* Whether cells and extras are the same. */
 bool ashlari_chunks_equal(const ashlar_chunk *a, const ashlar_chunk *b);
 
-/* ashlar_chunk_create(), given the heap. */
+/* The body of ashlar_chunk_create(). */
 ashlar_status ashlari_chunk_create(ashlari_heap *heap, const ashlar_chunk_content *content,
                                    ashlar_chunk **out_chunk);
 

@@ -1,6 +1,13 @@
+/* Boxes and bounds in a chunk's bit mask, and its conversion to bricks. */
 #include "grid/chunk/mask.h"
 
+static inline bool is_local(const ashlar_box *box) {
+    const ashlar_box chunk = ashlari_box_cube(0, 15);
+    return ashlari_box_covers(&chunk, box);
+}
+
 bool ashlari_mask_touches(const ashlari_mask *mask, const ashlar_box *local) {
+    ASHLARI_ASSERT(is_local(local));
     uint32_t any = 0;
     for (int32_t z = local->min[2]; z <= local->max[2]; z++) {
         for (int32_t y = local->min[1]; y <= local->max[1]; y++) any |= mask->rows[y + 16 * z];
@@ -9,6 +16,7 @@ bool ashlari_mask_touches(const ashlari_mask *mask, const ashlar_box *local) {
 }
 
 void ashlari_mask_fill(ashlari_mask *mask, const ashlar_box *local, bool value) {
+    ASHLARI_ASSERT(is_local(local));
     const uint32_t span = ashlari_bit_span(local->min[0], local->max[0]);
     for (int32_t z = local->min[2]; z <= local->max[2]; z++) {
         for (int32_t y = local->min[1]; y <= local->max[1]; y++) {
@@ -50,6 +58,7 @@ ashlar_box ashlari_mask_cells(const ashlari_mask *mask, const int32_t chunk[3]) 
 }
 
 ashlar_box ashlari_children_bounds(uint64_t children) {
+    ASHLARI_ASSERT(children != 0);
     const uint64_t slice = (children | children >> 16 | children >> 32 | children >> 48) & 0xFFFF;
     const uint64_t row = (slice | slice >> 4 | slice >> 8 | slice >> 12) & 0xF;
     const uint64_t along[3] = {row, slice, children};

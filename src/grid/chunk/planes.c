@@ -1,4 +1,5 @@
-/* Dense cells to a palette and bit planes, and back. A row of 16 cells is four 64-bit words. */
+/* Encoding dense cells as a palette and bit planes, decoding them, and changing one cell in place.
+ * A row of 16 dense cells is handled as four 64-bit words. */
 #include "grid/chunk/chunk.h"
 
 enum { TABLE_SIZE = 2048, ROW_BYTES = 32 };
@@ -15,12 +16,12 @@ typedef struct palette {
     uint16_t indices[TABLE_SIZE];
 } palette;
 
-static uint32_t table_place(const palette *used, uint16_t material) {
-    uint32_t place = material & used->table_mask;
-    while (used->keys[place] != material && used->keys[place] != ASHLAR_UNKNOWN) {
-        place = (place + 1) & used->table_mask;
+static uint32_t find_bucket(const palette *used, uint16_t material) {
+    uint32_t bucket = material & used->table_mask;
+    while (used->keys[bucket] != material && used->keys[bucket] != ASHLAR_UNKNOWN) {
+        bucket = (bucket + 1) & used->table_mask;
     }
-    return place;
+    return bucket;
 }
 
 static void sort_palette(palette *used) {
@@ -33,11 +34,11 @@ static void sort_palette(palette *used) {
         used->materials[to] = material;
     }
     for (uint32_t i = 0; i < used->size; i++) {
-        used->indices[table_place(used, used->materials[i])] = (uint16_t)i;
+        used->indices[find_bucket(used, used->materials[i])] = (uint16_t)i;
     }
 }
 
-/* False if there are too many materials for a palette to pay. */
+/* False if there are so many materials that raw ids are no larger. */
 static bool find_palette(palette *used, const uint16_t *cells) {
     /* Most games have small ids, which need a small table and never collide in it. */
     uint16_t any = 1;
@@ -49,10 +50,10 @@ static bool find_palette(palette *used, const uint16_t *cells) {
     for (size_t first = 0; first < ASHLAR_CHUNK_CELLS; first += 4) {
         if (first && ashlari_load64(cells + first) == ashlari_load64(cells + first - 4)) continue;
         for (size_t i = first; i < first + 4; i++) {
-            const uint32_t place = table_place(used, cells[i]);
-            if (used->keys[place] == cells[i]) continue;
+            const uint32_t bucket = find_bucket(used, cells[i]);
+            if (used->keys[bucket] == cells[i]) continue;
             if (used->size == ASHLARI_MAX_PALETTE) return false;
-            used->keys[place] = cells[i];
+            used->keys[bucket] = cells[i];
             used->materials[used->size++] = cells[i];
         }
     }
@@ -94,7 +95,7 @@ static void write_planes(ashlar_chunk *chunk, const palette *used, const uint16_
         } else {
             uint16_t indices[16];
             for (int x = 0; used && x < 16; x++)
-                indices[x] = used->indices[table_place(used, cells[x])];
+                indices[x] = used->indices[find_bucket(used, cells[x])];
             split_row(used ? indices : cells, chunk->bits, planes);
         }
         uint16_t any = has_air ? 0 : 0xFFFF;
@@ -112,6 +113,7 @@ ashlar_chunk *ashlari_chunk_encode(ashlari_heap *heap, const ashlar_material_id 
     palette used;
     const bool raw = !find_palette(&used, cells);
     const uint32_t size = raw ? 0 : used.size;
+    ASHLARI_ASSERT(raw || size >= 2);
     const uint32_t bits = raw ? ASHLARI_RAW_BITS : ashlari_highest_bit(size - 1) + 1;
     const uint32_t planes_at = 64 + (size + 3) / 4;
 
@@ -127,6 +129,7 @@ ashlar_chunk *ashlari_chunk_encode(ashlari_heap *heap, const ashlar_material_id 
 }
 
 void ashlari_chunk_decode(const ashlar_chunk *chunk, ashlar_material_id *out_cells) {
+    ASHLARI_ASSERT(!ashlari_chunk_is_patched(chunk));
     if (chunk->bits == 0) {
         for (size_t i = 0; i < ASHLAR_CHUNK_CELLS; i++) out_cells[i] = chunk->material;
         return;
@@ -139,7 +142,7 @@ void ashlari_chunk_decode(const ashlar_chunk *chunk, ashlar_material_id *out_cel
     }
 }
 
-/* Whether any cell but one has a palette index. */
+/* Whether any cell other than `cell_index` uses palette entry `index`. */
 static bool is_used_elsewhere(const ashlar_chunk *chunk, uint32_t index, uint32_t cell_index) {
     for (uint32_t word = 0; word < 64; word++) {
         const uint16_t *rows = ashlari_chunk_slice(chunk, word >> 2) + 4 * (word & 3);
@@ -166,6 +169,8 @@ bool ashlari_chunk_keeps_palette(const ashlar_chunk *chunk, uint32_t cell_index,
 
 void ashlari_chunk_set_cell(ashlar_chunk *chunk, uint32_t cell_index, ashlar_material_id material) {
     const uint32_t index = index_in_palette(chunk, material);
+    ASHLARI_ASSERT(index < chunk->palette_size && cell_index < ASHLAR_CHUNK_CELLS);
+    ASHLARI_ASSERT(ashlari_is_unique(chunk));
     const uint32_t x = cell_index & 15, y = cell_index >> 4 & 15, z = cell_index >> 8;
     uint16_t *row = (uint16_t *)ashlari_chunk_slice(chunk, z) + y;
     for (size_t plane = 0; plane < chunk->bits; plane++)

@@ -1,9 +1,13 @@
+/* Finding the surface of a partial shape: rasterise its boxes into layers of 16 x 16 bits, and
+ * merge the exposed bits of each layer into rectangles. */
 #include "grid/material/outline.h"
 
+#include "base/assertion.h"
 #include "base/platform/bits.h"
 
 size_t ashlari_stencil_cut(ashlari_stencil stencil, int face, int depth,
                            ashlari_rectangle out_rectangles[ASHLARI_MAX_STENCIL_RECTANGLES]) {
+    ASHLARI_ASSERT(face >= 0 && face < 6 && depth >= 0 && depth <= 16);
     const int axis = face / 2;
     size_t count = 0;
     for (int row = 0; row < 16; row++) {
@@ -11,12 +15,14 @@ size_t ashlari_stencil_cut(ashlari_stencil stencil, int face, int depth,
             const uint32_t bits = stencil.rows[row];
             const uint32_t first = ashlari_lowest_bit(bits);
             const uint32_t run = bits & ~(bits + (1U << first));
-            /* Only whole runs are taken, so no row ever has more than its eight. */
+            /* Merge only whole runs. A row then never splits into more than eight, which bounds the
+             * number of rectangles. */
             const uint32_t around = run | run << 1 | run >> 1;
             int end = row;
             for (; end < 16 && (stencil.rows[end] & around) == run; end++)
                 stencil.rows[end] ^= (uint16_t)run;
 
+            ASHLARI_ASSERT(count < ASHLARI_MAX_STENCIL_RECTANGLES);
             ashlari_rectangle *to = &out_rectangles[count++];
             to->face = (ashlar_face)face;
             to->box.min[axis] = to->box.max[axis] = (uint8_t)depth;
@@ -30,8 +36,8 @@ size_t ashlari_stencil_cut(ashlari_stencil stencil, int face, int depth,
 }
 
 /* Layer n is at `out_layers[n + 1]`, between two empty ones. */
-static void paint_layers(const ashlar_material *material, int axis,
-                         ashlari_stencil out_layers[18]) {
+static void rasterize_layers(const ashlar_material *material, int axis,
+                             ashlari_stencil out_layers[18]) {
     memset(out_layers, 0, 18 * sizeof *out_layers);
     const int across = (axis + 1) % 3;
     const int down = (axis + 2) % 3;
@@ -58,14 +64,14 @@ size_t ashlari_outline_trace(const ashlar_material *material, ashlari_outline *o
     for (int face = 0; face < 6; face++) {
         const int side = face & 1;
         ashlari_stencil layers[18];
-        paint_layers(material, face / 2, layers);
+        rasterize_layers(material, face / 2, layers);
         if (out_outline) set_side(out_outline, face, &layers[side ? 16 : 1]);
         for (int depth = 1; depth < 16; depth++) {
-            ashlari_stencil bare = layers[depth + 1 - side];
+            ashlari_stencil exposed = layers[depth + 1 - side];
             for (int row = 0; row < 16; row++)
-                bare.rows[row] &= (uint16_t)~layers[depth + side].rows[row];
+                exposed.rows[row] &= (uint16_t)~layers[depth + side].rows[row];
             ashlari_rectangle found[ASHLARI_MAX_STENCIL_RECTANGLES];
-            const size_t more = ashlari_stencil_cut(bare, face, depth, found);
+            const size_t more = ashlari_stencil_cut(exposed, face, depth, found);
             if (out_outline) memcpy(out_outline->inner + count, found, more * sizeof *found);
             count += more;
         }

@@ -24,6 +24,7 @@ static void turn(ashlar_material *material, size_t from, size_t to) {
 
 bool ashlari_material_rotate(const ashlar_material *material, ashlar_up up, uint32_t variant,
                              ashlar_material *out_material) {
+    ASHLARI_ASSERT(variant < 24);
     *out_material = *material;
     const size_t vertical = up == ASHLAR_UP_Z ? 2 : 1;
     for (uint32_t i = 0; i < variant % 4; i++) {
@@ -35,7 +36,7 @@ bool ashlari_material_rotate(const ashlar_material *material, ashlar_up up, uint
         turn(out_material, vertical, tilt < 4 ? 0 : 3 - vertical);
     }
     if (variant == 0 || !material->name[0]) return true;
-    const size_t room = sizeof out_material->name;
-    return (size_t)snprintf(out_material->name, room, "%s#%u", material->name, (unsigned)variant) <
-           room;
+    const size_t capacity = sizeof out_material->name;
+    return (size_t)snprintf(out_material->name, capacity, "%s#%u", material->name,
+                            (unsigned)variant) < capacity;
 }

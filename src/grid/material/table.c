@@ -1,3 +1,4 @@
+/* Checking materials, and changing the material table by copy-on-write. */
 #include "grid/material/table.h"
 
 #include "base/error.h"
@@ -52,7 +53,7 @@ ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_materia
     out_material->struct_size = sizeof *out_material;
     if (out_material->layers == 0) out_material->layers = default_layers(out_material->pass);
     if (out_material->nav_cost == 0) out_material->nav_cost = 1;
-    /* Unused room is zeroed, so that equal materials have equal bytes. */
+    /* Zero the unused bytes, so that equal materials compare equal with memcmp(). */
     const size_t length = strlen(out_material->name);
     memset(out_material->name + length, 0, sizeof out_material->name - length);
     memset(out_material->boxes + out_material->box_count, 0,
@@ -60,7 +61,7 @@ ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_materia
     return ASHLAR_OK;
 }
 
-static bool is_cube(const ashlar_material *material) {
+bool ashlari_material_is_cube(const ashlar_material *material) {
     const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
     return material->box_count == 0 ||
            (material->box_count == 1 && !memcmp(material->boxes, &cube, sizeof cube));
@@ -68,8 +69,9 @@ static bool is_cube(const ashlar_material *material) {
 
 static uint8_t look_of(const ashlar_material *material) {
     if (material->flags & ASHLAR_MATERIAL_CUSTOM) return ASHLARI_LOOK_CUSTOM;
-    return material->pass == ASHLAR_PASS_NONE || is_cube(material) ? (uint8_t)(1 << material->pass)
-                                                                   : ASHLARI_LOOK_SHAPE;
+    return material->pass == ASHLAR_PASS_NONE || ashlari_material_is_cube(material)
+               ? (uint8_t)(1 << material->pass)
+               : ASHLARI_LOOK_SHAPE;
 }
 
 static ashlari_traits traits_of(const ashlari_definition *definition) {
@@ -80,7 +82,7 @@ static ashlari_traits traits_of(const ashlari_definition *definition) {
     const uint8_t look = look_of(material);
     return (ashlari_traits){material->layers & ~(uint32_t)ASHLAR_LAYER_NONE,
                             (uint8_t)material->pass,
-                            (uint8_t)(is_cube(material) ? 0 : material->box_count),
+                            (uint8_t)(ashlari_material_is_cube(material) ? 0 : material->box_count),
                             look == ASHLARI_LOOK_OPAQUE,
                             look,
                             definition};
@@ -97,7 +99,7 @@ static ashlari_definition *create_definition(ashlari_heap *heap, const ashlar_ma
     return definition;
 }
 
-static void drop_rules(void *object) {
+static void drop_table(void *object) {
     const ashlari_material_table *materials = object;
     for (uint32_t id = 0; id < materials->count; id++)
         ashlari_release(materials->traits[id].definition);
@@ -108,13 +110,15 @@ static size_t name_table_size(uint32_t count) {
     return 2 * (size_t)count * sizeof(uint16_t);
 }
 
-/* `old` may be NULL. */
-static ashlari_material_table *copy_rules(ashlari_heap *heap, const ashlari_material_table *old,
+/* A table with room for `count` ids and the content of `old`, which may be NULL. */
+static ashlari_material_table *copy_table(ashlari_heap *heap, const ashlari_material_table *old,
                                           uint32_t count) {
+    ASHLARI_ASSERT(count > 0 && !(count & (count - 1)));
+    ASHLARI_ASSERT(!old || old->count <= count);
     ashlari_material_table *materials = ashlari_object_create(
         heap,
         sizeof *materials + (count + 1) * sizeof materials->traits[0] + name_table_size(count),
-        drop_rules);
+        drop_table);
     if (!materials) return NULL;
     materials->by_name = memset(&materials->traits[count + 1], 0, name_table_size(count));
     materials->version = old ? old->version : 0;
@@ -136,7 +140,7 @@ static ashlari_material_table *copy_rules(ashlari_heap *heap, const ashlari_mate
 }
 
 ashlari_material_table *ashlari_materials_create(ashlari_heap *heap) {
-    return copy_rules(heap, NULL, 1);
+    return copy_table(heap, NULL, 1);
 }
 
 void ashlari_materials_get(const ashlari_material_table *materials, ashlar_material_id id,
@@ -154,6 +158,7 @@ void ashlari_materials_get(const ashlari_material_table *materials, ashlar_mater
 
 ashlar_status ashlari_materials_define(ashlari_material_table **materials, ashlar_material_id id,
                                        const ashlar_material *material, uint64_t version) {
+    ASHLARI_ASSERT(id != ASHLAR_AIR && id != ASHLAR_UNKNOWN);
     ashlar_material current;
     ashlari_materials_get(*materials, id, &current);
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the one float is positive. */
@@ -163,7 +168,7 @@ ashlar_status ashlari_materials_define(ashlari_material_table **materials, ashla
     if (id >= (*materials)->count || !ashlari_is_unique(*materials)) {
         uint32_t count = (*materials)->count;
         while (count <= id) count *= 2;
-        ashlari_material_table *copy = copy_rules(heap, *materials, count);
+        ashlari_material_table *copy = copy_table(heap, *materials, count);
         if (!copy) return ASHLAR_ERROR_MEMORY;
         ashlari_release(*materials);
         *materials = copy;
@@ -178,9 +183,10 @@ ashlar_status ashlari_materials_define(ashlari_material_table **materials, ashla
 
 ashlar_status ashlari_materials_set_profile(ashlari_material_table **materials, uint32_t index,
                                             const void *profile) {
+    ASHLARI_ASSERT(index < ASHLAR_MAX_PROFILES);
     if (!ashlari_is_unique(*materials)) {
         ashlari_material_table *copy =
-            copy_rules((*materials)->object.heap, *materials, (*materials)->count);
+            copy_table((*materials)->object.heap, *materials, (*materials)->count);
         if (!copy) return ASHLAR_ERROR_MEMORY;
         ashlari_release(*materials);
         *materials = copy;
@@ -210,14 +216,14 @@ static uint32_t hash_name(const char *name) {
     return hash;
 }
 
-/* Where `name` is in the table of names, or else where it would go. */
-static uint16_t *place_of_name(const ashlari_material_table *materials, const char *name) {
+/* The bucket that has `name`, or else the empty one where it would go. Linear probing. */
+static uint16_t *find_name_bucket(const ashlari_material_table *materials, const char *name) {
     const uint32_t mask = 2 * materials->count - 1; /* The count is a power of two. */
-    uint32_t place = hash_name(name) & mask;
-    while (materials->by_name[place] &&
-           strcmp(name_of(materials, materials->by_name[place]), name) != 0)
-        place = (place + 1) & mask;
-    return &materials->by_name[place];
+    uint32_t bucket = hash_name(name) & mask;
+    while (materials->by_name[bucket] &&
+           strcmp(name_of(materials, materials->by_name[bucket]), name) != 0)
+        bucket = (bucket + 1) & mask;
+    return &materials->by_name[bucket];
 }
 
 static ashlar_status index_names(ashlari_material_table *materials, ashlar_error *error) {
@@ -225,13 +231,13 @@ static ashlar_status index_names(ashlari_material_table *materials, ashlar_error
     for (uint32_t id = 1; id < materials->count; id++) {
         const char *name = name_of(materials, id);
         if (!*name) continue;
-        uint16_t *place = place_of_name(materials, name);
-        if (*place) {
+        uint16_t *bucket = find_name_bucket(materials, name);
+        if (*bucket) {
             return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                                "materials %u and %u are both named \"%s\"", (unsigned)*place,
+                                "materials %u and %u are both named \"%s\"", (unsigned)*bucket,
                                 (unsigned)id, name);
         }
-        *place = (uint16_t)id;
+        *bucket = (uint16_t)id;
     }
     return ASHLAR_OK;
 }
@@ -251,6 +257,6 @@ ashlar_status ashlari_materials_finish(ashlari_material_table *materials, ashlar
 
 ashlar_material_id ashlari_materials_find(const ashlari_material_table *materials,
                                           const char *name) {
-    const uint16_t id = *place_of_name(materials, name);
+    const uint16_t id = *find_name_bucket(materials, name);
     return id ? id : ASHLAR_UNKNOWN;
 }

@@ -1,4 +1,7 @@
+/* Comparing footprints with changes. */
 #include "grid/overlay/footprint.h"
+
+#include "grid/overlay/compare.h"
 
 void ashlari_changes_find(ashlari_view before, ashlari_view after, ashlari_changes *out_changes) {
     out_changes->any_cell = ashlari_views_compare_cells(before, after, &out_changes->cells);
@@ -44,17 +47,17 @@ void ashlari_footprint_select(const ashlar_footprint *footprint, const ashlari_c
     }
 }
 
-static uint32_t larger(uint32_t a, uint32_t b) {
+static uint32_t max_u32(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
 ashlar_footprint ashlari_footprint_union(const ashlar_footprint *a, const ashlar_footprint *b) {
-    ashlar_footprint both = {.neighbors = larger(a->neighbors, b->neighbors),
+    ashlar_footprint both = {.neighbors = max_u32(a->neighbors, b->neighbors),
                              .channels = a->channels | b->channels,
                              .flags = a->flags | b->flags};
     for (int axis = 0; axis < 3; axis++) {
-        both.below[axis] = larger(a->below[axis], b->below[axis]);
-        both.above[axis] = larger(a->above[axis], b->above[axis]);
+        both.below[axis] = max_u32(a->below[axis], b->below[axis]);
+        both.above[axis] = max_u32(a->above[axis], b->above[axis]);
     }
     return both;
 }

@@ -1,8 +1,10 @@
-/* Which chunks a footprint reaches, and whether a change falls in it. */
+/* A footprint is the input that a chunk's derived data depends on: the chunk, a margin of cells
+ * around it, and some channels. These functions find which chunks it reads, and whether a change
+ * falls inside it. */
 #ifndef ASHLARI_GRID_OVERLAY_FOOTPRINT_H
 #define ASHLARI_GRID_OVERLAY_FOOTPRINT_H
 
-#include "grid/overlay/patch.h"
+#include "grid/overlay/view.h"
 
 #include <ashlar/halo.h>
 
@@ -10,10 +12,10 @@
 typedef struct ashlari_changes {
     ashlari_mask cells;
     ashlari_mask channels[ASHLARI_CHANNEL_COUNT];
-    ashlari_mask overlays; /* Set only with `any_overlay`. */
+    ashlari_mask overlays; /* Valid only if `any_overlay` is set. */
     bool any_cell;
     bool any_overlay;
-    uint32_t changed_channels; /* A bit for each. */
+    uint32_t changed_channels; /* A bit for each channel. */
 } ashlari_changes;
 
 void ashlari_changes_find(ashlari_view before, ashlari_view after, ashlari_changes *out_changes);
@@ -30,7 +32,7 @@ static inline ashlar_box ashlari_footprint_offsets(const ashlar_footprint *footp
     return offsets;
 }
 
-/* The most chunks that it reads past its own on any side. */
+/* How far it reads past its own chunk on any side, in chunks. */
 static inline int32_t ashlari_footprint_reach(const ashlar_footprint *footprint) {
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
     int32_t reach = 0;
@@ -39,17 +41,18 @@ static inline int32_t ashlari_footprint_reach(const ashlar_footprint *footprint)
     return reach;
 }
 
-/* Whether it reads the chunk at `offset`, which is within those bounds. */
+/* Whether it reads the chunk at `offset`, which must be within ashlari_footprint_offsets(). */
 static inline bool ashlari_footprint_reads(const ashlar_footprint *footprint,
                                            const int32_t offset[3]) {
     const int away = (offset[0] != 0) + (offset[1] != 0) + (offset[2] != 0);
     return away <= 1 + (footprint->neighbors >= 18) + (footprint->neighbors >= 26);
 }
 
-/* The cells that it reads there, counted from that chunk's corner. */
+/* The cells that it reads in the chunk at `offset`, in that chunk's coordinates. */
 ashlar_box ashlari_footprint_part(const ashlar_footprint *footprint, const int32_t offset[3]);
 
-/* Marks those of `changes`, anywhere in their chunk, that are of a kind which it reads. */
+/* Marks the changed cells whose kind of change (material, overlay or channel) the footprint reads,
+ * wherever in their chunk they are. */
 void ashlari_footprint_select(const ashlar_footprint *footprint, const ashlari_changes *changes,
                               ashlari_mask *out_mask);
 

@@ -1,11 +1,13 @@
-/* The boxes within one cell that stop a query: those of its material, then parts of objects. */
+/* A cell's obstacles are the AABBs inside it that block a query: first the boxes of its material,
+ * then the parts of objects that overlap it. Rays, sweeps and navigation all list them here, and so
+ * agree on what is solid. */
 #ifndef ASHLARI_GRID_OVERLAY_OBSTACLES_H
 #define ASHLARI_GRID_OVERLAY_OBSTACLES_H
 
 #include "grid/material/table.h"
-#include "grid/overlay/patch.h"
+#include "grid/overlay/view.h"
 
-/* What a query collides with. Unknown cells are full cubes that stop everything. */
+/* A collision filter. Unknown cells are full cubes that block every query. */
 typedef struct ashlari_filter {
     const ashlari_material_table *materials;
     ashlar_layers layers;
@@ -18,17 +20,19 @@ typedef struct ashlari_cell_obstacle {
     float max[3];
     ashlar_overlay_id overlay;
     ashlar_material_id material;
-    uint8_t box;
+    uint8_t box; /* Its index among the material's boxes. */
 } ashlari_cell_obstacle;
 
+/* An iterator over a cell's obstacles. The material's boxes are those from `next` to `count`. */
 typedef struct ashlari_cell_obstacles {
     const ashlar_material_box *boxes; /* NULL for a cube. */
     uint32_t next;
     uint32_t count;
     ashlar_material_id material;
-    const ashlari_patch *patch; /* NULL unless an overlay reaches the cell. The rest go with it. */
+    const ashlari_patch
+        *patch; /* NULL unless an overlay overlaps the cell. Only then are the fields below set. */
     const ashlari_filter *filter;
-    ashlar_overlay_id overlay; /* The one that gave the cell its material. */
+    ashlar_overlay_id overlay; /* The overlay that gave the cell its material, or 0. */
     uint32_t cell_index;
     uint32_t next_overlay;
 } ashlari_cell_obstacles;
@@ -39,61 +43,95 @@ ASHLARI_INLINE bool ashlari_filter_stops(const ashlari_filter *filter,
            material == ASHLAR_UNKNOWN;
 }
 
-/* False only if no cell of `view` has a piece. */
+ASHLARI_INLINE bool ashlari_filter_ignores(const ashlari_filter *filter, ashlar_overlay_id id) {
+    for (size_t i = 0; i < filter->ignored_count; i++) {
+        if (filter->ignored[i] == id) return true;
+    }
+    return false;
+}
+
+/* A conservative test: false means that no cell of `view` has an obstacle. */
 bool ashlari_filter_finds_any(const ashlari_filter *filter, ashlari_view view);
 
-/* The last overlay of cells that the filter sees there, or NULL. */
+/* The overlay that gives a cell its material, among those that the filter does not ignore, or
+ * NULL. */
 const ashlari_overlay *ashlari_filter_find_cover(const ashlari_filter *filter,
                                                  const ashlari_patch *patch, uint32_t cell_index);
 
 ASHLARI_INLINE ashlari_cell_obstacles ashlari_cell_obstacles_of(const ashlari_filter *filter,
                                                                 ashlari_view view,
                                                                 uint32_t cell_index) {
-    ashlari_cell_obstacles pieces = {.patch = ashlari_view_patch_at(view, cell_index)};
-    if (pieces.patch) {
-        const ashlari_overlay *cover = ashlari_filter_find_cover(filter, pieces.patch, cell_index);
-        view = cover ? ashlari_tile(cover->given.material) : pieces.patch->source;
-        pieces.filter = filter;
-        pieces.overlay = cover ? cover->id : 0;
-        pieces.cell_index = cell_index;
+    ashlari_cell_obstacles obstacles = {.patch = ashlari_view_patch_at(view, cell_index)};
+    if (obstacles.patch) {
+        const ashlari_overlay *cover =
+            ashlari_filter_find_cover(filter, obstacles.patch, cell_index);
+        view = cover ? ashlari_tile(cover->given.material) : obstacles.patch->source;
+        obstacles.filter = filter;
+        obstacles.overlay = cover ? cover->id : 0;
+        obstacles.cell_index = cell_index;
     }
-    pieces.material = ashlari_view_material(view, cell_index);
-    pieces.count = ashlari_filter_stops(filter, pieces.material);
-    const ashlari_traits *traits = ashlari_traits_of(filter->materials, pieces.material);
-    if (traits->box_count && pieces.count) {
-        pieces.boxes = traits->definition->material.boxes;
-        pieces.count = traits->box_count;
+    obstacles.material = ashlari_view_material(view, cell_index);
+    obstacles.count = ashlari_filter_stops(filter, obstacles.material);
+    const ashlari_traits *traits = ashlari_traits_of(filter->materials, obstacles.material);
+    if (traits->box_count && obstacles.count) {
+        obstacles.boxes = traits->definition->material.boxes;
+        obstacles.count = traits->box_count;
     }
-    return pieces;
+    return obstacles;
 }
 
-/* Whether there is one piece, which fills the cell and is no overlay's. */
-ASHLARI_INLINE bool ashlari_cell_obstacles_are_a_cube(const ashlari_cell_obstacles *pieces) {
-    return pieces->count == 1 && !pieces->boxes && !pieces->patch;
+/* Whether the cell is simply a solid cube, with no overlay. */
+ASHLARI_INLINE bool ashlari_cell_obstacles_are_a_cube(const ashlari_cell_obstacles *obstacles) {
+    return obstacles->count == 1 && !obstacles->boxes && !obstacles->patch;
 }
 
 ASHLARI_INLINE ashlari_cell_obstacle ashlari_cube_obstacle(ashlar_material_id material) {
     return (ashlari_cell_obstacle){.max = {1, 1, 1}, .material = material};
 }
 
-bool ashlari_cell_obstacles_next_object(ashlari_cell_obstacles *pieces,
-                                        ashlari_cell_obstacle *out_piece);
-
-static inline bool ashlari_cell_obstacles_next(ashlari_cell_obstacles *pieces,
-                                               ashlari_cell_obstacle *out_piece) {
-    if (pieces->next == pieces->count)
-        return pieces->patch && ashlari_cell_obstacles_next_object(pieces, out_piece);
-    *out_piece = ashlari_cube_obstacle(pieces->material);
-    out_piece->overlay = pieces->overlay;
-    out_piece->box = (uint8_t)pieces->next++;
-    for (int axis = 0; pieces->boxes && axis < 3; axis++) {
-        out_piece->min[axis] = (float)pieces->boxes[out_piece->box].min[axis] / 16;
-        out_piece->max[axis] = (float)pieces->boxes[out_piece->box].max[axis] / 16;
+/* Box `index` of a material. `boxes` is NULL for a cube. */
+ASHLARI_INLINE void ashlari_material_obstacle(ashlar_material_id material,
+                                              ashlar_overlay_id overlay,
+                                              const ashlar_material_box *boxes, uint32_t index,
+                                              ashlari_cell_obstacle *out_obstacle) {
+    ASHLARI_ASSERT(index < (boxes ? ASHLAR_MAX_MATERIAL_BOXES : 1));
+    *out_obstacle = ashlari_cube_obstacle(material);
+    out_obstacle->overlay = overlay;
+    out_obstacle->box = (uint8_t)index;
+    for (int axis = 0; boxes && axis < 3; axis++) {
+        out_obstacle->min[axis] = (float)boxes[out_obstacle->box].min[axis] / 16;
+        out_obstacle->max[axis] = (float)boxes[out_obstacle->box].max[axis] / 16;
     }
-    return true;
 }
 
-/* Whether one of the pieces that are left fills the cell. */
-bool ashlari_cell_obstacles_fill_cell(ashlari_cell_obstacles pieces);
+/* Clips an object's box, given in ASHLARI_OBJECT_STEPS, to a cell that it overlaps. */
+ASHLARI_INLINE ashlari_cell_obstacle ashlari_object_obstacle(ashlar_material_id material,
+                                                             ashlar_overlay_id id,
+                                                             const int64_t min[3],
+                                                             const int64_t max[3],
+                                                             const int32_t cell[3]) {
+    ashlari_cell_obstacle obstacle = ashlari_cube_obstacle(material);
+    obstacle.overlay = id;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t corner = (int64_t)cell[axis] * ASHLARI_OBJECT_STEPS;
+        if (min[axis] > corner)
+            obstacle.min[axis] = (float)(min[axis] - corner) / ASHLARI_OBJECT_STEPS;
+        if (max[axis] < corner + ASHLARI_OBJECT_STEPS)
+            obstacle.max[axis] = (float)(max[axis] - corner) / ASHLARI_OBJECT_STEPS;
+    }
+    return obstacle;
+}
+
+bool ashlari_cell_obstacles_next_object(ashlari_cell_obstacles *obstacles,
+                                        ashlari_cell_obstacle *out_obstacle);
+
+static inline bool ashlari_cell_obstacles_next(ashlari_cell_obstacles *obstacles,
+                                               ashlari_cell_obstacle *out_obstacle) {
+    if (obstacles->next == obstacles->count)
+        return obstacles->patch && ashlari_cell_obstacles_next_object(obstacles, out_obstacle);
+    ashlari_material_obstacle(obstacles->material, obstacles->overlay, obstacles->boxes,
+                              obstacles->next++, out_obstacle);
+    return true;
+}
 
 #endif

@@ -1,8 +1,10 @@
+/* Checking a caller's overlay, and keeping the two indexes of overlays in step. */
 #include "grid/overlay/overlay.h"
 
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
+#include "grid/tree/tolerances.h"
 
 #include <math.h>
 
@@ -13,15 +15,16 @@ static const char *place_object(ashlari_overlay *overlay, double cell_size) {
     for (int axis = 0; axis < 3; axis++) {
         if (given->cells.min[axis] != 0 || given->cells.max[axis] != 0)
             return "an object sets cells";
-        if (ashlari_magnitude(given->min[axis]) > ashlari_magnitude(0x1p60) ||
-            ashlari_magnitude(given->max[axis]) > ashlari_magnitude(0x1p60))
+        if (ashlari_magnitude(given->min[axis]) >
+                ashlari_magnitude(ASHLARI_MAX_OBJECT_COORDINATE) ||
+            ashlari_magnitude(given->max[axis]) > ashlari_magnitude(ASHLARI_MAX_OBJECT_COORDINATE))
             return "its box is not finite, or out of range";
-        const double low = given->min[axis] / cell_size;
-        const double high = given->max[axis] / cell_size;
-        if (low >= high) return "its min is not below its max";
-        if (low < -ASHLAR_CELL_LIMIT || high > ASHLAR_CELL_LIMIT) return "its box is out of range";
-        overlay->min[axis] = (int64_t)floor(low * ASHLARI_OBJECT_STEPS);
-        overlay->max[axis] = (int64_t)ceil(high * ASHLARI_OBJECT_STEPS);
+        const double min = given->min[axis] / cell_size;
+        const double max = given->max[axis] / cell_size;
+        if (min >= max) return "its min is not below its max";
+        if (min < -ASHLAR_CELL_LIMIT || max > ASHLAR_CELL_LIMIT) return "its box is out of range";
+        overlay->min[axis] = (int64_t)floor(min * ASHLARI_OBJECT_STEPS);
+        overlay->max[axis] = (int64_t)ceil(max * ASHLARI_OBJECT_STEPS);
         overlay->cells.min[axis] = (int32_t)(overlay->min[axis] >> ASHLARI_OBJECT_SHIFT);
         overlay->cells.max[axis] = (int32_t)((overlay->max[axis] - 1) >> ASHLARI_OBJECT_SHIFT);
     }
@@ -71,18 +74,18 @@ ashlar_status ashlari_overlay_create(ashlari_heap *heap, const ashlar_overlay *g
     return ASHLAR_OK;
 }
 
-/* Dealing an id's digits out to the axes puts consecutive ids into one node. */
-void ashlari_overlay_place(ashlar_overlay_id id, int32_t out_place[3]) {
-    out_place[0] = out_place[1] = out_place[2] = 0;
+/* Reads the id as a Morton code in base 4, so that consecutive ids share a node. */
+void ashlari_overlay_key(ashlar_overlay_id id, int32_t out_key[3]) {
+    out_key[0] = out_key[1] = out_key[2] = 0;
     for (int digit = 0; id; digit++, id >>= 2)
-        out_place[digit % 3] |= (int32_t)(id & 3) << digit / 3 * 2;
+        out_key[digit % 3] |= (int32_t)(id & 3) << digit / 3 * 2;
 }
 
 const ashlari_overlay *ashlari_overlays_find(const ashlari_overlays *overlays,
                                              ashlar_overlay_id id) {
-    int32_t place[3];
-    ashlari_overlay_place(id, place);
-    return ashlari_branch_of(ashlari_tree_get(&overlays->by_id, place));
+    int32_t key[3];
+    ashlari_overlay_key(id, key);
+    return ashlari_branch_of(ashlari_tree_get(&overlays->by_id, key));
 }
 
 static void drop_list(void *object) {
@@ -91,10 +94,13 @@ static void drop_list(void *object) {
 }
 
 static void append(ashlari_overlay_list *list, const ashlari_overlay *overlay) {
+    ASHLARI_ASSERT(list->count == 0 || list->items[list->count - 1]->id < overlay->id);
     ashlari_retain(overlay);
     list->items[list->count++] = overlay;
 }
 
+/* Replaces the list of `chunk` by one in which `id` is `overlay`, or is left out if that is
+ * NULL. */
 static ashlar_status put_in_list(ashlari_tree *lists, ashlari_heap *heap, const int32_t chunk[3],
                                  ashlar_overlay_id id, const ashlari_overlay *overlay,
                                  uint64_t version) {
@@ -121,6 +127,7 @@ static ashlar_status put_in_list(ashlari_tree *lists, ashlari_heap *heap, const 
 ashlar_status ashlari_overlays_put(ashlari_overlays *overlays, ashlari_heap *heap,
                                    ashlar_overlay_id id, const ashlari_overlay *overlay,
                                    uint64_t version) {
+    ASHLARI_ASSERT(!overlay || overlay->id == id);
     const ashlari_overlay *old = ashlari_overlays_find(overlays, id);
     const ashlar_box left = old ? ashlari_chunks_of(&old->cells) : ashlari_box_none();
     const ashlar_box entered = overlay ? ashlari_chunks_of(&overlay->cells) : ashlari_box_none();
@@ -130,7 +137,7 @@ ashlar_status ashlari_overlays_put(ashlari_overlays *overlays, ashlari_heap *hea
         if (!ashlari_box_contains(&entered, chunk))
             ASHLARI_TRY(put_in_list(&overlays->by_chunk, heap, chunk, id, NULL, version));
     }
-    int32_t place[3];
-    ashlari_overlay_place(id, place);
-    return ashlari_tree_set(&overlays->by_id, heap, place, ashlari_slot_of(overlay));
+    int32_t key[3];
+    ashlari_overlay_key(id, key);
+    return ashlari_tree_set(&overlays->by_id, heap, key, ashlari_slot_of(overlay));
 }

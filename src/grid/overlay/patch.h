@@ -1,68 +1,49 @@
-/* A chunk with overlays on it.
+/* A patch is a chunk with overlays on it.
  *
- * To a tree it is a leaf like any other, whose occupancy covers both its source and its overlays.
- * In place of cells it refers to those two, so making one encodes nothing. */
+ * To the tree it is a leaf like any other: an ashlar_chunk whose occupancy covers both the source
+ * chunk and the overlays. It has no planes, but refers to those two, so creating one encodes
+ * nothing. Read its cells through grid/overlay/view.h. */
 #ifndef ASHLARI_GRID_OVERLAY_PATCH_H
 #define ASHLARI_GRID_OVERLAY_PATCH_H
 
+#include "grid/chunk/select.h"
 #include "grid/overlay/overlay.h"
-#include "grid/overlay/view.h"
 
-/* Follows the occupancy in the leaf's payload. */
+/* Stored in the leaf's payload, after the bricks. */
 typedef struct ashlari_patch {
-    ashlari_view source; /* Never unknown. */
+    ashlari_slot source; /* A known tile, or a chunk that is not itself a patch. */
     const ashlari_overlay_list *list;
     int32_t chunk[3];
-    ashlari_mask covered; /* The cells that an overlay which is on reaches into. */
+    ashlari_mask covered; /* The cells that any enabled overlay overlaps. */
 } ashlari_patch;
 
-/* NULL if the view has no overlays. */
-ASHLARI_INLINE const ashlari_patch *ashlari_view_patch(ashlari_view view) {
-    const ashlar_chunk *chunk = ashlari_view_chunk(view);
-    return chunk && ashlari_chunk_is_patched(chunk) ? (const void *)(chunk->payload + 64) : NULL;
+ASHLARI_INLINE const ashlari_patch *ashlari_leaf_patch(const ashlar_chunk *leaf) {
+    ASHLARI_ASSERT(ashlari_chunk_is_patched(leaf));
+    return (const void *)(leaf->payload + 64);
 }
 
-/* The view's patch if an overlay reaches into the cell, or else NULL. */
-ASHLARI_INLINE const ashlari_patch *ashlari_view_patch_at(ashlari_view view, uint32_t cell_index) {
-    const ashlari_patch *patch = ashlari_view_patch(view);
-    return ASHLARI_UNLIKELY(patch) && ashlari_mask_get(&patch->covered, cell_index) ? patch : NULL;
-}
-
-static inline const ashlari_overlay_list *ashlari_view_overlays(ashlari_view view) {
-    const ashlari_patch *patch = ashlari_view_patch(view);
-    return patch ? patch->list : NULL;
-}
-
-static inline ashlari_view ashlari_view_source(ashlari_view view) {
-    const ashlari_patch *patch = ashlari_view_patch(view);
-    return patch ? patch->source : view;
-}
-
+/* Converts a cell's index to world coordinates. */
 static inline void ashlari_patch_get_cell(const ashlari_patch *patch, uint32_t cell_index,
                                           int32_t out_cell[3]) {
     for (int axis = 0; axis < 3; axis++)
         out_cell[axis] = 16 * patch->chunk[axis] + (int32_t)(cell_index >> 4 * axis & 15);
 }
 
-/* The leaf for `chunk`, or NULL. */
-ashlar_chunk *ashlari_patch_create(ashlari_heap *heap, const int32_t chunk[3], ashlari_view source,
+/* Creates the leaf for `chunk`, which retains `source` and `list`. NULL if memory ran out. */
+ashlar_chunk *ashlari_patch_create(ashlari_heap *heap, const int32_t chunk[3], ashlari_slot source,
                                    const ashlari_overlay_list *list);
 
-/* As their namesakes for views. The first also tries the materials that are hidden, or objects'. */
-bool ashlari_patch_any(const ashlari_patch *patch, ashlari_material_test *test, const void *user);
-void ashlari_patch_select(const ashlari_patch *patch, ashlari_material_test *test, const void *user,
-                          ashlari_mask *out_mask);
-void ashlari_patch_decode(const ashlari_patch *patch, ashlar_material_id *out_cells);
+/* Sets the bits of the cells that `overlay`, which is in the patch's list, overlaps. */
+void ashlari_patch_mark(const ashlari_patch *patch, const ashlari_overlay *overlay, bool value,
+                        ashlari_mask *mask);
 
-/* The source, unless overlays change its cells. */
-ashlari_view ashlari_view_cells(ashlari_view view);
+/* Whether the material of any enabled overlay, objects included, passes the test. */
+bool ashlari_patch_any_overlay(const ashlari_patch *patch, ashlari_material_test *test,
+                               const void *user);
 
-/* A counted view with the same cells and channels and no patch, for kernels that read whole bit
- * planes. It is absent if memory ran out. */
-ashlari_view ashlari_view_flatten(ashlari_heap *heap, ashlari_view view);
-
-/* Marks the cells of the overlays that differ, and the source cells that differ under a door. False
- * if there are none. */
-bool ashlari_views_compare_overlays(ashlari_view a, ashlari_view b, ashlari_mask *out_changed);
+/* These take a result for the source, and correct it where overlays replace cells. */
+void ashlari_patch_apply_to_selection(const ashlari_patch *patch, ashlari_material_test *test,
+                                      const void *user, ashlari_mask *mask);
+void ashlari_patch_apply_to_cells(const ashlari_patch *patch, ashlar_material_id *cells);
 
 #endif

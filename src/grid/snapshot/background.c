@@ -1,3 +1,4 @@
+/* Splitting regions by the backgrounds that cover them. */
 #include "grid/snapshot/background.h"
 
 #include "base/error.h"
@@ -14,6 +15,7 @@ void ashlari_backgrounds_narrow(const ashlari_backgrounds *backgrounds, const in
     }
 }
 
+/* Visits `chunks` as the first `count` backgrounds cover them. */
 static ashlar_status visit_under(const ashlari_backgrounds *backgrounds, uint32_t count,
                                  const ashlar_box *chunks, ashlari_visitor *visitor, void *user) {
     while (count > 0 && !ashlari_boxes_overlap(chunks, &backgrounds->items[count - 1].chunks))
@@ -34,6 +36,7 @@ static ashlar_status visit_under(const ashlari_backgrounds *backgrounds, uint32_
 ashlar_status ashlari_backgrounds_visit(const ashlari_backgrounds *backgrounds,
                                         const ashlar_box *chunks, ashlari_visitor *visitor,
                                         void *user) {
+    ASHLARI_ASSERT(backgrounds->count <= ASHLAR_MAX_BACKGROUNDS);
     return visit_under(backgrounds, backgrounds->count, chunks, visitor, user);
 }
 

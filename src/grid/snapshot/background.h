@@ -1,4 +1,5 @@
-/* Boxes of one material that answer where the tree has no entry. */
+/* A background is a box of chunks with a default material, such as endless air or bedrock. It
+ * applies wherever the tree has no entry. */
 #ifndef ASHLARI_GRID_SNAPSHOT_BACKGROUND_H
 #define ASHLARI_GRID_SNAPSHOT_BACKGROUND_H
 
@@ -14,11 +15,11 @@ typedef struct ashlari_background {
 /* A later one wins over an earlier one. */
 typedef struct ashlari_backgrounds {
     uint32_t count;
-    bool open_air; /* Air answers everywhere. */
+    bool open_air; /* One background of air covers all space, which enables fast paths. */
     ashlari_background items[ASHLAR_MAX_BACKGROUNDS];
 } ashlari_backgrounds;
 
-/* The tile that answers for `chunk`: unknown if none covers it. */
+/* The background tile at `chunk`, or the unknown tile if no background covers it. */
 ASHLARI_INLINE ashlari_slot ashlari_backgrounds_get(const ashlari_backgrounds *backgrounds,
                                                     const int32_t chunk[3]) {
     for (uint32_t i = backgrounds->count; i-- > 0;) {
@@ -28,11 +29,11 @@ ASHLARI_INLINE ashlari_slot ashlari_backgrounds_get(const ashlari_backgrounds *b
     return ASHLARI_UNKNOWN_TILE;
 }
 
-/* Shrinks `extent`, which holds `chunk`, until one tile answers for all of it. */
+/* Shrinks `extent` around `chunk` until all of it has the same background tile. */
 void ashlari_backgrounds_narrow(const ashlari_backgrounds *backgrounds, const int32_t chunk[3],
                                 ashlar_box *extent);
 
-/* Visits `chunks` in boxes for which one tile answers. */
+/* Visits `chunks` in boxes that each have one background tile. */
 ashlar_status ashlari_backgrounds_visit(const ashlari_backgrounds *backgrounds,
                                         const ashlar_box *chunks, ashlari_visitor *visitor,
                                         void *user);

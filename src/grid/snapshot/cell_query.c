@@ -1,9 +1,11 @@
-/* Reading scattered cells. */
+/* The public reads of single cells, and of batches of scattered ones. A batch goes in stages, with
+ * software prefetching, so that its cache misses overlap. */
 #include "grid/snapshot/root.h"
 
 #include <ashlar/snapshot.h>
 
-/* Cells in flight: enough to hide a trip to memory behind the others. */
+/* Cells that are read together: enough to hide the latency of memory, and one for each bit of a
+ * mask. */
 enum { GROUP = 64 };
 
 ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapshot, const int32_t cell[3],
@@ -14,18 +16,18 @@ ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapshot, const in
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
-/* Descends for all cells a level at a time, with no branch on the data, so that misses overlap. */
+/* Walks all the cells down the tree in lockstep, with no branch that depends on the data. */
 static void find_slots(const ashlari_tree *tree, const int32_t *cells, size_t count,
                        ashlari_slot *out_slots) {
-    /* Stands in for the node under a slot that is none, so that there is always one to read. */
-    static const ashlari_node nothing = {0};
+    /* Read in place of a node where a slot is not one, so that no branch is needed. */
+    static const ashlari_node empty_node = {0};
     const int32_t top_shift = 4 + 2 * tree->depth;
     for (size_t i = 0; i < count; i++) {
         const int32_t *cell = cells + 3 * i;
         const uint32_t x = (uint32_t)((cell[0] >> top_shift) - tree->origin[0]);
         const uint32_t y = (uint32_t)((cell[1] >> top_shift) - tree->origin[1]);
         const uint32_t z = (uint32_t)((cell[2] >> top_shift) - tree->origin[2]);
-        const ashlari_node *node = (x | y | z) < 4 && tree->top ? tree->top : &nothing;
+        const ashlari_node *node = (x | y | z) < 4 && tree->top ? tree->top : &empty_node;
         out_slots[i] = node->children[ashlari_child_index(x, y, z)];
     }
     for (int32_t shift = top_shift - 2; shift >= 4; shift -= 2) {
@@ -34,7 +36,7 @@ static void find_slots(const ashlari_tree *tree, const int32_t *cells, size_t co
             const ashlari_slot slot = out_slots[i];
             const bool descend = (~slot & 1) & (slot != ASHLARI_ABSENT);
             const ashlari_node *node =
-                ashlari_pointer_if_zero(descend, &nothing, ashlari_branch_of(slot));
+                ashlari_pointer_if_zero(descend, &empty_node, ashlari_branch_of(slot));
             const uint32_t index =
                 ashlari_child_index(cell[0] >> shift, cell[1] >> shift, cell[2] >> shift);
             out_slots[i] = ashlari_if_zero(descend, slot, node->children[index]);
@@ -51,9 +53,11 @@ ASHLARI_INLINE void prefetch_cell(const ashlar_chunk *chunk, uint32_t cell_index
     ashlari_prefetch(ashlari_chunk_palette(chunk));
 }
 
-/* Sorts the cells by what answers for them, and then takes each kind in a loop of its own. */
+/* Classifies the cells as in a tile, absent or in a chunk, and handles each class in its own
+ * loop. */
 static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t count,
                       ashlar_material_id *out_materials) {
+    ASHLARI_ASSERT(count <= GROUP);
     ashlari_slot slots[GROUP];
     find_slots(&grid->tree, cells, count, slots);
     uint64_t mixed = 0;

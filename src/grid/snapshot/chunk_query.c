@@ -1,14 +1,14 @@
-/* What a snapshot tells about one chunk. */
+/* The public queries about one chunk of a snapshot. */
 #include "base/sized.h"
 #include "grid/snapshot/root.h"
 
-typedef struct census {
+typedef struct material_set {
     uint64_t seen[1024];
     uint32_t count;
-} census;
+} material_set;
 
 static bool count_material(const void *user, ashlar_material_id material) {
-    census *found = (census *)user;
+    material_set *found = (material_set *)user;
     found->count += !(found->seen[material >> 6] >> (material & 63) & 1);
     found->seen[material >> 6] |= ashlari_bit(material & 63);
     return false;
@@ -17,7 +17,7 @@ static bool count_material(const void *user, ashlar_material_id material) {
 static uint32_t count_materials(ashlari_view view) {
     if (ashlari_view_is_uniform(view)) return view != ASHLARI_UNKNOWN_TILE;
     if (ashlari_view_chunk(view)->palette_size) return ashlari_view_chunk(view)->palette_size;
-    census found = {0};
+    material_set found = {0};
     (void)ashlari_view_any(view, count_material, &found);
     return found.count;
 }

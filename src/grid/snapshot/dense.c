@@ -1,3 +1,4 @@
+/* Copying cells and channels from a snapshot to a caller's strided array. */
 #include "grid/snapshot/dense.h"
 
 #include "grid/snapshot/root.h"
@@ -11,14 +12,14 @@ enum { FEW_CELLS = 512 };
 bool ashlari_dense_init(ashlari_dense *dense, const ashlar_box *cells, const int64_t strides[3]) {
     if (!ashlari_is_cell_box(cells)) return false;
     dense->cells = *cells;
-    const double most = (double)(PTRDIFF_MAX / 4);
+    const double max_offset = (double)(PTRDIFF_MAX / 4);
     double packed = 1;
-    double reach = 0;
+    double last_offset = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double stride = strides ? (double)strides[axis] : packed;
         const double length = (double)cells->max[axis] - cells->min[axis] + 1;
-        reach += fabs(stride) * (length - 1);
-        if (fabs(stride) > most || reach > most) return false;
+        last_offset += fabs(stride) * (length - 1);
+        if (fabs(stride) > max_offset || last_offset > max_offset) return false;
         dense->strides[axis] = strides ? (ptrdiff_t)strides[axis] : (ptrdiff_t)packed;
         packed *= length;
     }

@@ -1,4 +1,4 @@
-/* A caller's dense array over a box of cells. */
+/* Addressing a caller's strided 3D array, which has an element for each cell of a box. */
 #ifndef ASHLARI_GRID_SNAPSHOT_DENSE_H
 #define ASHLARI_GRID_SNAPSHOT_DENSE_H
 
@@ -12,7 +12,7 @@ typedef struct ashlari_dense {
 /* False if the box is invalid, or no array could be that large. `strides` may be NULL. */
 bool ashlari_dense_init(ashlari_dense *dense, const ashlar_box *cells, const int64_t strides[3]);
 
-/* The element for the cell at `x`, `y` and `z` from the corner of `chunk`. */
+/* The array offset of the cell at `x`, `y` and `z` in `chunk`. */
 static inline ptrdiff_t ashlari_dense_offset(const ashlari_dense *dense, const int32_t chunk[3],
                                              int32_t x, int32_t y, int32_t z) {
     const int32_t local[3] = {x, y, z};

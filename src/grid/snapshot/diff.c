@@ -1,4 +1,4 @@
-/* The public difference between two snapshots. */
+/* The public list of differences between two snapshots. */
 #include "base/array.h"
 #include "base/error.h"
 #include "grid/snapshot/root.h"

@@ -1,20 +1,13 @@
+/* Visiting and comparing grids, with evicted chunks and backgrounds taken into account. */
 #include "grid/snapshot/grid.h"
 
 #include "base/error.h"
 
 ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3],
                                  ashlar_box *out_extent) {
-    int32_t level;
-    const ashlari_slot slot = ashlari_tree_find(&grid->tree, chunk, &level);
-    if (level >= 0) {
-        const int32_t block[3] = {chunk[0] >> 2 * level, chunk[1] >> 2 * level,
-                                  chunk[2] >> 2 * level};
-        *out_extent = ashlari_block_chunks(block, level);
-    } else {
-        const ashlar_box window = ashlari_tree_window(&grid->tree);
-        *out_extent = ashlari_all_chunks();
-        ashlari_box_avoid(out_extent, &window, chunk);
-    }
+    int32_t depth;
+    const ashlari_slot slot = ashlari_tree_find(&grid->tree, chunk, &depth);
+    *out_extent = ashlari_slot_extent(&grid->tree, grid->tree.top != NULL, chunk, depth);
     if (slot != ASHLARI_ABSENT) return slot;
     ashlari_backgrounds_narrow(&grid->backgrounds, chunk, out_extent);
     if (ashlari_backgrounds_get(&grid->backgrounds, chunk) != ASHLARI_UNKNOWN_TILE)
@@ -29,13 +22,8 @@ static ashlar_status grow_bounds(void *user, const ashlar_box *chunks, ashlari_s
     if (!ashlari_slot_has_solid(after) && after != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
     ashlar_box cells = ashlari_cells_of(chunks);
     if (ashlari_box_covers(bounds, &cells)) return ASHLAR_OK;
-    if (ashlari_is_branch(after)) {
-        const ashlar_box bricks = ashlari_children_bounds(ashlari_view_chunk(after)->branch.solid);
-        for (int axis = 0; axis < 3; axis++) {
-            cells.max[axis] = cells.min[axis] + 4 * bricks.max[axis] + 3;
-            cells.min[axis] += 4 * bricks.min[axis];
-        }
-    }
+    if (ashlari_is_branch(after))
+        cells = ashlari_bricks_cells(ashlari_view_chunk(after)->branch.solid, chunks->min);
     *bounds = ashlari_box_union(bounds, &cells);
     return ASHLAR_OK;
 }
@@ -44,7 +32,8 @@ void ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before) 
     grid->bounds = before->tree.top ? before->bounds : ashlari_box_none();
     (void)ashlari_tree_diff(&before->tree, &grid->tree, grow_bounds, &grid->bounds);
     if (!grid->tree.top || grid->tree.depth >= ASHLARI_MAX_TREE_DEPTH - 1) return;
-    /* Otherwise they would trail behind a viewer for ever. */
+    /* Clip the bounds to the window. Otherwise they would only grow, and trail behind a moving
+     * viewer. */
     const ashlar_box all = ashlari_all_chunks();
     const ashlar_box window = ashlari_tree_window(&grid->tree);
     const ashlar_box chunks = ashlari_box_intersection(&window, &all);
@@ -86,8 +75,9 @@ ashlar_status ashlari_grid_visit(const ashlari_grid *grid, const ashlar_box *chu
                                    : ashlari_tree_visit(&grid->tree, chunks, resolve, &to);
 }
 
-/* A region is split by what answers for absent slots on one side, then on the other, and the parts
- * that differ are reported. */
+/* The state of a diff. Where a slot is absent, its region is split by evicted chunks or
+ * backgrounds: first those of `before`, then those of `after`. The parts that still differ are
+ * reported. */
 typedef struct comparison {
     const ashlari_grid *before;
     const ashlari_grid *after;

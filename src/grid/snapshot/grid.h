@@ -1,5 +1,6 @@
-/* The cells of a world. A chunk is what the tree holds for it; failing that, unknown if it is
- * evicted; and failing that, what the backgrounds say. */
+/* A grid is all the cells of a world. To find a chunk, it tries three things in order: the tree's
+ * entry; the set of evicted chunks, which read as unknown; and the backgrounds. A chunk that none
+ * of them has is unknown. */
 #ifndef ASHLARI_GRID_SNAPSHOT_GRID_H
 #define ASHLARI_GRID_SNAPSHOT_GRID_H
 
@@ -7,12 +8,12 @@
 #include "grid/snapshot/background.h"
 #include "grid/tree/chunk_set.h"
 
-/* All zeros is a grid in which everything is unknown. */
+/* In a zeroed grid, everything is unknown. */
 typedef struct ashlari_grid {
     ashlari_tree tree;
     ashlari_backgrounds backgrounds;
     ashlari_chunk_set evicted; /* The chunks that are saved but not loaded. */
-    /* Holds every cell of the tree that is solid or marked unknown. It is not always tight. */
+    /* A conservative AABB of the tree's cells that are solid or marked unknown. */
     ashlar_box bounds;
 } ashlari_grid;
 
@@ -36,7 +37,7 @@ ASHLARI_INLINE ashlar_material_id ashlari_grid_material(const ashlari_grid *grid
     return ashlari_view_material(ashlari_grid_view(grid, chunk), ashlari_cell_index(cell));
 }
 
-/* A grid with references of its own to the same content. */
+/* A shallow copy, which retains the trees. */
 static inline ashlari_grid ashlari_grid_copy(const ashlari_grid *grid) {
     ashlari_retain(grid->tree.top);
     ashlari_retain(grid->evicted.blocks.top);
@@ -49,19 +50,20 @@ static inline void ashlari_grid_clear(ashlari_grid *grid) {
     ashlari_chunk_set_clear(&grid->evicted);
 }
 
-/* The view of `chunk`, and a large box of chunks around it that have the same. */
+/* The view of `chunk`, and a box of chunks around it with the same view, for skipping empty
+ * space. */
 ashlari_view ashlari_grid_locate(const ashlari_grid *grid, const int32_t chunk[3],
                                  ashlar_box *out_extent);
 
 /* Brings `bounds` up to date in a grid that was changed from `before`. */
 void ashlari_grid_update_bounds(ashlari_grid *grid, const ashlari_grid *before);
 
-/* As ashlari_tree_visit(), with views for slots. */
+/* As ashlari_tree_visit(), but it gives views, so no slot is absent. */
 ashlar_status ashlari_grid_visit(const ashlari_grid *grid, const ashlar_box *chunks,
                                  ashlari_visitor *visitor, void *user);
 
-/* As ashlari_tree_visit() and ashlari_tree_diff(), where an evicted chunk counts as an entry that
- * is unknown. So an absent slot means that the backgrounds answer. */
+/* As ashlari_tree_visit() and ashlari_tree_diff(), but an evicted chunk is given as the unknown
+ * tile. An absent slot then means that the backgrounds apply. */
 ashlar_status ashlari_grid_visit_slots(const ashlari_grid *grid, const ashlar_box *chunks,
                                        ashlari_visitor *visitor, void *user);
 ashlar_status ashlari_grid_diff_slots(const ashlari_grid *before, const ashlari_grid *after,
@@ -71,7 +73,8 @@ ashlar_status ashlari_grid_diff_slots(const ashlari_grid *before, const ashlari_
 ashlar_status ashlari_grid_diff_entries(const ashlari_grid *before, const ashlari_grid *after,
                                         ashlari_diff_visitor *visitor, void *user);
 
-/* Visits the other chunks whose views differ: those that only a background answers for. */
+/* Visits the remaining chunks whose views differ: those that have only a background on both
+ * sides. */
 ashlar_status ashlari_grid_diff_backgrounds(const ashlari_grid *before, const ashlari_grid *after,
                                             ashlari_diff_visitor *visitor, void *user);
 

@@ -1,18 +1,19 @@
+/* Gathering a halo's views from a snapshot, and checking later whether they are out of date. */
 #include "grid/snapshot/halo.h"
 
 #include "base/sized.h"
 #include "grid/snapshot/dense.h"
 #include "grid/snapshot/neighbors.h"
 
-/* Past the range of coordinates there is nothing, and nothing to wait for. */
+/* Space outside the range of coordinates is air, so that nothing waits for it to load. */
 ASHLARI_INLINE ashlari_view view_beside(const ashlari_grid *grid, const int32_t chunk[3],
                                         const int32_t offset[3]) {
     const int32_t at[3] = {chunk[0] + offset[0], chunk[1] + offset[1], chunk[2] + offset[2]};
     return ashlari_is_chunk(at) ? ashlari_grid_view(grid, at) : ASHLARI_AIR_TILE;
 }
 
-ASHLARI_INLINE void hold(ashlar_halo *restrict halo, const ashlari_grid *grid, int32_t x, int32_t y,
-                         int32_t z) {
+ASHLARI_INLINE void add_lease(ashlar_halo *restrict halo, const ashlari_grid *grid, int32_t x,
+                              int32_t y, int32_t z) {
     const ashlari_view view = view_beside(grid, halo->chunk, (const int32_t[3]){x, y, z});
     halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]] = view;
     halo->leases[halo->lease_count++] =
@@ -23,30 +24,32 @@ ASHLARI_INLINE void hold(ashlar_halo *restrict halo, const ashlari_grid *grid, i
 /* The chunks along the three axes come first; most footprints read no others. */
 static void take_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict grid) {
     const ashlar_box offsets = halo->offsets;
-    hold(halo, grid, 0, 0, 0);
+    add_lease(halo, grid, 0, 0, 0);
     ASHLARI_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         for (int32_t at = -1; at >= offsets.min[axis]; at--)
-            hold(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+            add_lease(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
         for (int32_t at = 1; at <= offsets.max[axis]; at++)
-            hold(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+            add_lease(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
     }
     if (halo->footprint.neighbors > 6) {
         ASHLARI_EACH_IN_BOX (at, &offsets) {
             const bool off_the_axes = (at[0] != 0) + (at[1] != 0) + (at[2] != 0) > 1;
             if (off_the_axes && ashlari_footprint_reads(&halo->footprint, at))
-                hold(halo, grid, at[0], at[1], at[2]);
+                add_lease(halo, grid, at[0], at[1], at[2]);
         }
     }
 }
 
-/* The same for the halo of a mesh: one chunk wide, with all neighbours off `most_axes` at most. */
-ASHLARI_INLINE void take_near_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict grid,
-                                     int most_axes) {
+/* A faster take_leases() for a halo one chunk wide, as a mesh has. `max_axes` is 1 for the 6 face
+ * neighbours, or 3 for all 26. */
+ASHLARI_INLINE void take_adjacent_leases(ashlar_halo *restrict halo,
+                                         const ashlari_grid *restrict grid, int max_axes) {
+    ASHLARI_ASSERT(max_axes == 1 || max_axes == 3);
     static const uint8_t order[27] = {13, 12, 14, 10, 16, 4,  22, 0,  1,  2,  3,  5,  6, 7,
                                       8,  9,  11, 15, 17, 18, 19, 20, 21, 23, 24, 25, 26};
-    ashlari_near_views(grid, halo->chunk, most_axes, halo->views);
-    const uint32_t count = most_axes == 1 ? 7 : 27;
+    ashlari_neighbor_views(grid, halo->chunk, max_axes, halo->views);
+    const uint32_t count = max_axes == 1 ? 7 : 27;
     uint32_t unknown_count = 0;
     ASHLARI_UNROLL
     for (uint32_t first = 0; first < count; first += 9) {
@@ -66,8 +69,8 @@ ASHLARI_INLINE void take_near_leases(ashlar_halo *restrict halo, const ashlari_g
 
 enum { LEASE_BATCH = 32 };
 
-/* Lists the chunks among a batch of leases, without a branch for each that could not be foreseen.
- */
+/* Collects the leases of a batch that are chunks rather than tiles. It is branchless, since the CPU
+ * cannot predict which they are. */
 ASHLARI_INLINE size_t list_chunks(const ashlar_halo *halo, uint32_t first,
                                   ashlari_view out_chunks[LEASE_BATCH]) {
     const uint32_t end =
@@ -80,8 +83,8 @@ ASHLARI_INLINE size_t list_chunks(const ashlar_halo *halo, uint32_t first,
     return count;
 }
 
-/* Whatever derives from a halo reads its own chunk whole, and the occupancy of those at its faces.
- * Counting waits for memory, so all of that is asked for first. */
+/* Every user of a halo reads the whole central chunk, and the occupancy of its face neighbours.
+ * Prefetch those now, since retaining them would else wait for each in turn. */
 ASHLARI_INLINE void prefetch_leases(const ashlar_halo *halo) {
     for (uint32_t i = 0; i < halo->lease_count && i < 7; i++) {
         const ashlar_chunk *chunk = ashlari_view_chunk(halo->leases[i].view);
@@ -106,7 +109,7 @@ ASHLARI_INLINE size_t size_for(const ashlar_box *offsets) {
     return sizeof(ashlar_halo) + count * (sizeof(ashlari_view) + sizeof(ashlari_leased_view));
 }
 
-/* Counts nothing. */
+/* Initialises a halo without retaining anything. */
 ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, const int32_t chunk[3],
                          const ashlar_footprint *footprint, const ashlar_box *offsets) {
     int32_t strides[4] = {1};
@@ -118,7 +121,7 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
     *halo = (ashlar_halo){.heap = snapshot->object.heap,
                           .size = size_for(offsets),
                           .materials = snapshot->materials,
-                          .levels = snapshot->levels,
+                          .lods = snapshot->lods,
                           .settings = snapshot->settings,
                           .generation = snapshot->version,
                           .footprint = *footprint,
@@ -130,12 +133,12 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
                           .unknown_count = 0,
                           .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
                           .leases = (ashlari_leased_view *)(halo->views + strides[3])};
-    const bool near = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
-                      ashlari_near_applies(&snapshot->grid, chunk);
-    if (near && footprint->neighbors == 6) {
-        take_near_leases(halo, &snapshot->grid, 1);
-    } else if (near && footprint->neighbors == 26) {
-        take_near_leases(halo, &snapshot->grid, 3);
+    const bool adjacent = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
+                          ashlari_has_fast_neighbors(&snapshot->grid, chunk);
+    if (adjacent && footprint->neighbors == 6) {
+        take_adjacent_leases(halo, &snapshot->grid, 1);
+    } else if (adjacent && footprint->neighbors == 26) {
+        take_adjacent_leases(halo, &snapshot->grid, 3);
     } else {
         take_leases(halo, &snapshot->grid);
     }
@@ -144,11 +147,11 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
 
 const ashlar_halo *ashlari_halo_borrow(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                                        const ashlar_footprint *footprint,
-                                       ashlari_halo_storage *room) {
+                                       ashlari_halo_storage *storage) {
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
-    if (size_for(&offsets) > sizeof *room) return NULL;
-    fill(&room->halo, snapshot, chunk, footprint, &offsets);
-    return &room->halo;
+    if (size_for(&offsets) > sizeof *storage) return NULL;
+    fill(&storage->halo, snapshot, chunk, footprint, &offsets);
+    return &storage->halo;
 }
 
 ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t chunk[3],
@@ -163,7 +166,7 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
     if (!halo) return ASHLAR_ERROR_MEMORY;
     fill(halo, snapshot, chunk, footprint, &offsets);
     ashlari_retain(halo->materials);
-    ashlari_retain(halo->levels.top);
+    ashlari_retain(halo->lods.top);
     retain_leases(halo);
     *out_halo = halo;
     return ASHLAR_OK;
@@ -177,7 +180,7 @@ void ashlar_halo_destroy(ashlar_halo *halo) {
         for (size_t i = 0; i < count; i++) ashlari_release(ashlari_branch_of(chunks[i]));
     }
     ashlari_release(halo->materials);
-    ashlari_release(halo->levels.top);
+    ashlari_release(halo->lods.top);
     ashlari_free(halo->heap, halo, halo->size);
 }
 
@@ -236,7 +239,7 @@ ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *
     return ASHLAR_OK;
 }
 
-/* The offset of lease `index`. False if `footprint` does not read it. */
+/* Gets the offset of lease `index`, and returns whether `footprint` reads that chunk. */
 static bool reads_lease(const ashlar_halo *halo, const ashlar_footprint *footprint, uint32_t index,
                         int32_t out_offset[3]) {
     for (int axis = 0; axis < 3; axis++) out_offset[axis] = halo->leases[index].offset[axis];
@@ -247,6 +250,7 @@ static bool reads_lease(const ashlar_halo *halo, const ashlar_footprint *footpri
 
 bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_footprint *footprint,
                            const ashlar_snapshot *snapshot) {
+    ASHLARI_ASSERT(halo->heap == snapshot->object.heap);
     const ashlari_material_table *const materials[2] = {halo->materials, snapshot->materials};
     for (uint32_t i = 0; i < halo->lease_count; i++) {
         const ashlari_view held = halo->leases[i].view;
@@ -283,7 +287,7 @@ ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
         (ashlari_leased_view *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
     flat->may_have_overlays = false;
     ashlari_retain(flat->materials);
-    ashlari_retain(flat->levels.top);
+    ashlari_retain(flat->lods.top);
     bool whole = true;
     for (uint32_t i = 0; i < flat->lease_count; i++) {
         ashlari_leased_view *held = &flat->leases[i];

@@ -1,4 +1,9 @@
-/* A chunk and the neighbours that a footprint reaches, each held by a lease. */
+/* A halo is the input for building one chunk's derived data: that chunk, and the neighbours that a
+ * footprint reads (also known as an apron, or ghost cells).
+ *
+ * It holds a lease, which is a reference, on each of those chunks instead of on the whole snapshot.
+ * So a slow job keeps little memory alive, and its result can be checked against a newer snapshot
+ * chunk by chunk. */
 #ifndef ASHLARI_GRID_SNAPSHOT_HALO_H
 #define ASHLARI_GRID_SNAPSHOT_HALO_H
 
@@ -14,18 +19,18 @@ struct ashlar_halo {
     ashlari_heap *heap;
     size_t size;
     const ashlari_material_table *materials;
-    ashlari_tree levels;
+    ashlari_tree lods;
     ashlari_settings settings;
     uint64_t generation;
     ashlar_footprint footprint;
     int32_t chunk[3];
     ashlar_box offsets;
     int32_t strides[3];
-    int32_t own; /* Where the halo's own chunk is among the views. */
+    int32_t own; /* The index of the central chunk in `views`. */
     uint32_t lease_count;
     uint32_t unknown_count;
     bool may_have_overlays;
-    ashlari_leased_view *leases; /* Its own chunk first. They follow the views in memory. */
+    ashlari_leased_view *leases; /* The central chunk first. They follow `views` in memory. */
     ashlari_view views[]; /* One for each of `offsets`; set only where the footprint reads. */
 };
 
@@ -35,15 +40,17 @@ typedef union ashlari_halo_storage {
     char bytes[sizeof(ashlar_halo) + 27 * (sizeof(ashlari_view) + sizeof(ashlari_leased_view))];
 } ashlari_halo_storage;
 
-/* A halo in `room` that lasts as long as the snapshot, or NULL if it does not fit. It is never
- * destroyed and counts nothing, so threads that work side by side write to no common memory. */
+/* Builds a halo in `storage`, or returns NULL if it does not fit. It borrows from the snapshot and
+ * must not be destroyed. It changes no reference count, so parallel jobs do not contend for cache
+ * lines. */
 const ashlar_halo *ashlari_halo_borrow(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                                        const ashlar_footprint *footprint,
-                                       ashlari_halo_storage *room);
+                                       ashlari_halo_storage *storage);
 
-/* The view at `x`, `y` and `z` chunks from the halo's own; the footprint reads it. */
+/* The view at an offset in chunks from the central one. The footprint must read that chunk. */
 ASHLARI_INLINE ashlari_view ashlari_halo_view(const ashlar_halo *halo, int32_t x, int32_t y,
                                               int32_t z) {
+    ASHLARI_ASSERT(ashlari_box_contains(&halo->offsets, (const int32_t[3]){x, y, z}));
     return halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]];
 }
 
@@ -51,6 +58,7 @@ ASHLARI_INLINE ashlari_view ashlari_halo_view(const ashlar_halo *halo, int32_t x
 bool ashlari_halo_covers(const ashlar_halo *halo, const ashlar_footprint *footprint);
 
 static inline ashlar_lease ashlari_halo_lease(const ashlar_halo *halo, uint32_t index) {
+    ASHLARI_ASSERT(index < halo->lease_count);
     const ashlari_leased_view *held = &halo->leases[index];
     const int32_t *own = halo->chunk;
     const ashlari_overlay_list *overlays = ashlari_view_overlays(held->view);
@@ -68,8 +76,8 @@ bool ashlari_halo_is_stale(const ashlar_halo *halo, const ashlar_footprint *foot
 /* Whether any chunk that `footprint` reads is unknown. */
 bool ashlari_halo_has_unknown(const ashlar_halo *halo, const ashlar_footprint *footprint);
 
-/* A halo of the same cells whose views have no patches, or NULL. Its leases are its own, so it does
- * not tell the versions of overlays. */
+/* A copy in which each patch is encoded as a plain chunk, or NULL if memory ran out. Its leases no
+ * longer have the versions of overlays. */
 ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo);
 
 #endif

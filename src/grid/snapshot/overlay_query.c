@@ -1,4 +1,4 @@
-/* What a snapshot tells about its overlays. */
+/* The public queries about a snapshot's overlays. */
 #include "base/sized.h"
 #include "grid/snapshot/root.h"
 
@@ -19,7 +19,7 @@ typedef struct listing {
     size_t count;
 } listing;
 
-/* An overlay is listed by the lowest of its chunks in the region. */
+/* To list an overlay only once, list it from the lowest of its chunks in the region. */
 static ashlar_status list_chunk(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     listing *found = user;
     const ashlari_overlay_list *list = ashlari_branch_of(slot);

@@ -1,4 +1,4 @@
-/* Roots, and what a snapshot tells about itself. */
+/* Creating and forking roots, and the public queries about a snapshot as a whole. */
 #include "grid/snapshot/root.h"
 
 #include "base/sized.h"
@@ -18,7 +18,7 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     count(root->history);
     count(root->overlays.by_id.top);
     count(root->overlays.by_chunk.top);
-    count(root->levels.top);
+    count(root->lods.top);
     for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
         count(root->derived[kind].results.top);
         count(root->derived[kind].safety.top);
@@ -55,7 +55,7 @@ ashlar_snapshot *ashlari_root_create(ashlari_heap *heap, const ashlari_settings 
 ashlar_snapshot *ashlari_root_fork(const ashlar_snapshot *base) {
     ashlar_snapshot *root = ashlari_object_create(base->object.heap, sizeof *root, drop_root);
     if (!root) return NULL;
-    /* Not the header: other threads may be counting it. */
+    /* Skip the header: other threads may be changing its reference count. */
     const size_t skip = sizeof(ashlari_object);
     memcpy((char *)root + skip, (const char *)base + skip, sizeof *root - skip);
     each_reference(root, retain);

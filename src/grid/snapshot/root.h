@@ -1,4 +1,8 @@
-/* A root: one state of everything. It is immutable from the moment that it is published. */
+/* A root is one state of the whole world, and a snapshot is a reference to a root.
+ *
+ * Everything in a root is a persistent data structure. An edit forks the current root, which copies
+ * only this struct, changes the fork by copy-on-write, and publishes it. From then on it is
+ * immutable, so any number of threads read it without locks (multiversion concurrency control). */
 #ifndef ASHLARI_GRID_SNAPSHOT_ROOT_H
 #define ASHLARI_GRID_SNAPSHOT_ROOT_H
 
@@ -8,10 +12,11 @@
 #include "grid/overlay/prediction.h"
 #include "grid/snapshot/grid.h"
 #include "grid/snapshot/ledger.h"
+#include "grid/tree/tolerances.h"
 
 #include <ashlar/diff.h>
 
-/* What is fixed when a world is created. */
+/* The settings that are fixed when a world is created. */
 typedef struct ashlari_settings {
     double cell_size;
     ashlar_up up;
@@ -40,7 +45,7 @@ struct ashlar_snapshot {
     ashlari_settings settings;
     ashlari_material_table *materials;
     ashlari_grid grid;   /* What queries and halos see: the source with overlays applied. */
-    ashlari_grid source; /* What is edited, read back and saved. Its bounds are not kept. */
+    ashlari_grid source; /* What is edited, read back and saved. Its `bounds` are unused. */
     ashlari_overlays overlays;
     /* The chunks that a save holds. In a world that streams, the edited ones count too, since they
      * are saved before they go. world/edit/saved.h keeps it. */
@@ -53,19 +58,20 @@ struct ashlar_snapshot {
     uint64_t last_discard;       /* The version at which a chunk that was not saved last went. */
     ashlari_predictions predictions;
     ashlari_object *history; /* The latest entry of world/edit/history.h, or NULL. */
-    ashlari_tree levels;     /* Tiles of the detail that viewers have chosen. */
+    ashlari_tree lods;       /* Tiles with the LOD that viewers have chosen for each chunk. */
     ashlari_derived derived[ASHLARI_KIND_COUNT];
 };
 
-/* A root in which all is unknown, or NULL. */
+/* A root in which all space is unknown, or NULL if memory ran out. */
 ashlar_snapshot *ashlari_root_create(ashlari_heap *heap, const ashlari_settings *settings);
 
-/* A root that shares all with `base` and may be changed until it is published, or NULL. */
+/* A copy that shares everything with `base`, and may be changed until it is published. NULL if
+ * memory ran out. */
 ashlar_snapshot *ashlari_root_fork(const ashlar_snapshot *base);
 
 /* False for NaN too. */
 static inline bool ashlari_is_cell_size(double size) {
-    return size >= 0x1p-20 && size <= 0x1p20;
+    return size >= ASHLARI_MIN_CELL_SIZE && size <= ASHLARI_MAX_CELL_SIZE;
 }
 
 #endif

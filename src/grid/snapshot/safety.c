@@ -1,3 +1,4 @@
+/* Growing a safety overlay, and the public query for one. */
 #include "grid/snapshot/safety.h"
 
 #include "grid/snapshot/root.h"
@@ -29,7 +30,8 @@ ashlar_status ashlar_snapshot_get_safety_overlay(const ashlar_snapshot *snapshot
     if (!out_overlay) return ASHLAR_ERROR_ARGUMENT;
     *out_overlay = (ashlar_safety_overlay){.cells = ashlari_box_cube(0, -1)};
     if (!snapshot || !ashlari_is_chunk(chunk)) {
-        /* An empty overlay would vouch for the collider. */
+        /* Report everything as changed: an empty overlay would say that the collider is up to
+         * date. */
         out_overlay->cells = ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1);
         out_overlay->version = UINT64_MAX;
         memset(out_overlay->rows, 0xFF, sizeof out_overlay->rows);

@@ -1,3 +1,4 @@
+/* Splitting and clipping integer boxes. */
 #include "grid/tree/box.h"
 
 ashlar_status ashlar_cell_split(const int32_t cell[3], int32_t out_chunk[3], int32_t out_local[3]) {
@@ -33,6 +34,7 @@ uint32_t ashlari_box_subtract(const ashlar_box *box, const ashlar_box *hole, ash
 }
 
 void ashlari_box_halve(const ashlar_box *chunks, ashlar_box out_halves[2]) {
+    ASHLARI_ASSERT(!ashlari_box_is_empty(chunks) && !ashlari_box_is_single(chunks));
     int cut_axis = 0;
     uint32_t widest = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -51,6 +53,7 @@ void ashlari_box_halve(const ashlar_box *chunks, ashlar_box out_halves[2]) {
 }
 
 void ashlari_box_avoid(ashlar_box *extent, const ashlar_box *obstacle, const int32_t at[3]) {
+    ASHLARI_ASSERT(!ashlari_box_contains(obstacle, at));
     if (!ashlari_boxes_overlap(extent, obstacle)) return;
     for (int axis = 0; axis < 3; axis++) {
         if (at[axis] < obstacle->min[axis]) {

@@ -1,7 +1,8 @@
-/* Coordinates, and boxes of cells or chunks with both corners included. */
+/* Cell and chunk coordinates, and integer AABBs of them. A box includes both its corners. */
 #ifndef ASHLARI_GRID_TREE_BOX_H
 #define ASHLARI_GRID_TREE_BOX_H
 
+#include "base/assertion.h"
 #include "base/platform/bits.h"
 
 #include <ashlar/space.h>
@@ -25,7 +26,7 @@ ASHLARI_INLINE void ashlari_chunk_of(const int32_t cell[3], int32_t out_chunk[3]
     for (int axis = 0; axis < 3; axis++) out_chunk[axis] = cell[axis] >> 4;
 }
 
-/* A cell's place in its chunk: x + 16 * y + 256 * z. */
+/* A cell's index in its chunk: x + 16 * y + 256 * z. */
 ASHLARI_INLINE uint32_t ashlari_cell_index(const int32_t cell[3]) {
     return (uint32_t)((cell[0] & 15) | (cell[1] & 15) << 4 | (cell[2] & 15) << 8);
 }
@@ -38,7 +39,7 @@ static inline ashlar_box ashlari_box_cube(int32_t min, int32_t max) {
     return (ashlar_box){{min, min, min}, {max, max, max}};
 }
 
-/* The empty box that joins with any other to give that other. */
+/* An empty box whose union with any box is that box. */
 static inline ashlar_box ashlari_box_none(void) {
     return ashlari_box_cube(INT32_MAX, INT32_MIN);
 }
@@ -106,7 +107,7 @@ static inline ashlar_box ashlari_box_grow(const ashlar_box *box, int32_t margin)
     return grown;
 }
 
-/* The aligned blocks of 2^shift a side that a box touches. */
+/* Converts a box to coarser units: the aligned blocks, 2^shift wide, that it overlaps. */
 static inline ashlar_box ashlari_box_coarsen(const ashlar_box *box, int32_t shift) {
     ashlar_box coarse;
     for (int axis = 0; axis < 3; axis++) {
@@ -116,7 +117,7 @@ static inline ashlar_box ashlari_box_coarsen(const ashlar_box *box, int32_t shif
     return coarse;
 }
 
-/* What a box of such blocks covers. */
+/* The reverse: converts a box of such blocks to the units that they are made of. */
 static inline ashlar_box ashlari_box_refine(const ashlar_box *box, int32_t shift) {
     ashlar_box fine;
     for (int axis = 0; axis < 3; axis++) {
@@ -139,10 +140,11 @@ static inline ashlar_box ashlari_cells_of_chunk(const int32_t chunk[3]) {
     return ashlari_cells_of(&single);
 }
 
-/* The part of `cells` that lies in `chunk`, which they overlap, counted from its corner. */
+/* The part of `cells` that lies in `chunk`, in coordinates from 0 to 15. They must overlap. */
 static inline ashlar_box ashlari_box_in_chunk(const ashlar_box *cells, const int32_t chunk[3]) {
     const ashlar_box whole = ashlari_cells_of_chunk(chunk);
     ashlar_box local = ashlari_box_intersection(cells, &whole);
+    ASHLARI_ASSERT(!ashlari_box_is_empty(&local));
     for (int axis = 0; axis < 3; axis++) {
         local.min[axis] &= 15;
         local.max[axis] &= 15;
@@ -150,15 +152,15 @@ static inline ashlar_box ashlari_box_in_chunk(const ashlar_box *cells, const int
     return local;
 }
 
-/* Rounded when it is huge, which is all that a limit needs. */
+/* A huge volume is rounded, which is good enough to compare with a limit. */
 static inline double ashlari_box_volume(const ashlar_box *box) {
     double volume = 1;
     for (int axis = 0; axis < 3; axis++) volume *= (double)box->max[axis] - box->min[axis] + 1;
     return volume;
 }
 
-/* Moves `at` to the next point of `box`, x fastest. False, and back at the first, after the last.
- */
+/* Moves `at` to the next point of `box`, x fastest. After the last point, it wraps to the first and
+ * returns false. */
 static inline bool ashlari_box_advance(const ashlar_box *box, int32_t at[3]) {
     for (int axis = 0; axis < 3; axis++) {
         if (at[axis] < box->max[axis]) {
@@ -176,14 +178,15 @@ static inline bool ashlari_box_advance(const ashlar_box *box, int32_t at[3]) {
                           !ashlari_box_is_empty(box)};                                             \
          (at)[3]; (at)[3] = ashlari_box_advance(box, at))
 
-/* Cuts a box of two chunks or more at its most aligned plane, so that the parts are the tree's own
- * blocks. */
+/* Splits a box of two chunks or more at its most aligned plane, so that repeated halving arrives at
+ * the tree's own blocks. */
 void ashlari_box_halve(const ashlar_box *chunks, ashlar_box out_halves[2]);
 
-/* Splits what `box` has outside `hole` into disjoint boxes, and returns how many. */
+/* Splits the part of `box` outside `hole` into disjoint boxes, and returns their number. */
 uint32_t ashlari_box_subtract(const ashlar_box *box, const ashlar_box *hole, ashlar_box out[6]);
 
-/* Cuts `extent` down to one side of `obstacle` that holds `at`, which `obstacle` does not. */
+/* Clips `extent` so that it no longer overlaps `obstacle`, keeping the side that contains `at`.
+ * `at` must be outside `obstacle`. */
 void ashlari_box_avoid(ashlar_box *extent, const ashlar_box *obstacle, const int32_t at[3]);
 
 #endif

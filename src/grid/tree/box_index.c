@@ -1,10 +1,11 @@
+/* Building and querying the BVH of grid/tree/box_index.h. */
 #include "grid/tree/box_index.h"
 
 #define LEAF UINT32_MAX
 
 typedef struct node {
     ashlar_box box;
-    uint32_t children[2]; /* A leaf has its item, and LEAF. */
+    uint32_t children[2]; /* In a leaf: its item, and LEAF. */
 } node;
 
 ashlari_box_index ashlari_box_index_make(ashlari_heap *heap) {
@@ -18,11 +19,14 @@ ashlar_status ashlari_box_index_reserve(ashlari_box_index *index, size_t count) 
 }
 
 void ashlari_box_index_add(ashlari_box_index *index, const ashlar_box *box, size_t item) {
+    ASHLARI_ASSERT(index->nodes.count < index->nodes.capacity);
+    ASHLARI_ASSERT(item <= UINT32_MAX && !ashlari_box_is_empty(box));
     ((node *)index->nodes.items)[index->nodes.count++] = (node){*box, {(uint32_t)item, LEAF}};
 }
 
-/* Puts first the leaves that begin in the low half of where all begin, and counts them. Each call
- * halves a side, so the tree is no deeper than coordinates and counts have bits. */
+/* Partitions the leaves by their min corners, at the midpoint of the widest axis, and returns the
+ * size of the first part. Each call halves an extent or a count, which bounds the tree's depth by
+ * the bits in those. */
 static uint32_t split(node *leaves, uint32_t count) {
     ashlar_box starts = ashlari_box_none();
     for (uint32_t i = 0; i < count; i++) {
@@ -46,13 +50,15 @@ static uint32_t split(node *leaves, uint32_t count) {
     return low;
 }
 
-/* Returns the node that holds these leaves. */
+/* Builds the subtree over these leaves, and returns its index. */
 static uint32_t build(ashlari_array *array, uint32_t first, uint32_t count) {
     if (count == 1) return first;
     node *nodes = array->items;
     const uint32_t low_count = split(nodes + first, count);
+    ASHLARI_ASSERT(low_count > 0 && low_count < count);
     const uint32_t low = build(array, first, low_count);
     const uint32_t high = build(array, first + low_count, count - low_count);
+    ASHLARI_ASSERT(array->count < array->capacity);
     nodes[array->count] = (node){ashlari_box_union(&nodes[low].box, &nodes[high].box), {low, high}};
     return (uint32_t)array->count++;
 }
@@ -81,25 +87,26 @@ void ashlari_box_index_visit(const ashlari_box_index *index, const ashlar_box *b
 static int64_t squared_distance(const ashlar_box *box, const int32_t chunk[3]) {
     int64_t square = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int64_t gap =
+        const int64_t distance =
             ashlari_max(ashlari_max(box->min[axis] - chunk[axis], chunk[axis] - box->max[axis]), 0);
-        square += gap * gap;
+        square += distance * distance;
     }
     return square;
 }
 
-static int64_t nearest(const node *nodes, size_t at, const int32_t chunk[3], int64_t most) {
+static int64_t nearest(const node *nodes, size_t at, const int32_t chunk[3], int64_t max_square) {
     const uint32_t *children = nodes[at].children;
     const int64_t square = squared_distance(&nodes[at].box, chunk);
-    if (square >= most) return most;
+    if (square >= max_square) return max_square;
     if (children[1] == LEAF) return square;
     const bool nearer = squared_distance(&nodes[children[1]].box, chunk) <
                         squared_distance(&nodes[children[0]].box, chunk);
-    return nearest(nodes, children[!nearer], chunk, nearest(nodes, children[nearer], chunk, most));
+    return nearest(nodes, children[!nearer], chunk,
+                   nearest(nodes, children[nearer], chunk, max_square));
 }
 
 int64_t ashlari_box_index_nearest(const ashlari_box_index *index, const int32_t chunk[3],
-                                  int64_t most) {
-    if (index->nodes.count == 0) return most;
-    return nearest(index->nodes.items, index->nodes.count - 1, chunk, most);
+                                  int64_t max_square) {
+    if (index->nodes.count == 0) return max_square;
+    return nearest(index->nodes.items, index->nodes.count - 1, chunk, max_square);
 }

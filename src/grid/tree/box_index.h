@@ -1,5 +1,5 @@
-/* Finding, among many boxes of chunks, those that meet another, and the nearest: a binary tree of
- * bounds, which is built afresh when they change. */
+/* A bounding volume hierarchy (BVH) over boxes of chunks, for overlap and nearest-box queries. It
+ * is built top-down by midpoint splits, and rebuilt whenever the boxes change. */
 #ifndef ASHLARI_GRID_TREE_BOX_INDEX_H
 #define ASHLARI_GRID_TREE_BOX_INDEX_H
 
@@ -7,7 +7,7 @@
 #include "grid/tree/box.h"
 
 typedef struct ashlari_box_index {
-    ashlari_array nodes; /* The boxes that were added, then the branches; the last is the top. */
+    ashlari_array nodes; /* The leaves, then the inner nodes. The last is the root. */
 } ashlari_box_index;
 
 ashlari_box_index ashlari_box_index_make(ashlari_heap *heap);
@@ -28,9 +28,9 @@ typedef void ashlari_item_visitor(void *user, size_t item);
 void ashlari_box_index_visit(const ashlari_box_index *index, const ashlar_box *box,
                              ashlari_item_visitor *visitor, void *user);
 
-/* The square of the distance from `chunk` to the nearest box, or `most` if that is less. */
+/* The squared distance from `chunk` to the nearest box, capped at `max_square`. */
 int64_t ashlari_box_index_nearest(const ashlari_box_index *index, const int32_t chunk[3],
-                                  int64_t most);
+                                  int64_t max_square);
 
 static inline void ashlari_box_index_clear(ashlari_box_index *index) {
     ashlari_array_clear(&index->nodes);

@@ -1,9 +1,11 @@
+/* A set of chunks, as bit masks in the tiles of a tree. */
 #include "grid/tree/chunk_set.h"
 
 #include "base/error.h"
 
 #include <ashlar/edit.h>
 
+/* A block is 4 x 2 x 4 chunks. */
 static const int32_t BLOCK_SHIFTS[3] = {2, 1, 2};
 
 static ashlar_box blocks_of(const ashlar_box *chunks) {
@@ -20,7 +22,7 @@ ashlar_box ashlari_chunk_set_all_blocks(void) {
     return blocks_of(&all);
 }
 
-/* A tree's window may overhang the range of blocks, so this clips them to it. */
+/* The chunks of `blocks`, clipped to the valid range, which a tree's window may overhang. */
 static ashlar_box chunks_in(const ashlar_box *blocks) {
     const ashlar_box all = ashlari_chunk_set_all_blocks();
     ashlar_box chunks = ashlari_box_intersection(blocks, &all);
@@ -53,7 +55,7 @@ bool ashlari_chunk_set_contains(const ashlari_chunk_set *set, const int32_t chun
     return mask_in(ashlari_tree_get(&set->blocks, block.min)) & bit_of(chunk);
 }
 
-/* The bits of a block's chunks that lie in a box, which reaches into it. */
+/* The bits of a block's chunks that lie in `chunks`, which must overlap the block. */
 static uint32_t bits_within(const int32_t block[3], const ashlar_box *chunks) {
     static const uint32_t FIRST_LAYERS[3] = {0x11111111, 0x0F0F0F0F, 0x000000FF};
     static const uint32_t STRIDES[3] = {1, 4, 8};
@@ -70,13 +72,13 @@ static uint32_t bits_within(const int32_t block[3], const ashlar_box *chunks) {
     return bits;
 }
 
-static bool node_meets(const ashlari_node *node, int32_t level, const int32_t origin[3],
-                       const ashlar_box *blocks, const ashlar_box *chunks) {
+static bool node_overlaps(const ashlari_node *node, int32_t depth, const int32_t origin[3],
+                          const ashlar_box *blocks, const ashlar_box *chunks) {
     static const uint64_t FIRST_LAYERS[3] = {0x1111111111111111, 0x000F000F000F000F, 0xFFFF};
     uint64_t children = node->present;
     for (int axis = 0; axis < 3; axis++) {
-        const int32_t first = ashlari_max((blocks->min[axis] >> 2 * level) - origin[axis], 0);
-        const int32_t last = ashlari_min((blocks->max[axis] >> 2 * level) - origin[axis], 3);
+        const int32_t first = ashlari_max((blocks->min[axis] >> 2 * depth) - origin[axis], 0);
+        const int32_t last = ashlari_min((blocks->max[axis] >> 2 * depth) - origin[axis], 3);
         uint64_t layers = 0;
         for (int32_t i = first; i <= last; i++) layers |= FIRST_LAYERS[axis] << (i << 2 * axis);
         children &= layers;
@@ -89,8 +91,9 @@ static bool node_meets(const ashlari_node *node, int32_t level, const int32_t or
             at[axis] = origin[axis] + ashlari_child_offset(index, axis);
         if (ashlari_is_branch(slot)) {
             const int32_t inner[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
-            if (node_meets(ashlari_branch_of(slot), level - 1, inner, blocks, chunks)) return true;
-        } else if (level > 0 || mask_in(slot) & bits_within(at, chunks)) {
+            if (node_overlaps(ashlari_branch_of(slot), depth - 1, inner, blocks, chunks))
+                return true;
+        } else if (depth > 0 || mask_in(slot) & bits_within(at, chunks)) {
             return true;
         }
     }
@@ -100,7 +103,7 @@ static bool node_meets(const ashlari_node *node, int32_t level, const int32_t or
 bool ashlari_chunk_set_may_overlap(const ashlari_chunk_set *set, const ashlar_box *chunks) {
     const ashlari_tree *tree = &set->blocks;
     const ashlar_box blocks = blocks_of(chunks);
-    return tree->top && node_meets(tree->top, tree->depth, tree->origin, &blocks, chunks);
+    return tree->top && node_overlaps(tree->top, tree->depth, tree->origin, &blocks, chunks);
 }
 
 void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[3],
@@ -108,18 +111,18 @@ void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[
     if (!set->blocks.top) return;
     const ashlar_box single = ashlari_box_at(chunk);
     const ashlar_box block = blocks_of(&single);
-    int32_t level;
-    if (is_mixed(mask_in(ashlari_tree_find(&set->blocks, block.min, &level)))) {
+    int32_t depth;
+    if (is_mixed(mask_in(ashlari_tree_find(&set->blocks, block.min, &depth)))) {
         *extent = single;
-    } else if (level < 0) {
+    } else if (depth < 0) {
         const ashlar_box window = ashlari_tree_window(&set->blocks);
         const ashlar_box covered = chunks_in(&window);
         ashlari_box_avoid(extent, &covered, chunk);
     } else {
-        const ashlar_box cube = ashlari_box_coarsen(&block, 2 * level);
-        const ashlar_box blocks = ashlari_box_refine(&cube, 2 * level);
-        const ashlar_box alike = chunks_in(&blocks);
-        *extent = ashlari_box_intersection(extent, &alike);
+        const ashlar_box cube = ashlari_box_coarsen(&block, 2 * depth);
+        const ashlar_box blocks = ashlari_box_refine(&cube, 2 * depth);
+        const ashlar_box uniform = chunks_in(&blocks);
+        *extent = ashlari_box_intersection(extent, &uniform);
     }
 }
 
@@ -139,7 +142,7 @@ static ashlar_status change_block(const change *job, const int32_t block[3]) {
                             mask ? ashlari_tile(mask) : ASHLARI_ABSENT);
 }
 
-static ashlar_status change_rim(void *user, const ashlar_box *blocks, ashlari_slot slot) {
+static ashlar_status change_border(void *user, const ashlar_box *blocks, ashlari_slot slot) {
     const change *job = user;
     if (mask_in(slot) == (job->adds ? ASHLARI_WHOLE_BLOCK : 0)) return ASHLAR_OK;
     if (ashlari_box_volume(blocks) > ASHLAR_MAX_EDIT_CHUNKS) return ASHLAR_ERROR_LIMIT;
@@ -147,19 +150,20 @@ static ashlar_status change_rim(void *user, const ashlar_box *blocks, ashlari_sl
     return ASHLAR_OK;
 }
 
-/* The blocks that lie wholly in the box change as one region, and those on its rim one by one. */
+/* Blocks wholly inside the box change in one fill, and those on its border one by one. */
 static ashlar_status change_box(change *job) {
+    ASHLARI_ASSERT(ashlari_is_chunk_box(job->chunks));
     const ashlar_box touched = blocks_of(job->chunks);
     if (ashlari_box_is_single(&touched)) return change_block(job, touched.min);
     const ashlar_box around = ashlari_box_grow(job->chunks, 1);
     const ashlar_box reached = blocks_of(&around);
     const ashlar_box inside = ashlari_box_grow(&reached, -1);
-    ashlar_box rim[6];
-    const uint32_t count = ashlari_box_subtract(&touched, &inside, rim);
+    ashlar_box border[6];
+    const uint32_t count = ashlari_box_subtract(&touched, &inside, border);
     ashlari_tree old = ashlari_tree_copy(&job->set->blocks);
     ashlar_status status = ASHLAR_OK;
     for (uint32_t i = 0; i < count && status == ASHLAR_OK; i++)
-        status = ashlari_tree_visit(&old, &rim[i], change_rim, job);
+        status = ashlari_tree_visit(&old, &border[i], change_border, job);
     ashlari_tree_clear(&old);
     if (status != ASHLAR_OK || ashlari_box_is_empty(&inside)) return status;
     return ashlari_tree_fill(&job->set->blocks, job->heap, &inside,

@@ -1,17 +1,17 @@
-/* A persistent set of chunks, at about a bit each where they lie together.
+/* A persistent sparse bit set of chunks. Chunks that lie together cost about one bit each.
  *
- * It is a tree over blocks of 4 x 2 x 4 chunks, whose tiles are masks of 32 bits. Walks report a
- * member as ASHLARI_MEMBER and any other chunk as absent, so the visitors of trees serve here too.
- */
+ * It is a tree whose keys are blocks of 4 x 2 x 4 chunks, and whose tiles are 32-bit masks. Its
+ * visitors are the tree's: they get ASHLARI_MEMBER for a member, and ASHLARI_ABSENT for any other
+ * chunk. */
 #ifndef ASHLARI_GRID_TREE_CHUNK_SET_H
 #define ASHLARI_GRID_TREE_CHUNK_SET_H
 
 #include "grid/tree/tree.h"
 
-/* The unknown tile, since that is how a grid's evicted chunks look. */
+/* The same as the unknown tile, so that a set of evicted chunks reads as unknown space. */
 #define ASHLARI_MEMBER ASHLARI_UNKNOWN_TILE
 
-/* All zeros is the empty set. */
+/* A zeroed set is empty. */
 typedef struct ashlari_chunk_set {
     ashlari_tree blocks;
 } ashlari_chunk_set;
@@ -26,14 +26,15 @@ static inline void ashlari_chunk_set_clear(ashlari_chunk_set *set) {
 
 bool ashlari_chunk_set_contains(const ashlari_chunk_set *set, const int32_t chunk[3]);
 
-/* False only if none of `chunks` is a member. It errs only where one mask repeats over a node. */
+/* A conservative overlap test: false means that none of `chunks` is a member. False positives occur
+ * only where one partial mask repeats over a whole node. */
 bool ashlari_chunk_set_may_overlap(const ashlari_chunk_set *set, const ashlar_box *chunks);
 
-/* Shrinks `extent`, which holds `chunk`, until all of it is in the set or none. */
+/* Shrinks `extent` around `chunk` until its chunks are all members, or all not. */
 void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[3],
                               ashlar_box *extent);
 
-/* After a failure of these the set is sound, but may hold a part of the change. */
+/* If these fail, the set is still valid but may have a part of the change. */
 ashlar_status ashlari_chunk_set_add(ashlari_chunk_set *set, ashlari_heap *heap,
                                     const ashlar_box *chunks);
 ashlar_status ashlari_chunk_set_remove(ashlari_chunk_set *set, ashlari_heap *heap,
@@ -51,7 +52,8 @@ ashlar_status ashlari_chunk_set_visit_members(const ashlari_chunk_set *set,
                                               const ashlar_box *chunks, ashlari_visitor *visitor,
                                               void *user);
 
-/* For the formats, which keep the blocks: the mask of one that is whole, and all that there are. */
+/* For the file formats, which store blocks as they are: the mask of a full block, and the range of
+ * block coordinates. */
 #define ASHLARI_WHOLE_BLOCK UINT32_MAX
 ashlar_box ashlari_chunk_set_all_blocks(void);
 

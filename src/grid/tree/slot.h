@@ -1,4 +1,5 @@
-/* What a tree holds for a region: nothing, one value for all of it, or a counted object. */
+/* A slot is the tagged word that a tree stores for a cubic region. It is absent (no entry), a tile
+ * (one value for the whole region), or a branch (a pointer to a reference-counted object). */
 #ifndef ASHLARI_GRID_TREE_SLOT_H
 #define ASHLARI_GRID_TREE_SLOT_H
 
@@ -6,18 +7,19 @@
 
 #include <ashlar/material.h>
 
-/* Zero is absent. An odd slot is a tile, with its value in the upper bits. The rest point at an
- * ashlari_branch: a leaf for a single chunk, a node for more. */
+/* Zero is absent. An odd slot is a tile, with its value in the upper bits. Any other points at an
+ * ashlari_branch: a leaf if the region is one chunk, and else a node. */
 typedef uint64_t ashlari_slot;
 
 #define ASHLARI_ABSENT ((ashlari_slot)0)
 #define ASHLARI_AIR_TILE ((ashlari_slot)1)
 #define ASHLARI_UNKNOWN_TILE ((ashlari_slot)ASHLAR_UNKNOWN * 2 + 1)
 
-/* How nodes and leaves begin. */
+/* The first member of every node and leaf. */
 typedef struct ashlari_branch {
     ashlari_object object;
-    /* Bit x + 4 * y + 16 * z is set if that 64th holds anything but air, unknown or nothing. */
+    /* Occupancy of its 4 x 4 x 4 parts: bit x + 4 * y + 16 * z is set if that part has any known
+     * cell that is not air. */
     uint64_t solid;
 } ashlari_branch;
 
@@ -37,7 +39,7 @@ ASHLARI_INLINE bool ashlari_is_branch(ashlari_slot slot) {
     return !(slot & 1) && slot != ASHLARI_ABSENT;
 }
 
-/* Whether a slot of the source holds cells. */
+/* Whether a slot of the source grid has known cells. */
 ASHLARI_INLINE bool ashlari_is_content(ashlari_slot slot) {
     return slot != ASHLARI_ABSENT && slot != ASHLARI_UNKNOWN_TILE;
 }

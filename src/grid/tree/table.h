@@ -1,11 +1,11 @@
-/* A hash table of records by chunk, for one thread. Records keep their addresses. */
+/* A hash table of records keyed by chunk. Records never move. It is not thread-safe. */
 #ifndef ASHLARI_GRID_TREE_TABLE_H
 #define ASHLARI_GRID_TREE_TABLE_H
 
 #include "base/heap.h"
 #include "grid/tree/box.h"
 
-/* How a record begins. */
+/* The first member of every record. */
 typedef struct ashlari_entry {
     struct ashlari_entry *next;
     int32_t chunk[3];
@@ -14,8 +14,8 @@ typedef struct ashlari_entry {
 typedef struct ashlari_table {
     ashlari_heap *heap;
     size_t record_size;
-    ashlari_entry **chains;
-    size_t chain_count; /* 0, or a power of two. */
+    ashlari_entry **buckets;
+    size_t bucket_count; /* 0, or a power of two. */
     size_t count;
 } ashlari_table;
 
@@ -26,19 +26,19 @@ static inline ashlari_table ashlari_table_make(ashlari_heap *heap, size_t record
 /* NULL if there is none. */
 void *ashlari_table_find(const ashlari_table *table, const int32_t chunk[3]);
 
-/* The record for `chunk`, which is zeroed if it is new. NULL if memory ran out. */
+/* Finds the record for `chunk`, or adds a zeroed one. NULL if memory ran out. */
 void *ashlari_table_obtain(ashlari_table *table, const int32_t chunk[3]);
 
 void ashlari_table_remove(ashlari_table *table, void *record);
 
-/* Gives back the room that few records no longer need. */
+/* Frees buckets if the table has become sparse. */
 void ashlari_table_shrink(ashlari_table *table);
 
-/* May remove the record that it gets, and no other; and may add none. */
+/* A visitor may remove the record that it is given. It must not add or remove any other. */
 typedef ashlar_status ashlari_record_visitor(void *user, void *record);
 
-/* Visits the records within `chunks`, or all for NULL, at the cost of the box or of the table,
- * whichever is less. An error ends the walk. */
+/* Visits the records within `chunks`, or all if that is NULL. It scans the box or the table,
+ * whichever is smaller. An error ends the walk. */
 ashlar_status ashlari_table_visit(const ashlari_table *table, const ashlar_box *chunks,
                                   ashlari_record_visitor *visitor, void *user);
 

@@ -5,7 +5,8 @@
 
 #include <ashlar/edit.h>
 
-/* A node on a region's surface stands for 16 chunks of it. */
+/* Limits the work of one fill. Only nodes on the box's surface are entered, and each of the lowest
+ * covers 4 x 4 chunks of that surface. */
 enum { MAX_NODES_IN_A_FILL = ASHLAR_MAX_EDIT_CHUNKS / 16 };
 
 typedef struct fill {
@@ -32,6 +33,7 @@ static void combine_masks(ashlari_node *node) {
 }
 
 static ashlari_node *create_node(ashlari_heap *heap, ashlari_slot uniform) {
+    ASHLARI_ASSERT(!ashlari_is_branch(uniform));
     ashlari_node *node = ashlari_object_create(heap, sizeof *node, drop_node);
     if (!node) return NULL;
     node->branch.solid = all_if(ashlari_slot_has_solid(uniform));
@@ -46,10 +48,10 @@ static ashlari_node *create_node(ashlari_heap *heap, ashlari_slot uniform) {
 static ashlari_node *copy_node(ashlari_heap *heap, const ashlari_node *shared) {
     ashlari_node *node = ashlari_object_create(heap, sizeof *node, drop_node);
     if (!node) return NULL;
-    /* Not the header: other threads may be counting it. */
+    /* Skip the header: other threads may be changing its reference count. */
     const size_t skip = sizeof(ashlari_object);
     memcpy((char *)node + skip, (const char *)shared + skip, sizeof *node - skip);
-    /* Counting waits for memory, so all of that is asked for first. */
+    /* Each retain is likely to miss the cache, so prefetch all the children first. */
     for (uint64_t rest = node->present; rest; rest &= rest - 1) {
         const ashlari_slot child = node->children[ashlari_lowest_bit(rest)];
         if (!ashlari_is_tile(child)) ashlari_prefetch(ashlari_branch_of(child));
@@ -60,8 +62,8 @@ static ashlari_node *copy_node(ashlari_heap *heap, const ashlari_node *shared) {
     return node;
 }
 
-/* Makes `*slot` a node that nothing else refers to. */
-static ashlar_status own_node(ashlari_heap *heap, ashlari_slot *slot) {
+/* Copy-on-write: makes `*slot` a node that nothing else refers to. A tile is split into 64. */
+static ashlar_status make_unique(ashlari_heap *heap, ashlari_slot *slot) {
     const ashlari_node *old = ashlari_is_tile(*slot) ? NULL : ashlari_branch_of(*slot);
     if (old && ashlari_is_unique(old)) return ASHLAR_OK;
     const ashlari_node *node = old ? copy_node(heap, old) : create_node(heap, *slot);
@@ -75,10 +77,11 @@ static void assign_bit(uint64_t *mask, uint32_t index, bool value) {
     *mask = (*mask & ~ashlari_bit(index)) | (uint64_t)value << index;
 }
 
-static void refresh_masks(ashlari_node *node, int32_t level, uint32_t index) {
+static void refresh_masks(ashlari_node *node, int32_t depth, uint32_t index) {
+    ASHLARI_ASSERT(index < 64 && ashlari_is_unique(node));
     const ashlari_slot slot = node->children[index];
     const ashlari_node *child =
-        level > 0 && ashlari_is_branch(slot) ? ashlari_branch_of(slot) : NULL;
+        depth > 0 && ashlari_is_branch(slot) ? ashlari_branch_of(slot) : NULL;
     assign_bit(&node->branch.solid, index, ashlari_slot_has_solid(slot));
     assign_bit(&node->unknown, index, child ? child->unknown != 0 : slot == ASHLARI_UNKNOWN_TILE);
     assign_bit(&node->absent, index, child ? child->absent != 0 : slot == ASHLARI_ABSENT);
@@ -97,30 +100,32 @@ static void collapse_if_uniform(ashlari_slot *slot) {
     *slot = first;
 }
 
-static ashlar_status fill_node(fill *change, ashlari_node *node, int32_t level,
+static ashlar_status fill_node(fill *change, ashlari_node *node, int32_t depth,
                                const int32_t origin[3]);
 
-static ashlar_status fill_block(fill *change, ashlari_slot *slot, int32_t level,
+static ashlar_status fill_block(fill *change, ashlari_slot *slot, int32_t depth,
                                 const int32_t at[3]) {
     if (*slot == change->slot) return ASHLAR_OK;
-    const ashlar_box block = ashlari_block_chunks(at, level);
+    const ashlar_box block = ashlari_block_chunks(at, depth);
     if (ashlari_box_covers(&change->chunks, &block)) {
         ashlari_slot_retain(change->slot);
         ashlari_slot_release(*slot);
         *slot = change->slot;
         return ASHLAR_OK;
     }
+    ASHLARI_ASSERT(depth > 0);
     if (change->nodes_left-- == 0) return ASHLAR_ERROR_LIMIT;
-    ASHLARI_TRY(own_node(change->heap, slot));
+    ASHLARI_TRY(make_unique(change->heap, slot));
     const int32_t origin[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
-    const ashlar_status status = fill_node(change, ashlari_branch_of(*slot), level - 1, origin);
+    const ashlar_status status = fill_node(change, ashlari_branch_of(*slot), depth - 1, origin);
     collapse_if_uniform(slot);
     return status;
 }
 
-static ashlar_status fill_node(fill *change, ashlari_node *node, int32_t level,
+static ashlar_status fill_node(fill *change, ashlari_node *node, int32_t depth,
                                const int32_t origin[3]) {
-    ashlar_box blocks = ashlari_box_coarsen(&change->chunks, 2 * level);
+    ASHLARI_ASSERT(depth >= 0 && ashlari_is_unique(node));
+    ashlar_box blocks = ashlari_box_coarsen(&change->chunks, 2 * depth);
     for (int axis = 0; axis < 3; axis++) {
         blocks.min[axis] = ashlari_max(blocks.min[axis], origin[axis]);
         blocks.max[axis] = ashlari_min(blocks.max[axis], origin[axis] + 3);
@@ -129,31 +134,33 @@ static ashlar_status fill_node(fill *change, ashlari_node *node, int32_t level,
         const uint32_t index =
             ashlari_child_index((uint32_t)(at[0] - origin[0]), (uint32_t)(at[1] - origin[1]),
                                 (uint32_t)(at[2] - origin[2]));
-        const ashlar_status status = fill_block(change, &node->children[index], level, at);
-        refresh_masks(node, level, index);
+        const ashlar_status status = fill_block(change, &node->children[index], depth, at);
+        refresh_masks(node, depth, index);
         if (status != ASHLAR_OK) return status;
     }
     return ASHLAR_OK;
 }
 
-/* The same for one chunk, `at` from the top's first, which needs no boxes. */
-static ashlar_status set_in_node(ashlari_heap *heap, ashlari_node *node, int32_t level,
+/* As fill_node() for a single chunk, which needs no boxes. `at` is counted from the window's
+ * corner. */
+static ashlar_status set_in_node(ashlari_heap *heap, ashlari_node *node, int32_t depth,
                                  const uint32_t at[3], ashlari_slot slot) {
+    ASHLARI_ASSERT(depth >= 0 && ashlari_is_unique(node));
     const uint32_t index =
-        ashlari_child_index(at[0] >> 2 * level, at[1] >> 2 * level, at[2] >> 2 * level);
+        ashlari_child_index(at[0] >> 2 * depth, at[1] >> 2 * depth, at[2] >> 2 * depth);
     ashlari_slot *child = &node->children[index];
     if (*child == slot) return ASHLAR_OK;
     ashlar_status status = ASHLAR_OK;
-    if (level == 0) {
+    if (depth == 0) {
         ashlari_slot_retain(slot);
         ashlari_slot_release(*child);
         *child = slot;
     } else {
-        ASHLARI_TRY(own_node(heap, child));
-        status = set_in_node(heap, ashlari_branch_of(*child), level - 1, at, slot);
+        ASHLARI_TRY(make_unique(heap, child));
+        status = set_in_node(heap, ashlari_branch_of(*child), depth - 1, at, slot);
         collapse_if_uniform(child);
     }
-    refresh_masks(node, level, index);
+    refresh_masks(node, depth, index);
     return status;
 }
 
@@ -161,14 +168,15 @@ static ashlar_status set_in_node(ashlari_heap *heap, ashlari_node *node, int32_t
 static ashlar_status fill_window(ashlari_tree *tree, ashlari_heap *heap, const ashlar_box *chunks,
                                  ashlari_slot slot) {
     ashlari_slot top = ashlari_slot_of(tree->top);
-    ASHLARI_TRY(own_node(heap, &top));
+    ASHLARI_TRY(make_unique(heap, &top));
     tree->top = ashlari_branch_of(top);
     fill change = {heap, *chunks, slot, MAX_NODES_IN_A_FILL};
     return fill_node(&change, tree->top, tree->depth, tree->origin);
 }
 
-/* Walks the entries of `node` in blocks no larger than nodes of `finest`. */
-static ashlar_status each_block(const ashlari_node *node, int32_t level, const int32_t origin[3],
+/* Visits the entries under `node`. It does not enter nodes whose slots are at depth `finest`, but
+ * visits them whole. */
+static ashlar_status each_block(const ashlari_node *node, int32_t depth, const int32_t origin[3],
                                 int32_t finest, ashlari_visitor *visitor, void *user) {
     for (uint64_t rest = node ? node->present : 0; rest; rest &= rest - 1) {
         const uint32_t index = ashlari_lowest_bit(rest);
@@ -176,12 +184,12 @@ static ashlar_status each_block(const ashlari_node *node, int32_t level, const i
         int32_t at[3];
         for (int axis = 0; axis < 3; axis++)
             at[axis] = origin[axis] + ashlari_child_offset(index, axis);
-        if (level > finest && ashlari_is_branch(slot)) {
+        if (depth > finest && ashlari_is_branch(slot)) {
             const int32_t inner[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
             ASHLARI_TRY(
-                each_block(ashlari_branch_of(slot), level - 1, inner, finest, visitor, user));
+                each_block(ashlari_branch_of(slot), depth - 1, inner, finest, visitor, user));
         } else {
-            const ashlar_box chunks = ashlari_block_chunks(at, level);
+            const ashlar_box chunks = ashlari_block_chunks(at, depth);
             ASHLARI_TRY(visitor(user, &chunks, slot));
         }
     }
@@ -194,15 +202,15 @@ static ashlar_status widen_bounds(void *bounds, const ashlar_box *chunks, ashlar
     return ASHLAR_OK;
 }
 
-/* The bounds of all entries, rounded out to blocks of `finest`. */
+/* The bounds of all entries, rounded outward to slots at depth `finest`. */
 static ashlar_box content_bounds(const ashlari_tree *tree, int32_t finest) {
     ashlar_box bounds = ashlari_box_none();
     (void)each_block(tree->top, tree->depth, tree->origin, finest, widen_bounds, &bounds);
     return bounds;
 }
 
-static bool fits_a_window(const ashlar_box *chunks, int32_t level) {
-    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2 * level);
+static bool fits_a_window(const ashlar_box *chunks, int32_t depth) {
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2 * depth);
     for (int axis = 0; axis < 3; axis++) {
         if (blocks.max[axis] - blocks.min[axis] > 3) return false;
     }
@@ -214,41 +222,42 @@ typedef struct move {
     ashlari_heap *heap;
 } move;
 
-/* A block lands whole at its own level, so nodes move without being entered. */
+/* A block fills exactly one slot of the new tree, so a node moves without being entered. */
 static ashlar_status move_block(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     move *to = user;
     return fill_window(&to->tree, to->heap, chunks, slot);
 }
 
+/* Rebuilds the top at `depth`, so that the window begins at the corner of `chunks`. */
 static ashlar_status move_window(ashlari_tree *tree, ashlari_heap *heap, const ashlar_box *chunks,
-                                 int32_t level) {
-    move to = {{.depth = level}, heap};
-    for (int axis = 0; axis < 3; axis++) to.tree.origin[axis] = chunks->min[axis] >> (2 * level);
+                                 int32_t depth) {
+    ASHLARI_ASSERT(depth >= 0 && depth <= ASHLARI_MAX_TREE_DEPTH);
+    ASHLARI_ASSERT(fits_a_window(chunks, depth));
+    move to = {{.depth = depth}, heap};
+    for (int axis = 0; axis < 3; axis++) to.tree.origin[axis] = chunks->min[axis] >> (2 * depth);
     const ashlar_status status =
-        each_block(tree->top, tree->depth, tree->origin, level, move_block, &to);
+        each_block(tree->top, tree->depth, tree->origin, depth, move_block, &to);
     ashlari_tree_clear(status == ASHLAR_OK ? tree : &to.tree);
     if (status == ASHLAR_OK) *tree = to.tree;
     return status;
 }
 
 ashlar_box ashlari_tree_window(const ashlari_tree *tree) {
-    if (!tree->top) return ashlari_box_none();
-    ashlar_box blocks = ashlari_box_at(tree->origin);
-    for (int axis = 0; axis < 3; axis++) blocks.max[axis] += 3;
-    return ashlari_box_refine(&blocks, 2 * tree->depth);
+    return tree->top ? ashlari_window_chunks(tree) : ashlari_box_none();
 }
 
 ashlar_status ashlari_tree_fill(ashlari_tree *tree, ashlari_heap *heap, const ashlar_box *chunks,
                                 ashlari_slot slot) {
+    ASHLARI_ASSERT(!ashlari_is_branch(slot) || ashlari_box_is_single(chunks));
     const ashlar_box window = ashlari_tree_window(tree);
     if (slot == ASHLARI_ABSENT) {
         if (!ashlari_boxes_overlap(&window, chunks)) return ASHLAR_OK;
     } else if (!ashlari_box_covers(&window, chunks)) {
         const ashlar_box content = content_bounds(tree, tree->depth);
         const ashlar_box needed = ashlari_box_union(&content, chunks);
-        int32_t level = tree->depth;
-        while (!fits_a_window(&needed, level)) level++;
-        ASHLARI_TRY(move_window(tree, heap, &needed, level));
+        int32_t depth = tree->depth;
+        while (!fits_a_window(&needed, depth)) depth++;
+        ASHLARI_TRY(move_window(tree, heap, &needed, depth));
     }
     const ashlar_status status = fill_window(tree, heap, chunks, slot);
     if (tree->top && tree->top->present == 0) ashlari_tree_clear(tree);
@@ -265,7 +274,7 @@ ashlar_status ashlari_tree_set(ashlari_tree *tree, ashlari_heap *heap, const int
         return ashlari_tree_fill(tree, heap, &single, slot);
     }
     ashlari_slot top = ashlari_slot_of(tree->top);
-    ASHLARI_TRY(own_node(heap, &top));
+    ASHLARI_TRY(make_unique(heap, &top));
     tree->top = ashlari_branch_of(top);
     const ashlar_status status = set_in_node(heap, tree->top, tree->depth, at, slot);
     if (tree->top->present == 0) ashlari_tree_clear(tree);
@@ -273,7 +282,8 @@ ashlar_status ashlari_tree_set(ashlari_tree *tree, ashlari_heap *heap, const int
 }
 
 ashlar_status ashlari_tree_trim(ashlari_tree *tree, ashlari_heap *heap) {
-    /* Content that fits one level down lies in two children at most on each axis. */
+    /* Content that would fit a window one step shallower spans two children at most on each
+     * axis. */
     while (tree->top && tree->depth > 0 && ashlari_count_bits(tree->top->present) <= 8) {
         const ashlar_box content = content_bounds(tree, tree->depth - 1);
         if (!fits_a_window(&content, tree->depth - 1)) break;

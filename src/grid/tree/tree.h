@@ -1,9 +1,15 @@
-/* A persistent 4x4x4-ary tree over chunk coordinates.
+/* A persistent sparse 64-tree, keyed by chunk coordinates. It maps each chunk to a slot.
  *
- * A change copies the nodes on its path that are shared, and alters the others in place, so a copy
- * of a tree is one more reference to its top. A node whose children are one and the same tile is
- * replaced by that tile. The top is a window at any multiple of its child size, which keeps the
- * tree as shallow as its content, wherever that lies. */
+ * Each node has 4 x 4 x 4 children, with a 64-bit mask for each question that a query asks about
+ * them. As in OpenVDB, a child may be a tile: one value for a whole region. A node whose children
+ * are all the same tile is replaced by that tile.
+ *
+ * Persistence is by path copying. A change copies the shared nodes on its path and alters unshared
+ * ones in place, so copying a tree only adds a reference to its top node.
+ *
+ * Depth is counted up from the leaves: a slot at depth d is 4^d chunks wide. The region under the
+ * top node is the window. It may begin at any multiple of the size of the top's children, so the
+ * tree is only as deep as its content is wide, wherever that content lies. */
 #ifndef ASHLARI_GRID_TREE_TREE_H
 #define ASHLARI_GRID_TREE_TREE_H
 
@@ -17,16 +23,16 @@ typedef struct ashlari_node {
     uint64_t unknown;  /* Children with a part that is marked unknown. */
     uint64_t absent;   /* Children with a part that has no entry. */
     uint64_t present;  /* Children with any entry. */
-    uint64_t stopping; /* Solid or unknown, which is what a ray looks at in open air. */
-    uint64_t not_air;  /* Those, or absent. */
+    uint64_t stopping; /* Solid or unknown: what a ray tests if absent space is air. */
+    uint64_t not_air;  /* `stopping`, or absent: what it tests otherwise. */
     ashlari_slot children[64];
 } ashlari_node;
 
-/* All zeros is the empty tree. */
+/* A zeroed tree is empty. */
 typedef struct ashlari_tree {
     ashlari_node *top;
     int32_t depth;     /* The top's children are 4^depth chunks wide. */
-    int32_t origin[3]; /* The top's first child, counted in such children. */
+    int32_t origin[3]; /* The window's corner, in units of the top's children. */
 } ashlari_tree;
 
 ASHLARI_INLINE uint32_t ashlari_child_index(uint32_t x, uint32_t y, uint32_t z) {
@@ -37,21 +43,21 @@ ASHLARI_INLINE int32_t ashlari_child_offset(uint32_t index, int axis) {
     return (int32_t)(index >> (2 * axis) & 3);
 }
 
-/* The slot that holds `chunk`, which is 4^`out_level` chunks wide; -1 outside the window. */
+/* The slot that contains `chunk`, and its depth. Outside the window the depth is -1. */
 ASHLARI_INLINE ashlari_slot ashlari_tree_find(const ashlari_tree *tree, const int32_t chunk[3],
-                                              int32_t *out_level) {
+                                              int32_t *out_depth) {
     int32_t shift = 2 * tree->depth;
     const uint32_t x = (uint32_t)(chunk[0] - tree->origin[0] * (1 << shift));
     const uint32_t y = (uint32_t)(chunk[1] - tree->origin[1] * (1 << shift));
     const uint32_t z = (uint32_t)(chunk[2] - tree->origin[2] * (1 << shift));
     const ashlari_node *node = tree->top;
-    *out_level = -1;
+    *out_depth = -1;
     if (!node || (x | y | z) >> shift > 3) return ASHLARI_ABSENT;
     for (;; shift -= 2) {
         const ashlari_slot slot =
             node->children[ashlari_child_index(x >> shift, y >> shift, z >> shift)];
         if (shift == 0 || !ashlari_is_branch(slot)) {
-            *out_level = shift / 2;
+            *out_depth = shift / 2;
             return slot;
         }
         node = ashlari_branch_of(slot);
@@ -59,8 +65,8 @@ ASHLARI_INLINE ashlari_slot ashlari_tree_find(const ashlari_tree *tree, const in
 }
 
 ASHLARI_INLINE ashlari_slot ashlari_tree_get(const ashlari_tree *tree, const int32_t chunk[3]) {
-    int32_t level;
-    return ashlari_tree_find(tree, chunk, &level);
+    int32_t depth;
+    return ashlari_tree_find(tree, chunk, &depth);
 }
 
 static inline ashlari_tree ashlari_tree_copy(const ashlari_tree *tree) {
@@ -73,27 +79,51 @@ static inline void ashlari_tree_clear(ashlari_tree *tree) {
     *tree = (ashlari_tree){0};
 }
 
-/* The chunks of the block `at`, which is 4^level chunks wide. */
-static inline ashlar_box ashlari_block_chunks(const int32_t at[3], int32_t level) {
+/* The chunks of the block at `at`, in coordinates whose unit is 4^depth chunks. */
+static inline ashlar_box ashlari_block_chunks(const int32_t at[3], int32_t depth) {
+    ASHLARI_ASSERT(depth >= 0 && depth <= ASHLARI_MAX_TREE_DEPTH);
     const ashlar_box block = ashlari_box_at(at);
-    return ashlari_box_refine(&block, 2 * level);
+    return ashlari_box_refine(&block, 2 * depth);
+}
+
+/* The window that a tree's depth and origin describe, whether or not it has a top. */
+static inline ashlar_box ashlari_window_chunks(const ashlari_tree *tree) {
+    ashlar_box blocks = ashlari_box_at(tree->origin);
+    for (int axis = 0; axis < 3; axis++) blocks.max[axis] += 3;
+    return ashlari_box_refine(&blocks, 2 * tree->depth);
+}
+
+/* The chunks around `chunk` that share its slot, given the depth that ashlari_tree_find() reported.
+ * Outside the window, it is a box of chunks on one side of the window. */
+ASHLARI_INLINE ashlar_box ashlari_slot_extent(const ashlari_tree *tree, bool has_top,
+                                              const int32_t chunk[3], int32_t depth) {
+    if (depth >= 0) {
+        const int32_t block[3] = {chunk[0] >> 2 * depth, chunk[1] >> 2 * depth,
+                                  chunk[2] >> 2 * depth};
+        return ashlari_block_chunks(block, depth);
+    }
+    const ashlar_box window = ashlari_window_chunks(tree);
+    ashlar_box extent = ashlari_all_chunks();
+    if (has_top) ashlari_box_avoid(&extent, &window, chunk);
+    return extent;
 }
 
 /* The chunks under the top; an empty box for the empty tree. */
 ashlar_box ashlari_tree_window(const ashlari_tree *tree);
 
-/* Sets all `chunks` to a tile or to absent, or a single one to a leaf, which gains a reference.
- * After a failure the tree is sound, but may hold a part of the change. */
+/* Sets all `chunks` to a tile or to absent, or a single chunk to a leaf, which it retains. If it
+ * fails, the tree is still valid but may have a part of the change. */
 ashlar_status ashlari_tree_fill(ashlari_tree *tree, ashlari_heap *heap, const ashlar_box *chunks,
                                 ashlari_slot slot);
 
 ashlar_status ashlari_tree_set(ashlari_tree *tree, ashlari_heap *heap, const int32_t chunk[3],
                                ashlari_slot slot);
 
-/* Drops the levels that the content no longer needs. */
+/* Makes the tree as shallow as its content allows. */
 ashlar_status ashlari_tree_trim(ashlari_tree *tree, ashlari_heap *heap);
 
-/* Gets a single chunk with its leaf, or any number with one slot. An error ends the walk. */
+/* A visitor is given one chunk with its leaf, or a box of chunks that share a tile or are absent.
+ * An error ends the walk. */
 typedef ashlar_status ashlari_visitor(void *user, const ashlar_box *chunks, ashlari_slot slot);
 
 /* Visits each of `chunks` once, absent ones too. The tree must not change meanwhile. */
@@ -106,7 +136,7 @@ ashlar_box ashlari_tree_solid_bounds(const ashlari_tree *tree);
 typedef ashlar_status ashlari_diff_visitor(void *user, const ashlar_box *chunks,
                                            ashlari_slot before, ashlari_slot after);
 
-/* Visits the chunks whose slots differ, without entering shared nodes. */
+/* Visits the chunks whose slots differ. It skips shared nodes, so it costs what has changed. */
 ashlar_status ashlari_tree_diff(const ashlari_tree *before, const ashlari_tree *after,
                                 ashlari_diff_visitor *visitor, void *user);
 

@@ -1,5 +1,6 @@
 /* A chunk as the runs of cells in which it differs from its base. */
 #include "base/error.h"
+#include "grid/overlay/compare.h"
 #include "io/delta/delta.h"
 #include "world/edit/draft.h"
 

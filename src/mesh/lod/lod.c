@@ -46,6 +46,6 @@ ashlar_status ashlar_snapshot_get_levels(const ashlar_snapshot *snapshot, const 
         ashlari_mesh_read_options(options, &chosen) != NULL || !out_levels)
         return ASHLAR_ERROR_ARGUMENT;
     const ashlar_box span = ashlari_span_around(&chosen, chunk);
-    read_all(&chosen, &snapshot->levels, span.min, out_levels);
+    read_all(&chosen, &snapshot->lods, span.min, out_levels);
     return ASHLAR_OK;
 }

@@ -5,7 +5,7 @@
 
 void ashlari_cast_begin(ashlari_cast *cast, const ashlari_ray_query *query, const ashlar_ray *ray) {
     cast->query = *query;
-    cast->best.exists = cast->given.exists = cast->passed.exists = false;
+    cast->best.exists = cast->reported.exists = cast->passed.exists = false;
     ashlari_line_init(&cast->line, ray, &query->policy);
     ashlari_walk_begin(&cast->walk, &cast->line);
 }

@@ -1,5 +1,4 @@
-/* The steps of the exact cast, in the scene that was included before. See
- * ray/exact/snapshot_scene.inl. */
+/* The body of the exact cast. Include a scene first; see ray/exact/snapshot_scene.inl. */
 #ifndef ASHLARI_RAY_EXACT_CAST_STEPS_INL
 #define ASHLARI_RAY_EXACT_CAST_STEPS_INL
 
@@ -8,33 +7,46 @@
 #include "ray/exact/touch.h"
 
 /* The chunk that the walk is in. */
-typedef struct neighborhood {
+typedef struct chunk_cache {
     int32_t chunk[3];
     ashlari_view view; /* Absent at first. */
-} neighborhood;
+} chunk_cache;
 
-static scene_pieces pieces_at(const ashlari_cast *cast, neighborhood *near, const int32_t cell[3]) {
+static scene_obstacles obstacles_at(const ashlari_cast *cast, chunk_cache *cache,
+                                    const int32_t cell[3]) {
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
-    if (near->view == ASHLARI_ABSENT || memcmp(chunk, near->chunk, sizeof chunk) != 0) {
-        memcpy(near->chunk, chunk, sizeof chunk);
-        near->view = scene_view(&cast->query, chunk);
+    if (cache->view == ASHLARI_ABSENT || memcmp(chunk, cache->chunk, sizeof chunk) != 0) {
+        memcpy(cache->chunk, chunk, sizeof chunk);
+        cache->view = scene_view(&cast->query, chunk);
     }
-    return scene_pieces_of(&cast->query, near->view, cell);
+    return scene_obstacles_of(&cast->query, cache->view, cell);
 }
 
-static bool can_stop(const ashlari_cast *cast, ashlar_material_id material) {
+/* Whether one of the remaining obstacles is the whole cell. */
+static bool fills_cell(scene_obstacles obstacles) {
+    for (ashlari_cell_obstacle obstacle; scene_obstacles_next(&obstacles, &obstacle);) {
+        bool fills = true;
+        for (int axis = 0; axis < 3; axis++)
+            fills &= obstacle.min[axis] == 0 && obstacle.max[axis] == 1;
+        if (fills) return true;
+    }
+    return false;
+}
+
+static bool blocks(const ashlari_cast *cast, ashlar_material_id material) {
     return (scene_layers(&cast->query, material) & cast->query.filter.layers) != 0 ||
            material == ASHLAR_UNKNOWN;
 }
 
-static bool is_full_stop(const void *user, ashlar_material_id material) {
+static bool blocks_whole_cell(const void *user, ashlar_material_id material) {
     const ashlari_cast *cast = user;
-    return can_stop(cast, material) && scene_box_count(&cast->query, material) == 0;
+    return blocks(cast, material) && scene_box_count(&cast->query, material) == 0;
 }
 
-/* A partial shape may lie wholly beside the line, on an axis along which that does not move. */
-static bool is_in_the_way(const void *user, ashlar_material_id material) {
+/* A partial shape cannot block the line if, on an axis along which the line does not move, all its
+ * boxes lie to one side of it. */
+static bool may_block_line(const void *user, ashlar_material_id material) {
     const ashlari_cast *cast = user;
     const uint32_t box_count = scene_box_count(&cast->query, material);
     bool reached = box_count == 0;
@@ -43,67 +55,76 @@ static bool is_in_the_way(const void *user, ashlar_material_id material) {
         reached = true;
         for (int axis = 0; axis < 3; axis++) {
             const double origin = cast->line.origin[axis];
-            const double place = 16 * (origin - ashlari_floor(origin));
-            reached &= cast->line.step[axis] != 0 || (place == 0 && box->max[axis] == 16) ||
-                       (place >= box->min[axis] && place <= box->max[axis]);
+            const double sixteenths = 16 * (origin - ashlari_floor(origin));
+            reached &= cast->line.step[axis] != 0 || (sixteenths == 0 && box->max[axis] == 16) ||
+                       (sixteenths >= box->min[axis] && sixteenths <= box->max[axis]);
         }
     }
-    return reached && can_stop(cast, material);
+    return reached && blocks(cast, material);
 }
 
-static bool is_unknown(const ashlari_stop *stop) {
-    return stop->piece.material == ASHLAR_UNKNOWN;
+static bool is_unknown(const ashlari_ray_candidate *candidate) {
+    return candidate->obstacle.material == ASHLAR_UNKNOWN;
 }
 
-static void box_of(const ashlari_stop *stop, double low[3], double high[3]) {
+static void box_of(const ashlari_ray_candidate *candidate, double min[3], double max[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        low[axis] = stop->cell[axis] + (double)stop->piece.min[axis];
-        high[axis] = stop->cell[axis] + (double)stop->piece.max[axis];
+        min[axis] = candidate->cell[axis] + (double)candidate->obstacle.min[axis];
+        max[axis] = candidate->cell[axis] + (double)candidate->obstacle.max[axis];
     }
 }
 
-static bool is_buried(const ashlari_cast *cast, neighborhood *near, const ashlari_stop *stop,
-                      ashlar_face face, double plane) {
-    int32_t beside[3] = {stop->cell[0], stop->cell[1], stop->cell[2]};
+/* Whether a face of a candidate's box, which lies in `plane`, is covered by the neighbouring
+ * cell. */
+static bool is_internal_face(const ashlari_cast *cast, chunk_cache *cache,
+                             const ashlari_ray_candidate *candidate, ashlar_face face,
+                             double plane) {
+    int32_t beside[3] = {candidate->cell[0], candidate->cell[1], candidate->cell[2]};
     const int axis = face / 2;
     if (plane != beside[axis] + (face & 1)) return false;
     beside[axis] += face & 1 ? 1 : -1;
     if (!ashlari_is_cell(beside)) return false;
-    const scene_pieces pieces = pieces_at(cast, near, beside);
-    if (pieces.material == ASHLAR_UNKNOWN) return false;
-    /* An object goes on in the next cell, whether or not it fills that. */
-    scene_pieces rest = pieces;
+    const scene_obstacles obstacles = obstacles_at(cast, cache, beside);
+    if (obstacles.material == ASHLAR_UNKNOWN) return false;
+    /* An object that continues into the next cell has no face here, even if it does not fill that
+     * cell. */
+    scene_obstacles rest = obstacles;
     rest.next = rest.count;
-    for (ashlari_cell_obstacle piece; scene_pieces_next(&rest, &piece);) {
-        if (piece.overlay == stop->piece.overlay) return true;
+    for (ashlari_cell_obstacle obstacle; scene_obstacles_next(&rest, &obstacle);) {
+        if (obstacle.overlay == candidate->obstacle.overlay) return true;
     }
-    return scene_pieces_fill_cell(pieces);
+    return fills_cell(obstacles);
 }
 
-/* Of the faces met at once: an open one if there is any, and of those the last to be stepped. */
-static void choose_face(const ashlari_cast *cast, neighborhood *near, uint32_t faces,
-                        const double low[3], const double high[3], ashlari_stop *stop) {
-    stop->face = ASHLAR_FACE_NONE;
-    stop->buried = false;
+/* Chooses among faces that are hit at the same time, at an edge or a corner. It prefers an exposed
+ * face, and then the one whose axis the policy steps last. */
+static void choose_face(const ashlari_cast *cast, chunk_cache *cache, uint32_t faces,
+                        const double min[3], const double max[3],
+                        ashlari_ray_candidate *candidate) {
+    candidate->face = ASHLAR_FACE_NONE;
+    candidate->internal = false;
     for (int turn = 2; turn >= 0; turn--) {
         const int axis = ashlari_policy_axis(&cast->line.policy, turn);
         if (!(faces >> 2 * axis & 3)) continue;
         const ashlar_face face = (ashlar_face)(2 * axis + (int)(faces >> (2 * axis + 1) & 1));
-        const bool buried = is_buried(cast, near, stop, face, face & 1 ? high[axis] : low[axis]);
-        if (stop->face == ASHLAR_FACE_NONE || !buried) {
-            stop->face = face;
-            stop->buried = buried;
+        const bool internal =
+            is_internal_face(cast, cache, candidate, face, face & 1 ? max[axis] : min[axis]);
+        if (candidate->face == ASHLAR_FACE_NONE || !internal) {
+            candidate->face = face;
+            candidate->internal = internal;
         }
-        if (!buried) return;
+        if (!internal) return;
     }
 }
 
-/* Whether `a` comes strictly before `b`. The last keys follow the order of the walk. */
-static bool precedes(const ashlari_line *line, const ashlari_stop *a, const ashlari_stop *b) {
+/* Whether `a` comes strictly before `b`: by time, then known before unknown, exposed before
+ * internal, and last in the order of the walk. */
+static bool precedes(const ashlari_line *line, const ashlari_ray_candidate *a,
+                     const ashlari_ray_candidate *b) {
     const int order = ashlari_times_compare(line, &a->time, &b->time);
     if (order != 0) return order < 0;
     if (is_unknown(a) != is_unknown(b)) return is_unknown(b);
-    if (a->buried != b->buried) return b->buried;
+    if (a->internal != b->internal) return b->internal;
     int64_t lead = 0;
     for (int axis = 0; axis < 3; axis++)
         lead += line->step[axis] * ((int64_t)a->cell[axis] - b->cell[axis]);
@@ -112,20 +133,20 @@ static bool precedes(const ashlari_line *line, const ashlari_stop *a, const ashl
     return lead < 0;
 }
 
-/* The first box of a cell that the line meets. */
-static ashlari_stop test_boxes(const ashlari_cast *cast, neighborhood *near, const int32_t cell[3],
-                               scene_pieces pieces) {
-    ashlari_stop first = {0};
-    ashlari_stop stop = {.cell = {cell[0], cell[1], cell[2]}, .exists = true};
-    while (scene_pieces_next(&pieces, &stop.piece)) {
-        double low[3];
-        double high[3];
-        ashlari_meeting touch;
-        box_of(&stop, low, high);
-        if (!ashlari_line_touches(&cast->line, low, high, &touch)) continue;
-        stop.time = touch.time;
-        choose_face(cast, near, touch.faces, low, high, &stop);
-        if (!first.exists || precedes(&cast->line, &stop, &first)) first = stop;
+/* The earliest of a cell's obstacles that the line touches. */
+static ashlari_ray_candidate test_boxes(const ashlari_cast *cast, chunk_cache *cache,
+                                        const int32_t cell[3], scene_obstacles obstacles) {
+    ashlari_ray_candidate first = {0};
+    ashlari_ray_candidate candidate = {.cell = {cell[0], cell[1], cell[2]}, .exists = true};
+    while (scene_obstacles_next(&obstacles, &candidate.obstacle)) {
+        double min[3];
+        double max[3];
+        ashlari_line_contact touch;
+        box_of(&candidate, min, max);
+        if (!ashlari_line_touches(&cast->line, min, max, &touch)) continue;
+        candidate.time = touch.time;
+        choose_face(cast, cache, touch.faces, min, max, &candidate);
+        if (!first.exists || precedes(&cast->line, &candidate, &first)) first = candidate;
     }
     return first;
 }
@@ -134,42 +155,46 @@ static bool runs_between(const ashlari_cast *cast) {
     return cast->line.policy.plane == ASHLAR_PLANE_BETWEEN && cast->walk.lanes != 0;
 }
 
-/* All sides must be full. If some are unknown, only those stand for the stop. */
-static bool stops_between(const ashlari_cast *cast, neighborhood *near, ashlar_material_id own) {
+/* Under ASHLAR_PLANE_BETWEEN, a line in a grid plane is blocked only if the cells on all its sides
+ * are full. If some of those are unknown, only they become candidates. */
+static bool blocks_between(const ashlari_cast *cast, chunk_cache *cache, ashlar_material_id own) {
     uint32_t lane = 0;
     do {
         int32_t cell[3];
         ashlari_walk_get_cell(&cast->walk, &cast->line, lane, cell);
-        const scene_pieces pieces = pieces_at(cast, near, cell);
-        if (!scene_pieces_fill_cell(pieces) ||
-            (pieces.material == ASHLAR_UNKNOWN && own != ASHLAR_UNKNOWN))
+        const scene_obstacles obstacles = obstacles_at(cast, cache, cell);
+        if (!fills_cell(obstacles) ||
+            (obstacles.material == ASHLAR_UNKNOWN && own != ASHLAR_UNKNOWN))
             return false;
         lane = ashlari_next_lane(cast->walk.lanes, lane);
     } while (lane != 0);
     return true;
 }
 
-static void test_cell(ashlari_cast *cast, neighborhood *near) {
+static void test_cell(ashlari_cast *cast, chunk_cache *cache) {
     int32_t cell[3];
     ashlari_walk_get_cell(&cast->walk, &cast->line, cast->walk.lane, cell);
-    const scene_pieces pieces = pieces_at(cast, near, cell);
-    if (!scene_pieces_may_exist(&pieces) ||
-        (runs_between(cast) && !stops_between(cast, near, pieces.material)))
+    const scene_obstacles obstacles = obstacles_at(cast, cache, cell);
+    if (!scene_obstacles_may_exist(&obstacles) ||
+        (runs_between(cast) && !blocks_between(cast, cache, obstacles.material)))
         return;
-    const bool passes = pieces.material == ASHLAR_UNKNOWN && cast->query.pass_unknown;
+    const bool passes = obstacles.material == ASHLAR_UNKNOWN && cast->query.pass_unknown;
     if (passes && cast->passed.exists) return;
 
-    const ashlari_stop stop = test_boxes(cast, near, cell, pieces);
-    if (passes) cast->passed = stop;
-    if (passes || !stop.exists ||
-        (cast->given.exists && !precedes(&cast->line, &cast->given, &stop)))
+    const ashlari_ray_candidate candidate = test_boxes(cast, cache, cell, obstacles);
+    if (passes) cast->passed = candidate;
+    if (passes || !candidate.exists ||
+        (cast->reported.exists && !precedes(&cast->line, &cast->reported, &candidate)))
         return;
     if (!cast->best.exists) cast->resume = cast->walk;
-    if (!cast->best.exists || precedes(&cast->line, &stop, &cast->best)) cast->best = stop;
+    if (!cast->best.exists || precedes(&cast->line, &candidate, &cast->best))
+        cast->best = candidate;
 }
 
-/* Finds chunks around a settled walk, in all its lanes, in which nothing can stop it. */
+/* Finds a box of chunks, around the walk's cell in all its lanes, in which nothing can block the
+ * line. False if there is none. */
 static bool find_clear_chunks(const ashlari_cast *cast, ashlar_box *out_chunks) {
+    ASHLARI_ASSERT(ashlari_walk_is_settled(&cast->walk));
     const bool between = runs_between(cast);
     bool all_clear = true;
     bool any_open = false;
@@ -184,7 +209,7 @@ static bool find_clear_chunks(const ashlari_cast *cast, ashlar_box *out_chunks) 
         *out_chunks = ashlari_box_intersection(out_chunks, &extent);
         const bool open =
             !scene_has_overlays(view) &&
-            !scene_any(&cast->query, view, between ? is_full_stop : is_in_the_way, cast);
+            !scene_any(&cast->query, view, between ? blocks_whole_cell : may_block_line, cast);
         const bool passed = view == ASHLARI_UNKNOWN_TILE && cast->passed.exists;
         all_clear &= open || passed;
         any_open |= open || passed;
@@ -208,46 +233,50 @@ static void advance(ashlari_cast *cast, int32_t searched_chunk[3]) {
     ashlari_walk_advance(&cast->walk, &cast->line);
 }
 
-static void describe_stop(const ashlari_cast *cast, const ashlari_stop *stop, ashlar_ray_hit *hit) {
+static void describe_candidate(const ashlari_cast *cast, const ashlari_ray_candidate *candidate,
+                               ashlar_ray_hit *hit) {
+    ASHLARI_ASSERT(candidate->exists);
     const ashlari_line *line = &cast->line;
-    ashlari_hit_clear(hit, is_unknown(stop) ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT,
-                      ashlari_time_value(line, &stop->time));
+    ashlari_hit_clear(hit, is_unknown(candidate) ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_HIT,
+                      ashlari_time_value(line, &candidate->time));
     int32_t chunk[3];
-    ashlari_chunk_of(stop->cell, chunk);
-    memcpy(hit->cell, stop->cell, sizeof hit->cell);
+    ashlari_chunk_of(candidate->cell, chunk);
+    memcpy(hit->cell, candidate->cell, sizeof hit->cell);
     hit->version = scene_version(&cast->query, chunk);
-    hit->overlay = stop->piece.overlay;
-    hit->material = stop->piece.material;
-    /* An origin on a plane between two solids is inside as well. */
-    if (!stop->buried || ashlari_time_sign(line, &stop->time) != 0) hit->face = stop->face;
-    hit->box = stop->piece.box;
+    hit->overlay = candidate->obstacle.overlay;
+    hit->material = candidate->obstacle.material;
+    /* A ray that starts on the plane between two solids has started inside, and gets no face. */
+    if (!candidate->internal || ashlari_time_sign(line, &candidate->time) != 0)
+        hit->face = candidate->face;
+    hit->box = candidate->obstacle.box;
     if (hit->face == ASHLAR_FACE_NONE) hit->flags = ASHLAR_HIT_STARTED_INSIDE;
 
-    double low[3];
-    double high[3];
-    double way[3];
-    box_of(stop, low, high);
-    const int met = stop->time.axis;
+    double min[3];
+    double max[3];
+    double offset[3];
+    box_of(candidate, min, max);
+    const int met = candidate->time.axis;
     for (int axis = 0; axis < 3; axis++) {
         /* On an extreme line t may have saturated, though the point is an ordinary one. */
-        way[axis] = line->extreme
-                        ? ashlari_multiply_divide(stop->time.plane - line->origin[met],
-                                                  line->direction[axis], line->direction[met])
-                        : hit->t * line->direction[axis];
+        offset[axis] = line->extreme
+                           ? ashlari_multiply_divide(candidate->time.plane - line->origin[met],
+                                                     line->direction[axis], line->direction[met])
+                           : hit->t * line->direction[axis];
     }
-    ashlari_hit_locate(hit, line->origin, way, low, high, scene_cell_size(&cast->query));
+    ashlari_hit_locate(hit, line->origin, offset, min, max, scene_cell_size(&cast->query));
 }
 
-/* False if the budget ran out. A stop is certain once the walk has gone past its time. */
+/* Walks until `best` is certain, which is when the walk has passed its time, or the line ends.
+ * False if the visit budget ran out first. */
 static bool search(ashlari_cast *cast) {
-    neighborhood near = {.view = ASHLARI_ABSENT};
+    chunk_cache cache = {.view = ASHLARI_ABSENT};
     int32_t searched_chunk[3] = {INT32_MAX};
     for (uint64_t visits = 0; !ashlari_walk_is_over(&cast->walk); visits++) {
         if (cast->best.exists &&
             ashlari_times_compare(&cast->line, &cast->walk.time, &cast->best.time) > 0)
             break;
         if (visits == cast->query.visit_budget && visits > 0) return false;
-        test_cell(cast, &near);
+        test_cell(cast, &cache);
         advance(cast, searched_chunk);
     }
     return true;
@@ -263,10 +292,10 @@ ASHLARI_INLINE void cast_next(ashlari_cast *cast, ashlar_ray_hit *out_hit) {
         ashlari_hit_clear(out_hit, ASHLAR_OUTCOME_MISS, cast->line.end.plane);
         provisional = cast->passed.exists;
     } else {
-        describe_stop(cast, &cast->best, out_hit);
+        describe_candidate(cast, &cast->best, out_hit);
         provisional = cast->passed.exists && precedes(&cast->line, &cast->passed, &cast->best);
         if (out_hit->outcome == ASHLAR_OUTCOME_HIT) {
-            cast->given = cast->best;
+            cast->reported = cast->best;
             cast->best.exists = false;
             cast->walk = cast->resume;
         }

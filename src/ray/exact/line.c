@@ -1,3 +1,4 @@
+/* Converting rays to cells, and the exact fallback for comparing times. */
 #include "ray/exact/line.h"
 
 bool ashlari_policy_is_valid(const ashlari_policy *policy) {
@@ -7,6 +8,7 @@ bool ashlari_policy_is_valid(const ashlari_policy *policy) {
 }
 
 int ashlari_policy_axis(const ashlari_policy *policy, int turn) {
+    ASHLARI_ASSERT(turn >= 0 && turn < 3);
     static const uint8_t orders[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
                                          {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
     return policy->contact <= ASHLAR_CONTACT_ZYX ? orders[policy->contact][turn] : turn;
@@ -41,10 +43,12 @@ bool ashlari_ray_to_cells(const ashlar_ray *ray, double cell_size, ashlar_ray *o
 }
 
 static bool is_extreme(double value) {
-    return value != 0 && (fabs(value) < 0x1p-250 || fabs(value) > 0x1p250);
+    return value != 0 &&
+           (fabs(value) < ASHLARI_RAY_MIN_ORDINARY || fabs(value) > ASHLARI_RAY_MAX_ORDINARY);
 }
 
 void ashlari_line_init(ashlari_line *line, const ashlar_ray *ray, const ashlari_policy *policy) {
+    ASHLARI_ASSERT(ashlari_policy_is_valid(policy) && ray->end >= 0);
     line->policy = *policy;
     memset(line->residue, 0, sizeof line->residue);
     line->extreme = ray->end < 1 && is_extreme(ray->end);
@@ -55,7 +59,7 @@ void ashlari_line_init(ashlari_line *line, const ashlar_ray *ray, const ashlari_
         line->extreme |= is_extreme(ray->origin[axis]) || is_extreme(ray->direction[axis]);
     }
     for (int axis = 0; axis < 3; axis++) {
-        /* Not a division under a condition, which a compiler may carry out regardless. */
+        /* Never divide by 0, even under a condition: a compiler may hoist the division. */
         const bool invert = line->step[axis] != 0 && !line->extreme;
         line->inverse[axis] = (double)invert / (ray->direction[axis] * invert + !invert);
     }
@@ -68,32 +72,34 @@ static int sign_of_difference(double a, double b) {
     return (a > b) - (a < b);
 }
 
-/* The sign of (pa - oa) * db - (pb - ob) * da. */
+/* Compares two times by cross-multiplying: the sign of (plane_a - origin_a) * speed_b - (plane_b -
+ * origin_b) * speed_a. */
 static int cross_sign(const ashlari_line *line, const ashlari_time *a, const ashlari_time *b) {
     const double origin_a = line->origin[a->axis];
     const double origin_b = line->origin[b->axis];
     const double speed_a = line->direction[a->axis];
     const double speed_b = line->direction[b->axis];
-    const double rest_a = line->residue[a->axis];
-    const double rest_b = line->residue[b->axis];
-    const bool rounded = rest_a != 0 || rest_b != 0;
+    const double residue_a = line->residue[a->axis];
+    const double residue_b = line->residue[b->axis];
+    const bool rounded = residue_a != 0 || residue_b != 0;
     if (!line->extreme && !rounded) {
         /* Ties are common between cell centres, and there both differences are exact. */
-        const double way_a = a->plane - origin_a;
-        const double way_b = b->plane - origin_b;
-        if (ashlari_difference_error(a->plane, origin_a, way_a) == 0 &&
-            ashlari_difference_error(b->plane, origin_b, way_b) == 0) {
-            const double left = way_a * speed_b;
-            const double right = way_b * speed_a;
+        const double offset_a = a->plane - origin_a;
+        const double offset_b = b->plane - origin_b;
+        if (ashlari_difference_error(a->plane, origin_a, offset_a) == 0 &&
+            ashlari_difference_error(b->plane, origin_b, offset_b) == 0) {
+            const double left = offset_a * speed_b;
+            const double right = offset_b * speed_a;
             if (left != right) return sign_of_difference(left, right);
-            return sign_of_difference(ashlari_product_error(way_a, speed_b, left),
-                                      ashlari_product_error(way_b, speed_a, right));
+            return sign_of_difference(ashlari_product_error(offset_a, speed_b, left),
+                                      ashlari_product_error(offset_b, speed_a, right));
         }
     }
-    const double places[8] = {a->plane, -origin_a, -b->plane, origin_b,
-                              a->plane, -origin_a, -b->plane, origin_b};
-    const double speeds[8] = {speed_b, speed_b, speed_a, speed_a, rest_b, rest_b, rest_a, rest_a};
-    return ashlari_sign_of_dot(places, speeds, rounded ? 8 : 4);
+    const double positions[8] = {a->plane, -origin_a, -b->plane, origin_b,
+                                 a->plane, -origin_a, -b->plane, origin_b};
+    const double speeds[8] = {speed_b,   speed_b,   speed_a,   speed_a,
+                              residue_b, residue_b, residue_a, residue_a};
+    return ashlari_sign_of_dot(positions, speeds, rounded ? 8 : 4);
 }
 
 int ashlari_times_compare_exactly(const ashlari_line *line, const ashlari_time *a,
@@ -107,9 +113,9 @@ int ashlari_times_compare_exactly(const ashlari_line *line, const ashlari_time *
 }
 
 double ashlari_time_value(const ashlari_line *line, const ashlari_time *time) {
-    const double way = time->plane - line->origin[time->axis];
-    if (time->axis == ASHLARI_TIME_AXIS) return way;
+    const double offset = time->plane - line->origin[time->axis];
+    if (time->axis == ASHLARI_TIME_AXIS) return offset;
     const double speed = line->direction[time->axis];
-    const double t = line->extreme ? ashlari_multiply_divide(way, 1, speed) : way / speed;
+    const double t = line->extreme ? ashlari_multiply_divide(offset, 1, speed) : offset / speed;
     return ashlari_fmin(ashlari_fmax(t, 0), line->end.plane);
 }

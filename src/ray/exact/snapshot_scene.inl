@@ -1,15 +1,17 @@
 /* A snapshot as the scene of a cast.
  *
- * The exact cast and the descent read cells only through these names. A source file includes one
- * header that defines them and then the casts, which so serve frozen images at no cost here. A
- * branch is the address of a node or of a leaf, in whatever layout the scene has. */
+ * The exact cast and the fast descent read the world only through the scene_ names below. A source
+ * file includes one scene and then the cast's code, which is so compiled for that scene, as a C++
+ * template would be. The other scene is frozen/scene.inl. A branch is the address of a node or a
+ * leaf, in whatever layout the scene has. */
 #ifndef ASHLARI_RAY_EXACT_SNAPSHOT_SCENE_INL
 #define ASHLARI_RAY_EXACT_SNAPSHOT_SCENE_INL
 
 #include "ray/exact/cast.h"
 
-/* The boxes of one cell. Its own material has those from `next` to `count`; objects follow. */
-typedef ashlari_cell_obstacles scene_pieces;
+/* An iterator over a cell's obstacles. The material's boxes are those from `next` to `count`, and
+ * objects follow. */
+typedef ashlari_cell_obstacles scene_obstacles;
 
 #define scene_cast_once ashlari_cast_once
 
@@ -40,13 +42,13 @@ ASHLARI_INLINE ashlari_slot scene_child(const ashlari_ray_query *query, ashlari_
     return scene_words(node)[index];
 }
 
-/* Where a node has the mask of its children that are not air. */
+/* The byte offset, in a node, of the mask of its children that are not air. */
 ASHLARI_INLINE size_t scene_node_mask(const ashlari_ray_query *query) {
     return query->snapshot->grid.backgrounds.open_air ? offsetof(ashlari_node, stopping)
                                                       : offsetof(ashlari_node, not_air);
 }
 
-/* Where a leaf has the same for its bricks. */
+/* The byte offset, in a leaf, of the mask of its bricks that are not air. */
 enum { SCENE_LEAF_MASK = offsetof(ashlari_branch, solid) };
 
 ASHLARI_INLINE ashlari_view scene_view(const ashlari_ray_query *query, const int32_t chunk[3]) {
@@ -70,21 +72,21 @@ ASHLARI_INLINE bool scene_has_overlays(ashlari_view view) {
     return ashlari_view_patch(view) != NULL;
 }
 
-/* False only if no overlay reaches into the cell. */
+/* A conservative test: false means that no overlay overlaps the cell. */
 ASHLARI_INLINE bool scene_may_cover(const ashlari_ray_query *query, ashlari_view view,
                                     uint32_t cell_index) {
     (void)query;
     return ashlari_view_patch_at(view, cell_index) != NULL;
 }
 
-/* Of a cell that is not covered. */
+/* The material of a cell that no overlay overlaps. */
 ASHLARI_INLINE ashlar_material_id scene_material(const ashlari_ray_query *query, ashlari_view view,
                                                  uint32_t cell_index) {
     (void)query;
     return ashlari_view_material(view, cell_index);
 }
 
-/* For a view without overlays. */
+/* As ashlari_view_any(), for a view without overlays. */
 ASHLARI_INLINE bool scene_any(const ashlari_ray_query *query, ashlari_view view,
                               ashlari_material_test *test, const void *user) {
     (void)query;
@@ -107,22 +109,19 @@ ASHLARI_INLINE const ashlar_material_box *scene_boxes(const ashlari_ray_query *q
     return ashlari_traits_of(query->filter.materials, material)->definition->material.boxes;
 }
 
-ASHLARI_INLINE scene_pieces scene_pieces_of(const ashlari_ray_query *query, ashlari_view view,
-                                            const int32_t cell[3]) {
+ASHLARI_INLINE scene_obstacles scene_obstacles_of(const ashlari_ray_query *query, ashlari_view view,
+                                                  const int32_t cell[3]) {
     return ashlari_cell_obstacles_of(&query->filter, view, ashlari_cell_index(cell));
 }
 
-/* False only if there is none. */
-ASHLARI_INLINE bool scene_pieces_may_exist(const scene_pieces *pieces) {
-    return pieces->count != 0 || pieces->patch;
+/* A conservative test: false means that the cell has no obstacle. */
+ASHLARI_INLINE bool scene_obstacles_may_exist(const scene_obstacles *obstacles) {
+    return obstacles->count != 0 || obstacles->patch;
 }
 
-ASHLARI_INLINE bool scene_pieces_next(scene_pieces *pieces, ashlari_cell_obstacle *out_piece) {
-    return ashlari_cell_obstacles_next(pieces, out_piece);
-}
-
-ASHLARI_INLINE bool scene_pieces_fill_cell(scene_pieces pieces) {
-    return ashlari_cell_obstacles_fill_cell(pieces);
+ASHLARI_INLINE bool scene_obstacles_next(scene_obstacles *obstacles,
+                                         ashlari_cell_obstacle *out_obstacle) {
+    return ashlari_cell_obstacles_next(obstacles, out_obstacle);
 }
 
 #endif

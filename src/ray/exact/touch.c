@@ -1,6 +1,7 @@
+/* The slab test, with exact times and the line's tie policies. */
 #include "ray/exact/touch.h"
 
-/* The last entry or the first exit, with a bit for each axis that has it. */
+/* The latest entry into a slab, or the earliest exit, with a bit for each axis that ties for it. */
 typedef struct bound {
     ashlari_time time;
     uint32_t axes;
@@ -13,23 +14,25 @@ static void tighten(const ashlari_line *line, bound *limit, int axis, double pla
     if (order >= 0) limit->axes |= 1U << axis;
 }
 
-/* For an axis along which the line does not move. */
-static bool lies_within(const ashlari_line *line, int axis, double low, double high) {
+/* Whether the line lies in the slab of an axis along which it does not move. */
+static bool lies_within(const ashlari_line *line, int axis, double min, double max) {
     const double origin = line->origin[axis];
-    if (origin != low && origin != high) return origin > low && origin < high;
+    if (origin != min && origin != max) return origin > min && origin < max;
     switch (line->policy.plane) {
     case ASHLAR_PLANE_HIGH:
-        return origin == low;
+        return origin == min;
     case ASHLAR_PLANE_LOW:
-        return origin == high;
+        return origin == max;
     case ASHLAR_PLANE_BOTH:
         return true;
-    default: /* The caller looks at the other sides of a grid plane. Any other face is skimmed. */
+    default: /* ASHLAR_PLANE_BETWEEN. In a grid plane, the caller checks the other sides. Any other
+                face is only grazed. */
         return origin == ashlari_floor(origin);
     }
 }
 
-/* For a line that enters and leaves at one moment. */
+/* Whether the policy counts a graze, in which the line enters and leaves the box at the same
+ * time. */
 static bool graze_counts(const ashlari_policy *policy, uint32_t entering, uint32_t leaving) {
     if (policy->contact > ASHLAR_CONTACT_ZYX) return policy->contact == ASHLAR_CONTACT_SUPERCOVER;
     for (int turn = 0; entering; turn++) {
@@ -47,20 +50,20 @@ static uint32_t faces_of(const ashlari_line *line, uint32_t axes, uint32_t far_s
     return faces;
 }
 
-bool ashlari_line_touches(const ashlari_line *line, const double low[3], const double high[3],
-                          ashlari_meeting *out_touch) {
+bool ashlari_line_touches(const ashlari_line *line, const double min[3], const double max[3],
+                          ashlari_line_contact *out_touch) {
     bound enter = {0};
     bound leave = {0};
     for (int axis = 0; axis < 3; axis++) {
         const int32_t step = line->step[axis];
         if (step == 0) {
-            if (!lies_within(line, axis, low[axis], high[axis])) return false;
+            if (!lies_within(line, axis, min[axis], max[axis])) return false;
             continue;
         }
-        tighten(line, &enter, axis, step > 0 ? low[axis] : high[axis], 1);
-        tighten(line, &leave, axis, step > 0 ? high[axis] : low[axis], -1);
+        tighten(line, &enter, axis, step > 0 ? min[axis] : max[axis], 1);
+        tighten(line, &leave, axis, step > 0 ? max[axis] : min[axis], -1);
     }
-    *out_touch = (ashlari_meeting){ashlari_time_of(line, 0), 0};
+    *out_touch = (ashlari_line_contact){ashlari_time_of(line, 0), 0};
     if (!enter.axes) return true;
 
     const ashlari_policy *policy = &line->policy;
@@ -72,7 +75,7 @@ bool ashlari_line_touches(const ashlari_line *line, const double low[3], const d
         return false;
     }
     if (ashlari_time_sign(line, &enter.time) >= 0) {
-        *out_touch = (ashlari_meeting){enter.time, faces_of(line, enter.axes, 0)};
+        *out_touch = (ashlari_line_contact){enter.time, faces_of(line, enter.axes, 0)};
     } else if (after_start == 0) {
         out_touch->faces = faces_of(line, leave.axes, 1);
     }

@@ -5,7 +5,8 @@
 
 enum { BEGUN = 0x7261794B };
 
-/* It is copied in and out of the caller's storage, which has another type. */
+/* The content of an ashlar_traversal. It is copied in and out with memcpy(), for strict
+ * aliasing. */
 typedef struct iterator {
     ashlari_line line;
     ashlari_walk walk;
@@ -86,8 +87,8 @@ ashlar_status ashlar_traversal_get_state(const ashlar_traversal *traversal,
         shown.step[axis] = line->step[axis];
         shown.next[axis] = shown.spacing[axis] = INFINITY;
         if (line->step[axis] == 0) continue;
-        const double way = fabs(state.walk.next[axis].plane - line->origin[axis]);
-        shown.next[axis] = ashlari_multiply_divide(way, 1, fabs(line->direction[axis]));
+        const double distance = fabs(state.walk.next[axis].plane - line->origin[axis]);
+        shown.next[axis] = ashlari_multiply_divide(distance, 1, fabs(line->direction[axis]));
         shown.spacing[axis] = ashlari_multiply_divide(1, 1, fabs(line->direction[axis]));
     }
     ashlari_write_sized(out_state, &shown, sizeof shown);

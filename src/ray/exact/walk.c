@@ -1,13 +1,15 @@
+/* Stepping the exact DDA, and jumping it ahead. */
 #include "ray/exact/walk.h"
 
-/* Sets apart a subset in the list, even the empty one, from the end of the list. */
+/* Set in each entry of `subsets`, so that the empty subset differs from the end of the list. */
 enum { LISTED = 8 };
 
 static ashlari_time time_of_leaving(const ashlari_line *line, int axis, int32_t cell) {
     return ashlari_time_at(line, axis, cell + (line->step[axis] > 0));
 }
 
-/* The least of the moving axes' `times`, and a bit for each axis that has it. */
+/* Finds the earliest of `times` among the moving axes, and returns a bit for each axis that ties
+ * for it. */
 static uint32_t find_earliest(const ashlari_line *line, const ashlari_time times[3],
                               ashlari_time *out_time) {
     uint32_t tied = 0;
@@ -23,7 +25,8 @@ static uint32_t find_earliest(const ashlari_line *line, const ashlari_time times
     return tied;
 }
 
-/* The subsets of `tied` that give a cell, without those that step an axis in `barred`. */
+/* Lists the subsets of the `tied` axes whose cells the policy visits, but none that steps an axis
+ * in `barred`. */
 static uint32_t list_subsets(const ashlari_policy *policy, uint32_t tied, uint32_t barred,
                              bool whole_only) {
     uint32_t list = 0;
@@ -40,12 +43,14 @@ static uint32_t list_subsets(const ashlari_policy *policy, uint32_t tied, uint32
             subset |= axis;
         }
         if (subset & barred) continue;
+        ASHLARI_ASSERT(shift < 32);
         list |= (subset | LISTED) << shift;
         shift += 4;
     }
     return list;
 }
 
+/* Moves to the next crossing, or ends the walk. */
 static void cross(ashlari_walk *walk, const ashlari_line *line) {
     walk->subsets = 0;
     walk->lane = 0;
@@ -69,7 +74,7 @@ static void cross(ashlari_walk *walk, const ashlari_line *line) {
         walk->subsets = out_of_range ? 0 : tied | LISTED;
         return;
     }
-    /* An open start is a hair late for the cells that are only touched at 0. */
+    /* An open start excludes the cells that are only touched at t = 0. */
     const bool late =
         !ashlari_start_is_closed(&line->policy) && ashlari_time_sign(line, &time) == 0;
     walk->subsets = list_subsets(&line->policy, tied, out_of_range, late);
@@ -86,7 +91,7 @@ void ashlari_walk_begin(ashlari_walk *walk, const ashlari_line *line) {
             if (on_plane && line->policy.plane >= ASHLAR_PLANE_BOTH)
                 walk->lanes |= (uint8_t)(1 << axis);
         } else {
-            /* The cell that the line was in a hair before its start. */
+            /* The cell that the line was in just before its start. */
             walk->cell[axis] = cell - (on_plane && line->step[axis] > 0);
             walk->next[axis] = time_of_leaving(line, axis, walk->cell[axis]);
             starts_on_a_crossing |= on_plane;
@@ -96,23 +101,27 @@ void ashlari_walk_begin(ashlari_walk *walk, const ashlari_line *line) {
 }
 
 void ashlari_walk_advance(ashlari_walk *walk, const ashlari_line *line) {
+    ASHLARI_ASSERT(!ashlari_walk_is_over(walk));
     walk->lane = (uint8_t)ashlari_next_lane(walk->lanes, walk->lane);
     if (walk->lane != 0) return;
     walk->subsets >>= 4;
     if (walk->subsets == 0) cross(walk, line);
 }
 
-/* Moves `axis` on to the first cell, up to `last`, that the line does not leave before `time`. */
+/* Advances `axis` to the first cell, up to `last`, that the line does not leave before `time`. A
+ * rounded estimate narrows the range, and an exact binary search finishes. */
 static void catch_up(ashlari_walk *walk, const ashlari_line *line, int axis,
                      const ashlari_time *time, int32_t last) {
+    ASHLARI_ASSERT(line->step[axis] != 0);
     const int64_t step = line->step[axis];
     int64_t low = step * walk->cell[axis];
     int64_t high = step * last;
     if (!line->extreme) {
-        /* Within the range of cells, this position is wrong by less than 2^-19. */
         const double position = line->origin[axis] + line->direction[axis] * time->rounded;
-        const double early = (double)step * floor(position - (double)step * 0x1p-16);
-        const double late = (double)step * floor(position + (double)step * 0x1p-16);
+        const double early =
+            (double)step * floor(position - (double)step * ASHLARI_RAY_POSITION_SLACK);
+        const double late =
+            (double)step * floor(position + (double)step * ASHLARI_RAY_POSITION_SLACK);
         low = (int64_t)ashlari_fmin(ashlari_fmax(early, (double)low), (double)high);
         high = (int64_t)ashlari_fmin(ashlari_fmax(late, (double)low), (double)high);
     }
@@ -147,10 +156,12 @@ static void jump(ashlari_walk *walk, const ashlari_line *line, const ashlar_box 
 }
 
 void ashlari_walk_skip(ashlari_walk *walk, const ashlari_line *line, const ashlar_box *cells) {
+    ASHLARI_ASSERT(ashlari_walk_is_settled(walk));
     jump(walk, line, cells, &line->end);
 }
 
 void ashlari_walk_seek(ashlari_walk *walk, const ashlari_line *line, double t) {
+    ASHLARI_ASSERT(t > 0);
     if (ashlari_walk_is_over(walk)) return;
     const ashlar_box everywhere = ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1);
     const ashlari_time time = ashlari_time_of(line, ashlari_fmin(t, line->end.plane));

@@ -1,8 +1,13 @@
-/* The cells along a line, under its policies.
+/* The exact DDA: the cells along a line, in order, under its tie policies.
  *
- * The walk goes from crossing to crossing. At each, one to three axes tie, and the contact policy
- * says which subsets of them give a cell. A line that lies in grid planes gives each such cell in
- * up to four lanes abreast. Every time is computed afresh from the origin. */
+ * The walk goes from one crossing of grid planes to the next. At an edge or a corner, two or three
+ * axes cross at once. Stepping a subset of those axes leads to one of the cells there, and the
+ * contact policy says which subsets are visited.
+ *
+ * A line that lies in one or two grid planes runs between two or four rows of cells, called lanes,
+ * and the plane policy may visit each.
+ *
+ * Every time is computed afresh from the origin, so no error accumulates. */
 #ifndef ASHLARI_RAY_EXACT_WALK_H
 #define ASHLARI_RAY_EXACT_WALK_H
 
@@ -12,10 +17,10 @@ typedef struct ashlari_walk {
     ashlari_time time;    /* Of the last crossing; 0 before the first. */
     ashlari_time next[3]; /* When each moving axis leaves `cell`. */
     int32_t cell[3];      /* The cell after the last crossing, in its highest lane. */
-    uint32_t subsets;     /* Those still to give, in four bits each, lowest first; 0 at the end. */
-    uint8_t tied;         /* The axes of the last crossing. These three have a bit for each axis. */
-    uint8_t lanes;        /* The axes on which the cell below counts too. */
-    uint8_t lane;         /* Those of them on which the current cell is the one below. */
+    uint32_t subsets;     /* Those left to visit, four bits each, lowest first. 0 at the end. */
+    uint8_t tied;         /* A bit for each axis of the last crossing. */
+    uint8_t lanes;        /* A bit for each axis on which the cell below is visited too. */
+    uint8_t lane;         /* The bits of `lanes` on which the current cell is the one below. */
 } ashlari_walk;
 
 void ashlari_walk_begin(ashlari_walk *walk, const ashlari_line *line);
@@ -51,7 +56,8 @@ static inline uint32_t ashlari_next_lane(uint32_t lanes, uint32_t lane) {
 
 void ashlari_walk_advance(ashlari_walk *walk, const ashlari_line *line);
 
-/* Advances a settled walk past all of `cells`, which hold it on its moving axes. */
+/* Advances a settled walk until it leaves `cells`. On the moving axes, it must be within
+ * `cells`. */
 void ashlari_walk_skip(ashlari_walk *walk, const ashlari_line *line, const ashlar_box *cells);
 
 /* Advances a walk that has just begun to the first crossing at or after `t`, which is positive. */

@@ -1,7 +1,8 @@
-/* Kernel part: many rays at once.
+/* Tracing many rays at once, by interleaving their descents.
  *
- * One ray waits on each of its own steps, and its branches cannot be predicted. Here each live ray
- * takes one step in turn, with no branch, so that the steps overlap. */
+ * A single ray stalls on a cache miss at each step, and its branches cannot be predicted. Here each
+ * ray has a lane, and all lanes take one branchless step in turn, so that their misses overlap.
+ * Lanes move between lists by state, as in wavefront ray tracing. */
 #ifndef ASHLARI_RAY_KERNEL_BATCH_INL
 #define ASHLARI_RAY_KERNEL_BATCH_INL
 
@@ -12,17 +13,18 @@ enum { MAX_LANES = 40, FRAME_COUNT = 256 };
 
 typedef struct lane {
     descent down;
-    stepper walk;  /* For a short ray, which uses nothing below. */
-    frame *bottom; /* Of its stack. It passes for a brick, so that it is never entered. */
+    stepper walk;  /* For a short ray, which uses none of the fields below. */
+    frame *bottom; /* A sentinel under its stack. It looks like a brick, so it is never entered. */
     frame *top;
-    /* The top's first pending child: its index, its mask, and what its frame will have for a
-     * branch. */
+    /* The top frame's first pending child: its index, the address of its mask, and the branch for
+     * its own frame. */
     size_t child;
     const uint64_t *mask;
     ashlari_slot branch;
 } lane;
 
-/* One more than there are lanes, since a lane is written to the end of a list before it counts. */
+/* It has one spare entry, since branchless code writes a lane to the end before deciding whether to
+ * count it. */
 typedef struct lane_list {
     lane *lanes[MAX_LANES + 1];
     size_t count;
@@ -34,7 +36,7 @@ typedef struct batch {
     lane_list idle;
     lane_list walking; /* Short rays. */
     lane_list moving;
-    lane_list resting; /* Those that have passed a tile, and move again after the next judging. */
+    lane_list resting; /* Have passed a tile, and move again after test_lanes(). */
     lane_list stopped; /* Those with a brick on top, or nothing. */
 } batch;
 
@@ -52,19 +54,20 @@ static void batch_init(batch *rays, const ashlari_tree *tree) {
     }
 }
 
-/* Judges the top's first pending child. False if the ray goes on. */
-ASHLARI_INLINE bool judge_next(const ashlari_ray_query *query, lane *ray, double size,
-                               ashlari_slot slot) {
+/* Pops and tests the top frame's first pending child. False if the ray goes on. */
+ASHLARI_INLINE bool test_next(const ashlari_ray_query *query, lane *ray, double size,
+                              ashlari_slot slot) {
+    ASHLARI_ASSERT(ray->top > ray->bottom && ray->top->pending != 0);
     frame *top = ray->top;
     const ashlari_int4 corner = corner_of(&ray->down, top, ashlari_lowest_bit(top->pending));
     top->pending &= top->pending - 1;
     ray->top = top - (top->pending == 0);
-    return judge(query, &ray->down.ray, corner, size, slot);
+    return test_cube(query, &ray->down.ray, corner, size, slot);
 }
 
-/* Moves the lanes that have nothing to enter to the stopped ones, and asks for the others' slots.
- */
-ASHLARI_INLINE void sort_lanes(batch *rays) {
+/* Moves the lanes that have nothing to enter to `stopped`, and prefetches the next slot of the
+ * others. */
+ASHLARI_INLINE void partition_lanes(batch *rays) {
     lane **const end = rays->moving.lanes + rays->moving.count;
     lane **moving = rays->moving.lanes;
     lane **stopped = rays->stopped.lanes + rays->stopped.count;
@@ -85,16 +88,17 @@ ASHLARI_INLINE void sort_lanes(batch *rays) {
     rays->stopped.count = (size_t)(stopped - rays->stopped.lanes);
 }
 
-/* Judges the tile that the moving lane at `place` has reached, and takes it off that list. */
-static ASHLARI_NOINLINE void meet_tile(const ashlari_ray_query *query, batch *rays, lane **place) {
-    lane *ray = *place;
-    *place = rays->moving.lanes[--rays->moving.count];
+/* Tests the tile that a moving lane has reached, and takes the lane off that list. */
+static ASHLARI_NOINLINE void test_tile(const ashlari_ray_query *query, batch *rays, lane **entry) {
+    lane *ray = *entry;
+    *entry = rays->moving.lanes[--rays->moving.count];
     lane_list *list =
-        judge_next(query, ray, 1 << ray->top->shift, *ray->mask) ? &rays->idle : &rays->resting;
+        test_next(query, ray, 1 << ray->top->shift, *ray->mask) ? &rays->idle : &rays->resting;
     list->lanes[list->count++] = ray;
 }
 
-/* Reads the moving lanes' slots, and asks for the masks behind them. A brick is its own mask. */
+/* Reads the moving lanes' slots, and prefetches the masks that they point at. A brick's slot is
+ * itself the mask. */
 ASHLARI_INLINE void read_slots(const ashlari_ray_query *query, batch *rays) {
     const size_t node_mask = scene_node_mask(query);
     for (lane **each = rays->moving.lanes + rays->moving.count; each-- > rays->moving.lanes;) {
@@ -102,7 +106,7 @@ ASHLARI_INLINE void read_slots(const ashlari_ray_query *query, batch *rays) {
         const size_t shift = ray->top->shift - 2;
         const ashlari_slot branch = ashlari_if_zero(shift, ray->top->branch, *ray->mask);
         if (ASHLARI_UNLIKELY(!ashlari_is_branch(branch))) {
-            meet_tile(query, rays, each);
+            test_tile(query, rays, each);
             continue;
         }
         const uint64_t *mask =
@@ -113,24 +117,25 @@ ASHLARI_INLINE void read_slots(const ashlari_ray_query *query, batch *rays) {
     }
 }
 
-/* Takes each moving lane's child off its stack, and puts it on if the ray may touch its children.
- */
+/* Pops each moving lane's child, and pushes a frame for it if the ray may touch any of its
+ * children. */
 ASHLARI_INLINE void enter_children(const batch *rays) {
     for (lane *const *each = rays->moving.lanes, *const *end = each + rays->moving.count;
          each < end; each++) {
         lane *ray = *each;
         frame *top = ray->top;
         const size_t shift = top->shift - 2;
-        const sieve_place place = sieve_enter(&ray->down.line, &top->place, ray->child);
+        const cull_node node = cull_enter(&ray->down.segment, &top->node, ray->child);
         top->pending &= top->pending - 1;
         top = ashlari_pointer_if_zero(top->pending, top, top + 1);
-        const uint64_t pending = sieve_sift(&ray->down.line, &place, ray->mask);
-        *top = (frame){place, pending, ray->branch, shift};
+        const uint64_t pending = cull_children(&ray->down.segment, &node, ray->mask);
+        ASHLARI_ASSERT(top - ray->bottom <= MAX_DEPTH);
+        *top = (frame){node, pending, ray->branch, shift};
         ray->top = ashlari_pointer_if_zero(pending, top - 1, top);
     }
 }
 
-/* Asks for what judge() will read of a cell of `chunk`. */
+/* Prefetches what test_cube() will read for a cell of `chunk`. */
 ASHLARI_INLINE void prefetch_material(const tracer *ray, const ashlar_chunk *chunk,
                                       ashlari_int4 cell) {
     const uint32_t index = int4_nibbles(real_cell(ray, cell));
@@ -138,8 +143,8 @@ ASHLARI_INLINE void prefetch_material(const tracer *ray, const ashlar_chunk *chu
     ashlari_prefetch(ashlari_chunk_palette(chunk));
 }
 
-/* Settles the stopped lanes, or sends them on. Misses and cells each get a loop of their own. */
-ASHLARI_INLINE void judge_lanes(const ashlari_ray_query *query, batch *rays) {
+/* Finishes the stopped lanes, or sends them on. Misses and cells each get their own loop. */
+ASHLARI_INLINE void test_lanes(const ashlari_ray_query *query, batch *rays) {
     lane *at_cells[MAX_LANES + 1];
     size_t cell_count = 0;
     const size_t first_missed = rays->idle.count;
@@ -160,7 +165,7 @@ ASHLARI_INLINE void judge_lanes(const ashlari_ray_query *query, batch *rays) {
         finish_at_end(query, &rays->idle.lanes[i]->down);
     for (size_t i = 0; i < cell_count; i++) {
         lane *ray = at_cells[i];
-        if (judge_next(query, ray, 1, ray->top->branch)) {
+        if (test_next(query, ray, 1, ray->top->branch)) {
             rays->idle.lanes[idle_count++] = ray;
         } else {
             rays->moving.lanes[rays->moving.count++] = ray;
@@ -171,7 +176,7 @@ ASHLARI_INLINE void judge_lanes(const ashlari_ray_query *query, batch *rays) {
         rays->moving.lanes[rays->moving.count++] = rays->resting.lanes[--rays->resting.count];
 }
 
-/* Settles the short rays, in stages that each find in the cache what the one before asked for. */
+/* Finishes the short rays, in stages that each prefetch for the next. */
 static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *rays) {
     const ashlari_grid *grid = &query->snapshot->grid;
     lane **const begin = rays->walking.lanes;
@@ -192,7 +197,7 @@ static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *r
     }
     for (lane **each = begin; each < at_solids; each++) {
         lane *ray = *each;
-        if (!judge(query, &ray->down.ray, ray->walk.cell, 1, ray->walk.slot))
+        if (!test_cube(query, &ray->down.ray, ray->walk.cell, 1, ray->walk.slot))
             descend_alone(query, &ray->down);
     }
     rays->walking.count = 0;
@@ -215,21 +220,23 @@ ASHLARI_INLINE void launch_lanes(const ashlari_ray_query *query, batch *rays, si
     rays->moving.count = (size_t)(launched - rays->moving.lanes);
     for (lane **each = begin; each < launched; each++) {
         frame *first = (*each)->bottom + 1;
-        sift_first(query, &(*each)->down, first);
+        cull_first(query, &(*each)->down, first);
         (*each)->top = ashlari_pointer_if_zero(first->pending, first - 1, first);
     }
 }
 
-/* Each loop ends with a misprediction, so lanes are judged and refilled many at a time. */
+/* Steps the lanes until half of them have stopped. Every loop ends with a mispredicted branch, so
+ * it pays to test and refill many lanes at a time. */
 static ASHLARI_NOINLINE void advance_lanes(const ashlari_ray_query *query, batch *rays,
                                            size_t first_new) {
+    ASHLARI_ASSERT(first_new <= rays->moving.count && rays->moving.count <= MAX_LANES);
     launch_lanes(query, rays, first_new);
     for (const size_t few = rays->moving.count / 2; rays->moving.count > few;) {
-        sort_lanes(rays);
+        partition_lanes(rays);
         read_slots(query, rays);
         enter_children(rays);
     }
-    judge_lanes(query, rays);
+    test_lanes(query, rays);
 }
 
 #endif

@@ -1,16 +1,17 @@
-/* Kernel part: a long ray's way down through nodes, chunks and bricks, by the sieve. */
+/* Tracing a long ray: a depth-first, front-to-back descent through nodes, chunks and bricks. The
+ * child cull picks the children to enter. */
 #ifndef ASHLARI_RAY_KERNEL_DESCENT_INL
 #define ASHLARI_RAY_KERNEL_DESCENT_INL
 
 #include "ray/kernel/child_cull.inl"
 #include "ray/kernel/tracer.inl"
 
-/* Each level is known by the width of its children, as a power of two. */
-enum { IN_BRICK = 0, IN_CHUNK = 2, IN_LOWEST_NODE = 4, MAX_DEPTH = SIEVE_MAX_SHIFT / 2 + 1 };
+/* A frame's `shift` says what it is: its children are 2^shift cells wide. */
+enum { IN_BRICK = 0, IN_CHUNK = 2, IN_LOWEST_NODE = 4, MAX_DEPTH = CULL_MAX_SHIFT / 2 + 1 };
 
 /* A node, chunk or brick with children still to visit. */
 typedef struct frame {
-    sieve_place place;
+    cull_node node;
     uint64_t pending;
     ashlari_slot branch; /* For a brick, its chunk. */
     size_t shift;
@@ -19,14 +20,16 @@ typedef struct frame {
 typedef enum launch { MISSED, LAUNCHED, NEEDS_EXACT } launch;
 
 typedef struct descent {
-    sieve line;
+    cull_segment segment;
     tracer ray;
-    /* In mirrored cells: at first the window's corner, and the ray's bounds within the window. Once
-     * the first node is found, they are its corner, and `before` and `after` of a sieve_start. */
+    /* In mirrored cells. After clip_ray(), the window's corner and the ray's AABB within the
+     * window. After find_first(), the first node's corner, and `before` and `after` of a
+     * cull_start. */
     ashlari_int4 corner;
     ashlari_int4 bounds[2];
     launch outcome;
-    double known_until; /* Where the ray leaves the window into more than air; else negative. */
+    double known_until; /* When the ray leaves the window, if what is outside may not be air. Else
+                           negative. */
 } descent;
 
 ASHLARI_INLINE const uint64_t *mask_of(ashlari_slot branch, size_t shift, size_t node_mask) {
@@ -43,39 +46,39 @@ ASHLARI_INLINE void finish_at_end(const ashlari_ray_query *query, const descent 
 
 /* The corner of a frame's child, in mirrored cells. */
 ASHLARI_INLINE ashlari_int4 corner_of(const descent *down, const frame *parent, size_t child) {
-    return int4_add(down->corner, int4_shift_left(sieve_position(&parent->place, child),
-                                                  (uint32_t)parent->shift));
+    return int4_add(down->corner,
+                    int4_shift_left(cull_position(&parent->node, child), (uint32_t)parent->shift));
 }
 
-/* Sets up the sieve for a launched ray, and completes its first frame. */
-ASHLARI_INLINE void sift_first(const ashlari_ray_query *query, descent *down, frame *first) {
+/* Sets up the child cull for a launched ray, and completes its first frame. */
+ASHLARI_INLINE void cull_first(const ashlari_ray_query *query, descent *down, frame *first) {
     const tracer *ray = &down->ray;
-    sieve_start start = {.before = down->bounds[0],
-                         .after = down->bounds[1],
-                         .shift = (uint32_t)first->shift,
-                         .mirror = (uint32_t)ray->mirror};
+    cull_start start = {.before = down->bounds[0],
+                        .after = down->bounds[1],
+                        .shift = (uint32_t)first->shift,
+                        .mirror = (uint32_t)ray->mirror};
     const ashlari_vec4 seconds = vec4_pair_seconds(ray->speed);
     /* For two axes along which the ray does not move, any weight will do. */
-    start.weights = vec4_div(
-        seconds, vec4_max(vec4_add(vec4_pair_firsts(ray->speed), seconds), vec4_repeat(0x1p-600)));
+    start.weights = vec4_div(seconds, vec4_max(vec4_add(vec4_pair_firsts(ray->speed), seconds),
+                                               vec4_repeat(ASHLARI_RAY_MIN_DIVISOR)));
     const ashlari_vec4 offset = vec4_mul(vec4_sub(vec4_from_ints(down->corner), ray->origin),
                                          vec4_repeat(ashlari_power_of_two(-(int32_t)start.shift)));
     const ashlari_vec4 center = vec4_with_last(vec4_add(offset, vec4_repeat(2)), 0);
     start.edges = vec4_sub(
         vec4_mul(vec4_add(vec4_pair_firsts(center), vec4_pair_seconds(center)), start.weights),
         vec4_pair_seconds(center));
-    if (vec4_less(vec4_abs(start.edges), vec4_repeat(2.01)) != 15) {
+    if (vec4_less(vec4_abs(start.edges), vec4_repeat(ASHLARI_RAY_MAX_EDGE)) != 15) {
         first->pending = 0;
         return;
     }
-    first->place = sieve_begin(&down->line, &start);
-    first->pending = sieve_sift(&down->line, &first->place,
-                                mask_of(first->branch, start.shift, scene_node_mask(query)));
+    first->node = cull_begin(&down->segment, &start);
+    first->pending = cull_children(&down->segment, &first->node,
+                                   mask_of(first->branch, start.shift, scene_node_mask(query)));
 }
 
 /* Narrows the times in `span` to those at which the ray is in or near `cells`. */
 ASHLARI_INLINE void clip_to_bounds(const tracer *ray, const ashlar_box *cells, double span[2]) {
-    const ashlari_vec4 margin = vec4_repeat(0x1p-10);
+    const ashlari_vec4 margin = vec4_repeat(ASHLARI_RAY_BOUNDS_MARGIN);
     const ashlari_vec4 min =
         vec4_sub(vec4_from_ints(int4_make(cells->min[0], cells->min[1], cells->min[2], 0)), margin);
     const ashlari_vec4 max =
@@ -91,6 +94,7 @@ ASHLARI_INLINE void clip_to_bounds(const tracer *ray, const ashlar_box *cells, d
 
 /* Clips a loaded ray to the tree's window and, in open air, to its content. */
 ASHLARI_INLINE void clip_ray(const ashlari_ray_query *query, descent *down) {
+    ASHLARI_ASSERT(scene_grid(query)->tree.depth < ASHLARI_MAX_TREE_DEPTH);
     const ashlari_grid *grid = scene_grid(query);
     const tracer *ray = &down->ray;
     const int32_t top_shift = IN_LOWEST_NODE + 2 * grid->tree.depth;
@@ -105,7 +109,7 @@ ASHLARI_INLINE void clip_ray(const ashlari_ray_query *query, descent *down) {
     if (grid->backgrounds.open_air) clip_to_bounds(ray, &grid->bounds, span);
     const ashlari_vec4 size = vec4_repeat(ashlari_power_of_two(top_shift + 2));
     const ashlari_vec4 zero = vec4_repeat(0);
-    const ashlari_vec4 slack = vec4_repeat(0x1p-16); /* Far above the rounding of positions. */
+    const ashlari_vec4 slack = vec4_repeat(ASHLARI_RAY_POSITION_SLACK);
     const ashlari_vec4 inside = vec4_sub(ray->origin, vec4_from_ints(down->corner));
     const ashlari_vec4 from =
         vec4_add(vec4_sub(inside, slack), vec4_mul(ray->speed, vec4_repeat(span[0])));
@@ -127,7 +131,7 @@ ASHLARI_INLINE void clip_ray(const ashlari_ray_query *query, descent *down) {
     }
 }
 
-/* Finds the lowest node or chunk that holds the bounds of a clipped ray. */
+/* Finds the smallest node or chunk that contains a clipped ray's AABB, where the descent starts. */
 ASHLARI_INLINE launch find_first(const ashlari_ray_query *query, descent *down, frame *out_frame) {
     const ashlari_tree *tree = &scene_grid(query)->tree;
     const ashlari_int4 first = down->bounds[0];
@@ -145,7 +149,7 @@ ASHLARI_INLINE launch find_first(const ashlari_ray_query *query, descent *down, 
         if (!ashlari_is_branch(scene_child(query, branch, child))) break;
         branch = scene_child(query, branch, child);
     }
-    if (shift > SIEVE_MAX_SHIFT) return NEEDS_EXACT;
+    if (shift > CULL_MAX_SHIFT) return NEEDS_EXACT;
     out_frame->branch = branch;
     out_frame->shift = shift;
     const ashlari_int4 within =
@@ -156,7 +160,8 @@ ASHLARI_INLINE launch find_first(const ashlari_ray_query *query, descent *down, 
     return LAUNCHED;
 }
 
-/* For a clipped ray. False if that has settled it. */
+/* Starts the descent of a clipped ray. False if the ray is already finished, with its result
+ * written. */
 ASHLARI_INLINE bool launch_or_finish(const ashlari_ray_query *query, descent *down,
                                      frame *out_frame) {
     const launch outcome =
@@ -179,7 +184,7 @@ ASHLARI_INLINE void descend(const ashlari_ray_query *query, const descent *down,
         const size_t child = ashlari_lowest_bit(current.pending);
         current.pending &= current.pending - 1;
         if (current.shift == IN_BRICK) {
-            if (judge(query, &down->ray, corner_of(down, &current, child), 1, current.branch))
+            if (test_cube(query, &down->ray, corner_of(down, &current, child), 1, current.branch))
                 return;
             continue;
         }
@@ -188,30 +193,31 @@ ASHLARI_INLINE void descend(const ashlari_ray_query *query, const descent *down,
         if (current.shift > IN_CHUNK) {
             branch = scene_child(query, branch, child ^ down->ray.mirror);
             if (ASHLARI_UNLIKELY(!ashlari_is_branch(branch))) {
-                if (judge(query, &down->ray, corner_of(down, &current, child), 1 << current.shift,
-                          branch))
+                if (test_cube(query, &down->ray, corner_of(down, &current, child),
+                              1 << current.shift, branch))
                     return;
                 continue;
             }
             mask = mask_of(branch, current.shift - 2, node_mask);
             ashlari_prefetch_range(scene_words(branch), 512);
         }
-        const sieve_place place = sieve_enter(&down->line, &current.place, child);
-        const uint64_t pending = sieve_sift(&down->line, &place, mask);
+        const cull_node node = cull_enter(&down->segment, &current.node, child);
+        const uint64_t pending = cull_children(&down->segment, &node, mask);
         if (pending == 0) continue;
+        ASHLARI_ASSERT(free_frame < stack + MAX_DEPTH);
         *free_frame = current;
         free_frame += current.pending != 0;
-        current = (frame){place, pending, branch, current.shift - 2};
+        current = (frame){node, pending, branch, current.shift - 2};
     }
     finish_at_end(query, down);
 }
 
-/* Takes a loaded ray all the way. */
+/* Traces one loaded ray to its result, outside a batch. */
 static ASHLARI_NOINLINE void descend_alone(const ashlari_ray_query *query, descent *down) {
     frame first;
     clip_ray(query, down);
     if (!launch_or_finish(query, down, &first)) return;
-    sift_first(query, down, &first);
+    cull_first(query, down, &first);
     descend(query, down, first);
 }
 

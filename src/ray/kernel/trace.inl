@@ -1,4 +1,5 @@
-/* Kernel: choosing a path for each ray. See base/simd/dispatch.h. */
+/* The entry points of the ray kernel, which choose a path for each ray. See
+ * base/simd/dispatch.h. */
 #include "ray/exact/snapshot_scene.inl"
 
 #include "ray/kernel/batch.inl"
@@ -28,6 +29,7 @@ bool ASHLARI_KERNEL(ashlari_trace_ray)(const ashlari_ray_query *query, const ash
 /* Loads a ray into an idle lane, unless it needs the exact cast. False if it is invalid. */
 ASHLARI_INLINE bool admit(const ashlari_ray_query *query, batch *rays, const ashlar_ray *given,
                           ashlar_ray_hit *hit) {
+    ASHLARI_ASSERT(rays->idle.count > 0);
     lane *ray = rays->idle.lanes[rays->idle.count - 1];
     tracer *loaded = &ray->down.ray;
     loaded->given = given;

@@ -1,3 +1,4 @@
+/* The kernel of ray/kernel/trace.inl, compiled for AVX2. */
 #include "base/platform/compiler.h"
 
 #ifdef ASHLARI_HAS_AVX2

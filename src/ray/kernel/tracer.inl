@@ -1,8 +1,8 @@
-/* Kernel part: what the fast paths share, in the scene that was included before.
+/* What the fast paths share: loading a ray, and testing it against one cube. Include a scene first.
  *
- * They offer, in order, every cell that the ray may touch and that is not air. A cell that is
- * clearly missed, or clearly hit through the inside of one face, is the same under every policy.
- * Anything closer or stranger goes to the exact cast, which starts just before that cell. */
+ * Each fast path finds, front to back, every cell that is not air and that the ray may touch. A
+ * cell that is clearly missed, or clearly hit inside one face, gives the same result under every
+ * tie policy. Anything else goes to the exact cast, which starts just before that cell. */
 #ifndef ASHLARI_RAY_KERNEL_TRACER_INL
 #define ASHLARI_RAY_KERNEL_TRACER_INL
 
@@ -21,28 +21,31 @@ typedef struct tracer {
     ashlar_ray_hit *hit;
 } tracer;
 
-/* False if the ray's numbers are invalid or out of the ordinary. */
+/* Converts `ray->given` to mirrored cells. False if it is invalid, or needs the exact cast. */
 ASHLARI_INLINE bool load_ray(const ashlari_ray_query *query, tracer *ray) {
-    /* Each load takes the number that follows too, so the second brings the end. */
+    /* Each load reads four doubles, so the direction's fourth lane is the ray's end. */
     const char *numbers = (const char *)ray->given;
-    ashlari_vec4 origin = vec4_with_last(vec4_load((const void *)numbers), 0.5);
+    ashlari_vec4 origin =
+        vec4_with_last(vec4_load((const void *)numbers), ASHLARI_RAY_UNUSED_ORIGIN);
     const ashlari_vec4 direction =
         vec4_load((const void *)(numbers + offsetof(ashlar_ray, direction)));
     const ashlari_vec4 zero = vec4_repeat(0);
-    const ashlari_vec4 least = vec4_repeat(0x1p-100);
+    const ashlari_vec4 min_magnitude = vec4_repeat(ASHLARI_RAY_MIN_FAST);
     const ashlari_vec4 distance = vec4_abs(origin);
     ashlari_vec4 speed = vec4_abs(direction);
     const uint32_t still = vec4_equal(direction, zero);
     const uint32_t backward = vec4_less(direction, zero);
     const uint32_t ordinary =
-        (vec4_less(least, speed) | still) & (vec4_less(speed, vec4_repeat(0x1p100)) | 8) &
-        (vec4_less(least, distance) | vec4_equal(origin, zero)) &
+        (vec4_less(min_magnitude, speed) | still) &
+        (vec4_less(speed, vec4_repeat(ASHLARI_RAY_MAX_FAST)) | 8) &
+        (vec4_less(min_magnitude, distance) | vec4_equal(origin, zero)) &
         vec4_less(distance, vec4_repeat((ASHLAR_CELL_LIMIT - 1) * query->unit));
     if (ASHLARI_UNLIKELY(ordinary != 15 || still >= 7 || backward >= 8)) return false;
 
     speed = vec4_with_last(speed, 0);
     if (query->unit != 1) {
-        origin = vec4_with_last(vec4_div(origin, vec4_repeat(query->unit)), 0.5);
+        origin =
+            vec4_with_last(vec4_div(origin, vec4_repeat(query->unit)), ASHLARI_RAY_UNUSED_ORIGIN);
         speed = vec4_div(speed, vec4_repeat(query->unit));
     }
     /* For a ray that lies in a grid plane, the fast paths take the high side. */
@@ -52,14 +55,15 @@ ASHLARI_INLINE bool load_ray(const ashlari_ray_query *query, tracer *ray) {
     ray->origin = vec4_mul(origin, ray->signs);
     ray->speed = speed;
     ray->mirror = 0x3F3C33300F0C0300U >> 8 * backward & 63;
-    ray->end = ashlari_fmin(ray->given->end, 0x1p300);
+    ray->end = ashlari_fmin(ray->given->end, ASHLARI_RAY_MAX_TIME);
     return true;
 }
 
 /* When the ray meets the planes through `point`, to within two roundings. On an axis along which it
  * does not move, the time is zero or vast. */
 ASHLARI_INLINE ashlari_vec4 times_at(const tracer *ray, ashlari_vec4 point) {
-    return vec4_div(vec4_sub(point, ray->origin), vec4_max(ray->speed, vec4_repeat(0x1p-600)));
+    return vec4_div(vec4_sub(point, ray->origin),
+                    vec4_max(ray->speed, vec4_repeat(ASHLARI_RAY_MIN_DIVISOR)));
 }
 
 ASHLARI_INLINE ashlari_int4 real_cell(const tracer *ray, ashlari_int4 mirrored) {
@@ -67,7 +71,7 @@ ASHLARI_INLINE ashlari_int4 real_cell(const tracer *ray, ashlari_int4 mirrored) 
 }
 
 ASHLARI_INLINE double just_before(double t) {
-    return t > 0x1p-200 ? t * (1 - 0x1p-40) : 0;
+    return t > ASHLARI_RAY_MIN_HANDOVER_TIME ? t * (1 - ASHLARI_RAY_HANDOVER_MARGIN) : 0;
 }
 
 ASHLARI_INLINE bool finish_exactly(const ashlari_ray_query *query, const tracer *ray,
@@ -80,19 +84,20 @@ ASHLARI_INLINE bool finish_exactly(const ashlari_ray_query *query, const tracer 
 ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray,
                                ashlari_vec4 corner, ashlari_vec4 times, double t, uint32_t axis,
                                ashlari_slot leaf, ashlar_material_id material) {
+    ASHLARI_ASSERT(axis < 3 && t > 0);
     const ashlari_vec4 when = vec4_repeat(t);
     const ashlari_vec4 one = vec4_repeat(1);
-    const ashlari_vec4 way = vec4_mul(ray->speed, when);
-    const ashlari_vec4 near =
-        vec4_min(vec4_max(vec4_add(ray->origin, way), corner), vec4_add(corner, one));
-    const ashlari_vec4 point = vec4_mul(vec4_if_less(times, when, near, corner), ray->signs);
+    const ashlari_vec4 offset = vec4_mul(ray->speed, when);
+    const ashlari_vec4 clamped =
+        vec4_min(vec4_max(vec4_add(ray->origin, offset), corner), vec4_add(corner, one));
+    const ashlari_vec4 point = vec4_mul(vec4_if_less(times, when, clamped, corner), ray->signs);
     const double cell_size = scene_cell_size(query);
 
     ashlar_ray_hit *hit = ray->hit;
     hit->outcome = ASHLAR_OUTCOME_HIT;
     hit->flags = 0;
     hit->t = t;
-    hit->distance = sqrt(vec4_sum3(vec4_mul(way, way))) * cell_size;
+    hit->distance = sqrt(vec4_sum3(vec4_mul(offset, offset))) * cell_size;
     vec4_store3(hit->point, vec4_add(vec4_mul(point, vec4_repeat(cell_size)), vec4_repeat(0)));
     int4_store3(hit->cell, real_cell(ray, vec4_truncate(corner)));
     int4_store3(
@@ -106,16 +111,16 @@ ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray
     hit->reserved = 0;
 }
 
-/* Judges the cube of `size` cells at `corner`: a cell of the chunk `slot`, or else a tile or an
- * absent slot. True if that has settled the ray. */
-ASHLARI_INLINE bool judge(const ashlari_ray_query *query, const tracer *ray, ashlari_int4 corner,
-                          double size, ashlari_slot slot) {
-    const ashlari_vec4 low = vec4_from_ints(corner);
-    const ashlari_vec4 times = times_at(ray, low);
+/* The slab test against the cube, `size` cells wide, at `corner`. It is a cell of the chunk `slot`,
+ * or a whole tile or absent slot. True if the ray is finished, with its result written. */
+ASHLARI_INLINE bool test_cube(const ashlari_ray_query *query, const tracer *ray,
+                              ashlari_int4 corner, double size, ashlari_slot slot) {
+    const ashlari_vec4 min = vec4_from_ints(corner);
+    const ashlari_vec4 times = times_at(ray, min);
     const double enter = vec4_max_lane(times);
-    const double exit = vec4_min_lane(times_at(ray, vec4_add(low, vec4_repeat(size))));
-    /* Signs are exact, and all else is judged with room for the rounding. */
-    const double early = enter * (1 - 0x1p-48);
+    const double exit = vec4_min_lane(times_at(ray, vec4_add(min, vec4_repeat(size))));
+    /* The signs of the times are exact. Every other comparison allows for rounding. */
+    const double early = enter * (1 - ASHLARI_RAY_TIE_TOLERANCE);
     const double last = ashlari_fmin(exit, ray->end);
     if (last < ashlari_fmax(early, 0)) return false;
     if (exit == 0 && !ashlari_start_is_closed(&query->policy)) return false;
@@ -127,8 +132,8 @@ ASHLARI_INLINE bool judge(const ashlari_ray_query *query, const tracer *ray, ash
         if (!(scene_layers(query, material) & query->filter.layers)) return false;
         const uint32_t axes = vec4_less(vec4_repeat(early), times);
         if (size == 1 && scene_box_count(query, material) == 0 && enter > 0 &&
-            !(axes & (axes - 1)) && enter * (1 + 0x1p-48) < last) {
-            report_hit(query, ray, low, times, enter, ashlari_lowest_bit(axes), slot, material);
+            !(axes & (axes - 1)) && enter * (1 + ASHLARI_RAY_TIE_TOLERANCE) < last) {
+            report_hit(query, ray, min, times, enter, ashlari_lowest_bit(axes), slot, material);
             return true;
         }
     }

@@ -15,7 +15,7 @@ static ashlar_footprint footprint_into(const ashlari_derive_options *derive,
                                        const ashlar_snapshot *root, const int32_t chunk[3]) {
     ashlar_mesh_options options = derive->mesh;
     if (ashlari_has_lods(&options) && options.skirt_depth == 0) {
-        options.coarsest_level = ashlari_lod_of(&options, ashlari_tree_get(&root->levels, chunk));
+        options.coarsest_level = ashlari_lod_of(&options, ashlari_tree_get(&root->lods, chunk));
         /* A coarse surface reads further than the finest, whatever the LOD of what it reads. */
         if (ashlari_mesher_is_smooth(options.mesher) && options.coarsest_level == 0)
             options.coarsest_level = 1;

@@ -209,12 +209,12 @@ static ashlar_status publish(review *work) {
     ASHLARI_TRY(ashlari_tree_trim(&work->levels, world->heap));
     ashlar_snapshot *root = ashlari_root_fork(world->root);
     if (!root) return ASHLAR_ERROR_MEMORY;
-    ashlari_tree_clear(&root->levels);
-    root->levels = ashlari_tree_copy(&work->levels);
+    ashlari_tree_clear(&root->lods);
+    root->lods = ashlari_tree_copy(&work->levels);
     work->marks = ashlari_marking_make(world, root, ASHLARI_MESHES, false);
     work->marks.for_lod = true;
     const ashlar_status status =
-        ashlari_tree_diff(&world->root->levels, &root->levels, mark_region, work);
+        ashlari_tree_diff(&world->root->lods, &root->lods, mark_region, work);
     if (status != ASHLAR_OK) {
         ashlari_schedule_roll_back(&world->schedule);
         ashlari_release(root);
@@ -228,7 +228,7 @@ static ashlar_status publish(review *work) {
 ashlar_status ashlari_lod_update(ashlar_world *world) {
     if (!ashlari_has_lods(&world->derive.mesh) || !(world->derive.artifacts & ASHLAR_ARTIFACT_MESH))
         return ASHLAR_OK;
-    const ashlari_tree *old = &world->root->levels;
+    const ashlari_tree *old = &world->root->lods;
     review work = {
         .world = world, .options = &world->derive.mesh, .levels = ashlari_tree_copy(old)};
     const ashlar_box all = ashlari_all_chunks();

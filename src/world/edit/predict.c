@@ -64,7 +64,7 @@ ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ash
 
 ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id) {
     int32_t place[3];
-    ashlari_overlay_place(id, place);
+    ashlari_overlay_key(id, place);
     const ashlar_box single = ashlari_box_at(place);
     return check_apart(edit, &edit->root->predictions.overlays, &single);
 }

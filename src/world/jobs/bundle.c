@@ -112,15 +112,15 @@ static bool is_mesh_of(const ashlar_mesh_options *options, const ashlar_halo *ha
     return is_from_halo(halo, mesh, info->origin, info->generation) &&
            info->mesher == options->mesher && info->flags == options->flags &&
            info->span == options->span && mesh->skirt_depth == options->skirt_depth &&
-           are_lods_of(options, &halo->levels, halo->chunk, mesh->lods);
+           are_lods_of(options, &halo->lods, halo->chunk, mesh->lods);
 }
 
 static bool has_stale_lods(const ashlar_world *world, const ashlar_bundle *bundle) {
     const ashlar_halo *halo = bundle->halo;
     uint8_t lods[27];
-    ashlari_lods_read(&world->derive.mesh, &halo->levels, halo->chunk, lods);
+    ashlari_lods_read(&world->derive.mesh, &halo->lods, halo->chunk, lods);
     return bundle->artifacts & ASHLAR_ARTIFACT_MESH &&
-           !are_lods_of(&world->derive.mesh, &world->root->levels, halo->chunk, lods);
+           !are_lods_of(&world->derive.mesh, &world->root->lods, halo->chunk, lods);
 }
 
 static bool is_compatible(const ashlar_world *world, const ashlar_bundle *bundle) {

@@ -1,55 +1,7 @@
-/* An open image's lifetime and accessors. */
-#include "frozen/frozen.h"
+/* The public reads of an open image: its information, materials, cells and extras. */
+#include "frozen/image.h"
 
-#include "base/error.h"
-#include "base/simd/dispatch.h"
 #include "base/sized.h"
-#include "base/xxh64.h"
-
-uint64_t ashlari_frozen_checksum(const void *image, size_t size) {
-    return ashlari_xxh64((const char *)image + ASHLARI_FROZEN_CHECKED_FROM,
-                         size - ASHLARI_FROZEN_CHECKED_FROM, 0);
-}
-
-static ashlar_status create_handle(const ashlar_frozen *checked, const ashlar_allocator *allocator,
-                                   ashlar_frozen **out_frozen) {
-    ashlari_heap *heap;
-    ASHLARI_TRY(ashlari_heap_create(allocator, 0, &heap));
-    ashlar_frozen *frozen = ashlari_allocate(heap, sizeof *frozen);
-    /* From here on the handle's own bytes keep the heap alive. */
-    ashlari_heap_abandon(heap);
-    if (!frozen) return ASHLAR_ERROR_MEMORY;
-    *frozen = *checked;
-    frozen->heap = heap;
-    *out_frozen = frozen;
-    return ASHLAR_OK;
-}
-
-ashlar_status ashlar_frozen_open(const void *bytes, size_t size,
-                                 const ashlar_frozen_options *options, ashlar_frozen **out_frozen,
-                                 ashlar_error *error) {
-    if (!out_frozen) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "out_frozen is NULL");
-    *out_frozen = NULL;
-    if ((!bytes && size) || (uintptr_t)bytes % ASHLAR_FROZEN_ALIGNMENT != 0)
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                            "the bytes are NULL, or not aligned to 8 bytes");
-    ashlar_frozen_options chosen;
-    if (!ASHLARI_READ_SIZED(ashlar_frozen_options, &chosen, options) ||
-        chosen.simd > ASHLAR_SIMD_AVX2) {
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                            "the options have a wrong struct_size or simd");
-    }
-    if (chosen.simd == ASHLAR_SIMD_BEST) chosen.simd = ashlari_simd_best();
-    if (!ashlari_simd_is_available(chosen.simd))
-        return ashlari_fail(error, ASHLAR_ERROR_UNSUPPORTED, "this machine lacks the chosen simd");
-    ashlar_frozen checked = {.words = bytes, .simd = chosen.simd};
-    ASHLARI_TRY(ashlari_frozen_check(&checked, size, error));
-    return ashlari_report(error, create_handle(&checked, chosen.allocator, out_frozen));
-}
-
-void ashlar_frozen_close(ashlar_frozen *frozen) {
-    if (frozen) ashlari_free(frozen->heap, frozen, sizeof *frozen);
-}
 
 ashlar_status ashlar_frozen_get_info(const ashlar_frozen *frozen, ashlar_frozen_info *out_info) {
     if (!frozen || !ASHLARI_CAN_WRITE_SIZED(ashlar_frozen_info, out_info))
