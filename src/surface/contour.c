@@ -136,12 +136,14 @@ static int32_t stride_at(const ashlari_contours *contours, const int32_t at[3], 
     return min_stride;
 }
 
+enum { MAX_PERIMETER = 4 * 16 }; /* In unit edges. */
+
 /* The crossings on a square's perimeter, counter-clockwise as seen from outside its cube. */
 typedef struct perimeter {
     uint32_t count;
     bool is_subdivided;
-    uint16_t crossings[64];
-    uint8_t sides[64];
+    uint16_t crossings[MAX_PERIMETER];
+    uint8_t sides[MAX_PERIMETER];
 } perimeter;
 
 /* Walks one side of a square and collects its crossings. It moves `at` by `length`, which may be
@@ -157,7 +159,7 @@ static void walk_side(ashlari_contours *contours, int32_t at[3], int axis, int32
         if (ashlari_field_is_inside(contours->field, from) ==
             ashlari_field_is_inside(contours->field, at))
             continue;
-        ASHLARI_ASSERT(found->count < sizeof found->sides);
+        ASHLARI_ASSERT(found->count < MAX_PERIMETER);
         found->sides[found->count] = (uint8_t)side;
         found->crossings[found->count++] =
             find_crossing(contours, length < 0 ? at : from, axis, stride);

@@ -4,18 +4,20 @@
 
 #include "base/assertion.h"
 
+enum { MAX_COLUMNS = 16 * 16 };
+
 /* The highest cells of one kind, in each column of a coarse cell. */
 typedef struct tally {
     uint32_t count;
-    ashlar_material_id materials[256];
-    uint16_t votes[256];
+    ashlar_material_id materials[MAX_COLUMNS];
+    uint16_t votes[MAX_COLUMNS];
 } tally;
 
 static void vote(tally *votes, ashlar_material_id material) {
     uint32_t i = 0;
     while (i < votes->count && votes->materials[i] != material) i++;
     if (i == votes->count) {
-        ASHLARI_ASSERT(votes->count < sizeof votes->votes / sizeof votes->votes[0]);
+        ASHLARI_ASSERT(votes->count < MAX_COLUMNS);
         votes->materials[votes->count] = material;
         votes->votes[votes->count++] = 0;
     }
