@@ -24,6 +24,7 @@ target_sources(ashlar PRIVATE
   edit/restore.c
   edit/saved.c
   edit/sculpt.c
+  edit/transaction.c
   explain.c
   jobs/batch.c
   jobs/bundle.c

@@ -9,6 +9,7 @@
 #include "world/edit/history.h"
 #include "world/edit/load.h"
 #include "world/edit/predict.h"
+#include "world/edit/transaction.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
@@ -39,7 +40,7 @@ ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_op
         stream->options.memory_budget = room;
     stream->residents = ashlari_table_make(heap, sizeof(ashlari_resident));
     stream->requests = ashlari_table_make(heap, sizeof(ashlari_request));
-    stream->usual_load = 4096;
+    stream->mean_load_bytes = 4096;
     return stream;
 }
 
@@ -69,7 +70,7 @@ static ashlar_status update_demand(ashlar_world *world, const int32_t chunk[3], 
         record->next_to_announce = stream->to_announce;
         stream->to_announce = record;
     }
-    ashlari_resident_settle(world, record);
+    ashlari_resident_requeue(world, record);
     return ASHLAR_OK;
 }
 
@@ -93,7 +94,7 @@ static ashlar_status follow_interests(ashlar_world *world) {
         (void)ashlari_table_visit(&stream->residents, NULL, review_record, world);
     stream->demand_is_stale = status != ASHLAR_OK;
     if (world->interests.moved) {
-        ashlari_residents_settle_queue(world, &stream->loads, UINT64_MAX);
+        ashlari_residents_requeue_all(world, &stream->loads, UINT64_MAX);
         ashlari_schedule_rerank(world);
         stream->loaded_is_stale = true;
         world->interests.moved = false;
@@ -167,7 +168,7 @@ static void conclude_demand(ashlar_world *world, bool applied) {
         record->to_announce = false;
         record->announced = demand;
         cancel_unwanted_jobs(world, record);
-        ashlari_resident_settle(world, record);
+        ashlari_resident_requeue(world, record);
     }
 }
 
@@ -196,7 +197,7 @@ static ashlar_status evict(ashlar_edit *edit, const ashlari_resident *record) {
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
     edit->state->unloads = true;
     if (ashlari_tree_get(&edit->root->predictions.chunks, chunk.min) == ASHLARI_WAS_ABSENT)
-        return ashlari_edit_note(edit, ashlari_edit_take_back_chunks(edit, &chunk));
+        return ashlari_edit_note(edit, ashlari_edit_undo_predicted_chunks(edit, &chunk));
     return ashlar_edit_unload(edit, &chunk);
 }
 
@@ -218,7 +219,7 @@ static ashlar_status commit_chunks(ashlar_world *world, ashlari_queue *queue, si
         ashlari_resident *record =
             ASHLARI_ITEM_OF(ashlari_resident, link, ashlari_queue_first(queue));
         ashlari_resident_drop_load(world, record, ASHLAR_ENDING_PUBLISHED);
-        ashlari_resident_settle(world, record);
+        ashlari_resident_requeue(world, record);
     }
     return ASHLAR_OK;
 }
@@ -244,7 +245,7 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     ashlari_stream *stream = world->stream;
     stream->calls++;
     ashlari_history_trim(world);
-    ashlari_residents_settle_queue(world, &stream->retries, ashlari_bit(stream->calls % 64));
+    ashlari_residents_requeue_all(world, &stream->retries, ashlari_bit(stream->calls % 64));
     ashlar_status status = ashlari_collect_receipts(world);
     /* Every step is tried, since a later one may free what an earlier one lacked. */
     status = first_failure(status, follow_interests(world));

@@ -21,6 +21,7 @@ foreach(path
   jobs/test_update
   stream/test_budgets
   stream/test_flight
+  stream/test_records
   stream/test_streaming
   test_memory
   test_metrics

@@ -1,8 +1,10 @@
 /* The simulation of saving. Its model knows only what a player has built in each chunk, now and at
  * the last save. It has no notion of backgrounds, eviction or an index. */
 #include "world/disk.h"
+#include "world/jobs/validate.h"
 #include "world/medium.h"
 #include "world/simulation.h"
+#include "world/stream/validate.h"
 
 #include <string.h>
 
@@ -268,6 +270,11 @@ static void reopen(saving_game *game) {
     open_world(game);
 }
 
+static void validate(const saving_game *game) {
+    assert_valid(ashlari_schedule_validate(game->world));
+    assert_valid(ashlari_stream_validate(game->world));
+}
+
 static void load(saving_game *game) {
     (game->streams && roll(game, 8) ? stream : load_by_hand)(game);
 }
@@ -300,6 +307,7 @@ void simulate_saving(uint64_t seed, int steps, saving_report *report) {
     for (int step = 0; step < steps; step++) {
         void (*act)(saving_game *) = ACTS[roll(&game, COUNT_OF(ACTS))];
         act(&game);
+        validate(&game);
         check(&game, act == reopen || step == steps - 1);
     }
     close_world(&game);

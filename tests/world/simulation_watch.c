@@ -1,5 +1,7 @@
 /* The four promises, checked at each root. */
+#include "world/jobs/validate.h"
 #include "world/simulation.h"
+#include "world/stream/validate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -241,4 +243,6 @@ void watch_roots(simulation *game) {
     }
     if (game->unseen_count > 0) check_readiness(game);
     game->unseen_count = 0;
+    assert_valid(ashlari_schedule_validate(game->world));
+    assert_valid(ashlari_stream_validate(game->world));
 }

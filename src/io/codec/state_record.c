@@ -3,6 +3,7 @@
 #include "io/codec/codec.h"
 #include "io/codec/saved_index.h"
 #include "io/codec/state.h"
+#include "world/edit/transaction.h"
 #include "world/state/world.h"
 
 enum { SETTINGS, MATERIALS, BACKGROUNDS, OVERLAYS, IDS_IN_USE, SAVED_INDEX, SECTION_COUNT };

@@ -64,8 +64,9 @@ static ashlar_status fill_unless_given(void *user, const ashlar_box *chunks,
                                        ashlari_slot background) {
     applier *job = user;
     ASHLARI_TRY(count_visit(job, chunks, background));
-    return background == job->next.tile ? ashlari_edit_uncover(job->taker->edit, chunks, background)
-                                        : fill(job, chunks, job->next.tile);
+    return background == job->next.tile
+               ? ashlari_edit_revert_to_background(job->taker->edit, chunks, background)
+               : fill(job, chunks, job->next.tile);
 }
 
 static ashlar_status write_tile(applier *job, const ashlar_box *chunks) {
@@ -73,7 +74,7 @@ static ashlar_status write_tile(applier *job, const ashlar_box *chunks) {
     const ashlari_backgrounds *backgrounds = &job->taker->backgrounds;
     if (job->next.tile == ASHLARI_UNKNOWN_TILE) {
         edit->state->unloads |= job->next.has_base;
-        return ashlari_edit_forget(edit, backgrounds, chunks);
+        return ashlari_edit_make_unknown(edit, backgrounds, chunks);
     }
     /* Streaming saves only content, and the store may have noted that these are unknown. */
     const bool needs_entry =
@@ -168,7 +169,7 @@ static ashlar_status apply_change(applier *job) {
 }
 
 ashlar_status ashlari_delta_apply_chunks(ashlari_delta_taker *taker, ashlari_reader *in) {
-    ASHLARI_TRY(ashlari_drafts_seal(taker->edit));
+    ASHLARI_TRY(ashlari_drafts_encode(taker->edit));
     const ashlari_grid *source = &taker->edit->root->source;
     applier job = {.taker = taker,
                    .old = ashlari_grid_copy(source),

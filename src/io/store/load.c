@@ -4,6 +4,7 @@
 #include "io/store/store.h"
 #include "world/edit/draft.h"
 #include "world/edit/saved.h"
+#include "world/edit/transaction.h"
 #include "world/state/world.h"
 
 static ashlar_status blame(const ashlari_catalog *catalog, ashlari_slot entry,

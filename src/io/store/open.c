@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "io/store/store.h"
 #include "world/edit/saved.h"
+#include "world/edit/transaction.h"
 #include "world/state/world.h"
 #include "world/stream/resident.h"
 
@@ -134,7 +135,7 @@ static ashlar_status open_to_write(ashlar_store *store, bool may_load, ashlar_er
 static ashlar_status start_empty(ashlar_store *store, ashlar_world *world, ashlar_error *error) {
     ASHLARI_TRY(ashlari_store_note(error, ashlari_collect_receipts(world)));
     ASHLARI_TRY(ashlari_check_all_loaded(world->root, error));
-    ashlari_residents_unsave(world);
+    ashlari_residents_mark_unsaved(world);
     ashlari_store_keep_sets(store, world->root);
     return ASHLAR_OK;
 }

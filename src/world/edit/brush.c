@@ -1,4 +1,8 @@
-/* Edits that paint a shape. Whole tiles inside it change as tiles, so the cost is its surface. */
+/* Brushes that paint whole cells: a single cell, a box, a sphere, and one material over another.
+ *
+ * A shape is two things. find_coverage() classifies a box of chunks against it, which lets uniform
+ * regions change at once (regions.h), and paint_chunk() tests cells where the shape's surface is.
+ */
 #include "base/error.h"
 #include "world/edit/draft.h"
 #include "world/edit/regions.h"
@@ -18,8 +22,8 @@ typedef struct brush {
     ashlar_material_id material;
 } brush;
 
-/* Rounding is monotonic, so what holds for a box's nearest and farthest cell holds for all. */
-static bool sphere_holds(const brush *shape, const int32_t cell[3]) {
+/* Rounding is monotonic, so testing a box's nearest and farthest cells decides all between. */
+static bool sphere_contains(const brush *shape, const int32_t cell[3]) {
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double offset = cell[axis] + 0.5 - shape->center[axis];
@@ -41,8 +45,8 @@ static ashlari_coverage find_coverage(const brush *shape, const ashlar_box *chun
         nearest[axis] = ashlari_min(ashlari_max((int32_t)floor(shape->center[axis]), low), high);
         farthest[axis] = 2 * shape->center[axis] > (double)low + high + 1 ? low : high;
     }
-    if (!sphere_holds(shape, nearest)) return ASHLARI_COVERS_NONE;
-    return sphere_holds(shape, farthest) ? ASHLARI_COVERS_ALL : ASHLARI_COVERS_SOME;
+    if (!sphere_contains(shape, nearest)) return ASHLARI_COVERS_NONE;
+    return sphere_contains(shape, farthest) ? ASHLARI_COVERS_ALL : ASHLARI_COVERS_SOME;
 }
 
 static ashlar_status paint_chunk(ashlar_edit *edit, const brush *shape, const int32_t chunk[3]) {
@@ -56,7 +60,7 @@ static ashlar_status paint_chunk(ashlar_edit *edit, const brush *shape, const in
             for (int32_t x = local.min[0]; x <= local.max[0]; x++) {
                 const int32_t cell[3] = {16 * chunk[0] + x, 16 * chunk[1] + y, 16 * chunk[2] + z};
                 if (every_cell ||
-                    (shape->is_sphere ? sphere_holds(shape, cell) : row[x] == shape->only)) {
+                    (shape->is_sphere ? sphere_contains(shape, cell) : row[x] == shape->only)) {
                     row[x] = shape->material;
                 }
             }
@@ -71,7 +75,7 @@ static ashlari_coverage test_region(const void *user, const ashlar_box *chunks, 
                           tile != ashlari_tile(shape->only);
     if (is_other || tile == ashlari_tile(shape->material)) return ASHLARI_COVERS_NONE;
     const ashlari_coverage covered = find_coverage(shape, chunks);
-    /* A chunk that is more than a tile keeps its channels and game bytes. */
+    /* A chunk with cells of its own may have channels or game bytes, which a tile would lose. */
     return covered == ASHLARI_COVERS_ALL && tile == ASHLARI_ABSENT ? ASHLARI_COVERS_SOME : covered;
 }
 
@@ -96,8 +100,9 @@ static ashlar_status paint(ashlar_edit *edit, const brush *shape) {
     return ashlari_edit_note(edit, status);
 }
 
-/* Most edits change one cell of a chunk, which seldom needs it decoded. A second cell opens a
- * draft. False if the cell is still to be set. */
+/* The fast path for the commonest edit: one cell of a chunk, whose palette stays the same. It sets
+ * the bits in a copy of the chunk, with no decoding. A second write to that chunk opens a draft.
+ * Returns false if the path does not apply. */
 static bool set_in_copy(ashlar_edit *edit, const int32_t cell[3], ashlar_material_id material) {
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
@@ -155,7 +160,7 @@ ashlar_status ashlar_edit_fill_sphere(ashlar_edit *edit, const double center[3],
 
     const double cell_size = edit->root->settings.cell_size;
     const double limit = ASHLAR_CELL_LIMIT;
-    /* A larger sphere holds every cell too. */
+    /* This radius reaches every cell already, and clamping keeps its square finite. */
     const double reach = fmin(radius, 4 * limit * cell_size) / cell_size;
     brush shape = {.is_sphere = true,
                    .radius_squared = reach * reach,

@@ -1,8 +1,10 @@
 #include "world/edit/draft.h"
 
+#include "base/assertion.h"
 #include "base/error.h"
 #include "world/state/world.h"
 
+/* No real chunk has this many bits a cell, so the value tells a draft apart. */
 enum { DRAFT_BITS = 0xFFFF, DRAFT_WORDS = ASHLAR_CHUNK_CELLS * sizeof(ashlar_material_id) / 8 };
 
 static ashlari_draft *draft_in(ashlari_slot slot) {
@@ -12,6 +14,7 @@ static ashlari_draft *draft_in(ashlari_slot slot) {
 
 ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],
                                    ashlar_chunk *content) {
+    ASHLARI_ASSERT(ashlari_is_unique(content) && content->bits != DRAFT_BITS);
     content->version = ashlari_world_next_version(edit->world);
     const ashlari_slot slot = ashlari_chunk_into_slot(content);
     const ashlar_status status =
@@ -24,7 +27,8 @@ ashlar_status ashlari_edit_put(ashlar_edit *edit, const ashlar_box *chunks, ashl
     ashlari_tree *tree = &edit->root->source.tree;
     ashlari_heap *heap = ashlari_edit_heap(edit);
     if (!ashlari_is_branch(content)) return ashlari_tree_fill(tree, heap, chunks, content);
-    /* A chunk that ends as it was published keeps its version. */
+    ASHLARI_ASSERT(ashlari_box_is_single(chunks) && !draft_in(content));
+    /* If that is what is published already, the chunk keeps its version and nothing is rebuilt. */
     const ashlari_slot published = ashlari_tree_get(&edit->world->root->source.tree, chunks->min);
     if (ashlari_is_branch(published) &&
         ashlari_chunks_equal(ashlari_branch_of(published), ashlari_branch_of(content)))
@@ -37,7 +41,7 @@ static ashlar_status pack_extras(ashlari_heap *heap, const ashlari_draft *draft,
                                  ashlar_chunk *content) {
     for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
         ashlari_blob *extra = draft->extras[i];
-        /* A channel that was opened may have come to hold one value. */
+        /* A channel that was written may hold one value by now, and then packs into a byte. */
         if (i < ASHLARI_CHANNEL_COUNT && extra && extra->size > 1 && ashlari_is_unique(extra)) {
             ASHLARI_TRY(ashlari_channel_pack(heap, extra->bytes, &content->extras[i]));
         } else {
@@ -48,7 +52,7 @@ static ashlar_status pack_extras(ashlari_heap *heap, const ashlari_draft *draft,
     return ASHLAR_OK;
 }
 
-static ashlar_status seal(ashlar_edit *edit, const int32_t chunk[3]) {
+static ashlar_status encode_draft(ashlar_edit *edit, const int32_t chunk[3]) {
     ashlari_heap *heap = edit->world->heap;
     ashlari_tree *tree = &edit->root->source.tree;
     ashlari_draft *draft = draft_in(ashlari_tree_get(tree, chunk));
@@ -79,12 +83,13 @@ ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
     *out_draft = draft_in(ashlari_tree_get(&grid->tree, chunk));
     if (*out_draft) return ASHLAR_OK;
 
-    if (is_short_of_room(edit->world->heap)) ASHLARI_TRY(ashlari_drafts_seal(edit));
+    if (is_short_of_room(edit->world->heap)) ASHLARI_TRY(ashlari_drafts_encode(edit));
     int32_t *place = edit->state->drafts[edit->state->drafts_opened % ASHLARI_MAX_DRAFTS];
-    if (edit->state->drafts_opened >= ASHLARI_MAX_DRAFTS) ASHLARI_TRY(seal(edit, place));
+    if (edit->state->drafts_opened >= ASHLARI_MAX_DRAFTS) ASHLARI_TRY(encode_draft(edit, place));
     ashlari_draft *draft = ashlari_chunk_allocate(edit->world->heap, DRAFT_WORDS);
     if (!draft) return ASHLAR_ERROR_MEMORY;
     const ashlari_view view = ashlari_grid_view(grid, chunk);
+    ASHLARI_ASSERT(view != ASHLARI_UNKNOWN_TILE);
     draft->branch.solid = UINT64_MAX;
     draft->bits = DRAFT_BITS;
     ashlari_view_decode(view, ashlari_draft_cells(draft));
@@ -104,6 +109,7 @@ ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
 
 ashlar_status ashlari_draft_open_channel(ashlari_draft *draft, ashlar_channel channel,
                                          uint8_t **out_values) {
+    ASHLARI_ASSERT(channel < ASHLARI_CHANNEL_COUNT && draft->bits == DRAFT_BITS);
     ashlari_blob *old = draft->extras[channel];
     if (!old || old->size == 1 || !ashlari_is_unique(old)) {
         ashlari_blob *own =
@@ -117,9 +123,9 @@ ashlar_status ashlari_draft_open_channel(ashlari_draft *draft, ashlar_channel ch
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_drafts_seal(ashlar_edit *edit) {
+ashlar_status ashlari_drafts_encode(ashlar_edit *edit) {
     for (uint64_t i = 0; i < edit->state->drafts_opened && i < ASHLARI_MAX_DRAFTS; i++) {
-        ASHLARI_TRY(seal(edit, edit->state->drafts[i]));
+        ASHLARI_TRY(encode_draft(edit, edit->state->drafts[i]));
     }
     edit->state->drafts_opened = 0;
     return ASHLAR_OK;

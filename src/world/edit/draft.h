@@ -1,32 +1,36 @@
-/* Drafts: chunks that an edit holds decoded, in its own tree, while it writes to them. */
+/* Drafts: a write-back cache of decoded chunks.
+ *
+ * Stored chunks are palette-compressed, so a write would have to decode and encode one every time.
+ * An edit instead decodes a chunk once, into a draft that takes the chunk's place in the edit's own
+ * tree. The oldest draft is encoded again when the ring is full, and all of them at the commit. */
 #ifndef ASHLARI_WORLD_EDIT_DRAFT_H
 #define ASHLARI_WORLD_EDIT_DRAFT_H
 
 #include "world/edit/edit.h"
 
-/* A chunk whose payload is its dense cells. No published root holds one. */
+/* A chunk whose payload is a plain array of its cells. A published root never contains one. */
 typedef ashlar_chunk ashlari_draft;
 
 static inline ashlar_material_id *ashlari_draft_cells(ashlari_draft *draft) {
     return (ashlar_material_id *)draft->payload;
 }
 
-/* The draft of `chunk`, which is known. It stays valid until the next one is opened. */
+/* Gets the draft of a known `chunk`, decoding it if need be. Opening another may end this one. */
 ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
                                  ashlari_draft **out_draft);
 
-/* The draft's own 4096 values of a channel. */
+/* Gets the 4096 values of one of the draft's channels, to write to. */
 ashlar_status ashlari_draft_open_channel(ashlari_draft *draft, ashlar_channel channel,
                                          uint8_t **out_values);
 
 /* Encodes every draft that is still open. */
-ashlar_status ashlari_drafts_seal(ashlar_edit *edit);
+ashlar_status ashlari_drafts_encode(ashlar_edit *edit);
 
-/* Puts `content`, whose reference it takes, at `chunk` with a fresh version. */
+/* Stores `content` at `chunk` under a new version, and takes over its reference. */
 ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],
                                    ashlar_chunk *content);
 
-/* Gives `chunks` a tile, or a single one the content that it had in an earlier root. */
+/* Sets `chunks` to a tile, or a single chunk to the content that it had in an earlier root. */
 ashlar_status ashlari_edit_put(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot content);
 
 #endif

@@ -1,28 +1,30 @@
-/* An open edit: a root that is not yet published. */
+/* Edits: transactions on a world, by copy-on-write.
+ *
+ * An edit owns a fork of the published root, which shares every node with it. A write copies the
+ * nodes on its path and changes the copies, so readers see nothing until the commit swaps the fork
+ * in, and cancelling is just releasing it. A failed write needs no undoing either: it spoils the
+ * edit, and a spoiled edit is never published.
+ *
+ * The public calls are in brush.c and sculpt.c (shapes), dense.c (arrays), load.c, overlay.c,
+ * material.c, profile.c and restore.c. Each starts with ashlari_edit_check(), rejects bad
+ * arguments, and reports any other failure through ashlari_edit_note(). transaction.h has the
+ * commit. */
 #ifndef ASHLARI_WORLD_EDIT_EDIT_H
 #define ASHLARI_WORLD_EDIT_EDIT_H
 
 #include "world/state/edits.h"
 
-/* Learns, in an edit of its own, which chunks have been saved since the last call. Every edit
- * begins with this. */
-ashlar_status ashlari_collect_receipts(ashlar_world *world);
-
-/* ashlar_edit_begin(), for an edit that the library ends before it returns to its caller. */
-ashlar_status ashlari_edit_begin_internal(ashlar_world *world, uint32_t flags,
-                                          ashlar_edit **out_edit);
-
-/* Whether a call on `edit`, which may be NULL, can go ahead. */
+/* ASHLAR_OK if a call on `edit`, which may be NULL, ended or spoiled, can go ahead. */
 static inline ashlar_status ashlari_edit_check(const ashlar_edit *edit) {
     if (!edit) return ASHLAR_ERROR_ARGUMENT;
     return edit->root ? edit->state->error.status : ASHLAR_ERROR_STATE;
 }
 
-/* Spoils the edit, unless it is already, and returns what spoiled it. */
+/* Spoils the edit with this error. Only the first is kept, and that one is returned. */
 ASHLARI_PRINTF(3, 4)
 ashlar_status ashlari_edit_fail(ashlar_edit *edit, ashlar_status status, const char *format, ...);
 
-/* The same with a standard message, if `status` is a failure. */
+/* Spoils the edit with a standard message if `status` is a failure, and returns it. */
 ashlar_status ashlari_edit_note(ashlar_edit *edit, ashlar_status status);
 
 /* Spoils the edit because an argument of the public function `call` is invalid. */
@@ -30,7 +32,7 @@ ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const cha
 
 #define ASHLARI_BAD_CHUNK_BOX "the box of chunks is NULL, out of range, or has min > max"
 
-/* ashlari_edit_check() for a public `call` whose effect a prediction could not take back. */
+/* ashlari_edit_check(), and refuses a predicted edit: for a public `call` that cannot be undone. */
 ashlar_status ashlari_edit_check_unpredicted(ashlar_edit *edit, const char *call);
 
 /* Whether the chunks that the edit writes must be saved before they are evicted. */
@@ -39,12 +41,12 @@ static inline bool ashlari_edit_leaves_unsaved(const ashlar_edit *edit) {
            !(edit->state->flags & ASHLAR_EDIT_PREDICTED);
 }
 
-/* For a call that is about to handle so many chunks one by one. */
+/* ASHLAR_ERROR_LIMIT if a call may not handle this many chunks one by one. */
 static inline ashlar_status ashlari_edit_check_size(double chunks) {
     return chunks > ASHLAR_MAX_EDIT_CHUNKS ? ASHLAR_ERROR_LIMIT : ASHLAR_OK;
 }
 
-/* For a write that has reached unknown `chunk`: fails the edit, unless it skips those. */
+/* Call this when a write reaches an unknown chunk. It spoils the edit, unless that skips them. */
 ashlar_status ashlari_edit_meet_unknown(ashlar_edit *edit, const int32_t chunk[3]);
 
 static inline ashlar_up ashlari_edit_up(const ashlar_edit *edit) {

@@ -1,8 +1,9 @@
 #include "world/edit/history.h"
 
+#include "base/assertion.h"
 #include "base/error.h"
 #include "world/state/world.h"
-#include "world/stream/request.h"
+#include "world/stream/resident.h"
 
 /* Entries and their content may each take this share of the memory budget, up to the maximum. */
 enum { BUDGET_SHARE = 16, MAX_BYTES = 64 << 20 };
@@ -33,6 +34,7 @@ static ashlar_status append(ashlari_history *history, ashlar_snapshot *root,
     ashlari_slot_retain(before);
     history->entry_bytes += sizeof *entry;
     history->content_bytes += bytes_of(before);
+    ASHLARI_ASSERT(!root->history || !latest_of(root)->next);
     if (root->history) latest_of(root)->next = entry;
     ashlari_release(root->history);
     ashlari_retain(entry);
@@ -40,14 +42,16 @@ static ashlar_status append(ashlari_history *history, ashlar_snapshot *root,
     return ASHLAR_OK;
 }
 
+/* Frees an entry's content, and keeps its note of which chunks were edited. */
 static void strip(ashlari_history *history, ashlari_history_entry *entry) {
     if (!ashlari_is_branch(entry->before)) return;
+    ASHLARI_ASSERT(history->content_bytes >= bytes_of(entry->before));
     history->content_bytes -= bytes_of(entry->before);
     ashlari_slot_release(entry->before);
     entry->before = ASHLARI_UNKNOWN_TILE;
 }
 
-/* Returns the next. */
+/* Returns the entry after it. */
 static ashlari_history_entry *remove_entry(ashlari_history *history, ashlari_history_entry *entry) {
     ashlari_history_entry *next = entry->next;
     strip(history, entry);
@@ -110,6 +114,7 @@ void ashlari_history_trim(ashlar_world *world) {
     }
     strip(history, history->oldest);
     while (history->content_bytes > room) {
+        ASHLARI_ASSERT(history->stripped != latest);
         history->stripped = history->stripped->next;
         strip(history, history->stripped);
     }

@@ -1,5 +1,6 @@
 /* Edits that change what is known: loads, unloads and backgrounds. */
 #include "world/edit/load.h"
+#include "base/assertion.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
 #include "world/edit/regions.h"
@@ -45,7 +46,7 @@ ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
     const ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
     return ashlari_edit_note(edit, edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED
                                        ? ashlari_edit_delete(edit, backgrounds, chunks)
-                                       : ashlari_edit_forget(edit, backgrounds, chunks));
+                                       : ashlari_edit_make_unknown(edit, backgrounds, chunks));
 }
 
 ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
@@ -58,7 +59,7 @@ ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *ch
     ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
     const ashlari_background added = {chunks ? *chunks : ashlari_all_chunks(), material};
 
-    /* Those that the new one hides would only use up the list. */
+    /* A background that the new one hides completely would only use up a place in the list. */
     uint32_t kept = 0;
     for (uint32_t i = 0; i < backgrounds->count; i++) {
         if (!ashlari_box_covers(&added.chunks, &backgrounds->items[i].chunks)) {
@@ -84,6 +85,7 @@ ashlar_status ashlar_edit_clear_backgrounds(ashlar_edit *edit) {
 }
 
 ashlar_status ashlari_edit_load_arrival(ashlar_edit *edit, const ashlari_resident *record) {
+    ASHLARI_ASSERT(record->has_arrived);
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
     return record->arrived
                ? ashlar_edit_load_chunk(edit, chunk.min, record->arrived)

@@ -21,7 +21,8 @@ static ashlar_status put_given(ashlar_edit *edit, ashlar_overlay_id id,
     ASHLARI_TRY(ashlari_overlay_create(ashlari_edit_heap(edit), given,
                                        edit->root->settings.cell_size, id, &overlay,
                                        &edit->state->error));
-    /* Games set their objects on every frame, moved or not. */
+    /* Games set their objects on every frame, moved or not, so an unchanged one must cost nothing.
+     */
     const ashlari_overlay *old = ashlari_overlays_find(&edit->root->overlays, id);
     const ashlar_status status =
         old && are_equal(&old->given, &overlay->given) ? ASHLAR_OK : put(edit, id, overlay);

@@ -1,5 +1,6 @@
 #include "world/edit/predict.h"
 
+#include "base/assertion.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
 #include "world/edit/saved.h"
@@ -27,11 +28,13 @@ static ashlar_status keep_replaced(void *user, const ashlar_box *places, ashlari
                                    ashlari_slot after) {
     (void)after;
     recording *job = user;
+    ASHLARI_ASSERT(before != ASHLARI_UNKNOWN_TILE); /* A prediction loads nothing. */
     job->replaced = before == ASHLARI_ABSENT ? ASHLARI_WAS_ABSENT : before;
     return ashlari_tree_visit(job->earlier, places, keep_if_first, job);
 }
 
 ashlar_status ashlari_prediction_record(ashlar_edit *edit) {
+    ASHLARI_ASSERT(edit->state->flags & ASHLAR_EDIT_PREDICTED);
     const ashlar_snapshot *before = edit->world->root;
     ashlar_snapshot *after = edit->root;
     if (before->materials != after->materials) {
@@ -69,25 +72,24 @@ ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_o
     return check_apart(edit, &edit->root->predictions.overlays, &single);
 }
 
-static ashlar_status take_back_slot(void *user, const ashlar_box *chunks, ashlari_slot confirmed) {
+static ashlar_status undo_chunks(void *user, const ashlar_box *chunks, ashlari_slot confirmed) {
     ashlar_edit *edit = user;
     if (confirmed == ASHLARI_ABSENT) return ASHLAR_OK;
     if (confirmed != ASHLARI_WAS_ABSENT) return ashlari_edit_put(edit, chunks, confirmed);
     return ashlari_edit_remove_entries(edit, chunks);
 }
 
-ashlar_status ashlari_edit_take_back_chunks(ashlar_edit *edit, const ashlar_box *chunks) {
+ashlar_status ashlari_edit_undo_predicted_chunks(ashlar_edit *edit, const ashlar_box *chunks) {
     const ashlari_tree *kept = &edit->root->predictions.chunks;
     if (!kept->top) return ASHLAR_OK;
     ashlari_tree confirmed = ashlari_tree_copy(kept);
-    const ashlar_status status = ashlari_tree_visit(&confirmed, chunks, take_back_slot, edit);
+    const ashlar_status status = ashlari_tree_visit(&confirmed, chunks, undo_chunks, edit);
     ashlari_tree_clear(&confirmed);
     ASHLARI_TRY(status);
     return ashlari_edit_drop_predictions(edit, chunks);
 }
 
-static ashlar_status take_back_overlay(void *user, const ashlar_box *place,
-                                       ashlari_slot confirmed) {
+static ashlar_status undo_overlay(void *user, const ashlar_box *place, ashlari_slot confirmed) {
     ashlar_edit *edit = user;
     if (confirmed == ASHLARI_ABSENT) return ASHLAR_OK;
     ashlari_overlays *overlays = &edit->root->overlays;
@@ -104,16 +106,16 @@ static ashlar_status take_back_overlay(void *user, const ashlar_box *place,
     return ASHLAR_OK;
 }
 
-static ashlar_status take_back_all(ashlar_edit *edit) {
+static ashlar_status undo_all(ashlar_edit *edit) {
     const ashlar_box all = ashlari_all_chunks();
     ashlari_tree *overlays = &edit->root->predictions.overlays;
-    ASHLARI_TRY(ashlari_edit_take_back_chunks(edit, &all));
-    ASHLARI_TRY(ashlari_tree_visit(overlays, &all, take_back_overlay, edit));
+    ASHLARI_TRY(ashlari_edit_undo_predicted_chunks(edit, &all));
+    ASHLARI_TRY(ashlari_tree_visit(overlays, &all, undo_overlay, edit));
     ashlari_tree_clear(overlays);
     return ASHLAR_OK;
 }
 
 ashlar_status ashlar_edit_undo_predictions(ashlar_edit *edit) {
     ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
-    return ashlari_edit_note(edit, take_back_all(edit));
+    return ashlari_edit_note(edit, undo_all(edit));
 }

@@ -15,6 +15,6 @@ ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ash
 ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id);
 
 /* Takes back what was predicted in `chunks`, and leaves the overlays. */
-ashlar_status ashlari_edit_take_back_chunks(ashlar_edit *edit, const ashlar_box *chunks);
+ashlar_status ashlari_edit_undo_predicted_chunks(ashlar_edit *edit, const ashlar_box *chunks);
 
 #endif

@@ -1,6 +1,6 @@
-/* Edits of navigation profiles, and the making of searches. */
-#include "base/error.h"
+/* Edits of navigation profiles. Searches are created here too, since they need the world's heap. */
 #include "nav/agent/profile.h"
+#include "base/error.h"
 #include "nav/find_path.h"
 #include "world/edit/edit.h"
 #include "world/state/world.h"

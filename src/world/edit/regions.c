@@ -43,7 +43,8 @@ typedef struct dry_run {
     double count;
 } dry_run;
 
-/* A low estimate of the chunks that a surface crosses on its way through a box. */
+/* Estimates how many chunks of a box a surface crosses. A quarter of its largest face errs low,
+ * also where the surface only cuts a corner, so that no brush within the limit is refused. */
 static double surface_in(const ashlar_box *chunks) {
     double side = INFINITY;
     for (int axis = 0; axis < 3; axis++) side = fmin(side, chunks->max[axis] - chunks->min[axis]);
@@ -69,7 +70,7 @@ ashlar_status ashlari_edit_check_brush(ashlar_edit *edit, const ashlar_box *chun
                                        ashlari_coverage_test *test, const void *brush) {
     ASHLARI_TRY(ashlari_edit_check_chunks_unpredicted(edit, chunks));
     if (ashlari_edit_check_size(ashlari_box_volume(chunks)) == ASHLAR_OK) return ASHLAR_OK;
-    /* The coarse passes refuse at once what is far past the limit. */
+    /* In chunks. The coarse passes quickly refuse a brush that is far past the limit. */
     static const double GRAINS[] = {0x1p24, 0x1p12, 1};
     for (size_t i = 0; i < sizeof GRAINS / sizeof GRAINS[0]; i++) {
         dry_run run = {test, brush, edit->root->settings.streams, GRAINS[i], 0};

@@ -1,5 +1,5 @@
-/* With no overlays the two grids share one tree. Otherwise the resolved one repeats each change to
- * the source, and then the chunks under overlays are patched again. */
+/* Without overlays, the two grids share one tree. With them, each change to the source is copied to
+ * the resolved grid, and the chunks under overlays then get new patches. */
 #include "world/edit/resolve.h"
 
 #include "base/error.h"

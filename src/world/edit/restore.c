@@ -1,5 +1,8 @@
-/* Edits that bring back what another snapshot holds. Each lists the differences first, since a tree
- * must not change while it is compared. */
+/* Undo: edits that bring back what an earlier snapshot holds.
+ *
+ * Roots share all that they have in common, so comparing the edit's tree with the snapshot's finds
+ * what to restore at the cost of the differences. These are listed first and applied afterwards,
+ * because a tree must not change while it is compared. */
 #include "base/array.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
@@ -26,7 +29,7 @@ typedef struct restoring {
     ashlari_array differences;
 } restoring;
 
-typedef ashlar_status mender(restoring *job, const difference *found);
+typedef ashlar_status restorer(restoring *job, const difference *found);
 
 static ashlar_status list_difference(void *user, const ashlar_box *chunks, ashlari_slot now,
                                      ashlari_slot then) {
@@ -41,15 +44,15 @@ static ashlar_status list_in_region(void *user, const ashlar_box *chunks, ashlar
     return ashlari_box_is_empty(&part) ? ASHLAR_OK : list_difference(user, &part, now, then);
 }
 
-static ashlar_status mend_listed(restoring *job, mender *mend) {
+static ashlar_status restore_listed(restoring *job, restorer *restore) {
     const difference *listed = job->differences.items;
-    for (size_t i = 0; i < job->differences.count; i++) ASHLARI_TRY(mend(job, &listed[i]));
+    for (size_t i = 0; i < job->differences.count; i++) ASHLARI_TRY(restore(job, &listed[i]));
     job->differences.count = 0;
     return ASHLAR_OK;
 }
 
-static ashlar_status put_back_part(ashlar_edit *edit, const ashlar_box *cells,
-                                   const int32_t chunk[3], ashlari_view then) {
+static ashlar_status restore_part_of_chunk(ashlar_edit *edit, const ashlar_box *cells,
+                                           const int32_t chunk[3], ashlari_view then) {
     ashlari_draft *draft;
     ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
     ASHLARI_EACH_IN_BOX (cell, cells) {
@@ -67,7 +70,7 @@ static ashlar_status put_back_part(ashlar_edit *edit, const ashlar_box *cells,
     return ASHLAR_OK;
 }
 
-static ashlar_status mend_cells(restoring *job, const difference *found) {
+static ashlar_status restore_cells(restoring *job, const difference *found) {
     ashlar_edit *edit = job->edit;
     const int32_t *chunk = found->chunks.min;
     if (found->now == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunk);
@@ -84,11 +87,12 @@ static ashlar_status mend_cells(restoring *job, const difference *found) {
         return ashlari_edit_put(edit, &found->chunks, found->then);
     if (ashlari_is_tile(found->now) && ashlari_is_tile(found->then))
         return ashlar_edit_fill_box(edit, &part, ashlari_view_material(found->then, 0));
-    return put_back_part(edit, &part, chunk, found->then);
+    return restore_part_of_chunk(edit, &part, chunk, found->then);
 }
 
-/* Whether a saved chunk that the snapshot knows nothing of must have been made since, and so goes
- * from the save. In a world that streams it may have been generated, and its history is undone. */
+/* Whether a saved chunk that the snapshot knows nothing of is deleted. That is right only if the
+ * chunk was made since. In a streaming world it may have been generated, and the history undoes its
+ * edits instead. And a snapshot from before a save was opened lacks that save's chunks. */
 static bool deletes_new_chunks(const restoring *job) {
     const ashlar_world *world = job->edit->world;
     return !world->stream && job->snapshot->version > world->last_discovery;
@@ -97,34 +101,35 @@ static bool deletes_new_chunks(const restoring *job) {
 static ashlar_status unload_or_delete(void *user, const ashlar_box *chunks, ashlari_slot evicted) {
     const restoring *job = user;
     return evicted == ASHLARI_MEMBER
-               ? ashlari_edit_forget(job->edit, &job->then.backgrounds, chunks)
+               ? ashlari_edit_make_unknown(job->edit, &job->then.backgrounds, chunks)
                : ashlari_edit_delete(job->edit, &job->then.backgrounds, chunks);
 }
 
 static ashlar_status make_unknown(restoring *job, const ashlar_box *chunks) {
     if (!deletes_new_chunks(job))
-        return ashlari_edit_forget(job->edit, &job->then.backgrounds, chunks);
+        return ashlari_edit_make_unknown(job->edit, &job->then.backgrounds, chunks);
     return ashlari_chunk_set_visit(&job->then.evicted, chunks, unload_or_delete, job);
 }
 
-static ashlar_status mend_to_background(void *user, const ashlar_box *chunks, ashlari_slot tile) {
+static ashlar_status restore_background(void *user, const ashlar_box *chunks, ashlari_slot tile) {
     restoring *job = user;
     if (tile == ASHLARI_UNKNOWN_TILE) return make_unknown(job, chunks);
-    /* Streaming saves only content, and the store may have noted that these are unknown. */
+    /* A streaming world saves only chunks with entries, so the tile becomes one. It then replaces
+     * whatever the save has there. */
     return job->edit->world->stream ? ashlari_edit_put(job->edit, chunks, tile)
-                                    : ashlari_edit_uncover(job->edit, chunks, tile);
+                                    : ashlari_edit_revert_to_background(job->edit, chunks, tile);
 }
 
-static ashlar_status mend_entry(restoring *job, const difference *found) {
+static ashlar_status restore_entry(restoring *job, const difference *found) {
     ashlar_edit *edit = job->edit;
     if (ashlari_is_content(found->then)) return ashlari_edit_put(edit, &found->chunks, found->then);
     edit->state->unloads = true;
     if (found->then == ASHLARI_UNKNOWN_TILE) return make_unknown(job, &found->chunks);
-    return ashlari_backgrounds_visit(&job->then.backgrounds, &found->chunks, mend_to_background,
+    return ashlari_backgrounds_visit(&job->then.backgrounds, &found->chunks, restore_background,
                                      job);
 }
 
-static ashlar_status mend_overlay(restoring *job, const difference *found) {
+static ashlar_status restore_overlay(restoring *job, const difference *found) {
     const ashlari_overlay *now = ashlari_branch_of(found->now);
     const ashlari_overlay *then = ashlari_branch_of(found->then);
     if (!(now && ashlari_boxes_overlap(&now->cells, &job->cells)) &&
@@ -143,7 +148,7 @@ static ashlar_status mend_overlay(restoring *job, const difference *found) {
 static ashlar_status restore_overlays(restoring *job) {
     ASHLARI_TRY(ashlari_tree_diff(&job->edit->root->overlays.by_id, &job->snapshot->overlays.by_id,
                                   list_difference, job));
-    return mend_listed(job, mend_overlay);
+    return restore_listed(job, restore_overlay);
 }
 
 static ashlar_status restore_materials(ashlar_edit *edit, const ashlari_material_table *then) {
@@ -168,11 +173,11 @@ static void set_predictions(const ashlar_edit *edit, const ashlari_predictions *
 
 static ashlar_status restore_region(restoring *job, uint32_t flags) {
     const ashlari_grid *now = &job->edit->root->source;
-    ASHLARI_TRY(ashlari_drafts_seal(job->edit));
+    ASHLARI_TRY(ashlari_drafts_encode(job->edit));
     ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, false, &job->then));
     ASHLARI_TRY(ashlari_grid_diff_entries(now, &job->then, list_in_region, job));
     ASHLARI_TRY(ashlari_grid_diff_backgrounds(now, &job->then, list_in_region, job));
-    ASHLARI_TRY(mend_listed(job, mend_cells));
+    ASHLARI_TRY(restore_listed(job, restore_cells));
     return flags & ASHLAR_RESTORE_OVERLAYS ? restore_overlays(job) : ASHLAR_OK;
 }
 
@@ -203,7 +208,8 @@ static ashlar_status list_unless_held(void *job, const ashlar_box *chunks, ashla
                                     : list_difference(job, chunks, ASHLARI_MEMBER, then);
 }
 
-/* What was saved and evicted since the snapshot looks no different from space that was unknown. */
+/* A chunk that was made, saved and evicted since the snapshot is unknown on both sides, so only the
+ * sets of evicted chunks tell it apart. */
 static ashlar_status list_if_new(void *user, const ashlar_box *chunks, ashlari_slot now,
                                  ashlari_slot then) {
     (void)then;
@@ -212,22 +218,22 @@ static ashlar_status list_if_new(void *user, const ashlar_box *chunks, ashlari_s
     return ashlari_tree_visit(&job->then.tree, chunks, list_unless_held, user);
 }
 
-static ashlar_status mend_to_unknown(restoring *job, const difference *found) {
+static ashlar_status restore_unknown(restoring *job, const difference *found) {
     return make_unknown(job, &found->chunks);
 }
 
 static ashlar_status restore_chunks(restoring *job) {
     ashlar_snapshot *root = job->edit->root;
-    ASHLARI_TRY(ashlari_drafts_seal(job->edit));
+    ASHLARI_TRY(ashlari_drafts_encode(job->edit));
     ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, true, &job->then));
     ASHLARI_TRY(ashlari_tree_diff(&job->snapshot->deleted, &root->deleted, check_deletion, job));
     ASHLARI_TRY(ashlari_grid_diff_slots(&root->source, &job->then, list_difference, job));
-    ASHLARI_TRY(mend_listed(job, mend_entry));
+    ASHLARI_TRY(restore_listed(job, restore_entry));
     root->source.backgrounds = job->then.backgrounds;
     if (!deletes_new_chunks(job)) return ASHLAR_OK;
     ASHLARI_TRY(
         ashlari_chunk_set_diff(&root->source.evicted, &job->then.evicted, list_if_new, job));
-    return mend_listed(job, mend_to_unknown);
+    return restore_listed(job, restore_unknown);
 }
 
 static ashlar_status restore_world(restoring *job) {

@@ -1,5 +1,6 @@
 #include "world/edit/saved.h"
 
+#include "base/assertion.h"
 #include "base/error.h"
 #include "world/state/world.h"
 #include "world/stream/resident.h"
@@ -31,7 +32,7 @@ static ashlar_status reconcile_member(void *user, const ashlar_box *chunks, ashl
     return ashlari_chunk_set_visit(&root->source.evicted, chunks, drop_unless_evicted, root);
 }
 
-/* Content is never evicted, and a chunk with none is saved only if it is evicted. */
+/* Restores the invariant: `evicted` is exactly the members of `saved` that have no content. */
 static ashlar_status reconcile(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     ashlar_snapshot *root = user;
     if (ashlari_is_content(slot)) return remove_evicted(root, chunks);
@@ -151,6 +152,8 @@ static ashlar_status discard_if_never_saved(void *job, void *user) {
 static ashlar_status stamp_if_present(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     const ashlar_edit *edit = user;
     if (slot == ASHLARI_ABSENT) return ASHLAR_OK;
+    /* A receipt is compared with this, so it must be later than every snapshot. */
+    ASHLARI_ASSERT(edit->world->last_version > edit->world->root->version);
     return ashlari_tree_fill(&edit->root->deleted, ashlari_saved_heap(edit->root), chunks,
                              ashlari_tile(edit->world->last_version));
 }
@@ -185,8 +188,8 @@ static ashlar_status note_if_content(void *user, const ashlar_box *chunks, ashla
     return ashlari_chunk_set_visit(&edit->world->root->saved, chunks, note_if_unsaved, user);
 }
 
-ashlar_status ashlari_edit_forget(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
-                                  const ashlar_box *chunks) {
+ashlar_status ashlari_edit_make_unknown(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
+                                        const ashlar_box *chunks) {
     const ashlari_chunk_set *saved = &edit->root->saved;
     unloading job = {edit, backgrounds};
     ASHLARI_TRY(ashlari_edit_drop_predictions(edit, chunks));
@@ -215,7 +218,8 @@ static ashlar_status fill_member(void *user, const ashlar_box *chunks, ashlari_s
     return fill(job->edit, chunks, job->slot);
 }
 
-ashlar_status ashlari_edit_uncover(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot tile) {
+ashlar_status ashlari_edit_revert_to_background(ashlar_edit *edit, const ashlar_box *chunks,
+                                                ashlari_slot tile) {
     ASHLARI_TRY(ashlari_edit_drop_predictions(edit, chunks));
     ASHLARI_TRY(note_deletion(edit, chunks));
     ASHLARI_TRY(remove_evicted(edit->root, chunks));

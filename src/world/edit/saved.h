@@ -1,11 +1,13 @@
-/* Which chunks are saved, so that none is ever taken for empty space.
+/* The index of saved chunks, which keeps a saved chunk from ever being taken for empty space.
  *
  * A root has two sets. `saved` lists the chunks that a save holds, and `source.evicted` those of
  * them that are not loaded. An evicted chunk is unknown whatever the backgrounds say, and only an
- * explicit load replaces it. The calls of an edit keep `evicted` right for every chunk that has no
- * content, and the commit derives the rest.
+ * explicit load replaces it. Any other chunk that is unknown inside a background needs an entry in
+ * the tree that says so.
  *
- * A store never infers that a chunk is gone. It erases only what the root's `deleted` lists. */
+ * During an edit, the calls below keep `evicted` right for every chunk that has no content. The
+ * commit then derives the rest. A store never infers that a chunk is gone: it erases only what the
+ * root's `deleted` lists. */
 #ifndef ASHLARI_WORLD_EDIT_SAVED_H
 #define ASHLARI_WORLD_EDIT_SAVED_H
 
@@ -18,8 +20,8 @@ ashlar_status ashlari_saved_adopt(ashlar_edit *edit, const ashlari_receipt *late
 ashlar_status ashlari_saved_update(ashlar_edit *edit);
 
 /* Makes `chunks` unknown under `backgrounds`, which are those that the edit will end with. */
-ashlar_status ashlari_edit_forget(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
-                                  const ashlar_box *chunks);
+ashlar_status ashlari_edit_make_unknown(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
+                                        const ashlar_box *chunks);
 
 /* The same, and deletes them from the save. */
 ashlar_status ashlari_edit_delete(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
@@ -27,7 +29,8 @@ ashlar_status ashlari_edit_delete(ashlar_edit *edit, const ashlari_backgrounds *
 
 /* Lets a background answer for `chunks` again, with `tile`, in place of what was edited or saved.
  */
-ashlar_status ashlari_edit_uncover(ashlar_edit *edit, const ashlar_box *chunks, ashlari_slot tile);
+ashlar_status ashlari_edit_revert_to_background(ashlar_edit *edit, const ashlar_box *chunks,
+                                                ashlari_slot tile);
 
 /* Removes the entries of `chunks`, so that the backgrounds answer for all that are not saved. */
 ashlar_status ashlari_edit_remove_entries(ashlar_edit *edit, const ashlar_box *chunks);

@@ -17,10 +17,10 @@ enum { ASHLARI_EDIT_HANDLES = 256 };
 typedef struct ashlari_edit_state {
     uint32_t flags;
     ashlar_error error; /* The first failure. */
-    bool unloads;
-    bool by_stream; /* It loads or evicts what is saved already. */
+    bool unloads;       /* So it may use the part of the budget that is kept for freeing memory. */
+    bool by_stream;     /* Streaming made it, so it leaves nothing to save. */
     uint64_t drafts_opened;
-    int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of where the latest were opened. */
+    int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of the chunks of the latest drafts. */
 } ashlari_edit_state;
 
 struct ashlar_edit {

@@ -1,4 +1,8 @@
-/* The world: the published root, and the writer's own state. */
+/* The world object: the published root, and everything that only the writer sees.
+ *
+ * This folder holds the world's data, and the folders after it hold the code that works on it:
+ * jobs, dirty marking, streaming and edits. Each of them can so reach any part of the world without
+ * including another. Other threads use only `heap`, `ledger` and `published`. */
 #ifndef ASHLARI_WORLD_STATE_WORLD_H
 #define ASHLARI_WORLD_STATE_WORLD_H
 
@@ -12,7 +16,7 @@ struct ashlar_world {
     ashlari_heap *heap;
     ashlari_ledger *ledger;      /* That of every root, for calls on any thread. */
     const ashlar_snapshot *root; /* For the writer. `published` holds the reference. */
-    uint64_t last_version;
+    uint64_t last_version; /* One counter gives out the versions of roots, chunks and overlays. */
     /* When the world last learned of saved chunks that it did not hold. Older roots lack them. */
     uint64_t last_discovery;
     ashlar_overlay_id last_overlay;
@@ -29,7 +33,8 @@ static inline uint64_t ashlari_world_next_version(ashlar_world *world) {
     return ++world->last_version;
 }
 
-/* An open edit holds a fork of the root, so nothing else may publish meanwhile. */
+/* ASHLAR_ERROR_STATE while an edit is open. Its commit would undo whatever was published meanwhile.
+ */
 static inline ashlar_status ashlari_world_check_writable(const ashlar_world *world) {
     if (!world) return ASHLAR_ERROR_ARGUMENT;
     return world->edits.open ? ASHLAR_ERROR_STATE : ASHLAR_OK;
@@ -39,13 +44,13 @@ static inline ashlar_status ashlari_world_check_streams(const ashlar_world *worl
     return world && !world->stream ? ASHLAR_ERROR_STATE : ashlari_world_check_writable(world);
 }
 
-/* Makes `root`, whose reference it takes, the current one. */
+/* Makes `root` the current one for all threads, and takes over its reference. */
 void ashlari_world_publish(ashlar_world *world, const ashlar_snapshot *root);
 
 /* Whether a ticket holds `chunk`. */
 bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]);
 
-/* The kinds of derived data that `chunk` is to have. */
+/* The kinds of derived data that viewers and tickets want for `chunk`; all, without streaming. */
 ashlari_kinds ashlari_wanted_kinds(const ashlar_world *world, const int32_t chunk[3]);
 
 /* Visits the chunks whose prediction has begun, ended or been replaced from one root to the next,

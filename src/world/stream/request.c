@@ -1,21 +1,14 @@
 #include "world/stream/request.h"
 
+#include "base/assertion.h"
 #include "base/error.h"
 #include "world/state/world.h"
 #include "world/stream/pressure.h"
 
-enum {
-    LEAST_BYTES = 256, /* So that a budget bounds the number of requests too. */
-    MAX_DOUBLINGS = 10
-};
+/* The wait before a failed request is repeated doubles at most this often. */
+enum { MAX_DOUBLINGS = 10 };
 
-uint64_t ashlari_content_bytes(const ashlar_chunk *content) {
-    uint64_t bytes = content ? content->branch.object.size : 0;
-    for (int i = 0; content && i < ASHLARI_EXTRA_COUNT; i++)
-        bytes += content->extras[i] ? content->extras[i]->object.size : 0;
-    return bytes > LEAST_BYTES ? bytes : LEAST_BYTES;
-}
-
+/* The table of requests is keyed by three coordinates, so an id is cut into three parts. */
 static void key_of(ashlar_request_id id, int32_t out_key[3]) {
     for (int part = 0; part < 3; part++) out_key[part] = (int32_t)(id >> 24 * part & 0xFFFFFF);
 }
@@ -64,8 +57,10 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
                           .kind = saves ? ASHLAR_REQUEST_SAVE : ASHLAR_REQUEST_LOAD,
                           .chunk = {at[0], at[1], at[2]},
                           .resident = record,
-                          .bytes = saves ? ashlari_content_bytes(content) : stream->usual_load,
+                          .bytes = saves ? ashlari_content_bytes(content) : stream->mean_load_bytes,
                           .edited = record->edited};
+    ASHLARI_ASSERT(!record->request && !record->has_arrived);
+    ASHLARI_ASSERT(saves == (record->edited != 0));
     stream->bytes_in_flight += request->bytes;
     record->request = request;
     record->save_asked = false;
@@ -81,11 +76,13 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
 
 static void end_request(ashlar_world *world, ashlari_request *request) {
     ashlari_resident *record = request->resident;
+    ASHLARI_ASSERT(!record || record->request == request);
+    ASHLARI_ASSERT(world->stream->bytes_in_flight >= request->bytes);
     world->stream->bytes_in_flight -= request->bytes;
     ashlari_table_remove(&world->stream->requests, request);
     if (!record) return;
     record->request = NULL;
-    ashlari_resident_settle(world, record);
+    ashlari_resident_requeue(world, record);
 }
 
 static ashlar_ending accept(ashlari_stream *stream, const ashlari_request *request,
@@ -101,7 +98,8 @@ static ashlar_ending accept(ashlari_stream *stream, const ashlari_request *reque
     record->arrived = content;
     record->has_arrived = true;
     stream->bytes_in_flight += bytes;
-    stream->usual_load = (15 * stream->usual_load + bytes + 15) / 16;
+    /* An exponential moving average, rounded up. */
+    stream->mean_load_bytes = (15 * stream->mean_load_bytes + bytes + 15) / 16;
     return ASHLAR_ENDING_WAITING;
 }
 
@@ -176,7 +174,7 @@ static ashlar_status ask_for_save(void *world, void *user) {
     if (!record->edited || (record->request && record->request->edited == record->edited))
         return ASHLAR_OK;
     record->save_asked = true;
-    ashlari_resident_settle(world, record);
+    ashlari_resident_requeue(world, record);
     return ASHLAR_OK;
 }
 
@@ -208,7 +206,7 @@ static ashlar_status confirm(void *user, void *record) {
         ashlari_resident_note_save(resident);
     if (resident->edited > saved->snapshot->version) return ASHLAR_OK;
     resident->edited = resident->retry_at = resident->failures = 0;
-    ashlari_resident_settle(saved->world, resident);
+    ashlari_resident_requeue(saved->world, resident);
     return ASHLAR_OK;
 }
 

@@ -1,13 +1,14 @@
-/* Loads and saves that the host has. */
+/* Requests: the loads and saves that a streaming world hands to its host.
+ *
+ * The host may answer late, twice or never, so a request is a record of its own, found by its id.
+ * When its answer is no longer needed, it is cut loose from its chunk's record and stays as an
+ * orphan until the host answers. */
 #ifndef ASHLARI_WORLD_STREAM_REQUEST_H
 #define ASHLARI_WORLD_STREAM_REQUEST_H
 
 #include "world/stream/resident.h"
 
-/* What a chunk, or NULL, counts against the flight budget. */
-uint64_t ashlari_content_bytes(const ashlar_chunk *content);
-
-/* Whether a load of `chunk` is out whose answer is not needed. */
+/* Whether the host still has a load of `chunk` whose answer is not needed. */
 bool ashlari_requests_has_orphan(const ashlari_stream *stream, const int32_t chunk[3]);
 
 #endif
