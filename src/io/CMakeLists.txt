@@ -1,17 +1,20 @@
 target_sources(ashlar PRIVATE
   codec/cells.c
+  codec/chunk_record.c
   codec/codec.c
   codec/corners.c
   codec/hash.c
-  codec/numbering.c
+  codec/id_map.c
   codec/saved_index.c
   codec/state.c
   codec/state_record.c
   delta/apply.c
   delta/apply_chunks.c
-  delta/chunks.c
   delta/delta.c
-  delta/overlays.c
+  delta/encode.c
+  delta/encode_chunks.c
+  delta/encode_overlays.c
+  delta/encoder.c
   delta/patch.c
   record/bytes.c
   record/compress.c
@@ -27,7 +30,7 @@ if(ASHLAR_STORE)
     store/load.c
     store/manifest.c
     store/open.c
-    store/pack.c
+    store/pack_writer.c
     store/path.c
     store/save.c
     store/serve.c
@@ -35,5 +38,5 @@ if(ASHLAR_STORE)
     store/folder_$<IF:$<BOOL:${WIN32}>,windows,posix>.c
   )
 else()
-  target_sources(ashlar PRIVATE store/absent.c)
+  target_sources(ashlar PRIVATE store/disabled.c)
 endif()

@@ -3,7 +3,7 @@
  */
 #include "fuzz/records.h"
 #include "io/store/fake_disk.h"
-#include "io/store/store.h"
+#include "io/store/files.h"
 
 enum { FILE_HEADER = 12, STATE_SECTION = 2, SECTION_COUNT = 4 };
 
@@ -32,8 +32,8 @@ static void prepare(void) {
     ashlari_compressor_clear(&compressor);
 }
 
-static const ashlari_pack_facts *pack_at(size_t index) {
-    return (const ashlari_pack_facts *)base.manifest.packs.items + index;
+static const ashlari_pack_info *pack_at(size_t index) {
+    return (const ashlari_pack_info *)base.manifest.packs.items + index;
 }
 
 static fake_file *pack_file(fake_disk *disk, size_t index) {
@@ -79,13 +79,13 @@ static void put_index(fake_disk *disk, const uint8_t *index, size_t size) {
     ashlari_put_varint(&content, base.manifest.next_pack);
     ashlari_put_written_section(&record, NULL, 0, &content);
     for (size_t i = 0; i < base.manifest.packs.count; i++) {
-        const ashlari_pack_facts *facts = pack_at(i);
-        ashlari_put_varint(&content, facts->number);
-        ashlari_put_varint(&content, facts->record_bytes);
-        ashlari_put_varint(&content, i == 0 ? size : facts->index_size);
+        const ashlari_pack_info *pack_info = pack_at(i);
+        ashlari_put_varint(&content, pack_info->number);
+        ashlari_put_varint(&content, pack_info->record_bytes);
+        ashlari_put_varint(&content, i == 0 ? size : pack_info->index_size);
         ashlari_put_bytes(&content,
-                          i == 0 ? index + size - 4 : (const void *)&facts->index_checksum, 4);
-        ashlari_put_box(&content, &facts->chunks);
+                          i == 0 ? index + size - 4 : (const void *)&pack_info->index_checksum, 4);
+        ashlari_put_box(&content, &pack_info->chunks);
     }
     ashlari_put_written_section(&record, NULL, 1, &content);
     const ashlari_blob *state = base.manifest.state;

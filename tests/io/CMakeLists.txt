@@ -14,7 +14,7 @@ endforeach()
 if(ASHLAR_STORE)
   target_sources(ashlar-test-saving PRIVATE store/fake_disk.c)
   set(store_tests store store_blocks store_crashes store_damage store_histories store_orders
-    store_streaming)
+    store_streaming store_validate)
   if(UNIX)
     list(APPEND store_tests store_posix)
   endif()

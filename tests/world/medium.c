@@ -1,6 +1,6 @@
 #include "world/medium.h"
 
-#include "io/store/store.h"
+#include "io/store/open.h"
 #include "world/disk.h"
 
 #include <stdlib.h>

@@ -1,36 +1,40 @@
 /* A chunk's cells in a record: a palette of saved ids, then its bit planes, whole or as corners. */
-#include "io/codec/codec.h"
+#include "io/codec/cells.h"
+
 #include "io/codec/corners.h"
 
 enum {
-    /* Corners that take more than this are held against what zstd makes of the planes. */
-    FEW_BYTES = 512,
+    /* If the corner list is larger than this, zstd is tried too, and the smaller is kept. */
+    SMALL_CORNER_LIST = 512,
     /* Above this many entries, decoding every cell is the quicker way to check a palette. */
     SMALL_PALETTE = 64
 };
 
 static void put_palette(ashlar_codec *codec, const ashlar_chunk *chunk) {
     const uint32_t size = chunk->bits ? chunk->palette_size : 1;
+    /* A reader takes an empty palette to mean raw planes. */
+    ASHLARI_ASSERT((size == 0) == (chunk->bits == ASHLARI_RAW_BITS));
     const uint16_t *palette = chunk->bits ? ashlari_chunk_palette(chunk) : &chunk->material;
     ashlari_writer_reset(&codec->scratch);
     ashlari_put_varint(&codec->scratch, size);
     for (uint32_t i = 0; i < size; i++)
-        ashlari_put_varint(&codec->scratch, ashlari_id_to_save(codec->numbering, palette[i]));
+        ashlari_put_varint(&codec->scratch, ashlari_id_to_save(codec->id_map, palette[i]));
 }
 
 static void put_planes(ashlar_codec *codec, const ashlar_chunk *chunk) {
+    ASHLARI_ASSERT(chunk->bits <= ASHLARI_RAW_BITS);
     put_palette(codec, chunk);
     ashlari_put_bytes(&codec->scratch, ashlari_chunk_slice(chunk, 0), (size_t)512 * chunk->bits);
     ashlari_put_written_section(&codec->record, &codec->compressor, ASHLARI_SECTION_PLANES,
                                 &codec->scratch);
 }
 
-/* With no palette, the saved ids have to go into the planes themselves. */
+/* A raw chunk has no palette to remap, so its cells are remapped and encoded again. */
 ASHLARI_NOINLINE static void put_raw(ashlar_codec *codec, const ashlar_chunk *chunk) {
     ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
     ashlari_chunk_decode(chunk, cells);
     for (size_t i = 0; i < ASHLAR_CHUNK_CELLS; i++)
-        cells[i] = ashlari_id_to_save(codec->numbering, cells[i]);
+        cells[i] = ashlari_id_to_save(codec->id_map, cells[i]);
     const ashlar_chunk *saved = ashlari_chunk_encode(codec->heap, cells);
     if (saved) {
         put_planes(codec, saved);
@@ -57,7 +61,7 @@ void ashlari_codec_put_cells(ashlar_codec *codec, const ashlar_chunk *chunk) {
     const size_t start = record->count;
     const bool has_corners = put_corners(codec, chunk);
     const size_t corners_size = record->count - start;
-    if (has_corners && corners_size <= FEW_BYTES) return;
+    if (has_corners && corners_size <= SMALL_CORNER_LIST) return;
     put_planes(codec, chunk);
     if (!has_corners || codec->record.status != ASHLAR_OK) return;
 
@@ -67,8 +71,9 @@ void ashlari_codec_put_cells(ashlar_codec *codec, const ashlar_chunk *chunk) {
     record->count = start + (planes_size < corners_size ? planes_size : corners_size);
 }
 
-/* The cells of word `word`, of 64, whose index is `index`. */
+/* A mask of the cells, among the 64 of plane word `word`, that have palette index `index`. */
 static uint64_t cells_with_index(const ashlar_chunk *chunk, size_t word, uint32_t index) {
+    ASHLARI_ASSERT(word < 64 && index < chunk->palette_size);
     const uint64_t *planes =
         chunk->payload + chunk->planes_at + word / 4 * 4 * chunk->bits + word % 4;
     uint64_t cells = UINT64_MAX;
@@ -79,18 +84,21 @@ static uint64_t cells_with_index(const ashlar_chunk *chunk, size_t word, uint32_
 
 static bool uses_index(const ashlar_chunk *chunk, uint32_t index) {
     for (size_t i = 0; i < 64; i++) {
-        /* An odd stride meets all heights early, and layered ground has each material at one. */
+        /* In layered ground each material lies at one height. An odd stride visits all 64 words
+         * and reaches every height early. */
         if (cells_with_index(chunk, i * 21 % 64, index)) return true;
     }
     return false;
 }
 
+/* Compares all indices with the last valid one, by a bit-sliced comparison. */
 static bool indices_are_in_palette(const ashlar_chunk *chunk) {
+    ASHLARI_ASSERT(chunk->palette_size >= 2);
     const uint32_t last = chunk->palette_size - 1U;
     const uint64_t *planes = chunk->payload + chunk->planes_at;
     uint64_t any = 0;
     for (size_t z = 0; z < 16; z++) {
-        uint64_t above[4] = {0}; /* Judged by the planes so far, from the lowest. */
+        uint64_t above[4] = {0}; /* Cells whose index exceeds `last` in the planes so far. */
         for (uint32_t plane = 0; plane < chunk->bits; plane++, planes += 4) {
             for (size_t i = 0; i < 4; i++)
                 above[i] = last >> plane & 1 ? above[i] & planes[i] : above[i] | planes[i];
@@ -100,7 +108,8 @@ static bool indices_are_in_palette(const ashlar_chunk *chunk) {
     return any == 0;
 }
 
-/* Whether the chunk is just as ashlari_chunk_encode() would make it, as far as is quick to tell. */
+/* True if the chunk is in the form that ashlari_chunk_encode() gives: a sorted palette with no
+ * unused entry. Also false if the palette is too large to check quickly. */
 static bool is_canonical(const ashlar_chunk *chunk) {
     if (chunk->palette_size == 0 || chunk->palette_size > SMALL_PALETTE) return false;
     const uint16_t *palette = ashlari_chunk_palette(chunk);
@@ -110,27 +119,29 @@ static bool is_canonical(const ashlar_chunk *chunk) {
     return true;
 }
 
-/* Exchanges the bits of `*low` under `mask << by` with those of `*high` under `mask`. */
-ASHLARI_INLINE void exchange(uint64_t *low, uint64_t *high, int by, uint64_t mask) {
-    const uint64_t differ = (*low >> by ^ *high) & mask;
+/* A delta swap: exchanges the bits of `*low` under `mask << shift` with those of `*high` under
+ * `mask`. */
+ASHLARI_INLINE void delta_swap(uint64_t *low, uint64_t *high, int shift, uint64_t mask) {
+    const uint64_t differ = (*low >> shift ^ *high) & mask;
     *high ^= differ;
-    *low ^= differ << by;
+    *low ^= differ << shift;
 }
 
-/* Turns four slices of 16 by 4 cells into the four bricks along x, as a permutation of the bits of
- * each cell's place: x trades with z between the words, and then z with y within them. */
+/* Transposes four words of 16 by 4 cells, one for each z, into the four 4x4x4 bricks along x. It
+ * swaps bits of x with z between the words, and then z with y within each. */
 ASHLARI_INLINE void slices_to_bricks(uint64_t words[4]) {
-    exchange(&words[0], &words[1], 4, 0x0F0F0F0F0F0F0F0FU);
-    exchange(&words[2], &words[3], 4, 0x0F0F0F0F0F0F0F0FU);
-    exchange(&words[0], &words[2], 8, 0x00FF00FF00FF00FFU);
-    exchange(&words[1], &words[3], 8, 0x00FF00FF00FF00FFU);
+    delta_swap(&words[0], &words[1], 4, 0x0F0F0F0F0F0F0F0FU);
+    delta_swap(&words[2], &words[3], 4, 0x0F0F0F0F0F0F0F0FU);
+    delta_swap(&words[0], &words[2], 8, 0x00FF00FF00FF00FFU);
+    delta_swap(&words[1], &words[3], 8, 0x00FF00FF00FF00FFU);
     ASHLARI_UNROLL
     for (size_t i = 0; i < 4; i++) {
-        exchange(&words[i], &words[i], 12, 0x0000F0F00000F0F0U);
-        exchange(&words[i], &words[i], 24, 0x00000000FF00FF00U);
+        delta_swap(&words[i], &words[i], 12, 0x0000F0F00000F0F0U);
+        delta_swap(&words[i], &words[i], 24, 0x00000000FF00FF00U);
     }
 }
 
+/* The chunk is canonical, so air can only be palette index 0. */
 static void fill_occupancy(ashlar_chunk *chunk) {
     if (ashlari_chunk_palette(chunk)[0] != ASHLAR_AIR) {
         memset(chunk->payload, 0xFF, 64 * sizeof chunk->payload[0]);
@@ -159,27 +170,29 @@ static void fill_occupancy(ashlar_chunk *chunk) {
     chunk->branch.solid = solid;
 }
 
-/* The way for any palette: in another order, with entries to spare, or none at all. */
+/* The slow path, for a palette that is unsorted, has unused entries, is large or is missing. */
 ASHLARI_NOINLINE static ashlar_status
-encode_afresh(const ashlar_codec *codec, const ashlar_chunk *read, ashlar_chunk **out_chunk) {
+canonicalize(const ashlar_codec *codec, const ashlar_chunk *read, ashlar_chunk **out_chunk) {
     ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
     ashlari_chunk_decode(read, cells);
     for (size_t i = 0; read->bits == ASHLARI_RAW_BITS && i < ASHLAR_CHUNK_CELLS; i++) {
         if (cells[i] == ASHLAR_UNKNOWN) return ASHLAR_ERROR_CORRUPT;
-        cells[i] = ashlari_id_in_world(codec->numbering, cells[i]);
+        cells[i] = ashlari_id_in_world(codec->id_map, cells[i]);
     }
     *out_chunk = ashlari_chunk_encode(codec->anchor->heap, cells);
     return *out_chunk ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
 }
 
 static ashlar_material_id take_id(const ashlar_codec *codec, ashlari_reader *in) {
-    return ashlari_id_in_world(codec->numbering,
+    return ashlari_id_in_world(codec->id_map,
                                (uint32_t)ashlari_take_varint(in, ASHLAR_LAST_MATERIAL));
 }
 
-/* A chunk that has the palette and the planes as they were saved, and no occupancy; or NULL. */
+/* Reads the palette and the planes as they were saved, leaving the occupancy unset. NULL if
+ * memory ran out. */
 static ashlar_chunk *take_mixed(const ashlar_codec *codec, uint32_t kind, uint32_t size,
                                 ashlari_reader *in) {
+    ASHLARI_ASSERT(size != 1 && size <= ASHLARI_MAX_PALETTE);
     const uint32_t bits = size ? ashlari_highest_bit(size - 1) + 1 : ASHLARI_RAW_BITS;
     const uint32_t planes_at = 64 + (size + 3) / 4;
     ashlar_chunk *chunk = ashlari_chunk_allocate(codec->anchor->heap, planes_at + 64 * bits);
@@ -201,6 +214,7 @@ static ashlar_chunk *take_mixed(const ashlar_codec *codec, uint32_t kind, uint32
 
 ashlar_status ashlari_codec_take_cells(const ashlar_codec *codec, uint32_t kind, ashlari_reader *in,
                                        ashlar_chunk **out_chunk) {
+    ASHLARI_ASSERT(kind == ASHLARI_SECTION_CORNERS || kind == ASHLARI_SECTION_PLANES);
     const uint32_t size = (uint32_t)ashlari_take_varint(in, ASHLARI_MAX_PALETTE);
     if (in->failed || (kind == ASHLARI_SECTION_CORNERS && size < 2)) return ASHLAR_ERROR_CORRUPT;
     if (size == 1) {
@@ -211,14 +225,14 @@ ashlar_status ashlari_codec_take_cells(const ashlar_codec *codec, uint32_t kind,
     }
     ashlar_chunk *read = take_mixed(codec, kind, size, in);
     if (!read) return ASHLAR_ERROR_MEMORY;
-    const bool sound = ashlari_reader_is_done(in) && (size == 0 || indices_are_in_palette(read));
-    if (sound && is_canonical(read)) {
+    const bool valid = ashlari_reader_is_done(in) && (size == 0 || indices_are_in_palette(read));
+    if (valid && is_canonical(read)) {
         fill_occupancy(read);
         *out_chunk = read;
         return ASHLAR_OK;
     }
     const ashlar_status status =
-        sound ? encode_afresh(codec, read, out_chunk) : ASHLAR_ERROR_CORRUPT;
+        valid ? canonicalize(codec, read, out_chunk) : ASHLAR_ERROR_CORRUPT;
     ashlari_release(read);
     return status;
 }

@@ -1,3 +1,4 @@
+/* Encoding and decoding corner lists. */
 #include "io/codec/corners.h"
 
 enum {
@@ -6,7 +7,7 @@ enum {
     ALONG_Z = 4,
     ALL_AXES = 7,
     MAX_CORNERS = 2048,
-    GAP_ORDER = 2, /* Of the exponential Golomb code for the cells between two corners. */
+    GAP_ORDER = 2, /* The order of the exponential-Golomb code for gaps. */
     MAX_GAP_ZEROS = 10,
     MAX_CORNER_BYTES = 5
 };
@@ -14,8 +15,9 @@ enum {
 /* Bit 0 of each of a word's four rows. */
 #define ROW_STARTS ((uint64_t)0x0001000100010001U)
 
-static void differ_along(uint32_t axis, const uint64_t *restrict from, uint32_t bits,
-                         uint64_t *restrict to) {
+static void xor_delta(uint32_t axis, const uint64_t *restrict from, uint32_t bits,
+                      uint64_t *restrict to) {
+    ASHLARI_ASSERT(axis == ALONG_X || axis == ALONG_Y || axis == ALONG_Z);
     const size_t slice = (size_t)4 * bits;
     const size_t words = 16 * slice;
     if (axis == ALONG_X) {
@@ -35,14 +37,16 @@ static void differ_along(uint32_t axis, const uint64_t *restrict from, uint32_t 
 typedef struct candidate {
     uint32_t axes;
     uint32_t count;
-    uint64_t cells[64]; /* Those that are corners. */
+    uint64_t cells[64]; /* A mask of the cells that are corners. */
     uint64_t planes[64 * ASHLARI_MAX_PALETTE_BITS];
 } candidate;
 
-/* Adds `axis` to the differences in `from`. */
+/* Takes planes that are delta-coded along `axes`, codes them along `axis` too, and counts the
+ * corners. */
 static void try_axis(const uint64_t *from, uint32_t axes, uint32_t axis, uint32_t bits,
                      candidate *out) {
-    differ_along(axis, from, bits, out->planes);
+    ASHLARI_ASSERT(!(axes & axis));
+    xor_delta(axis, from, bits, out->planes);
     const uint64_t *word = out->planes;
     for (size_t z = 0; z < 16; z++) {
         uint64_t any[4] = {0};
@@ -56,8 +60,9 @@ static void try_axis(const uint64_t *from, uint32_t axes, uint32_t axis, uint32_
     for (size_t i = 0; i < 64; i++) out->count += ashlari_count_bits(out->cells[i]);
 }
 
-/* The caller has room for whole words. Gives the end of what was written. */
+/* Stores 8 bytes at a time, so `to` needs that much slack. Returns the end of the bit stream. */
 static uint8_t *write_corners(const candidate *chosen, uint32_t bits, uint8_t *to) {
+    ASHLARI_ASSERT(chosen->count <= MAX_CORNERS);
     uint64_t pending = 0;
     uint32_t filled = 0;
     uint32_t next = 0;
@@ -72,6 +77,7 @@ static uint8_t *write_corners(const candidate *chosen, uint32_t bits, uint8_t *t
             filled += 2 * width - GAP_ORDER + 1;
             for (size_t plane = 0; bits > 1 && plane < bits; plane++)
                 pending |= (planes[4 * plane] >> bit & 1) << filled++;
+            ASHLARI_ASSERT(filled < 64);
             ashlari_store64(to, pending);
             to += filled / 8;
             pending >>= filled & ~7U;
@@ -84,10 +90,11 @@ static uint8_t *write_corners(const candidate *chosen, uint32_t bits, uint8_t *t
 
 bool ashlari_put_corners(ashlari_writer *out, const uint64_t *planes, uint32_t bits) {
     if (bits == 0 || bits > ASHLARI_MAX_PALETTE_BITS) return false;
-    /* Terrain does best with the two level axes, whichever is up, and boxes with all three. */
+    /* Terrain codes best along the two horizontal axes, which depend on the up axis, and boxes
+     * along all three. */
     uint64_t along_x[64 * ASHLARI_MAX_PALETTE_BITS];
     candidate tried[3];
-    differ_along(ALONG_X, planes, bits, along_x);
+    xor_delta(ALONG_X, planes, bits, along_x);
     try_axis(along_x, ALONG_X, ALONG_Z, bits, &tried[0]);
     try_axis(along_x, ALONG_X, ALONG_Y, bits, &tried[1]);
     try_axis(tried[1].planes, tried[1].axes, ALONG_Z, bits, &tried[2]);
@@ -99,13 +106,13 @@ bool ashlari_put_corners(ashlari_writer *out, const uint64_t *planes, uint32_t b
 
     ashlari_put_byte(out, best->axes);
     ashlari_put_varint(out, best->count);
-    const size_t most = (size_t)best->count * MAX_CORNER_BYTES + sizeof(uint64_t);
-    uint8_t *room = ashlari_put_room(out, most);
-    if (room) out->bytes.count -= most - (size_t)(write_corners(best, bits, room) - room);
+    const size_t max_size = (size_t)best->count * MAX_CORNER_BYTES + sizeof(uint64_t);
+    uint8_t *room = ashlari_put_room(out, max_size);
+    if (room) out->bytes.count -= max_size - (size_t)(write_corners(best, bits, room) - room);
     return true;
 }
 
-/* 57 bits or more from `bit` on, with zeros past the end. */
+/* Returns at least 57 bits of the stream from `bit` on, with zeros past the end. */
 static uint64_t peek_bits(const uint8_t *bytes, size_t size, size_t bit) {
     const size_t at = bit / 8;
     if (ASHLARI_UNLIKELY(at + 8 > size)) {
@@ -116,7 +123,8 @@ static uint64_t peek_bits(const uint8_t *bytes, size_t size, size_t bit) {
     return ashlari_load64(bytes + at) >> bit % 8;
 }
 
-/* Sums along x as it goes, where `along_x` says so: each corner flips the rest of its row. */
+/* XORs each corner into `planes`. With `along_x` it flips the rest of the corner's row, which
+ * does the prefix XOR along x at no extra cost. */
 ASHLARI_INLINE bool read_corners(const uint8_t *bytes, size_t size, uint32_t count, bool along_x,
                                  uint32_t bits, uint64_t *planes) {
     const uint32_t value_bits = bits > 1 ? bits : 0;
@@ -139,7 +147,7 @@ ASHLARI_INLINE bool read_corners(const uint8_t *bytes, size_t size, uint32_t cou
     return (at + 7) / 8 == size && peek_bits(bytes, size, at) == 0;
 }
 
-static void sum_along_y(size_t words, uint64_t *planes) {
+static void prefix_xor_y(size_t words, uint64_t *planes) {
     for (size_t i = 0; i < words; i += 4) {
         uint64_t before = 0;
         for (size_t j = i; j < i + 4; j++) {
@@ -154,12 +162,12 @@ ASHLARI_INLINE bool read_planes(const uint8_t *bytes, size_t size, uint32_t coun
                                 uint32_t bits, uint64_t *planes) {
     const size_t slice = (size_t)4 * bits;
     if (!read_corners(bytes, size, count, axes & ALONG_X, bits, planes)) return false;
-    if (axes & ALONG_Y) sum_along_y(16 * slice, planes);
+    if (axes & ALONG_Y) prefix_xor_y(16 * slice, planes);
     for (size_t i = slice; axes & ALONG_Z && i < 16 * slice; i++) planes[i] ^= planes[i - slice];
     return true;
 }
 
-/* The usual widths get their own loops, which are unrolled. */
+/* The common bit counts are passed as constants, so that the compiler unrolls their loops. */
 static bool read_any_planes(const uint8_t *bytes, size_t size, uint32_t count, uint32_t axes,
                             uint32_t bits, uint64_t *planes) {
     switch (bits) {
@@ -175,6 +183,7 @@ static bool read_any_planes(const uint8_t *bytes, size_t size, uint32_t count, u
 }
 
 void ashlari_take_corners(ashlari_reader *in, uint32_t bits, uint64_t *out_planes) {
+    ASHLARI_ASSERT(bits >= 1 && bits <= ASHLARI_MAX_PALETTE_BITS);
     const uint32_t axes = (uint32_t)ashlari_take_varint(in, ALL_AXES);
     const uint32_t count = (uint32_t)ashlari_take_varint(in, ASHLAR_CHUNK_CELLS);
     const size_t size = in->left;

@@ -1,5 +1,9 @@
-/* Bit planes as a list of corners: the cells that are left once each has been XORed with the one
- * before it, along two or three axes in turn. Flat ground and straight walls leave next to nothing.
+/* Sparse coding of bit planes, by XOR delta coding along two or three axes.
+ *
+ * Each cell is XORed with the one before it, along each axis in turn. A box then leaves only its
+ * corners non-zero, and flat ground or a straight wall next to nothing. The non-zero cells are
+ * listed, with the gaps between them in an exponential-Golomb code. Prefix XORs along the same
+ * axes restore the planes.
  *
  * Planes are laid out as in a chunk: for each z, four words of each plane. */
 #ifndef ASHLARI_IO_CODEC_CORNERS_H
@@ -9,11 +13,11 @@
 
 enum { ASHLARI_MAX_PALETTE_BITS = 11 };
 
-/* Appends the corners of `bits` planes. False, with nothing written, if there are too many to pay.
- */
+/* Appends the corners of `bits` planes. Returns false, having written nothing, if there are too
+ * many corners for this coding to be worthwhile. */
 bool ashlari_put_corners(ashlari_writer *out, const uint64_t *planes, uint32_t bits);
 
-/* Reads all that is left of `in`. */
+/* Decodes all that is left of `in`, and fails `in` if that is invalid. */
 void ashlari_take_corners(ashlari_reader *in, uint32_t bits, uint64_t *out_planes);
 
 #endif

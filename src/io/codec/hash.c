@@ -1,6 +1,9 @@
-/* Space hashes as the sum, over all chunks, of a chunk's hash times a weight for its place. A
- * weight is a product of differences of one function of each coordinate, so those of a box add up
- * in closed form, and it makes no difference how space is cut into boxes. */
+/* Hashing chunks and snapshots.
+ *
+ * The hash of a region is the sum, over its chunks, of the chunk's hash times a weight for its
+ * position. A weight is a product over the axes of f(c + 1) - f(c), so the weights of a box
+ * telescope as in a summed-area table. A uniform box thus costs as much as one chunk, and the
+ * result does not depend on how the tree cuts space into boxes. */
 #include "io/codec/hash.h"
 
 #include "base/error.h"
@@ -12,7 +15,7 @@
 
 enum { ALL_PARTS = ASHLAR_HASH_CHUNKS | ASHLAR_HASH_RULES | ASHLAR_HASH_OVERLAYS };
 
-/* A chunk in memory has one form for its content: see grid/chunk/chunk.h. */
+/* The bytes can be hashed as they are, since chunks are canonical: see grid/chunk/chunk.h. */
 uint64_t ashlari_view_hash(ashlari_view view) {
     if (view == ASHLARI_UNKNOWN_TILE) return 0;
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
@@ -37,8 +40,10 @@ ashlar_status ashlar_chunk_hash(const ashlar_chunk *chunk, uint64_t *out_hash) {
     return chunk ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
-/* Neighbours differ by an odd number, so no chunk's weight loses a bit of its hash. */
-static uint64_t weights_below(int32_t coordinate, int axis) {
+/* The function f above. Consecutive values differ by an odd number, so multiplying by a weight
+ * loses no bit of a chunk's hash. */
+static uint64_t weight_prefix_sum(int32_t coordinate, int axis) {
+    ASHLARI_ASSERT(axis >= 0 && axis < 3);
     return 2 * ashlari_xxh64(&coordinate, sizeof coordinate, (uint64_t)axis) +
            ((uint64_t)coordinate & 1);
 }
@@ -46,7 +51,8 @@ static uint64_t weights_below(int32_t coordinate, int axis) {
 static ashlar_status add_box(void *sum, const ashlar_box *chunks, ashlari_view view) {
     uint64_t term = ashlari_view_hash(view);
     for (int axis = 0; axis < 3 && term; axis++)
-        term *= weights_below(chunks->max[axis] + 1, axis) - weights_below(chunks->min[axis], axis);
+        term *= weight_prefix_sum(chunks->max[axis] + 1, axis) -
+                weight_prefix_sum(chunks->min[axis], axis);
     *(uint64_t *)sum += term;
     return ASHLAR_OK;
 }
@@ -59,10 +65,9 @@ static ashlar_status fold(ashlari_writer *item, uint64_t *hash) {
     return ASHLAR_OK;
 }
 
-static ashlar_status hash_rules(const ashlar_snapshot *snapshot, ashlari_writer *item,
-                                uint64_t *hash) {
-    ashlari_put_bytes(item, &snapshot->settings.cell_size, sizeof snapshot->settings.cell_size);
-    ashlari_put_varint(item, snapshot->settings.up);
+static ashlar_status hash_settings_and_materials(const ashlar_snapshot *snapshot,
+                                                 ashlari_writer *item, uint64_t *hash) {
+    ashlari_put_settings(item, &snapshot->settings);
     ASHLARI_TRY(fold(item, hash));
     for (uint32_t id = 1; id < snapshot->materials->count; id++) {
         const ashlar_material *material = ashlari_material_of(snapshot->materials, id);
@@ -112,7 +117,7 @@ ashlar_status ashlar_snapshot_hash(const ashlar_snapshot *snapshot,
     if (parts & ASHLAR_HASH_CHUNKS)
         status = ashlari_grid_visit(&snapshot->source, &chunks, add_box, &hashes[0]);
     if (parts & ASHLAR_HASH_RULES && status == ASHLAR_OK)
-        status = hash_rules(snapshot, &item, &hashes[1]);
+        status = hash_settings_and_materials(snapshot, &item, &hashes[1]);
     if (parts & ASHLAR_HASH_OVERLAYS && status == ASHLAR_OK)
         status = hash_overlays(snapshot, &chunks, &item, &hashes[2]);
     ashlari_writer_clear(&item);

@@ -1,3 +1,5 @@
+/* The saved chunks are written as the entries of a chunk set: blocks with a bit mask, or larger
+ * cubes that are full. */
 #include "io/codec/saved_index.h"
 
 #include "base/error.h"
@@ -6,10 +8,11 @@
 typedef struct listing {
     const ashlar_snapshot *snapshot;
     ashlari_chunk_set chunks;
-    ashlari_slot content; /* Of the region at hand. */
+    ashlari_slot content; /* The slot of the region being visited. */
 } listing;
 
-static ashlar_status list_unless_given(void *user, const ashlar_box *chunks, ashlari_slot tile) {
+static ashlar_status list_unless_background(void *user, const ashlar_box *chunks,
+                                            ashlari_slot tile) {
     listing *list = user;
     if (tile == list->content) return ASHLAR_OK;
     return ashlari_chunk_set_add(&list->chunks, ashlari_saved_heap(list->snapshot), chunks);
@@ -19,11 +22,11 @@ static ashlar_status list_content(void *user, const ashlar_box *chunks, ashlari_
     listing *list = user;
     if (!ashlari_is_content(slot)) return ASHLAR_OK;
     list->content = slot;
-    return ashlari_backgrounds_visit(&list->snapshot->source.backgrounds, chunks, list_unless_given,
-                                     list);
+    return ashlari_backgrounds_visit(&list->snapshot->source.backgrounds, chunks,
+                                     list_unless_background, list);
 }
 
-/* A world that does not stream is saved whole, but for what its backgrounds give. */
+/* A world that does not stream saves every chunk, except those equal to their background. */
 static ashlar_status list_whole_world(listing *list) {
     const ashlar_snapshot *snapshot = list->snapshot;
     const ashlar_box all = ashlari_all_chunks();
@@ -42,10 +45,8 @@ typedef struct block_writer {
 } block_writer;
 
 static void put_entry(block_writer *to, const int32_t block[3], uint32_t side, uint32_t mask) {
-    for (int axis = 0; axis < 3; axis++) {
-        ashlari_put_signed(to->out, block[axis] - to->previous[axis]);
-        to->previous[axis] = block[axis];
-    }
+    ASHLARI_ASSERT(mask != 0 && (side == 1 || mask == ASHLARI_WHOLE_BLOCK));
+    ashlari_put_position(to->out, to->previous, block);
     ashlari_put_varint(to->out, ashlari_lowest_bit(side) / 2);
     if (side == 1) ashlari_put_varint(to->out, mask);
 }
@@ -76,8 +77,7 @@ static ashlar_status take_entries(ashlari_reader *in, ashlari_heap *heap,
     const ashlar_box all = ashlari_chunk_set_all_blocks();
     ashlar_box blocks = {{0}, {0}};
     while (in->left > 0) {
-        for (int axis = 0; axis < 3; axis++)
-            blocks.min[axis] = ashlari_take_coordinate(in, blocks.min[axis], -all.min[axis]);
+        ashlari_take_position(in, blocks.min, -all.min[0]);
         const int32_t side = 1 << 2 * ashlari_take_varint(in, ASHLARI_MAX_TREE_DEPTH - 1);
         const uint64_t mask =
             side == 1 ? ashlari_take_varint(in, ASHLARI_WHOLE_BLOCK) : ASHLARI_WHOLE_BLOCK;

@@ -1,9 +1,15 @@
+/* The encodings of settings, materials, backgrounds and overlays. */
 #include "io/codec/state.h"
 
 #include "base/error.h"
 #include "world/state/world.h"
 
 #include <stdlib.h>
+
+void ashlari_put_settings(ashlari_writer *out, const ashlari_settings *settings) {
+    ashlari_put_bytes(out, &settings->cell_size, sizeof settings->cell_size);
+    ashlari_put_varint(out, settings->up);
+}
 
 const ashlar_material *ashlari_material_of(const ashlari_material_table *materials, uint32_t id) {
     const ashlari_definition *definition = ashlari_traits_of(materials, id)->definition;
@@ -16,6 +22,7 @@ const ashlar_material *ashlari_material_of(const ashlari_material_table *materia
 }
 
 void ashlari_put_material(ashlari_writer *out, const ashlar_material *material) {
+    ASHLARI_ASSERT(material->box_count <= ASHLAR_MAX_MATERIAL_BOXES);
     const size_t length = strlen(material->name);
     ashlari_put_varint(out, length);
     ashlari_put_bytes(out, material->name, length);
@@ -55,6 +62,7 @@ void ashlari_take_material(ashlari_reader *in, ashlar_material *out_material) {
 }
 
 void ashlari_put_overlay(ashlari_writer *out, const ashlar_overlay *overlay) {
+    ASHLARI_ASSERT(overlay->kind <= ASHLAR_OVERLAY_OBJECT);
     ashlari_put_varint(out, overlay->kind);
     ashlari_put_varint(out, overlay->flags);
     ashlari_put_varint(out, overlay->material);
@@ -84,6 +92,7 @@ void ashlari_take_overlay(ashlari_reader *in, ashlar_overlay *out_overlay) {
 }
 
 void ashlari_put_backgrounds(ashlari_writer *out, const ashlari_backgrounds *backgrounds) {
+    ASHLARI_ASSERT(backgrounds->count <= ASHLAR_MAX_BACKGROUNDS);
     ashlari_put_varint(out, backgrounds->count);
     for (uint32_t i = 0; i < backgrounds->count; i++) {
         ashlari_put_box(out, &backgrounds->items[i].chunks);
@@ -117,6 +126,7 @@ static int compare_ids(const void *a, const void *b) {
 }
 
 ashlar_status ashlari_overlays_list(const ashlari_overlays *overlays, ashlari_array *out_list) {
+    ASHLARI_ASSERT(out_list->count == 0 && out_list->item_size == sizeof(const ashlari_overlay *));
     const ashlar_box all = ashlari_all_chunks();
     ASHLARI_TRY(ashlari_tree_visit(&overlays->by_id, &all, list_overlay, out_list));
     if (out_list->count) qsort(out_list->items, out_list->count, out_list->item_size, compare_ids);
@@ -124,7 +134,8 @@ ashlar_status ashlari_overlays_list(const ashlari_overlays *overlays, ashlari_ar
 }
 
 void ashlari_edit_reserve_overlay_ids(ashlar_edit *edit, ashlar_overlay_id last) {
-    /* The world's own ids never reach a higher range. */
+    ASHLARI_ASSERT(last <= ASHLARI_MAX_OVERLAY_ID);
+    /* The world's counter need not skip ids in a range above its own, since it never gets there. */
     const uint64_t range = last >> ASHLARI_ID_RANGE_SHIFT;
     const bool in_reach = range <= 1 || range <= edit->root->overlays.own_range;
     if (in_reach && edit->world->last_overlay < last) edit->world->last_overlay = last;

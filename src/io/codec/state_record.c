@@ -1,6 +1,7 @@
-/* State records: all of a saved world but its chunks. */
+/* Encoding a state record from a snapshot, and resuming a world from one. */
+#include "io/codec/state_record.h"
+
 #include "base/error.h"
-#include "io/codec/codec.h"
 #include "io/codec/saved_index.h"
 #include "io/codec/state.h"
 #include "world/edit/transaction.h"
@@ -13,7 +14,7 @@ static const ashlari_format STATE_FORMAT = {'S', 1, SECTION_COUNT, "state record
 static void put_backgrounds(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
     ashlari_backgrounds saved = snapshot->source.backgrounds;
     for (uint32_t i = 0; i < saved.count; i++)
-        saved.items[i].material = ashlari_id_to_save(codec->numbering, saved.items[i].material);
+        saved.items[i].material = ashlari_id_to_save(codec->id_map, saved.items[i].material);
     ashlari_put_backgrounds(&codec->scratch, &saved);
 }
 
@@ -24,18 +25,19 @@ static void put_overlays(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
     ashlari_writer_fail(out, ashlari_predictions_hide_overlays(&snapshot->predictions, codec->heap,
                                                                &confirmed.by_id));
     ashlari_writer_fail(out, ashlari_overlays_list(&confirmed, &list));
-    /* A world that resumes goes on from this id, so it also keeps its range. */
+    /* A resumed world continues from this id, which also preserves its range of ids. */
     const ashlar_overlay_id range_start = snapshot->overlays.own_range << ASHLARI_ID_RANGE_SHIFT;
     const ashlar_overlay_id last =
         snapshot->overlays.last_id > range_start ? snapshot->overlays.last_id : range_start;
-    /* Only after ids from a forged save or delta, but no reader would take the record. */
+    /* Only ids from a forged save or delta get this high. No reader would accept the record. */
     if (last > ASHLARI_MAX_OVERLAY_ID) ashlari_writer_fail(out, ASHLAR_ERROR_LIMIT);
     ashlari_put_varint(out, last > codec->last_overlay ? last : codec->last_overlay);
     ashlar_overlay_id before = 0;
     for (size_t i = 0; i < list.count; i++) {
         const ashlari_overlay *overlay = ((const ashlari_overlay **)list.items)[i];
         ashlar_overlay saved = overlay->given;
-        saved.material = ashlari_id_to_save(codec->numbering, saved.material);
+        saved.material = ashlari_id_to_save(codec->id_map, saved.material);
+        ASHLARI_ASSERT(overlay->id > before);
         ashlari_put_varint(out, overlay->id - before);
         ashlari_put_overlay(out, &saved);
         before = overlay->id;
@@ -52,19 +54,19 @@ static void end_section(ashlar_codec *codec, uint32_t kind) {
 
 ashlar_status ashlari_codec_put_state(ashlar_codec *codec, const ashlar_snapshot *snapshot,
                                       bool with_index) {
+    ASHLARI_ASSERT(snapshot->object.heap == codec->anchor->heap);
     ashlari_writer *content = &codec->scratch;
     ashlari_writer_reset(content);
     ashlari_record_begin(&codec->record, &STATE_FORMAT);
-    ashlari_put_bytes(content, &snapshot->settings.cell_size, sizeof snapshot->settings.cell_size);
-    ashlari_put_varint(content, snapshot->settings.up);
+    ashlari_put_settings(content, &snapshot->settings);
     end_section(codec, SETTINGS);
-    ashlari_put_materials(content, codec->numbering, snapshot->materials);
+    ashlari_put_materials(content, codec->id_map, snapshot->materials);
     end_section(codec, MATERIALS);
     put_backgrounds(codec, snapshot);
     end_section(codec, BACKGROUNDS);
     put_overlays(codec, snapshot);
     end_section(codec, OVERLAYS);
-    ashlari_put_ids_in_use(content, codec->numbering);
+    ashlari_put_ids_in_use(content, codec->id_map);
     end_section(codec, IDS_IN_USE);
     if (with_index) ashlari_put_saved_index(content, snapshot);
     if (content->bytes.count > 0 || content->status != ASHLAR_OK) end_section(codec, SAVED_INDEX);
@@ -92,10 +94,10 @@ ashlar_status ashlari_codec_peek_settings(const void *state, size_t size,
     *out_settings = (ashlari_settings){0};
     ashlari_take_bytes(&in, &out_settings->cell_size, sizeof out_settings->cell_size);
     out_settings->up = (ashlar_up)ashlari_take_varint(&in, ASHLAR_UP_Z);
-    const bool sound = !sections[SETTINGS].compressed && ashlari_reader_is_done(&in) &&
+    const bool valid = !sections[SETTINGS].compressed && ashlari_reader_is_done(&in) &&
                        ashlari_is_cell_size(out_settings->cell_size);
     return ashlari_record_report(&STATE_FORMAT, "settings",
-                                 sound ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT, error);
+                                 valid ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT, error);
 }
 
 static ashlar_status check_world(const ashlar_snapshot *root, const void *state, size_t size,
@@ -114,13 +116,13 @@ static ashlar_status check_world(const ashlar_snapshot *root, const void *state,
 
 static ashlar_status apply_ids_in_use(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
     (void)edit;
-    ashlari_take_ids_in_use(in, codec->numbering);
+    ashlari_take_ids_in_use(in, codec->id_map);
     return ashlari_reader_is_done(in) ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT;
 }
 
 static ashlar_status apply_materials(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
-    ASHLARI_TRY(ashlari_numbering_match(codec->numbering, *in, edit));
-    /* The commit would find two of one name too, but would blame the caller. */
+    ASHLARI_TRY(ashlari_id_map_build(codec->id_map, *in, edit));
+    /* The commit would also find duplicate names, but would report them as the caller's mistake. */
     const bool changed = edit->root->materials != edit->world->root->materials;
     return changed ? ashlari_materials_finish(edit->root->materials, NULL) : ASHLAR_OK;
 }
@@ -130,13 +132,13 @@ static ashlar_status apply_backgrounds(ashlar_codec *codec, ashlari_reader *in, 
     ashlari_take_backgrounds(in, &read);
     if (!ashlari_reader_is_done(in)) return ASHLAR_ERROR_CORRUPT;
     for (uint32_t i = 0; i < read.count; i++)
-        read.items[i].material = ashlari_id_in_world(codec->numbering, read.items[i].material);
+        read.items[i].material = ashlari_id_in_world(codec->id_map, read.items[i].material);
     return ashlari_edit_put_backgrounds(edit, &read);
 }
 
 static ashlar_status apply_overlays(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
     const ashlar_overlay_id last = ashlari_take_varint(in, ASHLARI_MAX_OVERLAY_ID);
-    /* New ids go on from the last, in its range. */
+    /* New ids continue from `last`, in its range. */
     const uint64_t range = last >> ASHLARI_ID_RANGE_SHIFT;
     if (range > 1 && range > edit->root->overlays.own_range) edit->root->overlays.own_range = range;
     for (ashlar_overlay_id id = 0; in->left > 0;) {
@@ -145,7 +147,7 @@ static ashlar_status apply_overlays(ashlar_codec *codec, ashlari_reader *in, ash
         ashlari_take_overlay(in, &overlay);
         if (in->failed || step == 0) return ASHLAR_ERROR_CORRUPT;
         id += step;
-        overlay.material = ashlari_id_in_world(codec->numbering, overlay.material);
+        overlay.material = ashlari_id_in_world(codec->id_map, overlay.material);
         const ashlar_status status = ashlari_edit_put_overlay(edit, id, &overlay);
         if (status != ASHLAR_OK)
             return status == ASHLAR_ERROR_MEMORY ? status : ASHLAR_ERROR_CORRUPT;
@@ -160,7 +162,7 @@ static ashlar_status apply_saved_index(ashlar_codec *codec, ashlari_reader *in, 
     return ashlari_take_saved_index(in, edit);
 }
 
-/* Each needs those before it. */
+/* The order in which sections are applied. Each depends on those before it. */
 static const struct step {
     uint32_t kind;
     const char *name;
@@ -176,7 +178,7 @@ ashlar_status ashlari_codec_apply_state(ashlar_codec *codec, ashlar_edit *edit, 
     ASHLARI_TRY(check_world(edit->root, state, size, error));
     ashlari_section sections[SECTION_COUNT];
     ASHLARI_TRY(ashlari_record_split(&STATE_FORMAT, state, size, sections, error));
-    /* The index takes memory outside the budget, so its size must bound how much. */
+    /* The index takes memory outside the budget. Left uncompressed, its size bounds how much. */
     if (sections[SAVED_INDEX].compressed)
         return ashlari_record_report(&STATE_FORMAT, "saved chunks", ASHLAR_ERROR_CORRUPT, error);
     for (size_t i = 0; i < sizeof STEPS / sizeof STEPS[0]; i++) {
@@ -209,7 +211,7 @@ ashlar_status ashlar_codec_resume(ashlar_world *world, const void *state, size_t
                                  : ashlari_report(error, status);
     if (status == ASHLAR_OK) status = ashlar_edit_commit(edit, NULL, error);
     if (status == ASHLAR_OK) {
-        ashlari_codec_lend_to_host(codec, world->root->ledger);
+        ashlari_codec_attach_ledger(codec, world->root->ledger);
         *out_codec = codec;
     } else {
         ashlar_edit_cancel(edit);

@@ -1,10 +1,11 @@
 /* Applying a delta, section by section. */
 #include "base/error.h"
 #include "base/sized.h"
-#include "io/delta/delta.h"
+#include "io/delta/apply_chunks.h"
 #include "world/state/world.h"
 
-/* It leaves room for a receiver's range above it, below the highest id. */
+/* The highest range of overlay ids that a sender may claim. It leaves room above it for the
+ * receiver's own. */
 #define MAX_ID_RANGE ((ASHLARI_MAX_OVERLAY_ID >> ASHLARI_ID_RANGE_SHIFT) - 4)
 
 static uint64_t take_hash(ashlari_reader *in) {
@@ -13,34 +14,35 @@ static uint64_t take_hash(ashlari_reader *in) {
     return hash;
 }
 
-static ashlar_status apply_settings(ashlari_delta_taker *taker, ashlari_reader *in) {
+static ashlar_status apply_settings(ashlari_delta_decoder *decoder, ashlari_reader *in) {
     double cell_size;
     ashlari_take_bytes(in, &cell_size, sizeof cell_size);
     const uint64_t up = ashlari_take_varint(in, ASHLAR_UP_Z);
     if (!ashlari_reader_is_done(in) || !ashlari_is_cell_size(cell_size))
         return ASHLAR_ERROR_CORRUPT;
-    const ashlari_settings *own = &taker->edit->root->settings;
+    const ashlari_settings *own = &decoder->edit->root->settings;
     if (cell_size == own->cell_size && up == own->up) return ASHLAR_OK;
-    return ashlari_edit_fail(taker->edit, ASHLAR_ERROR_WRONG_BASE,
+    return ashlari_edit_fail(decoder->edit, ASHLAR_ERROR_WRONG_BASE,
                              "the delta needs a world with a cell size of %.17g and %c up",
                              cell_size, up == ASHLAR_UP_Y ? 'Y' : 'Z');
 }
 
-/* A game that defines its materials on both sides already has the new one. */
-static ashlar_status apply_material(ashlari_delta_taker *taker, ashlar_material_id id,
+/* The new material is accepted as a base too, since a game may define its materials on both
+ * sides. */
+static ashlar_status apply_material(ashlari_delta_decoder *decoder, ashlar_material_id id,
                                     uint64_t base, const ashlar_material *material) {
     ashlar_material own;
-    ashlari_materials_get(taker->edit->root->materials, id, &own);
-    const uint64_t own_hash = ashlari_delta_hash_material(&taker->scratch, &own);
-    const uint64_t new_hash = ashlari_delta_hash_material(&taker->scratch, material);
-    ASHLARI_TRY(taker->scratch.status);
+    ashlari_materials_get(decoder->edit->root->materials, id, &own);
+    const uint64_t own_hash = ashlari_delta_hash_material(&decoder->scratch, &own);
+    const uint64_t new_hash = ashlari_delta_hash_material(&decoder->scratch, material);
+    ASHLARI_TRY(decoder->scratch.status);
     if (own_hash == base || own_hash == new_hash)
-        return ashlar_edit_set_material(taker->edit, id, material);
-    return ashlari_edit_fail(taker->edit, ASHLAR_ERROR_WRONG_BASE,
+        return ashlar_edit_set_material(decoder->edit, id, material);
+    return ashlari_edit_fail(decoder->edit, ASHLAR_ERROR_WRONG_BASE,
                              "material %u is not what the delta starts from", (unsigned)id);
 }
 
-static ashlar_status apply_materials(ashlari_delta_taker *taker, ashlari_reader *in) {
+static ashlar_status apply_materials(ashlari_delta_decoder *decoder, ashlari_reader *in) {
     for (uint64_t id = 0; in->left > 0;) {
         const uint64_t step = ashlari_take_varint(in, ASHLAR_LAST_MATERIAL - id);
         const uint64_t base = take_hash(in);
@@ -48,10 +50,10 @@ static ashlar_status apply_materials(ashlari_delta_taker *taker, ashlari_reader 
         ashlari_take_material(in, &material);
         if (in->failed || step == 0) return ASHLAR_ERROR_CORRUPT;
         id += step;
-        ASHLARI_TRY(apply_material(taker, (ashlar_material_id)id, base, &material));
+        ASHLARI_TRY(apply_material(decoder, (ashlar_material_id)id, base, &material));
     }
-    /* The commit would find two of one name too, but would blame the caller. */
-    ashlar_edit *edit = taker->edit;
+    /* The commit would also find duplicate names, but would report them as the caller's mistake. */
+    ashlar_edit *edit = decoder->edit;
     if (edit->root->materials == edit->world->root->materials) return ASHLAR_OK;
     ashlar_error fault;
     const ashlar_status status = ashlari_materials_finish(edit->root->materials, &fault);
@@ -59,29 +61,30 @@ static ashlar_status apply_materials(ashlari_delta_taker *taker, ashlari_reader 
     return ashlari_edit_fail(edit, ASHLAR_ERROR_WRONG_BASE, "after the delta, %s", fault.message);
 }
 
-/* They take effect after the chunks, whose bases are of the old ones. */
-static ashlar_status read_backgrounds(ashlari_delta_taker *taker, ashlari_reader *in) {
+/* New backgrounds take effect last, because the bases of the chunks refer to the old ones. */
+static ashlar_status read_backgrounds(ashlari_delta_decoder *decoder, ashlari_reader *in) {
     const uint64_t base = take_hash(in);
     ashlari_backgrounds read;
     ashlari_take_backgrounds(in, &read);
     if (!ashlari_reader_is_done(in)) return ASHLAR_ERROR_CORRUPT;
-    if (taker->partial) return ASHLAR_OK;
-    const uint64_t own = ashlari_delta_hash_backgrounds(&taker->scratch, &taker->backgrounds);
-    ASHLARI_TRY(taker->scratch.status);
-    taker->backgrounds = read;
+    if (decoder->partial) return ASHLAR_OK;
+    const uint64_t own = ashlari_delta_hash_backgrounds(&decoder->scratch, &decoder->backgrounds);
+    ASHLARI_TRY(decoder->scratch.status);
+    decoder->backgrounds = read;
     if (own == base) return ASHLAR_OK;
-    return ashlari_edit_fail(taker->edit, ASHLAR_ERROR_WRONG_BASE,
+    return ashlari_edit_fail(decoder->edit, ASHLAR_ERROR_WRONG_BASE,
                              "the backgrounds are not those that the delta starts from");
 }
 
-static ashlar_status apply_overlay(ashlari_delta_taker *taker, ashlar_overlay_id id,
+static ashlar_status apply_overlay(ashlari_delta_decoder *decoder, ashlar_overlay_id id,
                                    const uint64_t *base, const ashlar_overlay *overlay) {
-    ashlar_edit *edit = taker->edit;
+    ASHLARI_ASSERT(id != 0 && (base || overlay));
+    ashlar_edit *edit = decoder->edit;
     const ashlari_overlay *own = ashlari_overlays_find(&edit->root->overlays, id);
     const bool fits = own && base
-                          ? *base == ashlari_delta_hash_overlay(&taker->scratch, &own->given)
+                          ? *base == ashlari_delta_hash_overlay(&decoder->scratch, &own->given)
                           : !own && !base;
-    ASHLARI_TRY(taker->scratch.status);
+    ASHLARI_TRY(decoder->scratch.status);
     if (!fits) {
         return ashlari_edit_fail(edit, ASHLAR_ERROR_WRONG_BASE,
                                  "overlay %llu is not what the delta starts from",
@@ -90,11 +93,11 @@ static ashlar_status apply_overlay(ashlari_delta_taker *taker, ashlar_overlay_id
     if (!overlay) return ashlar_edit_remove_overlay(edit, id);
     const ashlar_status status = ashlari_edit_put_overlay(edit, id, overlay);
     if (status == ASHLAR_OK || status == ASHLAR_ERROR_MEMORY) return status;
-    edit->state->error.status = ASHLAR_OK; /* It has blamed the caller. */
+    edit->state->error.status = ASHLAR_OK; /* The fault is the delta's, not the caller's. */
     return ASHLAR_ERROR_CORRUPT;
 }
 
-static ashlar_status apply_overlays(ashlari_delta_taker *taker, ashlari_reader *in) {
+static ashlar_status apply_overlays(ashlari_delta_decoder *decoder, ashlari_reader *in) {
     for (ashlar_overlay_id id = 0; in->left > 0;) {
         const uint64_t step = ashlari_take_varint(in, ASHLARI_MAX_OVERLAY_ID - id);
         const uint64_t sides = ashlari_take_varint(in, ASHLARI_OVERLAY_WAS | ASHLARI_OVERLAY_IS);
@@ -103,7 +106,7 @@ static ashlar_status apply_overlays(ashlari_delta_taker *taker, ashlari_reader *
         if (sides & ASHLARI_OVERLAY_IS) ashlari_take_overlay(in, &overlay);
         if (in->failed || step == 0 || sides == 0) return ASHLAR_ERROR_CORRUPT;
         id += step;
-        ASHLARI_TRY(apply_overlay(taker, id, sides & ASHLARI_OVERLAY_WAS ? &base : NULL,
+        ASHLARI_TRY(apply_overlay(decoder, id, sides & ASHLARI_OVERLAY_WAS ? &base : NULL,
                                   sides & ASHLARI_OVERLAY_IS ? &overlay : NULL));
     }
     return ASHLAR_OK;
@@ -111,15 +114,16 @@ static ashlar_status apply_overlays(ashlari_delta_taker *taker, ashlari_reader *
 
 static const struct step {
     const char *name;
-    ashlar_status (*apply)(ashlari_delta_taker *taker, ashlari_reader *in);
+    ashlar_status (*apply)(ashlari_delta_decoder *decoder, ashlari_reader *in);
 } STEPS[ASHLARI_DELTA_ID_RANGE] = {{"settings", apply_settings},
                                    {"materials", apply_materials},
                                    {"backgrounds", read_backgrounds},
                                    {"chunks", ashlari_delta_apply_chunks},
                                    {"overlays", apply_overlays}};
 
-static ashlar_status apply_sections(ashlari_delta_taker *taker, const ashlari_section *sections) {
-    ashlar_edit *edit = taker->edit;
+static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
+                                    const ashlari_section *sections) {
+    ashlar_edit *edit = decoder->edit;
     ashlari_compressor compressor = ashlari_compressor_make(ashlari_edit_heap(edit), 0);
     ashlari_writer content = ashlari_writer_make(ashlari_edit_heap(edit));
     ashlar_status status = ASHLAR_OK;
@@ -128,7 +132,7 @@ static ashlar_status apply_sections(ashlari_delta_taker *taker, const ashlari_se
         ashlari_reader in;
         status =
             ashlari_section_open(&sections[kind], &compressor, ASHLARI_MAX_SECTION, &content, &in);
-        if (status == ASHLAR_OK) status = STEPS[kind].apply(taker, &in);
+        if (status == ASHLAR_OK) status = STEPS[kind].apply(decoder, &in);
         if (status == ASHLAR_ERROR_CORRUPT)
             ashlari_edit_fail(edit, status, "the delta has invalid %s", STEPS[kind].name);
     }
@@ -137,16 +141,20 @@ static ashlar_status apply_sections(ashlari_delta_taker *taker, const ashlari_se
     return ashlari_edit_note(edit, status);
 }
 
-/* Moves the world's own overlay ids out of the sender's range, and of those further upstream, which
- * are lower. Receivers take even ranges. A world that has sent deltas before it gets its first
- * takes an odd one, since its own receivers have chosen theirs already. */
+/* Overlay ids are partitioned into ranges, so that a receiver's own overlays never collide with
+ * replicated ones. This moves the world's range above the sender's, and so above all those
+ * further upstream.
+ *
+ * Receivers take even ranges. A world that sent deltas before it received its first takes an odd
+ * one, since its own receivers have already chosen theirs. */
 static ashlar_status apply_id_range(ashlar_edit *edit, const ashlari_section *section) {
     ashlari_reader in = ashlari_reader_make(section->bytes, section->size);
     const uint64_t sender = section->bytes ? ashlari_take_varint(&in, MAX_ID_RANGE) : 0;
     if (section->compressed || !ashlari_reader_is_done(&in))
         return ashlari_edit_fail(edit, ASHLAR_ERROR_CORRUPT, "the delta has an invalid id range");
     ashlari_overlays *overlays = &edit->root->overlays;
-    /* Two worlds that follow each other must not climb for ever, so a choice stands if it can. */
+    /* Two worlds that replicate to each other would raise their ranges for ever, so a range that
+     * has been chosen is kept unless it collides. */
     const bool must_move =
         overlays->follows ? overlays->own_range == sender : overlays->own_range <= (sender | 1);
     overlays->follows = true;
@@ -157,15 +165,15 @@ static ashlar_status apply_id_range(ashlar_edit *edit, const ashlari_section *se
     return ASHLAR_OK;
 }
 
-static ashlar_status apply(ashlari_delta_taker *taker, const void *bytes, size_t size) {
-    ashlar_edit *edit = taker->edit;
+static ashlar_status apply(ashlari_delta_decoder *decoder, const void *bytes, size_t size) {
+    ashlar_edit *edit = decoder->edit;
     ashlari_section sections[ASHLARI_DELTA_SECTIONS];
     ASHLARI_TRY(
         ashlari_record_split(ASHLARI_DELTA_FORMAT, bytes, size, sections, &edit->state->error));
     ASHLARI_TRY(apply_id_range(edit, &sections[ASHLARI_DELTA_ID_RANGE]));
     ASHLARI_TRY(ashlar_edit_undo_predictions(edit));
-    ASHLARI_TRY(apply_sections(taker, sections));
-    edit->root->source.backgrounds = taker->backgrounds;
+    ASHLARI_TRY(apply_sections(decoder, sections));
+    edit->root->source.backgrounds = decoder->backgrounds;
     return ASHLAR_OK;
 }
 
@@ -182,12 +190,12 @@ ashlar_status ashlar_edit_apply_delta(ashlar_edit *edit, const void *bytes, size
         chosen.flags & ~(uint32_t)ASHLAR_APPLY_PARTIAL || (out_result && !writable))
         return ashlari_edit_reject(edit, __func__, "a struct_size is wrong, or a flag is unknown");
 
-    ashlari_delta_taker taker = {edit, chosen.flags & ASHLAR_APPLY_PARTIAL,
-                                 edit->root->source.backgrounds,
-                                 ashlari_writer_make(ashlari_edit_heap(edit)), none};
-    const ashlar_status status = apply(&taker, bytes, size);
-    ashlari_writer_clear(&taker.scratch);
-    if (status != ASHLAR_OK) taker.result.changes_applied = taker.result.changes_skipped = 0;
-    ashlari_write_sized(out_result, &taker.result, sizeof taker.result);
+    ashlari_delta_decoder decoder = {edit, chosen.flags & ASHLAR_APPLY_PARTIAL,
+                                     edit->root->source.backgrounds,
+                                     ashlari_writer_make(ashlari_edit_heap(edit)), none};
+    const ashlar_status status = apply(&decoder, bytes, size);
+    ashlari_writer_clear(&decoder.scratch);
+    if (status != ASHLAR_OK) decoder.result.changes_applied = decoder.result.changes_skipped = 0;
+    ashlari_write_sized(out_result, &decoder.result, sizeof decoder.result);
     return status;
 }

@@ -1,7 +1,9 @@
 /* Applying a delta's changes to chunks. Bases are looked up in a copy of the grid as it was. */
+#include "io/delta/apply_chunks.h"
+
 #include "base/error.h"
 #include "io/codec/hash.h"
-#include "io/delta/delta.h"
+#include "io/delta/patch.h"
 #include "world/edit/draft.h"
 #include "world/edit/load.h"
 #include "world/edit/saved.h"
@@ -13,19 +15,19 @@ typedef struct change {
     bool has_base;
     uint64_t base;
     ashlari_slot tile;
-    ashlari_reader bytes; /* Of a record or a patch. */
+    ashlari_reader bytes; /* The encoded record or patch. */
 } change;
 
-typedef struct applier {
-    ashlari_delta_taker *taker;
+typedef struct chunk_decoder {
+    ashlari_delta_decoder *decoder;
     ashlari_grid old;
-    ashlar_codec *codec; /* Made when it is first needed. */
-    int64_t visits_left; /* Boxes that overlap could make a few bytes cost any time. */
+    ashlar_codec *codec; /* Created on first use. */
+    int64_t visits_left; /* A work limit: overlapping boxes could make a tiny delta very slow. */
     change next;
-    bool any_held;
-} applier;
+    bool any_held; /* The receiver has some of the chunks that `next` changes. */
+} chunk_decoder;
 
-/* `next` holds the change before. */
+/* On entry `next` holds the previous change, from which positions are delta-coded. */
 static bool take_change(ashlari_reader *in, change *next) {
     const uint64_t tag = ashlari_take_varint(in, 2 * ASHLARI_CHANGE_IS_BOX - 1);
     next->content = tag & ASHLARI_CHANGE_CONTENT;
@@ -52,40 +54,44 @@ static bool take_change(ashlari_reader *in, change *next) {
 static ashlar_status count_visit(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     (void)chunks;
     (void)slot;
-    return --((applier *)user)->visits_left < 0 ? ASHLAR_ERROR_LIMIT : ASHLAR_OK;
+    return --((chunk_decoder *)user)->visits_left < 0 ? ASHLAR_ERROR_LIMIT : ASHLAR_OK;
 }
 
-static ashlar_status fill(const applier *job, const ashlar_box *chunks, ashlari_slot slot) {
-    ashlar_edit *edit = job->taker->edit;
+static ashlar_status fill(const chunk_decoder *job, const ashlar_box *chunks, ashlari_slot slot) {
+    ashlar_edit *edit = job->decoder->edit;
     return ashlari_tree_fill(&edit->root->source.tree, ashlari_edit_heap(edit), chunks, slot);
 }
 
-static ashlar_status fill_unless_given(void *user, const ashlar_box *chunks,
-                                       ashlari_slot background) {
-    applier *job = user;
+static ashlar_status fill_unless_background(void *user, const ashlar_box *chunks,
+                                            ashlari_slot background) {
+    chunk_decoder *job = user;
     ASHLARI_TRY(count_visit(job, chunks, background));
     return background == job->next.tile
-               ? ashlari_edit_revert_to_background(job->taker->edit, chunks, background)
+               ? ashlari_edit_revert_to_background(job->decoder->edit, chunks, background)
                : fill(job, chunks, job->next.tile);
 }
 
-static ashlar_status write_tile(applier *job, const ashlar_box *chunks) {
-    ashlar_edit *edit = job->taker->edit;
-    const ashlari_backgrounds *backgrounds = &job->taker->backgrounds;
+static ashlar_status write_tile(chunk_decoder *job, const ashlar_box *chunks) {
+    ASHLARI_ASSERT(ashlari_is_tile(job->next.tile));
+    ashlar_edit *edit = job->decoder->edit;
+    const ashlari_backgrounds *backgrounds = &job->decoder->backgrounds;
     if (job->next.tile == ASHLARI_UNKNOWN_TILE) {
         edit->state->unloads |= job->next.has_base;
         return ashlari_edit_make_unknown(edit, backgrounds, chunks);
     }
-    /* Streaming saves only content, and the store may have noted that these are unknown. */
+    /* A streaming world needs a real entry even where a background matches: it saves only
+     * entries, and its store may have recorded these chunks as unknown. */
     const bool needs_entry =
         job->next.content == ASHLARI_CHANGE_TILE ||
         (edit->world->stream && ashlari_backgrounds_equal(&job->old.backgrounds, backgrounds));
     if (needs_entry) return fill(job, chunks, job->next.tile);
-    return ashlari_backgrounds_visit(backgrounds, chunks, fill_unless_given, job);
+    return ashlari_backgrounds_visit(backgrounds, chunks, fill_unless_background, job);
 }
 
-static ashlar_status write_record(applier *job) {
-    ashlar_edit *edit = job->taker->edit;
+static ashlar_status write_record(chunk_decoder *job) {
+    ASHLARI_ASSERT(job->next.content == ASHLARI_CHANGE_RECORD &&
+                   ashlari_box_is_single(&job->next.chunks));
+    ashlar_edit *edit = job->decoder->edit;
     if (!job->codec) ASHLARI_TRY(ashlari_codec_create(ashlari_edit_heap(edit), NULL, &job->codec));
     ashlar_chunk *content;
     ashlar_error fault;
@@ -96,9 +102,10 @@ static ashlar_status write_record(applier *job) {
 }
 
 /* Writes the part of the change that lies in `chunks`. */
-static ashlar_status write_change(applier *job, const ashlar_box *chunks) {
+static ashlar_status write_change(chunk_decoder *job, const ashlar_box *chunks) {
+    ASHLARI_ASSERT(ashlari_box_covers(&job->next.chunks, chunks));
     if (job->next.content < ASHLARI_CHANGE_RECORD) return write_tile(job, chunks);
-    ashlar_edit *edit = job->taker->edit;
+    ashlar_edit *edit = job->decoder->edit;
     const bool written_before = ashlari_tree_get(&edit->root->source.tree, chunks->min) !=
                                 ashlari_tree_get(&job->old.tree, chunks->min);
     if (written_before) return ASHLAR_ERROR_CORRUPT;
@@ -107,18 +114,19 @@ static ashlar_status write_change(applier *job, const ashlar_box *chunks) {
                                ashlari_grid_view(&job->old, chunks->min));
 }
 
-static ashlar_status refuse_base(const applier *job, const ashlar_box *chunks, ashlari_view own) {
-    job->taker->result.wrong_chunks = *chunks;
+static ashlar_status refuse_base(const chunk_decoder *job, const ashlar_box *chunks,
+                                 ashlari_view own) {
+    job->decoder->result.wrong_chunks = *chunks;
     const char *fault = own == ASHLARI_UNKNOWN_TILE ? "is not loaded, and the delta changes it"
                         : job->next.has_base        ? "is not what the delta starts from"
                                                     : "is known already, and the delta loads it";
-    return ashlari_edit_fail(job->taker->edit, ASHLAR_ERROR_WRONG_BASE, "chunk (%ld, %ld, %ld) %s",
-                             (long)chunks->min[0], (long)chunks->min[1], (long)chunks->min[2],
-                             fault);
+    return ashlari_edit_fail(job->decoder->edit, ASHLAR_ERROR_WRONG_BASE,
+                             "chunk (%ld, %ld, %ld) %s", (long)chunks->min[0], (long)chunks->min[1],
+                             (long)chunks->min[2], fault);
 }
 
 static ashlar_status check_base(void *user, const ashlar_box *chunks, ashlari_view own) {
-    applier *job = user;
+    chunk_decoder *job = user;
     ASHLARI_TRY(count_visit(job, chunks, own));
     const bool fits = own == ASHLARI_UNKNOWN_TILE
                           ? !job->next.has_base
@@ -126,9 +134,10 @@ static ashlar_status check_base(void *user, const ashlar_box *chunks, ashlari_vi
     return fits ? ASHLAR_OK : refuse_base(job, chunks, own);
 }
 
-/* What the sender has loaded anew replaces a copy that the receiver kept meanwhile. */
+/* For a partial receiver: applies the change only to chunks that it holds. A chunk that the
+ * sender has loaded again, which has no base, replaces the receiver's copy. */
 static ashlar_status write_if_held(void *user, const ashlar_box *chunks, ashlari_view own) {
-    applier *job = user;
+    chunk_decoder *job = user;
     ASHLARI_TRY(count_visit(job, chunks, own));
     if (own == ASHLARI_UNKNOWN_TILE ||
         (!job->next.has_base && job->next.tile == ASHLARI_UNKNOWN_TILE))
@@ -139,12 +148,13 @@ static ashlar_status write_if_held(void *user, const ashlar_box *chunks, ashlari
     return write_change(job, chunks);
 }
 
-/* A fetch that has arrived is older than the delta, so it must not land after it, unchanged. */
+/* A load that has completed but is not yet in the world is older than the delta. Install it now
+ * so that the delta applies to it, or it would appear later without the change. */
 static ashlar_status load_if_arrived(void *user, void *record) {
-    applier *job = user;
+    chunk_decoder *job = user;
     const ashlari_resident *resident = record;
     const int32_t *chunk = resident->entry.chunk;
-    ashlar_edit *edit = job->taker->edit;
+    ashlar_edit *edit = job->decoder->edit;
     ASHLARI_TRY(count_visit(job, NULL, ASHLARI_ABSENT));
     if (!resident->has_arrived || ashlari_grid_view(&job->old, chunk) != ASHLARI_UNKNOWN_TILE)
         return ASHLAR_OK;
@@ -153,27 +163,27 @@ static ashlar_status load_if_arrived(void *user, void *record) {
                             ashlari_tree_get(&edit->root->source.tree, chunk));
 }
 
-static ashlar_status apply_change(applier *job) {
+static ashlar_status apply_change(chunk_decoder *job) {
     const ashlar_box *chunks = &job->next.chunks;
-    ashlari_delta_taker *taker = job->taker;
-    ASHLARI_TRY(ashlari_tree_visit(&taker->edit->root->source.tree, chunks, count_visit, job));
-    const ashlari_stream *stream = taker->edit->world->stream;
-    if (taker->partial && stream && stream->arrivals.count > 0)
+    ashlari_delta_decoder *decoder = job->decoder;
+    ASHLARI_TRY(ashlari_tree_visit(&decoder->edit->root->source.tree, chunks, count_visit, job));
+    const ashlari_stream *stream = decoder->edit->world->stream;
+    if (decoder->partial && stream && stream->arrivals.count > 0)
         ASHLARI_TRY(ashlari_table_visit(&stream->residents, chunks, load_if_arrived, job));
-    job->any_held = !taker->partial;
+    job->any_held = !decoder->partial;
     ASHLARI_TRY(
-        ashlari_grid_visit(&job->old, chunks, taker->partial ? write_if_held : check_base, job));
-    taker->result.changes_applied += job->any_held;
-    taker->result.changes_skipped += !job->any_held;
-    return taker->partial ? ASHLAR_OK : write_change(job, chunks);
+        ashlari_grid_visit(&job->old, chunks, decoder->partial ? write_if_held : check_base, job));
+    decoder->result.changes_applied += job->any_held;
+    decoder->result.changes_skipped += !job->any_held;
+    return decoder->partial ? ASHLAR_OK : write_change(job, chunks);
 }
 
-ashlar_status ashlari_delta_apply_chunks(ashlari_delta_taker *taker, ashlari_reader *in) {
-    ASHLARI_TRY(ashlari_drafts_encode(taker->edit));
-    const ashlari_grid *source = &taker->edit->root->source;
-    applier job = {.taker = taker,
-                   .old = ashlari_grid_copy(source),
-                   .visits_left = 3 * ASHLAR_MAX_EDIT_CHUNKS};
+ashlar_status ashlari_delta_apply_chunks(ashlari_delta_decoder *decoder, ashlari_reader *in) {
+    ASHLARI_TRY(ashlari_drafts_encode(decoder->edit));
+    const ashlari_grid *source = &decoder->edit->root->source;
+    chunk_decoder job = {.decoder = decoder,
+                         .old = ashlari_grid_copy(source),
+                         .visits_left = 3 * ASHLAR_MAX_EDIT_CHUNKS};
     ashlar_status status = ASHLAR_OK;
     while (in->left > 0 && status == ASHLAR_OK)
         status = take_change(in, &job.next) ? apply_change(&job) : ASHLAR_ERROR_CORRUPT;

@@ -1,16 +1,20 @@
-/* A chunk as the runs of cells in which it differs from its base. */
+/* Encoding and applying chunk patches. Cells and channels are coded as runs, and game bytes as
+ * what lies between their common prefix and suffix. */
+#include "io/delta/patch.h"
+
 #include "base/error.h"
 #include "grid/overlay/compare.h"
-#include "io/delta/delta.h"
 #include "world/edit/draft.h"
 
 /* The first byte has a bit for the cells, and then one for each extra. */
 enum { PART_CELLS = 1, ALL_PARTS = (2 << ASHLARI_EXTRA_COUNT) - 1 };
 
-/* A new run of a channel costs about as much as this many values that did not change. */
-enum { LONGEST_GAP = 2 };
+/* Starting a run of a channel costs about this many bytes, so runs with no larger gap are
+ * joined. */
+enum { MAX_GAP = 2 };
 
 static uint32_t part_of(uint32_t extra) {
+    ASHLARI_ASSERT(extra < ASHLARI_EXTRA_COUNT);
     return 2U << extra;
 }
 
@@ -24,6 +28,7 @@ static uint32_t next_changed(const ashlari_mask *changed, uint32_t from) {
 }
 
 static void put_run(ashlari_writer *out, uint32_t previous_end, uint32_t first, uint32_t end) {
+    ASHLARI_ASSERT(previous_end <= first && first < end && end <= ASHLAR_CHUNK_CELLS);
     ashlari_put_varint(out, end - first);
     ashlari_put_varint(out, first - previous_end);
 }
@@ -31,7 +36,7 @@ static void put_run(ashlari_writer *out, uint32_t previous_end, uint32_t first, 
 static void put_cells(ashlari_writer *out, ashlari_view after, const ashlari_mask *changed) {
     uint32_t first = next_changed(changed, 0);
     for (uint32_t done = 0; first < ASHLAR_CHUNK_CELLS; first = next_changed(changed, done)) {
-        /* A run goes on through cells that held its material already. */
+        /* A run extends over unchanged cells of the same material, to reach further changes. */
         const ashlar_material_id material = ashlari_view_material(after, first);
         uint32_t end = first + 1;
         for (uint32_t i = end, stop = next_changed(changed, end);
@@ -53,7 +58,7 @@ static void put_channel(ashlari_writer *out, const ashlari_blob *after,
     for (uint32_t done = 0; first < ASHLAR_CHUNK_CELLS;) {
         uint32_t end = first + 1;
         uint32_t next = next_changed(changed, end);
-        for (; next < ASHLAR_CHUNK_CELLS && next - end <= LONGEST_GAP;
+        for (; next < ASHLAR_CHUNK_CELLS && next - end <= MAX_GAP;
              next = next_changed(changed, end))
             end = next + 1;
         put_run(out, done, first, end);
@@ -74,18 +79,19 @@ static void put_game_bytes(ashlari_writer *out, const ashlari_blob *before,
                            const ashlari_blob *after) {
     const size_t size = size_of(after);
     const size_t shared = size < size_of(before) ? size : size_of(before);
-    size_t head = 0;
-    size_t tail = 0;
-    while (head < shared && before->bytes[head] == after->bytes[head]) head++;
-    while (head + tail < shared &&
-           before->bytes[before->size - 1 - tail] == after->bytes[size - 1 - tail])
-        tail++;
-    ashlari_put_varint(out, head);
-    ashlari_put_varint(out, tail);
-    if (after) ashlari_put_bytes(out, after->bytes + head, size - head - tail);
+    size_t prefix = 0;
+    size_t suffix = 0;
+    while (prefix < shared && before->bytes[prefix] == after->bytes[prefix]) prefix++;
+    while (prefix + suffix < shared &&
+           before->bytes[before->size - 1 - suffix] == after->bytes[size - 1 - suffix])
+        suffix++;
+    ashlari_put_varint(out, prefix);
+    ashlari_put_varint(out, suffix);
+    if (after) ashlari_put_bytes(out, after->bytes + prefix, size - prefix - suffix);
 }
 
 void ashlari_put_patch(ashlari_writer *out, ashlari_view before, ashlari_view after) {
+    ASHLARI_ASSERT(before != ASHLARI_UNKNOWN_TILE && after != ASHLARI_UNKNOWN_TILE);
     ashlari_mask changed;
     uint32_t parts = ashlari_views_compare_cells(before, after, &changed) ? PART_CELLS : 0;
     for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
@@ -105,8 +111,10 @@ void ashlari_put_patch(ashlari_writer *out, ashlari_view before, ashlari_view af
     }
 }
 
-/* Moves `*at` from the end of one run to the start of the next, and gives its length; or 0. */
+/* Moves `*at` from the end of one run to the start of the next. Returns its length, or 0 at the
+ * end of the list. */
 static size_t take_run(ashlari_reader *in, size_t *at) {
+    ASHLARI_ASSERT(*at <= ASHLAR_CHUNK_CELLS);
     const size_t length = (size_t)ashlari_take_varint(in, ASHLAR_CHUNK_CELLS - *at);
     if (length > 0) *at += (size_t)ashlari_take_varint(in, ASHLAR_CHUNK_CELLS - *at - length);
     return length;
@@ -126,19 +134,19 @@ static void take_channel(ashlari_reader *in, uint8_t *values) {
 
 static ashlar_status take_game_bytes(ashlari_reader *in, ashlari_heap *heap,
                                      const ashlari_blob *base, ashlari_blob **out_blob) {
-    const size_t head = (size_t)ashlari_take_varint(in, size_of(base));
-    const size_t tail = (size_t)ashlari_take_varint(in, size_of(base) - head);
+    const size_t prefix = (size_t)ashlari_take_varint(in, size_of(base));
+    const size_t suffix = (size_t)ashlari_take_varint(in, size_of(base) - prefix);
     const size_t middle = in->left;
-    if (head + middle + tail > ASHLAR_MAX_GAME_BYTES) return ASHLAR_ERROR_CORRUPT;
+    if (prefix + middle + suffix > ASHLAR_MAX_GAME_BYTES) return ASHLAR_ERROR_CORRUPT;
     ashlari_blob *blob = NULL;
-    if (head + middle + tail > 0) {
-        blob = ashlari_blob_create(heap, NULL, head + middle + tail);
+    if (prefix + middle + suffix > 0) {
+        blob = ashlari_blob_create(heap, NULL, prefix + middle + suffix);
         if (!blob) return ASHLAR_ERROR_MEMORY;
-        ashlari_take_bytes(in, blob->bytes + head, middle);
+        ashlari_take_bytes(in, blob->bytes + prefix, middle);
     }
     if (blob && base) {
-        memcpy(blob->bytes, base->bytes, head);
-        memcpy(blob->bytes + head + middle, base->bytes + base->size - tail, tail);
+        memcpy(blob->bytes, base->bytes, prefix);
+        memcpy(blob->bytes + prefix + middle, base->bytes + base->size - suffix, suffix);
     }
     ashlari_release(*out_blob);
     *out_blob = blob;

@@ -1,9 +1,11 @@
+/* The byte writer and reader. */
 #include "io/record/bytes.h"
 
-enum { KEPT_BYTES = 1 << 18 };
+/* A reset frees a larger buffer, so that one big record does not hold memory for ever. */
+enum { MAX_KEPT_BYTES = 1 << 18 };
 
 void ashlari_writer_reset(ashlari_writer *writer) {
-    if (writer->bytes.capacity > KEPT_BYTES) ashlari_array_clear(&writer->bytes);
+    if (writer->bytes.capacity > MAX_KEPT_BYTES) ashlari_array_clear(&writer->bytes);
     writer->bytes.count = 0;
     writer->status = ASHLAR_OK;
 }
@@ -18,6 +20,7 @@ void ashlari_writer_fail(ashlari_writer *writer, ashlar_status status) {
 }
 
 uint8_t *ashlari_put_room(ashlari_writer *writer, size_t size) {
+    ASHLARI_ASSERT(writer->bytes.count <= writer->bytes.capacity);
     ashlari_array *bytes = &writer->bytes;
     if (writer->status == ASHLAR_OK && size >= bytes->capacity - bytes->count)
         writer->status = ashlari_array_reserve(bytes, size < 64 ? 64 : size);
@@ -46,6 +49,7 @@ void ashlari_put_signed(ashlari_writer *writer, int64_t value) {
 }
 
 void ashlari_put_box(ashlari_writer *writer, const ashlar_box *box) {
+    ASHLARI_ASSERT(!ashlari_box_is_empty(box));
     for (int axis = 0; axis < 3; axis++) {
         ashlari_put_signed(writer, box->min[axis]);
         ashlari_put_varint(writer, (uint64_t)((int64_t)box->max[axis] - box->min[axis]));
@@ -53,6 +57,7 @@ void ashlari_put_box(ashlari_writer *writer, const ashlar_box *box) {
 }
 
 const uint8_t *ashlari_take_span(ashlari_reader *reader, size_t size) {
+    ASHLARI_ASSERT(!reader->failed || reader->left == 0);
     if (size > reader->left) ashlari_reader_fail(reader);
     if (reader->failed) return NULL;
     const uint8_t *span = reader->at;
@@ -75,13 +80,13 @@ uint8_t ashlari_take_byte(ashlari_reader *reader) {
     return span ? *span : 0;
 }
 
-uint64_t ashlari_take_varint(ashlari_reader *reader, uint64_t most) {
+uint64_t ashlari_take_varint(ashlari_reader *reader, uint64_t max) {
     uint64_t value = 0;
     for (uint32_t shift = 0; shift < 64; shift += 7) {
         const uint64_t byte = ashlari_take_byte(reader);
         if ((shift > 0 && byte == 0) || (shift == 63 && byte > 1)) break;
         value |= (byte & 0x7F) << shift;
-        if (value > most) break;
+        if (value > max) break;
         if (byte < 0x80) return value;
     }
     ashlari_reader_fail(reader);
@@ -89,8 +94,9 @@ uint64_t ashlari_take_varint(ashlari_reader *reader, uint64_t most) {
 }
 
 int32_t ashlari_take_coordinate(ashlari_reader *reader, int32_t from, int32_t limit) {
-    const int64_t folded = (int64_t)ashlari_take_varint(reader, UINT32_MAX);
-    const int64_t value = from + (folded >> 1 ^ -(folded & 1));
+    ASHLARI_ASSERT(limit > 0);
+    const int64_t zigzag = (int64_t)ashlari_take_varint(reader, UINT32_MAX);
+    const int64_t value = from + (zigzag >> 1 ^ -(zigzag & 1));
     if (value >= -limit && value < limit) return (int32_t)value;
     ashlari_reader_fail(reader);
     return 0;

@@ -1,6 +1,8 @@
-/* zstd takes its memory from the heap if it can. Its allocator hooks (ZSTD_customMem, and the two
- * calls that take it) are outside its stable API, and may be called only in a static zstd. They
- * have been the same since 1.4.0, the least version that Ashlar accepts. */
+/* The calls to zstd.
+ *
+ * Its allocator hooks (ZSTD_customMem, and the two calls that take it) are outside its stable
+ * API, so they may be used only if zstd is linked statically. They have not changed since 1.4.0,
+ * the oldest version that Ashlar accepts. */
 #include "io/record/compress.h"
 
 #ifdef ASHLAR_STATIC_ZSTD
@@ -12,7 +14,8 @@
 #error "Ashlar needs zstd 1.4.0 or later"
 #endif
 
-/* A block takes 4 bytes at least, and holds 128 KiB at most. */
+/* The best ratio that zstd can reach: a block takes at least 4 bytes and holds at most 128 KiB.
+ * A frame that claims more is refused before memory is allocated for it. */
 enum { MAX_RATIO = 1 << 15 };
 
 #ifdef ASHLAR_STATIC_ZSTD
@@ -43,7 +46,7 @@ static bool is_linked_statically(void) {
 }
 #endif
 
-/* zstd frees without a size, so that is kept before each allocation. */
+/* zstd does not pass a size to free, and a heap needs one, so it is stored before each block. */
 enum { PREFIX = 16 };
 
 static void *allocate(void *heap, size_t size) {
@@ -61,60 +64,65 @@ static void deallocate(void *heap, void *address) {
     ashlari_free(heap, memory, size + PREFIX);
 }
 
-static ZSTD_CCtx *create_packing(ashlari_heap *heap) {
+static ZSTD_CCtx *create_compress_context(ashlari_heap *heap) {
     const ZSTD_customMem hooks = {allocate, deallocate, heap};
     return is_linked_statically() ? ZSTD_createCCtx_advanced(hooks) : ZSTD_createCCtx();
 }
 
-static ZSTD_DCtx *create_unpacking(ashlari_heap *heap) {
+static ZSTD_DCtx *create_decompress_context(ashlari_heap *heap) {
     const ZSTD_customMem hooks = {allocate, deallocate, heap};
     return is_linked_statically() ? ZSTD_createDCtx_advanced(hooks) : ZSTD_createDCtx();
 }
 
 #else
 
-static ZSTD_CCtx *create_packing(ashlari_heap *heap) {
+static ZSTD_CCtx *create_compress_context(ashlari_heap *heap) {
     (void)heap;
     return ZSTD_createCCtx();
 }
 
-static ZSTD_DCtx *create_unpacking(ashlari_heap *heap) {
+static ZSTD_DCtx *create_decompress_context(ashlari_heap *heap) {
     (void)heap;
     return ZSTD_createDCtx();
 }
 
 #endif
 
-static void drop_packing(ashlari_compressor *compressor) {
-    (void)ZSTD_freeCCtx(compressor->packing);
-    compressor->packing = NULL;
+static void free_compress_context(ashlari_compressor *compressor) {
+    (void)ZSTD_freeCCtx(compressor->compress_context);
+    compressor->compress_context = NULL;
 }
 
 void ashlari_compressor_clear(ashlari_compressor *compressor) {
-    drop_packing(compressor);
-    (void)ZSTD_freeDCtx(compressor->unpacking);
-    compressor->unpacking = NULL;
+    free_compress_context(compressor);
+    (void)ZSTD_freeDCtx(compressor->decompress_context);
+    compressor->decompress_context = NULL;
 }
 
 void ashlari_compress(ashlari_compressor *compressor, const void *bytes, size_t size,
                       ashlari_writer *out) {
-    if (!compressor->packing) compressor->packing = create_packing(compressor->heap);
-    if (!compressor->packing) ashlari_writer_fail(out, ASHLAR_ERROR_MEMORY);
+    ASHLARI_ASSERT(compressor->compression_level >= 1 &&
+                   compressor->compression_level <= ASHLARI_MAX_COMPRESSION_LEVEL);
+    if (!compressor->compress_context)
+        compressor->compress_context = create_compress_context(compressor->heap);
+    if (!compressor->compress_context) ashlari_writer_fail(out, ASHLAR_ERROR_MEMORY);
     const size_t bound = ZSTD_compressBound(size);
     uint8_t *room = ashlari_put_room(out, bound);
     if (!room) return;
-    const size_t used =
-        ZSTD_compressCCtx(compressor->packing, room, bound, bytes, size, compressor->level);
+    const size_t used = ZSTD_compressCCtx(compressor->compress_context, room, bound, bytes, size,
+                                          compressor->compression_level);
     if (ZSTD_isError(used)) {
         /* With room for the bound, only memory can have run out. */
-        drop_packing(compressor);
+        free_compress_context(compressor);
         ashlari_writer_fail(out, ASHLAR_ERROR_MEMORY);
     } else {
+        ASHLARI_ASSERT(used <= bound);
         out->bytes.count -= bound - used;
     }
 }
 
-/* Some builds of zstd also take formats from before 1.0, which must not reach them. */
+/* Some builds of zstd also decode its legacy formats. Checking the magic number keeps input away
+ * from those decoders. */
 static bool is_one_frame(const void *frame, size_t size) {
     const uint32_t magic = ZSTD_MAGICNUMBER;
     return size >= sizeof magic && memcmp(frame, &magic, sizeof magic) == 0 &&
@@ -122,15 +130,17 @@ static bool is_one_frame(const void *frame, size_t size) {
 }
 
 ashlar_status ashlari_decompress(ashlari_compressor *compressor, const void *frame, size_t size,
-                                 size_t most, ashlari_writer *out) {
+                                 size_t max_size, ashlari_writer *out) {
     if (!is_one_frame(frame, size)) return ASHLAR_ERROR_CORRUPT;
-    /* Its answers for "not stated" and "invalid" are above any limit. */
-    const uint64_t stated = ZSTD_getFrameContentSize(frame, size);
-    if (stated > most || stated / MAX_RATIO > size) return ASHLAR_ERROR_CORRUPT;
-    if (!compressor->unpacking) compressor->unpacking = create_unpacking(compressor->heap);
-    uint8_t *room = compressor->unpacking ? ashlari_put_room(out, (size_t)stated) : NULL;
+    /* ZSTD_CONTENTSIZE_UNKNOWN and ZSTD_CONTENTSIZE_ERROR are above any limit. */
+    const uint64_t content_size = ZSTD_getFrameContentSize(frame, size);
+    if (content_size > max_size || content_size / MAX_RATIO > size) return ASHLAR_ERROR_CORRUPT;
+    if (!compressor->decompress_context)
+        compressor->decompress_context = create_decompress_context(compressor->heap);
+    uint8_t *room =
+        compressor->decompress_context ? ashlari_put_room(out, (size_t)content_size) : NULL;
     if (!room) return ASHLAR_ERROR_MEMORY;
-    const size_t made =
-        ZSTD_decompressDCtx(compressor->unpacking, room, (size_t)stated, frame, size);
-    return made == stated ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT;
+    const size_t made = ZSTD_decompressDCtx(compressor->decompress_context, room,
+                                            (size_t)content_size, frame, size);
+    return made == content_size ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT;
 }

@@ -1,8 +1,10 @@
+/* Building catalogs, and keeping count of the dead bytes in each pack. */
 #include "io/store/catalog.h"
 
 #include "base/error.h"
 
-/* The most blocks along a side of what a lost pack covers, which bounds the nodes that it takes. */
+/* A lost pack's bounds are rounded outward to about this many aligned blocks a side at most,
+ * which limits the tree nodes needed to mark them. */
 enum { MAX_LOST_SIDE = 128 };
 
 static void drop_pack(void *object) {
@@ -51,7 +53,8 @@ ashlari_catalog *ashlari_catalog_fork(const ashlari_catalog *base) {
 }
 
 ashlari_listed_pack *ashlari_catalog_find(const ashlari_catalog *catalog, ashlari_slot entry) {
-    const uint64_t serial = ashlari_tile_value(entry) >> 33;
+    ASHLARI_ASSERT(entry != ASHLARI_ABSENT && catalog->packs.count > 0);
+    const uint32_t serial = ashlari_entry_serial(entry);
     size_t low = 0;
     for (size_t high = catalog->packs.count - 1; low < high;) {
         const size_t middle = (low + high) / 2;
@@ -61,11 +64,18 @@ ashlari_listed_pack *ashlari_catalog_find(const ashlari_catalog *catalog, ashlar
             high = middle;
         }
     }
+    ASHLARI_ASSERT(ashlari_catalog_pack(catalog, low)->pack->serial == serial);
     return ashlari_catalog_pack(catalog, low);
+}
+
+static ashlari_pack *last_pack(const ashlari_catalog *catalog) {
+    return ashlari_catalog_pack(catalog, catalog->packs.count - 1)->pack;
 }
 
 ashlar_status ashlari_catalog_add_pack(ashlari_catalog *catalog, uint32_t serial, uint64_t number,
                                        ashlari_pack **out_pack) {
+    ASHLARI_ASSERT(catalog->packs.count == 0 || (serial > last_pack(catalog)->serial &&
+                                                 number > last_pack(catalog)->info.number));
     if (catalog->packs.count == ASHLARI_MAX_PACKS || serial > ASHLARI_MAX_SERIAL)
         return ASHLAR_ERROR_LIMIT;
     ASHLARI_TRY(ashlari_array_reserve(&catalog->packs, 1));
@@ -74,15 +84,11 @@ ashlar_status ashlari_catalog_add_pack(ashlari_catalog *catalog, uint32_t serial
     if (!pack) return ASHLAR_ERROR_MEMORY;
     *pack = (ashlari_pack){.object = pack->object,
                            .file = ASHLARI_NO_FILE,
-                           .facts = {.number = number, .chunks = ashlari_box_none()},
+                           .info = {.number = number, .chunks = ashlari_box_none()},
                            .serial = serial,
                            .records = ashlari_array_make(heap, sizeof(ashlari_pack_record))};
     *out_pack = pack;
     return ashlari_array_push(&catalog->packs, &(ashlari_listed_pack){pack, 0});
-}
-
-static ashlari_pack *last_pack(const ashlari_catalog *catalog) {
-    return ashlari_catalog_pack(catalog, catalog->packs.count - 1)->pack;
 }
 
 static ashlar_status count_as_dead(void *catalog, const ashlar_box *chunks, ashlari_slot entry) {
@@ -90,13 +96,16 @@ static ashlar_status count_as_dead(void *catalog, const ashlar_box *chunks, ashl
     if (!ashlari_entry_is_record(entry)) return ASHLAR_OK;
     ashlari_listed_pack *listed = ashlari_catalog_find(catalog, entry);
     listed->dead_bytes += ashlari_pack_record_at(listed->pack, ashlari_entry_value(entry))->size;
+    ASHLARI_ASSERT(listed->dead_bytes <= listed->pack->info.record_bytes);
     return ASHLAR_OK;
 }
 
-static ashlar_status enter(ashlari_catalog *catalog, const ashlar_box *chunks, ashlari_slot entry) {
+static ashlar_status insert_entry(ashlari_catalog *catalog, const ashlar_box *chunks,
+                                  ashlari_slot entry) {
+    ASHLARI_ASSERT(!ashlari_box_is_empty(chunks) && !last_pack(catalog)->lost);
     ashlari_tree *tree = &catalog->entries;
-    ashlari_pack_facts *facts = &last_pack(catalog)->facts;
-    facts->chunks = ashlari_box_union(&facts->chunks, chunks);
+    ashlari_pack_info *info = &last_pack(catalog)->info;
+    info->chunks = ashlari_box_union(&info->chunks, chunks);
     if (ashlari_box_is_single(chunks)) {
         (void)count_as_dead(catalog, chunks, ashlari_tree_get(tree, chunks->min));
         return ashlari_tree_set(tree, catalog->object.heap, chunks->min, entry);
@@ -107,26 +116,28 @@ static ashlar_status enter(ashlari_catalog *catalog, const ashlar_box *chunks, a
 
 ashlar_status ashlari_catalog_add_record(ashlari_catalog *catalog, const int32_t chunk[3],
                                          uint32_t size, uint64_t hash) {
+    ASHLARI_ASSERT(size > 0 && size <= ASHLARI_MAX_SECTION);
     ashlari_pack *pack = last_pack(catalog);
     const size_t index = pack->records.count;
     if (index == UINT32_MAX) return ASHLAR_ERROR_LIMIT;
     const ashlari_pack_record record = {
-        {chunk[0], chunk[1], chunk[2]}, size, pack->facts.record_bytes, {(int64_t)hash}};
+        {chunk[0], chunk[1], chunk[2]}, size, pack->info.record_bytes, {(int64_t)hash}};
     ASHLARI_TRY(ashlari_array_push(&pack->records, &record));
-    pack->facts.record_bytes += size;
+    pack->info.record_bytes += size;
     const ashlar_box single = ashlari_box_at(chunk);
-    return enter(catalog, &single, ashlari_entry_make(pack->serial, true, (uint32_t)index));
+    return insert_entry(catalog, &single, ashlari_entry_make(pack->serial, true, (uint32_t)index));
 }
 
 ashlar_status ashlari_catalog_add_region(ashlari_catalog *catalog, const ashlar_box *chunks,
                                          uint32_t fill) {
+    ASHLARI_ASSERT(fill <= ASHLARI_FILL_NOTHING);
     ashlari_pack *pack = last_pack(catalog);
     ashlari_heap *heap = catalog->object.heap;
     const ashlari_slot entry = ashlari_entry_make(pack->serial, false, fill);
     ASHLARI_TRY(ashlari_box_is_single(chunks)
                     ? ashlari_tree_set(&pack->regions, heap, chunks->min, entry)
                     : ashlari_tree_fill(&pack->regions, heap, chunks, entry));
-    return enter(catalog, chunks, entry);
+    return insert_entry(catalog, chunks, entry);
 }
 
 static int32_t longest_side(const ashlar_box *box) {
@@ -136,20 +147,22 @@ static int32_t longest_side(const ashlar_box *box) {
     return longest;
 }
 
-ashlar_status ashlari_catalog_lose_pack(ashlari_catalog *catalog, const ashlari_pack_facts *facts) {
+ashlar_status ashlari_catalog_lose_pack(ashlari_catalog *catalog, const ashlari_pack_info *info) {
+    ASHLARI_ASSERT(last_pack(catalog)->records.count == 0);
     int32_t shift = 0;
-    while (longest_side(&facts->chunks) >> shift > MAX_LOST_SIDE) shift += 2;
-    const ashlar_box blocks = ashlari_box_coarsen(&facts->chunks, shift);
+    while (longest_side(&info->chunks) >> shift > MAX_LOST_SIDE) shift += 2;
+    const ashlar_box blocks = ashlari_box_coarsen(&info->chunks, shift);
     const ashlar_box chunks = ashlari_box_refine(&blocks, shift);
     ashlari_pack *pack = last_pack(catalog);
     ASHLARI_TRY(
-        enter(catalog, &chunks, ashlari_entry_make(pack->serial, false, ASHLARI_FILL_LOST)));
+        insert_entry(catalog, &chunks, ashlari_entry_make(pack->serial, false, ASHLARI_FILL_LOST)));
     pack->lost = true;
-    pack->facts = *facts;
+    pack->info = *info;
     return ASHLAR_OK;
 }
 
 void ashlari_catalog_remove_pack(ashlari_catalog *catalog, size_t index) {
+    ASHLARI_ASSERT(!ashlari_catalog_pack(catalog, index)->pack->lost);
     ashlari_listed_pack *listed = ashlari_catalog_pack(catalog, index);
     ashlari_release(listed->pack);
     memmove(listed, listed + 1, (--catalog->packs.count - index) * sizeof *listed);

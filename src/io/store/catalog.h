@@ -1,7 +1,9 @@
-/* What a store holds after one save: its packs, and a tree that says where each chunk is.
+/* The in-memory index of a store after one save: its packs, and a tree that maps each chunk to
+ * its newest entry.
  *
- * Like a root, a catalog is forked, changed and then published, so that loads never wait for a
- * save. Nothing here reads or writes a file. docs/formats/store.md specifies the bytes. */
+ * A catalog is copy-on-write, like a world's root: a save forks it, changes the fork and
+ * publishes that. Nothing here reads or writes a file. The index and manifest records, from
+ * which a catalog is rebuilt, are specified in docs/formats/store.md. */
 #ifndef ASHLARI_IO_STORE_CATALOG_H
 #define ASHLARI_IO_STORE_CATALOG_H
 
@@ -17,39 +19,39 @@ enum { ASHLARI_MAX_PACKS = 1 << 16, ASHLARI_MAX_SERIAL = (1 << 30) - 1 };
 enum { ASHLARI_COPY_GAP = 4096 };
 
 /* A pack as the manifest lists it. */
-typedef struct ashlari_pack_facts {
-    uint64_t number;       /* Which names its file. */
-    uint64_t record_bytes; /* Two copies of its index follow them. */
+typedef struct ashlari_pack_info {
+    uint64_t number;       /* The number in its file name. */
+    uint64_t record_bytes; /* The size of all records. Two copies of the index follow. */
     uint32_t index_size;
     uint32_t index_checksum;
     ashlar_box chunks; /* The bounds of its entries. */
-} ashlari_pack_facts;
+} ashlari_pack_info;
 
 typedef struct ashlari_pack_record {
     int32_t chunk[3];
     uint32_t size;
     uint64_t offset;
-    ashlari_atomic hash; /* Of its content in the world's ids; 0 until that has been seen. */
+    ashlari_atomic hash; /* Content hash, in world ids. 0 if not known yet. */
 } ashlari_pack_record;
 
-/* One immutable file. Counted. */
+/* An immutable pack file. Reference-counted, and shared between catalogs. */
 typedef struct ashlari_pack {
     ashlari_object object;
     ashlari_folder *folder;
     ashlari_file file;
-    ashlari_pack_facts facts;
-    uint32_t serial; /* Counts the packs of an open store from 1, oldest first. */
-    bool lost;       /* Its index cannot be read. */
-    bool has_gap;    /* Between the copies of its index. */
-    bool fragile;    /* One bad block could cost its index, so the next save rewrites it. */
-    bool unreadable; /* Copying from it has met damage. For the saving thread alone. */
-    ashlari_array records;
-    ashlari_tree regions; /* Its other entries, as in the catalog's tree. */
+    ashlari_pack_info info;
+    uint32_t serial;       /* Its id in entries. Ascends from 1, and is not saved. */
+    bool lost;             /* Its index cannot be read. */
+    bool has_gap;          /* The copies of its index have a gap between them. */
+    bool needs_repair;     /* One bad block could destroy its index. */
+    bool unreadable;       /* Compaction met damage in it. Saving thread only. */
+    ashlari_array records; /* Of ashlari_pack_record, in file order. */
+    ashlari_tree regions;  /* Its entries that are not records, encoded as in the catalog. */
 } ashlari_pack;
 
 typedef struct ashlari_listed_pack {
     ashlari_pack *pack;
-    uint64_t dead_bytes;
+    uint64_t dead_bytes; /* The size of its records that later entries have replaced. */
 } ashlari_listed_pack;
 
 typedef struct ashlari_catalog {
@@ -62,17 +64,24 @@ typedef struct ashlari_catalog {
     ashlari_blob *game_bytes; /* May be NULL. */
 } ashlari_catalog;
 
-/* An entry is a tile of a pack's serial and either the index of a record, or what fills a region: a
- * saved material id or one of these. */
+/* An entry is a tile whose value packs three fields: the pack's serial (from bit 33), whether it
+ * is a record (bit 32), and then either the record's index or the fill of a uniform region. A
+ * fill is a saved material id or one of these. */
 enum {
-    ASHLARI_FILL_UNKNOWN = ASHLAR_UNKNOWN, /* Never saved, and no background answers for it. */
-    ASHLARI_FILL_NOTHING,                  /* As if there were no entry: it hides older ones. */
-    ASHLARI_FILL_LOST,                     /* A lost pack may have held it. In no file. */
+    ASHLARI_FILL_UNKNOWN = ASHLAR_UNKNOWN, /* Never saved, and no background applies. */
+    ASHLARI_FILL_NOTHING,                  /* A tombstone: it erases older entries. */
+    ASHLARI_FILL_LOST,                     /* A lost pack may have held it. Never written. */
     ASHLARI_FILL_RECORD                    /* Only from ashlari_entry_fill(). */
 };
 
 static inline ashlari_slot ashlari_entry_make(uint32_t serial, bool is_record, uint32_t value) {
+    ASHLARI_ASSERT(serial >= 1 && serial <= ASHLARI_MAX_SERIAL);
+    ASHLARI_ASSERT(is_record || value <= ASHLARI_FILL_LOST);
     return ashlari_tile((uint64_t)serial << 33 | (uint64_t)is_record << 32 | value);
+}
+
+static inline uint32_t ashlari_entry_serial(ashlari_slot entry) {
+    return (uint32_t)(ashlari_tile_value(entry) >> 33);
 }
 
 static inline bool ashlari_entry_is_record(ashlari_slot entry) {
@@ -83,22 +92,24 @@ static inline uint32_t ashlari_entry_value(ashlari_slot entry) {
     return (uint32_t)ashlari_tile_value(entry);
 }
 
-/* For any slot of a catalog's tree, absent ones too. */
+/* Accepts any slot of a catalog's tree, even an absent one. */
 static inline uint32_t ashlari_entry_fill(ashlari_slot entry) {
     if (entry == ASHLARI_ABSENT) return ASHLARI_FILL_NOTHING;
     return ashlari_entry_is_record(entry) ? ASHLARI_FILL_RECORD : ashlari_entry_value(entry);
 }
 
 static inline ashlari_listed_pack *ashlari_catalog_pack(const ashlari_catalog *catalog, size_t i) {
+    ASHLARI_ASSERT(i < catalog->packs.count);
     return (ashlari_listed_pack *)catalog->packs.items + i;
 }
 
 static inline ashlari_pack_record *ashlari_pack_record_at(const ashlari_pack *pack, size_t i) {
+    ASHLARI_ASSERT(i < pack->records.count);
     return (ashlari_pack_record *)pack->records.items + i;
 }
 
 static inline uint64_t ashlari_pack_content_size(const ashlari_pack *pack) {
-    return pack->facts.record_bytes + 2 * (uint64_t)pack->facts.index_size;
+    return pack->info.record_bytes + 2 * (uint64_t)pack->info.index_size;
 }
 
 static inline uint64_t ashlari_pack_size(const ashlari_pack *pack) {
@@ -112,21 +123,21 @@ ashlari_catalog *ashlari_catalog_fork(const ashlari_catalog *base);
 /* The pack that holds `entry`, which is not absent. */
 ashlari_listed_pack *ashlari_catalog_find(const ashlari_catalog *catalog, ashlari_slot entry);
 
-/* Appends an empty pack, which the catalog owns. The calls that follow add to it. After a failure
- * of any of them, the catalog is fit only to be released. */
+/* Appends an empty pack, which the catalog owns. The next three calls add to that pack. If any
+ * of the four fails, the catalog may only be released. */
 ashlar_status ashlari_catalog_add_pack(ashlari_catalog *catalog, uint32_t serial, uint64_t number,
                                        ashlari_pack **out_pack);
 ashlar_status ashlari_catalog_add_record(ashlari_catalog *catalog, const int32_t chunk[3],
                                          uint32_t size, uint64_t hash);
 ashlar_status ashlari_catalog_add_region(ashlari_catalog *catalog, const ashlar_box *chunks,
                                          uint32_t fill);
-/* Marks all that the pack may have held. */
-ashlar_status ashlari_catalog_lose_pack(ashlari_catalog *catalog, const ashlari_pack_facts *facts);
+/* Marks the last pack as lost, and with it every chunk in the bounds of `info`. */
+ashlar_status ashlari_catalog_lose_pack(ashlari_catalog *catalog, const ashlari_pack_info *info);
 
 /* Drops a pack that no entry refers to. */
 void ashlari_catalog_remove_pack(ashlari_catalog *catalog, size_t index);
 
-/* Writes the index record of a complete pack, and notes it in the pack's facts. */
+/* Writes the index record of a complete pack, and sets its size and checksum in `info`. */
 ashlar_status ashlari_index_write(ashlari_pack *pack, ashlari_compressor *compressor,
                                   ashlari_writer *out);
 
@@ -134,23 +145,24 @@ ashlar_status ashlari_index_write(ashlari_pack *pack, ashlari_compressor *compre
 ashlar_status ashlari_index_read(ashlari_catalog *catalog, ashlari_compressor *compressor,
                                  const void *bytes, size_t size, ashlar_error *error);
 
-/* The most that a manifest's file holds: two copies of a state, game bytes and a list of packs. */
+/* The maximum size of a manifest file: two copies of a state, game bytes and a list of packs. */
 enum { ASHLARI_MAX_MANIFEST = 2 * (ASHLARI_MAX_SECTION + (1 << 25)) };
 
 typedef struct ashlari_manifest {
     uint64_t save_count;
     uint64_t next_pack;  /* No pack has had this number, or a higher one. */
-    ashlari_array packs; /* Of ashlari_pack_facts, by rising number. */
+    ashlari_array packs; /* Of ashlari_pack_info, by rising number. */
     ashlari_blob *state;
     ashlari_blob *game_bytes;
-    bool fragile; /* One bad block could cost its file, so the next save rewrites it. */
+    bool needs_repair; /* One bad block could destroy it, so the next save rewrites it. */
 } ashlari_manifest;
 
 /* Writes the manifest's record. */
 ashlar_status ashlari_manifest_write(const ashlari_catalog *catalog, uint64_t next_pack,
                                      ashlari_compressor *compressor, ashlari_writer *out);
 
-/* Reads one, with memory from the compressor's heap. Clear the manifest whatever it returns. */
+/* Reads a manifest record, with memory from the compressor's heap. The caller must clear the
+ * manifest, even after a failure. */
 ashlar_status ashlari_manifest_read(ashlari_compressor *compressor, const void *bytes, size_t size,
                                     ashlari_manifest *out_manifest, ashlar_error *error);
 

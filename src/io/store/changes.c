@@ -1,147 +1,155 @@
-/* Finding what a snapshot knows and the store lacks. */
+/* Finding what a save must write, by diffing the snapshot against the store's base and catalog. */
 #include "base/error.h"
 #include "io/codec/hash.h"
-#include "io/store/pack.h"
+#include "io/store/pack_writer.h"
 
-typedef struct search {
-    ashlari_packer *packer;
+typedef struct save_diff {
+    ashlari_pack_writer *writer;
     const ashlari_grid *source;
     const ashlari_edited *edited; /* NULL to save all that is loaded. */
-    ashlari_tree entries; /* As they were before the pass at hand, which changes the catalog's. */
-    uint32_t fill;        /* Of the region at hand. */
-} search;
+    ashlari_tree entries;         /* The catalog's entries as they were before the current pass. */
+    uint32_t fill;                /* The fill of the region being added. */
+} save_diff;
 
 static ashlar_status add_if_different(void *user, const ashlar_box *chunks, ashlari_slot entry) {
-    const search *found = user;
+    const save_diff *diff = user;
     const uint32_t saved = ashlari_entry_fill(entry);
-    /* Unloading deletes nothing, so unknown space is noted only where nothing is saved. */
-    if (found->fill == ASHLARI_FILL_UNKNOWN ? saved != ASHLARI_FILL_NOTHING : saved == found->fill)
+    /* Unloading must not erase saved chunks, so unknown space is recorded only where nothing is
+     * saved. */
+    if (diff->fill == ASHLARI_FILL_UNKNOWN ? saved != ASHLARI_FILL_NOTHING : saved == diff->fill)
         return ASHLAR_OK;
-    return ashlari_store_note(
-        found->packer->error,
-        ashlari_catalog_add_region(found->packer->catalog, chunks, found->fill));
+    return ashlari_store_report(
+        diff->writer->error, ashlari_catalog_add_region(diff->writer->catalog, chunks, diff->fill));
 }
 
-static ashlar_status add_region(search *found, const ashlar_box *chunks, uint32_t fill) {
-    found->fill = fill;
+static ashlar_status add_region(save_diff *diff, const ashlar_box *chunks, uint32_t fill) {
+    ASHLARI_ASSERT(fill <= ASHLARI_FILL_NOTHING);
+    diff->fill = fill;
     if (ashlari_box_is_single(chunks))
-        return add_if_different(found, chunks, ashlari_tree_get(&found->entries, chunks->min));
-    return ashlari_tree_visit(&found->entries, chunks, add_if_different, found);
+        return add_if_different(diff, chunks, ashlari_tree_get(&diff->entries, chunks->min));
+    return ashlari_tree_visit(&diff->entries, chunks, add_if_different, diff);
 }
 
-static ashlar_status add_chunk(ashlari_packer *packer, const int32_t chunk[3], ashlari_view view) {
+static ashlar_status add_chunk(ashlari_pack_writer *writer, const int32_t chunk[3],
+                               ashlari_view view) {
+    ASHLARI_ASSERT(!ashlari_is_tile(view));
     const uint64_t hash = ashlari_view_hash(view);
-    const ashlari_slot entry = ashlari_tree_get(&packer->catalog->entries, chunk);
+    const ashlari_slot entry = ashlari_tree_get(&writer->catalog->entries, chunk);
     if (hash != 0 && ashlari_entry_is_record(entry)) {
-        const ashlari_pack *pack = ashlari_catalog_find(packer->catalog, entry)->pack;
+        const ashlari_pack *pack = ashlari_catalog_find(writer->catalog, entry)->pack;
         const ashlari_pack_record *saved = ashlari_pack_record_at(pack, ashlari_entry_value(entry));
         if ((uint64_t)ashlari_atomic_load(&saved->hash) == hash) return ASHLAR_OK;
     }
     const void *bytes;
     size_t size;
-    ASHLARI_TRY(ashlari_store_note(
-        packer->error,
-        ashlar_codec_encode_chunk(packer->store->codec, ashlari_view_chunk(view), &bytes, &size)));
-    ashlari_put_bytes(&packer->pending, bytes, size);
-    return ashlari_packer_add_record(packer, chunk, size, hash);
+    ASHLARI_TRY(ashlari_store_report(
+        writer->error,
+        ashlar_codec_encode_chunk(writer->store->codec, ashlari_view_chunk(view), &bytes, &size)));
+    ashlari_put_bytes(&writer->pending, bytes, size);
+    return ashlari_pack_writer_add_record(writer, chunk, size, hash);
 }
 
 static ashlar_status add_if_known(void *user, const ashlar_box *chunks, ashlari_view view) {
-    search *found = user;
+    save_diff *diff = user;
     if (view == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
-    ashlari_packer *packer = found->packer;
-    ASHLARI_TRY(ashlari_store_note(
-        packer->error, ashlari_chunk_set_add(&packer->saved, packer->store->heap, chunks)));
-    if (!ashlari_is_tile(view)) return add_chunk(packer, chunks->min, view);
+    ashlari_pack_writer *writer = diff->writer;
+    ASHLARI_TRY(ashlari_store_report(
+        writer->error, ashlari_chunk_set_add(&writer->saved, writer->store->heap, chunks)));
+    if (!ashlari_is_tile(view)) return add_chunk(writer, chunks->min, view);
     return add_region(
-        found, chunks,
-        ashlari_id_to_save(packer->store->codec->numbering, ashlari_view_material(view, 0)));
+        diff, chunks,
+        ashlari_id_to_save(writer->store->codec->id_map, ashlari_view_material(view, 0)));
 }
 
-/* What was unloaded or generated inside a background must be asked for again after opening. */
-static ashlar_status note_if_covered(void *found, const ashlar_box *chunks,
-                                     ashlari_slot background) {
+/* A chunk that was unloaded or generated inside a background is recorded as unknown. Otherwise
+ * the background would replace it after reopening, and it would not be requested again. */
+static ashlar_status add_unknown_if_covered(void *diff, const ashlar_box *chunks,
+                                            ashlari_slot background) {
     return background == ASHLARI_UNKNOWN_TILE ? ASHLAR_OK
-                                              : add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
+                                              : add_region(diff, chunks, ASHLARI_FILL_UNKNOWN);
 }
 
-static ashlar_status note_unknown(search *found, const ashlar_box *chunks) {
-    return ashlari_backgrounds_visit(&found->source->backgrounds, chunks, note_if_covered, found);
+static ashlar_status add_unknown(save_diff *diff, const ashlar_box *chunks) {
+    return ashlari_backgrounds_visit(&diff->source->backgrounds, chunks, add_unknown_if_covered,
+                                     diff);
 }
 
 static ashlar_status add_slot(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    search *found = user;
+    save_diff *diff = user;
     if (slot == ASHLARI_ABSENT) return ASHLAR_OK;
-    if (slot == ASHLARI_UNKNOWN_TILE) return add_region(found, chunks, ASHLARI_FILL_UNKNOWN);
-    return found->edited ? note_unknown(found, chunks) : add_if_known(found, chunks, slot);
+    if (slot == ASHLARI_UNKNOWN_TILE) return add_region(diff, chunks, ASHLARI_FILL_UNKNOWN);
+    return diff->edited ? add_unknown(diff, chunks) : add_if_known(diff, chunks, slot);
 }
 
-static ashlar_status add_change(void *found, const ashlar_box *chunks, ashlari_slot before,
+static ashlar_status add_change(void *diff, const ashlar_box *chunks, ashlari_slot before,
                                 ashlari_slot after) {
     (void)before;
-    return add_slot(found, chunks, after);
+    return add_slot(diff, chunks, after);
 }
 
-/* The store has an evicted chunk already, unless the world has it from another save. */
-static ashlar_status add_eviction(void *found, const ashlar_box *chunks, ashlari_slot before,
+/* An evicted chunk is normally in the store already. If it was saved elsewhere, it is recorded
+ * as unknown. */
+static ashlar_status add_eviction(void *diff, const ashlar_box *chunks, ashlari_slot before,
                                   ashlari_slot after) {
     (void)before;
-    return after == ASHLARI_MEMBER ? note_unknown(found, chunks) : ASHLAR_OK;
+    return after == ASHLARI_MEMBER ? add_unknown(diff, chunks) : ASHLAR_OK;
 }
 
-static ashlar_status erase_unless_evicted(void *found, const ashlar_box *chunks,
+static ashlar_status erase_unless_evicted(void *diff, const ashlar_box *chunks,
                                           ashlari_slot evicted) {
-    return evicted == ASHLARI_MEMBER ? ASHLAR_OK : add_region(found, chunks, ASHLARI_FILL_NOTHING);
+    return evicted == ASHLARI_MEMBER ? ASHLAR_OK : add_region(diff, chunks, ASHLARI_FILL_NOTHING);
 }
 
 static ashlar_status erase(void *user, const ashlar_box *chunks, ashlari_slot before,
                            ashlari_slot after) {
     (void)before;
     (void)after;
-    const search *found = user;
-    return ashlari_chunk_set_visit(&found->source->evicted, chunks, erase_unless_evicted, user);
+    const save_diff *diff = user;
+    return ashlari_chunk_set_visit(&diff->source->evicted, chunks, erase_unless_evicted, user);
 }
 
-/* A deleted chunk may have been made again just as it was, which the base would not show. */
+/* A deleted chunk may have been recreated with the same content, which the diff against the base
+ * would miss. */
 static ashlar_status add_again(void *user, const ashlar_box *chunks, ashlari_slot before,
                                ashlari_slot after) {
     (void)before;
     (void)after;
-    const search *found = user;
-    return ashlari_tree_visit(&found->source->tree, chunks, add_slot, user);
+    const save_diff *diff = user;
+    return ashlari_tree_visit(&diff->source->tree, chunks, add_slot, user);
 }
 
 /* Lets the next pass see what the passes so far have added. */
-static void catch_up(search *found) {
-    ashlari_tree_clear(&found->entries);
-    found->entries = ashlari_tree_copy(&found->packer->catalog->entries);
+static void refresh_entries(save_diff *diff) {
+    ashlari_tree_clear(&diff->entries);
+    diff->entries = ashlari_tree_copy(&diff->writer->catalog->entries);
 }
 
-static ashlar_status add_all(search *found, const ashlari_tree *deleted) {
-    const ashlar_store *store = found->packer->store;
-    const ashlari_edited *edited = found->edited;
-    catch_up(found);
-    ASHLARI_TRY(ashlari_tree_diff(&store->deleted, deleted, erase, found));
-    catch_up(found);
+static ashlar_status add_all(save_diff *diff, const ashlari_tree *deleted) {
+    const ashlar_store *store = diff->writer->store;
+    const ashlari_edited *edited = diff->edited;
+    refresh_entries(diff);
+    ASHLARI_TRY(ashlari_tree_diff(&store->deleted, deleted, erase, diff));
+    refresh_entries(diff);
     for (size_t i = 0; edited && i < edited->chunks.count; i++) {
         const ashlar_box chunk = ashlari_box_at((const int32_t *)edited->chunks.items + 3 * i);
-        ASHLARI_TRY(add_if_known(found, &chunk, ashlari_grid_view(found->source, chunk.min)));
+        ASHLARI_TRY(add_if_known(diff, &chunk, ashlari_grid_view(diff->source, chunk.min)));
     }
-    if (edited) catch_up(found);
-    /* Streaming by itself loads only what is unknown, so it adds nothing to note. */
+    if (edited) refresh_entries(diff);
+    /* Streaming loads only chunks that were unknown, so without unloads there is no new unknown
+     * space to record. */
     if (!edited || edited->has_unloads)
-        ASHLARI_TRY(ashlari_tree_diff(&store->base.tree, &found->source->tree, add_change, found));
-    catch_up(found);
-    ASHLARI_TRY(ashlari_tree_diff(&store->deleted, deleted, add_again, found));
-    return ashlari_chunk_set_diff(&store->base.evicted, &found->source->evicted, add_eviction,
-                                  found);
+        ASHLARI_TRY(ashlari_tree_diff(&store->base.tree, &diff->source->tree, add_change, diff));
+    refresh_entries(diff);
+    ASHLARI_TRY(ashlari_tree_diff(&store->deleted, deleted, add_again, diff));
+    return ashlari_chunk_set_diff(&store->base.evicted, &diff->source->evicted, add_eviction, diff);
 }
 
-ashlar_status ashlari_packer_add_changes(ashlari_packer *packer, const ashlari_grid *source,
-                                         const ashlari_tree *deleted,
-                                         const ashlari_edited *edited) {
-    search found = {.packer = packer, .source = source, .edited = edited};
-    const ashlar_status status = add_all(&found, deleted);
-    ashlari_tree_clear(&found.entries);
+ashlar_status ashlari_pack_writer_add_changes(ashlari_pack_writer *writer,
+                                              const ashlari_grid *source,
+                                              const ashlari_tree *deleted,
+                                              const ashlari_edited *edited) {
+    save_diff diff = {.writer = writer, .source = source, .edited = edited};
+    const ashlar_status status = add_all(&diff, deleted);
+    ashlari_tree_clear(&diff.entries);
     return status;
 }

@@ -1,3 +1,4 @@
+/* The folder interface on POSIX systems. */
 /* NOLINTBEGIN(*-reserved-*): the C library asks for these names. */
 #undef _GNU_SOURCE /* Its strerror_r() is another function. */
 #define _DEFAULT_SOURCE
@@ -22,12 +23,13 @@
 
 enum { MAX_TRANSFER = 1 << 30 };
 
-/* Names are taken from the open folder, so it may be moved and the working one may change. */
+/* Files are opened relative to the folder's descriptor, so moving the folder or changing the
+ * working directory does no harm. */
 typedef struct posix_folder {
     ashlari_folder folder;
     ashlari_heap *heap;
     int directory;
-    pid_t process; /* That opened the folder. In a forked child it is another. */
+    pid_t process; /* The process that opened the folder, to detect a fork. */
     /* One of these two holds the lock, if it has been taken. */
     int lock;
     void *lock_mapping;
@@ -37,7 +39,7 @@ static int directory_of(const ashlari_folder *folder) {
     return ((const posix_folder *)folder)->directory;
 }
 
-static ashlar_status explain(int code, ashlar_error *error) {
+static ashlar_status report_os_error(int code, ashlar_error *error) {
     char reason[128] = "";
     (void)strerror_r(code, reason, sizeof reason);
     ashlar_status status = ASHLAR_ERROR_IO;
@@ -48,14 +50,14 @@ static ashlar_status explain(int code, ashlar_error *error) {
 }
 
 static ashlar_status check(int result, ashlar_error *error) {
-    return result < 0 ? explain(errno, error) : ASHLAR_OK;
+    return result < 0 ? report_os_error(errno, error) : ASHLAR_OK;
 }
 
-/* Of a file that is open, and so is not missing whatever the system says. File systems that keep
- * checksums report a wrong one as EIO or EBADMSG. */
-static ashlar_status explain_read(int code, ashlar_error *error) {
-    if (code != EIO && code != EBADMSG && code != ENOENT) return explain(code, error);
-    (void)explain(code, error);
+/* Translates the error of a read. The file is open, so it is never reported as missing. File
+ * systems that keep checksums report a wrong one as EIO or EBADMSG. */
+static ashlar_status report_read_error(int code, ashlar_error *error) {
+    if (code != EIO && code != EBADMSG && code != ENOENT) return report_os_error(code, error);
+    (void)report_os_error(code, error);
     const ashlar_status status = code == ENOENT ? ASHLAR_ERROR_IO : ASHLARI_ERROR_BAD_BLOCK;
     if (error) error->status = status;
     return status;
@@ -77,14 +79,15 @@ static int open_in(int directory, const char *name, int flags) {
 /* Unlike a record lock, flock() also keeps out a second store of the same process. */
 static ashlar_status take_lock(posix_folder *own, const char *name, ashlar_error *error) {
     const int file = open_in(own->directory, name, O_RDWR | O_CREAT);
-    if (file < 0) return explain(errno, error);
+    if (file < 0) return report_os_error(errno, error);
     if (flock(file, LOCK_EX | LOCK_NB) == 0) {
         own->lock = file;
         return ASHLAR_OK;
     }
     const int code = errno;
     (void)close(file);
-    return code == EWOULDBLOCK ? ashlari_report(error, ASHLAR_ERROR_BUSY) : explain(code, error);
+    return code == EWOULDBLOCK ? ashlari_report(error, ASHLAR_ERROR_BUSY)
+                               : report_os_error(code, error);
 }
 
 /* A forked child inherits the lock's descriptor, and would keep the lock if the writer died. On
@@ -111,8 +114,8 @@ static ashlar_status lock_folder(ashlari_folder *folder, const char *name, ashla
     return status == ASHLAR_ERROR_BUSY ? ASHLAR_OK : status;
 }
 
-/* Closing alone would leave the lock to a child's descriptor. Unlocking acts on all copies of it,
- * so a child must not. */
+/* Closing is not enough, since a forked child's copy of the descriptor would keep the lock.
+ * Unlocking affects all copies, so only the parent may do it. */
 static void release_lock(const posix_folder *own) {
     if (own->process == getpid()) {
         if (own->lock >= 0) (void)flock(own->lock, LOCK_UN);
@@ -124,16 +127,16 @@ static void release_lock(const posix_folder *own) {
 static ashlar_status open_file(ashlari_folder *folder, const char *name, ashlari_file *out_file,
                                uint64_t *out_size, ashlar_error *error) {
     const int file = open_in(directory_of(folder), name, O_RDONLY);
-    if (file < 0) return explain(errno, error);
-    struct stat facts;
-    if (fstat(file, &facts) < 0) {
+    if (file < 0) return report_os_error(errno, error);
+    struct stat info;
+    if (fstat(file, &info) < 0) {
         const int code = errno;
         (void)close(file);
-        return explain(code == ENOENT ? ESTALE : code,
-                       error); /* It opened, so it is not missing. */
+        /* It has just been opened, so it must not be reported as missing. */
+        return report_os_error(code == ENOENT ? ESTALE : code, error);
     }
     *out_file = file;
-    *out_size = (uint64_t)facts.st_size;
+    *out_size = (uint64_t)info.st_size;
     return ASHLAR_OK;
 }
 
@@ -153,7 +156,7 @@ static ashlar_status read_file(ashlari_folder *folder, ashlari_file file, uint64
         const ssize_t got =
             pread((int)file, (char *)out_bytes + done, part, (off_t)(offset + done));
         if (got == 0) return ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "the file is cut short");
-        if (got < 0 && errno != EINTR) return explain_read(errno, error);
+        if (got < 0 && errno != EINTR) return report_read_error(errno, error);
         if (got > 0) done += (size_t)got;
     }
     return ASHLAR_OK;
@@ -165,8 +168,8 @@ static ashlar_status append_to_file(ashlari_folder *folder, ashlari_file file, c
     for (size_t done = 0; done < size;) {
         const size_t part = size - done < MAX_TRANSFER ? size - done : MAX_TRANSFER;
         const ssize_t put = write((int)file, (const char *)bytes + done, part);
-        if (put == 0) return explain(ENOSPC, error);
-        if (put < 0 && errno != EINTR) return explain(errno, error);
+        if (put == 0) return report_os_error(ENOSPC, error);
+        if (put < 0 && errno != EINTR) return report_os_error(errno, error);
         if (put > 0) done += (size_t)put;
     }
     return ASHLAR_OK;
@@ -207,7 +210,8 @@ static ashlar_status remove_file(ashlari_folder *folder, const char *name, ashla
 
 /* EINVAL is from a file system that has no such operation on folders. */
 static ashlar_status sync_names(ashlari_folder *folder, ashlar_error *error) {
-    return flush(directory_of(folder)) == 0 || errno == EINVAL ? ASHLAR_OK : explain(errno, error);
+    return flush(directory_of(folder)) == 0 || errno == EINVAL ? ASHLAR_OK
+                                                               : report_os_error(errno, error);
 }
 
 static ashlar_status list_files(ashlari_folder *folder, ashlari_name_visitor *visitor, void *user,
@@ -228,7 +232,7 @@ static ashlar_status list_files(ashlari_folder *folder, ashlari_name_visitor *vi
     } else if (directory >= 0) {
         (void)close(directory);
     }
-    return code ? explain(code, error) : ASHLAR_OK;
+    return code ? report_os_error(code, error) : ASHLAR_OK;
 }
 
 static void release_folder(ashlari_folder *folder) {
@@ -258,14 +262,14 @@ static ashlar_status sync_parent(int directory, ashlar_error *error) {
     const int code = parent >= 0 && flush(parent) == 0 ? 0 : errno;
     if (parent >= 0) (void)close(parent);
     const bool failed = code == EMFILE || code == ENFILE || code == ENOMEM || code == EIO;
-    return failed ? explain(code, error) : ASHLAR_OK;
+    return failed ? report_os_error(code, error) : ASHLAR_OK;
 }
 
 ashlar_status ashlari_folder_open(ashlari_heap *heap, const char *path, bool create,
                                   ashlari_folder **out_folder, ashlar_error *error) {
-    if (create && mkdir(path, 0777) < 0 && errno != EEXIST) return explain(errno, error);
+    if (create && mkdir(path, 0777) < 0 && errno != EEXIST) return report_os_error(errno, error);
     const int directory = open_in(AT_FDCWD, path, O_RDONLY | O_DIRECTORY);
-    if (directory < 0) return explain(errno, error);
+    if (directory < 0) return report_os_error(errno, error);
     posix_folder *own = ashlari_allocate(heap, sizeof *own);
     if (!own) {
         (void)close(directory);

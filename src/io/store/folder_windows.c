@@ -1,3 +1,4 @@
+/* The folder interface on Windows. */
 #include "io/store/folder.h"
 
 #ifdef _WIN32
@@ -20,7 +21,8 @@ enum {
     OVER_QUOTA = 1295     /* ERROR_DISK_QUOTA_EXCEEDED */
 };
 
-/* Only reads run beside other calls, and they need no name, so two paths are enough. */
+/* Only reads run concurrently with other calls, and they need no path. So two path buffers, as a
+ * rename needs, are enough. */
 typedef struct windows_folder {
     ashlari_folder folder;
     ashlari_heap *heap;
@@ -45,7 +47,7 @@ static const wchar_t *path_of(ashlari_folder *folder, size_t which, const char *
     return path;
 }
 
-static ashlar_status explain(DWORD code, ashlar_error *error) {
+static ashlar_status report_os_error(DWORD code, ashlar_error *error) {
     if (code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND)
         return ashlari_report(error, ASHLAR_ERROR_NOT_FOUND);
     if (code == ERROR_DISK_FULL || code == ERROR_HANDLE_DISK_FULL || code == OVER_QUOTA)
@@ -60,17 +62,17 @@ static ashlar_status explain(DWORD code, ashlar_error *error) {
 }
 
 static ashlar_status check(BOOL succeeded, ashlar_error *error) {
-    return succeeded ? ASHLAR_OK : explain(GetLastError(), error);
+    return succeeded ? ASHLAR_OK : report_os_error(GetLastError(), error);
 }
 
-/* Of a file that is open, and so is not missing whatever the system says. */
-static ashlar_status explain_read(DWORD code, ashlar_error *error) {
+/* Translates the error of a read. The file is open, so it is never reported as missing. */
+static ashlar_status report_read_error(DWORD code, ashlar_error *error) {
     const bool is_bad_block = code == ERROR_CRC || code == ERROR_SECTOR_NOT_FOUND ||
                               code == ERROR_READ_FAULT || code == ERROR_IO_DEVICE ||
                               code == ERROR_FILE_CORRUPT || code == WRONG_CHECKSUM ||
                               code == HARDWARE_FAULT;
     if (!is_bad_block && code != ERROR_FILE_NOT_FOUND && code != ERROR_PATH_NOT_FOUND)
-        return explain(code, error);
+        return report_os_error(code, error);
     return ashlari_fail(error, is_bad_block ? ASHLARI_ERROR_BAD_BLOCK : ASHLAR_ERROR_IO,
                         "Windows error %lu", (unsigned long)code);
 }
@@ -87,7 +89,7 @@ static ashlar_status lock_folder(ashlari_folder *folder, const char *name, ashla
     if (own->lock != INVALID_HANDLE_VALUE) return ASHLAR_OK;
     const DWORD code = GetLastError();
     return code == ERROR_SHARING_VIOLATION ? ashlari_report(error, ASHLAR_ERROR_BUSY)
-                                           : explain(code, error);
+                                           : report_os_error(code, error);
 }
 
 static ashlar_status open_file(ashlari_folder *folder, const char *name, ashlari_file *out_file,
@@ -96,7 +98,7 @@ static ashlar_status open_file(ashlari_folder *folder, const char *name, ashlari
     if (file == INVALID_HANDLE_VALUE) {
         const DWORD code = GetLastError();
         /* The file is not known to be missing if its folder has moved or its drive is gone. */
-        if (code != ERROR_PATH_NOT_FOUND) return explain(code, error);
+        if (code != ERROR_PATH_NOT_FOUND) return report_os_error(code, error);
         return ashlari_fail(error, ASHLAR_ERROR_IO, "the folder cannot be reached");
     }
     LARGE_INTEGER size;
@@ -131,8 +133,8 @@ static ashlar_status read_file(ashlari_folder *folder, ashlari_file file, uint64
         DWORD got = 0;
         if (!ReadFile(handle_of(file), (char *)out_bytes + done, part_of(size - done), &got,
                       &place))
-            return explain_read(GetLastError(), error);
-        if (got == 0) return explain(ERROR_HANDLE_EOF, error);
+            return report_read_error(GetLastError(), error);
+        if (got == 0) return report_os_error(ERROR_HANDLE_EOF, error);
         done += got;
     }
     return ASHLAR_OK;
@@ -146,7 +148,7 @@ static ashlar_status append_to_file(ashlari_folder *folder, ashlari_file file, c
         ASHLARI_TRY(check(WriteFile(handle_of(file), (const char *)bytes + done,
                                     part_of(size - done), &put, NULL),
                           error));
-        if (put == 0) return explain(ERROR_DISK_FULL, error);
+        if (put == 0) return report_os_error(ERROR_DISK_FULL, error);
         done += put;
     }
     return ASHLAR_OK;
@@ -162,7 +164,8 @@ static void close_file(ashlari_folder *folder, ashlari_file file) {
     CloseHandle(handle_of(file));
 }
 
-/* A reader or a virus scanner that has either file open holds this up for a moment. */
+/* Retries, since a reader or a virus scanner that has either file open blocks the rename
+ * briefly. */
 static ashlar_status rename_file(ashlari_folder *folder, const char *from, const char *to,
                                  ashlar_error *error) {
     for (int tries = 1;; tries++) {
@@ -172,7 +175,7 @@ static ashlar_status rename_file(ashlari_folder *folder, const char *from, const
         const DWORD code = GetLastError();
         if (tries == RENAME_TRIES ||
             (code != ERROR_ACCESS_DENIED && code != ERROR_SHARING_VIOLATION))
-            return explain(code, error);
+            return report_os_error(code, error);
         Sleep(10);
     }
 }
@@ -213,7 +216,7 @@ static ashlar_status list_files(ashlari_folder *folder, ashlari_name_visitor *vi
     } while (FindNextFileW(listing, &entry));
     const DWORD code = GetLastError();
     FindClose(listing);
-    return code == ERROR_NO_MORE_FILES ? ASHLAR_OK : explain(code, error);
+    return code == ERROR_NO_MORE_FILES ? ASHLAR_OK : report_os_error(code, error);
 }
 
 static void release_folder(ashlari_folder *folder) {
@@ -248,7 +251,7 @@ static ashlar_status resolve(const char *path, path_buffers *buffers, const wcha
     wchar_t *full = buffers->full + PREFIX_ROOM;
     const DWORD length = GetFullPathNameW(buffers->given, PATH_ROOM, full, NULL);
     if (length == 0 || length >= PATH_ROOM)
-        return explain(length ? ERROR_FILENAME_EXCED_RANGE : GetLastError(), error);
+        return report_os_error(length ? ERROR_FILENAME_EXCED_RANGE : GetLastError(), error);
     if (full[length - 1] != L'\\') memcpy(full + length, L"\\", sizeof L"\\");
     *out_path = full;
     if (full[0] != L'\\') {
@@ -264,7 +267,7 @@ static ashlar_status open_resolved(ashlari_heap *heap, const wchar_t *path, bool
     const DWORD refusal = create && !CreateDirectoryW(path, NULL) ? GetLastError() : 0;
     const DWORD attributes = GetFileAttributesW(path);
     if (attributes == INVALID_FILE_ATTRIBUTES)
-        return explain(refusal ? refusal : GetLastError(), error);
+        return report_os_error(refusal ? refusal : GetLastError(), error);
     if (!(attributes & FILE_ATTRIBUTE_DIRECTORY))
         return ashlari_fail(error, ASHLAR_ERROR_IO, "it is not a folder");
     const size_t length = wcslen(path);

@@ -1,4 +1,5 @@
-/* The manifest's record, which says what a store holds. */
+/* Encoding and decoding the manifest record, which lists the packs of a save and holds its
+ * state. */
 #include "base/error.h"
 #include "io/store/catalog.h"
 
@@ -7,29 +8,32 @@
 enum { COUNTERS, PACKS, STATE, GAME_BYTES, SECTION_COUNT };
 enum { MAX_PACKS_SECTION = 64 * ASHLARI_MAX_PACKS };
 
-/* Low enough that counting on, and adding sizes up, cannot overflow. */
+/* Low enough that incrementing counters and summing sizes cannot overflow. */
 #define MAX_COUNT ((uint64_t)1 << 62)
 #define MAX_PACK_BYTES ((uint64_t)1 << 46)
 
 static const ashlari_format MANIFEST_FORMAT = {'M', 1, SECTION_COUNT, "manifest"};
 
-static void put_facts(ashlari_writer *out, const ashlari_pack_facts *facts) {
-    ashlari_put_varint(out, facts->number);
-    ashlari_put_varint(out, facts->record_bytes);
-    ashlari_put_varint(out, facts->index_size);
-    ashlari_put_bytes(out, &facts->index_checksum, sizeof facts->index_checksum);
-    ashlari_put_box(out, &facts->chunks);
+static void put_pack_info(ashlari_writer *out, const ashlari_pack_info *info) {
+    ashlari_put_varint(out, info->number);
+    ashlari_put_varint(out, info->record_bytes);
+    ashlari_put_varint(out, info->index_size);
+    ashlari_put_bytes(out, &info->index_checksum, sizeof info->index_checksum);
+    ashlari_put_box(out, &info->chunks);
 }
 
 ashlar_status ashlari_manifest_write(const ashlari_catalog *catalog, uint64_t next_pack,
                                      ashlari_compressor *compressor, ashlari_writer *out) {
+    ASHLARI_ASSERT(catalog->state || catalog->packs.count == 0);
     ashlari_writer content = ashlari_writer_make(out->bytes.heap);
     ashlari_record_begin(out, &MANIFEST_FORMAT);
     ashlari_put_varint(&content, catalog->save_count);
     ashlari_put_varint(&content, next_pack);
     ashlari_put_written_section(out, NULL, COUNTERS, &content);
-    for (size_t i = 0; i < catalog->packs.count; i++)
-        put_facts(&content, &ashlari_catalog_pack(catalog, i)->pack->facts);
+    for (size_t i = 0; i < catalog->packs.count; i++) {
+        ASHLARI_ASSERT(ashlari_catalog_pack(catalog, i)->pack->info.number < next_pack);
+        put_pack_info(&content, &ashlari_catalog_pack(catalog, i)->pack->info);
+    }
     ashlari_put_written_section(out, NULL, PACKS, &content);
     ashlari_writer_clear(&content);
     const ashlari_blob *state = catalog->state;
@@ -40,18 +44,18 @@ ashlar_status ashlari_manifest_write(const ashlari_catalog *catalog, uint64_t ne
 }
 
 static ashlar_status take_packs(ashlari_reader *in, ashlari_manifest *manifest) {
-    for (uint64_t least = 0; in->left > 0;) {
-        ashlari_pack_facts facts;
-        facts.number = ashlari_take_varint(in, MAX_COUNT);
-        facts.record_bytes = ashlari_take_varint(in, MAX_PACK_BYTES);
-        facts.index_size = (uint32_t)ashlari_take_varint(in, 3 * (uint64_t)ASHLARI_MAX_SECTION);
-        ashlari_take_bytes(in, &facts.index_checksum, sizeof facts.index_checksum);
-        facts.chunks = ashlari_take_box(in, ASHLAR_CHUNK_LIMIT);
-        if (facts.number < least || facts.number >= manifest->next_pack ||
+    for (uint64_t min_number = 0; in->left > 0;) {
+        ashlari_pack_info info;
+        info.number = ashlari_take_varint(in, MAX_COUNT);
+        info.record_bytes = ashlari_take_varint(in, MAX_PACK_BYTES);
+        info.index_size = (uint32_t)ashlari_take_varint(in, 3 * (uint64_t)ASHLARI_MAX_SECTION);
+        ashlari_take_bytes(in, &info.index_checksum, sizeof info.index_checksum);
+        info.chunks = ashlari_take_box(in, ASHLAR_CHUNK_LIMIT);
+        if (info.number < min_number || info.number >= manifest->next_pack ||
             manifest->packs.count == ASHLARI_MAX_PACKS)
             return ASHLAR_ERROR_CORRUPT;
-        least = facts.number + 1;
-        ASHLARI_TRY(ashlari_array_push(&manifest->packs, &facts));
+        min_number = info.number + 1;
+        ASHLARI_TRY(ashlari_array_push(&manifest->packs, &info));
     }
     return ASHLAR_OK;
 }
@@ -81,7 +85,7 @@ ashlar_status ashlari_manifest_read(ashlari_compressor *compressor, const void *
     static const size_t LIMITS[SECTION_COUNT] = {32, MAX_PACKS_SECTION, ASHLARI_MAX_SECTION,
                                                  ASHLAR_MAX_GAME_BYTES};
     *out_manifest = (ashlari_manifest){
-        .packs = ashlari_array_make(compressor->heap, sizeof(ashlari_pack_facts))};
+        .packs = ashlari_array_make(compressor->heap, sizeof(ashlari_pack_info))};
     ashlari_section sections[SECTION_COUNT];
     ASHLARI_TRY(ashlari_record_split(&MANIFEST_FORMAT, bytes, size, sections, error));
     ashlari_writer scratch = ashlari_writer_make(compressor->heap);

@@ -1,31 +1,35 @@
 /* Opening a store in a folder: the lock, the manifest, and the indexes of the packs. */
+#include "io/store/open.h"
+
 #include "base/error.h"
-#include "io/store/store.h"
+#include "io/store/files.h"
+#include "io/store/load.h"
+#include "io/store/save.h"
 #include "world/edit/saved.h"
 #include "world/edit/transaction.h"
 #include "world/state/world.h"
 #include "world/stream/resident.h"
 
-/* How often a reader starts again because a writer reclaimed a pack under it. */
+/* How many times a reader retries because a writer has compacted away a pack that it needed. */
 enum { MAX_RESTARTS = 64 };
 
 static ashlar_status read_pack(ashlar_store *store, ashlari_catalog *catalog,
-                               const ashlari_pack_facts *facts, ashlari_writer *index,
+                               const ashlari_pack_info *info, ashlari_writer *index,
                                ashlar_error *error) {
     ashlari_pack *pack = NULL;
-    ASHLARI_TRY(ashlari_store_note(
-        error, ashlari_catalog_add_pack(catalog, ++store->last_serial, facts->number, &pack)));
-    const ashlar_status status = ashlari_pack_open(pack, store->folder, facts, index, error);
+    ASHLARI_TRY(ashlari_store_report(
+        error, ashlari_catalog_add_pack(catalog, ++store->last_serial, info->number, &pack)));
+    const ashlar_status status = ashlari_pack_open(pack, store->folder, info, index, error);
     if (status != ASHLAR_OK) {
         if (!ashlari_is_damage(status) || !(store->flags & ASHLAR_STORE_SKIP_DAMAGED))
             return status;
-        return ashlari_store_note(error, ashlari_catalog_lose_pack(catalog, facts));
+        return ashlari_store_report(error, ashlari_catalog_lose_pack(catalog, info));
     }
     ASHLARI_TRY(ashlari_index_read(catalog, &store->codec->compressor, index->bytes.items,
-                                   facts->index_size, error));
-    if (pack->facts.record_bytes != facts->record_bytes)
+                                   info->index_size, error));
+    if (pack->info.record_bytes != info->record_bytes)
         return ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "its index contradicts the manifest");
-    pack->facts = *facts;
+    pack->info = *info;
     return ASHLAR_OK;
 }
 
@@ -34,23 +38,23 @@ static ashlar_status read_packs(ashlar_store *store, ashlari_catalog *catalog,
     ashlari_writer index = ashlari_writer_make(store->heap);
     ashlar_status status = ASHLAR_OK;
     for (size_t i = 0; i < manifest->packs.count && status == ASHLAR_OK; i++) {
-        const ashlari_pack_facts *facts = (const ashlari_pack_facts *)manifest->packs.items + i;
-        const ashlari_file_name name = ashlari_pack_name(facts->number);
-        status = read_pack(store, catalog, facts, &index, error);
-        (void)ashlari_store_explain(error, status, "%s", name.text);
+        const ashlari_pack_info *info = (const ashlari_pack_info *)manifest->packs.items + i;
+        const ashlari_file_name name = ashlari_pack_name(info->number);
+        status = read_pack(store, catalog, info, &index, error);
+        (void)ashlari_store_add_context(error, status, "%s", name.text);
     }
     ashlari_writer_clear(&index);
     return status;
 }
 
 /* Makes the store's catalog from a manifest, or an empty one for a world that is to be replaced. */
-static ashlar_status adopt(ashlar_store *store, const ashlari_manifest *manifest,
-                           ashlar_error *error) {
+static ashlar_status build_catalog(ashlar_store *store, const ashlari_manifest *manifest,
+                                   ashlar_error *error) {
     ashlari_catalog *catalog = ashlari_catalog_create(store->heap);
-    if (!catalog) return ashlari_store_lack_memory(error);
+    if (!catalog) return ashlari_store_out_of_memory(error);
     ashlari_store_publish(store, catalog);
     store->next_pack = manifest->next_pack;
-    store->may_differ = manifest->fragile;
+    store->manifest_dirty = manifest->needs_repair;
     if (store->flags & ASHLAR_STORE_REPLACE) return ASHLAR_OK;
     catalog->save_count = manifest->save_count;
     catalog->state = manifest->state;
@@ -60,7 +64,7 @@ static ashlar_status adopt(ashlar_store *store, const ashlari_manifest *manifest
     return read_packs(store, catalog, manifest, error);
 }
 
-/* Reads the manifest, which is empty if the folder has none and need not. */
+/* Reads the manifest. If there is none and the flags allow that, it gives an empty one. */
 static ashlar_status find_manifest(const ashlar_store *store, ashlari_manifest *out_manifest,
                                    bool *out_exists, ashlar_error *error) {
     const ashlar_status status =
@@ -79,8 +83,10 @@ static bool has_lost_packs(const ashlari_catalog *catalog) {
     return false;
 }
 
-/* With no lock, a pack that is missing is damage only if the manifest has stayed the same. */
+/* A reader takes no lock, so a writer may remove a pack meanwhile. A missing pack counts as
+ * damage only if the manifest is unchanged on the next try. */
 static ashlar_status open_to_read(ashlar_store *store, ashlar_error *error) {
+    ASHLARI_ASSERT(store->flags & ASHLAR_STORE_READ_ONLY);
     uint64_t tried = UINT64_MAX;
     for (int restart = 0; restart < MAX_RESTARTS; restart++) {
         ashlari_manifest manifest;
@@ -88,7 +94,7 @@ static ashlar_status open_to_read(ashlar_store *store, ashlar_error *error) {
         ashlar_status status = find_manifest(store, &manifest, &exists, error);
         const bool is_settled = status != ASHLAR_OK || manifest.next_pack == tried;
         tried = manifest.next_pack;
-        if (status == ASHLAR_OK) status = adopt(store, &manifest, error);
+        if (status == ASHLAR_OK) status = build_catalog(store, &manifest, error);
         ashlari_manifest_clear(&manifest);
         if (is_settled || status == ASHLAR_ERROR_MEMORY) return status;
         if (status == ASHLAR_OK && !has_lost_packs(store->catalog)) return status;
@@ -98,18 +104,19 @@ static ashlar_status open_to_read(ashlar_store *store, ashlar_error *error) {
 
 static ashlar_status take_lock(const ashlar_store *store, ashlar_error *error) {
     if (store->flags & ASHLAR_STORE_MUST_EXIST) {
-        /* A folder that is no store is not to get a lock file. */
+        /* Look for a manifest first, to leave no lock file in a folder that is not a store. */
         ashlari_manifest manifest;
         bool exists;
         const ashlar_status status = find_manifest(store, &manifest, &exists, error);
         ashlari_manifest_clear(&manifest);
         ASHLARI_TRY(status);
     }
-    return ashlari_store_explain(error, store->folder->calls->lock(store->folder, "lock", error),
-                                 "cannot lock the world");
+    return ashlari_store_add_context(
+        error, store->folder->calls->lock(store->folder, "lock", error), "cannot lock the world");
 }
 
 static ashlar_status open_to_write(ashlar_store *store, bool may_load, ashlar_error *error) {
+    ASHLARI_ASSERT(!(store->flags & ASHLAR_STORE_READ_ONLY));
     ASHLARI_TRY(take_lock(store, error));
     ashlari_manifest manifest;
     bool exists;
@@ -119,31 +126,33 @@ static ashlar_status open_to_write(ashlar_store *store, bool may_load, ashlar_er
         status = ashlari_fail(error, ASHLAR_ERROR_STATE,
                               "there is a saved world already; ASHLAR_STORE_REPLACE replaces it");
     }
-    if (status == ASHLAR_OK) status = adopt(store, &manifest, error);
+    if (status == ASHLAR_OK) status = build_catalog(store, &manifest, error);
     ashlari_manifest_clear(&manifest);
     ASHLARI_TRY(status);
     if (exists) {
         /* The last writer may have ended between its rename and making that durable. */
-        return ashlari_store_explain(error, store->folder->calls->sync_names(store->folder, error),
-                                     "cannot sync the folder");
+        return ashlari_store_add_context(error,
+                                         store->folder->calls->sync_names(store->folder, error),
+                                         "cannot sync the folder");
     }
     ASHLARI_TRY(ashlari_store_stage_manifest(store, (ashlari_catalog *)store->catalog, error));
     return ashlari_store_commit_manifest(store, error);
 }
 
-/* What the world has saved elsewhere must be saved here too, before it may be evicted. */
+/* Starts a new store. Chunks that the world has saved elsewhere count as unsaved again, so that
+ * they are not evicted before this store has them. */
 static ashlar_status start_empty(ashlar_store *store, ashlar_world *world, ashlar_error *error) {
-    ASHLARI_TRY(ashlari_store_note(error, ashlari_collect_receipts(world)));
+    ASHLARI_TRY(ashlari_store_report(error, ashlari_collect_receipts(world)));
     ASHLARI_TRY(ashlari_check_all_loaded(world->root, error));
     ashlari_residents_mark_unsaved(world);
-    ashlari_store_keep_sets(store, world->root);
+    ashlari_store_set_base_sets(store, world->root);
     return ASHLAR_OK;
 }
 
 /* A flush lets a world evict what it has saved, so a second store would never see those edits. */
 static ashlar_status claim_world(ashlar_store *store, const ashlar_world *world,
                                  ashlar_error *error) {
-    ashlari_store_keep_sets(store, world->root);
+    ashlari_store_set_base_sets(store, world->root);
     store->serves_world = ashlari_atomic_replace(&world->ledger->has_store, 0, 1);
     if (store->serves_world) return ASHLAR_OK;
     return ashlari_fail(error, ASHLAR_ERROR_BUSY,
@@ -158,13 +167,14 @@ static ashlar_status open_in_world(ashlar_store *store, ashlar_world *world, ash
         ASHLARI_TRY(
             (store->catalog->state ? ashlari_store_load_world : start_empty)(store, world, error));
     }
-    if (writes && !(store->flags & ASHLAR_STORE_REPLACE)) ashlari_store_sweep(store);
+    if (writes && !(store->flags & ASHLAR_STORE_REPLACE)) ashlari_store_remove_orphans(store);
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
                                  ashlari_heap *world_heap, const ashlar_store_options *options,
                                  ashlar_store **out_store, ashlar_error *error) {
+    ASHLARI_ASSERT(!world || world->heap == world_heap);
     const ashlar_codec_options codec_options = {sizeof codec_options, options->compression_level};
     ashlar_codec *codec = NULL;
     const ashlar_status made = ashlari_codec_create(world_heap, &codec_options, &codec);
@@ -172,7 +182,7 @@ ashlar_status ashlari_store_open(ashlari_folder *folder, ashlar_world *world,
     if (!store) {
         ashlar_codec_destroy(codec);
         folder->calls->release(folder);
-        return ashlari_store_lack_memory(error);
+        return ashlari_store_out_of_memory(error);
     }
     *store = (ashlar_store){
         .heap = codec->heap, .folder = folder, .codec = codec, .flags = options->flags};

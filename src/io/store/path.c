@@ -1,13 +1,17 @@
-/* The calls that take a path. */
+/* The public calls that take a path: opening a store or a world, and saving a snapshot. */
 #include "base/error.h"
 #include "base/sized.h"
-#include "io/store/store.h"
+#include "io/codec/state_record.h"
+#include "io/store/files.h"
+#include "io/store/open.h"
+#include "io/store/save.h"
 #include "world/state/world.h"
 
 enum {
     EXISTING = ASHLAR_STORE_MUST_EXIST | ASHLAR_STORE_READ_ONLY,
     ALL_FLAGS = EXISTING | ASHLAR_STORE_SKIP_DAMAGED | ASHLAR_STORE_REPLACE,
-    SHOWN_PATH = 96 /* Bytes from its end, so that a message has room for its cause. */
+    SHOWN_PATH =
+        96 /* A message shows only this many final bytes of a path, to leave room for the cause. */
 };
 
 static ashlar_status read_options(const char *path, const ashlar_store_options *given,
@@ -23,26 +27,26 @@ static ashlar_status read_options(const char *path, const ashlar_store_options *
                (out_options->flags & ASHLAR_STORE_REPLACE && out_options->flags & EXISTING)) {
         fault = "a flag is unknown, or does not go with the others or with this call";
     } else if (out_options->compression_level < 0 ||
-               out_options->compression_level > ASHLARI_MAX_LEVEL) {
+               out_options->compression_level > ASHLARI_MAX_COMPRESSION_LEVEL) {
         fault = "the compression level is not from 0 to 19";
     }
     return ashlari_check_options("store", fault, error);
 }
 
-static ashlar_status conclude_at(const char *path, ashlar_status status, ashlar_error *cause,
-                                 ashlar_error *error) {
+static ashlar_status return_with_path(const char *path, ashlar_status status, ashlar_error *cause,
+                                      ashlar_error *error) {
     const size_t length = strlen(path);
     const char *shown = path + (length > SHOWN_PATH ? length - SHOWN_PATH : 0);
-    while ((*shown & 0xC0) == 0x80) shown++; /* To the start of a character. */
-    (void)ashlari_store_explain(cause, status, "%s%s", shown == path ? "" : "...", shown);
-    return ashlari_store_conclude(status, cause, error);
+    while ((*shown & 0xC0) == 0x80) shown++; /* To the start of a UTF-8 character. */
+    (void)ashlari_store_add_context(cause, status, "%s%s", shown == path ? "" : "...", shown);
+    return ashlari_store_return(status, cause, error);
 }
 
 static ashlar_status open_at(const char *path, ashlar_world *world, ashlari_heap *world_heap,
                              const ashlar_store_options *options, ashlar_store **out_store,
                              ashlar_error *error) {
     ashlari_heap *heap = NULL;
-    ASHLARI_TRY(ashlari_store_note(error, ashlari_heap_create(&world_heap->allocator, 0, &heap)));
+    ASHLARI_TRY(ashlari_store_report(error, ashlari_heap_create(&world_heap->allocator, 0, &heap)));
     ashlari_folder *folder = NULL;
     const ashlar_status status =
         ashlari_folder_open(heap, path, !(options->flags & EXISTING), &folder, error);
@@ -62,8 +66,8 @@ ashlar_status ashlar_store_open(ashlar_world *world, const char *path,
     ashlar_store_options chosen = {0};
     ASHLARI_TRY(read_options(path, options, ALL_FLAGS, &chosen, error));
     ashlar_error cause = {0};
-    return conclude_at(path, open_at(path, world, world->heap, &chosen, out_store, &cause), &cause,
-                       error);
+    return return_with_path(path, open_at(path, world, world->heap, &chosen, out_store, &cause),
+                            &cause, error);
 }
 
 ashlar_status ashlar_snapshot_save(const ashlar_snapshot *snapshot, const char *path,
@@ -76,11 +80,11 @@ ashlar_status ashlar_snapshot_save(const ashlar_snapshot *snapshot, const char *
     ashlar_status status = open_at(path, NULL, snapshot->object.heap, &chosen, &store, &cause);
     if (status == ASHLAR_OK) status = ashlari_store_save(store, snapshot, NULL, NULL, &cause);
     ashlar_store_close(store);
-    return conclude_at(path, status, &cause, error);
+    return return_with_path(path, status, &cause, error);
 }
 
-static ashlar_status peek_in(ashlari_folder *folder, ashlari_heap *heap,
-                             ashlari_settings *out_settings, ashlar_error *error) {
+static ashlar_status read_saved_settings(ashlari_folder *folder, ashlari_heap *heap,
+                                         ashlari_settings *out_settings, ashlar_error *error) {
     ashlari_compressor compressor = ashlari_compressor_make(heap, 0);
     ashlari_manifest manifest;
     ashlar_status status = ashlari_store_read_manifest(folder, &compressor, &manifest, error);
@@ -95,16 +99,16 @@ static ashlar_status peek_in(ashlari_folder *folder, ashlari_heap *heap,
     return status;
 }
 
-/* Creates a world that fits the one at `path`. */
-static ashlar_status create_fitting(const char *path, ashlar_world_options *options,
-                                    ashlar_world **out_world, ashlar_error *error) {
+/* Creates a world with the cell size and up axis of the one saved at `path`. */
+static ashlar_status create_matching_world(const char *path, ashlar_world_options *options,
+                                           ashlar_world **out_world, ashlar_error *error) {
     ashlari_heap *heap = NULL;
-    ASHLARI_TRY(ashlari_store_note(error, ashlari_heap_create(options->allocator, 0, &heap)));
+    ASHLARI_TRY(ashlari_store_report(error, ashlari_heap_create(options->allocator, 0, &heap)));
     ashlari_folder *folder = NULL;
     ashlari_settings saved = {0};
     ashlar_status status = ashlari_folder_open(heap, path, false, &folder, error);
     if (status == ASHLAR_OK) {
-        status = peek_in(folder, heap, &saved, error);
+        status = read_saved_settings(folder, heap, &saved, error);
         folder->calls->release(folder);
     }
     ashlari_heap_abandon(heap);
@@ -134,7 +138,7 @@ ashlar_status ashlar_world_open(const char *path, const ashlar_world_options *wo
     ashlar_error cause = {0};
     ashlar_world *world = NULL;
     ashlar_store *store = NULL;
-    ashlar_status status = create_fitting(path, &settings, &world, &cause);
+    ashlar_status status = create_matching_world(path, &settings, &world, &cause);
     if (status == ASHLAR_OK) status = open_at(path, world, world->heap, &chosen, &store, &cause);
     if (status == ASHLAR_OK) {
         *out_world = world;
@@ -146,5 +150,5 @@ ashlar_status ashlar_world_open(const char *path, const ashlar_world_options *wo
     } else {
         ashlar_store_close(store);
     }
-    return conclude_at(path, status, &cause, error);
+    return return_with_path(path, status, &cause, error);
 }

@@ -1,16 +1,19 @@
 /* One save: a pack, a manifest, and the rename that commits both. */
+#include "io/store/save.h"
+
 #include "base/error.h"
 #include "base/sized.h"
-#include "io/store/pack.h"
+#include "io/codec/state_record.h"
+#include "io/store/files.h"
 
-typedef struct save {
+typedef struct save_request {
     const ashlar_snapshot *snapshot;
     ashlari_grid source; /* The snapshot's, without its predictions. */
     const ashlari_edited *edited;
     ashlar_save_options options;
-} save;
+} save_request;
 
-/* Keeps the blob that is there if it has these bytes, so that its address tells of a change. */
+/* Keeps the old blob if its bytes are the same, so that comparing pointers detects a change. */
 static ashlar_status replace_blob(ashlari_heap *heap, ashlari_blob **blob, const void *bytes,
                                   size_t size) {
     const ashlari_blob *old = *blob;
@@ -21,59 +24,63 @@ static ashlar_status replace_blob(ashlari_heap *heap, ashlari_blob **blob, const
 }
 
 static ashlar_status add_state(const ashlar_store *store, ashlari_catalog *catalog,
-                               const save *what) {
+                               const save_request *request) {
     const ashlari_array *state = &store->codec->record.bytes;
-    ASHLARI_TRY(ashlari_codec_put_state(store->codec, what->snapshot, false));
+    ASHLARI_TRY(ashlari_codec_put_state(store->codec, request->snapshot, false));
     ASHLARI_TRY(replace_blob(store->heap, &catalog->state, state->items, state->count));
-    if (!what->options.game_bytes) return ASHLAR_OK;
-    return replace_blob(store->heap, &catalog->game_bytes, what->options.game_bytes,
-                        what->options.game_byte_count);
+    if (!request->options.game_bytes) return ASHLAR_OK;
+    return replace_blob(store->heap, &catalog->game_bytes, request->options.game_bytes,
+                        request->options.game_byte_count);
 }
 
-/* Does all that has no effect on the folder yet. */
-static ashlar_status stage(ashlari_packer *packer, const save *what, bool may_reclaim,
-                           bool *out_differs) {
-    ashlar_store *store = packer->store;
-    ashlari_catalog *catalog = packer->catalog;
-    ASHLARI_TRY(
-        ashlari_packer_add_changes(packer, &what->source, &what->snapshot->deleted, what->edited));
-    if (may_reclaim) ASHLARI_TRY(ashlari_packer_reclaim(packer));
-    ASHLARI_TRY(ashlari_packer_finish(packer));
-    ASHLARI_TRY(ashlari_store_note(packer->error, add_state(store, catalog, what)));
-    *out_differs = packer->pack || store->may_differ || catalog->state != store->catalog->state ||
+/* Writes the pack and the staged manifest. What the store holds does not change until the
+ * commit. */
+static ashlar_status stage(ashlari_pack_writer *writer, const save_request *request,
+                           bool may_compact, bool *out_differs) {
+    ashlar_store *store = writer->store;
+    ashlari_catalog *catalog = writer->catalog;
+    ASHLARI_TRY(ashlari_pack_writer_add_changes(writer, &request->source,
+                                                &request->snapshot->deleted, request->edited));
+    if (may_compact) ASHLARI_TRY(ashlari_pack_writer_compact(writer));
+    ASHLARI_TRY(ashlari_pack_writer_finish(writer));
+    ASHLARI_TRY(ashlari_store_report(writer->error, add_state(store, catalog, request)));
+    *out_differs = writer->pack || store->manifest_dirty ||
+                   catalog->state != store->catalog->state ||
                    catalog->game_bytes != store->catalog->game_bytes;
     if (*out_differs) {
         catalog->save_count++;
-        ASHLARI_TRY(ashlari_store_stage_manifest(store, catalog, packer->error));
+        ASHLARI_TRY(ashlari_store_stage_manifest(store, catalog, writer->error));
     }
     /* The world is told before the commit, since one that fails may still reach the disk. */
-    return ashlari_store_note(packer->error,
-                              ashlari_ledger_post(what->snapshot->ledger, &packer->saved,
-                                                  what->snapshot->version, !what->edited));
+    return ashlari_store_report(writer->error,
+                                ashlari_ledger_post(request->snapshot->ledger, &writer->saved,
+                                                    request->snapshot->version, !request->edited));
 }
 
 static ashlar_status commit(ashlar_store *store, const ashlari_catalog *catalog,
                             ashlar_error *error) {
+    ASHLARI_ASSERT(catalog->save_count == store->catalog->save_count + 1);
     ASHLARI_TRY(ashlari_store_commit_manifest(store, error));
     ashlari_retain(catalog);
     ashlari_store_publish(store, catalog);
-    ashlari_store_sweep(store);
+    ashlari_store_remove_orphans(store);
     return ASHLAR_OK;
 }
 
-/* Reclaiming takes memory and room on the disk. That must not keep edits from being saved,
- * so a failure after it has begun is tried again without. */
-static ashlar_status write_save(ashlar_store *store, const save *what, ashlar_error *error) {
-    for (bool may_reclaim = true;; may_reclaim = false) {
-        ashlari_packer packer;
+/* Compaction needs memory and disk space, and a lack of them must not keep edits from being
+ * saved. So a save that fails after compaction has begun is retried without it. */
+static ashlar_status write_save(ashlar_store *store, const save_request *request,
+                                ashlar_error *error) {
+    for (bool may_compact = true;; may_compact = false) {
+        ashlari_pack_writer writer;
         bool differs = false;
-        ashlar_status status = ashlari_packer_begin(&packer, store, error);
-        if (status == ASHLAR_OK) status = stage(&packer, what, may_reclaim, &differs);
+        ashlar_status status = ashlari_pack_writer_begin(&writer, store, error);
+        if (status == ASHLAR_OK) status = stage(&writer, request, may_compact, &differs);
         const bool staged = status == ASHLAR_OK;
-        if (staged && differs) status = commit(store, packer.catalog, error);
-        ashlari_packer_end(&packer, staged);
-        if (staged || !packer.reclaims) return status;
-        store->lacks_room |= status == ASHLAR_ERROR_DISK_FULL;
+        if (staged && differs) status = commit(store, writer.catalog, error);
+        ashlari_pack_writer_end(&writer, staged);
+        if (staged || !writer.is_compacting) return status;
+        store->disk_was_full |= status == ASHLAR_ERROR_DISK_FULL;
     }
 }
 
@@ -83,21 +90,22 @@ static ashlar_status keep_if_unknown(void *user, const ashlar_box *chunks, ashla
     return ashlari_tree_fill(&store->base.tree, store->heap, chunks, slot);
 }
 
-/* What is missing from the base, for lack of memory, is only looked at again by the next save. */
-static void renew_base(ashlar_store *store, const save *what) {
-    ashlari_store_keep_sets(store, what->snapshot);
-    if (what->edited && !what->edited->has_unloads) return;
+/* Running out of memory here is harmless: the next save examines again whatever the base lacks. */
+static void update_base(ashlar_store *store, const save_request *request) {
+    ashlari_store_set_base_sets(store, request->snapshot);
+    if (request->edited && !request->edited->has_unloads) return;
     ashlari_tree_clear(&store->base.tree);
-    if (what->snapshot->settings.streams) {
+    if (request->snapshot->settings.streams) {
         const ashlar_box all = ashlari_all_chunks();
-        (void)ashlari_tree_visit(&what->source.tree, &all, keep_if_unknown, store);
+        (void)ashlari_tree_visit(&request->source.tree, &all, keep_if_unknown, store);
     } else {
-        store->base.tree = ashlari_tree_copy(&what->source.tree);
+        store->base.tree = ashlari_tree_copy(&request->source.tree);
     }
 }
 
 ashlar_status ashlari_check_all_loaded(const ashlar_snapshot *snapshot, ashlar_error *error) {
-    /* A save that the snapshot has not heard of may hold a chunk that was then unloaded. */
+    /* A save whose receipt the snapshot has not seen may hold a chunk that has since been
+     * unloaded. */
     const ashlari_ledger *ledger = snapshot->ledger;
     const bool may_lack_some =
         (uint64_t)ashlari_atomic_load(&ledger->posted) > snapshot->receipts_collected &&
@@ -108,39 +116,40 @@ ashlar_status ashlari_check_all_loaded(const ashlar_snapshot *snapshot, ashlar_e
                         "through the store that has them, or load them first");
 }
 
-static ashlar_status save_in_turn(ashlar_store *store, save *what, ashlar_error *error) {
-    const ashlar_snapshot *snapshot = what->snapshot;
-    if (snapshot->version < store->least_version) {
+static ashlar_status save_locked(ashlar_store *store, save_request *request, ashlar_error *error) {
+    ASHLARI_ASSERT(ashlari_atomic_load(&store->saving));
+    const ashlar_snapshot *snapshot = request->snapshot;
+    if (snapshot->version < store->min_version) {
         return ashlari_fail(error, ASHLAR_ERROR_STATE,
                             "the snapshot is older than the last that was saved or opened");
     }
     if (store->flags & ASHLAR_STORE_REPLACE && !store->catalog->state)
         ASHLARI_TRY(ashlari_check_all_loaded(snapshot, error));
-    what->source = ashlari_grid_copy(&snapshot->source);
-    ashlar_status status =
-        ashlari_store_note(error, ashlari_predictions_hide_chunks(&snapshot->predictions,
-                                                                  store->heap, &what->source.tree));
-    if (status == ASHLAR_OK) status = write_save(store, what, error);
+    request->source = ashlari_grid_copy(&snapshot->source);
+    ashlar_status status = ashlari_store_report(
+        error, ashlari_predictions_hide_chunks(&snapshot->predictions, store->heap,
+                                               &request->source.tree));
+    if (status == ASHLAR_OK) status = write_save(store, request, error);
     if (status == ASHLAR_OK) {
-        store->least_version = snapshot->version;
-        renew_base(store, what);
+        store->min_version = snapshot->version;
+        update_base(store, request);
     }
-    ashlari_grid_clear(&what->source);
+    ashlari_grid_clear(&request->source);
     return status;
 }
 
 ashlar_status ashlari_store_save(ashlar_store *store, const ashlar_snapshot *snapshot,
                                  const ashlari_edited *edited, const ashlar_save_options *options,
                                  ashlar_error *error) {
-    save what = {.snapshot = snapshot, .edited = edited};
+    save_request request = {.snapshot = snapshot, .edited = edited};
     if (snapshot->object.heap != ashlari_store_world_heap(store))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the store is another world's");
-    ASHLARI_TRY(ashlari_store_read_save_options(options, &what.options, error));
+    ASHLARI_TRY(ashlari_store_read_save_options(options, &request.options, error));
     if (store->flags & ASHLAR_STORE_READ_ONLY)
         return ashlari_fail(error, ASHLAR_ERROR_STATE, "the store is open for reading only");
     if (ashlari_atomic_exchange(&store->saving, 1))
         return ashlari_fail(error, ASHLAR_ERROR_BUSY, "another save is running");
-    const ashlar_status status = save_in_turn(store, &what, error);
+    const ashlar_status status = save_locked(store, &request, error);
     ashlari_atomic_exchange(&store->saving, 0);
     return status;
 }
@@ -163,6 +172,6 @@ ashlar_status ashlar_store_save(ashlar_store *store, const ashlar_snapshot *snap
     if (!store || !snapshot)
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "store or snapshot is NULL");
     ashlar_error cause = {0};
-    return ashlari_store_conclude(ashlari_store_save(store, snapshot, NULL, options, &cause),
-                                  &cause, error);
+    return ashlari_store_return(ashlari_store_save(store, snapshot, NULL, options, &cause), &cause,
+                                error);
 }

@@ -1,7 +1,7 @@
-/* The store as the host of a world that streams. */
+/* Using a store to answer the load and save requests of a streaming world. */
 #include "base/error.h"
 #include "base/sized.h"
-#include "io/store/store.h"
+#include "io/store/save.h"
 #include "world/jobs/update.h"
 #include "world/state/world.h"
 
@@ -26,124 +26,126 @@ static ashlar_status flush(ashlar_store *store, ashlar_world *world,
     ashlari_edited edited = {ashlari_array_make(store->heap, 3 * sizeof(int32_t)),
                              world->stream->last_unload > store->flushed_version};
     ashlar_status status =
-        ashlari_store_note(error, ashlari_table_visit(&world->stream->residents, NULL,
-                                                      list_if_edited, &edited.chunks));
+        ashlari_store_report(error, ashlari_table_visit(&world->stream->residents, NULL,
+                                                        list_if_edited, &edited.chunks));
     if (status == ASHLAR_OK)
         status = ashlari_store_save(store, world->root, &edited, options, error);
     ashlari_array_clear(&edited.chunks);
     ASHLARI_TRY(status);
     store->flushed_version = world->root->version;
-    return ashlari_store_note(error, ashlar_world_confirm_saved(world, world->root));
+    return ashlari_store_report(error, ashlar_world_confirm_saved(world, world->root));
 }
 
 ashlar_status ashlar_store_flush(ashlar_store *store, ashlar_world *world,
                                  const ashlar_save_options *options, ashlar_error *error) {
     ASHLARI_TRY(check_world(store, world, error));
     ashlar_error cause = {0};
-    return ashlari_store_conclude(flush(store, world, options, &cause), &cause, error);
+    return ashlari_store_return(flush(store, world, options, &cause), &cause, error);
 }
 
-typedef struct service {
+typedef struct serve_context {
     ashlar_store *store;
     ashlar_world *world;
     ashlar_serve_options options;
     double deadline;
-    bool spent; /* The loads or the time that the options allow. */
+    bool over_budget; /* The budget of loads or time is used up. */
     uint32_t loads;
     uint32_t answered;
-    ashlar_status save_status; /* One failed save is enough for a call. */
+    ashlar_status save_status; /* After one failure, the call tries no more saves. */
     ashlar_error first_failure;
-} service;
+} serve_context;
 
-static void note_failure(service *serving, const ashlar_error *failure) {
-    if (serving->first_failure.status == ASHLAR_OK) serving->first_failure = *failure;
+static void keep_first_failure(serve_context *context, const ashlar_error *failure) {
+    if (context->first_failure.status == ASHLAR_OK) context->first_failure = *failure;
 }
 
-static ashlar_status fetch(const service *serving, const int32_t chunk[3], ashlar_chunk **out_chunk,
-                           ashlar_error *error) {
-    /* A deleted chunk stays in the store until the next save, but is the generator's again. */
-    const ashlar_snapshot *root = serving->world->root;
+static ashlar_status fetch(const serve_context *context, const int32_t chunk[3],
+                           ashlar_chunk **out_chunk, ashlar_error *error) {
+    /* A deleted chunk stays in the store until the next save, but must be generated again. */
+    const ashlar_snapshot *root = context->world->root;
     if (!root->deleted.top || ashlari_tree_get(&root->deleted, chunk) == ASHLARI_ABSENT ||
         ashlari_chunk_set_contains(&root->saved, chunk))
-        ASHLARI_TRY(ashlar_store_load_chunk(serving->store, chunk, out_chunk, error));
-    if (*out_chunk || !serving->options.generate) return ASHLAR_OK;
+        ASHLARI_TRY(ashlar_store_load_chunk(context->store, chunk, out_chunk, error));
+    if (*out_chunk || !context->options.generate) return ASHLAR_OK;
     const ashlar_status status =
-        serving->options.generate(serving->options.user, serving->world, chunk, out_chunk);
+        context->options.generate(context->options.user, context->world, chunk, out_chunk);
     if (status == ASHLAR_OK) return status;
     return ashlari_fail(error, status, "cannot generate chunk (%ld, %ld, %ld): %s", (long)chunk[0],
                         (long)chunk[1], (long)chunk[2], ashlar_status_describe(status));
 }
 
-static void answer_load(service *serving, const ashlar_request *request) {
+static void answer_load(serve_context *context, const ashlar_request *request) {
+    ASHLARI_ASSERT(request->kind == ASHLAR_REQUEST_LOAD);
     ashlar_chunk *content = NULL;
     ashlar_error error;
-    serving->loads++;
-    if (fetch(serving, request->chunk, &content, &error) == ASHLAR_OK) {
-        (void)ashlar_world_complete_request(serving->world, request->id, content, NULL);
-        serving->answered++;
+    context->loads++;
+    if (fetch(context, request->chunk, &content, &error) == ASHLAR_OK) {
+        (void)ashlar_world_complete_request(context->world, request->id, content, NULL);
+        context->answered++;
     } else {
-        (void)ashlar_world_fail_request(serving->world, request->id);
-        note_failure(serving, &error);
+        (void)ashlar_world_fail_request(context->world, request->id);
+        keep_first_failure(context, &error);
     }
     ashlari_release(content);
 }
 
-static void answer_save(service *serving, const ashlar_request *request) {
-    if (serving->save_status == ASHLAR_OK) {
+static void answer_save(serve_context *context, const ashlar_request *request) {
+    if (context->save_status == ASHLAR_OK) {
         ashlar_error error;
-        serving->save_status =
-            ashlar_store_flush(serving->store, serving->world, serving->options.save, &error);
-        if (serving->save_status != ASHLAR_ERROR_BUSY) note_failure(serving, &error);
+        context->save_status =
+            ashlar_store_flush(context->store, context->world, context->options.save, &error);
+        if (context->save_status != ASHLAR_ERROR_BUSY) keep_first_failure(context, &error);
     }
-    if (serving->save_status == ASHLAR_OK) {
-        (void)ashlar_world_complete_request(serving->world, request->id, NULL, NULL);
-        serving->answered++;
-    } else if (serving->save_status == ASHLAR_ERROR_BUSY) {
+    if (context->save_status == ASHLAR_OK) {
+        (void)ashlar_world_complete_request(context->world, request->id, NULL, NULL);
+        context->answered++;
+    } else if (context->save_status == ASHLAR_ERROR_BUSY) {
         /* Another thread's save is running, which is no failure. */
-        (void)ashlar_world_cancel_request(serving->world, request->id);
+        (void)ashlar_world_cancel_request(context->world, request->id);
     } else {
-        (void)ashlar_world_fail_request(serving->world, request->id);
+        (void)ashlar_world_fail_request(context->world, request->id);
     }
 }
 
-static bool is_spent(const service *serving) {
-    const ashlar_serve_options *options = &serving->options;
-    return (options->max_loads > 0 && serving->loads >= options->max_loads) ||
+static bool is_over_budget(const serve_context *context) {
+    const ashlar_serve_options *options = &context->options;
+    return (options->max_loads > 0 && context->loads >= options->max_loads) ||
            (options->max_seconds > 0 &&
-            ashlari_clock_read(&serving->world->derive.clock) >= serving->deadline);
+            ashlari_clock_read(&context->world->derive.clock) >= context->deadline);
 }
 
-static void answer_requests(service *serving) {
+static void answer_requests(serve_context *context) {
     ashlar_error error;
-    for (; !serving->spent; serving->spent = is_spent(serving)) {
+    for (; !context->over_budget; context->over_budget = is_over_budget(context)) {
         ashlar_request request;
-        if (ashlari_report(&error, ashlar_world_take_request(serving->world, &request)) !=
+        if (ashlari_report(&error, ashlar_world_take_request(context->world, &request)) !=
             ASHLAR_OK)
-            note_failure(serving, &error);
+            keep_first_failure(context, &error);
         if (request.kind == ASHLAR_REQUEST_NONE) return;
-        (request.kind == ASHLAR_REQUEST_LOAD ? answer_load : answer_save)(serving, &request);
+        (request.kind == ASHLAR_REQUEST_LOAD ? answer_load : answer_save)(context, &request);
         ashlari_release(request.content);
     }
 }
 
-static void answer_until_loaded(service *serving) {
+static void answer_until_loaded(serve_context *context) {
     uint32_t answered;
     do {
         ashlar_error error;
-        answered = serving->answered;
-        if (ashlari_report(&error, ashlar_world_stream(serving->world)) != ASHLAR_OK)
-            note_failure(serving, &error);
-        answer_requests(serving);
-    } while (serving->answered != answered && !serving->spent &&
-             serving->first_failure.status == ASHLAR_OK);
+        answered = context->answered;
+        if (ashlari_report(&error, ashlar_world_stream(context->world)) != ASHLAR_OK)
+            keep_first_failure(context, &error);
+        answer_requests(context);
+    } while (context->answered != answered && !context->over_budget &&
+             context->first_failure.status == ASHLAR_OK);
 }
 
-static void serve(service *serving) {
-    if (serving->options.max_seconds > 0)
-        serving->deadline =
-            ashlari_clock_read(&serving->world->derive.clock) + serving->options.max_seconds;
-    const bool until_loaded = serving->options.flags & ASHLAR_SERVE_UNTIL_LOADED;
-    (until_loaded ? answer_until_loaded : answer_requests)(serving);
+static void serve(serve_context *context) {
+    ASHLARI_ASSERT(context->world->stream);
+    if (context->options.max_seconds > 0)
+        context->deadline =
+            ashlari_clock_read(&context->world->derive.clock) + context->options.max_seconds;
+    const bool until_loaded = context->options.flags & ASHLAR_SERVE_UNTIL_LOADED;
+    (until_loaded ? answer_until_loaded : answer_requests)(context);
 }
 
 ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
@@ -152,18 +154,18 @@ ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
     if (out_answered) *out_answered = 0;
     ASHLARI_TRY(check_world(store, world, error));
     if (!world->stream) return ashlari_fail(error, ASHLAR_ERROR_STATE, "the world does not stream");
-    service serving = {.store = store, .world = world};
-    if (!ASHLARI_READ_SIZED(ashlar_serve_options, &serving.options, options) ||
-        serving.options.reserved || serving.options.reserved_pointer)
+    serve_context context = {.store = store, .world = world};
+    if (!ASHLARI_READ_SIZED(ashlar_serve_options, &context.options, options) ||
+        context.options.reserved || context.options.reserved_pointer)
         return ashlari_check_options("serve", ASHLARI_SIZE_FAULT, error);
-    if (serving.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED)
+    if (context.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED)
         return ashlari_check_options("serve", "flags has an unknown bit", error);
-    if (!ashlari_is_time_budget(world, serving.options.max_seconds))
+    if (!ashlari_is_time_budget(world, context.options.max_seconds))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
                             "max_seconds is negative or not finite, or the world has no clock");
     ASHLARI_TRY(
-        ashlari_store_read_save_options(serving.options.save, &(ashlar_save_options){0}, error));
-    serve(&serving);
-    if (out_answered) *out_answered = serving.answered;
-    return ashlari_store_conclude(serving.first_failure.status, &serving.first_failure, error);
+        ashlari_store_read_save_options(context.options.save, &(ashlar_save_options){0}, error));
+    serve(&context);
+    if (out_answered) *out_answered = context.answered;
+    return ashlari_store_return(context.first_failure.status, &context.first_failure, error);
 }

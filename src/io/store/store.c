@@ -1,4 +1,4 @@
-/* An open store: its life, its errors, and what it tells about itself. */
+/* An open store: error reporting, publishing catalogs, closing, and queries about the store. */
 #include "io/store/store.h"
 
 #include "base/error.h"
@@ -7,12 +7,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-ashlar_status ashlari_store_note(ashlar_error *error, ashlar_status status) {
+ashlar_status ashlari_store_report(ashlar_error *error, ashlar_status status) {
     return status == ASHLAR_OK ? status : ashlari_report(error, status);
 }
 
-ashlar_status ashlari_store_explain(ashlar_error *error, ashlar_status status, const char *format,
-                                    ...) {
+ashlar_status ashlari_store_add_context(ashlar_error *error, ashlar_status status,
+                                        const char *format, ...) {
+    ASHLARI_ASSERT(error);
     if (status == ASHLAR_OK) return status;
     const ashlar_error cause = *error;
     char context[sizeof error->message];
@@ -23,8 +24,8 @@ ashlar_status ashlari_store_explain(ashlar_error *error, ashlar_status status, c
     return ashlari_fail(error, status, "%s: %s", context, cause.message);
 }
 
-ashlar_status ashlari_store_conclude(ashlar_status status, const ashlar_error *cause,
-                                     ashlar_error *error) {
+ashlar_status ashlari_store_return(ashlar_status status, const ashlar_error *cause,
+                                   ashlar_error *error) {
     if (status == ASHLARI_ERROR_BAD_BLOCK) status = ASHLAR_ERROR_IO;
     return ashlari_fail(error, status, "%s", status == ASHLAR_OK ? "" : cause->message);
 }
@@ -38,7 +39,8 @@ void ashlari_store_publish(ashlar_store *store, const ashlari_catalog *catalog) 
     ashlari_shared_put(&store->published, catalog);
 }
 
-void ashlari_store_keep_sets(ashlar_store *store, const ashlar_snapshot *snapshot) {
+void ashlari_store_set_base_sets(ashlar_store *store, const ashlar_snapshot *snapshot) {
+    ASHLARI_ASSERT(!store->ledger || store->ledger == snapshot->ledger);
     if (!store->ledger) ashlari_retain(snapshot->ledger);
     store->ledger = snapshot->ledger;
     ashlari_chunk_set_clear(&store->base.evicted);

@@ -1,7 +1,7 @@
 #include "io/store/fake_disk.h"
 
 #include "base/error.h"
-#include "io/store/store.h"
+#include "io/store/open.h"
 
 #include <stdio.h>
 #include <stdlib.h>

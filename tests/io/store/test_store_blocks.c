@@ -1,6 +1,6 @@
 /* Each 4 KiB block of a store goes bad in turn: in a new one, and in one that release 1.0 wrote. */
 #include "io/store/fake_disk.h"
-#include "io/store/store.h"
+#include "io/store/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -188,9 +188,10 @@ static void cut_gaps(fake_disk *disk) {
     ashlar_error error;
     assert_ok(ashlari_store_read_manifest(&disk->folder, &compressor, &manifest, &error));
     for (size_t i = 0; i < manifest.packs.count; i++) {
-        const ashlari_pack_facts *facts = (const ashlari_pack_facts *)manifest.packs.items + i;
-        const ashlari_file_name name = ashlari_pack_name(facts->number);
-        cut_gap(fake_disk_find(disk, name.text), (size_t)facts->record_bytes + facts->index_size);
+        const ashlari_pack_info *pack_info = (const ashlari_pack_info *)manifest.packs.items + i;
+        const ashlari_file_name name = ashlari_pack_name(pack_info->number);
+        cut_gap(fake_disk_find(disk, name.text),
+                (size_t)pack_info->record_bytes + pack_info->index_size);
     }
     fake_file *file = fake_disk_find(disk, "manifest");
     cut_gap(file, MANIFEST_HEADER + (file->size - MANIFEST_HEADER - BLOCK) / 2);

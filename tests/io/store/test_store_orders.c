@@ -1,7 +1,7 @@
 /* Orders of calls in which a save and the world could come to disagree about what is saved. */
 #include "io/delta/replica.h"
 #include "io/store/fake_disk.h"
-#include "io/store/store.h"
+#include "io/store/open.h"
 
 #include <stdlib.h>
 

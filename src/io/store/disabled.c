@@ -1,4 +1,5 @@
-/* The store's calls in a build without a file system, so that every build exports the same. */
+/* The store's API in a build without ASHLAR_STORE. The calls fail as unsupported, and exist so
+ * that every build exports the same symbols. */
 #include "base/error.h"
 
 #include <ashlar/store.h>
