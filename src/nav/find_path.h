@@ -3,6 +3,7 @@
 #define ASHLARI_NAV_FIND_PATH_H
 
 #include "base/heap.h"
+#include "nav/search/search.h"
 
 #include <ashlar/path.h>
 

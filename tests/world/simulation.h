@@ -32,6 +32,7 @@ typedef struct saving_report {
     uint64_t replaced; /* One-call saves over the world's own folder. */
     uint64_t refused;  /* Those that would have lost a chunk. */
     uint64_t reopened; /* Chunks that a new world found as they were saved. */
+    uint64_t tiles;    /* Navmesh tiles that were validated, summed over the steps. */
 } saving_report;
 
 /* A game that edits, unloads, adds backgrounds, loads boxes, restores, saves in every way and

@@ -1,5 +1,8 @@
 /* The simulation of saving. Its model knows only what a player has built in each chunk, now and at
  * the last save. It has no notion of backgrounds, eviction or an index. */
+#include "grid/snapshot/validate.h"
+#include "io/store/validate.h"
+#include "nav/tile/validate.h"
 #include "world/disk.h"
 #include "world/jobs/validate.h"
 #include "world/medium.h"
@@ -15,6 +18,7 @@ enum { NOTHING_BUILT = 0 };
 typedef struct saving_game {
     test_random random;
     bool streams;
+    bool navigates; /* Whether it builds navmesh tiles, for the validators to check. */
     medium save;
     ashlar_world *world;
     ashlar_ticket_id ticket;
@@ -24,6 +28,7 @@ typedef struct saving_game {
     /* Saved, and then undone by a restore. If the chunk goes before the next save, either stands.
      */
     ashlar_material_id undone[PLOT_CHUNKS];
+    ashlar_snapshot *validated;
     ashlar_snapshot *checkpoint;
     ashlar_material_id built_at_checkpoint[PLOT_CHUNKS];
     saving_report *report;
@@ -189,11 +194,22 @@ static void save(saving_game *game) {
     note_save(game);
 }
 
+static ashlar_artifacts artifacts_of(const saving_game *game) {
+    return game->navigates ? ASHLAR_ARTIFACT_NAVIGATION : ASHLAR_ARTIFACT_NONE;
+}
+
+static void add_walker(saving_game *game) {
+    ashlar_edit *edit = begin_edit(game->world);
+    assert_ok(ashlar_edit_set_profile(
+        edit, 0, SIZED(ashlar_profile, .radius = 0.3, .height = 1.8, .step_height = 1)));
+    commit_edit(edit);
+}
+
 static void stream(saving_game *game) {
     if (roll(game, 2)) {
         const ashlar_box chunks = random_chunks(game);
         if (game->ticket) assert_ok(ashlar_world_remove_ticket(game->world, game->ticket));
-        game->ticket = add_ticket(game->world, &chunks, 0);
+        game->ticket = add_ticket(game->world, &chunks, game->navigates ? artifacts_of(game) : 0);
     }
     for (int32_t calls = roll(game, 3); calls >= 0; calls--) {
         if (medium_serve(&game->save, game->world)) note_save(game);
@@ -228,28 +244,41 @@ static void restore(saving_game *game) {
 
 static void open_world(saving_game *game) {
     const ashlar_stream_options stream = {.struct_size = sizeof stream};
-    game->world = new_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE,
+    game->world = new_world(SIZED(ashlar_world_options, .artifacts = artifacts_of(game),
                                   .stream = game->streams ? &stream : NULL));
     game->ticket = 0;
-    game->checkpoint = NULL;
+    game->validated = game->checkpoint = NULL;
     medium_open(&game->save, game->world);
+    if (game->navigates) add_walker(game);
     memcpy(game->built, game->saved, sizeof game->built);
     for (int i = 0; i < PLOT_CHUNKS; i++) game->report->reopened += game->built[i] != NOTHING_BUILT;
 }
 
 static void close_world(saving_game *game) {
     medium_close(&game->save);
+    ashlar_snapshot_release(game->validated);
     ashlar_snapshot_release(game->checkpoint);
     ashlar_world_destroy(game->world);
 }
 
+/* Streaming for a navmesh loads chunks around the plot too, and a save may have them. */
+static bool lacks_stored_chunks(const saving_game *game, const ashlar_snapshot *snapshot) {
+    bool lacks = false;
+    EACH_POINT (chunk, BOX(-5, -3, -4, 4, 2, 2)) {
+        if (cell_in(snapshot, chunk_cells(chunk).min) != ASHLAR_UNKNOWN) continue;
+        ashlar_chunk *content;
+        assert_ok(ashlar_store_load_chunk(game->save.store, chunk, &content, NULL));
+        lacks |= content != NULL;
+        ashlar_chunk_release(content);
+    }
+    return lacks;
+}
+
 /* Quits with the one-call save, which must be refused if it would lose something. */
 static void quit_by_replacing(saving_game *game) {
-    bool lacks_chunks = false;
-    for (int i = 0; i < PLOT_CHUNKS; i++)
-        lacks_chunks |= !is_known(game, i) && first_cell_on_medium(game, i) != ASHLAR_UNKNOWN;
-    medium_close(&game->save);
     ashlar_snapshot *snapshot = take_snapshot(game->world);
+    const bool lacks_chunks = lacks_stored_chunks(game, snapshot);
+    medium_close(&game->save);
     const ashlar_status status = medium_replace(&game->save, snapshot);
     ashlar_snapshot_release(snapshot);
     if (status == ASHLAR_OK) {
@@ -257,7 +286,8 @@ static void quit_by_replacing(saving_game *game) {
         note_save(game);
         game->report->replaced++;
     } else {
-        assert_true(status == ASHLAR_ERROR_STATE && lacks_chunks);
+        assert_int_equal(status, ASHLAR_ERROR_STATE);
+        assert_true(lacks_chunks);
         game->report->refused++;
     }
 }
@@ -270,9 +300,30 @@ static void reopen(saving_game *game) {
     open_world(game);
 }
 
-static void validate(const saving_game *game) {
+static void validate(saving_game *game) {
+    ashlar_snapshot *snapshot = take_snapshot(game->world);
+    assert_valid(ashlari_snapshot_validate(snapshot, game->validated));
+    assert_valid(ashlari_navigation_validate(snapshot));
+    ashlar_snapshot_release(game->validated);
+    game->validated = snapshot;
+#if HAS_STORE
+    if (game->save.disk) assert_valid(ashlari_store_validate(game->save.store));
+#endif
     assert_valid(ashlari_schedule_validate(game->world));
     assert_valid(ashlari_stream_validate(game->world));
+}
+
+/* Runs a few jobs, so that the next act finds some tiles built and others queued. */
+static void build_tiles(saving_game *game) {
+    ashlar_update_result result = {.struct_size = sizeof result};
+    assert_ok(
+        ashlar_world_update(game->world, SIZED(ashlar_update_options, .max_jobs = 8), &result));
+    for (int i = 0; i < PLOT_CHUNKS; i++) {
+        const ashlar_nav_tile *tile;
+        ashlar_tile_state state;
+        assert_ok(ashlar_snapshot_get_nav_tile(game->validated, 0, plot_chunk(i), &tile, &state));
+        game->report->tiles += tile != NULL;
+    }
 }
 
 static void load(saving_game *game) {
@@ -300,6 +351,7 @@ void simulate_saving(uint64_t seed, int steps, saving_report *report) {
                                                   reopen};
     saving_game game = {.random = {seed},
                         .streams = seed % 2,
+                        .navigates = HAS_STORE && seed % 16 / 2 == 5,
                         .save = medium_create(seed / 2 % 4 != 0),
                         .last_material = GENERATED,
                         .report = report};
@@ -308,6 +360,10 @@ void simulate_saving(uint64_t seed, int steps, saving_report *report) {
         void (*act)(saving_game *) = ACTS[roll(&game, COUNT_OF(ACTS))];
         act(&game);
         validate(&game);
+        if (game.navigates) {
+            build_tiles(&game);
+            validate(&game);
+        }
         check(&game, act == reopen || step == steps - 1);
     }
     close_world(&game);

@@ -1,4 +1,5 @@
 /* The four promises, checked at each root. */
+#include "grid/snapshot/validate.h"
 #include "world/jobs/validate.h"
 #include "world/simulation.h"
 #include "world/stream/validate.h"
@@ -211,6 +212,7 @@ static void check_queries(simulation *game, const ashlar_snapshot *root) {
 }
 
 static void check_root(simulation *game, const ashlar_snapshot *root) {
+    assert_valid(ashlari_snapshot_validate(root, game->watched));
     game->complete = complete_chunks(root, &game->known);
     check_source(game, root);
     const chunk_set meshes = changed_chunks(game, root, ASHLAR_SUBJECT_MESHES);

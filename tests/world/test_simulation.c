@@ -89,7 +89,7 @@ TEST(no_order_of_calls_loses_a_saved_chunk) {
                   (unsigned long long)sum.reopened);
     if (seed_count < USUAL_SEEDS) return;
     assert_true(sum.covered > 0 && sum.restored > 0 && sum.reopened > 0);
-    assert_true(!HAS_STORE || (sum.replaced > 0 && sum.refused > 0));
+    assert_true(!HAS_STORE || (sum.replaced > 0 && sum.refused > 0 && sum.tiles > 0));
 }
 
 int main(int argc, char **argv) {
