@@ -202,7 +202,7 @@ TEST(reading) {
 }
 
 TEST(meshes) {
-    static const uint8_t levels[27] = {[12] = 1};
+    static const uint8_t lods[27] = {[12] = 1};
     TRY(ashlar_halo_create, SNAPSHOT, chunk(0, 0, 0),
         FROZEN(ashlar_footprint, .below = {small(1), small(1), small(1)},
                .above = {small(1), small(1), small(1)}, .neighbors = small(26),
@@ -219,7 +219,7 @@ TEST(meshes) {
     for (ashlar_mesher mesher = 0; mesher <= ASHLAR_MESHER_DUAL_CONTOURING; mesher++) {
         TRY(ashlar_mesh_build, need(the_halo()), mesh_options(mesher), made(a_mesh));
         TRY(ashlar_mesh_build_at_levels, need(the_halo()),
-            need(offer(REFUSED, "a level out of range") ? (const uint8_t[27]){255} : levels),
+            need(offer(REFUSED, "a level out of range") ? (const uint8_t[27]){255} : lods),
             OPTIONS(ashlar_mesh_options, .mesher = mesher, .coarsest_level = 1), made(a_mesh));
     }
     TRY(ashlar_mesh_get_info, need(the_mesh()), OUT(ashlar_mesh_info));

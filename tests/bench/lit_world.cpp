@@ -49,15 +49,15 @@ LitWorld::LitWorld(const Scene &scene) : world_(create_air_world(nullptr)) {
     ashlar_edit_set_material(edit, glass_material, &glass);
     for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
         ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
-        uint8_t levels[ASHLAR_CHUNK_CELLS];
+        uint8_t values[ASHLAR_CHUNK_CELLS];
         size_t next = 0;
         for_each_cell(chunk_size, 1, [&](const Cell &cell) {
             materials[next] = scene.at(offset(corner, cell));
-            levels[next++] = light.at(offset(corner, cell));
+            values[next++] = light.at(offset(corner, cell));
         });
         const ashlar_box cells = chunk_cells(corner);
         ashlar_edit_write_cells(edit, &cells, materials, nullptr);
-        ashlar_edit_write_channel(edit, &cells, ASHLAR_CHANNEL_LIGHT, levels, nullptr);
+        ashlar_edit_write_channel(edit, &cells, ASHLAR_CHANNEL_LIGHT, values, nullptr);
     });
     commit(edit);
     snapshot_ = take_snapshot(world_.get());

@@ -1,4 +1,4 @@
-// ashlar-reach: whether pairs of points are joined, on a level's cells and on Recast's mesh of it.
+// ashlar-reach: whether pairs of points are joined, on a map's cells and on Recast's mesh of it.
 #include "peers/recast_solo.h"
 #include "planner.h"
 
@@ -85,9 +85,9 @@ double parse_cell_size(const char *word) {
     return size;
 }
 
-Planner build_ours(const model &level, double cell_size) {
+Planner build_ours(const model &map, double cell_size) {
     WorldPointer world = create_nav_world(cell_size);
-    const ashlar_triangle_soup soup = model_soup(&level);
+    const ashlar_triangle_soup soup = model_soup(&map);
     ashlar_edit *edit = nullptr;
     require(ashlar_edit_begin(world.get(), nullptr, &edit));
     ashlar_edit_voxelize(edit, &soup, 1, nullptr);
@@ -102,10 +102,10 @@ Planner build_ours(const model &level, double cell_size) {
     return {std::move(world), walker};
 }
 
-DetourMesh build_theirs(const model &level) {
-    std::vector<int> corners(3 * level.triangle_count);
+DetourMesh build_theirs(const model &map) {
+    std::vector<int> corners(3 * map.triangle_count);
     std::iota(corners.begin(), corners.end(), 0);
-    return build_solo_mesh({level.positions, level.positions + 3 * corners.size()}, corners,
+    return build_solo_mesh({map.positions, map.positions + 3 * corners.size()}, corners,
                            {float(radius), float(height), float(step), 45});
 }
 
@@ -150,14 +150,14 @@ size_t compare(const std::vector<Pair> &pairs, Planner &ours, DetourMesh &theirs
     return differences;
 }
 
-int run(const char *level_path, const char *pairs_path, double cell_size) {
+int run(const char *map_path, const char *pairs_path, double cell_size) {
     const std::vector<Pair> pairs = read_pairs(pairs_path);
     ashlar_error error;
-    model level;
-    require_read(model_read(level_path, &level, &error), level_path, error);
-    const Owned<void> owner(level.positions, std::free);
-    DetourMesh theirs = build_theirs(level);
-    Planner ours = build_ours(level, cell_size);
+    model map;
+    require_read(model_read(map_path, &map, &error), map_path, error);
+    const Owned<void> owner(map.positions, std::free);
+    DetourMesh theirs = build_theirs(map);
+    Planner ours = build_ours(map, cell_size);
     return compare(pairs, ours, theirs) == 0 ? 0 : 1;
 }
 

@@ -60,17 +60,17 @@ static inline uint8_t scene_town(int x, int y, int z) {
     if (y < 8) return y == 7 ? 2 : 1;
     uint32_t lot = scene_hash(x >> 5, 0, z >> 5, 7);
     int u = (x & 31) - 5, v = (z & 31) - 5, storeys = 1 + (int)(lot % 6);
-    int storey = (y - 7) / 5, level = (y - 7) % 5;
+    int storey = (y - 7) / 5, above_floor = (y - 7) % 5;
     if ((lot >> 8) % 5 == 0 || u < 0 || u > 21 || v < 0 || v > 21 || y - 7 > storeys * 5) return 0;
     if (u == 0 || u == 21 || v == 0 || v == 21) {
         int along = u == 0 || u == 21 ? v : u;
-        if (storey == 0 && level <= 3 && along >= 9 && along <= 12) return 0;
-        if (level == 3 && along % 4 == 2) return 0;
+        if (storey == 0 && above_floor <= 3 && along >= 9 && along <= 12) return 0;
+        if (above_floor == 3 && along % 4 == 2) return 0;
         return (uint8_t)(3 + (lot >> 16) % 3);
     }
     int on_stairs = v >= 1 && v <= 3 && u >= 5 && u <= 12;
-    if (level == 0) return on_stairs ? 0 : 6;
-    return on_stairs && level == (u - 3) / 2 ? 7 : 0;
+    if (above_floor == 0) return on_stairs ? 0 : 6;
+    return on_stairs && above_floor == (u - 3) / 2 ? 7 : 0;
 }
 
 /* Worst cases: half the cells at random in four materials, and a 3D checkerboard. */

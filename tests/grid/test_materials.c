@@ -118,9 +118,9 @@ TEST(variants_are_the_24_rotations_and_turn_boxes_with_textures) {
         assert_int_equal(find(world, "knob"), 10);
         assert_int_equal(find(world, "knob#23"), 33);
         const uint32_t top = up == ASHLAR_UP_Y ? ASHLAR_FACE_POS_Y : ASHLAR_FACE_POS_Z;
-        const uint32_t level = up == ASHLAR_UP_Y ? ASHLAR_FACE_POS_Z : ASHLAR_FACE_POS_Y;
-        const uint32_t tops[6] = {top,   top - 1,  ASHLAR_FACE_POS_X, ASHLAR_FACE_NEG_X,
-                                  level, level - 1};
+        const uint32_t horizontal = up == ASHLAR_UP_Y ? ASHLAR_FACE_POS_Z : ASHLAR_FACE_POS_Y;
+        const uint32_t tops[6] = {top,        top - 1,       ASHLAR_FACE_POS_X, ASHLAR_FACE_NEG_X,
+                                  horizontal, horizontal - 1};
         for (int i = 0; i < 24; i++) {
             const ashlar_material variant = material_in(world, 10 + i);
             assert_int_equal(variant.textures[tops[i / 4]], top);

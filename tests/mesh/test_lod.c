@@ -41,13 +41,13 @@ static uint8_t downsample(dense *world, const int32_t corner[3], int32_t size) {
     return votes[1] >= votes[2] && votes[1] >= votes[3] ? 1 : votes[2] >= votes[3] ? 2 : 3;
 }
 
-static int level_at(const lod_octants *octants, const int32_t at[3]) {
+static int lod_at(const lod_octants *octants, const int32_t at[3]) {
     return octants->lods[(at[0] >= 0) + 2 * (at[1] >= 0) + 4 * (at[2] >= 0)];
 }
 
 static void shrink_in_place(dense *world, const lod_octants *octants, const ashlar_box *content) {
     EACH_POINT (at, content) {
-        const int32_t last = (1 << level_at(octants, at)) - 1;
+        const int32_t last = (1 << lod_at(octants, at)) - 1;
         if (last == 0 || (at[0] | at[1] | at[2]) & last) continue;
         const uint8_t material = downsample(world, at, last + 1);
         EACH_POINT (cell, BOX(at[0], at[1], at[2], at[0] + last, at[1] + last, at[2] + last))
@@ -140,7 +140,7 @@ static void check_faces(dense *shown, dense *faces, const lod_octants *octants,
             int32_t next[3] = {at[0], at[1], at[2]};
             next[face / 2] += face & 1 ? 1 : -1;
             const uint8_t beyond = *cell_of(shown, next);
-            const int lod = level_at(octants, at);
+            const int lod = lod_at(octants, at);
             bool wanted = !is_opaque(beyond) && beyond != own;
             if (!wanted && options->skirt_depth && is_opaque(own) &&
                 (at[face / 2] ^ next[face / 2]) & ~15) {
@@ -149,7 +149,7 @@ static void check_faces(dense *shown, dense *faces, const lod_octants *octants,
                                             ((int32_t)options->skirt_depth + size - 1) & -size);
             }
             const bool drawn = *cell_of(faces, at) >> face & 1;
-            if (drawn != wanted && (wanted || level_at(octants, next) >= lod))
+            if (drawn != wanted && (wanted || lod_at(octants, next) >= lod))
                 fail_msg("face %d of (%d, %d, %d) is wrong", face, at[0], at[1], at[2]);
         }
     }

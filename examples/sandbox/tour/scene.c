@@ -22,7 +22,7 @@ static bool dig_the_pillar(tour *t) {
     return tour_hold(t, (controls){.forward = 1}, 6) &&
            tour_expect(t, fabs(p->body.feet[2] - 1.3) < 1e-3, "the scene stops the player") &&
            tour_expect(t, p->target.material == FIRST_VOX_COLOR + 8 - 1,
-                       "the scene's second colour is at eye level") &&
+                       "the scene's second colour is at eye height") &&
            tour_press(t, (controls){.dig = true}) &&
            tour_expect(t, t->dug_count == 1, "the player digs one cell") && tour_restart(t) &&
            tour_check_dug_cells(t);

@@ -40,14 +40,14 @@ ashlar_status ashlari_lod_read_ranges(const ashlar_world *world, const ashlar_vi
 typedef struct review {
     ashlar_world *world;
     const ashlar_mesh_options *options;
-    ashlari_box_index viewers; /* By the chunks whose level they may lower. */
-    ashlari_tree levels;
+    ashlari_box_index viewers; /* By the chunks whose LOD they may lower. */
+    ashlari_tree lods;
     ashlari_marking marks;
 } review;
 
 enum { LARGEST_GRAIN = 15 };
 
-/* Far levels end on the borders of larger blocks, the tree's own, so that their ends cost no more
+/* Far LODs end on the borders of larger blocks, the tree's own, so that their ends cost no more
  * than near ones. This is such a block's width in chunks, less one. */
 static int32_t grain_for(double distance) {
     return distance >= 48 ? LARGEST_GRAIN : distance >= 12 ? 3 : 0;
@@ -62,8 +62,9 @@ static bool is_beyond(const review *work, const int32_t from[3], const ashlar_bo
     for (int axis = 0; axis < 3; axis++) {
         const int32_t low = (furthest ? meshes->max : meshes->min)[axis] * width & ~grain;
         const int32_t high = (furthest ? meshes->min : meshes->max)[axis] * width | grain;
-        const double gap = ashlari_max(ashlari_max(low - from[axis], from[axis] - high) - 1, 0);
-        square += gap * gap;
+        const double distance =
+            ashlari_max(ashlari_max(low - from[axis], from[axis] - high) - 1, 0);
+        square += distance * distance;
     }
     return square >= (begins + margin) * (begins + margin);
 }
@@ -76,7 +77,7 @@ static ashlar_status index_viewers(review *work) {
     for (size_t i = 0; i < interests->count; i++) {
         const ashlari_lod_ranges *lod = &items[i].lod;
         if (lod->margin == 0) continue;
-        /* is_beyond() takes a grain and one chunk off each gap. */
+        /* is_beyond() takes a grain and one chunk off each distance. */
         const double reach = lod->distances[ASHLAR_MAX_LEVEL - 1] + lod->margin;
         const ashlar_box own = ashlari_box_at(items[i].chunk);
         const ashlar_box near = ashlari_box_grow(&own, (int32_t)reach + LARGEST_GRAIN + 2);
@@ -89,7 +90,7 @@ static ashlar_status index_viewers(review *work) {
 typedef struct choice {
     const review *work;
     const ashlar_box *meshes;
-    int32_t level;
+    int32_t old_lod;
     bool coarsest;
     int32_t chosen;
 } choice;
@@ -99,34 +100,35 @@ static void ask_viewer(void *user, size_t item) {
     const ashlari_interest *viewer =
         (const ashlari_interest *)made->work->world->interests.items.items + item;
     int32_t enough = 0;
-    while (enough < made->chosen &&
-           is_beyond(made->work, viewer->chunk, made->meshes, made->coarsest,
-                     viewer->lod.distances[enough], enough >= made->level ? viewer->lod.margin : 0))
+    while (enough < made->chosen && is_beyond(made->work, viewer->chunk, made->meshes,
+                                              made->coarsest, viewer->lod.distances[enough],
+                                              enough >= made->old_lod ? viewer->lod.margin : 0))
         enough++;
     made->chosen = enough;
 }
 
-/* The finest level that any of `meshes` gets, or the coarsest, given that all have `level`. */
-static int32_t choose(const review *work, const ashlar_box *meshes, int32_t level, bool coarsest) {
-    choice made = {work, meshes, level, coarsest, (int32_t)work->options->coarsest_level};
+/* The finest LOD that any of `meshes` gets, or the coarsest, given that all have `old_lod`. */
+static int32_t choose(const review *work, const ashlar_box *meshes, int32_t old_lod,
+                      bool coarsest) {
+    choice made = {work, meshes, old_lod, coarsest, (int32_t)work->options->coarsest_level};
     const ashlar_box chunks = ashlari_box_refine(meshes, ashlari_span_shift(work->options));
     ashlari_box_index_visit(&work->viewers, &chunks, ask_viewer, &made);
     return ashlari_max(made.chosen, (int32_t)work->options->level);
 }
 
-/* Boxes are split only where a level ends, so the cost is that of those surfaces. */
-static ashlar_status review_meshes(review *work, const ashlar_box *meshes, int32_t level) {
-    const int32_t chosen = choose(work, meshes, level, false);
-    if (!ashlari_box_is_single(meshes) && chosen != choose(work, meshes, level, true)) {
+/* Boxes are split only where a LOD ends, so the cost is that of those surfaces. */
+static ashlar_status review_meshes(review *work, const ashlar_box *meshes, int32_t old_lod) {
+    const int32_t chosen = choose(work, meshes, old_lod, false);
+    if (!ashlari_box_is_single(meshes) && chosen != choose(work, meshes, old_lod, true)) {
         ashlar_box halves[2];
         ashlari_box_halve(meshes, halves);
-        ASHLARI_TRY(review_meshes(work, &halves[0], level));
-        return review_meshes(work, &halves[1], level);
+        ASHLARI_TRY(review_meshes(work, &halves[0], old_lod));
+        return review_meshes(work, &halves[1], old_lod);
     }
-    if (chosen == level) return ASHLAR_OK;
+    if (chosen == old_lod) return ASHLAR_OK;
     const ashlar_box chunks = ashlari_box_refine(meshes, ashlari_span_shift(work->options));
     const bool is_coarsest = chosen == (int32_t)work->options->coarsest_level;
-    return ashlari_tree_fill(&work->levels, work->world->heap, &chunks,
+    return ashlari_tree_fill(&work->lods, work->world->heap, &chunks,
                              is_coarsest ? ASHLARI_ABSENT : ashlari_tile((uint64_t)chosen));
 }
 
@@ -206,11 +208,11 @@ static ashlar_status mark_region(void *user, const ashlar_box *chunks, ashlari_s
 /* Marks that outlast a failure only rebuild meshes as they are. */
 static ashlar_status publish(review *work) {
     ashlar_world *world = work->world;
-    ASHLARI_TRY(ashlari_tree_trim(&work->levels, world->heap));
+    ASHLARI_TRY(ashlari_tree_trim(&work->lods, world->heap));
     ashlar_snapshot *root = ashlari_root_fork(world->root);
     if (!root) return ASHLAR_ERROR_MEMORY;
     ashlari_tree_clear(&root->lods);
-    root->lods = ashlari_tree_copy(&work->levels);
+    root->lods = ashlari_tree_copy(&work->lods);
     work->marks = ashlari_marking_make(world, root, ASHLARI_MESHES, false);
     work->marks.for_lod = true;
     const ashlar_status status =
@@ -229,13 +231,12 @@ ashlar_status ashlari_lod_update(ashlar_world *world) {
     if (!ashlari_has_lods(&world->derive.mesh) || !(world->derive.artifacts & ASHLAR_ARTIFACT_MESH))
         return ASHLAR_OK;
     const ashlari_tree *old = &world->root->lods;
-    review work = {
-        .world = world, .options = &world->derive.mesh, .levels = ashlari_tree_copy(old)};
+    review work = {.world = world, .options = &world->derive.mesh, .lods = ashlari_tree_copy(old)};
     const ashlar_box all = ashlari_all_chunks();
     ashlar_status status = index_viewers(&work);
     if (status == ASHLAR_OK) status = ashlari_tree_visit(old, &all, review_region, &work);
     ashlari_box_index_clear(&work.viewers);
-    if (status == ASHLAR_OK && work.levels.top != old->top) status = publish(&work);
-    ashlari_tree_clear(&work.levels);
+    if (status == ASHLAR_OK && work.lods.top != old->top) status = publish(&work);
+    ashlari_tree_clear(&work.lods);
     return status;
 }

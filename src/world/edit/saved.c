@@ -100,11 +100,11 @@ static ashlar_status merge_unknown(const ashlar_edit *edit, const int32_t chunk[
     if (!grid->evicted.blocks.top) return ASHLAR_OK;
     const ashlar_box single = ashlari_box_at(chunk);
     for (;;) {
-        int32_t level;
-        (void)ashlari_tree_find(&grid->tree, chunk, &level);
-        if (level < 0 || level == grid->tree.depth || !grid->tree.top->unknown) return ASHLAR_OK;
-        const ashlar_box place = ashlari_box_coarsen(&single, 2 * (level + 1));
-        const ashlar_box parent = ashlari_block_chunks(place.min, level + 1);
+        int32_t depth;
+        (void)ashlari_tree_find(&grid->tree, chunk, &depth);
+        if (depth < 0 || depth == grid->tree.depth || !grid->tree.top->unknown) return ASHLAR_OK;
+        const ashlar_box place = ashlari_box_coarsen(&single, 2 * (depth + 1));
+        const ashlar_box parent = ashlari_block_chunks(place.min, depth + 1);
         if (!is_all_unknown(grid, &parent)) return ASHLAR_OK;
         ASHLARI_TRY(fill(edit, &parent, ASHLARI_UNKNOWN_TILE));
     }

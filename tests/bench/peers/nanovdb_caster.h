@@ -17,7 +17,7 @@ class NanoVdbCaster {
         uint8_t bytes[32];
     };
 
-    std::vector<Block> tree_; // The root, then its nodes level by level.
+    std::vector<Block> tree_; // The root, then its nodes in order of depth.
 };
 
 #endif

@@ -22,7 +22,7 @@ rcConfig make_config(const std::vector<float> &positions, const SoloAgent &agent
     config.detailSampleMaxError = config.ch;
     rcCalcBounds(positions.data(), int(positions.size() / 3), config.bmin, config.bmax);
     const auto span = [&](int axis) { return (config.bmax[axis] - config.bmin[axis]) / config.cs; };
-    require_step((span(0) + 1) * (span(2) + 1) <= max_columns, "hold so wide a level in one tile");
+    require_step((span(0) + 1) * (span(2) + 1) <= max_columns, "hold so wide a map in one tile");
     rcCalcGridSize(config.bmin, config.bmax, config.cs, &config.width, &config.height);
     return config;
 }

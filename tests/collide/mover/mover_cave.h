@@ -32,7 +32,8 @@ bool cave_blocks(const test_cave *cave, const test_body *body, const double from
 /* The height of the top of a cell whose top is one whole flat square, or NAN. */
 double cave_flat_top(const test_cave *cave, int x, int y, int z);
 
-/* Whether such tops are under the body's feet in every cell that its centre passes, level. */
+/* Whether such tops are under the body's feet in every cell that its centre passes, on a
+ * horizontal move. */
 bool cave_floor_is_flat(const test_cave *cave, const test_body *body, const double from[3],
                         const double to[3]);
 

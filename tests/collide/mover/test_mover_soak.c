@@ -174,12 +174,12 @@ static void steer(walker *w, test_random *random) {
     if (w->result.outcome != ASHLAR_OUTCOME_NONE && random_int(random, 0, 3) != 0) return;
     const double speed = pow(10, random_real(random, -4, 2));
     const bool on_grid = random_int(random, 0, 2) == 0;
-    double level[2];
+    double horizontal[2];
     for (int i = 0; i < 2; i++)
-        level[i] = on_grid ? random_int(random, -1, 1) : random_real(random, -1, 1);
-    const double scale = speed / fmax(hypot(level[0], level[1]), 0.01);
-    w->motion[0] = level[0] * scale;
-    w->motion[2] = level[1] * scale;
+        horizontal[i] = on_grid ? random_int(random, -1, 1) : random_real(random, -1, 1);
+    const double scale = speed / fmax(hypot(horizontal[0], horizontal[1]), 0.01);
+    w->motion[0] = horizontal[0] * scale;
+    w->motion[2] = horizontal[1] * scale;
     const double slant = speed * random_real(random, 0, 1);
     w->motion[1] = PICK(random, 0, -0.01, -0.3, -0.3, -slant, -slant, slant);
 }
@@ -212,8 +212,8 @@ TEST(no_move_enters_a_solid_or_snags) {
     assert_true(tally.long_flat > 0 && tally.steps > 0 && tally.ledges > 0);
 }
 
-/* Finds two neighbouring flat tops such that the body can rise, move level and sink from the middle
- * of the first to the middle of the second. */
+/* Finds two neighbouring flat tops such that the body can rise, move horizontally and sink from the
+ * middle of the first to the middle of the second. */
 static bool pick_walk_edge(walker *w, test_random *random, double out_goal[3]) {
     const int32_t limits[3] = {CAVE_LENGTH - 1, CAVE_HEIGHT - 1, CAVE_WIDTH - 1};
     int32_t a[3], b[3];
@@ -227,7 +227,7 @@ static bool pick_walk_edge(walker *w, test_random *random, double out_goal[3]) {
     out_goal[1] = cave_flat_top(w->cave, b[0], b[1], b[2]) + w->body.height / 2;
     const double rise = out_goal[1] - w->to[1];
     if (!(rise <= w->options.step_height && -rise <= w->options.snap_distance)) return false;
-    /* Level edges are most of all, and the least in doubt. */
+    /* Edges with no rise are the commonest and the least likely to fail, so skip most. */
     if ((a[0] == b[0] && a[2] == b[2]) || (rise == 0 && random_int(random, 0, 9))) return false;
     const double top = fmax(w->to[1], out_goal[1]);
     const double way[4][3] = {{w->to[0], w->to[1], w->to[2]},

@@ -165,12 +165,13 @@ static bool may_reach(const convex *body, vec start, vec motion, const bounds *b
 /* The gap along a fixed direction is linear in time and never more than the distance. So advancing
  * until it closes never steps over the answer, as bisection could at a graze. */
 double convex_reach_time(const convex *body, vec start, vec motion, const bounds *box,
-                         double level) {
-    if (!may_reach(body, start, motion, box, fmax(level, 0) + 1e-6)) return INFINITY;
+                         double target) {
+    if (!may_reach(body, start, motion, box, fmax(target, 0) + 1e-6)) return INFINITY;
     double t = 0;
     for (int round = 0; round < 200; round++) {
         vec normal;
-        const double left = convex_distance(body, vec_step(start, motion, t), box, &normal) - level;
+        const double left =
+            convex_distance(body, vec_step(start, motion, t), box, &normal) - target;
         if (left < 1e-12) return t;
         const double closing = -vec_dot(normal, motion);
         if (closing * (1 - t) < left) return INFINITY;

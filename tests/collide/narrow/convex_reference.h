@@ -63,8 +63,8 @@ double convex_gap(const convex *body, vec position, const bounds *box, vec norma
 /* Negative for an overlap. `out_normal` may be NULL. */
 double convex_distance(const convex *body, vec position, const bounds *box, vec *out_normal);
 
-/* The least share of `motion` at which the distance is `level` or less, or infinity. */
+/* The least share of `motion` at which the distance is `target` or less, or infinity. */
 double convex_reach_time(const convex *body, vec start, vec motion, const bounds *box,
-                         double level);
+                         double target);
 
 #endif

@@ -154,10 +154,10 @@ TEST(depth_is_allowed_up_to_its_limit) {
     vox_assert_refused(&file, ASHLAR_ERROR_LIMIT, "nodes deep");
 }
 
-/* Places model 0 two to the power of `levels` times. */
-static void add_doublings(vox_file *file, int32_t levels) {
-    for (int32_t id = 0; id < levels; id++) vox_add_group(file, id, (int32_t[]){id + 1, id + 1}, 2);
-    vox_add_shape(file, levels, 0);
+/* Places model 0 two to the power of `depth` times. */
+static void add_doublings(vox_file *file, int32_t depth) {
+    for (int32_t id = 0; id < depth; id++) vox_add_group(file, id, (int32_t[]){id + 1, id + 1}, 2);
+    vox_add_shape(file, depth, 0);
 }
 
 TEST(shared_nodes_cannot_multiply_without_end) {

@@ -18,40 +18,40 @@ static ashlar_viewer_id add_viewer(ashlar_world *world, const ashlar_viewer *vie
     return id;
 }
 
-static uint8_t level_at(const ashlar_world *world, const ashlar_mesh_options *options,
-                        const int32_t chunk[3]) {
+static uint8_t lod_at(const ashlar_world *world, const ashlar_mesh_options *options,
+                      const int32_t chunk[3]) {
     ashlar_snapshot *snapshot = take_snapshot(world);
-    uint8_t levels[27];
-    assert_ok(ashlar_snapshot_get_levels(snapshot, chunk, options, levels));
+    uint8_t lods[27];
+    assert_ok(ashlar_snapshot_get_levels(snapshot, chunk, options, lods));
     ashlar_snapshot_release(snapshot);
-    return levels[13];
+    return lods[13];
 }
 
 /* One digit for each chunk from 0 along x. */
-static void assert_levels(const ashlar_world *world, const ashlar_mesh_options *options,
-                          const char *expected) {
+static void assert_lods(const ashlar_world *world, const ashlar_mesh_options *options,
+                        const char *expected) {
     char found[64] = "";
     for (size_t x = 0; x < strlen(expected); x++)
-        found[x] = (char)('0' + level_at(world, options, AT((int32_t)x, 0, 0)));
+        found[x] = (char)('0' + lod_at(world, options, AT((int32_t)x, 0, 0)));
     assert_string_equal(found, expected);
 }
 
 TEST(levels_double_with_distance_and_linger_on_the_way_out) {
     const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .coarsest_level = 3);
     ashlar_world *world = world_with(options);
-    assert_levels(world, options, "3333333333333333");
+    assert_lods(world, options, "3333333333333333");
     const ashlar_viewer_id id = add_viewer(world, VIEWER(8, 8, 8, .detail_distance = 32));
-    assert_levels(world, options, "0001122223333333");
+    assert_lods(world, options, "0001122223333333");
     assert_ok(ashlar_world_set_viewer(world, id, VIEWER(-20, 8, 8, .detail_distance = 32)));
-    assert_levels(world, options, "0001122223333333");
+    assert_lods(world, options, "0001122223333333");
     assert_ok(ashlar_world_set_viewer(world, id, VIEWER(-40, 8, 8, .detail_distance = 32)));
-    assert_levels(world, options, "0011222233333333");
+    assert_lods(world, options, "0011222233333333");
     const ashlar_viewer_id other = add_viewer(world, VIEWER(250, 8, 8, .detail_distance = 16));
-    assert_levels(world, options, "0011222233322100");
+    assert_lods(world, options, "0011222233322100");
     assert_ok(ashlar_world_remove_viewer(world, id));
-    assert_levels(world, options, "3333333333322100");
+    assert_lods(world, options, "3333333333322100");
     assert_ok(ashlar_world_remove_viewer(world, other));
-    assert_levels(world, options, "3333333333333333");
+    assert_lods(world, options, "3333333333333333");
     ashlar_world_destroy(world);
 }
 
@@ -62,7 +62,7 @@ TEST(screen_error_chooses_within_the_range) {
     ashlar_world *world =
         new_air_world(SIZED(ashlar_world_options, .mesh = options, .cell_size = 0.25));
     add_viewer(world, VIEWER(1, 1, 1, .pixel_error = 4, .focal_length = 64));
-    assert_levels(world, options, "111122223333333344");
+    assert_lods(world, options, "111122223333333344");
     ashlar_viewer_id id;
     assert_refused(ashlar_world_add_viewer(world, VIEWER(0, 0, 0, .pixel_error = 4), &id));
     assert_refused(ashlar_world_add_viewer(world, VIEWER(0, 0, 0, .detail_distance = -1), &id));
@@ -90,15 +90,15 @@ TEST(levels_stay_between_their_bounds_as_two_viewers_roam) {
             int32_t chunk[3];
             for (int axis = 0; axis < 3; axis++)
                 chunk[axis] = 2 * random_int(&random, -10 - trial / 50, 10 + trial / 50);
-            const int level = level_at(world, options, chunk);
-            bool is_needed = level == 4;
+            const int lod = lod_at(world, options, chunk);
+            bool is_needed = lod == 4;
             for (int i = 0; i < 2; i++) {
                 double square = 0;
                 for (int axis = 0; axis < 3; axis++)
                     square += pow(
                         fmax(fabs(viewers[i].position[axis] - 16 * chunk[axis] - 16) - 16, 0), 2);
-                const double ends = viewers[i].detail_distance * (1 << level);
-                assert_true(level == 0 || sqrt(square) >= ends / 2);
+                const double ends = viewers[i].detail_distance * (1 << lod);
+                assert_true(lod == 0 || sqrt(square) >= ends / 2);
                 is_needed |= sqrt(square) < ends + 32 +
                                                 sqrt(3) * (ends >= 768   ? 240
                                                            : ends >= 192 ? 48
@@ -196,10 +196,10 @@ static uint32_t assert_as_if_new(const ashlar_world *world, const ashlar_box *ch
     EACH_POINT (chunk, chunks) {
         const ashlar_mesh *shown;
         assert_ok(ashlar_snapshot_get_mesh(snapshot, chunk, &shown));
-        uint8_t levels[27];
-        assert_ok(ashlar_snapshot_get_levels(snapshot, chunk, options, levels));
+        uint8_t lods[27];
+        assert_ok(ashlar_snapshot_get_levels(snapshot, chunk, options, lods));
         const bool begins = !((chunk[0] | chunk[1] | chunk[2]) & (int32_t)(options->span / 16 - 1));
-        ashlar_mesh *fresh = begins ? build_at(snapshot, chunk, options, levels) : NULL;
+        ashlar_mesh *fresh = begins ? build_at(snapshot, chunk, options, lods) : NULL;
         assert_same_mesh(shown, fresh);
         if (fresh) seen |= 1U << info_of(fresh).level;
         ashlar_mesh_release(fresh);
@@ -400,14 +400,14 @@ TEST(a_streamed_world_loads_what_wide_meshes_read_and_keeps_their_seams) {
 }
 
 static ashlar_bundle *bundle_at(const ashlar_world *world, const int32_t chunk[3],
-                                const ashlar_mesh_options *options, const uint8_t *levels) {
+                                const ashlar_mesh_options *options, const uint8_t *lods) {
     ashlar_snapshot *snapshot = take_snapshot(world);
     ashlar_footprint footprint;
     ashlar_halo *halo;
     ashlar_bundle *bundle;
     assert_ok(ashlar_world_get_footprint(world, ASHLAR_ARTIFACT_MESH, &footprint));
     assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
-    ashlar_mesh *mesh = build_at(snapshot, chunk, options, levels);
+    ashlar_mesh *mesh = build_at(snapshot, chunk, options, lods);
     assert_ok(ashlar_bundle_create(
         halo, SIZED(ashlar_bundle_content, .artifacts = ASHLAR_ARTIFACT_MESH, .mesh = mesh),
         &bundle));
@@ -463,7 +463,7 @@ TEST(a_move_without_memory_leaves_the_levels_alone) {
     const ashlar_viewer_id id = add_viewer(world, VIEWER(0, 0, 0, .detail_distance = 16));
     int64_t nth = 1;
     for (ashlar_status status = ASHLAR_ERROR_MEMORY; status != ASHLAR_OK; nth++) {
-        assert_levels(world, options, "00111111");
+        assert_lods(world, options, "00111111");
         counter.refuse = counter.requests + nth;
         status = ashlar_world_set_viewer(world, id, VIEWER(120, 0, 0, .detail_distance = 16));
         counter.refuse = 0;
@@ -471,7 +471,7 @@ TEST(a_move_without_memory_leaves_the_levels_alone) {
         assert_as_if_new(world, BOX(-1, 0, 0, 8, 0, 0), options);
     }
     assert_true(nth > 3);
-    assert_levels(world, options, "11111100");
+    assert_lods(world, options, "11111100");
     ashlar_world_destroy(world);
     assert_int_equal(counter.live_bytes, 0);
 }

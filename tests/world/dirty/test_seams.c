@@ -61,16 +61,16 @@ static uint64_t hash_seam(const ashlar_mesh *mesh, int face) {
     if (!mesh) return 0;
     const int axis = face / 2;
     const uint32_t border = face & 1 ? mesh->info.span : 0;
-    const uint32_t level = mesh->info.level;
+    const uint32_t lod = mesh->info.level;
     uint64_t hash = 0;
     for (uint32_t i = 0; i < mesh->info.quad_starts[ASHLARI_QUAD_RANGES]; i++) {
         const ashlar_quad *quad = &mesh->quads[i];
-        if (quad->face != face || (uint32_t)(quad->cell[axis] + (face & 1)) << level != border)
+        if (quad->face != face || (uint32_t)(quad->cell[axis] + (face & 1)) << lod != border)
             continue;
         const int32_t u = quad->cell[(axis + 1) % 3];
         const int32_t v = quad->cell[(axis + 2) % 3];
         EACH_POINT (at, BOX(u, v, 0, u + quad->width - 1, v + quad->height - 1, 0))
-            hash += mix((uint32_t)(at[0] + 64 * at[1]), quad->material << 8U | level);
+            hash += mix((uint32_t)(at[0] + 64 * at[1]), quad->material << 8U | lod);
     }
     for (uint32_t i = 0; i < mesh->info.index_starts[ASHLAR_MESH_PASSES]; i++) {
         const float *a = mesh->vertices[mesh->indices[i]].position;
@@ -95,11 +95,11 @@ static bool try_build(const game *g, const ashlar_snapshot *snapshot, const int3
 }
 
 static bool has_seam_at(const game *g, const ashlar_snapshot *snapshot, const spot *place, int face,
-                        int entry, uint32_t level) {
-    uint8_t levels[27];
-    assert_ok(ashlar_snapshot_get_levels(snapshot, place->chunk, &g->options, levels));
-    levels[entry] = (uint8_t)level;
-    ashlar_mesh *mesh = build_at(snapshot, place->chunk, &g->options, levels);
+                        int entry, uint32_t lod) {
+    uint8_t lods[27];
+    assert_ok(ashlar_snapshot_get_levels(snapshot, place->chunk, &g->options, lods));
+    lods[entry] = (uint8_t)lod;
+    ashlar_mesh *mesh = build_at(snapshot, place->chunk, &g->options, lods);
     const bool same = hash_seam(mesh, face) == hash_seam(place->mesh, face);
     ashlar_mesh_release(mesh);
     return same;
@@ -110,10 +110,10 @@ static bool has_seam_at(const game *g, const ashlar_snapshot *snapshot, const sp
 static bool fits_before_a_swap(const game *g, const ashlar_snapshot *snapshot, const spot *own,
                                const spot *neighbor, int face) {
     static const int beyond[6] = {12, 14, 10, 16, 4, 22};
-    for (uint32_t level = g->options.level; level <= g->options.coarsest_level; level++) {
-        if ((!neighbor->mesh || neighbor->mesh->info.level == level) &&
-            has_seam_at(g, snapshot, neighbor, face, 13, level) &&
-            has_seam_at(g, snapshot, own, face ^ 1, beyond[face ^ 1], level))
+    for (uint32_t lod = g->options.level; lod <= g->options.coarsest_level; lod++) {
+        if ((!neighbor->mesh || neighbor->mesh->info.level == lod) &&
+            has_seam_at(g, snapshot, neighbor, face, 13, lod) &&
+            has_seam_at(g, snapshot, own, face ^ 1, beyond[face ^ 1], lod))
             return true;
     }
     return false;
