@@ -13,10 +13,10 @@ static bool choose(walk *w, ashlar_error *error) {
     const double *from = w->route.ends[0];
     const double *to = w->route.ends[1];
     if (w->route.found) {
-        report_step("errand", start, "from (%.1f, %.0f, %.1f) to (%.1f, %.0f, %.1f)", from[0],
+        report_step("route", start, "from (%.1f, %.0f, %.1f) to (%.1f, %.0f, %.1f)", from[0],
                     from[1], from[2], to[0], to[1], to[2]);
     } else {
-        report_step("errand", start, "nowhere in view to walk");
+        report_step("route", start, "nowhere in view to walk");
     }
     return true;
 }

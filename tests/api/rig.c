@@ -288,8 +288,8 @@ const ashlar_snapshot *a_current_snapshot(ashlar_world *world) {
 }
 
 /* Answers every request with the one chunk, so that one that was lost shows. */
-static void stream_until_idle(int most_rounds) {
-    for (int round = 0; round < most_rounds; round++) {
+static void stream_until_idle(int max_rounds) {
+    for (int round = 0; round < max_rounds; round++) {
         assert_ok(ashlar_world_stream(rig.world));
         ashlar_request request;
         for (int i = 0; i < 100; i++) {

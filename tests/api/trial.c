@@ -227,10 +227,10 @@ static void judge_success(void) {
 }
 
 void trial_judge(ashlar_status status) {
-    const taking least = status == ASHLAR_OK             ? ON_SUCCESS
-                         : status == ASHLAR_ERROR_MEMORY ? UNLESS_REFUSED
-                                                         : ALWAYS;
-    if (attempt.taken && attempt.taken_when >= least) *attempt.taken = NULL;
+    const taking min_taken_when = status == ASHLAR_OK             ? ON_SUCCESS
+                                  : status == ASHLAR_ERROR_MEMORY ? UNLESS_REFUSED
+                                                                  : ALWAYS;
+    if (attempt.taken && attempt.taken_when >= min_taken_when) *attempt.taken = NULL;
     if (attempt.error) judge_error(attempt.error, status);
     judge_outputs(status == ASHLAR_OK);
     status = commit(status);

@@ -7,7 +7,7 @@
 
 namespace {
 
-constexpr double most_extra_quads = 0.06;
+constexpr double max_extra_quads = 0.06;
 
 // Meshes every chunk, and lends each mesh to `use`.
 template <class Use>
@@ -115,7 +115,7 @@ void quads(Trial &trial) {
         theirs.add(quad.material, quad.width * quad.height);
     }
     compare(trial, ours, "the textbook mesh", theirs);
-    if (double(ours.quads) > double(theirs.quads) * (1 + most_extra_quads)) {
+    if (double(ours.quads) > double(theirs.quads) * (1 + max_extra_quads)) {
         trial.fail("over 6% more quads than the textbook mesh");
     }
     trial.report(unit, double(ours.quads), "textbook", double(theirs.quads));

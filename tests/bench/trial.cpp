@@ -8,7 +8,7 @@
 namespace {
 
 // Quick rows repeat until the time is spent, since their best is otherwise at the mercy of noise.
-constexpr int least_repeats = 5;
+constexpr int min_repeats = 5;
 constexpr double seconds_with_rivals = 1;
 constexpr double seconds_alone = 4;
 
@@ -29,7 +29,7 @@ double seconds_of(const std::function<void()> &work) {
 Race Trial::race(const std::function<void()> &ours, const std::vector<Rival> &rivals) {
     Race best = {INFINITY, nullptr, INFINITY};
     const double end = thread_seconds() + (rivals.empty() ? seconds_alone : seconds_with_rivals);
-    for (int repeat = 0; repeat < least_repeats || thread_seconds() < end; repeat++) {
+    for (int repeat = 0; repeat < min_repeats || thread_seconds() < end; repeat++) {
         best.ours = std::min(best.ours, seconds_of(ours));
         for (const Rival &rival : rivals) {
             const double seconds = seconds_of(rival.work);

@@ -3,7 +3,7 @@
 #include "fuzz/game.h"
 #include "io/delta/replica.h"
 
-enum { MOST_STEPS = 64, HELD_JOBS = 3 };
+enum { MAX_STEPS = 64, HELD_JOBS = 3 };
 
 static const uint8_t *input;
 static size_t input_left;
@@ -400,7 +400,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     input = data;
     input_left = size;
     begin();
-    for (int count = 0; count < MOST_STEPS && input_left > 0; count++) {
+    for (int count = 0; count < MAX_STEPS && input_left > 0; count++) {
         void (*step)(void) = steps[take(COUNT_OF(steps))];
         if (step) step();
     }

@@ -13,8 +13,8 @@ static bool holds(const ashlar_box *box, const int32_t at[3]) {
 }
 
 static bool is_cell(const int32_t cell[3]) {
-    const int32_t most = ASHLAR_CELL_LIMIT - 1;
-    return holds(BOX(~most, ~most, ~most, most, most, most), cell);
+    const int32_t max_cell = ASHLAR_CELL_LIMIT - 1;
+    return holds(BOX(~max_cell, ~max_cell, ~max_cell, max_cell, max_cell, max_cell), cell);
 }
 
 static bool covers(const game_state *state, int i, ashlar_overlay_kind kind,

@@ -2,7 +2,7 @@
 #include "grid/tree/box_index.h"
 #include "support/support.h"
 
-enum { MOST_BOXES = 200 };
+enum { MAX_BOXES = 200 };
 
 static void count_visit(void *visits, size_t item) {
     ((int *)visits)[item]++;
@@ -18,10 +18,10 @@ static ashlar_box random_box(test_random *random, int32_t spread) {
 }
 
 static void check_query(const ashlari_box_index *index, const ashlar_box *boxes, size_t count,
-                        const ashlar_box *query, int64_t most) {
-    int visits[MOST_BOXES] = {0};
+                        const ashlar_box *query, int64_t max_distance) {
+    int visits[MAX_BOXES] = {0};
     ashlari_box_index_visit(index, query, count_visit, visits);
-    int64_t nearest = most;
+    int64_t nearest = max_distance;
     for (size_t i = 0; i < count; i++) {
         bool meets = true;
         int64_t square = 0;
@@ -36,7 +36,7 @@ static void check_query(const ashlari_box_index *index, const ashlar_box *boxes,
         assert_int_equal(visits[i], meets);
         if (square < nearest) nearest = square;
     }
-    assert_int_equal(ashlari_box_index_nearest(index, query->min, most), nearest);
+    assert_int_equal(ashlari_box_index_nearest(index, query->min, max_distance), nearest);
 }
 
 TEST(it_finds_what_a_look_at_every_box_finds) {
@@ -47,8 +47,8 @@ TEST(it_finds_what_a_look_at_every_box_finds) {
     ashlari_box_index index = ashlari_box_index_make(heap);
     for (size_t round = 0; round < 200; round++) {
         const int32_t spread = spreads[round % COUNT_OF(spreads)];
-        const size_t count = round < 12 ? round / 4 : (size_t)random_int(&random, 0, MOST_BOXES);
-        ashlar_box boxes[MOST_BOXES];
+        const size_t count = round < 12 ? round / 4 : (size_t)random_int(&random, 0, MAX_BOXES);
+        ashlar_box boxes[MAX_BOXES];
         assert_ok(ashlari_box_index_reserve(&index, count));
         ashlari_box_index_begin(&index);
         for (size_t i = 0; i < count; i++) {

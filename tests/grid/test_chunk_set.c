@@ -17,11 +17,11 @@ static uint8_t *flag(flags *all, const int32_t chunk[3]) {
 }
 
 static ashlar_box random_box(test_random *random) {
-    const int32_t most = random_int(random, 0, 3) ? 2 : SIDE;
+    const int32_t max_extent = random_int(random, 0, 3) ? 2 : SIDE;
     ashlar_box box;
     for (int axis = 0; axis < 3; axis++) {
         box.min[axis] = random_int(random, LOW, space.max[axis]);
-        box.max[axis] = box.min[axis] + random_int(random, 0, most);
+        box.max[axis] = box.min[axis] + random_int(random, 0, max_extent);
     }
     return ashlari_box_intersection(&box, &space);
 }

@@ -9,19 +9,18 @@
 namespace {
 
 // Per unit of work. A larger world misses the caches more, and an array doubles.
-constexpr double most_time = 3;
-constexpr double most_bytes = 2;
+constexpr double max_time = 3;
+constexpr double max_bytes = 2;
 // Costs below these are noise, or a deeper tree.
-constexpr double least_seconds = 1e-3;
-constexpr double least_bytes = 1 << 16;
+constexpr double min_seconds = 1e-3;
+constexpr double min_bytes = 1 << 16;
 
 bool report(const char *workload, const Cost &small, const Cost &large) {
     const double work = large.work / small.work;
     const double time = large.seconds / small.seconds;
     const double bytes = std::max(large.bytes, 1.0) / std::max(small.bytes, 1.0);
-    const bool too_steep =
-        large.seconds > most_time * work * std::max(small.seconds, least_seconds) ||
-        large.bytes > most_bytes * work * std::max(small.bytes, least_bytes);
+    const bool too_steep = large.seconds > max_time * work * std::max(small.seconds, min_seconds) ||
+                           large.bytes > max_bytes * work * std::max(small.bytes, min_bytes);
     std::printf("%-9s %-18s %6.1f %9.2f %9.2f %6.1f %9.0f %9.0f %6.1f%s\n", workload,
                 small.stage.c_str(), work, small.seconds * 1e3, large.seconds * 1e3, time,
                 small.bytes / 1024, large.bytes / 1024, bytes, too_steep ? "  too steep" : "");

@@ -4,30 +4,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void randomize_cells(ashlar_material_id *cells, test_random *random, int32_t most) {
-    const int32_t first = random_int(random, 0, 1) ? 0 : random_int(random, 0, 65535 - most);
+static void randomize_cells(ashlar_material_id *cells, test_random *random, int32_t max_materials) {
+    const int32_t first =
+        random_int(random, 0, 1) ? 0 : random_int(random, 0, 65535 - max_materials);
     const int32_t style = random_int(random, 0, 4);
     const int32_t up = 4 * random_int(random, 0, 2);
-    const int32_t ground = random_int(random, 0, most - 1);
+    const int32_t ground = random_int(random, 0, max_materials - 1);
     for (int32_t i = 0; i < ASHLAR_CHUNK_CELLS; i++) {
         const int32_t slope = (i >> up & 15) + (i >> (up + 4) % 12 & 15) / 3;
-        const int32_t layered = style == 1 ? slope / 2 % most : ground;
-        cells[i] = (uint16_t)(first + (style == 2 ? random_int(random, 0, most - 1) : layered));
+        const int32_t layered = style == 1 ? slope / 2 % max_materials : ground;
+        cells[i] =
+            (uint16_t)(first + (style == 2 ? random_int(random, 0, max_materials - 1) : layered));
     }
-    for (int32_t n = style >= 3 ? random_int(random, 1, 2 * most + 60) % 400 : 0; n > 0; n--) {
+    for (int32_t n = style >= 3 ? random_int(random, 1, 2 * max_materials + 60) % 400 : 0; n > 0;
+         n--) {
         ashlar_box box;
         for (int axis = 0; axis < 3; axis++) {
             box.min[axis] = random_int(random, 0, 15);
             box.max[axis] = style == 3 ? box.min[axis] : random_int(random, box.min[axis], 15);
         }
-        const uint16_t material = (uint16_t)(first + random_int(random, 0, most - 1));
+        const uint16_t material = (uint16_t)(first + random_int(random, 0, max_materials - 1));
         EACH_POINT (at, &box) cells[at[0] + 16 * at[1] + 256 * at[2]] = material;
     }
 }
 
-void plain_chunk_randomize(plain_chunk *plain, test_random *random, int32_t most) {
+void plain_chunk_randomize(plain_chunk *plain, test_random *random, int32_t max_materials) {
     memset(plain, 0, sizeof *plain);
-    randomize_cells(plain->cells, random, most);
+    randomize_cells(plain->cells, random, max_materials);
     for (int channel = 0; channel < 2; channel++) {
         const int32_t style = random_int(random, 0, 5);
         for (int32_t i = 0; style < 3 && i < ASHLAR_CHUNK_CELLS; i++) {
@@ -128,7 +131,7 @@ uint64_t hash_of(const ashlar_world *world) {
     return hash;
 }
 
-static void furnish_rules(ashlar_edit *edit) {
+static void furnish_materials(ashlar_edit *edit) {
     ashlar_edit_set_material(edit, 1, SIZED(ashlar_material, .name = "stone"));
     ashlar_edit_set_material(edit, 2,
                              SIZED(ashlar_material, .name = "gl\xC3\xA4s", .cull_group = 300,
@@ -161,7 +164,7 @@ static void furnish_overlays(ashlar_edit *edit) {
 
 void furnish_sample(ashlar_world *world) {
     ashlar_edit *edit = begin_edit(world);
-    furnish_rules(edit);
+    furnish_materials(edit);
     furnish_overlays(edit);
     ashlar_edit_load_box(edit, BOX(-1, -1, -1, 1, 0, 0), ASHLAR_AIR);
     ashlar_edit_load_box(edit, BOX(64, -1, 64, 71, 0, 71), 5);

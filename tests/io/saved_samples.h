@@ -11,8 +11,8 @@ typedef struct plain_chunk {
     uint8_t game_bytes[300];
 } plain_chunk;
 
-/* Uniform, layered, boxy or noisy, with up to `most` materials and any of the extras. */
-void plain_chunk_randomize(plain_chunk *plain, test_random *random, int32_t most);
+/* Uniform, layered, boxy or noisy, with up to `max_materials` materials and any of the extras. */
+void plain_chunk_randomize(plain_chunk *plain, test_random *random, int32_t max_materials);
 ashlar_chunk *plain_chunk_make(const plain_chunk *plain, const ashlar_world *world);
 void plain_chunk_read(const ashlar_snapshot *snapshot, const int32_t chunk[3], plain_chunk *out);
 

@@ -45,7 +45,8 @@ static int lod_at(const lod_octants *octants, const int32_t at[3]) {
     return octants->lods[(at[0] >= 0) + 2 * (at[1] >= 0) + 4 * (at[2] >= 0)];
 }
 
-static void shrink_in_place(dense *world, const lod_octants *octants, const ashlar_box *content) {
+static void downsample_in_place(dense *world, const lod_octants *octants,
+                                const ashlar_box *content) {
     EACH_POINT (at, content) {
         const int32_t last = (1 << lod_at(octants, at)) - 1;
         if (last == 0 || (at[0] | at[1] | at[2]) & last) continue;
@@ -162,7 +163,7 @@ static void check_world(test_random *random, const lod_octants *octants,
     const int32_t reach = options->span == 16 ? 16 : REACH;
     const ashlar_box *content = BOX(-reach, -reach, -reach, reach - 1, reach - 1, reach - 1);
     ashlar_world *world = random_world(random, content, has_water, shown);
-    shrink_in_place(shown, octants, content);
+    downsample_in_place(shown, octants, content);
     ashlar_snapshot *snapshot = take_snapshot(world);
     for (int which = 0; which < 8; which++) {
         ashlar_mesh *mesh = lod_octants_build(octants, snapshot, options, which);

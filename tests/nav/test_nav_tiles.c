@@ -83,7 +83,7 @@ TEST(a_change_that_a_needless_tile_would_not_read_never_leaves_it_missing) {
     }
 }
 
-TEST(a_late_tile_of_an_old_profile_never_lands) {
+TEST(a_late_tile_of_an_old_profile_is_never_published) {
     for (int removes = 0; removes < 2; removes++) {
         land scene = make_cave();
         land_fill(&scene, BOX(24, 6, 8, 24, 6, 8), ROCK);
@@ -104,7 +104,7 @@ TEST(a_late_tile_of_an_old_profile_never_lands) {
     }
 }
 
-TEST(a_tile_built_by_hand_lands_in_a_bundle_with_its_versions) {
+TEST(a_tile_built_by_hand_is_published_in_a_bundle_with_its_versions) {
     const land scene = make_cave();
     land_fill(&scene, BOX(24, 4, 8, 24, 9, 8), ROCK);
     ashlar_snapshot *snapshot = take_snapshot(scene.world);
@@ -283,8 +283,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_rebuilds_only_the_tiles_within_each_profiles_reach),
         cmocka_unit_test(a_change_that_a_needless_tile_would_not_read_never_leaves_it_missing),
-        cmocka_unit_test(a_late_tile_of_an_old_profile_never_lands),
-        cmocka_unit_test(a_tile_built_by_hand_lands_in_a_bundle_with_its_versions),
+        cmocka_unit_test(a_late_tile_of_an_old_profile_is_never_published),
+        cmocka_unit_test(a_tile_built_by_hand_is_published_in_a_bundle_with_its_versions),
         cmocka_unit_test(polygons_cover_the_floor_less_the_radius_and_face_up),
         cmocka_unit_test(a_fliers_polygons_are_the_sides_of_the_room_less_the_radius),
         cmocka_unit_test(the_nearest_place_and_the_clearance_are_measured_to_the_shapes),

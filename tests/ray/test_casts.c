@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WATER = 2, SLAB = 3, STAIR = 4, POST = 5, MOST_STOPS = 2048 };
+enum { WATER = 2, SLAB = 3, STAIR = 4, POST = 5, MAX_STOPS = 2048 };
 
 static const ashlar_material materials[] = {
     [WATER] = {.struct_size = sizeof(ashlar_material), .pass = ASHLAR_PASS_LIQUID},
@@ -113,8 +113,8 @@ static ashlar_ray_hit next_hit(ashlar_cast *cast) {
 /* Follows a cast through all its hits. Returns how many there were. */
 static size_t check_ray(const model *dense, const ashlar_snapshot *snapshot, const test_ray *query,
                         bool pass, uint32_t budget) {
-    static stop stops[MOST_STOPS];
-    static int32_t given[MOST_STOPS][3];
+    static stop stops[MAX_STOPS];
+    static int32_t given[MAX_STOPS][3];
     const size_t count = list_stops(dense, query, stops);
     ashlar_ray_options options = {.struct_size = sizeof options,
                                   .contact = query->contact,

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST = 1024 };
+enum { MAX_VISITS = 1024 };
 
 static size_t traverse(const test_ray *query, double cell_size, size_t at_a_time,
                        ashlar_visit *visits) {
@@ -16,7 +16,7 @@ static size_t traverse(const test_ray *query, double cell_size, size_t at_a_time
                                            .plane = query->plane, .ends = query->ends,
                                            .cell_size = cell_size)));
     size_t total = 0;
-    for (size_t count = at_a_time; count == at_a_time && total + at_a_time <= MOST;
+    for (size_t count = at_a_time; count == at_a_time && total + at_a_time <= MAX_VISITS;
          total += count) {
         assert_ok(ashlar_traversal_next(&traversal, visits + total, at_a_time, &count));
     }
@@ -35,7 +35,7 @@ static void check_order(const test_ray *query, const ashlar_visit *before,
 }
 
 TEST(the_cells_are_exactly_those_that_each_box_test_gives) {
-    static ashlar_visit visits[MOST];
+    static ashlar_visit visits[MAX_VISITS];
     test_random random = {5};
     size_t touches = 0;
     for (int round = 0; round < 12000; round++) {
@@ -64,12 +64,12 @@ TEST(the_cells_are_exactly_those_that_each_box_test_gives) {
 }
 
 TEST(scaling_by_any_power_of_two_changes_no_cell_and_raises_no_flag) {
-    static ashlar_visit plain[MOST];
-    static ashlar_visit scaled[MOST];
+    static ashlar_visit plain[MAX_VISITS];
+    static ashlar_visit scaled[MAX_VISITS];
     test_random random = {6};
     for (int round = 0; round < 3000; round++) {
         test_ray query = random_ray(&random, AT(0, 0, 0));
-        const size_t count = traverse(&query, 1, MOST, plain);
+        const size_t count = traverse(&query, 1, MAX_VISITS, plain);
         const int speed = random_int(&random, -940, 990);
         const int size = round % 2 ? 0 : random_int(&random, -20, 20);
         for (int axis = 0; axis < 3; axis++) {
@@ -78,7 +78,7 @@ TEST(scaling_by_any_power_of_two_changes_no_cell_and_raises_no_flag) {
         }
         query.ray.end = ldexp(query.ray.end, -speed);
         feclearexcept(FE_ALL_EXCEPT);
-        assert_int_equal(traverse(&query, ldexp(1, size), MOST, scaled), count);
+        assert_int_equal(traverse(&query, ldexp(1, size), MAX_VISITS, scaled), count);
         assert_false(fetestexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW));
         for (size_t i = 0; i < count; i++) {
             assert_memory_equal(scaled[i].cell, plain[i].cell, sizeof plain[i].cell);
@@ -88,20 +88,20 @@ TEST(scaling_by_any_power_of_two_changes_no_cell_and_raises_no_flag) {
 }
 
 TEST(the_smallest_normal_number_counts_and_a_denormal_does_not) {
-    static ashlar_visit visits[MOST];
+    static ashlar_visit visits[MAX_VISITS];
     test_ray query = {.ray = {{0.5, 0, 0.5}, {DBL_MAX, -DBL_MIN, 0}, 0x1p-1022}};
-    assert_int_equal(traverse(&query, 1, MOST, visits), 5);
+    assert_int_equal(traverse(&query, 1, MAX_VISITS, visits), 5);
     assert_triple(visits[4].cell, 4, -1, 0);
     query.ray.direction[1] = -DBL_MIN / 2;
-    assert_int_equal(traverse(&query, 1, MOST, visits), 5);
+    assert_int_equal(traverse(&query, 1, MAX_VISITS, visits), 5);
     assert_triple(visits[4].cell, 4, 0, 0);
 }
 
 TEST(an_endless_ray_ends_with_the_range_of_cells) {
-    static ashlar_visit visits[MOST];
+    static ashlar_visit visits[MAX_VISITS];
     const test_ray query = {.ray = {{ASHLAR_CELL_LIMIT - 1.5, 0.5, 0.5}, {1, 1, 0}, INFINITY},
                             .contact = ASHLAR_CONTACT_SUPERCOVER};
-    assert_int_equal(traverse(&query, 1, MOST, visits), 5);
+    assert_int_equal(traverse(&query, 1, MAX_VISITS, visits), 5);
     assert_triple(visits[4].cell, ASHLAR_CELL_LIMIT - 1, 2, 0);
 }
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_OVERLAYS = 64 };
+enum { MAX_OVERLAYS = 64 };
 
 static ashlar_box cells_of(const ashlar_box *chunks) {
     ashlar_box cells;
@@ -60,10 +60,12 @@ static ashlar_material_id random_material(mixed *scene) {
     return roll(scene, 0, 2) ? roll(scene, 1, MIXED_MATERIALS + 1) : ASHLAR_AIR;
 }
 
-static void write_noise(mixed *scene, ashlar_edit *edit, const ashlar_box *box, int32_t most) {
+static void write_noise(mixed *scene, ashlar_edit *edit, const ashlar_box *box,
+                        int32_t max_material) {
     ashlar_material_id noise[ASHLAR_CHUNK_CELLS];
     for (size_t i = 0; i < COUNT_OF(noise); i++)
-        noise[i] = roll(scene, 0, most > 100 ? 1 : 7) ? ASHLAR_AIR : roll(scene, 1, most);
+        noise[i] =
+            roll(scene, 0, max_material > 100 ? 1 : 7) ? ASHLAR_AIR : roll(scene, 1, max_material);
     assert_ok(ashlar_edit_write_cells(edit, box, noise, NULL));
 }
 
@@ -166,12 +168,12 @@ static ashlar_overlay random_overlay(mixed *scene) {
 
 static size_t list_overlays(const ashlar_snapshot *snapshot, ashlar_overlay_id *out_ids) {
     size_t count;
-    assert_ok(ashlar_snapshot_list_overlays(snapshot, NULL, out_ids, MOST_OVERLAYS, &count));
+    assert_ok(ashlar_snapshot_list_overlays(snapshot, NULL, out_ids, MAX_OVERLAYS, &count));
     return count;
 }
 
 void mixed_change_overlay(mixed *scene, ashlar_edit *edit) {
-    ashlar_overlay_id ids[MOST_OVERLAYS];
+    ashlar_overlay_id ids[MAX_OVERLAYS];
     ashlar_snapshot *snapshot = take_snapshot(scene->world);
     const size_t count = list_overlays(snapshot, ids);
     ashlar_snapshot_release(snapshot);
@@ -244,7 +246,7 @@ void assert_same_chunks(const ashlar_snapshot *a, const ashlar_snapshot *b,
 }
 
 void assert_same_overlays(const ashlar_snapshot *a, const ashlar_snapshot *b) {
-    ashlar_overlay_id ids[MOST_OVERLAYS];
+    ashlar_overlay_id ids[MAX_OVERLAYS];
     const size_t count = list_overlays(a, ids);
     assert_int_equal(list_overlays(b, ids), count);
     for (size_t i = 0; i < count; i++) {

@@ -71,7 +71,7 @@ static void paint_sphere(model *dense, ashlar_edit *edit, test_random *random,
 
 /* The array is stored with z fastest and x backward. */
 static void write_noise(model *dense, ashlar_edit *edit, test_random *random,
-                        ashlar_material_id most) {
+                        ashlar_material_id max_material) {
     enum { SIDE = 20 };
     static ashlar_material_id noise[SIDE][SIDE][SIDE];
     const ashlar_box box = model_random_box(dense, random, SIDE);
@@ -79,7 +79,7 @@ static void write_noise(model *dense, ashlar_edit *edit, test_random *random,
         const int32_t kind = random_int(random, 0, 3);
         const ashlar_material_id material = kind == 0   ? ASHLAR_UNKNOWN
                                             : kind == 1 ? ASHLAR_AIR
-                                                        : random_int(random, 1, most);
+                                                        : random_int(random, 1, max_material);
         noise[SIDE - 1 - (cell[0] - box.min[0])][cell[1] - box.min[1]][cell[2] - box.min[2]] =
             material;
         if (material != ASHLAR_UNKNOWN) paint(dense, cell, material);
@@ -113,9 +113,9 @@ static void change_what_is_known(model *dense, ashlar_edit *edit, test_random *r
 }
 
 void model_edit_randomly(model *dense, ashlar_edit *edit, test_random *random,
-                         ashlar_material_id most) {
+                         ashlar_material_id max_material) {
     const ashlar_material_id material =
-        random_int(random, 0, 2) ? random_int(random, 1, most) : ASHLAR_AIR;
+        random_int(random, 0, 2) ? random_int(random, 1, max_material) : ASHLAR_AIR;
     const int32_t kind = random_int(random, 0, 15);
     const ashlar_box box = model_random_box(dense, random,
                                             kind < 3   ? 1
@@ -138,7 +138,7 @@ void model_edit_randomly(model *dense, ashlar_edit *edit, test_random *random,
     } else if (kind == 9) {
         paint_sphere(dense, edit, random, material);
     } else if (kind < 12) {
-        write_noise(dense, edit, random, most);
+        write_noise(dense, edit, random, max_material);
     } else {
         change_what_is_known(dense, edit, random, kind > 12, material);
     }

@@ -23,9 +23,10 @@ ashlar_material_id model_get(const model *dense, const int32_t cell[3]);
 /* A box of at most `longest` cells a side within the array, often flush with chunk borders. */
 ashlar_box model_random_box(const model *dense, test_random *random, int32_t longest);
 
-/* Makes one random change, with materials up to `most`, to both. `edit` skips unknown cells. */
+/* Makes one random change, with materials up to `max_material`, to both. `edit` skips unknown
+ * cells. */
 void model_edit_randomly(model *dense, ashlar_edit *edit, test_random *random,
-                         ashlar_material_id most);
+                         ashlar_material_id max_material);
 
 void model_assert_equal(const model *dense, const ashlar_snapshot *snapshot);
 

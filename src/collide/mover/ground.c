@@ -10,7 +10,7 @@
 enum { MAX_DROP_ITERATIONS = 64 };
 
 /* A body this far from a surface still rests on it. */
-static double resting_gap(const ashlari_mover *mover) {
+static double resting_distance(const ashlari_mover *mover) {
     return ASHLARI_RESTING_SLOPS * mover->slop;
 }
 
@@ -72,7 +72,7 @@ bool ashlari_mover_find_ground(ashlari_mover *mover, bool may_hang) {
     ashlar_sweep_hit hit;
     ashlari_mover_cast(mover, down, &hit);
     if (hit.outcome != ASHLAR_OUTCOME_HIT) return false;
-    if (hit.t * max_length * hit.touch.normal[mover->up] > resting_gap(mover)) return false;
+    if (hit.t * max_length * hit.touch.normal[mover->up] > resting_distance(mover)) return false;
 
     if (ashlari_mover_is_ground(mover, &hit.touch)) {
         /* To hover at all would bar a doorway of just the body's height. */

@@ -49,10 +49,10 @@ static double look_around(ashlari_mover *mover, surroundings *around) {
     return around->count ? -around->touches[0].distance : 0;
 }
 
-/* The shortest nudge that closes the gaps of one, two or three touches, of which the later ones may
- * repeat the one before. False if their planes do not meet. */
-static bool close_gaps(const ashlar_touch *a, const ashlar_touch *b, const ashlar_touch *c,
-                       double out_nudge[3]) {
+/* The shortest nudge that zeroes the distances of one, two or three touches, of which the later
+ * ones may repeat the one before. False if their planes do not meet. */
+static bool nudge_to_contact(const ashlar_touch *a, const ashlar_touch *b, const ashlar_touch *c,
+                             double out_nudge[3]) {
     ASHLARI_ASSERT(a <= b && b <= c);
     if (a == b) {
         for (int axis = 0; axis < 3; axis++) out_nudge[axis] = a->normal[axis] * -a->distance;
@@ -62,14 +62,14 @@ static bool close_gaps(const ashlar_touch *a, const ashlar_touch *b, const ashla
     ashlari_mover_cross(a->normal, b->normal, ab);
     /* Two planes get a third, across their crease and through the body. */
     const double *third = b == c ? ab : c->normal;
-    const double third_gap = b == c ? 0 : c->distance;
+    const double third_distance = b == c ? 0 : c->distance;
     ashlari_mover_cross(b->normal, third, bc);
     ashlari_mover_cross(third, a->normal, ca);
     const double volume = ashlari_mover_dot(ab, third);
     if (fabs(volume) < ASHLARI_MIN_TRIPLE_PRODUCT) return false;
     for (int axis = 0; axis < 3; axis++) {
         out_nudge[axis] =
-            -(a->distance * bc[axis] + b->distance * ca[axis] + third_gap * ab[axis]) / volume;
+            -(a->distance * bc[axis] + b->distance * ca[axis] + third_distance * ab[axis]) / volume;
     }
     return true;
 }
@@ -91,7 +91,8 @@ static bool find_clearing_nudge(const surroundings *around, double limit, double
         for (const ashlar_touch *b = a; b < end; b++) {
             for (const ashlar_touch *c = b; c < end; c++) {
                 double nudge[3];
-                if (!close_gaps(a, b, c, nudge) || ashlari_mover_dot(nudge, nudge) >= shortest ||
+                if (!nudge_to_contact(a, b, c, nudge) ||
+                    ashlari_mover_dot(nudge, nudge) >= shortest ||
                     !clears_all(around, nudge, slack)) {
                     continue;
                 }

@@ -12,11 +12,11 @@ static double distance_lower_bound(const ashlari_nearby *search, const int32_t c
     double max_separation = -DBL_MAX;
     for (int axis = 0; axis < 3; axis++) {
         const double min = corner[axis] - search->position.at[axis];
-        const double gap =
+        const double separation =
             ashlari_fmax(min - aabb->max.at[axis], aabb->min.at[axis] - (min + size));
         const double deepest = (aabb->max.at[axis] - aabb->min.at[axis] + 1) / 2;
-        max_separation = ashlari_fmax(max_separation, ashlari_fmax(gap, -deepest));
-        square += gap > 0 ? gap * gap : 0;
+        max_separation = ashlari_fmax(max_separation, ashlari_fmax(separation, -deepest));
+        square += separation > 0 ? separation * separation : 0;
     }
     return (max_separation > 0 ? sqrt(square) : max_separation) - ASHLARI_LENGTH_ROUNDING;
 }

@@ -82,11 +82,11 @@ ASHLARI_INLINE bool describe_face_hit(const sweep *moving, ashlar_touch *touch) 
     const ashlari_vec4 moved = vec4_mul(moving->path.motion, vec4_repeat(moving->t));
     const ashlari_vec4 offset =
         vec4_min(vec4_max(moved, vec4_sub(min, moving->start)), vec4_sub(max, moving->start));
-    /* For each axis, the gap between the core and the box. */
-    const ashlari_vec4 gaps =
+    /* For each axis, the distance between the core and the box. */
+    const ashlari_vec4 separations =
         vec4_sub(vec4_abs(vec4_sub(offset, moved)), vec4_from_vec3(body->core));
     const uint32_t axes =
-        vec4_less(vec4_repeat(body->radius > 0 ? 0 : -4 * ASHLARI_SLOP), gaps) & 7;
+        vec4_less(vec4_repeat(body->radius > 0 ? 0 : -4 * ASHLARI_SLOP), separations) & 7;
     if (axes == 0 || (axes & (axes - 1))) return false;
 
     const int axis = (int)ashlari_lowest_bit(axes);

@@ -92,10 +92,10 @@ void ashlar_bundle_destroy(ashlar_bundle *bundle) {
     ashlar_halo_destroy(halo);
 }
 
-static bool is_from_halo(const ashlar_halo *halo, const void *piece, const int32_t origin[3],
+static bool is_from_halo(const ashlar_halo *halo, const void *result, const int32_t origin[3],
                          uint64_t generation) {
     const ashlar_box cells = ashlari_cells_of_chunk(halo->chunk);
-    return ((const ashlari_object *)piece)->heap == halo->heap && generation == halo->generation &&
+    return ((const ashlari_object *)result)->heap == halo->heap && generation == halo->generation &&
            memcmp(origin, cells.min, sizeof cells.min) == 0;
 }
 

@@ -25,10 +25,10 @@ static int32_t radius_left(const ashlari_zone *zone, const int32_t chunk[3], int
     if (ashlari_box_is_empty(&zone->box)) return -1;
     int32_t left = zone->radius_squared;
     for (int axis = first; axis < 3; axis++) {
-        const int32_t gap = ashlari_max(
+        const int32_t distance = ashlari_max(
             ashlari_max(zone->box.min[axis] - chunk[axis], chunk[axis] - zone->box.max[axis]), 0);
-        if (gap > zone->reach[axis]) return -1;
-        left -= gap * gap;
+        if (distance > zone->reach[axis]) return -1;
+        left -= distance * distance;
     }
     return left;
 }

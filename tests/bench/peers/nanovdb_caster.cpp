@@ -33,7 +33,7 @@ size_t node_count(const Scene &scene, int32_t node_size) {
 // would take all of OpenVDB.
 class TreeWriter {
   public:
-    static size_t most_bytes(const Scene &scene) {
+    static size_t max_bytes(const Scene &scene) {
         return Root::memUsage(1) + sizeof(Upper) + node_count(scene, Lower::DIM) * sizeof(Lower) +
                node_count(scene, Leaf::DIM) * sizeof(Leaf);
     }
@@ -117,7 +117,7 @@ float first_hit(Ray ray, const nanovdb::CoordBBox &bounds, const Accessor &acces
 } // namespace
 
 NanoVdbCaster::NanoVdbCaster(const Scene &scene)
-    : tree_(TreeWriter::most_bytes(scene) / sizeof(Block)) {
+    : tree_(TreeWriter::max_bytes(scene) / sizeof(Block)) {
     TreeWriter writer(scene, tree_.data());
     for_each_cell(scene.size(), Leaf::DIM, [&](const Cell &corner) { writer.add_leaf(corner); });
 }

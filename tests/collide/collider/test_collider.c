@@ -103,7 +103,7 @@ static ashlar_collider_options random_options(test_random *random, box_list *lis
 
 TEST(colliders_match_the_cells_of_random_worlds) {
     static const ashlar_material_id outsides[] = {ASHLAR_AIR, STONE, SLAB};
-    size_t most_boxes = 0;
+    size_t max_boxes = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         test_random random = {seed};
         jumble scene;
@@ -128,12 +128,12 @@ TEST(colliders_match_the_cells_of_random_worlds) {
                 check_boxes(&list);
                 check_merged(&list);
             }
-            if (list.count > most_boxes) most_boxes = list.count;
+            if (list.count > max_boxes) max_boxes = list.count;
             ashlar_collider_release(collider);
         }
         jumble_destroy(&scene);
     }
-    assert_true(most_boxes > 500);
+    assert_true(max_boxes > 500);
 }
 
 static void check_region(const ashlar_snapshot *snapshot, box_list *list,

@@ -157,7 +157,7 @@ TEST(a_very_long_walk_finishes) {
     }
 }
 
-TEST(a_move_that_runs_out_of_legs_says_so) {
+TEST(a_move_that_runs_out_of_slide_iterations_says_so) {
     EACH_FRAME(s) {
         s->body.half_width = 0.125;
         s->options.step_height = s->options.snap_distance = 0.5;
@@ -335,7 +335,7 @@ int main(void) {
         cmocka_unit_test(a_capsule_finds_its_way_into_a_door_that_it_exactly_fits),
         cmocka_unit_test(no_speed_crosses_a_pane),
         cmocka_unit_test(a_very_long_walk_finishes),
-        cmocka_unit_test(a_move_that_runs_out_of_legs_says_so),
+        cmocka_unit_test(a_move_that_runs_out_of_slide_iterations_says_so),
         cmocka_unit_test(a_jump_leaves_the_ground_and_stops_at_a_ceiling),
         cmocka_unit_test(every_move_removes_a_shallow_penetration),
         cmocka_unit_test(a_squeeze_between_two_walls_is_shared_out),

@@ -24,7 +24,7 @@ static void add_normal(convex *body, vec normal) {
     for (int i = 0; i < body->normal_count; i++) {
         if (vec_length(vec_step(normal, body->normals[i], -1)) < 1e-12) return;
     }
-    assert_true(body->normal_count < MOST_PAIRS);
+    assert_true(body->normal_count < MAX_PAIRS);
     body->normals[body->normal_count++] = normal;
 }
 
@@ -75,23 +75,23 @@ void convex_finish(convex *body) {
     }
 }
 
-double convex_gap(const convex *body, vec position, const bounds *box, vec normal) {
-    double gap = INFINITY;
+double convex_separation(const convex *body, vec position, const bounds *box, vec normal) {
+    double separation = INFINITY;
     for (int i = 0; i < body->point_count; i++) {
         const double height = vec_dot(body->points[i], normal);
-        if (height < gap) gap = height;
+        if (height < separation) separation = height;
     }
     for (int axis = 0; axis < 3; axis++) {
         const double side = normal.at[axis] > 0 ? box->max.at[axis] : box->min.at[axis];
-        gap += (position.at[axis] - side) * normal.at[axis];
+        separation += (position.at[axis] - side) * normal.at[axis];
     }
-    return gap - body->radius;
+    return separation - body->radius;
 }
 
 typedef struct search {
     const convex *body;
     bounds box; /* Relative to the body. */
-    double gap;
+    double separation;
     vec normal;
 } search;
 
@@ -99,9 +99,9 @@ static void try_direction(search *widest, vec direction) {
     const double length = vec_length(direction);
     if (length < 1e-100) return;
     const vec normal = vec_scale(direction, 1 / length);
-    const double gap = convex_gap(widest->body, (vec){0}, &widest->box, normal);
-    if (gap <= widest->gap) return;
-    widest->gap = gap;
+    const double separation = convex_separation(widest->body, (vec){0}, &widest->box, normal);
+    if (separation <= widest->separation) return;
+    widest->separation = separation;
     widest->normal = normal;
 }
 
@@ -125,7 +125,7 @@ static void try_edge(search *widest, vec from, vec to) {
 double convex_distance(const convex *body, vec position, const bounds *box, vec *out_normal) {
     search widest = {.body = body,
                      .box = {vec_step(box->min, position, -1), vec_step(box->max, position, -1)},
-                     .gap = -INFINITY};
+                     .separation = -INFINITY};
     for (int face = 0; face < 6; face++) {
         vec axis = {0};
         axis.at[face / 2] = face & 1 ? 1 : -1;
@@ -143,7 +143,7 @@ double convex_distance(const convex *body, vec position, const bounds *box, vec 
     for (int i = 0; i < body->edge_count; i++)
         try_edge(&widest, body->points[body->edges[i][0]], body->points[body->edges[i][1]]);
     if (out_normal) *out_normal = widest.normal;
-    return widest.gap;
+    return widest.separation;
 }
 
 /* Whether the bounds of the moving body come within `margin` of the box. */
@@ -162,8 +162,8 @@ static bool may_reach(const convex *body, vec start, vec motion, const bounds *b
     return enter <= leave;
 }
 
-/* The gap along a fixed direction is linear in time and never more than the distance. So advancing
- * until it closes never steps over the answer, as bisection could at a graze. */
+/* The separation along a fixed direction is linear in time and never more than the distance. So
+ * advancing until it closes never steps over the answer, as bisection could at a graze. */
 double convex_reach_time(const convex *body, vec start, vec motion, const bounds *box,
                          double target) {
     if (!may_reach(body, start, motion, box, fmax(target, 0) + 1e-6)) return INFINITY;

@@ -1,8 +1,8 @@
 /* A slow, plain measure of how far a convex body is from a box.
  *
- * The gap along any direction is at most the signed distance, and the widest gap equals it. The
- * widest is normal to a face, normal to two edges, or leads from a corner to its nearest point on
- * the other body, so all of those are tried. Lengths are in cells. */
+ * The separation along any direction is at most the signed distance, and the widest one equals it.
+ * The widest is normal to a face, normal to two edges, or leads from a corner to its nearest point
+ * on the other body, so all of those are tried. Lengths are in cells. */
 #ifndef TESTS_COLLIDE_CONVEX_REFERENCE_H
 #define TESTS_COLLIDE_CONVEX_REFERENCE_H
 
@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { MOST_PAIRS = ASHLAR_MAX_HULL_POINTS * (ASHLAR_MAX_HULL_POINTS - 1) / 2 };
+enum { MAX_PAIRS = ASHLAR_MAX_HULL_POINTS * (ASHLAR_MAX_HULL_POINTS - 1) / 2 };
 
 typedef struct vec {
     double at[3];
@@ -50,15 +50,15 @@ typedef struct convex {
     /* convex_finish() sets the rest. */
     bounds reach;
     int edge_count;
-    int edges[MOST_PAIRS][2];
+    int edges[MAX_PAIRS][2];
     int normal_count;
-    vec normals[MOST_PAIRS];
+    vec normals[MAX_PAIRS];
 } convex;
 
 void convex_finish(convex *body);
 
-/* The gap from `box` to `body` along the unit vector `normal`. */
-double convex_gap(const convex *body, vec position, const bounds *box, vec normal);
+/* The separation from `box` to `body` along the unit vector `normal`. */
+double convex_separation(const convex *body, vec position, const bounds *box, vec normal);
 
 /* Negative for an overlap. `out_normal` may be NULL. */
 double convex_distance(const convex *body, vec position, const bounds *box, vec *out_normal);

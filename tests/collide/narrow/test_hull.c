@@ -49,9 +49,10 @@ static void assert_no_hull(const cloud *given, const char *cause) {
     assert_refused(try_hull(&hull));
 }
 
-static vec random_vec(test_random *random, double most) {
+static vec random_vec(test_random *random, double max_component) {
     vec v;
-    for (int axis = 0; axis < 3; axis++) v.at[axis] = random_real(random, -most, most);
+    for (int axis = 0; axis < 3; axis++)
+        v.at[axis] = random_real(random, -max_component, max_component);
     return v;
 }
 

@@ -17,36 +17,36 @@ static bool passes_unknown(const trial *run) {
     return run->options.flags & ASHLAR_SWEEP_PASS_UNKNOWN;
 }
 
-/* The least distances from the body at `position`, or infinity where they exceed `most`. */
+/* The least distances from the body at `position`, or infinity where they exceed `limit`. */
 typedef struct clearance {
     double solid;
     double unknown; /* Infinity too if the body passes through it. */
     double any;
 } clearance;
 
-static double distance_within(const trial *run, vec position, const solid *to, double most) {
+static double distance_within(const trial *run, vec position, const solid *to, double limit) {
     double apart = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double at = position.at[axis];
-        const double gap = fmax(to->box.min.at[axis] - at - run->body.reach.max.at[axis],
-                                at + run->body.reach.min.at[axis] - to->box.max.at[axis]);
-        if (gap > most) return INFINITY;
-        if (gap > 0) apart += gap * gap;
+        const double separation = fmax(to->box.min.at[axis] - at - run->body.reach.max.at[axis],
+                                       at + run->body.reach.min.at[axis] - to->box.max.at[axis]);
+        if (separation > limit) return INFINITY;
+        if (separation > 0) apart += separation * separation;
     }
-    if (apart > 0 && sqrt(apart) > most) return INFINITY;
+    if (apart > 0 && sqrt(apart) > limit) return INFINITY;
     return convex_distance(&run->body, position, &to->box, NULL);
 }
 
-static clearance measure(const trial *run, vec position, double most) {
-    clearance least = {INFINITY, INFINITY, INFINITY};
+static clearance measure(const trial *run, vec position, double limit) {
+    clearance min_distance = {INFINITY, INFINITY, INFINITY};
     for (size_t i = 0; i < run->solid_count; i++) {
         const solid *to = &run->solids[i];
         if (to->unknown && passes_unknown(run)) continue;
-        double *distance = to->unknown ? &least.unknown : &least.solid;
-        *distance = fmin(*distance, distance_within(run, position, to, fmin(most, *distance)));
+        double *distance = to->unknown ? &min_distance.unknown : &min_distance.solid;
+        *distance = fmin(*distance, distance_within(run, position, to, fmin(limit, *distance)));
     }
-    least.any = fmin(least.solid, least.unknown);
-    return least;
+    min_distance.any = fmin(min_distance.solid, min_distance.unknown);
+    return min_distance;
 }
 
 /* Within rounding of the depth of a touch, either answer is right. */
@@ -163,30 +163,31 @@ static void check_contact(const trial *run, vec position, const contact *met, do
     const bounds *box = &met->on.box;
     const bounds point = {met->point, met->point};
     expect(run, fabs(vec_length(met->normal) - 1) < 1e-12);
-    const double gap = convex_gap(&run->body, position, box, met->normal);
-    expect(run, fabs(gap - met->distance) <= give + ROUNDING);
+    const double separation = convex_separation(&run->body, position, box, met->normal);
+    expect(run, fabs(separation - met->distance) <= give + ROUNDING);
     expect(run, holds(box, met->point, FAR_ROUNDING));
-    const double gap_at_point = convex_gap(&run->body, position, &point, met->normal);
-    expect(run, gap_at_point - gap <= give + FAR_ROUNDING);
+    const double separation_at_point = convex_separation(&run->body, position, &point, met->normal);
+    expect(run, separation_at_point - separation <= give + FAR_ROUNDING);
     const vec across = vec_step(met->point, met->normal, met->distance);
     const double off_body = convex_distance(&run->body, position, &(bounds){across, across}, NULL);
     expect(run, off_body <= give + FAR_ROUNDING);
     expect(run, expose(run, box, met->normal, met->on.unknown).open > 0);
 }
 
-static void check_overlap_outcome(const trial *run, ashlar_outcome outcome, clearance least) {
+static void check_overlap_outcome(const trial *run, ashlar_outcome outcome,
+                                  clearance min_distance) {
     if (outcome == ASHLAR_OUTCOME_OVERLAP) {
-        expect(run, !is_outside(least.solid));
+        expect(run, !is_outside(min_distance.solid));
     } else if (outcome == ASHLAR_OUTCOME_UNKNOWN) {
-        expect(run, !is_inside(least.solid) && !is_outside(least.unknown));
+        expect(run, !is_inside(min_distance.solid) && !is_outside(min_distance.unknown));
     } else {
-        expect(run, outcome == ASHLAR_OUTCOME_MISS && !is_inside(least.any));
+        expect(run, outcome == ASHLAR_OUTCOME_MISS && !is_inside(min_distance.any));
     }
 }
 
-/* How far the body has to go along `direction` to be clear, or infinity past `most`. */
-static double way_along(const trial *run, vec direction, double most) {
-    const double far = most + 1;
+/* How far the body has to go along `direction` to be clear, or infinity past `limit`. */
+static double way_along(const trial *run, vec direction, double limit) {
+    const double far = limit + 1;
     const vec end = vec_step(run->position, direction, far);
     double way = 0;
     for (size_t i = 0; i < run->solid_count; i++) {
@@ -196,7 +197,7 @@ static double way_along(const trial *run, vec direction, double most) {
             continue;
         const vec back = vec_scale(direction, -far);
         way = far * (1 - convex_reach_time(&run->body, end, back, &in->box, -ROUNDING / 2));
-        if (way > most) return INFINITY;
+        if (way > limit) return INFINITY;
         i = (size_t)-1; /* It may have entered one that it was clear of. */
     }
     return way;
@@ -265,10 +266,10 @@ static double deepest_overlap(const trial *run, double limit) {
 }
 
 /* The way must lead out through nothing new, and be no longer than any such way along an axis. */
-static bool check_way_out(trial *run, const ashlar_touch *touch, double most) {
+static bool check_way_out(trial *run, const ashlar_touch *touch, double limit) {
     const vec normal = {{touch->normal[0], touch->normal[1], touch->normal[2]}};
     const bool found = vec_length(normal) != 0;
-    const double way = found ? -touch->distance / run->cell_size : most;
+    const double way = found ? -touch->distance / run->cell_size : limit;
     expect(run, way >= 0);
     if (found) {
         expect(run, fabs(vec_length(normal) - 1) < 1e-12);
@@ -288,7 +289,7 @@ static bool check_way_out(trial *run, const ashlar_touch *touch, double most) {
             enters_another(run, vec_scale(direction, other_way), half_width(run) / 8 + ROUNDING,
                            TOUCH / 2, false))
             continue;
-        expect(run, other_way >= fmin(way, most) - 2 * TOUCH);
+        expect(run, other_way >= fmin(way, limit) - 2 * TOUCH);
         const bool leads_up =
             face == (run->up == ASHLAR_UP_Z ? ASHLAR_FACE_POS_Z : ASHLAR_FACE_POS_Y);
         /* Only on exact coordinates can the reference tell a tie from a near one. */
@@ -362,13 +363,13 @@ ashlar_sweep_hit check_sweep(trial *run, vec motion) {
     assert_ok(ashlar_snapshot_sweep(run->snapshot, &run->shape, run->world_position,
                                     world_motion.at, &run->options, &hit));
     trial_gather(run, motion, 0);
-    const clearance least = measure(run, run->position, 0);
-    if (hit.outcome == ASHLAR_OUTCOME_OVERLAP || is_inside(least.any)) {
-        check_overlap_outcome(run, hit.outcome, least);
+    const clearance min_distance = measure(run, run->position, 0);
+    if (hit.outcome == ASHLAR_OUTCOME_OVERLAP || is_inside(min_distance.any)) {
+        check_overlap_outcome(run, hit.outcome, min_distance);
         expect(run, hit.t == 0);
         /* It seeks within its own width and two cells more. */
         if (hit.outcome == ASHLAR_OUTCOME_OVERLAP) check_way_out(run, &hit.touch, 2);
-    } else if (is_outside(least.any)) {
+    } else if (is_outside(min_distance.any)) {
         check_stop(run, motion, &hit);
     }
     return hit;
@@ -387,8 +388,8 @@ static void check_depth(const trial *run, const contact *met) {
         return;
     }
     expect(run, fabs(vec_length(met->normal) - 1) < 1e-12);
-    const double gap = convex_gap(&run->body, run->position, box, met->normal);
-    expect(run, fabs(gap - met->distance) <= ROUNDING);
+    const double separation = convex_separation(&run->body, run->position, box, met->normal);
+    expect(run, fabs(separation - met->distance) <= ROUNDING);
     expect(run, expose(run, box, met->normal, met->on.unknown).open > 0);
 }
 
@@ -397,13 +398,14 @@ ashlar_outcome check_overlap(trial *run) {
     assert_ok(ashlar_snapshot_overlap(run->snapshot, &run->shape, run->world_position,
                                       &run->options, &hit));
     trial_gather(run, (vec){0}, 0);
-    const clearance least = measure(run, run->position, 0);
-    check_overlap_outcome(run, hit.outcome, least);
+    const clearance min_distance = measure(run, run->position, 0);
+    check_overlap_outcome(run, hit.outcome, min_distance);
     if (hit.outcome == ASHLAR_OUTCOME_MISS) return hit.outcome;
     const contact met = read_touch(run, &hit.touch);
     expect(run, met.on.unknown == (hit.outcome == ASHLAR_OUTCOME_UNKNOWN));
     check_depth(run, &met);
-    expect(run, met.distance <= (met.on.unknown ? least.unknown : least.solid) + ROUNDING);
+    expect(run,
+           met.distance <= (met.on.unknown ? min_distance.unknown : min_distance.solid) + ROUNDING);
     return hit.outcome;
 }
 
@@ -413,22 +415,23 @@ ashlar_outcome check_nearest(trial *run, double max_distance) {
                                            run->world_position, max_distance * run->cell_size,
                                            &run->options, &hit));
     trial_gather(run, (vec){0}, max_distance);
-    const clearance least = measure(run, run->position, max_distance + TOUCH);
+    const clearance min_distance = measure(run, run->position, max_distance + TOUCH);
     if (hit.outcome == ASHLAR_OUTCOME_MISS) {
-        expect(run, least.any > max_distance - ROUNDING);
+        expect(run, min_distance.any > max_distance - ROUNDING);
         return hit.outcome;
     }
     const contact met = read_touch(run, &hit.touch);
     expect(run, met.on.unknown == (hit.outcome == ASHLAR_OUTCOME_UNKNOWN));
-    if (hit.outcome == ASHLAR_OUTCOME_OVERLAP || is_inside(least.any)) {
-        check_overlap_outcome(run, hit.outcome, least);
+    if (hit.outcome == ASHLAR_OUTCOME_OVERLAP || is_inside(min_distance.any)) {
+        check_overlap_outcome(run, hit.outcome, min_distance);
         check_depth(run, &met);
-    } else if (is_outside(least.any)) {
+    } else if (is_outside(min_distance.any)) {
         expect(run, met.distance <= max_distance + ROUNDING);
-        expect(run, fabs(met.distance - least.any) <= (least.any < ROUNDING ? TOUCH : ROUNDING));
+        expect(run, fabs(met.distance - min_distance.any) <=
+                        (min_distance.any < ROUNDING ? TOUCH : ROUNDING));
         /* A point has no width, so between two solids it touches both, and neither is open. */
-        if (run->shape.kind || least.any > ROUNDING)
-            check_contact(run, run->position, &met, least.any < ROUNDING ? TOUCH : 0);
+        if (run->shape.kind || min_distance.any > ROUNDING)
+            check_contact(run, run->position, &met, min_distance.any < ROUNDING ? TOUCH : 0);
     }
     return hit.outcome;
 }
@@ -477,7 +480,7 @@ size_t check_touches(trial *run, double margin) {
     const size_t count = list_touches(run, margin, touches, COUNT_OF(touches));
     expect(run, count < COUNT_OF(touches));
     trial_gather(run, (vec){0}, margin);
-    const clearance least = measure(run, run->position, margin + TOUCH);
+    const clearance min_distance = measure(run, run->position, margin + TOUCH);
     for (size_t i = 0; i < count; i++) {
         const contact met = read_touch(run, &touches[i]);
         expect(run, met.distance <= margin + ROUNDING && vec_length(met.normal) > 0);
@@ -485,13 +488,13 @@ size_t check_touches(trial *run, double margin) {
         for (size_t j = 0; j < i; j++) expect(run, touches[j].surface != touches[i].surface);
         if (is_inside(met.distance)) {
             check_depth(run, &met);
-        } else if (is_outside(least.any)) {
+        } else if (is_outside(min_distance.any)) {
             check_contact(run, run->position, &met, met.distance < ROUNDING ? TOUCH : 0);
         }
     }
-    if (is_outside(least.any) && least.any < margin - ROUNDING) {
+    if (is_outside(min_distance.any) && min_distance.any < margin - ROUNDING) {
         expect(run, count > 0);
-        expect(run, fabs(touches[0].distance / run->cell_size - least.any) <= TOUCH);
+        expect(run, fabs(touches[0].distance / run->cell_size - min_distance.any) <= TOUCH);
         check_none_left_out(run, touches, count, margin);
     }
     ashlar_touch nearest[2];

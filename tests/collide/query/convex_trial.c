@@ -74,9 +74,10 @@ static double random_length(trial *run, double low, double high) {
     return ceil(length * steps) / steps;
 }
 
-vec trial_random_vec(trial *run, double most) {
+vec trial_random_vec(trial *run, double max_component) {
     vec v;
-    for (int axis = 0; axis < 3; axis++) v.at[axis] = random_length(run, -most, most);
+    for (int axis = 0; axis < 3; axis++)
+        v.at[axis] = random_length(run, -max_component, max_component);
     return v;
 }
 

@@ -42,7 +42,7 @@ void trial_destroy(trial *run);
 
 /* Chooses a new body, and new options. */
 void trial_choose_body(trial *run, body_kind kind);
-vec trial_random_vec(trial *run, double most);
+vec trial_random_vec(trial *run, double max_component);
 
 /* Puts the body as near to `position` as world units allow. */
 void trial_place(trial *run, vec position);

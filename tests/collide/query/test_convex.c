@@ -47,7 +47,7 @@ static vec toward_center(trial *run) {
 /* Each sweep starts where the last one stopped, and some slide along what that one hit. */
 static void sweep_and_slide(trial *run, tally *seen) {
     vec motion = random_int(&run->random, 0, 1) ? random_motion(run) : toward_center(run);
-    for (int leg = 0; leg < 4; leg++) {
+    for (int iteration = 0; iteration < 4; iteration++) {
         const ashlar_sweep_hit hit = check_sweep(run, motion);
         seen->outcomes[hit.outcome]++;
         if (hit.outcome == ASHLAR_OUTCOME_OVERLAP) return;

@@ -57,12 +57,12 @@ typedef struct inequality {
 } inequality;
 
 /* Whether any (x, y) satisfies all nine, by Fourier-Motzkin elimination. */
-static bool is_feasible(const inequality rules[9]) {
+static bool is_feasible(const inequality constraints[9]) {
     inequality in_y[9 + 20];
     int count = 0;
-    for (const inequality *a = rules; a < rules + 9; a++) {
+    for (const inequality *a = constraints; a < constraints + 9; a++) {
         if (a->s == 0) in_y[count++] = *a;
-        for (const inequality *b = rules; b < rules + 9 && a->s > 0; b++) {
+        for (const inequality *b = constraints; b < constraints + 9 && a->s > 0; b++) {
             if (b->s >= 0) continue;
             in_y[count++] =
                 (inequality){0, b->t * a->s - a->t * b->s, b->constant * a->s - a->constant * b->s};
@@ -87,7 +87,7 @@ static bool sets_cell(const double corners[3][3], const int32_t cell[3]) {
         u[axis] = (int64_t)((b - a) * (double)CELL);
         v[axis] = (int64_t)((c - a) * (double)CELL);
     }
-    inequality rules[9] = {{1, 0, 0}, {0, 1, 0}, {-1, -1, 1}};
+    inequality constraints[9] = {{1, 0, 0}, {0, 1, 0}, {-1, -1, 1}};
     bool has_area = false;
     for (int axis = 0; axis < 3; axis++) {
         const int i = (axis + 1) % 3, j = (axis + 2) % 3;
@@ -95,10 +95,10 @@ static bool sets_cell(const double corners[3][3], const int32_t cell[3]) {
         has_area |= normal != 0;
         const bool on_front_face = !u[axis] && !v[axis] && from[axis] == (normal > 0 ? CELL : 0);
         const int64_t start = on_front_face ? CELL / 2 : from[axis];
-        rules[3 + 2 * axis] = (inequality){u[axis], v[axis], start};
-        rules[4 + 2 * axis] = (inequality){-u[axis], -v[axis], CELL - start};
+        constraints[3 + 2 * axis] = (inequality){u[axis], v[axis], start};
+        constraints[4 + 2 * axis] = (inequality){-u[axis], -v[axis], CELL - start};
     }
-    return has_area && is_feasible(rules);
+    return has_area && is_feasible(constraints);
 }
 
 /* Van Oosterom and Strackee's formula, as seen from the cell's centre. */

@@ -23,9 +23,9 @@ static void close_bench(const workbench *used) {
     ashlar_world_destroy(used->world);
 }
 
-static byte_copy random_record(const workbench *rig, test_random *random, int32_t most) {
+static byte_copy random_record(const workbench *rig, test_random *random, int32_t max_materials) {
     static plain_chunk plain;
-    plain_chunk_randomize(&plain, random, most);
+    plain_chunk_randomize(&plain, random, max_materials);
     ashlar_chunk *chunk = plain_chunk_make(&plain, rig->world);
     const byte_copy record = encode_chunk(rig->codec, chunk);
     ashlar_chunk_release(chunk);

@@ -15,7 +15,7 @@ static uint64_t hash_part(const ashlar_world *world, ashlar_hash_parts parts,
     return hash;
 }
 
-TEST(the_digest_is_xxh64) {
+TEST(xxh64_gives_known_values) {
     uint8_t bytes[200];
     test_random random = {1};
     for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)random_bits(&random);
@@ -143,7 +143,7 @@ TEST(a_part_or_a_region_ignores_the_rest) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_digest_is_xxh64),
+        cmocka_unit_test(xxh64_gives_known_values),
         cmocka_unit_test(it_makes_no_difference_how_space_came_to_be_known),
         cmocka_unit_test(a_chunk_hashes_alike_whether_made_whole_or_edited_in_any_order),
         cmocka_unit_test(every_small_difference_shows),

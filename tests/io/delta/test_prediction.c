@@ -88,7 +88,7 @@ static void fetch_or_unload(const client *game, const ashlar_snapshot *sent, tes
     commit_edit(edit);
 }
 
-/* A fetch is answered steps after it was asked for, and lands in some later stream call. */
+/* A fetch is answered steps after it was asked for, and is published in some later stream call. */
 static void tend_request(client *game, const ashlar_snapshot *sent, size_t slot, tally *counts) {
     if (game->fetches[slot]) {
         ashlar_chunk *content;

@@ -36,14 +36,16 @@ TEST(some_of_everything_comes_back) {
 }
 
 TEST(the_corners_of_space_come_back) {
-    const int32_t most = ASHLAR_CHUNK_LIMIT - 1;
+    const int32_t max_chunk = ASHLAR_CHUNK_LIMIT - 1;
     fake_disk *disk = fake_disk_create();
     const session open = session_open(disk, 0);
-    load_air(open.world, BOX(~most, ~most, ~most, most, most, most));
-    set_cell(open.world, AT(16 * ~most, 16 * most, 16 * ~most), 1);
-    set_cell(open.world, AT(16 * most + 15, 16 * ~most, 16 * most), ASHLAR_LAST_MATERIAL);
+    load_air(open.world, BOX(~max_chunk, ~max_chunk, ~max_chunk, max_chunk, max_chunk, max_chunk));
+    set_cell(open.world, AT(16 * ~max_chunk, 16 * max_chunk, 16 * ~max_chunk), 1);
+    set_cell(open.world, AT(16 * max_chunk + 15, 16 * ~max_chunk, 16 * max_chunk),
+             ASHLAR_LAST_MATERIAL);
     session_flush(&open);
-    assert_disk_holds(disk, open.world, BOX(most, ~most, most, most, ~most, most));
+    assert_disk_holds(disk, open.world,
+                      BOX(max_chunk, ~max_chunk, max_chunk, max_chunk, ~max_chunk, max_chunk));
     session_close(&open);
     fake_disk_destroy(disk);
 }

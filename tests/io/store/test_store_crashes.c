@@ -31,22 +31,22 @@ static void forget_game(void) {
 
 /* Asserts that the disk opens as wholly one of these steps, with no litter left, and tells which.
  */
-static uint32_t assert_opens_as(fake_disk *disk, uint32_t least, uint32_t most) {
+static uint32_t assert_opens_as(fake_disk *disk, uint32_t min_step, uint32_t max_step) {
     const session open = session_open(disk, 0);
     const uint32_t step = saved_step(open.store);
-    assert_in_range(step, least, most);
+    assert_in_range(step, min_step, max_step);
     assert_int_equal(hash_of(open.world), hashes[step]);
     assert_int_equal(fake_disk_count_files(disk), store_info(open.store).pack_count + 1);
     session_close(&open);
     return step;
 }
 
-static void assert_survives_power_loss(const fake_disk *disk, test_random *random, uint32_t least,
-                                       uint32_t most) {
+static void assert_survives_power_loss(const fake_disk *disk, test_random *random,
+                                       uint32_t min_step, uint32_t max_step) {
     for (int trial = 0; trial < (disk->unsynced_count ? 4 : 1); trial++) {
         fake_disk *after = fake_disk_copy(disk);
         fake_disk_lose_power(after, trial ? random : NULL);
-        (void)assert_opens_as(after, least, most);
+        (void)assert_opens_as(after, min_step, max_step);
         fake_disk_destroy(after);
     }
 }
@@ -72,15 +72,15 @@ TEST(a_writer_killed_at_any_operation_leaves_the_old_save_or_the_new) {
             disk->fault = FAULT_KILL;
             disk->fault_at = nth;
             session open = {new_bare_world(NULL), NULL};
-            const uint32_t least = try_step(disk, &open, step) == ASHLAR_OK ? step : step - 1;
+            const uint32_t min_step = try_step(disk, &open, step) == ASHLAR_OK ? step : step - 1;
             session_close(&open);
             killed = disk->dead;
             if (disk->unsynced_count || disk->bytes_written) {
-                assert_survives_power_loss(disk, &random, least, step);
+                assert_survives_power_loss(disk, &random, min_step, step);
                 /* What the next writer finds, it may build on, so that must be durable by then. */
                 disk->dead = false;
                 disk->fault = FAULT_NONE;
-                const uint32_t found = assert_opens_as(disk, least, step);
+                const uint32_t found = assert_opens_as(disk, min_step, step);
                 assert_survives_power_loss(disk, &random, found, found);
             }
             fake_disk_destroy(disk);

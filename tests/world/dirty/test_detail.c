@@ -347,9 +347,9 @@ TEST(a_coarse_mesh_is_shown_only_while_all_that_it_reads_is_known) {
 }
 
 /* Ground that rolls about y = 0. */
-static void answer_requests(ashlar_world *world, int most) {
+static void answer_requests(ashlar_world *world, int max_count) {
     static ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
-    for (ashlar_request request; most-- > 0;) {
+    for (ashlar_request request; max_count-- > 0;) {
         assert_ok(ashlar_world_take_request(world, &request));
         if (request.kind == ASHLAR_REQUEST_NONE) break;
         ashlar_chunk *chunk = NULL;
@@ -422,7 +422,7 @@ static ashlar_ending publish(ashlar_world *world, ashlar_bundle *bundle) {
     return ending;
 }
 
-TEST(bundles_land_only_at_the_current_levels) {
+TEST(bundles_are_published_only_at_the_current_levels) {
     ashlar_mesh_options options =
         *SIZED(ashlar_mesh_options, .mesher = ASHLAR_MESHER_MARCHING_CUBES, .span = 32,
                .coarsest_level = 2);
@@ -489,7 +489,7 @@ int main(void) {
         cmocka_unit_test(one_level_for_a_whole_world_needs_no_viewer),
         cmocka_unit_test(a_coarse_mesh_is_shown_only_while_all_that_it_reads_is_known),
         cmocka_unit_test(a_streamed_world_loads_what_wide_meshes_read_and_keeps_their_seams),
-        cmocka_unit_test(bundles_land_only_at_the_current_levels),
+        cmocka_unit_test(bundles_are_published_only_at_the_current_levels),
         cmocka_unit_test(a_move_without_memory_leaves_the_levels_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

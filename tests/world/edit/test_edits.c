@@ -22,7 +22,7 @@ static ashlar_box bounds_of_difference(const model *a, const model *b) {
 }
 
 static void run_random_edits(uint64_t seed, const int32_t first_chunk[3], bool background,
-                             ashlar_material_id most) {
+                             ashlar_material_id max_material) {
     enum { STEPS = 40 };
     test_random random = {seed};
     test_allocator counter;
@@ -40,7 +40,7 @@ static void run_random_edits(uint64_t seed, const int32_t first_chunk[3], bool b
         assert_ok(ashlar_edit_begin(
             world, SIZED(ashlar_edit_options, .flags = ASHLAR_EDIT_SKIP_UNKNOWN), &edit));
         for (int32_t n = random_int(&random, 1, 6); n > 0; n--)
-            model_edit_randomly(history[step], edit, &random, most);
+            model_edit_randomly(history[step], edit, &random, max_material);
         if (step % 9 == 0) {
             ashlar_edit_cancel(edit);
             *history[step] = *history[step - 1];

@@ -82,17 +82,17 @@ static bool is_part(const part *solid, const int32_t cell[3], ashlar_material_id
 
 static void check_hit(const furnished *scene, const test_ray *query, const ashlar_ray_hit *hit,
                       tally *seen) {
-    fraction least;
-    const part *first = first_part(scene, query, &least);
+    fraction minimum;
+    const part *first = first_part(scene, query, &minimum);
     count_part(seen, first);
     assert_int_equal(hit->outcome, first ? ASHLAR_OUTCOME_HIT : ASHLAR_OUTCOME_MISS);
     if (!first) return;
-    assert_near(hit->t, fraction_value(least), 1e-9);
+    assert_near(hit->t, fraction_value(minimum), 1e-9);
     for (const part *solid = scene->parts; solid < scene->parts + scene->part_count; solid++) {
         fraction time;
         if (is_part(solid, hit->cell, hit->material, hit->overlay) &&
             reference_touch(query, solid->cell, &solid->box, &time) &&
-            fraction_compare(time, least) == 0)
+            fraction_compare(time, minimum) == 0)
             return;
     }
     fail_msg("the hit names no box that the ray meets first");
@@ -180,11 +180,11 @@ static void check_sweep(furnished *scene, const ashlar_snapshot *snapshot, tally
         motion[axis] = random_real(&scene->random, -ROOM, ROOM) - start[axis];
     }
     const part *first = NULL;
-    double least = INFINITY;
+    double minimum = INFINITY;
     for (const part *solid = scene->parts; solid < scene->parts + scene->part_count; solid++) {
         const double time = entry_time(solid, &body, start, motion);
-        if (time < least) first = solid;
-        least = fmin(least, time);
+        if (time < minimum) first = solid;
+        minimum = fmin(minimum, time);
     }
     ashlar_sweep_hit hit;
     assert_ok(ashlar_snapshot_sweep(snapshot, &body, start, motion,
@@ -192,14 +192,14 @@ static void check_sweep(furnished *scene, const ashlar_snapshot *snapshot, tally
                                           .ignored_count = scene->ignored_count),
                                     &hit));
     count_part(seen, first);
-    assert_int_equal(hit.outcome, !first      ? ASHLAR_OUTCOME_MISS
-                                  : least < 0 ? ASHLAR_OUTCOME_OVERLAP
-                                              : ASHLAR_OUTCOME_HIT);
+    assert_int_equal(hit.outcome, !first        ? ASHLAR_OUTCOME_MISS
+                                  : minimum < 0 ? ASHLAR_OUTCOME_OVERLAP
+                                                : ASHLAR_OUTCOME_HIT);
     if (hit.outcome != ASHLAR_OUTCOME_HIT) return;
-    assert_near(hit.t, least, 1e-9);
+    assert_near(hit.t, minimum, 1e-9);
     for (const part *solid = scene->parts; solid < scene->parts + scene->part_count; solid++) {
         if (is_part(solid, hit.touch.cell, hit.touch.material, hit.touch.overlay) &&
-            entry_time(solid, &body, start, motion) < least + 1e-9)
+            entry_time(solid, &body, start, motion) < minimum + 1e-9)
             return;
     }
     fail_msg("the hit names no box that the body meets first");
@@ -219,18 +219,18 @@ static void check_nearest(furnished *scene, const ashlar_snapshot *snapshot) {
     const ashlar_shape ball = {.kind = ASHLAR_SHAPE_SPHERE, .radius = 0.25};
     double center[3];
     random_point(&scene->random, ROOM, 1 << 20, center);
-    double least = INFINITY;
+    double minimum = INFINITY;
     for (size_t i = 0; i < scene->part_count; i++)
-        least = fmin(least, distance_to(&scene->parts[i], center) - ball.radius);
+        minimum = fmin(minimum, distance_to(&scene->parts[i], center) - ball.radius);
     ashlar_sweep_hit hit;
     assert_ok(ashlar_snapshot_find_nearest(snapshot, &ball, center, 3,
                                            SIZED(ashlar_sweep_options, .ignored = scene->ignored,
                                                  .ignored_count = scene->ignored_count),
                                            &hit));
-    assert_int_equal(hit.outcome, least > 3   ? ASHLAR_OUTCOME_MISS
-                                  : least < 0 ? ASHLAR_OUTCOME_OVERLAP
-                                              : ASHLAR_OUTCOME_HIT);
-    if (hit.outcome == ASHLAR_OUTCOME_HIT) assert_near(hit.touch.distance, least, 1e-9);
+    assert_int_equal(hit.outcome, minimum > 3   ? ASHLAR_OUTCOME_MISS
+                                  : minimum < 0 ? ASHLAR_OUTCOME_OVERLAP
+                                                : ASHLAR_OUTCOME_HIT);
+    if (hit.outcome == ASHLAR_OUTCOME_HIT) assert_near(hit.touch.distance, minimum, 1e-9);
 }
 
 static void check_bodies(furnished *scene, const ashlar_snapshot *snapshot, tally *seen) {

@@ -1,4 +1,4 @@
-/* Jobs, waves and the two policies. */
+/* Jobs, batches and the two policies. */
 #include "world/host.h"
 
 #include <math.h>
@@ -65,7 +65,7 @@ TEST(a_late_job_never_overwrites_a_newer_result) {
     ashlar_world_destroy(world);
 }
 
-TEST(waves_do_not_pile_up_behind_a_stuck_job_and_others_pass_it) {
+TEST(batches_do_not_pile_up_behind_a_stuck_job_and_others_pass_it) {
     ashlar_world *world = new_air_world(NULL);
     ashlar_job *stuck = NULL;
     for (int32_t x = 0; x < 200; x++) {
@@ -385,7 +385,7 @@ int main(void) {
         cmocka_unit_test(the_sky_never_shows_through_a_wall_whichever_job_is_held_back),
         cmocka_unit_test(a_second_edit_is_not_lost_to_the_job_of_the_first),
         cmocka_unit_test(a_late_job_never_overwrites_a_newer_result),
-        cmocka_unit_test(waves_do_not_pile_up_behind_a_stuck_job_and_others_pass_it),
+        cmocka_unit_test(batches_do_not_pile_up_behind_a_stuck_job_and_others_pass_it),
         cmocka_unit_test(
             under_the_strict_policy_a_border_wall_blocks_at_once_and_shows_in_one_root),
         cmocka_unit_test(digging_on_every_tick_does_not_starve_the_meshes),

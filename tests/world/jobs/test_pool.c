@@ -149,14 +149,14 @@ TEST(readers_see_whole_edits_beside_a_streaming_writer_and_its_workers) {
     }
 }
 
-typedef struct errand {
+typedef struct assignment {
     shared *state;
     ashlar_job *jobs[16];
     ashlar_snapshot *snapshot;
-} errand;
+} assignment;
 
-static void *run_errand(void *user) {
-    errand *own = user;
+static void *run_assignment(void *user) {
+    assignment *own = user;
     for (size_t i = 0; i < COUNT_OF(own->jobs); i++)
         own->state->faults += ashlar_job_run(own->jobs[i]) != ASHLAR_OK;
     own->state->faults += cast_down_at(own->snapshot, AT(8, 4, 8)) != 1;
@@ -175,17 +175,17 @@ TEST(a_world_can_be_destroyed_with_jobs_a_pool_snapshots_and_an_edit_still_out) 
         shared both = {0};
         open_world(&both, (ashlar_bundle_policy)round % 2, NULL);
         fill_field(both.world);
-        errand errands[2];
+        assignment assignments[2];
         pthread_t threads[2];
         for (size_t k = 0; k < 2; k++) {
-            errands[k] = (errand){.state = &both, .snapshot = take_snapshot(both.world)};
-            for (size_t i = 0; i < COUNT_OF(errands[k].jobs); i++)
-                errands[k].jobs[i] = take_job(both.world);
-            assert_int_equal(pthread_create(&threads[k], NULL, run_errand, &errands[k]), 0);
+            assignments[k] = (assignment){.state = &both, .snapshot = take_snapshot(both.world)};
+            for (size_t i = 0; i < COUNT_OF(assignments[k].jobs); i++)
+                assignments[k].jobs[i] = take_job(both.world);
+            assert_int_equal(pthread_create(&threads[k], NULL, run_assignment, &assignments[k]), 0);
         }
         ashlar_pool *pool = try_pool(both.world, 2, 0);
         if (pool) assert_ok(ashlar_pool_poll(pool, NULL));
-        ashlar_job_cancel(errands[0].jobs[round % 16]);
+        ashlar_job_cancel(assignments[0].jobs[round % 16]);
         set_cell(both.world, AT(15, 5, 15), 2);
         ashlar_edit_set_cell(begin_edit(both.world), AT(0, 0, 0), 1);
         ashlar_world_destroy(both.world);
@@ -261,7 +261,7 @@ TEST(a_pool_refuses_bad_calls) {
     ashlar_world_destroy(world);
 }
 
-TEST(a_pool_awaits_some_chunks_through_earlier_waves_and_no_others) {
+TEST(a_pool_awaits_some_chunks_through_earlier_batches_and_no_others) {
     if (!TESTS_HAVE_POOL) skip();
     shared both = {0};
     open_world(&both, ASHLAR_POLICY_LAGGING, NULL);
@@ -271,7 +271,7 @@ TEST(a_pool_awaits_some_chunks_through_earlier_waves_and_no_others) {
     const ashlar_update_options *dig =
         SIZED(ashlar_update_options, .until_current = BOX(0, 0, 0, 0, 0, 0));
     for (ashlar_material_id round = 2; round < 40; round++) {
-        /* The second edit has to wait for the wave of the first, which the worker has. */
+        /* The second edit has to wait for the batch of the first, which the worker has. */
         set_cell(both.world, AT(8, 5, 8), round);
         assert_ok(ashlar_pool_poll(pool, NULL));
         set_cell(both.world, AT(8, 5, 8), round + 100);
@@ -301,7 +301,7 @@ int main(void) {
         cmocka_unit_test(any_pool_builds_the_same_as_none_within_the_same_budget),
         cmocka_unit_test(a_pool_that_ends_or_runs_out_of_memory_leaves_its_work_queued),
         cmocka_unit_test(a_pool_refuses_bad_calls),
-        cmocka_unit_test(a_pool_awaits_some_chunks_through_earlier_waves_and_no_others),
+        cmocka_unit_test(a_pool_awaits_some_chunks_through_earlier_batches_and_no_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

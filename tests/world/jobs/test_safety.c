@@ -16,13 +16,13 @@ TEST(the_overlay_comes_with_the_edit_and_goes_with_the_current_collider) {
     ashlar_job *late = take_job(world);
     add_overlay(world, OBJECT(1, -8.5, 2, -8, -7.5, 3, -7));
     const int32_t *chunk = AT(-1, 0, -1);
-    for (int landed = 0; landed < 2; landed++) {
+    for (int published = 0; published < 2; published++) {
         const ashlar_safety_overlay overlay = safety_now(world, chunk);
         assert_int_equal(safety_cell_count(&overlay), 3);
         assert_true(safety_holds(&overlay, AT(-1, 2, -3)) && safety_holds(&overlay, AT(-9, 2, -8)));
         assert_memory_equal(&overlay.cells, BOX(-9, 2, -8, -1, 2, -3), sizeof(ashlar_box));
         assert_int_equal(covered_cells(world, AT(0, 0, -1)), 0);
-        if (landed) break;
+        if (published) break;
         run_and_finish(late);
         run_and_finish(take_job(world));
         assert_int_equal(metrics_of(world).endings[ASHLAR_ENDING_PUBLISHED_BEHIND], 1);

@@ -221,7 +221,7 @@ TEST(an_update_stops_once_the_chunks_that_it_awaits_are_current) {
     }
 }
 
-TEST(an_update_awaits_a_whole_wave_and_refuses_a_bad_box) {
+TEST(an_update_awaits_a_whole_batch_and_refuses_a_bad_box) {
     ashlar_world *world = new_rock_world();
     fill_box(world, BOX(1, 8, 8, 62, 8, 8), ASHLAR_AIR);
     assert_refused(ashlar_world_update(
@@ -249,7 +249,7 @@ int main(void) {
         cmocka_unit_test(a_distant_background_rebuilds_nothing),
         cmocka_unit_test(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing),
         cmocka_unit_test(an_update_stops_once_the_chunks_that_it_awaits_are_current),
-        cmocka_unit_test(an_update_awaits_a_whole_wave_and_refuses_a_bad_box),
+        cmocka_unit_test(an_update_awaits_a_whole_batch_and_refuses_a_bad_box),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

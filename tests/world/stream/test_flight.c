@@ -7,7 +7,7 @@ enum {
     BUDGET = 3 << 20,
     FLIGHT_BUDGET = 256 << 10,
     LATENCY = 3,
-    MOST_REQUESTS = FLIGHT_BUDGET / 256
+    MAX_REQUESTS = FLIGHT_BUDGET / 256
 };
 
 static int32_t flight_length = 8000;
@@ -22,7 +22,7 @@ typedef struct flight {
     uint32_t jobs_a_frame;
     size_t frame;
     size_t request_counts[LATENCY];
-    ashlar_request requests[LATENCY][MOST_REQUESTS];
+    ashlar_request requests[LATENCY][MAX_REQUESTS];
     ashlar_world_metrics peak;
 } flight;
 
@@ -70,7 +70,7 @@ static void run_frame(flight *trip, double x) {
     assert_ok(ashlar_world_stream(trip->world));
     note_peaks(trip);
     for (ashlar_request request; (request = take_request(trip->world)).kind;) {
-        assert_true(trip->request_counts[slot] < MOST_REQUESTS);
+        assert_true(trip->request_counts[slot] < MAX_REQUESTS);
         trip->requests[slot][trip->request_counts[slot]++] = request;
     }
     assert_true(metrics_of(trip->world).bytes_in_flight <= FLIGHT_BUDGET);
