@@ -34,7 +34,7 @@ typedef struct ashlari_floor_maps {
     uint64_t *stands;
     uint32_t first_row; /* The rows of `stands` that have any bit. */
     uint32_t end_row;
-    uint32_t heightfield; /* ASHLARI_NO_SHEET unless it is stood on within the tile. */
+    uint32_t heightfield; /* ASHLARI_NO_HEIGHTFIELD unless it is stood on within the tile. */
 } ashlari_floor_maps;
 
 #define ASHLARI_NO_HEIGHTFIELD UINT32_MAX
