@@ -8,10 +8,10 @@ target_sources(ashlar PRIVATE
   buffers/quad_query.c
   buffers/triangle_collider.c
   build.c
+  lod/chunk.c
   lod/downsample.c
   lod/join.c
   lod/lod.c
-  lod/lod_chunk.c
   lod/skirts.c
   lod/span.c
   smooth/crease.c

@@ -6,7 +6,6 @@ target_sources(ashlar PRIVATE
   agent/section.c
   agent/stance.c
   build/areas.c
-  build/build_tile.c
   build/builder.c
   build/floors.c
   build/heightfields.c
@@ -15,6 +14,7 @@ target_sources(ashlar PRIVATE
   build/passages.c
   build/slopes.c
   build/steps.c
+  build/tile.c
   build/volumes.c
   find_path.c
   path/check.c
@@ -34,6 +34,6 @@ target_sources(ashlar PRIVATE
   tile/lattice.c
   tile/location.c
   tile/needless.c
+  tile/ref.c
   tile/tile.c
-  tile/tile_ref.c
 )

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "mesh/blocks/blocks.h"
+#include "mesh/lod/chunk.h"
 #include "mesh/lod/join.h"
-#include "mesh/lod/lod_chunk.h"
 #include "mesh/lod/skirts.h"
 
 /* Cuts a quad down to the mesh, and counts it from there. False if nothing is left. */

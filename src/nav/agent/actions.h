@@ -14,7 +14,7 @@
  *    link runs along one horizontal axis, to the next tile at most; see ashlari_offset_bit().
  * 3. Add it to the functions below.
  * 4. Find where it is possible, in a new stage of the tile builder that calls
- *    ashlari_builder_add_passage(). nav/build/ledges.c is the model, and nav/build/build_tile.c
+ *    ashlari_builder_add_passage(). nav/build/ledges.c is the model, and nav/build/tile.c
  *    runs the stages.
  * 5. State the same rule for one position in nav/agent/stance.c, and call that from check_edge()
  *    in nav/path/check.c.

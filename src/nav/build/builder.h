@@ -2,7 +2,7 @@
  *
  * Recast rasterizes its input at a fixed resolution. Here the input is boxes already, so the
  * builder uses a lattice with lines at their sides (nav/tile/lattice.h), and its bitmaps are
- * exact. build_tile.c gathers the blocks around a chunk, and then runs these stages for a
+ * exact. nav/build/tile.c gathers the blocks around a chunk, and then runs these stages for a
  * walker:
  *
  * 1. floors.h: for each height, a bitmap of where it can stand.

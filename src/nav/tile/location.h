@@ -2,7 +2,7 @@
 #ifndef ASHLARI_NAV_TILE_LOCATION_H
 #define ASHLARI_NAV_TILE_LOCATION_H
 
-#include "nav/tile/tile_ref.h"
+#include "nav/tile/ref.h"
 
 /* A position on the navmesh, and the region that holds it. */
 typedef struct ashlari_location {

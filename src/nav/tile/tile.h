@@ -12,7 +12,7 @@
  * Links lead from region to region, through portals. Linked regions are grouped into areas, the
  * clusters of a hierarchical search. All coordinates are in units from the tile's corner.
  *
- * A tile is immutable, and is built without its neighbours. graph.h links it to them, tile_ref.h
+ * A tile is immutable, and is built without its neighbours. graph.h links it to them, ref.h
  * looks it up in a snapshot, and location.h finds a position on it. */
 #ifndef ASHLARI_NAV_TILE_TILE_H
 #define ASHLARI_NAV_TILE_TILE_H

@@ -1,5 +1,5 @@
 /* Filling LOD chunks from a halo, and presenting them to the block mesher as halos of their own. */
-#include "mesh/lod/lod_chunk.h"
+#include "mesh/lod/chunk.h"
 
 #include "mesh/lod/downsample.h"
 

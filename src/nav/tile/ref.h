@@ -1,7 +1,7 @@
 /* A reference to what a snapshot has for one profile at one chunk: a graph, open sky, or nothing.
  * Searches read all three through it. */
-#ifndef ASHLARI_NAV_TILE_TILE_REF_H
-#define ASHLARI_NAV_TILE_TILE_REF_H
+#ifndef ASHLARI_NAV_TILE_REF_H
+#define ASHLARI_NAV_TILE_REF_H
 
 #include "nav/agent/agent.h"
 #include "nav/tile/graph.h"

@@ -1,5 +1,5 @@
 /* Looking up a chunk's tile and its state in a snapshot. */
-#include "nav/tile/tile_ref.h"
+#include "nav/tile/ref.h"
 
 #include "grid/snapshot/safety.h"
 #include "nav/tile/needless.h"

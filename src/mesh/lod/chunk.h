@@ -4,8 +4,8 @@
  * Around the mesh they hold one layer of what each neighbour shows at the neighbour's LOD. A cell
  * of that layer hides a face only if the neighbour covers all of the face, so no crack opens
  * between LODs. */
-#ifndef ASHLARI_MESH_LOD_LOD_CHUNK_H
-#define ASHLARI_MESH_LOD_LOD_CHUNK_H
+#ifndef ASHLARI_MESH_LOD_CHUNK_H
+#define ASHLARI_MESH_LOD_CHUNK_H
 
 #include "mesh/lod/plan.h"
 
