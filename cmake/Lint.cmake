@@ -34,9 +34,10 @@ endfunction()
 # Headers and .inl files are checked through the sources that include them, since some compile no
 # other way. Further arguments are for clang-tidy.
 function(ashlar_add_tidy source)
-  # The analyser starts only from functions of the source itself, unless it is told otherwise.
+  # The analyser starts only from functions of the source itself, unless it is told otherwise. A
+  # kernel is the same code for each instruction set, so it is told for one of them.
   file(STRINGS "${source}" inlined REGEX "^#include \".*\\.inl\"")
-  if(inlined)
+  if(inlined AND NOT source MATCHES "_(baseline|portable)\\.c$")
     list(APPEND ARGN --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers)
   endif()
   if(source MATCHES "_windows\\.c$")
