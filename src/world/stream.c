@@ -197,7 +197,7 @@ static ashlar_status evict(ashlar_edit *edit, const ashlari_resident *record) {
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
     edit->state->unloads = true;
     if (ashlari_tree_get(&edit->root->predictions.chunks, chunk.min) == ASHLARI_WAS_ABSENT)
-        return ashlari_edit_note(edit, ashlari_edit_undo_predicted_chunks(edit, &chunk));
+        return ashlari_edit_fail_on(edit, ashlari_edit_undo_predicted_chunks(edit, &chunk));
     return ashlar_edit_unload(edit, &chunk);
 }
 

@@ -15,7 +15,7 @@ typedef struct simulation_plan {
 } simulation_plan;
 
 typedef struct simulation_report {
-    uint64_t digest; /* Of all that was seen in every root. */
+    uint64_t checksum; /* Of all that was seen in every root. */
     uint64_t roots;
     uint64_t saves;
     uint64_t dropped_loads;

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void digest(simulation *game, uint64_t value) {
-    game->report.digest = random_bits(&(test_random){game->report.digest ^ value});
+static void add_to_checksum(simulation *game, uint64_t value) {
+    game->report.checksum = random_bits(&(test_random){game->report.checksum ^ value});
 }
 
 void watch_catch_root(simulation *game) {
@@ -92,7 +92,7 @@ static void upload_mesh(simulation *game, int index, const ashlar_mesh *mesh) {
     if (mesh || held->steady) assert_true(truth_last_had(chunk, held->faces) >= held->generation);
     held->mesh = mesh;
     if (mesh) held->generation = info.generation;
-    digest(game, held->faces + info.generation);
+    add_to_checksum(game, held->faces + info.generation);
 }
 
 static void upload_collider(simulation *game, mirror *held, const ashlar_collider *collider) {
@@ -106,7 +106,7 @@ static void upload_collider(simulation *game, mirror *held, const ashlar_collide
         EACH_POINT (row, BOX(0, (int32_t)box->min[1], (int32_t)box->min[2], 0,
                              (int32_t)box->max[1] - 1, (int32_t)box->max[2] - 1))
             held->boxes.rows[row[1] + 16 * row[2]] |= (uint16_t)span;
-        digest(game, span);
+        add_to_checksum(game, span);
     }
 }
 
@@ -221,7 +221,7 @@ static void check_root(simulation *game, const ashlar_snapshot *root) {
         follow_chunk(game, root, i, meshes >> i & 1, colliders >> i & 1);
     check_whole_edits(game);
     check_queries(game, root);
-    digest(game, game->known);
+    add_to_checksum(game, game->known);
     game->report.roots++;
 }
 

@@ -69,9 +69,9 @@ TEST(every_instruction_set_publishes_the_same_roots) {
     ashlar_simd simds[3];
     const size_t count = available_simds(simds);
     const uint64_t expected =
-        run((simulation_plan){first_seed + 6, 300, ASHLAR_SIMD_BEST, 0, 0}).digest;
+        run((simulation_plan){first_seed + 6, 300, ASHLAR_SIMD_BEST, 0, 0}).checksum;
     for (size_t i = 0; i + 1 < count; i++)
-        assert_int_equal(run((simulation_plan){first_seed + 6, 300, simds[i], 0, 0}).digest,
+        assert_int_equal(run((simulation_plan){first_seed + 6, 300, simds[i], 0, 0}).checksum,
                          expected);
 }
 

@@ -1,5 +1,5 @@
-/* Portability: compiler attributes, detecting the architecture, and prefetching. Everything that
- * depends on the compiler or the operating system is in this folder. */
+/* Portability: compiler attributes, detecting the architecture, and prefetching. Whatever depends
+ * on the compiler or the operating system is in this folder, except for the store's files. */
 #ifndef ASHLARI_BASE_PLATFORM_COMPILER_H
 #define ASHLARI_BASE_PLATFORM_COMPILER_H
 

@@ -18,6 +18,7 @@ typedef struct ashlari_aabb {
     ashlari_vec3 max;
 } ashlari_aabb;
 
+/* Kinds up to ASHLARI_BODY_ROUND have an axis-aligned core and take fast paths. Append new ones. */
 typedef enum ashlari_body_kind {
     ASHLARI_BODY_BOX,     /* Axis-aligned; also a point. */
     ASHLARI_BODY_ROUND,   /* A sphere, or a capsule along an axis: its core is a flat box. */

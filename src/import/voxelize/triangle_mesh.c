@@ -72,7 +72,7 @@ static bool round_to_subcells(double coordinate, double cell_size, int32_t offse
 static ashlar_status read_vertices(ashlar_edit *edit, const int32_t offset[3],
                                    ashlari_triangle_mesh *mesh) {
     const size_t count = mesh->given.vertex_count;
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_array_reserve(&mesh->vertices, count)));
+    ASHLARI_TRY(ashlari_edit_fail_on(edit, ashlari_array_reserve(&mesh->vertices, count)));
     mesh->vertices.count = count;
     for (size_t axis = 0; axis < 3 && count > 0; axis++) {
         double min = INFINITY;

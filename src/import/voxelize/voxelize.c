@@ -191,7 +191,7 @@ ashlar_status ashlar_edit_voxelize(ashlar_edit *edit, const ashlar_triangle_soup
     }
     ashlari_heap *heap = ashlari_edit_heap(edit);
     voxelizer *v = ashlari_allocate_zeroed(heap, sizeof *v);
-    if (!v) return ashlari_edit_note(edit, ASHLAR_ERROR_MEMORY);
+    if (!v) return ashlari_edit_fail_on(edit, ASHLAR_ERROR_MEMORY);
     v->edit = edit;
     v->material = material;
     v->fills = given.flags & ASHLAR_VOXELIZE_FILL;
@@ -200,5 +200,5 @@ ashlar_status ashlar_edit_voxelize(ashlar_edit *edit, const ashlar_triangle_soup
     ashlari_array_clear(&v->pieces);
     ashlari_triangle_mesh_clear(&v->mesh);
     ashlari_free(heap, v, sizeof *v);
-    return ashlari_edit_note(edit, status);
+    return ashlari_edit_fail_on(edit, status);
 }

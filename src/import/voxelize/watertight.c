@@ -105,5 +105,5 @@ ashlar_status ashlari_make_watertight(ashlar_edit *edit, ashlari_triangle_mesh *
     }
     ashlari_array_clear(&welded);
     ashlari_array_clear(&edges);
-    return ashlari_edit_note(edit, status);
+    return ashlari_edit_fail_on(edit, status);
 }

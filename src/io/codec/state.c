@@ -155,7 +155,7 @@ ashlar_status ashlari_edit_put_overlay(ashlar_edit *edit, ashlar_overlay_id id,
                                                       ashlari_world_next_version(edit->world));
     ashlari_release(made);
     ashlari_edit_reserve_overlay_ids(edit, id);
-    return ashlari_edit_note(edit, status);
+    return ashlari_edit_fail_on(edit, status);
 }
 
 ashlar_status ashlari_edit_put_backgrounds(ashlar_edit *edit,

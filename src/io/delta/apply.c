@@ -138,7 +138,7 @@ static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
     }
     ashlari_writer_clear(&content);
     ashlari_compressor_clear(&compressor);
-    return ashlari_edit_note(edit, status);
+    return ashlari_edit_fail_on(edit, status);
 }
 
 /* Overlay ids are partitioned into ranges, so that a receiver's own overlays never collide with

@@ -1,5 +1,8 @@
-/* Invalidation: diffs the old root against an edit's new one, and has each difference marked for
- * each kind of derived data (world/dirty/marking.h). */
+/* Invalidation: finding the derived data that an edit has made stale.
+ *
+ * A commit diffs the old root against the new one, skipping the subtrees that they share. Each
+ * difference is then marked for each kind of derived data that can see it, in every chunk whose
+ * footprint holds it (marking.h). lod.h does the same for meshes that span several chunks. */
 #ifndef ASHLARI_WORLD_DIRTY_INVALIDATE_H
 #define ASHLARI_WORLD_DIRTY_INVALIDATE_H
 

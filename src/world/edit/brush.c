@@ -97,7 +97,7 @@ static ashlar_status paint(ashlar_edit *edit, const brush *shape) {
     const ashlar_box chunks = ashlari_chunks_of(&shape->cells);
     ashlar_status status = ashlari_edit_check_brush(edit, &chunks, test_region, shape);
     if (status == ASHLAR_OK) status = ashlari_edit_regions(edit, &chunks, paint_region, shape);
-    return ashlari_edit_note(edit, status);
+    return ashlari_edit_fail_on(edit, status);
 }
 
 /* The fast path for the commonest edit: one cell of a chunk, whose palette stays the same. It sets
@@ -116,7 +116,8 @@ static bool set_in_copy(ashlar_edit *edit, const int32_t cell[3], ashlar_materia
     if (ashlari_chunk_material(content, index) == material) return true;
     ashlar_chunk *copy = ashlari_chunk_clone(edit->world->heap, content);
     if (copy) ashlari_chunk_set_cell(copy, index, material);
-    ashlari_edit_note(edit, copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
+    ashlari_edit_fail_on(edit,
+                         copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
     return true;
 }
 

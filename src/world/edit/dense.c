@@ -26,7 +26,7 @@ static bool differs_from(const ashlari_dense *dense, const ashlar_material_id *m
 }
 
 static ashlar_status check_chunks(ashlar_edit *edit, const ashlar_box *chunks) {
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_check_size(ashlari_box_volume(chunks))));
+    ASHLARI_TRY(ashlari_edit_fail_on(edit, ashlari_edit_check_size(ashlari_box_volume(chunks))));
     return ashlari_edit_check_chunks_unpredicted(edit, chunks);
 }
 
@@ -65,7 +65,7 @@ ashlar_status ashlar_edit_write_cells(ashlar_edit *edit, const ashlar_box *cells
     const ashlar_box chunks = ashlari_chunks_of(cells);
     ASHLARI_TRY(check_chunks(edit, &chunks));
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
-        ASHLARI_TRY(ashlari_edit_note(edit, write_cells_in(edit, &dense, materials, chunk)));
+        ASHLARI_TRY(ashlari_edit_fail_on(edit, write_cells_in(edit, &dense, materials, chunk)));
     }
     return ASHLAR_OK;
 }
@@ -105,7 +105,7 @@ ashlar_status ashlar_edit_write_channel(ashlar_edit *edit, const ashlar_box *cel
     ASHLARI_TRY(check_chunks(edit, &chunks));
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         ASHLARI_TRY(
-            ashlari_edit_note(edit, write_channel_in(edit, &dense, channel, values, chunk)));
+            ashlari_edit_fail_on(edit, write_channel_in(edit, &dense, channel, values, chunk)));
     }
     return ASHLAR_OK;
 }
@@ -127,9 +127,9 @@ ashlar_status ashlar_edit_set_game_bytes(ashlar_edit *edit, const int32_t chunk[
     const ashlar_box single = ashlari_box_at(chunk);
     ASHLARI_TRY(check_chunks(edit, &single));
     ashlari_draft *draft;
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_draft_open(edit, chunk, &draft)));
+    ASHLARI_TRY(ashlari_edit_fail_on(edit, ashlari_draft_open(edit, chunk, &draft)));
     ashlari_blob *blob = size ? ashlari_blob_create(ashlari_edit_heap(edit), bytes, size) : NULL;
-    if (size && !blob) return ashlari_edit_note(edit, ASHLAR_ERROR_MEMORY);
+    if (size && !blob) return ashlari_edit_fail_on(edit, ASHLAR_ERROR_MEMORY);
     ashlari_release(draft->extras[ASHLARI_GAME_BYTES]);
     draft->extras[ASHLARI_GAME_BYTES] = blob;
     return ASHLAR_OK;

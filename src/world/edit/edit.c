@@ -19,7 +19,7 @@ ashlar_status ashlari_edit_fail(ashlar_edit *edit, ashlar_status status, const c
     return edit->state->error.status;
 }
 
-ashlar_status ashlari_edit_note(ashlar_edit *edit, ashlar_status status) {
+ashlar_status ashlari_edit_fail_on(ashlar_edit *edit, ashlar_status status) {
     if (status == ASHLAR_OK) return status;
     if (status != ASHLAR_ERROR_LIMIT)
         return ashlari_edit_fail(edit, status, "%s", ashlar_status_describe(status));

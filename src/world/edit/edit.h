@@ -7,7 +7,7 @@
  *
  * The public calls are in brush.c and sculpt.c (shapes), dense.c (arrays), load.c, overlay.c,
  * material.c, profile.c and restore.c. Each starts with ashlari_edit_check(), rejects bad
- * arguments, and reports any other failure through ashlari_edit_note(). transaction.h has the
+ * arguments, and reports any other failure through ashlari_edit_fail_on(). transaction.h has the
  * commit. */
 #ifndef ASHLARI_WORLD_EDIT_EDIT_H
 #define ASHLARI_WORLD_EDIT_EDIT_H
@@ -25,7 +25,7 @@ ASHLARI_PRINTF(3, 4)
 ashlar_status ashlari_edit_fail(ashlar_edit *edit, ashlar_status status, const char *format, ...);
 
 /* Spoils the edit with a standard message if `status` is a failure, and returns it. */
-ashlar_status ashlari_edit_note(ashlar_edit *edit, ashlar_status status);
+ashlar_status ashlari_edit_fail_on(ashlar_edit *edit, ashlar_status status);
 
 /* Spoils the edit because an argument of the public function `call` is invalid. */
 ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const char *fault);

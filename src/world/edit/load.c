@@ -20,7 +20,8 @@ ashlar_status ashlar_edit_load_box(ashlar_edit *edit, const ashlar_box *chunks,
         return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
     if (material == ASHLAR_UNKNOWN)
         return ashlari_edit_reject(edit, __func__, "the material is ASHLAR_UNKNOWN");
-    return ashlari_edit_note(edit, ashlari_edit_regions(edit, chunks, load_if_unknown, &material));
+    return ashlari_edit_fail_on(edit,
+                                ashlari_edit_regions(edit, chunks, load_if_unknown, &material));
 }
 
 ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t chunk[3],
@@ -32,10 +33,10 @@ ashlar_status ashlar_edit_load_chunk(ashlar_edit *edit, const int32_t chunk[3],
     }
     /* What is loaded is confirmed, whatever was predicted there. */
     const ashlar_box single = ashlari_box_at(chunk);
-    ASHLARI_TRY(ashlari_edit_note(edit, ashlari_edit_drop_predictions(edit, &single)));
+    ASHLARI_TRY(ashlari_edit_fail_on(edit, ashlari_edit_drop_predictions(edit, &single)));
     ashlar_chunk *copy = ashlari_chunk_clone(ashlari_edit_heap(edit), content);
-    return ashlari_edit_note(edit,
-                             copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
+    return ashlari_edit_fail_on(edit, copy ? ashlari_edit_install(edit, chunk, copy)
+                                           : ASHLAR_ERROR_MEMORY);
 }
 
 ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
@@ -44,9 +45,9 @@ ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
         return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
     edit->state->unloads = true;
     const ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
-    return ashlari_edit_note(edit, edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED
-                                       ? ashlari_edit_delete(edit, backgrounds, chunks)
-                                       : ashlari_edit_make_unknown(edit, backgrounds, chunks));
+    return ashlari_edit_fail_on(edit, edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED
+                                          ? ashlari_edit_delete(edit, backgrounds, chunks)
+                                          : ashlari_edit_make_unknown(edit, backgrounds, chunks));
 }
 
 ashlar_status ashlar_edit_add_background(ashlar_edit *edit, const ashlar_box *chunks,
@@ -89,5 +90,5 @@ ashlar_status ashlari_edit_load_arrival(ashlar_edit *edit, const ashlari_residen
     const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
     return record->arrived
                ? ashlar_edit_load_chunk(edit, chunk.min, record->arrived)
-               : ashlari_edit_note(edit, ashlari_edit_put(edit, &chunk, ASHLARI_AIR_TILE));
+               : ashlari_edit_fail_on(edit, ashlari_edit_put(edit, &chunk, ASHLARI_AIR_TILE));
 }

@@ -18,7 +18,7 @@ static ashlar_status define_variants(ashlar_edit *edit, ashlar_material_id first
                                      "the name \"%s\" leaves no room for a variant's number",
                                      material.name);
         }
-        ASHLARI_TRY(ashlari_edit_note(
+        ASHLARI_TRY(ashlari_edit_fail_on(
             edit, ashlari_materials_define(&edit->root->materials, (ashlar_material_id)(first + i),
                                            &variant, edit->world->root->materials->version + 1)));
     }

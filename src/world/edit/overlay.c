@@ -10,9 +10,9 @@ static bool are_equal(const ashlar_overlay *a, const ashlar_overlay *b) {
 }
 
 static ashlar_status put(ashlar_edit *edit, ashlar_overlay_id id, const ashlari_overlay *overlay) {
-    return ashlari_edit_note(edit, ashlari_overlays_put(&edit->root->overlays,
-                                                        ashlari_edit_heap(edit), id, overlay,
-                                                        ashlari_world_next_version(edit->world)));
+    return ashlari_edit_fail_on(
+        edit, ashlari_overlays_put(&edit->root->overlays, ashlari_edit_heap(edit), id, overlay,
+                                   ashlari_world_next_version(edit->world)));
 }
 
 static ashlar_status put_given(ashlar_edit *edit, ashlar_overlay_id id,

@@ -117,5 +117,5 @@ static ashlar_status undo_all(ashlar_edit *edit) {
 
 ashlar_status ashlar_edit_undo_predictions(ashlar_edit *edit) {
     ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
-    return ashlari_edit_note(edit, undo_all(edit));
+    return ashlari_edit_fail_on(edit, undo_all(edit));
 }

@@ -33,7 +33,7 @@ ashlar_status ashlar_edit_set_profile(ashlar_edit *edit, uint32_t profile,
         ashlari_tree_clear(&derived->graphs);
     }
     ashlari_release(made);
-    return ashlari_edit_note(edit, status);
+    return ashlari_edit_fail_on(edit, status);
 }
 
 ashlar_status ashlar_search_create(const ashlar_world *world, ashlar_search **out_search) {

@@ -259,7 +259,7 @@ static restoring begin(ashlar_edit *edit, const ashlar_snapshot *snapshot,
 static ashlar_status end(restoring *job, ashlar_status status) {
     ashlari_grid_clear(&job->then);
     ashlari_array_clear(&job->differences);
-    return ashlari_edit_note(job->edit, status);
+    return ashlari_edit_fail_on(job->edit, status);
 }
 
 ashlar_status ashlar_edit_restore_region(ashlar_edit *edit, const ashlar_snapshot *snapshot,

@@ -286,5 +286,5 @@ ashlar_status ashlar_edit_mark_saved(ashlar_edit *edit, const ashlar_box *chunks
     ASHLARI_TRY(ashlari_edit_check_unpredicted(edit, __func__));
     if (!ashlari_is_chunk_box(chunks))
         return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
-    return ashlari_edit_note(edit, mark_saved(edit, chunks));
+    return ashlari_edit_fail_on(edit, mark_saved(edit, chunks));
 }

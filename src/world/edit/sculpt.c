@@ -161,7 +161,7 @@ static ashlar_status sculpt(ashlar_edit *edit, const char *call, const double ce
     const ashlar_box chunks = ashlari_chunks_of(&cells);
     ashlar_status status = ashlari_edit_check_brush(edit, &chunks, test_region, brush);
     if (status == ASHLAR_OK) status = ashlari_edit_regions(edit, &chunks, sculpt_region, brush);
-    return ashlari_edit_note(edit, status);
+    return ashlari_edit_fail_on(edit, status);
 }
 
 ashlar_status ashlar_edit_sculpt_sphere(ashlar_edit *edit, const double center[3], double radius,

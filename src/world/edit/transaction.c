@@ -34,7 +34,7 @@ ashlar_status ashlari_collect_receipts(ashlar_world *world) {
     ashlar_edit *edit = &world->edits.internal;
     ASHLARI_TRY(open_edit(world, ASHLAR_EDIT_PIECEMEAL, edit));
     edit->state->unloads = true; /* A full world must get past this to be emptied. */
-    (void)ashlari_edit_note(edit, ashlari_saved_adopt(edit, latest));
+    (void)ashlari_edit_fail_on(edit, ashlari_saved_adopt(edit, latest));
     ASHLARI_TRY(ashlar_edit_commit(edit, NULL, NULL));
     ashlari_ledger_drop(ledger, latest);
     return ASHLAR_OK;
@@ -135,7 +135,7 @@ ashlar_status ashlar_edit_commit(ashlar_edit *edit, ashlar_edit_result *out_resu
 
     ashlari_invalidation changes = {0};
     if (edit->state->error.status == ASHLAR_OK)
-        ashlari_edit_note(edit, publish_root(edit, &changes));
+        ashlari_edit_fail_on(edit, publish_root(edit, &changes));
     ashlar_edit_cancel(edit);
     if (edit->world->stream) ashlari_history_trim(edit->world);
     if (edit->state->error.status != ASHLAR_OK) {
