@@ -1,5 +1,7 @@
 #include "io/store/fake_disk.h"
 
+#include "io/store/catalog.h"
+
 #include "base/error.h"
 #include "io/store/open.h"
 
@@ -314,4 +316,11 @@ uint32_t saved_step(const ashlar_store *store) {
     size_t size;
     assert_ok(ashlar_store_read_game_bytes(store, &step, sizeof step, &size));
     return step;
+}
+
+size_t fake_file_stride(const fake_file *file, size_t at) {
+    enum { MARGIN = 64, STRIDE = 61 };
+    size_t zeros = 0;
+    while (zeros < at && file->bytes[at - 1 - zeros] == 0) zeros++;
+    return zeros >= MARGIN && zeros + STRIDE + MARGIN <= ASHLARI_COPY_GAP ? STRIDE : 1;
 }

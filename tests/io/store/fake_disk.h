@@ -66,6 +66,10 @@ void fake_disk_destroy(fake_disk *disk);
  * read as zeros. With no `random` it keeps nothing. */
 void fake_disk_lose_power(fake_disk *disk, test_random *random);
 
+/* How far to go on from offset `at`, in a test of every byte of a file. The 4 KiB of zeros between
+ * two copies are all alike, so it samples those that are far from either end. */
+size_t fake_file_stride(const fake_file *file, size_t at);
+
 /* NULL if there is none. */
 fake_file *fake_disk_find(fake_disk *disk, const char *name);
 size_t fake_disk_count_files(const fake_disk *disk);

@@ -89,19 +89,30 @@ TEST(a_writer_killed_at_any_operation_leaves_the_old_save_or_the_new) {
     forget_game();
 }
 
+/* Only the file that was cut can end in padding. */
+static int64_t stride_after_cut(const fake_disk *disk) {
+    size_t stride = 1;
+    for (const fake_file *file = disk->files; file < disk->files + FAKE_FILES; file++) {
+        if (file->bytes && stride == 1) stride = fake_file_stride(file, file->size);
+    }
+    return (int64_t)stride;
+}
+
 TEST(a_save_cut_at_any_byte_leaves_the_old_one) {
     play_undisturbed();
     test_random random = {2};
     int64_t byte = 1;
-    for (bool killed = true; killed; byte++) {
+    for (bool killed = true; killed;) {
         fake_disk *disk = fake_disk_copy(disks[1]);
         disk->kill_at_byte = byte;
         session open = {new_bare_world(NULL), NULL};
         killed = try_step(disk, &open, 2) != ASHLAR_OK;
         session_close(&open);
         disk->dead = false;
+        const int64_t stride = stride_after_cut(disk);
         if (byte % 2) fake_disk_lose_power(disk, &random);
         (void)assert_opens_as(disk, killed ? 1 : 2, killed ? 1 : 2);
+        byte += stride;
         fake_disk_destroy(disk);
     }
     assert_true(byte > 300 + 2 * ASHLARI_COPY_GAP);

@@ -70,7 +70,7 @@ TEST(any_damaged_byte_costs_one_chunk_at_most) {
     uint64_t ever_unknown = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const fake_file *file = fake_disk_find(disk, names[i]);
-        for (size_t at = 0; at < file->size; at += i == 1 ? 5 : 1) {
+        for (size_t at = 0; at < file->size; at += i == 1 ? 5 : fake_file_stride(file, at)) {
             file->bytes[at] ^= (uint8_t)(1 << at % 8);
             const session open = session_open(disk, ASHLAR_STORE_SKIP_DAMAGED);
             const uint64_t unknown = unknown_chunks(&open);
