@@ -135,6 +135,8 @@ cross_clang-cl() (
     use_wine
     build_zstd windows x86_64-w64-mingw32-gcc x86_64-w64-mingw32-ar
     say "the workload on clang-cl"
+    # ccache takes clang-cl-14 for Clang, and misreads its arguments.
+    export CCACHE_DISABLE=1
     configure -B "$directory" --toolchain "$root/cmake/toolchains/clang-cl.cmake" \
         -DASHLAR_EXAMPLES=OFF -DASHLAR_TESTS=OFF -DASHLAR_WERROR=ON \
         -DCMAKE_BUILD_TYPE=Release "-DCMAKE_C_FLAGS_RELEASE=/O2 /arch:AVX2" \

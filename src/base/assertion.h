@@ -11,8 +11,8 @@
 #include <assert.h>
 #define ASHLARI_ASSERT(condition) assert(condition)
 #else
-/* The condition is not evaluated, but it must still compile, and its variables count as used. */
-#define ASHLARI_ASSERT(condition) ((void)sizeof(!(condition)))
+/* The condition is not evaluated, but it must still compile, and what it names counts as used. */
+#define ASHLARI_ASSERT(condition) ((void)(0 && (condition)))
 #endif
 
 #endif
