@@ -37,3 +37,8 @@ endforeach()
 
 add_test(NAME docs_references COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckReferences.cmake")
 ashlar_label_test(docs_references .)
+
+if(ASHLAR_STORE)
+  ashlar_add_test(test_figures test_figures.c)
+  target_link_libraries(test_figures PRIVATE ashlar-test-host ashlar-test-saving)
+endif()
