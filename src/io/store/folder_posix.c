@@ -94,7 +94,7 @@ static ashlar_status take_lock(posix_folder *own, const char *name, ashlar_error
  * Linux a mapping of the file holds the lock too, and can be kept from children, so one takes the
  * descriptor's place. False if the descriptor stays. */
 static bool move_lock_to_mapping(posix_folder *own) {
-#ifdef MADV_DONTFORK
+#ifdef __linux__ /* Emscripten defines MADV_DONTFORK too, but throws on mapping an empty file. */
     void *mapping = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, own->lock, 0);
     if (mapping != MAP_FAILED) own->lock_mapping = mapping;
     if (own->lock_mapping && madvise(mapping, 1, MADV_DONTFORK) == 0) {
