@@ -96,7 +96,7 @@ abi_break_all() {
     local swap_fields='s/(ashlar_material_id first_material;)(\s*)(uint16_t reserved;)/\3\2\1/'
     mkdir -p "$copy"
     (cd "$root" && rm -rf "${copy:?}"/{cmake,include,src,tests} &&
-        cp -R CMakeLists.txt CMakePresets.json LICENSE README.md cmake docs include src tests "$copy")
+        cp -R CMakeLists.txt LICENSE README.md cmake docs include src tests "$copy")
     abi_check_all "$copy" 2>"$copy/log"
     break_headers
     break_library

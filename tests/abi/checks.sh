@@ -3,7 +3,7 @@
 # Each takes a source tree, in whose build/shared there is a shared library with debug information.
 
 build_shared() {
-    root=$1 configure --preset shared
+    root=$1 configure_build shared
     build "$1/build/shared" ashlar
 }
 
