@@ -13,7 +13,7 @@ set(layers
   ray/exact ray/kernel ray
   collide/narrow collide/query collide/mover collide/collider
   nav/agent nav/tile nav/build nav/search nav/path nav
-  world/derive world/state world/jobs world/dirty world/stream world/edit world
+  world/derive world/state world/jobs world/dirty world/stream world/edit world/history world
   io/record io/codec io/delta io/store
   frozen
   import/vox import/voxelize)

@@ -13,19 +13,17 @@ target_sources(ashlar PRIVATE
   edit/dense.c
   edit/draft.c
   edit/edit.c
-  edit/history.c
-  edit/load.c
   edit/material.c
   edit/overlay.c
-  edit/predict.c
   edit/profile.c
   edit/regions.c
-  edit/resolve.c
-  edit/restore.c
-  edit/saved.c
   edit/sculpt.c
-  edit/transaction.c
   explain.c
+  history/history.c
+  history/load.c
+  history/predict.c
+  history/restore.c
+  history/saved.c
   jobs/batch.c
   jobs/bundle.c
   jobs/dependencies.c
@@ -35,6 +33,7 @@ target_sources(ashlar PRIVATE
   jobs/schedule.c
   jobs/update.c
   metrics.c
+  resolve.c
   state/interest.c
   state/world.c
   state/zone.c
@@ -42,5 +41,6 @@ target_sources(ashlar PRIVATE
   stream/pressure.c
   stream/request.c
   stream/resident.c
+  transaction.c
   viewer.c
 )

@@ -6,7 +6,7 @@
 #include "collide/collider/collider.h"
 #include "mesh/buffers/mesh.h"
 #include "world/derive/table.h"
-#include "world/edit/history.h"
+#include "world/history/history.h"
 #include "world/jobs/batch.h"
 #include "world/state/world.h"
 #include "world/stream.h"

@@ -6,14 +6,14 @@
 #include "base/sized.h"
 #include "world/dirty/lod.h"
 #include "world/dirty/marking.h"
-#include "world/edit/history.h"
-#include "world/edit/load.h"
-#include "world/edit/predict.h"
-#include "world/edit/transaction.h"
+#include "world/history/history.h"
+#include "world/history/load.h"
+#include "world/history/predict.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 #include "world/stream/pressure.h"
+#include "world/transaction.h"
 
 /* Chunks in one edit. Each edit copies a path through the tree, and must fit what room is left. */
 enum { CHUNKS_PER_EDIT = 256 };

@@ -9,10 +9,10 @@ foreach(path
   edit/test_edits
   edit/test_overlay_queries
   edit/test_overlays
-  edit/test_restore
-  edit/test_rollback
-  edit/test_saved
   edit/test_sculpt
+  history/test_restore
+  history/test_rollback
+  history/test_saved
   jobs/test_bundles
   jobs/test_jobs
   jobs/test_pool

@@ -48,7 +48,7 @@ struct ashlar_snapshot {
     ashlari_grid source; /* What is edited, read back and saved. Its `bounds` are unused. */
     ashlari_overlays overlays;
     /* The chunks that a save holds. In a world that streams, the edited ones count too, since they
-     * are saved before they go. world/edit/saved.h keeps it. */
+     * are saved before they go. world/history/saved.h keeps it. */
     ashlari_chunk_set saved;
     /* For each chunk that was deleted on purpose, a tile with the version at which it was. Only
      * these are ever erased from a store. */
@@ -57,7 +57,7 @@ struct ashlar_snapshot {
     uint64_t receipts_collected; /* Of those that the ledger has posted. */
     uint64_t last_discard;       /* The version at which a chunk that was not saved last went. */
     ashlari_predictions predictions;
-    ashlari_object *history; /* The latest entry of world/edit/history.h, or NULL. */
+    ashlari_object *history; /* The latest entry of world/history/history.h, or NULL. */
     ashlari_tree lods;       /* Tiles with the LOD that viewers have chosen for each chunk. */
     ashlari_derived derived[ASHLARI_KIND_COUNT];
 };

@@ -3,7 +3,7 @@
 #include "io/codec/saved_index.h"
 
 #include "base/error.h"
-#include "world/edit/saved.h"
+#include "world/history/saved.h"
 
 typedef struct listing {
     const ashlar_snapshot *snapshot;

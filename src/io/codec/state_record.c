@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "io/codec/saved_index.h"
 #include "io/codec/state.h"
-#include "world/edit/transaction.h"
 #include "world/state/world.h"
+#include "world/transaction.h"
 
 enum { SETTINGS, MATERIALS, BACKGROUNDS, OVERLAYS, IDS_IN_USE, SAVED_INDEX, SECTION_COUNT };
 

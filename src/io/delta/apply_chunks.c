@@ -5,8 +5,8 @@
 #include "io/codec/hash.h"
 #include "io/delta/patch.h"
 #include "world/edit/draft.h"
-#include "world/edit/load.h"
-#include "world/edit/saved.h"
+#include "world/history/load.h"
+#include "world/history/saved.h"
 #include "world/state/world.h"
 
 typedef struct change {

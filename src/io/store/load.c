@@ -6,9 +6,9 @@
 #include "io/codec/state_record.h"
 #include "io/store/files.h"
 #include "world/edit/draft.h"
-#include "world/edit/saved.h"
-#include "world/edit/transaction.h"
+#include "world/history/saved.h"
 #include "world/state/world.h"
+#include "world/transaction.h"
 
 static ashlar_status add_chunk_context(const ashlari_catalog *catalog, ashlari_slot entry,
                                        const int32_t chunk[3], ashlar_status status,

@@ -5,10 +5,10 @@
 #include "io/store/files.h"
 #include "io/store/load.h"
 #include "io/store/save.h"
-#include "world/edit/saved.h"
-#include "world/edit/transaction.h"
+#include "world/history/saved.h"
 #include "world/state/world.h"
 #include "world/stream/resident.h"
+#include "world/transaction.h"
 
 /* How many times a reader retries because a writer has compacted away a pack that it needed. */
 enum { MAX_RESTARTS = 64 };

@@ -2,7 +2,6 @@
 #include "grid/snapshot/dense.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
-#include "world/edit/predict.h"
 
 #define BAD_ARRAY "the array or box is NULL, or the box or strides are out of range"
 

@@ -49,3 +49,28 @@ ashlar_status ashlari_edit_meet_unknown(ashlar_edit *edit, const int32_t chunk[3
                              "chunk (%ld, %ld, %ld) %s, or edit with ASHLAR_EDIT_SKIP_UNKNOWN",
                              (long)chunk[0], (long)chunk[1], (long)chunk[2], fault);
 }
+
+static ashlar_status refuse_if_kept(void *edit, const ashlar_box *places, ashlari_slot kept) {
+    (void)places;
+    if (kept == ASHLARI_ABSENT) return ASHLAR_OK;
+    return ashlari_edit_fail(edit, ASHLAR_ERROR_STATE,
+                             "the edit changes a chunk or overlay under a prediction, and would be "
+                             "taken back with it; undo the predictions first, or predict it too");
+}
+
+static ashlar_status check_apart(ashlar_edit *edit, const ashlari_tree *confirmed,
+                                 const ashlar_box *places) {
+    if (!confirmed->top || edit->state->flags & ASHLAR_EDIT_PREDICTED) return ASHLAR_OK;
+    return ashlari_tree_visit(confirmed, places, refuse_if_kept, edit);
+}
+
+ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ashlar_box *chunks) {
+    return check_apart(edit, &edit->root->predictions.chunks, chunks);
+}
+
+ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id) {
+    int32_t place[3];
+    ashlari_overlay_key(id, place);
+    const ashlar_box single = ashlari_box_at(place);
+    return check_apart(edit, &edit->root->predictions.overlays, &single);
+}

@@ -5,10 +5,10 @@
  * in, and cancelling is just releasing it. A failed write needs no undoing either: it spoils the
  * edit, and a spoiled edit is never published.
  *
- * The public calls are in brush.c and sculpt.c (shapes), dense.c (arrays), load.c, overlay.c,
- * material.c, profile.c and restore.c. Each starts with ashlari_edit_check(), rejects bad
- * arguments, and reports any other failure through ashlari_edit_fail_on(). transaction.h has the
- * commit. */
+ * This folder has the calls that write: brush.c and sculpt.c (shapes), dense.c (arrays), overlay.c,
+ * material.c and profile.c. Those that load, unload and undo are in world/history. Each starts with
+ * ashlari_edit_check(), rejects bad arguments, and reports any other failure through
+ * ashlari_edit_fail_on(). world/transaction.h has the commit. */
 #ifndef ASHLARI_WORLD_EDIT_EDIT_H
 #define ASHLARI_WORLD_EDIT_EDIT_H
 
@@ -34,6 +34,11 @@ ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const cha
 
 /* ashlari_edit_check(), and refuses a predicted edit: for a public `call` that cannot be undone. */
 ashlar_status ashlari_edit_check_unpredicted(ashlar_edit *edit, const char *call);
+
+/* These spoil an ordinary edit that is about to write where a prediction is open, since taking the
+ * prediction back would take the write with it. */
+ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ashlar_box *chunks);
+ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id);
 
 /* Whether the chunks that the edit writes must be saved before they are evicted. */
 static inline bool ashlari_edit_leaves_unsaved(const ashlar_edit *edit) {

@@ -1,7 +1,6 @@
 /* Edits of overlays. */
 #include "base/error.h"
 #include "world/edit/edit.h"
-#include "world/edit/predict.h"
 #include "world/state/world.h"
 
 static bool are_equal(const ashlar_overlay *a, const ashlar_overlay *b) {

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "world/edit/predict.h"
 
 #include <math.h>
 

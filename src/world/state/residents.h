@@ -10,7 +10,7 @@
 
 typedef struct ashlari_history_entry ashlari_history_entry;
 
-/* The undo log that world/edit/history.h keeps. */
+/* The undo log that world/history/history.h keeps. */
 typedef struct ashlari_history {
     ashlari_history_entry *oldest;   /* Only a starting point: its own content is not needed. */
     ashlari_history_entry *stripped; /* The entries up to here have given up their content. */

@@ -1,4 +1,4 @@
-#include "world/edit/history.h"
+#include "world/history/history.h"
 
 #include "base/assertion.h"
 #include "base/error.h"

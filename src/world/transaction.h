@@ -2,14 +2,16 @@
  *
  * A commit takes the edit's root through these steps. Any of them may fail, which leaves the world
  * as it was:
- *   1. Encode the chunks that are still decoded (draft.h).
- *   2. Note what a prediction replaced (predict.h), and update the sets of saved chunks (saved.h).
+ *   1. Encode the chunks that are still decoded (edit/draft.h).
+ *   2. Note what a prediction replaced (history/predict.h), and update the sets of saved chunks
+ *      (history/saved.h).
  *   3. Apply the overlays, to get the grid that queries see (resolve.h).
- *   4. Compare the old root with the new, and mark derived data dirty (world/dirty/invalidate.h).
- *   5. In a streaming world, make a record for each chunk that was written, and log it (history.h).
+ *   4. Compare the old root with the new, and mark derived data dirty (dirty/invalidate.h).
+ *   5. In a streaming world, make a record for each chunk that was written, and log it
+ *      (history/history.h).
  * Then the root is published with one pointer swap, and nothing after that can fail. */
-#ifndef ASHLARI_WORLD_EDIT_TRANSACTION_H
-#define ASHLARI_WORLD_EDIT_TRANSACTION_H
+#ifndef ASHLARI_WORLD_TRANSACTION_H
+#define ASHLARI_WORLD_TRANSACTION_H
 
 #include "world/edit/edit.h"
 

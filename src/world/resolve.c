@@ -1,6 +1,6 @@
 /* Without overlays, the two grids share one tree. With them, each change to the source is copied to
  * the resolved grid, and the chunks under overlays then get new patches. */
-#include "world/edit/resolve.h"
+#include "world/resolve.h"
 
 #include "base/error.h"
 #include "grid/overlay/patch.h"

@@ -1,10 +1,10 @@
 /* Edits that change what is known: loads, unloads and backgrounds. */
-#include "world/edit/load.h"
+#include "world/history/load.h"
 #include "base/assertion.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
 #include "world/edit/regions.h"
-#include "world/edit/saved.h"
+#include "world/history/saved.h"
 
 static ashlar_status load_if_unknown(ashlar_edit *edit, const void *material,
                                      const ashlar_box *chunks, ashlari_slot tile) {

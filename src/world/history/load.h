@@ -1,6 +1,6 @@
 /* Loading what streaming has fetched. */
-#ifndef ASHLARI_WORLD_EDIT_LOAD_H
-#define ASHLARI_WORLD_EDIT_LOAD_H
+#ifndef ASHLARI_WORLD_HISTORY_LOAD_H
+#define ASHLARI_WORLD_HISTORY_LOAD_H
 
 #include "world/state/residents.h"
 

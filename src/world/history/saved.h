@@ -1,4 +1,8 @@
-/* The index of saved chunks, which keeps a saved chunk from ever being taken for empty space.
+/* This folder keeps track of content that is not in the grid: chunks that are saved but not loaded
+ * (this file), and what edits replaced (history.h, predict.h). Its public calls bring such content
+ * in or take it out: load.c and restore.c.
+ *
+ * The index of saved chunks keeps a saved chunk from ever being taken for empty space.
  *
  * A root has two sets. `saved` lists the chunks that a save holds, and `source.evicted` those of
  * them that are not loaded. An evicted chunk is unknown whatever the backgrounds say, and only an
@@ -8,8 +12,8 @@
  * During an edit, the calls below keep `evicted` right for every chunk that has no content. The
  * commit then derives the rest. A store never infers that a chunk is gone: it erases only what the
  * root's `deleted` lists. */
-#ifndef ASHLARI_WORLD_EDIT_SAVED_H
-#define ASHLARI_WORLD_EDIT_SAVED_H
+#ifndef ASHLARI_WORLD_HISTORY_SAVED_H
+#define ASHLARI_WORLD_HISTORY_SAVED_H
 
 #include "world/edit/edit.h"
 

@@ -6,9 +6,9 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
-#include "world/edit/history.h"
-#include "world/edit/predict.h"
-#include "world/edit/saved.h"
+#include "world/history/history.h"
+#include "world/history/predict.h"
+#include "world/history/saved.h"
 #include "world/state/world.h"
 
 #include <ashlar/restore.h>

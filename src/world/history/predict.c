@@ -1,9 +1,9 @@
-#include "world/edit/predict.h"
+#include "world/history/predict.h"
 
 #include "base/assertion.h"
 #include "base/error.h"
 #include "world/edit/draft.h"
-#include "world/edit/saved.h"
+#include "world/history/saved.h"
 #include "world/state/world.h"
 
 #include <ashlar/delta.h>
@@ -45,31 +45,6 @@ ashlar_status ashlari_prediction_record(ashlar_edit *edit) {
     ASHLARI_TRY(ashlari_tree_diff(&before->source.tree, &after->source.tree, keep_replaced, &job));
     job = (recording){edit, &after->predictions.overlays, &before->predictions.overlays, 0};
     return ashlari_tree_diff(&before->overlays.by_id, &after->overlays.by_id, keep_replaced, &job);
-}
-
-static ashlar_status refuse_if_kept(void *edit, const ashlar_box *places, ashlari_slot kept) {
-    (void)places;
-    if (kept == ASHLARI_ABSENT) return ASHLAR_OK;
-    return ashlari_edit_fail(edit, ASHLAR_ERROR_STATE,
-                             "the edit changes a chunk or overlay under a prediction, and would be "
-                             "taken back with it; undo the predictions first, or predict it too");
-}
-
-static ashlar_status check_apart(ashlar_edit *edit, const ashlari_tree *confirmed,
-                                 const ashlar_box *places) {
-    if (!confirmed->top || edit->state->flags & ASHLAR_EDIT_PREDICTED) return ASHLAR_OK;
-    return ashlari_tree_visit(confirmed, places, refuse_if_kept, edit);
-}
-
-ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ashlar_box *chunks) {
-    return check_apart(edit, &edit->root->predictions.chunks, chunks);
-}
-
-ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id) {
-    int32_t place[3];
-    ashlari_overlay_key(id, place);
-    const ashlar_box single = ashlari_box_at(place);
-    return check_apart(edit, &edit->root->predictions.overlays, &single);
 }
 
 static ashlar_status undo_chunks(void *user, const ashlar_box *chunks, ashlari_slot confirmed) {

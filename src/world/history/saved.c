@@ -1,4 +1,4 @@
-#include "world/edit/saved.h"
+#include "world/history/saved.h"
 
 #include "base/assertion.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 /* Applying overlays: from a root's source grid, which is edited and saved, to its resolved grid,
  * which queries read. */
-#ifndef ASHLARI_WORLD_EDIT_RESOLVE_H
-#define ASHLARI_WORLD_EDIT_RESOLVE_H
+#ifndef ASHLARI_WORLD_RESOLVE_H
+#define ASHLARI_WORLD_RESOLVE_H
 
 #include "grid/snapshot/root.h"
 

@@ -4,8 +4,8 @@
  * each load logs the chunk as it was, and every root points at the latest entry. An entry goes as
  * soon as no older snapshot is left, and the oldest go sooner if the log outgrows its share of the
  * memory budget. Only the writer reads or changes the log. */
-#ifndef ASHLARI_WORLD_EDIT_HISTORY_H
-#define ASHLARI_WORLD_EDIT_HISTORY_H
+#ifndef ASHLARI_WORLD_HISTORY_HISTORY_H
+#define ASHLARI_WORLD_HISTORY_HISTORY_H
 
 #include "world/edit/edit.h"
 #include "world/state/residents.h"
