@@ -26,6 +26,12 @@ target_compile_definitions(ashlar-bench-peers PRIVATE
 target_link_libraries(ashlar-bench-peers PRIVATE
   ashlar::ashlar ${BULLET_LIBRARIES} embree Threads::Threads)
 
+# Plain code that does without Ashlar, built as a game would build it.
+add_library(ashlar-bench-baselines OBJECT
+  baselines/chunk_table.cpp
+)
+target_include_directories(ashlar-bench-baselines PUBLIC .)
+
 add_executable(ashlar-bench
   codec_rows.cpp
   collider_rows.cpp
@@ -34,6 +40,7 @@ add_executable(ashlar-bench
   mesh_rows.cpp
   ray_rows.cpp
   ray_sets.cpp
+  read_rows.cpp
   scale_rows.cpp
   scene.cpp
   smooth_rows.cpp
@@ -42,8 +49,10 @@ add_executable(ashlar-bench
   sweep_sets.cpp
   trial.cpp
   vox_scene.cpp
-  world.cpp)
-target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar-bench-peers Threads::Threads)
+  world.cpp
+  write_rows.cpp)
+target_link_libraries(ashlar-bench PRIVATE
+  ashlar::ashlar ashlar-bench-baselines ashlar-bench-peers Threads::Threads)
 target_link_libraries(ashlar-bench PRIVATE ashlar::zstd)
 
 # Its headers take minutes to compile and far longer to analyse, so only `cmake/run bench` asks.
@@ -86,11 +95,12 @@ if(TARGET ashlar_example_model)
   list(APPEND nav_targets ashlar-reach)
 endif()
 
-foreach(target ${nav_targets} ashlar-bench ashlar-bench-peers)
+foreach(target ${nav_targets} ashlar-bench ashlar-bench-baselines ashlar-bench-peers)
   ashlar_set_compile_options(${target})
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
 endforeach()
 
+target_compile_options(ashlar-bench-baselines PRIVATE -O2)
 # The peers get all that this machine has, fused arithmetic included. Ashlar runs as it ships.
 target_compile_options(ashlar-bench-peers PRIVATE -O3 -march=native -ffp-contract=fast)

@@ -13,6 +13,12 @@ constexpr const char *usage =
     "  --scene NAME  run one of hills, caves, town, static and checker\n"
     "  scene.vox     run a MagicaVoxel file in place of those\n";
 
+// In the order of the output.
+constexpr std::vector<Row> (*families[])() = {
+    read_rows,  write_rows,    mesh_rows, smooth_rows, storage_rows, ray_rows,
+    sweep_rows, collider_rows, nav_rows,  codec_rows,  scale_rows,
+};
+
 struct Command {
     Settings settings;
     std::vector<std::string> prefixes;
@@ -57,8 +63,7 @@ Command parse(int argc, char **argv) {
 std::vector<Row> select_rows(const std::vector<std::string> &prefixes) {
     std::vector<Row> selected;
     std::vector<bool> matched(prefixes.size());
-    for (auto family : {mesh_rows, smooth_rows, storage_rows, ray_rows, sweep_rows, collider_rows,
-                        nav_rows, codec_rows, scale_rows}) {
+    for (auto family : families) {
         for (const Row &row : family()) {
             bool wanted = prefixes.empty();
             for (size_t i = 0; i < prefixes.size(); i++) {

@@ -45,4 +45,11 @@ class Random {
     uint64_t state_;
 };
 
+inline std::vector<Cell> pick_standable_cells(const Scene &scene, size_t count, Random random) {
+    const std::vector<Cell> standable = standable_cells(scene);
+    std::vector<Cell> picked(count);
+    for (Cell &cell : picked) cell = standable[random.below(int32_t(standable.size()))];
+    return picked;
+}
+
 #endif

@@ -13,6 +13,8 @@ struct Row {
     void (*run)(Trial &trial);
 };
 
+std::vector<Row> read_rows();
+std::vector<Row> write_rows();
 std::vector<Row> mesh_rows();
 std::vector<Row> smooth_rows();
 std::vector<Row> storage_rows();

@@ -106,24 +106,8 @@ double time_computing(int threads) {
     });
 }
 
-WorldPointer copy_underived(Stage &stage) {
-    WorldPointer world = create_air_world(nullptr);
-    ashlar_edit *edit = nullptr;
-    require(ashlar_edit_begin(world.get(), nullptr, &edit));
-    for_each_cell(stage.scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
-        const Cell at = {corner[0] / ASHLAR_CHUNK_SIZE, corner[1] / ASHLAR_CHUNK_SIZE,
-                         corner[2] / ASHLAR_CHUNK_SIZE};
-        ashlar_chunk *chunk = nullptr;
-        require(ashlar_snapshot_take_chunk(stage.get<World>().snapshot(), at.data(), &chunk));
-        ashlar_edit_load_chunk(edit, at.data(), chunk);
-        ashlar_chunk_release(chunk);
-    });
-    commit(edit);
-    return world;
-}
-
 double time_deriving(Stage &stage, int threads, uint32_t *out_meshes) {
-    const WorldPointer world = copy_underived(stage);
+    const WorldPointer world = copy_world(stage.scene, stage.get<World>());
     ashlar_pool *created = nullptr;
     if (threads > 1) require(ashlar_pool_create(world.get(), nullptr, &created, nullptr));
     const std::unique_ptr<ashlar_pool, decltype(&ashlar_pool_destroy)> pool(created,

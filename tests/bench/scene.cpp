@@ -36,3 +36,17 @@ const std::vector<SceneRecipe> &scene_recipes() {
     };
     return recipes;
 }
+
+std::vector<Cell> standable_cells(const Scene &scene) {
+    std::vector<Cell> cells;
+    for_each_cell({scene.size()[0], 1, scene.size()[2]}, 1, [&](Cell cell) {
+        int headroom = 2;
+        for (cell[1] = scene.size()[1] - 1; cell[1] >= 0; cell[1]--) {
+            const bool solid = scene.at(cell) != 0;
+            if (solid && headroom >= 2) cells.push_back(cell);
+            headroom = solid ? 0 : headroom + 1;
+        }
+    });
+    if (cells.empty()) throw std::runtime_error("the scene has nothing to stand on");
+    return cells;
+}

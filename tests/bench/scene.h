@@ -52,6 +52,9 @@ const std::vector<SceneRecipe> &scene_recipes();
 // A MagicaVoxel file, moved to the origin. Each colour index is a material.
 Scene load_vox_scene(const std::string &path);
 
+// Solid cells with two of air above, indoors and underground too. Throws if there are none.
+std::vector<Cell> standable_cells(const Scene &scene);
+
 inline Cell offset(const Cell &cell, const Cell &by) {
     return {cell[0] + by[0], cell[1] + by[1], cell[2] + by[2]};
 }

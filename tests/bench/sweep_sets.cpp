@@ -2,29 +2,12 @@
 
 #include "random.h"
 
-#include <stdexcept>
-
 namespace {
 
 constexpr size_t move_count = 50000;
 constexpr double hover = 0.05;
 // From the cell's centre: as far as leaves the widest body clear of the walls.
 constexpr double scatter = 0.08;
-
-// Solid cells with two of air above, indoors and underground too.
-std::vector<Cell> standable_cells(const Scene &scene) {
-    std::vector<Cell> cells;
-    for_each_cell({scene.size()[0], 1, scene.size()[2]}, 1, [&](Cell cell) {
-        int headroom = 2;
-        for (cell[1] = scene.size()[1] - 1; cell[1] >= 0; cell[1]--) {
-            const bool solid = scene.at(cell) != 0;
-            if (solid && headroom >= 2) cells.push_back(cell);
-            headroom = solid ? 0 : headroom + 1;
-        }
-    });
-    if (cells.empty()) throw std::runtime_error("the scene has nothing to stand on");
-    return cells;
-}
 
 Moves collect(const Scene &scene, double half_height, Random random, Vector (*aim)(Random &)) {
     const std::vector<Cell> cells = standable_cells(scene);

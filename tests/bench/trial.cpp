@@ -18,7 +18,8 @@ double thread_seconds() {
     return double(now.tv_sec) + double(now.tv_nsec) * 1e-9;
 }
 
-double seconds_of(const std::function<void()> &work) {
+double seconds_of(const std::function<void()> &work, const std::function<void()> &prepare) {
+    if (prepare) prepare();
     const double start = thread_seconds();
     work();
     return thread_seconds() - start;
@@ -26,13 +27,14 @@ double seconds_of(const std::function<void()> &work) {
 
 } // namespace
 
-Race Trial::race(const std::function<void()> &ours, const std::vector<Rival> &rivals) {
+Race Trial::race(const std::function<void()> &ours, const std::vector<Rival> &rivals,
+                 const std::function<void()> &prepare_ours) {
     Race best = {INFINITY, nullptr, INFINITY};
     const double end = thread_seconds() + (rivals.empty() ? seconds_alone : seconds_with_rivals);
     for (int repeat = 0; repeat < min_repeats || thread_seconds() < end; repeat++) {
-        best.ours = std::min(best.ours, seconds_of(ours));
+        best.ours = std::min(best.ours, seconds_of(ours, prepare_ours));
         for (const Rival &rival : rivals) {
-            const double seconds = seconds_of(rival.work);
+            const double seconds = seconds_of(rival.work, rival.prepare);
             if (seconds < best.theirs) best = {best.ours, rival.name, seconds};
         }
     }
@@ -58,8 +60,12 @@ void Trial::report(const Unit &unit, double ours, const char *peer, double their
     std::fflush(stdout);
 }
 
+void Trial::report_each(const Unit &unit, double scale, const Race &race) const {
+    report(unit, race.ours * scale, race.peer, race.theirs * scale);
+}
+
 void Trial::report_time(const Race &race) const {
-    report({"ms", false, 3}, race.ours * 1e3, race.peer, race.theirs * 1e3);
+    report_each({"ms", false, 3}, 1e3, race);
 }
 
 void Trial::report_rate(const char *unit, size_t count, const Race &race) const {

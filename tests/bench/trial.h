@@ -17,10 +17,12 @@ struct Unit {
     int decimals;
 };
 
-// The name of a peer, and the work to time.
+// The name of a peer, the work to time, and what must be done before each round without being
+// timed.
 struct Rival {
     const char *name;
     std::function<void()> work;
+    std::function<void()> prepare = {};
 };
 
 // The best times in seconds: Ashlar's, and that of the fastest rival if there was one.
@@ -43,10 +45,12 @@ class Trial {
     }
 
     // Runs all sides in turn, several times over.
-    static Race race(const std::function<void()> &ours, const std::vector<Rival> &rivals);
+    static Race race(const std::function<void()> &ours, const std::vector<Rival> &rivals,
+                     const std::function<void()> &prepare_ours = {});
 
     // Prints the row. `peer` is null if there was none.
     void report(const Unit &unit, double ours, const char *peer, double theirs) const;
+    void report_each(const Unit &unit, double scale, const Race &race) const; // seconds * scale
     void report_time(const Race &race) const;
     void report_rate(const char *unit, size_t count,
                      const Race &race) const; // in millions a second

@@ -60,3 +60,17 @@ World::World(const Scene &scene, const ashlar_allocator *allocator)
     commit(edit);
     snapshot_ = take_snapshot(world_.get());
 }
+
+WorldPointer copy_world(const Scene &scene, const World &original) {
+    WorldPointer world = create_air_world(nullptr);
+    ashlar_edit *edit = nullptr;
+    require(ashlar_edit_begin(world.get(), nullptr, &edit));
+    for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
+        ashlar_chunk *chunk = nullptr;
+        require(ashlar_snapshot_take_chunk(original.snapshot(), chunk_at(corner).data(), &chunk));
+        ashlar_edit_load_chunk(edit, chunk_at(corner).data(), chunk);
+        ashlar_chunk_release(chunk);
+    });
+    commit(edit);
+    return world;
+}

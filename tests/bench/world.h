@@ -34,6 +34,11 @@ SnapshotPointer take_snapshot(const ashlar_world *world);
 // The cells of the chunk whose lowest cell is `corner`.
 ashlar_box chunk_cells(const Cell &corner);
 
+inline Cell chunk_at(const Cell &corner) {
+    return {corner[0] / ASHLAR_CHUNK_SIZE, corner[1] / ASHLAR_CHUNK_SIZE,
+            corner[2] / ASHLAR_CHUNK_SIZE};
+}
+
 // The scene, written in one edit over a background of air. Nothing is derived.
 class World {
   public:
@@ -47,5 +52,8 @@ class World {
     WorldPointer world_;
     SnapshotPointer snapshot_{nullptr, ashlar_snapshot_release};
 };
+
+// A new world with the same cells, and with nothing derived yet.
+WorldPointer copy_world(const Scene &scene, const World &original);
 
 #endif
