@@ -38,7 +38,11 @@ enum {
      *  It may change loaded cells, channels, game bytes and overlays; anything else gives
      *  ASHLAR_ERROR_STATE. Until it is rolled back, an ordinary edit that writes to the same chunks
      *  or overlays also gives ASHLAR_ERROR_STATE. */
-    ASHLAR_EDIT_PREDICTED = 1 << 3
+    ASHLAR_EDIT_PREDICTED = 1 << 3,
+    /** For a game's tick, which changes unrelated things all over the world: parts of the edit
+     * whose meshes do not touch are published separately, nearest to a viewer first. No seam opens,
+     * and queries still see the whole edit at once. */
+    ASHLAR_EDIT_TICK = 1 << 4
 };
 
 enum {

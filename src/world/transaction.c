@@ -51,7 +51,8 @@ ashlar_status ashlari_edit_begin_internal(ashlar_world *world, uint32_t flags,
 ashlar_status ashlar_edit_begin(ashlar_world *world, const ashlar_edit_options *options,
                                 ashlar_edit **out_edit) {
     const uint32_t known_flags = ASHLAR_EDIT_SKIP_UNKNOWN | ASHLAR_EDIT_PIECEMEAL |
-                                 ASHLAR_EDIT_IGNORE_SAVED | ASHLAR_EDIT_PREDICTED;
+                                 ASHLAR_EDIT_IGNORE_SAVED | ASHLAR_EDIT_PREDICTED |
+                                 ASHLAR_EDIT_TICK;
     if (out_edit) *out_edit = NULL;
     ashlar_edit_options chosen;
     if (!world || !ASHLARI_READ_SIZED(ashlar_edit_options, &chosen, options) ||
