@@ -69,6 +69,7 @@ foreach(path
   grid/test_halos
   grid/test_materials
   grid/test_neighbors
+  grid/test_reads
   grid/test_tree
   mesh/test_block_cases
   mesh/test_buffers

@@ -73,6 +73,32 @@ ASHLAR_API void ashlar_chunk_retain(const ashlar_chunk *chunk);
 /** Drops a reference. Accepts NULL. Any thread. */
 ASHLAR_API void ashlar_chunk_release(const ashlar_chunk *chunk);
 
+/** Copies the materials in a box of a chunk into a dense array, as ashlar_snapshot_read_cells()
+ *  does. `cells` is in the chunk's own coordinates, from 0 to 15, or NULL for the whole chunk. Any
+ *  thread; never allocates. */
+ASHLAR_API ashlar_status ashlar_chunk_read_cells(const ashlar_chunk *chunk, const ashlar_box *cells,
+                                                 ashlar_material_id *out_materials,
+                                                 const int64_t strides[3]);
+
+/** As ashlar_chunk_read_cells(), for a channel, with one byte for each cell. */
+ASHLAR_API ashlar_status ashlar_chunk_read_channel(const ashlar_chunk *chunk,
+                                                   const ashlar_box *cells, ashlar_channel channel,
+                                                   void *out_values, const int64_t strides[3]);
+
+/** Lists a chunk's palette: each material that its cells hold, air included, in ascending order.
+ *
+ *  `out_count` gets their number, which is at most ASHLAR_CHUNK_CELLS. If that exceeds `capacity`,
+ *  the first `capacity` are written and the call returns ASHLAR_ERROR_LIMIT. Any thread; never
+ *  allocates. */
+ASHLAR_API ashlar_status ashlar_chunk_list_materials(const ashlar_chunk *chunk,
+                                                     ashlar_material_id *out_materials,
+                                                     size_t capacity, size_t *out_count);
+
+/** Gets a chunk's game bytes (user data), or NULL and 0 if it has none. They are valid for as long
+ *  as the chunk lives. Any thread. */
+ASHLAR_API ashlar_status ashlar_chunk_get_game_bytes(const ashlar_chunk *chunk,
+                                                     const void **out_bytes, size_t *out_size);
+
 /** Gets a reference to the content at position `chunk`, or NULL if that chunk is unknown. The
  *  caller releases it. Any thread. */
 ASHLAR_API ashlar_status ashlar_snapshot_take_chunk(const ashlar_snapshot *snapshot,

@@ -12,7 +12,7 @@
 #ifndef ASHLAR_HALO_H
 #define ASHLAR_HALO_H
 
-#include "material.h"
+#include "chunk.h"
 
 /** A chunk and its border, as they were in one snapshot. */
 typedef struct ashlar_halo ashlar_halo;
@@ -79,6 +79,15 @@ ASHLAR_API ashlar_status ashlar_halo_get_lease(const ashlar_halo *halo, uint32_t
 ASHLAR_API ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *cells,
                                                 ashlar_material_id *out_materials,
                                                 const int64_t strides[3]);
+
+/** Copies a channel's values in a box into a dense array, as ashlar_snapshot_read_channel() does.
+ *  Cells that are unknown or outside the footprint read as 0.
+ *
+ *  The footprint must name `channel`, or ashlar_halo_check_stale() would miss a change to it. Any
+ *  other channel is ASHLAR_ERROR_ARGUMENT. */
+ASHLAR_API ashlar_status ashlar_halo_read_channel(const ashlar_halo *halo, const ashlar_box *cells,
+                                                  ashlar_channel channel, void *out_values,
+                                                  const int64_t strides[3]);
 
 /** Tests whether a halo is out of date.
  *

@@ -5,7 +5,8 @@
  *  Get it from ashlar_world_take_snapshot(), and release it when you are done. It stays valid after
  *  later edits, and even after its world is destroyed.
  *
- *  Every call here is thread-safe, so any number of threads may query a snapshot at once. None
+ *  The calls here see the stored cells, without overlays. All are thread-safe, so any number of
+ *  threads may query a snapshot at once, each with cursors and finders of its own. None
  *  allocates. */
 #ifndef ASHLAR_SNAPSHOT_H
 #define ASHLAR_SNAPSHOT_H
@@ -67,5 +68,74 @@ ASHLAR_API ashlar_status ashlar_snapshot_read_channel(const ashlar_snapshot *sna
                                                       const ashlar_box *cells,
                                                       ashlar_channel channel, void *out_values,
                                                       const int64_t strides[3]);
+
+/** Reads cells that lie near one another, such as a cell's neighbours, faster than
+ *  ashlar_snapshot_get_cell(). Like OpenVDB's accessor, it caches the chunks that it read last.
+ *
+ *  The caller owns the storage, and may copy or discard it at any time. It borrows its snapshot, so
+ *  keep that alive. */
+typedef struct ashlar_cursor {
+    uint64_t opaque[64];
+} ashlar_cursor;
+
+/** Points `cursor` at a snapshot, overwriting it. If this fails, reading from it fails too. */
+ASHLAR_API ashlar_status ashlar_cursor_begin(ashlar_cursor *cursor,
+                                             const ashlar_snapshot *snapshot);
+
+/** Reads the material of one cell, as ashlar_snapshot_get_cell() does. The cell may be anywhere. */
+ASHLAR_API ashlar_status ashlar_cursor_get_cell(ashlar_cursor *cursor, const int32_t cell[3],
+                                                ashlar_material_id *out_material);
+
+/** Reads a channel's value in one cell into the byte at `out_value`. An unknown cell reads as 0. */
+ASHLAR_API ashlar_status ashlar_cursor_get_channel(ashlar_cursor *cursor, const int32_t cell[3],
+                                                   ashlar_channel channel, void *out_value);
+
+/** A resumable search for the cells of some materials in a box. It skips each chunk whose palette
+ *  has none of them, and each uniform region whole, so the box may be of any size.
+ *
+ *  The caller owns the storage, and may copy or discard it at any time. It borrows its snapshot, so
+ *  keep that alive. */
+typedef struct ashlar_finder {
+    uint64_t opaque[1152];
+} ashlar_finder;
+
+/** Options for ashlar_finder_begin(). */
+typedef struct ashlar_finder_options {
+    uint32_t struct_size;
+    /** Limits the work in one ashlar_finder_next(): the most chunks and uniform regions to visit. 0
+     *  means no limit. */
+    uint32_t visit_budget;
+} ashlar_finder_options;
+
+/** A cell that a finder has found. */
+typedef struct ashlar_found_cell {
+    int32_t cell[3];
+    ashlar_material_id material;
+    uint16_t reserved;
+} ashlar_found_cell;
+
+/** Starts a search of `cells` for any of `materials`, overwriting `finder`. If this fails,
+ *  ashlar_finder_next() fails too.
+ *
+ *  `materials` is copied. It may have air, but not ASHLAR_UNKNOWN. `options` may be NULL. */
+ASHLAR_API ashlar_status ashlar_finder_begin(ashlar_finder *finder, const ashlar_snapshot *snapshot,
+                                             const ashlar_box *cells,
+                                             const ashlar_material_id *materials,
+                                             size_t material_count,
+                                             const ashlar_finder_options *options);
+
+/** Gets the next cells that match, each once. They come chunk by chunk. Chunks, and the cells in
+ *  each, are in order of z, then y, then x. `capacity` must be at least 1.
+ *
+ *  Use the `out_count` cells whatever `out_outcome` is. It tells how the whole search stands:
+ *  - ASHLAR_OUTCOME_UNFINISHED: more cells match than fit, or the budget ran out. Call again.
+ *  - ASHLAR_OUTCOME_UNKNOWN: it is over, but a part of the box is not loaded and may hold more.
+ *  - ASHLAR_OUTCOME_HIT: it is over, and has given every cell that matches.
+ *  - ASHLAR_OUTCOME_MISS: it is over, and no cell of the box matches.
+ *
+ *  Once it is over, further calls give no cell and the same outcome. */
+ASHLAR_API ashlar_status ashlar_finder_next(ashlar_finder *finder, ashlar_found_cell *out_cells,
+                                            size_t capacity, size_t *out_count,
+                                            ashlar_outcome *out_outcome);
 
 #endif

@@ -18,6 +18,7 @@ enum {
     ASHLARI_FIRST_SIZE_ashlar_edit_options = 8,
     ASHLARI_FIRST_SIZE_ashlar_edit_result = 40,
     ASHLARI_FIRST_SIZE_ashlar_explanation = 512,
+    ASHLARI_FIRST_SIZE_ashlar_finder_options = 8,
     ASHLARI_FIRST_SIZE_ashlar_freeze_options = 8 + sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_frozen_info = 56,
     ASHLARI_FIRST_SIZE_ashlar_frozen_options = 8 + sizeof(void *),

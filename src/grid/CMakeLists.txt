@@ -15,9 +15,11 @@ target_sources(ashlar PRIVATE
   overlay/patch.c
   overlay/prediction.c
   overlay/view.c
+  read/cells.c
+  read/chunks.c
+  read/cursor.c
+  read/finder.c
   snapshot/background.c
-  snapshot/cell_query.c
-  snapshot/chunk_query.c
   snapshot/dense.c
   snapshot/diff.c
   snapshot/grid.c

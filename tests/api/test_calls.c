@@ -212,6 +212,8 @@ TEST(meshes) {
     TRY(ashlar_halo_get_lease, need(the_halo()), small(0), ROOM(ashlar_lease, 1));
     TRY(ashlar_halo_read_cells, need(the_halo()), need(array_cells(-1, 0)),
         ROOM(ashlar_material_id, 8), strides());
+    TRY(ashlar_halo_read_channel, need(the_halo()), need(array_cells(-1, 0)), small(0),
+        ROOM(uint8_t, 8), strides());
     TRY(ashlar_halo_check_stale, need(the_halo()), SNAPSHOT, ANSWER(uint32_t, 0, 1));
     TRY(ashlar_snapshot_get_mesh, SNAPSHOT, chunk(0, 0, 0), ZEROED(void *));
     TRY(ashlar_snapshot_get_levels, SNAPSHOT, chunk(0, 0, 0), mesh_options(0), ROOM(uint8_t, 27));
@@ -290,6 +292,47 @@ static ashlar_cast *a_cast(void) {
     if (offer(REFUSED, "a refused cast")) ashlar_cast_begin(cast, NULL, NULL, NULL);
     if (offer(REFUSED, "a zeroed cast")) memset(cast, 0, sizeof *cast);
     return need(cast);
+}
+
+static ashlar_cursor *a_cursor(void) {
+    ashlar_cursor *cursor = scratch(NULL, sizeof *cursor);
+    ashlar_cursor_begin(cursor, the_snapshot());
+    if (offer(REFUSED, "a refused cursor")) ashlar_cursor_begin(cursor, NULL);
+    if (offer(REFUSED, "a zeroed cursor")) memset(cursor, 0, sizeof *cursor);
+    return need(cursor);
+}
+
+static ashlar_finder *a_finder(void) {
+    ashlar_finder *finder = scratch(NULL, sizeof *finder);
+    ashlar_finder_begin(finder, the_snapshot(), BOX(0, 0, 0, 3, 3, 3), some_cells, 1, NULL);
+    if (offer(REFUSED, "a refused finder")) ashlar_finder_begin(finder, NULL, NULL, NULL, 0, NULL);
+    if (offer(REFUSED, "a zeroed finder")) memset(finder, 0, sizeof *finder);
+    return need(finder);
+}
+
+static const ashlar_box *cells_in_chunk(void) {
+    static const ashlar_box below = {{-1, 0, 0}, {0, 1, 1}}, above = {{0, 0, 15}, {1, 1, 16}};
+    if (offer(REFUSED, "a box below the chunk")) return &below;
+    if (offer(REFUSED, "a box above the chunk")) return &above;
+    return may(array_cells(0, 1));
+}
+
+TEST(reads) {
+    TRY(ashlar_cursor_begin, ROOM(ashlar_cursor, 1), SNAPSHOT);
+    TRY(ashlar_cursor_get_cell, a_cursor(), cell(0, 0, 0), MATERIAL_OUT);
+    TRY(ashlar_cursor_get_channel, a_cursor(), cell(0, 0, 0), small(0), ANSWER(uint8_t, 1, 0));
+    TRY(ashlar_finder_begin, ROOM(ashlar_finder, 1), SNAPSHOT, need(cells(-4, 4)),
+        FROZEN(ashlar_material_id, offer(REFUSED, "unknown space") ? ASHLAR_UNKNOWN : STONE), 1,
+        OPTIONS(ashlar_finder_options, .visit_budget = any(0)));
+    TRY(ashlar_finder_next, a_finder(), ROOM(ashlar_found_cell, 2),
+        offer(REFUSED, "no room") ? 0 : 2, ZEROED(size_t), OUTCOME(ashlar_outcome));
+    TRY(ashlar_chunk_read_cells, need(the_chunk()), cells_in_chunk(),
+        ROOM(ashlar_material_id, ASHLAR_CHUNK_CELLS), strides());
+    TRY(ashlar_chunk_read_channel, need(the_chunk()), cells_in_chunk(), small(0),
+        ROOM(uint8_t, ASHLAR_CHUNK_CELLS), strides());
+    TRY(ashlar_chunk_list_materials, need(the_chunk()), ROOM(ashlar_material_id, 8), 8,
+        ZEROED(size_t));
+    TRY(ashlar_chunk_get_game_bytes, need(the_chunk()), LENT);
 }
 
 static ashlar_traversal *a_traversal(void) {
@@ -655,6 +698,7 @@ int main(void) {
         TRIALS(reading),
         TRIALS(meshes),
         TRIALS(colliders),
+        TRIALS(reads),
         TRIALS(rays),
         TRIALS(bodies),
         TRIALS(navigation),

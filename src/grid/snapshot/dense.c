@@ -43,6 +43,18 @@ void ashlari_dense_read_cells(const ashlari_dense *dense, const int32_t chunk[3]
     }
 }
 
+void ashlari_dense_read_channel(const ashlari_dense *dense, const int32_t chunk[3],
+                                const ashlar_box *local, const ashlari_blob *channel,
+                                uint8_t *out_values) {
+    for (int32_t z = local->min[2]; z <= local->max[2]; z++) {
+        for (int32_t y = local->min[1]; y <= local->max[1]; y++) {
+            ptrdiff_t to = ashlari_dense_offset(dense, chunk, local->min[0], y, z);
+            for (int32_t x = local->min[0]; x <= local->max[0]; x++, to += dense->strides[0])
+                out_values[to] = ashlari_channel_get(channel, (uint32_t)(x + 16 * y + 256 * z));
+        }
+    }
+}
+
 ashlar_status ashlar_snapshot_read_cells(const ashlar_snapshot *snapshot, const ashlar_box *cells,
                                          ashlar_material_id *out_materials,
                                          const int64_t strides[3]) {
@@ -72,10 +84,7 @@ ashlar_status ashlar_snapshot_read_channel(const ashlar_snapshot *snapshot, cons
         const ashlari_blob *values =
             ashlari_view_extra(ashlari_grid_view(&snapshot->source, chunk), channel);
         const ashlar_box local = ashlari_box_in_chunk(cells, chunk);
-        ASHLARI_EACH_IN_BOX (at, &local) {
-            ((uint8_t *)out_values)[ashlari_dense_offset(&dense, chunk, at[0], at[1], at[2])] =
-                ashlari_channel_get(values, ashlari_cell_index(at));
-        }
+        ashlari_dense_read_channel(&dense, chunk, &local, values, out_values);
     }
     return ASHLAR_OK;
 }

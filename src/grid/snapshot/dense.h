@@ -28,4 +28,9 @@ void ashlari_dense_read_cells(const ashlari_dense *dense, const int32_t chunk[3]
                               const ashlar_box *local, ashlari_view view,
                               ashlar_material_id *out_materials);
 
+/* The same for a channel, which may be NULL. */
+void ashlari_dense_read_channel(const ashlari_dense *dense, const int32_t chunk[3],
+                                const ashlar_box *local, const ashlari_blob *channel,
+                                uint8_t *out_values);
+
 #endif

@@ -213,6 +213,21 @@ ashlar_status ashlar_halo_get_lease(const ashlar_halo *halo, uint32_t index,
     return ASHLAR_OK;
 }
 
+/* Clips `local`, a box in `chunk`, to the footprint, and gets that chunk's view. False if nothing
+ * is left. */
+static bool clip_to_footprint(const ashlar_halo *halo, const int32_t chunk[3], ashlar_box *local,
+                              ashlari_view *out_view) {
+    const int32_t offset[3] = {chunk[0] - halo->chunk[0], chunk[1] - halo->chunk[1],
+                               chunk[2] - halo->chunk[2]};
+    if (!ashlari_box_contains(&halo->offsets, offset) ||
+        !ashlari_footprint_reads(&halo->footprint, offset))
+        return false;
+    *out_view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
+    const ashlar_box part = ashlari_footprint_part(&halo->footprint, offset);
+    *local = ashlari_box_intersection(local, &part);
+    return !ashlari_box_is_empty(local);
+}
+
 ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *cells,
                                      ashlar_material_id *out_materials, const int64_t strides[3]) {
     ashlari_dense dense;
@@ -221,19 +236,31 @@ ashlar_status ashlar_halo_read_cells(const ashlar_halo *halo, const ashlar_box *
     }
     const ashlar_box chunks = ashlari_chunks_of(cells);
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
-        const ashlar_box local = ashlari_box_in_chunk(cells, chunk);
+        ashlar_box local = ashlari_box_in_chunk(cells, chunk);
         ashlari_dense_read_cells(&dense, chunk, &local, ASHLARI_UNKNOWN_TILE, out_materials);
+        ashlari_view view;
+        if (clip_to_footprint(halo, chunk, &local, &view))
+            ashlari_dense_read_cells(&dense, chunk, &local, view, out_materials);
+    }
+    return ASHLAR_OK;
+}
 
-        const int32_t offset[3] = {chunk[0] - halo->chunk[0], chunk[1] - halo->chunk[1],
-                                   chunk[2] - halo->chunk[2]};
-        if (!ashlari_box_contains(&halo->offsets, offset) ||
-            !ashlari_footprint_reads(&halo->footprint, offset))
-            continue;
-        const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
-        const ashlar_box part = ashlari_footprint_part(&halo->footprint, offset);
-        const ashlar_box read = ashlari_box_intersection(&local, &part);
-        if (!ashlari_box_is_empty(&read)) {
-            ashlari_dense_read_cells(&dense, chunk, &read, view, out_materials);
+ashlar_status ashlar_halo_read_channel(const ashlar_halo *halo, const ashlar_box *cells,
+                                       ashlar_channel channel, void *out_values,
+                                       const int64_t strides[3]) {
+    ashlari_dense dense;
+    if (!halo || channel >= ASHLARI_CHANNEL_COUNT || !(halo->footprint.channels >> channel & 1) ||
+        !out_values || !ashlari_dense_init(&dense, cells, strides)) {
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    const ashlar_box chunks = ashlari_chunks_of(cells);
+    ASHLARI_EACH_IN_BOX (chunk, &chunks) {
+        ashlar_box local = ashlari_box_in_chunk(cells, chunk);
+        ashlari_dense_read_channel(&dense, chunk, &local, NULL, out_values);
+        ashlari_view view;
+        if (clip_to_footprint(halo, chunk, &local, &view)) {
+            ashlari_dense_read_channel(&dense, chunk, &local, ashlari_view_extra(view, channel),
+                                       out_values);
         }
     }
     return ASHLAR_OK;
