@@ -50,7 +50,7 @@ typedef struct ashlar_mesh_options {
     ashlar_mesher mesher;
     uint32_t flags;
     /** The side of a mesh in world cells: 16, 32 or 64. 0 means 16. Meshes begin at multiples of
-     *  the span, and each is identified by its lowest chunk. */
+     *  the span, and each is identified by its lowest chunk. Greedy quads merge across it. */
     uint32_t span;
     uint32_t level; /**< The finest LOD. Without `coarsest_level`, every mesh has it. */
     /** The coarsest LOD that viewers may choose, which is also the LOD of meshes far from any
@@ -67,7 +67,7 @@ typedef struct ashlar_mesh_options {
 typedef struct ashlar_quad {
     uint8_t cell[3]; /**< Its lowest cell, relative to the mesh's origin: 0 to 63. */
     ashlar_face face;
-    uint8_t width;
+    uint8_t width; /**< Like `height`, from 1 to the mesh's span in LOD cells: 64 at most. */
     uint8_t height;
     ashlar_material_id material;
 } ashlar_quad;

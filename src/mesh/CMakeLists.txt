@@ -12,6 +12,7 @@ target_sources(ashlar PRIVATE
   lod/downsample.c
   lod/join.c
   lod/lod.c
+  lod/merge.c
   lod/skirts.c
   lod/span.c
   smooth/crease.c

@@ -9,13 +9,14 @@ namespace {
 
 constexpr double max_extra_quads = 0.06;
 
-// Meshes every chunk, and lends each mesh to `use`.
+// Builds every mesh, and lends each mesh to `use`.
 template <class Use>
 void mesh_scene(const Scene &scene, const ashlar_snapshot *snapshot,
                 const ashlar_mesh_options *options, Use use) {
     ashlar_footprint footprint;
     require(ashlar_mesh_get_footprint(options, &footprint));
-    for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
+    const int span = options && options->span ? int(options->span) : ASHLAR_CHUNK_SIZE;
+    for_each_cell(scene.size(), span, [&](const Cell &corner) {
         const Cell chunk = {corner[0] / ASHLAR_CHUNK_SIZE, corner[1] / ASHLAR_CHUNK_SIZE,
                             corner[2] / ASHLAR_CHUNK_SIZE};
         ashlar_halo *halo = nullptr;
@@ -105,6 +106,34 @@ void shaded(Trial &trial) {
     trial.report_time(Trial::race(ours, rivals));
 }
 
+void span32(Trial &trial) {
+    Stage &stage = trial.stage;
+    const ashlar_snapshot *snapshot = stage.get<World>().snapshot();
+    ashlar_mesh_options options{};
+    options.struct_size = sizeof options;
+    options.span = 32;
+    std::vector<Rival> rivals;
+    if (trial.with_peers()) {
+        const FaceTally wide = tally_meshes(stage.scene, snapshot, &options);
+        const FaceTally narrow = tally_ours(stage);
+        compare(trial, wide, "meshes of span 16", narrow);
+        const std::string counts = std::to_string(wide.quads) + " quads, against " +
+                                   std::to_string(narrow.quads) + " at span 16";
+        if (wide.quads < narrow.quads) {
+            trial.note(counts);
+        } else {
+            trial.fail(counts);
+        }
+        rivals.push_back(
+            {"span 16",
+             [&] { mesh_scene(stage.scene, snapshot, nullptr, [](const ashlar_mesh *) {}); }});
+    }
+    const auto ours = [&] {
+        mesh_scene(stage.scene, snapshot, &options, [](const ashlar_mesh *) {});
+    };
+    trial.report_time(Trial::race(ours, rivals));
+}
+
 void quads(Trial &trial) {
     const Unit unit = {"quads", false, 0};
     const FaceTally ours = tally_ours(trial.stage);
@@ -126,5 +155,6 @@ void quads(Trial &trial) {
 std::vector<Row> mesh_rows() {
     return {{"mesh.greedy", Scenes::all, greedy},
             {"mesh.shaded", Scenes::realistic, shaded},
+            {"mesh.span32", Scenes::realistic, span32},
             {"mesh.quads", Scenes::all, quads}};
 }

@@ -127,18 +127,20 @@ void assert_same_blocks(const ashlar_mesh *a, const ashlar_mesh *b) {
     SAME_ARRAY(customs, custom_count);
 }
 
-/* One chunk under test. Cells are counted from its corner, and arrays of them from -1. */
+/* One mesh under test. Cells are counted from its corner, and arrays of them from -1. */
 typedef struct trial {
     const block_model *blocks;
     uint32_t flags;
+    int32_t side;
     contents mesh;
-    ashlar_material_id materials[18][18][18];
-    uint8_t lights[18][18][18];
-    uint16_t owners[6][16][16][16]; /* The quad on each face, counted from 1. */
+    ashlar_material_id *materials;
+    uint8_t *lights;
+    uint32_t (*owners)[6]; /* The quad on each face, counted from 1. */
     float low[3], high[3];
 } trial;
 
-#define AROUND(array, cell) (array)[(cell)[0] + 1][(cell)[1] + 1][(cell)[2] + 1]
+#define AROUND(array, cell)                                                                        \
+    (array)[(cell)[0] + 1 + (t->side + 2) * ((cell)[1] + 1 + (t->side + 2) * ((cell)[2] + 1))]
 
 static int kind_index(ashlar_material_id id) {
     return id < BLOCK_KINDS ? id : STONE;
@@ -291,8 +293,8 @@ static void paint_quad(trial *t, size_t index) {
         int32_t at[3] = {quad->cell[0], quad->cell[1], quad->cell[2]};
         at[(quad->face / 2 + 1) % 3] += i % quad->width;
         at[(quad->face / 2 + 2) % 3] += i / quad->width;
-        assert_true((at[0] | at[1] | at[2]) < 16 && !t->owners[quad->face][at[0]][at[1]][at[2]]);
-        t->owners[quad->face][at[0]][at[1]][at[2]] = (uint16_t)(index + 1);
+        assert_true((at[0] | at[1] | at[2]) < t->side && !AROUND(t->owners, at)[quad->face]);
+        AROUND(t->owners, at)[quad->face] = (uint32_t)index + 1;
         if (t->flags) check_quad_shade(t, index, corners, at);
     }
 }
@@ -303,8 +305,7 @@ static void assert_no_two_merge(const trial *t) {
         const int axis = (quad->face / 2 + 1 + (int)(i % 2)) % 3;
         uint8_t after[3] = {quad->cell[0], quad->cell[1], quad->cell[2]};
         after[axis] += i % 2 ? quad->height : quad->width;
-        const uint16_t owner =
-            after[axis] < 16 ? t->owners[quad->face][after[0]][after[1]][after[2]] : 0;
+        const uint32_t owner = AROUND(t->owners, after)[quad->face];
         if (!owner) continue;
         const ashlar_quad *next = &t->mesh.quads[owner - 1];
         /* Equal shades that meet in equal corners are even in that direction. */
@@ -406,14 +407,18 @@ static size_t check_cells(trial *t) {
     memcpy(next, t->mesh.info.facet_starts, sizeof next);
     size_t faces = 0;
     size_t customs = 0;
-    for (int i = 0; i < 4096; i++) {
-        const int32_t cell[3] = {i & 15, i >> 4 & 15, i >> 8};
+    const int32_t chunks = t->side / 16;
+    for (int32_t i = 0; i < 4096 * chunks * chunks * chunks; i++) {
+        const int32_t chunk = i >> 12;
+        const int32_t cell[3] = {16 * (chunk % chunks) + (i & 15),
+                                 16 * (chunk / chunks % chunks) + (i >> 4 & 15),
+                                 16 * (chunk / chunks / chunks) + (i >> 8 & 15)};
         const ashlar_material_id id = AROUND(t->materials, cell);
         if (kind_of(t, id)->flags) check_custom(t, cell, customs++);
         if (is_drawn(kind_of(t, id)) && kind_of(t, id)->box_count) check_shape(t, cell, next);
         for (int face = 0; face < 6; face++) {
             const bool shown = shows_cube_face(t, cell, face);
-            const uint16_t owner = t->owners[face][cell[0]][cell[1]][cell[2]];
+            const uint32_t owner = AROUND(t->owners, cell)[face];
             if ((owner ? t->mesh.quads[owner - 1].material : ASHLAR_AIR) !=
                 (shown ? id : ASHLAR_AIR))
                 fail_msg("face %d of cell %d %d %d is wrong", face, cell[0], cell[1], cell[2]);
@@ -425,21 +430,33 @@ static size_t check_cells(trial *t) {
     return faces;
 }
 
-void check_block_mesh(const block_model *blocks, const int32_t chunk[3], const ashlar_mesh *mesh,
-                      const ashlar_mesh_options *options) {
-    static trial t;
-    t = (trial){
-        .blocks = blocks, .flags = options->flags, .mesh = contents_of(mesh), .low = {99, 99, 99}};
-    const ashlar_box *all = &blocks->dense->cells;
-    EACH_POINT (at, BOX(-1, -1, -1, 16, 16, 16)) {
+static void read_model(trial *t, const int32_t chunk[3]) {
+    const ashlar_box *all = &t->blocks->dense->cells;
+    EACH_POINT (at, BOX(-1, -1, -1, t->side, t->side, t->side)) {
         const int32_t cell[3] = {16 * chunk[0] + at[0], 16 * chunk[1] + at[1],
                                  16 * chunk[2] + at[2]};
         bool inside = true;
         for (int axis = 0; axis < 3; axis++)
             inside &= cell[axis] >= all->min[axis] && cell[axis] <= all->max[axis];
-        AROUND(t.materials, at) = model_get(blocks->dense, cell);
-        AROUND(t.lights, at) = inside ? *block_model_light((block_model *)blocks, cell) : 0;
+        AROUND(t->materials, at) = model_get(t->blocks->dense, cell);
+        AROUND(t->lights, at) = inside ? *block_model_light((block_model *)t->blocks, cell) : 0;
     }
+}
+
+void check_block_mesh(const block_model *blocks, const int32_t chunk[3], const ashlar_mesh *mesh,
+                      const ashlar_mesh_options *options) {
+    const size_t side = options->span ? options->span : 16;
+    const size_t cells = (side + 2) * (side + 2) * (side + 2);
+    trial t = {.blocks = blocks,
+               .flags = options->flags,
+               .side = (int32_t)side,
+               .mesh = contents_of(mesh),
+               .materials = calloc(cells, sizeof *t.materials),
+               .lights = calloc(cells, sizeof *t.lights),
+               .owners = calloc(cells, sizeof *t.owners),
+               .low = {99, 99, 99}};
+    assert_true(t.materials && t.lights && t.owners);
+    read_model(&t, chunk);
     assert_int_equal(t.mesh.shade_count, t.flags ? t.mesh.quad_count : 0);
     assert_int_equal(mesh != NULL,
                      t.mesh.quad_count + t.mesh.facet_count + t.mesh.custom_count > 0);
@@ -447,6 +464,9 @@ void check_block_mesh(const block_model *blocks, const int32_t chunk[3], const a
     const size_t faces = check_cells(&t);
     if (options->mesher == ASHLAR_MESHER_FACES) assert_int_equal(t.mesh.quad_count, faces);
     if (options->mesher == ASHLAR_MESHER_GREEDY) assert_no_two_merge(&t);
+    free(t.materials);
+    free(t.lights);
+    free(t.owners);
     if (!mesh) return;
     assert_memory_equal(t.mesh.info.bounds_min, t.low, sizeof t.low);
     assert_memory_equal(t.mesh.info.bounds_max, t.high, sizeof t.high);

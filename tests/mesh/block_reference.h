@@ -42,7 +42,8 @@ ashlar_world *block_model_world(const block_model *blocks, const ashlar_world_op
 ashlar_mesh *build_mesh(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                         const ashlar_mesh_options *options);
 
-/* Checks all that the mesh of `chunk`, which may be NULL, holds and lacks. */
+/* Checks all that a mesh at full detail, which may be NULL, holds and lacks. `chunk` is its lowest.
+ */
 void check_block_mesh(const block_model *blocks, const int32_t chunk[3], const ashlar_mesh *mesh,
                       const ashlar_mesh_options *options);
 

@@ -1,12 +1,16 @@
 /* Block meshes against a rule for each cell, on every set of kernels. */
 #include "mesh/block_reference.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SHADED = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT };
 
-/* The chunks take the meshers and the kinds of shading in turn. */
-static void check_model(const block_model *blocks, const ashlar_box *chunks, uint32_t turn) {
+static uint32_t span_rounds = 2;
+
+/* The meshes take the meshers and the kinds of shading in turn. */
+static void check_spans(const block_model *blocks, const ashlar_box *chunks, uint32_t span,
+                        uint32_t turn) {
     ashlar_simd simds[3];
     ashlar_snapshot *snapshots[3] = {0};
     const size_t simd_count = available_simds(simds);
@@ -17,12 +21,13 @@ static void check_model(const block_model *blocks, const ashlar_box *chunks, uin
         ashlar_world_destroy(world);
     }
     EACH_POINT (chunk, chunks) {
+        if ((chunk[0] | chunk[1] | chunk[2]) & (span / 16 - 1)) continue;
         const uint32_t flags[] = {
             0, SHADED, ASHLAR_MESH_LIGHT, SHADED, 0, ASHLAR_MESH_OCCLUSION, SHADED};
         const ashlar_mesh_options *options =
             SIZED(ashlar_mesh_options,
                   .mesher = turn % 5 == 4 ? ASHLAR_MESHER_FACES : ASHLAR_MESHER_GREEDY,
-                  .flags = flags[turn % COUNT_OF(flags)]);
+                  .flags = flags[turn % COUNT_OF(flags)], .span = span);
         turn++;
         ashlar_mesh *portable = build_mesh(snapshots[0], chunk, options);
         check_block_mesh(blocks, chunk, portable, options);
@@ -34,6 +39,10 @@ static void check_model(const block_model *blocks, const ashlar_box *chunks, uin
         ashlar_mesh_release(portable);
     }
     for (size_t i = 0; i < simd_count; i++) ashlar_snapshot_release(snapshots[i]);
+}
+
+static void check_model(const block_model *blocks, const ashlar_box *chunks, uint32_t turn) {
+    check_spans(blocks, chunks, 16, turn);
 }
 
 /* Partial shapes are slow to check, so where `many` cells are wanted, cubes stand in for them. */
@@ -97,6 +106,42 @@ TEST(so_do_all_passes_groups_shapes_and_custom_cells_together) {
         check_random_world(10 + round, max_material[round], false);
 }
 
+TEST(quads_merge_across_the_chunks_of_a_span) {
+    for (uint32_t round = 0; round < span_rounds; round++) {
+        test_random random = {20 + round};
+        block_model *blocks = block_model_create(AT(-4, 0, 1000), &random, round % 3 == 2);
+        scatter_cells(blocks, &random, round % 2 ? WATER : VINES);
+        scatter_light(blocks, &random);
+        check_spans(blocks, &blocks->dense->chunks, 32U << round % 2, round);
+        block_model_destroy(blocks);
+    }
+}
+
+TEST(a_world_publishes_a_floor_as_wide_as_its_span_as_six_quads) {
+    for (uint32_t round = 0; round < 6; round++) {
+        /* The last rounds have a span of 64 at level 1, which is 32 coarse cells. */
+        const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .flags = round % 2 * SHADED,
+                                                   .span = round < 2 ? 32 : 64, .level = round / 4);
+        const int32_t last = (int32_t)options->span - 1;
+        ashlar_world *world = new_air_world(SIZED(ashlar_world_options, .mesh = options));
+        fill_box(world, BOX(0, 14, 0, last, 17, last), STONE);
+        update_world(world);
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        const ashlar_mesh *mesh;
+        const ashlar_quad *quads;
+        size_t count;
+        assert_ok(ashlar_snapshot_get_mesh(snapshot, AT(0, 0, 0), &mesh));
+        assert_ok(ashlar_mesh_get_quads(mesh, &quads, &count));
+        assert_int_equal(count, 6);
+        const uint8_t side = (uint8_t)(options->span >> options->level);
+        const ashlar_quad top = {
+            {0, 17 >> options->level, 0}, ASHLAR_FACE_POS_Y, side, side, STONE};
+        assert_memory_equal(&quads[ASHLAR_FACE_POS_Y], &top, sizeof top);
+        ashlar_snapshot_release(snapshot);
+        ashlar_world_destroy(world);
+    }
+}
+
 TEST(whole_chunks_of_one_material_meet_every_other) {
     const ashlar_material_id cubes[] = {ASHLAR_AIR, STONE,      GLASS,  DIRT,   WATER,
                                         RED_GLASS,  BLUE_GLASS, FLOWER, BARRIER};
@@ -113,6 +158,7 @@ TEST(whole_chunks_of_one_material_meet_every_other) {
         }
     }
     check_model(blocks, &blocks->dense->chunks, 0);
+    check_spans(blocks, BOX(0, 0, 0, 3, 0, 0), 32, 0);
     block_model_destroy(blocks);
 }
 
@@ -348,10 +394,14 @@ TEST(a_halo_that_is_too_small_or_incomplete_is_refused) {
     ashlar_world_destroy(world);
 }
 
-int main(void) {
+/* An argument sets the number of random worlds with wide spans. */
+int main(int argc, char **argv) {
+    if (argc > 1) span_rounds = (uint32_t)strtoul(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_opaque_cubes_give_exactly_the_visible_faces_and_their_shades),
         cmocka_unit_test(so_do_all_passes_groups_shapes_and_custom_cells_together),
+        cmocka_unit_test(quads_merge_across_the_chunks_of_a_span),
+        cmocka_unit_test(a_world_publishes_a_floor_as_wide_as_its_span_as_six_quads),
         cmocka_unit_test(whole_chunks_of_one_material_meet_every_other),
         cmocka_unit_test(checkerboards_give_the_most_quads_there_can_be),
         cmocka_unit_test(one_cell_of_other_light_shows_wherever_it_lies),

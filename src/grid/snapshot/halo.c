@@ -12,33 +12,57 @@ ASHLARI_INLINE ashlari_view view_beside(const ashlari_grid *grid, const int32_t 
     return ashlari_is_chunk(at) ? ashlari_grid_view(grid, at) : ASHLARI_AIR_TILE;
 }
 
-ASHLARI_INLINE void add_lease(ashlar_halo *restrict halo, const ashlari_grid *grid, int32_t x,
-                              int32_t y, int32_t z) {
-    const ashlari_view view = view_beside(grid, halo->chunk, (const int32_t[3]){x, y, z});
-    halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]] = view;
-    halo->leases[halo->lease_count++] =
-        (ashlari_leased_view){view, {(int16_t)x, (int16_t)y, (int16_t)z}};
-    halo->unknown_count += view == ASHLARI_UNKNOWN_TILE;
+/* Looks up the chunks that the footprint reads. */
+static void find_views(ashlar_halo *halo, const ashlari_grid *grid) {
+    ashlar_box chunks = halo->offsets;
+    for (int axis = 0; axis < 3; axis++) {
+        chunks.min[axis] += halo->chunk[axis];
+        chunks.max[axis] += halo->chunk[axis];
+    }
+    if (halo->footprint.neighbors == 26 && ashlari_has_fast_box(grid, &chunks)) {
+        ashlari_box_views(grid, &chunks, halo->views);
+        return;
+    }
+    ashlari_view *next = halo->views;
+    ASHLARI_EACH_IN_BOX (at, &halo->offsets) {
+        *next++ = ashlari_footprint_reads(&halo->footprint, at) ? view_beside(grid, halo->chunk, at)
+                                                                : ASHLARI_ABSENT;
+    }
+}
+
+ASHLARI_INLINE ashlari_leased_view lease_at(const ashlar_halo *halo, int32_t x, int32_t y,
+                                            int32_t z) {
+    return (ashlari_leased_view){ashlari_halo_view(halo, x, y, z),
+                                 {(int16_t)x, (int16_t)y, (int16_t)z}};
 }
 
 /* The chunks along the three axes come first; most footprints read no others. */
 static void take_leases(ashlar_halo *restrict halo, const ashlari_grid *restrict grid) {
+    find_views(halo, grid);
     const ashlar_box offsets = halo->offsets;
-    add_lease(halo, grid, 0, 0, 0);
+    ashlari_leased_view *restrict next = halo->leases;
+    *next++ = lease_at(halo, 0, 0, 0);
     ASHLARI_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         for (int32_t at = -1; at >= offsets.min[axis]; at--)
-            add_lease(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+            *next++ = lease_at(halo, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
         for (int32_t at = 1; at <= offsets.max[axis]; at++)
-            add_lease(halo, grid, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
+            *next++ = lease_at(halo, axis == 0 ? at : 0, axis == 1 ? at : 0, axis == 2 ? at : 0);
     }
-    if (halo->footprint.neighbors > 6) {
-        ASHLARI_EACH_IN_BOX (at, &offsets) {
-            const bool off_the_axes = (at[0] != 0) + (at[1] != 0) + (at[2] != 0) > 1;
-            if (off_the_axes && ashlari_footprint_reads(&halo->footprint, at))
-                add_lease(halo, grid, at[0], at[1], at[2]);
+    const ashlari_view *view = halo->views;
+    uint32_t unknown_count = 0;
+    for (int32_t z = offsets.min[2]; z <= offsets.max[2]; z++) {
+        for (int32_t y = offsets.min[1]; y <= offsets.max[1]; y++) {
+            const int row_axes = (y != 0) + (z != 0);
+            for (int32_t x = offsets.min[0]; x <= offsets.max[0]; x++, view++) {
+                unknown_count += *view == ASHLARI_UNKNOWN_TILE;
+                if (row_axes + (x != 0) > 1 && *view != ASHLARI_ABSENT)
+                    *next++ = (ashlari_leased_view){*view, {(int16_t)x, (int16_t)y, (int16_t)z}};
+            }
         }
     }
+    halo->lease_count = (uint32_t)(next - halo->leases);
+    halo->unknown_count = unknown_count;
 }
 
 /* A faster take_leases() for a halo one chunk wide, as a mesh has. `max_axes` is 1 for the 6 face
@@ -83,21 +107,24 @@ ASHLARI_INLINE size_t list_chunks(const ashlar_halo *halo, uint32_t first,
     return count;
 }
 
-/* Every user of a halo reads the whole central chunk, and the occupancy of its face neighbours.
- * Prefetch those now, since retaining them would else wait for each in turn. */
+/* Most users of a halo read the whole central chunk, and the occupancy of its face neighbours.
+ * Start loading those now, unless the chunk is empty. */
 ASHLARI_INLINE void prefetch_leases(const ashlar_halo *halo) {
-    for (uint32_t i = 0; i < halo->lease_count && i < 7; i++) {
+    const ashlar_chunk *own = ashlari_view_chunk(halo->leases[0].view);
+    if (!own || own->branch.solid == 0) return;
+    ashlari_prefetch_range(own, own->branch.object.size);
+    for (uint32_t i = 1; i < halo->lease_count && i < 7; i++) {
         const ashlar_chunk *chunk = ashlari_view_chunk(halo->leases[i].view);
         if (chunk) ashlari_prefetch_range(chunk, sizeof *chunk + 520);
     }
-    const ashlar_chunk *own = ashlari_view_chunk(halo->leases[0].view);
-    if (own) ashlari_prefetch_range(own, own->branch.object.size);
 }
 
 static void retain_leases(const ashlar_halo *halo) {
     for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
         ashlari_view chunks[LEASE_BATCH];
         const size_t count = list_chunks(halo, first, chunks);
+        /* An atomic addition waits for its cache line before the next can start. */
+        for (size_t i = 0; i < count; i++) ashlari_prefetch(ashlari_branch_of(chunks[i]));
         for (size_t i = 0; i < count; i++) ashlari_retain(ashlari_branch_of(chunks[i]));
     }
 }

@@ -1,5 +1,5 @@
-/* Looking up a chunk's 26 neighbours at once. They lie in eight of the lowest nodes at most, so
- * this walks down the tree once for each node instead of once for each chunk. */
+/* Looking up many chunks near one another. A chunk's 26 neighbours lie in eight of the lowest nodes
+ * at most, so this walks down the tree once for each node instead of once for each chunk. */
 #ifndef ASHLARI_GRID_SNAPSHOT_NEIGHBORS_H
 #define ASHLARI_GRID_SNAPSHOT_NEIGHBORS_H
 
@@ -31,12 +31,55 @@ ASHLARI_INLINE ashlari_neighbor_block ashlari_neighbor_block_at(const ashlari_tr
     }
 }
 
+/* Whether ashlari_box_views() can be used for `chunks`. */
+ASHLARI_INLINE bool ashlari_has_fast_box(const ashlari_grid *grid, const ashlar_box *chunks) {
+    return grid->tree.top && grid->tree.depth > 0 && ashlari_is_chunk(chunks->min) &&
+           ashlari_is_chunk(chunks->max);
+}
+
 /* Whether ashlari_neighbor_views() can be used for `chunk`. */
 ASHLARI_INLINE bool ashlari_has_fast_neighbors(const ashlari_grid *grid, const int32_t chunk[3]) {
-    const int32_t below[3] = {chunk[0] - 1, chunk[1] - 1, chunk[2] - 1};
-    const int32_t above[3] = {chunk[0] + 1, chunk[1] + 1, chunk[2] + 1};
-    return grid->tree.top && grid->tree.depth > 0 && ashlari_is_chunk(below) &&
-           ashlari_is_chunk(above);
+    const ashlar_box around = {{chunk[0] - 1, chunk[1] - 1, chunk[2] - 1},
+                               {chunk[0] + 1, chunk[1] + 1, chunk[2] + 1}};
+    return ashlari_has_fast_box(grid, &around);
+}
+
+/* The view of every chunk that has no entry, or absent if that depends on the chunk. */
+ASHLARI_INLINE ashlari_slot ashlari_sole_background(const ashlari_grid *grid) {
+    return grid->backgrounds.open_air && !grid->evicted.blocks.top ? ASHLARI_AIR_TILE
+                                                                   : ASHLARI_ABSENT;
+}
+
+/* Fills `out_views`, x fastest, for a box of chunks that is as wide as a halo at most. */
+static inline void ashlari_box_views(const ashlari_grid *grid, const ashlar_box *chunks,
+                                     ashlari_view *restrict out_views) {
+    enum { MAX_BLOCKS = 5 }; /* That 17 chunks in a row can lie in. */
+    ASHLARI_ASSERT(ashlari_has_fast_box(grid, chunks));
+    const ashlar_box box = *chunks;
+    const ashlar_box covering = ashlari_box_coarsen(&box, 2);
+    const int32_t *first = covering.min;
+    for (int axis = 0; axis < 3; axis++)
+        ASHLARI_ASSERT(covering.max[axis] - first[axis] < MAX_BLOCKS);
+    ashlari_neighbor_block blocks[MAX_BLOCKS][MAX_BLOCKS][MAX_BLOCKS];
+    ASHLARI_EACH_IN_BOX (at, &covering) {
+        blocks[at[2] - first[2]][at[1] - first[1]][at[0] - first[0]] = ashlari_neighbor_block_at(
+            &grid->tree, (const int32_t[3]){4 * at[0], 4 * at[1], 4 * at[2]});
+    }
+    const ashlari_slot background = ashlari_sole_background(grid);
+    for (int32_t z = box.min[2]; z <= box.max[2]; z++) {
+        for (int32_t y = box.min[1]; y <= box.max[1]; y++) {
+            const ashlari_neighbor_block *row = blocks[(z >> 2) - first[2]][(y >> 2) - first[1]];
+            const uint32_t child = ashlari_child_index(0, (uint32_t)y, (uint32_t)z);
+            for (int32_t x = box.min[0]; x <= box.max[0]; x++) {
+                const ashlari_neighbor_block *block = &row[(x >> 2) - first[0]];
+                ashlari_slot slot = block->slots[(child | ((uint32_t)x & 3)) & block->mask];
+                slot = ashlari_if_zero(slot, background, slot);
+                if (slot == ASHLARI_ABSENT)
+                    slot = ashlari_grid_fallback(grid, (const int32_t[3]){x, y, z});
+                *out_views++ = slot;
+            }
+        }
+    }
 }
 
 /* Fills `out_views`, x fastest, for the offsets from -1 to 1 that are non-zero on `max_axes` axes
@@ -67,8 +110,7 @@ ASHLARI_INLINE void ashlari_neighbor_views(const ashlari_grid *grid, const int32
                                (i & 4 ? other_block : chunk)[2]};
         blocks[i] = ashlari_neighbor_block_at(&grid->tree, at);
     }
-    const bool all_air = grid->backgrounds.open_air && !grid->evicted.blocks.top;
-    const ashlari_slot background = all_air ? ASHLARI_AIR_TILE : ASHLARI_ABSENT;
+    const ashlari_slot background = ashlari_sole_background(grid);
     ASHLARI_UNROLL
     for (int z = 0; z < 3; z++) {
         ASHLARI_UNROLL

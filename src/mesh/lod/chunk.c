@@ -3,18 +3,11 @@
 
 #include "mesh/lod/downsample.h"
 
-enum { HALO_SIZE = sizeof(ashlari_halo_storage) };
-
 typedef struct resample_scratch {
     ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
     uint8_t light[ASHLAR_CHUNK_CELLS];
     ashlari_coarse_cell shown[ASHLAR_CHUNK_CELLS]; /* One chunk of the world, at its own LOD. */
 } resample_scratch;
-
-static int32_t view_index(const int32_t chunk[3]) {
-    for (int axis = 0; axis < 3; axis++) ASHLARI_ASSERT(chunk[axis] >= -1 && chunk[axis] <= 4);
-    return chunk[0] + 1 + 6 * (chunk[1] + 1) + 36 * (chunk[2] + 1);
-}
 
 /* The cells of the chunk at `offset`, at its LOD, that lie in or against a box of the mesh's. */
 static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset[3], uint32_t lod,
@@ -112,60 +105,78 @@ static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, cons
     return ashlari_chunk_into_slot(made);
 }
 
-static ashlar_halo *make_halo(const ashlari_mesh_plan *plan) {
-    ashlar_halo *halo = ashlari_allocate(plan->halo->heap, HALO_SIZE);
-    if (!halo) return NULL;
-    *halo = (ashlar_halo){.heap = plan->halo->heap,
-                          .materials = plan->halo->materials,
-                          .settings = plan->halo->settings,
-                          .footprint = {.below = {1, 1, 1},
-                                        .above = {1, 1, 1},
-                                        .neighbors = 26,
-                                        .channels = plan->halo->footprint.channels},
-                          .offsets = ashlari_box_cube(-1, 1),
-                          .strides = {1, 3, 9},
-                          .own = ashlari_neighbor_index(0, 0, 0),
-                          .lease_count = 27,
-                          .leases = (ashlari_leased_view *)(halo->views + 27)};
-    return halo;
+static int32_t view_index(const ashlar_halo *halo, const int32_t chunk[3]) {
+    return chunk[0] + 1 + halo->strides[1] * (chunk[1] + 1) + halo->strides[2] * (chunk[2] + 1);
+}
+
+static size_t view_count(const ashlar_halo *halo) {
+    return (size_t)halo->strides[1] * (size_t)halo->strides[2];
+}
+
+static ashlar_status make_views(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set) {
+    ashlar_halo *halo = set->halo;
+    memset(halo->views, 0, view_count(halo) * sizeof *halo->views);
+    resample_scratch *work = ashlari_allocate(halo->heap, sizeof *work);
+    bool whole = work != NULL;
+    const ashlar_box chunks = ashlari_box_cube(-1, set->count);
+    ASHLARI_EACH_IN_BOX (chunk, &chunks) {
+        if (!whole) break;
+        const bool unused = set->inset && (chunk[0] | chunk[1] | chunk[2]);
+        const ashlari_view view =
+            unused ? ASHLARI_AIR_TILE : make_view(plan, set->inset, chunk, work);
+        halo->views[view_index(halo, chunk)] = view;
+        whole = view != ASHLARI_ABSENT;
+    }
+    ashlari_free(halo->heap, work, sizeof *work);
+    return whole ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+}
+
+static void borrow_views(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set) {
+    ashlari_view *restrict next = set->halo->views;
+    const int32_t count = set->count;
+    for (int32_t z = -1; z <= count; z++) {
+        for (int32_t y = -1; y <= count; y++) {
+            for (int32_t x = -1; x <= count; x++) *next++ = ashlari_halo_view(plan->halo, x, y, z);
+        }
+    }
 }
 
 ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan,
                                         ashlari_lod_chunks *out_set) {
     ASHLARI_ASSERT(plan->side >= 1 && plan->side <= 64 &&
                    plan->side << plan->lod == 16 * plan->chunks);
-    *out_set = (ashlari_lod_chunks){
-        .count = (plan->side + 15) / 16, .inset = plan->side < 16, .halo = make_halo(plan)};
-    resample_scratch *work = ashlari_allocate(plan->halo->heap, sizeof *work);
-    bool whole = work && out_set->halo;
-    const ashlar_box chunks = ashlari_box_cube(-1, out_set->count);
-    ASHLARI_EACH_IN_BOX (chunk, &chunks) {
-        if (!whole) break;
-        const bool unused = out_set->inset && (chunk[0] | chunk[1] | chunk[2]);
-        const ashlari_view view =
-            unused ? ASHLARI_AIR_TILE : make_view(plan, out_set->inset, chunk, work);
-        out_set->views[view_index(chunk)] = view;
-        whole = view != ASHLARI_ABSENT;
-    }
-    ashlari_free(plan->halo->heap, work, sizeof *work);
-    return whole ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+    static const uint8_t finest[27] = {0};
+    const int32_t count = (plan->side + 15) / 16;
+    const int32_t width = count + 2;
+    const size_t size =
+        sizeof(ashlar_halo) + (size_t)(width * width * width) * sizeof(ashlari_view);
+    *out_set = (ashlari_lod_chunks){.count = count,
+                                    .inset = plan->side < 16,
+                                    .owns_views = memcmp(plan->lods, finest, sizeof finest) != 0,
+                                    .halo = ashlari_allocate(plan->halo->heap, size)};
+    if (!out_set->halo) return ASHLAR_ERROR_MEMORY;
+    *out_set->halo = (ashlar_halo){.heap = plan->halo->heap,
+                                   .size = size,
+                                   .materials = plan->halo->materials,
+                                   .settings = plan->halo->settings,
+                                   .offsets = ashlari_box_cube(-1, 1),
+                                   .strides = {1, width, width * width}};
+    if (out_set->owns_views) return make_views(plan, out_set);
+    borrow_views(plan, out_set);
+    return ASHLAR_OK;
 }
 
-void ashlari_lod_chunks_destroy(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set) {
-    for (size_t i = 0; i < sizeof set->views / sizeof set->views[0]; i++)
-        ashlari_slot_release(set->views[i]);
-    ashlari_free(plan->halo->heap, set->halo, HALO_SIZE);
+void ashlari_lod_chunks_destroy(ashlari_lod_chunks *set) {
+    ashlar_halo *halo = set->halo;
+    if (!halo) return;
+    for (size_t i = 0; set->owns_views && i < view_count(halo); i++)
+        ashlari_slot_release(halo->views[i]);
+    ashlari_free(halo->heap, halo, halo->size);
 }
 
 const ashlar_halo *ashlari_lod_chunks_halo(ashlari_lod_chunks *set, const int32_t chunk[3]) {
-    ashlar_halo *halo = set->halo;
-    ASHLARI_EACH_IN_BOX (side, &halo->offsets) {
-        const int32_t at[3] = {chunk[0] + side[0], chunk[1] + side[1], chunk[2] + side[2]};
-        const int32_t index = ashlari_neighbor_index(side[0], side[1], side[2]);
-        halo->views[index] = set->views[view_index(at)];
-        ASHLARI_ASSERT(halo->views[index] != ASHLARI_ABSENT);
-        halo->leases[(index + 27 - halo->own) % 27] = (ashlari_leased_view){
-            halo->views[index], {(int16_t)side[0], (int16_t)side[1], (int16_t)side[2]}};
-    }
-    return halo;
+    for (int axis = 0; axis < 3; axis++)
+        ASHLARI_ASSERT(chunk[axis] >= 0 && chunk[axis] < set->count);
+    set->halo->own = view_index(set->halo, chunk);
+    return set->halo;
 }

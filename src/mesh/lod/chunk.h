@@ -13,13 +13,15 @@ typedef struct ashlari_lod_chunks {
     int32_t count; /* Along the mesh's side. */
     /* Where the mesh begins in them. One narrower than a chunk shares that with its border. */
     int32_t inset;
-    ashlari_view views[6 * 6 * 6];
+    bool owns_views; /* If not, they are the world's own chunks, borrowed from the plan's halo. */
+    /* One halo serves every chunk: it has all their views, and only its centre moves. It holds no
+     * leases. */
     ashlar_halo *halo;
 } ashlari_lod_chunks;
 
 /* They must be destroyed after a failure too. */
 ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan, ashlari_lod_chunks *out_set);
-void ashlari_lod_chunks_destroy(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set);
+void ashlari_lod_chunks_destroy(ashlari_lod_chunks *set);
 
 /* Lends a halo around one of them, until the next call. */
 const ashlar_halo *ashlari_lod_chunks_halo(ashlari_lod_chunks *set, const int32_t chunk[3]);

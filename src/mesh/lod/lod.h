@@ -6,9 +6,10 @@
  * coarsest.
  *
  * The block mesher knows nothing of LOD. span.c downsamples the cells (downsample.h) into ordinary
- * chunks (mesh/lod/chunk.h), meshes each of those, and joins the results (join.h). Cracks between
- * LODs are closed either by culling against what each neighbour really shows, or by skirts
- * (skirts.h). Smooth terrain skips samples instead: see surface/contour.h. */
+ * chunks (mesh/lod/chunk.h), meshes each of those, and joins the results (join.h), merging quads
+ * across their borders (merge.h). Cracks between LODs are closed either by culling against what
+ * each neighbour really shows, or by skirts (skirts.h). Smooth terrain skips samples instead: see
+ * surface/contour.h. */
 #ifndef ASHLARI_MESH_LOD_LOD_H
 #define ASHLARI_MESH_LOD_LOD_H
 

@@ -70,43 +70,62 @@ static void trim(const ashlari_mesh_plan *plan, int32_t inset, ashlar_mesh **par
     *part = NULL;
 }
 
+typedef struct part_list {
+    size_t count;
+    ashlari_mesh_part parts[ASHLARI_MAX_MESH_PARTS];
+} part_list;
+
 static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set,
-                                 ashlari_mesh_part *parts) {
+                                 part_list *list) {
     ASHLARI_ASSERT(set->count >= 1 && set->count <= 4);
     ashlar_mesh_options options = *plan->options;
     if (ashlari_mesher_is_smooth(options.mesher)) options.mesher = ASHLAR_MESHER_GREEDY;
     const ashlar_box chunks = ashlari_box_cube(0, set->count - 1);
     ASHLARI_EACH_IN_BOX (at, &chunks) {
+        const ashlar_chunk *chunk =
+            ashlari_view_chunk(ashlari_halo_view(ashlari_lod_chunks_halo(set, at), 0, 0, 0));
+        if (chunk) ashlari_prefetch_range(chunk, chunk->branch.object.size);
+    }
+    ASHLARI_EACH_IN_BOX (at, &chunks) {
         ashlar_mesh *mesh = NULL;
         ASHLARI_TRY(ashlari_mesh_blocks(ashlari_lod_chunks_halo(set, at), &options, &mesh));
         trim(plan, set->inset, &mesh);
-        *parts++ = (ashlari_mesh_part){
-            mesh, {(uint8_t)(16 * at[0]), (uint8_t)(16 * at[1]), (uint8_t)(16 * at[2])}};
+        list->parts[list->count] = (ashlari_mesh_part){
+            mesh,
+            {(uint8_t)(16 * at[0]), (uint8_t)(16 * at[1]), (uint8_t)(16 * at[2])},
+            options.mesher == ASHLAR_MESHER_GREEDY};
+        list->count += mesh != NULL;
     }
     return ASHLAR_OK;
 }
 
+static ashlar_status add_skirts(const ashlari_mesh_plan *plan, part_list *list) {
+    ashlar_mesh *skirts = NULL;
+    ASHLARI_TRY(ashlari_mesh_block_skirts(plan, &skirts));
+    if (!skirts) return ASHLAR_OK;
+    measure(skirts);
+    list->parts[list->count++] = (ashlari_mesh_part){.mesh = skirts};
+    return ASHLAR_OK;
+}
+
 ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh) {
-    enum { SKIRTS = 4 * 4 * 4 };
     ASHLARI_ASSERT(!*out_mesh);
     const ashlar_halo *halo = plan->halo;
-    ashlari_mesh_part parts[SKIRTS + 1] = {{0}};
+    part_list list;
+    list.count = 0;
     ashlari_lod_chunks set;
     ashlar_status status = ashlari_lod_chunks_create(plan, &set);
-    if (status == ASHLAR_OK) status = mesh_chunks(plan, &set, parts);
-    ashlari_lod_chunks_destroy(plan, &set);
+    if (status == ASHLAR_OK) status = mesh_chunks(plan, &set, &list);
+    ashlari_lod_chunks_destroy(&set);
     if (status == ASHLAR_OK && plan->options->skirt_depth > 0 &&
-        !ashlari_mesher_is_smooth(plan->options->mesher)) {
-        ashlar_mesh *skirts = NULL;
-        status = ashlari_mesh_block_skirts(plan, &skirts);
-        if (skirts) measure(skirts);
-        parts[SKIRTS].mesh = skirts;
+        !ashlari_mesher_is_smooth(plan->options->mesher))
+        status = add_skirts(plan, &list);
+    if (status == ASHLAR_OK && list.count > 0) {
+        const ashlar_mesh_info info = ashlari_plan_describe(plan);
+        status = ashlari_mesh_join(halo->heap, &info, halo->lease_count, list.parts, list.count,
+                                   out_mesh);
     }
-    const ashlar_mesh_info info = ashlari_plan_describe(plan);
-    if (status == ASHLAR_OK)
-        status =
-            ashlari_mesh_join(halo->heap, &info, halo->lease_count, parts, SKIRTS + 1, out_mesh);
-    for (size_t i = 0; i <= SKIRTS; i++) ashlari_release(parts[i].mesh);
+    for (size_t i = 0; i < list.count; i++) ashlari_release(list.parts[i].mesh);
     if (*out_mesh) ashlari_mesh_set_inputs(*out_mesh, halo);
     return status;
 }
