@@ -86,6 +86,7 @@ endforeach()
 foreach(name test_block_cases test_buffers test_cubes)
   target_sources(${name} PRIVATE mesh/block_reference.c)
 endforeach()
+target_sources(test_buffers PRIVATE mesh/format_reference.c)
 target_sources(test_casts PRIVATE ray/reference.c)
 target_sources(test_traversal PRIVATE ray/reference.c)
 

@@ -5,8 +5,11 @@ target_sources(ashlar PRIVATE
   buffers/buffers.c
   buffers/mesh.c
   buffers/options.c
+  buffers/packed.c
+  buffers/pulled.c
   buffers/quad_query.c
   buffers/triangle_collider.c
+  buffers/wide.c
   build.c
   lod/chunk.c
   lod/downsample.c

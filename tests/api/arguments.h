@@ -4,6 +4,7 @@
 #define TESTS_API_ARGUMENTS_H
 
 #include "api/trial.h"
+#include "base/first_sizes.h"
 
 /* Pointers that must not be NULL, and that may. */
 void *need(const void *pointer);
@@ -36,9 +37,11 @@ const ashlar_box *cells(int32_t low, int32_t high);
 const ashlar_box *chunks(int32_t low, int32_t high);
 const ashlar_box *array_cells(int32_t low, int32_t high);
 
-void *sized_input(const void *good, size_t size);
-#define IN(type, ...) need(sized_input(SIZED(type, __VA_ARGS__), sizeof(type)))
-#define OPTIONS(type, ...) may(sized_input(SIZED(type, __VA_ARGS__), sizeof(type)))
+void *sized_input(const void *good, size_t size, uint32_t first_size);
+#define IN(type, ...)                                                                              \
+    need(sized_input(SIZED(type, __VA_ARGS__), sizeof(type), ASHLARI_FIRST_SIZE_##type))
+#define OPTIONS(type, ...)                                                                         \
+    may(sized_input(SIZED(type, __VA_ARGS__), sizeof(type), ASHLARI_FIRST_SIZE_##type))
 #define FROZEN(type, ...) need(scratch(&(type){__VA_ARGS__}, sizeof(type)))
 
 /* Outputs start as `before`, and after a failure must be `after`. All must not be NULL, but for
@@ -56,9 +59,9 @@ void *optional_answer(size_t size, size_t checked_size, uint64_t before, uint64_
 #define ROOM(type, count) need(scratch(NULL, sizeof(type) * (count)))
 
 /* With `has_outcome`, one follows the size. */
-void *sized_output(size_t size, bool optional, bool has_outcome);
-#define OUT(type) sized_output(sizeof(type), false, false)
-#define OPTIONAL_OUT(type) sized_output(sizeof(type), true, false)
+void *sized_output(size_t size, uint32_t first_size, bool optional, bool has_outcome);
+#define OUT(type) sized_output(sizeof(type), ASHLARI_FIRST_SIZE_##type, false, false)
+#define OPTIONAL_OUT(type) sized_output(sizeof(type), ASHLARI_FIRST_SIZE_##type, true, false)
 
 void *made(disposal *dispose);
 

@@ -234,8 +234,11 @@ TEST(meshes) {
     TRY(ashlar_mesh_get_layout, may(the_mesh()), OUT(ashlar_buffer_layout));
     TRY(ashlar_mesh_write_buffers, may(the_mesh()), SNAPSHOT,
         IN(ashlar_buffers, .index_size = small(2), .vertices = ROOM(ashlar_vertex, 256),
-           .indices = ROOM(uint16_t, 384), .vertex_capacity = any(256), .index_capacity = any(384)),
+           .indices = ROOM(uint16_t, 384), .vertex_capacity = any(256), .index_capacity = any(384),
+           .quads = ROOM(ashlar_packed_vertex, 256), .quad_bytes = any(3072),
+           .format = small(ASHLAR_BUFFERS_PACKED)),
         error());
+    TRY(ashlar_quad_write_indices, limited_size(4), small(2), ROOM(uint32_t, 24));
     TRY(ashlar_quad_get_corners,
         FROZEN(ashlar_quad, .width = 1, .height = 1, .face = offer(REFUSED, "no face") ? 6 : 0),
         ROOM(float, 12));
@@ -410,10 +413,13 @@ TEST(bodies) {
             sweep_options(), OUTCOME(ashlar_sweep_hit));
         if (kind == ASHLAR_SHAPE_HULL) break;
         TRY(ashlar_snapshot_move, SNAPSHOT, need(shape(kind)), point(0, 2, 1), vector(3, -1, 1),
-            move_options(), sized_output(sizeof(ashlar_move_result), false, true));
+            move_options(),
+            sized_output(sizeof(ashlar_move_result), ASHLARI_FIRST_SIZE_ashlar_move_result, false,
+                         true));
         TRY(ashlar_snapshot_move_batch, SNAPSHOT, need(shape(kind)), point(0, 2, 1),
             vector(3, -1, 1), 1, move_options(),
-            sized_output(sizeof(ashlar_move_result), false, true));
+            sized_output(sizeof(ashlar_move_result), ASHLARI_FIRST_SIZE_ashlar_move_result, false,
+                         true));
     }
     TRY(ashlar_move_clip_velocity,
         IN(ashlar_move_result, .outcome = ASHLAR_OUTCOME_HIT, .contact_count = small(1),

@@ -29,10 +29,12 @@ target_link_libraries(ashlar-bench-peers PRIVATE
 # Plain code that does without Ashlar, built as a game would build it.
 add_library(ashlar-bench-baselines OBJECT
   baselines/chunk_table.cpp
+  baselines/corner_tables.cpp
 )
-target_include_directories(ashlar-bench-baselines PUBLIC .)
+target_include_directories(ashlar-bench-baselines PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 
 add_executable(ashlar-bench
+  buffer_rows.cpp
   codec_rows.cpp
   collider_rows.cpp
   lit_world.cpp

@@ -1,5 +1,6 @@
 // mesh.*: from a snapshot to packed quads.
 #include "lit_world.h"
+#include "mesh_scene.h"
 #include "peers/stb_mesher.h"
 #include "peers/textbook_mesher.h"
 #include "rows.h"
@@ -8,27 +9,6 @@
 namespace {
 
 constexpr double max_extra_quads = 0.06;
-
-// Builds every mesh, and lends each mesh to `use`.
-template <class Use>
-void mesh_scene(const Scene &scene, const ashlar_snapshot *snapshot,
-                const ashlar_mesh_options *options, Use use) {
-    ashlar_footprint footprint;
-    require(ashlar_mesh_get_footprint(options, &footprint));
-    const int span = options && options->span ? int(options->span) : ASHLAR_CHUNK_SIZE;
-    for_each_cell(scene.size(), span, [&](const Cell &corner) {
-        const Cell chunk = {corner[0] / ASHLAR_CHUNK_SIZE, corner[1] / ASHLAR_CHUNK_SIZE,
-                            corner[2] / ASHLAR_CHUNK_SIZE};
-        ashlar_halo *halo = nullptr;
-        require(ashlar_halo_create(snapshot, chunk.data(), &footprint, &halo));
-        ashlar_mesh *mesh = nullptr;
-        const ashlar_status status = ashlar_mesh_build(halo, options, &mesh);
-        ashlar_halo_destroy(halo);
-        require(status);
-        use(mesh);
-        ashlar_mesh_release(mesh);
-    });
-}
 
 FaceTally tally_meshes(const Scene &scene, const ashlar_snapshot *snapshot,
                        const ashlar_mesh_options *options) {

@@ -9,7 +9,7 @@ file(GLOB_RECURSE pages RELATIVE "${root}" "${root}/docs/*.md")
 set(unlinked ${pages})
 
 file(GLOB definers "${root}/include/ashlar/*.h" "${root}/CMakeLists.txt" "${root}/cmake/*.cmake"
-  "${root}/src/CMakeLists.txt")
+  "${root}/src/CMakeLists.txt" "${root}/include/ashlar/*.glsl")
 set(definitions "")
 foreach(file IN LISTS definers)
   file(READ "${file}" text)

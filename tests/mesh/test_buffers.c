@@ -1,5 +1,6 @@
 /* Vertex and index buffers, against the geometry that they must have. */
 #include "mesh/block_reference.h"
+#include "mesh/format_reference.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +12,16 @@ typedef struct drawn {
     uint32_t *indices;
 } drawn;
 
+static ashlar_buffers wide_buffers(uint32_t index_size, ashlar_vertex *vertices, void *indices,
+                                   uint32_t vertex_capacity, uint32_t index_capacity) {
+    return (ashlar_buffers){.struct_size = sizeof(ashlar_buffers),
+                            .index_size = index_size,
+                            .vertices = vertices,
+                            .indices = indices,
+                            .vertex_capacity = vertex_capacity,
+                            .index_capacity = index_capacity};
+}
+
 /* In buffers with no room to spare. Both sizes of index must agree. */
 static drawn draw(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot) {
     drawn d = {.layout.struct_size = sizeof d.layout};
@@ -20,7 +31,7 @@ static drawn draw(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot) {
     d.vertices = malloc(d.layout.vertex_count * sizeof *d.vertices);
     d.indices = malloc(count * sizeof *d.indices);
     uint16_t *shorts = malloc(count * sizeof *shorts);
-    ashlar_buffers to = {sizeof to, 0, d.vertices, d.indices, d.layout.vertex_count, count};
+    ashlar_buffers to = wide_buffers(0, d.vertices, d.indices, d.layout.vertex_count, count);
     assert_ok(ashlar_mesh_write_buffers(mesh, snapshot, &to, NULL));
     to.index_size = 2;
     to.indices = shorts;
@@ -184,6 +195,139 @@ TEST(every_mesher_at_every_level_encloses_a_ball_in_cells_of_the_world) {
     }
 }
 
+/* The compact buffers must give the triangles of the wide ones, in order and vertex for vertex. */
+static void check_format(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
+                         const drawn *wide, ashlar_buffer_format format) {
+    const ashlar_buffer_layout *layout = &wide->layout;
+    const uint32_t quad_bytes =
+        layout->quad_count * (format == ASHLAR_BUFFERS_PACKED ? 48 : layout->pulled_quad_size);
+    const uint32_t free_count = layout->free_vertex_count;
+    ashlar_buffers to =
+        wide_buffers(4, free_count ? malloc(free_count * sizeof(ashlar_vertex)) : NULL,
+                     free_count ? malloc(layout->free_index_count * sizeof(uint32_t)) : NULL,
+                     free_count, layout->free_index_count);
+    to.quads = quad_bytes ? malloc(quad_bytes) : NULL;
+    to.quad_bytes = quad_bytes;
+    to.format = format;
+    assert_ok(ashlar_mesh_write_buffers(mesh, snapshot, &to, NULL));
+    uint32_t *shared = calloc(6 * (size_t)layout->quad_count + 1, sizeof *shared);
+    assert_ok(ashlar_quad_write_indices(layout->quad_count, 0, shared));
+
+    uint32_t next = 0;
+    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
+        assert_int_equal(layout->index_starts[pass], next);
+        for (uint32_t i = 6 * layout->quad_starts[pass]; i < 6 * layout->quad_starts[pass + 1];
+             i++, next++) {
+            uint32_t face, corner;
+            ashlar_vertex v =
+                decode_vertex(format, layout->encoding, to.quads, shared[i], &face, &corner);
+            v.texture = v.material < BLOCK_KINDS ? 100 * v.material + face : 0;
+            assert_memory_equal(&v, &wide->vertices[wide->indices[next]], sizeof v);
+            assert_int_equal(corner, (wide->indices[next] - free_count) % 4);
+        }
+        for (uint32_t i = layout->free_index_starts[pass]; i < layout->free_index_starts[pass + 1];
+             i++, next++)
+            assert_memory_equal(&to.vertices[((const uint32_t *)to.indices)[i]],
+                                &wide->vertices[wide->indices[next]], sizeof(ashlar_vertex));
+    }
+    assert_int_equal(layout->index_count, next);
+    free(shared);
+    free(to.quads);
+    free(to.indices);
+    free(to.vertices);
+}
+
+/* A floor of the last material across a whole span of 64, with clutter and patches of light near
+ * both ends, so that every field takes its lowest and highest values. */
+static ashlar_snapshot *snapshot_of_clutter(test_random *random, ashlar_up up, bool has_shapes) {
+    static const ashlar_material_id cubes[] = {STONE, GLASS, WATER, LEAVES};
+    block_model *blocks = block_model_create(AT(0, 0, 0), random, false);
+    ashlar_world *world = block_model_world(blocks, SIZED(ashlar_world_options, .up = up));
+    block_model_destroy(blocks);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_fill_box(edit, BOX(0, 0, 0, 63, 0, 63), ASHLAR_LAST_MATERIAL);
+    ashlar_edit_fill_box(edit, BOX(48, 48, 48, 63, 55, 63), STONE);
+    ashlar_edit_fill_box(edit, BOX(32, 32, 32, 47, 47, 47), GLASS);
+    for (int i = 0; i < 60; i++) {
+        int32_t cell[3];
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = random_int(random, 0, 4) + (i % 2 ? 59 : 0);
+        const uint8_t light = random_int(random, 0, 255);
+        const ashlar_box box = {{cell[0], cell[1], cell[2]}, {cell[0], cell[1], cell[2]}};
+        if (i % 3 == 0) {
+            ashlar_edit_write_channel(edit, &box, ASHLAR_CHANNEL_LIGHT, &light, NULL);
+        } else {
+            ashlar_edit_set_cell(edit, cell,
+                                 has_shapes ? random_int(random, 1, RUBBLE) : cubes[light % 4]);
+        }
+    }
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_world_destroy(world);
+    return snapshot;
+}
+
+static uint32_t rounds = 1;
+
+TEST(compact_formats_decode_to_the_wide_vertices) {
+    static const struct {
+        ashlar_mesh_options options;
+        ashlar_up up;
+        bool has_shapes;
+        uint32_t pulled_quad_size;
+    } cases[] = {
+        {{.span = 64}, ASHLAR_UP_Y, false, 8},
+        {{.span = 64}, ASHLAR_UP_Y, true, 12},
+        {{.span = 32}, ASHLAR_UP_Z, false, 8},
+        {{.flags = ASHLAR_MESH_OCCLUSION}, ASHLAR_UP_Y, false, 8},
+        {{.flags = ASHLAR_MESH_LIGHT, .mesher = ASHLAR_MESHER_FACES}, ASHLAR_UP_Y, false, 12},
+        {{.flags = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT, .span = 64}, ASHLAR_UP_Z, true, 16},
+        {{.flags = ASHLAR_MESH_LIGHT, .span = 32, .level = 1, .skirt_depth = 3},
+         ASHLAR_UP_Y,
+         false,
+         12},
+        {{.span = 64, .level = ASHLAR_MAX_LEVEL, .skirt_depth = 16}, ASHLAR_UP_Z, false, 8},
+        {{.mesher = ASHLAR_MESHER_MARCHING_CUBES}, ASHLAR_UP_Y, false, 8},
+    };
+    enum { CASES = sizeof cases / sizeof *cases };
+    uint32_t other_diagonals = 0;
+    for (uint32_t round = 0; round < rounds * CASES; round++) {
+        test_random random = {round};
+        const uint32_t which = round % CASES;
+        ashlar_mesh_options options = cases[which].options;
+        options.struct_size = sizeof options;
+        ashlar_snapshot *snapshot =
+            snapshot_of_clutter(&random, cases[which].up, cases[which].has_shapes);
+        ashlar_mesh *mesh = build_mesh(snapshot, AT(0, 0, 0), &options);
+        drawn d = draw(mesh, snapshot);
+        assert_true(d.layout.quad_count > 0);
+        assert_int_equal(d.layout.free_index_count > 0,
+                         options.mesher == ASHLAR_MESHER_MARCHING_CUBES);
+        assert_int_equal(d.layout.pulled_quad_size, cases[which].pulled_quad_size);
+        check_format(mesh, snapshot, &d, ASHLAR_BUFFERS_PACKED);
+        check_format(mesh, snapshot, &d, ASHLAR_BUFFERS_PULLED);
+        for (uint32_t i = 0; i < d.layout.index_count && !d.layout.free_index_count; i += 6)
+            other_diagonals += d.indices[i] % 4;
+        discard(&d);
+        ashlar_mesh_release(mesh);
+        ashlar_snapshot_release(snapshot);
+    }
+    assert_true(other_diagonals > 10);
+}
+
+TEST(shared_indices_stop_short_of_primitive_restart) {
+    enum { QUADS = 16383 };
+    static uint16_t indices[6 * QUADS + 1];
+    assert_int_equal(ashlar_quad_write_indices(QUADS + 1, 2, indices), ASHLAR_ERROR_LIMIT);
+    assert_refused(ashlar_quad_write_indices(1, 3, indices));
+    assert_refused(ashlar_quad_write_indices(1, 2, (char *)indices + 1));
+    assert_int_equal(indices[1], 0);
+    assert_ok(ashlar_quad_write_indices(0, 2, NULL));
+    assert_ok(ashlar_quad_write_indices(QUADS, 2, indices));
+    const uint16_t last[7] = {65528, 65529, 65530, 65530, 65531, 65528, 0};
+    assert_memory_equal(indices + 6 * (QUADS - 1), last, sizeof last);
+}
+
 static void assert_fails(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
                          ashlar_buffers buffers, ashlar_status status, const char *cause) {
     ashlar_error error;
@@ -192,7 +336,7 @@ static void assert_fails(const ashlar_mesh *mesh, const ashlar_snapshot *snapsho
 }
 
 TEST(buffers_that_will_not_do_are_refused_with_the_cause_and_left_alone) {
-    enum { VERTICES = 4 * 6 * 4096, INDICES = 6 * 6 * 4096, SIZE = sizeof(ashlar_buffers) };
+    enum { VERTICES = 4 * 6 * 4096, INDICES = 6 * 6 * 4096 };
     block_model *blocks = block_model_create(AT(0, 0, 0), &(test_random){1}, false);
     EACH_POINT (cell, BOX(0, 0, 0, 15, 15, 15))
         *model_at(blocks->dense, cell) = (cell[0] + cell[1] + cell[2]) & 1 ? GLASS : WATER;
@@ -202,33 +346,42 @@ TEST(buffers_that_will_not_do_are_refused_with_the_cause_and_left_alone) {
     static ashlar_vertex vertices[VERTICES];
     static uint32_t indices[INDICES + 1];
     const ashlar_status refused = ASHLAR_ERROR_ARGUMENT;
-    assert_fails(mesh, snapshot, (ashlar_buffers){SIZE, 2, vertices, indices, VERTICES, INDICES},
+    assert_fails(mesh, snapshot, wide_buffers(2, vertices, indices, VERTICES, INDICES),
                  ASHLAR_ERROR_LIMIT, "98304 vertices, and 16-bit");
-    assert_fails(mesh, snapshot, (ashlar_buffers){SIZE, 3, vertices, indices, VERTICES, INDICES},
-                 refused, "not 3");
-    assert_fails(mesh, snapshot,
-                 (ashlar_buffers){SIZE, 4, vertices, indices, VERTICES - 1, INDICES},
+    assert_fails(mesh, snapshot, wide_buffers(3, vertices, indices, VERTICES, INDICES), refused,
+                 "not 3");
+    assert_fails(mesh, snapshot, wide_buffers(4, vertices, indices, VERTICES - 1, INDICES),
                  ASHLAR_ERROR_LIMIT, "room for 98303 and");
-    assert_fails(mesh, snapshot,
-                 (ashlar_buffers){SIZE, 4, vertices, indices, VERTICES, INDICES - 1},
+    assert_fails(mesh, snapshot, wide_buffers(4, vertices, indices, VERTICES, INDICES - 1),
                  ASHLAR_ERROR_LIMIT, "and 147455");
-    assert_fails(mesh, snapshot, (ashlar_buffers){SIZE, 4, NULL, indices, VERTICES, INDICES},
-                 refused, "is NULL");
-    assert_fails(mesh, snapshot,
-                 (ashlar_buffers){SIZE, 4, vertices, (char *)indices + 2, VERTICES, INDICES},
+    assert_fails(mesh, snapshot, wide_buffers(4, NULL, indices, VERTICES, INDICES), refused,
+                 "is NULL");
+    assert_fails(mesh, snapshot, wide_buffers(4, vertices, (char *)indices + 2, VERTICES, INDICES),
                  refused, "aligned");
-    assert_fails(mesh, snapshot, (ashlar_buffers){4, 4, vertices, indices, VERTICES, INDICES},
-                 refused, "struct_size");
-    assert_fails(mesh, NULL, (ashlar_buffers){SIZE, 4, vertices, indices, VERTICES, INDICES},
-                 refused, "NULL");
+    assert_fails(mesh, snapshot, (ashlar_buffers){.struct_size = 4}, refused, "struct_size");
+    assert_fails(mesh, NULL, wide_buffers(4, vertices, indices, VERTICES, INDICES), refused,
+                 "NULL");
     assert_refused(ashlar_mesh_write_buffers(mesh, snapshot, NULL, NULL));
     assert_refused(ashlar_mesh_get_layout(mesh, NULL));
-    assert_true(vertices[0].material == 0 && indices[1] == 0);
+    for (uint32_t format = ASHLAR_BUFFERS_PACKED; format <= ASHLAR_BUFFERS_PULLED; format++) {
+        const uint32_t bytes = VERTICES / 4 * (format == ASHLAR_BUFFERS_PACKED ? 48 : 8);
+        ashlar_buffers to = {
+            .struct_size = sizeof to, .quads = vertices, .quad_bytes = bytes - 1, .format = format};
+        assert_fails(mesh, snapshot, to, ASHLAR_ERROR_LIMIT, "24576 quads");
+        to.quad_bytes = bytes;
+        to.quads = (char *)vertices + 2;
+        assert_fails(mesh, snapshot, to, refused, "aligned");
+        to.quads = NULL;
+        assert_fails(mesh, snapshot, to, refused, "is NULL");
+        to.format = 3;
+        assert_fails(mesh, snapshot, to, refused, "format 3");
+    }
+    assert_true(vertices[0].position[1] == 0 && vertices[0].material == 0 && indices[1] == 0);
 
     assert_ok(
         ashlar_mesh_write_buffers(NULL, snapshot, SIZED(ashlar_buffers, .index_size = 2), NULL));
-    assert_ok(ashlar_mesh_write_buffers(
-        mesh, snapshot, &(ashlar_buffers){SIZE, 4, vertices, indices, VERTICES, INDICES}, NULL));
+    const ashlar_buffers enough = wide_buffers(4, vertices, indices, VERTICES, INDICES);
+    assert_ok(ashlar_mesh_write_buffers(mesh, snapshot, &enough, NULL));
     assert_int_equal(indices[INDICES - 2], VERTICES - 1);
     ashlar_mesh_release(mesh);
     ashlar_snapshot_release(snapshot);
@@ -236,10 +389,14 @@ TEST(buffers_that_will_not_do_are_refused_with_the_cause_and_left_alone) {
     block_model_destroy(blocks);
 }
 
-int main(void) {
+/* The argument is how many times to repeat the random cases. */
+int main(int argc, char **argv) {
+    if (argc > 1) rounds = (uint32_t)strtoul(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(block_triangles_wind_with_their_normals_and_carry_textures_and_shades),
         cmocka_unit_test(every_mesher_at_every_level_encloses_a_ball_in_cells_of_the_world),
+        cmocka_unit_test(compact_formats_decode_to_the_wide_vertices),
+        cmocka_unit_test(shared_indices_stop_short_of_primitive_restart),
         cmocka_unit_test(buffers_that_will_not_do_are_refused_with_the_cause_and_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

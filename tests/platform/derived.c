@@ -15,7 +15,7 @@ static ashlar_snapshot *derive(workload *run, ashlar_world *world) {
 
 static size_t absorb_mesh(workload *run, const ashlar_snapshot *snapshot, const int32_t chunk[3]) {
     const ashlar_mesh *mesh;
-    ashlar_buffer_layout layout = {.struct_size = sizeof layout};
+    ashlar_buffer_layout layout = {.struct_size = offsetof(ashlar_buffer_layout, quad_count)};
     MUST(ashlar_snapshot_get_mesh(snapshot, chunk, &mesh));
     if (!mesh) return 0;
     MUST(ashlar_mesh_get_layout(mesh, &layout));
@@ -26,7 +26,7 @@ static size_t absorb_mesh(workload *run, const ashlar_snapshot *snapshot, const 
                                     .vertex_capacity = layout.vertex_count,
                                     .index_capacity = layout.index_count};
     MUST(ashlar_mesh_write_buffers(mesh, snapshot, &buffers, NULL));
-    ABSORB(run, layout);
+    workload_absorb(run, &layout, layout.struct_size);
     workload_absorb(run, buffers.vertices, layout.vertex_count * sizeof(ashlar_vertex));
     workload_absorb(run, buffers.indices, layout.index_count * sizeof(uint32_t));
     free(buffers.vertices);

@@ -1,8 +1,8 @@
 /* The mesh object, which every mesher makes and the rest of this folder reads.
  *
  * A mesh is immutable and reference counted. It keeps blocks compactly, as quads for full cubes and
- * facets for partial shapes, and keeps smooth terrain as indexed triangles. buffers.c expands all
- * of these to vertex and index buffers on request. */
+ * facets for partial shapes, and keeps smooth terrain as indexed triangles. On request, all
+ * of these are written to buffers for a GPU (formats.h). */
 #ifndef ASHLARI_MESH_BUFFERS_MESH_H
 #define ASHLARI_MESH_BUFFERS_MESH_H
 

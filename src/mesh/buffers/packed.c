@@ -1,0 +1,88 @@
+/* Expanding quads and facets into 12-byte vertices for a shared index buffer.
+ *
+ * That buffer splits every quad from its first vertex to its third. A quad whose shading needs the
+ * other diagonal is written from its corner 1 on, which gives the same triangles as the wide
+ * format.
+ *
+ * A vertex's position and material are handled as one 64-bit integer, with 16 bits for each axis.
+ */
+#include "mesh/buffers/corners.h"
+#include "mesh/buffers/formats.h"
+
+/* Where the fields that share ashlar_packed_vertex::position begin in that integer. */
+enum { FACE_BIT = 11, TURN_BIT = 14, OCCLUSION_BIT = 27, CORNER_BIT = 29, MATERIAL_BIT = 48 };
+
+ASHLARI_INLINE uint64_t pack_axes(const uint8_t values[3]) {
+    return values[0] | (uint64_t)values[1] << 16 | (uint64_t)values[2] << 32;
+}
+
+ASHLARI_INLINE uint64_t pack_direction(ashlar_up up, uint32_t face) {
+    return face << FACE_BIT | ashlari_texture_turn(up, face) << TURN_BIT;
+}
+
+/* `low` is corner 0 without its shading. `first` and `last` are the edges from it. */
+ASHLARI_INLINE void write_rectangle(ashlar_packed_vertex to[4], uint64_t low, uint64_t first,
+                                    uint64_t last, ashlar_shade shade) {
+    const uint64_t corners[4] = {low, low + first, low + first + last, low + last};
+    ASHLARI_ASSERT(shade.diagonal <= 1);
+    ASHLARI_UNROLL
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        ashlar_packed_vertex *vertex = &to[(corner - shade.diagonal) & 3];
+        const uint32_t occlusion = shade.occlusion >> 2 * corner & 3U;
+        const uint32_t light = shade.light[corner];
+        ashlari_store64(vertex,
+                        corners[corner] | occlusion << OCCLUSION_BIT | corner << CORNER_BIT);
+        memcpy(vertex->light, &light, sizeof light);
+    }
+}
+
+/* The quads have one direction. `shades` may be NULL. */
+ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlar_up up, const ashlar_quad *quads,
+                                const ashlar_shade *shades, uint32_t count) {
+    const int face = quads->face;
+    const bool is_positive = face & 1;
+    const uint64_t lift = (uint64_t)(is_positive ? 16 : 0) << 16 * (face / 2);
+    const uint64_t shared = pack_direction(up, quads->face) + lift;
+    const uint64_t first_cell = (uint64_t)16 << 16 * ashlari_first_edge_axis(face);
+    const uint64_t last_cell = (uint64_t)16 << 16 * ashlari_last_edge_axis(face);
+    for (uint32_t i = 0; i < count; i++, to += 4) {
+        const ashlar_quad *quad = &quads[i];
+        ASHLARI_ASSERT(quad->face == face);
+        write_rectangle(
+            to, shared + 16 * pack_axes(quad->cell) + ((uint64_t)quad->material << MATERIAL_BIT),
+            first_cell * (is_positive ? quad->width : quad->height),
+            last_cell * (is_positive ? quad->height : quad->width),
+            shades ? shades[i] : ASHLARI_NO_SHADE);
+    }
+}
+
+static void write_facet(ashlar_packed_vertex to[4], ashlar_up up, const ashlar_facet *facet) {
+    const uint64_t min = pack_axes(facet->box.min);
+    const uint64_t size = pack_axes(facet->box.max) - min;
+    const uint64_t first = size & (uint64_t)UINT16_MAX << 16 * ashlari_first_edge_axis(facet->face);
+    write_rectangle(to,
+                    pack_direction(up, facet->face) + 16 * pack_axes(facet->cell) + min +
+                        ((uint64_t)facet->material << MATERIAL_BIT),
+                    first, size - first, facet->shade);
+}
+
+void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, ashlar_packed_vertex *to) {
+    const ashlar_mesh_info *info = &mesh->info;
+    ASHLARI_ASSERT(info->span >> info->level <= 64);
+    for (uint32_t pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
+        for (uint32_t range = 6 * pass; range < 6 * pass + 6; range++) {
+            const uint32_t first = info->quad_starts[range];
+            const uint32_t count = info->quad_starts[range + 1] - first;
+            if (count == 0) continue;
+            /* Two calls, so that the loop for unshaded quads is compiled by itself. */
+            if (mesh->shades) {
+                write_quads(to, up, mesh->quads + first, mesh->shades + first, count);
+            } else {
+                write_quads(to, up, mesh->quads + first, NULL, count);
+            }
+            to += (size_t)4 * count;
+        }
+        for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++, to += 4)
+            write_facet(to, up, &mesh->facets[i]);
+    }
+}

@@ -1,0 +1,72 @@
+/* Writing quads and facets as records for vertex pulling.
+ *
+ * The first two words of a record are an ashlar_quad, whose spare bits hold the turn of the texture
+ * and the ambient occlusion. A facet is a quad of one cell, with a third word of insets that shrink
+ * it. The light comes last. */
+#include "mesh/buffers/corners.h"
+#include "mesh/buffers/formats.h"
+
+/* Bits of the first word. The occlusion of corner i is in the top two bits of its byte i. */
+enum { TURN_BIT = 27, DIAGONAL_BIT = 29, OCCLUSION_BIT = 6 };
+
+ASHLARI_INLINE uint32_t *write_record(uint32_t *to, ashlari_pulled_parts parts, uint32_t turn,
+                                      const ashlar_quad *quad, uint32_t insets,
+                                      ashlar_shade shade) {
+    ASHLARI_ASSERT((quad->cell[0] | quad->cell[1] | quad->cell[2]) < 64);
+    ASHLARI_ASSERT(quad->width <= 64 && quad->height <= 64 && shade.diagonal <= 1);
+    /* Spreads four pairs of bits over four bytes, in two steps. */
+    uint32_t occlusion = shade.occlusion;
+    occlusion = (occlusion | occlusion << 12) & 0x000F000FU;
+    occlusion = (occlusion | occlusion << 6) & 0x03030303U;
+    ashlari_store64(to, ashlari_load64(quad) | turn << TURN_BIT |
+                            (uint32_t)shade.diagonal << DIAGONAL_BIT | occlusion << OCCLUSION_BIT);
+    to += 2;
+    if (parts.has_insets) *to++ = insets;
+    if (parts.light_channels) memcpy(to++, shade.light, sizeof shade.light);
+    return to;
+}
+
+/* Four bits each: how far the facet's box lies inside its cell from -X, -Y, -Z, +X, +Y and +Z. On
+ * the axis of the normal, only the side that it faces counts. */
+static uint32_t insets_of(const ashlar_facet *facet) {
+    uint32_t insets = 0;
+    for (int side = 0; side < 6; side++) {
+        if (side == (facet->face ^ 1)) continue;
+        const int axis = side / 2;
+        const uint32_t inset = side & 1 ? 16U - facet->box.max[axis] : facet->box.min[axis];
+        ASHLARI_ASSERT(inset < 16);
+        insets |= inset << (4 * axis + 12 * (side & 1));
+    }
+    return insets;
+}
+
+static uint32_t *write_facet(uint32_t *to, ashlari_pulled_parts parts, ashlar_up up,
+                             const ashlar_facet *facet) {
+    const ashlar_quad cell = {
+        {facet->cell[0], facet->cell[1], facet->cell[2]}, facet->face, 1, 1, facet->material};
+    return write_record(to, parts, ashlari_texture_turn(up, facet->face), &cell, insets_of(facet),
+                        facet->shade);
+}
+
+void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, uint32_t *to) {
+    const ashlar_mesh_info *info = &mesh->info;
+    const ashlar_quad *quads = mesh->quads;
+    const ashlar_shade *shades = mesh->shades;
+    const ashlari_pulled_parts parts = ashlari_pulled_parts_of(mesh);
+    if (!shades && !parts.has_insets && up != ASHLAR_UP_Z) {
+        /* Every spare bit is zero, so the quads are their own records. */
+        memcpy(to, quads, info->quad_starts[ASHLARI_QUAD_RANGES] * sizeof *quads);
+        return;
+    }
+    for (uint32_t pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
+        for (uint32_t face = 0; face < 6; face++) {
+            const uint32_t turn = ashlari_texture_turn(up, face);
+            const uint32_t end = info->quad_starts[6 * pass + face + 1];
+            for (uint32_t i = info->quad_starts[6 * pass + face]; i < end; i++)
+                to = write_record(to, parts, turn, &quads[i], 0,
+                                  shades ? shades[i] : ASHLARI_NO_SHADE);
+        }
+        for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++)
+            to = write_facet(to, parts, up, &mesh->facets[i]);
+    }
+}
