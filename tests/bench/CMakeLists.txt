@@ -30,6 +30,7 @@ target_link_libraries(ashlar-bench-peers PRIVATE
 add_library(ashlar-bench-baselines OBJECT
   baselines/chunk_table.cpp
   baselines/corner_tables.cpp
+  baselines/dense_caster.cpp
 )
 target_include_directories(ashlar-bench-baselines PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 

@@ -1,4 +1,5 @@
-// ray.*: first hits, in one batch call or one call a ray.
+// ray.* and frame.pick: first hits, in one batch call or one call a ray.
+#include "baselines/dense_caster.h"
 #include "peers/embree_caster.h"
 #include "peers/nanovdb_caster.h"
 #include "random.h"
@@ -114,6 +115,43 @@ template <RaySet make_rays, Cast cast> void first_hits(Trial &trial) {
     trial.report_rate("Mrays/s", rays.size(), Trial::race(ours, rivals));
 }
 
+bool agree(const ashlar_ray_hit &ours, const DenseCaster::Hit &theirs) {
+    if (theirs.material == 0) return ours.outcome == ASHLAR_OUTCOME_MISS;
+    return ours.outcome == ASHLAR_OUTCOME_HIT && ours.material == theirs.material &&
+           ours.face == theirs.face && std::abs(ours.t - theirs.t) < 1e-9 &&
+           std::equal(theirs.cell.begin(), theirs.cell.end(), ours.cell);
+}
+
+// As in a game, each side has one hit, which every cast overwrites.
+void pick_each_frame(Trial &trial) {
+    const ashlar_snapshot *snapshot = trial.stage.get<World>().snapshot();
+    const std::vector<ashlar_ray> rays = gaze_rays(trial.stage.scene);
+    ashlar_ray_hit hit;
+    const auto cast_ours = [&](const ashlar_ray &ray) {
+        require(ashlar_snapshot_cast_ray(snapshot, &ray, nullptr, &hit));
+    };
+    const auto each_ray = [&rays](auto cast) {
+        return [&rays, cast] { std::for_each(rays.begin(), rays.end(), cast); };
+    };
+
+    DenseCaster::Hit plain_hit;
+    std::vector<Rival> rivals;
+    if (trial.with_peers()) {
+        const DenseCaster *dense = &trial.stage.get<DenseCaster>();
+        const auto cast_theirs = [dense, &plain_hit](const ashlar_ray &ray) {
+            dense->cast(ray.origin, ray.direction, ray.end, &plain_hit);
+        };
+        for (size_t i = 0; i < rays.size() && !trial.failed(); i++) {
+            cast_ours(rays[i]);
+            cast_theirs(rays[i]);
+            if (!agree(hit, plain_hit)) trial.fail("the DDA differs on ray " + std::to_string(i));
+        }
+        rivals.push_back({"a DDA", each_ray(cast_theirs)});
+    }
+    trial.report_each({"ns", false, 1}, 1e9 / double(rays.size()),
+                      Trial::race(each_ray(cast_ours), rivals));
+}
+
 } // namespace
 
 std::vector<Row> ray_rows() {
@@ -124,5 +162,6 @@ std::vector<Row> ray_rows() {
         {"ray.single.pick", Scenes::realistic, first_hits<pick_rays, one_by_one>},
         {"ray.single.sight", Scenes::realistic, first_hits<sight_rays, one_by_one>},
         {"ray.single.long", Scenes::realistic, first_hits<long_rays, one_by_one>},
+        {"frame.pick", Scenes::realistic, pick_each_frame},
     };
 }

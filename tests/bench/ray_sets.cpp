@@ -48,6 +48,26 @@ std::vector<ashlar_ray> pick_rays(const Scene &scene) {
     });
 }
 
+std::vector<ashlar_ray> gaze_rays(const Scene &scene) {
+    constexpr size_t frames_at_each_eye = ray_count / 20;
+    const std::vector<Vector> points = eye_points(scene);
+    Random random(5);
+    Vector eye{};
+    return collect([&](std::vector<ashlar_ray> &rays) {
+        const size_t frame = rays.size() % frames_at_each_eye;
+        if (frame == 0) {
+            eye = points[random.below(int32_t(points.size()))];
+            for (const int axis : {0, 2}) eye[axis] += 0.8 * (random.fraction() - 0.5);
+        }
+        // In radians. The eye looks from well below the horizon to a little above it.
+        const double yaw = 0.002 * double(frame);
+        const double pitch = -0.3 + 0.6 * std::sin(0.0013 * double(frame));
+        const double horizontal = std::cos(pitch);
+        rays.push_back(make_ray(
+            eye, {horizontal * std::cos(yaw), std::sin(pitch), horizontal * std::sin(yaw)}, 8));
+    });
+}
+
 std::vector<ashlar_ray> sight_rays(const Scene &scene) {
     const std::vector<Vector> points = eye_points(scene);
     Random random(3);

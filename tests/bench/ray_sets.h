@@ -9,6 +9,9 @@
 // From eye height over a column's centre, in any direction, 8 cells long.
 std::vector<ashlar_ray> pick_rays(const Scene &scene);
 
+// The same from an eye that turns slowly, and now and then moves elsewhere.
+std::vector<ashlar_ray> gaze_rays(const Scene &scene);
+
 // Segments between two such points, at most 128 cells apart.
 std::vector<ashlar_ray> sight_rays(const Scene &scene);
 

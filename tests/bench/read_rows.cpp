@@ -6,8 +6,10 @@
 
 namespace {
 
+enum class Call { cursor, plain };
+
 // Visits boxes of `size` cells, each around a random standable cell, and compares the readers.
-void read_boxes(Trial &trial, int32_t size, size_t box_count) {
+template <int32_t size, size_t box_count, Call call> void read_boxes(Trial &trial) {
     std::vector<Cell> corners = pick_standable_cells(trial.stage.scene, box_count, Random(11));
     for (Cell &corner : corners) corner = offset(corner, {-size / 2, -size / 2, -size / 2});
 
@@ -25,9 +27,15 @@ void read_boxes(Trial &trial, int32_t size, size_t box_count) {
     uint64_t ours = 0;
     uint64_t theirs = 0;
     const auto read_ours = [&] {
+        ashlar_cursor cursor;
+        require(ashlar_cursor_begin(&cursor, snapshot));
         ours = read_all([&](const Cell &cell) {
             ashlar_material_id material = ASHLAR_UNKNOWN;
-            ashlar_snapshot_get_cell(snapshot, cell.data(), &material);
+            if constexpr (call == Call::cursor) {
+                ashlar_cursor_get_cell(&cursor, cell.data(), &material);
+            } else {
+                ashlar_snapshot_get_cell(snapshot, cell.data(), &material);
+            }
             return material;
         });
     };
@@ -46,6 +54,10 @@ void read_boxes(Trial &trial, int32_t size, size_t box_count) {
 } // namespace
 
 std::vector<Row> read_rows() {
-    return {{"frame.read", Scenes::realistic, [](Trial &trial) { read_boxes(trial, 3, 50000); }},
-            {"frame.scan", Scenes::realistic, [](Trial &trial) { read_boxes(trial, 32, 64); }}};
+    return {
+        {"frame.read", Scenes::realistic, read_boxes<3, 50000, Call::cursor>},
+        {"frame.scan", Scenes::realistic, read_boxes<32, 64, Call::cursor>},
+        {"frame.read.plain", Scenes::realistic, read_boxes<3, 50000, Call::plain>},
+        {"frame.scan.plain", Scenes::realistic, read_boxes<32, 64, Call::plain>},
+    };
 }
