@@ -4,9 +4,11 @@
  *  The writer calls ashlar_world_take_job(), any thread calls ashlar_job_run(), and the writer
  *  calls ashlar_job_finish(). ashlar_world_update() is a loop over these three calls.
  *
- *  A job rebuilds all the outdated data of one chunk. The jobs for one edit form a *batch*. When
- *  the last of them is finished, their results are published together in one snapshot, so no frame
- *  shows half of an edit. The writer-only calls return ASHLAR_ERROR_STATE while an edit is open. */
+ *  A job rebuilds either the mesh and the collider of one chunk, or its navmesh tiles. The jobs for
+ *  one edit's meshes form a *batch*. When the last of them is finished, their results are published
+ *  together in one snapshot, so no frame shows half of an edit. Navmesh tiles have batches of their
+ *  own, which no mesh waits for. The writer-only calls return ASHLAR_ERROR_STATE while an edit is
+ * open. */
 #ifndef ASHLAR_JOB_H
 #define ASHLAR_JOB_H
 
@@ -40,8 +42,9 @@ ASHLAR_API const char *ashlar_ending_describe(ashlar_ending ending);
 /** Takes the most urgent job from the queue, or NULL if none can start now. You must pass every job
  *  to ashlar_job_finish().
  *
- *  Small edits come first, then colliders and navmesh tiles, then meshes. Within each class, the
- *  chunks nearest to a viewer come first. Writer only. */
+ *  The meshes and colliders of edits come first, then navmesh tiles, then the meshes of distant
+ *  chunks that have streamed in. Within each class, the chunks nearest to a viewer come first.
+ *  Writer only. */
 ASHLAR_API ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job);
 
 /** What a job rebuilds, and how urgently. */

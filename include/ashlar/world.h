@@ -100,6 +100,10 @@ typedef struct ashlar_update_options {
      *  no such stop. More than ASHLAR_MAX_EDIT_CHUNKS chunks give ASHLAR_ERROR_LIMIT. */
     const ashlar_box *until_current;
     const void *reserved_pointer;
+    /** The kinds of derived data that `until_current` waits for. 0 means all of them. A camera
+     * needs only ASHLAR_ARTIFACT_MESH. */
+    ashlar_artifacts until_artifacts;
+    uint32_t reserved;
 } ashlar_update_options;
 
 /** What an update did, and what is left. */

@@ -8,6 +8,7 @@
 #include "world/derive/table.h"
 #include "world/history/history.h"
 #include "world/jobs/batch.h"
+#include "world/jobs/schedule.h"
 #include "world/state/world.h"
 #include "world/stream.h"
 
@@ -70,7 +71,6 @@ static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *sett
     }
     world->heap = heap;
     world->last_version = ASHLARI_FIRST_VERSION;
-    world->schedule.tasks = ashlari_table_make(heap, sizeof(ashlari_task));
     world->derive = *derive;
     world->interests = ashlari_interests_make(heap, derive);
     ashlar_snapshot *root = ashlari_root_create(heap, settings);
@@ -106,7 +106,7 @@ ashlar_status ashlari_world_create(const ashlar_world_options *options,
     ashlar_world *world = make_world(heap, &settings, &derive, chosen.stream ? &stream : NULL);
     if (!world) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
 
-    world->schedule.strict = chosen.bundle_policy == ASHLAR_POLICY_STRICT;
+    ashlari_schedule_init(world, chosen.bundle_policy == ASHLAR_POLICY_STRICT);
     *out_world = world;
     return ashlari_report(error, ASHLAR_OK);
 }

@@ -68,7 +68,8 @@ ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
     if (world->derive.clock.now) {
         ages found = {ashlari_clock_read(&world->derive.clock), world->derive.with_safety,
                       &metrics};
-        (void)ashlari_table_visit(&world->schedule.tasks, NULL, note_task, &found);
+        for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++)
+            (void)ashlari_table_visit(&world->schedule.lanes[lane].tasks, NULL, note_task, &found);
         metrics.artifact_lag = percentiles_of(&stats->lags);
         metrics.mesh_rebuild = percentiles_of(&stats->builds[ASHLARI_MESH_ARTIFACT]);
         metrics.collider_rebuild = percentiles_of(&stats->builds[ASHLARI_COLLIDER_ARTIFACT]);

@@ -109,13 +109,15 @@ static ashlar_status follow_lods(ashlar_world *world) {
 }
 
 static void cancel_unwanted_jobs(const ashlar_world *world, const ashlari_resident *record) {
-    const ashlari_task *task = ashlari_table_find(&world->schedule.tasks, record->entry.chunk);
-    for (const ashlari_member *member = task ? task->members : NULL; member;
-         member = member->later) {
-        ashlar_job *job = member->job;
-        if (job && job->kinds &&
-            !(job->kinds & ashlari_kinds_for(&world->derive, record->announced)))
-            ashlar_job_cancel(job);
+    for (uint32_t lane = 0; lane < ASHLARI_LANE_COUNT; lane++) {
+        const ashlari_task *task = ashlari_task_find(&world->schedule, lane, record->entry.chunk);
+        for (const ashlari_member *member = task ? task->members : NULL; member;
+             member = member->later) {
+            ashlar_job *job = member->job;
+            if (job && job->kinds &&
+                !(job->kinds & ashlari_kinds_for(&world->derive, record->announced)))
+                ashlar_job_cancel(job);
+        }
     }
 }
 

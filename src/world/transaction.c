@@ -90,8 +90,7 @@ static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_
     ASHLARI_TRY(ashlari_saved_update(edit));
     ASHLARI_TRY(ashlari_resolve(world->root, root));
     root->version = ashlari_world_next_version(world);
-    ASHLARI_TRY(
-        ashlari_invalidate(world, root, edit->state->flags & ASHLAR_EDIT_PIECEMEAL, out_changes));
+    ASHLARI_TRY(ashlari_invalidate(world, root, edit->state->flags, out_changes));
     if (makes_records) {
         ASHLARI_TRY(ashlari_residents_prepare(world, root));
         ASHLARI_TRY(ashlari_history_log(world, root));

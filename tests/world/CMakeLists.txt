@@ -15,6 +15,7 @@ foreach(path
   history/test_saved
   jobs/test_bundles
   jobs/test_jobs
+  jobs/test_lanes
   jobs/test_pool
   jobs/test_safety
   jobs/test_schedule

@@ -77,7 +77,9 @@ static ashlar_status wait_for_eye_meshes(voxels *v, const double eye[3]) {
         chunks.min[axis] = (int32_t)floor((eye[axis] - EYE_RADIUS) / ASHLAR_CHUNK_SIZE);
         chunks.max[axis] = (int32_t)floor((eye[axis] + EYE_RADIUS) / ASHLAR_CHUNK_SIZE);
     }
-    const ashlar_update_options options = {.struct_size = sizeof options, .until_current = &chunks};
+    const ashlar_update_options options = {.struct_size = sizeof options,
+                                           .until_current = &chunks,
+                                           .until_artifacts = ASHLAR_ARTIFACT_MESH};
     return ashlar_pool_update(v->pool, &options, NULL);
 }
 

@@ -58,6 +58,7 @@ typedef struct ashlari_derive_options {
     /* ashlari_derive_resolve() works out the rest from the descriptors. */
     ashlari_kinds core;        /* Kinds with ASHLARI_IS_CORE. */
     ashlari_kinds drawn;       /* Kinds with ASHLARI_IS_DRAWN. */
+    ashlari_kinds slow;        /* Kinds with ASHLARI_IS_SLOW. */
     ashlari_kinds with_safety; /* Kinds that have safety overlays. */
     ashlari_kinds dependent;   /* Kinds that read other kinds. */
     ashlari_kinds depended_on; /* Kinds that other kinds read. */
@@ -84,7 +85,10 @@ enum {
     ASHLARI_NEEDS_CONTENT_AT_FACE = 1 << 4,
     /* The result is a value for each cell, which depends only on what is as near to that cell as
      * the footprint and the reaches are wide. A small edit then outdates fewer of its readers. */
-    ASHLARI_IS_PER_CELL = 1 << 5
+    ASHLARI_IS_PER_CELL = 1 << 5,
+    /* A build takes many times as long as a mesh's, so it has jobs and batches of its own, which no
+     * other kind waits for. It reads no other kind, and none reads it. */
+    ASHLARI_IS_SLOW = 1 << 6
 };
 
 /* Which changes a kind's safety overlays (grid/snapshot/safety.h) record until it is rebuilt. */

@@ -36,10 +36,12 @@ void ashlari_derive_resolve(ashlari_derive_options *derive) {
         ASHLARI_EACH_KIND (kind, kinds) derive->artifact_of[kind] = (uint8_t)artifact;
         if (descriptor->flags & ASHLARI_IS_CORE) derive->core |= kinds;
         if (descriptor->flags & ASHLARI_IS_DRAWN) derive->drawn |= kinds;
+        if (descriptor->flags & ASHLARI_IS_SLOW) derive->slow |= kinds;
         if (descriptor->safety != ASHLARI_SAFETY_NONE) derive->with_safety |= kinds;
         if (descriptor->layout) derive->layouts[artifact] = descriptor->layout(derive);
     }
     ASHLARI_EACH_ARTIFACT (artifact, derive->artifacts) resolve_dependencies(derive, artifact, 0);
+    ASHLARI_ASSERT(!(derive->slow & (derive->dependent | derive->depended_on)));
 }
 
 bool ashlari_artifacts_are_valid(const ashlari_descriptor_table *table,

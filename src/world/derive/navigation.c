@@ -76,7 +76,7 @@ static ashlar_status visit_newly_needed(const ashlar_snapshot *before, const ash
 const ashlari_descriptor ashlari_navigation_descriptor = {
     .first_kind = ASHLARI_NAVIGATION,
     .instance_count = ASHLAR_MAX_PROFILES,
-    .flags = ASHLARI_IS_CORE | ASHLARI_IS_SURFACE,
+    .flags = ASHLARI_IS_CORE | ASHLARI_IS_SURFACE | ASHLARI_IS_SLOW,
     .safety = ASHLARI_SAFETY_FOOTPRINT,
     .footprint = footprint,
     .may_yield = may_yield,

@@ -145,7 +145,7 @@ static void find_any_change(const ashlar_snapshot *before, const ashlar_snapshot
         (void)ashlari_tree_diff(pairs[i][0], pairs[i][1], note_any, changes);
 }
 
-ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bool piecemeal,
+ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, uint32_t edit_flags,
                                  ashlari_invalidation *out_changes) {
     const ashlar_snapshot *before = world->root;
     comparison both;
@@ -162,8 +162,11 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bo
 
     both.kinds = ashlari_kinds_of(&world->derive, after, world->derive.artifacts);
 
-    ASHLARI_EACH_KIND (kind, both.kinds)
-        both.markings[kind] = ashlari_marking_make(world, after, kind, piecemeal);
+    ASHLARI_EACH_KIND (kind, both.kinds) {
+        both.markings[kind] =
+            ashlari_marking_make(world, after, kind, edit_flags & ASHLAR_EDIT_PIECEMEAL);
+        both.markings[kind].for_tick = edit_flags & ASHLAR_EDIT_TICK;
+    }
     ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
     ASHLARI_TRY(ashlari_grid_diff_backgrounds(&before->grid, &after->grid, note_chunks, &both));
     for (uint32_t i = 0; i < ASHLAR_MAX_BACKGROUNDS; i++)

@@ -15,7 +15,7 @@ typedef struct ashlari_invalidation {
 
 /* Marks whatever reads a difference between the world's current root and `after`, which gets the
  * safety overlays. The caller then commits the schedule, or rolls it back. */
-ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, bool piecemeal,
+ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, uint32_t edit_flags,
                                  ashlari_invalidation *out_changes);
 
 #endif

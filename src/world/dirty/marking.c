@@ -32,6 +32,14 @@ static ashlari_layout layout_of(const ashlari_marking *marks) {
     return ashlari_layout_of(&marks->world->derive, marks->kind);
 }
 
+static uint32_t lane_of(const ashlari_marking *marks) {
+    return ashlari_lane_of(&marks->world->schedule, marks->kind);
+}
+
+static const ashlari_task *task_at(const ashlari_marking *marks, const int32_t chunk[3]) {
+    return ashlari_task_find(&marks->world->schedule, lane_of(marks), chunk);
+}
+
 static bool may_yield(const ashlari_marking *marks, ashlari_view view) {
     return ashlari_kind_may_yield(&marks->world->derive, marks->kind, view);
 }
@@ -58,7 +66,7 @@ static ashlar_status add_safety(const ashlari_marking *marks, const int32_t chun
 
 static bool has_or_awaits_result(const ashlari_marking *marks, const int32_t chunk[3]) {
     const ashlari_derived *derived = &marks->world->root->derived[marks->kind];
-    const ashlari_task *task = ashlari_table_find(&marks->world->schedule.tasks, chunk);
+    const ashlari_task *task = task_at(marks, chunk);
     return (task && task->members) ||
            ashlari_tree_get(&derived->results, chunk) != ASHLARI_ABSENT ||
            ashlari_tree_get(&derived->safety, chunk) != ASHLARI_ABSENT;
@@ -67,12 +75,11 @@ static bool has_or_awaits_result(const ashlari_marking *marks, const int32_t chu
 /* A drawn result goes as soon as any chunk that it reads is unloaded. If it stayed, it might end up
  * beside the result of that chunk's next load, which need not fit it. */
 static ashlar_status withdraw(ashlari_marking *marks, const int32_t chunk[3]) {
-    ashlari_schedule *schedule = &marks->world->schedule;
-    const ashlari_task *task = ashlari_table_find(&schedule->tasks, chunk);
+    const ashlari_task *task = task_at(marks, chunk);
     marks->withdrew = true;
     ASHLARI_TRY(ashlari_derived_withdraw(marks->after, marks->kind, chunk));
     if (!task || !task->members) return ASHLAR_OK;
-    return ashlari_schedule_mark(schedule, chunk, 1U << marks->kind, ASHLARI_FOR_UNLOAD);
+    return ashlari_schedule_mark(&marks->world->schedule, chunk, marks->kind, ASHLARI_FOR_UNLOAD);
 }
 
 /* The cells of a kind's results that can see a change to `cells`, if it reads `reach` around each.
@@ -100,6 +107,7 @@ static ashlar_status mark_dependents(const ashlari_marking *marks, const int32_t
         const ashlar_box reach = ashlari_kind_reach(derive, kind, marks->kind);
         ashlari_marking reader =
             ashlari_marking_make(marks->world, marks->after, kind, marks->piecemeal);
+        reader.for_tick = marks->for_tick;
         reader.for_lod = marks->for_lod;
         reader.changed = marks->changed;
         reader.mask = marks->mask;
@@ -121,13 +129,15 @@ static ashlar_status mark(ashlari_marking *marks, const int32_t chunk[3]) {
     const ashlari_kinds kinds = 1U << marks->kind;
     if (marks->world->derive.depended_on & kinds) ASHLARI_TRY(mark_dependents(marks, chunk));
     const bool wanted = ashlari_wanted_kinds(marks->world, chunk) & kinds;
-    uint8_t causes = marks->for_lod ? ASHLARI_FOR_LOD : ASHLARI_FOR_EDIT;
+    uint8_t causes = marks->for_lod    ? ASHLARI_FOR_LOD
+                     : marks->for_tick ? ASHLARI_FOR_TICK
+                                       : ASHLARI_FOR_EDIT;
     if (marks->piecemeal || (!wanted && !is_drawn(marks))) {
         if (!wanted && !has_or_awaits_result(marks, chunk)) return ASHLAR_OK;
         causes = wanted && !marks->unloads ? ASHLARI_FOR_STREAM : 0;
     }
     if (wanted) ASHLARI_TRY(add_safety(marks, chunk));
-    return ashlari_schedule_mark(&marks->world->schedule, chunk, kinds, causes);
+    return ashlari_schedule_mark(&marks->world->schedule, chunk, marks->kind, causes);
 }
 
 static ashlar_status mark_each(ashlari_marking *marks, const ashlar_box *chunks) {
@@ -218,8 +228,8 @@ ashlar_status ashlari_mark_box(ashlari_marking *marks, const ashlar_box *chunks)
     ASHLARI_TRY(ashlari_tree_visit(&derived->results, &valid, mark_if_present, marks));
     ASHLARI_TRY(ashlari_tree_visit(&derived->safety, &valid, mark_if_present, marks));
     if (marks->world->schedule.batch_count > 0) {
-        ASHLARI_TRY(
-            ashlari_table_visit(&marks->world->schedule.tasks, &valid, mark_if_under_way, marks));
+        ASHLARI_TRY(ashlari_table_visit(&marks->world->schedule.lanes[lane_of(marks)].tasks, &valid,
+                                        mark_if_under_way, marks));
     }
     if (joins) ASHLARI_TRY(mark_yielding(marks, before, &valid));
     return marks->unloads ? ASHLAR_OK : mark_yielding(marks, grid, &valid);
@@ -285,7 +295,7 @@ static ashlar_status mark_backgrounds_beside(ashlari_marking *marks, const int32
 /* Marks a chunk that has no result, or whose job may be about to remove it. */
 static ashlar_status mark_if_resultless(void *user, const int32_t chunk[3]) {
     ashlari_marking *marks = user;
-    const ashlari_task *task = ashlari_table_find(&marks->world->schedule.tasks, chunk);
+    const ashlari_task *task = task_at(marks, chunk);
     const ashlari_tree *results = &marks->after->derived[marks->kind].results;
     if (!(task && task->members) && ashlari_tree_get(results, chunk) != ASHLARI_ABSENT)
         return ASHLAR_OK;

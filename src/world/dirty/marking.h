@@ -20,6 +20,7 @@ typedef struct ashlari_marking {
     const ashlari_descriptor *descriptor;
     ashlar_footprint footprint;
     bool piecemeal;    /* Each chunk is published by itself. */
+    bool for_tick;     /* Parts that do not touch are published separately. */
     bool for_lod;      /* LODs have changed, and no cell. */
     double marks_left; /* Before the edit is refused as too large. */
     bool withdrew;     /* Some change has taken results out of `after`. */

@@ -93,13 +93,14 @@ static ashlari_batch *start(ashlar_world *world, ashlari_task *leader, ashlari_t
     if (!batch) return NULL;
     /* Batches take ranks 1 to 63 in turn, so that the end of one wakes few groups in vain. */
     schedule->last_wait_rank = schedule->last_wait_rank % 63 + 1;
-    *batch = (ashlari_batch){.work = {.is_batch = true, .causes = leader->work.causes},
-                             .pinned = world->root,
-                             .wait_rank = schedule->last_wait_rank};
+    *batch = (ashlari_batch){
+        .work = {.is_batch = true, .lane = leader->lane, .causes = leader->work.causes},
+        .pinned = world->root,
+        .wait_rank = schedule->last_wait_rank};
     ashlari_retain(batch->pinned);
     schedule->batch_count++;
     schedule->jobs_left -= leader->live;
-    ashlari_queue_push_front(&schedule->queue, &batch->work.link, leader->work.link.rank);
+    ashlari_queue_push_front(leader->work.link.queue, &batch->work.link, leader->work.link.rank);
     ashlari_link_remove(&leader->work.link);
     for (ashlari_task *task = leader, *next; task; task = next) {
         next = task->next_in_group;
@@ -163,10 +164,12 @@ static bool is_clear_to_start(ashlari_schedule *schedule, ashlari_task *leader,
     return true;
 }
 
-ashlar_status ashlari_batch_choose(ashlar_world *world, uint64_t ranks, ashlari_batch **out_batch) {
+ashlar_status ashlari_batch_choose(ashlar_world *world, uint32_t lane, uint64_t ranks,
+                                   ashlari_batch **out_batch) {
+    const ashlari_queue *queue = &world->schedule.lanes[lane].queue;
     *out_batch = NULL;
     for (ashlari_link *link;
-         !*out_batch && (link = ashlari_queue_first_in(&world->schedule.queue, ranks)) != NULL;) {
+         !*out_batch && (link = ashlari_queue_first_in(queue, ranks)) != NULL;) {
         ashlari_work *work = ASHLARI_ITEM_OF(ashlari_work, link, link);
         if (work->is_batch) {
             *out_batch = ASHLARI_ITEM_OF(ashlari_batch, work, work);
@@ -199,12 +202,13 @@ void ashlari_batch_give(ashlar_world *world, ashlari_batch *batch) {
     if (!has_jobs_to_give(batch)) {
         ashlari_link_remove(&batch->work.link);
     } else if (batch->taken % JOBS_PER_TURN == 0) {
-        ashlari_queue_push(&world->schedule.queue, &batch->work.link, batch->work.link.rank);
+        ashlari_queue_push(ashlari_queue_for(&world->schedule, &batch->work), &batch->work.link,
+                           batch->work.link.rank);
     }
     if (!ashlari_batch_keeps_root(batch)) unpin(batch);
 }
 
-void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank) {
+void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member) {
     ashlari_batch *batch = member->batch;
     member->job = NULL;
     if (!batch->pinned) {
@@ -214,7 +218,8 @@ void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member, uint32
     member->returned = batch->returned;
     batch->returned = member;
     if (!batch->work.link.queue)
-        ashlari_queue_push(&world->schedule.queue, &batch->work.link, rank);
+        ashlari_queue_push(ashlari_queue_for(&world->schedule, &batch->work), &batch->work.link,
+                           batch->work.link.rank);
 }
 
 /* Frees a batch whose members have left their tasks, and wakes the groups that waited for it. */
@@ -223,6 +228,7 @@ static void destroy(ashlar_world *world, ashlari_batch *batch) {
     ASHLARI_ASSERT(schedule->batch_count > 0);
     ASHLARI_ASSERT(schedule->jobs_left >= batch->job_count - batch->finished);
     const uint64_t waiting = ashlari_bit(0) | ashlari_bit(batch->wait_rank);
+    ashlari_table *tasks = &schedule->lanes[batch->work.lane].tasks;
     schedule->jobs_left -= batch->job_count - batch->finished;
     schedule->batch_count--;
     ashlari_link_remove(&batch->work.link);
@@ -231,7 +237,7 @@ static void destroy(ashlar_world *world, ashlari_batch *batch) {
     ashlari_free(world->heap, batch, batch_size(batch->count));
     for (ashlari_link *link; (link = ashlari_queue_first_in(&schedule->parked, waiting)) != NULL;)
         ashlari_group_rank(world, ASHLARI_ITEM_OF(ashlari_task, work.link, link));
-    ashlari_table_shrink(&schedule->tasks);
+    ashlari_table_shrink(tasks);
 }
 
 static void leave_task(const ashlari_member *member) {
@@ -346,7 +352,8 @@ static void retire(ashlar_world *world, ashlari_batch *batch, ashlari_queue *rea
 static ashlar_status begin_next_stage(ashlar_world *world, ashlari_batch *batch) {
     ASHLARI_TRY(ashlari_dependencies_stage(world, batch));
     begin_stage(batch, batch->stage + 1U);
-    ashlari_queue_push_front(&world->schedule.queue, &batch->work.link, batch->work.link.rank);
+    ashlari_queue_push_front(ashlari_queue_for(&world->schedule, &batch->work), &batch->work.link,
+                             batch->work.link.rank);
     return ASHLAR_OK;
 }
 
@@ -398,7 +405,9 @@ static ashlar_status collect_batches(void *batches, void *record) {
 
 void ashlari_batches_destroy(ashlar_world *world) {
     ashlari_schedule *schedule = &world->schedule;
-    (void)ashlari_table_visit(&schedule->tasks, NULL, collect_batches, &schedule->ready);
+    for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++)
+        (void)ashlari_table_visit(&schedule->lanes[lane].tasks, NULL, collect_batches,
+                                  &schedule->ready);
     for (ashlari_link *link; (link = ashlari_queue_first(&schedule->ready)) != NULL;)
         ashlari_batch_abort(world, ASHLARI_ITEM_OF(ashlari_batch, ending, link),
                             ASHLAR_ENDING_CANCELLED);
@@ -406,5 +415,6 @@ void ashlari_batches_destroy(ashlar_world *world) {
         ashlari_link_remove(link);
         ASHLARI_ITEM_OF(ashlar_job, out, link)->world = NULL;
     }
-    ashlari_table_clear(&schedule->tasks);
+    for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++)
+        ashlari_table_clear(&schedule->lanes[lane].tasks);
 }

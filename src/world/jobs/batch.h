@@ -12,8 +12,9 @@ static inline ashlari_kinds ashlari_kinds_wanted_throughout(const ashlari_derive
     return derive->drawn | derive->dependent;
 }
 
-/* The batch with the most urgent job among `ranks`, or NULL. It may start one. */
-ashlar_status ashlari_batch_choose(ashlar_world *world, uint64_t ranks, ashlari_batch **out_batch);
+/* The batch with the most urgent job among `ranks` of a lane, or NULL. It may start one. */
+ashlar_status ashlari_batch_choose(ashlar_world *world, uint32_t lane, uint64_t ranks,
+                                   ashlari_batch **out_batch);
 
 /* The member that gets the batch's next job. */
 ashlari_member *ashlari_batch_next_member(ashlari_batch *batch);
@@ -27,8 +28,8 @@ static inline bool ashlari_batch_keeps_root(const ashlari_batch *batch) {
 /* Notes that the next member now has its job. */
 void ashlari_batch_give(ashlar_world *world, ashlari_batch *batch);
 
-/* Takes back a member whose job, of priority `rank`, was cancelled. */
-void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member, uint32_t rank);
+/* Takes back a member whose job was cancelled. */
+void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member);
 
 /* Notes that a member's job has brought its results, and publishes every batch that is then ready.
  */

@@ -9,6 +9,7 @@
 #include "world/derive/table.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
+#include "world/state/budget.h"
 #include "world/state/world.h"
 
 #include <ashlar/bundle.h>
@@ -22,30 +23,53 @@ struct ashlar_bundle {
     ashlar_ending ending;
 };
 
+typedef struct dirty_list {
+    ashlar_dirty_chunk *chunks;
+    size_t capacity;
+    size_t count;
+    uint64_t group;
+} dirty_list;
+
+/* A chunk that waits in both lanes is listed once, in its group of the main lane. */
+static void list_group(const ashlar_world *world, const ashlari_task *leader, dirty_list *list) {
+    const bool is_main = leader->lane == ASHLARI_MAIN_LANE;
+    list->group++;
+    for (const ashlari_task *task = leader; task; task = task->next_in_group) {
+        const int32_t *at = task->entry.chunk;
+        const ashlari_task *twin = ashlari_task_find(
+            &world->schedule, is_main ? ASHLARI_SLOW_LANE : ASHLARI_MAIN_LANE, at);
+        const ashlari_kinds others = twin ? twin->queued : 0;
+        if (!task->queued || (others && !is_main) || list->count++ >= list->capacity) continue;
+        list->chunks[list->count - 1] =
+            (ashlar_dirty_chunk){{at[0], at[1], at[2]},
+                                 ashlari_artifacts_of(&world->derive, task->queued | others),
+                                 list->group,
+                                 0};
+    }
+}
+
+static void list_queue(const ashlar_world *world, const ashlari_queue *queue, uint64_t ranks,
+                       dirty_list *list) {
+    for (ashlari_link *link = ashlari_queue_first_in(queue, ranks); link && ranks >> link->rank & 1;
+         link = ashlari_link_next(link)) {
+        if (!ASHLARI_ITEM_OF(ashlari_work, link, link)->is_batch)
+            list_group(world, ASHLARI_ITEM_OF(ashlari_task, work.link, link), list);
+    }
+}
+
 ashlar_status ashlar_world_list_dirty(const ashlar_world *world, ashlar_dirty_chunk *out_chunks,
                                       size_t capacity, size_t *out_count) {
     if (out_count) *out_count = 0;
     if (!world || (!out_chunks && capacity > 0) || !out_count) return ASHLAR_ERROR_ARGUMENT;
-    uint64_t group = 0;
-    for (int i = 0; i < 2; i++) {
-        const ashlari_queue *queue = i ? &world->schedule.parked : &world->schedule.queue;
-        for (ashlari_link *link = ashlari_queue_first(queue); link;
-             link = ashlari_link_next(link)) {
-            if (ASHLARI_ITEM_OF(ashlari_work, link, link)->is_batch) continue;
-            group++;
-            for (const ashlari_task *task = ASHLARI_ITEM_OF(ashlari_task, work.link, link); task;
-                 task = task->next_in_group) {
-                if (!task->queued || (*out_count)++ >= capacity) continue;
-                const int32_t *at = task->entry.chunk;
-                out_chunks[*out_count - 1] =
-                    (ashlar_dirty_chunk){{at[0], at[1], at[2]},
-                                         ashlari_artifacts_of(&world->derive, task->queued),
-                                         group,
-                                         0};
-            }
-        }
-    }
-    return *out_count <= capacity ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;
+    const ashlari_lane *lanes = world->schedule.lanes;
+    dirty_list list = {.capacity = capacity};
+    list.chunks = out_chunks;
+    list_queue(world, &lanes[ASHLARI_MAIN_LANE].queue, ~ASHLARI_RENDER_RANKS, &list);
+    list_queue(world, &lanes[ASHLARI_SLOW_LANE].queue, UINT64_MAX, &list);
+    list_queue(world, &lanes[ASHLARI_MAIN_LANE].queue, ASHLARI_RENDER_RANKS, &list);
+    list_queue(world, &world->schedule.parked, UINT64_MAX, &list);
+    *out_count = list.count;
+    return list.count <= capacity ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;
 }
 
 ashlar_status ashlar_world_get_footprint(const ashlar_world *world, ashlar_artifacts artifacts,

@@ -30,7 +30,7 @@ static ashlari_batch *batch_building(const ashlari_task *task, ashlari_kinds kin
 }
 
 static ashlar_status need(gathering *search, uint32_t kind, const int32_t chunk[3]) {
-    ashlari_task *task = ashlari_table_find(&search->world->schedule.tasks, chunk);
+    ashlari_task *task = ashlari_task_find(&search->world->schedule, ASHLARI_MAIN_LANE, chunk);
     const ashlari_kinds kinds = 1U << kind;
     if (!task || task->needed & kinds) return ASHLAR_OK;
     if (task->queued & kinds) {
@@ -102,19 +102,20 @@ static bool merge_with_edits(const gathering *search) {
 }
 
 /* Priority inheritance: urgent work must not wait for a batch that the budgets hold back. */
-static void lend_priority(ashlari_schedule *schedule, ashlari_batch *batch, uint32_t rank) {
+static void lend_priority(ashlari_batch *batch, uint32_t rank) {
     ashlari_link *link = &batch->work.link;
     if (link->rank <= rank) return;
     if (link->queue) {
-        ashlari_queue_push_front(&schedule->queue, link, rank);
+        ashlari_queue_push_front(link->queue, link, rank);
     } else {
         link->rank = rank;
     }
 }
 
 void ashlari_group_wait(ashlari_schedule *schedule, ashlari_task *leader, ashlari_batch *batch) {
-    ASHLARI_ASSERT(leader->work.link.queue == &schedule->queue && batch->wait_rank > 0);
-    lend_priority(schedule, batch, leader->work.link.rank);
+    ASHLARI_ASSERT(leader->work.link.queue == ashlari_queue_for(schedule, &leader->work) &&
+                   batch->wait_rank > 0);
+    lend_priority(batch, leader->work.link.rank);
     ashlari_queue_push(&schedule->parked, &leader->work.link, batch->wait_rank);
 }
 
@@ -137,7 +138,7 @@ ashlar_status ashlari_dependencies_gather(ashlar_world *world, ashlari_task *lea
     /* The new batch will be published after every earlier one of the tasks that it borrows. */
     for (size_t i = 0; i < tasks->count; i++) {
         for (ashlari_member *member = task_at(tasks, i)->members; member; member = member->later)
-            lend_priority(&world->schedule, member->batch, leader->work.link.rank);
+            lend_priority(member->batch, leader->work.link.rank);
     }
     *out_can_start = true;
     return ASHLAR_OK;

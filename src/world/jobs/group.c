@@ -8,30 +8,59 @@ enum { SMALL_EDIT = 64 };
 void ashlari_task_prune(ashlari_schedule *schedule, ashlari_task *task) {
     if (task->leader || task->members || task->fresh) return;
     ASHLARI_ASSERT(!task->queued && !task->needed && !task->work.link.queue);
-    ashlari_table_remove(&schedule->tasks, task);
+    ashlari_table_remove(&schedule->lanes[task->lane].tasks, task);
+}
+
+static uint32_t distance_of(const ashlar_world *world, const ashlari_task *task) {
+    return ashlari_interests_distance_rank(&world->interests, task->entry.chunk);
+}
+
+static void come_nearer(ashlari_task *leader, uint32_t distance) {
+    if (distance < leader->distance) leader->distance = distance;
+}
+
+static bool is_core(const ashlar_world *world, const ashlari_task *leader) {
+    return leader->group_kinds & world->derive.core || ashlari_is_kept(world, leader->entry.chunk);
+}
+
+static uint32_t stream_rank_of(const ashlar_world *world, const ashlari_task *task) {
+    if (task->lane == ASHLARI_SLOW_LANE) return ASHLARI_RANK_SLOW_STREAM;
+    /* A chunk's mesh goes ahead of the chunk's own slow work. */
+    return is_core(world, task) ||
+                   ashlari_task_find(&world->schedule, ASHLARI_SLOW_LANE, task->entry.chunk)
+               ? ASHLARI_RANK_CORE_STREAM
+               : ASHLARI_RANK_RENDER_STREAM;
 }
 
 static uint32_t rank_of(const ashlar_world *world, const ashlari_task *leader) {
-    const bool core =
-        leader->group_kinds & world->derive.core || ashlari_is_kept(world, leader->entry.chunk);
-    const bool is_small = leader->work.causes & ASHLARI_FOR_EDIT && leader->size <= SMALL_EDIT;
-    if (ashlari_work_is_atomic(&leader->work))
-        return core || is_small ? ASHLARI_RANK_EDIT : ASHLARI_RANK_LARGE_EDIT;
-    if (leader->work.causes == 0) return ASHLARI_RANK_WITHDRAWAL;
-    return (core ? ASHLARI_RANK_CORE_STREAM : ASHLARI_RANK_RENDER_STREAM) +
-           ashlari_interests_distance_rank(&world->interests, leader->entry.chunk);
+    const uint8_t causes = leader->work.causes;
+    if (causes == 0) return ASHLARI_RANK_WITHDRAWAL;
+    if (!ashlari_work_is_atomic(&leader->work))
+        return stream_rank_of(world, leader) + distance_of(world, leader);
+    if (causes & ASHLARI_FOR_EDIT && leader->size <= SMALL_EDIT) return ASHLARI_RANK_EDIT;
+    if (causes & ASHLARI_FOR_TICK && !(causes & ASHLARI_FOR_EDIT && is_core(world, leader)))
+        return ASHLARI_RANK_TICK + leader->distance;
+    return is_core(world, leader) ? ASHLARI_RANK_EDIT : ASHLARI_RANK_LARGE_EDIT;
 }
 
 void ashlari_group_rank(ashlar_world *world, ashlari_task *leader) {
     ASHLARI_ASSERT(leader->leader == leader && leader->live > 0);
     const uint32_t rank = rank_of(world, leader);
     ashlari_link *link = &leader->work.link;
-    if (link->queue != &world->schedule.queue || link->rank != rank)
-        ashlari_queue_push(&world->schedule.queue, link, rank);
+    ashlari_queue *queue = ashlari_queue_for(&world->schedule, &leader->work);
+    if (link->queue != queue || link->rank != rank) ashlari_queue_push(queue, link, rank);
+}
+
+void ashlari_group_rerank(ashlar_world *world, ashlari_task *leader) {
+    leader->distance = ASHLARI_DISTANCE_RANKS - 1;
+    const bool is_tick = leader->work.causes & ASHLARI_FOR_TICK;
+    for (const ashlari_task *task = leader; is_tick && task; task = task->next_in_group)
+        come_nearer(leader, distance_of(world, task));
+    ashlari_group_rank(world, leader);
 }
 
 void ashlari_groups_merge(ashlari_task *a, ashlari_task *b) {
-    ASHLARI_ASSERT(a->leader == a && b->leader == b);
+    ASHLARI_ASSERT(a->leader == a && b->leader == b && a->lane == b->lane);
     if (a == b) return;
     ashlari_task *large = a->size >= b->size ? a : b;
     ashlari_task *small = large == a ? b : a;
@@ -39,6 +68,7 @@ void ashlari_groups_merge(ashlari_task *a, ashlari_task *b) {
     large->work.causes |= small->work.causes;
     ASHLARI_ASSERT(ashlari_work_is_atomic(&large->work));
     large->group_kinds |= small->group_kinds;
+    come_nearer(large, small->distance);
     large->size += small->size;
     large->live += small->live;
     large->checked = large;
@@ -55,7 +85,8 @@ void ashlari_task_queue(ashlar_world *world, ashlari_task *task, ashlari_kinds k
     if (!task->leader) {
         task->leader = task->checked = task;
         task->next_in_group = NULL;
-        task->work = (ashlari_work){0};
+        task->work = (ashlari_work){.lane = task->lane};
+        task->distance = ASHLARI_DISTANCE_RANKS - 1;
         task->group_kinds = task->live = 0;
         task->size = 1;
     }
@@ -65,6 +96,7 @@ void ashlari_task_queue(ashlar_world *world, ashlari_task *task, ashlari_kinds k
     task->queued |= kinds;
     task->leader->group_kinds |= kinds;
     task->leader->work.causes |= causes;
+    if (causes & ASHLARI_FOR_TICK) come_nearer(task->leader, distance_of(world, task));
     if (with) ashlari_groups_merge(with->leader, task->leader);
     ashlari_group_rank(world, task->leader);
 }
@@ -84,8 +116,9 @@ void ashlari_task_dequeue(ashlari_schedule *schedule, ashlari_task *task, ashlar
     if (task->queued) return;
     ASHLARI_ASSERT(schedule->jobs_left > 0 && task->leader->live > 0);
     schedule->jobs_left--;
+    ashlari_table *tasks = &schedule->lanes[task->lane].tasks;
     if (--task->leader->live == 0) dissolve_group(schedule, task->leader);
-    ashlari_table_shrink(&schedule->tasks);
+    ashlari_table_shrink(tasks);
 }
 
 void ashlari_task_dequeue_alone(ashlar_world *world, ashlari_task *task, ashlari_kinds kinds) {

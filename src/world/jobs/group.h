@@ -33,4 +33,7 @@ void ashlari_groups_merge(ashlari_task *a, ashlari_task *b);
 /* Puts a group where it belongs in the queue. */
 void ashlari_group_rank(ashlar_world *world, ashlari_task *leader);
 
+/* The same, after a viewer has moved. */
+void ashlari_group_rerank(ashlar_world *world, ashlari_task *leader);
+
 #endif

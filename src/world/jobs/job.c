@@ -6,7 +6,7 @@
 #include "world/state/budget.h"
 #include "world/state/world.h"
 
-/* The ranks of the schedule whose jobs may start now. */
+/* The ranks of the main lane whose jobs may start now. */
 static uint64_t allowed_ranks(const ashlar_world *world) {
     const ashlari_stream *stream = world->stream;
     uint64_t ranks = UINT64_MAX;
@@ -19,6 +19,33 @@ static uint64_t allowed_ranks(const ashlar_world *world) {
     const uint64_t reserved = (max_out * stream->options.essential_percent + 99) / 100;
     if (out + reserved >= max_out) ranks &= ~ASHLARI_RENDER_RANKS;
     return out >= max_out ? ranks & ~ASHLARI_CORE_RANKS : ranks;
+}
+
+/* The slow lane's turn comes after all of the main lane but its streaming for the eye alone. */
+static ashlar_status choose_batch(ashlar_world *world, ashlari_batch **out_batch) {
+    ashlari_schedule *schedule = &world->schedule;
+    const uint64_t ranks = allowed_ranks(world);
+    /* Its streaming is for gameplay, and so has the budget of the core. */
+    const uint64_t slow_ranks =
+        ranks & ASHLARI_CORE_RANKS ? UINT64_MAX : ashlari_bit(ASHLARI_RANK_SLOW_STREAM) - 1;
+    if (schedule->owes_slow_job) {
+        schedule->owes_slow_job = false;
+        ASHLARI_TRY(ashlari_batch_choose(world, ASHLARI_SLOW_LANE, slow_ranks, out_batch));
+        if (*out_batch) return ASHLAR_OK;
+    }
+    ASHLARI_TRY(
+        ashlari_batch_choose(world, ASHLARI_MAIN_LANE, ranks & ~ASHLARI_RENDER_RANKS, out_batch));
+    schedule->gave_main_job |= *out_batch != NULL;
+    if (*out_batch) return ASHLAR_OK;
+    schedule->starved_rounds = 0;
+    schedule->gave_main_job = false;
+    ASHLARI_TRY(ashlari_batch_choose(world, ASHLARI_SLOW_LANE, slow_ranks, out_batch));
+    return *out_batch ? ASHLAR_OK
+                      : ashlari_batch_choose(world, ASHLARI_MAIN_LANE, ranks, out_batch);
+}
+
+static uint32_t priority_of(const ashlari_work *work) {
+    return work->lane == ASHLARI_SLOW_LANE ? ASHLARI_RANK_LARGE_EDIT : work->link.rank;
 }
 
 static void destroy(ashlar_job *job) {
@@ -55,7 +82,7 @@ static ashlar_status prepare(const ashlar_world *world, ashlar_job *job) {
     job->info = (ashlar_job_info){.chunk = {chunk[0], chunk[1], chunk[2]},
                                   .generation = batch->pinned->version,
                                   .artifacts = ashlari_artifacts_of(&job->derive, job->kinds),
-                                  .priority = batch->work.link.rank};
+                                  .priority = priority_of(&batch->work)};
     if (!job->kinds) return ASHLAR_OK;
     /* With a root to read later, all the work moves to the thread that runs the job. */
     if (ashlari_batch_keeps_root(batch)) {
@@ -71,7 +98,7 @@ ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job) {
     *out_job = NULL;
     ASHLARI_TRY(ashlari_world_check_writable(world));
     ashlari_batch *batch;
-    ASHLARI_TRY(ashlari_batch_choose(world, allowed_ranks(world), &batch));
+    ASHLARI_TRY(choose_batch(world, &batch));
     if (!batch) return ASHLAR_OK;
     ashlar_job *job = ashlari_allocate(world->heap, sizeof *job);
     if (job) {
@@ -147,7 +174,6 @@ void ashlar_job_cancel(ashlar_job *job) {
 static ashlar_status discard(ashlar_world *world, ashlar_job *job, ashlar_ending *out_ending) {
     ashlari_member *member = job->member;
     const ashlar_status status = member ? job->status : ASHLAR_OK;
-    const uint32_t rank = job->info.priority;
     *out_ending = !member               ? job->aborted_as
                   : status != ASHLAR_OK ? ASHLAR_ENDING_FAILED
                                         : ASHLAR_ENDING_CANCELLED;
@@ -155,7 +181,7 @@ static ashlar_status discard(ashlar_world *world, ashlar_job *job, ashlar_ending
     ashlari_stats_note_ending(&world->stats, *out_ending);
     if (!member) return status;
     if (status == ASHLAR_OK) {
-        ashlari_batch_take_back(world, member, rank);
+        ashlari_batch_take_back(world, member);
     } else {
         member->job = NULL;
         ashlari_batch_abort(world, member->batch, ASHLAR_ENDING_FAILED);

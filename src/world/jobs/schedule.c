@@ -5,11 +5,27 @@
 #include "world/jobs/group.h"
 #include "world/state/world.h"
 
+/* The slow lane is owed one job in each round once it has gone so many without any. */
+enum { MAX_STARVED_ROUNDS = 16 };
+
+void ashlari_schedule_init(ashlar_world *world, bool strict) {
+    ashlari_schedule *schedule = &world->schedule;
+    for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++)
+        schedule->lanes[lane].tasks = ashlari_table_make(world->heap, sizeof(ashlari_task));
+    schedule->slow_kinds = world->derive.slow;
+    schedule->strict = strict;
+}
+
 ashlar_status ashlari_schedule_mark(ashlari_schedule *schedule, const int32_t chunk[3],
-                                    ashlari_kinds kinds, uint8_t causes) {
-    ASHLARI_ASSERT(kinds != 0 && ashlari_is_chunk(chunk));
-    ashlari_task *task = ashlari_table_obtain(&schedule->tasks, chunk);
+                                    uint32_t kind, uint8_t causes) {
+    ASHLARI_ASSERT(kind < ASHLARI_KIND_COUNT && ashlari_is_chunk(chunk));
+    const ashlari_kinds kinds = 1U << kind;
+    const uint32_t lane = ashlari_lane_of(schedule, kind);
+    /* Nobody sees slow results side by side, so none need wait for a distant one. */
+    if (lane == ASHLARI_SLOW_LANE && causes & ASHLARI_ATOMIC_CAUSES) causes = ASHLARI_FOR_TICK;
+    ashlari_task *task = ashlari_table_obtain(&schedule->lanes[lane].tasks, chunk);
     if (!task) return ASHLAR_ERROR_MEMORY;
+    task->lane = (uint8_t)lane;
     if (!task->fresh) {
         *(schedule->fresh ? &schedule->last_fresh->next_fresh : &schedule->fresh) = task;
         schedule->last_fresh = task;
@@ -30,7 +46,8 @@ void ashlari_schedule_roll_back(ashlari_schedule *schedule) {
         task->fresh = 0;
         ashlari_task_prune(schedule, task);
     }
-    ashlari_table_shrink(&schedule->tasks);
+    for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++)
+        ashlari_table_shrink(&schedule->lanes[lane].tasks);
 }
 
 /* Under the strict policy a batch is lost as soon as one of its inputs changes. */
@@ -52,56 +69,103 @@ static void withdraw_from_batches(const ashlari_task *task, ashlari_kinds kinds,
     }
 }
 
+/* Merges a task's group with those of the same tick that lie `step` chunks from it, diagonally too.
+ * It looks at half of them, and the others look at it. */
+static void join_neighbors(ashlar_world *world, ashlari_task *task, int32_t step) {
+    const int32_t *own = task->entry.chunk;
+    for (int32_t i = 0; i < 13; i++) {
+        const int32_t at[3] = {own[0] + (i % 3 - 1) * step, own[1] + (i / 3 % 3 - 1) * step,
+                               own[2] + (i / 9 - 1) * step};
+        const ashlari_task *other = ashlari_task_find(&world->schedule, task->lane, at);
+        if (other && other->fresh && other->fresh_causes & ASHLARI_FOR_TICK)
+            ashlari_groups_merge(task->leader, other->leader);
+    }
+}
+
+/* Groups a tick's tasks into connected components, by union-find. */
+static void join_touching(ashlar_world *world) {
+    const ashlari_derive_options *derive = &world->derive;
+    for (ashlari_task *task = world->schedule.fresh; task; task = task->next_fresh) {
+        if (!(task->fresh_causes & ASHLARI_FOR_TICK)) continue;
+        uint32_t shifts = 0;
+        ASHLARI_EACH_KIND (kind, task->fresh)
+            shifts |= 1U << ashlari_layout_of(derive, kind).span_shift;
+        for (; shifts; shifts &= shifts - 1)
+            join_neighbors(world, task, 1 << ashlari_lowest_bit(shifts));
+        ashlari_group_rank(world, task->leader);
+    }
+}
+
+/* Edits that take all the time there is must not keep the slow lane from ever running. */
+static void end_round(ashlari_schedule *schedule) {
+    if (!schedule->gave_main_job) return;
+    schedule->gave_main_job = false;
+    if (schedule->lanes[ASHLARI_SLOW_LANE].queue.count == 0) schedule->starved_rounds = 0;
+    schedule->owes_slow_job = schedule->starved_rounds == MAX_STARVED_ROUNDS;
+    schedule->starved_rounds += !schedule->owes_slow_job;
+}
+
 void ashlari_schedule_commit(ashlar_world *world) {
     ashlari_schedule *schedule = &world->schedule;
-    const double now = schedule->fresh ? ashlari_clock_read(&world->derive.clock) : 0;
+    if (!schedule->fresh) return;
+    const double now = ashlari_clock_read(&world->derive.clock);
     ashlari_task *edited = NULL;
-    while (schedule->fresh) {
-        ashlari_task *task = schedule->fresh;
-        schedule->fresh = task->next_fresh;
-        const bool joins = task->fresh_causes & ASHLARI_ATOMIC_CAUSES;
+    uint32_t causes = 0;
+    for (ashlari_task *task = schedule->fresh; task; task = task->next_fresh) {
+        const bool joins = task->fresh_causes & (ASHLARI_FOR_EDIT | ASHLARI_FOR_LOD);
         withdraw_from_batches(task, task->fresh_unloaded, ASHLAR_ENDING_HALO_INCOMPLETE);
         ashlari_task_queue(world, task, task->fresh, task->fresh_causes, now,
                            joins ? edited : NULL);
         if (joins) edited = task;
         if (schedule->strict) abort_outdated(world, task);
-        task->fresh = 0;
+        causes |= task->fresh_causes;
     }
+    if (causes & ASHLARI_FOR_TICK) join_touching(world);
+    if (causes & (ASHLARI_FOR_EDIT | ASHLARI_FOR_TICK)) end_round(schedule);
+    for (; schedule->fresh; schedule->fresh = schedule->fresh->next_fresh)
+        schedule->fresh->fresh = 0;
 }
 
 void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[3],
                                 ashlari_kinds kinds) {
-    ashlari_task *task = ashlari_table_find(&schedule->tasks, chunk);
-    if (!task) return;
-    for (ashlari_member *member = task->members; member; member = member->later)
-        member->kinds &= ~kinds;
-    ashlari_task_dequeue(schedule, task, kinds);
+    for (uint32_t lane = 0; lane < ASHLARI_LANE_COUNT; lane++) {
+        ashlari_task *task = ashlari_task_find(schedule, lane, chunk);
+        if (!task) continue;
+        for (ashlari_member *member = task->members; member; member = member->later)
+            member->kinds &= ~kinds;
+        ashlari_task_dequeue(schedule, task, kinds);
+    }
 }
 
 void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds) {
-    ashlari_task *task = kinds ? ashlari_table_find(&world->schedule.tasks, chunk) : NULL;
-    if (!task) return;
-    withdraw_from_batches(task, kinds & ashlari_kinds_wanted_throughout(&world->derive),
-                          ASHLAR_ENDING_CANCELLED);
-    for (ashlari_member *member = task->members; member; member = member->later) {
-        if (!ashlari_work_is_atomic(&member->batch->work)) member->kinds &= ~kinds;
+    for (uint32_t lane = 0; kinds && lane < ASHLARI_LANE_COUNT; lane++) {
+        ashlari_task *task = ashlari_task_find(&world->schedule, lane, chunk);
+        if (!task) continue;
+        withdraw_from_batches(task, kinds & ashlari_kinds_wanted_throughout(&world->derive),
+                              ASHLAR_ENDING_CANCELLED);
+        for (ashlari_member *member = task->members; member; member = member->later) {
+            if (!ashlari_work_is_atomic(&member->batch->work)) member->kinds &= ~kinds;
+        }
+        if (task->leader && !ashlari_work_is_atomic(&task->leader->work))
+            ashlari_task_dequeue_alone(world, task, kinds);
     }
-    if (task->leader && !ashlari_work_is_atomic(&task->leader->work))
-        ashlari_task_dequeue_alone(world, task, kinds);
 }
 
 void ashlari_schedule_rerank(ashlar_world *world) {
     const uint64_t distances = ashlari_bit(ASHLARI_DISTANCE_RANKS) - 1;
-    ashlari_queue moved = {0};
-    ashlari_queue_drain(
-        &world->schedule.queue,
-        distances << ASHLARI_RANK_CORE_STREAM | distances << ASHLARI_RANK_RENDER_STREAM, &moved);
-    for (ashlari_link *link; (link = ashlari_queue_first(&moved)) != NULL;) {
-        ashlari_work *work = ASHLARI_ITEM_OF(ashlari_work, link, link);
-        if (work->is_batch) {
-            ashlari_queue_push(&world->schedule.queue, link, ASHLARI_RANK_CORE_STREAM);
-        } else {
-            ashlari_group_rank(world, ASHLARI_ITEM_OF(ashlari_task, work, work));
+    for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++) {
+        ashlari_queue *queue = &world->schedule.lanes[lane].queue;
+        ashlari_queue moved = {0};
+        ashlari_queue_drain(
+            queue, distances << ASHLARI_RANK_CORE_STREAM | distances << ASHLARI_RANK_RENDER_STREAM,
+            &moved);
+        for (ashlari_link *link; (link = ashlari_queue_first(&moved)) != NULL;) {
+            ashlari_work *work = ASHLARI_ITEM_OF(ashlari_work, link, link);
+            if (work->is_batch) {
+                ashlari_queue_push(queue, link, ASHLARI_RANK_CORE_STREAM);
+            } else {
+                ashlari_group_rerank(world, ASHLARI_ITEM_OF(ashlari_task, work, work));
+            }
         }
     }
 }
@@ -121,7 +185,10 @@ ashlari_kinds ashlari_kinds_over(ashlari_kinds_at *ask, const ashlar_world *worl
 }
 
 static ashlari_kinds dirty_at(const ashlar_world *world, const int32_t chunk[3]) {
-    return ashlari_task_dirty_kinds(ashlari_table_find(&world->schedule.tasks, chunk));
+    ashlari_kinds kinds = 0;
+    for (uint32_t lane = 0; lane < ASHLARI_LANE_COUNT; lane++)
+        kinds |= ashlari_task_dirty_kinds(ashlari_task_find(&world->schedule, lane, chunk));
+    return kinds;
 }
 
 ashlari_kinds ashlari_dirty_kinds(const ashlar_world *world, const int32_t chunk[3]) {

@@ -4,7 +4,7 @@
  *
  * - A dirty chunk has a *task*, which says which kinds of derived data are outdated.
  * - The tasks that one edit marks form a *group*, and groups that share a task merge. Groups wait
- *   in a priority queue (group.h).
+ *   in a priority queue (group.h). A tick's tasks form a group for each connected part.
  * - When its first job is taken, a group becomes a *batch* (batch.h). The batch pins the current
  *   root, and all its jobs read that. Marks that come later start a new group.
  * - When its last job is finished, the batch's results go into one new root (publish.h).
@@ -13,15 +13,20 @@
  * which they began. So no root shows half of an edit, and no older result replaces a newer one.
  * dependencies.h explains how kinds that read other kinds fit in.
  *
+ * There are two *lanes*, each with its own tasks and queue, so that no group, batch or job has
+ * kinds of both. Navmesh tiles are in the slow lane, where every edit counts as a tick.
+ *
  * Queueing allocates nothing once a task exists, so work that fails can always be queued again. */
 #ifndef ASHLARI_WORLD_JOBS_SCHEDULE_H
 #define ASHLARI_WORLD_JOBS_SCHEDULE_H
 
 #include "world/state/tasks.h"
 
-/* Marks `kinds` of a chunk dirty. Marks take effect with the next commit, or are rolled back. */
+void ashlari_schedule_init(ashlar_world *world, bool strict);
+
+/* Marks one kind of a chunk dirty. Marks take effect with the next commit, or are rolled back. */
 ashlar_status ashlari_schedule_mark(ashlari_schedule *schedule, const int32_t chunk[3],
-                                    ashlari_kinds kinds, uint8_t causes);
+                                    uint32_t kind, uint8_t causes);
 void ashlari_schedule_commit(ashlar_world *world);
 void ashlari_schedule_roll_back(ashlari_schedule *schedule);
 

@@ -20,7 +20,8 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
         (out_result && !ASHLARI_CAN_WRITE_SIZED(ashlar_update_result, out_result)) ||
         !ashlari_is_time_budget(world, chosen.max_seconds) ||
         (chosen.until_current && !ashlari_is_chunk_box(chosen.until_current)) ||
-        chosen.reserved_pointer)
+        !ashlari_artifacts_are_valid(world->derive.table, chosen.until_artifacts) ||
+        chosen.reserved_pointer || chosen.reserved)
         return ASHLAR_ERROR_ARGUMENT;
     if (chosen.until_current && ashlari_box_volume(chosen.until_current) > ASHLAR_MAX_EDIT_CHUNKS)
         return ASHLAR_ERROR_LIMIT;
@@ -32,6 +33,9 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
     if (chosen.until_current) {
         update->has_goal = true;
         update->goal = *chosen.until_current;
+        update->goal_kinds = chosen.until_artifacts
+                                 ? ashlari_kinds_for(&world->derive, chosen.until_artifacts)
+                                 : UINT32_MAX;
         memcpy(update->awaited, update->goal.min, sizeof update->awaited);
     }
     if (update->has_deadline)
@@ -44,7 +48,7 @@ bool ashlari_update_meets_goal(ashlari_update *update) {
     if (!update->has_goal) return false;
     int32_t *at = update->awaited;
     for (uint32_t left = (uint32_t)ashlari_box_volume(&update->goal); left > 0; left--) {
-        if (ashlari_dirty_kinds(update->world, at)) return false;
+        if (ashlari_dirty_kinds(update->world, at) & update->goal_kinds) return false;
         for (int axis = 0; axis < 3 && ++at[axis] > update->goal.max[axis]; axis++)
             at[axis] = update->goal.min[axis];
     }

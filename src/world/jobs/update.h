@@ -11,8 +11,9 @@ typedef struct ashlari_update {
     bool has_deadline;
     double deadline;
     bool has_goal;
-    ashlar_box goal;    /* The chunks to make current. */
-    int32_t awaited[3]; /* The one of them that was last found dirty. */
+    ashlar_box goal;     /* The chunks to make current. */
+    uint32_t goal_kinds; /* The kinds to make current there. */
+    int32_t awaited[3];  /* The one of them that was last found dirty. */
     uint32_t jobs_run;
     uint64_t meshes_before;
     ashlar_status status; /* The first failure. */

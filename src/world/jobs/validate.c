@@ -19,14 +19,16 @@ typedef struct census {
 static ashlari_fault validate_group(census *found, const ashlari_task *leader) {
     const ashlari_schedule *schedule = &found->world->schedule;
     const ashlari_link *link = &leader->work.link;
-    ASHLARI_REQUIRE(!leader->work.is_batch);
-    ASHLARI_REQUIRE(link->queue == &schedule->queue || link->queue == &schedule->parked);
+    ASHLARI_REQUIRE(!leader->work.is_batch && leader->work.lane == leader->lane);
+    ASHLARI_REQUIRE(link->queue == &schedule->lanes[leader->lane].queue ||
+                    link->queue == &schedule->parked);
     ASHLARI_REQUIRE(link->queue != &schedule->parked || schedule->batch_count > 0);
     ASHLARI_REQUIRE(leader->size == 1 || ashlari_work_is_atomic(&leader->work));
     uint32_t size = 0;
     uint32_t live = 0;
     for (const ashlari_task *task = leader; task; task = task->next_in_group) {
-        ASHLARI_REQUIRE(task->leader == leader && ++size <= leader->size);
+        ASHLARI_REQUIRE(task->leader == leader && task->lane == leader->lane &&
+                        ++size <= leader->size);
         ASHLARI_REQUIRE(!(task->queued & ~leader->group_kinds));
         live += task->queued != 0;
     }
@@ -84,8 +86,9 @@ static ashlari_fault validate_batch(census *found, const ashlari_batch *batch) {
     /* Otherwise it should have gone on to its next stage, or have been published. */
     ASHLARI_REQUIRE(finished < batch->stage_end || (finished == jobs && blocked > 0));
     const bool has_jobs_to_give = batch->taken < batch->count || batch->returned;
-    ASHLARI_REQUIRE(batch->work.link.queue ==
-                    (has_jobs_to_give ? &found->world->schedule.queue : NULL));
+    ASHLARI_REQUIRE(
+        batch->work.link.queue ==
+        (has_jobs_to_give ? &found->world->schedule.lanes[batch->work.lane].queue : NULL));
     ASHLARI_REQUIRE(batch->pinned || !has_jobs_to_give);
     found->batches++;
     found->queued_batches += has_jobs_to_give;
@@ -95,6 +98,8 @@ static ashlari_fault validate_batch(census *found, const ashlari_batch *batch) {
 
 static ashlari_fault validate_task(census *found, const ashlari_task *task) {
     ASHLARI_REQUIRE(!task->fresh && !task->needed);
+    ASHLARI_EACH_KIND (kind, ashlari_task_dirty_kinds(task))
+        ASHLARI_REQUIRE(ashlari_lane_of(&found->world->schedule, kind) == task->lane);
     ASHLARI_REQUIRE(task->leader || (task->members && !task->queued));
     ASHLARI_REQUIRE(task->leader == task || !task->work.link.queue);
     found->jobs_left += task->queued != 0;
@@ -103,7 +108,7 @@ static ashlari_fault validate_task(census *found, const ashlari_task *task) {
     uint64_t version = 0;
     for (const ashlari_member *member = task->members; member; member = member->later) {
         const ashlari_batch *batch = member->batch;
-        ASHLARI_REQUIRE(member->task == task);
+        ASHLARI_REQUIRE(member->task == task && batch->work.lane == task->lane);
         ASHLARI_REQUIRE(!member->later || member->later->batch != batch);
         /* Batches are published in this order, which must be that of the roots that they read. */
         ASHLARI_REQUIRE(!batch->pinned || batch->pinned->version >= version);
@@ -145,13 +150,16 @@ ashlari_fault ashlari_schedule_validate(const ashlar_world *world) {
     const ashlari_schedule *schedule = &world->schedule;
     ASHLARI_REQUIRE(!schedule->fresh && schedule->ready.count == 0);
     census found = {.world = world};
-    (void)ashlari_table_visit(&schedule->tasks, NULL, visit_task, &found);
-    ASHLARI_VALIDATE(found.fault);
+    size_t queued = schedule->parked.count;
+    for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++) {
+        (void)ashlari_table_visit(&schedule->lanes[lane].tasks, NULL, visit_task, &found);
+        ASHLARI_VALIDATE(found.fault);
+        queued += schedule->lanes[lane].queue.count;
+    }
     ASHLARI_REQUIRE(found.jobs_left == schedule->jobs_left);
     ASHLARI_REQUIRE(found.batches == schedule->batch_count);
     ASHLARI_REQUIRE(found.grouped_tasks == found.group_sizes);
-    ASHLARI_REQUIRE(found.groups + found.queued_batches ==
-                    schedule->queue.count + schedule->parked.count);
+    ASHLARI_REQUIRE(found.groups + found.queued_batches == queued);
     uint64_t attached_jobs = 0;
     for (ashlari_link *link = ashlari_queue_first(&schedule->jobs_out); link;
          link = ashlari_link_next(link)) {

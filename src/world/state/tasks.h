@@ -17,18 +17,25 @@ enum {
     ASHLARI_FOR_STREAM = 2,
     ASHLARI_FOR_LOD = 4,    /* A change of LOD. It is never as urgent as a small edit. */
     ASHLARI_FOR_UNLOAD = 8, /* A drawn result has been withdrawn, and no job may bring it back. */
-    /* All that one commit marks for these causes is published in one root. */
-    ASHLARI_ATOMIC_CAUSES = ASHLARI_FOR_EDIT | ASHLARI_FOR_LOD
+    ASHLARI_FOR_TICK = 16, /* An edit whose results need only be published with those they touch. */
+    /* Tasks that are marked for these causes form groups, each of which is published in one root.
+     */
+    ASHLARI_ATOMIC_CAUSES = ASHLARI_FOR_EDIT | ASHLARI_FOR_LOD | ASHLARI_FOR_TICK
 };
 
-/* The priorities of the queue, the most urgent first. Each of the two for streaming is the first of
- * ASHLARI_DISTANCE_RANKS, which rise with the distance from the nearest viewer. */
+/* Kinds with ASHLARI_IS_SLOW are scheduled in one lane, and all others in the other. */
+enum { ASHLARI_MAIN_LANE, ASHLARI_SLOW_LANE, ASHLARI_LANE_COUNT };
+
+/* The priorities of a lane's queue, the most urgent first. Each for streaming or ticks is the first
+ * of ASHLARI_DISTANCE_RANKS, which rise with the distance from the nearest viewer. */
 enum {
     ASHLARI_RANK_WITHDRAWAL = 0,
     ASHLARI_RANK_EDIT = 1,
     ASHLARI_RANK_CORE_STREAM = 2,
+    ASHLARI_RANK_TICK = ASHLARI_RANK_CORE_STREAM,
     ASHLARI_RANK_LARGE_EDIT = 32,
     ASHLARI_RANK_RENDER_STREAM = 33,
+    ASHLARI_RANK_SLOW_STREAM = ASHLARI_RANK_RENDER_STREAM, /* In the slow lane. */
     ASHLARI_DISTANCE_RANKS = 30
 };
 
@@ -36,6 +43,7 @@ enum {
 typedef struct ashlari_work {
     ashlari_link link;
     bool is_batch;
+    uint8_t lane;
     uint8_t causes;
     uint8_t waits; /* How often a group has waited for a dependency that was being built. */
 } ashlari_work;
@@ -61,7 +69,7 @@ typedef struct ashlari_member {
     ashlari_results results;
 } ashlari_member;
 
-/* A chunk with dirty results. */
+/* A chunk with dirty results in one lane. */
 struct ashlari_task {
     ashlari_entry entry;
     ashlari_kinds queued; /* Dirty, and in no batch yet. */
@@ -69,6 +77,7 @@ struct ashlari_task {
     ashlari_kinds fresh;
     ashlari_kinds fresh_unloaded;
     uint8_t fresh_causes;
+    uint8_t lane;
     double since;            /* When the oldest of the queued changes was made. */
     ashlari_member *members; /* The earliest first. */
     ashlari_task *next_fresh;
@@ -78,6 +87,7 @@ struct ashlari_task {
     /* The rest describes a group, and is valid in its leader. */
     ashlari_kinds group_kinds;
     ashlari_work work;
+    uint32_t distance; /* For a tick: the lowest distance rank of its tasks. */
     uint32_t size;
     uint32_t live; /* Tasks with anything queued. Publishing a bundle can empty the others. */
     ashlari_task *checked; /* Where the search for earlier batches goes on. */
@@ -127,11 +137,16 @@ struct ashlar_job {
     ashlari_results results;
 };
 
-typedef struct ashlari_schedule {
+typedef struct ashlari_lane {
     ashlari_table tasks;
+    ashlari_queue queue; /* Groups, and batches with jobs to give. */
+} ashlari_lane;
+
+typedef struct ashlari_schedule {
+    ashlari_lane lanes[ASHLARI_LANE_COUNT];
+    ashlari_kinds slow_kinds;
     ashlari_task *fresh; /* The tasks that the commit under way has marked, in order. */
     ashlari_task *last_fresh;
-    ashlari_queue queue; /* Groups, and batches with jobs to give. */
     /* Groups that wait for a batch to end: any batch in rank 0, else one with that `wait_rank`. */
     ashlari_queue parked;
     ashlari_queue jobs_out; /* By priority. */
@@ -139,7 +154,28 @@ typedef struct ashlari_schedule {
     uint64_t jobs_left;     /* Unfinished jobs of batches, and one for each queued task. */
     uint64_t batch_count;
     uint8_t last_wait_rank;
+    /* A round is the time from one edit to the next, if the main lane gave any job in it. */
+    bool gave_main_job;     /* In this round. */
+    uint8_t starved_rounds; /* Since the slow lane last had a turn that it was not owed. */
+    bool owes_slow_job;
     bool strict; /* ASHLAR_POLICY_STRICT. */
 } ashlari_schedule;
+
+static inline uint32_t ashlari_lane_of(const ashlari_schedule *schedule, uint32_t kind) {
+    return schedule->slow_kinds >> kind & 1 ? ASHLARI_SLOW_LANE : ASHLARI_MAIN_LANE;
+}
+
+/* NULL if nothing of that lane is dirty at `chunk`. */
+static inline ashlari_task *ashlari_task_find(const ashlari_schedule *schedule, uint32_t lane,
+                                              const int32_t chunk[3]) {
+    const ashlari_table *tasks = &schedule->lanes[lane].tasks;
+    return tasks->count > 0 ? ashlari_table_find(tasks, chunk) : NULL;
+}
+
+/* The queue of a group's or a batch's lane. */
+static inline ashlari_queue *ashlari_queue_for(ashlari_schedule *schedule,
+                                               const ashlari_work *work) {
+    return &schedule->lanes[work->lane].queue;
+}
 
 #endif
