@@ -7,12 +7,20 @@ if(WIN32 OR CMAKE_CROSSCOMPILING OR NOT TARGET SDL2::SDL2 OR NOT TARGET OpenGL::
   return()
 endif()
 
+# The library's GLSL, as the elements of a C array.
+set(glsl "${PROJECT_SOURCE_DIR}/include/ashlar/buffers.glsl")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${glsl}")
+file(READ "${glsl}" bytes HEX)
+string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
+file(CONFIGURE OUTPUT generated/buffers_glsl.inc CONTENT "${bytes}0\n")
+
 add_library(ashlar_sandbox_app STATIC
   app.c
   engine/gl.c
   engine/hud.c
   engine/meshes.c
   engine/renderer.c
+  engine/vertex_input.c
   engine/voxels.c
   engine/window.c
   game/blocks.c
@@ -26,12 +34,13 @@ add_library(ashlar_sandbox_app STATIC
   game/player.c
   game/terrain.c)
 target_include_directories(ashlar_sandbox_app SYSTEM PUBLIC "${ASHLAR_STB_INCLUDE_DIR}")
+target_include_directories(ashlar_sandbox_app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(ashlar_sandbox_app PUBLIC ashlar_example_common SDL2::SDL2 OpenGL::GL)
 ashlar_configure_example(ashlar_sandbox_app)
 
 add_executable(ashlar-sandbox main.c)
 add_executable(ashlar-sandbox-tour
-  tour/checks.c tour/main.c tour/scene.c tour/tunnel.c tour/yard.c ../demo/picture.c)
+  tour/checks.c tour/formats.c tour/main.c tour/scene.c tour/tunnel.c tour/yard.c ../demo/picture.c)
 foreach(program ashlar-sandbox ashlar-sandbox-tour)
   target_link_libraries(${program} PRIVATE ashlar_sandbox_app)
   ashlar_configure_example(${program})

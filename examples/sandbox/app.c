@@ -12,7 +12,7 @@ bool app_open(app *a, const app_options *options, ashlar_error *error) {
                                   .record_size = sizeof a->game.record};
     if (!chunk_source_open(&a->chunk_source, options->vox_path, error) ||
         !window_open(&a->window, options->width, options->height, error) ||
-        !renderer_open(&a->renderer, error) || !hud_open(&a->hud, error) ||
+        !renderer_open(&a->renderer, options->format, error) || !hud_open(&a->hud, error) ||
         !voxels_open(&a->voxels, &world, error) ||
         !game_open(&a->game, a->voxels.world, &a->chunk_source, error) ||
         !voxels_resume(&a->voxels, options->save_path, error) ||

@@ -13,6 +13,7 @@ typedef struct app_options {
     int width;
     int height;
     int view_distance;
+    ashlar_buffer_format format;
 } app_options;
 
 typedef struct app {

@@ -1,5 +1,6 @@
 /* ashlar-sandbox: a small game in a streamed world. */
 #include "sandbox/app.h"
+#include "sandbox/engine/vertex_input.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,10 +15,11 @@ static const double LONGEST_TICK = 0.1;
 static const char USAGE[] =
     "usage: ashlar-sandbox [scene.vox] [OPTION...]\n\n"
     "Walk, dig and build in an endless landscape, or around a MagicaVoxel scene.\n\n"
-    "  --save PATH   the folder to save in and resume from (default: the scene's\n"
-    "                file name, or ashlar-sandbox, and .save)\n"
-    "  --view CELLS  how far to see, from 32 to 512 (default 256)\n"
-    "  -h, --help    show this text\n";
+    "  --save PATH    the folder to save in and resume from (default: the scene's\n"
+    "                 file name, or ashlar-sandbox, and .save)\n"
+    "  --view CELLS   how far to see, from 32 to 512 (default 256)\n"
+    "  --format NAME  the vertex format: wide, packed or pulled (default pulled)\n"
+    "  -h, --help     show this text\n";
 
 static bool parse_view(const char *text, int *out_cells, ashlar_error *error) {
     char *end;
@@ -28,14 +30,24 @@ static bool parse_view(const char *text, int *out_cells, ashlar_error *error) {
     return true;
 }
 
+static bool parse_format(const char *text, ashlar_buffer_format *out_format, ashlar_error *error) {
+    for (*out_format = 0; *out_format < FORMAT_COUNT; ++*out_format) {
+        if (strcmp(text, vertex_input_name(*out_format)) == 0) return true;
+    }
+    return FAIL(error, "--format must be wide, packed or pulled, not \"%s\"", text);
+}
+
 static bool parse(char **words, app_options *options, bool *out_help, ashlar_error *error) {
     for (const char *word; (word = *words++) != NULL;) {
         const bool save = strcmp(word, "--save") == 0;
-        if (save || strcmp(word, "--view") == 0) {
+        const bool distance = strcmp(word, "--view") == 0;
+        const bool format = strcmp(word, "--format") == 0;
+        if (save || distance || format) {
             const char *value = *words++;
             if (!value) return FAIL(error, "%s needs a value", word);
             if (save) options->save_path = value;
-            if (!save && !parse_view(value, &options->view_distance, error)) return false;
+            if (distance && !parse_view(value, &options->view_distance, error)) return false;
+            if (format && !parse_format(value, &options->format, error)) return false;
         } else if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0) {
             *out_help = true;
         } else if (word[0] == '-' || options->vox_path) {
@@ -73,7 +85,8 @@ static bool play(app *a, ashlar_error *error) {
 }
 
 int main(int argc, char **argv) {
-    app_options options = {.width = 1280, .height = 720, .view_distance = 256};
+    app_options options = {
+        .width = 1280, .height = 720, .view_distance = 256, .format = ASHLAR_BUFFERS_PULLED};
     ashlar_error error;
     bool help = false;
     if (argc > 0 && !parse(argv + 1, &options, &help, &error)) {

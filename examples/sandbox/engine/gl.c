@@ -1,9 +1,10 @@
 #include "sandbox/engine/gl.h"
 
-static bool attach(GLuint program, GLenum stage, const char *prelude, const char *text,
-                   ashlar_error *error) {
+static bool attach(GLuint program, GLenum stage, const char *const *pieces, ashlar_error *error) {
     const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 3, (const char *[]){"#version 330 core\n", prelude, text}, NULL);
+    GLsizei count = 0;
+    while (pieces[count]) count++;
+    glShaderSource(shader, count, pieces, NULL);
     glCompileShader(shader);
     GLint compiled;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -13,11 +14,11 @@ static bool attach(GLuint program, GLenum stage, const char *prelude, const char
     return compiled;
 }
 
-bool gl_make_program(const char *prelude, const char *vertex, const char *fragment,
-                     GLuint *out_program, ashlar_error *error) {
+bool gl_make_program(const char *const *vertex, const char *const *fragment, GLuint *out_program,
+                     ashlar_error *error) {
     const GLuint program = *out_program = glCreateProgram();
-    if (!attach(program, GL_VERTEX_SHADER, prelude, vertex, error) ||
-        !attach(program, GL_FRAGMENT_SHADER, prelude, fragment, error))
+    if (!attach(program, GL_VERTEX_SHADER, vertex, error) ||
+        !attach(program, GL_FRAGMENT_SHADER, fragment, error))
         return false;
     glLinkProgram(program);
     GLint linked;

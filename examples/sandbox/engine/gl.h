@@ -7,9 +7,12 @@
 #define GL_GLEXT_PROTOTYPES
 #include <SDL_opengl.h>
 
-/* Compiles and links two shaders, each after `prelude`. */
-bool gl_make_program(const char *prelude, const char *vertex, const char *fragment,
-                     GLuint *out_program, ashlar_error *error);
+/* The source of a shader, from its pieces. */
+#define SHADER(...) ((const char *const[]){"#version 330 core\n", __VA_ARGS__, NULL})
+
+/* Compiles and links two SHADER()s. */
+bool gl_make_program(const char *const *vertex, const char *const *fragment, GLuint *out_program,
+                     ashlar_error *error);
 
 /* An offset into a buffer, as OpenGL takes it. */
 static inline const void *gl_offset(size_t bytes) {

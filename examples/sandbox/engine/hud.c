@@ -26,7 +26,7 @@ bool hud_open(hud *h, ashlar_error *error) {
     glBindBuffer(GL_ARRAY_BUFFER, h->buffer);
     glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
     glEnableVertexAttribArray(0);
-    return gl_make_program("", VERTEX, FRAGMENT, &h->program, error);
+    return gl_make_program(SHADER(VERTEX), SHADER(FRAGMENT), &h->program, error);
 }
 
 static void draw_quads(const hud *h, const glyph_vertex *quads, int count, float gray,
@@ -81,16 +81,20 @@ void hud_print_metrics(const hud *h, const ashlar_world *world, const renderer *
     ashlar_world_metrics m = {.struct_size = sizeof m};
     ashlar_world_get_metrics(world, &m);
     unsigned at_lod[ASHLAR_MAX_LEVEL + 1] = {0};
-    for (size_t i = 0; i < r->meshes.count; i++) at_lod[r->meshes.items[i].lod]++;
+    size_t gpu_bytes = 0;
+    for (size_t i = 0; i < r->meshes.count; i++) {
+        at_lod[r->meshes.items[i].lod]++;
+        gpu_bytes += r->meshes.items[i].bytes;
+    }
     char text[512];
     snprintf(text, sizeof text,
              "%u chunks, %.0f%% unknown, %u unsaved, %.1f MiB\n"
-             "%u + %u + %u meshes by level, %zu triangles drawn\n"
+             "%u + %u + %u meshes by level, %.1f MiB on the GPU, %zu triangles drawn\n"
              "%u loads and %u jobs to do, the oldest for %.0f ms\n"
              "median rebuild: mesh %.2f ms, navigation %.2f ms",
              m.wanted_chunks, 100 * m.unknown_share, m.unsaved_chunks,
              (double)m.resident_bytes / (1 << 20), at_lod[0], at_lod[1], at_lod[2],
-             r->triangles_drawn, m.loads_queued, m.jobs_left, 1000 * m.dirty_age,
-             1000 * m.mesh_rebuild.p50, 1000 * m.navigation_rebuild.p50);
+             (double)gpu_bytes / (1 << 20), r->triangles_drawn, m.loads_queued, m.jobs_left,
+             1000 * m.dirty_age, 1000 * m.mesh_rebuild.p50, 1000 * m.navigation_rebuild.p50);
     hud_print(h, text, true);
 }

@@ -1,11 +1,14 @@
 #include "sandbox/engine/meshes.h"
 
+#include "sandbox/engine/vertex_input.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static void drop(meshes *m, gpu_mesh *item) {
-    glDeleteVertexArrays(1, &item->vertex_array);
-    glDeleteBuffers(2, item->buffers);
+    glDeleteVertexArrays(PART_COUNT, item->vertex_arrays);
+    glDeleteBuffers(3, (GLuint[]){item->vertices, item->indices, item->quads});
+    glDeleteTextures(1, &item->quad_texture);
     *item = m->items[--m->count];
 }
 
@@ -25,36 +28,80 @@ static void *map_new_buffer(GLenum target, GLuint buffer, size_t size) {
     return glMapBuffer(target, GL_WRITE_ONLY);
 }
 
-static void describe_vertices(void) {
-    const GLsizei size = sizeof(ashlar_vertex);
-#define FIELD(name) gl_offset(offsetof(ashlar_vertex, name))
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, size, FIELD(position));
-    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, size, FIELD(normal));
-    glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, size, FIELD(uv));
-    glVertexAttribIPointer(3, 1, GL_UNSIGNED_INT, size, FIELD(texture));
-    glVertexAttribIPointer(4, 1, GL_UNSIGNED_SHORT, size, FIELD(material));
-    glVertexAttribPointer(5, 2, GL_UNSIGNED_BYTE, GL_TRUE, size, FIELD(ambient)); /* And light. */
-#undef FIELD
-    for (GLuint attribute = 0; attribute < 6; attribute++) glEnableVertexAttribArray(attribute);
+/* Makes the shared index buffer long enough. It keeps its name, so vertex arrays keep it too. */
+static bool reserve_shared_indices(meshes *m, size_t quad_count, ashlar_error *error) {
+    if (quad_count <= m->shared_quads) return true;
+    if (!m->shared_indices) glGenBuffers(1, &m->shared_indices);
+    m->shared_quads = 2 * quad_count;
+    void *indices =
+        map_new_buffer(GL_ARRAY_BUFFER, m->shared_indices, m->shared_quads * 6 * sizeof(uint32_t));
+    const ashlar_status status =
+        ashlar_quad_write_indices(m->shared_quads, sizeof(uint32_t), indices);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    return succeeded(status, error);
 }
 
-static bool upload(gpu_mesh *item, const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
-                   ashlar_error *error) {
-    const size_t vertex_bytes = item->layout.vertex_count * sizeof(ashlar_vertex);
-    const size_t index_bytes = item->layout.index_count * sizeof(uint32_t);
-    glGenVertexArrays(1, &item->vertex_array);
-    glGenBuffers(2, item->buffers);
-    glBindVertexArray(item->vertex_array);
-    const ashlar_buffers buffers = {
-        .struct_size = sizeof buffers,
-        .vertices = map_new_buffer(GL_ARRAY_BUFFER, item->buffers[0], vertex_bytes),
-        .indices = map_new_buffer(GL_ELEMENT_ARRAY_BUFFER, item->buffers[1], index_bytes),
-        .vertex_capacity = item->layout.vertex_count,
-        .index_capacity = item->layout.index_count};
-    const ashlar_status status = ashlar_mesh_write_buffers(mesh, snapshot, &buffers, error);
+/* Creates the wide part, and maps its buffers into `to`, whose capacities are set. */
+static void open_wide_part(gpu_mesh *item, ashlar_buffers *to) {
+    const size_t vertex_bytes = to->vertex_capacity * sizeof(ashlar_vertex);
+    const size_t index_bytes = to->index_capacity * sizeof(uint32_t);
+    glGenVertexArrays(1, &item->vertex_arrays[WIDE_PART]);
+    glBindVertexArray(item->vertex_arrays[WIDE_PART]);
+    glGenBuffers(1, &item->vertices);
+    glGenBuffers(1, &item->indices);
+    to->vertices = map_new_buffer(GL_ARRAY_BUFFER, item->vertices, vertex_bytes);
+    to->indices = map_new_buffer(GL_ELEMENT_ARRAY_BUFFER, item->indices, index_bytes);
+    vertex_input_describe(ASHLAR_BUFFERS_WIDE);
+    item->bytes += vertex_bytes + index_bytes;
+}
+
+/* The same for the compact part. */
+static void open_compact_part(const meshes *m, gpu_mesh *item, ashlar_buffers *to) {
+    glGenVertexArrays(1, &item->vertex_arrays[COMPACT_PART]);
+    glBindVertexArray(item->vertex_arrays[COMPACT_PART]);
+    glGenBuffers(1, &item->quads);
+    to->quads = map_new_buffer(GL_ARRAY_BUFFER, item->quads, to->quad_bytes);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, m->shared_indices);
+    vertex_input_describe(m->format);
+    if (m->format == ASHLAR_BUFFERS_PULLED) {
+        glGenTextures(1, &item->quad_texture);
+        glBindTexture(GL_TEXTURE_BUFFER, item->quad_texture);
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, item->quads);
+    }
+    item->bytes += to->quad_bytes;
+}
+
+static void unmap(GLuint buffer) {
+    if (!buffer) return;
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glUnmapBuffer(GL_ARRAY_BUFFER);
-    glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
-    describe_vertices();
+}
+
+static bool upload(meshes *m, gpu_mesh *item, const ashlar_mesh *mesh,
+                   const ashlar_snapshot *snapshot, ashlar_error *error) {
+    const ashlar_buffer_layout *layout = &item->layout;
+    const bool is_wide = m->format == ASHLAR_BUFFERS_WIDE;
+    const uint32_t quad_count = is_wide ? 0 : layout->quad_count;
+    const uint32_t quad_size = m->format == ASHLAR_BUFFERS_PACKED ? 4 * sizeof(ashlar_packed_vertex)
+                                                                  : layout->pulled_quad_size;
+    for (int pass = 0; pass <= ASHLAR_MESH_PASSES; pass++) {
+        item->index_starts[WIDE_PART][pass] =
+            is_wide ? layout->index_starts[pass] : layout->free_index_starts[pass];
+        item->index_starts[COMPACT_PART][pass] = is_wide ? 0 : 6 * layout->quad_starts[pass];
+    }
+    ashlar_buffers to = {.struct_size = sizeof to,
+                         .format = m->format,
+                         .vertex_capacity =
+                             is_wide ? layout->vertex_count : layout->free_vertex_count,
+                         .index_capacity = is_wide ? layout->index_count : layout->free_index_count,
+                         .quad_bytes = quad_count * quad_size};
+    if (!reserve_shared_indices(m, quad_count, error)) return false;
+    if (to.index_capacity > 0) open_wide_part(item, &to);
+    if (to.quad_bytes > 0) open_compact_part(m, item, &to);
+    const ashlar_status status = ashlar_mesh_write_buffers(mesh, snapshot, &to, error);
+    unmap(item->vertices);
+    unmap(item->indices);
+    unmap(item->quads);
     return status == ASHLAR_OK;
 }
 
@@ -76,7 +123,7 @@ static bool add_at(meshes *m, const ashlar_snapshot *snapshot, const int32_t chu
         m->capacity = 2 * m->capacity + 64;
     }
     m->items[m->count] = item;
-    return upload(&m->items[m->count++], mesh, snapshot, error);
+    return upload(m, &m->items[m->count++], mesh, snapshot, error);
 }
 
 bool meshes_sync(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error) {
@@ -98,8 +145,22 @@ bool meshes_sync(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error
     return done;
 }
 
+size_t meshes_draw(const gpu_mesh *item, mesh_part part, ashlar_pass first, uint32_t count,
+                   GLint encoding) {
+    const uint32_t *starts = &item->index_starts[part][first];
+    const uint32_t index_count = starts[count] - starts[0];
+    if (index_count == 0) return 0;
+    glUniform1ui(encoding, item->layout.encoding);
+    glBindVertexArray(item->vertex_arrays[part]);
+    glBindTexture(GL_TEXTURE_BUFFER, item->quad_texture);
+    glDrawElements(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_INT,
+                   gl_offset(starts[0] * sizeof(uint32_t)));
+    return index_count / 3;
+}
+
 void meshes_clear(meshes *m) {
     while (m->count > 0) drop(m, m->items);
+    if (m->shared_indices) glDeleteBuffers(1, &m->shared_indices);
     free(m->items);
     ashlar_snapshot_release(m->shown);
     *m = (meshes){0};

@@ -6,26 +6,40 @@
 
 #include <ashlar/ashlar.h>
 
+/* A mesh is drawn in two parts: its wide vertices, and its quads if they have a compact format. */
+typedef enum mesh_part { WIDE_PART, COMPACT_PART, PART_COUNT } mesh_part;
+
 typedef struct gpu_mesh {
     int32_t origin[3];
     uint32_t lod;
     ashlar_buffer_layout layout;
-    GLuint vertex_array;
-    GLuint buffers[2]; /* Vertices, then indices. */
-    double distance;   /* From the eye. The renderer sets it, and sorts by it. */
+    uint32_t index_starts[PART_COUNT][ASHLAR_MESH_PASSES + 1];
+    GLuint vertex_arrays[PART_COUNT];
+    GLuint vertices, indices, quads;
+    GLuint quad_texture; /* Through which a shader fetches pulled quads. */
+    size_t bytes;
+    double distance; /* From the eye. The renderer sets it, and sorts by it. */
 } gpu_mesh;
 
-/* All zeros is empty. */
+/* All zeros is empty. Set `format` while it is. */
 typedef struct meshes {
+    ashlar_buffer_format format;
     const ashlar_snapshot *shown;
     gpu_mesh *items; /* In any order. */
     size_t count;
     size_t capacity;
+    GLuint shared_indices;
+    size_t shared_quads; /* How many those can draw. */
 } meshes;
 
 /* Brings the GPU's meshes from the `shown` snapshot up to `snapshot`. It applies all changes at
  * once, because spreading them over frames would show half of an edit. */
 bool meshes_sync(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error);
+
+/* Draws `count` passes of a part, from `first` on, and returns the number of triangles. The program
+ * in use must read the part's format, and `encoding` is the location of that uniform. */
+size_t meshes_draw(const gpu_mesh *item, mesh_part part, ashlar_pass first, uint32_t count,
+                   GLint encoding);
 
 void meshes_clear(meshes *m);
 

@@ -1,6 +1,7 @@
 #include "sandbox/engine/renderer.h"
 
 #include "sandbox/engine/shaders.h"
+#include "sandbox/engine/vertex_input.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,25 +14,65 @@ typedef struct camera {
     float zoom[2];
 } camera;
 
-bool renderer_open(renderer *r, ashlar_error *error) {
-    *r = (renderer){.palette_version = UINT64_MAX};
+/* Texture unit 0 has the pulled quads of the mesh that is being drawn. */
+enum { PALETTE_UNIT = 1, TEXTURE_IDS_UNIT = 2 };
+
+static bool make_block_program(ashlar_buffer_format format, GLuint *program, ashlar_error *error) {
+    glDeleteProgram(*program);
+    if (!gl_make_program(SHADER(VERTEX_INPUT(format), PRELUDE, BLOCK_VERTEX),
+                         SHADER(PRELUDE, BLOCK_FRAGMENT), program, error))
+        return false;
+    glUseProgram(*program);
+    glUniform1i(glGetUniformLocation(*program, "palette"), PALETTE_UNIT);
+    glUniform1i(glGetUniformLocation(*program, "texture_ids"), TEXTURE_IDS_UNIT);
+    return true;
+}
+
+bool renderer_open(renderer *r, ashlar_buffer_format format, ashlar_error *error) {
+    *r = (renderer){.meshes = {.format = format}, .palette_version = UINT64_MAX};
     glGenVertexArrays(1, &r->no_vertices);
     glGenTextures(1, &r->palette);
-    return gl_make_program(PRELUDE, BLOCK_VERTEX, BLOCK_FRAGMENT, &r->block_program, error) &&
-           gl_make_program(PRELUDE, PROP_VERTEX, PROP_FRAGMENT, &r->prop_program, error) &&
-           gl_make_program(PRELUDE, SKY_VERTEX, SKY_FRAGMENT, &r->sky_program, error);
+    glGenTextures(1, &r->texture_ids);
+    return make_block_program(ASHLAR_BUFFERS_WIDE, &r->block_programs[WIDE_PART], error) &&
+           make_block_program(format, &r->block_programs[COMPACT_PART], error) &&
+           gl_make_program(SHADER(PRELUDE, PROP_VERTEX), SHADER(PRELUDE, PROP_FRAGMENT),
+                           &r->prop_program, error) &&
+           gl_make_program(SHADER(PRELUDE, SKY_VERTEX), SHADER(PRELUDE, SKY_FRAGMENT),
+                           &r->sky_program, error);
+}
+
+bool renderer_set_format(renderer *r, ashlar_buffer_format format, ashlar_error *error) {
+    meshes old = r->meshes;
+    r->meshes = (meshes){.format = format};
+    const bool done = make_block_program(format, &r->block_programs[COMPACT_PART], error) &&
+                      meshes_sync(&r->meshes, old.shown, error);
+    meshes_clear(&old);
+    return done;
+}
+
+/* Leaves a table bound to its texture unit, where it stays. */
+static void bind_table(GLenum unit, GLuint texture) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 static void upload_palette(const renderer *r, const ashlar_snapshot *snapshot) {
     uint8_t colors[PALETTE_SIZE][4] = {{0}};
+    uint32_t texture_ids[PALETTE_SIZE][6] = {{0}};
     for (int id = 1; id < PALETTE_SIZE; id++) {
         ashlar_material material = {.struct_size = sizeof material};
         ashlar_snapshot_get_material(snapshot, (ashlar_material_id)id, &material);
         memcpy(colors[id], material.color, sizeof material.color);
+        memcpy(texture_ids[id], material.textures, sizeof material.textures);
     }
-    glBindTexture(GL_TEXTURE_2D, r->palette);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    bind_table(PALETTE_UNIT, r->palette);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, PALETTE_SIZE, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, colors);
+    bind_table(TEXTURE_IDS_UNIT, r->texture_ids);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, 6, PALETTE_SIZE, 0, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                 texture_ids);
+    glActiveTexture(GL_TEXTURE0);
 }
 
 bool renderer_sync(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error) {
@@ -105,29 +146,31 @@ static void set_difference(GLint uniform, const double a[3], const double b[3]) 
     glUniform3f(uniform, (float)(a[0] - b[0]), (float)(a[1] - b[1]), (float)(a[2] - b[2]));
 }
 
-/* Draws either the opaque and cut-out passes from near to far, or the two blended passes from far
- * to near. */
-static void draw_blocks(renderer *r, const camera *c, size_t in_view, bool blended) {
+/* Draws one part of each mesh: either the opaque and cut-out passes from near to far, or the two
+ * blended passes from far to near. */
+static void draw_parts(renderer *r, const camera *c, size_t in_view, mesh_part part, bool blended) {
     static const float tints[3][4] = {{0}, {1, 0.5F, 0, 0.3F}, {0.4F, 0, 1, 0.3F}};
+    const GLuint program = r->block_programs[part];
+    const ashlar_pass pass = blended ? ASHLAR_PASS_TRANSLUCENT : ASHLAR_PASS_OPAQUE;
     const double *eye = c->view->eye;
     const double cell[3] = {floor(eye[0]), floor(eye[1]), floor(eye[2])};
-    use_program(r->block_program, c);
-    set_difference(glGetUniformLocation(r->block_program, "eye"), eye, cell);
-    const GLint origin = glGetUniformLocation(r->block_program, "origin");
-    const GLint tint = glGetUniformLocation(r->block_program, "tint");
+    use_program(program, c);
+    set_difference(glGetUniformLocation(program, "eye"), eye, cell);
+    const GLint origin = glGetUniformLocation(program, "origin");
+    const GLint tint = glGetUniformLocation(program, "tint");
+    const GLint encoding = glGetUniformLocation(program, "encoding");
     for (size_t i = 0; i < in_view; i++) {
         const gpu_mesh *mesh = &r->meshes.items[blended ? in_view - 1 - i : i];
-        const uint32_t *starts =
-            &mesh->layout.index_starts[blended ? ASHLAR_PASS_TRANSLUCENT : ASHLAR_PASS_OPAQUE];
-        const uint32_t count = starts[2] - starts[0];
-        if (count == 0) continue;
+        if (mesh->index_starts[part][pass] == mesh->index_starts[part][pass + 2]) continue;
         set_difference(origin, (double[]){mesh->origin[0], mesh->origin[1], mesh->origin[2]}, cell);
         glUniform4fv(tint, 1, tints[c->view->tint_lods ? mesh->lod % 3 : 0]);
-        glBindVertexArray(mesh->vertex_array);
-        glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
-                       gl_offset(starts[0] * sizeof(uint32_t)));
-        r->triangles_drawn += count / 3;
+        r->triangles_drawn += meshes_draw(mesh, part, pass, 2, encoding);
     }
+}
+
+static void draw_blocks(renderer *r, const camera *c, size_t in_view, bool blended) {
+    draw_parts(r, c, in_view, COMPACT_PART, blended);
+    draw_parts(r, c, in_view, WIDE_PART, blended);
 }
 
 static void draw_props(const renderer *r, const camera *c) {

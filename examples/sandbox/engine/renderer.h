@@ -13,14 +13,19 @@ enum {
 /* Its OpenGL objects are freed with the context. */
 typedef struct renderer {
     meshes meshes;
-    GLuint block_program, prop_program, sky_program;
+    GLuint block_programs[PART_COUNT];
+    GLuint prop_program, sky_program;
     GLuint no_vertices;
-    GLuint palette;
+    GLuint palette;     /* The colour of each material. */
+    GLuint texture_ids; /* The id for each material and face. */
     uint64_t palette_version;
     size_t triangles_drawn;
 } renderer;
 
-bool renderer_open(renderer *r, ashlar_error *error);
+bool renderer_open(renderer *r, ashlar_buffer_format format, ashlar_error *error);
+
+/* Uploads all meshes again in another format. */
+bool renderer_set_format(renderer *r, ashlar_buffer_format format, ashlar_error *error);
 
 /* Makes `snapshot` the one that is drawn. */
 bool renderer_sync(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error);

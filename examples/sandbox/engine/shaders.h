@@ -30,21 +30,18 @@ static const char PRELUDE[] =
     "    return sqrt(mix(color * total * (0.35 + 0.65 * ambient), haze(normalize(p)), hidden));\n"
     "}\n";
 
+/* It follows a text of vertex_input.h. */
 static const char BLOCK_VERTEX[] =
-    "layout(location = 0) in vec3 position;\n"
-    "layout(location = 1) in vec3 normal;\n"
-    "layout(location = 2) in vec2 uv;\n"
-    "layout(location = 3) in uint texture_id;\n"
-    "layout(location = 4) in uint material;\n"
-    "layout(location = 5) in vec2 shade;\n"
     "uniform vec3 origin, eye;\n" /* The first two count from the eye's cell. */
     "uniform vec4 tint; uniform sampler2D palette;\n"
     "out vec3 p; out vec2 at, shading;\n"
     "flat out vec3 facing; flat out vec4 base; flat out uint pattern;\n"
     "void main() {\n"
-    "    p = (origin + position) - eye;\n" /* The sum is exact, so that meshes meet exactly. */
-    "    at = uv; shading = shade; facing = normal; pattern = texture_id;\n"
-    "    base = texelFetch(palette, ivec2(material, 0), 0);\n"
+    "    ashlar_vertex v = read_vertex();\n"
+    "    p = (origin + v.position) - eye;\n" /* The sum is exact, so that meshes meet exactly. */
+    "    at = v.uv; shading = vec2(v.ambient, v.light.x); facing = v.normal;\n"
+    "    pattern = read_texture_id(v);\n"
+    "    base = texelFetch(palette, ivec2(v.material, 0), 0);\n"
     "    base.rgb = mix(linear(base.rgb), tint.rgb, tint.a);\n"
     "    gl_Position = project(p);\n"
     "}\n";

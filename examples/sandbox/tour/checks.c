@@ -3,6 +3,7 @@
 #include "sandbox/tour/tour.h"
 
 #include "demo/picture.h"
+#include "sandbox/engine/vertex_input.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -167,8 +168,7 @@ static bool save_picture(tour *t, const picture *p, const char *name) {
 }
 
 static void hide_nearest_mesh(renderer *r) {
-    memset(r->meshes.items[0].layout.index_starts, 0,
-           sizeof r->meshes.items[0].layout.index_starts);
+    memset(r->meshes.items[0].index_starts, 0, sizeof r->meshes.items[0].index_starts);
 }
 
 bool tour_check_picture(tour *t) {
@@ -203,6 +203,30 @@ bool tour_photograph(tour *t, const char *name) {
     const bool saved = read_picture(t, &p) && save_picture(t, &p, name);
     free(p.pixels);
     return saved;
+}
+
+static bool draw_in_format(tour *t, ashlar_buffer_format format, picture *out_picture) {
+    if (!renderer_set_format(&t->app.renderer, format, &t->error)) return false;
+    app_draw_world(&t->app);
+    return read_picture(t, out_picture) &&
+           tour_expect(t, t->app.renderer.triangles_drawn > 0, "the view has meshes");
+}
+
+bool tour_compare_formats(tour *t) {
+    picture wide = {0};
+    bool passed = draw_in_format(t, ASHLAR_BUFFERS_WIDE, &wide);
+    for (ashlar_buffer_format format = 1; format < FORMAT_COUNT && passed; format++) {
+        const char *name = vertex_input_name(format);
+        picture p = {0};
+        passed = draw_in_format(t, format, &p);
+        if (passed && memcmp(p.pixels, wide.pixels, (size_t)p.height * (size_t)p.stride) != 0) {
+            passed = save_picture(t, &wide, "wide") && save_picture(t, &p, name) &&
+                     FAIL(&t->error, "two formats draw differently: see wide.png and %s.png", name);
+        }
+        free(p.pixels);
+    }
+    free(wide.pixels);
+    return passed && renderer_set_format(&t->app.renderer, t->options.format, &t->error);
 }
 
 bool tour_restart(tour *t) {

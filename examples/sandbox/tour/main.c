@@ -31,10 +31,11 @@ static bool parse(int argc, char **argv, tour *t) {
 static bool tour_landscape(tour *t) {
     char save_path[FILENAME_MAX];
     snprintf(save_path, sizeof save_path, "%s/landscape.save", t->directory);
-    t->options = t->length == FULL_LENGTH ? (app_options){NULL, save_path, 1280, 720, 256}
-                                          : tour_small_options(NULL, save_path);
-    const bool passed =
-        app_open(&t->app, &t->options, &t->error) && (t->fault || tour_yard(t)) && tour_tunnel(t);
+    t->options = t->length == FULL_LENGTH
+                     ? (app_options){NULL, save_path, 1280, 720, 256, ASHLAR_BUFFERS_PULLED}
+                     : tour_small_options(NULL, save_path);
+    const bool passed = app_open(&t->app, &t->options, &t->error) &&
+                        (t->fault || (tour_formats(t) && tour_yard(t))) && tour_tunnel(t);
     app_close(&t->app);
     return passed;
 }

@@ -39,7 +39,7 @@ static inline bool tour_has_fault(const tour *t, fault which) {
 
 /* A small window and view. Software rendering is slow, and most frames need no more. */
 static inline app_options tour_small_options(const char *vox_path, const char *save_path) {
-    return (app_options){vox_path, save_path, 320, 180, 64};
+    return (app_options){vox_path, save_path, 320, 180, 64, ASHLAR_BUFFERS_PULLED};
 }
 
 static inline bool tour_expect(tour *t, bool holds, const char *what) {
@@ -62,6 +62,9 @@ bool tour_check_picture(tour *t);
 
 bool tour_photograph(tour *t, const char *name);
 
+/* Draws the view in each vertex format, and fails unless every pixel is the same. */
+bool tour_compare_formats(tour *t);
+
 /* Saves, destroys everything, and resumes with the current options. The player must be where it
  * was. */
 bool tour_restart(tour *t);
@@ -69,7 +72,8 @@ bool tour_restart(tour *t);
 /* Loads every cell that was dug, and fails unless it is air. */
 bool tour_check_dug_cells(tour *t);
 
-/* The parts of the tour. The yard and the tunnel need an open app; the scene opens its own. */
+/* The parts of the tour. The scene opens an app of its own, and the others need an open one. */
+bool tour_formats(tour *t);
 bool tour_yard(tour *t);
 bool tour_tunnel(tour *t);
 bool tour_scene(tour *t);

@@ -37,10 +37,12 @@ static bool lead_creatures(tour *t) {
     if (!tour_hold(t, (controls){0}, 0.1) ||
         !tour_expect(t, c[FOX].path && c[OX].path, "both creatures come to the player") ||
         !build_wall(t) || !tour_hold(t, (controls){0}, 1.7) ||
-        !photograph_from(t, "yard", (double[]){X - 6.5, Y + 6.5, Z + 19.5}, -1.05, -0.23))
+        !photograph_from(t, "yard", (double[]){X - 6.5, Y + 6.5, Z + 19.5}, -1.05, -0.23) ||
+        !tour_compare_formats(t))
         return false;
     t->app.view.tint_lods = true;
-    if (!photograph_from(t, "levels", (double[]){X + 11.5, Y + 45, Z + 19.5}, -2.15, -0.4))
+    if (!photograph_from(t, "levels", (double[]){X + 11.5, Y + 45, Z + 19.5}, -2.15, -0.4) ||
+        !tour_compare_formats(t))
         return false;
     t->app.view.tint_lods = false;
     return tour_expect(t, c[FOX].broken_paths && c[OX].broken_paths,

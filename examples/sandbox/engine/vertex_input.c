@@ -1,0 +1,76 @@
+#include "sandbox/engine/vertex_input.h"
+
+const char BUFFERS_GLSL[] = {
+#include "buffers_glsl.inc"
+};
+
+static const char WIDE_HEAD[] = "layout(location = 0) in vec3 position;\n"
+                                "layout(location = 1) in vec3 normal;\n"
+                                "layout(location = 2) in vec2 uv;\n"
+                                "layout(location = 3) in uint texture_id;\n"
+                                "layout(location = 4) in uint material;\n"
+                                "layout(location = 5) in vec2 shade;\n";
+
+static const char WIDE_BODY[] =
+    "ashlar_vertex read_vertex() {\n"
+    "    return ashlar_vertex(position, normal, uv, material, 0u, shade.x,\n"
+    "                         vec4(shade.y, 0, 0, 0), vec3(0));\n"
+    "}\n"
+    "uint read_texture_id(ashlar_vertex v) { return texture_id; }\n";
+
+#define COMPACT_UNIFORMS                                                                           \
+    "uniform uint encoding; uniform usampler2D texture_ids;\n"                                     \
+    "uint read_texture_id(ashlar_vertex v) {\n"                                                    \
+    "    return texelFetch(texture_ids, ivec2(v.face, v.material), 0).x;\n"                        \
+    "}\n"
+
+static const char PACKED_HEAD[] = "layout(location = 0) in uvec3 words;\n";
+
+static const char PACKED_BODY[] = COMPACT_UNIFORMS
+    "ashlar_vertex read_vertex() { return ashlar_unpack_vertex(encoding, words); }\n";
+
+static const char PULLED_HEAD[] = "uniform usamplerBuffer quads;\n"
+                                  "#define ASHLAR_FETCH(index) texelFetch(quads, index).x\n";
+
+static const char PULLED_BODY[] = COMPACT_UNIFORMS
+    "ashlar_vertex read_vertex() { return ashlar_pull_vertex(encoding, 0, gl_VertexID); }\n";
+
+static const struct {
+    const char *name, *head, *body;
+} FORMATS[FORMAT_COUNT] = {[ASHLAR_BUFFERS_WIDE] = {"wide", WIDE_HEAD, WIDE_BODY},
+                           [ASHLAR_BUFFERS_PACKED] = {"packed", PACKED_HEAD, PACKED_BODY},
+                           [ASHLAR_BUFFERS_PULLED] = {"pulled", PULLED_HEAD, PULLED_BODY}};
+
+const char *vertex_input_head(ashlar_buffer_format format) {
+    return FORMATS[format].head;
+}
+
+const char *vertex_input_body(ashlar_buffer_format format) {
+    return FORMATS[format].body;
+}
+
+const char *vertex_input_name(ashlar_buffer_format format) {
+    return FORMATS[format].name;
+}
+
+static void describe_wide_vertices(void) {
+    const GLsizei size = sizeof(ashlar_vertex);
+#define FIELD(name) gl_offset(offsetof(ashlar_vertex, name))
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, size, FIELD(position));
+    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, size, FIELD(normal));
+    glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, size, FIELD(uv));
+    glVertexAttribIPointer(3, 1, GL_UNSIGNED_INT, size, FIELD(texture));
+    glVertexAttribIPointer(4, 1, GL_UNSIGNED_SHORT, size, FIELD(material));
+    glVertexAttribPointer(5, 2, GL_UNSIGNED_BYTE, GL_TRUE, size, FIELD(ambient)); /* And light. */
+#undef FIELD
+    for (GLuint attribute = 0; attribute < 6; attribute++) glEnableVertexAttribArray(attribute);
+}
+
+/* Pulled quads have no attributes. */
+void vertex_input_describe(ashlar_buffer_format format) {
+    if (format == ASHLAR_BUFFERS_WIDE) describe_wide_vertices();
+    if (format == ASHLAR_BUFFERS_PACKED) {
+        glVertexAttribIPointer(0, 3, GL_UNSIGNED_INT, sizeof(ashlar_packed_vertex), NULL);
+        glEnableVertexAttribArray(0);
+    }
+}

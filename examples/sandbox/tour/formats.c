@@ -1,0 +1,185 @@
+/* The part of the tour that checks ashlar/buffers.glsl. It captures what a vertex shader decodes
+ * (transform feedback), in the cases that the game's own meshes lack. */
+#include "sandbox/tour/tour.h"
+
+#include "sandbox/engine/vertex_input.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct captured {
+    float position[3], normal[3], uv[2], material, ambient, light[4];
+    float outward[3]; /* Last, since wide vertices lack it. */
+} captured;
+
+enum { MAX_VERTICES = 1 << 14, SHARED_FLOATS = offsetof(captured, outward) / sizeof(float) };
+
+static const char CAPTURE[] =
+    "out vec3 a, b; out vec2 c; out float d, e; out vec4 f; out vec3 g;\n"
+    "void main() {\n"
+    "    ashlar_vertex v = read_vertex();\n"
+    "    a = v.position; b = v.normal; c = v.uv; d = float(v.material); e = v.ambient;\n"
+    "    f = v.light; g = v.outward; gl_Position = vec4(0);\n"
+    "}\n";
+
+/* Until end_capture(), what is drawn goes into a buffer. */
+static bool begin_capture(const char *const *vertex, GLuint *out_program, ashlar_error *error) {
+    if (!gl_make_program(vertex, SHADER("void main() {}\n"), out_program, error)) return false;
+    glTransformFeedbackVaryings(*out_program, 7,
+                                (const char *[]){"a", "b", "c", "d", "e", "f", "g"},
+                                GL_INTERLEAVED_ATTRIBS);
+    glLinkProgram(*out_program);
+    glUseProgram(*out_program);
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, MAX_VERTICES * sizeof(captured), NULL,
+                 GL_STREAM_READ);
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_TRIANGLES);
+    return true;
+}
+
+static bool end_capture(size_t count, captured *out_vertices, ashlar_error *error) {
+    glEndTransformFeedback();
+    glDisable(GL_RASTERIZER_DISCARD);
+    glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)(count * sizeof(captured)),
+                       out_vertices);
+    const GLenum failure = glGetError();
+    return failure == GL_NO_ERROR || FAIL(error, "OpenGL error 0x%x in a capture", failure);
+}
+
+/* Captures the triangles of a snapshot's one mesh, pass by pass. */
+static bool capture_mesh(const ashlar_snapshot *snapshot, ashlar_buffer_format format,
+                         captured *out_vertices, size_t *out_count, ashlar_error *error) {
+    meshes m = {.format = format};
+    GLuint program;
+    bool passed = meshes_sync(&m, snapshot, error) &&
+                  (m.count == 1 || FAIL(error, "%zu meshes to capture", m.count)) &&
+                  begin_capture(SHADER(VERTEX_INPUT(format), CAPTURE), &program, error);
+    if (passed) {
+        const mesh_part part = format == ASHLAR_BUFFERS_WIDE ? WIDE_PART : COMPACT_PART;
+        *out_count = 3 * meshes_draw(m.items, part, 0, ASHLAR_MESH_PASSES,
+                                     glGetUniformLocation(program, "encoding"));
+        passed = end_capture(*out_count, out_vertices, error);
+    }
+    meshes_clear(&m);
+    return passed;
+}
+
+/* A floor 64 cells wide, under cubes, glass and a small box that touches no side of its cell. */
+static void write_sample(ashlar_edit *edit) {
+    enum { FLOOR = 1, PANE, PEBBLE = ASHLAR_LAST_MATERIAL };
+    ashlar_material material = {.struct_size = sizeof material, .pass = ASHLAR_PASS_TRANSLUCENT};
+    ashlar_edit_set_material(edit, PANE, &material);
+    material.box_count = 1;
+    material.boxes[0] = (ashlar_material_box){{1, 3, 5}, {14, 10, 8}};
+    ashlar_edit_set_material(edit, PEBBLE, &material);
+    ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
+    ashlar_edit_fill_box(edit, &(ashlar_box){{0, 0, 0}, {63, 63, 1}}, FLOOR);
+    for (int32_t i = 0; i < 21; i++) {
+        const int32_t cell[3] = {63 - 3 * i, i * i % 64, i % 2 ? 2 : 3 * i + 3};
+        const ashlar_box one = {{cell[0], cell[1], cell[2]}, {cell[0], cell[1], cell[2]}};
+        const uint8_t light = (uint8_t)(255 - 12 * i);
+        ashlar_edit_set_cell(edit, cell, (ashlar_material_id[]){FLOOR, PANE, PEBBLE}[i % 3]);
+        ashlar_edit_write_channel(edit, &one, ASHLAR_CHANNEL_LIGHT, &light, NULL);
+    }
+}
+
+static bool make_sample(ashlar_up up, uint32_t flags, uint32_t lod, ashlar_snapshot **out_snapshot,
+                        ashlar_error *error) {
+    const ashlar_mesh_options mesh = {
+        .struct_size = sizeof mesh, .flags = flags, .span = 64, .level = lod};
+    const ashlar_world_options options = {.struct_size = sizeof options, .up = up, .mesh = &mesh};
+    ashlar_world *world;
+    ashlar_edit *edit;
+    if (ashlar_world_create(&options, &world, error) != ASHLAR_OK) return false;
+    ashlar_edit_begin(world, NULL, &edit);
+    write_sample(edit);
+    const bool made = ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK &&
+                      succeeded(ashlar_world_update(world, NULL, NULL), error) &&
+                      succeeded(ashlar_world_take_snapshot(world, out_snapshot), error);
+    ashlar_world_destroy(world);
+    return made;
+}
+
+/* Bytes may be converted to floats by a division or by a product, which round differently. */
+static bool are_close(const captured *a, const captured *b) {
+    float floats[2][SHARED_FLOATS];
+    memcpy(floats[0], a, sizeof floats[0]);
+    memcpy(floats[1], b, sizeof floats[1]);
+    for (int i = 0; i < SHARED_FLOATS; i++) {
+        if (!(fabsf(floats[0][i] - floats[1][i]) < 1e-6F)) return false;
+    }
+    return true;
+}
+
+/* A triangle's first and last vertices are opposite corners of its quad. */
+static bool points_outward(const captured *v, const captured triangle[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const float away =
+            2 * v->position[axis] - triangle[0].position[axis] - triangle[2].position[axis];
+        if (v->outward[axis] != (float)((away > 0) - (away < 0))) return false;
+    }
+    return true;
+}
+
+static bool check_sample(tour *t, ashlar_up up, uint32_t flags, uint32_t lod) {
+    static captured wide[MAX_VERTICES];
+    static captured compact[MAX_VERTICES];
+    ashlar_snapshot *snapshot = NULL;
+    size_t wide_count = 0;
+    bool passed = make_sample(up, flags, lod, &snapshot, &t->error) &&
+                  capture_mesh(snapshot, ASHLAR_BUFFERS_WIDE, wide, &wide_count, &t->error);
+    for (ashlar_buffer_format format = 1; format < FORMAT_COUNT && passed; format++) {
+        size_t count;
+        passed = capture_mesh(snapshot, format, compact, &count, &t->error) &&
+                 tour_expect(t, count == wide_count, "each format has as many triangles");
+        for (size_t i = 0; passed && i < count; i++) {
+            passed = (are_close(&compact[i], &wide[i]) &&
+                      points_outward(&compact[i], &compact[i - i % 3])) ||
+                     FAIL(&t->error, "the GLSL decodes %s vertex %zu wrongly",
+                          vertex_input_name(format), i);
+        }
+    }
+    ashlar_snapshot_release(snapshot);
+    return passed;
+}
+
+/* A pulled quad after one word of padding, and then a packed vertex. Vertex i has the light 1 + i,
+ * 17 + i, 33 + i and 49 + i. */
+static const char FOUR_CHANNELS_HEAD[] =
+    "const uint WORDS[7] = uint[](0u, 0u, 0x101u, 0x04030201u, 0x14131211u, 0x24232221u,\n"
+    "                             0x34333231u);\n"
+    "#define ASHLAR_FETCH(index) WORDS[index]\n";
+
+static const char FOUR_CHANNELS_BODY[] =
+    "ashlar_vertex read_vertex() {\n"
+    "    if (gl_VertexID < 4) return ashlar_pull_vertex(0x40600u, 1, gl_VertexID);\n"
+    "    return ashlar_unpack_vertex(0u, uvec3(0u, 0u, 0x35251505u));\n"
+    "}\n";
+
+static bool check_four_channels(tour *t) {
+    GLuint program;
+    captured vertices[6];
+    if (!begin_capture(SHADER(FOUR_CHANNELS_HEAD, BUFFERS_GLSL, FOUR_CHANNELS_BODY, CAPTURE),
+                       &program, &t->error))
+        return false;
+    glBindVertexArray(t->app.renderer.no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, 6);
+    bool passed = end_capture(6, vertices, &t->error);
+    for (int i = 0; i < 5 * 4 && passed; i++)
+        passed =
+            tour_expect(t, lroundf(255 * vertices[i / 4].light[i % 4]) == 1 + i / 4 + i % 4 * 16,
+                        "the GLSL keeps four light channels apart");
+    return passed;
+}
+
+bool tour_formats(tour *t) {
+    if (!check_sample(t, ASHLAR_UP_Z, ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT, 0) ||
+        !check_sample(t, ASHLAR_UP_Y, 0, 0) ||
+        !check_sample(t, ASHLAR_UP_Y, ASHLAR_MESH_OCCLUSION, 1) || !check_four_channels(t))
+        return false;
+    puts("formats  the GLSL decoded packed and pulled quads to the wide vertices");
+    return true;
+}
