@@ -21,6 +21,7 @@ target_sources(ashlar PRIVATE
   smooth/crease.c
   smooth/dual.c
   smooth/marching.c
+  smooth/points.c
   smooth/seam.c
   smooth/smooth.c
   smooth/surface.c

@@ -54,15 +54,19 @@ static uint16_t find_coarse_crossing(ashlari_contours *contours, const int32_t c
     return find_crossing(contours, low, edge % 3, contours->stride);
 }
 
+ASHLARI_INLINE const ashlari_cube_case *case_of(ashlari_contours *contours, uint32_t signs) {
+    if (ASHLARI_UNLIKELY(!(contours->derived[signs / 64] >> signs % 64 & 1))) {
+        contours->derived[signs / 64] |= ashlari_bit(signs % 64);
+        ashlari_cube_case_derive(signs, &contours->cases[signs]);
+    }
+    return &contours->cases[signs];
+}
+
 /* Adds the loops of a regular cube from the case table. With a `stride` of 1, add_every_crossing()
  * must have run. */
 ASHLARI_INLINE void trace_regular(ashlari_contours *contours, const int32_t cube[3], int32_t stride,
                                   uint32_t signs) {
-    ashlari_cube_case *known = &contours->cases[signs];
-    if (ASHLARI_UNLIKELY(!(contours->derived[signs / 64] >> signs % 64 & 1))) {
-        contours->derived[signs / 64] |= ashlari_bit(signs % 64);
-        ashlari_cube_case_derive(signs, known);
-    }
+    const ashlari_cube_case *known = case_of(contours, signs);
     const uint16_t *crossings =
         &contours->crossing_on[ashlari_edge_index(cube[0], cube[1], cube[2], 0)];
     const uint8_t square[4] = {(uint8_t)cube[0], (uint8_t)cube[1], (uint8_t)cube[2],
@@ -82,41 +86,80 @@ ASHLARI_INLINE void trace_regular(ashlari_contours *contours, const int32_t cube
     }
 }
 
-static void add_every_crossing(ashlari_contours *contours) {
+/* It is one flat loop, since the end of an inner loop over each row would often be mispredicted. */
+static void add_every_crossing(ashlari_contours *restrict contours) {
     const ashlari_field *field = contours->field;
-    for (int32_t z = 0; z <= 16; z++) {
-        for (int32_t y = 0; y <= 16; y++) {
-            const uint64_t row = ashlari_field_row(field, y, z);
-            uint64_t crossed = ((row ^ row >> 1) & 0xFFFF) |
-                               (row ^ ashlari_field_row(field, ashlari_min(y + 1, 16), z)) << 17 |
-                               (row ^ ashlari_field_row(field, y, ashlari_min(z + 1, 16))) << 34;
-            for (; crossed; crossed &= crossed - 1) {
-                const uint32_t bit = ashlari_lowest_bit(crossed);
-                add_crossing(contours, (int32_t)(bit % 17), y, z, (int)(bit / 17));
-            }
+    ashlari_crossing *restrict crossings = contours->crossings;
+    const uint32_t count = contours->crossing_count = field->crossed_count;
+    size_t listed = 0;
+    uint64_t bits = field->crossed[0];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *row = field->crossed_rows[listed];
+        const uint32_t bit = ashlari_lowest_bit(bits);
+        const uint64_t rest = bits & (bits - 1);
+        bits = ashlari_if_zero(rest, field->crossed[listed + 1], rest);
+        listed += rest == 0;
+
+        const uint32_t axis = bit / 17;
+        const uint32_t x = bit - 17 * axis;
+        contours->crossing_on[ashlari_edge_index((int32_t)x, row[0], row[1], (int)axis)] =
+            (uint16_t)i;
+        crossings[i] = (ashlari_crossing){{(uint8_t)x, row[0], row[1]}, (uint8_t)axis, false};
+    }
+}
+
+/* The mask of the cubes whose corners differ in sign. */
+static void find_mixed_cubes(const ashlari_field *restrict field, ashlari_mask *restrict out_mask) {
+    for (int32_t z = 0; z < 16; z++) {
+        const uint32_t *near = field->inside + ashlari_field_row_index(0, z);
+        const uint32_t *far = field->inside + ashlari_field_row_index(0, z + 1);
+        uint16_t *rows = out_mask->rows + (ptrdiff_t)16 * z;
+        for (size_t y = 0; y < 16; y++) {
+            const uint32_t any = near[y] | near[y + 1] | far[y] | far[y + 1];
+            const uint32_t all = near[y] & near[y + 1] & far[y] & far[y + 1];
+            rows[y] = (uint16_t)(((any | any >> 1) & ~(all & all >> 1)) >> ASHLARI_FIELD_MARGIN);
         }
     }
 }
 
-/* At LOD 0 no neighbour is finer, so every cube is regular. Bit masks find the cubes with mixed
- * signs, a row at a time. */
-static void trace_finest(ashlari_contours *contours) {
-    add_every_crossing(contours);
-    for (int32_t z = 0; z < 16; z++) {
-        for (int32_t y = 0; y < 16; y++) {
-            uint32_t rows[4];
-            for (int i = 0; i < 4; i++)
-                rows[i] = ashlari_field_row(contours->field, y + i % 2, z + i / 2);
-            const uint32_t any = rows[0] | rows[1] | rows[2] | rows[3];
-            const uint32_t all = rows[0] & rows[1] & rows[2] & rows[3];
-            for (uint32_t mixed = (any | any >> 1) & ~(all & all >> 1) & 0xFFFF; mixed;
-                 mixed &= mixed - 1) {
-                const uint32_t x = ashlari_lowest_bit(mixed);
-                const uint32_t signs = (rows[0] >> x & 3) | (rows[1] >> x & 3) << 2 |
-                                       (rows[2] >> x & 3) << 4 | (rows[3] >> x & 3) << 6;
-                trace_regular(contours, (const int32_t[3]){(int32_t)x, y, z}, 1, signs);
-            }
+/* The signs at the corners of a unit cube. One load has the rows at both y and y + 1. */
+ASHLARI_INLINE uint32_t signs_of_cube(const ashlari_field *field, int32_t x, int32_t y, int32_t z) {
+    const uint64_t pairs = 0x300000003;
+    const uint32_t *rows = field->inside + ashlari_field_row_index(y, z);
+    const uint64_t corners =
+        (ashlari_load64(rows) >> (x + ASHLARI_FIELD_MARGIN) & pairs) |
+        (ashlari_load64(rows + ASHLARI_FIELD_SIDE) >> (x + ASHLARI_FIELD_MARGIN) & pairs) << 4;
+    return (uint32_t)(corners | corners >> 30) & 0xFF;
+}
+
+static void list_mixed_cubes(ashlari_contours *contours) {
+    const ashlari_field *field = contours->field;
+    ashlari_mask mixed;
+    find_mixed_cubes(field, &mixed);
+    ashlari_mixed_cube *next = contours->cubes;
+    uint32_t corner_count = 0;
+    for (int32_t row = 0; row < 256; row += 4) {
+        for (uint64_t bits = ashlari_load64(mixed.rows + row); bits; bits &= bits - 1) {
+            const int32_t bit = (int32_t)ashlari_lowest_bit(bits);
+            const int32_t y = (row & 15) + (bit >> 4);
+            const uint32_t signs = signs_of_cube(field, bit & 15, y, row >> 4);
+            corner_count += case_of(contours, signs)->corner_count;
+            *next++ = (ashlari_mixed_cube){(uint16_t)ashlari_edge_index(bit & 15, y, row >> 4, 0),
+                                           (uint8_t)signs};
         }
+    }
+    contours->cube_count = (uint32_t)(next - contours->cubes);
+    contours->corner_count = corner_count;
+}
+
+/* At LOD 0 no neighbour is finer, so every cube is regular. */
+static void trace_finest(ashlari_contours *contours, bool needs_loops) {
+    add_every_crossing(contours);
+    list_mixed_cubes(contours);
+    for (uint32_t i = 0; needs_loops && i < contours->cube_count; i++) {
+        const int32_t sample = contours->cubes[i].first_edge / 3;
+        const int32_t cube[3] = {sample % 17, sample / 17 % 17, sample / (17 * 17)};
+        trace_regular(contours, cube, 1, contours->cubes[i].signs);
     }
 }
 
@@ -256,13 +299,18 @@ static void trace_coarse(ashlari_contours *contours) {
 }
 
 ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field *field,
-                                         uint32_t crossed, const uint8_t lods[27]) {
+                                         const uint8_t lods[27], bool needs_loops) {
+    const size_t crossed = field->crossed_count;
     ASHLARI_ASSERT(crossed > 0 && crossed <= ASHLARI_UNIT_EDGES);
-    /* At most four cubes share a crossing, and a loop has at least two segments. */
-    const size_t size =
-        sizeof(ashlari_contours) +
-        crossed * (4 * sizeof(ashlari_contour_segment) + 2 * sizeof(ashlari_loop) +
-                   sizeof(ashlari_crossing) + sizeof(ashlari_segment_link) + sizeof(uint16_t));
+    /* At most four cubes share a crossing. A loop has at least two segments, and that of a regular
+     * cube three. */
+    const bool is_finest = lods[ashlari_neighbor_index(0, 0, 0)] == 0;
+    const size_t max_cubes = is_finest ? 4 * crossed / 3 : 0;
+    const size_t looped = needs_loops || !is_finest ? crossed : 0;
+    const size_t size = sizeof(ashlari_contours) + max_cubes * sizeof(ashlari_mixed_cube) +
+                        crossed * sizeof(ashlari_crossing) +
+                        looped * (4 * sizeof(ashlari_contour_segment) + 2 * sizeof(ashlari_loop) +
+                                  sizeof(ashlari_segment_link) + sizeof(uint16_t));
     ashlari_contours *contours = ashlari_allocate(heap, size);
     if (!contours) return NULL;
     memset(contours, 0, offsetof(ashlari_contours, cases));
@@ -272,17 +320,17 @@ ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field
     contours->stride = contours->strides[ashlari_neighbor_index(0, 0, 0)];
     ASHLARI_ASSERT(contours->stride >= 1 && contours->stride <= 16);
     contours->segments = (ashlari_contour_segment *)(contours + 1);
-    contours->loops = (ashlari_loop *)(contours->segments + 4 * crossed);
-    contours->links = (ashlari_segment_link *)(contours->loops + 2 * crossed);
-    contours->starts = (uint16_t *)(contours->links + crossed);
-    contours->crossings = (ashlari_crossing *)(contours->starts + crossed);
-    if (contours->stride == 1) {
-        trace_finest(contours);
+    contours->loops = (ashlari_loop *)(contours->segments + 4 * looped);
+    contours->links = (ashlari_segment_link *)(contours->loops + 2 * looped);
+    contours->starts = (uint16_t *)(contours->links + looped);
+    contours->cubes = (ashlari_mixed_cube *)(contours->starts + looped);
+    contours->crossings = (ashlari_crossing *)(contours->cubes + max_cubes);
+    if (is_finest) {
+        trace_finest(contours, needs_loops);
     } else {
         trace_coarse(contours);
     }
-    ASHLARI_ASSERT(contours->stride == 1 ? contours->crossing_count == crossed
-                                         : contours->crossing_count <= crossed);
-    ASHLARI_ASSERT(contours->segment_count <= 4 * crossed && contours->loop_count <= 2 * crossed);
+    ASHLARI_ASSERT(contours->crossing_count <= crossed && contours->cube_count <= max_cubes);
+    ASHLARI_ASSERT(contours->segment_count <= 4 * looped && contours->loop_count <= 2 * looped);
     return contours;
 }

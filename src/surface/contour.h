@@ -47,6 +47,12 @@ typedef struct ashlari_loop {
     bool is_regular;
 } ashlari_loop;
 
+/* A cube at LOD 0 that the surface passes through. */
+typedef struct ashlari_mixed_cube {
+    uint16_t first_edge; /* ashlari_edge_index() at its lowest corner. */
+    uint8_t signs;       /* Its index in ashlari_contours::cases. */
+} ashlari_mixed_cube;
+
 typedef struct ashlari_contours {
     const ashlari_field *field;
     int32_t stride;
@@ -54,10 +60,13 @@ typedef struct ashlari_contours {
     ashlari_crossing *crossings;
     ashlari_contour_segment *segments;
     ashlari_loop *loops;
+    ashlari_mixed_cube *cubes; /* At LOD 0 only, where every cube is regular. */
+    uint32_t cube_count;
+    uint32_t corner_count; /* The sum of those of their cases. */
     uint32_t crossing_count;
     uint32_t segment_count;
     uint32_t loop_count;
-    /* The rest is working memory of contour.c. */
+    /* Working memory of contour.c. */
     struct ashlari_segment_link *links;
     uint16_t *starts; /* The crossings that have a link, in the current transition cube. */
     uint32_t start_count;
@@ -67,11 +76,12 @@ typedef struct ashlari_contours {
     uint16_t crossing_on[ASHLARI_UNIT_EDGES]; /* The crossing on each unit edge. */
 } ashlari_contours;
 
-/* Traces the loops of a field, given the LODs of its chunk and the 26 neighbours. `crossed` is what
- * ashlari_field_read() returned, and must not be 0. The result is one allocation of `size` bytes
- * for the caller to free, or NULL if memory runs out. */
+/* Traces a field, given the LODs of its chunk and the 26 neighbours. The surface must cross it. At
+ * LOD 0 the cubes and their cases say all that marching cubes needs, so loops and segments are made
+ * there only if `needs_loops`. The result is one allocation of `size` bytes for the caller to free,
+ * or NULL if memory runs out. */
 ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field *field,
-                                         uint32_t crossed, const uint8_t lods[27]);
+                                         const uint8_t lods[27], bool needs_loops);
 
 static inline const ashlari_contour_segment *
 ashlari_segment_after(const ashlari_contours *contours, const ashlari_loop *loop, uint32_t index) {

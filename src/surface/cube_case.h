@@ -18,9 +18,15 @@ enum {
     ASHLARI_SEGMENT_SAME_SIDE = 2       /* Both its ends lie on one side of its square. */
 };
 
-/* The loops of a regular cube, one after another. Each array but the first has an entry for each
- * segment, which describes the edge where it starts and the face that it crosses. */
+enum { ASHLARI_MAX_CUBE_CORNERS = 3 * 5 }; /* Of the triangles in one regular cube. */
+
+/* The loops of a regular cube, one after another. Each array of 12 has an entry for each segment,
+ * which describes the edge where it starts and the face that it crosses. */
 typedef struct ashlari_cube_case {
+    /* The triangles of marching cubes: a fan for each loop, as entries of `offsets`. The unused
+     * corners repeat the first, so that they can be read without counting. */
+    uint16_t corners[ASHLARI_MAX_CUBE_CORNERS];
+    uint8_t corner_count;
     uint8_t loop_lengths[5]; /* Ended by 0. */
     uint8_t edges[12];       /* axis + 3 * the edge's low corner. */
     uint16_t offsets[12];    /* ashlari_edge_index() relative to the cube, at LOD 0. */

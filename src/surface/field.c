@@ -28,64 +28,99 @@ static ashlar_box part_of(const ashlari_field *field, const int32_t side[3]) {
     return ashlari_box_in_chunk(&points, side);
 }
 
-/* Finds a chunk's inside cells, at least in the z slices of `part`. If every material is an opaque
- * cube and palette index 0 is air, they are the OR of its bit planes. */
-static void select_inside(const ashlari_material_table *materials, ashlari_view view,
-                          const ashlar_box *part, ashlari_mask *out_mask) {
+/* The inside cells of one chunk, read a slice at a time. */
+typedef struct sign_source {
+    const uint16_t *rows; /* Those of the first plane at z = 0. */
+    size_t plane_count;   /* The cells are the OR of this many planes. */
+    size_t slice_step;
+} sign_source;
+
+/* If every material is an opaque cube and palette index 0 is air, the inside cells are the OR of
+ * the chunk's own bit planes. Otherwise they are put in `scratch`. */
+static sign_source open_signs(const ashlari_material_table *materials, ashlari_view view,
+                              ashlari_mask *scratch) {
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
-    if (!materials->all_opaque || !chunk || chunk->palette_size == 0 ||
-        ashlari_chunk_palette(chunk)[0] != ASHLAR_AIR) {
-        ashlari_view_select(view, is_inside, materials, out_mask);
-        return;
+    const bool has_palette = chunk && chunk->palette_size > 0;
+    if (materials->all_opaque && has_palette && ashlari_chunk_palette(chunk)[0] == ASHLAR_AIR)
+        return (sign_source){ashlari_chunk_slice(chunk, 0), chunk->bits, (size_t)16 * chunk->bits};
+    if (ashlari_view_is_uniform(view) || (materials->all_opaque && has_palette)) {
+        const bool inside = is_inside(materials, ashlari_view_material(view, 0));
+        memset(scratch->rows, inside ? 0xFF : 0, 16 * sizeof *scratch->rows);
+        return (sign_source){scratch->rows, 1, 0};
     }
-    for (int32_t z = part->min[2]; z <= part->max[2]; z++) {
-        const uint16_t *planes = ashlari_chunk_slice(chunk, (uint32_t)z);
-        uint16_t any[16] = {0};
-        for (size_t plane = 0; plane < chunk->bits; plane++) {
-            for (size_t y = 0; y < 16; y++) any[y] |= planes[16 * plane + y];
-        }
-        memcpy(&out_mask->rows[(size_t)16 * (size_t)z], any, sizeof any);
+    ashlari_view_select(view, is_inside, materials, scratch);
+    return (sign_source){scratch->rows, 1, 16};
+}
+
+ASHLARI_INLINE void read_sign_slice(const sign_source *source, size_t z,
+                                    uint16_t *restrict out_rows) {
+    const uint16_t *planes = source->rows + z * source->slice_step;
+    uint64_t words[4] = {0};
+    for (size_t plane = 0; plane < source->plane_count; plane++) {
+        for (size_t i = 0; i < 4; i++) words[i] |= ashlari_load64(planes + 16 * plane + 4 * i);
     }
+    memcpy(out_rows, words, sizeof words);
 }
 
 /* Reads the signs of the row of three chunks along x, at chunk offsets `y` and `z`. */
-static void read_signs(ashlari_field *field, int32_t y, int32_t z) {
-    const ashlar_box part = part_of(field, (const int32_t[3]){0, y, z});
-    ashlari_mask masks[3];
-    for (int32_t x = -1; x <= 1; x++)
-        select_inside(field->materials, field->views[ashlari_neighbor_index(x, y, z)], &part,
-                      masks + 1 + x);
-    for (int32_t slice = part.min[2]; slice <= part.max[2]; slice++) {
-        uint32_t *rows = field->inside + ashlari_field_row_index(16 * y, 16 * z + slice);
-        for (int32_t row = part.min[1]; row <= part.max[1]; row++) {
-            const int32_t from = row + 16 * slice;
-            rows[row] = (uint32_t)masks[0].rows[from] >> (16 - ASHLARI_FIELD_MARGIN) |
-                        (uint32_t)masks[1].rows[from] << ASHLARI_FIELD_MARGIN |
-                        (uint32_t)masks[2].rows[from] << (16 + ASHLARI_FIELD_MARGIN);
+ASHLARI_INLINE void read_signs(ashlari_field *field, int32_t y, int32_t z) {
+    ashlari_mask scratch[3];
+    sign_source sources[3];
+    for (int32_t x = 0; x < 3; x++) {
+        sources[x] = open_signs(field->materials, field->views[ashlari_neighbor_index(x - 1, y, z)],
+                                &scratch[x]);
+    }
+    const int32_t first_row = y < 0 ? 16 - ASHLARI_FIELD_MARGIN : 0;
+    const int32_t end_row = y > 0 ? ASHLARI_FIELD_MARGIN : 16;
+    const int32_t last_slice = z > 0 ? field->reach : 15;
+    for (int32_t slice = z < 0 ? 16 - field->reach : 0; slice <= last_slice; slice++) {
+        uint16_t signs[3][16];
+        ASHLARI_UNROLL
+        for (size_t x = 0; x < 3; x++) read_sign_slice(&sources[x], (size_t)slice, signs[x]);
+        const int32_t start = ashlari_field_row_index(16 * y, 16 * z + slice);
+        for (int32_t row = first_row; row < end_row; row++) {
+            field->inside[start + row] = (uint32_t)signs[0][row] >> (16 - ASHLARI_FIELD_MARGIN) |
+                                         (uint32_t)signs[1][row] << ASHLARI_FIELD_MARGIN |
+                                         (uint32_t)signs[2][row] << (16 + ASHLARI_FIELD_MARGIN);
         }
     }
 }
 
-static uint32_t count_crossed_edges(const ashlari_field *field) {
-    uint32_t count = 0;
+static void list_crossed_edges(ashlari_field *field) {
+    size_t listed = 0;
     for (int32_t z = 0; z <= 16; z++) {
+        ASHLARI_UNROLL
         for (int32_t y = 0; y <= 16; y++) {
             const uint64_t row = ashlari_field_row(field, y, z);
-            count += ashlari_count_bits(
+            const uint64_t crossed =
                 ((row ^ row >> 1) & 0xFFFF) |
-                (row ^ ashlari_field_row(field, ashlari_min(y + 1, 16), z)) << 16 |
-                (row ^ ashlari_field_row(field, y, ashlari_min(z + 1, 16))) << 40);
+                (row ^ ashlari_field_row(field, ashlari_min(y + 1, 16), z)) << 17 |
+                (row ^ ashlari_field_row(field, y, ashlari_min(z + 1, 16))) << 34;
+            /* Branchless append: every row is stored, but the list grows only if it has edges. */
+            field->crossed[listed] = crossed;
+            field->crossed_rows[listed][0] = (uint8_t)y;
+            field->crossed_rows[listed][1] = (uint8_t)z;
+            listed += crossed != 0;
         }
     }
-    return count;
+    field->crossed[listed] = 0;
+    uint32_t count = 0;
+    for (size_t i = 0; i < listed; i++) count += ashlari_count_bits(field->crossed[i]);
+    field->crossed_count = count;
 }
 
-/* Expands eight sign bits to eight saturated samples, one in each byte: 127 or -127. */
-static uint64_t saturate(uint32_t signs) {
-    const uint64_t ones = 0x0101010101010101U;
-    const uint64_t picked = (signs & 0xFF) * ones & 0x8040201008040201U;
-    return 0x81 * ones - ((picked + 0x7F * ones) >> 6 & 2 * ones);
-}
+/* For each byte of signs, its eight saturated samples: 127 or -127 in each byte. */
+#define SAMPLE(signs, x) ((uint64_t)((signs) >> (x)&1 ? 0x7F : 0x81) << 8 * (x))
+#define SATURATE(n)                                                                                \
+    (SAMPLE(n, 0) | SAMPLE(n, 1) | SAMPLE(n, 2) | SAMPLE(n, 3) | SAMPLE(n, 4) | SAMPLE(n, 5) |     \
+     SAMPLE(n, 6) | SAMPLE(n, 7))
+#define FOUR(f, n) f(4 * (n)), f(4 * (n) + 1), f(4 * (n) + 2), f(4 * (n) + 3)
+#define SIXTEEN(f, n)                                                                              \
+    FOUR(f, 4 * (n)), FOUR(f, 4 * (n) + 1), FOUR(f, 4 * (n) + 2), FOUR(f, 4 * (n) + 3)
+#define SIXTY_FOUR(f, n)                                                                           \
+    SIXTEEN(f, 4 * (n)), SIXTEEN(f, 4 * (n) + 1), SIXTEEN(f, 4 * (n) + 2), SIXTEEN(f, 4 * (n) + 3)
+static const uint64_t saturated[256] = {SIXTY_FOUR(SATURATE, 0), SIXTY_FOUR(SATURATE, 1),
+                                        SIXTY_FOUR(SATURATE, 2), SIXTY_FOUR(SATURATE, 3)};
 
 static void read_densities(ashlari_field *field, const int32_t side[3]) {
     const ashlari_blob *channel = ashlari_view_extra(
@@ -106,8 +141,8 @@ static void read_densities(ashlari_field *field, const int32_t side[3]) {
     }
 }
 
-uint32_t ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
-                            int32_t reach) {
+bool ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
+                        int32_t reach) {
     ASHLARI_ASSERT(reach >= 0 && reach < ASHLARI_FIELD_MARGIN);
     field->materials = halo->materials;
     field->reach = reach;
@@ -116,19 +151,23 @@ uint32_t ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const
         field->views[ashlari_neighbor_index(side[0], side[1], side[2])] =
             ashlari_halo_view(halo, offset[0] + side[0], offset[1] + side[1], offset[2] + side[2]);
     }
-    for (int32_t i = 0; i < 9; i++) read_signs(field, i % 3 - 1, i / 3 - 1);
-    const uint32_t count = count_crossed_edges(field);
-    if (count == 0) return 0;
+    for (int32_t z = -1; z <= 1; z++) {
+        ASHLARI_UNROLL
+        for (int32_t y = -1; y <= 1; y++) read_signs(field, y, z);
+    }
+    list_crossed_edges(field);
+    if (field->crossed_count == 0) return false;
 
     for (int32_t z = -reach; z <= 16 + reach; z++) {
         for (int32_t y = -reach; y <= 16 + reach; y++) {
             const int32_t row = ashlari_field_row_index(y, z);
+            const uint32_t signs = field->inside[row];
             for (int32_t x = 0; x < ASHLARI_FIELD_SIDE; x += 8) {
                 ashlari_store64(&field->values[row * ASHLARI_FIELD_SIDE + x],
-                                saturate(field->inside[row] >> x));
+                                saturated[signs >> x & 0xFF]);
             }
         }
     }
     ASHLARI_EACH_IN_BOX (side, &sides) read_densities(field, side);
-    return count;
+    return true;
 }

@@ -30,6 +30,11 @@ typedef struct ashlari_field {
     ashlari_view views[27];              /* In the order of ashlari_neighbor_index(). */
     uint32_t inside[ASHLARI_FIELD_ROWS]; /* The signs: bit x + ASHLARI_FIELD_MARGIN of each row. */
     int8_t values[ASHLARI_FIELD_ROWS * ASHLARI_FIELD_SIDE];
+    /* The edges between samples 0 to 16 that the surface crosses, for each row that has any: bit
+     * x + 17 * axis is the edge that starts at sample x. A zero follows the last. */
+    uint64_t crossed[17 * 17 + 1];
+    uint8_t crossed_rows[17 * 17][2]; /* The y and z of each. */
+    uint32_t crossed_count;           /* Of edges. */
 } ashlari_field;
 
 /* The index, in a 3x3x3 array, of the neighbour at offsets from -1 to 1. */
@@ -74,9 +79,9 @@ ASHLARI_INLINE ashlari_view ashlari_field_view(const ashlari_field *field, const
  * which materials the eight chunks that hold its samples have. */
 bool ashlari_field_may_have_surface(const ashlar_halo *halo, const int32_t offset[3]);
 
-/* Reads the field of the chunk at `offset`, with `reach` samples of margin. Returns the number of
- * edges between samples 0 to 16 that the surface crosses. If that is 0, `values` is left unset. */
-uint32_t ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
-                            int32_t reach);
+/* Reads the field of the chunk at `offset`, with `reach` samples of margin. False if the surface
+ * crosses no edge between samples 0 to 16; `values` is then left unset. */
+bool ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
+                        int32_t reach);
 
 #endif

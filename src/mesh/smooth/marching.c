@@ -44,6 +44,30 @@ static void fill_regular_loops(ashlari_surface *surface, uint32_t base) {
     ASHLARI_ASSERT(surface->indices.count <= surface->indices.capacity);
 }
 
+/* The same at LOD 0, straight from the cases. Few cubes have more than three triangles, so that
+ * many are always written, to save a loop whose end would be mispredicted. The caller has reserved
+ * ASHLARI_MAX_CUBE_CORNERS indices more than are kept. */
+static void fill_unit_cubes(ashlari_surface *surface, uint32_t base) {
+    enum { USUAL_CORNERS = 3 * 3 };
+    const ashlari_contours *contours = surface->contours;
+    uint32_t *restrict next = (uint32_t *)surface->indices.items + surface->indices.count;
+    for (const ashlari_mixed_cube *cube = contours->cubes, *end = cube + contours->cube_count;
+         cube < end; cube++) {
+        const ashlari_cube_case *known = &contours->cases[cube->signs];
+        const uint16_t *crossings = contours->crossing_on + cube->first_edge;
+        ASHLARI_UNROLL
+        for (size_t i = 0; i < USUAL_CORNERS; i++) next[i] = base + crossings[known->corners[i]];
+        if (known->corner_count > USUAL_CORNERS) {
+            ASHLARI_UNROLL
+            for (size_t i = USUAL_CORNERS; i < ASHLARI_MAX_CUBE_CORNERS; i++)
+                next[i] = base + crossings[known->corners[i]];
+        }
+        next += known->corner_count;
+    }
+    surface->indices.count += contours->corner_count;
+    ASHLARI_ASSERT(next == (uint32_t *)surface->indices.items + surface->indices.count);
+}
+
 void ashlari_march_cubes(ashlari_surface *surface) {
     ASHLARI_ASSERT(surface->status == ASHLAR_OK);
     const ashlari_contours *contours = surface->contours;
@@ -53,18 +77,18 @@ void ashlari_march_cubes(ashlari_surface *surface) {
     if (contours->stride > 1) max_vertices += contours->loop_count + contours->segment_count;
     if (surface->skirt_depth > 0) max_vertices += (size_t)4 * contours->segment_count;
     surface->status = ashlari_array_reserve(&surface->vertices, max_vertices);
-    if (surface->status == ASHLAR_OK) {
-        surface->status = ashlari_array_reserve(
-            &surface->indices,
-            (size_t)3 * (contours->segment_count - 2 * contours->loop_count) + 1);
-    }
+    const size_t fan_indices = contours->stride == 1
+                                   ? contours->corner_count + ASHLARI_MAX_CUBE_CORNERS
+                                   : 3 * (contours->segment_count - 2 * contours->loop_count) + 1;
+    if (surface->status == ASHLAR_OK)
+        surface->status = ashlari_array_reserve(&surface->indices, fan_indices);
     if (surface->status != ASHLAR_OK) return;
 
     const uint32_t base = (uint32_t)surface->vertices.count;
     const ashlari_hermite_data points = {(ashlar_vertex *)surface->vertices.items + base, NULL};
     ashlari_surface_place_points(surface, points.vertices);
     surface->vertices.count += contours->crossing_count;
-    fill_regular_loops(surface, base);
+    (contours->stride == 1 ? fill_unit_cubes : fill_regular_loops)(surface, base);
     for (uint32_t i = 0; contours->stride > 1 && i < contours->loop_count; i++) {
         if (!contours->loops[i].is_regular)
             fill_transition_loop(surface, &points, base, &contours->loops[i]);

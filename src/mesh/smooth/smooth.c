@@ -10,16 +10,16 @@
 static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], ashlari_field *field,
                       ashlari_surface *surface) {
     const bool dual = plan->options->mesher == ASHLAR_MESHER_DUAL_CONTOURING;
-    const uint32_t crossed = ashlari_field_read(
-        field, plan->halo, offset, ashlari_smooth_reach(plan->options->mesher, plan->lod));
-    if (crossed == 0) return;
+    const int32_t reach = ashlari_smooth_reach(plan->options->mesher, plan->lod);
+    if (!ashlari_field_read(field, plan->halo, offset, reach)) return;
     uint8_t lods[27] = {0};
     for (int32_t i = 0; plan->lod > 0 && i < 27; i++) {
         lods[i] = ashlari_plan_lod_at(plan, (const int32_t[3]){offset[0] + i % 3 - 1,
                                                                offset[1] + i / 3 % 3 - 1,
                                                                offset[2] + i / 9 - 1});
     }
-    ashlari_contours *contours = ashlari_contours_trace(plan->halo->heap, field, crossed, lods);
+    ashlari_contours *contours =
+        ashlari_contours_trace(plan->halo->heap, field, lods, dual || surface->skirt_depth > 0);
     if (!contours) {
         surface->status = ASHLAR_ERROR_MEMORY;
         return;
@@ -27,7 +27,8 @@ static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], as
     surface->contours = contours;
     for (int axis = 0; axis < 3; axis++) surface->origin[axis] = (float)(16 * offset[axis]) + 0.5F;
     const size_t first = surface->indices.count;
-    if (contours->loop_count > 0) (dual ? ashlari_dual_contour : ashlari_march_cubes)(surface);
+    if (contours->cube_count + contours->loop_count > 0)
+        (dual ? ashlari_dual_contour : ashlari_march_cubes)(surface);
     ashlari_surface_fix_normals(surface, first);
     ashlari_free(plan->halo->heap, contours, contours->size);
 }

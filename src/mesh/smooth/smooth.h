@@ -4,7 +4,7 @@
  *
  * 1. surface/field.h reads its density samples.
  * 2. surface/contour.h traces closed loops where the surface meets the faces of each cube.
- * 3. surface.h, in this folder, gives each edge crossing a position and a normal (Hermite data).
+ * 3. points.c, in this folder, gives each edge crossing a position and a normal (Hermite data).
  *    For dual contouring, crease.h corrects those beside sharp edges.
  * 4. marching.h or dual.h fills each loop with triangles.
  * 5. seam.h adds skirts, if they are asked for.

@@ -47,6 +47,28 @@ ASHLARI_INLINE bool ashlari_is_crease(ashlari_vec3 a, ashlari_vec3 b) {
     return vec3_dot(a, b) < ASHLARI_CREASE_COSINE;
 }
 
+/* The direction of the block face that a normal is nearest to. */
+ASHLARI_INLINE int32_t ashlari_nearest_face(float x, float y, float z) {
+    const int32_t by_y = (fabsf(y) >= fabsf(x)) & (fabsf(y) >= fabsf(z));
+    const int32_t by_z = (fabsf(z) > fabsf(x)) & (by_y ^ 1);
+    const int32_t by_x = (by_y | by_z) ^ 1;
+    return 2 * by_y + 4 * by_z + ((by_x & (x > 0)) | (by_y & (y > 0)) | (by_z & (z > 0)));
+}
+
+/* Box mapping: a vertex takes the texture and the projection of the block face that its normal is
+ * nearest to. */
+ASHLARI_INLINE void ashlari_vertex_map_texture(const ashlari_surface *surface,
+                                               ashlar_vertex *restrict vertex, int32_t face) {
+    const float(*frame)[2] = surface->frames[face];
+    for (int i = 0; i < 2; i++) {
+        vertex->uv[i] = vertex->position[0] * frame[0][i] + vertex->position[1] * frame[1][i] +
+                        vertex->position[2] * frame[2][i];
+    }
+    const ashlari_definition *known =
+        ashlari_traits_of(surface->contours->field->materials, vertex->material)->definition;
+    vertex->texture = known ? known->material.textures[face] : 0;
+}
+
 /* Sets up texture mapping for a world whose vertical axis is `up`. */
 void ashlari_surface_set_frames(ashlari_surface *surface, int up);
 
