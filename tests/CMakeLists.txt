@@ -70,6 +70,7 @@ foreach(path
   grid/test_materials
   grid/test_neighbors
   grid/test_reads
+  grid/test_table
   grid/test_tree
   mesh/test_block_cases
   mesh/test_buffers

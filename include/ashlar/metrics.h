@@ -38,6 +38,9 @@ typedef struct ashlar_world_metrics {
     /** The total of rebuilds and loads that were dropped as out of date. */
     uint64_t stale_dropped;
     uint64_t endings[16]; /**< The total of rebuilds with each ::ashlar_ending. */
+    /** The work that ashlar_world_stream() could do now, such as what its time budget left over. 0
+     *  means none. It is a rough count of chunks and of regions, not a time. */
+    uint64_t stream_backlog;
 } ashlar_world_metrics;
 
 /** Gets the world's current statistics. If the world has a clock, this loops over the dirty

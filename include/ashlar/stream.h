@@ -34,6 +34,10 @@ struct ashlar_stream_options {
     /** How many calls of ashlar_world_stream() to wait before retrying a failed request, up to
      *  65,536. The wait doubles with each consecutive failure, ten times at most. 0 means 4. */
     uint32_t retry_delay;
+    /** A time budget for each ashlar_world_stream(): start no more work after this long, but always
+     *  do a little of each sort. The nearest goes first, and ashlar_world_metrics::stream_backlog
+     *  says whether any is left. 0 means no limit. Requires ashlar_world_options::clock. */
+    double max_seconds;
 };
 
 /** A handle to a viewer. A world never reuses one. 0 means none. */
@@ -101,8 +105,8 @@ ASHLAR_API ashlar_status ashlar_world_remove_ticket(ashlar_world *world, ashlar_
 /** Advances streaming: works out what the viewers and tickets need, evicts the rest, and publishes
  *  the chunks that have arrived.
  *
- *  Call it once a frame, before taking requests and jobs. If it fails, the next call does the
- *  remaining work. */
+ *  Call it once a frame, before taking requests and jobs. If it fails, or runs out of
+ *  ashlar_stream_options::max_seconds, the next calls do the remaining work. */
 ASHLAR_API ashlar_status ashlar_world_stream(ashlar_world *world);
 
 /** What a request asks for. */

@@ -28,6 +28,7 @@ target_sources(ashlar PRIVATE
   snapshot/overlay_query.c
   snapshot/root.c
   snapshot/safety.c
+  tree/block.c
   tree/box.c
   tree/box_index.c
   tree/chunk_set.c

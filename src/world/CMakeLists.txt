@@ -6,6 +6,7 @@ target_sources(ashlar PRIVATE
   derive/navigation.c
   derive/relink.c
   derive/table.c
+  dirty/calm.c
   dirty/invalidate.c
   dirty/lod.c
   dirty/marking.c
@@ -38,6 +39,9 @@ target_sources(ashlar PRIVATE
   state/world.c
   state/zone.c
   stream.c
+  stream/announce.c
+  stream/block.c
+  stream/demand.c
   stream/pressure.c
   stream/request.c
   stream/resident.c

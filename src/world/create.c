@@ -95,8 +95,8 @@ ashlar_status ashlari_world_create(const ashlar_world_options *options,
     ashlari_derive_options derive;
     ASHLARI_TRY(read_derive_options(&chosen, table, &derive, error));
     ashlar_stream_options stream;
-    ASHLARI_TRY(ashlari_check_options("stream", ashlari_stream_read_options(chosen.stream, &stream),
-                                      error));
+    ASHLARI_TRY(ashlari_check_options(
+        "stream", ashlari_stream_read_options(chosen.stream, &derive.clock, &stream), error));
     ashlari_settings settings;
     ASHLARI_TRY(read_settings(&chosen, &settings, error));
 

@@ -50,7 +50,9 @@ static ashlar_chunk_state state_of(const ashlar_world *world, const int32_t chun
     if (record && record->link.queue == &stream->retries)
         return record->failures ? ASHLAR_STATE_FAILED : ASHLAR_STATE_CANCELLED;
     if (known) {
-        if (record && ashlari_resident_is_leaving(record)) return ASHLAR_STATE_EVICTING;
+        const ashlari_resident_block *block = stream ? ashlari_block_find(stream, chunk) : NULL;
+        if (block && block->loaded & ashlari_block_leaving(block) & ashlari_block_bit(chunk))
+            return ASHLAR_STATE_EVICTING;
         return ashlari_dirty_kinds(world, chunk) ? ASHLAR_STATE_DERIVING : ASHLAR_STATE_PUBLISHED;
     }
     if (record && record->link.queue == &stream->arrivals) return ASHLAR_STATE_DECODED;
@@ -110,7 +112,8 @@ static const char *why_unknown(const ashlar_world *world, const int32_t chunk[3]
     if (state == ASHLAR_STATE_FAILED) return "its load failed, and will be repeated";
     if (state == ASHLAR_STATE_CANCELLED) return "its load was cancelled";
     if (!world->stream) return "no edit has loaded it, and no background covers it";
-    return ashlari_table_find(&world->stream->residents, chunk)
+    const ashlari_resident_block *block = ashlari_block_find(world->stream, chunk);
+    return block && block->wanted & ashlari_block_bit(chunk)
                ? "its load waits to be taken, or for room in a budget"
                : "no viewer or ticket wants it";
 }

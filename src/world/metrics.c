@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "world/derive/table.h"
 #include "world/state/world.h"
+#include "world/stream.h"
 
 #include <ashlar/metrics.h>
 
@@ -41,12 +42,14 @@ static ashlar_status note_task(void *found, void *record) {
     return ASHLAR_OK;
 }
 
-static void add_streaming(const ashlari_stream *stream, ashlar_world_metrics *metrics) {
+static void add_streaming(const ashlar_world *world, ashlar_world_metrics *metrics) {
+    const ashlari_stream *stream = world->stream;
+    metrics->stream_backlog = ashlari_stream_backlog(world);
     metrics->requests_out = ashlari_saturate(stream->requests.count);
-    metrics->loads_queued = ashlari_saturate(stream->loads.count);
+    metrics->loads_queued = ashlari_saturate(stream->counts[ASHLARI_COUNT_LOADABLE]);
     metrics->saves_queued = ashlari_saturate(stream->saves.count);
     metrics->wanted_chunks = ashlari_saturate(stream->counts[ASHLARI_COUNT_WANTED]);
-    metrics->unsaved_chunks = ashlari_saturate(stream->counts[ASHLARI_COUNT_UNSAVED]);
+    metrics->unsaved_chunks = ashlari_saturate(stream->unsaved_count);
     metrics->bytes_in_flight = stream->bytes_in_flight;
     if (metrics->wanted_chunks > 0)
         metrics->unknown_share =
@@ -64,7 +67,7 @@ ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
         .jobs_out = ashlari_saturate(world->schedule.jobs_out.count),
         .stale_dropped = stats->endings[ASHLAR_ENDING_STALE] + stats->stale_loads};
     memcpy(metrics.endings, stats->endings, sizeof stats->endings);
-    if (world->stream) add_streaming(world->stream, &metrics);
+    if (world->stream) add_streaming(world, &metrics);
     if (world->derive.clock.now) {
         ages found = {ashlari_clock_read(&world->derive.clock), world->derive.with_safety,
                       &metrics};

@@ -1,4 +1,4 @@
-/* The beginning and the end of a world's streaming state. */
+/* A world's streaming state as a whole: its beginning, its end and what it has left to do. */
 #ifndef ASHLARI_WORLD_STREAM_H
 #define ASHLARI_WORLD_STREAM_H
 
@@ -6,6 +6,7 @@
 
 /* Checks a caller's options, and resolves the defaults that need no world. Returns any fault. */
 const char *ashlari_stream_read_options(const ashlar_stream_options *given,
+                                        const ashlar_clock *clock,
                                         ashlar_stream_options *out_options);
 
 /* NULL if memory ran out. */
@@ -13,5 +14,8 @@ ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_op
 
 /* Accepts NULL. */
 void ashlari_stream_destroy(ashlari_stream *stream);
+
+/* See ashlar_world_metrics::stream_backlog. */
+uint64_t ashlari_stream_backlog(const ashlar_world *world);
 
 #endif

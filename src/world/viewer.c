@@ -97,7 +97,8 @@ static void note_move(ashlar_world *world) {
         world->interests.moved = true;
     } else {
         ashlari_interests_locate_viewers(&world->interests);
-        ashlari_schedule_rerank(world);
+        ashlari_schedule_outdate_ranks(&world->schedule);
+        ashlari_schedule_rerank(world, UINT32_MAX);
     }
 }
 
@@ -107,6 +108,8 @@ static ashlar_status change(ashlar_world *world, ashlari_interest *interest,
                             const ashlari_interest *changed) {
     const ashlari_interest old = *interest;
     *interest = *changed;
+    if (changed->is_removed || memcmp(&old.zones, &changed->zones, sizeof old.zones) != 0)
+        interest->has_new_zones = world->interests.have_new_zones = true;
     bool same = memcmp(old.chunk, changed->chunk, sizeof old.chunk) == 0 &&
                 old.lod.margin == changed->lod.margin;
     for (int n = 0; n < ASHLAR_MAX_LEVEL; n++)
@@ -120,7 +123,7 @@ static ashlar_status change(ashlar_world *world, ashlari_interest *interest,
 
 static ashlar_status add(ashlar_world *world, ashlari_interest *interest, uint64_t *out_id) {
     interest->id = world->interests.last_id + 1;
-    interest->applied = ashlari_no_zones();
+    interest->target = interest->applied = ashlari_no_zones();
     ashlari_array *items = &world->interests.items;
     ASHLARI_TRY(ashlari_interests_append(&world->interests));
     const ashlar_status status =

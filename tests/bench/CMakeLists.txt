@@ -28,6 +28,7 @@ target_link_libraries(ashlar-bench-peers PRIVATE
 
 # Plain code that does without Ashlar, built as a game would build it.
 add_library(ashlar-bench-baselines OBJECT
+  baselines/chunk_ring.cpp
   baselines/chunk_table.cpp
   baselines/corner_tables.cpp
   baselines/dense_caster.cpp
@@ -38,6 +39,7 @@ add_executable(ashlar-bench
   buffer_rows.cpp
   codec_rows.cpp
   collider_rows.cpp
+  flight.cpp
   lit_world.cpp
   main.cpp
   mesh_rows.cpp
@@ -48,6 +50,7 @@ add_executable(ashlar-bench
   scene.cpp
   smooth_rows.cpp
   storage_rows.cpp
+  stream_rows.cpp
   sweep_rows.cpp
   sweep_sets.cpp
   trial.cpp

@@ -16,6 +16,7 @@ struct Row {
 std::vector<Row> read_rows();
 std::vector<Row> write_rows();
 std::vector<Row> buffer_rows();
+std::vector<Row> stream_rows();
 std::vector<Row> mesh_rows();
 std::vector<Row> smooth_rows();
 std::vector<Row> storage_rows();

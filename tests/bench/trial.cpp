@@ -18,23 +18,23 @@ double thread_seconds() {
     return double(now.tv_sec) + double(now.tv_nsec) * 1e-9;
 }
 
-double seconds_of(const std::function<void()> &work, const std::function<void()> &prepare) {
+} // namespace
+
+double cpu_seconds_of(const std::function<void()> &work, const std::function<void()> &prepare) {
     if (prepare) prepare();
     const double start = thread_seconds();
     work();
     return thread_seconds() - start;
 }
 
-} // namespace
-
 Race Trial::race(const std::function<void()> &ours, const std::vector<Rival> &rivals,
                  const std::function<void()> &prepare_ours) {
     Race best = {INFINITY, nullptr, INFINITY};
     const double end = thread_seconds() + (rivals.empty() ? seconds_alone : seconds_with_rivals);
     for (int repeat = 0; repeat < min_repeats || thread_seconds() < end; repeat++) {
-        best.ours = std::min(best.ours, seconds_of(ours, prepare_ours));
+        best.ours = std::min(best.ours, cpu_seconds_of(ours, prepare_ours));
         for (const Rival &rival : rivals) {
-            const double seconds = seconds_of(rival.work, rival.prepare);
+            const double seconds = cpu_seconds_of(rival.work, rival.prepare);
             if (seconds < best.theirs) best = {best.ours, rival.name, seconds};
         }
     }

@@ -32,6 +32,9 @@ struct Race {
     double theirs;
 };
 
+// The CPU time that `work` takes on this thread, after `prepare`.
+double cpu_seconds_of(const std::function<void()> &work, const std::function<void()> &prepare = {});
+
 class Trial {
   public:
     Trial(const char *row, Stage &on, const Settings &settings)

@@ -33,9 +33,9 @@ TEST(overlays_md) {
 TEST(streaming_md) {
     ashlar_world *world = new_counted_world(SIZED(ashlar_stream_options));
     const int64_t before = counter.live_bytes;
-    (void)add_ticket(world, &chunks, 0);
+    (void)add_ticket(world, BOX(0, 0, 0, 63, 31, 63), 0);
     assert_ok(ashlar_world_stream(world));
-    report("a wanted chunk", counter.live_bytes - before, CHUNK_COUNT, 120, 140);
+    report("a wanted chunk", counter.live_bytes - before, (int64_t)64 * 32 * 64, 5, 7);
     ashlar_world_destroy(world);
 }
 

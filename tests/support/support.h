@@ -81,4 +81,9 @@ ashlar_material material_in(const ashlar_world *world, ashlar_material_id id);
 /* The unit faces of all published meshes. */
 size_t count_faces(const ashlar_snapshot *snapshot);
 
+/* For an ashlar_clock: it adds 1 to the double at `ticks` whenever it is read. */
+static inline double count_ticks(void *ticks) {
+    return ++*(double *)ticks;
+}
+
 #endif

@@ -23,6 +23,7 @@ foreach(path
   stream/test_budgets
   stream/test_flight
   stream/test_records
+  stream/test_slices
   stream/test_streaming
   test_memory
   test_metrics

@@ -76,7 +76,10 @@ void stream_until_idle(ashlar_world *world, disk *store) {
         assert_ok(ashlar_world_stream(world));
         const size_t requests = disk_serve(store, world);
         assert_ok(ashlar_world_update(world, NULL, &result));
-        idle = requests || result.jobs_run || version_now(world) != version ? 0 : idle + 1;
+        const bool has_backlog = metrics_of(world).stream_backlog > 0;
+        idle = requests || has_backlog || result.jobs_run || version_now(world) != version
+                   ? 0
+                   : idle + 1;
     }
 }
 

@@ -1,6 +1,8 @@
 /* The beginning and the end of a simulation. */
 #include "world/simulation.h"
 
+#include "world/state/world.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,12 +43,19 @@ static void create_world(simulation *game) {
         stream.memory_budget = (uint64_t)random_int(&game->random, 1000, 2500) << 10;
         stream.essential_percent = 90;
     }
+    /* The clock ticks once for each turn of streaming's stages. */
+    const bool is_timed = seed % 7 % 2;
+    const ashlar_clock clock = {count_ticks, &game->ticks};
+    if (is_timed) stream.max_seconds = random_int(&game->random, 1, 12);
     test_allocator_init(&game->counter);
     game->allocator = (ashlar_allocator){allocate, deallocate, game};
-    game->world = new_air_world(SIZED(ashlar_world_options, .simd = game->plan.simd,
-                                      .artifacts = MESH_AND_COLLIDER, .bundle_policy = seed % 2,
-                                      .allocator = &game->allocator,
-                                      .stream = game->streams ? &stream : NULL));
+    game->world = new_air_world(
+        SIZED(ashlar_world_options, .simd = game->plan.simd, .artifacts = MESH_AND_COLLIDER,
+              .bundle_policy = seed % 2, .allocator = &game->allocator,
+              .clock = is_timed ? &clock : NULL, .stream = game->streams ? &stream : NULL));
+    /* The map is small, so only slices this short split its work over many calls. */
+    if (is_timed && game->streams)
+        game->world->stream->slice_steps = (uint32_t)random_int(&game->random, 4, 40);
     unload(game->world, &map_chunks);
     game->watched = take_snapshot(game->world);
 }
@@ -69,7 +78,8 @@ static void run_until_idle(simulation *game) {
         for (int i = 0; i < MAP_CHUNKS; i++)
             retries |= explain(game->world, chunk_cells(game->model.chunks[i].at).min).state ==
                        ASHLAR_STATE_FAILED;
-        idle = requests || retries || game->report.roots != roots ? 0 : idle + 1;
+        const bool has_backlog = metrics_of(game->world).stream_backlog > 0;
+        idle = requests || retries || has_backlog || game->report.roots != roots ? 0 : idle + 1;
     }
 }
 
@@ -146,7 +156,7 @@ static void assert_equals_a_new_world(const simulation *game) {
 /* With nothing wanted and no overlays, all is on the disk, and the budgeted memory is as at the
  * start. */
 static void assert_nothing_is_left(simulation *game, int64_t bytes_at_first) {
-    enum { EMPTY_TABLES = 3 * 16 * sizeof(void *) };
+    enum { EMPTY_TABLES = 4 * 16 * sizeof(void *) };
     assert_ok(ashlar_world_remove_ticket(game->world, game->ticket));
     run_until_idle(game);
     for (int i = 0; i < TRUTH_OVERLAYS; i++) {

@@ -21,6 +21,7 @@ typedef struct simulation_report {
     uint64_t dropped_loads;
     int64_t allocations;
     uint64_t endings[16];
+    uint64_t unfinished_streams; /* Calls that left work for the next. */
 } simulation_report;
 
 simulation_report simulate(const simulation_plan *plan);
@@ -66,6 +67,12 @@ typedef struct held_request {
     ashlar_chunk *read; /* What the disk held when a load began. */
 } held_request;
 
+/* A root that has yet to be checked, and the artifacts that were wanted of each chunk in it. */
+typedef struct unseen_root {
+    ashlar_snapshot *root;
+    ashlar_artifacts wanted[MAP_CHUNKS];
+} unseen_root;
+
 typedef struct simulation {
     simulation_plan plan;
     simulation_report report;
@@ -91,13 +98,14 @@ typedef struct simulation {
     int32_t focus[3];
     /* The watch. */
     ashlar_snapshot *watched;
-    ashlar_snapshot *unseen[MAX_UNSEEN_ROOTS];
+    unseen_root unseen[MAX_UNSEEN_ROOTS];
     size_t unseen_count;
     chunk_set known;
     chunk_set complete;
     mirror mirrors[MAP_CHUNKS];
     past_edit edits[MAX_EDITS];
     size_t edit_count;
+    double ticks; /* Of its clock. */
 } simulation;
 
 /* One random act of the host. */

@@ -261,7 +261,8 @@ static void tend_stream(simulation *game) {
     const int32_t choice = roll(game, 100);
     if (choice < 2) change_ticket(game);
     if (choice == 2) assert_ok(ashlar_world_request_saves(game->world));
-    if (choice < 40) went_well(game, ashlar_world_stream(game->world));
+    if (choice < 40 && went_well(game, ashlar_world_stream(game->world)))
+        game->report.unfinished_streams += metrics_of(game->world).stream_backlog > 0;
     for (int i = 0; choice >= 40 && i < 24; i++) tend_request(game);
 }
 

@@ -2,6 +2,7 @@
 #include "grid/snapshot/validate.h"
 #include "world/jobs/validate.h"
 #include "world/simulation.h"
+#include "world/state/world.h"
 #include "world/stream/validate.h"
 
 #include <stdlib.h>
@@ -11,14 +12,26 @@ static void add_to_checksum(simulation *game, uint64_t value) {
     game->report.checksum = random_bits(&(test_random){game->report.checksum ^ value});
 }
 
+/* What is wanted may change between the roots of one call, so it is noted while each is current. */
+static void note_wanted(const simulation *game, unseen_root *latest) {
+    for (int i = 0; i < MAP_CHUNKS; i++) {
+        latest->wanted[i] &= ashlari_artifacts_of(
+            &game->world->derive, ashlari_wanted_kinds(game->world, game->model.chunks[i].at) &
+                                      (1U << ASHLARI_MESHES | 1U << ASHLARI_COLLIDERS));
+    }
+}
+
 void watch_catch_root(simulation *game) {
     ashlar_snapshot *root = take_snapshot(game->world);
-    if (root == (game->unseen_count ? game->unseen[game->unseen_count - 1] : game->watched)) {
+    if (root == (game->unseen_count ? game->unseen[game->unseen_count - 1].root : game->watched)) {
         ashlar_snapshot_release(root);
-        return;
+    } else {
+        assert_true(game->unseen_count < MAX_UNSEEN_ROOTS);
+        unseen_root *added = &game->unseen[game->unseen_count++];
+        added->root = root;
+        memset(added->wanted, 0xFF, sizeof added->wanted);
     }
-    assert_true(game->unseen_count < MAX_UNSEEN_ROOTS);
-    game->unseen[game->unseen_count++] = root;
+    if (game->unseen_count > 0) note_wanted(game, &game->unseen[game->unseen_count - 1]);
 }
 
 chunk_set complete_chunks(const ashlar_snapshot *snapshot, chunk_set *out_known) {
@@ -131,11 +144,12 @@ static void check_collider(const simulation *game, const ashlar_snapshot *root, 
         assert_true(safety_holds(&safety, AT(0, 0, 0)));
 }
 
-static void follow_chunk(simulation *game, const ashlar_snapshot *root, int index, bool new_mesh,
+static void follow_chunk(simulation *game, const unseen_root *unseen, int index, bool new_mesh,
                          bool new_collider) {
+    const ashlar_snapshot *root = unseen->root;
     mirror *held = &game->mirrors[index];
     const true_chunk *chunk = &game->model.chunks[index];
-    const ashlar_artifacts wanted = explain(game->world, chunk_cells(chunk->at).min).wanted;
+    const ashlar_artifacts wanted = unseen->wanted[index];
     const bool can_show = wanted & MESH && game->complete >> index & 1;
     const ashlar_mesh *mesh;
     const ashlar_collider *collider;
@@ -211,14 +225,15 @@ static void check_queries(simulation *game, const ashlar_snapshot *root) {
     }
 }
 
-static void check_root(simulation *game, const ashlar_snapshot *root) {
+static void check_root(simulation *game, const unseen_root *unseen) {
+    const ashlar_snapshot *root = unseen->root;
     assert_valid(ashlari_snapshot_validate(root, game->watched));
     game->complete = complete_chunks(root, &game->known);
     check_source(game, root);
     const chunk_set meshes = changed_chunks(game, root, ASHLAR_SUBJECT_MESHES);
     const chunk_set colliders = changed_chunks(game, root, ASHLAR_SUBJECT_COLLIDERS);
     for (int i = 0; i < MAP_CHUNKS; i++)
-        follow_chunk(game, root, i, meshes >> i & 1, colliders >> i & 1);
+        follow_chunk(game, unseen, i, meshes >> i & 1, colliders >> i & 1);
     check_whole_edits(game);
     check_queries(game, root);
     add_to_checksum(game, game->known);
@@ -239,9 +254,9 @@ static void check_readiness(simulation *game) {
 void watch_roots(simulation *game) {
     watch_catch_root(game);
     for (size_t i = 0; i < game->unseen_count; i++) {
-        check_root(game, game->unseen[i]);
+        check_root(game, &game->unseen[i]);
         ashlar_snapshot_release(game->watched);
-        game->watched = game->unseen[i];
+        game->watched = game->unseen[i].root;
     }
     if (game->unseen_count > 0) check_readiness(game);
     game->unseen_count = 0;

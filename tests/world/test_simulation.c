@@ -30,6 +30,7 @@ TEST(the_promises_hold_at_every_root) {
     for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
         const simulation_report report = run((simulation_plan){.seed = seed, .steps = 600});
         sum.roots += report.roots;
+        sum.unfinished_streams += report.unfinished_streams;
         sum.saves += report.saves;
         sum.dropped_loads += report.dropped_loads;
         for (size_t i = 0; i < COUNT_OF(sum.endings); i++) sum.endings[i] += report.endings[i];
@@ -38,6 +39,7 @@ TEST(the_promises_hold_at_every_root) {
                   (unsigned long long)sum.saves, (unsigned long long)sum.dropped_loads);
     if (seed_count < USUAL_SEEDS) return;
     assert_true(sum.saves > seed_count && sum.dropped_loads > seed_count);
+    assert_true(sum.unfinished_streams > seed_count);
     for (ashlar_ending ending = ASHLAR_ENDING_PUBLISHED; ending <= ASHLAR_ENDING_CANCELLED;
          ending++) {
         const bool possible =

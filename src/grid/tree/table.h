@@ -15,7 +15,9 @@ typedef struct ashlari_table {
     ashlari_heap *heap;
     size_t record_size;
     ashlari_entry **buckets;
-    size_t bucket_count; /* 0, or a power of two. */
+    size_t bucket_count; /* Those in use. */
+    size_t mask;         /* The smallest power of two that is not below that, less one. */
+    size_t capacity;     /* Of `buckets`: 0, or a power of two. */
     size_t count;
 } ashlari_table;
 
@@ -31,7 +33,7 @@ void *ashlari_table_obtain(ashlari_table *table, const int32_t chunk[3]);
 
 void ashlari_table_remove(ashlari_table *table, void *record);
 
-/* Frees buckets if the table has become sparse. */
+/* Frees some buckets if the table has become sparse, and all but a few if it is empty. */
 void ashlari_table_shrink(ashlari_table *table);
 
 /* A visitor may remove the record that it is given. It must not add or remove any other. */

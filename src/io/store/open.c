@@ -144,7 +144,7 @@ static ashlar_status open_to_write(ashlar_store *store, bool may_load, ashlar_er
 static ashlar_status start_empty(ashlar_store *store, ashlar_world *world, ashlar_error *error) {
     ASHLARI_TRY(ashlari_store_report(error, ashlari_collect_receipts(world)));
     ASHLARI_TRY(ashlari_check_all_loaded(world->root, error));
-    ashlari_residents_mark_unsaved(world);
+    ASHLARI_TRY(ashlari_store_report(error, ashlari_residents_mark_unsaved(world)));
     ashlari_store_set_base_sets(store, world->root);
     return ASHLAR_OK;
 }

@@ -4,6 +4,7 @@
 #include "io/store/save.h"
 #include "world/jobs/update.h"
 #include "world/state/world.h"
+#include "world/stream.h"
 
 static ashlar_status check_world(const ashlar_store *store, const ashlar_world *world,
                                  ashlar_error *error) {
@@ -47,7 +48,7 @@ typedef struct serve_context {
     ashlar_store *store;
     ashlar_world *world;
     ashlar_serve_options options;
-    double deadline;
+    ashlari_deadline deadline;
     bool over_budget; /* The budget of loads or time is used up. */
     uint32_t loads;
     uint32_t answered;
@@ -110,8 +111,7 @@ static void answer_save(serve_context *context, const ashlar_request *request) {
 static bool is_over_budget(const serve_context *context) {
     const ashlar_serve_options *options = &context->options;
     return (options->max_loads > 0 && context->loads >= options->max_loads) ||
-           (options->max_seconds > 0 &&
-            ashlari_clock_read(&context->world->derive.clock) >= context->deadline);
+           ashlari_deadline_has_passed(&context->deadline);
 }
 
 static void answer_requests(serve_context *context) {
@@ -135,15 +135,14 @@ static void answer_until_loaded(serve_context *context) {
         if (ashlari_report(&error, ashlar_world_stream(context->world)) != ASHLAR_OK)
             keep_first_failure(context, &error);
         answer_requests(context);
-    } while (context->answered != answered && !context->over_budget &&
-             context->first_failure.status == ASHLAR_OK);
+    } while ((context->answered != answered || ashlari_stream_backlog(context->world) > 0) &&
+             !context->over_budget && context->first_failure.status == ASHLAR_OK);
 }
 
 static void serve(serve_context *context) {
     ASHLARI_ASSERT(context->world->stream);
-    if (context->options.max_seconds > 0)
-        context->deadline =
-            ashlari_clock_read(&context->world->derive.clock) + context->options.max_seconds;
+    context->deadline =
+        ashlari_deadline_in(&context->world->derive.clock, context->options.max_seconds);
     const bool until_loaded = context->options.flags & ASHLAR_SERVE_UNTIL_LOADED;
     (until_loaded ? answer_until_loaded : answer_requests)(context);
 }
@@ -160,7 +159,7 @@ ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
         return ashlari_check_options("serve", ASHLARI_SIZE_FAULT, error);
     if (context.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED)
         return ashlari_check_options("serve", "flags has an unknown bit", error);
-    if (!ashlari_is_time_budget(world, context.options.max_seconds))
+    if (!ashlari_is_time_budget(&world->derive.clock, context.options.max_seconds))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
                             "max_seconds is negative or not finite, or the world has no clock");
     ASHLARI_TRY(

@@ -1,6 +1,7 @@
 #include "world/dirty/invalidate.h"
 
 #include "base/error.h"
+#include "world/dirty/calm.h"
 #include "world/dirty/marking.h"
 #include "world/jobs/publish.h"
 #include "world/state/world.h"
@@ -11,6 +12,7 @@ typedef struct comparison {
     const ashlar_snapshot *after;
     ashlari_kinds kinds; /* Those to mark in the pass at hand. */
     ashlari_marking markings[ASHLARI_KIND_COUNT];
+    ashlari_calm *calm; /* NULL unless the edit is piecemeal, and the world streams. */
     ashlari_invalidation *changes;
 } comparison;
 
@@ -26,18 +28,14 @@ static ashlar_status note_chunks(void *user, const ashlar_box *chunks, ashlari_v
     return ASHLAR_OK;
 }
 
-/* Whether cells of a material show or collide even among their like. */
-static bool is_shaped(const void *materials, ashlar_material_id material) {
-    const ashlari_traits *traits = ashlari_traits_of(materials, material);
-    return traits->box_count > 0 || traits->look == ASHLARI_LOOK_CUSTOM;
-}
-
 static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ashlari_view before,
                                  ashlari_view after) {
+    const ashlari_kinds calm =
+        both->calm ? ashlari_calm_kinds_for_change(both->calm, chunks, before, after) : 0;
     const bool of_cubes = ashlari_box_is_single(chunks) ||
-                          !(ashlari_view_any(before, is_shaped, both->before->materials) ||
-                            ashlari_view_any(after, is_shaped, both->after->materials));
-    ASHLARI_EACH_KIND (kind, both->kinds) {
+                          !(ashlari_view_any(before, ashlari_is_shaped, both->before->materials) ||
+                            ashlari_view_any(after, ashlari_is_shaped, both->after->materials));
+    ASHLARI_EACH_KIND (kind, both->kinds & ~calm) {
         both->markings[kind].marked_too = both->kinds;
         both->markings[kind].unloads = after == ASHLARI_UNKNOWN_TILE && before != after;
         ASHLARI_TRY(ashlari_mark_around(&both->markings[kind], chunks, of_cubes));
@@ -153,6 +151,7 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
     both.before = before;
     both.after = after;
     both.kinds = 0;
+    both.calm = NULL;
     both.changes = out_changes;
     out_changes->cells = ashlari_box_none();
     find_any_change(before, after, out_changes);
@@ -161,6 +160,11 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
         (void)ashlari_grid_diff_entries(&before->source, &after->source, on_changed_entry, &both);
 
     both.kinds = ashlari_kinds_of(&world->derive, after, world->derive.artifacts);
+    ashlari_calm calm;
+    if (edit_flags & ASHLAR_EDIT_PIECEMEAL && world->stream) {
+        calm = ashlari_calm_make(world, after);
+        both.calm = &calm;
+    }
 
     ASHLARI_EACH_KIND (kind, both.kinds) {
         both.markings[kind] =

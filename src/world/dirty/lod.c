@@ -41,11 +41,25 @@ typedef struct review {
     ashlar_world *world;
     const ashlar_mesh_options *options;
     ashlari_box_index viewers; /* By the chunks whose LOD they may lower. */
-    ashlari_tree lods;
+    ashlari_lod_review *state;
+    int64_t steps_left;
+    ashlar_snapshot *root; /* With the LODs that have been chosen. NULL until one changes. */
     ashlari_marking marks;
 } review;
 
 enum { LARGEST_GRAIN = 15 };
+
+/* Swaps that share a mesh join one group, which one call must start and one call publish. So under
+ * a time budget, a swap waits while it would join a group of this many meshes. */
+enum { MAX_GROUP = 256 };
+
+/* What looking for meshes in a box counts as, in steps, and what marking a swap does. */
+enum { STEPS_TO_LOOK = 2, STEPS_TO_SWAP = 4 };
+
+/* With a time budget, a review takes three rounds: for the meshes within these many chunks of a
+ * viewer, and then for all. */
+static const int32_t round_radii[] = {4, 16};
+enum { LAST_ROUND = sizeof round_radii / sizeof round_radii[0] };
 
 /* Far LODs end on the borders of larger blocks, the tree's own, so that their ends cost no more
  * than near ones. This is such a block's width in chunks, less one. */
@@ -116,29 +130,6 @@ static int32_t choose(const review *work, const ashlar_box *meshes, int32_t old_
     return ashlari_max(made.chosen, (int32_t)work->options->level);
 }
 
-/* Boxes are split only where a LOD ends, so the cost is that of those surfaces. */
-static ashlar_status review_meshes(review *work, const ashlar_box *meshes, int32_t old_lod) {
-    const int32_t chosen = choose(work, meshes, old_lod, false);
-    if (!ashlari_box_is_single(meshes) && chosen != choose(work, meshes, old_lod, true)) {
-        ashlar_box halves[2];
-        ashlari_box_halve(meshes, halves);
-        ASHLARI_TRY(review_meshes(work, &halves[0], old_lod));
-        return review_meshes(work, &halves[1], old_lod);
-    }
-    if (chosen == old_lod) return ASHLAR_OK;
-    const ashlar_box chunks = ashlari_box_refine(meshes, ashlari_span_shift(work->options));
-    const bool is_coarsest = chosen == (int32_t)work->options->coarsest_level;
-    return ashlari_tree_fill(&work->lods, work->world->heap, &chunks,
-                             is_coarsest ? ASHLARI_ABSENT : ashlari_tile((uint64_t)chosen));
-}
-
-static ashlar_status review_region(void *user, const ashlar_box *chunks, ashlari_slot entry) {
-    review *work = user;
-    const ashlar_box meshes = ashlari_spans_beginning_in(work->options, chunks);
-    if (ashlari_box_is_empty(&meshes)) return ASHLAR_OK;
-    return review_meshes(work, &meshes, ashlari_lod_of(work->options, entry));
-}
-
 /* Ends a walk at the first entry that is known. */
 static ashlar_status stop_at_entry(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     (void)user;
@@ -170,73 +161,206 @@ static bool may_have_meshes(review *work, const ashlar_box *chunks) {
                ASHLAR_OK;
 }
 
-/* Each swap is a group of its own, so only those that share a mesh wait for each other. */
-static ashlar_status mark_swaps(review *work, const ashlar_box *meshes) {
-    const int32_t shift = ashlari_span_shift(work->options);
-    const ashlar_box around = ashlari_box_grow(meshes, work->options->skirt_depth == 0);
-    const ashlar_box chunks = ashlari_box_refine(&around, shift);
-    if (!may_have_meshes(work, &chunks)) return ASHLAR_OK;
-    if (!ashlari_box_is_single(meshes)) {
-        ashlar_box halves[2];
-        ashlari_box_halve(meshes, halves);
-        ASHLARI_TRY(mark_swaps(work, &halves[0]));
-        return mark_swaps(work, &halves[1]);
-    }
-    ashlari_marking marks = work->marks;
+/* The meshes that may read the LOD of any of `meshes`. */
+static ashlar_box meshes_around(const ashlar_mesh_options *options, const ashlar_box *meshes) {
+    return ashlari_box_grow(meshes, options->skirt_depth == 0);
+}
+
+/* Whether a swap of `meshes` must be marked. A mesh that is not wanted has no result, and is built
+ * from a later root if it becomes wanted. */
+static bool needs_swap(review *work, const ashlar_box *meshes) {
+    const ashlar_box around = meshes_around(work->options, meshes);
+    const ashlar_box chunks = ashlari_box_refine(&around, ashlari_span_shift(work->options));
+    work->steps_left -= STEPS_TO_LOOK;
+    if (!may_have_meshes(work, &chunks)) return false;
+    return !ashlari_box_is_single(meshes) ||
+           ashlari_kinds_wanted_among(work->world, &chunks) >> ASHLARI_MESHES & 1;
+}
+
+/* Lists the lowest chunks of the meshes that read the LOD of one, and returns their number. */
+static uint32_t list_readers(const ashlar_mesh_options *options, const ashlar_box *mesh,
+                             int32_t out_chunks[27][3]) {
+    const ashlar_box around = meshes_around(options, mesh);
+    const int32_t width = 1 << ashlari_span_shift(options);
+    uint32_t count = 0;
     ASHLARI_EACH_IN_BOX (at, &around) {
         int apart = 0;
-        for (int axis = 0; axis < 3; axis++) apart += at[axis] != meshes->min[axis];
-        if (apart > ashlari_lod_reach(work->options)) continue;
-        const int32_t width = 1 << shift;
-        const ashlar_box first =
-            ashlari_box_at((const int32_t[3]){at[0] * width, at[1] * width, at[2] * width});
+        for (int axis = 0; axis < 3; axis++) {
+            apart += at[axis] != mesh->min[axis];
+            out_chunks[count][axis] = at[axis] * width;
+        }
+        count += apart <= ashlari_lod_reach(options);
+    }
+    return count;
+}
+
+static bool has_time_budget(const ashlar_world *world) {
+    return world->stream && world->stream->options.max_seconds > 0;
+}
+
+static bool must_wait(const ashlar_world *world, const ashlar_box *mesh) {
+    if (!has_time_budget(world)) return false;
+    const uint32_t lane = ashlari_lane_of(&world->schedule, ASHLARI_MESHES);
+    int32_t readers[27][3];
+    for (uint32_t i = list_readers(&world->derive.mesh, mesh, readers); i-- > 0;) {
+        const ashlari_task *task = ashlari_task_find(&world->schedule, lane, readers[i]);
+        if (task && task->leader && task->leader->size >= MAX_GROUP) return true;
+    }
+    return false;
+}
+
+/* Each swap is a group of its own, so only those that share a mesh wait for each other. Marks that
+ * outlast a failure only rebuild meshes as they are. */
+static ashlar_status mark_swap(review *work, const ashlar_box *mesh) {
+    ashlari_marking marks = work->marks;
+    int32_t readers[27][3];
+    const uint32_t count = list_readers(work->options, mesh, readers);
+    for (uint32_t i = 0; i < count; i++) {
+        const ashlar_box first = ashlari_box_at(readers[i]);
         ASHLARI_TRY(ashlari_mark_box(&marks, &first));
     }
     ashlari_schedule_commit(work->world);
+    work->steps_left -= STEPS_TO_SWAP;
     return ASHLAR_OK;
 }
 
-static ashlar_status mark_region(void *user, const ashlar_box *chunks, ashlari_slot before,
-                                 ashlari_slot after) {
-    (void)before;
-    (void)after;
-    review *work = user;
-    const ashlar_box meshes = ashlari_spans_beginning_in(work->options, chunks);
-    return ashlari_box_is_empty(&meshes) ? ASHLAR_OK : mark_swaps(work, &meshes);
+static ashlar_status set_lod(review *work, const ashlar_box *chunks, int32_t lod) {
+    if (!work->root) {
+        work->root = ashlari_root_fork(work->world->root);
+        if (!work->root) return ASHLAR_ERROR_MEMORY;
+        work->marks = ashlari_marking_make(work->world, work->root, ASHLARI_MESHES, false);
+        work->marks.for_lod = true;
+    }
+    const bool is_coarsest = lod == (int32_t)work->options->coarsest_level;
+    return ashlari_tree_fill(&work->root->lods, work->world->heap, chunks,
+                             is_coarsest ? ASHLARI_ABSENT : ashlari_tile((uint64_t)lod));
 }
 
-/* Marks that outlast a failure only rebuild meshes as they are. */
-static ashlar_status publish(review *work) {
-    ashlar_world *world = work->world;
-    ASHLARI_TRY(ashlari_tree_trim(&work->lods, world->heap));
-    ashlar_snapshot *root = ashlari_root_fork(world->root);
-    if (!root) return ASHLAR_ERROR_MEMORY;
-    ashlari_tree_clear(&root->lods);
-    root->lods = ashlari_tree_copy(&work->lods);
-    work->marks = ashlari_marking_make(world, root, ASHLARI_MESHES, false);
-    work->marks.for_lod = true;
-    const ashlar_status status =
-        ashlari_tree_diff(&world->root->lods, &root->lods, mark_region, work);
+/* The LOD of the first of `chunks`. Returns false unless the tree has one entry for them all. */
+static bool find_old_lod(const review *work, const ashlar_box *chunks, int32_t *out_lod) {
+    const ashlari_tree *lods = work->root ? &work->root->lods : &work->world->root->lods;
+    int32_t depth;
+    *out_lod = ashlari_lod_of(work->options, ashlari_tree_find(lods, chunks->min, &depth));
+    if (depth >= 0) {
+        const ashlar_box extent = ashlari_slot_extent(lods, true, chunks->min, depth);
+        return ashlari_box_covers(&extent, chunks);
+    }
+    const ashlar_box window = ashlari_tree_window(lods);
+    return !ashlari_boxes_overlap(&window, chunks);
+}
+
+static void note_found(void *found, size_t item) {
+    (void)item;
+    *(bool *)found = true;
+}
+
+static bool is_in_round(const review *work, const ashlar_box *chunks) {
+    if (work->state->round == LAST_ROUND) return true;
+    const ashlar_box near = ashlari_box_grow(chunks, round_radii[work->state->round]);
+    bool found = false;
+    ashlari_box_index_visit(&work->world->interests.by_viewers, &near, note_found, &found);
+    return found;
+}
+
+static void push(ashlari_lod_review *state, const ashlar_box *meshes) {
+    ASHLARI_ASSERT(state->count < sizeof state->boxes / sizeof state->boxes[0]);
+    state->boxes[state->count++] = *meshes;
+}
+
+static ashlar_status split(const review *work, const ashlar_box *meshes) {
+    ashlar_box halves[2];
+    ashlari_box_halve(meshes, halves);
+    push(work->state, &halves[1]);
+    push(work->state, &halves[0]);
+    return ASHLAR_OK;
+}
+
+/* Boxes are split only where a LOD ends, so the cost is that of those surfaces. */
+static ashlar_status review_meshes(review *work, const ashlar_box *meshes) {
+    const ashlar_box chunks = ashlari_box_refine(meshes, ashlari_span_shift(work->options));
+    const bool is_single = ashlari_box_is_single(meshes);
+    if (!is_in_round(work, &chunks)) return ASHLAR_OK;
+    int32_t old_lod;
+    if (!find_old_lod(work, &chunks, &old_lod) && !is_single) return split(work, meshes);
+    const int32_t chosen = choose(work, meshes, old_lod, false);
+    if (!is_single && chosen != choose(work, meshes, old_lod, true)) return split(work, meshes);
+    if (chosen == old_lod) return ASHLAR_OK;
+    if (!needs_swap(work, meshes)) return set_lod(work, &chunks, chosen);
+    if (!is_single) return split(work, meshes);
+    if (must_wait(work->world, meshes)) {
+        push(work->state, meshes);
+        work->state->is_waiting = true;
+        return ASHLAR_OK;
+    }
+    ASHLARI_TRY(set_lod(work, &chunks, chosen));
+    return mark_swap(work, meshes);
+}
+
+static void begin_round(const ashlar_world *world, ashlari_lod_review *state, uint32_t round) {
+    const ashlar_box all = ashlari_all_chunks();
+    const ashlar_box meshes = ashlari_spans_beginning_in(&world->derive.mesh, &all);
+    state->round = round;
+    push(state, &meshes);
+}
+
+static ashlar_status review_boxes(review *work) {
+    ashlari_lod_review *state = work->state;
+    ASHLARI_TRY(index_viewers(work));
+    state->is_waiting = false;
+    while (state->count > 0 && !state->is_waiting && work->steps_left-- > 0) {
+        const ashlar_box meshes = state->boxes[--state->count];
+        ASHLARI_TRY(review_meshes(work, &meshes));
+        if (state->count == 0 && state->round < LAST_ROUND)
+            begin_round(work->world, state, state->round + 1);
+    }
+    return work->root ? ashlari_tree_trim(&work->root->lods, work->world->heap) : ASHLAR_OK;
+}
+
+static ashlar_status review_and_publish(ashlar_world *world, ashlari_lod_review *state,
+                                        int64_t steps) {
+    review work = {
+        .world = world, .options = &world->derive.mesh, .state = state, .steps_left = steps};
+    const ashlar_status status = review_boxes(&work);
+    ashlari_box_index_clear(&work.viewers);
     if (status != ASHLAR_OK) {
         ashlari_schedule_roll_back(&world->schedule);
-        ashlari_release(root);
-        return status;
+        ashlari_release(work.root);
+    } else if (work.root) {
+        work.root->version = ashlari_world_next_version(world);
+        ashlari_world_publish(world, work.root);
     }
-    root->version = ashlari_world_next_version(world);
-    ashlari_world_publish(world, root);
-    return ASHLAR_OK;
+    return status;
+}
+
+static bool has_lods(const ashlar_world *world) {
+    return ashlari_has_lods(&world->derive.mesh) && world->derive.artifacts & ASHLAR_ARTIFACT_MESH;
 }
 
 ashlar_status ashlari_lod_update(ashlar_world *world) {
-    if (!ashlari_has_lods(&world->derive.mesh) || !(world->derive.artifacts & ASHLAR_ARTIFACT_MESH))
-        return ASHLAR_OK;
-    const ashlari_tree *old = &world->root->lods;
-    review work = {.world = world, .options = &world->derive.mesh, .lods = ashlari_tree_copy(old)};
-    const ashlar_box all = ashlari_all_chunks();
-    ashlar_status status = index_viewers(&work);
-    if (status == ASHLAR_OK) status = ashlari_tree_visit(old, &all, review_region, &work);
-    ashlari_box_index_clear(&work.viewers);
-    if (status == ASHLAR_OK && work.lods.top != old->top) status = publish(&work);
-    ashlari_tree_clear(&work.lods);
+    if (!has_lods(world)) return ASHLAR_OK;
+    ashlari_lod_review state = {0};
+    begin_round(world, &state, LAST_ROUND);
+    return review_and_publish(world, &state, INT64_MAX);
+}
+
+bool ashlari_lod_can_review(const ashlar_world *world) {
+    const ashlari_lod_review *state = &world->stream->lod_review;
+    if (state->count == 0) return world->interests.lods_are_stale && has_lods(world);
+    return !state->is_waiting || !must_wait(world, &state->boxes[state->count - 1]);
+}
+
+/* A review that is under way follows the viewers as they move, and is not begun again until it has
+ * ended. Otherwise it might never reach the LODs that they have left behind. */
+ashlar_status ashlari_lod_review_some(ashlar_world *world, uint32_t steps) {
+    ashlari_lod_review *state = &world->stream->lod_review;
+    if (state->count == 0) {
+        world->interests.lods_are_stale = false;
+        begin_round(world, state, has_time_budget(world) ? 0 : LAST_ROUND);
+    }
+    const ashlar_status status = review_and_publish(world, state, steps);
+    if (status != ASHLAR_OK) {
+        state->count = 0;
+        world->interests.lods_are_stale = true;
+    }
     return status;
 }

@@ -124,7 +124,8 @@ void ashlari_history_trim(ashlar_world *world) {
 static bool is_only_in_memory(const ashlar_edit *edit, const ashlari_history_entry *entry,
                               const int32_t chunk[3]) {
     const ashlari_resident *record = ashlari_table_find(&edit->world->stream->residents, chunk);
-    return (record && record->first_edit == entry->version && !record->save_began) ||
+    return (record && record->first_edit == entry->version &&
+            !ashlari_resident_save_began(record)) ||
            !ashlari_chunk_set_contains(&edit->root->saved, chunk);
 }
 

@@ -151,15 +151,20 @@ void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_
     }
 }
 
-void ashlari_schedule_rerank(ashlar_world *world) {
+void ashlari_schedule_outdate_ranks(ashlari_schedule *schedule) {
     const uint64_t distances = ashlari_bit(ASHLARI_DISTANCE_RANKS) - 1;
     for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++) {
+        ashlari_queue_outdate(&schedule->lanes[lane].queue,
+                              distances << ASHLARI_RANK_CORE_STREAM |
+                                  distances << ASHLARI_RANK_RENDER_STREAM);
+    }
+}
+
+void ashlari_schedule_rerank(ashlar_world *world, uint32_t count) {
+    for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++) {
         ashlari_queue *queue = &world->schedule.lanes[lane].queue;
-        ashlari_queue moved = {0};
-        ashlari_queue_drain(
-            queue, distances << ASHLARI_RANK_CORE_STREAM | distances << ASHLARI_RANK_RENDER_STREAM,
-            &moved);
-        for (ashlari_link *link; (link = ashlari_queue_first(&moved)) != NULL;) {
+        ashlari_link *link;
+        for (uint32_t i = 0; i < count && (link = ashlari_queue_take_outdated(queue)); i++) {
             ashlari_work *work = ASHLARI_ITEM_OF(ashlari_work, link, link);
             if (work->is_batch) {
                 ashlari_queue_push(queue, link, ASHLARI_RANK_CORE_STREAM);

@@ -37,8 +37,10 @@ void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[
 /* Drops the work on `kinds` of `chunk`, which are no longer wanted, unless an edit waits for it. */
 void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds);
 
-/* Sorts the streaming work by distance again, after a viewer has moved. */
-void ashlari_schedule_rerank(ashlar_world *world);
+/* After a viewer has moved, the first notes that the streaming work is out of order. The second
+ * sorts up to `count` groups of each lane by distance again. */
+void ashlari_schedule_outdate_ranks(ashlari_schedule *schedule);
+void ashlari_schedule_rerank(ashlar_world *world, uint32_t count);
 
 typedef ashlari_kinds ashlari_kinds_at(const ashlar_world *world, const int32_t chunk[3]);
 

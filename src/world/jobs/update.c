@@ -7,9 +7,18 @@
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 
-bool ashlari_is_time_budget(const ashlar_world *world, double seconds) {
+bool ashlari_is_time_budget(const ashlar_clock *clock, double seconds) {
     return ashlari_magnitude(seconds) <= ashlari_magnitude(DBL_MAX) &&
-           (seconds == 0 || (seconds > 0 && world->derive.clock.now));
+           (seconds == 0 || (seconds > 0 && clock->now));
+}
+
+ashlari_deadline ashlari_deadline_in(const ashlar_clock *clock, double seconds) {
+    if (seconds == 0) return (ashlari_deadline){NULL, 0};
+    return (ashlari_deadline){clock, ashlari_clock_read(clock) + seconds};
+}
+
+bool ashlari_deadline_has_passed(const ashlari_deadline *deadline) {
+    return deadline->clock && ashlari_clock_read(deadline->clock) >= deadline->time;
 }
 
 ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
@@ -18,18 +27,19 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
     ashlar_update_options chosen;
     if (!world || !ASHLARI_READ_SIZED(ashlar_update_options, &chosen, options) ||
         (out_result && !ASHLARI_CAN_WRITE_SIZED(ashlar_update_result, out_result)) ||
-        !ashlari_is_time_budget(world, chosen.max_seconds) ||
+        !ashlari_is_time_budget(&world->derive.clock, chosen.max_seconds) ||
         (chosen.until_current && !ashlari_is_chunk_box(chosen.until_current)) ||
         !ashlari_artifacts_are_valid(world->derive.table, chosen.until_artifacts) ||
         chosen.reserved_pointer || chosen.reserved)
         return ASHLAR_ERROR_ARGUMENT;
     if (chosen.until_current && ashlari_box_volume(chosen.until_current) > ASHLAR_MAX_EDIT_CHUNKS)
         return ASHLAR_ERROR_LIMIT;
-    *update = (ashlari_update){.world = world,
-                               .jobs_allowed = chosen.max_jobs ? chosen.max_jobs : UINT32_MAX,
-                               .has_deadline = chosen.max_seconds > 0,
-                               .meshes_before = world->stats.published[ASHLARI_MESH_ARTIFACT],
-                               .status = ashlari_world_check_writable(world)};
+    *update =
+        (ashlari_update){.world = world,
+                         .jobs_allowed = chosen.max_jobs ? chosen.max_jobs : UINT32_MAX,
+                         .deadline = ashlari_deadline_in(&world->derive.clock, chosen.max_seconds),
+                         .meshes_before = world->stats.published[ASHLARI_MESH_ARTIFACT],
+                         .status = ashlari_world_check_writable(world)};
     if (chosen.until_current) {
         update->has_goal = true;
         update->goal = *chosen.until_current;
@@ -38,8 +48,6 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
                                  : UINT32_MAX;
         memcpy(update->awaited, update->goal.min, sizeof update->awaited);
     }
-    if (update->has_deadline)
-        update->deadline = ashlari_clock_read(&world->derive.clock) + chosen.max_seconds;
     return update->status == ASHLAR_OK ? ASHLAR_OK : ashlari_update_end(update, out_result);
 }
 
@@ -69,9 +77,7 @@ void ashlari_update_finish(ashlari_update *update, ashlar_job *job) {
     const ashlar_status status = ashlar_job_finish(job, NULL);
     if (update->status == ASHLAR_OK) update->status = status;
     update->jobs_run += status == ASHLAR_OK;
-    if (update->has_deadline &&
-        ashlari_clock_read(&update->world->derive.clock) >= update->deadline)
-        update->jobs_allowed = 0;
+    if (ashlari_deadline_has_passed(&update->deadline)) update->jobs_allowed = 0;
 }
 
 ashlar_status ashlari_update_end(const ashlari_update *update, ashlar_update_result *out_result) {

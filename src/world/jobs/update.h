@@ -3,13 +3,26 @@
 #define ASHLARI_WORLD_JOBS_UPDATE_H
 
 #include <ashlar/job.h>
+#include <ashlar/world.h>
 #include <stdbool.h>
+
+/* The end of a call's time budget. */
+typedef struct ashlari_deadline {
+    const ashlar_clock *clock; /* NULL if it has none. */
+    double time;
+} ashlari_deadline;
+
+/* Whether `seconds` is 0, or a time that `clock` can measure. */
+bool ashlari_is_time_budget(const ashlar_clock *clock, double seconds);
+
+/* The deadline that is `seconds` from now, or none for 0. */
+ashlari_deadline ashlari_deadline_in(const ashlar_clock *clock, double seconds);
+bool ashlari_deadline_has_passed(const ashlari_deadline *deadline);
 
 typedef struct ashlari_update {
     ashlar_world *world;
     uint32_t jobs_allowed; /* Still to take. */
-    bool has_deadline;
-    double deadline;
+    ashlari_deadline deadline;
     bool has_goal;
     ashlar_box goal;     /* The chunks to make current. */
     uint32_t goal_kinds; /* The kinds to make current there. */
@@ -18,9 +31,6 @@ typedef struct ashlari_update {
     uint64_t meshes_before;
     ashlar_status status; /* The first failure. */
 } ashlari_update;
-
-/* Whether `seconds` is 0, or a time that the world's clock can measure. */
-bool ashlari_is_time_budget(const ashlar_world *world, double seconds);
 
 /* Checks the arguments of a public call. */
 ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,

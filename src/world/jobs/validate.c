@@ -140,9 +140,11 @@ static ashlari_fault validate_wanted(const ashlar_world *world, const int32_t ch
     return NULL;
 }
 
-static ashlar_status visit_resident(void *user, void *record) {
+static ashlar_status visit_block(void *user, void *block) {
     census *found = user;
-    found->fault = validate_wanted(found->world, ((const ashlari_entry *)record)->chunk);
+    ASHLARI_EACH_IN_MASK(chunk, ((const ashlari_entry *)block)->chunk, UINT64_MAX) {
+        if (!found->fault) found->fault = validate_wanted(found->world, chunk);
+    }
     return found->fault ? ASHLAR_ERROR_STATE : ASHLAR_OK;
 }
 
@@ -169,6 +171,6 @@ ashlari_fault ashlari_schedule_validate(const ashlar_world *world) {
     }
     ASHLARI_REQUIRE(attached_jobs == found.attached_jobs);
     if (world->stream && world->derive.dependent)
-        (void)ashlari_table_visit(&world->stream->residents, NULL, visit_resident, &found);
+        (void)ashlari_table_visit(&world->stream->blocks, NULL, visit_block, &found);
     return found.fault;
 }

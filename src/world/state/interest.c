@@ -1,6 +1,7 @@
 #include "world/state/interest.h"
 
 #include "base/error.h"
+#include "grid/tree/tree.h"
 #include "world/state/tasks.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@ ashlari_interests ashlari_interests_make(ashlari_heap *heap, const ashlari_deriv
     return (ashlari_interests){.items = ashlari_array_make(heap, sizeof(ashlari_interest)),
                                .by_zones = ashlari_box_index_make(heap),
                                .by_viewers = ashlari_box_index_make(heap),
-                               .core = (ashlari_demand)(core_inputs | 1U << ASHLARI_ZONE_KEEP)};
+                               .core = core_inputs | 1U << ASHLARI_ZONE_KEEP};
 }
 
 void ashlari_interests_clear(ashlari_interests *interests) {
@@ -46,8 +47,7 @@ void ashlari_interests_locate_viewers(ashlari_interests *interests) {
 uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
                                          const int32_t chunk[3]) {
     if (interests->by_viewers.nodes.count == 0) return 0;
-    /* Nearby, each chunk of distance has a rank. Further out, six chunks share one. */
-    enum { NEAR = 16, FURTHEST = NEAR + 6 * (ASHLARI_DISTANCE_RANKS - 1 - NEAR) };
+    enum { NEAR = ASHLARI_NEAR_RANKS, FURTHEST = NEAR + 6 * (ASHLARI_DISTANCE_RANKS - 1 - NEAR) };
     const int32_t distance = (int32_t)sqrt(
         (double)ashlari_box_index_nearest(&interests->by_viewers, chunk, FURTHEST * FURTHEST));
     return (uint32_t)(ashlari_min(distance, NEAR) + ashlari_max(distance - NEAR, 0) / 6);
@@ -66,32 +66,36 @@ static ashlari_zone zone_of(const ashlari_interest_zones *zones, const ashlari_d
 
 typedef struct demand_query {
     const ashlari_interests *interests;
-    const int32_t *chunk;
-    ashlari_demand granted;
-    uint32_t demand;
+    const int32_t *block;
+    const ashlari_demand *granted;
+    ashlari_demand *demand;
 } demand_query;
 
 static void add_demand(void *user, size_t item) {
-    demand_query *query = user;
+    const demand_query *query = user;
     const ashlari_interests *interests = query->interests;
     ASHLARI_ASSERT(item < interests->items.count);
     const ashlari_interest_zones *zones =
-        &((const ashlari_interest *)interests->items.items)[item].zones;
+        &((const ashlari_interest *)interests->items.items)[item].target;
     for (uint32_t i = 0; i < interests->rules.count; i++) {
         const ashlari_demand_rule *rule = &interests->rules.items[i];
-        if (ashlari_box_is_empty(&zones->of[rule->zone].box)) continue;
+        uint64_t *demand = &query->demand->of[rule->bit];
+        if (ashlari_box_is_empty(&zones->of[rule->zone].box) || *demand == UINT64_MAX) continue;
         ashlari_zone zone = zone_of(zones, rule);
-        if (query->granted >> rule->bit & 1) zone.box = ashlari_box_grow(&zone.box, zones->margin);
-        query->demand |= (uint32_t)ashlari_zone_holds(&zone, query->chunk) << rule->bit;
+        *demand |= ashlari_zone_mask(&zone, query->block);
+        const uint64_t may_stay = query->granted->of[rule->bit] & ~*demand;
+        if (!may_stay) continue;
+        zone.box = ashlari_box_grow(&zone.box, zones->margin);
+        *demand |= may_stay & ashlari_zone_mask(&zone, query->block);
     }
 }
 
-ashlari_demand ashlari_interests_demand(const ashlari_interests *interests, const int32_t chunk[3],
-                                        ashlari_demand granted) {
-    demand_query query = {interests, chunk, granted, 0};
-    const ashlar_box at = ashlari_box_at(chunk);
-    ashlari_box_index_visit(&interests->by_zones, &at, add_demand, &query);
-    return (ashlari_demand)query.demand;
+void ashlari_interests_demand(const ashlari_interests *interests, const int32_t block[3],
+                              const ashlari_demand *granted, ashlari_demand *out_demand) {
+    *out_demand = (ashlari_demand){{0}};
+    demand_query query = {interests, block, granted, out_demand};
+    const ashlar_box chunks = ashlari_block_chunks(block, 1);
+    ashlari_box_index_visit(&interests->by_zones, &chunks, add_demand, &query);
 }
 
 /* Adds a rule, or widens the one that there is for this zone and bit. */
@@ -145,8 +149,9 @@ static ashlari_demand_rules make_rules(const ashlari_derive_options *derive,
 
 /* Works out an interest's bounds, and what a ticket keeps: its own box, and the cells that its
  * artifacts read, unless those count as core anyway. */
-static void complete_zones(const ashlari_interests *interests, ashlari_interest *interest) {
-    ashlari_interest_zones *zones = &interest->zones;
+static void make_target(const ashlari_interests *interests, ashlari_interest *interest) {
+    ashlari_interest_zones *zones = &interest->target;
+    *zones = interest->zones;
     ashlar_box *kept = &zones->of[ASHLARI_ZONE_KEEP].box;
     if (!interest->is_viewer) *kept = zones->of[ASHLARI_ZONE_DATA].box;
     zones->bounds = ashlari_box_none();
@@ -174,34 +179,44 @@ static ashlari_zone zone_like(const ashlari_interest_zones *zones,
     return ashlari_zone_none();
 }
 
-/* Visits the chunks that have left a margin, and those that have entered a zone. `either` has every
- * rule that applies now or did before. */
-static ashlar_status visit_changes(const ashlari_interest *interest,
-                                   const ashlari_demand_rules *rules,
-                                   const ashlari_demand_rules *old_rules,
-                                   const ashlari_demand_rules *either,
-                                   ashlari_chunk_visitor *visitor, void *user) {
-    for (uint32_t i = 0; i < either->count; i++) {
-        const ashlari_zone now = zone_like(&interest->zones, rules, &either->items[i]);
-        const ashlari_zone old = zone_like(&interest->applied, old_rules, &either->items[i]);
-        const ashlari_zone outer = ashlari_zone_grow(&now, interest->zones.margin);
-        const ashlari_zone old_outer = ashlari_zone_grow(&old, interest->applied.margin);
-        ASHLARI_TRY(ashlari_zone_visit_difference(&old_outer, &outer, visitor, user));
-        ASHLARI_TRY(ashlari_zone_visit_difference(&now, &old, visitor, user));
-    }
-    return ASHLAR_OK;
+static void add_change(ashlari_zone_changes *changes, const ashlari_zone *zone,
+                       const ashlari_zone *hole) {
+    if (ashlari_box_is_empty(&zone->box) || memcmp(zone, hole, sizeof *zone) == 0) return;
+    changes->items[changes->count].zone = *zone;
+    changes->items[changes->count++].hole = *hole;
 }
 
-static bool has_moved(const ashlari_interest *interest) {
-    return memcmp(&interest->zones, &interest->applied, sizeof interest->zones) != 0;
+/* Demand begins in the chunks that have entered a zone, and ends in those that have left a margin.
+ */
+void ashlari_interests_list_changes(const ashlari_interests *interests,
+                                    const ashlari_interest *interest, bool all,
+                                    ashlari_zone_changes *out_changes) {
+    const ashlari_interest_zones *now = &interest->target;
+    const ashlari_interest_zones *old = &interest->applied;
+    const ashlari_zone none = ashlari_zone_none();
+    out_changes->count = 0;
+    for (uint32_t i = 0; i < interests->rules.count; i++) {
+        const ashlari_demand_rule *rule = &interests->rules.items[i];
+        const ashlari_zone zone = zone_of(now, rule);
+        const ashlari_zone hole = all ? none : zone_like(old, &interests->applied_rules, rule);
+        add_change(out_changes, &zone, &hole);
+    }
+    for (uint32_t i = 0; i < interests->applied_rules.count; i++) {
+        const ashlari_demand_rule *rule = &interests->applied_rules.items[i];
+        ashlari_zone zone = zone_of(old, rule);
+        ashlari_zone hole = all ? none : zone_like(now, &interests->rules, rule);
+        zone = ashlari_zone_grow(&zone, old->margin);
+        hole = ashlari_zone_grow(&hole, now->margin);
+        add_change(out_changes, &zone, &hole);
+    }
 }
 
 static void index_zones(ashlari_interests *interests) {
     const ashlari_interest *items = interests->items.items;
     ashlari_box_index_begin(&interests->by_zones);
     for (size_t i = 0; i < interests->items.count; i++) {
-        if (!ashlari_box_is_empty(&items[i].zones.bounds))
-            ashlari_box_index_add(&interests->by_zones, &items[i].zones.bounds, i);
+        if (!ashlari_box_is_empty(&items[i].target.bounds))
+            ashlari_box_index_add(&interests->by_zones, &items[i].target.bounds, i);
     }
     ashlari_box_index_finish(&interests->by_zones);
 }
@@ -210,7 +225,7 @@ static void drop_removed(ashlari_interests *interests) {
     ashlari_interest *items = interests->items.items;
     size_t kept = 0;
     for (size_t i = 0; i < interests->items.count; i++) {
-        if (items[i].is_removed) continue;
+        if (items[i].is_removed && !items[i].has_new_zones) continue;
         if (kept < i) items[kept] = items[i];
         kept++;
     }
@@ -220,36 +235,29 @@ static void drop_removed(ashlari_interests *interests) {
     if (kept == 0) ashlari_interests_clear(interests);
 }
 
-ashlar_status ashlari_interests_apply(ashlari_interests *interests,
-                                      const ashlari_derive_options *derive,
-                                      const ashlar_snapshot *root, ashlari_chunk_visitor *visitor,
-                                      void *user) {
-    const ashlari_demand_rules old_rules = interests->rules;
+bool ashlari_interests_retarget(ashlari_interests *interests, const ashlari_derive_options *derive,
+                                const ashlar_snapshot *root) {
     interests->rules = make_rules(derive, root);
-    const bool new_rules = memcmp(&old_rules, &interests->rules, sizeof old_rules) != 0;
-    ashlari_demand_rules either = interests->rules;
-    for (uint32_t i = 0; new_rules && i < old_rules.count; i++)
-        add_rule(&either, old_rules.items[i].zone, old_rules.items[i].bit, ashlari_box_cube(0, 0));
-
+    const bool new_rules =
+        memcmp(&interests->rules, &interests->applied_rules, sizeof interests->rules) != 0;
+    if (!new_rules && !interests->have_new_zones) return false;
+    interests->have_new_zones = false;
     ashlari_interest *items = interests->items.items;
-    bool changed = new_rules;
     for (size_t i = 0; i < interests->items.count; i++) {
-        complete_zones(interests, &items[i]);
-        changed = changed || has_moved(&items[i]);
+        items[i].is_retargeted = new_rules || items[i].has_new_zones;
+        items[i].has_new_zones = false;
+        if (items[i].is_retargeted) make_target(interests, &items[i]);
     }
-    if (changed) index_zones(interests);
-    if (interests->moved) ashlari_interests_locate_viewers(interests);
-    for (size_t i = 0; changed && i < interests->items.count; i++) {
-        if (!new_rules && !has_moved(&items[i])) continue;
-        const ashlar_status status =
-            visit_changes(&items[i], &interests->rules, &old_rules, &either, visitor, user);
-        if (status != ASHLAR_OK) {
-            /* Some demand may have ended that would hold again if a viewer went back. */
-            for (; i < interests->items.count; i++) items[i].applied = ashlari_no_zones();
-            return status;
-        }
-        items[i].applied = items[i].zones;
+    index_zones(interests);
+    return true;
+}
+
+void ashlari_interests_conclude(ashlari_interests *interests) {
+    ashlari_interest *items = interests->items.items;
+    for (size_t i = 0; i < interests->items.count; i++) {
+        if (items[i].is_retargeted) items[i].applied = items[i].target;
+        items[i].is_retargeted = false;
     }
+    interests->applied_rules = interests->rules;
     drop_removed(interests);
-    return ASHLAR_OK;
 }

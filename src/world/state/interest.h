@@ -25,16 +25,18 @@ enum {
     ASHLARI_ZONE_COUNT
 };
 
-/* What is wanted of a chunk: a bit for each zone, and then one for the cells that each artifact
- * reads. So the low bits are ::ashlar_artifacts, and any other bit asks for the chunk's cells. */
-typedef uint16_t ashlari_demand;
-
+/* A chunk's demand has a bit for each zone, and then one for the cells that each artifact reads. So
+ * the low bits are ::ashlar_artifacts, and any other bit asks for the chunk's cells. */
 enum {
     ASHLARI_DEMAND_ARTIFACTS = (1 << ASHLARI_MAX_ARTIFACTS) - 1,
-    ASHLARI_FIRST_INPUT_BIT = ASHLARI_ZONE_COUNT
+    ASHLARI_FIRST_INPUT_BIT = ASHLARI_ZONE_COUNT,
+    ASHLARI_DEMAND_BITS = ASHLARI_FIRST_INPUT_BIT + ASHLARI_MAX_ARTIFACTS
 };
 
-_Static_assert(ASHLARI_FIRST_INPUT_BIT + ASHLARI_MAX_ARTIFACTS <= 16, "a demand has 16 bits");
+/* What is wanted of a block (grid/tree/block.h): for each bit, the chunks that have it. */
+typedef struct ashlari_demand {
+    uint64_t of[ASHLARI_DEMAND_BITS];
+} ashlari_demand;
 
 /* The chunks of a zone, and those up to so many chunks below and above them, get a bit of demand.
  */
@@ -65,24 +67,41 @@ typedef struct ashlari_interest_zones {
 /* A viewer or a ticket. */
 typedef struct ashlari_interest {
     uint64_t id;
-    bool is_removed; /* It stays until the chunks' records have lost its demand. */
+    bool is_removed; /* It stays until the blocks have lost its demand. */
     bool is_viewer;
-    int32_t chunk[3]; /* A viewer's. */
+    bool has_new_zones; /* `zones` have changed since `target` was made of them. */
+    bool is_retargeted; /* The sweep under way has to apply `target`. */
+    int32_t chunk[3];   /* A viewer's. */
     ashlari_lod_ranges lod;
-    ashlari_interest_zones zones;
-    ashlari_interest_zones applied; /* As the chunks' records know them. */
+    ashlari_interest_zones zones;   /* As the host has asked for them, without bounds. */
+    ashlari_interest_zones target;  /* As the latest sweep (world/stream/demand.h) took them. */
+    ashlari_interest_zones applied; /* As all blocks know them. */
 } ashlari_interest;
 
 typedef struct ashlari_interests {
     ashlari_array items;          /* In the order of their ids. */
-    ashlari_box_index by_zones;   /* As they were last applied. */
+    ashlari_box_index by_zones;   /* By their targets. */
     ashlari_box_index by_viewers; /* As the work was last ranked. */
-    ashlari_demand_rules rules;   /* As they were last applied. */
-    ashlari_demand core;          /* The bits that may use the reserved share of each budget. */
+    ashlari_demand_rules rules;   /* Those of the targets. */
+    ashlari_demand_rules applied_rules;
+    uint32_t core; /* The bits of demand that may use the reserved share of each budget. */
     uint64_t last_id;
     bool moved; /* One has come, gone or entered another chunk since the work was ranked. */
+    bool have_new_zones;
     bool lods_are_stale;
 } ashlari_interests;
+
+/* Demand may have changed in the chunks of each `zone` that are not in its `hole`. */
+typedef struct ashlari_zone_changes {
+    uint32_t count;
+    struct {
+        ashlari_zone zone;
+        ashlari_zone hole;
+    } items[2 * ASHLARI_MAX_DEMAND_RULES];
+} ashlari_zone_changes;
+
+/* Up to this distance in chunks, each has a rank of its own. Further out, six share one. */
+enum { ASHLARI_NEAR_RANKS = 16 };
 
 ashlari_interest_zones ashlari_no_zones(void);
 
@@ -99,15 +118,19 @@ void ashlari_interests_locate_viewers(ashlari_interests *interests);
 uint32_t ashlari_interests_distance_rank(const ashlari_interests *interests,
                                          const int32_t chunk[3]);
 
-/* What is wanted of a chunk. The margins apply to `granted`, which has been wanted so far. */
-ashlari_demand ashlari_interests_demand(const ashlari_interests *interests, const int32_t chunk[3],
-                                        ashlari_demand granted);
+/* What the targets want of a block. The margins apply to `granted`, which has been wanted so far.
+ */
+void ashlari_interests_demand(const ashlari_interests *interests, const int32_t block[3],
+                              const ashlari_demand *granted, ashlari_demand *out_demand);
 
-/* Visits each chunk whose demand may have changed since the last call, with the footprints of
- * `root`. After a failure the next call misses some chunks whose demand has ended. */
-ashlar_status ashlari_interests_apply(ashlari_interests *interests,
-                                      const ashlari_derive_options *derive,
-                                      const ashlar_snapshot *root, ashlari_chunk_visitor *visitor,
-                                      void *user);
+/* A sweep calls these three in turn. The first makes the targets, with the footprints of `root`,
+ * and returns whether any has changed. The second says where one interest's demand may differ from
+ * what was applied, or lists all that it covers or did. The third notes the targets as applied. */
+bool ashlari_interests_retarget(ashlari_interests *interests, const ashlari_derive_options *derive,
+                                const ashlar_snapshot *root);
+void ashlari_interests_list_changes(const ashlari_interests *interests,
+                                    const ashlari_interest *interest, bool all,
+                                    ashlari_zone_changes *out_changes);
+void ashlari_interests_conclude(ashlari_interests *interests);
 
 #endif

@@ -1,8 +1,9 @@
-/* The records of streaming. world/stream/resident.h explains how they work together. */
+/* The records of streaming. world/stream/block.h and resident.h explain how they work together. */
 #ifndef ASHLARI_WORLD_STATE_RESIDENTS_H
 #define ASHLARI_WORLD_STATE_RESIDENTS_H
 
 #include "base/queue.h"
+#include "grid/tree/block.h"
 #include "grid/tree/table.h"
 #include "world/state/interest.h"
 
@@ -31,58 +32,131 @@ typedef struct ashlari_request {
     uint64_t edited;            /* For a save: the version of the last edit that it contains. */
 } ashlari_request;
 
-enum { ASHLARI_COUNT_WANTED, ASHLARI_COUNT_MISSING, ASHLARI_COUNT_UNSAVED, ASHLARI_COUNTS };
+enum {
+    ASHLARI_COUNT_WANTED,
+    ASHLARI_COUNT_MISSING,  /* Wanted and unknown. */
+    ASHLARI_COUNT_LOADABLE, /* Waiting to be requested. */
+    ASHLARI_COUNT_STAYING,  /* Loaded, and not leaving. */
+    ASHLARI_COUNTS
+};
 
+/* A block of 4 x 4 x 4 chunks of which any is wanted or loaded. Each mask is a set of those. */
+typedef struct ashlari_resident_block {
+    ashlari_entry entry; /* Its key is in units of blocks. */
+    /* Where the scheduler takes each artifact to be wanted. */
+    uint64_t announced[ASHLARI_MAX_ARTIFACTS];
+    ashlari_demand demand;
+    uint64_t wanted;     /* There is demand for their cells. */
+    uint64_t core;       /* That demand may use the reserved share of each budget. */
+    uint64_t known;      /* In the current root. */
+    uint64_t loaded;     /* Known, and not only as background. */
+    uint64_t shed;       /* They are wanted, but must make room. */
+    uint64_t save_began; /* A save has had them since they were loaded. */
+    uint64_t recorded;   /* They have an ashlari_resident. */
+    uint64_t busy;       /* That record keeps them from being loaded or evicted now. */
+    /* What it is in `loads` and in `loaded` for, and those of the former that have its rank. */
+    uint64_t queued_loads;
+    uint64_t queued_loaded;
+    uint64_t next_loads;
+    uint8_t counted[ASHLARI_COUNTS]; /* Its part of each count. */
+    uint8_t gaining;                 /* The artifacts whose gains and losses are being announced. */
+    uint8_t losing;
+    ashlari_link in_loads;
+    ashlari_link in_announcements;
+    ashlari_link in_loaded;
+    ashlari_link in_evictions;
+} ashlari_resident_block;
+
+/* A chunk that is on its way in, has failed to load, or has been edited since it was loaded. */
 struct ashlari_resident {
     ashlari_entry entry;
     ashlari_link link;
-    ashlari_resident *next_to_announce;
+    ashlari_resident_block *block;
     ashlari_request *request;
     const ashlar_chunk *arrived; /* Loaded but not yet published, if `has_arrived`. NULL is air. */
     uint64_t edited;             /* The version of its last edit; 0 if that is saved. */
     uint64_t first_edit;         /* That of its first edit since it was loaded, or 0. */
     uint64_t retry_at;           /* In calls of ashlar_world_stream(). */
     uint32_t failures;           /* Of its requests, in a row. */
-    ashlari_demand demand;
-    ashlari_demand announced; /* The artifacts that the scheduler takes to be wanted. */
-    uint8_t counted;          /* A bit for each count that it is in. */
-    bool to_announce;
+    uint8_t load_rank;           /* That of its load, when the host took it. */
+    bool is_counted;             /* Among the unsaved. */
     bool has_arrived;
     bool save_asked;  /* The host wants it saved, though it is not leaving. */
-    bool shed;        /* It is wanted, but must make room. */
     bool never_saved; /* It is in the root's `saved` only because it has been edited. */
-    bool save_began;  /* A save has had it since it was loaded. */
 };
 
-/* Loads and residents are ranked by distance, the core before the others. */
+/* Where the sweep of world/stream/demand.h has got to. */
+typedef struct ashlari_demand_sweep_state {
+    bool is_under_way;
+    bool has_failed; /* A block could not be allocated. */
+    bool repairs;    /* The sweep before it failed, so it reviews every block. */
+    bool has_tickets;
+    bool needs_wider_shell;
+    bool is_leaving; /* It is past the shells, at the blocks that the interests have left. */
+    int32_t shell;
+    size_t item;
+    int32_t row[3]; /* Counted from the corner of that interest's shell. */
+} ashlari_demand_sweep_state;
+
+/* Where the review of world/dirty/lod.h has got to. */
+typedef struct ashlari_lod_review {
+    uint32_t round;
+    bool is_waiting; /* The next swap would have joined too large a group. */
+    uint32_t count;  /* 0 if none is under way. */
+    /* The boxes of meshes that are still to review, the next one last. Halving all space down to
+     * one mesh leaves a box behind for each bit of a chunk's coordinates. */
+    ashlar_box boxes[3 * 27 + 1];
+} ashlari_lod_review;
+
+_Static_assert(2 * ASHLAR_CHUNK_LIMIT == 1 << 27, "see ashlari_lod_review");
+
+/* Work is ranked by distance, the core before the others. */
 enum { ASHLARI_RANK_OUTER = 32 };
 
 typedef struct ashlari_stream {
     ashlar_stream_options options; /* With the defaults resolved. */
+    ashlari_table blocks;
     ashlari_table residents;
     ashlari_table requests;
+    /* Queues of blocks. */
     ashlari_queue loads;
-    ashlari_queue arrivals;
-    ashlari_queue loaded;
-    ashlari_queue saves;
+    ashlari_queue announcements;
+    ashlari_queue loaded; /* With chunks to shed. No chunk's rank is above its block's. */
     ashlari_queue evictions;
+    /* Queues of residents. */
+    ashlari_queue arrivals;
+    ashlari_queue saves;
     ashlari_queue retries; /* A timing wheel: the rank is the call that is due, modulo 64. */
-    ashlari_resident *to_announce;
+    ashlari_demand_sweep_state sweep;
+    ashlari_lod_review lod_review;
     ashlari_history history;
     uint64_t counts[ASHLARI_COUNTS];
+    uint64_t unsaved_count;
     uint64_t calls;
     uint64_t last_request;
     uint64_t last_unload; /* The version of the last edit that unloaded, or changed backgrounds. */
     uint64_t bytes_in_flight;
     uint64_t mean_load_bytes; /* The bytes of recent loads, on average. */
     uint64_t next_shed;   /* Until this call, the last shedding may not have freed its memory. */
-    bool loaded_is_stale; /* Viewers have moved since that queue was ranked. */
-    bool demand_is_stale; /* Updating the records' demand failed halfway. */
+    uint32_t slice_steps; /* The size of a slice of work: see world/stream.c. */
+    bool must_check_pressure; /* This call has yet to see whether anything must be shed. */
 } ashlari_stream;
 
-/* Whether the chunk is to be evicted, once it is saved. */
-static inline bool ashlari_resident_is_leaving(const ashlari_resident *record) {
-    return record->shed || !(record->demand & ~ASHLARI_DEMAND_ARTIFACTS);
+/* The block that holds `chunk`, or NULL. */
+static inline ashlari_resident_block *ashlari_block_find(const ashlari_stream *stream,
+                                                         const int32_t chunk[3]) {
+    int32_t at[3];
+    ashlari_block_of_chunk(chunk, at);
+    return ashlari_table_find(&stream->blocks, at);
+}
+
+/* The chunks that are to be evicted, once they are saved. */
+static inline uint64_t ashlari_block_leaving(const ashlari_resident_block *block) {
+    return block->shed | ~block->wanted;
+}
+
+static inline bool ashlari_resident_save_began(const ashlari_resident *record) {
+    return record->block->save_began & ashlari_block_bit(record->entry.chunk);
 }
 
 #endif

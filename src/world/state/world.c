@@ -13,16 +13,35 @@ void ashlari_world_publish(ashlar_world *world, const ashlar_snapshot *root) {
     ashlari_shared_put(&world->published, root);
 }
 
+static ashlari_kinds kinds_announced(const ashlar_world *world, const ashlari_resident_block *block,
+                                     uint64_t chunks) {
+    ashlari_kinds kinds = 0;
+    for (uint32_t artifact = 0; artifact < ASHLARI_MAX_ARTIFACTS; artifact++)
+        kinds |= block->announced[artifact] & chunks ? world->derive.kinds_of[artifact] : 0;
+    return kinds;
+}
+
 ashlari_kinds ashlari_wanted_kinds(const ashlar_world *world, const int32_t chunk[3]) {
     if (!world->stream) return UINT32_MAX;
-    const ashlari_resident *record = ashlari_table_find(&world->stream->residents, chunk);
-    return ashlari_kinds_for(&world->derive, record ? record->announced : 0);
+    const ashlari_resident_block *block = ashlari_block_find(world->stream, chunk);
+    return block ? kinds_announced(world, block, ashlari_block_bit(chunk)) : 0;
+}
+
+ashlari_kinds ashlari_kinds_wanted_among(const ashlar_world *world, const ashlar_box *chunks) {
+    if (!world->stream) return UINT32_MAX;
+    ashlari_kinds kinds = 0;
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+    ASHLARI_EACH_IN_BOX (at, &blocks) {
+        const ashlari_resident_block *block = ashlari_table_find(&world->stream->blocks, at);
+        if (block) kinds |= kinds_announced(world, block, ashlari_block_mask(at, chunks));
+    }
+    return kinds;
 }
 
 bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]) {
-    const ashlari_resident *record =
-        world->stream ? ashlari_table_find(&world->stream->residents, chunk) : NULL;
-    return record && record->demand >> ASHLARI_ZONE_KEEP & 1;
+    const ashlari_resident_block *block =
+        world->stream ? ashlari_block_find(world->stream, chunk) : NULL;
+    return block && block->demand.of[ASHLARI_ZONE_KEEP] & ashlari_block_bit(chunk);
 }
 
 typedef struct confirmations {

@@ -53,6 +53,9 @@ bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]);
 /* The kinds of derived data that viewers and tickets want for `chunk`; all, without streaming. */
 ashlari_kinds ashlari_wanted_kinds(const ashlar_world *world, const int32_t chunk[3]);
 
+/* Those that they want for any of a few `chunks`. */
+ashlari_kinds ashlari_kinds_wanted_among(const ashlar_world *world, const ashlar_box *chunks);
+
 /* Visits the chunks whose prediction has begun, ended or been replaced from one root to the next,
  * with their slot in the later one. Their confirmed content may have changed though that slot has
  * not. */

@@ -17,11 +17,21 @@ static inline ashlari_zone ashlari_zone_none(void) {
 
 ashlari_zone ashlari_zone_grow(const ashlari_zone *zone, int32_t margin);
 ashlar_box ashlari_zone_bounds(const ashlari_zone *zone);
-bool ashlari_zone_holds(const ashlari_zone *zone, const int32_t chunk[3]);
 
-/* Visits the chunks that are in `zone` and not in `hole`. It works row by row, so a small move
- * costs the zone's surface and not its volume. */
-ashlar_status ashlari_zone_visit_difference(const ashlari_zone *zone, const ashlari_zone *hole,
-                                            ashlari_chunk_visitor *visitor, void *user);
+/* The chunks of a block (grid/tree/block.h) that are in the zone. */
+uint64_t ashlari_zone_mask(const ashlari_zone *zone, const int32_t block[3]);
+
+/* A *row* is this many blocks along x, with a bit for each. */
+enum { ASHLARI_ROW_BLOCKS = 64 };
+
+/* The blocks from x = `min` to `max`, in the row that begins at x = `first`. */
+static inline uint64_t ashlari_row_range(int32_t first, int32_t min, int32_t max) {
+    min = ashlari_max(min - first, 0);
+    max = ashlari_min(max - first, ASHLARI_ROW_BLOCKS - 1);
+    return min > max ? 0 : UINT64_MAX << min & UINT64_MAX >> (ASHLARI_ROW_BLOCKS - 1 - max);
+}
+
+/* The blocks of the row that begins at `first` that the zone touches, or that it holds `whole`. */
+uint64_t ashlari_zone_row(const ashlari_zone *zone, const int32_t first[3], bool whole);
 
 #endif

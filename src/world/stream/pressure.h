@@ -10,7 +10,8 @@
 /* The load or save that should start now, or NULL. */
 ashlari_link *ashlari_pressure_next_request(const ashlar_world *world);
 
-/* Cancels render-only jobs and sheds the furthest chunks, if nearer work needs the room. */
-void ashlari_pressure_relieve(ashlar_world *world);
+/* Cancels render-only jobs and sheds the furthest chunks, if nearer work needs the room. It returns
+ * false if it has used up `steps` on sorting the blocks, and must be called again. */
+bool ashlari_pressure_relieve(ashlar_world *world, uint32_t steps);
 
 #endif

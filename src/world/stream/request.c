@@ -32,6 +32,16 @@ static ashlari_view view_to_save(const ashlar_snapshot *root, const int32_t chun
     return ashlari_is_content(confirmed) ? confirmed : ashlari_grid_view(&root->source, chunk);
 }
 
+/* The record of the chunk that a block at the head of `loads` is there for. */
+static ashlari_resident *obtain_next_load(ashlari_stream *stream, ashlari_link *link) {
+    ashlari_resident_block *block = ASHLARI_ITEM_OF(ashlari_resident_block, in_loads, link);
+    int32_t chunk[3];
+    ashlari_block_first(block->entry.chunk, block->next_loads, chunk);
+    ashlari_resident *record = ashlari_resident_obtain(stream, block, chunk);
+    if (record) record->load_rank = (uint8_t)link->rank;
+    return record;
+}
+
 ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out_request) {
     if (!out_request) return ASHLAR_ERROR_ARGUMENT;
     *out_request = (ashlar_request){0};
@@ -39,9 +49,11 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
     ashlari_stream *stream = world->stream;
     ashlari_link *link = ashlari_pressure_next_request(world);
     if (!link) return ASHLAR_OK;
-    ashlari_resident *record = ASHLARI_ITEM_OF(ashlari_resident, link, link);
-    const int32_t *at = record->entry.chunk;
     const bool saves = link->queue == &stream->saves;
+    ashlari_resident *record =
+        saves ? ASHLARI_ITEM_OF(ashlari_resident, link, link) : obtain_next_load(stream, link);
+    if (!record) return ASHLAR_ERROR_MEMORY;
+    const int32_t *at = record->entry.chunk;
     ashlar_chunk *content = NULL;
     if (saves)
         ASHLARI_TRY(ashlari_view_take_chunk(view_to_save(world->root, at), world->heap, &content));
@@ -50,6 +62,7 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
     ashlari_request *request = ashlari_table_obtain(&stream->requests, key);
     if (!request) {
         ashlari_release(content);
+        ashlari_resident_requeue(world, record);
         return ASHLAR_ERROR_MEMORY;
     }
     *request =
@@ -65,7 +78,7 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
     record->request = request;
     record->save_asked = false;
     if (saves) ashlari_resident_note_save(record);
-    ashlari_link_remove(link);
+    ashlari_resident_requeue(world, record);
     *out_request = (ashlar_request){.id = ++stream->last_request,
                                     .kind = request->kind,
                                     .chunk = {at[0], at[1], at[2]},

@@ -3,6 +3,7 @@
 #include "base/assertion.h"
 #include "base/error.h"
 #include "world/state/world.h"
+#include "world/stream/block.h"
 
 /* What the smallest chunk counts as, so that the flight budget also bounds the number of requests.
  */
@@ -15,7 +16,18 @@ uint64_t ashlari_content_bytes(const ashlar_chunk *content) {
     return bytes > MIN_BYTES ? bytes : MIN_BYTES;
 }
 
-void ashlari_resident_drop_load(ashlar_world *world, ashlari_resident *record, ashlar_ending why) {
+ashlari_resident *ashlari_resident_obtain(ashlari_stream *stream, ashlari_resident_block *block,
+                                          const int32_t chunk[3]) {
+    ashlari_resident *record = ashlari_table_obtain(&stream->residents, chunk);
+    if (!record) return NULL;
+    record->block = block;
+    block->recorded |= ashlari_block_bit(chunk);
+    return record;
+}
+
+/* Abandons the chunk's load, whether the host still has it or it has arrived. `why` is the ending
+ * that the host will be told. */
+static void drop_load(ashlar_world *world, ashlari_resident *record, ashlar_ending why) {
     if (record->request && record->request->kind == ASHLAR_REQUEST_LOAD) {
         record->request->resident = NULL;
         record->request->ending = why;
@@ -30,78 +42,83 @@ void ashlari_resident_drop_load(ashlar_world *world, ashlari_resident *record, a
     record->has_arrived = false;
 }
 
-/* Keeps one of the stream's counts in step with whether this record belongs in it. */
-static void count(ashlari_stream *stream, ashlari_resident *record, int which, bool is_in) {
-    stream->counts[which] += (uint64_t)is_in - (record->counted >> which & 1U);
-    record->counted = (uint8_t)((record->counted & ~(1U << which)) | (uint32_t)is_in << which);
-}
-
-/* The queue for what must happen next, or NULL for nothing. */
-static ashlari_queue *next_queue(const ashlar_world *world, const ashlari_resident *record,
-                                 bool known) {
-    ashlari_stream *stream = world->stream;
-    const bool leaving = ashlari_resident_is_leaving(record);
+/* The record's queue for what must happen next, or NULL. */
+static ashlari_queue *next_queue(ashlari_stream *stream, const ashlari_resident *record, bool known,
+                                 bool leaving) {
     if (record->request) return NULL;
     if (record->has_arrived) return &stream->arrivals;
     const bool needs_save = record->edited && (leaving || record->save_asked);
-    if (needs_save || (!known && !leaving)) {
-        if (record->retry_at > stream->calls) return &stream->retries;
-        return needs_save ? &stream->saves : &stream->loads;
-    }
-    /* A chunk that is only background takes no memory, so there is nothing to evict. */
-    if (!known ||
-        ashlari_tree_get(&world->root->source.tree, record->entry.chunk) == ASHLARI_ABSENT)
-        return NULL;
-    return leaving ? &stream->evictions : &stream->loaded;
+    if ((needs_save || (!known && !leaving)) && record->retry_at > stream->calls)
+        return &stream->retries;
+    return needs_save ? &stream->saves : NULL;
 }
 
 static uint32_t rank_in(const ashlar_world *world, const ashlari_resident *record,
                         const ashlari_queue *queue) {
-    const ashlari_stream *stream = world->stream;
-    if (queue == &stream->retries) return record->retry_at % 64;
-    if (queue != &stream->loads && queue != &stream->loaded) return 0;
-    return (record->demand & world->interests.core ? 0 : ASHLARI_RANK_OUTER) +
-           ashlari_interests_distance_rank(&world->interests, record->entry.chunk);
+    if (queue == &world->stream->retries) return record->retry_at % 64;
+    return queue == &world->stream->arrivals ? record->load_rank : 0;
+}
+
+/* Leaves the block to the caller. */
+static void requeue_alone(ashlar_world *world, ashlari_resident *record) {
+    ashlari_stream *stream = world->stream;
+    ashlari_resident_block *block = record->block;
+    const uint64_t bit = ashlari_block_bit(record->entry.chunk);
+    const bool wanted = block->wanted & bit;
+    const bool known = block->known & bit;
+    if (known || !wanted)
+        drop_load(world, record, known ? ASHLAR_ENDING_STALE : ASHLAR_ENDING_CANCELLED);
+    if (!known) {
+        record->edited = record->first_edit = 0;
+        record->never_saved = false;
+        block->save_began &= ~bit;
+    }
+    if (!record->edited) record->save_asked = false;
+    stream->unsaved_count += (uint64_t)(record->edited != 0) - record->is_counted;
+    record->is_counted = record->edited != 0;
+
+    ashlari_queue *queue = next_queue(stream, record, known, ashlari_block_leaving(block) & bit);
+    if (!queue) {
+        ashlari_link_remove(&record->link);
+    } else if (record->link.queue != queue || record->link.rank != rank_in(world, record, queue)) {
+        ashlari_queue_push(queue, &record->link, rank_in(world, record, queue));
+    }
+    const bool busy = queue || record->request || record->edited;
+    block->busy = busy ? block->busy | bit : block->busy & ~bit;
+    if (busy || record->first_edit || (record->failures && wanted && !known)) return;
+    block->recorded &= ~bit;
+    ashlari_table_remove(&stream->residents, record);
 }
 
 void ashlari_resident_requeue(ashlar_world *world, ashlari_resident *record) {
-    ashlari_stream *stream = world->stream;
-    const bool wanted = record->demand & ~ASHLARI_DEMAND_ARTIFACTS;
-    const bool known =
-        ashlari_grid_view(&world->root->source, record->entry.chunk) != ASHLARI_UNKNOWN_TILE;
-    if (known || !wanted)
-        ashlari_resident_drop_load(world, record,
-                                   known ? ASHLAR_ENDING_STALE : ASHLAR_ENDING_CANCELLED);
-    if (!known) {
-        record->edited = record->first_edit = 0;
-        record->never_saved = record->save_began = false;
-    }
-    if (!known || record->demand & world->interests.core) record->shed = false;
-    if (!record->edited) record->save_asked = false;
-    count(stream, record, ASHLARI_COUNT_WANTED, wanted);
-    count(stream, record, ASHLARI_COUNT_MISSING, wanted && !known);
-    count(stream, record, ASHLARI_COUNT_UNSAVED, record->edited != 0);
-
-    ashlari_queue *queue = next_queue(world, record, known);
-    if (queue) {
-        const uint32_t rank = rank_in(world, record, queue);
-        if (record->link.queue != queue || record->link.rank != rank)
-            ashlari_queue_push(queue, &record->link, rank);
-        return;
-    }
-    /* The record of an unsaved chunk is never freed. */
-    ASHLARI_ASSERT(!record->edited || record->request || record->demand);
-    ashlari_link_remove(&record->link);
-    if (!record->demand && !record->request && !record->to_announce)
-        ashlari_table_remove(&stream->residents, record);
+    ashlari_resident_block *block = record->block;
+    requeue_alone(world, record);
+    ashlari_block_requeue(world, block);
 }
 
-void ashlari_residents_requeue_all(ashlar_world *world, ashlari_queue *queue, uint64_t ranks) {
-    if (!(queue->ranks & ranks)) return;
-    ashlari_queue pending = {0};
-    ashlari_queue_drain(queue, ranks, &pending);
-    for (ashlari_link *link; (link = ashlari_queue_first(&pending)) != NULL;)
-        ashlari_resident_requeue(world, ASHLARI_ITEM_OF(ashlari_resident, link, link));
+void ashlari_residents_requeue_in(ashlar_world *world, ashlari_resident_block *block,
+                                  uint64_t chunks) {
+    block->shed &= block->loaded & ~block->core;
+    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, chunks & block->recorded)
+    requeue_alone(world, ashlari_table_find(&world->stream->residents, chunk));
+    ashlari_block_requeue(world, block);
+}
+
+void ashlari_residents_conclude_arrivals(ashlar_world *world, size_t count) {
+    /* Neighbours tend to arrive in a row, and their block is requeued after the last of them. */
+    ashlari_resident_block *block = NULL;
+    for (size_t i = 0; i < count; i++) {
+        ashlari_resident *record =
+            ASHLARI_ITEM_OF(ashlari_resident, link, ashlari_queue_first(&world->stream->arrivals));
+        if (record->block != block) {
+            if (block) ashlari_block_requeue(world, block);
+            block = record->block;
+            ashlari_block_refresh(world, block);
+        }
+        drop_load(world, record, ASHLAR_ENDING_PUBLISHED);
+        requeue_alone(world, record);
+    }
+    if (block) ashlari_block_requeue(world, block);
 }
 
 static ashlar_status count_records(void *user, const ashlar_box *chunks, ashlari_slot before,
@@ -118,19 +135,25 @@ ashlar_status ashlari_residents_check_limit(const ashlar_world *world,
                              &(double){0});
 }
 
-static ashlar_status make_records(void *residents, const ashlar_box *chunks, ashlari_slot before,
+static ashlar_status make_records(void *user, const ashlar_box *chunks, ashlari_slot before,
                                   ashlari_slot after) {
     (void)before;
+    ashlar_world *world = user;
     if (!ashlari_is_content(after)) return ASHLAR_OK;
-    ASHLARI_EACH_IN_BOX (chunk, chunks) {
-        if (!ashlari_table_obtain(residents, chunk)) return ASHLAR_ERROR_MEMORY;
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+    ASHLARI_EACH_IN_BOX (at, &blocks) {
+        ashlari_resident_block *block = ashlari_block_obtain(world, at);
+        if (!block) return ASHLAR_ERROR_MEMORY;
+        ASHLARI_EACH_IN_MASK(chunk, at, ashlari_block_mask(at, chunks) & ~block->recorded) {
+            if (!ashlari_resident_obtain(world->stream, block, chunk)) return ASHLAR_ERROR_MEMORY;
+        }
     }
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_residents_prepare(ashlar_world *world, const ashlar_snapshot *after) {
-    return ashlari_tree_diff(&world->root->source.tree, &after->source.tree, make_records,
-                             &world->stream->residents);
+    ASHLARI_TRY(ashlari_diff_confirmations(world->root, after, make_records, world));
+    return ashlari_tree_diff(&world->root->source.tree, &after->source.tree, make_records, world);
 }
 
 typedef struct edit_walk {
@@ -138,7 +161,8 @@ typedef struct edit_walk {
     const ashlar_snapshot *before;
     bool published;
     bool predicted;
-    bool writes; /* The region at hand has been given content. */
+    bool writes;       /* The region at hand has been given content. */
+    ashlar_box chunks; /* That region. */
 } edit_walk;
 
 static void note_edited(const ashlar_world *world, ashlari_resident *record) {
@@ -147,61 +171,89 @@ static void note_edited(const ashlar_world *world, ashlari_resident *record) {
     record->edited = world->root->version;
 }
 
-static ashlar_status requeue_record(void *user, void *record) {
+static void note_write(const edit_walk *walk, ashlari_resident *record) {
+    if (!record->first_edit) record->first_edit = walk->world->root->version;
+    if (walk->predicted) return;
+    record->never_saved |= !ashlari_chunk_set_contains(&walk->before->saved, record->entry.chunk);
+    note_edited(walk->world, record);
+}
+
+static ashlar_status requeue_block(void *user, void *item) {
     const edit_walk *walk = user;
-    ashlari_resident *resident = record;
-    if (walk->writes && !resident->first_edit) resident->first_edit = walk->world->root->version;
-    if (walk->writes && !walk->predicted) {
-        resident->never_saved |=
-            !ashlari_chunk_set_contains(&walk->before->saved, resident->entry.chunk);
-        note_edited(walk->world, resident);
-    }
-    ashlari_resident_requeue(walk->world, resident);
+    ashlari_resident_block *block = item;
+    const uint64_t chunks = ashlari_block_mask(block->entry.chunk, &walk->chunks);
+    ashlari_block_refresh(walk->world, block);
+    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, walk->writes ? chunks & block->recorded : 0)
+    note_write(walk, ashlari_table_find(&walk->world->stream->residents, chunk));
+    ashlari_residents_requeue_in(walk->world, block, chunks);
     return ASHLAR_OK;
 }
 
-static ashlar_status requeue_records(void *user, const ashlar_box *chunks, ashlari_slot before,
-                                     ashlari_slot after) {
+static ashlar_status requeue_blocks(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                    ashlari_slot after) {
     (void)before;
     edit_walk *walk = user;
     ashlari_stream *stream = walk->world->stream;
     walk->writes = walk->published && ashlari_is_content(after);
+    walk->chunks = *chunks;
     if (walk->published && !walk->writes) stream->last_unload = walk->world->root->version;
-    return ashlari_table_visit(&stream->residents, chunks, requeue_record, walk);
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+    return ashlari_table_visit(&stream->blocks, &blocks, requeue_block, walk);
 }
 
 void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *before,
                                 const ashlar_snapshot *after, bool predicted) {
-    edit_walk walk = {world, before, world->root == after, predicted, false};
-    (void)ashlari_grid_diff_slots(&before->source, &after->source, requeue_records, &walk);
-    (void)ashlari_diff_confirmations(before, after, requeue_records, &walk);
+    edit_walk walk = {world, before, world->root == after, predicted, false, ashlari_box_none()};
+    (void)ashlari_grid_diff_slots(&before->source, &after->source, requeue_blocks, &walk);
+    (void)ashlari_diff_confirmations(before, after, requeue_blocks, &walk);
     if (ashlari_backgrounds_equal(&before->source.backgrounds, &after->source.backgrounds)) return;
-    if (walk.published) world->stream->last_unload = after->version;
-    walk.writes = false;
-    (void)ashlari_table_visit(&world->stream->residents, NULL, requeue_record, &walk);
+    const ashlar_box all = ashlari_all_chunks();
+    (void)requeue_blocks(&walk, &all, ASHLARI_ABSENT, ASHLARI_ABSENT);
 }
 
-static ashlar_status note_saved(void *user, void *record) {
-    (void)user;
-    ashlari_resident_note_save(record);
+static ashlar_status note_saved_in(void *user, void *item) {
+    const edit_walk *walk = user;
+    ashlari_resident_block *block = item;
+    const uint64_t chunks = ashlari_block_mask(block->entry.chunk, &walk->chunks);
+    block->save_began |= chunks;
+    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, chunks & block->recorded)
+    ashlari_resident_note_save(ashlari_table_find(&walk->world->stream->residents, chunk));
     return ASHLAR_OK;
 }
 
-void ashlari_residents_note_saved(const ashlar_world *world, const ashlar_box *chunks) {
-    if (world->stream)
-        (void)ashlari_table_visit(&world->stream->residents, chunks, note_saved, NULL);
+void ashlari_residents_note_saved(ashlar_world *world, const ashlar_box *chunks) {
+    if (!world->stream) return;
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+    (void)ashlari_table_visit(&world->stream->blocks, &blocks, note_saved_in,
+                              &(edit_walk){.world = world, .chunks = *chunks});
 }
 
-static ashlar_status mark_unsaved(void *user, void *record) {
-    ashlar_world *world = user;
-    ashlari_resident *resident = record;
-    if (!ashlari_chunk_set_contains(&world->root->saved, resident->entry.chunk)) return ASHLAR_OK;
-    note_edited(world, resident);
-    ashlari_resident_requeue(world, resident);
+static ashlar_status record_saved_in(void *user, void *item) {
+    const ashlar_world *world = user;
+    ashlari_resident_block *block = item;
+    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, block->loaded) {
+        if (ashlari_chunk_set_contains(&world->root->saved, chunk) &&
+            !ashlari_resident_obtain(world->stream, block, chunk))
+            return ASHLAR_ERROR_MEMORY;
+    }
     return ASHLAR_OK;
 }
 
-void ashlari_residents_mark_unsaved(ashlar_world *world) {
-    if (world->stream)
-        (void)ashlari_table_visit(&world->stream->residents, NULL, mark_unsaved, world);
+static ashlar_status mark_unsaved(void *user, void *item) {
+    const edit_walk *walk = user;
+    ashlari_resident *record = item;
+    if (walk->writes && ashlari_chunk_set_contains(&walk->world->root->saved, record->entry.chunk))
+        note_edited(walk->world, record);
+    ashlari_resident_requeue(walk->world, record);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_residents_mark_unsaved(ashlar_world *world) {
+    if (!world->stream) return ASHLAR_OK;
+    const ashlar_status status =
+        ashlari_table_visit(&world->stream->blocks, NULL, record_saved_in, world);
+    /* After a failure this only frees the new records again. */
+    (void)ashlari_table_visit(&world->stream->residents, NULL, mark_unsaved,
+                              &(edit_walk){.world = world, .writes = status == ASHLAR_OK});
+    return status;
 }

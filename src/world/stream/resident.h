@@ -1,12 +1,13 @@
-/* The residency of chunks in a streaming world: one record for each chunk that is wanted, loaded,
- * or on its way in or out.
+/* The records of single chunks in a streaming world: of those that are on their way in, and those
+ * that have been edited. Any other chunk is only a few bits of its block (block.h).
  *
- * This is a state machine whose state is not stored. A record holds only facts: who wants the
- * chunk, whether it has unsaved edits, and whether the host has a request for it. After any of
- * those changes, ashlari_resident_requeue() works out the next step from scratch, and puts the
- * record in the queue for that step:
+ * This is a state machine whose state is not stored. A record holds only facts: whether the chunk
+ * has unsaved edits, and whether the host has a request for it. After any of those changes, or the
+ * demand for the chunk, ashlari_resident_requeue() works out the next step from scratch. It puts
+ * the record in the queue for that step, or leaves the chunk to the queues of its block:
  *
- *     loads -> (request) -> arrivals -> loaded -> saves -> (request) -> evictions
+ *     block:   loads                         loaded                       evictions
+ *     record:        (request) -> arrivals          saves -> (request)
  *
  * A chunk with no edits skips the save, and a request that fails waits in `retries`. */
 #ifndef ASHLARI_WORLD_STREAM_RESIDENT_H
@@ -17,21 +18,27 @@
 /* Notes that a save has the chunk, or may have by now. */
 static inline void ashlari_resident_note_save(ashlari_resident *record) {
     record->never_saved = false;
-    record->save_began = true;
+    record->block->save_began |= ashlari_block_bit(record->entry.chunk);
 }
 
 /* The bytes that a chunk, or NULL for air, counts as against the flight budget. */
 uint64_t ashlari_content_bytes(const ashlar_chunk *content);
 
-/* Moves a record to the queue for its next step, or frees it if it has no purpose any more. */
+/* Finds the record of a chunk of `block`, or adds one, which the caller must requeue. NULL if
+ * memory ran out. */
+ashlari_resident *ashlari_resident_obtain(ashlari_stream *stream, ashlari_resident_block *block,
+                                          const int32_t chunk[3]);
+
+/* Moves a record and its block to the queues for their next steps. Each is freed if it has no
+ * purpose any more. */
 void ashlari_resident_requeue(ashlar_world *world, ashlari_resident *record);
 
-/* Requeues the records at `ranks` of a queue, whose ranks may be out of date. */
-void ashlari_residents_requeue_all(ashlar_world *world, ashlari_queue *queue, uint64_t ranks);
+/* The same for a block, and for the records of some of its `chunks`. */
+void ashlari_residents_requeue_in(ashlar_world *world, ashlari_resident_block *block,
+                                  uint64_t chunks);
 
-/* Abandons the chunk's load, whether the host still has it or it has arrived. `why` is the ending
- * that the host will be told. */
-void ashlari_resident_drop_load(ashlar_world *world, ashlari_resident *record, ashlar_ending why);
+/* Ends the first `count` arrivals, which have been published. */
+void ashlari_residents_conclude_arrivals(ashlar_world *world, size_t count);
 
 /* A commit by the host calls these three in turn, with its root as `after`. The first refuses an
  * edit that writes too many chunks to have a record each, and the second makes those records. The
@@ -45,9 +52,9 @@ void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *befo
 
 /* Notes that a save has the loaded ones among `chunks`. It does nothing unless the world streams.
  */
-void ashlari_residents_note_saved(const ashlar_world *world, const ashlar_box *chunks);
+void ashlari_residents_note_saved(ashlar_world *world, const ashlar_box *chunks);
 
 /* Makes every loaded chunk that is saved count as edited, for a save that starts empty. */
-void ashlari_residents_mark_unsaved(ashlar_world *world);
+ashlar_status ashlari_residents_mark_unsaved(ashlar_world *world);
 
 #endif

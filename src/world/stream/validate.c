@@ -2,46 +2,96 @@
 
 #include "grid/tree/validate.h"
 #include "world/state/world.h"
+#include "world/stream/block.h"
 #include "world/stream/resident.h"
 
-/* What the walks over the two tables add up. */
+/* What the walks over the three tables add up. */
 typedef struct totals {
     const ashlar_world *world;
     uint64_t counts[ASHLARI_COUNTS];
+    uint64_t unsaved;
+    uint64_t recorded;
     uint64_t bytes_in_flight;
     size_t queued;
     ashlari_fault fault;
 } totals;
 
-static ashlari_fault validate_queue(const ashlari_stream *stream, const ashlari_resident *record,
-                                    bool known, bool loaded) {
+static ashlari_fault validate_masks(const ashlar_world *world,
+                                    const ashlari_resident_block *block) {
+    const ashlari_grid *source = &world->root->source;
+    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, UINT64_MAX) {
+        const uint64_t bit = ashlari_block_bit(chunk);
+        ASHLARI_REQUIRE(!(block->known & bit) ==
+                        (ashlari_grid_view(source, chunk) == ASHLARI_UNKNOWN_TILE));
+        ASHLARI_REQUIRE(!(block->loaded & bit) ==
+                        !ashlari_is_content(ashlari_tree_get(&source->tree, chunk)));
+    }
+    uint64_t wanted = 0;
+    for (int bit = ASHLARI_MAX_ARTIFACTS; bit < ASHLARI_DEMAND_BITS; bit++)
+        wanted |= block->demand.of[bit];
+    ASHLARI_REQUIRE(block->wanted == wanted && !(block->core & ~wanted));
+    ASHLARI_REQUIRE(!(block->shed & (block->core | ~block->loaded)));
+    ASHLARI_REQUIRE(!(block->busy & ~block->recorded) && !block->gaining && !block->losing);
+    return NULL;
+}
+
+static ashlari_fault validate_link(totals *sum, const ashlari_link *link,
+                                   const ashlari_queue *queue, bool has_work) {
+    ASHLARI_REQUIRE(link->queue == (has_work ? queue : NULL));
+    sum->queued += has_work;
+    return NULL;
+}
+
+/* Nothing that needs a step is forgotten. */
+static ashlari_fault validate_block(totals *sum, const ashlari_resident_block *block) {
+    const ashlari_stream *stream = sum->world->stream;
+    const uint64_t loadable = ashlari_block_loadable(block);
+    ASHLARI_VALIDATE(validate_masks(sum->world, block));
+    ASHLARI_VALIDATE(validate_link(sum, &block->in_loads, &stream->loads, loadable));
+    ASHLARI_VALIDATE(validate_link(sum, &block->in_announcements, &stream->announcements,
+                                   !ashlari_block_is_announced(block)));
+    ASHLARI_VALIDATE(
+        validate_link(sum, &block->in_loaded, &stream->loaded, ashlari_block_sheddable(block)));
+    ASHLARI_VALIDATE(validate_link(sum, &block->in_evictions, &stream->evictions,
+                                   ashlari_block_evictable(block)));
+    ASHLARI_REQUIRE(block->queued_loads == loadable && !(block->next_loads & ~loadable));
+    ASHLARI_REQUIRE(block->next_loads || !loadable);
+    sum->counts[ASHLARI_COUNT_WANTED] += ashlari_count_bits(block->wanted);
+    sum->counts[ASHLARI_COUNT_MISSING] += ashlari_count_bits(block->wanted & ~block->known);
+    sum->counts[ASHLARI_COUNT_LOADABLE] += ashlari_count_bits(loadable);
+    sum->counts[ASHLARI_COUNT_STAYING] +=
+        ashlari_count_bits(block->loaded & ~ashlari_block_leaving(block));
+    sum->recorded += ashlari_count_bits(block->recorded);
+    return NULL;
+}
+
+static ashlari_fault validate_queue(const ashlari_stream *stream, const ashlari_resident *record) {
     const ashlari_queue *queue = record->link.queue;
-    const bool leaving = ashlari_resident_is_leaving(record);
+    const uint64_t bit = ashlari_block_bit(record->entry.chunk);
+    const bool leaving = ashlari_block_leaving(record->block) & bit;
     if (record->request) ASHLARI_REQUIRE(!queue && record->request->resident == record);
     ASHLARI_REQUIRE((queue == &stream->arrivals) == record->has_arrived);
-    if (queue == &stream->loads || queue == &stream->arrivals) ASHLARI_REQUIRE(!known && !leaving);
+    if (record->has_arrived) ASHLARI_REQUIRE(!(record->block->known & bit) && !leaving);
     if (queue == &stream->saves) ASHLARI_REQUIRE(record->edited);
-    if (queue == &stream->evictions) ASHLARI_REQUIRE(loaded && leaving && !record->edited);
-    if (queue == &stream->loaded) ASHLARI_REQUIRE(loaded && !leaving);
-    /* Nothing that needs a step is forgotten. */
-    if (loaded || (!known && !leaving)) ASHLARI_REQUIRE(queue || record->request);
+    if (record->edited && leaving) ASHLARI_REQUIRE(queue || record->request);
+    /* This is what keeps an unsaved chunk from being evicted. */
+    ASHLARI_REQUIRE(!(record->block->busy & bit) == !(queue || record->request || record->edited));
     return NULL;
 }
 
 static ashlari_fault validate_record(totals *sum, const ashlari_resident *record) {
     const ashlar_snapshot *root = sum->world->root;
     const int32_t *chunk = record->entry.chunk;
-    const bool known = ashlari_grid_view(&root->source, chunk) != ASHLARI_UNKNOWN_TILE;
     const bool loaded = ashlari_is_content(ashlari_tree_get(&root->source.tree, chunk));
-    const bool wanted = record->demand & ~ASHLARI_DEMAND_ARTIFACTS;
-    ASHLARI_VALIDATE(validate_queue(sum->world->stream, record, known, loaded));
+    ASHLARI_REQUIRE(record->block &&
+                    record->block == ashlari_block_find(sum->world->stream, chunk));
+    ASHLARI_REQUIRE(record->block->recorded & ashlari_block_bit(chunk));
+    ASHLARI_VALIDATE(validate_queue(sum->world->stream, record));
     ASHLARI_REQUIRE(record->edited <= root->version && record->first_edit <= root->version);
     if (record->edited) ASHLARI_REQUIRE(loaded && ashlari_chunk_set_contains(&root->saved, chunk));
     if (record->never_saved) ASHLARI_REQUIRE(record->edited);
     ASHLARI_REQUIRE(record->has_arrived || !record->arrived);
-    sum->counts[ASHLARI_COUNT_WANTED] += wanted;
-    sum->counts[ASHLARI_COUNT_MISSING] += wanted && !known;
-    sum->counts[ASHLARI_COUNT_UNSAVED] += record->edited != 0;
+    sum->unsaved += record->edited != 0;
     sum->queued += record->link.queue != NULL;
     if (record->has_arrived) sum->bytes_in_flight += ashlari_content_bytes(record->arrived);
     return NULL;
@@ -59,6 +109,12 @@ static ashlari_fault validate_request(totals *sum, const ashlari_request *reques
     return NULL;
 }
 
+static ashlar_status visit_block(void *user, void *block) {
+    totals *sum = user;
+    sum->fault = validate_block(sum, block);
+    return sum->fault ? ASHLAR_ERROR_STATE : ASHLAR_OK;
+}
+
 static ashlar_status visit_record(void *user, void *record) {
     totals *sum = user;
     sum->fault = validate_record(sum, record);
@@ -71,13 +127,13 @@ static ashlar_status visit_request(void *user, void *request) {
     return sum->fault ? ASHLAR_ERROR_STATE : ASHLAR_OK;
 }
 
-/* A loaded chunk with no record would never be evicted. */
-static ashlari_fault validate_has_records(const void *user, const ashlar_box *chunks,
-                                          ashlari_slot slot) {
+/* A loaded chunk with no block would never be evicted. */
+static ashlari_fault validate_has_blocks(const void *user, const ashlar_box *chunks,
+                                         ashlari_slot slot) {
     const ashlari_stream *stream = user;
     if (!ashlari_is_content(slot)) return NULL;
-    ASHLARI_EACH_IN_BOX (chunk, chunks)
-        ASHLARI_REQUIRE(ashlari_table_find(&stream->residents, chunk));
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+    ASHLARI_EACH_IN_BOX (at, &blocks) ASHLARI_REQUIRE(ashlari_table_find(&stream->blocks, at));
     return NULL;
 }
 
@@ -85,13 +141,17 @@ ashlari_fault ashlari_stream_validate(const ashlar_world *world) {
     const ashlari_stream *stream = world->stream;
     if (!stream) return NULL;
     totals sum = {.world = world};
-    if (ashlari_table_visit(&stream->residents, NULL, visit_record, &sum) != ASHLAR_OK ||
+    if (ashlari_table_visit(&stream->blocks, NULL, visit_block, &sum) != ASHLAR_OK ||
+        ashlari_table_visit(&stream->residents, NULL, visit_record, &sum) != ASHLAR_OK ||
         ashlari_table_visit(&stream->requests, NULL, visit_request, &sum) != ASHLAR_OK)
         return sum.fault;
     ASHLARI_REQUIRE(memcmp(sum.counts, stream->counts, sizeof sum.counts) == 0);
     ASHLARI_REQUIRE(sum.bytes_in_flight == stream->bytes_in_flight);
-    ASHLARI_REQUIRE(sum.queued == stream->loads.count + stream->arrivals.count +
-                                      stream->loaded.count + stream->saves.count +
-                                      stream->evictions.count + stream->retries.count);
-    return ashlari_tree_validate(&world->root->source.tree, validate_has_records, stream);
+    ASHLARI_REQUIRE(sum.unsaved == stream->unsaved_count &&
+                    sum.recorded == stream->residents.count);
+    ASHLARI_REQUIRE(sum.queued == stream->loads.count + stream->announcements.count +
+                                      stream->arrivals.count + stream->loaded.count +
+                                      stream->saves.count + stream->evictions.count +
+                                      stream->retries.count);
+    return ashlari_tree_validate(&world->root->source.tree, validate_has_blocks, stream);
 }

@@ -390,6 +390,21 @@ TEST(one_call_loads_all_that_is_wanted_though_one_request_fills_the_flight_budge
     fake_disk_destroy(disk);
 }
 
+TEST(serving_until_loaded_outlasts_the_time_budget_of_streaming) {
+    fake_disk *disk = fake_disk_create();
+    game playing;
+    start_with(&playing, disk, SIZED(ashlar_stream_options, .max_seconds = 1e-300));
+    ashlar_world *world = playing.open.world;
+    ashlar_viewer_id id;
+    assert_ok(ashlar_world_add_viewer(world, SIZED(ashlar_viewer, .data_radius = 48), &id));
+    assert_ok(serve_for(&playing, 0, ASHLAR_SERVE_UNTIL_LOADED, NULL));
+    ashlar_world_metrics metrics = {.struct_size = sizeof metrics};
+    assert_ok(ashlar_world_get_metrics(world, &metrics));
+    assert_true(metrics.wanted_chunks > 300 && metrics.unknown_share == 0);
+    session_close(&playing.open);
+    fake_disk_destroy(disk);
+}
+
 TEST(serving_until_loaded_ends_when_the_view_does_not_fit_in_memory) {
     fake_disk *disk = fake_disk_create();
     game playing;
@@ -427,6 +442,7 @@ int main(void) {
         cmocka_unit_test(serving_stops_when_its_time_is_spent_but_answers_one_request_at_least),
         cmocka_unit_test(
             one_call_loads_all_that_is_wanted_though_one_request_fills_the_flight_budget),
+        cmocka_unit_test(serving_until_loaded_outlasts_the_time_budget_of_streaming),
         cmocka_unit_test(serving_until_loaded_ends_when_the_view_does_not_fit_in_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -197,6 +197,7 @@ typedef struct game {
     test_random random;
     test_allocator memory;
     ashlar_world *world;
+    double ticks; /* Of its clock. */
     bool streams;
     bool piecemeal; /* Whether its edits may be. */
     ashlar_viewer_id viewer;
@@ -430,6 +431,7 @@ static void settle(game *play) {
         assert_true(frames < 200);
         quiet++;
         if (play->streams) assert_ok(ashlar_world_stream(play->world));
+        if (metrics_of(play->world).stream_backlog > 0) quiet = 0;
         while (play->streams && serve(play)) quiet = 0;
         for (take_jobs(play, MAX_OUT); play->out_count > 0; take_jobs(play, MAX_OUT)) {
             finish_any_job(play, false);
@@ -447,13 +449,18 @@ static game *begin_game_with(const ashlari_descriptor_table *descriptors,
     play->random.state = seed;
     play->streams = streams;
     test_allocator_init(&play->memory);
+    const ashlar_clock clock = {count_ticks, &play->ticks};
+    const bool is_timed = streams && seed % 5 >= 3;
     const ashlar_stream_options stream = {.struct_size = sizeof stream,
+                                          .max_seconds = is_timed ? 6 : 0,
                                           .max_jobs_out = seed & 16 ? 12 : 0};
     assert_ok(ashlari_world_create(
         SIZED(ashlar_world_options, .artifacts = artifacts, .allocator = &play->memory.allocator,
-              .mesh = mesh, .stream = streams ? &stream : NULL,
+              .mesh = mesh, .clock = &clock, .stream = streams ? &stream : NULL,
               .bundle_policy = seed & 8 ? ASHLAR_POLICY_STRICT : ASHLAR_POLICY_LAGGING),
         descriptors, &play->world, NULL));
+    /* The arena is small, so only slices this short announce a part of it at a time. */
+    if (is_timed) play->world->stream->slice_steps = 24;
     if (streams) {
         for (int i = 0; i < 60; i++) {
             const ashlar_box cells = random_cells(play);
@@ -519,11 +526,12 @@ TEST(wanting_a_kind_loads_and_builds_its_dependencies_once) {
                      (ARENA_X + 5) * (ARENA_Y + 4) * (ARENA_Z + 4));
     assert_true(play->compared > ARENA_X * ARENA_Y * ARENA_Z);
 
-    ashlari_resident *rim = ashlari_table_find(&play->world->stream->residents, AT(-1, -1, -1));
-    assert_int_equal(rim->announced, GLOW_BIT);
-    rim->announced = 0;
+    assert_int_equal(ashlari_wanted_kinds(play->world, AT(-1, -1, -1)), 1U << GLOW);
+    uint64_t *glows = &ashlari_block_find(play->world->stream, AT(-1, -1, -1))
+                           ->announced[ashlari_lowest_bit(GLOW_BIT)];
+    *glows ^= ashlari_block_bit(AT(-1, -1, -1));
     assert_non_null(ashlari_schedule_validate(play->world));
-    rim->announced = GLOW_BIT;
+    *glows ^= ashlari_block_bit(AT(-1, -1, -1));
 
     toggle_ticket(play);
     settle(play);

@@ -367,12 +367,16 @@ static void answer_requests(ashlar_world *world, int max_count) {
 }
 
 TEST(a_streamed_world_loads_what_wide_meshes_read_and_keeps_their_seams) {
-    for (uint32_t round = 0; round < 4; round++) {
-        const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .mesher = round % 2 * 2,
-                                                   .span = 32U << round / 2, .coarsest_level = 3);
-        ashlar_world *world =
-            new_world(SIZED(ashlar_world_options, .mesh = options,
-                            .stream = SIZED(ashlar_stream_options, .max_jobs_out = 0)));
+    for (uint32_t round = 0; round < 6; round++) {
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options, .mesher = round % 2 * 2, .span = 32U << round / 2 % 2,
+                  .coarsest_level = 3);
+        /* In the last rounds a time budget spreads each change of LODs over several frames. */
+        double ticks = 0;
+        const ashlar_clock clock = {count_ticks, &ticks};
+        ashlar_world *world = new_world(
+            SIZED(ashlar_world_options, .mesh = options, .clock = &clock,
+                  .stream = SIZED(ashlar_stream_options, .max_seconds = round < 4 ? 0 : 4)));
         ashlar_viewer viewer = {.struct_size = sizeof viewer,
                                 .position = {60, 8, 60},
                                 .mesh_radius = 48,

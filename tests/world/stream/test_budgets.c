@@ -212,7 +212,7 @@ TEST(a_viewer_that_goes_back_after_a_failure_gets_all_that_it_had) {
         SIZED(ashlar_world_options, .allocator = &counter.allocator, .artifacts = MESH_AND_COLLIDER,
               .stream = SIZED(ashlar_stream_options, .retry_delay = 0)));
     const ashlar_viewer_id viewer = add_viewer(world, PLAYER(8, 8));
-    for (int64_t nth = 1; nth < 120; nth += 7) {
+    for (int64_t nth = 1; nth < 20; nth++) {
         assert_ok(ashlar_world_set_viewer(world, viewer, PLAYER(8, 8)));
         stream_until_idle(world, &store);
         assert_int_equal(count_waiting(world, BOX(-1, -1, -1, 1, 1, 1), MESH_AND_COLLIDER), 0);
@@ -232,7 +232,7 @@ TEST(a_world_recovers_from_a_radius_whose_records_alone_fill_its_byte_budget) {
               .stream = SIZED(ashlar_stream_options, .retry_delay = 0)));
     const ashlar_viewer_id viewer = add_viewer(world, PLAYER(8, 30));
     stream_until_idle(world, &store);
-    assert_ok(ashlar_world_set_viewer(world, viewer, PLAYER(8, 400)));
+    assert_ok(ashlar_world_set_viewer(world, viewer, PLAYER(8, 800)));
     for (int frame = 0; frame < 3; frame++)
         assert_int_equal(ashlar_world_stream(world), ASHLAR_ERROR_MEMORY);
     assert_ok(ashlar_world_set_viewer(world, viewer, PLAYER(8, 30)));

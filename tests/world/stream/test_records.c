@@ -26,13 +26,20 @@ TEST(sound_records_pass_and_broken_ones_do_not) {
 
     ashlari_stream *stream = world->stream;
     ashlari_resident *edited = ashlari_table_find(&stream->residents, AT(0, 0, 0));
-    ashlari_resident *clean = ashlari_table_find(&stream->residents, AT(1, 0, 0));
+    ashlari_resident_block *block = ashlari_block_find(stream, AT(1, 0, 0));
+    assert_null(ashlari_table_find(&stream->residents, AT(1, 0, 0)));
     ashlari_resident *loading = ashlari_table_find(&stream->residents, AT(2, 0, 0));
     assert_caught(world, edited->edited, 0);
     assert_caught(world, edited->link.queue, &stream->evictions);
-    assert_caught(world, clean->link.queue, NULL);
-    assert_caught(world, clean->edited, edited->edited);
-    assert_caught(world, loading->request->resident, clean);
+    assert_caught(world, loading->edited, edited->edited);
+    assert_caught(world, loading->request->resident, edited);
+    assert_caught(world, block->busy, 0);
+    assert_caught(world, block->recorded, block->recorded | 2);
+    assert_caught(world, block->loaded, block->loaded & ~(uint64_t)2);
+    assert_caught(world, block->known, UINT64_MAX);
+    assert_caught(world, block->wanted, block->wanted & ~(uint64_t)2);
+    assert_caught(world, block->announced[0], 1);
+    assert_caught(world, block->in_evictions.queue, &stream->evictions);
     assert_caught(world, stream->bytes_in_flight, 0);
     ashlar_world_destroy(world);
     disk_close(&store);
