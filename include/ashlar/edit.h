@@ -5,6 +5,9 @@
  *  Cells must be known before they can be written, and a new world is all unknown. Make space known
  *  with ashlar_edit_add_background(), ashlar_edit_load_box() or ashlar_edit_load_chunk().
  *
+ *  An open edit can be read, and sees its own writes: see ashlar_edit_get_cell(). Writes may come
+ * in any order, at the same cost.
+ *
  *  **Errors are sticky**, so it is enough to check the commit. Once a call on an edit fails, later
  *  calls return the same status. So does the commit, which describes the cause and changes nothing.
  *  The NULL edit from a failed ashlar_edit_begin() is rejected too.
@@ -82,6 +85,28 @@ ASHLAR_API ashlar_status ashlar_edit_commit(ashlar_edit *edit, ashlar_edit_resul
 
 /** Ends the edit and discards its changes. Accepts NULL. */
 ASHLAR_API void ashlar_edit_cancel(ashlar_edit *edit);
+
+/** Reads the material of one cell, as ashlar_snapshot_get_cell() would if the edit were committed
+ *  now. Use it for rules that must see earlier writes, such as those of a cellular automaton.
+ *
+ *  A cell that is not loaded reads as ASHLAR_UNKNOWN, which is no error. So does any cell if the
+ *  call fails. Overlays are ignored: a cell under a door reads as what is stored there, which is
+ *  what a write would replace. Never allocates. */
+ASHLAR_API ashlar_status ashlar_edit_get_cell(ashlar_edit *edit, const int32_t cell[3],
+                                              ashlar_material_id *out_material);
+
+/** Copies the materials in a box into a dense array, as ashlar_edit_get_cell() reads them. The
+ *  layout is as for ashlar_edit_write_cells(). Never allocates. */
+ASHLAR_API ashlar_status ashlar_edit_read_cells(ashlar_edit *edit, const ashlar_box *cells,
+                                                ashlar_material_id *out_materials,
+                                                const int64_t strides[3]);
+
+/** Copies a channel's values in a box into a dense array, with one byte for each cell, and with the
+ *  edit's writes so far. Unknown cells read as 0. For one cell, pass a box of that cell and NULL
+ *  `strides`, which is as fast as ashlar_edit_get_cell(). Never allocates. */
+ASHLAR_API ashlar_status ashlar_edit_read_channel(ashlar_edit *edit, const ashlar_box *cells,
+                                                  ashlar_channel channel, void *out_values,
+                                                  const int64_t strides[3]);
 
 /** Sets the material of one cell. */
 ASHLAR_API ashlar_status ashlar_edit_set_cell(ashlar_edit *edit, const int32_t cell[3],

@@ -5,6 +5,7 @@ target_sources(ashlar PRIVATE
   chunk/mask.c
   chunk/planes.c
   chunk/select.c
+  chunk/write.c
   material/outline.c
   material/rotate.c
   material/table.c

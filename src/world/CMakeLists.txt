@@ -17,6 +17,7 @@ target_sources(ashlar PRIVATE
   edit/material.c
   edit/overlay.c
   edit/profile.c
+  edit/read.c
   edit/regions.c
   edit/sculpt.c
   explain.c

@@ -21,7 +21,7 @@ static ashlar_status open_edit(ashlar_world *world, uint32_t flags, ashlar_edit 
     state->flags = flags;
     state->error.status = ASHLAR_OK;
     state->unloads = state->by_stream = false;
-    state->drafts_opened = 0;
+    state->drafts = (ashlari_drafts){.chunks = ashlari_array_make(world->heap, sizeof(int32_t[3]))};
     world->edits.open = edit;
     return ASHLAR_OK;
 }
@@ -70,6 +70,7 @@ ashlar_status ashlar_edit_begin(ashlar_world *world, const ashlar_edit_options *
 void ashlar_edit_cancel(ashlar_edit *edit) {
     if (!edit || !edit->root) return;
     ASHLARI_ASSERT(edit->world->edits.open == edit);
+    ashlari_array_clear(&edit->state->drafts.chunks);
     ashlari_release(edit->root);
     edit->root = NULL;
     edit->world->edits.open = NULL;
@@ -80,7 +81,7 @@ static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_
     ashlar_world *world = edit->world;
     ashlar_snapshot *root = edit->root;
     ASHLARI_ASSERT(world->edits.open == edit && ashlari_is_unique(root));
-    ASHLARI_TRY(ashlari_drafts_encode(edit));
+    ASHLARI_TRY(ashlari_drafts_compact(edit));
     ASHLARI_TRY(ashlari_tree_trim(&root->source.tree, world->heap));
     if (root->materials != world->root->materials)
         ASHLARI_TRY(ashlari_materials_finish(root->materials, &edit->state->error));

@@ -2,7 +2,7 @@
  *
  * A commit takes the edit's root through these steps. Any of them may fail, which leaves the world
  * as it was:
- *   1. Encode the chunks that are still decoded (edit/draft.h).
+ *   1. Compact the chunks that were written (edit/draft.h).
  *   2. Note what a prediction replaced (history/predict.h), and update the sets of saved chunks
  *      (history/saved.h).
  *   3. Apply the overlays, to get the grid that queries see (resolve.h).

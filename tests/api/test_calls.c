@@ -152,6 +152,11 @@ TEST(edits) {
     TRY(ashlar_edit_fill_box, EDIT, need(cells(-1, 1)), material(SLAB));
     TRY(ashlar_edit_fill_sphere, EDIT, point(0, 1, 4), length(2), material(SLAB));
     TRY(ashlar_edit_replace, EDIT, need(cells(-1, 1)), material(STONE), material(SLAB));
+    TRY(ashlar_edit_get_cell, EDIT, cell(1, 0, 1), MATERIAL_OUT);
+    TRY(ashlar_edit_read_cells, EDIT, need(array_cells(-1, 0)), ROOM(ashlar_material_id, 8),
+        strides());
+    TRY(ashlar_edit_read_channel, EDIT, need(array_cells(-1, 0)), small(0), ROOM(uint8_t, 8),
+        strides());
     TRY(ashlar_edit_write_cells, EDIT, need(array_cells(-1, 0)), need(some_cells), strides());
     TRY(ashlar_edit_write_channel, EDIT, need(array_cells(-1, 0)), small(0), need(some_bytes),
         strides());

@@ -1,7 +1,9 @@
 /* Coordinates, the forms of a chunk, its channels and its version. */
 #include "grid/chunk/chunk.h"
+#include "grid/chunk/validate.h"
 #include "support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define ORIGIN AT(0, 0, 0)
@@ -219,7 +221,69 @@ TEST(versions_change_with_content_and_on_every_load_and_not_otherwise) {
     ashlar_world_destroy(world);
 }
 
-int main(void) {
+/* Makes one random write of any kind to the first chunk, and the same to `cells` and `light`. */
+static void write_somehow(ashlar_edit *edit, test_random *random, int32_t max_material,
+                          ashlar_material_id *cells, uint8_t *light) {
+    const int32_t kind = random_int(random, 0, 5);
+    const int32_t longest = kind == 0 ? 1 : 16;
+    ashlar_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t length = ashlari_min(random_int(random, 1, 24), longest);
+        box.min[axis] = random_int(random, 0, 16 - length);
+        box.max[axis] = box.min[axis] + length - 1;
+    }
+    const ashlar_material_id material = random_int(random, 0, max_material);
+    const ashlar_material_id from = cells[random_int(random, 0, ASHLAR_CHUNK_CELLS - 1)];
+    const uint8_t level = material % 2;
+    EACH_POINT (at, &box) {
+        const uint32_t index = ashlari_cell_index(at);
+        if (kind <= 1 || (kind == 2 && cells[index] == from)) cells[index] = material;
+        if (kind == 3 || kind == 4) cells[index] = random_int(random, 0, max_material);
+        if (kind == 4) ashlar_edit_set_cell(edit, at, cells[index]);
+        if (kind == 5) light[index] = level;
+    }
+    if (kind == 0) ashlar_edit_set_cell(edit, box.min, material);
+    if (kind == 1) ashlar_edit_fill_box(edit, &box, material);
+    if (kind == 2) ashlar_edit_replace(edit, &box, from, material);
+    if (kind == 3)
+        ashlar_edit_write_cells(edit, &box, &cells[ashlari_cell_index(box.min)],
+                                (int64_t[]){1, 16, 256});
+    if (kind == 5)
+        ashlar_edit_write_channel(edit, &box, ASHLAR_CHANNEL_LIGHT, &level, (int64_t[3]){0});
+}
+
+static int write_trials = 160;
+
+TEST(a_chunk_is_stored_the_same_however_it_was_written) {
+    static const int32_t MAX_MATERIALS[] = {1, 2, 4, 8, 31, 64, 300, ASHLAR_LAST_MATERIAL};
+    test_random random = {8};
+    ashlar_world *world = new_air_world(NULL);
+    static ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
+    static uint8_t light[ASHLAR_CHUNK_CELLS];
+    for (int trial = 0; trial < write_trials; trial++) {
+        const int32_t max_material = MAX_MATERIALS[trial / 20 % COUNT_OF(MAX_MATERIALS)];
+        ashlar_edit *edit = begin_edit(world);
+        for (int32_t n = random_int(&random, 1, 5); n > 0; n--)
+            write_somehow(edit, &random, max_material, cells, light);
+        commit_edit(edit);
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        ashlar_chunk *edited;
+        ashlar_chunk *whole;
+        assert_ok(ashlar_snapshot_take_chunk(snapshot, ORIGIN, &edited));
+        assert_ok(ashlar_chunk_create(
+            world, SIZED(ashlar_chunk_content, .cells = cells, .light = light), &whole));
+        assert_valid(ashlari_chunk_validate(edited));
+        assert_true(ashlari_chunks_equal(edited, whole));
+        ashlar_chunk_release(edited);
+        ashlar_chunk_release(whole);
+        ashlar_snapshot_release(snapshot);
+    }
+    ashlar_world_destroy(world);
+}
+
+/* An argument sets the number of random edits. */
+int main(int argc, char **argv) {
+    if (argc > 1) write_trials = (int)strtol(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(negative_cells_belong_to_negative_chunks),
         cmocka_unit_test(a_palette_grows_from_four_materials_to_five_and_shrinks_again),
@@ -227,6 +291,7 @@ int main(void) {
         cmocka_unit_test(channels_survive_cell_edits_and_cost_nothing_once_zero),
         cmocka_unit_test(a_chunk_moves_to_another_world_with_all_its_extras),
         cmocka_unit_test(a_chunk_set_cell_by_cell_is_stored_as_one_made_whole),
+        cmocka_unit_test(a_chunk_is_stored_the_same_however_it_was_written),
         cmocka_unit_test(versions_change_with_content_and_on_every_load_and_not_otherwise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

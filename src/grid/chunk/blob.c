@@ -20,7 +20,7 @@ bool ashlari_blobs_equal(const ashlari_blob *a, const ashlari_blob *b) {
 ashlar_status ashlari_channel_pack(ashlari_heap *heap, const uint8_t *values,
                                    ashlari_blob **out_channel) {
     *out_channel = NULL;
-    const bool uniform = !values || memcmp(values, values + 1, ASHLAR_CHUNK_CELLS - 1) == 0;
+    const bool uniform = !values || ashlari_channel_is_uniform(values);
     if (uniform && (!values || values[0] == 0)) return ASHLAR_OK;
     *out_channel = ashlari_blob_create(heap, values, uniform ? 1 : ASHLAR_CHUNK_CELLS);
     return *out_channel ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;

@@ -6,6 +6,7 @@
 #include "base/heap.h"
 
 #include <ashlar/space.h>
+#include <string.h>
 
 typedef struct ashlari_blob {
     ashlari_object object;
@@ -23,6 +24,10 @@ bool ashlari_blobs_equal(const ashlari_blob *a, const ashlari_blob *b);
 ashlar_status ashlari_channel_pack(ashlari_heap *heap, const uint8_t *values,
                                    ashlari_blob **out_channel);
 void ashlari_channel_unpack(const ashlari_blob *channel, uint8_t *out_values);
+
+static inline bool ashlari_channel_is_uniform(const uint8_t *values) {
+    return memcmp(values, values + 1, ASHLAR_CHUNK_CELLS - 1) == 0;
+}
 
 ASHLARI_INLINE uint8_t ashlari_channel_get(const ashlari_blob *channel, uint32_t cell_index) {
     ASHLARI_ASSERT(!channel || channel->size == 1 || channel->size == ASHLAR_CHUNK_CELLS);

@@ -26,6 +26,41 @@ ashlar_chunk *ashlari_chunk_uniform(ashlari_heap *heap, ashlar_material_id mater
     return chunk;
 }
 
+ashlar_chunk *ashlari_chunk_with_palette(ashlari_heap *heap, const uint16_t *palette,
+                                         uint32_t size) {
+    ASHLARI_ASSERT(size != 1 && size <= ASHLARI_MAX_PALETTE);
+    const uint32_t bits = size == 0 ? ASHLARI_RAW_BITS : ashlari_highest_bit(size - 1) + 1;
+    const uint32_t planes_at = 64 + (size + 3) / 4;
+    ashlar_chunk *chunk = ashlari_chunk_allocate(heap, planes_at + 64 * bits);
+    if (!chunk) return NULL;
+    chunk->bits = (uint16_t)bits;
+    chunk->palette_size = (uint16_t)size;
+    chunk->planes_at = (uint16_t)planes_at;
+    chunk->payload[planes_at - 1] = 0; /* Padding, which comparisons read. */
+    if (size > 0) memcpy(chunk->payload + 64, palette, size * sizeof *palette);
+    return chunk;
+}
+
+void ashlari_chunk_share_extras(ashlar_chunk *chunk, const ashlar_chunk *from) {
+    for (int i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
+        ASHLARI_ASSERT(!chunk->extras[i]);
+        ashlari_retain(from->extras[i]);
+        chunk->extras[i] = from->extras[i];
+    }
+}
+
+ashlar_status ashlari_chunk_pack_channels(ashlar_chunk *chunk) {
+    for (int i = 0; i < ASHLARI_CHANNEL_COUNT; i++) {
+        ashlari_blob *values = chunk->extras[i];
+        if (!values || values->size == 1 || !ashlari_channel_is_uniform(values->bytes)) continue;
+        const ashlar_status status =
+            ashlari_channel_pack(chunk->branch.object.heap, values->bytes, &chunk->extras[i]);
+        ashlari_release(values);
+        if (status != ASHLAR_OK) return status;
+    }
+    return ASHLAR_OK;
+}
+
 ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk) {
     ASHLARI_ASSERT(!ashlari_chunk_is_patched(chunk));
     ashlar_chunk *copy = ashlari_chunk_allocate(heap, payload_size(chunk) / 8);

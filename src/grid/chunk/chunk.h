@@ -24,6 +24,7 @@ enum {
     ASHLARI_GAME_BYTES = 2, /* Its index among the extras, after the channels. */
     ASHLARI_EXTRA_COUNT = 3,
     ASHLARI_RAW_BITS = 16,
+    ASHLARI_PLANE_BYTES = ASHLAR_CHUNK_CELLS / 8, /* The bricks take as many. */
     /* In `material`, marks a leaf that has no cells of its own. See grid/overlay/patch.h. */
     ASHLARI_PATCHED = ASHLAR_UNKNOWN,
     ASHLARI_MAX_PALETTE = 1279 /* With one entry more, raw ids are no larger. */
@@ -103,16 +104,18 @@ ashlar_chunk *ashlari_chunk_allocate(ashlari_heap *heap, size_t words);
 /* These return a new chunk with no extras and no version, or NULL if memory ran out. */
 ashlar_chunk *ashlari_chunk_uniform(ashlari_heap *heap, ashlar_material_id material);
 ashlar_chunk *ashlari_chunk_encode(ashlari_heap *heap, const ashlar_material_id *cells);
+ashlar_chunk *ashlari_chunk_encode_raw(ashlari_heap *heap, const ashlar_material_id *cells);
+/* Its bricks and planes are uninitialised. With a `size` of 0 it is raw. */
+ashlar_chunk *ashlari_chunk_with_palette(ashlari_heap *heap, const uint16_t *palette,
+                                         uint32_t size);
 
 void ashlari_chunk_decode(const ashlar_chunk *chunk, ashlar_material_id *out_cells);
 
-/* Whether setting one cell to `material` would leave the palette as it is. False if there is no
- * palette. */
-bool ashlari_chunk_keeps_palette(const ashlar_chunk *chunk, uint32_t cell_index,
-                                 ashlar_material_id material);
+/* Gives `chunk`, which has no extras, references to those of `from`. */
+void ashlari_chunk_share_extras(ashlar_chunk *chunk, const ashlar_chunk *from);
 
-/* Sets a cell in place. The chunk must be unshared, and the change must keep its palette. */
-void ashlari_chunk_set_cell(ashlar_chunk *chunk, uint32_t cell_index, ashlar_material_id material);
+/* Shrinks each channel of an unshared chunk whose 4096 values have become equal. */
+ashlar_status ashlari_chunk_pack_channels(ashlar_chunk *chunk);
 
 /* A copy in `heap` with no version, or NULL. It shares the extras that are already in that heap. */
 ashlar_chunk *ashlari_chunk_clone(ashlari_heap *heap, const ashlar_chunk *chunk);

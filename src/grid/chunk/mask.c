@@ -70,18 +70,37 @@ ashlar_box ashlari_children_bounds(uint64_t children) {
     return bounds;
 }
 
+/* Exchanges the bits of `b` under `mask` with those of `a` that lie `shift` higher: a delta swap.
+ */
+ASHLARI_INLINE void swap_bits(uint64_t *a, uint64_t *b, uint32_t shift, uint64_t mask) {
+    const uint64_t differ = (*a >> shift ^ *b) & mask;
+    *a ^= differ << shift;
+    *b ^= differ;
+}
+
+/* Transposes four words as a 4 x 4 matrix of fields that are `width` bits wide. The masks select
+ * the even fields, and the even pairs of them. */
+ASHLARI_INLINE void transpose(uint64_t words[4], uint32_t width, uint64_t fields, uint64_t pairs) {
+    swap_bits(&words[0], &words[1], width, fields);
+    swap_bits(&words[2], &words[3], width, fields);
+    swap_bits(&words[0], &words[2], 2 * width, pairs);
+    swap_bits(&words[1], &words[3], 2 * width, pairs);
+}
+
 uint64_t ashlari_mask_to_bricks(const ashlari_mask *mask, uint64_t out_bricks[64]) {
     uint64_t summary = 0;
-    for (uint32_t brick = 0; brick < 64; brick++) {
-        const uint16_t *rows = &mask->rows[(brick >> 2 & 3) * 4 + (brick >> 4) * 64];
-        uint64_t bits = 0;
-        for (size_t z = 0; z < 4; z++) {
-            const uint64_t nibbles =
-                ashlari_load64(rows + 16 * z) >> (brick & 3) * 4 & 0x000F000F000F000FU;
-            bits |= ((nibbles | nibbles >> 12 | nibbles >> 24 | nibbles >> 36) & 0xFFFF) << 16 * z;
+    for (uint32_t first = 0; first < 64; first += 4) {
+        /* Four bricks along x come from four words, one for each z. The first transposition trades
+         * z for y as the number of the word, and the second trades y for the brick. */
+        const uint16_t *rows = &mask->rows[(first & 12) + (first >> 4) * 64];
+        uint64_t words[4];
+        for (size_t z = 0; z < 4; z++) words[z] = ashlari_load64(rows + 16 * z);
+        transpose(words, 16, 0x0000FFFF0000FFFFU, 0x00000000FFFFFFFFU);
+        transpose(words, 4, 0x0F0F0F0F0F0F0F0FU, 0x00FF00FF00FF00FFU);
+        for (uint32_t x = 0; x < 4; x++) {
+            out_bricks[first + x] = words[x];
+            summary |= (uint64_t)(words[x] != 0) << (first + x);
         }
-        out_bricks[brick] = bits;
-        summary |= (uint64_t)(bits != 0) << brick;
     }
     return summary;
 }

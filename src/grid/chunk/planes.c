@@ -1,5 +1,5 @@
-/* Encoding dense cells as a palette and bit planes, decoding them, and changing one cell in place.
- * A row of 16 dense cells is handled as four 64-bit words. */
+/* Encoding dense cells as a palette and bit planes, and decoding them. A row of 16 dense cells is
+ * handled as four 64-bit words. */
 #include "grid/chunk/chunk.h"
 
 enum { TABLE_SIZE = 2048, ROW_BYTES = 32 };
@@ -111,20 +111,15 @@ ashlar_chunk *ashlari_chunk_encode(ashlari_heap *heap, const ashlar_material_id 
         return ashlari_chunk_uniform(heap, cells[0]);
     }
     palette used;
-    const bool raw = !find_palette(&used, cells);
-    const uint32_t size = raw ? 0 : used.size;
-    ASHLARI_ASSERT(raw || size >= 2);
-    const uint32_t bits = raw ? ASHLARI_RAW_BITS : ashlari_highest_bit(size - 1) + 1;
-    const uint32_t planes_at = 64 + (size + 3) / 4;
+    if (!find_palette(&used, cells)) return ashlari_chunk_encode_raw(heap, cells);
+    ashlar_chunk *chunk = ashlari_chunk_with_palette(heap, used.materials, used.size);
+    if (chunk) write_planes(chunk, &used, cells);
+    return chunk;
+}
 
-    ashlar_chunk *chunk = ashlari_chunk_allocate(heap, planes_at + 64 * bits);
-    if (!chunk) return NULL;
-    chunk->bits = (uint16_t)bits;
-    chunk->palette_size = (uint16_t)size;
-    chunk->planes_at = (uint16_t)planes_at;
-    chunk->payload[planes_at - 1] = 0; /* Padding, which comparisons read. */
-    memcpy(chunk->payload + 64, used.materials, size * sizeof used.materials[0]);
-    write_planes(chunk, raw ? NULL : &used, cells);
+ashlar_chunk *ashlari_chunk_encode_raw(ashlari_heap *heap, const ashlar_material_id *cells) {
+    ashlar_chunk *chunk = ashlari_chunk_with_palette(heap, NULL, 0);
+    if (chunk) write_planes(chunk, NULL, cells);
     return chunk;
 }
 
@@ -140,46 +135,4 @@ void ashlari_chunk_decode(const ashlar_chunk *chunk, ashlar_material_id *out_cel
         if (chunk->bits == ASHLARI_RAW_BITS) continue;
         for (int x = 0; x < 16; x++) out_cells[x] = materials[out_cells[x]];
     }
-}
-
-/* Whether any cell other than `cell_index` uses palette entry `index`. */
-static bool is_used_elsewhere(const ashlar_chunk *chunk, uint32_t index, uint32_t cell_index) {
-    for (uint32_t word = 0; word < 64; word++) {
-        const uint16_t *rows = ashlari_chunk_slice(chunk, word >> 2) + 4 * (word & 3);
-        uint64_t same = ~((uint64_t)(word == cell_index >> 6) << (cell_index & 63));
-        for (size_t plane = 0; plane < chunk->bits; plane++)
-            same &= ashlari_load64(rows + 16 * plane) ^ ((uint64_t)(index >> plane & 1) - 1);
-        if (same) return true;
-    }
-    return false;
-}
-
-static uint32_t index_in_palette(const ashlar_chunk *chunk, ashlar_material_id material) {
-    uint32_t index = 0;
-    while (index < chunk->palette_size && ashlari_chunk_palette(chunk)[index] != material) index++;
-    return index;
-}
-
-bool ashlari_chunk_keeps_palette(const ashlar_chunk *chunk, uint32_t cell_index,
-                                 ashlar_material_id material) {
-    const uint32_t old = index_in_palette(chunk, ashlari_chunk_material(chunk, cell_index));
-    return index_in_palette(chunk, material) < chunk->palette_size &&
-           is_used_elsewhere(chunk, old, cell_index);
-}
-
-void ashlari_chunk_set_cell(ashlar_chunk *chunk, uint32_t cell_index, ashlar_material_id material) {
-    const uint32_t index = index_in_palette(chunk, material);
-    ASHLARI_ASSERT(index < chunk->palette_size && cell_index < ASHLAR_CHUNK_CELLS);
-    ASHLARI_ASSERT(ashlari_is_unique(chunk));
-    const uint32_t x = cell_index & 15, y = cell_index >> 4 & 15, z = cell_index >> 8;
-    uint16_t *row = (uint16_t *)ashlari_chunk_slice(chunk, z) + y;
-    for (size_t plane = 0; plane < chunk->bits; plane++)
-        row[16 * plane] = (uint16_t)((row[16 * plane] & ~(1U << x)) | (index >> plane & 1) << x);
-
-    const uint32_t brick = x / 4 + y / 4 * 4 + z / 4 * 16;
-    const uint64_t bit = (uint64_t)1 << (x % 4 + y % 4 * 4 + z % 4 * 16);
-    uint64_t *bits = &chunk->payload[brick];
-    *bits = material == ASHLAR_AIR ? *bits & ~bit : *bits | bit;
-    chunk->branch.solid &= ~((uint64_t)1 << brick);
-    chunk->branch.solid |= (uint64_t)(*bits != 0) << brick;
 }

@@ -179,7 +179,7 @@ static ashlar_status apply_change(chunk_decoder *job) {
 }
 
 ashlar_status ashlari_delta_apply_chunks(ashlari_delta_decoder *decoder, ashlari_reader *in) {
-    ASHLARI_TRY(ashlari_drafts_encode(decoder->edit));
+    ASHLARI_TRY(ashlari_drafts_compact(decoder->edit));
     const ashlari_grid *source = &decoder->edit->root->source;
     chunk_decoder job = {.decoder = decoder,
                          .old = ashlari_grid_copy(source),

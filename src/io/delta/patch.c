@@ -120,11 +120,13 @@ static size_t take_run(ashlari_reader *in, size_t *at) {
     return length;
 }
 
-static void take_cells(ashlari_reader *in, ashlar_material_id *cells) {
-    for (size_t at = 0, length; (length = take_run(in, &at)) > 0;) {
+static ashlar_status take_cells(ashlari_reader *in, ashlar_edit *edit, const int32_t chunk[3]) {
+    for (size_t at = 0, length; (length = take_run(in, &at)) > 0; at += length) {
         const uint64_t material = ashlari_take_varint(in, ASHLAR_LAST_MATERIAL);
-        while (length-- > 0) cells[at++] = (ashlar_material_id)material;
+        ASHLARI_TRY(ashlari_draft_fill_run(edit, chunk, (uint32_t)at, (uint32_t)length,
+                                           (ashlar_material_id)material));
     }
+    return ASHLAR_OK;
 }
 
 static void take_channel(ashlari_reader *in, uint8_t *values) {
@@ -148,7 +150,6 @@ static ashlar_status take_game_bytes(ashlari_reader *in, ashlari_heap *heap,
         memcpy(blob->bytes, base->bytes, prefix);
         memcpy(blob->bytes + prefix + middle, base->bytes + base->size - suffix, suffix);
     }
-    ashlari_release(*out_blob);
     *out_blob = blob;
     return ASHLAR_OK;
 }
@@ -156,19 +157,18 @@ static ashlar_status take_game_bytes(ashlari_reader *in, ashlari_heap *heap,
 ashlar_status ashlari_apply_patch(ashlari_reader *in, ashlar_edit *edit, const int32_t chunk[3],
                                   ashlari_view base) {
     const uint64_t parts = ashlari_take_varint(in, ALL_PARTS);
-    ashlari_draft *draft;
-    ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
-    if (parts & PART_CELLS) take_cells(in, ashlari_draft_cells(draft));
+    if (parts & PART_CELLS) ASHLARI_TRY(take_cells(in, edit, chunk));
     for (ashlar_channel channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
         if (!(parts & part_of(channel))) continue;
         uint8_t *values;
-        ASHLARI_TRY(ashlari_draft_open_channel(draft, channel, &values));
+        ASHLARI_TRY(ashlari_draft_open_channel(edit, chunk, channel, &values));
         take_channel(in, values);
     }
     if (parts & part_of(ASHLARI_GAME_BYTES)) {
+        ashlari_blob *bytes;
         ASHLARI_TRY(take_game_bytes(in, ashlari_edit_heap(edit),
-                                    ashlari_view_extra(base, ASHLARI_GAME_BYTES),
-                                    &draft->extras[ASHLARI_GAME_BYTES]));
+                                    ashlari_view_extra(base, ASHLARI_GAME_BYTES), &bytes));
+        ASHLARI_TRY(ashlari_draft_set_game_bytes(edit, chunk, bytes));
     }
     return ashlari_reader_is_done(in) ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT;
 }

@@ -1,8 +1,8 @@
 /* Brushes that paint whole cells: a single cell, a box, a sphere, and one material over another.
  *
  * A shape is two things. find_coverage() classifies a box of chunks against it, which lets uniform
- * regions change at once (regions.h), and paint_chunk() tests cells where the shape's surface is.
- */
+ * regions change at once (regions.h). Where the shape's surface is, paint_chunk() finds its span in
+ * each row of cells, and writes them all as one mask. */
 #include "base/error.h"
 #include "world/edit/draft.h"
 #include "world/edit/regions.h"
@@ -22,14 +22,20 @@ typedef struct brush {
     ashlar_material_id material;
 } brush;
 
-/* Rounding is monotonic, so testing a box's nearest and farthest cells decides all between. */
+static double offset_squared(const brush *shape, int axis, int32_t cell) {
+    const double offset = cell + 0.5 - shape->center[axis];
+    return offset * offset;
+}
+
+/* The one test that decides every cell of a sphere, given its squared offsets. Rounding is
+ * monotonic, so testing the nearest and the farthest cell of a box or a row decides all between. */
+ASHLARI_INLINE bool is_within(const brush *shape, double x, double y, double z) {
+    return x + y + z <= shape->radius_squared;
+}
+
 static bool sphere_contains(const brush *shape, const int32_t cell[3]) {
-    double squared = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const double offset = cell[axis] + 0.5 - shape->center[axis];
-        squared += offset * offset;
-    }
-    return squared <= shape->radius_squared;
+    return is_within(shape, offset_squared(shape, 0, cell[0]), offset_squared(shape, 1, cell[1]),
+                     offset_squared(shape, 2, cell[2]));
 }
 
 static ashlari_coverage find_coverage(const brush *shape, const ashlar_box *chunks) {
@@ -49,24 +55,65 @@ static ashlari_coverage find_coverage(const brush *shape, const ashlar_box *chun
     return sphere_contains(shape, farthest) ? ASHLARI_COVERS_ALL : ASHLARI_COVERS_SOME;
 }
 
-static ashlar_status paint_chunk(ashlar_edit *edit, const brush *shape, const int32_t chunk[3]) {
-    ashlari_draft *draft;
-    ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
-    const ashlar_box local = ashlari_box_in_chunk(&shape->cells, chunk);
-    const bool every_cell = !shape->is_sphere && shape->only == ASHLAR_UNKNOWN;
-    for (int32_t z = local.min[2]; z <= local.max[2]; z++) {
-        for (int32_t y = local.min[1]; y <= local.max[1]; y++) {
-            ashlar_material_id *row = &ashlari_draft_cells(draft)[16 * y + 256 * z];
-            for (int32_t x = local.min[0]; x <= local.max[0]; x++) {
-                const int32_t cell[3] = {16 * chunk[0] + x, 16 * chunk[1] + y, 16 * chunk[2] + z};
-                if (every_cell ||
-                    (shape->is_sphere ? sphere_contains(shape, cell) : row[x] == shape->only)) {
-                    row[x] = shape->material;
-                }
-            }
+/* The 16 cells of a chunk's rows, nearest to a sphere's centre first. */
+typedef struct row_order {
+    double squared[16]; /* Their offsets along x. */
+    uint16_t spans[16]; /* Each one's bit, with those of the ones before it. */
+} row_order;
+
+static void order_row(const brush *shape, int32_t first_cell, row_order *out_order) {
+    /* The farthest of any span of cells is at one of its ends. */
+    int32_t low = 0;
+    int32_t high = 15;
+    for (int i = 15; i >= 0; i--) {
+        const double at_low = offset_squared(shape, 0, first_cell + low);
+        const double at_high = offset_squared(shape, 0, first_cell + high);
+        out_order->spans[i] = (uint16_t)ashlari_bit_span(low, high);
+        out_order->squared[i] = at_low > at_high ? at_low : at_high;
+        low += at_low > at_high;
+        high -= at_low <= at_high;
+    }
+}
+
+/* A row's span is its first so many cells in that order, which a binary search finds. */
+static void select_sphere(const brush *shape, const int32_t chunk[3], const ashlar_box *local,
+                          ashlari_mask *cells) {
+    row_order order;
+    order_row(shape, 16 * chunk[0], &order);
+    double along_y[16];
+    for (int32_t y = 0; y < 16; y++) along_y[y] = offset_squared(shape, 1, 16 * chunk[1] + y);
+    for (int32_t z = local->min[2]; z <= local->max[2]; z++) {
+        const double along_z = offset_squared(shape, 2, 16 * chunk[2] + z);
+        for (int32_t y = local->min[1]; y <= local->max[1]; y++) {
+            if (!is_within(shape, order.squared[0], along_y[y], along_z)) continue;
+            size_t last = 0;
+            for (size_t step = 8; step > 0; step /= 2)
+                last += step * is_within(shape, order.squared[last + step], along_y[y], along_z);
+            cells->rows[y + 16 * z] = order.spans[last];
         }
     }
-    return ASHLAR_OK;
+}
+
+static bool is_painted_over(const void *shape, ashlar_material_id material) {
+    return material == ((const brush *)shape)->only;
+}
+
+static ashlar_status paint_chunk(ashlar_edit *edit, const brush *shape, const int32_t chunk[3],
+                                 ashlari_coverage covered) {
+    const ashlar_box local = ashlari_box_in_chunk(&shape->cells, chunk);
+    ashlari_mask cells = {0};
+    if (shape->is_sphere && covered == ASHLARI_COVERS_SOME) {
+        select_sphere(shape, chunk, &local, &cells);
+    } else {
+        ashlari_mask_fill(&cells, &local, true);
+    }
+    if (shape->only != ASHLAR_UNKNOWN) {
+        ashlari_mask matching;
+        ashlari_view_select(ashlari_grid_view(&edit->root->source, chunk), is_painted_over, shape,
+                            &matching);
+        for (size_t row = 0; row < 256; row++) cells.rows[row] &= matching.rows[row];
+    }
+    return ashlari_draft_fill_mask(edit, chunk, &cells, shape->material);
 }
 
 static ashlari_coverage test_region(const void *user, const ashlar_box *chunks, ashlari_slot tile) {
@@ -74,19 +121,29 @@ static ashlari_coverage test_region(const void *user, const ashlar_box *chunks, 
     const bool is_other = shape->only != ASHLAR_UNKNOWN && ashlari_is_content(tile) &&
                           tile != ashlari_tile(shape->only);
     if (is_other || tile == ashlari_tile(shape->material)) return ASHLARI_COVERS_NONE;
-    const ashlari_coverage covered = find_coverage(shape, chunks);
-    /* A chunk with cells of its own may have channels or game bytes, which a tile would lose. */
-    return covered == ASHLARI_COVERS_ALL && tile == ASHLARI_ABSENT ? ASHLARI_COVERS_SOME : covered;
+    return find_coverage(shape, chunks);
 }
 
-static ashlar_status paint_region(ashlar_edit *edit, const void *shape, const ashlar_box *chunks,
+/* Whether a chunk with cells of its own can become a tile when the brush covers it. It cannot if
+ * the brush spares some materials, or if a tile would lose its channels or game bytes. */
+static bool can_become_tile(const ashlar_edit *edit, const brush *shape, const int32_t chunk[3]) {
+    const ashlari_view view = ashlari_grid_view(&edit->root->source, chunk);
+    for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
+        if (ashlari_view_extra(view, i)) return false;
+    }
+    return shape->only == ASHLAR_UNKNOWN;
+}
+
+static ashlar_status paint_region(ashlar_edit *edit, const void *user, const ashlar_box *chunks,
                                   ashlari_slot tile) {
+    const brush *shape = user;
     const ashlari_coverage covered = test_region(shape, chunks, tile);
     if (covered == ASHLARI_COVERS_NONE) return ASHLAR_OK;
     if (tile == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunks->min);
-    if (covered == ASHLARI_COVERS_ALL)
-        return ashlari_edit_put(edit, chunks, ashlari_tile(((const brush *)shape)->material));
-    if (ashlari_box_is_single(chunks)) return paint_chunk(edit, shape, chunks->min);
+    if (covered == ASHLARI_COVERS_ALL &&
+        (tile != ASHLARI_ABSENT || can_become_tile(edit, shape, chunks->min)))
+        return ashlari_edit_put(edit, chunks, ashlari_tile(shape->material));
+    if (ashlari_box_is_single(chunks)) return paint_chunk(edit, shape, chunks->min, covered);
     ashlar_box halves[2];
     ashlari_box_halve(chunks, halves);
     ASHLARI_TRY(paint_region(edit, shape, &halves[0], tile));
@@ -100,37 +157,21 @@ static ashlar_status paint(ashlar_edit *edit, const brush *shape) {
     return ashlari_edit_fail_on(edit, status);
 }
 
-/* The fast path for the commonest edit: one cell of a chunk, whose palette stays the same. It sets
- * the bits in a copy of the chunk, with no decoding. A second write to that chunk opens a draft.
- * Returns false if the path does not apply. */
-static bool set_in_copy(ashlar_edit *edit, const int32_t cell[3], ashlar_material_id material) {
-    int32_t chunk[3];
-    ashlari_chunk_of(cell, chunk);
-    const ashlari_slot slot = ashlari_tree_get(&edit->root->source.tree, chunk);
-    if (!ashlari_is_branch(slot) || edit->root->predictions.chunks.top) return false;
-    const ashlar_chunk *content = ashlari_branch_of(slot);
-    const uint32_t index = ashlari_cell_index(cell);
-    if (content->palette_size == 0 || content->version > edit->world->root->version ||
-        !ashlari_chunk_keeps_palette(content, index, material))
-        return false;
-    if (ashlari_chunk_material(content, index) == material) return true;
-    ashlar_chunk *copy = ashlari_chunk_clone(edit->world->heap, content);
-    if (copy) ashlari_chunk_set_cell(copy, index, material);
-    ashlari_edit_fail_on(edit,
-                         copy ? ashlari_edit_install(edit, chunk, copy) : ASHLAR_ERROR_MEMORY);
-    return true;
-}
-
 ashlar_status ashlar_edit_set_cell(ashlar_edit *edit, const int32_t cell[3],
                                    ashlar_material_id material) {
     ASHLARI_TRY(ashlari_edit_check(edit));
     if (!ashlari_is_cell(cell))
         return ashlari_edit_reject(edit, __func__, "the cell is NULL or out of range");
     if (material == ASHLAR_UNKNOWN) return ashlari_edit_reject(edit, __func__, BAD_MATERIAL);
-    if (set_in_copy(edit, cell, material)) return edit->state->error.status;
-    return paint(
-        edit,
-        &(brush){.cells = ashlari_box_at(cell), .only = ASHLAR_UNKNOWN, .material = material});
+    int32_t chunk[3];
+    ashlari_chunk_of(cell, chunk);
+    const ashlar_box single = ashlari_box_at(chunk);
+    ASHLARI_TRY(ashlari_edit_check_chunks_unpredicted(edit, &single));
+    const ashlari_view view = ashlari_grid_view(&edit->root->source, chunk);
+    if (view == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunk);
+    const uint32_t index = ashlari_cell_index(cell);
+    return ashlari_edit_fail_on(
+        edit, ashlari_draft_fill_row(edit, chunk, view, index >> 4, 1U << (index & 15), material));
 }
 
 ashlar_status ashlar_edit_fill_box(ashlar_edit *edit, const ashlar_box *cells,

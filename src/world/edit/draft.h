@@ -1,30 +1,66 @@
-/* Drafts: a write-back cache of decoded chunks.
+/* Drafts: the chunks that an edit writes in place.
  *
- * Stored chunks are palette-compressed, so a write would have to decode and encode one every time.
- * An edit instead decodes a chunk once, into a draft that takes the chunk's place in the edit's own
- * tree. The oldest draft is encoded again when the ring is full, and all of them at the commit. */
+ * The first write that changes a chunk puts a copy of it, a draft, in the edit's own tree. Later
+ * writes set bits in that copy's planes (grid/chunk/write.h), so their order does not change their
+ * cost, and the tree can be read at any moment. The commit compacts every draft. A large edit also
+ * compacts them on the way, so that its memory follows what it holds and not what it has touched.
+ *
+ * Each call here takes a chunk that is known. It may replace or compact any draft, so a view of the
+ * edit's tree does not outlast it. */
 #ifndef ASHLARI_WORLD_EDIT_DRAFT_H
 #define ASHLARI_WORLD_EDIT_DRAFT_H
 
+#include "grid/chunk/write.h"
 #include "world/edit/edit.h"
 
-/* A chunk whose payload is a plain array of its cells. A published root never contains one. */
-typedef ashlar_chunk ashlari_draft;
+/* The version of every draft. A published root never contains one. */
+#define ASHLARI_DRAFT_VERSION UINT64_MAX
 
-static inline ashlar_material_id *ashlari_draft_cells(ashlari_draft *draft) {
-    return (ashlar_material_id *)draft->payload;
+/* NULL if the slot holds anything else. */
+ASHLARI_INLINE ashlar_chunk *ashlari_draft_in(ashlari_slot slot) {
+    ashlar_chunk *chunk = ashlari_is_tile(slot) ? NULL : ashlari_branch_of(slot);
+    return chunk && chunk->version == ASHLARI_DRAFT_VERSION ? chunk : NULL;
 }
 
-/* Gets the draft of a known `chunk`, decoding it if need be. Opening another may end this one. */
-ashlar_status ashlari_draft_open(ashlar_edit *edit, const int32_t chunk[3],
-                                 ashlari_draft **out_draft);
+/* The slow path of ashlari_draft_fill_row(), for a write that may need a new copy of the chunk. */
+ashlar_status ashlari_draft_fill_row_of_copy(ashlar_edit *edit, const int32_t chunk[3],
+                                             uint32_t row, uint32_t cells,
+                                             ashlar_material_id material);
 
-/* Gets the 4096 values of one of the draft's channels, to write to. */
-ashlar_status ashlari_draft_open_channel(ashlari_draft *draft, ashlar_channel channel,
-                                         uint8_t **out_values);
+/* Sets the cells of row y + 16 * z whose x is a bit of `cells`, which is not 0. `slot` is the
+ * chunk's slot or view in the edit. */
+ASHLARI_INLINE ashlar_status ashlari_draft_fill_row(ashlar_edit *edit, const int32_t chunk[3],
+                                                    ashlari_slot slot, uint32_t row, uint32_t cells,
+                                                    ashlar_material_id material) {
+    ashlar_chunk *draft = ashlari_draft_in(slot);
+    const int32_t index = draft ? ashlari_chunk_find_index(draft, material) : ASHLARI_NO_INDEX;
+    if (ASHLARI_UNLIKELY(index == ASHLARI_NO_INDEX))
+        return ashlari_draft_fill_row_of_copy(edit, chunk, row, cells, material);
+    ashlari_chunk_fill_row(draft, row, cells, material, (uint32_t)index);
+    return ASHLAR_OK;
+}
 
-/* Encodes every draft that is still open. */
-ashlar_status ashlari_drafts_encode(ashlar_edit *edit);
+/* Sets `count` cells, from the one with index `first` on. */
+ashlar_status ashlari_draft_fill_run(ashlar_edit *edit, const int32_t chunk[3], uint32_t first,
+                                     uint32_t count, ashlar_material_id material);
+
+ashlar_status ashlari_draft_fill_mask(ashlar_edit *edit, const int32_t chunk[3],
+                                      const ashlari_mask *cells, ashlar_material_id material);
+
+/* Sets all 4096 cells, and keeps the chunk's extras. */
+ashlar_status ashlari_draft_set_cells(ashlar_edit *edit, const int32_t chunk[3],
+                                      const ashlar_material_id *cells);
+
+/* Gets the 4096 values of a channel, to write to until the next call here. */
+ashlar_status ashlari_draft_open_channel(ashlar_edit *edit, const int32_t chunk[3],
+                                         ashlar_channel channel, uint8_t **out_values);
+
+/* Takes over the reference to `bytes`, which may be NULL. */
+ashlar_status ashlari_draft_set_game_bytes(ashlar_edit *edit, const int32_t chunk[3],
+                                           ashlari_blob *bytes);
+
+/* Turns every draft into an ordinary chunk or a tile. */
+ashlar_status ashlari_drafts_compact(ashlar_edit *edit);
 
 /* Stores `content` at `chunk` under a new version, and takes over its reference. */
 ashlar_status ashlari_edit_install(ashlar_edit *edit, const int32_t chunk[3],

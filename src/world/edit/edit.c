@@ -19,8 +19,7 @@ ashlar_status ashlari_edit_fail(ashlar_edit *edit, ashlar_status status, const c
     return edit->state->error.status;
 }
 
-ashlar_status ashlari_edit_fail_on(ashlar_edit *edit, ashlar_status status) {
-    if (status == ASHLAR_OK) return status;
+ashlar_status ashlari_edit_fail_with(ashlar_edit *edit, ashlar_status status) {
     if (status != ASHLAR_ERROR_LIMIT)
         return ashlari_edit_fail(edit, status, "%s", ashlar_status_describe(status));
     return ashlari_edit_fail(
@@ -58,19 +57,16 @@ static ashlar_status refuse_if_kept(void *edit, const ashlar_box *places, ashlar
                              "taken back with it; undo the predictions first, or predict it too");
 }
 
-static ashlar_status check_apart(ashlar_edit *edit, const ashlari_tree *confirmed,
-                                 const ashlar_box *places) {
-    if (!confirmed->top || edit->state->flags & ASHLAR_EDIT_PREDICTED) return ASHLAR_OK;
+ashlar_status ashlari_edit_check_apart(ashlar_edit *edit, const ashlari_tree *confirmed,
+                                       const ashlar_box *places) {
+    if (edit->state->flags & ASHLAR_EDIT_PREDICTED) return ASHLAR_OK;
     return ashlari_tree_visit(confirmed, places, refuse_if_kept, edit);
-}
-
-ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ashlar_box *chunks) {
-    return check_apart(edit, &edit->root->predictions.chunks, chunks);
 }
 
 ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id) {
     int32_t place[3];
     ashlari_overlay_key(id, place);
     const ashlar_box single = ashlari_box_at(place);
-    return check_apart(edit, &edit->root->predictions.overlays, &single);
+    const ashlari_tree *confirmed = &edit->root->predictions.overlays;
+    return confirmed->top ? ashlari_edit_check_apart(edit, confirmed, &single) : ASHLAR_OK;
 }

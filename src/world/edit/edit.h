@@ -6,9 +6,10 @@
  * edit, and a spoiled edit is never published.
  *
  * This folder has the calls that write: brush.c and sculpt.c (shapes), dense.c (arrays), overlay.c,
- * material.c and profile.c. Those that load, unload and undo are in world/history. Each starts with
- * ashlari_edit_check(), rejects bad arguments, and reports any other failure through
- * ashlari_edit_fail_on(). world/transaction.h has the commit. */
+ * material.c and profile.c. Cells go through draft.h, and read.c reads them back. The calls that
+ * load, unload and undo are in world/history. Each starts with ashlari_edit_check(), rejects bad
+ * arguments, and reports any other failure through ashlari_edit_fail_on(). world/transaction.h has
+ * the commit. */
 #ifndef ASHLARI_WORLD_EDIT_EDIT_H
 #define ASHLARI_WORLD_EDIT_EDIT_H
 
@@ -24,20 +25,41 @@ static inline ashlar_status ashlari_edit_check(const ashlar_edit *edit) {
 ASHLARI_PRINTF(3, 4)
 ashlar_status ashlari_edit_fail(ashlar_edit *edit, ashlar_status status, const char *format, ...);
 
-/* Spoils the edit with a standard message if `status` is a failure, and returns it. */
-ashlar_status ashlari_edit_fail_on(ashlar_edit *edit, ashlar_status status);
+/* The same with a standard message. */
+ashlar_status ashlari_edit_fail_with(ashlar_edit *edit, ashlar_status status);
+
+/* Spoils the edit if `status` is a failure, and returns it. */
+static inline ashlar_status ashlari_edit_fail_on(ashlar_edit *edit, ashlar_status status) {
+    return status == ASHLAR_OK ? status : ashlari_edit_fail_with(edit, status);
+}
 
 /* Spoils the edit because an argument of the public function `call` is invalid. */
 ashlar_status ashlari_edit_reject(ashlar_edit *edit, const char *call, const char *fault);
 
 #define ASHLARI_BAD_CHUNK_BOX "the box of chunks is NULL, out of range, or has min > max"
+#define ASHLARI_BAD_ARRAY "the array or box is NULL, or the box or strides are out of range"
+#define ASHLARI_BAD_CHANNEL "there is no such channel"
+
+/* Whether a caller's array is a single valid cell, which needs no strides and no loops. */
+static inline bool ashlari_is_one_cell(const ashlar_box *cells, const int64_t strides[3]) {
+    return cells && !strides && ashlari_box_is_single(cells) && ashlari_is_cell(cells->min);
+}
 
 /* ashlari_edit_check(), and refuses a predicted edit: for a public `call` that cannot be undone. */
 ashlar_status ashlari_edit_check_unpredicted(ashlar_edit *edit, const char *call);
 
 /* These spoil an ordinary edit that is about to write where a prediction is open, since taking the
- * prediction back would take the write with it. */
-ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit, const ashlar_box *chunks);
+ * prediction back would take the write with it. `confirmed` is a tree of the root's `predictions`.
+ */
+ashlar_status ashlari_edit_check_apart(ashlar_edit *edit, const ashlari_tree *confirmed,
+                                       const ashlar_box *places);
+
+static inline ashlar_status ashlari_edit_check_chunks_unpredicted(ashlar_edit *edit,
+                                                                  const ashlar_box *chunks) {
+    const ashlari_tree *confirmed = &edit->root->predictions.chunks;
+    return confirmed->top ? ashlari_edit_check_apart(edit, confirmed, chunks) : ASHLAR_OK;
+}
+
 ashlar_status ashlari_edit_check_overlay_unpredicted(ashlar_edit *edit, ashlar_overlay_id id);
 
 /* Whether the chunks that the edit writes must be saved before they are evicted. */

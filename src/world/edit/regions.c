@@ -61,7 +61,8 @@ static ashlar_status count_chunks(void *user, const ashlar_box *chunks, ashlari_
         return count_chunks(run, &halves[1], view);
     }
     if (covered == ASHLARI_COVERS_SOME) run->count += surface_in(chunks);
-    if (covered == ASHLARI_COVERS_ALL && run->streams) run->count += ashlari_box_volume(chunks);
+    if (covered == ASHLARI_COVERS_ALL && (run->streams || !ashlari_is_tile(view)))
+        run->count += ashlari_box_volume(chunks);
     return ashlari_edit_check_size(run->count);
 }
 

@@ -21,7 +21,7 @@ ashlar_status ashlari_edit_regions(ashlar_edit *edit, const ashlar_box *chunks,
 typedef enum ashlari_coverage {
     ASHLARI_COVERS_NONE,
     ASHLARI_COVERS_SOME,
-    ASHLARI_COVERS_ALL /* The region is a tile, and becomes another. */
+    ASHLARI_COVERS_ALL /* If the region is a tile, it becomes another. */
 } ashlari_coverage;
 
 /* Classifies a region, or a part of one. It may answer SOME when in doubt. */

@@ -47,10 +47,10 @@ static int32_t density_for(double inside) {
 
 static ashlar_status sculpt_chunk(ashlar_edit *edit, const sdf_brush *brush,
                                   const ashlar_box *reach, const int32_t chunk[3]) {
-    ashlari_draft *draft;
     uint8_t *densities;
-    ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
-    ASHLARI_TRY(ashlari_draft_open_channel(draft, ASHLAR_CHANNEL_DENSITY, &densities));
+    ASHLARI_TRY(ashlari_draft_open_channel(edit, chunk, ASHLAR_CHANNEL_DENSITY, &densities));
+    const ashlari_view view = ashlari_grid_view(&edit->root->source, chunk);
+    ashlari_mask inside = {0};
     const ashlar_box whole = ashlari_cells_of_chunk(chunk);
     const ashlar_box cells = ashlari_box_intersection(reach, &whole);
     ASHLARI_EACH_IN_BOX (cell, &cells) {
@@ -58,16 +58,16 @@ static ashlar_status sculpt_chunk(ashlar_edit *edit, const sdf_brush *brush,
             distance_inside(brush, (ashlari_vec3){{cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}}));
         if (own == -ASHLARI_MAX_DENSITY) continue;
         const uint32_t index = ashlari_cell_index(cell);
-        ashlar_material_id *material = &ashlari_draft_cells(draft)[index];
-        const int8_t old = ashlari_density_resolve(
-            ashlari_traits_of(edit->root->materials, *material)->opaque_cube,
-            (int8_t)densities[index]);
+        const ashlar_material_id material = ashlari_view_material(view, index);
+        const int8_t old =
+            ashlari_density_resolve(ashlari_traits_of(edit->root->materials, material)->opaque_cube,
+                                    (int8_t)densities[index]);
         const int32_t density = brush->adds ? ashlari_max(old, own) : ashlari_min(old, -own);
         /* A saturated density is stored as 0, since a channel of zeros takes no memory. */
         densities[index] = (uint8_t)(density % ASHLARI_MAX_DENSITY);
-        if (own > 0) *material = brush->material;
+        inside.rows[index >> 4] |= (uint16_t)((own > 0) << (index & 15));
     }
-    return ASHLAR_OK;
+    return ashlari_draft_fill_mask(edit, chunk, &inside, brush->material);
 }
 
 /* The bounds of the cells whose density the brush can change. */

@@ -53,17 +53,17 @@ static ashlar_status restore_listed(restoring *job, restorer *restore) {
 
 static ashlar_status restore_part_of_chunk(ashlar_edit *edit, const ashlar_box *cells,
                                            const int32_t chunk[3], ashlari_view then) {
-    ashlari_draft *draft;
-    ASHLARI_TRY(ashlari_draft_open(edit, chunk, &draft));
     ASHLARI_EACH_IN_BOX (cell, cells) {
         const uint32_t index = ashlari_cell_index(cell);
-        ashlari_draft_cells(draft)[index] = ashlari_view_material(then, index);
+        ASHLARI_TRY(
+            ashlari_draft_fill_run(edit, chunk, index, 1, ashlari_view_material(then, index)));
     }
     for (ashlar_channel channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
         const ashlari_blob *old = ashlari_view_extra(then, channel);
-        if (old == draft->extras[channel]) continue;
+        const ashlari_view now = ashlari_grid_view(&edit->root->source, chunk);
+        if (old == ashlari_view_extra(now, channel)) continue;
         uint8_t *values;
-        ASHLARI_TRY(ashlari_draft_open_channel(draft, channel, &values));
+        ASHLARI_TRY(ashlari_draft_open_channel(edit, chunk, channel, &values));
         ASHLARI_EACH_IN_BOX (cell, cells)
             values[ashlari_cell_index(cell)] = ashlari_channel_get(old, ashlari_cell_index(cell));
     }
@@ -173,7 +173,7 @@ static void set_predictions(const ashlar_edit *edit, const ashlari_predictions *
 
 static ashlar_status restore_region(restoring *job, uint32_t flags) {
     const ashlari_grid *now = &job->edit->root->source;
-    ASHLARI_TRY(ashlari_drafts_encode(job->edit));
+    ASHLARI_TRY(ashlari_drafts_compact(job->edit));
     ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, false, &job->then));
     ASHLARI_TRY(ashlari_grid_diff_entries(now, &job->then, list_in_region, job));
     ASHLARI_TRY(ashlari_grid_diff_backgrounds(now, &job->then, list_in_region, job));
@@ -224,7 +224,7 @@ static ashlar_status restore_unknown(restoring *job, const difference *found) {
 
 static ashlar_status restore_chunks(restoring *job) {
     ashlar_snapshot *root = job->edit->root;
-    ASHLARI_TRY(ashlari_drafts_encode(job->edit));
+    ASHLARI_TRY(ashlari_drafts_compact(job->edit));
     ASHLARI_TRY(ashlari_history_rewind(job->edit, job->snapshot, true, &job->then));
     ASHLARI_TRY(ashlari_tree_diff(&job->snapshot->deleted, &root->deleted, check_deletion, job));
     ASHLARI_TRY(ashlari_grid_diff_slots(&root->source, &job->then, list_difference, job));

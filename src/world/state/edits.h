@@ -2,12 +2,17 @@
 #ifndef ASHLARI_WORLD_STATE_EDITS_H
 #define ASHLARI_WORLD_STATE_EDITS_H
 
+#include "base/array.h"
 #include "grid/snapshot/root.h"
 
 #include <ashlar/edit.h>
 
-/* Chunks that an edit keeps decoded, so that many small writes encode each only once. */
-enum { ASHLARI_MAX_DRAFTS = 128 };
+/* The chunks that an edit has written since it last compacted them. See world/edit/draft.h. */
+typedef struct ashlari_drafts {
+    ashlari_array chunks; /* Of int32_t[3]. Some may have been replaced since. */
+    uint64_t bytes;       /* That they were given. */
+    uint64_t bytes_kept;  /* That the ones before them still took once they were compacted. */
+} ashlari_drafts;
 
 /* A handle is used again only after this many edits, so that a call on one that has ended is not
  * taken for a call on the next. */
@@ -19,8 +24,7 @@ typedef struct ashlari_edit_state {
     ashlar_error error; /* The first failure. */
     bool unloads;       /* So it may use the part of the budget that is kept for freeing memory. */
     bool by_stream;     /* Streaming made it, so it leaves nothing to save. */
-    uint64_t drafts_opened;
-    int32_t drafts[ASHLARI_MAX_DRAFTS][3]; /* A ring of the chunks of the latest drafts. */
+    ashlari_drafts drafts;
 } ashlari_edit_state;
 
 struct ashlar_edit {
