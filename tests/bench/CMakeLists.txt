@@ -11,7 +11,9 @@ find_path(STB_INCLUDE_DIR stb_voxel_render.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(ashlar-bench-peers OBJECT
   peers/bullet_sweeper.cpp
+  peers/collision_mesh.cpp
   peers/embree_caster.cpp
+  peers/jolt_world.cpp
   peers/nanovdb_caster.cpp
   peers/nanovdb_values.cpp
   peers/openvdb_mesher.cpp
@@ -28,6 +30,7 @@ target_link_libraries(ashlar-bench-peers PRIVATE
 
 # Plain code that does without Ashlar, built as a game would build it.
 add_library(ashlar-bench-baselines OBJECT
+  baselines/axis_mover.cpp
   baselines/chunk_ring.cpp
   baselines/chunk_table.cpp
   baselines/corner_tables.cpp
@@ -43,6 +46,7 @@ add_executable(ashlar-bench
   lit_world.cpp
   main.cpp
   mesh_rows.cpp
+  mover_rows.cpp
   ray_rows.cpp
   ray_sets.cpp
   read_rows.cpp
@@ -76,6 +80,21 @@ if(ASHLAR_BENCH_OPENVDB AND OPENVDB_INCLUDE_DIR AND OPENVDB_BOOST_DIR AND OPENVD
   target_include_directories(ashlar-bench-peers SYSTEM PRIVATE
     "${OPENVDB_INCLUDE_DIR}" "${OPENVDB_BOOST_DIR}")
   target_link_libraries(ashlar-bench PRIVATE "${OPENVDB_LIBRARY}" "${OPENVDB_TBB_LIBRARY}")
+endif()
+
+# Debian has no Jolt. Jolt_ROOT, in the environment, says where it is installed.
+find_package(Jolt CONFIG QUIET)
+if(Jolt_FOUND)
+  # Its package turns on a profiler for a Release program, even if the library was built with none.
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+  if(configurations STREQUAL "DISTRIBUTION")
+    list(FILTER definitions EXCLUDE REGEX "[<>]")
+    set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
+  endif()
+  set_source_files_properties(mover_rows.cpp sweep_rows.cpp peers/jolt_world.cpp
+    PROPERTIES COMPILE_DEFINITIONS BENCH_JOLT)
+  target_link_libraries(ashlar-bench-peers PRIVATE Jolt::Jolt)
 endif()
 
 # What the nav rows share with ashlar-paths and ashlar-reach.

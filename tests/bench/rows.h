@@ -22,6 +22,7 @@ std::vector<Row> smooth_rows();
 std::vector<Row> storage_rows();
 std::vector<Row> ray_rows();
 std::vector<Row> sweep_rows();
+std::vector<Row> mover_rows();
 std::vector<Row> collider_rows();
 std::vector<Row> nav_rows();
 std::vector<Row> codec_rows();

@@ -73,6 +73,23 @@ void bytes(Trial &trial) {
     trial.report(unit, double(live), "NanoVDB", double(peer.bytes()));
 }
 
+// Beside the least that plain code keeps: a byte for each cell of the chunks that are not uniform.
+void plain(Trial &trial) {
+    const Scene &scene = trial.stage.scene;
+    size_t live = 0;
+    const ashlar_allocator counter = {allocate_counted, deallocate_counted, &live};
+    const World world(scene, &counter);
+    size_t theirs = 0;
+    for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
+        bool mixed = false;
+        for_each_cell(chunk_size, 1, [&](const Cell &cell) {
+            mixed = mixed || scene.at(offset(corner, cell)) != scene.at(corner);
+        });
+        if (mixed) theirs += ASHLAR_CHUNK_CELLS;
+    });
+    trial.report({"bytes", false, 0}, double(live), "arrays", double(theirs));
+}
+
 void get(Trial &trial) {
     const World &world = trial.stage.get<World>();
     Reads reads(read_count);
@@ -92,5 +109,7 @@ void get(Trial &trial) {
 } // namespace
 
 std::vector<Row> storage_rows() {
-    return {{"storage.bytes", Scenes::all, bytes}, {"storage.get", Scenes::all, get}};
+    return {{"storage.bytes", Scenes::all, bytes},
+            {"storage.plain", Scenes::all, plain},
+            {"storage.get", Scenes::all, get}};
 }

@@ -1,5 +1,6 @@
-// sweep.*: the first contact of a moving body, in one batch call.
+// sweep.* and jolt.sweep.*: the first contact of a moving body, with one call for each.
 #include "peers/bullet_sweeper.h"
+#include "peers/jolt_world.h"
 #include "rows.h"
 #include "sweep_sets.h"
 #include "world.h"
@@ -9,35 +10,21 @@
 
 namespace {
 
-// In cells. Bullet iterates in floats, so its body may seem this much larger or smaller.
+// In cells. The peers iterate in floats, so their body may seem this much larger or smaller.
 constexpr double tolerance = 0.01;
-// Its iteration also goes astray now and then. More often than this, the fault is not its own.
+// Their iteration also goes astray now and then. More often than this, the fault is not theirs.
 constexpr size_t moves_per_stray = 200;
-// Enough to tell which of Bullet's forms is faster. Timing both in full would take too long.
+// Enough to tell which of a peer's forms is faster. Timing both in full would take too long.
 constexpr size_t sample_count = 1000;
 
 using Hits = std::vector<ashlar_sweep_hit>;
 using MoveSet = Moves (*)(const Scene &, double half_height);
 
-// A row's body, `growth` cells larger all round.
-ashlar_shape make_body(ashlar_shape_kind kind, double growth) {
-    ashlar_shape shape = {};
-    shape.kind = kind;
-    if (kind == ASHLAR_SHAPE_BOX) {
-        shape.half_extents[0] = shape.half_extents[2] = 0.3 + growth;
-        shape.half_extents[1] = 0.9 + growth;
-    } else if (kind == ASHLAR_SHAPE_CAPSULE) {
-        shape.half_axis[1] = 0.6;
-        shape.radius = 0.3 + growth;
-    } else {
-        shape.radius = 0.4 + growth;
-    }
-    return shape;
-}
-
 void sweep(const World &world, const ashlar_shape &body, const Moves &moves, Hits &hits) {
-    require(ashlar_snapshot_sweep_batch(world.snapshot(), &body, moves.starts.data(),
-                                        moves.motions.data(), moves.count(), nullptr, hits.data()));
+    for (size_t i = 0; i < moves.count(); i++) {
+        require(ashlar_snapshot_sweep(world.snapshot(), &body, &moves.starts[3 * i],
+                                      &moves.motions[3 * i], nullptr, &hits[i]));
+    }
 }
 
 // The t of each first hit; infinity for a miss, and NaN for anything else.
@@ -63,8 +50,8 @@ std::string describe(const Moves &moves, size_t index, double ours, double their
 }
 
 // A graze turns a small error in size into any error in time, so the times of a larger and a
-// smaller body are what Bullet's must lie between.
-void compare(Trial &trial, ashlar_shape_kind kind, const Moves &moves,
+// smaller body are what the peer's must lie between.
+void compare(Trial &trial, ashlar_shape_kind kind, const Moves &moves, const std::string &peer,
              const std::vector<float> &theirs) {
     const World &world = trial.stage.get<World>();
     const std::vector<double> early = our_times(world, make_body(kind, tolerance), moves);
@@ -82,7 +69,7 @@ void compare(Trial &trial, ashlar_shape_kind kind, const Moves &moves,
         if (!fits(theirs[i]) && strays++ == 0) first = describe(moves, i, exact[i], theirs[i]);
     }
     const std::string message =
-        "Bullet differs on " + std::to_string(strays) + " sweeps; its sweep " + first;
+        peer + " differs on " + std::to_string(strays) + " sweeps; its sweep " + first;
     if (strays > moves.count() / moves_per_stray) {
         trial.fail(message);
     } else if (strays > 0) {
@@ -90,35 +77,46 @@ void compare(Trial &trial, ashlar_shape_kind kind, const Moves &moves,
     }
 }
 
-template <ashlar_shape_kind kind, MoveSet make_moves> void first_contacts(Trial &trial) {
+// `Boxes` and `Meshes` are the two forms in which one peer can hold the scene.
+template <class Boxes, class Meshes>
+void first_contacts(Trial &trial, ashlar_shape_kind kind, MoveSet make_moves) {
     Stage &stage = trial.stage;
     const World &world = stage.get<World>();
     const ashlar_shape body = make_body(kind, 0);
-    const Moves moves =
-        make_moves(stage.scene, body.half_extents[1] + body.half_axis[1] + body.radius);
+    const Moves moves = make_moves(stage.scene, half_height(body));
     Hits hits(moves.count());
 
     const std::vector<float> starts(moves.starts.begin(), moves.starts.end());
     const std::vector<float> motions(moves.motions.begin(), moves.motions.end());
     std::vector<float> times(moves.count());
-    const auto work_of = [&](const BulletSweeper *bullet, size_t count) {
-        return [&, bullet, count] {
-            bullet->sweep(body, starts.data(), motions.data(), count, times.data());
-        };
-    };
     std::vector<Rival> rivals;
-    if (trial.with_peers()) {
-        const BulletSweeper *boxes = &stage.get<BulletBoxes>();
-        const BulletSweeper *meshes = &stage.get<BulletMeshes>();
-        const Race heat =
-            Trial::race(work_of(boxes, sample_count), {{"Bullet", work_of(meshes, sample_count)}});
-        rivals = {{"Bullet", work_of(heat.ours < heat.theirs ? boxes : meshes, moves.count())}};
-        rivals[0].work();
-        compare(trial, kind, moves, times);
+    if constexpr (Boxes::available) {
+        const auto work_of = [&](const auto *peer, size_t count) -> std::function<void()> {
+            return [&, peer, count] {
+                peer->sweep(body, starts.data(), motions.data(), count, times.data());
+            };
+        };
+        if (trial.with_peers()) {
+            const Boxes *boxes = &stage.get<Boxes>();
+            const Meshes *meshes = &stage.get<Meshes>();
+            const Race heat =
+                Trial::race(work_of(boxes, sample_count), {{"", work_of(meshes, sample_count)}});
+            rivals = {{Boxes::name, heat.ours < heat.theirs ? work_of(boxes, moves.count())
+                                                            : work_of(meshes, moves.count())}};
+            rivals[0].work();
+            compare(trial, kind, moves, Boxes::name, times);
+        }
     }
     const Race race = Trial::race([&] { sweep(world, body, moves, hits); }, rivals);
-    const double scale = 1e6 / double(moves.count());
-    trial.report({"us", false, 3}, race.ours * scale, race.peer, race.theirs * scale);
+    trial.report_each({"us", false, 3}, 1e6 / double(moves.count()), race);
+}
+
+template <ashlar_shape_kind kind, MoveSet make_moves> void beside_bullet(Trial &trial) {
+    first_contacts<BulletBoxes, BulletMeshes>(trial, kind, make_moves);
+}
+
+template <ashlar_shape_kind kind> void beside_jolt(Trial &trial) {
+    first_contacts<JoltBoxes, JoltMeshes>(trial, kind, step_moves);
 }
 
 } // namespace
@@ -126,11 +124,14 @@ template <ashlar_shape_kind kind, MoveSet make_moves> void first_contacts(Trial 
 std::vector<Row> sweep_rows() {
     constexpr Scenes scenes = Scenes::realistic;
     return {
-        {"sweep.box.step", scenes, first_contacts<ASHLAR_SHAPE_BOX, step_moves>},
-        {"sweep.box.throw", scenes, first_contacts<ASHLAR_SHAPE_BOX, throw_moves>},
-        {"sweep.sphere.step", scenes, first_contacts<ASHLAR_SHAPE_SPHERE, step_moves>},
-        {"sweep.sphere.throw", scenes, first_contacts<ASHLAR_SHAPE_SPHERE, throw_moves>},
-        {"sweep.capsule.step", scenes, first_contacts<ASHLAR_SHAPE_CAPSULE, step_moves>},
-        {"sweep.capsule.throw", scenes, first_contacts<ASHLAR_SHAPE_CAPSULE, throw_moves>},
+        {"sweep.box.step", scenes, beside_bullet<ASHLAR_SHAPE_BOX, step_moves>},
+        {"sweep.box.throw", scenes, beside_bullet<ASHLAR_SHAPE_BOX, throw_moves>},
+        {"sweep.sphere.step", scenes, beside_bullet<ASHLAR_SHAPE_SPHERE, step_moves>},
+        {"sweep.sphere.throw", scenes, beside_bullet<ASHLAR_SHAPE_SPHERE, throw_moves>},
+        {"sweep.capsule.step", scenes, beside_bullet<ASHLAR_SHAPE_CAPSULE, step_moves>},
+        {"sweep.capsule.throw", scenes, beside_bullet<ASHLAR_SHAPE_CAPSULE, throw_moves>},
+        {"jolt.sweep.box", scenes, beside_jolt<ASHLAR_SHAPE_BOX>},
+        {"jolt.sweep.sphere", scenes, beside_jolt<ASHLAR_SHAPE_SPHERE>},
+        {"jolt.sweep.capsule", scenes, beside_jolt<ASHLAR_SHAPE_CAPSULE>},
     };
 }

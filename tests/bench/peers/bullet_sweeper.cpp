@@ -1,7 +1,7 @@
 #include "peers/bullet_sweeper.h"
 
+#include "peers/collision_mesh.h"
 #include "peers/textbook_boxes.h"
-#include "peers/textbook_mesher.h"
 
 #include <btBulletCollisionCommon.h>
 
@@ -36,14 +36,6 @@ std::unique_ptr<btConvexShape> make_body(const ashlar_shape &shape) {
     return make_box({btScalar(half[0]), btScalar(half[1]), btScalar(half[2])});
 }
 
-// Bullet is not asked for materials, so its faces may merge across them.
-Scene in_one_material(Scene scene) {
-    for_each_cell({scene.size()[0], 1, scene.size()[2]}, 1, [&](Cell cell) {
-        for (; cell[1] < scene.size()[1]; cell[1]++) scene.set(cell, scene.at(cell) != 0);
-    });
-    return scene;
-}
-
 } // namespace
 
 // Bullet owns nothing that it is given. The members are in the order that lets the world go first.
@@ -53,7 +45,7 @@ class BulletSweeper::Chunks {
         if (form == Form::boxes) {
             add_boxes(scene);
         } else {
-            add_meshes(in_one_material(scene));
+            add_meshes(scene);
         }
         broadphase_.optimize();
     }
@@ -80,21 +72,14 @@ class BulletSweeper::Chunks {
     }
 
     void add_meshes(const Scene &scene) {
-        for (const TextbookQuad &quad : mesh_by_textbook(scene)) {
-            Cell corner = quad.corner;
-            if (scene.at(corner) == 0) corner[quad.axis]--; // The cell that owns the quad.
-            for (int32_t &coordinate : corner) coordinate -= coordinate % chunk_width;
-            btVector3 width(0, 0, 0);
-            btVector3 height(0, 0, 0);
-            width[(quad.axis + 1) % 3] = btScalar(quad.width);
-            height[(quad.axis + 2) % 3] = btScalar(quad.height);
-            const btVector3 low = to_vector(quad.corner) - to_vector(corner);
+        for (const auto &[corner, quads] : mesh_for_collision(scene, chunk_width)) {
             btTriangleMesh &mesh = triangles_[corner];
-            mesh.addTriangle(low, low + width, low + width + height);
-            mesh.addTriangle(low, low + width + height, low + height);
-        }
-        for (auto &[corner, mesh] : triangles_)
+            for (const CollisionQuad &q : quads) {
+                mesh.addTriangle(to_vector(q[0]), to_vector(q[1]), to_vector(q[2]));
+                mesh.addTriangle(to_vector(q[0]), to_vector(q[2]), to_vector(q[3]));
+            }
             add_chunk(corner, std::make_unique<btBvhTriangleMeshShape>(&mesh, true));
+        }
     }
 
     void add_chunk(const Cell &corner, std::unique_ptr<btCollisionShape> shape) {

@@ -10,6 +10,9 @@
 
 class BulletSweeper {
   public:
+    static constexpr const char *name = "Bullet";
+    static constexpr bool available = true;
+
     enum class Form { boxes, meshes };
 
     BulletSweeper(const Scene &scene, Form form);
