@@ -1,5 +1,4 @@
 target_sources(ashlar PRIVATE
-  evicted.c
   exact/cast.c
   exact/line.c
   exact/touch.c

@@ -2,8 +2,6 @@
  * the fast paths (ray/kernel) and the exact cast (ray/exact). */
 #include "ray/query.h"
 
-#include "ray/evicted.h"
-
 enum { BEGUN = 0x63617374, SIGHT_GROUP = 64 };
 
 /* The content of an ashlar_cast. It is copied in and out with memcpy(), for strict aliasing. */
@@ -30,11 +28,8 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
 static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
                      ashlar_ray_hit *out_hits) {
     if (query->visit_budget == 0) {
-        const bool valid = ASHLARI_KERNEL_FOR(query->snapshot->settings.simd,
-                                              ashlari_trace_rays)(query, rays, count, out_hits);
-        if (ashlari_hides_evicted(&query->snapshot->grid))
-            ashlari_recast_near_evicted(query, rays, count, out_hits);
-        return valid;
+        return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd,
+                                  ashlari_trace_rays)(query, rays, count, out_hits);
     }
     bool all_valid = true;
     for (size_t i = 0; i < count; i++)
@@ -55,7 +50,7 @@ ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const as
                                        const ashlar_ray_options *options, ashlar_ray_hit *out_hit) {
     ashlari_ray_query query;
     if (!ray || !out_hit || !read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) ||
-        query.visit_budget || ashlari_hides_evicted(&snapshot->grid)) {
+        query.visit_budget) {
         return ashlar_snapshot_cast_ray_batch(snapshot, ray, 1, options, out_hit);
     }
     return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_trace_ray)(&query, ray, out_hit)

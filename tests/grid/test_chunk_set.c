@@ -45,9 +45,6 @@ static void assert_same(const ashlari_chunk_set *set, flags *expected, test_rand
     const ashlar_box box = random_box(random);
     assert_ok(ashlari_chunk_set_visit(set, &box, tally, &seen[0]));
     assert_ok(ashlari_chunk_set_visit_members(set, &box, tally, &seen[1]));
-    bool meets = false;
-    EACH_POINT (chunk, &box) meets |= *flag(expected, chunk);
-    assert_int_equal(ashlari_chunk_set_may_overlap(set, &box), meets);
     EACH_POINT (chunk, &space) {
         const bool member = *flag(expected, chunk);
         const bool inside = ashlari_box_contains(&box, chunk);

@@ -3,9 +3,12 @@
 
 #include <fenv.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { WATER = 2, RAY_COUNT = 700, TARGET_COUNT = 300 };
+
+static uint64_t first_seed;
 
 typedef struct scene {
     ashlar_snapshot *snapshot;
@@ -18,10 +21,12 @@ static void add_space(ashlar_edit *edit, int kind, int32_t chunks) {
     if (kind % 3 != 2) ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
     if (kind % 3 == 1)
         ashlar_edit_add_background(edit, BOX(-99999, -99999, -99999, 99999, -chunks, 99999), 1);
-    ashlar_edit_load_box(
-        edit,
-        BOX(-2 * chunks, -2 * chunks, -2 * chunks, 2 * chunks - 1, 2 * chunks - 1, 2 * chunks - 1),
-        ASHLAR_AIR);
+    /* In some scenes, the air is only a background. */
+    if (kind % 3 == 2 || kind % 4 < 2)
+        ashlar_edit_load_box(edit,
+                             BOX(-2 * chunks, -2 * chunks, -2 * chunks, 2 * chunks - 1,
+                                 2 * chunks - 1, 2 * chunks - 1),
+                             ASHLAR_AIR);
     /* Far content makes the tree deeper: a little, past the child cull's reach, and to the full. */
     const int32_t far = (const int32_t[]){0, 0, 5000, 1 << 19, ASHLAR_CHUNK_LIMIT - 1}[kind % 5];
     if (far) ashlar_edit_unload(edit, BOX(far, 0, 0, far, 0, 0));
@@ -52,6 +57,16 @@ static void build_scene(scene *out, test_random *random, int kind, ashlar_simd s
             ashlar_edit_unload(
                 edit, BOX(at[0] >> 4, at[1] >> 4, at[2] >> 4, at[0] >> 4, at[1] >> 4, at[2] >> 4));
     }
+    /* Chunks beside some targets are evicted. Now and then whole nodes are. */
+    for (int i = 0; kind % 7 < 3 && i < TARGET_COUNT; i += 6) {
+        ashlar_box chunks;
+        for (int axis = 0; axis < 3; axis++) {
+            chunks.min[axis] = (out->targets[i][axis] >> 4) + random_int(random, -2, 1);
+            chunks.max[axis] = chunks.min[axis] + (i == 0 && reach > 999 ? 40 : 0);
+        }
+        ashlar_edit_unload(edit, &chunks);
+        ashlar_edit_mark_saved(edit, &chunks);
+    }
     commit_edit(edit);
     out->snapshot = take_snapshot(world);
     ashlar_world_destroy(world);
@@ -61,7 +76,7 @@ static void build_scene(scene *out, test_random *random, int kind, ashlar_simd s
 static ashlar_ray aim_ray(const scene *world, test_random *random) {
     const int32_t *target = world->targets[random_int(random, 0, TARGET_COUNT - 1)];
     const int32_t style = random_int(random, 0, 5);
-    const double reach = random_int(random, 0, 2) ? world->reach : 6;
+    const double reach = random_int(random, 0, 1) ? world->reach : random_int(random, 3, 17);
     ashlar_ray ray = {.end = (const double[]){1, 1.5, 1 + 1e-9, 0.999}[random_int(random, 0, 3)]};
     for (int axis = 0; axis < 3; axis++) {
         const double miss = style < 2 ? 0
@@ -132,7 +147,7 @@ static void check_scenes(int32_t reach, int kinds, bool every_cell) {
     static scene world;
     int hits = 0;
     for (int kind = 0; kind < kinds; kind++) {
-        test_random random = {kind};
+        test_random random = {first_seed + (uint64_t)kind};
         build_scene(&world, &random, kind,
                     simds[kind % 2 ? 0 : simd_count - 1 - (kind % 14 == 4 && simd_count > 2)],
                     reach << kind % 3);
@@ -157,7 +172,9 @@ TEST(the_fast_paths_lose_nothing_over_hundreds_of_thousands_of_cells) {
     check_scenes(1 << 18, 12, false);
 }
 
-int main(void) {
+/* An argument chooses other scenes and rays. */
+int main(int argc, char **argv) {
+    if (argc > 1) first_seed = strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_path_gives_the_first_stop_among_all_cells),
         cmocka_unit_test(the_fast_paths_lose_nothing_over_hundreds_of_thousands_of_cells),

@@ -30,6 +30,15 @@ typedef __m128i ashlari_int4;
 /* These two return a mask with a bit for each lane. */
 #define vec4_less(a, b) ((uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ)))
 #define vec4_equal(a, b) ((uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_EQ_OQ)))
+/* The lanes in which low < a < high. */
+ASHLARI_INLINE uint32_t vec4_between(ashlari_vec4 low, ashlari_vec4 a, ashlari_vec4 high) {
+    return (uint32_t)_mm256_movemask_pd(
+        _mm256_and_pd(_mm256_cmp_pd(low, a, _CMP_LT_OQ), _mm256_cmp_pd(a, high, _CMP_LT_OQ)));
+}
+/* A bit for each lane whose sign bit is set. */
+#define vec4_signs(a) ((uint32_t)_mm256_movemask_pd(a))
+/* `a`, negated in the lanes where `by` has its sign bit set. */
+#define vec4_flip(a, by) _mm256_xor_pd(a, _mm256_and_pd(by, _mm256_set1_pd(-0.0)))
 /* Each lane from `then` where a < b, and else from `otherwise`. */
 #define vec4_if_less(a, b, then, otherwise)                                                        \
     _mm256_blendv_pd(otherwise, then, _mm256_cmp_pd(a, b, _CMP_LT_OQ))
@@ -64,6 +73,7 @@ ASHLARI_INLINE void vec4_store3(double to[3], ashlari_vec4 a) {
 
 #define int4_make _mm_setr_epi32
 #define int4_repeat _mm_set1_epi32
+#define int4_load(from) _mm_loadu_si128((const __m128i *)(const void *)(from))
 #define int4_store(to, a) _mm_storeu_si128((__m128i *)(void *)(to), a)
 #define int4_and _mm_and_si128
 #define int4_xor _mm_xor_si128
@@ -72,8 +82,11 @@ ASHLARI_INLINE void vec4_store3(double to[3], ashlari_vec4 a) {
 #define int4_sub _mm_sub_epi32
 #define int4_mul _mm_mullo_epi32
 #define int4_shift_left(a, count) _mm_sll_epi32(a, _mm_cvtsi32_si128((int)(count)))
+#define int4_shift_right _mm_srai_epi32
 /* -1 where a < b, and else 0. */
 #define int4_less _mm_cmplt_epi32
+/* Each lane from `then` where `mask` is -1, and from `otherwise` where it is 0. */
+#define int4_select(mask, then, otherwise) _mm_blendv_epi8(otherwise, then, mask)
 /* A bit for each lane that is negative. */
 #define int4_signs(a) ((uint32_t)_mm_movemask_ps(_mm_castsi128_ps(a)))
 
@@ -82,10 +95,15 @@ ASHLARI_INLINE void int4_store3(int32_t to[3], ashlari_int4 a) {
     to[2] = _mm_extract_epi32(a, 2);
 }
 
-/* The minimum of the lanes, in every lane. */
-ASHLARI_INLINE ashlari_int4 int4_min_of_all(ashlari_int4 a) {
-    a = _mm_min_epi32(a, _mm_shuffle_epi32(a, _MM_SHUFFLE(2, 3, 0, 1)));
-    return _mm_min_epi32(a, _mm_shuffle_epi32(a, _MM_SHUFFLE(1, 0, 3, 2)));
+/* For each of x, y and z, the minimum of the other two. The last lane stays. */
+ASHLARI_INLINE ashlari_int4 int4_min_of_others(ashlari_int4 a) {
+    return _mm_min_epi32(_mm_shuffle_epi32(a, _MM_SHUFFLE(3, 0, 2, 1)),
+                         _mm_shuffle_epi32(a, _MM_SHUFFLE(3, 1, 0, 2)));
+}
+
+ASHLARI_INLINE int32_t int4_sum(ashlari_int4 a) {
+    a = _mm_add_epi32(a, _mm_shuffle_epi32(a, _MM_SHUFFLE(2, 3, 0, 1)));
+    return _mm_cvtsi128_si32(_mm_add_epi32(a, _mm_unpackhi_epi64(a, a)));
 }
 
 ASHLARI_INLINE uint32_t int4_or_lanes(ashlari_int4 a) {
@@ -173,6 +191,20 @@ ASHLARI_INLINE uint32_t vec4_equal(ashlari_vec4 a, ashlari_vec4 b) {
     return bits;
 }
 
+ASHLARI_INLINE uint32_t vec4_between(ashlari_vec4 low, ashlari_vec4 a, ashlari_vec4 high) {
+    return vec4_less(low, a) & vec4_less(a, high);
+}
+
+ASHLARI_INLINE uint32_t vec4_signs(ashlari_vec4 a) {
+    uint32_t bits = 0;
+    for (int i = 0; i < 4; i++) bits |= (uint32_t)(signbit(a.lanes[i]) != 0) << i;
+    return bits;
+}
+
+ASHLARI_INLINE ashlari_vec4 vec4_flip(ashlari_vec4 a, ashlari_vec4 by) {
+    RETURN_LANES(ashlari_vec4, a.lanes[i] * copysign(1, by.lanes[i]));
+}
+
 ASHLARI_INLINE ashlari_vec4 vec4_if_less(ashlari_vec4 a, ashlari_vec4 b, ashlari_vec4 then,
                                          ashlari_vec4 otherwise) {
     RETURN_LANES(ashlari_vec4, isless(a.lanes[i], b.lanes[i]) ? then.lanes[i] : otherwise.lanes[i]);
@@ -210,6 +242,10 @@ ASHLARI_INLINE ashlari_int4 int4_make(int32_t x, int32_t y, int32_t z, int32_t w
     return (ashlari_int4){{x, y, z, w}};
 }
 
+ASHLARI_INLINE ashlari_int4 int4_load(const int32_t *from) {
+    RETURN_LANES(ashlari_int4, from[i]);
+}
+
 ASHLARI_INLINE ashlari_int4 int4_repeat(int32_t value) {
     RETURN_LANES(ashlari_int4, value);
 }
@@ -218,15 +254,28 @@ ASHLARI_INLINE ashlari_int4 int4_shift_left(ashlari_int4 a, uint32_t count) {
     RETURN_LANES(ashlari_int4, (int32_t)((uint32_t)a.lanes[i] << count));
 }
 
+ASHLARI_INLINE ashlari_int4 int4_shift_right(ashlari_int4 a, int count) {
+    RETURN_LANES(ashlari_int4, a.lanes[i] >> count);
+}
+
 ASHLARI_INLINE uint32_t int4_signs(ashlari_int4 a) {
     uint32_t bits = 0;
     for (int i = 0; i < 4; i++) bits |= (uint32_t)a.lanes[i] >> 31 << i;
     return bits;
 }
 
-ASHLARI_INLINE ashlari_int4 int4_min_of_all(ashlari_int4 a) {
-    return int4_repeat(
-        ashlari_min(ashlari_min(a.lanes[0], a.lanes[1]), ashlari_min(a.lanes[2], a.lanes[3])));
+ASHLARI_INLINE ashlari_int4 int4_select(ashlari_int4 mask, ashlari_int4 then,
+                                        ashlari_int4 otherwise) {
+    return int4_xor(otherwise, int4_and(mask, int4_xor(then, otherwise)));
+}
+
+ASHLARI_INLINE ashlari_int4 int4_min_of_others(ashlari_int4 a) {
+    return int4_make(ashlari_min(a.lanes[1], a.lanes[2]), ashlari_min(a.lanes[0], a.lanes[2]),
+                     ashlari_min(a.lanes[0], a.lanes[1]), a.lanes[3]);
+}
+
+ASHLARI_INLINE int32_t int4_sum(ashlari_int4 a) {
+    return a.lanes[0] + a.lanes[1] + a.lanes[2] + a.lanes[3];
 }
 
 ASHLARI_INLINE uint32_t int4_or_lanes(ashlari_int4 a) {

@@ -14,17 +14,6 @@ typedef bool ashlari_scan_test(void *user, const int32_t corner[3], int32_t size
 /* Gets each cell that is left. False ends the scan. */
 typedef bool ashlari_scan_visit(void *user, const int32_t cell[3], ashlari_view view);
 
-/* A mask of the 4x4x4 children of a node whose coordinate on `axis` is from `first` to `last`.
- * `first` may be below the node, and `last` above it. */
-ASHLARI_INLINE uint64_t ashlari_children_between(int axis, int32_t first, int32_t last) {
-    ASHLARI_ASSERT(axis >= 0 && axis < 3 && first <= 4 && last >= -1);
-    static const uint64_t below[3][5] = {
-        {0, 0x1111111111111111, 0x3333333333333333, 0x7777777777777777, UINT64_MAX},
-        {0, 0x000F000F000F000F, 0x00FF00FF00FF00FF, 0x0FFF0FFF0FFF0FFF, UINT64_MAX},
-        {0, 0x000000000000FFFF, 0x00000000FFFFFFFF, 0x0000FFFFFFFFFFFF, UINT64_MAX}};
-    return below[axis][ashlari_min(last, 3) + 1] - below[axis][ashlari_max(first, 0)];
-}
-
 /* A mask of the children that `cells` overlap, for a node at `corner` whose children are 2^shift
  * cells wide. */
 ASHLARI_INLINE uint64_t ashlari_children_in(const ashlar_box *cells, const int32_t corner[3],

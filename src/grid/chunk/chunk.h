@@ -67,28 +67,37 @@ ASHLARI_INLINE const uint16_t *ashlari_chunk_slice(const ashlar_chunk *chunk, ui
     return (const uint16_t *)(chunk->payload + chunk->planes_at) + (size_t)z * 16 * chunk->bits;
 }
 
-/* The material of a cell, in a chunk that has planes. */
-ASHLARI_INLINE ashlar_material_id ashlari_chunk_read_planes(const ashlar_chunk *chunk,
-                                                            uint32_t cell_index) {
+/* The material of the cell at `x`, `y` and `z`, from 0 to 15, in a chunk that has planes. */
+ASHLARI_INLINE ashlar_material_id ashlari_chunk_read_at(const ashlar_chunk *chunk, uint32_t x,
+                                                        uint32_t y, uint32_t z) {
     const uint32_t bits = chunk->bits;
-    ASHLARI_ASSERT(bits > 0 && cell_index < ASHLAR_CHUNK_CELLS);
-    const uint16_t *row = ashlari_chunk_slice(chunk, cell_index >> 8) + (cell_index >> 4 & 15);
-    const uint32_t x = cell_index & 15;
-    /* Read four planes without a loop: `bits` varies from chunk to chunk, so a loop would be
-     * mispredicted. */
-    const size_t last = (size_t)16 * (bits - 1);
-    uint32_t index = (uint32_t)(row[0] >> x & 1) |
-                     (uint32_t)(row[last < 16 ? last : 16] >> x & 1) << 1 |
-                     (uint32_t)(row[last < 32 ? last : 32] >> x & 1) << 2 |
-                     (uint32_t)(row[last < 48 ? last : 48] >> x & 1) << 3;
-    index &= (1U << bits) - 1;
+    ASHLARI_ASSERT(bits > 0 && (x | y | z) < 16);
+    const uint16_t *row = ashlari_chunk_slice(chunk, z) + y;
+    const uint32_t bit = 1U << x;
+    uint32_t index = 0;
     if (ASHLARI_UNLIKELY(bits > 4)) {
-        for (size_t plane = 4; plane < bits; plane++)
-            index |= (uint32_t)(row[16 * plane] >> x & 1) << plane;
+        for (size_t plane = bits; plane-- > 0;) index = 2 * index + (row[16 * plane] & bit);
+        index >>= x;
         if (bits == ASHLARI_RAW_BITS) return (ashlar_material_id)index;
+    } else {
+        /* `bits` varies from chunk to chunk, so a loop would be mispredicted. Always read four
+         * planes: plane 0 again in place of each that is missing, which the mask then drops. */
+        static const struct {
+            uint8_t rows[3];
+            uint8_t mask;
+        } reads[5] = {{{0}, 0}, {{0}, 1}, {{16}, 3}, {{16, 32}, 7}, {{16, 32, 48}, 15}};
+        const uint8_t *rows = reads[bits].rows;
+        const uint32_t low = (row[0] & bit) + 2 * (row[rows[0]] & bit);
+        const uint32_t high = (row[rows[1]] & bit) + 2 * (row[rows[2]] & bit);
+        index = (low + 4 * high) >> x & reads[bits].mask;
     }
     ASHLARI_ASSERT(index < chunk->palette_size);
     return ashlari_chunk_palette(chunk)[index];
+}
+
+ASHLARI_INLINE ashlar_material_id ashlari_chunk_read_planes(const ashlar_chunk *chunk,
+                                                            uint32_t cell_index) {
+    return ashlari_chunk_read_at(chunk, cell_index & 15, cell_index >> 4 & 15, cell_index >> 8);
 }
 
 ASHLARI_INLINE ashlar_material_id ashlari_chunk_material(const ashlar_chunk *chunk,

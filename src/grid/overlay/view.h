@@ -33,6 +33,17 @@ ASHLARI_INLINE ashlar_material_id ashlari_view_material(ashlari_view view, uint3
     return ashlari_chunk_read_planes(chunk, cell_index);
 }
 
+/* A faster ashlari_view_material() for a view that is not a patch, and a cell of the world. */
+ASHLARI_INLINE ashlar_material_id ashlari_view_stored_material(ashlari_view view,
+                                                               const int32_t cell[3]) {
+    ASHLARI_ASSERT(view != ASHLARI_ABSENT);
+    if (ashlari_is_tile(view)) return (ashlar_material_id)ashlari_tile_value(view);
+    const ashlar_chunk *chunk = ashlari_branch_of(view);
+    ASHLARI_ASSERT(!ashlari_chunk_is_patched(chunk));
+    if (ASHLARI_UNLIKELY(chunk->bits == 0)) return chunk->material;
+    return ashlari_chunk_read_at(chunk, cell[0] & 15, cell[1] & 15, cell[2] & 15);
+}
+
 /* Whether the view is stored as one material, which ashlari_view_material() then gives for any
  * index. False for every patch. */
 ASHLARI_INLINE bool ashlari_view_is_uniform(ashlari_view view) {

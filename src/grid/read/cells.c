@@ -8,12 +8,27 @@
  * mask. */
 enum { GROUP = 64 };
 
+/* Out of line, so that the usual read saves no registers for it. */
+static ASHLARI_NOINLINE ashlar_status get_absent_cell(const ashlari_grid *grid,
+                                                      const int32_t cell[3],
+                                                      ashlar_material_id *out_material) {
+    int32_t chunk[3];
+    ashlari_chunk_of(cell, chunk);
+    *out_material = (ashlar_material_id)ashlari_tile_value(ashlari_grid_fallback(grid, chunk));
+    return ASHLAR_OK;
+}
+
 ashlar_status ashlar_snapshot_get_cell(const ashlar_snapshot *snapshot, const int32_t cell[3],
                                        ashlar_material_id *out_material) {
-    if (!out_material) return ASHLAR_ERROR_ARGUMENT;
-    const bool valid = snapshot && ashlari_is_cell(cell);
-    *out_material = valid ? ashlari_grid_material(&snapshot->source, cell) : ASHLAR_UNKNOWN;
-    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+    if (ASHLARI_UNLIKELY(!snapshot || !ashlari_is_cell(cell) || !out_material)) {
+        if (out_material) *out_material = ASHLAR_UNKNOWN;
+        return ASHLAR_ERROR_ARGUMENT;
+    }
+    const int32_t chunk[3] = {cell[0] >> 4, cell[1] >> 4, cell[2] >> 4};
+    const ashlari_slot slot = ashlari_tree_get(&snapshot->source.tree, chunk);
+    if (slot == ASHLARI_ABSENT) return get_absent_cell(&snapshot->source, cell, out_material);
+    *out_material = ashlari_view_stored_material(slot, cell);
+    return ASHLAR_OK;
 }
 
 /* Walks all the cells down the tree in lockstep, with no branch that depends on the data. */
@@ -82,7 +97,7 @@ static void get_group(const ashlari_grid *grid, const int32_t *cells, size_t cou
     }
     for (; mixed; mixed &= mixed - 1) {
         const size_t i = ashlari_lowest_bit(mixed);
-        out_materials[i] = ashlari_view_material(slots[i], ashlari_cell_index(cells + 3 * i));
+        out_materials[i] = ashlari_view_stored_material(slots[i], cells + 3 * i);
     }
 }
 

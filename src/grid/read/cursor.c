@@ -1,81 +1,95 @@
-/* A cursor is a direct-mapped cache of chunk views. A chunk's entry is chosen by the lowest bit of
- * each of its coordinates, so the eight chunks that meet at a corner never evict one another. */
+/* A cursor is a direct-mapped cache of chunk views. It places chunks so that the eight that meet at
+ * any corner never evict one another. */
 #include "grid/snapshot/root.h"
 
 #include <ashlar/snapshot.h>
 
-/* The words of an entry. Its key is the chunk's highest cell, which is never 0, so a zeroed entry
- * matches nothing. Only valid cells are cached, so a match needs no check of the range. */
-enum { KEY_XY, KEY_Z, VIEW, ENTRY_WORDS = 4 };
+/* An entry is four words: the chunk's coordinates, and then its view, which is absent while the
+ * entry is empty. Only valid chunks are cached, so a match needs no check of the cell's range. */
+enum { VIEW = 3, ENTRY_WORDS = 4, ENTRY_COUNT = 8 };
 
-/* The words of an ashlar_cursor: eight entries, and then the grid. */
-enum { GRID = 8 * ENTRY_WORDS };
+/* In an ashlar_cursor, the grid's address follows the entries. */
+enum { GRID = ENTRY_COUNT * ENTRY_WORDS };
 
 _Static_assert(sizeof(uint64_t) * (GRID + 1) <= sizeof(ashlar_cursor),
                "the cursor must fit its storage");
 
 ashlar_status ashlar_cursor_begin(ashlar_cursor *cursor, const ashlar_snapshot *snapshot) {
     if (!cursor) return ASHLAR_ERROR_ARGUMENT;
-    for (size_t entry = 0; entry < GRID; entry += ENTRY_WORDS) {
-        cursor->opaque[entry + KEY_XY] = 0;
-        cursor->opaque[entry + KEY_Z] = 0;
-    }
+    for (size_t entry = 0; entry < GRID; entry += ENTRY_WORDS)
+        memset(cursor->opaque + entry, 0, ENTRY_WORDS * sizeof(uint64_t));
     cursor->opaque[GRID] = ashlari_slot_of(snapshot ? &snapshot->source : NULL);
     return snapshot ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
-ASHLARI_INLINE uint64_t *entry_for(ashlar_cursor *cursor, const int32_t cell[3]) {
-    const int32_t index = (cell[0] >> 4 & 1) | (cell[1] >> 3 & 2) | (cell[2] >> 2 & 4);
+ASHLARI_INLINE uint64_t *entry_for(ashlar_cursor *cursor, const int32_t chunk[3]) {
+    const uint32_t index = (uint32_t)(chunk[0] + 2 * (chunk[1] + 2 * chunk[2])) % ENTRY_COUNT;
     return cursor->opaque + (size_t)index * ENTRY_WORDS;
 }
 
-ASHLARI_INLINE uint64_t key_xy(const int32_t cell[3]) {
-    return ((uint32_t)cell[0] | (uint64_t)(uint32_t)cell[1] << 32) | 0x0000000F0000000FU;
+/* Absent if the cell's chunk is not cached. */
+ASHLARI_INLINE ashlari_view cached_view(ashlar_cursor *cursor, const int32_t cell[3]) {
+    const int32_t chunk[3] = {cell[0] >> 4, cell[1] >> 4, cell[2] >> 4};
+    const uint64_t *entry = entry_for(cursor, chunk);
+    for (int axis = 0; axis < 3; axis++) {
+        if (ASHLARI_UNLIKELY((uint32_t)entry[axis] != (uint32_t)chunk[axis])) return ASHLARI_ABSENT;
+    }
+    return entry[VIEW];
 }
 
-ASHLARI_INLINE uint64_t key_z(const int32_t cell[3]) {
-    return (uint32_t)cell[2] | 15;
-}
-
-/* Absent if the cursor or the cell is invalid. */
-static ASHLARI_NOINLINE ashlari_view look_up(ashlar_cursor *cursor, const int32_t cell[3]) {
-    const ashlari_grid *grid = ashlari_branch_of(cursor->opaque[GRID]);
+/* Finds the cell's chunk in the tree, and caches it. Absent if an argument is invalid. */
+ASHLARI_INLINE ashlari_view look_up(ashlar_cursor *cursor, const int32_t cell[3]) {
+    const ashlari_grid *grid = cursor ? ashlari_branch_of(cursor->opaque[GRID]) : NULL;
     if (!grid || !ashlari_is_cell(cell)) return ASHLARI_ABSENT;
-    int32_t chunk[3];
-    ashlari_chunk_of(cell, chunk);
-    uint64_t *entry = entry_for(cursor, cell);
-    entry[KEY_XY] = key_xy(cell);
-    entry[KEY_Z] = key_z(cell);
+    const int32_t chunk[3] = {cell[0] >> 4, cell[1] >> 4, cell[2] >> 4};
+    uint64_t *entry = entry_for(cursor, chunk);
+    for (int axis = 0; axis < 3; axis++) entry[axis] = (uint32_t)chunk[axis];
     entry[VIEW] = ashlari_grid_view(grid, chunk);
     return entry[VIEW];
 }
 
-ASHLARI_INLINE ashlari_view view_at(ashlar_cursor *cursor, const int32_t cell[3]) {
-    if (!cursor || !cell) return ASHLARI_ABSENT;
-    const uint64_t *entry = entry_for(cursor, cell);
-    const bool missed = (entry[KEY_XY] ^ key_xy(cell)) | (entry[KEY_Z] ^ key_z(cell));
-    return ASHLARI_UNLIKELY(missed) ? look_up(cursor, cell) : entry[VIEW];
+/* The reads that follow are likely to need the slices on both sides of `z`. Fetching them together
+ * overlaps their cache misses. */
+ASHLARI_INLINE void prefetch_around(const ashlar_chunk *chunk, uint32_t z) {
+    enum { BEFORE = 128, AFTER = 384 }; /* In bytes: one slice of four planes, and three. */
+    ashlari_prefetch(ashlari_chunk_palette(chunk));
+    if (chunk->bits == 0) return;
+    const ashlari_slot slice = ashlari_slot_of(ashlari_chunk_slice(chunk, z));
+    ashlari_prefetch_range(ashlari_branch_of(slice - BEFORE), BEFORE + AFTER);
 }
 
-ashlar_status ashlar_cursor_get_cell(ashlar_cursor *cursor, const int32_t cell[3],
-                                     ashlar_material_id *out_material) {
-    if (!out_material) return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_view view = view_at(cursor, cell);
+/* Out of line, so that a read from the cache saves no registers. */
+static ASHLARI_NOINLINE ashlar_status get_uncached_cell(ashlar_cursor *cursor,
+                                                        const int32_t cell[3],
+                                                        ashlar_material_id *out_material) {
+    const ashlari_view view = look_up(cursor, cell);
     if (view == ASHLARI_ABSENT) {
         *out_material = ASHLAR_UNKNOWN;
         return ASHLAR_ERROR_ARGUMENT;
     }
-    *out_material = ashlari_view_material(view, ashlari_cell_index(cell));
+    if (!ashlari_is_tile(view)) prefetch_around(ashlari_view_chunk(view), cell[2] & 15);
+    *out_material = ashlari_view_stored_material(view, cell);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlar_cursor_get_cell(ashlar_cursor *cursor, const int32_t cell[3],
+                                     ashlar_material_id *out_material) {
+    if (ASHLARI_UNLIKELY(!out_material)) return ASHLAR_ERROR_ARGUMENT;
+    if (ASHLARI_UNLIKELY(!cursor)) return get_uncached_cell(cursor, cell, out_material);
+    const ashlari_view view = ASHLARI_UNLIKELY(!cell) ? ASHLARI_ABSENT : cached_view(cursor, cell);
+    if (ASHLARI_UNLIKELY(view == ASHLARI_ABSENT))
+        return get_uncached_cell(cursor, cell, out_material);
+    *out_material = ashlari_view_stored_material(view, cell);
     return ASHLAR_OK;
 }
 
 ashlar_status ashlar_cursor_get_channel(ashlar_cursor *cursor, const int32_t cell[3],
                                         ashlar_channel channel, void *out_value) {
     if (!out_value) return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_view view = view_at(cursor, cell);
+    ashlari_view view = cursor && cell ? cached_view(cursor, cell) : ASHLARI_ABSENT;
+    if (view == ASHLARI_ABSENT) view = look_up(cursor, cell);
     const bool valid = view != ASHLARI_ABSENT && channel < ASHLARI_CHANNEL_COUNT;
-    *(uint8_t *)out_value =
-        valid ? ashlari_channel_get(ashlari_view_extra(view, channel), ashlari_cell_index(cell))
-              : 0;
+    const ashlari_blob *values = valid ? ashlari_view_extra(view, channel) : NULL;
+    *(uint8_t *)out_value = values ? ashlari_channel_get(values, ashlari_cell_index(cell)) : 0;
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }

@@ -5,8 +5,8 @@
 
 #include <ashlar/edit.h>
 
-/* A block is 4 x 2 x 4 chunks. */
-static const int32_t BLOCK_SHIFTS[3] = {2, 1, 2};
+static const int32_t BLOCK_SHIFTS[3] = {ASHLARI_BLOCK_SHIFT_X, ASHLARI_BLOCK_SHIFT_Y,
+                                        ASHLARI_BLOCK_SHIFT_Z};
 
 static ashlar_box blocks_of(const ashlar_box *chunks) {
     ashlar_box blocks;
@@ -70,40 +70,6 @@ static uint32_t bits_within(const int32_t block[3], const ashlar_box *chunks) {
         bits &= layers;
     }
     return bits;
-}
-
-static bool node_overlaps(const ashlari_node *node, int32_t depth, const int32_t origin[3],
-                          const ashlar_box *blocks, const ashlar_box *chunks) {
-    static const uint64_t FIRST_LAYERS[3] = {0x1111111111111111, 0x000F000F000F000F, 0xFFFF};
-    uint64_t children = node->present;
-    for (int axis = 0; axis < 3; axis++) {
-        const int32_t first = ashlari_max((blocks->min[axis] >> 2 * depth) - origin[axis], 0);
-        const int32_t last = ashlari_min((blocks->max[axis] >> 2 * depth) - origin[axis], 3);
-        uint64_t layers = 0;
-        for (int32_t i = first; i <= last; i++) layers |= FIRST_LAYERS[axis] << (i << 2 * axis);
-        children &= layers;
-    }
-    for (; children; children &= children - 1) {
-        const uint32_t index = ashlari_lowest_bit(children);
-        const ashlari_slot slot = node->children[index];
-        int32_t at[3];
-        for (int axis = 0; axis < 3; axis++)
-            at[axis] = origin[axis] + ashlari_child_offset(index, axis);
-        if (ashlari_is_branch(slot)) {
-            const int32_t inner[3] = {at[0] * 4, at[1] * 4, at[2] * 4};
-            if (node_overlaps(ashlari_branch_of(slot), depth - 1, inner, blocks, chunks))
-                return true;
-        } else if (depth > 0 || mask_in(slot) & bits_within(at, chunks)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool ashlari_chunk_set_may_overlap(const ashlari_chunk_set *set, const ashlar_box *chunks) {
-    const ashlari_tree *tree = &set->blocks;
-    const ashlar_box blocks = blocks_of(chunks);
-    return tree->top && node_overlaps(tree->top, tree->depth, tree->origin, &blocks, chunks);
 }
 
 void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[3],

@@ -11,6 +11,17 @@
 /* The same as the unknown tile, so that a set of evicted chunks reads as unknown space. */
 #define ASHLARI_MEMBER ASHLARI_UNKNOWN_TILE
 
+/* A block is 2^shift chunks wide on each axis. */
+enum { ASHLARI_BLOCK_SHIFT_X = 2, ASHLARI_BLOCK_SHIFT_Y = 1, ASHLARI_BLOCK_SHIFT_Z = 2 };
+
+/* A block's tile as a mask of 4 x 4 x 4 parts, like a node's. Each chunk is two parts high. */
+static inline uint64_t ashlari_block_as_cube(ashlari_slot tile) {
+    uint64_t cube = 0;
+    for (uint32_t row = 0; row < 8; row++)
+        cube |= (ashlari_tile_value(tile) >> 4 * row & 15) * 0x11 << 8 * row;
+    return cube;
+}
+
 /* A zeroed set is empty. */
 typedef struct ashlari_chunk_set {
     ashlari_tree blocks;
@@ -25,10 +36,6 @@ static inline void ashlari_chunk_set_clear(ashlari_chunk_set *set) {
 }
 
 bool ashlari_chunk_set_contains(const ashlari_chunk_set *set, const int32_t chunk[3]);
-
-/* A conservative overlap test: false means that none of `chunks` is a member. False positives occur
- * only where one partial mask repeats over a whole node. */
-bool ashlari_chunk_set_may_overlap(const ashlari_chunk_set *set, const ashlar_box *chunks);
 
 /* Shrinks `extent` around `chunk` until its chunks are all members, or all not. */
 void ashlari_chunk_set_narrow(const ashlari_chunk_set *set, const int32_t chunk[3],

@@ -43,25 +43,48 @@ ASHLARI_INLINE int32_t ashlari_child_offset(uint32_t index, int axis) {
     return (int32_t)(index >> (2 * axis) & 3);
 }
 
+/* A mask of the 4x4x4 children of a node whose coordinate on `axis` is from `first` to `last`.
+ * `first` may be below the node, and `last` above it. */
+ASHLARI_INLINE uint64_t ashlari_children_between(int axis, int32_t first, int32_t last) {
+    ASHLARI_ASSERT(axis >= 0 && axis < 3 && first <= 4 && last >= -1);
+    static const uint64_t below[3][5] = {
+        {0, 0x1111111111111111, 0x3333333333333333, 0x7777777777777777, UINT64_MAX},
+        {0, 0x000F000F000F000F, 0x00FF00FF00FF00FF, 0x0FFF0FFF0FFF0FFF, UINT64_MAX},
+        {0, 0x000000000000FFFF, 0x00000000FFFFFFFF, 0x0000FFFFFFFFFFFF, UINT64_MAX}};
+    return below[axis][ashlari_min(last, 3) + 1] - below[axis][ashlari_max(first, 0)];
+}
+
+/* Each byte with its four pairs of bits moved 6 bits apart. For x, y and z side by side, that gives
+ * the child indices of a chunk at the lowest ASHLARI_SPREAD_DEPTHS depths: its Morton code. */
+enum { ASHLARI_SPREAD_DEPTHS = 4 };
+extern const uint32_t ashlari_spread_pairs[256];
+
 /* The slot that contains `chunk`, and its depth. Outside the window the depth is -1. */
 ASHLARI_INLINE ashlari_slot ashlari_tree_find(const ashlari_tree *tree, const int32_t chunk[3],
                                               int32_t *out_depth) {
-    int32_t shift = 2 * tree->depth;
-    const uint32_t x = (uint32_t)(chunk[0] - tree->origin[0] * (1 << shift));
-    const uint32_t y = (uint32_t)(chunk[1] - tree->origin[1] * (1 << shift));
-    const uint32_t z = (uint32_t)(chunk[2] - tree->origin[2] * (1 << shift));
-    const ashlari_node *node = tree->top;
+    int32_t depth = tree->depth;
+    const uint32_t x = (uint32_t)((chunk[0] >> 2 * depth) - tree->origin[0]);
+    const uint32_t y = (uint32_t)((chunk[1] >> 2 * depth) - tree->origin[1]);
+    const uint32_t z = (uint32_t)((chunk[2] >> 2 * depth) - tree->origin[2]);
     *out_depth = -1;
-    if (!node || (x | y | z) >> shift > 3) return ASHLARI_ABSENT;
-    for (;; shift -= 2) {
-        const ashlari_slot slot =
-            node->children[ashlari_child_index(x >> shift, y >> shift, z >> shift)];
-        if (shift == 0 || !ashlari_is_branch(slot)) {
-            *out_depth = shift / 2;
-            return slot;
-        }
-        node = ashlari_branch_of(slot);
+    if (!tree->top || (x | y | z) > 3) return ASHLARI_ABSENT;
+    ashlari_slot slot = tree->top->children[x + 4 * (y + 4 * z)];
+    while (ASHLARI_UNLIKELY(depth > ASHLARI_SPREAD_DEPTHS) && ashlari_is_branch(slot)) {
+        const int32_t shift = 2 * --depth;
+        const ashlari_node *node = ashlari_branch_of(slot);
+        slot = node->children[ashlari_child_index((uint32_t)(chunk[0] >> shift),
+                                                  (uint32_t)(chunk[1] >> shift),
+                                                  (uint32_t)(chunk[2] >> shift))];
     }
+    const uint32_t *spread = ashlari_spread_pairs;
+    const uint32_t path =
+        spread[chunk[0] & 255] + 4 * (spread[chunk[1] & 255] + 4 * spread[chunk[2] & 255]);
+    while (depth > 0 && ashlari_is_branch(slot)) {
+        const ashlari_node *node = ashlari_branch_of(slot);
+        slot = node->children[path >> 6 * --depth & 63];
+    }
+    *out_depth = depth;
+    return slot;
 }
 
 ASHLARI_INLINE ashlari_slot ashlari_tree_get(const ashlari_tree *tree, const int32_t chunk[3]) {

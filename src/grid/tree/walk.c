@@ -3,6 +3,15 @@
 
 #include "base/error.h"
 
+#define SPREAD_4(base) (base), (base) + 1, (base) + 2, (base) + 3
+#define SPREAD_16(base)                                                                            \
+    SPREAD_4(base), SPREAD_4((base) + 64), SPREAD_4((base) + 128), SPREAD_4((base) + 192)
+#define SPREAD_64(base)                                                                            \
+    SPREAD_16(base), SPREAD_16((base) + (1 << 12)), SPREAD_16((base) + (2 << 12)),                 \
+        SPREAD_16((base) + (3 << 12))
+const uint32_t ashlari_spread_pairs[256] = {SPREAD_64(0), SPREAD_64(1 << 18), SPREAD_64(2 << 18),
+                                            SPREAD_64(3 << 18)};
+
 typedef struct visit {
     ashlar_box chunks;
     ashlari_visitor *visitor;

@@ -63,20 +63,17 @@
 /* The child cull's fixed-point 1: weights and edge functions have 30 bits of fraction. */
 #define ASHLARI_RAY_CULL_ONE 0x1p30
 
-/* The DDA's integer times: the ray's end, and a cap for crossings that it never reaches. Their sum
- * fits an int32_t. */
-#define ASHLARI_RAY_DDA_END 0x1p29
-#define ASHLARI_RAY_DDA_NEVER 0x1p30
+/* The DDA's integer times: the ray's end, and a cap for crossings that it never reaches. Twice the
+ * cap fits an int32_t. */
+#define ASHLARI_RAY_DDA_END 0x1p28
+#define ASHLARI_RAY_DDA_NEVER 0x1p29
 
-/* Evicted chunks. */
+/* In cells. Lengthens a short ray on each axis before its crossings are counted. It is far above
+ * the rounding of a length of some dozen cells, so a plane that the end only touches is counted. */
+#define ASHLARI_RAY_DDA_OVERRUN 0x1p-40
 
-/* In chunks. Pads the bounds of a stretch of ray. It is far above the rounding of a position, and
- * covers a ray that only touches a chunk. */
+/* In children of a node of the evicted set, which are at least half a chunk wide. Pads a ray on all
+ * sides. It is far above the rounding of a position, and covers a ray that only touches a chunk. */
 #define ASHLARI_RAY_EVICTED_MARGIN 0x1p-10
-
-/* In chunks per unit of t. Every fast ray's speed is well between these, so a ray outside them has
- * been cast exactly already. */
-#define ASHLARI_RAY_MIN_RECAST_SPEED 0x1p-200
-#define ASHLARI_RAY_MAX_RECAST_SPEED 0x1p200
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef ASHLARI_RAY_KERNEL_BATCH_INL
 #define ASHLARI_RAY_KERNEL_BATCH_INL
 
-#include "ray/kernel/descent.inl"
+#include "ray/kernel/evicted.inl"
 #include "ray/kernel/stepper.inl"
 
 enum { MAX_LANES = 40, FRAME_COUNT = 256 };
@@ -176,6 +176,14 @@ ASHLARI_INLINE void test_lanes(const ashlari_ray_query *query, batch *rays) {
         rays->moving.lanes[rays->moving.count++] = rays->resting.lanes[--rays->resting.count];
 }
 
+/* Prefetches what a walk will read of its chunk. */
+ASHLARI_INLINE void prefetch_leaf(const stepper *walk) {
+    /* Any other slot is not an address, and prefetching it would walk the page tables. */
+    const bool is_leaf = (~walk->slot & 1) & (walk->slot != ASHLARI_ABSENT);
+    const void *summary = ashlari_branch_of(walk->slot + SCENE_LEAF_MASK);
+    ashlari_prefetch_range(ashlari_pointer_if_zero(is_leaf, walk, summary), PREFETCHED_BYTES);
+}
+
 /* Finishes the short rays, in stages that each prefetch for the next. */
 static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *rays) {
     const ashlari_grid *grid = &query->snapshot->grid;
@@ -186,19 +194,23 @@ static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *r
         lane *ray = *each;
         stepper walk = ray->walk;
         rays->idle.lanes[rays->idle.count++] = ray;
-        if (walk_on(grid, &ray->down.ray, &walk)) {
+        const arrival where = walk_on(grid, &ray->down.ray, &walk, IN_SAME_CHUNK);
+        if (where == AT_SOLID) {
             prefetch_material(&ray->down.ray, ashlari_branch_of(walk.slot), walk.cell);
             ray->walk.cell = walk.cell;
             ray->walk.slot = walk.slot;
+            ray->walk.axes = walk.axes;
             *at_solids++ = ray;
-        } else if (!conclude_walk(&ray->down.ray, &walk)) {
-            descend_alone(query, &ray->down);
+        } else if (where == AT_END) {
+            ashlari_hit_clear(ray->down.ray.hit, ASHLAR_OUTCOME_MISS, ray->down.ray.given->end);
+        } else {
+            descend_and_correct(query, &ray->down);
         }
     }
     for (lane **each = begin; each < at_solids; each++) {
         lane *ray = *each;
-        if (!test_cube(query, &ray->down.ray, ray->walk.cell, 1, ray->walk.slot))
-            descend_alone(query, &ray->down);
+        if (!test_walked_cell(query, &ray->down.ray, &ray->walk))
+            descend_and_correct(query, &ray->down);
     }
     rays->walking.count = 0;
 }

@@ -92,18 +92,20 @@ ASHLARI_INLINE void clip_to_bounds(const tracer *ray, const ashlar_box *cells, d
     span[1] = ashlari_fmin(span[1], vec4_min_lane(times_at(ray, high)));
 }
 
+/* The mirrored corner of a tree's window, in units of the top's children. */
+ASHLARI_INLINE ashlari_int4 window_corner(const ashlari_tree *tree, const tracer *ray) {
+    const ashlari_int4 real = int4_make(tree->origin[0], tree->origin[1], tree->origin[2], 0);
+    const ashlari_int4 backward = real_cell(ray, int4_repeat(0));
+    return int4_xor(int4_add(real, int4_and(backward, int4_repeat(3))), backward);
+}
+
 /* Clips a loaded ray to the tree's window and, in open air, to its content. */
 ASHLARI_INLINE void clip_ray(const ashlari_ray_query *query, descent *down) {
     ASHLARI_ASSERT(scene_grid(query)->tree.depth < ASHLARI_MAX_TREE_DEPTH);
     const ashlari_grid *grid = scene_grid(query);
     const tracer *ray = &down->ray;
     const int32_t top_shift = IN_LOWEST_NODE + 2 * grid->tree.depth;
-    const ashlari_int4 real_origin =
-        int4_make(grid->tree.origin[0], grid->tree.origin[1], grid->tree.origin[2], 0);
-    const ashlari_int4 backward = real_cell(ray, int4_repeat(0));
-    down->corner = int4_shift_left(
-        int4_xor(int4_add(real_origin, int4_and(backward, int4_repeat(3))), backward),
-        (uint32_t)top_shift);
+    down->corner = int4_shift_left(window_corner(&grid->tree, ray), (uint32_t)top_shift);
 
     double span[2] = {0, ray->end};
     if (grid->backgrounds.open_air) clip_to_bounds(ray, &grid->bounds, span);

@@ -3,7 +3,8 @@
  * A short ray takes a DDA over occupancy bits (stepper.inl). A long ray descends the 64-tree
  * (descent.inl), testing all children of a node at once (child_cull.inl). Batches interleave many
  * rays to hide memory latency (batch.inl). All use rounded arithmetic, and pass a ray to the exact
- * cast wherever rounding could change its result (tracer.inl). */
+ * cast wherever rounding could change its result (tracer.inl), or where the descent may have missed
+ * an evicted chunk (evicted.inl). */
 #ifndef ASHLARI_RAY_KERNEL_TRACE_H
 #define ASHLARI_RAY_KERNEL_TRACE_H
 

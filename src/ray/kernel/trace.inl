@@ -10,20 +10,23 @@ static bool has_fast_paths(const ashlari_ray_query *query) {
     return tree->top && tree->depth < ASHLARI_MAX_TREE_DEPTH;
 }
 
+/* Out of line, and loading the ray anew, so that the DDA keeps its own in registers. */
+static ASHLARI_NOINLINE bool trace_by_descent(const ashlari_ray_query *query, const ashlar_ray *ray,
+                                              ashlar_ray_hit *out_hit) {
+    descent down;
+    down.ray.given = ray;
+    down.ray.hit = out_hit;
+    if (!has_fast_paths(query) || !load_ray(query, &down.ray))
+        return finish_exactly(query, &down.ray, 0);
+    descend_and_correct(query, &down);
+    return true;
+}
+
 bool ASHLARI_KERNEL(ashlari_trace_ray)(const ashlari_ray_query *query, const ashlar_ray *ray,
                                        ashlar_ray_hit *out_hit) {
-    descent down;
-    tracer *loaded = &down.ray;
-    loaded->given = ray;
-    loaded->hit = out_hit;
-    if (!has_fast_paths(query) || !load_ray(query, loaded)) return finish_exactly(query, loaded, 0);
-    if (is_short(query, loaded)) {
-        stepper walk;
-        begin_steps(&query->snapshot->grid, loaded, &walk);
-        if (step_through(query, loaded, &walk)) return true;
-    }
-    descend_alone(query, &down);
-    return true;
+    tracer loaded = {.given = ray, .hit = out_hit};
+    return (load_ray(query, &loaded) && is_short(query, &loaded) && step_through(query, &loaded)) ||
+           trace_by_descent(query, ray, out_hit);
 }
 
 /* Loads a ray into an idle lane, unless it needs the exact cast. False if it is invalid. */
@@ -40,11 +43,22 @@ ASHLARI_INLINE bool admit(const ashlari_ray_query *query, batch *rays, const ash
     rays->idle.count--;
     if (is_short(query, loaded)) {
         begin_steps(&query->snapshot->grid, loaded, &ray->walk);
+        prefetch_leaf(&ray->walk);
         rays->walking.lanes[rays->walking.count++] = ray;
     } else {
         rays->moving.lanes[rays->moving.count++] = ray;
     }
     return true;
+}
+
+/* Corrects the rays of a batch that descended in lanes. */
+static ASHLARI_NOINLINE void correct_long_rays(const ashlari_ray_query *query,
+                                               const ashlar_ray *rays, size_t count,
+                                               ashlar_ray_hit *hits) {
+    for (size_t i = 0; i < count; i++) {
+        tracer ray = {.given = &rays[i], .hit = &hits[i]};
+        if (load_ray(query, &ray) && !is_short(query, &ray)) correct_for_evicted(query, &ray);
+    }
 }
 
 bool ASHLARI_KERNEL(ashlari_trace_rays)(const ashlari_ray_query *query, const ashlar_ray *rays,
@@ -64,5 +78,6 @@ bool ASHLARI_KERNEL(ashlari_trace_rays)(const ashlari_ray_query *query, const as
         if (live.walking.count > 0) walk_lanes(query, &live);
         advance_lanes(query, &live, first_new);
     }
+    if (hides_evicted(&query->snapshot->grid)) correct_long_rays(query, rays, count, out_hits);
     return valid;
 }

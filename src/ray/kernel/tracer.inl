@@ -21,41 +21,54 @@ typedef struct tracer {
     ashlar_ray_hit *hit;
 } tracer;
 
+/* The lanes whose magnitude is 0, or in the fast paths' range up to `max`. */
+ASHLARI_INLINE uint32_t lanes_in_range(ashlari_vec4 numbers, ashlari_vec4 max) {
+    return vec4_between(vec4_repeat(ASHLARI_RAY_MIN_FAST), vec4_abs(numbers), max) |
+           vec4_equal(numbers, vec4_repeat(0));
+}
+
 /* Converts `ray->given` to mirrored cells. False if it is invalid, or needs the exact cast. */
 ASHLARI_INLINE bool load_ray(const ashlari_ray_query *query, tracer *ray) {
     /* Each load reads four doubles, so the direction's fourth lane is the ray's end. */
     const char *numbers = (const char *)ray->given;
     ashlari_vec4 origin =
         vec4_with_last(vec4_load((const void *)numbers), ASHLARI_RAY_UNUSED_ORIGIN);
-    const ashlari_vec4 direction =
-        vec4_load((const void *)(numbers + offsetof(ashlar_ray, direction)));
+    ashlari_vec4 direction = vec4_load((const void *)(numbers + offsetof(ashlar_ray, direction)));
     const ashlari_vec4 zero = vec4_repeat(0);
-    const ashlari_vec4 min_magnitude = vec4_repeat(ASHLARI_RAY_MIN_FAST);
-    const ashlari_vec4 distance = vec4_abs(origin);
-    ashlari_vec4 speed = vec4_abs(direction);
-    const uint32_t still = vec4_equal(direction, zero);
-    const uint32_t backward = vec4_less(direction, zero);
-    const uint32_t ordinary =
-        (vec4_less(min_magnitude, speed) | still) &
-        (vec4_less(speed, vec4_repeat(ASHLARI_RAY_MAX_FAST)) | 8) &
-        (vec4_less(min_magnitude, distance) | vec4_equal(origin, zero)) &
-        vec4_less(distance, vec4_repeat((ASHLAR_CELL_LIMIT - 1) * query->unit));
-    if (ASHLARI_UNLIKELY(ordinary != 15 || still >= 7 || backward >= 8)) return false;
+    const ashlari_vec4 min = vec4_repeat(ASHLARI_RAY_MIN_FAST);
+    const ashlari_vec4 max_speed = vec4_repeat(ASHLARI_RAY_MAX_FAST);
+    const ashlari_vec4 max_distance = vec4_repeat((ASHLAR_CELL_LIMIT - 1) * query->unit);
+    uint32_t still = 0;
+    ray->end = ray->given->end;
+    /* Most rays have no zero and a finite end, which is quicker to check. */
+    if (ASHLARI_UNLIKELY((vec4_between(min, vec4_abs(origin), max_distance) &
+                          vec4_between(min, vec4_abs(direction), max_speed)) != 15)) {
+        still = vec4_equal(direction, zero);
+        const uint32_t endless = vec4_less(min, direction) & 8;
+        if ((lanes_in_range(origin, max_distance) &
+             (lanes_in_range(direction, max_speed) | endless)) != 15 ||
+            still >= 7)
+            return false;
+        direction = vec4_add(direction, zero); /* A negative zero must not mirror the ray. */
+        ray->end = ashlari_fmin(ray->end, ASHLARI_RAY_MAX_TIME);
+    }
+    const uint32_t backward = vec4_signs(direction);
+    if (ASHLARI_UNLIKELY(backward >= 8)) return false;
 
-    speed = vec4_with_last(speed, 0);
-    if (query->unit != 1) {
+    ashlari_vec4 speed = vec4_with_last(vec4_abs(direction), 0);
+    if (ASHLARI_UNLIKELY(query->unit < 1 || query->unit > 1)) {
         origin =
             vec4_with_last(vec4_div(origin, vec4_repeat(query->unit)), ASHLARI_RAY_UNUSED_ORIGIN);
         speed = vec4_div(speed, vec4_repeat(query->unit));
     }
     /* For a ray that lies in a grid plane, the fast paths take the high side. */
-    if (query->policy.plane != ASHLAR_PLANE_HIGH && still & vec4_equal(origin, vec4_floor(origin)))
+    if (still && query->policy.plane != ASHLAR_PLANE_HIGH &&
+        still & vec4_equal(origin, vec4_floor(origin)))
         return false;
-    ray->signs = vec4_if_less(direction, zero, vec4_repeat(-1), vec4_repeat(1));
-    ray->origin = vec4_mul(origin, ray->signs);
+    ray->signs = vec4_flip(vec4_repeat(1), direction);
+    ray->origin = vec4_flip(origin, direction);
     ray->speed = speed;
     ray->mirror = 0x3F3C33300F0C0300U >> 8 * backward & 63;
-    ray->end = ashlari_fmin(ray->given->end, ASHLARI_RAY_MAX_TIME);
     return true;
 }
 
@@ -79,31 +92,31 @@ ASHLARI_INLINE bool finish_exactly(const ashlari_ray_query *query, const tracer 
     return scene_cast_once(query, ray->given, clear_until, ray->hit);
 }
 
-/* Reports a cube that is entered at `t`, which is the latest of `times`, through the face on
- * `axis`. It rounds as the exact cast does. */
-ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray,
-                               ashlari_vec4 corner, ashlari_vec4 times, double t, uint32_t axis,
-                               ashlari_slot leaf, ashlar_material_id material) {
+/* Reports a hit on `cell` of `leaf`, which is entered at `t` through the
+ * face on `axis`. It rounds as the exact cast does. */
+ASHLARI_INLINE void report_hit(const ashlari_ray_query *query, const tracer *ray, ashlari_int4 cell,
+                               double t, size_t axis, ashlari_slot leaf,
+                               ashlar_material_id material) {
     ASHLARI_ASSERT(axis < 3 && t > 0);
-    const ashlari_vec4 when = vec4_repeat(t);
-    const ashlari_vec4 one = vec4_repeat(1);
-    const ashlari_vec4 offset = vec4_mul(ray->speed, when);
-    const ashlari_vec4 clamped =
-        vec4_min(vec4_max(vec4_add(ray->origin, offset), corner), vec4_add(corner, one));
-    const ashlari_vec4 point = vec4_mul(vec4_if_less(times, when, clamped, corner), ray->signs);
+    static const double face_sizes[3][4] = {{0, 1, 1}, {1, 0, 1}, {1, 1, 0}};
+    static const int32_t steps[3][4] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const double cell_size = scene_cell_size(query);
+    const uint64_t version = scene_leaf_version(leaf);
+    const ashlari_vec4 offset = vec4_mul(ray->speed, vec4_repeat(t));
+    const ashlari_vec4 corner = vec4_from_ints(cell);
+    const ashlari_vec4 on_face = vec4_min(vec4_max(vec4_add(ray->origin, offset), corner),
+                                          vec4_add(corner, vec4_load(face_sizes[axis])));
+    const ashlari_vec4 point = vec4_mul(on_face, vec4_mul(ray->signs, vec4_repeat(cell_size)));
 
     ashlar_ray_hit *hit = ray->hit;
     hit->outcome = ASHLAR_OUTCOME_HIT;
     hit->flags = 0;
     hit->t = t;
     hit->distance = sqrt(vec4_sum3(vec4_mul(offset, offset))) * cell_size;
-    vec4_store3(hit->point, vec4_add(vec4_mul(point, vec4_repeat(cell_size)), vec4_repeat(0)));
-    int4_store3(hit->cell, real_cell(ray, vec4_truncate(corner)));
-    int4_store3(
-        hit->front_cell,
-        real_cell(ray, vec4_truncate(vec4_if_less(times, when, corner, vec4_sub(corner, one)))));
-    hit->version = scene_leaf_version(leaf);
+    vec4_store3(hit->point, vec4_add(point, vec4_repeat(0)));
+    int4_store3(hit->cell, real_cell(ray, cell));
+    int4_store3(hit->front_cell, real_cell(ray, int4_sub(cell, int4_load(steps[axis]))));
+    hit->version = version;
     hit->overlay = 0;
     hit->material = material;
     hit->face = (ashlar_face)(2 * axis + (ray->mirror >> 2 * axis & 1));
@@ -133,7 +146,7 @@ ASHLARI_INLINE bool test_cube(const ashlari_ray_query *query, const tracer *ray,
         const uint32_t axes = vec4_less(vec4_repeat(early), times);
         if (size == 1 && scene_box_count(query, material) == 0 && enter > 0 &&
             !(axes & (axes - 1)) && enter * (1 + ASHLARI_RAY_TIE_TOLERANCE) < last) {
-            report_hit(query, ray, min, times, enter, ashlari_lowest_bit(axes), slot, material);
+            report_hit(query, ray, corner, enter, ashlari_lowest_bit(axes), slot, material);
             return true;
         }
     }
