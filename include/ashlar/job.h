@@ -33,7 +33,10 @@ enum {
     ASHLAR_ENDING_STALE = 7,        /**< Its input has changed, so it was dropped. */
     ASHLAR_ENDING_CANCELLED = 8,    /**< It was cancelled, or is no longer wanted. */
     /** Not final: it was accepted, and will be published with the rest of its batch. */
-    ASHLAR_ENDING_WAITING = 9
+    ASHLAR_ENDING_WAITING = 9,
+    /** A navmesh tile would exceed ASHLAR_MAX_TILE_WORKSPACE. The chunk has none until its input
+     *  changes. */
+    ASHLAR_ENDING_OVER_LIMIT = 10
 };
 
 /** Returns a short description of `ending`, as a static string that is never NULL. Any thread. */

@@ -88,8 +88,8 @@ typedef struct ashlar_material {
 
 /** Defines or redefines material `id`.
  *
- *  This raises ashlar_snapshot_info::rules_version, and the derived data of cells with this
- *  material is rebuilt. The commit fails if two materials have the same name. Writer only. */
+ *  This raises ashlar_snapshot_info::rules_version, and whatever derived data can tell the
+ *  difference is rebuilt. The commit fails if two materials have the same name. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_set_material(ashlar_edit *edit, ashlar_material_id id,
                                                   const ashlar_material *material);
 

@@ -18,6 +18,9 @@
 enum {
     ASHLAR_MAX_PROFILES = 16, /**< Profiles are numbered from 0. */
     ASHLAR_MAX_MATERIAL_COSTS = 16,
+    /** The bytes of bitmaps that building one tile may take. Only many objects, each on coordinates
+     *  of its own, come near it. */
+    ASHLAR_MAX_TILE_WORKSPACE = 1 << 28,
     ASHLAR_MAX_AGENT_RADIUS = 15, /**< In cells. */
     ASHLAR_MAX_AGENT_HEIGHT = 32, /**< In cells. */
     ASHLAR_MAX_AGENT_STEP = 8,    /**< In cells. */
@@ -195,7 +198,8 @@ ASHLAR_API ashlar_status ashlar_nav_tile_list_polygons(const ashlar_nav_tile *ti
  *  no tile.
  *
  *  Create the halo with the footprint from ashlar_world_get_footprint(). Returns
- *  ASHLAR_ERROR_UNKNOWN_SPACE if the halo has unknown chunks. */
+ *  ASHLAR_ERROR_UNKNOWN_SPACE if the halo has unknown chunks, and ASHLAR_ERROR_LIMIT if the tile
+ *  needs more than ASHLAR_MAX_TILE_WORKSPACE. */
 ASHLAR_API ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                                ashlar_nav_tile **out_tile);
 

@@ -133,9 +133,8 @@ static uint64_t write_leaf(writer *out, ashlari_view view, const int32_t at[3]) 
 
     const ashlari_overlay_list *list = ashlari_view_overlays(view);
     if (list) leaf.overlays = (uint32_t)out->next;
-    for (size_t i = 0; list && i < list->count; i++) {
-        if (list->items[i]->given.flags & ASHLAR_OVERLAY_OFF) continue;
-        write_overlay(out, list->items[i]);
+    ASHLARI_EACH_OVERLAY (overlay, list, ASHLARI_ENABLED_OVERLAYS, NULL) {
+        write_overlay(out, overlay);
         leaf.overlay_count++;
     }
     put(out, offset, 0, &leaf, sizeof leaf);

@@ -11,6 +11,7 @@ target_sources(ashlar PRIVATE
   material/table.c
   overlay/compare.c
   overlay/footprint.c
+  overlay/list.c
   overlay/obstacles.c
   overlay/overlay.c
   overlay/patch.c

@@ -7,6 +7,7 @@ target_sources(ashlar PRIVATE
   derive/relink.c
   derive/table.c
   dirty/calm.c
+  dirty/impact.c
   dirty/invalidate.c
   dirty/lod.c
   dirty/marking.c

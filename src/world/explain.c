@@ -65,11 +65,8 @@ static ashlar_chunk_state state_of(const ashlar_world *world, const int32_t chun
 static void add_overlays(ashlari_view view, const int32_t cell[3], ashlar_explanation *found) {
     const ashlari_overlay_list *list = ashlari_view_overlays(view);
     bool decided = false;
-    for (size_t i = 0; list && i < list->count; i++) {
-        const ashlari_overlay *overlay = list->items[i];
-        if (overlay->given.flags & ASHLAR_OVERLAY_OFF ||
-            !ashlari_box_contains(&overlay->cells, cell))
-            continue;
+    const ashlar_box local = ashlari_local_cell(ashlari_cell_index(cell));
+    ASHLARI_EACH_OVERLAY (overlay, list, ASHLARI_ENABLED_OVERLAYS, &local) {
         const bool sets_cells = overlay->given.kind == ASHLAR_OVERLAY_CELLS;
         if (sets_cells || !decided) found->overlay = overlay->id;
         decided |= sets_cells;

@@ -26,7 +26,7 @@ TEST(overlays_md) {
         const int32_t x = 16 * chunk[0], y = 16 * chunk[1], z = 16 * chunk[2];
         (void)add_overlay(world, DOOR(1, x, y, z, x, y + 1, z));
     }
-    report("a chunk with a door", counter.live_bytes - before, CHUNK_COUNT, 1350, 1500);
+    report("a chunk with a door", counter.live_bytes - before, CHUNK_COUNT, 1450, 1600);
     ashlar_world_destroy(world);
 }
 

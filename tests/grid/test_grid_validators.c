@@ -188,7 +188,7 @@ TEST(damage_inside_a_snapshot_is_found) {
     ashlar_chunk *leaf = leaf_at(&scene->grid.tree, 0);
     ashlari_patch *patch = (ashlari_patch *)ashlari_leaf_patch(leaf);
     ashlari_overlay_list *list = leaf_at(&scene->overlays.by_chunk, 0);
-    ashlari_overlay *object = (ashlari_overlay *)list->items[1];
+    ashlari_overlay *object = (ashlari_overlay *)list->items[1].overlay;
 #define assert_damage_is_found(place, bits, text)                                                  \
     assert_flip_is_found(place, bits, ashlari_snapshot_validate(scene, NULL), text)
     assert_damage_is_found(scene->source.tree.top->stopping, 1, "stopping");
@@ -198,8 +198,8 @@ TEST(damage_inside_a_snapshot_is_found) {
     assert_damage_is_found(chunk->version, 1U << 20, "version");
     assert_damage_is_found(object->id, 2, "overlay->id");
     assert_damage_is_found(object->cells.max[0], 2, "overlay->max");
-    assert_damage_is_found(list->count, 3, "listed");
-    assert_damage_is_found(patch->covered.rows[255], 1, "covered");
+    assert_damage_is_found(list->count, 3, "node->count");
+    assert_damage_is_found(list->covered.rows[255], 1, "covered");
     assert_damage_is_found(patch->chunk[2], 1, "patch->chunk");
     assert_damage_is_found(leaf->payload[0], 1, "occupied");
     assert_damage_is_found(leaf->version, 1, "version");
@@ -212,7 +212,7 @@ static const char *make_disagreement(ashlar_snapshot *root, int which) {
     ashlari_heap *heap = root->object.heap;
     const ashlari_overlay_list *list = leaf_at(&root->overlays.by_chunk, 0);
     int32_t key[3];
-    ashlari_overlay_key(list->items[0]->id, key);
+    ashlari_overlay_key(list->items[0].id, key);
     switch (which) {
     case 0:
         assert_ok(ashlari_chunk_set_add(&root->source.evicted, heap, ONLY(1)));
@@ -236,7 +236,7 @@ static const char *make_disagreement(ashlar_snapshot *root, int which) {
         assert_ok(ashlari_tree_fill(&root->source.tree, heap, ONLY(0), ASHLARI_AIR_TILE));
         return "patch->source";
     case 7:
-        assert_ok(ashlari_overlays_put(&root->overlays, heap, list->items[0]->id, NULL, 1));
+        assert_ok(ashlari_overlays_put(&root->overlays, heap, list->items[0].id, NULL, 1));
         return "patch->list";
     case 8:
         assert_ok(ashlari_tree_set(&root->overlays.by_id, heap, key, ASHLARI_ABSENT));

@@ -5,6 +5,7 @@ target_link_libraries(ashlar-test-host PUBLIC ashlar-test-support)
 foreach(path
   derive/test_kinds
   dirty/test_detail
+  dirty/test_effects
   dirty/test_seams
   edit/test_edits
   edit/test_overlay_queries

@@ -245,12 +245,8 @@ static float round_toward(double value, bool up) {
  * buried. */
 static void add_objects(const merger *merge, const ashlari_patch *patch, const ashlar_box *cells) {
     const ashlari_collider_filter *filter = &merge->neighborhood->filter;
-    for (size_t i = 0; i < patch->list->count; i++) {
-        const ashlari_overlay *object = patch->list->items[i];
-        const ashlar_box local = ashlari_box_in_chunk(&object->cells, patch->chunk);
-        if (!ashlari_overlay_is_on(object, ASHLAR_OVERLAY_OBJECT) ||
-            !ashlari_boxes_overlap(&local, cells) ||
-            !(ashlari_traits_of(filter->materials, object->given.material)->layers &
+    ASHLARI_EACH_OVERLAY (object, patch->list, ASHLARI_OBJECTS, cells) {
+        if (!(ashlari_traits_of(filter->materials, object->given.material)->layers &
               filter->layers))
             continue;
         ashlar_collider_box *box = ashlari_collider_list_add(merge->list);

@@ -11,6 +11,7 @@
 #include "grid/material/outline.h"
 
 #include <ashlar/navigation.h>
+#include <string.h>
 
 /* A material as the caller defined it. For a partial shape, its outline follows in memory. */
 typedef struct ashlari_definition {
@@ -58,6 +59,14 @@ ASHLARI_INLINE const ashlari_traits *ashlari_traits_of(const ashlari_material_ta
 static inline const ashlari_outline *ashlari_outline_of(const ashlari_traits *traits) {
     ASHLARI_ASSERT(traits->look == ASHLARI_LOOK_SHAPE);
     return (const ashlari_outline *)(const void *)(traits->definition + 1);
+}
+
+/* Whether both are cubes, or have the same boxes in the same order. */
+static inline bool ashlari_have_same_shape(const ashlari_traits *a, const ashlari_traits *b) {
+    return a->box_count == b->box_count &&
+           (a->box_count == 0 ||
+            memcmp(a->definition->material.boxes, b->definition->material.boxes,
+                   a->box_count * sizeof(ashlar_material_box)) == 0);
 }
 
 static inline bool ashlari_layers_are_valid(ashlar_layers layers) {

@@ -5,11 +5,15 @@
 
 void ashlari_changes_find(ashlari_view before, ashlari_view after, ashlari_changes *out_changes) {
     out_changes->any_cell = ashlari_views_compare_cells(before, after, &out_changes->cells);
+    out_changes->cell_bounds = ashlari_mask_bounds(&out_changes->cells);
+    out_changes->views[0] = before;
+    out_changes->views[1] = after;
     out_changes->any_overlay =
         ashlari_views_compare_overlays(before, after, &out_changes->overlays);
     out_changes->changed_channels = 0;
     for (uint32_t channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
-        if (ashlari_views_compare_channel(before, after, channel,
+        if (ashlari_view_extra(before, channel) != ashlari_view_extra(after, channel) &&
+            ashlari_views_compare_channel(before, after, channel,
                                           &out_changes->channels[channel])) {
             out_changes->changed_channels |= 1U << channel;
         }

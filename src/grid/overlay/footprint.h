@@ -10,9 +10,11 @@
 
 /* The cells that differ between two views of a chunk. */
 typedef struct ashlari_changes {
+    ashlari_view views[2];  /* Before and after. */
+    ashlar_box cell_bounds; /* Of `cells`, in the chunk's own coordinates. */
     ashlari_mask cells;
-    ashlari_mask channels[ASHLARI_CHANNEL_COUNT];
-    ashlari_mask overlays; /* Valid only if `any_overlay` is set. */
+    ashlari_mask channels[ASHLARI_CHANNEL_COUNT]; /* Valid only for `changed_channels`. */
+    ashlari_mask overlays;                        /* Valid only if `any_overlay` is set. */
     bool any_cell;
     bool any_overlay;
     uint32_t changed_channels; /* A bit for each channel. */

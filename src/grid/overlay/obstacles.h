@@ -34,7 +34,7 @@ typedef struct ashlari_cell_obstacles {
     const ashlari_filter *filter;
     ashlar_overlay_id overlay; /* The overlay that gave the cell its material, or 0. */
     uint32_t cell_index;
-    uint32_t next_overlay;
+    ashlar_overlay_id last_object; /* The last that was looked at, or 0. */
 } ashlari_cell_obstacles;
 
 ASHLARI_INLINE bool ashlari_filter_stops(const ashlari_filter *filter,

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/exact.h"
 #include "base/sized.h"
+#include "grid/overlay/list.h"
 #include "grid/tree/tolerances.h"
 
 #include <math.h>
@@ -88,38 +89,15 @@ const ashlari_overlay *ashlari_overlays_find(const ashlari_overlays *overlays,
     return ashlari_branch_of(ashlari_tree_get(&overlays->by_id, key));
 }
 
-static void drop_list(void *object) {
-    const ashlari_overlay_list *list = object;
-    for (size_t i = 0; i < list->count; i++) ashlari_release(list->items[i]);
-}
-
-static void append(ashlari_overlay_list *list, const ashlari_overlay *overlay) {
-    ASHLARI_ASSERT(list->count == 0 || list->items[list->count - 1]->id < overlay->id);
-    ashlari_retain(overlay);
-    list->items[list->count++] = overlay;
-}
-
 /* Replaces the list of `chunk` by one in which `id` is `overlay`, or is left out if that is
  * NULL. */
 static ashlar_status put_in_list(ashlari_tree *lists, ashlari_heap *heap, const int32_t chunk[3],
                                  ashlar_overlay_id id, const ashlari_overlay *overlay,
                                  uint64_t version) {
     const ashlari_overlay_list *old = ashlari_branch_of(ashlari_tree_get(lists, chunk));
-    const size_t old_count = old ? old->count : 0;
-    ashlari_overlay_list *list = ashlari_object_create(
-        heap, sizeof *list + (old_count + 1) * sizeof(const ashlari_overlay *), drop_list);
-    if (!list) return ASHLAR_ERROR_MEMORY;
-    list->branch.solid = UINT64_MAX;
-    list->version = version;
-    list->count = 0;
-    size_t next = 0;
-    for (; next < old_count && old->items[next]->id < id; next++) append(list, old->items[next]);
-    if (overlay) append(list, overlay);
-    for (; next < old_count; next++) {
-        if (old->items[next]->id != id) append(list, old->items[next]);
-    }
-    const ashlar_status status =
-        ashlari_tree_set(lists, heap, chunk, list->count ? ashlari_slot_of(list) : ASHLARI_ABSENT);
+    const ashlari_overlay_list *list;
+    ASHLARI_TRY(ashlari_overlay_list_put(old, heap, chunk, id, overlay, version, &list));
+    const ashlar_status status = ashlari_tree_set(lists, heap, chunk, ashlari_slot_of(list));
     ashlari_release(list);
     return status;
 }

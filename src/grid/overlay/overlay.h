@@ -2,8 +2,8 @@
  * replaces the material of whole cells. An object is a box anywhere, which only blocks queries.
  *
  * A root indexes its overlays twice, in persistent trees: by id, and by the chunks that they
- * overlap. grid/overlay/patch.h puts a chunk and its overlays together, and grid/overlay/view.h
- * reads the result. */
+ * overlap (grid/overlay/list.h). grid/overlay/patch.h puts a chunk and its overlays together, and
+ * grid/overlay/view.h reads the result. */
 #ifndef ASHLARI_GRID_OVERLAY_OVERLAY_H
 #define ASHLARI_GRID_OVERLAY_OVERLAY_H
 
@@ -24,14 +24,6 @@ typedef struct ashlari_overlay {
     int64_t max[3];
 } ashlari_overlay;
 
-/* The overlays that overlap one chunk, sorted by id. Never empty. */
-typedef struct ashlari_overlay_list {
-    ashlari_branch branch;
-    uint64_t version;
-    size_t count;
-    const ashlari_overlay *items[];
-} ashlari_overlay_list;
-
 /* A zeroed struct has no overlays. */
 typedef struct ashlari_overlays {
     ashlari_tree by_id;
@@ -47,6 +39,13 @@ enum { ASHLARI_ID_RANGE_SHIFT = 47 };
 
 static inline bool ashlari_overlay_is_on(const ashlari_overlay *overlay, ashlar_overlay_kind kind) {
     return overlay->given.kind == kind && !(overlay->given.flags & ASHLAR_OVERLAY_OFF);
+}
+
+/* Whether an overlay gives its material to its cells, for an agent who has `keys`. To such an agent
+ * a door is open, whatever its state: one of air is in place, and any other is not. */
+static inline bool ashlari_overlay_replaces_cells(const ashlari_overlay *overlay, uint32_t keys) {
+    return overlay->given.door_keys & keys ? overlay->given.material == ASHLAR_AIR
+                                           : ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS);
 }
 
 /* Checks a caller's overlay, and creates the library's form of it. */

@@ -20,7 +20,7 @@ void ashlari_patch_mark(const ashlari_patch *patch, const ashlari_overlay *overl
 
 /* Cells that an overlay removes stay occupied, since a query may ignore that overlay. */
 static void find_occupancy(ashlar_chunk *leaf, const ashlari_patch *patch) {
-    leaf->branch.solid = ashlari_mask_to_bricks(&patch->covered, leaf->payload);
+    leaf->branch.solid = ashlari_mask_to_bricks(&patch->list->covered, leaf->payload);
     if (!ashlari_slot_has_solid(patch->source)) return;
     const ashlar_chunk *source = chunk_in(patch->source);
     leaf->branch.solid |= source ? source->branch.solid : UINT64_MAX;
@@ -44,39 +44,35 @@ ashlar_chunk *ashlari_patch_create(ashlari_heap *heap, const int32_t chunk[3], a
         leaf->extras[i] = content ? content->extras[i] : NULL;
 
     ashlari_patch *patch = (void *)(leaf->payload + 64);
-    *patch = (ashlari_patch){source, list, {chunk[0], chunk[1], chunk[2]}, {{0}}};
+    *patch = (ashlari_patch){source, list, {chunk[0], chunk[1], chunk[2]}};
     ashlari_slot_retain(source);
     ashlari_retain(list);
-    for (size_t i = 0; i < list->count; i++) {
-        if (!(list->items[i]->given.flags & ASHLAR_OVERLAY_OFF))
-            ashlari_patch_mark(patch, list->items[i], true, &patch->covered);
-    }
     find_occupancy(leaf, patch);
     return leaf;
 }
 
-bool ashlari_patch_any_overlay(const ashlari_patch *patch, ashlari_material_test *test,
-                               const void *user) {
-    for (size_t i = 0; i < patch->list->count; i++) {
-        const ashlar_overlay *given = &patch->list->items[i]->given;
-        if (!(given->flags & ASHLAR_OVERLAY_OFF) && test(user, given->material)) return true;
+ashlar_material_id ashlari_patch_apply_to_cell(const ashlari_patch *patch, uint32_t keys,
+                                               uint32_t cell_index, ashlar_material_id material) {
+    const ashlar_box local = ashlari_local_cell(cell_index);
+    ASHLARI_EACH_OVERLAY (overlay, patch->list, ashlari_sorts_replacing_cells(keys), &local) {
+        if (ashlari_overlay_replaces_cells(overlay, keys)) material = overlay->given.material;
     }
-    return false;
+    return material;
 }
 
-void ashlari_patch_apply_to_selection(const ashlari_patch *patch, ashlari_material_test *test,
-                                      const void *user, ashlari_mask *mask) {
-    for (size_t i = 0; i < patch->list->count; i++) {
-        const ashlari_overlay *overlay = patch->list->items[i];
-        if (ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS))
+void ashlari_patch_apply_to_selection(const ashlari_patch *patch, uint32_t keys,
+                                      ashlari_material_test *test, const void *user,
+                                      ashlari_mask *mask) {
+    ASHLARI_EACH_OVERLAY (overlay, patch->list, ashlari_sorts_replacing_cells(keys), NULL) {
+        if (ashlari_overlay_replaces_cells(overlay, keys))
             ashlari_patch_mark(patch, overlay, test(user, overlay->given.material), mask);
     }
 }
 
-void ashlari_patch_apply_to_cells(const ashlari_patch *patch, ashlar_material_id *cells) {
-    for (size_t i = 0; i < patch->list->count; i++) {
-        const ashlari_overlay *overlay = patch->list->items[i];
-        if (!ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS)) continue;
+void ashlari_patch_apply_to_cells(const ashlari_patch *patch, uint32_t keys,
+                                  ashlar_material_id *cells) {
+    ASHLARI_EACH_OVERLAY (overlay, patch->list, ashlari_sorts_replacing_cells(keys), NULL) {
+        if (!ashlari_overlay_replaces_cells(overlay, keys)) continue;
         const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, patch->chunk);
         ASHLARI_EACH_IN_BOX (cell, &local)
             cells[ashlari_cell_index(cell)] = overlay->given.material;

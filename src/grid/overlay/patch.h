@@ -6,15 +6,13 @@
 #ifndef ASHLARI_GRID_OVERLAY_PATCH_H
 #define ASHLARI_GRID_OVERLAY_PATCH_H
 
-#include "grid/chunk/select.h"
-#include "grid/overlay/overlay.h"
+#include "grid/overlay/list.h"
 
 /* Stored in the leaf's payload, after the bricks. */
 typedef struct ashlari_patch {
     ashlari_slot source; /* A known tile, or a chunk that is not itself a patch. */
     const ashlari_overlay_list *list;
     int32_t chunk[3];
-    ashlari_mask covered; /* The cells that any enabled overlay overlaps. */
 } ashlari_patch;
 
 ASHLARI_INLINE const ashlari_patch *ashlari_leaf_patch(const ashlar_chunk *leaf) {
@@ -37,13 +35,25 @@ ashlar_chunk *ashlari_patch_create(ashlari_heap *heap, const int32_t chunk[3], a
 void ashlari_patch_mark(const ashlari_patch *patch, const ashlari_overlay *overlay, bool value,
                         ashlari_mask *mask);
 
-/* Whether the material of any enabled overlay, objects included, passes the test. */
-bool ashlari_patch_any_overlay(const ashlari_patch *patch, ashlari_material_test *test,
-                               const void *user);
+/* The box of the cell with this index, in its chunk's own coordinates. */
+static inline ashlar_box ashlari_local_cell(uint32_t cell_index) {
+    const int32_t index = (int32_t)cell_index;
+    return ashlari_box_at((const int32_t[3]){index & 15, index >> 4 & 15, index >> 8});
+}
 
-/* These take a result for the source, and correct it where overlays replace cells. */
-void ashlari_patch_apply_to_selection(const ashlari_patch *patch, ashlari_material_test *test,
-                                      const void *user, ashlari_mask *mask);
-void ashlari_patch_apply_to_cells(const ashlari_patch *patch, ashlar_material_id *cells);
+/* The sorts of overlay for which ashlari_overlay_replaces_cells() can be true. */
+static inline uint32_t ashlari_sorts_replacing_cells(uint32_t keys) {
+    return keys ? ASHLARI_CELL_OVERLAYS | ASHLARI_DOORS : ASHLARI_CELL_OVERLAYS;
+}
+
+/* These take a result for the source, and correct it where overlays replace cells. The one with the
+ * highest id wins. `keys` are those of an agent, or 0. */
+ashlar_material_id ashlari_patch_apply_to_cell(const ashlari_patch *patch, uint32_t keys,
+                                               uint32_t cell_index, ashlar_material_id material);
+void ashlari_patch_apply_to_selection(const ashlari_patch *patch, uint32_t keys,
+                                      ashlari_material_test *test, const void *user,
+                                      ashlari_mask *mask);
+void ashlari_patch_apply_to_cells(const ashlari_patch *patch, uint32_t keys,
+                                  ashlar_material_id *cells);
 
 #endif

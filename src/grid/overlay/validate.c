@@ -34,19 +34,66 @@ static ashlari_fault validate_overlay(const void *user, const ashlar_box *key, a
     return validate_shape(overlay);
 }
 
+static bool lists_material(const ashlari_overlay_list *node, ashlar_material_id material) {
+    bool found = node->material_count > ASHLARI_LISTED_MATERIALS;
+    for (uint32_t i = 0; !found && i < node->material_count; i++)
+        found = node->materials[i] == material;
+    return found;
+}
+
+/* Checks what a node says about the overlays under it. */
+static ashlari_fault validate_summary(const ashlari_overlay_list *node, const int32_t chunk[3]) {
+    ashlari_mask covered = {0};
+    size_t count = 0;
+    uint32_t sorts = 0;
+    ashlar_overlay_id last = 0;
+    ASHLARI_EACH_OVERLAY (overlay, node, ASHLARI_ALL_OVERLAYS, NULL) {
+        ASHLARI_REQUIRE(overlay->id > last && (count++ > 0 || overlay->id == node->first_id));
+        last = overlay->id;
+        const bool is_object = overlay->given.kind == ASHLAR_OVERLAY_OBJECT;
+        const bool is_off = overlay->given.flags & ASHLAR_OVERLAY_OFF;
+        sorts |= is_off      ? ASHLARI_DISABLED_OVERLAYS
+                 : is_object ? ASHLARI_OBJECTS
+                             : ASHLARI_CELL_OVERLAYS;
+        if (overlay->given.door_keys) sorts |= ASHLARI_DOORS;
+        if (is_off) continue;
+        const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, chunk);
+        ashlari_mask_fill(&covered, &local, true);
+        ASHLARI_REQUIRE(lists_material(node, overlay->given.material));
+    }
+    ASHLARI_REQUIRE(count == node->count && last == node->last_id && sorts == node->sorts);
+    ASHLARI_REQUIRE(memcmp(&covered, &node->covered, sizeof covered) == 0);
+    return NULL;
+}
+
+static ashlari_fault validate_node(const ashlari_overlays *overlays, const ashlar_box *chunk,
+                                   const ashlari_overlay_list *node) {
+    const bool is_leaf = node->count <= ASHLARI_LEAF_OVERLAYS;
+    ASHLARI_REQUIRE(node->count > 0 && is_leaf == !node->halves[0] && is_leaf == !node->halves[1]);
+    for (size_t i = 0; is_leaf && i < node->count; i++) {
+        const ashlari_list_item *item = &node->items[i];
+        const ashlari_overlay *overlay = item->overlay;
+        const ashlar_box chunks = ashlari_chunks_of(&overlay->cells);
+        ASHLARI_REQUIRE(ashlari_box_covers(&chunks, chunk) && item->id == overlay->id);
+        ASHLARI_REQUIRE(ashlari_overlays_find(overlays, overlay->id) == overlay);
+        const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, chunk->min);
+        for (int axis = 0; axis < 3; axis++)
+            ASHLARI_REQUIRE(item->min[axis] == local.min[axis] &&
+                            item->max[axis] == local.max[axis]);
+    }
+    for (int i = 0; !is_leaf && i < 2; i++) {
+        const ashlari_overlay_list *half = node->halves[i];
+        const uint32_t bit = ashlari_highest_bit(node->first_id ^ node->last_id);
+        ASHLARI_REQUIRE((half->first_id ^ half->last_id) >> bit == 0);
+        ASHLARI_VALIDATE(validate_node(overlays, chunk, half));
+    }
+    return validate_summary(node, chunk->min);
+}
+
 static ashlari_fault validate_list(const void *overlays, const ashlar_box *chunk,
                                    ashlari_slot slot) {
     ASHLARI_REQUIRE(ashlari_is_branch(slot));
-    const ashlari_overlay_list *list = ashlari_branch_of(slot);
-    ASHLARI_REQUIRE(list->count > 0);
-    for (size_t i = 0; i < list->count; i++) {
-        const ashlari_overlay *overlay = list->items[i];
-        const ashlar_box chunks = ashlari_chunks_of(&overlay->cells);
-        ASHLARI_REQUIRE(i == 0 || list->items[i - 1]->id < overlay->id);
-        ASHLARI_REQUIRE(ashlari_box_covers(&chunks, chunk));
-        ASHLARI_REQUIRE(ashlari_overlays_find(overlays, overlay->id) == overlay);
-    }
-    return NULL;
+    return validate_node(overlays, chunk, ashlari_branch_of(slot));
 }
 
 /* An overlay, of these or of earlier ones, is in a list of its chunks exactly if it is current. */
@@ -54,8 +101,8 @@ static ashlari_fault validate_listing(const ashlari_overlays *overlays,
                                       const ashlari_overlay *overlay, const int32_t chunk[3]) {
     const ashlari_overlay_list *list =
         ashlari_branch_of(ashlari_tree_get(&overlays->by_chunk, chunk));
-    bool listed = false;
-    for (size_t i = 0; list && i < list->count; i++) listed |= list->items[i] == overlay;
+    const bool listed =
+        ashlari_overlay_list_next(list, ASHLARI_ALL_OVERLAYS, NULL, overlay->id - 1) == overlay;
     ASHLARI_REQUIRE(listed == (ashlari_overlays_find(overlays, overlay->id) == overlay));
     return NULL;
 }
@@ -74,8 +121,8 @@ static ashlari_fault validate_changed_overlay(const void *overlays, const ashlar
 static ashlari_fault validate_replaced_list(const void *overlays, const ashlar_box *chunk,
                                             ashlari_slot slot) {
     const ashlari_overlay_list *list = ashlari_branch_of(slot);
-    for (size_t i = 0; list && i < list->count; i++)
-        ASHLARI_VALIDATE(validate_listing(overlays, list->items[i], chunk->min));
+    ASHLARI_EACH_OVERLAY (overlay, list, ASHLARI_ALL_OVERLAYS, NULL)
+        ASHLARI_VALIDATE(validate_listing(overlays, overlay, chunk->min));
     return NULL;
 }
 
@@ -105,19 +152,11 @@ ashlari_fault ashlari_overlays_validate(const ashlari_overlays *overlays,
 }
 
 static ashlari_fault validate_patch_masks(const ashlar_chunk *leaf, const ashlari_patch *patch) {
-    bool covered[ASHLAR_CHUNK_CELLS] = {0};
-    for (size_t i = 0; i < patch->list->count; i++) {
-        const ashlari_overlay *overlay = patch->list->items[i];
-        if (overlay->given.flags & ASHLAR_OVERLAY_OFF) continue;
-        const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, patch->chunk);
-        ASHLARI_EACH_IN_BOX (cell, &local) covered[ashlari_cell_index(cell)] = true;
-    }
     for (uint32_t cell = 0; cell < ASHLAR_CHUNK_CELLS; cell++) {
         const uint32_t x = cell & 15, y = cell >> 4 & 15, z = cell >> 8;
         const uint64_t brick = leaf->payload[ashlari_child_index(x / 4, y / 4, z / 4)];
         const bool occupied = brick >> ashlari_child_index(x, y, z) & 1;
-        ASHLARI_REQUIRE(ashlari_mask_get(&patch->covered, cell) == covered[cell]);
-        ASHLARI_REQUIRE(occupied == (covered[cell] ||
+        ASHLARI_REQUIRE(occupied == (ashlari_mask_get(&patch->list->covered, cell) ||
                                      ashlari_view_material(patch->source, cell) != ASHLAR_AIR));
     }
     for (uint32_t brick = 0; brick < 64; brick++)

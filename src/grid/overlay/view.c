@@ -2,17 +2,7 @@
 #include "grid/overlay/view.h"
 
 ashlar_material_id ashlari_view_patched_material(const ashlar_chunk *leaf, uint32_t cell_index) {
-    const ashlari_patch *patch = ashlari_leaf_patch(leaf);
-    int32_t cell[3];
-    ashlari_patch_get_cell(patch, cell_index, cell);
-    for (size_t i = ashlari_mask_get(&patch->covered, cell_index) ? patch->list->count : 0;
-         i-- > 0;) {
-        const ashlari_overlay *overlay = patch->list->items[i];
-        if (ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS) &&
-            ashlari_box_contains(&overlay->cells, cell))
-            return overlay->given.material;
-    }
-    return ashlari_view_material(patch->source, cell_index);
+    return ashlari_view_material_with_keys(ashlari_slot_of(leaf), 0, cell_index);
 }
 
 void ashlari_view_decode(ashlari_view view, ashlar_material_id *out_cells) {
@@ -22,7 +12,7 @@ void ashlari_view_decode(ashlari_view view, ashlar_material_id *out_cells) {
         for (size_t i = 0; i < ASHLAR_CHUNK_CELLS; i++) out_cells[i] = material;
     } else if (patch) {
         ashlari_view_decode(patch->source, out_cells);
-        ashlari_patch_apply_to_cells(patch, out_cells);
+        ashlari_patch_apply_to_cells(patch, 0, out_cells);
     } else {
         ashlari_chunk_decode(ashlari_view_chunk(view), out_cells);
     }
@@ -32,32 +22,30 @@ bool ashlari_view_any(ashlari_view view, ashlari_material_test *test, const void
     if (ashlari_view_is_uniform(view)) return test(user, ashlari_view_material(view, 0));
     const ashlari_patch *patch = ashlari_view_patch(view);
     if (!patch) return ashlari_chunk_any(ashlari_view_chunk(view), test, user);
-    return ashlari_patch_any_overlay(patch, test, user) ||
+    return ashlari_overlay_list_any(patch->list, test, user) ||
            ashlari_view_any(patch->source, test, user);
 }
 
-void ashlari_view_select(ashlari_view view, ashlari_material_test *test, const void *user,
-                         ashlari_mask *out_mask) {
+void ashlari_view_select_with_keys(ashlari_view view, uint32_t keys, ashlari_material_test *test,
+                                   const void *user, ashlari_mask *out_mask) {
     const ashlari_patch *patch = ashlari_view_patch(view);
     if (ashlari_view_is_uniform(view)) {
         memset(out_mask, test(user, ashlari_view_material(view, 0)) ? 0xFF : 0, sizeof *out_mask);
     } else if (patch) {
         ashlari_view_select(patch->source, test, user, out_mask);
-        ashlari_patch_apply_to_selection(patch, test, user, out_mask);
+        ashlari_patch_apply_to_selection(patch, keys, test, user, out_mask);
     } else {
         ashlari_chunk_select(ashlari_view_chunk(view), test, user, out_mask);
     }
 }
 
-static bool changes_cells(const ashlari_patch *patch) {
-    bool any = false;
-    for (size_t i = 0; patch && i < patch->list->count; i++)
-        any |= ashlari_overlay_is_on(patch->list->items[i], ASHLAR_OVERLAY_CELLS);
-    return any;
+void ashlari_view_select(ashlari_view view, ashlari_material_test *test, const void *user,
+                         ashlari_mask *out_mask) {
+    ashlari_view_select_with_keys(view, 0, test, user, out_mask);
 }
 
 ashlari_view ashlari_view_cells(ashlari_view view) {
-    return changes_cells(ashlari_view_patch(view)) ? view : ashlari_view_source(view);
+    return ashlari_view_cells_with_keys(view, 0);
 }
 
 ashlari_view ashlari_view_flatten(ashlari_heap *heap, ashlari_view view) {

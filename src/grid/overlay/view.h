@@ -18,7 +18,7 @@ ASHLARI_INLINE const ashlar_chunk *ashlari_view_chunk(ashlari_view view) {
     return ashlari_is_tile(view) ? NULL : ashlari_branch_of(view);
 }
 
-/* The slow path of ashlari_view_material(). The overlay with the highest id wins. */
+/* The slow path of ashlari_view_material(). */
 ashlar_material_id ashlari_view_patched_material(const ashlar_chunk *leaf, uint32_t cell_index);
 
 ASHLARI_INLINE ashlar_material_id ashlari_view_material(ashlari_view view, uint32_t cell_index) {
@@ -70,7 +70,8 @@ ASHLARI_INLINE const ashlari_patch *ashlari_view_patch(ashlari_view view) {
 /* The view's patch if an enabled overlay overlaps the cell, and else NULL. */
 ASHLARI_INLINE const ashlari_patch *ashlari_view_patch_at(ashlari_view view, uint32_t cell_index) {
     const ashlari_patch *patch = ashlari_view_patch(view);
-    return ASHLARI_UNLIKELY(patch) && ashlari_mask_get(&patch->covered, cell_index) ? patch : NULL;
+    return ASHLARI_UNLIKELY(patch) && ashlari_mask_get(&patch->list->covered, cell_index) ? patch
+                                                                                          : NULL;
 }
 
 static inline const ashlari_overlay_list *ashlari_view_overlays(ashlari_view view) {
@@ -85,6 +86,24 @@ static inline ashlari_view ashlari_view_source(ashlari_view view) {
 
 /* The source if no overlay replaces any of its cells, and else the view itself. */
 ashlari_view ashlari_view_cells(ashlari_view view);
+
+/* The same for an agent who has `keys`: see ashlari_overlay_replaces_cells(). The functions whose
+ * names end in "with_keys" read a view as that agent does. */
+static inline ashlari_view ashlari_view_cells_with_keys(ashlari_view view, uint32_t keys) {
+    const ashlari_patch *patch = ashlari_view_patch(view);
+    return patch && !(patch->list->sorts & ashlari_sorts_replacing_cells(keys)) ? patch->source
+                                                                                : view;
+}
+
+static inline ashlar_material_id ashlari_view_material_with_keys(ashlari_view view, uint32_t keys,
+                                                                 uint32_t cell_index) {
+    const ashlari_patch *patch = ashlari_view_patch(view);
+    const ashlar_material_id stored = ashlari_view_material(ashlari_view_source(view), cell_index);
+    return patch ? ashlari_patch_apply_to_cell(patch, keys, cell_index, stored) : stored;
+}
+
+void ashlari_view_select_with_keys(ashlari_view view, uint32_t keys, ashlari_material_test *test,
+                                   const void *user, ashlari_mask *out_mask);
 
 /* A view with the same cells and extras that is not a patch, for kernels that read whole bit
  * planes. The caller releases it. It is absent if memory ran out. */

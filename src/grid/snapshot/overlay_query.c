@@ -23,11 +23,13 @@ typedef struct listing {
 static ashlar_status list_chunk(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     listing *found = user;
     const ashlari_overlay_list *list = ashlari_branch_of(slot);
-    for (size_t i = 0; list && i < list->count; i++) {
-        const ashlar_box within = ashlari_box_intersection(&list->items[i]->cells, &found->cells);
+    if (!list) return ASHLAR_OK;
+    const ashlar_box local = ashlari_box_in_chunk(&found->cells, chunks->min);
+    ASHLARI_EACH_OVERLAY (overlay, list, ASHLARI_ALL_OVERLAYS, &local) {
+        const ashlar_box within = ashlari_box_intersection(&overlay->cells, &found->cells);
         const ashlar_box reached = ashlari_chunks_of(&within);
-        if (ashlari_box_is_empty(&within) || !ashlari_box_contains(chunks, reached.min)) continue;
-        if (found->count < found->capacity) found->ids[found->count] = list->items[i]->id;
+        if (!ashlari_box_contains(chunks, reached.min)) continue;
+        if (found->count < found->capacity) found->ids[found->count] = overlay->id;
         found->count++;
     }
     return ASHLAR_OK;

@@ -15,8 +15,8 @@ static ashlar_status add_changed(void *ids, const ashlar_box *place, ashlari_slo
 static ashlar_status add_listed(void *ids, const ashlar_box *chunk, ashlari_slot slot) {
     (void)chunk;
     const ashlari_overlay_list *list = ashlari_branch_of(slot);
-    for (size_t i = 0; list && i < list->count; i++)
-        ASHLARI_TRY(ashlari_array_push(ids, &list->items[i]->id));
+    ASHLARI_EACH_OVERLAY (overlay, list, ASHLARI_ALL_OVERLAYS, NULL)
+        ASHLARI_TRY(ashlari_array_push(ids, &overlay->id));
     return ASHLAR_OK;
 }
 

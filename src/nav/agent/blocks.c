@@ -12,9 +12,8 @@ typedef struct gatherer {
     ashlari_block_visitor *visitor;
     void *user;
     /* The current chunk. */
-    int32_t corner[3];          /* In cells from the corner that blocks are relative to. */
-    ashlar_box part;            /* Its cells that are in reach. */
-    const ashlari_mask *hidden; /* Those that an overlay has replaced, or NULL. */
+    int32_t corner[3]; /* In cells from the corner that blocks are relative to. */
+    ashlar_box part;   /* Its cells that are in reach. */
 } gatherer;
 
 ashlari_block ashlari_block_of(const ashlari_profile *profile,
@@ -75,8 +74,50 @@ static bool is_not_plain(const void *user, ashlar_material_id material) {
     return !is_plain(user, material);
 }
 
-static bool is_material(const void *user, ashlar_material_id material) {
-    return material == *(const ashlar_material_id *)user;
+static bool blocks_are_alike(ashlari_block a, ashlari_block b) {
+    return a.roles == b.roles && a.cost == b.cost;
+}
+
+bool ashlari_cells_are_alike(const ashlari_profile *profile,
+                             const ashlari_material_table *const tables[2],
+                             const ashlar_material_id materials[2]) {
+    const ashlari_block block = ashlari_block_of(profile, tables[0], materials[0]);
+    if (!blocks_are_alike(block, ashlari_block_of(profile, tables[1], materials[1]))) return false;
+    const bool stops_a_diver =
+        profile->given.gait == ASHLAR_GAIT_DIVE && block.roles == ASHLARI_BLOCKS;
+    return block.roles == 0 || stops_a_diver ||
+           ashlari_have_same_shape(ashlari_traits_of(tables[0], materials[0]),
+                                   ashlari_traits_of(tables[1], materials[1]));
+}
+
+/* It has no roles if the agent ignores such an object. */
+static ashlari_block object_block_of(const ashlari_profile *profile,
+                                     const ashlari_material_table *materials,
+                                     ashlar_material_id material) {
+    /* An object that stops nothing leaves the liquid around it as it is. */
+    if (profile->given.gait == ASHLAR_GAIT_DIVE &&
+        !(ashlari_traits_of(materials, material)->layers & profile->layers))
+        return (ashlari_block){.cost = 1};
+    return ashlari_block_of(profile, materials, material);
+}
+
+bool ashlari_objects_are_alike(const ashlari_profile *profile,
+                               const ashlari_material_table *const tables[2],
+                               const ashlar_material_id materials[2]) {
+    return blocks_are_alike(object_block_of(profile, tables[0], materials[0]),
+                            object_block_of(profile, tables[1], materials[1]));
+}
+
+typedef struct likeness {
+    const gatherer *gather;
+    ashlar_material_id material;
+} likeness;
+
+static bool is_alike(const void *user, ashlar_material_id material) {
+    const likeness *to = user;
+    const ashlari_material_table *const tables[2] = {to->gather->materials, to->gather->materials};
+    return ashlari_cells_are_alike(to->gather->profile, tables,
+                                   (const ashlar_material_id[2]){to->material, material});
 }
 
 bool ashlari_view_is_all_solid(const ashlari_profile *profile,
@@ -195,24 +236,23 @@ ASHLARI_INLINE ashlar_status add_layers(const gatherer *gather, int across,
  * cubes. */
 static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block,
                               const ashlar_material *shape, ashlari_mask *mask) {
-    for (int32_t z = gather->part.min[2]; gather->hidden && z <= gather->part.max[2]; z++) {
-        for (int32_t row = 16 * z + gather->part.min[1]; row <= 16 * z + gather->part.max[1]; row++)
-            mask->rows[row] &= (uint16_t)~gather->hidden->rows[row];
-    }
     return gather->up == ASHLAR_UP_Z ? add_layers(gather, 1, block, shape, mask)
                                      : add_layers(gather, 2, block, shape, mask);
 }
 
+/* Cells that are alike go together, so that no tile depends on which of them a cell holds. */
 static ashlar_status add_special_cells(const gatherer *gather, ashlari_view view) {
+    const uint32_t keys = gather->profile->given.door_keys;
     ashlari_mask left;
-    ashlari_view_select(view, is_special, gather, &left);
+    ashlari_view_select_with_keys(view, keys, is_special, gather, &left);
     const uint32_t in_reach = ashlari_bit_span(gather->part.min[0], gather->part.max[0]);
     for (uint32_t row = 0; row < 256; row++) {
         while (left.rows[row] & in_reach) {
-            const ashlar_material_id material = ashlari_view_material(
-                view, 16 * row + ashlari_lowest_bit(left.rows[row] & in_reach));
+            const ashlar_material_id material = ashlari_view_material_with_keys(
+                view, keys, 16 * row + ashlari_lowest_bit(left.rows[row] & in_reach));
             ashlari_mask mask;
-            ashlari_view_select(view, is_material, &material, &mask);
+            ashlari_view_select_with_keys(view, keys, is_alike, &(likeness){gather, material},
+                                          &mask);
             for (size_t i = 0; i < 256; i++) left.rows[i] &= (uint16_t)~mask.rows[i];
             const ashlari_block block =
                 ashlari_block_of(gather->profile, gather->materials, material);
@@ -252,8 +292,7 @@ static ashlar_status add_view(const gatherer *gather, ashlari_view view) {
     const ashlari_block plain = {.cost = 1,
                                  .roles = gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS
                                                                  : ASHLARI_BLOCKS};
-    if (ashlari_view_is_uniform(view) && !gather->hidden &&
-        !is_special(gather, ashlari_view_material(view, 0))) {
+    if (ashlari_view_is_uniform(view) && !is_special(gather, ashlari_view_material(view, 0))) {
         return is_plain(gather, ashlari_view_material(view, 0))
                    ? add_cells(gather, &plain, &gather->part, NULL)
                    : ASHLAR_OK;
@@ -261,7 +300,7 @@ static ashlar_status add_view(const gatherer *gather, ashlari_view view) {
     ashlari_mask mask;
     if (select_occupied(gather, ashlari_view_chunk(view), &mask))
         return add_mask(gather, &plain, NULL, &mask);
-    ashlari_view_select(view, is_plain, gather, &mask);
+    ashlari_view_select_with_keys(view, gather->profile->given.door_keys, is_plain, gather, &mask);
     ASHLARI_TRY(add_mask(gather, &plain, NULL, &mask));
     return ashlari_view_any(view, is_special, gather) ? add_special_cells(gather, view) : ASHLAR_OK;
 }
@@ -269,7 +308,8 @@ static ashlar_status add_view(const gatherer *gather, ashlari_view view) {
 static ashlar_status add_object(const gatherer *gather, const ashlari_patch *patch,
                                 const ashlari_overlay *object) {
     const ashlari_block block =
-        ashlari_block_of(gather->profile, gather->materials, object->given.material);
+        object_block_of(gather->profile, gather->materials, object->given.material);
+    if (block.roles == 0) return ASHLAR_OK;
     const int shift = ASHLARI_OBJECT_SHIFT - ASHLARI_UNIT_SHIFT;
     int32_t low[3];
     int32_t high[3];
@@ -283,41 +323,7 @@ static ashlar_status add_object(const gatherer *gather, const ashlari_patch *pat
                         (gather->corner[axis] + gather->part.max[axis] + 1) * ASHLARI_UNITS);
         if (low[axis] >= high[axis]) return ASHLAR_OK;
     }
-    /* An object that stops nothing leaves the liquid around it as it is. */
-    const bool stops = ashlari_traits_of(gather->materials, object->given.material)->layers &
-                       gather->profile->layers;
-    const bool matters = gather->profile->given.gait == ASHLAR_GAIT_DIVE ? stops : block.roles != 0;
-    return matters ? add_block(gather, block, low, high) : ASHLAR_OK;
-}
-
-/* Whether the agent plans with the cells of an overlay in place. */
-static bool plans_with(const ashlari_profile *profile, const ashlari_overlay *overlay) {
-    if (ashlari_profile_opens(profile, overlay)) return overlay->given.material == ASHLAR_AIR;
-    return ashlari_overlay_is_on(overlay, ASHLAR_OVERLAY_CELLS);
-}
-
-/* The last overlay wins, so they go from last to first, and each hides its cells from the rest. */
-static ashlar_status add_patch(const gatherer *gather, const ashlari_patch *patch) {
-    const ashlari_overlay_list *list = patch->list;
-    for (size_t i = 0; i < list->count; i++) {
-        if (ashlari_overlay_is_on(list->items[i], ASHLAR_OVERLAY_OBJECT))
-            ASHLARI_TRY(add_object(gather, patch, list->items[i]));
-    }
-    ashlari_mask hidden = {0};
-    gatherer layer = *gather;
-    for (size_t i = list->count; i-- > 0;) {
-        const ashlari_overlay *overlay = list->items[i];
-        if (!plans_with(gather->profile, overlay)) continue;
-        const ashlar_box local = ashlari_box_in_chunk(&overlay->cells, patch->chunk);
-        layer.part = ashlari_box_intersection(&local, &gather->part);
-        if (ashlari_box_is_empty(&layer.part)) continue;
-        ASHLARI_TRY(add_view(&layer, ashlari_tile(overlay->given.material)));
-        ASHLARI_EACH_IN_BOX (cell, &layer.part)
-            hidden.rows[cell[1] + 16 * cell[2]] |= (uint16_t)(1U << cell[0]);
-        layer.hidden = &hidden;
-    }
-    layer.part = gather->part;
-    return add_view(&layer, patch->source);
+    return add_block(gather, block, low, high);
 }
 
 /* `offset` and `cells` are relative to the same chunk as the blocks are. */
@@ -332,7 +338,10 @@ static ashlar_status add_chunk(gatherer *gather, const int32_t offset[3], const 
         return add_cells(gather, &unknown, &gather->part, NULL);
     }
     const ashlari_patch *patch = ashlari_view_patch(view);
-    return patch ? add_patch(gather, patch) : add_view(gather, view);
+    if (!patch) return add_view(gather, view);
+    ASHLARI_EACH_OVERLAY (object, patch->list, ASHLARI_OBJECTS, &gather->part)
+        ASHLARI_TRY(add_object(gather, patch, object));
+    return add_view(gather, ashlari_view_cells_with_keys(view, gather->profile->given.door_keys));
 }
 
 ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profile *profile,

@@ -53,6 +53,15 @@ ashlari_block ashlari_block_of(const ashlari_profile *profile,
                                const ashlari_material_table *materials,
                                ashlar_material_id material);
 
+/* Whether the agent cannot tell one material of a table from one of another, or of the same: in a
+ * cell, and as an object. */
+bool ashlari_cells_are_alike(const ashlari_profile *profile,
+                             const ashlari_material_table *const tables[2],
+                             const ashlar_material_id materials[2]);
+bool ashlari_objects_are_alike(const ashlari_profile *profile,
+                               const ashlari_material_table *const tables[2],
+                               const ashlar_material_id materials[2]);
+
 /* Lists the blocks within the profile's reach of a complete halo's chunk. */
 ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profile *profile,
                                     ashlari_array *blocks);

@@ -59,11 +59,12 @@ ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                       ashlari_array_make(heap, sizeof(ashlari_heightfield)),
                                   .regions = ashlari_array_make(heap, sizeof(ashlari_region)),
                                   .links = ashlari_array_make(heap, sizeof(ashlari_pending_link))};
-    if (find_regions(&build, halo) == ASHLAR_OK && ashlari_find_areas(&build) == ASHLAR_OK)
+    const ashlar_status status = find_regions(&build, halo);
+    if (status == ASHLAR_OK && ashlari_find_areas(&build) == ASHLAR_OK)
         *out_tile = ashlari_pack_tile(&build, halo, profile);
     ashlari_array *arrays[] = {&build.blocks,       &build.maps,    &build.floors,
                                &build.heightfields, &build.regions, &build.links};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++) ashlari_array_clear(arrays[i]);
     for (int axis = 0; axis < 3; axis++) ashlari_partition_free(&build.partitions[axis], heap);
-    return *out_tile ? ASHLAR_OK : ASHLAR_ERROR_MEMORY;
+    return *out_tile || status != ASHLAR_OK ? status : ASHLAR_ERROR_MEMORY;
 }

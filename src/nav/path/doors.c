@@ -58,8 +58,7 @@ static ashlar_status try_doors(void *user, const ashlar_box *chunks, ashlari_slo
     (void)chunks;
     door_search *search = user;
     const ashlari_overlay_list *list = ashlari_branch_of(slot);
-    for (size_t i = 0; list && i < list->count; i++) {
-        const ashlari_overlay *door = list->items[i];
+    ASHLARI_EACH_OVERLAY (door, list, ASHLARI_DOORS, NULL) {
         double span[2];
         if (!ashlari_profile_opens(search->agent->profile, door) || !is_shut(door) ||
             !edge_meets(search->agent, search->edge, door, span) ||

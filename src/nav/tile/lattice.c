@@ -8,7 +8,7 @@ bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap, in
     const size_t words = (positions + 63) / 64;
     const size_t line_count = max_lines + 4 < positions ? max_lines + 4 : positions;
     const size_t size =
-        words * sizeof(uint64_t) + line_count * sizeof(int32_t) + positions * sizeof(uint16_t);
+        words * sizeof(uint64_t) + line_count * sizeof(int32_t) + positions * sizeof(uint32_t);
     *partition = (ashlari_partition){.low = low, .high = high, .size = size};
     partition->marks = ashlari_allocate(heap, size);
     if (!partition->marks) return false;
@@ -30,7 +30,7 @@ void ashlari_partition_finish(ashlari_partition *partition) {
         for (uint64_t rest = partition->marks[word]; rest; rest &= rest - 1) {
             const int32_t position = 64 * word + (int32_t)ashlari_lowest_bit(rest);
             ASHLARI_ASSERT((void *)(partition->lines + count) < (void *)partition->indices);
-            partition->indices[position] = (uint16_t)count;
+            partition->indices[position] = count;
             partition->lines[count++] = partition->low + position;
         }
     }

@@ -18,7 +18,7 @@ typedef struct ashlari_partition {
     uint32_t own_first; /* The bins within the tile. */
     uint32_t own_end;
     int32_t *lines;
-    uint16_t *indices; /* For each position from `low` on, the index of its line, if any. */
+    uint32_t *indices; /* For each position from `low` on, the index of its line, if any. */
     uint64_t *marks;   /* A bit for each of those positions, set at the lines. */
     size_t size;
 } ashlari_partition;

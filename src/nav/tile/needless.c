@@ -9,7 +9,7 @@ bool ashlari_has_no_places(const ashlari_profile *profile, const ashlari_materia
     if (ashlari_is_tile(below) || profile->step >= 4 * ASHLARI_UNITS)
         return below == ASHLARI_AIR_TILE;
     const uint64_t top_bricks = up == ASHLAR_UP_Y ? 0xF000F000F000F000U : 0xFFFF000000000000U;
-    return !ashlari_view_patch(below) && !(ashlari_view_chunk(below)->branch.solid & top_bricks);
+    return !(ashlari_view_chunk(below)->branch.solid & top_bricks);
 }
 
 bool ashlari_has_no_places_at(const ashlari_profile *profile, const ashlar_snapshot *root,
@@ -29,4 +29,23 @@ bool ashlari_is_featureless(const ashlari_profile *profile, const ashlari_materi
     const ashlar_material_id material = ashlari_view_material(view, 0);
     return ashlari_traits_of(materials, material)->box_count == 0 ||
            ashlari_block_of(profile, materials, material).roles == 0;
+}
+
+/* Ends the visit, with an error, at the first view that differs from `own`. */
+static ashlar_status expect_view(void *own, const ashlar_box *chunks, ashlari_view view) {
+    (void)chunks;
+    return view == *(const ashlari_view *)own ? ASHLAR_OK : ASHLAR_ERROR_STATE;
+}
+
+bool ashlari_is_featureless_around(const ashlari_profile *profile, const ashlar_snapshot *root,
+                                   const int32_t chunk[3]) {
+    ashlari_view own = ashlari_grid_view(&root->grid, chunk);
+    if (!ashlari_is_featureless(profile, root->materials, own)) return false;
+    ashlar_box read = ashlari_footprint_offsets(&profile->footprint);
+    for (int axis = 0; axis < 3; axis++) {
+        read.min[axis] += chunk[axis];
+        read.max[axis] += chunk[axis];
+    }
+    return ashlari_is_chunk_box(&read) &&
+           ashlari_grid_visit(&root->grid, &read, expect_view, &own) == ASHLAR_OK;
 }

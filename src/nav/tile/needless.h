@@ -19,4 +19,8 @@ bool ashlari_has_no_places_at(const ashlari_profile *profile, const ashlar_snaps
 bool ashlari_is_featureless(const ashlari_profile *profile, const ashlari_material_table *materials,
                             ashlari_view view);
 
+/* True if that holds for a chunk of a snapshot. */
+bool ashlari_is_featureless_around(const ashlari_profile *profile, const ashlar_snapshot *root,
+                                   const int32_t chunk[3]);
+
 #endif

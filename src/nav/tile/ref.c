@@ -4,31 +4,17 @@
 #include "grid/snapshot/safety.h"
 #include "nav/tile/needless.h"
 
-/* Ends the visit, with an error, at the first view that differs from `own`. */
-static ashlar_status expect_view(void *own, const ashlar_box *chunks, ashlari_view view) {
-    (void)chunks;
-    return view == *(const ashlari_view *)own ? ASHLAR_OK : ASHLAR_ERROR_STATE;
-}
-
 /* For a chunk with no tile, finds whether it needs none. `chunk` is in the world's axes. */
 static void find_if_needless(ashlari_tile_ref *ref, const ashlari_agent *agent,
                              const int32_t chunk[3]) {
     const ashlar_snapshot *snapshot = agent->snapshot;
     const ashlari_profile *profile = agent->profile;
-    ashlari_view own = ashlari_grid_view(&snapshot->grid, chunk);
     if (ashlari_has_no_places_at(profile, snapshot, chunk)) {
         ref->state = ASHLAR_TILE_NEEDLESS;
         return;
     }
-    if (!ashlari_is_featureless(profile, snapshot->materials, own)) return;
-    ashlar_box read = ashlari_footprint_offsets(&profile->footprint);
-    for (int axis = 0; axis < 3; axis++) {
-        read.min[axis] += chunk[axis];
-        read.max[axis] += chunk[axis];
-    }
-    if (!ashlari_is_chunk_box(&read) ||
-        ashlari_grid_visit(&snapshot->grid, &read, expect_view, &own) != ASHLAR_OK)
-        return;
+    if (!ashlari_is_featureless_around(profile, snapshot, chunk)) return;
+    const ashlari_view own = ashlari_grid_view(&snapshot->grid, chunk);
     const ashlari_block block =
         ashlari_block_of(profile, snapshot->materials, ashlari_view_material(own, 0));
     ref->state = ASHLAR_TILE_NEEDLESS;

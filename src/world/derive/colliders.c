@@ -1,5 +1,6 @@
 /* The descriptor of box colliders. */
 #include "collide/collider/collider.h"
+#include "collide/collider/solids.h"
 #include "world/derive/table.h"
 
 static ashlar_footprint footprint(const ashlari_derive_options *derive, const ashlar_snapshot *root,
@@ -22,6 +23,37 @@ static ashlar_status build(const ashlari_build_input *input, ashlari_slot *out_r
     return status;
 }
 
+/* A box has its material. Of other chunks, a collider sees only the cells that bury its faces. */
+static ashlari_effect effect_of(const ashlari_substitution *change) {
+    const ashlari_traits *before = ashlari_traits_in(change, 0);
+    const ashlari_traits *after = ashlari_traits_in(change, 1);
+    const bool was_solid = before->layers & change->derive->collider.layers;
+    const bool is_solid = after->layers & change->derive->collider.layers;
+    if (!was_solid && !is_solid) return ASHLARI_NO_EFFECT;
+    const bool is_object = change->subject == ASHLARI_OF_AN_OBJECT;
+    if (was_solid != is_solid) return is_object ? ASHLARI_OWN_CHUNK : ASHLARI_ALL_READERS;
+    if (!is_object && !ashlari_have_same_shape(before, after)) return ASHLARI_ALL_READERS;
+    return change->ids[0] != change->ids[1] ? ASHLARI_OWN_CHUNK : ASHLARI_NO_EFFECT;
+}
+
+/* Buried rock goes without a collider only while it has no overlay. */
+static ashlar_status visit_changed_needs(const ashlari_derive_options *derive,
+                                         const ashlar_snapshot *before,
+                                         const ashlar_snapshot *after, uint32_t instance,
+                                         const int32_t changed[3], ashlari_chunk_visitor *visitor,
+                                         void *user) {
+    (void)instance;
+    if (before->overlays.by_chunk.top == after->overlays.by_chunk.top) return ASHLAR_OK;
+    const ashlari_view old = ashlari_grid_view(&before->grid, changed);
+    const ashlari_view now = ashlari_grid_view(&after->grid, changed);
+    if (!ashlari_view_patch(old) == !ashlari_view_patch(now)) return ASHLAR_OK;
+    const bool was_plain = !ashlari_view_patch(old);
+    const ashlari_collider_filter filter =
+        ashlari_collider_filter_for((was_plain ? before : after)->materials, &derive->collider);
+    return ashlari_collider_all_cubes(&filter, was_plain ? old : now) ? visitor(user, changed)
+                                                                      : ASHLAR_OK;
+}
+
 static double viewer_radius(const ashlar_viewer *viewer) {
     return viewer->collider_radius;
 }
@@ -34,5 +66,7 @@ const ashlari_descriptor ashlari_collider_descriptor = {
     .footprint = footprint,
     .may_yield = may_yield,
     .build = build,
+    .effect_of = effect_of,
     .viewer_radius = viewer_radius,
+    .visit_changed_needs = visit_changed_needs,
 };

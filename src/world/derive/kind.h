@@ -109,6 +109,34 @@ typedef struct ashlari_build_input {
     uint32_t kind;
 } ashlari_build_input;
 
+/* Which results of a kind can tell that something has changed. */
+typedef enum ashlari_effect {
+    ASHLARI_NO_EFFECT,
+    ASHLARI_OWN_CHUNK, /* Only that of the chunk in which it is. */
+    ASHLARI_ALL_READERS
+} ashlari_effect;
+
+/* What has changed its material. */
+typedef enum ashlari_subject {
+    ASHLARI_OF_A_CELL,
+    ASHLARI_OF_WHOLE_CHUNKS, /* They were uniform, and still are. */
+    ASHLARI_OF_AN_OBJECT     /* Air means that there is none. */
+} ashlari_subject;
+
+/* One material in place of another: another id, the same id defined anew, or both. */
+typedef struct ashlari_substitution {
+    const ashlari_derive_options *derive;
+    uint32_t instance;
+    ashlari_subject subject;
+    const ashlari_material_table *tables[2]; /* Before and after. */
+    ashlar_material_id ids[2];               /* Neither is unknown. */
+} ashlari_substitution;
+
+static inline const ashlari_traits *ashlari_traits_in(const ashlari_substitution *change,
+                                                      int side) {
+    return ashlari_traits_of(change->tables[side], change->ids[side]);
+}
+
 typedef ashlar_status ashlari_chunk_visitor(void *user, const int32_t chunk[3]);
 
 /* `footprint`, `may_yield` and `build` are required. Every other function may be NULL. */
@@ -123,8 +151,14 @@ struct ashlari_descriptor {
                                   uint32_t instance);
     /* False if a chunk with this view never has a result, as one that is unknown does not. */
     bool (*may_yield)(ashlari_view view);
-    /* Runs on any thread. The result is a tile, a branch with one reference, or absent. */
+    /* Runs on any thread. The result is a tile, a branch with one reference, or absent. After
+     * ASHLAR_ERROR_LIMIT the chunk goes without one, until its input changes. */
     ashlar_status (*build)(const ashlari_build_input *input, ashlari_slot *out_result);
+
+    /* Which results may differ after a substitution. NULL means all that read it. */
+    ashlari_effect (*effect_of)(const ashlari_substitution *change);
+    /* The keys with which a build reads doors (see ashlari_overlay_replaces_cells()). */
+    uint32_t (*door_keys)(const ashlar_snapshot *root, uint32_t instance);
 
     /* The artifacts whose results a build reads. The world then derives those too. Each has one
      * instance and the default layout, and there are no cycles. */
@@ -148,11 +182,14 @@ struct ashlari_descriptor {
 
     /* A cheap test that a chunk has no result, which saves its job. */
     bool (*is_barren)(const ashlar_snapshot *root, uint32_t instance, const int32_t chunk[3]);
-    /* Visits the chunks that may need a first result now that `changed` has changed, although their
-     * footprints need not see the change. */
-    ashlar_status (*visit_newly_needed)(const ashlar_snapshot *before, const ashlar_snapshot *after,
-                                        uint32_t instance, const int32_t changed[3],
-                                        ashlari_chunk_visitor *visitor, void *user);
+    /* A build may skip a chunk for how it and those around it are stored. This visits the chunks
+     * for which that begins or ends now that `changed` has changed, even in a way that has no
+     * effect. */
+    ashlar_status (*visit_changed_needs)(const ashlari_derive_options *derive,
+                                         const ashlar_snapshot *before,
+                                         const ashlar_snapshot *after, uint32_t instance,
+                                         const int32_t changed[3], ashlari_chunk_visitor *visitor,
+                                         void *user);
 
     /* Updates whatever indexes the results, after those of `before` have changed in its fork. */
     ashlar_status (*finish)(const ashlar_snapshot *before, ashlar_snapshot *after, uint32_t kind);

@@ -204,10 +204,9 @@ bool ashlari_kind_sees_content(const ashlari_derive_options *derive, const ashla
     return view != ashlari_backgrounds_get(&grid->backgrounds, chunk);
 }
 
-/* Backgrounds have no end, so they are derived only near content. */
-static bool is_near_content(const ashlari_derive_options *derive, const ashlari_grid *grid,
-                            uint32_t kind, const ashlar_footprint *footprint,
-                            const int32_t chunk[3]) {
+bool ashlari_kind_is_near_content(const ashlari_derive_options *derive, const ashlari_grid *grid,
+                                  uint32_t kind, const ashlar_footprint *footprint,
+                                  const int32_t chunk[3]) {
     if (ashlari_kind_sees_content(derive, grid, kind, chunk)) return true;
     if (ashlari_kind_needs_content_at_face(derive, kind)) {
         for (int face = 0; face < 6; face++) {
@@ -260,7 +259,7 @@ ashlar_ending ashlari_results_plan(const ashlari_derive_options *derive,
     ASHLARI_EACH_KIND (kind, *kinds) {
         ashlar_footprint footprint = ashlari_kind_footprint(derive, root, kind);
         if (!ashlari_kind_may_yield_at(derive, &root->grid, kind, halo->chunk) ||
-            !is_near_content(derive, &root->grid, kind, &footprint, halo->chunk)) {
+            !ashlari_kind_is_near_content(derive, &root->grid, kind, &footprint, halo->chunk)) {
             *kinds &= ~(1U << kind);
             continue;
         }

@@ -95,6 +95,11 @@ bool ashlari_kind_may_yield_at(const ashlari_derive_options *derive, const ashla
 bool ashlari_kind_sees_content(const ashlari_derive_options *derive, const ashlari_grid *grid,
                                uint32_t kind, const int32_t chunk[3]);
 
+/* Backgrounds have no end, so they are derived only where this is true. */
+bool ashlari_kind_is_near_content(const ashlari_derive_options *derive, const ashlari_grid *grid,
+                                  uint32_t kind, const ashlar_footprint *footprint,
+                                  const int32_t chunk[3]);
+
 /* Whether ASHLARI_NEEDS_CONTENT_AT_FACE applies. */
 static inline bool ashlari_kind_needs_content_at_face(const ashlari_derive_options *derive,
                                                       uint32_t kind) {
@@ -109,7 +114,7 @@ bool ashlari_kind_find_missing(const ashlari_derive_options *derive, const ashla
 /* What was derived for one chunk. */
 typedef struct ashlari_results {
     ashlari_slot slots[ASHLARI_KIND_COUNT]; /* Each branch has a reference. */
-    ashlari_kinds incomplete;               /* Not built, since they need an unknown chunk. */
+    ashlari_kinds incomplete;               /* Not built, for an unknown chunk or a limit. */
 } ashlari_results;
 
 void ashlari_results_clear(ashlari_results *results, ashlari_kinds kinds);

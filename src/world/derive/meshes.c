@@ -34,6 +34,47 @@ static ashlar_status build(const ashlari_build_input *input, ashlari_slot *out_r
     return status;
 }
 
+/* Whether a material is drawn as it was. Its textures and colour count although no quad holds them,
+ * since a renderer reads those only when it is given a new mesh. */
+static ASHLARI_NOINLINE bool is_drawn_as_before(const ashlari_substitution *change) {
+    ashlar_material sides[2];
+    for (int i = 0; i < 2; i++) {
+        ashlari_materials_get(change->tables[i], change->ids[i], &sides[i]);
+        memset(sides[i].name, 0, sizeof sides[i].name);
+        sides[i].layers = sides[i].nav_flags = 0;
+        sides[i].nav_cost = 0;
+    }
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the one float is 0. */
+    return memcmp(&sides[0], &sides[1], sizeof sides[0]) == 0;
+}
+
+/* Whether both materials hide and shade the same faces of the cells around them. */
+static bool cover_alike(const ashlari_substitution *change) {
+    const ashlari_traits *before = ashlari_traits_in(change, 0);
+    const ashlari_traits *after = ashlari_traits_in(change, 1);
+    if (!((before->look | after->look) & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE))) return true;
+    if (before->look != after->look || before->pass != after->pass ||
+        !ashlari_have_same_shape(before, after))
+        return false;
+    if (after->pass == ASHLAR_PASS_OPAQUE) return true;
+    const uint32_t group = after->definition->material.cull_group;
+    return group == before->definition->material.cull_group &&
+           (group != 0 || change->ids[0] == change->ids[1]);
+}
+
+static ashlari_effect effect_of(const ashlari_substitution *change) {
+    const uint32_t looks = ashlari_traits_in(change, 0)->look | ashlari_traits_in(change, 1)->look;
+    if (!(looks & ~(uint32_t)ASHLARI_LOOK_INVISIBLE) ||
+        (change->ids[0] == change->ids[1] && is_drawn_as_before(change)))
+        return ASHLARI_NO_EFFECT;
+    /* Any other mesh takes materials from beyond its lowest chunk. */
+    const ashlar_mesh_options *options = &change->derive->mesh;
+    const bool is_of_one_chunk = !ashlari_mesher_is_smooth(options->mesher) &&
+                                 options->span == ASHLAR_CHUNK_SIZE &&
+                                 options->coarsest_level == 0 && options->skirt_depth == 0;
+    return is_of_one_chunk && cover_alike(change) ? ASHLARI_OWN_CHUNK : ASHLARI_ALL_READERS;
+}
+
 static double viewer_radius(const ashlar_viewer *viewer) {
     return viewer->mesh_radius;
 }
@@ -54,6 +95,7 @@ const ashlari_descriptor ashlari_mesh_descriptor = {
     .footprint = footprint,
     .may_yield = may_yield,
     .build = build,
+    .effect_of = effect_of,
     .viewer_radius = viewer_radius,
     .layout = layout,
     .footprint_into = footprint_into,

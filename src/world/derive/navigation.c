@@ -50,24 +50,52 @@ static bool is_barren(const ashlar_snapshot *root, uint32_t instance, const int3
     return ashlari_has_no_places_at(ashlari_profile_of(root->materials, instance), root, chunk);
 }
 
-/* A chunk goes without a tile if it and the chunks around it are uniform. That is judged from
- * whole chunks, so it can end with a change to cells or channels that the tile would not read. */
-static ashlar_status visit_newly_needed(const ashlar_snapshot *before, const ashlar_snapshot *after,
-                                        uint32_t instance, const int32_t changed[3],
-                                        ashlari_chunk_visitor *visitor, void *user) {
+static ashlari_effect effect_of(const ashlari_substitution *change) {
+    const ashlari_profile *profile = ashlari_profile_of(change->tables[1], change->instance);
+    bool alike = change->subject == ASHLARI_OF_AN_OBJECT
+                     ? ashlari_objects_are_alike(profile, change->tables, change->ids)
+                     : ashlari_cells_are_alike(profile, change->tables, change->ids);
+    /* Open space needs tiles only where its material changes. */
+    if (change->subject == ASHLARI_OF_WHOLE_CHUNKS && change->ids[0] != change->ids[1])
+        alike &=
+            ashlari_view_is_all_solid(profile, change->tables[1], ashlari_tile(change->ids[1]));
+    return alike ? ASHLARI_NO_EFFECT : ASHLARI_ALL_READERS;
+}
+
+static uint32_t door_keys(const ashlar_snapshot *root, uint32_t instance) {
+    return ashlari_profile_of(root->materials, instance)->given.door_keys;
+}
+
+static bool needs_no_tile(const ashlari_profile *profile, const ashlar_snapshot *root,
+                          const int32_t chunk[3]) {
+    return ashlari_has_no_places_at(profile, root, chunk) ||
+           ashlari_is_featureless_around(profile, root, chunk);
+}
+
+/* A chunk's need of a tile depends on itself, on the chunk below, and on whether all those that it
+ * reads are the same tile as it is. */
+static ashlar_status visit_changed_needs(const ashlari_derive_options *derive,
+                                         const ashlar_snapshot *before,
+                                         const ashlar_snapshot *after, uint32_t instance,
+                                         const int32_t changed[3], ashlari_chunk_visitor *visitor,
+                                         void *user) {
+    (void)derive;
     const ashlari_profile *profile = ashlari_profile_of(after->materials, instance);
-    int32_t above[3] = {changed[0], changed[1], changed[2]};
-    above[ashlari_nav_axis(before->settings.up, ASHLARI_UP)]++;
-    if (ashlari_is_chunk(above) && ashlari_has_no_places_at(profile, before, above) &&
-        !ashlari_has_no_places_at(profile, after, above))
-        ASHLARI_TRY(visitor(user, above));
     const ashlari_view old = ashlari_grid_view(&before->grid, changed);
-    if (!ashlari_is_tile(old)) return ASHLAR_OK;
-    const ashlar_box offsets = ashlari_footprint_offsets(&profile->footprint);
+    const ashlari_view now = ashlari_grid_view(&after->grid, changed);
+    ashlar_box own_and_above = ashlari_box_cube(0, 0);
+    own_and_above.min[ashlari_nav_axis(after->settings.up, ASHLARI_UP)] = -1;
+    const ashlar_box offsets = ashlari_is_tile(old) || ashlari_is_tile(now)
+                                   ? ashlari_footprint_offsets(&profile->footprint)
+                                   : own_and_above;
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         const int32_t at[3] = {changed[0] - offset[0], changed[1] - offset[1],
                                changed[2] - offset[2]};
-        if (ashlari_is_chunk(at) && ashlari_grid_view(&before->grid, at) == old)
+        if (!ashlari_is_chunk(at)) continue;
+        const bool may_differ = ashlari_box_contains(&own_and_above, offset) ||
+                                ashlari_grid_view(&before->grid, at) == old ||
+                                ashlari_grid_view(&after->grid, at) == now;
+        if (may_differ && needs_no_tile(profile, before, at) != needs_no_tile(profile, after, at))
             ASHLARI_TRY(visitor(user, at));
     }
     return ASHLAR_OK;
@@ -81,11 +109,13 @@ const ashlari_descriptor ashlari_navigation_descriptor = {
     .footprint = footprint,
     .may_yield = may_yield,
     .build = build,
+    .effect_of = effect_of,
+    .door_keys = door_keys,
     .viewer_radius = viewer_radius,
     .instances_in_use = instances_in_use,
     .instances_redefined = instances_redefined,
     .accepts = accepts,
     .is_barren = is_barren,
-    .visit_newly_needed = visit_newly_needed,
+    .visit_changed_needs = visit_changed_needs,
     .finish = ashlari_relink,
 };

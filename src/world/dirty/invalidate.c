@@ -13,6 +13,7 @@ typedef struct comparison {
     ashlari_kinds kinds; /* Those to mark in the pass at hand. */
     ashlari_marking markings[ASHLARI_KIND_COUNT];
     ashlari_calm *calm; /* NULL unless the edit is piecemeal, and the world streams. */
+    ashlari_judge judges[ASHLARI_KIND_COUNT];
     ashlari_invalidation *changes;
 } comparison;
 
@@ -28,56 +29,112 @@ static ashlar_status note_chunks(void *user, const ashlar_box *chunks, ashlari_v
     return ASHLAR_OK;
 }
 
+/* The kinds on which a change has each effect. */
+typedef struct effects {
+    ashlari_kinds of[ASHLARI_ALL_READERS + 1];
+} effects;
+
 static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ashlari_view before,
-                                 ashlari_view after) {
+                                 ashlari_view after, effects found) {
+    const ashlari_kinds for_all = found.of[ASHLARI_ALL_READERS];
+    const ashlari_kinds kinds = found.of[ASHLARI_OWN_CHUNK] | for_all;
+    if (!kinds) return ASHLAR_OK;
     const ashlari_kinds calm =
         both->calm ? ashlari_calm_kinds_for_change(both->calm, chunks, before, after) : 0;
     const bool of_cubes = ashlari_box_is_single(chunks) ||
                           !(ashlari_view_any(before, ashlari_is_shaped, both->before->materials) ||
                             ashlari_view_any(after, ashlari_is_shaped, both->after->materials));
-    ASHLARI_EACH_KIND (kind, both->kinds & ~calm) {
-        both->markings[kind].marked_too = both->kinds;
+    ASHLARI_EACH_KIND (kind, kinds & ~calm) {
+        both->markings[kind].marked_too = for_all;
         both->markings[kind].unloads = after == ASHLARI_UNKNOWN_TILE && before != after;
-        ASHLARI_TRY(ashlari_mark_around(&both->markings[kind], chunks, of_cubes));
+        ASHLARI_TRY(
+            ashlari_mark_around(&both->markings[kind], chunks, of_cubes,
+                                for_all >> kind & 1 ? ASHLARI_ALL_READERS : ASHLARI_OWN_CHUNK));
     }
     return ASHLAR_OK;
+}
+
+static effects on_all_readers(const comparison *both) {
+    return (effects){.of[ASHLARI_ALL_READERS] = both->kinds};
+}
+
+/* Whether any of `chunks` may be its background in either tile. That is no content, which decides
+ * whether the chunks around it are derived at all. */
+static bool may_be_background(const comparison *both, const ashlar_box *chunks, ashlari_view before,
+                              ashlari_view after) {
+    const ashlari_backgrounds *backgrounds = &both->after->grid.backgrounds;
+    bool found = !ashlari_backgrounds_equal(&both->before->grid.backgrounds, backgrounds);
+    for (uint32_t i = 0; i < backgrounds->count; i++) {
+        const ashlari_slot tile = ashlari_tile(backgrounds->items[i].material);
+        found |= (tile == before || tile == after) &&
+                 ashlari_boxes_overlap(&backgrounds->items[i].chunks, chunks);
+    }
+    return found;
+}
+
+static ashlar_status on_changed_whole(comparison *both, const ashlar_box *chunks,
+                                      ashlari_view before, ashlari_view after) {
+    note_cells(both->changes, ashlari_cells_of(chunks));
+    if (before == ASHLARI_UNKNOWN_TILE || after == ASHLARI_UNKNOWN_TILE ||
+        may_be_background(both, chunks, before, after))
+        return mark_around(both, chunks, before, after, on_all_readers(both));
+    effects found = {0};
+    ASHLARI_EACH_KIND (kind, both->kinds) {
+        found.of[ashlari_judge_substitution(&both->judges[kind], ASHLARI_OF_WHOLE_CHUNKS,
+                                            ashlari_view_material(before, 0),
+                                            ashlari_view_material(after, 0))] |= 1U << kind;
+    }
+    return mark_around(both, chunks, before, after, found);
+}
+
+static ashlar_box changed_cells(const ashlari_changes *changes, const int32_t chunk[3]) {
+    if (!ashlari_blobs_equal(ashlari_view_extra(changes->views[0], ASHLARI_GAME_BYTES),
+                             ashlari_view_extra(changes->views[1], ASHLARI_GAME_BYTES)))
+        return ashlari_cells_of_chunk(chunk);
+    if (changes->any_overlay || changes->changed_channels) {
+        const ashlar_footprint everything = {.channels = UINT32_MAX, .flags = UINT32_MAX};
+        ashlari_mask mask;
+        ashlari_footprint_select(&everything, changes, &mask);
+        return ashlari_mask_cells(&mask, chunk);
+    }
+    ashlar_box cells = changes->cell_bounds;
+    for (int axis = 0; changes->any_cell && axis < 3; axis++) {
+        cells.min[axis] += ASHLAR_CHUNK_SIZE * chunk[axis];
+        cells.max[axis] += ASHLAR_CHUNK_SIZE * chunk[axis];
+    }
+    return cells;
 }
 
 static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashlari_view before,
                                       ashlari_view after) {
     comparison *both = user;
-    const bool whole = (ashlari_is_tile(before) && ashlari_is_tile(after)) ||
-                       before == ASHLARI_UNKNOWN_TILE || after == ASHLARI_UNKNOWN_TILE;
-    if (whole || !ashlari_blobs_equal(ashlari_view_extra(before, ASHLARI_GAME_BYTES),
-                                      ashlari_view_extra(after, ASHLARI_GAME_BYTES)))
-        note_cells(both->changes, ashlari_cells_of(chunks));
-    if (whole) return mark_around(both, chunks, before, after);
-
+    if ((ashlari_is_tile(before) && ashlari_is_tile(after)) || before == ASHLARI_UNKNOWN_TILE ||
+        after == ASHLARI_UNKNOWN_TILE)
+        return on_changed_whole(both, chunks, before, after);
     ashlari_changes changes;
     ashlari_changes_find(before, after, &changes);
-    const ashlar_footprint everything = {.channels = UINT32_MAX, .flags = UINT32_MAX};
-    ashlari_mask mask;
-    ashlari_footprint_select(&everything, &changes, &mask);
-    note_cells(both->changes, ashlari_mask_cells(&mask, chunks->min));
+    note_cells(both->changes, changed_cells(&changes, chunks->min));
     ASHLARI_EACH_KIND (kind, both->kinds) {
         both->markings[kind].marked_too = 0;
         both->markings[kind].unloads = false;
-        ASHLARI_TRY(ashlari_mark_readers(&both->markings[kind], chunks->min, &changes));
+        ASHLARI_TRY(ashlari_mark_readers(&both->markings[kind], &both->judges[kind], chunks->min,
+                                         &changes));
     }
     return ASHLAR_OK;
 }
 
 static ashlar_status mark_entry(void *both, const ashlar_box *chunks, ashlari_slot slot) {
-    return slot == ASHLARI_ABSENT ? ASHLAR_OK : mark_around(both, chunks, slot, slot);
+    return slot == ASHLARI_ABSENT ? ASHLAR_OK
+                                  : mark_around(both, chunks, slot, slot, on_all_readers(both));
 }
 
 static ashlar_status mark_if_redefined(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     comparison *both = user;
-    const ashlari_material_table *const materials[2] = {both->before->materials,
-                                                        both->after->materials};
-    if (slot == ASHLARI_ABSENT || !ashlari_view_any(slot, ashlari_is_redefined, materials))
-        return ASHLAR_OK;
-    return mark_around(both, chunks, slot, slot);
+    if (slot == ASHLARI_ABSENT) return ASHLAR_OK;
+    effects found = {0};
+    ASHLARI_EACH_KIND (kind, both->kinds)
+        found.of[ashlari_judge_redefinitions(&both->judges[kind], slot)] |= 1U << kind;
+    return mark_around(both, chunks, slot, slot, found);
 }
 
 /* How far from a background an entry can be, in chunks, and still cause a result that reads it: the
@@ -98,22 +155,52 @@ static int32_t background_reach(const comparison *both) {
 /* Backgrounds have no end, so only the entries in and near the one at `index` are marked. */
 static ashlar_status mark_changed_background(comparison *both, uint32_t index) {
     const ashlar_snapshot *roots[2] = {both->before, both->after};
-    const ashlari_material_table *const materials[2] = {roots[0]->materials, roots[1]->materials};
+    const ashlari_kinds all = both->kinds;
     for (int i = 0; i < 2; i++) {
         const ashlari_backgrounds *own = &roots[i]->grid.backgrounds;
         const ashlari_backgrounds *other = &roots[!i]->grid.backgrounds;
         if (index >= own->count) continue;
         const ashlari_background *item = &own->items[index];
-        if (index < other->count && memcmp(item, &other->items[index], sizeof *item) == 0 &&
-            !ashlari_is_redefined(materials, (ashlar_material_id)item->material)) {
-            continue;
+        const bool stays =
+            index < other->count && memcmp(item, &other->items[index], sizeof *item) == 0;
+        both->changes->any |= !stays;
+        ASHLARI_EACH_KIND (kind, stays ? all : 0) {
+            if (ashlari_judge_redefinitions(&both->judges[kind], ashlari_tile(item->material)) ==
+                ASHLARI_NO_EFFECT)
+                both->kinds &= ~(1U << kind);
         }
-        both->changes->any = true;
         const ashlar_box near = ashlari_box_grow(&item->chunks, background_reach(both));
-        for (int k = 0; k < 2; k++)
+        for (int k = 0; k < 2 && both->kinds; k++)
             ASHLARI_TRY(ashlari_tree_visit(&roots[k]->grid.tree, &near, mark_entry, both));
+        both->kinds = all;
     }
     return ASHLAR_OK;
+}
+
+static ashlar_status mark_changed_backgrounds(comparison *both) {
+    const ashlari_grid *before = &both->before->grid;
+    const ashlari_grid *after = &both->after->grid;
+    if (both->before->materials == both->after->materials &&
+        ashlari_backgrounds_equal(&before->backgrounds, &after->backgrounds))
+        return ASHLAR_OK;
+    ASHLARI_TRY(ashlari_grid_diff_backgrounds(before, after, note_chunks, both));
+    for (uint32_t i = 0; i < ASHLAR_MAX_BACKGROUNDS; i++)
+        ASHLARI_TRY(mark_changed_background(both, i));
+    return ASHLAR_OK;
+}
+
+/* For new definitions of materials, and of the kinds themselves. */
+static ashlar_status mark_redefinitions(comparison *both) {
+    const ashlari_tree *tree = &both->after->grid.tree;
+    const ashlar_box all = ashlari_all_chunks();
+    const ashlari_kinds renewed =
+        both->kinds & ashlari_kinds_redefined(both->derive, both->before, both->after);
+    ASHLARI_EACH_KIND (kind, both->kinds) {
+        if (!ashlari_judge_minds_redefinitions(&both->judges[kind])) both->kinds &= ~(1U << kind);
+    }
+    if (both->kinds) ASHLARI_TRY(ashlari_tree_visit(tree, &all, mark_if_redefined, both));
+    both->kinds = renewed;
+    return renewed ? ashlari_tree_visit(tree, &all, mark_entry, both) : ASHLAR_OK;
 }
 
 static ashlar_status note_any(void *changes, const ashlar_box *chunks, ashlari_slot before,
@@ -170,17 +257,13 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
         both.markings[kind] =
             ashlari_marking_make(world, after, kind, edit_flags & ASHLAR_EDIT_PIECEMEAL);
         both.markings[kind].for_tick = edit_flags & ASHLAR_EDIT_TICK;
+        both.judges[kind] =
+            ashlari_judge_make(&world->derive, before, after, kind, &both.markings[kind].footprint);
     }
     ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
-    ASHLARI_TRY(ashlari_grid_diff_backgrounds(&before->grid, &after->grid, note_chunks, &both));
-    for (uint32_t i = 0; i < ASHLAR_MAX_BACKGROUNDS; i++)
-        ASHLARI_TRY(mark_changed_background(&both, i));
+    ASHLARI_TRY(mark_changed_backgrounds(&both));
     ASHLARI_EACH_KIND (kind, both.kinds) {
         if (both.markings[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(world, after, kind));
     }
-    if (before->materials == after->materials) return ASHLAR_OK;
-    const ashlar_box all = ashlari_all_chunks();
-    ASHLARI_TRY(ashlari_tree_visit(&after->grid.tree, &all, mark_if_redefined, &both));
-    both.kinds &= ashlari_kinds_redefined(&world->derive, before, after);
-    return both.kinds ? ashlari_tree_visit(&after->grid.tree, &all, mark_entry, &both) : ASHLAR_OK;
+    return before->materials == after->materials ? ASHLAR_OK : mark_redefinitions(&both);
 }

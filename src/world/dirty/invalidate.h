@@ -1,8 +1,9 @@
 /* Invalidation: finding the derived data that an edit has made stale.
  *
  * A commit diffs the old root against the new one, skipping the subtrees that they share. Each
- * difference is then marked for each kind of derived data that can see it, in every chunk whose
- * footprint holds it (marking.h). lod.h does the same for meshes that span several chunks. */
+ * difference is then marked for each kind of derived data that can tell it (impact.h), in every
+ * chunk whose footprint holds it (marking.h). lod.h does the same for meshes that span several
+ * chunks. */
 #ifndef ASHLARI_WORLD_DIRTY_INVALIDATE_H
 #define ASHLARI_WORLD_DIRTY_INVALIDATE_H
 

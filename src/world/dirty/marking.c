@@ -235,7 +235,8 @@ ashlar_status ashlari_mark_box(ashlari_marking *marks, const ashlar_box *chunks)
     return marks->unloads ? ASHLAR_OK : mark_yielding(marks, grid, &valid);
 }
 
-ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chunks, bool of_cubes) {
+ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chunks, bool of_cubes,
+                                  ashlari_effect effect) {
     marks->changed = *chunks;
     marks->mask = NULL;
     const ashlar_footprint footprint =
@@ -254,6 +255,7 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
     ashlar_box rim[6] = {*chunks};
     const uint32_t count = skips_inside ? ashlari_box_subtract(chunks, &inside, rim) : 1;
     for (uint32_t i = 0; i < count; i++) ASHLARI_TRY(ashlari_mark_box(marks, &rim[i]));
+    if (effect == ASHLARI_OWN_CHUNK) return ASHLAR_OK;
 
     const ashlar_box sides = ashlari_box_cube(-1, 1);
     ASHLARI_EACH_IN_BOX (side, &sides) {
@@ -271,16 +273,48 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
     return ASHLAR_OK;
 }
 
+/* Marks a chunk that has begun or ceased to need a result, whatever its cells are. */
+static ashlar_status mark_for_need(void *user, const int32_t chunk[3]) {
+    ashlari_marking *marks = user;
+    const ashlari_task *task = task_at(marks, chunk);
+    const ashlari_tree *results = &marks->after->derived[marks->kind].results;
+    /* A result that stays until its rebuild keeps the narrower safety overlay that it has got. */
+    if (task && task->fresh >> marks->kind & 1 && !task->members &&
+        ashlari_tree_get(results, chunk) != ASHLARI_ABSENT)
+        return ASHLAR_OK;
+    const ashlar_box own = ashlari_box_at(chunk);
+    return ashlari_mark_box(marks, &own);
+}
+
+/* Marks those readers of `chunk` that have come near content, or are near none any more. */
+static ashlar_status mark_changed_nearness(ashlari_marking *marks, const int32_t chunk[3]) {
+    const ashlari_derive_options *derive = &marks->world->derive;
+    const ashlar_footprint *footprint = &marks->footprint;
+    const ashlar_box offsets = ashlari_footprint_offsets(footprint);
+    ASHLARI_EACH_IN_BOX (offset, &offsets) {
+        const int32_t at[3] = {chunk[0] - offset[0], chunk[1] - offset[1], chunk[2] - offset[2]};
+        if (!ashlari_is_chunk(at) || ashlari_kind_is_near_content(derive, &marks->world->root->grid,
+                                                                  marks->kind, footprint, at) ==
+                                         ashlari_kind_is_near_content(derive, &marks->after->grid,
+                                                                      marks->kind, footprint, at))
+            continue;
+        marks->changed = ashlari_box_at(at);
+        ASHLARI_TRY(ashlari_mark_box(marks, &marks->changed));
+    }
+    return ASHLAR_OK;
+}
+
 /* A background is derived only near content. So when a chunk gains its first content or loses its
  * last, that matters to its neighbours even if they cannot see the changed cells. */
-static ashlar_status mark_backgrounds_beside(ashlari_marking *marks, const int32_t chunk[3]) {
+static ashlar_status mark_backgrounds_beside(ashlari_marking *marks, const int32_t chunk[3],
+                                             bool has_effect) {
     const ashlari_grid *grid = &marks->after->grid;
     if (sees_content(marks, &marks->world->root->grid, chunk) == sees_content(marks, grid, chunk))
         return ASHLAR_OK;
-    marks->mask = NULL;
+    if (!has_effect) return mark_changed_nearness(marks, chunk);
     if (!ashlari_kind_needs_content_at_face(&marks->world->derive, marks->kind)) {
         const ashlar_box own = ashlari_box_at(chunk);
-        return ashlari_mark_around(marks, &own, true);
+        return ashlari_mark_around(marks, &own, true, ASHLARI_ALL_READERS);
     }
     for (int face = -1; face < 6; face++) {
         marks->changed = ashlari_box_at(chunk);
@@ -290,17 +324,6 @@ static ashlar_status mark_backgrounds_beside(ashlari_marking *marks, const int32
             ASHLARI_TRY(ashlari_mark_box(marks, &marks->changed));
     }
     return ASHLAR_OK;
-}
-
-/* Marks a chunk that has no result, or whose job may be about to remove it. */
-static ashlar_status mark_if_resultless(void *user, const int32_t chunk[3]) {
-    ashlari_marking *marks = user;
-    const ashlari_task *task = task_at(marks, chunk);
-    const ashlari_tree *results = &marks->after->derived[marks->kind].results;
-    if (!(task && task->members) && ashlari_tree_get(results, chunk) != ASHLARI_ABSENT)
-        return ASHLAR_OK;
-    const ashlar_box own = ashlari_box_at(chunk);
-    return ashlari_mark_box(marks, &own);
 }
 
 /* The cells whose values can see a change within `bounds` of `chunk`, for a per-cell kind. */
@@ -316,39 +339,57 @@ static ashlar_box affected_cells(const ashlari_marking *marks, const int32_t chu
     return cells_reading(&bounds, &reach);
 }
 
-ashlar_status ashlari_mark_readers(ashlari_marking *marks, const int32_t chunk[3],
-                                   const ashlari_changes *changes) {
-    const ashlari_descriptor *descriptor = marks->descriptor;
-    ASHLARI_ASSERT(!marks->unloads && !marks->marked_too && !marks->mask);
-    ASHLARI_TRY(mark_backgrounds_beside(marks, chunk));
-    marks->changed = ashlari_box_at(chunk);
-    if (descriptor->visit_newly_needed) {
-        ASHLARI_TRY(descriptor->visit_newly_needed(marks->world->root, marks->after,
-                                                   instance_of(marks), chunk, mark_if_resultless,
-                                                   marks));
+/* The offsets to a chunk from those whose footprints hold any of its cells within `bounds`. */
+static ashlar_box offsets_reading(const ashlar_footprint *footprint, const ashlar_box *bounds) {
+    ashlar_box offsets;
+    for (int axis = 0; axis < 3; axis++) {
+        offsets.min[axis] = -((bounds->max[axis] + (int32_t)footprint->below[axis]) >> 4);
+        offsets.max[axis] = (15 - bounds->min[axis] + (int32_t)footprint->above[axis]) >> 4;
     }
-    ashlari_mask mask;
-    ashlari_footprint_select(&marks->footprint, changes, &mask);
-    const ashlar_box bounds = ashlari_mask_bounds(&mask);
-    if (ashlari_box_is_empty(&bounds)) return ASHLAR_OK;
-    marks->mask = &mask;
+    return offsets;
+}
+
+/* For an impact with an effect on the result of its own chunk at least. */
+static ashlar_status mark_impact(ashlari_marking *marks, const int32_t chunk[3],
+                                 const ashlari_impact *impact) {
+    const ashlari_descriptor *descriptor = marks->descriptor;
     if (descriptor->flags & ASHLARI_IS_PER_CELL)
-        marks->affected = affected_cells(marks, chunk, bounds);
-    ashlar_status status = ASHLAR_OK;
-    const ashlar_box offsets = ashlari_footprint_offsets(&marks->footprint);
+        marks->affected = affected_cells(marks, chunk, impact->bounds);
     const ashlar_footprint footprint =
         descriptor->footprint_into
             ? descriptor->footprint_into(&marks->world->derive, marks->after, chunk)
             : marks->footprint;
+    const ashlar_box offsets = offsets_reading(&footprint, &impact->bounds);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
-        if (status != ASHLAR_OK || !ashlari_footprint_reads(&marks->footprint, offset)) continue;
-        const ashlar_box part = ashlari_footprint_part(&footprint, offset);
-        const ashlar_box read = ashlari_box_intersection(&part, &bounds);
-        if (ashlari_box_is_empty(&read) || !ashlari_mask_touches(&mask, &read)) continue;
+        if (!ashlari_footprint_reads(&marks->footprint, offset)) continue;
+        if (offset[0] | offset[1] | offset[2]) {
+            const ashlar_box part = ashlari_footprint_part(&footprint, offset);
+            const ashlar_box read = ashlari_box_intersection(&part, &impact->bounds);
+            if (!ashlari_impact_reaches(impact, &read, ASHLARI_ALL_READERS)) continue;
+        }
         const int32_t at[3] = {chunk[0] - offset[0], chunk[1] - offset[1], chunk[2] - offset[2]};
         const ashlar_box reader = ashlari_box_at(at);
-        status = ashlari_mark_box(marks, &reader);
+        ASHLARI_TRY(ashlari_mark_box(marks, &reader));
     }
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_mark_readers(ashlari_marking *marks, const ashlari_judge *judge,
+                                   const int32_t chunk[3], const ashlari_changes *changes) {
+    const ashlari_descriptor *descriptor = marks->descriptor;
+    ASHLARI_ASSERT(!marks->unloads && !marks->marked_too && !marks->mask);
+    /* A safety overlay records the very cells, and so may those of the kinds that read this one. */
+    const bool exact = descriptor->safety != ASHLARI_SAFETY_NONE ||
+                       marks->world->derive.depended_on >> marks->kind & 1;
+    ashlari_impact impact;
+    ashlari_impact_find(judge, changes, exact, &impact);
+    const bool has_effect = ashlari_impact_reaches(&impact, &impact.bounds, ASHLARI_OWN_CHUNK);
+    ASHLARI_TRY(mark_backgrounds_beside(marks, chunk, has_effect));
+    marks->changed = ashlari_box_at(chunk);
+    marks->mask = impact.mask;
+    const ashlar_status status = has_effect ? mark_impact(marks, chunk, &impact) : ASHLAR_OK;
     marks->mask = NULL;
-    return status;
+    if (status != ASHLAR_OK || !descriptor->visit_changed_needs) return status;
+    return descriptor->visit_changed_needs(&marks->world->derive, marks->world->root, marks->after,
+                                           instance_of(marks), chunk, mark_for_need, marks);
 }

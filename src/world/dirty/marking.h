@@ -1,16 +1,16 @@
 /* Dirty marking: finding the results of one kind that a change outdates.
  *
- * A result is outdated if a changed cell lies in its footprint. Marking turns that around: from the
- * changed cells it finds the chunks whose footprints reach them. A chunk is marked only if it has a
- * result, has one under way, or could get one, so that large regions of air cost nothing. A mark
- * spreads along dependencies, to every result that reads the outdated one.
+ * A result is outdated if a change that it can tell (impact.h) lies in its footprint. Marking turns
+ * that around: from the changed cells it finds the chunks whose footprints reach them. A chunk is
+ * marked only if it has a result, has one under way, or could get one, so that large regions of air
+ * cost nothing. A mark spreads along dependencies, to every result that reads the outdated one.
  *
  * Kinds that gameplay relies on also get a safety overlay in the same root as the change, so that
  * an outdated result is never taken for a current one. */
 #ifndef ASHLARI_WORLD_DIRTY_MARKING_H
 #define ASHLARI_WORLD_DIRTY_MARKING_H
 
-#include "world/derive/kinds.h"
+#include "world/dirty/impact.h"
 
 /* The state of marking one kind for one commit. */
 typedef struct ashlari_marking {
@@ -38,12 +38,13 @@ ashlari_marking ashlari_marking_make(ashlar_world *world, ashlar_snapshot *after
 /* Marks those of `chunks` that have a result, may have one under way, or could get one. */
 ashlar_status ashlari_mark_box(ashlari_marking *marks, const ashlar_box *chunks);
 
-/* Marks all that reads `chunks`, also through dependencies, when any of their cells may have
- * changed. `of_cubes` says that they were and are uniform, with no partial shape. */
-ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chunks, bool of_cubes);
+/* Marks all that `effect` reaches from `chunks`, also through dependencies, when any of their cells
+ * may have changed. `of_cubes` says that they were and are uniform, with no partial shape. */
+ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chunks, bool of_cubes,
+                                  ashlari_effect effect);
 
 /* Marks the readers of what differs in `chunk`. */
-ashlar_status ashlari_mark_readers(ashlari_marking *marks, const int32_t chunk[3],
-                                   const ashlari_changes *changes);
+ashlar_status ashlari_mark_readers(ashlari_marking *marks, const ashlari_judge *judge,
+                                   const int32_t chunk[3], const ashlari_changes *changes);
 
 #endif

@@ -195,9 +195,11 @@ static ashlar_ending judge(const ashlar_world *world, ashlar_bundle *bundle) {
                                      : ASHLAR_ENDING_CANCELLED;
     const bool excused = bundle->status == ASHLAR_ERROR_UNKNOWN_SPACE &&
                          ashlari_halo_has_unknown(bundle->halo, &footprint);
-    if (bundle->status != ASHLAR_OK && !excused) return ASHLAR_ENDING_FAILED;
+    const bool is_over_limit =
+        bundle->status == ASHLAR_ERROR_LIMIT && bundle->artifacts & ASHLAR_ARTIFACT_NAVIGATION;
+    if (bundle->status != ASHLAR_OK && !excused && !is_over_limit) return ASHLAR_ENDING_FAILED;
     ashlari_results_clear(&bundle->results, kinds & ~shown);
-    return ending;
+    return is_over_limit && shown ? ASHLAR_ENDING_OVER_LIMIT : ending;
 }
 
 static bool is_refusal(ashlar_ending ending) {

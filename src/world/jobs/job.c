@@ -141,7 +141,12 @@ static ashlar_status build(ashlar_job *job, const ashlar_halo *halo, uint32_t ki
                                        .halo = halo,
                                        .derived = job->root ? job->root->derived : NULL,
                                        .kind = kind};
-    return descriptor->build(&input, &job->results.slots[kind]);
+    const ashlar_status status = descriptor->build(&input, &job->results.slots[kind]);
+    if (status != ASHLAR_ERROR_LIMIT) return status;
+    /* Trying again would end the same way, and keep the rest of the batch from being published. */
+    job->results.incomplete |= 1U << kind;
+    job->outcome = ASHLAR_ENDING_OVER_LIMIT;
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlar_job_run(ashlar_job *job) {
@@ -240,6 +245,6 @@ const char *ashlar_ending_describe(ashlar_ending ending) {
     static const char names[][20] = {"none",           "published",       "published behind",
                                      "source pending", "halo incomplete", "failed",
                                      "incompatible",   "stale",           "cancelled",
-                                     "waiting"};
-    return ending <= ASHLAR_ENDING_WAITING ? names[ending] : "not an ending";
+                                     "waiting",        "over limit"};
+    return ending <= ASHLAR_ENDING_OVER_LIMIT ? names[ending] : "not an ending";
 }

@@ -15,7 +15,7 @@ typedef struct ashlari_samples {
 } ashlari_samples;
 
 typedef struct ashlari_stats {
-    uint64_t endings[ASHLAR_ENDING_WAITING];
+    uint64_t endings[ASHLAR_ENDING_OVER_LIMIT + 1];
     uint64_t stale_loads;
     uint64_t published[ASHLARI_MAX_ARTIFACTS]; /* Results that were added, replaced or removed. */
     ashlari_samples lags;                      /* From a change until its result is published. */
@@ -27,7 +27,8 @@ static inline void ashlari_samples_add(ashlari_samples *samples, double seconds)
 }
 
 static inline void ashlari_stats_note_ending(ashlari_stats *stats, ashlar_ending ending) {
-    ASHLARI_ASSERT(ending != ASHLAR_ENDING_NONE && ending < ASHLAR_ENDING_WAITING);
+    ASHLARI_ASSERT(ending != ASHLAR_ENDING_NONE && ending != ASHLAR_ENDING_WAITING &&
+                   ending <= ASHLAR_ENDING_OVER_LIMIT);
     stats->endings[ending]++;
 }
 

@@ -1,4 +1,5 @@
 /* The life of doors and objects, and what they cost. */
+#include "grid/snapshot/validate.h"
 #include "world/host.h"
 
 #include <math.h>
@@ -34,7 +35,7 @@ TEST(toggling_a_door_encodes_no_chunk_and_rebuilds_only_what_it_reaches) {
         ashlar_overlay_id id;
         size_t meshes;
         size_t colliders;
-    } cases[] = {{inner, 1, 1}, {border, 2, 2}, {hidden, 0, 1}};
+    } cases[] = {{inner, 1, 1}, {border, 2, 2}, {hidden, 0, 0}};
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
         ashlar_snapshot *before = take_snapshot(world);
         switch_overlay(world, cases[i / 2].id, i % 2);
@@ -234,6 +235,148 @@ TEST(snapshots_list_each_overlay_once_and_give_it_back_as_it_was) {
     ashlar_world_destroy(world);
 }
 
+enum { CROWD = 300 };
+
+/* The reference: the overlays of one chunk in an array, in the order of their ids. */
+typedef struct crowd {
+    ashlar_overlay_id ids[CROWD];
+    ashlar_overlay overlays[CROWD];
+    ashlar_box cells[CROWD];
+    int count;
+} crowd;
+
+static void choose_overlay(test_random *random, crowd *model, int index) {
+    int32_t at[3];
+    for (int axis = 0; axis < 3; axis++) at[axis] = random_int(random, 1, 13);
+    const ashlar_material_id material = (ashlar_material_id)random_int(random, 1, 12);
+    model->cells[index] = *BOX(at[0], at[1], at[2], at[0] + 1, at[1], at[2] + 2);
+    model->overlays[index] =
+        random_int(random, 0, 1)
+            ? *DOOR(material, at[0], at[1], at[2], at[0] + 1, at[1], at[2] + 2)
+            : *OBJECT(material, at[0], at[1], at[2], at[0] + 2, at[1] + 1, at[2] + 3);
+    model->overlays[index].flags = random_int(random, 0, 7) == 0 ? ASHLAR_OVERLAY_OFF : 0;
+}
+
+/* Adds, moves or removes one overlay, and widens `changed` by its cells. */
+static void change_crowd(test_random *random, crowd *model, ashlar_edit *edit, bool grows,
+                         ashlar_box *changed) {
+    const int choice = random_int(random, 0, 5);
+    const bool adds = model->count == 0 || (model->count < CROWD && choice < (grows ? 4 : 1));
+    const int index = adds ? model->count++ : random_int(random, 0, model->count - 1);
+    if (!adds) *changed = ashlari_box_union(changed, &model->cells[index]);
+    if (adds || choice == 5) {
+        choose_overlay(random, model, index);
+        assert_ok(adds ? ashlar_edit_add_overlay(edit, &model->overlays[index], &model->ids[index])
+                       : ashlar_edit_set_overlay(edit, model->ids[index], &model->overlays[index]));
+        *changed = ashlari_box_union(changed, &model->cells[index]);
+        return;
+    }
+    assert_ok(ashlar_edit_remove_overlay(edit, model->ids[index]));
+    for (int i = index + 1; i < model->count; i++) {
+        model->ids[i - 1] = model->ids[i];
+        model->overlays[i - 1] = model->overlays[i];
+        model->cells[i - 1] = model->cells[i];
+    }
+    model->count--;
+}
+
+static void check_row(const ashlar_world *world, const crowd *model, int32_t y, int32_t z) {
+    const ashlar_box row = {{0, y, z}, {15, y, z}};
+    ashlar_overlay_id ids[CROWD];
+    size_t count;
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    assert_ok(ashlar_snapshot_list_overlays(snapshot, &row, ids, CROWD, &count));
+    ashlar_snapshot_release(snapshot);
+    size_t met = 0;
+    int32_t nearest = 16;
+    for (int i = 0; i < model->count; i++) {
+        if (!ashlari_boxes_overlap(&model->cells[i], &row)) continue;
+        assert_true(met < count && ids[met++] == model->ids[i]);
+        if (!model->overlays[i].flags) nearest = ashlari_min(nearest, model->cells[i].min[0]);
+    }
+    assert_int_equal(met, count);
+    const ashlar_ray_hit hit = cast_from(world, AT(0, y, z), 0);
+    assert_int_equal(hit.outcome, nearest < 16 ? ASHLAR_OUTCOME_HIT : ASHLAR_OUTCOME_MISS);
+    if (nearest < 16) assert_near(hit.t, nearest - 0.5, 0);
+}
+
+TEST(a_crowd_in_one_chunk_matches_an_array_as_it_grows_and_shrinks) {
+    static crowd model;
+    test_random random = {1};
+    ashlar_world *world =
+        new_air_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE));
+    for (int step = 0; step < 900; step++) {
+        ashlar_box changed = ashlari_box_none();
+        ashlar_edit *edit = begin_edit(world);
+        change_crowd(&random, &model, edit, step < 450, &changed);
+        /* Others take ids meanwhile, so that those of the chunk have gaps. */
+        for (int i = step % 50 == 0 ? step : 0; i > 0; i--) {
+            ashlar_overlay_id id;
+            ashlar_edit_add_overlay(edit, DOOR(1, 99, 0, 0, 99, 0, 0), &id);
+            ashlar_edit_remove_overlay(edit, id);
+        }
+        const ashlar_edit_result result = commit_edit(edit);
+        assert_memory_equal(&result.changed_cells, &changed, sizeof changed);
+        check_row(world, &model, random_int(&random, 1, 13), random_int(&random, 1, 15));
+        if (step % 30 != 0) continue;
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        assert_valid(ashlari_snapshot_validate(snapshot, NULL));
+        ashlar_snapshot_release(snapshot);
+    }
+    ashlar_world_destroy(world);
+}
+
+/* The memory that a world and its last snapshot do not share is what the edit has copied. */
+static uint64_t bytes_to_move_one_of(int count) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_overlay_id id;
+    for (int i = 0; i < count; i++) ashlar_edit_add_overlay(edit, OBJECT(1, 1, 1, 1, 2, 2, 2), &id);
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    const uint64_t before = metrics_of(world).resident_bytes;
+    set_overlay(world, id - (ashlar_overlay_id)count / 2, OBJECT(1, 5, 1, 1, 6, 2, 2));
+    const uint64_t after = metrics_of(world).resident_bytes;
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+    return after - before;
+}
+
+TEST(moving_one_of_many_objects_in_a_chunk_copies_little) {
+    assert_true(bytes_to_move_one_of(4000) < 2 * bytes_to_move_one_of(100));
+}
+
+TEST(a_tile_with_too_many_distinct_objects_is_refused_until_they_go) {
+    ashlar_world *world = new_air_world(NULL);
+    fill_box(world, BOX(1, 1, 1, 14, 1, 14), 1);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_set_profile(edit, 0, SIZED(ashlar_profile, .radius = 0.3, .height = 1.8));
+    commit_edit(edit);
+    ashlar_snapshot *empty = take_snapshot(world);
+    edit = begin_edit(world);
+    for (int i = 0; i < 1000; i++) {
+        ashlar_overlay_id id;
+        const double at = 3 + i / 128.0;
+        ashlar_edit_add_overlay(edit, OBJECT(1, at, at, at, at + 0.501, at + 0.5, at + 0.501), &id);
+    }
+    commit_edit(edit);
+    for (int removed = 0; removed < 2; removed++) {
+        update_world(world);
+        assert_int_equal(metrics_of(world).endings[ASHLAR_ENDING_OVER_LIMIT], 1);
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        const ashlar_nav_tile *tile;
+        ashlar_tile_state found;
+        assert_ok(ashlar_snapshot_get_nav_tile(snapshot, 0, AT(0, 0, 0), &tile, &found));
+        assert_int_equal(found, removed ? ASHLAR_TILE_CURRENT : ASHLAR_TILE_MISSING);
+        ashlar_snapshot_release(snapshot);
+        edit = begin_edit(world);
+        ashlar_edit_restore_world(edit, empty);
+        commit_edit(edit);
+    }
+    ashlar_snapshot_release(empty);
+    ashlar_world_destroy(world);
+}
+
 static void assert_spoils(ashlar_world *world, const ashlar_overlay *overlay,
                           ashlar_status status) {
     const uint64_t version = version_now(world);
@@ -300,6 +443,9 @@ int main(void) {
         cmocka_unit_test(an_object_is_in_world_units_and_rounded_outward),
         cmocka_unit_test(the_mover_stands_on_objects_and_passes_those_that_it_ignores),
         cmocka_unit_test(snapshots_list_each_overlay_once_and_give_it_back_as_it_was),
+        cmocka_unit_test(a_crowd_in_one_chunk_matches_an_array_as_it_grows_and_shrinks),
+        cmocka_unit_test(moving_one_of_many_objects_in_a_chunk_copies_little),
+        cmocka_unit_test(a_tile_with_too_many_distinct_objects_is_refused_until_they_go),
         cmocka_unit_test(a_bad_overlay_spoils_its_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
