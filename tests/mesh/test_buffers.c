@@ -195,6 +195,11 @@ TEST(every_mesher_at_every_level_encloses_a_ball_in_cells_of_the_world) {
     }
 }
 
+/* With no room to spare, so that the sanitizer sees a step past the end. */
+static void *allocate(size_t size) {
+    return malloc(size ? size : 1);
+}
+
 /* The compact buffers must give the triangles of the wide ones, in order and vertex for vertex. */
 static void check_format(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
                          const drawn *wide, ashlar_buffer_format format) {
@@ -202,15 +207,14 @@ static void check_format(const ashlar_mesh *mesh, const ashlar_snapshot *snapsho
     const uint32_t quad_bytes =
         layout->quad_count * (format == ASHLAR_BUFFERS_PACKED ? 48 : layout->pulled_quad_size);
     const uint32_t free_count = layout->free_vertex_count;
-    ashlar_buffers to =
-        wide_buffers(4, free_count ? malloc(free_count * sizeof(ashlar_vertex)) : NULL,
-                     free_count ? malloc(layout->free_index_count * sizeof(uint32_t)) : NULL,
-                     free_count, layout->free_index_count);
-    to.quads = quad_bytes ? malloc(quad_bytes) : NULL;
+    ashlar_buffers to = wide_buffers(4, allocate(free_count * sizeof(ashlar_vertex)),
+                                     allocate(layout->free_index_count * sizeof(uint32_t)),
+                                     free_count, layout->free_index_count);
+    to.quads = allocate(quad_bytes);
     to.quad_bytes = quad_bytes;
     to.format = format;
     assert_ok(ashlar_mesh_write_buffers(mesh, snapshot, &to, NULL));
-    uint32_t *shared = calloc(6 * (size_t)layout->quad_count + 1, sizeof *shared);
+    uint32_t *shared = allocate(6 * sizeof *shared * layout->quad_count);
     assert_ok(ashlar_quad_write_indices(layout->quad_count, 0, shared));
 
     uint32_t next = 0;

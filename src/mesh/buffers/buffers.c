@@ -17,10 +17,14 @@ static void describe_pulled(const ashlar_mesh *mesh, ashlar_buffer_layout *layou
 
 /* Counts what a mesh expands to in each format. False if that overflows 32 bits. */
 static bool find_layout(const ashlar_mesh *mesh, ashlar_buffer_layout *out_layout) {
-    *out_layout = (ashlar_buffer_layout){0};
-    if (!mesh) return true;
+    if (!mesh) {
+        *out_layout = (ashlar_buffer_layout){0};
+        return true;
+    }
+    /* Every field is set below. Clearing them first would take as long as all the rest. */
     const ashlar_mesh_info *info = &mesh->info;
-    for (size_t pass = 1; pass <= ASHLAR_MESH_PASSES; pass++) {
+    ASHLARI_UNROLL
+    for (size_t pass = 0; pass <= ASHLAR_MESH_PASSES; pass++) {
         const uint64_t quads = (uint64_t)info->quad_starts[6 * pass] + info->facet_starts[pass];
         const uint64_t indices = 6 * quads + info->index_starts[pass];
         const uint64_t vertices = 4 * quads + info->vertex_count;

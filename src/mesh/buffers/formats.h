@@ -2,7 +2,11 @@
  *
  * docs/buffers.md specifies the bits of the compact two, and include/ashlar/buffers.glsl decodes
  * them. Each writer takes the passes in order, and in each pass the quads and then the facets. The
- * buffers have been checked. They may be write-combined GPU memory, so no writer reads them. */
+ * buffers have been checked. They may be write-combined GPU memory, so no writer reads them.
+ *
+ * The formats are permanent. What only some meshes need, such as a height for each corner, goes
+ * into a word that is appended to their pulled quads, with a new bit in the layout's `encoding`.
+ * Older decoders step over it. A packed vertex has a free position, and six spare bits. */
 #ifndef ASHLARI_MESH_BUFFERS_FORMATS_H
 #define ASHLARI_MESH_BUFFERS_FORMATS_H
 

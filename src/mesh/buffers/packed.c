@@ -28,7 +28,7 @@ ASHLARI_INLINE void write_rectangle(ashlar_packed_vertex to[4], uint64_t low, ui
     ASHLARI_UNROLL
     for (uint32_t corner = 0; corner < 4; corner++) {
         ashlar_packed_vertex *vertex = &to[(corner - shade.diagonal) & 3];
-        const uint32_t occlusion = shade.occlusion >> 2 * corner & 3U;
+        const uint32_t occlusion = (uint32_t)shade.occlusion >> 2 * corner & 3;
         const uint32_t light = shade.light[corner];
         ashlari_store64(vertex,
                         corners[corner] | occlusion << OCCLUSION_BIT | corner << CORNER_BIT);

@@ -84,7 +84,7 @@ ASHLARI_INLINE void write_vertices(const writer *w, const rectangle *r, ashlar_v
         const float *start = corner == 1 || corner == 2 ? to_first : low;
         float *floats = (float *)(void *)&to[corner];
         for (int i = 0; i < FLOATS; i++) floats[i] = corner < 2 ? start[i] : start[i] + to_last[i];
-        const uint64_t ambient = 255 - 85 * (r->shade.occlusion >> 2 * corner & 3U);
+        const uint64_t ambient = 255 - 85 * ((uint32_t)r->shade.occlusion >> 2 * corner & 3);
         ashlari_store64(floats + FLOATS, texture | (uint64_t)r->material << 32 | ambient << 48 |
                                              (uint64_t)r->shade.light[corner] << 56);
     }
