@@ -33,8 +33,9 @@
  * Shading adds breaks before step 4, wherever ambient occlusion or light changes across a face. It
  * reads the chunk with one cell of *padding* all round, 18^3 cells, in one of two ways:
  *
- *   opacity.inl     the opaque cubes of the padded chunk, for both ways
- *   light.inl       its light, and the test that chooses the way
+ *   reach.inl       which parts of the padded chunk the visible faces read
+ *   opacity.inl     their opaque cubes, for both ways
+ *   light.inl       their light, and the test that chooses the way
  *   occlusion.inl   uniform light: occlusion alone varies, and is found in bit masks
  *   samples.inl     varying light: each cell becomes a 16-bit sample,
  *   shading.inl     and sums of samples shade a row of 16 faces at once

@@ -15,6 +15,16 @@ ASHLARI_INLINE ashlari_rows lanes_widen(const uint8_t bytes[16]) {
     return _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)(const void *)bytes));
 }
 
+/* Lane n is the byte at `n * step`. */
+ASHLARI_INLINE ashlari_rows lanes_gather(const uint8_t *bytes, size_t step) {
+    const uint8_t *high = bytes + 8 * step;
+    return _mm256_cvtepu8_epi16(_mm_setr_epi8(
+        (char)bytes[0], (char)bytes[step], (char)bytes[2 * step], (char)bytes[3 * step],
+        (char)bytes[4 * step], (char)bytes[5 * step], (char)bytes[6 * step], (char)bytes[7 * step],
+        (char)high[0], (char)high[step], (char)high[2 * step], (char)high[3 * step],
+        (char)high[4 * step], (char)high[5 * step], (char)high[6 * step], (char)high[7 * step]));
+}
+
 /* Lane n is all ones if bit n is set. */
 ASHLARI_INLINE ashlari_rows lanes_from_bits(uint16_t bits) {
     const __m256i each = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096,
@@ -105,6 +115,10 @@ ASHLARI_INLINE void lanes_store_words(uint64_t to[16], ashlari_rows a, ashlari_r
 
 ASHLARI_INLINE ashlari_rows lanes_widen(const uint8_t bytes[16]) {
     RETURN_LANES(bytes[lane]);
+}
+
+ASHLARI_INLINE ashlari_rows lanes_gather(const uint8_t *bytes, size_t step) {
+    RETURN_LANES(bytes[lane * step]);
 }
 
 static const uint16_t lane_bits[16] = {1,   2,   4,    8,    16,   32,   64,    128,

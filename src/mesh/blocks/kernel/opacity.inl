@@ -8,13 +8,13 @@
 #ifndef ASHLARI_MESH_BLOCKS_KERNEL_OPACITY_INL
 #define ASHLARI_MESH_BLOCKS_KERNEL_OPACITY_INL
 
-#include "mesh/blocks/kernel/lanes.inl"
-#include "mesh/blocks/kernel/slices.inl"
+#include "mesh/blocks/kernel/reach.inl"
 
 typedef struct padded_opacity {
     const bordered_slices *opaque; /* Transposed to each axis. */
     uint16_t borders[6][16];       /* Slices 0 and 17 of those, by face. */
-    /* The four edges along each axis, as 18-bit lines. See edge_index(). */
+    /* The four edges along each axis, as 18-bit lines. See edge_index(). A cell that no face reads
+     * may be given as opaque. */
     uint32_t edges[3][4];
 } padded_opacity;
 
@@ -43,17 +43,14 @@ ASHLARI_INLINE uint16_t opaque_line(ashlari_view view, const ashlari_material_ta
     const uint64_t *bricks = ashlari_view_chunk(view)->payload +
                              ashlari_child_index(first >> 2, first >> 6, first >> 10);
     const uint32_t within = ashlari_child_index(first, first >> 4, first >> 8);
+    /* A brick has four bits of the line, 1, 4 or 16 apart. A multiply moves them to the top. */
+    static const uint64_t picks[3] = {0xF, 0x1111, 0x0001000100010001U};
+    static const uint64_t gathers[3] = {0x1000000000000000U, 0x1248000000000000U,
+                                        0x1000200040008000U};
     uint64_t line = 0;
     ASHLARI_UNROLL
-    for (uint32_t i = 0; i < 4; i++) {
-        const uint64_t bits = bricks[i << 2 * axis] >> within;
-        /* Along y and z the four bits are 4 and 16 apart. A multiply moves them together. */
-        const uint64_t gathered = axis == 0 ? bits
-                                  : axis == 1
-                                      ? (bits & 0x1111) * 0x1248 >> 12
-                                      : (bits & 0x0001000100010001U) * 0x0001000200040008U >> 48;
-        line |= (gathered & 15) << 4 * i;
-    }
+    for (uint32_t i = 0; i < 4; i++)
+        line |= (bricks[i << 2 * axis] >> within & picks[axis]) * gathers[axis] >> 60 << 4 * i;
     /* Occupancy is enough unless the chunk has something other than opaque cubes. */
     if (line == 0 || ashlari_view_looks(view, materials) == ASHLARI_LOOK_OPAQUE)
         return (uint16_t)line;
@@ -64,31 +61,60 @@ ASHLARI_INLINE uint16_t opaque_line(ashlari_view view, const ashlari_material_ta
     return (uint16_t)line;
 }
 
+/* Bit 4 * axis + edge_index() is set for each edge that is read, not counting its two corners. */
+ASHLARI_INLINE uint32_t edges_in_reach(const uint32_t layers[REGIONS]) {
+    uint32_t edges = 0;
+    ASHLARI_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        edges |= (layers[side_region(2, i / 2)] >> 17 * (i % 2) & 1) << i;
+        edges |= (uint32_t)((layers[corner_region(i % 2, i / 2)] & 0xFFFF << 1) != 0) << (4 + i);
+        edges |= (layers[side_region(0, i % 2)] >> 17 * (i / 2) & 1) << (8 + i);
+    }
+    return edges;
+}
+
+/* Bit x + 2 * y + 4 * z is set if the corner on those sides is read. */
+ASHLARI_INLINE uint32_t corners_in_reach(const uint32_t layers[REGIONS]) {
+    uint32_t corners = 0;
+    ASHLARI_UNROLL
+    for (size_t i = 0; i < 8; i++)
+        corners |= (layers[corner_region(i % 2, i / 4)] >> 17 * (i / 2 % 2) & 1) << i;
+    return corners;
+}
+
 static void load_padded_opacity(const ashlar_halo *halo, const bordered_slices opaque[3],
-                                padded_opacity *out) {
+                                const shading_reach *reach, padded_opacity *out) {
+    static const int8_t first_cells[12][3] = {{0, -1, -1}, {0, 16, -1}, {0, -1, 16}, {0, 16, 16},
+                                              {-1, 0, -1}, {16, 0, -1}, {-1, 0, 16}, {16, 0, 16},
+                                              {-1, -1, 0}, {16, -1, 0}, {-1, 16, 0}, {16, 16, 0}};
     out->opaque = opaque;
     for (size_t face = 0; face < 6; face++)
         rows_store(out->borders[face], opaque[face / 2].slices[17 * (face & 1)]);
-    ASHLARI_UNROLL
-    for (int i = 0; i < 12; i++) {
-        const int axis = i / 4;
-        int32_t cell[3] = {0, 0, 0};
-        cell[axis == 0] = i & 1 ? 16 : -1;
-        cell[axis == 2 ? 1 : 2] = i & 2 ? 16 : -1;
-        out->edges[axis][i % 4] =
-            (uint32_t)opaque_line(ashlari_view_around(halo, cell), halo->materials,
-                                  ashlari_cell_index(cell), axis)
-            << 1;
+    for (size_t i = 0; i < 12; i++) out->edges[i / 4][i % 4] = 0x3FFFF;
+    for (uint32_t edges = edges_in_reach(reach->by_any); edges; edges &= edges - 1) {
+        const uint32_t i = ashlari_lowest_bit(edges);
+        const int32_t cell[3] = {first_cells[i][0], first_cells[i][1], first_cells[i][2]};
+        const uint32_t line = opaque_line(ashlari_view_around(halo, cell), halo->materials,
+                                          ashlari_cell_index(cell), (int)i / 4);
+        out->edges[i / 4][i % 4] = 0x20001 | line << 1;
     }
-    ASHLARI_UNROLL
-    for (uint32_t i = 0; i < 8; i++) {
+    for (uint32_t corners = corners_in_reach(reach->by_any); corners; corners &= corners - 1) {
+        const uint32_t i = ashlari_lowest_bit(corners);
         const int32_t cell[3] = {i & 1 ? 16 : -1, i & 2 ? 16 : -1, i & 4 ? 16 : -1};
-        const uint32_t is_opaque = is_opaque_cell(ashlari_view_around(halo, cell), halo->materials,
-                                                  ashlari_cell_index(cell));
-        out->edges[0][i >> 1] |= is_opaque << 17 * (i & 1);
-        out->edges[1][(i & 1) | (i >> 2) << 1] |= is_opaque << 17 * (i >> 1 & 1);
-        out->edges[2][i & 3] |= is_opaque << 17 * (i >> 2);
+        const uint32_t is_open = !is_opaque_cell(ashlari_view_around(halo, cell), halo->materials,
+                                                 ashlari_cell_index(cell));
+        out->edges[0][i >> 1] ^= is_open << 17 * (i & 1);
+        out->edges[1][(i & 1) | (i >> 2) << 1] ^= is_open << 17 * (i >> 1 & 1);
+        out->edges[2][i & 3] ^= is_open << 17 * (i >> 2);
     }
+}
+
+/* The sixteen cells of one layer of constant y that lie beyond a face across x or z. */
+ASHLARI_INLINE uint16_t opaque_beside_layer(const padded_opacity *from, int axis, size_t side,
+                                            size_t padded_slice) {
+    if (padded_slice - 1 < 16) return from->borders[2 * axis + (int)side][padded_slice - 1];
+    return (uint16_t)(from->edges[bit_axis(axis)][edge_index(1, padded_slice != 0, axis, side)] >>
+                      1);
 }
 
 /* The two lines where the borders of axis `across` meet `slice` of `axis`. The low border's line is

@@ -103,25 +103,18 @@ static void prepare_shading(const ashlar_halo *halo, uint32_t flags, const visib
     work->mode = flags & ASHLARI_MESH_SHADED ? UNIFORM_LIGHT : UNSHADED;
     work->uniform_light = ASHLARI_FULL_LIGHT;
     if (work->mode == UNSHADED) return;
-    load_padded_opacity(halo, found->opaque, &work->opacity);
+    shading_reach reach;
+    find_reach(found, &reach);
+    load_padded_opacity(halo, found->opaque, &reach, &work->opacity);
     if (!(flags & ASHLAR_MESH_LIGHT)) return;
 
-    /* The layers of constant y whose light any face reads, at bit y + 1. A face across x or z reads
-     * its own layer and the two beside it. One across y reads the layer in front of it. */
-    const uint32_t across_x = rows_in_use(found->bounds.projections[0]);
-    const uint32_t vertical = across_x | rows_in_use(found->bounds.projections[2]);
-    uint32_t layers = vertical | vertical << 1 | vertical << 2;
-    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
-        layers |= found->slices[6 * pass + ASHLAR_FACE_NEG_Y] |
-                  found->slices[6 * pass + ASHLAR_FACE_POS_Y] << 2;
-    chunk_layer chunk_layers[3];
-    open_chunk_layers(halo, layers, chunk_layers);
-    if (find_uniform_light(chunk_layers, &work->opacity, layers, &work->uniform_light)) return;
+    light_sources sources;
+    open_light(halo, &reach, &sources);
+    if (find_uniform_light(&sources, &work->opacity, &work->uniform_light)) return;
 
     work->mode = VARYING_LIGHT;
     memset(&work->flat, 0, sizeof work->flat);
-    take_samples(chunk_layers, &work->opacity, layers, across_x | across_x << 1 | across_x << 2,
-                 &work->around);
+    take_samples(&sources, &work->opacity, &reach, &work->around);
 }
 
 ashlar_status ASHLARI_KERNEL(ashlari_draft_quads)(const ashlar_halo *halo,

@@ -16,6 +16,8 @@ typedef struct visible_faces {
     uint32_t slices[ASHLARI_QUAD_RANGES];        /* A bit for each slice with faces. */
     uint16_t rows[ASHLARI_QUAD_RANGES][16]; /* For each slice, a bit for each row with faces. */
     uint32_t row_count;                     /* Of rows with faces, over all ranges. */
+    uint32_t outward_rows[6]; /* For each direction, the rows with faces on the chunk's surface. */
+    uint32_t looks;           /* Of the chunk's materials. */
     face_bounds bounds;
 } visible_faces;
 
@@ -66,18 +68,23 @@ typedef struct cullers {
 } cullers;
 
 /* Finds the cells that have any of `looks`. The two border slices may include other cells too.
- * False if there are none in the chunk or in its two neighbours on `axis`. */
+ * False if there are none in the chunk or in its two neighbours on `axis`. `known` is the chunk's
+ * own such cells, or NULL if they are still to be found. */
 static bool find_cullers(const ashlar_halo *halo, const visible_faces *found, uint32_t looks,
-                         int axis, cullers *out) {
+                         int axis, const ashlari_rows *known, cullers *out) {
     const ashlari_view view = ashlari_halo_view(halo, 0, 0, 0);
-    uint32_t present = ashlari_view_looks(view, halo->materials);
-    for (int side = 0; side < 2; side++)
+    uint32_t present = found->looks;
+    for (int side = 0; side < 2 && !(present & looks); side++)
         present |= ashlari_view_looks(ashlari_view_beyond(halo, 2 * axis + side), halo->materials);
     if (!(present & looks)) return false;
 
-    ashlari_rows stored[16];
-    select_looks(view, halo->materials, looks, stored);
-    transpose_slices(stored, axis, out->cells.slices + 1);
+    if (known) {
+        memcpy(out->cells.slices + 1, known, 16 * sizeof *known);
+    } else {
+        ashlari_rows stored[16];
+        select_looks(view, halo->materials, looks, stored);
+        transpose_slices(stored, axis, out->cells.slices + 1);
+    }
     transpose_slices(found->breaks + (size_t)16 * (size_t)axis, axis, out->same);
     for (int i = 1; i < 16; i++) out->same[i] = rows_xor(out->same[i], rows_repeat(0xFFFF));
     const ashlar_material_id sole = sole_other(view, halo->materials);
@@ -94,10 +101,13 @@ static bool find_cullers(const ashlar_halo *halo, const visible_faces *found, ui
 
 /* Culls the faces that something other than an opaque cube hides. In the opaque pass, only a
  * partial shape can do that. */
-static void cull_by_other_looks(const ashlar_halo *halo, visible_faces *found, int pass, int axis) {
+static void cull_by_other_looks(const ashlar_halo *halo, visible_faces *found, int pass, int axis,
+                                const ashlari_rows own[16]) {
     const uint32_t looks = pass == ASHLAR_PASS_OPAQUE ? ASHLARI_LOOK_SHAPE : OTHER_LOOKS;
+    if (!(halo->materials->looks & looks)) return;
+    const bool only_own = (found->looks & looks) == 1U << pass;
     cullers more;
-    if (!(halo->materials->looks & looks) || !find_cullers(halo, found, looks, axis, &more)) return;
+    if (!find_cullers(halo, found, looks, axis, only_own ? own : NULL, &more)) return;
     for (int side = 0; side < 2; side++) {
         ashlari_rows *faces = found->faces[6 * pass + 2 * axis + side];
         for (int i = 0; i < 16; i++) {
@@ -119,7 +129,7 @@ static void find_axis(const ashlar_halo *halo, visible_faces *found, int pass, i
         found->faces[first][i] = rows_without(own[i], found->opaque[axis].slices[i]);
         found->faces[first + 1][i] = rows_without(own[i], found->opaque[axis].slices[i + 2]);
     }
-    cull_by_other_looks(halo, found, pass, axis);
+    cull_by_other_looks(halo, found, pass, axis, own);
     for (int side = 0; side < 2; side++) {
         const ashlari_rows *faces = found->faces[first + side];
         uint16_t *rows = found->rows[first + side];
@@ -135,6 +145,7 @@ static void find_axis(const ashlar_halo *halo, visible_faces *found, int pass, i
         const uint32_t slices = rows_in_use(rows_load(rows));
         found->slices[first + side] = slices;
         found->row_count += row_count;
+        found->outward_rows[2 * axis + side] |= rows[15 * side];
         grow_face_bounds(&found->bounds, axis, slices << side, projection);
     }
 }
@@ -151,7 +162,9 @@ static bool find_visible(const ashlar_halo *halo, uint32_t looks, visible_faces 
     find_material_breaks(ashlari_view_is_uniform(view) ? NULL : ashlari_view_chunk(view),
                          found->breaks);
     memset(found->slices, 0, sizeof found->slices);
+    memset(found->outward_rows, 0, sizeof found->outward_rows);
     found->row_count = 0;
+    found->looks = looks;
     clear_face_bounds(&found->bounds);
     for (int axis = 0; axis < 3; axis++) {
         transpose_with_borders(stored, borders, axis, &found->opaque[axis]);
