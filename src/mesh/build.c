@@ -10,7 +10,7 @@
 
 #include <ashlar/detail.h>
 
-ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
+ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options) {
     const bool smooth = ashlari_mesher_is_smooth(options->mesher);
     /* Blocks read whole downsampled cells: one layer of them, or enough for the depth of skirts. */
     const int32_t coarse = 1 << options->coarsest_level;
@@ -33,6 +33,10 @@ ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
         footprint.above[axis] = (uint32_t)above + options->span - 16;
     }
     return footprint;
+}
+
+ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
+    return footprint_of(options);
 }
 
 ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
@@ -78,7 +82,7 @@ static ashlar_status build_patched(const ashlar_halo *halo, const uint8_t lods[2
 
 static ashlar_status build(const ashlar_halo *halo, const uint8_t lods[27],
                            const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
-    const ashlar_footprint footprint = ashlari_mesh_footprint(options);
+    const ashlar_footprint footprint = footprint_of(options);
     if (!ashlari_halo_covers(halo, &footprint) || !ashlari_span_begins_at(options, halo->chunk))
         return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_halo_has_unknown(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;

@@ -4,7 +4,7 @@
  *
  *   blocks/   one chunk of blocks at full detail: the common case, and the fast one
  *   lod/      blocks that are downsampled, span several chunks, border on another LOD, or have
- *             skirts; it runs the mesher of blocks/ on each part, and joins the results
+ *             skirts; it runs the mesher of blocks/ on each part, and merges the results
  *   smooth/   marching cubes and dual contouring, over the contours of src/surface
  *
  * buffers/ holds the mesh object that they all make, and the calls that read it. */

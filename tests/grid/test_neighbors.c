@@ -1,4 +1,4 @@
-/* The leases of a halo one chunk wide, against a lookup for each chunk. */
+/* The leases of a halo, against a lookup for each chunk. */
 #include "support/support.h"
 
 static ashlar_box random_chunks(test_random *random, int32_t first, int32_t longest) {
@@ -30,6 +30,12 @@ static ashlar_world *patchwork(test_random *random, int32_t first, bool open_air
     return world;
 }
 
+static uint64_t version_of(const ashlar_snapshot *snapshot, const int32_t chunk[3]) {
+    ashlar_chunk_info held = {.struct_size = sizeof held};
+    const bool in_range = ashlar_snapshot_get_chunk_info(snapshot, chunk, &held) == ASHLAR_OK;
+    return in_range ? held.version : 1; /* A tile of air. */
+}
+
 static void check_halo(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                        uint32_t neighbors) {
     ashlar_halo *halo;
@@ -46,14 +52,41 @@ static void check_halo(const ashlar_snapshot *snapshot, const int32_t chunk[3],
         seen |= 1U << (13 + lease.chunk[0] - chunk[0] + 3 * (lease.chunk[1] - chunk[1]) +
                        9 * (lease.chunk[2] - chunk[2]));
         if (i == 0) assert_int_equal(seen, 1 << 13);
-        ashlar_chunk_info held = {.struct_size = sizeof held};
-        const bool in_range =
-            ashlar_snapshot_get_chunk_info(snapshot, lease.chunk, &held) == ASHLAR_OK;
-        assert_int_equal(lease.version, in_range ? held.version : 1 /* A tile of air. */);
+        assert_int_equal(lease.version, version_of(snapshot, lease.chunk));
         unknown += lease.version == 0;
     }
     assert_int_equal(seen,
                      neighbors == 26 ? 0x7FFFFFF : 1 << 4 | 1 << 10 | 7 << 12 | 1 << 16 | 1 << 22);
+    assert_int_equal(info.unknown_count, unknown);
+    ashlar_halo_destroy(halo);
+}
+
+/* A halo of any width has one lease for each chunk of its box. */
+static void check_wide_halo(const ashlar_snapshot *snapshot, const int32_t chunk[3],
+                            test_random *random, int32_t min_width) {
+    ashlar_footprint footprint = {.neighbors = 26};
+    uint32_t count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        footprint.below[axis] = (uint32_t)random_int(random, min_width, ASHLAR_MAX_HALO_WIDTH);
+        footprint.above[axis] = (uint32_t)random_int(random, min_width, ASHLAR_MAX_HALO_WIDTH);
+        count *= 1 + (footprint.below[axis] + 15) / 16 + (footprint.above[axis] + 15) / 16;
+    }
+    ashlar_halo *halo;
+    ashlar_halo_info info = {.struct_size = sizeof info};
+    assert_ok(ashlar_halo_create(snapshot, chunk, &footprint, &halo));
+    assert_ok(ashlar_halo_get_info(halo, &info));
+    assert_int_equal(info.lease_count, count);
+    bool seen[17][17][17] = {{{false}}};
+    uint32_t unknown = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ashlar_lease lease;
+        assert_ok(ashlar_halo_get_lease(halo, i, &lease));
+        bool *mark = &seen[lease.chunk[0] - chunk[0] + 8][lease.chunk[1] - chunk[1] + 8]
+                          [lease.chunk[2] - chunk[2] + 8];
+        assert_true(!*mark && lease.version == version_of(snapshot, lease.chunk));
+        *mark = true;
+        unknown += lease.version == 0;
+    }
     assert_int_equal(info.unknown_count, unknown);
     ashlar_halo_destroy(halo);
 }
@@ -67,6 +100,11 @@ TEST(every_lease_holds_the_chunk_at_its_place) {
         EACH_POINT (chunk, BOX(first, first, first, first + 11, first + 11, first + 11)) {
             check_halo(snapshot, chunk, 6);
             check_halo(snapshot, chunk, 26);
+        }
+        test_random random = {round};
+        for (int i = 0; i < 6; i++) {
+            check_wide_halo(snapshot, random_chunks(&random, first, 0).min, &random,
+                            i ? 0 : ASHLAR_MAX_HALO_WIDTH);
         }
         ashlar_snapshot_release(snapshot);
         ashlar_world_destroy(world);

@@ -150,13 +150,14 @@ TEST(joined_meshes_keep_their_ranges_and_move_by_their_offsets) {
     bench b = open_bench(ASHLAR_MESH_OCCLUSION);
     const ashlar_material_id row[] = {STONE, GLASS, SLAB, FLOWER};
     for (int i = 0; i < 8; i++) set_cell(b.world, AT(2 * (i % 4), 0, 16 * (i / 4)), row[i % 4]);
-    ashlari_mesh_part parts[2] = {{current_mesh(&b, AT(0, 0, 0)), {0, 16, 0}, false},
-                                  {NULL, {48, 16, 32}, false}};
-    assert_ok(ashlar_snapshot_get_mesh(b.snapshot, AT(0, 0, 1), &parts[1].mesh));
+    ashlari_mesh_part parts[3] = {{.mesh = current_mesh(&b, AT(0, 0, 0)), .offset = {0, 16, 0}},
+                                  {0},
+                                  {.offset = {48, 16, 32}}};
+    assert_ok(ashlar_snapshot_get_mesh(b.snapshot, AT(0, 0, 1), &parts[2].mesh));
     ashlar_mesh_info info = info_of(parts[0].mesh);
     info.level = 1;
     ashlar_mesh *joined;
-    assert_ok(ashlari_mesh_join(parts[0].mesh->branch.object.heap, &info, 0, parts, 2, &joined));
+    assert_ok(ashlari_mesh_join(parts[0].mesh->branch.object.heap, &info, 0, parts, 3, &joined));
     for (int range = 0; range <= 24; range++)
         assert_int_equal(joined->info.quad_starts[range], 2 * info.quad_starts[range]);
     assert_memory_equal(joined->info.bounds_min, ((float[]){0, 32, 0}), 3 * sizeof(float));

@@ -225,6 +225,35 @@ TEST(one_cell_of_other_light_shows_wherever_it_lies) {
     block_model_destroy(blocks);
 }
 
+/* Shading fetches only the cells around a chunk that its faces read. A lone cube reads the fewest.
+ */
+TEST(a_lone_cube_is_shaded_by_the_chunks_around_it) {
+    test_random random = {9};
+    block_model *blocks = block_model_create(AT(-1, -1, -1), &random, false);
+    EACH_POINT (cell, BOX(-1, -1, -1, 16, 16, 16)) {
+        const bool outside = (cell[0] | cell[1] | cell[2]) & 16;
+        *model_at(blocks->dense, cell) = outside ? random_int(&random, 0, GLASS) : ASHLAR_AIR;
+        *block_model_light(blocks, cell) = random_int(&random, 0, 255);
+    }
+    ashlar_world *world = block_model_world(blocks, NULL);
+    for (int round = 0; round < 4 * 27; round++) {
+        int32_t cell[3];
+        for (int axis = 0, place = round; axis < 3; axis++, place /= 3)
+            cell[axis] = place % 3 == 1 ? random_int(&random, 1, 14) : place % 3 / 2 * 15;
+        set_cell(world, cell, *model_at(blocks->dense, cell) = round < 2 * 27 ? STONE : WATER);
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options, .flags = round % 2 ? SHADED : ASHLAR_MESH_OCCLUSION);
+        ashlar_mesh *mesh = build_mesh(snapshot, AT(0, 0, 0), options);
+        check_block_mesh(blocks, AT(0, 0, 0), mesh, options);
+        ashlar_mesh_release(mesh);
+        ashlar_snapshot_release(snapshot);
+        set_cell(world, cell, *model_at(blocks->dense, cell) = ASHLAR_AIR);
+    }
+    ashlar_world_destroy(world);
+    block_model_destroy(blocks);
+}
+
 /* Every count of open cells at a corner, with every sum of their light. */
 TEST(mean_light_is_rounded_exactly) {
     block_model *blocks = block_model_create(AT(0, 0, 0), &(test_random){1}, true);
@@ -296,12 +325,13 @@ TEST(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing) {
     }
 }
 
-TEST(running_out_of_memory_at_any_point_gives_no_mesh_and_leaks_nothing) {
+static void check_refusals(uint32_t span) {
     test_allocator counter;
     test_allocator_init(&counter);
     block_model *blocks = block_model_create(AT(0, 0, 0), &(test_random){2}, false);
     for (int id = 1; id < BLOCK_KINDS; id++) *model_at(blocks->dense, AT(id, 3, 3)) = id;
-    const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .flags = SHADED);
+    *model_at(blocks->dense, AT(20, 3, 3)) = STONE;
+    const ashlar_mesh_options *options = SIZED(ashlar_mesh_options, .flags = SHADED, .span = span);
     ashlar_world *world =
         block_model_world(blocks, SIZED(ashlar_world_options, .allocator = &counter.allocator));
     ashlar_snapshot *snapshot = take_snapshot(world);
@@ -328,6 +358,11 @@ TEST(running_out_of_memory_at_any_point_gives_no_mesh_and_leaks_nothing) {
     ashlar_snapshot_release(snapshot);
     ashlar_world_destroy(world);
     block_model_destroy(blocks);
+}
+
+TEST(running_out_of_memory_at_any_point_gives_no_mesh_and_leaks_nothing) {
+    check_refusals(16);
+    check_refusals(32);
 }
 
 TEST(a_box_is_six_quads_that_wind_outward_and_the_mesh_records_its_inputs) {
@@ -405,6 +440,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(whole_chunks_of_one_material_meet_every_other),
         cmocka_unit_test(checkerboards_give_the_most_quads_there_can_be),
         cmocka_unit_test(one_cell_of_other_light_shows_wherever_it_lies),
+        cmocka_unit_test(a_lone_cube_is_shaded_by_the_chunks_around_it),
         cmocka_unit_test(mean_light_is_rounded_exactly),
         cmocka_unit_test(after_any_edits_incremental_meshes_equal_meshes_built_from_nothing),
         cmocka_unit_test(running_out_of_memory_at_any_point_gives_no_mesh_and_leaks_nothing),

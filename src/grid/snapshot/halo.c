@@ -91,49 +91,37 @@ ASHLARI_INLINE void take_adjacent_leases(ashlar_halo *restrict halo,
     halo->unknown_count = unknown_count;
 }
 
-enum { LEASE_BATCH = 32 };
-
-/* Collects the leases of a batch that are chunks rather than tiles. It is branchless, since the CPU
- * cannot predict which they are. */
-ASHLARI_INLINE size_t list_chunks(const ashlar_halo *halo, uint32_t first,
-                                  ashlari_view out_chunks[LEASE_BATCH]) {
-    const uint32_t end =
-        halo->lease_count - first < LEASE_BATCH ? halo->lease_count : first + LEASE_BATCH;
+/* Lists the leases that are chunks rather than tiles. It is branchless, since the CPU cannot
+ * predict which they are. */
+ASHLARI_INLINE void list_held(ashlar_halo *halo) {
+    const ashlari_leased_view *leases = halo->leases;
+    const size_t lease_count = halo->lease_count;
+    uint16_t *restrict held = halo->held = (uint16_t *)(halo->leases + lease_count);
     size_t count = 0;
-    for (uint32_t i = first; i < end; i++) {
-        out_chunks[count] = halo->leases[i].view;
-        count += !ashlari_is_tile(halo->leases[i].view);
+    for (size_t i = 0; i < lease_count; i++) {
+        held[count] = (uint16_t)i;
+        count += !ashlari_is_tile(leases[i].view);
     }
-    return count;
+    halo->held_count = (uint32_t)count;
 }
 
-/* Most users of a halo read the whole central chunk, and the occupancy of its face neighbours.
- * Start loading those now, unless the chunk is empty. */
-ASHLARI_INLINE void prefetch_leases(const ashlar_halo *halo) {
-    const ashlar_chunk *own = ashlari_view_chunk(halo->leases[0].view);
-    if (!own || own->branch.solid == 0) return;
-    ashlari_prefetch_range(own, own->branch.object.size);
-    for (uint32_t i = 1; i < halo->lease_count && i < 7; i++) {
-        const ashlar_chunk *chunk = ashlari_view_chunk(halo->leases[i].view);
-        if (chunk) ashlari_prefetch_range(chunk, sizeof *chunk + 520);
-    }
+static void retain_leases(ashlar_halo *halo) {
+    list_held(halo);
+    const ashlari_leased_view *leases = halo->leases;
+    /* An atomic addition waits for its cache line before the next can start. The first seven have
+     * been prefetched if they will be read. */
+    for (uint32_t i = 7; i < halo->held_count; i++)
+        ashlari_prefetch_range(ashlari_branch_of(leases[halo->held[i]].view), sizeof(ashlar_chunk));
+    for (const uint16_t *held = halo->held, *end = held + halo->held_count; held < end; held++)
+        ashlari_retain(ashlari_branch_of(leases[*held].view));
 }
 
-static void retain_leases(const ashlar_halo *halo) {
-    for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
-        ashlari_view chunks[LEASE_BATCH];
-        const size_t count = list_chunks(halo, first, chunks);
-        /* An atomic addition waits for its cache line before the next can start. */
-        for (size_t i = 0; i < count; i++) ashlari_prefetch(ashlari_branch_of(chunks[i]));
-        for (size_t i = 0; i < count; i++) ashlari_retain(ashlari_branch_of(chunks[i]));
-    }
-}
-
-ASHLARI_INLINE size_t size_for(const ashlar_box *offsets) {
+ASHLARI_INLINE size_t size_for(const ashlar_box *offsets, bool holds_references) {
     size_t count = 1;
     for (int axis = 0; axis < 3; axis++)
         count *= (size_t)(offsets->max[axis] - offsets->min[axis] + 1);
-    return sizeof(ashlar_halo) + count * (sizeof(ashlari_view) + sizeof(ashlari_leased_view));
+    return sizeof(ashlar_halo) + count * (sizeof(ashlari_view) + sizeof(ashlari_leased_view) +
+                                          (holds_references ? sizeof(uint16_t) : 0));
 }
 
 /* Initialises a halo without retaining anything. */
@@ -146,7 +134,7 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
         strides[axis + 1] = strides[axis] * (offsets->max[axis] - offsets->min[axis] + 1);
     }
     *halo = (ashlar_halo){.heap = snapshot->object.heap,
-                          .size = size_for(offsets),
+                          .size = size_for(offsets, true),
                           .materials = snapshot->materials,
                           .lods = snapshot->lods,
                           .settings = snapshot->settings,
@@ -158,6 +146,8 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
                           .own = own,
                           .lease_count = 0,
                           .unknown_count = 0,
+                          .held_count = 0,
+                          .held = NULL,
                           .may_have_overlays = snapshot->overlays.by_chunk.top != NULL,
                           .leases = (ashlari_leased_view *)(halo->views + strides[3])};
     const bool adjacent = strides[1] == 3 && strides[2] == 9 && strides[3] == 27 && own == 13 &&
@@ -169,14 +159,14 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
     } else {
         take_leases(halo, &snapshot->grid);
     }
-    prefetch_leases(halo);
+    ashlari_halo_prefetch(halo);
 }
 
 const ashlar_halo *ashlari_halo_borrow(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                                        const ashlar_footprint *footprint,
                                        ashlari_halo_storage *storage) {
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
-    if (size_for(&offsets) > sizeof *storage) return NULL;
+    if (size_for(&offsets, false) > sizeof *storage) return NULL;
     fill(&storage->halo, snapshot, chunk, footprint, &offsets);
     return &storage->halo;
 }
@@ -189,7 +179,7 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
         return ASHLAR_ERROR_ARGUMENT;
     }
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
-    ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size_for(&offsets));
+    ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size_for(&offsets, true));
     if (!halo) return ASHLAR_ERROR_MEMORY;
     fill(halo, snapshot, chunk, footprint, &offsets);
     ashlari_retain(halo->materials);
@@ -201,11 +191,9 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
 
 void ashlar_halo_destroy(ashlar_halo *halo) {
     if (!halo) return;
-    for (uint32_t first = 0; first < halo->lease_count; first += LEASE_BATCH) {
-        ashlari_view chunks[LEASE_BATCH];
-        const size_t count = list_chunks(halo, first, chunks);
-        for (size_t i = 0; i < count; i++) ashlari_release(ashlari_branch_of(chunks[i]));
-    }
+    const ashlari_leased_view *leases = halo->leases;
+    for (const uint16_t *held = halo->held, *end = held + halo->held_count; held < end; held++)
+        ashlari_release(ashlari_branch_of(leases[*held].view));
     ashlari_release(halo->materials);
     ashlari_release(halo->lods.top);
     ashlari_free(halo->heap, halo, halo->size);
@@ -336,7 +324,9 @@ bool ashlari_halo_has_unknown(const ashlar_halo *halo, const ashlar_footprint *f
 ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
     ashlar_halo *flat = ashlari_allocate(halo->heap, halo->size);
     if (!flat) return NULL;
-    memcpy(flat, halo, halo->size);
+    /* A borrowed halo ends with its leases. */
+    memcpy(flat, halo,
+           (size_t)((const char *)(halo->leases + halo->lease_count) - (const char *)halo));
     flat->leases =
         (ashlari_leased_view *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
     flat->may_have_overlays = false;
@@ -350,6 +340,7 @@ ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
                     held->offset[2] * flat->strides[2]] = held->view;
         whole &= held->view != ASHLARI_ABSENT;
     }
+    list_held(flat);
     if (whole) return flat;
     ashlar_halo_destroy(flat);
     return NULL;

@@ -29,8 +29,12 @@ struct ashlar_halo {
     int32_t own; /* The index of the central chunk in `views`. */
     uint32_t lease_count;
     uint32_t unknown_count;
+    uint32_t held_count;
     bool may_have_overlays;
     ashlari_leased_view *leases; /* The central chunk first. They follow `views` in memory. */
+    /* The indices of the leases that are chunks, not tiles, and so hold a reference. They follow
+     * `leases` in memory. A borrowed halo has none. */
+    uint16_t *held;
     ashlari_view views[]; /* One for each of `offsets`; set only where the footprint reads. */
 };
 
@@ -54,6 +58,21 @@ ASHLARI_INLINE ashlari_view ashlari_halo_view(const ashlar_halo *halo, int32_t x
     return halo->views[halo->own + x + y * halo->strides[1] + z * halo->strides[2]];
 }
 
+/* Most users of a halo read the whole central chunk, and the occupancy of its face neighbours. This
+ * starts loading those, unless the chunk is empty. */
+ASHLARI_INLINE void ashlari_halo_prefetch(const ashlar_halo *halo) {
+    const ashlar_chunk *own = ashlari_view_chunk(halo->views[halo->own]);
+    if (!own || own->branch.solid == 0) return;
+    ashlari_prefetch_range(own, own->branch.object.size);
+    ASHLARI_UNROLL
+    for (int face = 0; face < 6; face++) {
+        if ((face & 1 ? halo->offsets.max : halo->offsets.min)[face / 2] == 0) continue;
+        const int32_t step = halo->strides[face / 2] * (face & 1 ? 1 : -1);
+        const ashlar_chunk *next = ashlari_view_chunk(halo->views[halo->own + step]);
+        if (next) ashlari_prefetch_range(next, sizeof *next + 520);
+    }
+}
+
 /* Whether the halo holds all that `footprint` reads. */
 bool ashlari_halo_covers(const ashlar_halo *halo, const ashlar_footprint *footprint);
 
@@ -61,7 +80,8 @@ static inline ashlar_lease ashlari_halo_lease(const ashlar_halo *halo, uint32_t 
     ASHLARI_ASSERT(index < halo->lease_count);
     const ashlari_leased_view *held = &halo->leases[index];
     const int32_t *own = halo->chunk;
-    const ashlari_overlay_list *overlays = ashlari_view_overlays(held->view);
+    const ashlari_overlay_list *overlays =
+        halo->may_have_overlays ? ashlari_view_overlays(held->view) : NULL;
     return (ashlar_lease){
         ashlari_view_version(held->view),
         overlays ? overlays->version : 0,

@@ -66,19 +66,23 @@ static inline void ashlari_box_views(const ashlari_grid *grid, const ashlar_box 
             &grid->tree, (const int32_t[3]){4 * at[0], 4 * at[1], 4 * at[2]});
     }
     const ashlari_slot background = ashlari_sole_background(grid);
+    const size_t first_x = (size_t)(box.min[0] & 3);
+    const size_t end_x = first_x + (size_t)(box.max[0] - box.min[0] + 1);
+    ashlari_view *next = out_views;
     for (int32_t z = box.min[2]; z <= box.max[2]; z++) {
         for (int32_t y = box.min[1]; y <= box.max[1]; y++) {
             const ashlari_neighbor_block *row = blocks[(z >> 2) - first[2]][(y >> 2) - first[1]];
-            const uint32_t child = ashlari_child_index(0, (uint32_t)y, (uint32_t)z);
-            for (int32_t x = box.min[0]; x <= box.max[0]; x++) {
-                const ashlari_neighbor_block *block = &row[(x >> 2) - first[0]];
-                ashlari_slot slot = block->slots[(child | ((uint32_t)x & 3)) & block->mask];
-                slot = ashlari_if_zero(slot, background, slot);
-                if (slot == ASHLARI_ABSENT)
-                    slot = ashlari_grid_fallback(grid, (const int32_t[3]){x, y, z});
-                *out_views++ = slot;
+            const size_t child = ashlari_child_index(0, (uint32_t)y, (uint32_t)z);
+            for (size_t x = first_x; x < end_x; x++) {
+                const ashlari_slot slot = row[x / 4].slots[(child | x % 4) & row[x / 4].mask];
+                *next++ = ashlari_if_zero(slot, background, slot);
             }
         }
+    }
+    if (background != ASHLARI_ABSENT) return;
+    ASHLARI_EACH_IN_BOX (at, chunks) {
+        if (*out_views == ASHLARI_ABSENT) *out_views = ashlari_grid_fallback(grid, at);
+        out_views++;
     }
 }
 

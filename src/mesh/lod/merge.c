@@ -1,88 +1,117 @@
-/* Merging quads at chunk borders. Whether a quad merges cannot be predicted, so the loops have no
- * branches, and treat a quad as one integer. A quad that has been absorbed is 0. */
+/* Merging quads at chunk borders. The quads that end at a border are put in a table by where they
+ * lie on it. Those that start there look for their match in the table, and are absorbed by it. */
 #include "mesh/lod/merge.h"
 
-/* The bytes of an ashlar_quad that one round of merging reads. */
-typedef struct merge_direction {
-    size_t start;  /* The coordinate along which quads grow, */
-    size_t length; /* and their size along it. */
-    size_t across; /* The other coordinate in their plane. */
-    size_t plane;
-} merge_direction;
+enum {
+    /* Of the quads that face along one axis, at most this many touch one side of a chunk: one for
+     * each of the side's cells, in each of two directions. */
+    BORDER_PLACES = 2 * ASHLAR_CHUNK_SIZE * ASHLAR_CHUNK_SIZE
+};
 
-/* The entry of ashlari_quad_merger::ending for the side of `quad` at `position`. */
-ASHLARI_INLINE size_t border_cell(const uint8_t *quad, merge_direction along, size_t side,
-                                  size_t position) {
-    return 1 + ((position / ASHLAR_CHUNK_SIZE - 1) * side + quad[along.plane]) * side +
-           quad[along.across];
+/* The quads of one pass that face along one axis, on both sides of a border. */
+typedef struct border {
+    ashlari_mesh_part *below;
+    ashlari_mesh_part *above;
+    int first_range;
+    int along;     /* The axis that crosses the border. */
+    size_t length; /* The byte of a quad that holds its size along that axis. */
+    /* The quad of `below` that ends at each place. An entry may be left over from another border,
+     * so the quad that it names is checked before use. */
+    uint16_t ending[BORDER_PLACES];
+} border;
+
+ASHLARI_INLINE size_t place_of(const ashlar_quad *quad, int along) {
+    return (size_t)(quad->face & 1) << 8 | (size_t)quad->cell[along == 0] << 4 |
+           quad->cell[along == 2 ? 1 : 2];
 }
 
-/* Notes where quads end at a border, and lists those that start at one. Returns their number. */
-ASHLARI_INLINE size_t index_quads(ashlari_quad_merger merger, merge_direction along,
-                                  ashlari_border_quads border) {
-    const uint64_t borders = merger.side == 32 ? 0x10000 : 0x1000100010000;
+/* Lists the quads of both directions that start or end at the border. Few do, and which cannot be
+ * predicted, so every quad is stored and the list grows without a branch. */
+ASHLARI_INLINE size_t list_touching(const ashlar_mesh *mesh, const border *at, bool ending,
+                                    uint16_t *restrict out_list) {
+    const size_t end = mesh->info.quad_starts[at->first_range + 2];
+    const uint8_t *starts = (const uint8_t *)mesh->quads + at->along;
+    const uint8_t *lengths = (const uint8_t *)mesh->quads + at->length;
     size_t count = 0;
-    for (size_t i = 0; i < border.count; i++) {
-        const uint8_t *quad = (const uint8_t *)&border.quads[i];
-        const size_t start = quad[along.start];
-        const size_t end = start + quad[along.length];
-        merger.ending[border_cell(quad, along, merger.side, end) * (borders >> end % 64 & 1)] =
-            (uint16_t)i;
-        merger.starting[count] = (uint16_t)i;
-        count += borders >> start & 1;
+    for (size_t i = mesh->info.quad_starts[at->first_range]; i < end; i++) {
+        const size_t byte = i * sizeof(ashlar_quad);
+        ASHLARI_ASSERT(count <= BORDER_PLACES);
+        out_list[count] = (uint16_t)i;
+        count += ending ? (uint8_t)(starts[byte] + lengths[byte]) == ASHLAR_CHUNK_SIZE
+                        : starts[byte] == 0;
     }
     return count;
 }
 
-/* Each quad that starts at a border absorbs the one that ends there, if they match. Its own end
- * does not move, so the next chunk's quad can absorb it in turn. */
-ASHLARI_INLINE void merge_along(ashlari_quad_merger merger, merge_direction along,
-                                ashlari_border_quads border) {
-    const uint64_t start_byte = (uint64_t)0xFF << 8 * along.start;
-    const uint64_t length_byte = (uint64_t)0xFF << 8 * along.length;
-    const size_t count = index_quads(merger, along, border);
-    for (size_t i = 0; i < count; i++) {
-        const size_t own = merger.starting[i];
-        const uint8_t *quad = (const uint8_t *)&border.quads[own];
-        const size_t named =
-            merger.ending[border_cell(quad, along, merger.side, quad[along.start])];
-        const size_t other = named < border.count ? named : own;
-        const uint8_t *before = (const uint8_t *)&border.quads[other];
-        const uint64_t low = ashlari_load64(before);
-        const uint64_t high = ashlari_load64(quad);
-        uint64_t differs =
-            ((low ^ high) & ~(start_byte | length_byte)) |
-            (uint32_t)((before[along.start] + before[along.length]) ^ quad[along.start]);
+/* Removes a quad by moving the last of its range into its place. What is left at the end of the
+ * range touches no border. */
+ASHLARI_INLINE void remove_quad(ashlari_mesh_part *part, int range, size_t index) {
+    const ashlar_mesh *mesh = part->mesh;
+    const size_t last = mesh->info.quad_starts[range + 1] - ++part->absorbed[range];
+    ASHLARI_ASSERT(index >= mesh->info.quad_starts[range] && index <= last);
+    mesh->quads[index] = mesh->quads[last];
+    if (mesh->shades) mesh->shades[index] = mesh->shades[last];
+    mesh->quads[last] = (ashlar_quad){.cell = {1, 1, 1}};
+}
+
+ASHLARI_INLINE void merge_at(border *at) {
+    const int along = at->along;
+    const ashlar_mesh *below = at->below->mesh;
+    const ashlar_mesh *above = at->above->mesh;
+    uint16_t list[BORDER_PLACES + 1];
+    const size_t ending = list_touching(below, at, true, list);
+    if (ending == 0) return;
+    for (size_t i = 0; i < ending; i++)
+        at->ending[place_of(&below->quads[list[i]], along)] = list[i];
+
+    const uint64_t length_byte = (uint64_t)0xFF << 8 * at->length;
+    const uint64_t must_match = ~(length_byte | (uint64_t)0xFF << 8 * along);
+    const size_t last = below->info.quad_starts[ASHLARI_QUAD_RANGES] - 1;
+    /* Backwards, so that a removal moves only a quad that has had its turn. */
+    for (size_t i = list_touching(above, at, false, list); i-- > 0;) {
+        const size_t own = list[i];
+        const ashlar_quad *quad = &above->quads[own];
+        const size_t named = at->ending[place_of(quad, along)];
+        const size_t other = named < last ? named : last;
+        const uint8_t *match = (const uint8_t *)&below->quads[other];
+        uint64_t differs = ((ashlari_load64(match) ^ ashlari_load64(quad)) & must_match) |
+                           (uint32_t)((match[along] + match[at->length]) ^ ASHLAR_CHUNK_SIZE);
         /* Quads side by side have the same shade at the corners that they share. So if their shades
          * are equal, neither changes in this direction. */
-        if (border.shades)
-            differs |= ashlari_load64(border.shades + other) ^ ashlari_load64(border.shades + own);
-        ashlari_store64(border.quads + other, ashlari_if_zero(differs, 0, low));
-        ashlari_store64(border.quads + own,
-                        ashlari_if_zero(differs, low + (high & length_byte), high));
+        if (above->shades)
+            differs |= ashlari_load64(below->shades + other) ^ ashlari_load64(above->shades + own);
+        if (differs) continue;
+        ashlari_store64(&below->quads[other],
+                        ashlari_load64(match) + (ashlari_load64(quad) & length_byte));
+        remove_quad(at->above, at->first_range + (quad->face & 1), own);
     }
 }
 
-static size_t drop_absorbed(ashlari_border_quads border) {
-    size_t kept = 0;
-    for (size_t i = 0; i < border.count; i++) {
-        const uint64_t quad = ashlari_load64(border.quads + i);
-        ashlari_store64(border.quads + kept, quad);
-        if (border.shades) border.shades[kept] = border.shades[i];
-        kept += quad != 0;
+ASHLARI_INLINE void merge_pair(border *at) {
+    const uint32_t *below = at->below->mesh->info.quad_starts;
+    const uint32_t *above = at->above->mesh->info.quad_starts;
+    for (int pass = 0; below[6 * pass] < below[ASHLARI_QUAD_RANGES]; pass++) {
+        for (int turn = 1; turn <= 2; turn++) {
+            const int range = at->first_range = 6 * pass + 2 * ((at->along + turn) % 3);
+            at->length = turn == 1 ? offsetof(ashlar_quad, height) : offsetof(ashlar_quad, width);
+            if (below[range] < below[range + 2] && above[range] < above[range + 2]) merge_at(at);
+        }
     }
-    return kept;
 }
 
-void ashlari_merge_border_quads(const ashlari_quad_merger *merger, int axis,
-                                ashlari_border_quads *border) {
-    ASHLARI_ASSERT(merger->side == 32 || merger->side == 64);
-    /* At most 64^2 - 58^2 faces of each of 64 planes touch a border. */
-    ASHLARI_ASSERT(border->count <= UINT16_MAX);
-    const size_t plane = (size_t)axis;
-    const size_t u = (plane + 1) % 3;
-    const size_t v = (plane + 2) % 3;
-    merge_along(*merger, (merge_direction){u, offsetof(ashlar_quad, width), v, plane}, *border);
-    merge_along(*merger, (merge_direction){v, offsetof(ashlar_quad, height), u, plane}, *border);
-    border->count = drop_absorbed(*border);
+void ashlari_merge_parts(ashlari_mesh_part *parts, int32_t count) {
+    border at = {0};
+    const int32_t steps[3] = {1, count, count * count};
+    ASHLARI_UNROLL
+    for (int along = 0; along < 3; along++) {
+        /* From the top down, so that a quad has its whole length before it is absorbed. */
+        for (int32_t i = count * count * count - 1; i >= 0; i--) {
+            if (!parts[i].mesh || parts[i].offset[along] == 0 || !parts[i - steps[along]].mesh)
+                continue;
+            at.along = along;
+            at.above = &parts[i];
+            at.below = &parts[i - steps[along]];
+            merge_pair(&at);
+        }
+    }
 }

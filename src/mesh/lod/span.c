@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "mesh/blocks/blocks.h"
 #include "mesh/lod/chunk.h"
-#include "mesh/lod/join.h"
+#include "mesh/lod/merge.h"
 #include "mesh/lod/skirts.h"
 
 /* Cuts a quad down to the mesh, and counts it from there. False if nothing is left. */
@@ -72,7 +72,7 @@ static void trim(const ashlari_mesh_plan *plan, int32_t inset, ashlar_mesh **par
 
 typedef struct part_list {
     size_t count;
-    ashlari_mesh_part parts[ASHLARI_MAX_MESH_PARTS];
+    ashlari_mesh_part parts[4 * 4 * 4 + 1]; /* The chunks, x fastest, and then the skirts. */
 } part_list;
 
 static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set,
@@ -81,21 +81,17 @@ static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chun
     ashlar_mesh_options options = *plan->options;
     if (ashlari_mesher_is_smooth(options.mesher)) options.mesher = ASHLAR_MESHER_GREEDY;
     const ashlar_box chunks = ashlari_box_cube(0, set->count - 1);
-    ASHLARI_EACH_IN_BOX (at, &chunks) {
-        const ashlar_chunk *chunk =
-            ashlari_view_chunk(ashlari_halo_view(ashlari_lod_chunks_halo(set, at), 0, 0, 0));
-        if (chunk) ashlari_prefetch_range(chunk, chunk->branch.object.size);
-    }
+    ASHLARI_EACH_IN_BOX (at, &chunks) ashlari_halo_prefetch(ashlari_lod_chunks_halo(set, at));
     ASHLARI_EACH_IN_BOX (at, &chunks) {
         ashlar_mesh *mesh = NULL;
         ASHLARI_TRY(ashlari_mesh_blocks(ashlari_lod_chunks_halo(set, at), &options, &mesh));
         trim(plan, set->inset, &mesh);
-        list->parts[list->count] = (ashlari_mesh_part){
-            mesh,
-            {(uint8_t)(16 * at[0]), (uint8_t)(16 * at[1]), (uint8_t)(16 * at[2])},
-            options.mesher == ASHLAR_MESHER_GREEDY};
-        list->count += mesh != NULL;
+        list->parts[list->count++] = (ashlari_mesh_part){
+            .mesh = mesh,
+            .offset = {(uint8_t)(16 * at[0]), (uint8_t)(16 * at[1]), (uint8_t)(16 * at[2])}};
     }
+    if (options.mesher == ASHLAR_MESHER_GREEDY && set->count > 1)
+        ashlari_merge_parts(list->parts, set->count);
     return ASHLAR_OK;
 }
 
@@ -120,7 +116,7 @@ ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out
     if (status == ASHLAR_OK && plan->options->skirt_depth > 0 &&
         !ashlari_mesher_is_smooth(plan->options->mesher))
         status = add_skirts(plan, &list);
-    if (status == ASHLAR_OK && list.count > 0) {
+    if (status == ASHLAR_OK) {
         const ashlar_mesh_info info = ashlari_plan_describe(plan);
         status = ashlari_mesh_join(halo->heap, &info, halo->lease_count, list.parts, list.count,
                                    out_mesh);
