@@ -184,35 +184,49 @@ ASHLARI_INLINE void prefetch_leaf(const stepper *walk) {
     ashlari_prefetch_range(ashlari_pointer_if_zero(is_leaf, walk, summary), PREFETCHED_BYTES);
 }
 
-/* Finishes the short rays, in stages that each prefetch for the next. */
-static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *rays) {
+/* Takes each walking lane through one chunk. Those that leave it stay in the list, those that meet
+ * a cell go to `at_solids`, and the others are finished. */
+ASHLARI_INLINE void walk_one_chunk(const ashlari_ray_query *query, lane_list *walking,
+                                   lane_list *at_solids) {
     const ashlari_grid *grid = &query->snapshot->grid;
-    lane **const begin = rays->walking.lanes;
-    lane **const end = begin + rays->walking.count;
-    lane **at_solids = begin;
-    for (lane **each = begin; each < end; each++) {
+    lane **const end = walking->lanes + walking->count;
+    for (lane **each = walking->lanes; each < end; each++)
+        enter_chunk(grid, &(*each)->down.ray, &(*each)->walk);
+    for (lane **each = walking->lanes; each < end; each++) prefetch_leaf(&(*each)->walk);
+    walking->count = 0;
+    for (lane **each = walking->lanes; each < end; each++) {
         lane *ray = *each;
         stepper walk = ray->walk;
-        rays->idle.lanes[rays->idle.count++] = ray;
-        const arrival where = walk_on(grid, &ray->down.ray, &walk, IN_SAME_CHUNK);
+        const uint64_t *bricks = find_bricks(grid, &ray->down.ray, &walk);
+        const arrival where = bricks ? walk_on(bricks, &walk) : GAVE_UP;
         if (where == AT_SOLID) {
             prefetch_material(&ray->down.ray, ashlari_branch_of(walk.slot), walk.cell);
             ray->walk.cell = walk.cell;
-            ray->walk.slot = walk.slot;
             ray->walk.axes = walk.axes;
-            *at_solids++ = ray;
+            at_solids->lanes[at_solids->count++] = ray;
+        } else if (where == IN_NEXT_CHUNK) {
+            ray->walk = walk;
+            walking->lanes[walking->count++] = ray;
         } else if (where == AT_END) {
             ashlari_hit_clear(ray->down.ray.hit, ASHLAR_OUTCOME_MISS, ray->down.ray.given->end);
         } else {
             descend_and_correct(query, &ray->down);
         }
     }
-    for (lane **each = begin; each < at_solids; each++) {
-        lane *ray = *each;
+}
+
+/* Finishes the short rays, in stages that each prefetch for the next. */
+static ASHLARI_NOINLINE void walk_lanes(const ashlari_ray_query *query, batch *rays) {
+    for (size_t i = 0; i < rays->walking.count; i++)
+        rays->idle.lanes[rays->idle.count++] = rays->walking.lanes[i];
+    lane_list at_solids;
+    at_solids.count = 0;
+    while (rays->walking.count > 0) walk_one_chunk(query, &rays->walking, &at_solids);
+    for (size_t i = 0; i < at_solids.count; i++) {
+        lane *ray = at_solids.lanes[i];
         if (!test_walked_cell(query, &ray->down.ray, &ray->walk))
             descend_and_correct(query, &ray->down);
     }
-    rays->walking.count = 0;
 }
 
 /* Launches the moving lanes from `first_new` on, which have only been loaded. Each stage is a loop

@@ -52,15 +52,15 @@ ASHLARI_INLINE void enter_chunk(const ashlari_grid *grid, const tracer *ray, ste
     walk->slot = ashlari_tree_get(&grid->tree, chunk);
 }
 
-ASHLARI_INLINE void begin_steps(const ashlari_grid *grid, const tracer *ray, stepper *walk) {
+/* Sets up all of a walk but its slot, which enter_chunk() finds. */
+ASHLARI_INLINE void begin_steps(const tracer *ray, stepper *walk) {
     const ashlari_vec4 never = vec4_repeat(ASHLARI_RAY_DDA_NEVER);
     const ashlari_vec4 floored = vec4_floor(ray->origin);
-    walk->cell = vec4_truncate(floored);
-    enter_chunk(grid, ray, walk);
     const ashlari_vec4 to_plane = vec4_sub(vec4_add(floored, vec4_repeat(1)), ray->origin);
     const ashlari_vec4 length = vec4_mul(ray->speed, vec4_repeat(ray->end));
     const ashlari_vec4 spacing = vec4_div(vec4_repeat(ASHLARI_RAY_DDA_END),
                                           vec4_max(length, vec4_repeat(ASHLARI_RAY_MIN_DIVISOR)));
+    walk->cell = vec4_truncate(floored);
     walk->next = vec4_truncate(vec4_min(vec4_mul(to_plane, spacing), never));
     walk->steps = vec4_truncate(vec4_min(spacing, never));
     walk->steps_left = int4_sum(vec4_truncate(
@@ -114,26 +114,19 @@ ASHLARI_INLINE const uint64_t *find_bricks(const ashlari_grid *grid, const trace
         get_chunk(ray, walk, chunk);
         return ashlari_grid_fallback(grid, chunk) == ASHLARI_AIR_TILE ? no_bricks : NULL;
     }
-    ashlari_prefetch_range(scene_words(leaf), PREFETCHED_BYTES);
     /* A real leaf of air has no bricks. */
     const uint64_t summary = ashlari_load64(ashlari_branch_of(leaf + SCENE_LEAF_MASK));
     return ASHLARI_UNLIKELY(summary == 0) ? no_bricks : scene_words(leaf);
 }
 
-/* Walks through any chunks to the next cell that is not air. `where` is the last step's arrival. */
-ASHLARI_INLINE arrival walk_on(const ashlari_grid *grid, const tracer *ray, stepper *walk,
-                               arrival where) {
-    while (where == IN_SAME_CHUNK || where == IN_NEXT_CHUNK) {
-        if (where == IN_NEXT_CHUNK) enter_chunk(grid, ray, walk);
-        const uint64_t *bricks = find_bricks(grid, ray, walk);
-        if (!bricks) return GAVE_UP;
-        do {
-            const size_t bit_index = walk->bit_index;
-            if (ASHLARI_UNLIKELY(bricks[bit_index >> 6] >> (bit_index & 63) & 1)) return AT_SOLID;
-            where = step(walk);
-        } while (where == IN_SAME_CHUNK);
+/* Walks to the next cell that is not air, or out of the chunk. */
+ASHLARI_INLINE arrival walk_on(const uint64_t *bricks, stepper *walk) {
+    for (;;) {
+        const size_t bit_index = walk->bit_index;
+        if (ASHLARI_UNLIKELY(bricks[bit_index >> 6] >> (bit_index & 63) & 1)) return AT_SOLID;
+        const arrival where = step(walk);
+        if (where != IN_SAME_CHUNK) return where;
     }
-    return where;
 }
 
 /* A faster test_cube() for the walk's cell. The walk has met no near tie, so the ray enters that
@@ -159,14 +152,23 @@ ASHLARI_INLINE bool test_walked_cell(const ashlari_ray_query *query, const trace
 
 /* Runs the DDA to its end. False if it gave up, and the ray needs the descent. */
 ASHLARI_INLINE bool step_through(const ashlari_ray_query *query, const tracer *ray) {
+    const ashlari_grid *grid = &query->snapshot->grid;
     stepper walk;
-    begin_steps(&query->snapshot->grid, ray, &walk);
-    for (arrival where = IN_SAME_CHUNK;; where = step(&walk)) {
-        where = walk_on(&query->snapshot->grid, ray, &walk, where);
-        if (where == AT_END) ashlari_hit_clear(ray->hit, ASHLAR_OUTCOME_MISS, ray->given->end);
-        if (where != AT_SOLID) return where == AT_END;
-        if (test_walked_cell(query, ray, &walk)) return true;
-    }
+    begin_steps(ray, &walk);
+    arrival where;
+    do {
+        enter_chunk(grid, ray, &walk);
+        const uint64_t *bricks = find_bricks(grid, ray, &walk);
+        if (!bricks) return false;
+        ashlari_prefetch_range(bricks, PREFETCHED_BYTES);
+        while ((where = walk_on(bricks, &walk)) == AT_SOLID) {
+            if (test_walked_cell(query, ray, &walk)) return true;
+            where = step(&walk);
+            if (where != IN_SAME_CHUNK) break;
+        }
+    } while (where == IN_NEXT_CHUNK);
+    if (where == AT_END) ashlari_hit_clear(ray->hit, ASHLAR_OUTCOME_MISS, ray->given->end);
+    return where == AT_END;
 }
 
 #endif

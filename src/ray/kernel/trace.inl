@@ -10,23 +10,17 @@ static bool has_fast_paths(const ashlari_ray_query *query) {
     return tree->top && tree->depth < ASHLARI_MAX_TREE_DEPTH;
 }
 
-/* Out of line, and loading the ray anew, so that the DDA keeps its own in registers. */
-static ASHLARI_NOINLINE bool trace_by_descent(const ashlari_ray_query *query, const ashlar_ray *ray,
-                                              ashlar_ray_hit *out_hit) {
-    descent down;
-    down.ray.given = ray;
-    down.ray.hit = out_hit;
-    if (!has_fast_paths(query) || !load_ray(query, &down.ray))
-        return finish_exactly(query, &down.ray, 0);
-    descend_and_correct(query, &down);
-    return true;
-}
-
 bool ASHLARI_KERNEL(ashlari_trace_ray)(const ashlari_ray_query *query, const ashlar_ray *ray,
                                        ashlar_ray_hit *out_hit) {
     tracer loaded = {.given = ray, .hit = out_hit};
-    return (load_ray(query, &loaded) && is_short(query, &loaded) && step_through(query, &loaded)) ||
-           trace_by_descent(query, ray, out_hit);
+    if (!load_ray(query, &loaded)) return finish_exactly(query, &loaded, 0);
+    if (is_short(query, &loaded) && step_through(query, &loaded)) return true;
+    if (!has_fast_paths(query)) return finish_exactly(query, &loaded, 0);
+    /* The descent takes its ray's address, so it gets a copy, and the DDA's stays in registers. */
+    descent down;
+    down.ray = loaded;
+    descend_and_correct(query, &down);
+    return true;
 }
 
 /* Loads a ray into an idle lane, unless it needs the exact cast. False if it is invalid. */
@@ -42,8 +36,7 @@ ASHLARI_INLINE bool admit(const ashlari_ray_query *query, batch *rays, const ash
     if (!load_ray(query, loaded)) return finish_exactly(query, loaded, 0);
     rays->idle.count--;
     if (is_short(query, loaded)) {
-        begin_steps(&query->snapshot->grid, loaded, &ray->walk);
-        prefetch_leaf(&ray->walk);
+        begin_steps(loaded, &ray->walk);
         rays->walking.lanes[rays->walking.count++] = ray;
     } else {
         rays->moving.lanes[rays->moving.count++] = ray;
