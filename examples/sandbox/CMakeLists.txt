@@ -29,6 +29,7 @@ add_library(ashlar_sandbox_app STATIC
   game/creature.c
   game/creature_show.c
   game/doors.c
+  game/flow.c
   game/game.c
   game/landmarks.c
   game/player.c

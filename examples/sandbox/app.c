@@ -52,7 +52,7 @@ void app_draw_hud(app *a) {
     ashlar_snapshot_get_material(a->renderer.meshes.shown, a->game.player.held, &held);
     char text[256];
     snprintf(text, sizeof text,
-             "WASD, Space, Shift: move   Mouse: dig, build   1-7: %s   Q: blast   E: door   "
+             "WASD, Space, Shift: move   Mouse: dig, build   1-8: %s   Q: blast   E: door   "
              "L: levels   M: metrics   Esc: save and quit",
              held.name);
     hud_print(&a->hud, text, false);

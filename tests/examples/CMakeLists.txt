@@ -1,6 +1,9 @@
 ashlar_add_test(test_gltf test_gltf.c)
 target_link_libraries(test_gltf PRIVATE ashlar_example_common)
 
+ashlar_add_test(test_flow test_flow.c ../../examples/sandbox/game/flow.c)
+target_link_libraries(test_flow PRIVATE ashlar_example_common)
+
 if(TARGET ashlar_example_model)
   ashlar_add_test(test_model test_model.c)
   target_link_libraries(test_model PRIVATE ashlar_example_model)

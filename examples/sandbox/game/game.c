@@ -2,8 +2,13 @@
 
 #include "sandbox/game/blocks.h"
 #include "sandbox/game/doors.h"
+#include "sandbox/game/flow.h"
 
 #include <string.h>
+
+/* Sand and water move this often, in seconds, and within this many cells of the player. */
+static const double FLOW_INTERVAL = 0.08;
+enum { FLOW_DISTANCE = 32 };
 
 static void update_record(game *g) {
     const player *p = &g->player;
@@ -34,9 +39,38 @@ bool game_resume(game *g, const chunk_source *source, ashlar_error *error) {
            FAIL(error, "the save is of another scene: choose another with --save");
 }
 
-/* All the changes of one tick go into one edit, so that they appear in the same frame. */
+typedef struct obstacles {
+    const game *game;
+    const ashlar_snapshot *now;
+} obstacles;
+
+/* A shut door stops sand and water, and sand buries nobody. */
+static bool is_blocked(const void *user, const int32_t cell[3], ashlar_material_id material) {
+    const obstacles *o = user;
+    bool buries = body_overlaps_cell(&o->game->player.body, cell);
+    for (int i = 0; i < SPECIES_COUNT; i++)
+        buries |= body_overlaps_cell(&o->game->creatures[i].body, cell);
+    const ashlar_overlay_id door = doors_find(o->now, (double[]){cell[0], cell[1], cell[2]}, 0);
+    return (buries && material == SAND) || (door && !door_is_open(o->now, door));
+}
+
+static ashlar_status run_flow(game *g, const ashlar_snapshot *now, double seconds,
+                              ashlar_edit *edit) {
+    g->flow_seconds += seconds;
+    if (g->flow_seconds < FLOW_INTERVAL) return ASHLAR_OK;
+    g->flow_seconds = fmod(g->flow_seconds, FLOW_INTERVAL);
+    flow f = {.tick = g->flow_ticks++, .is_blocked = is_blocked, .user = &(obstacles){g, now}};
+    for (int axis = 0; axis < 3; axis++) {
+        f.cells.min[axis] = (int32_t)floor(g->player.body.feet[axis]) - FLOW_DISTANCE;
+        f.cells.max[axis] = f.cells.min[axis] + 2 * FLOW_DISTANCE;
+    }
+    return flow_tick(&f, now, edit);
+}
+
+/* All the changes of one tick go into one edit, so that queries see them all at once. */
 static bool act(game *g, const controls *c, double seconds, ashlar_error *error) {
-    const ashlar_edit_options options = {sizeof options, ASHLAR_EDIT_SKIP_UNKNOWN};
+    const ashlar_edit_options options = {sizeof options,
+                                         ASHLAR_EDIT_SKIP_UNKNOWN | ASHLAR_EDIT_TICK};
     ashlar_snapshot *now;
     ashlar_edit *edit;
     ashlar_world_take_snapshot(g->world, &now);
@@ -46,6 +80,7 @@ static bool act(game *g, const controls *c, double seconds, ashlar_error *error)
     for (int i = 0; i < SPECIES_COUNT && status == ASHLAR_OK; i++)
         status =
             creature_tick(&g->creatures[i], now, g->search, g->player.body.feet, seconds, edit);
+    if (status == ASHLAR_OK) status = run_flow(g, now, seconds, edit);
     ashlar_snapshot_release(now);
     return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK && succeeded(status, error);
 }

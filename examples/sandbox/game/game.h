@@ -23,6 +23,8 @@ typedef struct game {
     game_record record; /* As of the last tick. */
     player player;
     creature creatures[SPECIES_COUNT];
+    double flow_seconds; /* Since sand and water last moved. */
+    uint32_t flow_ticks;
 } game;
 
 /* Call game_close() after a failure too. */

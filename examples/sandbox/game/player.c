@@ -7,7 +7,7 @@ static const double QUARTER_TURN = 1.5707963267948966;
 /* In cells and seconds. */
 static const double EYE_HEIGHT = 1.6, REACH = 6, BLAST_RADIUS = 2.05, WALK_SPEED = 5, RUN_SPEED = 9;
 
-static const ashlar_material_id SLOTS[] = {BRICKS, PLANKS, GLASS, SLAB, STAIRS, ROOF, WATER};
+static const ashlar_material_id SLOTS[] = {BRICKS, PLANKS, GLASS, SLAB, STAIRS, ROOF, WATER, SAND};
 
 player player_make(const double feet[3]) {
     return (player){.body = {.radius = 0.3,

@@ -1,4 +1,4 @@
-/* Above ground: a wall across the creatures' way, a door, and a block. */
+/* Above ground: a wall across the creatures' way, a door, a block, sand and water. */
 #include "sandbox/tour/tour.h"
 
 #include "sandbox/game/blocks.h"
@@ -94,8 +94,33 @@ static bool build_and_resume(tour *t) {
            tour_expect(t, door && door_is_open(now, door), "the save keeps the door open");
 }
 
+static size_t count_near(const tour *t, ashlar_material_id material, int32_t low, int32_t high) {
+    const ashlar_box cells = {{X - 16, low, Z - 16}, {X + 16, high, Z + 16}};
+    ashlar_finder finder;
+    ashlar_found_cell found[16];
+    size_t count = 0;
+    ashlar_outcome outcome;
+    ashlar_finder_begin(&finder, t->app.renderer.meshes.shown, &cells, &material, 1, NULL);
+    ashlar_finder_next(&finder, found, 16, &count, &outcome);
+    return count;
+}
+
+/* The player stands on the cottage's floor. Every step checks that they are not inside a solid. */
+static bool pour_sand_and_water(tour *t) {
+    const double *feet = t->app.game.player.body.feet;
+    const int32_t x = (int32_t)floor(feet[0]), z = (int32_t)floor(feet[2]);
+    return tour_fill(t, &(ashlar_box){{x, Y + 3, z}, {x, Y + 3, z}}, SAND) &&
+           tour_fill(t, &(ashlar_box){{X - 8, Y + 2, Z}, {X - 8, Y + 6, Z}}, WATER) &&
+           tour_hold(t, (controls){0}, 2) &&
+           tour_expect(t, count_near(t, SAND, Y + 1, Y + 1) == 1,
+                       "the sand slides off the player") &&
+           tour_expect(t, count_near(t, WATER, Y, Y) == 5, "the water spreads on the lawn");
+}
+
 bool tour_yard(tour *t) {
-    if (!lead_creatures(t) || !enter_cottage(t) || !build_and_resume(t)) return false;
+    if (!lead_creatures(t) || !enter_cottage(t) || !build_and_resume(t) || !pour_sand_and_water(t))
+        return false;
     puts("yard     both creatures planned around a wall; a door and a block outlived a restart");
+    puts("poured   sand that slid off the player, and water that spread out");
     return true;
 }
