@@ -13,6 +13,7 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     count(root->source.evicted.blocks.top);
     count(root->saved.blocks.top);
     count(root->deleted.top);
+    count(root->placeholders.top);
     count(root->predictions.chunks.top);
     count(root->predictions.overlays.top);
     count(root->history);

@@ -79,6 +79,7 @@ static ashlari_fault validate_other_trees(const ashlar_snapshot *snapshot,
     ASHLARI_VALIDATE(
         validate_nodes(&snapshot->predictions.overlays, &earlier->predictions.overlays));
     ASHLARI_VALIDATE(validate_nodes(&snapshot->deleted, &earlier->deleted));
+    ASHLARI_VALIDATE(validate_nodes(&snapshot->placeholders, &earlier->placeholders));
     ASHLARI_VALIDATE(validate_nodes(&snapshot->lods, &earlier->lods));
     for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
         const ashlari_derived *now = &snapshot->derived[kind];

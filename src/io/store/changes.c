@@ -6,6 +6,7 @@
 typedef struct save_diff {
     ashlari_pack_writer *writer;
     const ashlari_grid *source;
+    const ashlari_tree *placeholders;
     const ashlari_edited *edited; /* NULL to save all that is loaded. */
     ashlari_tree entries;         /* The catalog's entries as they were before the current pass. */
     uint32_t fill;                /* The fill of the region being added. */
@@ -28,6 +29,19 @@ static ashlar_status add_region(save_diff *diff, const ashlar_box *chunks, uint3
     if (ashlari_box_is_single(chunks))
         return add_if_different(diff, chunks, ashlari_tree_get(&diff->entries, chunks->min));
     return ashlari_tree_visit(&diff->entries, chunks, add_if_different, diff);
+}
+
+static ashlar_status add_if_unsaved(void *diff, const ashlar_box *chunks, ashlari_slot entry) {
+    const uint32_t saved = ashlari_entry_fill(entry);
+    const bool is_unsaved = saved == ASHLARI_FILL_NOTHING || saved == ASHLARI_FILL_UNKNOWN;
+    return is_unsaved ? add_if_different(diff, chunks, entry) : ASHLAR_OK;
+}
+
+/* A placeholder never replaces saved content. See world/history/saved.h. */
+static ashlar_status add_tile(void *user, const ashlar_box *chunks, ashlari_slot placeholder) {
+    save_diff *diff = user;
+    if (placeholder == ASHLARI_ABSENT) return add_region(diff, chunks, diff->fill);
+    return ashlari_tree_visit(&diff->entries, chunks, add_if_unsaved, diff);
 }
 
 static ashlar_status add_chunk(ashlari_pack_writer *writer, const int32_t chunk[3],
@@ -56,9 +70,8 @@ static ashlar_status add_if_known(void *user, const ashlar_box *chunks, ashlari_
     ASHLARI_TRY(ashlari_store_report(
         writer->error, ashlari_chunk_set_add(&writer->saved, writer->store->heap, chunks)));
     if (!ashlari_is_tile(view)) return add_chunk(writer, chunks->min, view);
-    return add_region(
-        diff, chunks,
-        ashlari_id_to_save(writer->store->codec->id_map, ashlari_view_material(view, 0)));
+    diff->fill = ashlari_id_to_save(writer->store->codec->id_map, ashlari_view_material(view, 0));
+    return ashlari_tree_visit(diff->placeholders, chunks, add_tile, diff);
 }
 
 /* A chunk that was unloaded or generated inside a background is recorded as unknown. Otherwise
@@ -146,10 +159,13 @@ static ashlar_status add_all(save_diff *diff, const ashlari_tree *deleted) {
 
 ashlar_status ashlari_pack_writer_add_changes(ashlari_pack_writer *writer,
                                               const ashlari_grid *source,
-                                              const ashlari_tree *deleted,
+                                              const ashlar_snapshot *snapshot,
                                               const ashlari_edited *edited) {
-    save_diff diff = {.writer = writer, .source = source, .edited = edited};
-    const ashlar_status status = add_all(&diff, deleted);
+    save_diff diff = {.writer = writer,
+                      .source = source,
+                      .placeholders = &snapshot->placeholders,
+                      .edited = edited};
+    const ashlar_status status = add_all(&diff, &snapshot->deleted);
     ashlari_tree_clear(&diff.entries);
     return status;
 }

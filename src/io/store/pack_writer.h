@@ -26,11 +26,11 @@ typedef struct ashlari_pack_writer {
 ashlar_status ashlari_pack_writer_begin(ashlari_pack_writer *writer, ashlar_store *store,
                                         ashlar_error *error);
 
-/* Erases the chunks `deleted` since the last save, and then adds the chunks of `source` that
- * differ from the store. If `edited` is not NULL, only those are looked at. */
+/* Erases the chunks that `snapshot` has deleted since the last save, and then adds those of its
+ * `source` that differ from the store. If `edited` is not NULL, only those are looked at. */
 ashlar_status ashlari_pack_writer_add_changes(ashlari_pack_writer *writer,
                                               const ashlari_grid *source,
-                                              const ashlari_tree *deleted,
+                                              const ashlar_snapshot *snapshot,
                                               const ashlari_edited *edited);
 
 /* Adds the last `size` pending bytes to the catalog as the record of `chunk`. */

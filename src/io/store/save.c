@@ -39,8 +39,8 @@ static ashlar_status stage(ashlari_pack_writer *writer, const save_request *requ
                            bool may_compact, bool *out_differs) {
     ashlar_store *store = writer->store;
     ashlari_catalog *catalog = writer->catalog;
-    ASHLARI_TRY(ashlari_pack_writer_add_changes(writer, &request->source,
-                                                &request->snapshot->deleted, request->edited));
+    ASHLARI_TRY(ashlari_pack_writer_add_changes(writer, &request->source, request->snapshot,
+                                                request->edited));
     if (may_compact) ASHLARI_TRY(ashlari_pack_writer_compact(writer));
     ASHLARI_TRY(ashlari_pack_writer_finish(writer));
     ASHLARI_TRY(ashlari_store_report(writer->error, add_state(store, catalog, request)));

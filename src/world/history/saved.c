@@ -17,7 +17,65 @@ static ashlar_status add_saved(ashlar_snapshot *root, const ashlar_box *chunks) 
     return ashlari_chunk_set_add(&root->saved, ashlari_saved_heap(root), chunks);
 }
 
+/* A placeholder's tile has its material, and the version of the root before it was loaded. */
+static ashlari_slot make_placeholder(uint64_t version, ashlari_slot tile) {
+    return ashlari_tile(version << 16 | ashlari_tile_value(tile));
+}
+
+static uint64_t placeholder_version(ashlari_slot placeholder) {
+    return ashlari_tile_value(placeholder) >> 16;
+}
+
+static ashlari_slot placeholder_tile(ashlari_slot placeholder) {
+    return ashlari_tile(ashlari_tile_value(placeholder) & 0xFFFF);
+}
+
 /* The commit. */
+
+typedef struct placeholder_check {
+    ashlar_snapshot *root;
+    ashlari_tree listed; /* A copy, which can be walked while the root's changes. */
+    ashlari_slot tile;   /* Of the placeholder at hand. */
+} placeholder_check;
+
+static ashlar_status drop_if_replaced(void *user, const ashlar_box *chunks, ashlari_slot slot) {
+    const placeholder_check *check = user;
+    if (slot == check->tile) return ASHLAR_OK;
+    return ashlari_tree_fill(&check->root->placeholders, ashlari_saved_heap(check->root), chunks,
+                             ASHLARI_ABSENT);
+}
+
+static ashlar_status check_placeholder(void *user, const ashlar_box *chunks,
+                                       ashlari_slot placeholder) {
+    placeholder_check *check = user;
+    if (placeholder == ASHLARI_ABSENT) return ASHLAR_OK;
+    check->tile = placeholder_tile(placeholder);
+    return ashlari_tree_visit(&check->root->source.tree, chunks, drop_if_replaced, check);
+}
+
+static ashlar_status check_changed(void *user, const ashlar_box *chunks, ashlari_slot before,
+                                   ashlari_slot after) {
+    (void)before;
+    (void)after;
+    const placeholder_check *check = user;
+    return ashlari_tree_visit(&check->listed, chunks, check_placeholder, user);
+}
+
+/* A placeholder ends when its chunk is written or unloaded. A prediction is no write yet. */
+static ashlar_status update_placeholders(const ashlar_edit *edit) {
+    ashlar_snapshot *root = edit->root;
+    const ashlar_snapshot *before = edit->world->root;
+    if (!root->placeholders.top || edit->state->flags & ASHLAR_EDIT_PREDICTED) return ASHLAR_OK;
+    placeholder_check check = {root, ashlari_tree_copy(&root->placeholders), ASHLARI_ABSENT};
+    ashlar_status status =
+        ashlari_tree_diff(&before->placeholders, &check.listed, check_changed, &check);
+    if (status == ASHLAR_OK)
+        status = ashlari_tree_diff(&before->source.tree, &root->source.tree, check_changed, &check);
+    if (status == ASHLAR_OK)
+        status = ashlari_diff_confirmations(before, root, check_changed, &check);
+    ashlari_tree_clear(&check.listed);
+    return status;
+}
 
 static ashlar_status drop_unless_evicted(void *user, const ashlar_box *chunks,
                                          ashlari_slot evicted) {
@@ -64,6 +122,7 @@ static ashlar_status on_changed_eviction(void *user, const ashlar_box *chunks, a
 ashlar_status ashlari_saved_update(ashlar_edit *edit) {
     ashlar_snapshot *root = edit->root;
     const ashlari_grid *before = &edit->world->root->source;
+    ASHLARI_TRY(update_placeholders(edit));
     if (!root->saved.blocks.top && !ashlari_edit_leaves_unsaved(edit)) return ASHLAR_OK;
     ashlari_chunk_set evicted = ashlari_chunk_set_copy(&root->source.evicted);
     const ashlar_status status =
@@ -234,6 +293,10 @@ ashlar_status ashlari_edit_load_unsaved(ashlar_edit *edit, const ashlar_box *chu
                                         ashlari_slot tile) {
     ASHLARI_TRY(fill(edit, chunks, tile));
     if (edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED) return ASHLAR_OK;
+    if (edit->root->last_discard) {
+        ASHLARI_TRY(ashlari_tree_fill(&edit->root->placeholders, ashlari_saved_heap(edit->root),
+                                      chunks, make_placeholder(edit->world->root->version, tile)));
+    }
     return ashlari_chunk_set_visit_members(&edit->root->source.evicted, chunks, fill_member,
                                            &(filling){edit, ASHLARI_ABSENT});
 }
@@ -261,9 +324,20 @@ typedef struct adoption {
     uint64_t version; /* Of the receipt at hand. */
 } adoption;
 
+static ashlar_status evict_if_later(void *user, const ashlar_box *chunks,
+                                    ashlari_slot placeholder) {
+    const adoption *job = user;
+    if (placeholder == ASHLARI_ABSENT || placeholder_version(placeholder) < job->version)
+        return ASHLAR_OK;
+    ASHLARI_TRY(ashlari_edit_drop_predictions(job->edit, chunks));
+    return evict(job->edit, chunks, ASHLARI_MEMBER);
+}
+
 static ashlar_status adopt_unless_deleted(void *user, const ashlar_box *chunks, ashlari_slot when) {
     const adoption *job = user;
-    return ashlari_tile_value(when) > job->version ? ASHLAR_OK : mark_saved(job->edit, chunks);
+    if (ashlari_tile_value(when) > job->version) return ASHLAR_OK;
+    ASHLARI_TRY(mark_saved(job->edit, chunks));
+    return ashlari_tree_visit(&job->edit->root->placeholders, chunks, evict_if_later, user);
 }
 
 static ashlar_status adopt(void *user, const ashlar_box *chunks, ashlari_slot member) {

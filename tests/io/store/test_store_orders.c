@@ -106,6 +106,59 @@ TEST(a_chunk_that_is_unloaded_before_its_snapshot_is_saved_stays_saved) {
     }
 }
 
+TEST(a_box_that_is_loaded_before_a_late_save_does_not_replace_what_that_saves) {
+    for (int variant = 0; variant < 8; variant++) {
+        const bool streams = variant & 1, saves_in_a_row = variant & 2, is_uniform = variant & 4;
+        fake_disk *disk = fake_disk_create();
+        const session open = start(disk, streams);
+        build_house(open.world);
+        if (is_uniform) fill_box(open.world, BOX(0, 0, 0, 15, 15, 15), HOUSE);
+        ashlar_snapshot *late = take_snapshot(open.world);
+        unload(open.world, HOME);
+        load_air(open.world, BOX(-1, 0, 0, 1, 0, 0));
+        ashlar_snapshot *next = take_snapshot(open.world);
+        assert_ok(ashlar_store_save(open.store, late, NULL, NULL));
+        if (saves_in_a_row) assert_ok(ashlar_store_save(open.store, next, NULL, NULL));
+        session_flush(&open);
+        assert_int_equal(cell_on_disk(disk), HOUSE);
+
+        ashlar_edit *edit = begin_edit(open.world);
+        assert_ok(ashlar_edit_set_cell(edit, AT(16, 0, 0), 1));
+        assert_int_equal(ashlar_edit_set_cell(edit, AT(2, 2, 2), 1), ASHLAR_ERROR_UNKNOWN_SPACE);
+        ashlar_edit_cancel(edit);
+        if (streams) come_home(&open);
+        assert_int_equal(cell_of(open.world, CELL), streams ? HOUSE : ASHLAR_UNKNOWN);
+        session_flush(&open);
+        assert_int_equal(cell_on_disk(disk), HOUSE);
+        const session reader = session_open(disk, ASHLAR_STORE_READ_ONLY);
+        assert_int_equal(cell_of(reader.world, AT(-1, 0, 0)), ASHLAR_AIR);
+        session_close(&reader);
+        ashlar_snapshot_release(late);
+        ashlar_snapshot_release(next);
+        session_close(&open);
+        fake_disk_destroy(disk);
+    }
+}
+
+TEST(a_box_that_is_loaded_and_then_written_is_saved_like_any_edit) {
+    fake_disk *disk = fake_disk_create();
+    const session open = start(disk, false);
+    build_house(open.world);
+    ashlar_snapshot *late = take_snapshot(open.world);
+    unload(open.world, HOME);
+    load_air(open.world, HOME);
+    set_cell(open.world, CELL, 1);
+    assert_ok(ashlar_store_save(open.store, late, NULL, NULL));
+    session_flush(&open);
+    assert_int_equal(cell_on_disk(disk), 1);
+    set_cell(open.world, CELL, ASHLAR_AIR);
+    session_flush(&open);
+    assert_int_equal(cell_on_disk(disk), ASHLAR_AIR);
+    ashlar_snapshot_release(late);
+    session_close(&open);
+    fake_disk_destroy(disk);
+}
+
 TEST(an_undo_stands_though_the_snapshot_before_it_is_saved_afterwards) {
     for (int has_background = 0; has_background < 2; has_background++) {
         fake_disk *disk = fake_disk_create();
@@ -282,6 +335,8 @@ TEST(a_client_that_resumes_keeps_its_overlay_ids_clear_of_the_servers) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chunk_that_is_unloaded_before_its_snapshot_is_saved_stays_saved),
+        cmocka_unit_test(a_box_that_is_loaded_before_a_late_save_does_not_replace_what_that_saves),
+        cmocka_unit_test(a_box_that_is_loaded_and_then_written_is_saved_like_any_edit),
         cmocka_unit_test(an_undo_stands_though_the_snapshot_before_it_is_saved_afterwards),
         cmocka_unit_test(a_snapshot_from_before_the_opening_only_unloads),
         cmocka_unit_test(a_streaming_world_moves_to_no_store_that_lacks_its_chunks),
