@@ -95,6 +95,14 @@ enum {
     ASHLAR_HASH_OVERLAYS = 1 << 2
 };
 
+/** A bit mask of the content of chunks to leave out of a delta or a hash. */
+typedef uint32_t ashlar_omit_flags;
+enum {
+    ASHLAR_OMIT_LIGHT = 1 << 0,     /**< The channel ASHLAR_CHANNEL_LIGHT. */
+    ASHLAR_OMIT_DENSITY = 1 << 1,   /**< The channel ASHLAR_CHANNEL_DENSITY. */
+    ASHLAR_OMIT_GAME_BYTES = 1 << 2 /**< Each chunk's game bytes. */
+};
+
 /** Options for ashlar_snapshot_hash(). */
 typedef struct ashlar_hash_options {
     uint32_t struct_size;
@@ -102,6 +110,8 @@ typedef struct ashlar_hash_options {
     /** Hash only these chunks, and the overlays that reach into them. NULL means everywhere. */
     const ashlar_box *chunks;
     const void *reserved_pointer;
+    ashlar_omit_flags omit; /**< Hash as if no chunk had this content. */
+    uint32_t reserved;
 } ashlar_hash_options;
 
 /** Hashes a snapshot's content, for example to detect a desync between two machines.

@@ -3,7 +3,8 @@
  *
  *  The server calls ashlar_delta_create() with the last snapshot that it sent and the current one,
  *  and sends the result of ashlar_delta_get_bytes(). The client passes those bytes to
- *  ashlar_edit_apply_delta(). For client-side prediction, see ASHLAR_EDIT_PREDICTED.
+ *  ashlar_edit_apply_delta(). For client-side prediction, see ASHLAR_EDIT_PREDICTED. To let a
+ *  client join a large world in small messages, see ashlar_delta_options::max_bytes.
  *
  *  A delta carries cells, channels, game bytes, loads, unloads, backgrounds, materials and
  *  overlays, with the sender's ids. Each change includes a hash of the content that it replaces. If
@@ -11,11 +12,15 @@
 #ifndef ASHLAR_DELTA_H
 #define ASHLAR_DELTA_H
 
+#include "codec.h"
 #include "edit.h"
 
-/** An encoded delta. It does not keep the snapshots alive. It uses their world's allocator, but
- *  does not count against the byte budget. */
+/** An encoded delta. It uses its world's allocator, but does not count against the byte budget.
+ *  A capped delta keeps its snapshot alive, and any other keeps none. */
 typedef struct ashlar_delta ashlar_delta;
+
+/** The smallest ashlar_delta_options::max_bytes. */
+enum { ASHLAR_MIN_DELTA_CAP = 1024 };
 
 /** Options for ashlar_delta_create(). */
 typedef struct ashlar_delta_options {
@@ -27,6 +32,24 @@ typedef struct ashlar_delta_options {
     const ashlar_box *chunks;
     /** The area of interest at the time of `before`, if it has moved since. Requires `chunks`. */
     const ashlar_box *chunks_before;
+    /** With `max_bytes`: the delta that was made for this receiver last, or NULL for the first. It
+     *  records what the receiver holds and what it lacks, and is not changed. */
+    const ashlar_delta *previous;
+    /** With `max_bytes`: the x, y and z of the chunk to send first, usually the player's. NULL
+     *  means the middle of `chunks`. */
+    const int32_t *center;
+    /** Caps the size of the delta, at ASHLAR_MIN_DELTA_CAP or more. 0 means no cap.
+     *
+     *  Capped deltas form a series, which a new world applies in order. Each has the changes to
+     *  the chunks that the receiver holds, and then chunks that it lacks, nearest first. After
+     *  each, every chunk of the receiver is either as it is in `after`, or unknown.
+     *
+     *  Requires `chunks`, of at most ASHLAR_MAX_EDIT_CHUNKS. `previous` takes the place of `before`
+     *  and `chunks_before`, which must be NULL. */
+    uint32_t max_bytes;
+    /** Content that is neither sent nor checked, so that the receiver may keep its own. Use the
+     *  same value in all deltas for one receiver. */
+    ashlar_omit_flags omit;
 } ashlar_delta_options;
 
 /** Encodes the changes that turn `before` into `after`.
@@ -49,6 +72,20 @@ ASHLAR_API void ashlar_delta_destroy(ashlar_delta *delta);
 ASHLAR_API ashlar_status ashlar_delta_get_bytes(const ashlar_delta *delta, const void **out_bytes,
                                                 size_t *out_size);
 
+/** How far the receiver will have come once it has applied a delta. */
+typedef struct ashlar_delta_info {
+    uint32_t struct_size;
+    /** 1 if the receiver then has all that there is to send, and else 0. Always 1 without a cap. */
+    uint32_t caught_up;
+    /** It then has every chunk of its window that is nearer to the center than this, in chunks.
+     *  UINT32_MAX once it has caught up. */
+    uint32_t ready_radius;
+} ashlar_delta_info;
+
+/** Tells whether more deltas are needed, and whether the player can start. Any thread. */
+ASHLAR_API ashlar_status ashlar_delta_get_info(const ashlar_delta *delta,
+                                               ashlar_delta_info *out_info);
+
 /** The size in bytes of a delta that changes nothing. Such a delta need not be sent. */
 enum { ASHLAR_EMPTY_DELTA_SIZE = 6 };
 
@@ -56,7 +93,7 @@ enum { ASHLAR_EMPTY_DELTA_SIZE = 6 };
 enum {
     /** For a receiver that decides for itself which chunks to hold. The delta changes or unloads
      *  the chunks that the world has, but loads none, and leaves the backgrounds alone. All changes
-     *  to materials and overlays still apply. */
+     *  to materials and overlays still apply. It refuses a capped delta. */
     ASHLAR_APPLY_PARTIAL = 1 << 0
 };
 
@@ -85,9 +122,9 @@ typedef struct ashlar_apply_result {
  *  if the sender is itself a relay.
  *
  *  A failure makes the whole edit fail, and the commit reports the cause: ASHLAR_ERROR_WRONG_BASE
- *  if the world is not in the state that the delta starts from, ASHLAR_ERROR_CORRUPT for damaged
- *  bytes, or ASHLAR_ERROR_UNSUPPORTED for a newer format. `options` and `out_result` may be NULL.
- *  Writer only. */
+ *  if the world is not in the state that the delta starts from or a capped delta is out of turn,
+ *  ASHLAR_ERROR_CORRUPT for damaged bytes, or ASHLAR_ERROR_UNSUPPORTED for a newer format.
+ *  `options` and `out_result` may be NULL. Writer only. */
 ASHLAR_API ashlar_status ashlar_edit_apply_delta(ashlar_edit *edit, const void *bytes, size_t size,
                                                  const ashlar_apply_options *options,
                                                  ashlar_apply_result *out_result);

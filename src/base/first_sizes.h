@@ -14,6 +14,7 @@ enum {
     ASHLARI_FIRST_SIZE_ashlar_codec_options = 8,
     ASHLARI_FIRST_SIZE_ashlar_collider_info = 48,
     ASHLARI_FIRST_SIZE_ashlar_collider_options = 12,
+    ASHLARI_FIRST_SIZE_ashlar_delta_info = 12,
     ASHLARI_FIRST_SIZE_ashlar_delta_options = 8 + 2 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_edit_options = 8,
     ASHLARI_FIRST_SIZE_ashlar_edit_result = 40,

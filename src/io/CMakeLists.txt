@@ -10,12 +10,17 @@ target_sources(ashlar PRIVATE
   codec/state_record.c
   delta/apply.c
   delta/apply_chunks.c
+  delta/backlog.c
   delta/delta.c
   delta/encode.c
   delta/encode_chunks.c
   delta/encode_overlays.c
   delta/encoder.c
+  delta/inbox.c
+  delta/message.c
+  delta/nearest.c
   delta/patch.c
+  delta/series.c
   record/bytes.c
   record/compress.c
   record/envelope.c

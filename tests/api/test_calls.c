@@ -551,13 +551,18 @@ TEST(records) {
     TRY(ashlar_chunk_hash, need(the_chunk()), ZEROED(uint64_t));
     TRY(ashlar_snapshot_hash, SNAPSHOT,
         OPTIONS(ashlar_hash_options, .parts = small(0), .chunks = may(chunks(-1, 0)),
-                .reserved_pointer = reserved_pointer()),
+                .reserved_pointer = reserved_pointer(), .omit = small(0)),
         ZEROED(uint64_t));
     TRY(ashlar_delta_create, may(an_older_snapshot()), SNAPSHOT,
         OPTIONS(ashlar_delta_options, .compression_level = (int32_t)small(1),
                 .chunks = need(chunks(-1, 0)), .chunks_before = may(chunks(0, 1))),
         made(a_delta), error());
     TRY(ashlar_delta_create, NULL, SNAPSHOT, NULL, made(a_delta), NULL);
+    TRY(ashlar_delta_create, NULL, SNAPSHOT,
+        OPTIONS(ashlar_delta_options, .chunks = need(chunks(-1, 0)),
+                .max_bytes = ASHLAR_MIN_DELTA_CAP, .omit = small(1)),
+        made(a_delta), error());
+    TRY(ashlar_delta_get_info, need(the_delta()), OUT(ashlar_delta_info));
     TRY(ashlar_delta_get_bytes, need(the_delta()), LENT);
     TRY(ashlar_edit_apply_delta, EDIT, BYTES(delta_bytes()),
         OPTIONS(ashlar_apply_options, .flags = small(0)), OPTIONAL_OUT(ashlar_apply_result));

@@ -10,6 +10,7 @@ endforeach()
 foreach(name delta delta_refusals prediction relay)
   ashlar_add_test(test_${name} delta/test_${name}.c delta/replica.c)
 endforeach()
+ashlar_add_test(test_join delta/test_join.c delta/join_model.c delta/replica.c)
 
 if(ASHLAR_STORE)
   target_sources(ashlar-test-saving PRIVATE store/fake_disk.c)

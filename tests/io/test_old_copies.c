@@ -65,6 +65,63 @@ TEST(deltas_of_version_1_apply) {
     ashlar_world_destroy(client);
 }
 
+/* A series of version 2 omits light, and has these three phases. Each ends with the client caught
+ * up. They must never change: old files hold them. */
+enum { PHASES = 3 };
+
+static void begin_phase(ashlar_world *world, int phase, ashlar_box *out_window) {
+    *out_window = (ashlar_box){{-2 + phase, -2, -2}, {40, 2, 40}};
+    if (phase == 0) furnish_sample(world);
+    if (phase == 1) change_sample(world);
+    test_random random = {(uint64_t)phase};
+    uint8_t bytes[1500];
+    for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)random_bits(&random);
+    ashlar_edit *edit = begin_edit_with(world, ASHLAR_EDIT_SKIP_UNKNOWN);
+    ashlar_edit_load_box(edit, BOX(4, 0, 4, 35, 0, 35), ASHLAR_AIR);
+    /* Enough for a transfer of a chunk, a withdrawal around a hole, and a transfer of materials. */
+    ashlar_edit_set_game_bytes(edit, AT(4, 0, 4), bytes, sizeof bytes);
+    EACH_POINT (at, BOX(1, 0, 1, 8, 0, 8)) {
+        if (phase == 1) ashlar_edit_set_cell(edit, AT(64 * at[0], 0, 64 * at[2]), 1);
+    }
+    for (ashlar_material_id id = 900; phase == 0 && id < 940; id++)
+        ashlar_edit_set_material(edit, id, SIZED(ashlar_material, .textures = {id}));
+    commit_edit(edit);
+}
+
+/* The file holds each delta after its size as a u16, and a size of 0 after each phase. */
+TEST(a_series_of_version_2_applies) {
+    ashlar_world *server = new_bare_world(NULL);
+    ashlar_world *client = new_bare_world(NULL);
+    const packet old = read_file("series-2.deltas");
+    const uint8_t *next = old.bytes;
+    for (int phase = 0; phase < PHASES; phase++, next += 2) {
+        ashlar_box window;
+        begin_phase(server, phase, &window);
+        for (size_t size; (size = next[0] + (size_t)256 * next[1]) > 0; next += 2 + size)
+            assert_ok(receive(client, next + 2, size, 0).status);
+        assert_int_equal(hash_world(client, NULL),
+                         hash_without(server, &window, ASHLAR_OMIT_LIGHT));
+    }
+    assert_ptr_equal(next, old.bytes + old.size);
+    free(old.bytes);
+    ashlar_world_destroy(server);
+    ashlar_world_destroy(client);
+}
+
+TEST(a_delta_with_no_cap_that_omits_nothing_is_of_version_1) {
+    ashlar_world *world = new_bare_world(NULL);
+    furnish_sample(world);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    for (ashlar_omit_flags omit = 0; omit < 2; omit++) {
+        const packet made = packet_create(
+            NULL, snapshot, SIZED(ashlar_delta_options, .chunks = SAMPLE_CHUNKS, .omit = omit));
+        assert_int_equal(made.bytes[1], 1 + omit);
+        free(made.bytes);
+    }
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 TEST(an_image_of_version_1_opens) {
     ashlar_world *world = new_bare_world(NULL);
     furnish_sample(world);
@@ -107,7 +164,29 @@ static void write_file(const char *directory, const char *name, const void *byte
     assert_true(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }
 
+static void write_series(const char *directory) {
+    static uint8_t bytes[1 << 16];
+    size_t size = 0;
+    ashlar_world *world = new_bare_world(NULL);
+    feed series = {.center = AT(0, 0, 0), .cap = ASHLAR_MIN_DELTA_CAP, .omit = ASHLAR_OMIT_LIGHT};
+    for (int phase = 0; phase < PHASES; phase++, size += 2) {
+        begin_phase(world, phase, &series.window);
+        do {
+            const packet made = feed_next(&series, world);
+            assert_true(size + made.size + 4 < sizeof bytes);
+            memcpy(bytes + size, &(uint16_t){(uint16_t)made.size}, 2);
+            memcpy(bytes + size + 2, made.bytes, made.size);
+            size += 2 + made.size;
+            free(made.bytes);
+        } while (!series.info.caught_up);
+    }
+    write_file(directory, "series.deltas", bytes, size);
+    ashlar_delta_destroy(series.last);
+    ashlar_world_destroy(world);
+}
+
 static int write_files(const char *directory) {
+    write_series(directory);
     ashlar_world *world = new_bare_world(NULL);
     ashlar_snapshot *snapshots[3] = {NULL};
     for (int step = 0; step < 2; step++) {
@@ -129,6 +208,8 @@ int main(int count, char **arguments) {
     if (count == 2) return write_files(arguments[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(deltas_of_version_1_apply),
+        cmocka_unit_test(a_series_of_version_2_applies),
+        cmocka_unit_test(a_delta_with_no_cap_that_omits_nothing_is_of_version_1),
         cmocka_unit_test(an_image_of_version_1_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,6 +17,7 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     count(root->predictions.chunks.top);
     count(root->predictions.overlays.top);
     count(root->history);
+    count(root->inbox);
     count(root->overlays.by_id.top);
     count(root->overlays.by_chunk.top);
     count(root->lods.top);

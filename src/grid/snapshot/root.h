@@ -61,6 +61,7 @@ struct ashlar_snapshot {
     uint64_t last_discard;       /* The version at which a chunk that was not saved last went. */
     ashlari_predictions predictions;
     ashlari_object *history; /* The latest entry of world/history/history.h, or NULL. */
+    ashlari_object *inbox;   /* What capped deltas have left: io/delta/inbox.h, or NULL. */
     ashlari_tree lods;       /* Tiles with the LOD that viewers have chosen for each chunk. */
     ashlari_derived derived[ASHLARI_KIND_COUNT];
 };

@@ -1,26 +1,32 @@
 /* Chunk records: a section for the cells, and one for each extra (light, density, game bytes). */
 #include "base/error.h"
 #include "io/codec/cells.h"
+#include "io/codec/hash.h"
 #include "world/state/world.h"
 
 enum { MAX_CELLS_SECTION = 1 << 15 };
 
 static const ashlari_format CHUNK_FORMAT = {'C', 1, ASHLARI_CHUNK_SECTIONS, "chunk record"};
 
+ashlar_status ashlari_codec_put_chunk(ashlar_codec *codec, const ashlar_chunk *chunk,
+                                      ashlar_omit_flags omit) {
+    ashlari_record_begin(&codec->record, &CHUNK_FORMAT);
+    ashlari_codec_put_cells(codec, chunk);
+    for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
+        const ashlari_blob *extra = ashlari_kept_extra(ashlari_slot_of(chunk), i, omit);
+        if (!extra) continue;
+        ashlari_put_section(&codec->record, &codec->compressor, ASHLARI_SECTION_EXTRAS + i,
+                            extra->bytes, (size_t)extra->size);
+    }
+    return ashlari_record_end(&codec->record);
+}
+
 ashlar_status ashlar_codec_encode_chunk(ashlar_codec *codec, const ashlar_chunk *chunk,
                                         const void **out_bytes, size_t *out_size) {
     if (out_bytes) *out_bytes = NULL;
     if (out_size) *out_size = 0;
     if (!codec || !chunk || !out_bytes || !out_size) return ASHLAR_ERROR_ARGUMENT;
-    ashlari_record_begin(&codec->record, &CHUNK_FORMAT);
-    ashlari_codec_put_cells(codec, chunk);
-    for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
-        const ashlari_blob *extra = chunk->extras[i];
-        if (!extra) continue;
-        ashlari_put_section(&codec->record, &codec->compressor, ASHLARI_SECTION_EXTRAS + i,
-                            extra->bytes, (size_t)extra->size);
-    }
-    ASHLARI_TRY(ashlari_record_end(&codec->record));
+    ASHLARI_TRY(ashlari_codec_put_chunk(codec, chunk, 0));
     if (codec->ledger) ashlari_atomic_exchange(&codec->ledger->has_encoded_chunk, 1);
     ASHLARI_ASSERT(codec->record.bytes.count <= ASHLARI_MAX_CHUNK_RECORD);
     *out_bytes = codec->record.bytes.items;

@@ -32,6 +32,10 @@ struct ashlar_codec {
 ashlar_status ashlari_codec_create(ashlari_heap *world_heap, const ashlar_codec_options *options,
                                    ashlar_codec **out_codec);
 
+/* Encodes `chunk`, without the content that `omit` names, as the codec's `record`. */
+ashlar_status ashlari_codec_put_chunk(ashlar_codec *codec, const ashlar_chunk *chunk,
+                                      ashlar_omit_flags omit);
+
 /* Marks a new codec as one that the host uses directly. It then tells the world, through
  * `ledger`, when it has encoded a chunk. */
 static inline void ashlari_codec_attach_ledger(ashlar_codec *codec, ashlari_ledger *ledger) {

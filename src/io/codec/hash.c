@@ -11,12 +11,10 @@
 #include "base/xxh64.h"
 #include "io/codec/state.h"
 
-#include <ashlar/codec.h>
-
 enum { ALL_PARTS = ASHLAR_HASH_CHUNKS | ASHLAR_HASH_RULES | ASHLAR_HASH_OVERLAYS };
 
 /* The bytes can be hashed as they are, since chunks are canonical: see grid/chunk/chunk.h. */
-uint64_t ashlari_view_hash(ashlari_view view) {
+uint64_t ashlari_view_hash(ashlari_view view, ashlar_omit_flags omit) {
     if (view == ASHLARI_UNKNOWN_TILE) return 0;
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
     uint64_t hash;
@@ -28,7 +26,7 @@ uint64_t ashlari_view_hash(ashlari_view view) {
         hash = ashlari_xxh64(ashlari_chunk_slice(chunk, 0), (size_t)512 * chunk->bits, hash);
     }
     for (uint32_t i = 0; chunk && i < ASHLARI_EXTRA_COUNT; i++) {
-        const ashlari_blob *extra = chunk->extras[i];
+        const ashlari_blob *extra = ashlari_kept_extra(view, i, omit);
         if (extra) hash = ashlari_xxh64(extra->bytes, (size_t)extra->size, hash + i + 1);
     }
     return hash;
@@ -36,7 +34,7 @@ uint64_t ashlari_view_hash(ashlari_view view) {
 
 ashlar_status ashlar_chunk_hash(const ashlar_chunk *chunk, uint64_t *out_hash) {
     if (!out_hash) return ASHLAR_ERROR_ARGUMENT;
-    *out_hash = chunk ? ashlari_view_hash(ashlari_slot_of(chunk)) : 0;
+    *out_hash = chunk ? ashlari_view_hash(ashlari_slot_of(chunk), 0) : 0;
     return chunk ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
@@ -48,12 +46,18 @@ static uint64_t weight_prefix_sum(int32_t coordinate, int axis) {
            ((uint64_t)coordinate & 1);
 }
 
-static ashlar_status add_box(void *sum, const ashlar_box *chunks, ashlari_view view) {
-    uint64_t term = ashlari_view_hash(view);
+typedef struct chunk_sum {
+    ashlar_omit_flags omit;
+    uint64_t *total;
+} chunk_sum;
+
+static ashlar_status add_box(void *user, const ashlar_box *chunks, ashlari_view view) {
+    const chunk_sum *sum = user;
+    uint64_t term = ashlari_view_hash(view, sum->omit);
     for (int axis = 0; axis < 3 && term; axis++)
         term *= weight_prefix_sum(chunks->max[axis] + 1, axis) -
                 weight_prefix_sum(chunks->min[axis], axis);
-    *(uint64_t *)sum += term;
+    *sum->total += term;
     return ASHLAR_OK;
 }
 
@@ -106,6 +110,7 @@ ashlar_status ashlar_snapshot_hash(const ashlar_snapshot *snapshot,
     ashlar_hash_options chosen;
     if (!snapshot || !out_hash || !ASHLARI_READ_SIZED(ashlar_hash_options, &chosen, options) ||
         chosen.parts & ~(uint32_t)ALL_PARTS || chosen.reserved_pointer ||
+        chosen.omit & ~(uint32_t)ASHLARI_OMIT_ALL || chosen.reserved ||
         (chosen.chunks && !ashlari_is_chunk_box(chosen.chunks)))
         return ASHLAR_ERROR_ARGUMENT;
     const uint32_t parts = chosen.parts ? chosen.parts : ALL_PARTS;
@@ -115,7 +120,8 @@ ashlar_status ashlar_snapshot_hash(const ashlar_snapshot *snapshot,
     ashlari_writer item = ashlari_writer_make(snapshot->object.heap);
     ashlar_status status = ASHLAR_OK;
     if (parts & ASHLAR_HASH_CHUNKS)
-        status = ashlari_grid_visit(&snapshot->source, &chunks, add_box, &hashes[0]);
+        status = ashlari_grid_visit(&snapshot->source, &chunks, add_box,
+                                    &(chunk_sum){chosen.omit, &hashes[0]});
     if (parts & ASHLAR_HASH_RULES && status == ASHLAR_OK)
         status = hash_settings_and_materials(snapshot, &item, &hashes[1]);
     if (parts & ASHLAR_HASH_OVERLAYS && status == ASHLAR_OK)

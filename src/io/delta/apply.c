@@ -112,14 +112,48 @@ static ashlar_status apply_overlays(ashlari_delta_decoder *decoder, ashlari_read
     return ASHLAR_OK;
 }
 
+static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
+                                    const ashlari_section *sections);
+
+/* A transfer is a delta of version 1, with nothing but materials or chunks. */
+static ashlar_status apply_transfer(ashlari_delta_decoder *decoder, const ashlari_blob *record) {
+    const ashlari_format format = ashlari_delta_format(1);
+    ashlari_section sections[ASHLARI_DELTA_SECTIONS] = {0};
+    if (ashlari_record_split(&format, record->bytes, (size_t)record->size, sections, NULL) !=
+        ASHLAR_OK)
+        return ASHLAR_ERROR_CORRUPT;
+    for (int kind = 0; kind < ASHLARI_DELTA_SECTIONS; kind++) {
+        if (sections[kind].bytes && kind != ASHLARI_DELTA_MATERIALS && kind != ASHLARI_DELTA_CHUNKS)
+            return ASHLAR_ERROR_CORRUPT;
+    }
+    decoder->is_transfer = true;
+    const ashlar_status status = apply_sections(decoder, sections);
+    decoder->is_transfer = false;
+    return status;
+}
+
+static ashlar_status apply_fragment(ashlari_delta_decoder *decoder, ashlari_reader *in) {
+    ashlari_inbox *inbox = decoder->inbox;
+    ASHLARI_TRY(ashlari_inbox_add_fragment(inbox, in));
+    if (inbox->received < inbox->transfer->size) return ASHLAR_OK;
+    ASHLARI_TRY(apply_transfer(decoder, inbox->transfer));
+    ashlari_inbox_drop_transfer(inbox);
+    return ASHLAR_OK;
+}
+
+/* The sections that change the world. The others say how to read them, and are read first. */
 static const struct step {
     const char *name;
     ashlar_status (*apply)(ashlari_delta_decoder *decoder, ashlari_reader *in);
-} STEPS[ASHLARI_DELTA_ID_RANGE] = {{"settings", apply_settings},
-                                   {"materials", apply_materials},
-                                   {"backgrounds", read_backgrounds},
-                                   {"chunks", ashlari_delta_apply_chunks},
-                                   {"overlays", apply_overlays}};
+} STEPS[ASHLARI_DELTA_SECTIONS] = {
+    [ASHLARI_DELTA_SETTINGS] = {"settings", apply_settings},
+    [ASHLARI_DELTA_MATERIALS] = {"materials", apply_materials},
+    [ASHLARI_DELTA_BACKGROUNDS] = {"backgrounds", read_backgrounds},
+    [ASHLARI_DELTA_CHUNKS] = {"chunks", ashlari_delta_apply_chunks},
+    [ASHLARI_DELTA_OVERLAYS] = {"overlays", apply_overlays},
+    [ASHLARI_DELTA_WITHDRAWALS] = {"withdrawals", ashlari_inbox_apply_withdrawals},
+    [ASHLARI_DELTA_FRAGMENT] = {"fragments", apply_fragment},
+    [ASHLARI_DELTA_LOADS] = {"chunks", ashlari_delta_apply_chunks}};
 
 static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
                                     const ashlari_section *sections) {
@@ -127,8 +161,8 @@ static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
     ashlari_compressor compressor = ashlari_compressor_make(ashlari_edit_heap(edit), 0);
     ashlari_writer content = ashlari_writer_make(ashlari_edit_heap(edit));
     ashlar_status status = ASHLAR_OK;
-    for (size_t kind = 0; kind < ASHLARI_DELTA_ID_RANGE && status == ASHLAR_OK; kind++) {
-        if (!sections[kind].bytes) continue;
+    for (size_t kind = 0; kind < ASHLARI_DELTA_SECTIONS && status == ASHLAR_OK; kind++) {
+        if (!sections[kind].bytes || !STEPS[kind].apply) continue;
         ashlari_reader in;
         status =
             ashlari_section_open(&sections[kind], &compressor, ASHLARI_MAX_SECTION, &content, &in);
@@ -139,6 +173,35 @@ static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
     ashlari_writer_clear(&content);
     ashlari_compressor_clear(&compressor);
     return ashlari_edit_fail_on(edit, status);
+}
+
+static ashlar_status read_omitted(ashlari_delta_decoder *decoder, const ashlari_section *section) {
+    ashlari_reader in = ashlari_reader_make(section->bytes, section->size);
+    decoder->omit = section->bytes ? (uint32_t)ashlari_take_varint(&in, ASHLARI_OMIT_ALL) : 0;
+    if (!section->compressed && ashlari_reader_is_done(&in)) return ASHLAR_OK;
+    return ashlari_edit_fail(decoder->edit, ASHLAR_ERROR_CORRUPT,
+                             "the delta has an invalid list of omitted content");
+}
+
+static ashlar_status apply_sequence(ashlari_delta_decoder *decoder, const ashlari_section *sections,
+                                    uint32_t checksum) {
+    const ashlari_section *sequence = &sections[ASHLARI_DELTA_SEQUENCE];
+    if (!sequence->bytes) {
+        /* The sections after it occur only in a series. */
+        for (int kind = ASHLARI_DELTA_SEQUENCE; kind < ASHLARI_DELTA_SECTIONS; kind++) {
+            if (sections[kind].bytes) return ASHLAR_ERROR_CORRUPT;
+        }
+        return ASHLAR_OK;
+    }
+    if (sequence->compressed) return ASHLAR_ERROR_CORRUPT;
+    if (decoder->partial) {
+        return ashlari_edit_fail(decoder->edit, ASHLAR_ERROR_STATE,
+                                 "a capped delta cannot be applied with ASHLAR_APPLY_PARTIAL");
+    }
+    ashlari_reader in = ashlari_reader_make(sequence->bytes, sequence->size);
+    ASHLARI_TRY(ashlari_inbox_open(decoder, &in, checksum));
+    if (!sections[ASHLARI_DELTA_FRAGMENT].bytes) ashlari_inbox_drop_transfer(decoder->inbox);
+    return ASHLAR_OK;
 }
 
 /* Overlay ids are partitioned into ranges, so that a receiver's own overlays never collide with
@@ -167,9 +230,16 @@ static ashlar_status apply_id_range(ashlar_edit *edit, const ashlari_section *se
 
 static ashlar_status apply(ashlari_delta_decoder *decoder, const void *bytes, size_t size) {
     ashlar_edit *edit = decoder->edit;
-    ashlari_section sections[ASHLARI_DELTA_SECTIONS];
-    ASHLARI_TRY(
-        ashlari_record_split(ASHLARI_DELTA_FORMAT, bytes, size, sections, &edit->state->error));
+    const bool is_first_version = size > 1 && ((const uint8_t *)bytes)[1] == 1;
+    const ashlari_format format = ashlari_delta_format(is_first_version ? 1 : 2);
+    ashlari_section sections[ASHLARI_DELTA_SECTIONS] = {0};
+    ASHLARI_TRY(ashlari_record_split(&format, bytes, size, sections, &edit->state->error));
+    const ashlar_status status =
+        apply_sequence(decoder, sections, ashlari_record_checksum(bytes, size));
+    if (status == ASHLAR_ERROR_CORRUPT)
+        return ashlari_edit_fail(edit, status, "the delta has an invalid sequence");
+    ASHLARI_TRY(ashlari_edit_fail_on(edit, status));
+    ASHLARI_TRY(read_omitted(decoder, &sections[ASHLARI_DELTA_OMITTED]));
     ASHLARI_TRY(apply_id_range(edit, &sections[ASHLARI_DELTA_ID_RANGE]));
     ASHLARI_TRY(ashlar_edit_undo_predictions(edit));
     ASHLARI_TRY(apply_sections(decoder, sections));
@@ -190,9 +260,12 @@ ashlar_status ashlar_edit_apply_delta(ashlar_edit *edit, const void *bytes, size
         chosen.flags & ~(uint32_t)ASHLAR_APPLY_PARTIAL || (out_result && !writable))
         return ashlari_edit_reject(edit, __func__, "a struct_size is wrong, or a flag is unknown");
 
-    ashlari_delta_decoder decoder = {edit, chosen.flags & ASHLAR_APPLY_PARTIAL,
-                                     edit->root->source.backgrounds,
-                                     ashlari_writer_make(ashlari_edit_heap(edit)), none};
+    ashlari_delta_decoder decoder = {.edit = edit,
+                                     .partial = chosen.flags & ASHLAR_APPLY_PARTIAL,
+                                     .backgrounds = edit->root->source.backgrounds,
+                                     .visits_left = 4 * ASHLAR_MAX_EDIT_CHUNKS,
+                                     .scratch = ashlari_writer_make(ashlari_edit_heap(edit)),
+                                     .result = none};
     const ashlar_status status = apply(&decoder, bytes, size);
     ashlari_writer_clear(&decoder.scratch);
     if (status != ASHLAR_OK) decoder.result.changes_applied = decoder.result.changes_skipped = 0;

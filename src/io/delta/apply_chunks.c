@@ -2,7 +2,6 @@
 #include "io/delta/apply_chunks.h"
 
 #include "base/error.h"
-#include "io/codec/hash.h"
 #include "io/delta/patch.h"
 #include "world/edit/draft.h"
 #include "world/history/load.h"
@@ -21,8 +20,8 @@ typedef struct change {
 typedef struct chunk_decoder {
     ashlari_delta_decoder *decoder;
     ashlari_grid old;
-    ashlar_codec *codec; /* Created on first use. */
-    int64_t visits_left; /* A work limit: overlapping boxes could make a tiny delta very slow. */
+    ashlari_tree withdrawn; /* A copy of the inbox's. */
+    ashlar_codec *codec;    /* Created on first use. */
     change next;
     bool any_held; /* The receiver has some of the chunks that `next` changes. */
 } chunk_decoder;
@@ -51,10 +50,8 @@ static bool take_change(ashlari_reader *in, change *next) {
            (next->has_base || next->content != ASHLARI_CHANGE_PATCH);
 }
 
-static ashlar_status count_visit(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    (void)chunks;
-    (void)slot;
-    return --((chunk_decoder *)user)->visits_left < 0 ? ASHLAR_ERROR_LIMIT : ASHLAR_OK;
+static ashlar_status count_visit(const chunk_decoder *job) {
+    return ashlari_delta_count_visit(job->decoder, NULL, ASHLARI_ABSENT);
 }
 
 static ashlar_status fill(const chunk_decoder *job, const ashlar_box *chunks, ashlari_slot slot) {
@@ -65,10 +62,39 @@ static ashlar_status fill(const chunk_decoder *job, const ashlar_box *chunks, as
 static ashlar_status fill_unless_background(void *user, const ashlar_box *chunks,
                                             ashlari_slot background) {
     chunk_decoder *job = user;
-    ASHLARI_TRY(count_visit(job, chunks, background));
+    ASHLARI_TRY(count_visit(job));
     return background == job->next.tile
                ? ashlari_edit_revert_to_background(job->decoder->edit, chunks, background)
                : fill(job, chunks, job->next.tile);
+}
+
+/* Stores `content` with what the delta omits of the receiver's `own`, and takes over its
+ * reference. */
+static ashlar_status install(const chunk_decoder *job, const int32_t chunk[3],
+                             ashlar_chunk *content, ashlari_view own) {
+    for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
+        if (!(job->decoder->omit >> i & 1)) continue;
+        if (content->extras[i]) {
+            ashlari_release(content);
+            return ASHLAR_ERROR_CORRUPT;
+        }
+        content->extras[i] = ashlari_view_extra(own, i);
+        ashlari_retain(content->extras[i]);
+    }
+    return ashlari_edit_install(job->decoder->edit, chunk, content);
+}
+
+/* A tile has no extras, so a chunk that had some of its own gets a leaf again. */
+static ashlar_status keep_omitted(void *user, const ashlar_box *chunk, ashlari_slot own) {
+    const chunk_decoder *job = user;
+    bool has_any = false;
+    for (uint32_t i = 0; ashlari_is_branch(own) && i < ASHLARI_EXTRA_COUNT; i++)
+        has_any |= ashlari_kept_extra(own, i, ~job->decoder->omit) != NULL;
+    if (!has_any) return ASHLAR_OK;
+    ashlar_chunk *content =
+        ashlari_chunk_uniform(ashlari_edit_heap(job->decoder->edit),
+                              (ashlar_material_id)ashlari_tile_value(job->next.tile));
+    return content ? install(job, chunk->min, content, own) : ASHLAR_ERROR_MEMORY;
 }
 
 static ashlar_status write_tile(chunk_decoder *job, const ashlar_box *chunks) {
@@ -84,11 +110,14 @@ static ashlar_status write_tile(chunk_decoder *job, const ashlar_box *chunks) {
     const bool needs_entry =
         job->next.content == ASHLARI_CHANGE_TILE ||
         (edit->world->stream && ashlari_backgrounds_equal(&job->old.backgrounds, backgrounds));
-    if (needs_entry) return fill(job, chunks, job->next.tile);
-    return ashlari_backgrounds_visit(backgrounds, chunks, fill_unless_background, job);
+    ASHLARI_TRY(needs_entry
+                    ? fill(job, chunks, job->next.tile)
+                    : ashlari_backgrounds_visit(backgrounds, chunks, fill_unless_background, job));
+    return job->decoder->omit ? ashlari_tree_visit(&job->old.tree, chunks, keep_omitted, job)
+                              : ASHLAR_OK;
 }
 
-static ashlar_status write_record(chunk_decoder *job) {
+static ashlar_status write_record(chunk_decoder *job, ashlari_view own) {
     ASHLARI_ASSERT(job->next.content == ASHLARI_CHANGE_RECORD &&
                    ashlari_box_is_single(&job->next.chunks));
     ashlar_edit *edit = job->decoder->edit;
@@ -97,7 +126,7 @@ static ashlar_status write_record(chunk_decoder *job) {
     ashlar_error fault;
     const ashlar_status status = ashlar_codec_decode_chunk(job->codec, job->next.bytes.at,
                                                            job->next.bytes.left, &content, &fault);
-    if (status == ASHLAR_OK) return ashlari_edit_install(edit, job->next.chunks.min, content);
+    if (status == ASHLAR_OK) return install(job, job->next.chunks.min, content, own);
     return ashlari_edit_fail(edit, status, "in the delta, %s", fault.message);
 }
 
@@ -109,9 +138,9 @@ static ashlar_status write_change(chunk_decoder *job, const ashlar_box *chunks) 
     const bool written_before = ashlari_tree_get(&edit->root->source.tree, chunks->min) !=
                                 ashlari_tree_get(&job->old.tree, chunks->min);
     if (written_before) return ASHLAR_ERROR_CORRUPT;
-    if (job->next.content == ASHLARI_CHANGE_RECORD) return write_record(job);
-    return ashlari_apply_patch(&job->next.bytes, edit, chunks->min,
-                               ashlari_grid_view(&job->old, chunks->min));
+    const ashlari_view own = ashlari_grid_view(&job->old, chunks->min);
+    if (job->next.content == ASHLARI_CHANGE_RECORD) return write_record(job, own);
+    return ashlari_apply_patch(&job->next.bytes, edit, chunks->min, own, job->decoder->omit);
 }
 
 static ashlar_status refuse_base(const chunk_decoder *job, const ashlar_box *chunks,
@@ -127,10 +156,11 @@ static ashlar_status refuse_base(const chunk_decoder *job, const ashlar_box *chu
 
 static ashlar_status check_base(void *user, const ashlar_box *chunks, ashlari_view own) {
     chunk_decoder *job = user;
-    ASHLARI_TRY(count_visit(job, chunks, own));
-    const bool fits = own == ASHLARI_UNKNOWN_TILE
-                          ? !job->next.has_base
-                          : job->next.has_base && ashlari_view_hash(own) == job->next.base;
+    ASHLARI_TRY(count_visit(job));
+    const bool fits =
+        own == ASHLARI_UNKNOWN_TILE
+            ? !job->next.has_base
+            : job->next.has_base && ashlari_view_hash(own, job->decoder->omit) == job->next.base;
     return fits ? ASHLAR_OK : refuse_base(job, chunks, own);
 }
 
@@ -138,11 +168,11 @@ static ashlar_status check_base(void *user, const ashlar_box *chunks, ashlari_vi
  * sender has loaded again, which has no base, replaces the receiver's copy. */
 static ashlar_status write_if_held(void *user, const ashlar_box *chunks, ashlari_view own) {
     chunk_decoder *job = user;
-    ASHLARI_TRY(count_visit(job, chunks, own));
+    ASHLARI_TRY(count_visit(job));
     if (own == ASHLARI_UNKNOWN_TILE ||
         (!job->next.has_base && job->next.tile == ASHLARI_UNKNOWN_TILE))
         return ASHLAR_OK;
-    if (job->next.has_base && ashlari_view_hash(own) != job->next.base)
+    if (job->next.has_base && ashlari_view_hash(own, job->decoder->omit) != job->next.base)
         return refuse_base(job, chunks, own);
     job->any_held = true;
     return write_change(job, chunks);
@@ -155,7 +185,7 @@ static ashlar_status load_if_arrived(void *user, void *record) {
     const ashlari_resident *resident = record;
     const int32_t *chunk = resident->entry.chunk;
     ashlar_edit *edit = job->decoder->edit;
-    ASHLARI_TRY(count_visit(job, NULL, ASHLARI_ABSENT));
+    ASHLARI_TRY(count_visit(job));
     if (!resident->has_arrived || ashlari_grid_view(&job->old, chunk) != ASHLARI_UNKNOWN_TILE)
         return ASHLAR_OK;
     ASHLARI_TRY(ashlari_edit_load_arrival(edit, resident));
@@ -163,10 +193,26 @@ static ashlar_status load_if_arrived(void *user, void *record) {
                             ashlari_tree_get(&edit->root->source.tree, chunk));
 }
 
+/* A change to a withdrawn chunk brings it back first, as its base. */
+static ashlar_status bring_back(void *user, const ashlar_box *chunks, ashlari_slot content) {
+    chunk_decoder *job = user;
+    ashlar_edit *edit = job->decoder->edit;
+    ashlari_heap *heap = ashlari_edit_heap(edit);
+    ASHLARI_TRY(count_visit(job));
+    if (content == ASHLARI_ABSENT) return ASHLAR_OK;
+    ASHLARI_TRY(ashlari_tree_fill(&job->decoder->inbox->withdrawn, heap, chunks, ASHLARI_ABSENT));
+    ASHLARI_TRY(ashlari_edit_put(edit, chunks, content));
+    return ashlari_tree_fill(&job->old.tree, heap, chunks,
+                             ashlari_tree_get(&edit->root->source.tree, chunks->min));
+}
+
 static ashlar_status apply_change(chunk_decoder *job) {
     const ashlar_box *chunks = &job->next.chunks;
     ashlari_delta_decoder *decoder = job->decoder;
-    ASHLARI_TRY(ashlari_tree_visit(&decoder->edit->root->source.tree, chunks, count_visit, job));
+    if (job->withdrawn.top)
+        ASHLARI_TRY(ashlari_tree_visit(&job->withdrawn, chunks, bring_back, job));
+    ASHLARI_TRY(ashlari_tree_visit(&decoder->edit->root->source.tree, chunks,
+                                   ashlari_delta_count_visit, decoder));
     const ashlari_stream *stream = decoder->edit->world->stream;
     if (decoder->partial && stream && stream->arrivals.count > 0)
         ASHLARI_TRY(ashlari_table_visit(&stream->residents, chunks, load_if_arrived, job));
@@ -175,19 +221,20 @@ static ashlar_status apply_change(chunk_decoder *job) {
         ashlari_grid_visit(&job->old, chunks, decoder->partial ? write_if_held : check_base, job));
     decoder->result.changes_applied += job->any_held;
     decoder->result.changes_skipped += !job->any_held;
-    return decoder->partial ? ASHLAR_OK : write_change(job, chunks);
+    if (!decoder->partial) ASHLARI_TRY(write_change(job, chunks));
+    return decoder->is_transfer ? ashlari_inbox_withdraw(decoder, chunks) : ASHLAR_OK;
 }
 
 ashlar_status ashlari_delta_apply_chunks(ashlari_delta_decoder *decoder, ashlari_reader *in) {
     ASHLARI_TRY(ashlari_drafts_compact(decoder->edit));
     const ashlari_grid *source = &decoder->edit->root->source;
-    chunk_decoder job = {.decoder = decoder,
-                         .old = ashlari_grid_copy(source),
-                         .visits_left = 3 * ASHLAR_MAX_EDIT_CHUNKS};
+    chunk_decoder job = {.decoder = decoder, .old = ashlari_grid_copy(source)};
+    if (decoder->inbox) job.withdrawn = ashlari_tree_copy(&decoder->inbox->withdrawn);
     ashlar_status status = ASHLAR_OK;
     while (in->left > 0 && status == ASHLAR_OK)
         status = take_change(in, &job.next) ? apply_change(&job) : ASHLAR_ERROR_CORRUPT;
     ashlari_grid_clear(&job.old);
+    ashlari_tree_clear(&job.withdrawn);
     ashlar_codec_destroy(job.codec);
     return status;
 }

@@ -1,125 +1,107 @@
-/* Encoding a delta, section by section. */
+/* The public calls on deltas, and encoding one that has no cap. */
 #include "base/error.h"
 #include "base/sized.h"
 #include "io/delta/encode_chunks.h"
 #include "io/delta/encode_overlays.h"
-
-/* Below this, zstd seldom saves a byte, and setting it up is most of a small delta's time. */
-enum { MIN_SIZE_TO_COMPRESS = 128 };
+#include "io/delta/series.h"
 
 struct ashlar_delta {
     ashlari_writer record;
+    ashlari_series series; /* All zeros without a cap. */
 };
 
-static ashlar_status put_settings(ashlari_delta_encoder *encoder) {
-    /* Settings never change, so they are sent only in a delta from nothing or from a new world. */
-    if (encoder->roots[0]->version != 0) return ASHLAR_OK;
-    ashlari_put_settings(&encoder->content, &encoder->roots[1]->settings);
-    return ASHLAR_OK;
-}
-
-static ashlar_status put_materials(ashlari_delta_encoder *encoder) {
-    const ashlari_material_table *const materials[2] = {encoder->roots[0]->materials,
-                                                        encoder->roots[1]->materials};
-    if (materials[0] == materials[1]) return ASHLAR_OK;
-    const uint32_t count =
-        materials[0]->count > materials[1]->count ? materials[0]->count : materials[1]->count;
-    uint32_t previous = 0;
-    for (uint32_t id = 1; id < count; id++) {
-        if (!ashlari_is_redefined(materials, (ashlar_material_id)id)) continue;
-        ashlar_material sides[2];
-        for (int i = 0; i < 2; i++)
-            ashlari_materials_get(materials[i], (ashlar_material_id)id, &sides[i]);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-*,cert-*): its one float is positive. */
-        if (memcmp(&sides[0], &sides[1], sizeof sides[0]) == 0) continue;
-        const uint64_t base = ashlari_delta_hash_material(&encoder->scratch, &sides[0]);
-        ashlari_put_varint(&encoder->content, id - previous);
-        ashlari_put_bytes(&encoder->content, &base, sizeof base);
-        ashlari_put_material(&encoder->content, &sides[1]);
-        previous = id;
-    }
-    return ASHLAR_OK;
-}
-
-static ashlar_status put_backgrounds(ashlari_delta_encoder *encoder) {
-    const ashlari_backgrounds *before = &encoder->roots[0]->source.backgrounds;
-    const ashlari_backgrounds *after = &encoder->roots[1]->source.backgrounds;
-    if (encoder->has_window || ashlari_backgrounds_equal(before, after)) return ASHLAR_OK;
+static void put_backgrounds(ashlari_delta_encoder *encoder, const ashlari_delta_sides *sides) {
+    const ashlari_backgrounds *before = &sides->roots[0]->source.backgrounds;
+    const ashlari_backgrounds *after = &sides->roots[1]->source.backgrounds;
+    if (sides->has_window || ashlari_backgrounds_equal(before, after)) return;
+    ashlari_writer *out = &encoder->sections[ASHLARI_DELTA_BACKGROUNDS];
     const uint64_t base = ashlari_delta_hash_backgrounds(&encoder->scratch, before);
-    ashlari_put_bytes(&encoder->content, &base, sizeof base);
-    ashlari_put_backgrounds(&encoder->content, after);
-    return ASHLAR_OK;
+    ashlari_put_bytes(out, &base, sizeof base);
+    ashlari_put_backgrounds(out, after);
 }
 
-static ashlar_status put_sections(ashlari_delta_encoder *encoder, ashlari_compressor *compressor,
-                                  ashlari_writer *record) {
-    static ashlar_status (*const PUT[ASHLARI_DELTA_ID_RANGE])(ashlari_delta_encoder *) = {
-        put_settings, put_materials, put_backgrounds, ashlari_delta_put_chunks,
-        ashlari_delta_put_overlays};
-    ashlari_writer *content = &encoder->content;
-    ashlari_record_begin(record, ASHLARI_DELTA_FORMAT);
-    bool is_empty = true;
-    for (uint32_t kind = 0; kind < ASHLARI_DELTA_ID_RANGE; kind++) {
-        ASHLARI_ASSERT(content->bytes.count == 0);
-        ASHLARI_TRY(PUT[kind](encoder));
-        ASHLARI_TRY(encoder->scratch.status);
-        ASHLARI_TRY(content->status);
-        if (content->bytes.count == 0) continue;
-        const bool compress = content->bytes.count >= MIN_SIZE_TO_COMPRESS;
-        ashlari_put_written_section(record, compress ? compressor : NULL, kind, content);
-        is_empty = false;
-    }
-    /* A partial receiver may start with any delta, so every non-empty one carries the range of
-     * overlay ids. */
-    const uint64_t range = encoder->roots[1]->overlays.own_range;
-    if (range != 0 && (!is_empty || range != encoder->roots[0]->overlays.own_range)) {
-        ashlari_put_varint(content, range);
-        ashlari_put_written_section(record, NULL, ASHLARI_DELTA_ID_RANGE | ASHLARI_OPTIONAL,
-                                    content);
-    }
-    return ashlari_record_end(record);
+static ashlar_status put_sections(ashlari_delta_encoder *encoder,
+                                  const ashlari_delta_sides *sides) {
+    const ashlar_snapshot *before = sides->roots[0];
+    const ashlar_snapshot *after = sides->roots[1];
+    /* Settings never change, so they are sent only in a delta from nothing or from a new world. */
+    if (before->version == 0)
+        ashlari_put_settings(&encoder->sections[ASHLARI_DELTA_SETTINGS], &after->settings);
+    ashlari_delta_put_materials(encoder, before->materials, after->materials);
+    put_backgrounds(encoder, sides);
+    ASHLARI_TRY(ashlari_delta_put_chunks(encoder, sides));
+    ASHLARI_TRY(ashlari_delta_put_overlays(encoder, sides));
+    ashlari_delta_put_id_range(encoder, before->overlays.own_range, after->overlays.own_range);
+    return ASHLAR_OK;
 }
 
 static ashlar_status encode(const ashlar_snapshot *before, const ashlar_snapshot *after,
                             const ashlar_delta_options *options, ashlari_writer *record) {
-    ASHLARI_ASSERT(!before || before->object.heap == after->object.heap);
     ashlari_heap *heap = record->bytes.heap;
     const ashlar_snapshot nothing = {.materials = before ? NULL : ashlari_materials_create(heap)};
     if (!before && !nothing.materials) return ASHLAR_ERROR_MEMORY;
     const ashlar_box window = options->chunks ? *options->chunks : ashlari_all_chunks();
-    ashlari_delta_encoder encoder = {
+    ashlari_delta_sides sides = {
         .roots = {before ? before : &nothing, after},
+        .overlays = {before ? &before->overlays : &nothing.overlays, &after->overlays},
         .windows = {options->chunks_before ? *options->chunks_before : window, window},
-        .has_window = options->chunks != NULL,
-        .compression_level = options->compression_level,
-        .content = ashlari_writer_make(heap),
-        .scratch = ashlari_writer_make(heap)};
-    if (!before && encoder.has_window) encoder.windows[0] = ashlari_box_none();
-    ashlari_compressor compressor = ashlari_compressor_make(heap, options->compression_level);
-    const ashlar_status status = put_sections(&encoder, &compressor, record);
-    ashlari_compressor_clear(&compressor);
-    ashlari_writer_clear(&encoder.content);
-    ashlari_writer_clear(&encoder.scratch);
+        .has_window = options->chunks != NULL};
+    if (!before && sides.has_window) sides.windows[0] = ashlari_box_none();
+    ashlari_delta_encoder encoder;
+    ashlari_delta_encoder_init(&encoder, heap, options);
+    ashlar_status status = put_sections(&encoder, &sides);
+    if (status == ASHLAR_OK) status = ashlari_delta_finish(&encoder, record);
+    ashlari_delta_encoder_clear(&encoder);
     ashlari_release(nothing.materials);
     return status;
 }
 
-static bool are_valid(const ashlar_delta_options *options) {
-    return options->compression_level >= 0 &&
-           options->compression_level <= ASHLARI_MAX_COMPRESSION_LEVEL &&
-           (!options->chunks || ashlari_is_chunk_box(options->chunks)) &&
-           (!options->chunks_before ||
-            (options->chunks && ashlari_is_chunk_box(options->chunks_before)));
+static const char *find_fault_in_cap(const ashlar_snapshot *before, const ashlar_snapshot *after,
+                                     const ashlar_delta_options *options) {
+    if (options->max_bytes < ASHLAR_MIN_DELTA_CAP) return "max_bytes is below ASHLAR_MIN_DELTA_CAP";
+    if (!options->chunks) return "max_bytes requires chunks";
+    if (before || options->chunks_before)
+        return "with max_bytes, previous takes the place of before and chunks_before";
+    if (options->center && !ashlari_is_chunk(options->center)) return "center is out of range";
+    if (!options->previous) return NULL;
+    const ashlari_series *previous = &options->previous->series;
+    if (!previous->snapshot) return "previous was made without max_bytes";
+    if (previous->snapshot->object.heap != after->object.heap)
+        return "previous is of another world";
+    return previous->omit == options->omit ? NULL : "omit is not what it was for previous";
+}
+
+/* NULL if the options are valid. */
+static const char *find_fault(const ashlar_snapshot *before, const ashlar_snapshot *after,
+                              const ashlar_delta_options *options) {
+    if (options->compression_level < 0 ||
+        options->compression_level > ASHLARI_MAX_COMPRESSION_LEVEL)
+        return "the compression level is not from 0 to 19";
+    if ((options->chunks && !ashlari_is_chunk_box(options->chunks)) ||
+        (options->chunks_before && !ashlari_is_chunk_box(options->chunks_before)))
+        return "a window is out of range, or has min > max";
+    if (options->chunks_before && !options->chunks) return "chunks_before requires chunks";
+    if (options->omit & ~(uint32_t)ASHLARI_OMIT_ALL) return "omit has an unknown flag";
+    if (options->max_bytes) return find_fault_in_cap(before, after, options);
+    return options->previous || options->center ? "previous and center require max_bytes" : NULL;
 }
 
 static ashlar_delta *allocate_delta(const ashlar_allocator *allocator) {
     ashlari_heap *heap;
     if (ashlari_heap_create(allocator, 0, &heap) != ASHLAR_OK) return NULL;
     ashlar_delta *delta = ashlari_allocate(heap, sizeof *delta);
-    if (delta) delta->record = ashlari_writer_make(heap);
+    if (delta) *delta = (ashlar_delta){.record = ashlari_writer_make(heap)};
     /* From here on the delta's own bytes keep the heap alive. */
     ashlari_heap_abandon(heap);
     return delta;
+}
+
+static ashlar_status fill_delta(ashlar_delta *delta, const ashlar_snapshot *before,
+                                const ashlar_snapshot *after, const ashlar_delta_options *options) {
+    if (!options->max_bytes) return encode(before, after, options, &delta->record);
+    ASHLARI_TRY(ashlari_edit_check_size(ashlari_box_volume(options->chunks)));
+    return ashlari_series_advance(options->previous ? &options->previous->series : NULL, after,
+                                  options, &delta->series, &delta->record);
 }
 
 ashlar_status ashlar_delta_create(const ashlar_snapshot *before, const ashlar_snapshot *after,
@@ -131,13 +113,12 @@ ashlar_status ashlar_delta_create(const ashlar_snapshot *before, const ashlar_sn
     if (before && before->object.heap != after->object.heap)
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "the snapshots are of two worlds");
     ashlar_delta_options chosen;
-    if (!ASHLARI_READ_SIZED(ashlar_delta_options, &chosen, options) || !are_valid(&chosen)) {
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                            "the options have a wrong struct_size, compression level or window");
-    }
+    const bool readable = ASHLARI_READ_SIZED(ashlar_delta_options, &chosen, options);
+    ASHLARI_TRY(ashlari_check_options(
+        "delta", readable ? find_fault(before, after, &chosen) : ASHLARI_SIZE_FAULT, error));
     ashlar_delta *delta = allocate_delta(&after->object.heap->allocator);
     const ashlar_status status =
-        delta ? encode(before, after, &chosen, &delta->record) : ASHLAR_ERROR_MEMORY;
+        delta ? fill_delta(delta, before, after, &chosen) : ASHLAR_ERROR_MEMORY;
     if (status == ASHLAR_OK) {
         ashlari_atomic_exchange(&after->ledger->has_sent_delta, 1);
         *out_delta = delta;
@@ -145,11 +126,15 @@ ashlar_status ashlar_delta_create(const ashlar_snapshot *before, const ashlar_sn
         ashlar_delta_destroy(delta);
     }
     if (status != ASHLAR_ERROR_LIMIT) return ashlari_report(error, status);
-    return ashlari_fail(error, status, "the delta is too large; send it a window at a time");
+    return ashlari_fail(error, status, "%s",
+                        chosen.max_bytes
+                            ? "the window is too large for a capped delta"
+                            : "the delta is too large; give it a window and max_bytes");
 }
 
 void ashlar_delta_destroy(ashlar_delta *delta) {
     if (!delta) return;
+    ashlari_series_clear(&delta->series);
     ashlari_writer_clear(&delta->record);
     ashlari_free(delta->record.bytes.heap, delta, sizeof *delta);
 }
@@ -159,4 +144,15 @@ ashlar_status ashlar_delta_get_bytes(const ashlar_delta *delta, const void **out
     if (out_bytes) *out_bytes = delta ? delta->record.bytes.items : NULL;
     if (out_size) *out_size = delta && out_bytes ? delta->record.bytes.count : 0;
     return delta && out_bytes && out_size ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_delta_get_info(const ashlar_delta *delta, ashlar_delta_info *out_info) {
+    if (!ASHLARI_CAN_WRITE_SIZED(ashlar_delta_info, out_info)) return ASHLAR_ERROR_ARGUMENT;
+    ashlar_delta_info info = {0};
+    if (delta) {
+        info.ready_radius = delta->series.snapshot ? delta->series.ready_radius : UINT32_MAX;
+        info.caught_up = info.ready_radius == UINT32_MAX;
+    }
+    ashlari_write_sized(out_info, &info, sizeof info);
+    return delta ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }

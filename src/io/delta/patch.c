@@ -90,12 +90,15 @@ static void put_game_bytes(ashlari_writer *out, const ashlari_blob *before,
     if (after) ashlari_put_bytes(out, after->bytes + prefix, size - prefix - suffix);
 }
 
-void ashlari_put_patch(ashlari_writer *out, ashlari_view before, ashlari_view after) {
+void ashlari_put_patch(ashlari_writer *out, ashlari_view before, ashlari_view after,
+                       ashlar_omit_flags omit) {
     ASHLARI_ASSERT(before != ASHLARI_UNKNOWN_TILE && after != ASHLARI_UNKNOWN_TILE);
     ashlari_mask changed;
-    uint32_t parts = ashlari_views_compare_cells(before, after, &changed) ? PART_CELLS : 0;
+    uint32_t parts =
+        before != after && ashlari_views_compare_cells(before, after, &changed) ? PART_CELLS : 0;
     for (uint32_t i = 0; i < ASHLARI_EXTRA_COUNT; i++) {
-        if (!ashlari_blobs_equal(ashlari_view_extra(before, i), ashlari_view_extra(after, i)))
+        if (!ashlari_blobs_equal(ashlari_kept_extra(before, i, omit),
+                                 ashlari_kept_extra(after, i, omit)))
             parts |= part_of(i);
     }
     ashlari_put_byte(out, parts);
@@ -155,8 +158,9 @@ static ashlar_status take_game_bytes(ashlari_reader *in, ashlari_heap *heap,
 }
 
 ashlar_status ashlari_apply_patch(ashlari_reader *in, ashlar_edit *edit, const int32_t chunk[3],
-                                  ashlari_view base) {
+                                  ashlari_view base, ashlar_omit_flags omit) {
     const uint64_t parts = ashlari_take_varint(in, ALL_PARTS);
+    if (parts >> 1 & omit) return ASHLAR_ERROR_CORRUPT;
     if (parts & PART_CELLS) ASHLARI_TRY(take_cells(in, edit, chunk));
     for (ashlar_channel channel = 0; channel < ASHLARI_CHANNEL_COUNT; channel++) {
         if (!(parts & part_of(channel))) continue;

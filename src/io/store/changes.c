@@ -47,7 +47,7 @@ static ashlar_status add_tile(void *user, const ashlar_box *chunks, ashlari_slot
 static ashlar_status add_chunk(ashlari_pack_writer *writer, const int32_t chunk[3],
                                ashlari_view view) {
     ASHLARI_ASSERT(!ashlari_is_tile(view));
-    const uint64_t hash = ashlari_view_hash(view);
+    const uint64_t hash = ashlari_view_hash(view, 0);
     const ashlari_slot entry = ashlari_tree_get(&writer->catalog->entries, chunk);
     if (hash != 0 && ashlari_entry_is_record(entry)) {
         const ashlari_pack *pack = ashlari_catalog_find(writer->catalog, entry)->pack;

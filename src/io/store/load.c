@@ -34,7 +34,8 @@ static ashlar_status load_record(const ashlari_catalog *catalog, ashlari_slot en
             ashlar_codec_decode_chunk(codec, buffer->bytes.items, record->size, out_chunk, error);
     /* Saves skip a chunk whose hash matches its record. A record that failed to load gets no
      * hash, so that it is written again. */
-    const uint64_t hash = status == ASHLAR_OK ? ashlari_view_hash(ashlari_slot_of(*out_chunk)) : 0;
+    const uint64_t hash =
+        status == ASHLAR_OK ? ashlari_view_hash(ashlari_slot_of(*out_chunk), 0) : 0;
     ashlari_atomic_exchange(&record->hash, (int64_t)hash);
     return add_chunk_context(catalog, entry, record->chunk, status, error);
 }

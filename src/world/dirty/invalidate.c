@@ -218,6 +218,7 @@ static void find_any_change(const ashlar_snapshot *before, const ashlar_snapshot
     changes->any = before->materials != after->materials ||
                    before->overlays.by_id.top != after->overlays.by_id.top ||
                    before->overlays.own_range != after->overlays.own_range ||
+                   before->inbox != after->inbox ||
                    before->receipts_collected != after->receipts_collected;
     const ashlari_tree *const pairs[][2] = {
         {&before->source.tree, &after->source.tree},

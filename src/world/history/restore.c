@@ -242,6 +242,10 @@ static ashlar_status restore_world(restoring *job) {
     ASHLARI_TRY(restore_materials(job->edit, job->snapshot->materials));
     ASHLARI_TRY(restore_overlays(job));
     set_predictions(job->edit, &job->snapshot->predictions);
+    /* A client that goes back to a snapshot expects the capped delta that it expected then. */
+    ashlari_retain(job->snapshot->inbox);
+    ashlari_release(job->edit->root->inbox);
+    job->edit->root->inbox = job->snapshot->inbox;
     return ASHLAR_OK;
 }
 

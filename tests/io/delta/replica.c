@@ -3,17 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-packet packet_create(const ashlar_snapshot *before, const ashlar_snapshot *after,
-                     const ashlar_delta_options *options) {
+static ashlar_delta *create_delta(const ashlar_snapshot *before, const ashlar_snapshot *after,
+                                  const ashlar_delta_options *options) {
     ashlar_delta *delta;
     ashlar_error error;
     if (ashlar_delta_create(before, after, options, &delta, &error) != ASHLAR_OK)
         fail_msg("%s", error.message);
+    return delta;
+}
+
+static packet copy_bytes(const ashlar_delta *delta) {
     const void *bytes;
     packet made;
     assert_ok(ashlar_delta_get_bytes(delta, &bytes, &made.size));
     made.bytes = malloc(made.size);
     memcpy(made.bytes, bytes, made.size);
+    return made;
+}
+
+packet packet_create(const ashlar_snapshot *before, const ashlar_snapshot *after,
+                     const ashlar_delta_options *options) {
+    ashlar_delta *delta = create_delta(before, after, options);
+    const packet made = copy_bytes(delta);
     ashlar_delta_destroy(delta);
     return made;
 }
@@ -45,14 +56,43 @@ receipt send_changes(const ashlar_world *server, ashlar_snapshot **sent, ashlar_
     return got;
 }
 
+packet feed_next(feed *series, const ashlar_world *server) {
+    ashlar_snapshot *now = take_snapshot(server);
+    ashlar_delta *next = create_delta(NULL, now,
+                                      SIZED(ashlar_delta_options, .chunks = &series->window,
+                                            .previous = series->last, .center = series->center,
+                                            .max_bytes = series->cap, .omit = series->omit));
+    ashlar_snapshot_release(now);
+    ashlar_delta_destroy(series->last);
+    series->last = next;
+    series->info.struct_size = sizeof series->info;
+    assert_ok(ashlar_delta_get_info(next, &series->info));
+    const packet made = copy_bytes(next);
+    assert_in_range(made.size, ASHLAR_EMPTY_DELTA_SIZE, series->cap);
+    return made;
+}
+
+size_t feed_send(feed *series, const ashlar_world *server, ashlar_world *client) {
+    const packet made = feed_next(series, server);
+    const receipt got = receive(client, made.bytes, made.size, 0);
+    if (got.status != ASHLAR_OK) fail_msg("%s", got.error.message);
+    free(made.bytes);
+    return made.size;
+}
+
 ashlar_world *new_client(void) {
     return new_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE));
 }
 
 uint64_t hash_world(const ashlar_world *world, const ashlar_box *chunks) {
+    return hash_without(world, chunks, 0);
+}
+
+uint64_t hash_without(const ashlar_world *world, const ashlar_box *chunks, ashlar_omit_flags omit) {
     ashlar_snapshot *snapshot = take_snapshot(world);
     uint64_t hash;
-    assert_ok(ashlar_snapshot_hash(snapshot, SIZED(ashlar_hash_options, .chunks = chunks), &hash));
+    assert_ok(ashlar_snapshot_hash(
+        snapshot, SIZED(ashlar_hash_options, .chunks = chunks, .omit = omit), &hash));
     ashlar_snapshot_release(snapshot);
     return hash;
 }

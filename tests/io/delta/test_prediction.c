@@ -128,7 +128,8 @@ static void assert_in_step(const client *game, const ashlar_snapshot *sent, tall
         counts->compared++;
     }
     uint64_t hashes[2];
-    const ashlar_hash_options overlays = {sizeof overlays, ASHLAR_HASH_OVERLAYS, NULL, NULL};
+    const ashlar_hash_options overlays = {.struct_size = sizeof overlays,
+                                          .parts = ASHLAR_HASH_OVERLAYS};
     assert_ok(ashlar_snapshot_hash(own, &overlays, &hashes[0]));
     assert_ok(ashlar_snapshot_hash(sent, &overlays, &hashes[1]));
     assert_int_equal(hashes[0], hashes[1]);
