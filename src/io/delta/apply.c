@@ -216,10 +216,12 @@ static ashlar_status apply_id_range(ashlar_edit *edit, const ashlari_section *se
     if (section->compressed || !ashlari_reader_is_done(&in))
         return ashlari_edit_fail(edit, ASHLAR_ERROR_CORRUPT, "the delta has an invalid id range");
     ashlari_overlays *overlays = &edit->root->overlays;
-    /* Two worlds that replicate to each other would raise their ranges for ever, so a range that
-     * has been chosen is kept unless it collides. */
+    /* A sender that has risen above this world has found a server of its own, and now passes on ids
+     * from the ranges below it. But two worlds that replicate to each other would raise their
+     * ranges for ever, so an odd range is kept unless it collides. */
+    const uint64_t own = overlays->own_range;
     const bool must_move =
-        overlays->follows ? overlays->own_range == sender : overlays->own_range <= (sender | 1);
+        overlays->follows ? own == sender || (own < sender && own % 2 == 0) : own <= (sender | 1);
     overlays->follows = true;
     if (!must_move) return ASHLAR_OK;
     const uint64_t used = overlays->last_id >> ASHLARI_ID_RANGE_SHIFT;

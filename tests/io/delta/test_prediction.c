@@ -242,12 +242,38 @@ TEST(a_refused_delta_leaves_predictions_and_a_state_record_leaves_them_out) {
 }
 
 /* `test_prediction SEEDS` plays more sessions. */
+TEST(a_chunk_that_is_taken_to_be_saved_has_no_predictions) {
+    ashlar_world *world = new_air_world(NULL);
+    fill_box(world, BOX(16, 0, 0, 31, 15, 15), 1);
+    set_cell(world, AT(32, 1, 0), 2);
+    ashlar_snapshot *snapshots[2] = {take_snapshot(world)};
+    ashlar_edit *edit = begin_edit_with(world, ASHLAR_EDIT_PREDICTED);
+    ashlar_edit_fill_box(edit, BOX(0, 0, 0, 47, 0, 0), 9);
+    commit_edit(edit);
+    snapshots[1] = take_snapshot(world);
+    /* A background, a uniform chunk and a mixed one. */
+    EACH_POINT (at, BOX(0, 0, 0, 2, 0, 0)) {
+        assert_int_equal(cell_in(snapshots[1], AT(16 * at[0], 0, 0)), 9);
+        uint64_t hashes[2];
+        for (int i = 0; i < 2; i++) {
+            ashlar_chunk *chunk;
+            assert_ok(ashlar_snapshot_take_chunk(snapshots[i], at, &chunk));
+            assert_ok(ashlar_chunk_hash(chunk, &hashes[i]));
+            ashlar_chunk_release(chunk);
+        }
+        assert_int_equal(hashes[0], hashes[1]);
+    }
+    for (int i = 0; i < 2; i++) ashlar_snapshot_release(snapshots[i]);
+    ashlar_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(partial_clients_that_predict_fetch_and_evict_end_with_the_servers_hashes),
         cmocka_unit_test(what_could_not_be_taken_back_or_would_be_by_mistake_is_refused),
         cmocka_unit_test(a_refused_delta_leaves_predictions_and_a_state_record_leaves_them_out),
+        cmocka_unit_test(a_chunk_that_is_taken_to_be_saved_has_no_predictions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,15 +28,15 @@ static uint64_t mark_of(const ashlar_world *world, ashlar_overlay_id id) {
     return overlay.user;
 }
 
-/* In the second chain, the first relay has a client before it follows the origin. */
+/* In each chain but the first, one relay has clients before it follows the world before it. */
 TEST(each_world_of_a_chain_keeps_its_own_overlays_and_gets_those_upstream_by_their_ids) {
     enum { WORLDS = 5 };
-    for (int late = 0; late < 2; late++) {
+    for (int late = 0; late < WORLDS - 1; late++) {
         ashlar_world *worlds[WORLDS];
         link links[WORLDS - 1];
         for (int i = 0; i < WORLDS; i++) worlds[i] = new_client();
         for (int i = 0; i < WORLDS - 1; i++) links[i] = (link){worlds[i], worlds[i + 1], NULL};
-        if (late) pass(&links[1]);
+        for (int i = late; late && i < WORLDS - 1; i++) pass(&links[i]);
         for (int i = 0; i < WORLDS - 1; i++) pass(&links[i]);
         for (uint64_t round = 0; round < 3; round++) {
             ashlar_overlay_id ids[WORLDS];
