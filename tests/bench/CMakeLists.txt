@@ -43,6 +43,7 @@ add_executable(ashlar-bench
   codec_rows.cpp
   collider_rows.cpp
   flight.cpp
+  join_rows.cpp
   lit_world.cpp
   main.cpp
   mesh_rows.cpp

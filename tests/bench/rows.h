@@ -26,6 +26,7 @@ std::vector<Row> mover_rows();
 std::vector<Row> collider_rows();
 std::vector<Row> nav_rows();
 std::vector<Row> codec_rows();
+std::vector<Row> join_rows();
 std::vector<Row> scale_rows();
 
 #endif
