@@ -17,17 +17,18 @@ bool ashlari_chunk_any(const ashlar_chunk *chunk, ashlari_material_test *test, c
 
 /* Flips the bits of the cells that hold palette entry `index`. */
 static void toggle_entry(const ashlar_chunk *chunk, uint32_t index, ashlari_mask *mask) {
+    const size_t bits = chunk->bits;
     for (uint32_t z = 0; z < 16; z++) {
         const uint16_t *planes = ashlari_chunk_slice(chunk, z);
-        for (size_t y = 0; y < 16; y += 4) {
-            uint64_t match = UINT64_MAX;
-            for (size_t plane = 0; plane < chunk->bits; plane++) {
-                match &=
-                    ashlari_load64(planes + 16 * plane + y) ^ ((uint64_t)(index >> plane & 1) - 1);
-            }
-            uint16_t *rows = &mask->rows[(size_t)16 * z + y];
-            ashlari_store64(rows, ashlari_load64(rows) ^ match);
+        uint64_t match[4] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+        for (size_t plane = 0; plane < bits; plane++) {
+            const uint64_t flip = (uint64_t)(index >> plane & 1) - 1;
+            for (size_t i = 0; i < 4; i++)
+                match[i] &= ashlari_load64(planes + 16 * plane + 4 * i) ^ flip;
         }
+        uint16_t *rows = &mask->rows[(size_t)16 * z];
+        for (size_t i = 0; i < 4; i++)
+            ashlari_store64(rows + 4 * i, ashlari_load64(rows + 4 * i) ^ match[i]);
     }
 }
 

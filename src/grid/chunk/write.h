@@ -38,7 +38,14 @@ bool ashlari_chunk_holds(const ashlar_chunk *chunk, const ashlari_mask *cells,
 void ashlari_chunk_fill_mask(ashlar_chunk *chunk, const ashlari_mask *cells,
                              ashlar_material_id material);
 
-/* The same for the cells of row y + 16 * z whose x is a bit of `cells`. */
+/* Starts to fetch what ashlari_chunk_fill_row() will write, so that those cache misses overlap with
+ * the search of the palette. */
+ASHLARI_INLINE void ashlari_chunk_prefetch_row(const ashlar_chunk *chunk, uint32_t row) {
+    ashlari_prefetch_range(ashlari_chunk_slice(chunk, row >> 4), 128);
+    ashlari_prefetch(&chunk->payload[(row & 12) + row / 64 * 16]);
+}
+
+/* As ashlari_chunk_fill_mask(), for the cells of row y + 16 * z whose x is a bit of `cells`. */
 ASHLARI_INLINE void ashlari_chunk_fill_row(ashlar_chunk *chunk, uint32_t row, uint32_t cells,
                                            ashlar_material_id material, uint32_t index) {
     ASHLARI_ASSERT((int32_t)index == ashlari_chunk_find_index(chunk, material));

@@ -33,6 +33,7 @@ ASHLARI_INLINE ashlar_status ashlari_draft_fill_row(ashlar_edit *edit, const int
                                                     ashlari_slot slot, uint32_t row, uint32_t cells,
                                                     ashlar_material_id material) {
     ashlar_chunk *draft = ashlari_draft_in(slot);
+    if (draft && draft->bits > 0) ashlari_chunk_prefetch_row(draft, row);
     const int32_t index = draft ? ashlari_chunk_find_index(draft, material) : ASHLARI_NO_INDEX;
     if (ASHLARI_UNLIKELY(index == ASHLARI_NO_INDEX))
         return ashlari_draft_fill_row_of_copy(edit, chunk, row, cells, material);
