@@ -8,7 +8,7 @@
 
 /* Sand and water move this often, in seconds, and within this many cells of the player. */
 static const double FLOW_INTERVAL = 0.08;
-enum { FLOW_DISTANCE = 32 };
+enum { FLOW_DISTANCE = 24 };
 
 static void update_record(game *g) {
     const player *p = &g->player;

@@ -157,21 +157,32 @@ static ashlar_status paint(ashlar_edit *edit, const brush *shape) {
     return ashlari_edit_fail_on(edit, status);
 }
 
+static ASHLARI_NOINLINE ashlar_status check_and_set_cell(ashlar_edit *edit, const int32_t cell[3],
+                                                         ashlar_material_id material) {
+    int32_t chunk[3];
+    ashlari_chunk_of(cell, chunk);
+    const ashlar_box single = ashlari_box_at(chunk);
+    ASHLARI_TRY(ashlari_edit_check_chunks_unpredicted(edit, &single));
+    if (ashlari_grid_view(&edit->root->source, chunk) == ASHLARI_UNKNOWN_TILE)
+        return ashlari_edit_meet_unknown(edit, chunk);
+    return ashlari_edit_fail_on(
+        edit, ashlari_draft_fill_run(edit, chunk, ashlari_cell_index(cell), 1, material));
+}
+
 ashlar_status ashlar_edit_set_cell(ashlar_edit *edit, const int32_t cell[3],
                                    ashlar_material_id material) {
     ASHLARI_TRY(ashlari_edit_check(edit));
     if (!ashlari_is_cell(cell))
         return ashlari_edit_reject(edit, __func__, "the cell is NULL or out of range");
     if (material == ASHLAR_UNKNOWN) return ashlari_edit_reject(edit, __func__, BAD_MATERIAL);
-    int32_t chunk[3];
-    ashlari_chunk_of(cell, chunk);
-    const ashlar_box single = ashlari_box_at(chunk);
-    ASHLARI_TRY(ashlari_edit_check_chunks_unpredicted(edit, &single));
-    const ashlari_view view = ashlari_grid_view(&edit->root->source, chunk);
-    if (view == ASHLARI_UNKNOWN_TILE) return ashlari_edit_meet_unknown(edit, chunk);
-    const uint32_t index = ashlari_cell_index(cell);
-    return ashlari_edit_fail_on(
-        edit, ashlari_draft_fill_row(edit, chunk, view, index >> 4, 1U << (index & 15), material));
+    /* Most writes are to a draft, which is known, in a world with no prediction to check. */
+    const int32_t chunk[3] = {cell[0] >> 4, cell[1] >> 4, cell[2] >> 4};
+    const ashlari_slot slot = ashlari_tree_get(&edit->root->source.tree, chunk);
+    const uint32_t row = (uint32_t)((cell[1] & 15) + 16 * (cell[2] & 15));
+    if (!edit->root->predictions.chunks.top &&
+        ashlari_draft_try_fill_row(slot, row, 1U << (cell[0] & 15), material))
+        return ASHLAR_OK;
+    return check_and_set_cell(edit, cell, material);
 }
 
 ashlar_status ashlar_edit_fill_box(ashlar_edit *edit, const ashlar_box *cells,

@@ -154,9 +154,8 @@ static ashlar_status open_for_extras(ashlar_edit *edit, const int32_t chunk[3],
 
 /* Writing. */
 
-ashlar_status ashlari_draft_fill_row_of_copy(ashlar_edit *edit, const int32_t chunk[3],
-                                             uint32_t row, uint32_t cells,
-                                             ashlar_material_id material) {
+static ashlar_status fill_row_of_copy(ashlar_edit *edit, const int32_t chunk[3], uint32_t row,
+                                      uint32_t cells, ashlar_material_id material) {
     ASHLARI_ASSERT(row < 256 && cells > 0 && cells <= 0xFFFF);
     ASHLARI_TRY(compact_if_due(edit));
     ashlar_chunk header;
@@ -176,9 +175,10 @@ ashlar_status ashlari_draft_fill_run(ashlar_edit *edit, const int32_t chunk[3], 
     ASHLARI_ASSERT(first + count <= ASHLAR_CHUNK_CELLS);
     for (uint32_t at = first; at < first + count; at = (at | 15) + 1) {
         const int32_t last = ashlari_min((int32_t)(first + count - 1), (int32_t)(at | 15));
-        ASHLARI_TRY(ashlari_draft_fill_row(edit, chunk, ashlari_tree_get(tree_of(edit), chunk),
-                                           at >> 4, ashlari_bit_span((int32_t)at & 15, last & 15),
-                                           material));
+        const uint32_t cells = ashlari_bit_span((int32_t)at & 15, last & 15);
+        const ashlari_slot slot = ashlari_tree_get(tree_of(edit), chunk);
+        if (!ashlari_draft_try_fill_row(slot, at >> 4, cells, material))
+            ASHLARI_TRY(fill_row_of_copy(edit, chunk, at >> 4, cells, material));
     }
     return ASHLAR_OK;
 }

@@ -22,23 +22,17 @@ ASHLARI_INLINE ashlar_chunk *ashlari_draft_in(ashlari_slot slot) {
     return chunk && chunk->version == ASHLARI_DRAFT_VERSION ? chunk : NULL;
 }
 
-/* The slow path of ashlari_draft_fill_row(), for a write that may need a new copy of the chunk. */
-ashlar_status ashlari_draft_fill_row_of_copy(ashlar_edit *edit, const int32_t chunk[3],
-                                             uint32_t row, uint32_t cells,
-                                             ashlar_material_id material);
-
-/* Sets the cells of row y + 16 * z whose x is a bit of `cells`, which is not 0. `slot` is the
- * chunk's slot or view in the edit. */
-ASHLARI_INLINE ashlar_status ashlari_draft_fill_row(ashlar_edit *edit, const int32_t chunk[3],
-                                                    ashlari_slot slot, uint32_t row, uint32_t cells,
-                                                    ashlar_material_id material) {
+/* The fast path of a write: sets the cells of row y + 16 * z whose x is a bit of `cells`. It does
+ * nothing and returns false unless `slot` holds a draft whose palette has `material`. */
+ASHLARI_INLINE bool ashlari_draft_try_fill_row(ashlari_slot slot, uint32_t row, uint32_t cells,
+                                               ashlar_material_id material) {
     ashlar_chunk *draft = ashlari_draft_in(slot);
-    if (draft && draft->bits > 0) ashlari_chunk_prefetch_row(draft, row);
-    const int32_t index = draft ? ashlari_chunk_find_index(draft, material) : ASHLARI_NO_INDEX;
-    if (ASHLARI_UNLIKELY(index == ASHLARI_NO_INDEX))
-        return ashlari_draft_fill_row_of_copy(edit, chunk, row, cells, material);
+    if (!draft || draft->bits == 0) return false;
+    ashlari_chunk_prefetch_row(draft, row);
+    const int32_t index = ashlari_chunk_find_index(draft, material);
+    if (index == ASHLARI_NO_INDEX) return false;
     ashlari_chunk_fill_row(draft, row, cells, material, (uint32_t)index);
-    return ASHLAR_OK;
+    return true;
 }
 
 /* Sets `count` cells, from the one with index `first` on. */

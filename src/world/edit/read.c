@@ -12,8 +12,7 @@ ashlar_status ashlar_edit_get_cell(ashlar_edit *edit, const int32_t cell[3],
         return ashlari_edit_reject(edit, __func__,
                                    "the cell or out_material is NULL, or the cell is out of range");
     }
-    *out_material = ashlari_grid_material(&edit->root->source, cell);
-    return ASHLAR_OK;
+    return ashlar_snapshot_get_cell(edit->root, cell, out_material);
 }
 
 ashlar_status ashlar_edit_read_cells(ashlar_edit *edit, const ashlar_box *cells,
@@ -31,9 +30,10 @@ ashlar_status ashlar_edit_read_channel(ashlar_edit *edit, const ashlar_box *cell
     if (channel >= ASHLARI_CHANNEL_COUNT)
         return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHANNEL);
     if (out_values && ashlari_is_one_cell(cells, strides)) {
-        int32_t chunk[3];
-        ashlari_chunk_of(cells->min, chunk);
-        const ashlari_view view = ashlari_grid_view(&edit->root->source, chunk);
+        /* No background has channels, so the tree alone answers. */
+        const int32_t chunk[3] = {cells->min[0] >> 4, cells->min[1] >> 4, cells->min[2] >> 4};
+        const ashlari_slot slot = ashlari_tree_get(&edit->root->source.tree, chunk);
+        const ashlari_view view = slot == ASHLARI_ABSENT ? ASHLARI_AIR_TILE : slot;
         *(uint8_t *)out_values =
             ashlari_channel_get(ashlari_view_extra(view, channel), ashlari_cell_index(cells->min));
         return ASHLAR_OK;
