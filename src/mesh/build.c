@@ -24,15 +24,14 @@ ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options)
     }
     const bool faces_alone =
         !smooth && !options->flags && options->span == 16 && options->skirt_depth == 0;
-    ashlar_footprint footprint = {
+    const uint32_t low = (uint32_t)below;
+    const uint32_t high = (uint32_t)above + options->span - 16;
+    return (ashlar_footprint){
+        .below = {low, low, low},
+        .above = {high, high, high},
         .neighbors = faces_alone ? 6 : 26,
         .channels = (options->flags & ASHLAR_MESH_LIGHT ? 1U << ASHLAR_CHANNEL_LIGHT : 0) |
                     (smooth ? 1U << ASHLAR_CHANNEL_DENSITY : 0)};
-    for (int axis = 0; axis < 3; axis++) {
-        footprint.below[axis] = (uint32_t)below;
-        footprint.above[axis] = (uint32_t)above + options->span - 16;
-    }
-    return footprint;
 }
 
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {

@@ -22,9 +22,14 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     count(root->overlays.by_chunk.top);
     count(root->lods.top);
     for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
-        count(root->derived[kind].results.top);
-        count(root->derived[kind].safety.top);
-        count(root->derived[kind].graphs.top);
+        const ashlari_derived *derived = &root->derived[kind];
+        /* Most kinds are unused, and one branch passes each of those by. */
+        if (!((uintptr_t)derived->results.top | (uintptr_t)derived->safety.top |
+              (uintptr_t)derived->graphs.top))
+            continue;
+        count(derived->results.top);
+        count(derived->safety.top);
+        count(derived->graphs.top);
     }
     count(root->ledger); /* Last, since the sets live in its heap. */
 }

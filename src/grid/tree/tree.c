@@ -281,12 +281,39 @@ ashlar_status ashlari_tree_set(ashlari_tree *tree, ashlari_heap *heap, const int
     return status;
 }
 
+/* Which of the 16 slices across `axis`, each as thick as a grandchild of the top, have an entry. */
+static uint32_t slices_in_use(const ashlari_node *top, int axis) {
+    static const uint64_t first_slices[3] = {0x1111111111111111U, 0x000F000F000F000FU, 0xFFFFU};
+    uint32_t slices = 0;
+    for (uint64_t rest = top->present; rest; rest &= rest - 1) {
+        const uint32_t index = ashlari_lowest_bit(rest);
+        const ashlari_slot slot = top->children[index];
+        const uint64_t present = ashlari_is_tile(slot)
+                                     ? UINT64_MAX
+                                     : ((const ashlari_node *)ashlari_branch_of(slot))->present;
+        for (int32_t i = 0; i < 4; i++) {
+            slices |= (uint32_t)((present >> (i << 2 * axis) & first_slices[axis]) != 0)
+                      << (4 * ashlari_child_offset(index, axis) + i);
+        }
+    }
+    return slices;
+}
+
+/* Whether the content fits a window one step shallower. Every commit asks, so it reads only masks.
+ */
+static bool is_too_deep(const ashlari_tree *tree) {
+    /* Such content spans two children at most on each axis. */
+    if (!tree->top || tree->depth == 0 || ashlari_count_bits(tree->top->present) > 8) return false;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t slices = slices_in_use(tree->top, axis);
+        if (slices && slices >> ashlari_lowest_bit(slices) > 0xF) return false;
+    }
+    return true;
+}
+
 ashlar_status ashlari_tree_trim(ashlari_tree *tree, ashlari_heap *heap) {
-    /* Content that would fit a window one step shallower spans two children at most on each
-     * axis. */
-    while (tree->top && tree->depth > 0 && ashlari_count_bits(tree->top->present) <= 8) {
+    while (is_too_deep(tree)) {
         const ashlar_box content = content_bounds(tree, tree->depth - 1);
-        if (!fits_a_window(&content, tree->depth - 1)) break;
         ASHLARI_TRY(move_window(tree, heap, &content, tree->depth - 1));
     }
     return ASHLAR_OK;

@@ -117,13 +117,27 @@ static ashlar_status compare_blocks(const comparison *both, const ashlari_slot p
     return ASHLAR_OK;
 }
 
+/* It takes no branch on what it finds, since the CPU could not predict where that is. */
+static uint64_t differing_children(const ashlari_node *before, const ashlari_node *after) {
+    const uint64_t present = before->present | after->present;
+    uint64_t differing = 0;
+    for (uint32_t first = 0; first < 64; first += 8) {
+        if (!(present >> first & 0xFF)) continue;
+        uint32_t bits = 0;
+        for (uint32_t i = 8; i-- > 0;)
+            bits = 2 * bits + (before->children[first + i] != after->children[first + i]);
+        differing |= (uint64_t)bits << first;
+    }
+    return differing;
+}
+
 /* The usual case: a node and its copy, which share most of their children. */
 static ashlar_status compare_nodes(const comparison *both, const ashlari_node *before,
                                    const ashlari_node *after, int32_t depth,
                                    const int32_t origin[3]) {
-    for (uint32_t index = 0; index < 64; index++) {
+    for (uint64_t rest = differing_children(before, after); rest; rest &= rest - 1) {
+        const uint32_t index = ashlari_lowest_bit(rest);
         const ashlari_slot slots[2] = {before->children[index], after->children[index]};
-        if (slots[0] == slots[1]) continue;
         int32_t at[3];
         for (int axis = 0; axis < 3; axis++)
             at[axis] = origin[axis] + ashlari_child_offset(index, axis);

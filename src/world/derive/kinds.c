@@ -106,13 +106,16 @@ static void add_dependency_footprints(const ashlari_derive_options *derive,
 
 ashlar_footprint ashlari_kind_total_footprint(const ashlari_derive_options *derive,
                                               const ashlar_snapshot *root, uint32_t kind) {
+    if (!(derive->dependent >> kind & 1)) return ashlari_kind_footprint(derive, root, kind);
     ashlar_footprint total = ashlari_kind_footprint(derive, root, kind);
-    if (derive->dependent >> kind & 1) add_dependency_footprints(derive, root, kind, &total);
+    add_dependency_footprints(derive, root, kind, &total);
     return total;
 }
 
 ashlar_footprint ashlari_kinds_footprint(const ashlari_derive_options *derive,
                                          const ashlar_snapshot *root, ashlari_kinds kinds) {
+    if (kinds && !(kinds & (kinds - 1)))
+        return ashlari_kind_total_footprint(derive, root, ashlari_lowest_bit(kinds));
     ashlar_footprint all = {.neighbors = 6};
     ASHLARI_EACH_KIND (kind, kinds) {
         const ashlar_footprint one = ashlari_kind_total_footprint(derive, root, kind);

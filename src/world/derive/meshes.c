@@ -13,13 +13,13 @@ static ashlar_footprint footprint(const ashlari_derive_options *derive, const as
 /* A stitched mesh reads one layer of a neighbour's cells, at that neighbour's LOD. */
 static ashlar_footprint footprint_into(const ashlari_derive_options *derive,
                                        const ashlar_snapshot *root, const int32_t chunk[3]) {
+    if (!ashlari_has_lods(&derive->mesh) || derive->mesh.skirt_depth > 0)
+        return ashlari_mesh_footprint(&derive->mesh);
     ashlar_mesh_options options = derive->mesh;
-    if (ashlari_has_lods(&options) && options.skirt_depth == 0) {
-        options.coarsest_level = ashlari_lod_of(&options, ashlari_tree_get(&root->lods, chunk));
-        /* A coarse surface reads further than the finest, whatever the LOD of what it reads. */
-        if (ashlari_mesher_is_smooth(options.mesher) && options.coarsest_level == 0)
-            options.coarsest_level = 1;
-    }
+    options.coarsest_level = ashlari_lod_of(&options, ashlari_tree_get(&root->lods, chunk));
+    /* A coarse surface reads further than the finest, whatever the LOD of what it reads. */
+    if (ashlari_mesher_is_smooth(options.mesher) && options.coarsest_level == 0)
+        options.coarsest_level = 1;
     return ashlari_mesh_footprint(&options);
 }
 

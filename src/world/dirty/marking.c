@@ -360,6 +360,7 @@ static ashlar_status mark_impact(ashlari_marking *marks, const int32_t chunk[3],
             ? descriptor->footprint_into(&marks->world->derive, marks->after, chunk)
             : marks->footprint;
     const ashlar_box offsets = offsets_reading(&footprint, &impact->bounds);
+    if (ashlari_box_is_single(&offsets)) return ashlari_mark_box(marks, &marks->changed);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         if (!ashlari_footprint_reads(&marks->footprint, offset)) continue;
         if (offset[0] | offset[1] | offset[2]) {
