@@ -8,6 +8,7 @@
 
 enum {
     MAX_BATCHES_PER_TASK = 4, /* Behind a job that is stuck, no more than these pile up. */
+    LARGE_BATCH = 256,        /* Members, from which on a head start is worth while. */
     LOOK_AHEAD = 8,           /* Members to prefetch while publishing. */
     JOBS_PER_TURN = 16        /* Then a large batch lets the others of its rank go first. */
 };
@@ -222,11 +223,29 @@ void ashlari_batch_take_back(ashlar_world *world, ashlari_member *member) {
                            batch->work.link.rank);
 }
 
+static void drop_head_start(ashlari_head_start *early) {
+    ashlari_release(early->publication.root);
+    *early = (ashlari_head_start){0};
+}
+
+void ashlari_head_start_begin(ashlar_world *world, ashlari_head_start *room) {
+    *room = (ashlari_head_start){0};
+    /* Borrowing a dependency could put a member behind after it was added. */
+    world->schedule.head_start = world->derive.dependent ? NULL : room;
+}
+
+void ashlari_head_start_end(ashlar_world *world) {
+    if (world->schedule.head_start) drop_head_start(world->schedule.head_start);
+    world->schedule.head_start = NULL;
+}
+
 /* Frees a batch whose members have left their tasks, and wakes the groups that waited for it. */
 static void destroy(ashlar_world *world, ashlari_batch *batch) {
     ashlari_schedule *schedule = &world->schedule;
     ASHLARI_ASSERT(schedule->batch_count > 0);
     ASHLARI_ASSERT(schedule->jobs_left >= batch->job_count - batch->finished);
+    if (schedule->head_start && schedule->head_start->batch == batch)
+        drop_head_start(schedule->head_start);
     const uint64_t waiting = ashlari_bit(0) | ashlari_bit(batch->wait_rank);
     ashlari_table *tasks = &schedule->lanes[batch->work.lane].tasks;
     schedule->jobs_left -= batch->job_count - batch->finished;
@@ -317,16 +336,40 @@ ASHLARI_INLINE void prefetch_member(const ashlari_member *member) {
         ashlari_prefetch(ashlari_branch_of(member->results.slots[kind]));
 }
 
+/* Adds the members from `first` on, up to one that is unfinished. Returns its index. */
+static uint32_t add_results(ashlari_publication *publication, const ashlari_batch *batch,
+                            uint32_t first) {
+    uint32_t index = first;
+    for (; index < batch->count; index++) {
+        const ashlari_member *member = &batch->members[index];
+        if (member->stages_done != member->stages) break;
+        if (batch->count - index > LOOK_AHEAD) prefetch_member(member + LOOK_AHEAD);
+        ashlari_publication_add(publication, member->task->entry.chunk, &member->results,
+                                member->kinds & ~member->withdrawn, kinds_behind(member));
+    }
+    return index;
+}
+
+static void work_ahead(ashlar_world *world, const ashlari_batch *batch) {
+    ashlari_head_start *early = world->schedule.head_start;
+    if (!early || batch->count < LARGE_BATCH) return;
+    if (!early->batch)
+        *early = (ashlari_head_start){batch, world->root->version, 0, {.world = world}};
+    if (early->batch == batch && early->version == world->root->version)
+        early->added = add_results(&early->publication, batch, early->added);
+}
+
 static ashlar_status publish(ashlar_world *world, const ashlari_batch *batch) {
     ASHLARI_ASSERT(batch->finished == batch->job_count && batch->blocked_members == 0);
     ashlari_publication publication = {.world = world};
-    for (const ashlari_member *member = batch->members; member < batch->members + batch->count;
-         member++) {
-        if (batch->members + batch->count - member > LOOK_AHEAD)
-            prefetch_member(member + LOOK_AHEAD);
-        ashlari_publication_add(&publication, member->task->entry.chunk, &member->results,
-                                member->kinds & ~member->withdrawn, kinds_behind(member));
+    uint32_t added = 0;
+    ashlari_head_start *early = world->schedule.head_start;
+    if (early && early->batch == batch && early->version == world->root->version) {
+        publication = early->publication;
+        added = early->added;
+        *early = (ashlari_head_start){0};
     }
+    (void)add_results(&publication, batch, added);
     return ashlari_publication_commit(&publication);
 }
 
@@ -335,6 +378,8 @@ static void retire(ashlar_world *world, ashlari_batch *batch, ashlari_queue *rea
     const double now = ashlari_clock_read(&world->derive.clock);
     for (ashlari_member *member = batch->members; member < batch->members + batch->count;
          member++) {
+        if (batch->members + batch->count - member > LOOK_AHEAD)
+            prefetch_member(member + LOOK_AHEAD);
         ASHLARI_ASSERT(member->task->members == member && member->stages_done == member->stages);
         const ashlar_ending ending = ending_of(world, member);
         if (ending <= ASHLAR_ENDING_PUBLISHED_BEHIND)
@@ -373,6 +418,7 @@ ashlar_status ashlari_batch_complete(ashlar_world *world, ashlari_member *member
     }
     *out_ending = ending_of(world, member);
     if (batch->finished < batch->job_count || batch->blocked_members > 0) {
+        work_ahead(world, batch);
         if (*out_ending <= ASHLAR_ENDING_PUBLISHED_BEHIND) *out_ending = ASHLAR_ENDING_WAITING;
         return ASHLAR_OK;
     }

@@ -3,6 +3,7 @@
 #ifndef ASHLARI_WORLD_JOBS_BATCH_H
 #define ASHLARI_WORLD_JOBS_BATCH_H
 
+#include "world/jobs/publish.h"
 #include "world/state/tasks.h"
 
 /* The kinds that a batch publishes only if they have been wanted ever since it began. A drawn
@@ -11,6 +12,20 @@
 static inline ashlari_kinds ashlari_kinds_wanted_throughout(const ashlari_derive_options *derive) {
     return derive->drawn | derive->dependent;
 }
+
+/* Only the writer can publish, and workers idle meanwhile. So during a call that runs every job,
+ * and in which nothing else can happen to the world, the writer adds one large batch's results to
+ * the next root as they come in. That work is dropped if another root is published first. */
+typedef struct ashlari_head_start {
+    const ashlari_batch *batch; /* NULL if none has begun. */
+    uint64_t version;           /* Of the root that it began from. */
+    uint32_t added;             /* Members. */
+    ashlari_publication publication;
+} ashlari_head_start;
+
+/* `room` must last until the second call. */
+void ashlari_head_start_begin(ashlar_world *world, ashlari_head_start *room);
+void ashlari_head_start_end(ashlar_world *world);
 
 /* The batch with the most urgent job among `ranks` of a lane, or NULL. It may start one. */
 ashlar_status ashlari_batch_choose(ashlar_world *world, uint32_t lane, uint64_t ranks,

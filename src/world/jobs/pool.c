@@ -1,8 +1,10 @@
-/* The worker pool. The writer puts jobs in one ring buffer, and workers move them to another as
- * they run them. One mutex guards both, so jobs are moved several at a time. */
+/* The worker pool. The writer puts jobs in ring buffers, and workers move them to another as they
+ * run them. One mutex guards all, so jobs are moved several at a time. Urgent jobs have a ring of
+ * their own, so that an edit's meshes pass the navmesh tiles that were handed out before. */
 #include "base/error.h"
 #include "base/platform/thread.h"
 #include "base/sized.h"
+#include "world/jobs/batch.h"
 #include "world/jobs/job.h"
 #include "world/jobs/update.h"
 #include "world/state/world.h"
@@ -15,7 +17,10 @@ enum {
     DEFAULT_QUEUE = 256,
     MAX_QUEUE = 1 << 16,
     WRITER_GRAIN = 16, /* Jobs that the writer hands out or collects under one lock. */
-    WORKER_GRAIN = 4   /* Jobs that a thread runs before it looks at the rings again. */
+    WORKER_GRAIN = 8,  /* The most that a thread runs before it looks at the rings again. */
+    /* Jobs in flight for each worker in an update: enough to keep it busy. With a limit there are
+     * half as many, so that the update ends soon after it. */
+    JOBS_PER_WORKER = 64
 };
 
 typedef struct ring {
@@ -32,6 +37,7 @@ struct ashlar_pool {
     uint32_t planned_threads; /* Unlike `thread_count`, it is fixed before any worker starts. */
     uint32_t out;             /* Taken and not yet finished. Only the writer uses it. */
     ashlari_monitor monitor;
+    ring urgent;
     ring waiting;
     ring done;
     uint32_t sleepers[2];
@@ -53,6 +59,18 @@ static ashlar_job *pop(const ashlar_pool *pool, ring *jobs) {
     return job;
 }
 
+static ring *first_ring(ashlar_pool *pool) {
+    return pool->urgent.count > 0 ? &pool->urgent : &pool->waiting;
+}
+
+static bool is_slow(const ashlar_job *job) {
+    return job->kinds & job->derive.slow;
+}
+
+static bool is_urgent(const ashlar_job *job) {
+    return job->info.priority < ASHLARI_RANK_RENDER_STREAM && !is_slow(job);
+}
+
 static void sleep_until(ashlar_pool *pool, int condition) {
     pool->sleepers[condition]++;
     ashlari_monitor_wait(&pool->monitor, condition);
@@ -63,21 +81,39 @@ static void wake(ashlar_pool *pool, int condition) {
     if (pool->sleepers[condition] > 0) ashlari_monitor_wake_all(&pool->monitor, condition);
 }
 
+/* How many of so many jobs a thread runs in a row: several, but only while that leaves the other
+ * threads enough (guided self-scheduling). */
+static uint32_t share_of(const ashlar_pool *pool, uint32_t jobs) {
+    const uint32_t share = jobs / (2 * (pool->planned_threads + 1));
+    return share < 1 ? 1 : share < WORKER_GRAIN ? share : WORKER_GRAIN;
+}
+
+/* Another core wrote these jobs last, and fetching one takes as long as a part of its build. */
+static void prefetch_ahead(ashlar_job *const *jobs, uint32_t current, uint32_t count) {
+    if (current + 2 < count) ashlari_prefetch_range(jobs[current + 2], sizeof **jobs);
+}
+
 static void work(void *user) {
     ashlar_pool *pool = user;
     ashlari_monitor_enter(&pool->monitor);
     while (!pool->stopping) {
-        if (pool->waiting.count == 0) {
+        ring *from = first_ring(pool);
+        if (from->count == 0) {
             sleep_until(pool, HAS_WORK);
             continue;
         }
-        /* Several at once, but only while that leaves the other threads enough. */
         ashlar_job *jobs[WORKER_GRAIN];
-        const uint32_t count =
-            pool->waiting.count >= 2 * WORKER_GRAIN * pool->planned_threads ? WORKER_GRAIN : 1;
-        for (uint32_t i = 0; i < count; i++) jobs[i] = pop(pool, &pool->waiting);
+        const uint32_t share = share_of(pool, from->count);
+        uint32_t count = 0;
+        /* A slow job goes alone, since results are handed back only when all have run. */
+        do jobs[count++] = pop(pool, from);
+        while (count < share &&
+               (from == &pool->urgent || !(is_slow(jobs[0]) || is_slow(from->jobs[from->first]))));
         ashlari_monitor_leave(&pool->monitor);
-        for (uint32_t i = 0; i < count; i++) (void)ashlar_job_run(jobs[i]);
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_ahead(jobs, i, count);
+            (void)ashlar_job_run(jobs[i]);
+        }
         ashlari_monitor_enter(&pool->monitor);
         for (uint32_t i = 0; i < count; i++) push(pool, &pool->done, jobs[i]);
         wake(pool, HAS_RESULTS);
@@ -87,7 +123,7 @@ static void work(void *user) {
 
 static ashlar_pool *allocate_pool(ashlar_world *world, uint32_t thread_count, uint32_t capacity) {
     const size_t head = sizeof(ashlar_pool) + thread_count * sizeof(ashlari_thread);
-    const size_t size = head + (size_t)2 * capacity * sizeof(ashlar_job *);
+    const size_t size = head + (size_t)3 * capacity * sizeof(ashlar_job *);
     ashlar_pool *pool = ashlari_allocate_zeroed(world->heap, size);
     if (!pool) return NULL;
     pool->world = world;
@@ -96,7 +132,8 @@ static ashlar_pool *allocate_pool(ashlar_world *world, uint32_t thread_count, ui
     pool->capacity = capacity;
     pool->planned_threads = thread_count;
     pool->waiting.jobs = (void *)((char *)pool + head);
-    pool->done.jobs = pool->waiting.jobs + capacity;
+    pool->urgent.jobs = pool->waiting.jobs + capacity;
+    pool->done.jobs = pool->urgent.jobs + capacity;
     if (ashlari_monitor_init(&pool->monitor)) return pool;
     ashlari_free(world->heap, pool, size);
     return NULL;
@@ -135,7 +172,7 @@ void ashlar_pool_destroy(ashlar_pool *pool) {
     ashlari_monitor_leave(&pool->monitor);
     for (uint32_t i = 0; i < pool->thread_count; i++) ashlari_thread_join(&pool->threads[i]);
     for (; pool->out > 0; pool->out--)
-        ashlari_job_give_up(pop(pool, pool->done.count ? &pool->done : &pool->waiting));
+        ashlari_job_give_up(pop(pool, pool->done.count ? &pool->done : first_ring(pool)));
     ashlari_monitor_destroy(&pool->monitor);
     ashlari_free(pool->heap, pool, pool->size);
 }
@@ -147,7 +184,10 @@ static bool collect(ashlar_pool *pool, ashlari_update *update) {
     ashlari_monitor_enter(&pool->monitor);
     while (count < WRITER_GRAIN && pool->done.count > 0) jobs[count++] = pop(pool, &pool->done);
     ashlari_monitor_leave(&pool->monitor);
-    for (uint32_t i = 0; i < count; i++) ashlari_update_finish(update, jobs[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(jobs, i, count);
+        ashlari_update_finish(update, jobs[i]);
+    }
     ASHLARI_ASSERT(pool->out >= count);
     pool->out -= count;
     return count > 0;
@@ -163,7 +203,8 @@ static bool feed(ashlar_pool *pool, ashlari_update *update, uint32_t max_out) {
     if (count == 0) return false;
     pool->out += count;
     ashlari_monitor_enter(&pool->monitor);
-    for (uint32_t i = 0; i < count; i++) push(pool, &pool->waiting, jobs[i]);
+    for (uint32_t i = 0; i < count; i++)
+        push(pool, is_urgent(jobs[i]) ? &pool->urgent : &pool->waiting, jobs[i]);
     wake(pool, HAS_WORK);
     ashlari_monitor_leave(&pool->monitor);
     return true;
@@ -185,7 +226,7 @@ static void help(ashlar_pool *pool, ashlari_update *update) {
     ashlar_job *job = ashlari_update_take(update);
     if (!job) {
         ashlari_monitor_enter(&pool->monitor);
-        job = pop(pool, &pool->waiting);
+        job = pop(pool, first_ring(pool));
         while (!job && pool->done.count == 0) sleep_until(pool, HAS_RESULTS);
         ashlari_monitor_leave(&pool->monitor);
         if (!job) return;
@@ -195,23 +236,30 @@ static void help(ashlar_pool *pool, ashlari_update *update) {
     ashlari_update_finish(update, job);
 }
 
+static void run_jobs(ashlar_pool *pool, ashlari_update *update, uint32_t max_out) {
+    for (;;) {
+        while (collect(pool, update)) {
+        }
+        while (feed(pool, update, max_out)) {
+        }
+        if (pool->out == 0 || ashlari_update_meets_goal(update)) return;
+        for (uint32_t left = share_of(pool, pool->out);
+             left > 0 && pool->out > 0 && !ashlari_update_meets_goal(update); left--)
+            help(pool, update);
+    }
+}
+
 ashlar_status ashlar_pool_update(ashlar_pool *pool, const ashlar_update_options *options,
                                  ashlar_update_result *out_result) {
     ashlari_update update;
     if (!pool) return ASHLAR_ERROR_ARGUMENT;
     ASHLARI_TRY(ashlari_update_begin(&update, pool->world, options, out_result));
-    /* Enough to keep the workers busy, and few enough to end soon after a deadline. */
-    const uint32_t enough = 2 * WRITER_GRAIN * pool->thread_count;
-    const uint32_t max_out = enough < pool->capacity ? enough : pool->capacity;
-    for (;;) {
-        while (collect(pool, &update)) {
-        }
-        while (feed(pool, &update, max_out)) {
-        }
-        if (pool->out == 0 || ashlari_update_meets_goal(&update))
-            return ashlari_update_end(&update, out_result);
-        for (int i = 0; i < WORKER_GRAIN && pool->out > 0 && !ashlari_update_meets_goal(&update);
-             i++)
-            help(pool, &update);
-    }
+    const bool has_limit =
+        update.deadline.clock || update.has_goal || update.jobs_allowed < UINT32_MAX;
+    const uint32_t enough = (JOBS_PER_WORKER * pool->thread_count) >> has_limit;
+    ashlari_head_start head_start;
+    if (!has_limit) ashlari_head_start_begin(pool->world, &head_start);
+    run_jobs(pool, &update, enough < pool->capacity ? enough : pool->capacity);
+    ashlari_head_start_end(pool->world);
+    return ashlari_update_end(&update, out_result);
 }

@@ -52,15 +52,21 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
 }
 
 /* The search resumes at the chunk that was dirty last time, so it usually ends at once. */
-bool ashlari_update_meets_goal(ashlari_update *update) {
-    if (!update->has_goal) return false;
+static bool is_current(ashlari_update *update, ashlari_kinds kinds) {
     int32_t *at = update->awaited;
-    for (uint32_t left = (uint32_t)ashlari_box_volume(&update->goal); left > 0; left--) {
-        if (ashlari_dirty_kinds(update->world, at) & update->goal_kinds) return false;
+    for (uint32_t left = (uint32_t)ashlari_box_volume(&update->goal); kinds && left > 0; left--) {
+        if (ashlari_dirty_kinds(update->world, at) & kinds) return false;
         for (int axis = 0; axis < 3 && ++at[axis] > update->goal.max[axis]; axis++)
             at[axis] = update->goal.min[axis];
     }
     return true;
+}
+
+bool ashlari_update_meets_goal(ashlari_update *update) {
+    const ashlari_kinds slow = update->world->derive.slow;
+    if (!update->has_goal || !is_current(update, update->goal_kinds & ~slow)) return false;
+    update->goal_kinds &= slow;
+    return is_current(update, update->goal_kinds);
 }
 
 ashlar_job *ashlari_update_take(ashlari_update *update) {
@@ -68,6 +74,9 @@ ashlar_job *ashlari_update_take(ashlari_update *update) {
     if (update->status != ASHLAR_OK || update->jobs_allowed == 0 ||
         ashlari_update_meets_goal(update))
         return NULL;
+    /* Once the caller waits for navmesh tiles alone, those do not wait for meshes elsewhere. */
+    if (update->has_goal && !(update->goal_kinds & ~update->world->derive.slow))
+        update->world->schedule.owes_slow_job = true;
     update->status = ashlar_world_take_job(update->world, &job);
     update->jobs_allowed -= job != NULL;
     return job;

@@ -25,7 +25,7 @@ typedef struct ashlari_update {
     ashlari_deadline deadline;
     bool has_goal;
     ashlar_box goal;     /* The chunks to make current. */
-    uint32_t goal_kinds; /* The kinds to make current there. */
+    uint32_t goal_kinds; /* The kinds that may still be dirty there, of those that it awaits. */
     int32_t awaited[3];  /* The one of them that was last found dirty. */
     uint32_t jobs_run;
     uint64_t meshes_before;

@@ -153,6 +153,7 @@ typedef struct ashlari_schedule {
     ashlari_queue ready;    /* Batches that are about to be published. */
     uint64_t jobs_left;     /* Unfinished jobs of batches, and one for each queued task. */
     uint64_t batch_count;
+    struct ashlari_head_start *head_start; /* Or NULL. See world/jobs/batch.h. */
     uint8_t last_wait_rank;
     /* A round is the time from one edit to the next, if the main lane gave any job in it. */
     bool gave_main_job;     /* In this round. */

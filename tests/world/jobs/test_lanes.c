@@ -70,6 +70,21 @@ TEST(an_update_waits_for_the_artifacts_that_it_names_and_for_no_distant_tile) {
     }
 }
 
+TEST(an_update_that_awaits_one_chunk_of_a_tick_runs_only_its_jobs) {
+    ashlar_world *world = new_walker_world();
+    add_viewer_at(world, 120);
+    place(world, ASHLAR_EDIT_TICK, (const int32_t[]){1, 4, 7}, 3, 1);
+    ashlar_update_result result = {.struct_size = sizeof result};
+    assert_ok(ashlar_world_update(
+        world, SIZED(ashlar_update_options, .until_current = ONLY(7, 0, 0)), &result));
+    assert_true(result.jobs_run == 2 && result.jobs_left == 4);
+    assert_int_equal(count_waiting(world, ONLY(7, 0, 0), MESH | NAVIGATION), 0);
+    ashlar_job *job = take_job(world);
+    assert_int_equal(job_info(job).artifacts, MESH);
+    run_and_finish(job);
+    ashlar_world_destroy(world);
+}
+
 TEST(edits_that_take_the_whole_budget_do_not_starve_navigation) {
     ashlar_world *world = new_walker_world();
     place(world, 0, (const int32_t[]){1}, 1, 1);
@@ -175,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(meshes_are_published_before_any_tile_is_taken_and_while_tiles_are_held),
         cmocka_unit_test(an_update_waits_for_the_artifacts_that_it_names_and_for_no_distant_tile),
+        cmocka_unit_test(an_update_that_awaits_one_chunk_of_a_tick_runs_only_its_jobs),
         cmocka_unit_test(edits_that_take_the_whole_budget_do_not_starve_navigation),
         cmocka_unit_test(a_chunk_that_waits_for_a_mesh_and_a_tile_is_listed_once),
         cmocka_unit_test(the_parts_of_a_tick_go_outward_from_the_viewer_and_follow_it),

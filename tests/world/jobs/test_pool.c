@@ -244,6 +244,73 @@ TEST(a_pool_that_ends_or_runs_out_of_memory_leaves_its_work_queued) {
     }
 }
 
+TEST(a_large_batch_is_whole_whatever_is_published_or_fails_while_it_runs) {
+    for (int run = 0; TESTS_HAVE_POOL && run < 4; run++) {
+        shared host = {0};
+        open_world(&host, ASHLAR_POLICY_LAGGING, NULL);
+        load_air(host.world, BOX(-1, -1, -1, 18, 4, 18));
+        fill_box(host.world, BOX(1, 4, 1, 286, 4, 286), 1);
+        /* Batches of one rank take turns, so this one is published in the middle of the other. */
+        const bool has_second = run % 2;
+        if (has_second) fill_box(host.world, BOX(1, 40, 1, 126, 40, 126), 1);
+        ashlar_pool *pool = try_pool(host.world, 1, 0);
+        if (run >= 2) {
+            host.counter.refuse = host.counter.requests + 500;
+            /* With a second batch, the refusal may fall on a head start that is dropped anyway. */
+            const ashlar_status status = ashlar_pool_update(pool, NULL, NULL);
+            assert_true(status == ASHLAR_ERROR_MEMORY || (has_second && status == ASHLAR_OK));
+        }
+        assert_ok(ashlar_pool_update(pool, NULL, NULL));
+        assert_int_equal(faces_now(host.world), 2 * 286 * 286 + 4 * 286 + has_second * FIELD_FACES);
+        assert_int_equal(safety_now(host.world, AT(0, 0, 0)).version, 0);
+        ashlar_pool_destroy(pool);
+        ashlar_world_destroy(host.world);
+        assert_int_equal(host.counter.live_bytes, 0);
+    }
+}
+
+typedef struct gate {
+    pthread_t writer;
+    atomic_bool has_worker;
+    atomic_bool is_open;
+} gate;
+
+/* A clock that holds up every worker until the gate opens. */
+static double wait_at_gate(void *user) {
+    gate *held = user;
+    while (!pthread_equal(pthread_self(), held->writer) && !held->is_open) {
+        held->has_worker = true;
+        sched_yield();
+    }
+    return 0;
+}
+
+TEST(the_mesh_of_an_edit_passes_the_navmesh_tiles_that_wait_for_a_worker) {
+    if (!TESTS_HAVE_POOL) return;
+    gate held = {.writer = pthread_self()};
+    ashlar_world *world =
+        new_world(SIZED(ashlar_world_options, .clock = &(ashlar_clock){wait_at_gate, &held}));
+    fill_field(world);
+    update_world(world);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_set_profile(edit, 0, SIZED(ashlar_profile, .radius = 0.3, .height = 1.8));
+    commit_edit(edit);
+    ashlar_pool *pool = try_pool(world, 1, 0);
+    assert_ok(ashlar_pool_poll(pool, NULL));
+    while (!held.has_worker) sched_yield();
+    set_cell(world, AT(8, 5, 8), 1);
+    assert_ok(ashlar_pool_poll(pool, NULL));
+    ashlar_update_result result = {.struct_size = sizeof result};
+    const ashlar_status status = ashlar_pool_update(
+        pool, SIZED(ashlar_update_options, .until_current = ONLY(0, 0, 0), .until_artifacts = MESH),
+        &result);
+    held.is_open = true;
+    assert_ok(status);
+    assert_true(result.jobs_run == 1 && result.meshes_published == 1);
+    ashlar_pool_destroy(pool);
+    ashlar_world_destroy(world);
+}
+
 TEST(a_pool_refuses_bad_calls) {
     if (!TESTS_HAVE_POOL) skip();
     ashlar_world *world = new_world(NULL);
@@ -300,6 +367,8 @@ int main(void) {
         cmocka_unit_test(a_world_can_be_destroyed_with_jobs_a_pool_snapshots_and_an_edit_still_out),
         cmocka_unit_test(any_pool_builds_the_same_as_none_within_the_same_budget),
         cmocka_unit_test(a_pool_that_ends_or_runs_out_of_memory_leaves_its_work_queued),
+        cmocka_unit_test(a_large_batch_is_whole_whatever_is_published_or_fails_while_it_runs),
+        cmocka_unit_test(the_mesh_of_an_edit_passes_the_navmesh_tiles_that_wait_for_a_worker),
         cmocka_unit_test(a_pool_refuses_bad_calls),
         cmocka_unit_test(a_pool_awaits_some_chunks_through_earlier_batches_and_no_others),
     };
