@@ -85,9 +85,11 @@ bool ashlari_cells_are_alike(const ashlari_profile *profile,
     if (!blocks_are_alike(block, ashlari_block_of(profile, tables[1], materials[1]))) return false;
     const bool stops_a_diver =
         profile->given.gait == ASHLAR_GAIT_DIVE && block.roles == ASHLARI_BLOCKS;
-    return block.roles == 0 || stops_a_diver ||
-           ashlari_have_same_shape(ashlari_traits_of(tables[0], materials[0]),
-                                   ashlari_traits_of(tables[1], materials[1]));
+    if (block.roles == 0 || stops_a_diver) return true;
+    const ashlari_traits *a = ashlari_traits_of(tables[0], materials[0]);
+    const ashlari_traits *b = ashlari_traits_of(tables[1], materials[1]);
+    ASHLARI_ASSERT((a->definition || !a->box_count) && (b->definition || !b->box_count));
+    return ashlari_have_same_shape(a, b);
 }
 
 /* It has no roles if the agent ignores such an object. */
@@ -138,6 +140,7 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
     }
     ASHLARI_ASSERT(low[0] < high[0] && low[1] < high[1] && low[2] < high[2]);
     ashlari_array *blocks = gather->blocks;
+    ASHLARI_ASSERT(blocks || gather->visitor);
     if (!blocks) {
         gather->visitor(gather->user, block);
         return ASHLAR_OK;

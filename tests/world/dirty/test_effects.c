@@ -357,7 +357,8 @@ static void redefine_randomly(game *play, ashlar_edit *edit) {
     const ashlar_material_id id = (ashlar_material_id)random_int(&play->random, 1, IDS - 1);
     ashlar_material material = material_in(play->world, id);
     const ashlar_material other = definition_of(random_int(&play->random, 1, IDS - 1));
-    const uint64_t fields = random_bits(&play->random) & random_bits(&play->random);
+    const uint64_t bits = random_bits(&play->random);
+    const uint64_t fields = bits & bits >> 32;
     if (fields & 1) material.textures[random_int(&play->random, 0, 5)]++;
     if (fields & 2) material.pass = other.pass;
     if (fields & 4) material.layers = other.layers;
