@@ -61,8 +61,10 @@ ASHLARI_INLINE void merge_at(border *at) {
     uint16_t list[BORDER_PLACES + 1];
     const size_t ending = list_touching(below, at, true, list);
     if (ending == 0) return;
-    for (size_t i = 0; i < ending; i++)
+    for (size_t i = 0; i < ending; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): each was stored. */
         at->ending[place_of(&below->quads[list[i]], along)] = list[i];
+    }
 
     const uint64_t length_byte = (uint64_t)0xFF << 8 * at->length;
     const uint64_t must_match = ~(length_byte | (uint64_t)0xFF << 8 * along);
