@@ -52,6 +52,10 @@ ASHLARI_INLINE void enter_chunk(const ashlari_grid *grid, const tracer *ray, ste
     walk->slot = ashlari_tree_get(&grid->tree, chunk);
 }
 
+ASHLARI_INLINE ashlari_int4 first_cell(const tracer *ray) {
+    return vec4_truncate(vec4_floor(ray->origin));
+}
+
 /* Sets up all of a walk but its slot, which enter_chunk() finds. */
 ASHLARI_INLINE void begin_steps(const tracer *ray, stepper *walk) {
     const ashlari_vec4 never = vec4_repeat(ASHLARI_RAY_DDA_NEVER);
@@ -60,7 +64,7 @@ ASHLARI_INLINE void begin_steps(const tracer *ray, stepper *walk) {
     const ashlari_vec4 length = vec4_mul(ray->speed, vec4_repeat(ray->end));
     const ashlari_vec4 spacing = vec4_div(vec4_repeat(ASHLARI_RAY_DDA_END),
                                           vec4_max(length, vec4_repeat(ASHLARI_RAY_MIN_DIVISOR)));
-    walk->cell = vec4_truncate(floored);
+    walk->cell = first_cell(ray);
     walk->next = vec4_truncate(vec4_min(vec4_mul(to_plane, spacing), never));
     walk->steps = vec4_truncate(vec4_min(spacing, never));
     walk->steps_left = int4_sum(vec4_truncate(
@@ -114,6 +118,7 @@ ASHLARI_INLINE const uint64_t *find_bricks(const ashlari_grid *grid, const trace
         get_chunk(ray, walk, chunk);
         return ashlari_grid_fallback(grid, chunk) == ASHLARI_AIR_TILE ? no_bricks : NULL;
     }
+    ashlari_prefetch_range(scene_words(leaf), PREFETCHED_BYTES);
     /* A real leaf of air has no bricks. */
     const uint64_t summary = ashlari_load64(ashlari_branch_of(leaf + SCENE_LEAF_MASK));
     return ASHLARI_UNLIKELY(summary == 0) ? no_bricks : scene_words(leaf);
@@ -153,22 +158,23 @@ ASHLARI_INLINE bool test_walked_cell(const ashlari_ray_query *query, const trace
 /* Runs the DDA to its end. False if it gave up, and the ray needs the descent. */
 ASHLARI_INLINE bool step_through(const ashlari_ray_query *query, const tracer *ray) {
     const ashlari_grid *grid = &query->snapshot->grid;
-    stepper walk;
+    /* The chunk comes first, so that its cache misses overlap the rest of the set-up. */
+    stepper walk = {.cell = first_cell(ray)};
+    enter_chunk(grid, ray, &walk);
     begin_steps(ray, &walk);
-    arrival where;
-    do {
-        enter_chunk(grid, ray, &walk);
+    for (;;) {
         const uint64_t *bricks = find_bricks(grid, ray, &walk);
         if (!bricks) return false;
-        ashlari_prefetch_range(bricks, PREFETCHED_BYTES);
+        arrival where;
         while ((where = walk_on(bricks, &walk)) == AT_SOLID) {
             if (test_walked_cell(query, ray, &walk)) return true;
             where = step(&walk);
             if (where != IN_SAME_CHUNK) break;
         }
-    } while (where == IN_NEXT_CHUNK);
-    if (where == AT_END) ashlari_hit_clear(ray->hit, ASHLAR_OUTCOME_MISS, ray->given->end);
-    return where == AT_END;
+        if (where == AT_END) ashlari_hit_clear(ray->hit, ASHLAR_OUTCOME_MISS, ray->given->end);
+        if (where != IN_NEXT_CHUNK) return where == AT_END;
+        enter_chunk(grid, ray, &walk);
+    }
 }
 
 #endif
