@@ -39,12 +39,12 @@ typedef struct ashlar_world_metrics {
     uint64_t stale_dropped;
     uint64_t endings[16]; /**< The total of rebuilds with each ::ashlar_ending. */
     /** The work that ashlar_world_stream() could do now, such as what its time budget left over. 0
-     *  means none. It is a rough count of chunks and of regions, not a time. */
+     *  means none. It is a rough count of regions of 4 x 4 x 4 chunks, not a time. */
     uint64_t stream_backlog;
 } ashlar_world_metrics;
 
 /** Gets the world's current statistics. If the world has a clock, this loops over the dirty
- *  chunks. */
+ *  colliders and navmesh tiles. */
 ASHLAR_API ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
                                                   ashlar_world_metrics *out_metrics);
 

@@ -47,15 +47,15 @@ ashlar_status ashlar_world_check_ready(const ashlar_world *world, const ashlar_b
 static ashlar_chunk_state state_of(const ashlar_world *world, const int32_t chunk[3], bool known) {
     const ashlari_stream *stream = world->stream;
     const ashlari_resident *record = stream ? ashlari_table_find(&stream->residents, chunk) : NULL;
+    const ashlari_resident_block *block = stream ? ashlari_block_find(stream, chunk) : NULL;
     if (record && record->link.queue == &stream->retries)
         return record->failures ? ASHLAR_STATE_FAILED : ASHLAR_STATE_CANCELLED;
     if (known) {
-        const ashlari_resident_block *block = stream ? ashlari_block_find(stream, chunk) : NULL;
         if (block && block->loaded & ashlari_block_leaving(block) & ashlari_block_bit(chunk))
             return ASHLAR_STATE_EVICTING;
         return ashlari_dirty_kinds(world, chunk) ? ASHLAR_STATE_DERIVING : ASHLAR_STATE_PUBLISHED;
     }
-    if (record && record->link.queue == &stream->arrivals) return ASHLAR_STATE_DECODED;
+    if (block && block->arrived & ashlari_block_bit(chunk)) return ASHLAR_STATE_DECODED;
     if (record && record->request && record->request->kind == ASHLAR_REQUEST_LOAD)
         return ASHLAR_STATE_LOADING;
     return stream && ashlari_requests_has_orphan(stream, chunk) ? ASHLAR_STATE_CANCELLED

@@ -34,12 +34,17 @@ static void note_age(const ages *found, ashlari_kinds kinds, double since) {
         metrics->safety_overlay_age = ashlari_fmax(metrics->safety_overlay_age, found->now - since);
 }
 
-static ashlar_status note_task(void *found, void *record) {
-    const ashlari_task *task = record;
-    note_age(found, task->queued, task->since);
-    for (const ashlari_member *member = task->members; member; member = member->later)
-        note_age(found, member->kinds, member->since);
-    return ASHLAR_OK;
+static void find_ages(const ashlar_world *world, ashlar_world_metrics *metrics) {
+    const ages found = {ashlari_clock_read(&world->derive.clock), world->derive.with_safety,
+                        metrics};
+    for (ashlari_link *link = ashlari_queue_first(&world->schedule.ages); link;
+         link = ashlari_link_next(link)) {
+        const ashlari_task *task = ASHLARI_ITEM_OF(ashlari_task, in_ages, link);
+        if (link->rank > 0 && found.now - task->first_since <= metrics->dirty_age) return;
+        note_age(&found, task->queued, task->since);
+        for (const ashlari_member *member = task->members; member; member = member->later)
+            note_age(&found, member->kinds, member->since);
+    }
 }
 
 static void add_streaming(const ashlar_world *world, ashlar_world_metrics *metrics) {
@@ -69,10 +74,7 @@ ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
     memcpy(metrics.endings, stats->endings, sizeof stats->endings);
     if (world->stream) add_streaming(world, &metrics);
     if (world->derive.clock.now) {
-        ages found = {ashlari_clock_read(&world->derive.clock), world->derive.with_safety,
-                      &metrics};
-        for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++)
-            (void)ashlari_table_visit(&world->schedule.lanes[lane].tasks, NULL, note_task, &found);
+        find_ages(world, &metrics);
         metrics.artifact_lag = percentiles_of(&stats->lags);
         metrics.mesh_rebuild = percentiles_of(&stats->builds[ASHLARI_MESH_ARTIFACT]);
         metrics.collider_rebuild = percentiles_of(&stats->builds[ASHLARI_COLLIDER_ARTIFACT]);

@@ -13,6 +13,7 @@
 #include "world/history/history.h"
 #include "world/history/load.h"
 #include "world/history/predict.h"
+#include "world/history/saved.h"
 #include "world/jobs/schedule.h"
 #include "world/jobs/update.h"
 #include "world/state/world.h"
@@ -62,9 +63,7 @@ ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_op
 
 void ashlari_stream_destroy(ashlari_stream *stream) {
     if (!stream) return;
-    for (ashlari_link *link = ashlari_queue_first(&stream->arrivals); link;
-         link = ashlari_link_next(link))
-        ashlari_release(ASHLARI_ITEM_OF(ashlari_resident, link, link)->arrived);
+    (void)ashlari_table_visit(&stream->blocks, NULL, ashlari_block_clear, stream);
     ashlari_history_clear(&stream->history);
     ashlari_table_clear(&stream->requests);
     ashlari_table_clear(&stream->residents);
@@ -115,84 +114,82 @@ static ashlar_status check_pressure(ashlar_world *world, uint32_t steps) {
     return ASHLAR_OK;
 }
 
-static ashlar_status begin_edit(ashlar_world *world, ashlar_edit **out_edit) {
-    ASHLARI_TRY(ashlari_edit_begin_internal(world, ASHLAR_EDIT_PIECEMEAL, out_edit));
-    (*out_edit)->state->by_stream = true;
-    return ASHLAR_OK;
-}
-
 /* A chunk that only a prediction had written in a background returns to that background. */
-static void evict(ashlar_edit *edit, const int32_t block[3], uint64_t chunks) {
+static ashlar_status evict(ashlar_edit *edit, const ashlari_resident_block *block,
+                           uint64_t chunks) {
+    const int32_t *at = block->entry.chunk;
     const ashlari_tree *predicted = &edit->root->predictions.chunks;
-    ASHLARI_EACH_IN_MASK(chunk, block, chunks & ashlari_tree_read_block(predicted, block).present) {
-        if (ashlari_edit_check(edit) != ASHLAR_OK) return;
-        if (ashlari_tree_get(predicted, chunk) != ASHLARI_WAS_ABSENT) continue;
+    edit->state->unloads = true;
+    ASHLARI_EACH_IN_MASK (chunk, at, chunks & ashlari_tree_read_block(predicted, at).present) {
         const ashlar_box single = ashlari_box_at(chunk);
-        (void)ashlari_edit_fail_on(edit, ashlari_edit_undo_predicted_chunks(edit, &single));
+        ASHLARI_TRY(
+            ashlari_tree_get(predicted, chunk) == ASHLARI_WAS_ABSENT
+                ? ashlari_edit_fail_on(edit, ashlari_edit_undo_predicted_chunks(edit, &single))
+                : ashlar_edit_unload(edit, &single));
         chunks &= ~ashlari_block_bit(chunk);
     }
-    while (chunks) {
-        const ashlar_box box = ashlari_block_take_box(block, &chunks);
-        (void)ashlar_edit_unload(edit, &box);
+    return ashlari_edit_fail_on(edit, ashlari_edit_evict(edit, at, chunks));
+}
+
+/* Lists up to `count` chunks from the first blocks of `arrivals` or `evictions`. */
+static void list_chunks(ashlari_stream *stream, const ashlari_queue *queue, uint32_t count) {
+    ashlari_streamed *list = &stream->streamed;
+    const bool loads = queue == &stream->arrivals;
+    list->count = 0;
+    for (ashlari_link *link = ashlari_queue_first(queue);
+         link && count > 0 && list->count < ASHLARI_MAX_STREAMED_BLOCKS;
+         link = ashlari_link_next(link)) {
+        ashlari_resident_block *block =
+            loads ? ASHLARI_ITEM_OF(ashlari_resident_block, in_arrivals, link)
+                  : ASHLARI_ITEM_OF(ashlari_resident_block, in_evictions, link);
+        uint64_t chunks = loads ? block->arrived : ashlari_block_evictable(block);
+        uint32_t listed = ashlari_count_bits(chunks);
+        for (; listed > count; listed--) chunks &= chunks - 1;
+        count -= listed;
+        list->items[list->count].block = block;
+        list->items[list->count++].chunks = chunks;
     }
 }
 
-/* The first block that has chunks to evict. A sweep that is under way may be about to find them
- * wanted, so it is reviewed first. */
-static ashlari_resident_block *next_to_evict(ashlar_world *world, size_t *steps) {
-    ashlari_queue *evictions = &world->stream->evictions;
-    for (ashlari_link *link; *steps > 0 && (link = ashlari_queue_first(evictions)) != NULL;
-         --*steps) {
-        ashlari_resident_block *block = ASHLARI_ITEM_OF(ashlari_resident_block, in_evictions, link);
-        if (world->stream->sweep.is_under_way) ashlari_demand_review(world, block);
-        if (link->queue) return block;
+/* A sweep that is under way may be about to find the listed chunks wanted again. */
+static void review_listed(ashlar_world *world) {
+    ashlari_streamed *list = &world->stream->streamed;
+    for (uint32_t i = 0; i < list->count; i++) {
+        ashlari_demand_review(world, list->items[i].block);
+        list->items[i].chunks &= ashlari_block_evictable(list->items[i].block);
     }
-    return NULL;
 }
 
-/* Evicts up to `count` chunks in one edit. */
-static ashlar_status commit_evictions(ashlar_world *world, size_t count) {
+/* Loads or evicts up to `count` chunks in one edit. */
+static ashlar_status commit_chunks(ashlar_world *world, const ashlari_queue *queue,
+                                   uint32_t count) {
+    ashlari_stream *stream = world->stream;
+    const ashlari_streamed *list = &stream->streamed;
+    const bool loads = queue == &stream->arrivals;
     ashlar_edit *edit;
-    ASHLARI_TRY(begin_edit(world, &edit));
-    edit->state->unloads = true;
-    ashlari_queue evicted = {0};
-    for (ashlari_resident_block *block; (block = next_to_evict(world, &count)) != NULL;) {
-        uint64_t chunks = ashlari_block_evictable(block);
-        while (ashlari_count_bits(chunks) > count) chunks &= chunks - 1;
-        count -= ashlari_count_bits(chunks);
-        evict(edit, block->entry.chunk, chunks);
-        ashlari_queue_push(&evicted, &block->in_evictions, 0);
-    }
-    const ashlar_status status = ashlar_edit_commit(edit, NULL, NULL);
-    for (ashlari_link *link; (link = ashlari_queue_first(&evicted)) != NULL;) {
-        ashlari_resident_block *block = ASHLARI_ITEM_OF(ashlari_resident_block, in_evictions, link);
-        const uint64_t was_loaded = block->loaded;
-        ashlari_link_remove(link);
-        ashlari_block_refresh(world, block);
-        ashlari_residents_requeue_in(world, block, was_loaded & ~block->loaded);
-    }
-    return status;
-}
-
-/* Loads up to `count` chunks in one edit. */
-static ashlar_status commit_arrivals(ashlar_world *world, size_t count) {
-    ashlar_edit *edit;
-    ASHLARI_TRY(begin_edit(world, &edit));
-    size_t added = 0;
-    for (ashlari_link *link = ashlari_queue_first(&world->stream->arrivals);
-         link && added < count && ashlari_edit_check(edit) == ASHLAR_OK;
-         added++, link = ashlari_link_next(link))
-        (void)ashlari_edit_load_arrival(edit, ASHLARI_ITEM_OF(ashlari_resident, link, link));
+    /* This may commit receipts, which can change the queues. */
+    ASHLARI_TRY(ashlari_edit_begin_internal(world, ASHLAR_EDIT_PIECEMEAL, &edit));
+    edit->state->by_stream = true;
+    list_chunks(stream, queue, count);
+    if (!loads && stream->sweep.is_under_way) review_listed(world);
+    for (uint32_t i = 0; i < list->count && ashlari_edit_check(edit) == ASHLAR_OK; i++)
+        (void)(loads ? ashlari_edit_load_arrivals : evict)(edit, list->items[i].block,
+                                                           list->items[i].chunks);
     ASHLARI_TRY(ashlar_edit_commit(edit, NULL, NULL));
-    ashlari_residents_conclude_arrivals(world, added);
+    for (uint32_t i = 0; i < list->count; i++) {
+        ashlari_resident_block *block = list->items[i].block;
+        if (loads) ashlari_block_drop_arrivals(stream, block, list->items[i].chunks);
+        ashlari_block_refresh(world, block);
+        ashlari_residents_requeue_in(world, block, list->items[i].chunks);
+    }
     return ASHLAR_OK;
 }
 
 /* Each edit copies paths through the tree. Where memory is short, a smaller one may still fit. */
-static ashlar_status commit_what_fits(ashlar_world *world, uint32_t steps,
-                                      ashlar_status (*commit)(ashlar_world *, size_t)) {
-    for (size_t count = (steps + STEPS_PER_CHUNK - 1) / STEPS_PER_CHUNK;; count /= 2) {
-        const ashlar_status status = commit(world, count);
+static ashlar_status commit_what_fits(ashlar_world *world, const ashlari_queue *queue,
+                                      uint32_t steps) {
+    for (uint32_t count = (steps + STEPS_PER_CHUNK - 1) / STEPS_PER_CHUNK;; count /= 2) {
+        const ashlar_status status = commit_chunks(world, queue, count);
         if (status == ASHLAR_OK || count == 1) return status;
     }
 }
@@ -202,7 +199,7 @@ static uint64_t count_evictions(const ashlar_world *world) {
 }
 
 static ashlar_status evict_some(ashlar_world *world, uint32_t steps) {
-    return commit_what_fits(world, steps, commit_evictions);
+    return commit_what_fits(world, &world->stream->evictions, steps);
 }
 
 static uint64_t count_arrivals(const ashlar_world *world) {
@@ -210,7 +207,7 @@ static uint64_t count_arrivals(const ashlar_world *world) {
 }
 
 static ashlar_status load_some(ashlar_world *world, uint32_t steps) {
-    return commit_what_fits(world, steps, commit_arrivals);
+    return commit_what_fits(world, &world->stream->arrivals, steps);
 }
 
 typedef struct stage {
@@ -241,11 +238,16 @@ static ashlar_status run_stages(ashlar_world *world, const ashlari_deadline *dea
     const bool is_timed = deadline->clock != NULL;
     ashlar_status first_failure = ASHLAR_OK;
     uint32_t failed = 0;
+    /* The first turn is always whole. With dependencies all are, since a sweep holds announcements
+     * up, and the turn in which it ends may be their only one before the next. */
+    bool may_stop = false;
     bool has_worked;
     do {
         has_worked = false;
         for (uint32_t i = 0; i < STAGE_COUNT; i++) {
             while (!(failed >> i & 1) && stages[i].count_work(world) > 0) {
+                if (may_stop && has_worked && ashlari_deadline_has_passed(deadline))
+                    return first_failure;
                 const ashlar_status status = stages[i].do_slice(world, world->stream->slice_steps);
                 if (status != ASHLAR_OK) failed |= 1U << i;
                 if (first_failure == ASHLAR_OK) first_failure = status;
@@ -253,6 +255,7 @@ static ashlar_status run_stages(ashlar_world *world, const ashlari_deadline *dea
                 if (is_timed) break;
             }
         }
+        may_stop = !world->derive.dependent;
     } while (is_timed && has_worked && !ashlari_deadline_has_passed(deadline));
     return first_failure;
 }

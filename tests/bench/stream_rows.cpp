@@ -12,7 +12,7 @@ namespace {
 constexpr int32_t radius = 512;
 constexpr double speed = 0.5; // In cells a frame.
 constexpr int frame_count = 320;
-constexpr int run_count = 3;
+constexpr int run_count = 5;
 constexpr double budget = 0.002;
 
 // The largest cube that a ball of `radius` holds, in chunks from its centre.

@@ -43,7 +43,7 @@ static void create_world(simulation *game) {
         stream.memory_budget = (uint64_t)random_int(&game->random, 1000, 2500) << 10;
         stream.essential_percent = 90;
     }
-    /* The clock ticks once for each turn of streaming's stages. */
+    /* The clock ticks about once for each slice of streaming's work. */
     const bool is_timed = seed % 7 % 2;
     const ashlar_clock clock = {count_ticks, &game->ticks};
     if (is_timed) stream.max_seconds = random_int(&game->random, 1, 12);

@@ -49,6 +49,9 @@ ASHLARI_INLINE uint64_t ashlari_block_mask(const int32_t block[3], const ashlar_
     return mask;
 }
 
+/* The bounds of a mask that is not 0. */
+ashlar_box ashlari_block_bounds(const int32_t block[3], uint64_t mask);
+
 /* Removes a box of chunks from a mask that is not 0, and returns it. It grows the box greedily, so
  * that few calls empty the mask. */
 ashlar_box ashlari_block_take_box(const int32_t block[3], uint64_t *mask);
@@ -61,8 +64,14 @@ typedef struct ashlari_block_entries {
 
 ashlari_block_entries ashlari_tree_read_block(const ashlari_tree *tree, const int32_t block[3]);
 
+/* As ashlari_tree_set() for some `chunks` of a block, none of which has that tile yet, or is absent
+ * yet. */
+ashlar_status ashlari_tree_fill_block(ashlari_tree *tree, ashlari_heap *heap,
+                                      const int32_t block[3], uint64_t chunks, ashlari_slot tile);
+
 /* Whether each of a few `chunks` is absent, marked unknown, or one and the same tile. Pass that in
- * `tile`, or pass the unknown tile to have it replaced by the one that is found. */
+ * `tile`, or pass the unknown tile to have it replaced by the one that is found. A leaf with no
+ * solid cell may count as air. */
 bool ashlari_tree_is_uniform(const ashlari_tree *tree, const ashlar_box *chunks,
                              ashlari_slot *tile);
 

@@ -180,17 +180,20 @@ static ashlar_status write_if_held(void *user, const ashlar_box *chunks, ashlari
 
 /* A load that has completed but is not yet in the world is older than the delta. Install it now
  * so that the delta applies to it, or it would appear later without the change. */
-static ashlar_status load_if_arrived(void *user, void *record) {
+static ashlar_status load_arrivals(void *user, void *record) {
     chunk_decoder *job = user;
-    const ashlari_resident *resident = record;
-    const int32_t *chunk = resident->entry.chunk;
+    const ashlari_resident_block *block = record;
     ashlar_edit *edit = job->decoder->edit;
     ASHLARI_TRY(count_visit(job));
-    if (!resident->has_arrived || ashlari_grid_view(&job->old, chunk) != ASHLARI_UNKNOWN_TILE)
-        return ASHLAR_OK;
-    ASHLARI_TRY(ashlari_edit_load_arrival(edit, resident));
-    return ashlari_tree_set(&job->old.tree, ashlari_edit_heap(edit), chunk,
-                            ashlari_tree_get(&edit->root->source.tree, chunk));
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk,
+                          block->arrived &
+                              ashlari_block_mask(block->entry.chunk, &job->next.chunks)) {
+        if (ashlari_grid_view(&job->old, chunk) != ASHLARI_UNKNOWN_TILE) continue;
+        ASHLARI_TRY(ashlari_edit_load_arrivals(edit, block, ashlari_block_bit(chunk)));
+        ASHLARI_TRY(ashlari_tree_set(&job->old.tree, ashlari_edit_heap(edit), chunk,
+                                     ashlari_tree_get(&edit->root->source.tree, chunk)));
+    }
+    return ASHLAR_OK;
 }
 
 /* A change to a withdrawn chunk brings it back first, as its base. */
@@ -214,8 +217,10 @@ static ashlar_status apply_change(chunk_decoder *job) {
     ASHLARI_TRY(ashlari_tree_visit(&decoder->edit->root->source.tree, chunks,
                                    ashlari_delta_count_visit, decoder));
     const ashlari_stream *stream = decoder->edit->world->stream;
-    if (decoder->partial && stream && stream->arrivals.count > 0)
-        ASHLARI_TRY(ashlari_table_visit(&stream->residents, chunks, load_if_arrived, job));
+    if (decoder->partial && stream && stream->arrivals.count > 0) {
+        const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+        ASHLARI_TRY(ashlari_table_visit(&stream->blocks, &blocks, load_arrivals, job));
+    }
     job->any_held = !decoder->partial;
     ASHLARI_TRY(
         ashlari_grid_visit(&job->old, chunks, decoder->partial ? write_if_held : check_base, job));

@@ -1,5 +1,6 @@
 #include "world/dirty/calm.h"
 
+#include "base/error.h"
 #include "world/state/world.h"
 
 bool ashlari_is_shaped(const void *materials, ashlar_material_id material) {
@@ -7,9 +8,8 @@ bool ashlari_is_shaped(const void *materials, ashlar_material_id material) {
     return traits->box_count > 0 || traits->look == ASHLARI_LOOK_CUSTOM;
 }
 
-ashlari_calm ashlari_calm_make(const ashlar_world *world, const ashlar_snapshot *root) {
-    const ashlari_derive_options *derive = &world->derive;
-    ashlari_calm calm = {.world = world, .root = root, .block = {INT32_MAX}};
+ashlari_calm ashlari_calm_make(const ashlari_derive_options *derive, const ashlar_snapshot *root) {
+    ashlari_calm calm = {.root = root};
     ASHLARI_EACH_KIND (kind, ashlari_kinds_of(derive, root, derive->artifacts)) {
         const ashlar_footprint footprint = ashlari_kind_total_footprint(derive, root, kind);
         const int32_t reach = ashlari_footprint_reach(&footprint);
@@ -24,12 +24,10 @@ ashlari_calm ashlari_calm_make(const ashlar_world *world, const ashlar_snapshot 
     return calm;
 }
 
-static bool is_calm(const ashlari_calm *calm, const int32_t block[3]) {
+static bool is_calm(const ashlari_calm *calm, const ashlar_box *chunks) {
     const ashlari_grid *grid = &calm->root->grid;
     const ashlar_box all = ashlari_all_chunks();
-    /* The results that read the block are within reach of it, and they read as far again. */
-    ashlar_box near = ashlari_block_chunks(block, 1);
-    near = ashlari_box_grow(&near, 2 * calm->reach);
+    const ashlar_box near = ashlari_box_grow(chunks, calm->reach);
     if (!ashlari_box_covers(&all, &near)) return false;
     ashlari_slot tile = ASHLARI_UNKNOWN_TILE;
     if (grid->backgrounds.count > 0 &&
@@ -41,21 +39,58 @@ static bool is_calm(const ashlari_calm *calm, const int32_t block[3]) {
            !ashlari_is_shaped(calm->root->materials, (ashlar_material_id)ashlari_tile_value(tile));
 }
 
-ashlari_kinds ashlari_calm_kinds(ashlari_calm *calm, const int32_t block[3]) {
-    if (calm->kinds && memcmp(block, calm->block, sizeof calm->block) != 0) {
-        memcpy(calm->block, block, sizeof calm->block);
-        calm->answer = is_calm(calm, block) ? calm->kinds : 0;
-    }
-    return calm->answer;
+ashlari_kinds ashlari_calm_kinds(const ashlari_calm *calm, const ashlar_box *chunks) {
+    return calm->kinds && is_calm(calm, chunks) ? calm->kinds : 0;
 }
 
-ashlari_kinds ashlari_calm_kinds_for_change(ashlari_calm *calm, const ashlar_box *chunks,
-                                            ashlari_view before, ashlari_view after) {
-    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
-    if (before == after || !ashlari_box_is_single(&blocks)) return 0;
-    if (before == ASHLARI_UNKNOWN_TILE) return ashlari_calm_kinds(calm, blocks.min);
-    if (after != ASHLARI_UNKNOWN_TILE) return 0;
-    /* What is not wanted has no result, and is marked when it becomes wanted. */
-    const ashlar_box readers = ashlari_box_grow(chunks, calm->all_reach);
-    return ~ashlari_kinds_wanted_among(calm->world, &readers);
+typedef struct streamed_walk {
+    const ashlar_world *world;
+    ashlari_calm calm;
+    ashlari_kinds all;
+    ashlari_kinds *kinds;
+    ashlari_diff_visitor *visitor;
+    void *user;
+} streamed_walk;
+
+static ashlar_status visit_box(const streamed_walk *walk, const ashlar_box *chunks) {
+    ASHLARI_EACH_IN_BOX (chunk, chunks) {
+        const ashlar_box single = ashlari_box_at(chunk);
+        const ashlari_view before = ashlari_grid_view(&walk->world->root->grid, chunk);
+        const ashlari_view after = ashlari_grid_view(&walk->calm.root->grid, chunk);
+        if (before != after) ASHLARI_TRY(walk->visitor(walk->user, &single, before, after));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status visit_block(const streamed_walk *walk, const ashlari_resident_block *block,
+                                 uint64_t chunks) {
+    const bool loads = chunks & block->arrived;
+    ashlari_kinds kinds = walk->all;
+    if (loads) {
+        const ashlar_box bounds = ashlari_block_bounds(block->entry.chunk, chunks);
+        const ashlar_box readers = ashlari_box_grow(&bounds, walk->calm.reach);
+        kinds &= ~ashlari_calm_kinds(&walk->calm, &readers);
+    }
+    while (kinds && chunks) {
+        const ashlar_box box = ashlari_block_take_box(block->entry.chunk, &chunks);
+        /* What is not wanted has no result, and is marked when it becomes wanted. */
+        const ashlar_box readers = ashlari_box_grow(&box, walk->calm.all_reach);
+        const ashlari_kinds wanted = kinds & ashlari_kinds_wanted_among(walk->world, &readers);
+        /* The marks of an unload do not spread along dependencies, so every kind makes its own. */
+        *walk->kinds = loads ? wanted : kinds;
+        if (wanted) ASHLARI_TRY(visit_box(walk, &box));
+    }
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_visit_streamed(const ashlar_world *world, const ashlar_snapshot *after,
+                                     ashlari_kinds *kinds, ashlari_diff_visitor *visitor,
+                                     void *user) {
+    const ashlari_streamed *list = &world->stream->streamed;
+    const streamed_walk walk = {
+        world, ashlari_calm_make(&world->derive, after), *kinds, kinds, visitor, user};
+    for (uint32_t i = 0; i < list->count; i++)
+        ASHLARI_TRY(visit_block(&walk, list->items[i].block, list->items[i].chunks));
+    *kinds = walk.all;
+    return ASHLAR_OK;
 }

@@ -12,7 +12,6 @@ typedef struct comparison {
     const ashlar_snapshot *after;
     ashlari_kinds kinds; /* Those to mark in the pass at hand. */
     ashlari_marking markings[ASHLARI_KIND_COUNT];
-    ashlari_calm *calm; /* NULL unless the edit is piecemeal, and the world streams. */
     ashlari_judge judges[ASHLARI_KIND_COUNT];
     ashlari_invalidation *changes;
 } comparison;
@@ -39,12 +38,10 @@ static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ash
     const ashlari_kinds for_all = found.of[ASHLARI_ALL_READERS];
     const ashlari_kinds kinds = found.of[ASHLARI_OWN_CHUNK] | for_all;
     if (!kinds) return ASHLAR_OK;
-    const ashlari_kinds calm =
-        both->calm ? ashlari_calm_kinds_for_change(both->calm, chunks, before, after) : 0;
     const bool of_cubes = ashlari_box_is_single(chunks) ||
                           !(ashlari_view_any(before, ashlari_is_shaped, both->before->materials) ||
                             ashlari_view_any(after, ashlari_is_shaped, both->after->materials));
-    ASHLARI_EACH_KIND (kind, kinds & ~calm) {
+    ASHLARI_EACH_KIND (kind, kinds) {
         both->markings[kind].marked_too = for_all;
         both->markings[kind].unloads = after == ASHLARI_UNKNOWN_TILE && before != after;
         ASHLARI_TRY(
@@ -209,7 +206,7 @@ static ashlar_status note_any(void *changes, const ashlar_box *chunks, ashlari_s
     (void)before;
     (void)after;
     ((ashlari_invalidation *)changes)->any = true;
-    return ASHLAR_OK;
+    return ASHLAR_ERROR_STATE; /* Any status but success ends the walk. */
 }
 
 /* An entry that equals its background changes no cell now, but outlasts that background. */
@@ -239,7 +236,6 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
     both.before = before;
     both.after = after;
     both.kinds = 0;
-    both.calm = NULL;
     both.changes = out_changes;
     out_changes->cells = ashlari_box_none();
     find_any_change(before, after, out_changes);
@@ -248,11 +244,6 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
         (void)ashlari_grid_diff_entries(&before->source, &after->source, on_changed_entry, &both);
 
     both.kinds = ashlari_kinds_of(&world->derive, after, world->derive.artifacts);
-    ashlari_calm calm;
-    if (edit_flags & ASHLAR_EDIT_PIECEMEAL && world->stream) {
-        calm = ashlari_calm_make(world, after);
-        both.calm = &calm;
-    }
 
     ASHLARI_EACH_KIND (kind, both.kinds) {
         both.markings[kind] =
@@ -261,7 +252,10 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
         both.judges[kind] =
             ashlari_judge_make(&world->derive, before, after, kind, &both.markings[kind].footprint);
     }
-    ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
+    ASHLARI_TRY(
+        world->edits.state.by_stream
+            ? ashlari_visit_streamed(world, after, &both.kinds, on_changed_entry, &both)
+            : ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
     ASHLARI_TRY(mark_changed_backgrounds(&both));
     ASHLARI_EACH_KIND (kind, both.kinds) {
         if (both.markings[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(world, after, kind));

@@ -161,35 +161,33 @@ static bool may_have_meshes(review *work, const ashlar_box *chunks) {
                ASHLAR_OK;
 }
 
-/* The meshes that may read the LOD of any of `meshes`. */
-static ashlar_box meshes_around(const ashlar_mesh_options *options, const ashlar_box *meshes) {
-    return ashlari_box_grow(meshes, options->skirt_depth == 0);
-}
-
 /* Whether a swap of `meshes` must be marked. A mesh that is not wanted has no result, and is built
  * from a later root if it becomes wanted. */
 static bool needs_swap(review *work, const ashlar_box *meshes) {
-    const ashlar_box around = meshes_around(work->options, meshes);
+    const ashlar_box around = ashlari_box_grow(meshes, work->options->skirt_depth == 0);
     const ashlar_box chunks = ashlari_box_refine(&around, ashlari_span_shift(work->options));
     work->steps_left -= STEPS_TO_LOOK;
     if (!may_have_meshes(work, &chunks)) return false;
     return !ashlari_box_is_single(meshes) ||
+           ashlari_wanted_kinds(work->world, chunks.min) >> ASHLARI_MESHES & 1 ||
            ashlari_kinds_wanted_among(work->world, &chunks) >> ASHLARI_MESHES & 1;
 }
 
 /* Lists the lowest chunks of the meshes that read the LOD of one, and returns their number. */
 static uint32_t list_readers(const ashlar_mesh_options *options, const ashlar_box *mesh,
                              int32_t out_chunks[27][3]) {
-    const ashlar_box around = meshes_around(options, mesh);
     const int32_t width = 1 << ashlari_span_shift(options);
+    const int reach = ashlari_lod_reach(options);
     uint32_t count = 0;
-    ASHLARI_EACH_IN_BOX (at, &around) {
-        int apart = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            apart += at[axis] != mesh->min[axis];
-            out_chunks[count][axis] = at[axis] * width;
+    for (int32_t z = -1; z <= 1; z++) {
+        for (int32_t y = -1; y <= 1; y++) {
+            for (int32_t x = -1; x <= 1; x++) {
+                if (x * x + y * y + z * z > reach) continue;
+                out_chunks[count][0] = (mesh->min[0] + x) * width;
+                out_chunks[count][1] = (mesh->min[1] + y) * width;
+                out_chunks[count++][2] = (mesh->min[2] + z) * width;
+            }
         }
-        count += apart <= ashlari_lod_reach(options);
     }
     return count;
 }

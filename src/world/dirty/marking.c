@@ -206,6 +206,10 @@ ashlar_status ashlari_mark_box(ashlari_marking *marks, const ashlar_box *chunks)
     const ashlar_box all = ashlari_all_chunks();
     const ashlar_box valid = ashlari_box_intersection(chunks, &all);
     if (ashlari_box_is_empty(&valid)) return ASHLAR_OK;
+    /* What is not wanted has no result, and is marked when it becomes wanted. */
+    if (marks->piecemeal && ashlari_box_is_single(&valid) &&
+        !(ashlari_wanted_kinds(marks->world, valid.min) >> marks->kind & 1))
+        return ASHLAR_OK;
     const ashlari_grid *grid = &marks->after->grid;
     /* A buried chunk has no result, but needs a safety overlay once a neighbour is unknown. */
     if (marks->unloads && marks->descriptor->safety == ASHLARI_SAFETY_OWN_CHUNK)

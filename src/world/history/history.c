@@ -3,7 +3,7 @@
 #include "base/assertion.h"
 #include "base/error.h"
 #include "world/state/world.h"
-#include "world/stream/resident.h"
+#include "world/stream/block.h"
 
 /* Entries and their content may each take this share of the memory budget, up to the maximum. */
 enum { BUDGET_SHARE = 16, MAX_BYTES = 64 << 20 };

@@ -85,10 +85,27 @@ ashlar_status ashlar_edit_clear_backgrounds(ashlar_edit *edit) {
     return ASHLAR_OK;
 }
 
-ashlar_status ashlari_edit_load_arrival(ashlar_edit *edit, const ashlari_resident *record) {
-    ASHLARI_ASSERT(record->has_arrived);
-    const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
-    return record->arrived
-               ? ashlar_edit_load_chunk(edit, chunk.min, record->arrived)
-               : ashlari_edit_fail_on(edit, ashlari_edit_put(edit, &chunk, ASHLARI_AIR_TILE));
+ashlar_status ashlari_edit_load_arrivals(ashlar_edit *edit, const ashlari_resident_block *block,
+                                         uint64_t chunks) {
+    ASHLARI_ASSERT(!(chunks & ~block->arrived));
+    while (chunks) {
+        const ashlari_slot arrival = block->arrivals[ashlari_lowest_bit(chunks)];
+        if (!ashlari_is_tile(arrival)) {
+            int32_t chunk[3];
+            ashlari_block_first(block->entry.chunk, chunks, chunk);
+            ASHLARI_TRY(ashlar_edit_load_chunk(edit, chunk, ashlari_branch_of(arrival)));
+            chunks &= chunks - 1;
+            continue;
+        }
+        uint64_t alike = 0;
+        for (uint64_t rest = chunks; rest; rest &= rest - 1) {
+            const uint32_t index = ashlari_lowest_bit(rest);
+            alike |= (uint64_t)(block->arrivals[index] == arrival) << index;
+        }
+        ASHLARI_TRY(ashlari_edit_fail_on(
+            edit, ashlari_tree_fill_block(&edit->root->source.tree, ashlari_edit_heap(edit),
+                                          block->entry.chunk, alike, arrival)));
+        chunks ^= alike;
+    }
+    return ASHLAR_OK;
 }

@@ -4,7 +4,8 @@
 
 #include "world/state/residents.h"
 
-/* Loads what has arrived for `record` in an edit. */
-ashlar_status ashlari_edit_load_arrival(ashlar_edit *edit, const ashlari_resident *record);
+/* Loads what has arrived for some `chunks` of a block, which are unknown in the edit. */
+ashlar_status ashlari_edit_load_arrivals(ashlar_edit *edit, const ashlari_resident_block *block,
+                                         uint64_t chunks);
 
 #endif

@@ -261,6 +261,36 @@ ashlar_status ashlari_edit_make_unknown(ashlar_edit *edit, const ashlari_backgro
                   : ASHLAR_OK;
 }
 
+/* Any status but success ends the walk. */
+static ashlar_status stop_at_member(void *user, const ashlar_box *chunks, ashlari_slot member) {
+    (void)user;
+    (void)chunks;
+    (void)member;
+    return ASHLAR_ERROR_STATE;
+}
+
+ashlar_status ashlari_edit_evict(ashlar_edit *edit, const int32_t block[3], uint64_t chunks) {
+    ashlar_snapshot *root = edit->root;
+    const ashlari_backgrounds *backgrounds = &root->source.backgrounds;
+    const ashlar_box whole = ashlari_block_chunks(block, 1);
+    bool is_plain = chunks && (!root->saved.blocks.top ||
+                               ashlari_chunk_set_visit_members(&root->saved, &whole, stop_at_member,
+                                                               NULL) == ASHLAR_OK);
+    for (uint32_t i = 0; i < backgrounds->count; i++)
+        is_plain &= !ashlari_boxes_overlap(&backgrounds->items[i].chunks, &whole);
+    /* What is neither saved nor under a background leaves no trace. */
+    if (is_plain) {
+        root->last_discard = edit->world->last_version + 1;
+        return ashlari_tree_fill_block(&root->source.tree, ashlari_edit_heap(edit), block, chunks,
+                                       ASHLARI_ABSENT);
+    }
+    while (chunks) {
+        const ashlar_box box = ashlari_block_take_box(block, &chunks);
+        ASHLARI_TRY(ashlari_edit_make_unknown(edit, backgrounds, &box));
+    }
+    return ASHLAR_OK;
+}
+
 ashlar_status ashlari_edit_remove_entries(ashlar_edit *edit, const ashlar_box *chunks) {
     ASHLARI_TRY(fill(edit, chunks, ASHLARI_ABSENT));
     return ashlari_chunk_set_visit_members(&edit->root->saved, chunks, evict, edit);

@@ -32,7 +32,11 @@ ashlar_status ashlari_saved_update(ashlar_edit *edit);
 ashlar_status ashlari_edit_make_unknown(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
                                         const ashlar_box *chunks);
 
-/* The same, and deletes them from the save. */
+/* The same for some `chunks` of a block (grid/tree/block.h) in a streaming world. They are loaded,
+ * and have no unsaved edits and no predictions. */
+ashlar_status ashlari_edit_evict(ashlar_edit *edit, const int32_t block[3], uint64_t chunks);
+
+/* Makes `chunks` unknown, and deletes them from the save. */
 ashlar_status ashlari_edit_delete(ashlar_edit *edit, const ashlari_backgrounds *backgrounds,
                                   const ashlar_box *chunks);
 

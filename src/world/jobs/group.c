@@ -8,6 +8,7 @@ enum { SMALL_EDIT = 64 };
 void ashlari_task_prune(ashlari_schedule *schedule, ashlari_task *task) {
     if (task->leader || task->members || task->fresh) return;
     ASHLARI_ASSERT(!task->queued && !task->needed && !task->work.link.queue);
+    ashlari_link_remove(&task->in_ages);
     ashlari_table_remove(&schedule->lanes[task->lane].tasks, task);
 }
 
@@ -79,6 +80,13 @@ void ashlari_groups_merge(ashlari_task *a, ashlari_task *b) {
     large->next_in_group = small;
 }
 
+static void list_by_age(ashlar_world *world, ashlari_task *task, ashlari_kinds kinds) {
+    const uint32_t rank = !(kinds & world->derive.with_safety);
+    if (!task->in_ages.queue) task->first_since = task->since;
+    if (!task->in_ages.queue || rank < task->in_ages.rank)
+        ashlari_queue_push(&world->schedule.ages, &task->in_ages, rank);
+}
+
 void ashlari_task_queue(ashlar_world *world, ashlari_task *task, ashlari_kinds kinds,
                         uint8_t causes, double since, ashlari_task *with) {
     ASHLARI_ASSERT(kinds != 0 && !(causes & ASHLARI_FOR_UNLOAD));
@@ -91,6 +99,7 @@ void ashlari_task_queue(ashlar_world *world, ashlari_task *task, ashlari_kinds k
         task->size = 1;
     }
     if (!task->queued || since < task->since) task->since = since;
+    if (world->derive.clock.now) list_by_age(world, task, kinds);
     task->leader->live += !task->queued;
     world->schedule.jobs_left += !task->queued;
     task->queued |= kinds;

@@ -102,6 +102,11 @@ static ashlari_fault validate_task(census *found, const ashlari_task *task) {
         ASHLARI_REQUIRE(ashlari_lane_of(&found->world->schedule, kind) == task->lane);
     ASHLARI_REQUIRE(task->leader || (task->members && !task->queued));
     ASHLARI_REQUIRE(task->leader == task || !task->work.link.queue);
+    if (found->world->derive.clock.now) {
+        ASHLARI_REQUIRE(task->in_ages.queue && task->first_since <= task->since);
+        if (ashlari_task_dirty_kinds(task) & found->world->derive.with_safety)
+            ASHLARI_REQUIRE(task->in_ages.rank == 0);
+    }
     found->jobs_left += task->queued != 0;
     found->grouped_tasks += task->leader != NULL;
     if (task->leader == task) ASHLARI_VALIDATE(validate_group(found, task));
@@ -142,7 +147,7 @@ static ashlari_fault validate_wanted(const ashlar_world *world, const int32_t ch
 
 static ashlar_status visit_block(void *user, void *block) {
     census *found = user;
-    ASHLARI_EACH_IN_MASK(chunk, ((const ashlari_entry *)block)->chunk, UINT64_MAX) {
+    ASHLARI_EACH_IN_MASK (chunk, ((const ashlari_entry *)block)->chunk, UINT64_MAX) {
         if (!found->fault) found->fault = validate_wanted(found->world, chunk);
     }
     return found->fault ? ASHLAR_ERROR_STATE : ASHLAR_OK;

@@ -53,7 +53,12 @@ typedef struct ashlari_resident_block {
     uint64_t shed;       /* They are wanted, but must make room. */
     uint64_t save_began; /* A save has had them since they were loaded. */
     uint64_t recorded;   /* They have an ashlari_resident. */
+    uint64_t loading;    /* That record has a request for a load. */
     uint64_t busy;       /* That record keeps them from being loaded or evicted now. */
+    uint64_t arrived;    /* Their loads are complete, and not yet published. */
+    /* What has arrived for each chunk: a tile, or the host's chunk with a reference. It is
+     * allocated when a load is requested, so that no answer can fail, and is NULL while none is. */
+    ashlari_slot *arrivals;
     /* What it is in `loads` and in `loaded` for, and those of the former that have its rank. */
     uint64_t queued_loads;
     uint64_t queued_loaded;
@@ -61,28 +66,27 @@ typedef struct ashlari_resident_block {
     uint8_t counted[ASHLARI_COUNTS]; /* Its part of each count. */
     uint8_t gaining;                 /* The artifacts whose gains and losses are being announced. */
     uint8_t losing;
+    uint8_t load_rank; /* That of the last load that the host took. */
     ashlari_link in_loads;
+    ashlari_link in_arrivals;
     ashlari_link in_announcements;
     ashlari_link in_loaded;
     ashlari_link in_evictions;
 } ashlari_resident_block;
 
-/* A chunk that is on its way in, has failed to load, or has been edited since it was loaded. */
+/* A chunk that is being loaded, has failed to load, or has been edited since it was loaded. */
 struct ashlari_resident {
     ashlari_entry entry;
     ashlari_link link;
     ashlari_resident_block *block;
     ashlari_request *request;
-    const ashlar_chunk *arrived; /* Loaded but not yet published, if `has_arrived`. NULL is air. */
-    uint64_t edited;             /* The version of its last edit; 0 if that is saved. */
-    uint64_t first_edit;         /* That of its first edit since it was loaded, or 0. */
-    uint64_t retry_at;           /* In calls of ashlar_world_stream(). */
-    uint32_t failures;           /* Of its requests, in a row. */
-    uint8_t load_rank;           /* That of its load, when the host took it. */
-    bool is_counted;             /* Among the unsaved. */
-    bool has_arrived;
-    bool save_asked;  /* The host wants it saved, though it is not leaving. */
-    bool never_saved; /* It is in the root's `saved` only because it has been edited. */
+    uint64_t edited;     /* The version of its last edit; 0 if that is saved. */
+    uint64_t first_edit; /* That of its first edit since it was loaded, or 0. */
+    uint64_t retry_at;   /* In calls of ashlar_world_stream(). */
+    uint32_t failures;   /* Of its requests, in a row. */
+    bool is_counted;     /* Among the unsaved. */
+    bool save_asked;     /* The host wants it saved, though it is not leaving. */
+    bool never_saved;    /* It is in the root's `saved` only because it has been edited. */
 };
 
 /* Where the sweep of world/stream/demand.h has got to. */
@@ -110,6 +114,18 @@ typedef struct ashlari_lod_review {
 
 _Static_assert(2 * ASHLAR_CHUNK_LIMIT == 1 << 27, "see ashlari_lod_review");
 
+/* The chunks that an edit by streaming loads or evicts, so that its commit need not look for them.
+ */
+enum { ASHLARI_MAX_STREAMED_BLOCKS = 64 };
+
+typedef struct ashlari_streamed {
+    uint32_t count;
+    struct {
+        ashlari_resident_block *block;
+        uint64_t chunks;
+    } items[ASHLARI_MAX_STREAMED_BLOCKS];
+} ashlari_streamed;
+
 /* Work is ranked by distance, the core before the others. */
 enum { ASHLARI_RANK_OUTER = 32 };
 
@@ -120,15 +136,16 @@ typedef struct ashlari_stream {
     ashlari_table requests;
     /* Queues of blocks. */
     ashlari_queue loads;
+    ashlari_queue arrivals;
     ashlari_queue announcements;
     ashlari_queue loaded; /* With chunks to shed. No chunk's rank is above its block's. */
     ashlari_queue evictions;
     /* Queues of residents. */
-    ashlari_queue arrivals;
     ashlari_queue saves;
     ashlari_queue retries; /* A timing wheel: the rank is the call that is due, modulo 64. */
     ashlari_demand_sweep_state sweep;
     ashlari_lod_review lod_review;
+    ashlari_streamed streamed;
     ashlari_history history;
     uint64_t counts[ASHLARI_COUNTS];
     uint64_t unsaved_count;
@@ -153,6 +170,12 @@ static inline ashlari_resident_block *ashlari_block_find(const ashlari_stream *s
 /* The chunks that are to be evicted, once they are saved. */
 static inline uint64_t ashlari_block_leaving(const ashlari_resident_block *block) {
     return block->shed | ~block->wanted;
+}
+
+/* Where a block keeps what has arrived for `chunk`. */
+static inline ashlari_slot *ashlari_block_arrival(const ashlari_resident_block *block,
+                                                  const int32_t chunk[3]) {
+    return &block->arrivals[ashlari_lowest_bit(ashlari_block_bit(chunk))];
 }
 
 static inline bool ashlari_resident_save_began(const ashlari_resident *record) {

@@ -80,6 +80,8 @@ struct ashlari_task {
     uint8_t lane;
     double since;            /* When the oldest of the queued changes was made. */
     ashlari_member *members; /* The earliest first. */
+    ashlari_link in_ages;    /* In a world with a clock. */
+    double first_since;      /* No `since` of it, or of its members, is earlier. */
     ashlari_task *next_fresh;
     ashlari_task *leader; /* The first task of its group, or NULL outside a group. */
     ashlari_task *next_in_group;
@@ -151,7 +153,10 @@ typedef struct ashlari_schedule {
     ashlari_queue parked;
     ashlari_queue jobs_out; /* By priority. */
     ashlari_queue ready;    /* Batches that are about to be published. */
-    uint64_t jobs_left;     /* Unfinished jobs of batches, and one for each queued task. */
+    /* Every task, so that the metrics find the oldest change without a look at each. Rank 0 has
+     * those that have had a kind with safety overlays, and rank 1 the rest by `first_since`. */
+    ashlari_queue ages;
+    uint64_t jobs_left; /* Unfinished jobs of batches, and one for each queued task. */
     uint64_t batch_count;
     struct ashlari_head_start *head_start; /* Or NULL. See world/jobs/batch.h. */
     uint8_t last_wait_rank;

@@ -42,7 +42,7 @@ static ashlar_status withdraw_lost(announcement *work, const ashlari_resident_bl
         const ashlari_derived *derived = &work->root->derived[kind];
         const uint64_t held = ashlari_tree_read_block(&derived->results, at).present |
                               ashlari_tree_read_block(&derived->safety, at).present;
-        ASHLARI_EACH_IN_MASK(chunk, at, held & lost_in(block, artifact)) {
+        ASHLARI_EACH_IN_MASK (chunk, at, held & lost_in(block, artifact)) {
             ASHLARI_TRY(ashlari_derived_withdraw(work->root, kind, chunk));
             work->steps_left--;
         }
@@ -55,7 +55,7 @@ static ashlar_status mark_chunks(announcement *work, const int32_t block[3], uin
     ashlari_marking marks = ashlari_marking_make(work->world, work->root, kind, true);
     /* What reads it was not wanted so far either. */
     marks.marked_too = UINT32_MAX;
-    ASHLARI_EACH_IN_MASK(chunk, block, chunks) {
+    ASHLARI_EACH_IN_MASK (chunk, block, chunks) {
         marks.changed = ashlari_box_at(chunk);
         ASHLARI_TRY(ashlari_mark_box(&marks, &marks.changed));
         work->steps_left--;
@@ -67,8 +67,9 @@ static ashlar_status mark_chunks(announcement *work, const int32_t block[3], uin
 static ashlar_status mark_gained(announcement *work, ashlari_resident_block *block,
                                  uint32_t artifact) {
     const uint64_t gained = gained_in(block, artifact);
-    const ashlari_kinds kinds =
-        kinds_of(work->world, artifact) & ~ashlari_calm_kinds(&work->calm, block->entry.chunk);
+    const ashlar_box bounds = ashlari_block_bounds(block->entry.chunk, gained);
+    ashlari_kinds kinds = kinds_of(work->world, artifact);
+    if (kinds & work->calm.kinds) kinds &= ~ashlari_calm_kinds(&work->calm, &bounds);
     ashlar_status status = ASHLAR_OK;
     block->announced[artifact] ^= gained;
     ASHLARI_EACH_KIND (kind, kinds) {
@@ -120,7 +121,7 @@ static ashlar_status apply(announcement *work, ashlari_resident_block *block, ui
 static ashlar_status apply_first_blocks(announcement *work) {
     ashlar_world *world = work->world;
     work->root->version = ashlari_world_next_version(world);
-    work->calm = ashlari_calm_make(world, work->root);
+    work->calm = ashlari_calm_make(&world->derive, work->root);
     for (ashlari_link *link; work->steps_left > 0 &&
                              (link = ashlari_queue_first(&world->stream->announcements)) != NULL;) {
         ashlari_resident_block *block =
@@ -148,7 +149,7 @@ static void drop_lost_work(ashlar_world *world, const int32_t block[3], uint64_t
                            uint32_t artifact) {
     const uint32_t lane =
         ashlari_lane_of(&world->schedule, world->derive.table->of[artifact]->first_kind);
-    ASHLARI_EACH_IN_MASK(chunk, block, lost) {
+    ASHLARI_EACH_IN_MASK (chunk, block, lost) {
         const ashlari_task *task = ashlari_task_find(&world->schedule, lane, chunk);
         if (!task) continue;
         cancel_unwanted_jobs(world, task);

@@ -47,6 +47,64 @@ void ashlari_block_refresh(const ashlar_world *world, ashlari_resident_block *bl
     block->save_began &= block->known;
 }
 
+/* What the smallest chunk counts as, so that the flight budget also bounds the number of requests.
+ */
+enum { MIN_BYTES = 256 };
+
+uint64_t ashlari_content_bytes(const ashlar_chunk *content) {
+    uint64_t bytes = content ? content->branch.object.size : 0;
+    for (int i = 0; content && i < ASHLARI_EXTRA_COUNT; i++)
+        bytes += content->extras[i] ? content->extras[i]->object.size : 0;
+    return bytes > MIN_BYTES ? bytes : MIN_BYTES;
+}
+
+enum { ARRIVALS_SIZE = 64 * sizeof(ashlari_slot) };
+
+bool ashlari_block_reserve_arrivals(ashlari_heap *heap, ashlari_resident_block *block) {
+    if (!block->arrivals) block->arrivals = ashlari_allocate(heap, ARRIVALS_SIZE);
+    return block->arrivals != NULL;
+}
+
+uint64_t ashlari_arrival_bytes(ashlari_slot arrival) {
+    return ashlari_content_bytes(ashlari_is_tile(arrival) ? NULL : ashlari_branch_of(arrival));
+}
+
+void ashlari_block_add_arrival(ashlari_stream *stream, ashlari_resident_block *block,
+                               const int32_t chunk[3], const ashlar_chunk *content) {
+    ASHLARI_ASSERT(block->loading & ~block->arrived & ashlari_block_bit(chunk));
+    ashlari_retain(content);
+    const ashlari_slot arrival =
+        content ? ashlari_chunk_into_slot((ashlar_chunk *)content) : ASHLARI_AIR_TILE;
+    *ashlari_block_arrival(block, chunk) = arrival;
+    block->arrived |= ashlari_block_bit(chunk);
+    stream->bytes_in_flight += ashlari_arrival_bytes(arrival);
+    if (!block->in_arrivals.queue || block->in_arrivals.rank > block->load_rank)
+        ashlari_queue_push(&stream->arrivals, &block->in_arrivals, block->load_rank);
+}
+
+void ashlari_block_drop_arrivals(ashlari_stream *stream, ashlari_resident_block *block,
+                                 uint64_t chunks) {
+    for (uint64_t rest = block->arrived & chunks; rest; rest &= rest - 1) {
+        const ashlari_slot arrival = block->arrivals[ashlari_lowest_bit(rest)];
+        ASHLARI_ASSERT(stream->bytes_in_flight >= ashlari_arrival_bytes(arrival));
+        stream->bytes_in_flight -= ashlari_arrival_bytes(arrival);
+        ashlari_slot_release(arrival);
+    }
+    block->arrived &= ~chunks;
+    if (!block->arrived) ashlari_link_remove(&block->in_arrivals);
+}
+
+static void free_arrivals(const ashlari_stream *stream, ashlari_resident_block *block) {
+    ashlari_free(stream->blocks.heap, block->arrivals, ARRIVALS_SIZE);
+    block->arrivals = NULL;
+}
+
+ashlar_status ashlari_block_clear(void *stream, void *block) {
+    ashlari_block_drop_arrivals(stream, block, UINT64_MAX);
+    free_arrivals(stream, block);
+    return ASHLAR_OK;
+}
+
 static uint32_t rank_of_centre(const ashlar_world *world, const ashlari_resident_block *block) {
     const int32_t *at = block->entry.chunk;
     const int32_t centre[3] = {at[0] * 4 + 2, at[1] * 4 + 2, at[2] * 4 + 2};
@@ -61,7 +119,7 @@ static uint64_t select_by_rank(const ashlar_world *world, const ashlari_resident
     *out_rank = rank_of_centre(world, block);
     if (*out_rank > ASHLARI_NEAR_RANKS) return chunks;
     uint64_t selected = 0;
-    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, chunks) {
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, chunks) {
         const uint32_t rank = ashlari_interests_distance_rank(&world->interests, chunk);
         if (!selected || (highest ? rank > *out_rank : rank < *out_rank)) {
             *out_rank = rank;
@@ -147,6 +205,7 @@ static bool has_purpose(const ashlari_resident_block *block) {
 void ashlari_block_requeue(ashlar_world *world, ashlari_resident_block *block) {
     ashlari_stream *stream = world->stream;
     ASHLARI_ASSERT(!(block->shed & (~block->loaded | block->core)));
+    if (block->arrivals && !(block->loading | block->arrived)) free_arrivals(stream, block);
     requeue_loads(world, block);
     requeue_loaded(world, block);
     requeue_announcement(world, block);

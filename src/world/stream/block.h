@@ -3,9 +3,10 @@
  * Most of a viewer's range is air and rock that nobody edits, so a chunk is only a bit in each of
  * its block's masks: wanted, known, loaded and so on. The masks hold facts. After any of them
  * changes, ashlari_block_requeue() works out from scratch which steps the block's chunks need, and
- * puts the block in the queue for each: `loads`, `announcements`, `loaded` and `evictions`.
+ * puts the block in the queue for each: `loads`, `arrivals`, `announcements`, `loaded` and
+ * `evictions`.
  *
- * A chunk that is on its way in, or has been edited, also has a record of its own (resident.h). */
+ * A chunk that the host is loading, or has edited, also has a record of its own (resident.h). */
 #ifndef ASHLARI_WORLD_STREAM_BLOCK_H
 #define ASHLARI_WORLD_STREAM_BLOCK_H
 
@@ -16,6 +17,22 @@ ashlari_resident_block *ashlari_block_obtain(ashlar_world *world, const int32_t 
 
 /* Reads which of its chunks are known and loaded from the world's root. */
 void ashlari_block_refresh(const ashlar_world *world, ashlari_resident_block *block);
+
+/* The bytes that a chunk, or NULL for air, counts as against the flight budget. */
+uint64_t ashlari_content_bytes(const ashlar_chunk *content);
+uint64_t ashlari_arrival_bytes(ashlari_slot arrival);
+
+/* Makes room for the answers to its loads. False if memory ran out. */
+bool ashlari_block_reserve_arrivals(ashlari_heap *heap, ashlari_resident_block *block);
+
+/* Keeps the answer to a load until it is published. NULL is air. */
+void ashlari_block_add_arrival(ashlari_stream *stream, ashlari_resident_block *block,
+                               const int32_t chunk[3], const ashlar_chunk *content);
+void ashlari_block_drop_arrivals(ashlari_stream *stream, ashlari_resident_block *block,
+                                 uint64_t chunks);
+
+/* Frees what a block holds, for the world's end. */
+ashlar_status ashlari_block_clear(void *stream, void *block);
 
 /* Moves a block to the queues for its next steps, or frees it if it has no purpose any more. */
 void ashlari_block_requeue(ashlar_world *world, ashlari_resident_block *block);
@@ -32,7 +49,7 @@ uint64_t ashlari_block_furthest(const ashlar_world *world, const ashlari_residen
 
 /* The chunks that can be requested now. */
 static inline uint64_t ashlari_block_loadable(const ashlari_resident_block *block) {
-    return block->wanted & ~block->known & ~block->busy;
+    return block->wanted & ~(block->known | block->busy | block->arrived);
 }
 
 /* The chunks that can be evicted now. A chunk that is only background takes no memory, so there is

@@ -102,6 +102,21 @@ static uint64_t find_candidates(const shell *in, const ashlari_zone_changes *cha
     return changed;
 }
 
+/* Returns the number of blocks. They have long left the cache, so all are fetched first. */
+static int32_t review_row(ashlar_world *world, const int32_t first[3], uint64_t row) {
+    ashlari_resident_block *blocks[ASHLARI_ROW_BLOCKS];
+    int32_t at[ASHLARI_ROW_BLOCKS][3];
+    int32_t count = 0;
+    for (; row; row &= row - 1, count++) {
+        memcpy(at[count], first, sizeof *at);
+        at[count][0] += (int32_t)ashlari_lowest_bit(row);
+        blocks[count] = ashlari_table_find(&world->stream->blocks, at[count]);
+        if (blocks[count]) ashlari_prefetch_range(blocks[count], sizeof **blocks);
+    }
+    for (int32_t i = 0; i < count; i++) review(world, at[i], blocks[i]);
+    return count;
+}
+
 /* False if `steps` ran out first. */
 static bool sweep_shell(ashlar_world *world, const ashlari_interest *interest, int64_t *steps) {
     ashlari_demand_sweep_state *sweep = &world->stream->sweep;
@@ -117,12 +132,7 @@ static bool sweep_shell(ashlar_world *world, const ashlari_interest *interest, i
         if ((*steps)-- <= 0) return false;
         const int32_t first[3] = {in.box.min[0] + sweep->row[0] * ASHLARI_ROW_BLOCKS,
                                   in.box.min[1] + sweep->row[1], in.box.min[2] + sweep->row[2]};
-        for (uint64_t rest = find_candidates(&in, &changes, first); rest; rest &= rest - 1) {
-            const int32_t at[3] = {first[0] + (int32_t)ashlari_lowest_bit(rest), first[1],
-                                   first[2]};
-            review(world, at, ashlari_table_find(&world->stream->blocks, at));
-            --*steps;
-        }
+        *steps -= review_row(world, first, find_candidates(&in, &changes, first));
     } while (ashlari_box_advance(&rows, sweep->row));
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/assertion.h"
 #include "base/error.h"
 #include "world/state/world.h"
+#include "world/stream/block.h"
 #include "world/stream/pressure.h"
 
 /* The wait before a failed request is repeated doubles at most this often. */
@@ -25,12 +26,14 @@ static ashlar_status find_request(const ashlar_world *world, ashlar_request_id i
 }
 
 /* The record of the chunk that a block at the head of `loads` is there for. */
-static ashlari_resident *obtain_next_load(ashlari_stream *stream, ashlari_link *link) {
+static ashlari_resident *obtain_next_load(ashlar_world *world, ashlari_link *link) {
     ashlari_resident_block *block = ASHLARI_ITEM_OF(ashlari_resident_block, in_loads, link);
     int32_t chunk[3];
     ashlari_block_first(block->entry.chunk, block->next_loads, chunk);
-    ashlari_resident *record = ashlari_resident_obtain(stream, block, chunk);
-    if (record) record->load_rank = (uint8_t)link->rank;
+    if (!ashlari_block_reserve_arrivals(world->heap, block)) return NULL;
+    block->load_rank = (uint8_t)link->rank;
+    ashlari_resident *record = ashlari_resident_obtain(world->stream, block, chunk);
+    if (!record) ashlari_block_requeue(world, block);
     return record;
 }
 
@@ -43,7 +46,7 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
     if (!link) return ASHLAR_OK;
     const bool saves = link->queue == &stream->saves;
     ashlari_resident *record =
-        saves ? ASHLARI_ITEM_OF(ashlari_resident, link, link) : obtain_next_load(stream, link);
+        saves ? ASHLARI_ITEM_OF(ashlari_resident, link, link) : obtain_next_load(world, link);
     if (!record) return ASHLAR_ERROR_MEMORY;
     const int32_t *at = record->entry.chunk;
     ashlar_chunk *content = NULL;
@@ -65,7 +68,7 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
                           .resident = record,
                           .bytes = saves ? ashlari_content_bytes(content) : stream->mean_load_bytes,
                           .edited = record->edited};
-    ASHLARI_ASSERT(!record->request && !record->has_arrived);
+    ASHLARI_ASSERT(!record->request);
     ASHLARI_ASSERT(saves == (record->edited != 0));
     stream->bytes_in_flight += request->bytes;
     record->request = request;
@@ -100,10 +103,7 @@ static ashlar_ending accept(ashlari_stream *stream, const ashlari_request *reque
         return record->edited ? ASHLAR_ENDING_PUBLISHED_BEHIND : ASHLAR_ENDING_PUBLISHED;
     }
     const uint64_t bytes = ashlari_content_bytes(content);
-    ashlari_retain(content);
-    record->arrived = content;
-    record->has_arrived = true;
-    stream->bytes_in_flight += bytes;
+    ashlari_block_add_arrival(stream, record->block, record->entry.chunk, content);
     /* An exponential moving average, rounded up. */
     stream->mean_load_bytes = (15 * stream->mean_load_bytes + bytes + 15) / 16;
     return ASHLAR_ENDING_WAITING;

@@ -5,17 +5,6 @@
 #include "world/state/world.h"
 #include "world/stream/block.h"
 
-/* What the smallest chunk counts as, so that the flight budget also bounds the number of requests.
- */
-enum { MIN_BYTES = 256 };
-
-uint64_t ashlari_content_bytes(const ashlar_chunk *content) {
-    uint64_t bytes = content ? content->branch.object.size : 0;
-    for (int i = 0; content && i < ASHLARI_EXTRA_COUNT; i++)
-        bytes += content->extras[i] ? content->extras[i]->object.size : 0;
-    return bytes > MIN_BYTES ? bytes : MIN_BYTES;
-}
-
 ashlari_resident *ashlari_resident_obtain(ashlari_stream *stream, ashlari_resident_block *block,
                                           const int32_t chunk[3]) {
     ashlari_resident *record = ashlari_table_obtain(&stream->residents, chunk);
@@ -25,38 +14,25 @@ ashlari_resident *ashlari_resident_obtain(ashlari_stream *stream, ashlari_reside
     return record;
 }
 
-/* Abandons the chunk's load, whether the host still has it or it has arrived. `why` is the ending
- * that the host will be told. */
-static void drop_load(ashlar_world *world, ashlari_resident *record, ashlar_ending why) {
-    if (record->request && record->request->kind == ASHLAR_REQUEST_LOAD) {
-        record->request->resident = NULL;
-        record->request->ending = why;
-        record->request = NULL;
-    }
-    if (!record->has_arrived) return;
-    world->stats.stale_loads += why == ASHLAR_ENDING_STALE;
-    ASHLARI_ASSERT(world->stream->bytes_in_flight >= ashlari_content_bytes(record->arrived));
-    world->stream->bytes_in_flight -= ashlari_content_bytes(record->arrived);
-    ashlari_release(record->arrived);
-    record->arrived = NULL;
-    record->has_arrived = false;
+static bool is_loading(const ashlari_resident *record) {
+    return record->request && record->request->kind == ASHLAR_REQUEST_LOAD;
+}
+
+/* `why` is the ending that the host will be told when it answers. */
+static void abandon_load(ashlari_resident *record, ashlar_ending why) {
+    record->request->resident = NULL;
+    record->request->ending = why;
+    record->request = NULL;
 }
 
 /* The record's queue for what must happen next, or NULL. */
 static ashlari_queue *next_queue(ashlari_stream *stream, const ashlari_resident *record, bool known,
                                  bool leaving) {
     if (record->request) return NULL;
-    if (record->has_arrived) return &stream->arrivals;
     const bool needs_save = record->edited && (leaving || record->save_asked);
     if ((needs_save || (!known && !leaving)) && record->retry_at > stream->calls)
         return &stream->retries;
     return needs_save ? &stream->saves : NULL;
-}
-
-static uint32_t rank_in(const ashlar_world *world, const ashlari_resident *record,
-                        const ashlari_queue *queue) {
-    if (queue == &world->stream->retries) return record->retry_at % 64;
-    return queue == &world->stream->arrivals ? record->load_rank : 0;
 }
 
 /* Leaves the block to the caller. */
@@ -66,8 +42,8 @@ static void requeue_alone(ashlar_world *world, ashlari_resident *record) {
     const uint64_t bit = ashlari_block_bit(record->entry.chunk);
     const bool wanted = block->wanted & bit;
     const bool known = block->known & bit;
-    if (known || !wanted)
-        drop_load(world, record, known ? ASHLAR_ENDING_STALE : ASHLAR_ENDING_CANCELLED);
+    if (is_loading(record) && (known || !wanted))
+        abandon_load(record, known ? ASHLAR_ENDING_STALE : ASHLAR_ENDING_CANCELLED);
     if (!known) {
         record->edited = record->first_edit = 0;
         record->never_saved = false;
@@ -78,12 +54,14 @@ static void requeue_alone(ashlar_world *world, ashlari_resident *record) {
     record->is_counted = record->edited != 0;
 
     ashlari_queue *queue = next_queue(stream, record, known, ashlari_block_leaving(block) & bit);
+    const uint32_t rank = queue == &stream->retries ? record->retry_at % 64 : 0;
     if (!queue) {
         ashlari_link_remove(&record->link);
-    } else if (record->link.queue != queue || record->link.rank != rank_in(world, record, queue)) {
-        ashlari_queue_push(queue, &record->link, rank_in(world, record, queue));
+    } else if (record->link.queue != queue || record->link.rank != rank) {
+        ashlari_queue_push(queue, &record->link, rank);
     }
     const bool busy = queue || record->request || record->edited;
+    block->loading = is_loading(record) ? block->loading | bit : block->loading & ~bit;
     block->busy = busy ? block->busy | bit : block->busy & ~bit;
     if (busy || record->first_edit || (record->failures && wanted && !known)) return;
     block->recorded &= ~bit;
@@ -99,26 +77,13 @@ void ashlari_resident_requeue(ashlar_world *world, ashlari_resident *record) {
 void ashlari_residents_requeue_in(ashlar_world *world, ashlari_resident_block *block,
                                   uint64_t chunks) {
     block->shed &= block->loaded & ~block->core;
-    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, chunks & block->recorded)
-    requeue_alone(world, ashlari_table_find(&world->stream->residents, chunk));
-    ashlari_block_requeue(world, block);
-}
-
-void ashlari_residents_conclude_arrivals(ashlar_world *world, size_t count) {
-    /* Neighbours tend to arrive in a row, and their block is requeued after the last of them. */
-    ashlari_resident_block *block = NULL;
-    for (size_t i = 0; i < count; i++) {
-        ashlari_resident *record =
-            ASHLARI_ITEM_OF(ashlari_resident, link, ashlari_queue_first(&world->stream->arrivals));
-        if (record->block != block) {
-            if (block) ashlari_block_requeue(world, block);
-            block = record->block;
-            ashlari_block_refresh(world, block);
-        }
-        drop_load(world, record, ASHLAR_ENDING_PUBLISHED);
-        requeue_alone(world, record);
+    if (block->arrived) {
+        world->stats.stale_loads += ashlari_count_bits(block->arrived & block->known);
+        ashlari_block_drop_arrivals(world->stream, block, block->known | ~block->wanted);
     }
-    if (block) ashlari_block_requeue(world, block);
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, chunks & block->recorded)
+        requeue_alone(world, ashlari_table_find(&world->stream->residents, chunk));
+    ashlari_block_requeue(world, block);
 }
 
 static ashlar_status count_records(void *user, const ashlar_box *chunks, ashlari_slot before,
@@ -144,7 +109,7 @@ static ashlar_status make_records(void *user, const ashlar_box *chunks, ashlari_
     ASHLARI_EACH_IN_BOX (at, &blocks) {
         ashlari_resident_block *block = ashlari_block_obtain(world, at);
         if (!block) return ASHLAR_ERROR_MEMORY;
-        ASHLARI_EACH_IN_MASK(chunk, at, ashlari_block_mask(at, chunks) & ~block->recorded) {
+        ASHLARI_EACH_IN_MASK (chunk, at, ashlari_block_mask(at, chunks) & ~block->recorded) {
             if (!ashlari_resident_obtain(world->stream, block, chunk)) return ASHLAR_ERROR_MEMORY;
         }
     }
@@ -183,8 +148,8 @@ static ashlar_status requeue_block(void *user, void *item) {
     ashlari_resident_block *block = item;
     const uint64_t chunks = ashlari_block_mask(block->entry.chunk, &walk->chunks);
     ashlari_block_refresh(walk->world, block);
-    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, walk->writes ? chunks & block->recorded : 0)
-    note_write(walk, ashlari_table_find(&walk->world->stream->residents, chunk));
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, walk->writes ? chunks & block->recorded : 0)
+        note_write(walk, ashlari_table_find(&walk->world->stream->residents, chunk));
     ashlari_residents_requeue_in(walk->world, block, chunks);
     return ASHLAR_OK;
 }
@@ -216,8 +181,8 @@ static ashlar_status note_saved_in(void *user, void *item) {
     ashlari_resident_block *block = item;
     const uint64_t chunks = ashlari_block_mask(block->entry.chunk, &walk->chunks);
     block->save_began |= chunks;
-    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, chunks & block->recorded)
-    ashlari_resident_note_save(ashlari_table_find(&walk->world->stream->residents, chunk));
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, chunks & block->recorded)
+        ashlari_resident_note_save(ashlari_table_find(&walk->world->stream->residents, chunk));
     return ASHLAR_OK;
 }
 
@@ -231,7 +196,7 @@ void ashlari_residents_note_saved(ashlar_world *world, const ashlar_box *chunks)
 static ashlar_status record_saved_in(void *user, void *item) {
     const ashlar_world *world = user;
     ashlari_resident_block *block = item;
-    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, block->loaded) {
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, block->loaded) {
         if (ashlari_chunk_set_contains(&world->root->saved, chunk) &&
             !ashlari_resident_obtain(world->stream, block, chunk))
             return ASHLAR_ERROR_MEMORY;

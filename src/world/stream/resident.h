@@ -1,4 +1,4 @@
-/* The records of single chunks in a streaming world: of those that are on their way in, and those
+/* The records of single chunks in a streaming world: of those that the host is loading, and those
  * that have been edited. Any other chunk is only a few bits of its block (block.h).
  *
  * This is a state machine whose state is not stored. A record holds only facts: whether the chunk
@@ -6,8 +6,8 @@
  * demand for the chunk, ashlari_resident_requeue() works out the next step from scratch. It puts
  * the record in the queue for that step, or leaves the chunk to the queues of its block:
  *
- *     block:   loads                         loaded                       evictions
- *     record:        (request) -> arrivals          saves -> (request)
+ *     block:   loads             arrivals -> loaded                       evictions
+ *     record:        (request)                      saves -> (request)
  *
  * A chunk with no edits skips the save, and a request that fails waits in `retries`. */
 #ifndef ASHLARI_WORLD_STREAM_RESIDENT_H
@@ -21,9 +21,6 @@ static inline void ashlari_resident_note_save(ashlari_resident *record) {
     record->block->save_began |= ashlari_block_bit(record->entry.chunk);
 }
 
-/* The bytes that a chunk, or NULL for air, counts as against the flight budget. */
-uint64_t ashlari_content_bytes(const ashlar_chunk *content);
-
 /* Finds the record of a chunk of `block`, or adds one, which the caller must requeue. NULL if
  * memory ran out. */
 ashlari_resident *ashlari_resident_obtain(ashlari_stream *stream, ashlari_resident_block *block,
@@ -36,9 +33,6 @@ void ashlari_resident_requeue(ashlar_world *world, ashlari_resident *record);
 /* The same for a block, and for the records of some of its `chunks`. */
 void ashlari_residents_requeue_in(ashlar_world *world, ashlari_resident_block *block,
                                   uint64_t chunks);
-
-/* Ends the first `count` arrivals, which have been published. */
-void ashlari_residents_conclude_arrivals(ashlar_world *world, size_t count);
 
 /* A commit by the host calls these three in turn, with its root as `after`. The first refuses an
  * edit that writes too many chunks to have a record each, and the second makes those records. The

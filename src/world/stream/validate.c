@@ -19,7 +19,7 @@ typedef struct totals {
 static ashlari_fault validate_masks(const ashlar_world *world,
                                     const ashlari_resident_block *block) {
     const ashlari_grid *source = &world->root->source;
-    ASHLARI_EACH_IN_MASK(chunk, block->entry.chunk, UINT64_MAX) {
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, UINT64_MAX) {
         const uint64_t bit = ashlari_block_bit(chunk);
         ASHLARI_REQUIRE(!(block->known & bit) ==
                         (ashlari_grid_view(source, chunk) == ASHLARI_UNKNOWN_TILE));
@@ -54,6 +54,11 @@ static ashlari_fault validate_block(totals *sum, const ashlari_resident_block *b
         validate_link(sum, &block->in_loaded, &stream->loaded, ashlari_block_sheddable(block)));
     ASHLARI_VALIDATE(validate_link(sum, &block->in_evictions, &stream->evictions,
                                    ashlari_block_evictable(block)));
+    ASHLARI_VALIDATE(validate_link(sum, &block->in_arrivals, &stream->arrivals, block->arrived));
+    ASHLARI_REQUIRE(!(block->arrived & (block->known | block->busy | ~block->wanted)));
+    ASHLARI_REQUIRE(!block->arrivals == !(block->arrived | block->loading));
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, block->arrived)
+        sum->bytes_in_flight += ashlari_arrival_bytes(*ashlari_block_arrival(block, chunk));
     ASHLARI_REQUIRE(block->queued_loads == loadable && !(block->next_loads & ~loadable));
     ASHLARI_REQUIRE(block->next_loads || !loadable);
     sum->counts[ASHLARI_COUNT_WANTED] += ashlari_count_bits(block->wanted);
@@ -70,8 +75,8 @@ static ashlari_fault validate_queue(const ashlari_stream *stream, const ashlari_
     const uint64_t bit = ashlari_block_bit(record->entry.chunk);
     const bool leaving = ashlari_block_leaving(record->block) & bit;
     if (record->request) ASHLARI_REQUIRE(!queue && record->request->resident == record);
-    ASHLARI_REQUIRE((queue == &stream->arrivals) == record->has_arrived);
-    if (record->has_arrived) ASHLARI_REQUIRE(!(record->block->known & bit) && !leaving);
+    ASHLARI_REQUIRE(!(record->block->loading & bit) ==
+                    !(record->request && record->request->kind == ASHLAR_REQUEST_LOAD));
     if (queue == &stream->saves) ASHLARI_REQUIRE(record->edited);
     if (record->edited && leaving) ASHLARI_REQUIRE(queue || record->request);
     /* This is what keeps an unsaved chunk from being evicted. */
@@ -90,10 +95,8 @@ static ashlari_fault validate_record(totals *sum, const ashlari_resident *record
     ASHLARI_REQUIRE(record->edited <= root->version && record->first_edit <= root->version);
     if (record->edited) ASHLARI_REQUIRE(loaded && ashlari_chunk_set_contains(&root->saved, chunk));
     if (record->never_saved) ASHLARI_REQUIRE(record->edited);
-    ASHLARI_REQUIRE(record->has_arrived || !record->arrived);
     sum->unsaved += record->edited != 0;
     sum->queued += record->link.queue != NULL;
-    if (record->has_arrived) sum->bytes_in_flight += ashlari_content_bytes(record->arrived);
     return NULL;
 }
 
