@@ -147,7 +147,7 @@ TEST(an_explanation_gives_the_versions_and_overlays_that_decide_a_cell) {
     const uint64_t built = version_now(world);
     const uint64_t neighbor = chunk_info(world, AT(1, 0, 0)).version;
     update_world(world);
-    set_cell(world, AT(16, 2, 8), 2);
+    set_cell(world, AT(16, 2, 8), ASHLAR_AIR);
     ashlar_explanation found = assert_reason(world, "a rebuild is due");
     const int east = 1 + ASHLAR_FACE_POS_X;
     assert_true(found.snapshot_version == version_now(world) && found.dirty == MESH_AND_COLLIDER);
