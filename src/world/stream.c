@@ -77,6 +77,11 @@ static uint64_t count_sweeps(const ashlar_world *world) {
     return world->stream->sweep.is_under_way;
 }
 
+static ashlar_status sweep_some(ashlar_world *world, uint32_t steps) {
+    ashlari_demand_sweep(world, steps);
+    return ASHLAR_OK;
+}
+
 static uint64_t count_outdated_queues(const ashlar_world *world) {
     uint64_t count = ashlari_queue_is_outdated(&world->stream->retries);
     count += ashlari_queue_is_outdated(&world->stream->loads);
@@ -215,7 +220,7 @@ typedef struct stage {
     ashlar_status (*do_slice)(ashlar_world *world, uint32_t steps);
 } stage;
 
-static const stage stages[] = {{count_sweeps, ashlari_demand_sweep},
+static const stage stages[] = {{count_sweeps, sweep_some},
                                {count_outdated_queues, sort_queues},
                                {count_lod_reviews, ashlari_lod_review_some},
                                {count_announcements, ashlari_announce},
@@ -282,7 +287,9 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     ashlari_demand_begin_sweep(world);
     /* Shedding waits for the evictions that the last call had no time for, which may be enough. */
     stream->must_check_pressure = !deadline.clock || stream->evictions.count == 0;
-    const ashlar_status status = run_stages(world, &deadline);
+    stream->sweep.has_just_failed = false;
+    ashlar_status status = run_stages(world, &deadline);
+    if (stream->sweep.has_just_failed) status = ASHLAR_ERROR_MEMORY;
     stream->must_check_pressure = false;
     ashlari_table_shrink(&stream->blocks);
     ashlari_table_shrink(&stream->residents);

@@ -92,8 +92,9 @@ struct ashlari_resident {
 /* Where the sweep of world/stream/demand.h has got to. */
 typedef struct ashlari_demand_sweep_state {
     bool is_under_way;
-    bool has_failed; /* A block could not be allocated. */
-    bool repairs;    /* The sweep before it failed, so it reviews every block. */
+    bool has_failed;      /* A block could not be allocated. */
+    bool repairs;         /* The sweep before it failed, so it reviews every block. */
+    bool has_just_failed; /* In the call under way. */
     bool has_tickets;
     bool needs_wider_shell;
     bool is_leaving; /* It is past the shells, at the blocks that the interests have left. */

@@ -56,7 +56,7 @@ static void review(ashlar_world *world, const int32_t at[3], ashlari_resident_bl
     if (block) {
         set_demand(world, block, &demand);
     } else {
-        world->stream->sweep.has_failed = true;
+        world->stream->sweep.has_failed = world->stream->sweep.has_just_failed = true;
     }
 }
 
@@ -137,16 +137,15 @@ static bool sweep_shell(ashlar_world *world, const ashlari_interest *interest, i
     return true;
 }
 
-static ashlar_status end_sweep(ashlar_world *world) {
+static void end_sweep(ashlar_world *world) {
     ashlari_demand_sweep_state *sweep = &world->stream->sweep;
     sweep->is_under_way = false;
     /* What a ticket keeps is rebuilt sooner. */
     if (sweep->has_tickets) ashlari_schedule_outdate_ranks(&world->schedule);
     ashlari_interests_conclude(&world->interests);
-    return sweep->has_failed ? ASHLAR_ERROR_MEMORY : ASHLAR_OK;
 }
 
-ashlar_status ashlari_demand_sweep(ashlar_world *world, uint32_t steps) {
+void ashlari_demand_sweep(ashlar_world *world, uint32_t steps) {
     ashlari_demand_sweep_state *sweep = &world->stream->sweep;
     const ashlari_interests *interests = &world->interests;
     ASHLARI_ASSERT(sweep->is_under_way);
@@ -156,10 +155,11 @@ ashlar_status ashlari_demand_sweep(ashlar_world *world, uint32_t steps) {
                 (const ashlari_interest *)interests->items.items + sweep->item;
             if (!interest->is_retargeted && !sweep->repairs) continue;
             sweep->has_tickets |= !interest->is_viewer;
-            if (!sweep_shell(world, interest, &left)) return ASHLAR_OK;
+            if (!sweep_shell(world, interest, &left)) return;
         }
-        if (sweep->is_leaving) return end_sweep(world);
+        if (sweep->is_leaving) break;
         sweep->is_leaving = !sweep->needs_wider_shell;
         sweep->needs_wider_shell = false;
     }
+    end_sweep(world);
 }

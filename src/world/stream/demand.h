@@ -14,9 +14,9 @@
 /* Begins a sweep if none is under way, and there is anything to follow. */
 void ashlari_demand_begin_sweep(ashlar_world *world);
 
-/* Continues the sweep for about `steps` rows and blocks. Running out of memory is reported at the
- * sweep's end, since the rest of it may free some. The next sweep then repairs what is missing. */
-ashlar_status ashlari_demand_sweep(ashlar_world *world, uint32_t steps);
+/* Continues the sweep for about `steps` rows and blocks. If memory runs out, it notes that and goes
+ * on, since the rest of it may free some. The next sweep then repairs what is missing. */
+void ashlari_demand_sweep(ashlar_world *world, uint32_t steps);
 
 /* Reviews one block ahead of the sweep. It may be freed. */
 void ashlari_demand_review(ashlar_world *world, ashlari_resident_block *block);
