@@ -192,7 +192,9 @@ static bool may_have(const ashlari_overlay_list *node, uint32_t sorts, const ash
 
 const ashlari_overlay *ashlari_overlay_list_next(const ashlari_overlay_list *list, uint32_t sorts,
                                                  const ashlar_box *local, ashlar_overlay_id after) {
-    for (; list && list->last_id > after && may_have(list, sorts, local); list = list->halves[1]) {
+    for (; list && list->last_id > after; list = list->halves[1]) {
+        /* A walk comes back to a node for each overlay in it, but need not test its mask again. */
+        if (!may_have(list, sorts, list->first_id > after ? local : NULL)) break;
         if (list->halves[0]) {
             const ashlari_overlay *found =
                 ashlari_overlay_list_next(list->halves[0], sorts, local, after);
