@@ -143,8 +143,8 @@ ASHLAR_API ashlar_status ashlar_world_take_request(ashlar_world *world,
  *  `out_ending` may be NULL. It gets:
  *  - ASHLAR_ENDING_WAITING for a load, which the next ashlar_world_stream() publishes.
  *  - ASHLAR_ENDING_CANCELLED for a load that is dropped because it is no longer wanted.
- *  - ASHLAR_ENDING_STALE for a load that is dropped because the chunk has arrived in another way,
- *    and for a second answer to any request.
+ *  - ASHLAR_ENDING_STALE for a load that is dropped because the chunk has arrived in another way
+ *    or has been saved meanwhile, and for a second answer to any request.
  *  - ASHLAR_ENDING_PUBLISHED for a save.
  *  - ASHLAR_ENDING_PUBLISHED_BEHIND for a save whose chunk has been edited again. */
 ASHLAR_API ashlar_status ashlar_world_complete_request(ashlar_world *world, ashlar_request_id id,

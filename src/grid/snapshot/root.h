@@ -53,8 +53,8 @@ struct ashlar_snapshot {
     /* For each chunk that was deleted on purpose, a tile with the version at which it was. Only
      * these are ever erased from a store. */
     ashlari_tree deleted;
-    /* The chunks that ashlar_edit_load_box() filled after unsaved ones had been unloaded, and that
-     * have not changed since. They yield to what an older snapshot saves there later. */
+    /* The chunks that ashlar_edit_load_box() or streaming fills after unsaved ones were unloaded,
+     * until they are written. They yield to what an older snapshot saves there later. */
     ashlari_tree placeholders;
     ashlari_ledger *ledger;
     uint64_t receipts_collected; /* Of those that the ledger has posted. */

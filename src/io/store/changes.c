@@ -31,10 +31,13 @@ static ashlar_status add_region(save_diff *diff, const ashlar_box *chunks, uint3
     return ashlari_tree_visit(&diff->entries, chunks, add_if_different, diff);
 }
 
-static ashlar_status add_if_unsaved(void *diff, const ashlar_box *chunks, ashlari_slot entry) {
+static bool has_content(ashlari_slot entry) {
     const uint32_t saved = ashlari_entry_fill(entry);
-    const bool is_unsaved = saved == ASHLARI_FILL_NOTHING || saved == ASHLARI_FILL_UNKNOWN;
-    return is_unsaved ? add_if_different(diff, chunks, entry) : ASHLAR_OK;
+    return saved != ASHLARI_FILL_NOTHING && saved != ASHLARI_FILL_UNKNOWN;
+}
+
+static ashlar_status add_if_unsaved(void *diff, const ashlar_box *chunks, ashlari_slot entry) {
+    return has_content(entry) ? ASHLAR_OK : add_if_different(diff, chunks, entry);
 }
 
 /* A placeholder never replaces saved content. See world/history/saved.h. */
@@ -44,11 +47,13 @@ static ashlar_status add_tile(void *user, const ashlar_box *chunks, ashlari_slot
     return ashlari_tree_visit(&diff->entries, chunks, add_if_unsaved, diff);
 }
 
-static ashlar_status add_chunk(ashlari_pack_writer *writer, const int32_t chunk[3],
-                               ashlari_view view) {
+static ashlar_status add_chunk(const save_diff *diff, const int32_t chunk[3], ashlari_view view) {
     ASHLARI_ASSERT(!ashlari_is_tile(view));
-    const uint64_t hash = ashlari_view_hash(view, 0);
+    ashlari_pack_writer *writer = diff->writer;
     const ashlari_slot entry = ashlari_tree_get(&writer->catalog->entries, chunk);
+    if (has_content(entry) && ashlari_tree_get(diff->placeholders, chunk) != ASHLARI_ABSENT)
+        return ASHLAR_OK;
+    const uint64_t hash = ashlari_view_hash(view, 0);
     if (hash != 0 && ashlari_entry_is_record(entry)) {
         const ashlari_pack *pack = ashlari_catalog_find(writer->catalog, entry)->pack;
         const ashlari_pack_record *saved = ashlari_pack_record_at(pack, ashlari_entry_value(entry));
@@ -69,7 +74,7 @@ static ashlar_status add_if_known(void *user, const ashlar_box *chunks, ashlari_
     ashlari_pack_writer *writer = diff->writer;
     ASHLARI_TRY(ashlari_store_report(
         writer->error, ashlari_chunk_set_add(&writer->saved, writer->store->heap, chunks)));
-    if (!ashlari_is_tile(view)) return add_chunk(writer, chunks->min, view);
+    if (!ashlari_is_tile(view)) return add_chunk(diff, chunks->min, view);
     diff->fill = ashlari_id_to_save(writer->store->codec->id_map, ashlari_view_material(view, 0));
     return ashlari_tree_visit(diff->placeholders, chunks, add_tile, diff);
 }

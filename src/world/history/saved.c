@@ -17,7 +17,9 @@ static ashlar_status add_saved(ashlar_snapshot *root, const ashlar_box *chunks) 
     return ashlari_chunk_set_add(&root->saved, ashlari_saved_heap(root), chunks);
 }
 
-/* A placeholder's tile has its material, and the version of the root before it was loaded. */
+/* A placeholder has the tile that was loaded, and the version of the root before that. With the
+ * unknown tile, it stands for whatever streaming loads there, and has the version before the
+ * unload. */
 static ashlari_slot make_placeholder(uint64_t version, ashlari_slot tile) {
     return ashlari_tile(version << 16 | ashlari_tile_value(tile));
 }
@@ -36,11 +38,15 @@ typedef struct placeholder_check {
     ashlar_snapshot *root;
     ashlari_tree listed; /* A copy, which can be walked while the root's changes. */
     ashlari_slot tile;   /* Of the placeholder at hand. */
+    bool by_stream;
 } placeholder_check;
 
 static ashlar_status drop_if_replaced(void *user, const ashlar_box *chunks, ashlari_slot slot) {
     const placeholder_check *check = user;
-    if (slot == check->tile) return ASHLAR_OK;
+    const bool remains = check->tile == ASHLARI_UNKNOWN_TILE
+                             ? check->by_stream || !ashlari_is_content(slot)
+                             : slot == check->tile;
+    if (remains) return ASHLAR_OK;
     return ashlari_tree_fill(&check->root->placeholders, ashlari_saved_heap(check->root), chunks,
                              ASHLARI_ABSENT);
 }
@@ -61,12 +67,14 @@ static ashlar_status check_changed(void *user, const ashlar_box *chunks, ashlari
     return ashlari_tree_visit(&check->listed, chunks, check_placeholder, user);
 }
 
-/* A placeholder ends when its chunk is written or unloaded. A prediction is no write yet. */
+/* A placeholder ends when its chunk is written, and a loaded box's also when that is unloaded. A
+ * prediction is no write yet. */
 static ashlar_status update_placeholders(const ashlar_edit *edit) {
     ashlar_snapshot *root = edit->root;
     const ashlar_snapshot *before = edit->world->root;
     if (!root->placeholders.top || edit->state->flags & ASHLAR_EDIT_PREDICTED) return ASHLAR_OK;
-    placeholder_check check = {root, ashlari_tree_copy(&root->placeholders), ASHLARI_ABSENT};
+    placeholder_check check = {root, ashlari_tree_copy(&root->placeholders), ASHLARI_ABSENT,
+                               edit->state->by_stream};
     ashlar_status status =
         ashlari_tree_diff(&before->placeholders, &check.listed, check_changed, &check);
     if (status == ASHLAR_OK)
@@ -199,11 +207,18 @@ static ashlar_status evict(void *edit, const ashlar_box *chunks, ashlari_slot me
     return merge_unknown(edit, chunks->min);
 }
 
-static ashlar_status discard_if_never_saved(void *job, void *user) {
+static ashlar_status add_placeholder(const ashlar_edit *edit, const ashlar_box *chunks,
+                                     ashlari_slot tile) {
+    return ashlari_tree_fill(&edit->root->placeholders, ashlari_saved_heap(edit->root), chunks,
+                             make_placeholder(edit->world->root->version, tile));
+}
+
+static ashlar_status discard_unsaved_edits(void *job, void *user) {
     const ashlari_resident *record = user;
-    const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
-    if (!record->never_saved) return ASHLAR_OK;
     const ashlar_edit *edit = ((const unloading *)job)->edit;
+    const ashlar_box chunk = ashlari_box_at(record->entry.chunk);
+    if (record->edited) ASHLARI_TRY(add_placeholder(edit, &chunk, ASHLARI_UNKNOWN_TILE));
+    if (!record->never_saved) return ASHLAR_OK;
     edit->root->last_discard = edit->world->last_version + 1;
     return discard(job, &chunk);
 }
@@ -257,7 +272,7 @@ ashlar_status ashlari_edit_make_unknown(ashlar_edit *edit, const ashlari_backgro
         ASHLARI_TRY(discard(&job, chunks));
     ASHLARI_TRY(ashlari_chunk_set_visit_members(saved, chunks, evict, edit));
     const ashlari_stream *stream = edit->world->stream;
-    return stream ? ashlari_table_visit(&stream->residents, chunks, discard_if_never_saved, &job)
+    return stream ? ashlari_table_visit(&stream->residents, chunks, discard_unsaved_edits, &job)
                   : ASHLAR_OK;
 }
 
@@ -323,10 +338,7 @@ ashlar_status ashlari_edit_load_unsaved(ashlar_edit *edit, const ashlar_box *chu
                                         ashlari_slot tile) {
     ASHLARI_TRY(fill(edit, chunks, tile));
     if (edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED) return ASHLAR_OK;
-    if (edit->root->last_discard) {
-        ASHLARI_TRY(ashlari_tree_fill(&edit->root->placeholders, ashlari_saved_heap(edit->root),
-                                      chunks, make_placeholder(edit->world->root->version, tile)));
-    }
+    if (edit->root->last_discard) ASHLARI_TRY(add_placeholder(edit, chunks, tile));
     return ashlari_chunk_set_visit_members(&edit->root->source.evicted, chunks, fill_member,
                                            &(filling){edit, ASHLARI_ABSENT});
 }
@@ -359,6 +371,7 @@ static ashlar_status evict_if_later(void *user, const ashlar_box *chunks,
     const adoption *job = user;
     if (placeholder == ASHLARI_ABSENT || placeholder_version(placeholder) < job->version)
         return ASHLAR_OK;
+    ashlari_residents_outdate_loads(job->edit->world, chunks);
     ASHLARI_TRY(ashlari_edit_drop_predictions(job->edit, chunks));
     return evict(job->edit, chunks, ASHLARI_MEMBER);
 }

@@ -14,9 +14,9 @@
  * root's `deleted` lists.
  *
  * A snapshot may be saved after its chunks were unloaded, so the world can learn late that a chunk
- * is saved. If ashlar_edit_load_box() has filled it meanwhile, the root lists it among its
- * `placeholders`. A store never writes one over saved content, and the late receipt evicts it. So
- * the result is the same as if the save had run first. */
+ * is saved. If ashlar_edit_load_box() or streaming has filled it meanwhile, the root lists it among
+ * its `placeholders`. A store never writes one over saved content, and the late receipt evicts it.
+ * So the result is the same as if the save had run first. */
 #ifndef ASHLARI_WORLD_HISTORY_SAVED_H
 #define ASHLARI_WORLD_HISTORY_SAVED_H
 

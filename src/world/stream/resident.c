@@ -193,6 +193,26 @@ void ashlari_residents_note_saved(ashlar_world *world, const ashlar_box *chunks)
                               &(edit_walk){.world = world, .chunks = *chunks});
 }
 
+static ashlar_status outdate_loads_in(void *user, void *item) {
+    const edit_walk *walk = user;
+    ashlar_world *world = walk->world;
+    ashlari_resident_block *block = item;
+    const uint64_t chunks = ashlari_block_mask(block->entry.chunk, &walk->chunks);
+    world->stats.stale_loads += ashlari_count_bits(block->arrived & chunks);
+    ashlari_block_drop_arrivals(world->stream, block, chunks);
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, chunks & block->loading)
+        abandon_load(ashlari_table_find(&world->stream->residents, chunk), ASHLAR_ENDING_STALE);
+    ashlari_residents_requeue_in(world, block, chunks);
+    return ASHLAR_OK;
+}
+
+void ashlari_residents_outdate_loads(ashlar_world *world, const ashlar_box *chunks) {
+    if (!world->stream) return;
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+    (void)ashlari_table_visit(&world->stream->blocks, &blocks, outdate_loads_in,
+                              &(edit_walk){.world = world, .chunks = *chunks});
+}
+
 static ashlar_status record_saved_in(void *user, void *item) {
     const ashlar_world *world = user;
     ashlari_resident_block *block = item;

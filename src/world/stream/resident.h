@@ -48,6 +48,10 @@ void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *befo
  */
 void ashlari_residents_note_saved(ashlar_world *world, const ashlar_box *chunks);
 
+/* Drops the unpublished loads of `chunks`, which a save has overtaken, so that they are requested
+ * again. It does nothing unless the world streams. */
+void ashlari_residents_outdate_loads(ashlar_world *world, const ashlar_box *chunks);
+
 /* Makes every loaded chunk that is saved count as edited, for a save that starts empty. */
 ashlar_status ashlari_residents_mark_unsaved(ashlar_world *world);
 

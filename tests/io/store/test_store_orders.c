@@ -8,7 +8,7 @@
 #define HOME BOX(0, 0, 0, 0, 0, 0)
 #define CELL AT(1, 1, 1)
 
-enum { HOUSE = 7 };
+enum { GROUND = 3, HOUSE = 7 };
 
 static session start(fake_disk *disk, bool streams) {
     const ashlar_stream_options stream = {.struct_size = sizeof stream};
@@ -154,6 +154,82 @@ TEST(a_box_that_is_loaded_and_then_written_is_saved_like_any_edit) {
     set_cell(open.world, CELL, ASHLAR_AIR);
     session_flush(&open);
     assert_int_equal(cell_on_disk(disk), ASHLAR_AIR);
+    ashlar_snapshot_release(late);
+    session_close(&open);
+    fake_disk_destroy(disk);
+}
+
+static ashlar_chunk *new_ground(const ashlar_world *world, bool is_uniform) {
+    static ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
+    for (size_t i = 0; i < ASHLAR_CHUNK_CELLS; i++) cells[i] = i > 0 || is_uniform ? GROUND : 1;
+    ashlar_chunk *chunk;
+    assert_ok(ashlar_chunk_create(world, SIZED(ashlar_chunk_content, .cells = cells), &chunk));
+    return chunk;
+}
+
+/* The house is unloaded with its last edit unsaved, and streaming asks for the chunk again. The
+ * late save runs after `steps` of these: the request is taken, it is answered, and the answer
+ * appears. */
+static void save_late_while_streaming(int steps, bool was_saved, bool is_uniform) {
+    fake_disk *disk = fake_disk_create();
+    const session open = start(disk, true);
+    come_home(&open);
+    if (was_saved) {
+        set_cell(open.world, CELL, GROUND);
+        session_flush(&open);
+    }
+    set_cell(open.world, CELL, HOUSE);
+    ashlar_snapshot *late = take_snapshot(open.world);
+    unload(open.world, HOME);
+    ashlar_chunk *ground = new_ground(open.world, is_uniform);
+    ashlar_request load;
+    assert_ok(ashlar_world_stream(open.world));
+    assert_ok(ashlar_world_take_request(open.world, &load));
+    assert_int_equal(load.kind, ASHLAR_REQUEST_LOAD);
+    if (steps > 1) assert_ok(ashlar_world_complete_request(open.world, load.id, ground, NULL));
+    if (steps > 2) assert_ok(ashlar_world_stream(open.world));
+    assert_int_equal(cell_of(open.world, CELL), steps > 2 ? GROUND : ASHLAR_UNKNOWN);
+
+    ashlar_snapshot *next = take_snapshot(open.world);
+    assert_ok(ashlar_store_save(open.store, late, NULL, NULL));
+    assert_ok(ashlar_store_save(open.store, next, NULL, NULL));
+    assert_int_equal(cell_on_disk(disk), HOUSE);
+    assert_ok(ashlar_world_stream(open.world));
+    if (steps == 1) assert_ok(ashlar_world_complete_request(open.world, load.id, ground, NULL));
+    settle(&open);
+    assert_int_equal(cell_of(open.world, CELL), HOUSE);
+
+    set_cell(open.world, CELL, 1);
+    session_flush(&open);
+    assert_int_equal(cell_on_disk(disk), 1);
+    ashlar_chunk_release(ground);
+    ashlar_snapshot_release(late);
+    ashlar_snapshot_release(next);
+    session_close(&open);
+    fake_disk_destroy(disk);
+}
+
+TEST(a_chunk_that_streams_in_before_a_late_save_does_not_replace_what_that_saves) {
+    for (int steps = 3; steps > 0; steps--) {
+        for (int variant = 0; variant < 4; variant++)
+            save_late_while_streaming(steps, variant & 1, variant & 2);
+    }
+}
+
+TEST(a_chunk_that_streams_in_and_is_then_written_is_saved_like_any_edit) {
+    fake_disk *disk = fake_disk_create();
+    const session open = start(disk, true);
+    come_home(&open);
+    set_cell(open.world, CELL, HOUSE);
+    ashlar_snapshot *late = take_snapshot(open.world);
+    unload(open.world, HOME);
+    settle(&open);
+    set_cell(open.world, CELL, 1);
+    assert_ok(ashlar_store_save(open.store, late, NULL, NULL));
+    settle(&open);
+    session_flush(&open);
+    assert_int_equal(cell_of(open.world, CELL), 1);
+    assert_int_equal(cell_on_disk(disk), 1);
     ashlar_snapshot_release(late);
     session_close(&open);
     fake_disk_destroy(disk);
@@ -337,6 +413,9 @@ int main(void) {
         cmocka_unit_test(a_chunk_that_is_unloaded_before_its_snapshot_is_saved_stays_saved),
         cmocka_unit_test(a_box_that_is_loaded_before_a_late_save_does_not_replace_what_that_saves),
         cmocka_unit_test(a_box_that_is_loaded_and_then_written_is_saved_like_any_edit),
+        cmocka_unit_test(
+            a_chunk_that_streams_in_before_a_late_save_does_not_replace_what_that_saves),
+        cmocka_unit_test(a_chunk_that_streams_in_and_is_then_written_is_saved_like_any_edit),
         cmocka_unit_test(an_undo_stands_though_the_snapshot_before_it_is_saved_afterwards),
         cmocka_unit_test(a_snapshot_from_before_the_opening_only_unloads),
         cmocka_unit_test(a_streaming_world_moves_to_no_store_that_lacks_its_chunks),
