@@ -5,8 +5,8 @@
  *  Cells must be known before they can be written, and a new world is all unknown. Make space known
  *  with ashlar_edit_add_background(), ashlar_edit_load_box() or ashlar_edit_load_chunk().
  *
- *  An open edit can be read, and sees its own writes: see ashlar_edit_get_cell(). Writes may come
- * in any order, at the same cost.
+ *  Writes may come in any order, at the same cost. An open edit can be read, and sees its own
+ *  writes: see ashlar_edit_get_cell().
  *
  *  **Errors are sticky**, so it is enough to check the commit. Once a call on an edit fails, later
  *  calls return the same status. So does the commit, which describes the cause and changes nothing.
@@ -43,8 +43,8 @@ enum {
      *  or overlays also gives ASHLAR_ERROR_STATE. */
     ASHLAR_EDIT_PREDICTED = 1 << 3,
     /** For a game's tick, which changes unrelated things all over the world: parts of the edit
-     * whose meshes do not touch are published separately, nearest to a viewer first. No seam opens,
-     * and queries still see the whole edit at once. */
+     *  whose meshes do not touch are published separately, nearest to a viewer first. No seam
+     *  opens, and queries still see the whole edit at once. */
     ASHLAR_EDIT_TICK = 1 << 4
 };
 
@@ -89,9 +89,9 @@ ASHLAR_API void ashlar_edit_cancel(ashlar_edit *edit);
 /** Reads the material of one cell, as ashlar_snapshot_get_cell() would if the edit were committed
  *  now. Use it for rules that must see earlier writes, such as those of a cellular automaton.
  *
- *  A cell that is not loaded reads as ASHLAR_UNKNOWN, which is no error. So does any cell if the
- *  call fails. Overlays are ignored: a cell under a door reads as what is stored there, which is
- *  what a write would replace. Never allocates. */
+ *  A cell that is not loaded reads as ASHLAR_UNKNOWN, which is no error. So does every cell once
+ *  the edit has failed. Overlays are ignored: a cell under a door reads as what is stored there,
+ *  which is what a write would replace. Never allocates. */
 ASHLAR_API ashlar_status ashlar_edit_get_cell(ashlar_edit *edit, const int32_t cell[3],
                                               ashlar_material_id *out_material);
 

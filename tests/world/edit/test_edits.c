@@ -128,6 +128,16 @@ TEST(an_open_edit_reads_its_own_channels_and_the_cells_under_overlays) {
     ashlar_edit_set_cell(edit, AT(16, 0, 0), 1);
     assert_int_equal(ashlar_edit_get_cell(edit, AT(0, 0, 0), cells), ASHLAR_ERROR_UNKNOWN_SPACE);
     assert_int_equal(cells[0], ASHLAR_UNKNOWN);
+    assert_int_equal(ashlar_edit_read_cells(edit, BOX(13, 0, 0, 15, 0, 0), cells, NULL),
+                     ASHLAR_ERROR_UNKNOWN_SPACE);
+    for (int i = 0; i < 3; i++) assert_int_equal(cells[i], ASHLAR_UNKNOWN);
+    for (int32_t count = 1; count <= 4; count += 3) {
+        memset(light, 9, sizeof light);
+        assert_int_equal(ashlar_edit_read_channel(edit, BOX(13, 0, 0, 12 + count, 0, 0),
+                                                  ASHLAR_CHANNEL_LIGHT, light, NULL),
+                         ASHLAR_ERROR_UNKNOWN_SPACE);
+        assert_memory_equal(light, "\0\0\0", (size_t)count);
+    }
     ashlar_world_destroy(world);
 }
 
