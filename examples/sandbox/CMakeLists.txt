@@ -28,6 +28,7 @@ add_library(ashlar_sandbox_app STATIC
   game/chunk_source.c
   game/creature.c
   game/creature_show.c
+  game/dirty.c
   game/doors.c
   game/flow.c
   game/game.c

@@ -1,7 +1,8 @@
 ashlar_add_test(test_gltf test_gltf.c)
 target_link_libraries(test_gltf PRIVATE ashlar_example_common)
 
-ashlar_add_test(test_flow test_flow.c ../../examples/sandbox/game/flow.c)
+ashlar_add_test(test_flow test_flow.c ../../examples/sandbox/game/dirty.c
+  ../../examples/sandbox/game/flow.c)
 target_link_libraries(test_flow PRIVATE ashlar_example_common)
 
 if(TARGET ashlar_example_model)

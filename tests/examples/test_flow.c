@@ -10,17 +10,26 @@
 #define LOWER BOX(0, -1, 0, 0, -1, 0)
 static const ashlar_box CELLS = {{0, -16, 0}, {15, 15, 15}};
 
-static bool is_at(const void *blocked, const int32_t cell[3], ashlar_material_id material) {
+static bool is_at(const void *blocked, const ashlar_snapshot *now, const int32_t cell[3],
+                  ashlar_material_id material) {
+    (void)now;
     (void)material;
     return blocked && memcmp(blocked, cell, 3 * sizeof *cell) == 0;
 }
 
+static flow running;
+static int32_t center[3];
+
 /* Ends `edit`, which must not have skipped unknown cells, and tells whether anything changed. */
-static bool tick_in(ashlar_world *world, ashlar_edit *edit, uint32_t tick, const int32_t *blocked) {
+static bool tick_in(ashlar_world *world, ashlar_edit *edit, const int32_t *blocked) {
     ashlar_snapshot *now = take_snapshot(world);
-    assert_ok(flow_tick(&(flow){{{-40, -40, -40}, {40, 40, 40}}, tick, is_at, blocked}, now, edit));
+    running.user = blocked;
+    assert_ok(flow_tick(&running, center, now, edit));
     ashlar_snapshot_release(now);
     const ashlar_box changed = commit_edit(edit).changed_cells;
+    now = take_snapshot(world);
+    assert_ok(flow_notice(&running, now));
+    ashlar_snapshot_release(now);
     return changed.min[0] <= changed.max[0];
 }
 
@@ -43,7 +52,7 @@ static int count_in(const ashlar_world *world, ashlar_material_id material, int 
 static void settle(ashlar_world *world, const int32_t *blocked) {
     const int sand = count_in(world, SAND, -16, 15);
     const int water = count_in(world, WATER, -16, 15);
-    for (uint32_t tick = 0; tick_in(world, begin_edit_with(world, ASHLAR_EDIT_TICK), tick, blocked);
+    for (uint32_t tick = 0; tick_in(world, begin_edit_with(world, ASHLAR_EDIT_TICK), blocked);
          tick++) {
         assert_int_equal(count_in(world, SAND, -16, 15), sand);
         assert_int_equal(count_in(world, WATER, -16, 15), water);
@@ -54,7 +63,14 @@ static void settle(ashlar_world *world, const int32_t *blocked) {
 static ashlar_world *new_room(void) {
     ashlar_world *world = new_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE));
     load_air(world, UPPER);
+    running = (flow){.is_blocked = is_at};
+    memset(center, 0, sizeof center);
     return world;
+}
+
+static void close_room(ashlar_world *world) {
+    ashlar_snapshot_release(running.seen);
+    ashlar_world_destroy(world);
 }
 
 TEST(sand_and_water_wait_at_the_edge_of_loaded_space_and_go_on_when_it_arrives) {
@@ -69,7 +85,7 @@ TEST(sand_and_water_wait_at_the_edge_of_loaded_space_and_go_on_when_it_arrives) 
     settle(world, NULL);
     assert_int_equal(count_in(world, SAND, -16, -10), 72);
     assert_int_equal(count_in(world, WATER, -16, -10), 108);
-    ashlar_world_destroy(world);
+    close_room(world);
 }
 
 TEST(water_spreads_out_and_sand_heaps_up) {
@@ -80,7 +96,7 @@ TEST(water_spreads_out_and_sand_heaps_up) {
         assert_int_equal(count_in(world, WATER, 0, 0), is_sand ? 0 : 14);
         assert_int_equal(count_in(world, SAND, 1, 2) > 0, is_sand);
         assert_int_equal(count_in(world, SAND, 3, 15), 0);
-        ashlar_world_destroy(world);
+        close_room(world);
     }
 }
 
@@ -88,10 +104,10 @@ TEST(a_column_falls_one_cell_a_tick_across_a_chunk_border) {
     ashlar_world *world = new_room();
     load_air(world, LOWER);
     fill_box(world, BOX(8, -2, 8, 8, 2, 8), SAND);
-    tick_in(world, begin_edit(world), 0, NULL);
+    tick_in(world, begin_edit(world), NULL);
     assert_int_equal(count_in(world, SAND, -3, 1), 5);
     assert_int_equal(count_in(world, SAND, 1, 1), 1);
-    ashlar_world_destroy(world);
+    close_room(world);
 }
 
 TEST(sand_sinks_through_water_but_not_into_what_is_blocked_or_newly_built) {
@@ -104,7 +120,7 @@ TEST(sand_sinks_through_water_but_not_into_what_is_blocked_or_newly_built) {
     ashlar_edit *edit = begin_edit(world);
     ashlar_edit_set_cell(edit, AT(0, 11, 0), GLASS);
     ashlar_edit_set_cell(edit, AT(0, 13, 0), ASHLAR_AIR);
-    tick_in(world, edit, 0, NULL);
+    tick_in(world, edit, NULL);
     assert_int_equal(count_in(world, GLASS, 11, 11), 1);
     assert_int_equal(count_in(world, SAND, 0, 15), 1);
 
@@ -114,7 +130,71 @@ TEST(sand_sinks_through_water_but_not_into_what_is_blocked_or_newly_built) {
     settle(world, NULL);
     assert_int_equal(count_in(world, SAND, 0, 0), 1);
     assert_int_equal(count_in(world, WATER, 1, 4), 4);
-    ashlar_world_destroy(world);
+    close_room(world);
+}
+
+TEST(sand_beyond_the_area_hangs_until_the_player_comes_near) {
+    for (int side = 0; side < 6; side++) {
+        ashlar_world *world = new_room();
+        set_cell(world, AT(8, 8, 8), SAND);
+        for (int32_t distance = 30; count_in(world, SAND, 8, 8) == 1; distance--) {
+            assert_true(distance >= (side % 2 ? 24 : 23));
+            center[side / 2] = 8 + (side % 2 ? distance : -distance);
+            assert_int_equal(tick_in(world, begin_edit(world), NULL),
+                             distance == (side % 2 ? 24 : 23));
+        }
+        close_room(world);
+    }
+}
+
+TEST(what_has_come_to_rest_stays_at_rest_when_every_grain_is_asked) {
+    ashlar_world *world = new_room();
+    load_air(world, LOWER);
+    uint32_t seed = 1;
+    for (int round = 0; round < 24; round++) {
+        int32_t at[3];
+        for (int axis = 0; axis < 3; axis++) {
+            seed = seed * 1664525U + 1013904223U;
+            at[axis] = (int32_t)(seed >> 16) % 13;
+            center[axis] = (int32_t)(seed >> 29);
+        }
+        const ashlar_material_id material =
+            (ashlar_material_id[]){WATER, SAND, ASHLAR_AIR}[round % 3];
+        const int32_t y = material == ASHLAR_AIR ? -16 : at[1] - 16;
+        fill_box(world, BOX(at[0], y, at[2], at[0] + 3, y + 3, at[2] + 3), material);
+        settle(world, NULL);
+        ashlar_snapshot_release(running.seen);
+        running.seen = NULL;
+        assert_false(tick_in(world, begin_edit(world), NULL));
+    }
+    close_room(world);
+}
+
+static int64_t count_dirty(const ashlar_snapshot *before, const ashlar_snapshot *now) {
+    dirty_boxes dirty = dirty_make(center);
+    dirty_inherit(&dirty, (dirty_boxes[]){dirty_make(center)});
+    assert_ok(dirty_mark_changes(&dirty, before, now, 2));
+    int64_t count = 0;
+    for (const ashlar_box *box = dirty.boxes; box < dirty.boxes + DIRTY_TILES; box++) {
+        if (box->min[0] > box->max[0]) continue;
+        count += (int64_t)(box->max[0] - box->min[0] + 1) * (box->max[1] - box->min[1] + 1) *
+                 (box->max[2] - box->min[2] + 1);
+    }
+    return count;
+}
+
+TEST(only_the_cells_around_a_change_are_dirty) {
+    ashlar_world *world = new_room();
+    fill_box(world, BOX(0, 0, 0, 15, 9, 15), WATER);
+    ashlar_snapshot *before = take_snapshot(world);
+    assert_int_equal(count_dirty(before, before), 0);
+    set_cell(world, AT(2, 7, 2), SAND);
+    set_cell(world, AT(14, 7, 14), SAND);
+    ashlar_snapshot *now = take_snapshot(world);
+    assert_int_equal(count_dirty(before, now), 2 * (5 * 2 * 5));
+    ashlar_snapshot_release(before);
+    ashlar_snapshot_release(now);
+    close_room(world);
 }
 
 int main(void) {
@@ -123,6 +203,9 @@ int main(void) {
         cmocka_unit_test(water_spreads_out_and_sand_heaps_up),
         cmocka_unit_test(a_column_falls_one_cell_a_tick_across_a_chunk_border),
         cmocka_unit_test(sand_sinks_through_water_but_not_into_what_is_blocked_or_newly_built),
+        cmocka_unit_test(sand_beyond_the_area_hangs_until_the_player_comes_near),
+        cmocka_unit_test(what_has_come_to_rest_stays_at_rest_when_every_grain_is_asked),
+        cmocka_unit_test(only_the_cells_around_a_change_are_dirty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

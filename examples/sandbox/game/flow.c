@@ -19,9 +19,17 @@ static ashlar_material_id material_at(ashlar_edit *edit, const int32_t cell[3]) 
     return material;
 }
 
-static bool is_free(const flow *f, ashlar_edit *edit, const int32_t cell[3],
-                    ashlar_material_id material) {
-    return material_at(edit, cell) == ASHLAR_AIR && !f->is_blocked(f->user, cell, material);
+/* No cell changes when a door opens or a body moves on, so a blocked grain asks to be met again. */
+static bool must_wait(flow *f, const ashlar_found_cell *grain, const int32_t to[3]) {
+    if (!f->is_blocked(f->user, f->seen, to, grain->material)) return false;
+    const int32_t *at = grain->cell;
+    dirty_mark(&f->dirty, &(ashlar_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
+    return true;
+}
+
+static bool is_free(flow *f, ashlar_edit *edit, const ashlar_found_cell *grain,
+                    const int32_t cell[3]) {
+    return material_at(edit, cell) == ASHLAR_AIR && !must_wait(f, grain, cell);
 }
 
 static void swap(ashlar_edit *edit, const ashlar_found_cell *grain, const int32_t to[3]) {
@@ -31,25 +39,25 @@ static void swap(ashlar_edit *edit, const ashlar_found_cell *grain, const int32_
 
 /* The steps through free cells toward `side` until one has a free cell below it, or 0 if that takes
  * more than `reach`. */
-static int32_t steps_to_drop(const flow *f, ashlar_edit *edit, const ashlar_found_cell *grain,
+static int32_t steps_to_drop(flow *f, ashlar_edit *edit, const ashlar_found_cell *grain,
                              const int32_t side[2], int32_t reach) {
     const int32_t *from = grain->cell;
     for (int32_t steps = 1; steps <= reach; steps++) {
         int32_t at[3] = {from[0] + steps * side[0], from[1], from[2] + steps * side[1]};
-        if (!is_free(f, edit, at, grain->material)) return 0;
+        if (!is_free(f, edit, grain, at)) return 0;
         at[1]--;
-        if (is_free(f, edit, at, grain->material)) return steps;
+        if (is_free(f, edit, grain, at)) return steps;
     }
     return 0;
 }
 
-static void move(const flow *f, ashlar_edit *edit, const ashlar_found_cell *grain) {
+static void move(flow *f, ashlar_edit *edit, const ashlar_found_cell *grain) {
     const int32_t *at = grain->cell;
     if (material_at(edit, at) != grain->material) return;
     const int32_t below[3] = {at[0], at[1] - 1, at[2]};
     const ashlar_material_id under = material_at(edit, below);
     const bool sinks = under == ASHLAR_AIR || (under == WATER && grain->material == SAND);
-    if (sinks && !f->is_blocked(f->user, below, grain->material)) {
+    if (sinks && !must_wait(f, grain, below)) {
         swap(edit, grain, below);
         return;
     }
@@ -68,10 +76,11 @@ static void move(const flow *f, ashlar_edit *edit, const ashlar_found_cell *grai
 
 /* The search runs on the snapshot, so a grain that has moved is not met again. It gives each column
  * from the bottom up, so a column falls as one. */
-ashlar_status flow_tick(const flow *f, const ashlar_snapshot *now, ashlar_edit *edit) {
+static ashlar_status move_all(flow *f, const ashlar_snapshot *now, ashlar_edit *edit,
+                              const ashlar_box *cells) {
     ashlar_finder finder;
     ashlar_status status =
-        ashlar_finder_begin(&finder, now, &f->cells, (ashlar_material_id[]){SAND, WATER}, 2, NULL);
+        ashlar_finder_begin(&finder, now, cells, (ashlar_material_id[]){SAND, WATER}, 2, NULL);
     ashlar_outcome outcome = ASHLAR_OUTCOME_UNFINISHED;
     while (status == ASHLAR_OK && outcome == ASHLAR_OUTCOME_UNFINISHED) {
         ashlar_found_cell grains[BATCH];
@@ -79,5 +88,28 @@ ashlar_status flow_tick(const flow *f, const ashlar_snapshot *now, ashlar_edit *
         status = ashlar_finder_next(&finder, grains, BATCH, &count, &outcome);
         for (size_t i = 0; i < count; i++) move(f, edit, &grains[i]);
     }
+    return status;
+}
+
+/* A grain at rest can only start to move when a cell that it looks at changes. */
+ashlar_status flow_notice(flow *f, const ashlar_snapshot *now) {
+    const ashlar_status status = dirty_mark_changes(&f->dirty, f->seen, now, WATER_REACH);
+    ashlar_snapshot_retain(now);
+    ashlar_snapshot_release(f->seen);
+    f->seen = now;
+    return status;
+}
+
+ashlar_status flow_tick(flow *f, const int32_t center[3], const ashlar_snapshot *now,
+                        ashlar_edit *edit) {
+    ashlar_status status = flow_notice(f, now);
+    dirty_boxes dirty = dirty_make(center);
+    dirty_inherit(&dirty, &f->dirty);
+    f->dirty = dirty_make(center);
+    for (int i = 0; i < DIRTY_TILES && status == ASHLAR_OK; i++) {
+        const ashlar_box *cells = &dirty.boxes[i];
+        if (cells->min[0] <= cells->max[0]) status = move_all(f, now, edit, cells);
+    }
+    f->tick++;
     return status;
 }

@@ -2,21 +2,29 @@
 #ifndef SANDBOX_GAME_FLOW_H
 #define SANDBOX_GAME_FLOW_H
 
-#include <ashlar/ashlar.h>
+#include "sandbox/game/dirty.h"
 
 #include <stdbool.h>
 
+/* Set the first two members, and zero the others. */
 typedef struct flow {
-    ashlar_box cells; /* What lies outside stays as it is, until a later tick includes it. */
-    uint32_t tick;
     /* Whether something that is not a stored cell, such as a door or a body, keeps `material` out
      * of `cell`. */
-    bool (*is_blocked)(const void *user, const int32_t cell[3], ashlar_material_id material);
+    bool (*is_blocked)(const void *user, const ashlar_snapshot *now, const int32_t cell[3],
+                       ashlar_material_id material);
     const void *user;
+    uint32_t tick;
+    const ashlar_snapshot *seen; /* The latest that was noticed. Release it when you are done. */
+    dirty_boxes dirty;           /* What the next tick must search. */
 } flow;
 
-/* Moves each cell of sand and water by one cell at most. `now` is the snapshot that `edit` began
- * from. */
-ashlar_status flow_tick(const flow *f, const ashlar_snapshot *now, ashlar_edit *edit);
+/* Moves each cell of sand and water around `center` by one cell at most. `now` is the snapshot that
+ * `edit` began from. What lies farther away stays as it is, until a later tick is near it. */
+ashlar_status flow_tick(flow *f, const int32_t center[3], const ashlar_snapshot *now,
+                        ashlar_edit *edit);
+
+/* Wakes the grains around what has changed. Call it after committing a tick, or a change that
+ * another edit takes back before the next tick would go unnoticed. */
+ashlar_status flow_notice(flow *f, const ashlar_snapshot *now);
 
 #endif

@@ -2,13 +2,11 @@
 
 #include "sandbox/game/blocks.h"
 #include "sandbox/game/doors.h"
-#include "sandbox/game/flow.h"
 
 #include <string.h>
 
-/* Sand and water move this often, in seconds, and within this many cells of the player. */
+/* Sand and water move this often, in seconds. */
 static const double FLOW_INTERVAL = 0.08;
-enum { FLOW_DISTANCE = 24 };
 
 static void update_record(game *g) {
     const player *p = &g->player;
@@ -18,9 +16,22 @@ static void update_record(game *g) {
     g->record.held = p->held;
 }
 
+/* A shut door stops sand and water, and sand buries nobody. */
+static bool is_blocked(const void *user, const ashlar_snapshot *now, const int32_t cell[3],
+                       ashlar_material_id material) {
+    const game *g = user;
+    bool buries = body_overlaps_cell(&g->player.body, cell);
+    for (int i = 0; i < SPECIES_COUNT; i++)
+        buries |= body_overlaps_cell(&g->creatures[i].body, cell);
+    const ashlar_overlay_id door = doors_find(now, (double[]){cell[0], cell[1], cell[2]}, 0);
+    return (buries && material == SAND) || (door && !door_is_open(now, door));
+}
+
 bool game_open(game *g, ashlar_world *world, const chunk_source *source, ashlar_error *error) {
-    *g = (game){
-        .world = world, .player = player_make(source->start), .record.scene_hash = source->hash};
+    *g = (game){.world = world,
+                .player = player_make(source->start),
+                .record.scene_hash = source->hash,
+                .flow = {.is_blocked = is_blocked, .user = g}};
     update_record(g);
     ashlar_edit *edit;
     ashlar_edit_begin(world, NULL, &edit);
@@ -39,32 +50,14 @@ bool game_resume(game *g, const chunk_source *source, ashlar_error *error) {
            FAIL(error, "the save is of another scene: choose another with --save");
 }
 
-typedef struct obstacles {
-    const game *game;
-    const ashlar_snapshot *now;
-} obstacles;
-
-/* A shut door stops sand and water, and sand buries nobody. */
-static bool is_blocked(const void *user, const int32_t cell[3], ashlar_material_id material) {
-    const obstacles *o = user;
-    bool buries = body_overlaps_cell(&o->game->player.body, cell);
-    for (int i = 0; i < SPECIES_COUNT; i++)
-        buries |= body_overlaps_cell(&o->game->creatures[i].body, cell);
-    const ashlar_overlay_id door = doors_find(o->now, (double[]){cell[0], cell[1], cell[2]}, 0);
-    return (buries && material == SAND) || (door && !door_is_open(o->now, door));
-}
-
 static ashlar_status run_flow(game *g, const ashlar_snapshot *now, double seconds,
                               ashlar_edit *edit) {
     g->flow_seconds += seconds;
     if (g->flow_seconds < FLOW_INTERVAL) return ASHLAR_OK;
     g->flow_seconds = fmod(g->flow_seconds, FLOW_INTERVAL);
-    flow f = {.tick = g->flow_ticks++, .is_blocked = is_blocked, .user = &(obstacles){g, now}};
-    for (int axis = 0; axis < 3; axis++) {
-        f.cells.min[axis] = (int32_t)floor(g->player.body.feet[axis]) - FLOW_DISTANCE;
-        f.cells.max[axis] = f.cells.min[axis] + 2 * FLOW_DISTANCE;
-    }
-    return flow_tick(&f, now, edit);
+    int32_t center[3];
+    for (int axis = 0; axis < 3; axis++) center[axis] = (int32_t)floor(g->player.body.feet[axis]);
+    return flow_tick(&g->flow, center, now, edit);
 }
 
 /* All the changes of one tick go into one edit, so that queries see them all at once. */
@@ -95,7 +88,8 @@ bool game_tick(game *g, const controls *c, double seconds, ashlar_error *error) 
     /* Take a new snapshot, so that a block stops the player in the tick in which it is placed. */
     ashlar_snapshot *now;
     ashlar_world_take_snapshot(g->world, &now);
-    const ashlar_status status = player_move(&g->player, c, now, seconds);
+    ashlar_status status = player_move(&g->player, c, now, seconds);
+    if (status == ASHLAR_OK) status = flow_notice(&g->flow, now);
     ashlar_snapshot_release(now);
     update_record(g);
     return succeeded(status, error);
@@ -127,4 +121,5 @@ void game_close(game *g) {
     for (int i = 0; i < SPECIES_COUNT; i++) ashlar_path_destroy(g->creatures[i].path);
     ashlar_search_destroy(g->search);
     ashlar_snapshot_release(g->seen);
+    ashlar_snapshot_release(g->flow.seen);
 }

@@ -5,6 +5,7 @@
 
 #include "sandbox/game/chunk_source.h"
 #include "sandbox/game/creature.h"
+#include "sandbox/game/flow.h"
 #include "sandbox/game/player.h"
 
 /* What a save holds besides the world. */
@@ -23,8 +24,8 @@ typedef struct game {
     game_record record; /* As of the last tick. */
     player player;
     creature creatures[SPECIES_COUNT];
+    flow flow;
     double flow_seconds; /* Since sand and water last moved. */
-    uint32_t flow_ticks;
 } game;
 
 /* Call game_close() after a failure too. */
