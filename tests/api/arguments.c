@@ -145,11 +145,16 @@ const ashlar_box *array_cells(int32_t low, int32_t high) {
 
 enum { TAIL = 16 };
 
-/* `first` is the size that the struct was released with. Any from there up to `good` is valid. */
+/* `first` is the size that the struct was released with. */
 static uint32_t struct_size(uint32_t good, uint32_t first) {
     OFFER_EACH(REFUSED, uint32_t, 0, 4, first - 4, good + 1, UINT32_MAX - 3)
     OFFER_EACH(ACCEPTED, uint32_t, good + TAIL)
     return good;
+}
+
+/* A program that was built before the struct grew passes it without the later fields. */
+static bool offer_first_size(size_t size, uint32_t first) {
+    return first < size && offer(ACCEPTED, "the size %u of an older release", (unsigned)first);
 }
 
 /* Junk, in just the room that `claimed` promises, so that the sanitizer sees a step past it. */
@@ -160,7 +165,10 @@ static uint8_t *claim(uint32_t claimed, size_t size) {
 
 void *sized_input(const void *good, size_t size, uint32_t first_size) {
     const bool from_the_future = offer(REFUSED, "a tail that is not zero");
-    const uint32_t claimed = struct_size((uint32_t)size + (from_the_future ? TAIL : 0), first_size);
+    const bool from_the_past = offer_first_size(size, first_size);
+    const uint32_t claimed =
+        from_the_past ? first_size
+                      : struct_size((uint32_t)size + (from_the_future ? TAIL : 0), first_size);
     uint8_t *bytes = claim(claimed, size);
     if (claimed > 4)
         memcpy(bytes + 4, (const uint8_t *)good + 4, (claimed < size ? claimed : size) - 4);
@@ -173,7 +181,8 @@ void *sized_input(const void *good, size_t size, uint32_t first_size) {
 
 void *sized_output(size_t size, uint32_t first_size, bool optional, bool has_outcome) {
     if (offer(optional ? ACCEPTED : REFUSED, "a NULL output")) return NULL;
-    const uint32_t claimed = struct_size((uint32_t)size, first_size);
+    const uint32_t claimed =
+        offer_first_size(size, first_size) ? first_size : struct_size((uint32_t)size, first_size);
     uint8_t *bytes = claim(claimed, size);
     expect_on_failure(bytes, sizeof claimed, claimed);
     if (claimed == size + TAIL) expect_zeros_on_success(bytes + size, TAIL);

@@ -237,12 +237,14 @@ TEST(meshes) {
     TRY(ashlar_mesh_get_custom_cells, may(the_mesh()), LENT);
     TRY(ashlar_mesh_get_triangles, may(the_smooth_mesh()), LENT, LENT);
     TRY(ashlar_mesh_get_layout, may(the_mesh()), OUT(ashlar_buffer_layout));
-    TRY(ashlar_mesh_write_buffers, may(the_mesh()), SNAPSHOT,
-        IN(ashlar_buffers, .index_size = small(2), .vertices = ROOM(ashlar_vertex, 256),
-           .indices = ROOM(uint16_t, 384), .vertex_capacity = any(256), .index_capacity = any(384),
-           .quads = ROOM(ashlar_packed_vertex, 256), .quad_bytes = any(3072),
-           .format = small(ASHLAR_BUFFERS_PACKED)),
-        error());
+    for (ashlar_buffer_format format = 0; format <= ASHLAR_BUFFERS_PULLED; format++) {
+        TRY(ashlar_mesh_write_buffers, may(the_mesh()), SNAPSHOT,
+            IN(ashlar_buffers, .index_size = small(2), .vertices = ROOM(ashlar_vertex, 256),
+               .indices = ROOM(uint16_t, 384), .vertex_capacity = any(256),
+               .index_capacity = any(384), .quads = ROOM(ashlar_packed_vertex, 256),
+               .quad_bytes = any(3072), .format = small(format)),
+            error());
+    }
     TRY(ashlar_quad_write_indices, limited_size(4), small(2), ROOM(uint32_t, 24));
     TRY(ashlar_quad_get_corners,
         FROZEN(ashlar_quad, .width = 1, .height = 1, .face = offer(REFUSED, "no face") ? 6 : 0),
