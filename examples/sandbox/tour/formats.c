@@ -22,22 +22,21 @@ static const char CAPTURE[] =
     "    f = v.light; g = v.outward; gl_Position = vec4(0);\n"
     "}\n";
 
-/* Until end_capture(), what is drawn goes into a buffer. */
-static bool begin_capture(const char *const *vertex, GLuint *out_program, ashlar_error *error) {
+static bool make_capture_program(const char *const *vertex, GLuint *out_program,
+                                 ashlar_error *error) {
     if (!gl_make_program(vertex, SHADER("void main() {}\n"), out_program, error)) return false;
     glTransformFeedbackVaryings(*out_program, 7,
                                 (const char *[]){"a", "b", "c", "d", "e", "f", "g"},
                                 GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(*out_program);
-    glUseProgram(*out_program);
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
-    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
-    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, MAX_VERTICES * sizeof(captured), NULL,
-                 GL_STREAM_READ);
+    return true;
+}
+
+/* Until end_capture(), what is drawn goes into the transform feedback buffer. */
+static void begin_capture(GLuint program) {
+    glUseProgram(program);
     glEnable(GL_RASTERIZER_DISCARD);
     glBeginTransformFeedback(GL_TRIANGLES);
-    return true;
 }
 
 static bool end_capture(size_t count, captured *out_vertices, ashlar_error *error) {
@@ -49,26 +48,75 @@ static bool end_capture(size_t count, captured *out_vertices, ashlar_error *erro
     return failure == GL_NO_ERROR || FAIL(error, "OpenGL error 0x%x in a capture", failure);
 }
 
-/* Captures the triangles of a snapshot's one mesh, pass by pass. */
-static bool capture_mesh(const ashlar_snapshot *snapshot, ashlar_buffer_format format,
-                         captured *out_vertices, size_t *out_count, ashlar_error *error) {
+/* A triangle's first and last vertices are opposite corners of its quad. */
+static bool points_outward(const captured *v, const captured triangle[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const float away =
+            2 * v->position[axis] - triangle[0].position[axis] - triangle[2].position[axis];
+        if (v->outward[axis] != (float)((away > 0) - (away < 0))) return false;
+    }
+    return true;
+}
+
+typedef struct capture {
+    size_t count;
+    size_t compact_count; /* Of those, the vertices that came from a compact format. */
+    captured vertices[MAX_VERTICES];
+} capture;
+
+/* Appends the triangles that one part of a mesh has in one pass. */
+static bool capture_part(const gpu_mesh *item, mesh_part part, ashlar_pass pass, GLuint program,
+                         capture *to, ashlar_error *error) {
+    begin_capture(program);
+    const size_t count =
+        3 * meshes_draw(item, part, pass, 1, glGetUniformLocation(program, "encoding"));
+    if (to->count + count > MAX_VERTICES) return FAIL(error, "too many vertices to capture");
+    captured *added = to->vertices + to->count;
+    if (!end_capture(count, added, error)) return false;
+    to->count += count;
+    if (part == WIDE_PART) return true;
+    to->compact_count += count;
+    for (size_t i = 0; i < count; i++) {
+        if (!points_outward(&added[i], &added[i - i % 3]))
+            return FAIL(error, "the GLSL gives vertex %zu a wrong `outward`", i);
+    }
+    return true;
+}
+
+/* Captures a snapshot's triangles in the order of the wide format: each pass of a mesh has its
+ * quads, and then its free geometry. `programs` has one for each format. */
+static bool capture_meshes(const ashlar_snapshot *snapshot, ashlar_buffer_format format,
+                           const GLuint programs[FORMAT_COUNT], capture *out, ashlar_error *error) {
     meshes m = {.format = format};
-    GLuint program;
-    bool passed = meshes_sync(&m, snapshot, error) &&
-                  (m.count == 1 || FAIL(error, "%zu meshes to capture", m.count)) &&
-                  begin_capture(SHADER(VERTEX_INPUT(format), CAPTURE), &program, error);
-    if (passed) {
-        const mesh_part part = format == ASHLAR_BUFFERS_WIDE ? WIDE_PART : COMPACT_PART;
-        *out_count = 3 * meshes_draw(m.items, part, 0, ASHLAR_MESH_PASSES,
-                                     glGetUniformLocation(program, "encoding"));
-        passed = end_capture(*out_count, out_vertices, error);
+    out->count = out->compact_count = 0;
+    bool passed = meshes_sync(&m, snapshot, error);
+    for (size_t i = 0; i < m.count; i++) {
+        for (ashlar_pass pass = 0; pass < ASHLAR_MESH_PASSES && passed; pass++) {
+            passed = capture_part(&m.items[i], COMPACT_PART, pass, programs[format], out, error) &&
+                     capture_part(&m.items[i], WIDE_PART, pass, programs[ASHLAR_BUFFERS_WIDE], out,
+                                  error);
+        }
     }
     meshes_clear(&m);
     return passed;
 }
 
-/* A floor 64 cells wide, under cubes, glass and a small box that touches no side of its cell. */
-static void write_sample(ashlar_edit *edit) {
+typedef struct sample {
+    ashlar_up up;
+    ashlar_mesher mesher;
+    uint32_t flags;
+    uint32_t lod;
+    int32_t floor_side;
+} sample;
+
+static const sample SAMPLES[] = {
+    {ASHLAR_UP_Z, ASHLAR_MESHER_GREEDY, ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT, 0, 64},
+    {ASHLAR_UP_Y, ASHLAR_MESHER_GREEDY, 0, 0, 64},
+    {ASHLAR_UP_Y, ASHLAR_MESHER_GREEDY, ASHLAR_MESH_OCCLUSION, 1, 64},
+    {ASHLAR_UP_Y, ASHLAR_MESHER_MARCHING_CUBES, ASHLAR_MESH_LIGHT, 0, 8}};
+
+/* A floor under cubes, glass and a small box that touches no side of its cell. */
+static void write_sample(ashlar_edit *edit, int32_t floor_side) {
     enum { FLOOR = 1, PANE, PEBBLE = ASHLAR_LAST_MATERIAL };
     ashlar_material material = {.struct_size = sizeof material, .pass = ASHLAR_PASS_TRANSLUCENT};
     ashlar_edit_set_material(edit, PANE, &material);
@@ -76,7 +124,8 @@ static void write_sample(ashlar_edit *edit) {
     material.boxes[0] = (ashlar_material_box){{1, 3, 5}, {14, 10, 8}};
     ashlar_edit_set_material(edit, PEBBLE, &material);
     ashlar_edit_add_background(edit, NULL, ASHLAR_AIR);
-    ashlar_edit_fill_box(edit, &(ashlar_box){{0, 0, 0}, {63, 63, 1}}, FLOOR);
+    ashlar_edit_fill_box(edit, &(ashlar_box){{0, 0, 0}, {floor_side - 1, floor_side - 1, 1}},
+                         FLOOR);
     for (int32_t i = 0; i < 21; i++) {
         const int32_t cell[3] = {63 - 3 * i, i * i % 64, i % 2 ? 2 : 3 * i + 3};
         const ashlar_box one = {{cell[0], cell[1], cell[2]}, {cell[0], cell[1], cell[2]}};
@@ -86,16 +135,19 @@ static void write_sample(ashlar_edit *edit) {
     }
 }
 
-static bool make_sample(ashlar_up up, uint32_t flags, uint32_t lod, ashlar_snapshot **out_snapshot,
-                        ashlar_error *error) {
-    const ashlar_mesh_options mesh = {
-        .struct_size = sizeof mesh, .flags = flags, .span = 64, .level = lod};
-    const ashlar_world_options options = {.struct_size = sizeof options, .up = up, .mesh = &mesh};
+static bool make_sample(const sample *s, ashlar_snapshot **out_snapshot, ashlar_error *error) {
+    const ashlar_mesh_options mesh = {.struct_size = sizeof mesh,
+                                      .mesher = s->mesher,
+                                      .flags = s->flags,
+                                      .span = 64,
+                                      .level = s->lod};
+    const ashlar_world_options options = {
+        .struct_size = sizeof options, .up = s->up, .mesh = &mesh};
     ashlar_world *world;
     ashlar_edit *edit;
     if (ashlar_world_create(&options, &world, error) != ASHLAR_OK) return false;
     ashlar_edit_begin(world, NULL, &edit);
-    write_sample(edit);
+    write_sample(edit, s->floor_side);
     const bool made = ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK &&
                       succeeded(ashlar_world_update(world, NULL, NULL), error) &&
                       succeeded(ashlar_world_take_snapshot(world, out_snapshot), error);
@@ -114,30 +166,21 @@ static bool are_close(const captured *a, const captured *b) {
     return true;
 }
 
-/* A triangle's first and last vertices are opposite corners of its quad. */
-static bool points_outward(const captured *v, const captured triangle[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const float away =
-            2 * v->position[axis] - triangle[0].position[axis] - triangle[2].position[axis];
-        if (v->outward[axis] != (float)((away > 0) - (away < 0))) return false;
-    }
-    return true;
-}
-
-static bool check_sample(tour *t, ashlar_up up, uint32_t flags, uint32_t lod) {
-    static captured wide[MAX_VERTICES];
-    static captured compact[MAX_VERTICES];
+static bool check_sample(tour *t, const sample *s, const GLuint programs[FORMAT_COUNT]) {
+    static capture wide;
+    static capture compact;
+    const bool is_smooth = s->mesher == ASHLAR_MESHER_MARCHING_CUBES;
     ashlar_snapshot *snapshot = NULL;
-    size_t wide_count = 0;
-    bool passed = make_sample(up, flags, lod, &snapshot, &t->error) &&
-                  capture_mesh(snapshot, ASHLAR_BUFFERS_WIDE, wide, &wide_count, &t->error);
+    bool passed = make_sample(s, &snapshot, &t->error) &&
+                  capture_meshes(snapshot, ASHLAR_BUFFERS_WIDE, programs, &wide, &t->error);
     for (ashlar_buffer_format format = 1; format < FORMAT_COUNT && passed; format++) {
-        size_t count;
-        passed = capture_mesh(snapshot, format, compact, &count, &t->error) &&
-                 tour_expect(t, count == wide_count, "each format has as many triangles");
-        for (size_t i = 0; passed && i < count; i++) {
-            passed = (are_close(&compact[i], &wide[i]) &&
-                      points_outward(&compact[i], &compact[i - i % 3])) ||
+        passed = capture_meshes(snapshot, format, programs, &compact, &t->error) &&
+                 tour_expect(t, compact.count == wide.count, "each format has as many triangles") &&
+                 tour_expect(t, compact.compact_count > 0, "the quads are compact") &&
+                 tour_expect(t, (compact.compact_count < compact.count) == is_smooth,
+                             "only smooth terrain keeps wide vertices");
+        for (size_t i = 0; passed && i < wide.count; i++) {
+            passed = are_close(&compact.vertices[i], &wide.vertices[i]) ||
                      FAIL(&t->error, "the GLSL decodes %s vertex %zu wrongly",
                           vertex_input_name(format), i);
         }
@@ -162,9 +205,10 @@ static const char FOUR_CHANNELS_BODY[] =
 static bool check_four_channels(tour *t) {
     GLuint program;
     captured vertices[6];
-    if (!begin_capture(SHADER(FOUR_CHANNELS_HEAD, BUFFERS_GLSL, FOUR_CHANNELS_BODY, CAPTURE),
-                       &program, &t->error))
+    if (!make_capture_program(SHADER(FOUR_CHANNELS_HEAD, BUFFERS_GLSL, FOUR_CHANNELS_BODY, CAPTURE),
+                              &program, &t->error))
         return false;
+    begin_capture(program);
     glBindVertexArray(t->app.renderer.no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 6);
     bool passed = end_capture(6, vertices, &t->error);
@@ -176,10 +220,21 @@ static bool check_four_channels(tour *t) {
 }
 
 bool tour_formats(tour *t) {
-    if (!check_sample(t, ASHLAR_UP_Z, ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT, 0) ||
-        !check_sample(t, ASHLAR_UP_Y, 0, 0) ||
-        !check_sample(t, ASHLAR_UP_Y, ASHLAR_MESH_OCCLUSION, 1) || !check_four_channels(t))
-        return false;
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, MAX_VERTICES * sizeof(captured), NULL,
+                 GL_STREAM_READ);
+    GLuint programs[FORMAT_COUNT];
+    for (ashlar_buffer_format format = 0; format < FORMAT_COUNT; format++) {
+        if (!make_capture_program(SHADER(VERTEX_INPUT(format), CAPTURE), &programs[format],
+                                  &t->error))
+            return false;
+    }
+    for (size_t i = 0; i < sizeof SAMPLES / sizeof *SAMPLES; i++) {
+        if (!check_sample(t, &SAMPLES[i], programs)) return false;
+    }
+    if (!check_four_channels(t)) return false;
     puts("formats  the GLSL decoded packed and pulled quads to the wide vertices");
     return true;
 }
