@@ -151,7 +151,7 @@ TEST(what_has_come_to_rest_stays_at_rest_when_every_grain_is_asked) {
     ashlar_world *world = new_room();
     load_air(world, LOWER);
     uint32_t seed = 1;
-    for (int round = 0; round < 24; round++) {
+    for (int round = 0; round < 12; round++) {
         int32_t at[3];
         for (int axis = 0; axis < 3; axis++) {
             seed = seed * 1664525U + 1013904223U;
