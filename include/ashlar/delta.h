@@ -77,8 +77,8 @@ typedef struct ashlar_delta_info {
     uint32_t struct_size;
     /** 1 if the receiver then has all that there is to send, and else 0. Always 1 without a cap. */
     uint32_t caught_up;
-    /** It then has every chunk of its window that is nearer to the center than this, in chunks.
-     *  UINT32_MAX once it has caught up. */
+    /** It then has every chunk of its window that the sender has, and that is nearer to the center
+     *  than this, in chunks. UINT32_MAX once it has caught up. */
     uint32_t ready_radius;
 } ashlar_delta_info;
 
@@ -119,7 +119,8 @@ typedef struct ashlar_apply_result {
  *
  *  It first rolls back all predicted edits, as ashlar_edit_undo_predictions() does. From then on,
  *  overlays that this world adds get ids above 2^48, which do not collide with the sender's, even
- *  if the sender is itself a relay.
+ *  if the sender is itself a relay. With a capped delta, the chunks that the edit loads are
+ *  published as with ASHLAR_EDIT_PIECEMEAL, and its other changes do not wait for them.
  *
  *  A failure makes the whole edit fail, and the commit reports the cause: ASHLAR_ERROR_WRONG_BASE
  *  if the world is not in the state that the delta starts from or a capped delta is out of turn,

@@ -20,7 +20,7 @@ static ashlar_status open_edit(ashlar_world *world, uint32_t flags, ashlar_edit 
     if (!edit->root) return ASHLAR_ERROR_MEMORY;
     state->flags = flags;
     state->error.status = ASHLAR_OK;
-    state->unloads = state->by_stream = false;
+    state->unloads = state->by_stream = state->loads_piecemeal = false;
     state->drafts = (ashlari_drafts){.chunks = ashlari_array_make(world->heap, sizeof(int32_t[3]))};
     world->edits.open = edit;
     return ASHLAR_OK;

@@ -200,6 +200,7 @@ static ashlar_status apply_sequence(ashlari_delta_decoder *decoder, const ashlar
     }
     ashlari_reader in = ashlari_reader_make(sequence->bytes, sequence->size);
     ASHLARI_TRY(ashlari_inbox_open(decoder, &in, checksum));
+    decoder->edit->state->loads_piecemeal = true;
     if (!sections[ASHLARI_DELTA_FRAGMENT].bytes) ashlari_inbox_drop_transfer(decoder->inbox);
     return ASHLAR_OK;
 }

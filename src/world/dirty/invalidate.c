@@ -10,7 +10,9 @@ typedef struct comparison {
     const ashlari_derive_options *derive;
     const ashlar_snapshot *before;
     const ashlar_snapshot *after;
-    ashlari_kinds kinds; /* Those to mark in the pass at hand. */
+    ashlari_kinds kinds;  /* Those to mark in the pass at hand. */
+    bool piecemeal;       /* The edit as a whole is. */
+    bool loads_piecemeal; /* The chunks that it loads or unloads are. */
     ashlari_marking markings[ASHLARI_KIND_COUNT];
     ashlari_judge judges[ASHLARI_KIND_COUNT];
     ashlari_invalidation *changes;
@@ -41,7 +43,10 @@ static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ash
     const bool of_cubes = ashlari_box_is_single(chunks) ||
                           !(ashlari_view_any(before, ashlari_is_shaped, both->before->materials) ||
                             ashlari_view_any(after, ashlari_is_shaped, both->after->materials));
+    const bool loads_or_unloads =
+        (before == ASHLARI_UNKNOWN_TILE) != (after == ASHLARI_UNKNOWN_TILE);
     ASHLARI_EACH_KIND (kind, kinds) {
+        both->markings[kind].piecemeal = loads_or_unloads ? both->loads_piecemeal : both->piecemeal;
         both->markings[kind].marked_too = for_all;
         both->markings[kind].unloads = after == ASHLARI_UNKNOWN_TILE && before != after;
         ASHLARI_TRY(
@@ -112,6 +117,7 @@ static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashl
     ashlari_changes_find(before, after, &changes);
     note_cells(both->changes, changed_cells(&changes, chunks->min));
     ASHLARI_EACH_KIND (kind, both->kinds) {
+        both->markings[kind].piecemeal = both->piecemeal;
         both->markings[kind].marked_too = 0;
         both->markings[kind].unloads = false;
         ASHLARI_TRY(ashlari_mark_readers(&both->markings[kind], &both->judges[kind], chunks->min,
@@ -236,6 +242,8 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
     both.before = before;
     both.after = after;
     both.kinds = 0;
+    both.piecemeal = edit_flags & ASHLAR_EDIT_PIECEMEAL;
+    both.loads_piecemeal = both.piecemeal || world->edits.state.loads_piecemeal;
     both.changes = out_changes;
     out_changes->cells = ashlari_box_none();
     find_any_change(before, after, out_changes);
@@ -246,8 +254,7 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
     both.kinds = ashlari_kinds_of(&world->derive, after, world->derive.artifacts);
 
     ASHLARI_EACH_KIND (kind, both.kinds) {
-        both.markings[kind] =
-            ashlari_marking_make(world, after, kind, edit_flags & ASHLAR_EDIT_PIECEMEAL);
+        both.markings[kind] = ashlari_marking_make(world, after, kind, both.piecemeal);
         both.markings[kind].for_tick = edit_flags & ASHLAR_EDIT_TICK;
         both.judges[kind] =
             ashlari_judge_make(&world->derive, before, after, kind, &both.markings[kind].footprint);

@@ -162,6 +162,74 @@ TEST(an_edit_that_fits_arrives_whole_and_a_larger_one_hides_what_it_has_not_sent
     end(&both);
 }
 
+/* A client that builds meshes, in place of the one that derives nothing. */
+static void draw_on_client(pair *both) {
+    ashlar_world_destroy(both->client);
+    both->client = new_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_MESH));
+}
+
+static size_t count_quads(const ashlar_world *world, const int32_t chunk[3]) {
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    const ashlar_mesh *mesh;
+    const ashlar_quad *quads;
+    size_t count;
+    assert_ok(ashlar_snapshot_get_mesh(snapshot, chunk, &mesh));
+    assert_ok(ashlar_mesh_get_quads(mesh, &quads, &count));
+    ashlar_snapshot_release(snapshot);
+    return count;
+}
+
+TEST(the_mesh_of_an_edit_does_not_wait_for_the_chunks_that_arrive_with_it) {
+    pair both = begin(8, 4096);
+    draw_on_client(&both);
+    send(&both);
+    assert_ok(ashlar_world_update(both.client, NULL, NULL));
+    const size_t before = count_quads(both.client, AT(0, 0, 0));
+    assert_true(before > 0);
+    for (int32_t cubes = 1; cubes <= 3; cubes++) {
+        set_cell(both.server, AT(2 * cubes, 8, 8), 1);
+        send(&both);
+        ashlar_update_result done = {.struct_size = sizeof done};
+        assert_ok(
+            ashlar_world_update(both.client, SIZED(ashlar_update_options, .max_jobs = 1), &done));
+        assert_true(done.jobs_left > 10);
+        assert_int_equal(count_quads(both.client, AT(0, 0, 0)), before + 6 * (size_t)cubes);
+    }
+    catch_up(&both);
+    assert_ok(ashlar_world_update(both.client, NULL, NULL));
+    assert_int_equal(count_quads(both.client, AT(7, 0, 7)), before);
+    end(&both);
+}
+
+TEST(a_large_edit_takes_no_mesh_away_if_its_deltas_are_applied_in_one_edit) {
+    pair both = begin(4, ASHLAR_MIN_DELTA_CAP);
+    draw_on_client(&both);
+    catch_up(&both);
+    assert_ok(ashlar_world_update(both.client, NULL, NULL));
+    const size_t before = count_quads(both.client, AT(0, 0, 0));
+    ashlar_edit *edit = begin_edit(both.server);
+    EACH_POINT (at, BOX(-4, 0, -4, 4, 0, 4))
+        ashlar_edit_set_cell(edit, AT(16 * at[0] + 8, 8, 16 * at[2] + 8), 4);
+    commit_edit(edit);
+
+    edit = begin_edit(both.client);
+    int count = 0;
+    do {
+        const packet made = feed_next(&both.series, both.server);
+        assert_ok(ashlar_edit_apply_delta(edit, made.bytes, made.size, NULL, NULL));
+        free(made.bytes);
+        count++;
+    } while (!both.series.info.caught_up);
+    commit_edit(edit);
+    assert_true(count > 1);
+    EACH_POINT (at, BOX(-3, 0, -3, 3, 0, 3)) assert_int_equal(count_quads(both.client, at), before);
+    assert_ok(ashlar_world_update(both.client, NULL, NULL));
+    EACH_POINT (at, BOX(-3, 0, -3, 3, 0, 3))
+        assert_int_equal(count_quads(both.client, at), before + 6);
+    catch_up(&both);
+    end(&both);
+}
+
 TEST(a_chunk_or_a_material_table_larger_than_the_cap_arrives_in_fragments) {
     pair both = begin(1, ASHLAR_MIN_DELTA_CAP);
     catch_up(&both);
@@ -490,6 +558,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(edits_beyond_the_cap_starve_neither_the_nearest_edit_nor_the_join),
         cmocka_unit_test(
             an_edit_that_fits_arrives_whole_and_a_larger_one_hides_what_it_has_not_sent),
+        cmocka_unit_test(the_mesh_of_an_edit_does_not_wait_for_the_chunks_that_arrive_with_it),
+        cmocka_unit_test(a_large_edit_takes_no_mesh_away_if_its_deltas_are_applied_in_one_edit),
         cmocka_unit_test(a_chunk_or_a_material_table_larger_than_the_cap_arrives_in_fragments),
         cmocka_unit_test(a_message_out_of_turn_is_refused_and_the_right_one_still_applies),
         cmocka_unit_test(version_2_is_read_as_it_is_specified),
