@@ -99,8 +99,8 @@ ASHLAR_API ashlar_status ashlar_chunk_list_materials(const ashlar_chunk *chunk,
 ASHLAR_API ashlar_status ashlar_chunk_get_game_bytes(const ashlar_chunk *chunk,
                                                      const void **out_bytes, size_t *out_size);
 
-/** Gets a reference to the content at position `chunk`, or NULL if that chunk is unknown. It
- *  is fit to be saved, so it has no predicted edits. The caller releases it. Any thread. */
+/** Gets a reference to the content at position `chunk`, or NULL if that chunk is unknown. Like
+ *  every read of a snapshot, it includes predicted edits. The caller releases it. Any thread. */
 ASHLAR_API ashlar_status ashlar_snapshot_take_chunk(const ashlar_snapshot *snapshot,
                                                     const int32_t chunk[3],
                                                     ashlar_chunk **out_chunk);

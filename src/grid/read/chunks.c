@@ -51,7 +51,7 @@ ashlar_status ashlar_snapshot_take_chunk(const ashlar_snapshot *snapshot, const 
                                          ashlar_chunk **out_chunk) {
     if (out_chunk) *out_chunk = NULL;
     if (!snapshot || !ashlari_is_chunk(chunk) || !out_chunk) return ASHLAR_ERROR_ARGUMENT;
-    const ashlari_view view = ashlari_confirmed_view(snapshot, chunk);
+    const ashlari_view view = ashlari_grid_view(&snapshot->source, chunk);
     if (view == ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
     return ashlari_view_take_chunk(view, snapshot->object.heap, out_chunk);
 }

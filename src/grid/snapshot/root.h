@@ -73,15 +73,6 @@ ashlar_snapshot *ashlari_root_create(ashlari_heap *heap, const ashlari_settings 
  * memory ran out. */
 ashlar_snapshot *ashlari_root_fork(const ashlar_snapshot *base);
 
-/* A chunk's source without the predictions in it, which is what may be saved. */
-static inline ashlari_view ashlari_confirmed_view(const ashlar_snapshot *root,
-                                                  const int32_t chunk[3]) {
-    ashlari_slot confirmed = ashlari_tree_get(&root->predictions.chunks, chunk);
-    if (confirmed == ASHLARI_WAS_ABSENT)
-        confirmed = ashlari_backgrounds_get(&root->source.backgrounds, chunk);
-    return ashlari_is_content(confirmed) ? confirmed : ashlari_grid_view(&root->source, chunk);
-}
-
 /* False for NaN too. */
 static inline bool ashlari_is_cell_size(double size) {
     return size >= ASHLARI_MIN_CELL_SIZE && size <= ASHLARI_MAX_CELL_SIZE;

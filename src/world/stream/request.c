@@ -25,6 +25,14 @@ static ashlar_status find_request(const ashlar_world *world, ashlar_request_id i
     return ASHLAR_OK;
 }
 
+/* A prediction is never saved. */
+static ashlari_view view_to_save(const ashlar_snapshot *root, const int32_t chunk[3]) {
+    ashlari_slot confirmed = ashlari_tree_get(&root->predictions.chunks, chunk);
+    if (confirmed == ASHLARI_WAS_ABSENT)
+        confirmed = ashlari_backgrounds_get(&root->source.backgrounds, chunk);
+    return ashlari_is_content(confirmed) ? confirmed : ashlari_grid_view(&root->source, chunk);
+}
+
 /* The record of the chunk that a block at the head of `loads` is there for. */
 static ashlari_resident *obtain_next_load(ashlar_world *world, ashlari_link *link) {
     ashlari_resident_block *block = ASHLARI_ITEM_OF(ashlari_resident_block, in_loads, link);
@@ -51,8 +59,7 @@ ashlar_status ashlar_world_take_request(ashlar_world *world, ashlar_request *out
     const int32_t *at = record->entry.chunk;
     ashlar_chunk *content = NULL;
     if (saves)
-        ASHLARI_TRY(ashlari_view_take_chunk(ashlari_confirmed_view(world->root, at), world->heap,
-                                            &content));
+        ASHLARI_TRY(ashlari_view_take_chunk(view_to_save(world->root, at), world->heap, &content));
     int32_t key[3];
     key_of(stream->last_request + 1, key);
     ashlari_request *request = ashlari_table_obtain(&stream->requests, key);

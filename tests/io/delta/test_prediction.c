@@ -241,39 +241,50 @@ TEST(a_refused_delta_leaves_predictions_and_a_state_record_leaves_them_out) {
     ashlar_world_destroy(world);
 }
 
-/* `test_prediction SEEDS` plays more sessions. */
-TEST(a_chunk_that_is_taken_to_be_saved_has_no_predictions) {
+/* A relay answers a fetch with such a chunk, and its next delta starts from the snapshot. */
+TEST(a_taken_chunk_has_the_predictions_that_its_snapshot_has) {
     ashlar_world *world = new_air_world(NULL);
     fill_box(world, BOX(16, 0, 0, 31, 15, 15), 1);
     set_cell(world, AT(32, 1, 0), 2);
-    ashlar_snapshot *snapshots[2] = {take_snapshot(world)};
     ashlar_edit *edit = begin_edit_with(world, ASHLAR_EDIT_PREDICTED);
     ashlar_edit_fill_box(edit, BOX(0, 0, 0, 47, 0, 0), 9);
     commit_edit(edit);
-    snapshots[1] = take_snapshot(world);
+    ashlar_snapshot *sent = take_snapshot(world);
+    ashlar_world *follower = new_client();
+    edit = begin_edit(follower);
     /* A background, a uniform chunk and a mixed one. */
     EACH_POINT (at, BOX(0, 0, 0, 2, 0, 0)) {
-        assert_int_equal(cell_in(snapshots[1], AT(16 * at[0], 0, 0)), 9);
-        uint64_t hashes[2];
-        for (int i = 0; i < 2; i++) {
-            ashlar_chunk *chunk;
-            assert_ok(ashlar_snapshot_take_chunk(snapshots[i], at, &chunk));
-            assert_ok(ashlar_chunk_hash(chunk, &hashes[i]));
-            ashlar_chunk_release(chunk);
-        }
-        assert_int_equal(hashes[0], hashes[1]);
+        ashlar_chunk *chunk;
+        static ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
+        assert_ok(ashlar_snapshot_take_chunk(sent, at, &chunk));
+        assert_ok(ashlar_chunk_read_cells(chunk, NULL, cells, NULL));
+        assert_int_equal(cells[0], 9);
+        ashlar_chunk_release(chunk);
+        assert_ok(
+            ashlar_chunk_create(follower, SIZED(ashlar_chunk_content, .cells = cells), &chunk));
+        ashlar_edit_load_chunk(edit, at, chunk);
+        ashlar_chunk_release(chunk);
     }
-    for (int i = 0; i < 2; i++) ashlar_snapshot_release(snapshots[i]);
+    commit_edit(edit);
+    edit = begin_edit(world);
+    ashlar_edit_undo_predictions(edit);
+    commit_edit(edit);
+    assert_int_equal(
+        send_changes(world, &sent, follower, NULL, ASHLAR_APPLY_PARTIAL).result.changes_applied, 3);
+    assert_int_equal(hash_world(follower, NULL), hash_world(world, BOX(0, 0, 0, 2, 0, 0)));
+    ashlar_snapshot_release(sent);
+    ashlar_world_destroy(follower);
     ashlar_world_destroy(world);
 }
 
+/* `test_prediction SEEDS` plays more sessions. */
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(partial_clients_that_predict_fetch_and_evict_end_with_the_servers_hashes),
         cmocka_unit_test(what_could_not_be_taken_back_or_would_be_by_mistake_is_refused),
         cmocka_unit_test(a_refused_delta_leaves_predictions_and_a_state_record_leaves_them_out),
-        cmocka_unit_test(a_chunk_that_is_taken_to_be_saved_has_no_predictions),
+        cmocka_unit_test(a_taken_chunk_has_the_predictions_that_its_snapshot_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
