@@ -80,6 +80,11 @@ ASHLARI_INLINE void sample_corner(const light_source *light, const padded_opacit
 
 static void take_samples(const light_sources *sources, const padded_opacity *opacity,
                          const shading_reach *reach, samples *out) {
+#if !defined(ASHLARI_USE_AVX2) && !defined(ASHLARI_USE_SSE2) && !defined(ASHLARI_USE_NEON)
+    /* Plain C adds four lanes in one integer. If one were unset, Valgrind would report the others
+     * as uninitialised too, and with them the whole mesh. */
+    memset(out, 0, sizeof *out);
+#endif
     for (const light_source *light = sources->items; light < sources->items + sources->count;
          light++) {
         if (light->region == MIDDLE) {
