@@ -7,8 +7,9 @@
  *  A job rebuilds either the mesh and the collider of one chunk, or its navmesh tiles. The jobs for
  *  one edit's meshes form a *batch*. When the last of them is finished, their results are published
  *  together in one snapshot, so no frame shows half of an edit. Navmesh tiles have batches of their
- *  own, which no mesh waits for. The writer-only calls return ASHLAR_ERROR_STATE while an edit is
- * open. */
+ *  own, which no mesh waits for.
+ *
+ *  The writer-only calls return ASHLAR_ERROR_STATE while an edit is open. */
 #ifndef ASHLAR_JOB_H
 #define ASHLAR_JOB_H
 

@@ -18,8 +18,8 @@
 enum {
     ASHLAR_MAX_PROFILES = 16, /**< Profiles are numbered from 0. */
     ASHLAR_MAX_MATERIAL_COSTS = 16,
-    /** The bytes of bitmaps that building one tile may take. Only many objects, each on coordinates
-     *  of its own, come near it. */
+    /** The bytes of bitmaps that building one tile may take. Only a dense heap of objects, each
+     *  on coordinates of its own, comes near it. */
     ASHLAR_MAX_TILE_WORKSPACE = 1 << 28,
     ASHLAR_MAX_AGENT_RADIUS = 15, /**< In cells. */
     ASHLAR_MAX_AGENT_HEIGHT = 32, /**< In cells. */

@@ -12,6 +12,7 @@ target_sources(ashlar PRIVATE
   build/ledges.c
   build/pack.c
   build/passages.c
+  build/pieces.c
   build/slopes.c
   build/steps.c
   build/tile.c

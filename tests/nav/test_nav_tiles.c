@@ -1,4 +1,5 @@
 /* Tiles as derived data, and the queries about places. */
+#include "nav/tile/tile.h"
 #include "nav/trip.h"
 
 #include <math.h>
@@ -233,6 +234,63 @@ TEST(the_nearest_place_and_the_clearance_are_measured_to_the_shapes) {
     ashlar_world_destroy(scene.world);
 }
 
+/* Items that have tumbled to rest on the floor at y = 4, each with a size of its own. */
+static void drop_items(ashlar_world *world, int count) {
+    test_random random = {1};
+    ashlar_edit *edit = begin_edit(world);
+    for (int i = 0; i < count; i++) {
+        ashlar_overlay item = {
+            .struct_size = sizeof item, .kind = ASHLAR_OVERLAY_OBJECT, .material = ROCK};
+        for (int axis = 0; axis < 3; axis++) {
+            item.min[axis] = axis == 1 ? 4 : random_int(&random, 1024, 14 * 1024) / 1024.0;
+            item.max[axis] = item.min[axis] + random_int(&random, 256, 400) / 1024.0;
+        }
+        ashlar_overlay_id id;
+        ashlar_edit_add_overlay(edit, &item, &id);
+    }
+    commit_edit(edit);
+}
+
+TEST(a_floor_with_a_thousand_dropped_items_has_a_tile_and_is_crossed) {
+    land scene = land_create(ASHLAR_UP_Y, 1, 0);
+    land_fill(&scene, BOX(0, 4, 0, 19, 9, 15), ASHLAR_AIR);
+    land_set_profile(&scene, walker);
+    drop_items(scene.world, 1000);
+    const trip made = land_travel(&scene, POINT(0.5, 4, 0.5), POINT(18.5, 4, 14.5));
+    assert_int_equal(state_of(scene.world, 0, AT(0, 0, 0)), ASHLAR_TILE_CURRENT);
+    assert_int_equal(made.route, ASHLAR_ROUTE_FOUND);
+    assert_true(made.length < 1.05 * hypot(18, 14));
+    ashlar_world_destroy(scene.world);
+}
+
+TEST(a_tile_that_is_built_in_pieces_may_run_out_of_memory) {
+    test_allocator counter;
+    test_allocator_init(&counter);
+    ashlar_world *world =
+        new_air_world(SIZED(ashlar_world_options, .allocator = &counter.allocator));
+    fill_box(world, BOX(0, 3, 0, 15, 3, 15), ROCK);
+    set_profile(world, 0, &walker);
+    drop_items(world, 60);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_footprint footprint;
+    ashlar_halo *halo;
+    assert_ok(ashlar_world_get_footprint(world, ASHLAR_ARTIFACT_NAVIGATION, &footprint));
+    assert_ok(ashlar_halo_create(snapshot, AT(0, 0, 0), &footprint, &halo));
+    ashlar_nav_tile *tile = NULL;
+    for (int64_t n = 1; !tile; n++) {
+        counter.refuse = counter.requests + n;
+        const ashlar_status status = ashlar_nav_tile_build(halo, 0, &tile);
+        assert_int_equal(status,
+                         counter.requests < counter.refuse ? ASHLAR_OK : ASHLAR_ERROR_MEMORY);
+    }
+    assert_true(tile->piece_count > 1);
+    ashlar_nav_tile_release(tile);
+    ashlar_halo_destroy(halo);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+    assert_int_equal(counter.live_bytes, 0);
+}
+
 /* Returns the length of a path, after as many tries of each call as it takes. */
 static double plan_refusing(test_allocator *counter, ashlar_gait gait, int64_t refuse) {
     test_allocator_init(counter);
@@ -288,6 +346,8 @@ int main(void) {
         cmocka_unit_test(polygons_cover_the_floor_less_the_radius_and_face_up),
         cmocka_unit_test(a_fliers_polygons_are_the_sides_of_the_room_less_the_radius),
         cmocka_unit_test(the_nearest_place_and_the_clearance_are_measured_to_the_shapes),
+        cmocka_unit_test(a_floor_with_a_thousand_dropped_items_has_a_tile_and_is_crossed),
+        cmocka_unit_test(a_tile_that_is_built_in_pieces_may_run_out_of_memory),
         cmocka_unit_test(any_one_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

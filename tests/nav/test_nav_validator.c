@@ -66,9 +66,9 @@ TEST(damage_to_a_tile_is_found) {
     EXPECT_FAULT(tile->targets, 0, "targets");
     EXPECT_FAULT(tile->regions[0].cost, 0, "cost");
     EXPECT_FAULT(tile->regions[1].low[1], tile->regions[0].low[1], "overlaps");
-    EXPECT_FAULT(tile->floors[1].height, tile->floors[0].height, "height");
-    EXPECT_FAULT(tile->lines[0][1], tile->lines[0][0], "lines");
-    EXPECT_FAULT(tile->rows[0], 0, "floor_area");
+    EXPECT_FAULT(tile->pieces->floors[1].height, tile->pieces->floors[0].height, "height");
+    EXPECT_FAULT(tile->pieces->lines[0][1], tile->pieces->lines[0][0], "lines");
+    EXPECT_FAULT(tile->pieces->rows[0], 0, "floor_area");
     EXPECT_FAULT(walk->target, tile->info.region_count, "link->target");
     EXPECT_FAULT(walk->shift, 5, "shift");
     EXPECT_FAULT(drop->extra_cost, 0, "extra_cost");

@@ -110,6 +110,20 @@ static void add_overlays(trial *run, const ashlar_profile *profile) {
     }
 }
 
+/* Objects in the rock under the room change no route, but have its tiles built in pieces. */
+static void bury_objects(trial *run, uint64_t seed) {
+    test_random random = {seed};
+    for (int i = 0; i < 250; i++) {
+        double ends[2][3];
+        for (int axis = 0; axis < 3; axis++) {
+            ends[0][axis] = axis == 1 ? random_int(&random, -512, -257) / 1024.0
+                                      : random_int(&random, 0, 1024 * FLOOD_WIDTH) / 1024.0;
+            ends[1][axis] = ends[0][axis] + 0.25;
+        }
+        land_add_object(&run->scene, ends[0], ends[1]);
+    }
+}
+
 static void copy_to_flood(const trial *run) {
     static const int32_t parts[][3][2][3] = {
         [ROCK] = {{{0, 0, 0}, {4, 4, 4}}},
@@ -194,6 +208,7 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
         land_set_profile(&run.scene, *profile);
         edit_randomly(&run, profile->gait == ASHLAR_GAIT_FLY ? 400 : 90);
         add_overlays(&run, profile);
+        if (seed % 3 == 1) bury_objects(&run, seed);
         for (int round = 0; round < 2; round++) make_trips(&run, profile, counts);
         for (int i = 0; i < 8; i++) {
             const ashlar_box box = random_box(&run, i % 2 ? 8 : 2, i % 2 ? 2 : 8);

@@ -3,14 +3,18 @@
 
 #include "base/error.h"
 
-ashlar_status ashlari_builder_make_maps(ashlari_tile_builder *build, size_t count) {
+void ashlari_builder_size_maps(ashlari_tile_builder *build, size_t count) {
     ASHLARI_ASSERT(build->partitions[0].count > 0 && build->partitions[1].count > 0);
     build->words = (build->partitions[0].count + 63) / 64;
     build->map_words = (size_t)build->words * build->partitions[1].count;
-    if ((double)count * (double)build->map_words * sizeof(uint64_t) > ASHLAR_MAX_TILE_WORKSPACE)
-        return ASHLAR_ERROR_LIMIT;
-    ASHLARI_TRY(ashlari_array_reserve(&build->maps, count * build->map_words));
-    memset(build->maps.items, 0, count * build->map_words * sizeof(uint64_t));
+    build->map_count = count;
+}
+
+ashlar_status ashlari_builder_make_maps(ashlari_tile_builder *build) {
+    const size_t words = build->map_count * build->map_words;
+    ASHLARI_ASSERT(words > 0 && words <= ASHLAR_MAX_TILE_WORKSPACE / sizeof(uint64_t));
+    ASHLARI_TRY(ashlari_array_reserve(&build->maps, words));
+    memset(build->maps.items, 0, words * sizeof(uint64_t));
     return ASHLAR_OK;
 }
 

@@ -3,7 +3,7 @@
  * Recast rasterizes its input at a fixed resolution. Here the input is boxes already, so the
  * builder uses a lattice with lines at their sides (nav/tile/lattice.h), and its bitmaps are
  * exact. nav/build/tile.c gathers the blocks around a chunk, and then runs these stages for a
- * walker:
+ * walker, the first four for each piece of the tile (pieces.h):
  *
  * 1. floors.h: for each height, a bitmap of where it can stand.
  * 2. slopes.h: removes what is too steep.
@@ -34,7 +34,7 @@ typedef struct ashlari_floor_maps {
     uint64_t *stands;
     uint32_t first_row; /* The rows of `stands` that have any bit. */
     uint32_t end_row;
-    uint32_t heightfield; /* ASHLARI_NO_HEIGHTFIELD unless it is stood on within the tile. */
+    uint32_t heightfield; /* ASHLARI_NO_HEIGHTFIELD unless it is stood on within the piece. */
 } ashlari_floor_maps;
 
 #define ASHLARI_NO_HEIGHTFIELD UINT32_MAX
@@ -45,16 +45,30 @@ typedef struct ashlari_heightfield {
     uint32_t end_region;
 } ashlari_heightfield;
 
+/* A piece that has been built, and has regions. */
+typedef struct ashlari_built_piece {
+    ashlari_piece piece; /* Its pointers are unset. */
+    uint32_t first_region;
+    uint32_t end_region;
+    size_t first_word; /* Where a walker's arrays begin in `kept`. */
+} ashlari_built_piece;
+
 typedef struct ashlari_tile_builder {
     const ashlari_profile *profile;
     ashlari_heap *heap;
+    /* The piece at hand. */
+    ashlari_built_piece own;
     ashlari_array blocks;
     bool has_unsupporting_blocks; /* Some block stops a walker, and does not support it. */
     ashlari_partition partitions[3];
     uint32_t words; /* In a row of a map. */
     size_t map_words;
+    size_t map_count;
     ashlari_array maps; /* The words of all of them. */
     ashlari_array floors;
+    /* The whole tile. */
+    ashlari_array pieces;
+    ashlari_array kept; /* Words: the lattices and floors of those. */
     ashlari_array heightfields;
     ashlari_array regions;
     ashlari_array links;
@@ -67,8 +81,11 @@ static inline uint64_t *ashlari_map_row(const ashlari_tile_builder *build, uint6
     return map + (size_t)row * build->words;
 }
 
-/* Sizes the maps for the partitions, and makes room for `count` of them, zeroed. */
-ashlar_status ashlari_builder_make_maps(ashlari_tile_builder *build, size_t count);
+/* Works out the size of `count` maps over the partitions. */
+void ashlari_builder_size_maps(ashlari_tile_builder *build, size_t count);
+
+/* Makes room for them, zeroed. */
+ashlar_status ashlari_builder_make_maps(ashlari_tile_builder *build);
 
 static inline uint64_t *ashlari_builder_map(const ashlari_tile_builder *build, size_t index) {
     ASHLARI_ASSERT((index + 1) * build->map_words <= build->maps.capacity);

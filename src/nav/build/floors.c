@@ -45,8 +45,8 @@ static ashlar_status draw_lines(ashlari_tile_builder *build) {
     const ashlari_block *blocks = build->blocks.items;
     for (int axis = 0; axis < 2; axis++) {
         ashlari_partition *partition = &build->partitions[axis];
-        if (!ashlari_partition_init(partition, build->heap, profile->window.low[axis],
-                                    profile->window.high[axis], 4 * build->blocks.count))
+        if (!ashlari_partition_init(partition, build->heap, build->own.piece.sides[axis],
+                                    -profile->window.low[axis], 4 * build->blocks.count))
             return ASHLAR_ERROR_MEMORY;
         for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
             ashlari_partition_mark(partition, block->extent.low[axis] - profile->half[axis]);
@@ -94,16 +94,19 @@ static void find_stands(const ashlari_tile_builder *build, ashlari_floor_maps *f
     floor->end_row = (uint32_t)(end - 1) / build->words + 1;
 }
 
-ashlar_status ashlari_find_floors(ashlari_tile_builder *build) {
+ashlar_status ashlari_survey_floors(ashlari_tile_builder *build) {
     ASHLARI_ASSERT(build->profile->walks && build->floors.count == 0);
     bool any = false;
     ASHLARI_TRY(list_heights(build, &any));
-    if (!any) {
-        build->floors.count = 0;
-        return ASHLAR_OK;
-    }
+    if (!any) return ASHLAR_OK;
     ASHLARI_TRY(draw_lines(build));
-    ASHLARI_TRY(ashlari_builder_make_maps(build, 4 * build->floors.count + ASHLARI_SPARE_MAPS));
+    ashlari_builder_size_maps(build, 4 * build->floors.count + ASHLARI_SPARE_MAPS);
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_find_floors(ashlari_tile_builder *build) {
+    ASHLARI_TRY(ashlari_builder_make_maps(build));
+    build->has_unsupporting_blocks = false;
     ashlari_floor_maps *floors = build->floors.items;
     for (size_t i = 0; i < build->floors.count; i++) {
         floors[i].under = ashlari_builder_map(build, 4 * i);

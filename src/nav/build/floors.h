@@ -4,7 +4,11 @@
 
 #include "nav/build/builder.h"
 
-/* Fills the partitions and the floors. It leaves no floors if none is within the tile. */
+/* Fills the partitions, lists the floors and sizes their maps, unless no floor is within the tile.
+ */
+ashlar_status ashlari_survey_floors(ashlari_tile_builder *build);
+
+/* Fills those maps. */
 ashlar_status ashlari_find_floors(ashlari_tile_builder *build);
 
 /* Marks the bins of `from` from which the walker steps to the next along `axis`, on `to`. It

@@ -12,7 +12,7 @@ typedef struct cutter {
     ashlari_tile_builder *build;
     const ashlari_floor_maps *first; /* The floors of the heightfield. */
     const ashlari_floor_maps *end;
-    uint64_t *left;     /* Its bins in the tile that are in no region yet. */
+    uint64_t *left;     /* Its bins in the piece that are in no region yet. */
     uint64_t *joins[2]; /* A bin leads to the next along each axis. */
     uint64_t *seams[2]; /* The two are of different grounds. */
     uint64_t *scratch;
@@ -23,7 +23,7 @@ static void clear_map(const ashlari_tile_builder *build, uint64_t *map) {
     memset(map, 0, build->map_words * sizeof *map);
 }
 
-/* Adds the tile's part of a floor to `left`, unless they overlap. False if it has no such part. */
+/* Adds the piece's part of a floor to `left`, unless they overlap. False if it has no such part. */
 static bool stack_floor(const cutter *cut, const ashlari_floor_maps *floor, bool *out_overlaps) {
     const ashlari_tile_builder *build = cut->build;
     const ashlari_partition *partitions = build->partitions;

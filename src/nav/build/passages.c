@@ -1,4 +1,4 @@
-/* Cutting a passage into one link for each pair of regions that it joins. A link into another tile
+/* Cutting a passage into one link for each pair of regions that it joins. A link into another piece
  * stays unresolved. */
 #include "nav/build/passages.h"
 
@@ -9,12 +9,13 @@ static ashlar_status add_link(ashlari_tile_builder *build, const ashlari_passage
                               ashlari_nav_link link, uint32_t source) {
     const ashlari_region *regions = build->regions.items;
     ashlari_link_narrow(&link, &regions[source]);
-    if (link.offset[0] || link.offset[1] || link.offset[2])
+    const ashlari_extent end = ashlari_link_end(&link);
+    if (link.offset[0] || link.offset[1] || link.offset[2] ||
+        !ashlari_piece_contains(&build->own.piece, end.low[0], end.low[1]))
         return ashlari_array_push(&build->links, &(ashlari_pending_link){link, source});
     ASHLARI_ASSERT(passage->to->heightfield < build->heightfields.count);
     const ashlari_heightfield *heightfield =
         (const ashlari_heightfield *)build->heightfields.items + passage->to->heightfield;
-    const ashlari_extent end = ashlari_link_end(&link);
     for (uint32_t target = heightfield->first_region; target < heightfield->end_region; target++) {
         if (!ashlari_region_overlaps(&regions[target], &end)) continue;
         ashlari_pending_link pending = {link, source};
@@ -32,10 +33,11 @@ ashlar_status ashlari_builder_add_passage(ashlari_tile_builder *build,
     ASHLARI_ASSERT((passage->shift != 0) == ashlari_action_is_off_mesh(passage->action));
     ASHLARI_ASSERT(passage->shift == 0 || (passage->shift > 0) == passage->forward);
     const int axis = passage->axis;
+    const int32_t *sides = build->own.piece.sides[axis];
     const int32_t start = passage->line - passage->forward;
     const int32_t end = passage->line + passage->shift - !passage->forward;
-    if (passage->from->heightfield == ASHLARI_NO_HEIGHTFIELD || start < 0 ||
-        start >= ASHLARI_TILE_UNITS)
+    if (passage->from->heightfield == ASHLARI_NO_HEIGHTFIELD || start < sides[0] ||
+        start >= sides[1])
         return ASHLAR_OK;
     const int32_t rise = passage->to->height - passage->from->height;
     const int32_t shift = passage->shift;

@@ -67,7 +67,8 @@ static void climb_from(const ashlari_tile_builder *build, const ashlari_floor_ma
 }
 
 void ashlari_remove_steep_treads(ashlari_tile_builder *build) {
-    ASHLARI_ASSERT(build->profile->slope_run > 0 && build->regions.count == 0);
+    ASHLARI_ASSERT(build->profile->slope_run > 0 &&
+                   build->regions.count == build->own.first_region);
     ashlari_floor_maps *floors = build->floors.items;
     const size_t count = build->floors.count;
     for (size_t i = 0; i < count; i++)

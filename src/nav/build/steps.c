@@ -1,4 +1,4 @@
-/* A walker's steps out of a heightfield: into another of its tile, or into another tile. Each run
+/* A walker's steps out of a heightfield: into another of its piece, or into another piece. Each run
  * of bins that can be crossed becomes a passage in both directions. */
 #include "nav/build/steps.h"
 
@@ -68,7 +68,7 @@ static ashlar_status add_columns(const border *between, uint32_t word, uint64_t 
     return ASHLAR_OK;
 }
 
-/* Within one heightfield, only the tile's sides are ways out. */
+/* Within one heightfield, only the piece's sides are ways out. */
 static ashlar_status add_border(const border *between) {
     const ashlari_partition *partition = &between->build->partitions[between->axis];
     const uint32_t first = partition->own_first - 1;

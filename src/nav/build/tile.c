@@ -1,29 +1,8 @@
 /* ashlar_nav_tile_build(), which runs the stages that builder.h describes. */
-#include "base/error.h"
-#include "nav/agent/actions.h"
 #include "nav/build/areas.h"
-#include "nav/build/floors.h"
-#include "nav/build/heightfields.h"
-#include "nav/build/ledges.h"
 #include "nav/build/pack.h"
-#include "nav/build/slopes.h"
-#include "nav/build/steps.h"
-#include "nav/build/volumes.h"
+#include "nav/build/pieces.h"
 #include "nav/tile/needless.h"
-
-static ashlar_status find_regions(ashlari_tile_builder *build, const ashlar_halo *halo) {
-    const ashlari_profile *profile = build->profile;
-
-    ASHLARI_TRY(ashlari_blocks_gather(halo, profile, &build->blocks));
-    if (!profile->walks) return ashlari_find_volumes(build);
-    ASHLARI_TRY(ashlari_find_floors(build));
-    if (build->floors.count == 0) return ASHLAR_OK;
-    if (profile->slope_run) ashlari_remove_steep_treads(build);
-    ASHLARI_TRY(ashlari_find_heightfields(build));
-    if (build->regions.count == 0) return ASHLAR_OK;
-    ASHLARI_TRY(ashlari_find_steps(build));
-    return ashlari_has_off_mesh_links(profile) ? ashlari_find_ledges(build) : ASHLAR_OK;
-}
 
 static bool needs_no_tile(const ashlar_halo *halo, const ashlari_profile *profile) {
     const ashlari_view own = ashlari_halo_view(halo, 0, 0, 0);
@@ -55,15 +34,18 @@ ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                   .blocks = ashlari_array_make(heap, sizeof(ashlari_block)),
                                   .maps = ashlari_array_make(heap, sizeof(uint64_t)),
                                   .floors = ashlari_array_make(heap, sizeof(ashlari_floor_maps)),
+                                  .pieces = ashlari_array_make(heap, sizeof(ashlari_built_piece)),
+                                  .kept = ashlari_array_make(heap, sizeof(uint64_t)),
                                   .heightfields =
                                       ashlari_array_make(heap, sizeof(ashlari_heightfield)),
                                   .regions = ashlari_array_make(heap, sizeof(ashlari_region)),
                                   .links = ashlari_array_make(heap, sizeof(ashlari_pending_link))};
-    const ashlar_status status = find_regions(&build, halo);
+    ashlar_status status = ashlari_blocks_gather(halo, agent, &build.blocks);
+    if (status == ASHLAR_OK) status = ashlari_build_pieces(&build);
     if (status == ASHLAR_OK && ashlari_find_areas(&build) == ASHLAR_OK)
         *out_tile = ashlari_pack_tile(&build, halo, profile);
-    ashlari_array *arrays[] = {&build.blocks,       &build.maps,    &build.floors,
-                               &build.heightfields, &build.regions, &build.links};
+    ashlari_array *arrays[] = {&build.blocks, &build.maps,         &build.floors,  &build.pieces,
+                               &build.kept,   &build.heightfields, &build.regions, &build.links};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++) ashlari_array_clear(arrays[i]);
     for (int axis = 0; axis < 3; axis++) ashlari_partition_free(&build.partitions[axis], heap);
     return *out_tile || status != ASHLAR_OK ? status : ASHLAR_ERROR_MEMORY;

@@ -17,11 +17,17 @@ static int32_t margin_for(const ashlari_tile_builder *build, const ashlari_block
     return block->roles & ASHLARI_BLOCKS ? build->profile->half[axis] : 0;
 }
 
-static ashlar_status draw_lines(ashlari_tile_builder *build) {
+static const int32_t *sides_of(const ashlari_tile_builder *build, int axis) {
+    static const int32_t whole[2] = {0, ASHLARI_TILE_UNITS};
+    return axis == ASHLARI_UP ? whole : build->own.piece.sides[axis];
+}
+
+ashlar_status ashlari_survey_volumes(ashlari_tile_builder *build) {
+    ASHLARI_ASSERT(!build->profile->walks);
     const ashlari_block *blocks = build->blocks.items;
     for (int axis = 0; axis < 3; axis++) {
         ashlari_partition *partition = &build->partitions[axis];
-        if (!ashlari_partition_init(partition, build->heap, 0, ASHLARI_TILE_UNITS,
+        if (!ashlari_partition_init(partition, build->heap, sides_of(build, axis), 0,
                                     2 * build->blocks.count))
             return ASHLAR_ERROR_MEMORY;
         for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
@@ -32,6 +38,7 @@ static ashlar_status draw_lines(ashlari_tile_builder *build) {
         }
         ashlari_partition_finish(partition);
     }
+    ashlari_builder_size_maps(build, (size_t)2 * build->partitions[ASHLARI_UP].count);
     return ASHLAR_OK;
 }
 
@@ -105,7 +112,7 @@ static ashlar_status cut_regions(ashlari_tile_builder *build, uint64_t *maps,
 static ashlar_status cut_grounds(ashlari_tile_builder *build) {
     const ashlari_block *blocks = build->blocks.items;
     const uint32_t slices = build->partitions[ASHLARI_UP].count;
-    ASHLARI_TRY(ashlari_builder_make_maps(build, (size_t)2 * slices));
+    ASHLARI_TRY(ashlari_builder_make_maps(build));
     uint64_t *open = ashlari_builder_map(build, 0);
     uint64_t *of_ground = ashlari_builder_map(build, slices);
     paint(build, open,
@@ -136,12 +143,12 @@ static ashlar_status join_across(ashlari_tile_builder *build, int axis, uint32_t
     const ashlari_region *regions = build->regions.items;
     uint32_t *next = lists + partition->count + 1;
     memset(lists, 0xFF, (partition->count + 1) * sizeof *lists);
-    for (uint32_t i = 0; i < build->regions.count; i++) {
+    for (uint32_t i = build->own.first_region; i < build->regions.count; i++) {
         uint32_t *head = &lists[ashlari_partition_index(partition, regions[i].low[axis])];
         next[i] = *head;
         *head = i;
     }
-    for (uint32_t lower = 0; lower < build->regions.count; lower++) {
+    for (uint32_t lower = build->own.first_region; lower < build->regions.count; lower++) {
         ashlari_extent beyond = ashlari_region_extent(&regions[lower]);
         beyond.low[axis] = beyond.high[axis]++;
         for (uint32_t upper = lists[ashlari_partition_index(partition, beyond.low[axis])];
@@ -160,20 +167,19 @@ static ashlar_status join_across(ashlari_tile_builder *build, int axis, uint32_t
 
 static ashlar_status add_exits(ashlari_tile_builder *build) {
     const ashlari_region *regions = build->regions.items;
-    for (uint32_t source = 0; source < build->regions.count; source++) {
+    for (uint32_t source = build->own.first_region; source < build->regions.count; source++) {
         for (int face = 0; face < 6; face++) {
-            const ashlari_nav_link link = ashlari_link_through_face(&regions[source], face);
-            if (link.low[face / 2] == (face & 1 ? ASHLARI_TILE_UNITS : 0))
-                ASHLARI_TRY(
-                    ashlari_array_push(&build->links, &(ashlari_pending_link){link, source}));
+            const int32_t side = sides_of(build, face / 2)[face & 1];
+            ashlari_nav_link link = ashlari_link_through_face(&regions[source], face);
+            if (link.low[face / 2] != side) continue;
+            if (side > 0 && side < ASHLARI_TILE_UNITS) link.offset[face / 2] = 0;
+            ASHLARI_TRY(ashlari_array_push(&build->links, &(ashlari_pending_link){link, source}));
         }
     }
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_find_volumes(ashlari_tile_builder *build) {
-    ASHLARI_ASSERT(!build->profile->walks);
-    ASHLARI_TRY(draw_lines(build));
     ASHLARI_TRY(cut_grounds(build));
     for (int axis = 0; axis < 3; axis++) {
         const size_t size =

@@ -4,6 +4,9 @@
 
 #include "nav/build/builder.h"
 
+/* Fills the partitions and sizes the maps. */
+ashlar_status ashlari_survey_volumes(ashlari_tile_builder *build);
+
 ashlar_status ashlari_find_volumes(ashlari_tile_builder *build);
 
 #endif

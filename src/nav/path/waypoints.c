@@ -54,23 +54,23 @@ static ashlar_status step_to(tracer *trace, const double point[2], double height
 /* Follows a line across the bins of the current region, and adds each step on it. */
 static ashlar_status add_steps(tracer *trace, const double from[2], const double to[2]) {
     ASHLARI_ASSERT(trace->ref->graph && trace->ref->graph->walks);
-    const ashlar_nav_tile *tile = trace->ref->graph->tile;
     const ashlari_region *region = ashlari_tile_ref_region(trace->ref, trace->region);
+    const ashlari_piece *piece = ashlari_piece_of(trace->ref->graph->tile, region);
     uint32_t bin[2];
     uint32_t last[2];
     for (int axis = 0; axis < 2; axis++) {
-        bin[axis] = ashlari_tile_bin(tile, region, axis, from[axis] - trace->corner[axis]);
-        last[axis] = ashlari_tile_bin(tile, region, axis, to[axis] - trace->corner[axis]);
+        bin[axis] = ashlari_piece_bin(piece, region, axis, from[axis] - trace->corner[axis]);
+        last[axis] = ashlari_piece_bin(piece, region, axis, to[axis] - trace->corner[axis]);
     }
     for (double point[2] = {from[0], from[1]};;) {
         ASHLARI_TRY(step_to(trace, point,
-                            trace->corner[ASHLARI_UP] + ashlari_tile_height(tile, region, bin)));
+                            trace->corner[ASHLARI_UP] + ashlari_piece_height(piece, region, bin)));
         double fractions[2] = {2, 2};
         double lines[2] = {0, 0};
         for (int axis = 0; axis < 2; axis++) {
             if (bin[axis] == last[axis]) continue;
             lines[axis] =
-                trace->corner[axis] + tile->lines[axis][bin[axis] + (last[axis] > bin[axis])];
+                trace->corner[axis] + piece->lines[axis][bin[axis] + (last[axis] > bin[axis])];
             fractions[axis] = (lines[axis] - from[axis]) / (to[axis] - from[axis]);
         }
         const int axis = fractions[1] < fractions[0];

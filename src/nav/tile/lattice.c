@@ -1,27 +1,30 @@
 /* Collecting the lines of a partition in a bitset, which sorts them and drops duplicates. */
 #include "nav/tile/lattice.h"
 
-bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap, int32_t low,
-                            int32_t high, size_t max_lines) {
-    ASHLARI_ASSERT(low <= 0 && high >= ASHLARI_TILE_UNITS);
+bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap,
+                            const int32_t sides[2], int32_t margin, size_t max_lines) {
+    ASHLARI_ASSERT(sides[0] < sides[1] && margin >= 0);
+    const int32_t low = sides[0] - margin;
+    const int32_t high = sides[1] + margin;
     const size_t positions = (size_t)(high - low) + 1;
     const size_t words = (positions + 63) / 64;
     const size_t line_count = max_lines + 4 < positions ? max_lines + 4 : positions;
     const size_t size =
         words * sizeof(uint64_t) + line_count * sizeof(int32_t) + positions * sizeof(uint32_t);
-    *partition = (ashlari_partition){.low = low, .high = high, .size = size};
+    *partition = (ashlari_partition){.low = low, .high = high, .margin = margin, .size = size};
     partition->marks = ashlari_allocate(heap, size);
     if (!partition->marks) return false;
     memset(partition->marks, 0, words * sizeof(uint64_t));
     partition->lines = (void *)(partition->marks + words);
     partition->indices = (void *)(partition->lines + line_count);
-    const int32_t lines[] = {low, 0, ASHLARI_TILE_UNITS, high};
+    const int32_t lines[] = {low, sides[0], sides[1], high};
     for (int i = 0; i < 4; i++) ashlari_partition_mark(partition, lines[i]);
     return true;
 }
 
 void ashlari_partition_free(ashlari_partition *partition, ashlari_heap *heap) {
     ashlari_free(heap, partition->marks, partition->size);
+    *partition = (ashlari_partition){0};
 }
 
 void ashlari_partition_finish(ashlari_partition *partition) {
@@ -35,6 +38,6 @@ void ashlari_partition_finish(ashlari_partition *partition) {
         }
     }
     partition->count = count - 1;
-    partition->own_first = ashlari_partition_index(partition, 0);
-    partition->own_end = ashlari_partition_index(partition, ASHLARI_TILE_UNITS);
+    partition->own_first = ashlari_partition_index(partition, partition->low + partition->margin);
+    partition->own_end = ashlari_partition_index(partition, partition->high - partition->margin);
 }

@@ -14,8 +14,9 @@
 typedef struct ashlari_partition {
     int32_t low; /* The first line and the last. */
     int32_t high;
+    int32_t margin;     /* From each of those to a side of the piece. */
     uint32_t count;     /* Of bins: one less than the lines. */
-    uint32_t own_first; /* The bins within the tile. */
+    uint32_t own_first; /* The bins within the piece. */
     uint32_t own_end;
     int32_t *lines;
     uint32_t *indices; /* For each position from `low` on, the index of its line, if any. */
@@ -23,11 +24,11 @@ typedef struct ashlari_partition {
     size_t size;
 } ashlari_partition;
 
-/* Begins with lines at both ends and at the tile's sides, and has room for `max_lines` more. False
- * if memory ran out. */
-bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap, int32_t low,
-                            int32_t high, size_t max_lines);
-/* Accepts all zeros. */
+/* Begins with lines at the two `sides` of a piece and `margin` beyond each, and has room for
+ * `max_lines` more. False if memory ran out. */
+bool ashlari_partition_init(ashlari_partition *partition, ashlari_heap *heap,
+                            const int32_t sides[2], int32_t margin, size_t max_lines);
+/* Accepts all zeros, and leaves that. */
 void ashlari_partition_free(ashlari_partition *partition, ashlari_heap *heap);
 
 ASHLARI_INLINE uint32_t ashlari_partition_offset(const ashlari_partition *partition, int32_t at) {

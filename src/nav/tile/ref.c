@@ -99,7 +99,8 @@ int32_t ashlari_tile_ref_height(const ashlari_tile_ref *ref, uint32_t region,
     const ashlari_region *within = &ref->graph->regions[region];
     if (within->high[ASHLARI_UP] - within->low[ASHLARI_UP] == 1) return within->low[ASHLARI_UP];
     const ashlar_nav_tile *tile = ref->graph->tile;
-    const uint32_t bin[2] = {ashlari_tile_bin(tile, within, 0, point[0]),
-                             ashlari_tile_bin(tile, within, 1, point[1])};
-    return ashlari_tile_height(tile, within, bin);
+    const ashlari_piece *piece = ashlari_piece_of(tile, within);
+    const uint32_t bin[2] = {ashlari_piece_bin(piece, within, 0, point[0]),
+                             ashlari_piece_bin(piece, within, 1, point[1])};
+    return ashlari_piece_height(piece, within, bin);
 }

@@ -52,15 +52,15 @@ ashlari_nav_link ashlari_link_through_face(const ashlari_region *region, int fac
     return link;
 }
 
-uint32_t ashlari_tile_bin(const ashlar_nav_tile *tile, const ashlari_region *region, int axis,
-                          double at) {
+uint32_t ashlari_piece_bin(const ashlari_piece *piece, const ashlari_region *region, int axis,
+                           double at) {
     ASHLARI_ASSERT(axis == 0 || axis == 1);
-    ASHLARI_ASSERT(tile->line_counts[axis] >= 2);
+    ASHLARI_ASSERT(piece->line_counts[axis] >= 2);
     int32_t unit = region->low[axis];
     if (at > unit) unit = at < region->high[axis] ? (int32_t)at : region->high[axis] - 1;
-    const int32_t *lines = tile->lines[axis];
+    const int32_t *lines = piece->lines[axis];
     uint32_t first = 0;
-    for (uint32_t count = tile->line_counts[axis]; count > 1;) {
+    for (uint32_t count = piece->line_counts[axis]; count > 1;) {
         const uint32_t half = count / 2;
         first += lines[first + half] <= unit ? half : 0;
         count -= half;
@@ -68,19 +68,19 @@ uint32_t ashlari_tile_bin(const ashlar_nav_tile *tile, const ashlari_region *reg
     return first;
 }
 
-static bool is_stood_on(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor,
+static bool is_stood_on(const ashlari_piece *piece, const ashlari_tile_floor *floor,
                         const uint32_t bin[2]) {
     return bin[1] >= floor->first_row && bin[1] < floor->end_row &&
-           ashlari_row_get(ashlari_tile_floor_row(tile, floor, bin[1]), bin[0]);
+           ashlari_row_get(ashlari_piece_row(piece, floor, bin[1]), bin[0]);
 }
 
-int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *region,
-                            const uint32_t bin[2]) {
-    ASHLARI_ASSERT(tile->floor_count > 0 &&
-                   tile->floors[tile->floor_count - 1].height >= region->high[ASHLARI_UP] - 1);
+int32_t ashlari_piece_height(const ashlari_piece *piece, const ashlari_region *region,
+                             const uint32_t bin[2]) {
+    ASHLARI_ASSERT(piece->floor_count > 0 &&
+                   piece->floors[piece->floor_count - 1].height >= region->high[ASHLARI_UP] - 1);
     const int32_t top = region->high[ASHLARI_UP] - 1;
-    for (const ashlari_tile_floor *floor = tile->floors; floor->height < top; floor++) {
-        if (floor->height >= region->low[ASHLARI_UP] && is_stood_on(tile, floor, bin))
+    for (const ashlari_tile_floor *floor = piece->floors; floor->height < top; floor++) {
+        if (floor->height >= region->low[ASHLARI_UP] && is_stood_on(piece, floor, bin))
             return floor->height;
     }
     return top;
@@ -93,38 +93,39 @@ bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *
         point[ASHLARI_UP] > region->high[ASHLARI_UP] - 1)
         return false;
     if (region->high[ASHLARI_UP] - region->low[ASHLARI_UP] == 1) return true;
-    const ashlari_tile_floor *floor = tile->floors;
+    const ashlari_piece *piece = ashlari_piece_of(tile, region);
+    const ashlari_tile_floor *floor = piece->floors;
     while (floor->height < point[ASHLARI_UP]) floor++;
-    const uint32_t bin[2] = {ashlari_tile_bin(tile, region, 0, point[0]),
-                             ashlari_tile_bin(tile, region, 1, point[1])};
-    return floor->height == point[ASHLARI_UP] && is_stood_on(tile, floor, bin);
+    const uint32_t bin[2] = {ashlari_piece_bin(piece, region, 0, point[0]),
+                             ashlari_piece_bin(piece, region, 1, point[1])};
+    return floor->height == point[ASHLARI_UP] && is_stood_on(piece, floor, bin);
 }
 
-static bool has_run(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor, uint32_t row,
+static bool has_run(const ashlari_piece *piece, const ashlari_tile_floor *floor, uint32_t row,
                     const ashlari_bins *within, const uint32_t run[2]) {
     if (row < within->first[1] || row >= within->end[1]) return false;
-    const uint64_t *bits = ashlari_tile_floor_row(tile, floor, row);
+    const uint64_t *bits = ashlari_piece_row(piece, floor, row);
     return ashlari_row_find(bits, run[0], within->end[0], false) == run[1] &&
            (run[0] == within->first[0] || !ashlari_row_get(bits, run[0] - 1));
 }
 
 /* Visits the rectangles of one floor. Equal runs in consecutive rows are merged. */
-static void visit_floor(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor,
+static void visit_floor(const ashlari_piece *piece, const ashlari_tile_floor *floor,
                         uint32_t region, ashlari_bins within, ashlari_region_box_visitor *visitor,
                         void *user) {
     if (within.first[1] < floor->first_row) within.first[1] = floor->first_row;
     if (within.end[1] > floor->end_row) within.end[1] = floor->end_row;
     for (uint32_t row = within.first[1]; row < within.end[1]; row++) {
-        const uint64_t *bits = ashlari_tile_floor_row(tile, floor, row);
+        const uint64_t *bits = ashlari_piece_row(piece, floor, row);
         uint32_t run[2] = {0, within.first[0]};
         while ((run[0] = ashlari_row_find(bits, run[1], within.end[0], true)) < within.end[0]) {
             run[1] = ashlari_row_find(bits, run[0], within.end[0], false);
-            if (has_run(tile, floor, row - 1, &within, run)) continue;
+            if (has_run(piece, floor, row - 1, &within, run)) continue;
             uint32_t end = row + 1;
-            while (has_run(tile, floor, end, &within, run)) end++;
+            while (has_run(piece, floor, end, &within, run)) end++;
             const ashlari_extent box = {
-                {tile->lines[0][run[0]], tile->lines[1][row], floor->height},
-                {tile->lines[0][run[1]], tile->lines[1][end], floor->height}};
+                {piece->lines[0][run[0]], piece->lines[1][row], floor->height},
+                {piece->lines[0][run[1]], piece->lines[1][end], floor->height}};
             visitor(user, region, &box);
         }
     }
@@ -139,15 +140,16 @@ void ashlari_region_visit_boxes(const ashlar_nav_tile *tile, uint32_t region,
         visitor(user, region, &extent);
         return;
     }
+    const ashlari_piece *piece = ashlari_piece_of(tile, whole);
     ashlari_bins within;
     for (int axis = 0; axis < 2; axis++) {
-        within.first[axis] = ashlari_tile_bin(tile, whole, axis, extent.low[axis]);
-        within.end[axis] = ashlari_tile_bin(tile, whole, axis, extent.high[axis]) + 1;
+        within.first[axis] = ashlari_piece_bin(piece, whole, axis, extent.low[axis]);
+        within.end[axis] = ashlari_piece_bin(piece, whole, axis, extent.high[axis]) + 1;
     }
-    for (const ashlari_tile_floor *floor = tile->floors; floor < tile->floors + tile->floor_count;
-         floor++) {
+    for (const ashlari_tile_floor *floor = piece->floors;
+         floor < piece->floors + piece->floor_count; floor++) {
         if (floor->height >= extent.low[ASHLARI_UP] && floor->height < extent.high[ASHLARI_UP])
-            visit_floor(tile, floor, region, within, visitor, user);
+            visit_floor(piece, floor, region, within, visitor, user);
     }
 }
 

@@ -5,7 +5,7 @@
  * polygons are axis-aligned, and are called regions:
  *
  * - A walker's region is a rectangle that it can cross in any straight line, taking steps on the
- *   way. The region's box spans a range of heights, and the tile's floors give the height at
+ *   way. The region's box spans a range of heights, and its piece's floors give the height at
  *   each point.
  * - A flier's or a diver's region is a box of free space.
  *
@@ -49,13 +49,30 @@ typedef struct ashlari_nav_link {
 /* The target of a link that leaves its tile. In a graph, that of a link which meets no region. */
 #define ASHLARI_UNRESOLVED UINT32_MAX
 
-/* Where a walker stands at one height: some rows of a bitmap over the tile's lattice. */
+/* Where a walker stands at one height: some rows of a bitmap over its piece's lattice. */
 typedef struct ashlari_tile_floor {
     int32_t height;
     uint32_t first_row;
     uint32_t end_row;
     uint32_t first_word; /* Where the first row begins in `rows`. */
 } ashlari_tile_floor;
+
+/* A square of a walker's tile that has a lattice of its own. Most tiles are one piece (see
+ * nav/build/pieces.h), and no region lies in two. */
+typedef struct ashlari_piece {
+    int32_t sides[2][2]; /* For each horizontal axis, the low one and the high. */
+    uint32_t floor_count;
+    uint32_t words; /* In a row. */
+    uint32_t line_counts[2];
+    ashlari_tile_floor *floors; /* Sorted by height. */
+    int32_t *lines[2];          /* The lattice: see lattice.h. */
+    uint64_t *rows;
+} ashlari_piece;
+
+static inline bool ashlari_piece_contains(const ashlari_piece *piece, int32_t x, int32_t y) {
+    return x >= piece->sides[0][0] && x < piece->sides[0][1] && y >= piece->sides[1][0] &&
+           y < piece->sides[1][1];
+}
 
 /* One allocation, with the arrays after this header. */
 struct ashlar_nav_tile {
@@ -67,12 +84,8 @@ struct ashlar_nav_tile {
     ashlari_region *regions; /* With a sentinel at the end, for the last region's links. */
     ashlari_nav_link *links;
     uint64_t targets; /* An ashlari_offset_bit() for each tile that its links enter. */
-    uint32_t floor_count;
-    ashlari_tile_floor *floors; /* Sorted by height. Only a walker has any. */
-    uint32_t line_counts[2];
-    int32_t *lines[2]; /* The lattice: see lattice.h. */
-    uint32_t words;    /* In a row. */
-    uint64_t *rows;
+    size_t piece_count;
+    ashlari_piece *pieces; /* Those with regions. Only a walker has any. */
     size_t input_count;
     ashlar_lease *inputs; /* The versions of the chunks that it was built from. */
 };
@@ -115,22 +128,31 @@ static inline void ashlari_offset_of_bit(uint32_t bit, int32_t out_offset[3]) {
     out_offset[2] = (int32_t)bit / 5 - 4;
 }
 
+static inline const ashlari_piece *ashlari_piece_of(const ashlar_nav_tile *tile,
+                                                    const ashlari_region *region) {
+    const ashlari_piece *piece = tile->pieces;
+    const ashlari_piece *last = piece + tile->piece_count - 1;
+    ASHLARI_ASSERT(tile->piece_count > 0);
+    while (piece < last && !ashlari_piece_contains(piece, region->low[0], region->low[1])) piece++;
+    return piece;
+}
+
 /* The bin along `axis` that holds `at`, or the nearest that is in `region`. */
-uint32_t ashlari_tile_bin(const ashlar_nav_tile *tile, const ashlari_region *region, int axis,
-                          double at);
+uint32_t ashlari_piece_bin(const ashlari_piece *piece, const ashlari_region *region, int axis,
+                           double at);
 
 /* The height of a walker on a bin of `region`. */
-int32_t ashlari_tile_height(const ashlar_nav_tile *tile, const ashlari_region *region,
-                            const uint32_t bin[2]);
+int32_t ashlari_piece_height(const ashlari_piece *piece, const ashlari_region *region,
+                             const uint32_t bin[2]);
 
 /* Whether a point above or below `region` is exactly at the height of its floor. */
 bool ashlari_tile_has_height(const ashlar_nav_tile *tile, const ashlari_region *region,
                              const double point[3]);
 
-static inline const uint64_t *
-ashlari_tile_floor_row(const ashlar_nav_tile *tile, const ashlari_tile_floor *floor, uint32_t row) {
+static inline const uint64_t *ashlari_piece_row(const ashlari_piece *piece,
+                                                const ashlari_tile_floor *floor, uint32_t row) {
     ASHLARI_ASSERT(row >= floor->first_row && row < floor->end_row);
-    return tile->rows + floor->first_word + (size_t)(row - floor->first_row) * tile->words;
+    return piece->rows + floor->first_word + (size_t)(row - floor->first_row) * piece->words;
 }
 
 /* Splits a region into boxes: flat rectangles of one height each for a walker, and the whole region

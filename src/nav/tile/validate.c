@@ -10,22 +10,25 @@ static bool is_within_tile(const int8_t offset[3]) {
     return !offset[0] && !offset[1] && !offset[2];
 }
 
-static ashlari_fault validate_floors(const ashlar_nav_tile *tile) {
-    ASHLARI_REQUIRE((tile->floor_count > 0) == (tile->walks && tile->info.region_count > 0));
-    for (int axis = 0; axis < 2 && tile->floor_count > 0; axis++) {
-        const int32_t *lines = tile->lines[axis];
-        const uint32_t count = tile->line_counts[axis];
-        ASHLARI_REQUIRE(count >= 2 && lines[0] <= 0 && lines[count - 1] >= ASHLARI_TILE_UNITS);
+static ashlari_fault validate_piece(const ashlari_piece *piece) {
+    ASHLARI_REQUIRE(piece->floor_count > 0);
+    for (int axis = 0; axis < 2; axis++) {
+        const int32_t *lines = piece->lines[axis];
+        const uint32_t count = piece->line_counts[axis];
+        ASHLARI_REQUIRE(count >= 2 && lines[0] <= piece->sides[axis][0] &&
+                        lines[count - 1] >= piece->sides[axis][1]);
         for (uint32_t i = 1; i < count; i++) ASHLARI_REQUIRE(lines[i - 1] < lines[i]);
     }
     uint32_t words = 0;
-    for (uint32_t i = 0; i < tile->floor_count; i++) {
-        const ashlari_tile_floor *floor = &tile->floors[i];
+    for (uint32_t i = 0; i < piece->floor_count; i++) {
+        const ashlari_tile_floor *floor = &piece->floors[i];
         ASHLARI_REQUIRE(floor->height >= 0 && floor->height < ASHLARI_TILE_UNITS);
         ASHLARI_REQUIRE(i == 0 || floor[-1].height < floor->height);
-        ASHLARI_REQUIRE(floor->first_row < floor->end_row && floor->end_row < tile->line_counts[1]);
-        ASHLARI_REQUIRE(floor->first_word == words && 64 * tile->words + 1 >= tile->line_counts[0]);
-        words += (floor->end_row - floor->first_row) * tile->words;
+        ASHLARI_REQUIRE(floor->first_row < floor->end_row &&
+                        floor->end_row < piece->line_counts[1]);
+        ASHLARI_REQUIRE(floor->first_word == words &&
+                        64 * piece->words + 1 >= piece->line_counts[0]);
+        words += (floor->end_row - floor->first_row) * piece->words;
     }
     return NULL;
 }
@@ -51,6 +54,11 @@ static ashlari_fault validate_region(const ashlar_nav_tile *tile, uint32_t index
     const ashlari_extent extent = ashlari_region_extent(region);
     for (uint32_t other = 0; other < index; other++)
         ASHLARI_REQUIRE(!ashlari_region_overlaps(&tile->regions[other], &extent));
+    if (tile->walks) {
+        const ashlari_piece *piece = ashlari_piece_of(tile, region);
+        ASHLARI_REQUIRE(ashlari_piece_contains(piece, extent.low[0], extent.low[1]) &&
+                        ashlari_piece_contains(piece, extent.high[0] - 1, extent.high[1] - 1));
+    }
     /* Each point of a walker's region has exactly one floor. */
     int64_t floor_area = 0;
     ashlari_region_visit_boxes(tile, index, add_area, &floor_area);
@@ -126,7 +134,9 @@ static ashlari_fault validate_tile_links(const ashlar_nav_tile *tile) {
 ashlari_fault ashlari_nav_tile_validate(const ashlar_nav_tile *tile) {
     ASHLARI_REQUIRE(ashlari_atomic_load(&tile->branch.object.references) > 0);
     ASHLARI_REQUIRE(tile->regions[0].first_link == 0);
-    ASHLARI_VALIDATE(validate_floors(tile));
+    ASHLARI_REQUIRE((tile->piece_count > 0) == (tile->walks && tile->info.region_count > 0));
+    for (size_t i = 0; i < tile->piece_count; i++)
+        ASHLARI_VALIDATE(validate_piece(&tile->pieces[i]));
     /* Areas are numbered in the order of their first regions, and none is empty. */
     uint32_t area_count = 0;
     for (uint32_t i = 0; i < tile->info.region_count; i++) {

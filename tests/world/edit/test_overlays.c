@@ -346,7 +346,7 @@ TEST(moving_one_of_many_objects_in_a_chunk_copies_little) {
     assert_true(bytes_to_move_one_of(4000) < 2 * bytes_to_move_one_of(100));
 }
 
-TEST(a_tile_with_too_many_distinct_objects_is_refused_until_they_go) {
+TEST(a_tile_with_too_many_distinct_objects_in_one_spot_is_refused_until_they_go) {
     ashlar_world *world = new_air_world(NULL);
     fill_box(world, BOX(1, 1, 1, 14, 1, 14), 1);
     ashlar_edit *edit = begin_edit(world);
@@ -356,8 +356,8 @@ TEST(a_tile_with_too_many_distinct_objects_is_refused_until_they_go) {
     edit = begin_edit(world);
     for (int i = 0; i < 1000; i++) {
         ashlar_overlay_id id;
-        const double at = 3 + i / 128.0;
-        ashlar_edit_add_overlay(edit, OBJECT(1, at, at, at, at + 0.501, at + 0.5, at + 0.501), &id);
+        const double at = 3 + i / 1024.0;
+        ashlar_edit_add_overlay(edit, OBJECT(1, at, at, at, at + 1.001, at + 1, at + 1.001), &id);
     }
     commit_edit(edit);
     for (int removed = 0; removed < 2; removed++) {
@@ -445,7 +445,8 @@ int main(void) {
         cmocka_unit_test(snapshots_list_each_overlay_once_and_give_it_back_as_it_was),
         cmocka_unit_test(a_crowd_in_one_chunk_matches_an_array_as_it_grows_and_shrinks),
         cmocka_unit_test(moving_one_of_many_objects_in_a_chunk_copies_little),
-        cmocka_unit_test(a_tile_with_too_many_distinct_objects_is_refused_until_they_go),
+        cmocka_unit_test(
+            a_tile_with_too_many_distinct_objects_in_one_spot_is_refused_until_they_go),
         cmocka_unit_test(a_bad_overlay_spoils_its_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
