@@ -1,4 +1,5 @@
 /* Sets of chunks, against an array of flags. */
+#include "grid/tree/block.h"
 #include "grid/tree/validate.h"
 #include "support/support.h"
 
@@ -32,6 +33,11 @@ static ashlar_status tally(void *all, const ashlar_box *chunks, ashlari_slot slo
     return ASHLAR_OK;
 }
 
+static ashlar_status tally_mask(void *all, const int32_t cube[3], uint64_t chunks) {
+    ASHLARI_EACH_IN_MASK (chunk, cube, chunks) *flag(all, chunk) += 1;
+    return ASHLAR_OK;
+}
+
 static ashlar_status tally_change(void *all, const ashlar_box *chunks, ashlari_slot before,
                                   ashlari_slot after) {
     assert_int_not_equal(before, after);
@@ -39,12 +45,14 @@ static ashlar_status tally_change(void *all, const ashlar_box *chunks, ashlari_s
 }
 
 static void assert_same(const ashlari_chunk_set *set, flags *expected, test_random *random) {
-    static flags seen[2];
+    static flags seen[3];
     assert_valid(ashlari_chunk_set_validate(set));
     memset(seen, 0, sizeof seen);
     const ashlar_box box = random_box(random);
     assert_ok(ashlari_chunk_set_visit(set, &box, tally, &seen[0]));
     assert_ok(ashlari_chunk_set_visit_members(set, &box, tally, &seen[1]));
+    assert_ok(ashlari_chunk_set_visit_masks(set, tally, tally_mask, &seen[2]));
+    assert_memory_equal(&seen[2], expected, sizeof *expected);
     EACH_POINT (chunk, &space) {
         const bool member = *flag(expected, chunk);
         const bool inside = ashlari_box_contains(&box, chunk);
@@ -74,6 +82,11 @@ TEST(a_set_and_its_older_copy_match_arrays_of_flags) {
             assert_ok((adds ? ashlari_chunk_set_add : ashlari_chunk_set_remove)(&set, heap, &box));
             EACH_POINT (chunk, &box) *flag(&now, chunk) = adds;
         }
+        const int32_t cube[3] = {random_int(&random, -4, 4), random_int(&random, -4, 4),
+                                 random_int(&random, -4, 4)};
+        const uint64_t mask = random_bits(&random);
+        assert_ok(ashlari_chunk_set_add_mask(&set, heap, cube, mask));
+        ASHLARI_EACH_IN_MASK (chunk, cube, mask) *flag(&now, chunk) = 1;
         assert_same(&set, &now, &random);
         assert_same(&old, &then, &random);
         memset(&changes, 0, sizeof changes);

@@ -188,6 +188,69 @@ ashlar_status ashlari_chunk_set_visit_members(const ashlari_chunk_set *set,
     return ashlari_tree_visit(&set->blocks, &blocks, visit_blocks, &to);
 }
 
+/* A cube is two blocks high. Each of its four layers in z has a byte of each block's mask. */
+_Static_assert(ASHLARI_BLOCK_SHIFT_X == 2 && ASHLARI_BLOCK_SHIFT_Y == 1 &&
+                   ASHLARI_BLOCK_SHIFT_Z == 2,
+               "see mask_of_cube() and mask_of_half()");
+
+static uint64_t mask_of_cube(uint32_t mask, int32_t half) {
+    uint64_t chunks = 0;
+    for (int32_t z = 0; z < 4; z++)
+        chunks |= (uint64_t)(mask >> 8 * z & 255) << (16 * z + 8 * half);
+    return chunks;
+}
+
+static uint32_t mask_of_half(uint64_t chunks, int32_t half) {
+    uint32_t mask = 0;
+    for (int32_t z = 0; z < 4; z++)
+        mask |= (uint32_t)(chunks >> (16 * z + 8 * half) & 255) << 8 * z;
+    return mask;
+}
+
+ashlar_status ashlari_chunk_set_add_mask(ashlari_chunk_set *set, ashlari_heap *heap,
+                                         const int32_t cube[3], uint64_t chunks) {
+    for (int32_t half = 0; half < 2; half++) {
+        const uint32_t bits = mask_of_half(chunks, half);
+        if (!bits) continue;
+        const int32_t block[3] = {cube[0], 2 * cube[1] + half, cube[2]};
+        const uint32_t old = mask_in(ashlari_tree_get(&set->blocks, block));
+        if (bits & ~old)
+            ASHLARI_TRY(ashlari_tree_set(&set->blocks, heap, block, ashlari_tile(old | bits)));
+    }
+    return ASHLAR_OK;
+}
+
+/* As many as one of the lowest nodes has. */
+enum { MAX_BLOCKS_AS_MASKS = 64 };
+
+typedef struct mask_walk {
+    ashlari_visitor *on_box;
+    ashlari_mask_visitor *on_mask;
+    void *user;
+} mask_walk;
+
+static ashlar_status visit_as_masks(void *user, const ashlar_box *blocks, ashlari_slot slot) {
+    const mask_walk *to = user;
+    const uint32_t mask = mask_in(slot);
+    if (mask == 0) return ASHLAR_OK;
+    if (!is_mixed(mask) && ashlari_box_volume(blocks) > MAX_BLOCKS_AS_MASKS) {
+        const ashlar_box chunks = chunks_in(blocks);
+        return to->on_box(to->user, &chunks, ASHLARI_MEMBER);
+    }
+    ASHLARI_EACH_IN_BOX (block, blocks) {
+        const int32_t cube[3] = {block[0], block[1] >> 1, block[2]};
+        ASHLARI_TRY(to->on_mask(to->user, cube, mask_of_cube(mask, block[1] & 1)));
+    }
+    return ASHLAR_OK;
+}
+
+ashlar_status ashlari_chunk_set_visit_masks(const ashlari_chunk_set *set, ashlari_visitor *on_box,
+                                            ashlari_mask_visitor *on_mask, void *user) {
+    const ashlar_box all = ashlari_chunk_set_all_blocks();
+    return ashlari_tree_visit(&set->blocks, &all, visit_as_masks,
+                              &(mask_walk){on_box, on_mask, user});
+}
+
 typedef struct comparison {
     ashlari_diff_visitor *visitor;
     void *user;

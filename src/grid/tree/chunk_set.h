@@ -59,6 +59,17 @@ ashlar_status ashlari_chunk_set_visit_members(const ashlari_chunk_set *set,
                                               const ashlar_box *chunks, ashlari_visitor *visitor,
                                               void *user);
 
+/* For work on many chunks at once. `cube` is a block of 4 x 4 x 4 chunks, and `chunks` a mask of
+ * it, as in grid/tree/block.h. */
+typedef ashlar_status ashlari_mask_visitor(void *user, const int32_t cube[3], uint64_t chunks);
+
+ashlar_status ashlari_chunk_set_add_mask(ashlari_chunk_set *set, ashlari_heap *heap,
+                                         const int32_t cube[3], uint64_t chunks);
+
+/* Visits each member once: large boxes of them with `on_box`, and the rest with `on_mask`. */
+ashlar_status ashlari_chunk_set_visit_masks(const ashlari_chunk_set *set, ashlari_visitor *on_box,
+                                            ashlari_mask_visitor *on_mask, void *user);
+
 /* For the file formats, which store blocks as they are: the mask of a full block, and the range of
  * block coordinates. */
 #define ASHLARI_WHOLE_BLOCK UINT32_MAX

@@ -361,6 +361,18 @@ static ashlar_status mark_saved(ashlar_edit *edit, const ashlar_box *chunks) {
     return ashlari_tree_visit(&root->source.tree, chunks, keep_if_loaded, edit);
 }
 
+/* The same for some `chunks` of a block. */
+static ashlar_status mark_mask_saved(ashlar_edit *edit, const int32_t block[3], uint64_t chunks) {
+    ashlar_snapshot *root = edit->root;
+    ashlari_heap *heap = ashlari_saved_heap(root);
+    ashlari_residents_note_mask_saved(edit->world, block, chunks);
+    ASHLARI_TRY(ashlari_chunk_set_add_mask(&root->saved, heap, block, chunks));
+    const ashlari_block_entries entries = ashlari_tree_read_block(&root->source.tree, block);
+    const uint64_t unloaded = chunks & (~entries.present | entries.unknown);
+    if (unloaded) edit->world->last_discovery = edit->world->last_version;
+    return ashlari_chunk_set_add_mask(&root->source.evicted, heap, block, unloaded);
+}
+
 typedef struct adoption {
     ashlar_edit *edit;
     uint64_t version; /* Of the receipt at hand. */
@@ -389,11 +401,24 @@ static ashlar_status adopt(void *user, const ashlar_box *chunks, ashlari_slot me
     return ashlari_tree_visit(&job->edit->root->deleted, chunks, adopt_unless_deleted, user);
 }
 
+/* A receipt may list a viewer's whole range, and the writer cannot go on until it is adopted. So
+ * only the chunks that are deleted or placeholders are taken one by one. */
+static ashlar_status adopt_mask(void *user, const int32_t block[3], uint64_t chunks) {
+    const adoption *job = user;
+    const ashlar_snapshot *root = job->edit->root;
+    const uint64_t special = chunks & (ashlari_tree_read_block(&root->deleted, block).present |
+                                       ashlari_tree_read_block(&root->placeholders, block).present);
+    ASHLARI_EACH_IN_MASK (chunk, block, special) {
+        const ashlar_box single = ashlari_box_at(chunk);
+        ASHLARI_TRY(adopt(user, &single, ASHLARI_MEMBER));
+    }
+    return mark_mask_saved(job->edit, block, chunks & ~special);
+}
+
 ashlar_status ashlari_saved_adopt(ashlar_edit *edit, const ashlari_receipt *latest) {
-    const ashlar_box all = ashlari_all_chunks();
     for (const ashlari_receipt *receipt = latest; receipt; receipt = receipt->next) {
         adoption job = {edit, receipt->version};
-        ASHLARI_TRY(ashlari_chunk_set_visit_members(&receipt->chunks, &all, adopt, &job));
+        ASHLARI_TRY(ashlari_chunk_set_visit_masks(&receipt->chunks, adopt, adopt_mask, &job));
         edit->root->receipts_collected++;
     }
     return ASHLAR_OK;

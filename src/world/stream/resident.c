@@ -176,14 +176,24 @@ void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *befo
     (void)requeue_blocks(&walk, &all, ASHLARI_ABSENT, ASHLARI_ABSENT);
 }
 
+static void note_saved(const ashlari_stream *stream, ashlari_resident_block *block,
+                       uint64_t chunks) {
+    block->save_began |= chunks;
+    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, chunks & block->recorded)
+        ashlari_resident_note_save(ashlari_table_find(&stream->residents, chunk));
+}
+
 static ashlar_status note_saved_in(void *user, void *item) {
     const edit_walk *walk = user;
     ashlari_resident_block *block = item;
-    const uint64_t chunks = ashlari_block_mask(block->entry.chunk, &walk->chunks);
-    block->save_began |= chunks;
-    ASHLARI_EACH_IN_MASK (chunk, block->entry.chunk, chunks & block->recorded)
-        ashlari_resident_note_save(ashlari_table_find(&walk->world->stream->residents, chunk));
+    note_saved(walk->world->stream, block, ashlari_block_mask(block->entry.chunk, &walk->chunks));
     return ASHLAR_OK;
+}
+
+void ashlari_residents_note_mask_saved(ashlar_world *world, const int32_t at[3], uint64_t chunks) {
+    if (!world->stream) return;
+    ashlari_resident_block *block = ashlari_table_find(&world->stream->blocks, at);
+    if (block) note_saved(world->stream, block, chunks);
 }
 
 void ashlari_residents_note_saved(ashlar_world *world, const ashlar_box *chunks) {

@@ -44,9 +44,10 @@ ashlar_status ashlari_residents_prepare(ashlar_world *world, const ashlar_snapsh
 void ashlari_residents_conclude(ashlar_world *world, const ashlar_snapshot *before,
                                 const ashlar_snapshot *after, bool predicted);
 
-/* Notes that a save has the loaded ones among `chunks`. It does nothing unless the world streams.
- */
+/* These note that a save has the loaded ones among `chunks`: a box, or a mask of the block at `at`.
+ * They do nothing unless the world streams. */
 void ashlari_residents_note_saved(ashlar_world *world, const ashlar_box *chunks);
+void ashlari_residents_note_mask_saved(ashlar_world *world, const int32_t at[3], uint64_t chunks);
 
 /* Drops the unpublished loads of `chunks`, which a save has overtaken, so that they are requested
  * again. It does nothing unless the world streams. */
