@@ -76,7 +76,7 @@ static ashlar_world *make_world(ashlari_heap *heap, const ashlari_settings *sett
     ashlar_snapshot *root = ashlari_root_create(heap, settings);
     ashlari_world_publish(world, root);
     world->ledger = root ? root->ledger : NULL;
-    world->stream = stream ? ashlari_stream_create(heap, stream) : NULL;
+    world->stream = stream ? ashlari_stream_create(heap, stream, derive->mesh.span) : NULL;
     if (root && (!stream || (world->stream &&
                              ashlari_history_start(&world->stream->history, root) == ASHLAR_OK)))
         return world;

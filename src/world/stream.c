@@ -46,7 +46,8 @@ const char *ashlari_stream_read_options(const ashlar_stream_options *given,
     return out_options->retry_delay > 1 << 16 ? "retry_delay is above 65536" : NULL;
 }
 
-ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_options *options) {
+ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_options *options,
+                                      uint32_t span) {
     ashlari_stream *stream = ashlari_allocate_zeroed(heap, sizeof *stream);
     if (!stream) return NULL;
     stream->options = *options;
@@ -57,7 +58,9 @@ ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_op
     stream->residents = ashlari_table_make(heap, sizeof(ashlari_resident));
     stream->requests = ashlari_table_make(heap, sizeof(ashlari_request));
     stream->mean_load_bytes = 4096;
-    stream->slice_steps = options->max_seconds > 0 ? TIMED_STEPS : UNTIMED_STEPS;
+    /* A step takes longer for wide meshes, since marking one looks at all of its chunks. */
+    stream->slice_steps =
+        options->max_seconds > 0 ? TIMED_STEPS / (span / ASHLAR_CHUNK_SIZE) : UNTIMED_STEPS;
     return stream;
 }
 

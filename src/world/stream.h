@@ -9,8 +9,9 @@ const char *ashlari_stream_read_options(const ashlar_stream_options *given,
                                         const ashlar_clock *clock,
                                         ashlar_stream_options *out_options);
 
-/* NULL if memory ran out. */
-ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_options *options);
+/* `span` is that of the world's meshes. NULL if memory ran out. */
+ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_options *options,
+                                      uint32_t span);
 
 /* Accepts NULL. */
 void ashlari_stream_destroy(ashlari_stream *stream);

@@ -150,6 +150,19 @@ TEST(a_budget_bounds_each_call_and_ends_in_the_same_state) {
     disk_close(&store);
 }
 
+TEST(a_budget_takes_fewer_chunks_at_a_time_for_wide_meshes) {
+    disk store = disk_open(GROUND);
+    size_t largest[2];
+    for (int i = 0; i < 2; i++) {
+        ashlar_world *world = world_with_budget(1, SIZED(ashlar_mesh_options, .span = i ? 64 : 16));
+        add_viewer(world, SIZED(ashlar_viewer, .data_radius = 48));
+        largest[i] = settle_and_find_largest_call(world, &store);
+        ashlar_world_destroy(world);
+    }
+    assert_in_range(largest[1], 1, largest[0] / 4);
+    disk_close(&store);
+}
+
 TEST(the_players_surroundings_are_ready_long_before_the_rest_is_even_wanted) {
     disk store = disk_open(GROUND);
     ashlar_world *world = world_with_budget(1, &with_lods);
@@ -273,6 +286,7 @@ int main(void) {
             exactly_the_chunks_that_came_in_range_and_have_not_left_the_margin_are_loaded),
         cmocka_unit_test(a_ticket_may_be_longer_than_a_row_of_blocks),
         cmocka_unit_test(a_budget_bounds_each_call_and_ends_in_the_same_state),
+        cmocka_unit_test(a_budget_takes_fewer_chunks_at_a_time_for_wide_meshes),
         cmocka_unit_test(the_players_surroundings_are_ready_long_before_the_rest_is_even_wanted),
         cmocka_unit_test(loads_are_sorted_again_when_the_viewer_moves),
         cmocka_unit_test(a_budget_keeps_a_swap_of_every_lod_from_becoming_one_batch),
