@@ -3,8 +3,11 @@
 #include <SDL.h>
 #include <math.h>
 
-static const double LOAD_SECONDS = 0.004; /* The time budget for loading in each frame. */
-static const double EYE_RADIUS = 0.25;    /* Large enough to contain the near plane. */
+/* The time budgets of each frame. */
+static const double STREAM_SECONDS = 0.002;
+static const double LOAD_SECONDS = 0.004;
+
+static const double EYE_RADIUS = 0.25; /* Large enough to contain the near plane. */
 
 static double read_clock(void *user) {
     (void)user;
@@ -20,7 +23,8 @@ bool voxels_open(voxels *v, const voxels_options *options, ashlar_error *error) 
                                                (options->lit ? ASHLAR_MESH_LIGHT : 0U),
                                       .span = 32,
                                       .coarsest_level = 2};
-    const ashlar_stream_options stream = {.struct_size = sizeof stream};
+    const ashlar_stream_options stream = {.struct_size = sizeof stream,
+                                          .max_seconds = STREAM_SECONDS};
     const ashlar_clock clock = {read_clock, NULL};
     const ashlar_world_options world = {
         .struct_size = sizeof world, .clock = &clock, .mesh = &mesh, .stream = &stream};
@@ -92,9 +96,16 @@ bool voxels_update(voxels *v, const double eye[3], ashlar_error *error) {
 }
 
 bool voxels_fill_view(voxels *v, const double eye[3], ashlar_error *error) {
-    return succeeded(place_viewer(v, eye), error) &&
-           answer_requests(v, 0, ASHLAR_SERVE_UNTIL_LOADED, error) &&
-           succeeded(ashlar_pool_update(v->pool, NULL, NULL), error);
+    if (!succeeded(place_viewer(v, eye), error)) return false;
+    /* Under a time budget, a change of LODs may wait for the meshes of the one before. */
+    ashlar_world_metrics metrics = {.struct_size = sizeof metrics};
+    do {
+        if (!answer_requests(v, 0, ASHLAR_SERVE_UNTIL_LOADED, error) ||
+            !succeeded(ashlar_pool_update(v->pool, NULL, NULL), error) ||
+            !succeeded(ashlar_world_get_metrics(v->world, &metrics), error))
+            return false;
+    } while (metrics.stream_backlog > 0);
+    return true;
 }
 
 bool voxels_save(voxels *v, ashlar_error *error) {
