@@ -42,18 +42,19 @@ const ashlar_chunk *Terrain::at(const int32_t chunk[3]) const {
     return chunks_[(z * size_[1] + chunk[1]) * size_[0] + x].get();
 }
 
-Flight::Flight(const Terrain &terrain, bool has_lods, double budget)
-    : terrain_(terrain), budget_(budget) {
+Flight::Flight(const Terrain &terrain, bool is_full_game, double budget)
+    : terrain_(terrain), is_full_game_(is_full_game), budget_(budget) {
     const ashlar_clock clock = {wall_clock, nullptr};
     ashlar_stream_options stream{};
     stream.struct_size = sizeof stream;
     stream.max_seconds = budget;
     ashlar_mesh_options mesh{};
     mesh.struct_size = sizeof mesh;
-    mesh.coarsest_level = has_lods ? 3 : 0;
+    mesh.coarsest_level = is_full_game ? 3 : 0;
     ashlar_world_options options{};
     options.struct_size = sizeof options;
     options.artifacts = ASHLAR_ARTIFACT_MESH;
+    if (is_full_game) options.artifacts |= ASHLAR_ARTIFACT_COLLIDER | ASHLAR_ARTIFACT_NAVIGATION;
     options.stream = &stream;
     options.mesh = &mesh;
     options.clock = budget > 0 ? &clock : nullptr;
@@ -70,6 +71,7 @@ ashlar_viewer Flight::viewer_at(double x, double z, double radius) {
     viewer.position[1] = 100;
     viewer.position[2] = z;
     viewer.mesh_radius = radius;
+    viewer.collider_radius = viewer.navigation_radius = 48;
     viewer.detail_distance = 96;
     return viewer;
 }
@@ -90,10 +92,25 @@ bool Flight::answer_some_requests() {
         ashlar_request request;
         require(ashlar_world_take_request(world_.get(), &request));
         if (request.kind == ASHLAR_REQUEST_NONE) return false;
-        require(ashlar_world_complete_request(world_.get(), request.id, terrain_.at(request.chunk),
-                                              nullptr));
+        const bool is_load = request.kind == ASHLAR_REQUEST_LOAD;
+        require(ashlar_world_complete_request(
+            world_.get(), request.id, is_load ? terrain_.at(request.chunk) : nullptr, nullptr));
+        ashlar_chunk_release(request.content);
     }
     return true;
+}
+
+// At the first viewer, so that it leaves a trail of chunks to save.
+void Flight::place_block() {
+    Cell cell;
+    for (int axis = 0; axis < 3; axis++) cell[axis] = int32_t(viewers[0].position[axis]);
+    ashlar_edit_options options{};
+    options.struct_size = sizeof options;
+    options.flags = ASHLAR_EDIT_SKIP_UNKNOWN;
+    ashlar_edit *edit = nullptr;
+    require(ashlar_edit_begin(world_.get(), &options, &edit));
+    require(ashlar_edit_set_cell(edit, cell.data(), stone));
+    require(ashlar_edit_commit(edit, nullptr, nullptr));
 }
 
 void Flight::draw() {
@@ -118,6 +135,7 @@ FrameTimes Flight::run_frame() {
         times.requests =
             std::max(times.requests, cpu_seconds_of([&] { more = answer_some_requests(); }));
     }
+    if (is_full_game_ && !viewers.empty()) times.edit = cpu_seconds_of([&] { place_block(); });
     ashlar_update_options update{};
     update.struct_size = sizeof update;
     update.max_seconds = budget_;

@@ -26,6 +26,7 @@ struct FrameTimes {
     double viewers = 0;
     double stream = 0;
     double requests = 0;
+    double edit = 0; // From its beginning to its commit.
     double update = 0;
     double snapshot = 0; // To take one, list its changed meshes and release the last.
     double metrics = 0;
@@ -33,8 +34,9 @@ struct FrameTimes {
 
 class Flight {
   public:
-    // `budget` is the seconds for each stream and each update, or 0 for no limit.
-    Flight(const Terrain &terrain, bool has_lods, double budget);
+    // `is_full_game` adds LODs, colliders, navigation and a block placed in each frame. `budget` is
+    // the seconds for each stream and each update, or 0 for no limit.
+    Flight(const Terrain &terrain, bool is_full_game, double budget);
 
     // A viewer that draws so far, above the scene.
     static ashlar_viewer viewer_at(double x, double z, double radius);
@@ -55,9 +57,11 @@ class Flight {
   private:
     void follow_viewers();
     bool answer_some_requests();
+    void place_block();
     void draw();
 
     const Terrain &terrain_;
+    bool is_full_game_;
     double budget_;
     WorldPointer world_{nullptr, ashlar_world_destroy};
     SnapshotPointer drawn_{nullptr, ashlar_snapshot_release};

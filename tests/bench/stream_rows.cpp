@@ -75,8 +75,9 @@ void stream(Trial &trial) {
 
 constexpr std::pair<const char *, double FrameTimes::*> calls[] = {
     {"viewers", &FrameTimes::viewers},   {"stream", &FrameTimes::stream},
-    {"requests", &FrameTimes::requests}, {"update", &FrameTimes::update},
-    {"snapshot", &FrameTimes::snapshot}, {"metrics", &FrameTimes::metrics}};
+    {"requests", &FrameTimes::requests}, {"edit", &FrameTimes::edit},
+    {"update", &FrameTimes::update},     {"snapshot", &FrameTimes::snapshot},
+    {"metrics", &FrameTimes::metrics}};
 
 // The longest time of each call in a flight that begins with an empty world and ends with one.
 FrameTimes fly_on_a_budget(Trial &trial) {
