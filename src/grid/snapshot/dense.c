@@ -5,6 +5,7 @@
 
 #include <ashlar/snapshot.h>
 #include <math.h>
+#include <string.h>
 
 /* Up to this many cells, reading each beats decoding the chunk. */
 enum { FEW_CELLS = 512 };
@@ -35,6 +36,12 @@ void ashlari_dense_read_cells(const ashlari_dense *dense, const int32_t chunk[3]
     for (int32_t z = local->min[2]; z <= local->max[2]; z++) {
         for (int32_t y = local->min[1]; y <= local->max[1]; y++) {
             ptrdiff_t to = ashlari_dense_offset(dense, chunk, local->min[0], y, z);
+            if (decoded && dense->strides[0] == 1) {
+                const size_t count = (size_t)(local->max[0] - local->min[0]) + 1;
+                memcpy(&out_materials[to], &cells[local->min[0] + 16 * y + 256 * z],
+                       count * sizeof *cells);
+                continue;
+            }
             for (int32_t x = local->min[0]; x <= local->max[0]; x++, to += dense->strides[0]) {
                 const uint32_t index = (uint32_t)(x + 16 * y + 256 * z);
                 out_materials[to] = decoded ? cells[index] : ashlari_view_material(view, index);
