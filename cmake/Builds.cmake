@@ -16,8 +16,19 @@ function(ashlar_instrument flags)
     ASHLAR_EXAMPLES ON CMAKE_DISABLE_FIND_PACKAGE_SDL2 ON)
 endfunction()
 
-set(traceable "-g1 -fno-omit-frame-pointer")
-set(sanitizers "address,undefined,float-cast-overflow -fno-sanitize-recover=all")
+# Sanitized code from Clang runs much faster than GCC's, and a second compiler has other warnings.
+function(ashlar_sanitize sanitizers)
+  find_program(ASHLAR_CLANG NAMES clang-22 clang REQUIRED)
+  find_program(ASHLAR_CLANGXX NAMES clang++-22 clang++ REQUIRED)
+  set(flags "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=${sanitizers}")
+  ashlar_instrument("${flags}")
+  ashlar_choose(CMAKE_C_COMPILER "${ASHLAR_CLANG}" CMAKE_CXX_COMPILER "${ASHLAR_CLANGXX}"
+    CMAKE_CXX_FLAGS "${flags}")
+endfunction()
+
+# Finding uses of a stack frame after its return would move every frame to the heap.
+set(memory_and_undefined
+  "address,undefined -fno-sanitize-recover=all -fsanitize-address-use-after-return=never")
 
 if(ASHLAR_BUILD STREQUAL "release") # The library as it ships.
   ashlar_choose(CMAKE_BUILD_TYPE Release ASHLAR_ASSERTIONS OFF ASHLAR_EXAMPLES ON ASHLAR_TESTS ON)
@@ -27,16 +38,15 @@ elseif(ASHLAR_BUILD STREQUAL "bench")
 elseif(ASHLAR_BUILD STREQUAL "test")
   ashlar_choose(ASHLAR_ASSERTIONS ON ASHLAR_EXAMPLES ON ASHLAR_TESTS ON)
 elseif(ASHLAR_BUILD STREQUAL "sanitize")
-  ashlar_instrument("-Og ${traceable} -fsanitize=${sanitizers}")
-  ashlar_choose(CMAKE_CXX_FLAGS "${CMAKE_C_FLAGS}")
+  ashlar_sanitize("${memory_and_undefined}")
 elseif(ASHLAR_BUILD STREQUAL "threads")
-  ashlar_instrument("-Og ${traceable} -fsanitize=thread")
+  ashlar_sanitize(thread)
   ashlar_choose(ASHLAR_EXAMPLES OFF)
 elseif(ASHLAR_BUILD STREQUAL "coverage")
   ashlar_instrument(--coverage)
 elseif(ASHLAR_BUILD STREQUAL "fuzz")
-  ashlar_instrument("-O1 ${traceable} -fsanitize=fuzzer-no-link,${sanitizers}")
-  ashlar_choose(CMAKE_C_COMPILER clang ASHLAR_EXAMPLES OFF ASHLAR_FUZZERS ON)
+  ashlar_sanitize("fuzzer-no-link,${memory_and_undefined}")
+  ashlar_choose(ASHLAR_EXAMPLES OFF ASHLAR_FUZZERS ON)
 elseif(ASHLAR_BUILD STREQUAL "shared") # With debug information, for the checks of the ABI.
   get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
   ashlar_choose(CMAKE_BUILD_TYPE Debug CMAKE_C_COMPILER gcc CMAKE_C_FLAGS "-ffile-prefix-map=${root}/="

@@ -9,6 +9,11 @@ function(ashlar_set_compile_options target)
       -Wall -Wextra -Wshadow $<$<BOOL:${ASHLAR_WERROR}>:-Werror>)
   endif()
 
+  if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    # In C an enumerator is an int, and ours are plain constants.
+    target_compile_options(${target} PRIVATE -Wno-enum-float-conversion)
+  endif()
+
   # Fused or reordered arithmetic would give different answers on different machines.
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off)

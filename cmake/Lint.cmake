@@ -1,9 +1,11 @@
 # The static checks, as tests with the label `lint`. They need nothing built: clang-tidy reads this
 # build's compile commands. If ASHLAR_LINT_FILES names some files, only their format and clang-tidy's
 # findings in them are checked.
-find_program(ASHLAR_CLANG_FORMAT NAMES clang-format-14 clang-format REQUIRED)
-find_program(ASHLAR_CLANG_TIDY NAMES clang-tidy-14 clang-tidy REQUIRED)
+find_program(ASHLAR_CLANG_FORMAT NAMES clang-format-22 clang-format REQUIRED)
+find_program(ASHLAR_CLANG_TIDY NAMES clang-tidy-22 clang-tidy REQUIRED)
 find_program(ASHLAR_SHELLCHECK shellcheck REQUIRED)
+find_program(ASHLAR_BLACK black REQUIRED)
+find_program(ASHLAR_FLAKE8 flake8 REQUIRED)
 enable_language(CXX)
 
 function(ashlar_add_lint name)
@@ -66,6 +68,9 @@ else()
   ashlar_add_lint(layers "${CMAKE_COMMAND}" -P cmake/CheckLayers.cmake)
   ashlar_add_lint(shell "${ASHLAR_SHELLCHECK}" --external-sources --check-sourced
     .ci/run cmake/run tests/examples/tour tests/package/run)
+  ashlar_add_lint(python_format "${ASHLAR_BLACK}" --check --diff --line-length 100 tests)
+  # Black puts spaces in slices, which E203 forbids.
+  ashlar_add_lint(python "${ASHLAR_FLAKE8}" --max-line-length 100 --extend-ignore E203 tests)
 
   # Each file on a compiler's command line is compiled alone.
   set(headers ${code})

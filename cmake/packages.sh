@@ -54,21 +54,30 @@ needs_benchmark() {
     need libembree-dev have_header embree3/rtcore.h embree4/rtcore.h
 }
 
-needs_fuzzer() {
-    need clang have_command clang
-    need libclang-rt-dev have_libfuzzer
+# The code is kept clean for LLVM 22, which not every release carries.
+needs_sanitizers() {
+    need 'clang-22|clang' have_llvm_tool clang
+    need 'libclang-rt-22-dev|libclang-rt-dev' have_sanitizers
+    need 'lld-22|lld' have_llvm_tool ld.lld
+    need 'llvm-22|llvm' have_llvm_tool llvm-symbolizer
 }
 
-have_libfuzzer() {
-    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
-        clang -fsanitize=fuzzer -x c - -o /dev/null 2>/dev/null
+# Another version counts only where apt has no version 22 to install.
+have_llvm_tool() {
+    have_command "$1-22" || { have_command "$1" && ! apt-cache show clang-22 >/dev/null 2>&1; }
 }
 
-# The code is kept clean for LLVM 14, which not every release carries.
+have_sanitizers() {
+    have_llvm_tool clang && echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        "$(command -v clang-22 || echo clang)" -fsanitize=address,fuzzer -x c - -o /dev/null 2>/dev/null
+}
+
 needs_linters() {
-    need 'clang-format-14|clang-format' have_command clang-format-14 clang-format
-    need 'clang-tidy-14|clang-tidy' have_command clang-tidy-14 clang-tidy
+    need 'clang-format-22|clang-format' have_llvm_tool clang-format
+    need 'clang-tidy-22|clang-tidy' have_llvm_tool clang-tidy
     need shellcheck have_command shellcheck
+    need black have_command black
+    need flake8 have_command flake8
     need mingw-w64-common test -f /usr/share/mingw-w64/include/windows.h
 }
 
@@ -85,7 +94,7 @@ needs_consumers() {
 
 needs_abi() {
     need abigail-tools have_command abidiff
-    need 'clang-14|clang' have_command clang-14 clang
+    need 'clang-22|clang' have_llvm_tool clang
     need python3 have_command python3
 }
 
@@ -181,7 +190,8 @@ require() {
     is_debian_like || die "please install what Debian calls: $list"
     [ "$(id -u)" -eq 0 ] || have_command sudo || die "please install, as root: $list"
     say "installing $list"
-    if apt_install "${missing[@]}"; then return; fi
+    # Old package lists are no reason to settle for a second choice.
+    if apt_install "${missing[@]%|*}"; then return; fi
     say "updating the package lists first"
     as_root apt-get update -q >&2 </dev/null || say "some package lists could not be updated"
     apt_install "${missing[@]}" || die "apt cannot install all of: $list"

@@ -18,7 +18,7 @@ TARGETS = ("x86_64-linux-gnu", "wasm32")
 
 
 def run_clang(include: str, target: str, action: str) -> str:
-    clang = shutil.which("clang-14") or "clang"
+    clang = shutil.which("clang-22") or "clang"
     command = [clang, f"--target={target}", "-std=c99", "-ffreestanding", "-fsyntax-only"]
     command += ["-Wpadded", "-Werror", "-Xclang", action, "-xc", f"{include}/ashlar/ashlar.h"]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -51,7 +51,8 @@ def describe_struct(node: Node, layouts: list[dict[tuple[str, str], int]]) -> It
     for field in fields:
         # Reserved room is there to be given a meaning.
         if not re.fullmatch(r"reserved(_pointer)?", field["name"]):
-            yield f"FIELD({name}, {field['name']}, {numbers(field['name'])}, {field['type']['qualType']});"
+            spelled = field["type"]["qualType"]
+            yield f"FIELD({name}, {field['name']}, {numbers(field['name'])}, {spelled});"
 
 
 def describe_constant(node: Node) -> str:

@@ -128,5 +128,8 @@ foreach(target ${nav_targets} ashlar-bench ashlar-bench-baselines ashlar-bench-p
 endforeach()
 
 target_compile_options(ashlar-bench-baselines PRIVATE -O2)
+# NanoVDB 10 uses std::result_of.
+set_source_files_properties(peers/nanovdb_values.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+
 # The peers get all that this machine has, fused arithmetic included. Ashlar runs as it ships.
 target_compile_options(ashlar-bench-peers PRIVATE -O3 -march=native -ffp-contract=fast)

@@ -83,6 +83,8 @@ template <class Boxes, class Meshes> Rival engine(Stage &stage, const Walk &walk
     return {};
 }
 
+constexpr FindRival jolt = engine<JoltBoxes, JoltMeshes>;
+
 template <ashlar_shape_kind kind, FindRival find_rival> void ticks(Trial &trial) {
     const ashlar_snapshot *snapshot = trial.stage.get<World>().snapshot();
     const Walk walk = plan_walk(trial.stage.scene, kind);
@@ -104,7 +106,6 @@ template <ashlar_shape_kind kind, FindRival find_rival> void ticks(Trial &trial)
 } // namespace
 
 std::vector<Row> mover_rows() {
-    constexpr FindRival jolt = engine<JoltBoxes, JoltMeshes>;
     return {{"jolt.mover.box", Scenes::realistic, ticks<ASHLAR_SHAPE_BOX, jolt>},
             {"jolt.mover.capsule", Scenes::realistic, ticks<ASHLAR_SHAPE_CAPSULE, jolt>},
             {"mover.box", Scenes::realistic, ticks<ASHLAR_SHAPE_BOX, plain_code>}};

@@ -106,8 +106,8 @@ FrameTimes fly_on_a_budget(Trial &trial) {
     fly(32);
     flight.viewers = {Flight::viewer_at(100000, -70000, radius)};
     fly(64);
-    flight.viewers.push_back(Flight::viewer_at(100300, -70000, radius / 2));
-    flight.viewers.push_back(Flight::viewer_at(-5000, 0, radius / 2));
+    flight.viewers.push_back(Flight::viewer_at(100300, -70000, radius * 0.5));
+    flight.viewers.push_back(Flight::viewer_at(-5000, 0, radius * 0.5));
     fly(64);
     flight.viewers.clear();
     settle();

@@ -4,8 +4,6 @@
 #include "rows.h"
 #include "world.h"
 
-#include <optional>
-
 namespace {
 
 // Writes at random standable cells, grouped into edits.
@@ -122,16 +120,17 @@ void write(Trial &trial, Writes writes) {
     };
     const auto ours = [&] { write_ours(world.get(), writes); };
 
-    std::optional<BareMesher> mesher;
-    std::optional<ChunkTable> table;
+    std::unique_ptr<BareMesher> mesher;
+    std::unique_ptr<ChunkTable> table;
     std::vector<Rival> rivals;
     if (trial.with_peers()) {
         renew_ours();
         ours();
-        mesher.emplace(world.get());
+        mesher = std::make_unique<BareMesher>(world.get());
         // Ashlar's copy has just been meshed, so the table's mesher gets as warm a cache.
         const auto renew_theirs = [&] {
-            table.emplace(stage.get<ChunkTable>());
+            table.reset();
+ table = std::make_unique<ChunkTable>(stage.get<ChunkTable>());
             for_each_cell(stage.scene.size(), ASHLAR_CHUNK_SIZE,
                           [&](const Cell &corner) { mesher->mesh(chunk_at(corner)); });
         };

@@ -16,7 +16,7 @@ static replay_result run_script(const void *script, size_t size) {
     assert_non_null(out);
     const bool ok = script_run(script, size, out, &result.error);
     assert_int_equal(ok, result.error.status == ASHLAR_OK);
-    rewind(out);
+    assert_int_equal(fseek(out, 0, SEEK_SET), 0);
     result.answers[fread(result.answers, 1, sizeof result.answers - 1, out)] = '\0';
     fclose(out);
     return result;

@@ -21,7 +21,8 @@ typedef struct scene {
 } scene;
 
 static size_t index_of(const int32_t cell[3]) {
-    return (size_t)((cell[0] & 15) + 16 * (cell[1] & 15) + 256 * (cell[2] & 15));
+    const int32_t index = (cell[0] & 15) + 16 * (cell[1] & 15) + 256 * (cell[2] & 15);
+    return (size_t)index;
 }
 
 static const plain_chunk *plain_at(const scene *world, const int32_t cell[3]) {

@@ -59,9 +59,11 @@ const ashlari_overlay *ashlari_overlay_list_next(const ashlari_overlay_list *lis
                                                  const ashlar_box *local, ashlar_overlay_id after);
 
 /* Runs the statement that follows for each such `overlay`, in the order of their ids. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `overlay` is the name of a variable.
 #define ASHLARI_EACH_OVERLAY(overlay, list, sorts, local)                                          \
     for (const ashlari_overlay *overlay = ashlari_overlay_list_next(list, sorts, local, 0);        \
          overlay; (overlay) = ashlari_overlay_list_next(list, sorts, local, (overlay)->id))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Whether the material of any enabled overlay, objects included, passes the test. */
 bool ashlari_overlay_list_any(const ashlari_overlay_list *list, ashlari_material_test *test,

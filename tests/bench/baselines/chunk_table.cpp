@@ -136,8 +136,10 @@ void ChunkTable::blast_chunk(const Cell &chunk, const double center[3], double r
             const double squared = left - (y - center[1]) * (y - center[1]);
             if (squared < 0) continue;
             const double half = std::sqrt(squared);
-            const int32_t first = std::max(0, int32_t(std::ceil(center[0] - half)));
-            const int32_t last = std::min(width - 1, int32_t(std::floor(center[0] + half)));
+            if (center[0] + half < 0 || center[0] - half > width - 1) continue;
+            // Both values are positive, so truncating rounds down with no call to floor().
+            const int32_t first = std::max(0, width - int32_t(width - (center[0] - half)));
+            const int32_t last = std::min(width - 1, int32_t(center[0] + half));
             if (first > last) continue;
             if (!entry.cells) entry.cells = filled_with(entry.uniform);
             uint16_t *row = &entry.cells[z << 8 | y << 4];
