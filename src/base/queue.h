@@ -34,7 +34,8 @@ struct ashlari_queue {
 };
 
 /* The item of `type` whose `field` is `link`. */
-#define ASHLARI_ITEM_OF(type, field, link) ((type *)(void *)((char *)(link)-offsetof(type, field)))
+#define ASHLARI_ITEM_OF(type, field, link)                                                         \
+    ((type *)(void *)((char *)(link) - offsetof(type, field)))
 
 /* Accepts a link that is in no queue. */
 static inline void ashlari_link_remove(ashlari_link *link) {

@@ -110,7 +110,7 @@ static void list_crossed_edges(ashlari_field *field) {
 }
 
 /* For each byte of signs, its eight saturated samples: 127 or -127 in each byte. */
-#define SAMPLE(signs, x) ((uint64_t)((signs) >> (x)&1 ? 0x7F : 0x81) << 8 * (x))
+#define SAMPLE(signs, x) ((uint64_t)((signs) >> (x) & 1 ? 0x7F : 0x81) << 8 * (x))
 #define SATURATE(n)                                                                                \
     (SAMPLE(n, 0) | SAMPLE(n, 1) | SAMPLE(n, 2) | SAMPLE(n, 3) | SAMPLE(n, 4) | SAMPLE(n, 5) |     \
      SAMPLE(n, 6) | SAMPLE(n, 7))

@@ -10,7 +10,7 @@
 #else
 #define HERE(wide, narrow) (narrow)
 #endif
-#define POINTS_TO(pointer, ...) _Generic((pointer), __typeof__(__VA_ARGS__) * : 1, default : 0)
+#define POINTS_TO(pointer, ...) _Generic((pointer), __typeof__(__VA_ARGS__) *: 1, default: 0)
 
 #define CONSTANT(name, value) _Static_assert((name) == (value), #name " has changed")
 #define LIMIT(name, value) _Static_assert((name) >= (value), #name " has been lowered")

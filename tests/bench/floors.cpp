@@ -1,9 +1,8 @@
 #include "floors.h"
 
 Floors::Floors(const Scene &scene)
-    : size_(offset(scene.size(), {0, 16, 0})), platform_{(size_[0] - platform_width) / 2,
-                                                         size_[1] - 8,
-                                                         (size_[2] - platform_width) / 2} {
+    : size_(offset(scene.size(), {0, 16, 0})),
+      platform_{(size_[0] - platform_width) / 2, size_[1] - 8, (size_[2] - platform_width) / 2} {
     for_each_cell({size_[0], 1, size_[2]}, 1, [&](Cell cell) {
         firsts_.push_back(uint32_t(runs_.size()));
         bool was_solid = false;

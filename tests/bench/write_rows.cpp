@@ -130,7 +130,7 @@ void write(Trial &trial, Writes writes) {
         // Ashlar's copy has just been meshed, so the table's mesher gets as warm a cache.
         const auto renew_theirs = [&] {
             table.reset();
- table = std::make_unique<ChunkTable>(stage.get<ChunkTable>());
+            table = std::make_unique<ChunkTable>(stage.get<ChunkTable>());
             for_each_cell(stage.scene.size(), ASHLAR_CHUNK_SIZE,
                           [&](const Cell &corner) { mesher->mesh(chunk_at(corner)); });
         };

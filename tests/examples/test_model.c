@@ -273,7 +273,7 @@ TEST(concave_polygons_are_covered_once) {
             star[i][0] = radius * cos(i * 0.314);
             star[i][1] = radius * sin(i * 0.314);
         }
-        check_split((const double(*)[2])star, COUNT_OF(star), u, v);
+        check_split((const double (*)[2])star, COUNT_OF(star), u, v);
         check_split(comb, COUNT_OF(comb), u, v);
         check_split(frame, COUNT_OF(frame), u, v);
     }

@@ -161,7 +161,7 @@ TEST(polygons_cover_the_floor_less_the_radius_and_face_up) {
         const int axis = up == ASHLAR_UP_Y ? 1 : 2;
         double areas[2] = {0};
         for (size_t i = 0; i < count; i++) {
-            float(*corners)[3] = polygons[i].corners;
+            float (*corners)[3] = polygons[i].corners;
             const int u = (axis + 1) % 3;
             const int v = (axis + 2) % 3;
             areas[corners[0][axis] == 5] +=
@@ -189,7 +189,7 @@ TEST(a_fliers_polygons_are_the_sides_of_the_room_less_the_radius) {
     /* Faces that wind outward enclose a positive volume. */
     double volume = 0;
     for (size_t i = 0; i < count; i++) {
-        float(*corners)[3] = polygons[i].corners;
+        float (*corners)[3] = polygons[i].corners;
         for (int axis = 0; axis < 3; axis++) {
             const int u = (axis + 1) % 3;
             const int v = (axis + 2) % 3;

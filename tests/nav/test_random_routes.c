@@ -93,7 +93,7 @@ static void edit_randomly(trial *run, int count) {
 static void add_overlays(trial *run, const ashlar_profile *profile) {
     for (int i = 0; i < 6; i++) {
         const ashlar_box box = random_box(run, 3, 3);
-        int32_t(*quarters)[3] = run->overlays[run->overlay_count];
+        int32_t (*quarters)[3] = run->overlays[run->overlay_count];
         double ends[2][3];
         for (int axis = 0; axis < 3; axis++) {
             quarters[0][axis] = 4 * box.min[axis] + (i % 2 ? random_int(&run->random, 0, 1) : 0);
@@ -135,7 +135,7 @@ static void copy_to_flood(const trial *run) {
     flood_set(run->fill, AT(0, 0, 0), AT(4 * FLOOD_WIDTH, 4 * FLOOD_HEIGHT, 4 * FLOOD_WIDTH),
               false);
     EACH_POINT (at, BOX(0, 0, 0, FLOOD_WIDTH - 1, FLOOD_HEIGHT - 1, FLOOD_WIDTH - 1)) {
-        for (const int32_t(*part)[2][3] = parts[run->cells[at[0]][at[1]][at[2]]]; (*part)[1][0];
+        for (const int32_t (*part)[2][3] = parts[run->cells[at[0]][at[1]][at[2]]]; (*part)[1][0];
              part++) {
             int32_t ends[2][3];
             for (int i = 0; i < 6; i++) ends[i / 3][i % 3] = 4 * at[i % 3] + (*part)[i / 3][i % 3];

@@ -80,7 +80,7 @@ static void read_around(const tour *t, const int32_t corner[3], ashlar_material_
 static bool record_dug(tour *t, const int32_t corner[3], int index) {
     if (t->dug_count == t->dug_capacity) {
         t->dug_capacity = 2 * t->dug_capacity + 1024;
-        int32_t(*dug)[3] = realloc(t->dug, t->dug_capacity * sizeof *dug);
+        int32_t (*dug)[3] = realloc(t->dug, t->dug_capacity * sizeof *dug);
         if (!dug) return FAIL(&t->error, "out of memory");
         t->dug = dug;
     }

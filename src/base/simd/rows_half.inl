@@ -46,7 +46,7 @@ typedef uint16x8_t ashlari_half;
 #define half_without vbicq_u16
 #define half_add vaddq_u16
 #define half_shift_left(a, count) vshlq_u16(a, vdupq_n_s16((int16_t)(count)))
-#define half_shift_right(a, count) vshlq_u16(a, vdupq_n_s16((int16_t) - (count)))
+#define half_shift_right(a, count) vshlq_u16(a, vdupq_n_s16((int16_t)-(count)))
 #define half_from_row_1(a, b) vextq_u16(a, b, 1)
 #define half_from_row_7(a, b) vextq_u16(a, b, 7)
 #define half_zip_low vzip1q_u16

@@ -40,7 +40,7 @@ static void find_normal(ashlari_triangle *triangle, int axis) {
 }
 
 bool ashlari_triangle_prepare(ashlari_triangle *triangle) {
-    double(*corners)[3] = triangle->corners;
+    double (*corners)[3] = triangle->corners;
     for (int i = 0; i < 3; i++) {
         for (int axis = 0; axis < 3; axis++) {
             ASHLARI_ASSERT(corners[i][axis] == floor(corners[i][axis]));

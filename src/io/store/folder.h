@@ -10,7 +10,7 @@
 typedef struct ashlari_folder ashlari_folder;
 typedef intptr_t ashlari_file;
 
-#define ASHLARI_NO_FILE ((ashlari_file)-1)
+#define ASHLARI_NO_FILE ((ashlari_file) - 1)
 
 /* From a read: the disk cannot deliver those bytes. Unlike other errors of the system, it is a
  * fault of the file. Public calls report it as ASHLAR_ERROR_IO. */

@@ -20,14 +20,14 @@ typedef struct face_frame {
 #define FRAME(nx, ny, nz, ux, uy, uz, vx, vy, vz)                                                  \
     {                                                                                              \
         {0, 0, 0, nx, ny, nz, 0, 0},                                                               \
-            {{1, 0, 0, 0, 0, 0, ux, vx}, {0, 1, 0, 0, 0, 0, uy, vy}, {0, 0, 1, 0, 0, 0, uz, vz}},  \
+        {{1, 0, 0, 0, 0, 0, ux, vx}, {0, 1, 0, 0, 0, 0, uy, vy}, {0, 0, 1, 0, 0, 0, uz, vz}},      \
     }
 #define TURNS(nx, ny, nz, ux, uy, uz, vx, vy, vz)                                                  \
     {                                                                                              \
         FRAME(nx, ny, nz, ux, uy, uz, vx, vy, vz),                                                 \
-            FRAME(nx, ny, nz, vx, vy, vz, -(ux), -(uy), -(uz)),                                    \
-            FRAME(nx, ny, nz, -(ux), -(uy), -(uz), -(vx), -(vy), -(vz)),                           \
-            FRAME(nx, ny, nz, -(vx), -(vy), -(vz), ux, uy, uz),                                    \
+        FRAME(nx, ny, nz, vx, vy, vz, -(ux), -(uy), -(uz)),                                        \
+        FRAME(nx, ny, nz, -(ux), -(uy), -(uz), -(vx), -(vy), -(vz)),                               \
+        FRAME(nx, ny, nz, -(vx), -(vy), -(vz), ux, uy, uz),                                        \
     }
 
 /* By face and turn. Unturned and seen from the front with Y up, u runs right and v runs down. */

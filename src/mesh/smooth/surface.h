@@ -59,7 +59,7 @@ ASHLARI_INLINE int32_t ashlari_nearest_face(float x, float y, float z) {
  * nearest to. */
 ASHLARI_INLINE void ashlari_vertex_map_texture(const ashlari_surface *surface,
                                                ashlar_vertex *restrict vertex, int32_t face) {
-    const float(*frame)[2] = surface->frames[face];
+    const float (*frame)[2] = surface->frames[face];
     for (int i = 0; i < 2; i++) {
         vertex->uv[i] = vertex->position[0] * frame[0][i] + vertex->position[1] * frame[1][i] +
                         vertex->position[2] * frame[2][i];

@@ -115,7 +115,7 @@ static ashlar_status resolve(ashlari_tile_builder *build, ashlari_pending_link g
     const ashlari_built_piece *pieces = build->pieces.items;
     const ashlari_extent end = ashlari_link_end(&given.link);
     for (const ashlari_built_piece *to = pieces; to < pieces + build->pieces.count; to++) {
-        const int32_t(*sides)[2] = to->piece.sides;
+        const int32_t (*sides)[2] = to->piece.sides;
         if (end.high[0] <= sides[0][0] || end.low[0] >= sides[0][1] || end.high[1] <= sides[1][0] ||
             end.low[1] >= sides[1][1])
             continue;

@@ -20,15 +20,12 @@ typedef struct cull_node {
 
 /* From a node's centre to that of its child (a, b), e grows by (a + b - 3) * w + (1.5 - b). */
 #define SLOPES(n)                                                                                  \
-    { CULL_X(n) + CULL_Y(n) - 3, CULL_X(n) + CULL_Z(n) - 3, CULL_Y(n) + CULL_Z(n) - 3, 0 }
+    {CULL_X(n) + CULL_Y(n) - 3, CULL_X(n) + CULL_Z(n) - 3, CULL_Y(n) + CULL_Z(n) - 3, 0}
 #define SHIFT(b) ((3 - 2 * (b)) * (1 << 29))
-#define SHIFTS(n)                                                                                  \
-    { SHIFT(CULL_Y(n)), SHIFT(CULL_Z(n)), SHIFT(CULL_Z(n)), CULL_X(n) }
+#define SHIFTS(n) {SHIFT(CULL_Y(n)), SHIFT(CULL_Z(n)), SHIFT(CULL_Z(n)), CULL_X(n)}
 #define MARGINS(n)                                                                                 \
-    {                                                                                              \
-        CULL_X(n) << 24, CULL_Y(n) << 24, CULL_Z(n) << 24, -CULL_Y(n), (3 - CULL_X(n)) << 24,      \
-            (3 - CULL_Y(n)) << 24, (3 - CULL_Z(n)) << 24, -CULL_Z(n)                               \
-    }
+    {CULL_X(n) << 24,       CULL_Y(n) << 24,       CULL_Z(n) << 24,       -CULL_Y(n),              \
+     (3 - CULL_X(n)) << 24, (3 - CULL_Y(n)) << 24, (3 - CULL_Z(n)) << 24, -CULL_Z(n)}
 #define BIAS(b) (int8_t)(((3 - 2 * (b)) * 32 - CULL_MIN_SUM + 256) % 256 - 128)
 #define BIAS_Y(n) BIAS(CULL_Y(n))
 #define BIAS_Z(n) BIAS(CULL_Z(n))
@@ -37,11 +34,10 @@ typedef struct cull_node {
 #define SUM_YZ(n) (2 * (CULL_Y(n) + CULL_Z(n)))
 #define INDEX(n) (n)
 #define EIGHT(n) n, n, n, n, n, n, n, n
-#define REPEATED(n)                                                                                \
-    { EIGHT(n), EIGHT(n), EIGHT(n), EIGHT(n) }
+#define REPEATED(n) {EIGHT(n), EIGHT(n), EIGHT(n), EIGHT(n)}
 /* The children that are left when four bits rule out coordinates on one axis. */
 #define KEPT(n, stride, first)                                                                     \
-    ((first) * (uint64_t)((~(n)&1) | (uint64_t)(~(n) >> 1 & 1) << (stride) |                       \
+    ((first) * (uint64_t)((~(n) & 1) | (uint64_t)(~(n) >> 1 & 1) << (stride) |                     \
                           (uint64_t)(~(n) >> 2 & 1) << 2 * (stride) |                              \
                           (uint64_t)(~(n) >> 3 & 1) << 3 * (stride)))
 #define KEPT_X(n) KEPT(n, 1, 0x1111111111111111U)

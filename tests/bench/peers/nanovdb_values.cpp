@@ -11,11 +11,8 @@ NanoVdbValues::NanoVdbValues(const Scene &scene) : grid_(std::make_unique<Grid>(
     const nanovdb::CoordBBox bounds({0, 0, 0}, {size[0] - 1, size[1] - 1, size[2] - 1});
     nanovdb::GridBuilder<int32_t> builder(0);
     // Unlike the builder's accessor, this call turns uniform leaves into tiles.
-    builder(
-        [&](const nanovdb::Coord &at) -> int32_t {
-            return scene.at({at[0], at[1], at[2]});
-        },
-        bounds);
+    builder([&](const nanovdb::Coord &at) -> int32_t { return scene.at({at[0], at[1], at[2]}); },
+            bounds);
 
     // It overlooks a leaf's last cell in doing so.
     auto accessor = builder.getAccessor();

@@ -9,12 +9,7 @@ typedef struct cell_form {
     ashlar_material_box boxes[2];
 } cell_form;
 
-#define WHOLE(bottom, top)                                                                         \
-    {                                                                                              \
-        {0, bottom, 0}, {                                                                          \
-            16, top, 16                                                                            \
-        }                                                                                          \
-    }
+#define WHOLE(bottom, top) {{0, bottom, 0}, {16, top, 16}}
 
 /* Air, a cube, slabs and plates; stairs four ways and upside down; panes, a post and a lip. */
 static const cell_form FORMS[CAVE_MATERIALS] = {{0, {WHOLE(0, 0)}},

@@ -282,7 +282,9 @@ typedef struct prisoner {
     double center[3];  /* In the room's terms. */
 } prisoner;
 
-static struct { unsigned long long rooms, drops, moves, pushes, stuck; } room_tally;
+static struct {
+    unsigned long long rooms, drops, moves, pushes, stuck;
+} room_tally;
 
 /* The most that rounding a position in the room to a float moves it, in cells. */
 static double float_rounding(const test_room *room) {

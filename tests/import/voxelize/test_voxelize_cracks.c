@@ -13,7 +13,7 @@ static double to_subcell(double value) {
 
 /* Splits one triangle in two at a point of an edge, and leaves its neighbour whole. */
 static void split(test_triangle_mesh *mesh, size_t triangle, int edge, double along) {
-    double(*corners)[3] = mesh->corners[triangle];
+    double (*corners)[3] = mesh->corners[triangle];
     double *end = corners[(edge + 1) % 3], point[3];
     for (int axis = 0; axis < 3; axis++) {
         point[axis] = corners[edge][axis] + along * (end[axis] - corners[edge][axis]);

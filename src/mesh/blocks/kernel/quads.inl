@@ -44,8 +44,7 @@ static material_reader open_material_reader(ashlari_view view, size_t wanted, ui
 #define FOUR(key, n) key(4 * (n)), key(4 * (n) + 1), key(4 * (n) + 2), key(4 * (n) + 3)
 #define SIXTEEN(key, n)                                                                            \
     FOUR(key, 4 * (n)), FOUR(key, 4 * (n) + 1), FOUR(key, 4 * (n) + 2), FOUR(key, 4 * (n) + 3)
-#define ALL(key)                                                                                   \
-    { SIXTEEN(key, 0), SIXTEEN(key, 1), SIXTEEN(key, 2), SIXTEEN(key, 3) }
+#define ALL(key) {SIXTEEN(key, 0), SIXTEEN(key, 1), SIXTEEN(key, 2), SIXTEEN(key, 3)}
 #define BIT_X(n) KEY(0, (n) / 16, (n) % 16)
 #define BIT_Y(n) KEY((n) % 16, 0, (n) / 16)
 #define BIT_Z(n) KEY((n) % 16, (n) / 16, 0)
