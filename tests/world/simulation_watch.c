@@ -253,6 +253,12 @@ static void check_readiness(simulation *game) {
 
 void watch_roots(simulation *game) {
     watch_catch_root(game);
+    /* A root is published before its gains count as wanted, but by now the last one's do. */
+    if (game->unseen_count > 0) {
+        unseen_root *latest = &game->unseen[game->unseen_count - 1];
+        memset(latest->wanted, 0xFF, sizeof latest->wanted);
+        note_wanted(game, latest);
+    }
     for (size_t i = 0; i < game->unseen_count; i++) {
         check_root(game, &game->unseen[i]);
         ashlar_snapshot_release(game->watched);
