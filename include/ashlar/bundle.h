@@ -46,7 +46,10 @@ typedef struct ashlar_bundle_content {
     /** The kinds of derived data that the bundle replaces. For these kinds, a NULL pointer below
      *  means that the chunk has none. */
     ashlar_artifacts artifacts;
-    ashlar_status status; /**< The status of the first build that failed, or ASHLAR_OK. */
+    /** The status of the first build that failed, or ASHLAR_OK. A tile's ASHLAR_ERROR_LIMIT does
+     * not keep the rest from being published, so build that too, and prefer any other failure here.
+     */
+    ashlar_status status;
     uint32_t reserved;
     const ashlar_mesh *mesh;
     const ashlar_collider *collider;

@@ -96,13 +96,14 @@ typedef struct ashlar_update_options {
      *  limit. Requires ashlar_world_options::clock. */
     double max_seconds;
     /** Stop as soon as none of these chunks is waiting for a rebuild, which may be at once. Use it
-     *  to wait for the mesh around the camera. Rebuilds run in their usual order, until only
-     *  navmesh tiles are awaited; those then go first. NULL means no such stop. More than
-     * ASHLAR_MAX_EDIT_CHUNKS chunks give ASHLAR_ERROR_LIMIT. */
+     *  to wait for the mesh around the camera. Edits are rebuilt in their usual order, but awaited
+     *  navmesh tiles and parts of a tick go ahead of others as near to a viewer. No tile is begun
+     *  while a mesh or a collider is awaited. NULL means no such stop. More than
+     *  ASHLAR_MAX_EDIT_CHUNKS chunks give ASHLAR_ERROR_LIMIT. */
     const ashlar_box *until_current;
     const void *reserved_pointer;
     /** The kinds of derived data that `until_current` waits for. 0 means all of them. A camera
-     * needs only ASHLAR_ARTIFACT_MESH. */
+     *  needs only ASHLAR_ARTIFACT_MESH. */
     ashlar_artifacts until_artifacts;
     uint32_t reserved;
 } ashlar_update_options;

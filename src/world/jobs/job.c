@@ -22,9 +22,10 @@ static uint64_t allowed_ranks(const ashlar_world *world) {
 }
 
 /* The slow lane's turn comes after all of the main lane but its streaming for the eye alone. */
-static ashlar_status choose_batch(ashlar_world *world, ashlari_batch **out_batch) {
+static ashlar_status choose_batch(ashlar_world *world, bool skips_slow, ashlari_batch **out_batch) {
     ashlari_schedule *schedule = &world->schedule;
     const uint64_t ranks = allowed_ranks(world);
+    if (skips_slow) return ashlari_batch_choose(world, ASHLARI_MAIN_LANE, ranks, out_batch);
     /* Its streaming is for gameplay, and so has the budget of the core. */
     const uint64_t slow_ranks =
         ranks & ASHLARI_CORE_RANKS ? UINT64_MAX : ashlari_bit(ASHLARI_RANK_SLOW_STREAM) - 1;
@@ -93,12 +94,11 @@ static ashlar_status prepare(const ashlar_world *world, ashlar_job *job) {
     return job->status;
 }
 
-ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job) {
-    if (!out_job) return ASHLAR_ERROR_ARGUMENT;
+ashlar_status ashlari_job_take(ashlar_world *world, bool skips_slow, ashlar_job **out_job) {
     *out_job = NULL;
     ASHLARI_TRY(ashlari_world_check_writable(world));
     ashlari_batch *batch;
-    ASHLARI_TRY(choose_batch(world, &batch));
+    ASHLARI_TRY(choose_batch(world, skips_slow, &batch));
     if (!batch) return ASHLAR_OK;
     ashlar_job *job = ashlari_allocate(world->heap, sizeof *job);
     if (job) {
@@ -119,6 +119,10 @@ ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job) {
     ashlari_batch_give(world, batch);
     *out_job = job;
     return ASHLAR_OK;
+}
+
+ashlar_status ashlar_world_take_job(ashlar_world *world, ashlar_job **out_job) {
+    return out_job ? ashlari_job_take(world, false, out_job) : ASHLAR_ERROR_ARGUMENT;
 }
 
 static bool is_cancelled(const ashlar_job *job) {

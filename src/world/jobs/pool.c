@@ -221,12 +221,27 @@ ashlar_status ashlar_pool_poll(ashlar_pool *pool, ashlar_update_result *out_resu
     return ashlari_update_end(&update, out_result);
 }
 
+/* Takes back the first job that no worker has begun, or NULL. */
+static ashlar_job *reclaim(ashlar_pool *pool, bool skips_slow) {
+    ring *from = first_ring(pool);
+    for (uint32_t i = 0; i < from->count; i++) {
+        ashlar_job **place = &from->jobs[(from->first + i) % pool->capacity];
+        ashlar_job *job = *place;
+        if (skips_slow && is_slow(job)) continue;
+        *place = pop(pool, from); /* The first fills the gap. */
+        return job;
+    }
+    return NULL;
+}
+
 /* Runs a job on the writer's thread, or else waits until a worker has run one. */
 static void help(ashlar_pool *pool, ashlari_update *update) {
-    ashlar_job *job = ashlari_update_take(update);
+    /* Once the awaited jobs are in the rings, new ones would only delay them. */
+    const bool takes = !update->has_goal || ashlari_update_hurry(update);
+    ashlar_job *job = takes ? ashlari_update_take(update) : NULL;
     if (!job) {
         ashlari_monitor_enter(&pool->monitor);
-        job = pop(pool, first_ring(pool));
+        job = reclaim(pool, ashlari_update_skips_slow(update));
         while (!job && pool->done.count == 0) sleep_until(pool, HAS_RESULTS);
         ashlari_monitor_leave(&pool->monitor);
         if (!job) return;

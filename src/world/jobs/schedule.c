@@ -151,6 +151,33 @@ void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_
     }
 }
 
+/* The earliest batch of a task that has jobs to give, or else its group if that has any of `kinds`.
+ */
+static ashlari_work *next_work_of(const ashlari_task *task, ashlari_kinds kinds) {
+    for (ashlari_member *member = task->members; member; member = member->later) {
+        if (member->batch->work.link.queue) return &member->batch->work;
+    }
+    return task->queued & kinds ? &task->leader->work : NULL;
+}
+
+bool ashlari_schedule_hurry(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds) {
+    const ashlari_derive_options *derive = &world->derive;
+    ASHLARI_EACH_KIND (kind, kinds & ashlari_dirty_kinds(world, chunk)) {
+        const uint32_t lane = ashlari_lane_of(&world->schedule, kind);
+        ashlari_queue *queue = &world->schedule.lanes[lane].queue;
+        int32_t origin[3];
+        ashlari_layout_origin(ashlari_layout_of(derive, kind), chunk, origin);
+        const ashlari_task *task = ashlari_task_find(&world->schedule, lane, origin);
+        ASHLARI_ASSERT(task);
+        ashlari_work *work = next_work_of(task, 1U << kind);
+        if (!work || work->link.queue != queue) continue;
+        if (work->causes & ASHLARI_FOR_TICK)
+            ashlari_queue_push_front(queue, &work->link, work->link.rank);
+        return true;
+    }
+    return false;
+}
+
 void ashlari_schedule_outdate_ranks(ashlari_schedule *schedule) {
     const uint64_t distances = ashlari_bit(ASHLARI_DISTANCE_RANKS) - 1;
     for (int lane = 0; lane < ASHLARI_LANE_COUNT; lane++) {

@@ -37,6 +37,10 @@ void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[
 /* Drops the work on `kinds` of `chunk`, which are no longer wanted, unless an edit waits for it. */
 void ashlari_schedule_drop(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds);
 
+/* Whether the work that `kinds` of a chunk wait for is queued, rather than parked or out as jobs.
+ * If it is part of a tick, this moves it to the front of its rank. Edits keep their order. */
+bool ashlari_schedule_hurry(ashlar_world *world, const int32_t chunk[3], ashlari_kinds kinds);
+
 /* After a viewer has moved, the first notes that the streaming work is out of order. The second
  * sorts up to `count` groups of each lane by distance again. */
 void ashlari_schedule_outdate_ranks(ashlari_schedule *schedule);

@@ -4,6 +4,7 @@
 #include "base/exact.h"
 #include "base/sized.h"
 #include "world/derive/table.h"
+#include "world/jobs/job.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 
@@ -69,15 +70,27 @@ bool ashlari_update_meets_goal(ashlari_update *update) {
     return is_current(update, update->goal_kinds);
 }
 
+bool ashlari_update_skips_slow(const ashlari_update *update) {
+    return update->goal_kinds & ~update->world->derive.slow;
+}
+
+bool ashlari_update_hurry(const ashlari_update *update) {
+    const ashlari_kinds ignored =
+        ashlari_update_skips_slow(update) ? update->world->derive.slow : 0;
+    return update->has_goal &&
+           ashlari_schedule_hurry(update->world, update->awaited, update->goal_kinds & ~ignored);
+}
+
 ashlar_job *ashlari_update_take(ashlari_update *update) {
     ashlar_job *job = NULL;
     if (update->status != ASHLAR_OK || update->jobs_allowed == 0 ||
         ashlari_update_meets_goal(update))
         return NULL;
+    const bool skips_slow = ashlari_update_skips_slow(update);
+    (void)ashlari_update_hurry(update);
     /* Once the caller waits for navmesh tiles alone, those do not wait for meshes elsewhere. */
-    if (update->has_goal && !(update->goal_kinds & ~update->world->derive.slow))
-        update->world->schedule.owes_slow_job = true;
-    update->status = ashlar_world_take_job(update->world, &job);
+    if (update->has_goal && !skips_slow) update->world->schedule.owes_slow_job = true;
+    update->status = ashlari_job_take(update->world, skips_slow, &job);
     update->jobs_allowed -= job != NULL;
     return job;
 }

@@ -40,6 +40,13 @@ ashlar_status ashlari_update_begin(ashlari_update *update, ashlar_world *world,
 /* Whether it has a goal, and no chunk of that is dirty. */
 bool ashlari_update_meets_goal(ashlari_update *update);
 
+/* Whether that goal was last found to lack a kind that is not slow. Until it has those, the update
+ * neither takes nor runs a slow job. */
+bool ashlari_update_skips_slow(const ashlari_update *update);
+
+/* ashlari_schedule_hurry() for the chunk that an unmet goal waits for. False with no goal. */
+bool ashlari_update_hurry(const ashlari_update *update);
+
 /* NULL if there is no job, the budget is spent, the goal is met, or something has failed. */
 ashlar_job *ashlari_update_take(ashlari_update *update);
 void ashlari_update_finish(ashlari_update *update, ashlar_job *job);

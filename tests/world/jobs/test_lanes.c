@@ -71,17 +71,35 @@ TEST(an_update_waits_for_the_artifacts_that_it_names_and_for_no_distant_tile) {
 }
 
 TEST(an_update_that_awaits_one_chunk_of_a_tick_runs_only_its_jobs) {
+    for (int has_viewer = 0; has_viewer < 2; has_viewer++) {
+        ashlar_world *world = new_walker_world();
+        if (has_viewer) add_viewer_at(world, 120);
+        place(world, ASHLAR_EDIT_TICK, (const int32_t[]){1, 4, 7}, 3, 1);
+        ashlar_update_result result = {.struct_size = sizeof result};
+        assert_ok(ashlar_world_update(
+            world, SIZED(ashlar_update_options, .until_current = ONLY(7, 0, 0)), &result));
+        assert_true(result.jobs_run == 2 && result.jobs_left == 4);
+        assert_int_equal(count_waiting(world, ONLY(7, 0, 0), MESH | NAVIGATION), 0);
+        ashlar_job *job = take_job(world);
+        assert_int_equal(job_info(job).artifacts, MESH);
+        run_and_finish(job);
+        ashlar_world_destroy(world);
+    }
+}
+
+TEST(an_update_that_awaits_a_mesh_builds_no_tile_even_if_one_is_overdue) {
     ashlar_world *world = new_walker_world();
-    add_viewer_at(world, 120);
-    place(world, ASHLAR_EDIT_TICK, (const int32_t[]){1, 4, 7}, 3, 1);
-    ashlar_update_result result = {.struct_size = sizeof result};
-    assert_ok(ashlar_world_update(
-        world, SIZED(ashlar_update_options, .until_current = ONLY(7, 0, 0)), &result));
-    assert_true(result.jobs_run == 2 && result.jobs_left == 4);
-    assert_int_equal(count_waiting(world, ONLY(7, 0, 0), MESH | NAVIGATION), 0);
-    ashlar_job *job = take_job(world);
-    assert_int_equal(job_info(job).artifacts, MESH);
-    run_and_finish(job);
+    for (int tick = 0; tick < 24; tick++) {
+        place(world, ASHLAR_EDIT_TICK, (const int32_t[]){7}, 1, tick % 2 ? ASHLAR_AIR : 1);
+        assert_ok(ashlar_world_update(world, SIZED(ashlar_update_options, .max_jobs = 1), NULL));
+        place(world, 0, (const int32_t[]){1}, 1, tick % 2 ? ASHLAR_AIR : 1);
+        ashlar_update_result result = {.struct_size = sizeof result};
+        assert_ok(ashlar_world_update(
+            world,
+            SIZED(ashlar_update_options, .until_current = ONLY(1, 0, 0), .until_artifacts = MESH),
+            &result));
+        assert_true(result.jobs_run == 1 && result.meshes_published == 1);
+    }
     ashlar_world_destroy(world);
 }
 
@@ -191,6 +209,7 @@ int main(void) {
         cmocka_unit_test(meshes_are_published_before_any_tile_is_taken_and_while_tiles_are_held),
         cmocka_unit_test(an_update_waits_for_the_artifacts_that_it_names_and_for_no_distant_tile),
         cmocka_unit_test(an_update_that_awaits_one_chunk_of_a_tick_runs_only_its_jobs),
+        cmocka_unit_test(an_update_that_awaits_a_mesh_builds_no_tile_even_if_one_is_overdue),
         cmocka_unit_test(edits_that_take_the_whole_budget_do_not_starve_navigation),
         cmocka_unit_test(a_chunk_that_waits_for_a_mesh_and_a_tile_is_listed_once),
         cmocka_unit_test(the_parts_of_a_tick_go_outward_from_the_viewer_and_follow_it),

@@ -311,6 +311,32 @@ TEST(the_mesh_of_an_edit_passes_the_navmesh_tiles_that_wait_for_a_worker) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_writer_that_awaits_a_mesh_builds_it_and_no_tile_while_the_workers_are_busy) {
+    if (!TESTS_HAVE_POOL) return;
+    gate held = {.writer = pthread_self()};
+    ashlar_world *world =
+        new_world(SIZED(ashlar_world_options, .clock = &(ashlar_clock){wait_at_gate, &held}));
+    fill_field(world);
+    update_world(world);
+    ashlar_pool *pool = try_pool(world, 1, 0);
+    set_cell(world, AT(72, 5, 72), 1);
+    assert_ok(ashlar_pool_poll(pool, NULL));
+    while (!held.has_worker) sched_yield();
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_set_profile(edit, 0, SIZED(ashlar_profile, .radius = 0.3, .height = 1.8));
+    ashlar_edit_set_cell(edit, AT(8, 5, 8), 1);
+    commit_edit(edit);
+    ashlar_update_result result = {.struct_size = sizeof result};
+    const ashlar_status status = ashlar_pool_update(
+        pool, SIZED(ashlar_update_options, .until_current = ONLY(0, 0, 0), .until_artifacts = MESH),
+        &result);
+    held.is_open = true;
+    assert_ok(status);
+    assert_true(result.jobs_run == 1 && result.meshes_published == 1);
+    ashlar_pool_destroy(pool);
+    ashlar_world_destroy(world);
+}
+
 TEST(a_pool_refuses_bad_calls) {
     if (!TESTS_HAVE_POOL) skip();
     ashlar_world *world = new_world(NULL);
@@ -369,6 +395,8 @@ int main(void) {
         cmocka_unit_test(a_pool_that_ends_or_runs_out_of_memory_leaves_its_work_queued),
         cmocka_unit_test(a_large_batch_is_whole_whatever_is_published_or_fails_while_it_runs),
         cmocka_unit_test(the_mesh_of_an_edit_passes_the_navmesh_tiles_that_wait_for_a_worker),
+        cmocka_unit_test(
+            a_writer_that_awaits_a_mesh_builds_it_and_no_tile_while_the_workers_are_busy),
         cmocka_unit_test(a_pool_refuses_bad_calls),
         cmocka_unit_test(a_pool_awaits_some_chunks_through_earlier_batches_and_no_others),
     };
