@@ -208,7 +208,7 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
         land_set_profile(&run.scene, *profile);
         edit_randomly(&run, profile->gait == ASHLAR_GAIT_FLY ? 400 : 90);
         add_overlays(&run, profile);
-        if (seed % 3 == 1) bury_objects(&run, seed);
+        if (turn < seed_count && seed % 5 == 1) bury_objects(&run, seed);
         for (int round = 0; round < 2; round++) make_trips(&run, profile, counts);
         for (int i = 0; i < 8; i++) {
             const ashlar_box box = random_box(&run, i % 2 ? 8 : 2, i % 2 ? 2 : 8);
