@@ -8,6 +8,9 @@
 #include "world/state/world.h"
 #include "world/stream/block.h"
 
+/* Each chunk that is lost is looked up among the tasks. This many of those make a step. */
+enum { LOOKUPS_PER_STEP = 8 };
+
 typedef struct announcement {
     ashlar_world *world;
     ashlar_snapshot *root;
@@ -38,6 +41,7 @@ static ashlari_kinds kinds_of(const ashlar_world *world, uint32_t artifact) {
 static ashlar_status withdraw_lost(announcement *work, const ashlari_resident_block *block,
                                    uint32_t artifact) {
     const int32_t *at = block->entry.chunk;
+    work->steps_left -= ashlari_count_bits(lost_in(block, artifact)) / LOOKUPS_PER_STEP;
     ASHLARI_EACH_KIND (kind, kinds_of(work->world, artifact)) {
         const ashlari_derived *derived = &work->root->derived[kind];
         const uint64_t held = ashlari_tree_read_block(&derived->results, at).present |
