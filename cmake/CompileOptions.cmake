@@ -32,6 +32,10 @@ function(ashlar_set_strict_warnings target)
     target_compile_options(${target} PRIVATE -Wconversion -Wpedantic -Wvla
       $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes>)
   endif()
+  if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND NOT MSVC)
+    # -Wconversion has turned it on again. The group keeps CMake from dropping it as a repeat.
+    target_compile_options(${target} PRIVATE "SHELL:-Wconversion -Wno-enum-float-conversion")
+  endif()
   if(MINGW)
     # Its isfinite() and isnan() convert to float in the branches that they do not take.
     target_compile_options(${target} PRIVATE -Wno-float-conversion)
