@@ -19,8 +19,9 @@
  *  A capped delta keeps its snapshot alive, and any other keeps none. */
 typedef struct ashlar_delta ashlar_delta;
 
-/** The smallest ashlar_delta_options::max_bytes. */
-enum { ASHLAR_MIN_DELTA_CAP = 1024 };
+enum {
+    ASHLAR_MIN_DELTA_CAP = 1024 /**< The smallest ashlar_delta_options::max_bytes. */
+};
 
 /** Options for ashlar_delta_create(). */
 typedef struct ashlar_delta_options {
