@@ -186,7 +186,7 @@ require() {
     for group; do "needs_$group"; done
     if [ ${#missing[@]} -eq 0 ]; then return; fi
 
-    local list="${missing[*]#*|}"
+    local list="${missing[*]//|/ or }"
     is_debian_like || die "please install what Debian calls: $list"
     [ "$(id -u)" -eq 0 ] || have_command sudo || die "please install, as root: $list"
     say "installing $list"
