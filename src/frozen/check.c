@@ -65,7 +65,8 @@ static bool is_undefined(const ashlari_frozen_material *material, uint32_t id) {
     return memcmp(material, id == ASHLAR_AIR ? &air : &cube, sizeof cube) == 0;
 }
 
-static ashlar_status check_definition(checker *in, const ashlari_frozen_material *material) {
+static ashlar_status check_definition(checker *in, ashlar_material_id id) {
+    const ashlari_frozen_material *material = &in->frozen->materials[id];
     ASHLARI_TRY(claim(in, material->definition, sizeof(ashlari_frozen_definition)));
     const ashlari_frozen_definition *definition =
         ashlari_frozen_at(in->frozen, material->definition);
@@ -77,7 +78,8 @@ static ashlar_status check_definition(checker *in, const ashlari_frozen_material
     ashlar_material read;
     ashlar_error fault;
     ashlari_frozen_describe(in->frozen, material, &given);
-    if (ashlari_material_read(&given, &read, &fault) != ASHLAR_OK) return refuse(in, fault.message);
+    if (ashlari_material_read(&given, id, ASHLAR_UP_Y, &read, &fault) != ASHLAR_OK)
+        return refuse(in, fault.message);
     if (given.layers == 0 || given.nav_cost == 0) return refuse(in, "a default is not resolved");
     if (material->layers != (read.layers & ~(uint32_t)ASHLAR_LAYER_NONE) ||
         material->box_count != (ashlari_material_is_cube(&read) ? 0 : read.box_count))
@@ -95,7 +97,7 @@ static ashlar_status check_materials(checker *in) {
     for (uint32_t id = 0; id < count; id++) {
         const ashlari_frozen_material *material = &frozen->materials[id];
         if (material->definition && id != ASHLAR_AIR && id != count - 1) {
-            ASHLARI_TRY(check_definition(in, material));
+            ASHLARI_TRY(check_definition(in, (ashlar_material_id)id));
         } else if (!is_undefined(material, id)) {
             return refuse(in, "a material without a definition is not the default");
         }

@@ -6,6 +6,8 @@ target_sources(ashlar PRIVATE
   chunk/planes.c
   chunk/select.c
   chunk/write.c
+  material/check.c
+  material/definition.c
   material/outline.c
   material/rotate.c
   material/table.c

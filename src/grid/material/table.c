@@ -1,102 +1,19 @@
-/* Checking materials, and changing the material table by copy-on-write. */
+/* Changing the material table by copy-on-write, and looking materials up. */
 #include "grid/material/table.h"
 
 #include "base/error.h"
-#include "base/sized.h"
 
-#include <float.h>
 #include <string.h>
-
-static ashlar_layers default_layers(ashlar_pass pass) {
-    switch (pass) {
-    case ASHLAR_PASS_OPAQUE:
-        return ASHLAR_LAYER_RAY | ASHLAR_LAYER_SIGHT | ASHLAR_LAYER_BODY;
-    case ASHLAR_PASS_LIQUID:
-        return ASHLAR_LAYER_LIQUID;
-    case ASHLAR_PASS_NONE:
-        return ASHLAR_LAYER_BODY;
-    default:
-        return ASHLAR_LAYER_RAY | ASHLAR_LAYER_BODY;
-    }
-}
-
-static const char *find_fault(const ashlar_material *material) {
-    if (!memchr(material->name, 0, sizeof material->name)) return "its name has no NUL";
-    if (material->pass > ASHLAR_PASS_NONE) return "its pass is not an ASHLAR_PASS value";
-    if (!ashlari_layers_are_valid(material->layers)) return "it sets a reserved layer";
-    if (material->nav_flags & ~(uint32_t)(ASHLAR_NAV_SWIM | ASHLAR_NAV_CLIMB)) {
-        return "it sets an unknown navigation flag";
-    }
-    if (material->flags & ~(uint32_t)ASHLAR_MATERIAL_CUSTOM) return "it sets an unknown flag";
-    if (!(material->nav_cost >= 0 && material->nav_cost <= FLT_MAX)) {
-        return "its navigation cost is negative or not finite";
-    }
-    if (material->box_count > ASHLAR_MAX_MATERIAL_BOXES) return "it has more than 32 boxes";
-    for (uint32_t i = 0; i < material->box_count; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            const ashlar_material_box *box = &material->boxes[i];
-            if (box->min[axis] >= box->max[axis] || box->max[axis] > 16) {
-                return "a box is empty or leaves the cell (0 <= min < max <= 16)";
-            }
-        }
-    }
-    return NULL;
-}
-
-ashlar_status ashlari_material_read(const ashlar_material *given, ashlar_material *out_material,
-                                    ashlar_error *error) {
-    const bool readable = given && ASHLARI_READ_SIZED(ashlar_material, out_material, given);
-    const char *fault =
-        readable ? find_fault(out_material) : "it is NULL, or its struct_size is wrong";
-    if (fault) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid material: %s", fault);
-
-    out_material->struct_size = sizeof *out_material;
-    if (out_material->layers == 0) out_material->layers = default_layers(out_material->pass);
-    if (out_material->nav_cost == 0) out_material->nav_cost = 1;
-    /* Zero the unused bytes, so that equal materials compare equal with memcmp(). */
-    const size_t length = strlen(out_material->name);
-    memset(out_material->name + length, 0, sizeof out_material->name - length);
-    memset(out_material->boxes + out_material->box_count, 0,
-           (ASHLAR_MAX_MATERIAL_BOXES - out_material->box_count) * sizeof out_material->boxes[0]);
-    return ASHLAR_OK;
-}
-
-bool ashlari_material_is_cube(const ashlar_material *material) {
-    const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
-    return material->box_count == 0 ||
-           (material->box_count == 1 && !memcmp(material->boxes, &cube, sizeof cube));
-}
-
-static uint8_t look_of(const ashlar_material *material) {
-    if (material->flags & ASHLAR_MATERIAL_CUSTOM) return ASHLARI_LOOK_CUSTOM;
-    return material->pass == ASHLAR_PASS_NONE || ashlari_material_is_cube(material)
-               ? (uint8_t)(1 << material->pass)
-               : ASHLARI_LOOK_SHAPE;
-}
 
 static ashlari_traits traits_of(const ashlari_definition *definition) {
     if (!definition)
-        return (ashlari_traits){
-            default_layers(ASHLAR_PASS_OPAQUE), 0, 0, true, ASHLARI_LOOK_OPAQUE, NULL};
-    const ashlar_material *material = &definition->material;
-    const uint8_t look = look_of(material);
-    return (ashlari_traits){material->layers & ~(uint32_t)ASHLAR_LAYER_NONE,
-                            (uint8_t)material->pass,
-                            (uint8_t)(ashlari_material_is_cube(material) ? 0 : material->box_count),
-                            look == ASHLARI_LOOK_OPAQUE,
-                            look,
+        return (ashlari_traits){ASHLARI_OPAQUE_LAYERS, 0, 0, true, ASHLARI_LOOK_OPAQUE, NULL};
+    return (ashlari_traits){definition->material.layers & ~(uint32_t)ASHLAR_LAYER_NONE,
+                            (uint8_t)definition->material.pass,
+                            definition->collision_box_count,
+                            definition->look == ASHLARI_LOOK_OPAQUE,
+                            definition->look,
                             definition};
-}
-
-static ashlari_definition *create_definition(ashlari_heap *heap, const ashlar_material *material) {
-    const size_t outline_size =
-        look_of(material) == ASHLARI_LOOK_SHAPE ? ashlari_outline_trace(material, NULL) : 0;
-    ashlari_definition *definition =
-        ashlari_object_create(heap, sizeof *definition + outline_size, NULL);
-    if (!definition) return NULL;
-    definition->material = *material;
-    if (outline_size) ashlari_outline_trace(material, (ashlari_outline *)(void *)(definition + 1));
-    return definition;
 }
 
 static void drop_table(void *object) {
@@ -131,6 +48,7 @@ static ashlari_material_table *copy_table(ashlari_heap *heap, const ashlari_mate
     materials->count = count;
     materials->all_opaque = true;
     materials->looks = ASHLARI_LOOK_OPAQUE;
+    materials->features = old ? old->features : 0;
     materials->traits[ASHLAR_AIR] = (ashlari_traits){.pass = ASHLAR_PASS_NONE};
     for (uint32_t id = 1; id <= count; id++) {
         materials->traits[id] = old ? *ashlari_traits_of(old, id) : traits_of(NULL);
@@ -156,13 +74,26 @@ void ashlari_materials_get(const ashlari_material_table *materials, ashlar_mater
                                       .nav_cost = 1};
 }
 
+/* `material` may be part of the definition that it replaces. */
+static ashlar_status replace_definition(ashlari_material_table *materials, uint32_t id,
+                                        const ashlar_material *material, ashlar_up up) {
+    const ashlari_definition *liquid = ashlari_traits_of(materials, material->liquid)->definition;
+    const ashlari_definition *definition = ashlari_definition_create(
+        materials->object.heap, material, up, ashlari_is_liquid(liquid) ? liquid : NULL);
+    if (!definition) return ASHLAR_ERROR_MEMORY;
+    ashlari_release(materials->traits[id].definition);
+    materials->traits[id] = traits_of(definition);
+    materials->features |= definition->features;
+    return ASHLAR_OK;
+}
+
 ashlar_status ashlari_materials_define(ashlari_material_table **materials, ashlar_material_id id,
-                                       const ashlar_material *material, uint64_t version) {
+                                       const ashlar_material *material, ashlar_up up,
+                                       uint64_t version) {
     ASHLARI_ASSERT(id != ASHLAR_AIR && id != ASHLAR_UNKNOWN);
     ashlar_material current;
     ashlari_materials_get(*materials, id, &current);
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the one float is positive. */
-    if (memcmp(&current, material, sizeof current) == 0) return ASHLAR_OK;
+    if (ashlari_materials_are_equal(&current, material)) return ASHLAR_OK;
 
     ashlari_heap *heap = (*materials)->object.heap;
     if (id >= (*materials)->count || !ashlari_is_unique(*materials)) {
@@ -173,10 +104,7 @@ ashlar_status ashlari_materials_define(ashlari_material_table **materials, ashla
         ashlari_release(*materials);
         *materials = copy;
     }
-    ashlari_definition *definition = create_definition(heap, material);
-    if (!definition) return ASHLAR_ERROR_MEMORY;
-    ashlari_release((*materials)->traits[id].definition);
-    (*materials)->traits[id] = traits_of(definition);
+    ASHLARI_TRY(replace_definition(*materials, id, material, up));
     (*materials)->version = version;
     return ASHLAR_OK;
 }
@@ -242,12 +170,32 @@ static ashlar_status index_names(ashlari_material_table *materials, ashlar_error
     return ASHLAR_OK;
 }
 
+/* A material whose liquid was redefined gets a new definition too. So whatever compares two tables
+ * sees that its cells have changed, without knowing about liquids. */
+static ashlar_status link_liquid(ashlari_material_table *materials, uint32_t id,
+                                 ashlar_error *error) {
+    const ashlari_definition *definition = materials->traits[id].definition;
+    if (!definition || definition->material.liquid == ASHLAR_AIR) return ASHLAR_OK;
+    const ashlar_material *material = &definition->material;
+    const ashlari_definition *liquid = ashlari_traits_of(materials, material->liquid)->definition;
+    if (!ashlari_is_liquid(liquid))
+        return ashlari_material_fail(error, (ashlar_material_id)id, material->name,
+                                     "it stands in what is not a liquid with no boxes or model");
+    if (liquid == definition->liquid) return ASHLAR_OK;
+    const ashlar_status status = replace_definition(materials, id, material, definition->up);
+    return status == ASHLAR_OK ? status : ashlari_report(error, status);
+}
+
 ashlar_status ashlari_materials_finish(ashlari_material_table *materials, ashlar_error *error) {
+    for (uint32_t id = 1; id < materials->count; id++)
+        ASHLARI_TRY(link_liquid(materials, id, error));
     materials->looks = ASHLARI_LOOK_OPAQUE;
+    materials->features = 0;
     materials->min_nav_cost = 1;
     for (uint32_t id = 1; id < materials->count; id++) {
         const ashlari_definition *definition = materials->traits[id].definition;
         materials->looks |= materials->traits[id].look;
+        if (definition) materials->features |= definition->features;
         if (definition && definition->material.nav_cost < materials->min_nav_cost)
             materials->min_nav_cost = definition->material.nav_cost;
     }
@@ -259,4 +207,29 @@ ashlar_material_id ashlari_materials_find(const ashlari_material_table *material
                                           const char *name) {
     const uint16_t id = *find_name_bucket(materials, name);
     return id ? id : ASHLAR_UNKNOWN;
+}
+
+ashlar_material_id ashlari_liquid_in(const ashlari_material_table *materials,
+                                     ashlar_material_id id) {
+    const ashlari_traits *traits = ashlari_traits_of(materials, id);
+    return ashlari_is_liquid(traits->definition) ? id : ashlari_liquid_of(traits);
+}
+
+bool ashlari_is_same_liquid(const ashlari_material_table *materials, ashlar_material_id a,
+                            ashlar_material_id b) {
+    if (a == ASHLAR_AIR || b == ASHLAR_AIR) return false;
+    if (a == b) return true;
+    const uint32_t group = ashlari_traits_of(materials, a)->definition->material.cull_group;
+    return group != 0 && group == ashlari_traits_of(materials, b)->definition->material.cull_group;
+}
+
+uint32_t ashlari_liquid_height(const ashlari_material_table *materials, ashlar_material_id id,
+                               ashlar_material_id above) {
+    const ashlar_material_id liquid = ashlari_liquid_in(materials, id);
+    if (liquid == ASHLAR_AIR) return 0;
+    const uint32_t level = ashlari_traits_of(materials, liquid)->definition->material.liquid_level;
+    return level == 0 ||
+                   ashlari_is_same_liquid(materials, liquid, ashlari_liquid_in(materials, above))
+               ? 16
+               : level;
 }

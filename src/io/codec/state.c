@@ -56,7 +56,7 @@ void ashlari_take_material(ashlari_reader *in, ashlar_material *out_material) {
     ashlari_take_bytes(in, &read.nav_cost, sizeof read.nav_cost);
     read.box_count = (uint32_t)ashlari_take_varint(in, ASHLAR_MAX_MATERIAL_BOXES);
     ashlari_take_bytes(in, read.boxes, read.box_count * sizeof read.boxes[0]);
-    if (ashlari_material_read(&read, out_material, NULL) != ASHLAR_OK ||
+    if (ashlari_material_read(&read, ASHLAR_AIR, ASHLAR_UP_Y, out_material, NULL) != ASHLAR_OK ||
         strlen(read.name) != length)
         ashlari_reader_fail(in);
 }

@@ -89,7 +89,7 @@ bool ashlari_cells_are_alike(const ashlari_profile *profile,
     const ashlari_traits *a = ashlari_traits_of(tables[0], materials[0]);
     const ashlari_traits *b = ashlari_traits_of(tables[1], materials[1]);
     ASHLARI_ASSERT((a->definition || !a->box_count) && (b->definition || !b->box_count));
-    return ashlari_have_same_shape(a, b);
+    return ashlari_have_same_collision(a, b);
 }
 
 /* It has no roles if the agent ignores such an object. */

@@ -32,7 +32,7 @@ static ashlari_effect effect_of(const ashlari_substitution *change) {
     if (!was_solid && !is_solid) return ASHLARI_NO_EFFECT;
     const bool is_object = change->subject == ASHLARI_OF_AN_OBJECT;
     if (was_solid != is_solid) return is_object ? ASHLARI_OWN_CHUNK : ASHLARI_ALL_READERS;
-    if (!is_object && !ashlari_have_same_shape(before, after)) return ASHLARI_ALL_READERS;
+    if (!is_object && !ashlari_have_same_collision(before, after)) return ASHLARI_ALL_READERS;
     return change->ids[0] != change->ids[1] ? ASHLARI_OWN_CHUNK : ASHLARI_NO_EFFECT;
 }
 

@@ -54,7 +54,7 @@ static bool cover_alike(const ashlari_substitution *change) {
     const ashlari_traits *after = ashlari_traits_in(change, 1);
     if (!((before->look | after->look) & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE))) return true;
     if (before->look != after->look || before->pass != after->pass ||
-        !ashlari_have_same_shape(before, after))
+        !ashlari_have_same_outline(before, after))
         return false;
     if (after->pass == ASHLAR_PASS_OPAQUE) return true;
     const uint32_t group = after->definition->material.cull_group;

@@ -158,7 +158,8 @@ static ashlar_status restore_materials(ashlar_edit *edit, const ashlari_material
         ashlar_material material;
         ashlari_materials_get(then, (ashlar_material_id)id, &material);
         ASHLARI_TRY(ashlari_materials_define(&edit->root->materials, (ashlar_material_id)id,
-                                             &material, edit->world->root->materials->version + 1));
+                                             &material, ashlari_edit_up(edit),
+                                             edit->world->root->materials->version + 1));
     }
     return ASHLAR_OK;
 }
