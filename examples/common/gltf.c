@@ -141,7 +141,8 @@ static bool add_mesh(document *doc, const ashlar_mesh *mesh, ashlar_error *error
                                     .vertices = calloc(layout.vertex_count, sizeof(ashlar_vertex)),
                                     .indices = calloc(layout.index_count, index_size),
                                     .vertex_capacity = layout.vertex_count,
-                                    .index_capacity = layout.index_count};
+                                    .index_capacity = layout.index_count,
+                                    .flags = ASHLAR_BUFFERS_EXACT};
     const bool ok =
         buffers.vertices && buffers.indices
             ? ashlar_mesh_write_buffers(mesh, doc->snapshot, &buffers, error) == ASHLAR_OK

@@ -37,10 +37,10 @@ bool app_step(app *a, const controls *c, double seconds, ashlar_error *error) {
     return synced;
 }
 
-void app_draw_world(app *a) {
+bool app_draw_world(app *a, ashlar_error *error) {
     int width, height;
     SDL_GL_GetDrawableSize(a->window.handle, &width, &height);
-    renderer_draw(&a->renderer, &a->view, width, height);
+    return renderer_draw(&a->renderer, &a->view, width, height, error);
 }
 
 void app_draw_hud(app *a) {

@@ -33,7 +33,7 @@ bool app_open(app *a, const app_options *options, ashlar_error *error);
 /* Runs one frame, except for drawing. */
 bool app_step(app *a, const controls *c, double seconds, ashlar_error *error);
 
-void app_draw_world(app *a);
+bool app_draw_world(app *a, ashlar_error *error);
 void app_draw_hud(app *a);
 
 void app_close(app *a);

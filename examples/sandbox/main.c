@@ -67,7 +67,8 @@ static bool play(app *a, ashlar_error *error) {
         const Uint64 now = SDL_GetPerformanceCounter();
         const double seconds = (double)(now - last) / (double)SDL_GetPerformanceFrequency();
         last = now;
-        if (!app_step(a, &c, fmin(fmax(seconds, 1e-6), LONGEST_TICK), error)) {
+        if (!app_step(a, &c, fmin(fmax(seconds, 1e-6), LONGEST_TICK), error) ||
+            !app_draw_world(a, error)) {
             /* Save anyway, so that a damaged chunk does not lose the edits. */
             voxels_save(&a->voxels, NULL);
             return false;
@@ -78,7 +79,6 @@ static bool play(app *a, ashlar_error *error) {
             if (!voxels_save(&a->voxels, error)) return false;
             unsaved_seconds = 0;
         }
-        app_draw_world(a);
         app_draw_hud(a);
         SDL_GL_SwapWindow(a->window.handle);
     }

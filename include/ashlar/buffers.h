@@ -43,6 +43,7 @@ typedef struct ashlar_packed_vertex {
      *  | 0 | 14 and 15 | quarter turns of the texture |
      *  | 1 | 11 and 12 | ambient occlusion: 0 is open, 3 is darkest |
      *  | 1 | 13 and 14 | which corner it is, in the order of ashlar_quad_get_corners() |
+     *  | 1 | 15 | set if the quad must not grow (see ::ASHLAR_BUFFERS_EXACT) |
      *
      *  The other bits are reserved. */
     uint16_t position[3];
@@ -74,6 +75,15 @@ typedef struct ashlar_buffer_layout {
     uint32_t free_index_starts[ASHLAR_MESH_PASSES + 1];
 } ashlar_buffer_layout;
 
+/** Bits of ashlar_buffers::flags. */
+enum {
+    /** Put every vertex exactly on its quad's corner, as an exporter that welds them needs.
+     *
+     *  Without this, opaque and cut-out quads grow a hair in their plane. That closes the cracks
+     *  which a rasterizer leaves where the corner of one lies on the edge of another. */
+    ASHLAR_BUFFERS_EXACT = 1 << 0
+};
+
 /** The destination of ashlar_mesh_write_buffers(). It is only written and never read, so it may be
  *  mapped GPU memory. */
 typedef struct ashlar_buffers {
@@ -88,6 +98,8 @@ typedef struct ashlar_buffers {
     void *quads;
     uint32_t quad_bytes; /**< The capacity of `quads`, in bytes. */
     ashlar_buffer_format format;
+    uint32_t flags;
+    uint32_t reserved;
 } ashlar_buffers;
 
 /** Gets the buffer sizes and draw ranges of a mesh, in constant time.
@@ -114,5 +126,40 @@ ASHLAR_API ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh,
  *  ASHLAR_MAX_SHORT_VERTICES corners, or if there would be more than 2^32 - 1 indices. */
 ASHLAR_API ashlar_status ashlar_quad_write_indices(size_t quad_count, uint32_t index_size,
                                                    void *out_indices);
+
+/** Which of a mesh's index buffers is meant, and the ranges of ::ashlar_buffer_layout that describe
+ *  it. */
+typedef uint32_t ashlar_geometry;
+enum {
+    ASHLAR_GEOMETRY_ALL = 0,   /**< That of ASHLAR_BUFFERS_WIDE: `index_starts`. */
+    ASHLAR_GEOMETRY_QUADS = 1, /**< Compact quads, in place of the shared one: `quad_starts`. */
+    ASHLAR_GEOMETRY_FREE = 2   /**< The free geometry beside those: `free_index_starts`. */
+};
+
+/** Bits of ashlar_sort_options::flags. */
+enum {
+    /** Sort the translucent and the liquid pass as one, for a renderer that draws both in one call.
+     *  Otherwise each keeps its own range. */
+    ASHLAR_SORT_ACROSS_PASSES = 1 << 0
+};
+
+/** Options for ashlar_mesh_sort_indices(). */
+typedef struct ashlar_sort_options {
+    uint32_t struct_size;
+    uint32_t index_size; /**< Bytes in an index: 2 or 4. 0 means 4. */
+    ashlar_geometry geometry;
+    uint32_t flags;
+} ashlar_sort_options;
+
+/** Writes the indices of a mesh's blended faces in back-to-front order, for the vertices that
+ *  ashlar_mesh_write_buffers() wrote. `eye` is in cells from the mesh's origin, as vertices are.
+ *
+ *  `out_indices` has room for `capacity` indices. It gets those of ASHLAR_PASS_TRANSLUCENT and then
+ *  of ASHLAR_PASS_LIQUID, and nothing else. It is never read, so it may be that range of a mapped
+ *  index buffer. Returns ASHLAR_ERROR_LIMIT if it is too small, or if the indices are 16-bit and
+ *  there are too many vertices. `mesh` and `options` may be NULL. Allocates while it runs. */
+ASHLAR_API ashlar_status ashlar_mesh_sort_indices(const ashlar_mesh *mesh, const double eye[3],
+                                                  const ashlar_sort_options *options,
+                                                  void *out_indices, size_t capacity);
 
 #endif

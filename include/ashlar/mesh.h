@@ -23,11 +23,9 @@ typedef struct ashlar_mesh ashlar_mesh;
 /** The meshing algorithm. The first two make blocks, and the others a smooth surface. */
 typedef uint32_t ashlar_mesher;
 enum {
-    /** Greedy meshing: merges faces until no two quads would form one rectangle. Quads meet in
-     *  T-junctions, where a rasterizer can miss single pixels. Clear the screen to the fog colour
-     *  to hide those. */
+    /** Greedy meshing: merges faces until no two quads would form one rectangle. */
     ASHLAR_MESHER_GREEDY = 0,
-    ASHLAR_MESHER_FACES = 1, /**< One quad for each face, so cubes make no T-junctions. */
+    ASHLAR_MESHER_FACES = 1, /**< One quad for each face. */
     ASHLAR_MESHER_MARCHING_CUBES = 2,
     ASHLAR_MESHER_DUAL_CONTOURING = 3
 };

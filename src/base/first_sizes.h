@@ -41,6 +41,7 @@ enum {
     ASHLARI_FIRST_SIZE_ashlar_search_options = 40,
     ASHLARI_FIRST_SIZE_ashlar_serve_options = 24 + 4 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_snapshot_info = 64,
+    ASHLARI_FIRST_SIZE_ashlar_sort_options = 16,
     ASHLARI_FIRST_SIZE_ashlar_store_info = 48,
     ASHLARI_FIRST_SIZE_ashlar_store_options = 16,
     ASHLARI_FIRST_SIZE_ashlar_stream_options = 32,

@@ -3,11 +3,13 @@ target_sources(ashlar PRIVATE
   blocks/kernel/occlusion_table.c
   blocks/shapes.c
   buffers/buffers.c
+  buffers/depth_order.c
   buffers/mesh.c
   buffers/options.c
   buffers/packed.c
   buffers/pulled.c
   buffers/quad_query.c
+  buffers/sort.c
   buffers/triangle_collider.c
   buffers/wide.c
   build.c

@@ -242,9 +242,14 @@ TEST(meshes) {
             IN(ashlar_buffers, .index_size = small(2), .vertices = ROOM(ashlar_vertex, 256),
                .indices = ROOM(uint16_t, 384), .vertex_capacity = any(256),
                .index_capacity = any(384), .quads = ROOM(ashlar_packed_vertex, 256),
-               .quad_bytes = any(3072), .format = small(format)),
+               .quad_bytes = any(3072), .format = small(format), .flags = small(0),
+               .reserved = reserved()),
             error());
     }
+    TRY(ashlar_mesh_sort_indices, may(the_mesh()), vector(1, 2, 3),
+        OPTIONS(ashlar_sort_options, .index_size = small(2), .geometry = small(0),
+                .flags = small(0)),
+        ROOM(uint32_t, 384), 384);
     TRY(ashlar_quad_write_indices, limited_size(4), small(2), ROOM(uint32_t, 24));
     TRY(ashlar_quad_get_corners,
         FROZEN(ashlar_quad, .width = 1, .height = 1, .face = offer(REFUSED, "no face") ? 6 : 0),

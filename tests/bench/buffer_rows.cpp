@@ -46,10 +46,12 @@ SnapshotPointer take_textured_snapshot(const Scene &scene) {
 }
 
 // Returns how many quads it wrote.
-uint32_t write_wide(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot, WideBuffers &to) {
+uint32_t write_wide(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot, WideBuffers &to,
+                    uint32_t flags = 0) {
     const ashlar_buffer_layout layout = layout_of(mesh);
     ashlar_buffers buffers{};
     buffers.struct_size = sizeof buffers;
+    buffers.flags = flags;
     buffers.vertices = to.vertices.data();
     buffers.indices = to.indices.data();
     buffers.vertex_capacity = layout.vertex_count;
@@ -96,8 +98,9 @@ void buffers(Trial &trial) {
     if (trial.with_peers()) {
         for (const MeshPointer &mesh : meshes) {
             write_theirs(mesh);
-            if (have_same_quads(ours, theirs, write_wide(mesh.get(), snapshot.get(), ours)))
-                continue;
+            // The baseline closes no cracks. Ashlar is timed with that work, and checked without.
+            const size_t count = write_wide(mesh.get(), snapshot.get(), ours, ASHLAR_BUFFERS_EXACT);
+            if (have_same_quads(ours, theirs, count)) continue;
             trial.fail("a mesh's vertices or indices differ from the baseline's");
             break;
         }

@@ -6,7 +6,7 @@
 /* The fields that both formats have. */
 typedef struct fields {
     uint32_t sixteenths[3];
-    uint32_t face, turn, corner, occlusion, material, light;
+    uint32_t face, turn, corner, occlusion, material, light, exact;
 } fields;
 
 static uint32_t bits(uint32_t word, uint32_t first, uint32_t last) {
@@ -15,7 +15,7 @@ static uint32_t bits(uint32_t word, uint32_t first, uint32_t last) {
 
 static fields read_packed(const ashlar_packed_vertex *vertex) {
     const uint16_t *p = vertex->position;
-    assert_int_equal(bits(p[1], 15, 15) | bits(p[2], 11, 15), 0);
+    assert_int_equal(bits(p[2], 11, 15), 0);
     assert_int_equal(vertex->light[1] | vertex->light[2] | vertex->light[3], 0);
     return (fields){.sixteenths = {bits(p[0], 0, 10), bits(p[1], 0, 10), bits(p[2], 0, 10)},
                     .face = bits(p[0], 11, 13),
@@ -23,7 +23,8 @@ static fields read_packed(const ashlar_packed_vertex *vertex) {
                     .occlusion = bits(p[1], 11, 12),
                     .corner = bits(p[1], 13, 14),
                     .material = vertex->material,
-                    .light = vertex->light[0]};
+                    .light = vertex->light[0],
+                    .exact = bits(p[1], 15, 15)};
 }
 
 static fields read_pulled(uint32_t encoding, const uint32_t *words, uint32_t vertex) {
@@ -32,11 +33,12 @@ static fields read_pulled(uint32_t encoding, const uint32_t *words, uint32_t ver
     const uint32_t has_insets = bits(encoding, 19, 19);
     const uint32_t insets = has_insets ? record[2] : 0;
     assert_int_equal(bits(encoding, 8, 15), 2 + has_insets + channels);
-    assert_int_equal(bits(record[1], 7, 7) | bits(record[1], 15, 15) | bits(insets, 24, 31), 0);
+    assert_int_equal(bits(record[1], 15, 15) | bits(insets, 24, 31), 0);
     const uint32_t corner = (vertex + bits(record[0], 29, 29)) % 4;
     fields f = {.face = bits(record[0], 24, 26),
                 .turn = bits(record[0], 27, 28),
                 .corner = corner,
+                .exact = bits(record[1], 7, 7),
                 .occlusion = bits(record[0], 8 * corner + 6, 8 * corner + 7),
                 .material = bits(record[1], 16, 31),
                 .light = channels ? bits(record[2 + has_insets], 8 * corner, 8 * corner + 7) : 255};
@@ -57,7 +59,8 @@ static fields read_pulled(uint32_t encoding, const uint32_t *words, uint32_t ver
 }
 
 ashlar_vertex decode_vertex(ashlar_buffer_format format, uint32_t encoding, const void *quads,
-                            uint32_t vertex, uint32_t *out_face, uint32_t *out_corner) {
+                            uint32_t vertex, uint32_t *out_face, uint32_t *out_corner,
+                            bool *out_grows) {
     assert_int_equal(bits(encoding, 5, 7) | bits(encoding, 20, 31), 0);
     const fields f = format == ASHLAR_BUFFERS_PACKED
                          ? read_packed((const ashlar_packed_vertex *)quads + vertex)
@@ -74,5 +77,6 @@ ashlar_vertex decode_vertex(ashlar_buffer_format format, uint32_t encoding, cons
     for (int i = 0; i < 2; i++) v.uv[i] = turned[f.turn][i] + 0.0F; /* Never -0. */
     *out_face = f.face;
     *out_corner = f.corner;
+    *out_grows = !f.exact;
     return v;
 }

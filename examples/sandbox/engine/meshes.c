@@ -2,12 +2,13 @@
 
 #include "sandbox/engine/vertex_input.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static void drop(meshes *m, gpu_mesh *item) {
     glDeleteVertexArrays(PART_COUNT, item->vertex_arrays);
-    glDeleteBuffers(3, (GLuint[]){item->vertices, item->indices, item->quads});
+    glDeleteBuffers(4, (GLuint[]){item->vertices, item->indices, item->quads, item->sorted_quads});
     glDeleteTextures(1, &item->quad_texture);
     *item = m->items[--m->count];
 }
@@ -28,7 +29,7 @@ static void *map_new_buffer(GLenum target, GLuint buffer, size_t size) {
     return glMapBuffer(target, GL_WRITE_ONLY);
 }
 
-/* Makes the shared index buffer long enough. It keeps its name, so vertex arrays keep it too. */
+/* Makes the shared index buffer long enough. */
 static bool reserve_shared_indices(meshes *m, size_t quad_count, ashlar_error *error) {
     if (quad_count <= m->shared_quads) return true;
     if (!m->shared_indices) glGenBuffers(1, &m->shared_indices);
@@ -61,7 +62,6 @@ static void open_compact_part(const meshes *m, gpu_mesh *item, ashlar_buffers *t
     glBindVertexArray(item->vertex_arrays[COMPACT_PART]);
     glGenBuffers(1, &item->quads);
     to->quads = map_new_buffer(GL_ARRAY_BUFFER, item->quads, to->quad_bytes);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, m->shared_indices);
     vertex_input_describe(m->format);
     if (m->format == ASHLAR_BUFFERS_PULLED) {
         glGenTextures(1, &item->quad_texture);
@@ -91,6 +91,7 @@ static bool upload(meshes *m, gpu_mesh *item, const ashlar_mesh *mesh,
     }
     ashlar_buffers to = {.struct_size = sizeof to,
                          .format = m->format,
+                         .flags = m->flags,
                          .vertex_capacity =
                              is_wide ? layout->vertex_count : layout->free_vertex_count,
                          .index_capacity = is_wide ? layout->index_count : layout->free_index_count,
@@ -108,8 +109,9 @@ static bool upload(meshes *m, gpu_mesh *item, const ashlar_mesh *mesh,
 static bool add_at(meshes *m, const ashlar_snapshot *snapshot, const int32_t chunk[3],
                    ashlar_error *error) {
     const ashlar_mesh *mesh;
-    gpu_mesh item = {.layout = {.struct_size = sizeof item.layout}};
     ashlar_snapshot_get_mesh(snapshot, chunk, &mesh);
+    gpu_mesh item = {
+        .mesh = mesh, .layout = {.struct_size = sizeof item.layout}, .sorted_for = {INFINITY}};
     if (!succeeded(ashlar_mesh_get_layout(mesh, &item.layout), error)) return false;
     if (item.layout.index_count == 0) return true;
     ashlar_mesh_info info = {.struct_size = sizeof info};
@@ -145,16 +147,67 @@ bool meshes_sync(meshes *m, const ashlar_snapshot *snapshot, ashlar_error *error
     return done;
 }
 
-size_t meshes_draw(const gpu_mesh *item, mesh_part part, ashlar_pass first, uint32_t count,
-                   GLint encoding) {
+/* Wide indices are rewritten in place. Compact quads get a buffer in place of the shared one. */
+static ashlar_status sort_part(gpu_mesh *item, mesh_part part, ashlar_geometry geometry,
+                               const double eye[3]) {
+    const uint32_t *starts = &item->index_starts[part][ASHLAR_PASS_TRANSLUCENT];
+    const size_t count = starts[2] - starts[0];
+    const size_t bytes = count * sizeof(uint32_t);
+    if (count == 0) return ASHLAR_OK;
+    void *indices;
+    if (part == COMPACT_PART) {
+        if (!item->sorted_quads) glGenBuffers(1, &item->sorted_quads);
+        indices = map_new_buffer(GL_ARRAY_BUFFER, item->sorted_quads, bytes);
+    } else {
+        glBindBuffer(GL_ARRAY_BUFFER, item->indices);
+        indices = glMapBufferRange(GL_ARRAY_BUFFER, (GLintptr)(starts[0] * sizeof(uint32_t)),
+                                   (GLsizeiptr)bytes, GL_MAP_WRITE_BIT);
+    }
+    const ashlar_sort_options options = {
+        .struct_size = sizeof options, .geometry = geometry, .flags = ASHLAR_SORT_ACROSS_PASSES};
+    const ashlar_status status =
+        ashlar_mesh_sort_indices(item->mesh, eye, &options, indices, count);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    return status;
+}
+
+bool meshes_sort(const meshes *m, gpu_mesh *item, const double eye[3], ashlar_error *error) {
+    double local[3];
+    double moved = 0;
+    double away = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        local[axis] = eye[axis] - item->origin[axis];
+        moved += fabs(local[axis] - item->sorted_for[axis]);
+        away += fmax(fmax(item->layout.bounds_min[axis] - local[axis],
+                          local[axis] - item->layout.bounds_max[axis]),
+                     0);
+    }
+    /* The farther away a mesh is, the less its order changes. */
+    if (moved < (1 + away) / 4) return true;
+    memcpy(item->sorted_for, local, sizeof local);
+    const bool is_wide = m->format == ASHLAR_BUFFERS_WIDE;
+    return succeeded(sort_part(item, COMPACT_PART, ASHLAR_GEOMETRY_QUADS, local), error) &&
+           succeeded(sort_part(item, WIDE_PART,
+                               is_wide ? ASHLAR_GEOMETRY_ALL : ASHLAR_GEOMETRY_FREE, local),
+                     error);
+}
+
+size_t meshes_draw(const meshes *m, const gpu_mesh *item, mesh_part part, ashlar_pass first,
+                   uint32_t count, GLint encoding) {
     const uint32_t *starts = &item->index_starts[part][first];
     const uint32_t index_count = starts[count] - starts[0];
     if (index_count == 0) return 0;
     glUniform1ui(encoding, item->layout.encoding);
     glBindVertexArray(item->vertex_arrays[part]);
     glBindTexture(GL_TEXTURE_BUFFER, item->quad_texture);
+    uint32_t start = starts[0];
+    if (part == COMPACT_PART) {
+        const bool is_sorted = first >= ASHLAR_PASS_TRANSLUCENT && item->sorted_quads;
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, is_sorted ? item->sorted_quads : m->shared_indices);
+        if (is_sorted) start -= item->index_starts[part][ASHLAR_PASS_TRANSLUCENT];
+    }
     glDrawElements(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_INT,
-                   gl_offset(starts[0] * sizeof(uint32_t)));
+                   gl_offset(start * sizeof(uint32_t)));
     return index_count / 3;
 }
 

@@ -41,9 +41,10 @@ bool renderer_open(renderer *r, ashlar_buffer_format format, ashlar_error *error
                            &r->sky_program, error);
 }
 
-bool renderer_set_format(renderer *r, ashlar_buffer_format format, ashlar_error *error) {
+bool renderer_set_format(renderer *r, ashlar_buffer_format format, uint32_t flags,
+                         ashlar_error *error) {
     meshes old = r->meshes;
-    r->meshes = (meshes){.format = format};
+    r->meshes = (meshes){.format = format, .flags = flags};
     const bool done = make_block_program(format, &r->block_programs[COMPACT_PART], error) &&
                       meshes_sync(&r->meshes, old.shown, error);
     meshes_clear(&old);
@@ -164,7 +165,7 @@ static void draw_parts(renderer *r, const camera *c, size_t in_view, mesh_part p
         if (mesh->index_starts[part][pass] == mesh->index_starts[part][pass + 2]) continue;
         set_difference(origin, (double[]){mesh->origin[0], mesh->origin[1], mesh->origin[2]}, cell);
         glUniform4fv(tint, 1, tints[c->view->tint_lods ? mesh->lod % 3 : 0]);
-        r->triangles_drawn += meshes_draw(mesh, part, pass, 2, encoding);
+        r->triangles_drawn += meshes_draw(&r->meshes, mesh, part, pass, 2, encoding);
     }
 }
 
@@ -185,9 +186,12 @@ static void draw_props(const renderer *r, const camera *c) {
     }
 }
 
-void renderer_draw(renderer *r, const view *v, int width, int height) {
+bool renderer_draw(renderer *r, const view *v, int width, int height, ashlar_error *error) {
     const camera c = aim(v, width, height);
     const size_t in_view = sort_meshes(&r->meshes, &c);
+    for (size_t i = 0; i < in_view; i++) {
+        if (!meshes_sort(&r->meshes, &r->meshes.items[i], v->eye, error)) return false;
+    }
     r->triangles_drawn = 0;
     glViewport(0, 0, width, height);
     glClearColor((CLEAR_COLOR >> 16) / 255.0F, (CLEAR_COLOR >> 8 & 255) / 255.0F,
@@ -211,6 +215,7 @@ void renderer_draw(renderer *r, const view *v, int width, int height) {
     glDepthMask(GL_FALSE);
     draw_blocks(r, &c, in_view, true);
     glDepthMask(GL_TRUE);
+    return true;
 }
 
 void renderer_close(renderer *r) {

@@ -24,13 +24,14 @@ typedef struct renderer {
 
 bool renderer_open(renderer *r, ashlar_buffer_format format, ashlar_error *error);
 
-/* Uploads all meshes again in another format. */
-bool renderer_set_format(renderer *r, ashlar_buffer_format format, ashlar_error *error);
+/* Uploads all meshes again in another format. `flags` are those of ashlar_buffers. */
+bool renderer_set_format(renderer *r, ashlar_buffer_format format, uint32_t flags,
+                         ashlar_error *error);
 
 /* Makes `snapshot` the one that is drawn. */
 bool renderer_sync(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error);
 
-void renderer_draw(renderer *r, const view *v, int width, int height);
+bool renderer_draw(renderer *r, const view *v, int width, int height, ashlar_error *error);
 
 void renderer_close(renderer *r);
 

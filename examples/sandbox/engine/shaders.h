@@ -37,8 +37,8 @@ static const char BLOCK_VERTEX[] =
     "out vec3 p; out vec2 at, shading;\n"
     "flat out vec3 facing; flat out vec4 base; flat out uint pattern;\n"
     "void main() {\n"
-    "    ashlar_vertex v = read_vertex();\n"
-    "    p = (origin + v.position) - eye;\n" /* The sum is exact, so that meshes meet exactly. */
+    "    ashlar_vertex v = read_vertex(eye - origin);\n"
+    "    p = (origin + v.position) - eye;\n"
     "    at = v.uv; shading = vec2(v.ambient, v.light.x); facing = v.normal;\n"
     "    pattern = read_texture_id(v);\n"
     "    base = texelFetch(palette, ivec2(v.material, 0), 0);\n"

@@ -11,12 +11,11 @@ static const char WIDE_HEAD[] = "layout(location = 0) in vec3 position;\n"
                                 "layout(location = 4) in uint material;\n"
                                 "layout(location = 5) in vec2 shade;\n";
 
-static const char WIDE_BODY[] =
-    "ashlar_vertex read_vertex() {\n"
-    "    return ashlar_vertex(position, normal, uv, material, 0u, shade.x,\n"
-    "                         vec4(shade.y, 0, 0, 0), vec3(0));\n"
-    "}\n"
-    "uint read_texture_id(ashlar_vertex v) { return texture_id; }\n";
+static const char WIDE_BODY[] = "ashlar_vertex read_vertex(vec3 eye) {\n"
+                                "    return ashlar_vertex(position, normal, uv, material, 0u, "
+                                "shade.x, vec4(shade.y, 0, 0, 0));\n"
+                                "}\n"
+                                "uint read_texture_id(ashlar_vertex v) { return texture_id; }\n";
 
 #define COMPACT_UNIFORMS                                                                           \
     "uniform uint encoding; uniform usampler2D texture_ids;\n"                                     \
@@ -27,13 +26,15 @@ static const char WIDE_BODY[] =
 static const char PACKED_HEAD[] = "layout(location = 0) in uvec3 words;\n";
 
 static const char PACKED_BODY[] = COMPACT_UNIFORMS
-    "ashlar_vertex read_vertex() { return ashlar_unpack_vertex(encoding, words); }\n";
+    "ashlar_vertex read_vertex(vec3 eye) { return ashlar_unpack_vertex(encoding, words, eye); }\n";
 
 static const char PULLED_HEAD[] = "uniform usamplerBuffer quads;\n"
                                   "#define ASHLAR_FETCH(index) texelFetch(quads, index).x\n";
 
-static const char PULLED_BODY[] = COMPACT_UNIFORMS
-    "ashlar_vertex read_vertex() { return ashlar_pull_vertex(encoding, 0, gl_VertexID); }\n";
+static const char PULLED_BODY[] =
+    COMPACT_UNIFORMS "ashlar_vertex read_vertex(vec3 eye) {\n"
+                     "    return ashlar_pull_vertex(encoding, 0, gl_VertexID, eye);\n"
+                     "}\n";
 
 static const struct {
     const char *name, *head, *body;

@@ -11,7 +11,7 @@ enum { FORMAT_COUNT = ASHLAR_BUFFERS_PULLED + 1 };
 /* The text of ashlar/buffers.glsl. */
 extern const char BUFFERS_GLSL[];
 
-/* The pieces of a SHADER() that define `ashlar_vertex read_vertex()` and
+/* The pieces of a SHADER() that define `ashlar_vertex read_vertex(vec3 eye)` and
  * `uint read_texture_id(ashlar_vertex v)`.
  *
  * The compact formats need the uniforms `encoding`, from the mesh's layout, and `texture_ids`, a

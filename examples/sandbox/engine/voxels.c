@@ -16,9 +16,7 @@ static double read_clock(void *user) {
 
 bool voxels_open(voxels *v, const voxels_options *options, ashlar_error *error) {
     *v = (voxels){.options = *options};
-    /* Merged quads meet in T-junctions, through which a rasterizer lets single pixels leak. */
     const ashlar_mesh_options mesh = {.struct_size = sizeof mesh,
-                                      .mesher = ASHLAR_MESHER_FACES,
                                       .flags = ASHLAR_MESH_OCCLUSION |
                                                (options->lit ? ASHLAR_MESH_LIGHT : 0U),
                                       .span = 32,

@@ -173,14 +173,16 @@ static void hide_nearest_mesh(renderer *r) {
 
 bool tour_check_picture(tour *t) {
     if (tour_has_fault(t, FAULT_HOLE)) hide_nearest_mesh(&t->app.renderer);
+    if (tour_has_fault(t, FAULT_CRACK) && !t->app.renderer.meshes.flags &&
+        !renderer_set_format(&t->app.renderer, t->options.format, ASHLAR_BUFFERS_EXACT, &t->error))
+        return false;
     /* Props are left out too, as they could cover a hole. */
     view *v = &t->app.view;
     v->prop_count = 0;
     v->no_sky = true;
-    app_draw_world(&t->app);
+    picture p = {0};
+    bool passed = app_draw_world(&t->app, &t->error) && read_picture(t, &p);
     v->no_sky = false;
-    picture p;
-    bool passed = read_picture(t, &p);
     int clear = 0;
     for (int i = 0; passed && i < p.width * p.height; i++) {
         const unsigned char *rgb = p.pixels + 3 * i;
@@ -197,7 +199,7 @@ bool tour_check_picture(tour *t) {
 }
 
 bool tour_photograph(tour *t, const char *name) {
-    app_draw_world(&t->app);
+    if (!app_draw_world(&t->app, &t->error)) return false;
     app_draw_hud(&t->app);
     picture p;
     const bool saved = read_picture(t, &p) && save_picture(t, &p, name);
@@ -205,10 +207,10 @@ bool tour_photograph(tour *t, const char *name) {
     return saved;
 }
 
+/* Quads must not grow here, since the GLSL grows them by another amount than wide vertices have. */
 static bool draw_in_format(tour *t, ashlar_buffer_format format, picture *out_picture) {
-    if (!renderer_set_format(&t->app.renderer, format, &t->error)) return false;
-    app_draw_world(&t->app);
-    return read_picture(t, out_picture) &&
+    return renderer_set_format(&t->app.renderer, format, ASHLAR_BUFFERS_EXACT, &t->error) &&
+           app_draw_world(&t->app, &t->error) && read_picture(t, out_picture) &&
            tour_expect(t, t->app.renderer.triangles_drawn > 0, "the view has meshes");
 }
 
@@ -226,7 +228,7 @@ bool tour_compare_formats(tour *t) {
         free(p.pixels);
     }
     free(wide.pixels);
-    return passed && renderer_set_format(&t->app.renderer, t->options.format, &t->error);
+    return passed && renderer_set_format(&t->app.renderer, t->options.format, 0, &t->error);
 }
 
 bool tour_restart(tour *t) {

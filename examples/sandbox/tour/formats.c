@@ -9,24 +9,22 @@
 
 typedef struct captured {
     float position[3], normal[3], uv[2], material, ambient, light[4];
-    float outward[3]; /* Last, since wide vertices lack it. */
 } captured;
 
-enum { MAX_VERTICES = 1 << 14, SHARED_FLOATS = offsetof(captured, outward) / sizeof(float) };
+enum { MAX_VERTICES = 1 << 14, FLOATS = sizeof(captured) / sizeof(float) };
 
 static const char CAPTURE[] =
-    "out vec3 a, b; out vec2 c; out float d, e; out vec4 f; out vec3 g;\n"
+    "out vec3 a, b; out vec2 c; out float d, e; out vec4 f;\n"
     "void main() {\n"
-    "    ashlar_vertex v = read_vertex();\n"
+    "    ashlar_vertex v = read_vertex(vec3(0));\n"
     "    a = v.position; b = v.normal; c = v.uv; d = float(v.material); e = v.ambient;\n"
-    "    f = v.light; g = v.outward; gl_Position = vec4(0);\n"
+    "    f = v.light; gl_Position = vec4(0);\n"
     "}\n";
 
 static bool make_capture_program(const char *const *vertex, GLuint *out_program,
                                  ashlar_error *error) {
     if (!gl_make_program(vertex, SHADER("void main() {}\n"), out_program, error)) return false;
-    glTransformFeedbackVaryings(*out_program, 7,
-                                (const char *[]){"a", "b", "c", "d", "e", "f", "g"},
+    glTransformFeedbackVaryings(*out_program, 6, (const char *[]){"a", "b", "c", "d", "e", "f"},
                                 GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(*out_program);
     return true;
@@ -48,16 +46,6 @@ static bool end_capture(size_t count, captured *out_vertices, ashlar_error *erro
     return failure == GL_NO_ERROR || FAIL(error, "OpenGL error 0x%x in a capture", failure);
 }
 
-/* A triangle's first and last vertices are opposite corners of its quad. */
-static bool points_outward(const captured *v, const captured triangle[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const float away =
-            2 * v->position[axis] - triangle[0].position[axis] - triangle[2].position[axis];
-        if (v->outward[axis] != (float)((away > 0) - (away < 0))) return false;
-    }
-    return true;
-}
-
 typedef struct capture {
     size_t count;
     size_t compact_count; /* Of those, the vertices that came from a compact format. */
@@ -65,21 +53,16 @@ typedef struct capture {
 } capture;
 
 /* Appends the triangles that one part of a mesh has in one pass. */
-static bool capture_part(const gpu_mesh *item, mesh_part part, ashlar_pass pass, GLuint program,
-                         capture *to, ashlar_error *error) {
+static bool capture_part(const meshes *m, const gpu_mesh *item, mesh_part part, ashlar_pass pass,
+                         GLuint program, capture *to, ashlar_error *error) {
     begin_capture(program);
     const size_t count =
-        3 * meshes_draw(item, part, pass, 1, glGetUniformLocation(program, "encoding"));
+        3 * meshes_draw(m, item, part, pass, 1, glGetUniformLocation(program, "encoding"));
     if (to->count + count > MAX_VERTICES) return FAIL(error, "too many vertices to capture");
     captured *added = to->vertices + to->count;
     if (!end_capture(count, added, error)) return false;
     to->count += count;
-    if (part == WIDE_PART) return true;
-    to->compact_count += count;
-    for (size_t i = 0; i < count; i++) {
-        if (!points_outward(&added[i], &added[i - i % 3]))
-            return FAIL(error, "the GLSL gives vertex %zu a wrong `outward`", i);
-    }
+    if (part == COMPACT_PART) to->compact_count += count;
     return true;
 }
 
@@ -87,14 +70,15 @@ static bool capture_part(const gpu_mesh *item, mesh_part part, ashlar_pass pass,
  * quads, and then its free geometry. `programs` has one for each format. */
 static bool capture_meshes(const ashlar_snapshot *snapshot, ashlar_buffer_format format,
                            const GLuint programs[FORMAT_COUNT], capture *out, ashlar_error *error) {
-    meshes m = {.format = format};
+    meshes m = {.format = format, .flags = ASHLAR_BUFFERS_EXACT};
     out->count = out->compact_count = 0;
     bool passed = meshes_sync(&m, snapshot, error);
     for (size_t i = 0; i < m.count; i++) {
         for (ashlar_pass pass = 0; pass < ASHLAR_MESH_PASSES && passed; pass++) {
-            passed = capture_part(&m.items[i], COMPACT_PART, pass, programs[format], out, error) &&
-                     capture_part(&m.items[i], WIDE_PART, pass, programs[ASHLAR_BUFFERS_WIDE], out,
-                                  error);
+            passed =
+                capture_part(&m, &m.items[i], COMPACT_PART, pass, programs[format], out, error) &&
+                capture_part(&m, &m.items[i], WIDE_PART, pass, programs[ASHLAR_BUFFERS_WIDE], out,
+                             error);
         }
     }
     meshes_clear(&m);
@@ -157,10 +141,10 @@ static bool make_sample(const sample *s, ashlar_snapshot **out_snapshot, ashlar_
 
 /* Bytes may be converted to floats by a division or by a product, which round differently. */
 static bool are_close(const captured *a, const captured *b) {
-    float floats[2][SHARED_FLOATS];
+    float floats[2][FLOATS];
     memcpy(floats[0], a, sizeof floats[0]);
     memcpy(floats[1], b, sizeof floats[1]);
-    for (int i = 0; i < SHARED_FLOATS; i++) {
+    for (int i = 0; i < FLOATS; i++) {
         if (!(fabsf(floats[0][i] - floats[1][i]) < 1e-6F)) return false;
     }
     return true;
@@ -197,9 +181,9 @@ static const char FOUR_CHANNELS_HEAD[] =
     "#define ASHLAR_FETCH(index) WORDS[index]\n";
 
 static const char FOUR_CHANNELS_BODY[] =
-    "ashlar_vertex read_vertex() {\n"
-    "    if (gl_VertexID < 4) return ashlar_pull_vertex(0x40600u, 1, gl_VertexID);\n"
-    "    return ashlar_unpack_vertex(0u, uvec3(0u, 0u, 0x35251505u));\n"
+    "ashlar_vertex read_vertex(vec3 eye) {\n"
+    "    if (gl_VertexID < 4) return ashlar_pull_vertex(0x40600u, 1, gl_VertexID, eye);\n"
+    "    return ashlar_unpack_vertex(0u, uvec3(0u, 0u, 0x35251505u), eye);\n"
     "}\n";
 
 static bool check_four_channels(tour *t) {

@@ -7,14 +7,15 @@
 
 enum { FULL_LENGTH = 2000, SHORT_LENGTH = 150, FAULTY_LENGTH = 100 };
 
-static const char *const FAULT_NAMES[FAULT_COUNT] = {"",      "hole",  "sink",  "drop",
+static const char *const FAULT_NAMES[FAULT_COUNT] = {"",      "hole",  "crack", "sink",  "drop",
                                                      "stall", "coast", "crash", "forget"};
 
 static const char USAGE[] =
     "usage: ashlar-sandbox-tour DIRECTORY full | short | FAULT\n\n"
     "Plays the sandbox from a script, and writes its saves and its pictures to DIRECTORY, which\n"
-    "must exist and hold no save. A tour with a fault must fail. The faults are hole, sink, drop,\n"
-    "stall, coast, crash and forget.\n";
+    "must exist and hold no save. A tour with a fault must fail. The faults are hole, crack, "
+    "sink,\n"
+    "drop, stall, coast, crash and forget.\n";
 
 static bool parse(int argc, char **argv, tour *t) {
     if (argc != 3) return false;

@@ -8,6 +8,7 @@
 typedef enum fault {
     FAULT_NONE,
     FAULT_HOLE,   /* The mesh around the eye is not drawn. */
+    FAULT_CRACK,  /* Quads do not grow. */
     FAULT_SINK,   /* The player is moved into the floor. */
     FAULT_DROP,   /* The player is moved to a pocket under the floor. */
     FAULT_STALL,  /* The player stops walking. */

@@ -50,13 +50,9 @@ ashlar_status ashlar_mesh_get_layout(const ashlar_mesh *mesh, ashlar_buffer_layo
     return ASHLAR_OK;
 }
 
-static bool is_index_size(uint32_t size) {
-    return size == sizeof(uint16_t) || size == sizeof(uint32_t);
-}
-
 static ashlar_status check_triangle_buffers(const ashlar_buffers *to, uint32_t vertex_count,
                                             uint32_t index_count, ashlar_error *error) {
-    if (!is_index_size(to->index_size))
+    if (!ashlari_is_index_size(to->index_size))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "an index is 2 or 4 bytes, not %u",
                             (unsigned)to->index_size);
     if (to->index_size == sizeof(uint16_t) && vertex_count > ASHLAR_MAX_SHORT_VERTICES)
@@ -84,6 +80,8 @@ static ashlar_status check_buffers(const ashlar_buffers *to, const ashlar_buffer
     if (to->format > ASHLAR_BUFFERS_PULLED)
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "format %u is unknown",
                             (unsigned)to->format);
+    if (to->flags & ~(uint32_t)ASHLAR_BUFFERS_EXACT || to->reserved)
+        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "a flag is unknown");
     if ((!to->quads && to->quad_bytes > 0) || (uintptr_t)to->quads % sizeof(uint32_t))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
                             "the buffer of quads is NULL, or is not aligned to 4 bytes");
@@ -116,15 +114,15 @@ ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh, const ashlar_sn
     if (layout.free_index_count > 0 || (to.format == ASHLAR_BUFFERS_WIDE && layout.quad_count > 0))
         ashlari_write_wide(mesh, snapshot, &to);
     if (layout.quad_count > 0 && to.format == ASHLAR_BUFFERS_PACKED)
-        ashlari_write_packed(mesh, snapshot->settings.up, to.quads);
+        ashlari_write_packed(mesh, snapshot->settings.up, &to);
     if (layout.quad_count > 0 && to.format == ASHLAR_BUFFERS_PULLED)
-        ashlari_write_pulled(mesh, snapshot->settings.up, to.quads);
+        ashlari_write_pulled(mesh, snapshot->settings.up, &to);
     return ashlari_report(error, ASHLAR_OK);
 }
 
 ashlar_status ashlar_quad_write_indices(size_t quad_count, uint32_t index_size, void *out_indices) {
     if (index_size == 0) index_size = sizeof(uint32_t);
-    if (!is_index_size(index_size) || (!out_indices && quad_count > 0) ||
+    if (!ashlari_is_index_size(index_size) || (!out_indices && quad_count > 0) ||
         (uintptr_t)out_indices % index_size)
         return ASHLAR_ERROR_ARGUMENT;
     const bool is_short = index_size == sizeof(uint16_t);

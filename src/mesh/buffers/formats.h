@@ -6,7 +6,7 @@
  *
  * The formats are permanent. What only some meshes need, such as a height for each corner, goes
  * into a word that is appended to their pulled quads, with a new bit in the layout's `encoding`.
- * Older decoders step over it. A packed vertex has a free position, and six spare bits. */
+ * Older decoders step over it. A packed vertex has a free position, and five spare bits. */
 #ifndef ASHLARI_MESH_BUFFERS_FORMATS_H
 #define ASHLARI_MESH_BUFFERS_FORMATS_H
 
@@ -19,8 +19,14 @@
 void ashlari_write_wide(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
                         const ashlar_buffers *to);
 
-void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, ashlar_packed_vertex *to);
-void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, uint32_t *to);
+void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers);
+void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers);
+
+/* The quads of the passes before this one grow, to close cracks. Blended quads never do, since
+ * their overlaps would show as darker lines. */
+static inline uint32_t ashlari_first_exact_pass(const ashlar_buffers *buffers) {
+    return buffers->flags & ASHLAR_BUFFERS_EXACT ? 0 : ASHLAR_PASS_TRANSLUCENT;
+}
 
 /* What follows the first two words of a pulled quad. It is the same for all quads of a mesh. */
 typedef struct ashlari_pulled_parts {
@@ -42,6 +48,19 @@ static inline uint32_t ashlari_pulled_words(ashlari_pulled_parts parts) {
 static inline uint32_t ashlari_texture_turn(ashlar_up up, uint32_t face) {
     static const uint8_t with_z_up[6] = {1, 3, 0, 2, 2, 0};
     return up == ASHLAR_UP_Z ? with_z_up[face] : 0;
+}
+
+static inline bool ashlari_is_index_size(uint32_t size) {
+    return size == sizeof(uint16_t) || size == sizeof(uint32_t);
+}
+
+ASHLARI_INLINE void ashlari_copy_indices(void *to, uint32_t index_size, const uint32_t *indices,
+                                         size_t count) {
+    if (index_size == sizeof(uint16_t)) {
+        for (size_t i = 0; i < count; i++) ((uint16_t *)to)[i] = (uint16_t)indices[i];
+    } else {
+        memcpy(to, indices, count * sizeof *indices);
+    }
 }
 
 /* Writes the two triangles of the quad whose vertices begin at `first`. They share the edge from

@@ -10,7 +10,14 @@
 #include "mesh/buffers/formats.h"
 
 /* Where the fields that share ashlar_packed_vertex::position begin in that integer. */
-enum { FACE_BIT = 11, TURN_BIT = 14, OCCLUSION_BIT = 27, CORNER_BIT = 29, MATERIAL_BIT = 48 };
+enum {
+    FACE_BIT = 11,
+    TURN_BIT = 14,
+    OCCLUSION_BIT = 27,
+    CORNER_BIT = 29,
+    EXACT_BIT = 31,
+    MATERIAL_BIT = 48
+};
 
 ASHLARI_INLINE uint64_t pack_axes(const uint8_t values[3]) {
     return values[0] | (uint64_t)values[1] << 16 | (uint64_t)values[2] << 32;
@@ -37,12 +44,13 @@ ASHLARI_INLINE void write_rectangle(ashlar_packed_vertex to[4], uint64_t low, ui
 }
 
 /* The quads have one direction. `shades` may be NULL. */
-ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlar_up up, const ashlar_quad *quads,
-                                const ashlar_shade *shades, uint32_t count) {
+ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlar_up up, uint64_t exact,
+                                const ashlar_quad *quads, const ashlar_shade *shades,
+                                uint32_t count) {
     const int face = quads->face;
     const bool is_positive = face & 1;
     const uint64_t lift = (uint64_t)(is_positive ? 16 : 0) << 16 * (face / 2);
-    const uint64_t shared = pack_direction(up, quads->face) + lift;
+    const uint64_t shared = pack_direction(up, quads->face) + lift + exact;
     const uint64_t first_cell = (uint64_t)16 << 16 * ashlari_first_edge_axis(face);
     const uint64_t last_cell = (uint64_t)16 << 16 * ashlari_last_edge_axis(face);
     for (uint32_t i = 0; i < count; i++, to += 4) {
@@ -56,33 +64,36 @@ ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlar_up up, const as
     }
 }
 
-static void write_facet(ashlar_packed_vertex to[4], ashlar_up up, const ashlar_facet *facet) {
+static void write_facet(ashlar_packed_vertex to[4], ashlar_up up, uint64_t exact,
+                        const ashlar_facet *facet) {
     const uint64_t min = pack_axes(facet->box.min);
     const uint64_t size = pack_axes(facet->box.max) - min;
     const uint64_t first = size & (uint64_t)UINT16_MAX << 16 * ashlari_first_edge_axis(facet->face);
     write_rectangle(to,
-                    pack_direction(up, facet->face) + 16 * pack_axes(facet->cell) + min +
+                    pack_direction(up, facet->face) + exact + 16 * pack_axes(facet->cell) + min +
                         ((uint64_t)facet->material << MATERIAL_BIT),
                     first, size - first, facet->shade);
 }
 
-void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, ashlar_packed_vertex *to) {
+void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers) {
+    ashlar_packed_vertex *to = buffers->quads;
     const ashlar_mesh_info *info = &mesh->info;
     ASHLARI_ASSERT(info->span >> info->level <= 64);
     for (uint32_t pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
+        const uint64_t exact = (uint64_t)(pass >= ashlari_first_exact_pass(buffers)) << EXACT_BIT;
         for (uint32_t range = 6 * pass; range < 6 * pass + 6; range++) {
             const uint32_t first = info->quad_starts[range];
             const uint32_t count = info->quad_starts[range + 1] - first;
             if (count == 0) continue;
             /* Two calls, so that the loop for unshaded quads is compiled by itself. */
             if (mesh->shades) {
-                write_quads(to, up, mesh->quads + first, mesh->shades + first, count);
+                write_quads(to, up, exact, mesh->quads + first, mesh->shades + first, count);
             } else {
-                write_quads(to, up, mesh->quads + first, NULL, count);
+                write_quads(to, up, exact, mesh->quads + first, NULL, count);
             }
             to += (size_t)4 * count;
         }
         for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++, to += 4)
-            write_facet(to, up, &mesh->facets[i]);
+            write_facet(to, up, exact, &mesh->facets[i]);
     }
 }

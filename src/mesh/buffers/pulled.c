@@ -6,11 +6,11 @@
 #include "mesh/buffers/corners.h"
 #include "mesh/buffers/formats.h"
 
-/* Bits of the first word. The occlusion of corner i is in the top two bits of its byte i. */
-enum { TURN_BIT = 27, DIAGONAL_BIT = 29, OCCLUSION_BIT = 6 };
+/* Bits of the first two words. The occlusion of corner i is in the top two bits of byte i. */
+enum { TURN_BIT = 27, DIAGONAL_BIT = 29, OCCLUSION_BIT = 6, EXACT_BIT = 39 };
 
-ASHLARI_INLINE uint32_t *write_record(uint32_t *to, ashlari_pulled_parts parts, uint32_t turn,
-                                      const ashlar_quad *quad, uint32_t insets,
+ASHLARI_INLINE uint32_t *write_record(uint32_t *to, ashlari_pulled_parts parts, uint64_t exact,
+                                      uint32_t turn, const ashlar_quad *quad, uint32_t insets,
                                       ashlar_shade shade) {
     ASHLARI_ASSERT((quad->cell[0] | quad->cell[1] | quad->cell[2]) < 64);
     ASHLARI_ASSERT(quad->width <= 64 && quad->height <= 64 && shade.diagonal <= 1);
@@ -18,7 +18,7 @@ ASHLARI_INLINE uint32_t *write_record(uint32_t *to, ashlari_pulled_parts parts, 
     uint32_t occlusion = shade.occlusion;
     occlusion = (occlusion | occlusion << 12) & 0x000F000FU;
     occlusion = (occlusion | occlusion << 6) & 0x03030303U;
-    ashlari_store64(to, ashlari_load64(quad) | turn << TURN_BIT |
+    ashlari_store64(to, ashlari_load64(quad) | exact | turn << TURN_BIT |
                             (uint32_t)shade.diagonal << DIAGONAL_BIT | occlusion << OCCLUSION_BIT);
     to += 2;
     if (parts.has_insets) *to++ = insets;
@@ -40,33 +40,40 @@ static uint32_t insets_of(const ashlar_facet *facet) {
     return insets;
 }
 
-static uint32_t *write_facet(uint32_t *to, ashlari_pulled_parts parts, ashlar_up up,
+static uint32_t *write_facet(uint32_t *to, ashlari_pulled_parts parts, uint64_t exact, ashlar_up up,
                              const ashlar_facet *facet) {
     const ashlar_quad cell = {
         {facet->cell[0], facet->cell[1], facet->cell[2]}, facet->face, 1, 1, facet->material};
-    return write_record(to, parts, ashlari_texture_turn(up, facet->face), &cell, insets_of(facet),
-                        facet->shade);
+    return write_record(to, parts, exact, ashlari_texture_turn(up, facet->face), &cell,
+                        insets_of(facet), facet->shade);
 }
 
-void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, uint32_t *to) {
+void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers) {
+    uint32_t *to = buffers->quads;
     const ashlar_mesh_info *info = &mesh->info;
     const ashlar_quad *quads = mesh->quads;
     const ashlar_shade *shades = mesh->shades;
     const ashlari_pulled_parts parts = ashlari_pulled_parts_of(mesh);
+    const uint32_t first_exact = ashlari_first_exact_pass(buffers);
+    uint32_t pass = 0;
     if (!shades && !parts.has_insets && up != ASHLAR_UP_Z) {
-        /* Every spare bit is zero, so the quads are their own records. */
-        memcpy(to, quads, info->quad_starts[ASHLARI_QUAD_RANGES] * sizeof *quads);
-        return;
+        /* In the passes that grow, every spare bit is zero, so the quads are their own records. */
+        const size_t count = info->quad_starts[6 * first_exact];
+        memcpy(to, quads, count * sizeof *quads);
+        if (count == info->quad_starts[ASHLARI_QUAD_RANGES]) return;
+        to += 2 * count;
+        pass = first_exact;
     }
-    for (uint32_t pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
+    for (; pass < ASHLAR_MESH_PASSES; pass++) {
+        const uint64_t exact = (uint64_t)(pass >= first_exact) << EXACT_BIT;
         for (uint32_t face = 0; face < 6; face++) {
             const uint32_t turn = ashlari_texture_turn(up, face);
             const uint32_t end = info->quad_starts[6 * pass + face + 1];
             for (uint32_t i = info->quad_starts[6 * pass + face]; i < end; i++)
-                to = write_record(to, parts, turn, &quads[i], 0,
+                to = write_record(to, parts, exact, turn, &quads[i], 0,
                                   shades ? shades[i] : ASHLARI_NO_SHADE);
         }
         for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++)
-            to = write_facet(to, parts, up, &mesh->facets[i]);
+            to = write_facet(to, parts, exact, up, &mesh->facets[i]);
     }
 }

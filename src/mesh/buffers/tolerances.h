@@ -1,5 +1,5 @@
 /* The tolerances and numeric constants of the meshers, each with its unit and its reason. Block
- * meshes are exact and need none. Changing one changes the vertices of smooth meshes. */
+ * meshes are exact, until their vertices are made. Changing one changes vertices. */
 #ifndef ASHLARI_MESH_BUFFERS_TOLERANCES_H
 #define ASHLARI_MESH_BUFFERS_TOLERANCES_H
 
@@ -7,6 +7,15 @@
  * their sums exactly, so two chunks that share a vertex agree on it despite their different
  * origins. */
 enum { ASHLARI_VERTEX_GRID = 1024 };
+
+/* LOD cells: how far each edge of a wide quad moves outward, to close the cracks at T-junctions.
+ * Those are 1/256 of a pixel wide. Less would not cover them in the distance, and more would show
+ * as a lip on the edges of a block that is close by. */
+#define ASHLARI_QUAD_GROWTH 0x1p-10F
+
+/* Cells: the thickness of a face when faces are sorted by depth. It is far below a sixteenth, the
+ * least gap between two faces, and floats still tell it apart at the far end of a mesh. */
+#define ASHLARI_SORT_THICKNESS 0x1p-14F
 
 /* Normals */
 

@@ -6,6 +6,7 @@
  * the copy would stall on the narrow stores before them. All the arithmetic is exact. */
 #include "mesh/buffers/corners.h"
 #include "mesh/buffers/formats.h"
+#include "mesh/buffers/tolerances.h"
 
 enum { FLOATS = 8 };
 _Static_assert(offsetof(ashlar_vertex, texture) == FLOATS * sizeof(float), "the floats come first");
@@ -43,6 +44,7 @@ static const face_frame FRAMES[6][4] = {
 typedef struct writer {
     const ashlari_material_table *materials;
     const face_frame *const *frames; /* By face. */
+    float growth[FLOATS]; /* Only the position grows, so that a texture does not wrap around. */
     uint32_t lod;
     uint32_t index_size;
     ashlar_vertex *vertices;
@@ -72,10 +74,12 @@ ASHLARI_INLINE void write_vertices(const writer *w, const rectangle *r, ashlar_v
     float to_first[FLOATS];
     float to_last[FLOATS];
     for (int i = 0; i < FLOATS; i++) {
+        const float growth = w->growth[i];
         low[i] = frame->at_origin[i] + r->low[0] * frame->per_cell[0][i] +
-                 r->low[1] * frame->per_cell[1][i] + r->low[2] * frame->per_cell[2][i];
-        to_first[i] = low[i] + r->first * first[i];
-        to_last[i] = r->last * last[i];
+                 r->low[1] * frame->per_cell[1][i] + r->low[2] * frame->per_cell[2][i] -
+                 growth * (first[i] + last[i]);
+        to_first[i] = low[i] + (r->first + 2 * growth) * first[i];
+        to_last[i] = (r->last + 2 * growth) * last[i];
     }
     const ashlari_definition *definition = ashlari_traits_of(w->materials, r->material)->definition;
     const uint64_t texture = definition ? definition->material.textures[r->face] : 0;
@@ -130,8 +134,15 @@ ASHLARI_INLINE void write_facet(writer *w, const ashlar_facet *facet) {
     write_rectangle(w, &r);
 }
 
-ASHLARI_INLINE void write_blocks(writer *w, const ashlar_mesh *mesh, size_t pass) {
+ASHLARI_INLINE void set_growth(writer *w, bool grows) {
+    const float growth = grows ? ASHLARI_QUAD_GROWTH * (float)(1 << w->lod) : 0;
+    for (int axis = 0; axis < 3; axis++) w->growth[axis] = growth;
+}
+
+ASHLARI_INLINE void write_blocks(writer *w, const ashlar_mesh *mesh, size_t pass, bool grows) {
     const ashlar_mesh_info *info = &mesh->info;
+    /* Unmerged cubes meet corner to corner. Whatever else they meet grows over them. */
+    set_growth(w, grows && (info->mesher != ASHLAR_MESHER_FACES || w->lod > 0));
     const ashlar_quad *quads = mesh->quads;
     const ashlar_shade *shades = mesh->shades;
     const uint32_t first = info->quad_starts[6 * pass];
@@ -141,18 +152,9 @@ ASHLARI_INLINE void write_blocks(writer *w, const ashlar_mesh *mesh, size_t pass
     } else {
         for (uint32_t i = first; i < end; i++) write_quad(w, &quads[i], ASHLARI_NO_SHADE);
     }
+    set_growth(w, grows);
     for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++)
         write_facet(w, &mesh->facets[i]);
-}
-
-ASHLARI_INLINE void copy_indices(writer *w, const uint32_t *indices, size_t count) {
-    if (w->index_size == sizeof(uint16_t)) {
-        uint16_t *to = (void *)w->next_index;
-        for (size_t i = 0; i < count; i++) to[i] = (uint16_t)indices[i];
-    } else {
-        memcpy(w->next_index, indices, count * sizeof *indices);
-    }
-    w->next_index += count * w->index_size;
 }
 
 /* The free vertices are written first, so that their indices need no offset. */
@@ -171,9 +173,13 @@ void ashlari_write_wide(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot
                 .next_index = to->indices};
     if (w.vertex_count) memcpy(w.vertices, mesh->vertices, w.vertex_count * sizeof *w.vertices);
     for (size_t pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
-        if (to->format == ASHLAR_BUFFERS_WIDE) write_blocks(&w, mesh, pass);
+        if (to->format == ASHLAR_BUFFERS_WIDE)
+            write_blocks(&w, mesh, pass, pass < ashlari_first_exact_pass(to));
         const uint32_t count = info->index_starts[pass + 1] - info->index_starts[pass];
-        if (count) copy_indices(&w, mesh->indices + info->index_starts[pass], count);
+        if (count == 0) continue;
+        ashlari_copy_indices(w.next_index, w.index_size, mesh->indices + info->index_starts[pass],
+                             count);
+        w.next_index += (size_t)count * w.index_size;
     }
     ASHLARI_ASSERT(w.vertex_count <= to->vertex_capacity);
     ASHLARI_ASSERT((size_t)(w.next_index - (char *)to->indices) / w.index_size <=
