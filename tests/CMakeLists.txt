@@ -26,7 +26,8 @@ find_package(Threads REQUIRED)
 # The tests' own code takes longer to compile at -O3 than to run. The library keeps its level.
 add_compile_options($<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 
-add_library(ashlar-test-support STATIC support/mixed.c support/model.c support/support.c)
+add_library(ashlar-test-support STATIC support/block_set.c support/mixed.c support/model.c
+  support/support.c)
 ashlar_set_compile_options(ashlar-test-support)
 target_include_directories(ashlar-test-support PUBLIC
   "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src" "${CMOCKA_HEADER_DIR}")

@@ -5,6 +5,7 @@ target_sources(ashlar PRIVATE
   codec/corners.c
   codec/hash.c
   codec/id_map.c
+  codec/material.c
   codec/saved_index.c
   codec/state.c
   codec/state_record.c

@@ -1,5 +1,6 @@
 /* Chunk and state records, past the checksum too. What is accepted must survive another round. */
 #include "fuzz/records.h"
+#include "support/block_set.h"
 #include "support/mixed.h"
 
 static ashlar_world *new_small_world(void) {
@@ -72,8 +73,7 @@ static ashlar_codec *resume(const void *record, size_t size, ashlar_world **out_
 static void check_same_material(ashlar_snapshot *const sides[2], const ashlar_material_id ids[2]) {
     ashlar_material read[2] = {{.struct_size = sizeof read[0]}, {.struct_size = sizeof read[0]}};
     for (int i = 0; i < 2; i++) (void)ashlar_snapshot_get_material(sides[i], ids[i], &read[i]);
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are meant. */
-    REQUIRE(memcmp(&read[0], &read[1], sizeof read[0]) == 0);
+    REQUIRE(materials_match(&read[0], &read[1]));
 }
 
 /* Ids may differ between the two, but not what they stand for. */
@@ -136,6 +136,7 @@ void fuzz_make_seeds(seed_sink *sink) {
         mixed scene = mixed_begin(seed, AT(0, 0, 0), NULL);
         mixed_furnish(&scene, 40);
         if (seed % 2) set_material(scene.world, 1, SIZED(ashlar_material, .name = "dirt"));
+        if (seed > 1) define_block_set(scene.world, 20);
         set_material(scene.world, 300, SIZED(ashlar_material, .name = "stone"));
         ashlar_snapshot *snapshot = take_snapshot(scene.world);
         ashlar_codec *codec;

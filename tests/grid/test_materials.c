@@ -1,4 +1,5 @@
-#include "support/support.h"
+#include "grid/snapshot/root.h"
+#include "support/block_set.h"
 
 #include <math.h>
 #include <string.h>
@@ -81,6 +82,113 @@ TEST(invalid_materials_are_refused_with_their_cause) {
     ashlar_world_destroy(world);
 }
 
+#define BAD(...) SIZED(ashlar_material, .name = "odd", __VA_ARGS__)
+#define BAD_BOX(...) BAD(.collision_box_count = 1, .collision_boxes = {{__VA_ARGS__}})
+#define BAD_QUAD(...) BAD(.model_quad_count = 1, .model = &(ashlar_model_quad){__VA_ARGS__})
+#define TRIANGLE .corners = {{0}, {1}, {0, 1}}
+
+TEST(a_bad_level_box_model_or_liquid_fails_the_commit_by_name) {
+    ashlar_world *world = new_world(NULL);
+    define_block_set(world, 1);
+    const ashlar_model_quad good = {TRIANGLE};
+    const struct {
+        const ashlar_material *material;
+        const char *cause;
+    } cases[] = {
+        {BAD(.emission = {0, 0, 16}), "emission"},
+        {BAD(.opacity = 16), "opacity"},
+        {BAD(.variant = 24), "variant"},
+        {BAD(.texture_turns = {[5] = 4}), "turns"},
+        {BAD(.collision_box_count = 33), "collision boxes"},
+        {BAD_BOX({0, 0, 0}, {16, 25, 16}), "collision box"},
+        {BAD_BOX({0, 0, 0}, {16, 16, 17}), "collision box"},
+        {BAD_BOX({0, 16, 0}, {16, 24, 16}), "collision box"},
+        {BAD_BOX({3, 0, 0}, {3, 16, 16}), "collision box"},
+        {BAD(.pass = ASHLAR_PASS_LIQUID, .liquid_level = 17), "level"},
+        {BAD(.liquid_level = 8), "level"},
+        {BAD(.liquid = 1 + SET_WATER), "opaque cube"},
+        {BAD(.pass = ASHLAR_PASS_LIQUID, .liquid = 1 + SET_WATER), "neither a liquid"},
+        {BAD(.pass = ASHLAR_PASS_CUTOUT, .liquid = 1 + SET_GLASS), "not a liquid"},
+        {BAD(.pass = ASHLAR_PASS_CUTOUT, .liquid = 1 + SET_KELP), "not a liquid"},
+        {BAD(.pass = ASHLAR_PASS_CUTOUT, .liquid = 999), "not a liquid"},
+        {BAD(.pass = ASHLAR_PASS_CUTOUT, .liquid = ASHLAR_UNKNOWN), "UNKNOWN"},
+        {BAD(.model_quad_count = 1), "NULL"},
+        {BAD(.model_quad_count = 257, .model = &good), "256"},
+        {BAD(.model_quad_count = 1, .model = &good, .pass = ASHLAR_PASS_NONE), "invisible"},
+        {BAD_QUAD(.corners = {{0}, {16}, {0, 16}}), "corner"},
+        {BAD_QUAD(.corners = {{0}, {1}, {0, NAN}}), "corner"},
+        {BAD_QUAD(.corners = {{0}, {1}, {0.5F}}), "area"},
+        {BAD_QUAD(TRIANGLE, .uv = {{0, INFINITY}}), "finite"},
+        {BAD_QUAD(TRIANGLE, .hidden_by = 64), "face"},
+        {BAD_QUAD(TRIANGLE, .flags = 2), "flag"},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        ashlar_edit *edit = begin_edit(world);
+        ashlar_edit_set_material(edit, 50, cases[i / 2].material);
+        assert_commit_names(edit, i % 2 ? "50 \"odd\"" : cases[i / 2].cause);
+    }
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_set_material(edit, 1 + SET_WATER, SIZED(ashlar_material, .name = "ice"));
+    assert_commit_names(edit, "\"kelp\"");
+    assert_int_equal(world_info(world).rules_version, 1);
+    ashlar_world_destroy(world);
+}
+
+static void assert_optics(const ashlar_world *world, int id, uint32_t opacity, uint32_t red) {
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    const ashlari_traits *traits = ashlari_traits_of(snapshot->materials, id);
+    assert_int_equal(ashlari_opacity_of(traits), opacity);
+    assert_int_equal(ashlari_emission_of(traits)[0], red);
+    ashlar_snapshot_release(snapshot);
+}
+
+TEST(defaults_follow_the_shape_and_the_liquid) {
+    ashlar_world *world = new_world(NULL);
+    define_block_set(world, 1);
+    const uint8_t opacities[SET_WET_STAIR] = {15, 0, 2, 2, 1, 1, 1, 1, 0, 0, 2, 1, 0};
+    for (int i = 0; i < SET_WET_STAIR; i++)
+        assert_optics(world, 1 + i, opacities[i], i == SET_LAVA ? 15 : 0);
+    assert_optics(world, ASHLAR_AIR, 0, 0);
+    assert_optics(world, 999, 15, 0);
+    assert_int_equal(material_in(world, 1 + SET_FLOWER).layers, ASHLAR_LAYER_RAY);
+    assert_true(material_in(world, 1 + SET_FENCE).layers & ASHLAR_LAYER_BODY);
+
+    ashlar_material water = material_in(world, 1 + SET_WATER);
+    water.opacity = 5;
+    water.emission[0] = 3;
+    set_material(world, 1 + SET_WATER, &water);
+    assert_optics(world, 1 + SET_KELP, 5, 3);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_lent_model_can_be_rotated_over_itself) {
+    ashlar_world *world = new_world(NULL);
+    const ashlar_model_quad quad = {.corners = {{1, 0, 0}, {1, 1, 0}, {1, 1, 0.5F}, {1, 0, 0.5F}},
+                                    .hidden_by = 1 << ASHLAR_FACE_POS_X};
+    set_material(world, 1,
+                 SIZED(ashlar_material, .model_quad_count = 1, .model = &quad,
+                       .collision_box_count = 1, .collision_boxes = {{{6, 2, 0}, {10, 24, 16}}}));
+    const ashlar_material lent = material_in(world, 1);
+    assert_true(lent.model != &quad);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_set_rotated_materials(edit, 1, 24, &lent);
+    commit_edit(edit);
+    const ashlar_material turned = material_in(world, 2);
+    assert_memory_equal(turned.model->corners[2], ((float[]){0.5F, 1, 0}), 3 * sizeof(float));
+    assert_int_equal(turned.model->hidden_by, 1 << ASHLAR_FACE_NEG_Z);
+    assert_memory_equal(turned.collision_boxes, ((uint8_t[]){0, 2, 6, 16, 24, 10}), 6);
+    const ashlar_material upside_down = material_in(world, 1 + 4);
+    assert_memory_equal(upside_down.collision_boxes, ((uint8_t[]){6, 0, 0, 10, 14, 16}), 6);
+
+    /* Turning a quarter turn three times more gives the first again. */
+    edit = begin_edit(world);
+    ashlar_edit_set_rotated_materials(edit, 30, 4, &turned);
+    commit_edit(edit);
+    const ashlar_material both[2] = {material_in(world, 1), material_in(world, 33)};
+    assert_true(materials_match(&both[0], &both[1]));
+    ashlar_world_destroy(world);
+}
+
 TEST(names_are_unique_but_can_be_swapped_in_one_edit) {
     ashlar_world *world = new_world(NULL);
     set_material(world, 1, SIZED(ashlar_material, .name = "stone"));
@@ -158,6 +266,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_reads_back_and_older_snapshots_keep_their_table),
         cmocka_unit_test(invalid_materials_are_refused_with_their_cause),
+        cmocka_unit_test(a_bad_level_box_model_or_liquid_fails_the_commit_by_name),
+        cmocka_unit_test(defaults_follow_the_shape_and_the_liquid),
+        cmocka_unit_test(a_lent_model_can_be_rotated_over_itself),
         cmocka_unit_test(names_are_unique_but_can_be_swapped_in_one_edit),
         cmocka_unit_test(variants_are_the_24_rotations_and_turn_boxes_with_textures),
     };

@@ -36,3 +36,7 @@ target_compile_definitions(test_old_saves PRIVATE
 ashlar_add_test(test_old_copies test_old_copies.c ../frozen/image.c delta/replica.c)
 target_link_libraries(test_old_copies PRIVATE ashlar-test-saving)
 target_compile_definitions(test_old_copies PRIVATE TESTS_OLD_COPIES="${CMAKE_CURRENT_SOURCE_DIR}/old_copies")
+
+ashlar_add_test(test_stored_materials test_stored_materials.c delta/replica.c)
+target_link_libraries(test_stored_materials PRIVATE ashlar-test-saving)
+target_compile_definitions(test_stored_materials PRIVATE TESTS_OLD_COPIES="${CMAKE_CURRENT_SOURCE_DIR}/old_copies")

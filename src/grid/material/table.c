@@ -192,11 +192,18 @@ ashlar_status ashlari_materials_finish(ashlari_material_table *materials, ashlar
     materials->looks = ASHLARI_LOOK_OPAQUE;
     materials->features = 0;
     materials->min_nav_cost = 1;
+    uint32_t quads = 0;
     for (uint32_t id = 1; id < materials->count; id++) {
         const ashlari_definition *definition = materials->traits[id].definition;
         materials->looks |= materials->traits[id].look;
-        if (definition) materials->features |= definition->features;
-        if (definition && definition->material.nav_cost < materials->min_nav_cost)
+        if (!definition) continue;
+        materials->features |= definition->features;
+        quads += definition->material.model_quad_count;
+        if (quads > ASHLARI_MAX_TABLE_QUADS)
+            return ashlari_fail(error, ASHLAR_ERROR_LIMIT,
+                                "with material %u \"%s\", the models have more than %d quads",
+                                (unsigned)id, definition->material.name, ASHLARI_MAX_TABLE_QUADS);
+        if (definition->material.nav_cost < materials->min_nav_cost)
             materials->min_nav_cost = definition->material.nav_cost;
     }
     materials->all_opaque = materials->looks == ASHLARI_LOOK_OPAQUE;

@@ -12,6 +12,10 @@
 #include <ashlar/navigation.h>
 #include <string.h>
 
+/* The most quads that all models may have together. It keeps a table small enough to be saved in
+ * one section, and sent in one transfer. */
+enum { ASHLARI_MAX_TABLE_QUADS = 1 << 20 };
+
 /* What inner loops need to know about a material. */
 typedef struct ashlari_traits {
     ashlar_layers layers;

@@ -75,9 +75,9 @@ static ashlar_status hash_settings_and_materials(const ashlar_snapshot *snapshot
     ASHLARI_TRY(fold(item, hash));
     for (uint32_t id = 1; id < snapshot->materials->count; id++) {
         const ashlar_material *material = ashlari_material_of(snapshot->materials, id);
-        if (!material) continue;
+        if (!material || !ashlari_material_is_hashed(material)) continue;
         ashlari_put_varint(item, id);
-        ashlari_put_material(item, material);
+        ashlari_put_hashed_material(item, material);
         ASHLARI_TRY(fold(item, hash));
     }
     return ASHLAR_OK;

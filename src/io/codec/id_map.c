@@ -69,7 +69,9 @@ void ashlari_put_materials(ashlari_writer *out, ashlari_id_map *id_map,
         const ashlar_material *material = ashlari_material_of(materials, id);
         if (!material) continue;
         ashlari_put_varint(out, ashlari_id_to_save(id_map, id));
-        ashlari_put_material(out, material);
+        ashlar_material saved = *material;
+        if (saved.liquid) saved.liquid = ashlari_id_to_save(id_map, saved.liquid);
+        ashlari_put_material(out, &saved);
     }
 }
 
@@ -78,7 +80,9 @@ typedef struct matcher {
     ashlari_id_map_entry *entries;           /* 0 means not mapped yet. */
     uint32_t last;                           /* The highest id in the table. */
     const ashlari_material_table *materials; /* The world's own. */
-    uint32_t next_free; /* Where the search for an unused id of the world goes on. */
+    ashlar_up up;
+    ashlari_array model; /* Of the saved material at hand. */
+    uint32_t next_free;  /* Where the search for an unused id of the world goes on. */
     uint64_t defined[ASHLARI_ID_WORDS]; /* Saved ids that have a definition. */
     uint64_t named[ASHLARI_ID_WORDS];   /* Those of them that have a name. */
     uint32_t name_mask;
@@ -117,8 +121,8 @@ static ashlar_status pair_by_name(matcher *match, ashlari_reader in) {
     while (in.left > 0) {
         const uint32_t saved = (uint32_t)ashlari_take_varint(&in, match->last);
         ashlar_material material;
-        ashlari_take_material(&in, &material);
-        if (in.failed || saved == ASHLAR_AIR || !is_in_use(match->id_map, saved) ||
+        ASHLARI_TRY(ashlari_take_material(&in, match->up, &match->model, &material));
+        if (saved == ASHLAR_AIR || !is_in_use(match->id_map, saved) ||
             has_bit(match->defined, saved))
             return ASHLAR_ERROR_CORRUPT;
         match->defined[saved / 64] |= ashlari_bit(saved % 64);
@@ -179,11 +183,23 @@ static bool pair_the_rest(const matcher *match) {
     return differs;
 }
 
-static ashlar_status define_missing(const matcher *match, ashlari_reader in, ashlar_edit *edit) {
+/* If the game has made a saved liquid into something else, what stood in it is left dry. */
+static ashlar_status map_liquid(const matcher *match, ashlar_material *material) {
+    if (material->liquid == ASHLAR_AIR) return ASHLAR_OK;
+    if (!has_bit(match->defined, material->liquid)) return ASHLAR_ERROR_CORRUPT;
+    const ashlar_material_id id = match->entries[material->liquid].in_world;
+    const bool is_dry = ashlari_material_of(match->materials, id) &&
+                        !ashlari_is_liquid(ashlari_traits_of(match->materials, id)->definition);
+    material->liquid = is_dry ? ASHLAR_AIR : id;
+    return ASHLAR_OK;
+}
+
+static ashlar_status define_missing(matcher *match, ashlari_reader in, ashlar_edit *edit) {
     while (in.left > 0) {
         const uint16_t id = match->entries[ashlari_take_varint(&in, match->last)].in_world;
         ashlar_material material;
-        ashlari_take_material(&in, &material);
+        ASHLARI_TRY(ashlari_take_material(&in, match->up, &match->model, &material));
+        ASHLARI_TRY(map_liquid(match, &material));
         if (!ashlari_material_of(match->materials, id))
             ASHLARI_TRY(ashlar_edit_set_material(edit, id, &material));
     }
@@ -224,7 +240,10 @@ ashlar_status ashlari_id_map_build(ashlari_id_map *id_map, ashlari_reader saved,
         match->materials = materials;
         match->next_free = 1;
         match->name_mask = slot_count - 1;
+        match->up = ashlari_edit_up(edit);
+        match->model = ashlari_array_make(heap, sizeof(ashlar_model_quad));
         status = match_all(match, saved, edit);
+        ashlari_array_clear(&match->model);
     }
     if (!id_map->entries) ashlari_free(heap, entries, (last + 1) * sizeof *entries);
     ashlari_free(heap, match, size);

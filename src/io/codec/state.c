@@ -1,4 +1,4 @@
-/* The encodings of settings, materials, backgrounds and overlays. */
+/* The encodings of settings, backgrounds and overlays. */
 #include "io/codec/state.h"
 
 #include "base/error.h"
@@ -11,54 +11,8 @@ void ashlari_put_settings(ashlari_writer *out, const ashlari_settings *settings)
     ashlari_put_varint(out, settings->up);
 }
 
-const ashlar_material *ashlari_material_of(const ashlari_material_table *materials, uint32_t id) {
-    const ashlari_definition *definition = ashlari_traits_of(materials, id)->definition;
-    if (!definition) return NULL;
-    const ashlar_material plain = {.struct_size = sizeof plain,
-                                   .layers = ashlari_traits_of(materials, materials->count)->layers,
-                                   .nav_cost = 1};
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the one float is positive. */
-    return memcmp(&definition->material, &plain, sizeof plain) ? &definition->material : NULL;
-}
-
-void ashlari_put_material(ashlari_writer *out, const ashlar_material *material) {
-    ASHLARI_ASSERT(material->box_count <= ASHLAR_MAX_MATERIAL_BOXES);
-    const size_t length = strlen(material->name);
-    ashlari_put_varint(out, length);
-    ashlari_put_bytes(out, material->name, length);
-    ashlari_put_varint(out, material->pass);
-    ashlari_put_varint(out, material->flags);
-    for (int face = 0; face < 6; face++) ashlari_put_varint(out, material->textures[face]);
-    ashlari_put_bytes(out, material->color, sizeof material->color);
-    ashlari_put_varint(out, material->cull_group);
-    ashlari_put_varint(out, material->layers);
-    ashlari_put_varint(out, material->nav_flags);
-    ashlari_put_bytes(out, &material->nav_cost, sizeof material->nav_cost);
-    ashlari_put_varint(out, material->box_count);
-    ashlari_put_bytes(out, material->boxes, material->box_count * sizeof material->boxes[0]);
-}
-
 static uint32_t take_word(ashlari_reader *in) {
     return (uint32_t)ashlari_take_varint(in, UINT32_MAX);
-}
-
-void ashlari_take_material(ashlari_reader *in, ashlar_material *out_material) {
-    ashlar_material read = {.struct_size = sizeof read};
-    const size_t length = (size_t)ashlari_take_varint(in, sizeof read.name - 1);
-    ashlari_take_bytes(in, read.name, length);
-    read.pass = take_word(in);
-    read.flags = take_word(in);
-    for (int face = 0; face < 6; face++) read.textures[face] = take_word(in);
-    ashlari_take_bytes(in, read.color, sizeof read.color);
-    read.cull_group = take_word(in);
-    read.layers = take_word(in);
-    read.nav_flags = take_word(in);
-    ashlari_take_bytes(in, &read.nav_cost, sizeof read.nav_cost);
-    read.box_count = (uint32_t)ashlari_take_varint(in, ASHLAR_MAX_MATERIAL_BOXES);
-    ashlari_take_bytes(in, read.boxes, read.box_count * sizeof read.boxes[0]);
-    if (ashlari_material_read(&read, ASHLAR_AIR, ASHLAR_UP_Y, out_material, NULL) != ASHLAR_OK ||
-        strlen(read.name) != length)
-        ashlari_reader_fail(in);
 }
 
 void ashlari_put_overlay(ashlari_writer *out, const ashlar_overlay *overlay) {

@@ -1,24 +1,15 @@
-/* Serializing settings, materials, backgrounds and overlays, and restoring them into an edit.
+/* Serializing settings, backgrounds and overlays, and restoring them into an edit.
  * Saves, deltas and hashes share these encodings, which docs/formats/records.md specifies. */
 #ifndef ASHLARI_IO_CODEC_STATE_H
 #define ASHLARI_IO_CODEC_STATE_H
 
-#include "io/record/bytes.h"
+#include "io/codec/material.h"
 #include "world/edit/edit.h"
 
 #define ASHLARI_MAX_OVERLAY_ID ((uint64_t)1 << 62)
 
 /* The cell size and the up axis. */
 void ashlari_put_settings(ashlari_writer *out, const ashlari_settings *settings);
-
-/* The definition of `id`. NULL if it has none, or if it equals the default: a nameless opaque
- * cube. */
-const ashlar_material *ashlari_material_of(const ashlari_material_table *materials, uint32_t id);
-
-/* Equal materials give equal bytes, once ashlari_material_read() has resolved them. */
-void ashlari_put_material(ashlari_writer *out, const ashlar_material *material);
-/* Fails the reader unless the material is valid. */
-void ashlari_take_material(ashlari_reader *in, ashlar_material *out_material);
 
 /* `overlay` must be valid. Its id is not written. */
 void ashlari_put_overlay(ashlari_writer *out, const ashlar_overlay *overlay);

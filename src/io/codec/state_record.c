@@ -9,7 +9,18 @@
 
 enum { SETTINGS, MATERIALS, BACKGROUNDS, OVERLAYS, IDS_IN_USE, SAVED_INDEX, SECTION_COUNT };
 
-static const ashlari_format STATE_FORMAT = {'S', 1, SECTION_COUNT, "state record"};
+static const ashlari_format STATE_FORMAT = {'S', 2, SECTION_COUNT, "state record"};
+
+/* Version 2 differs only in allowing extended materials, so a world without any gets version 1. */
+static ashlari_format format_for(const ashlari_material_table *materials) {
+    ashlari_format format = STATE_FORMAT;
+    format.version = 1;
+    for (uint32_t id = 1; id < materials->count; id++) {
+        const ashlari_definition *definition = materials->traits[id].definition;
+        if (definition && ashlari_material_is_extended(&definition->material)) format.version = 2;
+    }
+    return format;
+}
 
 static void put_backgrounds(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
     ashlari_backgrounds saved = snapshot->source.backgrounds;
@@ -57,7 +68,8 @@ ashlar_status ashlari_codec_put_state(ashlar_codec *codec, const ashlar_snapshot
     ASHLARI_ASSERT(snapshot->object.heap == codec->anchor->heap);
     ashlari_writer *content = &codec->scratch;
     ashlari_writer_reset(content);
-    ashlari_record_begin(&codec->record, &STATE_FORMAT);
+    const ashlari_format format = format_for(snapshot->materials);
+    ashlari_record_begin(&codec->record, &format);
     ashlari_put_settings(content, &snapshot->settings);
     end_section(codec, SETTINGS);
     ashlari_put_materials(content, codec->id_map, snapshot->materials);
@@ -188,8 +200,9 @@ ashlar_status ashlari_codec_apply_state(ashlar_codec *codec, ashlar_edit *edit, 
         if (status == ASHLAR_OK) status = STEPS[i].apply(codec, &in, edit);
         if (status == ASHLAR_ERROR_LIMIT) {
             return ashlari_fail(error, status,
-                                "the saved materials and the world's are more than %d together",
-                                ASHLAR_LAST_MATERIAL);
+                                "the saved materials and the world's are more than %d together, or "
+                                "their models have more than %d quads",
+                                ASHLAR_LAST_MATERIAL, ASHLARI_MAX_TABLE_QUADS);
         }
         if (status == ASHLAR_ERROR_ARGUMENT) status = ASHLAR_ERROR_CORRUPT;
         ASHLARI_TRY(ashlari_record_report(&STATE_FORMAT, STEPS[i].name, status, error));

@@ -36,27 +36,38 @@ static ashlar_status apply_material(ashlari_delta_decoder *decoder, ashlar_mater
     const uint64_t own_hash = ashlari_delta_hash_material(&decoder->scratch, &own);
     const uint64_t new_hash = ashlari_delta_hash_material(&decoder->scratch, material);
     ASHLARI_TRY(decoder->scratch.status);
+    /* A delta of release 1.0 has no variants, and must not take away those that the game set. */
+    if (own_hash == new_hash && base != new_hash && material->variant == 0) return ASHLAR_OK;
     if (own_hash == base || own_hash == new_hash)
         return ashlar_edit_set_material(decoder->edit, id, material);
     return ashlari_edit_fail(decoder->edit, ASHLAR_ERROR_WRONG_BASE,
                              "material %u is not what the delta starts from", (unsigned)id);
 }
 
-static ashlar_status apply_materials(ashlari_delta_decoder *decoder, ashlari_reader *in) {
+static ashlar_status apply_each_material(ashlari_delta_decoder *decoder, ashlari_reader *in,
+                                         ashlari_array *model) {
     for (uint64_t id = 0; in->left > 0;) {
         const uint64_t step = ashlari_take_varint(in, ASHLAR_LAST_MATERIAL - id);
         const uint64_t base = take_hash(in);
         ashlar_material material;
-        ashlari_take_material(in, &material);
-        if (in->failed || step == 0) return ASHLAR_ERROR_CORRUPT;
+        ASHLARI_TRY(ashlari_take_material(in, ashlari_edit_up(decoder->edit), model, &material));
+        if (step == 0) return ASHLAR_ERROR_CORRUPT;
         id += step;
         ASHLARI_TRY(apply_material(decoder, (ashlar_material_id)id, base, &material));
     }
-    /* The commit would also find duplicate names, but would report them as the caller's mistake. */
+    return ASHLAR_OK;
+}
+
+static ashlar_status apply_materials(ashlari_delta_decoder *decoder, ashlari_reader *in) {
     ashlar_edit *edit = decoder->edit;
+    ashlari_array model = ashlari_array_make(ashlari_edit_heap(edit), sizeof(ashlar_model_quad));
+    ashlar_status status = apply_each_material(decoder, in, &model);
+    ashlari_array_clear(&model);
+    ASHLARI_TRY(status);
+    /* The commit would also find duplicate names, but would report them as the caller's mistake. */
     if (edit->root->materials == edit->world->root->materials) return ASHLAR_OK;
     ashlar_error fault;
-    const ashlar_status status = ashlari_materials_finish(edit->root->materials, &fault);
+    status = ashlari_materials_finish(edit->root->materials, &fault);
     if (status != ASHLAR_ERROR_ARGUMENT) return status;
     return ashlari_edit_fail(edit, ASHLAR_ERROR_WRONG_BASE, "after the delta, %s", fault.message);
 }
@@ -234,7 +245,7 @@ static ashlar_status apply_id_range(ashlar_edit *edit, const ashlari_section *se
 static ashlar_status apply(ashlari_delta_decoder *decoder, const void *bytes, size_t size) {
     ashlar_edit *edit = decoder->edit;
     const bool is_first_version = size > 1 && ((const uint8_t *)bytes)[1] == 1;
-    const ashlari_format format = ashlari_delta_format(is_first_version ? 1 : 2);
+    const ashlari_format format = ashlari_delta_format(is_first_version ? 1 : 3);
     ashlari_section sections[ASHLARI_DELTA_SECTIONS] = {0};
     ASHLARI_TRY(ashlari_record_split(&format, bytes, size, sections, &edit->state->error));
     const ashlar_status status =

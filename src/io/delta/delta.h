@@ -33,13 +33,13 @@ enum {
 };
 
 static inline ashlari_format ashlari_delta_format(uint8_t version) {
-    ASHLARI_ASSERT(version == 1 || version == 2);
+    ASHLARI_ASSERT(version >= 1 && version <= 3);
     return (ashlari_format){'D', version,
                             version == 1 ? ASHLARI_DELTA_OMITTED : ASHLARI_DELTA_SECTIONS, "delta"};
 }
 
 /* The most that is ever sent in fragments: one chunk, or a whole material table. */
-enum { ASHLARI_MAX_TRANSFER = 1 << 25 };
+enum { ASHLARI_MAX_TRANSFER = 1 << 27 };
 
 /* The first byte of a withdrawal. A block is 4 x 4 x 4 chunks, with a bit for each. */
 enum {

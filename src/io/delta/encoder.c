@@ -12,6 +12,7 @@ void ashlari_delta_encoder_init(ashlari_delta_encoder *encoder, ashlari_heap *he
     encoder->omit = options->omit;
     encoder->compressor = ashlari_compressor_make(heap, options->compression_level);
     encoder->codec = NULL;
+    encoder->has_extended_materials = false;
     for (int kind = 0; kind < ASHLARI_DELTA_SECTIONS; kind++)
         encoder->sections[kind] = ashlari_writer_make(heap);
     encoder->scratch = ashlari_writer_make(heap);
@@ -45,8 +46,8 @@ void ashlari_delta_put_materials(ashlari_delta_encoder *encoder,
         ashlar_material sides[2];
         for (int i = 0; i < 2; i++)
             ashlari_materials_get(materials[i], (ashlar_material_id)id, &sides[i]);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-*,cert-*): its one float is positive. */
-        if (memcmp(&sides[0], &sides[1], sizeof sides[0]) == 0) continue;
+        if (ashlari_materials_are_equal(&sides[0], &sides[1])) continue;
+        encoder->has_extended_materials |= ashlari_material_is_extended(&sides[1]);
         const uint64_t base = ashlari_delta_hash_material(&encoder->scratch, &sides[0]);
         ashlari_put_varint(out, id - previous);
         ashlari_put_bytes(out, &base, sizeof base);
@@ -68,7 +69,8 @@ ashlar_status ashlari_delta_finish(ashlari_delta_encoder *encoder, ashlari_write
     const bool omits =
         encoder->omit && (in_series || sections[ASHLARI_DELTA_CHUNKS].bytes.count > 0);
     if (omits) ashlari_put_varint(&sections[ASHLARI_DELTA_OMITTED], encoder->omit);
-    const ashlari_format format = ashlari_delta_format(in_series || omits ? 2 : 1);
+    const uint8_t version = encoder->has_extended_materials ? 3 : in_series || omits ? 2 : 1;
+    const ashlari_format format = ashlari_delta_format(version);
     ashlari_record_begin(record, &format);
     for (uint32_t kind = 0; kind < ASHLARI_DELTA_SECTIONS; kind++) {
         ashlari_writer *content = &sections[kind];

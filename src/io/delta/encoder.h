@@ -9,6 +9,7 @@ typedef struct ashlari_delta_encoder {
     ashlar_omit_flags omit;
     ashlari_compressor compressor;
     ashlar_codec *codec;                             /* Created on first use. */
+    bool has_extended_materials;                     /* They need version 3. */
     ashlari_writer sections[ASHLARI_DELTA_SECTIONS]; /* Their content, not yet compressed. */
     ashlari_writer scratch;
 } ashlari_delta_encoder;

@@ -263,7 +263,7 @@ TEST(a_newer_format_is_unsupported_unless_it_is_optional) {
     receipt got = receive_section(client, SECTION(9, 1));
     assert_says(&got, ASHLAR_ERROR_UNSUPPORTED, "newer");
     assert_ok(receive_section(client, SECTION(0x49, 1)).status);
-    uint8_t bytes[6] = {'D', 3};
+    uint8_t bytes[6] = {'D', 4};
     reseal(bytes, sizeof bytes);
     got = receive(client, bytes, sizeof bytes, 0);
     assert_says(&got, ASHLAR_ERROR_UNSUPPORTED, "newer");
