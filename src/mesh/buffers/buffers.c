@@ -114,9 +114,9 @@ ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh, const ashlar_sn
     if (layout.free_index_count > 0 || (to.format == ASHLAR_BUFFERS_WIDE && layout.quad_count > 0))
         ashlari_write_wide(mesh, snapshot, &to);
     if (layout.quad_count > 0 && to.format == ASHLAR_BUFFERS_PACKED)
-        ashlari_write_packed(mesh, snapshot->settings.up, &to);
+        ashlari_write_packed(mesh, ashlari_turns_of(snapshot), &to);
     if (layout.quad_count > 0 && to.format == ASHLAR_BUFFERS_PULLED)
-        ashlari_write_pulled(mesh, snapshot->settings.up, &to);
+        ashlari_write_pulled(mesh, ashlari_turns_of(snapshot), &to);
     return ashlari_report(error, ASHLAR_OK);
 }
 

@@ -15,12 +15,36 @@
 
 #include <ashlar/buffers.h>
 
+/* What decides how textures are turned. */
+typedef struct ashlari_turns {
+    ashlar_up up;
+    const ashlari_material_table *materials; /* NULL if no material turns a texture. */
+} ashlari_turns;
+
+static inline ashlari_turns ashlari_turns_of(const ashlar_snapshot *snapshot) {
+    const ashlari_material_table *materials = snapshot->materials;
+    return (ashlari_turns){snapshot->settings.up,
+                           materials->features & ASHLARI_HAS_TURNS ? materials : NULL};
+}
+
+/* The clockwise quarter turns of a face's texture, from how it lies unrotated when Y is up. Since
+ * the formats carry this, a shader needs neither the up axis nor the material's rotation. */
+ASHLARI_INLINE uint32_t ashlari_texture_turn(ashlari_turns turns, ashlar_material_id material,
+                                             uint32_t face) {
+    const uint32_t upright = ashlari_upright_turn(turns.up, face);
+    if (!turns.materials) return upright;
+    const ashlari_definition *definition = ashlari_traits_of(turns.materials, material)->definition;
+    return (upright + (definition ? definition->texture_turns[face] : 0U)) & 3;
+}
+
 /* Writes the free geometry, and the quads too if `to->format` is ASHLAR_BUFFERS_WIDE. */
 void ashlari_write_wide(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
                         const ashlar_buffers *to);
 
-void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers);
-void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers);
+void ashlari_write_packed(const ashlar_mesh *mesh, ashlari_turns turns,
+                          const ashlar_buffers *buffers);
+void ashlari_write_pulled(const ashlar_mesh *mesh, ashlari_turns turns,
+                          const ashlar_buffers *buffers);
 
 /* The quads of the passes before this one grow, to close cracks. Blended quads never do, since
  * their overlaps would show as darker lines. */
@@ -41,13 +65,6 @@ static inline ashlari_pulled_parts ashlari_pulled_parts_of(const ashlar_mesh *me
 
 static inline uint32_t ashlari_pulled_words(ashlari_pulled_parts parts) {
     return 2 + parts.has_insets + parts.light_channels;
-}
-
-/* The clockwise quarter turns of a face's texture, from how it lies when Y is up. Since the formats
- * carry this, a shader needs no up axis. */
-static inline uint32_t ashlari_texture_turn(ashlar_up up, uint32_t face) {
-    static const uint8_t with_z_up[6] = {1, 3, 0, 2, 2, 0};
-    return up == ASHLAR_UP_Z ? with_z_up[face] : 0;
 }
 
 static inline bool ashlari_is_index_size(uint32_t size) {

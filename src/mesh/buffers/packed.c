@@ -23,8 +23,10 @@ ASHLARI_INLINE uint64_t pack_axes(const uint8_t values[3]) {
     return values[0] | (uint64_t)values[1] << 16 | (uint64_t)values[2] << 32;
 }
 
-ASHLARI_INLINE uint64_t pack_direction(ashlar_up up, uint32_t face) {
-    return face << FACE_BIT | ashlari_texture_turn(up, face) << TURN_BIT;
+ASHLARI_INLINE uint64_t pack_surface(ashlari_turns turns, ashlar_material_id material,
+                                     uint32_t face) {
+    return face << FACE_BIT | ashlari_texture_turn(turns, material, face) << TURN_BIT |
+           (uint64_t)material << MATERIAL_BIT;
 }
 
 /* `low` is corner 0 without its shading. `first` and `last` are the edges from it. */
@@ -44,38 +46,40 @@ ASHLARI_INLINE void write_rectangle(ashlar_packed_vertex to[4], uint64_t low, ui
 }
 
 /* The quads have one direction. `shades` may be NULL. */
-ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlar_up up, uint64_t exact,
+ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlari_turns turns, uint64_t exact,
                                 const ashlar_quad *quads, const ashlar_shade *shades,
                                 uint32_t count) {
     const int face = quads->face;
     const bool is_positive = face & 1;
     const uint64_t lift = (uint64_t)(is_positive ? 16 : 0) << 16 * (face / 2);
-    const uint64_t shared = pack_direction(up, quads->face) + lift + exact;
+    const uint64_t shared = lift + exact;
     const uint64_t first_cell = (uint64_t)16 << 16 * ashlari_first_edge_axis(face);
     const uint64_t last_cell = (uint64_t)16 << 16 * ashlari_last_edge_axis(face);
     for (uint32_t i = 0; i < count; i++, to += 4) {
         const ashlar_quad *quad = &quads[i];
         ASHLARI_ASSERT(quad->face == face);
-        write_rectangle(
-            to, shared + 16 * pack_axes(quad->cell) + ((uint64_t)quad->material << MATERIAL_BIT),
-            first_cell * (is_positive ? quad->width : quad->height),
-            last_cell * (is_positive ? quad->height : quad->width),
-            shades ? shades[i] : ASHLARI_NO_SHADE);
+        write_rectangle(to,
+                        shared + 16 * pack_axes(quad->cell) +
+                            pack_surface(turns, quad->material, (uint32_t)face),
+                        first_cell * (is_positive ? quad->width : quad->height),
+                        last_cell * (is_positive ? quad->height : quad->width),
+                        shades ? shades[i] : ASHLARI_NO_SHADE);
     }
 }
 
-static void write_facet(ashlar_packed_vertex to[4], ashlar_up up, uint64_t exact,
+static void write_facet(ashlar_packed_vertex to[4], ashlari_turns turns, uint64_t exact,
                         const ashlar_facet *facet) {
     const uint64_t min = pack_axes(facet->box.min);
     const uint64_t size = pack_axes(facet->box.max) - min;
     const uint64_t first = size & (uint64_t)UINT16_MAX << 16 * ashlari_first_edge_axis(facet->face);
     write_rectangle(to,
-                    pack_direction(up, facet->face) + exact + 16 * pack_axes(facet->cell) + min +
-                        ((uint64_t)facet->material << MATERIAL_BIT),
+                    pack_surface(turns, facet->material, facet->face) + exact +
+                        16 * pack_axes(facet->cell) + min,
                     first, size - first, facet->shade);
 }
 
-void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers) {
+void ashlari_write_packed(const ashlar_mesh *mesh, ashlari_turns turns,
+                          const ashlar_buffers *buffers) {
     ashlar_packed_vertex *to = buffers->quads;
     const ashlar_mesh_info *info = &mesh->info;
     ASHLARI_ASSERT(info->span >> info->level <= 64);
@@ -85,15 +89,19 @@ void ashlari_write_packed(const ashlar_mesh *mesh, ashlar_up up, const ashlar_bu
             const uint32_t first = info->quad_starts[range];
             const uint32_t count = info->quad_starts[range + 1] - first;
             if (count == 0) continue;
-            /* Two calls, so that the loop for unshaded quads is compiled by itself. */
-            if (mesh->shades) {
-                write_quads(to, up, exact, mesh->quads + first, mesh->shades + first, count);
+            /* Three calls, so that the loops for the common cases are compiled by themselves. */
+            const ashlari_turns upright = {turns.up, NULL};
+            if (turns.materials) {
+                write_quads(to, turns, exact, mesh->quads + first,
+                            mesh->shades ? mesh->shades + first : NULL, count);
+            } else if (mesh->shades) {
+                write_quads(to, upright, exact, mesh->quads + first, mesh->shades + first, count);
             } else {
-                write_quads(to, up, exact, mesh->quads + first, NULL, count);
+                write_quads(to, upright, exact, mesh->quads + first, NULL, count);
             }
             to += (size_t)4 * count;
         }
         for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++, to += 4)
-            write_facet(to, up, exact, &mesh->facets[i]);
+            write_facet(to, turns, exact, &mesh->facets[i]);
     }
 }

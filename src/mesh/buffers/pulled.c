@@ -40,15 +40,16 @@ static uint32_t insets_of(const ashlar_facet *facet) {
     return insets;
 }
 
-static uint32_t *write_facet(uint32_t *to, ashlari_pulled_parts parts, uint64_t exact, ashlar_up up,
-                             const ashlar_facet *facet) {
+static uint32_t *write_facet(uint32_t *to, ashlari_pulled_parts parts, uint64_t exact,
+                             ashlari_turns turns, const ashlar_facet *facet) {
     const ashlar_quad cell = {
         {facet->cell[0], facet->cell[1], facet->cell[2]}, facet->face, 1, 1, facet->material};
-    return write_record(to, parts, exact, ashlari_texture_turn(up, facet->face), &cell,
-                        insets_of(facet), facet->shade);
+    return write_record(to, parts, exact, ashlari_texture_turn(turns, facet->material, facet->face),
+                        &cell, insets_of(facet), facet->shade);
 }
 
-void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, const ashlar_buffers *buffers) {
+void ashlari_write_pulled(const ashlar_mesh *mesh, ashlari_turns turns,
+                          const ashlar_buffers *buffers) {
     uint32_t *to = buffers->quads;
     const ashlar_mesh_info *info = &mesh->info;
     const ashlar_quad *quads = mesh->quads;
@@ -56,7 +57,7 @@ void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, const ashlar_bu
     const ashlari_pulled_parts parts = ashlari_pulled_parts_of(mesh);
     const uint32_t first_exact = ashlari_first_exact_pass(buffers);
     uint32_t pass = 0;
-    if (!shades && !parts.has_insets && up != ASHLAR_UP_Z) {
+    if (!shades && !parts.has_insets && turns.up != ASHLAR_UP_Z && !turns.materials) {
         /* In the passes that grow, every spare bit is zero, so the quads are their own records. */
         const size_t count = info->quad_starts[6 * first_exact];
         memcpy(to, quads, count * sizeof *quads);
@@ -67,13 +68,13 @@ void ashlari_write_pulled(const ashlar_mesh *mesh, ashlar_up up, const ashlar_bu
     for (; pass < ASHLAR_MESH_PASSES; pass++) {
         const uint64_t exact = (uint64_t)(pass >= first_exact) << EXACT_BIT;
         for (uint32_t face = 0; face < 6; face++) {
-            const uint32_t turn = ashlari_texture_turn(up, face);
             const uint32_t end = info->quad_starts[6 * pass + face + 1];
             for (uint32_t i = info->quad_starts[6 * pass + face]; i < end; i++)
-                to = write_record(to, parts, exact, turn, &quads[i], 0,
-                                  shades ? shades[i] : ASHLARI_NO_SHADE);
+                to = write_record(to, parts, exact,
+                                  ashlari_texture_turn(turns, quads[i].material, face), &quads[i],
+                                  0, shades ? shades[i] : ASHLARI_NO_SHADE);
         }
         for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++)
-            to = write_facet(to, parts, exact, up, &mesh->facets[i]);
+            to = write_facet(to, parts, exact, turns, &mesh->facets[i]);
     }
 }

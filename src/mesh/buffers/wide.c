@@ -43,7 +43,8 @@ static const face_frame FRAMES[6][4] = {
 
 typedef struct writer {
     const ashlari_material_table *materials;
-    const face_frame *const *frames; /* By face. */
+    ashlari_turns turns;
+    const face_frame *const *frames; /* By face, for a material that turns no texture. */
     float growth[FLOATS]; /* Only the position grows, so that a texture does not wrap around. */
     uint32_t lod;
     uint32_t index_size;
@@ -68,6 +69,8 @@ ASHLARI_INLINE void write_vertices(const writer *w, const rectangle *r, ashlar_v
     static const uint8_t first_axes[6] = {2, 1, 0, 2, 1, 0};
     ASHLARI_ASSERT(first_axes[r->face] == ashlari_first_edge_axis((int)r->face));
     const face_frame *frame = w->frames[r->face];
+    if (ASHLARI_UNLIKELY(w->turns.materials != NULL))
+        frame = &FRAMES[r->face][ashlari_texture_turn(w->turns, r->material, r->face)];
     const float *first = frame->per_cell[first_axes[r->face]];
     const float *last = frame->per_cell[first_axes[r->face ^ 1]];
     float low[FLOATS];
@@ -163,8 +166,9 @@ void ashlari_write_wide(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot
     const ashlar_mesh_info *info = &mesh->info;
     const face_frame *frames[6];
     for (uint32_t face = 0; face < 6; face++)
-        frames[face] = &FRAMES[face][ashlari_texture_turn(snapshot->settings.up, face)];
+        frames[face] = &FRAMES[face][ashlari_upright_turn(snapshot->settings.up, face)];
     writer w = {.materials = snapshot->materials,
+                .turns = ashlari_turns_of(snapshot),
                 .frames = frames,
                 .lod = info->level,
                 .index_size = to->index_size,
