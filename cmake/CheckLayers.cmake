@@ -11,7 +11,7 @@ set(layers
   surface
   mesh/buffers mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
   ray/exact ray/kernel ray
-  collide/narrow collide/query collide/mover collide/collider
+  collide/narrow collide/obstacle collide/query collide/mover collide/collider
   nav/agent nav/tile nav/build nav/search nav/path nav
   world/derive world/state world/jobs world/dirty world/stream world/edit world/history world
   io/record io/codec io/delta io/store

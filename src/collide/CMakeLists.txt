@@ -16,7 +16,11 @@ target_sources(ashlar PRIVATE
   narrow/body.c
   narrow/distance.c
   narrow/hull.c
+  narrow/polygon.c
   narrow/time_of_impact.c
+  obstacle/obstacle.c
+  obstacle/obstacle_set.c
+  obstacle/runs.c
   query/contact.c
   query/depenetrate.c
   query/depenetrate_path.c

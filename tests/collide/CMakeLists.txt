@@ -2,7 +2,8 @@ ashlar_add_test(test_hull narrow/test_hull.c narrow/convex_reference.c)
 
 ashlar_add_test(test_sweeps query/test_sweeps.c)
 ashlar_add_test(test_convex query/test_convex.c
-  query/convex_checks.c query/convex_trial.c narrow/convex_reference.c jumble.c)
+  query/convex_checks.c query/convex_trial.c query/gathering.c
+  narrow/convex_reference.c jumble.c)
 
 foreach(name mover_calls mover_faults mover_ground mover_objects mover_sliding mover_soak push_out)
   ashlar_add_test(test_${name} mover/test_${name}.c mover/mover_scene.c)

@@ -18,6 +18,11 @@ typedef struct ashlari_aabb {
     ashlari_vec3 max;
 } ashlari_aabb;
 
+typedef struct ashlari_separation {
+    double distance;     /* In an overlap it is negative: minus the penetration depth. */
+    ashlari_vec3 normal; /* A unit vector from the obstacle to the body. */
+} ashlari_separation;
+
 /* Kinds up to ASHLARI_BODY_ROUND have an axis-aligned core and take fast paths. Append new ones. */
 typedef enum ashlari_body_kind {
     ASHLARI_BODY_BOX,     /* Axis-aligned; also a point. */

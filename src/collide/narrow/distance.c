@@ -2,6 +2,8 @@
  * that between their nearest features, less the radius. */
 #include "collide/narrow/distance.h"
 
+#include "collide/narrow/polygon.h"
+
 static ashlari_distance point_distance(ashlari_vec3 point, const ashlari_aabb *box) {
     const ashlari_vec3 nearest = vec3_clamp(point, box->min, box->max);
     const ashlari_vec3 offset = vec3_sub(point, nearest);
@@ -151,42 +153,6 @@ ashlari_vec3 ashlari_distance_normal(const ashlari_body *body, const ashlari_aab
     return normal;
 }
 
-enum { MAX_CORNERS = 4 + ASHLARI_MAX_HULL_FACES };
-
-/* A face of the box, clipped by the planes of a hull. Each plane adds one corner at most. */
-typedef struct polygon {
-    uint32_t count;
-    ashlari_vec3 corners[MAX_CORNERS];
-} polygon;
-
-/* One step of Sutherland-Hodgman clipping, with the plane moved out by `margin`. If that would
- * leave nothing, the plane is moved further, and the extra distance is returned. */
-static double clip(polygon *shape, const ashlari_plane *plane, double margin) {
-    ASHLARI_ASSERT(shape->count <= MAX_CORNERS);
-    double heights[MAX_CORNERS];
-    double lowest = DBL_MAX;
-    for (uint32_t i = 0; i < shape->count; i++) {
-        heights[i] = vec3_dot(plane->normal, shape->corners[i]) - plane->offset;
-        lowest = ashlari_fmin(lowest, heights[i]);
-    }
-    const double threshold = lowest <= margin ? margin : lowest + margin;
-    polygon kept;
-    kept.count = 0;
-    for (uint32_t i = 0; i < shape->count; i++) {
-        const uint32_t j = (i + 1) % shape->count;
-        if (heights[i] <= threshold && kept.count < MAX_CORNERS)
-            kept.corners[kept.count++] = shape->corners[i];
-        if ((heights[i] <= threshold) == (heights[j] <= threshold) || kept.count == MAX_CORNERS)
-            continue;
-        kept.corners[kept.count++] =
-            vec3_move(shape->corners[i], vec3_sub(shape->corners[j], shape->corners[i]),
-                      (threshold - heights[i]) / (heights[j] - heights[i]));
-    }
-    shape->count = kept.count;
-    memcpy(shape->corners, kept.corners, kept.count * sizeof kept.corners[0]);
-    return threshold - margin;
-}
-
 /* Finds the middle of the part of a box's face that lies in the hull. Returns how far the hull's
  * planes had to move to reach the face: 0 if they did not. */
 static double clip_face(const ashlari_hull *hull, const ashlari_aabb *box, int axis, bool positive,
@@ -195,16 +161,14 @@ static double clip_face(const ashlari_hull *hull, const ashlari_aabb *box, int a
     const int u = 1 << (axis + 1) % 3;
     const int v = 1 << (axis + 2) % 3;
     const int corners[4] = {0, u, u | v, v};
-    polygon shape;
+    ashlari_polygon shape;
     shape.count = 4;
     for (int i = 0; i < 4; i++)
         shape.corners[i] = ashlari_aabb_corner(box, corners[i] | positive << axis);
     double shortfall = 0;
     for (uint32_t i = 0; i < hull->face_count; i++)
-        shortfall += clip(&shape, &hull->faces[i], margin);
-    *out_middle = (ashlari_vec3){{0}};
-    for (uint32_t i = 0; i < shape.count; i++)
-        *out_middle = vec3_move(*out_middle, shape.corners[i], 1.0 / shape.count);
+        shortfall += ashlari_polygon_clip(&shape, &hull->faces[i], margin);
+    *out_middle = ashlari_polygon_middle(&shape);
     return shortfall;
 }
 

@@ -84,7 +84,7 @@
 /* As a share of the product of three vectors' lengths: the rounding of their triple product. */
 #define ASHLARI_DETERMINANT_EPSILON 0x1p-50
 
-/* --- Sweeps. These change the speed, and never the hit --- */
+/* --- The broad phase. These change the speed, and never the hit --- */
 
 /* In cells along the fastest axis. It is short because most sweeps that hit do so at once. */
 #define ASHLARI_FIRST_SEGMENT 0.75
@@ -98,6 +98,13 @@
 
 /* In cells: how far ahead of the body a batch guesses that a sweep will read. */
 #define ASHLARI_PREFETCH_LEAD 0.25
+
+/* In cubic cells. In a larger region, merging cubes into runs costs less than testing each. */
+#define ASHLARI_MIN_MERGED_VOLUME 64.0
+
+/* In cells: the widest region that is gathered into a set. A wider one would hardly fit, and could
+ * take long to find that out. */
+#define ASHLARI_MAX_SET_WIDTH 128.0
 
 /* --- Depenetration --- */
 

@@ -4,6 +4,7 @@
 #define ASHLARI_COLLIDE_QUERY_CANDIDATES_INL
 
 #include "collide/narrow/time_of_impact.h"
+#include "collide/obstacle/runs.h"
 #include "collide/query/shape_query.h"
 
 typedef struct sweep {
@@ -19,6 +20,7 @@ typedef struct sweep {
     double off_center;   /* The squared distance of `first` from the body's centre then. */
     ashlari_obstacle first;
     uint64_t visits;
+    bool is_large; /* The body is tested against runs of cubes, and not cell by cell. */
 } sweep;
 
 /* A box that the body's AABB penetrates, relative to the start. */
@@ -32,6 +34,10 @@ typedef struct candidate {
 
 ASHLARI_INLINE ashlari_vec4 corner_of(const int32_t cell[3]) {
     return vec4_from_ints(int4_make(cell[0], cell[1], cell[2], 0));
+}
+
+ASHLARI_INLINE ashlari_vec4 load_floats(const float from[3]) {
+    return vec4_make(from[0], from[1], from[2], 0);
 }
 
 /* The slab test. True if the AABB penetrates the box, and touches it no later than `limit`. */
@@ -50,9 +56,23 @@ ASHLARI_INLINE double latest_time(const sweep *moving) {
     return ashlari_fmin(ashlari_fmax(moving->t, 0), 1);
 }
 
+ASHLARI_INLINE bool starts_in_a_solid(const sweep *moving) {
+    return moving->t == ASHLARI_TOI_INSIDE && !ashlari_obstacle_is_unknown(&moving->first);
+}
+
+/* Whether `obstacle` is unknown space, of which the body has passed through some before. */
+ASHLARI_INLINE bool is_behind_unknown(const sweep *moving, const ashlari_obstacle *obstacle,
+                                      const candidate *box) {
+    return ashlari_obstacle_is_unknown(obstacle) && moving->passed < box->touch;
+}
+
+/* Relative to the start. */
+ASHLARI_INLINE ashlari_vec4 center_at(const sweep *moving, double t) {
+    return vec4_add(moving->center, vec4_mul(moving->path.motion, vec4_repeat(t)));
+}
+
 ASHLARI_INLINE double off_center(const sweep *moving, const candidate *box, double t) {
-    const ashlari_vec4 center =
-        vec4_add(moving->center, vec4_mul(moving->path.motion, vec4_repeat(t)));
+    const ashlari_vec4 center = center_at(moving, t);
     const ashlari_vec4 offset = vec4_sub(vec4_min(vec4_max(center, box->min), box->max), center);
     return vec4_sum3(vec4_mul(offset, offset));
 }
@@ -70,35 +90,51 @@ static bool wins_tie(const sweep *moving, const int32_t cell[3], bool unknown, d
     return false;
 }
 
-/* The narrow phase: keeps the obstacle if it is hit before the first so far. */
-ASHLARI_INLINE void test_candidate(sweep *moving, const int32_t cell[3],
-                                   const ashlari_cell_obstacle *part, const candidate *box) {
-    const double t =
-        ashlari_toi_after_slabs(&moving->query->body, &moving->path, box->min, box->max,
-                                &box->slabs, box->touch, box->entry, latest_time(moving));
-    if (t > moving->t || t > 1) return;
+ASHLARI_INLINE double time_of_impact(const sweep *moving, const candidate *box) {
+    return ashlari_toi_after_slabs(&moving->query->body, &moving->path, box->min, box->max,
+                                   &box->slabs, box->touch, box->entry, latest_time(moving));
+}
+
+/* Keeps an obstacle that is hit at time `t`, and returns true, if it comes before the first so
+ * far. */
+ASHLARI_INLINE bool keep_if_first(sweep *moving, const int32_t cell[3], ashlari_obstacle_type type,
+                                  const ashlari_cell_obstacle *part, const candidate *box,
+                                  double t) {
+    if (t > moving->t || t > 1) return false;
     const bool unknown = part->material == ASHLAR_UNKNOWN;
     if (unknown && moving->query->pass_unknown) {
         moving->passed = ashlari_fmin(moving->passed, t);
-        return;
+        return false;
     }
     const double distance = off_center(moving, box, ashlari_fmax(t, 0));
-    if (t == moving->t && !wins_tie(moving, cell, unknown, distance)) return;
+    if (t == moving->t && !wins_tie(moving, cell, unknown, distance)) return false;
     moving->t = t;
     moving->off_center = distance;
-    moving->first = (ashlari_obstacle){{cell[0], cell[1], cell[2]}, *part};
+    for (int axis = 0; axis < 3; axis++) moving->first.cell[axis] = cell[axis];
+    moving->first.type = type;
+    moving->first.part = *part;
+    return true;
 }
 
-static ASHLARI_NOINLINE void test_obstacles(sweep *moving, const int32_t cell[3],
-                                            ashlari_cell_obstacles parts) {
+/* The narrow phase for a box. Returns its time of impact. */
+ASHLARI_INLINE double test_candidate(sweep *moving, const int32_t cell[3],
+                                     ashlari_obstacle_type type, const ashlari_cell_obstacle *part,
+                                     const candidate *box) {
+    const double t = time_of_impact(moving, box);
+    (void)keep_if_first(moving, cell, type, part, box, t);
+    return t;
+}
+
+static ASHLARI_NOINLINE void test_boxes(sweep *moving, const int32_t cell[3],
+                                        ashlari_cell_obstacles parts) {
     const ashlari_vec4 corner = corner_of(cell);
     for (ashlari_cell_obstacle part; ashlari_cell_obstacles_next(&parts, &part);) {
-        const ashlari_vec4 min = vec4_make(part.min[0], part.min[1], part.min[2], 0);
-        const ashlari_vec4 max = vec4_make(part.max[0], part.max[1], part.max[2], 0);
+        const ashlari_vec4 min = load_floats(part.min);
+        const ashlari_vec4 max = load_floats(part.max);
         candidate box;
         if (enters_box(moving, vec4_add(corner, min), vec4_add(corner, max), latest_time(moving),
                        &box))
-            test_candidate(moving, cell, &part, &box);
+            (void)test_candidate(moving, cell, ASHLARI_OBSTACLE_BOX, &part, &box);
     }
 }
 
@@ -139,14 +175,66 @@ static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view vie
         return true;
 
     const ashlari_cell_obstacles parts =
-        ashlari_cell_obstacles_of(&moving->query->filter, view, ashlari_cell_index(cell));
+        ashlari_boxes_in_cell(moving->query->snapshot, &moving->query->filter, view, cell);
     if (ashlari_cell_obstacles_are_a_cube(&parts)) {
         const ashlari_cell_obstacle cube = ashlari_cube_obstacle(parts.material);
-        test_candidate(moving, cell, &cube, &box);
+        (void)test_candidate(moving, cell, ASHLARI_OBSTACLE_BOX, &cube, &box);
     } else {
-        test_obstacles(moving, cell, parts);
+        test_boxes(moving, cell, parts);
     }
-    return moving->t != ASHLARI_TOI_INSIDE || ashlari_obstacle_is_unknown(&moving->first);
+    return !starts_in_a_solid(moving);
+}
+
+ASHLARI_INLINE bool enters_bounds(const sweep *moving, const ashlari_obstacle *obstacle,
+                                  candidate *out) {
+    const ashlari_vec4 corner = corner_of(obstacle->cell);
+    return enters_box(moving, vec4_add(corner, load_floats(obstacle->part.min)),
+                      vec4_add(corner, load_floats(obstacle->part.max)), latest_time(moving), out);
+}
+
+/* Tests a box, or a run of one cell. */
+static ASHLARI_NOINLINE double test_box(sweep *moving, const ashlari_obstacle *obstacle) {
+    candidate box;
+    return enters_bounds(moving, obstacle, &box)
+               ? test_candidate(moving, obstacle->cell, obstacle->type, &obstacle->part, &box)
+               : ASHLARI_TOI_NEVER;
+}
+
+/* No cell is hit before its run, and a tie goes to the cell nearest the body's centre. So that cell
+ * usually answers for the whole run. If it does not, the run is halved. */
+/* NOLINTNEXTLINE(misc-no-recursion): each call halves the run. */
+static void test_run(sweep *moving, const ashlari_obstacle *run, const candidate *box) {
+    if (ashlari_run_is_single(run)) {
+        (void)test_candidate(moving, run->cell, run->type, &run->part, box);
+        return;
+    }
+    const double t = time_of_impact(moving, box);
+    if (t > moving->t || t > 1) return;
+    const ashlari_vec3 center =
+        vec4_to_vec3(vec4_sub(center_at(moving, ashlari_fmax(t, 0)), box->min));
+    const ashlari_obstacle nearest = ashlari_run_cell_at(run, center);
+    if (test_box(moving, &nearest) <= t) return;
+    ashlari_obstacle halves[2];
+    ashlari_run_halve(run, center, halves);
+    for (int i = 0; i < 2 && !starts_in_a_solid(moving); i++) {
+        candidate half;
+        if (enters_bounds(moving, &halves[i], &half) && !is_behind_unknown(moving, run, &half))
+            test_run(moving, &halves[i], &half);
+    }
+}
+
+/* As test_cell(), for an obstacle of any type. */
+static inline bool test_obstacle(void *user, const ashlari_obstacle *obstacle) {
+    sweep *moving = user;
+    moving->visits++;
+    candidate box;
+    if (!enters_bounds(moving, obstacle, &box)) return true;
+    if (obstacle->type == ASHLARI_OBSTACLE_RUN) {
+        test_run(moving, obstacle, &box);
+    } else {
+        (void)test_box(moving, obstacle);
+    }
+    return !starts_in_a_solid(moving);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* Finds contact points and normals, and removes what buried faces add to them. */
 #include "collide/query/contact.h"
 
-#include "collide/narrow/distance.h"
+#include "collide/obstacle/runs.h"
 
 /* A body and an obstacle, with the obstacle's box relative to the body. */
 typedef struct contact_pair {
@@ -26,7 +26,7 @@ static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t ne
     const ashlari_view view = ashlari_grid_view(&query->snapshot->grid, chunk);
     if (view == ASHLARI_UNKNOWN_TILE) return !query->pass_unknown;
     ashlari_cell_obstacles parts =
-        ashlari_cell_obstacles_of(&query->filter, view, ashlari_cell_index(cell));
+        ashlari_boxes_in_cell(query->snapshot, &query->filter, view, cell);
     for (ashlari_cell_obstacle part; ashlari_cell_obstacles_next(&parts, &part);) {
         bool inside = true;
         for (int axis = 0; axis < 3; axis++)
@@ -145,9 +145,9 @@ static ashlari_vec3 find_entry_normal(const contact_pair *pair, ashlari_vec3 mot
     return body->sat_axes[index].normal;
 }
 
-void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
-                             ashlari_vec3 start, ashlari_vec3 motion, double t,
-                             ashlar_touch *out_touch) {
+static void describe_box_impact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
+                                ashlari_vec3 start, ashlari_vec3 motion, double t,
+                                ashlar_touch *out_touch) {
     ASHLARI_ASSERT(t >= 0 && t <= 1);
     const ashlari_aabb at_start = ashlari_obstacle_aabb(obstacle, start);
     const contact_pair pair = {query, obstacle, ashlari_aabb_translate(&at_start, motion, -t)};
@@ -187,8 +187,8 @@ static bool describe_overlap(const contact_pair *pair, double distance, ashlar_t
     return open;
 }
 
-bool ashlari_describe_contact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
-                              ashlari_vec3 position, ashlar_touch *out_touch) {
+static bool describe_box_contact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
+                                 ashlari_vec3 position, ashlar_touch *out_touch) {
     const contact_pair pair = {query, obstacle, ashlari_obstacle_aabb(obstacle, position)};
     const ashlari_distance nearest = ashlari_distance_to_box(&query->body, &pair.box);
     if (vec3_dot(nearest.offset, nearest.offset) == 0)
@@ -204,4 +204,43 @@ bool ashlari_describe_contact(const ashlari_shape_query *query, const ashlari_ob
     }
     fill_touch(&pair, nearest.point, normal, distance, out_touch);
     return open;
+}
+
+/* The box of the cell at which a body meets a run. `box` is the run's, relative to the body. */
+static ashlari_obstacle box_met(const ashlari_shape_query *query, const ashlari_obstacle *run,
+                                const ashlari_aabb *box) {
+    const ashlari_distance nearest = ashlari_distance_to_box(&query->body, box);
+    ashlari_obstacle met = ashlari_run_cell_met(run, &query->body, box, &nearest);
+    ashlari_run_to_box(query->snapshot, &met);
+    return met;
+}
+
+void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
+                             ashlari_vec3 start, ashlari_vec3 motion, double t,
+                             ashlar_touch *out_touch) {
+    if (obstacle->type == ASHLARI_OBSTACLE_RUN) {
+        const ashlari_aabb at_start = ashlari_obstacle_aabb(obstacle, start);
+        const ashlari_aabb box = ashlari_aabb_translate(&at_start, motion, -t);
+        const ashlari_obstacle met = box_met(query, obstacle, &box);
+        describe_box_impact(query, &met, start, motion, t, out_touch);
+    } else {
+        describe_box_impact(query, obstacle, start, motion, t, out_touch);
+    }
+}
+
+ashlari_vec3 ashlari_impact_normal(const ashlari_shape_query *query,
+                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
+                                   ashlari_vec3 motion, double t) {
+    ashlar_touch touch;
+    ashlari_describe_impact(query, obstacle, start, motion, t, &touch);
+    return vec3_load(touch.normal);
+}
+
+bool ashlari_describe_contact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
+                              ashlari_vec3 position, ashlar_touch *out_touch) {
+    if (obstacle->type == ASHLARI_OBSTACLE_BOX)
+        return describe_box_contact(query, obstacle, position, out_touch);
+    const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, position);
+    const ashlari_obstacle met = box_met(query, obstacle, &box);
+    return describe_box_contact(query, &met, position, out_touch);
 }

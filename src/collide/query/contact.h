@@ -34,6 +34,11 @@ void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obs
                              ashlari_vec3 start, ashlari_vec3 motion, double t,
                              ashlar_touch *out_touch);
 
+/* The normal of that contact alone. */
+ashlari_vec3 ashlari_impact_normal(const ashlari_shape_query *query,
+                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
+                                   ashlari_vec3 motion, double t);
+
 /* The contact of a body at rest. Its distance is left in cells. Returns false if the obstacle is
  * buried where the body meets it. The normal then lacks its buried components, and in an overlap it
  * may be zero. */

@@ -19,7 +19,8 @@ enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64, MAX_OVERLAPS = 4096 };
 static ashlari_nearby overlap_search(const ashlari_shape_query *query, ashlari_vec3 position,
                                      ashlari_nearby_visit *visit, void *user) {
     const double to_unknown = query->pass_unknown ? -DBL_MAX : ASHLARI_OVERLAP_DISTANCE;
-    return (ashlari_nearby){query, position, {ASHLARI_OVERLAP_DISTANCE, to_unknown}, visit, user};
+    return (ashlari_nearby){query, position, {ASHLARI_OVERLAP_DISTANCE, to_unknown},
+                            visit, user,     .wants_every_cell = true};
 }
 
 typedef struct jump {

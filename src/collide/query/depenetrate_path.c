@@ -54,8 +54,8 @@ static bool has_twin_behind(const ashlari_shape_query *query, const ashlari_obst
     if (!ashlari_is_cell(cell)) return false;
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
-    ashlari_cell_obstacles parts = ashlari_cell_obstacles_of(
-        &query->filter, ashlari_grid_view(&query->snapshot->grid, chunk), ashlari_cell_index(cell));
+    ashlari_cell_obstacles parts = ashlari_boxes_in_cell(
+        query->snapshot, &query->filter, ashlari_grid_view(&query->snapshot->grid, chunk), cell);
     ashlari_cell_obstacle twin;
     return ashlari_cell_obstacles_next(&parts, &twin) && fills_cell(&twin) &&
            twin.material == obstacle->part.material && twin.overlay == obstacle->part.overlay;
@@ -118,7 +118,7 @@ static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
     const ashlari_exit_path *path = user;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
     ashlari_cell_obstacles parts =
-        ashlari_cell_obstacles_of(&path->query->filter, view, ashlari_cell_index(cell));
+        ashlari_boxes_in_cell(path->query->snapshot, &path->query->filter, view, cell);
     while (ashlari_cell_obstacles_next(&parts, &obstacle.part)) {
         if (ashlari_obstacle_is_unknown(&obstacle) && path->query->pass_unknown) continue;
         if (blocks(path, &obstacle)) return false;

@@ -1,19 +1,19 @@
-/* A branch-and-bound search of the cells around a body. */
+/* A branch-and-bound search of the obstacles around a body. A small region is scanned cell by cell.
+ * In a large one cubes are merged into runs first, and a run is halved only if one cell cannot
+ * answer for all of it. */
 #include "collide/query/nearby.h"
 
-#include "collide/narrow/distance.h"
+#include "collide/obstacle/runs.h"
 #include "collide/query/scan.h"
 
-/* No obstacle in the cube has a smaller signed distance than this. */
-static double distance_lower_bound(const ashlari_nearby *search, const int32_t corner[3],
-                                   int32_t size) {
-    const ashlari_aabb *aabb = &search->query->body.aabb;
+/* No cell within `box`, which is relative to the body, has a smaller signed distance than this. */
+static double distance_lower_bound(const ashlari_body *body, const ashlari_aabb *box) {
+    const ashlari_aabb *aabb = &body->aabb;
     double square = 0;
     double max_separation = -DBL_MAX;
     for (int axis = 0; axis < 3; axis++) {
-        const double min = corner[axis] - search->position.at[axis];
-        const double separation =
-            ashlari_fmax(min - aabb->max.at[axis], aabb->min.at[axis] - (min + size));
+        const double separation = ashlari_fmax(box->min.at[axis] - aabb->max.at[axis],
+                                               aabb->min.at[axis] - box->max.at[axis]);
         const double deepest = (aabb->max.at[axis] - aabb->min.at[axis] + 1) / 2;
         max_separation = ashlari_fmax(max_separation, ashlari_fmax(separation, -deepest));
         square += separation > 0 ? separation * separation : 0;
@@ -25,25 +25,35 @@ static bool is_in_range(void *user, const int32_t corner[3], int32_t size, ashla
     const ashlari_nearby *search = user;
     const ashlari_body *body = &search->query->body;
     const double max_distance = search->max_distance[view == ASHLARI_UNKNOWN_TILE];
-    if (distance_lower_bound(search, corner, size) > max_distance) return false;
-    if (size == 1 || !ashlari_body_is_much_larger(body, size)) return true;
     const ashlari_aabb cube = ashlari_aabb_of_cube(corner, size, search->position);
-    return ashlari_distance_to_box(body, &cube).distance <= max_distance;
+    if (distance_lower_bound(body, &cube) > max_distance) return false;
+    return size == 1 || !ashlari_body_is_much_larger(body, size) ||
+           ashlari_distance_to_box(body, &cube).distance <= max_distance;
+}
+
+static double max_distance_of(const ashlari_nearby *search, const ashlari_obstacle *obstacle) {
+    return search->max_distance[ashlari_obstacle_is_unknown(obstacle)];
+}
+
+/* Hands one cell's box to the visitor, if it is in range. */
+static bool offer_box(ashlari_nearby *search, ashlari_obstacle *box, double *out_distance) {
+    const ashlari_aabb aabb = ashlari_obstacle_aabb(box, search->position);
+    *out_distance = ashlari_distance_to_box(&search->query->body, &aabb).distance;
+    search->was_buried = false;
+    if (*out_distance > max_distance_of(search, box)) return true;
+    if (box->type == ASHLARI_OBSTACLE_RUN) ashlari_run_to_box(search->query->snapshot, box);
+    return search->visit(search, box, *out_distance);
 }
 
 static bool visit_cell(void *user, const int32_t cell[3], ashlari_view view) {
     ashlari_nearby *search = user;
     if (!is_in_range(search, cell, 1, view)) return true;
     const ashlari_shape_query *query = search->query;
-    ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
+    ashlari_obstacle box = {.cell = {cell[0], cell[1], cell[2]}};
     ashlari_cell_obstacles parts =
-        ashlari_cell_obstacles_of(&query->filter, view, ashlari_cell_index(cell));
-    while (ashlari_cell_obstacles_next(&parts, &obstacle.part)) {
-        const ashlari_aabb box = ashlari_obstacle_aabb(&obstacle, search->position);
-        const double distance = ashlari_distance_to_box(&query->body, &box).distance;
-        if (distance <= search->max_distance[view == ASHLARI_UNKNOWN_TILE] &&
-            !search->visit(search, &obstacle, distance))
-            return false;
+        ashlari_boxes_in_cell(query->snapshot, &query->filter, view, cell);
+    for (double distance; ashlari_cell_obstacles_next(&parts, &box.part);) {
+        if (!offer_box(search, &box, &distance)) return false;
     }
     return true;
 }
@@ -53,12 +63,106 @@ static void search_cells(ashlari_nearby *search, const ashlar_box *cells) {
         (void)ashlari_scan(search->query, cells, is_in_range, visit_cell, search);
 }
 
+typedef struct cover {
+    bool by_unknown; /* Whether unknown space counts. */
+    double volume;
+} cover;
+
+static bool add_to_cover(void *user, const ashlari_obstacle *obstacle) {
+    cover *found = user;
+    if (obstacle->type != ASHLARI_OBSTACLE_RUN ||
+        (ashlari_obstacle_is_unknown(obstacle) && !found->by_unknown))
+        return false;
+    found->volume += (double)ashlari_run_length(obstacle, 0) * ashlari_run_length(obstacle, 1) *
+                     ashlari_run_length(obstacle, 2);
+    return true;
+}
+
+/* Whether full cubes cover all of one face of a run. */
+static bool is_covered(const ashlari_shape_query *query, const ashlari_obstacle *run, int axis,
+                       bool positive) {
+    ashlar_box layer = ashlari_box_at(run->cell);
+    for (int i = 0; i < 3; i++) layer.max[i] += ashlari_run_length(run, i) - 1;
+    layer.min[axis] = layer.max[axis] = positive ? layer.max[axis] + 1 : layer.min[axis] - 1;
+    cover found = {.by_unknown = !query->pass_unknown};
+    ashlari_box_walk walk = {query->snapshot, &query->filter, .visit = add_to_cover,
+                             .user = &found};
+    return ashlari_is_cell_box(&layer) && ashlari_visit_boxes(&walk, &layer) &&
+           found.volume == ashlari_box_volume(&layer);
+}
+
+/* True if every cell of a run is certainly buried where the body meets it. */
+static bool is_buried(const ashlari_shape_query *query, const ashlari_obstacle *run,
+                      const ashlari_aabb *box, const ashlari_distance *nearest) {
+    const ashlari_aabb *reach = &query->body.aabb;
+    const double apart = vec3_length(nearest->offset);
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2;
+        const bool positive = face & 1;
+        if (apart > 0) {
+            /* The contact needs every face that its normal leans to. */
+            const double lean = positive ? nearest->offset.at[axis] : -nearest->offset.at[axis];
+            if (lean > 2 * ASHLARI_NORMAL_EPSILON * apart && is_covered(query, run, axis, positive))
+                return true;
+        } else {
+            /* Any face that cuts through the body would do. */
+            const double beyond = positive ? reach->max.at[axis] - box->max.at[axis]
+                                           : box->min.at[axis] - reach->min.at[axis];
+            if (beyond >= -ASHLARI_SLOP && !is_covered(query, run, axis, positive)) return false;
+        }
+    }
+    return apart == 0;
+}
+
+/* Only cells within `limit` are of interest, however far the search reaches. */
+/* NOLINTNEXTLINE(misc-no-recursion): each call halves the run. */
+static bool search_run(ashlari_nearby *search, const ashlari_obstacle *run, double limit) {
+    const ashlari_body *body = &search->query->body;
+    const ashlari_aabb box = ashlari_obstacle_aabb(run, search->position);
+    const double max_distance = ashlari_fmin(limit, max_distance_of(search, run));
+    if (distance_lower_bound(body, &box) > max_distance) return true;
+    double distance;
+    ashlari_obstacle cell = *run;
+    if (run->type == ASHLARI_OBSTACLE_BOX || ashlari_run_is_single(run))
+        return offer_box(search, &cell, &distance);
+
+    const ashlari_distance nearest = ashlari_distance_to_box(body, &box);
+    if (nearest.distance > max_distance) return true;
+    const double tie = nearest.distance + ASHLARI_LENGTH_ROUNDING;
+    cell = ashlari_run_cell_met(run, body, &box, &nearest);
+    if (!offer_box(search, &cell, &distance)) return false;
+    if (search->was_buried ? is_buried(search->query, run, &box, &nearest) : distance <= tie)
+        return true;
+    /* A cell that is further than the run is met on a face that the next cell of the run buries. */
+    if (vec3_dot(nearest.offset, nearest.offset) > 0) limit = tie;
+    ashlari_obstacle halves[2];
+    ashlari_run_halve(run, vec3_sub(body->center, box.min), halves);
+    return search_run(search, &halves[0], limit) && search_run(search, &halves[1], limit);
+}
+
+static bool visit_obstacle(void *user, const ashlari_obstacle *obstacle) {
+    return search_run(user, obstacle, DBL_MAX);
+}
+
 void ashlari_nearby_search(ashlari_nearby *search) {
     ASHLARI_ASSERT(search->visit);
+    const ashlari_shape_query *query = search->query;
     const double max_distance = ashlari_fmax(search->max_distance[0], search->max_distance[1]);
-    const ashlar_box cells =
-        ashlari_shape_query_cells(search->query, search->position, max_distance);
-    search_cells(search, &cells);
+    const ashlari_aabb bounds = ashlari_shape_query_bounds(query, search->position, max_distance);
+    if (!search->wants_every_cell && ashlari_obstacle_set_covers(query->set, &bounds)) {
+        for (uint32_t i = 0; i < query->set->count; i++) {
+            if (!visit_obstacle(search, &query->set->obstacles[i])) return;
+        }
+        return;
+    }
+    const ashlar_box cells = ashlari_shape_query_cells(query, search->position, max_distance);
+    if (search->wants_every_cell || ashlari_box_volume(&cells) <= ASHLARI_MIN_MERGED_VOLUME) {
+        search_cells(search, &cells);
+    } else {
+        ashlari_box_walk walk = {query->snapshot, &query->filter, is_in_range, visit_obstacle,
+                                 .user = search};
+        (void)ashlari_visit_boxes(&walk, &cells);
+    }
 }
 
 void ashlari_nearby_search_center(ashlari_nearby *search) {
@@ -91,7 +195,8 @@ void ashlari_find_nearest(const ashlari_shape_query *query, ashlari_vec3 positio
     for (int32_t step = 1;; step *= 2) {
         const double tried = ashlari_fmin(max_distance, step);
         out_nearest[0].exists = out_nearest[1].exists = false;
-        ashlari_nearby search = {query, position, {tried, tried}, keep_nearest, out_nearest};
+        ashlari_nearby search = {
+            query, position, {tried, tried}, keep_nearest, .user = out_nearest};
         /* In rock, the cell at the centre is about the deepest, and so culls most of the others. */
         if (ashlari_body_is_much_larger(&query->body, 4)) ashlari_nearby_search_center(&search);
         ashlari_nearby_search(&search);

@@ -6,7 +6,8 @@
 
 typedef struct ashlari_nearby ashlari_nearby;
 
-/* Gets each obstacle within the search's maximum distance. False ends the search. */
+/* Gets each obstacle within the search's maximum distance, but never a run. False ends the search.
+ */
 typedef bool ashlari_nearby_visit(ashlari_nearby *search, const ashlari_obstacle *obstacle,
                                   double distance);
 
@@ -18,6 +19,11 @@ struct ashlari_nearby {
     double max_distance[2];
     ashlari_nearby_visit *visit;
     void *user;
+    /* Without this, a search may pass over all cells of a run of cubes but the nearest. */
+    bool wants_every_cell;
+    /* `visit` sets this if it has no use for its box because that is buried where the body meets
+     * it. The search then offers other cells of the same run. */
+    bool was_buried;
 };
 
 void ashlari_nearby_search(ashlari_nearby *search);

@@ -5,35 +5,11 @@
 #ifndef ASHLARI_COLLIDE_QUERY_SCAN_H
 #define ASHLARI_COLLIDE_QUERY_SCAN_H
 
+#include "collide/obstacle/bricks.h"
 #include "collide/query/shape_query.h"
 
-/* Culls a chunk or a brick: false if nothing in the cube of `size` cells at `corner` can change the
- * answer. */
-typedef bool ashlari_scan_test(void *user, const int32_t corner[3], int32_t size,
-                               ashlari_view view);
 /* Gets each cell that is left. False ends the scan. */
 typedef bool ashlari_scan_visit(void *user, const int32_t cell[3], ashlari_view view);
-
-/* A mask of the children that `cells` overlap, for a node at `corner` whose children are 2^shift
- * cells wide. */
-ASHLARI_INLINE uint64_t ashlari_children_in(const ashlar_box *cells, const int32_t corner[3],
-                                            int shift) {
-    uint64_t children = UINT64_MAX;
-    ASHLARI_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        children &= ashlari_children_between(axis, (cells->min[axis] - corner[axis]) >> shift,
-                                             (cells->max[axis] - corner[axis]) >> shift);
-    }
-    return children;
-}
-
-ASHLARI_INLINE void ashlari_child_corner(const int32_t corner[3], uint32_t index, int32_t size,
-                                         int32_t out_corner[3]) {
-    ASHLARI_ASSERT(index < 64);
-    ASHLARI_UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        out_corner[axis] = corner[axis] + size * ashlari_child_offset(index, axis);
-}
 
 ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_shape_query *query, const ashlar_box *cells,
                                        const int32_t chunk[3], ashlari_scan_test *matters,

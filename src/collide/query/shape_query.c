@@ -2,6 +2,7 @@
 #include "collide/query/shape_query.h"
 
 #include "base/sized.h"
+#include "collide/query/cast.h"
 
 bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
                               const ashlar_sweep_options *options) {
@@ -12,12 +13,29 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
     query->filter =
         (ashlari_filter){snapshot->materials, chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
                          chosen.ignored, chosen.ignored_count};
+    query->set = NULL;
+    query->terrain = NULL;
+    query->seeks_way_out = query->is_above_ground = false;
     query->visit_budget = chosen.visit_budget;
     query->pass_unknown = chosen.flags & ASHLAR_SWEEP_PASS_UNKNOWN;
     query->resume = chosen.flags & ASHLAR_SWEEP_RESUME;
     return ashlari_layers_are_valid(chosen.layers) &&
            (chosen.ignored || chosen.ignored_count == 0) &&
            !(chosen.flags & ~(uint32_t)(ASHLAR_SWEEP_PASS_UNKNOWN | ASHLAR_SWEEP_RESUME));
+}
+
+bool ashlari_shape_query_run(ashlari_shape_query *query, ashlari_shape_job *job, void *user) {
+    return job(query, user);
+}
+
+void ashlari_gather(ashlari_shape_query *query, const double min[3], const double max[3],
+                    ashlari_obstacle_set *set) {
+    const double cell_size = query->snapshot->settings.cell_size;
+    const ashlari_aabb bounds = {vec3_divide(vec3_load(min), cell_size),
+                                 vec3_divide(vec3_load(max), cell_size)};
+    const bool fits =
+        ashlari_obstacle_set_fill(set, query->snapshot, &query->filter, query->terrain, &bounds);
+    query->set = fits ? set : NULL;
 }
 
 bool ashlari_shape_query_fits_range(const ashlari_shape_query *query, ashlari_vec3 position) {

@@ -10,9 +10,7 @@
 #ifndef ASHLARI_COLLIDE_QUERY_SHAPE_QUERY_H
 #define ASHLARI_COLLIDE_QUERY_SHAPE_QUERY_H
 
-#include "collide/narrow/body.h"
-#include "grid/overlay/obstacles.h"
-#include "grid/snapshot/root.h"
+#include "collide/obstacle/obstacle_set.h"
 
 #include <ashlar/sweep.h>
 
@@ -20,21 +18,27 @@
 typedef struct ashlari_shape_query {
     const ashlar_snapshot *snapshot;
     ashlari_filter filter;
+    const ashlari_obstacle_set *set; /* What was gathered around the body, or NULL. */
+    ashlari_terrain *terrain;        /* See ashlari_shape_query_run(). NULL in a world of blocks. */
     uint32_t visit_budget;
     bool pass_unknown;
     bool resume;
+    bool seeks_way_out; /* For a sweep that starts inside a solid. Only public sweeps do. */
+    /* The caller knows that the body's centre is not under the smooth surface, which saves a test.
+     */
+    bool is_above_ground;
     ashlari_body body;
 } ashlari_shape_query;
-
-/* One solid box of one cell. */
-typedef struct ashlari_obstacle {
-    int32_t cell[3];
-    ashlari_cell_obstacle part;
-} ashlari_obstacle;
 
 /* Sets every field but the body. False if the snapshot or the options are invalid. */
 bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
                               const ashlar_sweep_options *options);
+
+typedef bool ashlari_shape_job(ashlari_shape_query *query, void *user);
+
+/* Calls `job`, and returns its result. Queries must be made from within such a job: in a smooth
+ * world they need a terrain reader, which is too large for the stack of every caller. */
+bool ashlari_shape_query_run(ashlari_shape_query *query, ashlari_shape_job *job, void *user);
 
 /* Converts a caller's position to cells. False if it is invalid, or puts the body outside the range
  * of cells. */
@@ -49,25 +53,20 @@ bool ashlari_shape_query_read_length(const ashlari_shape_query *query, double le
 /* Whether the body is within the range of cells at `position`. */
 bool ashlari_shape_query_fits_range(const ashlari_shape_query *query, ashlari_vec3 position);
 
+/* The body's AABB at `position`, grown by `margin`. */
+ASHLARI_INLINE ashlari_aabb ashlari_shape_query_bounds(const ashlari_shape_query *query,
+                                                       ashlari_vec3 position, double margin) {
+    ashlari_aabb bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.min.at[axis] = position.at[axis] + (query->body.aabb.min.at[axis] - margin);
+        bounds.max.at[axis] = position.at[axis] + (query->body.aabb.max.at[axis] + margin);
+    }
+    return bounds;
+}
+
 /* The cells that come within `margin` of the body's AABB. */
 ashlar_box ashlari_shape_query_cells(const ashlari_shape_query *query, ashlari_vec3 position,
                                      double margin);
-
-/* Relative to `position`. */
-ASHLARI_INLINE ashlari_aabb ashlari_obstacle_aabb(const ashlari_obstacle *obstacle,
-                                                  ashlari_vec3 position) {
-    ashlari_aabb box;
-    for (int axis = 0; axis < 3; axis++) {
-        const double corner = obstacle->cell[axis];
-        box.min.at[axis] = corner + obstacle->part.min[axis] - position.at[axis];
-        box.max.at[axis] = corner + obstacle->part.max[axis] - position.at[axis];
-    }
-    return box;
-}
-
-ASHLARI_INLINE bool ashlari_obstacle_is_unknown(const ashlari_obstacle *obstacle) {
-    return obstacle->part.material == ASHLAR_UNKNOWN;
-}
 
 ASHLARI_INLINE void ashlari_sweep_hit_clear(ashlar_sweep_hit *hit, ashlar_outcome outcome,
                                             double t) {

@@ -34,7 +34,7 @@ static void describe_deepest(const ashlari_shape_query *query, ashlari_vec3 star
     ashlari_find_nearest(query, start, ASHLARI_OVERLAP_DISTANCE, deepest);
     if (!deepest[unknown].exists) return;
     (void)ashlari_describe_contact(query, &deepest[unknown].obstacle, start, touch);
-    memset(touch->normal, 0, sizeof touch->normal);
+    if (query->seeks_way_out) memset(touch->normal, 0, sizeof touch->normal);
 }
 
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
@@ -48,11 +48,36 @@ void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
     hit->flags = ASHLAR_HIT_STARTED_INSIDE;
     hit->t = 0;
     (void)ashlari_describe_contact(query, obstacle, start, &hit->touch);
-    ashlari_depenetrate(query, start, width + 2, &hit->touch);
+    if (query->seeks_way_out) ashlari_depenetrate(query, start, width + 2, &hit->touch);
     const ashlari_vec3 direction = vec3_load(hit->touch.normal);
-    if (vec3_dot(direction, direction) == 0)
+    if (!query->seeks_way_out || vec3_dot(direction, direction) == 0)
         describe_deepest(query, start, ashlari_obstacle_is_unknown(obstacle), &hit->touch);
     hit->touch.distance *= query->snapshot->settings.cell_size;
+}
+
+bool ashlari_cast(const ashlari_shape_query *query, const double start[3], const double motion[3],
+                  ashlar_sweep_hit *out_hit) {
+    return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd, ashlari_sweep)(query, start, motion,
+                                                                             1, out_hit);
+}
+
+void ashlari_find_impact(const ashlari_shape_query *query, ashlari_vec3 start, ashlari_vec3 motion,
+                         ashlari_first_impact *out_impact) {
+    ASHLARI_KERNEL_FOR(query->snapshot->settings.simd, ashlari_sweep_first)
+    (query, start.at, motion.at, out_impact);
+}
+
+typedef struct batch {
+    const double *starts;
+    const double *motions;
+    size_t count;
+    ashlar_sweep_hit *out_hits;
+} batch;
+
+static bool sweep_batch(ashlari_shape_query *query, void *user) {
+    const batch *all = user;
+    return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd, ashlari_sweep)(
+        query, all->starts, all->motions, all->count, all->out_hits);
 }
 
 ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
@@ -69,10 +94,9 @@ ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
             ashlari_sweep_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
         return ASHLAR_ERROR_ARGUMENT;
     }
-    return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_sweep)(&query, starts, motions,
-                                                                      count, out_hits)
-               ? ASHLAR_OK
-               : ASHLAR_ERROR_ARGUMENT;
+    query.seeks_way_out = true;
+    batch all = {starts, motions, count, out_hits};
+    return ashlari_shape_query_run(&query, sweep_batch, &all) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
 ashlar_status ashlar_snapshot_sweep(const ashlar_snapshot *snapshot, const ashlar_shape *shape,

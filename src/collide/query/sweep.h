@@ -2,18 +2,23 @@
 #ifndef ASHLARI_COLLIDE_QUERY_SWEEP_H
 #define ASHLARI_COLLIDE_QUERY_SWEEP_H
 
-#include "collide/query/shape_query.h"
+#include "collide/query/cast.h"
 
 /* Starts and motions are in world units. False if any is invalid. */
 typedef bool ashlari_sweeper(const ashlari_shape_query *query, const double *starts,
                              const double *motions, size_t count, ashlar_sweep_hit *out_hits);
 ASHLARI_DECLARE_KERNEL(ashlari_sweeper, ashlari_sweep);
 
+/* ashlari_find_impact(). */
+typedef void ashlari_impact_finder(const ashlari_shape_query *query, const double start[3],
+                                   const double motion[3], ashlari_first_impact *out_impact);
+ASHLARI_DECLARE_KERNEL(ashlari_impact_finder, ashlari_sweep_first);
+
 /* True if nothing in `cells` can stop the body. It tests whole chunks, so false proves nothing. */
 bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
                             bool skip_unknown);
 
-/* Fills `hit` for a sweep that starts inside `obstacle`, with a way out if there is one. */
+/* Fills `hit` for a sweep that starts inside `obstacle`, with a way out if the query seeks one. */
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                   ashlar_sweep_hit *hit);

@@ -12,8 +12,7 @@ ASHLARI_INLINE ashlari_vec4 load_triple(const double *from) {
     return vec4_make(from[0], from[1], from[2], 0);
 }
 
-/* The AABB that the body sweeps from time `from` to time `to`, grown by `margin`, as cell
- * coordinates. */
+/* The AABB that the body sweeps from time `from` to time `to`, grown by `margin`. */
 ASHLARI_INLINE void swept_aabb(const sweep *moving, double from, double to, double margin,
                                ashlari_vec4 out_corners[2]) {
     ASHLARI_ASSERT(from >= 0 && from <= to && to <= 1);
@@ -23,8 +22,8 @@ ASHLARI_INLINE void swept_aabb(const sweep *moving, double from, double to, doub
         vec4_sub(vec4_add(vec4_min(first, last), moving->body_min), vec4_repeat(margin));
     const ashlari_vec4 max =
         vec4_add(vec4_add(vec4_max(first, last), moving->body_max), vec4_repeat(margin));
-    out_corners[0] = vec4_floor(vec4_add(moving->start, min));
-    out_corners[1] = vec4_floor(vec4_add(moving->start, max));
+    out_corners[0] = vec4_add(moving->start, min);
+    out_corners[1] = vec4_add(moving->start, max);
 }
 
 /* The cells that the body touches during a segment, clipped to `entered`: those that the whole
@@ -34,13 +33,22 @@ ASHLARI_INLINE ashlar_box cells_during(const sweep *moving, const ashlari_vec4 e
     ashlari_vec4 touched[2];
     swept_aabb(moving, from, to, 4 * ASHLARI_SLOP, touched);
     ashlar_box cells;
-    int4_store3(cells.min, vec4_truncate(vec4_max(touched[0], entered[0])));
-    int4_store3(cells.max, vec4_truncate(vec4_min(touched[1], entered[1])));
+    int4_store3(cells.min, vec4_truncate(vec4_floor(vec4_max(touched[0], entered[0]))));
+    int4_store3(cells.max, vec4_truncate(vec4_floor(vec4_min(touched[1], entered[1]))));
     return cells;
 }
 
-/* Searches from time `from` on. Returns 1, or the time to resume at if the budget ran out. */
-ASHLARI_INLINE double search(sweep *moving, double from) {
+/* A large body meets many cubes at once, so it pays to merge them. */
+static ASHLARI_NOINLINE bool test_runs(sweep *moving, const ashlar_box *cells) {
+    const ashlari_shape_query *query = moving->query;
+    ashlari_box_walk walk = {query->snapshot, &query->filter, may_come_first, test_obstacle,
+                             .user = moving};
+    return ashlari_visit_boxes(&walk, cells);
+}
+
+/* Searches the world from time `from` on. Returns 1, or the time to resume at if the budget ran
+ * out. */
+ASHLARI_INLINE double search_world(sweep *moving, double from) {
     ASHLARI_ASSERT(from >= 0 && from < 1);
     const ashlari_shape_query *query = moving->query;
     ashlari_vec4 entered[2];
@@ -51,7 +59,9 @@ ASHLARI_INLINE double search(sweep *moving, double from) {
         const ashlar_box cells = cells_during(moving, entered, from, to);
         const uint64_t visits = moving->visits;
         if (length < ASHLARI_MIN_SKIP) {
-            if (!ashlari_scan(query, &cells, may_come_first, test_cell, moving)) return 1;
+            if (moving->is_large ? !test_runs(moving, &cells)
+                                 : !ashlari_scan(query, &cells, may_come_first, test_cell, moving))
+                return 1;
             const bool is_far = (1 - to) > 2 * ASHLARI_MIN_SKIP * cell_time;
             length = is_far && (moving->visits == visits || moving->t > 1) ? ASHLARI_MIN_SKIP
                                                                            : ASHLARI_SEGMENT;
@@ -67,6 +77,28 @@ ASHLARI_INLINE double search(sweep *moving, double from) {
     }
 }
 
+/* Searches the gathered set. False if the sweep leaves that. */
+static ASHLARI_NOINLINE bool search_set(sweep *moving) {
+    const ashlari_obstacle_set *set = moving->query->set;
+    ashlari_vec4 swept[2];
+    swept_aabb(moving, 0, 1, 0, swept);
+    if (vec4_less(swept[0], vec4_from_vec3(set->bounds.min)) |
+        vec4_less(vec4_from_vec3(set->bounds.max), swept[1]))
+        return false;
+    for (uint32_t i = 0; i < set->count && test_obstacle(moving, &set->obstacles[i]); i++) {
+    }
+    return true;
+}
+
+/* Finds the first impact from time `from` on. Returns as search_world() does. */
+ASHLARI_INLINE double search(sweep *moving, double from) {
+    const double reached =
+        moving->query->set && search_set(moving) ? 1 : search_world(moving, from);
+    if (moving->first.type == ASHLARI_OBSTACLE_RUN)
+        ashlari_run_to_box(moving->query->snapshot, &moving->first);
+    return reached;
+}
+
 /* The fast path for the usual contact: a hit in the interior of one face, which cannot be buried.
  * False for any other hit. */
 ASHLARI_INLINE bool describe_face_hit(const sweep *moving, ashlar_touch *touch) {
@@ -75,10 +107,8 @@ ASHLARI_INLINE bool describe_face_hit(const sweep *moving, ashlar_touch *touch) 
     if (body->kind > ASHLARI_BODY_ROUND) return false;
     const ashlari_cell_obstacle *part = &moving->first.part;
     const ashlari_vec4 corner = corner_of(moving->first.cell);
-    const ashlari_vec4 min =
-        vec4_add(corner, vec4_make(part->min[0], part->min[1], part->min[2], 0));
-    const ashlari_vec4 max =
-        vec4_add(corner, vec4_make(part->max[0], part->max[1], part->max[2], 0));
+    const ashlari_vec4 min = vec4_add(corner, load_floats(part->min));
+    const ashlari_vec4 max = vec4_add(corner, load_floats(part->max));
     const ashlari_vec4 moved = vec4_mul(moving->path.motion, vec4_repeat(moving->t));
     const ashlari_vec4 offset =
         vec4_min(vec4_max(moved, vec4_sub(min, moving->start)), vec4_sub(max, moving->start));
@@ -120,6 +150,27 @@ ASHLARI_INLINE void report(const sweep *moving, double reached, ashlar_sweep_hit
     if (moving->passed < moving->t) hit->flags |= ASHLAR_HIT_PROVISIONAL;
 }
 
+ASHLARI_INLINE void set_body(sweep *moving, const ashlari_shape_query *query) {
+    moving->query = query;
+    moving->body_min = vec4_from_vec3(query->body.aabb.min);
+    moving->body_max = vec4_from_vec3(query->body.aabb.max);
+    moving->center = vec4_from_vec3(query->body.center);
+    const ashlari_vec3 size = vec3_sub(query->body.aabb.max, query->body.aabb.min);
+    moving->is_large =
+        (size.at[0] + 1) * (size.at[1] + 1) * (size.at[2] + 1) > ASHLARI_MIN_MERGED_VOLUME;
+    moving->off_center = 0;
+    moving->first.type = ASHLARI_OBSTACLE_BOX;
+    moving->first.part.material = ASHLAR_AIR;
+}
+
+ASHLARI_INLINE void set_path(sweep *moving, ashlari_vec4 start, ashlari_vec4 motion) {
+    moving->start = start;
+    moving->path = ashlari_sweep_motion_of(motion);
+    moving->tested_until = 0;
+    moving->passed = moving->t = ASHLARI_TOI_NEVER;
+    moving->visits = 0;
+}
+
 /* False unless the numbers are finite, and the body stays within the range of cells. */
 ASHLARI_INLINE bool load_sweep(sweep *moving, const double *start, const double *motion) {
     ashlari_vec4 from = load_triple(start);
@@ -135,11 +186,7 @@ ASHLARI_INLINE bool load_sweep(sweep *moving, const double *start, const double 
     if (vec4_less(vec4_add(vec4_min(from, to), moving->body_min), vec4_repeat(-ASHLAR_CELL_LIMIT)) |
         vec4_less(vec4_repeat(ASHLAR_CELL_LIMIT), vec4_add(vec4_max(from, to), moving->body_max)))
         return false;
-    moving->start = from;
-    moving->path = ashlari_sweep_motion_of(along);
-    moving->tested_until = 0;
-    moving->passed = moving->t = ASHLARI_TOI_NEVER;
-    moving->visits = 0;
+    set_path(moving, from, along);
     return true;
 }
 
@@ -184,12 +231,7 @@ bool ASHLARI_KERNEL(ashlari_sweep)(const ashlari_shape_query *query, const doubl
                                    const double *motions, size_t count,
                                    ashlar_sweep_hit *out_hits) {
     sweep moving;
-    moving.query = query;
-    moving.body_min = vec4_from_vec3(query->body.aabb.min);
-    moving.body_max = vec4_from_vec3(query->body.aabb.max);
-    moving.center = vec4_from_vec3(query->body.center);
-    moving.off_center = 0;
-    moving.first = (ashlari_obstacle){0};
+    set_body(&moving, query);
     bool all_valid = true;
     const double per_unit = 1 / query->snapshot->settings.cell_size;
     hint hints[LOOK_AHEAD] = {{0}};
@@ -215,4 +257,16 @@ bool ASHLARI_KERNEL(ashlari_sweep)(const ashlari_shape_query *query, const doubl
         report(&moving, search(&moving, from), hit);
     }
     return all_valid;
+}
+
+void ASHLARI_KERNEL(ashlari_sweep_first)(const ashlari_shape_query *query, const double start[3],
+                                         const double motion[3], ashlari_first_impact *out_impact) {
+    ASHLARI_ASSERT(query->visit_budget == 0);
+    sweep moving;
+    set_body(&moving, query);
+    set_path(&moving, load_triple(start), load_triple(motion));
+    (void)search(&moving, 0);
+    out_impact->t = moving.t;
+    out_impact->is_provisional = moving.passed < ashlari_fmin(moving.t, 1);
+    if (moving.t <= 1) out_impact->obstacle = moving.first;
 }

@@ -1,4 +1,5 @@
 #include "collide/query/convex_checks.h"
+#include "collide/query/gathering.h"
 
 #ifndef SEEDS
 #define SEEDS 20 /* Each cell size, near and far, friendly and not. */
@@ -10,6 +11,7 @@ enum { ROUNDS = 8, OUTCOMES = ASHLAR_OUTCOME_OVERLAP + 1 };
 typedef struct tally {
     int outcomes[OUTCOMES];
     int found;
+    int overflows;
 } tally;
 
 typedef void trial_step(trial *run, tally *seen);
@@ -93,6 +95,17 @@ static void push_out(trial *run, tally *seen) {
     seen->found += check_push_out(run, random_int(&run->random, 1, 12) / 4.0);
 }
 
+static void gather(trial *run, tally *seen) {
+    maybe_settle(run);
+    const vec motion = vec_scale(random_motion(run), run->cell_size);
+    const double margin = random_int(&run->random, 0, 6) / 4.0 * run->cell_size;
+    const double reach = random_real(&run->random, 2, 9) * run->cell_size;
+    const int count = check_gathering(run->snapshot, &run->shape, &run->options,
+                                      run->world_position, motion.at, margin, reach);
+    seen->found += count > 0;
+    seen->overflows += count < 0;
+}
+
 TEST(sweeps_match_the_reference) {
     const tally seen = run_trials(0, sweep_and_slide);
     assert_true(seen.outcomes[ASHLAR_OUTCOME_HIT] > 10 * SEEDS);
@@ -122,6 +135,11 @@ TEST(touches_match_the_reference) {
 
 TEST(a_way_out_leads_out) {
     assert_true(run_trials(4000000, push_out).found > 3 * SEEDS);
+}
+
+TEST(gathering_changes_no_answer) {
+    const tally seen = run_trials(5000000, gather);
+    assert_true(seen.found > 10 * SEEDS && seen.overflows > SEEDS);
 }
 
 /* The rest are seeds that once found a fault. */
@@ -154,6 +172,7 @@ int main(void) {
         cmocka_unit_test(the_nearest_solid_matches_the_reference),
         cmocka_unit_test(touches_match_the_reference),
         cmocka_unit_test(a_way_out_leads_out),
+        cmocka_unit_test(gathering_changes_no_answer),
         cmocka_unit_test(a_normal_still_parts_the_body_where_a_cover_ends_at_the_point),
         cmocka_unit_test(a_depth_is_measured_along_what_is_left_of_the_normal),
         cmocka_unit_test(a_deep_overlap_has_no_normal_from_a_buried_edge),
