@@ -7,7 +7,7 @@ cmake_minimum_required(VERSION 3.21)
 
 set(layers
   base/platform base base/simd
-  grid/tree grid/chunk grid/material grid/overlay grid/snapshot grid/read
+  grid/tree grid/chunk grid/material grid/overlay grid/snapshot grid/sky grid/read
   surface
   mesh/buffers mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
   ray/exact ray/kernel ray

@@ -71,6 +71,7 @@ foreach(path
   grid/test_materials
   grid/test_neighbors
   grid/test_reads
+  grid/test_sky
   grid/test_table
   grid/test_tree
   mesh/test_block_cases

@@ -23,6 +23,12 @@ target_sources(ashlar PRIVATE
   read/chunks.c
   read/cursor.c
   read/finder.c
+  sky/cover.c
+  sky/diff.c
+  sky/fall.c
+  sky/profile.c
+  sky/sky.c
+  sky/update.c
   snapshot/background.c
   snapshot/dense.c
   snapshot/diff.c

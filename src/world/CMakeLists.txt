@@ -11,6 +11,7 @@ target_sources(ashlar PRIVATE
   dirty/invalidate.c
   dirty/lod.c
   dirty/marking.c
+  dirty/sunlight.c
   edit/brush.c
   edit/dense.c
   edit/draft.c

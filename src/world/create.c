@@ -15,7 +15,11 @@
 static ashlar_status read_settings(const ashlar_world_options *options,
                                    ashlari_settings *out_settings, ashlar_error *error) {
     *out_settings = (ashlari_settings){options->cell_size == 0 ? 1 : options->cell_size,
-                                       options->up, options->simd, options->stream != NULL};
+                                       options->up,
+                                       options->simd,
+                                       options->stream != NULL,
+                                       false,
+                                       0};
     const ashlar_allocator *allocator = options->allocator;
     const char *fault = NULL;
     if (options->up > ASHLAR_UP_Z) fault = "up is not an ASHLAR_UP value";

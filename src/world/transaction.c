@@ -3,6 +3,7 @@
 #include "base/assertion.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "grid/sky/update.h"
 #include "world/dirty/invalidate.h"
 #include "world/edit/draft.h"
 #include "world/history/history.h"
@@ -20,7 +21,7 @@ static ashlar_status open_edit(ashlar_world *world, uint32_t flags, ashlar_edit 
     if (!edit->root) return ASHLAR_ERROR_MEMORY;
     state->flags = flags;
     state->error.status = ASHLAR_OK;
-    state->unloads = state->by_stream = state->loads_piecemeal = false;
+    state->unloads = state->by_stream = state->remembers_unloads = state->loads_piecemeal = false;
     state->drafts = (ashlari_drafts){.chunks = ashlari_array_make(world->heap, sizeof(int32_t[3]))};
     world->edits.open = edit;
     return ASHLAR_OK;
@@ -90,6 +91,8 @@ static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_
     if (edit->state->flags & ASHLAR_EDIT_PREDICTED) ASHLARI_TRY(ashlari_prediction_record(edit));
     ASHLARI_TRY(ashlari_saved_update(edit));
     ASHLARI_TRY(ashlari_resolve(world->root, root));
+    if (root->settings.has_light)
+        ASHLARI_TRY(ashlari_sky_update(world->root, root, edit->state->remembers_unloads));
     root->version = ashlari_world_next_version(world);
     ASHLARI_TRY(ashlari_invalidate(world, root, edit->state->flags, out_changes));
     if (makes_records) {

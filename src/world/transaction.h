@@ -5,7 +5,8 @@
  *   1. Compact the chunks that were written (edit/draft.h).
  *   2. Note what a prediction replaced (history/predict.h), and update the sets of saved chunks
  *      (history/saved.h).
- *   3. Apply the overlays, to get the grid that queries see (resolve.h).
+ *   3. Apply the overlays, to get the grid that queries see (resolve.h), and find where the sun
+ *      falls in that (grid/sky/update.h).
  *   4. Compare the old root with the new, and mark derived data dirty (dirty/invalidate.h).
  *   5. In a streaming world, make a record for each chunk that was written, and log it
  *      (history/history.h).

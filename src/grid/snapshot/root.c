@@ -21,6 +21,10 @@ static void each_reference(const ashlar_snapshot *root, void (*count)(const void
     count(root->overlays.by_id.top);
     count(root->overlays.by_chunk.top);
     count(root->lods.top);
+    if (root->settings.has_light) {
+        count(root->sky.covers.top);
+        count(root->sky.profiles.top);
+    }
     for (int kind = 0; kind < ASHLARI_KIND_COUNT; kind++) {
         const ashlari_derived *derived = &root->derived[kind];
         /* Most kinds are unused, and one branch passes each of those by. */

@@ -22,6 +22,8 @@ typedef struct ashlari_settings {
     ashlar_up up;
     ashlar_simd simd;
     bool streams;
+    bool has_light;
+    int32_t sky_height; /* In cells along the up axis, and a multiple of the size of a chunk. */
 } ashlari_settings;
 
 /* The kinds of derived data, as places in a root's `derived`. world/derive/kind.h explains them. */
@@ -38,6 +40,13 @@ typedef struct ashlari_derived {
     ashlari_tree safety;  /* See grid/snapshot/safety.h. */
     ashlari_tree graphs;  /* For navigation: each tile again, linked to those around it. */
 } ashlari_derived;
+
+/* Where direct sunlight falls, in a world with light. grid/sky/sky.h explains it. */
+typedef struct ashlari_sky {
+    ashlari_tree covers;
+    ashlari_tree profiles;
+    bool is_replica; /* Its covers come from deltas. */
+} ashlari_sky;
 
 struct ashlar_snapshot {
     ashlari_object object;
@@ -63,6 +72,7 @@ struct ashlar_snapshot {
     ashlari_object *history; /* The latest entry of world/history/history.h, or NULL. */
     ashlari_object *inbox;   /* What capped deltas have left: io/delta/inbox.h, or NULL. */
     ashlari_tree lods;       /* Tiles with the LOD that viewers have chosen for each chunk. */
+    ashlari_sky sky;
     ashlari_derived derived[ASHLARI_KIND_COUNT];
 };
 

@@ -62,6 +62,7 @@ typedef struct ashlari_derive_options {
     ashlari_kinds with_safety; /* Kinds that have safety overlays. */
     ashlari_kinds dependent;   /* Kinds that read other kinds. */
     ashlari_kinds depended_on; /* Kinds that other kinds read. */
+    ashlari_kinds under_sky;   /* Kinds with ASHLARI_READS_SKY, and all that read those. */
     uint8_t artifact_of[ASHLARI_KIND_COUNT];
     ashlari_kinds kinds_of[ASHLARI_MAX_ARTIFACTS];
     uint8_t dependencies[ASHLARI_MAX_ARTIFACTS]; /* The artifacts that each reads directly. */
@@ -88,7 +89,10 @@ enum {
     ASHLARI_IS_PER_CELL = 1 << 5,
     /* A build takes many times as long as a mesh's, so it has jobs and batches of its own, which no
      * other kind waits for. It reads no other kind, and none reads it. */
-    ASHLARI_IS_SLOW = 1 << 6
+    ASHLARI_IS_SLOW = 1 << 6,
+    /* It also reads where the sun falls (grid/sky/sky.h), in the chunks of its footprint. So it,
+     * and whatever reads it, can be built only where that is known. */
+    ASHLARI_READS_SKY = 1 << 7
 };
 
 /* Which changes a kind's safety overlays (grid/snapshot/safety.h) record until it is rebuilt. */

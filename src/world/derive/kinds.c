@@ -1,5 +1,6 @@
 #include "world/derive/kinds.h"
 
+#include "grid/sky/sky.h"
 #include "world/derive/wide.h"
 
 /* Adds an artifact and its dependencies to the world's, depth first. `path` has the artifacts
@@ -11,6 +12,7 @@ static void resolve_dependencies(ashlari_derive_options *derive, uint32_t artifa
     const ashlar_artifacts read = descriptor->dependencies ? descriptor->dependencies(derive) : 0;
     derive->artifacts |= 1U << artifact;
     derive->dependencies[artifact] = (uint8_t)read;
+    if (descriptor->flags & ASHLARI_READS_SKY) derive->under_sky |= derive->kinds_of[artifact];
     ASHLARI_EACH_ARTIFACT (dependency, read) {
         resolve_dependencies(derive, dependency, path | 1U << artifact);
         ASHLARI_ASSERT(derive->table->of[dependency]->instance_count == 1);
@@ -19,6 +21,8 @@ static void resolve_dependencies(ashlari_derive_options *derive, uint32_t artifa
             (uint8_t)ashlari_max(derive->stages[artifact], derive->stages[dependency] + 1);
         derive->dependent |= derive->kinds_of[artifact];
         derive->depended_on |= derive->kinds_of[dependency];
+        if (derive->under_sky & derive->kinds_of[dependency])
+            derive->under_sky |= derive->kinds_of[artifact];
     }
 }
 
@@ -229,6 +233,19 @@ bool ashlari_kind_is_near_content(const ashlari_derive_options *derive, const as
     return false;
 }
 
+/* As ashlari_sky_find_missing(), for the chunks in a kind's total `footprint`. */
+static bool find_missing_sky(const ashlari_derive_options *derive, const ashlar_snapshot *root,
+                             uint32_t kind, const ashlar_footprint *footprint,
+                             const int32_t chunk[3], int32_t out_missing[3]) {
+    if (!(derive->under_sky >> kind & 1)) return false;
+    ashlar_box chunks = ashlari_footprint_offsets(footprint);
+    for (int axis = 0; axis < 3; axis++) {
+        chunks.min[axis] += chunk[axis];
+        chunks.max[axis] += chunk[axis];
+    }
+    return ashlari_sky_find_missing(root, &chunks, out_missing);
+}
+
 bool ashlari_kind_find_missing(const ashlari_derive_options *derive, const ashlar_snapshot *root,
                                uint32_t kind, const int32_t chunk[3], int32_t out_missing[3]) {
     const ashlar_footprint footprint = ashlari_kind_total_footprint(derive, root, kind);
@@ -241,7 +258,7 @@ bool ashlari_kind_find_missing(const ashlari_derive_options *derive, const ashla
         memcpy(out_missing, at, sizeof at);
         return true;
     }
-    return false;
+    return find_missing_sky(derive, root, kind, &footprint, chunk, out_missing);
 }
 
 void ashlari_results_clear(ashlari_results *results, ashlari_kinds kinds) {
@@ -269,7 +286,9 @@ ashlar_ending ashlari_results_plan(const ashlari_derive_options *derive,
         if (derive->dependent >> kind & 1)
             add_dependency_footprints(derive, root, kind, &footprint);
         ASHLARI_ASSERT(ashlari_halo_covers(halo, &footprint));
-        if (ashlari_halo_has_unknown(halo, &footprint)) {
+        int32_t missing[3];
+        if (ashlari_halo_has_unknown(halo, &footprint) ||
+            find_missing_sky(derive, root, kind, &footprint, halo->chunk, missing)) {
             *kinds &= ~(1U << kind);
             results->incomplete |= 1U << kind;
         }

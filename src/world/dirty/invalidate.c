@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "world/dirty/calm.h"
 #include "world/dirty/marking.h"
+#include "world/dirty/sunlight.h"
 #include "world/jobs/publish.h"
 #include "world/state/world.h"
 
@@ -222,6 +223,7 @@ static void find_any_change(const ashlar_snapshot *before, const ashlar_snapshot
                    before->overlays.by_id.top != after->overlays.by_id.top ||
                    before->overlays.own_range != after->overlays.own_range ||
                    before->inbox != after->inbox ||
+                   before->sky.covers.top != after->sky.covers.top ||
                    before->receipts_collected != after->receipts_collected;
     const ashlari_tree *const pairs[][2] = {
         {&before->source.tree, &after->source.tree},
@@ -264,6 +266,7 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
             ? ashlari_visit_streamed(world, after, &both.kinds, on_changed_entry, &both)
             : ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
     ASHLARI_TRY(mark_changed_backgrounds(&both));
+    if (world->derive.under_sky) ASHLARI_TRY(ashlari_mark_sunlight(world, after, edit_flags));
     ASHLARI_EACH_KIND (kind, both.kinds) {
         if (both.markings[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(world, after, kind));
     }

@@ -277,6 +277,11 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
     return ASHLAR_OK;
 }
 
+ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells) {
+    const ashlar_box chunks = ashlari_chunks_of(cells);
+    return ashlari_mark_around(marks, &chunks, false, ASHLARI_ALL_READERS);
+}
+
 /* Marks a chunk that has begun or ceased to need a result, whatever its cells are. */
 static ashlar_status mark_for_need(void *user, const int32_t chunk[3]) {
     ashlari_marking *marks = user;

@@ -43,6 +43,9 @@ ashlar_status ashlari_mark_box(ashlari_marking *marks, const ashlar_box *chunks)
 ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chunks, bool of_cubes,
                                   ashlari_effect effect);
 
+/* Marks the results of a per-cell kind that can see any of `cells`. */
+ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells);
+
 /* Marks the readers of what differs in `chunk`. */
 ashlar_status ashlari_mark_readers(ashlari_marking *marks, const ashlari_judge *judge,
                                    const int32_t chunk[3], const ashlari_changes *changes);

@@ -44,6 +44,8 @@ ashlar_status ashlar_edit_unload(ashlar_edit *edit, const ashlar_box *chunks) {
     if (!ashlari_is_chunk_box(chunks))
         return ashlari_edit_reject(edit, __func__, ASHLARI_BAD_CHUNK_BOX);
     edit->state->unloads = true;
+    /* In a streaming world this discards a chunk, which may then come back as something else. */
+    edit->state->remembers_unloads = !edit->root->settings.streams && !edit->root->sky.is_replica;
     const ashlari_backgrounds *backgrounds = &edit->root->source.backgrounds;
     return ashlari_edit_fail_on(edit, edit->state->flags & ASHLAR_EDIT_IGNORE_SAVED
                                           ? ashlari_edit_delete(edit, backgrounds, chunks)

@@ -247,6 +247,10 @@ static ashlar_status restore_world(restoring *job) {
     ashlari_retain(job->snapshot->inbox);
     ashlari_release(job->edit->root->inbox);
     job->edit->root->inbox = job->snapshot->inbox;
+    ashlari_sky *sky = &job->edit->root->sky;
+    if (!sky->is_replica) return ASHLAR_OK;
+    ashlari_tree_clear(&sky->covers);
+    sky->covers = ashlari_tree_copy(&job->snapshot->sky.covers);
     return ASHLAR_OK;
 }
 

@@ -24,6 +24,8 @@ typedef struct ashlari_edit_state {
     ashlar_error error; /* The first failure. */
     bool unloads;       /* So it may use the part of the budget that is kept for freeing memory. */
     bool by_stream;     /* Streaming made it, so it leaves nothing to save. */
+    /* The host pages chunks out with it, so the sky keeps what it needs of them. */
+    bool remembers_unloads;
     /* The chunks that it loads or unloads are rebuilt piecemeal, so that its other changes do not
      * wait for them. */
     bool loads_piecemeal;
