@@ -9,7 +9,7 @@ set(layers
   base/platform base base/simd
   grid/tree grid/chunk grid/material grid/overlay grid/snapshot grid/sky grid/read
   surface
-  mesh/buffers mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
+  mesh/buffers mesh/light mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
   ray/exact ray/kernel ray
   collide/narrow collide/obstacle collide/query collide/mover collide/collider
   nav/agent nav/tile nav/build nav/search nav/path nav

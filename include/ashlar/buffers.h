@@ -100,6 +100,12 @@ typedef struct ashlar_buffers {
     ashlar_buffer_format format;
     uint32_t flags;
     uint32_t reserved;
+    /** Optional, and parallel to `vertices`: the four light channels of each. In a world with no
+     *  light of its own, the first is ashlar_vertex::light and the others are 0. */
+    ashlar_vertex_light *lights;
+    /** Optional, and parallel to `vertices`: the material weights of each. Blocks give all the
+     *  weight to their own material. A smooth surface needs ASHLAR_MESH_BLEND. */
+    ashlar_vertex_blend *blends;
 } ashlar_buffers;
 
 /** Gets the buffer sizes and draw ranges of a mesh, in constant time.

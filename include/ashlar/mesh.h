@@ -30,10 +30,17 @@ enum {
     ASHLAR_MESHER_DUAL_CONTOURING = 3
 };
 
-/** Bits of ashlar_mesh_options::flags. With either, a mesh depends on all 26 neighbours. */
+/** Bits of ashlar_mesh_options::flags. With any, a mesh depends on all 26 neighbours. */
 enum {
     ASHLAR_MESH_OCCLUSION = 1 << 0, /**< Bake ambient occlusion into each vertex. */
-    ASHLAR_MESH_LIGHT = 1 << 1      /**< Bake ASHLAR_CHANNEL_LIGHT into each vertex. */
+    /** Bake ASHLAR_CHANNEL_LIGHT into each vertex. A world that has light of its own bakes that
+     *  instead, with or without this flag. */
+    ASHLAR_MESH_LIGHT = 1 << 1,
+    /** Only in ashlar_mesh_info::flags, beside ASHLAR_MESH_LIGHT: the mesh has the four channels of
+     *  its world's light. Each `light` byte is then the brightest of them. */
+    ASHLAR_MESH_WORLD_LIGHT = 1 << 2,
+    /** Give the vertices of a smooth mesh material weights (::ashlar_vertex_blend). */
+    ASHLAR_MESH_BLEND = 1 << 3
 };
 
 enum {
@@ -108,6 +115,30 @@ typedef struct ashlar_vertex {
     uint8_t light;   /**< 255 without ASHLAR_MESH_LIGHT. */
 } ashlar_vertex;
 
+/** The world's light at a vertex: sky, red, green and blue, each averaged apart. A channel runs
+ *  from 0 to 255, which is 17 times the level of a cell. */
+typedef struct ashlar_vertex_light {
+    uint8_t channels[4];
+} ashlar_vertex_light;
+
+/** The weights of up to four materials at a vertex, for texture splatting.
+ *
+ *  The three vertices of a triangle have the same `materials` in the same order. So a shader takes
+ *  those from any of them, and interpolates `weights`. */
+typedef struct ashlar_vertex_blend {
+    ashlar_material_id materials[4]; /**< ASHLAR_AIR where there are fewer than four. */
+    uint8_t weights[4];              /**< They add up to 255. */
+} ashlar_vertex_blend;
+
+/** One of a mesh's arrays, for ashlar_mesh_get_lights(). */
+typedef uint32_t ashlar_mesh_part;
+enum {
+    ASHLAR_MESH_PART_QUADS = 0,        /**< Four lights for each, in the order of its corners. */
+    ASHLAR_MESH_PART_FACETS = 1,       /**< Likewise. */
+    ASHLAR_MESH_PART_CUSTOM_CELLS = 2, /**< One for each. */
+    ASHLAR_MESH_PART_VERTICES = 3      /**< One for each vertex of ashlar_mesh_get_triangles(). */
+};
+
 enum {
     ASHLAR_MESH_PASSES = 4 /**< The number of ::ashlar_pass values that are drawn. */
 };
@@ -157,6 +188,18 @@ ASHLAR_API ashlar_status ashlar_mesh_get_triangles(const ashlar_mesh *mesh,
                                                    size_t *out_vertex_count,
                                                    const uint32_t **out_indices,
                                                    size_t *out_index_count);
+
+/** Gets the four light channels that go with one of a mesh's arrays, which are valid for as long as
+ *  it lives. There are none unless its world has light. `mesh` may be NULL. */
+ASHLAR_API ashlar_status ashlar_mesh_get_lights(const ashlar_mesh *mesh, ashlar_mesh_part part,
+                                                const ashlar_vertex_light **out_lights,
+                                                size_t *out_count);
+
+/** Gets the material weights of each vertex of ashlar_mesh_get_triangles(), which are valid for as
+ *  long as the mesh lives. There are none without ASHLAR_MESH_BLEND. `mesh` may be NULL. */
+ASHLAR_API ashlar_status ashlar_mesh_get_blends(const ashlar_mesh *mesh,
+                                                const ashlar_vertex_blend **out_blends,
+                                                size_t *out_count);
 
 /** Gets a mesh's origin, LOD, bounds, versions and ranges. `mesh` must not be NULL. */
 ASHLAR_API ashlar_status ashlar_mesh_get_info(const ashlar_mesh *mesh, ashlar_mesh_info *out_info);

@@ -1,12 +1,14 @@
 target_sources(ashlar PRIVATE
   blocks/blocks.c
   blocks/kernel/occlusion_table.c
+  blocks/shading.c
   blocks/shapes.c
   buffers/buffers.c
   buffers/depth_order.c
   buffers/mesh.c
   buffers/options.c
   buffers/packed.c
+  buffers/parallel.c
   buffers/pulled.c
   buffers/quad_query.c
   buffers/sort.c
@@ -20,6 +22,7 @@ target_sources(ashlar PRIVATE
   lod/merge.c
   lod/skirts.c
   lod/span.c
+  smooth/blend.c
   smooth/crease.c
   smooth/dual.c
   smooth/marching.c

@@ -5,6 +5,7 @@
 #include "mesh/blocks/blocks.h"
 #include "mesh/lod/lod.h"
 #include "mesh/lod/span.h"
+#include "mesh/smooth/blend.h"
 #include "mesh/smooth/smooth.h"
 #include "mesh/smooth/surface.h"
 
@@ -18,7 +19,9 @@ ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options)
         ashlari_max(smooth ? 0 : ((int32_t)options->skirt_depth + coarse - 1) & -coarse, coarse);
     int32_t above = below;
     if (smooth) {
-        const int32_t reach = ashlari_smooth_reach(options->mesher, options->coarsest_level);
+        int32_t reach = ashlari_smooth_reach(options->mesher, options->coarsest_level);
+        if (options->flags & ASHLAR_MESH_BLEND)
+            reach = ashlari_max(reach, ashlari_blend_reach(options->mesher));
         below = ashlari_max(below, reach);
         above = ashlari_max(above, 1 + reach);
     }

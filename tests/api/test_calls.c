@@ -232,6 +232,8 @@ TEST(meshes) {
     TRY(ashlar_mesh_get_info, need(the_mesh()), OUT(ashlar_mesh_info));
     TRY(ashlar_mesh_get_inputs, may(the_mesh()), LENT);
     TRY(ashlar_mesh_get_quads, may(the_mesh()), LENT);
+    TRY(ashlar_mesh_get_lights, may(the_mesh()), small(ASHLAR_MESH_PART_VERTICES), LENT);
+    TRY(ashlar_mesh_get_blends, may(the_smooth_mesh()), LENT);
     TRY(ashlar_mesh_get_shades, may(the_mesh()), LENT);
     TRY(ashlar_mesh_get_facets, may(the_mesh()), LENT);
     TRY(ashlar_mesh_get_custom_cells, may(the_mesh()), LENT);

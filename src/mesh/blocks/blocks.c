@@ -30,6 +30,30 @@ static void copy_items(void *to, const ashlari_array *from) {
     if (from->count) memcpy(to, from->items, from->count * from->item_size);
 }
 
+static void open_lights(ashlari_heap *heap, ashlari_block_draft *draft) {
+    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
+        draft->facet_lights[pass] = ashlari_array_make(heap, 4 * sizeof(ashlar_vertex_light));
+    draft->custom_lights = ashlari_array_make(heap, sizeof(ashlar_vertex_light));
+}
+
+static void copy_lights(ashlar_mesh *mesh, const ashlari_block_draft *draft) {
+    const size_t corners = (size_t)4 * mesh->info.quad_starts[ASHLARI_QUAD_RANGES];
+    if (corners)
+        memcpy(mesh->lights[ASHLAR_MESH_PART_QUADS], draft->quad_lights,
+               corners * sizeof *draft->quad_lights);
+    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
+        copy_items(mesh->lights[ASHLAR_MESH_PART_FACETS] +
+                       (size_t)4 * mesh->info.facet_starts[pass],
+                   &draft->facet_lights[pass]);
+    copy_items(mesh->lights[ASHLAR_MESH_PART_CUSTOM_CELLS], &draft->custom_lights);
+}
+
+static void clear_lights(ashlari_block_draft *draft) {
+    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
+        ashlari_array_clear(&draft->facet_lights[pass]);
+    ashlari_array_clear(&draft->custom_lights);
+}
+
 static ashlar_status finish_draft(const ashlar_halo *halo, ashlari_block_draft *draft,
                                   ashlar_mesh **out_mesh) {
     ashlar_mesh_info *info = &draft->info;
@@ -48,6 +72,7 @@ static ashlar_status finish_draft(const ashlar_halo *halo, ashlari_block_draft *
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
         copy_items(mesh->facets + info->facet_starts[pass], &draft->facets[pass]);
     copy_items(mesh->customs, &draft->customs);
+    if (info->flags & ASHLAR_MESH_WORLD_LIGHT) copy_lights(mesh, draft);
     return ASHLAR_OK;
 }
 
@@ -69,6 +94,7 @@ static ashlar_status mesh_by_draft(const ashlar_halo *halo, const ashlar_mesh_op
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++)
         draft.facets[pass] = ashlari_array_make(halo->heap, sizeof(ashlar_facet));
     draft.customs = ashlari_array_make(halo->heap, sizeof(ashlar_custom_cell));
+    if (options->flags & ASHLAR_MESH_WORLD_LIGHT) open_lights(halo->heap, &draft);
 
     ashlar_status status = fill_draft(halo, &draft);
     if (status == ASHLAR_OK) status = finish_draft(halo, &draft, out_mesh);
@@ -76,6 +102,7 @@ static ashlar_status mesh_by_draft(const ashlar_halo *halo, const ashlar_mesh_op
     if (!(looks & ASHLARI_LOOKS_PER_CELL)) return status;
     for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) ashlari_array_clear(&draft.facets[pass]);
     ashlari_array_clear(&draft.customs);
+    if (options->flags & ASHLAR_MESH_WORLD_LIGHT) clear_lights(&draft);
     return status;
 }
 

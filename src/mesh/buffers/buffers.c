@@ -69,7 +69,8 @@ static ashlar_status check_triangle_buffers(const ashlar_buffers *to, uint32_t v
             (unsigned)vertex_count, (unsigned)index_count, (unsigned)to->vertex_capacity,
             (unsigned)to->index_capacity);
     if ((uintptr_t)to->indices & (to->index_size - 1) ||
-        (uintptr_t)to->vertices % _Alignof(ashlar_vertex))
+        (uintptr_t)to->vertices % _Alignof(ashlar_vertex) ||
+        (uintptr_t)to->blends % _Alignof(ashlar_vertex_blend))
         return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
                             "a buffer is not aligned for its elements");
     return ASHLAR_OK;
@@ -110,9 +111,14 @@ ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh, const ashlar_sn
         return ashlari_fail(error, ASHLAR_ERROR_LIMIT, "the mesh has over 2^32 - 1 indices");
     ASHLARI_TRY(check_buffers(&to, &layout, error));
     if (!mesh) return ashlari_report(error, ASHLAR_OK);
+    if (to.blends && !mesh->blends && ashlari_mesher_is_smooth(mesh->info.mesher))
+        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
+                            "the mesh has no material weights: build it with ASHLAR_MESH_BLEND");
 
     if (layout.free_index_count > 0 || (to.format == ASHLAR_BUFFERS_WIDE && layout.quad_count > 0))
         ashlari_write_wide(mesh, snapshot, &to);
+    if (to.lights) ashlari_write_lights(mesh, &to);
+    if (to.blends) ashlari_write_blends(mesh, &to);
     if (layout.quad_count > 0 && to.format == ASHLAR_BUFFERS_PACKED)
         ashlari_write_packed(mesh, ashlari_turns_of(snapshot), &to);
     if (layout.quad_count > 0 && to.format == ASHLAR_BUFFERS_PULLED)

@@ -33,6 +33,12 @@ enum { ASHLARI_OPEN_SHIFT = 10, ASHLARI_OPEN = 1 << ASHLARI_OPEN_SHIFT, ASHLARI_
 
 #define ASHLARI_NO_SHADE ((ashlar_shade){{255, 255, 255, 255}, 0, 0, 0})
 
+ASHLARI_INLINE uint8_t ashlari_brightest(ashlar_vertex_light light) {
+    const uint8_t *c = light.channels;
+    const uint8_t pairs[2] = {c[0] > c[1] ? c[0] : c[1], c[2] > c[3] ? c[2] : c[3]};
+    return pairs[0] > pairs[1] ? pairs[0] : pairs[1];
+}
+
 /* The mean light of the open cells in a sum of samples, rounded. Meaningless if none is open. */
 ASHLARI_INLINE uint16_t ashlari_mean_light(uint16_t sum) {
     const uint16_t count = sum >> ASHLARI_OPEN_SHIFT;

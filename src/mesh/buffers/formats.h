@@ -41,6 +41,10 @@ ASHLARI_INLINE uint32_t ashlari_texture_turn(ashlari_turns turns, ashlar_materia
 void ashlari_write_wide(const ashlar_mesh *mesh, const ashlar_snapshot *snapshot,
                         const ashlar_buffers *to);
 
+/* These write the arrays that are parallel to those vertices. */
+void ashlari_write_lights(const ashlar_mesh *mesh, const ashlar_buffers *buffers);
+void ashlari_write_blends(const ashlar_mesh *mesh, const ashlar_buffers *buffers);
+
 void ashlari_write_packed(const ashlar_mesh *mesh, ashlari_turns turns,
                           const ashlar_buffers *buffers);
 void ashlari_write_pulled(const ashlar_mesh *mesh, ashlari_turns turns,
@@ -60,7 +64,7 @@ typedef struct ashlari_pulled_parts {
 
 static inline ashlari_pulled_parts ashlari_pulled_parts_of(const ashlar_mesh *mesh) {
     return (ashlari_pulled_parts){mesh->info.facet_starts[ASHLAR_MESH_PASSES] > 0,
-                                  mesh->info.flags & ASHLAR_MESH_LIGHT ? 1 : 0};
+                                  ashlari_light_channels(mesh->info.flags)};
 }
 
 static inline uint32_t ashlari_pulled_words(ashlari_pulled_parts parts) {

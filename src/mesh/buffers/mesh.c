@@ -16,6 +16,33 @@ void ashlari_mesh_describe(const ashlar_halo *halo, const ashlar_mesh_options *o
         out_info->origin[axis] = halo->chunk[axis] * ASHLAR_CHUNK_SIZE;
 }
 
+static size_t count_lights(const ashlar_mesh_info *info, ashlar_mesh_part part) {
+    const uint32_t elements[ASHLARI_MESH_PARTS] = {info->quad_starts[ASHLARI_QUAD_RANGES],
+                                                   info->facet_starts[ASHLAR_MESH_PASSES],
+                                                   info->custom_count, info->vertex_count};
+    return ashlari_lights_in(part) * elements[part];
+}
+
+/* The size of the parallel arrays, which follow all the others. */
+static size_t size_of_extras(const ashlar_mesh_info *info) {
+    size_t size =
+        info->flags & ASHLAR_MESH_BLEND ? info->vertex_count * sizeof(ashlar_vertex_blend) : 0;
+    for (ashlar_mesh_part part = 0; part < ASHLARI_MESH_PARTS; part++) {
+        if (info->flags & ASHLAR_MESH_WORLD_LIGHT)
+            size += count_lights(info, part) * sizeof(ashlar_vertex_light);
+    }
+    return size;
+}
+
+static void place_extras(ashlar_mesh *mesh, char *next) {
+    for (ashlar_mesh_part part = 0; part < ASHLARI_MESH_PARTS; part++) {
+        if (!(mesh->info.flags & ASHLAR_MESH_WORLD_LIGHT)) break;
+        mesh->lights[part] = (ashlar_vertex_light *)next;
+        next += count_lights(&mesh->info, part) * sizeof(ashlar_vertex_light);
+    }
+    if (mesh->info.flags & ASHLAR_MESH_BLEND) mesh->blends = (ashlar_vertex_blend *)next;
+}
+
 ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *info,
                                  size_t input_count) {
     for (int range = 0; range < ASHLARI_QUAD_RANGES; range++)
@@ -34,8 +61,10 @@ ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *inf
         facets_at + info->facet_starts[ASHLAR_MESH_PASSES] * sizeof(ashlar_facet);
     const size_t vertices_at = customs_at + info->custom_count * sizeof(ashlar_custom_cell);
     const size_t indices_at = vertices_at + info->vertex_count * sizeof(ashlar_vertex);
-    const size_t size = indices_at + info->index_starts[ASHLAR_MESH_PASSES] * sizeof(uint32_t);
-    ashlar_mesh *mesh = ashlari_content_create(heap, size, NULL);
+    const size_t extras_at = indices_at + info->index_starts[ASHLAR_MESH_PASSES] * sizeof(uint32_t);
+    const bool has_extras = info->flags & (ASHLAR_MESH_WORLD_LIGHT | ASHLAR_MESH_BLEND);
+    ashlar_mesh *mesh =
+        ashlari_content_create(heap, extras_at + (has_extras ? size_of_extras(info) : 0), NULL);
     if (!mesh) return NULL;
     char *bytes = (char *)mesh;
     mesh->branch.solid = UINT64_MAX;
@@ -46,6 +75,9 @@ ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *inf
     mesh->customs = (ashlar_custom_cell *)(bytes + customs_at);
     mesh->vertices = (ashlar_vertex *)(bytes + vertices_at);
     mesh->indices = (uint32_t *)(bytes + indices_at);
+    for (ashlar_mesh_part part = 0; part < ASHLARI_MESH_PARTS; part++) mesh->lights[part] = NULL;
+    mesh->blends = NULL;
+    if (has_extras) place_extras(mesh, bytes + extras_at);
     mesh->input_count = input_count;
     return mesh;
 }
@@ -81,6 +113,24 @@ ashlar_status ashlar_mesh_get_triangles(const ashlar_mesh *mesh, const ashlar_ve
     if (out_vertex_count) *out_vertex_count = mesh ? mesh->info.vertex_count : 0;
     if (out_indices) *out_indices = mesh ? mesh->indices : NULL;
     if (out_index_count) *out_index_count = mesh ? mesh->info.index_starts[ASHLAR_MESH_PASSES] : 0;
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_mesh_get_lights(const ashlar_mesh *mesh, ashlar_mesh_part part,
+                                     const ashlar_vertex_light **out_lights, size_t *out_count) {
+    const bool valid = part < ASHLARI_MESH_PARTS && out_lights && out_count;
+    const ashlar_vertex_light *lights = valid && mesh ? mesh->lights[part] : NULL;
+    if (out_lights) *out_lights = lights;
+    if (out_count) *out_count = lights ? count_lights(&mesh->info, part) : 0;
+    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status ashlar_mesh_get_blends(const ashlar_mesh *mesh,
+                                     const ashlar_vertex_blend **out_blends, size_t *out_count) {
+    const bool valid = out_blends && out_count;
+    const ashlar_vertex_blend *blends = valid && mesh ? mesh->blends : NULL;
+    if (out_blends) *out_blends = blends;
+    if (out_count) *out_count = blends ? mesh->info.vertex_count : 0;
     return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 

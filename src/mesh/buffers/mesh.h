@@ -16,6 +16,8 @@
 /* Quads are sorted into one range for each pass and direction, at 6 * pass + face. */
 enum { ASHLARI_QUAD_RANGES = 6 * ASHLAR_MESH_PASSES };
 
+enum { ASHLARI_MESH_PARTS = ASHLAR_MESH_PART_VERTICES + 1 };
+
 /* One allocation: this header, the inputs, then the arrays, whose lengths are in `info`. */
 struct ashlar_mesh {
     ashlari_branch branch;
@@ -26,11 +28,39 @@ struct ashlar_mesh {
     ashlar_custom_cell *customs;
     ashlar_vertex *vertices;
     uint32_t *indices;
-    uint8_t lods[27]; /* Its own and its neighbours', when it was built. */
+    /* By ashlar_mesh_part, and parallel to it. All NULL without ASHLAR_MESH_WORLD_LIGHT. */
+    ashlar_vertex_light *lights[ASHLARI_MESH_PARTS];
+    ashlar_vertex_blend *blends; /* One for each vertex; NULL without ASHLAR_MESH_BLEND. */
+    uint8_t lods[27];            /* Its own and its neighbours', when it was built. */
     uint8_t skirt_depth;
     size_t input_count;
     ashlar_lease inputs[]; /* The version of each chunk that it was built from. */
 };
+
+/* How many lights each element of a part has. */
+ASHLARI_INLINE size_t ashlari_lights_in(ashlar_mesh_part part) {
+    return part <= ASHLAR_MESH_PART_FACETS ? 4 : 1;
+}
+
+/* The lights at the corners of a quad or a facet. NULL if the mesh has none. */
+ASHLARI_INLINE const ashlar_vertex_light *
+ashlari_corner_lights(const ashlar_mesh *mesh, ashlar_mesh_part part, size_t index) {
+    return mesh->lights[part] ? mesh->lights[part] + 4 * index : NULL;
+}
+
+/* Copies the lights of `count` elements of a part, if the meshes have any. They may be the same. */
+ASHLARI_INLINE void ashlari_copy_lights(ashlar_mesh_part part, const ashlar_mesh *to, size_t at,
+                                        const ashlar_mesh *from, size_t first, size_t count) {
+    if (!to->lights[part]) return;
+    const size_t each = ashlari_lights_in(part);
+    memmove(to->lights[part] + each * at, from->lights[part] + each * first,
+            each * count * sizeof(ashlar_vertex_light));
+}
+
+/* The weights of a vertex that has only one material. */
+ASHLARI_INLINE ashlar_vertex_blend ashlari_blend_of(ashlar_material_id material) {
+    return (ashlar_vertex_blend){{material}, {255}};
+}
 
 /* Makes the bounding box empty, with min above max. */
 static inline void ashlari_bounds_clear(ashlar_mesh_info *info) {

@@ -13,7 +13,10 @@ const char *ashlari_mesh_read_options(const ashlar_mesh_options *given,
     if (own->span == 0) own->span = ASHLAR_CHUNK_SIZE;
     if (own->coarsest_level == 0) own->coarsest_level = own->level;
     if (own->mesher > ASHLAR_MESHER_DUAL_CONTOURING) return "mesher is unknown";
-    if (own->flags & ~(uint32_t)ASHLARI_MESH_SHADED) return "flags has an unknown bit";
+    if (own->flags & ~(uint32_t)(ASHLARI_MESH_SHADED | ASHLAR_MESH_BLEND))
+        return "flags has an unknown bit";
+    if (own->flags & ASHLAR_MESH_BLEND && !ashlari_mesher_is_smooth(own->mesher))
+        return "flags has ASHLAR_MESH_BLEND, which needs a smooth mesher";
     if (own->span != 16 && own->span != 32 && own->span != 64) return "span is not 16, 32 or 64";
     if (own->level > ASHLAR_MAX_LEVEL) return "level is above ASHLAR_MAX_LEVEL";
     if (own->coarsest_level < own->level || own->coarsest_level > ASHLAR_MAX_LEVEL)

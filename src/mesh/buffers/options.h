@@ -9,6 +9,11 @@
 /* With either flag, each quad has an ashlar_shade. */
 enum { ASHLARI_MESH_SHADED = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT };
 
+/* How many channels of light a mesh with these flags has. */
+static inline uint32_t ashlari_light_channels(uint32_t flags) {
+    return flags & ASHLAR_MESH_WORLD_LIGHT ? 4 : flags & ASHLAR_MESH_LIGHT ? 1 : 0;
+}
+
 static inline bool ashlari_mesher_is_smooth(ashlar_mesher mesher) {
     return mesher >= ASHLAR_MESHER_MARCHING_CUBES;
 }

@@ -29,9 +29,11 @@ ASHLARI_INLINE uint64_t pack_surface(ashlari_turns turns, ashlar_material_id mat
            (uint64_t)material << MATERIAL_BIT;
 }
 
-/* `low` is corner 0 without its shading. `first` and `last` are the edges from it. */
+/* `low` is corner 0 without its shading. `first` and `last` are the edges from it. `lights` may be
+ * NULL. */
 ASHLARI_INLINE void write_rectangle(ashlar_packed_vertex to[4], uint64_t low, uint64_t first,
-                                    uint64_t last, ashlar_shade shade) {
+                                    uint64_t last, ashlar_shade shade,
+                                    const ashlar_vertex_light *lights) {
     const uint64_t corners[4] = {low, low + first, low + first + last, low + last};
     ASHLARI_ASSERT(shade.diagonal <= 1);
     ASHLARI_UNROLL
@@ -41,14 +43,14 @@ ASHLARI_INLINE void write_rectangle(ashlar_packed_vertex to[4], uint64_t low, ui
         const uint32_t light = shade.light[corner];
         ashlari_store64(vertex,
                         corners[corner] | occlusion << OCCLUSION_BIT | corner << CORNER_BIT);
-        memcpy(vertex->light, &light, sizeof light);
+        memcpy(vertex->light, lights ? &lights[corner] : (const void *)&light, sizeof light);
     }
 }
 
-/* The quads have one direction. `shades` may be NULL. */
+/* The quads have one direction. `shades` and `lights` may be NULL. */
 ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlari_turns turns, uint64_t exact,
                                 const ashlar_quad *quads, const ashlar_shade *shades,
-                                uint32_t count) {
+                                const ashlar_vertex_light *lights, uint32_t count) {
     const int face = quads->face;
     const bool is_positive = face & 1;
     const uint64_t lift = (uint64_t)(is_positive ? 16 : 0) << 16 * (face / 2);
@@ -63,19 +65,20 @@ ASHLARI_INLINE void write_quads(ashlar_packed_vertex *to, ashlari_turns turns, u
                             pack_surface(turns, quad->material, (uint32_t)face),
                         first_cell * (is_positive ? quad->width : quad->height),
                         last_cell * (is_positive ? quad->height : quad->width),
-                        shades ? shades[i] : ASHLARI_NO_SHADE);
+                        shades ? shades[i] : ASHLARI_NO_SHADE,
+                        lights ? lights + (size_t)4 * i : NULL);
     }
 }
 
 static void write_facet(ashlar_packed_vertex to[4], ashlari_turns turns, uint64_t exact,
-                        const ashlar_facet *facet) {
+                        const ashlar_facet *facet, const ashlar_vertex_light *lights) {
     const uint64_t min = pack_axes(facet->box.min);
     const uint64_t size = pack_axes(facet->box.max) - min;
     const uint64_t first = size & (uint64_t)UINT16_MAX << 16 * ashlari_first_edge_axis(facet->face);
     write_rectangle(to,
                     pack_surface(turns, facet->material, facet->face) + exact +
                         16 * pack_axes(facet->cell) + min,
-                    first, size - first, facet->shade);
+                    first, size - first, facet->shade, lights);
 }
 
 void ashlari_write_packed(const ashlar_mesh *mesh, ashlari_turns turns,
@@ -89,19 +92,26 @@ void ashlari_write_packed(const ashlar_mesh *mesh, ashlari_turns turns,
             const uint32_t first = info->quad_starts[range];
             const uint32_t count = info->quad_starts[range + 1] - first;
             if (count == 0) continue;
-            /* Three calls, so that the loops for the common cases are compiled by themselves. */
+            /* Four calls, so that the loops for the common cases are compiled by themselves. */
             const ashlari_turns upright = {turns.up, NULL};
-            if (turns.materials) {
+            const ashlar_vertex_light *lights =
+                ashlari_corner_lights(mesh, ASHLAR_MESH_PART_QUADS, first);
+            if (lights) {
+                write_quads(to, turns, exact, mesh->quads + first, mesh->shades + first, lights,
+                            count);
+            } else if (turns.materials) {
                 write_quads(to, turns, exact, mesh->quads + first,
-                            mesh->shades ? mesh->shades + first : NULL, count);
+                            mesh->shades ? mesh->shades + first : NULL, NULL, count);
             } else if (mesh->shades) {
-                write_quads(to, upright, exact, mesh->quads + first, mesh->shades + first, count);
+                write_quads(to, upright, exact, mesh->quads + first, mesh->shades + first, NULL,
+                            count);
             } else {
-                write_quads(to, upright, exact, mesh->quads + first, NULL, count);
+                write_quads(to, upright, exact, mesh->quads + first, NULL, NULL, count);
             }
             to += (size_t)4 * count;
         }
         for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++, to += 4)
-            write_facet(to, turns, exact, &mesh->facets[i]);
+            write_facet(to, turns, exact, &mesh->facets[i],
+                        ashlari_corner_lights(mesh, ASHLAR_MESH_PART_FACETS, i));
     }
 }

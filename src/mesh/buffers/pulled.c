@@ -9,9 +9,28 @@
 /* Bits of the first two words. The occlusion of corner i is in the top two bits of byte i. */
 enum { TURN_BIT = 27, DIAGONAL_BIT = 29, OCCLUSION_BIT = 6, EXACT_BIT = 39 };
 
+/* Transposes the 4 x 4 bytes of a quad's lights, to give a word for each channel. */
+ASHLARI_INLINE uint32_t *write_channels(uint32_t *to, const ashlar_vertex_light lights[4]) {
+    uint64_t halves[2];
+    for (size_t i = 0; i < 2; i++) {
+        /* Interleaves the bytes of two corners, by swapping the middle halves and then quarters. */
+        uint64_t pair = ashlari_load64(lights + 2 * i);
+        uint64_t swap = (pair ^ pair >> 16) & 0x00000000FFFF0000U;
+        pair ^= swap | swap << 16;
+        swap = (pair ^ pair >> 8) & 0x0000FF000000FF00U;
+        halves[i] = pair ^ (swap | swap << 8);
+    }
+    ASHLARI_UNROLL
+    for (uint32_t channel = 0; channel < 4; channel++)
+        *to++ = (uint32_t)(uint16_t)(halves[0] >> 16 * channel) |
+                (uint32_t)(halves[1] >> 16 * channel) << 16;
+    return to;
+}
+
+/* `lights` is NULL unless the mesh has four channels. */
 ASHLARI_INLINE uint32_t *write_record(uint32_t *to, ashlari_pulled_parts parts, uint64_t exact,
                                       uint32_t turn, const ashlar_quad *quad, uint32_t insets,
-                                      ashlar_shade shade) {
+                                      ashlar_shade shade, const ashlar_vertex_light *lights) {
     ASHLARI_ASSERT((quad->cell[0] | quad->cell[1] | quad->cell[2]) < 64);
     ASHLARI_ASSERT(quad->width <= 64 && quad->height <= 64 && shade.diagonal <= 1);
     /* Spreads four pairs of bits over four bytes, in two steps. */
@@ -22,6 +41,7 @@ ASHLARI_INLINE uint32_t *write_record(uint32_t *to, ashlari_pulled_parts parts, 
                             (uint32_t)shade.diagonal << DIAGONAL_BIT | occlusion << OCCLUSION_BIT);
     to += 2;
     if (parts.has_insets) *to++ = insets;
+    if (lights) return write_channels(to, lights);
     if (parts.light_channels) memcpy(to++, shade.light, sizeof shade.light);
     return to;
 }
@@ -41,11 +61,12 @@ static uint32_t insets_of(const ashlar_facet *facet) {
 }
 
 static uint32_t *write_facet(uint32_t *to, ashlari_pulled_parts parts, uint64_t exact,
-                             ashlari_turns turns, const ashlar_facet *facet) {
+                             ashlari_turns turns, const ashlar_facet *facet,
+                             const ashlar_vertex_light *lights) {
     const ashlar_quad cell = {
         {facet->cell[0], facet->cell[1], facet->cell[2]}, facet->face, 1, 1, facet->material};
     return write_record(to, parts, exact, ashlari_texture_turn(turns, facet->material, facet->face),
-                        &cell, insets_of(facet), facet->shade);
+                        &cell, insets_of(facet), facet->shade, lights);
 }
 
 void ashlari_write_pulled(const ashlar_mesh *mesh, ashlari_turns turns,
@@ -54,6 +75,7 @@ void ashlari_write_pulled(const ashlar_mesh *mesh, ashlari_turns turns,
     const ashlar_mesh_info *info = &mesh->info;
     const ashlar_quad *quads = mesh->quads;
     const ashlar_shade *shades = mesh->shades;
+    const ashlar_vertex_light *lights = mesh->lights[ASHLAR_MESH_PART_QUADS];
     const ashlari_pulled_parts parts = ashlari_pulled_parts_of(mesh);
     const uint32_t first_exact = ashlari_first_exact_pass(buffers);
     uint32_t pass = 0;
@@ -69,12 +91,18 @@ void ashlari_write_pulled(const ashlar_mesh *mesh, ashlari_turns turns,
         const uint64_t exact = (uint64_t)(pass >= first_exact) << EXACT_BIT;
         for (uint32_t face = 0; face < 6; face++) {
             const uint32_t end = info->quad_starts[6 * pass + face + 1];
-            for (uint32_t i = info->quad_starts[6 * pass + face]; i < end; i++)
+            uint32_t i = info->quad_starts[6 * pass + face];
+            for (; lights && i < end; i++)
                 to = write_record(to, parts, exact,
                                   ashlari_texture_turn(turns, quads[i].material, face), &quads[i],
-                                  0, shades ? shades[i] : ASHLARI_NO_SHADE);
+                                  0, shades[i], lights + (size_t)4 * i);
+            for (; i < end; i++)
+                to = write_record(to, parts, exact,
+                                  ashlari_texture_turn(turns, quads[i].material, face), &quads[i],
+                                  0, shades ? shades[i] : ASHLARI_NO_SHADE, NULL);
         }
         for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++)
-            to = write_facet(to, parts, exact, turns, &mesh->facets[i]);
+            to = write_facet(to, parts, exact, turns, &mesh->facets[i],
+                             ashlari_corner_lights(mesh, ASHLAR_MESH_PART_FACETS, i));
     }
 }

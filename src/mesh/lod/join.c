@@ -40,6 +40,7 @@ static void copy_part(ashlar_mesh *to, ashlar_mesh_info *next, const ashlari_mes
         ASHLARI_ASSERT(!to->shades || from->shades);
         copy_moved(to->quads + at, from->quads + first, count, sizeof *to->quads, part->offset);
         if (to->shades) memcpy(to->shades + at, from->shades + first, count * sizeof *to->shades);
+        ashlari_copy_lights(ASHLAR_MESH_PART_QUADS, to, at, from, first, count);
         next->quad_starts[range] += count;
     }
     if (from->info.facet_starts[ASHLAR_MESH_PASSES] + from->info.custom_count == 0) return;
@@ -49,11 +50,15 @@ static void copy_part(ashlar_mesh *to, ashlar_mesh_info *next, const ashlari_mes
         ASHLARI_ASSERT(next->facet_starts[pass] + count <= to->info.facet_starts[pass + 1]);
         copy_moved(to->facets + next->facet_starts[pass], from->facets + first, count,
                    sizeof *to->facets, part->offset);
+        ashlari_copy_lights(ASHLAR_MESH_PART_FACETS, to, next->facet_starts[pass], from, first,
+                            count);
         next->facet_starts[pass] += count;
     }
     ASHLARI_ASSERT(next->custom_count + from->info.custom_count <= to->info.custom_count);
     copy_moved(to->customs + next->custom_count, from->customs, from->info.custom_count,
                sizeof *to->customs, part->offset);
+    ashlari_copy_lights(ASHLAR_MESH_PART_CUSTOM_CELLS, to, next->custom_count, from, 0,
+                        from->info.custom_count);
     next->custom_count += from->info.custom_count;
 }
 

@@ -50,8 +50,23 @@ ASHLARI_INLINE void remove_quad(ashlari_mesh_part *part, int range, size_t index
     const size_t last = mesh->info.quad_starts[range + 1] - ++part->absorbed[range];
     ASHLARI_ASSERT(index >= mesh->info.quad_starts[range] && index <= last);
     mesh->quads[index] = mesh->quads[last];
-    if (mesh->shades) mesh->shades[index] = mesh->shades[last];
+    if (mesh->shades) {
+        mesh->shades[index] = mesh->shades[last];
+        ashlari_copy_lights(ASHLAR_MESH_PART_QUADS, mesh, index, mesh, last, 1);
+    }
     mesh->quads[last] = (ashlar_quad){.cell = {1, 1, 1}};
+}
+
+/* Not zero if two shaded quads differ in occlusion or in any channel of light. */
+ASHLARI_INLINE uint64_t compare_shading(const ashlar_mesh *a, size_t in_a, const ashlar_mesh *b,
+                                        size_t in_b) {
+    uint64_t differs = ashlari_load64(a->shades + in_a) ^ ashlari_load64(b->shades + in_b);
+    const ashlar_vertex_light *lights = a->lights[ASHLAR_MESH_PART_QUADS];
+    for (size_t corner = 0; lights && corner < 4; corner += 2) {
+        differs |= ashlari_load64(lights + 4 * in_a + corner) ^
+                   ashlari_load64(b->lights[ASHLAR_MESH_PART_QUADS] + 4 * in_b + corner);
+    }
+    return differs;
 }
 
 ASHLARI_INLINE void merge_at(border *at) {
@@ -80,8 +95,7 @@ ASHLARI_INLINE void merge_at(border *at) {
                            (uint32_t)((match[along] + match[at->length]) ^ ASHLAR_CHUNK_SIZE);
         /* Quads side by side have the same shade at the corners that they share. So if their shades
          * are equal, neither changes in this direction. */
-        if (above->shades)
-            differs |= ashlari_load64(below->shades + other) ^ ashlari_load64(above->shades + own);
+        if (above->shades) differs |= compare_shading(below, other, above, own);
         if (differs) continue;
         ashlari_store64(&below->quads[other],
                         ashlari_load64(match) + (ashlari_load64(quad) & length_byte));

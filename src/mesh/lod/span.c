@@ -60,6 +60,7 @@ static void trim(const ashlari_mesh_plan *plan, int32_t inset, ashlar_mesh **par
         for (; next < starts[range + 1]; next++) {
             if (range < first_kept || !clip(&mesh->quads[next], inset, plan->side)) continue;
             if (mesh->shades) mesh->shades[kept] = mesh->shades[next];
+            ashlari_copy_lights(ASHLAR_MESH_PART_QUADS, mesh, kept, mesh, next, 1);
             mesh->quads[kept++] = mesh->quads[next];
         }
         starts[range + 1] = kept;
@@ -80,6 +81,7 @@ static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chun
     ASHLARI_ASSERT(set->count >= 1 && set->count <= 4);
     ashlar_mesh_options options = *plan->options;
     if (ashlari_mesher_is_smooth(options.mesher)) options.mesher = ASHLAR_MESHER_GREEDY;
+    options.flags &= ~(uint32_t)ASHLAR_MESH_BLEND;
     const ashlar_box chunks = ashlari_box_cube(0, set->count - 1);
     ASHLARI_EACH_IN_BOX (at, &chunks) ashlari_halo_prefetch(ashlari_lod_chunks_halo(set, at));
     ASHLARI_EACH_IN_BOX (at, &chunks) {

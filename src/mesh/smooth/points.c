@@ -3,6 +3,7 @@
  * One vertex is a long chain of dependent steps, with two divisions and a square root. So they are
  * made a batch at a time, with an array for each component, and the arithmetic is in loops of a
  * fixed length with no branches, which compilers vectorise. */
+#include "mesh/light/reader.h"
 #include "mesh/smooth/surface.h"
 
 enum { BATCH = 16 };
@@ -149,7 +150,7 @@ static void write_vertices(const ashlari_surface *surface, const point_batch *re
         vertex->ambient = vertex->light = 255;
         ashlari_vertex_map_texture(surface, vertex, batch->faces[i]);
     }
-    for (size_t i = 0; surface->flags && i < count; i++) {
+    for (size_t i = 0; surface->flags & ASHLARI_MESH_SHADED && i < count; i++) {
         int32_t outside[3];
         end_of_edge(batch, i, false, outside);
         shade(surface, outside, out_vertices + i);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "mesh/lod/span.h"
+#include "mesh/smooth/blend.h"
 #include "mesh/smooth/dual.h"
 #include "mesh/smooth/marching.h"
 
@@ -27,9 +28,12 @@ static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], as
     surface->contours = contours;
     for (int axis = 0; axis < 3; axis++) surface->origin[axis] = (float)(16 * offset[axis]) + 0.5F;
     const size_t first = surface->indices.count;
+    const size_t first_of_skirts = surface->skirt_indices.count;
     if (contours->cube_count + contours->loop_count > 0)
         (dual ? ashlari_dual_contour : ashlari_march_cubes)(surface);
     ashlari_surface_fix_normals(surface, first);
+    if (surface->flags & ASHLAR_MESH_BLEND)
+        ashlari_surface_blend(surface, plan->options->mesher, first, first_of_skirts);
     ashlari_free(plan->halo->heap, contours, contours->size);
 }
 
@@ -73,6 +77,10 @@ static void copy_blocks(ashlar_mesh *to, const ashlar_mesh *from) {
     if (to->shades) memcpy(to->shades, from->shades, quads * sizeof *to->shades);
     memcpy(to->facets, from->facets, info->facet_starts[ASHLAR_MESH_PASSES] * sizeof *to->facets);
     memcpy(to->customs, from->customs, info->custom_count * sizeof *to->customs);
+    ashlari_copy_lights(ASHLAR_MESH_PART_QUADS, to, 0, from, 0, quads);
+    ashlari_copy_lights(ASHLAR_MESH_PART_FACETS, to, 0, from, 0,
+                        info->facet_starts[ASHLAR_MESH_PASSES]);
+    ashlari_copy_lights(ASHLAR_MESH_PART_CUSTOM_CELLS, to, 0, from, 0, info->custom_count);
 }
 
 /* Copies the smooth triangles and `blocks`, which may be NULL, into one mesh. The triangles all
@@ -95,6 +103,8 @@ static ashlar_mesh *assemble(const ashlari_mesh_plan *plan, const ashlari_surfac
     if (!mesh) return NULL;
     if (blocks) copy_blocks(mesh, blocks);
     memcpy(mesh->vertices, vertices, info.vertex_count * sizeof *vertices);
+    if (mesh->blends)
+        memcpy(mesh->blends, surface->blends.items, surface->blends.count * sizeof *mesh->blends);
     memcpy(mesh->indices, surface->indices.items, count * sizeof(uint32_t));
     if (info.skirt_index_count > 0) {
         memcpy(mesh->indices + count, surface->skirt_indices.items,
@@ -109,6 +119,7 @@ ashlar_status ashlari_mesh_smooth(const ashlari_mesh_plan *plan, ashlar_mesh **o
     ashlari_surface surface = {.vertices = ashlari_array_make(heap, sizeof(ashlar_vertex)),
                                .indices = ashlari_array_make(heap, sizeof(uint32_t)),
                                .skirt_indices = ashlari_array_make(heap, sizeof(uint32_t)),
+                               .blends = ashlari_array_make(heap, sizeof(ashlar_vertex_blend)),
                                .flags = plan->options->flags,
                                .span = (float)plan->options->span,
                                .skirt_depth = plan->options->skirt_depth};
@@ -123,5 +134,6 @@ ashlar_status ashlari_mesh_smooth(const ashlari_mesh_plan *plan, ashlar_mesh **o
     ashlari_array_clear(&surface.vertices);
     ashlari_array_clear(&surface.indices);
     ashlari_array_clear(&surface.skirt_indices);
+    ashlari_array_clear(&surface.blends);
     return status;
 }

@@ -7,7 +7,7 @@
  * 3. points.c, in this folder, gives each edge crossing a position and a normal (Hermite data).
  *    For dual contouring, crease.h corrects those beside sharp edges.
  * 4. marching.h or dual.h fills each loop with triangles.
- * 5. seam.h adds skirts, if they are asked for.
+ * 5. seam.h adds skirts, and blend.h material weights, if they are asked for.
  *
  * Neighbouring chunks trace the same segments on the faces that they share, at any two LODs, and
  * both meshers keep those segments as edges. That alone makes the surface watertight. */

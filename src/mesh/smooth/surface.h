@@ -16,6 +16,7 @@ typedef struct ashlari_surface {
     ashlari_array vertices;
     ashlari_array indices;
     ashlari_array skirt_indices;
+    ashlari_array blends; /* With ASHLAR_MESH_BLEND: one for each vertex of the finished chunks. */
     ashlar_status status; /* After a failure, additions do nothing. */
     uint32_t flags;
     float span; /* In cells, as is the skirt depth. */

@@ -66,12 +66,16 @@ ASHLARI_DECLARE_KERNEL(ashlari_block_mesher, ashlari_mesh_cubes);
 typedef struct ashlari_block_draft {
     ashlar_mesh_info info;
     uint32_t looks; /* ASHLARI_LOOK_* of the chunk's materials. */
-    void *scratch;  /* Holds the quads and their shades. */
+    void *scratch;  /* Holds the quads, and their shades and lights. */
     size_t scratch_size;
     ashlar_quad *quads;
     ashlar_shade *shades;
     ashlari_array facets[ASHLAR_MESH_PASSES];
     ashlari_array customs;
+    /* Parallel to those, and set only with ASHLAR_MESH_WORLD_LIGHT. */
+    ashlar_vertex_light *quad_lights;
+    ashlari_array facet_lights[ASHLAR_MESH_PASSES]; /* An item is four lights. */
+    ashlari_array custom_lights;
 } ashlari_block_draft;
 
 /* Adds the quads of the full cubes of every pass to an empty draft, and sets its bounds. */
