@@ -8,6 +8,7 @@ cmake_minimum_required(VERSION 3.21)
 set(layers
   base/platform base base/simd
   grid/tree grid/chunk grid/material grid/overlay grid/snapshot grid/sky grid/read
+  light
   surface
   mesh/buffers mesh/light mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
   ray/exact ray/kernel ray

@@ -32,6 +32,7 @@ if(ICU_FOUND)
   add_library(ashlar_replay_verbs STATIC
     replay/arguments.c
     replay/edits.c
+    replay/light.c
     replay/meshes.c
     replay/paths.c
     replay/rays.c

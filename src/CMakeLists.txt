@@ -46,6 +46,7 @@ endif()
 
 include("${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake")
 ashlar_add_kernels(ashlar
+  light/flood
   mesh/blocks/kernel/cubes mesh/blocks/kernel/passes ray/kernel/trace collide/query/sweep frozen/trace)
 
 if(ASHLAR_POOL)
@@ -58,6 +59,6 @@ else()
   target_sources(ashlar PRIVATE world/jobs/pool_absent.c)
 endif()
 
-foreach(layer base grid surface mesh ray collide nav world io frozen import)
+foreach(layer base grid light surface mesh ray collide nav world io frozen import)
   add_subdirectory(${layer})
 endforeach()

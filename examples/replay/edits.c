@@ -1,4 +1,4 @@
-/* The verbs that change the world: world, shape, known, unload and fill. */
+/* The verbs that change the world: world, shape, chunk, known, unload and fill. */
 #include "replay/arguments.h"
 
 #include <math.h>
@@ -17,11 +17,13 @@ void replay_close(replay *r) {
     r->edit = NULL;
 }
 
-bool replay_reset(replay *r) {
+bool replay_create(replay *r, const ashlar_light_options *light) {
     replay_close(r);
+    r->has_chunks = false;
+    r->has_light = light != NULL;
     /* Derive no meshes: the `mesh` verb builds its own. */
-    const ashlar_world_options options = {.struct_size = sizeof options,
-                                          .artifacts = ASHLAR_ARTIFACT_NAVIGATION};
+    const ashlar_world_options options = {
+        .struct_size = sizeof options, .artifacts = ASHLAR_ARTIFACT_NAVIGATION, .light = light};
     return ashlar_world_create(&options, &r->world, r->error) == ASHLAR_OK && replay_refresh(r);
 }
 
@@ -38,9 +40,17 @@ bool replay_open_edit(replay *r) {
     return r->edit || succeeded(ashlar_edit_begin(r->world, &options, &r->edit), r->error);
 }
 
+bool replay_define(replay *r, int32_t id, const ashlar_material *material) {
+    if (!replay_open_edit(r)) return false;
+    if (id > r->last_defined) r->last_defined = id;
+    ashlar_edit_set_material(r->edit, (ashlar_material_id)id, material);
+    return replay_commit(r);
+}
+
 bool run_world(replay *r) {
     /* The name is only for people who read the script. */
-    return replay_reset(r);
+    r->last_defined = 0;
+    return replay_create(r, NULL);
 }
 
 static bool take_sixteenths(replay *r, uint8_t out_corner[3]) {
@@ -71,8 +81,34 @@ bool run_shape(replay *r) {
         return FAIL(r->error, "a shape has at most %d boxes", ASHLAR_MAX_MATERIAL_BOXES);
     }
     material.boxes[material.box_count++] = box;
-    if (!replay_open_edit(r)) return false;
-    ashlar_edit_set_material(r->edit, id, &material);
+    return replay_define(r, number, &material);
+}
+
+static bool take_runs(replay *r, ashlar_material_id *out_cells) {
+    for (int32_t filled = 0; filled < ASHLAR_CHUNK_CELLS;) {
+        int32_t count;
+        int32_t material;
+        if (!take_integer(r, "COUNT", 1, ASHLAR_CHUNK_CELLS - filled, &count) ||
+            !take_integer(r, "M", 0, ASHLAR_LAST_MATERIAL, &material))
+            return FAIL(r->error, "%s, after %d of 4096 cells", r->error->message, filled);
+        while (count-- > 0) out_cells[filled++] = (ashlar_material_id)material;
+    }
+    return true;
+}
+
+bool run_chunk(replay *r) {
+    int32_t at[3];
+    ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
+    if (!take_coordinates(r, "CHUNK", ASHLAR_CHUNK_LIMIT, at) || !take_runs(r, cells) ||
+        !take_end(r) || !replay_open_edit(r)) {
+        return false;
+    }
+    const ashlar_chunk_content content = {.struct_size = sizeof content, .cells = cells};
+    ashlar_chunk *chunk;
+    if (!succeeded(ashlar_chunk_create(r->world, &content, &chunk), r->error)) return false;
+    ashlar_edit_load_chunk(r->edit, at, chunk);
+    ashlar_chunk_release(chunk);
+    r->has_chunks = true;
     return replay_commit(r);
 }
 
@@ -82,6 +118,7 @@ bool run_known(replay *r) {
         !replay_open_edit(r)) {
         return false;
     }
+    r->has_chunks = true;
     ashlar_edit_load_box(r->edit, &chunks, ASHLAR_AIR);
     return replay_commit(r);
 }

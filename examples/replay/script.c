@@ -13,6 +13,9 @@ typedef struct verb {
 static const verb verbs[] = {
     {"world", "NAME", run_world},
     {"shape", "M x0 y0 z0 x1 y1 z1", run_shape},
+    {"optics", "M OPACITY R G B", run_optics},
+    {"sky", "Y", run_sky},
+    {"chunk", "CHUNK COUNT M ...", run_chunk},
     {"known", "CHUNK CHUNK", run_known},
     {"unload", "CHUNK", run_unload},
     {"fill", "CELL CELL M", run_fill},
@@ -20,6 +23,7 @@ static const verb verbs[] = {
     {"ray", "ORIGIN DIRECTION END CONTACT PLANE ENDS", run_ray},
     {"sweep", "box HALF|sphere R|capsule HALF-AXIS R START MOTION", run_sweep},
     {"mesh", "greedy|faces CHUNK", run_mesh},
+    {"lit", "CHUNK", run_lit},
     {"path", "walk R HEIGHT STEP DROP|fly R START GOAL", run_path},
     {"vox", "PATH", run_vox},
 };
@@ -57,7 +61,7 @@ bool script_run(const void *text, size_t size, FILE *out, ashlar_error *error) {
     text_reader reader;
     if (!text_open(text, size, &reader, error)) return false;
     replay r = {.out = out, .error = error};
-    const bool ok = replay_reset(&r) && run_lines(&r, &reader);
+    const bool ok = replay_create(&r, NULL) && run_lines(&r, &reader);
     if (!ok) set_message(error, "line %zu: %s", reader.line_number, error->message);
     text_close(&reader);
     replay_close(&r);

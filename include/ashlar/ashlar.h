@@ -9,7 +9,7 @@
  *  |---|---|
  *  | the first steps | world.h, edit.h, snapshot.h |
  *  | cells | space.h, material.h, chunk.h, overlay.h, diff.h, restore.h |
- *  | drawing | mesh.h, blocks.h, buffers.h, terrain.h, detail.h |
+ *  | drawing | mesh.h, blocks.h, buffers.h, terrain.h, detail.h, light.h |
  *  | rays | ray.h, traversal.h |
  *  | collision | shape.h, sweep.h, mover.h, collider.h, safety.h |
  *  | navigation | navigation.h, path.h |
@@ -34,6 +34,7 @@
 #include "frozen.h"
 #include "halo.h"
 #include "job.h"
+#include "light.h"
 #include "material.h"
 #include "mesh.h"
 #include "metrics.h"

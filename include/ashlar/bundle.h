@@ -6,7 +6,10 @@
  *  (halo.h) with the footprint from ashlar_world_get_footprint(), and build its mesh, collider and
  *  navmesh tiles from that. Wrap the results with ashlar_bundle_create(), and pass them to
  *  ashlar_world_publish_bundles(), which publishes them if their input has not changed
- *  meanwhile. */
+ *  meanwhile.
+ *
+ *  Light depends on more than a halo holds, so only jobs build it, and the meshes of a world that
+ *  has it. A bundle with such a mesh ends as ASHLAR_ENDING_INCOMPATIBLE. */
 #ifndef ASHLAR_BUNDLE_H
 #define ASHLAR_BUNDLE_H
 

@@ -21,7 +21,10 @@ enum {
     /** The safety overlays of colliders (safety.h). One change may span many chunks. */
     ASHLAR_SUBJECT_SAFETY_OVERLAYS = 3,
     /** The doors and objects in each chunk. Changes are reported as for derived data. */
-    ASHLAR_SUBJECT_OVERLAYS = 4
+    ASHLAR_SUBJECT_OVERLAYS = 4,
+    /** The light that is stored (light.h). One change may span many chunks. None is stored for a
+     *  chunk of one opaque material, or of the same one material as all its neighbours. */
+    ASHLAR_SUBJECT_LIGHT = 5
 };
 
 /** What happened to the chunks of an ::ashlar_change. */

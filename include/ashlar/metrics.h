@@ -41,6 +41,7 @@ typedef struct ashlar_world_metrics {
     /** The work that ashlar_world_stream() could do now, such as what its time budget left over. 0
      *  means none. It is a rough count of regions of 4 x 4 x 4 chunks, not a time. */
     uint64_t stream_backlog;
+    ashlar_percentiles light_rebuild; /**< The time of one build, which lights several chunks. */
 } ashlar_world_metrics;
 
 /** Gets the world's current statistics. If the world has a clock, this loops over the dirty

@@ -77,6 +77,8 @@ typedef struct ashlar_viewer {
     /** For `pixel_error`: half the view's height in pixels / tan(half its vertical field of
      *  view). */
     double focal_length;
+    /** How far to build light for gameplay, in a world that has it. Meshes bring their own. */
+    double light_radius;
 } ashlar_viewer;
 
 /** Adds a viewer. In a world that does not stream, a viewer only chooses LODs and which chunks are

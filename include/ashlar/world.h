@@ -1,6 +1,6 @@
 /** @file
- *  Creating a world, and keeping its derived data (meshes, colliders and navmesh tiles) up to date.
- *  Start here.
+ *  Creating a world, and keeping its derived data (meshes, light, colliders and navmesh tiles) up
+ * to date. Start here.
  *
  *  Create a world with ashlar_world_create(), and change its cells with an edit (edit.h). Call
  *  ashlar_world_update() to rebuild what the edits affected. Then call
@@ -20,6 +20,7 @@ enum {
     ASHLAR_ARTIFACT_MESH = 1 << 0,       /**< Render meshes (mesh.h). */
     ASHLAR_ARTIFACT_COLLIDER = 1 << 1,   /**< Box colliders (collider.h). */
     ASHLAR_ARTIFACT_NAVIGATION = 1 << 2, /**< Navmesh tiles (navigation.h). */
+    ASHLAR_ARTIFACT_LIGHT = 1 << 3, /**< Light (light.h). ashlar_world_options::light adds it. */
     /** No derived data. Only for ::ashlar_world_options, where 0 means the default. */
     ASHLAR_ARTIFACT_NONE = 1 << 7
 };
@@ -44,6 +45,9 @@ typedef struct ashlar_clock {
 /** The budgets of a world that streams. See stream.h. */
 typedef struct ashlar_stream_options ashlar_stream_options;
 
+/** The sky of a world with light. See light.h. */
+typedef struct ashlar_light_options ashlar_light_options;
+
 /** Options for ashlar_world_create(). Everything that they point to is copied, and any pointer may
  *  be NULL. */
 typedef struct ashlar_world_options {
@@ -67,6 +71,10 @@ typedef struct ashlar_world_options {
      *  of it. */
     const ashlar_stream_options *stream;
     const void *reserved_pointer;
+    /** Turns on light: the world lights its cells from the sky and from lamps, and its meshes carry
+     *  that light. For light without meshes, set `artifacts` to ASHLAR_ARTIFACT_LIGHT as well. */
+    const ashlar_light_options *light;
+    const void *reserved_pointer_2;
 } ashlar_world_options;
 
 /** Creates an empty world, in which all space is unknown (not loaded). Any thread. */

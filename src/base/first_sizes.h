@@ -26,6 +26,7 @@ enum {
     ASHLARI_FIRST_SIZE_ashlar_halo_info = 40,
     ASHLARI_FIRST_SIZE_ashlar_hash_options = 8 + 2 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_job_info = 40,
+    ASHLARI_FIRST_SIZE_ashlar_light_options = 8,
     ASHLARI_FIRST_SIZE_ashlar_material = 380,
     ASHLARI_FIRST_SIZE_ashlar_mesh_info = 232,
     ASHLARI_FIRST_SIZE_ashlar_mesh_options = 28,

@@ -2,6 +2,7 @@ target_sources(ashlar PRIVATE
   create.c
   derive/colliders.c
   derive/kinds.c
+  derive/light.c
   derive/meshes.c
   derive/navigation.c
   derive/relink.c
@@ -30,6 +31,7 @@ target_sources(ashlar PRIVATE
   history/saved.c
   jobs/batch.c
   jobs/bundle.c
+  jobs/cluster.c
   jobs/dependencies.c
   jobs/group.c
   jobs/job.c

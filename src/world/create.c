@@ -12,6 +12,8 @@
 #include "world/state/world.h"
 #include "world/stream.h"
 
+#include <ashlar/light.h>
+
 static ashlar_status read_settings(const ashlar_world_options *options,
                                    ashlari_settings *out_settings, ashlar_error *error) {
     *out_settings = (ashlari_settings){options->cell_size == 0 ? 1 : options->cell_size,
@@ -28,7 +30,8 @@ static ashlar_status read_settings(const ashlar_world_options *options,
     if (options->simd > ASHLAR_SIMD_AVX2) fault = "simd is not an ASHLAR_SIMD value";
     if (options->bundle_policy > ASHLAR_POLICY_STRICT)
         fault = "bundle_policy is not an ASHLAR_POLICY value";
-    if (options->reserved != 0 || options->reserved_pointer) fault = "a reserved field is not zero";
+    if (options->reserved != 0 || options->reserved_pointer || options->reserved_pointer_2)
+        fault = "a reserved field is not zero";
     if (allocator && (!allocator->allocate || !allocator->deallocate))
         fault = "the allocator lacks a function";
     ASHLARI_TRY(ashlari_check_options("world", fault, error));
@@ -49,6 +52,13 @@ static ashlar_status read_derive_options(const ashlar_world_options *options,
         .artifacts = options->artifacts & ~(uint32_t)ASHLAR_ARTIFACT_NONE, .table = table};
     if (options->artifacts == 0)
         out_derive->artifacts = ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_NAVIGATION;
+    if (options->light) {
+        out_derive->artifacts |= ASHLAR_ARTIFACT_LIGHT;
+    } else if (options->artifacts & ASHLAR_ARTIFACT_LIGHT &&
+               table->of[ASHLARI_LIGHT_ARTIFACT] == &ashlari_light_descriptor) {
+        return ashlari_check_options(
+            "world", "ASHLAR_ARTIFACT_LIGHT needs `light`, for the height of the sky", error);
+    }
     if (!ashlari_artifacts_are_valid(table, out_derive->artifacts))
         return ashlari_check_options("world", "artifacts has an unknown bit", error);
     if (options->clock && !options->clock->now)
@@ -62,6 +72,20 @@ static ashlar_status read_derive_options(const ashlar_world_options *options,
     out_derive->collider.struct_size = sizeof out_derive->collider;
     ashlari_derive_resolve(out_derive);
     return ASHLAR_OK;
+}
+
+/* Returns what is wrong with the options, or NULL. */
+static const char *read_sky(const ashlar_light_options *options, ashlari_settings *settings) {
+    if (!options) return NULL;
+    ashlar_light_options chosen;
+    if (!ASHLARI_READ_SIZED(ashlar_light_options, &chosen, options)) return ASHLARI_SIZE_FAULT;
+    if (chosen.sky_height == 0) return "sky_height is 0: set it above all that casts a shadow";
+    if (chosen.sky_height % ASHLAR_CHUNK_SIZE != 0) return "sky_height is not a multiple of 16";
+    if (chosen.sky_height < -ASHLAR_CELL_LIMIT || chosen.sky_height > ASHLAR_CELL_LIMIT)
+        return "sky_height is beyond ASHLAR_CELL_LIMIT";
+    settings->has_light = true;
+    settings->sky_height = chosen.sky_height;
+    return NULL;
 }
 
 /* Takes over the creator's share of `heap`. `stream` may be NULL. */
@@ -103,6 +127,7 @@ ashlar_status ashlari_world_create(const ashlar_world_options *options,
         "stream", ashlari_stream_read_options(chosen.stream, &derive.clock, &stream), error));
     ashlari_settings settings;
     ASHLARI_TRY(read_settings(&chosen, &settings, error));
+    ASHLARI_TRY(ashlari_check_options("light", read_sky(chosen.light, &settings), error));
 
     ashlari_heap *heap = NULL;
     const ashlar_status status = ashlari_heap_create(chosen.allocator, chosen.byte_budget, &heap);

@@ -78,6 +78,7 @@ ashlar_status ashlar_world_get_metrics(const ashlar_world *world,
         metrics.artifact_lag = percentiles_of(&stats->lags);
         metrics.mesh_rebuild = percentiles_of(&stats->builds[ASHLARI_MESH_ARTIFACT]);
         metrics.collider_rebuild = percentiles_of(&stats->builds[ASHLARI_COLLIDER_ARTIFACT]);
+        metrics.light_rebuild = percentiles_of(&stats->builds[ASHLARI_LIGHT_ARTIFACT]);
         metrics.navigation_rebuild = percentiles_of(&stats->builds[ASHLARI_NAVIGATION_ARTIFACT]);
     }
     ashlari_write_sized(out_metrics, &metrics, sizeof metrics);

@@ -274,6 +274,15 @@ ashlar_world *a_detailed_world(ashlar_mesher mesher) {
     return rig.world;
 }
 
+ashlar_world *a_lit_world(void) {
+    if (rig.world) return rig.world;
+    rig.used = true;
+    rig.world = new_air_world(SIZED(ashlar_world_options, .allocator = &rig_counter.allocator,
+                                    .light = SIZED(ashlar_light_options, .sky_height = 32)));
+    set_cell(rig.world, AT(1, 1, 1), STONE);
+    return rig.world;
+}
+
 ashlar_world *a_dirty_world(void) {
     if (rig.dirty) return rig.world;
     the_snapshot();

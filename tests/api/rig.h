@@ -65,6 +65,7 @@ ashlar_world *the_world(void);
 ashlar_world *a_dirty_world(void);
 ashlar_world *a_streaming_world(void); /* It has edits to save, and chunks to load. */
 ashlar_world *an_empty_world(void);
+ashlar_world *a_lit_world(void); /* Its light is yet to be built. */
 /* It has levels, and a viewer whose meshes are yet to be built. */
 ashlar_world *a_detailed_world(ashlar_mesher mesher);
 const ashlar_snapshot *a_current_snapshot(ashlar_world *world);

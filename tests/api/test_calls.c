@@ -80,7 +80,10 @@ static const ashlar_world_options *world_options(void) {
                    .bundle_policy = small(0), .reserved = reserved(), .allocator = allocator(),
                    .clock = may(scratch(&clock, sizeof clock)), .mesh = mesh_options(0),
                    .collider = collider_options(), .stream = stream,
-                   .reserved_pointer = reserved_pointer());
+                   .reserved_pointer = reserved_pointer(), .reserved_pointer_2 = reserved_pointer(),
+                   .light =
+                       OPTIONS(ashlar_light_options,
+                               .sky_height = offer(REFUSED, "a sky inside a chunk") ? 65 : 64));
 }
 
 static const ashlar_update_options *update_options(void) {
@@ -508,7 +511,15 @@ static const ashlar_viewer *viewer(void) {
               .position = {coordinate(24), coordinate(8), coordinate(8)}, .data_radius = length(10),
               .mesh_radius = length(1), .collider_radius = length(0),
               .navigation_radius = length(0), .vertical_radius = length(0), .margin = length(0),
-              .detail_distance = length(0), .pixel_error = length(0), .focal_length = length(0));
+              .detail_distance = length(0), .pixel_error = length(0), .focal_length = length(0),
+              .light_radius = length(0));
+}
+
+TEST(light) {
+    TRY(ashlar_snapshot_get_light, need(a_current_snapshot(a_lit_world())), cell(1, 0, 1),
+        ZEROED(ashlar_light), ZEROED(ashlar_light_state));
+    TRY(ashlar_snapshot_read_light, need(a_current_snapshot(a_lit_world())),
+        need(array_cells(0, 1)), ROOM(ashlar_light, 8), strides(), ZEROED(ashlar_light_state));
 }
 
 TEST(detail) {
@@ -728,6 +739,7 @@ int main(void) {
         TRIALS(bodies),
         TRIALS(navigation),
         TRIALS(publishing),
+        TRIALS(light),
         TRIALS(detail),
         TRIALS(streaming),
         TRIALS(records),

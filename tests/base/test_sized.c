@@ -1,4 +1,5 @@
 /* Callers built against older and newer headers. */
+#include "base/first_sizes.h"
 #include "base/sized.h"
 #include "support/support.h"
 
@@ -36,7 +37,7 @@ TEST(a_longer_struct_is_taken_only_if_its_tail_is_zero) {
 }
 
 TEST(impossible_sizes_are_refused) {
-    const uint32_t sizes[] = {0, sizeof(void *), sizeof(ashlar_world_options) - 8,
+    const uint32_t sizes[] = {0, sizeof(void *), ASHLARI_FIRST_SIZE_ashlar_world_options - 8,
                               sizeof(ashlar_world_options) + 1, 1U << 20};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         ashlar_world *world;

@@ -35,6 +35,7 @@ add_library(ashlar-bench-baselines OBJECT
   baselines/chunk_table.cpp
   baselines/corner_tables.cpp
   baselines/dense_caster.cpp
+  baselines/queue_light.cpp
 )
 target_include_directories(ashlar-bench-baselines PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 
@@ -44,6 +45,7 @@ add_executable(ashlar-bench
   collider_rows.cpp
   flight.cpp
   join_rows.cpp
+  light_rows.cpp
   lit_world.cpp
   main.cpp
   mesh_rows.cpp

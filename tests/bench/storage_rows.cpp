@@ -79,14 +79,7 @@ void plain(Trial &trial) {
     size_t live = 0;
     const ashlar_allocator counter = {allocate_counted, deallocate_counted, &live};
     const World world(scene, &counter);
-    size_t theirs = 0;
-    for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
-        bool mixed = false;
-        for_each_cell(chunk_size, 1, [&](const Cell &cell) {
-            mixed = mixed || scene.at(offset(corner, cell)) != scene.at(corner);
-        });
-        if (mixed) theirs += ASHLAR_CHUNK_CELLS;
-    });
+    const size_t theirs = count_mixed_chunks(scene) * ASHLAR_CHUNK_CELLS;
     trial.report({"bytes", false, 0}, double(live), "arrays", double(theirs));
 }
 

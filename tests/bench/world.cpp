@@ -52,6 +52,18 @@ void write_scene(ashlar_edit *edit, const Scene &scene) {
     });
 }
 
+size_t count_mixed_chunks(const Scene &scene) {
+    size_t count = 0;
+    for_each_cell(scene.size(), ASHLAR_CHUNK_SIZE, [&](const Cell &corner) {
+        bool mixed = false;
+        for_each_cell(chunk_size, 1, [&](const Cell &cell) {
+            mixed = mixed || scene.at(offset(corner, cell)) != scene.at(corner);
+        });
+        count += mixed;
+    });
+    return count;
+}
+
 World::World(const Scene &scene, const ashlar_allocator *allocator)
     : world_(create_air_world(allocator)) {
     ashlar_edit *edit = nullptr;

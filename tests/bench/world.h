@@ -39,6 +39,9 @@ inline Cell chunk_at(const Cell &corner) {
             corner[2] / ASHLAR_CHUNK_SIZE};
 }
 
+// Those that are not all one material.
+size_t count_mixed_chunks(const Scene &scene);
+
 // The scene, written in one edit over a background of air. Nothing is derived.
 class World {
   public:

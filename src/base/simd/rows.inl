@@ -52,6 +52,25 @@ ASHLARI_INLINE ashlari_rows rows_next(ashlari_rows a) {
     return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, a, 0x81), a, 2);
 }
 
+/* As rows_previous(), but the first row becomes the last of `before`. */
+ASHLARI_INLINE ashlari_rows rows_previous_from(ashlari_rows a, ashlari_rows before) {
+    return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(before, a, 0x21), 14);
+}
+
+/* As rows_next(), but the last row becomes the first of `after`. */
+ASHLARI_INLINE ashlari_rows rows_next_from(ashlari_rows a, ashlari_rows after) {
+    return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, after, 0x21), a, 2);
+}
+
+/* Each row becomes the OR of itself and of all that come after it. */
+ASHLARI_INLINE ashlari_rows rows_or_later(ashlari_rows a) {
+    a = rows_or(a, _mm256_srli_si256(a, 2));
+    a = rows_or(a, _mm256_srli_si256(a, 4));
+    a = rows_or(a, _mm256_srli_si256(a, 8));
+    const __m256i upper_half = _mm256_permute2x128_si256(a, a, 0x81);
+    return rows_or(a, _mm256_shuffle_epi8(upper_half, _mm256_set1_epi16(0x0100)));
+}
+
 ASHLARI_INLINE bool rows_any(ashlari_rows a) {
     return !_mm256_testz_si256(a, a);
 }
@@ -134,6 +153,21 @@ ASHLARI_INLINE ashlari_rows rows_previous(ashlari_rows a) {
 
 ASHLARI_INLINE ashlari_rows rows_next(ashlari_rows a) {
     return (ashlari_rows){half_from_row_1(a.low, a.high), half_from_row_1(a.high, half_repeat(0))};
+}
+
+ASHLARI_INLINE ashlari_rows rows_previous_from(ashlari_rows a, ashlari_rows before) {
+    return (ashlari_rows){half_from_row_7(before.high, a.low), half_from_row_7(a.low, a.high)};
+}
+
+ASHLARI_INLINE ashlari_rows rows_next_from(ashlari_rows a, ashlari_rows after) {
+    return (ashlari_rows){half_from_row_1(a.low, a.high), half_from_row_1(a.high, after.low)};
+}
+
+ASHLARI_INLINE ashlari_rows rows_or_later(ashlari_rows a) {
+    uint16_t rows[16];
+    rows_store(rows, a);
+    for (int row = 14; row >= 0; row--) rows[row] |= rows[row + 1];
+    return rows_load(rows);
 }
 
 ASHLARI_INLINE bool rows_any(ashlari_rows a) {

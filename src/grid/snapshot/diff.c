@@ -31,6 +31,8 @@ static const ashlari_tree *tree_of(const ashlar_snapshot *root, ashlar_subject s
         return &root->derived[ASHLARI_COLLIDERS].results;
     case ASHLAR_SUBJECT_SAFETY_OVERLAYS:
         return &root->derived[ASHLARI_COLLIDERS].safety;
+    case ASHLAR_SUBJECT_LIGHT:
+        return &root->derived[ASHLARI_LIGHT].results;
     default:
         return &root->overlays.by_chunk;
     }
@@ -51,7 +53,7 @@ static ashlar_status list_changes(const ashlar_snapshot *before, const ashlar_sn
 ashlar_status ashlar_diff_create(const ashlar_snapshot *before, const ashlar_snapshot *after,
                                  ashlar_subject subject, ashlar_diff **out_diff) {
     if (out_diff) *out_diff = NULL;
-    if (!after || !out_diff || subject > ASHLAR_SUBJECT_OVERLAYS ||
+    if (!after || !out_diff || subject > ASHLAR_SUBJECT_LIGHT ||
         (before && before->object.heap != after->object.heap)) {
         return ASHLAR_ERROR_ARGUMENT;
     }

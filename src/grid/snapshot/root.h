@@ -30,6 +30,7 @@ typedef struct ashlari_settings {
 enum {
     ASHLARI_MESHES,
     ASHLARI_COLLIDERS,
+    ASHLARI_LIGHT,
     ASHLARI_NAVIGATION, /* And one more for each further profile. */
     ASHLARI_KIND_COUNT = ASHLARI_NAVIGATION + ASHLAR_MAX_PROFILES
 };

@@ -60,6 +60,7 @@ typedef struct ashlari_derive_options {
     ashlari_kinds drawn;       /* Kinds with ASHLARI_IS_DRAWN. */
     ashlari_kinds slow;        /* Kinds with ASHLARI_IS_SLOW. */
     ashlari_kinds with_safety; /* Kinds that have safety overlays. */
+    ashlari_kinds spreading;   /* Kinds with ASHLARI_SPREADS. One at most, which reads no other. */
     ashlari_kinds dependent;   /* Kinds that read other kinds. */
     ashlari_kinds depended_on; /* Kinds that other kinds read. */
     ashlari_kinds under_sky;   /* Kinds with ASHLARI_READS_SKY, and all that read those. */
@@ -87,6 +88,11 @@ enum {
     /* The result is a value for each cell, which depends only on what is as near to that cell as
      * the footprint and the reaches are wide. A small edit then outdates fewer of its readers. */
     ASHLARI_IS_PER_CELL = 1 << 5,
+    /* The result spreads from cell to cell through faces, as light does, for as many steps as the
+     * footprint is wide. So chunks that lie together are built together (world/jobs/cluster.h), and
+     * from the current results around them. To tell those apart, a result that is outdated has a
+     * tile in the kind's tree of safety overlays. A reader can do without any result. */
+    ASHLARI_SPREADS = 1 << 8,
     /* A build takes many times as long as a mesh's, so it has jobs and batches of its own, which no
      * other kind waits for. It reads no other kind, and none reads it. */
     ASHLARI_IS_SLOW = 1 << 6,
@@ -94,6 +100,9 @@ enum {
      * and whatever reads it, can be built only where that is known. */
     ASHLARI_READS_SKY = 1 << 7
 };
+
+/* The tile that flags an outdated result of a kind with ASHLARI_SPREADS. */
+#define ASHLARI_OUTDATED ashlari_tile(1)
 
 /* Which changes a kind's safety overlays (grid/snapshot/safety.h) record until it is rebuilt. */
 typedef enum ashlari_safety_policy {
@@ -108,8 +117,9 @@ typedef enum ashlari_safety_policy {
 typedef struct ashlari_build_input {
     const ashlari_derive_options *derive;
     uint32_t instance;
-    const ashlar_halo *halo;        /* No chunk of the kind's footprint is unknown. */
-    const ashlari_derived *derived; /* Read it through ashlari_dependency_result(). */
+    const ashlar_halo *halo; /* No chunk of the kind's footprint is unknown. */
+    /* For a kind with dependencies: a root with the halo's cells, and the results that it reads. */
+    const ashlar_snapshot *root;
     uint32_t kind;
 } ashlari_build_input;
 
@@ -143,7 +153,7 @@ static inline const ashlari_traits *ashlari_traits_in(const ashlari_substitution
 
 typedef ashlar_status ashlari_chunk_visitor(void *user, const int32_t chunk[3]);
 
-/* `footprint`, `may_yield` and `build` are required. Every other function may be NULL. */
+/* `footprint`, `may_yield` and a way to build are required. Every other function may be NULL. */
 struct ashlari_descriptor {
     uint32_t first_kind; /* From the enum in grid/snapshot/root.h. */
     uint32_t instance_count;
@@ -158,6 +168,12 @@ struct ashlari_descriptor {
     /* Runs on any thread. The result is a tile, a branch with one reference, or absent. After
      * ASHLAR_ERROR_LIMIT the chunk goes without one, until its input changes. */
     ashlar_status (*build)(const ashlari_build_input *input, ashlari_slot *out_result);
+    /* In place of `build`, for a kind with ASHLARI_SPREADS. After a failure, all are absent. */
+    ashlar_status (*build_cluster)(const ashlar_snapshot *root, const int32_t (*chunks)[3],
+                                   uint32_t count, ashlari_slot *out_results);
+    /* The bounds, from 0 to 15, of the cells in which two results differ. With it, a reader whose
+     * part has come out the same is not rebuilt (see world/jobs/dependencies.h). */
+    ashlar_box (*compare)(ashlari_slot before, ashlari_slot after);
 
     /* Which results may differ after a substitution. NULL means all that read it. */
     ashlari_effect (*effect_of)(const ashlari_substitution *change);

@@ -30,7 +30,9 @@ void ashlari_derive_resolve(ashlari_derive_options *derive) {
     for (uint32_t artifact = 0; artifact < ASHLARI_MAX_ARTIFACTS; artifact++) {
         const ashlari_descriptor *descriptor = derive->table->of[artifact];
         if (!descriptor) continue;
-        ASHLARI_ASSERT(descriptor->footprint && descriptor->may_yield && descriptor->build);
+        ASHLARI_ASSERT(descriptor->footprint && descriptor->may_yield);
+        ASHLARI_ASSERT(descriptor->flags & ASHLARI_SPREADS ? !!descriptor->build_cluster
+                                                           : !!descriptor->build);
         ASHLARI_ASSERT(descriptor->instance_count > 0);
         ASHLARI_ASSERT(descriptor->first_kind + descriptor->instance_count <= ASHLARI_KIND_COUNT);
         const ashlari_kinds kinds = ((1U << descriptor->instance_count) - 1)
@@ -41,11 +43,15 @@ void ashlari_derive_resolve(ashlari_derive_options *derive) {
         if (descriptor->flags & ASHLARI_IS_CORE) derive->core |= kinds;
         if (descriptor->flags & ASHLARI_IS_DRAWN) derive->drawn |= kinds;
         if (descriptor->flags & ASHLARI_IS_SLOW) derive->slow |= kinds;
+        if (descriptor->flags & ASHLARI_SPREADS) derive->spreading |= kinds;
         if (descriptor->safety != ASHLARI_SAFETY_NONE) derive->with_safety |= kinds;
         if (descriptor->layout) derive->layouts[artifact] = descriptor->layout(derive);
     }
     ASHLARI_EACH_ARTIFACT (artifact, derive->artifacts) resolve_dependencies(derive, artifact, 0);
     ASHLARI_ASSERT(!(derive->slow & (derive->dependent | derive->depended_on)));
+    derive->spreading &= ashlari_kinds_for(derive, derive->artifacts);
+    ASHLARI_ASSERT(ashlari_count_bits(derive->spreading) <= 1);
+    ASHLARI_ASSERT(!(derive->spreading & (derive->dependent | derive->slow)));
 }
 
 bool ashlari_artifacts_are_valid(const ashlari_descriptor_table *table,
@@ -165,11 +171,11 @@ ashlari_kinds ashlari_kinds_in_stage(const ashlari_derive_options *derive, uint3
 ashlari_slot ashlari_dependency_result(const ashlari_build_input *input, uint32_t dependency,
                                        const int32_t offset[3]) {
     const ashlar_box reach = ashlari_kind_reach_in_chunks(input->derive, input->kind, dependency);
-    ASHLARI_ASSERT(input->derived && ashlari_box_contains(&reach, offset));
+    ASHLARI_ASSERT(input->root && ashlari_box_contains(&reach, offset));
     (void)reach;
     const int32_t *own = input->halo->chunk;
     const int32_t at[3] = {own[0] + offset[0], own[1] + offset[1], own[2] + offset[2]};
-    return ashlari_is_chunk(at) ? ashlari_tree_get(&input->derived[dependency].results, at)
+    return ashlari_is_chunk(at) ? ashlari_tree_get(&input->root->derived[dependency].results, at)
                                 : ASHLARI_ABSENT;
 }
 

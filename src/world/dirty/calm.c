@@ -11,13 +11,15 @@ bool ashlari_is_shaped(const void *materials, ashlar_material_id material) {
 
 ashlari_calm ashlari_calm_make(const ashlari_derive_options *derive, const ashlar_snapshot *root) {
     ashlari_calm calm = {.root = root};
+    const ashlari_kinds may_go_without =
+        (derive->drawn & ~derive->with_safety & ~derive->depended_on) | derive->spreading;
     ASHLARI_EACH_KIND (kind, ashlari_kinds_of(derive, root, derive->artifacts)) {
         const ashlar_footprint footprint = ashlari_kind_total_footprint(derive, root, kind);
         const int32_t reach = ashlari_footprint_reach(&footprint);
         calm.all_reach = ashlari_max(calm.all_reach, reach);
         /* A safety overlay is needed even where a result is only missing. */
         if (!(ashlari_descriptor_of(derive, kind)->flags & ASHLARI_IS_SURFACE) ||
-            !((derive->drawn & ~derive->with_safety & ~derive->depended_on) >> kind & 1))
+            !(may_go_without >> kind & 1))
             continue;
         calm.kinds |= 1U << kind;
         calm.reach = ashlari_max(calm.reach, reach);

@@ -7,6 +7,8 @@
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
 
+enum { FEW_CHUNKS = 512 }; /* Up to so many are looked at one by one. */
+
 ashlari_marking ashlari_marking_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
                                      bool piecemeal) {
     /* Each chunk can be met from itself and six neighbours, and in three ways: by its result, by
@@ -64,6 +66,12 @@ static ashlar_status add_safety(const ashlari_marking *marks, const int32_t chun
                               root->version);
 }
 
+static ashlar_status flag_outdated(const ashlari_marking *marks, const int32_t chunk[3]) {
+    ashlari_derived *derived = &marks->after->derived[marks->kind];
+    if (ashlari_tree_get(&derived->results, chunk) == ASHLARI_ABSENT) return ASHLAR_OK;
+    return ashlari_tree_set(&derived->safety, marks->after->object.heap, chunk, ASHLARI_OUTDATED);
+}
+
 static bool has_or_awaits_result(const ashlari_marking *marks, const int32_t chunk[3]) {
     const ashlari_derived *derived = &marks->world->root->derived[marks->kind];
     const ashlari_task *task = task_at(marks, chunk);
@@ -98,7 +106,7 @@ static ashlar_box cells_reading(const ashlar_box *cells, const ashlar_box *reach
 static ashlar_status mark_dependents(const ashlari_marking *marks, const int32_t chunk[3]) {
     const ashlari_derive_options *derive = &marks->world->derive;
     ashlar_box outdated = ashlari_cells_of_chunk(chunk);
-    if (marks->mask && marks->descriptor->flags & ASHLARI_IS_PER_CELL)
+    if (marks->is_local && marks->descriptor->flags & ASHLARI_IS_PER_CELL)
         outdated = ashlari_box_intersection(&outdated, &marks->affected);
     if (ashlari_box_is_empty(&outdated)) return ASHLAR_OK;
     const ashlari_kinds readers = ashlari_kind_readers(derive, marks->after, marks->kind);
@@ -111,6 +119,10 @@ static ashlar_status mark_dependents(const ashlari_marking *marks, const int32_t
         reader.for_lod = marks->for_lod;
         reader.changed = marks->changed;
         reader.mask = marks->mask;
+        reader.is_local = marks->is_local;
+        /* The parts of a tick are published separately, and a wide reader may be in another. */
+        reader.is_optional = marks->is_local && marks->descriptor->compare && !marks->piecemeal &&
+                             !(marks->for_tick && layout_of(&reader).extent > 0);
         reader.affected = cells_reading(&outdated, &reach);
         const ashlar_box chunks = ashlari_chunks_of(&reader.affected);
         ASHLARI_TRY(ashlari_mark_box(&reader, &chunks));
@@ -137,6 +149,10 @@ static ashlar_status mark(ashlari_marking *marks, const int32_t chunk[3]) {
         causes = wanted && !marks->unloads ? ASHLARI_FOR_STREAM : 0;
     }
     if (wanted) ASHLARI_TRY(add_safety(marks, chunk));
+    if (marks->descriptor->flags & ASHLARI_SPREADS) ASHLARI_TRY(flag_outdated(marks, chunk));
+    /* A background may read others far from content, which have no results to compare. */
+    if (marks->is_optional && wanted && sees_content(marks, &marks->after->grid, chunk))
+        causes |= ASHLARI_IF_READ_CHANGES;
     return ashlari_schedule_mark(&marks->world->schedule, chunk, marks->kind, causes);
 }
 
@@ -243,6 +259,7 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
                                   ashlari_effect effect) {
     marks->changed = *chunks;
     marks->mask = NULL;
+    marks->is_local = false;
     const ashlar_footprint footprint =
         marks->world->derive.dependent >> marks->kind & 1
             ? ashlari_kind_total_footprint(&marks->world->derive, marks->after, marks->kind)
@@ -275,11 +292,6 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
         ASHLARI_TRY(ashlari_mark_box(marks, &readers));
     }
     return ASHLAR_OK;
-}
-
-ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells) {
-    const ashlar_box chunks = ashlari_chunks_of(cells);
-    return ashlari_mark_around(marks, &chunks, false, ASHLARI_ALL_READERS);
 }
 
 /* Marks a chunk that has begun or ceased to need a result, whatever its cells are. */
@@ -358,10 +370,45 @@ static ashlar_box offsets_reading(const ashlar_footprint *footprint, const ashla
     return offsets;
 }
 
+/* The steps through faces from the nearest of `cells` into a chunk. */
+static int32_t steps_to(const ashlar_box *cells, const int32_t chunk[3]) {
+    int32_t steps = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t first = chunk[axis] * ASHLAR_CHUNK_SIZE;
+        steps += ashlari_max(first - cells->max[axis], 0) +
+                 ashlari_max(cells->min[axis] - (first + ASHLAR_CHUNK_SIZE - 1), 0);
+    }
+    return steps;
+}
+
+ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells) {
+    ASHLARI_ASSERT(marks->descriptor->flags & ASHLARI_SPREADS);
+    const int32_t reach = (int32_t)marks->footprint.above[0];
+    marks->affected = ashlari_box_grow(cells, reach);
+    marks->is_local = true;
+    const ashlar_box chunks = ashlari_chunks_of(&marks->affected);
+    ashlar_status status = ASHLAR_OK;
+    if (ashlari_box_volume(&chunks) > FEW_CHUNKS) {
+        status = ashlari_mark_box(marks, &chunks);
+    } else {
+        ASHLARI_EACH_IN_BOX (chunk, &chunks) {
+            const ashlar_box one = ashlari_box_at(chunk);
+            if (status == ASHLAR_OK && steps_to(cells, chunk) <= reach)
+                status = ashlari_mark_box(marks, &one);
+        }
+    }
+    marks->is_local = false;
+    return status;
+}
+
 /* For an impact with an effect on the result of its own chunk at least. */
 static ashlar_status mark_impact(ashlari_marking *marks, const int32_t chunk[3],
                                  const ashlari_impact *impact) {
     const ashlari_descriptor *descriptor = marks->descriptor;
+    if (descriptor->flags & ASHLARI_SPREADS) {
+        const ashlar_box cells = ashlari_mask_cells(impact->mask, chunk);
+        return ashlari_mark_cells(marks, &cells);
+    }
     if (descriptor->flags & ASHLARI_IS_PER_CELL)
         marks->affected = affected_cells(marks, chunk, impact->bounds);
     const ashlar_footprint footprint =
@@ -389,16 +436,19 @@ ashlar_status ashlari_mark_readers(ashlari_marking *marks, const ashlari_judge *
     const ashlari_descriptor *descriptor = marks->descriptor;
     ASHLARI_ASSERT(!marks->unloads && !marks->marked_too && !marks->mask);
     /* A safety overlay records the very cells, and so may those of the kinds that read this one. */
-    const bool exact = descriptor->safety != ASHLARI_SAFETY_NONE ||
-                       marks->world->derive.depended_on >> marks->kind & 1;
+    const bool exact =
+        descriptor->safety != ASHLARI_SAFETY_NONE ||
+        (marks->world->derive.depended_on | marks->world->derive.spreading) >> marks->kind & 1;
     ashlari_impact impact;
     ashlari_impact_find(judge, changes, exact, &impact);
     const bool has_effect = ashlari_impact_reaches(&impact, &impact.bounds, ASHLARI_OWN_CHUNK);
     ASHLARI_TRY(mark_backgrounds_beside(marks, chunk, has_effect));
     marks->changed = ashlari_box_at(chunk);
     marks->mask = impact.mask;
+    marks->is_local = true;
     const ashlar_status status = has_effect ? mark_impact(marks, chunk, &impact) : ASHLAR_OK;
     marks->mask = NULL;
+    marks->is_local = false;
     if (status != ASHLAR_OK || !descriptor->visit_changed_needs) return status;
     return descriptor->visit_changed_needs(&marks->world->derive, marks->world->root, marks->after,
                                            instance_of(marks), chunk, mark_for_need, marks);

@@ -27,7 +27,9 @@ typedef struct ashlari_marking {
     /* The change at hand. */
     ashlar_box changed;       /* In chunks. */
     const ashlari_mask *mask; /* The changed cells of a single chunk, or NULL for all. */
-    ashlar_box affected;      /* With a mask: the cells at which a result may differ. */
+    bool is_local;            /* It is to a few cells, and `affected` is set. */
+    ashlar_box affected;      /* The cells at which a result may differ. */
+    bool is_optional;         /* It is only to results that this kind reads, and can compare. */
     bool unloads;             /* It leaves its readers incomplete. */
     ashlari_kinds marked_too; /* The caller marks these for it as well, so no mark spreads there. */
 } ashlari_marking;
@@ -43,7 +45,7 @@ ashlar_status ashlari_mark_box(ashlari_marking *marks, const ashlar_box *chunks)
 ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chunks, bool of_cubes,
                                   ashlari_effect effect);
 
-/* Marks the results of a per-cell kind that can see any of `cells`. */
+/* For a kind with ASHLARI_SPREADS: marks all that is within reach of a box of cells. */
 ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells);
 
 /* Marks the readers of what differs in `chunk`. */

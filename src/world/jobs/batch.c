@@ -1,6 +1,7 @@
 #include "world/jobs/batch.h"
 
 #include "base/error.h"
+#include "world/jobs/cluster.h"
 #include "world/jobs/dependencies.h"
 #include "world/jobs/group.h"
 #include "world/jobs/publish.h"
@@ -21,9 +22,9 @@ static bool has_jobs_to_give(const ashlari_batch *batch) {
     return batch->taken < batch->count || batch->returned;
 }
 
-/* A bit for each stage that builds any of `kinds`. */
+/* A bit for each stage that builds any of `kinds`, leaving out those that clusters do. */
 static uint8_t stages_of(const ashlari_derive_options *derive, ashlari_kinds kinds) {
-    uint32_t stages = (kinds & ~derive->dependent) != 0;
+    uint32_t stages = (kinds & ~derive->dependent & ~derive->spreading) != 0;
     ASHLARI_EACH_KIND (kind, kinds & derive->dependent)
         stages |= 1U << derive->stages[derive->artifact_of[kind]];
     return (uint8_t)stages;
@@ -40,6 +41,7 @@ static ashlari_member *add_member(const ashlar_world *world, ashlari_batch *batc
                                .kinds = kinds,
                                .withdrawn = ashlari_kinds_wanted_throughout(derive) &
                                             ~ashlari_wanted_kinds(world, task->entry.chunk),
+                               .optional = task->members ? 0 : task->optional & kinds,
                                .withdrawn_as = ASHLAR_ENDING_CANCELLED,
                                .stages = stages_of(derive, kinds)};
     ashlari_member **end = &task->members;
@@ -48,6 +50,7 @@ static ashlari_member *add_member(const ashlar_world *world, ashlari_batch *batc
     batch->blocked_members += task->members != member;
     batch->job_count += member->stages == 1 ? 1 : ashlari_count_bits(member->stages);
     batch->has_dependencies |= member->stages > 1;
+    batch->has_clusters |= (kinds & derive->spreading) != 0;
     task->needed = 0;
     return member;
 }
@@ -64,6 +67,7 @@ static void begin_stage(ashlari_batch *batch, uint32_t stage) {
     ASHLARI_ASSERT(batch->stage_end == batch->finished && batch->finished < batch->job_count);
     if (!batch->has_dependencies) {
         batch->stage_end = batch->job_count;
+        skip_idle_members(batch);
         return;
     }
     for (; batch->stage_end == batch->finished; stage++) {
@@ -108,13 +112,14 @@ static ashlari_batch *start(ashlar_world *world, ashlari_task *leader, ashlari_t
         task->leader = NULL;
         if (task->queued | task->needed)
             add_member(world, batch, task, task->queued | task->needed);
-        task->queued = 0;
+        task->queued = task->optional = 0;
         ashlari_task_prune(schedule, task);
     }
     for (size_t i = 0; i < needed_count; i++) {
         if (needed[i]->needed) borrow(world, batch, needed[i]);
     }
     ASHLARI_ASSERT(batch->count == count);
+    if (batch->has_clusters) ashlari_clusters_form(world, batch);
     schedule->jobs_left += batch->job_count;
     begin_stage(batch, 0);
     return batch;
@@ -230,8 +235,9 @@ static void drop_head_start(ashlari_head_start *early) {
 
 void ashlari_head_start_begin(ashlar_world *world, ashlari_head_start *room) {
     *room = (ashlari_head_start){0};
-    /* Borrowing a dependency could put a member behind after it was added. */
-    world->schedule.head_start = world->derive.dependent ? NULL : room;
+    /* Borrowing a dependency could put a member behind after it was added, and a member of a
+     * cluster does not know when it is finished. */
+    world->schedule.head_start = world->derive.dependent | world->derive.spreading ? NULL : room;
 }
 
 void ashlari_head_start_end(ashlar_world *world) {
@@ -382,7 +388,7 @@ static void retire(ashlar_world *world, ashlari_batch *batch, ashlari_queue *rea
             prefetch_member(member + LOOK_AHEAD);
         ASHLARI_ASSERT(member->task->members == member && member->stages_done == member->stages);
         const ashlar_ending ending = ending_of(world, member);
-        if (ending <= ASHLAR_ENDING_PUBLISHED_BEHIND)
+        if (ending == ASHLAR_ENDING_PUBLISHED || ending == ASHLAR_ENDING_PUBLISHED_BEHIND)
             ashlari_samples_add(&world->stats.lags, now - member->since);
         end_jobs(world, member, member->stages, ending);
         ashlari_batch *next = member->later ? member->later->batch : NULL;
@@ -396,6 +402,7 @@ static void retire(ashlar_world *world, ashlari_batch *batch, ashlari_queue *rea
 
 static ashlar_status begin_next_stage(ashlar_world *world, ashlari_batch *batch) {
     ASHLARI_TRY(ashlari_dependencies_stage(world, batch));
+    if (batch->finished == batch->job_count) return ASHLAR_OK;
     begin_stage(batch, batch->stage + 1U);
     ashlari_queue_push_front(ashlari_queue_for(&world->schedule, &batch->work), &batch->work.link,
                              batch->work.link.rank);
@@ -409,13 +416,13 @@ ashlar_status ashlari_batch_complete(ashlar_world *world, ashlari_member *member
     ASHLARI_ASSERT((member->stages & ~member->stages_done) >> batch->stage & 1);
     member->stages_done |= (uint8_t)(1U << batch->stage);
     world->schedule.jobs_left--;
-    if (++batch->finished == batch->job_count) {
-        unpin(batch);
-    } else if (batch->finished == batch->stage_end && begin_next_stage(world, batch) != ASHLAR_OK) {
+    if (++batch->finished == batch->stage_end && batch->finished < batch->job_count &&
+        begin_next_stage(world, batch) != ASHLAR_OK) {
         *out_ending = ASHLAR_ENDING_FAILED;
         ashlari_batch_abort(world, batch, ASHLAR_ENDING_FAILED);
         return ASHLAR_ERROR_MEMORY;
     }
+    if (batch->finished == batch->job_count) unpin(batch);
     *out_ending = ending_of(world, member);
     if (batch->finished < batch->job_count || batch->blocked_members > 0) {
         work_ahead(world, batch);

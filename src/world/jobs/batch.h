@@ -37,7 +37,7 @@ ashlari_member *ashlari_batch_next_member(ashlari_batch *batch);
 /* Whether its jobs read its root as they run. Otherwise the one job takes a halo, and the batch
  * lets go of the root, which would keep evicted chunks alive. */
 static inline bool ashlari_batch_keeps_root(const ashlari_batch *batch) {
-    return batch->count > 1 || batch->has_dependencies;
+    return batch->count > 1 || batch->has_dependencies || batch->has_clusters;
 }
 
 /* Notes that the next member now has its job. */

@@ -86,7 +86,7 @@ ashlar_status ashlar_bundle_create(ashlar_halo *halo, const ashlar_bundle_conten
     if (out_bundle) *out_bundle = NULL;
     ashlar_bundle_content given;
     if (!halo || !out_bundle || !ASHLARI_READ_SIZED(ashlar_bundle_content, &given, content) ||
-        given.artifacts == 0 ||
+        given.artifacts == 0 || given.artifacts & ASHLAR_ARTIFACT_LIGHT ||
         !ashlari_artifacts_are_valid(&ashlari_standard_descriptors, given.artifacts) ||
         given.reserved != 0 || given.tile_count > ASHLAR_MAX_PROFILES ||
         (given.tile_count > 0 && !(given.tiles && given.artifacts & ASHLAR_ARTIFACT_NAVIGATION)) ||

@@ -149,7 +149,51 @@ void ashlari_dependencies_forget(ashlari_array *tasks) {
     ashlari_array_clear(tasks);
 }
 
-ashlar_status ashlari_dependencies_stage(const ashlar_world *world, ashlari_batch *batch) {
+/* Makes the readers of a result that has been rebuilt required, as far as it may have changed. */
+static void require_readers(const ashlar_world *world, const ashlari_batch *batch, uint32_t kind,
+                            const int32_t chunk[3], ashlari_slot before, ashlari_slot after) {
+    const ashlari_derive_options *derive = &world->derive;
+    const ashlari_descriptor *descriptor = ashlari_descriptor_of(derive, kind);
+    if (!descriptor->compare) return;
+    ashlar_box changed = ashlari_box_cube(0, ASHLAR_CHUNK_SIZE - 1);
+    if (before != ASHLARI_ABSENT && after != ASHLARI_ABSENT) {
+        if (before == after) return;
+        changed = descriptor->compare(before, after);
+        if (ashlari_box_is_empty(&changed)) return;
+    }
+    ASHLARI_EACH_KIND (reader, ashlari_kind_readers(derive, batch->pinned, kind)) {
+        const ashlar_box reach = ashlari_kind_reach(derive, reader, kind);
+        ashlar_box cells;
+        for (int axis = 0; axis < 3; axis++) {
+            cells.min[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE + changed.min[axis] - reach.max[axis];
+            cells.max[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE + changed.max[axis] - reach.min[axis];
+        }
+        const ashlar_box chunks = ashlari_chunks_of(&cells);
+        ASHLARI_EACH_IN_BOX (at, &chunks) {
+            const ashlari_task *task =
+                ashlari_is_chunk(at) ? ashlari_task_find(&world->schedule, ASHLARI_MAIN_LANE, at)
+                                     : NULL;
+            if (task && task->members && task->members->batch == batch)
+                task->members->optional &= ~(1U << reader);
+        }
+    }
+}
+
+static void drop_optional(ashlar_world *world, ashlari_batch *batch, uint32_t stage) {
+    const ashlari_kinds kinds = ashlari_kinds_in_stage(&world->derive, stage);
+    for (ashlari_member *member = batch->members; member < batch->members + batch->count;
+         member++) {
+        if (!(member->optional & kinds)) continue;
+        member->kinds &= ~(member->optional & kinds);
+        if (member->kinds & kinds) continue;
+        ASHLARI_ASSERT(member->stages >> stage & 1);
+        member->stages &= (uint8_t)~(1U << stage);
+        batch->job_count--;
+        world->schedule.jobs_left--;
+    }
+}
+
+ashlar_status ashlari_dependencies_stage(ashlar_world *world, ashlari_batch *batch) {
     ASHLARI_ASSERT(batch->finished == batch->stage_end && batch->has_dependencies);
     const ashlari_kinds kinds =
         ashlari_kinds_in_stage(&world->derive, batch->stage) & world->derive.depended_on;
@@ -164,9 +208,11 @@ ashlar_status ashlari_dependencies_stage(const ashlar_world *world, ashlari_batc
         ASHLARI_EACH_KIND (kind, member->attempted & kinds) {
             ashlari_tree *results = &root->derived[kind].results;
             const ashlari_slot result = member->results.slots[kind];
-            if (ashlari_tree_get(results, chunk) != result)
-                ASHLARI_TRY(ashlari_tree_set(results, world->heap, chunk, result));
+            const ashlari_slot old = ashlari_tree_get(results, chunk);
+            require_readers(world, batch, kind, chunk, old, result);
+            if (old != result) ASHLARI_TRY(ashlari_tree_set(results, world->heap, chunk, result));
         }
     }
+    drop_optional(world, batch, batch->stage + 1U);
     return ASHLAR_OK;
 }

@@ -9,7 +9,12 @@
  *   borrows the task and builds the result again, and so does a group that has waited too often.
  *
  * The batch then runs in stages, in topological order. Between two stages it adds its results to a
- * private fork of its root, for the next stage to read. All stages are published together. */
+ * private fork of its root, for the next stage to read. All stages are published together.
+ *
+ * A result that an edit outdates only through its dependencies is *optional*: it is not built if
+ * the part of them that it reads comes out as it was (a build system's early cutoff). That needs
+ * the published result to fit the published dependencies, so none is optional while an earlier
+ * batch has its task. */
 #ifndef ASHLARI_WORLD_JOBS_DEPENDENCIES_H
 #define ASHLARI_WORLD_JOBS_DEPENDENCIES_H
 
@@ -29,7 +34,8 @@ void ashlari_dependencies_forget(ashlari_array *tasks);
 /* Parks a group until `batch` ends, and lends the batch the group's priority if that is higher. */
 void ashlari_group_wait(ashlari_schedule *schedule, ashlari_task *leader, ashlari_batch *batch);
 
-/* Adds the results of the stage that has just ended to the batch's root. */
-ashlar_status ashlari_dependencies_stage(const ashlar_world *world, ashlari_batch *batch);
+/* Adds the results of the stage that has just ended to the batch's root, and drops the optional
+ * work of the next that has proved needless. That may be all the work that was left. */
+ashlar_status ashlari_dependencies_stage(ashlar_world *world, ashlari_batch *batch);
 
 #endif

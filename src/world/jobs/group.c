@@ -103,6 +103,7 @@ void ashlari_task_queue(ashlar_world *world, ashlari_task *task, ashlari_kinds k
     task->leader->live += !task->queued;
     world->schedule.jobs_left += !task->queued;
     task->queued |= kinds;
+    task->optional &= ~kinds;
     task->leader->group_kinds |= kinds;
     task->leader->work.causes |= causes;
     if (causes & ASHLARI_FOR_TICK) come_nearer(task->leader, distance_of(world, task));
@@ -122,6 +123,7 @@ static void dissolve_group(ashlari_schedule *schedule, ashlari_task *leader) {
 void ashlari_task_dequeue(ashlari_schedule *schedule, ashlari_task *task, ashlari_kinds kinds) {
     if (!task->queued) return;
     task->queued &= ~kinds;
+    task->optional &= ~kinds;
     if (task->queued) return;
     ASHLARI_ASSERT(schedule->jobs_left > 0 && task->leader->live > 0);
     schedule->jobs_left--;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "world/jobs/batch.h"
+#include "world/jobs/cluster.h"
 #include "world/state/budget.h"
 #include "world/state/world.h"
 
@@ -53,6 +54,7 @@ static void destroy(ashlar_job *job) {
     if (job->aborted_as) ashlari_release(job->root);
     ashlar_halo_destroy(job->halo);
     ashlari_results_clear(&job->results, job->to_build);
+    if (job->cluster) ashlari_cluster_destroy(job->cluster);
     ashlari_free(job->heap, job, sizeof *job);
 }
 
@@ -79,11 +81,18 @@ static ashlar_status prepare(const ashlar_world *world, ashlar_job *job) {
     job->kinds = job->member->kinds & ashlari_kinds_in_stage(&job->derive, batch->stage) &
                  ashlari_wanted_kinds(world, chunk) &
                  ashlari_kinds_of(&job->derive, batch->pinned, job->derive.artifacts);
+    job->kinds &= ~job->derive.spreading;
     job->outcome = ASHLAR_ENDING_CANCELLED;
     job->info = (ashlar_job_info){.chunk = {chunk[0], chunk[1], chunk[2]},
                                   .generation = batch->pinned->version,
                                   .artifacts = ashlari_artifacts_of(&job->derive, job->kinds),
                                   .priority = priority_of(&batch->work)};
+    if (job->member->leads_cluster && batch->stage == 0) {
+        job->cluster = ashlari_cluster_create(world, job->member);
+        if (!job->cluster) return ASHLAR_ERROR_MEMORY;
+        job->info.artifacts |= ashlari_artifacts_of(&job->derive, job->derive.spreading);
+        job->root = batch->pinned;
+    }
     if (!job->kinds) return ASHLAR_OK;
     /* With a root to read later, all the work moves to the thread that runs the job. */
     if (ashlari_batch_keeps_root(batch)) {
@@ -143,7 +152,7 @@ static ashlar_status build(ashlar_job *job, const ashlar_halo *halo, uint32_t ki
     const ashlari_build_input input = {.derive = &job->derive,
                                        .instance = kind - descriptor->first_kind,
                                        .halo = halo,
-                                       .derived = job->root ? job->root->derived : NULL,
+                                       .root = job->root,
                                        .kind = kind};
     const ashlar_status status = descriptor->build(&input, &job->results.slots[kind]);
     if (status != ASHLAR_ERROR_LIMIT) return status;
@@ -159,14 +168,19 @@ ashlar_status ashlar_job_run(ashlar_job *job) {
     job->ran = true;
     ashlari_halo_storage room;
     const ashlar_halo *halo =
-        job->root && !is_cancelled(job) ? plan(job, job->root, &room) : job->halo;
-    double began = job->to_build ? ashlari_clock_read(&job->derive.clock) : 0;
+        job->root && job->kinds && !is_cancelled(job) ? plan(job, job->root, &room) : job->halo;
+    double began = job->to_build || job->cluster ? ashlari_clock_read(&job->derive.clock) : 0;
     ASHLARI_EACH_KIND (kind, job->to_build) {
         if (job->status != ASHLAR_OK || is_cancelled(job)) break;
         job->status = build(job, halo, kind);
         const double ended = ashlari_clock_read(&job->derive.clock);
         job->seconds[kind] = (float)(ended - began);
         began = ended;
+    }
+    if (job->cluster && job->status == ASHLAR_OK && !is_cancelled(job)) {
+        job->status = ashlari_cluster_build(job->cluster, &job->derive, job->root);
+        job->seconds[ashlari_lowest_bit(job->derive.spreading)] =
+            (float)(ashlari_clock_read(&job->derive.clock) - began);
     }
     ashlar_halo_destroy(job->halo);
     job->halo = NULL;
@@ -212,13 +226,11 @@ void ashlari_job_give_up(ashlar_job *job) {
 static void hand_in(ashlar_job *job, ashlari_member *member) {
     ASHLARI_ASSERT(member->job == job && !(member->attempted & job->kinds));
     member->job = NULL;
-    /* A job with nothing wanted leaves the outcome as it is, and a missing input overrides it. */
-    if (!member->attempted || (job->kinds && job->outcome != ASHLAR_ENDING_PUBLISHED))
-        member->outcome = (uint8_t)job->outcome;
-    member->attempted |= job->kinds;
+    ashlari_member_note_outcome(member, job->kinds, job->outcome);
     member->results.incomplete |= job->results.incomplete;
     ASHLARI_EACH_KIND (kind, job->to_build) member->results.slots[kind] = job->results.slots[kind];
     job->to_build = 0;
+    if (job->cluster) ashlari_cluster_hand_in(job->cluster, &job->derive, member);
 }
 
 ashlar_status ashlar_job_finish(ashlar_job *job, ashlar_ending *out_ending) {
@@ -236,7 +248,7 @@ ashlar_status ashlar_job_finish(ashlar_job *job, ashlar_ending *out_ending) {
     ashlari_link_remove(&job->out);
     if (!job->member || !job->ran || job->status != ASHLAR_OK || is_cancelled(job))
         return discard(world, job, out_ending);
-    ASHLARI_EACH_KIND (kind, job->to_build)
+    ASHLARI_EACH_KIND (kind, job->to_build | (job->cluster ? job->derive.spreading : 0))
         ashlari_samples_add(&world->stats.builds[job->derive.artifact_of[kind]],
                             job->seconds[kind]);
     ashlari_member *member = job->member;

@@ -60,6 +60,14 @@ static void update_safety(ashlari_publication *publication, uint32_t kind, const
     }
 }
 
+/* For a kind with ASHLARI_SPREADS. */
+static void flag_outdated(ashlari_publication *publication, uint32_t kind, const int32_t chunk[3],
+                          bool is_outdated) {
+    const ashlari_slot flag = is_outdated ? ASHLARI_OUTDATED : ASHLARI_ABSENT;
+    if (ashlari_tree_get(&root_of(publication)->derived[kind].safety, chunk) != flag)
+        set(publication, kind, true, chunk, flag);
+}
+
 void ashlari_publication_add(ashlari_publication *publication, const int32_t chunk[3],
                              const ashlari_results *results, ashlari_kinds kinds,
                              ashlari_kinds behind) {
@@ -79,6 +87,8 @@ void ashlari_publication_add(ashlari_publication *publication, const int32_t chu
         if (descriptor->safety != ASHLARI_SAFETY_NONE) {
             update_safety(publication, kind, chunk, (results->incomplete & wanted) >> kind & 1,
                           (behind & wanted) >> kind & 1);
+        } else if (descriptor->flags & ASHLARI_SPREADS) {
+            flag_outdated(publication, kind, chunk, behind >> kind & 1 && result != ASHLARI_ABSENT);
         }
     }
 }

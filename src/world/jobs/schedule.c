@@ -30,10 +30,11 @@ ashlar_status ashlari_schedule_mark(ashlari_schedule *schedule, const int32_t ch
         *(schedule->fresh ? &schedule->last_fresh->next_fresh : &schedule->fresh) = task;
         schedule->last_fresh = task;
         task->next_fresh = NULL;
-        task->fresh_unloaded = 0;
+        task->fresh_unloaded = task->fresh_required = 0;
         task->fresh_causes = 0;
     }
     task->fresh |= kinds;
+    if (!(causes & ASHLARI_IF_READ_CHANGES)) task->fresh_required |= kinds;
     if (causes & ASHLARI_FOR_UNLOAD) task->fresh_unloaded |= kinds;
     task->fresh_causes |= causes & (ASHLARI_ATOMIC_CAUSES | ASHLARI_FOR_STREAM);
     return ASHLAR_OK;
@@ -114,8 +115,10 @@ void ashlari_schedule_commit(ashlar_world *world) {
     for (ashlari_task *task = schedule->fresh; task; task = task->next_fresh) {
         const bool joins = task->fresh_causes & (ASHLARI_FOR_EDIT | ASHLARI_FOR_LOD);
         withdraw_from_batches(task, task->fresh_unloaded, ASHLAR_ENDING_HALO_INCOMPLETE);
+        const ashlari_kinds required = (task->queued & ~task->optional) | task->fresh_required;
         ashlari_task_queue(world, task, task->fresh, task->fresh_causes, now,
                            joins ? edited : NULL);
+        task->optional = task->queued & ~required;
         if (joins) edited = task;
         if (schedule->strict) abort_outdated(world, task);
         causes |= task->fresh_causes;

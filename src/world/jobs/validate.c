@@ -46,11 +46,15 @@ static bool is_returned(const ashlari_member *member) {
 
 static ashlari_fault validate_member(census *found, const ashlari_batch *batch, uint32_t index) {
     const ashlari_member *member = &batch->members[index];
-    ASHLARI_REQUIRE(member->batch == batch && member->stages != 0);
+    ASHLARI_REQUIRE(member->batch == batch);
+    ASHLARI_REQUIRE(member->stages != 0 || member->is_clustered || member->optional);
+    ASHLARI_REQUIRE(!member->leads_cluster || (member->is_clustered && member->stages & 1));
+    ASHLARI_REQUIRE(member->is_clustered || !(member->kinds & found->world->derive.spreading));
     ASHLARI_REQUIRE(!(member->stages_done & ~member->stages));
     ASHLARI_REQUIRE(!((member->stages ^ member->stages_done) & ((1U << batch->stage) - 1)));
     ASHLARI_REQUIRE(member->stages_done >> batch->stage <= 1);
-    ASHLARI_REQUIRE((member->outcome != 0) == (member->stages_done != 0));
+    ASHLARI_REQUIRE(member->outcome ? member->stages_done || member->is_clustered
+                                    : !member->stages_done);
     for (uint32_t kind = 0; kind < ASHLARI_KIND_COUNT; kind++)
         ASHLARI_REQUIRE(member->attempted >> kind & 1 || !member->results.slots[kind]);
     /* A job that has been given and not finished is with the host, or waits to be given again. */
@@ -97,7 +101,13 @@ static ashlari_fault validate_batch(census *found, const ashlari_batch *batch) {
 }
 
 static ashlari_fault validate_task(census *found, const ashlari_task *task) {
-    ASHLARI_REQUIRE(!task->fresh && !task->needed);
+    ASHLARI_REQUIRE(!task->fresh && !task->needed && !(task->optional & ~task->queued));
+    ASHLARI_EACH_KIND (kind, ashlari_task_dirty_kinds(task) & found->world->derive.spreading) {
+        /* Builds trust any result that is not flagged. */
+        const ashlari_derived *derived = &found->world->root->derived[kind];
+        ASHLARI_REQUIRE(ashlari_tree_get(&derived->results, task->entry.chunk) == ASHLARI_ABSENT ||
+                        ashlari_tree_get(&derived->safety, task->entry.chunk) == ASHLARI_OUTDATED);
+    }
     ASHLARI_EACH_KIND (kind, ashlari_task_dirty_kinds(task))
         ASHLARI_REQUIRE(ashlari_lane_of(&found->world->schedule, kind) == task->lane);
     ASHLARI_REQUIRE(task->leader || (task->members && !task->queued));

@@ -18,6 +18,7 @@ enum {
     ASHLARI_FOR_LOD = 4,    /* A change of LOD. It is never as urgent as a small edit. */
     ASHLARI_FOR_UNLOAD = 8, /* A drawn result has been withdrawn, and no job may bring it back. */
     ASHLARI_FOR_TICK = 16, /* An edit whose results need only be published with those they touch. */
+    ASHLARI_IF_READ_CHANGES = 32, /* Not a cause: only results that it reads are outdated. */
     /* Tasks that are marked for these causes form groups, each of which is published in one root.
      */
     ASHLARI_ATOMIC_CAUSES = ASHLARI_FOR_EDIT | ASHLARI_FOR_LOD | ASHLARI_FOR_TICK
@@ -48,20 +49,25 @@ typedef struct ashlari_work {
     uint8_t waits; /* How often a group has waited for a dependency that was being built. */
 } ashlari_work;
 
-/* One task's part in one batch. It takes a job for each stage in which it has kinds. */
+/* One task's part in one batch. It takes a job for each stage in which it has kinds, other than
+ * one that it leaves to the leader of its cluster. */
 typedef struct ashlari_member {
     ashlari_task *task;
     ashlari_batch *batch;
     struct ashlari_member *later;    /* Of the same task, in the next batch. */
     struct ashlari_member *returned; /* The next whose job was handed back. */
-    ashlar_job *job;                 /* While the host has it. */
-    double since;                    /* When the first change that it shows was made. */
+    struct ashlari_member *next_in_cluster;
+    ashlar_job *job; /* While the host has it. */
+    double since;    /* When the first change that it shows was made. */
     ashlari_kinds kinds;
     /* Kinds that have been unwanted or unloaded since the batch began. They are not published. */
     ashlari_kinds withdrawn;
-    uint8_t withdrawn_as; /* The ::ashlar_ending that says which of the two. */
-    uint8_t stages;       /* A bit for each in which it has a job. */
-    bool is_borrowed;     /* Its task was outside the group, which needed it as a dependency. */
+    ashlari_kinds optional; /* Those to build only if a result that they read changes. */
+    uint8_t withdrawn_as;   /* The ::ashlar_ending that says which of the two. */
+    uint8_t stages;         /* A bit for each in which it has a job. */
+    bool is_borrowed;       /* Its task was outside the group, which needed it as a dependency. */
+    bool is_clustered;      /* It is in a cluster. See world/jobs/cluster.h. */
+    bool leads_cluster;
     /* The rest is what its finished jobs have brought. */
     uint8_t stages_done;
     uint8_t outcome; /* An ::ashlar_ending, or 0 before the first. */
@@ -69,12 +75,23 @@ typedef struct ashlari_member {
     ashlari_results results;
 } ashlari_member;
 
+/* Notes how a build of `kinds` has gone. One with nothing wanted leaves the outcome as it is, and a
+ * missing input overrides it. */
+static inline void ashlari_member_note_outcome(ashlari_member *member, ashlari_kinds kinds,
+                                               ashlar_ending outcome) {
+    if (!member->attempted || (kinds && outcome != ASHLAR_ENDING_PUBLISHED))
+        member->outcome = (uint8_t)outcome;
+    member->attempted |= kinds;
+}
+
 /* A chunk with dirty results in one lane. */
 struct ashlari_task {
     ashlari_entry entry;
-    ashlari_kinds queued; /* Dirty, and in no batch yet. */
+    ashlari_kinds queued;   /* Dirty, and in no batch yet. */
+    ashlari_kinds optional; /* Those of them that had no mark but ASHLARI_IF_READ_CHANGES. */
     /* What the commit under way has marked. */
     ashlari_kinds fresh;
+    ashlari_kinds fresh_required;
     ashlari_kinds fresh_unloaded;
     uint8_t fresh_causes;
     uint8_t lane;
@@ -110,6 +127,7 @@ struct ashlari_batch {
     uint8_t stage;
     uint8_t wait_rank;     /* The rank of `parked` in which groups wait for this batch. */
     bool has_dependencies; /* Some build reads results from `pinned`. */
+    bool has_clusters;
     ashlari_member *returned;
     ashlari_member members[];
 };
@@ -128,6 +146,7 @@ struct ashlar_job {
     ashlari_kinds kinds; /* Those that were wanted when it was taken. */
     /* Its batch's root, unless it has a halo. It holds a reference only after an abort. */
     const ashlar_snapshot *root;
+    struct ashlari_cluster *cluster; /* If its member leads one, and this is the first stage. */
     /* For the thread that runs it. */
     ashlari_atomic cancelled;
     ashlar_halo *halo;

@@ -1,0 +1,8 @@
+target_sources(ashlar PRIVATE
+  borders.c
+  build.c
+  plain.c
+  query.c
+  read.c
+  result.c
+)

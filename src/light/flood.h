@@ -1,0 +1,66 @@
+/* Light spreads by a breadth-first search that takes 256 cells at a step.
+ *
+ * It is Dijkstra's algorithm with a bucket for each level, where a bucket is a bit mask. The
+ * *frontier* of level k has the cells whose light is exactly k. The next is that mask dilated by
+ * one cell, less what is opaque or brighter already, plus the sources of its own level. So a
+ * channel takes 15 passes, with no queue, and nothing ever has to be removed.
+ *
+ * A *region* is a box of chunks that are flooded together, each in its own bit planes. A pass
+ * visits only the slices that a frontier touches. Light that is known to be current is not flooded
+ * again, but shines into the chunks beside it. */
+#ifndef ASHLARI_LIGHT_FLOOD_H
+#define ASHLARI_LIGHT_FLOOD_H
+
+#include "grid/snapshot/root.h"
+#include "light/result.h"
+
+typedef struct ashlari_flooded ashlari_flooded;
+
+/* One chunk of a region. It has `flooded` or `light`, or neither if it cannot matter. */
+typedef struct ashlari_light_site {
+    ashlari_view view;
+    ashlari_slot light; /* Current, and borrowed from the root. */
+    ashlari_flooded *flooded;
+} ashlari_light_site;
+
+/* The bit planes of one channel. */
+typedef struct ashlari_levels {
+    ashlari_mask bits[4];
+} ashlari_levels;
+
+/* The working memory of one chunk. A set of *slices* has bit z for the cells at that z. */
+struct ashlari_flooded {
+    ashlari_mask frontiers[2];   /* Of the even and the odd levels. */
+    ashlari_mask unlit;          /* Cells that light can enter, and has not. */
+    ashlari_levels clearness;    /* 15 less the opacity. */
+    ashlari_mask shut[6];        /* Cells that nothing enters through each face. See `has_shut`. */
+    ashlari_levels *channels[4]; /* All the same, unless its light is wanted. */
+    const ashlari_light_site *beside[6];
+    ashlari_flooded *next_to[6]; /* The region's `nothing` where there is none. */
+    ashlari_view cells;          /* No patch. It holds a reference if `owns_cells`. */
+    int32_t chunk[3];
+    bool owns_cells;
+    bool is_wanted;
+    bool has_shut;
+    bool has_dim;  /* Some cell takes more than 1 from light, but lets some in. */
+    uint8_t emits; /* A bit for each channel. */
+    uint8_t lit;   /* The channels whose planes have been written. The others are dark. */
+    /* For the channel at hand. */
+    uint16_t source_levels; /* A bit for each level that sources may have. */
+    uint16_t source_slices;
+    uint16_t frontier_slices[2];
+    uint16_t touched[2]; /* The slices that the frontiers of each parity reach. */
+};
+
+typedef struct ashlari_light_region {
+    const ashlar_snapshot *root;
+    ashlari_flooded **flooded;
+    uint32_t count;
+    ashlari_flooded *nothing; /* Its frontiers are empty. */
+} ashlari_light_region;
+
+/* Fills in `channels` and `lit` of each flooded chunk. */
+typedef void ashlari_flood_kernel(const ashlari_light_region *region);
+ASHLARI_DECLARE_KERNEL(ashlari_flood_kernel, ashlari_light_flood);
+
+#endif

@@ -1,0 +1,2 @@
+#define ASHLARI_KERNEL_BASELINE
+#include "light/flood.inl"

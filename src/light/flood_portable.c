@@ -1,0 +1,2 @@
+#define ASHLARI_KERNEL_PORTABLE
+#include "light/flood.inl"

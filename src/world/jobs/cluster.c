@@ -1,0 +1,143 @@
+#include "world/jobs/cluster.h"
+
+#include "world/state/world.h"
+
+enum {
+    BLOCK_SHIFT = 2,       /* A block is 4 chunks a side. */
+    MAX_MEMBERS = 64,      /* As many as a block has. */
+    MAX_SMALL_BOUNDS = 256 /* The chunks in the bounds of a batch that is one cluster. */
+};
+
+/* What becomes of one member. */
+typedef struct cluster_part {
+    int32_t chunk[3];
+    bool is_wanted;
+    bool is_built; /* If so, its result is the next in the cluster's. */
+    uint8_t outcome;
+} cluster_part;
+
+struct ashlari_cluster {
+    ashlari_heap *heap;
+    uint32_t count;
+    uint32_t result_count;
+    ashlari_slot results[MAX_MEMBERS];
+    cluster_part parts[MAX_MEMBERS];
+};
+
+static bool needs_cluster(const ashlar_world *world, const ashlari_member *member) {
+    return member->kinds & world->derive.spreading && !member->is_clustered;
+}
+
+static void join(ashlari_member *leader, ashlari_member *member) {
+    member->is_clustered = true;
+    member->next_in_cluster = leader->next_in_cluster;
+    leader->next_in_cluster = member;
+}
+
+static bool is_small(const ashlar_world *world, const ashlari_batch *batch) {
+    ashlar_box bounds = ashlari_box_none();
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < batch->count && count <= MAX_MEMBERS; i++) {
+        if (!needs_cluster(world, &batch->members[i])) continue;
+        const ashlar_box one = ashlari_box_at(batch->members[i].task->entry.chunk);
+        bounds = ashlari_box_union(&bounds, &one);
+        count++;
+    }
+    return count <= MAX_MEMBERS && ashlari_box_volume(&bounds) <= MAX_SMALL_BOUNDS;
+}
+
+static void gather_block(const ashlar_world *world, ashlari_member *leader) {
+    const ashlar_box own = ashlari_box_at(leader->task->entry.chunk);
+    const ashlar_box block = ashlari_box_coarsen(&own, BLOCK_SHIFT);
+    const ashlar_box chunks = ashlari_box_refine(&block, BLOCK_SHIFT);
+    ASHLARI_EACH_IN_BOX (chunk, &chunks) {
+        const ashlari_task *task = ashlari_task_find(&world->schedule, ASHLARI_MAIN_LANE, chunk);
+        for (ashlari_member *member = task ? task->members : NULL; member; member = member->later) {
+            if (member->batch == leader->batch && needs_cluster(world, member))
+                join(leader, member);
+        }
+    }
+}
+
+void ashlari_clusters_form(const ashlar_world *world, ashlari_batch *batch) {
+    const bool is_one = is_small(world, batch);
+    ashlari_member *leader = NULL;
+    for (ashlari_member *member = batch->members; member < batch->members + batch->count;
+         member++) {
+        if (!needs_cluster(world, member)) continue;
+        if (is_one && leader) {
+            join(leader, member);
+            continue;
+        }
+        leader = member;
+        leader->is_clustered = leader->leads_cluster = true;
+        batch->job_count += !(leader->stages & 1);
+        leader->stages |= 1;
+        if (!is_one) gather_block(world, leader);
+    }
+}
+
+ashlari_cluster *ashlari_cluster_create(const ashlar_world *world, const ashlari_member *leader) {
+    ashlari_cluster *cluster = ashlari_allocate(world->heap, sizeof *cluster);
+    if (!cluster) return NULL;
+    cluster->heap = world->heap;
+    cluster->count = cluster->result_count = 0;
+    for (const ashlari_member *member = leader; member; member = member->next_in_cluster) {
+        ASHLARI_ASSERT(cluster->count < MAX_MEMBERS);
+        const int32_t *chunk = member->task->entry.chunk;
+        cluster->parts[cluster->count++] =
+            (cluster_part){.chunk = {chunk[0], chunk[1], chunk[2]},
+                           .is_wanted = member->kinds & world->derive.spreading &
+                                        ashlari_wanted_kinds(world, chunk),
+                           .outcome = ASHLAR_ENDING_CANCELLED};
+    }
+    return cluster;
+}
+
+void ashlari_cluster_destroy(ashlari_cluster *cluster) {
+    for (uint32_t i = 0; i < cluster->result_count; i++) ashlari_slot_release(cluster->results[i]);
+    ashlari_free(cluster->heap, cluster, sizeof *cluster);
+}
+
+static void plan_part(cluster_part *part, const ashlari_derive_options *derive,
+                      const ashlar_snapshot *root) {
+    const uint32_t kind = ashlari_lowest_bit(derive->spreading);
+    const ashlari_descriptor *descriptor = ashlari_descriptor_of(derive, kind);
+    part->outcome = ASHLAR_ENDING_PUBLISHED;
+    if (descriptor->is_barren && descriptor->is_barren(root, 0, part->chunk)) return;
+    const ashlar_footprint footprint = ashlari_kind_footprint(derive, root, kind);
+    ashlari_halo_storage room;
+    const ashlar_halo *halo = ashlari_halo_borrow(root, part->chunk, &footprint, &room);
+    ASHLARI_ASSERT(halo);
+    ashlari_kinds kinds = derive->spreading;
+    ashlari_results unused = {.incomplete = 0};
+    part->outcome = (uint8_t)ashlari_results_plan(derive, root, halo, &kinds, &unused);
+    part->is_built = kinds != 0;
+}
+
+ashlar_status ashlari_cluster_build(ashlari_cluster *cluster, const ashlari_derive_options *derive,
+                                    const ashlar_snapshot *root) {
+    int32_t chunks[MAX_MEMBERS][3];
+    uint32_t count = 0;
+    for (cluster_part *part = cluster->parts; part < cluster->parts + cluster->count; part++) {
+        if (part->is_wanted) plan_part(part, derive, root);
+        if (part->is_built) memcpy(chunks[count++], part->chunk, sizeof part->chunk);
+    }
+    if (count == 0) return ASHLAR_OK;
+    cluster->result_count = count;
+    return ashlari_descriptor_of(derive, ashlari_lowest_bit(derive->spreading))
+        ->build_cluster(root, (const int32_t (*)[3])chunks, count, cluster->results);
+}
+
+void ashlari_cluster_hand_in(ashlari_cluster *cluster, const ashlari_derive_options *derive,
+                             ashlari_member *leader) {
+    const uint32_t kind = ashlari_lowest_bit(derive->spreading);
+    const cluster_part *part = cluster->parts;
+    const ashlari_slot *result = cluster->results;
+    for (ashlari_member *member = leader; member; member = member->next_in_cluster, part++) {
+        ashlari_member_note_outcome(member, part->is_wanted ? derive->spreading : 0, part->outcome);
+        if (part->is_built) member->results.slots[kind] = *result++;
+    }
+    ASHLARI_ASSERT(result == cluster->results + cluster->result_count);
+    cluster->result_count = 0;
+}
