@@ -1,6 +1,7 @@
 /** @file
- *  A kinematic character controller: collide-and-slide, stepping up, and snapping to the ground. It
- *  does the job of Unity's `CharacterController.Move` or Godot's `move_and_slide`.
+ *  A kinematic character controller: collide-and-slide, steps, slopes, snapping to the ground and
+ *  moving platforms. It does the job of Unity's `CharacterController.Move` or Godot's
+ *  `move_and_slide`.
  *
  *  The mover keeps no state, and knows nothing of time or gravity. In each tick, add gravity to
  *  your own velocity, pass velocity times the time step to ashlar_snapshot_move(), and then correct
@@ -22,6 +23,16 @@ enum {
     ASHLAR_MOVE_STAY_ON_LEDGE = 1 << 1
 };
 
+/** What a body stood on, and where that was at the time. Hand it to the body's next move, and the
+ *  body rides that ground to wherever it has gone since. It is all zero for ground that cannot
+ *  move, and for a body in the air. */
+typedef struct ashlar_footing {
+    ashlar_overlay_id overlay; /**< The object or door. */
+    double origin[3];          /**< A point that moves with it: the middle of its top. */
+    /** Its orientation, as a quaternion x, y, z, w. For an object or a door it is the identity. */
+    double rotation[4];
+} ashlar_footing;
+
 /** How a body walks. `step_height`, `snap_distance` and `push_distance` range from 0 to
  *  ASHLAR_MAX_SHAPE_REACH cells. A step or a drop may exceed its limit by 2^-10 cell. */
 typedef struct ashlar_move_options {
@@ -32,8 +43,8 @@ typedef struct ashlar_move_options {
     double step_height;   /**< The highest step that it walks up. 0 means none. */
     double snap_distance; /**< The deepest drop that it walks down without falling. 0 means none. */
     /** The slope limit: the cosine of the steepest slope that counts as ground, at most 1. 0 means
-     *  45 degrees. Slopes arise only where a capsule or a sphere rests on an edge, so this has no
-     *  effect on a box. */
+     *  45 degrees. It also limits flights of steps: where steps follow one another and together
+     *  exceed `step_height`, the line through their edges is a slope. */
     double slope_cosine;
     /** The furthest to depenetrate a body that starts inside a solid. As in
      *  ashlar_snapshot_push_out(), it moves only through solids that it already overlaps. 0 means
@@ -41,12 +52,16 @@ typedef struct ashlar_move_options {
     double push_distance;
     const ashlar_overlay_id *ignored; /**< Overlays to ignore, such as the body's own object. */
     size_t ignored_count;
+    /** The `footing` of the body's last result, to ride a moving platform, or NULL. It may point
+     *  into the result that this move overwrites. A batch takes an array, with one for each body.
+     */
+    const ashlar_footing *footing;
 } ashlar_move_options;
 
 /** Bits of ashlar_move_result::flags. */
 enum {
     ASHLAR_MOVED_GROUNDED = 1 << 0,     /**< It ends on `ground`, which is never unknown space. */
-    ASHLAR_MOVED_INTO_WALL = 1 << 1,    /**< It hit a wall, or an edge too steep to stand on. */
+    ASHLAR_MOVED_INTO_WALL = 1 << 1,    /**< It hit a wall, or a slope too steep to stand on. */
     ASHLAR_MOVED_INTO_CEILING = 1 << 2, /**< It hit a surface that faces down, within 45 degrees. */
     ASHLAR_MOVED_INTO_UNKNOWN = 1 << 3, /**< Unknown space stopped some of the motion. */
     ASHLAR_MOVED_TO_LEDGE = 1 << 4,     /**< ASHLAR_MOVE_STAY_ON_LEDGE stopped some of it. */
@@ -80,14 +95,18 @@ typedef struct ashlar_move_result {
     /** The most recent hits on walls, ceilings and unknown space: one for each normal, oldest
      *  first. */
     ashlar_touch contacts[ASHLAR_MAX_MOVE_CONTACTS];
+    ashlar_footing footing; /**< For the next move's options. */
+    /** How far its ground carried it before it moved. Divide by the time step for the velocity that
+     *  a jump should inherit. */
+    double carry[3];
 } ashlar_move_result;
 
 /** Moves a character: moves `shape` from `start` by as much of `motion` as the world allows.
  *
  *  A grounded body *walks*, unless `motion` points upward. Steps, ground snapping and ledges apply
- *  only while it walks. Any other body flies straight, slides along what it hits, and walks the
- *  rest of the way if it lands. A body that starts in unknown space does not move. `options` may be
- *  NULL. */
+ *  only while it walks, and it covers the horizontal part of `motion` uphill and down. Any other
+ * body flies straight, slides along what it hits, and walks the rest of the way if it lands. A body
+ * that starts in unknown space does not move. `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_snapshot_move(const ashlar_snapshot *snapshot,
                                               const ashlar_shape *shape, const double start[3],
                                               const double motion[3],
@@ -109,8 +128,8 @@ ASHLAR_API ashlar_status ashlar_snapshot_move_batch(const ashlar_snapshot *snaps
 /** Corrects a character's velocity after a move, by removing the part that points into the ground
  *  or the contacts.
  *
- *  The ground is treated as horizontal, and a steep edge adds no upward velocity, so neither can
- *  launch the body. */
+ *  The ground is treated as horizontal, and no contact adds upward velocity, so neither a slope nor
+ *  an edge can launch the body. */
 ASHLAR_API ashlar_status ashlar_move_clip_velocity(const ashlar_move_result *result, ashlar_up up,
                                                    double velocity[3]);
 

@@ -6,9 +6,12 @@ target_sources(ashlar PRIVATE
   mover/cast.c
   mover/ground.c
   mover/mover.c
+  mover/near.c
   mover/planes.c
   mover/recover.c
+  mover/ride.c
   mover/slide.c
+  mover/slope.c
   mover/state.c
   mover/step.c
   mover/travel.c

@@ -19,6 +19,7 @@ ASHLARI_INLINE bool ashlari_ray_query_choose(ashlari_ray_query *query,
     if (chosen.layers) query->filter.layers = chosen.layers;
     query->filter.ignored = chosen.ignored;
     query->filter.ignored_count = chosen.ignored_count;
+    query->filter.also_ignored = 0;
     query->visit_budget = chosen.visit_budget;
     query->pass_unknown = chosen.flags & ASHLAR_RAY_PASS_UNKNOWN;
     return ashlari_policy_is_valid(&query->policy) && ashlari_layers_are_valid(chosen.layers) &&

@@ -5,7 +5,8 @@ ashlar_add_test(test_convex query/test_convex.c
   query/convex_checks.c query/convex_trial.c query/gathering.c
   narrow/convex_reference.c jumble.c)
 
-foreach(name mover_calls mover_faults mover_ground mover_objects mover_sliding mover_soak push_out)
+foreach(name mover_calls mover_faults mover_ground mover_objects mover_sliding mover_slopes
+    mover_soak push_out)
   ashlar_add_test(test_${name} mover/test_${name}.c mover/mover_scene.c)
 endforeach()
 target_sources(test_mover_soak PRIVATE mover/mover_cave.c mover/mover_room.c)

@@ -1,20 +1,22 @@
 /* Sweeps the mover's body, recovering first if rounding has left it inside a solid. */
 #include "collide/mover/cast.h"
 
+#include "collide/mover/near.h"
 #include "collide/mover/recover.h"
 
 static void sweep(ashlari_mover *mover, const double motion[3], ashlar_sweep_hit *out_hit) {
+    if (mover->trace) mover->trace->cast_count++;
     double position[3];
     ashlari_mover_position(mover, position);
-    if (ashlar_snapshot_sweep(mover->snapshot, mover->shape, position, motion, &mover->sweep,
-                              out_hit) != ASHLAR_OK) {
-        mover->query_failed = true;
-        *out_hit = (ashlar_sweep_hit){0};
-    }
+    if (!ashlari_cast(mover->query, position, motion, out_hit)) mover->query_failed = true;
     if (out_hit->flags & ASHLAR_HIT_PROVISIONAL) mover->provisional = true;
 }
 
 bool ashlari_mover_cast(ashlari_mover *mover, const double motion[3], ashlar_sweep_hit *out_hit) {
+    if (ashlari_near_is_clear(mover, motion)) {
+        ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_MISS, 1);
+        return false;
+    }
     sweep(mover, motion, out_hit);
     /* Rounding can take a touch just past its limit. */
     if (out_hit->outcome == ASHLAR_OUTCOME_OVERLAP || out_hit->touch.distance < 0) {

@@ -2,25 +2,25 @@
 #include "collide/mover/mover.h"
 
 #include "base/sized.h"
+#include "collide/mover/near.h"
 #include "collide/mover/recover.h"
+#include "collide/mover/ride.h"
 #include "collide/mover/travel.h"
 #include "grid/snapshot/root.h"
 
 #include <math.h>
 #include <string.h>
 
-/* The sweeps check the rest of a shape. */
 static bool read_shape(ashlari_mover *mover, const ashlar_shape *shape) {
-    mover->shape = shape;
     mover->radius = shape->radius;
-    mover->half_height =
-        shape->half_extents[mover->up] + fabs(shape->half_axis[mover->up]) + shape->radius;
     for (int axis = 0; axis < 3; axis++) {
+        mover->half_size[axis] =
+            shape->half_extents[axis] + fabs(shape->half_axis[axis]) + shape->radius;
         if (shape->rotation[axis] != 0) return false;
         if (axis != mover->up && shape->half_axis[axis] != 0) return false;
     }
-    return shape->kind == ASHLAR_SHAPE_BOX || shape->kind == ASHLAR_SHAPE_SPHERE ||
-           shape->kind == ASHLAR_SHAPE_CAPSULE;
+    return shape->kind != ASHLAR_SHAPE_HULL &&
+           ashlari_body_init(&mover->query->body, shape, mover->cell_size);
 }
 
 /* False for NaN too. */
@@ -40,12 +40,18 @@ static bool read_options(ashlari_mover *mover, const ashlar_move_options *given)
         !is_within(options->push_distance, 0, longest) || !is_within(options->slope_cosine, 0, 1)) {
         return false;
     }
-    if (options->slope_cosine == 0) options->slope_cosine = ASHLARI_COS_45;
+    if (options->slope_cosine == 0) {
+        options->slope_cosine = ASHLARI_COS_45;
+        mover->max_gradient = 1;
+    } else {
+        const double cosine = fmax(options->slope_cosine, ASHLARI_SLOPE_SLACK);
+        mover->max_gradient = fmax(sqrt(1 - cosine * cosine) / cosine, ASHLARI_SLOPE_SLACK);
+    }
     if (options->push_distance == 0) {
-        double half_width = mover->half_height;
+        double half_width = 0;
         for (int axis = 0; axis < 3; axis++)
-            half_width = fmax(half_width, mover->shape->half_extents[axis]);
-        options->push_distance = fmin(2 * (half_width + mover->cell_size), longest);
+            half_width = ashlari_fmax(half_width, mover->half_size[axis]);
+        options->push_distance = ashlari_fmin(2 * (half_width + mover->cell_size), longest);
     }
     return true;
 }
@@ -61,21 +67,23 @@ static ashlar_sweep_options sweep_options_for(const ashlar_move_options *options
 }
 
 /* Fills what is the same for all moves of a batch. */
-static bool prepare(ashlari_mover *mover, const ashlar_snapshot *snapshot,
-                    const ashlar_shape *shape, const ashlar_move_options *options) {
+static bool prepare(ashlari_mover *mover, ashlari_shape_query *query,
+                    const ashlar_snapshot *snapshot, const ashlar_shape *shape,
+                    const ashlar_move_options *options) {
     if (!snapshot || !shape) return false;
     const double cell_size = snapshot->settings.cell_size;
-    *mover = (ashlari_mover){.snapshot = snapshot,
+    *mover = (ashlari_mover){.query = query,
                              .up = snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1,
                              .cell_size = cell_size,
                              .slop = ASHLARI_SLOP * cell_size};
     if (!read_shape(mover, shape) || !read_options(mover, options)) return false;
-    mover->sweep = sweep_options_for(&mover->options);
-    return true;
+    const ashlar_sweep_options sweep = sweep_options_for(&mover->options);
+    return ashlari_shape_query_init(query, snapshot, &sweep);
 }
 
 static bool begin(ashlari_mover *mover, const double start[3], const double motion[3]) {
     const double limit = ASHLAR_CELL_LIMIT * mover->cell_size;
+    double largest = mover->cell_size + mover->half_size[mover->up];
     for (int axis = 0; axis < 3; axis++) {
         if (!is_within(start[axis], -limit, limit) ||
             !is_within(start[axis] + motion[axis], -limit, limit)) {
@@ -83,16 +91,26 @@ static bool begin(ashlari_mover *mover, const double start[3], const double moti
         }
         mover->origin[axis] = start[axis];
         mover->motion[axis] = fabs(motion[axis]) < ASHLARI_MIN_MOVER_MOTION ? 0 : motion[axis];
+        largest = ashlari_fmax(largest, fabs(start[axis]) + fabs(motion[axis]));
     }
+    mover->rounding =
+        ashlari_fmin(largest * ASHLARI_POSITION_ROUNDING, ASHLARI_MAX_ROUNDING_SLOPS * mover->slop);
+    mover->query->is_above_ground = false;
+    ashlari_near_forget(mover);
     mover->query_failed = mover->provisional = false;
     mover->state = (ashlari_mover_state){0};
     return true;
 }
 
-static ashlar_outcome run(ashlari_mover *mover, double out_push[3]) {
-    ASHLARI_ASSERT(!mover->query_failed && mover->state.contact_count == 0);
-    const ashlar_outcome start = ashlari_mover_push_out(mover, out_push);
-    if (start != ASHLAR_OUTCOME_MISS) return start;
+static ashlar_outcome run(ashlari_mover *mover, double push[3]) {
+    ashlari_near_gather(mover);
+    if (!ashlari_near_is_free(mover)) {
+        const ashlar_outcome start = ashlari_mover_push_out(mover, push);
+        if (start != ASHLAR_OUTCOME_MISS) return start;
+        if (mover->state.flags & ASHLAR_MOVED_OUT_OF_SOLID) ashlari_near_gather(mover);
+    }
+    /* From here on it crosses no surface. */
+    mover->query->is_above_ground = true;
     const bool finished = ashlari_mover_travel(mover);
     ashlari_mover_settle(mover);
     if (!finished) return ASHLAR_OUTCOME_UNFINISHED;
@@ -101,19 +119,20 @@ static ashlar_outcome run(ashlari_mover *mover, double out_push[3]) {
 }
 
 static void measure_liquid(ashlari_mover *mover, ashlar_move_result *result) {
-    ASHLARI_ASSERT(mover->half_height > 0);
+    const double half_height = mover->half_size[mover->up];
     const ashlar_ray_options options = {.struct_size = sizeof options,
                                         .ends = ASHLAR_ENDS_OPEN_OPEN,
                                         .layers = ASHLAR_LAYER_LIQUID,
                                         .ignored = mover->options.ignored,
                                         .ignored_count = mover->options.ignored_count,
                                         .flags = ASHLAR_RAY_PASS_UNKNOWN};
-    ashlar_ray head_to_feet = {.end = 2 * mover->half_height};
+    ashlar_ray head_to_feet = {.end = 2 * half_height};
     ashlari_mover_position(mover, head_to_feet.origin);
-    head_to_feet.origin[mover->up] += mover->half_height;
+    head_to_feet.origin[mover->up] += half_height;
     head_to_feet.direction[mover->up] = -1;
     ashlar_ray_hit hit;
-    if (ashlar_snapshot_cast_ray(mover->snapshot, &head_to_feet, &options, &hit) != ASHLAR_OK)
+    if (ashlar_snapshot_cast_ray(mover->query->snapshot, &head_to_feet, &options, &hit) !=
+        ASHLAR_OK)
         mover->query_failed = true;
     const double depth = head_to_feet.end - hit.t;
     if (hit.outcome != ASHLAR_OUTCOME_HIT || depth < mover->slop) return;
@@ -122,21 +141,67 @@ static void measure_liquid(ashlari_mover *mover, ashlar_move_result *result) {
 }
 
 static bool move_one(ashlari_mover *mover, const double start[3], const double motion[3],
-                     ashlar_move_result *result) {
-    if (!begin(mover, start, motion)) return false;
+                     const ashlar_footing *footing, ashlar_move_result *result) {
+    if (!begin(mover, start, motion) || (footing && !ashlari_footing_is_valid(footing)))
+        return false;
+    if (footing && footing->overlay)
+        ashlari_mover_ride(mover, footing, result->push, result->carry);
     result->outcome = run(mover, result->push);
-    if (!mover->query_failed) measure_liquid(mover, result);
+    if (result->outcome == ASHLAR_OUTCOME_OVERLAP) {
+        /* Crushed by its ground, or walled in: it stays where it was. */
+        const bool provisional = mover->provisional;
+        begin(mover, start, motion);
+        mover->provisional = provisional;
+        *result = (ashlar_move_result){.outcome = ASHLAR_OUTCOME_OVERLAP};
+    }
+    if (!mover->query_failed && !ashlari_near_has_only_cubes(mover)) measure_liquid(mover, result);
 
     const ashlari_mover_state *state = &mover->state;
     ashlari_mover_position(mover, result->position);
     result->flags = state->flags | (mover->provisional ? ASHLAR_MOVED_PROVISIONAL : 0);
     result->step = state->step;
-    if (ashlari_mover_is_grounded(mover)) result->ground = state->ground;
+    if (ashlari_mover_is_grounded(mover)) {
+        result->ground = state->ground;
+        if (state->ground.overlay)
+            result->footing = ashlari_footing_on(mover, state->ground.overlay);
+    }
     ASHLARI_ASSERT(state->contact_count <= ASHLAR_MAX_MOVE_CONTACTS);
     result->contact_count = state->contact_count;
     memcpy(result->contacts, state->contacts, state->contact_count * sizeof(ashlar_touch));
     if (mover->trace) mover->trace->count = state->trace_count;
     return !mover->query_failed;
+}
+
+typedef struct batch {
+    ashlari_mover mover;
+    const double *starts;
+    const double *motions;
+    size_t count;
+    uint32_t result_size;
+    char *results;
+} batch;
+
+static void store_result(const batch *all, size_t index, const ashlar_move_result *result) {
+    void *theirs = all->results + index * all->result_size;
+    memcpy(theirs, &all->result_size, sizeof all->result_size);
+    ashlari_write_sized(theirs, result, sizeof *result);
+}
+
+static bool move_each(ashlari_shape_query *query, void *user) {
+    (void)query;
+    batch *all = user;
+    const ashlar_footing *footings = all->mover.options.footing;
+    bool all_valid = true;
+    for (size_t i = 0; i < all->count; i++) {
+        ashlar_move_result result = {0};
+        if (!move_one(&all->mover, all->starts + 3 * i, all->motions + 3 * i,
+                      footings ? &footings[i] : NULL, &result)) {
+            result = (ashlar_move_result){0};
+            all_valid = false;
+        }
+        store_result(all, i, &result);
+    }
+    return all_valid;
 }
 
 static ashlar_status move_all(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
@@ -145,23 +210,22 @@ static ashlar_status move_all(const ashlar_snapshot *snapshot, const ashlar_shap
                               ashlar_move_result *out_results) {
     if (count > 0 && !ASHLARI_CAN_WRITE_SIZED(ashlar_move_result, out_results))
         return ASHLAR_ERROR_ARGUMENT;
-    const uint32_t size = count > 0 ? out_results->struct_size : 0;
-    ashlari_mover mover;
-    const bool ready =
-        prepare(&mover, snapshot, shape, options) && (count == 0 || (starts && motions));
-    mover.trace = trace;
-    bool all_valid = ready;
-    for (size_t i = 0; i < count; i++) {
-        ashlar_move_result result = {0};
-        if (!ready || !move_one(&mover, starts + 3 * i, motions + 3 * i, &result)) {
-            result = (ashlar_move_result){0};
-            all_valid = false;
-        }
-        void *theirs = (char *)out_results + i * size;
-        memcpy(theirs, &size, sizeof size);
-        ashlari_write_sized(theirs, &result, sizeof result);
+    ashlari_shape_query query;
+    ashlari_near near;
+    batch all;
+    all.starts = starts;
+    all.motions = motions;
+    all.count = count;
+    all.result_size = count > 0 ? out_results->struct_size : 0;
+    all.results = (char *)out_results;
+    if (!prepare(&all.mover, &query, snapshot, shape, options) ||
+        (count > 0 && (!starts || !motions))) {
+        for (size_t i = 0; i < count; i++) store_result(&all, i, &(ashlar_move_result){0});
+        return ASHLAR_ERROR_ARGUMENT;
     }
-    return all_valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+    all.mover.trace = trace;
+    all.mover.near = &near;
+    return ashlari_shape_query_run(&query, move_each, &all) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
 ashlar_status ashlari_move(const ashlar_snapshot *snapshot, const ashlar_shape *shape,

@@ -83,3 +83,17 @@ void ashlari_planes_clip(const ashlari_planes *planes, const double desired[3],
         }
     }
 }
+
+void ashlari_planes_clip_without_lift(const ashlari_planes *planes, int up, const double desired[3],
+                                      double out_velocity[3]) {
+    ashlari_planes_clip(planes, desired, out_velocity);
+    const double slack = ASHLARI_NORMAL_EPSILON * sqrt(ashlari_mover_dot(desired, desired));
+    if (out_velocity[up] <= fmax(desired[up], 0) + slack) return;
+    ashlari_planes upright = *planes;
+    for (int i = 0; i < planes->count; i++) {
+        double wall[3];
+        if (planes->normals[i][up] > 0 && ashlari_normal_flatten(planes->normals[i], up, wall))
+            memcpy(upright.normals[i], wall, sizeof wall);
+    }
+    ashlari_planes_clip(&upright, desired, out_velocity);
+}

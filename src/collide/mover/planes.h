@@ -41,4 +41,9 @@ bool ashlari_planes_add(ashlari_planes *planes, const double normal[3]);
 void ashlari_planes_clip(const ashlari_planes *planes, const double desired[3],
                          double out_velocity[3]);
 
+/* The same, but the result rises no faster than `desired` does: planes that would lift it, as the
+ * crease of a wall and a slope can, act as upright walls. */
+void ashlari_planes_clip_without_lift(const ashlari_planes *planes, int up, const double desired[3],
+                                      double out_velocity[3]);
+
 #endif

@@ -1,18 +1,18 @@
-/* Deep penetrations are resolved before a move, by ashlar_snapshot_push_out(). Shallow ones are
+/* Deep penetrations are resolved before a move, as by ashlar_snapshot_push_out(). Shallow ones are
  * resolved after it, by the shortest translation that clears all contact planes. */
 #include "collide/mover/recover.h"
 
-#include <float.h>
+#include "collide/mover/near.h"
+
 #include <math.h>
 #include <string.h>
 
 enum { MAX_TOUCHES = 8, MAX_ROUNDS = 4 };
 
-ashlar_outcome ashlari_mover_push_out(ashlari_mover *mover, double out_push[3]) {
-    ASHLARI_ASSERT(mover->state.trace_count == 0);
+ashlar_outcome ashlari_mover_push_out(ashlari_mover *mover, double push[3]) {
+    ASHLARI_ASSERT(ashlari_mover_dot(mover->state.offset, mover->state.offset) == 0);
     ashlar_sweep_hit hit;
-    if (ashlar_snapshot_push_out(mover->snapshot, mover->shape, mover->origin,
-                                 mover->options.push_distance, &mover->sweep, &hit) != ASHLAR_OK) {
+    if (!ashlari_push_out(mover->query, mover->origin, mover->options.push_distance, &hit)) {
         mover->query_failed = true;
         return ASHLAR_OUTCOME_NONE;
     }
@@ -23,8 +23,8 @@ ashlar_outcome ashlari_mover_push_out(ashlari_mover *mover, double out_push[3]) 
         return hit.outcome;
 
     for (int axis = 0; axis < 3; axis++) {
-        out_push[axis] = normal[axis] * -hit.touch.distance;
-        mover->origin[axis] += out_push[axis];
+        push[axis] += normal[axis] * -hit.touch.distance;
+        mover->origin[axis] += normal[axis] * -hit.touch.distance;
     }
     mover->state.flags |= ASHLAR_MOVED_OUT_OF_SOLID;
     mover->state.met_solid = true;
@@ -40,9 +40,9 @@ typedef struct surroundings {
 static double look_around(ashlari_mover *mover, surroundings *around) {
     double position[3];
     ashlari_mover_position(mover, position);
-    if (ashlar_snapshot_find_touches(mover->snapshot, mover->shape, position,
-                                     ASHLARI_MAX_SETTLE_SLOPS * mover->slop, &mover->sweep,
-                                     around->touches, MAX_TOUCHES, &around->count) != ASHLAR_OK) {
+    if (!ashlari_find_touches(mover->query, position, ASHLARI_MAX_SETTLE_SLOPS * mover->slop,
+                              around->touches, MAX_TOUCHES, &around->count)) {
+        around->count = 0;
         mover->query_failed = true;
     }
     ASHLARI_ASSERT(around->count <= MAX_TOUCHES);
@@ -118,16 +118,9 @@ static void find_sharing_nudge(const surroundings *around, double out_nudge[3]) 
     }
 }
 
-/* No nudge improves on this. */
-static double rounding_of_position(const ashlari_mover *mover) {
-    double largest = mover->cell_size;
-    for (int axis = 0; axis < 3; axis++)
-        largest = fmax(largest, fabs(mover->origin[axis] + mover->state.offset[axis]));
-    return largest * DBL_EPSILON;
-}
-
 void ashlari_mover_settle(ashlari_mover *mover) {
-    const double rounding = rounding_of_position(mover);
+    if (ashlari_near_is_free(mover)) return;
+    const double rounding = mover->rounding;
     surroundings around;
     double depth = look_around(mover, &around);
     for (int round = 0; round < MAX_ROUNDS && depth > rounding; round++) {

@@ -2,6 +2,7 @@
 #include "collide/mover/slide.h"
 
 #include "collide/mover/cast.h"
+#include "collide/mover/slope.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +12,7 @@ void ashlari_slide_begin(ashlari_slide *slide, const double desired[3], double t
     ASHLARI_ASSERT(max_length > 0);
     memcpy(slide->desired, desired, sizeof slide->desired);
     memcpy(slide->velocity, desired, sizeof slide->velocity);
+    memset(slide->ramp, 0, sizeof slide->ramp);
     slide->time = time;
     slide->max_length = max_length;
     slide->horizontal = horizontal;
@@ -22,7 +24,7 @@ void ashlari_slide_begin(ashlari_slide *slide, const double desired[3], double t
 
 static void add_blockers_to_contacts(ashlari_mover *mover, const ashlari_slide *slide) {
     for (int i = 0; i < slide->planes.count; i++) {
-        if (!slide->horizontal && ashlari_mover_is_ground(mover, &slide->blockers[i])) {
+        if (!slide->horizontal && ashlari_mover_is_walkable(mover, &slide->blockers[i])) {
             mover->state.met_solid = true;
         } else {
             ashlari_mover_add_contact(mover, &slide->blockers[i]);
@@ -42,6 +44,8 @@ static bool advance(ashlari_mover *mover, ashlari_slide *slide, const double vel
         speed * slide->time > slide->max_length ? slide->max_length / speed : slide->time;
     double motion[3];
     for (int axis = 0; axis < 3; axis++) motion[axis] = time * velocity[axis];
+    const double rise = ashlari_mover_dot(motion, slide->ramp);
+    if (rise > 0) motion[mover->up] = rise;
     ashlar_sweep_hit hit;
     const bool blocked = ashlari_mover_cast(mover, motion, &hit);
     ashlari_mover_shift(mover, motion, hit.t);
@@ -100,26 +104,82 @@ static void drop_oldest_plane(ashlari_slide *slide) {
     memmove(slide->blockers, slide->blockers + 1, kept * sizeof slide->blockers[0]);
 }
 
+static void gradient_of(const ashlar_touch *slope, int up, double out_gradient[3]) {
+    ASHLARI_ASSERT(slope->normal[up] > 0);
+    for (int axis = 0; axis < 3; axis++)
+        out_gradient[axis] = axis == up ? 0 : -slope->normal[axis] / slope->normal[up];
+}
+
+bool ashlari_slide_take_ramp(const ashlari_mover *mover, ashlari_slide *slide,
+                             const ashlar_touch *slope) {
+    ASHLARI_ASSERT(slide->horizontal);
+    if (!ashlari_touch_is_terrain(slope) || !ashlari_mover_is_walkable(mover, slope)) return false;
+    double gradient[3];
+    gradient_of(slope, mover->up, gradient);
+    if (ashlari_mover_dot(gradient, slide->velocity) <=
+        fmax(ashlari_mover_dot(slide->ramp, slide->velocity), 0))
+        return false;
+    memcpy(slide->ramp, gradient, sizeof gradient);
+    return true;
+}
+
+/* The upright wall that stands for a blocker in a horizontal slide. For a ceiling over a ramp, it
+ * runs along the line where the two meet. False if there is none. */
+static bool wall_of(const ashlari_slide *slide, int up, const double normal[3],
+                    double out_wall[3]) {
+    const bool squeezed = normal[up] < 0 && ashlari_mover_dot(slide->ramp, slide->velocity) > 0;
+    double facing[3];
+    for (int axis = 0; axis < 3; axis++)
+        facing[axis] = normal[axis] + (squeezed ? normal[up] * slide->ramp[axis] : 0);
+    return ashlari_normal_flatten(facing, up, out_wall);
+}
+
+/* Changes what a body in the air asks for, when it meets a surface that faces up. `contact` gets
+ * the normal of the slope that the surface is part of. */
+static void meet_from_above(const ashlari_mover *mover, ashlari_slide *slide,
+                            ashlar_touch *contact) {
+    const int up = mover->up;
+    double *desired = slide->desired;
+    const bool walkable = ashlari_mover_is_walkable(mover, contact);
+    const bool sheds = walkable && ashlari_mover_sheds_body(mover, contact, contact->normal);
+    if (walkable && !sheds && desired[up] < 0) return;
+    if (walkable && !sheds && ashlari_touch_is_terrain(contact)) {
+        /* The ground rises faster than the body jumps, so the body runs up it. */
+        double gradient[3];
+        gradient_of(contact, up, gradient);
+        desired[up] = fmax(desired[up], ashlari_mover_dot(gradient, desired));
+        return;
+    }
+    /* Pushing at an edge or a steep slope must neither lift the body nor keep it from sliding. */
+    ashlari_clip_horizontal(contact->normal, up, desired);
+    if (!sheds) return;
+    /* The tread stops the fall, and leaves the part of a slide down the slope that goes outward. */
+    const double into = fmin(ashlari_mover_dot(desired, contact->normal), 0);
+    for (int axis = 0; axis < 3; axis++) desired[axis] -= into * contact->normal[axis];
+}
+
 void ashlari_slide_deflect(const ashlari_mover *mover, ashlari_slide *slide,
                            const ashlar_touch *blocker) {
     ASHLARI_ASSERT(!slide->stopped);
+    const int up = mover->up;
     double normal[3];
     memcpy(normal, blocker->normal, sizeof normal);
-    if ((slide->horizontal && !ashlari_normal_flatten(blocker->normal, mover->up, normal)) ||
+    if ((slide->horizontal && !wall_of(slide, up, blocker->normal, normal)) ||
         !ashlari_planes_add(&slide->planes, normal)) {
         slide->stopped = true;
         return;
     }
-    slide->blockers[slide->planes.count - 1] = *blocker;
+    ashlar_touch *contact = &slide->blockers[slide->planes.count - 1];
+    *contact = *blocker;
+    if (normal[up] > 0) meet_from_above(mover, slide, contact);
+    /* A tangent soon leaves the curve that it belongs to, and a body the tread that sheds it. */
+    if (!is_along_an_axis(slide->horizontal ? normal : contact->normal)) {
+        const double reach = fmin(mover->half_size[0], mover->half_size[3 - up]);
+        slide->max_length =
+            fmin(slide->max_length, fmax(reach * ASHLARI_TANGENT_SHARE, mover->min_slide_length));
+    }
     drop_oldest_plane(slide);
-    /* Pushing at a steep edge must neither lift the body nor keep it from sliding off. */
-    if (!ashlari_mover_is_ground(mover, blocker) && normal[mover->up] > 0)
-        ashlari_clip_horizontal(normal, mover->up, slide->desired);
-    /* A tangent soon leaves the curve that it belongs to. */
-    if (!is_along_an_axis(normal))
-        slide->max_length = fmin(slide->max_length, fmax(mover->radius * ASHLARI_TANGENT_SHARE,
-                                                         mover->min_slide_length));
-    ashlari_planes_clip(&slide->planes, slide->desired, slide->velocity);
+    ashlari_planes_clip_without_lift(&slide->planes, up, slide->desired, slide->velocity);
 }
 
 void ashlari_slide_run(ashlari_mover *mover, ashlari_slide *slide) {

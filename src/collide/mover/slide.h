@@ -12,6 +12,9 @@ typedef struct ashlari_slide {
     double max_length; /* The furthest that it may go. */
     bool horizontal;   /* Every contact acts as an upright wall. */
 
+    /* The gradient of the slope that a horizontal slide climbs: it rises by this dotted with its
+     * velocity, where that is positive. */
+    double ramp[3];
     double velocity[3];
     double time_taken; /* Set when it ends. One that is stopped takes all its time. */
     bool stopped;
@@ -25,6 +28,10 @@ void ashlari_slide_begin(ashlari_slide *slide, const double desired[3], double t
 /* Goes as far as it can, which ends the slide; or is blocked on the spot, and returns true. */
 bool ashlari_slide_next_blocker(ashlari_mover *mover, ashlari_slide *slide,
                                 ashlar_touch *out_blocker);
+/* Makes a horizontal slide follow a walkable slope, if that rises faster along its way than the
+ * slope that it follows now. Returns whether it does. */
+bool ashlari_slide_take_ramp(const ashlari_mover *mover, ashlari_slide *slide,
+                             const ashlar_touch *slope);
 /* Turns the slide along what blocked it. */
 void ashlari_slide_deflect(const ashlari_mover *mover, ashlari_slide *slide,
                            const ashlar_touch *blocker);

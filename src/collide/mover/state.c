@@ -4,11 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-void ashlari_mover_position(const ashlari_mover *mover, double out_position[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        out_position[axis] = mover->origin[axis] + mover->state.offset[axis];
-}
-
 double ashlari_mover_distance_from(const ashlari_mover *mover, const double offset[3]) {
     double displacement[3];
     for (int axis = 0; axis < 3; axis++)
@@ -32,11 +27,6 @@ void ashlari_mover_shift(ashlari_mover *mover, const double motion[3], double fr
     if (mover->trace && state->trace_count < mover->trace->capacity)
         ashlari_mover_position(mover, mover->trace->points[state->trace_count]);
     state->trace_count++;
-}
-
-bool ashlari_mover_is_ground(const ashlari_mover *mover, const ashlar_touch *touch) {
-    return touch->material != ASHLAR_UNKNOWN &&
-           touch->normal[mover->up] >= mover->options.slope_cosine;
 }
 
 void ashlari_mover_add_contact(ashlari_mover *mover, const ashlar_touch *touch) {

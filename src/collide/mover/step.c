@@ -5,21 +5,23 @@
 #include "collide/mover/step.h"
 
 #include "collide/mover/cast.h"
-#include "collide/mover/ground.h"
-#include "collide/query/touch.h"
+#include "collide/mover/near.h"
+#include "collide/mover/slope.h"
 
 #include <math.h>
 
-static double top_of(const ashlari_mover *mover, const ashlar_touch *touch) {
+/* How high the feet must rise to pass a blocker. A steep triangle does not tell, since the slope
+ * goes on beyond it, so there they rise as far as they may. */
+static double top_of(const ashlari_mover *mover, const ashlar_touch *touch, double highest) {
     if (touch->material == ASHLAR_UNKNOWN) return INFINITY;
-    return ashlari_touch_bound(mover->snapshot, touch, mover->up, true);
+    return ashlari_touch_is_terrain(touch) ? highest : ashlari_mover_edge_height(mover, touch);
 }
 
 static double lowest_top_above(const ashlari_mover *mover, const ashlari_slide *slide,
-                               double height) {
+                               double height, double highest) {
     double lowest = INFINITY;
     for (int i = 0; i < slide->planes.count; i++) {
-        const double top = top_of(mover, &slide->blockers[i]);
+        const double top = top_of(mover, &slide->blockers[i], highest);
         if (top > height) lowest = fmin(lowest, top);
     }
     return lowest;
@@ -63,16 +65,16 @@ static bool rise_and_pass(ashlari_mover *mover, const ashlari_slide *slide,
                           const ashlar_touch *blocker, double highest, ashlari_slide *out_slide) {
     double wall[3];
     if (!ashlari_normal_flatten(blocker->normal, mover->up, wall)) return false;
-    double top = top_of(mover, blocker);
+    double top = top_of(mover, blocker, highest);
     const ashlari_mover_state below = mover->state;
-    const double feet = mover->origin[mover->up] + below.offset[mover->up] - mover->half_height;
+    const double feet = ashlari_mover_feet(mover);
     while (top <= highest) {
         mover->state = below;
         ashlar_sweep_hit ceiling;
         const bool cut_short = ashlari_mover_move_vertically(mover, top - feet, &ceiling);
         ashlari_slide_begin(out_slide, slide->desired, slide->time, slide->max_length, true);
         ashlari_slide_run(mover, out_slide);
-        top = cut_short ? INFINITY : lowest_top_above(mover, out_slide, top);
+        top = cut_short ? INFINITY : lowest_top_above(mover, out_slide, top, highest);
         if (top <= highest && gains_by_rising(mover, &below, slide, top - feet)) continue;
         /* To sink into what blocks it up there is no progress, if it could rise above that too. */
         const double min_progress =
@@ -112,15 +114,21 @@ bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_slide *slide, const ash
                            double floor) {
     ASHLARI_ASSERT(slide->horizontal && !slide->stopped);
     const int up = mover->up;
+    if (blocker->material == ASHLAR_UNKNOWN) return false;
     /* An edge within the slope limit is rolled over, whatever the step height. */
-    const bool is_slope = ashlari_mover_is_ground(mover, blocker);
+    const bool is_slope = ashlari_mover_is_walkable(mover, blocker);
     /* With no step height, a box still takes a lip within the slack, as a round foot would. */
-    if (!is_slope && mover->options.step_height == 0 && mover->radius > 0) return false;
-    const double top = top_of(mover, blocker);
+    if (!is_slope && mover->options.step_height == 0 &&
+        (mover->radius > 0 || ashlari_touch_is_terrain(blocker)))
+        return false;
+    const double edge = ashlari_mover_edge_height(mover, blocker);
     const double allowed = floor + mover->options.step_height;
     const double highest =
-        (is_slope ? fmax(allowed, top) : allowed) + ashlari_mover_height_slack(mover);
-    if (top > highest) return false;
+        (is_slope ? fmax(allowed, edge) : allowed) + ashlari_mover_height_slack(mover);
+    if (edge > highest ||
+        ashlari_near_has_tall_wall(mover, blocker->normal, highest - ashlari_mover_feet(mover)) ||
+        ashlari_mover_starts_steep_slope(mover, blocker, floor))
+        return false;
 
     const ashlari_mover_state below = mover->state;
     ashlari_slide raised;

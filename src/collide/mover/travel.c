@@ -18,74 +18,60 @@ static double stride_length(const ashlari_mover *mover) {
     return fmax(ASHLARI_STRIDE * mover->cell_size, mover->min_slide_length);
 }
 
-static double ground_height(const ashlari_mover *mover) {
-    return mover->state.ground.point[mover->up];
-}
+/* A slide changes ramps no more often than this on one spot. Each is steeper than the last, but a
+ * turn along a wall starts them anew. */
+enum { MAX_RAMPS = 8 };
 
-/* Goes down to ground that is within `depth` of `floor`, or stays. It is the heights of the grounds
- * that count, since a round foot on an edge hangs below it. */
-static bool snap_down(ashlari_mover *mover, double floor, double depth, bool may_hang) {
-    const ashlari_mover_state before = mover->state;
-    const double deepest = depth + ashlari_mover_height_slack(mover);
-    if (ashlari_mover_drop(mover, deepest + mover->radius, may_hang) &&
-        ground_height(mover) >= floor - deepest) {
-        /* The edge that it came round stopped nothing that the caller asked for. */
-        ashlari_mover_state after = before;
-        for (int axis = 0; axis < 3; axis++) after.offset[axis] = mover->state.offset[axis];
-        after.trace_count = mover->state.trace_count;
-        after.flags |= ASHLAR_MOVED_GROUNDED;
-        after.hanging = mover->state.hanging;
-        after.ground = mover->state.ground;
-        mover->state = after;
-        return true;
-    }
-    mover->state = before;
-    return false;
-}
-
-/* One horizontal slide from the ground, and back to the ground if that is near. Returns the time
- * that it took. */
-static double try_stride(ashlari_mover *mover, const double velocity[3], double time,
-                         bool may_step) {
+/* One horizontal slide from the ground, and back to the ground if that is near. `out_time` is the
+ * time that it took. False if it has climbed onto something that does not hold it. */
+static bool try_stride(ashlari_mover *mover, const double velocity[3], double time, bool may_climb,
+                       double *out_time) {
     ASHLARI_ASSERT(velocity[mover->up] == 0);
-    const double floor = ground_height(mover);
+    const ashlari_stride_start from = ashlari_mover_stride_start(mover);
     ashlari_slide slide;
     ashlari_slide_begin(&slide, velocity, time, stride_length(mover), true);
+    if (may_climb) ashlari_slide_take_ramp(mover, &slide, &mover->state.ground);
     ashlar_touch blocker;
-    while (ashlari_slide_next_blocker(mover, &slide, &blocker)) {
-        if (may_step && ashlari_mover_step_up(mover, &slide, &blocker, floor)) break;
+    for (int ramps = 0; ashlari_slide_next_blocker(mover, &slide, &blocker);) {
+        if (may_climb && ramps++ < MAX_RAMPS && ashlari_slide_take_ramp(mover, &slide, &blocker))
+            continue;
+        if (may_climb && ashlari_mover_step_up(mover, &slide, &blocker, from.floor)) break;
         ashlari_slide_deflect(mover, &slide, &blocker);
     }
-    const ashlar_move_options *options = &mover->options;
-    const bool snaps = options->snap_distance > 0 || (options->flags & ASHLAR_MOVE_STAY_ON_LEDGE);
-    if (!ashlari_mover_find_ground(mover, true) && snaps)
-        snap_down(mover, floor, options->snap_distance, true);
-    return slide.time_taken;
+    *out_time = slide.time_taken;
+    return ashlari_mover_follow_ground(mover, &from);
 }
 
-/* The same, over a step if need be. If an edge then sheds the body behind where it began, it tries
- * without the step, and else stays: it would only go round and round. */
-static double stride(ashlari_mover *mover, const double velocity[3], double time) {
-    const ashlari_mover_state from = mover->state;
+/* The same, over a step or up a slope if need be. If that leads to no hold, or an edge sheds the
+ * body behind where it began, it tries without climbing, and else stays: it would only go round and
+ * round. */
+static double stride_forward(ashlari_mover *mover, const ashlari_mover_state *from,
+                             const double velocity[3], double time) {
     const double slack = mover->slop * sqrt(ashlari_mover_dot(velocity, velocity));
     for (int tries = 0; tries < 2; tries++) {
-        const double taken = try_stride(mover, velocity, time, tries == 0);
-        if (ashlari_mover_progress_since(mover, &from, velocity) >= -slack) return taken;
-        mover->state = from;
+        double taken;
+        if (try_stride(mover, velocity, time, tries == 0, &taken) &&
+            ashlari_mover_progress_since(mover, from, velocity) >= -slack)
+            return taken;
+        mover->state = *from;
     }
-    if (!ashlari_mover_is_ground(mover, &from.ground))
-        ashlari_mover_add_contact(mover, &from.ground);
+    if (!ashlari_mover_is_walkable(mover, &from->ground))
+        ashlari_mover_add_contact(mover, &from->ground);
     return time;
 }
 
-/* Whether the body could stop here without a fall. One that hangs on an edge would slide off. */
-static bool is_safe(ashlari_mover *mover) {
-    if (!mover->state.hanging) return ashlari_mover_is_grounded(mover);
-    const ashlari_mover_state hanging = mover->state;
-    const double depth = fmax(mover->options.step_height, mover->options.snap_distance);
-    const bool has_floor = snap_down(mover, ground_height(mover), depth, false);
-    mover->state = hanging;
-    return has_floor;
+/* The same, but shorter if it would lose the ground: it may have passed over a narrow tread. */
+static double stride(ashlari_mover *mover, const double velocity[3], double time) {
+    const ashlari_mover_state from = mover->state;
+    const double shortest = fmax(ASHLARI_MIN_STRIDE * mover->cell_size, mover->min_slide_length);
+    for (;;) {
+        time = stride_forward(mover, &from, velocity, time);
+        if (ashlari_mover_is_grounded(mover) || mover->options.snap_distance == 0 ||
+            time * sqrt(ashlari_mover_dot(velocity, velocity)) <= shortest)
+            return time;
+        mover->state = from;
+        time /= 2;
+    }
 }
 
 /* Takes the longest safe stride along one axis, by halving. */
@@ -96,8 +82,8 @@ static void edge_forward(ashlari_mover *mover, int axis, double time) {
     const ashlari_mover_state from = mover->state;
     double safe = 0, unsafe = time, tried = time;
     do {
-        stride(mover, velocity, tried);
-        if (is_safe(mover)) {
+        stride_forward(mover, &from, velocity, tried);
+        if (ashlari_mover_is_grounded(mover)) {
             if (tried == time) return;
             safe = tried;
         } else {
@@ -106,14 +92,14 @@ static void edge_forward(ashlari_mover *mover, int axis, double time) {
         mover->state = from;
         tried = (safe + unsafe) / 2;
     } while ((unsafe - safe) * fabs(velocity[axis]) > ASHLARI_LEDGE_PRECISION * mover->cell_size);
-    if (safe > 0) stride(mover, velocity, safe);
+    if (safe > 0) stride_forward(mover, &from, velocity, safe);
 }
 
 /* Ledges run along the axes, so to try each axis alone is to slide along them. */
 static double stride_on_ledge(ashlari_mover *mover, const double velocity[3], double time) {
     const ashlari_mover_state from = mover->state;
     const double taken = stride(mover, velocity, time);
-    if (is_safe(mover) || (from.hanging && mover->state.hanging)) return taken;
+    if (ashlari_mover_is_grounded(mover)) return taken;
 
     mover->state = from;
     mover->state.flags |= ASHLAR_MOVED_TO_LEDGE;

@@ -48,7 +48,7 @@ ashlar_status ashlar_move_clip_velocity(const ashlar_move_result *result, ashlar
         if (!as_wall && normal[axis] > 0) ashlari_clip_horizontal(normal, axis, desired);
         ashlari_planes_add(&planes, as_wall ? wall : normal);
     }
-    ashlari_planes_clip(&planes, desired, velocity);
+    ashlari_planes_clip_without_lift(&planes, axis, desired, velocity);
     /* A body that is stuck, or that starts in unknown space, has no contact to clip by. */
     const bool held = result->outcome == ASHLAR_OUTCOME_OVERLAP ||
                       (result->outcome == ASHLAR_OUTCOME_UNKNOWN && result->contact_count == 0);

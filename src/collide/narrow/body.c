@@ -176,6 +176,11 @@ bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cel
            are_below(body->aabb.max.at, 3, ASHLAR_MAX_SHAPE_REACH);
 }
 
+void ashlari_body_init_cube(ashlari_body *body, double half_width) {
+    ASHLARI_ASSERT(half_width >= ASHLARI_MIN_HALF_WIDTH);
+    init_symmetric(body, ASHLARI_BODY_BOX, (ashlari_vec3){{half_width, half_width, half_width}}, 0);
+}
+
 void ashlari_body_init_point(ashlari_body *body) {
     init_symmetric(body, ASHLARI_BODY_BOX, (ashlari_vec3){{0}}, 0);
 }

@@ -54,6 +54,7 @@ typedef struct ashlari_body {
 
 /* Prepares a caller's shape, converting it to cells. False if the shape is invalid. */
 bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cell_size);
+void ashlari_body_init_cube(ashlari_body *body, double half_width);
 void ashlari_body_init_point(ashlari_body *body);
 
 /* True if the body's AABB may hold many cubes of `size` cells that the body itself is far from. It

@@ -132,6 +132,10 @@
 /* No unit: sqrt(0.5). It is the default slope limit, and tells a ceiling from a wall. */
 #define ASHLARI_COS_45 0.70710678118654757
 
+/* No unit. A normal may fall this far short of the slope limit's cosine, so that a slope of exactly
+ * the limit passes however it was rounded. */
+#define ASHLARI_SLOPE_SLACK 0x1p-20
+
 /* In world units. A smaller component of a motion counts as zero, so that no product of a few
  * underflows, whether or not the host flushes subnormals to zero. */
 #define ASHLARI_MIN_MOVER_MOTION 0x1p-200
@@ -140,6 +144,17 @@
  * path as many short ones. */
 #define ASHLARI_STRIDE 0.5
 
+/* In cells. A stride that loses the ground is halved down to this length, which is the narrowest
+ * tread that a material's boxes can make. */
+#define ASHLARI_MIN_STRIDE 0.0625
+
+/* In cells: the half width of the cube that feels out the shape of the ground. */
+#define ASHLARI_PROBE_SIZE 0x1p-14
+
+/* In cells: how far to either side of an edge that cube is placed. It is clear of the edge there,
+ * and within the slack of a step's height. */
+#define ASHLARI_PROBE_OFFSET 0x1p-12
+
 /* In cells. In a cusp between two edges, slides zigzag ever shorter. Many in a row below this
  * length are a stop. */
 #define ASHLARI_SHORT_SLIDE 0x1p-8
@@ -147,13 +162,28 @@
 /* In cells: how near to the brink of a ledge a body gets in one move. */
 #define ASHLARI_LEDGE_PRECISION 0x1p-10
 
-/* In cells: the shortest sweep for the ground. A round body sweeps by its radius if that is
- * more. */
+/* In cells: the shortest sweep for the ground. It sinks the largest round body deeper than a touch
+ * into any edge that the body overhangs by more than a touch. */
 #define ASHLARI_MIN_GROUND_SWEEP 0.0625
 
 /* As a share of the radius: how far a slide follows the tangent of a curved contact, which soon
  * leaves the curve. */
 #define ASHLARI_TANGENT_SHARE 0.25
+
+/* In cells, beyond the body's half height: the longest motion around which obstacles are gathered.
+ * A longer one meets little of what its box holds. */
+#define ASHLARI_MAX_GATHERED_MOTION 1.0
+
+/* As a share of a position's largest coordinate: a gap that is only its rounding. It is a few steps
+ * of a double, so that two ways of working out one gap agree. */
+#define ASHLARI_POSITION_ROUNDING 0x1p-49
+
+/* In slops: the most that counts as such rounding, which matters near the end of the range. */
+#define ASHLARI_MAX_ROUNDING_SLOPS 0.25
+
+/* In slops. A sweep takes a body that overlaps a face by this much to hit the face, and not one of
+ * its edges. */
+#define ASHLARI_FACE_OVERLAP_SLOPS 8.0
 
 /* In slops. A body this far from a surface still rests on it. */
 #define ASHLARI_RESTING_SLOPS 4.0

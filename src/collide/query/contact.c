@@ -244,3 +244,20 @@ bool ashlari_describe_contact(const ashlari_shape_query *query, const ashlari_ob
     const ashlari_obstacle met = box_met(query, obstacle, &box);
     return describe_box_contact(query, &met, position, out_touch);
 }
+
+void ashlari_describe_top(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
+                          ashlari_vec3 center, int up, ashlar_touch *out_touch) {
+    ashlari_obstacle box = *obstacle;
+    if (box.type == ASHLARI_OBSTACLE_RUN) {
+        const ashlari_vec3 corner = {{box.cell[0], box.cell[1], box.cell[2]}};
+        box = ashlari_run_cell_at(obstacle, vec3_sub(center, corner));
+        ashlari_run_to_box(query->snapshot, &box);
+    }
+    const ashlari_aabb bounds = ashlari_obstacle_aabb(&box, (ashlari_vec3){{0}});
+    vec3_store(out_touch->point, vec3_clamp(center, bounds.min, bounds.max),
+               query->snapshot->settings.cell_size);
+    for (int axis = 0; axis < 3; axis++) out_touch->normal[axis] = axis == up;
+    out_touch->distance = 0;
+    out_touch->surface = ashlari_surface_add(0, &box, up, true);
+    ashlari_touch_set_obstacle(out_touch, &box);
+}

@@ -12,7 +12,7 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
     query->snapshot = snapshot;
     query->filter =
         (ashlari_filter){snapshot->materials, chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
-                         chosen.ignored, chosen.ignored_count};
+                         chosen.ignored, chosen.ignored_count, 0};
     query->set = NULL;
     query->terrain = NULL;
     query->seeks_way_out = query->is_above_ground = false;

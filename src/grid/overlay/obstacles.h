@@ -13,6 +13,7 @@ typedef struct ashlari_filter {
     ashlar_layers layers;
     const ashlar_overlay_id *ignored;
     size_t ignored_count;
+    ashlar_overlay_id also_ignored; /* Or 0. The mover adds the ground that carries a body. */
 } ashlari_filter;
 
 typedef struct ashlari_cell_obstacle {
@@ -47,7 +48,7 @@ ASHLARI_INLINE bool ashlari_filter_ignores(const ashlari_filter *filter, ashlar_
     for (size_t i = 0; i < filter->ignored_count; i++) {
         if (filter->ignored[i] == id) return true;
     }
-    return false;
+    return id == filter->also_ignored;
 }
 
 /* A conservative test: false means that no cell of `view` has an obstacle. */

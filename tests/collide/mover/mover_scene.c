@@ -1,6 +1,25 @@
 #include "collide/mover/mover_scene.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_number(const char *text, unsigned long long *out_number) {
+    char *end;
+    *out_number = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && *end == 0;
+}
+
+bool read_soak_arguments(int argc, char **argv, unsigned long long *moves,
+                         unsigned long long *seed) {
+    const unsigned long long fewest = *moves;
+    if (argc <= 3 && (argc < 2 || read_number(argv[1], moves)) &&
+        (argc < 3 || read_number(argv[2], seed)) && *moves >= fewest)
+        return true;
+    fprintf(stderr, "usage: %s [MOVES [SEED]], with %llu moves or more\n", argv[0], fewest);
+    return false;
+}
 
 /* The world's axis for one of the test's, and the other way round. */
 static int turn(const test_scene *scene, int axis) {
@@ -49,9 +68,14 @@ bool next_frame(test_scene *scene) {
     scene->up = 1 + frame % 2;
     scene->shift = frames[frame / 2].shift;
     scene->cell_size = frames[frame / 2].cell_size;
+    const ashlar_mesh_options *mesh =
+        SIZED(ashlar_mesh_options, .mesher = frame / 2 % 2 ? ASHLAR_MESHER_DUAL_CONTOURING
+                                                           : ASHLAR_MESHER_MARCHING_CUBES);
     scene->world = new_air_world(SIZED(ashlar_world_options, .cell_size = scene->cell_size,
+                                       .mesh = scene->smooth ? mesh : NULL,
                                        .up = scene->up == 2 ? ASHLAR_UP_Z : ASHLAR_UP_Y));
     scene->options = (ashlar_move_options){.struct_size = sizeof scene->options};
+    scene->gravity = 20;
     if (scene->body.height == 0) scene->body = BOX_BODY;
     define_materials(scene);
     return true;
@@ -79,7 +103,7 @@ ashlar_shape shape_of(const test_body *body, int up, double cell_size) {
     return round;
 }
 
-static ashlar_box world_cells(const test_scene *scene, const ashlar_box *cells) {
+ashlar_box world_cells(const test_scene *scene, const ashlar_box *cells) {
     ashlar_box box;
     for (int axis = 0; axis < 3; axis++) {
         box.min[turn(scene, axis)] = cells->min[axis] + scene->shift;
@@ -97,6 +121,22 @@ void build_floor(test_scene *scene) {
     build(scene, BOX(-128, -16, -128, 127, -1, 127), STONE);
 }
 
+void sculpt(test_scene *scene, const double center[3], const double half[3],
+            const double rotation[4]) {
+    double place[3], size[3], turned[4] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        place[turn(scene, axis)] = (center[axis] + scene->shift) * scene->cell_size;
+        size[turn(scene, axis)] = half[axis] * scene->cell_size;
+        /* To swap two axes is to look in a mirror, where rotations go the other way. */
+        if (rotation) turned[turn(scene, axis)] = scene->up == 1 ? rotation[axis] : -rotation[axis];
+    }
+    if (rotation) turned[3] = rotation[3];
+    ashlar_edit *edit = begin_edit(scene->world);
+    assert_ok(rotation ? ashlar_edit_sculpt_box(edit, place, size, turned, STONE)
+                       : ashlar_edit_sculpt_sphere(edit, place, size[0], STONE));
+    commit_edit(edit);
+}
+
 static ashlar_overlay_id add_overlay(test_scene *scene, const ashlar_overlay *overlay) {
     ashlar_edit *edit = begin_edit(scene->world);
     ashlar_overlay_id id;
@@ -105,15 +145,29 @@ static ashlar_overlay_id add_overlay(test_scene *scene, const ashlar_overlay *ov
     return id;
 }
 
-ashlar_overlay_id add_object(test_scene *scene, const double low[3], const double high[3],
-                             ashlar_material_id material) {
+static ashlar_overlay object_of(const test_scene *scene, const double low[3], const double high[3],
+                                ashlar_material_id material) {
     ashlar_overlay object = {
         .struct_size = sizeof object, .kind = ASHLAR_OVERLAY_OBJECT, .material = material};
     for (int axis = 0; axis < 3; axis++) {
         object.min[turn(scene, axis)] = (low[axis] + scene->shift) * scene->cell_size;
         object.max[turn(scene, axis)] = (high[axis] + scene->shift) * scene->cell_size;
     }
+    return object;
+}
+
+ashlar_overlay_id add_object(test_scene *scene, const double low[3], const double high[3],
+                             ashlar_material_id material) {
+    const ashlar_overlay object = object_of(scene, low, high, material);
     return add_overlay(scene, &object);
+}
+
+void move_object(test_scene *scene, ashlar_overlay_id id, const double low[3],
+                 const double high[3]) {
+    const ashlar_overlay object = object_of(scene, low, high, STONE);
+    ashlar_edit *edit = begin_edit(scene->world);
+    assert_ok(ashlar_edit_set_overlay(edit, id, &object));
+    commit_edit(edit);
 }
 
 ashlar_overlay_id add_door(test_scene *scene, const ashlar_box *cells,
@@ -132,6 +186,8 @@ void forget(test_scene *scene, const ashlar_box *cells) {
 
 void place(test_scene *scene, double x, double y, double z) {
     const double centre[3] = {x, y + scene->body.height / 2, z};
+    memset(scene->velocity, 0, sizeof scene->velocity);
+    scene->result.footing = (ashlar_footing){0};
     for (int axis = 0; axis < 3; axis++)
         scene->position[turn(scene, axis)] = (centre[axis] + scene->shift) * scene->cell_size;
 }
@@ -154,6 +210,7 @@ static void keep_result(test_scene *scene, const ashlar_move_result *given) {
         scene->position[axis] = given->position[axis];
         result->position[axis] = given->position[theirs] / scene->cell_size - scene->shift;
         result->push[axis] = given->push[theirs] / scene->cell_size;
+        result->carry[axis] = given->carry[theirs] / scene->cell_size;
     }
     result->position[1] -= scene->body.height / 2;
     result->step /= scene->cell_size;
@@ -171,6 +228,7 @@ void move(test_scene *scene, double x, double y, double z) {
     options.step_height *= scene->cell_size;
     options.snap_distance *= scene->cell_size;
     options.push_distance *= scene->cell_size;
+    if (scene->rides) options.footing = &scene->result.footing;
     const ashlar_shape shape = shape_of(&scene->body, scene->up, scene->cell_size);
     ashlar_snapshot *snapshot = take_snapshot(scene->world);
     ashlar_move_result result = {.struct_size = sizeof result};
@@ -188,4 +246,14 @@ double walk(test_scene *scene, double distance, double speed) {
         steps += scene->result.step;
     }
     return steps;
+}
+
+bool tick(test_scene *scene, double x, double z, double rate) {
+    double *velocity = scene->velocity;
+    velocity[0] = x;
+    velocity[1] -= scene->gravity / rate;
+    velocity[2] = z;
+    move(scene, x / rate, velocity[1] / rate, z / rate);
+    assert_ok(ashlar_move_clip_velocity(&scene->result, ASHLAR_UP_Y, velocity));
+    return scene->result.flags & ASHLAR_MOVED_GROUNDED;
 }

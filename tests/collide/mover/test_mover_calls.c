@@ -57,6 +57,40 @@ TEST(a_batch_equals_single_moves_and_allocates_nothing) {
     ashlar_snapshot_release(yard);
 }
 
+TEST(a_batch_takes_a_footing_for_each_body_and_refuses_a_bad_one) {
+    ashlar_world *world = new_air_world(NULL);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_overlay_id lift;
+    assert_ok(ashlar_edit_add_overlay(edit,
+                                      SIZED(ashlar_overlay, .kind = ASHLAR_OVERLAY_CELLS,
+                                            .cells = {{0, -1, 0}, {1, -1, 1}}, .material = STONE),
+                                      &lift));
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    const ashlar_footing footings[4] = {{lift, {0, 0, 1}, {0, 0, 0, 1}},
+                                        {0},
+                                        {lift, {NAN, 0, 1}, {0, 0, 0, 1}},
+                                        {lift, {0, 0, 1}, {0}}};
+    double starts[12];
+    for (int i = 0; i < 12; i++) starts[i] = START[i % 3];
+    ashlar_move_result results[4] = {{.struct_size = sizeof results[0]}};
+    assert_refused(ashlar_snapshot_move_batch(snapshot, &CUBE, starts, (double[12]){0}, 4,
+                                              SIZED(ashlar_move_options, .footing = footings),
+                                              results));
+    assert_true(results[0].position[0] == 1.5 && results[1].position[0] == 0.5);
+    assert_memory_equal(results[0].footing.origin, POINT(1, 0, 1), sizeof(double[3]));
+    assert_true(!results[2].outcome && !results[3].outcome);
+
+    /* The usual call reads and writes the same result. */
+    results[0].footing = footings[0];
+    assert_ok(ashlar_snapshot_move(snapshot, &CUBE, results[0].position, POINT(0, 0, 0),
+                                   SIZED(ashlar_move_options, .footing = &results[0].footing),
+                                   results));
+    assert_true(results[0].position[0] == 2.5);
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 TEST(results_from_a_newer_header_keep_their_stride) {
     ashlar_snapshot *yard = new_yard(NULL);
     struct {
@@ -177,6 +211,10 @@ TEST(edges_do_not_launch_a_velocity) {
                                  .contacts = {{.normal = {-0.8, 0.6, 0}}}};
     assert_clipped(&result, POINT(9, 0, 2), POINT(0, 0, 2));
     assert_clipped(&result, POINT(0, -1, 0), POINT(-0.48, -0.64, 0));
+    /* The crease of this wall and the slope leads upward. */
+    result.contacts[result.contact_count++] = (ashlar_touch){.normal = {0.6, 0, -0.8}};
+    assert_clipped(&result, POINT(0, 0, 2), POINT(0, 0, 0));
+    result.contact_count = 1;
     result.flags = ASHLAR_MOVED_GROUNDED;
     assert_clipped(&result, POINT(9, -1, 2), POINT(0, 0, 2));
 
@@ -206,6 +244,7 @@ TEST(clipping_checks_its_arguments) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_batch_equals_single_moves_and_allocates_nothing),
+        cmocka_unit_test(a_batch_takes_a_footing_for_each_body_and_refuses_a_bad_one),
         cmocka_unit_test(results_from_a_newer_header_keep_their_stride),
         cmocka_unit_test(missing_and_impossible_arguments_are_refused),
         cmocka_unit_test(only_upright_shapes_move),

@@ -92,7 +92,7 @@ TEST(stairs_are_walked_up_and_down_without_leaving_the_ground) {
             walk(s, 5, SPEEDS[i]);
             assert_near_feet(s, 5.5, 4);
             assert_true(walk(s, -5, SPEEDS[i]) == 0);
-            assert_near(s->result.position[1], 0, 1e-8);
+            assert_near_feet(s, 0.5, 0);
             assert_flags(s, GROUNDED);
         }
     }
@@ -156,22 +156,28 @@ TEST(a_capsule_stands_on_an_edge_up_to_the_slope_limit) {
     }
 }
 
-TEST(pushing_at_a_steep_edge_holds_only_a_body_that_can_step) {
+TEST(a_steep_edge_holds_a_capsule_only_if_it_is_that_of_a_step) {
     EACH_FRAME(s) {
         s->body = CAPSULE_BODY;
         build(s, BOX(-3, -1, -3, -1, -1, 3), STONE);
-        place(s, 0.24, -0.12, 0.5);
-        for (int i = 0; i < 20; i++) move(s, -0.5, -0.05, 0);
-        assert_true(s->result.position[1] < -0.8);
+        build(s, BOX(0, -2, -3, 3, -2, 3), STONE);
+        s->options.snap_distance = 3;
+        const double too_low[] = {0, 0.999};
+        for (size_t i = 0; i < COUNT_OF(too_low); i++) {
+            s->options.step_height = too_low[i];
+            place(s, 0.24, -0.12, 0.5);
+            for (int j = 0; j < 20; j++) move(s, -0.5, -0.05, 0);
+            assert_near(s->result.position[1], -1, 1e-8);
+        }
 
-        s->options.step_height = 0.5;
+        s->options.step_height = 1;
         place(s, 0.24, -0.12, 0.5);
         walk(s, -0.5, 0.01);
         assert_near_feet(s, -0.26, 0);
     }
 }
 
-TEST(a_capsule_that_stops_climbing_slides_back) {
+TEST(a_capsule_that_stops_on_a_step_stays_there) {
     EACH_FRAME(s) {
         s->body = CAPSULE_BODY;
         build_floor(s);
@@ -179,9 +185,8 @@ TEST(a_capsule_that_stops_climbing_slides_back) {
         s->options.step_height = 1;
         place(s, 0.7, 0, 0.5);
         move(s, 0.01, 0, 0);
-        assert_true(s->result.position[1] > 0.7);
         for (int i = 0; i < 20; i++) move(s, 0, -0.1, 0);
-        assert_near(s->result.position[1], 0, 1e-8);
+        assert_feet(s, 0.71, 0.7 + sqrt(0.3 * 0.3 - 0.29 * 0.29), 0.5);
         assert_flags(s, GROUNDED);
     }
 }
@@ -191,7 +196,6 @@ TEST(a_capsule_wedged_in_a_gap_stands_and_walks_out) {
         s->body = (test_body){true, 0.625, 2};
         build(s, BOX(-3, -1, -3, 3, -1, 3), STONE);
         build(s, BOX(0, -1, -3, 0, -1, 3), ASHLAR_AIR);
-        s->options.step_height = 0.5;
         place(s, 0.47, 0, 0.5);
         move(s, 0, -3, 0);
         assert_near(s->result.position[0], 0.5, 1e-5);
@@ -199,8 +203,11 @@ TEST(a_capsule_wedged_in_a_gap_stands_and_walks_out) {
         assert_true(s->result.flags & GROUNDED);
         move(s, 0, -0.1, 2);
         assert_near(s->result.position[2], 2.5, 1e-8);
+        s->options.step_height = 0.5;
         walk(s, 1, 0.003);
         assert_near_feet(s, 1.5, 0);
+        walk(s, -2, 0.01);
+        assert_near_feet(s, -0.5, 0);
     }
 }
 
@@ -213,7 +220,7 @@ TEST(snapping_reaches_as_far_as_asked_and_no_further) {
             place(s, 0.5, 1, 0.5);
             walk(s, 1, SPEEDS[i]);
             assert_near(s->result.position[1], 0, 1e-8);
-            assert_near(s->result.position[0], 1.5, s->body.round ? 0.13 : 1e-6);
+            assert_near(s->result.position[0], 1.5, 1e-6);
             assert_flags(s, GROUNDED);
         }
         const double too_short[] = {0.999, 0};
@@ -221,7 +228,9 @@ TEST(snapping_reaches_as_far_as_asked_and_no_further) {
             s->options.snap_distance = too_short[i];
             place(s, 0.5, 1, 0.5);
             move(s, 1, 0, 0);
-            assert_feet(s, 1.5, 1, 0.5);
+            assert_near(s->result.position[0], 1.5, 1e-8);
+            /* A round foot follows the edge as far as the slope limit. */
+            assert_near(s->result.position[1], 1, s->body.round ? 0.088 : 1e-8);
             assert_flags(s, 0);
         }
     }
@@ -307,8 +316,8 @@ int main(void) {
         cmocka_unit_test(a_body_in_the_air_does_not_step),
         cmocka_unit_test(the_slope_limit_decides_whether_a_capsule_rolls_over_an_edge),
         cmocka_unit_test(a_capsule_stands_on_an_edge_up_to_the_slope_limit),
-        cmocka_unit_test(pushing_at_a_steep_edge_holds_only_a_body_that_can_step),
-        cmocka_unit_test(a_capsule_that_stops_climbing_slides_back),
+        cmocka_unit_test(a_steep_edge_holds_a_capsule_only_if_it_is_that_of_a_step),
+        cmocka_unit_test(a_capsule_that_stops_on_a_step_stays_there),
         cmocka_unit_test(a_capsule_wedged_in_a_gap_stands_and_walks_out),
         cmocka_unit_test(snapping_reaches_as_far_as_asked_and_no_further),
         cmocka_unit_test(only_a_body_that_was_on_the_ground_snaps),

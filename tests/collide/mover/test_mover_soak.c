@@ -7,11 +7,12 @@
 #include "collide/mover/mover_room.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOVES_A_WALKER = 100, WALKERS_A_CAVE = 100, TRAIL_CAPACITY = 1 << 15 };
+/* These moves are made again with no fast path. */
+enum { COMPARED_ONE_IN = 3 };
 
 static const double TOUCH = 0x1p-20;
 /* Of a position 2^20 cells out, with room to spare. */
@@ -32,7 +33,7 @@ typedef struct walker {
 
 /* How often the checks that apply only to some moves were made. */
 static struct {
-    unsigned long long moves, flat, long_flat, sliding, grounded, steps, ledges;
+    unsigned long long moves, flat, long_flat, sliding, grounded, steps, ledges, castless;
 } tally;
 
 static void require(const walker *w, bool holds, const char *promise) {
@@ -52,6 +53,10 @@ static void require(const walker *w, bool holds, const char *promise) {
     fail_msg("broken: %s", promise);
 }
 
+static bool same_bytes(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
 static void make_move(walker *w) {
     static double points[TRAIL_CAPACITY][3];
     const test_cave *cave = w->cave;
@@ -61,12 +66,20 @@ static void make_move(walker *w) {
     options.snap_distance *= cave->cell_size;
     double motion[3];
     cave_vector_to_world(cave, w->motion, motion);
-    w->trail = (ashlari_move_trace){points, TRAIL_CAPACITY, 0};
+    w->trail = (ashlari_move_trace){.points = points, .capacity = TRAIL_CAPACITY};
     w->result.struct_size = sizeof w->result;
     assert_ok(
         ashlari_move(cave->snapshot, &shape, w->position, motion, &options, &w->trail, &w->result));
     cave_point_from_world(cave, w->position, w->from);
     cave_point_from_world(cave, w->result.position, w->to);
+    if (tally.moves % COMPARED_ONE_IN == 0) {
+        ashlari_move_trace slow = {.takes_no_fast_path = true};
+        ashlar_move_result general = {.struct_size = sizeof general};
+        assert_ok(
+            ashlari_move(cave->snapshot, &shape, w->position, motion, &options, &slow, &general));
+        require(w, same_bytes(&general, &w->result, sizeof general), "fast paths change nothing");
+        tally.castless += w->trail.cast_count == 0;
+    }
     memcpy(w->position, w->result.position, sizeof w->position);
 }
 
@@ -143,10 +156,6 @@ static void check_report(const walker *w, bool stood_firm) {
     tally.ledges += (result->flags & ASHLAR_MOVED_TO_LEDGE) != 0;
 }
 
-#define PICK(random, ...)                                                                          \
-    ((const double[]){__VA_ARGS__})[random_int(                                                    \
-        random, 0, (int32_t)COUNT_OF(((const double[]){__VA_ARGS__})) - 1)]
-
 static walker new_walker(const test_cave *cave, test_random *random) {
     static const test_body bodies[] = {{false, 0.25, 1.75}, {true, 0.3, 1.8}, {false, 0.3, 1.8},
                                        {true, 0.3, 1.8},    {false, 0.5, 2},  {true, 0.5, 2},
@@ -210,6 +219,7 @@ TEST(no_move_enters_a_solid_or_snags) {
                   tally.steps, tally.ledges);
     assert_true(tally.flat > move_count / 10 && tally.sliding > move_count / 100);
     assert_true(tally.long_flat > 0 && tally.steps > 0 && tally.ledges > 0);
+    assert_true(tally.castless > move_count / COMPARED_ONE_IN / 10);
 }
 
 /* Finds two neighbouring flat tops such that the body can rise, move horizontally and sink from the
@@ -241,6 +251,17 @@ static bool pick_walk_edge(walker *w, test_random *random, double out_goal[3]) {
     return true;
 }
 
+/* Whether another riser follows the upper end of a walk edge, so that the two may be too steep. */
+static bool may_be_in_a_flight(const walker *w, const double goal[3]) {
+    const double *upper = goal[1] > w->to[1] ? goal : w->to, *lower = upper == goal ? w->to : goal;
+    const test_body plate = {false, 0.5, 0.01};
+    const double from[3] = {upper[0], upper[1] - w->body.height / 2 + 0.01, upper[2]};
+    const double to[3] = {2 * upper[0] - lower[0], from[1], 2 * upper[2] - lower[2]};
+    return upper[1] > lower[1] &&
+           (cave_blocks(w->cave, &plate, from, POINT(to[0], to[1], from[2]), ROUNDING) ||
+            cave_blocks(w->cave, &plate, from, POINT(from[0], to[1], to[2]), ROUNDING));
+}
+
 static void follow_edge(walker *w, const double goal[3], double speed) {
     for (int moves = 0; moves < 10 + 3 / speed; moves++) {
         const double left = hypot(goal[0] - w->to[0], goal[2] - w->to[2]);
@@ -267,6 +288,7 @@ TEST(every_walk_edge_can_be_carried_out) {
             w.options.snap_distance = PICK(&random, 0.5, 1, 3);
             double goal[3];
             while (!pick_walk_edge(&w, &random, goal)) continue;
+            if (may_be_in_a_flight(&w, goal)) w.options.slope_cosine = 0.01;
             follow_edge(&w, goal, pow(10, random_real(&random, -2.5, 0.5)));
         }
         free_cave(cave);
@@ -366,18 +388,8 @@ TEST(no_block_or_door_puts_a_body_outside_a_sealed_room) {
     assert_true(room_tally.pushes > room_tally.drops / 4 && room_tally.stuck > 0);
 }
 
-static bool read_number(const char *text, unsigned long long *out_number) {
-    char *end;
-    *out_number = strtoull(text, &end, 10);
-    return *text >= '0' && *text <= '9' && *end == 0;
-}
-
 int main(int argc, char **argv) {
-    if (argc > 3 || (argc > 1 && !read_number(argv[1], &move_count)) ||
-        (argc > 2 && !read_number(argv[2], &seed)) || move_count < 50000) {
-        fputs("usage: test_mover_soak [MOVES [SEED]], with 50000 moves or more\n", stderr);
-        return 2;
-    }
+    if (!read_soak_arguments(argc, argv, &move_count, &seed)) return 2;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_move_enters_a_solid_or_snags),
         cmocka_unit_test(every_walk_edge_can_be_carried_out),
