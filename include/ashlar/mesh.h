@@ -229,7 +229,11 @@ ASHLAR_API ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *op
  *  caller releases it.
  *
  *  Returns ASHLAR_ERROR_UNKNOWN_SPACE if the halo has unknown chunks, since those are neither air
- *  nor solid. */
+ *  nor solid.
+ *
+ *  In a world with light, the mesh has the light of the halo's cells. Where the snapshot's is
+ * behind or absent, this call works it out, which is slower. It is also ASHLAR_ERROR_UNKNOWN_SPACE
+ * if that light depends on unknown chunks. */
 ASHLAR_API ashlar_status ashlar_mesh_build(const ashlar_halo *halo,
                                            const ashlar_mesh_options *options,
                                            ashlar_mesh **out_mesh);

@@ -15,6 +15,7 @@ target_sources(ashlar PRIVATE
   buffers/triangle_collider.c
   buffers/wide.c
   build.c
+  light/reader.c
   lod/chunk.c
   lod/downsample.c
   lod/join.c

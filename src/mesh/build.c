@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "mesh/blocks/blocks.h"
+#include "mesh/light/reader.h"
 #include "mesh/lod/lod.h"
 #include "mesh/lod/span.h"
 #include "mesh/smooth/blend.h"
@@ -11,12 +12,21 @@
 
 #include <ashlar/detail.h>
 
+/* Blocks read whole downsampled cells: one layer of them, or enough for the depth of skirts. */
+ASHLARI_INLINE int32_t reach_of_blocks(const ashlar_mesh_options *options) {
+    const int32_t coarse = 1 << options->coarsest_level;
+    if (ashlari_mesher_is_smooth(options->mesher)) return coarse;
+    return ashlari_max(((int32_t)options->skirt_depth + coarse - 1) & -coarse, coarse);
+}
+
+ashlar_box ashlari_mesh_light_reach(const ashlar_mesh_options *options) {
+    const int32_t reach = reach_of_blocks(options);
+    return ashlari_box_cube(-reach, reach + (int32_t)options->span - 16);
+}
+
 ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options) {
     const bool smooth = ashlari_mesher_is_smooth(options->mesher);
-    /* Blocks read whole downsampled cells: one layer of them, or enough for the depth of skirts. */
-    const int32_t coarse = 1 << options->coarsest_level;
-    int32_t below =
-        ashlari_max(smooth ? 0 : ((int32_t)options->skirt_depth + coarse - 1) & -coarse, coarse);
+    int32_t below = reach_of_blocks(options);
     int32_t above = below;
     if (smooth) {
         int32_t reach = ashlari_smooth_reach(options->mesher, options->coarsest_level);
@@ -33,7 +43,7 @@ ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options)
         .below = {low, low, low},
         .above = {high, high, high},
         .neighbors = faces_alone ? 6 : 26,
-        .channels = (options->flags & ASHLAR_MESH_LIGHT ? 1U << ASHLAR_CHANNEL_LIGHT : 0) |
+        .channels = (ashlari_light_channels(options->flags) == 1 ? 1U << ASHLAR_CHANNEL_LIGHT : 0) |
                     (smooth ? 1U << ASHLAR_CHANNEL_DENSITY : 0)};
 }
 
@@ -47,6 +57,7 @@ ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
     if (ashlari_mesh_read_options(options, &chosen) != NULL || !out_footprint)
         return ASHLAR_ERROR_ARGUMENT;
     *out_footprint = ashlari_mesh_footprint(&chosen);
+    out_footprint->flags |= ASHLAR_FOOTPRINT_LIGHT;
     return ASHLAR_OK;
 }
 
@@ -101,15 +112,56 @@ static ashlar_status build(const ashlar_halo *halo, const uint8_t lods[27],
     return ASHLAR_OK;
 }
 
+static ashlar_status build_lit(const ashlar_halo *halo, const ashlar_snapshot *root,
+                               bool may_be_behind, const uint8_t lods[27],
+                               const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
+    ashlar_halo *lit = ashlari_lit_halo_create(halo, root, may_be_behind);
+    if (!lit) return ASHLAR_ERROR_MEMORY;
+    const ashlar_status status = build(lit, lods, options, out_mesh);
+    const ashlar_status of_light = ashlari_lit_halo_destroy(lit);
+    if (of_light == ASHLAR_OK) return status;
+    ashlari_release(*out_mesh);
+    *out_mesh = NULL;
+    return of_light;
+}
+
+ashlar_status ashlari_mesh_build(const ashlar_halo *halo, const ashlar_snapshot *root,
+                                 const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
+    *out_mesh = NULL;
+    uint8_t lods[27];
+    ashlari_lods_read(options, &halo->lods, halo->chunk, lods);
+    return options->flags & ASHLAR_MESH_WORLD_LIGHT
+               ? build_lit(halo, root, false, lods, options, out_mesh)
+               : build(halo, lods, options, out_mesh);
+}
+
+/* No scheduler has seen to it that the light is known and current. */
+static ashlar_status build_by_hand(const ashlar_halo *halo, const uint8_t lods[27],
+                                   const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
+    if (!halo->settings.has_light) return build(halo, lods, options, out_mesh);
+    const ashlar_footprint footprint = footprint_of(options);
+    if (!halo->root || !ashlari_halo_covers(halo, &footprint) ||
+        !ashlari_span_begins_at(options, halo->chunk))
+        return ASHLAR_ERROR_ARGUMENT;
+    ashlar_box chunks = ashlari_footprint_offsets(&footprint);
+    for (int axis = 0; axis < 3; axis++) {
+        chunks.min[axis] += halo->chunk[axis];
+        chunks.max[axis] += halo->chunk[axis];
+    }
+    if (!ashlari_light_is_known(halo->root, &chunks)) return ASHLAR_ERROR_UNKNOWN_SPACE;
+    return build_lit(halo, halo->root, true, lods, options, out_mesh);
+}
+
 ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_options *options,
                                 ashlar_mesh **out_mesh) {
     if (out_mesh) *out_mesh = NULL;
     ashlar_mesh_options chosen;
     if (!halo || ashlari_mesh_read_options(options, &chosen) != NULL || !out_mesh)
         return ASHLAR_ERROR_ARGUMENT;
+    if (halo->settings.has_light) ashlari_mesh_use_world_light(&chosen);
     uint8_t lods[27];
     ashlari_lods_read(&chosen, &halo->lods, halo->chunk, lods);
-    return build(halo, lods, &chosen, out_mesh);
+    return build_by_hand(halo, lods, &chosen, out_mesh);
 }
 
 ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo, const uint8_t levels[27],
@@ -125,6 +177,7 @@ ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo, const uint8_t
             return ASHLAR_ERROR_ARGUMENT;
         own[i] = levels[i];
     }
+    if (halo->settings.has_light) ashlari_mesh_use_world_light(&chosen);
     ashlari_lods_simplify(&chosen, own);
-    return build(halo, own, &chosen, out_mesh);
+    return build_by_hand(halo, own, &chosen, out_mesh);
 }

@@ -7,7 +7,8 @@
  *             skirts; it runs the mesher of blocks/ on each part, and merges the results
  *   smooth/   marching cubes and dual contouring, over the contours of src/surface
  *
- * buffers/ holds the mesh object that they all make, and the calls that read it. */
+ * light/ reads the light that they shade with. buffers/ holds the mesh object that they all make,
+ * and the calls that read it. */
 #ifndef ASHLARI_MESH_BUILD_H
 #define ASHLARI_MESH_BUILD_H
 
@@ -15,5 +16,13 @@
 
 /* The cells and channels that a mesh with these options reads, at whichever LOD they allow. */
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options);
+
+/* How many cells past its lowest chunk it reads light, on each side. */
+ashlar_box ashlari_mesh_light_reach(const ashlar_mesh_options *options);
+
+/* ashlar_mesh_build() for a job. With ASHLAR_MESH_WORLD_LIGHT, `root` has the halo's cells, and
+ * their light is current in it. */
+ashlar_status ashlari_mesh_build(const ashlar_halo *halo, const ashlar_snapshot *root,
+                                 const ashlar_mesh_options *options, ashlar_mesh **out_mesh);
 
 #endif

@@ -179,6 +179,12 @@ static int32_t stride_at(const ashlari_contours *contours, const int32_t at[3], 
     return min_stride;
 }
 
+int32_t ashlari_crossing_edge_length(const ashlari_contours *contours,
+                                     const ashlari_crossing *crossing) {
+    const int32_t at[3] = {crossing->at[0], crossing->at[1], crossing->at[2]};
+    return stride_at(contours, at, 1U << crossing->axis);
+}
+
 enum { MAX_PERIMETER = 4 * 16 }; /* In unit edges. */
 
 /* The crossings on a square's perimeter, counter-clockwise as seen from outside its cube. */

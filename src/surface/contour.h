@@ -89,6 +89,11 @@ ashlari_segment_after(const ashlari_contours *contours, const ashlari_loop *loop
     return &contours->segments[loop->first + (index + 1 == loop->count ? 0 : index + 1)];
 }
 
+/* The length of the edge on which a crossing was found. It is the same in every chunk that has it.
+ */
+int32_t ashlari_crossing_edge_length(const ashlari_contours *contours,
+                                     const ashlari_crossing *crossing);
+
 /* Whether a segment lies in one of the chunk's six boundary planes. */
 static inline bool ashlari_segment_is_on_border(const ashlari_contours *contours,
                                                 const ashlari_contour_segment *segment) {

@@ -69,6 +69,7 @@ static ashlar_status read_derive_options(const ashlar_world_options *options,
     fault = ashlari_collider_read_options(options->collider, &out_derive->collider);
     ASHLARI_TRY(ashlari_check_options("collider", fault, error));
     out_derive->mesh.struct_size = sizeof out_derive->mesh;
+    if (options->light) ashlari_mesh_use_world_light(&out_derive->mesh);
     out_derive->collider.struct_size = sizeof out_derive->collider;
     ashlari_derive_resolve(out_derive);
     return ASHLAR_OK;

@@ -55,6 +55,7 @@ add_executable(ashlar-bench
   read_rows.cpp
   scale_rows.cpp
   scene.cpp
+  shading_rows.cpp
   smooth_rows.cpp
   storage_rows.cpp
   stream_rows.cpp

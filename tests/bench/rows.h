@@ -19,6 +19,7 @@ std::vector<Row> buffer_rows();
 std::vector<Row> stream_rows();
 std::vector<Row> mesh_rows();
 std::vector<Row> smooth_rows();
+std::vector<Row> shading_rows();
 std::vector<Row> light_rows();
 std::vector<Row> storage_rows();
 std::vector<Row> ray_rows();

@@ -69,4 +69,11 @@ void assert_same_mesh(const ashlar_mesh *a, const ashlar_mesh *b) {
     assert_same_items(a->vertices, b->vertices, info->vertex_count, sizeof *a->vertices);
     assert_same_items(a->indices, b->indices, info->index_starts[ASHLAR_MESH_PASSES],
                       sizeof *a->indices);
+    assert_same_items(a->blends, b->blends, info->vertex_count, sizeof *a->blends);
+    for (ashlar_mesh_part part = 0; part < ASHLARI_MESH_PARTS; part++) {
+        const ashlar_vertex_light *lights;
+        size_t count;
+        assert_ok(ashlar_mesh_get_lights(a, part, &lights, &count));
+        assert_same_items(lights, b->lights[part], count, sizeof *lights);
+    }
 }

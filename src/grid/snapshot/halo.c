@@ -181,7 +181,16 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
     const ashlar_box offsets = ashlari_footprint_offsets(footprint);
     ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size_for(&offsets, true));
     if (!halo) return ASHLAR_ERROR_MEMORY;
+    const bool reads_light =
+        footprint->flags & ASHLAR_FOOTPRINT_LIGHT && snapshot->settings.has_light;
+    ashlar_footprint wider;
+    if (reads_light) {
+        wider = *footprint;
+        wider.neighbors = 26;
+        footprint = &wider;
+    }
     fill(halo, snapshot, chunk, footprint, &offsets);
+    if (reads_light) ashlari_retain(halo->root = snapshot);
     ashlari_retain(halo->materials);
     ashlari_retain(halo->lods.top);
     retain_leases(halo);
@@ -196,6 +205,7 @@ void ashlar_halo_destroy(ashlar_halo *halo) {
         ashlari_release(ashlari_branch_of(leases[*held].view));
     ashlari_release(halo->materials);
     ashlari_release(halo->lods.top);
+    if (halo->root) ashlari_release(halo->root);
     ashlari_free(halo->heap, halo, halo->size);
 }
 
@@ -330,6 +340,7 @@ ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
     flat->leases =
         (ashlari_leased_view *)((char *)flat + ((const char *)halo->leases - (const char *)halo));
     flat->may_have_overlays = false;
+    flat->root = NULL;
     ashlari_retain(flat->materials);
     ashlari_retain(flat->lods.top);
     bool whole = true;
@@ -344,12 +355,4 @@ ashlar_halo *ashlari_halo_flatten(const ashlar_halo *halo) {
     if (whole) return flat;
     ashlar_halo_destroy(flat);
     return NULL;
-}
-
-ashlar_status ashlar_halo_check_stale(const ashlar_halo *halo, const ashlar_snapshot *snapshot,
-                                      uint32_t *out_stale) {
-    if (!out_stale) return ASHLAR_ERROR_ARGUMENT;
-    const bool valid = halo && snapshot && halo->heap == snapshot->object.heap;
-    *out_stale = !valid || ashlari_halo_is_stale(halo, &halo->footprint, snapshot);
-    return valid ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }

@@ -8,7 +8,7 @@ typedef struct face_shading {
 } face_shading;
 
 static int channel_count(const ashlari_cell_shading *cell) {
-    return cell->flags & ASHLAR_MESH_WORLD_LIGHT ? 4 : 1;
+    return cell->flags & ASHLAR_MESH_WORLD_LIGHT ? ASHLARI_LIGHT_CHANNELS : 1;
 }
 
 static void take_samples(ashlari_cell_shading *cell) {

@@ -9,6 +9,11 @@
 /* With either flag, each quad has an ashlar_shade. */
 enum { ASHLARI_MESH_SHADED = ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT };
 
+/* Every mesh of a world with light has that light, whatever its caller asked for. */
+static inline void ashlari_mesh_use_world_light(ashlar_mesh_options *options) {
+    options->flags |= ASHLAR_MESH_LIGHT | ASHLAR_MESH_WORLD_LIGHT;
+}
+
 /* How many channels of light a mesh with these flags has. */
 static inline uint32_t ashlari_light_channels(uint32_t flags) {
     return flags & ASHLAR_MESH_WORLD_LIGHT ? 4 : flags & ASHLAR_MESH_LIGHT ? 1 : 0;

@@ -1,12 +1,15 @@
 /* Filling LOD chunks from a halo, and presenting them to the block mesher as halos of their own. */
 #include "mesh/lod/chunk.h"
 
+#include "base/error.h"
 #include "mesh/lod/downsample.h"
 
 typedef struct resample_scratch {
     ashlar_material_id cells[ASHLAR_CHUNK_CELLS];
-    uint8_t light[ASHLAR_CHUNK_CELLS];
+    uint16_t light[ASHLAR_CHUNK_CELLS];
     ashlari_coarse_cell shown[ASHLAR_CHUNK_CELLS]; /* One chunk of the world, at its own LOD. */
+    uint8_t bytes[ASHLAR_CHUNK_CELLS]; /* These two hold `light` as a chunk stores it. */
+    ashlari_mask planes[ASHLARI_LIGHT_PLANES];
 } resample_scratch;
 
 /* The cells of the chunk at `offset`, at its LOD, that lie in or against a box of the mesh's. */
@@ -20,12 +23,13 @@ static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset
 }
 
 /* What several finer cells are to the face of one coarse cell. */
-static ashlari_coarse_cell merge(const ashlari_material_table *materials,
-                                 const resample_scratch *work, const ashlar_box *part) {
+static ashlari_coarse_cell merge(const ashlari_mesh_plan *plan, const resample_scratch *work,
+                                 const ashlar_box *part) {
+    const ashlari_material_table *materials = plan->halo->materials;
     ashlari_coarse_cell all = work->shown[ashlari_cell_index(part->min)];
     ASHLARI_EACH_IN_BOX (at, part) {
         const ashlari_coarse_cell one = work->shown[ashlari_cell_index(at)];
-        if (one.light > all.light) all.light = one.light;
+        all.light = ashlari_light_max(plan->options->flags, all.light, one.light);
         if (ashlari_traits_of(materials, one.material)->opaque_cube) continue;
         const bool agrees =
             all.material == one.material || ashlari_traits_of(materials, all.material)->opaque_cube;
@@ -38,17 +42,18 @@ static ashlari_coarse_cell merge(const ashlari_material_table *materials,
 /* Paints those of the mesh's `cells` that lie in the world's chunk at `offset`. */
 static void resample(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_box *cells,
                      const int32_t offset[3], resample_scratch *work) {
-    const ashlari_material_table *materials = plan->halo->materials;
+    const uint32_t flags = plan->options->flags;
     const ashlari_view view = ashlari_halo_view(plan->halo, offset[0], offset[1], offset[2]);
-    if (view == ASHLARI_AIR_TILE) return;
+    if (view == ASHLARI_AIR_TILE && !(flags & ASHLAR_MESH_WORLD_LIGHT)) return;
     const uint32_t lod = ashlari_plan_lod_at(plan, offset);
     const ashlar_box chunk = ashlari_box_at(offset);
     ashlar_box own = ashlari_box_refine(&chunk, 4 - (int32_t)plan->lod);
     own = ashlari_box_intersection(&own, cells);
     const ashlar_box needed = shown_part(plan, offset, lod, &own);
-    ashlari_downsampler downsampler = {.materials = materials, .lod = lod, .up = plan->up};
+    ashlari_downsampler downsampler = {
+        .halo = plan->halo, .flags = flags, .lod = lod, .up = plan->up};
     ASHLARI_EACH_IN_BOX (at, &needed)
-        work->shown[ashlari_cell_index(at)] = ashlari_downsample(&downsampler, view, at);
+        work->shown[ashlari_cell_index(at)] = ashlari_downsample(&downsampler, offset, at);
 
     ASHLARI_EACH_IN_BOX (at, &own) {
         int32_t from[3];
@@ -59,7 +64,7 @@ static void resample(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_
         } else {
             const ashlar_box single = ashlari_box_at(at);
             const ashlar_box part = shown_part(plan, offset, lod, &single);
-            cell = merge(materials, work, &part);
+            cell = merge(plan, work, &part);
         }
         const uint32_t to =
             ashlari_cell_index((const int32_t[3]){at[0] + inset, at[1] + inset, at[2] + inset});
@@ -76,9 +81,40 @@ static bool is_read(const ashlari_mesh_plan *plan, const int32_t offset[3]) {
     return outside <= 1 || plan->options->flags & ASHLARI_MESH_SHADED;
 }
 
-/* A counted view, which is absent if memory ran out. */
+static ashlar_status store_bytes(ashlari_heap *heap, resample_scratch *work, ashlar_chunk *chunk) {
+    for (size_t i = 0; i < ASHLAR_CHUNK_CELLS; i++) work->bytes[i] = (uint8_t)work->light[i];
+    return ashlari_channel_pack(heap, work->bytes, &chunk->extras[ASHLAR_CHANNEL_LIGHT]);
+}
+
+static ashlar_status store_planes(ashlari_heap *heap, resample_scratch *work,
+                                  ashlari_slot *out_light) {
+    memset(work->planes, 0, sizeof work->planes);
+    for (size_t row = 0; row < 256; row++) {
+        uint64_t words[4];
+        memcpy(words, work->light + 16 * row, sizeof words);
+        uint64_t used = words[0] | words[1] | words[2] | words[3];
+        used |= used >> 32;
+        for (used = (used | used >> 16) & 0xFFFF; used; used &= used - 1) {
+            const uint32_t plane = ashlari_lowest_bit(used);
+            /* The multiply gathers a bit from each of a word's four cells into its top. */
+            uint64_t bits = 0;
+            for (uint32_t i = 0; i < 4; i++)
+                bits |=
+                    (words[i] >> plane & 0x0001000100010001U) * 0x1000200040008000U >> 60 << 4 * i;
+            work->planes[plane].rows[row] = (uint16_t)bits;
+        }
+    }
+    const ashlari_mask *planes[ASHLARI_LIGHT_PLANES];
+    for (size_t plane = 0; plane < ASHLARI_LIGHT_PLANES; plane++)
+        planes[plane] = &work->planes[plane];
+    *out_light = ashlari_light_encode(heap, planes, ASHLARI_ABSENT);
+    return *out_light == ASHLARI_ABSENT ? ASHLAR_ERROR_MEMORY : ASHLAR_OK;
+}
+
+/* A counted view, which is absent if memory ran out. With the world's light, a chunk that is not
+ * the world's own gets that in `out_light`. */
 static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, const int32_t chunk[3],
-                              resample_scratch *work) {
+                              resample_scratch *work, ashlari_slot *out_light) {
     if (plan->lod == 0 && !is_read(plan, chunk)) return ASHLARI_AIR_TILE;
     if (plan->lod == 0 && ashlari_plan_lod_at(plan, chunk) == 0) {
         const ashlari_view view = ashlari_halo_view(plan->halo, chunk[0], chunk[1], chunk[2]);
@@ -98,7 +134,8 @@ static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, cons
     if (!made) return ASHLARI_ABSENT;
     made->version = 0;
     if (plan->options->flags & ASHLAR_MESH_LIGHT &&
-        ashlari_channel_pack(heap, work->light, &made->extras[ASHLAR_CHANNEL_LIGHT]) != ASHLAR_OK) {
+        (out_light ? store_planes(heap, work, out_light) : store_bytes(heap, work, made)) !=
+            ASHLAR_OK) {
         ashlari_release(made);
         return ASHLARI_ABSENT;
     }
@@ -122,8 +159,10 @@ static ashlar_status make_views(const ashlari_mesh_plan *plan, ashlari_lod_chunk
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         if (!whole) break;
         const bool unused = set->inset && (chunk[0] | chunk[1] | chunk[2]);
+        ashlari_slot *light = halo->light ? &set->light.slots[view_index(halo, chunk)] : NULL;
+        if (light && unused) *light = ashlari_light_tile(0);
         const ashlari_view view =
-            unused ? ASHLARI_AIR_TILE : make_view(plan, set->inset, chunk, work);
+            unused ? ASHLARI_AIR_TILE : make_view(plan, set->inset, chunk, work, light);
         halo->views[view_index(halo, chunk)] = view;
         whole = view != ASHLARI_ABSENT;
     }
@@ -148,8 +187,10 @@ ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan,
     static const uint8_t finest[27] = {0};
     const int32_t count = (plan->side + 15) / 16;
     const int32_t width = count + 2;
+    const ashlari_light_reader *light = plan->halo->light;
+    const size_t views = (size_t)(width * width * width);
     const size_t size =
-        sizeof(ashlar_halo) + (size_t)(width * width * width) * sizeof(ashlari_view);
+        sizeof(ashlar_halo) + views * (sizeof(ashlari_view) + (light ? sizeof(ashlari_slot) : 0));
     *out_set = (ashlari_lod_chunks){.count = count,
                                     .inset = plan->side < 16,
                                     .owns_views = memcmp(plan->lods, finest, sizeof finest) != 0,
@@ -161,22 +202,34 @@ ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan,
                                    .settings = plan->halo->settings,
                                    .offsets = ashlari_box_cube(-1, 1),
                                    .strides = {1, width, width * width}};
+    memcpy(out_set->lowest, plan->halo->chunk, sizeof out_set->lowest);
+    if (light) {
+        out_set->halo->light = &out_set->light;
+        ashlari_light_reader_open(&out_set->light, light->root, light->may_be_behind,
+                                  out_set->halo->views + views, views);
+    }
     if (out_set->owns_views) return make_views(plan, out_set);
     borrow_views(plan, out_set);
     return ASHLAR_OK;
 }
 
-void ashlari_lod_chunks_destroy(ashlari_lod_chunks *set) {
+ashlar_status ashlari_lod_chunks_destroy(ashlari_lod_chunks *set) {
     ashlar_halo *halo = set->halo;
-    if (!halo) return;
+    if (!halo) return ASHLAR_OK;
     for (size_t i = 0; set->owns_views && i < view_count(halo); i++)
         ashlari_slot_release(halo->views[i]);
+    const ashlar_status status =
+        halo->light ? ashlari_light_reader_close(halo->light, view_count(halo)) : ASHLAR_OK;
     ashlari_free(halo->heap, halo, halo->size);
+    return status;
 }
 
 const ashlar_halo *ashlari_lod_chunks_halo(ashlari_lod_chunks *set, const int32_t chunk[3]) {
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         ASHLARI_ASSERT(chunk[axis] >= 0 && chunk[axis] < set->count);
+        /* The light of the world's own chunks is looked up by this. They occur only at LOD 0. */
+        set->halo->chunk[axis] = set->lowest[axis] + chunk[axis];
+    }
     set->halo->own = view_index(set->halo, chunk);
     return set->halo;
 }

@@ -7,6 +7,7 @@
 #ifndef ASHLARI_MESH_LOD_CHUNK_H
 #define ASHLARI_MESH_LOD_CHUNK_H
 
+#include "mesh/light/reader.h"
 #include "mesh/lod/plan.h"
 
 typedef struct ashlari_lod_chunks {
@@ -17,11 +18,13 @@ typedef struct ashlari_lod_chunks {
     /* One halo serves every chunk: it has all their views, and only its centre moves. It holds no
      * leases. */
     ashlar_halo *halo;
+    int32_t lowest[3];          /* The mesh's lowest chunk in the world. */
+    ashlari_light_reader light; /* The halo's, with ASHLAR_MESH_WORLD_LIGHT. */
 } ashlari_lod_chunks;
 
-/* They must be destroyed after a failure too. */
+/* They must be destroyed after a failure too, which returns whether their light could be read. */
 ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan, ashlari_lod_chunks *out_set);
-void ashlari_lod_chunks_destroy(ashlari_lod_chunks *set);
+ashlar_status ashlari_lod_chunks_destroy(ashlari_lod_chunks *set);
 
 /* Lends a halo around one of them, until the next call. */
 const ashlar_halo *ashlari_lod_chunks_halo(ashlari_lod_chunks *set, const int32_t chunk[3]);

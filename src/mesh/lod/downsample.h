@@ -2,11 +2,11 @@
 #ifndef ASHLARI_MESH_LOD_DOWNSAMPLE_H
 #define ASHLARI_MESH_LOD_DOWNSAMPLE_H
 
-#include "grid/snapshot/halo.h"
+#include "mesh/light/reader.h"
 
 typedef struct ashlari_coarse_cell {
     ashlar_material_id material;
-    uint8_t light;
+    uint16_t light; /* A value, as in mesh/light/reader.h. It is 0 in a mesh without light. */
 } ashlari_coarse_cell;
 
 /* Whether a material is drawn as a whole cube that can be seen through. */
@@ -15,9 +15,10 @@ static inline bool ashlari_is_clear_cube(const ashlari_material_table *materials
     return ashlari_traits_of(materials, material)->look & ASHLARI_LOOK_CUBES & ~ASHLARI_LOOK_OPAQUE;
 }
 
-/* One chunk after another, at one LOD. Set the first three fields, and zero the rest. */
+/* One chunk after another, at one LOD. Set the first four fields, and zero the rest. */
 typedef struct ashlari_downsampler {
-    const ashlari_material_table *materials;
+    const ashlar_halo *halo;
+    uint32_t flags; /* The mesh's. */
     uint32_t lod;
     int up;
     ashlari_view view;
@@ -25,8 +26,9 @@ typedef struct ashlari_downsampler {
     ashlari_mask clear;
 } ashlari_downsampler;
 
-/* The cell `at` of a chunk that is 16 >> lod cells wide; docs/detail.md has the rule. */
-ashlari_coarse_cell ashlari_downsample(ashlari_downsampler *downsampler, ashlari_view view,
+/* The cell `at` of the halo's chunk at `offset`, which is 16 >> lod cells wide. docs/detail.md has
+ * the rule. */
+ashlari_coarse_cell ashlari_downsample(ashlari_downsampler *downsampler, const int32_t offset[3],
                                        const int32_t at[3]);
 
 #endif

@@ -6,35 +6,37 @@
 #include "base/error.h"
 #include "mesh/lod/downsample.h"
 
-enum { MAX_WIDTH = 64 + 2 * ASHLAR_MAX_SKIRT_DEPTH };
+enum { MAX_WIDTH = 64 + 2 * ASHLAR_MAX_SKIRT_DEPTH, IS_OPEN = 1 << 16 };
 
 /* One side of the mesh, and `depth` cells around it. */
 typedef struct border {
     int32_t depth;
     ashlar_material_id hidden[MAX_WIDTH][MAX_WIDTH]; /* Air unless both sides are opaque. */
-    /* One more than the brightest light of the open places within reach; 0 if there are none. */
-    uint16_t opening[MAX_WIDTH][MAX_WIDTH];
-    uint16_t spread[MAX_WIDTH][MAX_WIDTH];
+    /* IS_OPEN and the brightest light of the open places within reach; 0 if there are none. */
+    uint32_t opening[MAX_WIDTH][MAX_WIDTH];
+    uint32_t spread[MAX_WIDTH][MAX_WIDTH];
 } border;
 
 typedef struct skirt {
     ashlar_quad quad;
-    uint8_t light;
+    ashlar_vertex_light light;
 } skirt;
 
 static ashlari_coarse_cell cell_at(const ashlari_mesh_plan *plan, ashlari_downsampler *downsampler,
                                    const int32_t at[3]) {
     const int32_t shift = 4 - (int32_t)plan->lod;
     const int32_t last = (1 << shift) - 1;
-    return ashlari_downsample(
-        downsampler, ashlari_halo_view(plan->halo, at[0] >> shift, at[1] >> shift, at[2] >> shift),
-        (const int32_t[3]){at[0] & last, at[1] & last, at[2] & last});
+    return ashlari_downsample(downsampler,
+                              (const int32_t[3]){at[0] >> shift, at[1] >> shift, at[2] >> shift},
+                              (const int32_t[3]){at[0] & last, at[1] & last, at[2] & last});
 }
 
 static void read_border(const ashlari_mesh_plan *plan, ashlar_face face, border *side) {
     const int axis = face / 2;
     const ashlari_material_table *materials = plan->halo->materials;
-    ashlari_downsampler within = {.materials = materials, .lod = plan->lod, .up = plan->up};
+    const uint32_t flags = plan->options->flags;
+    ashlari_downsampler within = {
+        .halo = plan->halo, .flags = flags, .lod = plan->lod, .up = plan->up};
     ashlari_downsampler without = within;
     for (int32_t v = 0; v < plan->side + 2 * side->depth; v++) {
         for (int32_t u = 0; u < plan->side + 2 * side->depth; u++) {
@@ -48,20 +50,24 @@ static void read_border(const ashlari_mesh_plan *plan, ashlar_face face, border 
             const bool hidden = ashlari_traits_of(materials, own.material)->opaque_cube &&
                                 ashlari_traits_of(materials, beyond.material)->opaque_cube;
             side->hidden[v][u] = hidden ? own.material : ASHLAR_AIR;
-            side->opening[v][u] = (uint16_t)(hidden ? 0 : 1 + ashlari_max(own.light, beyond.light));
+            side->opening[v][u] =
+                hidden ? 0 : (uint32_t)IS_OPEN | ashlari_light_max(flags, own.light, beyond.light);
         }
     }
 }
 
 /* Spreads the openings along rows, and stores them as columns without the margins. */
-static void spread(uint16_t from[MAX_WIDTH][MAX_WIDTH], int32_t rows, int32_t side, int32_t depth,
-                   uint16_t to[MAX_WIDTH][MAX_WIDTH]) {
+static void spread(uint32_t flags, uint32_t from[MAX_WIDTH][MAX_WIDTH], int32_t rows, int32_t side,
+                   int32_t depth, uint32_t to[MAX_WIDTH][MAX_WIDTH]) {
     for (int32_t row = 0; row < rows; row++) {
         for (int32_t column = 0; column < side; column++) {
-            int32_t max_light = 0;
-            for (int32_t i = 0; i <= 2 * depth; i++)
-                max_light = ashlari_max(max_light, from[row][column + i]);
-            to[column][row] = (uint16_t)max_light;
+            uint32_t any = 0;
+            uint16_t max_light = 0;
+            for (int32_t i = 0; i <= 2 * depth; i++) {
+                any |= from[row][column + i];
+                max_light = ashlari_light_max(flags, max_light, (uint16_t)from[row][column + i]);
+            }
+            to[column][row] = (any & IS_OPEN) | max_light;
         }
     }
 }
@@ -71,20 +77,22 @@ static ashlar_status list_skirts(const ashlari_mesh_plan *plan, ashlar_face face
     const int32_t depth = side->depth;
     ASHLARI_ASSERT(depth >= 1 && plan->side + 2 * depth <= MAX_WIDTH);
     read_border(plan, face, side);
-    spread(side->opening, plan->side + 2 * depth, plan->side, depth, side->spread);
-    spread(side->spread, plan->side, plan->side, depth, side->opening);
+    const uint32_t flags = plan->options->flags;
+    spread(flags, side->opening, plan->side + 2 * depth, plan->side, depth, side->spread);
+    spread(flags, side->spread, plan->side, plan->side, depth, side->opening);
     const bool merges = plan->options->mesher == ASHLAR_MESHER_GREEDY;
-    const bool lit = plan->options->flags & ASHLAR_MESH_LIGHT;
     for (int32_t v = 0; v < plan->side; v++) {
         const ashlar_material_id *hidden = &side->hidden[v + depth][depth];
-        const uint16_t *opening = side->opening[v];
+        const uint32_t *opening = side->opening[v];
         for (int32_t u = 0, end = 1; u < plan->side; u = end++) {
             if (hidden[u] == ASHLAR_AIR || !opening[u]) continue;
             while (merges && end < plan->side && hidden[end] == hidden[u] &&
-                   (lit ? opening[end] == opening[u] : opening[end] != 0))
+                   opening[end] == opening[u])
                 end++;
             skirt next = {{{0}, face, (uint8_t)(end - u), 1, hidden[u]},
-                          (uint8_t)(lit ? opening[u] - 1 : 255)};
+                          ashlari_light_widen(flags, flags & ASHLAR_MESH_LIGHT
+                                                         ? (uint16_t)opening[u]
+                                                         : ASHLARI_FULL_LIGHT)};
             next.quad.cell[face / 2] = (uint8_t)(face & 1 ? plan->side - 1 : 0);
             next.quad.cell[(face / 2 + 1) % 3] = (uint8_t)u;
             next.quad.cell[(face / 2 + 2) % 3] = (uint8_t)v;
@@ -101,9 +109,11 @@ static ashlar_status make_part(const ashlar_mesh_info *info, const ashlari_array
     for (size_t i = 0; i < skirts->count; i++) {
         const skirt *next = (const skirt *)skirts->items + i;
         mesh->quads[i] = next->quad;
-        if (mesh->shades)
-            mesh->shades[i] =
-                (ashlar_shade){.light = {next->light, next->light, next->light, next->light}};
+        const uint8_t light = ashlari_brightest(next->light);
+        if (mesh->shades) mesh->shades[i] = (ashlar_shade){.light = {light, light, light, light}};
+        ashlar_vertex_light *lights = mesh->lights[ASHLAR_MESH_PART_QUADS];
+        for (size_t corner = 0; lights && corner < 4; corner++)
+            lights[4 * i + corner] = next->light;
     }
     *out_mesh = mesh;
     return ASHLAR_OK;

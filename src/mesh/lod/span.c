@@ -114,7 +114,8 @@ ashlar_status ashlari_mesh_span(const ashlari_mesh_plan *plan, ashlar_mesh **out
     ashlari_lod_chunks set;
     ashlar_status status = ashlari_lod_chunks_create(plan, &set);
     if (status == ASHLAR_OK) status = mesh_chunks(plan, &set, &list);
-    ashlari_lod_chunks_destroy(&set);
+    const ashlar_status of_light = ashlari_lod_chunks_destroy(&set);
+    if (status == ASHLAR_OK) status = of_light;
     if (status == ASHLAR_OK && plan->options->skirt_depth > 0 &&
         !ashlari_mesher_is_smooth(plan->options->mesher))
         status = add_skirts(plan, &list);

@@ -18,14 +18,37 @@ typedef struct point_batch {
     int32_t faces[BATCH];
 } point_batch;
 
+static uint16_t light_of(const ashlari_surface *surface, const int32_t cell[3]) {
+    int32_t at[3];
+    for (int axis = 0; axis < 3; axis++) at[axis] = 16 * surface->offset[axis] + cell[axis];
+    return ashlari_light_value(surface->halo, surface->flags, at);
+}
+
+/* The world's light at a crossing, whose edge ends outside in `cell`. On a long edge, bisection may
+ * have found a sealed cave that this LOD does not show. So the light where the whole edge ends
+ * counts too, since the triangles face that. */
+static uint16_t world_light_of(const ashlari_surface *surface, const ashlari_crossing *crossing,
+                               const int32_t cell[3]) {
+    const uint16_t near = light_of(surface, cell);
+    if (surface->contours->stride == 1) return near;
+    const int axis = crossing->axis;
+    const int32_t length = ashlari_crossing_edge_length(surface->contours, crossing);
+    int32_t end[3] = {cell[0], cell[1], cell[2]};
+    end[axis] = (crossing->at[axis] & -length) + (cell[axis] > crossing->at[axis] ? length : 0);
+    ASHLARI_ASSERT(!ashlari_field_is_inside(surface->contours->field, end));
+    return ashlari_light_max(surface->flags, near, light_of(surface, end));
+}
+
 /* Shades a vertex from `cell`, the outside end of its edge. Occlusion counts the inside cells among
  * the 27 around that one. A flat surface has at most ten, so only those above ten darken it. */
-static void shade(const ashlari_surface *surface, const int32_t cell[3], ashlar_vertex *vertex) {
+static void shade(const ashlari_surface *surface, const ashlari_crossing *crossing,
+                  const int32_t cell[3], ashlar_vertex *vertex) {
     const ashlari_field *field = surface->contours->field;
-    if (surface->flags & ASHLAR_MESH_LIGHT) {
-        vertex->light = ashlari_channel_get(
-            ashlari_view_extra(ashlari_field_view(field, cell), ASHLAR_CHANNEL_LIGHT),
-            ashlari_cell_index(cell));
+    if (surface->flags & ASHLAR_MESH_WORLD_LIGHT) {
+        ashlari_vertex_set_channels(
+            vertex, ashlari_light_widen(surface->flags, world_light_of(surface, crossing, cell)));
+    } else if (surface->flags & ASHLAR_MESH_LIGHT) {
+        vertex->light = (uint8_t)light_of(surface, cell);
     }
     if (!(surface->flags & ASHLAR_MESH_OCCLUSION)) return;
     uint64_t around = 0;
@@ -133,8 +156,9 @@ ASHLARI_INLINE void end_of_edge(const point_batch *batch, size_t i, bool inside,
     for (int axis = 0; axis < 3; axis++) out_cell[axis] = batch->at[axis][i] + (step >> axis & 1);
 }
 
-static void write_vertices(const ashlari_surface *surface, const point_batch *restrict batch,
-                           size_t count, ashlar_vertex *restrict out_vertices) {
+static void write_vertices(const ashlari_surface *surface, const ashlari_crossing *crossings,
+                           const point_batch *restrict batch, size_t count,
+                           ashlar_vertex *restrict out_vertices) {
     const ashlari_field *field = surface->contours->field;
     int32_t cell[3];
     for (size_t i = 0; i < count; i++) {
@@ -153,7 +177,7 @@ static void write_vertices(const ashlari_surface *surface, const point_batch *re
     for (size_t i = 0; surface->flags & ASHLARI_MESH_SHADED && i < count; i++) {
         int32_t outside[3];
         end_of_edge(batch, i, false, outside);
-        shade(surface, outside, out_vertices + i);
+        shade(surface, crossings + i, outside, out_vertices + i);
     }
 }
 
@@ -170,6 +194,6 @@ void ashlari_surface_place_points(const ashlari_surface *surface, ashlar_vertex 
         interpolate(surface->origin, &batch);
         if (contours->stride > 1) blur_coarse_points(contours->field, crossings, count, &batch);
         normalize(&batch);
-        write_vertices(surface, &batch, count, out_vertices + first);
+        write_vertices(surface, crossings, &batch, count, out_vertices + first);
     }
 }

@@ -26,6 +26,7 @@ static void add_chunk(const ashlari_mesh_plan *plan, const int32_t offset[3], as
         return;
     }
     surface->contours = contours;
+    memcpy(surface->offset, offset, sizeof surface->offset);
     for (int axis = 0; axis < 3; axis++) surface->origin[axis] = (float)(16 * offset[axis]) + 0.5F;
     const size_t first = surface->indices.count;
     const size_t first_of_skirts = surface->skirt_indices.count;
@@ -103,6 +104,9 @@ static ashlar_mesh *assemble(const ashlari_mesh_plan *plan, const ashlari_surfac
     if (!mesh) return NULL;
     if (blocks) copy_blocks(mesh, blocks);
     memcpy(mesh->vertices, vertices, info.vertex_count * sizeof *vertices);
+    if (info.flags & ASHLAR_MESH_WORLD_LIGHT)
+        ashlari_surface_extract_lights(surface, mesh->vertices,
+                                       mesh->lights[ASHLAR_MESH_PART_VERTICES]);
     if (mesh->blends)
         memcpy(mesh->blends, surface->blends.items, surface->blends.count * sizeof *mesh->blends);
     memcpy(mesh->indices, surface->indices.items, count * sizeof(uint32_t));
@@ -120,6 +124,7 @@ ashlar_status ashlari_mesh_smooth(const ashlari_mesh_plan *plan, ashlar_mesh **o
                                .indices = ashlari_array_make(heap, sizeof(uint32_t)),
                                .skirt_indices = ashlari_array_make(heap, sizeof(uint32_t)),
                                .blends = ashlari_array_make(heap, sizeof(ashlar_vertex_blend)),
+                               .halo = plan->halo,
                                .flags = plan->options->flags,
                                .span = (float)plan->options->span,
                                .skirt_depth = plan->options->skirt_depth};

@@ -1,6 +1,8 @@
 /* Smooth vertices: adding them, making those inside loops, and mending their normals. */
 #include "mesh/smooth/surface.h"
 
+#include "mesh/buffers/corners.h"
+
 uint32_t ashlari_surface_add_vertex(ashlari_surface *surface, const ashlar_vertex *vertex) {
     if (surface->status == ASHLAR_OK)
         surface->status = ashlari_array_push(&surface->vertices, vertex);
@@ -63,6 +65,20 @@ ashlari_vec3 ashlari_loop_clamp(const ashlari_surface *surface, const ashlari_lo
     return position;
 }
 
+static ashlar_vertex_light mean_channels(const ashlar_vertex *points,
+                                         const ashlari_contour_segment *segments, uint32_t count) {
+    uint32_t sums[4] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const ashlar_vertex_light light =
+            ashlari_vertex_get_channels(&points[segments[i].crossing]);
+        for (int channel = 0; channel < 4; channel++) sums[channel] += light.channels[channel];
+    }
+    ashlar_vertex_light mean;
+    for (int channel = 0; channel < 4; channel++)
+        mean.channels[channel] = (uint8_t)((double)sums[channel] / count);
+    return mean;
+}
+
 ashlar_vertex ashlari_loop_vertex(const ashlari_surface *surface, const ashlar_vertex *points,
                                   const ashlari_loop *loop, ashlari_vec3 position) {
     const ashlari_contour_segment *segments = surface->contours->segments + loop->first;
@@ -83,9 +99,23 @@ ashlar_vertex ashlari_loop_vertex(const ashlari_surface *surface, const ashlar_v
     ashlar_vertex vertex = *nearest;
     vertex.ambient = (uint8_t)((double)ambient / loop->count);
     vertex.light = (uint8_t)((double)light / loop->count);
+    if (surface->flags & ASHLAR_MESH_WORLD_LIGHT)
+        ashlari_vertex_set_channels(&vertex, mean_channels(points, segments, loop->count));
     for (int axis = 0; axis < 3; axis++) vertex.position[axis] = ashlari_snap(position.at[axis]);
     ashlari_vertex_set_normal(surface, &vertex, normals);
     return vertex;
+}
+
+void ashlari_surface_extract_lights(const ashlari_surface *surface, ashlar_vertex *vertices,
+                                    ashlar_vertex_light *out_lights) {
+    for (size_t i = 0; i < surface->vertices.count; i++) {
+        ashlar_vertex *vertex = &vertices[i];
+        const float *normal = vertex->normal;
+        out_lights[i] = ashlari_vertex_get_channels(vertex);
+        vertex->light = ashlari_brightest(out_lights[i]);
+        vertex->texture = ashlari_texture_of(surface->halo->materials, vertex->material,
+                                             ashlari_nearest_face(normal[0], normal[1], normal[2]));
+    }
 }
 
 static void fix_triangle_normals(ashlari_surface *surface, uint32_t corners[3], ashlari_vec3 area) {

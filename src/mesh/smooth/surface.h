@@ -18,13 +18,15 @@ typedef struct ashlari_surface {
     ashlari_array skirt_indices;
     ashlari_array blends; /* With ASHLAR_MESH_BLEND: one for each vertex of the finished chunks. */
     ashlar_status status; /* After a failure, additions do nothing. */
+    const ashlar_halo *halo;
     uint32_t flags;
     float span; /* In cells, as is the skirt depth. */
     double skirt_depth;
     float frames[6][3][2]; /* For each face direction: what each axis adds to u and v. */
     /* The current chunk. */
     const ashlari_contours *contours;
-    float origin[3]; /* The position of its first sample. */
+    int32_t offset[3]; /* From the halo's chunk. */
+    float origin[3];   /* The position of its first sample. */
 } ashlari_surface;
 
 /* Hermite data: the point and the normal at each crossing of the current chunk, as vertices. */
@@ -56,6 +58,24 @@ ASHLARI_INLINE int32_t ashlari_nearest_face(float x, float y, float z) {
     return 2 * by_y + 4 * by_z + ((by_x & (x > 0)) | (by_y & (y > 0)) | (by_z & (z > 0)));
 }
 
+/* Vertices are copied and split at many steps. So that the four channels of the world's light
+ * follow them, they take the place of `texture` until ashlari_surface_extract_lights(). */
+ASHLARI_INLINE ashlar_vertex_light ashlari_vertex_get_channels(const ashlar_vertex *vertex) {
+    ashlar_vertex_light light;
+    memcpy(&light, &vertex->texture, sizeof light);
+    return light;
+}
+
+ASHLARI_INLINE void ashlari_vertex_set_channels(ashlar_vertex *vertex, ashlar_vertex_light light) {
+    memcpy(&vertex->texture, &light, sizeof light);
+}
+
+ASHLARI_INLINE uint32_t ashlari_texture_of(const ashlari_material_table *materials,
+                                           ashlar_material_id material, int32_t face) {
+    const ashlari_definition *known = ashlari_traits_of(materials, material)->definition;
+    return known ? known->material.textures[face] : 0;
+}
+
 /* Box mapping: a vertex takes the texture and the projection of the block face that its normal is
  * nearest to. */
 ASHLARI_INLINE void ashlari_vertex_map_texture(const ashlari_surface *surface,
@@ -65,9 +85,8 @@ ASHLARI_INLINE void ashlari_vertex_map_texture(const ashlari_surface *surface,
         vertex->uv[i] = vertex->position[0] * frame[0][i] + vertex->position[1] * frame[1][i] +
                         vertex->position[2] * frame[2][i];
     }
-    const ashlari_definition *known =
-        ashlari_traits_of(surface->contours->field->materials, vertex->material)->definition;
-    vertex->texture = known ? known->material.textures[face] : 0;
+    if (!(surface->flags & ASHLAR_MESH_WORLD_LIGHT))
+        vertex->texture = ashlari_texture_of(surface->halo->materials, vertex->material, face);
 }
 
 /* Sets up texture mapping for a world whose vertical axis is `up`. */
@@ -104,6 +123,11 @@ ashlari_vec3 ashlari_loop_clamp(const ashlari_surface *surface, const ashlari_lo
  * normals, and would be lit from behind. This gives such corners a new vertex with the triangle's
  * own normal. It checks the triangles from index `first` on. */
 void ashlari_surface_fix_normals(ashlari_surface *surface, size_t first);
+
+/* Finishes the vertices of a mesh with the world's light: moves their channels to `out_lights`, and
+ * gives them their textures and their brightest channel. */
+void ashlari_surface_extract_lights(const ashlari_surface *surface, ashlar_vertex *vertices,
+                                    ashlar_vertex_light *out_lights);
 
 /* How many samples beyond a chunk's cubes are read. A gradient needs one. The search for creases
  * and the blurred normals of coarse LODs need three. */

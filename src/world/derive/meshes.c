@@ -29,7 +29,8 @@ static bool may_yield(ashlari_view view) {
 
 static ashlar_status build(const ashlari_build_input *input, ashlari_slot *out_result) {
     ashlar_mesh *mesh = NULL;
-    const ashlar_status status = ashlar_mesh_build(input->halo, &input->derive->mesh, &mesh);
+    const ashlar_status status =
+        ashlari_mesh_build(input->halo, input->root, &input->derive->mesh, &mesh);
     *out_result = ashlari_slot_of(mesh);
     return status;
 }
@@ -75,6 +76,15 @@ static ashlari_effect effect_of(const ashlari_substitution *change) {
     return is_of_one_chunk && cover_alike(change) ? ASHLARI_OWN_CHUNK : ASHLARI_ALL_READERS;
 }
 
+static ashlar_artifacts dependencies(const ashlari_derive_options *derive) {
+    return derive->mesh.flags & ASHLAR_MESH_WORLD_LIGHT ? ASHLAR_ARTIFACT_LIGHT : 0;
+}
+
+static ashlar_box reach(const ashlari_derive_options *derive, ashlar_artifacts dependency) {
+    (void)dependency;
+    return ashlari_mesh_light_reach(&derive->mesh);
+}
+
 static double viewer_radius(const ashlar_viewer *viewer) {
     return viewer->mesh_radius;
 }
@@ -96,6 +106,8 @@ const ashlari_descriptor ashlari_mesh_descriptor = {
     .may_yield = may_yield,
     .build = build,
     .effect_of = effect_of,
+    .dependencies = dependencies,
+    .reach = reach,
     .viewer_radius = viewer_radius,
     .layout = layout,
     .footprint_into = footprint_into,

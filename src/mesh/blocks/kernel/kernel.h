@@ -39,6 +39,7 @@
  *   occlusion.inl   uniform light: occlusion alone varies, and is found in bit masks
  *   samples.inl     varying light: each cell becomes a 16-bit sample,
  *   shading.inl     and sums of samples shade a row of 16 faces at once
+ *   levels.inl      the four channels of the world's light, as a second set of samples
  *
  * Two kernels are put together from these parts. cubes.inl is the fast path, for unshaded opaque
  * cubes, and has a step 3 of its own. passes.inl handles every render pass and shading. The .c

@@ -62,20 +62,36 @@ ASHLARI_INLINE ashlari_rows lanes_subtract(ashlari_rows a, ashlari_rows b) {
     return _mm256_sub_epi16(a, b);
 }
 
+/* All ones in the lanes that are equal. */
+ASHLARI_INLINE ashlari_rows lanes_equal(ashlari_rows a, ashlari_rows b) {
+    return _mm256_cmpeq_epi16(a, b);
+}
+
+/* The greater of each two bytes. */
+ASHLARI_INLINE ashlari_rows lanes_max_bytes(ashlari_rows a, ashlari_rows b) {
+    return _mm256_max_epu8(a, b);
+}
+
 /* `a` in the lanes where `test` is not zero, and zero elsewhere. `test` must be below 2^15. */
 ASHLARI_INLINE ashlari_rows lanes_keep_if(ashlari_rows a, ashlari_rows test) {
     return _mm256_sign_epi16(a, test);
 }
 
+/* Each mean in twelfths, `sums * (12 / counts)`, which is a whole number for counts of 1 to 4. */
+ASHLARI_INLINE ashlari_rows lanes_twelfths(ashlari_rows sums, ashlari_rows counts) {
+    const __m256i factors = _mm256_broadcastsi128_si256(_mm_setr_epi32(0x04060C00, 3, 0, 0));
+    return _mm256_mullo_epi16(sums, _mm256_shuffle_epi8(factors, counts));
+}
+
+/* Divides by 12 and rounds half up, by a rounding multiply with 2^15 / 12. */
+ASHLARI_INLINE ashlari_rows lanes_from_twelfths(ashlari_rows twelfths) {
+    return _mm256_mulhrs_epi16(twelfths, rows_repeat(2731));
+}
+
 /* ASHLARI_OPEN + ashlari_mean_light() of each sum of samples. `counts` is `sums` divided by
  * ASHLARI_OPEN. */
 ASHLARI_INLINE ashlari_rows lanes_mean_light(ashlari_rows sums, ashlari_rows counts) {
-    /* sum / count is sum * (12 / count) / 12. The first factor is a whole number for counts of 1 to
-     * 4, and comes from a table. The rounding multiply by 2731, which is 2^15 / 12, then divides.
-     */
-    const __m256i factors = _mm256_broadcastsi128_si256(_mm_setr_epi32(0x04060C00, 3, 0, 0));
-    const __m256i twelfths = _mm256_mullo_epi16(sums, _mm256_shuffle_epi8(factors, counts));
-    return _mm256_mulhrs_epi16(twelfths, rows_repeat(2731));
+    return lanes_from_twelfths(lanes_twelfths(sums, counts));
 }
 
 /* Counts the consecutive `rows` that have `bit` set, from the first, and returns twice that: a byte
@@ -160,6 +176,39 @@ ASHLARI_INLINE ashlari_rows lanes_subtract(ashlari_rows a, ashlari_rows b) {
 ASHLARI_INLINE ashlari_rows lanes_keep_if(ashlari_rows a, ashlari_rows test) {
     const ashlari_rows is_set = rows_shift_right(rows_add(test, rows_repeat(0x7FFF)), 15);
     return rows_without(a, rows_add(is_set, rows_repeat(0xFFFF)));
+}
+
+ASHLARI_INLINE ashlari_rows lanes_equal(ashlari_rows a, ashlari_rows b) {
+    uint16_t lanes[16];
+    rows_store(lanes, rows_xor(a, b));
+    RETURN_LANES(lanes[lane] ? 0 : 0xFFFF);
+}
+
+ASHLARI_INLINE ashlari_rows lanes_max_bytes(ashlari_rows a, ashlari_rows b) {
+    uint16_t lanes[2][16];
+    rows_store(lanes[0], a);
+    rows_store(lanes[1], b);
+    uint8_t *max = (uint8_t *)lanes[0];
+    const uint8_t *other = (const uint8_t *)lanes[1];
+    for (size_t i = 0; i < 32; i++) max[i] = max[i] > other[i] ? max[i] : other[i];
+    return rows_load(lanes[0]);
+}
+
+ASHLARI_INLINE ashlari_rows lanes_twelfths(ashlari_rows sums, ashlari_rows counts) {
+    uint16_t lanes[2][16];
+    rows_store(lanes[0], sums);
+    rows_store(lanes[1], counts);
+    const uint16_t *count = lanes[1];
+    RETURN_LANES(lanes[0][lane] * (count[lane] == 1   ? 12U
+                                   : count[lane] == 2 ? 6U
+                                   : count[lane] == 3 ? 4U
+                                                      : 3U));
+}
+
+ASHLARI_INLINE ashlari_rows lanes_from_twelfths(ashlari_rows twelfths) {
+    uint16_t lanes[16];
+    rows_store(lanes, twelfths);
+    RETURN_LANES((uint16_t)(lanes[lane] + 6) / 12);
 }
 
 ASHLARI_INLINE ashlari_rows lanes_mean_light(ashlari_rows sums, ashlari_rows counts) {

@@ -4,11 +4,15 @@
 #define ASHLARI_MESH_BLOCKS_KERNEL_LIGHT_INL
 
 #include "mesh/blocks/kernel/opacity.inl"
+#include "mesh/light/reader.h"
 
 /* The light of one region (reach.inl) within one chunk. If that chunk's light is uniform, `mask` is
  * 0 and `bytes` points to `uniform_row`, so that readers need no branch. */
 typedef struct light_source {
     const uint8_t *bytes; /* At the region's first cell with y = 0. */
+    /* In place of `bytes`, for the world's light (levels.inl). A cell of the middle is at
+     * x + 16 * y + 256 * z, a side has a row for each y, and a corner a cell for each y. */
+    const uint16_t *levels;
     uint32_t mask;
     uint32_t layers; /* Those that are read, at bit y + 1 of the padded chunk. */
     size_t region;
@@ -20,13 +24,16 @@ typedef struct light_sources {
     light_source items[3 * REGIONS];
 } light_sources;
 
-ASHLARI_INLINE void open_light_source(const ashlar_halo *halo, size_t region, int32_t y,
-                                      uint32_t layers, light_source *out) {
+ASHLARI_INLINE void open_light_source(const ashlar_halo *halo, bool is_dark, size_t region,
+                                      int32_t y, uint32_t layers, light_source *out) {
     static const int8_t offsets[REGIONS][2] = {{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {0, 0},
                                                {1, 0},   {-1, 1}, {0, 1},  {1, 1}};
     static const uint16_t first_cells[REGIONS] = {0xF0F, 0xF00, 0xF00, 15, 0, 0, 15, 0, 0};
-    const ashlari_blob *channel = ashlari_view_extra(
-        ashlari_halo_view(halo, offsets[region][0], y, offsets[region][1]), ASHLAR_CHANNEL_LIGHT);
+    const ashlari_blob *channel =
+        is_dark
+            ? NULL
+            : ashlari_view_extra(ashlari_halo_view(halo, offsets[region][0], y, offsets[region][1]),
+                                 ASHLAR_CHANNEL_LIGHT);
     ASHLARI_ASSERT(!channel || channel->size == 1 || channel->size == ASHLAR_CHUNK_CELLS);
     out->mask = channel ? (uint32_t)channel->size - 1 : 0;
     out->bytes = out->mask ? channel->bytes + first_cells[region] : out->uniform_row;
@@ -35,8 +42,9 @@ ASHLARI_INLINE void open_light_source(const ashlar_halo *halo, size_t region, in
     memset(out->uniform_row, ashlari_channel_get(channel, 0), sizeof out->uniform_row);
 }
 
-/* Lists the light of every region and chunk that is in reach. */
-static void open_light(const ashlar_halo *halo, const shading_reach *reach, light_sources *out) {
+/* Lists the game's light of every region and chunk that is in reach, or else darkness. */
+ASHLARI_INLINE void open_light(const ashlar_halo *halo, bool is_dark, const shading_reach *reach,
+                               light_sources *out) {
     static const uint32_t heights[3] = {0xFFFF << 1, 1, 1 << 17};
     static const int8_t offsets[3] = {0, -1, 1};
     uint32_t needed = 0;
@@ -51,7 +59,7 @@ static void open_light(const ashlar_halo *halo, const shading_reach *reach, ligh
     for (; needed; needed &= needed - 1) {
         const uint32_t i = ashlari_lowest_bit(needed) / REGIONS;
         const uint32_t region = ashlari_lowest_bit(needed) % REGIONS;
-        open_light_source(halo, region, offsets[i], reach->by_any[region] & heights[i],
+        open_light_source(halo, is_dark, region, offsets[i], reach->by_any[region] & heights[i],
                           &out->items[out->count++]);
     }
 }

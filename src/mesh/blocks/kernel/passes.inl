@@ -20,8 +20,8 @@
  * is much cheaper to find. */
 typedef enum shading_mode { UNSHADED, UNIFORM_LIGHT, VARYING_LIGHT } shading_mode;
 
-/* Working memory that is too large for the stack. The quads and their shades follow it in the same
- * allocation. */
+/* Working memory that is too large for the stack. The color_workspace, the quads, and their
+ * shades and lights follow it in the same allocation. */
 typedef struct workspace {
     _Alignas(64) uint64_t face_shades[ASHLAR_CHUNK_CELLS];
     uint8_t indices[ASHLAR_CHUNK_CELLS];
@@ -30,7 +30,10 @@ typedef struct workspace {
     occluders near;
     padded_opacity opacity;
     shading_mode mode;
-    uint8_t uniform_light;
+    uint8_t uniform_light; /* The brightest of `uniform_channels`, with the world's light. */
+    ashlar_vertex_light uniform_channels;
+    color_workspace *color;           /* NULL without the world's light. */
+    ashlar_vertex_light *next_lights; /* Those of the next quad. */
 } workspace;
 
 /* Merges the faces of one range, adding a break wherever the shade changes. `breaks` has the
@@ -56,6 +59,27 @@ static void merge_direction(const visible_faces *found, int range, ashlari_rows 
     }
 }
 
+/* These two are not inlined, so that they add no code to the loops of a mesh without this light. */
+static ASHLARI_NOINLINE void shade_in_color(workspace *work, uint32_t flags, int face,
+                                            const uint16_t rows[16]) {
+    color_workspace *color = work->color;
+    if (!color) return; /* It never is, but the test lets the compiler drop the other path. */
+    shade_direction(&work->around, color, flags, face, rows, work->face_shades, &work->flat);
+}
+
+static ASHLARI_NOINLINE void add_lights(workspace *work, int face, const ashlar_quad *quads,
+                                        size_t count) {
+    ashlar_vertex_light *lights = work->next_lights;
+    work->next_lights += 4 * count;
+    if (work->mode == VARYING_LIGHT) {
+        write_lights(work->color, face, quads, count, lights);
+        return;
+    }
+    const ashlar_vertex_light same = work->uniform_channels;
+    const ashlar_vertex_light corners[4] = {same, same, same, same};
+    for (size_t i = 0; i < count; i++) memcpy(lights + 4 * i, corners, sizeof corners);
+}
+
 /* Shades, merges and writes both directions of `axis` for one render pass. */
 ASHLARI_INLINE void write_axis(const visible_faces *found, workspace *work,
                                const material_reader *from, int pass, int axis, quad_sink *sink,
@@ -74,9 +98,11 @@ ASHLARI_INLINE void write_axis(const visible_faces *found, workspace *work,
     for (int side = 0; side < 2; side++) {
         const int range = first + side;
         const int face = 2 * axis + side;
-        if (work->mode == VARYING_LIGHT) {
-            shade_direction(&work->around, info->flags, face, found->rows[range], work->face_shades,
-                            &work->flat);
+        if (work->mode == VARYING_LIGHT && work->color) {
+            shade_in_color(work, info->flags, face, found->rows[range]);
+        } else if (work->mode == VARYING_LIGHT) {
+            shade_direction(&work->around, NULL, info->flags, face, found->rows[range],
+                            work->face_shades, &work->flat);
         } else if (work->mode == UNIFORM_LIGHT) {
             occlude_direction(&work->opacity, info->flags, face, found->slices[range], &work->near,
                               &work->flat);
@@ -87,13 +113,14 @@ ASHLARI_INLINE void write_axis(const visible_faces *found, workspace *work,
         info->quad_starts[range + 1] = info->quad_starts[range] + count;
         if (work->mode == VARYING_LIGHT) {
             write_direction(&merged, from, face, true, sink);
-            continue;
+        } else {
+            write_direction(&merged, from, face, false, sink);
+            if (work->mode == UNIFORM_LIGHT)
+                write_occlusion(&work->near, work->uniform_light, face, sink->quads - count, count,
+                                sink->shades);
+            sink->shades += count;
         }
-        write_direction(&merged, from, face, false, sink);
-        if (work->mode == UNIFORM_LIGHT)
-            write_occlusion(&work->near, work->uniform_light, face, sink->quads - count, count,
-                            sink->shades);
-        sink->shades += count;
+        if (work->color) add_lights(work, face, sink->quads - count, count);
     }
 }
 
@@ -109,12 +136,40 @@ static void prepare_shading(const ashlar_halo *halo, uint32_t flags, const visib
     if (!(flags & ASHLAR_MESH_LIGHT)) return;
 
     light_sources sources;
-    open_light(halo, &reach, &sources);
-    if (find_uniform_light(&sources, &work->opacity, &work->uniform_light)) return;
+    open_light(halo, work->color != NULL, &reach, &sources);
+    if (work->color) {
+        /* The means are not needed yet, so they lend their room. */
+        const bool is_uniform =
+            take_levels(halo, &sources, &work->opacity, &reach, (uint16_t *)work->color->means,
+                        &work->color->levels, &work->uniform_channels);
+        work->uniform_light = ashlari_brightest(work->uniform_channels);
+        if (is_uniform) return;
+    } else if (find_uniform_light(&sources, &work->opacity, &work->uniform_light)) {
+        return;
+    }
 
     work->mode = VARYING_LIGHT;
     memset(&work->flat, 0, sizeof work->flat);
     take_samples(&sources, &work->opacity, &reach, &work->around);
+}
+
+/* Allocates the draft's scratch memory, and returns the workspace in it. NULL if memory ran out. */
+static workspace *open_workspace(ashlari_heap *heap, size_t max_quads, ashlari_block_draft *draft) {
+    const bool has_color = draft->info.flags & ASHLAR_MESH_WORLD_LIGHT;
+    const size_t color_size = has_color ? sizeof(color_workspace) : 0;
+    const size_t quad_size = sizeof(ashlar_quad) + sizeof(ashlar_shade) +
+                             (has_color ? 4 * sizeof(ashlar_vertex_light) : 0);
+    draft->scratch_size =
+        _Alignof(workspace) + sizeof(workspace) + color_size + max_quads * quad_size;
+    draft->scratch = ashlari_allocate(heap, draft->scratch_size);
+    if (!draft->scratch) return NULL;
+    workspace *work = (workspace *)(void *)((char *)draft->scratch +
+                                            (0 - (uintptr_t)draft->scratch) % _Alignof(workspace));
+    work->color = has_color ? (color_workspace *)(work + 1) : NULL;
+    draft->quads = (ashlar_quad *)(void *)((char *)(work + 1) + color_size);
+    draft->shades = (ashlar_shade *)(draft->quads + max_quads);
+    draft->quad_lights = work->next_lights = (ashlar_vertex_light *)(draft->shades + max_quads);
+    return work;
 }
 
 ashlar_status ASHLARI_KERNEL(ashlari_draft_quads)(const ashlar_halo *halo,
@@ -124,15 +179,8 @@ ashlar_status ASHLARI_KERNEL(ashlari_draft_quads)(const ashlar_halo *halo,
     if (!find_visible(halo, draft->looks, &found)) return ASHLAR_OK;
     const size_t max_quads =
         (size_t)ashlari_min(16 * (int32_t)found.row_count, 6 * ASHLAR_CHUNK_CELLS);
-    draft->scratch_size = _Alignof(workspace) + sizeof(workspace) +
-                          max_quads * (sizeof(ashlar_quad) + sizeof(ashlar_shade));
-    draft->scratch = ashlari_allocate(halo->heap, draft->scratch_size);
-    if (!draft->scratch) return ASHLAR_ERROR_MEMORY;
-    workspace *work = (workspace *)(void *)((char *)draft->scratch +
-                                            (0 - (uintptr_t)draft->scratch) % _Alignof(workspace));
-    draft->quads = (ashlar_quad *)(work + 1);
-    draft->shades = (ashlar_shade *)(draft->quads + max_quads);
-
+    workspace *work = open_workspace(halo->heap, max_quads, draft);
+    if (!work) return ASHLAR_ERROR_MEMORY;
     prepare_shading(halo, draft->info.flags, &found, work);
     quad_sink sink = {draft->quads, draft->shades, work->face_shades};
     const material_reader from =
