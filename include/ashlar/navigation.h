@@ -45,7 +45,11 @@ enum {
     ASHLAR_PROFILE_TURNS = 1 << 1
 };
 
-/** Overrides one material's `nav_cost` for a profile. */
+/** Overrides one material's `nav_cost` for a profile.
+ *
+ *  A `cost` of infinity forbids the material: the agent's body never enters it, even if it could
+ *  swim there, and a walker never stands on it. Forbidding a liquid also forbids it in the cells
+ *  that stand in it. */
 typedef struct ashlar_material_cost {
     ashlar_material_id material;
     uint16_t reserved;

@@ -153,6 +153,57 @@ TEST(a_swimmer_passes_a_gate_that_stands_in_the_water) {
     }
 }
 
+#define FORBIDS(material) .material_cost_count = 1, .material_costs = {{material, 0, INFINITY}}
+
+TEST(no_agent_enters_a_liquid_that_it_is_forbidden) {
+    static const ashlar_profile agents[] = {
+        {.radius = 0.3, .height = 1.8, .step_height = 0.6, .flags = ASHLAR_PROFILE_SWIMS},
+        {.gait = ASHLAR_GAIT_FLY, .radius = 0.3, .flags = ASHLAR_PROFILE_SWIMS},
+        {.gait = ASHLAR_GAIT_DIVE, .radius = 0.3}};
+    for (size_t i = 0; i < COUNT_OF(agents); i++) {
+        EACH_LAND (scene) {
+            ashlar_profile agent = agents[i];
+            const bool walks = agent.gait == ASHLAR_GAIT_WALK;
+            const double *ends[2] = {POINT(2, -0.6, 2), POINT(18, -0.6, 2)};
+            land_fill(&scene, BOX(0, -3, 0, 19, -1, 9), WATER);
+            if (walks) land_fill(&scene, BOX(0, 0, 0, 19, 2, 9), ASHLAR_AIR);
+            land_fill(&scene, BOX(9, -3, 0, 10, -1, 6), LAVA);
+            land_set_profile(&scene, agent);
+            assert_near(land_travel(&scene, ends[0], ends[1]).length, 16, 1e-6);
+
+            agent.material_cost_count = 1;
+            agent.material_costs[0] = (ashlar_material_cost){LAVA, 0, INFINITY};
+            land_set_profile(&scene, agent);
+            assert_near(land_travel(&scene, ends[0], ends[1]).length, 2.6 + 2 * hypot(6.7, 5.3),
+                        0.01);
+            assert_true(land_change_blocks_path(&scene, ends[0], ends[1], BOX(9, -3, 7, 9, -1, 9),
+                                                LAVA));
+            assert_no_path(land_travel(&scene, ends[0], ends[1]));
+        }
+    }
+}
+
+TEST(a_walker_neither_stands_on_nor_passes_through_what_it_is_forbidden) {
+    EACH_LAND (scene) {
+        const double *ends[2] = {POINT(2, 0, 2), POINT(18, 0, 2)};
+        const double detour = 2.6 + 2 * hypot(6.7, 5.3);
+        land_fill(&scene, BOX(0, 0, 0, 19, 3, 9), ASHLAR_AIR);
+        land_fill(&scene, BOX(9, -1, 0, 10, -1, 6), WOOD);
+        land_set_profile(&scene, WALKER(.step_height = 1, .jump_height = 2, FORBIDS(WOOD)));
+        assert_near(land_travel(&scene, ends[0], ends[1]).length, detour, 0.01);
+        assert_true(
+            land_change_blocks_path(&scene, ends[0], ends[1], BOX(9, -1, 7, 9, -1, 9), WOOD));
+        assert_no_path(land_travel(&scene, ends[0], ends[1]));
+        land_fill(&scene, BOX(9, 0, 0, 10, 0, 9), SLAB);
+        assert_near(land_travel(&scene, ends[0], ends[1]).length, 16, 1e-6);
+
+        land_fill(&scene, BOX(9, 0, 0, 10, 0, 9), ASHLAR_AIR);
+        land_fill(&scene, BOX(9, 1, 0, 10, 1, 6), LADDER);
+        land_set_profile(&scene, WALKER(.climb_height = 3, FORBIDS(LADDER)));
+        assert_near(land_travel(&scene, ends[0], ends[1]).length, detour, 0.01);
+    }
+}
+
 TEST(costs_lead_around_mud_and_along_roads) {
     EACH_LAND (scene) {
         land_fill(&scene, BOX(0, 0, 0, 39, 2, 12), ASHLAR_AIR);
@@ -256,6 +307,8 @@ int main(void) {
         cmocka_unit_test(only_swimmers_cross_water_and_divers_never_leave_it),
         cmocka_unit_test(a_swimmer_steps_down_from_a_bank_that_is_above_the_water),
         cmocka_unit_test(a_swimmer_passes_a_gate_that_stands_in_the_water),
+        cmocka_unit_test(no_agent_enters_a_liquid_that_it_is_forbidden),
+        cmocka_unit_test(a_walker_neither_stands_on_nor_passes_through_what_it_is_forbidden),
         cmocka_unit_test(costs_lead_around_mud_and_along_roads),
         cmocka_unit_test(doors_and_objects_block_and_open_routes),
         cmocka_unit_test(a_walk_from_an_object_whose_top_the_planner_rounds_can_be_carried_out),

@@ -44,6 +44,8 @@ land land_create(ashlar_up up, double cell_size, int32_t shift) {
     define_shape(&scene, ROAD, (ashlar_material){.nav_cost = 0.25F});
     define_shape(&scene, WATER,
                  (ashlar_material){.pass = ASHLAR_PASS_LIQUID, .nav_flags = ASHLAR_NAV_SWIM});
+    define_shape(&scene, LAVA,
+                 (ashlar_material){.pass = ASHLAR_PASS_LIQUID, .nav_flags = ASHLAR_NAV_SWIM});
     define_shape(&scene, LADDER,
                  (ashlar_material){.layers = ASHLAR_LAYER_RAY, .nav_flags = ASHLAR_NAV_CLIMB});
     return scene;
@@ -301,4 +303,19 @@ trip land_travel(const land *scene, const double start[3], const double goal[3])
     for (int axis = 0; axis < 3 && made.route == ASHLAR_ROUTE_FOUND; axis++)
         assert_near(made.end[axis], goal[axis], 1.0 / 256);
     return made;
+}
+
+bool land_change_blocks_path(const land *scene, const double start[3], const double goal[3],
+                             const ashlar_box *cells, ashlar_material_id material) {
+    update_world(scene->world);
+    ashlar_route route;
+    ashlar_path *path = land_plan(scene, start, goal, NULL, &route);
+    assert_int_equal(route, ASHLAR_ROUTE_FOUND);
+    land_fill(scene, cells, material);
+    ashlar_snapshot *snapshot = take_snapshot(scene->world);
+    ashlar_path_check check;
+    assert_ok(ashlar_snapshot_check_path(snapshot, path, 0, &check));
+    ashlar_snapshot_release(snapshot);
+    ashlar_path_destroy(path);
+    return check.outcome == ASHLAR_OUTCOME_HIT;
 }

@@ -5,7 +5,7 @@
 
 #include "support/support.h"
 
-enum { ROCK = 1, SLAB, STAIR, PANE, MUD, ROAD, WATER, LADDER, HIGH_SLAB, WOOD };
+enum { ROCK = 1, SLAB, STAIR, PANE, MUD, ROAD, WATER, LADDER, HIGH_SLAB, WOOD, LAVA };
 
 typedef struct land {
     ashlar_world *world;
@@ -50,6 +50,10 @@ trip land_travel_as_is(const land *scene, const double start[3], const double go
                        const ashlar_search_options *options);
 /* The same after an update, with ends that are taken as they are. */
 trip land_travel(const land *scene, const double start[3], const double goal[3]);
+
+/* Plans a path, fills `cells`, and tells whether the path's check then fails. */
+bool land_change_blocks_path(const land *scene, const double start[3], const double goal[3],
+                             const ashlar_box *cells, ashlar_material_id material);
 
 /* Runs the statement that follows with a fresh `scene` in each of a few frames. */
 #define EACH_LAND(scene)                                                                           \

@@ -3,6 +3,7 @@
 #include "nav/agent/blocks.h"
 
 #include "base/error.h"
+#include "nav/agent/tolerances.h"
 
 typedef struct gatherer {
     const ashlari_profile *profile;
@@ -22,7 +23,12 @@ ashlari_block ashlari_block_of(const ashlari_profile *profile,
     const ashlari_traits *traits = ashlari_traits_of(materials, material);
     const uint32_t flags = traits->definition ? traits->definition->material.nav_flags : 0;
     ashlari_block block = {.cost = ashlari_profile_material_cost(profile, materials, material)};
-    if (traits->layers & profile->layers) {
+    const bool is_solid = traits->layers & profile->layers;
+    if (block.cost > ASHLARI_NAV_MAX_COST) {
+        const bool bears = is_solid && profile->walks;
+        return (ashlari_block){.cost = 1, .roles = ASHLARI_BLOCKS | (bears ? ASHLARI_NO_FOOTING : 0)};
+    }
+    if (is_solid) {
         block.roles = profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS : ASHLARI_BLOCKS;
     } else if (flags & ASHLAR_NAV_SWIM) {
         /* To a swimmer on foot, water is a floor that lies a little deeper. */
@@ -98,7 +104,8 @@ static ashlari_block object_block_of(const ashlari_profile *profile,
                                      ashlar_material_id material) {
     /* An object that stops nothing leaves the liquid around it as it is. */
     if (profile->given.gait == ASHLAR_GAIT_DIVE &&
-        !(ashlari_traits_of(materials, material)->layers & profile->layers))
+        !(ashlari_traits_of(materials, material)->layers & profile->layers) &&
+        ashlari_profile_material_cost(profile, materials, material) <= ASHLARI_NAV_MAX_COST)
         return (ashlari_block){.cost = 1};
     return ashlari_block_of(profile, materials, material);
 }
@@ -138,6 +145,7 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
         block.extent.low[ASHLARI_UP] -= draft;
         block.extent.high[ASHLARI_UP] -= draft;
     }
+    block.extent.high[ASHLARI_UP] += (block.roles & ASHLARI_NO_FOOTING) != 0;
     ASHLARI_ASSERT(low[0] < high[0] && low[1] < high[1] && low[2] < high[2]);
     ashlari_array *blocks = gather->blocks;
     ASHLARI_ASSERT(blocks || gather->visitor);

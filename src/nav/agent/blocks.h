@@ -13,7 +13,10 @@ enum {
     ASHLARI_SUPPORTS = 1 << 1,  /* A walker can be on its top; any other agent within it. */
     ASHLARI_CLIMBABLE = 1 << 2, /* A ladder, for a profile that climbs. */
     ASHLARI_WET = 1 << 3,       /* The agent swims there. */
-    ASHLARI_NOT_LOADED = 1 << 4 /* Unknown space. It blocks, and no tile is built near it. */
+    ASHLARI_NOT_LOADED = 1 << 4, /* Unknown space. It blocks, and no tile is built near it. */
+    /* A solid that a walker is forbidden. Its block is a unit higher than it is, so that no part of
+     * the walker's footprint can rest on it. */
+    ASHLARI_NO_FOOTING = 1 << 5
 };
 
 /* The kind of terrain at a position. All of a region has the same. */

@@ -28,6 +28,10 @@ static bool is_cost(float cost) {
             cost >= (float)ASHLARI_NAV_MIN_COST);
 }
 
+static bool is_infinity(float cost) {
+    return ashlari_magnitude(cost) == ashlari_magnitude(INFINITY) && cost > 0;
+}
+
 static float or_one(float cost) {
     return cost == 0 ? 1 : cost;
 }
@@ -94,9 +98,9 @@ static const char *read_costs(ashlari_profile *profile) {
         const ashlar_material_cost *entry = &given->material_costs[i];
         if (entry->material == ASHLAR_AIR || entry->material == ASHLAR_UNKNOWN || entry->reserved)
             return "a material cost is for air or unknown, or sets a reserved field";
-        valid &= is_cost(entry->cost);
+        valid &= is_cost(entry->cost) || is_infinity(entry->cost);
     }
-    if (!valid) return "a cost is not 0, or from 2^-10 to 2^20";
+    if (!valid) return "a cost is not 0, from 2^-10 to 2^20, or for a material infinite";
     for (int action = 0; action < ASHLARI_ACTION_COUNT; action++) profile->action_costs[action] = 1;
     profile->action_costs[ASHLAR_ACTION_JUMP] = or_one(given->jump_cost);
     profile->action_costs[ASHLAR_ACTION_DROP] = or_one(given->drop_cost);

@@ -47,7 +47,8 @@ static inline const ashlari_profile *ashlari_profile_of(const ashlari_material_t
     return index < ASHLAR_MAX_PROFILES ? materials->profiles[index] : NULL;
 }
 
-/* The cost multiplier of a material: the profile's own for it, or else the material's. */
+/* The cost multiplier of a material: the profile's own for it, or else the material's. It is
+ * infinite if the material is forbidden. */
 float ashlari_profile_material_cost(const ashlari_profile *profile,
                                     const ashlari_material_table *materials,
                                     ashlar_material_id material);
