@@ -36,8 +36,8 @@ typedef struct ashlar_collider_options {
     uint32_t flags;
 } ashlar_collider_options;
 
-/** One solid AABB. Boxes overlap only where object overlays do, or the boxes of one partial
- *  shape. */
+/** One solid AABB. Boxes overlap only where object overlays do, or the boxes and the liquid of one
+ *  cell, or where a box rises above its cell. Such a box may stick out of its chunk or region. */
 typedef struct ashlar_collider_box {
     float min[3]; /**< In cells from the origin of its collider or region. */
     float max[3];

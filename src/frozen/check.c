@@ -65,25 +65,67 @@ static bool is_undefined(const ashlari_frozen_material *material, uint32_t id) {
     return memcmp(material, id == ASHLAR_AIR ? &air : &cube, sizeof cube) == 0;
 }
 
-static ashlar_status check_definition(checker *in, ashlar_material_id id) {
+static ashlar_status claim_definition(checker *in, ashlar_material_id id) {
     const ashlari_frozen_material *material = &in->frozen->materials[id];
     ASHLARI_TRY(claim(in, material->definition, sizeof(ashlari_frozen_definition)));
     const ashlari_frozen_definition *definition =
         ashlari_frozen_at(in->frozen, material->definition);
     if (definition->box_count > ASHLAR_MAX_MATERIAL_BOXES)
         return refuse(in, "a material has too many boxes");
-    ASHLARI_TRY(claim(in, in->next, definition->box_count * sizeof(ashlar_material_box)));
+    return claim(in, in->next, definition->box_count * sizeof(ashlar_material_box));
+}
 
+static ashlar_status claim_extensions(checker *in) {
+    const ashlar_frozen *frozen = in->frozen;
+    const ashlari_frozen_header *header = &frozen->header;
+    ASHLARI_TRY(claim(in, header->extensions, header->material_count * sizeof(uint32_t)));
+    for (uint32_t id = 0; id < header->material_count; id++) {
+        const uint32_t offset = frozen->words[header->extensions + id];
+        if (offset == 0) continue;
+        if (!frozen->materials[id].definition)
+            return refuse(in, "a material has an extension and no definition");
+        ASHLARI_TRY(claim(in, offset, sizeof(ashlari_frozen_extension)));
+        ashlar_material given;
+        ashlari_frozen_describe(frozen, (ashlar_material_id)id, &given);
+        ASHLARI_TRY(claim(in, in->next, given.model_quad_count * sizeof *given.model));
+    }
+    return ASHLAR_OK;
+}
+
+static ashlar_status read_material(checker *in, ashlar_material_id id,
+                                   ashlar_material *out_material) {
     ashlar_material given;
-    ashlar_material read;
     ashlar_error fault;
-    ashlari_frozen_describe(in->frozen, material, &given);
-    if (ashlari_material_read(&given, id, ASHLAR_UP_Y, &read, &fault) != ASHLAR_OK)
+    ashlari_frozen_describe(in->frozen, id, &given);
+    if (ashlari_material_read(&given, id, in->frozen->header.up, out_material, &fault) != ASHLAR_OK)
         return refuse(in, fault.message);
     if (given.layers == 0 || given.nav_cost == 0) return refuse(in, "a default is not resolved");
-    if (material->layers != (read.layers & ~(uint32_t)ASHLAR_LAYER_NONE) ||
-        material->box_count != (ashlari_material_is_cube(&read) ? 0 : read.box_count))
+    return ASHLAR_OK;
+}
+
+/* Holds what rays read of a material against its fields. */
+static ashlar_status check_definition(checker *in, ashlar_material_id id) {
+    ashlar_frozen *frozen = in->frozen;
+    const ashlari_frozen_material *row = &frozen->materials[id];
+    in->current = row->definition;
+    ashlar_material material;
+    ashlar_material liquid;
+    ASHLARI_TRY(read_material(in, id, &material));
+    if (material.liquid) {
+        ASHLARI_TRY(read_material(in, material.liquid, &liquid));
+        if (!ashlari_material_is_liquid(&liquid))
+            return refuse(in, "a material stands in what is not a liquid");
+    }
+    ashlari_collision collision;
+    ashlari_collision_resolve(&material, material.liquid ? &liquid : NULL, &collision);
+    const ashlari_frozen_extension *extension = ashlari_frozen_extension_of(frozen, id);
+    if (row->layers != ashlari_collision_layers(&collision) ||
+        row->box_count != collision.box_count ||
+        (extension && memcmp(&extension->collision, &collision, sizeof collision) != 0) ||
+        (ashlari_frozen_has_collision_shape(&material) &&
+         !(frozen->header.features & ASHLARI_FROZEN_COLLISION_SHAPES)))
         return refuse(in, "a material contradicts its definition");
+    ashlari_shape_summary_add(&frozen->shapes, &collision);
     return ASHLAR_OK;
 }
 
@@ -97,10 +139,15 @@ static ashlar_status check_materials(checker *in) {
     for (uint32_t id = 0; id < count; id++) {
         const ashlari_frozen_material *material = &frozen->materials[id];
         if (material->definition && id != ASHLAR_AIR && id != count - 1) {
-            ASHLARI_TRY(check_definition(in, (ashlar_material_id)id));
+            ASHLARI_TRY(claim_definition(in, (ashlar_material_id)id));
         } else if (!is_undefined(material, id)) {
             return refuse(in, "a material without a definition is not the default");
         }
+    }
+    if (frozen->header.extensions) ASHLARI_TRY(claim_extensions(in));
+    for (uint32_t id = 0; id < count; id++) {
+        if (frozen->materials[id].definition)
+            ASHLARI_TRY(check_definition(in, (ashlar_material_id)id));
     }
     return ASHLAR_OK;
 }
@@ -198,7 +245,8 @@ static ashlar_status check_envelope(ashlar_frozen *frozen, size_t size, ashlar_e
     if (size < sizeof *header)
         return ashlari_fail(error, ASHLAR_ERROR_CORRUPT, "the frozen image ends in its header");
     memcpy(header, frozen->words, sizeof *header);
-    if (header->version != ASHLARI_FROZEN_VERSION || header->features != 0) {
+    if (header->version != ASHLARI_FROZEN_VERSION ||
+        header->features & ~(uint32_t)ASHLARI_FROZEN_COLLISION_SHAPES) {
         return ashlari_fail(error, ASHLAR_ERROR_UNSUPPORTED,
                             "the frozen image has version %lu and features %#lx, and needs a "
                             "newer library",

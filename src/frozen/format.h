@@ -7,6 +7,7 @@
 
 #include "base/xxh64.h"
 #include "grid/chunk/mask.h"
+#include "grid/material/collision.h"
 
 #include <ashlar/material.h>
 
@@ -14,10 +15,16 @@
 
 enum { ASHLARI_FROZEN_VERSION = 1 };
 
+/* Bits of the header's `features`. */
+enum {
+    /* Rays meet some material otherwise than its definition says, as its extension describes. */
+    ASHLARI_FROZEN_COLLISION_SHAPES = 1 << 0
+};
+
 typedef struct ashlari_frozen_header {
     char magic[8];
     uint32_t version;
-    uint32_t features; /* Bits that a reader must understand. None is defined yet. */
+    uint32_t features; /* Bits that a reader must understand. */
     uint64_t checksum; /* Of all that follows it. */
     uint32_t words;
     uint32_t header_words;
@@ -32,7 +39,8 @@ typedef struct ashlari_frozen_header {
     uint32_t materials;
     uint32_t material_count; /* The last stands for all higher ids too. */
     uint32_t leaf_count;
-    uint32_t spare[5];
+    uint32_t extensions; /* An offset or 0 for each material. 0 if none has an extension. */
+    uint32_t spare[4];
 } ashlari_frozen_header;
 
 enum { ASHLARI_FROZEN_CHECKED_FROM = offsetof(ashlari_frozen_header, words) };
@@ -68,6 +76,25 @@ typedef struct ashlari_frozen_definition {
     char name[128];
 } ashlari_frozen_definition;
 
+/* The fields of ashlar_material from `emission` to `model_quad_count`, which have no padding. */
+enum {
+    ASHLARI_FROZEN_FIELDS_FROM = offsetof(ashlar_material, emission),
+    ASHLARI_FROZEN_FIELDS_SIZE = 212
+};
+
+/* What a material has beyond its definition. Followed by the quads of its model. */
+typedef struct ashlari_frozen_extension {
+    ashlari_collision collision;
+    uint8_t fields[ASHLARI_FROZEN_FIELDS_SIZE];
+    uint32_t spare;
+} ashlari_frozen_extension;
+
+/* Whether a reader needs ASHLARI_FROZEN_COLLISION_SHAPES for a material. */
+static inline bool ashlari_frozen_has_collision_shape(const ashlar_material *material) {
+    return material->collision_box_count || material->liquid || material->liquid_level ||
+           material->model_quad_count;
+}
+
 typedef struct ashlari_frozen_node {
     uint64_t occupied; /* A bit for each child that may have anything but known air. */
     uint32_t children[64];
@@ -102,7 +129,10 @@ _Static_assert(sizeof(ashlari_frozen_header) == 128 && sizeof(ashlari_frozen_bac
                    sizeof(ashlari_frozen_material) == 16 &&
                    sizeof(ashlari_frozen_definition) == 176 && sizeof(ashlari_frozen_node) == 264 &&
                    sizeof(ashlari_frozen_leaf) == 48 && sizeof(ashlari_frozen_overlay) == 72 &&
-                   sizeof(ashlar_material_box) == 6,
+                   sizeof(ashlar_material_box) == 6 && sizeof(ashlari_frozen_extension) == 424 &&
+                   sizeof(ashlar_model_quad) == 88 &&
+                   ASHLARI_FROZEN_FIELDS_FROM + ASHLARI_FROZEN_FIELDS_SIZE ==
+                       offsetof(ashlar_material, model_quad_count) + sizeof(uint16_t),
                "records have no padding");
 
 enum { ASHLARI_FROZEN_PLANE_BYTES = 512 };

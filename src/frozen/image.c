@@ -17,8 +17,9 @@ ashlar_status ashlar_frozen_get_info(const ashlar_frozen *frozen, ashlar_frozen_
     return ASHLAR_OK;
 }
 
-void ashlari_frozen_describe(const ashlar_frozen *frozen, const ashlari_frozen_material *material,
+void ashlari_frozen_describe(const ashlar_frozen *frozen, ashlar_material_id id,
                              ashlar_material *out_material) {
+    const ashlari_frozen_material *material = ashlari_frozen_traits(frozen, id);
     *out_material =
         (ashlar_material){.struct_size = sizeof *out_material,
                           .pass = material->pass,
@@ -37,6 +38,11 @@ void ashlari_frozen_describe(const ashlar_frozen *frozen, const ashlari_frozen_m
     out_material->nav_cost = definition->nav_cost;
     out_material->box_count = definition->box_count;
     out_material->flags = definition->flags;
+    const ashlari_frozen_extension *extension = ashlari_frozen_extension_of(frozen, id);
+    if (!extension) return;
+    memcpy((char *)out_material + ASHLARI_FROZEN_FIELDS_FROM, extension->fields,
+           sizeof extension->fields);
+    if (out_material->model_quad_count) out_material->model = (const void *)(extension + 1);
 }
 
 ashlar_status ashlar_frozen_get_material(const ashlar_frozen *frozen, ashlar_material_id id,
@@ -44,7 +50,7 @@ ashlar_status ashlar_frozen_get_material(const ashlar_frozen *frozen, ashlar_mat
     if (!frozen || id == ASHLAR_UNKNOWN || !ASHLARI_CAN_WRITE_SIZED(ashlar_material, out_material))
         return ASHLAR_ERROR_ARGUMENT;
     ashlar_material material;
-    ashlari_frozen_describe(frozen, ashlari_frozen_traits(frozen, id), &material);
+    ashlari_frozen_describe(frozen, id, &material);
     ashlari_write_sized(out_material, &material, sizeof material);
     return ASHLAR_OK;
 }

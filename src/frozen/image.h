@@ -17,12 +17,13 @@ struct ashlar_frozen {
     const uint32_t *words;
     ashlari_frozen_header header;
     const ashlari_frozen_material *materials;
+    ashlari_shape_summary shapes;
     ashlari_grid grid; /* The backgrounds, bounds and window. Its tree has no nodes. */
     ashlar_simd simd;
 };
 
 /* Converts a material's records to the public struct. */
-void ashlari_frozen_describe(const ashlar_frozen *frozen, const ashlari_frozen_material *material,
+void ashlari_frozen_describe(const ashlar_frozen *frozen, ashlar_material_id id,
                              ashlar_material *out_material);
 
 ASHLARI_INLINE const void *ashlari_frozen_at(const ashlar_frozen *frozen, uint32_t offset) {
@@ -41,6 +42,15 @@ ashlari_frozen_boxes(const ashlar_frozen *frozen, const ashlari_frozen_material 
     ASHLARI_ASSERT(material->definition != 0);
     const ashlari_frozen_definition *definition = ashlari_frozen_at(frozen, material->definition);
     return (const void *)(definition + 1);
+}
+
+/* NULL if the material has none. */
+ASHLARI_INLINE const ashlari_frozen_extension *
+ashlari_frozen_extension_of(const ashlar_frozen *frozen, uint32_t id) {
+    const ashlari_frozen_header *header = &frozen->header;
+    if (header->extensions == 0 || id >= header->material_count) return NULL;
+    const uint32_t offset = frozen->words[header->extensions + id];
+    return offset ? ashlari_frozen_at(frozen, offset) : NULL;
 }
 
 /* Converts an entry to a slot. An offset becomes the address of its record. */

@@ -8,7 +8,9 @@ static bool read_query(const ashlar_frozen *frozen, const ashlar_ray_options *op
     if (!frozen) return false;
     *out_query = (ashlari_ray_query){
         .scene = frozen, .unit = frozen->header.cell_size, .filter.layers = default_layers};
-    return ashlari_ray_query_choose(out_query, options);
+    if (!ashlari_ray_query_choose(out_query, options)) return false;
+    ashlari_ray_query_find_overhang(out_query, &frozen->shapes, frozen->header.up);
+    return true;
 }
 
 /* A ray with a visit budget always takes the exact cast, as in a snapshot. */
@@ -22,6 +24,9 @@ static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, siz
                          ? ashlari_frozen_cast_once(query, &rays[i], 0, &out_hits[i])
                          : trace(query, &rays[i], &out_hits[i]);
     }
+    if (query->tall_axis && !query->visit_budget)
+        ashlari_correct_for_overhangs(query, trace, ashlari_frozen_cast_once, rays, count,
+                                      out_hits);
     return all_valid;
 }
 

@@ -96,8 +96,14 @@ ASHLARI_INLINE uint32_t scene_box_count(const ashlari_ray_query *query,
 
 ASHLARI_INLINE const ashlar_material_box *scene_boxes(const ashlari_ray_query *query,
                                                       ashlar_material_id material) {
-    return ashlari_frozen_boxes(scene_image(query),
-                                ashlari_frozen_traits(scene_image(query), material));
+    const ashlar_frozen *image = scene_image(query);
+    const ashlari_frozen_extension *extension = ashlari_frozen_extension_of(image, material);
+    return extension ? extension->collision.boxes
+                     : ashlari_frozen_boxes(image, ashlari_frozen_traits(image, material));
+}
+
+ASHLARI_INLINE const ashlari_shape_summary *scene_shapes(const ashlari_ray_query *query) {
+    return &scene_image(query)->shapes;
 }
 
 #endif

@@ -59,6 +59,39 @@ static uint32_t write_definition(writer *out, const ashlar_material *material) {
     return offset;
 }
 
+static bool needs_extension(const ashlari_definition *definition) {
+    static const uint8_t zeros[ASHLARI_FROZEN_FIELDS_SIZE];
+    return definition && memcmp((const char *)&definition->material + ASHLARI_FROZEN_FIELDS_FROM,
+                                zeros, sizeof zeros) != 0;
+}
+
+static uint32_t write_extension(writer *out, const ashlari_definition *definition) {
+    const ashlar_material *material = &definition->material;
+    ashlari_frozen_extension record = {.collision = definition->collision};
+    memcpy(record.fields, (const char *)material + ASHLARI_FROZEN_FIELDS_FROM,
+           sizeof record.fields);
+    const uint32_t offset = append(out, &record, sizeof record);
+    if (material->model_quad_count)
+        append(out, material->model, material->model_quad_count * sizeof *material->model);
+    if (ashlari_frozen_has_collision_shape(material))
+        out->header.features |= ASHLARI_FROZEN_COLLISION_SHAPES;
+    return offset;
+}
+
+static void write_extensions(writer *out, const ashlari_material_table *materials) {
+    const uint32_t count = out->header.material_count;
+    bool any = false;
+    for (uint32_t id = 0; id < count; id++)
+        any |= needs_extension(ashlari_traits_of(materials, id)->definition);
+    if (!any) return;
+    out->header.extensions = reserve(out, count * sizeof(uint32_t));
+    for (uint32_t id = 0; id < count; id++) {
+        const ashlari_definition *definition = ashlari_traits_of(materials, id)->definition;
+        const uint32_t offset = needs_extension(definition) ? write_extension(out, definition) : 0;
+        put(out, out->header.extensions, id * sizeof offset, &offset, sizeof offset);
+    }
+}
+
 static void write_materials(writer *out, const ashlari_material_table *materials) {
     uint32_t last_defined = materials->count - 1;
     while (last_defined > 0 && !materials->traits[last_defined].definition) last_defined--;
@@ -74,6 +107,7 @@ static void write_materials(writer *out, const ashlari_material_table *materials
         }
         put(out, out->header.materials, id * sizeof record, &record, sizeof record);
     }
+    write_extensions(out, materials);
 }
 
 static void write_cells(writer *out, ashlari_view source, ashlari_frozen_leaf *leaf) {

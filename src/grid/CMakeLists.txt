@@ -7,6 +7,7 @@ target_sources(ashlar PRIVATE
   chunk/select.c
   chunk/write.c
   material/check.c
+  material/collision.c
   material/definition.c
   material/outline.c
   material/rotate.c
@@ -35,6 +36,7 @@ target_sources(ashlar PRIVATE
   snapshot/grid.c
   snapshot/halo.c
   snapshot/ledger.c
+  snapshot/obstacles.c
   snapshot/overlay_query.c
   snapshot/root.c
   snapshot/safety.c

@@ -68,10 +68,8 @@ static ashlar_clearance narrow(const clearance_query *around, const ashlari_aabb
 static bool may_narrow(void *user, const int32_t corner[3], int32_t size, ashlari_view view) {
     (void)view;
     const clearance_query *around = user;
-    const ashlari_vec3 low =
-        vec3_sub((ashlari_vec3){{corner[0], corner[1], corner[2]}}, around->feet);
-    const ashlar_clearance left =
-        narrow(around, &(ashlari_aabb){low, vec3_add(low, (ashlari_vec3){{size, size, size}})});
+    const ashlari_aabb reach = ashlari_reach_of_cube(around->probe, corner, size, around->feet);
+    const ashlar_clearance left = narrow(around, &reach);
     return left.radius < around->found.radius || left.headroom < around->found.headroom;
 }
 
@@ -80,7 +78,7 @@ static bool measure_cell(void *user, const int32_t cell[3], ashlari_view view) {
     if (!may_narrow(user, cell, 1, view)) return true;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
     ashlari_cell_obstacles obstacles =
-        ashlari_cell_obstacles_of(&around->probe->filter, view, ashlari_cell_index(cell));
+        ashlari_obstacles_at(around->probe->snapshot, &around->probe->filter, view, cell);
     while (ashlari_cell_obstacles_next(&obstacles, &obstacle.part)) {
         const ashlari_aabb box = ashlari_obstacle_aabb(&obstacle, around->feet);
         around->found = narrow(around, &box);
@@ -114,9 +112,10 @@ ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot, uin
         return ASHLAR_ERROR_ARGUMENT;
     const ashlari_settings *settings = &snapshot->settings;
     const ashlar_shape body = ashlari_agent_body(&agent);
+    const ashlar_sweep_options options = {.struct_size = sizeof options,
+                                          .layers = agent.profile->layers};
     ashlari_shape_query probe;
-    (void)ashlari_shape_query_init(&probe, snapshot, NULL);
-    probe.filter.layers = agent.profile->layers;
+    (void)ashlari_shape_query_init(&probe, snapshot, &options);
     clearance_query around = {.probe = &probe,
                               .up = ashlari_nav_axis(settings->up, ASHLARI_UP),
                               .feet = vec3_divide(vec3_load(position), settings->cell_size),

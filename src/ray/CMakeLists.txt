@@ -4,5 +4,6 @@ target_sources(ashlar PRIVATE
   exact/touch.c
   exact/traversal.c
   exact/walk.c
+  overhang.c
   query.c
 )

@@ -20,7 +20,9 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
         (ashlari_ray_query){.snapshot = snapshot,
                             .unit = snapshot->settings.cell_size,
                             .filter = {.materials = snapshot->materials, .layers = default_layers}};
-    return ashlari_ray_query_choose(out_query, options);
+    if (!ashlari_ray_query_choose(out_query, options)) return false;
+    ashlari_ray_query_find_overhang(out_query, &snapshot->materials->shapes, snapshot->settings.up);
+    return true;
 }
 
 /* A ray with a visit budget always takes the exact cast, so that it stops at the same cell on every
@@ -28,8 +30,14 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
 static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
                      ashlar_ray_hit *out_hits) {
     if (query->visit_budget == 0) {
-        return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd,
-                                  ashlari_trace_rays)(query, rays, count, out_hits);
+        const ashlar_simd simd = query->snapshot->settings.simd;
+        const bool valid =
+            ASHLARI_KERNEL_FOR(simd, ashlari_trace_rays)(query, rays, count, out_hits);
+        if (query->tall_axis) {
+            ashlari_correct_for_overhangs(query, ASHLARI_KERNEL_FOR(simd, ashlari_trace_ray),
+                                          ashlari_cast_once, rays, count, out_hits);
+        }
+        return valid;
     }
     bool all_valid = true;
     for (size_t i = 0; i < count; i++)
@@ -50,7 +58,7 @@ ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const as
                                        const ashlar_ray_options *options, ashlar_ray_hit *out_hit) {
     ashlari_ray_query query;
     if (!ray || !out_hit || !read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) ||
-        query.visit_budget) {
+        query.visit_budget | query.tall_axis) {
         return ashlar_snapshot_cast_ray_batch(snapshot, ray, 1, options, out_hit);
     }
     return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_trace_ray)(&query, ray, out_hit)

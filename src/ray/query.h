@@ -7,7 +7,7 @@
 
 #include "base/sized.h"
 #include "ray/exact/hit.h"
-#include "ray/kernel/trace.h"
+#include "ray/overhang.h"
 
 /* Applies `options`, which may be NULL, to a query that has its defaults. False if invalid. */
 ASHLARI_INLINE bool ashlari_ray_query_choose(ashlari_ray_query *query,

@@ -12,3 +12,5 @@ endforeach()
 target_sources(test_mover_soak PRIVATE mover/mover_cave.c mover/mover_room.c)
 
 ashlar_add_test(test_collider collider/test_collider.c collider/box_checks.c jumble.c)
+
+ashlar_add_test(test_fences test_fences.c)

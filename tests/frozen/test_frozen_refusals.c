@@ -161,12 +161,12 @@ TEST(what_a_later_version_may_add_is_passed_by) {
     memset(longer, 0xEE, made.size + 24);
     memcpy(longer, made.words, made.size);
     assert_ok(try_to_open(longer, made.size + 24).status);
-    longer[27] = longer[6];
+    longer[28] = longer[6];
     longer[6] += 4;
     longer[longer[22] + 7] = 99;
     reseal(longer);
     assert_ok(try_to_open(longer, made.size + 24).status);
-    longer[3] = 1;
+    longer[3] = 2;
     assert_non_null(strstr(try_to_open(longer, made.size + 24).message, "newer"));
     free(longer);
     image_destroy(&made);

@@ -176,8 +176,8 @@ TEST(no_agent_enters_a_liquid_that_it_is_forbidden) {
             land_set_profile(&scene, agent);
             assert_near(land_travel(&scene, ends[0], ends[1]).length, 2.6 + 2 * hypot(6.7, 5.3),
                         0.01);
-            assert_true(land_change_blocks_path(&scene, ends[0], ends[1], BOX(9, -3, 7, 9, -1, 9),
-                                                LAVA));
+            assert_true(
+                land_change_blocks_path(&scene, ends[0], ends[1], BOX(9, -3, 7, 9, -1, 9), LAVA));
             assert_no_path(land_travel(&scene, ends[0], ends[1]));
         }
     }
@@ -201,6 +201,62 @@ TEST(a_walker_neither_stands_on_nor_passes_through_what_it_is_forbidden) {
         land_fill(&scene, BOX(9, 1, 0, 10, 1, 6), LADDER);
         land_set_profile(&scene, WALKER(.climb_height = 3, FORBIDS(LADDER)));
         assert_near(land_travel(&scene, ends[0], ends[1]).length, detour, 0.01);
+    }
+}
+
+TEST(a_fence_is_as_high_as_its_collision_box) {
+    EACH_LAND (scene) {
+        /* In one frame the fence's top lies in the chunk above its cell. */
+        land_fill(&scene, BOX(0, 4, 0, 12, 9, 4), ASHLAR_AIR);
+        const double *ends[2] = {POINT(2, 4, 2), POINT(10, 4, 2)};
+        land_set_profile(&scene, WALKER(.step_height = 1, .jump_height = 1.4, .drop_height = 3));
+        assert_true(
+            land_change_blocks_path(&scene, ends[0], ends[1], BOX(6, 4, 0, 6, 4, 4), FENCE));
+        assert_no_path(land_travel(&scene, ends[0], ends[1]));
+        land_set_profile(&scene, WALKER(.jump_height = 1.5, .drop_height = 3));
+        assert_int_equal(land_travel(&scene, ends[0], ends[1]).actions,
+                         DOES(WALK) | DOES(JUMP) | DOES(DROP));
+
+        land_fill(&scene, BOX(6, 4, 0, 6, 4, 4), ASHLAR_AIR);
+        land_fill(&scene, BOX(0, 4, 0, 12, 4, 4), ROCK);
+        land_fill(&scene, BOX(6, 6, 0, 6, 9, 4), ROCK);
+        const double *above[2] = {POINT(2, 5.5, 2), POINT(10, 5.5, 2)};
+        land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_FLY, .radius = 0.3});
+        assert_true(
+            land_change_blocks_path(&scene, above[0], above[1], BOX(6, 4, 0, 6, 4, 4), FENCE));
+        assert_no_path(land_travel(&scene, above[0], above[1]));
+        land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_FLY, .radius = 0.2});
+        assert_found(land_travel(&scene, above[0], above[1]));
+    }
+}
+
+TEST(a_cell_that_stands_in_a_liquid_is_in_it_up_to_its_level) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 5, 0, 19, 9, 4), ASHLAR_AIR);
+        land_fill(&scene, BOX(0, 3, 0, 19, 5, 4), SEA);
+        land_fill(&scene, BOX(8, 3, 0, 9, 5, 4), KELP);
+        const double *afloat[2] = {POINT(2, 5.25, 2), POINT(18, 5.25, 2)};
+        land_set_profile(&scene, WALKER(.step_height = 0.5, .flags = ASHLAR_PROFILE_SWIMS));
+        const trip swum = land_travel(&scene, afloat[0], afloat[1]);
+        assert_true(swum.count == 2 && swum.actions == DOES(SWIM));
+
+        land_set_profile(&scene, (ashlar_profile){.gait = ASHLAR_GAIT_DIVE, .radius = 0.25});
+        assert_int_equal(land_travel(&scene, POINT(2, 3.5, 2), POINT(18, 5.5, 2)).count, 2);
+        assert_no_path(land_travel(&scene, POINT(2, 3.5, 2), POINT(18, 5.6, 2)));
+        assert_true(land_change_blocks_path(&scene, POINT(2, 4.7, 2), POINT(18, 4.7, 2),
+                                            BOX(12, 5, 0, 12, 5, 4), ASHLAR_AIR));
+        assert_true(land_travel(&scene, POINT(2, 4.7, 2), POINT(18, 4.7, 2)).count > 2);
+
+        land_fill(&scene, BOX(0, 3, 0, 19, 5, 4), ASHLAR_AIR);
+        land_fill(&scene, BOX(8, 3, 0, 9, 3, 4), KELP);
+        const double *banks[2] = {POINT(2, 3, 2), POINT(18, 3, 2)};
+        land_set_profile(&scene, WALKER(.step_height = 0.5));
+        assert_no_path(land_travel(&scene, banks[0], banks[1]));
+        land_set_profile(&scene, WALKER(.step_height = 0.5, .flags = ASHLAR_PROFILE_SWIMS));
+        assert_found(land_travel(&scene, banks[0], banks[1]));
+        land_set_profile(&scene,
+                         WALKER(.step_height = 0.5, .flags = ASHLAR_PROFILE_SWIMS, FORBIDS(SEA)));
+        assert_no_path(land_travel(&scene, banks[0], banks[1]));
     }
 }
 
@@ -309,6 +365,8 @@ int main(void) {
         cmocka_unit_test(a_swimmer_passes_a_gate_that_stands_in_the_water),
         cmocka_unit_test(no_agent_enters_a_liquid_that_it_is_forbidden),
         cmocka_unit_test(a_walker_neither_stands_on_nor_passes_through_what_it_is_forbidden),
+        cmocka_unit_test(a_fence_is_as_high_as_its_collision_box),
+        cmocka_unit_test(a_cell_that_stands_in_a_liquid_is_in_it_up_to_its_level),
         cmocka_unit_test(costs_lead_around_mud_and_along_roads),
         cmocka_unit_test(doors_and_objects_block_and_open_routes),
         cmocka_unit_test(a_walk_from_an_object_whose_top_the_planner_rounds_can_be_carried_out),

@@ -17,6 +17,9 @@ static void define_shape(const land *scene, ashlar_material_id id, ashlar_materi
             material.boxes[i].max[axis_in(scene, axis)] = given.boxes[i].max[axis];
         }
     }
+    const uint8_t *top = given.collision_boxes[0].max;
+    for (int axis = 0; axis < 3; axis++)
+        material.collision_boxes[0].max[axis_in(scene, axis)] = top[axis];
     material.struct_size = sizeof material;
     set_material(scene->world, id, &material);
 }
@@ -46,6 +49,15 @@ land land_create(ashlar_up up, double cell_size, int32_t shift) {
                  (ashlar_material){.pass = ASHLAR_PASS_LIQUID, .nav_flags = ASHLAR_NAV_SWIM});
     define_shape(&scene, LAVA,
                  (ashlar_material){.pass = ASHLAR_PASS_LIQUID, .nav_flags = ASHLAR_NAV_SWIM});
+    define_shape(&scene, FENCE,
+                 (ashlar_material){.collision_box_count = 1,
+                                   .collision_boxes = {{{6, 0, 0}, {10, 24, 16}}}});
+    define_shape(&scene, SEA,
+                 (ashlar_material){
+                     .pass = ASHLAR_PASS_LIQUID, .nav_flags = ASHLAR_NAV_SWIM, .liquid_level = 12});
+    define_shape(
+        &scene, KELP,
+        (ashlar_material){.pass = ASHLAR_PASS_CUTOUT, .layers = ASHLAR_LAYER_RAY, .liquid = SEA});
     define_shape(&scene, LADDER,
                  (ashlar_material){.layers = ASHLAR_LAYER_RAY, .nav_flags = ASHLAR_NAV_CLIMB});
     return scene;

@@ -5,7 +5,8 @@
 
 #include "support/support.h"
 
-enum { ROCK = 1, SLAB, STAIR, PANE, MUD, ROAD, WATER, LADDER, HIGH_SLAB, WOOD, LAVA };
+enum { ROCK = 1, SLAB, STAIR, PANE, MUD, ROAD, WATER, LADDER, HIGH_SLAB, WOOD };
+enum { LAVA = WOOD + 1, FENCE, SEA /* 3/4 high. */, KELP /* It stands in SEA. */ };
 
 typedef struct land {
     ashlar_world *world;

@@ -62,7 +62,8 @@ static ashlar_collider *allocate_collider(const ashlar_halo *halo,
 
 static void read_neighborhood(const ashlar_halo *halo, const ashlar_collider_options *options,
                               ashlari_collider_neighborhood *out_neighborhood) {
-    out_neighborhood->filter = ashlari_collider_filter_for(halo->materials, options);
+    out_neighborhood->filter =
+        ashlari_collider_filter_for(halo->materials, halo->settings.up, options);
     ashlari_collider_solids_init(&out_neighborhood->own, ashlari_halo_view(halo, 0, 0, 0));
     for (int face = 0; face < 6; face++) {
         int32_t at[3] = {0};
@@ -70,10 +71,23 @@ static void read_neighborhood(const ashlar_halo *halo, const ashlar_collider_opt
         ashlari_collider_solids_init(&out_neighborhood->neighbors[face],
                                      ashlari_halo_view(halo, at[0], at[1], at[2]));
     }
+    ashlari_collider_neighborhood_stack(out_neighborhood);
+}
+
+/* Whether the chunk and its neighbours are all one liquid with a level, which then fills them. */
+static bool is_deep_in_liquid(const ashlari_collider_neighborhood *neighborhood) {
+    const ashlari_view view = neighborhood->own.view;
+    bool is_deep = ashlari_is_tile(view) &&
+                   ashlari_is_only_liquid(ashlari_traits_of(neighborhood->filter.materials,
+                                                            ashlari_view_material(view, 0)));
+    for (int face = 0; face < 6 && is_deep; face++)
+        is_deep = neighborhood->neighbors[face].view == view;
+    return is_deep;
 }
 
 /* False if the chunk has no solid, or is solid throughout and buried on all six sides. */
 static bool can_be_touched(ashlari_collider_neighborhood *neighborhood) {
+    if (is_deep_in_liquid(neighborhood)) return false;
     if (ashlari_view_patch(neighborhood->own.view) ||
         !ashlari_collider_all_cubes(&neighborhood->filter, neighborhood->own.view))
         return ashlari_collider_any_solid(&neighborhood->filter, neighborhood->own.view);

@@ -15,16 +15,16 @@ typedef struct merger {
     ashlari_collider_neighborhood *neighborhood;
     const int32_t *corner;
     ashlari_collider_list *list;
+    int32_t floor; /* Boxes of partial shapes are cut off below this height, in sixteenths. */
 } merger;
 
 /* Adds a box, and returns it for the caller to mark its buried faces. NULL if it is only
  * counted. */
-ASHLARI_INLINE ashlar_collider_box *add_box(const merger *merge, const ashlar_box *sixteenths) {
+ASHLARI_INLINE ashlar_collider_box *add_box(const merger *merge, const ashlar_box *sixteenths,
+                                            ashlar_material_id material) {
     ashlar_collider_box *box = ashlari_collider_list_add(merge->list);
     if (!box) return NULL;
-    const ashlar_box cells = ashlari_box_coarsen(sixteenths, 4);
-    *box = (ashlar_collider_box){.material = ashlari_view_material(merge->neighborhood->own.view,
-                                                                   ashlari_cell_index(cells.min))};
+    *box = (ashlar_collider_box){.material = material};
     for (int axis = 0; axis < 3; axis++) {
         box->min[axis] = (float)(16 * merge->corner[axis] + sixteenths->min[axis]) / 16;
         box->max[axis] = (float)(16 * merge->corner[axis] + sixteenths->max[axis] + 1) / 16;
@@ -83,6 +83,17 @@ ASHLARI_INLINE bool take_rows(ashlari_mask *remaining, const cube_run *run, int3
     return true;
 }
 
+/* A cube of a material that is a partial shape is the liquid that fills its cell. */
+ASHLARI_INLINE ashlar_material_id cube_material(const merger *merge, const int32_t cell[3]) {
+    const ashlari_collider_neighborhood *around = merge->neighborhood;
+    const ashlari_material_table *materials = around->filter.materials;
+    const ashlar_material_id material =
+        ashlari_view_material(around->own.view, ashlari_cell_index(cell));
+    return around->own.has_shapes && ashlari_traits_of(materials, material)->box_count
+               ? ashlari_liquid_in(materials, material)
+               : material;
+}
+
 /* Inlined, so that the copy which ignores materials has no test for them. */
 ASHLARI_INLINE void merge_cubes(const merger *merge, ashlari_mask *remaining,
                                 const ashlar_material_id *materials) {
@@ -100,7 +111,7 @@ ASHLARI_INLINE void merge_cubes(const merger *merge, ashlari_mask *remaining,
 
             const ashlar_box cells = {{run.first, y, z}, {run.last, y + height - 1, z + depth - 1}};
             const ashlar_box sixteenths = ashlari_box_refine(&cells, 4);
-            ashlar_collider_box *box = add_box(merge, &sixteenths);
+            ashlar_collider_box *box = add_box(merge, &sixteenths, cube_material(merge, cells.min));
             if (box)
                 box->buried_faces = ashlari_collider_buried_cube_faces(merge->neighborhood, &cells);
         }
@@ -146,15 +157,16 @@ static void merge_cubes_by_material(const merger *merge, ashlari_mask *remaining
 typedef struct shape_merger {
     const merger *merge;
     ashlar_material_id materials[ASHLAR_CHUNK_CELLS];
+    bool of_liquid;     /* It merges the liquids of partial shapes, and not their own boxes. */
     ashlari_mask cells; /* The cells with a partial shape. */
     uint32_t
         /* For each of those cells, a bit for each box that is not merged yet. */
         remaining[ASHLAR_CHUNK_CELLS];
 } shape_merger;
 
-static const ashlar_material *shape_at(const shape_merger *shapes, uint32_t cell_index) {
-    return ashlari_collider_shape(&shapes->merge->neighborhood->filter,
-                                  shapes->materials[cell_index]);
+static ashlari_collider_shape shape_at(const shape_merger *shapes, uint32_t cell_index) {
+    return ashlari_collider_shape_of(&shapes->merge->neighborhood->filter,
+                                     shapes->materials[cell_index], shapes->of_liquid);
 }
 
 /* Finds a remaining box of `cell` that can join `part` of the cell `seed`. Returns its bit, or
@@ -167,10 +179,10 @@ static uint32_t find_match(const shape_merger *shapes, const int32_t cell[3], ui
     if (merge->neighborhood->filter.keep_materials &&
         shapes->materials[index] != shapes->materials[seed])
         return 0;
-    const ashlar_material_box *boxes = shape_at(shapes, index)->boxes;
+    const ashlari_collider_shape shape = shape_at(shapes, index);
     for (uint32_t rest = shapes->remaining[index]; rest; rest &= rest - 1) {
         const uint32_t i = ashlari_lowest_bit(rest);
-        if (memcmp(&boxes[i], part, sizeof *part) == 0) return 1U << i;
+        if (memcmp(ashlari_collider_shape_box(&shape, i), part, sizeof *part) == 0) return 1U << i;
     }
     return 0;
 }
@@ -201,30 +213,42 @@ static void grow_part(shape_merger *shapes, uint32_t seed, const ashlar_material
         sixteenths.min[axis] = 16 * cells.min[axis] + part->min[axis];
         sixteenths.max[axis] = 16 * cells.max[axis] + part->max[axis] - 1;
     }
-    ashlar_collider_box *box = add_box(shapes->merge, &sixteenths);
+    const ashlari_collider_filter *filter = &shapes->merge->neighborhood->filter;
+    const int up = ashlari_vertical(filter->up);
+    if (sixteenths.max[up] < shapes->merge->floor) return;
+    sixteenths.min[up] = ashlari_max(sixteenths.min[up], shapes->merge->floor);
+    const ashlar_material_id material = shapes->materials[seed];
+    ashlar_collider_box *box =
+        add_box(shapes->merge, &sixteenths,
+                shapes->of_liquid ? ashlari_liquid_in(filter->materials, material) : material);
     if (box)
         box->buried_faces = ashlari_collider_buried_faces(shapes->merge->neighborhood, &sixteenths);
 }
 
 /* Not inlined, so that only chunks with shapes need its stack. */
-static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box *cells) {
+static ASHLARI_NOINLINE void merge_shapes(const merger *merge, const ashlar_box *cells,
+                                          bool of_liquid) {
     ASHLARI_ASSERT(merge->neighborhood->own.has_shapes);
     shape_merger shapes;
     shapes.merge = merge;
+    shapes.of_liquid = of_liquid;
     ashlari_view_decode(merge->neighborhood->own.view, shapes.materials);
     clip_mask(&merge->neighborhood->own.shapes, cells, &shapes.cells);
     for (uint32_t row = 0; row < 256; row++) {
+        if (of_liquid)
+            shapes.cells.rows[row] &= (uint16_t)~merge->neighborhood->own.cubes.rows[row];
         for (uint32_t bits = shapes.cells.rows[row]; bits; bits &= bits - 1) {
             const uint32_t index = 16 * row + ashlari_lowest_bit(bits);
-            shapes.remaining[index] =
-                (uint32_t)(ashlari_bit(shape_at(&shapes, index)->box_count) - 1);
+            shapes.remaining[index] = (uint32_t)(ashlari_bit(shape_at(&shapes, index).count) - 1);
         }
     }
     for (uint32_t row = 0; row < 256; row++) {
         for (uint32_t bits = shapes.cells.rows[row]; bits; bits &= bits - 1) {
             const uint32_t seed = 16 * row + ashlari_lowest_bit(bits);
+            const ashlari_collider_shape shape = shape_at(&shapes, seed);
             for (uint32_t rest = shapes.remaining[seed]; rest; rest &= rest - 1)
-                grow_part(&shapes, seed, &shape_at(&shapes, seed)->boxes[ashlari_lowest_bit(rest)]);
+                grow_part(&shapes, seed,
+                          ashlari_collider_shape_box(&shape, ashlari_lowest_bit(rest)));
         }
     }
 }
@@ -268,7 +292,7 @@ static void add_objects(const merger *merge, const ashlari_patch *patch, const a
 
 void ashlari_collider_merge(ashlari_collider_neighborhood *neighborhood, const ashlar_box *cells,
                             const int32_t corner[3], ashlari_collider_list *list) {
-    const merger merge = {neighborhood, corner, list};
+    const merger merge = {neighborhood, corner, list, 0};
     ashlari_collider_solids *own = &neighborhood->own;
     ashlari_collider_solids_find(own, &neighborhood->filter);
     ashlari_mask remaining;
@@ -278,7 +302,23 @@ void ashlari_collider_merge(ashlari_collider_neighborhood *neighborhood, const a
     } else {
         merge_all_cubes(&merge, &remaining);
     }
-    if (own->has_shapes && ashlari_mask_touches(&own->shapes, cells)) merge_shapes(&merge, cells);
+    if (own->has_shapes && ashlari_mask_touches(&own->shapes, cells)) {
+        merge_shapes(&merge, cells, false);
+        if (ashlari_collider_meets_liquids(&neighborhood->filter))
+            merge_shapes(&merge, cells, true);
+    }
     const ashlari_patch *patch = ashlari_view_patch(own->view);
     if (patch) add_objects(&merge, patch, cells);
+}
+
+void ashlari_collider_merge_overhangs(ashlari_collider_neighborhood *neighborhood,
+                                      const ashlar_box *layer, const int32_t corner[3],
+                                      ashlari_collider_list *list) {
+    const int up = ashlari_vertical(neighborhood->filter.up);
+    ASHLARI_ASSERT(layer->min[up] == layer->max[up]);
+    const merger merge = {neighborhood, corner, list, 16 * (layer->max[up] + 1)};
+    ashlari_collider_solids *own = &neighborhood->own;
+    ashlari_collider_solids_find(own, &neighborhood->filter);
+    if (own->has_shapes && ashlari_mask_touches(&own->shapes, layer))
+        merge_shapes(&merge, layer, false);
 }

@@ -21,4 +21,9 @@ static inline ashlar_collider_box *ashlari_collider_list_add(ashlari_collider_li
 void ashlari_collider_merge(ashlari_collider_neighborhood *neighborhood, const ashlar_box *cells,
                             const int32_t corner[3], ashlari_collider_list *list);
 
+/* The same for only the parts of tall boxes that rise above one horizontal layer of cells. */
+void ashlari_collider_merge_overhangs(ashlari_collider_neighborhood *neighborhood,
+                                      const ashlar_box *layer, const int32_t corner[3],
+                                      ashlari_collider_list *list);
+
 #endif

@@ -19,6 +19,7 @@ typedef struct lister {
     const ashlari_grid *grid;
     ashlari_collider_filter filter;
     ashlar_box region;
+    ashlar_box cells; /* Those being listed: the region, or the layer below it. */
     ashlari_collider_list list;
     size_t pending_count;
     block pending[MAX_PENDING_BLOCKS]; /* The oldest first. */
@@ -66,6 +67,13 @@ static void list_block(lister *listing, const block *solid) {
     for (int axis = 0; axis < 3; axis++) {
         box->min[axis] = (float)(solid->cells.min[axis] - listing->region.min[axis]);
         box->max[axis] = (float)(solid->cells.max[axis] - listing->region.min[axis] + 1);
+    }
+    if (solid->kind == ASHLAR_UNKNOWN && listing->filter.overhang) {
+        /* It may hold tall boxes. Nothing is known to cover it up there. */
+        const int up = ashlari_vertical(listing->filter.up);
+        box->min[up] = box->min[up] < 0 ? 0 : box->min[up];
+        box->max[up] += (float)listing->filter.overhang / 16;
+        return;
     }
     for (int face = 0; face < 6; face++)
         box->buried_faces |= (uint8_t)(is_buried(listing, solid, face) << face);
@@ -119,11 +127,16 @@ static void list_chunk(lister *listing, const int32_t chunk[3], ashlari_view vie
                                      ashlari_is_chunk(at) ? ashlari_grid_view(listing->grid, at)
                                                           : ASHLARI_AIR_TILE);
     }
+    ashlari_collider_neighborhood_stack(&neighborhood);
     int32_t corner[3];
     for (int axis = 0; axis < 3; axis++)
         corner[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE - listing->region.min[axis];
-    const ashlar_box cells = ashlari_box_in_chunk(&listing->region, chunk);
-    ashlari_collider_merge(&neighborhood, &cells, corner, &listing->list);
+    const ashlar_box cells = ashlari_box_in_chunk(&listing->cells, chunk);
+    if (ashlari_box_covers(&listing->region, &listing->cells)) {
+        ashlari_collider_merge(&neighborhood, &cells, corner, &listing->list);
+    } else {
+        ashlari_collider_merge_overhangs(&neighborhood, &cells, corner, &listing->list);
+    }
 }
 
 static ashlar_status list_chunks(void *user, const ashlar_box *chunks, ashlari_view view) {
@@ -141,6 +154,30 @@ static ashlar_status list_chunks(void *user, const ashlar_box *chunks, ashlari_v
         ASHLARI_EACH_IN_BOX (chunk, chunks) list_chunk(listing, chunk, view);
     }
     return ASHLAR_OK;
+}
+
+static bool is_tall(const void *user, ashlar_material_id material) {
+    const ashlari_collider_filter *filter = user;
+    return ashlari_traits_of(filter->materials, material)->layers & ASHLARI_LAYER_TALL;
+}
+
+static ashlar_status list_overhangs(void *user, const ashlar_box *chunks, ashlari_view view) {
+    lister *listing = user;
+    if (view == ASHLARI_UNKNOWN_TILE) {
+        const ashlar_box cells = ashlari_cells_of(chunks);
+        add_block(listing,
+                  (block){ashlari_box_intersection(&cells, &listing->cells), ASHLAR_UNKNOWN});
+    } else if (ashlari_view_any(view, is_tall, &listing->filter)) {
+        ASHLARI_EACH_IN_BOX (chunk, chunks) list_chunk(listing, chunk, view);
+    }
+    return ASHLAR_OK;
+}
+
+static void list_cells(lister *listing, ashlar_box cells, ashlari_visitor *visitor) {
+    if (!ashlari_is_cell_box(&cells)) return;
+    listing->cells = cells;
+    const ashlar_box chunks = ashlari_chunks_of(&cells);
+    (void)ashlari_grid_visit(listing->grid, &chunks, visitor, listing);
 }
 
 static bool is_region(const ashlar_box *cells) {
@@ -161,12 +198,16 @@ ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snapshot, const 
         (!out_boxes && capacity > 0) || !out_count)
         return ASHLAR_ERROR_ARGUMENT;
 
-    lister listing = {.grid = &snapshot->grid,
-                      .filter = ashlari_collider_filter_for(snapshot->materials, &chosen),
-                      .region = *cells,
-                      .list = {out_boxes, capacity, 0}};
-    const ashlar_box chunks = ashlari_chunks_of(cells);
-    (void)ashlari_grid_visit(listing.grid, &chunks, list_chunks, &listing);
+    lister listing = {
+        .grid = &snapshot->grid,
+        .filter = ashlari_collider_filter_for(snapshot->materials, snapshot->settings.up, &chosen),
+        .region = *cells,
+        .list = {out_boxes, capacity, 0}};
+    list_cells(&listing, *cells, list_chunks);
+    if (listing.filter.overhang) {
+        const int bottom = 2 * ashlari_vertical(listing.filter.up);
+        list_cells(&listing, ashlari_collider_face_layer(cells, bottom), list_overhangs);
+    }
     for (size_t i = 0; i < listing.pending_count; i++) list_block(&listing, &listing.pending[i]);
     *out_count = listing.list.count;
     return listing.list.count <= capacity ? ASHLAR_OK : ASHLAR_ERROR_LIMIT;

@@ -29,47 +29,85 @@ bool ashlari_collider_all_cubes(const ashlari_collider_filter *filter, ashlari_v
     return !ashlari_view_any(view, is_no_cube, filter);
 }
 
+/* Makes a cube of each cell that a solid liquid fills to the top. */
+static void find_full_liquids(ashlari_collider_solids *solids,
+                              const ashlari_collider_filter *filter) {
+    const uint32_t up_stride = 1U << 4 * ashlari_vertical(filter->up);
+    for (uint32_t row = 0; row < 256; row++) {
+        for (uint32_t bits = solids->shapes.rows[row]; bits; bits &= bits - 1) {
+            const uint32_t index = 16 * row + ashlari_lowest_bit(bits);
+            const ashlar_material_id material = ashlari_view_material(solids->view, index);
+            if (ashlari_collider_shape_of(filter, material, true).count == 0) continue;
+            const ashlar_material_id above =
+                index / up_stride % 16 == 15
+                    ? ashlari_view_material(solids->above, index - 15 * up_stride)
+                    : ashlari_view_material(solids->view, index + up_stride);
+            if (ashlari_liquid_height(filter->materials, material, above) == 16)
+                solids->cubes.rows[row] |= (uint16_t)(1U << index % 16);
+        }
+    }
+}
+
 void ashlari_collider_solids_find(ashlari_collider_solids *solids,
                                   const ashlari_collider_filter *filter) {
     if (solids->found) return;
     solids->found = true;
     ashlari_view_select(solids->view, is_cube, filter, &solids->cubes);
     solids->has_shapes = ashlari_view_any(solids->view, is_shape, filter);
-    if (solids->has_shapes) ashlari_view_select(solids->view, is_shape, filter, &solids->shapes);
+    if (!solids->has_shapes) return;
+    ashlari_view_select(solids->view, is_shape, filter, &solids->shapes);
+    if (ashlari_collider_meets_liquids(filter)) find_full_liquids(solids, filter);
 }
 
-/* Whether the boxes of a partial shape together fill `layer`, which is in sixteenths of its
- * cell. */
-static bool shape_fills(const ashlar_material *shape, const ashlar_box *layer, int axis) {
-    const int along = (axis + 1) % 3;
-    const int across = (axis + 2) % 3;
-    uint32_t filled[16] = {0};
-    for (uint32_t i = 0; i < shape->box_count; i++) {
-        const ashlar_material_box *box = &shape->boxes[i];
-        if (layer->min[axis] < box->min[axis] || layer->min[axis] >= box->max[axis]) continue;
-        const uint32_t span = ashlari_bit_span(box->min[along], box->max[along] - 1);
-        for (int32_t row = box->min[across]; row < box->max[across]; row++) filled[row] |= span;
+/* One cell's part of a layer, in sixteenths from that cell's corner, and how much of it is full. */
+typedef struct coverage {
+    ashlar_box layer;
+    int axis;
+    uint32_t filled[16];
+} coverage;
+
+/* Adds the boxes of a partial shape, which lies `depth` cells below. */
+static void cover_with_shape(coverage *part, const ashlari_collider_solids *solids,
+                             const ashlari_collider_filter *filter, const int32_t cell[3],
+                             int32_t depth) {
+    const int up = ashlari_vertical(filter->up);
+    int32_t at[3] = {cell[0], cell[1], cell[2]};
+    at[up] -= depth;
+    if (at[up] & ~15 || !ashlari_mask_get(&solids->shapes, ashlari_cell_index(at))) return;
+    const ashlar_material_id material = ashlari_view_material(solids->view, ashlari_cell_index(at));
+    const int along = (part->axis + 1) % 3;
+    const int across = (part->axis + 2) % 3;
+    for (int of_liquid = 0; of_liquid < 2; of_liquid++) {
+        const ashlari_collider_shape shape = ashlari_collider_shape_of(filter, material, of_liquid);
+        for (uint32_t i = 0; i < shape.count; i++) {
+            const ashlar_material_box *box = ashlari_collider_shape_box(&shape, i);
+            ashlar_box solid = {{box->min[0], box->min[1], box->min[2]},
+                                {box->max[0] - 1, box->max[1] - 1, box->max[2] - 1}};
+            solid.min[up] -= 16 * depth;
+            solid.max[up] -= 16 * depth;
+            solid = ashlari_box_intersection(&solid, &part->layer);
+            if (ashlari_box_is_empty(&solid)) continue;
+            for (int32_t row = solid.min[across]; row <= solid.max[across]; row++)
+                part->filled[row] |= ashlari_bit_span(solid.min[along], solid.max[along]);
+        }
     }
-    uint32_t open = 0;
-    for (int32_t row = layer->min[across]; row <= layer->max[across]; row++) open |= ~filled[row];
-    return !(open & ashlari_bit_span(layer->min[along], layer->max[along]));
 }
 
-/* Whether the cells `bits` of a row all hold partial shapes that fill their part of `layer`. */
+/* Whether partial shapes fill one cell's part of `layer`. */
 static bool shapes_fill(const ashlari_collider_solids *solids,
                         const ashlari_collider_filter *filter, const ashlar_box *layer, int axis,
-                        int32_t row, uint32_t bits) {
-    ASHLARI_ASSERT(solids->found && solids->has_shapes && row >= 0 && row < 256);
-    if (bits & ~(uint32_t)solids->shapes.rows[row]) return false;
-    for (; bits; bits &= bits - 1) {
-        const int32_t cell[3] = {(int32_t)ashlari_lowest_bit(bits), row & 15, row >> 4};
-        const ashlar_material_id material =
-            ashlari_view_material(solids->view, ashlari_cell_index(cell));
-        /* A cell has 16 sixteenths as a chunk has 16 cells, so the same clipping serves. */
-        const ashlar_box portion = ashlari_box_in_chunk(layer, cell);
-        if (!shape_fills(ashlari_collider_shape(filter, material), &portion, axis)) return false;
-    }
-    return true;
+                        const int32_t cell[3]) {
+    ASHLARI_ASSERT(solids->found && solids->has_shapes);
+    /* A cell has 16 sixteenths as a chunk has 16 cells, so the same clipping serves. */
+    coverage part = {ashlari_box_in_chunk(layer, cell), axis, {0}};
+    cover_with_shape(&part, solids, filter, cell, 0);
+    if (filter->overhang) cover_with_shape(&part, solids, filter, cell, 1);
+    const int along = (axis + 1) % 3;
+    const int across = (axis + 2) % 3;
+    uint32_t open = 0;
+    for (int32_t row = part.layer.min[across]; row <= part.layer.max[across]; row++)
+        open |= ~part.filled[row];
+    return !(open & ashlari_bit_span(part.layer.min[along], part.layer.max[along]));
 }
 
 bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
@@ -81,11 +119,13 @@ bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
     const ashlar_box cells = ashlari_box_coarsen(layer, 4);
     const uint32_t span = ashlari_bit_span(cells.min[0], cells.max[0]);
     for (int32_t z = cells.min[2]; z <= cells.max[2]; z++) {
-        for (int32_t row = cells.min[1] + 16 * z; row <= cells.max[1] + 16 * z; row++) {
-            const uint32_t no_cubes = span & ~(uint32_t)solids->cubes.rows[row];
-            if (!no_cubes) continue;
-            if (!solids->has_shapes || !shapes_fill(solids, filter, layer, axis, row, no_cubes))
-                return false;
+        for (int32_t y = cells.min[1]; y <= cells.max[1]; y++) {
+            const uint32_t cubes = (y | z) < 16 ? solids->cubes.rows[y + 16 * z] : 0;
+            for (uint32_t rest = span & ~cubes; rest; rest &= rest - 1) {
+                const int32_t cell[3] = {(int32_t)ashlari_lowest_bit(rest), y, z};
+                if (!solids->has_shapes || !shapes_fill(solids, filter, layer, axis, cell))
+                    return false;
+            }
         }
     }
     return true;

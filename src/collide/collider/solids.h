@@ -13,15 +13,18 @@ typedef struct ashlari_collider_filter {
     const ashlari_material_table *materials;
     ashlar_layers layers;
     bool keep_materials;
+    ashlar_up up;
+    uint32_t overhang; /* Of the tallest box on those layers, in sixteenths. */
 } ashlari_collider_filter;
 
 /* The solid cells of one chunk. The masks are found lazily, since most neighbours' are never
  * needed. */
 typedef struct ashlari_collider_solids {
     ashlari_view view;
+    ashlari_view above; /* Decides how high the liquids of the top layer are. Air if not known. */
     bool found;
     bool has_shapes;
-    ashlari_mask cubes;
+    ashlari_mask cubes;  /* With the cells that a liquid fills. */
     ashlari_mask shapes; /* The cells with partial shapes. Set only with `has_shapes`. */
 } ashlari_collider_solids;
 
@@ -33,23 +36,57 @@ typedef struct ashlari_collider_neighborhood {
 } ashlari_collider_neighborhood;
 
 static inline ashlari_collider_filter
-ashlari_collider_filter_for(const ashlari_material_table *materials,
+ashlari_collider_filter_for(const ashlari_material_table *materials, ashlar_up up,
                             const ashlar_collider_options *options) {
     return (ashlari_collider_filter){materials, options->layers,
-                                     options->flags & ASHLAR_COLLIDER_KEEP_MATERIALS};
+                                     options->flags & ASHLAR_COLLIDER_KEEP_MATERIALS, up,
+                                     ashlari_overhang_on(&materials->shapes, options->layers)};
 }
 
 static inline void ashlari_collider_solids_init(ashlari_collider_solids *solids,
                                                 ashlari_view view) {
     solids->view = view;
+    solids->above = ASHLARI_AIR_TILE;
     solids->found = false;
 }
 
-/* The definition of a material that is a partial shape. */
-static inline const ashlar_material *ashlari_collider_shape(const ashlari_collider_filter *filter,
-                                                            ashlar_material_id material) {
-    ASHLARI_ASSERT(ashlari_traits_of(filter->materials, material)->box_count > 0);
-    return &ashlari_traits_of(filter->materials, material)->definition->material;
+/* Call once the filter and all seven views are set. */
+static inline void ashlari_collider_neighborhood_stack(ashlari_collider_neighborhood *around) {
+    const int below = 2 * ashlari_vertical(around->filter.up);
+    around->own.above = around->neighbors[below + 1].view;
+    around->neighbors[below].above = around->own.view;
+}
+
+/* The solid boxes of a cell that is a partial shape: either the material's own, or its liquid's. */
+typedef struct ashlari_collider_shape {
+    const ashlar_material_box *boxes; /* NULL for the liquid. */
+    uint32_t count;
+    ashlar_material_box filling;
+} ashlari_collider_shape;
+
+static inline ashlari_collider_shape
+ashlari_collider_shape_of(const ashlari_collider_filter *filter, ashlar_material_id material,
+                          bool of_liquid) {
+    const ashlari_traits *traits = ashlari_traits_of(filter->materials, material);
+    ASHLARI_ASSERT(traits->box_count > 0);
+    const ashlari_collision *collision = &traits->definition->collision;
+    if (!of_liquid) {
+        return (ashlari_collider_shape){
+            .boxes = collision->boxes,
+            .count = collision->layers & filter->layers ? collision->box_count : 0};
+    }
+    return (ashlari_collider_shape){.count = (collision->liquid_layers & filter->layers) != 0,
+                                    .filling = ashlari_filling_box(filter->up, collision->level)};
+}
+
+static inline const ashlar_material_box *
+ashlari_collider_shape_box(const ashlari_collider_shape *shape, uint32_t index) {
+    ASHLARI_ASSERT(index < shape->count);
+    return shape->boxes ? &shape->boxes[index] : &shape->filling;
+}
+
+static inline bool ashlari_collider_meets_liquids(const ashlari_collider_filter *filter) {
+    return filter->materials->shapes.liquid_layers & filter->layers;
 }
 
 /* The layer, one unit thick, that lies against the outside of `face` of `box`. The unit is that of
@@ -71,7 +108,7 @@ void ashlari_collider_solids_find(ashlari_collider_solids *solids,
                                   const ashlari_collider_filter *filter);
 
 /* Whether solids fill all of `layer`, which is in sixteenths of a cell from the chunk's corner, and
- * is one sixteenth thick along `axis`. */
+ * is one sixteenth thick along `axis`. Above the chunk, only its tall boxes count. */
 bool ashlari_collider_solids_fill(ashlari_collider_solids *solids,
                                   const ashlari_collider_filter *filter, const ashlar_box *layer,
                                   int axis);

@@ -7,8 +7,7 @@
 #define ASHLARI_COLLIDE_OBSTACLE_OBSTACLE_H
 
 #include "collide/narrow/body.h"
-#include "grid/overlay/obstacles.h"
-#include "grid/snapshot/root.h"
+#include "grid/snapshot/obstacles.h"
 
 typedef enum ashlari_obstacle_type {
     ASHLARI_OBSTACLE_BOX, /* One box of one cell. */
@@ -31,8 +30,7 @@ ASHLARI_INLINE ashlari_cell_obstacles ashlari_boxes_in_cell(const ashlar_snapsho
                                                             const ashlari_filter *filter,
                                                             ashlari_view view,
                                                             const int32_t cell[3]) {
-    (void)snapshot;
-    return ashlari_cell_obstacles_of(filter, view, ashlari_cell_index(cell));
+    return ashlari_obstacles_at(snapshot, filter, view, cell);
 }
 
 ASHLARI_INLINE bool ashlari_obstacle_is_unknown(const ashlari_obstacle *obstacle) {

@@ -29,6 +29,10 @@ static bool visit_run(const ashlari_box_walk *walk, const pending_run *merged) {
         run.cell[axis] = merged->cells.min[axis];
         run.part.max[axis] += (float)(merged->cells.max[axis] - merged->cells.min[axis]);
     }
+    if (merged->unknown) {
+        run.part.max[ashlari_vertical(walk->snapshot->settings.up)] +=
+            (float)ashlari_overhang_on(&walk->filter->materials->shapes, walk->filter->layers) / 16;
+    }
     return walk->visit(walk->user, &run);
 }
 
@@ -143,7 +147,7 @@ static bool add_chunk(merger *runs, const ashlar_box *cells, const int32_t chunk
         const ashlar_box whole = ashlari_cells_of_chunk(chunk);
         const pending_run run = {ashlari_box_intersection(&whole, cells),
                                  view == ASHLARI_UNKNOWN_TILE};
-        if (only_cubes) return add_run(runs, run);
+        if (only_cubes || run.unknown) return add_run(runs, run);
         walk->met_passable = true;
         if (!ashlari_filter_stops(walk->filter, ashlari_view_material(view, 0))) return true;
     }
@@ -159,14 +163,15 @@ static bool add_chunk(merger *runs, const ashlar_box *cells, const int32_t chunk
     return true;
 }
 
-bool ashlari_visit_boxes(ashlari_box_walk *walk, const ashlar_box *cells) {
-    if (ashlari_box_is_empty(cells)) return true;
+bool ashlari_visit_boxes(ashlari_box_walk *walk, const ashlar_box *touched) {
+    if (ashlari_box_is_empty(touched)) return true;
+    const ashlar_box cells = ashlari_cells_reaching(walk->snapshot, walk->filter, touched);
     merger runs;
     runs.walk = walk;
     runs.count = 0;
-    const ashlar_box chunks = ashlari_chunks_of(cells);
+    const ashlar_box chunks = ashlari_chunks_of(&cells);
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
-        if (!add_chunk(&runs, cells, chunk)) return false;
+        if (!add_chunk(&runs, &cells, chunk)) return false;
     }
     for (uint32_t i = 0; i < runs.count; i++) {
         if (!visit_run(walk, &runs.pending[i])) return false;

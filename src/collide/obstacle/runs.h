@@ -20,8 +20,9 @@ typedef struct ashlari_box_walk {
     bool met_passable; /* Set if a cell was neither air nor a full cube, so may be a liquid. */
 } ashlari_box_walk;
 
-/* Visits the runs, and the boxes that are not full cubes, of `cells`. False if that was ended. */
-bool ashlari_visit_boxes(ashlari_box_walk *walk, const ashlar_box *cells);
+/* Visits the runs, and the boxes that are not full cubes, that may reach into `touched`. False if
+ * that was ended. */
+bool ashlari_visit_boxes(ashlari_box_walk *walk, const ashlar_box *touched);
 
 /* How many cells long a run is. */
 ASHLARI_INLINE int32_t ashlari_run_length(const ashlari_obstacle *run, int axis) {

@@ -13,6 +13,7 @@ typedef struct sweep {
     ashlari_vec4 body_min;
     ashlari_vec4 body_max;
     ashlari_vec4 center;
+    ashlari_vec4 cell_reach; /* From a cell's corner, how far its obstacles may extend. */
     const ashlari_shape_query *query;
     double tested_until; /* Cells that the AABB touches before this time have been tested. */
     double passed;       /* When the body first met unknown space, if it passes through that. */
@@ -140,7 +141,8 @@ static ASHLARI_NOINLINE void test_boxes(sweep *moving, const int32_t cell[3],
 
 static ASHLARI_NOINLINE bool enters_cube(const sweep *moving, const int32_t corner[3],
                                          int32_t size) {
-    const ashlari_aabb cube = ashlari_aabb_of_cube(corner, size, vec4_to_vec3(moving->start));
+    const ashlari_aabb cube =
+        ashlari_reach_of_cube(moving->query, corner, size, vec4_to_vec3(moving->start));
     return ashlari_time_of_impact(&moving->query->body, &cube, vec4_to_vec3(moving->path.motion)) <=
            latest_time(moving);
 }
@@ -150,7 +152,8 @@ static inline bool may_come_first(void *user, const int32_t corner[3], int32_t s
     const sweep *moving = user;
     const ashlari_vec4 min = corner_of(corner);
     candidate box;
-    if (!enters_box(moving, min, vec4_add(min, vec4_repeat(size)), latest_time(moving), &box))
+    if (!enters_box(moving, min, vec4_add(vec4_add(min, vec4_repeat(size - 1)), moving->cell_reach),
+                    latest_time(moving), &box))
         return false;
     const ashlari_body *body = &moving->query->body;
     if (body->kind > ASHLARI_BODY_ROUND && ashlari_body_is_much_larger(body, size) &&
@@ -166,7 +169,7 @@ static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view vie
     moving->visits++;
     const ashlari_vec4 min = corner_of(cell);
     candidate box;
-    if (!enters_box(moving, min, vec4_add(min, vec4_repeat(1)), latest_time(moving), &box) ||
+    if (!enters_box(moving, min, vec4_add(min, moving->cell_reach), latest_time(moving), &box) ||
         box.touch < moving->tested_until)
         return true;
     /* On a floor several cells tie, and most can be dropped without reading their material. */
@@ -177,7 +180,10 @@ static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view vie
     const ashlari_cell_obstacles parts =
         ashlari_boxes_in_cell(moving->query->snapshot, &moving->query->filter, view, cell);
     if (ashlari_cell_obstacles_are_a_cube(&parts)) {
-        const ashlari_cell_obstacle cube = ashlari_cube_obstacle(parts.material);
+        if (ASHLARI_UNLIKELY(moving->query->meets_tall_boxes) &&
+            !enters_box(moving, min, vec4_add(min, vec4_repeat(1)), latest_time(moving), &box))
+            return true;
+        const ashlari_cell_obstacle cube = ashlari_cube_obstacle(parts.own.material);
         (void)test_candidate(moving, cell, ASHLARI_OBSTACLE_BOX, &cube, &box);
     } else {
         test_boxes(moving, cell, parts);

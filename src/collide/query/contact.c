@@ -10,21 +10,14 @@ typedef struct contact_pair {
     ashlari_aabb box;
 } contact_pair;
 
-/* `point` is relative to the corner of the cell `near`, and lies in that cell or a neighbour. */
-static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t near[3],
-                              ashlari_vec3 point) {
-    int32_t cell[3];
-    int32_t chunk[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const int32_t step = ashlari_floor(point.at[axis]);
-        ASHLARI_ASSERT(step >= -1 && step <= 1);
-        cell[axis] = near[axis] + step;
-        point.at[axis] -= step;
-    }
+/* `point` is relative to the corner of `cell`. */
+static bool cell_has_point(const ashlari_shape_query *query, const int32_t cell[3],
+                           ashlari_vec3 point) {
     if (!ashlari_is_cell(cell)) return false;
+    int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
     const ashlari_view view = ashlari_grid_view(&query->snapshot->grid, chunk);
-    if (view == ASHLARI_UNKNOWN_TILE) return !query->pass_unknown;
+    if (view == ASHLARI_UNKNOWN_TILE && query->pass_unknown) return false;
     ashlari_cell_obstacles parts =
         ashlari_boxes_in_cell(query->snapshot, &query->filter, view, cell);
     for (ashlari_cell_obstacle part; ashlari_cell_obstacles_next(&parts, &part);) {
@@ -36,6 +29,24 @@ static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t ne
     return false;
 }
 
+/* `point` is relative to the corner of the cell `near`, and lies in that cell or a neighbour. */
+static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t near[3],
+                              ashlari_vec3 point) {
+    int32_t cell[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t step = ashlari_floor(point.at[axis]);
+        ASHLARI_ASSERT(step >= -1 && step <= 1);
+        cell[axis] = near[axis] + step;
+        point.at[axis] -= step;
+    }
+    if (cell_has_point(query, cell, point)) return true;
+    if (!query->meets_tall_boxes) return false;
+    const int up = ashlari_vertical(query->snapshot->settings.up);
+    cell[up]--;
+    point.at[up]++;
+    return cell_has_point(query, cell, point);
+}
+
 /* Zeroes each component of `normal` whose face is buried at `point`. Returns true if none is. */
 static bool remove_buried_components(const contact_pair *pair, ashlari_vec3 point,
                                      ashlari_vec3 *normal) {
@@ -44,7 +55,7 @@ static bool remove_buried_components(const contact_pair *pair, ashlari_vec3 poin
     for (int axis = 0; axis < 3; axis++) {
         double place = point.at[axis] - pair->box.min.at[axis] + part->min[axis];
         /* In an overlap, the point may not be on the feature that the normal comes from. */
-        if (normal->at[axis] != 0) place = normal->at[axis] > 0 ? 1 : 0;
+        if (normal->at[axis] != 0) place = (normal->at[axis] > 0 ? part->max : part->min)[axis];
         inside.at[axis] = ashlari_fmin(ashlari_fmax(place, part->min[axis] + ASHLARI_BURIAL_OFFSET),
                                        part->max[axis] - ASHLARI_BURIAL_OFFSET);
     }

@@ -109,7 +109,7 @@ static bool contains(const ashlari_exit_path *path, const ashlari_aabb *cube) {
 static bool may_block(void *user, const int32_t corner[3], int32_t size, ashlari_view view) {
     const ashlari_exit_path *path = user;
     if (view == ASHLARI_UNKNOWN_TILE && path->query->pass_unknown) return false;
-    const ashlari_aabb cube = ashlari_aabb_of_cube(corner, size, path->start);
+    const ashlari_aabb cube = ashlari_reach_of_cube(path->query, corner, size, path->start);
     const double t = time_of_impact(path, &cube);
     return t == ASHLARI_TOI_INSIDE ? !contains(path, &cube) : t <= 1;
 }

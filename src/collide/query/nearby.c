@@ -7,14 +7,15 @@
 #include "collide/query/scan.h"
 
 /* No cell within `box`, which is relative to the body, has a smaller signed distance than this. */
-static double distance_lower_bound(const ashlari_body *body, const ashlari_aabb *box) {
-    const ashlari_aabb *aabb = &body->aabb;
+static double distance_lower_bound(const ashlari_shape_query *query, const ashlari_aabb *box) {
+    const ashlari_aabb *aabb = &query->body.aabb;
     double square = 0;
     double max_separation = -DBL_MAX;
     for (int axis = 0; axis < 3; axis++) {
         const double separation = ashlari_fmax(box->min.at[axis] - aabb->max.at[axis],
                                                aabb->min.at[axis] - box->max.at[axis]);
-        const double deepest = (aabb->max.at[axis] - aabb->min.at[axis] + 1) / 2;
+        const double deepest =
+            (aabb->max.at[axis] - aabb->min.at[axis] + 1 + query->overhang.at[axis]) / 2;
         max_separation = ashlari_fmax(max_separation, ashlari_fmax(separation, -deepest));
         square += separation > 0 ? separation * separation : 0;
     }
@@ -25,8 +26,8 @@ static bool is_in_range(void *user, const int32_t corner[3], int32_t size, ashla
     const ashlari_nearby *search = user;
     const ashlari_body *body = &search->query->body;
     const double max_distance = search->max_distance[view == ASHLARI_UNKNOWN_TILE];
-    const ashlari_aabb cube = ashlari_aabb_of_cube(corner, size, search->position);
-    if (distance_lower_bound(body, &cube) > max_distance) return false;
+    const ashlari_aabb cube = ashlari_reach_of_cube(search->query, corner, size, search->position);
+    if (distance_lower_bound(search->query, &cube) > max_distance) return false;
     return size == 1 || !ashlari_body_is_much_larger(body, size) ||
            ashlari_distance_to_box(body, &cube).distance <= max_distance;
 }
@@ -120,7 +121,7 @@ static bool search_run(ashlari_nearby *search, const ashlari_obstacle *run, doub
     const ashlari_body *body = &search->query->body;
     const ashlari_aabb box = ashlari_obstacle_aabb(run, search->position);
     const double max_distance = ashlari_fmin(limit, max_distance_of(search, run));
-    if (distance_lower_bound(body, &box) > max_distance) return true;
+    if (distance_lower_bound(search->query, &box) > max_distance) return true;
     double distance;
     ashlari_obstacle cell = *run;
     if (run->type == ASHLARI_OBSTACLE_BOX || ashlari_run_is_single(run))

@@ -40,15 +40,16 @@ ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_shape_query *query, const a
     return true;
 }
 
-/* Returns false if `visit` ended the scan. */
-ASHLARI_INLINE bool ashlari_scan(const ashlari_shape_query *query, const ashlar_box *cells,
+/* Scans the cells whose obstacles may reach into `touched`. False if `visit` ended the scan. */
+ASHLARI_INLINE bool ashlari_scan(const ashlari_shape_query *query, const ashlar_box *touched,
                                  ashlari_scan_test *matters, ashlari_scan_visit *visit,
                                  void *user) {
-    const ashlar_box chunks = ashlari_chunks_of(cells);
+    const ashlar_box cells = ashlari_cells_reaching(query->snapshot, &query->filter, touched);
+    const ashlar_box chunks = ashlari_chunks_of(&cells);
     for (int32_t z = chunks.min[2]; z <= chunks.max[2]; z++) {
         for (int32_t y = chunks.min[1]; y <= chunks.max[1]; y++) {
             for (int32_t x = chunks.min[0]; x <= chunks.max[0]; x++) {
-                if (!ashlari_scan_chunk(query, cells, (const int32_t[3]){x, y, z}, matters, visit,
+                if (!ashlari_scan_chunk(query, &cells, (const int32_t[3]){x, y, z}, matters, visit,
                                         user))
                     return false;
             }

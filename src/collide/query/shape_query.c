@@ -16,6 +16,11 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
     query->set = NULL;
     query->terrain = NULL;
     query->seeks_way_out = query->is_above_ground = false;
+    const uint32_t overhang =
+        ashlari_overhang_on(&snapshot->materials->shapes, query->filter.layers);
+    query->meets_tall_boxes = overhang != 0;
+    query->overhang = (ashlari_vec3){{0}};
+    if (overhang) query->overhang.at[ashlari_vertical(snapshot->settings.up)] = overhang / 16.0;
     query->visit_budget = chosen.visit_budget;
     query->pass_unknown = chosen.flags & ASHLAR_SWEEP_PASS_UNKNOWN;
     query->resume = chosen.flags & ASHLAR_SWEEP_RESUME;

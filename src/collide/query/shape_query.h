@@ -27,6 +27,10 @@ typedef struct ashlari_shape_query {
     /* The caller knows that the body's centre is not under the smooth surface, which saves a test.
      */
     bool is_above_ground;
+    /* How far above its cell an obstacle may reach, as a vector. It is zero, and `meets_tall_boxes`
+     * is false, unless some material on the filter's layers has a tall box. */
+    bool meets_tall_boxes;
+    ashlari_vec3 overhang;
     ashlari_body body;
 } ashlari_shape_query;
 
@@ -67,6 +71,15 @@ ASHLARI_INLINE ashlari_aabb ashlari_shape_query_bounds(const ashlari_shape_query
 /* The cells that come within `margin` of the body's AABB. */
 ashlar_box ashlari_shape_query_cells(const ashlari_shape_query *query, ashlari_vec3 position,
                                      double margin);
+
+/* The AABB of all that the cube of `size` cells at `corner` may hold, relative to `position`. */
+ASHLARI_INLINE ashlari_aabb ashlari_reach_of_cube(const ashlari_shape_query *query,
+                                                  const int32_t corner[3], int32_t size,
+                                                  ashlari_vec3 position) {
+    ashlari_aabb reach = ashlari_aabb_of_cube(corner, size, position);
+    reach.max = vec3_add(reach.max, query->overhang);
+    return reach;
+}
 
 ASHLARI_INLINE void ashlari_sweep_hit_clear(ashlar_sweep_hit *hit, ashlar_outcome outcome,
                                             double t) {

@@ -21,7 +21,8 @@ static ashlar_status expect_clear(void *user, const ashlar_box *chunks, ashlari_
 
 bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
                             bool skip_unknown) {
-    const ashlar_box chunks = ashlari_chunks_of(cells);
+    const ashlar_box reaching = ashlari_cells_reaching(query->snapshot, &query->filter, cells);
+    const ashlar_box chunks = ashlari_chunks_of(&reaching);
     clearance test = {&query->filter, skip_unknown};
     return ashlari_grid_visit(&query->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
 }

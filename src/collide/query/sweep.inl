@@ -158,6 +158,7 @@ ASHLARI_INLINE void set_body(sweep *moving, const ashlari_shape_query *query) {
     const ashlari_vec3 size = vec3_sub(query->body.aabb.max, query->body.aabb.min);
     moving->is_large =
         (size.at[0] + 1) * (size.at[1] + 1) * (size.at[2] + 1) > ASHLARI_MIN_MERGED_VOLUME;
+    moving->cell_reach = vec4_add(vec4_from_vec3(query->overhang), vec4_repeat(1));
     moving->off_center = 0;
     moving->first.type = ASHLARI_OBSTACLE_BOX;
     moving->first.part.material = ASHLAR_AIR;

@@ -18,9 +18,11 @@ double ashlari_touch_bound(const ashlar_snapshot *snapshot, const ashlar_touch *
     int sixteenths = positive ? 16 : 0;
     if (traits->box_count) {
         ASHLARI_ASSERT(touch->box < traits->box_count);
-        const ashlar_material *material = &traits->definition->material;
-        sixteenths = positive ? material->boxes[touch->box].max[axis]
-                              : material->boxes[touch->box].min[axis];
+        const ashlari_collision *collision = &traits->definition->collision;
+        const ashlar_material_box box =
+            collision->layers ? collision->boxes[touch->box]
+                              : ashlari_filling_box(snapshot->settings.up, collision->level);
+        sixteenths = positive ? box.max[axis] : box.min[axis];
     }
     return (touch->cell[axis] + sixteenths / 16.0) * cell_size;
 }

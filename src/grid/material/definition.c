@@ -30,13 +30,9 @@ bool ashlari_quad_normal(const float corners[4][3], float out_normal[3]) {
     return has_area;
 }
 
-static bool is_whole_cell(const ashlar_material_box *boxes, uint32_t count) {
-    const ashlar_material_box cube = {{0, 0, 0}, {16, 16, 16}};
-    return count == 0 || (count == 1 && !memcmp(boxes, &cube, sizeof cube));
-}
-
 bool ashlari_material_is_cube(const ashlar_material *material) {
-    return material->model_quad_count == 0 && is_whole_cell(material->boxes, material->box_count);
+    return material->model_quad_count == 0 &&
+           ashlari_is_whole_cell(material->boxes, material->box_count);
 }
 
 bool ashlari_is_liquid(const ashlari_definition *definition) {
@@ -61,43 +57,8 @@ static uint8_t look_of(const ashlar_material *material) {
                : ASHLARI_LOOK_SHAPE;
 }
 
-/* The smallest box of whole sixteenths that holds the part of a model inside its cell. A flat model
- * gets a thickness of one. */
-static ashlar_material_box bounds_of(const ashlar_material *material) {
-    ashlar_material_box bounds;
-    for (int axis = 0; axis < 3; axis++) {
-        float low = 15;
-        float high = 1;
-        for (uint32_t i = 0; i < 4U * material->model_quad_count; i++) {
-            const float at = 16 * material->model[i / 4].corners[i % 4][axis];
-            if (at < low) low = at;
-            if (at > high) high = at;
-        }
-        bounds.min[axis] = low < 0 ? 0 : (uint8_t)floorf(low);
-        bounds.max[axis] = high > 16 ? 16 : (uint8_t)ceilf(high);
-        if (bounds.max[axis] == bounds.min[axis]) bounds.max[axis]++;
-    }
-    return bounds;
-}
-
-static void resolve_collision(ashlari_definition *definition) {
-    const ashlar_material *material = &definition->material;
-    const ashlar_material_box *boxes = material->boxes;
-    uint32_t count = material->box_count;
-    if (material->collision_box_count) {
-        boxes = material->collision_boxes;
-        count = material->collision_box_count;
-    } else if (count == 0 && material->model_quad_count) {
-        definition->model_bounds = bounds_of(material);
-        boxes = &definition->model_bounds;
-        count = 1;
-    }
-    definition->collision_boxes = boxes;
-    definition->collision_box_count = (uint8_t)(is_whole_cell(boxes, count) ? 0 : count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (boxes[i].max[1] > 16 || boxes[i].max[2] > 16)
-            definition->features |= ASHLARI_HAS_TALL_BOXES;
-    }
+bool ashlari_material_is_liquid(const ashlar_material *material) {
+    return look_of(material) == 1 << ASHLAR_PASS_LIQUID || material->liquid_level > 0;
 }
 
 static uint8_t opacity_of(const ashlari_definition *definition) {
@@ -161,7 +122,8 @@ ashlari_definition *ashlari_definition_create(ashlari_heap *heap, const ashlar_m
     if (liquid) definition->features |= ASHLARI_HAS_WATERLOGGED;
     if ((liquid ? &liquid->material : material)->liquid_level)
         definition->features |= ASHLARI_HAS_LEVELS;
-    resolve_collision(definition);
+    ashlari_collision_resolve(material, liquid ? &liquid->material : NULL, &definition->collision);
+    if (definition->collision.overhang) definition->features |= ASHLARI_HAS_TALL_BOXES;
     resolve_light(definition);
     resolve_turns(definition);
     return definition;

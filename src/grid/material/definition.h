@@ -6,6 +6,7 @@
 #define ASHLARI_GRID_MATERIAL_DEFINITION_H
 
 #include "base/heap.h"
+#include "grid/material/collision.h"
 #include "grid/material/outline.h"
 
 /* A material's look says which mesher draws it. It is one of these bits, or 0 for air. */
@@ -43,10 +44,8 @@ typedef struct ashlari_definition {
     uint8_t features;
     uint8_t opacity; /* Like `emission`, with the default and the liquid's share resolved. */
     uint8_t emission[3];
-    uint8_t texture_turns[6];    /* The stated turns and those of its variant together. */
-    uint8_t collision_box_count; /* 0 for the whole cell. */
-    ashlar_material_box model_bounds;
-    const ashlar_material_box *collision_boxes; /* Points into this definition. */
+    uint8_t texture_turns[6]; /* The stated turns and those of its variant together. */
+    ashlari_collision collision;
 } ashlari_definition;
 
 /* `material` comes from ashlari_material_read(), and is copied with its model. `liquid` may be
@@ -56,6 +55,7 @@ ashlari_definition *ashlari_definition_create(ashlari_heap *heap, const ashlar_m
 
 /* Whether other materials can stand in it. `definition` may be NULL. */
 bool ashlari_is_liquid(const ashlari_definition *definition);
+bool ashlari_material_is_liquid(const ashlar_material *material);
 
 /* Whether a material is drawn as a whole cell: no model, and no boxes or one that fills it. */
 bool ashlari_material_is_cube(const ashlar_material *material);

@@ -8,9 +8,9 @@
 static ashlari_traits traits_of(const ashlari_definition *definition) {
     if (!definition)
         return (ashlari_traits){ASHLARI_OPAQUE_LAYERS, 0, 0, true, ASHLARI_LOOK_OPAQUE, NULL};
-    return (ashlari_traits){definition->material.layers & ~(uint32_t)ASHLAR_LAYER_NONE,
+    return (ashlari_traits){ashlari_collision_layers(&definition->collision),
                             (uint8_t)definition->material.pass,
-                            definition->collision_box_count,
+                            definition->collision.box_count,
                             definition->look == ASHLARI_LOOK_OPAQUE,
                             definition->look,
                             definition};
@@ -49,6 +49,7 @@ static ashlari_material_table *copy_table(ashlari_heap *heap, const ashlari_mate
     materials->all_opaque = true;
     materials->looks = ASHLARI_LOOK_OPAQUE;
     materials->features = old ? old->features : 0;
+    materials->shapes = old ? old->shapes : (ashlari_shape_summary){0};
     materials->traits[ASHLAR_AIR] = (ashlari_traits){.pass = ASHLAR_PASS_NONE};
     for (uint32_t id = 1; id <= count; id++) {
         materials->traits[id] = old ? *ashlari_traits_of(old, id) : traits_of(NULL);
@@ -191,6 +192,7 @@ ashlar_status ashlari_materials_finish(ashlari_material_table *materials, ashlar
         ASHLARI_TRY(link_liquid(materials, id, error));
     materials->looks = ASHLARI_LOOK_OPAQUE;
     materials->features = 0;
+    materials->shapes = (ashlari_shape_summary){0};
     materials->min_nav_cost = 1;
     uint32_t quads = 0;
     for (uint32_t id = 1; id < materials->count; id++) {
@@ -198,6 +200,7 @@ ashlar_status ashlari_materials_finish(ashlari_material_table *materials, ashlar
         materials->looks |= materials->traits[id].look;
         if (!definition) continue;
         materials->features |= definition->features;
+        ashlari_shape_summary_add(&materials->shapes, &definition->collision);
         quads += definition->material.model_quad_count;
         if (quads > ASHLARI_MAX_TABLE_QUADS)
             return ashlari_fail(error, ASHLAR_ERROR_LIMIT,

@@ -18,9 +18,9 @@ enum { ASHLARI_MAX_TABLE_QUADS = 1 << 20 };
 
 /* What inner loops need to know about a material. */
 typedef struct ashlari_traits {
-    ashlar_layers layers;
+    ashlar_layers layers; /* Those of its boxes and of its liquid together. */
     uint8_t pass;
-    uint8_t box_count; /* Of its collision shape. 0 for the whole cell. */
+    uint8_t box_count; /* Of its collision shape. 0 for one plain cube. */
     bool opaque_cube;  /* Its look is ASHLARI_LOOK_OPAQUE, so it is not a custom material. */
     uint8_t look;
     const ashlari_definition *definition; /* NULL if it was never defined. */
@@ -34,6 +34,7 @@ typedef struct ashlari_material_table {
     uint8_t looks;      /* The union of the looks of all materials. */
     uint8_t features;   /* The union of their ASHLARI_HAS_* bits. */
     float min_nav_cost; /* Over all materials, and never above 1. */
+    ashlari_shape_summary shapes;
     uint32_t profile_mask; /* A bit for each navigation profile that is defined. */
     const void *profiles[ASHLAR_MAX_PROFILES]; /* Reference-counted, and opaque to this layer. */
     uint16_t *by_name; /* A hash table of ids, filled by ashlari_materials_finish(). */
@@ -53,7 +54,17 @@ static inline const ashlari_outline *ashlari_outline_of(const ashlari_traits *tr
 /* The `traits->box_count` boxes that queries meet. */
 static inline const ashlar_material_box *ashlari_collision_boxes(const ashlari_traits *traits) {
     ASHLARI_ASSERT(traits->box_count > 0);
-    return traits->definition->collision_boxes;
+    return traits->definition->collision.boxes;
+}
+
+/* The layers of those boxes or of its cube, without those of its liquid. */
+static inline ashlar_layers ashlari_own_layers(const ashlari_traits *traits) {
+    return traits->box_count ? traits->definition->collision.layers : traits->layers;
+}
+
+/* Whether it is a liquid that does not fill its cell, unless more of it lies above. */
+static inline bool ashlari_is_only_liquid(const ashlari_traits *traits) {
+    return traits->box_count && traits->definition->collision.level && !traits->definition->liquid;
 }
 
 /* Whether queries meet the whole cell of both, or the same boxes in the same order. */

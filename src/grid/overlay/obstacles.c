@@ -21,7 +21,7 @@ const ashlari_overlay *ashlari_filter_find_cover(const ashlari_filter *filter,
 
 bool ashlari_cell_obstacles_next_object(ashlari_cell_obstacles *obstacles,
                                         ashlari_cell_obstacle *out_obstacle) {
-    ASHLARI_ASSERT(obstacles->patch && obstacles->next == obstacles->count);
+    ASHLARI_ASSERT(obstacles->patch && obstacles->own.next == obstacles->own.count);
     const ashlar_box local = ashlari_local_cell(obstacles->cell_index);
     for (;;) {
         const ashlari_overlay *object = ashlari_overlay_list_next(

@@ -1,6 +1,7 @@
-/* A cell's obstacles are the AABBs inside it that block a query: first the boxes of its material,
- * then the parts of objects that overlap it. Rays, sweeps and navigation all list them here, and so
- * agree on what is solid. */
+/* A cell's obstacles are the AABBs in it that block a query: first the boxes of its material, then
+ * its liquid, then the parts of objects that overlap it. A box of the material may rise above the
+ * cell (grid/material/collision.h). All queries list them with ashlari_obstacles_at() of
+ * grid/snapshot/obstacles.h, and so agree on what is solid. */
 #ifndef ASHLARI_GRID_OVERLAY_OBSTACLES_H
 #define ASHLARI_GRID_OVERLAY_OBSTACLES_H
 
@@ -24,16 +25,25 @@ typedef struct ashlari_cell_obstacle {
     uint8_t box; /* Its index among the material's boxes. */
 } ashlari_cell_obstacle;
 
-/* An iterator over a cell's obstacles. The material's boxes are those from `next` to `count`. */
-typedef struct ashlari_cell_obstacles {
+/* The obstacles that a cell has from its material: those from `next` to `count`. */
+typedef struct ashlari_material_obstacles {
     const ashlar_material_box *boxes; /* NULL for a cube. */
     uint32_t next;
     uint32_t count;
     ashlar_material_id material;
+    /* Unless it is air, the last obstacle is of this material, and is `filling`. It is the cell's
+     * liquid, or unknown space that may hold a tall box. */
+    ashlar_material_id filler;
+    ashlar_material_box filling;
+    ashlar_overlay_id overlay; /* The overlay that gave the cell its material, or 0. */
+} ashlari_material_obstacles;
+
+/* An iterator over a cell's obstacles. */
+typedef struct ashlari_cell_obstacles {
+    ashlari_material_obstacles own;
     const ashlari_patch
         *patch; /* NULL unless an overlay overlaps the cell. Only then are the fields below set. */
     const ashlari_filter *filter;
-    ashlar_overlay_id overlay; /* The overlay that gave the cell its material, or 0. */
     uint32_t cell_index;
     ashlar_overlay_id last_object; /* The last that was looked at, or 0. */
 } ashlari_cell_obstacles;
@@ -59,49 +69,46 @@ bool ashlari_filter_finds_any(const ashlari_filter *filter, ashlari_view view);
 const ashlari_overlay *ashlari_filter_find_cover(const ashlari_filter *filter,
                                                  const ashlari_patch *patch, uint32_t cell_index);
 
-ASHLARI_INLINE ashlari_cell_obstacles ashlari_cell_obstacles_of(const ashlari_filter *filter,
-                                                                ashlari_view view,
-                                                                uint32_t cell_index) {
-    ashlari_cell_obstacles obstacles = {.patch = ashlari_view_patch_at(view, cell_index)};
-    if (obstacles.patch) {
-        const ashlari_overlay *cover =
-            ashlari_filter_find_cover(filter, obstacles.patch, cell_index);
-        view = cover ? ashlari_tile(cover->given.material) : obstacles.patch->source;
-        obstacles.filter = filter;
-        obstacles.overlay = cover ? cover->id : 0;
-        obstacles.cell_index = cell_index;
-    }
-    obstacles.material = ashlari_view_material(view, cell_index);
-    obstacles.count = ashlari_filter_stops(filter, obstacles.material);
-    const ashlari_traits *traits = ashlari_traits_of(filter->materials, obstacles.material);
-    if (traits->box_count && obstacles.count) {
-        obstacles.boxes = traits->definition->material.boxes;
-        obstacles.count = traits->box_count;
-    }
-    return obstacles;
+/* Lists the boxes of a material that is not a plain cube, if they are on `layers`. */
+ASHLARI_INLINE void ashlari_obstacles_set_boxes(ashlari_material_obstacles *own,
+                                                const ashlari_collision *collision,
+                                                ashlar_layers layers) {
+    own->boxes = collision->boxes;
+    own->count = collision->layers & layers ? collision->box_count : 0;
+}
+
+ASHLARI_INLINE void ashlari_obstacles_add_filler(ashlari_material_obstacles *own,
+                                                 ashlar_material_id filler, ashlar_up up,
+                                                 uint32_t height) {
+    ASHLARI_ASSERT(filler != ASHLAR_AIR && height > 0);
+    own->filler = filler;
+    own->filling = ashlari_filling_box(up, height);
+    own->count++;
 }
 
 /* Whether the cell is simply a solid cube, with no overlay. */
 ASHLARI_INLINE bool ashlari_cell_obstacles_are_a_cube(const ashlari_cell_obstacles *obstacles) {
-    return obstacles->count == 1 && !obstacles->boxes && !obstacles->patch;
+    const ashlari_material_obstacles *own = &obstacles->own;
+    return own->count == 1 && !own->boxes && own->filler == ASHLAR_AIR && !obstacles->patch;
 }
 
 ASHLARI_INLINE ashlari_cell_obstacle ashlari_cube_obstacle(ashlar_material_id material) {
     return (ashlari_cell_obstacle){.max = {1, 1, 1}, .material = material};
 }
 
-/* Box `index` of a material. `boxes` is NULL for a cube. */
-ASHLARI_INLINE void ashlari_material_obstacle(ashlar_material_id material,
-                                              ashlar_overlay_id overlay,
-                                              const ashlar_material_box *boxes, uint32_t index,
-                                              ashlari_cell_obstacle *out_obstacle) {
-    ASHLARI_ASSERT(index < (boxes ? ASHLAR_MAX_MATERIAL_BOXES : 1));
-    *out_obstacle = ashlari_cube_obstacle(material);
-    out_obstacle->overlay = overlay;
-    out_obstacle->box = (uint8_t)index;
-    for (int axis = 0; boxes && axis < 3; axis++) {
-        out_obstacle->min[axis] = (float)boxes[out_obstacle->box].min[axis] / 16;
-        out_obstacle->max[axis] = (float)boxes[out_obstacle->box].max[axis] / 16;
+ASHLARI_INLINE void ashlari_material_obstacles_next(ashlari_material_obstacles *own,
+                                                    ashlari_cell_obstacle *out_obstacle) {
+    ASHLARI_ASSERT(own->next < own->count);
+    const uint32_t index = own->next++;
+    const bool is_filler = own->filler != ASHLAR_AIR && own->next == own->count;
+    *out_obstacle = ashlari_cube_obstacle(is_filler ? own->filler : own->material);
+    out_obstacle->overlay = own->overlay;
+    if (!is_filler && !own->boxes) return;
+    const ashlar_material_box box = is_filler ? own->filling : own->boxes[index];
+    out_obstacle->box = (uint8_t)(is_filler ? 0 : index);
+    for (int axis = 0; axis < 3; axis++) {
+        out_obstacle->min[axis] = (float)box.min[axis] / 16;
+        out_obstacle->max[axis] = (float)box.max[axis] / 16;
     }
 }
 
@@ -128,10 +135,9 @@ bool ashlari_cell_obstacles_next_object(ashlari_cell_obstacles *obstacles,
 
 static inline bool ashlari_cell_obstacles_next(ashlari_cell_obstacles *obstacles,
                                                ashlari_cell_obstacle *out_obstacle) {
-    if (obstacles->next == obstacles->count)
+    if (obstacles->own.next == obstacles->own.count)
         return obstacles->patch && ashlari_cell_obstacles_next_object(obstacles, out_obstacle);
-    ashlari_material_obstacle(obstacles->material, obstacles->overlay, obstacles->boxes,
-                              obstacles->next++, out_obstacle);
+    ashlari_material_obstacles_next(&obstacles->own, out_obstacle);
     return true;
 }
 

@@ -10,6 +10,7 @@ _Static_assert((int)ASHLARI_SLACK_PARTS <= ASHLARI_UNITS,
 bool ashlari_agent_init(ashlari_agent *agent, const ashlar_snapshot *snapshot, uint32_t profile) {
     agent->snapshot = snapshot;
     agent->profile = snapshot ? ashlari_profile_of(snapshot->materials, profile) : NULL;
+    if (agent->profile) agent->profile = ashlari_profile_in(agent->profile, snapshot);
     agent->derived = agent->profile ? &snapshot->derived[ASHLARI_NAVIGATION + profile] : NULL;
     return agent->profile != NULL;
 }

@@ -28,8 +28,12 @@ static void read_cells(const ashlari_block_cache *cache, const ashlari_extent *b
         const int world_axis = ashlari_nav_axis(cache->snapshot->settings.up, axis);
         /* The block of a liquid lies a draft below its cells. */
         const int32_t draft = axis == ASHLARI_UP ? ashlari_profile_draft(cache->profile) : 0;
+        const int32_t overhang =
+            axis == ASHLARI_UP
+                ? ashlari_profile_overhang(cache->profile, cache->snapshot->materials)
+                : 0;
         origin[world_axis] = (int32_t)(cache->origin[axis] / ASHLARI_TILE_UNITS);
-        cells.min[world_axis] = (box->low[axis] - 1) >> ASHLARI_UNIT_SHIFT;
+        cells.min[world_axis] = (box->low[axis] - 1 - overhang) >> ASHLARI_UNIT_SHIFT;
         cells.max[world_axis] = (box->high[axis] + draft) >> ASHLARI_UNIT_SHIFT;
     }
     ashlari_blocks_visit(cache->snapshot, cache->profile, origin, &cells, visitor, user);

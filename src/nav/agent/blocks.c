@@ -13,9 +13,16 @@ typedef struct gatherer {
     ashlari_block_visitor *visitor;
     void *user;
     /* The current chunk. */
-    int32_t corner[3]; /* In cells from the corner that blocks are relative to. */
-    ashlar_box part;   /* Its cells that are in reach. */
+    int32_t corner[3];  /* In cells from the corner that blocks are relative to. */
+    ashlar_box part;    /* Its cells that are in reach. */
+    ashlari_view above; /* The chunk over it, where that decides the height of a liquid. */
 } gatherer;
+
+/* Those of the material itself, without the liquid that it may stand in. */
+static ashlar_layers layers_of(const ashlari_traits *traits) {
+    return traits->box_count ? traits->definition->material.layers & ~(uint32_t)ASHLAR_LAYER_NONE
+                             : traits->layers;
+}
 
 ashlari_block ashlari_block_of(const ashlari_profile *profile,
                                const ashlari_material_table *materials,
@@ -23,10 +30,11 @@ ashlari_block ashlari_block_of(const ashlari_profile *profile,
     const ashlari_traits *traits = ashlari_traits_of(materials, material);
     const uint32_t flags = traits->definition ? traits->definition->material.nav_flags : 0;
     ashlari_block block = {.cost = ashlari_profile_material_cost(profile, materials, material)};
-    const bool is_solid = traits->layers & profile->layers;
+    const bool is_solid = layers_of(traits) & profile->layers;
     if (block.cost > ASHLARI_NAV_MAX_COST) {
         const bool bears = is_solid && profile->walks;
-        return (ashlari_block){.cost = 1, .roles = ASHLARI_BLOCKS | (bears ? ASHLARI_NO_FOOTING : 0)};
+        return (ashlari_block){.cost = 1,
+                               .roles = ASHLARI_BLOCKS | (bears ? ASHLARI_NO_FOOTING : 0)};
     }
     if (is_solid) {
         block.roles = profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS : ASHLARI_BLOCKS;
@@ -54,26 +62,67 @@ bool ashlari_block_starts_a_ground(const ashlari_block *blocks, size_t index) {
     return true;
 }
 
-/* The number of boxes in a material, or 0 for a full cube. To a diver every cell is a full cube. */
-static uint32_t part_count(const gatherer *gather, ashlar_material_id material) {
-    return gather->profile->given.gait == ASHLAR_GAIT_DIVE
-               ? 0
-               : ashlari_traits_of(gather->materials, material)->box_count;
+/* It has no roles if the agent ignores such an object. */
+static ashlari_block object_block_of(const ashlari_profile *profile,
+                                     const ashlari_material_table *materials,
+                                     ashlar_material_id material) {
+    /* An object that stops nothing leaves the liquid around it as it is. */
+    if (profile->given.gait == ASHLAR_GAIT_DIVE &&
+        !(layers_of(ashlari_traits_of(materials, material)) & profile->layers) &&
+        ashlari_profile_material_cost(profile, materials, material) <= ASHLARI_NAV_MAX_COST)
+        return (ashlari_block){.cost = 1};
+    return ashlari_block_of(profile, materials, material);
+}
+
+/* What a cell of one material is to the agent. A block with no roles is absent. */
+typedef struct cell_content {
+    ashlari_block own;
+    bool is_cube;                   /* Its own block fills the cell. */
+    const ashlari_collision *shape; /* If set, its own block also has each of these boxes. */
+    ashlari_block liquid;
+    uint32_t level; /* Of the liquid, unless more of it lies above. */
+} cell_content;
+
+static cell_content content_of(const ashlari_profile *profile,
+                               const ashlari_material_table *materials,
+                               ashlar_material_id material) {
+    const ashlari_traits *traits = ashlari_traits_of(materials, material);
+    cell_content content = {.own = ashlari_block_of(profile, materials, material),
+                            .is_cube = traits->box_count == 0};
+    if (content.is_cube) return content;
+    const ashlari_collision *collision = &traits->definition->collision;
+    content.shape = collision;
+    if (collision->level) {
+        const ashlar_material_id liquid = ashlari_liquid_in(materials, material);
+        content.liquid = ashlari_block_of(profile, materials, liquid);
+        content.level = content.liquid.roles ? collision->level : 0;
+        content.own = liquid == material ? (ashlari_block){.cost = 1}
+                                         : object_block_of(profile, materials, material);
+    } else if (profile->given.gait == ASHLAR_GAIT_DIVE) {
+        /* What a dry shape leaves of its cell is air, which stops a diver too. */
+        content.is_cube = true;
+        if (!collision->overhang || !(collision->layers & profile->layers)) content.shape = NULL;
+    }
+    return content;
 }
 
 /* A plain material is a solid cube of cost 1. Most are, and they merge with one another. */
+static bool content_is_plain(const ashlari_profile *profile, const cell_content *content) {
+    const uint32_t plain = profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS : ASHLARI_BLOCKS;
+    return content->own.roles == plain && content->own.cost == 1 && !content->shape;
+}
+
 static bool is_plain(const void *user, ashlar_material_id material) {
     const gatherer *gather = user;
-    const ashlari_block block = ashlari_block_of(gather->profile, gather->materials, material);
-    const uint32_t plain =
-        gather->profile->walks ? ASHLARI_BLOCKS | ASHLARI_SUPPORTS : ASHLARI_BLOCKS;
-    return block.roles == plain && block.cost == 1 && part_count(gather, material) == 0;
+    const cell_content content = content_of(gather->profile, gather->materials, material);
+    return content_is_plain(gather->profile, &content);
 }
 
 static bool is_special(const void *user, ashlar_material_id material) {
     const gatherer *gather = user;
-    return !is_plain(user, material) &&
-           ashlari_block_of(gather->profile, gather->materials, material).roles != 0;
+    const cell_content content = content_of(gather->profile, gather->materials, material);
+    return !content_is_plain(gather->profile, &content) &&
+           (content.own.roles | content.liquid.roles) != 0;
 }
 
 static bool is_not_plain(const void *user, ashlar_material_id material) {
@@ -84,30 +133,41 @@ static bool blocks_are_alike(ashlari_block a, ashlari_block b) {
     return a.roles == b.roles && a.cost == b.cost;
 }
 
+/* A number that is the same for liquids that fill a cell of each other's from above. It is 0 if the
+ * material holds no liquid that matters to the agent, or if no liquid has a level. */
+static uint64_t liquid_identity(const ashlari_profile *profile,
+                                const ashlari_material_table *materials,
+                                ashlar_material_id material) {
+    const ashlar_material_id liquid =
+        materials->features & ASHLARI_HAS_LEVELS ? ashlari_liquid_in(materials, material) : 0;
+    if (liquid == ASHLAR_AIR || ashlari_block_of(profile, materials, liquid).roles == 0) return 0;
+    const uint64_t group = ashlari_traits_of(materials, liquid)->definition->material.cull_group;
+    return group ? group << 16 : liquid;
+}
+
 bool ashlari_cells_are_alike(const ashlari_profile *profile,
                              const ashlari_material_table *const tables[2],
                              const ashlar_material_id materials[2]) {
-    const ashlari_block block = ashlari_block_of(profile, tables[0], materials[0]);
-    if (!blocks_are_alike(block, ashlari_block_of(profile, tables[1], materials[1]))) return false;
-    const bool stops_a_diver =
-        profile->given.gait == ASHLAR_GAIT_DIVE && block.roles == ASHLARI_BLOCKS;
-    if (block.roles == 0 || stops_a_diver) return true;
-    const ashlari_traits *a = ashlari_traits_of(tables[0], materials[0]);
-    const ashlari_traits *b = ashlari_traits_of(tables[1], materials[1]);
-    ASHLARI_ASSERT((a->definition || !a->box_count) && (b->definition || !b->box_count));
-    return ashlari_have_same_collision(a, b);
+    const cell_content a = content_of(profile, tables[0], materials[0]);
+    const cell_content b = content_of(profile, tables[1], materials[1]);
+    if (!blocks_are_alike(a.own, b.own) || a.level != b.level ||
+        (a.level && !blocks_are_alike(a.liquid, b.liquid)) ||
+        liquid_identity(profile, tables[0], materials[0]) !=
+            liquid_identity(profile, tables[1], materials[1]))
+        return false;
+    if (a.own.roles == 0) return true;
+    if (a.is_cube != b.is_cube || !a.shape != !b.shape) return false;
+    return !a.shape || ashlari_have_same_collision(ashlari_traits_of(tables[0], materials[0]),
+                                                   ashlari_traits_of(tables[1], materials[1]));
 }
 
-/* It has no roles if the agent ignores such an object. */
-static ashlari_block object_block_of(const ashlari_profile *profile,
-                                     const ashlari_material_table *materials,
-                                     ashlar_material_id material) {
-    /* An object that stops nothing leaves the liquid around it as it is. */
-    if (profile->given.gait == ASHLAR_GAIT_DIVE &&
-        !(ashlari_traits_of(materials, material)->layers & profile->layers) &&
-        ashlari_profile_material_cost(profile, materials, material) <= ASHLARI_NAV_MAX_COST)
-        return (ashlari_block){.cost = 1};
-    return ashlari_block_of(profile, materials, material);
+bool ashlari_fills_space_evenly(const ashlari_profile *profile,
+                                const ashlari_material_table *materials,
+                                ashlar_material_id material, ashlari_block *out_block) {
+    const cell_content content = content_of(profile, materials, material);
+    *out_block = content.level ? content.liquid : content.own;
+    return content.own.roles == 0 ||
+           (!content.level && ashlari_traits_of(materials, material)->box_count == 0);
 }
 
 bool ashlari_objects_are_alike(const ashlari_profile *profile,
@@ -146,6 +206,9 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
         block.extent.high[ASHLARI_UP] -= draft;
     }
     block.extent.high[ASHLARI_UP] += (block.roles & ASHLARI_NO_FOOTING) != 0;
+    if (block.roles & ASHLARI_NOT_LOADED)
+        block.extent.high[ASHLARI_UP] +=
+            ashlari_profile_overhang(gather->profile, gather->materials);
     ASHLARI_ASSERT(low[0] < high[0] && low[1] < high[1] && low[2] < high[2]);
     ashlari_array *blocks = gather->blocks;
     ASHLARI_ASSERT(blocks || gather->visitor);
@@ -181,11 +244,19 @@ static ashlar_status add_parts(const gatherer *gather, const ashlari_block *bloc
     return ASHLAR_OK;
 }
 
+/* The boxes that a block has in each of its cells. With none, it fills them. */
+typedef struct cell_shape {
+    const ashlar_material_box *boxes;
+    uint32_t count;
+} cell_shape;
+
+static const cell_shape whole_cell = {NULL, 0};
+
 ASHLARI_INLINE ashlar_status add_cells(const gatherer *gather, const ashlari_block *block,
-                                       const ashlar_box *cells, const ashlar_material *shape) {
-    for (uint32_t i = 0; shape && i < shape->box_count; i++)
-        ASHLARI_TRY(add_parts(gather, block, cells, &shape->boxes[i]));
-    if (shape) return ASHLAR_OK;
+                                       const ashlar_box *cells, cell_shape shape) {
+    for (uint32_t i = 0; i < shape.count; i++)
+        ASHLARI_TRY(add_parts(gather, block, cells, &shape.boxes[i]));
+    if (shape.count) return ASHLAR_OK;
     int32_t low[3];
     int32_t high[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -219,7 +290,7 @@ ASHLARI_INLINE void take_box(const gatherer *gather, int across, ashlari_mask *m
 }
 
 ASHLARI_INLINE ashlar_status add_layers(const gatherer *gather, int across,
-                                        const ashlari_block *block, const ashlar_material *shape,
+                                        const ashlari_block *block, cell_shape shape,
                                         ashlari_mask *mask) {
     const ashlar_box part = gather->part;
     const uint32_t in_reach = ashlari_bit_span(part.min[0], part.max[0]);
@@ -243,12 +314,67 @@ ASHLARI_INLINE ashlar_status add_layers(const gatherer *gather, int across,
     return ASHLAR_OK;
 }
 
-/* Adds blocks for the cells of `mask` that are in reach, and clears those. `shape` is NULL for
- * cubes. */
-static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block,
-                              const ashlar_material *shape, ashlari_mask *mask) {
+/* Adds blocks for the cells of `mask` that are in reach, and clears those. */
+static ashlar_status add_mask(const gatherer *gather, const ashlari_block *block, cell_shape shape,
+                              ashlari_mask *mask) {
     return gather->up == ASHLAR_UP_Z ? add_layers(gather, 1, block, shape, mask)
                                      : add_layers(gather, 2, block, shape, mask);
+}
+
+static bool holds_same_liquid(const void *user, ashlar_material_id material) {
+    const likeness *to = user;
+    const ashlari_material_table *materials = to->gather->materials;
+    return ashlari_is_same_liquid(materials, to->material, ashlari_liquid_in(materials, material));
+}
+
+/* Moves from `cells` to `out_full` those that have `liquid` in the cell above. */
+static void take_covered(const gatherer *gather, ashlari_view view, ashlar_material_id liquid,
+                         ashlari_mask *cells, ashlari_mask *out_full) {
+    const uint32_t keys = gather->profile->given.door_keys;
+    ashlari_mask wet[2];
+    for (int i = 0; i < 2; i++) {
+        ashlari_view_select_with_keys(i ? gather->above : view, keys, holds_same_liquid,
+                                      &(likeness){gather, liquid}, &wet[i]);
+    }
+    const uint32_t stride = gather->up == ASHLAR_UP_Z ? 16 : 1;
+    for (uint32_t row = 0; row < 256; row++) {
+        const uint16_t covered =
+            row / stride % 16 == 15 ? wet[1].rows[row - 15 * stride] : wet[0].rows[row + stride];
+        out_full->rows[row] = cells->rows[row] & covered;
+        cells->rows[row] &= (uint16_t)~covered;
+    }
+}
+
+static ashlar_status add_liquid(const gatherer *gather, ashlari_view view,
+                                ashlar_material_id material, const cell_content *content,
+                                ashlari_mask cells) {
+    if (content->level == 16) return add_mask(gather, &content->liquid, whole_cell, &cells);
+    ashlari_mask mask;
+    take_covered(gather, view, ashlari_liquid_in(gather->materials, material), &cells, &mask);
+    ASHLARI_TRY(add_mask(gather, &content->liquid, whole_cell, &mask));
+    if (gather->profile->given.gait == ASHLAR_GAIT_DIVE) {
+        const ashlari_block air = ashlari_block_of(gather->profile, gather->materials, ASHLAR_AIR);
+        ashlar_material_box dry = ashlari_filling_box(gather->up, 16);
+        dry.min[ashlari_vertical(gather->up)] = (uint8_t)content->level;
+        mask = cells;
+        ASHLARI_TRY(add_mask(gather, &air, (cell_shape){&dry, 1}, &mask));
+    }
+    const ashlar_material_box wet = ashlari_filling_box(gather->up, content->level);
+    return add_mask(gather, &content->liquid, (cell_shape){&wet, 1}, &cells);
+}
+
+/* Adds all that `material` has in each of `cells`, and may clear those. */
+static ashlar_status add_content(const gatherer *gather, ashlari_view view,
+                                 ashlar_material_id material, ashlari_mask *cells) {
+    const cell_content content = content_of(gather->profile, gather->materials, material);
+    if (content.level) ASHLARI_TRY(add_liquid(gather, view, material, &content, *cells));
+    if (content.own.roles == 0) return ASHLAR_OK;
+    if (content.shape) {
+        ashlari_mask mask = *cells;
+        ASHLARI_TRY(add_mask(gather, &content.own,
+                             (cell_shape){content.shape->boxes, content.shape->box_count}, &mask));
+    }
+    return content.is_cube ? add_mask(gather, &content.own, whole_cell, cells) : ASHLAR_OK;
 }
 
 /* Cells that are alike go together, so that no tile depends on which of them a cell holds. */
@@ -265,13 +391,7 @@ static ashlar_status add_special_cells(const gatherer *gather, ashlari_view view
             ashlari_view_select_with_keys(view, keys, is_alike, &(likeness){gather, material},
                                           &mask);
             for (size_t i = 0; i < 256; i++) left.rows[i] &= (uint16_t)~mask.rows[i];
-            const ashlari_block block =
-                ashlari_block_of(gather->profile, gather->materials, material);
-            const ashlari_definition *definition =
-                ashlari_traits_of(gather->materials, material)->definition;
-            ASHLARI_TRY(add_mask(gather, &block,
-                                 part_count(gather, material) ? &definition->material : NULL,
-                                 &mask));
+            ASHLARI_TRY(add_content(gather, view, material, &mask));
         }
     }
     return ASHLAR_OK;
@@ -305,14 +425,14 @@ static ashlar_status add_view(const gatherer *gather, ashlari_view view) {
                                                                  : ASHLARI_BLOCKS};
     if (ashlari_view_is_uniform(view) && !is_special(gather, ashlari_view_material(view, 0))) {
         return is_plain(gather, ashlari_view_material(view, 0))
-                   ? add_cells(gather, &plain, &gather->part, NULL)
+                   ? add_cells(gather, &plain, &gather->part, whole_cell)
                    : ASHLAR_OK;
     }
     ashlari_mask mask;
     if (select_occupied(gather, ashlari_view_chunk(view), &mask))
-        return add_mask(gather, &plain, NULL, &mask);
+        return add_mask(gather, &plain, whole_cell, &mask);
     ashlari_view_select_with_keys(view, gather->profile->given.door_keys, is_plain, gather, &mask);
-    ASHLARI_TRY(add_mask(gather, &plain, NULL, &mask));
+    ASHLARI_TRY(add_mask(gather, &plain, whole_cell, &mask));
     return ashlari_view_any(view, is_special, gather) ? add_special_cells(gather, view) : ASHLAR_OK;
 }
 
@@ -346,7 +466,7 @@ static ashlar_status add_chunk(gatherer *gather, const int32_t offset[3], const 
     gather->part = ashlari_box_in_chunk(cells, offset);
     if (view == ASHLARI_UNKNOWN_TILE) {
         const ashlari_block unknown = {.cost = 1, .roles = ASHLARI_BLOCKS | ASHLARI_NOT_LOADED};
-        return add_cells(gather, &unknown, &gather->part, NULL);
+        return add_cells(gather, &unknown, &gather->part, whole_cell);
     }
     const ashlari_patch *patch = ashlari_view_patch(view);
     if (!patch) return add_view(gather, view);
@@ -361,17 +481,23 @@ ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profi
                        .materials = halo->materials,
                        .up = halo->settings.up,
                        .blocks = blocks};
-    const ashlar_box offsets = ashlari_footprint_offsets(&profile->footprint);
-    ashlar_box read;
-    for (int axis = 0; axis < 3; axis++) {
-        read.min[axis] = -(int32_t)profile->footprint.below[axis];
-        read.max[axis] = 15 + (int32_t)profile->footprint.above[axis];
-    }
+    const ashlar_box read = ashlari_profile_cells_in_reach(profile, gather.up);
+    const ashlar_box offsets = ashlari_chunks_of(&read);
+    const int up = ashlari_vertical(gather.up);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         const ashlari_view view = ashlari_halo_view(halo, offset[0], offset[1], offset[2]);
+        gather.above = ASHLARI_AIR_TILE;
+        if (halo->materials->features & ASHLARI_HAS_LEVELS && 16 * offset[up] + 15 <= read.max[up])
+            gather.above =
+                ashlari_halo_view(halo, offset[0], offset[1] + (up == 1), offset[2] + (up == 2));
         ASHLARI_TRY(add_chunk(&gather, offset, &read, view));
     }
     return ASHLAR_OK;
+}
+
+static ashlari_view view_of(const ashlar_snapshot *snapshot, const int32_t chunk[3]) {
+    return ashlari_is_chunk(chunk) ? ashlari_grid_view(&snapshot->grid, chunk)
+                                   : ASHLARI_UNKNOWN_TILE;
 }
 
 void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
@@ -386,9 +512,10 @@ void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         int32_t chunk[3];
         for (int axis = 0; axis < 3; axis++) chunk[axis] = origin[axis] + offset[axis];
-        /* Only a growing array can fail. */
-        (void)add_chunk(&gather, offset, cells,
-                        ashlari_is_chunk(chunk) ? ashlari_grid_view(&snapshot->grid, chunk)
-                                                : ASHLARI_UNKNOWN_TILE);
+        const ashlari_view view = view_of(snapshot, chunk);
+        chunk[ashlari_vertical(gather.up)]++;
+        gather.above = snapshot->materials->features & ASHLARI_HAS_LEVELS ? view_of(snapshot, chunk)
+                                                                          : ASHLARI_AIR_TILE;
+        (void)add_chunk(&gather, offset, cells, view); /* Only a growing array can fail. */
     }
 }

@@ -9,10 +9,10 @@
 
 /* The roles of a block, as bits. */
 enum {
-    ASHLARI_BLOCKS = 1 << 0,    /* The body may not overlap it. */
-    ASHLARI_SUPPORTS = 1 << 1,  /* A walker can be on its top; any other agent within it. */
-    ASHLARI_CLIMBABLE = 1 << 2, /* A ladder, for a profile that climbs. */
-    ASHLARI_WET = 1 << 3,       /* The agent swims there. */
+    ASHLARI_BLOCKS = 1 << 0,     /* The body may not overlap it. */
+    ASHLARI_SUPPORTS = 1 << 1,   /* A walker can be on its top; any other agent within it. */
+    ASHLARI_CLIMBABLE = 1 << 2,  /* A ladder, for a profile that climbs. */
+    ASHLARI_WET = 1 << 3,        /* The agent swims there. */
     ASHLARI_NOT_LOADED = 1 << 4, /* Unknown space. It blocks, and no tile is built near it. */
     /* A solid that a walker is forbidden. Its block is a unit higher than it is, so that no part of
      * the walker's footprint can rest on it. */
@@ -55,6 +55,11 @@ bool ashlari_view_is_all_solid(const ashlari_profile *profile,
 ashlari_block ashlari_block_of(const ashlari_profile *profile,
                                const ashlari_material_table *materials,
                                ashlar_material_id material);
+
+/* Whether space that is all of one material is one block, or empty, to the agent. */
+bool ashlari_fills_space_evenly(const ashlari_profile *profile,
+                                const ashlari_material_table *materials,
+                                ashlar_material_id material, ashlari_block *out_block);
 
 /* Whether the agent cannot tell one material of a table from one of another, or of the same: in a
  * cell, and as an object. */

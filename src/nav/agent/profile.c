@@ -126,13 +126,12 @@ static void widen_for_walker(ashlari_profile *profile) {
     profile->window.high[ASHLARI_UP] += up + for_slopes;
 }
 
-static void find_reach(ashlari_profile *profile, ashlar_up up) {
+static void find_reach(ashlari_profile *profile, ashlari_scenery scenery) {
     ASHLARI_ASSERT(profile->half[0] > 0 && profile->half[1] > 0);
     ASHLARI_ASSERT(profile->step >= 0 && profile->step < profile->height);
     profile->window =
         (ashlari_extent){{0, 0, 0}, {ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS}};
     if (profile->walks) widen_for_walker(profile);
-    profile->footprint = (ashlar_footprint){.neighbors = 26, .flags = ASHLAR_FOOTPRINT_OVERLAYS};
     for (int axis = 0; axis < 3; axis++) {
         /* One extra unit finds what the body only touches, such as a floor or a ladder. */
         const bool stands = profile->walks && axis == ASHLARI_UP;
@@ -140,11 +139,30 @@ static void find_reach(ashlari_profile *profile, ashlar_up up) {
         const int32_t above = stands ? profile->height : 1 + profile->half[axis];
         profile->reach.low[axis] = profile->window.low[axis] - below;
         profile->reach.high[axis] = profile->window.high[axis] + above;
-        profile->footprint.below[ashlari_nav_axis(up, axis)] =
-            (uint32_t)ashlari_cells_for(-profile->reach.low[axis]);
-        profile->footprint.above[ashlari_nav_axis(up, axis)] =
-            (uint32_t)ashlari_cells_for(profile->reach.high[axis] - ASHLARI_TILE_UNITS);
     }
+    if (scenery != ASHLARI_ONLY_CUBES)
+        profile->reach.low[ASHLARI_UP] -= (ASHLAR_MAX_COLLISION_HEIGHT - 16) * (ASHLARI_UNITS / 16);
+}
+
+ashlar_box ashlari_profile_cells_in_reach(const ashlari_profile *profile, ashlar_up up) {
+    ashlar_box cells;
+    for (int axis = 0; axis < 3; axis++) {
+        cells.min[ashlari_nav_axis(up, axis)] = -ashlari_cells_for(-profile->reach.low[axis]);
+        cells.max[ashlari_nav_axis(up, axis)] = ashlari_cells_for(profile->reach.high[axis]) - 1;
+    }
+    return cells;
+}
+
+ashlar_footprint ashlari_profile_cells_read(const ashlari_profile *profile, ashlar_up up) {
+    const ashlar_box cells = ashlari_profile_cells_in_reach(profile, up);
+    ashlar_footprint read = {.neighbors = 26, .flags = ASHLAR_FOOTPRINT_OVERLAYS};
+    for (int axis = 0; axis < 3; axis++) {
+        read.below[axis] = (uint32_t)-cells.min[axis];
+        read.above[axis] = (uint32_t)(cells.max[axis] - 15);
+    }
+    /* The height of a liquid depends on the cell above it. */
+    if (profile != &profile->variants[ASHLARI_ONLY_CUBES]) read.above[ashlari_vertical(up)]++;
+    return read;
 }
 
 static const char *read_profile(const ashlar_profile *given, double cell_size,
@@ -171,12 +189,19 @@ ashlar_status ashlari_profile_create(ashlari_heap *heap, const ashlari_settings 
     ashlari_profile read = {.version = version};
     const char *fault = read_profile(given, settings->cell_size, &read);
     if (fault) return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT, "invalid profile: %s", fault);
-    find_reach(&read, settings->up);
-    ashlari_profile *profile = ashlari_object_create(heap, sizeof *profile, NULL);
-    if (!profile) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
-    read.object = profile->object;
-    *profile = read;
-    *out_profile = profile;
+    ashlari_profile *variants =
+        ashlari_object_create(heap, ASHLARI_SCENERY_COUNT * sizeof *variants, NULL);
+    if (!variants) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
+    read.object = variants->object;
+    read.variants = variants;
+    for (int scenery = 0; scenery < ASHLARI_SCENERY_COUNT; scenery++) {
+        ashlari_profile *variant = &variants[scenery];
+        *variant = read;
+        find_reach(variant, (ashlari_scenery)scenery);
+        variant->footprint = ashlari_profile_cells_read(
+            scenery == ASHLARI_ONLY_CUBES ? &variants[ASHLARI_ANY_BOXES] : variant, settings->up);
+    }
+    *out_profile = variants;
     return ASHLAR_OK;
 }
 
@@ -195,7 +220,7 @@ float ashlari_profile_material_cost(const ashlari_profile *profile,
 /* Only a walker pays the cost of a solid material. If a flier's heuristic counted on cheap roads,
  * it would search the whole sky. */
 static bool may_pay_for(const ashlari_profile *profile, const ashlari_traits *traits) {
-    return profile->walks || !(traits->layers & profile->layers);
+    return profile->walks || !(ashlari_own_layers(traits) & profile->layers);
 }
 
 static double min_material_cost(const ashlari_profile *profile,

@@ -19,6 +19,14 @@ static bool needs_no_tile(const ashlar_halo *halo, const ashlari_profile *profil
     return true;
 }
 
+static bool has_overlays(const ashlar_halo *halo, const ashlari_profile *profile) {
+    const ashlar_box offsets = ashlari_footprint_offsets(&profile->footprint);
+    ASHLARI_EACH_IN_BOX (at, &offsets) {
+        if (ashlari_view_patch(ashlari_halo_view(halo, at[0], at[1], at[2]))) return true;
+    }
+    return false;
+}
+
 ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                     ashlar_nav_tile **out_tile) {
     if (out_tile) *out_tile = NULL;
@@ -27,6 +35,7 @@ ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
         return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_halo_has_unknown(halo, &agent->footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
     if (needs_no_tile(halo, agent)) return ASHLAR_OK;
+    agent = ashlari_profile_among(agent, halo->materials, has_overlays(halo, agent));
 
     ashlari_heap *heap = halo->heap;
     ashlari_tile_builder build = {.profile = agent,

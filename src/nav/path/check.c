@@ -322,7 +322,8 @@ ashlar_status ashlar_snapshot_check_path(const ashlar_snapshot *snapshot, const 
         snapshot->settings.up != path->settings.up ||
         snapshot->settings.cell_size != path->settings.cell_size)
         return ASHLAR_ERROR_ARGUMENT;
-    ashlari_path_check(&(ashlari_agent){snapshot, path->profile, NULL}, path, first_edge,
-                       out_check);
+    ashlari_path_check(
+        &(ashlari_agent){snapshot, ashlari_profile_in(path->profile, snapshot), NULL}, path,
+        first_edge, out_check);
     return ASHLAR_OK;
 }

@@ -129,7 +129,7 @@ static ashlar_path *pack(const ashlar_search *search) {
                                    .profile = search->profile,
                                    .profile_version = agent->profile->version,
                                    .generation = agent->snapshot->version},
-                          .profile = agent->profile,
+                          .profile = agent->profile->variants,
                           .settings = agent->snapshot->settings,
                           .count = count};
     ashlari_retain(path->profile);

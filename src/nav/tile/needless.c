@@ -26,9 +26,8 @@ bool ashlari_has_no_places_at(const ashlari_profile *profile, const ashlar_snaps
 bool ashlari_is_featureless(const ashlari_profile *profile, const ashlari_material_table *materials,
                             ashlari_view view) {
     if (!ashlari_is_tile(view) || view == ASHLARI_UNKNOWN_TILE) return false;
-    const ashlar_material_id material = ashlari_view_material(view, 0);
-    return ashlari_traits_of(materials, material)->box_count == 0 ||
-           ashlari_block_of(profile, materials, material).roles == 0;
+    ashlari_block block;
+    return ashlari_fills_space_evenly(profile, materials, ashlari_view_material(view, 0), &block);
 }
 
 /* Ends the visit, with an error, at the first view that differs from `own`. */

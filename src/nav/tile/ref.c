@@ -15,8 +15,9 @@ static void find_if_needless(ashlari_tile_ref *ref, const ashlari_agent *agent,
     }
     if (!ashlari_is_featureless_around(profile, snapshot, chunk)) return;
     const ashlari_view own = ashlari_grid_view(&snapshot->grid, chunk);
-    const ashlari_block block =
-        ashlari_block_of(profile, snapshot->materials, ashlari_view_material(own, 0));
+    ashlari_block block;
+    (void)ashlari_fills_space_evenly(profile, snapshot->materials, ashlari_view_material(own, 0),
+                                     &block);
     ref->state = ASHLAR_TILE_NEEDLESS;
     ref->is_open = !profile->walks && !(block.roles & ASHLARI_BLOCKS);
     ref->open =

@@ -10,8 +10,7 @@
 #ifndef ASHLARI_RAY_EXACT_CAST_H
 #define ASHLARI_RAY_EXACT_CAST_H
 
-#include "grid/overlay/obstacles.h"
-#include "grid/snapshot/root.h"
+#include "grid/snapshot/obstacles.h"
 #include "ray/exact/walk.h"
 
 #include <ashlar/ray.h>
@@ -27,6 +26,8 @@ typedef struct ashlari_ray_query {
     ashlari_filter filter;
     uint32_t visit_budget;
     bool pass_unknown;
+    /* The up axis if the filter's layers have tall boxes, and else 0. See ray/overhang.h. */
+    uint8_t tall_axis;
     /* Only for lines of sight: the call's rays, and the rounding error of each one's direction. */
     const ashlar_ray *sights;
     const double *residues;

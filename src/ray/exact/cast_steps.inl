@@ -28,7 +28,7 @@ static bool fills_cell(scene_obstacles obstacles) {
     for (ashlari_cell_obstacle obstacle; scene_obstacles_next(&obstacles, &obstacle);) {
         bool fills = true;
         for (int axis = 0; axis < 3; axis++)
-            fills &= obstacle.min[axis] == 0 && obstacle.max[axis] == 1;
+            fills &= obstacle.min[axis] == 0 && obstacle.max[axis] >= 1;
         if (fills) return true;
     }
     return false;
@@ -39,28 +39,58 @@ static bool blocks(const ashlari_cast *cast, ashlar_material_id material) {
            material == ASHLAR_UNKNOWN;
 }
 
-static bool blocks_whole_cell(const void *user, ashlar_material_id material) {
+static bool is_tall(const void *user, ashlar_material_id material) {
     const ashlari_cast *cast = user;
-    return blocks(cast, material) && scene_box_count(&cast->query, material) == 0;
+    return (scene_layers(&cast->query, material) & ASHLARI_LAYER_TALL) && blocks(cast, material);
 }
 
-/* A partial shape cannot block the line if, on an axis along which the line does not move, all its
- * boxes lie to one side of it. */
+/* Whether the query may meet a liquid in the material's cell, which is not among its boxes. */
+static bool may_be_wet(const ashlari_cast *cast, ashlar_material_id material) {
+    return scene_layers(&cast->query, material) & scene_shapes(&cast->query)->liquid_layers &
+           cast->query.filter.layers;
+}
+
+static bool may_block_between(const void *user, ashlar_material_id material) {
+    const ashlari_cast *cast = user;
+    return blocks(cast, material) && (scene_box_count(&cast->query, material) == 0 ||
+                                      is_tall(cast, material) || may_be_wet(cast, material));
+}
+
+/* A box cannot block the line if, on an axis along which the line does not move, it lies to one
+ * side of it. The box is that of a cell on the line, or with `from_below` of the cell under one. */
+static bool may_touch(const ashlari_cast *cast, const ashlar_material_box *box, bool from_below) {
+    bool reached = !from_below || box->max[cast->query.tall_axis] > 16;
+    for (int axis = 0; axis < 3; axis++) {
+        const double origin = cast->line.origin[axis];
+        const double sixteenths = 16 * (origin - ashlari_floor(origin)) +
+                                  (from_below && axis == cast->query.tall_axis ? 16 : 0);
+        reached &= cast->line.step[axis] != 0 || (sixteenths == 0 && box->max[axis] >= 16) ||
+                   (sixteenths >= box->min[axis] && sixteenths <= box->max[axis]);
+    }
+    return reached;
+}
+
+static bool may_touch_any(const ashlari_cast *cast, ashlar_material_id material, bool from_below) {
+    for (uint32_t i = 0; i < scene_box_count(&cast->query, material); i++) {
+        if (may_touch(cast, &scene_boxes(&cast->query, material)[i], from_below)) return true;
+    }
+    return false;
+}
+
+static bool may_block_from_below(const void *user, ashlar_material_id material) {
+    const ashlari_cast *cast = user;
+    if (material != ASHLAR_UNKNOWN)
+        return is_tall(cast, material) && may_touch_any(cast, material, true);
+    ashlar_material_box tallest = {{0, 0, 0}, {16, 16, 16}};
+    tallest.max[cast->query.tall_axis] += scene_shapes(&cast->query)->overhang;
+    return !cast->passed.exists && may_touch(cast, &tallest, true);
+}
+
 static bool may_block_line(const void *user, ashlar_material_id material) {
     const ashlari_cast *cast = user;
-    const uint32_t box_count = scene_box_count(&cast->query, material);
-    bool reached = box_count == 0;
-    for (uint32_t i = 0; i < box_count && !reached; i++) {
-        const ashlar_material_box *box = &scene_boxes(&cast->query, material)[i];
-        reached = true;
-        for (int axis = 0; axis < 3; axis++) {
-            const double origin = cast->line.origin[axis];
-            const double sixteenths = 16 * (origin - ashlari_floor(origin));
-            reached &= cast->line.step[axis] != 0 || (sixteenths == 0 && box->max[axis] == 16) ||
-                       (sixteenths >= box->min[axis] && sixteenths <= box->max[axis]);
-        }
-    }
-    return reached && blocks(cast, material);
+    return blocks(cast, material) &&
+           (scene_box_count(&cast->query, material) == 0 || may_touch_any(cast, material, false) ||
+            may_be_wet(cast, material) || may_block_from_below(cast, material));
 }
 
 static bool is_unknown(const ashlari_ray_candidate *candidate) {
@@ -81,15 +111,18 @@ static bool is_internal_face(const ashlari_cast *cast, chunk_cache *cache,
                              double plane) {
     int32_t beside[3] = {candidate->cell[0], candidate->cell[1], candidate->cell[2]};
     const int axis = face / 2;
-    if (plane != beside[axis] + (face & 1)) return false;
+    /* The cell beside a tall box does not cover the top of its side. */
+    if (plane != beside[axis] + (face & 1) ||
+        (axis != cast->query.tall_axis && candidate->obstacle.max[cast->query.tall_axis] > 1))
+        return false;
     beside[axis] += face & 1 ? 1 : -1;
     if (!ashlari_is_cell(beside)) return false;
     const scene_obstacles obstacles = obstacles_at(cast, cache, beside);
-    if (obstacles.material == ASHLAR_UNKNOWN) return false;
+    if (obstacles.own.material == ASHLAR_UNKNOWN) return false;
     /* An object that continues into the next cell has no face here, even if it does not fill that
      * cell. */
     scene_obstacles rest = obstacles;
-    rest.next = rest.count;
+    rest.own.next = rest.own.count;
     for (ashlari_cell_obstacle obstacle; scene_obstacles_next(&rest, &obstacle);) {
         if (obstacle.overlay == candidate->obstacle.overlay) return true;
     }
@@ -133,12 +166,15 @@ static bool precedes(const ashlari_line *line, const ashlari_ray_candidate *a,
     return lead < 0;
 }
 
-/* The earliest of a cell's obstacles that the line touches. */
+/* The earliest of a cell's obstacles that the line touches. With `only_tall`, that is among those
+ * which rise above the cell. */
 static ashlari_ray_candidate test_boxes(const ashlari_cast *cast, chunk_cache *cache,
-                                        const int32_t cell[3], scene_obstacles obstacles) {
+                                        const int32_t cell[3], scene_obstacles obstacles,
+                                        bool only_tall) {
     ashlari_ray_candidate first = {0};
     ashlari_ray_candidate candidate = {.cell = {cell[0], cell[1], cell[2]}, .exists = true};
     while (scene_obstacles_next(&obstacles, &candidate.obstacle)) {
+        if (only_tall && candidate.obstacle.max[cast->query.tall_axis] <= 1) continue;
         double min[3];
         double max[3];
         ashlari_line_contact touch;
@@ -164,31 +200,70 @@ static bool blocks_between(const ashlari_cast *cast, chunk_cache *cache, ashlar_
         ashlari_walk_get_cell(&cast->walk, &cast->line, lane, cell);
         const scene_obstacles obstacles = obstacles_at(cast, cache, cell);
         if (!fills_cell(obstacles) ||
-            (obstacles.material == ASHLAR_UNKNOWN && own != ASHLAR_UNKNOWN))
+            (obstacles.own.material == ASHLAR_UNKNOWN && own != ASHLAR_UNKNOWN))
             return false;
         lane = ashlari_next_lane(cast->walk.lanes, lane);
     } while (lane != 0);
     return true;
 }
 
-static void test_cell(ashlari_cast *cast, chunk_cache *cache) {
-    int32_t cell[3];
-    ashlari_walk_get_cell(&cast->walk, &cast->line, cast->walk.lane, cell);
-    const scene_obstacles obstacles = obstacles_at(cast, cache, cell);
-    if (!scene_obstacles_may_exist(&obstacles) ||
-        (runs_between(cast) && !blocks_between(cast, cache, obstacles.material)))
-        return;
-    const bool passes = obstacles.material == ASHLAR_UNKNOWN && cast->query.pass_unknown;
-    if (passes && cast->passed.exists) return;
+static void test_obstacles(ashlari_cast *cast, chunk_cache *cache, const int32_t cell[3],
+                           scene_obstacles obstacles, bool only_tall) {
+    const bool passes = obstacles.own.material == ASHLAR_UNKNOWN && cast->query.pass_unknown;
+    if (passes && cast->passed.exists && !cast->query.tall_axis) return;
 
-    const ashlari_ray_candidate candidate = test_boxes(cast, cache, cell, obstacles);
-    if (passes) cast->passed = candidate;
+    const ashlari_ray_candidate candidate = test_boxes(cast, cache, cell, obstacles, only_tall);
+    if (passes && candidate.exists &&
+        (!cast->passed.exists || precedes(&cast->line, &candidate, &cast->passed)))
+        cast->passed = candidate;
     if (passes || !candidate.exists ||
         (cast->reported.exists && !precedes(&cast->line, &cast->reported, &candidate)))
         return;
     if (!cast->best.exists) cast->resume = cast->walk;
     if (!cast->best.exists || precedes(&cast->line, &candidate, &cast->best))
         cast->best = candidate;
+}
+
+/* A tall box may reach into the walk's cell from the one below. Its cell is then tested whole, so
+ * that it gives the same candidate from either, and is reported once. Under ASHLAR_PLANE_BETWEEN, a
+ * line in a horizontal plane runs through the middle of such a box. */
+static void test_cell_below(ashlari_cast *cast, chunk_cache *cache, const int32_t cell[3]) {
+    const int up = cast->query.tall_axis;
+    int32_t below[3] = {cell[0], cell[1], cell[2]};
+    below[up]--;
+    const bool between = runs_between(cast);
+    if (!ashlari_is_cell(below) ||
+        (between && (cast->walk.lanes != 1U << up || cast->walk.lane != 0)))
+        return;
+    const scene_obstacles obstacles = obstacles_at(cast, cache, below);
+    if (is_tall(cast, obstacles.own.material) || obstacles.own.material == ASHLAR_UNKNOWN)
+        test_obstacles(cast, cache, below, obstacles, between);
+}
+
+static void test_cell(ashlari_cast *cast, chunk_cache *cache) {
+    int32_t cell[3];
+    ashlari_walk_get_cell(&cast->walk, &cast->line, cast->walk.lane, cell);
+    if (cast->query.tall_axis) test_cell_below(cast, cache, cell);
+    const scene_obstacles obstacles = obstacles_at(cast, cache, cell);
+    if (scene_obstacles_may_exist(&obstacles) &&
+        (!runs_between(cast) || blocks_between(cast, cache, obstacles.own.material)))
+        test_obstacles(cast, cache, cell, obstacles, false);
+}
+
+/* Narrows a box of clear chunks around `chunk` to those that no tall box reaches into from below.
+ * False if `chunk` is not among them. */
+static bool exclude_overhangs(const ashlari_cast *cast, const int32_t chunk[3], ashlar_box *clear) {
+    const int up = cast->query.tall_axis;
+    int32_t below[3] = {chunk[0], chunk[1], chunk[2]};
+    below[up]--;
+    if (cast->line.step[up] == 0 && (cast->walk.cell[up] & 15) > 1) return true;
+    clear->min[up] = ashlari_min(clear->min[up] + 1, chunk[up]);
+    if (clear->min[up] < chunk[up] || !ashlari_is_chunk(below)) return true;
+    ashlar_box extent;
+    const ashlari_view view = scene_locate(&cast->query, below, &extent);
+    extent.max[up] = clear->max[up];
+    *clear = ashlari_box_intersection(clear, &extent);
+    return !scene_has_overlays(view) && !scene_any(&cast->query, view, may_block_from_below, cast);
 }
 
 /* Finds a box of chunks, around the walk's cell in all its lanes, in which nothing can block the
@@ -206,10 +281,11 @@ static bool find_clear_chunks(const ashlari_cast *cast, ashlar_box *out_chunks) 
         ashlari_walk_get_cell(&cast->walk, &cast->line, lane, chunk);
         ashlari_chunk_of(chunk, chunk);
         const ashlari_view view = scene_locate(&cast->query, chunk, &extent);
+        if (cast->query.tall_axis && !exclude_overhangs(cast, chunk, &extent)) return false;
         *out_chunks = ashlari_box_intersection(out_chunks, &extent);
         const bool open =
             !scene_has_overlays(view) &&
-            !scene_any(&cast->query, view, between ? blocks_whole_cell : may_block_line, cast);
+            !scene_any(&cast->query, view, between ? may_block_between : may_block_line, cast);
         const bool passed = view == ASHLARI_UNKNOWN_TILE && cast->passed.exists;
         all_clear &= open || passed;
         any_open |= open || passed;
@@ -310,6 +386,11 @@ ASHLARI_INLINE bool cast_once(const ashlari_ray_query *query, const ashlar_ray *
     if (!ashlari_ray_to_cells(ray, query->unit, &in_cells)) {
         ashlari_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
         return false;
+    }
+    if (query->filter.layers == ASHLARI_LAYER_TALL) {
+        /* The probe of ray/overhang.h asks only how far the fast paths are sure. */
+        ashlari_hit_clear(out_hit, ASHLAR_OUTCOME_UNFINISHED, clear_until);
+        return true;
     }
     ashlari_cast cast;
     ashlari_cast_begin(&cast, query, &in_cells);

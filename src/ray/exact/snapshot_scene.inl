@@ -9,8 +9,8 @@
 
 #include "ray/exact/cast.h"
 
-/* An iterator over a cell's obstacles. The material's boxes are those from `next` to `count`, and
- * objects follow. */
+/* An iterator over a cell's obstacles. Its member `own` has those of the material, and objects
+ * follow. */
 typedef ashlari_cell_obstacles scene_obstacles;
 
 #define scene_cast_once ashlari_cast_once
@@ -106,17 +106,21 @@ ASHLARI_INLINE uint32_t scene_box_count(const ashlari_ray_query *query,
 
 ASHLARI_INLINE const ashlar_material_box *scene_boxes(const ashlari_ray_query *query,
                                                       ashlar_material_id material) {
-    return ashlari_traits_of(query->filter.materials, material)->definition->material.boxes;
+    return ashlari_collision_boxes(ashlari_traits_of(query->filter.materials, material));
+}
+
+ASHLARI_INLINE const ashlari_shape_summary *scene_shapes(const ashlari_ray_query *query) {
+    return &query->filter.materials->shapes;
 }
 
 ASHLARI_INLINE scene_obstacles scene_obstacles_of(const ashlari_ray_query *query, ashlari_view view,
                                                   const int32_t cell[3]) {
-    return ashlari_cell_obstacles_of(&query->filter, view, ashlari_cell_index(cell));
+    return ashlari_obstacles_at(query->snapshot, &query->filter, view, cell);
 }
 
 /* A conservative test: false means that the cell has no obstacle. */
 ASHLARI_INLINE bool scene_obstacles_may_exist(const scene_obstacles *obstacles) {
-    return obstacles->count != 0 || obstacles->patch;
+    return obstacles->own.count != 0 || obstacles->patch;
 }
 
 ASHLARI_INLINE bool scene_obstacles_next(scene_obstacles *obstacles,

@@ -48,6 +48,10 @@
  */
 #define ASHLARI_RAY_HANDOVER_MARGIN 0x1p-40
 
+/* In cells: how far the probe for tall boxes is lowered. The half cell above a cell then maps to
+ * the middle of that cell, well clear of any rounding. */
+#define ASHLARI_RAY_PROBE_DEPTH 0.75
+
 /* In units of t. Before this time, the exact cast takes over at 0 instead. That keeps the time of
  * the handover in the ordinary range. */
 #define ASHLARI_RAY_MIN_HANDOVER_TIME 0x1p-200

@@ -23,6 +23,18 @@ static ashlar_status build(const ashlari_build_input *input, ashlari_slot *out_r
     return status;
 }
 
+/* Whether two materials give the same boxes, and the same height to a liquid below them. */
+static bool have_same_boxes(const ashlari_substitution *change) {
+    const ashlar_layers layers = change->derive->collider.layers;
+    const ashlari_traits *before = ashlari_traits_in(change, 0);
+    const ashlari_traits *after = ashlari_traits_in(change, 1);
+    const bool meets_liquids =
+        (change->tables[0]->shapes.liquid_layers | change->tables[1]->shapes.liquid_layers) &
+        layers;
+    return ashlari_have_same_collision(before, after) &&
+           (!meets_liquids || before->definition == after->definition);
+}
+
 /* A box has its material. Of other chunks, a collider sees only the cells that bury its faces. */
 static ashlari_effect effect_of(const ashlari_substitution *change) {
     const ashlari_traits *before = ashlari_traits_in(change, 0);
@@ -32,7 +44,7 @@ static ashlari_effect effect_of(const ashlari_substitution *change) {
     if (!was_solid && !is_solid) return ASHLARI_NO_EFFECT;
     const bool is_object = change->subject == ASHLARI_OF_AN_OBJECT;
     if (was_solid != is_solid) return is_object ? ASHLARI_OWN_CHUNK : ASHLARI_ALL_READERS;
-    if (!is_object && !ashlari_have_same_collision(before, after)) return ASHLARI_ALL_READERS;
+    if (!is_object && !have_same_boxes(change)) return ASHLARI_ALL_READERS;
     return change->ids[0] != change->ids[1] ? ASHLARI_OWN_CHUNK : ASHLARI_NO_EFFECT;
 }
 
@@ -48,8 +60,8 @@ static ashlar_status visit_changed_needs(const ashlari_derive_options *derive,
     const ashlari_view now = ashlari_grid_view(&after->grid, changed);
     if (!ashlari_view_patch(old) == !ashlari_view_patch(now)) return ASHLAR_OK;
     const bool was_plain = !ashlari_view_patch(old);
-    const ashlari_collider_filter filter =
-        ashlari_collider_filter_for((was_plain ? before : after)->materials, &derive->collider);
+    const ashlari_collider_filter filter = ashlari_collider_filter_for(
+        (was_plain ? before : after)->materials, after->settings.up, &derive->collider);
     return ashlari_collider_all_cubes(&filter, was_plain ? old : now) ? visitor(user, changed)
                                                                       : ASHLAR_OK;
 }

@@ -192,7 +192,8 @@ struct ashlari_descriptor {
     ashlari_layout (*layout)(const ashlari_derive_options *derive);
     /* The part of the footprint that can see a change in `chunk`, where that is less than all. */
     ashlar_footprint (*footprint_into)(const ashlari_derive_options *derive,
-                                       const ashlar_snapshot *root, const int32_t chunk[3]);
+                                       const ashlar_snapshot *before, const ashlar_snapshot *after,
+                                       uint32_t instance, const int32_t chunk[3]);
 
     /* Instances that edits define: a bit for each that exists, and for each that has changed. */
     uint32_t (*instances_in_use)(const ashlar_snapshot *root);

@@ -12,7 +12,10 @@ static ashlar_footprint footprint(const ashlari_derive_options *derive, const as
 
 /* A stitched mesh reads one layer of a neighbour's cells, at that neighbour's LOD. */
 static ashlar_footprint footprint_into(const ashlari_derive_options *derive,
-                                       const ashlar_snapshot *root, const int32_t chunk[3]) {
+                                       const ashlar_snapshot *before, const ashlar_snapshot *root,
+                                       uint32_t instance, const int32_t chunk[3]) {
+    (void)before;
+    (void)instance;
     if (!ashlari_has_lods(&derive->mesh) || derive->mesh.skirt_depth > 0)
         return ashlari_mesh_footprint(&derive->mesh);
     ashlar_mesh_options options = derive->mesh;

@@ -13,6 +13,18 @@ static ashlar_footprint footprint(const ashlari_derive_options *derive, const as
     return profile->footprint;
 }
 
+static ashlar_footprint footprint_into(const ashlari_derive_options *derive,
+                                       const ashlar_snapshot *before, const ashlar_snapshot *after,
+                                       uint32_t instance, const int32_t chunk[3]) {
+    (void)derive;
+    (void)chunk;
+    const ashlari_profile *profile = ashlari_profile_of(after->materials, instance);
+    const ashlari_profile *now = ashlari_profile_in(profile, after);
+    return now == ashlari_profile_in(profile, before)
+               ? ashlari_profile_cells_read(now, after->settings.up)
+               : profile->footprint;
+}
+
 /* Even a chunk of air has a tile, if there is a floor just below it. */
 static bool may_yield(ashlari_view view) {
     return view != ASHLARI_UNKNOWN_TILE;
@@ -107,6 +119,7 @@ const ashlari_descriptor ashlari_navigation_descriptor = {
     .flags = ASHLARI_IS_CORE | ASHLARI_IS_SURFACE | ASHLARI_IS_SLOW,
     .safety = ASHLARI_SAFETY_FOOTPRINT,
     .footprint = footprint,
+    .footprint_into = footprint_into,
     .may_yield = may_yield,
     .build = build,
     .effect_of = effect_of,

@@ -5,7 +5,8 @@
 
 bool ashlari_is_shaped(const void *materials, ashlar_material_id material) {
     const ashlari_traits *traits = ashlari_traits_of(materials, material);
-    return traits->box_count > 0 || traits->look & (ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_CUSTOM) ||
+    return (traits->box_count > 0 && !ashlari_is_only_liquid(traits)) ||
+           traits->look & (ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_CUSTOM) ||
            ashlari_features_of(traits) & ASHLARI_HAS_MODELS;
 }
 

@@ -413,7 +413,8 @@ static ashlar_status mark_impact(ashlari_marking *marks, const int32_t chunk[3],
         marks->affected = affected_cells(marks, chunk, impact->bounds);
     const ashlar_footprint footprint =
         descriptor->footprint_into
-            ? descriptor->footprint_into(&marks->world->derive, marks->after, chunk)
+            ? descriptor->footprint_into(&marks->world->derive, marks->world->root, marks->after,
+                                         instance_of(marks), chunk)
             : marks->footprint;
     const ashlar_box offsets = offsets_reading(&footprint, &impact->bounds);
     if (ashlari_box_is_single(&offsets)) return ashlari_mark_box(marks, &marks->changed);
