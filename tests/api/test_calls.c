@@ -131,12 +131,17 @@ static const ashlar_overlay *object(void) {
               .max = {coordinate(1), coordinate(2), coordinate(1)}, .material = material(STONE));
 }
 
-static float cost(void) {
-    const float bad[] = {NAN, INFINITY, -1, 1e-30F, 1e30F};
+/* Only a material may have an infinite one. */
+static float cost_or(float infinity) {
+    const float bad[] = {NAN, infinity, -1, 1e-30F, 1e30F};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         if (offer(REFUSED, "a cost of %g", bad[i])) return bad[i];
     }
     return 2;
+}
+
+static float cost(void) {
+    return cost_or(INFINITY);
 }
 
 static const ashlar_profile *profile(void) {
@@ -146,7 +151,7 @@ static const ashlar_profile *profile(void) {
                    .drop_height = length(3), .climb_height = length(3), .max_slope = length(1),
                    .swim_cost = cost(), .jump_cost = cost(), .drop_cost = cost(),
                    .climb_cost = cost(), .reserved = reserved(), .material_cost_count = small(1),
-                   .material_costs = {{material(STONE), reserved(), cost()}});
+                   .material_costs = {{material(STONE), reserved(), cost_or(-INFINITY)}});
 }
 
 TEST(edits) {
