@@ -26,8 +26,8 @@ ASHLAR_API ashlar_status ashlar_edit_restore_region(ashlar_edit *edit,
                                                     const ashlar_snapshot *snapshot,
                                                     const ashlar_box *cells, uint32_t flags);
 
-/** Restores all chunks, backgrounds, materials and overlays from `snapshot`, loading and unloading
- *  chunks as needed. Navigation profiles are not restored.
+/** Restores all chunks, backgrounds, materials and overlays from `snapshot`, and its surface,
+ *  loading and unloading chunks as needed. Navigation profiles are not restored.
  *
  *  In a streaming world, the chunks that change count as edited. A chunk that was not loaded in
  *  `snapshot`, and has been edited since, is loaded as it was before that edit. Returns

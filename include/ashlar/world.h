@@ -35,6 +35,18 @@ enum {
     ASHLAR_POLICY_STRICT = 1
 };
 
+/** What raycasts, sweeps, the mover and navigation meet where the cells are opaque cubes. All other
+ *  materials, and objects, are boxes in any case. See terrain.h. */
+typedef uint32_t ashlar_surface;
+enum {
+    /** Only for ::ashlar_world_options: the surface that the world's mesher draws, until a saved
+     *  world is opened or a delta brings the sender's. */
+    ASHLAR_SURFACE_DEFAULT = 0,
+    ASHLAR_SURFACE_CELLS = 1,          /**< The cells, as boxes. */
+    ASHLAR_SURFACE_MARCHING_CUBES = 2, /**< The triangles of that mesher, at level 0. */
+    ASHLAR_SURFACE_DUAL_CONTOURING = 3 /**< The triangles of that mesher, at level 0. */
+};
+
 /** A time source for metrics and time budgets. It must be thread-safe: any thread that runs a job
  *  may read it, until the last job is finished. */
 typedef struct ashlar_clock {
@@ -75,6 +87,10 @@ typedef struct ashlar_world_options {
      *  that light. For light without meshes, set `artifacts` to ASHLAR_ARTIFACT_LIGHT as well. */
     const ashlar_light_options *light;
     const void *reserved_pointer_2;
+    /** The surface that queries meet. It is saved and sent with the world. Any value but the
+     * default overrides a save's, and refuses a delta from a world with another. */
+    ashlar_surface surface;
+    uint32_t reserved_word;
 } ashlar_world_options;
 
 /** Creates an empty world, in which all space is unknown (not loaded). Any thread. */
@@ -94,6 +110,10 @@ ASHLAR_API void ashlar_world_destroy(ashlar_world *world);
  *  update. */
 ASHLAR_API ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
                                                     ashlar_snapshot **out_snapshot);
+
+/** Gets the surface that queries meet in a snapshot, which is never ASHLAR_SURFACE_DEFAULT. */
+ASHLAR_API ashlar_status ashlar_snapshot_get_surface(const ashlar_snapshot *snapshot,
+                                                     ashlar_surface *out_surface);
 
 /** Limits the work of one ashlar_world_update(). With all zeros, it runs until nothing is left to
  *  rebuild. */

@@ -24,7 +24,6 @@ target_sources(ashlar PRIVATE
   lod/skirts.c
   lod/span.c
   smooth/blend.c
-  smooth/crease.c
   smooth/dual.c
   smooth/marching.c
   smooth/points.c

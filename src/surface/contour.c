@@ -2,6 +2,8 @@
  * each square of each face, and then chain the segments together. */
 #include "surface/contour.h"
 
+#include "surface/bank.h"
+
 enum { NONE = 0xFFFF };
 _Static_assert(4 * ASHLARI_UNIT_EDGES < NONE, "crossings and segments have 16-bit indices");
 
@@ -152,15 +154,53 @@ static void list_mixed_cubes(ashlari_contours *contours) {
     contours->corner_count = corner_count;
 }
 
-/* At LOD 0 no neighbour is finer, so every cube is regular. */
+/* The bits of a unit cube's corners in one of the field's masks of 17 x 17 rows. */
+ASHLARI_INLINE uint32_t corners_in(const uint32_t *rows, const int32_t cube[3]) {
+    rows += cube[1] + 17 * cube[2];
+    return (rows[0] >> cube[0] & 3) | (rows[1] >> cube[0] & 3) << 2 |
+           (rows[17] >> cube[0] & 3) << 4 | (rows[18] >> cube[0] & 3) << 6;
+}
+
+static uint32_t bank_faces_of(const ashlari_field *field, const int32_t cube[3], uint32_t signs) {
+    if (!field->has_blocks_or_liquids) return 0;
+    return ashlari_bank_faces(signs, corners_in(field->blocks, cube),
+                              corners_in(field->liquids, cube));
+}
+
+/* Marks the banks of the loops from `first` on, which are those of one unit cube. */
+static void mark_banks(ashlari_contours *contours, uint32_t first, uint32_t faces) {
+    for (uint32_t k = first; k < contours->loop_count; k++) {
+        ashlari_loop *loop = &contours->loops[k];
+        for (uint32_t i = 0; i < loop->count; i++) {
+            ashlari_contour_segment *segment = &contours->segments[loop->first + i];
+            if (faces >> segment->face & 1) segment->flags |= ASHLARI_SEGMENT_BANK;
+        }
+        loop->is_regular = false;
+    }
+}
+
+/* At LOD 0 no neighbour is finer, so there is no transition cube. A cube with a bank is taken off
+ * the list of cubes, and always gets loops. */
 static void trace_finest(ashlari_contours *contours, bool needs_loops) {
     add_every_crossing(contours);
     list_mixed_cubes(contours);
-    for (uint32_t i = 0; needs_loops && i < contours->cube_count; i++) {
-        const int32_t sample = contours->cubes[i].first_edge / 3;
+    if (!needs_loops && !contours->field->has_blocks_or_liquids) return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < contours->cube_count; i++) {
+        const ashlari_mixed_cube mixed = contours->cubes[i];
+        const int32_t sample = mixed.first_edge / 3;
         const int32_t cube[3] = {sample % 17, sample / 17 % 17, sample / (17 * 17)};
-        trace_regular(contours, cube, 1, contours->cubes[i].signs);
+        const uint32_t banks = bank_faces_of(contours->field, cube, mixed.signs);
+        const uint32_t first = contours->loop_count;
+        if (needs_loops || banks) trace_regular(contours, cube, 1, mixed.signs);
+        if (banks) {
+            mark_banks(contours, first, banks);
+            contours->corner_count -= contours->cases[mixed.signs].corner_count;
+        } else {
+            contours->cubes[kept++] = mixed;
+        }
     }
+    contours->cube_count = kept;
 }
 
 /* The smallest stride among the chunks that touch an edge or a square. It starts at `at`, and
@@ -215,6 +255,15 @@ static void walk_side(ashlari_contours *contours, int32_t at[3], int axis, int32
     }
 }
 
+/* Whether a square is part of a bank. Only one that is shared with a chunk at LOD 0 can be. */
+static bool is_bank(const ashlari_field *field, const int32_t corner[3], int32_t size,
+                    ashlar_face face) {
+    if (size > 1) return false;
+    int32_t cube[3] = {corner[0], corner[1], corner[2]};
+    cube[face / 2] -= face & 1;
+    return bank_faces_of(field, cube, signs_of_cube(field, cube[0], cube[1], cube[2])) >> face & 1;
+}
+
 static void trace_square(ashlari_contours *contours, const int32_t corner[3], int32_t size,
                          ashlar_face face) {
     perimeter found = {0};
@@ -230,6 +279,7 @@ static void trace_square(ashlari_contours *contours, const int32_t corner[3], in
         const uint32_t before = (i + found.count - 1) % found.count;
         const int flags =
             (found.is_subdivided || found.count > 2 ? ASHLARI_SEGMENT_COMPLEX_SQUARE : 0) |
+            (is_bank(contours->field, corner, size, face) ? ASHLARI_SEGMENT_BANK : 0) |
             (found.sides[i] == found.sides[before] ? ASHLARI_SEGMENT_SAME_SIDE : 0);
         contours->starts[contours->start_count++] = found.crossings[i];
         contours->links[found.crossings[i]] =
@@ -312,7 +362,7 @@ ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field
      * cube three. */
     const bool is_finest = lods[ashlari_neighbor_index(0, 0, 0)] == 0;
     const size_t max_cubes = is_finest ? 4 * crossed / 3 : 0;
-    const size_t looped = needs_loops || !is_finest ? crossed : 0;
+    const size_t looped = needs_loops || !is_finest || field->has_blocks_or_liquids ? crossed : 0;
     const size_t size = sizeof(ashlari_contours) + max_cubes * sizeof(ashlari_mixed_cube) +
                         crossed * sizeof(ashlari_crossing) +
                         looped * (4 * sizeof(ashlari_contour_segment) + 2 * sizeof(ashlari_loop) +

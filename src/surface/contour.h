@@ -9,7 +9,8 @@
  *   loop       a closed chain of segments around one cube
  *
  * An edge or face on the chunk's border is subdivided to the stride of the finest chunk that
- * touches it. A cube with such an edge is a *transition* cube, and any other is *regular*.
+ * touches it. A cube with such an edge is a *transition* cube. Any other is *regular*, unless
+ * it has a bank (bank.h).
  *
  * Each square is contoured alone, as in marching squares, by a rule that gives the same result from
  * both sides: a segment cuts off each run of outside samples on its perimeter. So two cubes that
@@ -60,7 +61,7 @@ typedef struct ashlari_contours {
     ashlari_crossing *crossings;
     ashlari_contour_segment *segments;
     ashlari_loop *loops;
-    ashlari_mixed_cube *cubes; /* At LOD 0 only, where every cube is regular. */
+    ashlari_mixed_cube *cubes; /* The regular ones, at LOD 0 only. */
     uint32_t cube_count;
     uint32_t corner_count; /* The sum of those of their cases. */
     uint32_t crossing_count;
@@ -77,7 +78,7 @@ typedef struct ashlari_contours {
 } ashlari_contours;
 
 /* Traces a field, given the LODs of its chunk and the 26 neighbours. The surface must cross it. At
- * LOD 0 the cubes and their cases say all that marching cubes needs, so loops and segments are made
+ * LOD 0 the cubes and their cases say all that marching cubes needs, so regular cubes get loops
  * there only if `needs_loops`. The result is one allocation of `size` bytes for the caller to free,
  * or NULL if memory runs out. */
 ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field *field,
@@ -93,11 +94,5 @@ ashlari_segment_after(const ashlari_contours *contours, const ashlari_loop *loop
  */
 int32_t ashlari_crossing_edge_length(const ashlari_contours *contours,
                                      const ashlari_crossing *crossing);
-
-/* Whether a segment lies in one of the chunk's six boundary planes. */
-static inline bool ashlari_segment_is_on_border(const ashlari_contours *contours,
-                                                const ashlari_contour_segment *segment) {
-    return contours->crossings[segment->crossing].at[segment->face / 2] % 16 == 0;
-}
 
 #endif

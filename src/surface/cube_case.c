@@ -1,129 +1,307 @@
-/* Deriving the 256 cases of marching cubes from the rule for squares in contour.h. Unlike the
- * classic table, they agree on ambiguous faces by construction. */
+/* The 256 cases of marching cubes. They follow from the rule for squares in contour.h, so unlike
+ * the classic table they agree on ambiguous faces. tests/surface/cases.c holds them to it. */
 #include "surface/cube_case.h"
 
-/* An edge that the surface crosses, given by its outside corner and its axis. */
-typedef struct edge {
-    uint32_t corner;
-    uint32_t axis;
-} edge;
+const uint8_t ashlari_packed_edges[13] = {0, 0, 6, 12, 18, 1, 13, 4, 16, 2, 5, 8, 11};
 
-static uint32_t edge_id(edge crossed) {
-    return crossed.axis + 3 * (crossed.corner & ~(1U << crossed.axis));
+const uint64_t ashlari_packed_cases[256] = {0x0,
+                                            0x951,
+                                            0x7A1,
+                                            0x7A95,
+                                            0x5B2,
+                                            0x9B21,
+                                            0x15B27A,
+                                            0x7A9B2,
+                                            0xC72,
+                                            0x71952C,
+                                            0x2CA1,
+                                            0xCA952,
+                                            0xBC75,
+                                            0x9BC71,
+                                            0x5BCA1,
+                                            0xBCA9,
+                                            0x693,
+                                            0x3651,
+                                            0x917A36,
+                                            0x657A3,
+                                            0x5936B2,
+                                            0x36B21,
+                                            0x7A36B20591,
+                                            0x7A36B2,
+                                            0x6930C72,
+                                            0x713652C,
+                                            0x912CA36,
+                                            0xCA3652,
+                                            0x6BC7593,
+                                            0x36BC71,
+                                            0x6BCA30591,
+                                            0x6BCA3,
+                                            0xA83,
+                                            0x1A8395,
+                                            0x7831,
+                                            0x95783,
+                                            0xA8305B2,
+                                            0x1A839B2,
+                                            0x15B2783,
+                                            0x7839B2,
+                                            0xC83A72,
+                                            0xC839520A71,
+                                            0x2C831,
+                                            0xC83952,
+                                            0xA75BC83,
+                                            0x9BC830A71,
+                                            0x5BC831,
+                                            0x9BC83,
+                                            0x9A86,
+                                            0xA8651,
+                                            0x78691,
+                                            0x7865,
+                                            0x59A86B2,
+                                            0xA86B21,
+                                            0x786B20591,
+                                            0x786B2,
+                                            0xC869A72,
+                                            0xC86520A71,
+                                            0x2C8691,
+                                            0xC8652,
+                                            0xBC8609A75,
+                                            0xBC860A71,
+                                            0xBC860591,
+                                            0xBC86,
+                                            0xB64,
+                                            0x964B51,
+                                            0xB6407A1,
+                                            0xB57A964,
+                                            0x5642,
+                                            0x96421,
+                                            0x156427A,
+                                            0x7A9642,
+                                            0x2B64C7,
+                                            0xB520964C71,
+                                            0x2B64CA1,
+                                            0xCA9640B52,
+                                            0xC7564,
+                                            0x964C71,
+                                            0x564CA1,
+                                            0xCA964,
+                                            0x4B93,
+                                            0x34B51,
+                                            0x917A34B,
+                                            0x4B57A3,
+                                            0x59342,
+                                            0x3421,
+                                            0x7A3420591,
+                                            0x7A342,
+                                            0x2B934C7,
+                                            0xB52034C71,
+                                            0x4CA302B91,
+                                            0x4CA30B52,
+                                            0x4C7593,
+                                            0x34C71,
+                                            0x4CA30591,
+                                            0x4CA3,
+                                            0x63A84B,
+                                            0x9630A84B51,
+                                            0x784B631,
+                                            0xB57840963,
+                                            0x563A842,
+                                            0x9630A8421,
+                                            0x784205631,
+                                            0x96307842,
+                                            0xC840B63A72,
+                                            0xC8409630B520A71,
+                                            0xC8402B631,
+                                            0xC8409630B52,
+                                            0xC840A7563,
+                                            0xC8409630A71,
+                                            0xC8405631,
+                                            0xC840963,
+                                            0xB9A84,
+                                            0xA84B51,
+                                            0x784B91,
+                                            0xB5784,
+                                            0x59A842,
+                                            0xA8421,
+                                            0x78420591,
+                                            0x7842,
+                                            0xC840B9A72,
+                                            0xC840B520A71,
+                                            0xC8402B91,
+                                            0xC840B52,
+                                            0x9A750C84,
+                                            0xC840A71,
+                                            0xC840591,
+                                            0xC84,
+                                            0x8C4,
+                                            0x8C40951,
+                                            0x7C48A1,
+                                            0x8A957C4,
+                                            0xC25B48,
+                                            0x9B48C21,
+                                            0x7C205B48A1,
+                                            0x8A9B407C2,
+                                            0x4872,
+                                            0x7195248,
+                                            0x248A1,
+                                            0x48A952,
+                                            0x875B4,
+                                            0x9B4871,
+                                            0x5B48A1,
+                                            0x8A9B4,
+                                            0x38C469,
+                                            0x38C4651,
+                                            0x8A307C4691,
+                                            0x657C408A3,
+                                            0x6B405938C2,
+                                            0x6B4038C21,
+                                            0x6B408A307C20591,
+                                            0x6B408A307C2,
+                                            0x4693872,
+                                            0x465203871,
+                                            0x8A3024691,
+                                            0x8A304652,
+                                            0x6B4087593,
+                                            0x6B403871,
+                                            0x6B408A30591,
+                                            0x6B408A3,
+                                            0xAC43,
+                                            0x1AC4395,
+                                            0x7C431,
+                                            0x957C43,
+                                            0xC25B43A,
+                                            0x9B430AC21,
+                                            0x7C205B431,
+                                            0x9B4307C2,
+                                            0x43A72,
+                                            0x439520A71,
+                                            0x2431,
+                                            0x43952,
+                                            0xA75B43,
+                                            0x9B430A71,
+                                            0x5B431,
+                                            0x9B43,
+                                            0x69AC4,
+                                            0xAC4651,
+                                            0x7C4691,
+                                            0x657C4,
+                                            0x6B4059AC2,
+                                            0x6B40AC21,
+                                            0x6B407C20591,
+                                            0x6B407C2,
+                                            0x469A72,
+                                            0x46520A71,
+                                            0x24691,
+                                            0x4652,
+                                            0x9A7506B4,
+                                            0x6B40A71,
+                                            0x6B40591,
+                                            0x6B4,
+                                            0x8CB6,
+                                            0x968CB51,
+                                            0x7CB68A1,
+                                            0x8A9607CB5,
+                                            0x568C2,
+                                            0x968C21,
+                                            0x7C20568A1,
+                                            0x8A9607C2,
+                                            0xB6872,
+                                            0xB52096871,
+                                            0x2B68A1,
+                                            0x8A960B52,
+                                            0x6875,
+                                            0x96871,
+                                            0x568A1,
+                                            0x8A96,
+                                            0x8CB93,
+                                            0x38CB51,
+                                            0x8A307CB91,
+                                            0x7CB508A3,
+                                            0x5938C2,
+                                            0x38C21,
+                                            0x8A307C20591,
+                                            0x8A307C2,
+                                            0xB93872,
+                                            0xB5203871,
+                                            0x8A302B91,
+                                            0x8A30B52,
+                                            0x87593,
+                                            0x3871,
+                                            0x8A30591,
+                                            0x8A3,
+                                            0xACB63,
+                                            0x9630ACB51,
+                                            0x7CB631,
+                                            0x7CB50963,
+                                            0x563AC2,
+                                            0x9630AC21,
+                                            0x7C205631,
+                                            0x96307C2,
+                                            0xB63A72,
+                                            0x9630B520A71,
+                                            0x2B631,
+                                            0x9630B52,
+                                            0xA7563,
+                                            0x9630A71,
+                                            0x5631,
+                                            0x963,
+                                            0xACB9,
+                                            0xACB51,
+                                            0x7CB91,
+                                            0x7CB5,
+                                            0x59AC2,
+                                            0xAC21,
+                                            0x7C20591,
+                                            0x7C2,
+                                            0xB9A72,
+                                            0xB520A71,
+                                            0x2B91,
+                                            0xB52,
+                                            0x9A75,
+                                            0xA71,
+                                            0x591,
+                                            0x0};
+
+/* A bit for each of the two faces that meet at an edge. */
+static uint32_t faces_at(uint32_t edge) {
+    const uint32_t u = (edge + 1) % 3;
+    const uint32_t v = (edge + 2) % 3;
+    return 1U << (2 * u + (edge / 3 >> u & 1)) | 1U << (2 * v + (edge / 3 >> v & 1));
 }
 
-/* Follows one segment of a loop, and returns the edge where it ends. Of the two faces at an edge, a
- * loop leaves by the one that has the outside corner on its left. It then passes the outside
- * corners of that face until it meets an inside one. */
-static edge follow(uint32_t signs, edge from, ashlar_face *out_face, uint8_t *out_flags) {
-    ASHLARI_ASSERT(!(signs >> from.corner & 1) && signs >> (from.corner ^ 1U << from.axis) & 1);
-    const uint32_t odd = (from.corner ^ from.corner >> 1 ^ from.corner >> 2) & 1;
-    const uint32_t normal = (from.axis + 1 + odd) % 3;
-    const uint32_t across = 3 - normal - from.axis;
-    const uint32_t second = from.corner ^ 1U << across;
-    const uint32_t third = second ^ 1U << from.axis;
-    const bool second_inside = signs >> second & 1;
-    const bool third_inside = signs >> third & 1;
-    *out_face = (ashlar_face)(2 * normal + (from.corner >> normal & 1));
-    *out_flags = second_inside && !third_inside ? ASHLARI_SEGMENT_COMPLEX_SQUARE : 0;
-    /* It ends at the first, second or third side that it passes. This has no branch to mispredict.
-     */
-    const edge ends[3] = {{from.corner, across}, {second, from.axis}, {third, across}};
-    return ends[!second_inside * (2 - third_inside)];
-}
-
-/* One loop, from any of its edges. Segment n starts at edge n. */
-typedef struct traced_loop {
-    uint32_t length;
-    uint32_t crossed_twice; /* A bit for each face that two segments cross. */
-    uint8_t edges[12];
-    ashlar_face faces[12];
-    uint8_t flags[12];
-} traced_loop;
-
-static void trace_loop(uint32_t signs, edge start, traced_loop *out_loop) {
-    uint32_t count = 0;
-    uint32_t once = 0;
-    uint32_t twice = 0;
-    edge at = start;
-    do {
-        ASHLARI_ASSERT(count < 12);
-        out_loop->edges[count] = (uint8_t)edge_id(at);
-        at = follow(signs, at, &out_loop->faces[count], &out_loop->flags[count]);
-        twice |= once & 1U << out_loop->faces[count];
-        once |= 1U << out_loop->faces[count++];
-    } while (edge_id(at) != edge_id(start));
-    out_loop->length = count;
-    out_loop->crossed_twice = twice;
-}
-
-/* Chooses where a loop starts, which is the apex of its triangle fan: the first edge that is on no
- * face which the loop crosses twice. A fan from any other could put a diagonal in that face, and
- * the neighbouring cube could put the same one there. */
-static uint32_t find_apex(const traced_loop *loop) {
-    uint32_t apex = 0;
-    for (ashlar_face before = loop->faces[loop->length - 1];
-         loop->crossed_twice & (1U << before | 1U << loop->faces[apex]);) {
-        before = loop->faces[apex++];
-        ASHLARI_ASSERT(apex < loop->length);
+static void add_loop(uint32_t signs, uint32_t first, uint32_t end, ashlari_cube_case *known) {
+    ASHLARI_ASSERT(first + 3 <= end && end <= 12);
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t edge = known->edges[i];
+        const int32_t corner = (int32_t)edge / 3;
+        const uint32_t next = known->edges[i + 1 == end ? first : i + 1];
+        known->offsets[i] =
+            (uint16_t)ashlari_edge_index(corner & 1, corner >> 1 & 1, corner >> 2, (int)edge % 3);
+        known->faces[i] = (ashlar_face)ashlari_lowest_bit(faces_at(edge) & faces_at(next));
+        known->flags[i] =
+            ashlari_face_is_ambiguous(signs, known->faces[i]) ? ASHLARI_SEGMENT_COMPLEX_SQUARE : 0;
     }
-    return apex;
-}
-
-/* Appends a loop to a case that has `first` segments, and returns a bit for each of its edges. */
-static uint32_t add_loop(const traced_loop *loop, uint32_t first, ashlari_cube_case *known) {
-    ASHLARI_ASSERT(loop->length >= 3 && first + loop->length <= 12);
-    uint32_t seen = 0;
-    uint32_t from = find_apex(loop);
-    for (uint32_t to = first; to < first + loop->length; to++) {
-        const uint8_t id = known->edges[to] = loop->edges[from];
-        const int32_t corner = id / 3;
-        known->offsets[to] =
-            (uint16_t)ashlari_edge_index(corner & 1, corner >> 1 & 1, corner >> 2, id % 3);
-        known->faces[to] = loop->faces[from];
-        known->flags[to] = loop->flags[from];
-        seen |= 1U << id;
-        from = from + 1 == loop->length ? 0 : from + 1;
+    for (uint32_t i = first + 2; i < end; i++) {
+        ASHLARI_ASSERT(known->corner_count < ASHLARI_MAX_CUBE_CORNERS);
+        known->corners[known->corner_count++] = known->offsets[first];
+        known->corners[known->corner_count++] = known->offsets[i - 1];
+        known->corners[known->corner_count++] = known->offsets[i];
     }
-    return seen;
-}
-
-static void fill_fans(ashlari_cube_case *known) {
-    const uint16_t *loop = known->offsets;
-    for (size_t i = 0; i < ASHLARI_MAX_CUBE_CORNERS; i++) known->corners[i] = loop[0];
-    uint16_t *next = known->corners;
-    for (const uint8_t *length = known->loop_lengths; *length; loop += *length++) {
-        for (uint32_t i = 2; i < *length; i++) {
-            ASHLARI_ASSERT(next < known->corners + ASHLARI_MAX_CUBE_CORNERS);
-            *next++ = loop[0];
-            *next++ = loop[i - 1];
-            *next++ = loop[i];
-        }
-    }
-    known->corner_count = (uint8_t)(next - known->corners);
 }
 
 void ashlari_cube_case_derive(uint32_t signs, ashlari_cube_case *out_case) {
     ASHLARI_ASSERT(signs < 256);
-    const uint32_t low_corners[3] = {0x55, 0x33, 0x0F};
-    uint32_t seen = 0;
-    uint32_t count = 0;
     uint8_t *length = out_case->loop_lengths;
+    uint32_t count = 0;
+    out_case->corner_count = 0;
     out_case->offsets[0] = 0;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        for (uint32_t crossed = (signs ^ signs >> (1U << axis)) & low_corners[axis]; crossed;
-             crossed &= crossed - 1) {
-            const uint32_t low = ashlari_lowest_bit(crossed);
-            const edge start = {low | (signs >> low & 1) << axis, axis};
-            if (seen >> edge_id(start) & 1) continue;
-            traced_loop loop;
-            trace_loop(signs, start, &loop);
-            seen |= add_loop(&loop, count, out_case);
-            count += loop.length;
-            ASHLARI_ASSERT(length < out_case->loop_lengths + 4);
-            *length++ = (uint8_t)loop.length;
-        }
+    for (uint64_t digits = ashlari_packed_cases[signs]; digits; digits >>= 4) {
+        const uint32_t first = count;
+        for (; digits & 15; digits >>= 4)
+            out_case->edges[count++] = ashlari_packed_edges[digits & 15];
+        add_loop(signs, first, count, out_case);
+        *length++ = (uint8_t)(count - first);
     }
     *length = 0;
-    fill_fans(out_case);
+    for (size_t i = out_case->corner_count; i < ASHLARI_MAX_CUBE_CORNERS; i++)
+        out_case->corners[i] = out_case->offsets[0];
 }

@@ -24,6 +24,24 @@ ASHLARI_INLINE int8_t ashlari_density_resolve(bool inside, int8_t stored) {
     return (int8_t)(stored < 0 && stored > INT8_MIN ? stored : -ASHLARI_MAX_DENSITY);
 }
 
+/* What a cell is to the surface. The ground is built up to blocks and liquids: see bank.h. */
+typedef enum ashlari_role {
+    ASHLARI_ROLE_OPEN, /* Air, and whatever else hides no face toward the ground. */
+    ASHLARI_ROLE_LIQUID,
+    ASHLARI_ROLE_BLOCK,
+    ASHLARI_ROLE_GROUND
+} ashlari_role;
+
+/* A material's role in a mesh. */
+ASHLARI_INLINE ashlari_role ashlari_role_of(const ashlari_traits *traits) {
+    if (traits->opaque_cube) return ASHLARI_ROLE_GROUND;
+    if (!(traits->look & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_FREE)))
+        return ASHLARI_ROLE_OPEN;
+    if (traits->pass == ASHLAR_PASS_LIQUID) return ASHLARI_ROLE_LIQUID;
+    if (traits->look != ASHLARI_LOOK_FREE) return ASHLARI_ROLE_BLOCK;
+    return ashlari_liquid_of(traits) == ASHLAR_AIR ? ASHLARI_ROLE_OPEN : ASHLARI_ROLE_LIQUID;
+}
+
 typedef struct ashlari_field {
     const ashlari_material_table *materials;
     int32_t reach;                       /* Samples from -reach to 16 + reach are valid. */
@@ -35,6 +53,11 @@ typedef struct ashlari_field {
     uint64_t crossed[17 * 17 + 1];
     uint8_t crossed_rows[17 * 17][2]; /* The y and z of each. */
     uint32_t crossed_count;           /* Of edges. */
+    /* Whether any sample from 0 to 16 is a block or a liquid. Only then are their masks set, in
+     * which such a sample is bit x of row y + 17 * z. */
+    bool has_blocks_or_liquids;
+    uint32_t blocks[17 * 17];
+    uint32_t liquids[17 * 17];
 } ashlari_field;
 
 /* The index, in a 3x3x3 array, of the neighbour at offsets from -1 to 1. */

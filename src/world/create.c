@@ -14,14 +14,20 @@
 
 #include <ashlar/light.h>
 
-static ashlar_status read_settings(const ashlar_world_options *options,
+static ashlar_surface surface_drawn_by(ashlar_mesher mesher) {
+    if (mesher == ASHLAR_MESHER_MARCHING_CUBES) return ASHLAR_SURFACE_MARCHING_CUBES;
+    return mesher == ASHLAR_MESHER_DUAL_CONTOURING ? ASHLAR_SURFACE_DUAL_CONTOURING
+                                                   : ASHLAR_SURFACE_CELLS;
+}
+
+static ashlar_status read_settings(const ashlar_world_options *options, ashlar_mesher mesher,
                                    ashlari_settings *out_settings, ashlar_error *error) {
-    *out_settings = (ashlari_settings){options->cell_size == 0 ? 1 : options->cell_size,
-                                       options->up,
-                                       options->simd,
-                                       options->stream != NULL,
-                                       false,
-                                       0};
+    *out_settings = (ashlari_settings){
+        .cell_size = options->cell_size == 0 ? 1 : options->cell_size,
+        .up = options->up,
+        .simd = options->simd,
+        .streams = options->stream != NULL,
+        .surface = (uint8_t)(options->surface ? options->surface : surface_drawn_by(mesher))};
     const ashlar_allocator *allocator = options->allocator;
     const char *fault = NULL;
     if (options->up > ASHLAR_UP_Z) fault = "up is not an ASHLAR_UP value";
@@ -30,7 +36,10 @@ static ashlar_status read_settings(const ashlar_world_options *options,
     if (options->simd > ASHLAR_SIMD_AVX2) fault = "simd is not an ASHLAR_SIMD value";
     if (options->bundle_policy > ASHLAR_POLICY_STRICT)
         fault = "bundle_policy is not an ASHLAR_POLICY value";
-    if (options->reserved != 0 || options->reserved_pointer || options->reserved_pointer_2)
+    if (options->surface > ASHLAR_SURFACE_DUAL_CONTOURING)
+        fault = "surface is not an ASHLAR_SURFACE value";
+    if (options->reserved != 0 || options->reserved_word != 0 || options->reserved_pointer ||
+        options->reserved_pointer_2)
         fault = "a reserved field is not zero";
     if (allocator && (!allocator->allocate || !allocator->deallocate))
         fault = "the allocator lacks a function";
@@ -127,7 +136,7 @@ ashlar_status ashlari_world_create(const ashlar_world_options *options,
     ASHLARI_TRY(ashlari_check_options(
         "stream", ashlari_stream_read_options(chosen.stream, &derive.clock, &stream), error));
     ashlari_settings settings;
-    ASHLARI_TRY(read_settings(&chosen, &settings, error));
+    ASHLARI_TRY(read_settings(&chosen, derive.mesh.mesher, &settings, error));
     ASHLARI_TRY(ashlari_check_options("light", read_sky(chosen.light, &settings), error));
 
     ashlari_heap *heap = NULL;
@@ -136,6 +145,8 @@ ashlar_status ashlari_world_create(const ashlar_world_options *options,
     ashlar_world *world = make_world(heap, &settings, &derive, chosen.stream ? &stream : NULL);
     if (!world) return ashlari_report(error, ASHLAR_ERROR_MEMORY);
 
+    world->surface_is_fixed = chosen.surface != ASHLAR_SURFACE_DEFAULT;
+    world->was_given_mesher = chosen.mesh != NULL;
     ashlari_schedule_init(world, chosen.bundle_policy == ASHLAR_POLICY_STRICT);
     *out_world = world;
     return ashlari_report(error, ASHLAR_OK);

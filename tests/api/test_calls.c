@@ -79,8 +79,9 @@ static const ashlar_world_options *world_options(void) {
                    .byte_budget = handle(1 << 30), .simd = small(0), .artifacts = small(0),
                    .bundle_policy = small(0), .reserved = reserved(), .allocator = allocator(),
                    .clock = may(scratch(&clock, sizeof clock)), .mesh = mesh_options(0),
-                   .collider = collider_options(), .stream = stream,
-                   .reserved_pointer = reserved_pointer(), .reserved_pointer_2 = reserved_pointer(),
+                   .collider = collider_options(), .stream = stream, .surface = small(0),
+                   .reserved_word = reserved(), .reserved_pointer = reserved_pointer(),
+                   .reserved_pointer_2 = reserved_pointer(),
                    .light =
                        OPTIONS(ashlar_light_options,
                                .sky_height = offer(REFUSED, "a sky inside a chunk") ? 65 : 64));
@@ -194,6 +195,7 @@ TEST(edits) {
 
 TEST(reading) {
     TRY(ashlar_snapshot_get_info, SNAPSHOT, OUT(ashlar_snapshot_info));
+    TRY(ashlar_snapshot_get_surface, SNAPSHOT, ROOM(ashlar_surface, 1));
     TRY(ashlar_snapshot_get_background, SNAPSHOT, small(0), ROOM(ashlar_box, 1), MATERIAL_OUT);
     TRY(ashlar_snapshot_get_cell, SNAPSHOT, cell(1, 0, 1), MATERIAL_OUT);
     TRY(ashlar_snapshot_get_cell_batch, SNAPSHOT, cell(1, 0, 1), 1, MATERIAL_OUT);

@@ -10,9 +10,12 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
     if (!snapshot || (options && !ASHLARI_READ_SIZED(ashlar_sweep_options, &chosen, options)))
         return false;
     query->snapshot = snapshot;
-    query->filter =
-        (ashlari_filter){snapshot->materials, chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
-                         chosen.ignored, chosen.ignored_count, 0};
+    query->filter = (ashlari_filter){snapshot->materials,
+                                     chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
+                                     chosen.ignored,
+                                     chosen.ignored_count,
+                                     0,
+                                     false};
     query->set = NULL;
     query->terrain = NULL;
     query->seeks_way_out = query->is_above_ground = false;

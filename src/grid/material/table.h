@@ -46,6 +46,13 @@ ASHLARI_INLINE const ashlari_traits *ashlari_traits_of(const ashlari_material_ta
     return &materials->traits[id < materials->count ? id : materials->count];
 }
 
+/* Ground is what the smooth surface stands for in queries: opaque cubes that collide as cubes. */
+ASHLARI_INLINE bool ashlari_is_ground(const ashlari_material_table *materials,
+                                      ashlar_material_id material) {
+    const ashlari_traits *traits = ashlari_traits_of(materials, material);
+    return traits->opaque_cube && traits->box_count == 0 && material != ASHLAR_UNKNOWN;
+}
+
 static inline const ashlari_outline *ashlari_outline_of(const ashlari_traits *traits) {
     ASHLARI_ASSERT(traits->look == ASHLARI_LOOK_SHAPE);
     return (const ashlari_outline *)(const void *)(traits->definition + 1);

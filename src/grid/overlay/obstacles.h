@@ -15,6 +15,7 @@ typedef struct ashlari_filter {
     const ashlar_overlay_id *ignored;
     size_t ignored_count;
     ashlar_overlay_id also_ignored; /* Or 0. The mover adds the ground that carries a body. */
+    bool skips_ground; /* Cells of ground have no obstacle, since triangles stand for them. */
 } ashlari_filter;
 
 typedef struct ashlari_cell_obstacle {

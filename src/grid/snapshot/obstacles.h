@@ -40,7 +40,8 @@ ASHLARI_INLINE ashlari_cell_obstacles ashlari_obstacles_at(const ashlar_snapshot
         own->overlay = cover ? cover->id : 0;
     }
     own->material = ashlari_view_material(view, cell_index);
-    own->count = ashlari_filter_stops(filter, own->material);
+    own->count = ashlari_filter_stops(filter, own->material) &&
+                 !(filter->skips_ground && ashlari_is_ground(filter->materials, own->material));
     const ashlari_traits *traits = ashlari_traits_of(filter->materials, own->material);
     if (ASHLARI_UNLIKELY(traits->box_count) && own->count) {
         const ashlari_collision *collision = &traits->definition->collision;

@@ -131,3 +131,9 @@ ashlar_status ashlar_snapshot_find_material(const ashlar_snapshot *snapshot, con
     *out_id = ashlari_materials_find(snapshot->materials, name);
     return ASHLAR_OK;
 }
+
+ashlar_status ashlar_snapshot_get_surface(const ashlar_snapshot *snapshot,
+                                          ashlar_surface *out_surface) {
+    if (out_surface) *out_surface = snapshot ? snapshot->settings.surface : ASHLAR_SURFACE_DEFAULT;
+    return snapshot && out_surface ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}

@@ -15,16 +15,27 @@
 #include "grid/tree/tolerances.h"
 
 #include <ashlar/diff.h>
+#include <ashlar/world.h>
 
-/* The settings that are fixed when a world is created. */
+/* The settings that are chosen when a world is created. Only the surface can change: a save, a
+ * delta or a restore may bring another. */
 typedef struct ashlari_settings {
     double cell_size;
     ashlar_up up;
     ashlar_simd simd;
     bool streams;
+    /* The world came from a save that names no surface, and its options name no mesher. Its own
+     * saves name none either, so that a tool or a server does not decide for the game. */
+    bool surface_is_a_guess;
+    uint8_t surface; /* An ashlar_surface, and never the default. */
     bool has_light;
     int32_t sky_height; /* In cells along the up axis, and a multiple of the size of a chunk. */
 } ashlari_settings;
+
+/* Whether queries meet triangles where the cells are opaque cubes. */
+ASHLARI_INLINE bool ashlari_is_smooth(const ashlari_settings *settings) {
+    return settings->surface > ASHLAR_SURFACE_CELLS;
+}
 
 /* The kinds of derived data, as places in a root's `derived`. world/derive/kind.h explains them. */
 enum {

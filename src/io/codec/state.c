@@ -11,6 +11,13 @@ void ashlari_put_settings(ashlari_writer *out, const ashlari_settings *settings)
     ashlari_put_varint(out, settings->up);
 }
 
+ashlar_status ashlari_take_surface(ashlari_reader *in, ashlar_surface *out_surface) {
+    *out_surface = (ashlar_surface)ashlari_take_varint(in, ASHLAR_SURFACE_DUAL_CONTOURING);
+    return ashlari_reader_is_done(in) && *out_surface != ASHLAR_SURFACE_DEFAULT
+               ? ASHLAR_OK
+               : ASHLAR_ERROR_CORRUPT;
+}
+
 static uint32_t take_word(ashlari_reader *in) {
     return (uint32_t)ashlari_take_varint(in, UINT32_MAX);
 }

@@ -11,6 +11,9 @@
 /* The cell size and the up axis. */
 void ashlari_put_settings(ashlari_writer *out, const ashlari_settings *settings);
 
+/* Reads the whole of a section that names a surface. */
+ashlar_status ashlari_take_surface(ashlari_reader *in, ashlar_surface *out_surface);
+
 /* `overlay` must be valid. Its id is not written. */
 void ashlari_put_overlay(ashlari_writer *out, const ashlar_overlay *overlay);
 /* The checks that need a cell size are left to ashlari_edit_put_overlay(). */

@@ -7,7 +7,16 @@
 #include "world/state/world.h"
 #include "world/transaction.h"
 
-enum { SETTINGS, MATERIALS, BACKGROUNDS, OVERLAYS, IDS_IN_USE, SAVED_INDEX, SECTION_COUNT };
+enum {
+    SETTINGS,
+    MATERIALS,
+    BACKGROUNDS,
+    OVERLAYS,
+    IDS_IN_USE,
+    SAVED_INDEX,
+    SURFACE,
+    SECTION_COUNT
+};
 
 static const ashlari_format STATE_FORMAT = {'S', 2, SECTION_COUNT, "state record"};
 
@@ -82,6 +91,10 @@ ashlar_status ashlari_codec_put_state(ashlar_codec *codec, const ashlar_snapshot
     end_section(codec, IDS_IN_USE);
     if (with_index) ashlari_put_saved_index(content, snapshot);
     if (content->bytes.count > 0 || content->status != ASHLAR_OK) end_section(codec, SAVED_INDEX);
+    if (!snapshot->settings.surface_is_a_guess) {
+        ashlari_put_varint(content, snapshot->settings.surface);
+        ashlari_put_written_section(&codec->record, NULL, SURFACE | ASHLARI_OPTIONAL, content);
+    }
     return ashlari_record_end(&codec->record);
 }
 
@@ -174,16 +187,30 @@ static ashlar_status apply_saved_index(ashlar_codec *codec, ashlari_reader *in, 
     return ashlari_take_saved_index(in, edit);
 }
 
+/* Release 1.0 saved no surface. A world that opens such a save keeps the one of its options. */
+static ashlar_status apply_surface(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
+    (void)codec;
+    const ashlar_world *world = edit->world;
+    if (in->left == 0) {
+        ashlari_settings *own = &edit->root->settings;
+        own->surface_is_a_guess =
+            !world->surface_is_fixed && !world->was_given_mesher && !ashlari_is_smooth(own);
+        return ASHLAR_OK;
+    }
+    ashlar_surface saved;
+    ASHLARI_TRY(ashlari_take_surface(in, &saved));
+    return world->surface_is_fixed ? ASHLAR_OK : ashlari_edit_set_surface(edit, saved);
+}
+
 /* The order in which sections are applied. Each depends on those before it. */
 static const struct step {
     uint32_t kind;
     const char *name;
     ashlar_status (*apply)(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit);
-} STEPS[] = {{IDS_IN_USE, "ids in use", apply_ids_in_use},
-             {MATERIALS, "materials", apply_materials},
-             {BACKGROUNDS, "backgrounds", apply_backgrounds},
-             {OVERLAYS, "overlays", apply_overlays},
-             {SAVED_INDEX, "saved chunks", apply_saved_index}};
+} STEPS[] = {
+    {SURFACE, "surface", apply_surface},       {IDS_IN_USE, "ids in use", apply_ids_in_use},
+    {MATERIALS, "materials", apply_materials}, {BACKGROUNDS, "backgrounds", apply_backgrounds},
+    {OVERLAYS, "overlays", apply_overlays},    {SAVED_INDEX, "saved chunks", apply_saved_index}};
 
 ashlar_status ashlari_codec_apply_state(ashlar_codec *codec, ashlar_edit *edit, const void *state,
                                         size_t size, ashlar_error *error) {

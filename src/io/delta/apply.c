@@ -27,6 +27,20 @@ static ashlar_status apply_settings(ashlari_delta_decoder *decoder, ashlari_read
                              cell_size, up == ASHLAR_UP_Y ? 'Y' : 'Z');
 }
 
+/* Both sides must collide with the same thing, so a receiver takes the sender's surface whatever it
+ * draws. */
+static ashlar_status apply_surface(ashlari_delta_decoder *decoder, ashlari_reader *in) {
+    static const char *const names[] = {"CELLS", "MARCHING_CUBES", "DUAL_CONTOURING"};
+    ashlar_edit *edit = decoder->edit;
+    ashlar_surface sent;
+    ASHLARI_TRY(ashlari_take_surface(in, &sent));
+    if (!edit->world->surface_is_fixed || sent == edit->root->settings.surface)
+        return ashlari_edit_set_surface(edit, sent);
+    return ashlari_edit_fail(edit, ASHLAR_ERROR_WRONG_BASE,
+                             "the delta needs a world with ASHLAR_SURFACE_%s",
+                             names[sent - ASHLAR_SURFACE_CELLS]);
+}
+
 /* The new material is accepted as a base too, since a game may define its materials on both
  * sides. */
 static ashlar_status apply_material(ashlari_delta_decoder *decoder, ashlar_material_id id,
@@ -164,7 +178,8 @@ static const struct step {
     [ASHLARI_DELTA_OVERLAYS] = {"overlays", apply_overlays},
     [ASHLARI_DELTA_WITHDRAWALS] = {"withdrawals", ashlari_inbox_apply_withdrawals},
     [ASHLARI_DELTA_FRAGMENT] = {"fragments", apply_fragment},
-    [ASHLARI_DELTA_LOADS] = {"chunks", ashlari_delta_apply_chunks}};
+    [ASHLARI_DELTA_LOADS] = {"chunks", ashlari_delta_apply_chunks},
+    [ASHLARI_DELTA_SURFACE] = {"surface", apply_surface}};
 
 static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
                                     const ashlari_section *sections) {
@@ -198,8 +213,8 @@ static ashlar_status apply_sequence(ashlari_delta_decoder *decoder, const ashlar
                                     uint32_t checksum) {
     const ashlari_section *sequence = &sections[ASHLARI_DELTA_SEQUENCE];
     if (!sequence->bytes) {
-        /* The sections after it occur only in a series. */
-        for (int kind = ASHLARI_DELTA_SEQUENCE; kind < ASHLARI_DELTA_SECTIONS; kind++) {
+        /* The sections after it, up to the loads, occur only in a series. */
+        for (int kind = ASHLARI_DELTA_SEQUENCE; kind <= ASHLARI_DELTA_LOADS; kind++) {
             if (sections[kind].bytes) return ASHLAR_ERROR_CORRUPT;
         }
         return ASHLAR_OK;
@@ -248,6 +263,13 @@ static ashlar_status apply(ashlari_delta_decoder *decoder, const void *bytes, si
     const ashlari_format format = ashlari_delta_format(is_first_version ? 1 : 3);
     ashlari_section sections[ASHLARI_DELTA_SECTIONS] = {0};
     ASHLARI_TRY(ashlari_record_split(&format, bytes, size, sections, &edit->state->error));
+    for (int kind = ASHLARI_DELTA_OMITTED; is_first_version && kind <= ASHLARI_DELTA_LOADS;
+         kind++) {
+        if (!sections[kind].bytes) continue;
+        return ashlari_edit_fail(edit, ASHLAR_ERROR_UNSUPPORTED,
+                                 "the delta has a section of kind %d, which its version lacks",
+                                 kind);
+    }
     const ashlar_status status =
         apply_sequence(decoder, sections, ashlari_record_checksum(bytes, size));
     if (status == ASHLAR_ERROR_CORRUPT)

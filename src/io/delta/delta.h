@@ -23,19 +23,19 @@ enum {
     ASHLARI_DELTA_CHUNKS,
     ASHLARI_DELTA_OVERLAYS,
     ASHLARI_DELTA_ID_RANGE,
-    /* The rest need version 2. */
+    /* From here to the loads, they need version 2. */
     ASHLARI_DELTA_OMITTED,
     ASHLARI_DELTA_SEQUENCE,
     ASHLARI_DELTA_WITHDRAWALS,
     ASHLARI_DELTA_FRAGMENT,
     ASHLARI_DELTA_LOADS,
+    ASHLARI_DELTA_SURFACE, /* Optional, in any version. */
     ASHLARI_DELTA_SECTIONS
 };
 
 static inline ashlari_format ashlari_delta_format(uint8_t version) {
     ASHLARI_ASSERT(version >= 1 && version <= 3);
-    return (ashlari_format){'D', version,
-                            version == 1 ? ASHLARI_DELTA_OMITTED : ASHLARI_DELTA_SECTIONS, "delta"};
+    return (ashlari_format){'D', version, ASHLARI_DELTA_SECTIONS, "delta"};
 }
 
 /* The most that is ever sent in fragments: one chunk, or a whole material table. */

@@ -24,9 +24,12 @@ static ashlar_status put_sections(ashlari_delta_encoder *encoder,
                                   const ashlari_delta_sides *sides) {
     const ashlar_snapshot *before = sides->roots[0];
     const ashlar_snapshot *after = sides->roots[1];
-    /* Settings never change, so they are sent only in a delta from nothing or from a new world. */
+    /* The cell size and the up axis never change, so they are sent only in a delta from nothing or
+     * from a new world. */
     if (before->version == 0)
         ashlari_put_settings(&encoder->sections[ASHLARI_DELTA_SETTINGS], &after->settings);
+    if (before->version == 0 || before->settings.surface != after->settings.surface)
+        ashlari_put_varint(&encoder->sections[ASHLARI_DELTA_SURFACE], after->settings.surface);
     ashlari_delta_put_materials(encoder, before->materials, after->materials);
     put_backgrounds(encoder, sides);
     ASHLARI_TRY(ashlari_delta_put_chunks(encoder, sides));

@@ -4,8 +4,9 @@
 #include "io/delta/encode_overlays.h"
 
 /* The envelope (6 bytes), the headers of six sections of any size (36), the settings (11), the id
- * range (5), the omitted content (3), the sequence (16) and a fragment's two numbers (8). */
-enum { OVERHEAD = 85 };
+ * range (5), the surface (3), the omitted content (3), the sequence (16) and a fragment's two
+ * numbers (8). */
+enum { OVERHEAD = 88 };
 
 size_t ashlari_message_size(const ashlari_message *message) {
     const ashlari_writer *sections = message->encoder.sections;

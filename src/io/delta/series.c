@@ -233,6 +233,9 @@ static ashlar_status finish(ashlari_message *message, ashlari_writer *record) {
         ashlari_put_settings(&encoder->sections[ASHLARI_DELTA_SETTINGS],
                              &series->snapshot->settings);
     }
+    const ashlar_surface surface = series->snapshot->settings.surface;
+    if (!previous->snapshot || previous->snapshot->settings.surface != surface)
+        ashlari_put_varint(&encoder->sections[ASHLARI_DELTA_SURFACE], surface);
     ashlari_delta_put_id_range(encoder,
                                previous->snapshot ? previous->snapshot->overlays.own_range : 0,
                                series->snapshot->overlays.own_range);

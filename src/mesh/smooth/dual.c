@@ -1,16 +1,9 @@
-/* Dual contouring. Each loop gets one vertex, placed by minimising a quadratic error function (QEF)
- * of its tangent planes, and the four vertices around a crossing form a quad. One vertex for each
- * loop, rather than for each cube, keeps apart two sheets that share a cube (Nielson, "Dual
- * Marching Cubes", 2004).
- *
- * Two loops' vertices are joined across a face only if that face has a single segment and is inside
- * the chunk. On any other face the segment itself stays in the mesh, and triangles join it to the
- * vertex. So every edge has exactly two triangles, and a chunk's border depends only on the
- * contours. */
+/* Meshing a chunk by dual contouring, by the rules of surface/dual_vertex.h. */
 #include "mesh/smooth/dual.h"
 
-#include "mesh/smooth/crease.h"
 #include "mesh/smooth/seam.h"
+#include "surface/crease.h"
+#include "surface/dual_vertex.h"
 
 #define NOT_ADDED UINT32_MAX
 
@@ -38,147 +31,18 @@ typedef struct dual {
     junction *junctions;
 } dual;
 
-/* Finds the offset from `mean` with the least squared distance to the loop's tangent planes, by
- * solving the 3x3 normal equations. Each iteration is regularized towards the previous one, which
- * keeps the vertex near `mean` in the directions that the planes leave free. */
-static ashlari_vec3 solve_qef(const dual *work, const ashlari_loop *loop, ashlari_vec3 mean,
-                              int iterations) {
-    const double pull = ASHLARI_QEF_REGULARIZATION;
-    ashlari_vec3 rows[3] = {vec3_along(0, pull), vec3_along(1, pull), vec3_along(2, pull)};
-    ashlari_vec3 target = {{0}};
-    for (uint32_t i = 0; i < loop->count; i++) {
-        const uint32_t crossing = work->surface->contours->segments[loop->first + i].crossing;
-        const ashlar_vertex *point = &work->points.vertices[crossing];
-        const ashlari_vec3 normal = vec3_of_floats(point->normal);
-        const double weight = work->points.is_planar[crossing] ? 1 : ASHLARI_QEF_UNRELIABLE_WEIGHT;
-        const double height = vec3_dot(normal, vec3_sub(vec3_of_floats(point->position), mean));
-        for (int axis = 0; axis < 3; axis++)
-            rows[axis] = vec3_move(rows[axis], normal, weight * normal.at[axis]);
-        target = vec3_move(target, normal, weight * height);
-    }
-    const ashlari_vec3 cofactors[3] = {vec3_cross(rows[1], rows[2]), vec3_cross(rows[2], rows[0]),
-                                       vec3_cross(rows[0], rows[1])};
-    const double determinant = vec3_dot(rows[0], cofactors[0]);
-    ASHLARI_ASSERT(determinant > 0);
-    ashlari_vec3 offset = {{0}};
-    for (int iteration = 0; iteration < iterations; iteration++) {
-        const ashlari_vec3 pulled = vec3_move(target, offset, pull);
-        for (int axis = 0; axis < 3; axis++)
-            offset.at[axis] = vec3_dot(cofactors[axis], pulled) / determinant;
-    }
-    return offset;
-}
-
-/* The offset from `mean` of a vertex that is not sharp. It is only along the mean normal, since
- * moving sideways could fold the vertex's quads. At a coarse LOD it is halved: the tangent planes
- * meet as far above a curved surface as the mean lies below it. */
-static ashlari_vec3 bulge(const dual *work, const ashlari_loop *loop, ashlari_vec3 mean) {
-    const ashlari_contours *contours = work->surface->contours;
-    ashlari_vec3 normal = {{0}};
-    for (uint32_t i = 0; i < loop->count; i++) {
-        const uint32_t crossing = contours->segments[loop->first + i].crossing;
-        normal = vec3_add(normal, vec3_of_floats(work->points.vertices[crossing].normal));
-    }
-    normal = vec3_normalize(normal);
-    const double rise = vec3_dot(solve_qef(work, loop, mean, 1), normal);
-    return vec3_scale(normal, contours->stride > 1 ? rise / 2 : rise);
-}
-
-/* Finds the direction of a crease between two of the loop's reliable planes. False if there is
- * none. */
-static bool find_crease(const dual *work, const ashlari_loop *loop, ashlari_vec3 *out_direction) {
-    const ashlari_contour_segment *segments = work->surface->contours->segments + loop->first;
-    const ashlar_vertex *first = NULL;
-    for (uint32_t i = 0; i < loop->count; i++) {
-        if (!work->points.is_planar[segments[i].crossing]) continue;
-        const ashlar_vertex *point = &work->points.vertices[segments[i].crossing];
-        if (!first) first = point;
-        const ashlari_vec3 normals[2] = {vec3_of_floats(first->normal),
-                                         vec3_of_floats(point->normal)};
-        if (!ashlari_is_crease(normals[0], normals[1])) continue;
-        *out_direction = vec3_normalize(vec3_cross(normals[0], normals[1]));
-        return true;
-    }
-    return false;
-}
-
-/* Whether a third plane ends the crease in a corner. */
-static bool has_corner(const dual *work, const ashlari_loop *loop, ashlari_vec3 direction) {
-    const ashlari_contour_segment *segments = work->surface->contours->segments + loop->first;
-    for (uint32_t i = 0; i < loop->count; i++) {
-        const ashlar_vertex *point = &work->points.vertices[segments[i].crossing];
-        if (work->points.is_planar[segments[i].crossing] &&
-            fabs(vec3_dot(vec3_of_floats(point->normal), direction)) > ASHLARI_MIN_CORNER_SINE)
-            return true;
-    }
-    return false;
-}
-
-/* Slides a vertex along its crease into the loop's cube, if the crease passes through that. The
- * vertices of one crease then keep the order of their cubes, so their triangles do not fold. */
-static ashlari_vec3 slide_into_cube(const ashlari_surface *surface, const ashlari_loop *loop,
-                                    ashlari_vec3 position, ashlari_vec3 direction) {
-    double first = -DBL_MAX;
-    double last = DBL_MAX;
-    for (int axis = 0; axis < 3; axis++) {
-        if (fabs(direction.at[axis]) < ASHLARI_MIN_SLIDE_COMPONENT) continue;
-        const double low = (double)surface->origin[axis] + loop->cube[axis] - position.at[axis];
-        const double enters = low / direction.at[axis];
-        const double leaves = (low + surface->contours->stride) / direction.at[axis];
-        first = ashlari_fmax(first, ashlari_fmin(enters, leaves));
-        last = ashlari_fmin(last, ashlari_fmax(enters, leaves));
-    }
-    if (first > last || (first < 0 && last > 0)) return position;
-    return vec3_move(position, direction, (first + last) / 2);
-}
-
-/* Nudges a sharp vertex towards the centre of its cube, unless it is well inside already. That
- * keeps it off the segments in the cube's faces, and apart from the vertex of another cube that
- * found the same corner. */
-static ashlari_vec3 nudge_into_cube(const ashlari_surface *surface, const ashlari_loop *loop,
-                                    ashlari_vec3 position) {
-    const double side = surface->contours->stride;
-    const ashlari_vec3 inner =
-        ashlari_loop_clamp(surface, loop, position, -ASHLARI_SHARP_VERTEX_INSET / side);
-    if (vec3_length(vec3_sub(inner, position)) == 0) return position;
-    const ashlari_vec3 middle = ashlari_loop_clamp(surface, loop, position, -0.5);
-    position = vec3_move(position, vec3_sub(middle, position), ASHLARI_NUDGE / side);
-    for (int axis = 0; axis < 3; axis++) {
-        const double outside = fabs(position.at[axis] - middle.at[axis]) - side / 2;
-        if (fabs(outside) < ASHLARI_FACE_CLEARANCE) position.at[axis] = inner.at[axis];
-    }
-    return position;
-}
-
-/* Places a loop's vertex. A sharp corner can reach into a cube without crossing any of its edges,
- * so a sharp vertex may lie up to one cube outside its own. Any other stays inside. */
 static dual_vertex place_dual_vertex(const dual *work, const ashlari_loop *loop) {
     const ashlari_surface *surface = work->surface;
-    const ashlari_vec3 mean = ashlari_loop_mean(surface, work->points.vertices, loop);
-    ashlari_vec3 direction;
-    bool is_sharp = find_crease(work, loop, &direction);
-    ashlari_vec3 position = mean;
-    if (is_sharp) {
-        position = vec3_add(mean, solve_qef(work, loop, mean, ASHLARI_QEF_SHARP_ITERATIONS));
-        if (!has_corner(work, loop, direction))
-            position = slide_into_cube(surface, loop, position, direction);
-        const ashlari_vec3 allowed = ashlari_loop_clamp(surface, loop, position, 1);
-        is_sharp = vec3_length(vec3_sub(allowed, position)) == 0 &&
-                   ashlari_surface_has_kink(surface, position);
-    }
-    if (is_sharp) {
-        position = nudge_into_cube(surface, loop, position);
-    } else {
-        position = vec3_add(mean, bulge(work, loop, mean));
-        position = ashlari_loop_clamp(surface, loop, position, -ASHLARI_SMOOTH_VERTEX_INSET);
-    }
+    const ashlari_loop_view view = ashlari_loop_view_of(surface->contours, loop);
+    ashlari_vec3 position;
+    const bool is_sharp = ashlari_place_dual_vertex(&work->points, &view, &position);
+    position = vec3_add(position, vec3_of_floats(surface->origin));
     return (dual_vertex){ashlari_loop_vertex(surface, work->points.vertices, loop, position),
                          NOT_ADDED, is_sharp};
 }
 
-/* Whether the vertices on the two sides of a segment's face are joined by an edge. */
 static bool joins_across(const dual *work, const ashlari_contour_segment *segment) {
-    return !segment->flags && !ashlari_segment_is_on_border(work->surface->contours, segment);
+    return ashlari_joins_across(segment, &work->surface->contours->crossings[segment->crossing]);
 }
 
 /* Places a loop's vertex, and records the loop at each of its crossings. */
@@ -236,19 +100,11 @@ static void add_triangle(const dual *work, uint32_t a, uint32_t b, uint32_t c) {
     ashlari_surface_add_triangle(surface, &surface->indices, a, b, c);
 }
 
-/* Chooses the diagonal of a quad whose worse triangle is nearer to the crossing's tangent plane.
- * Returns the corner where it starts, 0 or 1. */
 static int choose_diagonal(const dual *work, const uint32_t ring[4], uint32_t crossing) {
     const ashlari_vec3 normal = vec3_of_floats(work->points.vertices[crossing].normal);
     ashlari_vec3 corners[4];
     for (int i = 0; i < 4; i++) corners[i] = vec3_of_floats(work->duals[ring[i]].vertex.position);
-    double fits[4];
-    for (int i = 0; i < 4; i++) {
-        const ashlari_vec3 area = vec3_cross(vec3_sub(corners[(i + 1) % 4], corners[i]),
-                                             vec3_sub(corners[(i + 3) % 4], corners[i]));
-        fits[i] = vec3_dot(vec3_normalize(area), normal);
-    }
-    return ashlari_fmin(fits[0], fits[2]) > ashlari_fmin(fits[1], fits[3]);
+    return ashlari_choose_diagonal(corners, normal);
 }
 
 /* Adds the quad around a segment's first crossing, unless another of its four loops already has. */
@@ -313,11 +169,15 @@ void ashlari_dual_contour(ashlari_surface *surface) {
         return;
     }
     work.junctions = (junction *)(work.duals + contours->loop_count);
-    work.points.vertices = (ashlar_vertex *)(work.junctions + count);
+    work.points = ashlari_surface_hermite_data(surface, (ashlar_vertex *)(work.junctions + count));
     work.points.is_planar = (bool *)(work.points.vertices + count);
     for (size_t i = 0; i < count; i++) work.junctions[i] = (junction){.index = NOT_ADDED};
     ashlari_surface_place_points(surface, work.points.vertices);
-    ashlari_sharpen_points(surface, &work.points);
+    for (uint32_t i = 0; i < count; i++) {
+        if (ashlari_sharpen_point(&work.points, contours->crossings[i], i))
+            ashlari_vertex_remap_texture(surface, &work.points.vertices[i]);
+    }
+    ashlari_surface_raise_to_blocks(surface, &work.points);
 
     for (uint32_t k = 0; k < contours->loop_count; k++) register_loop(&work, k);
     for (uint32_t k = 0; k < contours->loop_count; k++) {

@@ -2,16 +2,16 @@
 #include "mesh/smooth/marching.h"
 
 #include "mesh/smooth/seam.h"
+#include "surface/bank.h"
 
-/* The loop of a transition cube can have any shape. A fan from a new vertex strictly inside the
- * cube fills it whatever that is, and puts no new edge in a face. */
-static void fill_transition_loop(ashlari_surface *surface, const ashlari_hermite_data *points,
-                                 uint32_t base, const ashlari_loop *loop) {
+/* Fills a loop of a cube that is not regular, with a fan from a new vertex. */
+static void fill_from_apex(ashlari_surface *surface, const ashlari_hermite_data *points,
+                           uint32_t base, const ashlari_loop *loop) {
     const ashlari_contours *contours = surface->contours;
-    const ashlari_vec3 mean = ashlari_loop_mean(surface, points->vertices, loop);
-    const ashlar_vertex middle =
-        ashlari_loop_vertex(surface, points->vertices, loop,
-                            ashlari_loop_clamp(surface, loop, mean, -ASHLARI_FAN_APEX_INSET));
+    const ashlari_loop_view view = ashlari_loop_view_of(contours, loop);
+    const ashlar_vertex middle = ashlari_loop_vertex(
+        surface, points->vertices, loop,
+        vec3_add(ashlari_loop_apex(points, &view), vec3_of_floats(surface->origin)));
     const uint32_t apex = ashlari_surface_add_vertex(surface, &middle);
     for (uint32_t i = 0; i < loop->count; i++) {
         const ashlari_contour_segment *segment = &contours->segments[loop->first + i];
@@ -73,8 +73,7 @@ void ashlari_march_cubes(ashlari_surface *surface) {
     const ashlari_contours *contours = surface->contours;
     /* The points are read in place while more vertices are added. So room for all of them is
      * reserved first, and the array never moves. */
-    size_t max_vertices = contours->crossing_count;
-    if (contours->stride > 1) max_vertices += contours->loop_count + contours->segment_count;
+    size_t max_vertices = contours->crossing_count + contours->loop_count + contours->segment_count;
     if (surface->skirt_depth > 0) max_vertices += (size_t)4 * contours->segment_count;
     surface->status = ashlari_array_reserve(&surface->vertices, max_vertices);
     const size_t fan_indices = contours->stride == 1
@@ -85,13 +84,15 @@ void ashlari_march_cubes(ashlari_surface *surface) {
     if (surface->status != ASHLAR_OK) return;
 
     const uint32_t base = (uint32_t)surface->vertices.count;
-    const ashlari_hermite_data points = {(ashlar_vertex *)surface->vertices.items + base, NULL};
+    const ashlari_hermite_data points =
+        ashlari_surface_hermite_data(surface, (ashlar_vertex *)surface->vertices.items + base);
     ashlari_surface_place_points(surface, points.vertices);
+    ashlari_surface_raise_to_blocks(surface, &points);
     surface->vertices.count += contours->crossing_count;
     (contours->stride == 1 ? fill_unit_cubes : fill_regular_loops)(surface, base);
-    for (uint32_t i = 0; contours->stride > 1 && i < contours->loop_count; i++) {
+    for (uint32_t i = 0; i < contours->loop_count; i++) {
         if (!contours->loops[i].is_regular)
-            fill_transition_loop(surface, &points, base, &contours->loops[i]);
+            fill_from_apex(surface, &points, base, &contours->loops[i]);
     }
     ashlari_surface_add_skirts(surface, &points);
     ASHLARI_ASSERT(points.vertices == (ashlar_vertex *)surface->vertices.items + base);

@@ -101,21 +101,18 @@ ASHLARI_INLINE void read_samples(const ashlari_field *field, const ashlari_cross
     ASHLARI_ASSERT(batch->samples[0][i] * batch->samples[1][i] < 0);
 }
 
-/* Sets the positions, and the normals to the negated gradient, which points outwards. Along the
- * edge that is the difference between the two ends, so a normal always points to the outside end.
- * Across the edge, the central differences at both ends are interpolated. */
+/* Sets the positions, and the normals to the negated gradient. */
 static void interpolate(const float *restrict origin, point_batch *restrict batch) {
     for (size_t i = 0; i < BATCH; i++) {
         const int32_t drop = batch->samples[0][i] - batch->samples[1][i];
-        const float fraction = (float)batch->samples[0][i] / (float)drop;
-        const int32_t snapped = (int32_t)(fraction * ASHLARI_VERTEX_GRID + 0.5F);
+        const float fraction =
+            ashlari_crossing_fraction(batch->samples[0][i], batch->samples[1][i]);
+        const int32_t snapped = ashlari_crossing_steps(fraction);
         ASHLARI_UNROLL
         for (int axis = 0; axis < 3; axis++) {
             const int32_t is_along = -(batch->along[i] == axis);
-            batch->normal[axis][i] =
-                (float)(batch->slopes[0][axis][i] & ~is_along) * (1 - fraction) +
-                (float)(batch->slopes[1][axis][i] & ~is_along) * fraction +
-                (float)(2 * drop & is_along);
+            batch->normal[axis][i] = ashlari_crossing_slope(
+                batch->slopes[0][axis][i], batch->slopes[1][axis][i], fraction, drop, is_along);
             batch->position[axis][i] = origin[axis] + (float)batch->at[axis][i] +
                                        (float)(snapped & is_along) / ASHLARI_VERTEX_GRID;
         }
@@ -140,7 +137,7 @@ static void normalize(point_batch *batch) {
         const float x = batch->normal[0][i];
         const float y = batch->normal[1][i];
         const float z = batch->normal[2][i];
-        const float scale = 1 / sqrtf(x * x + y * y + z * z);
+        const float scale = ashlari_inverse_length(x, y, z);
         batch->normal[0][i] = x * scale;
         batch->normal[1][i] = y * scale;
         batch->normal[2][i] = z * scale;

@@ -1,15 +1,11 @@
-/* The geometry that lies in the faces of cubes: extra vertices on segments, and skirts. Two chunks
- * may share such a face, so a segment's vertex must not depend on which of them asks. */
+/* The geometry that lies in the faces of cubes: the vertices of bends, and skirts. */
 #ifndef ASHLARI_MESH_SMOOTH_SEAM_H
 #define ASHLARI_MESH_SMOOTH_SEAM_H
 
 #include "mesh/smooth/surface.h"
+#include "surface/bend.h"
 
-typedef enum ashlari_bend { ASHLARI_STRAIGHT, ASHLARI_BOWED, ASHLARI_CREASED } ashlari_bend;
-
-/* Decides whether a segment needs an extra vertex on its way to the crossing `end`, and makes it.
- * It is ASHLARI_CREASED if a crease passes through its square, and otherwise ASHLARI_BOWED if it
- * would lie along one side of the square. The result is the same in both directions. */
+/* As ashlari_find_bend(), but it makes the whole vertex. */
 ashlari_bend ashlari_segment_bend(const ashlari_surface *surface,
                                   const ashlari_hermite_data *points,
                                   const ashlari_contour_segment *segment, uint32_t end,

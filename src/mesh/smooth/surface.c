@@ -2,6 +2,7 @@
 #include "mesh/smooth/surface.h"
 
 #include "mesh/buffers/corners.h"
+#include "surface/bank.h"
 
 uint32_t ashlari_surface_add_vertex(ashlari_surface *surface, const ashlar_vertex *vertex) {
     if (surface->status == ASHLAR_OK)
@@ -36,33 +37,27 @@ void ashlari_surface_set_frames(ashlari_surface *surface, int up) {
 
 void ashlari_vertex_set_normal(const ashlari_surface *surface, ashlar_vertex *vertex,
                                ashlari_vec3 direction) {
-    const double length = vec3_length(direction);
-    for (int axis = 0; length > ASHLARI_MIN_NORMAL_LENGTH && axis < 3; axis++)
-        vertex->normal[axis] = (float)(direction.at[axis] / length);
-    const float *normal = vertex->normal;
-    ashlari_vertex_map_texture(surface, vertex,
-                               ashlari_nearest_face(normal[0], normal[1], normal[2]));
+    ashlari_point_set_normal(vertex, direction);
+    ashlari_vertex_remap_texture(surface, vertex);
 }
 
-ashlari_vec3 ashlari_loop_mean(const ashlari_surface *surface, const ashlar_vertex *points,
-                               const ashlari_loop *loop) {
-    const ashlari_contour_segment *segments = surface->contours->segments + loop->first;
-    ashlari_vec3 sum = {{0}};
-    for (uint32_t i = 0; i < loop->count; i++)
-        sum = vec3_add(sum, vec3_of_floats(points[segments[i].crossing].position));
-    return vec3_divide(sum, loop->count);
-}
-
-ashlari_vec3 ashlari_loop_clamp(const ashlari_surface *surface, const ashlari_loop *loop,
-                                ashlari_vec3 position, double margin) {
-    ASHLARI_ASSERT(margin >= -0.5);
-    const double side = surface->contours->stride;
-    for (int axis = 0; axis < 3; axis++) {
-        const double low = (double)surface->origin[axis] + loop->cube[axis];
-        position.at[axis] = ashlari_fmin(ashlari_fmax(position.at[axis], low - margin * side),
-                                         low + side + margin * side);
+void ashlari_surface_raise_to_blocks(const ashlari_surface *surface,
+                                     const ashlari_hermite_data *points) {
+    const ashlari_contours *contours = surface->contours;
+    const ashlari_field *field = contours->field;
+    for (uint32_t i = 0; field->has_blocks_or_liquids && i < contours->crossing_count; i++) {
+        const ashlari_crossing *crossing = &contours->crossings[i];
+        const int axis = crossing->axis;
+        int32_t outside[3] = {crossing->at[0], crossing->at[1], crossing->at[2]};
+        const bool is_high_end = ashlari_field_is_inside(field, outside);
+        outside[axis] += is_high_end;
+        if (!(field->blocks[outside[1] + 17 * outside[2]] >> outside[0] & 1)) continue;
+        ashlar_vertex *point = &points->vertices[i];
+        point->position[axis] = ashlari_raise_to_block(
+            point->position[axis], surface->origin[axis] + (float)crossing->at[axis] + 0.5F,
+            is_high_end);
+        ashlari_vertex_remap_texture(surface, point);
     }
-    return position;
 }
 
 static ashlar_vertex_light mean_channels(const ashlar_vertex *points,

@@ -6,11 +6,8 @@
 #define ASHLARI_MESH_SMOOTH_SURFACE_H
 
 #include "base/array.h"
-#include "base/vec3.h"
 #include "mesh/buffers/tolerances.h"
-#include "surface/contour.h"
-
-#include <ashlar/mesh.h>
+#include "surface/crease.h"
 
 typedef struct ashlari_surface {
     ashlari_array vertices;
@@ -29,25 +26,14 @@ typedef struct ashlari_surface {
     float origin[3];   /* The position of its first sample. */
 } ashlari_surface;
 
-/* Hermite data: the point and the normal at each crossing of the current chunk, as vertices. */
-typedef struct ashlari_hermite_data {
-    ashlar_vertex *vertices;
-    bool *is_planar; /* Whether the point lies on a plane with a reliable normal. NULL if none does.
-                      */
-} ashlari_hermite_data;
-
-ASHLARI_INLINE ashlari_vec3 vec3_of_floats(const float from[3]) {
-    return (ashlari_vec3){{from[0], from[1], from[2]}};
-}
-
-/* Rounds a length in cells to the vertex grid. */
-ASHLARI_INLINE float ashlari_snap(double length) {
-    return (float)ashlari_floor(length * ASHLARI_VERTEX_GRID + 0.5) / ASHLARI_VERTEX_GRID;
-}
-
-/* Whether two unit normals differ by enough to make a crease. */
-ASHLARI_INLINE bool ashlari_is_crease(ashlari_vec3 a, ashlari_vec3 b) {
-    return vec3_dot(a, b) < ASHLARI_CREASE_COSINE;
+/* The current chunk's samples, with `vertices` for its points. */
+static inline ashlari_hermite_data ashlari_surface_hermite_data(const ashlari_surface *surface,
+                                                                ashlar_vertex *vertices) {
+    return (ashlari_hermite_data){
+        .samples = ashlari_field_sample(surface->contours->field, (const int32_t[3]){0}),
+        .origin = {surface->origin[0], surface->origin[1], surface->origin[2]},
+        .stride = surface->contours->stride,
+        .vertices = vertices};
 }
 
 /* The direction of the block face that a normal is nearest to. */
@@ -89,6 +75,14 @@ ASHLARI_INLINE void ashlari_vertex_map_texture(const ashlari_surface *surface,
         vertex->texture = ashlari_texture_of(surface->halo->materials, vertex->material, face);
 }
 
+/* The same, after the vertex's position or normal has changed. */
+static inline void ashlari_vertex_remap_texture(const ashlari_surface *surface,
+                                                ashlar_vertex *vertex) {
+    const float *normal = vertex->normal;
+    ashlari_vertex_map_texture(surface, vertex,
+                               ashlari_nearest_face(normal[0], normal[1], normal[2]));
+}
+
 /* Sets up texture mapping for a world whose vertical axis is `up`. */
 void ashlari_surface_set_frames(ashlari_surface *surface, int up);
 
@@ -100,6 +94,10 @@ void ashlari_surface_add_triangle(ashlari_surface *surface, ashlari_array *indic
 /* Makes a vertex for every crossing, by interpolating the field and its gradient. */
 void ashlari_surface_place_points(const ashlari_surface *surface, ashlar_vertex *out_vertices);
 
+/* Moves the points on edges that end in a block up to its face. */
+void ashlari_surface_raise_to_blocks(const ashlari_surface *surface,
+                                     const ashlari_hermite_data *points);
+
 /* Points a vertex's normal along `direction`, unless that is too short to trust, and recomputes its
  * texture coordinates. */
 void ashlari_vertex_set_normal(const ashlari_surface *surface, ashlar_vertex *vertex,
@@ -109,15 +107,6 @@ void ashlari_vertex_set_normal(const ashlari_surface *surface, ashlar_vertex *ve
  * of the loop's points, and the material of the nearest. */
 ashlar_vertex ashlari_loop_vertex(const ashlari_surface *surface, const ashlar_vertex *points,
                                   const ashlari_loop *loop, ashlari_vec3 position);
-
-/* The centroid of a loop's points. */
-ashlari_vec3 ashlari_loop_mean(const ashlari_surface *surface, const ashlar_vertex *points,
-                               const ashlari_loop *loop);
-
-/* Clamps a position to a loop's cube, grown on each side by `margin` times its size. A negative
- * margin shrinks the cube, and -0.5 gives its centre. */
-ashlari_vec3 ashlari_loop_clamp(const ashlari_surface *surface, const ashlari_loop *loop,
-                                ashlari_vec3 position, double margin);
 
 /* Where the surface has detail finer than its cubes, a triangle can face away from its vertex
  * normals, and would be lit from behind. This gives such corners a new vertex with the triangle's
@@ -131,7 +120,7 @@ void ashlari_surface_extract_lights(const ashlari_surface *surface, ashlar_verte
 
 /* How many samples beyond a chunk's cubes are read. A gradient needs one. The search for creases
  * and the blurred normals of coarse LODs need three. */
-enum { ASHLARI_MAX_SMOOTH_REACH = 3 };
+enum { ASHLARI_MAX_SMOOTH_REACH = ASHLARI_CREASE_REACH };
 
 static inline int32_t ashlari_smooth_reach(ashlar_mesher mesher, uint32_t lod) {
     return mesher == ASHLAR_MESHER_DUAL_CONTOURING || lod > 0 ? ASHLARI_MAX_SMOOTH_REACH : 1;

@@ -220,6 +220,8 @@ static ashlar_status note_any(void *changes, const ashlar_box *chunks, ashlari_s
 static void find_any_change(const ashlar_snapshot *before, const ashlar_snapshot *after,
                             ashlari_invalidation *changes) {
     changes->any = before->materials != after->materials ||
+                   before->settings.surface != after->settings.surface ||
+                   before->settings.surface_is_a_guess != after->settings.surface_is_a_guess ||
                    before->overlays.by_id.top != after->overlays.by_id.top ||
                    before->overlays.own_range != after->overlays.own_range ||
                    before->inbox != after->inbox ||

@@ -91,4 +91,7 @@ static inline ashlar_status ashlari_edit_drop_predictions(const ashlar_edit *edi
                              ASHLARI_ABSENT);
 }
 
+/* Sets the surface that queries meet. If it is another, all navmesh tiles are built again. */
+ashlar_status ashlari_edit_set_surface(ashlar_edit *edit, ashlar_surface surface);
+
 #endif

@@ -241,6 +241,8 @@ static ashlar_status restore_world(restoring *job) {
     set_predictions(job->edit, &(ashlari_predictions){0});
     ASHLARI_TRY(restore_chunks(job));
     ASHLARI_TRY(restore_materials(job->edit, job->snapshot->materials));
+    ASHLARI_TRY(ashlari_edit_set_surface(job->edit, job->snapshot->settings.surface));
+    job->edit->root->settings.surface_is_a_guess = job->snapshot->settings.surface_is_a_guess;
     ASHLARI_TRY(restore_overlays(job));
     set_predictions(job->edit, &job->snapshot->predictions);
     /* A client that goes back to a snapshot expects the capped delta that it expected then. */

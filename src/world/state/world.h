@@ -20,6 +20,8 @@ struct ashlar_world {
     /* When the world last learned of saved chunks that it did not hold. Older roots lack them. */
     uint64_t last_discovery;
     ashlar_overlay_id last_overlay;
+    bool surface_is_fixed; /* The options named a surface. */
+    bool was_given_mesher; /* They had mesh options. */
     ashlari_derive_options derive;
     ashlari_schedule schedule;
     ashlari_interests interests;

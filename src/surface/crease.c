@@ -4,10 +4,10 @@
  * a crease blend its two sides. A little way off, however, each side's field is linear again. So a
  * sample at the crease takes the gradient of the nearby linear field that predicts its value best.
  */
-#include "mesh/smooth/crease.h"
+#include "surface/crease.h"
 
 /* In samples. The differences at a sample read one further. */
-enum { SEARCH_RADIUS = ASHLARI_MAX_SMOOTH_REACH - 1 };
+enum { SEARCH_RADIUS = ASHLARI_CREASE_REACH - 1 };
 
 static int32_t magnitude(int32_t value) {
     return value < 0 ? -value : value;
@@ -40,7 +40,6 @@ static ashlari_vec3 gradient_at(const int8_t *sample) {
 
 /* The gradient of the linear field that `sample` belongs to. False if there is none nearby. */
 static bool find_planar_gradient(const int8_t *sample, ashlari_vec3 *out_gradient) {
-    if (is_saturated(*sample)) return false;
     *out_gradient = gradient_at(sample);
     if (curvature_at(sample) <= ASHLARI_MAX_LINEAR_CURVATURE) return true;
     double best = DBL_MAX;
@@ -85,16 +84,17 @@ static bool choose_plane(const int8_t *const ends[2], const ashlari_vec3 gradien
     return reach > -ASHLARI_EDGE_OVERSHOOT && reach < 1 + ASHLARI_EDGE_OVERSHOOT;
 }
 
+static void load_around(const ashlari_hermite_data *points, const ashlar_box *samples,
+                        int32_t margin) {
+    if (!points->load) return;
+    const ashlar_box grown = ashlari_box_grow(samples, margin);
+    points->load(points->user, &grown);
+}
+
 /* Corrects one crossing's vertex. True if it lies on a plane with a reliable normal. */
-static bool sharpen(const ashlari_surface *surface, ashlari_crossing crossing,
-                    ashlar_vertex *vertex) {
+static bool sharpen(const ashlari_hermite_data *points, ashlari_crossing crossing,
+                    const int8_t *const ends[2], ashlar_vertex *vertex) {
     const int axis = crossing.axis;
-    const int8_t *low =
-        ashlari_field_sample(surface->contours->field,
-                             (const int32_t[3]){crossing.at[0], crossing.at[1], crossing.at[2]});
-    const int8_t *const ends[2] = {low, low + ashlari_field_step(axis)};
-    const int32_t curvature = ashlari_max(curvature_at(ends[0]), curvature_at(ends[1]));
-    if (curvature < ASHLARI_MIN_CREASE_CURVATURE) return true;
     ashlari_vec3 gradients[2];
     if (!find_planar_gradient(ends[0], &gradients[0]) ||
         !find_planar_gradient(ends[1], &gradients[1]))
@@ -108,33 +108,41 @@ static bool sharpen(const ashlari_surface *surface, ashlari_crossing crossing,
         fraction = ashlari_fmin(ashlari_fmax(fraction, ASHLARI_CROSSING_INSET),
                                 1 - ASHLARI_CROSSING_INSET);
         vertex->position[axis] =
-            surface->origin[axis] + (float)crossing.at[axis] + ashlari_snap(fraction);
+            points->origin[axis] + (float)crossing.at[axis] + ashlari_snap(fraction);
         gradient = gradients[end];
     }
     if (gradient.at[axis] * (*ends[1] - *ends[0]) <= 0) return false;
-    ashlari_vertex_set_normal(surface, vertex, vec3_scale(gradient, -1));
+    ashlari_point_set_normal(vertex, vec3_scale(gradient, -1));
     return true;
 }
 
-void ashlari_sharpen_points(const ashlari_surface *surface, const ashlari_hermite_data *points) {
-    const ashlari_contours *contours = surface->contours;
-    ASHLARI_ASSERT(points->is_planar && contours->field->reach > SEARCH_RADIUS);
-    for (uint32_t i = 0; i < contours->crossing_count; i++)
-        points->is_planar[i] = sharpen(surface, contours->crossings[i], &points->vertices[i]);
+bool ashlari_sharpen_point(const ashlari_hermite_data *points, ashlari_crossing crossing,
+                           uint32_t index) {
+    ashlar_box edge =
+        ashlari_box_at((const int32_t[3]){crossing.at[0], crossing.at[1], crossing.at[2]});
+    edge.max[crossing.axis]++;
+    const int8_t *const ends[2] = {ashlari_sample_at(points, edge.min),
+                                   ashlari_sample_at(points, edge.max)};
+    const int32_t curvature = ashlari_max(curvature_at(ends[0]), curvature_at(ends[1]));
+    points->is_planar[index] = curvature < ASHLARI_MIN_CREASE_CURVATURE;
+    if (points->is_planar[index] || is_saturated(*ends[0]) || is_saturated(*ends[1])) return false;
+    load_around(points, &edge, ASHLARI_CREASE_REACH);
+    points->is_planar[index] = sharpen(points, crossing, ends, &points->vertices[index]);
+    return true;
 }
 
-bool ashlari_surface_has_kink(const ashlari_surface *surface, ashlari_vec3 position) {
-    ASHLARI_ASSERT(surface->contours->field->reach > SEARCH_RADIUS);
+bool ashlari_has_kink(const ashlari_hermite_data *points, ashlari_vec3 position) {
     ashlar_box corners;
     for (int axis = 0; axis < 3; axis++) {
         /* A point that lies in a plane of samples reads only that plane, so two chunks that share
          * the plane get the same answer. */
-        const double at = position.at[axis] - surface->origin[axis];
+        const double at = position.at[axis];
         corners.min[axis] = ashlari_max(ashlari_floor(at), -SEARCH_RADIUS);
         corners.max[axis] = ashlari_min(-ashlari_floor(-at), 16 + SEARCH_RADIUS);
     }
+    load_around(points, &corners, 1);
     ASHLARI_EACH_IN_BOX (corner, &corners) {
-        const int8_t *sample = ashlari_field_sample(surface->contours->field, corner);
+        const int8_t *sample = ashlari_sample_at(points, corner);
         const int32_t curvature = curvature_at(sample);
         const double steepness = vec3_length(gradient_at(sample));
         if (curvature != INT32_MAX && curvature >= ASHLARI_MIN_CREASE_CURVATURE &&

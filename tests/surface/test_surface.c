@@ -1,0 +1,10 @@
+/* The smooth surface as queries meet it. Usage: test_surface [SEEDS]. */
+#include "surface/parts.h"
+#include "surface/scene.h"
+
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+    if (argc > 1) seed_count = (int)strtol(argv[1], NULL, 10);
+    return run_cases() + run_state() + run_triangles();
+}
