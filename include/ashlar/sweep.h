@@ -6,6 +6,9 @@
  *  gap that it fits exactly. A penetration of less than 2^-20 cell counts as touching. Internal
  *  faces and edges between solids never give a normal, so there are no ghost collisions.
  *
+ *  In a smooth world they meet the triangles of the level 0 mesh, and all that is under those is
+ *  solid. Blocks stay boxes there.
+ *
  *  The queries read the cells directly, so they see an edit as soon as it commits. A body must stay
  *  within the range of cell coordinates (ASHLAR_CELL_LIMIT). Lengths are in world units. Results
  *  are deterministic. Every call here is thread-safe, and never allocates. */
@@ -37,7 +40,10 @@ typedef struct ashlar_sweep_options {
     size_t ignored_count;
 } ashlar_sweep_options;
 
-/** A contact: where a body touches, overlaps or is nearest to one solid box. */
+/** The value of ashlar_touch::box for a contact with the surface of a smooth world. */
+enum { ASHLAR_TOUCH_TRIANGLE = 255 };
+
+/** A contact: where a body touches, overlaps or is nearest to one solid box or triangle. */
 typedef struct ashlar_touch {
     double point[3]; /**< On the solid. */
     /** The unit normal, from the solid toward the body. It is zero in an overlap where other solids
@@ -48,10 +54,10 @@ typedef struct ashlar_touch {
     /** Identifies the surface. It is the same all over one flat face or straight edge, across
      *  cells, chunks and snapshots. */
     uint64_t surface;
-    ashlar_overlay_id overlay; /**< The door or object that it belongs to, or 0. */
-    int32_t cell[3];
+    ashlar_overlay_id overlay;   /**< The door or object that it belongs to, or 0. */
+    int32_t cell[3];             /**< For a triangle, a solid cell that it is drawn for. */
     ashlar_material_id material; /**< ASHLAR_UNKNOWN for unknown space. */
-    uint8_t box;                 /**< Which box of a partial shape; 0 for a cube. */
+    uint8_t box; /**< Which box of a partial shape, 0 for a cube, or ASHLAR_TOUCH_TRIANGLE. */
     uint8_t reserved;
 } ashlar_touch;
 
@@ -93,8 +99,8 @@ ASHLAR_API ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snap
 /** Overlap test: finds whether `shape` fits at `position`.
  *
  *  The outcome is ASHLAR_OUTCOME_MISS if it fits. If it penetrates solids, the outcome is
- *  ASHLAR_OUTCOME_OVERLAP, with the deepest box in `touch`. If it penetrates only unknown space,
- *  the outcome is ASHLAR_OUTCOME_UNKNOWN. */
+ *  ASHLAR_OUTCOME_OVERLAP, with the deepest contact in `touch`. If it penetrates only unknown
+ * space, the outcome is ASHLAR_OUTCOME_UNKNOWN. */
 ASHLAR_API ashlar_status ashlar_snapshot_overlap(const ashlar_snapshot *snapshot,
                                                  const ashlar_shape *shape,
                                                  const double position[3],

@@ -21,6 +21,9 @@ target_sources(ashlar PRIVATE
   narrow/hull.c
   narrow/polygon.c
   narrow/time_of_impact.c
+  narrow/triangle_distance.c
+  narrow/triangle_toi.c
+  obstacle/ground.c
   obstacle/obstacle.c
   obstacle/obstacle_set.c
   obstacle/runs.c
@@ -32,4 +35,5 @@ target_sources(ashlar PRIVATE
   query/shape_query.c
   query/sweep.c
   query/touch.c
+  query/triangle_contact.c
 )

@@ -4,6 +4,8 @@ ashlar_add_test(test_sweeps query/test_sweeps.c)
 ashlar_add_test(test_convex query/test_convex.c
   query/convex_checks.c query/convex_trial.c query/gathering.c
   narrow/convex_reference.c jumble.c)
+ashlar_add_test(test_smooth_shapes query/test_smooth_shapes.c query/smooth_checks.c
+  query/smooth_trial.c query/convex_trial.c query/gathering.c narrow/convex_reference.c jumble.c)
 
 foreach(name mover_calls mover_faults mover_ground mover_objects mover_sliding mover_slopes
     mover_soak push_out)

@@ -16,7 +16,7 @@ static const struct {
 } pinned[STAGES] = {
     [EDITS] = {"edits", 0xC6ED17162959C57BU},   [MESHES] = {"meshes", 0x0C6AE79AF4C14B74U},
     [PATHS] = {"paths", 0x4B37DDD367EB8DEFU},   [RAYS] = {"rays", 0x2F6F412F5F02D2DFU},
-    [SWEEPS] = {"sweeps", 0x4DD2498E26B0703FU}, [MOVER] = {"mover", 0x6C3D19D11C34C107U},
+    [SWEEPS] = {"sweeps", 0x6730DECCBA9AC993U}, [MOVER] = {"mover", 0x6C3D19D11C34C107U},
     [SAVING] = {"saving", 0xA4F9CC9B7DF74414U},
 };
 
@@ -34,6 +34,7 @@ static void run_stage(workload *run, int stage) {
     ABSORB(run, content);
     if (stage == RAYS) workload_cast_rays(run, snapshot);
     if (stage == SWEEPS) workload_sweep(run, snapshot);
+    if (stage == SWEEPS) workload_meet_surface(run);
     if (stage == MOVER) workload_walk(run, snapshot);
     if (stage == SAVING) workload_save(run, world);
     ashlar_snapshot_release(snapshot);

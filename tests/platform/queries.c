@@ -64,11 +64,12 @@ static ashlar_shape pick_shape(workload *run, int turn, const ashlar_hull *hull)
     return shape;
 }
 
+static const double hull_points[] = {0.2, 0,    0,    -0.1, 0.2, 0,   -0.1, -0.1,
+                                     0.2, -0.1, -0.1, -0.2, 0,   0.3, 0.1};
+
 void workload_sweep(workload *run, const ashlar_snapshot *snapshot) {
-    static const double points[] = {0.2, 0,    0,    -0.1, 0.2, 0,   -0.1, -0.1,
-                                    0.2, -0.1, -0.1, -0.2, 0,   0.3, 0.1};
     ashlar_hull hull;
-    MUST(ashlar_hull_init(&hull, points, 5, NULL));
+    MUST(ashlar_hull_init(&hull, hull_points, 5, NULL));
     int hit_count = 0;
     for (int i = 0; i < 600; i++) {
         const ashlar_shape shape = pick_shape(run, i % 5, &hull);
@@ -85,6 +86,55 @@ void workload_sweep(workload *run, const ashlar_snapshot *snapshot) {
         ABSORB(run, hit);
     }
     workload_require(hit_count > 100, "sweeps hit the terrain");
+}
+
+/* Every query with one body. Returns the outcome of its sweep. */
+static ashlar_outcome ask_all(workload *run, const ashlar_snapshot *snapshot,
+                              const ashlar_shape *shape) {
+    double place[3];
+    double motion[3];
+    workload_point(run, place);
+    workload_vector(run, 1, motion);
+    place[1] = place[1] / 2 + HEIGHT * CELL_SIZE / 2;
+    motion[1] -= 4;
+    ashlar_sweep_hit hit;
+    MUST(ashlar_snapshot_sweep(snapshot, shape, place, motion, NULL, &hit));
+    ABSORB(run, hit);
+    const ashlar_outcome outcome = hit.outcome;
+    for (int axis = 0; axis < 3; axis++) place[axis] += hit.t * motion[axis];
+    ashlar_touch touches[4];
+    size_t count;
+    MUST(ashlar_snapshot_find_touches(snapshot, shape, place, 0.1, NULL, touches, 4, &count));
+    workload_absorb(run, touches, count * sizeof touches[0]);
+    place[1] += 0.1;
+    MUST(ashlar_snapshot_find_nearest(snapshot, shape, place, CELL_SIZE, NULL, &hit));
+    ABSORB(run, hit);
+    place[1] -= 0.2;
+    MUST(ashlar_snapshot_push_out(snapshot, shape, place, 2 * CELL_SIZE, NULL, &hit));
+    ABSORB(run, hit);
+    return outcome;
+}
+
+void workload_meet_surface(workload *run) {
+    static const ashlar_surface surfaces[] = {ASHLAR_SURFACE_MARCHING_CUBES,
+                                              ASHLAR_SURFACE_DUAL_CONTOURING};
+    ashlar_hull hull;
+    MUST(ashlar_hull_init(&hull, hull_points, 5, NULL));
+    for (int turn = 0; turn < 2; turn++) {
+        ashlar_world *world =
+            workload_create_terrain(run, (ashlar_world_options){.artifacts = ASHLAR_ARTIFACT_NONE,
+                                                                .surface = surfaces[turn]});
+        ashlar_snapshot *snapshot;
+        MUST(ashlar_world_take_snapshot(world, &snapshot));
+        int hit_count = 0;
+        for (int i = 0; i < 50; i++) {
+            const ashlar_shape shape = pick_shape(run, i % 5, &hull);
+            hit_count += ask_all(run, snapshot, &shape) == ASHLAR_OUTCOME_HIT;
+        }
+        workload_require(hit_count > 15, "sweeps hit the surface");
+        ashlar_snapshot_release(snapshot);
+        ashlar_world_destroy(world);
+    }
 }
 
 void workload_walk(workload *run, const ashlar_snapshot *snapshot) {

@@ -57,7 +57,7 @@ static inline bool ashlari_mover_is_grounded(const ashlari_mover *mover) {
 
 /* Whether a contact is with sloping terrain, and not with a box, whose top is horizontal. */
 static inline bool ashlari_touch_is_terrain(const ashlar_touch *touch) {
-    return touch->box == UINT8_MAX;
+    return touch->box == ASHLAR_TOUCH_TRIANGLE;
 }
 
 /* Whether a contact's normal is within the slope limit. See slope.h for the rest of the rule. */

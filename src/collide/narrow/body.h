@@ -1,13 +1,12 @@
-/* The narrow phase: exact tests between one convex body and one axis-aligned box. Everything in a
- * world is made of such boxes, so no other pair of shapes occurs, and each test has a closed form.
+/* The narrow phase: exact tests between one convex body and one axis-aligned box or one triangle.
  *
  * A body is a convex core (a box, a segment or a hull) grown by a radius. Overlaps are measured
- * with the separating axis test (SAT). The other shape is always axis-aligned, so the candidate
- * axes depend on the body alone and are found once, here. distance.h has the tests at rest, and
- * time_of_impact.h those in motion.
+ * with the separating axis test (SAT). Against a box, the candidate axes depend on the body alone
+ * and are found once, here. distance.h has the tests of a box at rest, time_of_impact.h those in
+ * motion, and triangle.h all those of a triangle.
  *
- * Lengths are in cells. Boxes are given relative to the body's position, so tests are as precise
- * far from the origin as near it. */
+ * Lengths are in cells. Obstacles are given relative to the body's position, so tests are as
+ * precise far from the origin as near it. */
 #ifndef ASHLARI_COLLIDE_NARROW_BODY_H
 #define ASHLARI_COLLIDE_NARROW_BODY_H
 
@@ -57,6 +56,21 @@ bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cel
 void ashlari_body_init_cube(ashlari_body *body, double half_width);
 void ashlari_body_init_point(ashlari_body *body);
 
+ASHLARI_INLINE bool ashlari_body_is_point(const ashlari_body *body) {
+    return body->kind == ASHLARI_BODY_BOX && body->core.at[0] == 0;
+}
+
+/* How far the body reaches against the unit vector `normal`. */
+ASHLARI_INLINE double ashlari_body_extent(const ashlari_body *body, ashlari_vec3 normal) {
+    if (body->kind == ASHLARI_BODY_HULL)
+        return ashlari_hull_support(&body->hull, vec3_scale(normal, -1));
+    if (body->kind == ASHLARI_BODY_CAPSULE)
+        return body->radius + fabs(vec3_dot(normal, body->core));
+    double extent = body->radius;
+    for (int axis = 0; axis < 3; axis++) extent += fabs(normal.at[axis]) * body->core.at[axis];
+    return extent;
+}
+
 /* True if the body's AABB may hold many cubes of `size` cells that the body itself is far from. It
  * then pays to test such a cube as a whole before its cells. */
 ASHLARI_INLINE bool ashlari_body_is_much_larger(const ashlari_body *body, int32_t size) {
@@ -94,6 +108,11 @@ ASHLARI_INLINE double ashlari_sat_separation(const ashlari_sat_axis *sat_axis,
 ASHLARI_INLINE ashlari_aabb ashlari_aabb_translate(const ashlari_aabb *box, ashlari_vec3 by,
                                                    double scale) {
     return (ashlari_aabb){vec3_move(box->min, by, scale), vec3_move(box->max, by, scale)};
+}
+
+ASHLARI_INLINE ashlari_aabb ashlari_aabb_grow(const ashlari_aabb *box, double margin) {
+    const ashlari_vec3 by = {{margin, margin, margin}};
+    return (ashlari_aabb){vec3_sub(box->min, by), vec3_add(box->max, by)};
 }
 
 /* Bit n of `corner` chooses the maximum on axis n. */

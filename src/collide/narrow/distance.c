@@ -99,15 +99,7 @@ static ashlari_distance core_distance(const ashlari_body *body, const ashlari_aa
 
 double ashlari_separation_along(const ashlari_body *body, const ashlari_aabb *box,
                                 ashlari_vec3 normal) {
-    ashlari_sat_axis sat_axis = {normal, body->radius};
-    if (body->kind == ASHLARI_BODY_HULL) {
-        sat_axis.extent = ashlari_hull_support(&body->hull, vec3_scale(normal, -1));
-    } else if (body->kind == ASHLARI_BODY_CAPSULE) {
-        sat_axis.extent += fabs(vec3_dot(normal, body->core));
-    } else {
-        for (int axis = 0; axis < 3; axis++)
-            sat_axis.extent += fabs(normal.at[axis]) * body->core.at[axis];
-    }
+    const ashlari_sat_axis sat_axis = {normal, ashlari_body_extent(body, normal)};
     return ashlari_sat_separation(&sat_axis, box);
 }
 

@@ -20,6 +20,19 @@
  * body in rock ties with a great many cells. */
 #define ASHLARI_BURIED_DEPTH 2.0
 
+/* In cells, and a power of two: how far from a body's centre under smooth ground the surface is
+ * sought, to measure its depth. */
+#define ASHLARI_MAX_MEASURED_DEPTH 8
+
+/* In cells. Parallel faces or edges of the smooth surface that are further apart have different
+ * ids. It is far more than their places round by, and less than the grid of their corners. */
+#define ASHLARI_SURFACE_ID_STEP 0x1p-12
+
+/* No unit. Triangles that share an edge are touched at times that differ only by rounding. So they
+ * are ranked by a time that is this share of the way to their penetration, and the first is one
+ * that the body really enters there. */
+#define ASHLARI_ENTRY_WEIGHT 0x1p-20
+
 /* --- Limits of input --- */
 
 /* In cells: the smallest radius or half extent of a body. It is 16 slops, so a body that is shrunk
@@ -78,6 +91,10 @@
  * only costs time, while a missing one gives false overlaps. */
 #define ASHLARI_SILHOUETTE_MARGIN 0x1p-26
 
+/* No unit. An edge at a smaller angle to a capsule spans a parallelogram with it that is too thin
+ * to have a precise normal, and that its rounded sides cover. */
+#define ASHLARI_MIN_PARALLELOGRAM_SINE 0x1p-20
+
 /* As a share of a hull's size. Points this close to a plane or a line lie in it. */
 #define ASHLARI_HULL_FLATNESS 0x1p-32
 
@@ -126,6 +143,13 @@
 /* In cells. It caps grazes and nudges for a large body, whose outer layer of this thickness is
  * tested cell by cell. */
 #define ASHLARI_MAX_SHALLOW_DEPTH 1.0
+
+/* In cells: how far at a time a way out looks for the surface while it is under smooth ground. */
+#define ASHLARI_GROUND_STEP 3.0
+
+/* In cells: how far around a body triangles are gathered before it is pushed out. Most pushes are
+ * shorter. */
+#define ASHLARI_PUSH_MARGIN 0.25
 
 /* --- The mover --- */
 

@@ -1,6 +1,7 @@
 /* Fills a set of obstacles. */
 #include "collide/obstacle/obstacle_set.h"
 
+#include "collide/obstacle/ground.h"
 #include "collide/obstacle/runs.h"
 
 static bool add_obstacle(void *user, const ashlari_obstacle *obstacle) {
@@ -13,7 +14,6 @@ static bool add_obstacle(void *user, const ashlari_obstacle *obstacle) {
 bool ashlari_obstacle_set_fill(ashlari_obstacle_set *set, const ashlar_snapshot *snapshot,
                                const ashlari_filter *filter, ashlari_terrain *terrain,
                                const ashlari_aabb *bounds) {
-    (void)terrain;
     ashlar_box cells;
     for (int axis = 0; axis < 3; axis++) {
         /* The slop covers the rounding of the caller's sums. */
@@ -26,9 +26,17 @@ bool ashlari_obstacle_set_fill(ashlari_obstacle_set *set, const ashlar_snapshot 
         cells.max[axis] = ashlari_floor(max);
     }
     set->bounds = *bounds;
+    /* Boxes are gathered by whole cells, so the set covers more than was asked for. */
+    for (int axis = 0; axis < 3 && !terrain; axis++) {
+        set->bounds.min.at[axis] = cells.min[axis] + ASHLARI_SLOP;
+        set->bounds.max.at[axis] = cells.max[axis] + (1 - ASHLARI_SLOP);
+    }
     set->count = 0;
     ashlari_box_walk walk = {snapshot, filter, .visit = add_obstacle, .user = set};
     const bool fits = ashlari_visit_boxes(&walk, &cells);
     set->has_passable = walk.met_passable;
-    return fits;
+    set->box_count = set->count;
+    if (!terrain || !fits) return fits;
+    const ashlari_aabb padded = ashlari_aabb_grow(bounds, ASHLARI_SLOP);
+    return ashlari_visit_triangles(terrain, NULL, &padded, add_obstacle, set);
 }

@@ -12,7 +12,8 @@ typedef struct ashlari_terrain ashlari_terrain;
 typedef struct ashlari_obstacle_set {
     ashlari_aabb bounds; /* The set has every obstacle that touches these. */
     uint32_t count;
-    bool has_passable; /* False if all cells there are air or full cubes, so none is a liquid. */
+    uint32_t box_count; /* Boxes and runs come first, and then triangles. */
+    bool has_passable;  /* If not, nothing there is a liquid. */
     ashlari_obstacle obstacles[ASHLARI_MAX_SET_OBSTACLES];
 } ashlari_obstacle_set;
 

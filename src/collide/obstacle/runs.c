@@ -94,22 +94,29 @@ static bool add_cubes(merger *runs, const int32_t brick[3], uint64_t cubes) {
     return true;
 }
 
-ASHLARI_INLINE bool is_cube(const ashlari_box_walk *walk, ashlar_material_id material) {
-    const ashlari_cell_obstacles boxes = ashlari_boxes_in_cell(
+/* What the cells of a chunk that are not air can be. */
+enum { HAS_CUBES = 1, HAS_GROUND = 2, HAS_OTHERS = 4 };
+
+ASHLARI_INLINE uint32_t content_for(const ashlari_box_walk *walk, ashlar_material_id material) {
+    const ashlari_material_table *materials = walk->filter->materials;
+    if (ashlari_traits_of(materials, material)->layers & ASHLAR_LAYER_LIQUID &&
+        material != ASHLAR_UNKNOWN)
+        return HAS_OTHERS;
+    if (walk->filter->skips_ground && ashlari_is_ground(materials, material)) return HAS_GROUND;
+    const ashlari_cell_obstacles boxes = ashlari_obstacles_at(
         walk->snapshot, walk->filter, ashlari_tile(material), (const int32_t[3]){0});
-    return ashlari_cell_obstacles_are_a_cube(&boxes);
+    return ashlari_cell_obstacles_are_a_cube(&boxes) ? HAS_CUBES : HAS_OTHERS;
 }
 
-/* True if every cell that is not air is a full cube, so that the occupancy mask says it all. */
-static bool has_only_cubes(const ashlari_box_walk *walk, ashlari_view view) {
-    if (ashlari_view_is_uniform(view)) return is_cube(walk, ashlari_view_material(view, 0));
+static uint32_t content_of(const ashlari_box_walk *walk, ashlari_view view) {
+    if (ashlari_view_is_uniform(view)) return content_for(walk, ashlari_view_material(view, 0));
     const ashlar_chunk *chunk = ashlari_view_chunk(view);
-    if (chunk->palette_size == 0 || chunk->palette_size > MAX_TESTED_PALETTE) return false;
+    if (chunk->palette_size == 0 || chunk->palette_size > MAX_TESTED_PALETTE) return HAS_OTHERS;
     const uint16_t *palette = ashlari_chunk_palette(chunk);
-    for (uint32_t i = palette[0] == ASHLAR_AIR; i < chunk->palette_size; i++) {
-        if (!is_cube(walk, palette[i])) return false;
-    }
-    return true;
+    uint32_t content = 0;
+    for (uint32_t i = palette[0] == ASHLAR_AIR; i < chunk->palette_size; i++)
+        content |= content_for(walk, palette[i]);
+    return content;
 }
 
 /* Visits the boxes of those `cells` of a brick that are not full cubes, and clears their bits. */
@@ -120,10 +127,14 @@ static bool visit_other_boxes(ashlari_box_walk *walk, ashlari_view view, const i
         ashlari_obstacle box;
         ashlari_child_corner(brick, index, 1, box.cell);
         ashlari_cell_obstacles boxes =
-            ashlari_boxes_in_cell(walk->snapshot, walk->filter, view, box.cell);
+            ashlari_obstacles_at(walk->snapshot, walk->filter, view, box.cell);
+        walk->met_passable |=
+            boxes.patch ||
+            (ashlari_traits_of(walk->filter->materials, boxes.own.material)->layers &
+             ASHLAR_LAYER_LIQUID) ||
+            boxes.own.count != 1 || boxes.own.filler != ASHLAR_AIR;
         if (ashlari_cell_obstacles_are_a_cube(&boxes)) continue;
         *cells &= ~ashlari_bit(index);
-        walk->met_passable = true;
         box.type = ASHLARI_OBSTACLE_BOX;
         while (ashlari_cell_obstacles_next(&boxes, &box.part)) {
             if (!walk->visit(walk->user, &box)) return false;
@@ -142,7 +153,9 @@ static bool add_chunk(merger *runs, const ashlar_box *cells, const int32_t chunk
     if (content) bricks &= content->branch.solid;
     if (!bricks || (walk->matters && !walk->matters(walk->user, corner, 16, view))) return true;
 
-    const bool only_cubes = has_only_cubes(walk, view);
+    const uint32_t found = content_of(walk, view);
+    if (found == HAS_GROUND) return true;
+    const bool only_cubes = found == HAS_CUBES; /* Then the occupancy mask says it all. */
     if (ashlari_view_is_uniform(view)) {
         const ashlar_box whole = ashlari_cells_of_chunk(chunk);
         const pending_run run = {ashlari_box_intersection(&whole, cells),

@@ -17,7 +17,7 @@ typedef struct ashlari_box_walk {
     ashlari_scan_test *matters; /* Culls chunks. It may be NULL. */
     ashlari_obstacle_visitor *visit;
     void *user;
-    bool met_passable; /* Set if a cell was neither air nor a full cube, so may be a liquid. */
+    bool met_passable; /* Set if a cell or an object may be a liquid. */
 } ashlari_box_walk;
 
 /* Visits the runs, and the boxes that are not full cubes, that may reach into `touched`. False if

@@ -15,13 +15,14 @@ typedef struct sweep {
     ashlari_vec4 center;
     ashlari_vec4 cell_reach; /* From a cell's corner, how far its obstacles may extend. */
     const ashlari_shape_query *query;
-    double tested_until; /* Cells that the AABB touches before this time have been tested. */
-    double passed;       /* When the body first met unknown space, if it passes through that. */
-    double t;            /* The time of impact with `first`, the earliest hit so far. */
-    double off_center;   /* The squared distance of `first` from the body's centre then. */
+    double tested_until;   /* Cells that the AABB touches before this time have been tested. */
+    double passed;         /* When the body first met unknown space, if it passes through that. */
+    double t;              /* The time of impact with `first`, the earliest hit so far. */
+    double triangle_touch; /* If `first` is a triangle, `t` only ranks it, and this is its time. */
+    double off_center;     /* The squared distance of `first` from the body's centre then. */
     ashlari_obstacle first;
     uint64_t visits;
-    bool is_large; /* The body is tested against runs of cubes, and not cell by cell. */
+    bool by_cell; /* The usual case: a small body in a world of blocks. */
 } sweep;
 
 /* A box that the body's AABB penetrates, relative to the start. */
@@ -178,7 +179,7 @@ static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view vie
         return true;
 
     const ashlari_cell_obstacles parts =
-        ashlari_boxes_in_cell(moving->query->snapshot, &moving->query->filter, view, cell);
+        ashlari_obstacles_at(moving->query->snapshot, &moving->query->filter, view, cell);
     if (ashlari_cell_obstacles_are_a_cube(&parts)) {
         if (ASHLARI_UNLIKELY(moving->query->meets_tall_boxes) &&
             !enters_box(moving, min, vec4_add(min, vec4_repeat(1)), latest_time(moving), &box))
@@ -229,13 +230,30 @@ static void test_run(sweep *moving, const ashlari_obstacle *run, const candidate
     }
 }
 
+static ASHLARI_NOINLINE void test_triangle(sweep *moving, const ashlari_obstacle *triangle,
+                                           const candidate *box) {
+    const ashlari_local_triangle seen =
+        ashlari_obstacle_triangle(triangle, vec4_to_vec3(moving->start));
+    ashlari_triangle_impact impact;
+    const double t =
+        ashlari_triangle_toi(&moving->query->body, &seen, vec4_to_vec3(moving->path.motion),
+                             latest_time(moving), &impact);
+    if (t > 1) return;
+    const double rank = t < 0 ? t : t + (impact.entry - t) * ASHLARI_ENTRY_WEIGHT;
+    if (!keep_if_first(moving, triangle->cell, triangle->type, &triangle->part, box, rank)) return;
+    memcpy(moving->first.corners, triangle->corners, sizeof triangle->corners);
+    moving->triangle_touch = t;
+}
+
 /* As test_cell(), for an obstacle of any type. */
 static inline bool test_obstacle(void *user, const ashlari_obstacle *obstacle) {
     sweep *moving = user;
     moving->visits++;
     candidate box;
     if (!enters_bounds(moving, obstacle, &box)) return true;
-    if (obstacle->type == ASHLARI_OBSTACLE_RUN) {
+    if (obstacle->type == ASHLARI_OBSTACLE_TRIANGLE) {
+        test_triangle(moving, obstacle, &box);
+    } else if (obstacle->type == ASHLARI_OBSTACLE_RUN) {
         test_run(moving, obstacle, &box);
     } else {
         (void)test_box(moving, obstacle);

@@ -16,8 +16,8 @@
 void ashlari_gather(ashlari_shape_query *query, const double min[3], const double max[3],
                     ashlari_obstacle_set *set);
 
-/* ashlar_snapshot_sweep(), except that a body which starts inside a solid gets the deepest contact,
- * and no way out. */
+/* ashlar_snapshot_sweep(), except that a body which starts inside a solid gets any of its
+ * contacts, and no way out. */
 bool ashlari_cast(const ashlari_shape_query *query, const double start[3], const double motion[3],
                   ashlar_sweep_hit *out_hit);
 

@@ -1,7 +1,9 @@
 /* Finds contact points and normals, and removes what buried faces add to them. */
 #include "collide/query/contact.h"
 
+#include "collide/obstacle/ground.h"
 #include "collide/obstacle/runs.h"
+#include "collide/query/triangle_contact.h"
 
 /* A body and an obstacle, with the obstacle's box relative to the body. */
 typedef struct contact_pair {
@@ -19,7 +21,7 @@ static bool cell_has_point(const ashlari_shape_query *query, const int32_t cell[
     const ashlari_view view = ashlari_grid_view(&query->snapshot->grid, chunk);
     if (view == ASHLARI_UNKNOWN_TILE && query->pass_unknown) return false;
     ashlari_cell_obstacles parts =
-        ashlari_boxes_in_cell(query->snapshot, &query->filter, view, cell);
+        ashlari_obstacles_at(query->snapshot, &query->filter, view, cell);
     for (ashlari_cell_obstacle part; ashlari_cell_obstacles_next(&parts, &part);) {
         bool inside = true;
         for (int axis = 0; axis < 3; axis++)
@@ -29,13 +31,12 @@ static bool cell_has_point(const ashlari_shape_query *query, const int32_t cell[
     return false;
 }
 
-/* `point` is relative to the corner of the cell `near`, and lies in that cell or a neighbour. */
-static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t near[3],
-                              ashlari_vec3 point) {
+/* `point` is relative to the corner of the cell `near`, and lies close to that cell. */
+static bool is_in_a_box(const ashlari_shape_query *query, const int32_t near[3],
+                        ashlari_vec3 point) {
     int32_t cell[3];
     for (int axis = 0; axis < 3; axis++) {
         const int32_t step = ashlari_floor(point.at[axis]);
-        ASHLARI_ASSERT(step >= -1 && step <= 1);
         cell[axis] = near[axis] + step;
         point.at[axis] -= step;
     }
@@ -45,6 +46,17 @@ static bool is_in_an_obstacle(const ashlari_shape_query *query, const int32_t ne
     cell[up]--;
     point.at[up]++;
     return cell_has_point(query, cell, point);
+}
+
+static bool is_in_a_solid(const contact_pair *pair, ashlari_vec3 point) {
+    const ashlari_shape_query *query = pair->query;
+    ashlari_obstacle ground;
+    /* The surface that closes unknown space may bulge from it, and must not hide its boxes. */
+    return is_in_a_box(query, pair->obstacle->cell, point) ||
+           (query->terrain &&
+            ashlari_find_ground(query->terrain, ashlari_obstacle_origin(pair->obstacle), point,
+                                &ground) &&
+            !ashlari_obstacle_is_unknown(&ground));
 }
 
 /* Zeroes each component of `normal` whose face is buried at `point`. Returns true if none is. */
@@ -65,7 +77,7 @@ static bool remove_buried_components(const contact_pair *pair, ashlari_vec3 poin
         ashlari_vec3 outside = inside;
         outside.at[axis] = normal->at[axis] > 0 ? part->max[axis] + ASHLARI_BURIAL_OFFSET
                                                 : part->min[axis] - ASHLARI_BURIAL_OFFSET;
-        if (!is_in_an_obstacle(pair->query, pair->obstacle->cell, outside)) continue;
+        if (!is_in_a_solid(pair, outside)) continue;
         normal->at[axis] = 0;
         open = false;
     }
@@ -229,7 +241,9 @@ static ashlari_obstacle box_met(const ashlari_shape_query *query, const ashlari_
 void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
                              ashlari_vec3 start, ashlari_vec3 motion, double t,
                              ashlar_touch *out_touch) {
-    if (obstacle->type == ASHLARI_OBSTACLE_RUN) {
+    if (obstacle->type == ASHLARI_OBSTACLE_TRIANGLE) {
+        ashlari_describe_triangle_impact(query, obstacle, start, motion, t, out_touch);
+    } else if (obstacle->type == ASHLARI_OBSTACLE_RUN) {
         const ashlari_aabb at_start = ashlari_obstacle_aabb(obstacle, start);
         const ashlari_aabb box = ashlari_aabb_translate(&at_start, motion, -t);
         const ashlari_obstacle met = box_met(query, obstacle, &box);
@@ -242,15 +256,36 @@ void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obs
 ashlari_vec3 ashlari_impact_normal(const ashlari_shape_query *query,
                                    const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                    ashlari_vec3 motion, double t) {
+    if (obstacle->type == ASHLARI_OBSTACLE_TRIANGLE)
+        return ashlari_triangle_impact_normal(query, obstacle, start, motion, t);
     ashlar_touch touch;
     ashlari_describe_impact(query, obstacle, start, motion, t, &touch);
     return vec3_load(touch.normal);
+}
+
+/* A block that stands in the ground buries the triangles that reach into it. */
+static bool describe_surface_contact(const ashlari_shape_query *query,
+                                     const ashlari_obstacle *obstacle, ashlari_vec3 position,
+                                     ashlar_touch *out_touch) {
+    ashlari_separation separation =
+        ashlari_obstacle_separation(&query->body, obstacle, position, DBL_MAX);
+    const bool open =
+        obstacle->type == ASHLARI_OBSTACLE_TRIANGLE
+            ? ashlari_settle_triangle_separation(query, obstacle, position, &separation)
+            : vec3_dot(separation.normal, separation.normal) > 0;
+    ashlari_vec3 point;
+    ashlari_fill_surface_touch(query, obstacle, position, &separation, out_touch, &point);
+    point = vec3_add(point, vec3_sub(position, ashlari_obstacle_origin(obstacle)));
+    return open && !is_in_a_box(query, obstacle->cell,
+                                vec3_move(point, separation.normal, ASHLARI_BURIAL_OFFSET));
 }
 
 bool ashlari_describe_contact(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
                               ashlari_vec3 position, ashlar_touch *out_touch) {
     if (obstacle->type == ASHLARI_OBSTACLE_BOX)
         return describe_box_contact(query, obstacle, position, out_touch);
+    if (obstacle->type != ASHLARI_OBSTACLE_RUN)
+        return describe_surface_contact(query, obstacle, position, out_touch);
     const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, position);
     const ashlari_obstacle met = box_met(query, obstacle, &box);
     return describe_box_contact(query, &met, position, out_touch);

@@ -7,6 +7,11 @@
 
 #include "collide/query/shape_query.h"
 
+ASHLARI_INLINE uint64_t ashlari_surface_mix(uint64_t surface, uint64_t name) {
+    surface = (surface ^ name) * 0x9E3779B97F4A7C15U;
+    return surface ^ surface >> 29;
+}
+
 /* Adds one plane to the id of a surface. The id is a hash of the planes that a contact lies in: one
  * for a face, two for an edge and three for a corner. */
 ASHLARI_INLINE uint64_t ashlari_surface_add(uint64_t surface, const ashlari_obstacle *obstacle,
@@ -16,8 +21,7 @@ ASHLARI_INLINE uint64_t ashlari_surface_add(uint64_t surface, const ashlari_obst
     const int64_t plane = (int64_t)obstacle->cell[axis] * 65536 + (int32_t)(side * 65536);
     const uint64_t name = (uint64_t)(plane * 16 + 2 * axis + positive + 1) +
                           (ashlari_obstacle_is_unknown(obstacle) ? 8 : 0);
-    surface = (surface ^ name) * 0x9E3779B97F4A7C15U;
-    return surface ^ surface >> 29;
+    return ashlari_surface_mix(surface, name);
 }
 
 ASHLARI_INLINE void ashlari_touch_set_obstacle(ashlar_touch *touch,

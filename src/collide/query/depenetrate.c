@@ -7,11 +7,10 @@
  * (depenetrate_path.h). */
 #include "collide/query/depenetrate.h"
 
-#include "collide/narrow/distance.h"
-#include "collide/narrow/time_of_impact.h"
 #include "collide/query/contact.h"
 #include "collide/query/depenetrate_path.h"
 #include "collide/query/nearby.h"
+#include "collide/query/triangle_contact.h"
 
 enum { MAX_PUSHES = 8, OBSTACLES_PER_JUMP = 64, MAX_OVERLAPS = 4096 };
 
@@ -23,23 +22,40 @@ static ashlari_nearby overlap_search(const ashlari_shape_query *query, ashlari_v
                             visit, user,     .wants_every_cell = true};
 }
 
+/* The distance from the body's centre to its nearest side. */
+static double inner_radius(const ashlari_body *body) {
+    double radius = DBL_MAX;
+    for (uint32_t i = 0; i < body->sat_axis_count; i++) {
+        const ashlari_sat_axis *sat_axis = &body->sat_axes[i];
+        radius = ashlari_fmin(radius, sat_axis->extent + vec3_dot(sat_axis->normal, body->center));
+    }
+    return radius;
+}
+
 typedef struct jump {
     ashlari_vec3 direction;
     double length; /* Long enough to leave every obstacle seen so far. */
     uint32_t seen;
 } jump;
 
-/* Finds where the body would leave an obstacle, by sweeping back to it from beyond its far side. */
+/* A body whose centre is under ground is not clear before that centre is out. */
+static double depth_under_ground(const ashlari_nearby *search, ashlari_vec3 direction) {
+    const ashlari_shape_query *query = search->query;
+    const ashlari_vec3 step = vec3_scale(direction, ASHLARI_GROUND_STEP);
+    const double t = ashlari_find_center_crossings(query, search->position, step).first_exit;
+    return ashlari_fmin(t, 1) * ASHLARI_GROUND_STEP + inner_radius(&query->body) / 2;
+}
+
 static bool lengthen_jump(ashlari_nearby *search, const ashlari_obstacle *obstacle,
                           double distance) {
     jump *next = search->user;
-    const ashlari_body *body = &search->query->body;
-    const double afar = vec3_length(vec3_sub(body->aabb.max, body->aabb.min)) + 2;
-    const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, search->position);
-    const ashlari_aabb from_afar = ashlari_aabb_translate(&box, next->direction, -afar);
-    const ashlari_vec3 back = vec3_scale(next->direction, -2 * afar);
-    const double length = afar - 2 * afar * ashlari_time_of_impact(body, &from_afar, back);
-    next->length = ashlari_fmax(next->length, ashlari_fmax(length, -distance));
+    const double length =
+        obstacle->type == ASHLARI_OBSTACLE_GROUND
+            ? depth_under_ground(search, next->direction)
+            : ashlari_fmax(ashlari_obstacle_depth_along(&search->query->body, obstacle,
+                                                        search->position, next->direction),
+                           -distance);
+    next->length = ashlari_fmax(next->length, length);
     return ++next->seen < OBSTACLES_PER_JUMP;
 }
 
@@ -62,8 +78,12 @@ static double clear_distance_along(const ashlari_shape_query *query, ashlari_vec
     return DBL_MAX;
 }
 
-/* The sum of repeated pushes out of the deepest obstacle, each along its contact normal. */
-static ashlari_vec3 follow_pushes(const ashlari_shape_query *query, ashlari_vec3 position) {
+/* The sum of repeated pushes out of the deepest obstacle, each along its contact normal.
+ * `out_is_smooth` tells whether the smooth surface gave them all, and they left the body clear. */
+static ashlari_vec3 follow_pushes(const ashlari_shape_query *query, ashlari_vec3 position,
+                                  bool *out_is_smooth) {
+    *out_is_smooth = false;
+    bool met_a_box = false;
     ashlari_vec3 moved = {{0}};
     for (int push = 0; push < MAX_PUSHES; push++) {
         const ashlari_vec3 place = vec3_add(position, moved);
@@ -71,7 +91,9 @@ static ashlari_vec3 follow_pushes(const ashlari_shape_query *query, ashlari_vec3
         ashlari_nearest deepest[2];
         ashlari_find_nearest(query, place, ASHLARI_OVERLAP_DISTANCE, deepest);
         const ashlari_nearest *pusher = &deepest[!deepest[0].exists && !query->pass_unknown];
+        *out_is_smooth = !pusher->exists && !met_a_box;
         if (!pusher->exists) break;
+        met_a_box |= pusher->obstacle.type == ASHLARI_OBSTACLE_BOX;
         ashlar_touch touch;
         (void)ashlari_describe_contact(query, &pusher->obstacle, place, &touch);
         const ashlari_vec3 normal = vec3_load(touch.normal);
@@ -90,11 +112,16 @@ typedef struct overlaps {
     uint32_t count;
 } overlaps;
 
-static void add_nudge(overlaps *found, const ashlari_body *body, const ashlari_aabb *box) {
-    /* A contact normal will not do here: the floor under a block that has landed is buried. */
-    const ashlari_distance nearest = ashlari_distance_to_box(body, box);
-    const ashlari_vec3 push =
-        vec3_scale(ashlari_distance_normal(body, box, &nearest), -nearest.distance);
+static void add_nudge(overlaps *found, const ashlari_nearby *search,
+                      const ashlari_obstacle *obstacle) {
+    /* A contact normal will not do for a box: the floor under a block that has landed is buried. */
+    ashlari_separation nearest =
+        ashlari_obstacle_separation(&search->query->body, obstacle, search->position, 0);
+    if (obstacle->type == ASHLARI_OBSTACLE_TRIANGLE &&
+        (!ashlari_settle_triangle_separation(search->query, obstacle, search->position, &nearest) ||
+         -nearest.distance > found->max_nudge))
+        return;
+    const ashlari_vec3 push = vec3_scale(nearest.normal, -nearest.distance);
     /* A round body in small cells overlaps many edges a little, and has sunk into none of them. */
     const bool is_face = (push.at[0] != 0) + (push.at[1] != 0) + (push.at[2] != 0) == 1;
     if (!is_face && -nearest.distance > ASHLARI_MIN_GRAZE) return;
@@ -108,21 +135,8 @@ static bool add_overlap(ashlari_nearby *search, const ashlari_obstacle *obstacle
     ASHLARI_ASSERT(distance < -ASHLARI_SLOP);
     overlaps *found = search->user;
     found->deepest = ashlari_fmax(found->deepest, -distance);
-    if (-distance <= found->max_nudge) {
-        const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, search->position);
-        add_nudge(found, &search->query->body, &box);
-    }
+    if (-distance <= found->max_nudge) add_nudge(found, search, obstacle);
     return ++found->count < MAX_OVERLAPS;
-}
-
-/* The distance from the body's centre to its nearest side. */
-static double inner_radius(const ashlari_body *body) {
-    double radius = DBL_MAX;
-    for (uint32_t i = 0; i < body->sat_axis_count; i++) {
-        const ashlari_sat_axis *sat_axis = &body->sat_axes[i];
-        radius = ashlari_fmin(radius, sat_axis->extent + vec3_dot(sat_axis->normal, body->center));
-    }
-    return radius;
 }
 
 static overlaps find_overlaps(const ashlari_shape_query *query, ashlari_vec3 position) {
@@ -220,9 +234,19 @@ void ashlari_depenetrate(const ashlari_shape_query *query, ashlari_vec3 position
                           .graze_depth = graze_depth(&query->body, position, found.deepest),
                           .length = max_distance};
     const ashlari_vec3 no_nudge = {{0}};
-    try_direction(&best, no_nudge, vec3_normalize(follow_pushes(query, position)));
-    try_axes_and_diagonals(&best, no_nudge);
-    try_nudges(&best, &found);
+    bool is_smooth;
+    try_direction(&best, no_nudge, vec3_normalize(follow_pushes(query, position, &is_smooth)));
+    /* The surface's own normals lead out about as directly as any way, and tries on it are dear. */
+    const bool is_settled =
+        query->terrain && is_smooth && vec3_dot(best.direction, best.direction) != 0;
+    /* Deep under ground nothing pushes. Up is then the likeliest way, and cuts the others short. */
+    if (query->terrain)
+        try_direction(&best, no_nudge,
+                      vec3_along(query->snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1, 1));
+    if (!is_settled) {
+        try_axes_and_diagonals(&best, no_nudge);
+        try_nudges(&best, &found);
+    }
     vec3_store(touch->normal, best.direction, 1);
     if (vec3_dot(best.direction, best.direction) != 0) touch->distance = -best.length;
 }

@@ -3,6 +3,7 @@
 
 #include "collide/narrow/distance.h"
 #include "collide/narrow/time_of_impact.h"
+#include "collide/obstacle/ground.h"
 #include "collide/query/scan.h"
 
 /* In cubic cells. For a body with a larger AABB, continues_solid() would visit too many cells. */
@@ -54,7 +55,7 @@ static bool has_twin_behind(const ashlari_shape_query *query, const ashlari_obst
     if (!ashlari_is_cell(cell)) return false;
     int32_t chunk[3];
     ashlari_chunk_of(cell, chunk);
-    ashlari_cell_obstacles parts = ashlari_boxes_in_cell(
+    ashlari_cell_obstacles parts = ashlari_obstacles_at(
         query->snapshot, &query->filter, ashlari_grid_view(&query->snapshot->grid, chunk), cell);
     ashlari_cell_obstacle twin;
     return ashlari_cell_obstacles_next(&parts, &twin) && fills_cell(&twin) &&
@@ -118,12 +119,91 @@ static bool cell_is_open(void *user, const int32_t cell[3], ashlari_view view) {
     const ashlari_exit_path *path = user;
     ashlari_obstacle obstacle = {.cell = {cell[0], cell[1], cell[2]}};
     ashlari_cell_obstacles parts =
-        ashlari_boxes_in_cell(path->query->snapshot, &path->query->filter, view, cell);
+        ashlari_obstacles_at(path->query->snapshot, &path->query->filter, view, cell);
     while (ashlari_cell_obstacles_next(&parts, &obstacle.part)) {
         if (ashlari_obstacle_is_unknown(&obstacle) && path->query->pass_unknown) continue;
         if (blocks(path, &obstacle)) return false;
     }
     return true;
+}
+
+/* Visits the triangles near the way of a box, in stretches so that a diagonal way is cheap. Some
+ * come twice. */
+static bool visit_triangles_along(const ashlari_shape_query *query, const ashlari_aabb *box,
+                                  ashlari_vec3 motion, ashlari_obstacle_visitor *visit,
+                                  void *user) {
+    const int32_t count = 1 + ashlari_floor(vec3_length(motion) / (2 * ASHLARI_SEGMENT));
+    ashlari_aabb first = ashlari_aabb_grow(box, ASHLARI_MIN_HALF_WIDTH);
+    for (int axis = 0; axis < 3; axis++) {
+        first.min.at[axis] += ashlari_fmin(motion.at[axis] / count, 0);
+        first.max.at[axis] += ashlari_fmax(motion.at[axis] / count, 0);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const ashlari_aabb stretch = ashlari_aabb_translate(&first, motion, (double)i / count);
+        if (!ashlari_visit_triangles(query->terrain, query->set, &stretch, visit, user))
+            return false;
+    }
+    return true;
+}
+
+typedef struct center_path {
+    ashlari_vec3 start;
+    ashlari_vec3 motion;
+    ashlari_center_crossings found;
+} center_path;
+
+/* The centre has a thickness, so that it cannot slip between two triangles. */
+static bool add_crossing(void *user, const ashlari_obstacle *triangle) {
+    center_path *path = user;
+    const ashlari_local_triangle seen = ashlari_obstacle_triangle(triangle, path->start);
+    double *first = vec3_dot(seen.normal, path->motion) < 0 ? &path->found.first_entry
+                                                            : &path->found.first_exit;
+    const double t = ashlari_triangle_point_toi(&seen, path->motion, ASHLARI_MIN_CORE_DISTANCE);
+    *first = ashlari_fmin(*first, ashlari_fmax(t, 0));
+    return true;
+}
+
+ashlari_center_crossings ashlari_find_center_crossings(const ashlari_shape_query *query,
+                                                       ashlari_vec3 start, ashlari_vec3 motion) {
+    center_path path = {
+        vec3_add(start, query->body.center), motion, {ASHLARI_TOI_NEVER, ASHLARI_TOI_NEVER}};
+    (void)visit_triangles_along(query, &(ashlari_aabb){path.start, path.start}, motion,
+                                add_crossing, &path);
+    return path.found;
+}
+
+typedef struct surface_path {
+    const ashlari_exit_path *whole;
+    ashlari_vec3 from; /* After the nudge. */
+    double surfaces;   /* When the body's centre comes out of the ground; negative if it is out. */
+} surface_path;
+
+/* A triangle that faces the way ahead leads out of the ground. Any other leads in, and is open only
+ * if it belongs to what the body is already in. */
+static bool triangle_is_open(void *user, const ashlari_obstacle *triangle) {
+    const surface_path *path = user;
+    const ashlari_exit_path *whole = path->whole;
+    const ashlari_body *body = &whole->query->body;
+    if (vec3_dot(ashlari_obstacle_triangle(triangle, path->from).normal, whole->motion) >= 0)
+        return true;
+    const double t = ashlari_obstacle_toi(body, triangle, path->from, whole->motion, 1);
+    if (t > 1 || ashlari_fmax(t, 0) <= path->surfaces) return true;
+    const ashlari_separation nearest = ashlari_obstacle_separation(body, triangle, whole->start, 0);
+    return nearest.distance < -whole->graze_depth ||
+           (nearest.distance < -ASHLARI_SLOP &&
+            vec3_dot(nearest.normal, whole->motion) >= -ASHLARI_SLOP);
+}
+
+/* Smooth ground is all one solid, so to overlap it must not open all of it: the body's centre may
+ * leave it, but never enter. */
+static bool surface_is_open(const ashlari_exit_path *whole, ashlari_vec3 from) {
+    const ashlari_shape_query *query = whole->query;
+    const ashlari_center_crossings center =
+        ashlari_find_center_crossings(query, from, whole->motion);
+    surface_path path = {whole, from, center.first_exit <= 1 ? center.first_exit : -1};
+    const ashlari_aabb bounds = ashlari_shape_query_bounds(query, from, 0);
+    return center.first_entry > 1 &&
+           visit_triangles_along(query, &bounds, whole->motion, triangle_is_open, &path);
 }
 
 bool ashlari_exit_path_is_open(ashlari_exit_path path) {
@@ -132,5 +212,6 @@ bool ashlari_exit_path_is_open(ashlari_exit_path path) {
     const ashlar_box first = ashlari_shape_query_cells(path.query, from, 0);
     const ashlar_box last = ashlari_shape_query_cells(path.query, vec3_add(from, path.motion), 0);
     const ashlar_box cells = ashlari_box_union(&first, &last);
-    return ashlari_scan(path.query, &cells, may_block, cell_is_open, &path);
+    return ashlari_scan(path.query, &cells, may_block, cell_is_open, &path) &&
+           (!path.query->terrain || surface_is_open(&path, from));
 }

@@ -19,4 +19,13 @@ typedef struct ashlari_exit_path {
 /* True if the motion takes the body only through obstacles that it overlaps at `start`. */
 bool ashlari_exit_path_is_open(ashlari_exit_path path);
 
+/* When the body's centre first crosses the smooth surface each way, or ASHLARI_TOI_NEVER. */
+typedef struct ashlari_center_crossings {
+    double first_entry;
+    double first_exit;
+} ashlari_center_crossings;
+
+ashlari_center_crossings ashlari_find_center_crossings(const ashlari_shape_query *query,
+                                                       ashlari_vec3 start, ashlari_vec3 motion);
+
 #endif

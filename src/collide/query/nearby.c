@@ -3,8 +3,10 @@
  * answer for all of it. */
 #include "collide/query/nearby.h"
 
+#include "collide/obstacle/ground.h"
 #include "collide/obstacle/runs.h"
 #include "collide/query/scan.h"
+#include "collide/query/triangle_contact.h"
 
 /* No cell within `box`, which is relative to the body, has a smaller signed distance than this. */
 static double distance_lower_bound(const ashlari_shape_query *query, const ashlari_aabb *box) {
@@ -52,40 +54,47 @@ static bool visit_cell(void *user, const int32_t cell[3], ashlari_view view) {
     const ashlari_shape_query *query = search->query;
     ashlari_obstacle box = {.cell = {cell[0], cell[1], cell[2]}};
     ashlari_cell_obstacles parts =
-        ashlari_boxes_in_cell(query->snapshot, &query->filter, view, cell);
+        ashlari_obstacles_at(query->snapshot, &query->filter, view, cell);
     for (double distance; ashlari_cell_obstacles_next(&parts, &box.part);) {
         if (!offer_box(search, &box, &distance)) return false;
     }
     return true;
 }
 
-static void search_cells(ashlari_nearby *search, const ashlar_box *cells) {
-    if (!ashlari_box_is_empty(cells))
-        (void)ashlari_scan(search->query, cells, is_in_range, visit_cell, search);
+static bool search_cells(ashlari_nearby *search, const ashlar_box *cells) {
+    return ashlari_box_is_empty(cells) ||
+           ashlari_scan(search->query, cells, is_in_range, visit_cell, search);
 }
 
 typedef struct cover {
+    ashlar_box layer;
     bool by_unknown; /* Whether unknown space counts. */
     double volume;
 } cover;
+
+static ashlar_box cells_of(const ashlari_obstacle *run) {
+    ashlar_box cells = ashlari_box_at(run->cell);
+    for (int axis = 0; axis < 3; axis++) cells.max[axis] += ashlari_run_length(run, axis) - 1;
+    return cells;
+}
 
 static bool add_to_cover(void *user, const ashlari_obstacle *obstacle) {
     cover *found = user;
     if (obstacle->type != ASHLARI_OBSTACLE_RUN ||
         (ashlari_obstacle_is_unknown(obstacle) && !found->by_unknown))
         return false;
-    found->volume += (double)ashlari_run_length(obstacle, 0) * ashlari_run_length(obstacle, 1) *
-                     ashlari_run_length(obstacle, 2);
+    const ashlar_box cells = cells_of(obstacle);
+    const ashlar_box covered = ashlari_box_intersection(&cells, &found->layer);
+    if (!ashlari_box_is_empty(&covered)) found->volume += ashlari_box_volume(&covered);
     return true;
 }
 
 /* Whether full cubes cover all of one face of a run. */
 static bool is_covered(const ashlari_shape_query *query, const ashlari_obstacle *run, int axis,
                        bool positive) {
-    ashlar_box layer = ashlari_box_at(run->cell);
-    for (int i = 0; i < 3; i++) layer.max[i] += ashlari_run_length(run, i) - 1;
+    ashlar_box layer = cells_of(run);
     layer.min[axis] = layer.max[axis] = positive ? layer.max[axis] + 1 : layer.min[axis] - 1;
-    cover found = {.by_unknown = !query->pass_unknown};
+    cover found = {layer, .by_unknown = !query->pass_unknown};
     ashlari_box_walk walk = {query->snapshot, &query->filter, .visit = add_to_cover,
                              .user = &found};
     return ashlari_is_cell_box(&layer) && ashlari_visit_boxes(&walk, &layer) &&
@@ -145,25 +154,60 @@ static bool visit_obstacle(void *user, const ashlari_obstacle *obstacle) {
     return search_run(user, obstacle, DBL_MAX);
 }
 
+static bool search_boxes(ashlari_nearby *search, const ashlari_aabb *bounds, double max_distance) {
+    const ashlari_shape_query *query = search->query;
+    if (!search->wants_every_cell && ashlari_obstacle_set_covers(query->set, bounds)) {
+        for (uint32_t i = 0; i < query->set->box_count; i++) {
+            if (!visit_obstacle(search, &query->set->obstacles[i])) return false;
+        }
+        return true;
+    }
+    const ashlar_box cells = ashlari_shape_query_cells(query, search->position, max_distance);
+    if (search->wants_every_cell ||
+        (!query->terrain && ashlari_box_volume(&cells) <= ASHLARI_MIN_MERGED_VOLUME))
+        return search_cells(search, &cells);
+    ashlari_box_walk walk = {query->snapshot, &query->filter, is_in_range, visit_obstacle,
+                             .user = search};
+    return ashlari_visit_boxes(&walk, &cells);
+}
+
+/* A contact may be deeper than its triangle alone, so every one that the body is inside is in
+ * range, unless none at all is wanted. */
+static bool offer_triangle(void *user, const ashlari_obstacle *triangle) {
+    ashlari_nearby *search = user;
+    const ashlari_body *body = &search->query->body;
+    if (max_distance_of(search, triangle) == -DBL_MAX) return true;
+    const double max_distance =
+        ashlari_fmax(max_distance_of(search, triangle), ASHLARI_OVERLAP_DISTANCE);
+    const ashlari_aabb box = ashlari_obstacle_aabb(triangle, search->position);
+    if (distance_lower_bound(search->query, &box) > max_distance) return true;
+    search->separation =
+        ashlari_obstacle_separation(body, triangle, search->position, max_distance);
+    return search->separation.distance > max_distance ||
+           search->visit(search, triangle, search->separation.distance);
+}
+
+static bool offer_ground(ashlari_nearby *search) {
+    const ashlari_shape_query *query = search->query;
+    ashlari_obstacle ground;
+    if (!ashlari_is_under_ground(query, search->position, &ground)) return true;
+    if (!search->wants_every_cell) {
+        ashlari_ground_find_exit(query->terrain, query->set,
+                                 vec3_add(search->position, query->body.center), &ground);
+    }
+    const double distance =
+        ashlari_obstacle_separation(&query->body, &ground, search->position, 0).distance;
+    return distance > max_distance_of(search, &ground) || search->visit(search, &ground, distance);
+}
+
 void ashlari_nearby_search(ashlari_nearby *search) {
     ASHLARI_ASSERT(search->visit);
     const ashlari_shape_query *query = search->query;
     const double max_distance = ashlari_fmax(search->max_distance[0], search->max_distance[1]);
-    const ashlari_aabb bounds = ashlari_shape_query_bounds(query, search->position, max_distance);
-    if (!search->wants_every_cell && ashlari_obstacle_set_covers(query->set, &bounds)) {
-        for (uint32_t i = 0; i < query->set->count; i++) {
-            if (!visit_obstacle(search, &query->set->obstacles[i])) return;
-        }
-        return;
-    }
-    const ashlar_box cells = ashlari_shape_query_cells(query, search->position, max_distance);
-    if (search->wants_every_cell || ashlari_box_volume(&cells) <= ASHLARI_MIN_MERGED_VOLUME) {
-        search_cells(search, &cells);
-    } else {
-        ashlari_box_walk walk = {query->snapshot, &query->filter, is_in_range, visit_obstacle,
-                                 .user = search};
-        (void)ashlari_visit_boxes(&walk, &cells);
-    }
+    const ashlari_aabb bounds =
+        ashlari_shape_query_bounds(query, search->position, max_distance + ASHLARI_SLOP / 2);
+    if (search_boxes(search, &bounds, max_distance) && query->terrain && offer_ground(search))
+        (void)ashlari_visit_triangles(query->terrain, query->set, &bounds, offer_triangle, search);
 }
 
 void ashlari_nearby_search_center(ashlari_nearby *search) {
@@ -171,13 +215,36 @@ void ashlari_nearby_search_center(ashlari_nearby *search) {
     int32_t cell[3];
     for (int axis = 0; axis < 3; axis++) cell[axis] = ashlari_floor(center.at[axis]);
     const ashlar_box cells = ashlari_box_at(cell);
-    if (ashlari_is_cell(cell)) search_cells(search, &cells);
+    if (ashlari_is_cell(cell)) (void)search_cells(search, &cells);
+}
+
+/* Whether the contact with a triangle that the body is inside could be `max_distance` deep. It is
+ * no deeper than the way out along the face's normal, which is cheaper to find than the contact. */
+static bool may_be_deepest(const ashlari_nearby *search, const ashlari_obstacle *triangle,
+                           double max_distance) {
+    const ashlari_body *body = &search->query->body;
+    const ashlari_local_triangle seen = ashlari_obstacle_triangle(triangle, search->position);
+    return search->separation.distance <= max_distance ||
+           (ashlari_triangle_separation_along(body, &seen, seen.normal) <= max_distance &&
+            -ashlari_obstacle_depth_along(body, triangle, search->position, seen.normal) <=
+                max_distance);
 }
 
 static bool keep_nearest(ashlari_nearby *search, const ashlari_obstacle *obstacle,
                          double distance) {
     const bool unknown = ashlari_obstacle_is_unknown(obstacle);
     ashlari_nearest *nearest = (ashlari_nearest *)search->user + unknown;
+    if (obstacle->type == ASHLARI_OBSTACLE_TRIANGLE && distance <= ASHLARI_SLOP) {
+        if (!may_be_deepest(search, obstacle, search->max_distance[unknown])) return true;
+        const bool open = ashlari_settle_triangle_separation(search->query, obstacle,
+                                                             search->position, &search->separation);
+        if (distance < -ASHLARI_SLOP) distance = search->separation.distance;
+        if (distance > search->max_distance[unknown]) return true;
+        /* Of triangles that the body touches at one corner, some may make no contact there. */
+        if (!open)
+            distance =
+                ashlari_fmin(distance + ASHLARI_LENGTH_ROUNDING, search->max_distance[unknown]);
+    }
     const ashlari_vec3 center = search->query->body.center;
     const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, search->position);
     const double off_center = vec3_length(vec3_sub(vec3_clamp(center, box.min, box.max), center));

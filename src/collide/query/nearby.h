@@ -19,11 +19,13 @@ struct ashlari_nearby {
     double max_distance[2];
     ashlari_nearby_visit *visit;
     void *user;
-    /* Without this, a search may pass over all cells of a run of cubes but the nearest. */
+    /* Without this, a search may pass over all cells of a run of cubes but the nearest. With it,
+     * the depth under smooth ground is not measured. */
     bool wants_every_cell;
     /* `visit` sets this if it has no use for its box because that is buried where the body meets
      * it. The search then offers other cells of the same run. */
     bool was_buried;
+    ashlari_separation separation; /* Of the triangle that `visit` is given. */
 };
 
 void ashlari_nearby_search(ashlari_nearby *search);

@@ -27,41 +27,11 @@ static void report_nearest(const ashlari_shape_query *query, ashlari_vec3 positi
     (void)ashlari_describe_contact(query, &found->obstacle, position, &hit->touch);
 }
 
-static bool find_overlap(const ashlari_shape_query *query, const double position[3],
-                         double max_distance, ashlar_sweep_hit *out_hit) {
-    (void)max_distance;
-    ashlari_vec3 place;
-    if (!ashlari_shape_query_read_position(query, position, &place)) return false;
-    report_nearest(query, place, ASHLARI_OVERLAP_DISTANCE, out_hit);
-    out_hit->touch.distance *= query->snapshot->settings.cell_size;
-    return true;
-}
-
-static bool find_nearest(const ashlari_shape_query *query, const double position[3],
-                         double max_distance, ashlar_sweep_hit *out_hit) {
-    ashlari_vec3 place;
-    double in_cells;
-    if (!ashlari_shape_query_read_position(query, position, &place) ||
-        !ashlari_shape_query_read_length(query, max_distance, &in_cells))
-        return false;
-    report_nearest(query, place, in_cells, out_hit);
-    out_hit->touch.distance *= query->snapshot->settings.cell_size;
-    return true;
-}
-
-bool ashlari_push_out(const ashlari_shape_query *query, const double position[3],
-                      double max_distance, ashlar_sweep_hit *out_hit) {
-    ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
-    ashlari_vec3 place;
-    double in_cells;
-    if (!ashlari_shape_query_read_position(query, position, &place) ||
-        !ashlari_shape_query_read_length(query, max_distance, &in_cells))
-        return false;
-    report_nearest(query, place, ASHLARI_OVERLAP_DISTANCE, out_hit);
-    if (out_hit->outcome != ASHLAR_OUTCOME_MISS)
-        ashlari_depenetrate(query, place, in_cells, &out_hit->touch);
-    out_hit->touch.distance *= query->snapshot->settings.cell_size;
-    return true;
+static void push_out(const ashlari_shape_query *query, ashlari_vec3 position, double max_distance,
+                     ashlar_sweep_hit *hit) {
+    report_nearest(query, position, ASHLARI_OVERLAP_DISTANCE, hit);
+    if (hit->outcome != ASHLAR_OUTCOME_MISS)
+        ashlari_depenetrate(query, position, max_distance, &hit->touch);
 }
 
 typedef struct touch_list {
@@ -72,8 +42,11 @@ typedef struct touch_list {
 
 /* Inserts a contact into the list, which is sorted by distance and holds each surface once. */
 static bool list_touch(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
-    (void)distance;
     touch_list *list = search->user;
+    /* Describing a contact can only make it deeper in an overlap. */
+    if (list->count == list->capacity && distance >= -ASHLARI_SLOP &&
+        distance >= list->touches[list->count - 1].distance)
+        return true;
     ashlar_touch touch;
     search->was_buried =
         !ashlari_describe_contact(search->query, obstacle, search->position, &touch);
@@ -93,92 +66,114 @@ static bool list_touch(ashlari_nearby *search, const ashlari_obstacle *obstacle,
     return true;
 }
 
-bool ashlari_find_touches(const ashlari_shape_query *query, const double position[3], double margin,
-                          ashlar_touch *out_touches, size_t capacity, size_t *out_count) {
-    *out_count = 0;
-    touch_list list = {out_touches, capacity, 0};
-    ashlari_nearby search = {.query = query, .visit = list_touch, .user = &list};
-    if (!ashlari_shape_query_read_position(query, position, &search.position) ||
-        !ashlari_shape_query_read_length(query, margin, &search.max_distance[0]))
-        return false;
-    search.max_distance[1] = query->pass_unknown ? -DBL_MAX : search.max_distance[0];
-    ashlari_nearby_search(&search);
-    for (size_t i = 0; i < list.count; i++)
-        out_touches[i].distance *= query->snapshot->settings.cell_size;
-    *out_count = list.count;
+/* One call about a body at rest. It gives a hit or a list. */
+typedef struct request {
+    enum { OVERLAP, NEAREST, PUSH_OUT, TOUCHES } kind;
+    const double *given_position;
+    double given_length;
+    ashlar_sweep_hit *hit;
+    touch_list list;
+    /* The same in cells. */
+    ashlari_vec3 position;
+    double length;
+} request;
+
+static bool read_request(const ashlari_shape_query *query, request *call) {
+    return ashlari_shape_query_read_position(query, call->given_position, &call->position) &&
+           ashlari_shape_query_read_length(query, call->given_length, &call->length);
+}
+
+static void answer(const ashlari_shape_query *query, request *call) {
+    const double cell_size = query->snapshot->settings.cell_size;
+    if (call->kind == TOUCHES) {
+        const double to_unknown = query->pass_unknown ? -DBL_MAX : call->length;
+        ashlari_nearby search = {
+            query, call->position, {call->length, to_unknown}, list_touch, .user = &call->list};
+        ashlari_nearby_search(&search);
+        for (size_t i = 0; i < call->list.count; i++) call->list.touches[i].distance *= cell_size;
+        return;
+    }
+    if (call->kind == PUSH_OUT) {
+        push_out(query, call->position, call->length, call->hit);
+    } else {
+        report_nearest(query, call->position,
+                       call->kind == NEAREST ? call->length : ASHLARI_OVERLAP_DISTANCE, call->hit);
+    }
+    call->hit->touch.distance *= cell_size;
+}
+
+bool ashlari_push_out(const ashlari_shape_query *query, const double position[3],
+                      double max_distance, ashlar_sweep_hit *out_hit) {
+    ashlari_sweep_hit_clear(out_hit, ASHLAR_OUTCOME_NONE, 0);
+    request call = {PUSH_OUT, position, max_distance, .hit = out_hit};
+    if (!read_request(query, &call)) return false;
+    answer(query, &call);
     return true;
 }
 
-/* Runs the job of a public call. A NULL shape is a point. */
-static ashlar_status run(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
-                         const ashlar_sweep_options *options, ashlari_shape_job *job, void *user) {
+bool ashlari_find_touches(const ashlari_shape_query *query, const double position[3], double margin,
+                          ashlar_touch *out_touches, size_t capacity, size_t *out_count) {
+    request call = {TOUCHES, position, margin, .list = {out_touches, capacity, 0}};
+    const bool valid = read_request(query, &call);
+    if (valid) answer(query, &call);
+    *out_count = call.list.count;
+    return valid;
+}
+
+static bool answer_job(ashlari_shape_query *query, void *call) {
+    answer(query, call);
+    return true;
+}
+
+static bool gather_and_answer(ashlari_shape_query *query, void *user) {
+    request *call = user;
+    /* A distance query starts with a radius of one cell, and mostly ends there. */
+    const double margin = call->kind == PUSH_OUT  ? ASHLARI_PUSH_MARGIN
+                          : call->kind == NEAREST ? ashlari_fmin(call->length, 1)
+                                                  : call->length;
+    return ashlari_shape_query_run_near(query, call->position, margin, answer_job, call);
+}
+
+/* The body of each public call. A NULL shape is a point, where the call allows that. */
+static ashlar_status serve(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
+                           const ashlar_sweep_options *options, request *call) {
+    if (call->kind != TOUCHES) {
+        if (!call->hit) return ASHLAR_ERROR_ARGUMENT;
+        ashlari_sweep_hit_clear(call->hit, ASHLAR_OUTCOME_NONE, 0);
+    }
     ashlari_shape_query query;
     if (!ashlari_shape_query_init(&query, snapshot, options) || query.resume)
         return ASHLAR_ERROR_ARGUMENT;
-    if (!shape) {
+    if (!shape && call->kind == NEAREST) {
         ashlari_body_init_point(&query.body);
     } else if (!ashlari_body_init(&query.body, shape, snapshot->settings.cell_size)) {
         return ASHLAR_ERROR_ARGUMENT;
     }
-    return ashlari_shape_query_run(&query, job, user) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
-}
-
-/* The arguments of a call that gives one hit. */
-typedef struct hit_call {
-    bool (*answer)(const ashlari_shape_query *query, const double position[3], double max_distance,
-                   ashlar_sweep_hit *out_hit);
-    const double *position;
-    double max_distance;
-    ashlar_sweep_hit *out_hit;
-} hit_call;
-
-static bool answer_with_hit(ashlari_shape_query *query, void *user) {
-    const hit_call *call = user;
-    return call->answer(query, call->position, call->max_distance, call->out_hit);
-}
-
-static ashlar_status run_for_hit(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
-                                 const ashlar_sweep_options *options, hit_call call) {
-    if (!call.out_hit) return ASHLAR_ERROR_ARGUMENT;
-    ashlari_sweep_hit_clear(call.out_hit, ASHLAR_OUTCOME_NONE, 0);
-    if (!shape && call.answer != find_nearest) return ASHLAR_ERROR_ARGUMENT;
-    return run(snapshot, shape, options, answer_with_hit, &call);
+    return read_request(&query, call) && ashlari_shape_query_run(&query, gather_and_answer, call)
+               ? ASHLAR_OK
+               : ASHLAR_ERROR_ARGUMENT;
 }
 
 ashlar_status ashlar_snapshot_overlap(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
                                       const double position[3], const ashlar_sweep_options *options,
                                       ashlar_sweep_hit *out_hit) {
-    return run_for_hit(snapshot, shape, options, (hit_call){find_overlap, position, 0, out_hit});
+    return serve(snapshot, shape, options, &(request){OVERLAP, position, .hit = out_hit});
 }
 
 ashlar_status ashlar_snapshot_find_nearest(const ashlar_snapshot *snapshot,
                                            const ashlar_shape *shape, const double position[3],
                                            double max_distance, const ashlar_sweep_options *options,
                                            ashlar_sweep_hit *out_hit) {
-    return run_for_hit(snapshot, shape, options,
-                       (hit_call){find_nearest, position, max_distance, out_hit});
+    return serve(snapshot, shape, options,
+                 &(request){NEAREST, position, max_distance, .hit = out_hit});
 }
 
 ashlar_status ashlar_snapshot_push_out(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
                                        const double position[3], double max_distance,
                                        const ashlar_sweep_options *options,
                                        ashlar_sweep_hit *out_hit) {
-    return run_for_hit(snapshot, shape, options,
-                       (hit_call){ashlari_push_out, position, max_distance, out_hit});
-}
-
-typedef struct touches_call {
-    const double *position;
-    double margin;
-    ashlar_touch *out_touches;
-    size_t capacity;
-    size_t *out_count;
-} touches_call;
-
-static bool answer_with_touches(ashlari_shape_query *query, void *user) {
-    const touches_call *call = user;
-    return ashlari_find_touches(query, call->position, call->margin, call->out_touches,
-                                call->capacity, call->out_count);
+    return serve(snapshot, shape, options,
+                 &(request){PUSH_OUT, position, max_distance, .hit = out_hit});
 }
 
 ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *snapshot,
@@ -187,7 +182,9 @@ ashlar_status ashlar_snapshot_find_touches(const ashlar_snapshot *snapshot,
                                            ashlar_touch *out_touches, size_t capacity,
                                            size_t *out_count) {
     if (out_count) *out_count = 0;
-    if (!out_count || !out_touches || capacity == 0 || !shape) return ASHLAR_ERROR_ARGUMENT;
-    touches_call call = {position, margin, out_touches, capacity, out_count};
-    return run(snapshot, shape, options, answer_with_touches, &call);
+    if (!out_count || !out_touches || capacity == 0) return ASHLAR_ERROR_ARGUMENT;
+    request call = {TOUCHES, position, margin, .list = {out_touches, capacity, 0}};
+    const ashlar_status status = serve(snapshot, shape, options, &call);
+    *out_count = call.list.count;
+    return status;
 }

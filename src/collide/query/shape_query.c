@@ -2,7 +2,9 @@
 #include "collide/query/shape_query.h"
 
 #include "base/sized.h"
+#include "collide/obstacle/ground.h"
 #include "collide/query/cast.h"
+#include "surface/terrain.h"
 
 bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
                               const ashlar_sweep_options *options) {
@@ -10,15 +12,14 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
     if (!snapshot || (options && !ASHLARI_READ_SIZED(ashlar_sweep_options, &chosen, options)))
         return false;
     query->snapshot = snapshot;
-    query->filter = (ashlari_filter){snapshot->materials,
-                                     chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
-                                     chosen.ignored,
-                                     chosen.ignored_count,
-                                     0,
-                                     false};
+    query->filter = (ashlari_filter){.materials = snapshot->materials,
+                                     .layers = chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
+                                     .ignored = chosen.ignored,
+                                     .ignored_count = chosen.ignored_count,
+                                     .skips_ground = ashlari_is_smooth(&snapshot->settings)};
     query->set = NULL;
     query->terrain = NULL;
-    query->seeks_way_out = query->is_above_ground = false;
+    query->is_above_ground = false;
     const uint32_t overhang =
         ashlari_overhang_on(&snapshot->materials->shapes, query->filter.layers);
     query->meets_tall_boxes = overhang != 0;
@@ -32,8 +33,44 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
            !(chosen.flags & ~(uint32_t)(ASHLAR_SWEEP_PASS_UNKNOWN | ASHLAR_SWEEP_RESUME));
 }
 
+static ASHLARI_NOINLINE bool run_with_terrain(ashlari_shape_query *query, ashlari_shape_job *job,
+                                              void *user) {
+    ashlari_terrain terrain;
+    ashlari_terrain_open(&terrain, query->snapshot, &query->filter, 0);
+    terrain.unknown_is_air = query->pass_unknown;
+    query->terrain = &terrain;
+    const bool result = job(query, user);
+    query->terrain = NULL;
+    return result;
+}
+
 bool ashlari_shape_query_run(ashlari_shape_query *query, ashlari_shape_job *job, void *user) {
-    return job(query, user);
+    return ashlari_is_smooth(&query->snapshot->settings) ? run_with_terrain(query, job, user)
+                                                         : job(query, user);
+}
+
+static ASHLARI_NOINLINE bool run_with_set(ashlari_shape_query *query, ashlari_vec3 position,
+                                          double margin, ashlari_shape_job *job, void *user) {
+    ashlari_obstacle_set set;
+    const ashlari_aabb bounds = ashlari_shape_query_bounds(query, position, margin + ASHLARI_SLOP);
+    if (ashlari_obstacle_set_fill(&set, query->snapshot, &query->filter, query->terrain, &bounds))
+        query->set = &set;
+    const bool result = job(query, user);
+    query->set = NULL;
+    return result;
+}
+
+bool ashlari_shape_query_run_near(ashlari_shape_query *query, ashlari_vec3 position, double margin,
+                                  ashlari_shape_job *job, void *user) {
+    ASHLARI_ASSERT(!query->set);
+    return query->terrain ? run_with_set(query, position, margin, job, user) : job(query, user);
+}
+
+bool ashlari_is_under_ground(const ashlari_shape_query *query, ashlari_vec3 position,
+                             ashlari_obstacle *out_ground) {
+    ASHLARI_ASSERT(!query->terrain == !ashlari_is_smooth(&query->snapshot->settings));
+    return query->terrain && !query->is_above_ground &&
+           ashlari_find_ground(query->terrain, position, query->body.center, out_ground);
 }
 
 void ashlari_gather(ashlari_shape_query *query, const double min[3], const double max[3],

@@ -2,9 +2,11 @@
  *
  * The grid is its own broad phase. A query takes the cells in the body's AABB, skips the empty ones
  * by their occupancy masks (scan.h), and hands each box of each remaining cell to the narrow phase.
- * sweep.inl does so for a body in motion, and nearby.h for one at rest. contact.h turns the box
- * that is found into a contact whose normal ignores internal edges, and depenetrate.h finds a way
- * out of an overlap.
+ * For a large body it merges cubes into runs first, and in a smooth world it adds the triangles
+ * there (collide/obstacle). sweep.inl does so for a body in motion, and nearby.h for one at rest.
+ * contact.h turns the obstacle that is found into a contact whose normal ignores internal edges,
+ * and depenetrate.h finds a way out of an overlap. cast.h is the way in for the rest of the
+ * library.
  *
  * Lengths are in cells unless a comment says otherwise. Nothing here allocates. */
 #ifndef ASHLARI_COLLIDE_QUERY_SHAPE_QUERY_H
@@ -23,7 +25,6 @@ typedef struct ashlari_shape_query {
     uint32_t visit_budget;
     bool pass_unknown;
     bool resume;
-    bool seeks_way_out; /* For a sweep that starts inside a solid. Only public sweeps do. */
     /* The caller knows that the body's centre is not under the smooth surface, which saves a test.
      */
     bool is_above_ground;
@@ -43,6 +44,17 @@ typedef bool ashlari_shape_job(ashlari_shape_query *query, void *user);
 /* Calls `job`, and returns its result. Queries must be made from within such a job: in a smooth
  * world they need a terrain reader, which is too large for the stack of every caller. */
 bool ashlari_shape_query_run(ashlari_shape_query *query, ashlari_shape_job *job, void *user);
+
+/* Calls `job` from within another, for a body at rest. In a smooth world it first gathers what is
+ * within `margin`, because contacts there read each triangle several times, and triangles are dear
+ * to make. */
+bool ashlari_shape_query_run_near(ashlari_shape_query *query, ashlari_vec3 position, double margin,
+                                  ashlari_shape_job *job, void *user);
+
+/* Whether the body's centre is under the smooth surface. A body can be so without touching any
+ * triangle. See ashlari_find_ground(). */
+bool ashlari_is_under_ground(const ashlari_shape_query *query, ashlari_vec3 position,
+                             ashlari_obstacle *out_ground);
 
 /* Converts a caller's position to cells. False if it is invalid, or puts the body outside the range
  * of cells. */

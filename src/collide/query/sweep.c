@@ -4,6 +4,7 @@
 #include "collide/query/contact.h"
 #include "collide/query/depenetrate.h"
 #include "collide/query/nearby.h"
+#include "surface/terrain.h"
 
 typedef struct clearance {
     const ashlari_filter *filter;
@@ -22,37 +23,24 @@ static ashlar_status expect_clear(void *user, const ashlar_box *chunks, ashlari_
 bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
                             bool skip_unknown) {
     const ashlar_box reaching = ashlari_cells_reaching(query->snapshot, &query->filter, cells);
-    const ashlar_box chunks = ashlari_chunks_of(&reaching);
+    const ashlar_box read =
+        ashlari_box_grow(&reaching, ashlari_terrain_reach(query->snapshot->settings.surface));
+    const ashlar_box all = ashlari_all_chunks();
+    const ashlar_box near = ashlari_chunks_of(&read);
+    const ashlar_box chunks = ashlari_box_intersection(&near, &all);
     clearance test = {&query->filter, skip_unknown};
     return ashlari_grid_visit(&query->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
-}
-
-/* Reports the deepest overlap, for a body with no way out. The obstacle that the sweep found will
- * not do, since a sweep stops at the first one that it is inside, however shallow. */
-static void describe_deepest(const ashlari_shape_query *query, ashlari_vec3 start, bool unknown,
-                             ashlar_touch *touch) {
-    ashlari_nearest deepest[2];
-    ashlari_find_nearest(query, start, ASHLARI_OVERLAP_DISTANCE, deepest);
-    if (!deepest[unknown].exists) return;
-    (void)ashlari_describe_contact(query, &deepest[unknown].obstacle, start, touch);
-    if (query->seeks_way_out) memset(touch->normal, 0, sizeof touch->normal);
 }
 
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                   ashlar_sweep_hit *hit) {
     ASHLARI_ASSERT(hit->t < 0);
-    const ashlari_vec3 size = vec3_sub(query->body.aabb.max, query->body.aabb.min);
-    const double width = ashlari_fmax(ashlari_fmax(size.at[0], size.at[1]), size.at[2]);
     hit->outcome =
         ashlari_obstacle_is_unknown(obstacle) ? ASHLAR_OUTCOME_UNKNOWN : ASHLAR_OUTCOME_OVERLAP;
     hit->flags = ASHLAR_HIT_STARTED_INSIDE;
     hit->t = 0;
     (void)ashlari_describe_contact(query, obstacle, start, &hit->touch);
-    if (query->seeks_way_out) ashlari_depenetrate(query, start, width + 2, &hit->touch);
-    const ashlari_vec3 direction = vec3_load(hit->touch.normal);
-    if (!query->seeks_way_out || vec3_dot(direction, direction) == 0)
-        describe_deepest(query, start, ashlari_obstacle_is_unknown(obstacle), &hit->touch);
     hit->touch.distance *= query->snapshot->settings.cell_size;
 }
 
@@ -68,6 +56,30 @@ void ashlari_find_impact(const ashlari_shape_query *query, ashlari_vec3 start, a
     (query, start.at, motion.at, out_impact);
 }
 
+typedef struct overlap {
+    ashlari_vec3 start;
+    ashlar_sweep_hit *hit;
+} overlap;
+
+/* The obstacle that the sweep found will not do for a body with no way out, since a sweep stops at
+ * the first one that it is inside, however shallow. */
+static bool add_way_out(ashlari_shape_query *query, void *user) {
+    const overlap *found = user;
+    ashlar_touch *touch = &found->hit->touch;
+    const double cell_size = query->snapshot->settings.cell_size;
+    ashlari_nearest nearest[2];
+    ashlari_find_nearest(query, found->start, ASHLARI_OVERLAP_DISTANCE, nearest);
+    const ashlari_nearest *deepest = &nearest[found->hit->outcome == ASHLAR_OUTCOME_UNKNOWN];
+    touch->distance /= cell_size;
+    if (deepest->exists)
+        (void)ashlari_describe_contact(query, &deepest->obstacle, found->start, touch);
+    const ashlari_vec3 size = vec3_sub(query->body.aabb.max, query->body.aabb.min);
+    const double width = ashlari_fmax(ashlari_fmax(size.at[0], size.at[1]), size.at[2]);
+    ashlari_depenetrate(query, found->start, width + 2, touch);
+    touch->distance *= cell_size;
+    return true;
+}
+
 typedef struct batch {
     const double *starts;
     const double *motions;
@@ -77,8 +89,17 @@ typedef struct batch {
 
 static bool sweep_batch(ashlari_shape_query *query, void *user) {
     const batch *all = user;
-    return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd, ashlari_sweep)(
+    const ashlari_settings *settings = &query->snapshot->settings;
+    const bool all_valid = ASHLARI_KERNEL_FOR(settings->simd, ashlari_sweep)(
         query, all->starts, all->motions, all->count, all->out_hits);
+    for (size_t i = 0; i < all->count && !query->resume; i++) {
+        if (!(all->out_hits[i].flags & ASHLAR_HIT_STARTED_INSIDE)) continue;
+        overlap found = {vec3_divide(vec3_load(all->starts + 3 * i), settings->cell_size),
+                         &all->out_hits[i]};
+        (void)ashlari_shape_query_run_near(query, found.start, ASHLARI_PUSH_MARGIN, add_way_out,
+                                           &found);
+    }
+    return all_valid;
 }
 
 ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
@@ -95,7 +116,6 @@ ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
             ashlari_sweep_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
         return ASHLAR_ERROR_ARGUMENT;
     }
-    query.seeks_way_out = true;
     batch all = {starts, motions, count, out_hits};
     return ashlari_shape_query_run(&query, sweep_batch, &all) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }

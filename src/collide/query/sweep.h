@@ -18,7 +18,7 @@ ASHLARI_DECLARE_KERNEL(ashlari_impact_finder, ashlari_sweep_first);
 bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
                             bool skip_unknown);
 
-/* Fills `hit` for a sweep that starts inside `obstacle`, with a way out if the query seeks one. */
+/* Fills `hit` for a sweep that starts inside `obstacle`. */
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                   ashlar_sweep_hit *hit);

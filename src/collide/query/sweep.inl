@@ -3,6 +3,7 @@
  * A sweep is cut into short segments, so that a long diagonal one does not scan its whole AABB.
  * Each segment tests the cells in its own swept AABB, and the sweep ends with the segment that
  * holds the first impact. Through empty chunks the segments double in length. */
+#include "collide/obstacle/ground.h"
 #include "collide/query/candidates.inl"
 #include "collide/query/contact.h"
 #include "collide/query/scan.h"
@@ -38,12 +39,20 @@ ASHLARI_INLINE ashlar_box cells_during(const sweep *moving, const ashlari_vec4 e
     return cells;
 }
 
-/* A large body meets many cubes at once, so it pays to merge them. */
-static ASHLARI_NOINLINE bool test_runs(sweep *moving, const ashlar_box *cells) {
+/* Tests one segment through the obstacles of any type. A large body meets many cubes at once, so
+ * it pays to merge them. */
+static ASHLARI_NOINLINE bool test_obstacles(sweep *moving, const ashlar_box *cells, double from,
+                                            double to) {
     const ashlari_shape_query *query = moving->query;
     ashlari_box_walk walk = {query->snapshot, &query->filter, may_come_first, test_obstacle,
                              .user = moving};
-    return ashlari_visit_boxes(&walk, cells);
+    if (!ashlari_visit_boxes(&walk, cells)) return false;
+    if (!query->terrain) return true;
+    ashlari_vec4 swept[2];
+    swept_aabb(moving, from, ashlari_fmax(from, ashlari_fmin(to, moving->t)), 4 * ASHLARI_SLOP,
+               swept);
+    const ashlari_aabb bounds = {vec4_to_vec3(swept[0]), vec4_to_vec3(swept[1])};
+    return ashlari_visit_triangles(query->terrain, NULL, &bounds, test_obstacle, moving);
 }
 
 /* Searches the world from time `from` on. Returns 1, or the time to resume at if the budget ran
@@ -59,8 +68,8 @@ ASHLARI_INLINE double search_world(sweep *moving, double from) {
         const ashlar_box cells = cells_during(moving, entered, from, to);
         const uint64_t visits = moving->visits;
         if (length < ASHLARI_MIN_SKIP) {
-            if (moving->is_large ? !test_runs(moving, &cells)
-                                 : !ashlari_scan(query, &cells, may_come_first, test_cell, moving))
+            if (moving->by_cell ? !ashlari_scan(query, &cells, may_come_first, test_cell, moving)
+                                : !test_obstacles(moving, &cells, from, to))
                 return 1;
             const bool is_far = (1 - to) > 2 * ASHLARI_MIN_SKIP * cell_time;
             length = is_far && (moving->visits == visits || moving->t > 1) ? ASHLARI_MIN_SKIP
@@ -90,12 +99,24 @@ static ASHLARI_NOINLINE bool search_set(sweep *moving) {
     return true;
 }
 
+/* A body can be under the surface without touching it. False if it starts in known ground. */
+static ASHLARI_NOINLINE bool test_ground(sweep *moving) {
+    if (!ashlari_is_under_ground(moving->query, vec4_to_vec3(moving->start), &moving->first))
+        return true;
+    moving->t = ASHLARI_TOI_INSIDE;
+    moving->off_center = 0;
+    return !starts_in_a_solid(moving);
+}
+
 /* Finds the first impact from time `from` on. Returns as search_world() does. */
 ASHLARI_INLINE double search(sweep *moving, double from) {
-    const double reached =
-        moving->query->set && search_set(moving) ? 1 : search_world(moving, from);
+    const ashlari_shape_query *query = moving->query;
+    if (query->terrain && from == 0 && !test_ground(moving)) return 1;
+    const double reached = query->set && search_set(moving) ? 1 : search_world(moving, from);
+    if (moving->t > 1) return reached;
     if (moving->first.type == ASHLARI_OBSTACLE_RUN)
-        ashlari_run_to_box(moving->query->snapshot, &moving->first);
+        ashlari_run_to_box(query->snapshot, &moving->first);
+    if (moving->first.type == ASHLARI_OBSTACLE_TRIANGLE) moving->t = moving->triangle_touch;
     return reached;
 }
 
@@ -104,7 +125,7 @@ ASHLARI_INLINE double search(sweep *moving, double from) {
 ASHLARI_INLINE bool describe_face_hit(const sweep *moving, ashlar_touch *touch) {
     ASHLARI_ASSERT(moving->t >= 0 && moving->t <= 1);
     const ashlari_body *body = &moving->query->body;
-    if (body->kind > ASHLARI_BODY_ROUND) return false;
+    if (body->kind > ASHLARI_BODY_ROUND || moving->first.type != ASHLARI_OBSTACLE_BOX) return false;
     const ashlari_cell_obstacle *part = &moving->first.part;
     const ashlari_vec4 corner = corner_of(moving->first.cell);
     const ashlari_vec4 min = vec4_add(corner, load_floats(part->min));
@@ -156,8 +177,8 @@ ASHLARI_INLINE void set_body(sweep *moving, const ashlari_shape_query *query) {
     moving->body_max = vec4_from_vec3(query->body.aabb.max);
     moving->center = vec4_from_vec3(query->body.center);
     const ashlari_vec3 size = vec3_sub(query->body.aabb.max, query->body.aabb.min);
-    moving->is_large =
-        (size.at[0] + 1) * (size.at[1] + 1) * (size.at[2] + 1) > ASHLARI_MIN_MERGED_VOLUME;
+    moving->by_cell = !query->terrain && (size.at[0] + 1) * (size.at[1] + 1) * (size.at[2] + 1) <=
+                                             ASHLARI_MIN_MERGED_VOLUME;
     moving->cell_reach = vec4_add(vec4_from_vec3(query->overhang), vec4_repeat(1));
     moving->off_center = 0;
     moving->first.type = ASHLARI_OBSTACLE_BOX;

@@ -7,6 +7,7 @@
 double ashlari_touch_bound(const ashlar_snapshot *snapshot, const ashlar_touch *touch, int axis,
                            bool positive) {
     ASHLARI_ASSERT(axis >= 0 && axis < 3 && touch->material != ASHLAR_UNKNOWN);
+    if (touch->box == ASHLAR_TOUCH_TRIANGLE) return touch->point[axis];
     const double cell_size = snapshot->settings.cell_size;
     const ashlari_overlay *overlay =
         touch->overlay ? ashlari_overlays_find(&snapshot->overlays, touch->overlay) : NULL;

@@ -146,8 +146,69 @@ double convex_distance(const convex *body, vec position, const bounds *box, vec 
     return widest.separation;
 }
 
-/* Whether the bounds of the moving body come within `margin` of the box. */
-static bool may_reach(const convex *body, vec start, vec motion, const bounds *box, double margin) {
+double convex_triangle_separation(const convex *body, vec position, const triangle *to,
+                                  vec normal) {
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (int i = 0; i < body->point_count; i++) {
+        const double height = vec_dot(body->points[i], normal);
+        if (height < lowest) lowest = height;
+    }
+    for (int i = 0; i < 3; i++) {
+        const double height = vec_dot(vec_step(to->corners[i], position, -1), normal);
+        if (height > highest) highest = height;
+    }
+    return lowest - highest - body->radius;
+}
+
+typedef struct triangle_search {
+    const convex *body;
+    triangle to; /* Relative to the body. */
+    double separation;
+    vec normal;
+} triangle_search;
+
+static void try_both_ways(triangle_search *widest, vec direction) {
+    const double length = vec_length(direction);
+    for (int sign = -1; sign <= 1 && length > 1e-100; sign += 2) {
+        const vec normal = vec_scale(direction, sign / length);
+        const double separation =
+            convex_triangle_separation(widest->body, (vec){0}, &widest->to, normal);
+        if (separation <= widest->separation) continue;
+        widest->separation = separation;
+        widest->normal = normal;
+    }
+}
+
+double convex_triangle_distance(const convex *body, vec position, const triangle *to,
+                                vec *out_normal) {
+    triangle_search widest = {.body = body, .separation = -INFINITY};
+    vec sides[3];
+    for (int i = 0; i < 3; i++) {
+        widest.to.corners[i] = vec_step(to->corners[i], position, -1);
+        sides[i] = vec_step(to->corners[(i + 1) % 3], to->corners[i], -1);
+    }
+    try_both_ways(&widest, vec_cross(sides[0], sides[1]));
+    for (int i = 0; i < body->normal_count; i++) try_both_ways(&widest, body->normals[i]);
+    for (int i = 0; i < 3; i++) {
+        const vec corner = widest.to.corners[i];
+        for (int k = 0; k < body->point_count; k++) {
+            const vec offset = vec_step(body->points[k], corner, -1);
+            try_both_ways(&widest, offset);
+            try_both_ways(&widest, vec_cross(sides[i], vec_cross(offset, sides[i])));
+        }
+        for (int k = 0; k < body->edge_count; k++) {
+            const vec from = body->points[body->edges[k][0]];
+            const vec edge = vec_step(body->points[body->edges[k][1]], from, -1);
+            try_both_ways(&widest, vec_cross(edge, sides[i]));
+            try_both_ways(&widest, vec_cross(edge, vec_cross(vec_step(from, corner, -1), edge)));
+        }
+    }
+    if (out_normal) *out_normal = widest.normal;
+    return widest.separation;
+}
+
+bool convex_may_reach(const convex *body, vec start, vec motion, const bounds *box, double margin) {
     double enter = 0;
     double leave = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -164,14 +225,15 @@ static bool may_reach(const convex *body, vec start, vec motion, const bounds *b
 
 /* The separation along a fixed direction is linear in time and never more than the distance. So
  * advancing until it closes never steps over the answer, as bisection could at a graze. */
-double convex_reach_time(const convex *body, vec start, vec motion, const bounds *box,
-                         double target) {
-    if (!may_reach(body, start, motion, box, fmax(target, 0) + 1e-6)) return INFINITY;
+static double advance(const convex *body, vec start, vec motion, const bounds *box,
+                      const triangle *to, double target) {
     double t = 0;
     for (int round = 0; round < 200; round++) {
         vec normal;
-        const double left =
-            convex_distance(body, vec_step(start, motion, t), box, &normal) - target;
+        const vec position = vec_step(start, motion, t);
+        const double left = (box ? convex_distance(body, position, box, &normal)
+                                 : convex_triangle_distance(body, position, to, &normal)) -
+                            target;
         if (left < 1e-12) return t;
         const double closing = -vec_dot(normal, motion);
         if (closing * (1 - t) < left) return INFINITY;
@@ -179,4 +241,15 @@ double convex_reach_time(const convex *body, vec start, vec motion, const bounds
     }
     fail_msg("the reference does not converge");
     return t;
+}
+
+double convex_reach_time(const convex *body, vec start, vec motion, const bounds *box,
+                         double target) {
+    if (!convex_may_reach(body, start, motion, box, fmax(target, 0) + 1e-6)) return INFINITY;
+    return advance(body, start, motion, box, NULL, target);
+}
+
+double convex_triangle_reach_time(const convex *body, vec start, vec motion, const triangle *to,
+                                  double target) {
+    return advance(body, start, motion, NULL, to, target);
 }

@@ -1,4 +1,4 @@
-/* A slow, plain measure of how far a convex body is from a box.
+/* A slow, plain measure of how far a convex body is from a box or a triangle.
  *
  * The separation along any direction is at most the signed distance, and the widest one equals it.
  * The widest is normal to a face, normal to two edges, or leads from a corner to its nearest point
@@ -66,5 +66,20 @@ double convex_distance(const convex *body, vec position, const bounds *box, vec 
 /* The least share of `motion` at which the distance is `target` or less, or infinity. */
 double convex_reach_time(const convex *body, vec start, vec motion, const bounds *box,
                          double target);
+
+/* The same three for a triangle, which has no inside. */
+
+typedef struct triangle {
+    vec corners[3];
+} triangle;
+
+double convex_triangle_separation(const convex *body, vec position, const triangle *to, vec normal);
+double convex_triangle_distance(const convex *body, vec position, const triangle *to,
+                                vec *out_normal);
+double convex_triangle_reach_time(const convex *body, vec start, vec motion, const triangle *to,
+                                  double target);
+
+/* Whether the bounds of the moving body come within `margin` of the box. */
+bool convex_may_reach(const convex *body, vec start, vec motion, const bounds *box, double margin);
 
 #endif
