@@ -77,6 +77,8 @@ foreach(path
   mesh/test_block_cases
   mesh/test_buffers
   mesh/test_cubes
+  mesh/test_liquids
+  mesh/test_models
   ray/test_casts
   ray/test_queries
   ray/test_skipping
@@ -90,6 +92,8 @@ foreach(name test_block_cases test_buffers test_cubes)
   target_sources(${name} PRIVATE mesh/block_reference.c)
 endforeach()
 target_sources(test_buffers PRIVATE mesh/format_reference.c)
+target_sources(test_liquids PRIVATE mesh/drawing.c)
+target_sources(test_models PRIVATE mesh/drawing.c mesh/format_reference.c)
 target_sources(test_casts PRIVATE ray/reference.c)
 target_sources(test_traversal PRIVATE ray/reference.c)
 

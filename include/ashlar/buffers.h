@@ -6,7 +6,8 @@
  *
  *  In this header, a *quad* is any face of a block: an ::ashlar_quad or an ::ashlar_facet. Quads
  *  can be written in two compact formats, which buffers.glsl, in this folder, decodes. Everything
- *  else, such as a smooth surface, is *free geometry*, and always takes ::ashlar_vertex. */
+ *  else, such as a smooth surface, a model or a liquid with a level, is *free geometry*, and always
+ * takes ::ashlar_vertex. */
 #ifndef ASHLAR_BUFFERS_H
 #define ASHLAR_BUFFERS_H
 

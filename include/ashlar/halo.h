@@ -26,9 +26,10 @@ enum {
     /** The build reads the objects and doors themselves. Without this flag, it still sees the cells
      *  that overlays replace. */
     ASHLAR_FOOTPRINT_OVERLAYS = 1 << 0,
-    /** The build reads the world's light, if it has any, as every mesh does. The halo then has all
-     *  26 neighbours, and keeps its whole snapshot alive, since light depends on far more cells. */
-    ASHLAR_FOOTPRINT_LIGHT = 1 << 1
+    /** The build is of a mesh, which reads more in some worlds. With light, or if a material has a
+     *  `liquid_level`, the halo has all 26 neighbours. With light it also keeps its whole snapshot
+     *  alive, since light depends on far more cells. */
+    ASHLAR_FOOTPRINT_MESH = 1 << 1
 };
 
 /** How far a build reads beyond its own chunk, and which data it reads. */
@@ -95,7 +96,7 @@ ASHLAR_API ashlar_status ashlar_halo_read_channel(const ashlar_halo *halo, const
 /** Tests whether a halo is out of date.
  *
  *  Sets `out_stale` to 1 if `snapshot` differs from the halo anywhere in its footprint, or in the
- *  definition of a material that its chunks use, and otherwise to 0. With ASHLAR_FOOTPRINT_LIGHT,
+ *  definition of a material that its chunks use, and otherwise to 0. With ASHLAR_FOOTPRINT_MESH,
  *  a difference in light counts too. `snapshot` must be of the same world. */
 ASHLAR_API ashlar_status ashlar_halo_check_stale(const ashlar_halo *halo,
                                                  const ashlar_snapshot *snapshot,

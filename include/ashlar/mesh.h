@@ -160,11 +160,16 @@ typedef struct ashlar_mesh_info {
     /** The quads of pass p and face f run from `quad_starts[6 * p + f]` up to the next entry. */
     uint32_t quad_starts[6 * ASHLAR_MESH_PASSES + 1];
     uint32_t facet_starts[ASHLAR_MESH_PASSES + 1]; /**< The same for the facets of each pass. */
-    /** The same for the indices of a smooth mesh. */
+    /** The same for the indices of ashlar_mesh_get_triangles(). */
     uint32_t index_starts[ASHLAR_MESH_PASSES + 1];
-    uint32_t vertex_count; /**< The number of vertices in a smooth mesh. */
+    uint32_t vertex_count; /**< The number of vertices that they index. */
     uint32_t custom_count;
-    uint32_t skirt_index_count; /**< How many indices, at the end of the array, belong to skirts. */
+    /** How many indices belong to skirts. They are the last of a smooth surface's. */
+    uint32_t skirt_index_count;
+    /** How many vertices and indices, at the ends of their arrays, belong to models and liquids.
+     *  Any before them are a smooth surface's. */
+    uint32_t block_vertex_count;
+    uint32_t block_index_count;
 } ashlar_mesh_info;
 
 /** Gets the published mesh whose lowest chunk is `chunk`. It is valid for as long as the snapshot
@@ -180,7 +185,8 @@ ASHLAR_API ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapsho
 ASHLAR_API ashlar_status ashlar_mesh_get_quads(const ashlar_mesh *mesh,
                                                const ashlar_quad **out_quads, size_t *out_count);
 
-/** Gets the vertices and indices of a smooth mesh, which are valid for as long as it lives.
+/** Gets the vertices and indices of a mesh's smooth surface, models, and liquids that have a level
+ *  or that something stands in. They are valid for as long as it lives.
  *
  *  Each triangle has three indices, counter-clockwise seen from its front. `mesh` may be NULL. */
 ASHLAR_API ashlar_status ashlar_mesh_get_triangles(const ashlar_mesh *mesh,

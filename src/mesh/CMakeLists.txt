@@ -1,6 +1,10 @@
 target_sources(ashlar PRIVATE
   blocks/blocks.c
   blocks/kernel/occlusion_table.c
+  blocks/free.c
+  blocks/liquid_body.c
+  blocks/liquids.c
+  blocks/models.c
   blocks/shading.c
   blocks/shapes.c
   buffers/buffers.c

@@ -24,7 +24,8 @@ ashlar_box ashlari_mesh_light_reach(const ashlar_mesh_options *options) {
     return ashlari_box_cube(-reach, reach + (int32_t)options->span - 16);
 }
 
-ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options) {
+ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options,
+                                             uint32_t features) {
     const bool smooth = ashlari_mesher_is_smooth(options->mesher);
     int32_t below = reach_of_blocks(options);
     int32_t above = below;
@@ -42,13 +43,14 @@ ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options)
     return (ashlar_footprint){
         .below = {low, low, low},
         .above = {high, high, high},
-        .neighbors = faces_alone ? 6 : 26,
+        .neighbors = faces_alone && !(features & ASHLARI_HAS_LEVELS) ? 6 : 26,
         .channels = (ashlari_light_channels(options->flags) == 1 ? 1U << ASHLAR_CHANNEL_LIGHT : 0) |
                     (smooth ? 1U << ASHLAR_CHANNEL_DENSITY : 0)};
 }
 
-ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options) {
-    return footprint_of(options);
+ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options,
+                                        const ashlari_material_table *materials) {
+    return footprint_of(options, materials->features);
 }
 
 ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
@@ -56,18 +58,47 @@ ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
     ashlar_mesh_options chosen;
     if (ashlari_mesh_read_options(options, &chosen) != NULL || !out_footprint)
         return ASHLAR_ERROR_ARGUMENT;
-    *out_footprint = ashlari_mesh_footprint(&chosen);
-    out_footprint->flags |= ASHLAR_FOOTPRINT_LIGHT;
+    *out_footprint = footprint_of(&chosen, 0);
+    out_footprint->flags |= ASHLAR_FOOTPRINT_MESH;
     return ASHLAR_OK;
+}
+
+static bool is_one_fine_chunk(const uint8_t lods[27], const ashlar_mesh_options *options) {
+    static const uint8_t finest[27] = {0};
+    return !ashlari_mesher_is_smooth(options->mesher) && options->span == 16 &&
+           options->skirt_depth == 0 &&
+           (options->coarsest_level == 0 || memcmp(lods, finest, sizeof finest) == 0);
+}
+
+static ashlar_status build_planned(const ashlari_mesh_plan *plan, ashlar_mesh **out_mesh) {
+    if (ashlari_mesher_is_smooth(plan->options->mesher)) return ashlari_mesh_smooth(plan, out_mesh);
+    if (!is_one_fine_chunk(plan->lods, plan->options)) return ashlari_mesh_span(plan, out_mesh);
+    const ashlari_free_chunk chunk = {.halo = plan->halo, .cells = ashlari_box_cube(0, 15)};
+    ASHLARI_TRY(ashlari_free_geometry_add_chunk(plan->free_geometry, &chunk));
+    return ashlari_mesh_blocks(plan->halo, plan->options, out_mesh);
+}
+
+static ashlar_status build_with_free_geometry(ashlari_mesh_plan plan, ashlar_mesh **out_mesh) {
+    ashlari_free_geometry geometry = ashlari_free_geometry_make(plan.halo->heap, plan.options);
+    plan.free_geometry = &geometry;
+    ashlar_status status = build_planned(&plan, out_mesh);
+    if (status == ASHLAR_OK && geometry.vertices.count > 0) {
+        const ashlar_mesh_info empty = ashlari_plan_describe(&plan);
+        status = ashlari_free_geometry_append(&geometry, plan.halo, &empty, out_mesh);
+    }
+    ashlari_free_geometry_clear(&geometry);
+    if (status != ASHLAR_OK) {
+        ashlari_release(*out_mesh);
+        *out_mesh = NULL;
+    }
+    return status;
 }
 
 /* Builds from a halo that has no overlays. */
 static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27],
                                  const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
-    static const uint8_t finest[27] = {0};
-    const bool smooth = ashlari_mesher_is_smooth(options->mesher);
-    if (!smooth && options->span == 16 && options->skirt_depth == 0 &&
-        (options->coarsest_level == 0 || memcmp(lods, finest, sizeof finest) == 0))
+    const bool may_be_free = halo->materials->features & ASHLARI_FREE_FEATURES;
+    if (!may_be_free && is_one_fine_chunk(lods, options))
         return ashlari_mesh_blocks(halo, options, out_mesh);
     const uint32_t lod = lods[ashlari_neighbor_index(0, 0, 0)];
     ASHLARI_ASSERT(lod >= options->level && lod <= options->coarsest_level);
@@ -78,7 +109,7 @@ static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27]
                                     .chunks = (int32_t)options->span / 16,
                                     .side = (int32_t)options->span >> lod,
                                     .up = halo->settings.up == ASHLAR_UP_Z ? 2 : 1};
-    return smooth ? ashlari_mesh_smooth(&plan, out_mesh) : ashlari_mesh_span(&plan, out_mesh);
+    return may_be_free ? build_with_free_geometry(plan, out_mesh) : build_planned(&plan, out_mesh);
 }
 
 /* The kernels read whole bit planes, so overlays are first merged into temporary chunks. The mesh's
@@ -95,7 +126,7 @@ static ashlar_status build_patched(const ashlar_halo *halo, const uint8_t lods[2
 
 static ashlar_status build(const ashlar_halo *halo, const uint8_t lods[27],
                            const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
-    const ashlar_footprint footprint = footprint_of(options);
+    const ashlar_footprint footprint = footprint_of(options, halo->materials->features);
     if (!ashlari_halo_covers(halo, &footprint) || !ashlari_span_begins_at(options, halo->chunk))
         return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_halo_has_unknown(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
@@ -129,7 +160,7 @@ ashlar_status ashlari_mesh_build(const ashlar_halo *halo, const ashlar_snapshot 
                                  const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     *out_mesh = NULL;
     uint8_t lods[27];
-    ashlari_lods_read(options, &halo->lods, halo->chunk, lods);
+    ashlari_lods_read(options, halo->materials, &halo->lods, halo->chunk, lods);
     return options->flags & ASHLAR_MESH_WORLD_LIGHT
                ? build_lit(halo, root, false, lods, options, out_mesh)
                : build(halo, lods, options, out_mesh);
@@ -139,7 +170,7 @@ ashlar_status ashlari_mesh_build(const ashlar_halo *halo, const ashlar_snapshot 
 static ashlar_status build_by_hand(const ashlar_halo *halo, const uint8_t lods[27],
                                    const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     if (!halo->settings.has_light) return build(halo, lods, options, out_mesh);
-    const ashlar_footprint footprint = footprint_of(options);
+    const ashlar_footprint footprint = footprint_of(options, halo->materials->features);
     if (!halo->root || !ashlari_halo_covers(halo, &footprint) ||
         !ashlari_span_begins_at(options, halo->chunk))
         return ASHLAR_ERROR_ARGUMENT;
@@ -160,7 +191,7 @@ ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_optio
         return ASHLAR_ERROR_ARGUMENT;
     if (halo->settings.has_light) ashlari_mesh_use_world_light(&chosen);
     uint8_t lods[27];
-    ashlari_lods_read(&chosen, &halo->lods, halo->chunk, lods);
+    ashlari_lods_read(&chosen, halo->materials, &halo->lods, halo->chunk, lods);
     return build_by_hand(halo, lods, &chosen, out_mesh);
 }
 
@@ -178,6 +209,6 @@ ashlar_status ashlar_mesh_build_at_levels(const ashlar_halo *halo, const uint8_t
         own[i] = levels[i];
     }
     if (halo->settings.has_light) ashlari_mesh_use_world_light(&chosen);
-    ashlari_lods_simplify(&chosen, own);
+    ashlari_lods_simplify(&chosen, halo->materials, own);
     return build_by_hand(halo, own, &chosen, out_mesh);
 }

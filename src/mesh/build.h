@@ -7,6 +7,7 @@
  *             skirts; it runs the mesher of blocks/ on each part, and merges the results
  *   smooth/   marching cubes and dual contouring, over the contours of src/surface
  *
+ * With any of them, models and sloping liquids are appended as triangles (blocks/free.h).
  * light/ reads the light that they shade with. buffers/ holds the mesh object that they all make,
  * and the calls that read it. */
 #ifndef ASHLARI_MESH_BUILD_H
@@ -15,7 +16,8 @@
 #include "mesh/buffers/mesh.h"
 
 /* The cells and channels that a mesh with these options reads, at whichever LOD they allow. */
-ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options);
+ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options,
+                                        const ashlari_material_table *materials);
 
 /* How many cells past its lowest chunk it reads light, on each side. */
 ashlar_box ashlari_mesh_light_reach(const ashlar_mesh_options *options);

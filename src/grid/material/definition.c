@@ -50,7 +50,8 @@ bool ashlari_materials_are_equal(const ashlar_material *a, const ashlar_material
 
 static uint8_t look_of(const ashlar_material *material) {
     if (material->flags & ASHLAR_MATERIAL_CUSTOM) return ASHLARI_LOOK_CUSTOM;
-    if (material->liquid_level || (material->model_quad_count && !material->box_count))
+    if (material->liquid_level || (material->model_quad_count && !material->box_count) ||
+        (material->pass == ASHLAR_PASS_NONE && material->liquid))
         return ASHLARI_LOOK_FREE;
     return material->pass == ASHLAR_PASS_NONE || ashlari_material_is_cube(material)
                ? (uint8_t)(1 << material->pass)

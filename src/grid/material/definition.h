@@ -16,7 +16,9 @@ enum {
     ASHLARI_LOOK_INVISIBLE = 1 << ASHLAR_PASS_NONE,
     ASHLARI_LOOK_SHAPE = 1 << 5,
     ASHLARI_LOOK_CUSTOM = 1 << 6,
-    ASHLARI_LOOK_FREE = 1 << 7 /* Only free geometry: a model with no boxes, or a sloping liquid. */
+    /* Only free geometry: a model with no boxes, a liquid with a level, or something invisible that
+     * stands in a liquid. */
+    ASHLARI_LOOK_FREE = 1 << 7
 };
 
 /* Features that most worlds do not use. Code tests the table's union of these bits first, so that
@@ -27,7 +29,9 @@ enum {
     ASHLARI_HAS_LEVELS = 1 << 2, /* It is a liquid with a level, or stands in one. */
     ASHLARI_HAS_EMITTERS = 1 << 3,
     ASHLARI_HAS_WATERLOGGED = 1 << 4,
-    ASHLARI_HAS_TURNS = 1 << 5 /* The texture of some face is turned. */
+    ASHLARI_HAS_TURNS = 1 << 5, /* The texture of some face is turned. */
+    /* Its cell holds a liquid that is not drawn as a plain cube. */
+    ASHLARI_LIQUID_FEATURES = ASHLARI_HAS_LEVELS | ASHLARI_HAS_WATERLOGGED
 };
 
 enum { ASHLARI_MAX_LIGHT_LEVEL = 15 };

@@ -22,7 +22,7 @@ void ashlari_changes_find(ashlari_view before, ashlari_view after, ashlari_chang
 
 bool ashlari_footprint_is_valid(const ashlar_footprint *footprint) {
     if (!footprint || footprint->channels >> ASHLARI_CHANNEL_COUNT ||
-        footprint->flags & ~(uint32_t)(ASHLAR_FOOTPRINT_OVERLAYS | ASHLAR_FOOTPRINT_LIGHT) ||
+        footprint->flags & ~(uint32_t)(ASHLAR_FOOTPRINT_OVERLAYS | ASHLAR_FOOTPRINT_MESH) ||
         footprint->reserved != 0)
         return false;
     for (int axis = 0; axis < 3; axis++) {

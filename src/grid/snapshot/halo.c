@@ -182,9 +182,10 @@ ashlar_status ashlar_halo_create(const ashlar_snapshot *snapshot, const int32_t 
     ashlar_halo *halo = ashlari_allocate(snapshot->object.heap, size_for(&offsets, true));
     if (!halo) return ASHLAR_ERROR_MEMORY;
     const bool reads_light =
-        footprint->flags & ASHLAR_FOOTPRINT_LIGHT && snapshot->settings.has_light;
+        footprint->flags & ASHLAR_FOOTPRINT_MESH && snapshot->settings.has_light;
     ashlar_footprint wider;
-    if (reads_light) {
+    if (reads_light || (snapshot->materials->features & ASHLARI_HAS_LEVELS &&
+                        footprint->flags & ASHLAR_FOOTPRINT_MESH)) {
         wider = *footprint;
         wider.neighbors = 26;
         footprint = &wider;

@@ -20,7 +20,7 @@ struct ashlar_halo {
     size_t size;
     const ashlari_material_table *materials;
     ashlari_tree lods;
-    const ashlar_snapshot *root; /* A reference, only with ASHLAR_FOOTPRINT_LIGHT in a lit world. */
+    const ashlar_snapshot *root; /* A reference, only with ASHLAR_FOOTPRINT_MESH in a lit world. */
     struct ashlari_light_reader *light; /* Only in a copy for one build: see mesh/light/reader.h. */
     ashlari_settings settings;
     uint64_t generation;

@@ -53,9 +53,7 @@ static ashlar_status add_facets(shaped_cell *cell, const ashlari_rectangle *rect
  * the neighbour covers is removed from it. */
 static ashlar_status add_side(shaped_cell *cell, int face, ashlari_stencil exposed) {
     const ashlari_material_table *materials = cell->halo->materials;
-    int32_t beyond[3] = {cell->at[0], cell->at[1], cell->at[2]};
-    beyond[face / 2] += face & 1 ? 1 : -1;
-    const ashlar_material_id other = ashlari_material_around(cell->halo, beyond);
+    const ashlar_material_id other = ashlari_material_beyond(cell->halo, cell->at, face);
     if (ashlari_hides(materials, other, cell->material)) {
         const ashlari_traits *traits = ashlari_traits_of(materials, other);
         if (traits->look != ASHLARI_LOOK_SHAPE) return ASHLAR_OK;

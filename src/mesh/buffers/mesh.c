@@ -88,6 +88,19 @@ ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, const ashlar_mesh_in
     return mesh;
 }
 
+void ashlari_mesh_copy_blocks(ashlar_mesh *to, const ashlar_mesh *from) {
+    const ashlar_mesh_info *info = &from->info;
+    const size_t quads = info->quad_starts[ASHLARI_QUAD_RANGES];
+    memcpy(to->quads, from->quads, quads * sizeof *to->quads);
+    if (to->shades) memcpy(to->shades, from->shades, quads * sizeof *to->shades);
+    memcpy(to->facets, from->facets, info->facet_starts[ASHLAR_MESH_PASSES] * sizeof *to->facets);
+    memcpy(to->customs, from->customs, info->custom_count * sizeof *to->customs);
+    ashlari_copy_lights(ASHLAR_MESH_PART_QUADS, to, 0, from, 0, quads);
+    ashlari_copy_lights(ASHLAR_MESH_PART_FACETS, to, 0, from, 0,
+                        info->facet_starts[ASHLAR_MESH_PASSES]);
+    ashlari_copy_lights(ASHLAR_MESH_PART_CUSTOM_CELLS, to, 0, from, 0, info->custom_count);
+}
+
 ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapshot, const int32_t chunk[3],
                                        const ashlar_mesh **out_mesh) {
     if (out_mesh) *out_mesh = NULL;

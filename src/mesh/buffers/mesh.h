@@ -1,8 +1,8 @@
 /* The mesh object, which every mesher makes and the rest of this folder reads.
  *
  * A mesh is immutable and reference counted. It keeps blocks compactly, as quads for full cubes and
- * facets for partial shapes, and keeps smooth terrain as indexed triangles. On request, all
- * of these are written to buffers for a GPU (formats.h). */
+ * facets for partial shapes, and keeps smooth terrain, models and sloping liquids as indexed
+ * triangles. On request, all of these are written to buffers for a GPU (formats.h). */
 #ifndef ASHLARI_MESH_BUFFERS_MESH_H
 #define ASHLARI_MESH_BUFFERS_MESH_H
 
@@ -91,6 +91,9 @@ ashlar_mesh *ashlari_mesh_create(ashlari_heap *heap, const ashlar_mesh_info *inf
 
 /* Like ashlari_mesh_create(), with the chunks of `halo` recorded as its inputs. */
 ashlar_mesh *ashlari_mesh_allocate(const ashlar_halo *halo, const ashlar_mesh_info *info);
+
+/* Copies the quads, facets and custom cells to a mesh that has room for just as many. */
+void ashlari_mesh_copy_blocks(ashlar_mesh *to, const ashlar_mesh *from);
 
 /* Records the chunks of `halo` as the inputs of a mesh that has room for them. */
 static inline void ashlari_mesh_set_inputs(ashlar_mesh *mesh, const ashlar_halo *halo) {

@@ -1,5 +1,5 @@
 /* A smooth mesh as a triangle collider. Vertices at the same position are welded into one point,
- * and skirts are left out. */
+ * and skirts and the triangles of blocks are left out. */
 #include "mesh/buffers/mesh.h"
 #include "mesh/buffers/tolerances.h"
 
@@ -68,10 +68,10 @@ ashlar_status ashlar_triangle_collider_create(const ashlar_mesh *mesh,
     if (!out_collider) return ASHLAR_ERROR_ARGUMENT;
     *out_collider = NULL;
     if (mesh && !ashlari_mesher_is_smooth(mesh->info.mesher)) return ASHLAR_ERROR_ARGUMENT;
-    if (!mesh || mesh->info.vertex_count == 0) return ASHLAR_OK;
+    if (!mesh || mesh->info.vertex_count == mesh->info.block_vertex_count) return ASHLAR_OK;
     ashlari_heap *heap = mesh->branch.object.heap;
-    const size_t indices =
-        mesh->info.index_starts[ASHLAR_MESH_PASSES] - mesh->info.skirt_index_count;
+    const size_t indices = mesh->info.index_starts[ASHLAR_MESH_PASSES] -
+                           mesh->info.skirt_index_count - mesh->info.block_index_count;
     weld work = {.vertices = mesh->vertices,
                  .capacity = (size_t)4 << ashlari_highest_bit(mesh->info.vertex_count)};
     const size_t work_size = (work.capacity + mesh->info.vertex_count) * sizeof(uint32_t);

@@ -22,6 +22,19 @@ static ashlar_box shown_part(const ashlari_mesh_plan *plan, const int32_t offset
     return ashlari_box_coarsen(&cells, (int32_t)lod);
 }
 
+/* The clear cube that hides only what both materials hide, or air. `first` may be an opaque cube,
+ * which hides everything. */
+static ashlar_material_id in_common(const ashlari_material_table *materials,
+                                    ashlar_material_id first, ashlar_material_id second) {
+    if (first == second || ashlari_traits_of(materials, first)->opaque_cube)
+        return ashlari_clear_form(materials, second);
+    if (!(materials->features & ASHLARI_LIQUID_FEATURES)) return ASHLAR_AIR;
+    const ashlar_material_id liquid = ashlari_liquid_in(materials, first);
+    return ashlari_is_same_liquid(materials, liquid, ashlari_liquid_in(materials, second))
+               ? liquid
+               : ASHLAR_AIR;
+}
+
 /* What several finer cells are to the face of one coarse cell. */
 static ashlari_coarse_cell merge(const ashlari_mesh_plan *plan, const resample_scratch *work,
                                  const ashlar_box *part) {
@@ -31,10 +44,7 @@ static ashlari_coarse_cell merge(const ashlari_mesh_plan *plan, const resample_s
         const ashlari_coarse_cell one = work->shown[ashlari_cell_index(at)];
         all.light = ashlari_light_max(plan->options->flags, all.light, one.light);
         if (ashlari_traits_of(materials, one.material)->opaque_cube) continue;
-        const bool agrees =
-            all.material == one.material || ashlari_traits_of(materials, all.material)->opaque_cube;
-        all.material =
-            agrees && ashlari_is_clear_cube(materials, one.material) ? one.material : ASHLAR_AIR;
+        all.material = in_common(materials, all.material, one.material);
     }
     return all;
 }
@@ -73,12 +83,13 @@ static void resample(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_
     }
 }
 
-/* Only shading reads past the mesh's edges and corners. */
+/* Only shading and the slopes of liquids read past the mesh's edges and corners. */
 static bool is_read(const ashlari_mesh_plan *plan, const int32_t offset[3]) {
     int outside = 0;
     for (int axis = 0; axis < 3; axis++)
         outside += offset[axis] < 0 || offset[axis] >= plan->chunks;
-    return outside <= 1 || plan->options->flags & ASHLARI_MESH_SHADED;
+    return outside <= 1 || plan->options->flags & ASHLARI_MESH_SHADED ||
+           (plan->lod == 0 && plan->halo->materials->features & ASHLARI_HAS_LEVELS);
 }
 
 static ashlar_status store_bytes(ashlari_heap *heap, resample_scratch *work, ashlar_chunk *chunk) {

@@ -40,7 +40,7 @@ static bool is_opaque(const void *materials, ashlar_material_id material) {
 }
 
 static bool is_clear(const void *materials, ashlar_material_id material) {
-    return ashlari_is_clear_cube(materials, material);
+    return ashlari_clear_form(materials, material) != ASHLAR_AIR;
 }
 
 static uint32_t count_cells(const ashlari_mask *mask, uint32_t corner, uint32_t side) {
@@ -80,8 +80,7 @@ static ashlar_material_id downsample_material(ashlari_downsampler *downsampler, 
     const ashlari_material_table *materials = downsampler->halo->materials;
     if (ashlari_view_is_uniform(view)) {
         const ashlar_material_id material = ashlari_view_material(view, 0);
-        return is_opaque(materials, material) || is_clear(materials, material) ? material
-                                                                               : ASHLAR_AIR;
+        return is_opaque(materials, material) ? material : ashlari_clear_form(materials, material);
     }
     if (view != downsampler->view) {
         downsampler->view = view;
@@ -94,7 +93,8 @@ static ashlar_material_id downsample_material(ashlari_downsampler *downsampler, 
     if (opaque >= half) return top_material(downsampler, &downsampler->opaque, corner, side);
     if (materials->all_opaque || opaque + count_cells(&downsampler->clear, corner, side) < half)
         return ASHLAR_AIR;
-    return top_material(downsampler, &downsampler->clear, corner, side);
+    return ashlari_clear_form(materials,
+                              top_material(downsampler, &downsampler->clear, corner, side));
 }
 
 /* `closed` is NULL if all the cells are open. */

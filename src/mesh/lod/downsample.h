@@ -9,10 +9,14 @@ typedef struct ashlari_coarse_cell {
     uint16_t light; /* A value, as in mesh/light/reader.h. It is 0 in a mesh without light. */
 } ashlari_coarse_cell;
 
-/* Whether a material is drawn as a whole cube that can be seen through. */
-static inline bool ashlari_is_clear_cube(const ashlari_material_table *materials,
-                                         ashlar_material_id material) {
-    return ashlari_traits_of(materials, material)->look & ASHLARI_LOOK_CUBES & ~ASHLARI_LOOK_OPAQUE;
+/* The see-through cube that a material counts as at a coarse LOD: itself, or else the liquid in its
+ * cell, or else air. */
+static inline ashlar_material_id ashlari_clear_form(const ashlari_material_table *materials,
+                                                    ashlar_material_id material) {
+    if (ashlari_traits_of(materials, material)->look & ASHLARI_LOOK_CUBES & ~ASHLARI_LOOK_OPAQUE)
+        return material;
+    return materials->features & ASHLARI_LIQUID_FEATURES ? ashlari_liquid_in(materials, material)
+                                                         : ASHLAR_AIR;
 }
 
 /* One chunk after another, at one LOD. Set the first four fields, and zero the rest. */

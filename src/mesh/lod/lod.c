@@ -13,9 +13,10 @@ uint8_t ashlari_lod_of(const ashlar_mesh_options *options, ashlari_slot entry) {
     return (uint8_t)ashlari_min(lod, (int32_t)options->coarsest_level);
 }
 
-void ashlari_lods_simplify(const ashlar_mesh_options *options, uint8_t lods[27]) {
+void ashlari_lods_simplify(const ashlar_mesh_options *options,
+                           const ashlari_material_table *materials, uint8_t lods[27]) {
     for (int i = 0; i < 27; i++) {
-        if ((i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1) > ashlari_lod_reach(options))
+        if ((i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1) > ashlari_lod_reach(options, materials))
             lods[i] = lods[ashlari_neighbor_index(0, 0, 0)];
     }
 }
@@ -32,10 +33,10 @@ static void read_all(const ashlar_mesh_options *options, const ashlari_tree *tre
     }
 }
 
-void ashlari_lods_read(const ashlar_mesh_options *options, const ashlari_tree *tree,
-                       const int32_t chunk[3], uint8_t out_lods[27]) {
+void ashlari_lods_read(const ashlar_mesh_options *options, const ashlari_material_table *materials,
+                       const ashlari_tree *tree, const int32_t chunk[3], uint8_t out_lods[27]) {
     read_all(options, tree, chunk, out_lods);
-    if (tree->top) ashlari_lods_simplify(options, out_lods);
+    if (tree->top) ashlari_lods_simplify(options, materials, out_lods);
 }
 
 ashlar_status ashlar_snapshot_get_levels(const ashlar_snapshot *snapshot, const int32_t chunk[3],

@@ -45,10 +45,11 @@ static inline ashlar_box ashlari_spans_beginning_in(const ashlar_mesh_options *o
 }
 
 /* On how many axes a neighbour can lie apart for its LOD to matter: smooth meshes meet along
- * edges, and only shade reads across a corner. */
-static inline int ashlari_lod_reach(const ashlar_mesh_options *options) {
+ * edges, and only shade and the slopes of liquids read across a corner. */
+static inline int ashlari_lod_reach(const ashlar_mesh_options *options,
+                                    const ashlari_material_table *materials) {
     if (options->skirt_depth > 0) return 0;
-    if (options->flags & ASHLARI_MESH_SHADED) return 3;
+    if (options->flags & ASHLARI_MESH_SHADED || materials->features & ASHLARI_HAS_LEVELS) return 3;
     return ashlari_mesher_is_smooth(options->mesher) ? 2 : 1;
 }
 
@@ -60,10 +61,11 @@ uint8_t ashlari_lod_of(const ashlar_mesh_options *options, ashlari_slot entry);
 
 /* The LODs that the mesh at `chunk` is built for, by ashlari_neighbor_index(). A neighbour whose
  * LOD makes no difference to it has the mesh's own. */
-void ashlari_lods_read(const ashlar_mesh_options *options, const ashlari_tree *tree,
-                       const int32_t chunk[3], uint8_t out_lods[27]);
+void ashlari_lods_read(const ashlar_mesh_options *options, const ashlari_material_table *materials,
+                       const ashlari_tree *tree, const int32_t chunk[3], uint8_t out_lods[27]);
 
 /* Gives the mesh's own LOD to those neighbours. */
-void ashlari_lods_simplify(const ashlar_mesh_options *options, uint8_t lods[27]);
+void ashlari_lods_simplify(const ashlar_mesh_options *options,
+                           const ashlari_material_table *materials, uint8_t lods[27]);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef ASHLARI_MESH_LOD_PLAN_H
 #define ASHLARI_MESH_LOD_PLAN_H
 
-#include "mesh/buffers/mesh.h"
+#include "mesh/blocks/free.h"
 #include "surface/field.h"
 
 typedef struct ashlari_mesh_plan {
@@ -13,6 +13,7 @@ typedef struct ashlari_mesh_plan {
     int32_t chunks; /* Along its side. */
     int32_t side;   /* In its own cells. */
     int up;
+    ashlari_free_geometry *free_geometry; /* Collects it. NULL if no material has any. */
 } ashlari_mesh_plan;
 
 /* The LOD of the chunk at `offset` from the mesh's lowest, which is in it or beside it. */

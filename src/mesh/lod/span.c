@@ -76,6 +76,21 @@ typedef struct part_list {
     ashlari_mesh_part parts[4 * 4 * 4 + 1]; /* The chunks, x fastest, and then the skirts. */
 } part_list;
 
+static ashlar_status add_free_geometry(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set,
+                                       const int32_t at[3]) {
+    ashlari_free_chunk chunk = {
+        .halo = ashlari_lod_chunks_halo(set, at),
+        .cells = ashlari_box_cube(set->inset, set->inset + ashlari_min(plan->side, 16) - 1),
+        .offset = {16 * at[0] - set->inset, 16 * at[1] - set->inset, 16 * at[2] - set->inset},
+        .lod = plan->lod,
+        .coarse = plan->lod > 0 ? UINT32_MAX : 0};
+    for (int32_t i = 0; i < 27 && plan->lod == 0 && set->owns_views; i++) {
+        const int32_t near[3] = {at[0] + i % 3 - 1, at[1] + i / 3 % 3 - 1, at[2] + i / 9 - 1};
+        chunk.coarse |= (uint32_t)(ashlari_plan_lod_at(plan, near) > 0) << i;
+    }
+    return ashlari_free_geometry_add_chunk(plan->free_geometry, &chunk);
+}
+
 static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chunks *set,
                                  part_list *list) {
     ASHLARI_ASSERT(set->count >= 1 && set->count <= 4);
@@ -85,6 +100,7 @@ static ashlar_status mesh_chunks(const ashlari_mesh_plan *plan, ashlari_lod_chun
     const ashlar_box chunks = ashlari_box_cube(0, set->count - 1);
     ASHLARI_EACH_IN_BOX (at, &chunks) ashlari_halo_prefetch(ashlari_lod_chunks_halo(set, at));
     ASHLARI_EACH_IN_BOX (at, &chunks) {
+        if (plan->free_geometry) ASHLARI_TRY(add_free_geometry(plan, set, at));
         ashlar_mesh *mesh = NULL;
         ASHLARI_TRY(ashlari_mesh_blocks(ashlari_lod_chunks_halo(set, at), &options, &mesh));
         trim(plan, set->inset, &mesh);

@@ -71,19 +71,6 @@ static bool has_blocks(const ashlari_mesh_plan *plan) {
     return false;
 }
 
-static void copy_blocks(ashlar_mesh *to, const ashlar_mesh *from) {
-    const ashlar_mesh_info *info = &from->info;
-    const size_t quads = info->quad_starts[ASHLARI_QUAD_RANGES];
-    memcpy(to->quads, from->quads, quads * sizeof *to->quads);
-    if (to->shades) memcpy(to->shades, from->shades, quads * sizeof *to->shades);
-    memcpy(to->facets, from->facets, info->facet_starts[ASHLAR_MESH_PASSES] * sizeof *to->facets);
-    memcpy(to->customs, from->customs, info->custom_count * sizeof *to->customs);
-    ashlari_copy_lights(ASHLAR_MESH_PART_QUADS, to, 0, from, 0, quads);
-    ashlari_copy_lights(ASHLAR_MESH_PART_FACETS, to, 0, from, 0,
-                        info->facet_starts[ASHLAR_MESH_PASSES]);
-    ashlari_copy_lights(ASHLAR_MESH_PART_CUSTOM_CELLS, to, 0, from, 0, info->custom_count);
-}
-
 /* Copies the smooth triangles and `blocks`, which may be NULL, into one mesh. The triangles all
  * belong to the opaque pass, with the skirts last. */
 static ashlar_mesh *assemble(const ashlari_mesh_plan *plan, const ashlari_surface *surface,
@@ -102,7 +89,7 @@ static ashlar_mesh *assemble(const ashlari_mesh_plan *plan, const ashlari_surfac
 
     ashlar_mesh *mesh = ashlari_mesh_allocate(plan->halo, &info);
     if (!mesh) return NULL;
-    if (blocks) copy_blocks(mesh, blocks);
+    if (blocks) ashlari_mesh_copy_blocks(mesh, blocks);
     memcpy(mesh->vertices, vertices, info.vertex_count * sizeof *vertices);
     if (info.flags & ASHLAR_MESH_WORLD_LIGHT)
         ashlari_surface_extract_lights(surface, mesh->vertices,

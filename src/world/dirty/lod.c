@@ -174,10 +174,10 @@ static bool needs_swap(review *work, const ashlar_box *meshes) {
 }
 
 /* Lists the lowest chunks of the meshes that read the LOD of one, and returns their number. */
-static uint32_t list_readers(const ashlar_mesh_options *options, const ashlar_box *mesh,
+static uint32_t list_readers(const ashlar_world *world, const ashlar_box *mesh,
                              int32_t out_chunks[27][3]) {
-    const int32_t width = 1 << ashlari_span_shift(options);
-    const int reach = ashlari_lod_reach(options);
+    const int32_t width = 1 << ashlari_span_shift(&world->derive.mesh);
+    const int reach = ashlari_lod_reach(&world->derive.mesh, world->root->materials);
     uint32_t count = 0;
     for (int32_t z = -1; z <= 1; z++) {
         for (int32_t y = -1; y <= 1; y++) {
@@ -200,7 +200,7 @@ static bool must_wait(const ashlar_world *world, const ashlar_box *mesh) {
     if (!has_time_budget(world)) return false;
     const uint32_t lane = ashlari_lane_of(&world->schedule, ASHLARI_MESHES);
     int32_t readers[27][3];
-    for (uint32_t i = list_readers(&world->derive.mesh, mesh, readers); i-- > 0;) {
+    for (uint32_t i = list_readers(world, mesh, readers); i-- > 0;) {
         const ashlari_task *task = ashlari_task_find(&world->schedule, lane, readers[i]);
         if (task && task->leader && task->leader->size >= MAX_GROUP) return true;
     }
@@ -212,7 +212,7 @@ static bool must_wait(const ashlar_world *world, const ashlar_box *mesh) {
 static ashlar_status mark_swap(review *work, const ashlar_box *mesh) {
     ashlari_marking marks = work->marks;
     int32_t readers[27][3];
-    const uint32_t count = list_readers(work->options, mesh, readers);
+    const uint32_t count = list_readers(work->world, mesh, readers);
     for (uint32_t i = 0; i < count; i++) {
         const ashlar_box first = ashlari_box_at(readers[i]);
         ASHLARI_TRY(ashlari_mark_box(&marks, &first));

@@ -124,9 +124,9 @@ static bool is_from_halo(const ashlar_halo *halo, const void *result, const int3
 }
 
 static bool are_lods_of(const ashlar_mesh_options *options, const ashlari_tree *tree,
-                        const int32_t chunk[3], const uint8_t lods[27]) {
+                        const ashlar_halo *halo, const uint8_t lods[27]) {
     uint8_t chosen[27];
-    ashlari_lods_read(options, tree, chunk, chosen);
+    ashlari_lods_read(options, halo->materials, tree, halo->chunk, chosen);
     return memcmp(chosen, lods, sizeof chosen) == 0;
 }
 
@@ -136,15 +136,15 @@ static bool is_mesh_of(const ashlar_mesh_options *options, const ashlar_halo *ha
     return is_from_halo(halo, mesh, info->origin, info->generation) &&
            info->mesher == options->mesher && info->flags == options->flags &&
            info->span == options->span && mesh->skirt_depth == options->skirt_depth &&
-           are_lods_of(options, &halo->lods, halo->chunk, mesh->lods);
+           are_lods_of(options, &halo->lods, halo, mesh->lods);
 }
 
 static bool has_stale_lods(const ashlar_world *world, const ashlar_bundle *bundle) {
     const ashlar_halo *halo = bundle->halo;
     uint8_t lods[27];
-    ashlari_lods_read(&world->derive.mesh, &halo->lods, halo->chunk, lods);
+    ashlari_lods_read(&world->derive.mesh, halo->materials, &halo->lods, halo->chunk, lods);
     return bundle->artifacts & ASHLAR_ARTIFACT_MESH &&
-           !are_lods_of(&world->derive.mesh, &world->root->lods, halo->chunk, lods);
+           !are_lods_of(&world->derive.mesh, &world->root->lods, halo, lods);
 }
 
 static bool is_compatible(const ashlar_world *world, const ashlar_bundle *bundle) {

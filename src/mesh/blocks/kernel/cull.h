@@ -23,6 +23,12 @@ static inline bool ashlari_hides(const ashlari_material_table *materials, ashlar
 static inline bool ashlari_hides_face(const ashlari_material_table *materials,
                                       ashlar_material_id other, ashlar_material_id own, int face) {
     const ashlari_traits *theirs = ashlari_traits_of(materials, other);
+    /* Where two cells of a liquid meet, their tops are equally high. */
+    if (materials->features & ASHLARI_LIQUID_FEATURES &&
+        ashlari_features_of(theirs) & ASHLARI_LIQUID_FEATURES &&
+        ashlari_is_liquid(ashlari_traits_of(materials, own)->definition) &&
+        ashlari_is_same_liquid(materials, own, ashlari_liquid_in(materials, other)))
+        return true;
     return ashlari_hides(materials, other, own) &&
            (theirs->look != ASHLARI_LOOK_SHAPE ||
             ashlari_outline_of(theirs)->full_sides >> (face ^ 1) & 1);
@@ -49,7 +55,7 @@ ASHLARI_INLINE ashlari_view ashlari_view_beyond(const ashlar_halo *halo, int fac
     return halo->views[halo->own + (face & 1 ? stride : -stride)];
 }
 
-/* For these two, `cell` is relative to the corner of the halo's chunk, and may lie outside it. */
+/* For these three, `cell` is relative to the corner of the halo's chunk, and may lie outside it. */
 ASHLARI_INLINE ashlari_view ashlari_view_around(const ashlar_halo *halo, const int32_t cell[3]) {
     return ashlari_halo_view(halo, cell[0] >> 4, cell[1] >> 4, cell[2] >> 4);
 }
@@ -57,6 +63,14 @@ ASHLARI_INLINE ashlari_view ashlari_view_around(const ashlar_halo *halo, const i
 ASHLARI_INLINE ashlar_material_id ashlari_material_around(const ashlar_halo *halo,
                                                           const int32_t cell[3]) {
     return ashlari_view_material(ashlari_view_around(halo, cell), ashlari_cell_index(cell));
+}
+
+ASHLARI_INLINE ashlar_material_id ashlari_material_beyond(const ashlar_halo *halo,
+                                                          const int32_t cell[3], int face) {
+    const int32_t beyond[3] = {cell[0] + (face == 1) - (face == 0),
+                               cell[1] + (face == 3) - (face == 2),
+                               cell[2] + (face == 5) - (face == 4)};
+    return ashlari_material_around(halo, beyond);
 }
 
 #endif
