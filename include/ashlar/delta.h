@@ -8,7 +8,10 @@
  *
  *  A delta carries cells, channels, game bytes, loads, unloads, backgrounds, materials and
  *  overlays, with the sender's ids. Each change includes a hash of the content that it replaces. If
- *  the receiver holds something else there, it rejects the whole delta. */
+ *  the receiver holds something else there, it rejects the whole delta.
+ *
+ *  Light is not sent. If the sender has light, a delta says where the sun passes the chunks that
+ *  the receiver lacks, so that a receiver with the same sky height works out the same light. */
 #ifndef ASHLAR_DELTA_H
 #define ASHLAR_DELTA_H
 

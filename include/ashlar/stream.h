@@ -153,6 +153,18 @@ ASHLAR_API ashlar_status ashlar_world_complete_request(ashlar_world *world, ashl
                                                        const ashlar_chunk *content,
                                                        ashlar_ending *out_ending);
 
+/** Completes a load with a run of air: its chunk, and the `count` - 1 chunks straight above it.
+ *  UINT32_MAX means that there is nothing but air above.
+ *
+ *  Use it in a tall world with light, which then learns that the sun comes through without loading
+ *  every chunk up to the sky. Chunks of the run that the world holds, or knows to be saved, are
+ * left as they are. `out_ending` is as for ashlar_world_complete_request(), and may be NULL.
+ *
+ *  Returns ASHLAR_ERROR_ARGUMENT for a save, or a `count` of 0. After ASHLAR_ERROR_MEMORY the
+ *  request is still in flight. */
+ASHLAR_API ashlar_status ashlar_world_complete_with_air(ashlar_world *world, ashlar_request_id id,
+                                                        uint32_t count, ashlar_ending *out_ending);
+
 /** Reports that a request failed. It is retried after the retry delay.
  *
  *  Meanwhile a chunk that failed to load stays unknown, and one that failed to save stays loaded. A

@@ -7,6 +7,7 @@ target_sources(ashlar PRIVATE
   codec/id_map.c
   codec/material.c
   codec/saved_index.c
+  codec/sky.c
   codec/state.c
   codec/state_record.c
   delta/apply.c
@@ -22,6 +23,7 @@ target_sources(ashlar PRIVATE
   delta/nearest.c
   delta/patch.c
   delta/series.c
+  delta/series_sky.c
   record/bytes.c
   record/compress.c
   record/envelope.c

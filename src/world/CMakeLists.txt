@@ -1,4 +1,5 @@
 target_sources(ashlar PRIVATE
+  air.c
   create.c
   derive/colliders.c
   derive/kinds.c
@@ -50,6 +51,7 @@ target_sources(ashlar PRIVATE
   stream/pressure.c
   stream/request.c
   stream/resident.c
+  stream/tower.c
   transaction.c
   viewer.c
 )

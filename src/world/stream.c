@@ -1,6 +1,6 @@
 /* ashlar_world_stream(), as a series of *stages*. It updates each block's demand from the viewers
  * and tickets, chooses LODs, announces to the scheduler which artifacts are now wanted, and then
- * commits evictions and arrivals.
+ * commits evictions and arrivals. With light, it ends by finding what to load for the sky.
  *
  * Each stage works in short slices, the nearest work first, and leaves the world consistent after
  * every one. With no time budget, each stage runs to its end in turn. With one, they take turns a
@@ -21,6 +21,7 @@
 #include "world/stream/block.h"
 #include "world/stream/demand.h"
 #include "world/stream/pressure.h"
+#include "world/stream/tower.h"
 #include "world/transaction.h"
 
 /* The size of a slice, in steps of a few hundred nanoseconds. With a time budget, a slice of every
@@ -57,6 +58,7 @@ ashlari_stream *ashlari_stream_create(ashlari_heap *heap, const ashlar_stream_op
     stream->blocks = ashlari_table_make(heap, sizeof(ashlari_resident_block));
     stream->residents = ashlari_table_make(heap, sizeof(ashlari_resident));
     stream->requests = ashlari_table_make(heap, sizeof(ashlari_request));
+    stream->towers = ashlari_table_make(heap, sizeof(ashlari_tower));
     stream->mean_load_bytes = 4096;
     /* A step takes longer for wide meshes, since marking one looks at all of its chunks. */
     stream->slice_steps =
@@ -68,10 +70,18 @@ void ashlari_stream_destroy(ashlari_stream *stream) {
     if (!stream) return;
     (void)ashlari_table_visit(&stream->blocks, NULL, ashlari_block_clear, stream);
     ashlari_history_clear(&stream->history);
+    ashlari_table_clear(&stream->towers);
     ashlari_table_clear(&stream->requests);
     ashlari_table_clear(&stream->residents);
     ashlari_table_clear(&stream->blocks);
     ashlari_free(stream->residents.heap, stream, sizeof *stream);
+}
+
+ashlar_status ashlari_stream_begin_covering(ashlar_world *world, ashlar_edit **out_edit) {
+    ASHLARI_TRY(ashlari_edit_begin_internal(world, ASHLAR_EDIT_PIECEMEAL, out_edit));
+    (*out_edit)->state->by_stream = true;
+    world->stream->streamed.count = 0;
+    return ASHLAR_OK;
 }
 
 /* The stages. Each has a function that says how much work it has, and one that does a slice. */
@@ -136,6 +146,9 @@ static ashlar_status evict(ashlar_edit *edit, const ashlari_resident_block *bloc
                 : ashlar_edit_unload(edit, &single));
         chunks &= ~ashlari_block_bit(chunk);
     }
+    if (edit->root->settings.has_light)
+        ASHLARI_TRY(ashlari_edit_fail_on(
+            edit, ashlari_tower_remember(edit->world, edit->root, at, chunks)));
     return ashlari_edit_fail_on(edit, ashlari_edit_evict(edit, at, chunks));
 }
 
@@ -218,18 +231,38 @@ static ashlar_status load_some(ashlar_world *world, uint32_t steps) {
     return commit_what_fits(world, &world->stream->arrivals, steps);
 }
 
+static uint64_t count_sky_reviews(const ashlar_world *world) {
+    return world->stream->sky_reviews.count;
+}
+
+static uint64_t count_unused_covers(const ashlar_world *world) {
+    return world->stream->unused_covers.count;
+}
+
+static ashlar_status uncover_some(ashlar_world *world, uint32_t steps) {
+    ashlar_edit *edit;
+    ASHLARI_TRY(ashlari_stream_begin_covering(world, &edit));
+    edit->state->unloads = true;
+    (void)ashlari_edit_fail_on(edit, ashlari_towers_uncover(world, edit->root, steps));
+    return ashlar_edit_commit(edit, NULL, NULL);
+}
+
 typedef struct stage {
     uint64_t (*count_work)(const ashlar_world *world);
     ashlar_status (*do_slice)(ashlar_world *world, uint32_t steps);
 } stage;
 
+/* Towers are reviewed twice, since one is freed only once it has no covers. */
 static const stage stages[] = {{count_sweeps, sweep_some},
                                {count_outdated_queues, sort_queues},
                                {count_lod_reviews, ashlari_lod_review_some},
                                {count_announcements, ashlari_announce},
                                {count_pressure_checks, check_pressure},
                                {count_evictions, evict_some},
-                               {count_arrivals, load_some}};
+                               {count_arrivals, load_some},
+                               {count_sky_reviews, ashlari_towers_review},
+                               {count_unused_covers, uncover_some},
+                               {count_sky_reviews, ashlari_towers_review}};
 
 enum { STAGE_COUNT = sizeof stages / sizeof stages[0] };
 
@@ -297,5 +330,6 @@ ashlar_status ashlar_world_stream(ashlar_world *world) {
     ashlari_table_shrink(&stream->blocks);
     ashlari_table_shrink(&stream->residents);
     ashlari_table_shrink(&stream->requests);
+    ashlari_table_shrink(&stream->towers);
     return collected != ASHLAR_OK ? collected : status;
 }

@@ -19,4 +19,7 @@ void ashlari_stream_destroy(ashlari_stream *stream);
 /* See ashlar_world_metrics::stream_backlog. */
 uint64_t ashlari_stream_backlog(const ashlar_world *world);
 
+/* Begins an edit by streaming that changes nothing but the sky's covers. */
+ashlar_status ashlari_stream_begin_covering(ashlar_world *world, ashlar_edit **out_edit);
+
 #endif

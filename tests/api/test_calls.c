@@ -548,6 +548,7 @@ TEST(streaming) {
     TRY(ashlar_world_take_request, STREAMING, answer(sizeof(ashlar_request), 8, 1, 0));
     TRY(ashlar_world_complete_request, STREAMING, handle(a_load_request()), may(the_chunk()),
         ENDING_OUT);
+    TRY(ashlar_world_complete_with_air, STREAMING, handle(a_load_request()), any(3), ENDING_OUT);
     TRY(ashlar_world_fail_request, STREAMING, handle(a_load_request()));
     TRY(ashlar_world_cancel_request, STREAMING, handle(a_load_request()));
     TRY(ashlar_world_check_request, STREAMING, handle(a_load_request()), ROOM(uint32_t, 1));
@@ -674,8 +675,7 @@ TEST(stores) {
         error());
     TRY(ashlar_store_serve, progressing(the_store(a_streaming_world())), STREAMING,
         OPTIONS(ashlar_serve_options, .max_loads = any(0), .flags = small(0),
-                .reserved = reserved(), .save = save_options(),
-                .reserved_pointer = reserved_pointer()),
+                .reserved = reserved(), .save = save_options()),
         may(scratch(NULL, sizeof(uint32_t))), error());
     TRY(ashlar_store_load_chunk, need(a_saved_store()), chunk(0, 0, 0), made(a_chunk), error());
     TRY(ashlar_store_read_game_bytes, need(a_saved_store()), ROOM(char, 3), 3, ZEROED(size_t));

@@ -1,7 +1,8 @@
-/* Applying deltas to two fixed worlds, one of them in the midst of a series, past the checksum too.
- * Whatever world comes of it must freeze into a valid image, and pass on to another client
- * unchanged. */
+/* Applying deltas to three fixed worlds, one in the midst of a series and one with light, past the
+ * checksum too. Whatever world comes of it must freeze into a valid image, and pass on to another
+ * client unchanged. */
 #include "fuzz/records.h"
+#include "grid/sky/validate.h"
 #include "io/delta/replica.h"
 
 static mixed make_server(void) {
@@ -58,6 +59,13 @@ static ashlar_world *make_client(void) {
     return client;
 }
 
+static const ashlar_light_options light = {.struct_size = sizeof light, .sky_height = 64};
+
+static ashlar_world *make_lit_client(void) {
+    return new_world(SIZED(ashlar_world_options, .byte_budget = 2 << 20,
+                           .artifacts = ASHLAR_ARTIFACT_LIGHT, .light = &light));
+}
+
 static void check_by_freezing(const ashlar_snapshot *snapshot) {
     size_t size;
     REQUIRE(ashlar_snapshot_freeze(snapshot, NULL, NULL, 0, &size, NULL) == ASHLAR_OK);
@@ -93,6 +101,7 @@ static void try_on(ashlar_world **client, ashlar_world *(*make)(void), const uin
     fuzz_check_status(got.status, &got.error);
     ashlar_snapshot *after = take_snapshot(*client);
     if (after != before) {
+        REQUIRE(!ashlari_sky_validate(after));
         check_by_freezing(after);
         check_by_relaying(before, after, make());
         ashlar_world_destroy(*client);
@@ -103,10 +112,11 @@ static void try_on(ashlar_world **client, ashlar_world *(*make)(void), const uin
 }
 
 static void try_delta(const uint8_t *record, size_t size) {
-    static ashlar_world *clients[2];
+    static ashlar_world *clients[3];
     try_on(&clients[0], make_client, record, size, 0);
     try_on(&clients[0], make_client, record, size, ASHLAR_APPLY_PARTIAL);
     if (size > 1 && record[1] != 1) try_on(&clients[1], make_joining_client, record, size, 0);
+    try_on(&clients[2], make_lit_client, record, size, 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -137,6 +147,27 @@ static void make_series_seeds(seed_sink *sink) {
     ashlar_world_destroy(server.world);
 }
 
+/* Each is a first delta for make_lit_client(), with a window under the rest of the world. */
+static void make_sky_seeds(seed_sink *sink) {
+    mixed server = mixed_begin(
+        5, AT(-1, -1, -1),
+        SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_LIGHT, .light = &light));
+    mixed_furnish(&server, 8);
+    load_air(server.world, BOX(-1, -1, -1, 1, 3, 1));
+    unload(server.world, BOX(0, 0, 0, 1, 0, 1));
+    ashlar_snapshot *now = take_snapshot(server.world);
+    for (int32_t i = 0; i < 4; i++) {
+        const packet made =
+            packet_create(NULL, now,
+                          SIZED(ashlar_delta_options, .chunks = BOX(0, -1, 0, 1, i / 2 - 1, 1),
+                                .max_bytes = i % 2 ? 4096 : 0));
+        fuzz_seed_record(sink, made.bytes, made.size);
+        free(made.bytes);
+    }
+    ashlar_snapshot_release(now);
+    ashlar_world_destroy(server.world);
+}
+
 void fuzz_make_seeds(seed_sink *sink) {
     void (*const changes[])(mixed *, ashlar_edit *) = {
         mixed_change_cells, mixed_change_extras, mixed_change_material, mixed_change_what_is_known,
@@ -161,4 +192,5 @@ void fuzz_make_seeds(seed_sink *sink) {
     ashlar_snapshot_release(base);
     ashlar_world_destroy(server.world);
     make_series_seeds(sink);
+    make_sky_seeds(sink);
 }

@@ -7,7 +7,7 @@ foreach(name codec codec_state hash)
   target_link_libraries(test_${name} PRIVATE ashlar-test-saving)
 endforeach()
 
-foreach(name delta delta_refusals prediction relay)
+foreach(name delta delta_refusals prediction relay sky_deltas)
   ashlar_add_test(test_${name} delta/test_${name}.c delta/replica.c)
 endforeach()
 ashlar_add_test(test_join delta/test_join.c delta/join_model.c delta/replica.c)

@@ -24,6 +24,7 @@ foreach(path
   stream/test_budgets
   stream/test_flight
   stream/test_records
+  stream/test_sky_streaming
   stream/test_slices
   stream/test_streaming
   test_memory
@@ -37,7 +38,8 @@ foreach(path
 endforeach()
 target_sources(test_overlay_queries PRIVATE edit/furnished.c ../ray/reference.c)
 target_sources(test_simulation PRIVATE
-  medium.c simulation.c simulation_host.c simulation_saving.c simulation_watch.c truth.c)
+  medium.c ravine.c simulation.c simulation_host.c simulation_light.c simulation_light_watch.c
+  simulation_saving.c simulation_watch.c truth.c)
 target_link_libraries(test_simulation PRIVATE ashlar-test-saving)
 target_compile_definitions(test_simulation PRIVATE HAS_STORE=$<BOOL:${ASHLAR_STORE}>)
 target_link_libraries(test_detail PRIVATE ashlar-test-terrain)

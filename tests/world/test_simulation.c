@@ -1,5 +1,7 @@
-/* `test_simulation SEEDS [FIRST]` runs more seeds, and names each one that fails. */
+/* `test_simulation SEEDS [FIRST [PATTERN]]` runs more seeds of the tests that match, and names each
+ * one that fails. */
 #include "world/simulation.h"
+#include "world/simulation_light.h"
 
 #include <stdlib.h>
 
@@ -94,14 +96,35 @@ TEST(no_order_of_calls_loses_a_saved_chunk) {
     assert_true(!HAS_STORE || (sum.replaced > 0 && sum.refused > 0 && sum.tiles > 0));
 }
 
+TEST(light_is_a_plain_flood_and_lands_with_its_edit) {
+    light_report sum = {0};
+    /* These games are slow, so the usual run plays few. Every other one runs out of memory. */
+    const uint64_t count = seed_count == USUAL_SEEDS ? 2 : seed_count;
+    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
+        const int64_t period = seed % 7 % 2 ? random_int(&(test_random){seed}, 20, 400) : 0;
+        under_way = (simulation_plan){seed, count > 2 || first_seed ? 400 : 120, 0, period, period};
+        simulate_light(seed, under_way.steps, period, &sum);
+    }
+    under_way.steps = 0;
+    print_message("%llu roots, %llu far edits, %llu held, %llu behind, %llu told, %llu refusals\n",
+                  (unsigned long long)sum.roots, (unsigned long long)sum.far_edits,
+                  (unsigned long long)sum.held, (unsigned long long)sum.behind,
+                  (unsigned long long)sum.told_client, (unsigned long long)sum.refusals);
+    if (seed_count < USUAL_SEEDS) return;
+    assert_true(sum.far_edits > 0 && sum.behind > 0 && sum.told_client > 0 && sum.refusals > 0);
+    assert_true(sum.held > 0 || seed_count == USUAL_SEEDS);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
+    if (argc > 3) cmocka_set_test_filter(argv[3]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(the_promises_hold_at_every_root, name_the_failure),
         cmocka_unit_test_teardown(they_hold_while_every_nth_allocation_fails, name_the_failure),
         cmocka_unit_test_teardown(they_hold_when_just_the_nth_fails, name_the_failure),
         cmocka_unit_test_teardown(no_order_of_calls_loses_a_saved_chunk, name_the_failure),
+        cmocka_unit_test_teardown(light_is_a_plain_flood_and_lands_with_its_edit, name_the_failure),
         cmocka_unit_test_teardown(every_instruction_set_publishes_the_same_roots, name_the_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

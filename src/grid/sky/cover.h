@@ -5,7 +5,8 @@
  * the sky alone: to every query that space is still unknown.
  *
  * An edit changes its root's covers with the calls below. Its commit (update.h) then drops those of
- * chunks that are known, or whose content may have changed. */
+ * chunks that are known, or whose content may have changed. A replica keeps just what its sender
+ * gives it, and a cover then counts only where the grid is unknown. */
 #ifndef ASHLARI_GRID_SKY_COVER_H
 #define ASHLARI_GRID_SKY_COVER_H
 

@@ -157,18 +157,14 @@ static ashlari_columns cross_chunk(ashlari_fall *fall, ashlari_view view) {
 static void cross_unknown(ashlari_fall *fall, ashlari_fall_run *run) {
     const ashlari_cover *cover = ashlari_covers_find(fall->covers, run->high);
     run->is_gap = !cover || cover->high < run->high;
+    if (cover) run->low = ashlari_max(run->low, run->is_gap ? cover->high + 1 : cover->low);
     if (!run->is_gap && cover->cells) {
-        run->low = cover->low;
         run->open = cross_chunk(fall, cover->cells);
         return;
     }
     run->open = fall->open;
     fall->above = ASHLARI_AIR_TILE;
-    if (run->is_gap) {
-        if (cover) run->low = ashlari_max(run->low, cover->high + 1);
-        return;
-    }
-    run->low = cover->low;
+    if (run->is_gap) return;
     for (int row = 0; row < 16; row++) fall->open.rows[row] &= cover->open.rows[row];
 }
 

@@ -116,7 +116,7 @@ static ashlar_status uncover_if_loaded(void *root, const ashlar_box *chunks, ash
     return before == ASHLARI_UNKNOWN_TILE ? uncover_if_known(root, chunks, after) : ASHLAR_OK;
 }
 
-/* A delta or a host may have given covers for chunks that are known. */
+/* A host's run of air may pass through chunks that are known. */
 static ashlar_status check_new_covers(void *user, const ashlar_box *stack, ashlari_slot before,
                                       ashlari_slot after) {
     (void)before;
@@ -170,10 +170,8 @@ static ashlar_status drop_outdated_covers(update *job, uint64_t redefined) {
     if (after->settings.streams)
         ASHLARI_TRY(ashlari_chunk_set_diff(&before->source.evicted, &after->source.evicted,
                                            uncover_if_discovered, job));
-    /* The sender of a delta has already taken its overlays into account. */
-    if (!after->sky.is_replica)
-        ASHLARI_TRY(ashlari_tree_diff(&before->overlays.by_chunk, &after->overlays.by_chunk,
-                                      uncover_if_replaced, after));
+    ASHLARI_TRY(ashlari_tree_diff(&before->overlays.by_chunk, &after->overlays.by_chunk,
+                                  uncover_if_replaced, after));
     ashlari_tree covers = ashlari_tree_copy(&after->sky.covers);
     const ashlar_status status =
         ashlari_tree_diff(&before->sky.covers, &covers, check_new_covers, after);
@@ -265,7 +263,8 @@ ashlar_status ashlari_sky_update(const ashlar_snapshot *before, ashlar_snapshot 
     if (remembers_unloads)
         ASHLARI_TRY(
             ashlari_grid_diff_entries(&before->grid, &after->grid, remember_if_unloaded, &job));
-    if (after->sky.covers.top) ASHLARI_TRY(drop_outdated_covers(&job, redefined));
+    if (after->sky.covers.top && !after->sky.is_replica)
+        ASHLARI_TRY(drop_outdated_covers(&job, redefined));
 
     if (redefined ||
         !ashlari_backgrounds_equal(&before->grid.backgrounds, &after->grid.backgrounds)) {

@@ -31,7 +31,8 @@ static ashlari_fault validate_covers(const void *user, const ashlar_box *stack, 
         ASHLARI_REQUIRE(cover->high < above && cover->low <= cover->high);
         ASHLARI_REQUIRE(cover->low >= -ASHLAR_CHUNK_LIMIT);
         const ashlar_box chunks = ashlari_stacks_between(root, stack, cover->low, cover->high);
-        ASHLARI_REQUIRE(ashlari_grid_visit(&root->grid, &chunks, stop_at_known, NULL) == ASHLAR_OK);
+        ASHLARI_REQUIRE(root->sky.is_replica ||
+                        ashlari_grid_visit(&root->grid, &chunks, stop_at_known, NULL) == ASHLAR_OK);
         above = cover->low;
     }
     return NULL;

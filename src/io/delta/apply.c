@@ -1,6 +1,7 @@
 /* Applying a delta, section by section. */
 #include "base/error.h"
 #include "base/sized.h"
+#include "io/codec/sky.h"
 #include "io/delta/apply_chunks.h"
 #include "world/state/world.h"
 
@@ -137,6 +138,17 @@ static ashlar_status apply_overlays(ashlari_delta_decoder *decoder, ashlari_read
     return ASHLAR_OK;
 }
 
+/* A partial receiver loads its own chunks, and so finds the sky for itself. */
+static ashlar_status apply_sky(ashlari_delta_decoder *decoder, ashlari_reader *in) {
+    ashlar_snapshot *root = decoder->edit->root;
+    if (!root->settings.has_light || decoder->partial) return ASHLAR_OK;
+    int32_t height;
+    const ashlar_status status = ashlari_take_sky(in, root, &height);
+    if (status != ASHLAR_ERROR_WRONG_BASE) return status;
+    return ashlari_edit_fail(decoder->edit, status,
+                             "the delta needs a world with a sky_height of %ld", (long)height);
+}
+
 static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
                                     const ashlari_section *sections);
 
@@ -179,7 +191,8 @@ static const struct step {
     [ASHLARI_DELTA_WITHDRAWALS] = {"withdrawals", ashlari_inbox_apply_withdrawals},
     [ASHLARI_DELTA_FRAGMENT] = {"fragments", apply_fragment},
     [ASHLARI_DELTA_LOADS] = {"chunks", ashlari_delta_apply_chunks},
-    [ASHLARI_DELTA_SURFACE] = {"surface", apply_surface}};
+    [ASHLARI_DELTA_SURFACE] = {"surface", apply_surface},
+    [ASHLARI_DELTA_SKY] = {"sky", apply_sky}};
 
 static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
                                     const ashlari_section *sections) {

@@ -2,6 +2,7 @@
 #include "io/delta/apply_chunks.h"
 
 #include "base/error.h"
+#include "grid/sky/cover.h"
 #include "io/delta/patch.h"
 #include "world/edit/draft.h"
 #include "world/history/load.h"
@@ -226,7 +227,9 @@ static ashlar_status apply_change(chunk_decoder *job) {
         ashlari_grid_visit(&job->old, chunks, decoder->partial ? write_if_held : check_base, job));
     decoder->result.changes_applied += job->any_held;
     decoder->result.changes_skipped += !job->any_held;
-    if (!decoder->partial) ASHLARI_TRY(write_change(job, chunks));
+    /* What a partial receiver remembers of a chunk that it has evicted is now out of date. */
+    ASHLARI_TRY(decoder->partial ? ashlari_covers_remove(decoder->edit->root, chunks)
+                                 : write_change(job, chunks));
     return decoder->is_transfer ? ashlari_inbox_withdraw(decoder, chunks) : ASHLAR_OK;
 }
 

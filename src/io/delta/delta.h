@@ -29,7 +29,8 @@ enum {
     ASHLARI_DELTA_WITHDRAWALS,
     ASHLARI_DELTA_FRAGMENT,
     ASHLARI_DELTA_LOADS,
-    ASHLARI_DELTA_SURFACE, /* Optional, in any version. */
+    ASHLARI_DELTA_SURFACE, /* From here on they are optional, in any version. */
+    ASHLARI_DELTA_SKY,
     ASHLARI_DELTA_SECTIONS
 };
 

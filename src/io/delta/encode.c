@@ -1,6 +1,7 @@
 /* The public calls on deltas, and encoding one that has no cap. */
 #include "base/error.h"
 #include "base/sized.h"
+#include "io/codec/sky.h"
 #include "io/delta/encode_chunks.h"
 #include "io/delta/encode_overlays.h"
 #include "io/delta/series.h"
@@ -20,6 +21,21 @@ static void put_backgrounds(ashlari_delta_encoder *encoder, const ashlari_delta_
     ashlari_put_backgrounds(out, after);
 }
 
+static ashlar_status put_sky(ashlari_delta_encoder *encoder, const ashlari_delta_sides *sides) {
+    const bool is_first = sides->roots[0]->version == 0;
+    ashlari_sky_writer sky;
+    ashlari_sky_writer_init(&sky, &encoder->sections[ASHLARI_DELTA_SKY],
+                            is_first ? NULL : sides->roots[0], sides->roots[1], sides->windows);
+    ashlar_status status = ashlari_sky_put_leaving(&sky);
+    ashlar_box entering[6];
+    const uint32_t count = ashlari_sky_window_difference(&sky, 1, entering);
+    for (uint32_t i = 0; i < count && status == ASHLAR_OK; i++)
+        status = ashlari_sky_visit_needed(&sky, &entering[i], ashlari_sky_put, &sky);
+    if (status == ASHLAR_OK) status = ashlari_sky_visit_changed(&sky, ashlari_sky_put, &sky);
+    ashlari_sky_writer_clear(&sky);
+    return status;
+}
+
 static ashlar_status put_sections(ashlari_delta_encoder *encoder,
                                   const ashlari_delta_sides *sides) {
     const ashlar_snapshot *before = sides->roots[0];
@@ -34,6 +50,7 @@ static ashlar_status put_sections(ashlari_delta_encoder *encoder,
     put_backgrounds(encoder, sides);
     ASHLARI_TRY(ashlari_delta_put_chunks(encoder, sides));
     ASHLARI_TRY(ashlari_delta_put_overlays(encoder, sides));
+    if (after->settings.has_light) ASHLARI_TRY(put_sky(encoder, sides));
     ashlari_delta_put_id_range(encoder, before->overlays.own_range, after->overlays.own_range);
     return ASHLAR_OK;
 }

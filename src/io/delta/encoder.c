@@ -79,7 +79,7 @@ ashlar_status ashlari_delta_finish(ashlari_delta_encoder *encoder, ashlari_write
         /* A fragment is a part of something that has been compressed already. */
         const bool compress =
             content->bytes.count >= MIN_SIZE_TO_COMPRESS && kind != ASHLARI_DELTA_FRAGMENT;
-        const bool is_optional = kind == ASHLARI_DELTA_ID_RANGE || kind == ASHLARI_DELTA_SURFACE;
+        const bool is_optional = kind == ASHLARI_DELTA_ID_RANGE || kind >= ASHLARI_DELTA_SURFACE;
         ashlari_put_written_section(record, compress ? &encoder->compressor : NULL,
                                     is_optional ? kind | ASHLARI_OPTIONAL : kind, content);
     }

@@ -10,8 +10,9 @@ enum { OVERHEAD = 88 };
 
 size_t ashlari_message_size(const ashlari_message *message) {
     const ashlari_writer *sections = message->encoder.sections;
-    return OVERHEAD + message->overlay_bytes + message->fragment_bytes +
-           sections[ASHLARI_DELTA_MATERIALS].bytes.count +
+    const size_t sky = sections[ASHLARI_DELTA_SKY].bytes.count;
+    return OVERHEAD + (sky > 0 ? ASHLARI_SECTION_HEADER + sky : 0) + message->overlay_bytes +
+           message->fragment_bytes + sections[ASHLARI_DELTA_MATERIALS].bytes.count +
            sections[ASHLARI_DELTA_CHUNKS].bytes.count +
            sections[ASHLARI_DELTA_WITHDRAWALS].bytes.count +
            sections[ASHLARI_DELTA_LOADS].bytes.count;

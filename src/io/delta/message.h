@@ -2,6 +2,7 @@
 #ifndef ASHLARI_IO_DELTA_MESSAGE_H
 #define ASHLARI_IO_DELTA_MESSAGE_H
 
+#include "io/codec/sky.h"
 #include "io/delta/encode_chunks.h"
 #include "io/delta/nearest.h"
 #include "io/delta/series.h"
@@ -19,7 +20,11 @@ typedef struct ashlari_message {
     /* The chunks that the receiver holds and that have changed, with the content that it holds. */
     ashlari_tree changed;
     size_t changed_count; /* At least as many as its entries. */
+    ashlari_sky_writer sky;
 } ashlari_message;
+
+/* The most bytes that the tag and size of a section take. */
+enum { ASHLARI_SECTION_HEADER = 6 };
 
 /* An upper bound on the size of the message, if it ended now. */
 size_t ashlari_message_size(const ashlari_message *message);
@@ -34,6 +39,13 @@ ashlar_status ashlari_message_put_overlays(ashlari_message *message, const ashla
 ashlar_status ashlari_message_put_change(ashlari_message *message, ashlari_change_list *list,
                                          const ashlar_box *chunks, ashlari_view base,
                                          ashlari_view view);
+
+/* The sky, in a world with light. The first sends or withdraws what has changed, and takes
+ * ASHLARI_SKY_RESERVE bytes at most beyond the limit. The second sends what is missing, nearest
+ * first, and gives the square of the distance to the nearest stack that is left. */
+enum { ASHLARI_SKY_RESERVE = 128 };
+ashlar_status ashlari_message_put_sky_changes(ashlari_message *message);
+ashlar_status ashlari_message_put_missing_sky(ashlari_message *message, uint64_t *out_nearest);
 
 /* These start a transfer, in place of any other. The first moves the materials section there. */
 ashlar_status ashlari_transfer_materials(ashlari_message *message);

@@ -2,7 +2,7 @@
  *
  * Materials come first, since cells mean nothing without them. Changes to the chunks that the
  * receiver holds come next, nearest first, and what finds no room is withdrawn. Missing chunks get
- * the rest, and at least a quarter. */
+ * the rest, and at least a quarter. With light, the sky goes before the chunks each time. */
 #include "io/delta/series.h"
 
 #include "base/error.h"
@@ -47,7 +47,9 @@ static ashlar_status send_materials(ashlari_message *message) {
     const ashlari_material_table *current = series->snapshot->materials;
     if (series->transfer.materials) return ASHLAR_OK;
     ashlari_delta_put_materials(&message->encoder, series->materials, current);
-    if (message->encoder.sections[ASHLARI_DELTA_MATERIALS].bytes.count > message->cap / 2) {
+    const size_t room =
+        message->cap / 2 - (series->snapshot->settings.has_light ? ASHLARI_SKY_RESERVE : 0);
+    if (message->encoder.sections[ASHLARI_DELTA_MATERIALS].bytes.count > room) {
         ASHLARI_TRY(ashlari_transfer_materials(message));
         return ashlari_withdraw_all(message);
     }
@@ -77,7 +79,8 @@ static ashlar_status on_changed(void *user, const ashlar_box *chunks, ashlari_sl
 
 static ashlar_status send_changes(ashlari_message *message) {
     const size_t cap = message->cap;
-    const size_t share = message->series->missing.top ? cap - cap / 4 : cap;
+    const bool is_behind = message->series->missing.top || message->series->missing_sky.top;
+    const size_t share = is_behind ? cap - cap / 4 : cap;
     const size_t for_withdrawals =
         ASHLARI_MAX_WITHDRAWAL +
         min_size(message->changed_count * ASHLARI_MAX_BLOCK_WITHDRAWAL, cap / 8);
@@ -211,13 +214,15 @@ static ashlar_status stop_at_once(void *user, const ashlar_box *chunks, ashlari_
     return ASHLARI_STOP;
 }
 
-static ashlar_status note_progress(ashlari_message *message) {
+static ashlar_status note_progress(ashlari_message *message, uint64_t nearest_sky) {
     ashlari_series *series = message->series;
     if (!series->missing.top) ashlari_tree_clear(&series->overdue);
     ASHLARI_TRY(ashlari_tree_trim(&series->missing, message->encoder.heap));
     ASHLARI_TRY(ashlari_visit_nearest(&message->walk, &series->missing, stop_at_once, NULL));
     series->ready_radius =
         series->missing.top ? (uint32_t)sqrt((double)message->walk.squared_distance) : UINT32_MAX;
+    if (series->missing_sky.top && sqrt((double)nearest_sky) < series->ready_radius)
+        series->ready_radius = (uint32_t)sqrt((double)nearest_sky);
     if (series->materials != series->snapshot->materials) series->ready_radius = 0;
     return ASHLAR_OK;
 }
@@ -253,9 +258,14 @@ static ashlar_status finish(ashlari_message *message, ashlari_writer *record) {
 static ashlar_status write_message(ashlari_message *message, ashlari_writer *record) {
     ASHLARI_TRY(ashlari_backlog_update(message));
     ASHLARI_TRY(send_materials(message));
+    const bool has_light = message->series->snapshot->settings.has_light;
+    uint64_t nearest_sky = 0;
+    message->limit = message->cap / 2;
+    if (has_light) ASHLARI_TRY(ashlari_message_put_sky_changes(message));
     ASHLARI_TRY(send_changes(message));
+    if (has_light) ASHLARI_TRY(ashlari_message_put_missing_sky(message, &nearest_sky));
     ASHLARI_TRY(send_missing(message));
-    ASHLARI_TRY(note_progress(message));
+    ASHLARI_TRY(note_progress(message, nearest_sky));
     return finish(message, record);
 }
 
@@ -266,6 +276,7 @@ static void retain_series(const ashlari_series *series) {
     ashlari_retain(series->overlays.by_chunk.top);
     ashlari_retain(series->missing.top);
     ashlari_retain(series->overdue.top);
+    ashlari_retain(series->missing_sky.top);
     ashlari_transfer_retain(&series->transfer);
 }
 
@@ -276,6 +287,7 @@ void ashlari_series_clear(ashlari_series *series) {
     ashlari_tree_clear(&series->overlays.by_chunk);
     ashlari_tree_clear(&series->missing);
     ashlari_tree_clear(&series->overdue);
+    ashlari_tree_clear(&series->missing_sky);
     ashlari_transfer_clear(&series->transfer);
 }
 
@@ -302,7 +314,12 @@ ashlar_status ashlari_series_advance(const ashlari_series *previous,
         message.walk.center[axis] = options->center ? options->center[axis] : middle;
     }
     ashlari_delta_encoder_init(&message.encoder, heap, options);
+    const ashlar_box windows[2] = {message.previous->window, out_series->window};
+    ashlari_sky_writer_init(&message.sky, &message.encoder.sections[ASHLARI_DELTA_SKY],
+                            message.previous->snapshot, snapshot, windows);
+    ashlari_sky_writer_cap(&message.sky, message.cap / 4);
     const ashlar_status status = write_message(&message, out_record);
+    ashlari_sky_writer_clear(&message.sky);
     ashlari_tree_clear(&message.changed);
     ashlari_delta_encoder_clear(&message.encoder);
     return status;

@@ -43,6 +43,9 @@ typedef struct ashlari_series {
      * that are withdrawn again and again from starving those behind them. */
     ashlari_tree overdue;
     bool overdue_goes_first;
+    /* With light: the stacks of the window for which the receiver has yet to get its covers
+     * (io/codec/sky.h). It has none there, and those that it has elsewhere are current. */
+    ashlari_tree missing_sky;
     ashlari_transfer transfer;
     uint32_t ready_radius; /* As in ashlar_delta_info. */
 } ashlari_series;

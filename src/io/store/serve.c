@@ -60,14 +60,22 @@ static void keep_first_failure(serve_context *context, const ashlar_error *failu
     if (context->first_failure.status == ASHLAR_OK) context->first_failure = *failure;
 }
 
+/* Gives a chunk, or the length of a run of air, or neither for one chunk of air. */
 static ashlar_status fetch(const serve_context *context, const int32_t chunk[3],
-                           ashlar_chunk **out_chunk, ashlar_error *error) {
+                           ashlar_chunk **out_chunk, uint32_t *out_air, ashlar_error *error) {
     /* A deleted chunk stays in the store until the next save, but must be generated again. */
     const ashlar_snapshot *root = context->world->root;
     if (!root->deleted.top || ashlari_tree_get(&root->deleted, chunk) == ASHLARI_ABSENT ||
         ashlari_chunk_set_contains(&root->saved, chunk))
         ASHLARI_TRY(ashlar_store_load_chunk(context->store, chunk, out_chunk, error));
-    if (*out_chunk || !context->options.generate) return ASHLAR_OK;
+    if (*out_chunk) return ASHLAR_OK;
+    if (!context->options.generate) {
+        *out_air = root->settings.has_light ? UINT32_MAX : 0;
+        return ASHLAR_OK;
+    }
+    if (context->options.count_air)
+        *out_air = context->options.count_air(context->options.user, context->world, chunk);
+    if (*out_air > 0) return ASHLAR_OK;
     const ashlar_status status =
         context->options.generate(context->options.user, context->world, chunk, out_chunk);
     if (status == ASHLAR_OK) return status;
@@ -80,8 +88,12 @@ static void answer_load(serve_context *context, const ashlar_request *request) {
     ashlar_chunk *content = NULL;
     ashlar_error error;
     context->loads++;
-    if (fetch(context, request->chunk, &content, &error) == ASHLAR_OK) {
-        (void)ashlar_world_complete_request(context->world, request->id, content, NULL);
+    uint32_t air = 0;
+    if (fetch(context, request->chunk, &content, &air, &error) == ASHLAR_OK) {
+        /* Where memory is too short for a run, one chunk of it still does. */
+        if (air == 0 ||
+            ashlar_world_complete_with_air(context->world, request->id, air, NULL) != ASHLAR_OK)
+            (void)ashlar_world_complete_request(context->world, request->id, content, NULL);
         context->answered++;
     } else {
         (void)ashlar_world_fail_request(context->world, request->id);
@@ -155,7 +167,7 @@ ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
     if (!world->stream) return ashlari_fail(error, ASHLAR_ERROR_STATE, "the world does not stream");
     serve_context context = {.store = store, .world = world};
     if (!ASHLARI_READ_SIZED(ashlar_serve_options, &context.options, options) ||
-        context.options.reserved || context.options.reserved_pointer)
+        context.options.reserved)
         return ashlari_check_options("serve", ASHLARI_SIZE_FAULT, error);
     if (context.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED)
         return ashlari_check_options("serve", "flags has an unknown bit", error);

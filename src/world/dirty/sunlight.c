@@ -11,6 +11,7 @@
 enum { SMALL_BOX = 4 };
 
 typedef struct sunlight {
+    ashlar_world *world;
     const ashlar_snapshot *roots[2];
     int up;
     ashlari_kinds kinds;
@@ -189,6 +190,7 @@ static int32_t next_change(const ashlari_sky_profile *profile, int32_t height) {
 static ashlar_status on_changed_profile(void *user, const ashlar_box *stacks,
                                         const ashlari_sky_profile profiles[2]) {
     sunlight *job = user;
+    ashlari_towers_outdate(job->world, stacks);
     for (int32_t high = ashlari_sky_top(job->roots[1]); high > ASHLARI_NO_HEIGHT;) {
         const int32_t next =
             ashlari_max(next_change(&profiles[0], high), next_change(&profiles[1], high));
@@ -212,6 +214,7 @@ ashlar_status ashlari_mark_sunlight(ashlar_world *world, ashlar_snapshot *after,
                                     uint32_t edit_flags) {
     const ashlari_edit_state *state = &world->edits.state;
     sunlight job;
+    job.world = world;
     job.roots[0] = world->root;
     job.roots[1] = after;
     job.up = ashlari_up_axis(after);

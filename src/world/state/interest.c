@@ -15,10 +15,15 @@ ashlari_interest_zones ashlari_no_zones(void) {
 ashlari_interests ashlari_interests_make(ashlari_heap *heap, const ashlari_derive_options *derive) {
     const uint32_t core_inputs = ashlari_artifacts_of(derive, derive->core)
                                  << ASHLARI_FIRST_INPUT_BIT;
+    const uint32_t sky_inputs = ashlari_artifacts_of(derive, derive->under_sky)
+                                << ASHLARI_FIRST_INPUT_BIT;
+    /* A server tells its clients where the sun falls in all the cells that it loads. */
+    const uint32_t under_sky = sky_inputs ? sky_inputs | 1U << ASHLARI_ZONE_DATA : 0;
     return (ashlari_interests){.items = ashlari_array_make(heap, sizeof(ashlari_interest)),
                                .by_zones = ashlari_box_index_make(heap),
                                .by_viewers = ashlari_box_index_make(heap),
-                               .core = core_inputs | 1U << ASHLARI_ZONE_KEEP};
+                               .core = core_inputs | 1U << ASHLARI_ZONE_KEEP,
+                               .under_sky = under_sky};
 }
 
 void ashlari_interests_clear(ashlari_interests *interests) {

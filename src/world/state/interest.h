@@ -30,7 +30,8 @@ enum {
 enum {
     ASHLARI_DEMAND_ARTIFACTS = (1 << ASHLARI_MAX_ARTIFACTS) - 1,
     ASHLARI_FIRST_INPUT_BIT = ASHLARI_ZONE_COUNT,
-    ASHLARI_DEMAND_BITS = ASHLARI_FIRST_INPUT_BIT + ASHLARI_MAX_ARTIFACTS
+    ASHLARI_DEMAND_BITS = ASHLARI_FIRST_INPUT_BIT + ASHLARI_MAX_ARTIFACTS,
+    ASHLARI_DEMAND_CELLS = (1 << ASHLARI_DEMAND_BITS) - 1 - ASHLARI_DEMAND_ARTIFACTS
 };
 
 /* What is wanted of a block (grid/tree/block.h): for each bit, the chunks that have it. */
@@ -84,7 +85,8 @@ typedef struct ashlari_interests {
     ashlari_box_index by_viewers; /* As the work was last ranked. */
     ashlari_demand_rules rules;   /* Those of the targets. */
     ashlari_demand_rules applied_rules;
-    uint32_t core; /* The bits of demand that may use the reserved share of each budget. */
+    uint32_t core;      /* The bits of demand that may use the reserved share of each budget. */
+    uint32_t under_sky; /* Those that also ask where the sun falls. None if light is off. */
     uint64_t last_id;
     bool moved; /* One has come, gone or entered another chunk since the work was ranked. */
     bool have_new_zones;

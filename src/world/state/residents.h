@@ -40,13 +40,24 @@ enum {
     ASHLARI_COUNTS
 };
 
+/* In a world with light: the blocks above and below one another. See world/stream/tower.h. */
+typedef struct ashlari_tower {
+    ashlari_entry entry; /* Its key is in units of blocks, with a height of 0. */
+    ashlari_link link;
+    struct ashlari_resident_block *lowest;
+    /* The most urgent of its chunks that wait for the sky. Loads for the sky take its rank. */
+    int32_t waiting[3];
+    bool core_is_waiting;
+} ashlari_tower;
+
 /* A block of 4 x 4 x 4 chunks of which any is wanted or loaded. Each mask is a set of those. */
 typedef struct ashlari_resident_block {
     ashlari_entry entry; /* Its key is in units of blocks. */
     /* Where the scheduler takes each artifact to be wanted. */
     uint64_t announced[ASHLARI_MAX_ARTIFACTS];
     ashlari_demand demand;
-    uint64_t wanted;     /* There is demand for their cells. */
+    uint64_t for_sky;    /* They are asked for, to find out whether the sun passes them. */
+    uint64_t wanted;     /* They are that, or there is demand for their cells. */
     uint64_t core;       /* That demand may use the reserved share of each budget. */
     uint64_t known;      /* In the current root. */
     uint64_t loaded;     /* Known, and not only as background. */
@@ -66,7 +77,8 @@ typedef struct ashlari_resident_block {
     uint8_t counted[ASHLARI_COUNTS]; /* Its part of each count. */
     uint8_t gaining;                 /* The artifacts whose gains and losses are being announced. */
     uint8_t losing;
-    uint8_t load_rank; /* That of the last load that the host took. */
+    uint8_t load_rank;                    /* That of the last load that the host took. */
+    struct ashlari_resident_block *above; /* The next in its tower. */
     ashlari_link in_loads;
     ashlari_link in_arrivals;
     ashlari_link in_announcements;
@@ -135,6 +147,7 @@ typedef struct ashlari_stream {
     ashlari_table blocks;
     ashlari_table residents;
     ashlari_table requests;
+    ashlari_table towers;
     /* Queues of blocks. */
     ashlari_queue loads;
     ashlari_queue arrivals;
@@ -144,6 +157,9 @@ typedef struct ashlari_stream {
     /* Queues of residents. */
     ashlari_queue saves;
     ashlari_queue retries; /* A timing wheel: the rank is the call that is due, modulo 64. */
+    /* Queues of towers. */
+    ashlari_queue sky_reviews;
+    ashlari_queue unused_covers;
     ashlari_demand_sweep_state sweep;
     ashlari_lod_review lod_review;
     ashlari_streamed streamed;
@@ -166,6 +182,13 @@ static inline ashlari_resident_block *ashlari_block_find(const ashlari_stream *s
     int32_t at[3];
     ashlari_block_of_chunk(chunk, at);
     return ashlari_table_find(&stream->blocks, at);
+}
+
+/* The chunks that have any of these `bits` of demand. */
+static inline uint64_t ashlari_block_demand(const ashlari_resident_block *block, uint32_t bits) {
+    uint64_t chunks = 0;
+    ASHLARI_EACH_KIND (bit, bits) chunks |= block->demand.of[bit];
+    return chunks;
 }
 
 /* The chunks that are to be evicted, once they are saved. */

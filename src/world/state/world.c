@@ -1,5 +1,7 @@
 #include "world/state/world.h"
 
+#include "grid/sky/columns.h"
+
 ashlar_status ashlar_world_take_snapshot(const ashlar_world *world,
                                          ashlar_snapshot **out_snapshot) {
     if (out_snapshot) *out_snapshot = NULL;
@@ -42,6 +44,30 @@ bool ashlari_is_kept(const ashlar_world *world, const int32_t chunk[3]) {
     const ashlari_resident_block *block =
         world->stream ? ashlari_block_find(world->stream, chunk) : NULL;
     return block && block->demand.of[ASHLARI_ZONE_KEEP] & ashlari_block_bit(chunk);
+}
+
+ashlari_tower *ashlari_tower_find(const ashlar_world *world, const int32_t at[3]) {
+    int32_t key[3] = {at[0], at[1], at[2]};
+    key[ashlari_up_axis(world->root)] = 0;
+    return ashlari_table_find(&world->stream->towers, key);
+}
+
+static ashlar_status queue_review(void *stream, void *record) {
+    ashlari_queue *reviews = &((ashlari_stream *)stream)->sky_reviews;
+    ashlari_tower *tower = record;
+    if (tower->link.queue != reviews) ashlari_queue_push(reviews, &tower->link, 0);
+    return ASHLAR_OK;
+}
+
+void ashlari_tower_outdate(ashlar_world *world, const int32_t at[3]) {
+    (void)queue_review(world->stream, ashlari_tower_find(world, at));
+}
+
+void ashlari_towers_outdate(ashlar_world *world, const ashlar_box *chunks) {
+    if (!world->stream) return;
+    const ashlar_box blocks = ashlari_box_coarsen(chunks, 2);
+    const ashlar_box keys = ashlari_stacks_of(world->root, &blocks);
+    (void)ashlari_table_visit(&world->stream->towers, &keys, queue_review, world->stream);
 }
 
 typedef struct confirmations {

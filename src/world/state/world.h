@@ -58,6 +58,14 @@ ashlari_kinds ashlari_wanted_kinds(const ashlar_world *world, const int32_t chun
 /* Those that they want for any of a few `chunks`. */
 ashlari_kinds ashlari_kinds_wanted_among(const ashlar_world *world, const ashlar_box *chunks);
 
+/* The tower of the block at `at` in a world that streams, or NULL. */
+ashlari_tower *ashlari_tower_find(const ashlar_world *world, const int32_t at[3]);
+
+/* These have streaming look again at what must be loaded for the sky: in the tower of the block at
+ * `at`, which exists, and in any towers of `chunks`. */
+void ashlari_tower_outdate(ashlar_world *world, const int32_t at[3]);
+void ashlari_towers_outdate(ashlar_world *world, const ashlar_box *chunks);
+
 /* Visits the chunks whose prediction has begun, ended or been replaced from one root to the next,
  * with their slot in the later one. Their confirmed content may have changed though that slot has
  * not. */

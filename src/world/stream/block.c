@@ -1,9 +1,35 @@
 #include "world/stream/block.h"
 
+#include "grid/sky/columns.h"
 #include "world/state/world.h"
 
 /* No chunk of a block is further from its centre chunk than this, in chunks. */
 enum { BLOCK_RADIUS = 4 };
+
+/* Where a block is in the list of its tower, or belongs. */
+static ashlari_resident_block **place_in_tower(const ashlar_world *world, const int32_t at[3]) {
+    const int up = ashlari_up_axis(world->root);
+    ashlari_resident_block **place = &ashlari_tower_find(world, at)->lowest;
+    while (*place && (*place)->entry.chunk[up] < at[up]) place = &(*place)->above;
+    return place;
+}
+
+/* A tower that gets no block after all is freed by its review. */
+static bool obtain_tower(ashlar_world *world, const int32_t at[3]) {
+    int32_t key[3] = {at[0], at[1], at[2]};
+    key[ashlari_up_axis(world->root)] = 0;
+    if (!ashlari_table_obtain(&world->stream->towers, key)) return false;
+    ashlari_tower_outdate(world, at);
+    return true;
+}
+
+static void remove_block(ashlar_world *world, ashlari_resident_block *block) {
+    if (world->interests.under_sky) {
+        *place_in_tower(world, block->entry.chunk) = block->above;
+        ashlari_tower_outdate(world, block->entry.chunk);
+    }
+    ashlari_table_remove(&world->stream->blocks, block);
+}
 
 ashlari_resident_block *ashlari_block_obtain(ashlar_world *world, const int32_t at[3]) {
     ashlari_resident_block *block = ashlari_table_find(&world->stream->blocks, at);
@@ -11,8 +37,15 @@ ashlari_resident_block *ashlari_block_obtain(ashlar_world *world, const int32_t 
     /* Taking a block's demand back needs memory, so blocks must not use up the last of it. */
     const ashlari_heap *heap = world->heap;
     if (ashlari_atomic_load(&heap->bytes) > heap->budget - heap->budget / 16) return NULL;
+    if (world->interests.under_sky && !obtain_tower(world, at)) return NULL;
     block = ashlari_table_obtain(&world->stream->blocks, at);
-    if (block) ashlari_block_refresh(world, block);
+    if (!block) return NULL;
+    if (world->interests.under_sky) {
+        ashlari_resident_block **place = place_in_tower(world, at);
+        block->above = *place;
+        *place = block;
+    }
+    ashlari_block_refresh(world, block);
     return block;
 }
 
@@ -30,10 +63,11 @@ static ashlar_status remove_from_known(void *user, const ashlar_box *chunks, ash
     return ASHLAR_OK;
 }
 
-void ashlari_block_refresh(const ashlar_world *world, ashlari_resident_block *block) {
+void ashlari_block_refresh(ashlar_world *world, ashlari_resident_block *block) {
     const ashlari_grid *source = &world->root->source;
     const ashlari_block_entries entries =
         ashlari_tree_read_block(&source->tree, block->entry.chunk);
+    const uint64_t was_known = block->known;
     block->known = 0;
     if (source->backgrounds.count > 0 && entries.present != UINT64_MAX) {
         const ashlar_box chunks = ashlari_block_chunks(block->entry.chunk, 1);
@@ -45,6 +79,8 @@ void ashlari_block_refresh(const ashlar_world *world, ashlari_resident_block *bl
     block->loaded = entries.present & ~entries.unknown;
     block->known = (block->known & ~entries.present) | block->loaded;
     block->save_began &= block->known;
+    if (world->interests.under_sky && block->known != was_known)
+        ashlari_tower_outdate(world, block->entry.chunk);
 }
 
 /* What the smallest chunk counts as, so that the flight budget also bounds the number of requests.
@@ -71,7 +107,7 @@ uint64_t ashlari_arrival_bytes(ashlari_slot arrival) {
 
 void ashlari_block_add_arrival(ashlari_stream *stream, ashlari_resident_block *block,
                                const int32_t chunk[3], const ashlar_chunk *content) {
-    ASHLARI_ASSERT(block->loading & ~block->arrived & ashlari_block_bit(chunk));
+    ASHLARI_ASSERT(block->arrivals && block->wanted & ~block->arrived & ashlari_block_bit(chunk));
     ashlari_retain(content);
     const ashlari_slot arrival =
         content ? ashlari_chunk_into_slot((ashlar_chunk *)content) : ASHLARI_AIR_TILE;
@@ -135,8 +171,18 @@ void ashlari_block_rank_loads(const ashlar_world *world, ashlari_resident_block 
     uint32_t rank;
     block->next_loads =
         select_by_rank(world, block, core ? core : block->queued_loads, false, &rank);
-    ashlari_queue_push(&world->stream->loads, &block->in_loads,
-                       core ? rank : ASHLARI_RANK_OUTER + rank);
+    if (!core) rank += ASHLARI_RANK_OUTER;
+    if (block->queued_loads & block->for_sky) {
+        const ashlari_tower *tower = ashlari_tower_find(world, block->entry.chunk);
+        const uint32_t inherited =
+            ashlari_interests_distance_rank(&world->interests, tower->waiting) +
+            (tower->core_is_waiting ? 0 : ASHLARI_RANK_OUTER);
+        if (inherited < rank) {
+            rank = inherited;
+            block->next_loads = block->queued_loads & block->for_sky;
+        }
+    }
+    ashlari_queue_push(&world->stream->loads, &block->in_loads, rank);
 }
 
 void ashlari_block_rank_loaded(const ashlar_world *world, ashlari_resident_block *block) {
@@ -218,5 +264,5 @@ void ashlari_block_requeue(ashlar_world *world, ashlari_resident_block *block) {
     count(stream, block, ASHLARI_COUNT_MISSING, block->wanted & ~block->known);
     count(stream, block, ASHLARI_COUNT_LOADABLE, block->queued_loads);
     count(stream, block, ASHLARI_COUNT_STAYING, block->loaded & ~ashlari_block_leaving(block));
-    if (!has_purpose(block)) ashlari_table_remove(&stream->blocks, block);
+    if (!has_purpose(block)) remove_block(world, block);
 }

@@ -16,7 +16,7 @@
 ashlari_resident_block *ashlari_block_obtain(ashlar_world *world, const int32_t at[3]);
 
 /* Reads which of its chunks are known and loaded from the world's root. */
-void ashlari_block_refresh(const ashlar_world *world, ashlari_resident_block *block);
+void ashlari_block_refresh(ashlar_world *world, ashlari_resident_block *block);
 
 /* The bytes that a chunk, or NULL for air, counts as against the flight budget. */
 uint64_t ashlari_content_bytes(const ashlar_chunk *content);

@@ -32,12 +32,13 @@ static void set_demand(ashlar_world *world, ashlari_resident_block *block,
                        const ashlari_demand *demand) {
     const uint64_t was_wanted = block->wanted;
     const uint64_t was_core = block->core;
+    const uint32_t under_sky = world->interests.under_sky;
+    const uint64_t was_under_sky = ashlari_block_demand(block, under_sky);
     block->demand = *demand;
-    block->wanted = block->core = 0;
-    for (uint32_t bit = ASHLARI_MAX_ARTIFACTS; bit < ASHLARI_DEMAND_BITS; bit++) {
-        block->wanted |= demand->of[bit];
-        if (world->interests.core >> bit & 1) block->core |= demand->of[bit];
-    }
+    block->wanted = block->for_sky | ashlari_block_demand(block, ASHLARI_DEMAND_CELLS);
+    block->core = ashlari_block_demand(block, world->interests.core);
+    if (ashlari_block_demand(block, under_sky) != was_under_sky)
+        ashlari_tower_outdate(world, block->entry.chunk);
     if (block->core != was_core) {
         block->next_loads = 0;
         ashlari_link_remove(&block->in_announcements);

@@ -25,6 +25,14 @@ static ashlar_status find_request(const ashlar_world *world, ashlar_request_id i
     return ASHLAR_OK;
 }
 
+ashlar_status ashlari_requests_find_load(const ashlar_world *world, ashlar_request_id id,
+                                         const ashlari_request **out_load) {
+    ashlari_request *request;
+    ASHLARI_TRY(find_request(world, id, &request));
+    *out_load = request && request->resident ? request : NULL;
+    return request && request->kind != ASHLAR_REQUEST_LOAD ? ASHLAR_ERROR_ARGUMENT : ASHLAR_OK;
+}
+
 /* A prediction is never saved. */
 static ashlari_view view_to_save(const ashlar_snapshot *root, const int32_t chunk[3]) {
     ashlari_slot confirmed = ashlari_tree_get(&root->predictions.chunks, chunk);

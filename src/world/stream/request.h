@@ -11,4 +11,9 @@
 /* Whether the host still has a load of `chunk` whose answer is not needed. */
 bool ashlari_requests_has_orphan(const ashlari_stream *stream, const int32_t chunk[3]);
 
+/* Checks that `id` is a load or has been answered. Gives the load if its answer is still needed,
+ * and else NULL. */
+ashlar_status ashlari_requests_find_load(const ashlar_world *world, ashlar_request_id id,
+                                         const ashlari_request **out_load);
+
 #endif

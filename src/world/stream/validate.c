@@ -1,11 +1,12 @@
 #include "world/stream/validate.h"
 
+#include "grid/sky/columns.h"
 #include "grid/tree/validate.h"
 #include "world/state/world.h"
 #include "world/stream/block.h"
 #include "world/stream/resident.h"
 
-/* What the walks over the three tables add up. */
+/* What the walks over the tables add up. */
 typedef struct totals {
     const ashlar_world *world;
     uint64_t counts[ASHLARI_COUNTS];
@@ -13,6 +14,7 @@ typedef struct totals {
     uint64_t recorded;
     uint64_t bytes_in_flight;
     size_t queued;
+    size_t in_towers;
     ashlari_fault fault;
 } totals;
 
@@ -26,9 +28,7 @@ static ashlari_fault validate_masks(const ashlar_world *world,
         ASHLARI_REQUIRE(!(block->loaded & bit) ==
                         !ashlari_is_content(ashlari_tree_get(&source->tree, chunk)));
     }
-    uint64_t wanted = 0;
-    for (int bit = ASHLARI_MAX_ARTIFACTS; bit < ASHLARI_DEMAND_BITS; bit++)
-        wanted |= block->demand.of[bit];
+    const uint64_t wanted = block->for_sky | ashlari_block_demand(block, ASHLARI_DEMAND_CELLS);
     ASHLARI_REQUIRE(block->wanted == wanted && !(block->core & ~wanted));
     ASHLARI_REQUIRE(!(block->shed & (block->core | ~block->loaded)));
     ASHLARI_REQUIRE(!(block->busy & ~block->recorded) && !block->gaining && !block->losing);
@@ -112,6 +112,36 @@ static ashlari_fault validate_request(totals *sum, const ashlari_request *reques
     return NULL;
 }
 
+/* A tower that is in no queue has been reviewed: it has blocks, and asks for no known chunk. */
+static ashlari_fault validate_tower(totals *sum, const ashlari_tower *tower) {
+    const int up = ashlari_up_axis(sum->world->root);
+    ASHLARI_REQUIRE(tower->link.queue || tower->lowest);
+    sum->queued += tower->link.queue != NULL;
+    for (const ashlari_resident_block *block = tower->lowest; block; block = block->above) {
+        ASHLARI_REQUIRE(ashlari_tower_find(sum->world, block->entry.chunk) == tower);
+        ASHLARI_REQUIRE(!block->above || block->above->entry.chunk[up] > block->entry.chunk[up]);
+        ASHLARI_REQUIRE(tower->link.queue || !(block->for_sky & block->known));
+        sum->in_towers++;
+    }
+    return NULL;
+}
+
+static ashlar_status visit_tower(void *user, void *tower) {
+    totals *sum = user;
+    sum->fault = validate_tower(sum, tower);
+    return sum->fault ? ASHLAR_ERROR_STATE : ASHLAR_OK;
+}
+
+/* A cover with no tower would never be dropped. */
+static ashlari_fault validate_has_tower(const void *user, const ashlar_box *stack,
+                                        ashlari_slot covers) {
+    (void)covers;
+    const ashlar_world *world = user;
+    const ashlar_box block = ashlari_box_coarsen(stack, 2);
+    ASHLARI_REQUIRE(world->root->sky.is_replica || ashlari_tower_find(world, block.min));
+    return NULL;
+}
+
 static ashlar_status visit_block(void *user, void *block) {
     totals *sum = user;
     sum->fault = validate_block(sum, block);
@@ -148,6 +178,10 @@ ashlari_fault ashlari_stream_validate(const ashlar_world *world) {
         ashlari_table_visit(&stream->residents, NULL, visit_record, &sum) != ASHLAR_OK ||
         ashlari_table_visit(&stream->requests, NULL, visit_request, &sum) != ASHLAR_OK)
         return sum.fault;
+    if (ashlari_table_visit(&stream->towers, NULL, visit_tower, &sum) != ASHLAR_OK)
+        return sum.fault;
+    ASHLARI_REQUIRE(sum.in_towers == (world->interests.under_sky ? stream->blocks.count : 0));
+    ASHLARI_VALIDATE(ashlari_tree_validate(&world->root->sky.covers, validate_has_tower, world));
     ASHLARI_REQUIRE(memcmp(sum.counts, stream->counts, sizeof sum.counts) == 0);
     ASHLARI_REQUIRE(sum.bytes_in_flight == stream->bytes_in_flight);
     ASHLARI_REQUIRE(sum.unsaved == stream->unsaved_count &&
@@ -155,6 +189,7 @@ ashlari_fault ashlari_stream_validate(const ashlar_world *world) {
     ASHLARI_REQUIRE(sum.queued == stream->loads.count + stream->announcements.count +
                                       stream->arrivals.count + stream->loaded.count +
                                       stream->saves.count + stream->evictions.count +
-                                      stream->retries.count);
+                                      stream->retries.count + stream->sky_reviews.count +
+                                      stream->unused_covers.count);
     return ashlari_tree_validate(&world->root->source.tree, validate_has_blocks, stream);
 }
