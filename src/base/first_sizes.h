@@ -7,6 +7,7 @@ enum {
     ASHLARI_FIRST_SIZE_ashlar_apply_options = 8,
     ASHLARI_FIRST_SIZE_ashlar_apply_result = 40,
     ASHLARI_FIRST_SIZE_ashlar_buffer_layout = 56,
+    ASHLARI_FIRST_SIZE_ashlar_brush = 168,
     ASHLARI_FIRST_SIZE_ashlar_buffers = 16 + 2 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_bundle_content = 16 + 4 * sizeof(void *),
     ASHLARI_FIRST_SIZE_ashlar_chunk_content = 8 + 4 * sizeof(void *),

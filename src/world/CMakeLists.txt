@@ -24,6 +24,7 @@ target_sources(ashlar PRIVATE
   edit/read.c
   edit/regions.c
   edit/sculpt.c
+  edit/sculpt_chunk.c
   explain.c
   history/history.c
   history/load.c

@@ -2,6 +2,7 @@
 #ifndef TESTS_SURFACE_PARTS_H
 #define TESTS_SURFACE_PARTS_H
 
+int run_brushes(void);
 int run_cases(void);
 int run_state(void);
 int run_triangles(void);
