@@ -11,7 +11,7 @@ set(layers
   light
   surface
   mesh/buffers mesh/light mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
-  ray/exact ray/kernel ray
+  ray/exact ray/kernel ray/smooth ray
   collide/narrow collide/obstacle collide/query collide/mover collide/collider
   nav/agent nav/tile nav/build nav/search nav/path nav
   world/derive world/state world/jobs world/dirty world/stream world/edit world/history world

@@ -8,7 +8,11 @@
  *  Raycasts read the cells directly, so they see an edit as soon as it commits. If a ray reaches
  *  several cells at the same time, it prefers a solid cell to an unknown one, and an exposed face
  *  to a covered one. Results are deterministic. Every call here is thread-safe, and never
- *  allocates. */
+ *  allocates.
+ *
+ *  On smooth terrain (terrain.h), a ray hits the ground wherever it enters the front of a triangle.
+ *  No ray slips between two. Of the tie policies only `ends` applies to them, and a ray that lies
+ * in a triangle's plane passes it. */
 #ifndef ASHLAR_RAY_H
 #define ASHLAR_RAY_H
 
@@ -63,10 +67,14 @@ typedef struct ashlar_ray_hit {
     uint64_t version;          /**< The version of the chunk that was hit. */
     ashlar_overlay_id overlay; /**< The door or object that was hit, or 0. */
     ashlar_material_id material;
-    ashlar_face face;
-    uint8_t box; /**< Which box of a partial shape; 0 for a cube. */
-    uint32_t reserved;
+    ashlar_face face;  /**< On smooth ground, the direction that is nearest to the normal. */
+    uint8_t box;       /**< Which box of a partial shape; 0 for a cube. */
+    uint32_t reserved; /**< Holds what ashlar_ray_hit_get_normal() needs. */
 } ashlar_ray_hit;
+
+/** Gets the unit normal of the face or the triangle that a ray hit, or zeros if it hit none. It is
+ *  exact along an axis, and otherwise within 0.002 degrees. */
+ASHLAR_API ashlar_status ashlar_ray_hit_get_normal(const ashlar_ray_hit *hit, double out_normal[3]);
 
 /** Raycast: finds the first thing that `ray` hits. `options` may be NULL. */
 ASHLAR_API ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot,
@@ -96,7 +104,8 @@ ASHLAR_API ashlar_status ashlar_cast_begin(ashlar_cast *cast, const ashlar_snaps
                                            const ashlar_ray *ray,
                                            const ashlar_ray_options *options);
 
-/** Finds the next hit along the ray. Each cell gives one hit at most.
+/** Finds the next hit along the ray. Each cell gives one hit at most, and smooth ground gives one
+ *  each time that the ray enters it.
  *
  *  After ASHLAR_OUTCOME_UNFINISHED, call it again to continue with a fresh budget. A miss or
  *  unknown space ends the cast, and further calls repeat that result. */

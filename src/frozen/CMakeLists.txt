@@ -5,5 +5,6 @@ target_sources(ashlar PRIVATE
   image.c
   open.c
   query.c
+  terrain.c
   write.c
 )

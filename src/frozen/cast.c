@@ -13,13 +13,7 @@ typedef struct scene_obstacles {
 
 static ashlari_slot scene_locate(const ashlari_ray_query *query, const int32_t chunk[3],
                                  ashlar_box *out_extent) {
-    const ashlar_frozen *image = scene_image(query);
-    int32_t depth;
-    const ashlari_slot slot = ashlari_frozen_find(image, chunk, &depth);
-    *out_extent = ashlari_slot_extent(&image->grid.tree, image->header.top != 0, chunk, depth);
-    if (slot != ASHLARI_ABSENT) return slot;
-    ashlari_backgrounds_narrow(&image->grid.backgrounds, chunk, out_extent);
-    return ashlari_backgrounds_get(&image->grid.backgrounds, chunk);
+    return ashlari_frozen_locate(scene_image(query), chunk, out_extent);
 }
 
 static bool scene_any(const ashlari_ray_query *query, ashlari_slot view,
@@ -109,7 +103,8 @@ static scene_obstacles scene_obstacles_of(const ashlari_ray_query *query, ashlar
                                      16 + ashlari_overhang_on(&image->shapes, layers));
         return obstacles;
     }
-    own->count = stops(query, own->material);
+    own->count = stops(query, own->material) &&
+                 !(query->filter.skips_ground && scene_is_ground(query, own->material));
     if (own->count == 0 || scene_box_count(query, own->material) == 0) return obstacles;
     own->count = scene_box_count(query, own->material);
     own->boxes = scene_boxes(query, own->material);

@@ -40,7 +40,8 @@ typedef struct ashlari_frozen_header {
     uint32_t material_count; /* The last stands for all higher ids too. */
     uint32_t leaf_count;
     uint32_t extensions; /* An offset or 0 for each material. 0 if none has an extension. */
-    uint32_t spare[4];
+    uint32_t surface;    /* An ashlar_surface if it is smooth, and else 0. */
+    uint32_t spare[3];
 } ashlari_frozen_header;
 
 enum { ASHLARI_FROZEN_CHECKED_FROM = offsetof(ashlari_frozen_header, words) };

@@ -9,6 +9,7 @@
 
 #include "frozen/format.h"
 #include "grid/snapshot/grid.h"
+#include "surface/field.h"
 
 #include <ashlar/frozen.h>
 
@@ -20,6 +21,9 @@ struct ashlar_frozen {
     ashlari_shape_summary shapes;
     ashlari_grid grid; /* The backgrounds, bounds and window. Its tree has no nodes. */
     ashlar_simd simd;
+    /* With a smooth surface, the ashlari_role of each material in queries. They follow in memory.
+     */
+    const uint8_t *roles;
 };
 
 /* Converts a material's records to the public struct. */
@@ -51,6 +55,11 @@ ashlari_frozen_extension_of(const ashlar_frozen *frozen, uint32_t id) {
     if (header->extensions == 0 || id >= header->material_count) return NULL;
     const uint32_t offset = frozen->words[header->extensions + id];
     return offset ? ashlari_frozen_at(frozen, offset) : NULL;
+}
+
+ASHLARI_INLINE ashlari_role ashlari_frozen_role(const ashlar_frozen *frozen, uint32_t id) {
+    if (id == ASHLAR_UNKNOWN) return ASHLARI_ROLE_OPEN;
+    return (ashlari_role)frozen->roles[ashlari_frozen_traits(frozen, id) - frozen->materials];
 }
 
 /* Converts an entry to a slot. An offset becomes the address of its record. */
@@ -86,6 +95,17 @@ ASHLARI_INLINE ashlari_slot ashlari_frozen_view(const ashlar_frozen *frozen,
     const ashlari_slot slot = ashlari_frozen_find(frozen, chunk, &depth);
     return slot != ASHLARI_ABSENT ? slot
                                   : ashlari_backgrounds_get(&frozen->grid.backgrounds, chunk);
+}
+
+/* As ashlari_grid_locate(). */
+static inline ashlari_slot ashlari_frozen_locate(const ashlar_frozen *image, const int32_t chunk[3],
+                                                 ashlar_box *out_extent) {
+    int32_t depth;
+    const ashlari_slot slot = ashlari_frozen_find(image, chunk, &depth);
+    *out_extent = ashlari_slot_extent(&image->grid.tree, image->header.top != 0, chunk, depth);
+    if (slot != ASHLARI_ABSENT) return slot;
+    ashlari_backgrounds_narrow(&image->grid.backgrounds, chunk, out_extent);
+    return ashlari_backgrounds_get(&image->grid.backgrounds, chunk);
 }
 
 /* NULL for a tile. */

@@ -4,16 +4,39 @@
 #include "base/sized.h"
 #include "frozen/check.h"
 
+/* A value that this release does not know is ignored, like any other in a spare word. */
+static size_t count_roles(const ashlar_frozen *frozen) {
+    const uint32_t surface = frozen->header.surface;
+    return surface == ASHLAR_SURFACE_MARCHING_CUBES || surface == ASHLAR_SURFACE_DUAL_CONTOURING
+               ? frozen->header.material_count
+               : 0;
+}
+
+static void find_roles(ashlar_frozen *frozen) {
+    uint8_t *roles = (uint8_t *)(frozen + 1);
+    roles[ASHLAR_AIR] = ASHLARI_ROLE_OPEN;
+    for (uint32_t id = 1; id < frozen->header.material_count; id++) {
+        ashlar_material material;
+        ashlari_frozen_describe(frozen, (ashlar_material_id)id, &material);
+        const ashlari_role role =
+            ashlari_role_for(ashlari_material_look(&material), material.pass, material.liquid);
+        const bool has_own_boxes = role == ASHLARI_ROLE_GROUND && frozen->materials[id].box_count;
+        roles[id] = (uint8_t)(has_own_boxes ? ASHLARI_ROLE_OPEN : role);
+    }
+    frozen->roles = roles;
+}
+
 static ashlar_status create_handle(const ashlar_frozen *checked, const ashlar_allocator *allocator,
                                    ashlar_frozen **out_frozen) {
     ashlari_heap *heap;
     ASHLARI_TRY(ashlari_heap_create(allocator, 0, &heap));
-    ashlar_frozen *frozen = ashlari_allocate(heap, sizeof *frozen);
+    ashlar_frozen *frozen = ashlari_allocate(heap, sizeof *frozen + count_roles(checked));
     /* From here on the handle's own bytes keep the heap alive. */
     ashlari_heap_abandon(heap);
     if (!frozen) return ASHLAR_ERROR_MEMORY;
     *frozen = *checked;
     frozen->heap = heap;
+    if (count_roles(frozen)) find_roles(frozen);
     *out_frozen = frozen;
     return ASHLAR_OK;
 }
@@ -41,5 +64,5 @@ ashlar_status ashlar_frozen_open(const void *bytes, size_t size,
 }
 
 void ashlar_frozen_close(ashlar_frozen *frozen) {
-    if (frozen) ashlari_free(frozen->heap, frozen, sizeof *frozen);
+    if (frozen) ashlari_free(frozen->heap, frozen, sizeof *frozen + count_roles(frozen));
 }

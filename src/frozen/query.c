@@ -1,6 +1,7 @@
 /* The public ray casts and lines of sight in a frozen image. */
 #include "ray/query.h"
 #include "frozen/scene.inl"
+#include "frozen/terrain.h"
 #include "frozen/trace.h"
 
 static bool read_query(const ashlar_frozen *frozen, const ashlar_ray_options *options,
@@ -8,6 +9,7 @@ static bool read_query(const ashlar_frozen *frozen, const ashlar_ray_options *op
     if (!frozen) return false;
     *out_query = (ashlari_ray_query){
         .scene = frozen, .unit = frozen->header.cell_size, .filter.layers = default_layers};
+    if (frozen->roles) ashlari_ray_query_set_smooth(out_query, &ashlari_smooth_frozen);
     if (!ashlari_ray_query_choose(out_query, options)) return false;
     ashlari_ray_query_find_overhang(out_query, &frozen->shapes, frozen->header.up);
     return true;
@@ -16,6 +18,8 @@ static bool read_query(const ashlar_frozen *frozen, const ashlar_ray_options *op
 /* A ray with a visit budget always takes the exact cast, as in a snapshot. */
 static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
                      ashlar_ray_hit *out_hits) {
+    if (query->smooth)
+        return ashlari_smooth_cast_all(query, ashlari_frozen_cast_next, rays, count, out_hits);
     ashlari_ray_tracer *trace =
         ASHLARI_KERNEL_FOR(scene_image(query)->simd, ashlari_frozen_trace_ray);
     bool all_valid = true;

@@ -89,6 +89,11 @@ ASHLARI_INLINE ashlar_layers scene_layers(const ashlari_ray_query *query,
     return ashlari_frozen_traits(scene_image(query), material)->layers;
 }
 
+/* Only for an image with a smooth surface. */
+ASHLARI_INLINE bool scene_is_ground(const ashlari_ray_query *query, ashlar_material_id material) {
+    return ashlari_frozen_role(scene_image(query), material) == ASHLARI_ROLE_GROUND;
+}
+
 ASHLARI_INLINE uint32_t scene_box_count(const ashlari_ray_query *query,
                                         ashlar_material_id material) {
     return ashlari_frozen_traits(scene_image(query), material)->box_count;

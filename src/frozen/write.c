@@ -211,6 +211,7 @@ static uint64_t write_image(const ashlar_snapshot *snapshot, const ashlari_grid 
     header->header_words = sizeof *header / 4;
     header->cell_size = snapshot->settings.cell_size;
     header->up = snapshot->settings.up;
+    if (ashlari_is_smooth(&snapshot->settings)) header->surface = snapshot->settings.surface;
     header->bounds = ashlari_box_none();
     reserve(&out, sizeof *header);
     write_backgrounds(&out, &grid->backgrounds);

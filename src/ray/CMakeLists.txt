@@ -6,4 +6,6 @@ target_sources(ashlar PRIVATE
   exact/walk.c
   overhang.c
   query.c
+  smooth/cast.c
+  smooth/ground.c
 )

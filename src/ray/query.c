@@ -7,6 +7,7 @@ enum { BEGUN = 0x63617374, SIGHT_GROUP = 64 };
 /* The content of an ashlar_cast. It is copied in and out with memcpy(), for strict aliasing. */
 typedef struct resumable {
     ashlari_cast cast;
+    ashlari_smooth_cast smooth;
     ashlari_cast_stepper *next;
     uint32_t begun;
 } resumable;
@@ -20,6 +21,8 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
         (ashlari_ray_query){.snapshot = snapshot,
                             .unit = snapshot->settings.cell_size,
                             .filter = {.materials = snapshot->materials, .layers = default_layers}};
+    if (ASHLARI_UNLIKELY(ashlari_is_smooth(&snapshot->settings)))
+        ashlari_ray_query_set_smooth(out_query, &ashlari_smooth_snapshot);
     if (!ashlari_ray_query_choose(out_query, options)) return false;
     ashlari_ray_query_find_overhang(out_query, &snapshot->materials->shapes, snapshot->settings.up);
     return true;
@@ -29,6 +32,8 @@ ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray
  * machine. */
 static bool cast_all(const ashlari_ray_query *query, const ashlar_ray *rays, size_t count,
                      ashlar_ray_hit *out_hits) {
+    if (query->smooth)
+        return ashlari_smooth_cast_all(query, ashlari_cast_next, rays, count, out_hits);
     if (query->visit_budget == 0) {
         const ashlar_simd simd = query->snapshot->settings.simd;
         const bool valid =
@@ -58,7 +63,7 @@ ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const as
                                        const ashlar_ray_options *options, ashlar_ray_hit *out_hit) {
     ashlari_ray_query query;
     if (!ray || !out_hit || !read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) ||
-        query.visit_budget | query.tall_axis) {
+        query.visit_budget | query.tall_axis | query.filter.skips_ground) {
         return ashlar_snapshot_cast_ray_batch(snapshot, ray, 1, options, out_hit);
     }
     return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_trace_ray)(&query, ray, out_hit)
@@ -75,6 +80,7 @@ ashlar_status ashlari_cast_store(ashlar_cast *cast, const ashlari_ray_query *que
         return ASHLAR_ERROR_ARGUMENT;
     resumable state = {.next = next, .begun = BEGUN};
     ashlari_cast_begin(&state.cast, query, &in_cells);
+    if (query->smooth) ashlari_smooth_cast_begin(&state.smooth, query, &in_cells);
     memcpy(cast, &state, sizeof state);
     return ASHLAR_OK;
 }
@@ -92,7 +98,11 @@ ashlar_status ashlar_cast_next(ashlar_cast *cast, ashlar_ray_hit *out_hit) {
     resumable state;
     memcpy(&state, cast, sizeof state);
     if (state.begun != BEGUN) return ASHLAR_ERROR_ARGUMENT;
-    state.next(&state.cast, out_hit);
+    if (state.cast.query.smooth) {
+        ashlari_smooth_cast_next(&state.smooth, &state.cast, state.next, out_hit);
+    } else {
+        state.next(&state.cast, out_hit);
+    }
     memcpy(cast, &state, sizeof state);
     return ASHLAR_OK;
 }

@@ -1,13 +1,21 @@
 /* The parts of the public ray casts that snapshots and frozen images share.
  *
  * A cast has two implementations with identical results. ray/kernel is fast, and gives up on near
- * ties. ray/exact is slower and decides everything. */
+ * ties. ray/exact is slower and decides everything. On smooth terrain, ray/smooth
+ * finds the ground, and leaves the rest to ray/exact. */
 #ifndef ASHLARI_RAY_QUERY_H
 #define ASHLARI_RAY_QUERY_H
 
 #include "base/sized.h"
 #include "ray/exact/hit.h"
 #include "ray/overhang.h"
+#include "ray/smooth/cast.h"
+
+ASHLARI_INLINE void ashlari_ray_query_set_smooth(ashlari_ray_query *query,
+                                                 const ashlari_smooth_scene *scene) {
+    query->smooth = scene;
+    query->filter.skips_ground = true;
+}
 
 /* Applies `options`, which may be NULL, to a query that has its defaults. False if invalid. */
 ASHLARI_INLINE bool ashlari_ray_query_choose(ashlari_ray_query *query,

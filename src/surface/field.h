@@ -32,14 +32,19 @@ typedef enum ashlari_role {
     ASHLARI_ROLE_GROUND
 } ashlari_role;
 
-/* A material's role in a mesh. */
+/* The role in a mesh of a material with this look and pass. */
+ASHLARI_INLINE ashlari_role ashlari_role_for(uint32_t look, ashlar_pass pass, bool is_waterlogged) {
+    if (look == ASHLARI_LOOK_OPAQUE) return ASHLARI_ROLE_GROUND;
+    if (!(look & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_FREE)))
+        return ASHLARI_ROLE_OPEN;
+    if (pass == ASHLAR_PASS_LIQUID) return ASHLARI_ROLE_LIQUID;
+    if (look != ASHLARI_LOOK_FREE) return ASHLARI_ROLE_BLOCK;
+    return is_waterlogged ? ASHLARI_ROLE_LIQUID : ASHLARI_ROLE_OPEN;
+}
+
 ASHLARI_INLINE ashlari_role ashlari_role_of(const ashlari_traits *traits) {
     if (traits->opaque_cube) return ASHLARI_ROLE_GROUND;
-    if (!(traits->look & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_FREE)))
-        return ASHLARI_ROLE_OPEN;
-    if (traits->pass == ASHLAR_PASS_LIQUID) return ASHLARI_ROLE_LIQUID;
-    if (traits->look != ASHLARI_LOOK_FREE) return ASHLARI_ROLE_BLOCK;
-    return ashlari_liquid_of(traits) == ASHLAR_AIR ? ASHLARI_ROLE_OPEN : ASHLARI_ROLE_LIQUID;
+    return ashlari_role_for(traits->look, traits->pass, ashlari_liquid_of(traits) != ASHLAR_AIR);
 }
 
 typedef struct ashlari_field {

@@ -45,7 +45,6 @@ typedef struct ashlari_piercing {
     /* A line through an edge or a corner pierces every triangle there. This is set as if the line
      * were moved aside by a hair, so crossings can be counted. */
     bool counts;
-    int nearest_corner;
 } ashlari_piercing;
 
 /* `corners` are from the cell `origin`. False if the line misses the closed triangle, or lies in
@@ -77,7 +76,6 @@ ASHLARI_INLINE bool ashlari_pierce(const ashlari_sheared_line *line, const int32
 
     out->enters = any_positive;
     out->counts = true;
-    out->nearest_corner = 0;
     double area[3];
     ashlari_triangle_area(corners, area);
     double height = 0;
@@ -87,7 +85,6 @@ ASHLARI_INLINE bool ashlari_pierce(const ashlari_sheared_line *line, const int32
         const int to = (k + 2) % 3;
         if (weights[k] == 0)
             out->counts &= (y[from] != y[to] ? y[from] < y[to] : x[from] > x[to]) == any_positive;
-        if (fabs(weights[k]) > fabs(weights[out->nearest_corner])) out->nearest_corner = k;
         height += area[line->axes[k]] * moved[k][0];
         speed += area[k] * line->direction[k];
     }

@@ -139,8 +139,8 @@ static bool visit_touching(void *user, const int32_t cube[3],
             (visit->terrain->is_dual && !has_area(item->corners)))
             continue;
         memcpy(triangle.corners, item->corners, sizeof triangle.corners);
-        if (described != item->solids[0])
-            ashlari_cube_describe(visit->terrain, cube, described = item->solids[0], &triangle);
+        if (described != item->solid)
+            ashlari_cube_describe(visit->terrain, cube, described = item->solid, &triangle);
         if (!visit->visitor(visit->user, &triangle)) return false;
     }
     return true;

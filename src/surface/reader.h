@@ -22,6 +22,7 @@ enum {
 typedef struct ashlari_terrain_chunk {
     int32_t at[3];
     uint8_t flags;
+    uint8_t sole_density;     /* A source may point `densities` here. */
     uint8_t bits;             /* The number of planes. */
     uint16_t density_mask;    /* For a cell's index: 0 if all have the same density. */
     uint64_t any;             /* The bricks that may have a sample that is inside. */
@@ -45,6 +46,8 @@ typedef struct ashlari_terrain_source {
     /* Whether an overlay may replace any of `cells`, which are in that chunk. */
     bool (*may_cover)(const ashlari_terrain *terrain, const ashlari_terrain_chunk *chunk,
                       const ashlar_box *cells);
+    /* A box of chunks around this one that all have its view. NULL for a halo. */
+    ashlar_box (*extent_of)(const ashlari_terrain *terrain, const int32_t chunk[3]);
     /* False if the samples of these chunks certainly all have one sign. It may be NULL. */
     bool (*may_differ)(const ashlari_terrain *terrain, const ashlar_box *chunks);
 } ashlari_terrain_source;
@@ -138,7 +141,13 @@ ASHLARI_INLINE const ashlari_terrain_chunk *ashlari_terrain_chunk_of(ashlari_ter
     return ashlari_terrain_chunk_at(terrain, cell[0] >> 4, cell[1] >> 4, cell[2] >> 4);
 }
 
-/* For sources. */
+static inline ashlar_box ashlari_terrain_extent(const ashlari_terrain *terrain,
+                                                const int32_t chunk[3]) {
+    return ashlari_is_chunk(chunk) ? terrain->source->extent_of(terrain, chunk)
+                                   : ashlari_box_at(chunk);
+}
+
+/* For sources. Beyond the range of cells they give air. */
 
 ASHLARI_INLINE void ashlari_terrain_chunk_set_uniform(ashlari_terrain_chunk *chunk, bool is_inside,
                                                       uint32_t flags) {

@@ -88,7 +88,16 @@ ASHLARI_INLINE void open_view(const ashlari_terrain *terrain, ashlari_view view,
 
 static void open_in_snapshot(const ashlari_terrain *terrain, ashlari_terrain_chunk *chunk) {
     const ashlar_snapshot *snapshot = terrain->scene;
-    open_view(terrain, ashlari_grid_view(&snapshot->grid, chunk->at), chunk);
+    open_view(terrain,
+              ashlari_is_chunk(chunk->at) ? ashlari_grid_view(&snapshot->grid, chunk->at)
+                                          : ASHLARI_AIR_TILE,
+              chunk);
+}
+
+static ashlar_box extent_of(const ashlari_terrain *terrain, const int32_t chunk[3]) {
+    ashlar_box extent;
+    (void)ashlari_grid_locate(&((const ashlar_snapshot *)terrain->scene)->grid, chunk, &extent);
+    return extent;
 }
 
 static void open_in_halo(const ashlari_terrain *terrain, ashlari_terrain_chunk *chunk) {
@@ -165,16 +174,16 @@ static bool may_differ(const ashlari_terrain *terrain, const ashlar_box *chunks)
 
 void ashlari_terrain_open(ashlari_terrain *terrain, const ashlar_snapshot *snapshot,
                           const ashlari_filter *filter, uint32_t door_keys) {
-    static const ashlari_terrain_source source = {open_in_snapshot, read_cell, role_of, may_cover,
-                                                  may_differ};
+    static const ashlari_terrain_source source = {open_in_snapshot, read_cell, role_of,
+                                                  may_cover,        extent_of, may_differ};
     ashlari_terrain_begin(terrain, &source, snapshot, snapshot->settings.surface, filter);
     terrain->door_keys = door_keys;
 }
 
 void ashlari_terrain_open_halo(ashlari_terrain *terrain, const ashlar_halo *halo,
                                const ashlari_filter *filter, uint32_t door_keys) {
-    static const ashlari_terrain_source source = {open_in_halo, read_cell, role_of, may_cover,
-                                                  NULL};
+    static const ashlari_terrain_source source = {open_in_halo, read_cell, role_of,
+                                                  may_cover,    NULL,      NULL};
     ASHLARI_ASSERT(halo->footprint.neighbors == 26);
     ashlari_terrain_begin(terrain, &source, halo, halo->settings.surface, filter);
     terrain->door_keys = door_keys;

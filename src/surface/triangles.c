@@ -105,31 +105,27 @@ static ashlari_loop_view loop_of(const traced_cube *traced, uint32_t first, uint
     return (ashlari_loop_view){traced->segments + first, count, {cube[0], cube[1], cube[2]}};
 }
 
-ASHLARI_INLINE ashlari_cube_triangle *add_triangle(ashlari_cube_triangles *out, const float a[3],
-                                                   const float b[3], const float c[3],
-                                                   uint8_t solid) {
+ASHLARI_INLINE void add_triangle(ashlari_cube_triangles *out, const float a[3], const float b[3],
+                                 const float c[3], uint8_t solid) {
     ASHLARI_ASSERT(out->count < sizeof out->items / sizeof out->items[0]);
     ashlari_cube_triangle *triangle = &out->items[out->count++];
     memcpy(triangle->corners[0], a, sizeof triangle->corners[0]);
     memcpy(triangle->corners[1], b, sizeof triangle->corners[1]);
     memcpy(triangle->corners[2], c, sizeof triangle->corners[2]);
-    memset(triangle->solids, solid, sizeof triangle->solids);
-    return triangle;
+    triangle->solid = solid;
 }
 
-/* Joins `apex` to a segment that stays in the surface. `solids` are those of its two ends. */
+/* Joins `apex` to a segment that stays in the surface. */
 static void fill_segment(const ashlari_hermite_data *points, const ashlari_contour_segment *segment,
-                         uint32_t end, const float apex[3], const uint8_t solids[2],
+                         uint32_t end, const float apex[3], uint8_t solid,
                          ashlari_cube_triangles *out) {
     const float *from = points->vertices[segment->crossing].position;
     float bend[3];
     if (ashlari_find_bend(points, segment, end, bend) != ASHLARI_STRAIGHT) {
-        add_triangle(out, apex, from, bend, solids[0]);
-        add_triangle(out, apex, bend, points->vertices[end].position, solids[1]);
-    } else {
-        add_triangle(out, apex, from, points->vertices[end].position, solids[0])->solids[2] =
-            solids[1];
+        add_triangle(out, apex, from, bend, solid);
+        from = bend;
     }
+    add_triangle(out, apex, from, points->vertices[end].position, solid);
 }
 
 /* Marching cubes */
@@ -170,9 +166,8 @@ static ASHLARI_NOINLINE void march_bank(const unit_cube *cube, const int32_t val
         ashlari_position_store(&points, ashlari_loop_apex(&points, &loop), apex);
         for (uint32_t i = 0; i < loop.count; i++) {
             const uint32_t end = first + (i + 1) % loop.count;
-            const uint8_t solids[2] = {inside_end(cube->signs, edges[first + i]),
-                                       inside_end(cube->signs, edges[end])};
-            fill_segment(&points, &loop.segments[i], end, apex, solids, out);
+            fill_segment(&points, &loop.segments[i], end, apex,
+                         inside_end(cube->signs, edges[first + i]), out);
         }
     }
 }
@@ -188,20 +183,15 @@ static void march(ashlari_terrain *terrain, const ashlari_octet *octet, unit_cub
     }
     for (uint64_t digits = ashlari_packed_cases[cube->signs]; digits; digits >>= 4) {
         float points[7][3];
-        uint8_t solids[7];
+        const uint8_t solid = inside_end(cube->signs, ashlari_packed_edges[digits & 15]);
         uint32_t count = 0;
         for (; digits & 15; digits >>= 4, count++) {
             ASHLARI_ASSERT(count < 7);
             const uint32_t edge = ashlari_packed_edges[digits & 15];
             interpolate(cube, values, edge, points[count]);
-            solids[count] = inside_end(cube->signs, edge);
         }
-        for (uint32_t i = 2; i < count; i++) {
-            ashlari_cube_triangle *triangle =
-                add_triangle(out, points[0], points[i - 1], points[i], solids[0]);
-            triangle->solids[1] = solids[i - 1];
-            triangle->solids[2] = solids[i];
-        }
+        for (uint32_t i = 2; i < count; i++)
+            add_triangle(out, points[0], points[i - 1], points[i], solid);
     }
 }
 
@@ -411,10 +401,10 @@ static void contour_segment(ashlari_terrain *terrain, const ashlari_cached_cube 
     bool is_planar[2];
     const ashlari_hermite_data points = points_in_focus(terrain, ends, is_planar);
     const uint32_t edges[2] = {edge_numbered(number), edge_numbered(own->ends[number])};
-    const uint8_t solids[2] = {inside_end(cube.signs, edges[0]), inside_end(cube.signs, edges[1])};
+    const uint8_t solid = inside_end(cube.signs, edges[0]);
     place_point(terrain, &cube, edges[0], &points, 0);
     if (joins == 4) {
-        add_quad(terrain, ring, ends[0].normal, solids[0], out);
+        add_quad(terrain, ring, ends[0].normal, solid, out);
         return;
     }
     float vertex[3];
@@ -422,12 +412,12 @@ static void contour_segment(ashlari_terrain *terrain, const ashlari_cached_cube 
     if (joins > 0) {
         float next[3];
         get_vertex(terrain, &ring[1], next);
-        add_triangle(out, vertex, ends[0].position, next, solids[0]);
+        add_triangle(out, vertex, ends[0].position, next, solid);
         return;
     }
     place_point(terrain, &cube, edges[1], &points, 1);
     const ashlari_contour_segment segment = segment_through(&cube, own->faces[number], 0);
-    fill_segment(&points, &segment, 1, vertex, solids, out);
+    fill_segment(&points, &segment, 1, vertex, solid, out);
 }
 
 static ASHLARI_NOINLINE void contour(ashlari_terrain *terrain, const int32_t chunk[3],

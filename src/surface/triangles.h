@@ -14,7 +14,7 @@ ASHLARI_INLINE int32_t ashlari_cube_overhang(const ashlari_terrain *terrain) {
 
 typedef struct ashlari_cube_triangle {
     float corners[3][3]; /* As in ashlari_triangle. */
-    uint8_t solids[3];   /* For each, an inside corner of the cube that it is drawn for. */
+    uint8_t solid;       /* An inside corner of the cube, which it is drawn for. */
 } ashlari_cube_triangle;
 
 typedef struct ashlari_cube_triangles {
@@ -27,7 +27,7 @@ typedef struct ashlari_cube_triangles {
 void ashlari_cube_triangulate(ashlari_terrain *terrain, const ashlari_octet *octet,
                               const int32_t cube[3], uint32_t signs, ashlari_cube_triangles *out);
 
-/* Sets the cell, the material and the overlay for a triangle of `cube`, from one of its `solids`.
+/* Sets the cell, the material and the overlay for a triangle of `cube`, from an inside corner.
  */
 void ashlari_cube_describe(ashlari_terrain *terrain, const int32_t cube[3], uint32_t solid,
                            ashlari_triangle *out_triangle);

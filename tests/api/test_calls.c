@@ -379,6 +379,7 @@ TEST(rays) {
                 .cell_size = length(1)));
     TRY(ashlar_traversal_next, a_traversal(), ROOM(ashlar_visit, 2), 2, ZEROED(size_t));
     TRY(ashlar_traversal_get_state, a_traversal(), OUT(ashlar_traversal_state));
+    TRY(ashlar_ray_hit_get_normal, ROOM(ashlar_ray_hit, 1), ROOM(double, 3));
     TRY(ashlar_snapshot_cast_ray, SNAPSHOT, ray(), ray_options(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_snapshot_cast_ray_batch, SNAPSHOT, ray(), 1, ray_options(), OUTCOME(ashlar_ray_hit));
     TRY(ashlar_cast_begin, ROOM(ashlar_cast, 1), SNAPSHOT, ray(), ray_options());

@@ -48,7 +48,7 @@ bool ashlari_materials_are_equal(const ashlar_material *a, const ashlar_material
     /* NOLINTEND(bugprone-suspicious-memory-comparison,cert-*) */
 }
 
-static uint8_t look_of(const ashlar_material *material) {
+uint8_t ashlari_material_look(const ashlar_material *material) {
     if (material->flags & ASHLAR_MATERIAL_CUSTOM) return ASHLARI_LOOK_CUSTOM;
     if (material->liquid_level || (material->model_quad_count && !material->box_count) ||
         (material->pass == ASHLAR_PASS_NONE && material->liquid))
@@ -59,7 +59,7 @@ static uint8_t look_of(const ashlar_material *material) {
 }
 
 bool ashlari_material_is_liquid(const ashlar_material *material) {
-    return look_of(material) == 1 << ASHLAR_PASS_LIQUID || material->liquid_level > 0;
+    return ashlari_material_look(material) == 1 << ASHLAR_PASS_LIQUID || material->liquid_level > 0;
 }
 
 static uint8_t opacity_of(const ashlari_definition *definition) {
@@ -100,7 +100,7 @@ static void drop_definition(void *object) {
 ashlari_definition *ashlari_definition_create(ashlari_heap *heap, const ashlar_material *material,
                                               ashlar_up up, const ashlari_definition *liquid) {
     ASHLARI_ASSERT(!liquid || (material->liquid && ashlari_is_liquid(liquid)));
-    const uint8_t look = look_of(material);
+    const uint8_t look = ashlari_material_look(material);
     const size_t outline_size =
         look == ASHLARI_LOOK_SHAPE ? ashlari_outline_trace(material, NULL) : 0;
     const size_t align = _Alignof(ashlar_model_quad);

@@ -109,4 +109,7 @@ static inline uint32_t ashlari_texture_direction(uint32_t face, uint32_t turn, u
     return unturned[face][(turn + v) & 1] ^ ((turn + v) >> 1 & 1);
 }
 
+/* One of the ASHLARI_LOOK_* bits. */
+uint8_t ashlari_material_look(const ashlar_material *material);
+
 #endif

@@ -22,6 +22,7 @@ typedef struct ashlari_ray_query {
         const void *scene; /* A frozen image. The filter then has no material table. */
     };
     double unit; /* The size of a cell, in the units of the caller's rays. */
+    const struct ashlari_smooth_scene *smooth; /* NULL unless the ground is triangles. */
     ashlari_policy policy;
     ashlari_filter filter;
     uint32_t visit_budget;

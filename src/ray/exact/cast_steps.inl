@@ -35,6 +35,7 @@ static bool fills_cell(scene_obstacles obstacles) {
 }
 
 static bool blocks(const ashlari_cast *cast, ashlar_material_id material) {
+    if (cast->query.filter.skips_ground && scene_is_ground(&cast->query, material)) return false;
     return (scene_layers(&cast->query, material) & cast->query.filter.layers) != 0 ||
            material == ASHLAR_UNKNOWN;
 }

@@ -98,6 +98,10 @@ ASHLARI_INLINE ashlar_layers scene_layers(const ashlari_ray_query *query,
     return ashlari_traits_of(query->filter.materials, material)->layers;
 }
 
+ASHLARI_INLINE bool scene_is_ground(const ashlari_ray_query *query, ashlar_material_id material) {
+    return ashlari_is_ground(query->filter.materials, material);
+}
+
 /* 0 for a cube. */
 ASHLARI_INLINE uint32_t scene_box_count(const ashlari_ray_query *query,
                                         ashlar_material_id material) {
