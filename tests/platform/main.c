@@ -14,10 +14,10 @@ static const struct {
     const char *name;
     uint64_t hash;
 } pinned[STAGES] = {
-    [EDITS] = {"edits", 0xC6ED17162959C57BU},   [MESHES] = {"meshes", 0x0C6AE79AF4C14B74U},
-    [PATHS] = {"paths", 0x4B37DDD367EB8DEFU},   [RAYS] = {"rays", 0x2F6F412F5F02D2DFU},
-    [SWEEPS] = {"sweeps", 0x6730DECCBA9AC993U}, [MOVER] = {"mover", 0x6C3D19D11C34C107U},
-    [SAVING] = {"saving", 0xA4F9CC9B7DF74414U},
+    [EDITS] = {"edits", 0x2A1551B0DCFADAF3U},   [MESHES] = {"meshes", 0xA3D481891A7F4B8BU},
+    [PATHS] = {"paths", 0x930C2CA3C4E65DBCU},   [RAYS] = {"rays", 0x7E2F992B8BE7214DU},
+    [SWEEPS] = {"sweeps", 0xC1F75555E9E6C51CU}, [MOVER] = {"mover", 0x34B4C9C4E80A5D5DU},
+    [SAVING] = {"saving", 0xF421E238AF7BA350U},
 };
 
 static void run_stage(workload *run, int stage) {
@@ -33,6 +33,7 @@ static void run_stage(workload *run, int stage) {
     MUST(ashlar_snapshot_hash(snapshot, NULL, &content));
     ABSORB(run, content);
     if (stage == RAYS) workload_cast_rays(run, snapshot);
+    if (stage == RAYS) workload_cast_smooth_rays(run);
     if (stage == SWEEPS) workload_sweep(run, snapshot);
     if (stage == SWEEPS) workload_meet_surface(run);
     if (stage == MOVER) workload_walk(run, snapshot);

@@ -18,11 +18,12 @@ static ashlar_frozen *freeze(const workload *run, const ashlar_snapshot *snapsho
     return frozen;
 }
 
-void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
+/* Casts a batch of rays under every `step`th policy. */
+static void cast_rays(workload *run, const ashlar_snapshot *snapshot, uint32_t step) {
     void *image;
     ashlar_frozen *frozen = freeze(run, snapshot, &image);
     int hit_count = 0;
-    for (uint32_t policy = 0; policy < 8 * 3 * 2; policy++) {
+    for (uint32_t policy = 0; policy < 8 * 3 * 2; policy += step) {
         const ashlar_ray_options options = {
             .struct_size = sizeof options, .contact = policy % 8, .plane = policy / 8 % 3};
         ashlar_ray rays[BATCH];
@@ -47,9 +48,48 @@ void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
             ABSORB(run, sight);
         }
     }
-    workload_require(hit_count > 1000, "rays hit the terrain");
+    workload_require(hit_count > 1000 / (int)step, "rays hit the terrain");
     ashlar_frozen_close(frozen);
     free(image);
+}
+
+void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot) {
+    cast_rays(run, snapshot, 1);
+}
+
+static void use_each_brush(workload *run, ashlar_world *world) {
+    ashlar_edit *edit;
+    MUST(ashlar_edit_begin(world, NULL, &edit));
+    for (uint32_t mode = ASHLAR_BRUSH_FILL; mode <= ASHLAR_BRUSH_PAINT; mode++) {
+        ashlar_brush brush = {.struct_size = sizeof brush,
+                              .mode = mode,
+                              .radius = 5 * CELL_SIZE,
+                              .strength = 0.8,
+                              .falloff = 2 * CELL_SIZE,
+                              .material = SAND};
+        workload_point(run, brush.center);
+        workload_vector(run, 1, brush.stroke);
+        brush.center[1] = 14 * CELL_SIZE;
+        MUST(ashlar_edit_sculpt(edit, &brush));
+    }
+    MUST(ashlar_edit_commit(edit, NULL, NULL));
+}
+
+void workload_cast_smooth_rays(workload *run) {
+    for (ashlar_surface surface = ASHLAR_SURFACE_MARCHING_CUBES;
+         surface <= ASHLAR_SURFACE_DUAL_CONTOURING; surface++) {
+        ashlar_world *world = workload_create_terrain(
+            run, (ashlar_world_options){.artifacts = ASHLAR_ARTIFACT_NONE, .surface = surface});
+        use_each_brush(run, world);
+        ashlar_snapshot *snapshot;
+        MUST(ashlar_world_take_snapshot(world, &snapshot));
+        uint64_t content;
+        MUST(ashlar_snapshot_hash(snapshot, NULL, &content));
+        ABSORB(run, content);
+        cast_rays(run, snapshot, 12);
+        ashlar_snapshot_release(snapshot);
+        ashlar_world_destroy(world);
+    }
 }
 
 static ashlar_shape pick_shape(workload *run, int turn, const ashlar_hull *hull) {

@@ -40,6 +40,7 @@ void workload_update(const workload *run, ashlar_world *world);
 void workload_mesh(workload *run);
 void workload_find_paths(workload *run);
 void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot);
+void workload_cast_smooth_rays(workload *run);
 void workload_sweep(workload *run, const ashlar_snapshot *snapshot);
 void workload_meet_surface(workload *run);
 void workload_walk(workload *run, const ashlar_snapshot *snapshot);

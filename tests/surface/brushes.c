@@ -83,8 +83,9 @@ TEST(no_mode_moves_a_crossing_outside_its_shape) {
                   .material = random_bits(&random) & 1 ? GRASS : ASHLAR_AIR);
         apply(world, brush);
         triangle_mesh after = draw(world);
-        /* A hard fill rounds its crease with a distance field. */
-        const double margin = mode == 0 && kind == DISTANCES ? 1.5 : 0.02;
+        /* A hard fill closes a gap that is left with no sample in it, and rounds its crease with a
+         * distance field. */
+        const double margin = mode != 0 ? 0.02 : kind == DISTANCES ? 1.5 : 0.5;
         size_t outside = 0;
         for (size_t i = 0; i < before.count; i += 2) {
             double at[3];
