@@ -9,7 +9,7 @@ set(layers
   base/platform base base/simd
   grid/tree grid/chunk grid/material grid/overlay grid/snapshot grid/sky grid/read
   light
-  surface
+  surface surface/query
   mesh/buffers mesh/light mesh/blocks/kernel mesh/blocks mesh/lod mesh/smooth mesh
   ray/exact ray/kernel ray/smooth ray
   collide/narrow collide/obstacle collide/query collide/mover collide/collider

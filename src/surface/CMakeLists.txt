@@ -6,8 +6,8 @@ target_sources(ashlar PRIVATE
   cube_case.c
   dual_vertex.c
   field.c
-  probe.c
-  samples.c
-  source.c
-  triangles.c
+  query/probe.c
+  query/samples.c
+  query/source.c
+  query/triangles.c
 )

@@ -3,13 +3,14 @@
  * The ray is followed slab by slab along the axis on which it moves fastest, so in each slab it can
  * reach a rectangle of two by two parts at most. That is done for chunks, for the bricks of a chunk
  * and for the cubes of a brick, and each time the rectangles are ANDed with a mask of where the
- * surface may be (surface/samples.h). They are grown by a margin, so rounding loses no cube, and
- * dual contouring needs only a wider one. The triangles then decide (surface/pierce.h). */
+ * surface may be (surface/query/samples.h). They are grown by a margin, so rounding loses no cube,
+ * and dual contouring needs only a wider one. The triangles then decide (surface/query/pierce.h).
+ */
 #ifndef ASHLARI_RAY_SMOOTH_GROUND_H
 #define ASHLARI_RAY_SMOOTH_GROUND_H
 
 #include "ray/exact/cast.h"
-#include "surface/pierce.h"
+#include "surface/query/pierce.h"
 
 /* A ray in cells, and how far it has been followed. Times here are the caller's divided by `scale`,
  * which brings the direction to an ordinary size. */

@@ -5,8 +5,8 @@
  * other corners may be in the next brick or chunk along each axis. So the same step is taken twice:
  * eight masks of 4 x 4 x 4 bits are shifted onto one another, first to find the bricks of a chunk
  * that may have a change of sign, and then the cubes of a brick that have one. */
-#ifndef ASHLARI_SURFACE_SAMPLES_H
-#define ASHLARI_SURFACE_SAMPLES_H
+#ifndef ASHLARI_SURFACE_QUERY_SAMPLES_H
+#define ASHLARI_SURFACE_QUERY_SAMPLES_H
 
 #include "surface/reader.h"
 

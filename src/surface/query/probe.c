@@ -1,6 +1,6 @@
 /* The questions of surface/terrain.h: the triangles near a box, their neighbours, and whether a
  * point is inside. */
-#include "surface/pierce.h"
+#include "surface/query/pierce.h"
 #include "surface/tolerances.h"
 
 /* Returns false to stop. `triangles` are those of `cube`. */

@@ -3,11 +3,11 @@
  * Corners are sheared so that the line becomes an axis. A corner comes out the same in every
  * triangle that has it, and an edge function only changes its sign with the edge's direction. So no
  * line slips between two triangles, however it is rounded. */
-#ifndef ASHLARI_SURFACE_PIERCE_H
-#define ASHLARI_SURFACE_PIERCE_H
+#ifndef ASHLARI_SURFACE_QUERY_PIERCE_H
+#define ASHLARI_SURFACE_QUERY_PIERCE_H
 
 #include "base/exact.h"
-#include "surface/triangles.h"
+#include "surface/query/triangles.h"
 
 #include <math.h>
 

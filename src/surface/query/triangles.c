@@ -1,4 +1,4 @@
-#include "surface/triangles.h"
+#include "surface/query/triangles.h"
 
 #include "surface/bank.h"
 #include "surface/bend.h"

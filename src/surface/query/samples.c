@@ -1,4 +1,4 @@
-#include "surface/samples.h"
+#include "surface/query/samples.h"
 
 /* One plane's bits for the cells of a brick. */
 static uint64_t read_plane(const ashlari_terrain_chunk *chunk, size_t plane, uint32_t brick) {

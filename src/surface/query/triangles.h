@@ -1,9 +1,9 @@
 /* The triangles of one cube, for queries. The meshers place the same vertices with the same
  * functions, a whole chunk at a time. */
-#ifndef ASHLARI_SURFACE_TRIANGLES_H
-#define ASHLARI_SURFACE_TRIANGLES_H
+#ifndef ASHLARI_SURFACE_QUERY_TRIANGLES_H
+#define ASHLARI_SURFACE_QUERY_TRIANGLES_H
 
-#include "surface/samples.h"
+#include "surface/query/samples.h"
 #include "surface/terrain.h"
 
 /* How many cubes beyond its own a cube's triangles can reach. With dual contouring they join the
