@@ -53,6 +53,7 @@ typedef struct streamed_walk {
     ashlari_kinds all;
     ashlari_kinds *kinds;
     ashlari_diff_visitor *visitor;
+    ashlari_paging_visitor *on_box;
     void *user;
 } streamed_walk;
 
@@ -64,6 +65,11 @@ static ashlar_status visit_box(const streamed_walk *walk, const ashlar_box *chun
         if (before != after) ASHLARI_TRY(walk->visitor(walk->user, &single, before, after));
     }
     return ASHLAR_OK;
+}
+
+/* Not so where a background takes the place of a chunk that was only predicted. */
+static bool is_plain_paging(const streamed_walk *walk, bool loads) {
+    return loads || !walk->world->root->predictions.chunks.top;
 }
 
 static ashlar_status visit_block(const streamed_walk *walk, const ashlari_resident_block *block,
@@ -82,17 +88,21 @@ static ashlar_status visit_block(const streamed_walk *walk, const ashlari_reside
         const ashlari_kinds wanted = kinds & ashlari_kinds_wanted_among(walk->world, &readers);
         /* The marks of an unload do not spread along dependencies, so every kind makes its own. */
         *walk->kinds = loads ? wanted : kinds;
-        if (wanted) ASHLARI_TRY(visit_box(walk, &box));
+        if (wanted & walk->world->derive.under_sky && is_plain_paging(walk, loads)) {
+            ASHLARI_TRY(walk->on_box(walk->user, &box, loads));
+            *walk->kinds &= ~walk->world->derive.under_sky;
+        }
+        if (wanted & *walk->kinds) ASHLARI_TRY(visit_box(walk, &box));
     }
     return ASHLAR_OK;
 }
 
 ashlar_status ashlari_visit_streamed(const ashlar_world *world, const ashlar_snapshot *after,
                                      ashlari_kinds *kinds, ashlari_diff_visitor *visitor,
-                                     void *user) {
+                                     ashlari_paging_visitor *on_box, void *user) {
     const ashlari_streamed *list = &world->stream->streamed;
     const streamed_walk walk = {
-        world, ashlari_calm_make(&world->derive, after), *kinds, kinds, visitor, user};
+        world, ashlari_calm_make(&world->derive, after), *kinds, kinds, visitor, on_box, user};
     for (uint32_t i = 0; i < list->count; i++)
         ASHLARI_TRY(visit_block(&walk, list->items[i].block, list->items[i].chunks));
     *kinds = walk.all;

@@ -24,11 +24,15 @@ ashlari_calm ashlari_calm_make(const ashlari_derive_options *derive, const ashla
 /* The kinds that can have no result at any of a few `chunks`. */
 ashlari_kinds ashlari_calm_kinds(const ashlari_calm *calm, const ashlar_box *chunks);
 
+/* Is given chunks that were all unknown and have been loaded, or the reverse. */
+typedef ashlar_status ashlari_paging_visitor(void *user, const ashlar_box *chunks, bool loads);
+
 /* For an edit by streaming, in place of a diff: visits the chunks that it loads or evicts, with
  * their views in the world's root and in `after`. It skips those that need no mark for any of
- * `kinds`, which it narrows during each visit to those that may. */
+ * `kinds`, which it narrows during each visit to those that may. The kinds under the sky read
+ * so far that it pays to mark them a box at a time, so those go to `on_box`. */
 ashlar_status ashlari_visit_streamed(const ashlar_world *world, const ashlar_snapshot *after,
                                      ashlari_kinds *kinds, ashlari_diff_visitor *visitor,
-                                     void *user);
+                                     ashlari_paging_visitor *on_box, void *user);
 
 #endif

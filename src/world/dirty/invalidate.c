@@ -127,6 +127,19 @@ static ashlar_status on_changed_entry(void *user, const ashlar_box *chunks, ashl
     return ASHLAR_OK;
 }
 
+static ashlar_status on_paged_box(void *user, const ashlar_box *chunks, bool loads) {
+    comparison *both = user;
+    note_cells(both->changes, ashlari_cells_of(chunks));
+    ASHLARI_EACH_KIND (kind, both->kinds & both->derive->under_sky) {
+        ashlari_marking *marks = &both->markings[kind];
+        marks->piecemeal = true;
+        marks->marked_too = both->kinds;
+        marks->unloads = !loads;
+        ASHLARI_TRY(ashlari_mark_paged(marks, chunks));
+    }
+    return ASHLAR_OK;
+}
+
 static ashlar_status mark_entry(void *both, const ashlar_box *chunks, ashlari_slot slot) {
     return slot == ASHLARI_ABSENT ? ASHLAR_OK
                                   : mark_around(both, chunks, slot, slot, on_all_readers(both));
@@ -265,7 +278,8 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
     }
     ASHLARI_TRY(
         world->edits.state.by_stream
-            ? ashlari_visit_streamed(world, after, &both.kinds, on_changed_entry, &both)
+            ? ashlari_visit_streamed(world, after, &both.kinds, on_changed_entry, on_paged_box,
+                                     &both)
             : ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
     ASHLARI_TRY(mark_changed_backgrounds(&both));
     if (world->derive.under_sky) ASHLARI_TRY(ashlari_mark_sunlight(world, after, edit_flags));

@@ -294,6 +294,24 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
     return ASHLAR_OK;
 }
 
+ashlar_status ashlari_mark_paged(ashlari_marking *marks, const ashlar_box *chunks) {
+    const ashlar_footprint footprint =
+        ashlari_kind_total_footprint(&marks->world->derive, marks->after, marks->kind);
+    ASHLARI_ASSERT(marks->piecemeal && footprint.neighbors == 26);
+    marks->changed = *chunks;
+    marks->mask = NULL;
+    marks->is_local = false;
+    const ashlar_box offsets = ashlari_footprint_offsets(&footprint);
+    const ashlar_box readers = cells_reading(chunks, &offsets);
+    if (marks->unloads || layout_of(marks).extent > 0) return ashlari_mark_box(marks, &readers);
+    /* One at a time, since many are not wanted, and a single chunk is asked that first. */
+    ASHLARI_EACH_IN_BOX (chunk, &readers) {
+        const ashlar_box one = ashlari_box_at(chunk);
+        ASHLARI_TRY(ashlari_mark_box(marks, &one));
+    }
+    return ASHLAR_OK;
+}
+
 /* Marks a chunk that has begun or ceased to need a result, whatever its cells are. */
 static ashlar_status mark_for_need(void *user, const int32_t chunk[3]) {
     ashlari_marking *marks = user;

@@ -48,6 +48,10 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
 /* For a kind with ASHLARI_SPREADS: marks all that is within reach of a box of cells. */
 ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells);
 
+/* As ashlari_mark_around() for a few chunks that streaming has loaded or evicted, and a kind that
+ * reads all 26 neighbours. It meets each reader once. */
+ashlar_status ashlari_mark_paged(ashlari_marking *marks, const ashlar_box *chunks);
+
 /* Marks the readers of what differs in `chunk`. */
 ashlar_status ashlari_mark_readers(ashlari_marking *marks, const ashlari_judge *judge,
                                    const int32_t chunk[3], const ashlari_changes *changes);
