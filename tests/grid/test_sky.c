@@ -285,12 +285,41 @@ TEST(backgrounds_and_uniform_fills_take_no_memory) {
     assert_ok(ashlar_edit_add_background(edit, NULL, ASHLAR_AIR));
     commit_edit(edit);
     assert_int_equal(sky_now(world, AT(5, -9999999, 5)), ASHLARI_SKY_ALL);
+    /* Far too many chunks to mark one by one. */
+    unload(world, BOX(1 << 16, 0, 0, (2 << 16) - 1, (1 << 16) - 1, (1 << 16) - 1));
+    assert_int_equal(sky_now(world, AT(1 << 16, -1, 5)), ASHLARI_SKY_UNKNOWN);
+    load_air(world, BOX(1 << 16, 0, 0, (2 << 16) - 1, (1 << 16) - 1, (1 << 16) - 1));
+    assert_int_equal(sky_now(world, AT(1 << 16, -1, 5)), ASHLARI_SKY_ALL);
     const int32_t size = 256;
     fill_box(world, BOX(0, size, 0, size - 1, 2 * size - 1, size - 1), STONE);
     assert_int_equal(sky_now(world, AT(5, 0, 5)), ASHLARI_SKY_NONE);
     assert_int_equal(sky_now(world, AT(-1, 0, 5)), ASHLARI_SKY_ALL);
     assert_int_equal(sky_now(world, AT(5, 2 * size / 16, 5)), ASHLARI_SKY_ALL);
     assert_null(world->root->sky.profiles.top);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_tick_lands_with_its_shadow_far_below) {
+    ashlar_world *world = new_air_world(
+        SIZED(ashlar_world_options, .light = SIZED(ashlar_light_options, .sky_height = 1 << 20)));
+    fill_box(world, BOX(0, 0, 0, 15, 3, 15), STONE);
+    update_world(world);
+    const ashlari_tree *meshes = &world->root->derived[ASHLARI_MESHES].results;
+    ashlar_snapshot *sunny = take_snapshot(world);
+    const ashlari_slot ground = ashlari_tree_get(meshes, AT(0, 0, 0));
+    ashlar_edit *edit = begin_edit_with(world, ASHLAR_EDIT_TICK);
+    ashlar_edit_set_cell(edit, AT(8, 16000, 8), STONE);
+    commit_edit(edit);
+    bool has_roof = false;
+    for (ashlar_job *job; ashlar_world_take_job(world, &job) == ASHLAR_OK && job;) {
+        assert_ok(ashlar_job_run(job));
+        assert_ok(ashlar_job_finish(job, NULL));
+        meshes = &world->root->derived[ASHLARI_MESHES].results;
+        has_roof = ashlari_tree_get(meshes, AT(0, 1000, 0)) != ASHLARI_ABSENT;
+        assert_int_equal(has_roof, ashlari_tree_get(meshes, AT(0, 0, 0)) != ground);
+    }
+    assert_true(has_roof);
+    ashlar_snapshot_release(sunny);
     ashlar_world_destroy(world);
 }
 
@@ -322,6 +351,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sun_falls_as_in_a_dense_array),
         cmocka_unit_test(backgrounds_and_uniform_fills_take_no_memory),
+        cmocka_unit_test(a_tick_lands_with_its_shadow_far_below),
         cmocka_unit_test(a_restore_brings_back_the_shade_and_a_deletion_leaves_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

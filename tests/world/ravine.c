@@ -56,6 +56,7 @@ enum { LAYER = RAVINE_HEIGHT * RAVINE_LENGTH, CELLS = RAVINE_WIDTH * LAYER };
 /* One channel's levels, and a ring of the cells that have yet to pass theirs on. */
 typedef struct flood {
     const uint8_t *materials;
+    int32_t glass_opacity;
     uint8_t levels[CELLS];
     bool is_queued[CELLS];
     uint16_t queue[CELLS];
@@ -74,7 +75,8 @@ static void pass_on(flood *state, int32_t cell, int32_t step, bool is_sky) {
     const int32_t next = cell + step;
     const bool goes_down = step == -RAVINE_LENGTH;
     if (abs(step) == RAVINE_LENGTH && state->materials[goes_down ? cell : next] == SLAB) return;
-    const int32_t opacity = opacities[state->materials[next]];
+    const int32_t opacity =
+        state->materials[next] == GLASS ? state->glass_opacity : opacities[state->materials[next]];
     const bool is_free = is_sky && goes_down && state->levels[cell] == 15;
     offer(state, next, state->levels[cell] - (opacity > 0 ? opacity : !is_free));
 }
@@ -103,6 +105,7 @@ void ravine_flood(const ravine_cells *cells, ravine_light *out_light) {
     }
     for (int i = 0; i < 4; i++) {
         channels[i].materials = materials;
+        channels[i].glass_opacity = cells->glass_opacity;
         spread(&channels[i], i == 0);
     }
     ashlar_light *lights = (ashlar_light *)(void *)out_light;

@@ -23,6 +23,7 @@ enum {
 
 typedef struct ravine_cells {
     uint8_t at[RAVINE_WIDTH][RAVINE_HEIGHT][RAVINE_LENGTH];
+    uint8_t glass_opacity;
 } ravine_cells;
 
 typedef struct ravine_light {

@@ -75,10 +75,10 @@ static bool commit(lit_game *game, ashlar_edit *edit) {
     return went_well(game, edit ? ashlar_edit_commit(edit, NULL, NULL) : ASHLAR_ERROR_MEMORY);
 }
 
-static ashlar_edit *begin(lit_game *game) {
+static ashlar_edit *begin(lit_game *game, uint32_t flags) {
     ashlar_edit *edit;
     game->in_call = true;
-    (void)ashlar_edit_begin(game->world, NULL, &edit);
+    (void)ashlar_edit_begin(game->world, SIZED(ashlar_edit_options, .flags = flags), &edit);
     return edit;
 }
 
@@ -88,7 +88,10 @@ static void edit_cells(lit_game *game) {
         if (++tries == 4) return;
     }
     const uint8_t material = random_material(game, &box);
-    ashlar_edit *edit = begin(game);
+    /* Within one chunk, a tick is one part, however far its shadow falls. */
+    const ashlar_box chunks = ashlari_chunks_of(&box);
+    const bool ticks = ashlari_box_is_single(&chunks) && roll(game, 2);
+    ashlar_edit *edit = begin(game, ticks ? ASHLAR_EDIT_TICK : 0);
     ashlar_edit_fill_box(edit, &box, material);
     if (!commit(game, edit)) return;
     ravine_fill(&game->cells, &box, material);
@@ -102,12 +105,24 @@ static void work_door(lit_game *game) {
     ashlar_overlay door = game->doors[index];
     door.flags ^= ASHLAR_OVERLAY_OFF;
     if (!door.flags && roll(game, 2)) door.cells = random_cells(game);
-    ashlar_edit *edit = begin(game);
+    ashlar_edit *edit = begin(game, 0);
     ashlar_edit_set_overlay(edit, (ashlar_overlay_id)index + 1, &door);
     if (!commit(game, edit)) return;
     game->doors[index] = door;
     set_overlay(game->twin, (ashlar_overlay_id)index + 1, &door);
     lit_record_state(game, door.cells.max[1]);
+}
+
+static void tint_glass(lit_game *game) {
+    const ashlar_material glass = {.struct_size = sizeof glass,
+                                   .pass = ASHLAR_PASS_TRANSLUCENT,
+                                   .opacity = game->cells.glass_opacity ? 0 : 3};
+    ashlar_edit *edit = begin(game, 0);
+    ashlar_edit_set_material(edit, GLASS, &glass);
+    if (!commit(game, edit)) return;
+    game->cells.glass_opacity = glass.opacity;
+    set_material(game->twin, GLASS, &glass);
+    lit_record_state(game, 0);
 }
 
 static void load_in_edit(const lit_game *game, ashlar_world *world, const ashlar_box *chunks) {
@@ -140,7 +155,7 @@ static void page(lit_game *game) {
                 load_in_edit(game, game->world, ONLY(chunk[0], chunk[1], chunk[2]));
         }
     } else if (is_loaded(game, &cells) && !explain(game->world, cells.min).unsaved) {
-        ashlar_edit *edit = begin(game);
+        ashlar_edit *edit = begin(game, 0);
         ashlar_edit_unload(edit, ONLY(x, y, z));
         commit(game, edit);
     }
@@ -266,7 +281,7 @@ static void tend_client(lit_game *game) {
 static void step(lit_game *game) {
     const int32_t choice = roll(game, 100);
     if (choice < 16 && game->state_count < MAX_STATES) {
-        (choice < 12 ? edit_cells : work_door)(game);
+        (choice < 12 ? edit_cells : choice < 15 ? work_door : tint_glass)(game);
     } else if (choice < 20) {
         page(game);
     } else if (choice < 23) {
@@ -291,6 +306,7 @@ static void step(lit_game *game) {
 
 static ashlar_world *create_world(const lit_game *game, ashlar_world_options options) {
     options.struct_size = sizeof options;
+    options.mesh = &game->mesh;
     options.light = SIZED(ashlar_light_options, .sky_height = game->sky_height);
     return new_world(&options);
 }
@@ -318,11 +334,16 @@ static void set_up(lit_game *game, uint64_t seed) {
         game->doors[i].cells = random_cells(game);
     }
     game->window = random_window(game);
+    game->mesh = *SIZED(ashlar_mesh_options, .span = seed % 11 % 4 == 3 ? 32 : 16,
+                        .flags = (uint32_t)roll(game, 2) * ASHLAR_MESH_OCCLUSION);
     test_allocator_init(&game->counter);
-    const ashlar_stream_options budgets = {.struct_size = sizeof budgets,
-                                           .max_jobs_out = (uint32_t)roll(game, 2) * 8,
-                                           .retry_delay = 1,
-                                           .max_seconds = game->is_timed ? 8 : 0};
+    const ashlar_stream_options budgets = {
+        .struct_size = sizeof budgets,
+        .max_jobs_out = (uint32_t)roll(game, 2) * 8,
+        .memory_budget =
+            seed % 9 % 4 == 2 ? (uint64_t)random_int(&game->random, 150, 400) << 10 : 0,
+        .retry_delay = 1,
+        .max_seconds = game->is_timed ? 8 : 0};
     game->world = create_world(
         game, (ashlar_world_options){.allocator = &(ashlar_allocator){allocate, deallocate, game},
                                      .clock = &(ashlar_clock){count_ticks, &game->ticks},

@@ -46,6 +46,7 @@ typedef struct lit_game {
     int32_t sky_height;
     bool streams;
     bool is_timed;
+    ashlar_mesh_options mesh;
     ashlar_world *world;
     ashlar_world *twin;
     /* The allocator. */

@@ -124,7 +124,9 @@ static void follow_mesh(lit_game *game, const int32_t chunk[3]) {
     lit_chunk *held = &game->chunks[index];
     const ashlar_snapshot *root = game->world->root;
     const ashlar_mesh *mesh = mesh_in(root, chunk);
-    const bool is_wanted = ashlari_wanted_kinds(game->world, chunk) >> ASHLARI_MESHES & 1;
+    const bool is_wanted =
+        ashlari_wanted_kinds(game->world, chunk) >> ASHLARI_MESHES & 1 &&
+        !((uint32_t)(chunk[0] | chunk[1] | chunk[2]) & (game->mesh.span / 16 - 1));
     const ashlar_explanation told =
         is_wanted ? explain(game->world, ravine_part(chunk).min) : (ashlar_explanation){0};
     const bool can_show = is_wanted && told.stored != ASHLAR_UNKNOWN && !(told.incomplete & MESH);

@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "world/state/world.h"
 
+/* Up to so many chunks are tested block by block. A larger box is mostly large tiles. */
+enum { FEW_CHUNKS = 1 << 15 };
+
 bool ashlari_is_shaped(const void *materials, ashlar_material_id material) {
     const ashlari_traits *traits = ashlari_traits_of(materials, material);
     return (traits->box_count > 0 && !ashlari_is_only_liquid(traits)) ||
@@ -38,7 +41,10 @@ static bool is_calm(const ashlari_calm *calm, const ashlar_box *chunks) {
         ashlari_backgrounds_visit(&grid->backgrounds, &near, ashlari_match_tile, &tile) !=
             ASHLAR_OK)
         return false;
-    if (!ashlari_tree_is_uniform(&grid->tree, &near, &tile)) return false;
+    if (ashlari_box_volume(&near) <= FEW_CHUNKS
+            ? !ashlari_tree_is_uniform(&grid->tree, &near, &tile)
+            : ashlari_tree_visit(&grid->tree, &near, ashlari_match_tile, &tile) != ASHLAR_OK)
+        return false;
     return tile == ASHLARI_UNKNOWN_TILE ||
            !ashlari_is_shaped(calm->root->materials, (ashlar_material_id)ashlari_tile_value(tile));
 }

@@ -21,7 +21,7 @@ typedef struct ashlari_calm {
 
 ashlari_calm ashlari_calm_make(const ashlari_derive_options *derive, const ashlar_snapshot *root);
 
-/* The kinds that can have no result at any of a few `chunks`. */
+/* The kinds that can have no result at any of `chunks`. */
 ashlari_kinds ashlari_calm_kinds(const ashlari_calm *calm, const ashlar_box *chunks);
 
 /* Is given chunks that were all unknown and have been loaded, or the reverse. */

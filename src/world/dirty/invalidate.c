@@ -5,6 +5,7 @@
 #include "world/dirty/marking.h"
 #include "world/dirty/sunlight.h"
 #include "world/jobs/publish.h"
+#include "world/jobs/schedule.h"
 #include "world/state/world.h"
 
 typedef struct comparison {
@@ -16,6 +17,7 @@ typedef struct comparison {
     bool loads_piecemeal; /* The chunks that it loads or unloads are. */
     ashlari_marking markings[ASHLARI_KIND_COUNT];
     ashlari_judge judges[ASHLARI_KIND_COUNT];
+    ashlari_calm calm; /* Its root is NULL until it is needed. */
     ashlari_invalidation *changes;
 } comparison;
 
@@ -36,10 +38,23 @@ typedef struct effects {
     ashlari_kinds of[ASHLARI_ALL_READERS + 1];
 } effects;
 
+/* The kinds under the sky that have no result near `chunks` in either root. Air can have light, so
+ * without this a large fill of it would look at each of its chunks. */
+static ashlari_kinds calm_throughout(comparison *both, const ashlar_box *chunks) {
+    if (!both->calm.root) both->calm = ashlari_calm_make(both->derive, both->after);
+    ashlari_calm earlier = both->calm;
+    earlier.root = both->before;
+    const ashlar_box readers = ashlari_box_grow(chunks, both->calm.reach);
+    const ashlari_kinds kinds = both->derive->under_sky & ashlari_calm_kinds(&both->calm, &readers);
+    return kinds ? kinds & ashlari_calm_kinds(&earlier, &readers) : 0;
+}
+
 static ashlar_status mark_around(comparison *both, const ashlar_box *chunks, ashlari_view before,
                                  ashlari_view after, effects found) {
     const ashlari_kinds for_all = found.of[ASHLARI_ALL_READERS];
-    const ashlari_kinds kinds = found.of[ASHLARI_OWN_CHUNK] | for_all;
+    ashlari_kinds kinds = found.of[ASHLARI_OWN_CHUNK] | for_all;
+    if (kinds & both->derive->under_sky && ashlari_is_tile(before) && ashlari_is_tile(after))
+        kinds &= ~calm_throughout(both, chunks);
     if (!kinds) return ASHLAR_OK;
     const bool of_cubes = ashlari_box_is_single(chunks) ||
                           !(ashlari_view_any(before, ashlari_is_shaped, both->before->materials) ||
@@ -261,6 +276,7 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
     both.kinds = 0;
     both.piecemeal = edit_flags & ASHLAR_EDIT_PIECEMEAL;
     both.loads_piecemeal = both.piecemeal || world->edits.state.loads_piecemeal;
+    both.calm.root = NULL;
     both.changes = out_changes;
     out_changes->cells = ashlari_box_none();
     find_any_change(before, after, out_changes);
@@ -282,9 +298,13 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
                                      &both)
             : ashlari_grid_diff_entries(&before->grid, &after->grid, on_changed_entry, &both));
     ASHLARI_TRY(mark_changed_backgrounds(&both));
-    if (world->derive.under_sky) ASHLARI_TRY(ashlari_mark_sunlight(world, after, edit_flags));
+    ashlar_box shadows = ashlari_box_none();
+    if (world->derive.under_sky)
+        ASHLARI_TRY(ashlari_mark_sunlight(world, after, edit_flags, &shadows));
     ASHLARI_EACH_KIND (kind, both.kinds) {
         if (both.markings[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(world, after, kind));
     }
-    return before->materials == after->materials ? ASHLAR_OK : mark_redefinitions(&both);
+    if (before->materials != after->materials) ASHLARI_TRY(mark_redefinitions(&both));
+    if (edit_flags & ASHLAR_EDIT_TICK) ashlari_schedule_join_parts(&world->schedule, &shadows);
+    return ASHLAR_OK;
 }

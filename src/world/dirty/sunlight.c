@@ -21,6 +21,7 @@ typedef struct sunlight {
     ashlari_marking markings[ASHLARI_KIND_COUNT];
     bool piecemeal;       /* The edit is, and streaming did not make it. */
     bool loads_piecemeal; /* What gets its first result is. */
+    ashlar_box *shadows;
     /* The change at hand. */
     bool was_known;
     ashlar_box cells; /* If so: all that have gained or lost the sun. */
@@ -160,6 +161,12 @@ static ashlar_box differing_cells(const sunlight *job, const ashlar_box *stacks,
     return ashlari_stacks_between(job->roots[1], &cells, -ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1);
 }
 
+static void note_shadow(const sunlight *job, const ashlar_box *stacks, int32_t low, int32_t high) {
+    const ashlar_box chunks = ashlari_stacks_between(job->roots[1], stacks, low, high + 1);
+    const ashlar_box readers = ashlari_box_grow(&chunks, job->reach);
+    *job->shadows = ashlari_box_union(job->shadows, &readers);
+}
+
 /* Neither profile changes from `low` to `high`. */
 static ashlar_status mark_run(sunlight *job, const ashlar_box *stacks,
                               const ashlari_sky_profile profiles[2], int32_t low, int32_t high) {
@@ -170,6 +177,7 @@ static ashlar_status mark_run(sunlight *job, const ashlar_box *stacks,
                                          ashlari_sky_profile_at(&profiles[1], high)};
         if (ashlari_columns_equal(&open[0], &open[1])) return ASHLAR_OK;
         job->cells = differing_cells(job, stacks, open);
+        if (high > low) note_shadow(job, stacks, low, high);
         /* The ground in the lowest chunk may stop the sun in most of that box. */
         const ashlar_box lowest = ashlari_stacks_between(job->roots[1], stacks, low, low);
         if (ashlari_box_is_single(&lowest)) {
@@ -211,10 +219,11 @@ static ashlar_status on_changed_chunks(void *user, const ashlar_box *chunks, ash
 }
 
 ashlar_status ashlari_mark_sunlight(ashlar_world *world, ashlar_snapshot *after,
-                                    uint32_t edit_flags) {
+                                    uint32_t edit_flags, ashlar_box *shadows) {
     const ashlari_edit_state *state = &world->edits.state;
     sunlight job;
     job.world = world;
+    job.shadows = shadows;
     job.roots[0] = world->root;
     job.roots[1] = after;
     job.up = ashlari_up_axis(after);

@@ -8,8 +8,9 @@
 
 #include "grid/snapshot/root.h"
 
-/* Marks the kinds that read the sky, for what differs between the world's root and `after`. */
+/* Marks the kinds that read the sky, for what differs between the world's root and `after`.
+ * Widens `shadows` to hold each shadow that has changed across several chunks, with its cause. */
 ashlar_status ashlari_mark_sunlight(ashlar_world *world, ashlar_snapshot *after,
-                                    uint32_t edit_flags);
+                                    uint32_t edit_flags, ashlar_box *shadows);
 
 #endif

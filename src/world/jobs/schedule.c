@@ -40,6 +40,15 @@ ashlar_status ashlari_schedule_mark(ashlari_schedule *schedule, const int32_t ch
     return ASHLAR_OK;
 }
 
+void ashlari_schedule_join_parts(ashlari_schedule *schedule, const ashlar_box *chunks) {
+    if (ashlari_box_is_empty(chunks)) return;
+    for (ashlari_task *task = schedule->fresh; task; task = task->next_fresh) {
+        if (task->lane == ASHLARI_MAIN_LANE && task->fresh_causes & ASHLARI_FOR_TICK &&
+            ashlari_box_contains(chunks, task->entry.chunk))
+            task->fresh_causes |= ASHLARI_FOR_EDIT;
+    }
+}
+
 void ashlari_schedule_roll_back(ashlari_schedule *schedule) {
     while (schedule->fresh) {
         ashlari_task *task = schedule->fresh;

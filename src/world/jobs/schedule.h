@@ -30,6 +30,9 @@ ashlar_status ashlari_schedule_mark(ashlari_schedule *schedule, const int32_t ch
 void ashlari_schedule_commit(ashlar_world *world);
 void ashlari_schedule_roll_back(ashlari_schedule *schedule);
 
+/* Before the commit of a tick: makes one part of all its marks among `chunks`. */
+void ashlari_schedule_join_parts(ashlari_schedule *schedule, const ashlar_box *chunks);
+
 /* Notes that `kinds` of `chunk` are current, and that no job that is out may replace them. */
 void ashlari_schedule_supersede(ashlari_schedule *schedule, const int32_t chunk[3],
                                 ashlari_kinds kinds);
