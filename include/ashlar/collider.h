@@ -8,6 +8,8 @@
  *  - Build the collider of one chunk yourself, with ashlar_collider_build().
  *  - List the boxes of any region straight from the cells, with ashlar_snapshot_list_boxes().
  *
+ *  With ASHLAR_COLLIDER_TRIANGLES, the ground of a smooth world comes as triangles instead.
+ *
  *  A collider is immutable and reference-counted, and owns its memory. Every call here is
  *  thread-safe. */
 #ifndef ASHLAR_COLLIDER_H
@@ -15,18 +17,26 @@
 
 #include "halo.h"
 #include "overlay.h"
+#include "terrain.h"
 
-/** The solids of one chunk as merged AABBs. NULL stands for a collider with no boxes. */
+/** The solids of one chunk as merged AABBs. NULL stands for an empty one. */
 typedef struct ashlar_collider ashlar_collider;
 
 /** The longest side of a region for ashlar_snapshot_list_boxes(), in cells. Up to this size, a
  *  float holds every sixteenth of a cell exactly. */
 enum { ASHLAR_MAX_COLLIDER_REGION = 1 << 20 };
 
+/** The longest side of a region for ashlar_snapshot_create_triangle_collider(), in cells. */
+enum { ASHLAR_MAX_TRIANGLE_REGION = 256 };
+
 /** Bits of ashlar_collider_options::flags. */
 enum {
     /** Merge only cells of the same material, so that each box can have its own friction. */
-    ASHLAR_COLLIDER_KEEP_MATERIALS = 1 << 0
+    ASHLAR_COLLIDER_KEEP_MATERIALS = 1 << 0,
+    /** In a smooth world, leave the ground out of the boxes, and give each collider the triangles
+     *  that queries meet: see ashlar_collider_get_triangle_collider(). A collider then depends on
+     *  all 26 neighbours, and on the density. */
+    ASHLAR_COLLIDER_TRIANGLES = 1 << 1
 };
 
 /** What counts as solid in a collider, and how it is merged. */
@@ -78,6 +88,13 @@ ASHLAR_API ashlar_status ashlar_collider_get_boxes(const ashlar_collider *collid
                                                    const ashlar_collider_box **out_boxes,
                                                    size_t *out_count);
 
+/** Gets the triangles of a collider that was built with ASHLAR_COLLIDER_TRIANGLES, or NULL if it
+ * has none. They are those of the chunk's level 0 mesh, relative to the collider's origin, and each
+ * has the material of a solid cell beside it. They are valid for as long as the collider lives, so
+ * do not destroy them. `collider` may be NULL. */
+ASHLAR_API ashlar_status ashlar_collider_get_triangle_collider(
+    const ashlar_collider *collider, const ashlar_triangle_collider **out_triangles);
+
 /** Gets a collider's origin and versions. `collider` must not be NULL. */
 ASHLAR_API ashlar_status ashlar_collider_get_info(const ashlar_collider *collider,
                                                   ashlar_collider_info *out_info);
@@ -126,5 +143,15 @@ ASHLAR_API ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snaps
                                                     const ashlar_collider_options *options,
                                                     ashlar_collider_box *out_boxes, size_t capacity,
                                                     size_t *out_count);
+
+/** Creates a collider of the smooth surface in and around `cells`, relative to `cells->min`. It has
+ *  every triangle that a change to one of those cells can move, so it covers a safety overlay
+ *  (safety.h). The caller destroys it. It is NULL if there is no triangle, as in a world of blocks.
+ *
+ *  It reads the cells directly, so it sees an edit as soon as that commits. Triangles that depend
+ * on unknown space have the material ASHLAR_UNKNOWN. Of `options`, only the layers matter. */
+ASHLAR_API ashlar_status ashlar_snapshot_create_triangle_collider(
+    const ashlar_snapshot *snapshot, const ashlar_box *cells,
+    const ashlar_collider_options *options, ashlar_triangle_collider **out_collider);
 
 #endif

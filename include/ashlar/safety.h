@@ -4,7 +4,9 @@
  *  A chunk's *safety overlay* marks the cells that have changed since its collider was built. It is
  *  published with the edit itself, and is cleared when an up-to-date collider is published. Pass
  *  its bounds to ashlar_snapshot_list_boxes(), and give your physics engine those boxes as well as
- *  the collider's. It is unrelated to the doors and objects of overlay.h. */
+ *  the collider's. For a collider of triangles, pass them to
+ *  ashlar_snapshot_create_triangle_collider() too; they may then lie in a neighbouring chunk. It is
+ * unrelated to the doors and objects of overlay.h. */
 #ifndef ASHLAR_SAFETY_H
 #define ASHLAR_SAFETY_H
 

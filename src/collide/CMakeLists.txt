@@ -3,6 +3,7 @@ target_sources(ashlar PRIVATE
   collider/merge.c
   collider/region.c
   collider/solids.c
+  collider/triangles.c
   mover/cast.c
   mover/ground.c
   mover/mover.c

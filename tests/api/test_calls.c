@@ -289,6 +289,9 @@ TEST(colliders) {
     TRY(ashlar_collider_get_footprint, collider_options(), ROOM(ashlar_footprint, 1));
     TRY(ashlar_collider_build, need(the_halo()), collider_options(), made(a_collider));
     TRY(ashlar_collider_get_boxes, may(the_collider()), LENT);
+    TRY(ashlar_collider_get_triangle_collider, may(the_collider()), ZEROED(void *));
+    TRY(ashlar_snapshot_create_triangle_collider, SNAPSHOT, need(cells(-2, 7)), collider_options(),
+        made(a_triangle_collider));
     TRY(ashlar_collider_get_inputs, may(the_collider()), LENT);
     TRY(ashlar_collider_get_info, need(the_collider()), OUT(ashlar_collider_info));
     TRY(ashlar_triangle_collider_create, may(the_smooth_mesh()), made(a_triangle_collider));

@@ -14,5 +14,6 @@ endforeach()
 target_sources(test_mover_soak PRIVATE mover/mover_cave.c mover/mover_room.c)
 
 ashlar_add_test(test_collider collider/test_collider.c collider/box_checks.c jumble.c)
+ashlar_add_test(test_smooth_collider collider/test_smooth_collider.c)
 
 ashlar_add_test(test_fences test_fences.c)

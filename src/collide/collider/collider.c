@@ -3,6 +3,7 @@
 
 #include "base/sized.h"
 #include "collide/collider/merge.h"
+#include "surface/terrain.h"
 
 enum {
     ALL_FACES = 63,
@@ -15,14 +16,23 @@ const char *ashlari_collider_read_options(const ashlar_collider_options *given,
     if (!ASHLARI_READ_SIZED(ashlar_collider_options, out_options, given)) return ASHLARI_SIZE_FAULT;
     if (out_options->layers == 0) out_options->layers = ASHLAR_LAYER_BODY;
     if (!ashlari_layers_are_valid(out_options->layers)) return "layers has a reserved bit";
-    if (out_options->flags & ~(uint32_t)ASHLAR_COLLIDER_KEEP_MATERIALS)
+    if (out_options->flags &
+        ~(uint32_t)(ASHLAR_COLLIDER_KEEP_MATERIALS | ASHLAR_COLLIDER_TRIANGLES))
         return "flags has an unknown bit";
     return NULL;
 }
 
-ashlar_footprint ashlari_collider_footprint(void) {
-    return (ashlar_footprint){
+ashlar_footprint ashlari_collider_footprint(const ashlar_collider_options *options,
+                                            ashlar_surface surface) {
+    ashlar_footprint footprint = {
         .below = {1, 1, 1}, .above = {1, 1, 1}, .neighbors = 6, .flags = ASHLAR_FOOTPRINT_OVERLAYS};
+    if (!(options->flags & ASHLAR_COLLIDER_TRIANGLES)) return footprint;
+    footprint.neighbors = 26;
+    footprint.channels = 1U << ASHLAR_CHANNEL_DENSITY;
+    for (int axis = 0; axis < 3; axis++)
+        footprint.below[axis] = footprint.above[axis] =
+            (uint32_t)ashlari_terrain_reach(surface) + 1;
+    return footprint;
 }
 
 ashlar_status ashlar_collider_get_footprint(const ashlar_collider_options *options,
@@ -30,19 +40,23 @@ ashlar_status ashlar_collider_get_footprint(const ashlar_collider_options *optio
     ashlar_collider_options chosen;
     if (ashlari_collider_read_options(options, &chosen) != NULL || !out_footprint)
         return ASHLAR_ERROR_ARGUMENT;
-    *out_footprint = ashlari_collider_footprint();
+    *out_footprint = ashlari_collider_footprint(&chosen, ASHLAR_SURFACE_DUAL_CONTOURING);
     return ASHLAR_OK;
+}
+
+static void destroy_collider(void *collider) {
+    ashlari_release(((ashlar_collider *)collider)->triangles);
 }
 
 /* Allocates a collider of `halo` with room for `box_count` boxes. NULL if memory runs out. */
 static ashlar_collider *allocate_collider(const ashlar_halo *halo,
                                           const ashlar_collider_options *options,
                                           size_t box_count) {
-    ASHLARI_ASSERT(box_count > 0);
     const size_t size = sizeof(ashlar_collider) + halo->lease_count * sizeof(ashlar_lease) +
                         box_count * sizeof(ashlar_collider_box);
-    ashlar_collider *collider = ashlari_content_create(halo->heap, size, NULL);
+    ashlar_collider *collider = ashlari_content_create(halo->heap, size, destroy_collider);
     if (!collider) return NULL;
+    collider->triangles = NULL;
     collider->branch.solid = UINT64_MAX;
     collider->info = (ashlar_collider_info){
         .generation = halo->generation,
@@ -63,7 +77,7 @@ static ashlar_collider *allocate_collider(const ashlar_halo *halo,
 static void read_neighborhood(const ashlar_halo *halo, const ashlar_collider_options *options,
                               ashlari_collider_neighborhood *out_neighborhood) {
     out_neighborhood->filter =
-        ashlari_collider_filter_for(halo->materials, halo->settings.up, options);
+        ashlari_collider_filter_for(halo->materials, &halo->settings, options);
     ashlari_collider_solids_init(&out_neighborhood->own, ashlari_halo_view(halo, 0, 0, 0));
     for (int face = 0; face < 6; face++) {
         int32_t at[3] = {0};
@@ -95,17 +109,19 @@ static bool can_be_touched(ashlari_collider_neighborhood *neighborhood) {
     return ashlari_collider_buried_cube_faces(neighborhood, &cells) != ALL_FACES;
 }
 
-static ashlar_status build_collider(const ashlar_halo *halo, const ashlar_collider_options *options,
-                                    ashlar_collider **out_collider) {
+/* The result is NULL if it would be empty, unless it `has_triangles`. */
+static ASHLARI_NOINLINE ashlar_status build_boxes(const ashlar_halo *halo,
+                                                  const ashlar_collider_options *options,
+                                                  bool has_triangles,
+                                                  ashlar_collider **out_collider) {
     ashlari_collider_neighborhood neighborhood;
     read_neighborhood(halo, options, &neighborhood);
-    if (!can_be_touched(&neighborhood)) return ASHLAR_OK;
-
     const ashlar_box cells = ashlari_box_cube(0, ASHLAR_CHUNK_SIZE - 1);
     ashlar_collider_box stack_boxes[STACK_BOXES];
     ashlari_collider_list list = {stack_boxes, STACK_BOXES, 0};
-    ashlari_collider_merge(&neighborhood, &cells, cells.min, &list);
-    if (list.count == 0) return ASHLAR_OK; /* Overlays hide all that is solid, or are off. */
+    if (can_be_touched(&neighborhood))
+        ashlari_collider_merge(&neighborhood, &cells, cells.min, &list);
+    if (list.count == 0 && !has_triangles) return ASHLAR_OK;
     ashlar_collider *collider = allocate_collider(halo, options, list.count);
     if (!collider) return ASHLAR_ERROR_MEMORY;
     if (list.count <= STACK_BOXES) {
@@ -119,13 +135,28 @@ static ashlar_status build_collider(const ashlar_halo *halo, const ashlar_collid
     return ASHLAR_OK;
 }
 
+static ashlar_status build_collider(const ashlar_halo *halo, const ashlar_collider_options *options,
+                                    ashlar_collider **out_collider) {
+    ashlar_triangle_collider *triangles = NULL;
+    ashlar_status status = ASHLAR_OK;
+    if (options->flags & ASHLAR_COLLIDER_TRIANGLES && ashlari_is_smooth(&halo->settings))
+        status = ashlari_collider_build_triangles(halo, options->layers, &triangles);
+    if (status == ASHLAR_OK) status = build_boxes(halo, options, triangles != NULL, out_collider);
+    if (*out_collider) {
+        (*out_collider)->triangles = triangles;
+    } else {
+        ashlari_release(triangles);
+    }
+    return status;
+}
+
 ashlar_status ashlar_collider_build(const ashlar_halo *halo, const ashlar_collider_options *options,
                                     ashlar_collider **out_collider) {
     if (out_collider) *out_collider = NULL;
     ashlar_collider_options chosen;
     if (!halo || ashlari_collider_read_options(options, &chosen) != NULL || !out_collider)
         return ASHLAR_ERROR_ARGUMENT;
-    const ashlar_footprint footprint = ashlari_collider_footprint();
+    const ashlar_footprint footprint = ashlari_collider_footprint(&chosen, halo->settings.surface);
     if (!ashlari_halo_covers(halo, &footprint)) return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_halo_has_unknown(halo, &footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
     return build_collider(halo, &chosen, out_collider);
@@ -145,6 +176,14 @@ ashlar_status ashlar_collider_get_boxes(const ashlar_collider *collider,
     if (out_boxes) *out_boxes = collider ? collider->boxes : NULL;
     if (out_count) *out_count = collider && out_boxes ? collider->box_count : 0;
     return out_boxes && out_count ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+}
+
+ashlar_status
+ashlar_collider_get_triangle_collider(const ashlar_collider *collider,
+                                      const ashlar_triangle_collider **out_triangles) {
+    if (!out_triangles) return ASHLAR_ERROR_ARGUMENT;
+    *out_triangles = collider ? collider->triangles : NULL;
+    return ASHLAR_OK;
 }
 
 ashlar_status ashlar_collider_get_inputs(const ashlar_collider *collider,

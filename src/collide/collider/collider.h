@@ -4,7 +4,7 @@
  * merging, the three-dimensional form of greedy meshing. Each box notes which of its faces are
  * buried in other solids, so that the engine can drop contacts on internal edges. That is why a
  * collider depends on its six neighbours. region.c lists the same boxes for any region, on
- * demand. */
+ * demand. In a smooth world, triangles.c may stand in for the boxes of the ground. */
 #ifndef ASHLARI_COLLIDE_COLLIDER_COLLIDER_H
 #define ASHLARI_COLLIDE_COLLIDER_COLLIDER_H
 
@@ -16,6 +16,7 @@
 struct ashlar_collider {
     ashlari_branch branch;
     ashlar_collider_info info;
+    ashlar_triangle_collider *triangles; /* Owned, or NULL. */
     ashlar_collider_box *boxes;
     size_t box_count;
     size_t input_count;
@@ -27,6 +28,12 @@ struct ashlar_collider {
 const char *ashlari_collider_read_options(const ashlar_collider_options *given,
                                           ashlar_collider_options *out_options);
 
-ashlar_footprint ashlari_collider_footprint(void);
+ashlar_footprint ashlari_collider_footprint(const ashlar_collider_options *options,
+                                            ashlar_surface surface);
+
+/* The triangles of a halo's chunk, in a smooth world. `*out_collider` is left alone if there are
+ * none. */
+ashlar_status ashlari_collider_build_triangles(const ashlar_halo *halo, ashlar_layers layers,
+                                               ashlar_triangle_collider **out_collider);
 
 #endif

@@ -200,7 +200,7 @@ ashlar_status ashlar_snapshot_list_boxes(const ashlar_snapshot *snapshot, const 
 
     lister listing = {
         .grid = &snapshot->grid,
-        .filter = ashlari_collider_filter_for(snapshot->materials, snapshot->settings.up, &chosen),
+        .filter = ashlari_collider_filter_for(snapshot->materials, &snapshot->settings, &chosen),
         .region = *cells,
         .list = {out_boxes, capacity, 0}};
     list_cells(&listing, *cells, list_chunks);

@@ -10,7 +10,8 @@ static bool is_solid(const void *user, ashlar_material_id material) {
 static bool is_cube(const void *user, ashlar_material_id material) {
     const ashlari_collider_filter *filter = user;
     return is_solid(user, material) &&
-           ashlari_traits_of(filter->materials, material)->box_count == 0;
+           ashlari_traits_of(filter->materials, material)->box_count == 0 &&
+           !(filter->skips_ground && ashlari_is_ground(filter->materials, material));
 }
 
 static bool is_no_cube(const void *user, ashlar_material_id material) {
@@ -18,11 +19,19 @@ static bool is_no_cube(const void *user, ashlar_material_id material) {
 }
 
 static bool is_shape(const void *user, ashlar_material_id material) {
-    return is_solid(user, material) && !is_cube(user, material);
+    const ashlari_collider_filter *filter = user;
+    return is_solid(user, material) &&
+           ashlari_traits_of(filter->materials, material)->box_count > 0;
+}
+
+static bool has_boxes(const void *user, ashlar_material_id material) {
+    return is_cube(user, material) || is_shape(user, material);
 }
 
 bool ashlari_collider_any_solid(const ashlari_collider_filter *filter, ashlari_view view) {
-    return ashlari_view_any(view, is_solid, filter);
+    /* An object is a box even if it is made of ground. */
+    const bool cells_decide = filter->skips_ground && !ashlari_view_patch(view);
+    return ashlari_view_any(view, cells_decide ? has_boxes : is_solid, filter);
 }
 
 bool ashlari_collider_all_cubes(const ashlari_collider_filter *filter, ashlari_view view) {

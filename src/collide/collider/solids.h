@@ -4,7 +4,7 @@
 
 #include "base/assertion.h"
 #include "grid/material/table.h"
-#include "grid/overlay/view.h"
+#include "grid/snapshot/root.h"
 
 #include <ashlar/collider.h>
 
@@ -13,6 +13,7 @@ typedef struct ashlari_collider_filter {
     const ashlari_material_table *materials;
     ashlar_layers layers;
     bool keep_materials;
+    bool skips_ground; /* Triangles stand for its cells. */
     ashlar_up up;
     uint32_t overhang; /* Of the tallest box on those layers, in sixteenths. */
 } ashlari_collider_filter;
@@ -36,10 +37,15 @@ typedef struct ashlari_collider_neighborhood {
 } ashlari_collider_neighborhood;
 
 static inline ashlari_collider_filter
-ashlari_collider_filter_for(const ashlari_material_table *materials, ashlar_up up,
+ashlari_collider_filter_for(const ashlari_material_table *materials,
+                            const ashlari_settings *settings,
                             const ashlar_collider_options *options) {
-    return (ashlari_collider_filter){materials, options->layers,
-                                     options->flags & ASHLAR_COLLIDER_KEEP_MATERIALS, up,
+    return (ashlari_collider_filter){materials,
+                                     options->layers,
+                                     options->flags & ASHLAR_COLLIDER_KEEP_MATERIALS,
+                                     options->flags & ASHLAR_COLLIDER_TRIANGLES &&
+                                         ashlari_is_smooth(settings),
+                                     settings->up,
                                      ashlari_overhang_on(&materials->shapes, options->layers)};
 }
 

@@ -56,7 +56,7 @@ static ashlar_status add_safety(const ashlari_marking *marks, const int32_t chun
     const bool own_only = marks->descriptor->safety == ASHLARI_SAFETY_OWN_CHUNK;
     const bool own = ashlari_box_contains(&marks->changed, chunk);
     const bool buried = own_only && ashlari_may_be_buried(marks->world->root, marks->kind, chunk);
-    if (own_only && !own && !buried) return ASHLAR_OK;
+    if (own_only && !own && !buried && layout_of(marks).extent == 0) return ASHLAR_OK;
     ashlar_snapshot *root = marks->after;
     ashlari_tree *overlays = &root->derived[marks->kind].safety;
     if (!marks->mask || buried)

@@ -422,7 +422,7 @@ TEST(bad_options_and_regions_are_refused) {
     ashlar_collider_box box;
     size_t count = 1;
     const ashlar_box *cell = BOX(0, 0, 0, 0, 0, 0);
-    const ashlar_collider_options *bad_options[] = {OPTIONS(.flags = 2), OPTIONS(.layers = 1 << 4),
+    const ashlar_collider_options *bad_options[] = {OPTIONS(.flags = 4), OPTIONS(.layers = 1 << 4),
                                                     &(ashlar_collider_options){0}};
     for (size_t i = 0; i < COUNT_OF(bad_options); i++) {
         assert_refused(ashlar_collider_get_footprint(bad_options[i], &(ashlar_footprint){0}));
