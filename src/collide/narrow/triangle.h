@@ -20,6 +20,22 @@ ashlari_triangle_translate(const ashlari_local_triangle *triangle, ashlari_vec3 
                                     triangle->normal};
 }
 
+ASHLARI_INLINE bool vec3_equal(ashlari_vec3 a, ashlari_vec3 b) {
+    return a.at[0] == b.at[0] && a.at[1] == b.at[1] && a.at[2] == b.at[2];
+}
+
+ASHLARI_INLINE ashlari_plane ashlari_triangle_plane(const ashlari_local_triangle *triangle) {
+    return (ashlari_plane){triangle->normal, vec3_dot(triangle->normal, triangle->corners[0])};
+}
+
+/* Whether the triangle lies in `plane`, and faces the same way. */
+ASHLARI_INLINE bool ashlari_triangle_is_in(const ashlari_local_triangle *triangle,
+                                           const ashlari_plane *plane) {
+    return vec3_equal(triangle->normal, plane->normal) &&
+           fabs(vec3_dot(plane->normal, triangle->corners[0]) - plane->offset) <=
+               ASHLARI_DISTANCE_TIE;
+}
+
 /* The greatest dot(direction, p) of any point p in the triangle. */
 ASHLARI_INLINE double ashlari_triangle_support(const ashlari_local_triangle *triangle,
                                                ashlari_vec3 direction) {
@@ -77,7 +93,8 @@ ASHLARI_INLINE bool ashlari_triangle_is_pierced(const ashlari_local_triangle *tr
 typedef struct ashlari_triangle_impact {
     double touch; /* The time of impact. */
     double entry; /* When the body is in it by the slop. */
-    /* For a body with no radius: the separating axis that it crosses last. */
+    /* The separating axis that the body crosses last. For a round one it is zero, unless the hit is
+     * plainly in the face. */
     ashlari_vec3 normal;
 } ashlari_triangle_impact;
 

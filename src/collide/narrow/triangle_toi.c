@@ -179,6 +179,7 @@ static double round_body_toi(const ashlari_body *body, const ashlari_local_trian
         ashlari_triangle_spans(triangle, vec3_move(end, motion, impact->entry)))
         return impact->touch;
 
+    impact->normal = (ashlari_vec3){{0}};
     /* The full body says when, and one that is thinner by the slop says whether. */
     const double t = round_toi(triangle, end, body->radius, motion, ray->limit);
     if (t > 1) return ASHLARI_TOI_NEVER;

@@ -21,6 +21,7 @@ typedef struct sweep {
     double triangle_touch; /* If `first` is a triangle, `t` only ranks it, and this is its time. */
     double off_center;     /* The squared distance of `first` from the body's centre then. */
     ashlari_obstacle first;
+    ashlari_plane face_hit; /* If `first` is a triangle that is hit in its face; else zero. */
     uint64_t visits;
     bool by_cell; /* The usual case: a small body in a world of blocks. */
 } sweep;
@@ -127,8 +128,9 @@ ASHLARI_INLINE double test_candidate(sweep *moving, const int32_t cell[3],
     return t;
 }
 
-static ASHLARI_NOINLINE void test_boxes(sweep *moving, const int32_t cell[3],
-                                        ashlari_cell_obstacles parts) {
+static ASHLARI_NOINLINE void test_boxes(sweep *moving, const int32_t cell[3], ashlari_view view) {
+    ashlari_cell_obstacles parts =
+        ashlari_obstacles_at(moving->query->snapshot, &moving->query->filter, view, cell);
     const ashlari_vec4 corner = corner_of(cell);
     for (ashlari_cell_obstacle part; ashlari_cell_obstacles_next(&parts, &part);) {
         const ashlari_vec4 min = load_floats(part.min);
@@ -165,7 +167,7 @@ static inline bool may_come_first(void *user, const int32_t corner[3], int32_t s
 }
 
 /* Returns false, to end the scan, once the body is found to start inside a solid. */
-static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view view) {
+ASHLARI_INLINE bool test_cell(void *user, const int32_t cell[3], ashlari_view view) {
     sweep *moving = user;
     moving->visits++;
     const ashlari_vec4 min = corner_of(cell);
@@ -178,16 +180,18 @@ static inline bool test_cell(void *user, const int32_t cell[3], ashlari_view vie
         off_center(moving, &box, box.touch) > moving->off_center)
         return true;
 
-    const ashlari_cell_obstacles parts =
-        ashlari_obstacles_at(moving->query->snapshot, &moving->query->filter, view, cell);
-    if (ashlari_cell_obstacles_are_a_cube(&parts)) {
-        if (ASHLARI_UNLIKELY(moving->query->meets_tall_boxes) &&
-            !enters_box(moving, min, vec4_add(min, vec4_repeat(1)), latest_time(moving), &box))
-            return true;
-        const ashlari_cell_obstacle cube = ashlari_cube_obstacle(parts.own.material);
+    /* A plain cube is the box that was just tested, and needs no list of obstacles. */
+    const ashlari_shape_query *query = moving->query;
+    const uint32_t index = ashlari_cell_index(cell);
+    const ashlar_material_id material = ashlari_view_material(view, index);
+    const ashlari_traits *traits = ashlari_traits_of(query->filter.materials, material);
+    if (traits->box_count || material == ASHLAR_UNKNOWN || ashlari_view_patch_at(view, index)) {
+        test_boxes(moving, cell, view);
+    } else if (traits->layers & query->filter.layers &&
+               (!query->meets_tall_boxes || enters_box(moving, min, vec4_add(min, vec4_repeat(1)),
+                                                       latest_time(moving), &box))) {
+        const ashlari_cell_obstacle cube = ashlari_cube_obstacle(material);
         (void)test_candidate(moving, cell, ASHLARI_OBSTACLE_BOX, &cube, &box);
-    } else {
-        test_boxes(moving, cell, parts);
     }
     return !starts_in_a_solid(moving);
 }
@@ -234,6 +238,11 @@ static ASHLARI_NOINLINE void test_triangle(sweep *moving, const ashlari_obstacle
                                            const candidate *box) {
     const ashlari_local_triangle seen =
         ashlari_obstacle_triangle(triangle, vec4_to_vec3(moving->start));
+    /* No triangle in the plane of a face that is hit can be hit sooner, so only ties are left. */
+    if (moving->t <= 1 && moving->t >= 0 && moving->first.type == ASHLARI_OBSTACLE_TRIANGLE &&
+        ashlari_triangle_is_in(&seen, &moving->face_hit) &&
+        off_center(moving, box, moving->t) >= moving->off_center)
+        return;
     ashlari_triangle_impact impact;
     const double t =
         ashlari_triangle_toi(&moving->query->body, &seen, vec4_to_vec3(moving->path.motion),
@@ -243,6 +252,8 @@ static ASHLARI_NOINLINE void test_triangle(sweep *moving, const ashlari_obstacle
     if (!keep_if_first(moving, triangle->cell, triangle->type, &triangle->part, box, rank)) return;
     memcpy(moving->first.corners, triangle->corners, sizeof triangle->corners);
     moving->triangle_touch = t;
+    const bool is_on_face = t >= 0 && vec3_equal(impact.normal, seen.normal);
+    moving->face_hit = is_on_face ? ashlari_triangle_plane(&seen) : (ashlari_plane){0};
 }
 
 /* As test_cell(), for an obstacle of any type. */

@@ -78,29 +78,36 @@ static double clear_distance_along(const ashlari_shape_query *query, ashlari_vec
     return DBL_MAX;
 }
 
-/* The sum of repeated pushes out of the deepest obstacle, each along its contact normal.
- * `out_is_smooth` tells whether the smooth surface gave them all, and they left the body clear. */
-static ashlari_vec3 follow_pushes(const ashlari_shape_query *query, ashlari_vec3 position,
-                                  bool *out_is_smooth) {
-    *out_is_smooth = false;
+/* Repeated pushes out of the deepest obstacle, each along its contact normal. */
+typedef struct pushes {
+    ashlari_vec3 sum;
+    bool is_smooth;          /* The smooth surface gave them all, and they left the body clear. */
+    ashlari_nearest deepest; /* Before the first. */
+} pushes;
+
+static pushes follow_pushes(const ashlari_shape_query *query, ashlari_vec3 position) {
+    pushes all = {.is_smooth = false};
     bool met_a_box = false;
-    ashlari_vec3 moved = {{0}};
     for (int push = 0; push < MAX_PUSHES; push++) {
-        const ashlari_vec3 place = vec3_add(position, moved);
+        const ashlari_vec3 place = vec3_add(position, all.sum);
         if (!ashlari_shape_query_fits_range(query, place)) break;
         ashlari_nearest deepest[2];
         ashlari_find_nearest(query, place, ASHLARI_OVERLAP_DISTANCE, deepest);
-        const ashlari_nearest *pusher = &deepest[!deepest[0].exists && !query->pass_unknown];
-        *out_is_smooth = !pusher->exists && !met_a_box;
+        deepest[1].exists &= !query->pass_unknown;
+        const ashlari_nearest *pusher = &deepest[!deepest[0].exists];
+        all.is_smooth = query->terrain && !pusher->exists && !met_a_box;
         if (!pusher->exists) break;
+        if (push == 0)
+            all.deepest =
+                deepest[1].exists && deepest[1].distance < pusher->distance ? deepest[1] : *pusher;
         met_a_box |= pusher->obstacle.type == ASHLARI_OBSTACLE_BOX;
         ashlar_touch touch;
         (void)ashlari_describe_contact(query, &pusher->obstacle, place, &touch);
         const ashlari_vec3 normal = vec3_load(touch.normal);
         if (vec3_dot(normal, normal) == 0) break;
-        moved = vec3_move(moved, normal, -touch.distance);
+        all.sum = vec3_move(all.sum, normal, -touch.distance);
     }
-    return moved;
+    return all;
 }
 
 /* What the body overlaps before it is pushed. */
@@ -108,7 +115,6 @@ typedef struct overlaps {
     double max_nudge;
     /* On each axis, the longest move off a shallow overlap: [0] is negative, and [2] positive. */
     ashlari_vec3 nudges[3];
-    double deepest;
     uint32_t count;
 } overlaps;
 
@@ -134,7 +140,6 @@ static void add_nudge(overlaps *found, const ashlari_nearby *search,
 static bool add_overlap(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
     ASHLARI_ASSERT(distance < -ASHLARI_SLOP);
     overlaps *found = search->user;
-    found->deepest = ashlari_fmax(found->deepest, -distance);
     if (-distance <= found->max_nudge) add_nudge(found, search, obstacle);
     return ++found->count < MAX_OVERLAPS;
 }
@@ -162,13 +167,28 @@ typedef struct depenetration {
     const ashlari_shape_query *query;
     ashlari_vec3 position;
     double graze_depth;
+    const ashlari_nearest *deepest;
     ashlari_vec3 direction; /* Of the best way so far. Zero until one is found. */
     double length;
 } depenetration;
 
+/* A quick test that rules out most directions: any way must at least leave the deepest obstacle. */
+static bool is_too_deep(const depenetration *best, ashlari_vec3 from, ashlari_vec3 direction) {
+    const ashlari_obstacle *deepest = &best->deepest->obstacle;
+    const ashlari_body *body = &best->query->body;
+    if (!best->deepest->exists || deepest->type == ASHLARI_OBSTACLE_GROUND ||
+        ashlari_obstacle_separation(body, deepest, from, 0).distance >= -ASHLARI_SLOP)
+        return false;
+    const ashlari_vec3 furthest = vec3_move(from, direction, best->length + ASHLARI_SLOP);
+    /* It is convex, so a body that is inside at both ends is inside all the way. */
+    return ashlari_obstacle_separation(body, deepest, furthest, 0).distance < -2 * ASHLARI_SLOP;
+}
+
 /* Looks for a clear place along `direction`, from the body's position plus `nudge`. */
 static void try_direction(depenetration *best, ashlari_vec3 nudge, ashlari_vec3 direction) {
-    if (vec3_dot(direction, direction) == 0) return;
+    if (vec3_dot(direction, direction) == 0 ||
+        is_too_deep(best, vec3_add(best->position, nudge), direction))
+        return;
     const ashlari_shape_query *query = best->query;
     double length = clear_distance_along(query, vec3_add(best->position, nudge), direction,
                                          best->length + ASHLARI_DEPENETRATION_TIE);
@@ -228,23 +248,27 @@ static void try_nudges(depenetration *best, const overlaps *found) {
 void ashlari_depenetrate(const ashlari_shape_query *query, ashlari_vec3 position,
                          double max_distance, ashlar_touch *touch) {
     ASHLARI_ASSERT(max_distance >= 0);
-    const overlaps found = find_overlaps(query, position);
+    const pushes pushed = follow_pushes(query, position);
+    const double depth = -pushed.deepest.distance;
     depenetration best = {.query = query,
                           .position = position,
-                          .graze_depth = graze_depth(&query->body, position, found.deepest),
+                          .graze_depth = graze_depth(&query->body, position, depth),
+                          .deepest = &pushed.deepest,
                           .length = max_distance};
     const ashlari_vec3 no_nudge = {{0}};
-    bool is_smooth;
-    try_direction(&best, no_nudge, vec3_normalize(follow_pushes(query, position, &is_smooth)));
-    /* The surface's own normals lead out about as directly as any way, and tries on it are dear. */
+    const int up = ashlari_vertical(query->snapshot->settings.up);
+    try_direction(&best, no_nudge, vec3_normalize(pushed.sum));
+    /* No way is shorter than the deepest overlap, and none wins a tie with up. The surface's own
+     * normals lead out about as directly as any way, and tries on it are dear. */
     const bool is_settled =
-        query->terrain && is_smooth && vec3_dot(best.direction, best.direction) != 0;
+        (best.direction.at[up] == 1 && best.length <= depth + ASHLARI_DEPENETRATION_TIE) ||
+        (pushed.is_smooth && vec3_dot(best.direction, best.direction) != 0);
     /* Deep under ground nothing pushes. Up is then the likeliest way, and cuts the others short. */
-    if (query->terrain)
-        try_direction(&best, no_nudge,
-                      vec3_along(query->snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1, 1));
+    if (query->terrain && best.direction.at[up] != 1)
+        try_direction(&best, no_nudge, vec3_along(up, 1));
     if (!is_settled) {
         try_axes_and_diagonals(&best, no_nudge);
+        const overlaps found = find_overlaps(query, position);
         try_nudges(&best, &found);
     }
     vec3_store(touch->normal, best.direction, 1);

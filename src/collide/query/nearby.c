@@ -171,20 +171,44 @@ static bool search_boxes(ashlari_nearby *search, const ashlari_aabb *bounds, dou
     return ashlari_visit_boxes(&walk, &cells);
 }
 
+static double off_center_of(const ashlari_body *body, const ashlari_aabb *box) {
+    return vec3_length(vec3_sub(vec3_clamp(body->center, box->min, box->max), body->center));
+}
+
+typedef struct triangle_search {
+    ashlari_nearby *search;
+    /* The last face that made a contact. No other triangle in its plane is nearer, so one matters
+     * only if it is more in front of the body. */
+    ashlari_plane face;
+    double off_center;
+} triangle_search;
+
 /* A contact may be deeper than its triangle alone, so every one that the body is inside is in
  * range, unless none at all is wanted. */
 static bool offer_triangle(void *user, const ashlari_obstacle *triangle) {
-    ashlari_nearby *search = user;
+    triangle_search *among = user;
+    ashlari_nearby *search = among->search;
     const ashlari_body *body = &search->query->body;
     if (max_distance_of(search, triangle) == -DBL_MAX) return true;
     const double max_distance =
         ashlari_fmax(max_distance_of(search, triangle), ASHLARI_OVERLAP_DISTANCE);
     const ashlari_aabb box = ashlari_obstacle_aabb(triangle, search->position);
     if (distance_lower_bound(search->query, &box) > max_distance) return true;
-    search->separation =
-        ashlari_obstacle_separation(body, triangle, search->position, max_distance);
-    return search->separation.distance > max_distance ||
-           search->visit(search, triangle, search->separation.distance);
+    const ashlari_local_triangle seen = ashlari_obstacle_triangle(triangle, search->position);
+    const bool is_plain = !search->wants_every_cell && !ashlari_obstacle_is_unknown(triangle);
+    if (is_plain && ashlari_triangle_is_in(&seen, &among->face) &&
+        off_center_of(body, &box) >= among->off_center)
+        return true;
+    const ashlari_separation separation = ashlari_triangle_separation(body, &seen, max_distance);
+    if (separation.distance > max_distance) return true;
+    search->separation = separation;
+    search->was_buried = false;
+    if (!search->visit(search, triangle, separation.distance)) return false;
+    if (is_plain && !search->was_buried && vec3_equal(separation.normal, seen.normal)) {
+        among->face = ashlari_triangle_plane(&seen);
+        among->off_center = off_center_of(body, &box);
+    }
+    return true;
 }
 
 static bool offer_ground(ashlari_nearby *search) {
@@ -207,7 +231,8 @@ void ashlari_nearby_search(ashlari_nearby *search) {
     const ashlari_aabb bounds =
         ashlari_shape_query_bounds(query, search->position, max_distance + ASHLARI_SLOP / 2);
     if (search_boxes(search, &bounds, max_distance) && query->terrain && offer_ground(search))
-        (void)ashlari_visit_triangles(query->terrain, query->set, &bounds, offer_triangle, search);
+        (void)ashlari_visit_triangles(query->terrain, query->set, &bounds, offer_triangle,
+                                      &(triangle_search){.search = search});
 }
 
 void ashlari_nearby_search_center(ashlari_nearby *search) {
@@ -245,9 +270,8 @@ static bool keep_nearest(ashlari_nearby *search, const ashlari_obstacle *obstacl
             distance =
                 ashlari_fmin(distance + ASHLARI_LENGTH_ROUNDING, search->max_distance[unknown]);
     }
-    const ashlari_vec3 center = search->query->body.center;
     const ashlari_aabb box = ashlari_obstacle_aabb(obstacle, search->position);
-    const double off_center = vec3_length(vec3_sub(vec3_clamp(center, box.min, box.max), center));
+    const double off_center = off_center_of(&search->query->body, &box);
     if (nearest->exists && distance == nearest->distance && off_center >= nearest->off_center)
         return true;
     *nearest = (ashlari_nearest){*obstacle, distance, off_center, true};

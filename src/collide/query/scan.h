@@ -11,6 +11,20 @@
 /* Gets each cell that is left. False ends the scan. */
 typedef bool ashlari_scan_visit(void *user, const int32_t cell[3], ashlari_view view);
 
+/* A scan reads a chunk's summary, a brick, a cell's planes and the palette, each at an address that
+ * the last one gives. Guessing them all at once lets those cache misses overlap. */
+ASHLARI_INLINE void prefetch_chunk(const ashlar_chunk *chunk, uint64_t bricks, uint32_t z) {
+    const uintptr_t payload = (uintptr_t)chunk->payload;
+    const uint32_t words[3] = {ashlari_lowest_bit(bricks | ashlari_bit(63)),
+                               ashlari_highest_bit(bricks | 1), 64};
+    ASHLARI_UNROLL
+    for (int i = 0; i < 3; i++) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): a chunk of air has no such words. */
+        ashlari_prefetch((const void *)(payload + sizeof(uint64_t) * words[i]));
+    }
+    ashlari_prefetch_range(ashlari_chunk_slice(chunk, z & 15), 129);
+}
+
 ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_shape_query *query, const ashlar_box *cells,
                                        const int32_t chunk[3], ashlari_scan_test *matters,
                                        ashlari_scan_visit *visit, void *user) {
@@ -22,7 +36,10 @@ ASHLARI_INLINE bool ashlari_scan_chunk(const ashlari_shape_query *query, const a
         return true;
 
     uint64_t bricks = ashlari_children_in(cells, corner, 2);
-    if (content) bricks &= content->branch.solid;
+    if (content) {
+        prefetch_chunk(content, bricks, (uint32_t)ashlari_max(cells->min[2] - corner[2], 0));
+        bricks &= content->branch.solid;
+    }
     for (; bricks; bricks &= bricks - 1) {
         const uint32_t index = ashlari_lowest_bit(bricks);
         int32_t brick[3];
