@@ -269,6 +269,30 @@ TEST(long_batched_and_resumed_sweeps_agree) {
     smooth_trial_destroy(smooth);
 }
 
+/* They aim at corners and edges, where they could slip between two triangles. */
+TEST(the_smallest_bodies_do_not_tunnel) {
+    const double size = 0x1p-16;
+    const ashlar_shape specks[] = {
+        {.kind = ASHLAR_SHAPE_SPHERE, .radius = size},
+        {.kind = ASHLAR_SHAPE_CAPSULE, .half_axis = {size, size, 0}, .radius = size},
+        {.kind = ASHLAR_SHAPE_BOX, .half_extents = {size, size, size}},
+        {.kind = ASHLAR_SHAPE_BOX, .half_extents = {size, size, size}, .rotation = {1, 2, 3, 4}}};
+    smooth_trial *smooth = smooth_trial_create(0);
+    test_random *random = &smooth->run.random;
+    for (size_t i = 0; i < 20 * (size_t)seed_count; i++) {
+        const drawn *part = &smooth->parts[random_bits(random) % smooth->part_count];
+        if (part->is_block) continue;
+        const vec *corners = part->face.corners;
+        const vec target = vec_step(corners[0], vec_step(corners[1], corners[0], -1),
+                                    random_int(random, 0, 2) / 2.0);
+        const vec motion = vec_step(trial_random_vec(&smooth->run, 0.1), part->normal, -0.5);
+        const ashlar_sweep_hit hit = sweep(smooth->run.snapshot, &specks[i % COUNT_OF(specks)],
+                                           vec_step(target, motion, -0.5).at, motion.at, 0);
+        assert_true(hit.outcome != ASHLAR_OUTCOME_MISS && hit.t < 0.5);
+    }
+    smooth_trial_destroy(smooth);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = atoi(argv[1]);
     if (argc > 2) first_seed = atoi(argv[2]);
@@ -278,6 +302,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_body_under_ground_overlaps_and_is_pushed_up),
         cmocka_unit_test(a_body_is_not_pushed_through_a_wall_that_it_has_sunk_into),
         cmocka_unit_test(unknown_space_is_never_air),
+        cmocka_unit_test(the_smallest_bodies_do_not_tunnel),
         cmocka_unit_test(long_batched_and_resumed_sweeps_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
