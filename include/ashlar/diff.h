@@ -23,7 +23,7 @@ enum {
     /** The doors and objects in each chunk. Changes are reported as for derived data. */
     ASHLAR_SUBJECT_OVERLAYS = 4,
     /** The light that is stored (light.h). One change may span many chunks. None is stored for a
-     *  chunk of one opaque material, or of the same one material as all its neighbours. */
+     *  chunk of solid rock, or of the same one material as all its neighbours. */
     ASHLAR_SUBJECT_LIGHT = 5
 };
 

@@ -3,6 +3,7 @@ target_sources(ashlar PRIVATE
   build.c
   plain.c
   query.c
+  reach.c
   read.c
   result.c
 )

@@ -5,16 +5,12 @@
 
 enum { ALIGNMENT = 64 }; /* Of the planes, so that no slice straddles two cache lines. */
 
-/* What is needed of a chunk of the region. */
-enum { IRRELEVANT, IN_REACH };
-
 typedef struct builder {
     ashlari_light_region region;
     ashlar_box box; /* The wanted chunks, those around them, and a margin that has no light. */
     ptrdiff_t strides[3];
     size_t site_count;
     ashlari_light_site *sites;
-    uint8_t *roles;
     void *memory; /* For the flooded chunks. */
     size_t size;
 } builder;
@@ -27,7 +23,7 @@ static size_t index_of(const builder *build, const int32_t chunk[3]) {
 }
 
 static size_t sites_size(const builder *build) {
-    return build->site_count * (sizeof *build->sites + sizeof *build->roles);
+    return build->site_count * sizeof *build->sites;
 }
 
 static bool make_sites(builder *build, const int32_t (*chunks)[3], uint32_t count) {
@@ -44,13 +40,12 @@ static bool make_sites(builder *build, const int32_t (*chunks)[3], uint32_t coun
     }
     build->sites = ashlari_allocate_zeroed(build->region.root->object.heap, sites_size(build));
     if (!build->sites) return false;
-    build->roles = (uint8_t *)(build->sites + build->site_count);
     for (uint32_t i = 0; i < count; i++) {
-        uint8_t *own = &build->roles[index_of(build, chunks[i])];
+        ashlari_light_site *own = &build->sites[index_of(build, chunks[i])];
         for (ptrdiff_t row = 0; row < 9; row++) {
-            uint8_t *roles =
+            ashlari_light_site *sites =
                 own + (row % 3 - 1) * build->strides[1] + (row / 3 - 1) * build->strides[2];
-            for (int x = -1; x <= 1; x++) roles[x] = IN_REACH;
+            for (int x = -1; x <= 1; x++) sites[x].is_in_reach = true;
         }
     }
     return true;
@@ -60,19 +55,28 @@ static void push_chunk(int32_t (*chunks)[3], uint32_t *count, const int32_t chun
     memcpy(chunks[(*count)++], chunk, sizeof *chunks);
 }
 
+static void find_stored(const ashlar_snapshot *root, const int32_t chunk[3],
+                        ashlari_light_site *site) {
+    const ashlari_stored_light stored = ashlari_light_stored(root, chunk);
+    site->light = stored.light;
+    site->outdated = stored.outdated;
+}
+
 /* Decides how the light of a chunk beside a flooded one is found. True if by flooding it too. */
 static bool visit_site(builder *build, const int32_t chunk[3], size_t index) {
     const ashlar_snapshot *root = build->region.root;
     ashlari_light_site *site = &build->sites[index];
     if (site->view != ASHLARI_ABSENT) return false;
     site->view = ASHLARI_UNKNOWN_TILE;
-    if (build->roles[index] == IRRELEVANT || !ashlari_is_chunk(chunk)) return false;
+    if (!site->is_in_reach || !ashlari_is_chunk(chunk)) return false;
     site->view = ashlari_grid_view(&root->grid, chunk);
     if (site->view == ASHLARI_UNKNOWN_TILE) return false;
-    site->light = ashlari_light_of_opaque(root, chunk, site->view);
-    if (site->light == ASHLARI_ABSENT) site->light = ashlari_light_if_current(root, chunk);
-    if (site->light == ASHLARI_ABSENT) site->light = ashlari_light_of_plain(root, chunk);
-    return site->light == ASHLARI_ABSENT;
+    find_stored(root, chunk, site);
+    if (site->light == ASHLARI_ABSENT) {
+        site->light = ashlari_light_of_plain(root, chunk);
+        if (site->light != ASHLARI_ABSENT) site->outdated = 0;
+    }
+    return site->outdated != 0;
 }
 
 /* Lists the chunks to flood: the wanted ones, and those near them that are joined to them by chunks
@@ -81,8 +85,9 @@ static uint32_t list_flooded(builder *build, const int32_t (*wanted)[3], uint32_
                              int32_t (*out_chunks)[3]) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < wanted_count; i++) {
-        build->sites[index_of(build, wanted[i])].view =
-            ashlari_grid_view(&build->region.root->grid, wanted[i]);
+        ashlari_light_site *site = &build->sites[index_of(build, wanted[i])];
+        site->view = ashlari_grid_view(&build->region.root->grid, wanted[i]);
+        find_stored(build->region.root, wanted[i], site);
         push_chunk(out_chunks, &count, wanted[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -112,7 +117,7 @@ static ashlari_flooded *take_flooded(char **memory) {
     ashlari_flooded *own = take(memory, sizeof *own);
     memset(own->frontiers, 0, sizeof own->frontiers);
     const size_t first = offsetof(ashlari_flooded, channels);
-    memset((char *)own + first, 0, sizeof *own - first);
+    memset((char *)own + first, 0, offsetof(ashlari_flooded, shut) - first);
     return own;
 }
 
@@ -120,19 +125,21 @@ static ashlari_flooded *take_flooded(char **memory) {
 static bool make_flooded(builder *build, const int32_t (*chunks)[3], uint32_t count,
                          uint32_t wanted) {
     ashlari_light_region *region = &build->region;
-    build->size = ALIGNMENT + (count + 1) * aligned(sizeof(ashlari_flooded)) +
+    const size_t states_size = (count + 1) * sizeof(ashlari_flood_state);
+    build->size = ALIGNMENT + count * aligned(sizeof(ashlari_flooded)) +
                   (count + (size_t)3 * wanted) * sizeof(ashlari_levels) +
-                  aligned(count * sizeof(ashlari_flooded *));
+                  aligned(count * sizeof(ashlari_flooded *)) + aligned(states_size);
     build->memory = ashlari_allocate(region->root->object.heap, build->size);
     if (!build->memory) return false;
     char *memory = (char *)build->memory + (0 - (uintptr_t)build->memory) % ALIGNMENT;
+    region->wanted_count = wanted;
     region->flooded = (ashlari_flooded **)take(&memory, count * sizeof(ashlari_flooded *));
-    region->nothing = take_flooded(&memory);
+    region->states = memset(take(&memory, states_size), 0, states_size);
     for (; region->count < count; region->count++) {
         ashlari_flooded *own = take_flooded(&memory);
-        own->is_wanted = region->count < wanted;
+        own->state = &region->states[region->count];
         for (int channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++) {
-            own->channels[channel] = channel == 0 || own->is_wanted
+            own->channels[channel] = channel == 0 || region->count < wanted
                                          ? take(&memory, sizeof(ashlari_levels))
                                          : own->channels[0];
         }
@@ -157,13 +164,22 @@ static bool note_emission(const void *user, ashlar_material_id material) {
 }
 
 static bool prepare(const builder *build, ashlari_flooded *own) {
+    static const ashlari_mask no_frontiers[2] = {{{0}}, {{0}}};
     const ashlar_snapshot *root = build->region.root;
     const ashlari_light_site *site = &build->sites[index_of(build, own->chunk)];
     for (int face = 0; face < 6; face++) {
         const ashlari_light_site *next = site + (face & 1 ? 1 : -1) * build->strides[face / 2];
         own->beside[face] = next;
-        own->next_to[face] = next->flooded ? next->flooded : build->region.nothing;
+        own->frontiers_beside[face] = next->flooded ? next->flooded->frontiers : no_frontiers;
+        own->states_beside[face] =
+            next->flooded ? next->flooded->state : &build->region.states[build->region.count];
     }
+    const ashlar_box wanted = ashlari_box_grow(&build->box, -2);
+    for (int axis = 0; axis < 3; axis++)
+        own->side[axis] =
+            (int8_t)((own->chunk[axis] > wanted.max[axis]) - (own->chunk[axis] < wanted.min[axis]));
+    own->old = site->light;
+    own->outdated = site->outdated;
     own->cells = ashlari_view_cells(site->view);
     if (ashlari_view_patch(own->cells)) {
         own->cells = ashlari_view_flatten(root->object.heap, own->cells);
@@ -191,12 +207,17 @@ static bool make_region(builder *build, const int32_t (*wanted)[3], uint32_t wan
 
 static ashlari_slot encode(const ashlar_snapshot *root, const ashlari_flooded *own) {
     const ashlari_mask *planes[ASHLARI_LIGHT_PLANES];
-    for (uint32_t plane = 0; plane < ASHLARI_LIGHT_PLANES; plane++) {
-        planes[plane] = own->lit >> plane / 4 & 1 ? &own->channels[plane / 4]->bits[plane % 4]
-                                                  : &ashlari_constant_planes[0];
+    for (uint32_t channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++) {
+        const ashlari_slot kept =
+            ashlari_outdated_slices(own->outdated, channel) ? ashlari_light_tile(0) : own->old;
+        for (uint32_t bit = 0; bit < 4; bit++) {
+            planes[4 * channel + bit] = own->lit >> channel & 1
+                                            ? &own->channels[channel]->bits[bit]
+                                            : ashlari_light_mask(kept, channel, bit);
+        }
     }
-    const ashlari_slot old = ashlari_tree_get(&root->derived[ASHLARI_LIGHT].results, own->chunk);
-    return ashlari_light_encode(root->object.heap, planes, old);
+    return ASHLARI_KERNEL_FOR(root->settings.simd, ashlari_light_encode)(root->object.heap, planes,
+                                                                         own->old);
 }
 
 ashlar_status ashlari_light_build(const ashlar_snapshot *root, const int32_t (*chunks)[3],

@@ -10,13 +10,18 @@
 #include "grid/snapshot/root.h"
 #include "light/result.h"
 
-/* The light that a root stores for a chunk, if that is current. Else absent. */
-static inline ashlari_slot ashlari_light_if_current(const ashlar_snapshot *root,
-                                                    const int32_t chunk[3]) {
+typedef struct ashlari_stored_light {
+    ashlari_slot light;        /* Borrowed, or absent. */
+    ashlari_outdated outdated; /* All, if it is absent. */
+} ashlari_stored_light;
+
+static inline ashlari_stored_light ashlari_light_stored(const ashlar_snapshot *root,
+                                                        const int32_t chunk[3]) {
     const ashlari_derived *derived = &root->derived[ASHLARI_LIGHT];
-    return ashlari_tree_get(&derived->safety, chunk) == ASHLARI_ABSENT
-               ? ashlari_tree_get(&derived->results, chunk)
-               : ASHLARI_ABSENT;
+    const ashlari_slot light = ashlari_tree_get(&derived->results, chunk);
+    if (light == ASHLARI_ABSENT) return (ashlari_stored_light){light, ASHLARI_ALL_OUTDATED};
+    const uint64_t flags = ashlari_tile_value(ashlari_tree_get(&derived->safety, chunk));
+    return (ashlari_stored_light){light, (ashlari_outdated)flags};
 }
 
 /* Works out the light of `count` different chunks, which are known and lie close together. Unknown

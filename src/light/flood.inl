@@ -1,4 +1,5 @@
 /* The passes of the flood. See light/flood.h. */
+#include "light/encode.inl"
 #include "light/sources.inl"
 
 /* The cells of slice `z` that lie beside a frontier, at a face that is not shut. */
@@ -25,16 +26,34 @@ ASHLARI_INLINE ashlari_rows dilate(const ashlari_flooded *own, const ashlari_mas
 /* Wakes the slices that a chunk's new frontier touches. `any` is the OR of all its slices. */
 ASHLARI_INLINE void wake_around(ashlari_flooded *own, uint32_t parity, uint32_t slices,
                                 ashlari_rows any) {
-    own->touched[parity] |= (uint16_t)(slices | slices << 1 | slices >> 1);
+    own->state->touched[parity] |= (uint16_t)(slices | slices << 1 | slices >> 1);
     uint16_t rows[16];
     rows_store(rows, any);
     const bool at_face[4] = {rows_any(rows_shift_left(any, 15)),
                              rows_any(rows_shift_right(any, 15)), rows[0] != 0, rows[15] != 0};
     ASHLARI_UNROLL
     for (int face = 0; face < 4; face++)
-        own->next_to[face]->touched[parity] |= (uint16_t)(at_face[face] * slices);
-    own->next_to[4]->touched[parity] |= (uint16_t)(slices << 15);
-    own->next_to[5]->touched[parity] |= (uint16_t)(slices >> 15);
+        own->states_beside[face]->touched[parity] |= (uint16_t)(at_face[face] * slices);
+    own->states_beside[4]->touched[parity] |= (uint16_t)(slices << 15);
+    own->states_beside[5]->touched[parity] |= (uint16_t)(slices >> 15);
+}
+
+/* The coordinates on one axis from which light of `level` can still get to a wanted chunk. */
+ASHLARI_INLINE uint32_t useful_span(int side, uint32_t level) {
+    const uint32_t nearest = (1U << (level - 1)) - 1;
+    return side == 0 ? 0xFFFF : side > 0 ? nearest : nearest << (17 - level);
+}
+
+/* The same for the cells of a slice. */
+ASHLARI_INLINE ashlari_rows useful_cells(const ashlari_flooded *own, uint32_t level) {
+    static const uint16_t ramp[32] = {[16] = 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
+                                      0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
+                                      0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF};
+    const uint16_t *ones = ramp + 16;
+    const ashlari_rows columns = rows_repeat((uint16_t)useful_span(own->side[0], level));
+    if (own->side[1] == 0) return columns;
+    return own->side[1] < 0 ? rows_and(columns, rows_load(ones - (17 - level)))
+                            : rows_without(columns, rows_load(ones - (level - 1)));
 }
 
 /* Finds a chunk's frontier of `level` in the slices that are `due`. A *plain* chunk has no shut
@@ -44,8 +63,9 @@ ASHLARI_INLINE void advance(ashlari_flooded *own, ashlari_levels *levels, uint32
     const uint32_t parity = level & 1;
     const ashlari_mask *around[6];
     ASHLARI_UNROLL
-    for (int face = 0; face < 6; face++) around[face] = &own->next_to[face]->frontiers[!parity];
+    for (int face = 0; face < 6; face++) around[face] = &own->frontiers_beside[face][!parity];
     const slice_levels target = levels_repeat(level);
+    const ashlari_rows useful = useful_cells(own, level);
     const bool has_shut = !is_plain && own->has_shut;
     ashlari_rows any = rows_repeat(0);
     uint32_t slices = 0;
@@ -62,8 +82,8 @@ ASHLARI_INLINE void advance(ashlari_flooded *own, ashlari_levels *levels, uint32
             if (rows_any(dim)) {
                 const slice_levels entered = levels_enter(levels_repeat(level + 1), clearness);
                 light = levels_max(light, levels_only(entered, dim));
-                own->source_levels |= (uint16_t)((1U << level) - 1);
-                own->source_slices |= (uint16_t)(1U << z);
+                own->state->source_levels |= (uint16_t)((1U << level) - 1);
+                own->state->source_slices |= (uint16_t)(1U << z);
                 reached = rows_without(reached, dim);
             }
         }
@@ -73,30 +93,32 @@ ASHLARI_INLINE void advance(ashlari_flooded *own, ashlari_levels *levels, uint32
             light.bits[bit] = rows_xor(differ.bits[bit], target.bits[bit]);
         }
         levels_store(levels, z, light);
-        const ashlari_rows frontier = rows_xor(levels_above_zero(differ), rows_repeat(0xFFFF));
+        const ashlari_rows frontier = rows_without(useful, levels_above_zero(differ));
         slice_store(&own->frontiers[parity], z, frontier);
-        slice_store(&own->unlit, z, rows_without(unlit, frontier));
+        slice_store(&own->unlit, z, rows_and(unlit, levels_above_zero(differ)));
         any = rows_or(any, frontier);
         slices |= (uint32_t)rows_any(frontier) << z;
     }
-    own->frontier_slices[parity] = (uint16_t)slices;
+    own->state->frontier_slices[parity] = (uint16_t)slices;
     wake_around(own, parity, slices, any);
 }
 
 ASHLARI_INLINE void clear_frontier(ashlari_flooded *own, uint32_t parity, uint32_t kept) {
-    for (uint32_t stale = own->frontier_slices[parity] & ~kept; stale; stale &= stale - 1)
+    for (uint32_t stale = own->state->frontier_slices[parity] & ~kept; stale; stale &= stale - 1)
         slice_store(&own->frontiers[parity], ashlari_lowest_bit(stale), rows_repeat(0));
-    own->frontier_slices[parity] = 0;
+    own->state->frontier_slices[parity] = 0;
 }
 
 static void run_pass(const ashlari_light_region *region, uint32_t channel, uint32_t level) {
     const uint32_t parity = level & 1;
     for (uint32_t i = 0; i < region->count; i++) {
+        ashlari_flood_state *state = &region->states[i];
+        uint32_t due = (state->touched[!parity] & state->open_slices) |
+                       (state->source_levels >> level & 1U) * state->source_slices;
+        state->touched[!parity] = 0;
+        if (!(due | state->frontier_slices[parity])) continue;
         ashlari_flooded *own = region->flooded[i];
-        const uint32_t due =
-            own->touched[!parity] | (own->source_levels >> level & 1U) * own->source_slices;
-        if (!(due | own->frontier_slices[parity])) continue;
-        own->touched[!parity] = 0;
+        due &= useful_span(own->side[2], level);
         clear_frontier(own, parity, due);
         if (!due) continue;
         if (!(own->lit >> channel & 1)) begin_dark(own, channel);
@@ -108,21 +130,28 @@ static void run_pass(const ashlari_light_region *region, uint32_t channel, uint3
     }
 }
 
+/* Begins a channel in some chunks. Returns whether light may enter any of them. */
+static bool begin_chunks(const ashlari_light_region *region, uint32_t channel, uint32_t first,
+                         uint32_t end) {
+    bool is_open = false;
+    for (uint32_t i = first; i < end; i++) {
+        ashlari_flooded *own = region->flooded[i];
+        for (uint32_t parity = 0; parity < 2; parity++) clear_frontier(own, parity, 0);
+        *own->state = (ashlari_flood_state){0};
+        begin_channel(region->root, own, channel);
+        is_open |= own->state->open_slices != 0;
+    }
+    return is_open;
+}
+
 static void flood_channel(const ashlari_light_region *region, uint32_t channel) {
+    /* On open ground, the sun alone settles the sky's channel. */
+    if (!begin_chunks(region, channel, 0, region->wanted_count)) return;
+    (void)begin_chunks(region, channel, region->wanted_count, region->count);
     uint32_t levels = 0;
-    for (uint32_t i = 0; i < region->count; i++) {
-        begin_channel(region->root, region->flooded[i], channel);
-        levels |= region->flooded[i]->source_levels;
-    }
-    if (levels < 4) return; /* Light of 1 goes nowhere. */
-    for (uint32_t level = ashlari_highest_bit(levels); level > 0; level--)
+    for (uint32_t i = 0; i < region->count; i++) levels |= region->states[i].source_levels;
+    for (uint32_t level = ashlari_highest_bit(levels | 1); level > 0; level--)
         run_pass(region, channel, level);
-    for (uint32_t i = 0; i < region->count; i++) {
-        for (uint32_t parity = 0; parity < 2; parity++) {
-            clear_frontier(region->flooded[i], parity, 0);
-            region->flooded[i]->touched[parity] = 0;
-        }
-    }
 }
 
 void ASHLARI_KERNEL(ashlari_light_flood)(const ashlari_light_region *region) {
@@ -133,6 +162,9 @@ void ASHLARI_KERNEL(ashlari_light_flood)(const ashlari_light_region *region) {
             paint(region->root->materials, own->cells, CLEARNESS, &own->clearness).levels &
             dim_levels;
     }
-    for (uint32_t channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++)
+    for (uint32_t channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++) {
         flood_channel(region, channel);
+        for (uint32_t i = 0; i < region->wanted_count; i++)
+            end_channel(region->flooded[i], channel);
+    }
 }

@@ -1,6 +1,7 @@
 #include "light/plain.h"
 
 #include "grid/sky/sky.h"
+#include "grid/snapshot/neighbors.h"
 #include "light/borders.h"
 
 static bool is_in_sky(const ashlar_snapshot *root, const int32_t chunk[3]) {
@@ -17,10 +18,21 @@ static ashlari_slot tile_of(const ashlari_traits *traits, bool in_sun) {
                                          emission[1] << 8 | emission[2] << 12));
 }
 
+static bool holds_light(const void *materials, ashlar_material_id material) {
+    const ashlari_traits *traits = ashlari_traits_of(materials, material);
+    return ashlari_opacity_of(traits) < ASHLARI_BRIGHTEST ||
+           tile_of(traits, false) != ashlari_light_tile(0);
+}
+
 ashlari_slot ashlari_light_of_opaque(const ashlar_snapshot *root, const int32_t chunk[3],
                                      ashlari_view view) {
     ASHLARI_ASSERT(view != ASHLARI_UNKNOWN_TILE);
-    if (!ashlari_is_tile(view)) return ASHLARI_ABSENT;
+    if (!ashlari_is_tile(view)) {
+        if (ashlari_view_chunk(view)->branch.solid != UINT64_MAX ||
+            ashlari_view_any(view, holds_light, root->materials))
+            return ASHLARI_ABSENT;
+        return ashlari_light_tile(is_in_sky(root, chunk) ? ASHLARI_BRIGHTEST : 0);
+    }
     const ashlari_traits *traits = traits_of_all(root, view);
     return ashlari_opacity_of(traits) == ASHLARI_BRIGHTEST ? tile_of(traits, is_in_sky(root, chunk))
                                                            : ASHLARI_ABSENT;
@@ -29,15 +41,18 @@ ashlari_slot ashlari_light_of_opaque(const ashlar_snapshot *root, const int32_t 
 static bool is_calm(const ashlar_snapshot *root, const int32_t chunk[3], ashlari_view view) {
     if (!ashlari_is_tile(view) || ashlari_shape_stops_light(traits_of_all(root, view)))
         return false;
-    /* Most air that is not calm lies on the ground, so that is tried first. */
-    const int32_t up = ashlari_up_axis(root);
-    for (int32_t i = 0; i < 27; i++) {
-        int32_t at[3];
-        at[0] = chunk[0] + (i + 1) % 3 - 1;
-        at[3 - up] = chunk[3 - up] + (i / 3 + 1) % 3 - 1;
-        at[up] = chunk[up] + i / 9 - 1;
-        const ashlari_view next = ashlari_is_chunk(at) ? ashlari_grid_view(&root->grid, at) : view;
-        if (next != view && next != ASHLARI_UNKNOWN_TILE) return false;
+    ashlari_view views[27];
+    if (ashlari_has_fast_neighbors(&root->grid, chunk)) {
+        ashlari_neighbor_views(&root->grid, chunk, 3, views);
+    } else {
+        for (int32_t i = 0; i < 27; i++) {
+            const int32_t at[3] = {chunk[0] + i % 3 - 1, chunk[1] + i / 3 % 3 - 1,
+                                   chunk[2] + i / 9 - 1};
+            views[i] = ashlari_is_chunk(at) ? ashlari_grid_view(&root->grid, at) : view;
+        }
+    }
+    for (int i = 0; i < 27; i++) {
+        if (views[i] != view && views[i] != ASHLARI_UNKNOWN_TILE) return false;
     }
     return true;
 }

@@ -2,19 +2,19 @@
 #include "base/error.h"
 #include "grid/sky/sky.h"
 #include "grid/snapshot/dense.h"
+#include "light/build.h"
 #include "light/read.h"
 
 #include <ashlar/light.h>
 
 static ashlar_light_state state_of(const ashlar_snapshot *root, const int32_t chunk[3]) {
-    const ashlari_derived *derived = &root->derived[ASHLARI_LIGHT];
-    const bool is_stored = ashlari_tree_get(&derived->results, chunk) != ASHLARI_ABSENT;
-    const bool is_behind = is_stored && ashlari_tree_get(&derived->safety, chunk) != ASHLARI_ABSENT;
+    const ashlari_stored_light stored = ashlari_light_stored(root, chunk);
+    const bool is_behind = stored.light != ASHLARI_ABSENT && stored.outdated;
     const ashlar_box own = ashlari_box_at(chunk);
     const ashlar_box all = ashlari_all_chunks();
     ashlar_box near = ashlari_box_grow(&own, 1);
     near = ashlari_box_intersection(&near, &all);
-    if (!is_stored || is_behind) {
+    if (stored.outdated) {
         ASHLARI_EACH_IN_BOX (at, &near) {
             if (ashlari_grid_view(&root->grid, at) == ASHLARI_UNKNOWN_TILE)
                 return ASHLAR_LIGHT_UNKNOWN;

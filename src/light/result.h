@@ -6,6 +6,7 @@
 #ifndef ASHLARI_LIGHT_RESULT_H
 #define ASHLARI_LIGHT_RESULT_H
 
+#include "base/simd/dispatch.h"
 #include "grid/chunk/mask.h"
 #include "grid/tree/slot.h"
 
@@ -27,6 +28,26 @@ typedef struct ashlari_light_leaf {
     ashlari_mask stored[]; /* In the order of their first use, so equal light has equal bytes. */
 } ashlari_light_leaf;
 
+/* Which parts of a chunk's light are outdated: for each channel a byte, with a bit for each two
+ * slices. (A *slice* is the cells at one z.) A root keeps this as a tile in light's safety tree. */
+typedef uint32_t ashlari_outdated;
+#define ASHLARI_ALL_OUTDATED UINT32_MAX
+
+/* The slices of a channel from `first` to `last`, which may lie outside the chunk. */
+static inline ashlari_outdated ashlari_outdate(uint32_t channel, int32_t first, int32_t last) {
+    first = ashlari_max(first, 0);
+    last = ashlari_min(last, 15);
+    return first <= last ? ashlari_bit_span(first / 2, last / 2) << 8 * channel : 0;
+}
+
+/* A bit for each outdated slice of a channel. */
+ASHLARI_INLINE uint32_t ashlari_outdated_slices(ashlari_outdated outdated, uint32_t channel) {
+    uint32_t bits = outdated >> 8 * channel & 0xFF;
+    bits = (bits | bits << 4) & 0x0F0F;
+    bits = (bits | bits << 2) & 0x3333;
+    return ((bits | bits << 1) & 0x5555) * 3;
+}
+
 /* A mask of zeros, and one of ones. */
 extern const ashlari_mask ashlari_constant_planes[2];
 
@@ -34,18 +55,23 @@ static inline ashlari_slot ashlari_light_tile(uint32_t packed) {
     return ashlari_tile(packed);
 }
 
-/* The 256 rows of one plane of a tile or a leaf. */
-ASHLARI_INLINE const uint16_t *ashlari_light_plane(ashlari_slot light, uint32_t channel,
-                                                   uint32_t bit) {
+/* One plane of a tile or a leaf. */
+ASHLARI_INLINE const ashlari_mask *ashlari_light_mask(ashlari_slot light, uint32_t channel,
+                                                      uint32_t bit) {
     ASHLARI_ASSERT(light != ASHLARI_ABSENT && channel < ASHLARI_LIGHT_CHANNELS && bit < 4);
     const uint32_t plane = 4 * channel + bit;
     if (ashlari_is_tile(light))
-        return ashlari_constant_planes[ashlari_tile_value(light) >> plane & 1].rows;
+        return &ashlari_constant_planes[ashlari_tile_value(light) >> plane & 1];
     const ashlari_light_leaf *leaf = ashlari_branch_of(light);
     const uint32_t source = leaf->sources[plane];
-    return source < ASHLARI_FIRST_STORED_PLANE
-               ? ashlari_constant_planes[source].rows
-               : leaf->stored[source - ASHLARI_FIRST_STORED_PLANE].rows;
+    return source < ASHLARI_FIRST_STORED_PLANE ? &ashlari_constant_planes[source]
+                                               : &leaf->stored[source - ASHLARI_FIRST_STORED_PLANE];
+}
+
+/* Its 256 rows. */
+ASHLARI_INLINE const uint16_t *ashlari_light_plane(ashlari_slot light, uint32_t channel,
+                                                   uint32_t bit) {
+    return ashlari_light_mask(light, channel, bit)->rows;
 }
 
 /* The level that a channel has in all cells, or -1 if they differ. */
@@ -65,9 +91,10 @@ void ashlari_light_row(ashlari_slot light, uint32_t row, uint16_t out_values[16]
 
 /* A tile, or a leaf with one reference. That is `old` if it has the same light, so that nothing is
  * published; `old` may be absent. Absent if memory ran out. */
-ashlari_slot ashlari_light_encode(ashlari_heap *heap,
-                                  const ashlari_mask *const planes[ASHLARI_LIGHT_PLANES],
-                                  ashlari_slot old);
+typedef ashlari_slot ashlari_encode_kernel(ashlari_heap *heap,
+                                           const ashlari_mask *const planes[ASHLARI_LIGHT_PLANES],
+                                           ashlari_slot old);
+ASHLARI_DECLARE_KERNEL(ashlari_encode_kernel, ashlari_light_encode);
 
 /* The bounds, from 0 to 15, of the cells whose light differs. */
 ashlar_box ashlari_light_compare(ashlari_slot a, ashlari_slot b);

@@ -77,7 +77,10 @@ static painted paint(const ashlari_material_table *materials, ashlari_view cells
 /* The cells of a slice that the sun falls through, once it is in the cell above. */
 ASHLARI_INLINE ashlari_rows passes_sun(const ashlari_flooded *own, size_t z, int up) {
     const ashlari_rows clear = levels_at_15(levels_load(&own->clearness, z));
-    return own->has_shut ? rows_without(clear, slice_load(&own->shut[2 * up + 1], z)) : clear;
+    /* The border above the top cells is the sky index's to judge. */
+    if (!own->has_shut || (up == 2 && z == 15)) return clear;
+    const ashlari_rows shut = slice_load(&own->shut[2 * up + 1], z);
+    return rows_without(clear, up == 2 ? shut : rows_next(rows_previous(shut)));
 }
 
 /* Each row becomes the AND of itself and of all later rows. */
@@ -116,43 +119,50 @@ static bool paint_sources(const ashlar_snapshot *root, ashlari_flooded *own, uin
         if (reach != ASHLARI_SKY_SOME && reach != ASHLARI_SKY_ALL) return false;
         found.slices = paint_sun(own, &top, up, levels);
     }
-    own->source_levels = (uint16_t)found.levels;
-    own->source_slices = (uint16_t)found.slices;
+    own->state->source_levels = (uint16_t)found.levels;
+    own->state->source_slices = (uint16_t)found.slices;
     return true;
 }
 
-/* The planes of one channel of the known light beside a chunk. */
+/* One channel of the stored light at each face of a chunk, and last in the chunk itself. */
+enum { OWN = 6 };
 typedef struct known_light {
-    const uint16_t *planes[6][4];
-    uint32_t faces; /* Those at which it is not dark. */
+    const ashlari_mask *planes[OWN + 1][4];
+    uint32_t slices[OWN + 1]; /* Those that are current, unless all is dark. */
 } known_light;
 
-static void find_known_light(const ashlari_flooded *own, uint32_t channel, known_light *out_known) {
-    out_known->faces = 0;
-    for (uint32_t face = 0; face < 6; face++) {
-        const ashlari_slot light = own->beside[face]->light;
-        if (light != ASHLARI_ABSENT && ashlari_light_uniform_level(light, channel) != 0)
-            out_known->faces |= 1U << face;
+/* Returns the slices of the chunk that have known light beside them. */
+static uint32_t find_known_light(const ashlari_flooded *own, uint32_t channel,
+                                 known_light *out_known) {
+    uint32_t *slices = out_known->slices;
+    for (uint32_t face = 0; face <= OWN; face++) {
+        const ashlari_slot light = face == OWN ? own->old : own->beside[face]->light;
+        const ashlari_outdated outdated = face == OWN ? own->outdated : own->beside[face]->outdated;
+        slices[face] = light != ASHLARI_ABSENT && ashlari_light_uniform_level(light, channel) != 0
+                           ? ALL_SLICES & ~ashlari_outdated_slices(outdated, channel)
+                           : 0;
+        if (!slices[face]) continue;
+        EACH_BIT(bit) out_known->planes[face][bit] = ashlari_light_mask(light, channel, bit);
     }
-    for (uint32_t face = 0; out_known->faces && face < 6; face++) {
-        const ashlari_slot light =
-            out_known->faces >> face & 1 ? own->beside[face]->light : ashlari_light_tile(0);
-        EACH_BIT(bit) out_known->planes[face][bit] = ashlari_light_plane(light, channel, bit);
-    }
+    return slices[0] | slices[1] | slices[2] | slices[3] | slices[4] >> 15 | slices[5] << 15 |
+           slices[OWN] << 1 | slices[OWN] >> 1;
 }
 
-/* The light on the far side of one face, in the cells of slice `z` that lie at that face. */
+/* The known light on the far side of one face of each cell of slice `z`. */
 ASHLARI_INLINE slice_levels light_at_face(const ashlari_flooded *own, const known_light *known,
                                           uint32_t face, size_t z) {
+    const size_t far_z = face < 4 ? z : face == 4 ? z - 1 : z + 1;
+    const uint32_t from = face < 4 || far_z > 15 ? face : OWN;
     const ashlari_rows none = rows_repeat(0);
-    slice_levels light;
+    slice_levels light = {{none, none, none, none}};
+    if (!(known->slices[from] >> (far_z & 15) & 1)) return light;
     EACH_BIT(bit) {
-        const ashlari_rows far = rows_load(known->planes[face][bit] + 16 * (face < 4 ? z : 15 - z));
-        light.bits[bit] = face == 0   ? rows_shift_right(far, 15)
-                          : face == 1 ? rows_shift_left(far, 15)
-                          : face == 2 ? rows_previous_from(none, far)
-                          : face == 3 ? rows_next_from(none, far)
-                                      : far;
+        const ashlari_rows rows = slice_load(known->planes[from][bit], far_z & 15);
+        light.bits[bit] = face == 0   ? rows_shift_right(rows, 15)
+                          : face == 1 ? rows_shift_left(rows, 15)
+                          : face == 2 ? rows_previous_from(none, rows)
+                          : face == 3 ? rows_next_from(none, rows)
+                                      : rows;
     }
     if (!own->has_shut) return light;
     return levels_only(light, rows_xor(slice_load(&own->shut[face], z), rows_repeat(0xFFFF)));
@@ -161,16 +171,13 @@ ASHLARI_INLINE slice_levels light_at_face(const ashlari_flooded *own, const know
 /* The brightest known light beside each cell of a slice. */
 ASHLARI_INLINE slice_levels light_beside(const ashlari_flooded *own, const known_light *known,
                                          size_t z) {
-    slice_levels light = levels_repeat(0);
-    if (known->faces & 3)
-        light = levels_join(light_at_face(own, known, 0, z), light_at_face(own, known, 1, z));
-    if (known->faces & 12) {
-        light = levels_max(
-            light, levels_join(light_at_face(own, known, 2, z), light_at_face(own, known, 3, z)));
-    }
-    if (z == 0 && known->faces & 16) light = levels_max(light, light_at_face(own, known, 4, z));
-    if (z == 15 && known->faces & 32) light = levels_max(light, light_at_face(own, known, 5, z));
-    return light;
+    const slice_levels light =
+        levels_max(levels_join(light_at_face(own, known, 0, z), light_at_face(own, known, 1, z)),
+                   levels_join(light_at_face(own, known, 2, z), light_at_face(own, known, 3, z)));
+    const uint32_t ends = 0x8001 | known->slices[OWN] << 1 | known->slices[OWN] >> 1;
+    if (!(ends >> z & 1)) return light;
+    return levels_max(light,
+                      levels_max(light_at_face(own, known, 4, z), light_at_face(own, known, 5, z)));
 }
 
 /* Readies the planes of a chunk that has been dark so far. */
@@ -184,11 +191,12 @@ static void begin_dark(ashlari_flooded *own, uint32_t channel) {
 /* Adds what shines in from chunks whose light is known to the sources. */
 static void add_known_light(ashlari_flooded *own, uint32_t channel) {
     known_light known;
-    find_known_light(own, channel, &known);
-    if (!known.faces) return;
+    uint32_t due = find_known_light(own, channel, &known) & own->state->open_slices;
+    if (!due) return;
     ashlari_levels *levels = own->channels[channel];
     slice_levels seen = levels_repeat(0);
-    for (size_t z = 0; z < 16; z++) {
+    for (; due; due &= due - 1) {
+        const size_t z = ashlari_lowest_bit(due);
         const slice_levels beside = light_beside(own, &known, z);
         if (!rows_any(levels_above_zero(beside))) continue;
         if (!(own->lit >> channel & 1)) begin_dark(own, channel);
@@ -198,21 +206,48 @@ static void add_known_light(ashlari_flooded *own, uint32_t channel) {
         if (!rows_any(raised)) continue;
         levels_store(levels, z, levels_choose(had, entered, raised));
         seen = levels_join(seen, levels_only(entered, raised));
-        own->source_slices |= (uint16_t)(1U << z);
+        own->state->source_slices |= (uint16_t)(1U << z);
     }
     uint32_t bound = 0;
     EACH_BIT(bit) bound |= (uint32_t)rows_any(seen.bits[bit]) << bit;
-    own->source_levels |= (uint16_t)ashlari_bit_span(0, ashlari_min((int32_t)bound, 14));
+    own->state->source_levels |= (uint16_t)ashlari_bit_span(0, ashlari_min((int32_t)bound, 14));
 }
 
+/* Writes the sources in the outdated slices of a channel, and finds those that are open. */
 static void begin_channel(const ashlar_snapshot *root, ashlari_flooded *own, uint32_t channel) {
-    own->source_levels = own->source_slices = 0;
+    const uint32_t outdated = ashlari_outdated_slices(own->outdated, channel);
+    if (!outdated) return;
+    uint32_t open = ALL_SLICES;
     if (paint_sources(root, own, channel)) {
-        for (size_t z = 0; z < 16; z++)
-            slice_store(&own->unlit, z, levels_above_zero(levels_load(&own->clearness, z)));
+        open = 0;
+        for (size_t z = 0; z < 16; z++) {
+            const ashlari_rows unlit =
+                rows_without(levels_above_zero(levels_load(&own->clearness, z)),
+                             levels_at_15(levels_load(own->channels[channel], z)));
+            slice_store(&own->unlit, z, unlit);
+            open |= (uint32_t)rows_any(unlit) << z;
+        }
         own->lit |= (uint8_t)(1U << channel);
     }
-    add_known_light(own, channel);
+    own->state->source_slices &= (uint16_t)outdated;
+    own->state->open_slices = (uint16_t)(open & outdated);
+    if (own->state->open_slices) add_known_light(own, channel);
+}
+
+/* Fills in the slices that were current, beside those that have been flooded. */
+static void end_channel(ashlari_flooded *own, uint32_t channel) {
+    const uint32_t outdated = ashlari_outdated_slices(own->outdated, channel);
+    if (outdated == 0 || outdated == ALL_SLICES) return;
+    if (!(own->lit >> channel & 1)) {
+        if (ashlari_light_uniform_level(own->old, channel) == 0) return;
+        begin_dark(own, channel);
+    }
+    const ashlari_mask *old[4];
+    EACH_BIT(bit) old[bit] = ashlari_light_mask(own->old, channel, bit);
+    for (uint32_t rest = ALL_SLICES & ~outdated; rest; rest &= rest - 1) {
+        const size_t z = ashlari_lowest_bit(rest);
+        EACH_BIT(bit) slice_store(&own->channels[channel]->bits[bit], z, slice_load(old[bit], z));
+    }
 }
 
 #endif

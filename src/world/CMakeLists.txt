@@ -13,6 +13,7 @@ target_sources(ashlar PRIVATE
   dirty/invalidate.c
   dirty/lod.c
   dirty/marking.c
+  dirty/spread.c
   dirty/sunlight.c
   edit/brush.c
   edit/dense.c

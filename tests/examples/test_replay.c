@@ -48,6 +48,22 @@ TEST(queries_see_every_edit_before_them) {
                    "hit 2.5 3 0 0\nunknown 4.5 15 0 0\nmiss\nunknown 0 0 0 0\n");
 }
 
+static void assert_says(const char *script, const char *words) {
+    assert_non_null(strstr(run_script(script, strlen(script)).error.message, words));
+}
+
+TEST(lit_gives_four_digits_for_each_cell) {
+    const char *script = "optics 2 15 15 9 0\nsky 32\nknown -1 -1 -1 1 1 1\nlit 1 0 0\n"
+                         "chunk 0 0 0 1 2 1 0 1 1 4093 0\nlit 0 0 0\n";
+    const char *want = "unknown\nlight 0f90fe800000fa40";
+    assert_memory_equal(run_script(script, strlen(script)).answers, want, strlen(want));
+    assert_says("lit 0 0 0\n", "light is off");
+    assert_says("known 0 0 0 0 0 0\nsky 32\n", "before any chunk");
+    assert_says("sky 33\n", "not a multiple of 16");
+    assert_says("chunk 0 0 0 4095 1\n", "after 4095 of 4096 cells");
+    assert_says("chunk 0 0 0 4095 1 2 0\n", "from 1 to 1");
+}
+
 TEST(shapes_add_up_box_by_box) {
     assert_answers("shape 7 0 0 0 1 0.5 1\n"
                    "shape 7 0.5 0.5 0 1 1 1\n"
@@ -174,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_lists_a_ray_without_a_world),
         cmocka_unit_test(queries_see_every_edit_before_them),
+        cmocka_unit_test(lit_gives_four_digits_for_each_cell),
         cmocka_unit_test(shapes_add_up_box_by_box),
         cmocka_unit_test(sweep_answers_for_each_shape_and_outcome),
         cmocka_unit_test(mesh_gives_the_cells_that_own_each_quad),

@@ -220,6 +220,14 @@ static void play_world(int seed) {
     fill_box(play.world, &roof, seed % 3 ? STONE : WATER);
     edit_randomly(&play, 40);
     settle(&play);
+    for (int step = 0; step < 100; step++) {
+        const int32_t material = random_int(&play.random, -8, COUNT - 1);
+        const ashlar_box cell = random_box(&play, 1 + step % 2);
+        fill_box(play.world, &cell, (ashlar_material_id)(material < 0 ? material & 1 : material));
+        if (step % 5) settle(&play);
+        if (world_count > 3 && step % 10 == 9) check_light(&play);
+    }
+    assert_int_equal(check_light(&play), 0);
     for (int step = 0; step < 24; step++) {
         if (step % 8 == 3) move_door(&play);
         edit_randomly(&play, step % 4 ? 1 : 3);
@@ -294,6 +302,48 @@ TEST(a_change_that_light_cannot_tell_takes_no_job) {
     set_material(world, GLASS, SIZED(ashlar_material, .emission = {0, 9, 0}));
     update_world(world);
     assert_light(world, AT(5, 5, 7), CURRENT, 0, 0, 7, 0);
+    ashlar_world_destroy(world);
+}
+
+/* The chunks that wait for light after one cell is set. */
+static size_t count_outdated(ashlar_world *world, const int32_t cell[3],
+                             ashlar_material_id material) {
+    set_cell(world, cell, material);
+    const uint32_t count = count_waiting(world, BOX(-2, -2, -2, 3, 2, 2), ASHLAR_ARTIFACT_LIGHT);
+    update_world(world);
+    return count;
+}
+
+TEST(an_edit_outdates_only_the_light_that_it_can_reach) {
+    ashlar_world *world = new_room((ashlar_world_options){0});
+    assert_int_equal(count_outdated(world, AT(15, 1, 1), STONE), 0);
+    assert_int_equal(count_outdated(world, AT(15, 13, 1), STONE), 1);
+    assert_light(world, AT(15, 10, 1), CURRENT, 14, 0, 0, 0);
+    assert_int_equal(count_outdated(world, AT(7, 6, 7), EMBER), 1);
+    /* The six at its faces are 7 to 10 steps away, and one at an edge 14. */
+    assert_int_equal(count_outdated(world, AT(6, 6, 7), LAMP), 8);
+    ashlar_world_destroy(world);
+}
+
+TEST(only_meshes_whose_light_changes_are_rebuilt_and_all_land_with_it) {
+    ashlar_world *world = new_room((ashlar_world_options){.artifacts = MESH});
+    fill_box(world, BOX(4, 0, 0, 4, 7, 15), STONE);
+    update_world(world);
+    ashlar_snapshot *before = take_snapshot(world);
+    set_cell(world, AT(10, 4, 7), TORCH);
+    const uint64_t edited = version_now(world);
+    int jobs = 0;
+    for (; version_now(world) == edited; jobs++) run_and_finish(take_job(world));
+    assert_no_job(world);
+    assert_light(world, AT(17, 4, 7), CURRENT, 0, 0, 0, 7);
+    ashlar_snapshot *after = take_snapshot(world);
+    /* The end of the room is within reach, but behind the wall. */
+    assert_true(jobs > 2);
+    assert_true(mesh_generation(world, AT(1, -1, 0)) >= edited);
+    assert_true(mesh_generation(world, AT(-1, 0, 0)) < edited);
+    assert_int_not_equal(count_changes(before, after, ASHLAR_SUBJECT_LIGHT, 0), 0);
+    ashlar_snapshot_release(before);
+    ashlar_snapshot_release(after);
     ashlar_world_destroy(world);
 }
 
@@ -402,6 +452,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(light_is_behind_until_an_update),
         cmocka_unit_test(light_is_unknown_beside_and_below_unknown_space),
         cmocka_unit_test(a_change_that_light_cannot_tell_takes_no_job),
+        cmocka_unit_test(an_edit_outdates_only_the_light_that_it_can_reach),
+        cmocka_unit_test(only_meshes_whose_light_changes_are_rebuilt_and_all_land_with_it),
         cmocka_unit_test(a_door_shuts_light_out),
         cmocka_unit_test(a_cell_in_a_liquid_dims_the_sun_as_the_liquid_does),
         cmocka_unit_test(plain_air_and_rock_store_nothing_and_still_have_their_light),

@@ -23,8 +23,9 @@ ashlar_status ashlari_light_reader_close(ashlari_light_reader *reader, size_t co
 /* As ashlari_light_take(), but light that is behind is worked out anew. */
 static ashlar_status take_current(const ashlar_snapshot *root, const int32_t chunk[3],
                                   ashlari_slot *out_light) {
-    if (ashlari_is_chunk(chunk) && ashlari_light_if_current(root, chunk) == ASHLARI_ABSENT &&
-        ashlari_tree_get(&root->derived[ASHLARI_LIGHT].results, chunk) != ASHLARI_ABSENT &&
+    if (!ashlari_is_chunk(chunk)) return ashlari_light_take(root, chunk, out_light);
+    const ashlari_stored_light stored = ashlari_light_stored(root, chunk);
+    if (stored.light != ASHLARI_ABSENT && stored.outdated &&
         ashlari_grid_view(&root->grid, chunk) != ASHLARI_UNKNOWN_TILE) {
         const int32_t chunks[1][3] = {{chunk[0], chunk[1], chunk[2]}};
         return ashlari_light_build(root, chunks, 1, out_light);

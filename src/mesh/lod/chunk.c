@@ -97,7 +97,7 @@ static ashlar_status store_bytes(ashlari_heap *heap, resample_scratch *work, ash
     return ashlari_channel_pack(heap, work->bytes, &chunk->extras[ASHLAR_CHANNEL_LIGHT]);
 }
 
-static ashlar_status store_planes(ashlari_heap *heap, resample_scratch *work,
+static ashlar_status store_planes(const ashlar_halo *halo, resample_scratch *work,
                                   ashlari_slot *out_light) {
     memset(work->planes, 0, sizeof work->planes);
     for (size_t row = 0; row < 256; row++) {
@@ -118,7 +118,8 @@ static ashlar_status store_planes(ashlari_heap *heap, resample_scratch *work,
     const ashlari_mask *planes[ASHLARI_LIGHT_PLANES];
     for (size_t plane = 0; plane < ASHLARI_LIGHT_PLANES; plane++)
         planes[plane] = &work->planes[plane];
-    *out_light = ashlari_light_encode(heap, planes, ASHLARI_ABSENT);
+    *out_light = ASHLARI_KERNEL_FOR(halo->settings.simd, ashlari_light_encode)(halo->heap, planes,
+                                                                               ASHLARI_ABSENT);
     return *out_light == ASHLARI_ABSENT ? ASHLAR_ERROR_MEMORY : ASHLAR_OK;
 }
 
@@ -145,7 +146,7 @@ static ashlari_view make_view(const ashlari_mesh_plan *plan, int32_t inset, cons
     if (!made) return ASHLARI_ABSENT;
     made->version = 0;
     if (plan->options->flags & ASHLAR_MESH_LIGHT &&
-        (out_light ? store_planes(heap, work, out_light) : store_bytes(heap, work, made)) !=
+        (out_light ? store_planes(plan->halo, work, out_light) : store_bytes(heap, work, made)) !=
             ASHLAR_OK) {
         ashlari_release(made);
         return ASHLARI_ABSENT;

@@ -101,9 +101,6 @@ enum {
     ASHLARI_READS_SKY = 1 << 7
 };
 
-/* The tile that flags an outdated result of a kind with ASHLARI_SPREADS. */
-#define ASHLARI_OUTDATED ashlari_tile(1)
-
 /* Which changes a kind's safety overlays (grid/snapshot/safety.h) record until it is rebuilt. */
 typedef enum ashlari_safety_policy {
     ASHLARI_SAFETY_NONE,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "world/dirty/calm.h"
 #include "world/dirty/marking.h"
+#include "world/dirty/spread.h"
 #include "world/dirty/sunlight.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
@@ -19,6 +20,7 @@ typedef struct comparison {
     ashlari_judge judges[ASHLARI_KIND_COUNT];
     ashlari_calm calm; /* Its root is NULL until it is needed. */
     ashlari_invalidation *changes;
+    ashlari_spread spread;
 } comparison;
 
 static void note_cells(ashlari_invalidation *changes, ashlar_box cells) {
@@ -292,6 +294,10 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
         both.judges[kind] =
             ashlari_judge_make(&world->derive, before, after, kind, &both.markings[kind].footprint);
     }
+    ASHLARI_EACH_KIND (kind, world->derive.spreading) {
+        ashlari_spread_begin(&both.spread, !both.loads_piecemeal && !world->edits.state.by_stream);
+        both.markings[kind].spread = &both.spread;
+    }
     ASHLARI_TRY(
         world->edits.state.by_stream
             ? ashlari_visit_streamed(world, after, &both.kinds, on_changed_entry, on_paged_box,
@@ -300,7 +306,9 @@ ashlar_status ashlari_invalidate(ashlar_world *world, ashlar_snapshot *after, ui
     ASHLARI_TRY(mark_changed_backgrounds(&both));
     ashlar_box shadows = ashlari_box_none();
     if (world->derive.under_sky)
-        ASHLARI_TRY(ashlari_mark_sunlight(world, after, edit_flags, &shadows));
+        ASHLARI_TRY(ashlari_mark_sunlight(world, after, edit_flags, &both.spread, &shadows));
+    ASHLARI_EACH_KIND (kind, world->derive.spreading)
+        ASHLARI_TRY(ashlari_spread_end(&both.markings[kind]));
     ASHLARI_EACH_KIND (kind, both.kinds) {
         if (both.markings[kind].withdrew) ASHLARI_TRY(ashlari_derived_finish(world, after, kind));
     }

@@ -3,11 +3,10 @@
 #include "base/error.h"
 #include "grid/snapshot/safety.h"
 #include "world/derive/wide.h"
+#include "world/dirty/spread.h"
 #include "world/jobs/publish.h"
 #include "world/jobs/schedule.h"
 #include "world/state/world.h"
-
-enum { FEW_CHUNKS = 512 }; /* Up to so many are looked at one by one. */
 
 ashlari_marking ashlari_marking_make(ashlar_world *world, ashlar_snapshot *after, uint32_t kind,
                                      bool piecemeal) {
@@ -19,6 +18,7 @@ ashlari_marking ashlari_marking_make(ashlar_world *world, ashlar_snapshot *after
                              .descriptor = ashlari_descriptor_of(&world->derive, kind),
                              .footprint = ashlari_kind_footprint(&world->derive, after, kind),
                              .piecemeal = piecemeal,
+                             .parts = ASHLARI_ALL_OUTDATED,
                              .marks_left = 7.0 * 3 * ASHLAR_MAX_EDIT_CHUNKS};
 }
 
@@ -69,7 +69,10 @@ static ashlar_status add_safety(const ashlari_marking *marks, const int32_t chun
 static ashlar_status flag_outdated(const ashlari_marking *marks, const int32_t chunk[3]) {
     ashlari_derived *derived = &marks->after->derived[marks->kind];
     if (ashlari_tree_get(&derived->results, chunk) == ASHLARI_ABSENT) return ASHLAR_OK;
-    return ashlari_tree_set(&derived->safety, marks->after->object.heap, chunk, ASHLARI_OUTDATED);
+    const ashlari_slot old = ashlari_tree_get(&derived->safety, chunk);
+    const ashlari_slot flag = old | ashlari_tile(marks->parts);
+    return flag == old ? ASHLAR_OK
+                       : ashlari_tree_set(&derived->safety, marks->after->object.heap, chunk, flag);
 }
 
 static bool has_or_awaits_result(const ashlari_marking *marks, const int32_t chunk[3]) {
@@ -260,6 +263,11 @@ ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chun
     marks->changed = *chunks;
     marks->mask = NULL;
     marks->is_local = false;
+    if (marks->spread) {
+        bool is_done;
+        ASHLARI_TRY(ashlari_spread_from_chunks(marks, chunks, &is_done));
+        if (is_done) return ASHLAR_OK;
+    }
     const ashlar_footprint footprint =
         marks->world->derive.dependent >> marks->kind & 1
             ? ashlari_kind_total_footprint(&marks->world->derive, marks->after, marks->kind)
@@ -388,45 +396,10 @@ static ashlar_box offsets_reading(const ashlar_footprint *footprint, const ashla
     return offsets;
 }
 
-/* The steps through faces from the nearest of `cells` into a chunk. */
-static int32_t steps_to(const ashlar_box *cells, const int32_t chunk[3]) {
-    int32_t steps = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const int32_t first = chunk[axis] * ASHLAR_CHUNK_SIZE;
-        steps += ashlari_max(first - cells->max[axis], 0) +
-                 ashlari_max(cells->min[axis] - (first + ASHLAR_CHUNK_SIZE - 1), 0);
-    }
-    return steps;
-}
-
-ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells) {
-    ASHLARI_ASSERT(marks->descriptor->flags & ASHLARI_SPREADS);
-    const int32_t reach = (int32_t)marks->footprint.above[0];
-    marks->affected = ashlari_box_grow(cells, reach);
-    marks->is_local = true;
-    const ashlar_box chunks = ashlari_chunks_of(&marks->affected);
-    ashlar_status status = ASHLAR_OK;
-    if (ashlari_box_volume(&chunks) > FEW_CHUNKS) {
-        status = ashlari_mark_box(marks, &chunks);
-    } else {
-        ASHLARI_EACH_IN_BOX (chunk, &chunks) {
-            const ashlar_box one = ashlari_box_at(chunk);
-            if (status == ASHLAR_OK && steps_to(cells, chunk) <= reach)
-                status = ashlari_mark_box(marks, &one);
-        }
-    }
-    marks->is_local = false;
-    return status;
-}
-
 /* For an impact with an effect on the result of its own chunk at least. */
 static ashlar_status mark_impact(ashlari_marking *marks, const int32_t chunk[3],
                                  const ashlari_impact *impact) {
     const ashlari_descriptor *descriptor = marks->descriptor;
-    if (descriptor->flags & ASHLARI_SPREADS) {
-        const ashlar_box cells = ashlari_mask_cells(impact->mask, chunk);
-        return ashlari_mark_cells(marks, &cells);
-    }
     if (descriptor->flags & ASHLARI_IS_PER_CELL)
         marks->affected = affected_cells(marks, chunk, impact->bounds);
     const ashlar_footprint footprint =
@@ -458,8 +431,10 @@ ashlar_status ashlari_mark_readers(ashlari_marking *marks, const ashlari_judge *
     const bool exact =
         descriptor->safety != ASHLARI_SAFETY_NONE ||
         (marks->world->derive.depended_on | marks->world->derive.spreading) >> marks->kind & 1;
+    if (marks->spread && ashlari_spread_covers(marks, chunk)) return ASHLAR_OK;
     ashlari_impact impact;
     ashlari_impact_find(judge, changes, exact, &impact);
+    if (marks->spread) return ashlari_spread_impact(marks, chunk, &impact);
     const bool has_effect = ashlari_impact_reaches(&impact, &impact.bounds, ASHLARI_OWN_CHUNK);
     ASHLARI_TRY(mark_backgrounds_beside(marks, chunk, has_effect));
     marks->changed = ashlari_box_at(chunk);

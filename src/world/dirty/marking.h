@@ -10,6 +10,7 @@
 #ifndef ASHLARI_WORLD_DIRTY_MARKING_H
 #define ASHLARI_WORLD_DIRTY_MARKING_H
 
+#include "light/result.h"
 #include "world/dirty/impact.h"
 
 /* The state of marking one kind for one commit. */
@@ -19,15 +20,17 @@ typedef struct ashlari_marking {
     uint32_t kind;
     const ashlari_descriptor *descriptor;
     ashlar_footprint footprint;
-    bool piecemeal;    /* Each chunk is published by itself. */
-    bool for_tick;     /* Parts that do not touch are published separately. */
-    bool for_lod;      /* LODs have changed, and no cell. */
-    double marks_left; /* Before the edit is refused as too large. */
-    bool withdrew;     /* Some change has taken results out of `after`. */
+    bool piecemeal;                /* Each chunk is published by itself. */
+    bool for_tick;                 /* Parts that do not touch are published separately. */
+    bool for_lod;                  /* LODs have changed, and no cell. */
+    double marks_left;             /* Before the edit is refused as too large. */
+    bool withdrew;                 /* Some change has taken results out of `after`. */
+    struct ashlari_spread *spread; /* For a kind with ASHLARI_SPREADS. See spread.h. */
     /* The change at hand. */
+    ashlari_outdated parts;   /* Of such a kind's result, that it outdates. */
     ashlar_box changed;       /* In chunks. */
     const ashlari_mask *mask; /* The changed cells of a single chunk, or NULL for all. */
-    bool is_local;            /* It is to a few cells, and `affected` is set. */
+    bool is_local;            /* `affected` is set. */
     ashlar_box affected;      /* The cells at which a result may differ. */
     bool is_optional;         /* It is only to results that this kind reads, and can compare. */
     bool unloads;             /* It leaves its readers incomplete. */
@@ -44,9 +47,6 @@ ashlar_status ashlari_mark_box(ashlari_marking *marks, const ashlar_box *chunks)
  * may have changed. `of_cubes` says that they were and are uniform, with no partial shape. */
 ashlar_status ashlari_mark_around(ashlari_marking *marks, const ashlar_box *chunks, bool of_cubes,
                                   ashlari_effect effect);
-
-/* For a kind with ASHLARI_SPREADS: marks all that is within reach of a box of cells. */
-ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells);
 
 /* As ashlari_mark_around() for a few chunks that streaming has loaded or evicted, and a kind that
  * reads all 26 neighbours. It meets each reader once. */

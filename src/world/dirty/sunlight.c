@@ -130,6 +130,9 @@ static ashlar_status mark_range(sunlight *job, const ashlar_box *stacks, int32_t
 
 /* Marks the very cells of one chunk that have gained or lost the sun. */
 static ashlar_status mark_chunk(sunlight *job, const int32_t chunk[3]) {
+    ashlari_marking *light = &job->markings[ASHLARI_LIGHT];
+    light->piecemeal = job->piecemeal;
+    if (ashlari_spread_covers(light, chunk)) return ASHLAR_OK;
     ashlari_mask cells[2];
     for (int side = 0; side < 2; side++) {
         if (ashlari_grid_view(&job->roots[side]->grid, chunk) == ASHLARI_UNKNOWN_TILE ||
@@ -180,7 +183,8 @@ static ashlar_status mark_run(sunlight *job, const ashlar_box *stacks,
         if (high > low) note_shadow(job, stacks, low, high);
         /* The ground in the lowest chunk may stop the sun in most of that box. */
         const ashlar_box lowest = ashlari_stacks_between(job->roots[1], stacks, low, low);
-        if (ashlari_box_is_single(&lowest)) {
+        if (ashlari_box_is_single(&lowest) &&
+            !ashlari_is_tile(ashlari_grid_view(&job->roots[1]->grid, lowest.min))) {
             ASHLARI_TRY(mark_chunk(job, lowest.min));
             low++;
         }
@@ -219,7 +223,8 @@ static ashlar_status on_changed_chunks(void *user, const ashlar_box *chunks, ash
 }
 
 ashlar_status ashlari_mark_sunlight(ashlar_world *world, ashlar_snapshot *after,
-                                    uint32_t edit_flags, ashlar_box *shadows) {
+                                    uint32_t edit_flags, ashlari_spread *spread,
+                                    ashlar_box *shadows) {
     const ashlari_edit_state *state = &world->edits.state;
     sunlight job;
     job.world = world;
@@ -238,6 +243,7 @@ ashlar_status ashlari_mark_sunlight(ashlar_world *world, ashlar_snapshot *after,
         job.reach = ashlari_max(job.reach, ashlari_footprint_reach(&total));
         job.markings[kind] = ashlari_marking_make(world, after, kind, job.piecemeal);
         job.markings[kind].for_tick = edit_flags & ASHLAR_EDIT_TICK;
+        if (world->derive.spreading >> kind & 1) job.markings[kind].spread = spread;
     }
     ASHLARI_TRY(ashlari_sky_diff(world->root, after, on_changed_profile, &job));
     if (state->by_stream) return ASHLAR_OK;

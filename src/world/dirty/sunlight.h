@@ -6,11 +6,12 @@
 #ifndef ASHLARI_WORLD_DIRTY_SUNLIGHT_H
 #define ASHLARI_WORLD_DIRTY_SUNLIGHT_H
 
-#include "grid/snapshot/root.h"
+#include "world/dirty/spread.h"
 
 /* Marks the kinds that read the sky, for what differs between the world's root and `after`.
  * Widens `shadows` to hold each shadow that has changed across several chunks, with its cause. */
 ashlar_status ashlari_mark_sunlight(ashlar_world *world, ashlar_snapshot *after,
-                                    uint32_t edit_flags, ashlar_box *shadows);
+                                    uint32_t edit_flags, ashlari_spread *spread,
+                                    ashlar_box *shadows);
 
 #endif

@@ -1,5 +1,7 @@
 #include "world/jobs/cluster.h"
 
+#include "grid/sky/sky.h"
+#include "grid/snapshot/neighbors.h"
 #include "world/state/world.h"
 
 enum {
@@ -99,13 +101,42 @@ void ashlari_cluster_destroy(ashlari_cluster *cluster) {
     ashlari_free(cluster->heap, cluster, sizeof *cluster);
 }
 
+/* Any status but success ends a walk. */
+static ashlar_status stop_if_unknown(void *user, const ashlar_box *chunks, ashlari_view view) {
+    (void)user;
+    (void)chunks;
+    return view == ASHLARI_UNKNOWN_TILE ? ASHLAR_ERROR_UNKNOWN_SPACE : ASHLAR_OK;
+}
+
+/* Whether nothing is missing around any part, which one look at all of them mostly shows. */
+static bool lacks_nothing(const ashlari_cluster *cluster, const ashlar_snapshot *root) {
+    ashlar_box near = ashlari_box_none();
+    for (uint32_t i = 0; i < cluster->count; i++) {
+        const ashlar_box one = ashlari_box_at(cluster->parts[i].chunk);
+        near = ashlari_box_union(&near, &one);
+    }
+    near = ashlari_box_grow(&near, 1);
+    const ashlari_grid *grid = &root->grid;
+    const bool is_all_known = ashlari_sole_background(grid) != ASHLARI_ABSENT &&
+                              !(grid->tree.top && grid->tree.top->unknown);
+    int32_t missing[3];
+    return ashlari_is_chunk_box(&near) &&
+           (is_all_known || ashlari_grid_visit(grid, &near, stop_if_unknown, NULL) == ASHLAR_OK) &&
+           !ashlari_sky_find_missing(root, &near, missing);
+}
+
 static void plan_part(cluster_part *part, const ashlari_derive_options *derive,
-                      const ashlar_snapshot *root) {
+                      const ashlar_snapshot *root, bool is_complete) {
     const uint32_t kind = ashlari_lowest_bit(derive->spreading);
     const ashlari_descriptor *descriptor = ashlari_descriptor_of(derive, kind);
     part->outcome = ASHLAR_ENDING_PUBLISHED;
     if (descriptor->is_barren && descriptor->is_barren(root, 0, part->chunk)) return;
     const ashlar_footprint footprint = ashlari_kind_footprint(derive, root, kind);
+    if (is_complete) {
+        part->is_built =
+            ashlari_kind_is_near_content(derive, &root->grid, kind, &footprint, part->chunk);
+        return;
+    }
     ashlari_halo_storage room;
     const ashlar_halo *halo = ashlari_halo_borrow(root, part->chunk, &footprint, &room);
     ASHLARI_ASSERT(halo);
@@ -119,8 +150,9 @@ ashlar_status ashlari_cluster_build(ashlari_cluster *cluster, const ashlari_deri
                                     const ashlar_snapshot *root) {
     int32_t chunks[MAX_MEMBERS][3];
     uint32_t count = 0;
+    const bool is_complete = lacks_nothing(cluster, root);
     for (cluster_part *part = cluster->parts; part < cluster->parts + cluster->count; part++) {
-        if (part->is_wanted) plan_part(part, derive, root);
+        if (part->is_wanted) plan_part(part, derive, root, is_complete);
         if (part->is_built) memcpy(chunks[count++], part->chunk, sizeof part->chunk);
     }
     if (count == 0) return ASHLAR_OK;

@@ -1,6 +1,7 @@
 #include "world/jobs/publish.h"
 
 #include "base/error.h"
+#include "light/result.h"
 #include "world/state/world.h"
 
 bool ashlari_may_be_buried(const ashlar_snapshot *root, uint32_t kind, const int32_t chunk[3]) {
@@ -63,9 +64,11 @@ static void update_safety(ashlari_publication *publication, uint32_t kind, const
 /* For a kind with ASHLARI_SPREADS. */
 static void flag_outdated(ashlari_publication *publication, uint32_t kind, const int32_t chunk[3],
                           bool is_outdated) {
-    const ashlari_slot flag = is_outdated ? ASHLARI_OUTDATED : ASHLARI_ABSENT;
-    if (ashlari_tree_get(&root_of(publication)->derived[kind].safety, chunk) != flag)
-        set(publication, kind, true, chunk, flag);
+    /* A flag that is there has the parts of every change since the last current result. */
+    const ashlari_slot flag = ashlari_tree_get(&root_of(publication)->derived[kind].safety, chunk);
+    if (is_outdated != (flag != ASHLARI_ABSENT))
+        set(publication, kind, true, chunk,
+            is_outdated ? ashlari_tile(ASHLARI_ALL_OUTDATED) : ASHLARI_ABSENT);
 }
 
 void ashlari_publication_add(ashlari_publication *publication, const int32_t chunk[3],

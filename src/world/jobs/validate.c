@@ -106,7 +106,7 @@ static ashlari_fault validate_task(census *found, const ashlari_task *task) {
         /* Builds trust any result that is not flagged. */
         const ashlari_derived *derived = &found->world->root->derived[kind];
         ASHLARI_REQUIRE(ashlari_tree_get(&derived->results, task->entry.chunk) == ASHLARI_ABSENT ||
-                        ashlari_tree_get(&derived->safety, task->entry.chunk) == ASHLARI_OUTDATED);
+                        ashlari_tree_get(&derived->safety, task->entry.chunk) != ASHLARI_ABSENT);
     }
     ASHLARI_EACH_KIND (kind, ashlari_task_dirty_kinds(task))
         ASHLARI_REQUIRE(ashlari_lane_of(&found->world->schedule, kind) == task->lane);
