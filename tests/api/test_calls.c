@@ -118,6 +118,8 @@ static const ashlar_material *definition(void) {
     if (offer(REFUSED, "a name with no end")) memset(stair->name, 'a', sizeof stair->name);
     if (offer(REFUSED, "a flat box")) stair->boxes[0].max[1] = 0;
     if (offer(REFUSED, "a box past its cell")) stair->boxes[0].max[1] = 17;
+    if (offer(REFUSED, "a model that is NULL")) stair->model_quad_count = 1;
+    if (offer(REFUSED, "a level in what is no liquid")) stair->liquid_level = 8;
     return stair;
 }
 

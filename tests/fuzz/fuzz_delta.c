@@ -4,6 +4,7 @@
 #include "fuzz/records.h"
 #include "grid/sky/validate.h"
 #include "io/delta/replica.h"
+#include "support/block_set.h"
 
 static mixed make_server(void) {
     mixed server = mixed_begin(11, AT(-1, -1, -1), NULL);
@@ -181,6 +182,7 @@ void fuzz_make_seeds(seed_sink *sink) {
         edit = mixed_edit(&server);
         changes[i % COUNT_OF(changes)](&server, edit);
         commit_edit(edit);
+        if (i == 2) define_block_set(server.world, 20);
         for (size_t more = 25; more < i; more++) mixed_change(&server);
         ashlar_snapshot *now = take_snapshot(server.world);
         const packet made = packet_create(

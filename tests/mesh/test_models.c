@@ -68,6 +68,35 @@ TEST(a_model_is_drawn_in_its_cell_and_its_light_by_every_mesher_and_span) {
     }
 }
 
+TEST(models_and_liquids_carry_the_four_channels_of_a_lit_world) {
+    ashlar_world *world = new_air_world(
+        SIZED(ashlar_world_options, .light = SIZED(ashlar_light_options, .sky_height = 32)));
+    define_block_set(world, 1);
+    set_cell(world, AT(4, 4, 4), ID(LAVA));
+    set_cell(world, AT(6, 4, 4), ID(FLOWER));
+    update_world(world);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    const ashlar_mesh *mesh;
+    const ashlar_vertex *vertices;
+    const ashlar_vertex_light *lights;
+    const uint32_t *indices;
+    size_t counts[3];
+    assert_ok(ashlar_snapshot_get_mesh(snapshot, AT(0, 0, 0), &mesh));
+    assert_ok(ashlar_mesh_get_triangles(mesh, &vertices, &counts[0], &indices, &counts[1]));
+    assert_ok(ashlar_mesh_get_lights(mesh, ASHLAR_MESH_PART_VERTICES, &lights, &counts[2]));
+    assert_true(counts[0] == 4 * (4 + 6) && counts[2] == counts[0]);
+    for (size_t i = 0; i < counts[0]; i++) {
+        /* The lava gives 15, 7 and 1. The cells in front of its corners are 1, 2, 2 and 3 away. */
+        assert_int_equal(lights[i].channels[1], 17 * 13);
+        assert_int_equal(lights[i].channels[2], 17 * 5);
+        assert_int_equal(lights[i].channels[3], 0);
+        if (vertices[i].normal[1] >= 0 && vertices[i].position[1] > 4.5F)
+            assert_true(lights[i].channels[0] == 255 && vertices[i].light == 255);
+    }
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 TEST(a_quad_is_hidden_by_what_covers_its_face) {
     const struct {
         ashlar_material_id below;
@@ -282,6 +311,7 @@ TEST(a_stated_turn_is_clockwise) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_is_drawn_in_its_cell_and_its_light_by_every_mesher_and_span),
+        cmocka_unit_test(models_and_liquids_carry_the_four_channels_of_a_lit_world),
         cmocka_unit_test(a_quad_is_hidden_by_what_covers_its_face),
         cmocka_unit_test(a_model_adds_to_boxes_and_a_repeated_corner_makes_a_triangle),
         cmocka_unit_test(compact_formats_and_colliders_keep_blocks_apart_from_smooth_ground),
