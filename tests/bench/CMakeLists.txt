@@ -56,6 +56,7 @@ add_executable(ashlar-bench
   scale_rows.cpp
   scene.cpp
   shading_rows.cpp
+  smooth_ray_rows.cpp
   smooth_rows.cpp
   storage_rows.cpp
   stream_rows.cpp

@@ -15,9 +15,9 @@ constexpr const char *usage =
 
 // In the order of the output.
 constexpr std::vector<Row> (*families[])() = {
-    read_rows,     write_rows, buffer_rows,  stream_rows, mesh_rows,  smooth_rows,
-    shading_rows,  light_rows, storage_rows, ray_rows,    sweep_rows, mover_rows,
-    collider_rows, nav_rows,   codec_rows,   join_rows,   scale_rows,
+    read_rows,    write_rows,    buffer_rows,  stream_rows, mesh_rows,       smooth_rows,
+    shading_rows, light_rows,    storage_rows, ray_rows,    smooth_ray_rows, sweep_rows,
+    mover_rows,   collider_rows, nav_rows,     codec_rows,  join_rows,       scale_rows,
 };
 
 struct Command {

@@ -29,18 +29,6 @@ void one_by_one(const World &world, const std::vector<ashlar_ray> &rays, ashlar_
         require(ashlar_snapshot_cast_ray(snapshot, &ray, nullptr, hits++));
 }
 
-std::vector<FloatRay> to_floats(const std::vector<ashlar_ray> &rays) {
-    std::vector<FloatRay> rounded(rays.size());
-    for (size_t i = 0; i < rays.size(); i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            rounded[i].origin[axis] = float(rays[i].origin[axis]);
-            rounded[i].direction[axis] = float(rays[i].direction[axis]);
-        }
-        rounded[i].end = float(rays[i].end);
-    }
-    return rounded;
-}
-
 // Whether rounding may decide a hit at `t`: it is at a cell's edge, at an end of the ray, or on a
 // face that the ray all but lies in, so that it is still there at the other side's `later` hit.
 bool is_graze(const ashlar_ray &ray, double speed, double t, double later) {

@@ -89,3 +89,15 @@ std::vector<ashlar_ray> long_rays(const Scene &scene) {
         rays.push_back(make_ray(origin, random.direction(), 512));
     });
 }
+
+std::vector<FloatRay> to_floats(const std::vector<ashlar_ray> &rays) {
+    std::vector<FloatRay> rounded(rays.size());
+    for (size_t i = 0; i < rays.size(); i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            rounded[i].origin[axis] = float(rays[i].origin[axis]);
+            rounded[i].direction[axis] = float(rays[i].direction[axis]);
+        }
+        rounded[i].end = float(rays[i].end);
+    }
+    return rounded;
+}

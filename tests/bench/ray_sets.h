@@ -2,6 +2,7 @@
 #ifndef BENCH_RAY_SETS_H
 #define BENCH_RAY_SETS_H
 
+#include "peers/float_ray.h"
 #include "scene.h"
 
 #include <ashlar/traversal.h>
@@ -17,5 +18,8 @@ std::vector<ashlar_ray> sight_rays(const Scene &scene);
 
 // From anywhere in the scene's air, in any direction, 512 cells long.
 std::vector<ashlar_ray> long_rays(const Scene &scene);
+
+// For the peers.
+std::vector<FloatRay> to_floats(const std::vector<ashlar_ray> &rays);
 
 #endif

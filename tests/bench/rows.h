@@ -23,6 +23,7 @@ std::vector<Row> shading_rows();
 std::vector<Row> light_rows();
 std::vector<Row> storage_rows();
 std::vector<Row> ray_rows();
+std::vector<Row> smooth_ray_rows();
 std::vector<Row> sweep_rows();
 std::vector<Row> mover_rows();
 std::vector<Row> collider_rows();

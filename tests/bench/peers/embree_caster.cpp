@@ -17,6 +17,14 @@ namespace {
 
 constexpr size_t stream_length = 64;
 
+void attach(RTCScene scene, RTCGeometry geometry) {
+    rtcSetGeometryMask(geometry, ~0u);
+    rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_HIGH);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(scene, geometry);
+    rtcReleaseGeometry(geometry);
+}
+
 void add_quads(RTCDevice device, RTCScene scene, const std::vector<TextbookQuad> &quads) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_QUAD);
     auto *vertices = static_cast<float *>(
@@ -35,11 +43,23 @@ void add_quads(RTCDevice device, RTCScene scene, const std::vector<TextbookQuad>
             }
         }
     }
-    rtcSetGeometryMask(geometry, ~0u);
-    rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_HIGH);
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometry(scene, geometry);
-    rtcReleaseGeometry(geometry);
+    attach(scene, geometry);
+}
+
+void add_triangles(RTCDevice device, RTCScene scene,
+                   const std::vector<std::array<float, 3>> &points,
+                   const std::vector<uint32_t> &corners) {
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    auto *vertices = static_cast<std::array<float, 3> *>(rtcSetNewGeometryBuffer(
+        geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof points[0], points.size()));
+    auto *indices = static_cast<uint32_t *>(
+        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                3 * sizeof(uint32_t), corners.size() / 3));
+    if (vertices && indices) {
+        std::copy(points.begin(), points.end(), vertices);
+        std::copy(corners.begin(), corners.end(), indices);
+    }
+    attach(scene, geometry);
 }
 
 void set_query(RTCRayHit &query, const FloatRay &ray) {
@@ -71,12 +91,26 @@ void intersect(RTCScene scene, RTCRayHit *queries, size_t count) {
 
 } // namespace
 
-EmbreeCaster::EmbreeCaster(const Scene &scene)
+EmbreeCaster::EmbreeCaster()
     : device_(rtcNewDevice("threads=1"), rtcReleaseDevice), scene_(nullptr, rtcReleaseScene) {
     if (!device_) throw std::runtime_error("Embree does not start");
     scene_.reset(rtcNewScene(device_.get()));
     rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_HIGH);
+}
+
+EmbreeCaster::EmbreeCaster(const Scene &scene) : EmbreeCaster() {
     add_quads(device_.get(), scene_.get(), mesh_by_textbook(scene));
+    build();
+}
+
+EmbreeCaster::EmbreeCaster(const std::vector<std::array<float, 3>> &points,
+                           const std::vector<uint32_t> &indices)
+    : EmbreeCaster() {
+    add_triangles(device_.get(), scene_.get(), points, indices);
+    build();
+}
+
+void EmbreeCaster::build() {
     rtcCommitScene(scene_.get());
     if (rtcGetDeviceError(device_.get()) != RTC_ERROR_NONE) {
         throw std::runtime_error("Embree cannot build the scene");
