@@ -186,8 +186,9 @@ TEST(edits) {
     TRY(ashlar_edit_remove_overlay, EDIT, handle(the_door()));
     TRY(ashlar_edit_set_profile, EDIT, small(WALKER), profile());
     TRY(ashlar_edit_sculpt, EDIT,
-        IN(ashlar_brush, .mode = small(0), .center = {length(1), 1, 1}, .radius = length(2),
-           .material = material(STONE), .reserved = {reserved()}));
+        IN(ashlar_brush, .mode = small(0), .center = {coordinate(8), 8, 8}, .radius = length(2),
+           .falloff = length(1), .normal = {real(1)}, .material = material(STONE),
+           .reserved = {reserved()}));
     TRY(ashlar_edit_sculpt_sphere, EDIT, point(8, 8, 8), length(2), material(STONE));
     TRY(ashlar_edit_sculpt_box, EDIT, point(8, 8, 8), need(POINT(length(2), length(1), length(1))),
         may((const double[4]){real(0), real(1), real(0), real(2)}), material(STONE));

@@ -278,10 +278,13 @@ static ashlar_status apply(ashlari_delta_decoder *decoder, const void *bytes, si
     ASHLARI_TRY(ashlari_record_split(&format, bytes, size, sections, &edit->state->error));
     for (int kind = ASHLARI_DELTA_OMITTED; is_first_version && kind <= ASHLARI_DELTA_LOADS;
          kind++) {
-        if (!sections[kind].bytes) continue;
-        return ashlari_edit_fail(edit, ASHLAR_ERROR_UNSUPPORTED,
-                                 "the delta has a section of kind %d, which its version lacks",
-                                 kind);
+        /* Version 1 does not know these kinds. */
+        if (sections[kind].bytes && !sections[kind].is_optional) {
+            return ashlari_edit_fail(
+                edit, ASHLAR_ERROR_UNSUPPORTED,
+                "the delta has a section of kind %d, which needs a newer Ashlar", kind);
+        }
+        sections[kind] = (ashlari_section){0};
     }
     const ashlar_status status =
         apply_sequence(decoder, sections, ashlari_record_checksum(bytes, size));

@@ -94,7 +94,8 @@ static ashlar_status take_sections(const ashlari_format *format, ashlari_reader 
             return ashlari_record_report(format, "sections", ASHLAR_ERROR_CORRUPT, error);
         min_kind = kind + 1;
         if (kind < format->kind_count) {
-            out_sections[kind] = (ashlari_section){bytes, size, (tag & TAG_COMPRESSED) != 0};
+            out_sections[kind] = (ashlari_section){bytes, size, (tag & TAG_COMPRESSED) != 0,
+                                                   (tag & ASHLARI_OPTIONAL) != 0};
         } else if (!(tag & ASHLARI_OPTIONAL)) {
             return ashlari_fail(error, ASHLAR_ERROR_UNSUPPORTED,
                                 "the %s has a section of kind %u, which needs a newer Ashlar",

@@ -39,6 +39,7 @@ typedef struct ashlari_section {
     const uint8_t *bytes; /* As stored. NULL if the record has no such section. */
     size_t size;
     bool compressed;
+    bool is_optional;
 } ashlari_section;
 
 /* The checksum stored at the end of a record, which has at least 4 bytes. */
