@@ -119,10 +119,17 @@ static ashlar_box extent_of(const ashlari_terrain *terrain, const int32_t chunk[
     return extent;
 }
 
+static const uint64_t *occupancy_of(const ashlari_terrain *terrain, const int32_t chunk[3]) {
+    const ashlari_slot view = ashlari_frozen_view(terrain->scene, chunk);
+    const ashlari_frozen_leaf *leaf = ashlari_frozen_leaf_of(view);
+    if (leaf && leaf->occupied) return (const void *)(leaf + 1);
+    return ashlari_uniform_bricks[!leaf && view != ASHLARI_AIR_TILE];
+}
+
 static const ashlari_grid *open_image(const ashlari_ray_query *query, ashlari_terrain *terrain,
                                       double *out_cell_size) {
-    static const ashlari_terrain_source source = {open_chunk, read_cell, role_of,
-                                                  may_cover,  extent_of, NULL};
+    static const ashlari_terrain_source source = {open_chunk, read_cell,    role_of, may_cover,
+                                                  extent_of,  occupancy_of, NULL};
     const ashlar_frozen *image = query->scene;
     ashlari_terrain_begin(terrain, &source, image, image->header.surface, &query->filter);
     *out_cell_size = image->header.cell_size;

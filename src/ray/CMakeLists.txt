@@ -8,4 +8,5 @@ target_sources(ashlar PRIVATE
   query.c
   smooth/cast.c
   smooth/ground.c
+  smooth/march.c
 )

@@ -34,6 +34,9 @@ typedef struct ashlari_terrain_chunk {
     ashlari_slot view;        /* For the source. */
 } ashlari_terrain_chunk;
 
+/* The bricks of a chunk that is empty, and of one that is full. */
+extern const uint64_t ashlari_uniform_bricks[2][64];
+
 /* A snapshot, a halo or a frozen image. */
 typedef struct ashlari_terrain_source {
     /* Fills in a chunk, of which `at` is set. */
@@ -48,6 +51,9 @@ typedef struct ashlari_terrain_source {
                       const ashlar_box *cells);
     /* A box of chunks around this one that all have its view. NULL for a halo. */
     ashlar_box (*extent_of)(const ashlari_terrain *terrain, const int32_t chunk[3]);
+    /* The 64 bricks of a chunk's cells that are not known air, without opening it. NULL for a halo.
+     */
+    const uint64_t *(*occupancy_of)(const ashlari_terrain *terrain, const int32_t chunk[3]);
     /* False if the samples of these chunks certainly all have one sign. It may be NULL. */
     bool (*may_differ)(const ashlari_terrain *terrain, const ashlar_box *chunks);
 } ashlari_terrain_source;
@@ -56,7 +62,7 @@ typedef struct ashlari_terrain_source {
 typedef struct ashlari_cached_point {
     uint16_t edge; /* ashlari_edge_index() */
     bool is_planar;
-    float position; /* Along the edge's axis. */
+    float along; /* From the edge's low end. */
     float normal[3];
 } ashlari_cached_point;
 

@@ -61,9 +61,7 @@ static ashlar_ray_hit cast_with(const stage *on, const ashlar_ray *ray,
     ashlar_cast cast;
     assert_ok(ashlar_cast_begin(&cast, on->snapshot, ray, &options));
     others[0] = next_result(&cast, 0);
-    assert_int_equal(others[0].outcome, hit.outcome);
-    assert_int_equal(others[0].flags, hit.flags);
-    assert_true(others[0].t == hit.t);
+    assert_memory_equal(&others[0], &hit, sizeof hit);
     return hit;
 }
 
@@ -156,6 +154,31 @@ TEST(no_ray_slips_between_triangles) {
             assert_true(hit.outcome == ASHLAR_OUTCOME_HIT && hit.t <= 1 + 1.0 / 999);
         }
         assert_true(inside_count > 5);
+        close_stage(&on);
+    }
+}
+
+/* A single cast takes the fast path, and one with a budget never does. Half of these rays run
+ * between grid points, so they meet every kind of tie. */
+TEST(the_fast_path_gives_the_same_hits) {
+    test_random random = {4};
+    for (int trial = 0; trial < seed_count; trial++) {
+        stage on = open_stage(
+            new_scene(ASHLAR_MESHER_MARCHING_CUBES, &random, WITH_NOISE | WITH_BLOCKS | WITH_DOOR));
+        int hits = 0;
+        for (int i = 0; i < 300; i++) {
+            ashlar_ray ray = {.end = random_int(&random, 1, 12)};
+            for (int axis = 0; axis < 3; axis++) {
+                ray.origin[axis] =
+                    i % 2 ? random_int(&random, -16, 16) / 2.0 : random_real(&random, -9, 9);
+                ray.direction[axis] =
+                    i % 2 ? random_int(&random, -2, 2) : random_real(&random, -2, 2);
+            }
+            const ashlar_ray_options options = {.ends = (uint32_t)i / 2 % 4,
+                                                .layers = i % 3 ? 0 : ASHLAR_LAYER_SIGHT};
+            hits += cast_with(&on, &ray, options).outcome == ASHLAR_OUTCOME_HIT;
+        }
+        assert_in_range(hits, 30, 270);
         close_stage(&on);
     }
 }
@@ -315,6 +338,7 @@ int run_rays(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_hits_each_triangle_that_it_enters),
         cmocka_unit_test(no_ray_slips_between_triangles),
+        cmocka_unit_test(the_fast_path_gives_the_same_hits),
         cmocka_unit_test(a_ray_may_start_or_end_on_the_surface_or_inside),
         cmocka_unit_test(blocks_and_objects_are_boxes_among_the_triangles),
         cmocka_unit_test(unknown_space_stops_a_ray_or_makes_it_provisional),

@@ -2,6 +2,7 @@
 
 #include "base/vec3.h"
 #include "ray/exact/hit.h"
+#include "ray/smooth/march.h"
 #include "ray/smooth/tolerances.h"
 #include "surface/cube_case.h"
 
@@ -212,7 +213,8 @@ static void cast_once(reader *from, const ashlar_ray *ray, const ashlar_ray *in_
     ashlari_ground_cast cast;
     ashlari_ground_hit found;
     ashlari_ground_cast_begin(&cast, in_cells, &from->query->policy);
-    ashlari_ground_cast_next(&cast, &from->terrain, from->grid, INFINITY, 0, &found);
+    if (!ashlari_ground_march(&cast, &from->terrain, &found))
+        ashlari_ground_cast_next(&cast, &from->terrain, from->grid, INFINITY, 0, &found);
     if (found.outcome == ASHLAR_OUTCOME_HIT) {
         describe(from, &cast, &found, in_cells->end, out_hit);
     } else {

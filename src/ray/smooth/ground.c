@@ -43,6 +43,30 @@ void ashlari_ground_cast_begin(ashlari_ground_cast *cast, const ashlar_ray *ray,
     cast->is_resuming = cast->has_started = cast->met_boxes = false;
 }
 
+bool ashlari_ground_enter_cube(const ashlari_ground_cast *cast, ashlari_terrain *terrain,
+                               const ashlari_octet *octet, const int32_t cube[3], uint32_t signs,
+                               ashlari_ground_hit *hit) {
+    const int32_t origin[3] = {cube[0] & ~15, cube[1] & ~15, cube[2] & ~15};
+    ashlari_cube_triangles triangles;
+    ashlari_cube_triangulate(terrain, octet, cube, signs, &triangles);
+    bool is_earlier = false;
+    for (uint32_t i = 0; i < triangles.count; i++) {
+        const ashlari_cube_triangle *triangle = &triangles.items[i];
+        ashlari_piercing found;
+        if (!ashlari_pierce(&cast->line, origin, triangle->corners, &found) || !found.enters ||
+            found.t <= cast->after || found.t > hit->own_t ||
+            (found.t == hit->own_t && hit->outcome == ASHLAR_OUTCOME_HIT))
+            continue;
+        is_earlier = true;
+        hit->outcome = ASHLAR_OUTCOME_HIT;
+        hit->own_t = found.t;
+        hit->signs = signs;
+        memcpy(hit->cube, cube, sizeof hit->cube);
+        ashlari_triangle_area(triangle->corners, hit->area);
+    }
+    return is_earlier;
+}
+
 /* A search along the ray. Its positions are in the grid of cubes, half a cell off that of cells.
  * Its axes are those of the sheared line: two across, and then the one along. */
 typedef struct walk {
@@ -55,8 +79,7 @@ typedef struct walk {
     int32_t slopes[2]; /* Across, for each cube along, in fixed point. */
     int32_t margins[2];
     uint32_t visits;
-    double best; /* The time of the best entry, or else the latest that counts. */
-    ashlari_ground_hit *hit;
+    ashlari_ground_hit *hit; /* Until there is one, its time is the latest that counts. */
 } walk;
 
 ASHLARI_INLINE double position_along(const walk *path, double t) {
@@ -126,25 +149,9 @@ ASHLARI_INLINE uint32_t take_nearest(const walk *path, uint64_t *parts) {
 
 static void test_cube(walk *path, const ashlari_octet *octet, const int32_t cube[3],
                       uint32_t signs) {
-    const int32_t origin[3] = {cube[0] & ~15, cube[1] & ~15, cube[2] & ~15};
-    ashlari_cube_triangles triangles;
-    ashlari_cube_triangulate(path->terrain, octet, cube, signs, &triangles);
     path->visits++;
-    ashlari_ground_hit *hit = path->hit;
-    for (uint32_t i = 0; i < triangles.count; i++) {
-        const ashlari_cube_triangle *triangle = &triangles.items[i];
-        ashlari_piercing found;
-        if (!ashlari_pierce(&path->cast->line, origin, triangle->corners, &found) ||
-            !found.enters || found.t <= path->cast->after || found.t > path->best ||
-            (found.t == path->best && hit->outcome == ASHLAR_OUTCOME_HIT))
-            continue;
-        path->best = found.t;
-        set_bound(path, found.t, true);
-        hit->outcome = ASHLAR_OUTCOME_HIT;
-        hit->signs = signs;
-        memcpy(hit->cube, cube, sizeof hit->cube);
-        ashlari_triangle_area(triangle->corners, hit->area);
-    }
+    if (ashlari_ground_enter_cube(path->cast, path->terrain, octet, cube, signs, path->hit))
+        set_bound(path, path->hit->own_t, true);
 }
 
 static void walk_brick(walk *path, const ashlari_octet *octet, const int32_t chunk[3],
@@ -300,7 +307,7 @@ static void search(walk *path, const double span[2], uint32_t budget) {
         const double border = 16.0 * (slab + (path->step < 0));
         /* Near its limit it goes on, since it may have passed over an entry just beyond that. */
         if (budget && path->visits >= budget && path->hit->outcome == ASHLAR_OUTCOME_MISS &&
-            time_at(path, border + path->step * path->overhang) < path->best) {
+            time_at(path, border + path->step * path->overhang) < path->hit->own_t) {
             cast->clear =
                 ashlari_fmax(cast->clear, time_at(path, border - path->step * path->overhang));
             cast->slab = slab;
@@ -317,7 +324,7 @@ static void search(walk *path, const double span[2], uint32_t budget) {
         }
     }
     /* No entry is earlier than this, so the next search need not begin any sooner. */
-    cast->clear = ashlari_fmax(cast->clear, path->best);
+    cast->clear = ashlari_fmax(cast->clear, path->hit->own_t);
 }
 
 /* An open start is tested a hair along the ray, and a closed one a hair before it. */
@@ -340,20 +347,21 @@ void ashlari_ground_cast_next(ashlari_ground_cast *cast, ashlari_terrain *terrai
                               const ashlari_grid *grid, double limit, uint32_t budget,
                               ashlari_ground_hit *out_hit) {
     out_hit->outcome = ASHLAR_OUTCOME_MISS;
-    walk path = {.cast = cast, .terrain = terrain, .best = cast->until, .hit = out_hit};
-    if (limit < callers_time(cast, cast->until)) path.best = limit / cast->scale;
+    walk path = {.cast = cast, .terrain = terrain, .hit = out_hit};
+    out_hit->own_t = cast->until;
+    if (limit < callers_time(cast, cast->until)) out_hit->own_t = limit / cast->scale;
     const bool is_inside = !cast->has_started && starts_inside(cast, terrain, &out_hit->solid);
     /* A ray that enters at its very start has a face to report. */
-    if (is_inside) path.best = ashlari_fmin(cast->until, cast->tolerance);
+    if (is_inside) out_hit->own_t = ashlari_fmin(cast->until, cast->tolerance);
     cast->has_started |= !is_inside;
     cast->met_boxes |= cast->is_point;
 
-    double span[2] = {cast->clear, path.best};
+    double span[2] = {cast->clear, out_hit->own_t};
     start_walk(&path);
     if (!cast->is_point && clip(&path, grid, span)) search(&path, span, is_inside ? 0 : budget);
     out_hit->started_inside = is_inside && out_hit->outcome == ASHLAR_OUTCOME_MISS;
     if (out_hit->started_inside) out_hit->outcome = ASHLAR_OUTCOME_HIT;
-    out_hit->own_t = out_hit->outcome == ASHLAR_OUTCOME_UNFINISHED ? cast->clear : path.best;
+    if (out_hit->outcome == ASHLAR_OUTCOME_UNFINISHED) out_hit->own_t = cast->clear;
     out_hit->t = is_inside ? 0 : callers_time(cast, out_hit->own_t);
 }
 

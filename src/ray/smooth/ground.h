@@ -44,6 +44,12 @@ typedef struct ashlari_ground_hit {
     ashlari_triangle solid;
 } ashlari_ground_hit;
 
+/* Tests the triangles of a cube. True if the ray enters one before `hit`, which it then replaces.
+ */
+bool ashlari_ground_enter_cube(const ashlari_ground_cast *cast, ashlari_terrain *terrain,
+                               const ashlari_octet *octet, const int32_t cube[3], uint32_t signs,
+                               ashlari_ground_hit *hit);
+
 /* Finds the next entry, if it is no later than the caller's time `limit`. It changes only what it
  * has learned about the way, so it finds the same one again until ashlari_ground_cast_pass().
  * `grid` gives the scene's bounds. */

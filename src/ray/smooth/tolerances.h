@@ -21,6 +21,13 @@
  * as if it had none. */
 #define ASHLARI_GROUND_MIN_SLOPE 0x1p-48
 
+/* The fast path takes a smaller slope for this one, which moves it by under 2^-20 cell in all. */
+#define ASHLARI_MARCH_MIN_SLOPE 0x1p-28
+
+/* Within 2^-n cells of a cube's face, the fast path counts a ray as on it. That is well above its
+ * own error, and above the distance at which an end of a ray lies on the surface. */
+enum { ASHLARI_MARCH_TIE_BITS = 14 };
+
 /* A hit keeps its normal as two ratios from -1 to 1, in steps of one over this. */
 enum { ASHLARI_NORMAL_STEPS = 32767 };
 

@@ -1,5 +1,11 @@
 #include "surface/query/samples.h"
 
+#define EIGHT_TIMES(word) word, word, word, word, word, word, word, word
+#define SIXTY_FOUR_TIMES(word)                                                                     \
+    EIGHT_TIMES(word), EIGHT_TIMES(word), EIGHT_TIMES(word), EIGHT_TIMES(word), EIGHT_TIMES(word), \
+        EIGHT_TIMES(word), EIGHT_TIMES(word), EIGHT_TIMES(word)
+const uint64_t ashlari_uniform_bricks[2][64] = {{0}, {SIXTY_FOUR_TIMES(UINT64_MAX)}};
+
 /* One plane's bits for the cells of a brick. */
 static uint64_t read_plane(const ashlari_terrain_chunk *chunk, size_t plane, uint32_t brick) {
     const size_t row_bytes = 2;

@@ -100,6 +100,16 @@ static ashlar_box extent_of(const ashlari_terrain *terrain, const int32_t chunk[
     return extent;
 }
 
+static const uint64_t *occupancy_of(const ashlari_terrain *terrain, const int32_t chunk[3]) {
+    const ashlari_view view =
+        ashlari_grid_view(&((const ashlar_snapshot *)terrain->scene)->grid, chunk);
+    const ashlar_chunk *leaf = ashlari_view_chunk(view);
+    if (!leaf) return ashlari_uniform_bricks[view != ASHLARI_AIR_TILE];
+    /* A hit needs the palette too, which follows the bricks. */
+    ashlari_prefetch_range(leaf->payload, 65 * sizeof(uint64_t));
+    return leaf->branch.solid ? leaf->payload : ashlari_uniform_bricks[0];
+}
+
 static void open_in_halo(const ashlari_terrain *terrain, ashlari_terrain_chunk *chunk) {
     const ashlar_halo *halo = terrain->scene;
     int32_t offset[3];
@@ -174,16 +184,16 @@ static bool may_differ(const ashlari_terrain *terrain, const ashlar_box *chunks)
 
 void ashlari_terrain_open(ashlari_terrain *terrain, const ashlar_snapshot *snapshot,
                           const ashlari_filter *filter, uint32_t door_keys) {
-    static const ashlari_terrain_source source = {open_in_snapshot, read_cell, role_of,
-                                                  may_cover,        extent_of, may_differ};
+    static const ashlari_terrain_source source = {
+        open_in_snapshot, read_cell, role_of, may_cover, extent_of, occupancy_of, may_differ};
     ashlari_terrain_begin(terrain, &source, snapshot, snapshot->settings.surface, filter);
     terrain->door_keys = door_keys;
 }
 
 void ashlari_terrain_open_halo(ashlari_terrain *terrain, const ashlar_halo *halo,
                                const ashlari_filter *filter, uint32_t door_keys) {
-    static const ashlari_terrain_source source = {open_in_halo, read_cell, role_of,
-                                                  may_cover,    NULL,      NULL};
+    static const ashlari_terrain_source source = {open_in_halo, read_cell, role_of, may_cover,
+                                                  NULL,         NULL,      NULL};
     ASHLARI_ASSERT(halo->footprint.neighbors == 26);
     ashlari_terrain_begin(terrain, &source, halo, halo->settings.surface, filter);
     terrain->door_keys = door_keys;

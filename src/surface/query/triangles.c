@@ -60,21 +60,24 @@ static void read_roles(ashlari_terrain *terrain, const int32_t chunk[3], unit_cu
     cube->banks = ashlari_bank_faces(cube->signs, cube->blocks, liquids);
 }
 
-/* Sets the position of the crossing on an edge, which is `along` from the chunk's corner unless a
- * block moves it. */
-ASHLARI_INLINE void set_position(const unit_cube *cube, uint32_t edge, float along,
-                                 float out_position[3]) {
-    ASHLARI_UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        out_position[axis] = (float)(cube->at[axis] + (int32_t)(edge / 3 >> axis & 1)) + 0.5F;
+/* Where a cube's corners are from its first. The fourth float lets compilers use vectors. */
+static const float CORNERS[8][4] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0},
+                                    {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}};
+
+/* Sets the position of the crossing on an edge, which is `along` from its low end unless a block
+ * moves it. `count` is 3, or 4 for a whole vector. */
+ASHLARI_INLINE void set_position(const unit_cube *cube, uint32_t edge, float along, size_t count,
+                                 float *restrict out_position) {
     if (ASHLARI_UNLIKELY(cube->blocks) && cube->blocks & (1U << edge / 3 | 1U << high_end(edge)))
-        along = ashlari_raise_to_block(along, out_position[edge % 3] + 0.5F,
-                                       cube->signs >> edge / 3 & 1);
-    out_position[edge % 3] = along;
+        along = ashlari_raise_to_block(along, 0.5F, cube->signs >> edge / 3 & 1);
+    const float first[4] = {(float)cube->at[0] + 0.5F, (float)cube->at[1] + 0.5F,
+                            (float)cube->at[2] + 0.5F};
+    for (size_t i = 0; i < count; i++)
+        out_position[i] = first[i] + CORNERS[edge / 3][i] + CORNERS[1U << edge % 3][i] * along;
 }
 
-ASHLARI_INLINE float position_along(int32_t sample, float fraction) {
-    return (float)sample + 0.5F + (float)ashlari_crossing_steps(fraction) / ASHLARI_VERTEX_GRID;
+ASHLARI_INLINE float snap_fraction(float fraction) {
+    return (float)ashlari_crossing_steps(fraction) / ASHLARI_VERTEX_GRID;
 }
 
 static ashlari_contour_segment segment_through(const unit_cube *cube, ashlar_face face,
@@ -134,20 +137,29 @@ ASHLARI_INLINE void read_corners(const ashlari_octet *octet, const unit_cube *cu
                                  int32_t out_values[8]) {
     const uint32_t crosses = (cube->at[0] == 15) | (uint32_t)(cube->at[1] == 15) << 1 |
                              (uint32_t)(cube->at[2] == 15) << 2;
+    const uint32_t first = ashlari_cell_index(cube->at);
+    /* The step to the next cell along each axis, which may wrap around into another chunk. */
+    uint32_t steps[3];
+    ASHLARI_UNROLL
+    for (uint32_t axis = 0; axis < 3; axis++)
+        steps[axis] = (1 - 16 * (crosses >> axis & 1)) << 4 * axis;
     ASHLARI_UNROLL
     for (uint32_t i = 0; i < 8; i++) {
         const ashlari_terrain_chunk *part = octet->chunks[i & crosses];
-        int32_t at[3];
-        corner_of(cube->at, i, at);
-        const int8_t stored = (int8_t)part->densities[ashlari_cell_index(at) & part->density_mask];
-        out_values[i] = (int32_t)ashlari_density_resolve(cube->signs >> i & 1, stored);
+        const uint32_t index =
+            first + (i & 1) * steps[0] + (i >> 1 & 1) * steps[1] + (i >> 2) * steps[2];
+        /* As ashlari_density_resolve(), but with no branch on the sign. */
+        const int32_t outside = (int32_t)(cube->signs >> i & 1) - 1;
+        const int32_t size =
+            ((int8_t)part->densities[index & part->density_mask] ^ outside) - outside;
+        const int32_t resolved =
+            (uint32_t)size - 1 < ASHLARI_MAX_DENSITY ? size : ASHLARI_MAX_DENSITY;
+        out_values[i] = (resolved ^ outside) - outside;
     }
 }
 
-ASHLARI_INLINE void interpolate(const unit_cube *cube, const int32_t values[8], uint32_t edge,
-                                float out_position[3]) {
-    const float fraction = ashlari_crossing_fraction(values[edge / 3], values[high_end(edge)]);
-    set_position(cube, edge, position_along(cube->at[edge % 3], fraction), out_position);
+ASHLARI_INLINE float interpolate(const int32_t values[8], uint32_t edge) {
+    return snap_fraction(ashlari_crossing_fraction(values[edge / 3], values[high_end(edge)]));
 }
 
 static ASHLARI_NOINLINE void march_bank(const unit_cube *cube, const int32_t values[8],
@@ -156,7 +168,7 @@ static ASHLARI_NOINLINE void march_bank(const unit_cube *cube, const int32_t val
     const uint8_t *edges = traced.known.edges;
     const uint32_t count = trace(cube, &traced);
     for (uint32_t i = 0; i < count; i++)
-        interpolate(cube, values, edges[i], traced.vertices[i].position);
+        set_position(cube, edges[i], interpolate(values, edges[i]), 3, traced.vertices[i].position);
     const ashlari_hermite_data points = {
         .origin = {0.5F, 0.5F, 0.5F}, .stride = 1, .vertices = traced.vertices};
     uint32_t first = 0;
@@ -182,13 +194,13 @@ static void march(ashlari_terrain *terrain, const ashlari_octet *octet, unit_cub
         return;
     }
     for (uint64_t digits = ashlari_packed_cases[cube->signs]; digits; digits >>= 4) {
-        float points[7][3];
+        float points[7][4];
         const uint8_t solid = inside_end(cube->signs, ashlari_packed_edges[digits & 15]);
         uint32_t count = 0;
         for (; digits & 15; digits >>= 4, count++) {
             ASHLARI_ASSERT(count < 7);
             const uint32_t edge = ashlari_packed_edges[digits & 15];
-            interpolate(cube, values, edge, points[count]);
+            set_position(cube, edge, interpolate(values, edge), 4, points[count]);
         }
         for (uint32_t i = 2; i < count; i++)
             add_triangle(out, points[0], points[i - 1], points[i], solid);
@@ -235,7 +247,8 @@ static void interpolate_with_normal(const int8_t *low, ashlari_crossing crossing
     }
     const float scale = ashlari_inverse_length(slopes[0], slopes[1], slopes[2]);
     for (int axis = 0; axis < 3; axis++) out_point->normal[axis] = slopes[axis] * scale;
-    out_point->position[crossing.axis] = position_along(crossing.at[crossing.axis], fraction);
+    out_point->position[crossing.axis] =
+        (float)crossing.at[crossing.axis] + 0.5F + snap_fraction(fraction);
 }
 
 /* Sets point `index` to that on an edge of `cube`, whose samples are loaded. */
@@ -251,10 +264,11 @@ static void place_point(ashlari_terrain *terrain, const unit_cube *cube, uint32_
         (void)ashlari_sharpen_point(points, crossing, index);
         *cached = (ashlari_cached_point){(uint16_t)key,
                                          points->is_planar[index],
-                                         point->position[crossing.axis],
+                                         point->position[crossing.axis] - 0.5F -
+                                             (float)crossing.at[crossing.axis],
                                          {point->normal[0], point->normal[1], point->normal[2]}};
     }
-    set_position(cube, edge, cached->position, point->position);
+    set_position(cube, edge, cached->along, 3, point->position);
     memcpy(point->normal, cached->normal, sizeof point->normal);
     points->is_planar[index] = cached->is_planar;
 }
