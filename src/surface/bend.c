@@ -60,6 +60,13 @@ static bool find_crease(const ashlari_hermite_data *points, const ashlari_contou
                         const ashlar_vertex *a, const ashlar_vertex *b, ashlari_vec3 *out_offset) {
     const int axis = segment->face / 2;
     if (!intersect_tangents(a, b, (axis + 1) % 3, (axis + 2) % 3, out_offset)) return false;
+    ashlar_box corners;
+    for (int i = 0; i < 3; i++) {
+        corners.min[i] =
+            i == axis ? (int32_t)(a->position[i] - points->origin[i]) : segment->corner[i];
+        corners.max[i] = corners.min[i] + (i != axis);
+    }
+    if (segment->size == 1 && !ashlari_may_have_crease(points, &corners)) return false;
     const ashlari_vec3 allowed = clamp_to_square(points, segment, a, *out_offset, segment->size);
     if (vec3_length(vec3_sub(allowed, *out_offset)) != 0) return false;
     const ashlari_vec3 crease = vec3_add(vec3_of_floats(a->position), snapped(*out_offset));

@@ -152,3 +152,12 @@ bool ashlari_has_kink(const ashlari_hermite_data *points, ashlari_vec3 position)
     }
     return false;
 }
+
+bool ashlari_may_have_crease(const ashlari_hermite_data *points, const ashlar_box *samples) {
+    ASHLARI_EACH_IN_BOX (at, samples) {
+        const int8_t *sample = ashlari_sample_at(points, at);
+        if (!is_saturated(*sample) && curvature_at(sample) >= ASHLARI_MIN_CREASE_CURVATURE)
+            return true;
+    }
+    return false;
+}

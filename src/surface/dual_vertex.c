@@ -123,7 +123,11 @@ static ashlari_vec3 nudge_into_cube(const ashlari_hermite_data *points,
 static bool find_sharp_vertex(const ashlari_hermite_data *points, const ashlari_loop_view *loop,
                               ashlari_vec3 mean, ashlari_vec3 *out_position) {
     ashlari_vec3 direction;
-    if (!find_crease(points, loop, &direction)) return false;
+    const ashlar_box corners = {{loop->cube[0], loop->cube[1], loop->cube[2]},
+                                {loop->cube[0] + 1, loop->cube[1] + 1, loop->cube[2] + 1}};
+    if (!find_crease(points, loop, &direction) ||
+        (points->stride == 1 && !ashlari_may_have_crease(points, &corners)))
+        return false;
     ashlari_vec3 position =
         vec3_add(mean, solve_qef(points, loop, mean, ASHLARI_QEF_SHARP_ITERATIONS));
     if (!has_corner(points, loop, direction))

@@ -89,6 +89,9 @@ enum { ASHLARI_CACHED_ITEMS = 128, ASHLARI_FIELD_BRICKS = ASHLARI_FIELD_SIDE / 4
 typedef struct ashlari_focus {
     int32_t chunk[3];
     uint8_t loaded[ASHLARI_FIELD_BRICKS][ASHLARI_FIELD_BRICKS]; /* [z][y], a bit for each brick. */
+    /* A bit for each cube: whether it has been tested for a crease, and whether it may have one. */
+    uint64_t tested[64];
+    uint64_t creased[64];
     uint64_t has_point[ASHLARI_CACHED_ITEMS / 64];
     uint64_t has_cube[ASHLARI_CACHED_ITEMS / 64];
     ashlari_cached_point points[ASHLARI_CACHED_ITEMS];

@@ -43,12 +43,42 @@ void ashlari_ground_cast_begin(ashlari_ground_cast *cast, const ashlar_ray *ray,
     cast->is_resuming = cast->has_started = cast->met_boxes = false;
 }
 
+typedef struct ray_span {
+    const ashlari_ground_cast *cast;
+    double until;
+} ray_span;
+
+static bool may_touch(const void *user, const ashlar_box *cubes) {
+    const ray_span *span = user;
+    const ashlari_sheared_line *line = &span->cast->line;
+    double sides[3][2]; /* From the ray's origin, on the line's axes. */
+    for (int i = 0; i < 3; i++) {
+        const int axis = line->axes[i];
+        const double shift = 0.5 - line->offset[axis] - line->cell[axis];
+        sides[i][0] = cubes->min[axis] + shift - ASHLARI_GROUND_MARGIN;
+        sides[i][1] = cubes->max[axis] + shift + (1 + ASHLARI_GROUND_MARGIN);
+    }
+    const double from = span->cast->after * line->direction[line->axes[2]];
+    const double to = span->until * line->direction[line->axes[2]];
+    const double first = ashlari_fmax(sides[2][0], ashlari_fmin(from, to));
+    const double last = ashlari_fmin(sides[2][1], ashlari_fmax(from, to));
+    bool touches = first <= last;
+    for (int i = 0; i < 2; i++) {
+        const double a = first * line->shear[i];
+        const double b = last * line->shear[i];
+        touches &= (ashlari_fmin(a, b) <= sides[i][1]) & (ashlari_fmax(a, b) >= sides[i][0]);
+    }
+    return touches;
+}
+
 bool ashlari_ground_enter_cube(const ashlari_ground_cast *cast, ashlari_terrain *terrain,
                                const ashlari_octet *octet, const int32_t cube[3], uint32_t signs,
                                ashlari_ground_hit *hit) {
     const int32_t origin[3] = {cube[0] & ~15, cube[1] & ~15, cube[2] & ~15};
     ashlari_cube_triangles triangles;
-    ashlari_cube_triangulate(terrain, octet, cube, signs, &triangles);
+    ashlari_cube_triangulate(terrain, octet, cube, signs,
+                             &(ashlari_cube_filter){may_touch, &(ray_span){cast, hit->own_t}},
+                             &triangles);
     bool is_earlier = false;
     for (uint32_t i = 0; i < triangles.count; i++) {
         const ashlari_cube_triangle *triangle = &triangles.items[i];

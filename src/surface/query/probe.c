@@ -9,7 +9,8 @@ typedef bool cube_visitor(void *user, const int32_t cube[3],
 
 typedef struct cube_scan {
     ashlari_terrain *terrain;
-    ashlar_box cubes;
+    ashlar_box cubes; /* Those whose triangles may reach the wanted ones. */
+    ashlari_cube_filter filter;
     cube_visitor *visitor; /* NULL stops at the first cube that the surface crosses. */
     void *user;
 } cube_scan;
@@ -46,7 +47,8 @@ static bool scan_chunk(const cube_scan *scan, const int32_t chunk[3]) {
                 cube[axis] = first[axis] + ashlari_child_offset(index, axis);
             ashlari_cube_triangles triangles;
             ashlari_cube_triangulate(scan->terrain, &octet, cube,
-                                     ashlari_corner_signs(corners, index), &triangles);
+                                     ashlari_corner_signs(corners, index), &scan->filter,
+                                     &triangles);
             const uint32_t displaced = scan->terrain->displaced;
             if (!scan->visitor(scan->user, cube, &triangles)) return false;
             if (scan->terrain->displaced != displaced)
@@ -73,17 +75,29 @@ static bool scan_chunks(const cube_scan *scan, const ashlar_box *chunks) {
     return true;
 }
 
-static bool scan_cubes(ashlari_terrain *terrain, const ashlar_box *cubes, cube_visitor *visitor,
+/* `wanted` may be inside out, and `cubes` must then reach both of its ends. */
+static bool reaches(const void *wanted, const ashlar_box *cubes) {
+    const ashlar_box *box = wanted;
+    bool reaching = true;
+    for (int axis = 0; axis < 3; axis++)
+        reaching &= (cubes->min[axis] <= box->max[axis]) & (cubes->max[axis] >= box->min[axis]);
+    return reaching;
+}
+
+/* Visits the triangles that may lie in the `wanted` cubes. With no visitor, it tests those cubes.
+ */
+static bool scan_cubes(ashlari_terrain *terrain, const ashlar_box *wanted, cube_visitor *visitor,
                        void *user) {
     const ashlar_box all = ashlari_box_cube(-ASHLAR_CELL_LIMIT, ASHLAR_CELL_LIMIT - 1);
-    const cube_scan scan = {terrain, ashlari_box_intersection(cubes, &all), visitor, user};
+    const ashlar_box cubes = ashlari_box_grow(wanted, visitor ? ashlari_cube_overhang(terrain) : 0);
+    const cube_scan scan = {
+        terrain, ashlari_box_intersection(&cubes, &all), {reaches, wanted}, visitor, user};
     const ashlar_box chunks = ashlari_chunks_of(&scan.cubes);
     return ashlari_box_is_empty(&scan.cubes) || scan_chunks(&scan, &chunks);
 }
 
-/* The cubes whose triangles may touch a closed box. */
-static ashlar_box cubes_near(const ashlari_terrain *terrain, const double min[3],
-                             const double max[3]) {
+/* The cubes that touch a closed box. */
+static ashlar_box cubes_near(const double min[3], const double max[3]) {
     const double limit = ASHLAR_CELL_LIMIT + 16.0;
     ashlar_box cubes;
     for (int axis = 0; axis < 3; axis++) {
@@ -91,7 +105,7 @@ static ashlar_box cubes_near(const ashlari_terrain *terrain, const double min[3]
             -ashlari_floor(ashlari_fmin(ashlari_fmax(1.5 - min[axis], -limit), limit));
         cubes.max[axis] = ashlari_floor(ashlari_fmin(ashlari_fmax(max[axis] - 0.5, -limit), limit));
     }
-    return ashlari_box_grow(&cubes, ashlari_cube_overhang(terrain));
+    return cubes;
 }
 
 ASHLARI_INLINE void origin_of(const int32_t cube[3], int32_t out_origin[3]) {
@@ -148,7 +162,7 @@ static bool visit_touching(void *user, const int32_t cube[3],
 
 bool ashlari_terrain_visit(ashlari_terrain *terrain, const double min[3], const double max[3],
                            ashlari_triangle_visitor *visitor, void *user) {
-    const ashlar_box cubes = cubes_near(terrain, min, max);
+    const ashlar_box cubes = cubes_near(min, max);
     return scan_cubes(terrain, &cubes, visit_touching,
                       &(box_visit){terrain, min, max, visitor, user});
 }
@@ -190,7 +204,7 @@ bool ashlari_terrain_find_neighbor(ashlari_terrain *terrain, const ashlari_trian
         lower[axis] = triangle->origin[axis] + ashlari_fmin(search.from[axis], search.to[axis]);
         higher[axis] = triangle->origin[axis] + ashlari_fmax(search.from[axis], search.to[axis]);
     }
-    const ashlar_box cubes = cubes_near(terrain, higher, lower);
+    const ashlar_box cubes = cubes_near(higher, lower);
     return !scan_cubes(terrain, &cubes, lacks_edge, &search);
 }
 
@@ -266,7 +280,7 @@ static bool is_enclosed(ashlari_terrain *terrain, const int32_t cell[3], const d
     if (direction[0] == 0 && direction[1] == 0 && direction[2] == 0) return value > 0;
     winding count = {.exits = 0};
     ashlari_sheared_line_init(&count.line, cell, offset, direction);
-    const ashlar_box cubes = cubes_near(terrain, min, max);
+    const ashlar_box cubes = cubes_near(min, max);
     (void)scan_cubes(terrain, &cubes, count_crossings, &count);
     return !count.starts_on_surface && (value > 0) + count.exits > 0;
 }

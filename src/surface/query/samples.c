@@ -79,6 +79,7 @@ void ashlari_focus_on(ashlari_terrain *terrain, const int32_t chunk[3]) {
     terrain->has_focus = true;
     memcpy(focus->chunk, chunk, sizeof focus->chunk);
     memset(focus->loaded, 0, sizeof focus->loaded);
+    memset(focus->tested, 0, sizeof focus->tested);
     memset(focus->has_point, 0, sizeof focus->has_point);
     memset(focus->has_cube, 0, sizeof focus->has_cube);
 }

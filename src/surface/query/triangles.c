@@ -434,21 +434,65 @@ static void contour_segment(ashlari_terrain *terrain, const ashlari_cached_cube 
     fill_segment(&points, &segment, 1, vertex, solid, out);
 }
 
-static ASHLARI_NOINLINE void contour(ashlari_terrain *terrain, const int32_t chunk[3],
-                                     const int32_t at[3], ashlari_cube_triangles *out) {
+static bool may_have_crease(ashlari_terrain *terrain, const int32_t at[3]) {
+    ashlari_focus *focus = &terrain->focus;
+    const uint32_t word = ashlari_cell_index(at) / 64;
+    const uint64_t bit = ashlari_bit(ashlari_cell_index(at) % 64);
+    if (!(focus->tested[word] & bit)) {
+        const ashlar_box corners = {{at[0], at[1], at[2]}, {at[0] + 1, at[1] + 1, at[2] + 1}};
+        const ashlar_box around = ashlari_box_grow(&corners, 1);
+        ashlari_focus_load(terrain, &around);
+        const ashlari_hermite_data points = points_in_focus(terrain, NULL, NULL);
+        focus->creased[word] = (focus->tested[word] & focus->creased[word]) |
+                               (ashlari_may_have_crease(&points, &corners) ? bit : 0);
+        focus->tested[word] |= bit;
+    }
+    return focus->creased[word] & bit;
+}
+
+/* The triangles at a crossing lie in the cubes around its edge, unless one of those has a crease.
+ */
+static bool is_wanted(ashlari_terrain *terrain, const int32_t chunk[3], const int32_t at[3],
+                      uint32_t edge, const ashlari_cube_filter *filter) {
+    ashlar_box ring;
+    ashlar_box cubes;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const int32_t sample = at[axis] + (int32_t)(edge / 3 >> axis & 1);
+        ring.min[axis] = ashlari_max(sample - (axis != edge % 3), 0);
+        ring.max[axis] = ashlari_min(sample, 15);
+        cubes.min[axis] = 16 * chunk[axis] + ring.min[axis];
+        cubes.max[axis] = 16 * chunk[axis] + ring.max[axis];
+    }
+    const ashlar_box grown = ashlari_box_grow(&cubes, 1);
+    if (!filter->may_touch(filter->user, &grown)) return false;
     ashlari_focus_on(terrain, chunk);
-    const ashlari_cached_cube own = *cube_at(terrain, at);
-    for (uint32_t edges = own.crossed; edges; edges &= edges - 1)
-        contour_segment(terrain, &own, ashlari_lowest_bit(edges), out);
+    if (filter->may_touch(filter->user, &cubes)) return true;
+    ASHLARI_EACH_IN_BOX (member, &ring) {
+        if (may_have_crease(terrain, member)) return true;
+    }
+    return false;
+}
+
+static ASHLARI_NOINLINE void contour(ashlari_terrain *terrain, const int32_t chunk[3],
+                                     const unit_cube *cube, const ashlari_cube_filter *filter,
+                                     ashlari_cube_triangles *out) {
+    for (uint64_t digits = ashlari_packed_cases[cube->signs]; digits; digits >>= 4) {
+        const uint32_t digit = digits & 15;
+        if (!digit || !is_wanted(terrain, chunk, cube->at, ashlari_packed_edges[digit], filter))
+            continue;
+        const ashlari_cached_cube own = *cube_at(terrain, cube->at);
+        contour_segment(terrain, &own, digit - 1, out);
+    }
 }
 
 void ashlari_cube_triangulate(ashlari_terrain *terrain, const ashlari_octet *octet,
-                              const int32_t cube[3], uint32_t signs, ashlari_cube_triangles *out) {
+                              const int32_t cube[3], uint32_t signs,
+                              const ashlari_cube_filter *filter, ashlari_cube_triangles *out) {
     ASHLARI_ASSERT(signs > 0 && signs < 255 && octet->chunks[0]->at[0] == cube[0] >> 4);
     out->count = 0;
     unit_cube local = {.at = {cube[0] & 15, cube[1] & 15, cube[2] & 15}, .signs = signs};
     if (terrain->is_dual) {
-        contour(terrain, octet->chunks[0]->at, local.at, out);
+        contour(terrain, octet->chunks[0]->at, &local, filter, out);
     } else {
         march(terrain, octet, &local, out);
     }

@@ -22,10 +22,18 @@ typedef struct ashlari_cube_triangles {
     ashlari_cube_triangle items[2 * 12]; /* Two for each segment at most. */
 } ashlari_cube_triangles;
 
+/* The space that a query cares about. `may_touch` is false if that is clear of a box of cubes. */
+typedef struct ashlari_cube_filter {
+    bool (*may_touch)(const void *user, const ashlar_box *cubes);
+    const void *user;
+} ashlari_cube_filter;
+
 /* Lists the triangles of a cube whose corners have `signs`. `octet` is open for it. Some may have
- * no area. */
+ * no area. Dual contouring leaves out most of those that `filter` does not want; marching cubes
+ * needs none. */
 void ashlari_cube_triangulate(ashlari_terrain *terrain, const ashlari_octet *octet,
-                              const int32_t cube[3], uint32_t signs, ashlari_cube_triangles *out);
+                              const int32_t cube[3], uint32_t signs,
+                              const ashlari_cube_filter *filter, ashlari_cube_triangles *out);
 
 /* Sets the cell, the material and the overlay for a triangle of `cube`, from an inside corner.
  */
