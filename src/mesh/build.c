@@ -144,9 +144,9 @@ static ashlar_status build(const ashlar_halo *halo, const uint8_t lods[27],
 }
 
 static ashlar_status build_lit(const ashlar_halo *halo, const ashlar_snapshot *root,
-                               bool may_be_behind, const uint8_t lods[27],
+                               const ashlar_box *by_hand, const uint8_t lods[27],
                                const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
-    ashlar_halo *lit = ashlari_lit_halo_create(halo, root, may_be_behind);
+    ashlar_halo *lit = ashlari_lit_halo_create(halo, root, by_hand);
     if (!lit) return ASHLAR_ERROR_MEMORY;
     const ashlar_status status = build(lit, lods, options, out_mesh);
     const ashlar_status of_light = ashlari_lit_halo_destroy(lit);
@@ -162,7 +162,7 @@ ashlar_status ashlari_mesh_build(const ashlar_halo *halo, const ashlar_snapshot 
     uint8_t lods[27];
     ashlari_lods_read(options, halo->materials, &halo->lods, halo->chunk, lods);
     return options->flags & ASHLAR_MESH_WORLD_LIGHT
-               ? build_lit(halo, root, false, lods, options, out_mesh)
+               ? build_lit(halo, root, NULL, lods, options, out_mesh)
                : build(halo, lods, options, out_mesh);
 }
 
@@ -170,17 +170,14 @@ ashlar_status ashlari_mesh_build(const ashlar_halo *halo, const ashlar_snapshot 
 static ashlar_status build_by_hand(const ashlar_halo *halo, const uint8_t lods[27],
                                    const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
     if (!halo->settings.has_light) return build(halo, lods, options, out_mesh);
+    if (!halo->root) return ASHLAR_ERROR_ARGUMENT;
     const ashlar_footprint footprint = footprint_of(options, halo->materials->features);
-    if (!halo->root || !ashlari_halo_covers(halo, &footprint) ||
-        !ashlari_span_begins_at(options, halo->chunk))
-        return ASHLAR_ERROR_ARGUMENT;
     ashlar_box chunks = ashlari_footprint_offsets(&footprint);
     for (int axis = 0; axis < 3; axis++) {
         chunks.min[axis] += halo->chunk[axis];
         chunks.max[axis] += halo->chunk[axis];
     }
-    if (!ashlari_light_is_known(halo->root, &chunks)) return ASHLAR_ERROR_UNKNOWN_SPACE;
-    return build_lit(halo, halo->root, true, lods, options, out_mesh);
+    return build_lit(halo, halo->root, &chunks, lods, options, out_mesh);
 }
 
 ashlar_status ashlar_mesh_build(const ashlar_halo *halo, const ashlar_mesh_options *options,

@@ -448,6 +448,41 @@ TEST(an_edit_relights_every_mesh_that_it_reaches) {
     }
 }
 
+TEST(relighting_follows_the_levels_that_a_viewer_chooses) {
+    for (ashlar_mesher mesher = 0; mesher <= ASHLAR_MESHER_MARCHING_CUBES; mesher += 2) {
+        const ashlar_mesh_options *options =
+            SIZED(ashlar_mesh_options, .mesher = mesher, .span = 16, .coarsest_level = 4);
+        ashlar_world *world = lit_world(
+            *SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_MESH, .mesh = options));
+        ashlar_viewer_id id;
+        assert_ok(ashlar_world_add_viewer(
+            world, SIZED(ashlar_viewer, .position = {-8, 0, -8}, .detail_distance = 10), &id));
+        define_materials(world);
+        fill_box(world, BOX(-32, -9, -32, 31, -1, 31), STONE);
+        update_world(world);
+        uint32_t levels = 0;
+        for (int32_t x = -9; x < 20; x += 14) {
+            ashlar_snapshot *before = take_snapshot(world);
+            set_cell(world, AT(x, 0, -8), x < 0 ? GREEN_LAMP : RED_LAMP);
+            update_world(world);
+            ashlar_snapshot *after = take_snapshot(world);
+            assert_published_as_by_hand(after, after, options);
+            const ashlar_mesh *meshes[2];
+            assert_ok(ashlar_snapshot_get_mesh(after, AT(x >> 4, -1, -1), &meshes[1]));
+            levels |= 1U << info_of(meshes[1]).level;
+            if (x < 0) { /* Its light ends at x = 2, so this mesh does not read it. */
+                assert_ok(ashlar_snapshot_get_mesh(before, AT(1, -1, -1), &meshes[0]));
+                assert_ok(ashlar_snapshot_get_mesh(after, AT(1, -1, -1), &meshes[1]));
+                assert_ptr_equal(meshes[0], meshes[1]);
+            }
+            ashlar_snapshot_release(before);
+            ashlar_snapshot_release(after);
+        }
+        assert_true(levels & 1 && levels > 1);
+        ashlar_world_destroy(world);
+    }
+}
+
 static uint32_t is_stale(const ashlar_halo *halo, const ashlar_world *world) {
     ashlar_snapshot *snapshot = take_snapshot(world);
     uint32_t stale;
@@ -535,6 +570,58 @@ TEST(smooth_vertices_have_the_light_of_their_own_side_of_a_thin_wall) {
     ashlar_world_destroy(world);
 }
 
+/* A rail, and water that slopes, under an open sky and a red lamp. */
+TEST(models_and_liquids_have_light_and_weights_in_every_kind_of_mesh) {
+    enum { RAIL = KINDS, DEEP, SHALLOW };
+    static const ashlar_model_quad rail = {
+        .corners = {{0, 0.5F, 0}, {0, 0.5F, 1}, {1, 0.5F, 1}, {1, 0.5F, 0}}};
+    ashlar_world *world = lit_world(*SIZED(ashlar_world_options, .artifacts = 0));
+    define_materials(world);
+    set_material(
+        world, RAIL,
+        SIZED(ashlar_material, .pass = ASHLAR_PASS_CUTOUT, .model = &rail, .model_quad_count = 1));
+    for (uint8_t i = 0; i < 2; i++)
+        set_material(world, DEEP + i,
+                     SIZED(ashlar_material, .pass = ASHLAR_PASS_LIQUID, .cull_group = 1,
+                           .liquid_level = i ? 6 : 14));
+    fill_box(world, BOX(12, 2, 2, 21, 3, 9), STONE);
+    set_cell(world, AT(15, 7, 5), RED_LAMP);
+    set_cell(world, AT(17, 4, 3), RAIL);
+    set_cell(world, AT(15, 4, 7), DEEP);
+    set_cell(world, AT(16, 4, 7), SHALLOW);
+    update_world(world);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    for (ashlar_mesher mesher = 0; mesher <= ASHLAR_MESHER_DUAL_CONTOURING; mesher++) {
+        const uint32_t flags = mesher >= ASHLAR_MESHER_MARCHING_CUBES ? ASHLAR_MESH_BLEND : 0;
+        ashlar_mesh *mesh = build_at(
+            snapshot, AT(0, 0, 0),
+            SIZED(ashlar_mesh_options, .mesher = mesher, .span = 32, .flags = flags), NULL);
+        wide_buffers wide = write_wide(mesh);
+        const ashlar_vertex_blend *blends;
+        size_t blend_count;
+        assert_ok(ashlar_mesh_get_blends(mesh, &blends, &blend_count));
+        assert_int_equal(blend_count, flags ? wide.layout.free_vertex_count : 0);
+        size_t counts[2] = {0};
+        for (size_t i = 0; i < wide.layout.free_vertex_count; i++) {
+            const ashlar_vertex *vertex = &wide.vertices[i];
+            assert_int_equal(vertex->light, brightest(wide.lights[i]));
+            if (vertex->material < RAIL) continue;
+            counts[vertex->material != RAIL]++;
+            assert_in_range(wide.lights[i].channels[0], 17 * 13, 255);
+            assert_in_range(wide.lights[i].channels[1], 17 * 7, 17 * 12);
+            assert_int_equal(wide.lights[i].channels[3], 0);
+            if (blends)
+                assert_memory_equal(&blends[i], (&(ashlar_vertex_blend){{vertex->material}, {255}}),
+                                    sizeof *blends);
+        }
+        assert_true(counts[0] > 0 && counts[1] > 0);
+        free_wide(&wide);
+        ashlar_mesh_release(mesh);
+    }
+    ashlar_snapshot_release(snapshot);
+    ashlar_world_destroy(world);
+}
+
 TEST(running_out_of_memory_gives_no_dark_mesh) {
     test_allocator counter;
     test_allocator_init(&counter);
@@ -572,8 +659,10 @@ int main(void) {
         cmocka_unit_test(each_channel_is_shaded_as_the_games_own_light_is),
         cmocka_unit_test(the_compact_formats_have_the_lights_of_the_wide_one),
         cmocka_unit_test(an_edit_relights_every_mesh_that_it_reaches),
+        cmocka_unit_test(relighting_follows_the_levels_that_a_viewer_chooses),
         cmocka_unit_test(a_halo_knows_when_its_light_has_changed_or_is_unknown),
         cmocka_unit_test(smooth_vertices_have_the_light_of_their_own_side_of_a_thin_wall),
+        cmocka_unit_test(models_and_liquids_have_light_and_weights_in_every_kind_of_mesh),
         cmocka_unit_test(running_out_of_memory_gives_no_dark_mesh),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

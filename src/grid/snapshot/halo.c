@@ -137,6 +137,8 @@ ASHLARI_INLINE void fill(ashlar_halo *halo, const ashlar_snapshot *snapshot, con
                           .size = size_for(offsets, true),
                           .materials = snapshot->materials,
                           .lods = snapshot->lods,
+                          .root = NULL,
+                          .light = NULL,
                           .settings = snapshot->settings,
                           .generation = snapshot->version,
                           .footprint = *footprint,

@@ -3,13 +3,14 @@
 
 #include "base/error.h"
 #include "grid/sky/sky.h"
+#include "grid/snapshot/neighbors.h"
 #include "light/build.h"
 #include "light/plain.h"
 #include "light/read.h"
 
 void ashlari_light_reader_open(ashlari_light_reader *reader, const ashlar_snapshot *root,
-                               bool may_be_behind, ashlari_slot *slots, size_t count) {
-    *reader = (ashlari_light_reader){root, may_be_behind, ASHLAR_OK, slots};
+                               const ashlar_box *by_hand, ashlari_slot *slots, size_t count) {
+    *reader = (ashlari_light_reader){.root = root, .by_hand = by_hand, .slots = slots};
     memset(slots, 0, count * sizeof *slots);
 }
 
@@ -33,13 +34,42 @@ static ashlar_status take_current(const ashlar_snapshot *root, const int32_t chu
     return ashlari_light_take(root, chunk, out_light);
 }
 
+static bool has_unknown(const ashlari_grid *grid, const ashlar_box *chunks) {
+    enum { ROOM = 8 * 8 * 8 }; /* Enough for the widest mesh. */
+    size_t count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= (size_t)(chunks->max[axis] - chunks->min[axis]) + 1;
+    bool found = false;
+    if (count <= ROOM && ashlari_has_fast_box(grid, chunks)) {
+        ashlari_view views[ROOM];
+        ashlari_box_views(grid, chunks, views);
+        for (size_t i = 0; i < count; i++) found |= views[i] == ASHLARI_UNKNOWN_TILE;
+    } else {
+        ASHLARI_EACH_IN_BOX (at, chunks)
+            found |= ashlari_grid_view(grid, at) == ASHLARI_UNKNOWN_TILE;
+    }
+    return found;
+}
+
+/* Whether the light of all these chunks can be worked out. */
+static ASHLARI_NOINLINE bool is_light_known(const ashlar_snapshot *root, const ashlar_box *chunks) {
+    const ashlar_box all = ashlari_all_chunks();
+    ashlar_box near = ashlari_box_grow(chunks, 1);
+    near = ashlari_box_intersection(&near, &all);
+    int32_t missing[3];
+    return !has_unknown(&root->grid, &near) && !ashlari_sky_find_missing(root, &near, missing);
+}
+
 ashlari_slot ashlari_light_reader_take(const ashlar_halo *halo, int32_t x, int32_t y, int32_t z) {
     ashlari_light_reader *reader = halo->light;
     const int32_t chunk[3] = {halo->chunk[0] + x, halo->chunk[1] + y, halo->chunk[2] + z};
+    if (reader->by_hand && !reader->is_checked && !is_light_known(reader->root, reader->by_hand))
+        reader->status = ASHLAR_ERROR_UNKNOWN_SPACE;
+    reader->is_checked = true;
     ashlari_slot light = ASHLARI_ABSENT;
     if (reader->status == ASHLAR_OK) {
-        reader->status = reader->may_be_behind ? take_current(reader->root, chunk, &light)
-                                               : ashlari_light_take(reader->root, chunk, &light);
+        reader->status = reader->by_hand ? take_current(reader->root, chunk, &light)
+                                         : ashlari_light_take(reader->root, chunk, &light);
     }
     return reader->status == ASHLAR_OK ? light : ashlari_light_tile(0);
 }
@@ -59,14 +89,14 @@ static size_t size_with_reader(const ashlar_halo *halo) {
 }
 
 ashlar_halo *ashlari_lit_halo_create(const ashlar_halo *halo, const ashlar_snapshot *root,
-                                     bool may_be_behind) {
+                                     const ashlar_box *by_hand) {
     ASHLARI_ASSERT(root->settings.has_light && size_to_copy(halo) % _Alignof(ashlari_slot) == 0);
     ashlar_halo *lit = ashlari_allocate(halo->heap, size_with_reader(halo));
     if (!lit) return NULL;
     memcpy(lit, halo, size_to_copy(halo));
     lit->leases = (ashlari_leased_view *)(lit->views + count_views(halo));
     lit->light = (ashlari_light_reader *)(lit->leases + lit->lease_count);
-    ashlari_light_reader_open(lit->light, root, may_be_behind, (ashlari_slot *)(lit->light + 1),
+    ashlari_light_reader_open(lit->light, root, by_hand, (ashlari_slot *)(lit->light + 1),
                               count_views(lit));
     return lit;
 }
@@ -75,17 +105,6 @@ ashlar_status ashlari_lit_halo_destroy(ashlar_halo *lit) {
     const ashlar_status status = ashlari_light_reader_close(lit->light, count_views(lit));
     ashlari_free(lit->heap, lit, size_with_reader(lit));
     return status;
-}
-
-bool ashlari_light_is_known(const ashlar_snapshot *root, const ashlar_box *chunks) {
-    const ashlar_box all = ashlari_all_chunks();
-    ashlar_box near = ashlari_box_grow(chunks, 1);
-    near = ashlari_box_intersection(&near, &all);
-    ASHLARI_EACH_IN_BOX (at, &near) {
-        if (ashlari_grid_view(&root->grid, at) == ASHLARI_UNKNOWN_TILE) return false;
-    }
-    int32_t missing[3];
-    return !ashlari_sky_find_missing(root, &near, missing);
 }
 
 /* Whether the light of one of a halo's chunks differs in `snapshot`, where the footprint reads. */
@@ -115,8 +134,7 @@ static ashlar_status check_light(const ashlar_halo *halo, const ashlar_snapshot 
         chunks.min[axis] += halo->chunk[axis];
         chunks.max[axis] += halo->chunk[axis];
     }
-    *out_is_stale =
-        ashlari_light_is_known(halo->root, &chunks) != ashlari_light_is_known(snapshot, &chunks);
+    *out_is_stale = is_light_known(halo->root, &chunks) != is_light_known(snapshot, &chunks);
     ASHLARI_EACH_IN_BOX (offset, &halo->offsets) {
         if (!*out_is_stale) ASHLARI_TRY(compare_light(halo, offset, snapshot, out_is_stale));
     }

@@ -16,15 +16,17 @@
  * is taken when it is first read. */
 typedef struct ashlari_light_reader {
     const ashlar_snapshot *root;
-    /* Whether the root's light may be behind its cells. That of a job's root never is. */
-    bool may_be_behind;
+    /* NULL in a job, whose light is known and current. Else the chunks whose light the mesh depends
+     * on. The first read checks that it is known, and each works out what is behind. */
+    const ashlar_box *by_hand;
+    bool is_checked;
     ashlar_status status; /* A read that fails gives darkness, so the build must check this. */
     ashlari_slot *slots;  /* Parallel to the halo's views, and absent until they are read. */
 } ashlari_light_reader;
 
 /* Sets up a reader over `slots`, with `count` entries. */
 void ashlari_light_reader_open(ashlari_light_reader *reader, const ashlar_snapshot *root,
-                               bool may_be_behind, ashlari_slot *slots, size_t count);
+                               const ashlar_box *by_hand, ashlari_slot *slots, size_t count);
 
 /* Releases the slots, and returns the status. */
 ashlar_status ashlari_light_reader_close(ashlari_light_reader *reader, size_t count);
@@ -32,13 +34,10 @@ ashlar_status ashlari_light_reader_close(ashlari_light_reader *reader, size_t co
 /* A copy of a halo, for one build, that has a reader. It borrows the halo's chunks. NULL if memory
  * ran out. */
 ashlar_halo *ashlari_lit_halo_create(const ashlar_halo *halo, const ashlar_snapshot *root,
-                                     bool may_be_behind);
+                                     const ashlar_box *by_hand);
 
 /* Returns the reader's status. */
 ashlar_status ashlari_lit_halo_destroy(ashlar_halo *lit);
-
-/* Whether the light of all these chunks can be worked out. */
-bool ashlari_light_is_known(const ashlar_snapshot *root, const ashlar_box *chunks);
 
 /* Only for ashlari_halo_light(). */
 ashlari_slot ashlari_light_reader_take(const ashlar_halo *halo, int32_t x, int32_t y, int32_t z);

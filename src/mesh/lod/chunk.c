@@ -217,7 +217,7 @@ ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan,
     memcpy(out_set->lowest, plan->halo->chunk, sizeof out_set->lowest);
     if (light) {
         out_set->halo->light = &out_set->light;
-        ashlari_light_reader_open(&out_set->light, light->root, light->may_be_behind,
+        ashlari_light_reader_open(&out_set->light, light->root, light->by_hand,
                                   out_set->halo->views + views, views);
     }
     if (out_set->owns_views) return make_views(plan, out_set);

@@ -187,7 +187,8 @@ struct ashlari_descriptor {
     /* How far around itself a viewer wants it, in world units. NULL leaves it to tickets. */
     double (*viewer_radius)(const ashlar_viewer *viewer);
     ashlari_layout (*layout)(const ashlari_derive_options *derive);
-    /* The part of the footprint that can see a change in `chunk`, where that is less than all. */
+    /* The part of the footprint that can see a change in `chunk`, where that is less than all. It
+     * reads no further into the dependencies of that chunk either. */
     ashlar_footprint (*footprint_into)(const ashlari_derive_options *derive,
                                        const ashlar_snapshot *before, const ashlar_snapshot *after,
                                        uint32_t instance, const int32_t chunk[3]);

@@ -149,6 +149,21 @@ void ashlari_dependencies_forget(ashlari_array *tasks) {
     ashlari_array_clear(tasks);
 }
 
+/* How far past its own chunk `reader` reads the result of `kind` at `chunk`. */
+static ashlar_box reach_into(const ashlari_derive_options *derive, const ashlar_snapshot *root,
+                             uint32_t reader, uint32_t kind, const int32_t chunk[3]) {
+    ashlar_box reach = ashlari_kind_reach(derive, reader, kind);
+    const ashlari_descriptor *descriptor = ashlari_descriptor_of(derive, reader);
+    if (!descriptor->footprint_into) return reach;
+    const ashlar_footprint part =
+        descriptor->footprint_into(derive, root, root, reader - descriptor->first_kind, chunk);
+    for (int axis = 0; axis < 3; axis++) {
+        reach.min[axis] = ashlari_max(reach.min[axis], -(int32_t)part.below[axis]);
+        reach.max[axis] = ashlari_min(reach.max[axis], (int32_t)part.above[axis]);
+    }
+    return reach;
+}
+
 /* Makes the readers of a result that has been rebuilt required, as far as it may have changed. */
 static void require_readers(const ashlar_world *world, const ashlari_batch *batch, uint32_t kind,
                             const int32_t chunk[3], ashlari_slot before, ashlari_slot after) {
@@ -162,7 +177,7 @@ static void require_readers(const ashlar_world *world, const ashlari_batch *batc
         if (ashlari_box_is_empty(&changed)) return;
     }
     ASHLARI_EACH_KIND (reader, ashlari_kind_readers(derive, batch->pinned, kind)) {
-        const ashlar_box reach = ashlari_kind_reach(derive, reader, kind);
+        const ashlar_box reach = reach_into(derive, batch->pinned, reader, kind, chunk);
         ashlar_box cells;
         for (int axis = 0; axis < 3; axis++) {
             cells.min[axis] = chunk[axis] * ASHLAR_CHUNK_SIZE + changed.min[axis] - reach.max[axis];
