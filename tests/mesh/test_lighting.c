@@ -463,14 +463,14 @@ TEST(relighting_follows_the_levels_that_a_viewer_chooses) {
         uint32_t levels = 0;
         for (int32_t x = -9; x < 20; x += 14) {
             ashlar_snapshot *before = take_snapshot(world);
-            set_cell(world, AT(x, 0, -8), x < 0 ? GREEN_LAMP : RED_LAMP);
+            set_cell(world, AT(x, -1, -8), x < 0 ? GREEN_LAMP : RED_LAMP);
             update_world(world);
             ashlar_snapshot *after = take_snapshot(world);
             assert_published_as_by_hand(after, after, options);
             const ashlar_mesh *meshes[2];
             assert_ok(ashlar_snapshot_get_mesh(after, AT(x >> 4, -1, -1), &meshes[1]));
             levels |= 1U << info_of(meshes[1]).level;
-            if (x < 0) { /* Its light ends at x = 2, so this mesh does not read it. */
+            if (x < 0) { /* Its light ends at x = 1, so this mesh does not read it. */
                 assert_ok(ashlar_snapshot_get_mesh(before, AT(1, -1, -1), &meshes[0]));
                 assert_ok(ashlar_snapshot_get_mesh(after, AT(1, -1, -1), &meshes[1]));
                 assert_ptr_equal(meshes[0], meshes[1]);

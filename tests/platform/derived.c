@@ -81,6 +81,57 @@ void workload_mesh(workload *run) {
     }
 }
 
+/* Returns the number of lights. */
+static size_t absorb_shading(workload *run, const ashlar_snapshot *snapshot,
+                             const int32_t chunk[3]) {
+    const ashlar_mesh *mesh;
+    const ashlar_vertex_blend *blends;
+    size_t count;
+    MUST(ashlar_snapshot_get_mesh(snapshot, chunk, &mesh));
+    if (!mesh) return 0;
+    MUST(ashlar_mesh_get_blends(mesh, &blends, &count));
+    workload_absorb(run, blends, count * sizeof *blends);
+    size_t total = 0;
+    for (ashlar_mesh_part part = 0; part <= ASHLAR_MESH_PART_VERTICES; part++) {
+        const ashlar_vertex_light *lights;
+        MUST(ashlar_mesh_get_lights(mesh, part, &lights, &count));
+        workload_absorb(run, lights, count * sizeof *lights);
+        total += count;
+    }
+    return total;
+}
+
+/* The world's light, with the ore as lamps, and material weights. */
+void workload_shade(workload *run) {
+    const ashlar_light_options light = {.struct_size = sizeof light, .sky_height = 48};
+    const ashlar_material lamp = {.struct_size = sizeof lamp, .emission = {13, 4, 9}};
+    const ashlar_viewer viewer = {.struct_size = sizeof viewer, .detail_distance = 20 * CELL_SIZE};
+    for (int is_smooth = 0; is_smooth < 2; is_smooth++) {
+        const ashlar_mesh_options options = {
+            .struct_size = sizeof options,
+            .mesher = is_smooth ? ASHLAR_MESHER_MARCHING_CUBES : ASHLAR_MESHER_GREEDY,
+            .flags = is_smooth ? ASHLAR_MESH_BLEND : ASHLAR_MESH_OCCLUSION,
+            .coarsest_level = 2};
+        ashlar_world *world = workload_create_terrain(
+            run, (ashlar_world_options){
+                     .artifacts = ASHLAR_ARTIFACT_MESH, .mesh = &options, .light = &light});
+        ashlar_viewer_id id;
+        ashlar_edit *edit;
+        MUST(ashlar_world_add_viewer(world, &viewer, &id));
+        MUST(ashlar_edit_begin(world, NULL, &edit));
+        MUST(ashlar_edit_set_material(edit, ORE, &lamp));
+        MUST(ashlar_edit_commit(edit, NULL, NULL));
+        ashlar_snapshot *snapshot = derive(run, world);
+        size_t lights = 0;
+        for (int32_t at = 0; at < 8 * 8 * 8; at++)
+            lights +=
+                absorb_shading(run, snapshot, (int32_t[]){at % 8 - 4, at / 8 % 8 - 4, at / 64 - 4});
+        workload_require(lights > 5000, "the terrain is lit");
+        ashlar_snapshot_release(snapshot);
+        ashlar_world_destroy(world);
+    }
+}
+
 static int absorb_path(workload *run, ashlar_search *search, const ashlar_snapshot *snapshot,
                        uint32_t profile) {
     const ashlar_search_options options = {.struct_size = sizeof options,

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { EDITS, MESHES, PATHS, RAYS, SWEEPS, MOVER, SAVING, STAGES };
+enum { EDITS, MESHES, PATHS, RAYS, SWEEPS, MOVER, SAVING, SHADING, STAGES };
 
 static const struct {
     const char *name;
@@ -17,10 +17,14 @@ static const struct {
     [EDITS] = {"edits", 0x2A1551B0DCFADAF3U},   [MESHES] = {"meshes", 0xA3D481891A7F4B8BU},
     [PATHS] = {"paths", 0x930C2CA3C4E65DBCU},   [RAYS] = {"rays", 0x7E2F992B8BE7214DU},
     [SWEEPS] = {"sweeps", 0xC1F75555E9E6C51CU}, [MOVER] = {"mover", 0x34B4C9C4E80A5D5DU},
-    [SAVING] = {"saving", 0xF421E238AF7BA350U},
+    [SAVING] = {"saving", 0xF421E238AF7BA350U}, [SHADING] = {"shading", 0x229A0F677D30A6D8U},
 };
 
 static void run_stage(workload *run, int stage) {
+    if (stage == SHADING) {
+        workload_shade(run);
+        return;
+    }
     if (stage == MESHES || stage == PATHS) {
         (stage == MESHES ? workload_mesh : workload_find_paths)(run);
         return;

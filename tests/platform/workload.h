@@ -38,6 +38,7 @@ void workload_dig(workload *run, ashlar_world *world);
 void workload_update(const workload *run, ashlar_world *world);
 
 void workload_mesh(workload *run);
+void workload_shade(workload *run);
 void workload_find_paths(workload *run);
 void workload_cast_rays(workload *run, const ashlar_snapshot *snapshot);
 void workload_cast_smooth_rays(workload *run);
