@@ -45,7 +45,7 @@ static int world_count = 3;
 
 static void define_materials(ashlar_world *world) {
     ashlar_edit *edit = begin_edit(world);
-    for (ashlar_material_id id = ORE; id < COUNT; id++) {
+    for (int id = ORE; id < COUNT; id++) {
         ashlar_material material = {.struct_size = sizeof material,
                                     .box_count = optics[id].box_count};
         memcpy(material.boxes, optics[id].boxes, sizeof optics[id].boxes);
@@ -56,7 +56,7 @@ static void define_materials(ashlar_world *world) {
         /* The others have their defaults. */
         if (id == FOG || id == SMOKE || id == EMBER || id == STAIR)
             material.opacity = optics[id].opacity;
-        assert_ok(ashlar_edit_set_material(edit, id, &material));
+        assert_ok(ashlar_edit_set_material(edit, (ashlar_material_id)id, &material));
     }
     commit_edit(edit);
 }
@@ -206,6 +206,21 @@ static int check_light(const game *play) {
     return behind;
 }
 
+static bool is_long_run(void) {
+    return world_count > 3;
+}
+
+/* Edits so small that the old light bounds their reach. `count` is a multiple of 5. */
+static void edit_few_cells(game *play, int count) {
+    for (int step = 0; step < count; step++) {
+        const int32_t material = random_int(&play->random, -8, COUNT - 1);
+        const ashlar_box cells = random_box(play, 1 + step % 2);
+        fill_box(play->world, &cells, (ashlar_material_id)(material < 0 ? material & 1 : material));
+        if (step % 5) settle(play);
+        if (is_long_run() && step % 10 == 9) check_light(play);
+    }
+}
+
 static void play_world(int seed) {
     ashlar_simd simds[3];
     const size_t simd_count = available_simds(simds);
@@ -220,14 +235,6 @@ static void play_world(int seed) {
     fill_box(play.world, &roof, seed % 3 ? STONE : WATER);
     edit_randomly(&play, 40);
     settle(&play);
-    for (int step = 0; step < 100; step++) {
-        const int32_t material = random_int(&play.random, -8, COUNT - 1);
-        const ashlar_box cell = random_box(&play, 1 + step % 2);
-        fill_box(play.world, &cell, (ashlar_material_id)(material < 0 ? material & 1 : material));
-        if (step % 5) settle(&play);
-        if (world_count > 3 && step % 10 == 9) check_light(&play);
-    }
-    assert_int_equal(check_light(&play), 0);
     for (int step = 0; step < 24; step++) {
         if (step % 8 == 3) move_door(&play);
         edit_randomly(&play, step % 4 ? 1 : 3);
@@ -237,9 +244,10 @@ static void play_world(int seed) {
         } else {
             run_some_jobs(&play);
         }
-        if (world_count > 3 && step % 4 == 3) check_light(&play);
+        if (is_long_run() && step % 4 == 3) check_light(&play);
     }
     settle(&play);
+    edit_few_cells(&play, is_long_run() ? 100 : 30);
     assert_int_equal(check_light(&play), 0);
     ashlar_world_destroy(play.world);
 }
@@ -320,7 +328,7 @@ TEST(an_edit_outdates_only_the_light_that_it_can_reach) {
     assert_int_equal(count_outdated(world, AT(15, 13, 1), STONE), 1);
     assert_light(world, AT(15, 10, 1), CURRENT, 14, 0, 0, 0);
     assert_int_equal(count_outdated(world, AT(7, 6, 7), EMBER), 1);
-    /* The six at its faces are 7 to 10 steps away, and one at an edge 14. */
+    /* Its own, the six at its faces, and the one at an edge that is just 14 steps away. */
     assert_int_equal(count_outdated(world, AT(6, 6, 7), LAMP), 8);
     ashlar_world_destroy(world);
 }

@@ -432,8 +432,12 @@ ashlar_status ashlari_mark_readers(ashlari_marking *marks, const ashlari_judge *
         descriptor->safety != ASHLARI_SAFETY_NONE ||
         (marks->world->derive.depended_on | marks->world->derive.spreading) >> marks->kind & 1;
     if (marks->spread && ashlari_spread_covers(marks, chunk)) return ASHLAR_OK;
+    /* For a chunk that is filled, it is enough to know that some cell has an effect. */
+    const bool is_filled = marks->spread && ashlari_is_tile(changes->views[0]) &&
+                           changes->any_cell &&
+                           ashlari_box_volume(&changes->cell_bounds) >= ASHLARI_MANY_CELLS;
     ashlari_impact impact;
-    ashlari_impact_find(judge, changes, exact, &impact);
+    ashlari_impact_find(judge, changes, exact && !is_filled, &impact);
     if (marks->spread) return ashlari_spread_impact(marks, chunk, &impact);
     const bool has_effect = ashlari_impact_reaches(&impact, &impact.bounds, ASHLARI_OWN_CHUNK);
     ASHLARI_TRY(mark_backgrounds_beside(marks, chunk, has_effect));

@@ -5,10 +5,7 @@
 #include "light/reach.h"
 #include "world/state/world.h"
 
-enum {
-    FEW_CHUNKS = 512, /* Up to so many are looked at one by one. */
-    MANY_CELLS = 256  /* A change to a box of so many counts as one to its whole chunks. */
-};
+enum { FEW_CHUNKS = 512 }; /* Up to so many are looked at one by one. */
 
 typedef struct ashlari_marked_block marked_block;
 
@@ -123,7 +120,7 @@ ashlar_status ashlari_mark_cells(ashlari_marking *marks, const ashlar_box *cells
     }
     ASHLARI_TRY(give_up(marks));
     const ashlar_box chunks = ashlari_chunks_of(cells);
-    return ashlari_box_volume(cells) < MANY_CELLS
+    return ashlari_box_volume(cells) < ASHLARI_MANY_CELLS
                ? mark_in_reach(marks, cells)
                : ashlari_mark_around(marks, &chunks, false, ASHLARI_ALL_READERS);
 }
@@ -168,9 +165,9 @@ static ashlar_status mark_changed_needs(const ashlari_marking *base, const ashla
 ashlar_status ashlari_spread_impact(ashlari_marking *marks, const int32_t chunk[3],
                                     const ashlari_impact *impact) {
     const ashlar_box own = ashlari_box_at(chunk);
-    const bool has_effect = !ashlari_box_is_empty(&impact->bounds);
+    const bool has_effect = ashlari_impact_reaches(impact, &impact->bounds, ASHLARI_OWN_CHUNK);
     marks->changed = own;
-    if (has_effect && ashlari_box_volume(&impact->bounds) >= MANY_CELLS)
+    if (has_effect && ashlari_box_volume(&impact->bounds) >= ASHLARI_MANY_CELLS)
         return ashlari_mark_around(marks, &own, false, ASHLARI_ALL_READERS);
     /* Whether a chunk is calm depends on how its neighbours are stored. */
     const bool is_stored_anew =

@@ -8,7 +8,10 @@
 
 #include "world/dirty/marking.h"
 
-enum { ASHLARI_REMEMBERED_BLOCKS = 256 };
+enum {
+    ASHLARI_REMEMBERED_BLOCKS = 256,
+    ASHLARI_MANY_CELLS = 256 /* A change to a box of so many counts as one to its whole chunks. */
+};
 
 /* The state of one commit. */
 typedef struct ashlari_spread {
