@@ -227,8 +227,8 @@ TEST(any_allocation_may_fail) {
             ashlar_world_destroy(world);
             assert_int_equal(counter.live_bytes, 0);
         }
-        free(old[is_delta].bytes);
     }
+    for (int i = 0; i < 2; i++) free(old[i].bytes);
 }
 
 static int write_samples(const char *directory) {

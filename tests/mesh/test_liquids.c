@@ -256,7 +256,7 @@ static void redefine_something(const pool *p, test_random *random) {
     const int choice = random_int(random, 0, 3);
     ashlar_edit *edit = begin_edit(p->world);
     const ashlar_material_id first = choice == 0 ? ID(WET_SLAB) : ID(WATER);
-    for (ashlar_material_id id = first; id <= (choice == 3 ? ID(LAVA) : first); id++) {
+    for (int id = first; id <= (choice == 3 ? ID(LAVA) : first); id++) {
         ashlar_material material = material_in(p->world, id);
         if (choice == 0)
             material.liquid = random_int(random, 0, 1) * random_int(random, ID(WATER), ID(LAVA));
