@@ -1,4 +1,4 @@
-// jolt.mover.* and mover.box: one tick of one character.
+// jolt.mover.*, mover.box and smooth.mover: one tick of one character.
 #include "baselines/axis_mover.h"
 #include "peers/jolt_world.h"
 #include "rows.h"
@@ -85,9 +85,69 @@ template <class Boxes, class Meshes> Rival engine(Stage &stage, const Walk &walk
 
 constexpr FindRival jolt = engine<JoltBoxes, JoltMeshes>;
 
-template <ashlar_shape_kind kind, FindRival find_rival> void ticks(Trial &trial) {
-    const ashlar_snapshot *snapshot = trial.stage.get<World>().snapshot();
-    const Walk walk = plan_walk(trial.stage.scene, kind);
+// The scene in a world whose queries meet the surface of marching cubes.
+struct SurfaceWorld {
+    explicit SurfaceWorld(const Scene &scene) {
+        ashlar_world_options options{};
+        options.surface = ASHLAR_SURFACE_MARCHING_CUBES;
+        const WorldPointer world = create_air_world(options);
+        ashlar_edit *edit = nullptr;
+        require(ashlar_edit_begin(world.get(), nullptr, &edit));
+        write_scene(edit, scene);
+        commit(edit);
+        snapshot = take_snapshot(world.get());
+    }
+
+    SnapshotPointer snapshot{nullptr, ashlar_snapshot_release};
+};
+
+// The cubes of the chunks just below the scene reach its lowest cells.
+JoltWorld::Surface triangles_of(const Scene &scene, const ashlar_snapshot *snapshot) {
+    ashlar_mesh_options options{};
+    options.struct_size = sizeof options;
+    options.mesher = ASHLAR_MESHER_MARCHING_CUBES;
+    ashlar_footprint footprint;
+    require(ashlar_mesh_get_footprint(&options, &footprint));
+    JoltWorld::Surface surface;
+    for_each_cell(offset(scene.size(), chunk_size), ASHLAR_CHUNK_SIZE, [&](const Cell &shifted) {
+        Cell chunk, block;
+        for (int axis = 0; axis < 3; axis++) {
+            chunk[axis] = shifted[axis] / ASHLAR_CHUNK_SIZE - 1;
+            block[axis] =
+                chunk[axis] * ASHLAR_CHUNK_SIZE / JoltWorld::mesh_width * JoltWorld::mesh_width;
+        }
+        ashlar_halo *halo = nullptr;
+        ashlar_mesh *mesh = nullptr;
+        require(ashlar_halo_create(snapshot, chunk.data(), &footprint, &halo));
+        require(ashlar_mesh_build(halo, &options, &mesh));
+        const ashlar_vertex *vertices = nullptr;
+        const uint32_t *indices = nullptr;
+        size_t vertex_count = 0;
+        size_t count = 0;
+        require(ashlar_mesh_get_triangles(mesh, &vertices, &vertex_count, &indices, &count));
+        for (size_t i = 0; i < count; i++) {
+            std::array<float, 3> &point = surface[block].emplace_back();
+            for (int axis = 0; axis < 3; axis++)
+                point[axis] = vertices[indices[i]].position[axis] +
+                              float(chunk[axis] * ASHLAR_CHUNK_SIZE - block[axis]);
+        }
+        ashlar_mesh_release(mesh);
+        ashlar_halo_destroy(halo);
+    });
+    return surface;
+}
+
+template <class Engine> Rival engine_on_triangles(Stage &stage, const Walk &walk, Tracks &tracks) {
+    if constexpr (Engine::available) {
+        const auto peer = std::make_shared<Engine>(
+            stage.scene, triangles_of(stage.scene, stage.get<SurfaceWorld>().snapshot.get()));
+        return {Engine::name, [&, peer] { peer->walk(walk, Walk::tick_count, tracks); }};
+    }
+    return {};
+}
+
+void race_walk(Trial &trial, const ashlar_snapshot *snapshot, const Walk &walk,
+               FindRival find_rival) {
     Tracks ours(body_count * Walk::tick_count);
     Tracks theirs(ours.size());
     std::vector<Rival> rivals;
@@ -103,10 +163,29 @@ template <ashlar_shape_kind kind, FindRival find_rival> void ticks(Trial &trial)
     trial.report_each({"us", false, 3}, 1e6 / double(ours.size()), race);
 }
 
+template <ashlar_shape_kind kind, FindRival find_rival> void ticks(Trial &trial) {
+    race_walk(trial, trial.stage.get<World>().snapshot(), plan_walk(trial.stage.scene, kind),
+              find_rival);
+}
+
+void smooth_ticks(Trial &trial) {
+    const ashlar_snapshot *snapshot = trial.stage.get<SurfaceWorld>().snapshot.get();
+    Walk walk = plan_walk(trial.stage.scene, ASHLAR_SHAPE_CAPSULE);
+    // The surface cuts across the corners of the cells, so a start beside a riser is in it.
+    for (Vector &start : walk.starts) {
+        ashlar_sweep_hit hit;
+        require(ashlar_snapshot_push_out(snapshot, &walk.shape, start.data(), 2, nullptr, &hit));
+        for (int axis = 0; axis < 3; axis++)
+            start[axis] -= hit.touch.normal[axis] * hit.touch.distance;
+    }
+    race_walk(trial, snapshot, walk, engine_on_triangles<JoltWorld>);
+}
+
 } // namespace
 
 std::vector<Row> mover_rows() {
     return {{"jolt.mover.box", Scenes::realistic, ticks<ASHLAR_SHAPE_BOX, jolt>},
             {"jolt.mover.capsule", Scenes::realistic, ticks<ASHLAR_SHAPE_CAPSULE, jolt>},
-            {"mover.box", Scenes::realistic, ticks<ASHLAR_SHAPE_BOX, plain_code>}};
+            {"mover.box", Scenes::realistic, ticks<ASHLAR_SHAPE_BOX, plain_code>},
+            {"smooth.mover", Scenes::realistic, smooth_ticks}};
 }

@@ -40,6 +40,7 @@ HEADLINES = (
     ("Sweeps (shape casts)", r"jolt\.sweep\..*", "Jolt"),
     ("The character controller", r"jolt\.mover\..*", "Jolt"),
     ("The same, for a box", r"mover\.box", "a box moved axis by axis"),
+    ("The same, on smooth terrain", r"smooth\.mover", "Jolt"),
     ("Building the navmesh", r"nav\.build", "Recast"),
     ("Short paths", r"nav\.short", "Detour"),
     ("Long paths", r"nav\.long", "Detour"),

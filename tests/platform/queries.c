@@ -177,19 +177,19 @@ void workload_meet_surface(workload *run) {
     }
 }
 
-void workload_walk(workload *run, const ashlar_snapshot *snapshot) {
+static void walk(workload *run, const ashlar_snapshot *snapshot, int walker_count, int tick_count) {
     static const ashlar_shape bodies[] = {
         {.kind = ASHLAR_SHAPE_BOX, .half_extents = {0.09, 0.27, 0.09}},
         {.kind = ASHLAR_SHAPE_CAPSULE, .half_axis = {0, 0.18, 0}, .radius = 0.09}};
     const ashlar_move_options options = {
         .struct_size = sizeof options, .step_height = 0.31, .snap_distance = 0.31};
     int grounded = 0;
-    for (int walker = 0; walker < 16; walker++) {
+    for (int walker = 0; walker < walker_count; walker++) {
         ashlar_move_result moved = {.struct_size = sizeof moved};
         double motion[3];
         workload_point(run, moved.position);
         moved.position[1] = 22 * CELL_SIZE;
-        for (int tick = 0; tick < 100; tick++) {
+        for (int tick = 0; tick < tick_count; tick++) {
             if (tick % 20 == 0) workload_vector(run, 0.1, motion);
             motion[1] = -0.2;
             const double start[3] = {moved.position[0], moved.position[1], moved.position[2]};
@@ -199,5 +199,23 @@ void workload_walk(workload *run, const ashlar_snapshot *snapshot) {
             ABSORB(run, moved);
         }
     }
-    workload_require(grounded > 800, "walkers find the ground");
+    workload_require(grounded > walker_count * tick_count / 2, "walkers find the ground");
+}
+
+void workload_walk(workload *run, const ashlar_snapshot *snapshot) {
+    walk(run, snapshot, 16, 100);
+}
+
+void workload_walk_on_surface(workload *run) {
+    for (int turn = 0; turn < 2; turn++) {
+        const ashlar_surface surface =
+            turn ? ASHLAR_SURFACE_DUAL_CONTOURING : ASHLAR_SURFACE_MARCHING_CUBES;
+        ashlar_world *world = workload_create_terrain(
+            run, (ashlar_world_options){.artifacts = ASHLAR_ARTIFACT_NONE, .surface = surface});
+        ashlar_snapshot *snapshot;
+        MUST(ashlar_world_take_snapshot(world, &snapshot));
+        walk(run, snapshot, turn ? 2 : 4, turn ? 40 : 100);
+        ashlar_snapshot_release(snapshot);
+        ashlar_world_destroy(world);
+    }
 }

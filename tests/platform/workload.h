@@ -45,6 +45,7 @@ void workload_cast_smooth_rays(workload *run);
 void workload_sweep(workload *run, const ashlar_snapshot *snapshot);
 void workload_meet_surface(workload *run);
 void workload_walk(workload *run, const ashlar_snapshot *snapshot);
+void workload_walk_on_surface(workload *run);
 void workload_save(workload *run, ashlar_world *world);
 
 #endif

@@ -3,7 +3,6 @@
 #include "collide/mover/ground.h"
 
 #include "collide/mover/cast.h"
-#include "collide/mover/near.h"
 #include "collide/mover/slide.h"
 #include "collide/mover/slope.h"
 
@@ -30,24 +29,15 @@ static bool stand_on(ashlari_mover *mover, const ashlar_touch *ground) {
 
 /* What a sweep down has met. */
 typedef struct landing {
-    ashlar_sweep_hit hit;
+    ashlar_touch touch;
     double gap;   /* How far below the body. */
     bool resting; /* The gap is too small to count. */
 } landing;
 
 static bool look_down(ashlari_mover *mover, double depth, landing *out) {
-    if (ashlari_near_find_floor(mover, &out->hit.touch)) {
-        out->gap = 0;
-        out->resting = true;
-        return true;
-    }
-    double down[3] = {0};
-    down[mover->up] = -depth;
-    ashlari_mover_cast(mover, down, &out->hit);
-    out->gap = out->hit.t * depth;
-    out->resting =
-        out->gap * out->hit.touch.normal[mover->up] <= ASHLARI_RESTING_SLOPS * mover->slop;
-    return out->hit.outcome == ASHLAR_OUTCOME_HIT;
+    if (!ashlari_mover_look_down(mover, depth, &out->gap, &out->touch)) return false;
+    out->resting = out->gap * out->touch.normal[mover->up] <= ASHLARI_RESTING_SLOPS * mover->slop;
+    return true;
 }
 
 /* To hover at all would bar a doorway of just the body's height. */
@@ -60,13 +50,14 @@ static void close_gap(ashlari_mover *mover, double gap) {
 /* For a body on something steep: whether it also touches ground, or is wedged so that it cannot
  * slide off. It could never leave a wedge unless that counted as ground. */
 static bool find_firm_hold(ashlari_mover *mover, ashlar_touch *out_hold) {
-    const ashlari_mover_state before = mover->state;
+    ashlari_mover_state before;
+    ashlari_mover_save(mover, &before);
     double down[3] = {0};
-    down[mover->up] = -fmax(mover->radius, ASHLARI_MIN_GROUND_SWEEP * mover->cell_size);
+    down[mover->up] = -ashlari_fmax(mover->radius, ASHLARI_MIN_GROUND_SWEEP * mover->cell_size);
     ashlari_slide fall;
     ashlari_slide_begin(&fall, down, 1, INFINITY, false);
     ashlari_slide_run(mover, &fall);
-    mover->state = before;
+    ashlari_mover_restore(mover, &before);
 
     const ashlar_touch *flattest = NULL;
     bool on_unknown = false;
@@ -88,12 +79,13 @@ static bool find_firm_hold(ashlari_mover *mover, ashlar_touch *out_hold) {
 static bool find_landing(ashlari_mover *mover, const ashlar_touch *edge, double depth,
                          double *out_height) {
     if (mover->radius == 0 || ashlari_touch_is_terrain(edge)) return false;
-    const ashlari_mover_state before = mover->state;
+    ashlari_mover_state before;
+    ashlari_mover_save(mover, &before);
     const double lowest = edge->point[mover->up] - depth - ashlari_mover_height_slack(mover);
     const bool lands =
         ashlari_mover_drop(mover, ashlari_mover_feet(mover) + mover->radius - lowest, false);
     *out_height = mover->state.ground.point[mover->up];
-    mover->state = before;
+    ashlari_mover_restore(mover, &before);
     return lands && *out_height >= lowest;
 }
 
@@ -107,7 +99,7 @@ static bool is_on_step(ashlari_mover *mover, const ashlar_touch *touch) {
     /* A triangle does not tell where its riser ends, so it could be anywhere on a long slope. */
     const bool descends = outward > 0 && !ashlari_touch_is_terrain(touch);
     const double depth =
-        fmax(mover->options.step_height, descends ? mover->options.snap_distance : 0);
+        ashlari_fmax(mover->options.step_height, descends ? mover->options.snap_distance : 0);
     double foot;
     if (depth == 0 || touch->normal[up] <= 0 ||
         !(ashlari_mover_find_foot(mover, touch, depth, &foot) ||
@@ -134,9 +126,9 @@ bool ashlari_mover_find_ground(ashlari_mover *mover, bool may_hang) {
     landing below;
     if (!look_down(mover, ASHLARI_MIN_GROUND_SWEEP * mover->cell_size, &below) || !below.resting)
         return false;
-    if (mover->motion[mover->up] <= 0 && ashlari_mover_is_walkable(mover, &below.hit.touch))
+    if (mover->motion[mover->up] <= 0 && ashlari_mover_is_walkable(mover, &below.touch))
         close_gap(mover, below.gap);
-    return rest_on(mover, &below.hit.touch, may_hang);
+    return rest_on(mover, &below.touch, may_hang);
 }
 
 bool ashlari_mover_drop(ashlari_mover *mover, double depth, bool may_hang) {
@@ -172,18 +164,20 @@ static bool is_within_reach(const ashlari_mover *mover, const ashlari_stride_sta
     const double slack = ashlari_mover_height_slack(mover);
     const double descent = from->offset[up] - mover->state.offset[up];
     if (from->on_terrain || ashlari_touch_is_terrain(ground))
-        return descent <= fmax(snap, incline) + slack;
-    return from->floor - ground->point[up] <= snap + slack || descent <= fmin(snap, incline);
+        return descent <= ashlari_fmax(snap, incline) + slack;
+    return from->floor - ground->point[up] <= snap + slack ||
+           descent <= ashlari_fmin(snap, incline);
 }
 
 /* Slides on from something steep, which then has stopped nothing that the caller asked for. */
 static bool drop_quietly(ashlari_mover *mover, double depth) {
-    ashlari_mover_state quiet = mover->state;
+    ashlari_mover_state quiet;
+    ashlari_mover_save(mover, &quiet);
     if (!ashlari_mover_drop(mover, depth, true)) return false;
     memcpy(quiet.offset, mover->state.offset, sizeof quiet.offset);
     quiet.trace_count = mover->state.trace_count;
     const ashlar_touch ground = mover->state.ground;
-    mover->state = quiet;
+    ashlari_mover_restore(mover, &quiet);
     return stand_on(mover, &ground);
 }
 
@@ -193,22 +187,23 @@ bool ashlari_mover_follow_ground(ashlari_mover *mover, const ashlari_stride_star
     state->flags &= ~(uint32_t)ASHLAR_MOVED_GROUNDED;
     const double run = run_since(mover, from);
     const double incline =
-        fmin(run * mover->max_gradient, ASHLAR_MAX_SHAPE_REACH * mover->cell_size);
+        ashlari_fmin(run * mover->max_gradient, ASHLAR_MAX_SHAPE_REACH * mover->cell_size);
     const double shortest = ASHLARI_MIN_GROUND_SWEEP * mover->cell_size;
-    const double lifted = fmax(state->offset[up] - from->offset[up], 0);
+    const double lifted = ashlari_fmax(state->offset[up] - from->offset[up], 0);
     const double deepest =
-        lifted + fmax(mover->options.snap_distance + mover->radius, incline) + shortest;
+        lifted + ashlari_fmax(mover->options.snap_distance + mover->radius, incline) + shortest;
     /* The ground is usually near, and a short sweep stays among the obstacles that were gathered.
      */
     landing below;
-    if (!look_down(mover, lifted + fmin(incline, run) + shortest, &below) &&
+    if (!look_down(mover, lifted + ashlari_fmin(incline, run) + shortest, &below) &&
         !look_down(mover, deepest, &below))
         return true;
-    const ashlar_touch *touch = &below.hit.touch;
+    const ashlar_touch *touch = &below.touch;
     if (below.resting && ashlari_mover_is_walkable(mover, touch)) close_gap(mover, below.gap);
     if (below.resting && rest_on(mover, touch, true)) return true;
 
-    const ashlari_mover_state above = *state;
+    ashlari_mover_state above;
+    ashlari_mover_save(mover, &above);
     if (!below.resting) {
         close_gap(mover, below.gap);
         if (is_within_reach(mover, from, touch, incline) && rest_on(mover, touch, true))
@@ -224,6 +219,6 @@ bool ashlari_mover_follow_ground(ashlari_mover *mover, const ashlari_stride_star
     if (!is_within_reach(mover, from, touch, incline) ||
         !drop_quietly(mover, deepest - below.gap) ||
         !is_within_reach(mover, from, &state->ground, incline))
-        *state = above;
+        ashlari_mover_restore(mover, &above);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "collide/mover/mover.h"
 
 #include "base/sized.h"
+#include "collide/mover/cast.h"
 #include "collide/mover/near.h"
 #include "collide/mover/recover.h"
 #include "collide/mover/ride.h"
@@ -32,8 +33,13 @@ static bool read_options(ashlari_mover *mover, const ashlar_move_options *given)
     ashlar_move_options *options = &mover->options;
     const uint32_t known_flags = ASHLAR_MOVE_PASS_UNKNOWN | ASHLAR_MOVE_STAY_ON_LEDGE;
     const double longest = ASHLAR_MAX_SHAPE_REACH * mover->cell_size;
-    if (!ASHLARI_READ_SIZED(ashlar_move_options, options, given) || options->reserved != 0 ||
-        (options->flags & ~known_flags) || !ashlari_layers_are_valid(options->layers) ||
+    if (given && given->struct_size == sizeof *given) {
+        *options = *given;
+    } else if (!ASHLARI_READ_SIZED(ashlar_move_options, options, given)) {
+        return false;
+    }
+    if (options->reserved != 0 || (options->flags & ~known_flags) ||
+        !ashlari_layers_are_valid(options->layers) ||
         (!options->ignored && options->ignored_count > 0) ||
         !is_within(options->step_height, 0, longest) ||
         !is_within(options->snap_distance, 0, longest) ||
@@ -44,8 +50,8 @@ static bool read_options(ashlari_mover *mover, const ashlar_move_options *given)
         options->slope_cosine = ASHLARI_COS_45;
         mover->max_gradient = 1;
     } else {
-        const double cosine = fmax(options->slope_cosine, ASHLARI_SLOPE_SLACK);
-        mover->max_gradient = fmax(sqrt(1 - cosine * cosine) / cosine, ASHLARI_SLOPE_SLACK);
+        const double cosine = ashlari_fmax(options->slope_cosine, ASHLARI_SLOPE_SLACK);
+        mover->max_gradient = ashlari_fmax(sqrt(1 - cosine * cosine) / cosine, ASHLARI_SLOPE_SLACK);
     }
     if (options->push_distance == 0) {
         double half_width = 0;
@@ -56,29 +62,22 @@ static bool read_options(ashlari_mover *mover, const ashlar_move_options *given)
     return true;
 }
 
-/* Every query for solids that a move makes has these options. */
-static ashlar_sweep_options sweep_options_for(const ashlar_move_options *options) {
-    return (ashlar_sweep_options){
-        .struct_size = sizeof(ashlar_sweep_options),
-        .layers = options->layers,
-        .flags = options->flags & ASHLAR_MOVE_PASS_UNKNOWN ? ASHLAR_SWEEP_PASS_UNKNOWN : 0,
-        .ignored = options->ignored,
-        .ignored_count = options->ignored_count};
-}
-
 /* Fills what is the same for all moves of a batch. */
 static bool prepare(ashlari_mover *mover, ashlari_shape_query *query,
                     const ashlar_snapshot *snapshot, const ashlar_shape *shape,
                     const ashlar_move_options *options) {
     if (!snapshot || !shape) return false;
     const double cell_size = snapshot->settings.cell_size;
-    *mover = (ashlari_mover){.query = query,
-                             .up = snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1,
-                             .cell_size = cell_size,
-                             .slop = ASHLARI_SLOP * cell_size};
+    mover->query = query;
+    mover->up = snapshot->settings.up == ASHLAR_UP_Z ? 2 : 1;
+    mover->cell_size = cell_size;
+    mover->slop = ASHLARI_SLOP * cell_size;
     if (!read_shape(mover, shape) || !read_options(mover, options)) return false;
-    const ashlar_sweep_options sweep = sweep_options_for(&mover->options);
-    return ashlari_shape_query_init(query, snapshot, &sweep);
+    const ashlar_move_options *chosen = &mover->options;
+    ashlari_shape_query_begin(query, snapshot, chosen->layers, chosen->ignored,
+                              chosen->ignored_count);
+    query->pass_unknown = chosen->flags & ASHLAR_MOVE_PASS_UNKNOWN;
+    return true;
 }
 
 static bool begin(ashlari_mover *mover, const double start[3], const double motion[3]) {
@@ -97,14 +96,16 @@ static bool begin(ashlari_mover *mover, const double start[3], const double moti
         ashlari_fmin(largest * ASHLARI_POSITION_ROUNDING, ASHLARI_MAX_ROUNDING_SLOPS * mover->slop);
     mover->query->is_above_ground = false;
     ashlari_near_forget(mover);
-    mover->query_failed = mover->provisional = false;
-    mover->state = (ashlari_mover_state){0};
+    mover->query_failed = mover->provisional = mover->landing.is_set = false;
+    memset(&mover->state, 0, offsetof(ashlari_mover_state, ground));
     return true;
 }
 
 static ashlar_outcome run(ashlari_mover *mover, double push[3]) {
     ashlari_near_gather(mover);
-    if (!ashlari_near_is_free(mover)) {
+    if (ashlari_near_move_freely(mover))
+        return mover->state.met_solid ? ASHLAR_OUTCOME_HIT : ASHLAR_OUTCOME_MISS;
+    if (ashlari_mover_starts_inside(mover)) {
         const ashlar_outcome start = ashlari_mover_push_out(mover, push);
         if (start != ASHLAR_OUTCOME_MISS) return start;
         if (mover->state.flags & ASHLAR_MOVED_OUT_OF_SOLID) ashlari_near_gather(mover);
@@ -140,21 +141,31 @@ static void measure_liquid(ashlari_mover *mover, ashlar_move_result *result) {
     result->liquid = hit.material;
 }
 
-static bool move_one(ashlari_mover *mover, const double start[3], const double motion[3],
-                     const ashlar_footing *footing, ashlar_move_result *result) {
-    if (!begin(mover, start, motion) || (footing && !ashlari_footing_is_valid(footing)))
-        return false;
-    if (footing && footing->overlay)
-        ashlari_mover_ride(mover, footing, result->push, result->carry);
+/* One body's arguments. They are copied, since they may be in the result that the move overwrites.
+ */
+typedef struct request {
+    double start[3];
+    double motion[3];
+    ashlar_footing footing;
+} request;
+
+/* `result` is all zero at first. */
+static bool move_one(ashlari_mover *mover, const request *asked, ashlar_move_result *result) {
+    if (!begin(mover, asked->start, asked->motion)) return false;
+    if (mover->options.footing) {
+        if (!ashlari_footing_is_valid(&asked->footing)) return false;
+        if (asked->footing.overlay)
+            ashlari_mover_ride(mover, &asked->footing, result->push, result->carry);
+    }
     result->outcome = run(mover, result->push);
     if (result->outcome == ASHLAR_OUTCOME_OVERLAP) {
         /* Crushed by its ground, or walled in: it stays where it was. */
         const bool provisional = mover->provisional;
-        begin(mover, start, motion);
+        begin(mover, asked->start, asked->motion);
         mover->provisional = provisional;
-        *result = (ashlar_move_result){.outcome = ASHLAR_OUTCOME_OVERLAP};
+        for (int axis = 0; axis < 3; axis++) result->push[axis] = result->carry[axis] = 0;
     }
-    if (!mover->query_failed && !ashlari_near_has_only_cubes(mover)) measure_liquid(mover, result);
+    if (!mover->query_failed && !ashlari_near_is_dry(mover)) measure_liquid(mover, result);
 
     const ashlari_mover_state *state = &mover->state;
     ashlari_mover_position(mover, result->position);
@@ -167,7 +178,7 @@ static bool move_one(ashlari_mover *mover, const double start[3], const double m
     }
     ASHLARI_ASSERT(state->contact_count <= ASHLAR_MAX_MOVE_CONTACTS);
     result->contact_count = state->contact_count;
-    memcpy(result->contacts, state->contacts, state->contact_count * sizeof(ashlar_touch));
+    for (uint32_t i = 0; i < state->contact_count; i++) result->contacts[i] = state->contacts[i];
     if (mover->trace) mover->trace->count = state->trace_count;
     return !mover->query_failed;
 }
@@ -181,25 +192,41 @@ typedef struct batch {
     char *results;
 } batch;
 
-static void store_result(const batch *all, size_t index, const ashlar_move_result *result) {
+static void *clear_result(const batch *all, size_t index) {
     void *theirs = all->results + index * all->result_size;
+    memset(theirs, 0, all->result_size);
     memcpy(theirs, &all->result_size, sizeof all->result_size);
-    ashlari_write_sized(theirs, result, sizeof *result);
+    return theirs;
+}
+
+/* For a caller whose results are of another version. */
+static ASHLARI_NOINLINE bool move_and_convert(ashlari_mover *mover, const request *asked,
+                                              void *theirs) {
+    ashlar_move_result result = {0};
+    if (!move_one(mover, asked, &result)) return false;
+    ashlari_write_sized(theirs, &result, sizeof result);
+    return true;
 }
 
 static bool move_each(ashlari_shape_query *query, void *user) {
     (void)query;
     batch *all = user;
-    const ashlar_footing *footings = all->mover.options.footing;
+    ashlari_mover *mover = &all->mover;
     bool all_valid = true;
     for (size_t i = 0; i < all->count; i++) {
-        ashlar_move_result result = {0};
-        if (!move_one(&all->mover, all->starts + 3 * i, all->motions + 3 * i,
-                      footings ? &footings[i] : NULL, &result)) {
-            result = (ashlar_move_result){0};
-            all_valid = false;
+        request asked;
+        for (size_t axis = 0; axis < 3; axis++) {
+            asked.start[axis] = all->starts[3 * i + axis];
+            asked.motion[axis] = all->motions[3 * i + axis];
         }
-        store_result(all, i, &result);
+        if (mover->options.footing) asked.footing = mover->options.footing[i];
+        void *theirs = clear_result(all, i);
+        if (all->result_size == sizeof(ashlar_move_result)
+                ? move_one(mover, &asked, theirs)
+                : move_and_convert(mover, &asked, theirs))
+            continue;
+        clear_result(all, i);
+        all_valid = false;
     }
     return all_valid;
 }
@@ -220,7 +247,7 @@ static ashlar_status move_all(const ashlar_snapshot *snapshot, const ashlar_shap
     all.results = (char *)out_results;
     if (!prepare(&all.mover, &query, snapshot, shape, options) ||
         (count > 0 && (!starts || !motions))) {
-        for (size_t i = 0; i < count; i++) store_result(&all, i, &(ashlar_move_result){0});
+        for (size_t i = 0; i < count; i++) clear_result(&all, i);
         return ASHLAR_ERROR_ARGUMENT;
     }
     all.mover.trace = trace;

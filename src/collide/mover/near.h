@@ -21,6 +21,7 @@ typedef struct ashlari_near_box {
 
 typedef struct ashlari_near {
     bool is_plain; /* The set holds only a few known boxes, and the fields below are valid. */
+    bool has_only_cubes;
     uint32_t count;
     double tolerance;        /* Well within what the mover's `rounding` ignores. */
     ashlari_near_box within; /* The offsets at which the body is inside what was gathered. */
@@ -42,8 +43,12 @@ bool ashlari_near_find_floor(const ashlari_mover *mover, ashlar_touch *out_touch
 /* The body touches a wall with this normal, which would still stop it after any rise up to
  * `rise`. */
 bool ashlari_near_has_tall_wall(const ashlari_mover *mover, const double normal[3], double rise);
-/* All solids around the body are full cubes. So it is in no liquid, and every riser and tread that
- * it touches measures a cell or more. */
-bool ashlari_near_has_only_cubes(const ashlari_mover *mover);
+/* The body touches no flight of steps that is too steep. */
+bool ashlari_near_has_no_steep_flight(const ashlari_mover *mover);
+/* It is in no liquid. */
+bool ashlari_near_is_dry(const ashlari_mover *mover);
+
+/* Makes the whole move, if that is a straight walk on a flat floor, or a flight past everything. */
+bool ashlari_near_move_freely(ashlari_mover *mover);
 
 #endif

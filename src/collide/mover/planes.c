@@ -88,7 +88,7 @@ void ashlari_planes_clip_without_lift(const ashlari_planes *planes, int up, cons
                                       double out_velocity[3]) {
     ashlari_planes_clip(planes, desired, out_velocity);
     const double slack = ASHLARI_NORMAL_EPSILON * sqrt(ashlari_mover_dot(desired, desired));
-    if (out_velocity[up] <= fmax(desired[up], 0) + slack) return;
+    if (out_velocity[up] <= ashlari_fmax(desired[up], 0) + slack) return;
     ashlari_planes upright = *planes;
     for (int i = 0; i < planes->count; i++) {
         double wall[3];

@@ -3,6 +3,7 @@
 #define ASHLARI_COLLIDE_MOVER_PLANES_H
 
 #include "base/assertion.h"
+#include "base/exact.h"
 #include "collide/narrow/tolerances.h"
 
 #include <stdbool.h>

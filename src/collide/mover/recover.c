@@ -3,7 +3,9 @@
 #include "collide/mover/recover.h"
 
 #include "collide/mover/near.h"
+#include "collide/query/nearby.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -111,15 +113,38 @@ static void find_sharing_nudge(const surroundings *around, double out_nudge[3]) 
         double forward = 0, back = 0;
         for (size_t i = 0; i < around->count && around->touches[i].distance < 0; i++) {
             const double push = around->touches[i].normal[axis] * -around->touches[i].distance;
-            forward = fmax(forward, push);
-            back = fmin(back, push);
+            forward = ashlari_fmax(forward, push);
+            back = ashlari_fmin(back, push);
         }
         out_nudge[axis] = (forward + back) * (forward > 0 && back < 0 ? 0.5 : 1);
     }
 }
 
+static bool end_search(ashlari_nearby *search, const ashlari_obstacle *obstacle, double distance) {
+    (void)obstacle;
+    (void)distance;
+    *(bool *)search->user = true;
+    return false;
+}
+
+/* It seldom is, and to describe all that it touches costs more than to ask. */
+static bool is_penetrating(const ashlari_mover *mover) {
+    const double depth = mover->rounding / mover->cell_size;
+    bool found = false;
+    ashlari_nearby search = {
+        .query = mover->query,
+        .max_distance = {-depth, mover->query->pass_unknown ? -DBL_MAX : -depth},
+        .visit = end_search,
+        .user = &found};
+    double position[3];
+    ashlari_mover_position(mover, position);
+    if (!ashlari_shape_query_read_position(mover->query, position, &search.position)) return true;
+    ashlari_nearby_search(&search);
+    return found;
+}
+
 void ashlari_mover_settle(ashlari_mover *mover) {
-    if (ashlari_near_is_free(mover)) return;
+    if (ashlari_near_is_free(mover) || !is_penetrating(mover)) return;
     const double rounding = mover->rounding;
     surroundings around;
     double depth = look_around(mover, &around);
@@ -127,12 +152,13 @@ void ashlari_mover_settle(ashlari_mover *mover) {
         double nudge[3];
         if (!find_clearing_nudge(&around, ASHLARI_MAX_SETTLE_SLOPS * mover->slop, rounding, nudge))
             find_sharing_nudge(&around, nudge);
-        const ashlari_mover_state before = mover->state;
+        ashlari_mover_state before;
+        ashlari_mover_save(mover, &before);
         const double depth_before = depth;
         ashlari_mover_shift(mover, nudge, 1);
         depth = look_around(mover, &around);
         if (depth > depth_before) {
-            mover->state = before;
+            ashlari_mover_restore(mover, &before);
             return;
         }
     }

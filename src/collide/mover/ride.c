@@ -75,7 +75,8 @@ static void carry(ashlari_mover *mover, double way[3], double push[3]) {
         if (ashlari_mover_push_out(mover, push) != ASHLAR_OUTCOME_MISS) return;
         /* A push that went the same way has done some of the work. */
         const double done = ashlari_mover_dot(push, way) / ashlari_mover_dot(way, way);
-        for (int axis = 0; axis < 3; axis++) way[axis] *= 1 - fmin(fmax(done, 0), 1);
+        for (int axis = 0; axis < 3; axis++)
+            way[axis] *= 1 - ashlari_fmin(ashlari_fmax(done, 0), 1);
     }
     slide_along(mover, way);
 }
@@ -90,9 +91,9 @@ void ashlari_mover_ride(ashlari_mover *mover, const ashlar_footing *footing, dou
     }
     if (!now.overlay || ashlari_mover_dot(way, way) == 0) return;
 
-    mover->query->filter.also_ignored = now.overlay;
+    ashlari_shape_query_ignore(mover->query, now.overlay);
     carry(mover, way, push);
-    mover->query->filter.also_ignored = 0;
+    ashlari_shape_query_ignore(mover->query, 0);
     for (int axis = 0; axis < 3; axis++) {
         out_carry[axis] = mover->state.offset[axis];
         mover->origin[axis] += out_carry[axis];

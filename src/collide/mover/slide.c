@@ -111,13 +111,15 @@ static void gradient_of(const ashlar_touch *slope, int up, double out_gradient[3
 }
 
 bool ashlari_slide_take_ramp(const ashlari_mover *mover, ashlari_slide *slide,
-                             const ashlar_touch *slope) {
+                             const ashlar_touch *slope, bool is_held) {
     ASHLARI_ASSERT(slide->horizontal);
-    if (!ashlari_touch_is_terrain(slope) || !ashlari_mover_is_walkable(mover, slope)) return false;
+    const bool is_ramp = ashlari_mover_is_walkable(mover, slope) ||
+                         (is_held && slope->normal[mover->up] >= ASHLARI_STEEPEST_RAMP);
+    if (!ashlari_touch_is_terrain(slope) || !is_ramp) return false;
     double gradient[3];
     gradient_of(slope, mover->up, gradient);
     if (ashlari_mover_dot(gradient, slide->velocity) <=
-        fmax(ashlari_mover_dot(slide->ramp, slide->velocity), 0))
+        ashlari_fmax(ashlari_mover_dot(slide->ramp, slide->velocity), 0))
         return false;
     memcpy(slide->ramp, gradient, sizeof gradient);
     return true;
@@ -147,14 +149,14 @@ static void meet_from_above(const ashlari_mover *mover, ashlari_slide *slide,
         /* The ground rises faster than the body jumps, so the body runs up it. */
         double gradient[3];
         gradient_of(contact, up, gradient);
-        desired[up] = fmax(desired[up], ashlari_mover_dot(gradient, desired));
+        desired[up] = ashlari_fmax(desired[up], ashlari_mover_dot(gradient, desired));
         return;
     }
     /* Pushing at an edge or a steep slope must neither lift the body nor keep it from sliding. */
     ashlari_clip_horizontal(contact->normal, up, desired);
     if (!sheds) return;
     /* The tread stops the fall, and leaves the part of a slide down the slope that goes outward. */
-    const double into = fmin(ashlari_mover_dot(desired, contact->normal), 0);
+    const double into = ashlari_fmin(ashlari_mover_dot(desired, contact->normal), 0);
     for (int axis = 0; axis < 3; axis++) desired[axis] -= into * contact->normal[axis];
 }
 
@@ -174,9 +176,10 @@ void ashlari_slide_deflect(const ashlari_mover *mover, ashlari_slide *slide,
     if (normal[up] > 0) meet_from_above(mover, slide, contact);
     /* A tangent soon leaves the curve that it belongs to, and a body the tread that sheds it. */
     if (!is_along_an_axis(slide->horizontal ? normal : contact->normal)) {
-        const double reach = fmin(mover->half_size[0], mover->half_size[3 - up]);
+        const double reach = ashlari_fmin(mover->half_size[0], mover->half_size[3 - up]);
         slide->max_length =
-            fmin(slide->max_length, fmax(reach * ASHLARI_TANGENT_SHARE, mover->min_slide_length));
+            ashlari_fmin(slide->max_length,
+                         ashlari_fmax(reach * ASHLARI_TANGENT_SHARE, mover->min_slide_length));
     }
     drop_oldest_plane(slide);
     ashlari_planes_clip_without_lift(&slide->planes, up, slide->desired, slide->velocity);

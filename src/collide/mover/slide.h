@@ -29,9 +29,10 @@ void ashlari_slide_begin(ashlari_slide *slide, const double desired[3], double t
 bool ashlari_slide_next_blocker(ashlari_mover *mover, ashlari_slide *slide,
                                 ashlar_touch *out_blocker);
 /* Makes a horizontal slide follow a walkable slope, if that rises faster along its way than the
- * slope that it follows now. Returns whether it does. */
+ * slope that it follows now. Returns whether it does. With `is_held`, the body stands on a step,
+ * and may follow a steep riser of that too. */
 bool ashlari_slide_take_ramp(const ashlari_mover *mover, ashlari_slide *slide,
-                             const ashlar_touch *slope);
+                             const ashlar_touch *slope, bool is_held);
 /* Turns the slide along what blocked it. */
 void ashlari_slide_deflect(const ashlari_mover *mover, ashlari_slide *slide,
                            const ashlar_touch *blocker);

@@ -32,7 +32,7 @@ typedef struct survey {
 double ashlari_mover_edge_height(const ashlari_mover *mover, const ashlar_touch *touch) {
     /* An upright triangle may touch the body's side anywhere, but it stops the feet too. */
     if (ashlari_touch_is_terrain(touch) && touch->normal[mover->up] >= 0)
-        return fmin(touch->point[mover->up], ashlari_mover_feet(mover) + mover->radius);
+        return ashlari_fmin(touch->point[mover->up], ashlari_mover_feet(mover) + mover->radius);
     return ashlari_touch_bound(mover->query->snapshot, touch, mover->up, true);
 }
 
@@ -108,7 +108,8 @@ static bool find_tread(const section *cut, double run, double top, double bottom
 
 /* The run over which a slope at the limit gains `rise`. */
 static double run_at_limit(const section *cut, double rise) {
-    return fmin(rise / cut->mover->max_gradient, ASHLAR_MAX_SHAPE_REACH * cut->mover->cell_size);
+    return ashlari_fmin(rise / cut->mover->max_gradient,
+                        ASHLAR_MAX_SHAPE_REACH * cut->mover->cell_size);
 }
 
 /* The run at which the ground first reaches `height`, if it gains `rise` too soon for the limit. */
@@ -195,14 +196,6 @@ static bool is_facet_of_cliff(const section *cut, double out_normal[3]) {
     return false;
 }
 
-/* False if no flight of steps can be too steep here. Cubes make none with the usual step of one
- * cell: the first riser takes up a cell of the two steps that may follow, and the run is a cell. */
-static bool may_be_too_steep(const ashlari_mover *mover) {
-    const double step = mover->options.step_height;
-    return step > 0 && (2 * step > (1 + mover->max_gradient) * mover->cell_size ||
-                        !ashlari_near_has_only_cubes(mover));
-}
-
 bool ashlari_mover_find_foot(const ashlari_mover *mover, const ashlar_touch *touch, double depth,
                              double *out_foot) {
     survey around;
@@ -219,7 +212,8 @@ bool ashlari_mover_starts_steep_slope(const ashlari_mover *mover, const ashlar_t
     const double height = ashlari_mover_edge_height(mover, touch) - foot;
     const bool is_whole = height >= mover->cell_size - mover->slop;
     survey around;
-    if (step == 0 || (is_whole && !may_be_too_steep(mover)) || !begin_survey(&around, mover, touch))
+    if (step == 0 || (is_whole && ashlari_near_has_no_steep_flight(mover)) ||
+        !begin_survey(&around, mover, touch))
         return false;
     for (int i = 0; i < around.count; i++) {
         const section *cut = &around.sections[i];
@@ -242,7 +236,9 @@ bool ashlari_mover_sheds_body(const ashlari_mover *mover, const ashlar_touch *to
                               double out_normal[3]) {
     ASHLARI_ASSERT(ashlari_mover_is_walkable(mover, touch));
     survey around;
-    if (!may_be_too_steep(mover) || !begin_survey(&around, mover, touch)) return false;
+    if (mover->options.step_height == 0 || ashlari_near_has_no_steep_flight(mover) ||
+        !begin_survey(&around, mover, touch))
+        return false;
     for (int i = 0; i < around.count; i++) {
         const section *cut = &around.sections[i];
         if (cut->on_terrain) return is_facet_of_cliff(cut, out_normal);

@@ -1,4 +1,4 @@
-/* Moves the body, and records its contacts. */
+/* Measures the body's way, and records its contacts. */
 #include "collide/mover/state.h"
 
 #include <math.h>
@@ -17,16 +17,6 @@ double ashlari_mover_progress_since(const ashlari_mover *mover, const ashlari_mo
     for (int axis = 0; axis < 3; axis++)
         displacement[axis] = mover->state.offset[axis] - earlier->offset[axis];
     return ashlari_mover_dot(displacement, direction);
-}
-
-void ashlari_mover_shift(ashlari_mover *mover, const double motion[3], double fraction) {
-    ASHLARI_ASSERT(fraction >= 0 && fraction <= 1);
-    if (fraction == 0) return;
-    ashlari_mover_state *state = &mover->state;
-    for (int axis = 0; axis < 3; axis++) state->offset[axis] += fraction * motion[axis];
-    if (mover->trace && state->trace_count < mover->trace->capacity)
-        ashlari_mover_position(mover, mover->trace->points[state->trace_count]);
-    state->trace_count++;
 }
 
 void ashlari_mover_add_contact(ashlari_mover *mover, const ashlar_touch *touch) {

@@ -6,6 +6,8 @@
 #include "collide/query/cast.h"
 
 #include <ashlar/mover.h>
+#include <stddef.h>
+#include <string.h>
 
 /* For checking a move from outside. */
 typedef struct ashlari_move_trace {
@@ -24,9 +26,17 @@ typedef struct ashlari_mover_state {
     uint32_t contact_count;
     size_t trace_count;
     bool met_solid;
-    ashlar_touch ground;
+    ashlar_touch ground; /* Valid only if it is grounded. */
     ashlar_touch contacts[ASHLAR_MAX_MOVE_CONTACTS];
 } ashlari_mover_state;
+
+/* The last sweep down that hit something. A move often asks again from the same spot. */
+typedef struct ashlari_landing_memo {
+    bool is_set;
+    double offset[3];
+    double gap; /* From there down to the hit. */
+    ashlar_touch touch;
+} ashlari_landing_memo;
 
 typedef struct ashlari_mover {
     ashlari_shape_query *query;  /* The body, and what it collides with. */
@@ -45,11 +55,27 @@ typedef struct ashlari_mover {
     double rounding; /* A gap or a penetration this small is only the rounding of a position. */
     /* No limit cuts a slide shorter than this, which bounds their number. */
     double min_slide_length;
-    /* These two outlast a failed try. */
+    /* These three outlast a failed try. */
     bool query_failed; /* A query refused its arguments. */
     bool provisional;
+    ashlari_landing_memo landing;
     ashlari_mover_state state;
 } ashlari_mover;
+
+/* The contacts are most of a state, and there are seldom any. */
+static inline void ashlari_mover_state_copy(ashlari_mover_state *to,
+                                            const ashlari_mover_state *from) {
+    memcpy(to, from, offsetof(ashlari_mover_state, contacts));
+    for (uint32_t i = 0; i < from->contact_count; i++) to->contacts[i] = from->contacts[i];
+}
+
+static inline void ashlari_mover_save(const ashlari_mover *mover, ashlari_mover_state *out_saved) {
+    ashlari_mover_state_copy(out_saved, &mover->state);
+}
+
+static inline void ashlari_mover_restore(ashlari_mover *mover, const ashlari_mover_state *saved) {
+    ashlari_mover_state_copy(&mover->state, saved);
+}
 
 static inline bool ashlari_mover_is_grounded(const ashlari_mover *mover) {
     return mover->state.flags & ASHLAR_MOVED_GROUNDED;
@@ -88,7 +114,17 @@ double ashlari_mover_distance_from(const ashlari_mover *mover, const double offs
 double ashlari_mover_progress_since(const ashlari_mover *mover, const ashlari_mover_state *earlier,
                                     const double direction[3]);
 /* Moves by `fraction` of `motion`, which the caller knows to be free. */
-void ashlari_mover_shift(ashlari_mover *mover, const double motion[3], double fraction);
+static inline void ashlari_mover_shift(ashlari_mover *mover, const double motion[3],
+                                       double fraction) {
+    ASHLARI_ASSERT(fraction >= 0 && fraction <= 1);
+    if (fraction == 0) return;
+    ashlari_mover_state *state = &mover->state;
+    for (int axis = 0; axis < 3; axis++) state->offset[axis] += fraction * motion[axis];
+    if (mover->trace && state->trace_count < mover->trace->capacity)
+        ashlari_mover_position(mover, mover->trace->points[state->trace_count]);
+    state->trace_count++;
+}
+
 void ashlari_mover_add_contact(ashlari_mover *mover, const ashlar_touch *touch);
 
 #endif

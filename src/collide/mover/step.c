@@ -22,7 +22,7 @@ static double lowest_top_above(const ashlari_mover *mover, const ashlari_slide *
     double lowest = INFINITY;
     for (int i = 0; i < slide->planes.count; i++) {
         const double top = top_of(mover, &slide->blockers[i], highest);
-        if (top > height) lowest = fmin(lowest, top);
+        if (top > height) lowest = ashlari_fmin(lowest, top);
     }
     return lowest;
 }
@@ -66,10 +66,11 @@ static bool rise_and_pass(ashlari_mover *mover, const ashlari_slide *slide,
     double wall[3];
     if (!ashlari_normal_flatten(blocker->normal, mover->up, wall)) return false;
     double top = top_of(mover, blocker, highest);
-    const ashlari_mover_state below = mover->state;
+    ashlari_mover_state below;
+    ashlari_mover_save(mover, &below);
     const double feet = ashlari_mover_feet(mover);
     while (top <= highest) {
-        mover->state = below;
+        ashlari_mover_restore(mover, &below);
         ashlar_sweep_hit ceiling;
         const bool cut_short = ashlari_mover_move_vertically(mover, top - feet, &ceiling);
         ashlari_slide_begin(out_slide, slide->desired, slide->time, slide->max_length, true);
@@ -98,10 +99,11 @@ static bool sink_onto_step(ashlari_mover *mover, double depth, double highest) {
 
 /* The raised slide may have ended against such an edge, beside the step. One more leads past it. */
 static bool come_down(ashlari_mover *mover, ashlari_slide *raised, double height, double highest) {
-    const ashlari_mover_state above = mover->state;
+    ashlari_mover_state above;
+    ashlari_mover_save(mover, &above);
     const double depth = above.offset[mover->up] - height;
     if (sink_onto_step(mover, depth, highest)) return true;
-    mover->state = above;
+    ashlari_mover_restore(mover, &above);
     ashlari_slide onward;
     ashlari_slide_begin(&onward, raised->desired, raised->time - raised->time_taken,
                         raised->max_length, true);
@@ -124,20 +126,21 @@ bool ashlari_mover_step_up(ashlari_mover *mover, ashlari_slide *slide, const ash
     const double edge = ashlari_mover_edge_height(mover, blocker);
     const double allowed = floor + mover->options.step_height;
     const double highest =
-        (is_slope ? fmax(allowed, edge) : allowed) + ashlari_mover_height_slack(mover);
+        (is_slope ? ashlari_fmax(allowed, edge) : allowed) + ashlari_mover_height_slack(mover);
     if (edge > highest ||
         ashlari_near_has_tall_wall(mover, blocker->normal, highest - ashlari_mover_feet(mover)) ||
-        ashlari_mover_starts_steep_slope(mover, blocker, floor))
+        (edge > floor + mover->slop && ashlari_mover_starts_steep_slope(mover, blocker, floor)))
         return false;
 
-    const ashlari_mover_state below = mover->state;
+    ashlari_mover_state below;
+    ashlari_mover_save(mover, &below);
     ashlari_slide raised;
     if (!rise_and_pass(mover, slide, blocker, highest, &raised) ||
         !come_down(mover, &raised, below.offset[up], highest)) {
-        mover->state = below;
+        ashlari_mover_restore(mover, &below);
         return false;
     }
-    if (!is_slope) mover->state.step += fmax(mover->state.offset[up] - below.offset[up], 0);
+    if (!is_slope) mover->state.step += ashlari_fmax(mover->state.offset[up] - below.offset[up], 0);
     slide->time_taken = raised.time_taken;
     return true;
 }

@@ -15,7 +15,7 @@ enum { MAX_STRIDES = 1024, MAX_ITERATIONS = 4 * MAX_STRIDES };
 enum { MAX_SHORT_ITERATIONS = 64 };
 
 static double stride_length(const ashlari_mover *mover) {
-    return fmax(ASHLARI_STRIDE * mover->cell_size, mover->min_slide_length);
+    return ashlari_fmax(ASHLARI_STRIDE * mover->cell_size, mover->min_slide_length);
 }
 
 /* A slide changes ramps no more often than this on one spot. Each is steeper than the last, but a
@@ -30,10 +30,12 @@ static bool try_stride(ashlari_mover *mover, const double velocity[3], double ti
     const ashlari_stride_start from = ashlari_mover_stride_start(mover);
     ashlari_slide slide;
     ashlari_slide_begin(&slide, velocity, time, stride_length(mover), true);
-    if (may_climb) ashlari_slide_take_ramp(mover, &slide, &mover->state.ground);
+    if (may_climb) ashlari_slide_take_ramp(mover, &slide, &mover->state.ground, true);
     ashlar_touch blocker;
     for (int ramps = 0; ashlari_slide_next_blocker(mover, &slide, &blocker);) {
-        if (may_climb && ramps++ < MAX_RAMPS && ashlari_slide_take_ramp(mover, &slide, &blocker))
+        if (may_climb && ramps++ < MAX_RAMPS &&
+            ashlari_slide_take_ramp(mover, &slide, &blocker,
+                                    !ashlari_mover_is_walkable(mover, &mover->state.ground)))
             continue;
         if (may_climb && ashlari_mover_step_up(mover, &slide, &blocker, from.floor)) break;
         ashlari_slide_deflect(mover, &slide, &blocker);
@@ -53,7 +55,7 @@ static double stride_forward(ashlari_mover *mover, const ashlari_mover_state *fr
         if (try_stride(mover, velocity, time, tries == 0, &taken) &&
             ashlari_mover_progress_since(mover, from, velocity) >= -slack)
             return taken;
-        mover->state = *from;
+        ashlari_mover_restore(mover, from);
     }
     if (!ashlari_mover_is_walkable(mover, &from->ground))
         ashlari_mover_add_contact(mover, &from->ground);
@@ -62,14 +64,16 @@ static double stride_forward(ashlari_mover *mover, const ashlari_mover_state *fr
 
 /* The same, but shorter if it would lose the ground: it may have passed over a narrow tread. */
 static double stride(ashlari_mover *mover, const double velocity[3], double time) {
-    const ashlari_mover_state from = mover->state;
-    const double shortest = fmax(ASHLARI_MIN_STRIDE * mover->cell_size, mover->min_slide_length);
+    ashlari_mover_state from;
+    ashlari_mover_save(mover, &from);
+    const double shortest =
+        ashlari_fmax(ASHLARI_MIN_STRIDE * mover->cell_size, mover->min_slide_length);
     for (;;) {
         time = stride_forward(mover, &from, velocity, time);
         if (ashlari_mover_is_grounded(mover) || mover->options.snap_distance == 0 ||
             time * sqrt(ashlari_mover_dot(velocity, velocity)) <= shortest)
             return time;
-        mover->state = from;
+        ashlari_mover_restore(mover, &from);
         time /= 2;
     }
 }
@@ -79,7 +83,8 @@ static void edge_forward(ashlari_mover *mover, int axis, double time) {
     ASHLARI_ASSERT(axis != mover->up);
     double velocity[3] = {0};
     velocity[axis] = mover->motion[axis];
-    const ashlari_mover_state from = mover->state;
+    ashlari_mover_state from;
+    ashlari_mover_save(mover, &from);
     double safe = 0, unsafe = time, tried = time;
     do {
         stride_forward(mover, &from, velocity, tried);
@@ -89,7 +94,7 @@ static void edge_forward(ashlari_mover *mover, int axis, double time) {
         } else {
             unsafe = tried;
         }
-        mover->state = from;
+        ashlari_mover_restore(mover, &from);
         tried = (safe + unsafe) / 2;
     } while ((unsafe - safe) * fabs(velocity[axis]) > ASHLARI_LEDGE_PRECISION * mover->cell_size);
     if (safe > 0) stride_forward(mover, &from, velocity, safe);
@@ -97,14 +102,15 @@ static void edge_forward(ashlari_mover *mover, int axis, double time) {
 
 /* Ledges run along the axes, so to try each axis alone is to slide along them. */
 static double stride_on_ledge(ashlari_mover *mover, const double velocity[3], double time) {
-    const ashlari_mover_state from = mover->state;
+    ashlari_mover_state from;
+    ashlari_mover_save(mover, &from);
     const double taken = stride(mover, velocity, time);
     if (ashlari_mover_is_grounded(mover)) return taken;
 
-    mover->state = from;
+    ashlari_mover_restore(mover, &from);
     mover->state.flags |= ASHLAR_MOVED_TO_LEDGE;
     const double fraction =
-        fmin(time, stride_length(mover) / sqrt(ashlari_mover_dot(velocity, velocity)));
+        ashlari_fmin(time, stride_length(mover) / sqrt(ashlari_mover_dot(velocity, velocity)));
     for (int axis = 0; axis < 3; axis++) {
         if (velocity[axis] != 0) edge_forward(mover, axis, fraction);
     }

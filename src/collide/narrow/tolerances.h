@@ -172,6 +172,10 @@
  * tread that a material's boxes can make. */
 #define ASHLARI_MIN_STRIDE 0.0625
 
+/* No unit: the cosine of the steepest riser of triangles that a body slides straight up. Along a
+ * steeper one it would rise far, so it steps over that. */
+#define ASHLARI_STEEPEST_RAMP 0.5
+
 /* In cells: the half width of the cube that feels out the shape of the ground. */
 #define ASHLARI_PROBE_SIZE 0x1p-14
 

@@ -32,6 +32,9 @@ typedef struct ashlari_first_impact {
 void ashlari_find_impact(const ashlari_shape_query *query, ashlari_vec3 start, ashlari_vec3 motion,
                          ashlari_first_impact *out_impact);
 
+/* Makes the queries ignore one overlay beside the filter's list, or none if `id` is 0. */
+void ashlari_shape_query_ignore(ashlari_shape_query *query, ashlar_overlay_id id);
+
 /* ashlar_snapshot_find_touches(). */
 bool ashlari_find_touches(const ashlari_shape_query *query, const double position[3], double margin,
                           ashlar_touch *out_touches, size_t capacity, size_t *out_count);

@@ -292,18 +292,28 @@ bool ashlari_describe_contact(const ashlari_shape_query *query, const ashlari_ob
 }
 
 void ashlari_describe_top(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
-                          ashlari_vec3 center, int up, ashlar_touch *out_touch) {
-    ashlari_obstacle box = *obstacle;
-    if (box.type == ASHLARI_OBSTACLE_RUN) {
-        const ashlari_vec3 corner = {{box.cell[0], box.cell[1], box.cell[2]}};
-        box = ashlari_run_cell_at(obstacle, vec3_sub(center, corner));
-        ashlari_run_to_box(query->snapshot, &box);
+                          const double center[3], int up, ashlar_touch *out_touch) {
+    const bool is_run = obstacle->type == ASHLARI_OBSTACLE_RUN;
+    const ashlar_snapshot *snapshot = query->snapshot;
+    int32_t cell[3];
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const double corner = obstacle->cell[axis];
+        const double point =
+            ashlari_fmin(ashlari_fmax(center[axis], corner + obstacle->part.min[axis]),
+                         corner + obstacle->part.max[axis]);
+        /* On the border of two cells of a run, it is the lower. */
+        cell[axis] = is_run ? ashlari_max(-ashlari_floor(-point) - 1, obstacle->cell[axis])
+                            : obstacle->cell[axis];
+        out_touch->cell[axis] = cell[axis];
+        out_touch->point[axis] = point * snapshot->settings.cell_size + 0;
+        out_touch->normal[axis] = axis == up;
     }
-    const ashlari_aabb bounds = ashlari_obstacle_aabb(&box, (ashlari_vec3){{0}});
-    vec3_store(out_touch->point, vec3_clamp(center, bounds.min, bounds.max),
-               query->snapshot->settings.cell_size);
-    for (int axis = 0; axis < 3; axis++) out_touch->normal[axis] = axis == up;
     out_touch->distance = 0;
-    out_touch->surface = ashlari_surface_add(0, &box, up, true);
-    ashlari_touch_set_obstacle(out_touch, &box);
+    out_touch->surface = ashlari_surface_add(0, obstacle, up, true);
+    out_touch->overlay = obstacle->part.overlay;
+    out_touch->material =
+        is_run ? ashlari_grid_material(&snapshot->grid, cell) : obstacle->part.material;
+    out_touch->box = obstacle->part.box;
+    out_touch->reserved = 0;
 }

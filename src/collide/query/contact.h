@@ -46,7 +46,7 @@ ashlari_vec3 ashlari_impact_normal(const ashlari_shape_query *query,
 /* What a sweep gives for a body that plainly rests on the top of a box or a run, with its centre at
  * `center`. */
 void ashlari_describe_top(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,
-                          ashlari_vec3 center, int up, ashlar_touch *out_touch);
+                          const double center[3], int up, ashlar_touch *out_touch);
 
 /* The contact of a body at rest. Its distance is left in cells. Returns false if the obstacle is
  * buried where the body meets it. The normal then lacks its buried components, and in an overlap it

@@ -6,16 +6,14 @@
 #include "collide/query/cast.h"
 #include "surface/terrain.h"
 
-bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
-                              const ashlar_sweep_options *options) {
-    ashlar_sweep_options chosen = {0};
-    if (!snapshot || (options && !ASHLARI_READ_SIZED(ashlar_sweep_options, &chosen, options)))
-        return false;
+void ashlari_shape_query_begin(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
+                               ashlar_layers layers, const ashlar_overlay_id *ignored,
+                               size_t ignored_count) {
     query->snapshot = snapshot;
     query->filter = (ashlari_filter){.materials = snapshot->materials,
-                                     .layers = chosen.layers ? chosen.layers : ASHLAR_LAYER_BODY,
-                                     .ignored = chosen.ignored,
-                                     .ignored_count = chosen.ignored_count,
+                                     .layers = layers ? layers : ASHLAR_LAYER_BODY,
+                                     .ignored = ignored,
+                                     .ignored_count = ignored_count,
                                      .skips_ground = ashlari_is_smooth(&snapshot->settings)};
     query->set = NULL;
     query->terrain = NULL;
@@ -25,6 +23,16 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
     query->meets_tall_boxes = overhang != 0;
     query->overhang = (ashlari_vec3){{0}};
     if (overhang) query->overhang.at[ashlari_vertical(snapshot->settings.up)] = overhang / 16.0;
+    query->visit_budget = 0;
+    query->pass_unknown = query->resume = false;
+}
+
+bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
+                              const ashlar_sweep_options *options) {
+    ashlar_sweep_options chosen = {0};
+    if (!snapshot || (options && !ASHLARI_READ_SIZED(ashlar_sweep_options, &chosen, options)))
+        return false;
+    ashlari_shape_query_begin(query, snapshot, chosen.layers, chosen.ignored, chosen.ignored_count);
     query->visit_budget = chosen.visit_budget;
     query->pass_unknown = chosen.flags & ASHLAR_SWEEP_PASS_UNKNOWN;
     query->resume = chosen.flags & ASHLAR_SWEEP_RESUME;
@@ -33,12 +41,23 @@ bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot 
            !(chosen.flags & ~(uint32_t)(ASHLAR_SWEEP_PASS_UNKNOWN | ASHLAR_SWEEP_RESUME));
 }
 
+static void open_terrain(ashlari_shape_query *query, ashlari_terrain *terrain) {
+    ashlari_terrain_open(terrain, query->snapshot, &query->filter, 0);
+    terrain->unknown_is_air = query->pass_unknown;
+    query->terrain = terrain;
+}
+
+void ashlari_shape_query_ignore(ashlari_shape_query *query, ashlar_overlay_id id) {
+    ASHLARI_ASSERT(!query->set);
+    query->filter.also_ignored = id;
+    /* A door may be part of the surface, which the reader has cached. */
+    if (query->terrain) open_terrain(query, query->terrain);
+}
+
 static ASHLARI_NOINLINE bool run_with_terrain(ashlari_shape_query *query, ashlari_shape_job *job,
                                               void *user) {
     ashlari_terrain terrain;
-    ashlari_terrain_open(&terrain, query->snapshot, &query->filter, 0);
-    terrain.unknown_is_air = query->pass_unknown;
-    query->terrain = &terrain;
+    open_terrain(query, &terrain);
     const bool result = job(query, user);
     query->terrain = NULL;
     return result;

@@ -39,6 +39,11 @@ typedef struct ashlari_shape_query {
 bool ashlari_shape_query_init(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
                               const ashlar_sweep_options *options);
 
+/* The same for a caller that has checked its filter, and has no other options. */
+void ashlari_shape_query_begin(ashlari_shape_query *query, const ashlar_snapshot *snapshot,
+                               ashlar_layers layers, const ashlar_overlay_id *ignored,
+                               size_t ignored_count);
+
 typedef bool ashlari_shape_job(ashlari_shape_query *query, void *user);
 
 /* Calls `job`, and returns its result. Queries must be made from within such a job: in a smooth

@@ -31,7 +31,6 @@ using JPH::Vec3;
 using ShapePointer = JPH::RefConst<JPH::Shape>;
 
 constexpr int32_t chunk_width = 16;
-constexpr int32_t mesh_width = 64;
 
 // Must exist before any other object of Jolt's.
 struct Library {
@@ -59,21 +58,14 @@ ShapePointer make_body(const ashlar_shape &shape, float rounding) {
 
 class JoltWorld::Bodies : Library {
   public:
-    Bodies(const Scene &scene, Form form) {
+    explicit Bodies(const Scene &scene) {
         layers_.MapObjectToBroadPhaseLayer(0, JPH::BroadPhaseLayer(0));
         const Cell &size = scene.size();
         const auto chunks =
             JPH::uint(size[0] / chunk_width * (size[1] / chunk_width) * (size[2] / chunk_width));
         system.Init(chunks, 0, 1024, 1024, layers_, layer_filter_, pair_filter_);
-        if (form == Form::boxes) {
-            add_boxes(scene);
-        } else {
-            add_meshes(scene);
-        }
-        system.OptimizeBroadPhase();
     }
 
-  private:
     void add_boxes(const Scene &scene) {
         std::map<Cell, ShapePointer> shapes; // One of each size.
         for_each_cell(scene.size(), chunk_width, [&](const Cell &corner) {
@@ -99,6 +91,17 @@ class JoltWorld::Bodies : Library {
         }
     }
 
+    void add_surface(const Surface &surface) {
+        for (const auto &[corner, points] : surface) {
+            JPH::TriangleList triangles;
+            for (size_t i = 0; i < points.size(); i += 3)
+                triangles.emplace_back(to_vector(points[i]), to_vector(points[i + 1]),
+                                       to_vector(points[i + 2]));
+            add_body(corner, JPH::MeshShapeSettings(triangles));
+        }
+    }
+
+  private:
     void add_body(const Cell &corner, const JPH::ShapeSettings &shape) {
         const JPH::ShapeSettings::ShapeResult made = shape.Create();
         if (made.HasError()) throw std::runtime_error(made.GetError().c_str());
@@ -115,8 +118,20 @@ class JoltWorld::Bodies : Library {
     JPH::PhysicsSystem system; // Last, since it refers to the filters.
 };
 
-JoltWorld::JoltWorld(const Scene &scene, Form form)
-    : bodies_(std::make_unique<Bodies>(scene, form)) {}
+JoltWorld::JoltWorld(const Scene &scene, Form form) : bodies_(std::make_unique<Bodies>(scene)) {
+    if (form == Form::boxes) {
+        bodies_->add_boxes(scene);
+    } else {
+        bodies_->add_meshes(scene);
+    }
+    bodies_->system.OptimizeBroadPhase();
+}
+
+JoltWorld::JoltWorld(const Scene &scene, const Surface &surface)
+    : bodies_(std::make_unique<Bodies>(scene)) {
+    bodies_->add_surface(surface);
+    bodies_->system.OptimizeBroadPhase();
+}
 
 JoltWorld::~JoltWorld() = default;
 

@@ -4,6 +4,7 @@
 
 #include "walk.h"
 
+#include <map>
 #include <memory>
 
 class JoltWorld {
@@ -17,7 +18,12 @@ class JoltWorld {
 
     enum class Form { boxes, meshes };
 
+    // Three corners for each triangle, from the lowest cell of its block, by that cell.
+    using Surface = std::map<Cell, std::vector<std::array<float, 3>>>;
+    static constexpr int32_t mesh_width = 64; // Of a block.
+
     JoltWorld(const Scene &scene, Form form);
+    JoltWorld(const Scene &scene, const Surface &surface);
     ~JoltWorld();
 
     // As BulletSweeper::sweep().
