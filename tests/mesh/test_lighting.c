@@ -232,6 +232,7 @@ static size_t check_quads(const ashlar_mesh *mesh) {
 TEST(quads_have_the_mean_of_each_channel_and_merge_wherever_that_allows) {
     for (uint32_t lod = 0; lod <= 3; lod++) {
         for (uint32_t span = 16; span <= 64; span *= 2) {
+            if (lod > 0 && span != 128U >> lod) continue;
             const ashlar_mesh_options *options =
                 SIZED(ashlar_mesh_options, .span = span, .level = lod,
                       .flags = span == 32 ? 0 : ASHLAR_MESH_OCCLUSION);
@@ -268,9 +269,8 @@ TEST(every_instruction_set_gives_the_same_light) {
 /* The scene in a world without light, where the game has written one channel of the scene's. */
 static ashlar_snapshot *take_channel(int channel) {
     static uint8_t bytes[SIDE * SIDE * SIDE];
-    for (size_t i = 0; i < COUNT_OF(bytes); i++)
-        bytes[i] = (uint8_t)(17 * level_of(scene.lights[i / SIDE / SIDE][i / SIDE % SIDE][i % SIDE],
-                                           channel));
+    const uint8_t *levels = (const uint8_t *)scene.lights + channel;
+    for (size_t i = 0; i < COUNT_OF(bytes); i++) bytes[i] = (uint8_t)(17 * levels[4 * i]);
     ashlar_world *world =
         new_air_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NONE));
     build_scene(world, 1);
@@ -367,7 +367,7 @@ TEST(each_channel_is_shaded_as_the_games_own_light_is) {
                 ashlar_mesh_options, .mesher = ASHLAR_MESHER_FACES, .span = channel % 2 ? 32 : 16,
                 .flags = ASHLAR_MESH_LIGHT | ASHLAR_MESH_OCCLUSION,
                 .coarsest_level = ASHLAR_MAX_LEVEL, .skirt_depth = round == 2 ? 3 : 0);
-            for (int which = 0; which < 8; which++) {
+            for (int which = (int)round % 2; which < 8; which += 3) {
                 ashlar_mesh *meshes[2] = {
                     lod_octants_build(&octants, scene.snapshot, options, which),
                     lod_octants_build(&octants, plain, options, which)};

@@ -92,7 +92,7 @@ void ashlari_write_pulled(const ashlar_mesh *mesh, ashlari_turns turns,
         for (uint32_t face = 0; face < 6; face++) {
             const uint32_t end = info->quad_starts[6 * pass + face + 1];
             uint32_t i = info->quad_starts[6 * pass + face];
-            for (; lights && i < end; i++)
+            for (; lights && shades && i < end; i++)
                 to = write_record(to, parts, exact,
                                   ashlari_texture_turn(turns, quads[i].material, face), &quads[i],
                                   0, shades[i], lights + (size_t)4 * i);

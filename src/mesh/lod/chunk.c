@@ -200,7 +200,7 @@ ashlar_status ashlari_lod_chunks_create(const ashlari_mesh_plan *plan,
     const int32_t count = (plan->side + 15) / 16;
     const int32_t width = count + 2;
     const ashlari_light_reader *light = plan->halo->light;
-    const size_t views = (size_t)(width * width * width);
+    const size_t views = (size_t)width * (size_t)width * (size_t)width;
     const size_t size =
         sizeof(ashlar_halo) + views * (sizeof(ashlari_view) + (light ? sizeof(ashlari_slot) : 0));
     *out_set = (ashlari_lod_chunks){.count = count,
