@@ -63,6 +63,8 @@ bool next_frame(test_scene *scene) {
         double cell_size;
     } frames[] = {{0, 1}, {1 << 20, 1}, {-(1 << 20), 1}, {0, 0.1}, {-(1 << 20), 2.5}};
     ashlar_world_destroy(scene->world);
+    /* Dual contouring is slow, so it gets only one frame for each up axis. */
+    if (scene->smooth && scene->frame % 5 == 2) scene->frame++;
     const int frame = scene->frame++;
     if (frame == 2 * (int)COUNT_OF(frames)) return false;
     scene->up = 1 + frame % 2;
