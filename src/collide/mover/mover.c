@@ -149,8 +149,18 @@ typedef struct request {
     ashlar_footing footing;
 } request;
 
-/* `result` is all zero at first. */
-static bool move_one(ashlari_mover *mover, const request *asked, ashlar_move_result *result) {
+typedef struct attempt {
+    ashlari_mover *mover;
+    const request *asked;
+    ashlar_move_result *result;
+} attempt;
+
+/* The part of a move that makes shape queries. */
+static bool move_body(ashlari_shape_query *query, void *user) {
+    (void)query;
+    ashlari_mover *mover = ((attempt *)user)->mover;
+    const request *asked = ((attempt *)user)->asked;
+    ashlar_move_result *result = ((attempt *)user)->result;
     if (!begin(mover, asked->start, asked->motion)) return false;
     if (mover->options.footing) {
         if (!ashlari_footing_is_valid(&asked->footing)) return false;
@@ -165,6 +175,14 @@ static bool move_one(ashlari_mover *mover, const request *asked, ashlar_move_res
         mover->provisional = provisional;
         for (int axis = 0; axis < 3; axis++) result->push[axis] = result->carry[axis] = 0;
     }
+    return true;
+}
+
+/* `result` is all zero at first. The ray for liquids has a terrain reader of its own, so it waits
+ * until that of the move is off the stack. */
+static bool move_one(ashlari_mover *mover, const request *asked, ashlar_move_result *result) {
+    if (!ashlari_shape_query_run(mover->query, move_body, &(attempt){mover, asked, result}))
+        return false;
     if (!mover->query_failed && !ashlari_near_is_dry(mover)) measure_liquid(mover, result);
 
     const ashlari_mover_state *state = &mover->state;
@@ -208,9 +226,7 @@ static ASHLARI_NOINLINE bool move_and_convert(ashlari_mover *mover, const reques
     return true;
 }
 
-static bool move_each(ashlari_shape_query *query, void *user) {
-    (void)query;
-    batch *all = user;
+static bool move_each(batch *all) {
     ashlari_mover *mover = &all->mover;
     bool all_valid = true;
     for (size_t i = 0; i < all->count; i++) {
@@ -252,7 +268,7 @@ static ashlar_status move_all(const ashlar_snapshot *snapshot, const ashlar_shap
     }
     all.mover.trace = trace;
     all.mover.near = &near;
-    return ashlari_shape_query_run(&query, move_each, &all) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
+    return move_each(&all) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
 }
 
 ashlar_status ashlari_move(const ashlar_snapshot *snapshot, const ashlar_shape *shape,

@@ -33,18 +33,20 @@ static void add_sat_axis(ashlari_body *body, ashlari_vec3 normal, double extent)
         body->sat_axes[body->sat_axis_count++] = (ashlari_sat_axis){normal, extent};
 }
 
-static void set_aabb(ashlari_body *body, ashlari_vec3 min, ashlari_vec3 max) {
+static void set_aabb(ashlari_body *body, ashlari_sat_axis *sat_axes, ashlari_vec3 min,
+                     ashlari_vec3 max) {
     body->aabb = (ashlari_aabb){min, max};
-    body->sat_axis_count = 0;
+    body->sat_axes = sat_axes;
+    body->sat_axis_count = 6;
     ASHLARI_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        add_sat_axis(body, vec3_along(axis, -1), max.at[axis]);
-        add_sat_axis(body, vec3_along(axis, 1), -min.at[axis]);
+    for (int axis = 0; axis < 3; axis++, sat_axes += 2) {
+        sat_axes[0] = (ashlari_sat_axis){vec3_along(axis, -1), max.at[axis]};
+        sat_axes[1] = (ashlari_sat_axis){vec3_along(axis, 1), -min.at[axis]};
     }
 }
 
-static void init_symmetric(ashlari_body *body, ashlari_body_kind kind, ashlari_vec3 core,
-                           double radius) {
+ASHLARI_INLINE void init_symmetric(ashlari_body *body, ashlari_body_kind kind, ashlari_vec3 core,
+                                   double radius) {
     ASHLARI_ASSERT(kind != ASHLARI_BODY_HULL);
     body->kind = kind;
     body->core = core;
@@ -52,7 +54,7 @@ static void init_symmetric(ashlari_body *body, ashlari_body_kind kind, ashlari_v
     body->center = (ashlari_vec3){{0}};
     ashlari_vec3 max;
     for (int axis = 0; axis < 3; axis++) max.at[axis] = fabs(core.at[axis]) + radius;
-    set_aabb(body, vec3_scale(max, -1), max);
+    set_aabb(body, body->own_axes, vec3_scale(max, -1), max);
 }
 
 static void init_capsule(ashlari_body *body, ashlari_vec3 half_axis, double radius) {
@@ -100,7 +102,7 @@ static ashlari_vec3 rotate(const ashlari_vec3 rows[3], ashlari_vec3 a) {
  * only if the edge is on the hull's silhouette as seen along that axis. */
 static void add_silhouette_axes(ashlari_body *body, const uint8_t edge[2]) {
     ASHLARI_ASSERT(body->sat_axis_count >= 6);
-    const ashlari_hull *hull = &body->hull;
+    const ashlari_hull *hull = body->hull;
     const ashlari_vec3 from = hull->points[edge[0]];
     const ashlari_vec3 along = vec3_normalize(vec3_sub(hull->points[edge[1]], from));
     for (int i = 0; i < 6; i++) {
@@ -115,8 +117,10 @@ static void add_silhouette_axes(ashlari_body *body, const uint8_t edge[2]) {
 
 /* Rotates a body's hull, converts it from world units to cells, and finds its separating axes.
  * False if it is too thin. */
-static bool init_hull(ashlari_body *body, const double rotation[4], double cell_size) {
-    ashlari_hull *hull = &body->hull;
+static bool init_hull(ashlari_body *body, ashlari_hull_storage *storage, const double rotation[4],
+                      double cell_size) {
+    ashlari_hull *hull = &storage->hull;
+    body->hull = hull;
     ashlari_vec3 rows[3];
     find_rotation(rotation, rows);
     body->kind = ASHLARI_BODY_HULL;
@@ -131,7 +135,7 @@ static bool init_hull(ashlari_body *body, const double rotation[4], double cell_
         aabb.min.at[axis] = -ashlari_hull_support(hull, vec3_along(axis, -1));
         aabb.max.at[axis] = ashlari_hull_support(hull, vec3_along(axis, 1));
     }
-    set_aabb(body, aabb.min, aabb.max);
+    set_aabb(body, storage->sat_axes, aabb.min, aabb.max);
     bool thick = true;
     for (uint32_t i = 0; i < hull->face_count; i++) {
         ashlari_plane *face = &hull->faces[i];
@@ -145,7 +149,8 @@ static bool init_hull(ashlari_body *body, const double rotation[4], double cell_
     return thick;
 }
 
-static bool init_box(ashlari_body *body, const ashlar_shape *shape, double cell_size) {
+static bool init_box(ashlari_body *body, ashlari_hull_storage *storage, const ashlar_shape *shape,
+                     double cell_size) {
     const ashlari_vec3 half = vec3_divide(vec3_load(shape->half_extents), cell_size);
     if (half.at[0] < ASHLARI_MIN_HALF_WIDTH || half.at[1] < ASHLARI_MIN_HALF_WIDTH ||
         half.at[2] < ASHLARI_MIN_HALF_WIDTH)
@@ -154,18 +159,20 @@ static bool init_box(ashlari_body *body, const ashlar_shape *shape, double cell_
         init_symmetric(body, ASHLARI_BODY_BOX, half, 0);
         return true;
     }
-    ashlari_hull_of_box(vec3_load(shape->half_extents), &body->hull);
-    return init_hull(body, shape->rotation, cell_size);
+    if (!storage) return false;
+    ashlari_hull_of_box(vec3_load(shape->half_extents), &storage->hull);
+    return init_hull(body, storage, shape->rotation, cell_size);
 }
 
-bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cell_size) {
+bool ashlari_body_init_any(ashlari_body *body, ashlari_hull_storage *storage,
+                           const ashlar_shape *shape, double cell_size) {
     ASHLARI_ASSERT(cell_size > 0);
     if (!shape || !is_well_formed(shape)) return false;
     if (shape->kind == ASHLAR_SHAPE_BOX) {
-        if (!init_box(body, shape, cell_size)) return false;
+        if (!init_box(body, storage, shape, cell_size)) return false;
     } else if (shape->kind == ASHLAR_SHAPE_HULL) {
-        if (!ashlari_hull_read(shape->hull, &body->hull) ||
-            !init_hull(body, shape->rotation, cell_size))
+        if (!storage || !ashlari_hull_read(shape->hull, &storage->hull) ||
+            !init_hull(body, storage, shape->rotation, cell_size))
             return false;
     } else {
         init_capsule(body, vec3_divide(vec3_load(shape->half_axis), cell_size),

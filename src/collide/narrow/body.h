@@ -46,13 +46,31 @@ typedef struct ashlari_body {
     ashlari_vec3 core; /* Half extents of a box or a round body, or half the axis of a capsule. */
     double radius;
     ashlari_vec3 center; /* A point well inside. */
-    /* The first six are the normals of a box's faces, in the order of ashlar_face. */
-    ashlari_sat_axis sat_axes[ASHLARI_MAX_SAT_AXES];
-    ashlari_hull hull;
+    /* The first six are the normals of a box's faces, in the order of ashlar_face. They may be
+     * `own_axes`, so a body must not be copied. */
+    ashlari_sat_axis *sat_axes;
+    const ashlari_hull *hull;         /* Set only for that kind. */
+    ashlari_sat_axis own_axes[6 + 6]; /* Enough for any other: a capsule adds six. */
 } ashlari_body;
 
-/* Prepares a caller's shape, converting it to cells. False if the shape is invalid. */
-bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape, double cell_size);
+/* What a hull or an oriented box needs besides. It is kept apart because it is large, and callers
+ * that have no such body are short of stack. */
+typedef struct ashlari_hull_storage {
+    ashlari_hull hull;
+    ashlari_sat_axis sat_axes[ASHLARI_MAX_SAT_AXES];
+} ashlari_hull_storage;
+
+/* Prepares a caller's shape, converting it to cells. False if the shape is invalid, or needs
+ * `storage` and that is NULL. */
+bool ashlari_body_init_any(ashlari_body *body, ashlari_hull_storage *storage,
+                           const ashlar_shape *shape, double cell_size);
+
+/* The same for an axis-aligned box, a sphere or a capsule. */
+static inline bool ashlari_body_init(ashlari_body *body, const ashlar_shape *shape,
+                                     double cell_size) {
+    return ashlari_body_init_any(body, NULL, shape, cell_size);
+}
+
 void ashlari_body_init_cube(ashlari_body *body, double half_width);
 void ashlari_body_init_point(ashlari_body *body);
 
@@ -63,7 +81,7 @@ ASHLARI_INLINE bool ashlari_body_is_point(const ashlari_body *body) {
 /* How far the body reaches against the unit vector `normal`. */
 ASHLARI_INLINE double ashlari_body_extent(const ashlari_body *body, ashlari_vec3 normal) {
     if (body->kind == ASHLARI_BODY_HULL)
-        return ashlari_hull_support(&body->hull, vec3_scale(normal, -1));
+        return ashlari_hull_support(body->hull, vec3_scale(normal, -1));
     if (body->kind == ASHLARI_BODY_CAPSULE)
         return body->radius + fabs(vec3_dot(normal, body->core));
     double extent = body->radius;

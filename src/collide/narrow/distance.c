@@ -69,7 +69,7 @@ static bool is_nearer(const ashlari_body *body, const ashlari_aabb *box,
  * hull, or a corner of the box. */
 static ashlari_distance hull_distance(const ashlari_body *body, const ashlari_aabb *box) {
     ASHLARI_ASSERT(body->kind == ASHLARI_BODY_HULL);
-    const ashlari_hull *hull = &body->hull;
+    const ashlari_hull *hull = body->hull;
     ashlari_distance best = {.distance = DBL_MAX};
     for (uint32_t i = 0; i < hull->edge_count; i++) {
         const ashlari_distance result = ashlari_segment_distance(
@@ -188,7 +188,7 @@ static ashlari_vec3 hull_contact_point(const ashlari_hull *hull, const ashlari_a
 ashlari_vec3 ashlari_contact_point(const ashlari_body *body, const ashlari_aabb *box,
                                    ashlari_vec3 normal) {
     if (body->kind == ASHLARI_BODY_HULL)
-        return vec3_clamp(hull_contact_point(&body->hull, box, normal), box->min, box->max);
+        return vec3_clamp(hull_contact_point(body->hull, box, normal), box->min, box->max);
     ashlari_aabb feature = *box;
     for (int axis = 0; axis < 3; axis++) {
         if (normal.at[axis] == 0) continue;

@@ -58,7 +58,7 @@ ASHLARI_INLINE bool ashlari_hull_leads_with(const ashlari_hull *hull, ashlari_ve
 ASHLARI_INLINE bool ashlari_visit_hull_edge_axes(const ashlari_body *body,
                                                  const ashlari_local_triangle *triangle,
                                                  ashlari_axis_visitor *visit, void *user) {
-    const ashlari_hull *hull = &body->hull;
+    const ashlari_hull *hull = body->hull;
     for (uint32_t k = 0; k < hull->edge_count; k++) {
         const ashlari_vec3 point = hull->points[hull->edges[k][0]];
         const ashlari_vec3 along = vec3_sub(hull->points[hull->edges[k][1]], point);
@@ -95,7 +95,7 @@ ASHLARI_INLINE bool ashlari_visit_triangle_axes(const ashlari_body *body,
         return false;
     const bool is_hull = body->kind == ASHLARI_BODY_HULL;
     const ashlari_sat_axis *faces = body->sat_axes + (is_hull ? 6 : 0);
-    for (uint32_t i = 0; i < (is_hull ? body->hull.face_count : 6); i++) {
+    for (uint32_t i = 0; i < (is_hull ? body->hull->face_count : 6); i++) {
         if (!visit(user, faces[i].normal,
                    -ashlari_triangle_support(triangle, faces[i].normal) - faces[i].extent))
             return false;

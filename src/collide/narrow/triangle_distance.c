@@ -109,7 +109,7 @@ ASHLARI_INLINE bool keep_widest(void *user, ashlari_vec3 normal, double separati
     widest_axis *widest = user;
     if (separation > widest->found.distance + ASHLARI_DISTANCE_TIE)
         widest->found = (ashlari_separation){separation, normal};
-    return separation <= widest->max_distance;
+    return widest->found.distance <= widest->max_distance;
 }
 
 static void try_axis(widest_axis *widest, const ashlari_body *body,
@@ -158,7 +158,7 @@ static uint32_t furthest_of(const ashlari_vec3 *points, uint32_t count, ashlari_
 /* A point of a polyhedron that reaches furthest against `normal`. For a box it is in the middle of
  * the face or the edge that does. */
 static ashlari_vec3 leading_point(const ashlari_body *body, ashlari_vec3 normal) {
-    const ashlari_hull *hull = &body->hull;
+    const ashlari_hull *hull = body->hull;
     if (body->kind == ASHLARI_BODY_HULL)
         return hull->points[furthest_of(hull->points, hull->point_count, vec3_scale(normal, -1))];
     ashlari_vec3 point;
@@ -223,12 +223,9 @@ ashlari_separation ashlari_triangle_separation(const ashlari_body *body,
                                                double max_distance) {
     if (is_round(body)) return round_separation(body, triangle, max_distance);
     widest_axis widest = {.found.distance = -DBL_MAX, .max_distance = max_distance};
-    if (!ashlari_visit_triangle_axes(body, triangle, keep_widest, &widest)) {
-        /* An axis that only tied with the last was not kept, yet it is the one that is beyond. */
-        widest.found.distance += ASHLARI_DISTANCE_TIE;
-    } else if (widest.found.distance >= ASHLARI_MIN_CORE_DISTANCE) {
+    if (ashlari_visit_triangle_axes(body, triangle, keep_widest, &widest) &&
+        widest.found.distance >= ASHLARI_LENGTH_ROUNDING)
         widen_by_gjk(&widest, body, triangle);
-    }
     return widest.found;
 }
 
@@ -257,6 +254,7 @@ uint32_t ashlari_triangle_list_axes(const ashlari_body *body,
 static ashlari_vec3 clip_to_body(const ashlari_body *body, const ashlari_local_triangle *triangle,
                                  ashlari_vec3 normal) {
     ashlari_polygon feature;
+    feature.corners[2] = triangle->corners[2];
     feature.count = ashlari_triangle_leading_corners(triangle, normal, feature.corners);
     if (feature.count == 1) return feature.corners[0];
     if (feature.count == 3) {
@@ -267,9 +265,20 @@ static ashlari_vec3 clip_to_body(const ashlari_body *body, const ashlari_local_t
     }
     const bool is_hull = body->kind == ASHLARI_BODY_HULL;
     const ashlari_sat_axis *faces = body->sat_axes + (is_hull ? 6 : 0);
-    for (uint32_t i = 0; i < (is_hull ? body->hull.face_count : 6); i++) {
-        const ashlari_plane plane = {vec3_scale(faces[i].normal, -1), faces[i].extent};
-        (void)ashlari_polygon_clip(&feature, &plane, ASHLARI_MIN_CORE_DISTANCE);
+    /* A margin lengthens a sharp tip by many times its own size, so it grows only until something
+     * survives the clipping. */
+    const ashlari_vec3 corners[3] = {feature.corners[0], feature.corners[1], feature.corners[2]};
+    const uint32_t count = feature.count;
+    for (int widening = 0; widening <= 20; widening += 4) {
+        memcpy(feature.corners, corners, sizeof corners);
+        feature.count = count;
+        double shortfall = 0;
+        for (uint32_t i = 0; i < (is_hull ? body->hull->face_count : 6); i++) {
+            const ashlari_plane plane = {vec3_scale(faces[i].normal, -1), faces[i].extent};
+            shortfall +=
+                ashlari_polygon_clip(&feature, &plane, ASHLARI_LENGTH_ROUNDING * (1 << widening));
+        }
+        if (shortfall == 0) break;
     }
     return ashlari_polygon_middle(&feature);
 }

@@ -142,11 +142,12 @@ static ashlar_status serve(const ashlar_snapshot *snapshot, const ashlar_shape *
         ashlari_sweep_hit_clear(call->hit, ASHLAR_OUTCOME_NONE, 0);
     }
     ashlari_shape_query query;
+    ashlari_hull_storage storage;
     if (!ashlari_shape_query_init(&query, snapshot, options) || query.resume)
         return ASHLAR_ERROR_ARGUMENT;
     if (!shape && call->kind == NEAREST) {
         ashlari_body_init_point(&query.body);
-    } else if (!ashlari_body_init(&query.body, shape, snapshot->settings.cell_size)) {
+    } else if (!ashlari_body_init_any(&query.body, &storage, shape, snapshot->settings.cell_size)) {
         return ASHLAR_ERROR_ARGUMENT;
     }
     return read_request(&query, call) && ashlari_shape_query_run(&query, gather_and_answer, call)

@@ -109,9 +109,10 @@ ashlar_status ashlar_snapshot_sweep_batch(const ashlar_snapshot *snapshot,
                                           ashlar_sweep_hit *out_hits) {
     if (count > 0 && !out_hits) return ASHLAR_ERROR_ARGUMENT;
     ashlari_shape_query query;
+    ashlari_hull_storage storage;
     if (!ashlari_shape_query_init(&query, snapshot, options) ||
         (count > 0 && (!starts || !motions)) ||
-        !ashlari_body_init(&query.body, shape, snapshot->settings.cell_size)) {
+        !ashlari_body_init_any(&query.body, &storage, shape, snapshot->settings.cell_size)) {
         for (size_t i = 0; i < count; i++)
             ashlari_sweep_hit_clear(&out_hits[i], ASHLAR_OUTCOME_NONE, 0);
         return ASHLAR_ERROR_ARGUMENT;

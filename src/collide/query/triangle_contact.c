@@ -59,6 +59,29 @@ static void fill_touch(const ashlari_shape_query *query, const ashlari_obstacle 
     ashlari_touch_set_obstacle(touch, obstacle);
 }
 
+/* A box or a hull that has slid into a hollow touches the end of an edge there. Several axes then
+ * tie, and the first need not be one of the surface's. `motion` may be zero; if not, the
+ * axis must oppose it. */
+static bool find_tied_axis(const ashlari_shape_query *query, const ashlari_obstacle *triangle,
+                           const ashlari_local_triangle *seen, ashlari_vec3 motion,
+                           ashlari_separation *separation) {
+    if (query->body.radius > 0 || ashlari_body_is_point(&query->body) ||
+        fabs(separation->distance) > ASHLARI_SLOP)
+        return false;
+    ashlari_separation axes[ASHLARI_MAX_TIED_AXES];
+    const uint32_t count = ashlari_triangle_list_axes(
+        &query->body, seen, ashlari_fmax(separation->distance - ASHLARI_SLOP, -ASHLARI_SLOP), axes);
+    for (uint32_t i = 0; i < count; i++) {
+        if (vec3_dot(motion, motion) > 0 && vec3_dot(axes[i].normal, motion) >= 0) continue;
+        if (!vec3_equal(axes[i].normal, seen->normal) &&
+            !ashlari_is_active_feature(query->terrain, query->set, triangle, axes[i].normal))
+            continue;
+        *separation = axes[i];
+        return true;
+    }
+    return false;
+}
+
 /* `hit` is the triangle as the body sees it at time `t`. */
 static ashlari_vec3 find_impact_normal(const ashlari_shape_query *query,
                                        const ashlari_obstacle *triangle,
@@ -77,10 +100,14 @@ static ashlari_vec3 find_impact_normal(const ashlari_shape_query *query,
     const ashlari_vec3 normal = vec3_dot(impact.normal, impact.normal) > 0
                                     ? impact.normal
                                     : ashlari_triangle_separation(body, hit, DBL_MAX).normal;
-    /* Only a body that has sunk in a little can reach an edge that is not active. */
-    return face_would_do && !ashlari_is_active_feature(query->terrain, query->set, triangle, normal)
-               ? hit->normal
-               : normal;
+    /* A round body reaches an edge that is not active only if it has sunk in a little. */
+    if ((body->radius > 0 && !face_would_do) ||
+        ashlari_is_active_feature(query->terrain, query->set, triangle, normal))
+        return normal;
+    if (face_would_do) return hit->normal;
+    ashlari_separation contact = {0, normal};
+    (void)find_tied_axis(query, triangle, hit, motion, &contact);
+    return contact.normal;
 }
 
 static ashlari_local_triangle triangle_at(const ashlari_obstacle *triangle, ashlari_vec3 start,
@@ -112,27 +139,6 @@ void ashlari_describe_triangle_impact(const ashlari_shape_query *query,
     fill_touch(query, triangle, vec3_sub(point, origin_seen(triangle, &hit)), &contact, out_touch);
 }
 
-/* A box or a hull that has slid into a hollow touches the end of an edge there. Several axes then
- * tie, and the first need not be one of the surface's. */
-static bool find_tied_axis(const ashlari_shape_query *query, const ashlari_obstacle *triangle,
-                           const ashlari_local_triangle *seen, ashlari_separation *separation) {
-    if (query->body.radius > 0 || ashlari_body_is_point(&query->body) ||
-        fabs(separation->distance) > ASHLARI_SLOP)
-        return false;
-    ashlari_separation axes[ASHLARI_MAX_TIED_AXES];
-    const uint32_t count = ashlari_triangle_list_axes(
-        &query->body, seen, ashlari_fmax(separation->distance - ASHLARI_SLOP, -ASHLARI_SLOP), axes);
-    for (uint32_t i = 0; i < count; i++) {
-        const ashlari_vec3 off_face = vec3_sub(axes[i].normal, seen->normal);
-        if (vec3_dot(off_face, off_face) > 0 &&
-            !ashlari_is_active_feature(query->terrain, query->set, triangle, axes[i].normal))
-            continue;
-        *separation = axes[i];
-        return true;
-    }
-    return false;
-}
-
 bool ashlari_settle_triangle_separation(const ashlari_shape_query *query,
                                         const ashlari_obstacle *triangle, ashlari_vec3 position,
                                         ashlari_separation *separation) {
@@ -144,7 +150,7 @@ bool ashlari_settle_triangle_separation(const ashlari_shape_query *query,
         return true;
     }
     if (ashlari_is_active_feature(query->terrain, query->set, triangle, separation->normal) ||
-        find_tied_axis(query, triangle, &seen, separation))
+        find_tied_axis(query, triangle, &seen, (ashlari_vec3){{0}}, separation))
         return true;
     if (separation->distance >= -ASHLARI_SLOP) {
         separation->normal = seen.normal;

@@ -48,8 +48,9 @@ int check_gathering(const ashlar_snapshot *snapshot, const ashlar_shape *shape,
     call = (asked){position, motion, margin, .reach = reach};
     const double cell_size = snapshot->settings.cell_size;
     ashlari_shape_query query;
+    ashlari_hull_storage storage;
     assert_true(ashlari_shape_query_init(&query, snapshot, options) &&
-                ashlari_body_init(&query.body, shape, cell_size) &&
+                ashlari_body_init_any(&query.body, &storage, shape, cell_size) &&
                 ashlari_shape_query_run(&query, ask_the_set, &call));
 
     ashlar_sweep_hit hit;
