@@ -7,12 +7,16 @@ if(WIN32 OR CMAKE_CROSSCOMPILING OR NOT TARGET SDL2::SDL2 OR NOT TARGET OpenGL::
   return()
 endif()
 
-# The library's GLSL, as the elements of a C array.
-set(glsl "${PROJECT_SOURCE_DIR}/include/ashlar/buffers.glsl")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${glsl}")
-file(READ "${glsl}" bytes HEX)
-string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
-file(CONFIGURE OUTPUT generated/buffers_glsl.inc CONTENT "${bytes}0\n")
+# Each shader becomes the elements of a C array, in a file that is named after it.
+foreach(text "${PROJECT_SOURCE_DIR}/include/ashlar/buffers.glsl" engine/textures.h
+    engine/shaders/prelude.glsl engine/shaders/block.vert engine/shaders/block.frag
+    engine/shaders/prop.vert engine/shaders/prop.frag engine/shaders/sky.vert engine/shaders/sky.frag)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${text}")
+  file(READ "${text}" bytes HEX)
+  string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
+  get_filename_component(name "${text}" NAME)
+  file(CONFIGURE OUTPUT "generated/${name}.inc" CONTENT "${bytes}0\n")
+endforeach()
 
 add_library(ashlar_sandbox_app STATIC
   app.c
@@ -20,6 +24,7 @@ add_library(ashlar_sandbox_app STATIC
   engine/hud.c
   engine/meshes.c
   engine/renderer.c
+  engine/shaders.c
   engine/vertex_input.c
   engine/voxels.c
   engine/window.c
@@ -32,9 +37,13 @@ add_library(ashlar_sandbox_app STATIC
   game/doors.c
   game/flow.c
   game/game.c
+  game/hills.c
   game/landmarks.c
   game/player.c
-  game/terrain.c)
+  game/shots.c
+  game/terrain.c
+  game/tools.c
+  game/weather.c)
 target_include_directories(ashlar_sandbox_app SYSTEM PUBLIC "${ASHLAR_STB_INCLUDE_DIR}")
 target_include_directories(ashlar_sandbox_app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(ashlar_sandbox_app PUBLIC ashlar_example_common SDL2::SDL2 OpenGL::GL)
@@ -42,7 +51,8 @@ ashlar_configure_example(ashlar_sandbox_app)
 
 add_executable(ashlar-sandbox main.c)
 add_executable(ashlar-sandbox-tour
-  tour/checks.c tour/formats.c tour/main.c tour/scene.c tour/tunnel.c tour/yard.c ../demo/picture.c)
+  tour/checks.c tour/formats.c tour/garden.c tour/hills.c tour/main.c tour/pictures.c tour/scene.c
+  tour/tunnel.c tour/yard.c ../demo/picture.c)
 foreach(program ashlar-sandbox ashlar-sandbox-tour)
   target_link_libraries(${program} PRIVATE ashlar_sandbox_app)
   ashlar_configure_example(${program})

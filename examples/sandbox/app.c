@@ -4,14 +4,16 @@
 
 bool app_open(app *a, const app_options *options, ashlar_error *error) {
     *a = (app){.view = {.distance = options->view_distance}};
+    if (!chunk_source_open(&a->chunk_source, options->vox_path, options->smooth, error))
+        return false;
     const voxels_options world = {.view_distance = options->view_distance,
-                                  .lit = !options->vox_path,
+                                  .smooth = options->smooth,
+                                  .sky_height = a->chunk_source.sky_height,
                                   .make_chunk = chunk_source_make_chunk,
                                   .user = &a->chunk_source,
                                   .record = &a->game.record,
                                   .record_size = sizeof a->game.record};
-    if (!chunk_source_open(&a->chunk_source, options->vox_path, error) ||
-        !window_open(&a->window, options->width, options->height, error) ||
+    if (!window_open(&a->window, options->width, options->height, error) ||
         !renderer_open(&a->renderer, options->format, error) || !hud_open(&a->hud, error) ||
         !voxels_open(&a->voxels, &world, error) ||
         !game_open(&a->game, a->voxels.world, &a->chunk_source, error) ||
@@ -31,7 +33,7 @@ bool app_step(app *a, const controls *c, double seconds, ashlar_error *error) {
 
     ashlar_snapshot *now;
     ashlar_world_take_snapshot(a->voxels.world, &now);
-    game_show(&a->game, now, &a->view);
+    game_show(&a->game, now, seconds, &a->view);
     const bool synced = renderer_sync(&a->renderer, now, error);
     ashlar_snapshot_release(now);
     return synced;
@@ -48,13 +50,12 @@ void app_draw_hud(app *a) {
     SDL_GL_GetDrawableSize(a->window.handle, &width, &height);
     hud_begin(&a->hud, width, height);
     if (!a->hide_metrics) hud_print_metrics(&a->hud, a->voxels.world, &a->renderer);
-    ashlar_material held = {.struct_size = sizeof held};
-    ashlar_snapshot_get_material(a->renderer.meshes.shown, a->game.player.held, &held);
     char text[256];
-    snprintf(text, sizeof text,
-             "WASD, Space, Shift: move   Mouse: dig, build   1-8: %s   Q: blast   E: door   "
-             "L: levels   M: metrics   Esc: save and quit",
-             held.name);
+    snprintf(
+        text, sizeof text,
+        "WASD, Space, Shift: move   Mouse: dig, build   1-9, wheel: %s   Q: blast   F: shoot   "
+        "E: door   T: time   L: levels   M: metrics   Esc: save and quit",
+        a->game.player.held->name);
     hud_print(&a->hud, text, false);
 }
 

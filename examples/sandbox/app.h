@@ -14,6 +14,7 @@ typedef struct app_options {
     int height;
     int view_distance;
     ashlar_buffer_format format;
+    bool smooth; /* Smooth hills, in place of the landscape of blocks. */
 } app_options;
 
 typedef struct app {

@@ -15,8 +15,9 @@ static const double LONGEST_TICK = 0.1;
 static const char USAGE[] =
     "usage: ashlar-sandbox [scene.vox] [OPTION...]\n\n"
     "Walk, dig and build in an endless landscape, or around a MagicaVoxel scene.\n\n"
+    "  --smooth       walk, sculpt and shoot in smooth hills instead\n"
     "  --save PATH    the folder to save in and resume from (default: the scene's\n"
-    "                 file name, or ashlar-sandbox, and .save)\n"
+    "                 file name, ashlar-sandbox or ashlar-smooth, and .save)\n"
     "  --view CELLS   how far to see, from 32 to 512 (default 256)\n"
     "  --format NAME  the vertex format: wide, packed or pulled (default pulled)\n"
     "  -h, --help     show this text\n";
@@ -48,6 +49,8 @@ static bool parse(char **words, app_options *options, bool *out_help, ashlar_err
             if (save) options->save_path = value;
             if (distance && !parse_view(value, &options->view_distance, error)) return false;
             if (format && !parse_format(value, &options->format, error)) return false;
+        } else if (strcmp(word, "--smooth") == 0) {
+            options->smooth = true;
         } else if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0) {
             *out_help = true;
         } else if (word[0] == '-' || options->vox_path) {
@@ -56,7 +59,7 @@ static bool parse(char **words, app_options *options, bool *out_help, ashlar_err
             options->vox_path = word;
         }
     }
-    return true;
+    return !(options->smooth && options->vox_path) || FAIL(error, "--smooth takes no scene");
 }
 
 static bool play(app *a, ashlar_error *error) {
@@ -96,7 +99,9 @@ int main(int argc, char **argv) {
     if (help) return fputs(USAGE, stdout) == EOF;
 
     char save_path[FILENAME_MAX];
-    const char *name = options.vox_path ? options.vox_path : "ashlar-sandbox";
+    const char *name = options.vox_path ? options.vox_path
+                       : options.smooth ? "ashlar-smooth"
+                                        : "ashlar-sandbox";
     const char *slash = strrchr(name, '/');
     snprintf(save_path, sizeof save_path, "%s.save", slash ? slash + 1 : name);
     if (!options.save_path) options.save_path = save_path;

@@ -44,15 +44,19 @@ static bool reserve_shared_indices(meshes *m, size_t quad_count, ashlar_error *e
 
 /* Creates the wide part, and maps its buffers into `to`, whose capacities are set. */
 static void open_wide_part(gpu_mesh *item, ashlar_buffers *to) {
-    const size_t vertex_bytes = to->vertex_capacity * sizeof(ashlar_vertex);
+    const size_t count = to->vertex_capacity;
+    const size_t vertex_bytes =
+        count * (sizeof *to->vertices + sizeof *to->lights + sizeof *to->blends);
     const size_t index_bytes = to->index_capacity * sizeof(uint32_t);
     glGenVertexArrays(1, &item->vertex_arrays[WIDE_PART]);
     glBindVertexArray(item->vertex_arrays[WIDE_PART]);
     glGenBuffers(1, &item->vertices);
     glGenBuffers(1, &item->indices);
     to->vertices = map_new_buffer(GL_ARRAY_BUFFER, item->vertices, vertex_bytes);
+    to->lights = (void *)(to->vertices + count);
+    to->blends = (void *)(to->lights + count);
     to->indices = map_new_buffer(GL_ELEMENT_ARRAY_BUFFER, item->indices, index_bytes);
-    vertex_input_describe(ASHLAR_BUFFERS_WIDE);
+    vertex_input_describe_wide(count);
     item->bytes += vertex_bytes + index_bytes;
 }
 
@@ -62,8 +66,9 @@ static void open_compact_part(const meshes *m, gpu_mesh *item, ashlar_buffers *t
     glBindVertexArray(item->vertex_arrays[COMPACT_PART]);
     glGenBuffers(1, &item->quads);
     to->quads = map_new_buffer(GL_ARRAY_BUFFER, item->quads, to->quad_bytes);
-    vertex_input_describe(m->format);
-    if (m->format == ASHLAR_BUFFERS_PULLED) {
+    if (m->format == ASHLAR_BUFFERS_PACKED) {
+        vertex_input_describe_packed();
+    } else {
         glGenTextures(1, &item->quad_texture);
         glBindTexture(GL_TEXTURE_BUFFER, item->quad_texture);
         glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, item->quads);

@@ -1,6 +1,5 @@
 #include "sandbox/engine/renderer.h"
 
-#include "sandbox/engine/shaders.h"
 #include "sandbox/engine/vertex_input.h"
 
 #include <stdlib.h>
@@ -15,16 +14,17 @@ typedef struct camera {
 } camera;
 
 /* Texture unit 0 has the pulled quads of the mesh that is being drawn. */
-enum { PALETTE_UNIT = 1, TEXTURE_IDS_UNIT = 2 };
+enum { PALETTE_UNIT = 1, TEXTURE_IDS_UNIT = 2, BIOMES_UNIT = 3 };
 
 static bool make_block_program(ashlar_buffer_format format, GLuint *program, ashlar_error *error) {
     glDeleteProgram(*program);
-    if (!gl_make_program(SHADER(VERTEX_INPUT(format), PRELUDE, BLOCK_VERTEX),
-                         SHADER(PRELUDE, BLOCK_FRAGMENT), program, error))
+    if (!gl_make_program(SHADER(VERTEX_INPUT(format), PRELUDE_GLSL, BLOCK_VERT),
+                         SHADER(PRELUDE_GLSL, TEXTURES_GLSL, BLOCK_FRAG), program, error))
         return false;
     glUseProgram(*program);
     glUniform1i(glGetUniformLocation(*program, "palette"), PALETTE_UNIT);
     glUniform1i(glGetUniformLocation(*program, "texture_ids"), TEXTURE_IDS_UNIT);
+    glUniform1i(glGetUniformLocation(*program, "biomes"), BIOMES_UNIT);
     return true;
 }
 
@@ -33,11 +33,12 @@ bool renderer_open(renderer *r, ashlar_buffer_format format, ashlar_error *error
     glGenVertexArrays(1, &r->no_vertices);
     glGenTextures(1, &r->palette);
     glGenTextures(1, &r->texture_ids);
+    glGenTextures(1, &r->biomes);
     return make_block_program(ASHLAR_BUFFERS_WIDE, &r->block_programs[WIDE_PART], error) &&
            make_block_program(format, &r->block_programs[COMPACT_PART], error) &&
-           gl_make_program(SHADER(PRELUDE, PROP_VERTEX), SHADER(PRELUDE, PROP_FRAGMENT),
+           gl_make_program(SHADER(PRELUDE_GLSL, PROP_VERT), SHADER(PRELUDE_GLSL, PROP_FRAG),
                            &r->prop_program, error) &&
-           gl_make_program(SHADER(PRELUDE, SKY_VERTEX), SHADER(PRELUDE, SKY_FRAGMENT),
+           gl_make_program(SHADER(PRELUDE_GLSL, SKY_VERT), SHADER(PRELUDE_GLSL, SKY_FRAG),
                            &r->sky_program, error);
 }
 
@@ -52,11 +53,11 @@ bool renderer_set_format(renderer *r, ashlar_buffer_format format, uint32_t flag
 }
 
 /* Leaves a table bound to its texture unit, where it stays. */
-static void bind_table(GLenum unit, GLuint texture) {
+static void bind_table(GLenum unit, GLuint texture, GLint filter) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
 }
 
 static void upload_palette(const renderer *r, const ashlar_snapshot *snapshot) {
@@ -68,12 +69,20 @@ static void upload_palette(const renderer *r, const ashlar_snapshot *snapshot) {
         memcpy(colors[id], material.color, sizeof material.color);
         memcpy(texture_ids[id], material.textures, sizeof material.textures);
     }
-    bind_table(PALETTE_UNIT, r->palette);
+    bind_table(PALETTE_UNIT, r->palette, GL_NEAREST);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, PALETTE_SIZE, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, colors);
-    bind_table(TEXTURE_IDS_UNIT, r->texture_ids);
+    bind_table(TEXTURE_IDS_UNIT, r->texture_ids, GL_NEAREST);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, 6, PALETTE_SIZE, 0, GL_RED_INTEGER, GL_UNSIGNED_INT,
                  texture_ids);
     glActiveTexture(GL_TEXTURE0);
+}
+
+static void upload_biomes(renderer *r, const biome_map *map) {
+    bind_table(BIOMES_UNIT, r->biomes, GL_LINEAR);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, BIOME_MAP_SIZE, BIOME_MAP_SIZE, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, map->tints);
+    glActiveTexture(GL_TEXTURE0);
+    r->biomes_version = map->version;
 }
 
 bool renderer_sync(renderer *r, const ashlar_snapshot *snapshot, ashlar_error *error) {
@@ -137,8 +146,10 @@ static void use_program(GLuint program, const camera *c) {
     glUseProgram(program);
     glUniformMatrix3fv(glGetUniformLocation(program, "basis"), 1, GL_FALSE, c->basis[0]);
     glUniform2fv(glGetUniformLocation(program, "zoom"), 1, c->zoom);
-    glUniform3f(glGetUniformLocation(program, "fog"), (float)c->view->distance, c->view->darkness,
-                c->view->submerged);
+    glUniform3fv(glGetUniformLocation(program, "sun"), 1, c->view->sun);
+    glUniform1f(glGetUniformLocation(program, "fog_distance"), (float)c->view->distance);
+    glUniform1f(glGetUniformLocation(program, "darkness"), c->view->darkness);
+    glUniform1f(glGetUniformLocation(program, "submerged"), c->view->submerged);
 }
 
 /* Camera-relative rendering: positions are subtracted as doubles, so the picture does not jitter
@@ -157,8 +168,12 @@ static void draw_parts(renderer *r, const camera *c, size_t in_view, mesh_part p
     const double cell[3] = {floor(eye[0]), floor(eye[1]), floor(eye[2])};
     use_program(program, c);
     set_difference(glGetUniformLocation(program, "eye"), eye, cell);
+    const double scale = 1.0 / (BIOME_MAP_SIZE * BIOME_SPACING);
+    glUniform1f(glGetUniformLocation(program, "biome_scale"), (float)scale);
+    glUniform2f(glGetUniformLocation(program, "biome_offset"), (float)fmod(eye[0] * scale, 1),
+                (float)fmod(eye[2] * scale, 1));
     const GLint origin = glGetUniformLocation(program, "origin");
-    const GLint tint = glGetUniformLocation(program, "tint");
+    const GLint tint = glGetUniformLocation(program, "lod_tint");
     const GLint encoding = glGetUniformLocation(program, "encoding");
     for (size_t i = 0; i < in_view; i++) {
         const gpu_mesh *mesh = &r->meshes.items[blended ? in_view - 1 - i : i];
@@ -182,6 +197,7 @@ static void draw_props(const renderer *r, const camera *c) {
         glUniform3fv(glGetUniformLocation(program, "half_extents"), 1, p->half_extents);
         glUniform1f(glGetUniformLocation(program, "yaw"), p->yaw);
         glUniform4fv(glGetUniformLocation(program, "color"), 1, p->color);
+        glUniform4fv(glGetUniformLocation(program, "light"), 1, p->light);
         glDrawArrays(GL_TRIANGLES, 0, 36);
     }
 }
@@ -192,6 +208,7 @@ bool renderer_draw(renderer *r, const view *v, int width, int height, ashlar_err
     for (size_t i = 0; i < in_view; i++) {
         if (!meshes_sort(&r->meshes, &r->meshes.items[i], v->eye, error)) return false;
     }
+    if (v->biomes.version != r->biomes_version) upload_biomes(r, &v->biomes);
     r->triangles_drawn = 0;
     glViewport(0, 0, width, height);
     glClearColor((CLEAR_COLOR >> 16) / 255.0F, (CLEAR_COLOR >> 8 & 255) / 255.0F,

@@ -18,7 +18,9 @@ typedef struct renderer {
     GLuint no_vertices;
     GLuint palette;     /* The colour of each material. */
     GLuint texture_ids; /* The id for each material and face. */
+    GLuint biomes;
     uint64_t palette_version;
+    uint32_t biomes_version;
     size_t triangles_drawn;
 } renderer;
 

@@ -1,26 +1,33 @@
 #include "sandbox/engine/vertex_input.h"
 
-const char BUFFERS_GLSL[] = {
-#include "buffers_glsl.inc"
-};
-
 static const char WIDE_HEAD[] = "layout(location = 0) in vec3 position;\n"
                                 "layout(location = 1) in vec3 normal;\n"
                                 "layout(location = 2) in vec2 uv;\n"
                                 "layout(location = 3) in uint texture_id;\n"
                                 "layout(location = 4) in uint material;\n"
-                                "layout(location = 5) in vec2 shade;\n";
+                                "layout(location = 5) in float ambience;\n"
+                                "layout(location = 6) in vec4 channels;\n"
+                                "layout(location = 7) in uvec4 blend_materials;\n"
+                                "layout(location = 8) in vec4 blend_weights;\n";
 
 static const char WIDE_BODY[] = "ashlar_vertex read_vertex(vec3 eye) {\n"
                                 "    return ashlar_vertex(position, normal, uv, material, 0u, "
-                                "shade.x, vec4(shade.y, 0, 0, 0));\n"
+                                "ambience, channels);\n"
                                 "}\n"
-                                "uint read_texture_id(ashlar_vertex v) { return texture_id; }\n";
+                                "uint read_texture_id(ashlar_vertex v) { return texture_id; }\n"
+                                "uvec4 read_blend(ashlar_vertex v, out vec4 weights) {\n"
+                                "    weights = blend_weights;\n"
+                                "    return blend_materials;\n"
+                                "}\n";
 
 #define COMPACT_UNIFORMS                                                                           \
     "uniform uint encoding; uniform usampler2D texture_ids;\n"                                     \
     "uint read_texture_id(ashlar_vertex v) {\n"                                                    \
     "    return texelFetch(texture_ids, ivec2(v.face, v.material), 0).x;\n"                        \
+    "}\n"                                                                                          \
+    "uvec4 read_blend(ashlar_vertex v, out vec4 weights) {\n"                                      \
+    "    weights = vec4(1, 0, 0, 0);\n"                                                            \
+    "    return uvec4(v.material);\n"                                                              \
     "}\n"
 
 static const char PACKED_HEAD[] = "layout(location = 0) in uvec3 words;\n";
@@ -54,7 +61,7 @@ const char *vertex_input_name(ashlar_buffer_format format) {
     return FORMATS[format].name;
 }
 
-static void describe_wide_vertices(void) {
+void vertex_input_describe_wide(size_t vertex_count) {
     const GLsizei size = sizeof(ashlar_vertex);
 #define FIELD(name) gl_offset(offsetof(ashlar_vertex, name))
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, size, FIELD(position));
@@ -62,16 +69,19 @@ static void describe_wide_vertices(void) {
     glVertexAttribPointer(2, 2, GL_FLOAT, GL_FALSE, size, FIELD(uv));
     glVertexAttribIPointer(3, 1, GL_UNSIGNED_INT, size, FIELD(texture));
     glVertexAttribIPointer(4, 1, GL_UNSIGNED_SHORT, size, FIELD(material));
-    glVertexAttribPointer(5, 2, GL_UNSIGNED_BYTE, GL_TRUE, size, FIELD(ambient)); /* And light. */
+    glVertexAttribPointer(5, 1, GL_UNSIGNED_BYTE, GL_TRUE, size, FIELD(ambient));
 #undef FIELD
-    for (GLuint attribute = 0; attribute < 6; attribute++) glEnableVertexAttribArray(attribute);
+    const size_t lights = vertex_count * sizeof(ashlar_vertex);
+    const size_t blends = lights + vertex_count * sizeof(ashlar_vertex_light);
+    const GLsizei blend_size = sizeof(ashlar_vertex_blend);
+    glVertexAttribPointer(6, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0, gl_offset(lights));
+    glVertexAttribIPointer(7, 4, GL_UNSIGNED_SHORT, blend_size, gl_offset(blends));
+    glVertexAttribPointer(8, 4, GL_UNSIGNED_BYTE, GL_TRUE, blend_size,
+                          gl_offset(blends + offsetof(ashlar_vertex_blend, weights)));
+    for (GLuint attribute = 0; attribute < 9; attribute++) glEnableVertexAttribArray(attribute);
 }
 
-/* Pulled quads have no attributes. */
-void vertex_input_describe(ashlar_buffer_format format) {
-    if (format == ASHLAR_BUFFERS_WIDE) describe_wide_vertices();
-    if (format == ASHLAR_BUFFERS_PACKED) {
-        glVertexAttribIPointer(0, 3, GL_UNSIGNED_INT, sizeof(ashlar_packed_vertex), NULL);
-        glEnableVertexAttribArray(0);
-    }
+void vertex_input_describe_packed(void) {
+    glVertexAttribIPointer(0, 3, GL_UNSIGNED_INT, sizeof(ashlar_packed_vertex), NULL);
+    glEnableVertexAttribArray(0);
 }

@@ -16,16 +16,21 @@ static double read_clock(void *user) {
 
 bool voxels_open(voxels *v, const voxels_options *options, ashlar_error *error) {
     *v = (voxels){.options = *options};
-    const ashlar_mesh_options mesh = {.struct_size = sizeof mesh,
-                                      .flags = ASHLAR_MESH_OCCLUSION |
-                                               (options->lit ? ASHLAR_MESH_LIGHT : 0U),
-                                      .span = 32,
-                                      .coarsest_level = 2};
+    const ashlar_mesh_options mesh = {
+        .struct_size = sizeof mesh,
+        .mesher = options->smooth ? ASHLAR_MESHER_MARCHING_CUBES : ASHLAR_MESHER_GREEDY,
+        .flags = ASHLAR_MESH_OCCLUSION | (options->smooth ? ASHLAR_MESH_BLEND : 0U),
+        .span = 32,
+        .coarsest_level = 2};
     const ashlar_stream_options stream = {.struct_size = sizeof stream,
                                           .max_seconds = STREAM_SECONDS};
+    const ashlar_light_options light = {sizeof light, options->sky_height};
     const ashlar_clock clock = {read_clock, NULL};
-    const ashlar_world_options world = {
-        .struct_size = sizeof world, .clock = &clock, .mesh = &mesh, .stream = &stream};
+    const ashlar_world_options world = {.struct_size = sizeof world,
+                                        .clock = &clock,
+                                        .mesh = &mesh,
+                                        .stream = &stream,
+                                        .light = &light};
     const ashlar_pool_options pool = {.struct_size = sizeof pool,
                                       .thread_count = (uint32_t)SDL_min(SDL_GetCPUCount() - 1, 8)};
     return ashlar_world_create(&world, &v->world, error) == ASHLAR_OK &&

@@ -13,7 +13,8 @@ typedef ashlar_status chunk_maker(void *user, const ashlar_world *world, const i
 
 typedef struct voxels_options {
     double view_distance;
-    bool lit; /* Whether generated chunks have a light channel. */
+    bool smooth;
+    int32_t sky_height; /* All is air from here up. */
     chunk_maker *make_chunk;
     void *user;
     /* The game's own state, which the game keeps up to date. Every save writes it together with the

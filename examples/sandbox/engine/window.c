@@ -23,6 +23,8 @@ static void read_key(SDL_Scancode key, controls *c) {
     if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) c->slot = (int)key - SDL_SCANCODE_1 + 1;
     c->jump |= key == SDL_SCANCODE_SPACE; /* A short tap may be released within one frame. */
     c->blast |= key == SDL_SCANCODE_Q;
+    c->shoot |= key == SDL_SCANCODE_F;
+    c->skip_time |= key == SDL_SCANCODE_T;
     c->use |= key == SDL_SCANCODE_E;
     c->toggle_lods ^= key == SDL_SCANCODE_L;
     c->toggle_metrics ^= key == SDL_SCANCODE_M;
@@ -39,6 +41,8 @@ controls window_read_controls(void) {
         } else if (event.type == SDL_MOUSEBUTTONDOWN) {
             c.dig |= event.button.button == SDL_BUTTON_LEFT;
             c.build |= event.button.button == SDL_BUTTON_RIGHT;
+        } else if (event.type == SDL_MOUSEWHEEL) {
+            c.scroll -= event.wheel.y;
         } else if (event.type == SDL_MOUSEMOTION) {
             c.turn += event.motion.xrel * RADIANS_PER_PIXEL;
             c.tilt -= event.motion.yrel * RADIANS_PER_PIXEL;
@@ -48,6 +52,9 @@ controls window_read_controls(void) {
     c.forward = held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S];
     c.right = held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A];
     c.jump |= held[SDL_SCANCODE_SPACE];
+    const Uint32 buttons = SDL_GetMouseState(NULL, NULL);
+    c.digging = c.dig || buttons & SDL_BUTTON_LMASK;
+    c.building = c.build || buttons & SDL_BUTTON_RMASK;
     c.run = held[SDL_SCANCODE_LSHIFT] || held[SDL_SCANCODE_RSHIFT];
     return c;
 }

@@ -23,8 +23,30 @@ enum {
     GLASS,
     SLAB,
     DOOR,
-    STAIRS,            /* Four turns, which rise toward +X, -Z, -X and +Z. */
-    ROOF = STAIRS + 4, /* The same. */
+    /* Each of these has four turns. */
+    STAIRS, /* They rise toward +X, -Z, -X and +Z. */
+    ROOF = STAIRS + 4,
+    WET_STAIRS = ROOF + 4,
+    FENCE = WET_STAIRS + 4,   /* It runs along Z, X, Z and X. */
+    FENCE_CORNER = FENCE + 4, /* Its rails lead to +X and +Z, and so on counter-clockwise. */
+
+    TALL_GRASS = FENCE_CORNER + 4,
+    KELP,
+    POST,
+    PAVING,
+    LANTERN,
+    RED_LAMP,
+    GREEN_LAMP,
+    BLUE_LAMP,
+    AMETHYST,
+    BERYL,
+    /* These are of the smooth world. */
+    MEADOW,
+    EARTH,
+    ROCK,
+    BEACH,
+    FROST,
+    CROWN,
     FIRST_VOX_COLOR = 256
 };
 

@@ -6,6 +6,15 @@
 static const double GRAVITY = 28, JUMP_SPEED = 8.6, FALL_SPEED = 50, SWIM_SPEED = 3;
 static const double STEP_EASING = 6;
 
+static ashlar_shape shape_of(const body *b) {
+    if (!b->is_round)
+        return (ashlar_shape){.kind = ASHLAR_SHAPE_BOX,
+                              .half_extents = {b->radius, b->height / 2, b->radius}};
+    return (ashlar_shape){.kind = ASHLAR_SHAPE_CAPSULE,
+                          .half_axis = {0, b->height / 2 - b->radius, 0},
+                          .radius = b->radius};
+}
+
 ashlar_status body_move(body *b, const ashlar_snapshot *now, double x_speed, double z_speed,
                         bool jump, double seconds) {
     if (jump && (b->grounded || b->swimming))
@@ -17,8 +26,7 @@ ashlar_status body_move(body *b, const ashlar_snapshot *now, double x_speed, dou
     const double motion[3] = {x_speed * drag * seconds,
                               (b->vertical_speed + vertical_speed) / 2 * seconds,
                               z_speed * drag * seconds};
-    const ashlar_shape shape = {.kind = ASHLAR_SHAPE_BOX,
-                                .half_extents = {b->radius, b->height / 2, b->radius}};
+    const ashlar_shape shape = shape_of(b);
     const double center[3] = {b->feet[0], b->feet[1] + b->height / 2, b->feet[2]};
     const ashlar_move_options options = {.struct_size = sizeof options,
                                          .step_height = b->step_height,
@@ -35,6 +43,7 @@ ashlar_status body_move(body *b, const ashlar_snapshot *now, double x_speed, dou
     b->feet[1] -= b->height / 2;
     b->step_lag = fmin(fmax(b->step_lag + moved.step - STEP_EASING * seconds, 0), b->step_height);
     b->grounded = moved.flags & ASHLAR_MOVED_GROUNDED;
+    b->liquid_depth = moved.liquid_depth;
     b->swimming = moved.liquid_depth > b->height / 4;
     return ASHLAR_OK;
 }

@@ -7,13 +7,15 @@
 #include <stdbool.h>
 
 typedef struct body {
-    double radius; /* Half the width of its box. */
+    double radius;
     double height;
     double step_height;
+    bool is_round; /* A capsule, which follows smooth ground more closely than a box. */
     double feet[3];
     double vertical_speed; /* Positive is up. */
     /* Step smoothing: how far below its feet the body is still drawn after a step up. */
     double step_lag;
+    double liquid_depth; /* From its feet. */
     bool grounded;
     bool swimming;
 } body;

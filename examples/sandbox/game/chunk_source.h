@@ -1,4 +1,4 @@
-/* Where chunks come from: the generator, or a MagicaVoxel scene on an endless lawn. */
+/* Where chunks come from: one of two generators, or a MagicaVoxel scene on an endless lawn. */
 #ifndef SANDBOX_GAME_CHUNK_SOURCE_H
 #define SANDBOX_GAME_CHUNK_SOURCE_H
 
@@ -7,14 +7,17 @@
 #include <ashlar/ashlar.h>
 
 typedef struct chunk_source {
-    ashlar_vox *vox;        /* NULL for the generator. */
+    ashlar_vox *vox;        /* NULL for a generator. */
     ashlar_snapshot *scene; /* The imported scene, from which chunks are taken. */
-    uint64_t hash;          /* Of the scene, or 0. */
-    double start[3];        /* Where a new player stands, looking along -Z. */
+    bool smooth;
+    uint64_t hash; /* Tells the saves of different worlds apart. */
+    int32_t sky_height;
+    double start[3]; /* Where a new player stands, looking along -Z. */
 } chunk_source;
 
 /* `vox_path` may be NULL. Call chunk_source_close() even after a failure. */
-bool chunk_source_open(chunk_source *source, const char *vox_path, ashlar_error *error);
+bool chunk_source_open(chunk_source *source, const char *vox_path, bool smooth,
+                       ashlar_error *error);
 
 void chunk_source_define_materials(const chunk_source *source, ashlar_edit *edit);
 

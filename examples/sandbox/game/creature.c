@@ -22,12 +22,14 @@ static const ashlar_profile PROFILES[SPECIES_COUNT] = {
             .step_height = 1,
             .drop_height = 3}};
 
-creature creature_make(uint32_t species, ashlar_edit *edit) {
+creature creature_make(uint32_t species, bool is_round, ashlar_edit *edit) {
     const ashlar_profile *p = &PROFILES[species];
     ashlar_edit_set_profile(edit, species, p);
-    return (creature){
-        .species = species,
-        .body = {.radius = p->radius, .height = p->height, .step_height = p->step_height}};
+    return (creature){.species = species,
+                      .body = {.radius = p->radius,
+                               .height = p->height,
+                               .step_height = p->step_height,
+                               .is_round = is_round}};
 }
 
 static void forget_path(creature *c) {
@@ -47,6 +49,7 @@ static ashlar_status respawn_if_far(creature *c, const ashlar_snapshot *now, con
     ashlar_place place;
     const ashlar_status status = ashlar_snapshot_find_place(now, c->species, near, 10, &place);
     c->present = place.outcome == ASHLAR_OUTCOME_HIT;
+    c->respawns += c->present;
     memcpy(c->body.feet, place.position, sizeof place.position);
     forget_path(c);
     return status;

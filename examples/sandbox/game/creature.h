@@ -17,10 +17,11 @@ typedef struct creature {
     uint32_t next; /* The waypoint that it heads for. */
     double plan_age;
     unsigned broken_paths;
+    unsigned respawns; /* Its first appearance counts too. */
 } creature;
 
 /* Creates a creature, and defines the navigation profile of `species` in `edit`. */
-creature creature_make(uint32_t species, ashlar_edit *edit);
+creature creature_make(uint32_t species, bool is_round, ashlar_edit *edit);
 
 /* Plans a path to `goal` and follows it for one tick. Doors on the way are opened in `edit`. */
 ashlar_status creature_tick(creature *c, const ashlar_snapshot *now, ashlar_search *search,

@@ -2,18 +2,22 @@
 
 #include "sandbox/game/blocks.h"
 #include "sandbox/game/doors.h"
+#include "sandbox/game/weather.h"
 
 #include <string.h>
 
 /* Sand and water move this often, in seconds. */
 static const double FLOW_INTERVAL = 0.08;
+static const double SECONDS_PER_HOUR = 25, SKIPPED_HOURS = 3;
 
 static void update_record(game *g) {
     const player *p = &g->player;
     memcpy(g->record.feet, p->body.feet, sizeof g->record.feet);
     g->record.yaw = p->yaw;
     g->record.pitch = p->pitch;
-    g->record.held = p->held;
+    g->record.held_material = p->held->material;
+    g->record.held_mode = (uint16_t)p->held->mode;
+    g->record.hours = (float)g->hours;
 }
 
 /* A shut door stops sand and water, and sand buries nobody. */
@@ -29,25 +33,32 @@ static bool is_blocked(const void *user, const ashlar_snapshot *now, const int32
 
 bool game_open(game *g, ashlar_world *world, const chunk_source *source, ashlar_error *error) {
     *g = (game){.world = world,
-                .player = player_make(source->start),
+                .player = player_make(source->start, source->smooth),
                 .record.scene_hash = source->hash,
                 .flow = {.is_blocked = is_blocked, .user = g}};
     update_record(g);
     ashlar_edit *edit;
     ashlar_edit_begin(world, NULL, &edit);
     chunk_source_define_materials(source, edit);
-    for (uint32_t i = 0; i < SPECIES_COUNT; i++) g->creatures[i] = creature_make(i, edit);
+    for (uint32_t i = 0; i < SPECIES_COUNT; i++)
+        g->creatures[i] = creature_make(i, source->smooth, edit);
     return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK &&
            succeeded(ashlar_search_create(world, &g->search), error);
 }
 
 bool game_resume(game *g, const chunk_source *source, ashlar_error *error) {
-    g->player = player_make(g->record.feet);
+    g->player = player_make(g->record.feet, source->smooth);
     g->player.yaw = g->record.yaw;
     g->player.pitch = g->record.pitch;
-    g->player.held = (ashlar_material_id)g->record.held;
+    g->hours = g->record.hours;
+    for (int slot = 0; slot == 0 || tools_get(source->smooth, slot) != tools_get(source->smooth, 0);
+         slot++) {
+        const tool *t = tools_get(source->smooth, slot);
+        if (t->material == g->record.held_material && t->mode == g->record.held_mode)
+            player_choose(&g->player, slot);
+    }
     return g->record.scene_hash == source->hash ||
-           FAIL(error, "the save is of another scene: choose another with --save");
+           FAIL(error, "the save is of another world: choose another with --save");
 }
 
 static ashlar_status run_flow(game *g, const ashlar_snapshot *now, double seconds,
@@ -68,7 +79,7 @@ static bool act(game *g, const controls *c, double seconds, ashlar_error *error)
     ashlar_edit *edit;
     ashlar_world_take_snapshot(g->world, &now);
     ashlar_edit_begin(g->world, &options, &edit);
-    player_act(&g->player, c, now, edit);
+    player_act(&g->player, c, now, seconds, edit);
     ashlar_status status = ASHLAR_OK;
     for (int i = 0; i < SPECIES_COUNT && status == ASHLAR_OK; i++)
         status =
@@ -76,6 +87,14 @@ static bool act(game *g, const controls *c, double seconds, ashlar_error *error)
     if (status == ASHLAR_OK) status = run_flow(g, now, seconds, edit);
     ashlar_snapshot_release(now);
     return ashlar_edit_commit(edit, NULL, error) == ASHLAR_OK && succeeded(status, error);
+}
+
+static void shoot(game *g) {
+    double eye[3];
+    double direction[3];
+    player_get_eye(&g->player, eye);
+    direction_of(g->player.yaw, g->player.pitch, direction);
+    shots_fire(&g->shots, eye, direction);
 }
 
 bool game_tick(game *g, const controls *c, double seconds, ashlar_error *error) {
@@ -89,32 +108,39 @@ bool game_tick(game *g, const controls *c, double seconds, ashlar_error *error) 
     ashlar_snapshot *now;
     ashlar_world_take_snapshot(g->world, &now);
     ashlar_status status = player_move(&g->player, c, now, seconds);
+    if (c->shoot) shoot(g);
+    if (status == ASHLAR_OK) status = shots_move(&g->shots, now, seconds);
     if (status == ASHLAR_OK) status = flow_notice(&g->flow, now);
     ashlar_snapshot_release(now);
+    g->hours = fmod(g->hours + seconds / SECONDS_PER_HOUR + c->skip_time * SKIPPED_HOURS, 24);
     update_record(g);
     return succeeded(status, error);
 }
 
-void game_show(const game *g, const ashlar_snapshot *now, view *v) {
+/* Marks the cell that the player aims at, or on smooth ground the very point. */
+static void show_target(const player *p, const ashlar_snapshot *now, view *v) {
+    const ashlar_ray_hit *at = &p->target;
+    ashlar_material_id aimed_at;
+    ashlar_snapshot_get_cell(now, at->cell, &aimed_at);
+    if (at->outcome != ASHLAR_OUTCOME_HIT || aimed_at == ASHLAR_AIR) return;
+    prop marker = {.color = {1, 1, 1, p->sculpts ? 0.6F : 0.15F}};
+    for (int axis = 0; axis < 3; axis++) {
+        marker.center[axis] = p->sculpts ? at->point[axis] : at->cell[axis] + 0.5;
+        marker.half_extents[axis] = p->sculpts ? 0.08F : 0.505F;
+    }
+    view_add_prop(v, &marker);
+}
+
+void game_show(const game *g, const ashlar_snapshot *now, double seconds, view *v) {
     player_get_eye(&g->player, v->eye);
     v->yaw = g->player.yaw;
     v->pitch = g->player.pitch;
-    const int32_t cell[3] = {(int32_t)floor(v->eye[0]), (int32_t)floor(v->eye[1]),
-                             (int32_t)floor(v->eye[2])};
-    ashlar_material_id around;
-    ashlar_snapshot_get_cell(now, cell, &around);
-    v->submerged = around == WATER;
-    v->darkness = (float)fmin(fmax((-8 - v->eye[1]) / 8, 0), 1);
-
+    v->submerged = g->player.body.liquid_depth > v->eye[1] - g->player.body.feet[1];
     v->prop_count = 0;
     for (int i = 0; i < SPECIES_COUNT; i++) creature_show(&g->creatures[i], v);
-    const int32_t *at = g->player.target.cell;
-    ashlar_material_id aimed_at;
-    ashlar_snapshot_get_cell(now, at, &aimed_at);
-    if (g->player.target.outcome != ASHLAR_OUTCOME_HIT || aimed_at == ASHLAR_AIR) return;
-    view_add_prop(v, &(prop){.center = {at[0] + 0.5, at[1] + 0.5, at[2] + 0.5},
-                             .half_extents = {0.505F, 0.505F, 0.505F},
-                             .color = {1, 1, 1, 0.15F}});
+    shots_show(&g->shots, v);
+    show_target(&g->player, now, v);
+    weather_show(now, g->hours, seconds, v);
 }
 
 void game_close(game *g) {

@@ -7,6 +7,7 @@
 #include "sandbox/game/creature.h"
 #include "sandbox/game/flow.h"
 #include "sandbox/game/player.h"
+#include "sandbox/game/shots.h"
 
 /* What a save holds besides the world. */
 typedef struct game_record {
@@ -14,7 +15,9 @@ typedef struct game_record {
     double feet[3];
     double yaw;
     double pitch;
-    uint64_t held;
+    uint16_t held_material;
+    uint16_t held_mode;
+    float hours; /* Since the first morning, modulo a day. */
 } game_record;
 
 typedef struct game {
@@ -24,6 +27,8 @@ typedef struct game {
     game_record record; /* As of the last tick. */
     player player;
     creature creatures[SPECIES_COUNT];
+    shots shots;
+    double hours;
     flow flow;
     double flow_seconds; /* Since sand and water last moved. */
 } game;
@@ -36,8 +41,8 @@ bool game_resume(game *g, const chunk_source *source, ashlar_error *error);
 
 bool game_tick(game *g, const controls *c, double seconds, ashlar_error *error);
 
-/* Sets the camera and the props. */
-void game_show(const game *g, const ashlar_snapshot *now, view *v);
+/* Sets the camera, the props and the weather, `seconds` after the last call. */
+void game_show(const game *g, const ashlar_snapshot *now, double seconds, view *v);
 
 void game_close(game *g);
 

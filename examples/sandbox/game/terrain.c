@@ -53,16 +53,14 @@ static int ground_at(int32_t x, int32_t y, int32_t z, int32_t height) {
 static void paint_column(canvas *c, int32_t x, int32_t z) {
     const bool deep = c->origin[1] + 32 < SEA_BED;
     const int32_t height = deep ? SEA_BED : terrain_height(x, z);
-    for (int32_t y = c->origin[1]; y < c->origin[1] + 16; y++) {
-        const int index = canvas_index(c, x, y, z);
-        const int32_t light = DAYLIGHT - 24 * (height - 1 - y);
-        c->cells[index] = (ashlar_material_id)ground_at(x, y, z, height);
-        c->light[index] = (uint8_t)(light < 0 ? 0 : light > DAYLIGHT ? DAYLIGHT : light);
-    }
+    for (int32_t y = c->origin[1]; y < c->origin[1] + 16; y++)
+        canvas_set(c, x, y, z, ground_at(x, y, z, height));
     const double roll = random_at(x, 1, z);
-    if (roll < 0.03 && ground_at(x, height - 1, z, height) == GRASS &&
-        cave_density(x, height - 1, z) < -0.03)
-        canvas_set(c, x, height, z, roll < 0.012 ? POPPY : DAISY);
+    if (roll > 0.16 || canvas_index(c, x, height, z) < 0 || cave_density(x, height - 1, z) > -0.03)
+        return;
+    if (height < -1 && roll < 0.08) canvas_set(c, x, height, z, KELP);
+    if (ground_at(x, height - 1, z, height) == GRASS)
+        canvas_set(c, x, height, z, roll < 0.015 ? POPPY : roll < 0.035 ? DAISY : TALL_GRASS);
 }
 
 /* The cave density is sampled every four cells, and interpolated trilinearly. */
@@ -84,6 +82,17 @@ static void carve_caves(canvas *c) {
     }
 }
 
+/* They grow on the floors of deep caves, and light them. */
+static void grow_crystals(canvas *c) {
+    const int32_t *o = c->origin;
+    const ashlar_material_id kind = random_at(o[0], o[1], o[2]) < 0.5 ? AMETHYST : BERYL;
+    for (int i = 0; i < ASHLAR_CHUNK_CELLS; i++) {
+        if (i / 16 % 16 > 0 && c->cells[i] == ASHLAR_AIR && c->cells[i - 16] == STONE &&
+            random_at(o[0] + i, o[1], o[2]) < 0.015)
+            c->cells[i] = kind;
+    }
+}
+
 /* The ground is divided into squares of TREE_SPACING cells, each with at most one tree. */
 static void plant_tree(canvas *c, int32_t x, int32_t z) {
     if (random_at(x, 2, z) > 1.5 * noise_2d(x / 50.0, 4, z / 50.0) - 0.25) return;
@@ -91,22 +100,24 @@ static void plant_tree(canvas *c, int32_t x, int32_t z) {
     x += (int32_t)(5 * random_at(x, 6, z));
     z += (int32_t)(5 * random_at(x, 7, z));
     const int32_t y = terrain_height(x, z);
-    if (y < 2 || y > TREE_LINE || y > c->origin[1] + 16 + SHADOW_LENGTH ||
-        y + LANDMARK_HEIGHT < c->origin[1] || distance_to_cottage(x, z) < YARD + 10 ||
-        cave_density(x, y - 1, z) > -0.03)
+    if (y < 2 || y > TREE_LINE || y > c->origin[1] + 16 || y + LANDMARK_HEIGHT < c->origin[1] ||
+        distance_to_cottage(x, z) < YARD + 10 || cave_density(x, y - 1, z) > -0.03)
         return;
     (y + 12 * size > 15 ? paint_fir : paint_oak)(c, x, y, z, size);
 }
 
 static void paint_landmarks(canvas *c) {
     const int32_t *o = c->origin;
-    for (int32_t z = o[2] - TREE_SPACING; z < o[2] + 16 + SHADOW_LENGTH; z += TREE_SPACING) {
-        for (int32_t x = o[0] - TREE_SPACING; x < o[0] + 16 + SHADOW_LENGTH; x += TREE_SPACING)
+    for (int32_t z = o[2] - TREE_SPACING; z < o[2] + 16 + TREE_RADIUS; z += TREE_SPACING) {
+        for (int32_t x = o[0] - TREE_SPACING; x < o[0] + 16 + TREE_RADIUS; x += TREE_SPACING)
             plant_tree(c, x, z);
     }
     const int32_t x = nearest_cottage(o[0]);
     const int32_t z = nearest_cottage(o[2]);
-    if (abs(x - o[0]) < 32 && abs(z - o[2]) < 32) paint_cottage(c, x, terrain_height(x, z), z);
+    if (abs(x - o[0]) < 32 && abs(z - o[2]) < 32) {
+        paint_garden(c, x, terrain_height(x, z), z);
+        paint_cottage(c, x, terrain_height(x, z), z);
+    }
 }
 
 ashlar_status terrain_make_chunk(const ashlar_world *world, const int32_t chunk[3],
@@ -114,10 +125,10 @@ ashlar_status terrain_make_chunk(const ashlar_world *world, const int32_t chunk[
     canvas c = {.origin = {16 * chunk[0], 16 * chunk[1], 16 * chunk[2]}};
     for (int i = 0; i < 256; i++) paint_column(&c, c.origin[0] + i % 16, c.origin[2] + i / 16);
     if (c.origin[1] < PEAKS) carve_caves(&c);
-    if (c.origin[1] >= 0 && c.origin[1] < PEAKS) paint_landmarks(&c);
+    if (c.origin[1] < -16) grow_crystals(&c);
+    if (c.origin[1] >= -16 && c.origin[1] < PEAKS) paint_landmarks(&c);
     const ashlar_chunk_content content = {.struct_size = sizeof content,
                                           .cells = c.cells,
-                                          .light = c.light,
                                           .game_bytes = &c.door,
                                           .game_byte_count = c.has_door ? sizeof c.door : 0};
     return ashlar_chunk_create(world, &content, out_chunk);

@@ -1,13 +1,8 @@
-/* The checks read only cells and pixels, so they do not depend on the sweeps, raycasts and diffs
- * that they test. */
+/* Playing a frame, and checking the player and the save. The checks read only cells, so they do not
+ * depend on the sweeps, raycasts and diffs that they test. */
 #include "sandbox/tour/tour.h"
 
-#include "demo/picture.h"
-#include "sandbox/engine/vertex_input.h"
-
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { WATCHED = 21, WATCHED_CELLS = WATCHED * WATCHED * WATCHED }; /* Around the player. */
 enum { TICKS_PER_SECOND = 30 };
@@ -127,7 +122,8 @@ bool tour_step(tour *t, const controls *c, double seconds) {
     if (tour_has_fault(t, FAULT_DROP) && !drop_into_pocket(t, b)) return false;
     ashlar_snapshot *now;
     ashlar_world_take_snapshot(t->app.voxels.world, &now);
-    const bool fell = fell_through(now, b, from);
+    /* Cells do not bound smooth ground. hills.c checks the player against its triangles. */
+    const bool fell = !t->options.smooth && fell_through(now, b, from);
     ashlar_snapshot_release(now);
     return !fell ||
            FAIL(&t->error, "the player fell through the ground, from (%g, %g, %g) to (%g, %g, %g)",
@@ -148,89 +144,6 @@ bool tour_hold(tour *t, controls c, double seconds) {
     return true;
 }
 
-static bool read_picture(tour *t, picture *out_picture) {
-    int width, height;
-    SDL_GL_GetDrawableSize(t->app.window.handle, &width, &height);
-    if (!picture_create(width, height, out_picture, &t->error)) return false;
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    for (int y = 0; y < height; y++) {
-        glReadPixels(0, height - 1 - y, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                     out_picture->pixels + y * out_picture->stride);
-    }
-    const GLenum failure = glGetError();
-    return failure == GL_NO_ERROR || FAIL(&t->error, "OpenGL error 0x%x", failure);
-}
-
-static bool save_picture(tour *t, const picture *p, const char *name) {
-    char path[FILENAME_MAX];
-    snprintf(path, sizeof path, "%s/%s.png", t->directory, name);
-    return picture_save(p, path, &t->error);
-}
-
-static void hide_nearest_mesh(renderer *r) {
-    memset(r->meshes.items[0].index_starts, 0, sizeof r->meshes.items[0].index_starts);
-}
-
-bool tour_check_picture(tour *t) {
-    if (tour_has_fault(t, FAULT_HOLE)) hide_nearest_mesh(&t->app.renderer);
-    if (tour_has_fault(t, FAULT_CRACK) && !t->app.renderer.meshes.flags &&
-        !renderer_set_format(&t->app.renderer, t->options.format, ASHLAR_BUFFERS_EXACT, &t->error))
-        return false;
-    /* Props are left out too, as they could cover a hole. */
-    view *v = &t->app.view;
-    v->prop_count = 0;
-    v->no_sky = true;
-    picture p = {0};
-    bool passed = app_draw_world(&t->app, &t->error) && read_picture(t, &p);
-    v->no_sky = false;
-    int clear = 0;
-    for (int i = 0; passed && i < p.width * p.height; i++) {
-        const unsigned char *rgb = p.pixels + 3 * i;
-        clear += (rgb[0] << 16 | rgb[1] << 8 | rgb[2]) == CLEAR_COLOR;
-    }
-    t->checked_frames++;
-    if (clear > 0) {
-        passed = save_picture(t, &p, "failure") &&
-                 FAIL(&t->error, "%d pixels of the clear colour at (%g, %g, %g): see failure.png",
-                      clear, v->eye[0], v->eye[1], v->eye[2]);
-    }
-    free(p.pixels);
-    return passed;
-}
-
-bool tour_photograph(tour *t, const char *name) {
-    if (!app_draw_world(&t->app, &t->error)) return false;
-    app_draw_hud(&t->app);
-    picture p;
-    const bool saved = read_picture(t, &p) && save_picture(t, &p, name);
-    free(p.pixels);
-    return saved;
-}
-
-/* Quads must not grow here, since the GLSL grows them by another amount than wide vertices have. */
-static bool draw_in_format(tour *t, ashlar_buffer_format format, picture *out_picture) {
-    return renderer_set_format(&t->app.renderer, format, ASHLAR_BUFFERS_EXACT, &t->error) &&
-           app_draw_world(&t->app, &t->error) && read_picture(t, out_picture) &&
-           tour_expect(t, t->app.renderer.triangles_drawn > 0, "the view has meshes");
-}
-
-bool tour_compare_formats(tour *t) {
-    picture wide = {0};
-    bool passed = draw_in_format(t, ASHLAR_BUFFERS_WIDE, &wide);
-    for (ashlar_buffer_format format = 1; format < FORMAT_COUNT && passed; format++) {
-        const char *name = vertex_input_name(format);
-        picture p = {0};
-        passed = draw_in_format(t, format, &p);
-        if (passed && memcmp(p.pixels, wide.pixels, (size_t)p.height * (size_t)p.stride) != 0) {
-            passed = save_picture(t, &wide, "wide") && save_picture(t, &p, name) &&
-                     FAIL(&t->error, "two formats draw differently: see wide.png and %s.png", name);
-        }
-        free(p.pixels);
-    }
-    free(wide.pixels);
-    return passed && renderer_set_format(&t->app.renderer, t->options.format, 0, &t->error);
-}
-
 bool tour_restart(tour *t) {
     const player left = t->app.game.player;
     if (tour_has_fault(t, FAULT_FORGET)) {
@@ -247,7 +160,7 @@ bool tour_restart(tour *t) {
     return same || FAIL(&t->error, "the save lost the player's place");
 }
 
-static ashlar_material_id read_cell(const tour *t, const int32_t cell[3]) {
+ashlar_material_id tour_read_cell(const tour *t, const int32_t cell[3]) {
     ashlar_snapshot *now;
     ashlar_material_id id;
     ashlar_world_take_snapshot(t->app.voxels.world, &now);
@@ -259,12 +172,18 @@ static ashlar_material_id read_cell(const tour *t, const int32_t cell[3]) {
 bool tour_check_dug_cells(tour *t) {
     for (size_t i = t->dug_count; i-- > 0;) {
         const int32_t *cell = t->dug[i];
-        if (read_cell(t, cell) == ASHLAR_UNKNOWN &&
+        if (tour_read_cell(t, cell) == ASHLAR_UNKNOWN &&
             !voxels_fill_view(&t->app.voxels, (double[]){cell[0], cell[1], cell[2]}, &t->error))
             return false;
-        if (read_cell(t, cell) != ASHLAR_AIR)
+        if (tour_read_cell(t, cell) != ASHLAR_AIR)
             return FAIL(&t->error, "the save lost the hole at (%d, %d, %d)", cell[0], cell[1],
                         cell[2]);
     }
     return true;
+}
+
+double tour_distance_to(const tour *t, int species) {
+    const double *a = t->app.game.creatures[species].body.feet;
+    const double *b = t->app.game.player.body.feet;
+    return hypot(a[0] - b[0], a[2] - b[2]);
 }

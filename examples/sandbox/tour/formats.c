@@ -97,7 +97,7 @@ static const sample SAMPLES[] = {
     {ASHLAR_UP_Z, ASHLAR_MESHER_GREEDY, ASHLAR_MESH_OCCLUSION | ASHLAR_MESH_LIGHT, 0, 64},
     {ASHLAR_UP_Y, ASHLAR_MESHER_GREEDY, 0, 0, 64},
     {ASHLAR_UP_Y, ASHLAR_MESHER_GREEDY, ASHLAR_MESH_OCCLUSION, 1, 64},
-    {ASHLAR_UP_Y, ASHLAR_MESHER_MARCHING_CUBES, ASHLAR_MESH_LIGHT, 0, 8}};
+    {ASHLAR_UP_Y, ASHLAR_MESHER_MARCHING_CUBES, ASHLAR_MESH_LIGHT | ASHLAR_MESH_BLEND, 0, 8}};
 
 /* A floor under cubes, glass and a small box that touches no side of its cell. */
 static void write_sample(ashlar_edit *edit, int32_t floor_side) {

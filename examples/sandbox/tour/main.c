@@ -30,13 +30,19 @@ static bool parse(int argc, char **argv, tour *t) {
 }
 
 static bool tour_landscape(tour *t) {
+    return (t->fault || (tour_formats(t) && tour_yard(t))) && tour_tunnel(t);
+}
+
+/* Plays one part of the tour in a new world. */
+static bool visit(tour *t, const char *name, bool smooth, bool (*play)(tour *t)) {
     char save_path[FILENAME_MAX];
-    snprintf(save_path, sizeof save_path, "%s/landscape.save", t->directory);
+    snprintf(save_path, sizeof save_path, "%s/%s.save", t->directory, name);
     t->options = t->length == FULL_LENGTH
-                     ? (app_options){NULL, save_path, 1280, 720, 256, ASHLAR_BUFFERS_PULLED}
+                     ? (app_options){NULL, save_path, 1280, 720, 256, ASHLAR_BUFFERS_PULLED, false}
                      : tour_small_options(NULL, save_path);
-    const bool passed = app_open(&t->app, &t->options, &t->error) &&
-                        (t->fault || (tour_formats(t) && tour_yard(t))) && tour_tunnel(t);
+    t->options.smooth = smooth;
+    t->dug_count = 0;
+    const bool passed = app_open(&t->app, &t->options, &t->error) && play(t);
     app_close(&t->app);
     return passed;
 }
@@ -47,7 +53,9 @@ int main(int argc, char **argv) {
         fputs(USAGE, stderr);
         return 2;
     }
-    const bool passed = tour_landscape(&t) && (t.fault || tour_scene(&t));
+    const bool passed = (t.fault || (visit(&t, "garden", false, tour_garden) &&
+                                     visit(&t, "hills", true, tour_hills) && tour_scene(&t))) &&
+                        visit(&t, "landscape", false, tour_landscape);
     free(t.dug);
     if (!passed) fprintf(stderr, "ashlar-sandbox-tour: %s\n", t.error.message);
     return !passed;

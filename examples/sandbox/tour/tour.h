@@ -2,6 +2,7 @@
 #ifndef SANDBOX_TOUR_TOUR_H
 #define SANDBOX_TOUR_TOUR_H
 
+#include "demo/picture.h"
 #include "sandbox/app.h"
 
 /* Faults to inject on purpose. Each must make one check fail. */
@@ -40,7 +41,7 @@ static inline bool tour_has_fault(const tour *t, fault which) {
 
 /* A small window and view. Software rendering is slow, and most frames need no more. */
 static inline app_options tour_small_options(const char *vox_path, const char *save_path) {
-    return (app_options){vox_path, save_path, 320, 180, 64, ASHLAR_BUFFERS_PULLED};
+    return (app_options){vox_path, save_path, 320, 180, 64, ASHLAR_BUFFERS_PULLED, false};
 }
 
 static inline bool tour_expect(tour *t, bool holds, const char *what) {
@@ -58,10 +59,20 @@ bool tour_step(tour *t, const controls *c, double seconds);
 bool tour_press(tour *t, controls c);
 bool tour_hold(tour *t, controls c, double seconds);
 
+ashlar_material_id tour_read_cell(const tour *t, const int32_t cell[3]);
+
+/* How far a creature is from the player, horizontally. */
+double tour_distance_to(const tour *t, int species);
+
+/* Draws the view with no sky and no props. The caller frees the pixels. */
+bool tour_draw_meshes(tour *t, picture *out_picture);
+
 /* Draws the view with no sky, and fails if any pixel keeps the clear colour. */
 bool tour_check_picture(tour *t);
 
+/* They show no text while the metrics are hidden. */
 bool tour_photograph(tour *t, const char *name);
+bool tour_photograph_from(tour *t, const char *name, const double eye[3], double yaw, double pitch);
 
 /* Draws the view in each vertex format, and fails unless every pixel is the same. */
 bool tour_compare_formats(tour *t);
@@ -73,10 +84,12 @@ bool tour_restart(tour *t);
 /* Loads every cell that was dug, and fails unless it is air. */
 bool tour_check_dug_cells(tour *t);
 
-/* The parts of the tour. The scene opens an app of its own, and the others need an open one. */
+/* The parts of the tour. The scene opens an app of its own. The others need one that is open. */
 bool tour_formats(tour *t);
 bool tour_yard(tour *t);
 bool tour_tunnel(tour *t);
+bool tour_garden(tour *t);
+bool tour_hills(tour *t);
 bool tour_scene(tour *t);
 
 #endif

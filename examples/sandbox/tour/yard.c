@@ -10,21 +10,6 @@
 /* The lowest cell above the ground, under the middle of the cottage. */
 enum { X = COTTAGE_PLACE, Y = 2, Z = COTTAGE_PLACE };
 
-static bool photograph_from(tour *t, const char *name, const double eye[3], double yaw,
-                            double pitch) {
-    view *v = &t->app.view;
-    for (int axis = 0; axis < 3; axis++) v->eye[axis] = eye[axis];
-    v->yaw = yaw;
-    v->pitch = pitch;
-    return tour_photograph(t, name);
-}
-
-static double distance_to(const tour *t, int species) {
-    const double *a = t->app.game.creatures[species].body.feet;
-    const double *b = t->app.game.player.body.feet;
-    return hypot(a[0] - b[0], a[2] - b[2]);
-}
-
 /* It has one gap, which is too small for the ox. */
 static bool build_wall(tour *t) {
     return tour_fill(t, &(ashlar_box){{X - 7, Y, Z + 9}, {X - 1, Y, Z + 9}}, BRICKS) &&
@@ -37,18 +22,18 @@ static bool lead_creatures(tour *t) {
     if (!tour_hold(t, (controls){0}, 0.1) ||
         !tour_expect(t, c[FOX].path && c[OX].path, "both creatures come to the player") ||
         !build_wall(t) || !tour_hold(t, (controls){0}, 1.7) ||
-        !photograph_from(t, "yard", (double[]){X - 6.5, Y + 6.5, Z + 19.5}, -1.05, -0.23) ||
+        !tour_photograph_from(t, "yard", (double[]){X - 6.5, Y + 6.5, Z + 19.5}, -1.05, -0.23) ||
         !tour_compare_formats(t))
         return false;
     t->app.view.tint_lods = true;
-    if (!photograph_from(t, "levels", (double[]){X + 11.5, Y + 45, Z + 19.5}, -2.15, -0.4) ||
+    if (!tour_photograph_from(t, "levels", (double[]){X + 11.5, Y + 45, Z + 19.5}, -2.15, -0.4) ||
         !tour_compare_formats(t))
         return false;
     t->app.view.tint_lods = false;
     return tour_expect(t, c[FOX].broken_paths && c[OX].broken_paths,
                        "the wall breaks both paths") &&
            tour_hold(t, (controls){0}, 8) &&
-           tour_expect(t, distance_to(t, FOX) < 4 && distance_to(t, OX) < 4,
+           tour_expect(t, tour_distance_to(t, FOX) < 4 && tour_distance_to(t, OX) < 4,
                        "both get past the wall");
 }
 
@@ -75,22 +60,17 @@ static bool enter_cottage(tour *t) {
            tour_photograph(t, "indoors");
 }
 
-static bool holds_glass(const tour *t, const int32_t cell[3]) {
-    ashlar_material_id id;
-    ashlar_snapshot_get_cell(t->app.renderer.meshes.shown, cell, &id);
-    return id == GLASS;
-}
-
 static bool build_and_resume(tour *t) {
     if (!tour_press(t, (controls){.turn = 0.9, .tilt = -0.2, .slot = 3, .build = true}))
         return false;
     const ashlar_ray_hit target = t->app.game.player.target;
-    if (!tour_expect(t, holds_glass(t, target.front_cell), "the player lays glass") ||
+    if (!tour_expect(t, tour_read_cell(t, target.front_cell) == GLASS, "the player lays glass") ||
         !tour_restart(t) || !tour_hold(t, (controls){0}, 0.1))
         return false;
     const ashlar_snapshot *now = t->app.renderer.meshes.shown;
     const ashlar_overlay_id door = doors_find(now, (double[]){X, Y + 1, Z + 3}, 0);
-    return tour_expect(t, holds_glass(t, target.front_cell), "the save keeps the glass") &&
+    return tour_expect(t, tour_read_cell(t, target.front_cell) == GLASS,
+                       "the save keeps the glass") &&
            tour_expect(t, door && door_is_open(now, door), "the save keeps the door open");
 }
 
