@@ -62,10 +62,10 @@ ashlar_status ashlar_snapshot_cast_ray_batch(const ashlar_snapshot *snapshot,
 ashlar_status ashlar_snapshot_cast_ray(const ashlar_snapshot *snapshot, const ashlar_ray *ray,
                                        const ashlar_ray_options *options, ashlar_ray_hit *out_hit) {
     ashlari_ray_query query;
-    if (!ray || !out_hit || !read_query(snapshot, options, ASHLAR_LAYER_RAY, &query) ||
-        query.visit_budget | query.tall_axis | query.filter.skips_ground) {
+    if (!ray || !out_hit || !read_query(snapshot, options, ASHLAR_LAYER_RAY, &query))
         return ashlar_snapshot_cast_ray_batch(snapshot, ray, 1, options, out_hit);
-    }
+    if (query.visit_budget | query.tall_axis | query.filter.skips_ground)
+        return cast_all(&query, ray, 1, out_hit) ? ASHLAR_OK : ASHLAR_ERROR_ARGUMENT;
     return ASHLARI_KERNEL_FOR(snapshot->settings.simd, ashlari_trace_ray)(&query, ray, out_hit)
                ? ASHLAR_OK
                : ASHLAR_ERROR_ARGUMENT;

@@ -4,6 +4,7 @@
 #include "rows.h"
 #include "world.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace {
@@ -57,27 +58,26 @@ EmbreeCaster build_peer(const Scene &scene, const ashlar_snapshot *snapshot) {
     return {points, corners};
 }
 
-// Whether moving the ray aside by the tolerance gives the peer's answer.
-bool is_graze(const ashlar_snapshot *snapshot, const ashlar_ray &ray, double theirs) {
-    for (int face = 0; face < 6; face++) {
-        ashlar_ray moved = ray;
-        moved.origin[face / 2] += face & 1 ? tolerance : -tolerance;
-        ashlar_ray_hit hit;
-        require(ashlar_snapshot_cast_ray(snapshot, &moved, nullptr, &hit));
-        if (hit.outcome == ASHLAR_OUTCOME_MISS ? std::isinf(theirs)
-                                               : std::abs(hit.t - theirs) < 0.1)
-            return true;
-    }
-    return false;
+// Embree is not watertight, so it can slip through an edge. A ray grazes if Embree gives Ashlar's
+// answer once the ray is moved aside by the tolerance.
+bool is_graze(const EmbreeCaster &embree, const ashlar_ray &ray, double ours) {
+    std::vector<ashlar_ray> moved(6, ray);
+    for (size_t face = 0; face < 6; face++)
+        moved[face].origin[face / 2] += face & 1 ? tolerance : -tolerance;
+    float times[6];
+    embree.cast(to_floats(moved), times);
+    return std::any_of(times, times + 6, [ours](double theirs) {
+        return theirs == ours || std::abs(theirs - ours) < 0.1;
+    });
 }
 
-void compare(Trial &trial, const ashlar_snapshot *snapshot, const std::vector<ashlar_ray> &rays,
+void compare(Trial &trial, const EmbreeCaster &embree, const std::vector<ashlar_ray> &rays,
              const std::vector<ashlar_ray_hit> &hits, const std::vector<float> &times) {
     size_t grazes = 0;
     for (size_t i = 0; i < rays.size() && !trial.failed(); i++) {
         const double ours = hits[i].outcome == ASHLAR_OUTCOME_MISS ? INFINITY : hits[i].t;
         if (ours == times[i] || std::abs(ours - times[i]) <= tolerance) continue;
-        if (is_graze(snapshot, rays[i], times[i])) {
+        if (is_graze(embree, rays[i], ours)) {
             grazes++;
         } else {
             trial.fail("Embree hits ray " + std::to_string(i) + " at " + std::to_string(times[i]) +
@@ -106,7 +106,7 @@ void pick(Trial &trial) {
     const Rival rival = {"Embree", [&] { embree.cast(rounded, times.data()); }};
     ours();
     rival.work();
-    compare(trial, snapshot.get(), rays, hits, times);
+    compare(trial, embree, rays, hits, times);
     trial.report_rate("Mrays/s", rays.size(), Trial::race(ours, {rival}));
 }
 

@@ -66,7 +66,8 @@ static bool may_touch(const void *user, const ashlar_box *cubes) {
     for (int i = 0; i < 2; i++) {
         const double a = first * line->shear[i];
         const double b = last * line->shear[i];
-        touches &= (ashlari_fmin(a, b) <= sides[i][1]) & (ashlari_fmax(a, b) >= sides[i][0]);
+        touches &= ashlari_fmin(a, b) <= sides[i][1];
+        touches &= ashlari_fmax(a, b) >= sides[i][0];
     }
     return touches;
 }

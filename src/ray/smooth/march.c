@@ -154,8 +154,8 @@ static ASHLARI_NOINLINE verdict test_cube(ashlari_ground_cast *cast, ashlari_ter
     const uint32_t signs = read_signs(terrain, walk->cube, occupied, &octet);
     cast->met_boxes |= (octet.flags & ASHLARI_CHUNK_HAS_BOXES) != 0;
     if (signs == 0) return GOES_ON;
-    if (signs == 255 || walk->entry == 0 ||
-        (count_near_faces(walk, walk->entry) > 1) | (count_near_faces(walk, exit_of(walk)) > 1))
+    if (signs == 255 || walk->entry == 0 || count_near_faces(walk, walk->entry) > 1 ||
+        count_near_faces(walk, exit_of(walk)) > 1)
         return IS_UNSURE;
     /* A hit needs its material. */
     const ashlari_terrain_chunk *own = octet.chunks[0];

@@ -134,8 +134,8 @@ ASHLARI_INLINE bool touches(const box_visit *visit, const int32_t origin[3],
         const double a = corners[0][axis];
         const double b = corners[1][axis];
         const double c = corners[2][axis];
-        touching &= (origin[axis] + ashlari_fmin(a, ashlari_fmin(b, c)) <= visit->max[axis]) &
-                    (origin[axis] + ashlari_fmax(a, ashlari_fmax(b, c)) >= visit->min[axis]);
+        touching &= origin[axis] + ashlari_fmin(a, ashlari_fmin(b, c)) <= visit->max[axis];
+        touching &= origin[axis] + ashlari_fmax(a, ashlari_fmax(b, c)) >= visit->min[axis];
     }
     return touching;
 }
