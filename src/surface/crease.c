@@ -7,7 +7,7 @@
 #include "surface/crease.h"
 
 /* In samples. The differences at a sample read one further. */
-enum { SEARCH_RADIUS = ASHLARI_CREASE_REACH - 1 };
+enum { SEARCH_RADIUS = ASHLARI_CREASE_REACH - 1, SEARCH_SIDE = 2 * SEARCH_RADIUS + 1 };
 
 static int32_t magnitude(int32_t value) {
     return value < 0 ? -value : value;
@@ -38,28 +38,46 @@ static ashlari_vec3 gradient_at(const int8_t *sample) {
     return gradient;
 }
 
+/* Whether the field is linear at `other`, but for saturation, and predicts `value` at the sample
+ * that it is x, y and z away from. Few samples pass, so this has no branch to mispredict. */
+ASHLARI_INLINE bool may_predict(const int8_t *other, int32_t x, int32_t y, int32_t z,
+                                int32_t value) {
+    const int32_t offset[3] = {x, y, z};
+    const uint32_t limit = ASHLARI_MAX_LINEAR_CURVATURE;
+    int32_t twice_error = 2 * (*other - value);
+    uint32_t passes = 1;
+    ASHLARI_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const ptrdiff_t step = ashlari_field_step(axis);
+        passes &= (uint32_t)(other[-step] + other[step] - 2 * *other) + limit <= 2 * limit;
+        twice_error -= (other[step] - other[-step]) * offset[axis];
+    }
+    return passes & ((uint32_t)twice_error + 2 * limit <= 4 * limit);
+}
+
 /* The gradient of the linear field that `sample` belongs to. False if there is none nearby. */
 static bool find_planar_gradient(const int8_t *sample, ashlari_vec3 *out_gradient) {
     *out_gradient = gradient_at(sample);
     if (curvature_at(sample) <= ASHLARI_MAX_LINEAR_CURVATURE) return true;
     double best = DBL_MAX;
-    const ashlar_box nearby = ashlari_box_cube(-SEARCH_RADIUS, SEARCH_RADIUS);
-    ASHLARI_EACH_IN_BOX (at, &nearby) {
-        if (ASHLARI_DISTANCE_PENALTY * (at[0] * at[0] + at[1] * at[1] + at[2] * at[2]) >= best)
-            continue;
-        const int8_t *other =
-            sample + at[0] + at[1] * ashlari_field_step(1) + at[2] * ashlari_field_step(2);
-        if (magnitude(other[-1] + other[1] - 2 * *other) > ASHLARI_MAX_LINEAR_CURVATURE) continue;
-        const int32_t curvature = curvature_at(other);
-        if (curvature > ASHLARI_MAX_LINEAR_CURVATURE) continue;
-        const ashlari_vec3 offset = {{at[0], at[1], at[2]}};
-        const ashlari_vec3 gradient = gradient_at(other);
-        const double error = fabs(*other - vec3_dot(gradient, offset) - *sample);
-        const double score = error + ASHLARI_CURVATURE_PENALTY * curvature +
-                             ASHLARI_DISTANCE_PENALTY * vec3_dot(offset, offset);
-        if (error > ASHLARI_MAX_LINEAR_CURVATURE || score >= best) continue;
-        best = score;
-        *out_gradient = gradient;
+    for (int32_t row = 0; row < SEARCH_SIDE * SEARCH_SIDE; row++) {
+        const int32_t y = row % SEARCH_SIDE - SEARCH_RADIUS;
+        const int32_t z = row / SEARCH_SIDE - SEARCH_RADIUS;
+        if (ASHLARI_DISTANCE_PENALTY * (y * y + z * z) >= best) continue;
+        for (int32_t x = -SEARCH_RADIUS; x <= SEARCH_RADIUS; x++) {
+            const int8_t *other =
+                sample + x + y * ashlari_field_step(1) + z * ashlari_field_step(2);
+            if (!may_predict(other, x, y, z, *sample)) continue;
+            const int32_t curvature = curvature_at(other);
+            const ashlari_vec3 offset = {{x, y, z}};
+            const ashlari_vec3 gradient = gradient_at(other);
+            const double score = fabs(*other - vec3_dot(gradient, offset) - *sample) +
+                                 ASHLARI_CURVATURE_PENALTY * curvature +
+                                 ASHLARI_DISTANCE_PENALTY * vec3_dot(offset, offset);
+            if (curvature > ASHLARI_MAX_LINEAR_CURVATURE || score >= best) continue;
+            best = score;
+            *out_gradient = gradient;
+        }
     }
     return best < DBL_MAX;
 }
@@ -154,6 +172,7 @@ bool ashlari_has_kink(const ashlari_hermite_data *points, ashlari_vec3 position)
 }
 
 bool ashlari_may_have_crease(const ashlari_hermite_data *points, const ashlar_box *samples) {
+    load_around(points, samples, 1);
     ASHLARI_EACH_IN_BOX (at, samples) {
         const int8_t *sample = ashlari_sample_at(points, at);
         if (!is_saturated(*sample) && curvature_at(sample) >= ASHLARI_MIN_CREASE_CURVATURE)

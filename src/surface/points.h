@@ -13,8 +13,7 @@
  * position and the normal. */
 typedef struct ashlari_hermite_data {
     const int8_t *samples; /* The chunk's first, in an array like ashlari_field::values. */
-    /* NULL if all samples are there. Otherwise only those within one of the cube at hand are, and
-     * this fills in a box of others. */
+    /* Fills in a box of samples before they are read. NULL if all are there. */
     void (*load)(void *user, const ashlar_box *samples);
     void *user;
     float origin[3]; /* The position of the first sample. */

@@ -58,19 +58,18 @@ typedef struct ashlari_terrain_source {
     bool (*may_differ)(const ashlari_terrain *terrain, const ashlar_box *chunks);
 } ashlari_terrain_source;
 
-/* For dual contouring: the point at a crossing of the chunk in focus. */
+/* For dual contouring: the point at a crossing. */
 typedef struct ashlari_cached_point {
-    uint16_t edge; /* ashlari_edge_index() */
+    uint32_t key; /* ashlari_edge_index(), and above its 16 bits the parity of its chunk. */
     bool is_planar;
     float along; /* From the edge's low end. */
     float normal[3];
 } ashlari_cached_point;
 
-/* And one of its cubes. The arrays of 12 are for the segments that start at each edge, in the order
+/* And a cube. The arrays of 12 are for the segments that start at each edge, in the order
  * of ashlari_packed_edges. */
 typedef struct ashlari_cached_cube {
-    uint16_t index; /* x + 16 * y + 256 * z */
-    uint16_t crossed;
+    uint16_t index;  /* x + 16 * y + 256 * z, and above that the parity of its chunk. */
     uint16_t joined; /* The segments whose face is joined across. */
     uint8_t signs;
     uint8_t blocks;
@@ -85,9 +84,14 @@ typedef struct ashlari_cached_cube {
 
 enum { ASHLARI_CACHED_ITEMS = 128, ASHLARI_FIELD_BRICKS = ASHLARI_FIELD_SIDE / 4 };
 
-/* What dual contouring knows of the one chunk that is in focus. */
+/* What dual contouring knows. The samples are those of the one chunk that is in focus. Points and
+ * cubes outlast that, so a query on a border does not make them again each time that it crosses it.
+ */
 typedef struct ashlari_focus {
     int32_t chunk[3];
+    uint32_t parity;      /* The low bit of each of its coordinates. */
+    uint32_t parities;    /* A bit for each parity whose points and cubes may be cached, */
+    int32_t owners[8][3]; /* and the chunk that they are of. */
     uint8_t loaded[ASHLARI_FIELD_BRICKS][ASHLARI_FIELD_BRICKS]; /* [z][y], a bit for each brick. */
     /* A bit for each cube: whether it has been tested for a crease, and whether it may have one. */
     uint64_t tested[64];

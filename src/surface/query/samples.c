@@ -76,12 +76,20 @@ int32_t ashlari_terrain_sample(ashlari_terrain *terrain, const int32_t cell[3]) 
 void ashlari_focus_on(ashlari_terrain *terrain, const int32_t chunk[3]) {
     ashlari_focus *focus = &terrain->focus;
     if (terrain->has_focus && memcmp(focus->chunk, chunk, sizeof focus->chunk) == 0) return;
+    const uint32_t parity = (uint32_t)((chunk[0] & 1) | (chunk[1] & 1) << 1 | (chunk[2] & 1) << 2);
+    if (!terrain->has_focus || (focus->parities >> parity & 1 &&
+                                memcmp(focus->owners[parity], chunk, sizeof focus->chunk) != 0)) {
+        focus->parities = 0;
+        memset(focus->has_point, 0, sizeof focus->has_point);
+        memset(focus->has_cube, 0, sizeof focus->has_cube);
+    }
     terrain->has_focus = true;
+    focus->parity = parity;
+    focus->parities |= 1U << parity;
+    memcpy(focus->owners[parity], chunk, sizeof focus->chunk);
     memcpy(focus->chunk, chunk, sizeof focus->chunk);
     memset(focus->loaded, 0, sizeof focus->loaded);
     memset(focus->tested, 0, sizeof focus->tested);
-    memset(focus->has_point, 0, sizeof focus->has_point);
-    memset(focus->has_cube, 0, sizeof focus->has_cube);
 }
 
 /* `brick` counts from the chunk in focus, from -1 to 4. The samples are resolved in one flat loop,

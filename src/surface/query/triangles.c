@@ -251,18 +251,22 @@ static void interpolate_with_normal(const int8_t *low, ashlari_crossing crossing
         (float)crossing.at[crossing.axis] + 0.5F + snap_fraction(fraction);
 }
 
-/* Sets point `index` to that on an edge of `cube`, whose samples are loaded. */
+/* Sets point `index` to that on an edge of `cube`. */
 static void place_point(ashlari_terrain *terrain, const unit_cube *cube, uint32_t edge,
                         const ashlari_hermite_data *points, uint32_t index) {
     const ashlari_crossing crossing = crossing_on(cube->at, edge);
     const int32_t at[3] = {crossing.at[0], crossing.at[1], crossing.at[2]};
-    const uint32_t key = (uint32_t)ashlari_edge_index(at[0], at[1], at[2], crossing.axis);
+    const uint32_t key = (uint32_t)ashlari_edge_index(at[0], at[1], at[2], crossing.axis) |
+                         terrain->focus.parity << 16;
     ashlari_cached_point *cached = &terrain->focus.points[place_of(key)];
     ashlar_vertex *point = &points->vertices[index];
-    if (!take_place(terrain->focus.has_point, place_of(key)) || cached->edge != key) {
+    if (!take_place(terrain->focus.has_point, place_of(key)) || cached->key != key) {
+        ashlar_box around = {{at[0] - 1, at[1] - 1, at[2] - 1}, {at[0] + 1, at[1] + 1, at[2] + 1}};
+        around.max[crossing.axis]++;
+        ashlari_focus_load(terrain, &around);
         interpolate_with_normal(ashlari_sample_at(points, at), crossing, point);
         (void)ashlari_sharpen_point(points, crossing, index);
-        *cached = (ashlari_cached_point){(uint16_t)key,
+        *cached = (ashlari_cached_point){key,
                                          points->is_planar[index],
                                          point->position[crossing.axis] - 0.5F -
                                              (float)crossing.at[crossing.axis],
@@ -285,17 +289,16 @@ ASHLARI_INLINE uint32_t edge_numbered(uint32_t number) {
 }
 
 static unit_cube unpack(const ashlari_cached_cube *cached) {
-    return (unit_cube){{cached->index & 15, cached->index >> 4 & 15, cached->index >> 8},
+    return (unit_cube){{cached->index & 15, cached->index >> 4 & 15, cached->index >> 8 & 15},
                        cached->signs,
                        cached->blocks,
                        cached->banks};
 }
 
-static void fill_cached_cube(ashlari_terrain *terrain, const int32_t at[3],
+static void fill_cached_cube(ashlari_terrain *terrain, const int32_t at[3], uint32_t key,
                              ashlari_cached_cube *cached) {
-    const ashlar_box around = {{at[0] - 1, at[1] - 1, at[2] - 1},
-                               {at[0] + 2, at[1] + 2, at[2] + 2}};
-    ashlari_focus_load(terrain, &around);
+    const ashlar_box corners = {{at[0], at[1], at[2]}, {at[0] + 1, at[1] + 1, at[2] + 1}};
+    ashlari_focus_load(terrain, &corners);
     unit_cube cube = {.at = {at[0], at[1], at[2]}};
     const int8_t *first = ashlari_focus_sample(&terrain->focus, at);
     ASHLARI_UNROLL
@@ -305,7 +308,7 @@ static void fill_cached_cube(ashlari_terrain *terrain, const int32_t at[3],
         cube.signs |= (uint32_t)(value > 0) << i;
     }
     read_roles(terrain, terrain->focus.chunk, &cube);
-    *cached = (ashlari_cached_cube){.index = (uint16_t)ashlari_cell_index(at),
+    *cached = (ashlari_cached_cube){.index = (uint16_t)key,
                                     .signs = (uint8_t)cube.signs,
                                     .blocks = (uint8_t)cube.blocks,
                                     .banks = (uint8_t)cube.banks};
@@ -318,7 +321,6 @@ static void fill_cached_cube(ashlari_terrain *terrain, const int32_t at[3],
         for (uint32_t i = start; i < end; i++) {
             const uint32_t number = number_of(edges[i]);
             const ashlari_crossing crossing = crossing_on(at, edges[i]);
-            cached->crossed |= (uint16_t)(1U << number);
             cached->joined |=
                 (uint16_t)((uint32_t)ashlari_joins_across(&traced.segments[i], &crossing)
                            << number);
@@ -333,10 +335,10 @@ static void fill_cached_cube(ashlari_terrain *terrain, const int32_t at[3],
 /* A cube of the chunk in focus. The result is valid until the next call. */
 ASHLARI_INLINE ashlari_cached_cube *cube_at(ashlari_terrain *terrain, const int32_t at[3]) {
     ASHLARI_ASSERT((at[0] | at[1] | at[2]) >> 4 == 0);
-    const uint32_t key = ashlari_cell_index(at);
+    const uint32_t key = ashlari_cell_index(at) | terrain->focus.parity << 12;
     ashlari_cached_cube *cached = &terrain->focus.cubes[place_of(key)];
     if (!take_place(terrain->focus.has_cube, place_of(key)) || cached->index != key)
-        fill_cached_cube(terrain, at, cached);
+        fill_cached_cube(terrain, at, key, cached);
     return cached;
 }
 
@@ -369,7 +371,9 @@ typedef struct ring_member {
 /* Moves on to the cube across the segment that starts at the crossing, if it is joined across. */
 ASHLARI_INLINE bool step_across(ashlari_terrain *terrain, ring_member *member) {
     const ashlari_cached_cube *cached = cube_at(terrain, member->cube);
-    ASHLARI_ASSERT(cached->crossed >> member->edge & 1);
+    ASHLARI_ASSERT((cached->signs >> edge_numbered(member->edge) / 3 ^
+                    cached->signs >> high_end(edge_numbered(member->edge))) &
+                   1);
     if (!(cached->joined >> member->edge & 1)) return false;
     const uint32_t face = cached->faces[member->edge];
     member->cube[face / 2] += face & 1 ? 1 : -1;
@@ -440,8 +444,6 @@ static bool may_have_crease(ashlari_terrain *terrain, const int32_t at[3]) {
     const uint64_t bit = ashlari_bit(ashlari_cell_index(at) % 64);
     if (!(focus->tested[word] & bit)) {
         const ashlar_box corners = {{at[0], at[1], at[2]}, {at[0] + 1, at[1] + 1, at[2] + 1}};
-        const ashlar_box around = ashlari_box_grow(&corners, 1);
-        ashlari_focus_load(terrain, &around);
         const ashlari_hermite_data points = points_in_focus(terrain, NULL, NULL);
         focus->creased[word] = (focus->tested[word] & focus->creased[word]) |
                                (ashlari_may_have_crease(&points, &corners) ? bit : 0);
