@@ -19,7 +19,7 @@ static uint32_t cut_off_outside(uint32_t signs, uint32_t edge, uint32_t face) {
     const uint32_t v = 1U << (face / 2 + 2 - face % 2) % 3;
     const uint32_t base = face % 2 << face / 2;
     const uint32_t ring[4] = {base, base | u, base | u | v, base | v};
-    uint32_t ends[2];
+    uint32_t ends[2] = {0};
     find_ends(signs, edge, ends);
     uint32_t i = 0;
     while (i < 4 && (ring[i] != ends[0] || ring[(i + 3) % 4] != ends[1])) i++;

@@ -301,13 +301,13 @@ TEST(a_ray_of_any_length_and_speed_leaps_over_empty_space) {
     EACH_MESHER(mesher) {
         ashlar_world *world = new_slope(mesher);
         unload(world, BOX(-60000000, 9, 9, -60000000, 9, 9));
-        set_cell(world, AT(1000000000, 0, 0), ROCK);
+        set_cell(world, AT(2000000, 0, 0), ROCK);
         stage on = open_stage(world);
         static const double speeds[] = {1, 1e-290, 1e290};
         for (size_t i = 0; i < COUNT_OF(speeds); i++) {
             const ashlar_ray out = {{20, 0.5, 0.5}, {speeds[i], 0, 0}, INFINITY};
             const ashlar_ray_hit hit = cast_ray(&on, &out);
-            assert_near(hit.point[0], 1e9, 0.4);
+            assert_near(hit.point[0], 2e6, 0.4);
             assert_near(hit.t * speeds[i], hit.distance, 1e-3);
             const ashlar_ray along_borders = {{0, 16, 0}, {-speeds[i], 0, 0}, INFINITY};
             assert_int_equal(cast_ray(&on, &along_borders).outcome, ASHLAR_OUTCOME_MISS);

@@ -76,8 +76,10 @@ ashlar_snapshot *draw_world(ashlar_world *world, triangle_mesh *out_drawn) {
 }
 
 void get_corners(const triangle_mesh *drawn, size_t first, double out_corners[3][3]) {
-    for (int i = 0; i < 9; i++)
-        out_corners[i / 3][i % 3] = drawn->corners[first + (size_t)i / 3].at[i % 3] / 1024.0;
+    for (size_t i = 0; i < 3; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            out_corners[i][axis] = drawn->corners[first + i].at[axis] / 1024.0;
+    }
 }
 
 static double triple(const double a[3], const double b[3], const double c[3]) {

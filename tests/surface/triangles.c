@@ -29,16 +29,19 @@ static void add_exact(triangle_list *list, double corners[3][3]) {
     exact_triangle *least = &list->items[list->count++];
     for (int turn = 0; turn < 3; turn++) {
         exact_triangle turned;
-        for (int i = 0; i < 9; i++)
-            turned.at[i / 3][i % 3] = (int32_t)(1024 * corners[(i / 3 + turn) % 3][i % 3]);
+        for (int i = 0; i < 3; i++) {
+            for (int axis = 0; axis < 3; axis++)
+                turned.at[i][axis] = (int32_t)(1024 * corners[(i + turn) % 3][axis]);
+        }
         if (turn == 0 || memcmp(&turned, least, sizeof turned) < 0) *least = turned;
     }
 }
 
 static void corners_of(const ashlari_triangle *triangle, double out_corners[3][3]) {
-    for (int i = 0; i < 9; i++)
-        out_corners[i / 3][i % 3] =
-            triangle->origin[i % 3] + (double)triangle->corners[i / 3][i % 3];
+    for (int i = 0; i < 3; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            out_corners[i][axis] = triangle->origin[axis] + (double)triangle->corners[i][axis];
+    }
 }
 
 static bool collect(void *user, const ashlari_triangle *triangle) {
@@ -303,9 +306,9 @@ static void check_rim(const int32_t cell[3], int ground, int open) {
         /* The ground is under the rim, or within a hair of it. */
         bool is_covered = ashlari_terrain_contains(&terrain, cell, point, NULL);
         for (int i = 0; !is_covered && i < 27; i++) {
-            const double near[3] = {point[0] + (i % 3 - 1) * 0.04,
-                                    point[1] + (i / 3 % 3 - 1) * 0.04,
-                                    point[2] + (i / 9 - 1) * 0.04};
+            const int side[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+            double near[3];
+            for (int axis = 0; axis < 3; axis++) near[axis] = point[axis] + 0.04 * side[axis];
             is_covered = ashlari_terrain_contains(&terrain, cell, near, NULL);
         }
         assert_true(is_covered);
