@@ -315,7 +315,7 @@ static ashlar_status take_entries(ashlari_reader *in, ashlar_snapshot *root, ash
 }
 
 ashlar_status ashlari_take_sky(ashlari_reader *in, ashlar_snapshot *root, int32_t *out_height) {
-    *out_height = ASHLAR_CHUNK_SIZE * (ashlari_take_coordinate(in, -1, ASHLAR_CHUNK_LIMIT) + 1);
+    *out_height = ASHLAR_CHUNK_SIZE * ashlari_take_coordinate(in, 0, ASHLAR_CHUNK_LIMIT + 1);
     if (in->failed) return ASHLAR_ERROR_CORRUPT;
     if (*out_height != root->settings.sky_height) return ASHLAR_ERROR_WRONG_BASE;
     if (!root->sky.is_replica) ashlari_tree_clear(&root->sky.covers);

@@ -425,6 +425,47 @@ TEST(serving_until_loaded_ends_when_the_view_does_not_fit_in_memory) {
     fake_disk_destroy(disk);
 }
 
+/* With Z up, all above the lowest layers is air. */
+static uint32_t count_air(void *user, const ashlar_world *world, const int32_t chunk[3]) {
+    (void)user;
+    (void)world;
+    return chunk[2] >= 0 ? UINT32_MAX : 0;
+}
+
+TEST(a_saved_roof_shades_the_ground_through_a_run_of_air) {
+    fake_disk *disk = fake_disk_create();
+    for (int32_t trip = 0; trip < 2; trip++) {
+        game playing = {0};
+        ashlar_world *world = playing.open.world =
+            new_world(SIZED(ashlar_world_options, .up = ASHLAR_UP_Z,
+                            .light = SIZED(ashlar_light_options, .sky_height = 1 << 24),
+                            .stream = SIZED(ashlar_stream_options, .retry_delay = 1)));
+        assert_ok(fake_disk_open(disk, world, 0, &playing.open.store, NULL));
+        const int32_t height = trip == 0 ? 500 : 0;
+        assert_ok(ashlar_world_add_ticket(world, BOX(0, 0, height, 0, 0, height),
+                                          ASHLAR_ARTIFACT_LIGHT, &playing.ticket));
+        uint32_t answered;
+        assert_ok(ashlar_store_serve(playing.open.store, world,
+                                     SIZED(ashlar_serve_options, .flags = ASHLAR_SERVE_UNTIL_LOADED,
+                                           .generate = generate, .count_air = count_air,
+                                           .user = &playing),
+                                     &answered, NULL));
+        assert_in_range(answered, 9, 3 * 9);
+        assert_int_equal(playing.generated, trip * 9);
+        if (trip == 0) fill_box(world, BOX(6, 6, 8000, 10, 10, 8000), GROUND);
+        update_world(world);
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        ashlar_light light;
+        ashlar_light_state known;
+        assert_ok(ashlar_snapshot_get_light(snapshot, AT(8, 8, 16 * height + 5), &light, &known));
+        assert_true(known == ASHLAR_LIGHT_CURRENT && light.sky == (trip == 0 ? 15 : 12));
+        ashlar_snapshot_release(snapshot);
+        session_flush(&playing.open);
+        session_close(&playing.open);
+    }
+    fake_disk_destroy(disk);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(side_data_on_a_clean_chunk_survives_eviction_and_quitting),
@@ -444,6 +485,7 @@ int main(void) {
             one_call_loads_all_that_is_wanted_though_one_request_fills_the_flight_budget),
         cmocka_unit_test(serving_until_loaded_outlasts_the_time_budget_of_streaming),
         cmocka_unit_test(serving_until_loaded_ends_when_the_view_does_not_fit_in_memory),
+        cmocka_unit_test(a_saved_roof_shades_the_ground_through_a_run_of_air),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
