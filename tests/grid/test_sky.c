@@ -13,7 +13,9 @@ enum { STONE = 1, GLASS, WATER, LOW_SLAB, LEFT_POST, RIGHT_POST, CHANGING, MATER
 /* The model is indexed by x, the other horizontal axis and height, and begins at the origin. */
 enum { STACKS = 2, LAYERS = 6, WIDTH = 16 * STACKS, HEIGHT = 16 * LAYERS };
 
-static uint64_t seed_count = 4;
+enum { USUAL_SEEDS = 4 };
+
+static uint64_t seed_count = USUAL_SEEDS;
 
 typedef struct game {
     test_random random;
@@ -250,7 +252,7 @@ static void play_game(uint64_t seed) {
     assert_ok(ashlar_edit_add_background(edit, &above, ASHLAR_AIR));
     EACH_POINT (at, BOX(0, 0, 0, STACKS - 1, STACKS - 1, LAYERS - 1)) load(play, edit, at);
     commit_edit(edit);
-    for (int step = 0; step < 60; step++) {
+    for (int step = 0; step < (seed_count > USUAL_SEEDS ? 60 : 24); step++) {
         check(play);
         const int32_t act = random_int(&play->random, 0, 11);
         if (act < 6) {

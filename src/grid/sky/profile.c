@@ -106,8 +106,8 @@ ashlar_status ashlari_sky_profile_update(ashlar_snapshot *root, const int32_t ch
     const int32_t top = ashlari_sky_top(root);
     const ashlari_profile_leaf *leaf = ashlari_stack_get(root, &root->sky.profiles, chunk);
     rewrite job;
-    job.old = leaf ? profile_in(leaf) : (ashlari_sky_profile){NULL, 0, ASHLARI_NO_HEIGHT};
     job.profile = (ashlari_sky_profile){job.steps, 0, ASHLARI_NO_HEIGHT};
+    job.old = leaf ? profile_in(leaf) : job.profile;
     if (!leaf) {
         low = -ASHLAR_CHUNK_LIMIT;
         high = top;

@@ -282,6 +282,12 @@ static void take_stacks(ashlari_reader *in, const ashlar_snapshot *root, ashlar_
     }
 }
 
+/* Reads how far a height is below `from`. It cannot be below the world. */
+static int32_t take_height_below(ashlari_reader *in, int32_t from) {
+    const int32_t room = from + ASHLAR_CHUNK_LIMIT;
+    return from - (int32_t)ashlari_take_varint(in, (uint64_t)room);
+}
+
 static ashlar_status take_covers(ashlari_reader *in, const ashlar_snapshot *root,
                                  ashlari_array *list) {
     list->count = 0;
@@ -289,9 +295,8 @@ static ashlar_status take_covers(ashlari_reader *in, const ashlar_snapshot *root
     for (uint64_t left = ashlari_take_varint(in, in->left); left > 0 && !in->failed; left--) {
         if (next < -ASHLAR_CHUNK_LIMIT) return ASHLAR_ERROR_CORRUPT;
         ashlari_cover cover = {0};
-        cover.high = next - (int32_t)ashlari_take_varint(in, (uint64_t)(next + ASHLAR_CHUNK_LIMIT));
-        cover.low = cover.high -
-                    (int32_t)ashlari_take_varint(in, (uint64_t)(cover.high + ASHLAR_CHUNK_LIMIT));
+        cover.high = take_height_below(in, next);
+        cover.low = take_height_below(in, cover.high);
         const uint64_t form = ashlari_take_varint(in, LISTED_OPEN);
         if (form == ALL_OPEN) cover.open = ashlari_all_columns();
         if (form == LISTED_OPEN) ashlari_take_bytes(in, &cover.open, sizeof cover.open);

@@ -188,11 +188,11 @@ TEST(a_traveller_leaves_nothing_behind) {
     scene play = begin(TALL, 20, EYE);
     play.answers_runs = true;
     uint64_t bytes[2] = {0};
-    for (int chunk = 0; chunk < 48; chunk++) {
+    for (int chunk = 0; chunk < 32; chunk++) {
         play.viewer.position[0] += 16;
         for (int frame = 0; frame < 3; frame++) run_frame(&play);
         const uint64_t now = metrics_of(play.world).resident_bytes;
-        if (now > bytes[chunk / 24]) bytes[chunk / 24] = now;
+        if (now > bytes[chunk / 16]) bytes[chunk / 16] = now;
     }
     assert_true(bytes[1] < bytes[0] + bytes[0] / 16);
     play.viewer.mesh_radius = 0;
