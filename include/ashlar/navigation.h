@@ -73,9 +73,10 @@ typedef struct ashlar_profile {
     double jump_height;  /**< The highest ledge that it jumps onto. */
     double drop_height;  /**< The highest ledge that it drops from. */
     double climb_height; /**< How far it climbs up or down beside ASHLAR_NAV_CLIMB materials. */
-    /** The steepest flight of steps, as rise over run. The agent gains at most `step_height` within
-     *  a horizontal distance of `step_height / max_slope`, and that distance may be 16 cells at
-     *  most. 0 means no limit. */
+    /** The steepest ground, as rise over run: the tangent of the mover's limit (mover.h). It
+     *  applies to a smooth surface, and to the line through the edges of steps that together exceed
+     *  `step_height`. `step_height / max_slope` may be 16 cells at most. 0 means 1, which is 45
+     *  degrees. */
     double max_slope;
     float swim_cost;
     float jump_cost;

@@ -98,7 +98,7 @@ typedef uint16_t ashlar_action;
 enum {
     ASHLAR_ACTION_START = 0, /**< The first waypoint, to which no edge leads. */
     /** Move horizontally toward the waypoint with the mover (mover.h). Set both its step height and
-     *  its snap distance to the profile's step height. */
+     *  its snap distance to the profile's step height, and its slope limit to the profile's. */
     ASHLAR_ACTION_WALK = 1,
     ASHLAR_ACTION_JUMP = 2,  /**< A stride up. */
     ASHLAR_ACTION_DROP = 3,  /**< A stride down. */

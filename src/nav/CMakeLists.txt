@@ -2,6 +2,8 @@ target_sources(ashlar PRIVATE
   agent/agent.c
   agent/block_cache.c
   agent/blocks.c
+  agent/columns.c
+  agent/ground.c
   agent/profile.c
   agent/section.c
   agent/stance.c

@@ -1,8 +1,11 @@
 /* The public queries about places, clearance and tiles. */
 #include "base/exact.h"
 #include "collide/query/scan.h"
+#include "nav/agent/clip.h"
+#include "nav/agent/ground.h"
 #include "nav/path/check.h"
 #include "nav/tile/location.h"
+#include "surface/terrain.h"
 
 enum { MAX_REACH = 256 /* In cells: the limit of `max_distance`. */ };
 
@@ -30,7 +33,13 @@ ashlar_status ashlar_snapshot_find_place(const ashlar_snapshot *snapshot, uint32
             settings->cell_size;
     }
     /* A tile that is behind may still offer a place on which a block has landed. */
-    if (!location.near_unknown || ashlari_agent_fits(&agent, place.position)) *out_place = place;
+    if (location.near_unknown && !ashlari_agent_fits(&agent, place.position)) return ASHLAR_OK;
+    if (agent.profile->column) {
+        ashlari_put_on_ground(&agent, place.position);
+        place.distance = vec3_length(vec3_sub(vec3_load(place.position), vec3_load(point)));
+        if (place.distance > max_distance + settings->cell_size / ASHLARI_UNITS) return ASHLAR_OK;
+    }
+    *out_place = place;
     return ASHLAR_OK;
 }
 
@@ -86,6 +95,72 @@ static bool measure_cell(void *user, const int32_t cell[3], ashlari_view view) {
     return true;
 }
 
+/* The horizontal distance from the origin to the outline of a fragment. */
+static double distance_to_outline(const ashlari_fragment *part, int up) {
+    double nearest = DBL_MAX;
+    for (int i = 0, last = part->count - 1; i < part->count; last = i++) {
+        ashlari_vec3 from = part->corners[last];
+        ashlari_vec3 along = vec3_sub(part->corners[i], from);
+        from.at[up] = along.at[up] = 0;
+        const double square = vec3_dot(along, along);
+        const double share =
+            square > 0 ? ashlari_fmin(ashlari_fmax(-vec3_dot(from, along), 0), square) / square : 0;
+        nearest = ashlari_fmin(nearest, vec3_length(vec3_move(from, along, share)));
+    }
+    return nearest;
+}
+
+/* Keeps the part of a fragment that is over a rectangle around the origin. */
+static bool clip_around(ashlari_fragment *part, int up, ashlari_vec3 half) {
+    return ashlari_fragment_clip(part, 0, -half.at[0], half.at[0], part) &&
+           ashlari_fragment_clip(part, 3 - up, -half.at[3 - up], half.at[3 - up], part);
+}
+
+static bool measure_triangle(void *user, const ashlari_triangle *triangle) {
+    clearance_query *around = user;
+    const int up = around->up;
+    ashlari_fragment whole = {.count = 3};
+    for (int i = 0; i < 9; i++) {
+        whole.corners[i / 3].at[i % 3] = triangle->origin[i % 3] - around->feet.at[i % 3] +
+                                         (double)triangle->corners[i / 3][i % 3];
+    }
+    ashlari_fragment high;
+    ashlari_fragment part;
+    ashlari_fragment_cut(&whole, up, around->knees + ASHLARI_SLOP, 1, &high);
+    ashlari_fragment_cut(&high, up, around->top - ASHLARI_SLOP, -1, &part);
+    double *radius = &around->found.radius;
+    *radius = ashlari_fmin(*radius, distance_to_outline(&part, up));
+    if (clip_around(&part, up, (ashlari_vec3){{ASHLARI_SLOP, ASHLARI_SLOP, ASHLARI_SLOP}}))
+        *radius = 0;
+    if (clip_around(&high, up, around->half)) {
+        double heights[2];
+        ashlari_fragment_range(&high, up, heights);
+        around->found.headroom = ashlari_fmin(around->found.headroom, heights[0]);
+    }
+    return true;
+}
+
+/* Not inlined, so that only smooth worlds need its stack. */
+static ASHLARI_NOINLINE void measure_surface(clearance_query *around, const ashlar_box *cells) {
+    ashlari_terrain terrain;
+    ashlari_terrain_open(&terrain, around->probe->snapshot, &around->probe->filter, 0);
+    double corners[2][3];
+    int32_t cell[3];
+    double offset[3];
+    for (int axis = 0; axis < 3; axis++) {
+        corners[0][axis] = cells->min[axis];
+        corners[1][axis] = cells->max[axis] + 1.0;
+        const double waist = axis == around->up ? (around->knees + around->top) / 2 : 0;
+        cell[axis] = ashlari_floor(around->feet.at[axis]);
+        offset[axis] = around->feet.at[axis] - cell[axis] + waist;
+    }
+    if (ashlari_terrain_contains(&terrain, cell, offset, NULL)) {
+        around->found.radius = around->found.headroom = 0;
+    } else {
+        (void)ashlari_terrain_visit(&terrain, corners[0], corners[1], measure_triangle, around);
+    }
+}
+
 static void measure_box(clearance_query *around, double width, double height) {
     ashlar_box cells;
     for (int axis = 0; axis < 3; axis++) {
@@ -95,8 +170,9 @@ static void measure_box(clearance_query *around, double width, double height) {
         cells.max[axis] = ashlari_min(ashlari_floor(feet + (axis == around->up ? height : width)),
                                       ASHLAR_CELL_LIMIT - 1);
     }
-    if (!ashlari_box_is_empty(&cells))
-        (void)ashlari_scan(around->probe, &cells, may_narrow, measure_cell, around);
+    if (ashlari_box_is_empty(&cells)) return;
+    (void)ashlari_scan(around->probe, &cells, may_narrow, measure_cell, around);
+    if (ashlari_is_smooth(&around->probe->snapshot->settings)) measure_surface(around, &cells);
 }
 
 ashlar_status ashlar_snapshot_get_clearance(const ashlar_snapshot *snapshot, uint32_t profile,

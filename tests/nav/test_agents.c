@@ -105,6 +105,43 @@ TEST(a_slope_limit_bars_a_steep_flight_but_not_one_step) {
     }
 }
 
+TEST(by_default_stairs_of_45_degrees_pass_and_steeper_ones_do_not) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 19, 14, 2), ASHLAR_AIR);
+        for (int32_t i = 0; i < 6; i++) {
+            land_fill(&scene, BOX(5 + i, i, 0, 19, i, 2), ROCK);
+            land_fill(&scene, BOX(5 + i, i, 0, 5 + i, i, 2), STAIR);
+        }
+        land_set_profile(&scene, WALKER(.step_height = 0.6));
+        assert_found(land_travel(&scene, POINT(1, 0, 1.5), POINT(18, 6, 1.5)));
+        land_set_profile(&scene, WALKER(.step_height = 0.6, .max_slope = 0.99));
+        assert_no_path(land_travel(&scene, POINT(1, 0, 1.5), POINT(18, 6, 1.5)));
+
+        for (int32_t i = 0; i < 4; i++)
+            land_fill(&scene, BOX(5 + i, 2 * i, 0, 19, 2 * i + 1, 2), ROCK);
+        ashlar_profile giant = {.radius = 0.4, .height = 5, .step_height = 2};
+        land_set_profile(&scene, giant);
+        assert_no_path(land_travel(&scene, POINT(1, 0, 1.5), POINT(18, 8, 1.5)));
+        giant.max_slope = 2.01;
+        land_set_profile(&scene, giant);
+        assert_found(land_travel(&scene, POINT(1, 0, 1.5), POINT(18, 8, 1.5)));
+    }
+}
+
+TEST(a_step_that_is_too_near_the_brink_to_stand_on_still_makes_a_flight_steep) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 9, 6, 3), ASHLAR_AIR);
+        land_add_object(&scene, POINT(5, 0, 0), POINT(10, 1, 4));
+        land_add_object(&scene, POINT(5.25, 1, 0), POINT(10, 2, 4));
+        ashlar_profile crate = {.half_extents = {0.5, 0.5}, .height = 2, .step_height = 1};
+        land_set_profile(&scene, crate);
+        assert_no_path(land_travel(&scene, POINT(2, 0, 2), POINT(4.7, 1, 2)));
+        crate.max_slope = 5;
+        land_set_profile(&scene, crate);
+        assert_found(land_travel(&scene, POINT(2, 0, 2), POINT(4.7, 1, 2)));
+    }
+}
+
 TEST(only_swimmers_cross_water_and_divers_never_leave_it) {
     EACH_LAND (scene) {
         land_fill(&scene, BOX(0, 0, 0, 39, 4, 5), ASHLAR_AIR);
@@ -331,7 +368,7 @@ TEST(a_walk_down_a_narrow_tread_can_be_carried_out) {
         land_fill(&scene, BOX(0, 0, 0, 11, 5, 3), ASHLAR_AIR);
         land_add_object(&scene, POINT(0, 0, 0), POINT(4, 1, 4));
         land_add_object(&scene, POINT(4, 0, 0), POINT(4.375, 0.5, 4));
-        land_set_profile(&scene, WALKER(.step_height = 0.5));
+        land_set_profile(&scene, WALKER(.step_height = 0.5, .max_slope = 2));
         for (int start = 0; start < 8; start++) {
             const trip made = land_travel(&scene, POINT(2 + start / 16.0, 1, 2), POINT(9, 0, 2));
             assert_true(made.count == 2 && made.actions == DOES(WALK));
@@ -360,6 +397,8 @@ int main(void) {
         cmocka_unit_test(a_rectangle_keeps_its_heading_or_gets_room_to_turn),
         cmocka_unit_test(ledges_are_jumped_dropped_and_climbed_as_the_profile_allows),
         cmocka_unit_test(a_slope_limit_bars_a_steep_flight_but_not_one_step),
+        cmocka_unit_test(by_default_stairs_of_45_degrees_pass_and_steeper_ones_do_not),
+        cmocka_unit_test(a_step_that_is_too_near_the_brink_to_stand_on_still_makes_a_flight_steep),
         cmocka_unit_test(only_swimmers_cross_water_and_divers_never_leave_it),
         cmocka_unit_test(a_swimmer_steps_down_from_a_bank_that_is_above_the_water),
         cmocka_unit_test(a_swimmer_passes_a_gate_that_stands_in_the_water),

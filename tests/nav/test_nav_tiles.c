@@ -34,14 +34,14 @@ static ashlar_tile_state state_of(const ashlar_world *world, uint32_t profile,
 
 TEST(an_edit_rebuilds_only_the_tiles_within_each_profiles_reach) {
     const land scene = make_cave();
-    land_fill(&scene, BOX(18, 6, 8, 18, 6, 8), ROCK);
+    land_fill(&scene, BOX(19, 6, 8, 19, 6, 8), ROCK);
     assert_int_equal(state_of(scene.world, 0, AT(1, 0, 0)), ASHLAR_TILE_BEHIND);
     assert_int_equal(update_world(scene.world).jobs_run, 1);
-    set_profile(scene.world, 5, SIZED(ashlar_profile, .gait = ASHLAR_GAIT_FLY, .radius = 2.5));
+    set_profile(scene.world, 5, SIZED(ashlar_profile, .gait = ASHLAR_GAIT_FLY, .radius = 3.5));
     assert_int_equal(state_of(scene.world, 5, AT(1, 0, 0)), ASHLAR_TILE_MISSING);
     assert_int_equal(state_of(scene.world, 0, AT(1, 0, 0)), ASHLAR_TILE_CURRENT);
     update_world(scene.world);
-    land_fill(&scene, BOX(18, 6, 8, 18, 6, 8), ASHLAR_AIR);
+    land_fill(&scene, BOX(19, 6, 8, 19, 6, 8), ASHLAR_AIR);
     assert_int_equal(state_of(scene.world, 0, AT(0, 0, 0)), ASHLAR_TILE_CURRENT);
     assert_int_equal(state_of(scene.world, 5, AT(0, 0, 0)), ASHLAR_TILE_BEHIND);
     assert_int_equal(update_world(scene.world).jobs_run, 2);
@@ -49,6 +49,21 @@ TEST(an_edit_rebuilds_only_the_tiles_within_each_profiles_reach) {
     set_profile(scene.world, 0, &walker);
     assert_int_equal(update_world(scene.world).jobs_run, 0);
     ashlar_world_destroy(scene.world);
+}
+
+TEST(a_tile_looks_for_steep_flights_only_where_there_is_more_than_cubes) {
+    for (int has_object = 0; has_object < 2; has_object++) {
+        ashlar_world *world =
+            new_air_world(SIZED(ashlar_world_options, .artifacts = ASHLAR_ARTIFACT_NAVIGATION));
+        fill_box(world, BOX(2, 7, 2, 29, 7, 13), ROCK);
+        set_profile(world, 0, &walker);
+        if (has_object)
+            land_add_object(&(land){world, .cell_size = 1}, POINT(8, 8, 8), POINT(9, 9, 9));
+        update_world(world);
+        set_cell(world, AT(17, 8, 8), ROCK);
+        assert_int_equal(update_world(world).jobs_run, 1 + has_object);
+        ashlar_world_destroy(world);
+    }
 }
 
 /* Loaded air, with no background, in which no chunk needs a tile. */
@@ -346,6 +361,7 @@ int main(void) {
         cmocka_unit_test(polygons_cover_the_floor_less_the_radius_and_face_up),
         cmocka_unit_test(a_fliers_polygons_are_the_sides_of_the_room_less_the_radius),
         cmocka_unit_test(the_nearest_place_and_the_clearance_are_measured_to_the_shapes),
+        cmocka_unit_test(a_tile_looks_for_steep_flights_only_where_there_is_more_than_cubes),
         cmocka_unit_test(a_floor_with_a_thousand_dropped_items_has_a_tile_and_is_crossed),
         cmocka_unit_test(a_tile_that_is_built_in_pieces_may_run_out_of_memory),
         cmocka_unit_test(any_one_allocation_may_fail),

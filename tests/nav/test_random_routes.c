@@ -197,7 +197,10 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
     flood *fill = flood_create();
     for (uint64_t turn = 0; turn < seed_count + COUNT_OF(hard_seeds); turn++) {
         const uint64_t seed = turn < seed_count ? first_seed + turn : hard_seeds[turn - seed_count];
-        const ashlar_profile *profile = &profiles[seed % COUNT_OF(profiles)];
+        /* The flood knows no slope limit. Some of the other profiles have one. */
+        ashlar_profile unlimited = profiles[seed % COUNT_OF(profiles)];
+        if (unlimited.gait == ASHLAR_GAIT_WALK) unlimited.max_slope = 100;
+        const ashlar_profile *profile = &unlimited;
         memset(&run, 0, sizeof run);
         run.fill = fill;
         run.random.state = seed;

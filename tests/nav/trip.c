@@ -215,9 +215,10 @@ static void stride_to(traveller *agent, const double from[3], const double to[3]
 static void walk_to(traveller *agent, const double to[3]) {
     const double cell = agent->scene->cell_size;
     const double step = agent->scene->profile.step_height;
-    /* The planner takes flights of any steepness. */
-    const ashlar_move_options *options = SIZED(ashlar_move_options, .step_height = step,
-                                               .snap_distance = step, .slope_cosine = 0.01);
+    const double slope = agent->scene->profile.max_slope;
+    const ashlar_move_options *options =
+        SIZED(ashlar_move_options, .step_height = step, .snap_distance = step,
+              .slope_cosine = slope > 0 ? 1 / hypot(1, slope) : 0);
     const int across = 3 - agent->up;
     /* Waypoints are as high as the agent's box stands, and a round foot may stand lower. */
     double down[3] = {0};

@@ -8,6 +8,7 @@
  * - profile.h has an agent's size and abilities.
  * - actions.h has the kinds of path edge, and tells how to add one.
  * - blocks.h turns cells and overlays into blocks, and block_cache.h queries them.
+ * - columns.h does the same for a smooth surface, and ground.h puts a waypoint on that.
  * - stance.h, with section.h and ladder.h, applies the rules to one position.
  *
  * The later folders use these: nav/tile is the navmesh, nav/build makes it, nav/search finds a

@@ -1,8 +1,9 @@
 /* The cache is one window of space, which is filled again whenever a query leaves it. */
 #include "nav/agent/block_cache.h"
 
-/* In units: how far the window reaches past the query that fills it. */
-enum { MARGIN = 2 * ASHLARI_UNITS };
+/* How far the window reaches past the query that fills it: in units, and at most in columns of a
+ * smooth surface, each of which is a block. */
+enum { MAX_MARGIN = 2 * ASHLARI_UNITS, MAX_MARGIN_COLUMNS = 4 };
 
 /* `at` and `box` are relative to the cache's origin. */
 typedef struct query {
@@ -54,11 +55,16 @@ static void cover(ashlari_block_cache *cache, const int64_t at[3], const ashlari
                    local + box->high[axis] <= cache->window.high[axis];
     }
     if (covered) return;
+    const int32_t column = cache->profile->column;
+    const int32_t margin =
+        column ? ashlari_min(MAX_MARGIN_COLUMNS * column, MAX_MARGIN) : MAX_MARGIN;
     for (int axis = 0; axis < 3; axis++) {
         const int32_t local = (int32_t)(at[axis] & (ASHLARI_TILE_UNITS - 1));
         cache->origin[axis] = at[axis] - local;
-        cache->window.low[axis] = local + box->low[axis] - MARGIN;
-        cache->window.high[axis] = local + box->high[axis] + MARGIN;
+        cache->window.low[axis] =
+            local + box->low[axis] - (axis == ASHLARI_UP ? MAX_MARGIN : margin);
+        cache->window.high[axis] =
+            local + box->high[axis] + (axis == ASHLARI_UP ? MAX_MARGIN : margin);
     }
     cache->count = 0;
     read_cells(cache, &cache->window, keep, cache);

@@ -5,7 +5,7 @@
 
 #include "nav/agent/blocks.h"
 
-enum { ASHLARI_CACHED_BLOCKS = 256 };
+enum { ASHLARI_CACHED_BLOCKS = 384 };
 
 typedef struct ashlari_block_cache {
     const ashlar_snapshot *snapshot;

@@ -3,7 +3,7 @@
 #include "nav/agent/blocks.h"
 
 #include "base/error.h"
-#include "nav/agent/tolerances.h"
+#include "nav/agent/columns.h"
 
 typedef struct gatherer {
     const ashlari_profile *profile;
@@ -89,6 +89,11 @@ static cell_content content_of(const ashlari_profile *profile,
     const ashlari_traits *traits = ashlari_traits_of(materials, material);
     cell_content content = {.own = ashlari_block_of(profile, materials, material),
                             .is_cube = traits->box_count == 0};
+    /* Columns stand for smooth ground. A diver also keeps its cells, in which there is no liquid.
+     */
+    if (profile->column && profile->given.gait != ASHLAR_GAIT_DIVE &&
+        ashlari_is_ground(materials, material) && traits->layers & profile->layers)
+        content.own = (ashlari_block){.cost = 1};
     if (content.is_cube) return content;
     const ashlari_collision *collision = &traits->definition->collision;
     content.shape = collision;
@@ -145,9 +150,21 @@ static uint64_t liquid_identity(const ashlari_profile *profile,
     return group ? group << 16 : liquid;
 }
 
+static bool shape_surface_alike(const ashlari_profile *profile,
+                                const ashlari_material_table *const tables[2],
+                                const ashlar_material_id materials[2]) {
+    const ashlari_role role = ashlari_role_of(ashlari_traits_of(tables[0], materials[0]));
+    return role == ashlari_role_of(ashlari_traits_of(tables[1], materials[1])) &&
+           ashlari_is_ground(tables[0], materials[0]) ==
+               ashlari_is_ground(tables[1], materials[1]) &&
+           blocks_are_alike(ashlari_block_of(profile, tables[0], materials[0]),
+                            ashlari_block_of(profile, tables[1], materials[1]));
+}
+
 bool ashlari_cells_are_alike(const ashlari_profile *profile,
                              const ashlari_material_table *const tables[2],
                              const ashlar_material_id materials[2]) {
+    if (profile->column && !shape_surface_alike(profile, tables, materials)) return false;
     const cell_content a = content_of(profile, tables[0], materials[0]);
     const cell_content b = content_of(profile, tables[1], materials[1]);
     if (!blocks_are_alike(a.own, b.own) || a.level != b.level ||
@@ -165,7 +182,7 @@ bool ashlari_fills_space_evenly(const ashlari_profile *profile,
                                 const ashlari_material_table *materials,
                                 ashlar_material_id material, ashlari_block *out_block) {
     const cell_content content = content_of(profile, materials, material);
-    *out_block = content.level ? content.liquid : content.own;
+    *out_block = content.level ? content.liquid : ashlari_block_of(profile, materials, material);
     return content.own.roles == 0 ||
            (!content.level && ashlari_traits_of(materials, material)->box_count == 0);
 }
@@ -195,21 +212,7 @@ bool ashlari_view_is_all_solid(const ashlari_profile *profile,
     return !ashlari_view_patch(view) && !ashlari_view_any(view, is_not_plain, &gather);
 }
 
-/* `low` and `high` are in the world's axes. */
-ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block block,
-                                       const int32_t low[3], const int32_t high[3]) {
-    ashlari_nav_swap(gather->up, low, block.extent.low);
-    ashlari_nav_swap(gather->up, high, block.extent.high);
-    if (gather->profile->walks && block.roles & ASHLARI_WET) {
-        const int32_t draft = ashlari_profile_draft(gather->profile);
-        block.extent.low[ASHLARI_UP] -= draft;
-        block.extent.high[ASHLARI_UP] -= draft;
-    }
-    block.extent.high[ASHLARI_UP] += (block.roles & ASHLARI_NO_FOOTING) != 0;
-    if (block.roles & ASHLARI_NOT_LOADED)
-        block.extent.high[ASHLARI_UP] +=
-            ashlari_profile_overhang(gather->profile, gather->materials);
-    ASHLARI_ASSERT(low[0] < high[0] && low[1] < high[1] && low[2] < high[2]);
+ASHLARI_INLINE ashlar_status deliver(const gatherer *gather, ashlari_block block) {
     ashlari_array *blocks = gather->blocks;
     ASHLARI_ASSERT(blocks || gather->visitor);
     if (!blocks) {
@@ -219,6 +222,26 @@ ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block blo
     if (blocks->count == blocks->capacity) ASHLARI_TRY(ashlari_array_reserve(blocks, 128));
     ((ashlari_block *)blocks->items)[blocks->count++] = block;
     return ASHLAR_OK;
+}
+
+/* `low` and `high` are in the world's axes. */
+ASHLARI_INLINE ashlar_status add_block(const gatherer *gather, ashlari_block block,
+                                       const int32_t low[3], const int32_t high[3]) {
+    ASHLARI_ASSERT(low[0] < high[0] && low[1] < high[1] && low[2] < high[2]);
+    const ashlari_profile *profile = gather->profile;
+    ashlari_nav_swap(gather->up, low, block.extent.low);
+    ashlari_nav_swap(gather->up, high, block.extent.high);
+    int32_t *top = &block.extent.high[ASHLARI_UP];
+    if (profile->walks && block.roles & ASHLARI_WET) {
+        const int32_t draft = ashlari_profile_draft(profile);
+        block.extent.low[ASHLARI_UP] -= draft;
+        *top -= draft;
+    }
+    if (block.roles & ASHLARI_NO_FOOTING) ++*top;
+    if (block.roles & ASHLARI_NOT_LOADED)
+        *top += ashlari_profile_overhang(profile, gather->materials);
+    if (block.roles & ASHLARI_SUPPORTS && ashlari_is_on_slope(profile, *top)) ++*top;
+    return deliver(gather, block);
 }
 
 /* Adds one box of a material for each of `cells`. Along an axis on which the box spans its cell,
@@ -475,6 +498,28 @@ static ashlar_status add_chunk(gatherer *gather, const int32_t offset[3], const 
     return add_view(gather, ashlari_view_cells_with_keys(view, gather->profile->given.door_keys));
 }
 
+static ashlar_status add_column(void *gather, ashlari_block block) {
+    return deliver(gather, block);
+}
+
+/* From the halo if there is one, and else from the snapshot. Not inlined, so that only smooth
+ * worlds need its stack. */
+static ASHLARI_NOINLINE ashlar_status add_columns(gatherer *gather, const ashlar_halo *halo,
+                                                  const ashlar_snapshot *snapshot,
+                                                  const int32_t origin[3],
+                                                  const ashlar_box *cells) {
+    const ashlari_profile *profile = gather->profile;
+    const ashlari_filter filter = {.materials = gather->materials, .layers = profile->layers};
+    ashlari_terrain terrain;
+    if (halo) {
+        ashlari_terrain_open_halo(&terrain, halo, &filter, profile->given.door_keys);
+    } else {
+        ashlari_terrain_open(&terrain, snapshot, &filter, profile->given.door_keys);
+    }
+    const ashlari_column_source source = {&terrain, profile, gather->materials, gather->up, origin};
+    return ashlari_columns_visit(&source, cells, add_column, gather);
+}
+
 ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profile *profile,
                                     ashlari_array *blocks) {
     gatherer gather = {.profile = profile,
@@ -492,7 +537,7 @@ ashlar_status ashlari_blocks_gather(const ashlar_halo *halo, const ashlari_profi
                 ashlari_halo_view(halo, offset[0], offset[1] + (up == 1), offset[2] + (up == 2));
         ASHLARI_TRY(add_chunk(&gather, offset, &read, view));
     }
-    return ASHLAR_OK;
+    return profile->column ? add_columns(&gather, halo, NULL, halo->chunk, &read) : ASHLAR_OK;
 }
 
 static ashlari_view view_of(const ashlar_snapshot *snapshot, const int32_t chunk[3]) {
@@ -500,14 +545,19 @@ static ashlari_view view_of(const ashlar_snapshot *snapshot, const int32_t chunk
                                    : ASHLARI_UNKNOWN_TILE;
 }
 
-void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
-                          const int32_t origin[3], const ashlar_box *cells,
-                          ashlari_block_visitor *visitor, void *user) {
-    gatherer gather = {.profile = profile,
-                       .materials = snapshot->materials,
-                       .up = snapshot->settings.up,
-                       .visitor = visitor,
-                       .user = user};
+static gatherer visiting(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
+                         ashlari_block_visitor *visitor, void *user) {
+    return (gatherer){.profile = profile,
+                      .materials = snapshot->materials,
+                      .up = snapshot->settings.up,
+                      .visitor = visitor,
+                      .user = user};
+}
+
+void ashlari_blocks_visit_boxes(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
+                                const int32_t origin[3], const ashlar_box *cells,
+                                ashlari_block_visitor *visitor, void *user) {
+    gatherer gather = visiting(snapshot, profile, visitor, user);
     const ashlar_box offsets = ashlari_chunks_of(cells);
     ASHLARI_EACH_IN_BOX (offset, &offsets) {
         int32_t chunk[3];
@@ -518,4 +568,13 @@ void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile
                                                                           : ASHLARI_AIR_TILE;
         (void)add_chunk(&gather, offset, cells, view); /* Only a growing array can fail. */
     }
+}
+
+void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
+                          const int32_t origin[3], const ashlar_box *cells,
+                          ashlari_block_visitor *visitor, void *user) {
+    ashlari_blocks_visit_boxes(snapshot, profile, origin, cells, visitor, user);
+    if (!profile->column) return;
+    gatherer gather = visiting(snapshot, profile, visitor, user);
+    (void)add_columns(&gather, NULL, snapshot, origin, cells);
 }

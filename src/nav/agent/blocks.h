@@ -1,5 +1,6 @@
 /* The world as one profile meets it: a list of AABBs, called blocks, each with its roles and its
- * cost. A block may be many cells, part of a cell, or an overlay object. */
+ * cost. A block may be many cells, part of a cell, an overlay object, or a column of smooth
+ * ground (columns.h). */
 #ifndef ASHLARI_NAV_AGENT_BLOCKS_H
 #define ASHLARI_NAV_AGENT_BLOCKS_H
 
@@ -16,7 +17,8 @@ enum {
     ASHLARI_NOT_LOADED = 1 << 4, /* Unknown space. It blocks, and no tile is built near it. */
     /* A solid that a walker is forbidden. Its block is a unit higher than it is, so that no part of
      * the walker's footprint can rest on it. */
-    ASHLARI_NO_FOOTING = 1 << 5
+    ASHLARI_NO_FOOTING = 1 << 5,
+    ASHLARI_SLOPE = 1 << 6 /* A column of smooth ground that a walker can stand on. */
 };
 
 /* The kind of terrain at a position. All of a region has the same. */
@@ -28,7 +30,8 @@ typedef struct ashlari_ground {
 typedef struct ashlari_block {
     ashlari_extent extent;
     float cost;
-    uint32_t roles;
+    uint16_t roles;
+    uint16_t sag; /* Of a slope: how far under its top the ground is at its lowest. */
 } ashlari_block;
 
 static inline ashlari_ground ashlari_plain_ground(void) {
@@ -41,6 +44,18 @@ static inline ashlari_ground ashlari_block_ground(const ashlari_block *block) {
 
 static inline bool ashlari_grounds_equal(ashlari_ground a, ashlari_ground b) {
     return a.cost == b.cost && a.wet == b.wet;
+}
+
+/* Whether a block under a walker's centre is near enough to its feet, which are at `height` and
+ * `depth` above the block's top. On a slope the walker's box rests on its uphill corner, well above
+ * the ground at its centre. Anywhere else, that ground must be within a step. */
+ASHLARI_INLINE bool ashlari_block_is_underfoot(const ashlari_profile *profile,
+                                               const ashlari_block *block, int64_t height,
+                                               int32_t depth) {
+    if (!(block->roles & ASHLARI_SUPPORTS) || depth < 0) return false;
+    return block->roles & ASHLARI_SLOPE && ashlari_is_on_slope(profile, height)
+               ? depth <= profile->max_sag
+               : depth + block->sag <= profile->step;
 }
 
 /* Whether block `index` is the first in the list with its ground, and that is not the plain one. A
@@ -81,5 +96,10 @@ typedef void ashlari_block_visitor(void *user, ashlari_block block);
 void ashlari_blocks_visit(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
                           const int32_t origin[3], const ashlar_box *cells,
                           ashlari_block_visitor *visitor, void *user);
+
+/* The same, without the columns of a smooth surface. */
+void ashlari_blocks_visit_boxes(const ashlar_snapshot *snapshot, const ashlari_profile *profile,
+                                const int32_t origin[3], const ashlar_box *cells,
+                                ashlari_block_visitor *visitor, void *user);
 
 #endif

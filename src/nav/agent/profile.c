@@ -7,9 +7,12 @@
 #include "base/exact.h"
 #include "base/sized.h"
 #include "nav/agent/actions.h"
-#include "nav/agent/tolerances.h"
+#include "surface/terrain.h"
 
 #include <math.h>
+
+/* In units. With these bounds the widest footprint fits in a halo. */
+enum { MAX_SLOPE_STEP = 4 * ASHLARI_UNITS, MAX_SAG = 16 * ASHLARI_UNITS };
 
 /* Converts to units, rounding up or down. False unless `length` is from 0 to `max_cells`. */
 static bool to_units(double length, double cell_size, int32_t max_cells, bool round_up,
@@ -76,12 +79,14 @@ static const char *read_abilities(ashlari_profile *profile, double cell_size) {
         return "its jump, drop or climb is not from 0 to 64 cells";
     if (ashlari_magnitude(given->max_slope) > ashlari_magnitude(DBL_MAX) || given->max_slope < 0)
         return "its slope is negative or not finite";
-    if (given->max_slope > 0) {
-        if (profile->step > given->max_slope * ASHLARI_TILE_UNITS)
-            return "its step over its slope is more than 16 cells";
-        profile->slope_run =
-            (int32_t)ceil(profile->step / given->max_slope - ASHLARI_NAV_LENGTH_ROUNDING);
-    }
+    profile->max_slope = given->max_slope > 0
+                             ? ashlari_fmin(given->max_slope, ASHLARI_NAV_MAX_SLOPE)
+                             : ASHLARI_NAV_DEFAULT_SLOPE;
+    if (profile->step > profile->max_slope * ASHLARI_TILE_UNITS)
+        return "its step over its slope is more than 16 cells";
+    /* A flight is judged once it has gained more than a step, and so no more than two. */
+    profile->slope_run = (int32_t)ceil(2 * profile->step / profile->max_slope);
+    profile->slope_step = profile->max_sag = profile->step;
     const bool any = profile->step | profile->jump | profile->drop | profile->climb;
     return !profile->walks && (any || given->max_slope > 0)
                ? "only walkers have steps, jumps, drops, climbs and slopes"
@@ -112,11 +117,11 @@ static const char *read_costs(ashlari_profile *profile) {
 /* Widens the window to where each link out of the tile can end, and by as much again as it takes to
  * tell whether that place is too steep. */
 static void widen_for_walker(ashlari_profile *profile) {
-    const int32_t step = profile->step;
+    const int32_t step = profile->slope_step;
     const int32_t down = ashlari_max(ashlari_max(profile->drop, profile->climb), step);
     const int32_t up = ashlari_max(ashlari_max(profile->jump, profile->climb), step);
     const bool has_ledges = ashlari_has_off_mesh_links(profile);
-    const int32_t for_slopes = profile->slope_run ? step : 0;
+    const int32_t for_slopes = profile->slope_run ? profile->step : 0;
     for (int axis = 0; axis < 2; axis++) {
         const int32_t margin = 1 + (has_ledges ? profile->half[axis] : 0) + profile->slope_run;
         profile->window.low[axis] -= margin;
@@ -124,6 +129,35 @@ static void widen_for_walker(ashlari_profile *profile) {
     }
     profile->window.low[ASHLARI_UP] -= down + for_slopes;
     profile->window.high[ASHLARI_UP] += up + for_slopes;
+}
+
+/* Among cubes each tread is at least a cell deep, and only a swimmer meets a part of a cell as a
+ * riser. */
+static void fit_to_cubes(ashlari_profile *profile) {
+    const int32_t riser = profile->swims ? profile->step : profile->step & -ASHLARI_UNITS;
+    if (!ashlari_is_too_steep(profile, riser, ASHLARI_UNITS)) profile->slope_run = 0;
+}
+
+/* Columns are about as wide as the agent's radius: narrower ones cost more than they open up. */
+static void fit_to_surface(ashlari_profile *profile, ashlar_surface surface) {
+    const int32_t half = ashlari_min(profile->half[0], profile->half[1]);
+    int32_t column = half < ASHLARI_UNITS / 4 ? ASHLARI_UNITS / 4 : ASHLARI_UNITS / 2;
+    if (half >= ASHLARI_UNITS) column = ASHLARI_UNITS;
+    while (4 * column <= half) column *= 2;
+    const int32_t spacing = profile->walks ? ashlari_min(column, ASHLARI_UNITS) / 4 : column;
+    profile->column = column;
+    profile->height_mask = spacing - 1;
+    if (profile->walks) {
+        const double reach[2] = {profile->half[0] + column, profile->half[1] + column};
+        const double rise = ashlari_fmin(profile->max_slope * column + spacing, MAX_SLOPE_STEP);
+        const double sag = ashlari_fmin(
+            profile->max_slope * sqrt(reach[0] * reach[0] + reach[1] * reach[1]) + spacing,
+            MAX_SAG);
+        profile->slope_step =
+            ashlari_max(profile->step, ashlari_min((int32_t)ceil(rise), profile->height - 1));
+        profile->max_sag = ashlari_max(profile->slope_step, (int32_t)ceil(sag));
+    }
+    profile->margin = ashlari_terrain_reach(surface) + ashlari_cells_for(column) - 1;
 }
 
 static void find_reach(ashlari_profile *profile, ashlari_scenery scenery) {
@@ -135,13 +169,20 @@ static void find_reach(ashlari_profile *profile, ashlari_scenery scenery) {
     for (int axis = 0; axis < 3; axis++) {
         /* One extra unit finds what the body only touches, such as a floor or a ladder. */
         const bool stands = profile->walks && axis == ASHLARI_UP;
-        const int32_t below = 1 + (stands ? profile->step : profile->half[axis]);
+        const int32_t below = 1 + (stands ? profile->max_sag : profile->half[axis]);
         const int32_t above = stands ? profile->height : 1 + profile->half[axis];
         profile->reach.low[axis] = profile->window.low[axis] - below;
         profile->reach.high[axis] = profile->window.high[axis] + above;
     }
     if (scenery != ASHLARI_ONLY_CUBES)
         profile->reach.low[ASHLARI_UP] -= (ASHLAR_MAX_COLLISION_HEIGHT - 16) * (ASHLARI_UNITS / 16);
+}
+
+ashlari_profile ashlari_profile_without_flights(const ashlari_profile *profile) {
+    ashlari_profile narrow = *profile;
+    narrow.slope_run = 0;
+    find_reach(&narrow, ASHLARI_ANY_BOXES);
+    return narrow;
 }
 
 ashlar_box ashlari_profile_cells_in_reach(const ashlari_profile *profile, ashlar_up up) {
@@ -157,9 +198,12 @@ ashlar_footprint ashlari_profile_cells_read(const ashlari_profile *profile, ashl
     const ashlar_box cells = ashlari_profile_cells_in_reach(profile, up);
     ashlar_footprint read = {.neighbors = 26, .flags = ASHLAR_FOOTPRINT_OVERLAYS};
     for (int axis = 0; axis < 3; axis++) {
-        read.below[axis] = (uint32_t)-cells.min[axis];
-        read.above[axis] = (uint32_t)(cells.max[axis] - 15);
+        const int32_t margin =
+            profile->margin + (axis == ashlari_vertical(up) ? ashlari_span_margin(profile) : 0);
+        read.below[axis] = (uint32_t)(margin - cells.min[axis]);
+        read.above[axis] = (uint32_t)(margin + cells.max[axis] - 15);
     }
+    if (profile->column) read.channels = 1U << ASHLAR_CHANNEL_DENSITY;
     /* The height of a liquid depends on the cell above it. */
     if (profile != &profile->variants[ASHLARI_ONLY_CUBES]) read.above[ashlari_vertical(up)]++;
     return read;
@@ -197,6 +241,11 @@ ashlar_status ashlari_profile_create(ashlari_heap *heap, const ashlari_settings 
     for (int scenery = 0; scenery < ASHLARI_SCENERY_COUNT; scenery++) {
         ashlari_profile *variant = &variants[scenery];
         *variant = read;
+        if (scenery == ASHLARI_ONLY_CUBES) fit_to_cubes(variant);
+        if (scenery == ASHLARI_ON_MARCHING_CUBES)
+            fit_to_surface(variant, ASHLAR_SURFACE_MARCHING_CUBES);
+        if (scenery == ASHLARI_ON_DUAL_CONTOURING)
+            fit_to_surface(variant, ASHLAR_SURFACE_DUAL_CONTOURING);
         find_reach(variant, (ashlari_scenery)scenery);
         variant->footprint = ashlari_profile_cells_read(
             scenery == ASHLARI_ONLY_CUBES ? &variants[ASHLARI_ANY_BOXES] : variant, settings->up);

@@ -5,6 +5,7 @@
 
 #include "grid/snapshot/root.h"
 #include "nav/agent/frame.h"
+#include "nav/agent/tolerances.h"
 
 #include <ashlar/navigation.h>
 #include <ashlar/path.h>
@@ -15,6 +16,8 @@ enum { ASHLARI_ACTION_COUNT = ASHLAR_ACTION_FLY + 1 };
 typedef enum ashlari_scenery {
     ASHLARI_ANY_BOXES,  /* Partial shapes and objects too. */
     ASHLARI_ONLY_CUBES, /* No tall box, no liquid with a level, and no tread under a cell deep. */
+    ASHLARI_ON_MARCHING_CUBES, /* Any boxes, and a smooth surface. */
+    ASHLARI_ON_DUAL_CONTOURING,
     ASHLARI_SCENERY_COUNT
 } ashlari_scenery;
 
@@ -38,7 +41,15 @@ typedef struct ashlari_profile {
     int32_t jump;
     int32_t drop;
     int32_t climb;
-    int32_t slope_run; /* The shortest run that may gain more than a step, or 0 for no limit. */
+    double max_slope; /* Rise over run, with the default resolved. */
+    int32_t
+        slope_run; /* No flight of steps that is too steep is as long. 0 if there can be none. */
+    /* For a smooth surface: see columns.h. Without one, the last two are `step` and the rest 0. */
+    int32_t column;      /* The width of a column. */
+    int32_t height_mask; /* One less than the spacing of the heights that their tops may have. */
+    int32_t margin;      /* In cells: how far from a column the cells are that decide it. */
+    int32_t slope_step;  /* The most that a walker's box rises as it reaches the next column. */
+    int32_t max_sag;     /* How far under its box the ground at its centre may be. */
     float action_costs[ASHLARI_ACTION_COUNT]; /* By ::ashlar_action. */
     /* Relative to a tile: the positions that its builder must know about, which include the ends of
      * its links; the space whose cells decide those; and what its halo must hold. The last is
@@ -59,20 +70,57 @@ static inline const ashlari_profile *ashlari_profile_of(const ashlari_material_t
     return index < ASHLAR_MAX_PROFILES ? materials->profiles[index] : NULL;
 }
 
-/* The variant for a world with these materials, in which there are no overlays unless
- * `has_overlays`. */
+/* The variant that is right anywhere in a world with these settings. */
+static inline const ashlari_profile *ashlari_profile_for(const ashlari_profile *profile,
+                                                         const ashlari_settings *settings) {
+    if (!ashlari_is_smooth(settings)) return &profile->variants[ASHLARI_ANY_BOXES];
+    return &profile->variants[settings->surface == ASHLAR_SURFACE_MARCHING_CUBES
+                                  ? ASHLARI_ON_MARCHING_CUBES
+                                  : ASHLARI_ON_DUAL_CONTOURING];
+}
+
+/* The cheapest variant that is right with these materials, and with or without overlays. */
 static inline const ashlari_profile *ashlari_profile_among(const ashlari_profile *profile,
+                                                           const ashlari_settings *settings,
                                                            const ashlari_material_table *materials,
                                                            bool has_overlays) {
-    return &profile->variants[materials->shapes.any || has_overlays ? ASHLARI_ANY_BOXES
-                                                                    : ASHLARI_ONLY_CUBES];
+    return materials->shapes.any || has_overlays || ashlari_is_smooth(settings)
+               ? ashlari_profile_for(profile, settings)
+               : &profile->variants[ASHLARI_ONLY_CUBES];
 }
 
 static inline const ashlari_profile *ashlari_profile_in(const ashlari_profile *profile,
                                                         const ashlar_snapshot *snapshot) {
-    return ashlari_profile_among(profile, snapshot->materials,
+    return ashlari_profile_among(profile, &snapshot->settings, snapshot->materials,
                                  snapshot->overlays.by_chunk.top != NULL);
 }
+
+/* Whether a walker at this height stands on a smooth surface. The tops of its columns, and no
+ * others, are one unit above a multiple of their spacing. */
+ASHLARI_INLINE bool ashlari_is_on_slope(const ashlari_profile *profile, int64_t height) {
+    return (height & profile->height_mask) == 1;
+}
+
+/* Whether a walker gets from one floor to the next. A slope is no step, however it is cut up. */
+ASHLARI_INLINE bool ashlari_can_step(const ashlari_profile *profile, int64_t from, int64_t to) {
+    const int64_t rise = to > from ? to - from : from - to;
+    return rise <= profile->step ||
+           (rise <= profile->slope_step && ashlari_is_on_slope(profile, from) &&
+            ashlari_is_on_slope(profile, to));
+}
+
+/* The slope limit, for a flight that gains `rise` from the edge of one step to that of another. */
+static inline bool ashlari_is_too_steep(const ashlari_profile *profile, int64_t rise, int64_t run) {
+    return (double)rise > profile->max_slope * (double)run + ASHLARI_NAV_LENGTH_ROUNDING;
+}
+
+/* In cells: how far above and below a walkable part of a column its steep parts may begin. */
+static inline int32_t ashlari_span_margin(const ashlari_profile *profile) {
+    return profile->column ? ashlari_min(ashlari_cells_for(2 * profile->slope_step), 8) + 1 : 0;
+}
+
+/* A copy for a tile in which there is no flight of steps, whose builder need not look as far. */
+ashlari_profile ashlari_profile_without_flights(const ashlari_profile *profile);
 
 /* The cells that `reach` overlaps, in the world's axes. */
 ashlar_box ashlari_profile_cells_in_reach(const ashlari_profile *profile, ashlar_up up);

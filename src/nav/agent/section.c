@@ -104,10 +104,14 @@ static int32_t cross_riser(const section *cut, walker *on, int direction, int32_
 static bool rises_too_steeply(const section *cut, int direction) {
     const int32_t run = direction * cut->profile->slope_run;
     walker foot = {0, 0};
-    while (cross_riser(cut, &foot, -direction, -run) < 0) {
+    for (int32_t edge = 0; cross_riser(cut, &foot, -direction, -run) < 0; edge = foot.height) {
         walker head = {0, 0};
         while (cross_riser(cut, &head, direction, foot.at + run) > 0) {
-            if (head.height - foot.height > cut->profile->step) return true;
+            if (head.height - foot.height <= cut->profile->step) continue;
+            if (ashlari_is_too_steep(cut->profile, head.height - edge,
+                                     (head.at - foot.at) * direction - 1))
+                return true;
+            break;
         }
     }
     return false;

@@ -34,6 +34,8 @@ static bool spans_origin(const ashlari_extent *box, int axis) {
 
 /* A summary of the blocks in and under the agent's box. */
 typedef struct footing {
+    const ashlari_profile *profile;
+    int64_t height;
     bool walks;
     bool is_blocked;
     bool is_supported;
@@ -50,44 +52,52 @@ static void add_to_footing(void *user, ashlari_block block) {
     if (!(block.roles & ASHLARI_SUPPORTS)) return;
     found->is_supported |= top == 0;
     if (!spans_origin(box, 0) || !spans_origin(box, 1) || top < found->ground ||
-        (!found->walks && !spans_origin(box, ASHLARI_UP)))
+        !(found->walks ? ashlari_block_is_underfoot(found->profile, &block, found->height, -top)
+                       : spans_origin(box, ASHLARI_UP)))
         return;
     if (top > found->ground) found->is_wet = found->is_dry = false;
     found->ground = top;
     *(block.roles & ASHLARI_WET ? &found->is_wet : &found->is_dry) = true;
 }
 
-/* Tests a stance by every rule but the slope limit, which is itself measured on such stances. */
-static bool has_footing(ashlari_block_cache *cache, ashlari_stance *stance) {
+/* Tests a stance by every rule but the slope limit, which is itself measured on such stances. With
+ * `may_overhang`, a walker's centre need not be over ground. */
+static bool has_footing(ashlari_block_cache *cache, ashlari_stance *stance, bool may_overhang) {
     const ashlari_profile *profile = cache->profile;
     ashlari_extent box = body_of(profile);
-    if (profile->walks) box.low[ASHLARI_UP] = -profile->step - 1;
-    footing found = {.walks = profile->walks, .ground = NO_TOP};
+    if (profile->walks) box.low[ASHLARI_UP] = -profile->max_sag - 1;
+    footing found = {profile, stance->at[ASHLARI_UP], .walks = profile->walks, .ground = NO_TOP};
     ashlari_block_cache_visit(cache, stance->at, &box, add_to_footing, &found);
     stance->is_wet = found.is_wet;
     stance->is_dry = found.is_dry || !found.is_wet;
-    return !found.is_blocked && (!profile->walks || (found.is_supported && found.ground != NO_TOP));
+    return !found.is_blocked &&
+           (!profile->walks || (found.is_supported && (may_overhang || found.ground != NO_TOP)));
 }
 
 typedef struct floor_search {
-    int32_t limit;
+    const ashlari_profile *profile;
+    int64_t height;
+    bool lifts; /* It starts on the surface, and looks for the slope that the box rests on. */
     int32_t highest;
 } floor_search;
 
 static void try_floor(void *user, ashlari_block block) {
     floor_search *search = user;
     const int32_t top = block.extent.high[ASHLARI_UP];
-    if (block.roles & ASHLARI_SUPPORTS && top <= search->limit)
+    const bool is_in_reach =
+        search->lifts ? block.roles & ASHLARI_SLOPE && top <= search->profile->max_sag
+                      : ashlari_can_step(search->profile, search->height, search->height + top);
+    if (block.roles & ASHLARI_SUPPORTS && is_in_reach)
         search->highest = ashlari_max(search->highest, top);
 }
 
-static bool move_to_floor(ashlari_block_cache *cache, ashlari_stance *stance) {
+static bool move_to_floor(ashlari_block_cache *cache, ashlari_stance *stance, bool lifts) {
     const ashlari_profile *profile = cache->profile;
     if (!profile->walks) return true;
     ashlari_extent box = body_of(profile);
-    box.low[ASHLARI_UP] = -profile->step - 1;
-    box.high[ASHLARI_UP] = profile->step;
-    floor_search search = {profile->step, NO_TOP};
+    box.low[ASHLARI_UP] = lifts ? -1 : -profile->slope_step - 1;
+    box.high[ASHLARI_UP] = lifts ? profile->max_sag : profile->slope_step;
+    floor_search search = {profile, stance->at[ASHLARI_UP], lifts, NO_TOP};
     ashlari_block_cache_visit(cache, stance->at, &box, try_floor, &search);
     if (search.highest == NO_TOP) return false;
     stance->at[ASHLARI_UP] += search.highest;
@@ -97,12 +107,13 @@ static bool move_to_floor(ashlari_block_cache *cache, ashlari_stance *stance) {
 /* Moves one unit, ignoring the slope limit. Between two floors, there must be headroom above the
  * lower to rise to the higher. */
 static bool step_at_any_slope(ashlari_block_cache *cache, const ashlari_stance *from, int axis,
-                              int direction, ashlari_stance *out_to) {
+                              int direction, bool may_overhang, ashlari_stance *out_to) {
     ASHLARI_ASSERT(direction == 1 || direction == -1);
     ASHLARI_ASSERT(axis >= 0 && axis < (cache->profile->walks ? 2 : 3));
     *out_to = *from;
     out_to->at[axis] += direction;
-    if (!move_to_floor(cache, out_to) || !has_footing(cache, out_to)) return false;
+    if (!move_to_floor(cache, out_to, false) || !has_footing(cache, out_to, may_overhang))
+        return false;
     const int32_t rise = (int32_t)(out_to->at[ASHLARI_UP] - from->at[ASHLARI_UP]);
     if (rise == 0 || !cache->profile->walks) return true;
     ashlari_extent body = body_of(cache->profile);
@@ -146,51 +157,68 @@ static void clip_to_blocks(ashlari_block_cache *cache, const int64_t at[3], int3
         box.low[axis] += ashlari_min(range[axis], 0) - margin;
         box.high[axis] += ashlari_max(range[axis], 0) + margin;
     }
-    if (profile->walks) box.low[ASHLARI_UP] -= profile->step + 1;
+    if (profile->walks) box.low[ASHLARI_UP] -= profile->max_sag + 1;
     ashlari_block_cache_visit(cache, at, &box, clip_to_block, &(line_search){profile, range});
 }
 
 void ashlari_clip_to_bin(ashlari_block_cache *cache, const int64_t at[3], int32_t range[3]) {
     /* Whether a tread is too steep depends on the stances up to a run and a step or two away. */
-    const int32_t run = cache->profile->slope_run;
+    const int32_t run =
+        ashlari_is_on_slope(cache->profile, at[ASHLARI_UP]) ? 0 : cache->profile->slope_run;
     clip_to_blocks(cache, at, range, run, run ? 2 * cache->profile->step : 0);
 }
 
 /* Walks on to the first stance at another height, and returns the rise. Returns 0 if the way is
  * barred, or the walker would pass the coordinate `last`. */
 static int64_t cross_riser(ashlari_block_cache *cache, ashlari_stance *walker, int axis,
-                           int direction, int64_t last) {
+                           int direction, int64_t last, bool may_overhang) {
     while ((last - walker->at[axis]) * direction > 0) {
         int32_t range[3] = {0};
         range[axis] = (int32_t)(last - walker->at[axis]) - direction;
         clip_to_blocks(cache, walker->at, range, 0, 0);
         walker->at[axis] += range[axis];
         const ashlari_stance before = *walker;
-        if (!step_at_any_slope(cache, &before, axis, direction, walker)) break;
+        if (!step_at_any_slope(cache, &before, axis, direction, may_overhang, walker)) break;
         if (walker->at[ASHLARI_UP] != before.at[ASHLARI_UP])
             return walker->at[ASHLARI_UP] - before.at[ASHLARI_UP];
     }
     return 0;
 }
 
-/* Whether a flight of steps that rises in `direction` gains more than a step within the profile's
- * run, with `tread` between its first riser and its last. */
+/* Whether the flight whose first riser leads from `foot` up to the height `edge` is too steep. It
+ * passes over `tread`. A smooth surface ends a flight. */
+static bool rises_too_steeply(ashlari_block_cache *cache, const ashlari_stance *foot, int64_t edge,
+                              const ashlari_stance *tread, int axis, int direction) {
+    const ashlari_profile *profile = cache->profile;
+    const int64_t last = foot->at[axis] + (int64_t)direction * profile->slope_run;
+    ashlari_stance head = *tread;
+    while (head.at[ASHLARI_UP] - foot->at[ASHLARI_UP] <= profile->step) {
+        if (cross_riser(cache, &head, axis, direction, last, true) <= 0 ||
+            ashlari_is_on_slope(profile, head.at[ASHLARI_UP]))
+            return false;
+    }
+    return ashlari_is_too_steep(profile, head.at[ASHLARI_UP] - edge,
+                                (head.at[axis] - foot->at[axis]) * direction - 1);
+}
+
+/* Whether `tread` lies between the first riser and the last of a flight that rises too steeply in
+ * `direction`. nav/build/slopes.c states the rule. */
 static bool is_in_steep_flight(ashlari_block_cache *cache, const ashlari_stance *tread, int axis,
                                int direction) {
     const ashlari_profile *profile = cache->profile;
-    const int64_t run = (int64_t)direction * profile->slope_run;
-    ashlari_stance foot = *tread;
-    while (cross_riser(cache, &foot, axis, -direction, tread->at[axis] - run) < 0 &&
-           tread->at[ASHLARI_UP] - foot.at[ASHLARI_UP] <= profile->step) {
-        ashlari_stance head = *tread;
-        while (cross_riser(cache, &head, axis, direction, foot.at[axis] + run) > 0) {
-            if (head.at[ASHLARI_UP] - foot.at[ASHLARI_UP] > profile->step) return true;
-        }
+    const int64_t first = tread->at[axis] - (int64_t)direction * profile->slope_run;
+    for (ashlari_stance foot = *tread; !ashlari_is_on_slope(profile, foot.at[ASHLARI_UP]);) {
+        const int64_t edge = foot.at[ASHLARI_UP];
+        if (cross_riser(cache, &foot, axis, -direction, first, false) >= 0 ||
+            tread->at[ASHLARI_UP] - foot.at[ASHLARI_UP] > profile->step)
+            break;
+        if (rises_too_steeply(cache, &foot, edge, tread, axis, direction)) return true;
     }
     return false;
 }
 
 static bool is_too_steep(ashlari_block_cache *cache, const ashlari_stance *stance) {
+    if (ashlari_is_on_slope(cache->profile, stance->at[ASHLARI_UP])) return false;
     for (int axis = 0; axis < 2 && cache->profile->slope_run; axis++) {
         if (ashlari_may_be_too_steep(cache, stance->at, axis) &&
             (is_in_steep_flight(cache, stance, axis, -1) ||
@@ -201,16 +229,22 @@ static bool is_too_steep(ashlari_block_cache *cache, const ashlari_stance *stanc
 }
 
 bool ashlari_stance_is_valid(ashlari_block_cache *cache, ashlari_stance *stance) {
-    return has_footing(cache, stance) && !is_too_steep(cache, stance);
+    return has_footing(cache, stance, false) && !is_too_steep(cache, stance);
 }
 
 bool ashlari_stance_settle(ashlari_block_cache *cache, ashlari_stance *stance) {
-    return move_to_floor(cache, stance) && ashlari_stance_is_valid(cache, stance);
+    return move_to_floor(cache, stance, false) && ashlari_stance_is_valid(cache, stance);
+}
+
+bool ashlari_stance_lift(ashlari_block_cache *cache, ashlari_stance *stance) {
+    return cache->profile->walks && cache->profile->column && move_to_floor(cache, stance, true) &&
+           ashlari_stance_is_valid(cache, stance);
 }
 
 bool ashlari_stance_step(ashlari_block_cache *cache, const ashlari_stance *from, int axis,
                          int direction, ashlari_stance *out_to) {
-    return step_at_any_slope(cache, from, axis, direction, out_to) && !is_too_steep(cache, out_to);
+    return step_at_any_slope(cache, from, axis, direction, false, out_to) &&
+           !is_too_steep(cache, out_to);
 }
 
 static void add_to_ladder(void *ladder, ashlari_block block) {
@@ -238,6 +272,7 @@ bool ashlari_stance_crosses_ledge(ashlari_block_cache *cache, const ashlari_stan
     if (!ashlari_action_can_rise(cache->profile, action, rise)) return false;
     const ashlari_stance *top = rise > 0 ? to : from;
     const ashlari_stance *bottom = rise > 0 ? from : to;
+    if (ashlari_is_on_slope(cache->profile, top->at[ASHLARI_UP])) return false;
     const int32_t out = (int32_t)(bottom->at[axis] - top->at[axis]);
     const int32_t depth = (int32_t)(top->at[ASHLARI_UP] - bottom->at[ASHLARI_UP]);
     ashlari_stance past_brink = *top;

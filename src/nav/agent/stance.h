@@ -24,6 +24,9 @@ bool ashlari_stance_is_valid(ashlari_block_cache *cache, ashlari_stance *stance)
 /* Moves a walker to the highest floor within a step, and then tests the stance as above. */
 bool ashlari_stance_settle(ashlari_block_cache *cache, ashlari_stance *stance);
 
+/* The same for a walker whose position is on a smooth surface, under where its box rests. */
+bool ashlari_stance_lift(ashlari_block_cache *cache, ashlari_stance *stance);
+
 /* Whether the agent gets from a stance to the next along `axis`. `direction` is 1 or -1. */
 bool ashlari_stance_step(ashlari_block_cache *cache, const ashlari_stance *from, int axis,
                          int direction, ashlari_stance *out_to);

@@ -11,6 +11,18 @@
  * three cells, whichever way the division rounds. */
 #define ASHLARI_NAV_LENGTH_ROUNDING 0x1p-20
 
+/* Rise over run. The default is the mover's 45 degrees. Beyond the maximum, a limit refuses no
+ * flight and no triangle that faces up. */
+#define ASHLARI_NAV_DEFAULT_SLOPE 1.0
+#define ASHLARI_NAV_MAX_SLOPE 0x1p24
+
+/* In units. A column is shrunk by this, so that a triangle which only touches it is not in it. */
+#define ASHLARI_NAV_COLUMN_INSET 0x1p-2
+
+/* In cells. The ground under a point is looked for this far around it, so that the point cannot
+ * slip between two triangles. */
+#define ASHLARI_NAV_PROBE_RADIUS 0x1p-30
+
 /* The range of a cost multiplier, as ashlar/navigation.h documents it. */
 #define ASHLARI_NAV_MIN_COST 0x1p-10
 #define ASHLARI_NAV_MAX_COST 0x1p20

@@ -3,7 +3,7 @@
  * The walker's box rests on the highest top under its footprint, and must overlap no block. Its
  * centre must also be over a top that is at most a step lower. That keeps it off the brink of a
  * drop, and lets a round body go wherever the box goes, since nothing that it meets there is
- * higher than a step.
+ * higher than a step. On a smooth slope it may be lower still: see ashlari_block_is_underfoot().
  *
  * This file applies the rule to a whole tile, and nav/agent/stance.c to one position. */
 #include "nav/build/floors.h"
@@ -15,7 +15,7 @@ static const int32_t no_margin[2] = {0, 0};
 static bool is_floor(const ashlari_profile *profile, const ashlari_block *block) {
     const int32_t top = block->extent.high[ASHLARI_UP];
     return block->roles & ASHLARI_SUPPORTS &&
-           top >= profile->window.low[ASHLARI_UP] - profile->step &&
+           top >= profile->window.low[ASHLARI_UP] - profile->max_sag &&
            top < profile->window.high[ASHLARI_UP];
 }
 
@@ -71,7 +71,16 @@ static void paint_block(const ashlari_tile_builder *build, const ashlari_block *
     if (floor == end || floor->height != top || !(block->roles & ASHLARI_SUPPORTS)) return;
     const ashlari_bins exact = ashlari_bins_of(build->partitions, &block->extent, no_margin);
     ashlari_map_paint(floor->supported, build->words, &grown, true);
-    ashlari_map_paint(floor->under, build->words, &exact, true);
+    if (!(block->roles & ASHLARI_SLOPE)) {
+        ashlari_map_paint(floor->under, build->words, &exact, true);
+        return;
+    }
+    /* Which floors a slope is near enough to depends on more than its top. */
+    for (; floor < end && floor->height - top <= profile->max_sag; floor++) {
+        if (floor->height >= profile->window.low[ASHLARI_UP] &&
+            ashlari_block_is_underfoot(profile, block, floor->height, floor->height - top))
+            ashlari_map_paint(floor->stands, build->words, &exact, true);
+    }
 }
 
 static void find_stands(const ashlari_tile_builder *build, ashlari_floor_maps *floor) {
@@ -129,8 +138,7 @@ bool ashlari_find_crossings(const ashlari_tile_builder *build, const ashlari_flo
                             const ashlari_floor_maps *to, int axis, uint64_t *map,
                             uint32_t out_rows[2]) {
     ASHLARI_ASSERT(axis == 0 || axis == 1);
-    ASHLARI_ASSERT(ashlari_max(from->height - to->height, to->height - from->height) <=
-                   build->profile->step);
+    if (!ashlari_can_step(build->profile, from->height, to->height)) return false;
     const uint32_t words = build->words;
     const int32_t first = ashlari_max((int32_t)from->first_row, (int32_t)to->first_row - axis);
     const int32_t end = ashlari_min((int32_t)from->end_row, (int32_t)to->end_row - axis);

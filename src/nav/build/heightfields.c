@@ -56,9 +56,9 @@ static void find_joins(const cutter *cut) {
         clear_map(build, cut->joins[axis]);
         const ashlari_floor_maps *lowest = cut->first;
         for (const ashlari_floor_maps *from = cut->first; from < cut->end; from++) {
-            while (from->height - lowest->height > build->profile->step) lowest++;
+            while (from->height - lowest->height > build->profile->slope_step) lowest++;
             for (const ashlari_floor_maps *to = lowest;
-                 to < cut->end && to->height - from->height <= build->profile->step; to++) {
+                 to < cut->end && to->height - from->height <= build->profile->slope_step; to++) {
                 uint32_t rows[2];
                 if (!ashlari_find_crossings(build, from, to, axis, cut->scratch, rows)) continue;
                 for (size_t i = (size_t)rows[0] * build->words; i < (size_t)rows[1] * build->words;
@@ -71,8 +71,8 @@ static void find_joins(const cutter *cut) {
 
 static bool may_be_underfoot(const ashlari_profile *profile, const ashlari_block *block,
                              int32_t height) {
-    const int32_t depth = height - block->extent.high[ASHLARI_UP];
-    return block->roles & ASHLARI_SUPPORTS && depth >= 0 && depth <= profile->step;
+    return ashlari_block_is_underfoot(profile, block, height,
+                                      height - block->extent.high[ASHLARI_UP]);
 }
 
 /* Of the tops under the walker's centre, the highest counts, and of those the last in the list. */
@@ -81,10 +81,10 @@ static void paint_ground(const ashlari_tile_builder *build, const ashlari_floor_
     const ashlari_block *blocks = build->blocks.items;
     clear_map(build, map);
     for (const ashlari_floor_maps *below = build->floors.items; below <= floor; below++) {
-        if (floor->height - below->height > build->profile->step) continue;
+        if (floor->height - below->height > build->profile->max_sag) continue;
         for (const ashlari_block *block = blocks; block < blocks + build->blocks.count; block++) {
             if (block->extent.high[ASHLARI_UP] != below->height ||
-                !(block->roles & ASHLARI_SUPPORTS))
+                !may_be_underfoot(build->profile, block, floor->height))
                 continue;
             const ashlari_bins bins =
                 ashlari_bins_of(build->partitions, &block->extent, (const int32_t[2]){0, 0});

@@ -171,7 +171,9 @@ static ashlar_status follow_floor(ledge *edge) {
 ashlar_status ashlari_find_ledges(ashlari_tile_builder *build) {
     const ashlari_floor_maps *floors = build->floors.items;
     for (size_t i = 1; i < build->floors.count; i++) {
-        if (floors[i].end_row == 0 || floors[i].height < 0) continue;
+        if (floors[i].end_row == 0 || floors[i].height < 0 ||
+            ashlari_is_on_slope(build->profile, floors[i].height))
+            continue;
         for (int axis = 0; axis < 2; axis++)
             ASHLARI_TRY(follow_floor(&(ledge){.build = build, .top = &floors[i], .axis = axis}));
     }

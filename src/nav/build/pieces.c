@@ -156,12 +156,28 @@ static ashlar_status build_by_plan(ashlari_tile_builder *build, plan *cuts) {
     return join_pieces(build);
 }
 
+/* Whether any floors follow one another by steps, and together gain more than one. */
+static bool may_have_flights(const ashlari_tile_builder *build) {
+    const ashlari_floor_maps *floors = build->floors.items;
+    const int32_t step = build->profile->step;
+    for (size_t i = 1, foot = 0; i < build->floors.count; i++) {
+        if (floors[i].height - floors[i - 1].height > step) foot = i;
+        if (floors[i].height - floors[foot].height > step) return true;
+    }
+    return false;
+}
+
 ashlar_status ashlari_build_pieces(ashlari_tile_builder *build) {
     ASHLARI_TRY(survey(build, whole_tile));
     if (workspace_of(build) <= SMALL_TILE) return build_surveyed(build);
+    /* Pieces overlap by the length of a flight, which is much of a small piece. */
+    const ashlari_profile *profile = build->profile;
+    const ashlari_profile narrow = ashlari_profile_without_flights(profile);
+    if (!may_have_flights(build)) build->profile = &narrow;
     plan cuts = {.blocks = build->blocks};
     build->blocks = ashlari_array_make(build->heap, sizeof(ashlari_block));
     const ashlar_status status = build_by_plan(build, &cuts);
+    build->profile = profile;
     ashlari_array_clear(&cuts.blocks);
     return status;
 }

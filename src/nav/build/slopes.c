@@ -1,7 +1,9 @@
-/* The slope limit. A flight of steps along an axis is too steep if it gains more than one step's
- * height within the profile's `slope_run`. The treads between its first riser and its last are then
- * removed from the floors. */
+/* The slope limit on steps, which is the mover's. A flight of steps along an axis is followed until
+ * it has gained more than one step's height. It is too steep if the line from the edge of its first
+ * step to that of its last is. The treads between those risers are then removed from the floors. */
 #include "nav/build/slopes.h"
+
+#include "nav/build/floors.h"
 
 typedef struct climber {
     const ashlari_tile_builder *build;
@@ -16,7 +18,9 @@ static bool has(const climber *walker, uint64_t *map) {
     return ashlari_row_get(ashlari_map_row(walker->build, map, walker->bin[1]), walker->bin[0]);
 }
 
-/* Goes to the next bin, at the same height or up a step. False if it cannot. */
+/* Goes to the next bin, at the same height or up a step. False if it cannot, or if it comes to
+ * a smooth surface, which ends a flight. Like the mover, it counts a step on which its box rests
+ * even if its centre is over a drop. */
 static bool advance(climber *walker) {
     const ashlari_tile_builder *build = walker->build;
     const climber before = *walker;
@@ -27,7 +31,9 @@ static bool advance(climber *walker) {
     for (; walker->floor < end &&
            walker->floor->height - before.floor->height <= build->profile->step;
          walker->floor++) {
-        if (has(walker, walker->floor->stands)) return !has(&before, walker->floor->blocked);
+        if (has(walker, walker->floor->supported) && !has(walker, walker->floor->blocked))
+            return !has(&before, walker->floor->blocked) &&
+                   !ashlari_is_on_slope(build->profile, walker->floor->height);
     }
     return false;
 }
@@ -49,19 +55,42 @@ static void record_if_steep(climber walker) {
             (line_behind(&walker) - start) * walker.direction >= profile->slope_run)
             return;
     }
-    for (; tread.bin[tread.axis] != walker.bin[tread.axis]; (void)advance(&tread)) {
+    if (!ashlari_is_too_steep(profile, walker.floor->height - tread.floor->height,
+                              (int64_t)(line_behind(&walker) - start) * walker.direction))
+        return;
+    for (; tread.bin[tread.axis] != walker.bin[tread.axis] && has(&tread, tread.floor->stands);
+         (void)advance(&tread)) {
         ashlari_map_row(tread.build, tread.floor->under, tread.bin[1])[tread.bin[0] / 64] |=
             ashlari_bit(tread.bin[0] % 64);
     }
 }
 
-static void climb_from(const ashlari_tile_builder *build, const ashlari_floor_maps *floor) {
+/* Tries each riser between two floors, of which `sides[0]` is at the lower coordinate. */
+static void climb_risers(const ashlari_tile_builder *build,
+                         const ashlari_floor_maps *const sides[2], int axis) {
     const uint32_t count = build->partitions[0].count;
-    for (uint32_t row = floor->first_row; row < floor->end_row; row++) {
-        const uint64_t *bits = ashlari_map_row(build, floor->stands, row);
+    const bool rises = sides[1]->height > sides[0]->height;
+    uint64_t *risers = ashlari_spare_map(build, ASHLARI_SPARE_MAPS - 1);
+    uint32_t rows[2];
+    if (!ashlari_find_crossings(build, sides[0], sides[1], axis, risers, rows)) return;
+    for (uint32_t row = rows[0]; row < rows[1]; row++) {
+        const uint64_t *bits = ashlari_map_row(build, risers, row);
         for (uint32_t i = 0; (i = ashlari_row_find(bits, i, count, true)) < count; i++) {
-            for (int side = 0; side < 4; side++)
-                record_if_steep((climber){build, side / 2, side & 1 ? 1 : -1, {i, row}, floor});
+            climber walker = {build, axis, rises ? 1 : -1, {i, row}, sides[!rises]};
+            walker.bin[axis] += !rises;
+            record_if_steep(walker);
+        }
+    }
+}
+
+static void climb_onto(const ashlari_tile_builder *build, const ashlari_floor_maps *tread) {
+    if (ashlari_is_on_slope(build->profile, tread->height)) return;
+    for (const ashlari_floor_maps *foot = build->floors.items; foot < tread; foot++) {
+        if (tread->height - foot->height > build->profile->step) continue;
+        for (int side = 0; side < 4; side++) {
+            const ashlari_floor_maps *const sides[2] = {side & 1 ? foot : tread,
+                                                        side & 1 ? tread : foot};
+            climb_risers(build, sides, side / 2);
         }
     }
 }
@@ -73,7 +102,7 @@ void ashlari_remove_steep_treads(ashlari_tile_builder *build) {
     const size_t count = build->floors.count;
     for (size_t i = 0; i < count; i++)
         memset(floors[i].under, 0, build->map_words * sizeof(uint64_t));
-    for (size_t i = 0; i < count; i++) climb_from(build, &floors[i]);
+    for (size_t i = 0; i < count; i++) climb_onto(build, &floors[i]);
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < build->map_words; k++) floors[i].stands[k] &= ~floors[i].under[k];
     }

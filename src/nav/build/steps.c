@@ -91,7 +91,7 @@ static ashlar_status add_border(const border *between) {
 ashlar_status ashlari_find_steps(ashlari_tile_builder *build) {
     const ashlari_floor_maps *lowest = build->floors.items;
     const ashlari_floor_maps *end = lowest + build->floors.count;
-    const int32_t step = build->profile->step;
+    const int32_t step = build->profile->slope_step;
     border between = {.build = build, .map = ashlari_spare_map(build, 0)};
     for (const ashlari_floor_maps *from = lowest; from < end; from++) {
         while (from->height - lowest->height > step) lowest++;

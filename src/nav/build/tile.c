@@ -31,11 +31,13 @@ ashlar_status ashlar_nav_tile_build(const ashlar_halo *halo, uint32_t profile,
                                     ashlar_nav_tile **out_tile) {
     if (out_tile) *out_tile = NULL;
     const ashlari_profile *agent = halo ? ashlari_profile_of(halo->materials, profile) : NULL;
+    if (agent) agent = ashlari_profile_for(agent, &halo->settings);
     if (!agent || !out_tile || !ashlari_halo_covers(halo, &agent->footprint))
         return ASHLAR_ERROR_ARGUMENT;
     if (ashlari_halo_has_unknown(halo, &agent->footprint)) return ASHLAR_ERROR_UNKNOWN_SPACE;
     if (needs_no_tile(halo, agent)) return ASHLAR_OK;
-    agent = ashlari_profile_among(agent, halo->materials, has_overlays(halo, agent));
+    agent =
+        ashlari_profile_among(agent, &halo->settings, halo->materials, has_overlays(halo, agent));
 
     ashlari_heap *heap = halo->heap;
     ashlari_tile_builder build = {.profile = agent,

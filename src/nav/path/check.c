@@ -80,17 +80,22 @@ static void spread(checker *check) {
     }
 }
 
-/* Puts the agent at a point. With `settles`, its floor may be up to a step from there. */
-static bool place_at(checker *check, ashlari_vec3 point, bool settles) {
+/* Puts the agent at a point. With `settles`, its floor may be up to a step from there. With
+ * `lifts`, the point may be on a smooth surface. */
+static bool place_at(checker *check, ashlari_vec3 point, bool settles, bool lifts) {
     check->point = point;
     check->count = 0;
     for (int corner = 0; corner < 1 << check->axes; corner++) {
         ashlari_stance stance = {.at[ASHLARI_UP] = (int64_t)check->point.at[ASHLARI_UP]};
         for (int axis = 0; axis < check->axes; axis++)
             stance.at[axis] = touched_unit(check->point.at[axis], corner >> axis & 1);
-        if (!has_stance(check, stance.at, check->axes) &&
-            (settles ? ashlari_stance_settle : ashlari_stance_is_valid)(&check->cache, &stance))
+        if (has_stance(check, stance.at, check->axes)) continue;
+        ashlari_stance lifted = stance;
+        if ((settles ? ashlari_stance_settle : ashlari_stance_is_valid)(&check->cache, &stance)) {
             add_stance(check, stance);
+        } else if (lifts && ashlari_stance_lift(&check->cache, &lifted)) {
+            add_stance(check, lifted);
+        }
     }
     spread(check);
     return check->count > 0;
@@ -101,13 +106,26 @@ static bool begin(checker *check, const ashlari_agent *agent, const double posit
     check->agent = agent;
     check->axes = agent->profile->walks ? 2 : 3;
     ashlari_block_cache_init(&check->cache, agent->snapshot, agent->profile);
-    return place_at(check, to_units(agent, position), settles);
+    return place_at(check, to_units(agent, position), settles, true);
 }
 
-/* Whether a walker is within `tolerance` of a height. */
-static bool is_at_height(const checker *check, double height, int32_t tolerance) {
+static bool is_at_height(const checker *check, double height) {
     for (int i = 0; i < check->count; i++) {
-        if (fabs((double)check->stances[i].at[ASHLARI_UP] - height) <= tolerance) return true;
+        if ((double)check->stances[i].at[ASHLARI_UP] == height) return true;
+    }
+    return false;
+}
+
+/* Whether a walk has come to its waypoint's height. The mover takes it over a floor that has risen
+ * or sunk by a step, and on a slope the waypoint is on the ground, under the walker's box. */
+static bool has_walked_to(const checker *check, double height) {
+    const ashlari_profile *profile = check->agent->profile;
+    for (int i = 0; i < check->count; i++) {
+        const int64_t feet = check->stances[i].at[ASHLARI_UP];
+        const int32_t sag = ashlari_is_on_slope(profile, feet) ? profile->max_sag : 0;
+        if ((double)(feet + profile->step) >= height &&
+            (double)(feet - profile->step - sag) <= height)
+            return true;
     }
     return false;
 }
@@ -160,6 +178,9 @@ static bool leads_on(const checker *check, const ray *line, const ashlari_stance
  * If none leads on, it keeps them all and returns `done`. */
 static double find_bin_end(checker *check, const ray *line, double done) {
     ASHLARI_ASSERT(line->length > 0);
+    /* Over a smooth surface, few bins are longer than a column. */
+    const int32_t column = check->agent->profile->column;
+    const int32_t look_ahead = column ? column : LOOK_AHEAD;
     double end = 1;
     int kept = 0;
     for (int i = 0; i < check->count; i++) {
@@ -167,7 +188,7 @@ static double find_bin_end(checker *check, const ray *line, double done) {
         if (!leads_on(check, line, &stance, done)) continue;
         int32_t range[3];
         for (int axis = 0; axis < 3; axis++)
-            range[axis] = (int32_t)(line->delta.at[axis] / line->length * LOOK_AHEAD);
+            range[axis] = (int32_t)(line->delta.at[axis] / line->length * look_ahead);
         ashlari_clip_to_bin(&check->cache, stance.at, range);
         end = ashlari_fmin(end, fraction_on_leaving(line, stance.at, range));
         check->stances[kept++] = stance;
@@ -211,7 +232,7 @@ static double fraction_before_door(const checker *check, const ashlar_waypoint e
 static bool strays_into_door(const checker *check, const ray *line, ashlari_vec3 to) {
     const ashlari_profile *profile = check->agent->profile;
     if (!profile->walks || !profile->given.door_keys ||
-        (!line->hides_steps && is_at_height(check, line->from.at[ASHLARI_UP], 0)))
+        (!line->hides_steps && is_at_height(check, line->from.at[ASHLARI_UP])))
         return false;
     ashlari_vec3 ends[2] = {check->point, to};
     ashlar_waypoint part[2];
@@ -240,13 +261,13 @@ static bool trace(checker *check, const ray *line, double last) {
  * outer sides of its two waypoints. A step may begin right at the lower waypoint, which then has
  * either height. */
 static bool cross_ledge(checker *check, ashlari_vec3 from, ashlari_vec3 to, ashlar_action action) {
-    if (!is_at_height(check, from.at[ASHLARI_UP], 0)) return false;
+    if (!is_at_height(check, from.at[ASHLARI_UP])) return false;
     const int axis = fabs(to.at[1] - from.at[1]) > fabs(to.at[0] - from.at[0]);
     const bool forward = to.at[axis] > from.at[axis];
     const int start_count = check->count;
     ashlari_stance starts[MAX_STANCES];
     memcpy(starts, check->stances, (size_t)start_count * sizeof *starts);
-    (void)place_at(check, to, false);
+    (void)place_at(check, to, false, false);
     for (const ashlari_stance *start = starts; start < starts + start_count; start++) {
         for (const ashlari_stance *end = check->stances; end < check->stances + check->count;
              end++) {
@@ -284,9 +305,9 @@ static bool check_edge(checker *check, const ashlar_waypoint edge[2]) {
         return open == 1 && cross_ledge(check, from, to, action);
     if (!trace(check, &line, open)) return false;
     check->cache.met_unknown &= open == 1;
-    /* The mover takes a walk over a floor that has risen or sunk by a step. */
-    const int32_t tolerance = action == ASHLAR_ACTION_WALK ? profile->step : 0;
-    return open == 1 && (!profile->walks || is_at_height(check, to.at[ASHLARI_UP], tolerance));
+    if (open < 1 || !profile->walks) return open == 1;
+    return action == ASHLAR_ACTION_WALK ? has_walked_to(check, to.at[ASHLARI_UP])
+                                        : is_at_height(check, to.at[ASHLARI_UP]);
 }
 
 bool ashlari_agent_fits(const ashlari_agent *agent, const double position[3]) {

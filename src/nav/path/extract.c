@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/vec3.h"
+#include "nav/agent/ground.h"
 #include "nav/agent/tolerances.h"
 #include "nav/path/check.h"
 #include "nav/path/doors.h"
@@ -95,6 +96,26 @@ static ashlar_status follow_nodes(ashlar_search *search) {
     return ashlari_trace_waypoints(search);
 }
 
+/* Lowers the waypoints of walks onto a smooth surface, and drops those that then repeat. The ends
+ * of a stride stay where the walker's box rests, so that its sweeps are free. */
+static void follow_surface(ashlar_search *search) {
+    ashlar_waypoint *waypoints = search->waypoints.items;
+    const size_t count = search->waypoints.count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        ashlar_waypoint next = waypoints[i];
+        const bool is_walk = next.action == ASHLAR_ACTION_WALK;
+        if ((is_walk || i == 0) &&
+            (i + 1 == count || waypoints[i + 1].action == ASHLAR_ACTION_WALK))
+            ashlari_put_on_ground(&search->pool.agent, next.position);
+        bool repeats = is_walk;
+        for (int axis = 0; axis < 3 && repeats; axis++)
+            repeats = next.position[axis] == waypoints[kept - 1].position[axis];
+        if (!repeats) waypoints[kept++] = next;
+    }
+    search->waypoints.count = kept;
+}
+
 /* Fills `search->waypoints`, in world units and axes. Adding 0 turns -0 into 0. */
 static ashlar_status find_waypoints(ashlar_search *search) {
     const ashlari_node_pool *pool = &search->pool;
@@ -110,6 +131,7 @@ static ashlar_status find_waypoints(ashlar_search *search) {
                 0;
         }
     }
+    if (pool->agent.profile->column) follow_surface(search);
     return pool->agent.profile->given.door_keys
                ? ashlari_name_doors(&pool->agent, &search->waypoints)
                : ASHLAR_OK;

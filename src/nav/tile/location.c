@@ -24,11 +24,22 @@ static double distance_to(const ashlari_extent *extent, const double point[3],
     return sqrt(square);
 }
 
+/* A walker on a smooth slope is anywhere from its height on the navmesh down to the ground. So a
+ * point on the surface is snapped straight up, and not downhill. */
+static int32_t sag_of(const ashlari_profile *profile) {
+    return profile->walks && profile->column ? profile->max_sag : 0;
+}
+
 static void try_box(void *user, uint32_t region, const ashlari_extent *box) {
     const approach *search = user;
     ashlari_location *best = search->best;
     double nearest[3];
-    const double distance = distance_to(box, search->point, nearest);
+    const ashlari_profile *profile = search->ref->profile;
+    const bool is_slope = profile->walks && ashlari_is_on_slope(profile, box->high[ASHLARI_UP]);
+    ashlari_extent reach = *box;
+    if (is_slope) reach.low[ASHLARI_UP] -= profile->max_sag;
+    const double distance = distance_to(&reach, search->point, nearest);
+    if (is_slope) nearest[ASHLARI_UP] = box->high[ASHLARI_UP];
     if (distance > best->distance || (distance == best->distance && best->exists)) return;
     memcpy(best->chunk, search->ref->chunk, sizeof best->chunk);
     memcpy(best->position, nearest, sizeof nearest);
@@ -43,6 +54,7 @@ void ashlari_tile_ref_approach(const ashlari_tile_ref *ref, uint32_t region, con
     approach search = {ref, point, best};
     ashlari_extent extent = ashlari_region_extent(ashlari_tile_ref_region(ref, region));
     double nearest[3];
+    extent.low[ASHLARI_UP] -= sag_of(ref->profile);
     const double min_distance = distance_to(&extent, point, nearest);
     if (min_distance > best->distance) return;
     if (!ref->graph || !ref->graph->walks) {
@@ -76,7 +88,7 @@ static void search_tile(const ashlari_agent *agent, const int32_t chunk[3], cons
     double nearest[3];
     for (int axis = 0; axis < 3; axis++)
         local[axis] = (point[axis] - ASHLAR_CHUNK_SIZE * (double)chunk[axis]) * ASHLARI_UNITS;
-    const ashlari_extent whole = {{0, 0, 0},
+    const ashlari_extent whole = {{0, 0, -sag_of(agent->profile)},
                                   {ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS, ASHLARI_TILE_UNITS}};
     if (distance_to(&whole, local, nearest) > best->distance) return;
     ashlari_tile_ref ref;
@@ -137,7 +149,8 @@ ashlari_location ashlari_find_location(const ashlari_agent *agent, const double 
         chunks.min[axis] =
             ashlari_floor(point[axis] - best.distance / ASHLARI_UNITS - ASHLARI_NAV_TILE_OVERLAP) >>
             4;
-        chunks.max[axis] = ashlari_floor(point[axis] + best.distance / ASHLARI_UNITS) >> 4;
+        const double above = best.distance + (axis == ASHLARI_UP ? sag_of(agent->profile) : 0);
+        chunks.max[axis] = ashlari_floor(point[axis] + above / ASHLARI_UNITS) >> 4;
     }
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         if (memcmp(chunk, own, sizeof own) != 0) search_tile(agent, chunk, point, &best);

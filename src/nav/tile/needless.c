@@ -3,7 +3,8 @@
 
 bool ashlari_has_no_places(const ashlari_profile *profile, const ashlari_material_table *materials,
                            ashlar_up up, ashlari_view own, ashlari_view below) {
-    if (own == ASHLARI_UNKNOWN_TILE) return false;
+    /* A smooth surface may cut into a chunk from any side. */
+    if (own == ASHLARI_UNKNOWN_TILE || profile->column) return false;
     if (!profile->walks || own != ASHLARI_AIR_TILE)
         return ashlari_view_is_all_solid(profile, materials, own);
     if (ashlari_is_tile(below) || profile->step >= 4 * ASHLARI_UNITS)

@@ -36,10 +36,12 @@ static void find_changes(ashlari_tile_ref *ref, const ashlari_agent *agent, ashl
         const int world_axis = ashlari_nav_axis(agent->snapshot->settings.up, axis);
         const int32_t corner = ASHLAR_CHUNK_SIZE * ref->chunk[axis];
         /* An edit affects positions as far from it as the tile reads beyond its own sides. */
-        ref->changed.low[axis] = (cells->min[world_axis] - corner) * ASHLARI_UNITS -
-                                 (profile->reach.high[axis] - ASHLARI_TILE_UNITS);
+        ref->changed.low[axis] =
+            (cells->min[world_axis] - profile->margin - corner) * ASHLARI_UNITS -
+            (profile->reach.high[axis] - ASHLARI_TILE_UNITS);
         ref->changed.high[axis] =
-            (cells->max[world_axis] + 1 - corner) * ASHLARI_UNITS - profile->reach.low[axis];
+            (cells->max[world_axis] + 1 + profile->margin - corner) * ASHLARI_UNITS -
+            profile->reach.low[axis];
     }
 }
 
@@ -48,6 +50,7 @@ void ashlari_tile_ref_init(ashlari_tile_ref *ref, const ashlari_agent *agent,
     int32_t at[3];
     ashlari_nav_swap(agent->snapshot->settings.up, chunk, at);
     memcpy(ref->chunk, chunk, sizeof ref->chunk);
+    ref->profile = agent->profile;
     ref->graph = NULL;
     ref->is_open = false;
     ref->state = ASHLAR_TILE_MISSING;

@@ -7,6 +7,7 @@
 #include "nav/tile/graph.h"
 
 typedef struct ashlari_tile_ref {
+    const ashlari_profile *profile;
     int32_t chunk[3];           /* In navigation's axes. */
     const ashlari_graph *graph; /* NULL if it has no regions, or is open. */
     ashlar_tile_state state;

@@ -137,6 +137,7 @@ typedef enum ashlari_subject {
 /* One material in place of another: another id, the same id defined anew, or both. */
 typedef struct ashlari_substitution {
     const ashlari_derive_options *derive;
+    const ashlari_settings *settings;
     uint32_t instance;
     ashlari_subject subject;
     const ashlari_material_table *tables[2]; /* Before and after. */

@@ -5,12 +5,16 @@
 #include "world/derive/relink.h"
 #include "world/derive/table.h"
 
+static const ashlari_profile *profile_in(const ashlar_snapshot *root, uint32_t instance) {
+    const ashlari_profile *profile = ashlari_profile_of(root->materials, instance);
+    ASHLARI_ASSERT(profile);
+    return ashlari_profile_for(profile, &root->settings);
+}
+
 static ashlar_footprint footprint(const ashlari_derive_options *derive, const ashlar_snapshot *root,
                                   uint32_t instance) {
     (void)derive;
-    const ashlari_profile *profile = ashlari_profile_of(root->materials, instance);
-    ASHLARI_ASSERT(profile);
-    return profile->footprint;
+    return profile_in(root, instance)->footprint;
 }
 
 static ashlar_footprint footprint_into(const ashlari_derive_options *derive,
@@ -18,7 +22,7 @@ static ashlar_footprint footprint_into(const ashlari_derive_options *derive,
                                        uint32_t instance, const int32_t chunk[3]) {
     (void)derive;
     (void)chunk;
-    const ashlari_profile *profile = ashlari_profile_of(after->materials, instance);
+    const ashlari_profile *profile = profile_in(after, instance);
     const ashlari_profile *now = ashlari_profile_in(profile, after);
     return now == ashlari_profile_in(profile, before)
                ? ashlari_profile_cells_read(now, after->settings.up)
@@ -59,11 +63,12 @@ static bool accepts(const ashlar_snapshot *root, uint32_t instance, ashlari_slot
 }
 
 static bool is_barren(const ashlar_snapshot *root, uint32_t instance, const int32_t chunk[3]) {
-    return ashlari_has_no_places_at(ashlari_profile_of(root->materials, instance), root, chunk);
+    return ashlari_has_no_places_at(profile_in(root, instance), root, chunk);
 }
 
 static ashlari_effect effect_of(const ashlari_substitution *change) {
-    const ashlari_profile *profile = ashlari_profile_of(change->tables[1], change->instance);
+    const ashlari_profile *profile = ashlari_profile_for(
+        ashlari_profile_of(change->tables[1], change->instance), change->settings);
     bool alike = change->subject == ASHLARI_OF_AN_OBJECT
                      ? ashlari_objects_are_alike(profile, change->tables, change->ids)
                      : ashlari_cells_are_alike(profile, change->tables, change->ids);
@@ -92,7 +97,7 @@ static ashlar_status visit_changed_needs(const ashlari_derive_options *derive,
                                          const int32_t changed[3], ashlari_chunk_visitor *visitor,
                                          void *user) {
     (void)derive;
-    const ashlari_profile *profile = ashlari_profile_of(after->materials, instance);
+    const ashlari_profile *profile = profile_in(after, instance);
     const ashlari_view old = ashlari_grid_view(&before->grid, changed);
     const ashlari_view now = ashlari_grid_view(&after->grid, changed);
     ashlar_box own_and_above = ashlari_box_cube(0, 0);

@@ -48,7 +48,9 @@ static ashlar_status on_changed_tile(void *user, const ashlar_box *chunks, ashla
 }
 
 ashlar_status ashlari_relink(const ashlar_snapshot *before, ashlar_snapshot *after, uint32_t kind) {
-    relinker work = {ashlari_profile_of(after->materials, kind - ASHLARI_NAVIGATION),
+    const ashlari_profile *profile =
+        ashlari_profile_of(after->materials, kind - ASHLARI_NAVIGATION);
+    relinker work = {profile ? ashlari_profile_for(profile, &after->settings) : NULL,
                      after->settings.up, &before->derived[kind], &after->derived[kind],
                      ashlari_linker_make(after->object.heap)};
     const ashlar_status status =

@@ -7,6 +7,7 @@ ashlari_judge ashlari_judge_make(const ashlari_derive_options *derive,
     const uint32_t instance = kind - descriptor->first_kind;
     return (ashlari_judge){.descriptor = descriptor,
                            .change = {.derive = derive,
+                                      .settings = &after->settings,
                                       .instance = instance,
                                       .tables = {before->materials, after->materials}},
                            .sees_objects = footprint->flags & ASHLAR_FOOTPRINT_OVERLAYS,
