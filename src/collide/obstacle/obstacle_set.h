@@ -5,7 +5,7 @@
 #include "collide/obstacle/obstacle.h"
 
 /* A set lives on the stack beside a body and a terrain reader, and a call may use 64 KiB. */
-enum { ASHLARI_MAX_SET_OBSTACLES = 128 };
+enum { ASHLARI_MAX_SET_OBSTACLES = 112 };
 
 typedef struct ashlari_terrain ashlari_terrain;
 
