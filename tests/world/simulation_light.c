@@ -375,6 +375,8 @@ static void run_until_idle(lit_game *game) {
 
 static void wind_down(lit_game *game) {
     game->refusal_period = 0;
+    /* The smallest budgets cannot hold the ticket below. */
+    if (game->streams) game->world->stream->options.memory_budget = UINT32_MAX;
     for (size_t i = 0; i < MAX_HELD; i++) {
         end_job(game, &game->jobs[i], true);
         end_request(game, &game->requests[i], false);
