@@ -42,6 +42,8 @@ function(ashlar_add_tidy source)
   if(inlined AND NOT source MATCHES "_(baseline|portable)\\.c$")
     list(APPEND ARGN --extra-arg=-Xclang --extra-arg=-analyzer-opt-analyze-headers)
   endif()
+  list(APPEND ARGN --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang
+    --extra-arg=max-nodes=${analyzer_steps})
   if(source MATCHES "_windows\\.c$")
     list(APPEND ARGN --extra-arg-before=--target=x86_64-w64-mingw32
       --extra-arg-before=-isystem/usr/share/mingw-w64/include)
@@ -58,12 +60,16 @@ file(GLOB_RECURSE code CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   examples/* include/* src/* tests/*)
 list(FILTER code INCLUDE REGEX "\\.(c|cpp|h|inl)$")
 
+# Nested loops over axes exhaust any budget of the path-sensitive analyser, so its time follows that
+# budget. The whole tree gets a small one, and the files that are being worked on a larger one.
 if(ASHLAR_LINT_FILES)
+  set(analyzer_steps 30000)
   ashlar_add_lint(format "${ASHLAR_CLANG_FORMAT}" --dry-run --Werror ${ASHLAR_LINT_FILES})
   ashlar_find_includers("${ASHLAR_LINT_FILES}" "${code}" sources)
   list(JOIN ASHLAR_LINT_FILES "\"},{\"name\":\"/" names)
   set(filter "--line-filter=[{\"name\":\"/${names}\"}]")
 else()
+  set(analyzer_steps 4000)
   ashlar_add_lint(format "${ASHLAR_CLANG_FORMAT}" --dry-run --Werror ${code})
   ashlar_add_lint(layers "${CMAKE_COMMAND}" -P cmake/CheckLayers.cmake)
   ashlar_add_lint(shell "${ASHLAR_SHELLCHECK}" --external-sources --check-sourced

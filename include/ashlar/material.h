@@ -22,8 +22,8 @@ enum {
     ASHLAR_PASS_OPAQUE = 0,
     ASHLAR_PASS_CUTOUT = 1,      /**< Alpha-tested, such as leaves. */
     ASHLAR_PASS_TRANSLUCENT = 2, /**< Alpha-blended, such as glass. */
-    ASHLAR_PASS_LIQUID = 3,
-    ASHLAR_PASS_NONE = 4 /**< Invisible. */
+    ASHLAR_PASS_LIQUID = 3,      /**< Alpha-blended too, such as water. */
+    ASHLAR_PASS_NONE = 4         /**< Invisible. */
 };
 
 /** A mask of collision layers. A material blocks a query if their masks share a bit. Bits 8 to 31

@@ -40,8 +40,10 @@ typedef struct ashlar_sweep_options {
     size_t ignored_count;
 } ashlar_sweep_options;
 
-/** The value of ashlar_touch::box for a contact with the surface of a smooth world. */
-enum { ASHLAR_TOUCH_TRIANGLE = 255 };
+enum {
+    /** The value of ashlar_touch::box for a contact with the surface of a smooth world. */
+    ASHLAR_TOUCH_TRIANGLE = 255
+};
 
 /** A contact: where a body touches, overlaps or is nearest to one solid box or triangle. */
 typedef struct ashlar_touch {
