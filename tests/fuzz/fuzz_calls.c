@@ -373,9 +373,11 @@ static void begin(void) {
                               .span = (bits & 48) == 48 ? 32 : 16,
                               .level = (bits & 192) == 192};
     test_allocator_init(&counter);
+    /* The queries are checked against a model of cells, whatever the mesher. */
     play.world = new_air_world(SIZED(
         ashlar_world_options, .up = play.up, .simd = simd, .mesh = &play.mesh,
-        .bundle_policy = (ashlar_bundle_policy)take(2), .allocator = &counter.allocator,
+        .surface = ASHLAR_SURFACE_CELLS, .bundle_policy = (ashlar_bundle_policy)take(2),
+        .allocator = &counter.allocator,
         .artifacts = ASHLAR_ARTIFACT_MESH | ASHLAR_ARTIFACT_COLLIDER | ASHLAR_ARTIFACT_NAVIGATION));
     session = (struct session){.client = new_world(SIZED(ashlar_world_options, .up = play.up,
                                                          .artifacts = ASHLAR_ARTIFACT_NONE))};

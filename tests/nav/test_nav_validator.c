@@ -98,7 +98,7 @@ TEST(damage_to_a_graph_is_found) {
 TEST(graphs_that_are_missing_or_were_not_linked_again_are_found) {
     const land scene = make_room();
     ashlar_snapshot *before = take_snapshot(scene.world);
-    land_fill(&scene, BOX(17, 4, 7, 17, 11, 7), ROCK);
+    land_fill(&scene, BOX(19, 4, 7, 19, 11, 7), ROCK);
     update_world(scene.world);
     ashlar_snapshot *snapshot = take_snapshot(scene.world);
     ashlari_derived *navmesh = navmesh_of(snapshot);
