@@ -157,8 +157,8 @@ ASHLAR_API ashlar_status ashlar_world_complete_request(ashlar_world *world, ashl
  *  UINT32_MAX means that there is nothing but air above.
  *
  *  Use it in a tall world with light, which then learns that the sun comes through without loading
- *  every chunk up to the sky. Chunks of the run that the world holds, or knows to be saved, are
- * left as they are. `out_ending` is as for ashlar_world_complete_request(), and may be NULL.
+ *  every chunk up to the sky. Chunks of the run that the world holds, or knows to be saved,
+ *  are left as they are. `out_ending` is as for ashlar_world_complete_request(), and may be NULL.
  *
  *  Returns ASHLAR_ERROR_ARGUMENT for a save, or a `count` of 0. After ASHLAR_ERROR_MEMORY the
  *  request is still in flight. */

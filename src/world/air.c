@@ -27,8 +27,7 @@ static ashlar_status uncover_if_replaced(void *root, const ashlar_box *chunk, as
 /* The chunks of `run` for which the sky needs a cover: none above its highest gap. */
 static ashlar_box part_to_cover(const ashlar_world *world, const ashlar_box *run) {
     const ashlar_box block = ashlari_box_coarsen(run, 2);
-    if (!ashlari_tower_needs_sky(world, block.min) || world->root->sky.is_replica)
-        return ashlari_box_none();
+    if (!ashlari_tower_needs_sky(world, block.min)) return ashlari_box_none();
     const int up = ashlari_up_axis(world->root);
     ashlari_sky_step room;
     const ashlari_sky_profile profile = ashlari_sky_profile_of(world->root, run->min, &room, NULL);

@@ -72,6 +72,8 @@ void ashlar_edit_cancel(ashlar_edit *edit) {
     if (!edit || !edit->root) return;
     ASHLARI_ASSERT(edit->world->edits.open == edit);
     ashlari_array_clear(&edit->state->drafts.chunks);
+    ashlari_release(edit->state->restored);
+    edit->state->restored = NULL;
     ashlari_release(edit->root);
     edit->root = NULL;
     edit->world->edits.open = NULL;
@@ -92,7 +94,8 @@ static ashlar_status complete_root(ashlar_edit *edit, ashlari_invalidation *out_
     ASHLARI_TRY(ashlari_saved_update(edit));
     ASHLARI_TRY(ashlari_resolve(world->root, root));
     if (root->settings.has_light)
-        ASHLARI_TRY(ashlari_sky_update(world->root, root, edit->state->remembers_unloads));
+        ASHLARI_TRY(ashlari_sky_update(world->root, root, edit->state->restored,
+                                       edit->state->remembers_unloads));
     root->version = ashlari_world_next_version(world);
     ASHLARI_TRY(ashlari_invalidate(world, root, edit->state->flags, out_changes));
     if (makes_records) {

@@ -348,6 +348,77 @@ TEST(a_restore_brings_back_the_shade_and_a_deletion_leaves_none) {
     ashlar_world_destroy(world);
 }
 
+TEST(an_island_that_is_unloaded_still_shades_a_background) {
+    ashlar_world *world = new_lit_world(ASHLAR_UP_Y, 160);
+    ashlar_edit *edit = begin_edit(world);
+    assert_ok(ashlar_edit_add_background(edit, NULL, ASHLAR_AIR));
+    commit_edit(edit);
+    set_cell(world, AT(3, 100, 3), STONE);
+    set_cell(world, AT(19, 3, 3), STONE);
+    unload(world, BOX(0, 5, 0, 0, 7, 0));
+    assert_int_equal(sky_now(world, AT(0, 0, 0)), ASHLARI_SKY_SOME);
+    unload(world, BOX(1, 0, 0, 1, 0, 0));
+    assert_true(!world->root->sky.covers.top && !world->root->sky.profiles.top);
+    ashlar_world_destroy(world);
+}
+
+TEST(the_sun_passes_what_was_unloaded_in_the_shade_once_the_roof_is_gone) {
+    ashlar_world *world = new_lit_world(ASHLAR_UP_Y, 160);
+    load_air(world, BOX(0, 0, 0, 0, 9, 0));
+    fill_box(world, BOX(0, 150, 0, 15, 150, 15), STONE);
+    unload(world, BOX(0, 3, 0, 0, 6, 0));
+    set_cell(world, AT(3, 150, 3), ASHLAR_AIR);
+    assert_int_equal(sky_now(world, AT(0, 0, 0)), ASHLARI_SKY_SOME);
+    ashlar_world_destroy(world);
+}
+
+TEST(a_restore_brings_back_the_shade_of_a_roof_that_was_unloaded) {
+    ashlar_world *world = new_lit_world(ASHLAR_UP_Y, 160);
+    load_air(world, BOX(0, 0, 0, 0, 9, 0));
+    set_cell(world, AT(3, 100, 3), STONE);
+    unload(world, BOX(0, 6, 0, 0, 6, 0));
+    ashlar_snapshot *shaded = take_snapshot(world);
+    for (int round = 0; round < 3; round++) {
+        load_air(world, BOX(0, 6, 0, 0, 6, 0));
+        if (round == 1) unload(world, BOX(0, 6, 0, 0, 6, 0));
+        if (round == 2) define(world, ASHLAR_UP_Y, STONE, GLASS);
+        ashlar_edit *edit = begin_edit(world);
+        assert_ok(ashlar_edit_restore_world(edit, shaded));
+        commit_edit(edit);
+        assert_int_equal(sky_now(world, AT(0, 0, 0)), ASHLARI_SKY_SOME);
+    }
+    ashlar_snapshot_release(shaded);
+    ashlar_world_destroy(world);
+}
+
+/* Nothing loads the chunks above, so nothing may wait for them. */
+TEST(under_a_sky_that_stays_unknown_an_update_ends_and_no_mesh_hides_an_edit) {
+    ashlar_world *world = new_world(
+        SIZED(ashlar_world_options, .light = SIZED(ashlar_light_options, .sky_height = 160)));
+    const ashlar_box *loaded = BOX(-2, -2, -2, 2, 3, 2);
+    load_air(world, loaded);
+    fill_box(world, BOX(-32, 50, -32, 47, 50, 47), STONE);
+    fill_box(world, BOX(0, 0, 0, 15, 3, 15), STONE);
+    update_world(world);
+    const ashlari_slot dark =
+        ashlari_tree_get(&world->root->derived[ASHLARI_MESHES].results, AT(0, 0, 0));
+    assert_true(dark != ASHLARI_ABSENT);
+    for (int round = 0; round < 2; round++) {
+        set_cell(world, AT(8, round == 0 ? 50 : 3, 8), ASHLAR_AIR);
+        ashlar_update_result result = {.struct_size = sizeof result};
+        assert_ok(ashlar_world_update(world, SIZED(ashlar_update_options, .until_current = loaded),
+                                      &result));
+        assert_int_equal(result.jobs_left, 0);
+        assert_true(ashlari_tree_get(&world->root->derived[ASHLARI_MESHES].results, AT(0, 0, 0)) ==
+                    (round == 0 ? dark : ASHLARI_ABSENT));
+    }
+    load_air(world, BOX(0, 4, 0, 0, 9, 0));
+    update_world(world);
+    assert_true(ashlari_tree_get(&world->root->derived[ASHLARI_MESHES].results, AT(0, 0, 0)) !=
+                ASHLARI_ABSENT);
+    ashlar_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
@@ -355,6 +426,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(backgrounds_and_uniform_fills_take_no_memory),
         cmocka_unit_test(a_tick_lands_with_its_shadow_far_below),
         cmocka_unit_test(a_restore_brings_back_the_shade_and_a_deletion_leaves_none),
+        cmocka_unit_test(an_island_that_is_unloaded_still_shades_a_background),
+        cmocka_unit_test(the_sun_passes_what_was_unloaded_in_the_shade_once_the_roof_is_gone),
+        cmocka_unit_test(a_restore_brings_back_the_shade_of_a_roof_that_was_unloaded),
+        cmocka_unit_test(under_a_sky_that_stays_unknown_an_update_ends_and_no_mesh_hides_an_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -218,7 +218,8 @@ static void move_interests(lit_game *game) {
                                   .position = {roll(game, 8) ? roll(game, RAVINE_LENGTH) : 500,
                                                random_int(&game->random, -40, RAVINE_DEPTH), 16},
                                   .mesh_radius = roll(game, 4) ? 8 : 0,
-                                  .data_radius = roll(game, 4) ? 0 : 40};
+                                  .data_radius = roll(game, 4) ? 0 : 40,
+                                  .detail_distance = 12};
     ATTEMPT(game, game->viewer ? ashlar_world_set_viewer(game->world, game->viewer, &viewer)
                                : ashlar_world_add_viewer(game->world, &viewer, &game->viewer));
     if (!game->streams || roll(game, 2)) return;
@@ -318,6 +319,18 @@ static void furnish(lit_game *game, ashlar_world *world, bool loads) {
     if (loads) load_in_edit(game, world, &stacks);
 }
 
+static ashlar_mesh_options choose_meshes(lit_game *game, uint64_t seed) {
+    ashlar_mesh_options mesh = {.struct_size = sizeof mesh,
+                                .span = seed % 11 % 4 == 3 ? 32 : 16,
+                                .flags = (uint32_t)roll(game, 2) * ASHLAR_MESH_OCCLUSION};
+    if (seed % 13 % 3 == 1) mesh.mesher = ASHLAR_MESHER_MARCHING_CUBES + (uint32_t)roll(game, 2);
+    const uint64_t detail = seed % 17 % 4;
+    if (detail < 2) return mesh;
+    *(detail == 2 ? &mesh.coarsest_level : &mesh.level) = 1 + (uint32_t)roll(game, 3);
+    mesh.skirt_depth = roll(game, 3) ? 0 : 4;
+    return mesh;
+}
+
 static void set_up(lit_game *game, uint64_t seed) {
     game->random.state = seed;
     game->streams = seed % 4 != 3;
@@ -334,8 +347,7 @@ static void set_up(lit_game *game, uint64_t seed) {
         game->doors[i].cells = random_cells(game);
     }
     game->window = random_window(game);
-    game->mesh = *SIZED(ashlar_mesh_options, .span = seed % 11 % 4 == 3 ? 32 : 16,
-                        .flags = (uint32_t)roll(game, 2) * ASHLAR_MESH_OCCLUSION);
+    game->mesh = choose_meshes(game, seed);
     test_allocator_init(&game->counter);
     const ashlar_stream_options budgets = {
         .struct_size = sizeof budgets,

@@ -12,11 +12,12 @@ typedef struct light_report {
     uint64_t held;        /* A mesh stayed while the sky over it was unknown. */
     uint64_t behind;      /* Gameplay read light from before an edit. */
     uint64_t told_client; /* The client knew the sky under chunks that it lacked. */
+    uint64_t by_hand;     /* A mesh whose LOD the viewer chose was checked. */
     uint64_t refusals;
 } light_report;
 
-/* The seed chooses the height of the sky, the budgets, the kind of deltas, and whether to stream.
- * Every `refusal_period`th allocation fails, unless that is 0. Adds to `report`. */
+/* The seed chooses the height of the sky, the budgets, the meshes, the kind of deltas, and whether
+ * to stream. Every `refusal_period`th allocation fails, unless that is 0. Adds to `report`. */
 void simulate_light(uint64_t seed, int steps, int64_t refusal_period, light_report *report);
 
 /* The rest is shared among the game's own files. */

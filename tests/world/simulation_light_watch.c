@@ -24,18 +24,22 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     return hash;
 }
 
-/* Of its quads and all its light. 0 for no mesh. */
+/* Of its quads, its vertices and all its light. 0 for no mesh. */
 static uint64_t hash_mesh(const ashlar_mesh *mesh) {
     if (!mesh) return 0;
     const ashlar_quad *quads;
     size_t count;
     assert_ok(ashlar_mesh_get_quads(mesh, &quads, &count));
     uint64_t hash = hash_bytes(1, quads, count * sizeof *quads);
+    const ashlar_vertex *vertices;
+    const uint32_t *indices;
+    size_t index_count;
+    assert_ok(ashlar_mesh_get_triangles(mesh, &vertices, &count, &indices, &index_count));
+    hash = hash_bytes(hash, vertices, count * sizeof *vertices);
     size_t lit = 0;
-    for (int i = 0; i < 2; i++) {
+    for (ashlar_mesh_part part = 0; part <= ASHLAR_MESH_PART_VERTICES; part++) {
         const ashlar_vertex_light *lights;
-        assert_ok(ashlar_mesh_get_lights(mesh, i ? ASHLAR_MESH_PART_FACETS : ASHLAR_MESH_PART_QUADS,
-                                         &lights, &count));
+        assert_ok(ashlar_mesh_get_lights(mesh, part, &lights, &count));
         hash = hash_bytes(hash, lights, count * sizeof *lights);
         lit += count;
     }
@@ -148,6 +152,25 @@ static void follow_mesh(lit_game *game, const int32_t chunk[3]) {
     if (!held->steady_since) held->steady_since = root->version;
 }
 
+/* Where the viewer chooses LODs the twin has others, so a mesh that is up to date is compared with
+ * one built by hand, from the light that check_light() holds to the flood. */
+static void check_mesh_by_hand(const lit_game *game, const int32_t chunk[3]) {
+    if ((uint32_t)(chunk[0] | chunk[1] | chunk[2]) & (game->mesh.span / 16 - 1) ||
+        count_waiting(game->world, ONLY(chunk[0], chunk[1], chunk[2]), MESH) > 0 ||
+        !(ashlari_wanted_kinds(game->world, chunk) >> ASHLARI_MESHES & 1))
+        return;
+    ashlar_footprint footprint;
+    ashlar_halo *halo;
+    ashlar_mesh *built;
+    assert_ok(ashlar_mesh_get_footprint(&game->mesh, &footprint));
+    assert_ok(ashlar_halo_create(game->world->root, chunk, &footprint, &halo));
+    assert_ok(ashlar_mesh_build(halo, &game->mesh, &built));
+    assert_true(hash_mesh(built) == hash_mesh(mesh_in(game->world->root, chunk)));
+    game->report->by_hand += built != NULL;
+    ashlar_mesh_release(built);
+    ashlar_halo_destroy(halo);
+}
+
 /* Whether an edit changed the light in the cells of `chunk` that touch `other`. */
 static bool changed_seam(const lit_game *game, size_t edit, const int32_t chunk[3],
                          const int32_t other[3]) {
@@ -227,7 +250,11 @@ void lit_watch(lit_game *game, bool by_stream) {
         const ashlari_slot light = ashlari_tree_get(&root->derived[ASHLARI_LIGHT].results, chunk);
         if ((light && light != held->light) || index_of(chunk) == sampled) check_light(game, chunk);
         held->light = light;
-        follow_mesh(game, chunk);
+        if (game->mesh.coarsest_level == 0) {
+            follow_mesh(game, chunk);
+        } else if (index_of(chunk) % 4 == sampled % 4) {
+            check_mesh_by_hand(game, chunk);
+        }
         if (by_stream) check_sun_stays(game, chunk);
     }
     check_whole_edits(game);

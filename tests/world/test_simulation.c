@@ -99,10 +99,10 @@ TEST(no_order_of_calls_loses_a_saved_chunk) {
 TEST(light_is_a_plain_flood_and_lands_with_its_edit) {
     light_report sum = {0};
     /* These games are slow, so the usual run plays few. Every other one runs out of memory. */
-    const uint64_t count = seed_count == USUAL_SEEDS ? 2 : seed_count;
+    const uint64_t count = seed_count == USUAL_SEEDS ? 3 : seed_count;
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         const int64_t period = seed % 7 % 2 ? random_int(&(test_random){seed}, 20, 400) : 0;
-        under_way = (simulation_plan){seed, count > 2 || first_seed ? 400 : 120, 0, period, period};
+        under_way = (simulation_plan){seed, count > 3 || first_seed ? 400 : 120, 0, period, period};
         simulate_light(seed, under_way.steps, period, &sum);
     }
     under_way.steps = 0;
@@ -112,6 +112,7 @@ TEST(light_is_a_plain_flood_and_lands_with_its_edit) {
                   (unsigned long long)sum.told_client, (unsigned long long)sum.refusals);
     if (seed_count < USUAL_SEEDS) return;
     assert_true(sum.far_edits > 0 && sum.behind > 0 && sum.told_client > 0 && sum.refusals > 0);
+    assert_true(sum.by_hand > 0);
     assert_true(sum.held > 0 || seed_count == USUAL_SEEDS);
 }
 

@@ -9,6 +9,7 @@ typedef struct update {
     ashlar_snapshot *after;
     int32_t low; /* The heights of the change at hand. */
     int32_t high;
+    ashlar_box unloaded; /* The bounds of the stacks that have lost chunks. */
 } update;
 
 /* Any status but success ends a walk. */
@@ -66,31 +67,60 @@ ashlar_status ashlari_sky_remember(const ashlar_snapshot *before, ashlar_snapsho
     const int up = ashlari_up_axis(before);
     ashlari_sky_step room;
     const ashlari_sky_profile profile = ashlari_sky_profile_of(before, chunks->min, &room, NULL);
-    const ashlar_box reached = ashlari_stacks_between(
-        before, chunks, ashlari_max(chunks->min[up], ashlari_sky_profile_floor(&profile)),
-        ashlari_min(chunks->max[up], ashlari_sky_top(before)));
+    /* Streaming loads a shaded chunk again if the roof over it is opened. */
+    const int32_t floor =
+        before->settings.streams ? ashlari_sky_profile_floor(&profile) : ASHLARI_NO_HEIGHT;
+    const ashlar_box reached =
+        ashlari_stacks_between(before, chunks, ashlari_max(chunks->min[up], floor),
+                               ashlari_min(chunks->max[up], ashlari_sky_top(before)));
     if (ashlari_box_is_empty(&reached)) return ASHLAR_OK;
     return ashlari_grid_visit(&before->grid, &reached, remember_view,
                               &(update){.before = before, .after = after});
 }
 
-/* Halves `chunks` until it has found the stacks in which anything stays below them. */
-static ashlar_status remember_over_content(const update *job, const ashlar_box *chunks) {
+/* Unloads by the host. It alone can bring a chunk back, so a stack keeps its covers for as long as
+ * any light near it is derived. */
+
+/* No result reads the sky further than this from content, in chunks. */
+enum { SKY_READ_REACH = ASHLAR_MAX_HALO_WIDTH / ASHLAR_CHUNK_SIZE + 1 };
+
+static ashlar_box stacks_near(const ashlar_snapshot *root, const ashlar_box *chunks) {
+    const ashlar_box all = ashlari_all_chunks();
+    const ashlar_box near = ashlari_box_grow(chunks, SKY_READ_REACH);
+    const ashlar_box valid = ashlari_box_intersection(&near, &all);
+    return ashlari_stacks_of(root, &valid);
+}
+
+static ashlar_status stop_at_known(void *user, const ashlar_box *chunks, ashlari_view view) {
+    (void)user;
+    (void)chunks;
+    return view != ASHLARI_UNKNOWN_TILE ? ASHLAR_ERROR_STATE : ASHLAR_OK;
+}
+
+/* Whether the sky may be read in the stacks of `chunks`, at `high` or below. In a background it is
+ * read for the content beside it. */
+static bool may_be_read(const ashlar_snapshot *root, const ashlar_box *chunks, int32_t high) {
+    if (finds_any(root, chunks, high, stop_at_content)) return true;
+    const ashlar_box part = ashlari_stacks_between(root, chunks, -ASHLAR_CHUNK_LIMIT, high);
+    const ashlar_box near = stacks_near(root, chunks);
+    return root->grid.backgrounds.count > 0 && !ashlari_box_is_empty(&part) &&
+           ashlari_grid_visit(&root->grid, &part, stop_at_known, NULL) != ASHLAR_OK &&
+           finds_any(root, &near, ASHLAR_CHUNK_LIMIT - 1, stop_at_content);
+}
+
+/* Halves `chunks` until it has found the stacks in which the sky may be read below them. */
+static ashlar_status remember_over_readers(const update *job, const ashlar_box *chunks) {
     const int up = ashlari_up_axis(job->after);
     const ashlar_box stacks = ashlari_stacks_of(job->after, chunks);
-    if (!finds_any(job->after, chunks, ashlari_sky_top(job->after), stop_at_content))
-        return ashlari_covers_set(job->after, chunks, (ashlari_covers){NULL, 0});
-    if (!finds_any(job->after, chunks, chunks->min[up] - 1, stop_at_content)) {
-        if (!job->after->sky.covers.top || ashlari_box_is_single(&stacks)) return ASHLAR_OK;
-    } else if (ashlari_box_is_single(&stacks)) {
+    if (!may_be_read(job->after, chunks, chunks->min[up] - 1)) return ASHLAR_OK;
+    if (ashlari_box_is_single(&stacks))
         return ashlari_sky_remember(job->before, job->after, chunks);
-    }
     ashlar_box halves[2];
     ashlari_box_halve(&stacks, halves);
     for (int i = 0; i < 2; i++) {
         const ashlar_box half =
             ashlari_stacks_between(job->after, &halves[i], chunks->min[up], chunks->max[up]);
-        ASHLARI_TRY(remember_over_content(job, &half));
+        ASHLARI_TRY(remember_over_readers(job, &half));
     }
     return ASHLAR_OK;
 }
@@ -98,11 +128,31 @@ static ashlar_status remember_over_content(const update *job, const ashlar_box *
 static ashlar_status remember_if_unloaded(void *user, const ashlar_box *chunks, ashlari_view before,
                                           ashlari_view after) {
     (void)before;
-    const update *job = user;
+    update *job = user;
+    if (after != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
     const ashlar_box stacks = ashlari_stacks_of(job->after, chunks);
-    if (after != ASHLARI_UNKNOWN_TILE || ashlari_box_volume(&stacks) > ASHLAR_MAX_EDIT_CHUNKS)
-        return ASHLAR_OK;
-    return remember_over_content(job, chunks);
+    job->unloaded = ashlari_box_union(&job->unloaded, &stacks);
+    return ashlari_box_volume(&stacks) > ASHLAR_MAX_EDIT_CHUNKS
+               ? ASHLAR_OK
+               : remember_over_readers(job, chunks);
+}
+
+static ashlar_status uncover_unless_read(void *root, const ashlar_box *stack, ashlari_slot covers) {
+    return covers == ASHLARI_ABSENT || may_be_read(root, stack, ashlari_sky_top(root))
+               ? ASHLAR_OK
+               : ashlari_covers_set(root, stack, (ashlari_covers){NULL, 0});
+}
+
+static ashlar_status remember_unloads(const ashlar_snapshot *before, ashlar_snapshot *after) {
+    update job = {.before = before, .after = after, .unloaded = ashlari_box_none()};
+    ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, remember_if_unloaded, &job));
+    if (ashlari_box_is_empty(&job.unloaded)) return ASHLAR_OK;
+    const ashlar_box stacks =
+        after->grid.backgrounds.count > 0 ? stacks_near(after, &job.unloaded) : job.unloaded;
+    ashlari_tree covers = ashlari_tree_copy(&after->sky.covers);
+    const ashlar_status status = ashlari_tree_visit(&covers, &stacks, uncover_unless_read, after);
+    ashlari_tree_clear(&covers);
+    return status;
 }
 
 /* Dropping covers. */
@@ -162,11 +212,11 @@ static ashlar_status uncover_if_discovered(void *user, const ashlar_box *chunks,
     return ashlari_tree_visit(&job->before->source.tree, chunks, uncover_unless_loaded, job->after);
 }
 
-static ashlar_status drop_outdated_covers(update *job, uint64_t redefined) {
+static ashlar_status drop_outdated_covers(update *job) {
     const ashlar_snapshot *before = job->before;
     ashlar_snapshot *after = job->after;
+    const uint64_t redefined = ashlari_sky_redefined_materials(before, after);
     if (redefined) ASHLARI_TRY(ashlari_covers_remove_materials(after, redefined));
-    ASHLARI_TRY(ashlari_tree_diff(&before->deleted, &after->deleted, uncover, after));
     if (after->settings.streams)
         ASHLARI_TRY(ashlari_chunk_set_diff(&before->source.evicted, &after->source.evicted,
                                            uncover_if_discovered, job));
@@ -179,6 +229,17 @@ static ashlar_status drop_outdated_covers(update *job, uint64_t redefined) {
     ASHLARI_TRY(status);
     ASHLARI_TRY(ashlari_grid_diff_entries(&before->grid, &after->grid, uncover_if_loaded, after));
     return ashlari_grid_diff_backgrounds(&before->grid, &after->grid, uncover_if_loaded, after);
+}
+
+/* `source` is the root that the covers of `after` were copied from. */
+static ashlar_status update_covers(const ashlar_snapshot *before, const ashlar_snapshot *source,
+                                   ashlar_snapshot *after, bool remembers_unloads) {
+    if (remembers_unloads) ASHLARI_TRY(remember_unloads(source, after));
+    if (!after->sky.covers.top || after->sky.is_replica) return ASHLAR_OK;
+    /* A restore deletes what was loaded since its snapshot, whose covers stand for just that. */
+    if (source == before)
+        ASHLARI_TRY(ashlari_tree_diff(&before->deleted, &after->deleted, uncover, after));
+    return drop_outdated_covers(&(update){.before = source, .after = after});
 }
 
 /* Updating profiles. */
@@ -256,17 +317,11 @@ uint64_t ashlari_sky_redefined_materials(const ashlar_snapshot *before,
 }
 
 ashlar_status ashlari_sky_update(const ashlar_snapshot *before, ashlar_snapshot *after,
-                                 bool remembers_unloads) {
+                                 const ashlar_snapshot *restored, bool remembers_unloads) {
     ASHLARI_ASSERT(after->settings.has_light);
+    ASHLARI_TRY(update_covers(before, restored ? restored : before, after, remembers_unloads));
     update job = {.before = before, .after = after};
-    const uint64_t redefined = ashlari_sky_redefined_materials(before, after);
-    if (remembers_unloads)
-        ASHLARI_TRY(
-            ashlari_grid_diff_entries(&before->grid, &after->grid, remember_if_unloaded, &job));
-    if (after->sky.covers.top && !after->sky.is_replica)
-        ASHLARI_TRY(drop_outdated_covers(&job, redefined));
-
-    if (redefined ||
+    if (ashlari_sky_redefined_materials(before, after) ||
         !ashlari_backgrounds_equal(&before->grid.backgrounds, &after->grid.backgrounds)) {
         const ashlar_box all = ashlari_all_chunks();
         job.low = -ASHLAR_CHUNK_LIMIT;

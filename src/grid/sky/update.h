@@ -5,15 +5,15 @@
 #include "grid/sky/columns.h"
 
 /* Gives `after` covers for those of `chunks` that are known in `before`, and that the sun may
- * reach. They are in one stack. */
+ * reach. They are in one stack. In a world that does not stream, that is all under the sky. */
 ashlar_status ashlari_sky_remember(const ashlar_snapshot *before, ashlar_snapshot *after,
                                    const ashlar_box *chunks);
 
-/* Updates `after`, a fork of `before` whose grid is complete. If it `remembers_unloads`, it covers
- * the chunks that have become unknown above any that stay, and drops the covers of the stacks that
- * this has emptied. */
+/* Updates `after`, a fork of `before` whose grid is complete. `restored` is the snapshot whose
+ * covers the edit has brought back, or NULL. If it `remembers_unloads`, it covers the chunks that
+ * have become unknown above any that stay, and drops the covers that nothing needs any more. */
 ashlar_status ashlari_sky_update(const ashlar_snapshot *before, ashlar_snapshot *after,
-                                 bool remembers_unloads);
+                                 const ashlar_snapshot *restored, bool remembers_unloads);
 
 /* The ashlari_cover_material_bit() of each material that the sun passes in another way. */
 uint64_t ashlari_sky_redefined_materials(const ashlar_snapshot *before,

@@ -235,8 +235,13 @@ static bool continues_last_entry(const ashlari_sky_writer *writer, const ashlar_
     ashlar_box next = writer->stacks;
     next.min[0] = next.max[0] + 1;
     next.max[0] = stacks->max[0];
-    return writer->out->bytes.count > 0 && memcmp(&next, stacks, sizeof next) == 0 &&
+    return writer->start > 0 && memcmp(&next, stacks, sizeof next) == 0 &&
            are_equal(covers_in(&writer->covers), covers);
+}
+
+void ashlari_sky_put_height(const ashlari_sky_writer *writer) {
+    if (writer->out->bytes.count == 0)
+        ashlari_put_signed(writer->out, ashlari_sky_top(writer->roots[1]) + 1);
 }
 
 ashlar_status ashlari_sky_put(void *user, const ashlar_box *stacks, ashlari_covers covers) {
@@ -248,7 +253,7 @@ ashlar_status ashlari_sky_put(void *user, const ashlar_box *stacks, ashlari_cove
         writer->stacks.max[0] = stacks->max[0];
         out->bytes.count = writer->start;
     } else {
-        if (out->bytes.count == 0) ashlari_put_signed(out, ashlari_sky_top(writer->roots[1]) + 1);
+        ashlari_sky_put_height(writer);
         memcpy(writer->origin, writer->stacks.min, sizeof writer->origin);
         writer->stacks = *stacks;
         writer->start = out->bytes.count;
@@ -323,6 +328,7 @@ ashlar_status ashlari_take_sky(ashlari_reader *in, ashlar_snapshot *root, int32_
     *out_height = ASHLAR_CHUNK_SIZE * ashlari_take_coordinate(in, 0, ASHLAR_CHUNK_LIMIT + 1);
     if (in->failed) return ASHLAR_ERROR_CORRUPT;
     if (*out_height != root->settings.sky_height) return ASHLAR_ERROR_WRONG_BASE;
+    if (in->left == 0) return ASHLAR_OK;
     if (!root->sky.is_replica) ashlari_tree_clear(&root->sky.covers);
     root->sky.is_replica = true;
     ashlari_array list = ashlari_array_make(root->object.heap, sizeof(ashlari_cover));

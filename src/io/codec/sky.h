@@ -54,6 +54,9 @@ ashlar_status ashlari_sky_visit_changed(ashlari_sky_writer *writer, ashlari_cove
 uint32_t ashlari_sky_window_difference(const ashlari_sky_writer *writer, int side,
                                        ashlar_box out_stacks[6]);
 
+/* Begins the section, unless it has begun. The first entry does so too. */
+void ashlari_sky_put_height(const ashlari_sky_writer *writer);
+
 /* Appends an entry. Its `user` is the writer. */
 ashlari_covers_visitor ashlari_sky_put;
 

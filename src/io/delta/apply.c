@@ -138,10 +138,11 @@ static ashlar_status apply_overlays(ashlari_delta_decoder *decoder, ashlari_read
     return ASHLAR_OK;
 }
 
-/* A partial receiver loads its own chunks, and so finds the sky for itself. */
+/* A receiver that is partial, or that streams, loads its own chunks, and so finds the sky for
+ * itself. */
 static ashlar_status apply_sky(ashlari_delta_decoder *decoder, ashlari_reader *in) {
     ashlar_snapshot *root = decoder->edit->root;
-    if (!root->settings.has_light || decoder->partial) return ASHLAR_OK;
+    if (!root->settings.has_light || decoder->partial || root->settings.streams) return ASHLAR_OK;
     int32_t height;
     const ashlar_status status = ashlari_take_sky(in, root, &height);
     if (status != ASHLAR_ERROR_WRONG_BASE) return status;

@@ -32,6 +32,8 @@ static ashlar_status put_sky(ashlari_delta_encoder *encoder, const ashlari_delta
     for (uint32_t i = 0; i < count && status == ASHLAR_OK; i++)
         status = ashlari_sky_visit_needed(&sky, &entering[i], ashlari_sky_put, &sky);
     if (status == ASHLAR_OK) status = ashlari_sky_visit_changed(&sky, ashlari_sky_put, &sky);
+    /* A receiver with another sky height is refused at once, even if it needs no covers. */
+    if (is_first && sides->roots[1]->version > 0) ashlari_sky_put_height(&sky);
     ashlari_sky_writer_clear(&sky);
     return status;
 }

@@ -43,6 +43,7 @@ static ashlar_status send_change(void *user, const ashlar_box *stacks, ashlari_c
 }
 
 ashlar_status ashlari_message_put_sky_changes(ashlari_message *message) {
+    if (!message->previous->snapshot) ashlari_sky_put_height(&message->sky);
     ASHLARI_TRY(ashlari_sky_put_leaving(&message->sky));
     for (int side = 0; side < 2; side++) {
         ashlar_box parts[6];

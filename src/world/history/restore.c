@@ -237,6 +237,14 @@ static ashlar_status restore_chunks(restoring *job) {
     return restore_listed(job, restore_unknown);
 }
 
+static void restore_covers(ashlar_edit *edit, const ashlar_snapshot *snapshot) {
+    ashlari_tree_clear(&edit->root->sky.covers);
+    edit->root->sky.covers = ashlari_tree_copy(&snapshot->sky.covers);
+    ashlari_retain(snapshot);
+    ashlari_release(edit->state->restored);
+    edit->state->restored = snapshot;
+}
+
 static ashlar_status restore_world(restoring *job) {
     set_predictions(job->edit, &(ashlari_predictions){0});
     ASHLARI_TRY(restore_chunks(job));
@@ -249,10 +257,8 @@ static ashlar_status restore_world(restoring *job) {
     ashlari_retain(job->snapshot->inbox);
     ashlari_release(job->edit->root->inbox);
     job->edit->root->inbox = job->snapshot->inbox;
-    ashlari_sky *sky = &job->edit->root->sky;
-    if (!sky->is_replica) return ASHLAR_OK;
-    ashlari_tree_clear(&sky->covers);
-    sky->covers = ashlari_tree_copy(&job->snapshot->sky.covers);
+    /* Streaming keeps its own covers, and loads what they lack. */
+    if (!job->edit->world->stream) restore_covers(job->edit, job->snapshot);
     return ASHLAR_OK;
 }
 

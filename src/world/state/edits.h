@@ -29,6 +29,8 @@ typedef struct ashlari_edit_state {
     /* The chunks that it loads or unloads are rebuilt piecemeal, so that its other changes do not
      * wait for them. */
     bool loads_piecemeal;
+    /* The snapshot whose covers of the sky it has brought back, or NULL. It holds a reference. */
+    const ashlar_snapshot *restored;
     ashlari_drafts drafts;
 } ashlari_edit_state;
 

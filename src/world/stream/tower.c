@@ -153,11 +153,10 @@ static ashlar_status stop_if_present(void *user, const ashlar_box *stacks, ashla
     return slot != ASHLARI_ABSENT ? ASHLAR_ERROR_STATE : ASHLAR_OK;
 }
 
-static bool has_own_covers(const ashlar_world *world, const ashlari_tower *tower) {
-    const ashlari_sky *sky = &world->root->sky;
+static bool has_covers(const ashlar_world *world, const ashlari_tower *tower) {
     const ashlar_box stacks = stacks_of(world, tower);
-    return !sky->is_replica &&
-           ashlari_tree_visit(&sky->covers, &stacks, stop_if_present, NULL) != ASHLAR_OK;
+    return ashlari_tree_visit(&world->root->sky.covers, &stacks, stop_if_present, NULL) !=
+           ASHLAR_OK;
 }
 
 /* After a failure the tower stays in the queue. */
@@ -170,7 +169,7 @@ static ashlar_status review_tower(ashlar_world *world, ashlari_tower *tower) {
     ashlari_array_clear(&job.asks);
     ASHLARI_TRY(status);
     ashlari_link_remove(&tower->link);
-    if (!is_needed && has_own_covers(world, tower)) {
+    if (!is_needed && has_covers(world, tower)) {
         ashlari_queue_push(&world->stream->unused_covers, &tower->link, 0);
     } else if (!tower->lowest) {
         ashlari_table_remove(&world->stream->towers, tower);
@@ -193,7 +192,7 @@ ashlar_status ashlari_towers_review(ashlar_world *world, uint32_t steps) {
 ashlar_status ashlari_tower_remember(const ashlar_world *world, ashlar_snapshot *root,
                                      const int32_t at[3], uint64_t chunks) {
     const int up = ashlari_up_axis(root);
-    if (root->sky.is_replica || !ashlari_tower_needs_sky(world, at)) return ASHLAR_OK;
+    if (!ashlari_tower_needs_sky(world, at)) return ASHLAR_OK;
     while (chunks) {
         const ashlar_box box = ashlari_block_take_box(at, &chunks);
         const ashlar_box stacks = ashlari_stacks_of(root, &box);

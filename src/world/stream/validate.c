@@ -138,7 +138,7 @@ static ashlari_fault validate_has_tower(const void *user, const ashlar_box *stac
     (void)covers;
     const ashlar_world *world = user;
     const ashlar_box block = ashlari_box_coarsen(stack, 2);
-    ASHLARI_REQUIRE(world->root->sky.is_replica || ashlari_tower_find(world, block.min));
+    ASHLARI_REQUIRE(!world->root->sky.is_replica && ashlari_tower_find(world, block.min));
     return NULL;
 }
 

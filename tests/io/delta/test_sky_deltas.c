@@ -170,6 +170,49 @@ TEST(a_window_that_rises_in_the_open_keeps_its_sky) {
     ashlar_world_destroy(server);
 }
 
+TEST(another_sky_is_refused_even_if_the_client_lacks_nothing) {
+    ashlar_world *server = new_server(ASHLAR_UP_Y);
+    const packet made = packet_create(NULL, server->root, NULL);
+    for (int32_t error = 0; error <= 16; error += 16) {
+        ashlar_world *client = new_lit_world(ASHLAR_UP_Y, SKY + error);
+        assert_int_equal(receive(client, made.bytes, made.size, 0).status,
+                         error ? ASHLAR_ERROR_WRONG_BASE : ASHLAR_OK);
+        assert_false(client->root->sky.is_replica);
+        ashlar_world_destroy(client);
+    }
+    free(made.bytes);
+    ashlar_world_destroy(server);
+}
+
+TEST(a_client_that_joins_with_a_window_and_then_streams_finds_the_sky) {
+    ashlar_world *server = new_server(ASHLAR_UP_Y);
+    ashlar_world *client = new_world(
+        SIZED(ashlar_world_options, .light = SIZED(ashlar_light_options, .sky_height = SKY),
+              .stream = SIZED(ashlar_stream_options, .retry_delay = 1)));
+    ashlar_snapshot *sent = NULL;
+    assert_ok(send_changes(server, &sent, client,
+                           SIZED(ashlar_delta_options, .chunks = BOX(9, 0, 0, 9, 0, 0)), 0)
+                  .status);
+    ashlar_ticket_id ticket;
+    assert_ok(
+        ashlar_world_add_ticket(client, BOX(0, 0, 0, 0, 0, 0), ASHLAR_ARTIFACT_LIGHT, &ticket));
+    size_t loads = 0;
+    for (int frame = 0; frame < 20; frame++) {
+        assert_ok(ashlar_world_stream(client));
+        for (ashlar_request request;
+             ashlar_world_take_request(client, &request) == ASHLAR_OK && request.kind;) {
+            loads += request.kind == ASHLAR_REQUEST_LOAD;
+            assert_ok(ashlar_world_complete_request(client, request.id, NULL, NULL));
+            ashlar_chunk_release(request.content);
+        }
+    }
+    assert_int_equal(loads, 3 * 3 * (SKY / 16 + 1));
+    assert_int_equal(sky_in(client, AT(8, 8, 8)), 15);
+    ashlar_snapshot_release(sent);
+    ashlar_world_destroy(client);
+    ashlar_world_destroy(server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_section_is_as_the_format_says),
@@ -177,6 +220,8 @@ int main(void) {
         cmocka_unit_test(a_roof_above_the_window_shades_a_client_its_relay_and_its_past),
         cmocka_unit_test(a_sky_that_changes_too_much_for_the_cap_is_withdrawn_and_never_stale),
         cmocka_unit_test(a_window_that_rises_in_the_open_keeps_its_sky),
+        cmocka_unit_test(another_sky_is_refused_even_if_the_client_lacks_nothing),
+        cmocka_unit_test(a_client_that_joins_with_a_window_and_then_streams_finds_the_sky),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

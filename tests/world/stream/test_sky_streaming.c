@@ -239,6 +239,28 @@ TEST(only_a_load_can_be_answered_with_air_and_only_once) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_restore_moves_the_shadow_of_a_roof_that_is_evicted) {
+    scene play = begin(16 * 24, NO_ROOF, 16 * 12);
+    play.answers_runs = true;
+    settle(&play);
+    ashlar_snapshot *pasts[2];
+    for (int i = 0; i < 2; i++) {
+        set_cell(play.world, AT(8, 16 * 12, 8), i == 0 ? ASHLAR_AIR : 1);
+        pasts[i] = take_snapshot(play.world);
+    }
+    play.viewer.position[1] = EYE;
+    for (int round = 0; round < 3; round++) {
+        settle(&play);
+        assert_false(is_loaded(&play, AT(0, 12, 0)));
+        assert_int_equal(sky_at(&play, AT(8, EYE, 8)), round == 1 ? 15 : 14);
+        ashlar_edit *edit = begin_edit(play.world);
+        assert_ok(ashlar_edit_restore_world(edit, pasts[round % 2]));
+        commit_edit(edit);
+    }
+    for (int i = 0; i < 2; i++) ashlar_snapshot_release(pasts[i]);
+    end(&play);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(deep_underground_nothing_is_loaded_for_the_sky),
@@ -250,6 +272,7 @@ int main(void) {
         cmocka_unit_test(a_traveller_leaves_nothing_behind),
         cmocka_unit_test(a_viewer_that_wants_too_much_gets_the_nearest_lit),
         cmocka_unit_test(only_a_load_can_be_answered_with_air_and_only_once),
+        cmocka_unit_test(a_restore_moves_the_shadow_of_a_roof_that_is_evicted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
