@@ -2,6 +2,7 @@
  *
  * `test_stored_materials DIRECTORY` writes samples of today's formats, to be added to the old. */
 #include "io/delta/replica.h"
+#include "io/record/envelope.h"
 #include "io/saved_samples.h"
 #include "support/block_set.h"
 
@@ -178,12 +179,7 @@ TEST(rotated_materials_keep_the_hash_saves_and_deltas_of_release_1_0) {
             assert_ok(i ? receive(worlds[i], delta.bytes, delta.size, 0).status
                         : resume(worlds[i], &saved));
             assert_int_equal(hash_of(worlds[i]), old_hash);
-            if (!defines_first) {
-                const byte_copy again = state_of(worlds[i]);
-                assert_int_equal(again.bytes[1], 1);
-                free(again.bytes);
-                define_logs(worlds[i]);
-            }
+            if (!defines_first) define_logs(worlds[i]);
             assert_int_equal(hash_of(worlds[i]), old_hash);
             assert_int_equal(named(worlds[i], "log#3").variant, 3);
             ashlar_world_destroy(worlds[i]);
@@ -191,6 +187,55 @@ TEST(rotated_materials_keep_the_hash_saves_and_deltas_of_release_1_0) {
     }
     free(saved.bytes);
     free(delta.bytes);
+}
+
+/* Release 1.0 knew version 1, and six kinds of section in a state record or a delta. */
+static void assert_release_1_0_reads(const uint8_t *bytes, size_t size) {
+    const ashlari_format format = {bytes[0], 1, 6, "record"};
+    ashlari_section sections[6];
+    assert_ok(ashlari_record_split(&format, bytes, size, sections, NULL));
+}
+
+TEST(variants_are_saved_and_sent_in_a_form_that_release_1_0_reads) {
+    ashlar_world *server = new_bare_world(NULL);
+    ashlar_world *copies[3] = {new_bare_world(NULL), new_bare_world(NULL), new_bare_world(NULL)};
+    define_logs(server);
+    const byte_copy saved = state_of(server);
+    assert_release_1_0_reads(saved.bytes, saved.size);
+    name_material(copies[0], 2, "log#3"); /* The game's own stays as it is, and moves "log#1". */
+    assert_ok(resume(copies[0], &saved));
+    assert_int_equal(named(copies[0], "log#1").variant, 1);
+    assert_int_equal(named(copies[0], "log#3").variant, 0);
+    assert_int_equal(material_in(copies[0], 7).variant, 2);
+
+    ashlar_snapshot *sent = take_snapshot(server);
+    const packet first = packet_create(NULL, sent, NULL);
+    assert_release_1_0_reads(first.bytes, first.size);
+    assert_ok(receive(copies[1], first.bytes, first.size, 0).status);
+    feed series = {.window = *BOX(0, 0, 0, 0, 0, 0), .cap = ASHLAR_MIN_DELTA_CAP};
+    for (int round = 0; round < 3; round++) {
+        /* The second round changes only a variant, and the third is too much for one message. */
+        ashlar_edit *edit = begin_edit(server);
+        if (round == 1) ashlar_edit_set_material(edit, 6, SIZED(ashlar_material, .pass = 0));
+        if (round == 2)
+            ashlar_edit_set_rotated_materials(edit, 9, 24, SIZED(ashlar_material, .name = "beam"));
+        commit_edit(edit);
+        assert_ok(send_changes(server, &sent, copies[1], NULL, 0).status);
+        do feed_send(&series, server, copies[2]);
+        while (!series.info.caught_up);
+        for (ashlar_material_id id = 1; id <= 32; id++) {
+            for (int i = 1; i < 3; i++)
+                assert_int_equal(material_in(copies[i], id).variant,
+                                 material_in(server, id).variant);
+        }
+    }
+    assert_int_equal(material_in(copies[2], 32).variant, 23);
+    ashlar_delta_destroy(series.last);
+    ashlar_snapshot_release(sent);
+    free(first.bytes);
+    free(saved.bytes);
+    for (int i = 0; i < 3; i++) ashlar_world_destroy(copies[i]);
+    ashlar_world_destroy(server);
 }
 
 TEST(the_first_records_with_extended_materials_open) {
@@ -255,6 +300,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_change_to_any_field_is_hashed_sent_and_undone),
         cmocka_unit_test(what_stands_in_a_liquid_follows_it_through_renumberings),
         cmocka_unit_test(rotated_materials_keep_the_hash_saves_and_deltas_of_release_1_0),
+        cmocka_unit_test(variants_are_saved_and_sent_in_a_form_that_release_1_0_reads),
         cmocka_unit_test(the_first_records_with_extended_materials_open),
         cmocka_unit_test(any_allocation_may_fail),
     };

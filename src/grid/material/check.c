@@ -29,7 +29,7 @@ static const char *find_value_fault(const ashlar_material *material) {
     }
     if (material->opacity > ASHLARI_MAX_LIGHT_LEVEL && material->opacity != ASHLAR_OPACITY_NONE)
         return "its opacity is above 15, and is not ASHLAR_OPACITY_NONE";
-    if (material->variant >= 24) return "its variant is above 23";
+    if (material->variant >= ASHLARI_VARIANTS) return "its variant is above 23";
     for (int face = 0; face < 6; face++) {
         if (material->texture_turns[face] > 3) return "a texture has more than 3 quarter turns";
     }

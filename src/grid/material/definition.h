@@ -34,7 +34,7 @@ enum {
     ASHLARI_LIQUID_FEATURES = ASHLARI_HAS_LEVELS | ASHLARI_HAS_WATERLOGGED
 };
 
-enum { ASHLARI_MAX_LIGHT_LEVEL = 15 };
+enum { ASHLARI_MAX_LIGHT_LEVEL = 15, ASHLARI_VARIANTS = 24 };
 
 /* The outline of a partial shape follows in memory, and then the quads of a model. */
 typedef struct ashlari_definition {

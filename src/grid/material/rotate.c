@@ -23,7 +23,7 @@ static void add_turn(rotation *by, uint32_t from, uint32_t to) {
 }
 
 static rotation rotation_of(ashlar_up up, uint32_t variant) {
-    ASHLARI_ASSERT(variant < 24);
+    ASHLARI_ASSERT(variant < ASHLARI_VARIANTS);
     rotation by = {{0, 1, 2, 3, 4, 5}};
     const uint32_t vertical = up == ASHLAR_UP_Z ? 2 : 1;
     for (uint32_t i = 0; i < variant % 4; i++)

@@ -77,7 +77,7 @@ static ashlar_status hash_settings_and_materials(const ashlar_snapshot *snapshot
         const ashlar_material *material = ashlari_material_of(snapshot->materials, id);
         if (!material || !ashlari_material_is_hashed(material)) continue;
         ashlari_put_varint(item, id);
-        ashlari_put_hashed_material(item, material);
+        ashlari_put_material(item, material);
         ASHLARI_TRY(fold(item, hash));
     }
     return ASHLAR_OK;

@@ -2,18 +2,18 @@
 #include "io/codec/material.h"
 
 #include "base/error.h"
+#include "world/edit/edit.h"
 
 /* The parts of an extended material, in the order in which they follow. Their bits share a varint
  * with the pass, above its PASS_BITS. */
 enum {
-    PART_VARIANT = 1 << 0,
-    PART_LIGHT = 1 << 1,
-    PART_LIQUID = 1 << 2,
-    PART_TURNS = 1 << 3,
-    PART_COLLISION = 1 << 4,
-    PART_MODEL = 1 << 5,
-    ALL_PARTS = (1 << 6) - 1,
-    PASS_BITS = 3
+    PART_LIGHT = 1 << 0,
+    PART_LIQUID = 1 << 1,
+    PART_TURNS = 1 << 2,
+    PART_COLLISION = 1 << 3,
+    PART_MODEL = 1 << 4,
+    ALL_PARTS = (1 << 5) - 1,
+    PASS_BITS = 4
 };
 
 static bool is_default(const ashlar_material *material, uint8_t variant) {
@@ -35,7 +35,7 @@ bool ashlari_material_is_hashed(const ashlar_material *material) {
 
 static uint32_t parts_of(const ashlar_material *material) {
     static const uint8_t zeros[6] = {0};
-    uint32_t parts = material->variant ? PART_VARIANT : 0;
+    uint32_t parts = 0;
     if (material->opacity || memcmp(material->emission, zeros, 3) != 0) parts |= PART_LIGHT;
     if (material->liquid || material->liquid_level) parts |= PART_LIQUID;
     if (memcmp(material->texture_turns, zeros, 6) != 0) parts |= PART_TURNS;
@@ -66,7 +66,6 @@ static void put_model(ashlari_writer *out, const ashlar_model_quad *quads, uint3
 }
 
 static void put_parts(ashlari_writer *out, const ashlar_material *material, uint32_t parts) {
-    if (parts & PART_VARIANT) ashlari_put_byte(out, material->variant);
     if (parts & PART_LIGHT) {
         ashlari_put_bytes(out, material->emission, sizeof material->emission);
         ashlari_put_byte(out, material->opacity);
@@ -82,7 +81,8 @@ static void put_parts(ashlari_writer *out, const ashlar_material *material, uint
     if (parts & PART_MODEL) put_model(out, material->model, material->model_quad_count);
 }
 
-static void put(ashlari_writer *out, const ashlar_material *material, uint32_t parts) {
+void ashlari_put_material(ashlari_writer *out, const ashlar_material *material) {
+    const uint32_t parts = parts_of(material);
     const size_t length = strlen(material->name);
     ashlari_put_varint(out, length);
     ashlari_put_bytes(out, material->name, length);
@@ -96,14 +96,6 @@ static void put(ashlari_writer *out, const ashlar_material *material, uint32_t p
     ashlari_put_bytes(out, &material->nav_cost, sizeof material->nav_cost);
     put_boxes(out, material->boxes, material->box_count);
     put_parts(out, material, parts);
-}
-
-void ashlari_put_material(ashlari_writer *out, const ashlar_material *material) {
-    put(out, material, parts_of(material));
-}
-
-void ashlari_put_hashed_material(ashlari_writer *out, const ashlar_material *material) {
-    put(out, material, parts_of(material) & ~(uint32_t)PART_VARIANT);
 }
 
 static uint32_t take_word(ashlari_reader *in) {
@@ -135,7 +127,6 @@ static ashlar_status take_model(ashlari_reader *in, ashlari_array *model, ashlar
 
 static ashlar_status take_parts(ashlari_reader *in, uint32_t parts, ashlari_array *model,
                                 ashlar_material *to) {
-    if (parts & PART_VARIANT) to->variant = ashlari_take_byte(in);
     if (parts & PART_LIGHT) {
         ashlari_take_bytes(in, to->emission, sizeof to->emission);
         to->opacity = ashlari_take_byte(in);
@@ -171,4 +162,23 @@ ashlar_status ashlari_take_material(ashlari_reader *in, ashlar_up up, ashlari_ar
         ashlari_material_read(&read, ASHLAR_AIR, up, out_material, NULL) == ASHLAR_OK &&
         strlen(read.name) == length && parts_of(&read) == parts;
     return is_valid ? ASHLAR_OK : ASHLAR_ERROR_CORRUPT;
+}
+
+void ashlari_put_variant(ashlari_writer *out, uint32_t id, uint8_t variant) {
+    ashlari_put_varint(out, id);
+    ashlari_put_varint(out, variant);
+}
+
+bool ashlari_take_variant(ashlari_reader *in, ashlar_material_id *out_id, uint8_t *out_variant) {
+    *out_id = (ashlar_material_id)ashlari_take_varint(in, ASHLAR_LAST_MATERIAL);
+    *out_variant = (uint8_t)ashlari_take_varint(in, ASHLARI_VARIANTS - 1);
+    return !in->failed && *out_id != ASHLAR_AIR;
+}
+
+ashlar_status ashlari_edit_set_variant(ashlar_edit *edit, ashlar_material_id id, uint8_t variant) {
+    ashlar_material material;
+    ashlari_materials_get(edit->root->materials, id, &material);
+    if (material.variant == variant) return ASHLAR_OK;
+    material.variant = variant;
+    return ashlar_edit_set_material(edit, id, &material);
 }

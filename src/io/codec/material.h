@@ -2,7 +2,11 @@
  * specifies it.
  *
  * A material that uses only the fields of release 1.0 has the bytes that it had then. Any other is
- * *extended*: it has further parts, and the record that holds it needs a higher version. */
+ * *extended*: it has further parts, and the record that holds it needs a higher version.
+ *
+ * `variant` is not among those bytes. Programs for release 1.0 already rotate materials, and must
+ * keep their hashes and write what 1.0 can read. So variants have an optional section of their
+ * own. */
 #ifndef ASHLARI_IO_CODEC_MATERIAL_H
 #define ASHLARI_IO_CODEC_MATERIAL_H
 
@@ -21,13 +25,17 @@ bool ashlari_material_is_hashed(const ashlar_material *material);
 
 /* Equal materials give equal bytes. */
 void ashlari_put_material(ashlari_writer *out, const ashlar_material *material);
-/* The bytes to hash, which leave out `variant`. Release 1.0 did not record it, and a program that
- * rotates its materials must get the hashes that it got then. */
-void ashlari_put_hashed_material(ashlari_writer *out, const ashlar_material *material);
 
 /* Reads and checks a material. `model` is an array of ashlar_model_quad, whose content is replaced
  * by the quads that the material borrows. Returns ASHLAR_ERROR_CORRUPT unless it is valid. */
 ashlar_status ashlari_take_material(ashlari_reader *in, ashlar_up up, ashlari_array *model,
                                     ashlar_material *out_material);
+
+/* One entry of a section of variants. Taking gives false if it is corrupt. */
+void ashlari_put_variant(ashlari_writer *out, uint32_t id, uint8_t variant);
+bool ashlari_take_variant(ashlari_reader *in, ashlar_material_id *out_id, uint8_t *out_variant);
+
+/* Changes nothing else about the material. */
+ashlar_status ashlari_edit_set_variant(ashlar_edit *edit, ashlar_material_id id, uint8_t variant);
 
 #endif

@@ -15,6 +15,7 @@ enum {
     IDS_IN_USE,
     SAVED_INDEX,
     SURFACE,
+    VARIANTS,
     SECTION_COUNT
 };
 
@@ -66,6 +67,15 @@ static void put_overlays(ashlar_codec *codec, const ashlar_snapshot *snapshot) {
     ashlari_tree_clear(&confirmed.by_id);
 }
 
+static void put_variants(ashlar_codec *codec, const ashlari_material_table *materials) {
+    for (uint32_t id = 1; id < materials->count; id++) {
+        const ashlari_definition *definition = materials->traits[id].definition;
+        if (definition && definition->material.variant)
+            ashlari_put_variant(&codec->scratch, ashlari_id_to_save(codec->id_map, id),
+                                definition->material.variant);
+    }
+}
+
 static void end_section(ashlar_codec *codec, uint32_t kind) {
     const bool compresses = kind != SETTINGS && kind != SAVED_INDEX;
     ashlari_put_written_section(&codec->record, compresses ? &codec->compressor : NULL, kind,
@@ -95,6 +105,9 @@ ashlar_status ashlari_codec_put_state(ashlar_codec *codec, const ashlar_snapshot
         ashlari_put_varint(content, snapshot->settings.surface);
         ashlari_put_written_section(&codec->record, NULL, SURFACE | ASHLARI_OPTIONAL, content);
     }
+    put_variants(codec, snapshot->materials);
+    if (content->bytes.count > 0 || content->status != ASHLAR_OK)
+        end_section(codec, VARIANTS | ASHLARI_OPTIONAL);
     return ashlari_record_end(&codec->record);
 }
 
@@ -152,6 +165,20 @@ static ashlar_status apply_materials(ashlar_codec *codec, ashlari_reader *in, as
     return changed ? ashlari_materials_finish(edit->root->materials, NULL) : ASHLAR_OK;
 }
 
+/* The materials that the game has defined stay as they are. */
+static ashlar_status apply_variants(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
+    for (uint32_t count = 1; in->left > 0; count++) {
+        ashlar_material_id id;
+        uint8_t variant;
+        if (!ashlari_take_variant(in, &id, &variant) || count > ASHLAR_LAST_MATERIAL)
+            return ASHLAR_ERROR_CORRUPT;
+        id = ashlari_id_in_world(codec->id_map, id);
+        if (!ashlari_material_of(edit->world->root->materials, id))
+            ASHLARI_TRY(ashlari_edit_set_variant(edit, id, variant));
+    }
+    return ASHLAR_OK;
+}
+
 static ashlar_status apply_backgrounds(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit) {
     ashlari_backgrounds read;
     ashlari_take_backgrounds(in, &read);
@@ -207,10 +234,13 @@ static const struct step {
     uint32_t kind;
     const char *name;
     ashlar_status (*apply)(ashlar_codec *codec, ashlari_reader *in, ashlar_edit *edit);
-} STEPS[] = {
-    {SURFACE, "surface", apply_surface},       {IDS_IN_USE, "ids in use", apply_ids_in_use},
-    {MATERIALS, "materials", apply_materials}, {BACKGROUNDS, "backgrounds", apply_backgrounds},
-    {OVERLAYS, "overlays", apply_overlays},    {SAVED_INDEX, "saved chunks", apply_saved_index}};
+} STEPS[] = {{SURFACE, "surface", apply_surface},
+             {IDS_IN_USE, "ids in use", apply_ids_in_use},
+             {MATERIALS, "materials", apply_materials},
+             {VARIANTS, "variants", apply_variants},
+             {BACKGROUNDS, "backgrounds", apply_backgrounds},
+             {OVERLAYS, "overlays", apply_overlays},
+             {SAVED_INDEX, "saved chunks", apply_saved_index}};
 
 ashlar_status ashlari_codec_apply_state(ashlar_codec *codec, ashlar_edit *edit, const void *state,
                                         size_t size, ashlar_error *error) {

@@ -51,10 +51,8 @@ static ashlar_status apply_material(ashlari_delta_decoder *decoder, ashlar_mater
     const uint64_t own_hash = ashlari_delta_hash_material(&decoder->scratch, &own);
     const uint64_t new_hash = ashlari_delta_hash_material(&decoder->scratch, material);
     ASHLARI_TRY(decoder->scratch.status);
-    /* A delta of release 1.0 has no variants, and must not take away those that the game set. */
-    if (own_hash == new_hash && base != new_hash && material->variant == 0) return ASHLAR_OK;
-    if (own_hash == base || own_hash == new_hash)
-        return ashlar_edit_set_material(decoder->edit, id, material);
+    if (own_hash == new_hash) return ASHLAR_OK;
+    if (own_hash == base) return ashlar_edit_set_material(decoder->edit, id, material);
     return ashlari_edit_fail(decoder->edit, ASHLAR_ERROR_WRONG_BASE,
                              "material %u is not what the delta starts from", (unsigned)id);
 }
@@ -85,6 +83,15 @@ static ashlar_status apply_materials(ashlari_delta_decoder *decoder, ashlari_rea
     status = ashlari_materials_finish(edit->root->materials, &fault);
     if (status != ASHLAR_ERROR_ARGUMENT) return status;
     return ashlari_edit_fail(edit, ASHLAR_ERROR_WRONG_BASE, "after the delta, %s", fault.message);
+}
+
+static ashlar_status apply_variants(ashlari_delta_decoder *decoder, ashlari_reader *in) {
+    for (ashlar_material_id id, previous = 0; in->left > 0; previous = id) {
+        uint8_t variant;
+        if (!ashlari_take_variant(in, &id, &variant) || id <= previous) return ASHLAR_ERROR_CORRUPT;
+        ASHLARI_TRY(ashlari_edit_set_variant(decoder->edit, id, variant));
+    }
+    return ASHLAR_OK;
 }
 
 /* New backgrounds take effect last, because the bases of the chunks refer to the old ones. */
@@ -153,7 +160,7 @@ static ashlar_status apply_sky(ashlari_delta_decoder *decoder, ashlari_reader *i
 static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
                                     const ashlari_section *sections);
 
-/* A transfer is a delta of version 1, with nothing but materials or chunks. */
+/* A transfer is a delta of version 1, with nothing but chunks, or materials and their variants. */
 static ashlar_status apply_transfer(ashlari_delta_decoder *decoder, const ashlari_blob *record) {
     const ashlari_format format = ashlari_delta_format(1);
     ashlari_section sections[ASHLARI_DELTA_SECTIONS] = {0};
@@ -161,7 +168,8 @@ static ashlar_status apply_transfer(ashlari_delta_decoder *decoder, const ashlar
         ASHLAR_OK)
         return ASHLAR_ERROR_CORRUPT;
     for (int kind = 0; kind < ASHLARI_DELTA_SECTIONS; kind++) {
-        if (sections[kind].bytes && kind != ASHLARI_DELTA_MATERIALS && kind != ASHLARI_DELTA_CHUNKS)
+        if (sections[kind].bytes && kind != ASHLARI_DELTA_MATERIALS &&
+            kind != ASHLARI_DELTA_CHUNKS && kind != ASHLARI_DELTA_VARIANTS)
             return ASHLAR_ERROR_CORRUPT;
     }
     decoder->is_transfer = true;
@@ -193,7 +201,8 @@ static const struct step {
     [ASHLARI_DELTA_FRAGMENT] = {"fragments", apply_fragment},
     [ASHLARI_DELTA_LOADS] = {"chunks", ashlari_delta_apply_chunks},
     [ASHLARI_DELTA_SURFACE] = {"surface", apply_surface},
-    [ASHLARI_DELTA_SKY] = {"sky", apply_sky}};
+    [ASHLARI_DELTA_SKY] = {"sky", apply_sky},
+    [ASHLARI_DELTA_VARIANTS] = {"variants", apply_variants}};
 
 static ashlar_status apply_sections(ashlari_delta_decoder *decoder,
                                     const ashlari_section *sections) {

@@ -41,7 +41,7 @@ static uint64_t hash_written(const ashlari_writer *scratch) {
 
 uint64_t ashlari_delta_hash_material(ashlari_writer *scratch, const ashlar_material *material) {
     scratch->bytes.count = 0;
-    ashlari_put_hashed_material(scratch, material);
+    ashlari_put_material(scratch, material);
     return hash_written(scratch);
 }
 

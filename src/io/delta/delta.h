@@ -31,6 +31,7 @@ enum {
     ASHLARI_DELTA_LOADS,
     ASHLARI_DELTA_SURFACE, /* From here on they are optional, in any version. */
     ASHLARI_DELTA_SKY,
+    ASHLARI_DELTA_VARIANTS,
     ASHLARI_DELTA_SECTIONS
 };
 

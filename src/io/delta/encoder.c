@@ -52,6 +52,8 @@ void ashlari_delta_put_materials(ashlari_delta_encoder *encoder,
         ashlari_put_varint(out, id - previous);
         ashlari_put_bytes(out, &base, sizeof base);
         ashlari_put_material(out, &sides[1]);
+        if (sides[0].variant || sides[1].variant)
+            ashlari_put_variant(&encoder->sections[ASHLARI_DELTA_VARIANTS], id, sides[1].variant);
         previous = id;
     }
 }

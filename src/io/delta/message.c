@@ -8,11 +8,18 @@
  * numbers (8). */
 enum { OVERHEAD = 88 };
 
+size_t ashlari_message_materials_size(const ashlari_message *message) {
+    const ashlari_writer *sections = message->encoder.sections;
+    const size_t variants = sections[ASHLARI_DELTA_VARIANTS].bytes.count;
+    return sections[ASHLARI_DELTA_MATERIALS].bytes.count +
+           (variants > 0 ? ASHLARI_SECTION_HEADER + variants : 0);
+}
+
 size_t ashlari_message_size(const ashlari_message *message) {
     const ashlari_writer *sections = message->encoder.sections;
     const size_t sky = sections[ASHLARI_DELTA_SKY].bytes.count;
     return OVERHEAD + (sky > 0 ? ASHLARI_SECTION_HEADER + sky : 0) + message->overlay_bytes +
-           message->fragment_bytes + sections[ASHLARI_DELTA_MATERIALS].bytes.count +
+           message->fragment_bytes + ashlari_message_materials_size(message) +
            sections[ASHLARI_DELTA_CHUNKS].bytes.count +
            sections[ASHLARI_DELTA_WITHDRAWALS].bytes.count +
            sections[ASHLARI_DELTA_LOADS].bytes.count;
@@ -80,14 +87,19 @@ void ashlari_transfer_clear(ashlari_transfer *transfer) {
     *transfer = (ashlari_transfer){0};
 }
 
-/* Starts `transfer` with a nested delta, whose one section is `content`. It empties `content`. */
+/* Starts `transfer` with a nested delta, which has `content` and any `variants`. It empties both.
+ */
 static ashlar_status begin_transfer(ashlari_message *message, ashlari_transfer transfer,
-                                    uint32_t kind, ashlari_writer *content) {
+                                    uint32_t kind, ashlari_writer *content,
+                                    ashlari_writer *variants) {
     ashlari_heap *heap = message->encoder.heap;
     const ashlari_format format = ashlari_delta_format(1);
     ashlari_writer record = ashlari_writer_make(heap);
     ashlari_record_begin(&record, &format);
     ashlari_put_written_section(&record, &message->encoder.compressor, kind, content);
+    if (variants && variants->bytes.count > 0)
+        ashlari_put_written_section(&record, &message->encoder.compressor,
+                                    ASHLARI_DELTA_VARIANTS | ASHLARI_OPTIONAL, variants);
     if (ashlari_record_end(&record) == ASHLAR_OK)
         transfer.record = ashlari_blob_create(heap, record.bytes.items, record.bytes.count);
     ashlari_writer_clear(&record);
@@ -102,8 +114,9 @@ static ashlar_status begin_transfer(ashlari_message *message, ashlari_transfer t
 
 ashlar_status ashlari_transfer_materials(ashlari_message *message) {
     const ashlari_transfer transfer = {.materials = message->series->snapshot->materials};
+    ashlari_writer *sections = message->encoder.sections;
     return begin_transfer(message, transfer, ASHLARI_DELTA_MATERIALS,
-                          &message->encoder.sections[ASHLARI_DELTA_MATERIALS]);
+                          &sections[ASHLARI_DELTA_MATERIALS], &sections[ASHLARI_DELTA_VARIANTS]);
 }
 
 ashlar_status ashlari_transfer_chunk(ashlari_message *message, const int32_t chunk[3],
@@ -114,7 +127,7 @@ ashlar_status ashlari_transfer_chunk(ashlari_message *message, const int32_t chu
     ashlari_change_list list = {.encoder = &message->encoder, .out = &content};
     ashlar_status status = ashlari_put_change(&list, &single, base, view, true);
     if (status == ASHLAR_OK)
-        status = begin_transfer(message, transfer, ASHLARI_DELTA_CHUNKS, &content);
+        status = begin_transfer(message, transfer, ASHLARI_DELTA_CHUNKS, &content, NULL);
     ashlari_writer_clear(&content);
     return status;
 }

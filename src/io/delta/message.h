@@ -28,6 +28,8 @@ enum { ASHLARI_SECTION_HEADER = 6 };
 
 /* An upper bound on the size of the message, if it ended now. */
 size_t ashlari_message_size(const ashlari_message *message);
+/* The part of that which its materials and their variants take. */
+size_t ashlari_message_materials_size(const ashlari_message *message);
 
 /* These return ASHLARI_STOP at the first thing that does not fit. */
 

@@ -49,7 +49,7 @@ static ashlar_status send_materials(ashlari_message *message) {
     ashlari_delta_put_materials(&message->encoder, series->materials, current);
     const size_t room =
         message->cap / 2 - (series->snapshot->settings.has_light ? ASHLARI_SKY_RESERVE : 0);
-    if (message->encoder.sections[ASHLARI_DELTA_MATERIALS].bytes.count > room) {
+    if (ashlari_message_materials_size(message) > room) {
         ASHLARI_TRY(ashlari_transfer_materials(message));
         return ashlari_withdraw_all(message);
     }
