@@ -136,6 +136,38 @@ TEST(a_model_adds_to_boxes_and_a_repeated_corner_makes_a_triangle) {
     ashlar_world_destroy(world);
 }
 
+TEST(a_quad_on_the_boundary_is_lit_from_the_cell_that_it_looks_into) {
+    const ashlar_model_quad pad = {.corners = {{0, 0, 0}, {0, 0, 1}, {1, 0, 1}, {1, 0, 0}}};
+    for (ashlar_material_id tilt = 0; tilt < 6; tilt++) {
+        ashlar_world *world =
+            new_air_world(SIZED(ashlar_world_options,
+                                .mesh = SIZED(ashlar_mesh_options,
+                                              .flags = ASHLAR_MESH_LIGHT | ASHLAR_MESH_OCCLUSION)));
+        static const int32_t behind[6][3] = {{4, 3, 4}, {4, 5, 4}, {3, 4, 4},
+                                             {5, 4, 4}, {4, 4, 3}, {4, 4, 5}};
+        /* A pad on a pool of one cell, whose banks end where the pad lies. */
+        ashlar_box banks = *BOX(3, 3, 3, 5, 5, 5);
+        for (int axis = 0; axis < 3; axis++) {
+            if (behind[tilt][axis] != 4) banks.min[axis] = banks.max[axis] = behind[tilt][axis];
+        }
+        ashlar_edit *edit = begin_edit(world);
+        ashlar_edit_set_rotated_materials(
+            edit, 2, 24, SIZED(ashlar_material, .model_quad_count = 1, .model = &pad));
+        ashlar_edit_fill_box(edit, &banks, 1);
+        ashlar_edit_set_cell(edit, behind[tilt], ASHLAR_AIR);
+        ashlar_edit_set_cell(edit, AT(4, 4, 4), 2 + 4 * tilt);
+        commit_edit(edit);
+        const drawing drawn = draw_world(world, BOX(0, 0, 0, 0, 0, 0));
+        assert_int_equal(count_drawn(&drawn, 2 + 4 * tilt), 2);
+        for (size_t k = 0; k < 3 * drawn.count; k++) {
+            const ashlar_vertex *vertex = &drawn.corners[k / 3][k % 3];
+            if (vertex->material != 1) assert_int_equal(vertex->ambient, 255);
+        }
+        free(drawn.corners);
+        ashlar_world_destroy(world);
+    }
+}
+
 static const ashlar_mesh *mesh_of(const ashlar_snapshot *snapshot) {
     const ashlar_mesh *mesh;
     assert_ok(ashlar_snapshot_get_mesh(snapshot, AT(0, 0, 0), &mesh));
@@ -314,6 +346,7 @@ int main(void) {
         cmocka_unit_test(models_and_liquids_carry_the_four_channels_of_a_lit_world),
         cmocka_unit_test(a_quad_is_hidden_by_what_covers_its_face),
         cmocka_unit_test(a_model_adds_to_boxes_and_a_repeated_corner_makes_a_triangle),
+        cmocka_unit_test(a_quad_on_the_boundary_is_lit_from_the_cell_that_it_looks_into),
         cmocka_unit_test(compact_formats_and_colliders_keep_blocks_apart_from_smooth_ground),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(textures_turn_with_cubes_facets_and_liquids_in_every_format),

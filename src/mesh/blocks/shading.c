@@ -29,7 +29,8 @@ static void take_samples(ashlari_cell_shading *cell) {
 ASHLARI_INLINE void shade_face(ashlari_cell_shading *cell, int face, int depth, face_shading *out) {
     static const int strides[3] = {1, 3, 9};
     if (!cell->is_sampled) take_samples(cell);
-    int front = 13 + strides[face / 2] * ((depth == 16) - (depth == 0));
+    /* A lily pad lies on the cell's boundary too, but looks into its own cell. */
+    int front = 13 + strides[face / 2] * (face & 1 ? depth == 16 : -(depth == 0));
     /* A model may touch an opaque cube without being hidden by it. */
     if (!cell->samples[0][front]) front = 13;
     const int first = strides[ashlari_first_edge_axis(face)];

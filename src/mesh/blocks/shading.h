@@ -1,8 +1,8 @@
 /* Shading the geometry that lies within one cell: facets, models and the surfaces of liquids.
  *
  * A whole face of the cell is shaded as a cube's would be, and that is interpolated. Geometry on
- * the cell's boundary is lit from the neighbour in front of it, and any other from the cell's own
- * layer. */
+ * the cell's boundary that looks outward is lit from the neighbour in front of it, and any other
+ * from the cell's own layer. */
 #ifndef ASHLARI_MESH_BLOCKS_SHADING_H
 #define ASHLARI_MESH_BLOCKS_SHADING_H
 
