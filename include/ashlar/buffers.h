@@ -7,7 +7,7 @@
  *  In this header, a *quad* is any face of a block: an ::ashlar_quad or an ::ashlar_facet. Quads
  *  can be written in two compact formats, which buffers.glsl, in this folder, decodes. Everything
  *  else, such as a smooth surface, a model or a liquid with a level, is *free geometry*, and always
- * takes ::ashlar_vertex. */
+ *  takes ::ashlar_vertex. */
 #ifndef ASHLAR_BUFFERS_H
 #define ASHLAR_BUFFERS_H
 
@@ -104,8 +104,8 @@ typedef struct ashlar_buffers {
     /** Optional, and parallel to `vertices`: the four light channels of each. In a world with no
      *  light of its own, the first is ashlar_vertex::light and the others are 0. */
     ashlar_vertex_light *lights;
-    /** Optional, and parallel to `vertices`: the material weights of each. Blocks give all the
-     *  weight to their own material. A smooth surface needs ASHLAR_MESH_BLEND. */
+    /** Optional, and parallel to `vertices`: the material weights of each. A vertex of a block,
+     *  or of a smooth mesh without ASHLAR_MESH_BLEND, gives all the weight to its own material. */
     ashlar_vertex_blend *blends;
 } ashlar_buffers;
 

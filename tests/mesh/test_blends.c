@@ -232,7 +232,13 @@ TEST(buffers_have_the_weights_of_the_surface_and_of_blocks) {
 
     options->flags = 0;
     mesh = build_at(snapshot, AT(0, 0, 0), options, NULL);
-    assert_refused(ashlar_mesh_write_buffers(mesh, snapshot, buffers, NULL));
+    assert_ok(ashlar_mesh_write_buffers(mesh, snapshot, buffers, NULL));
+    ashlar_buffer_layout layout = {.struct_size = sizeof layout};
+    assert_ok(ashlar_mesh_get_layout(mesh, &layout));
+    assert_true(layout.free_vertex_count > 0);
+    for (size_t i = 0; i < layout.vertex_count; i++)
+        assert_memory_equal(&blends[i], (&(ashlar_vertex_blend){{vertices[i].material}, {255}}),
+                            sizeof *blends);
     ashlar_footprint footprint;
     assert_refused(ashlar_mesh_get_footprint(SIZED(ashlar_mesh_options, .flags = ASHLAR_MESH_BLEND),
                                              &footprint));

@@ -111,9 +111,6 @@ ashlar_status ashlar_mesh_write_buffers(const ashlar_mesh *mesh, const ashlar_sn
         return ashlari_fail(error, ASHLAR_ERROR_LIMIT, "the mesh has over 2^32 - 1 indices");
     ASHLARI_TRY(check_buffers(&to, &layout, error));
     if (!mesh) return ashlari_report(error, ASHLAR_OK);
-    if (to.blends && !mesh->blends && ashlari_mesher_is_smooth(mesh->info.mesher))
-        return ashlari_fail(error, ASHLAR_ERROR_ARGUMENT,
-                            "the mesh has no material weights: build it with ASHLAR_MESH_BLEND");
 
     if (layout.free_index_count > 0 || (to.format == ASHLAR_BUFFERS_WIDE && layout.quad_count > 0))
         ashlari_write_wide(mesh, snapshot, &to);
