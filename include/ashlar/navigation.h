@@ -49,7 +49,8 @@ enum {
  *
  *  A `cost` of infinity forbids the material: the agent's body never enters it, even if it could
  *  swim there, and a walker never stands on it. Forbidding a liquid also forbids it in the cells
- *  that stand in it. */
+ *  that stand in it, and forbids the other liquids of its `cull_group`, such as its other levels,
+ *  unless the profile gives those a cost. */
 typedef struct ashlar_material_cost {
     ashlar_material_id material;
     uint16_t reserved;

@@ -220,6 +220,31 @@ TEST(no_agent_enters_a_liquid_that_it_is_forbidden) {
     }
 }
 
+TEST(forbidding_a_liquid_forbids_its_other_levels) {
+    enum { FLOWING_LAVA = KELP + 1 };
+    EACH_LAND (scene) {
+        const double *ends[2] = {POINT(2, -1.5, 2), POINT(18, -1.5, 2)};
+        ashlar_material lava = material_in(scene.world, LAVA);
+        lava.cull_group = 9;
+        lava.liquid_level = 15;
+        set_material(scene.world, FLOWING_LAVA, &lava);
+        land_fill(&scene, BOX(0, -3, 0, 19, -1, 3), WATER);
+        land_fill(&scene, BOX(9, -3, 0, 10, -1, 3), FLOWING_LAVA);
+        ashlar_profile diver = {.gait = ASHLAR_GAIT_DIVE,
+                                .radius = 0.3,
+                                .material_cost_count = 1,
+                                .material_costs = {{LAVA, 0, INFINITY}, {FLOWING_LAVA, 0, 1}}};
+        land_set_profile(&scene, diver);
+        assert_near(land_travel(&scene, ends[0], ends[1]).length, 16, 1e-6);
+        /* No cell holds the material that is redefined. */
+        set_material(scene.world, LAVA, &lava);
+        assert_no_path(land_travel(&scene, ends[0], ends[1]));
+        diver.material_cost_count = 2;
+        land_set_profile(&scene, diver);
+        assert_near(land_travel(&scene, ends[0], ends[1]).length, 16, 1e-6);
+    }
+}
+
 TEST(a_walker_neither_stands_on_nor_passes_through_what_it_is_forbidden) {
     EACH_LAND (scene) {
         const double *ends[2] = {POINT(2, 0, 2), POINT(18, 0, 2)};
@@ -403,6 +428,7 @@ int main(void) {
         cmocka_unit_test(a_swimmer_steps_down_from_a_bank_that_is_above_the_water),
         cmocka_unit_test(a_swimmer_passes_a_gate_that_stands_in_the_water),
         cmocka_unit_test(no_agent_enters_a_liquid_that_it_is_forbidden),
+        cmocka_unit_test(forbidding_a_liquid_forbids_its_other_levels),
         cmocka_unit_test(a_walker_neither_stands_on_nor_passes_through_what_it_is_forbidden),
         cmocka_unit_test(a_fence_is_as_high_as_its_collision_box),
         cmocka_unit_test(a_cell_that_stands_in_a_liquid_is_in_it_up_to_its_level),

@@ -254,6 +254,26 @@ ashlar_status ashlari_profile_create(ashlari_heap *heap, const ashlari_settings 
     return ASHLAR_OK;
 }
 
+/* The cull group of the liquid that `entry` forbids, or 0 if there is none. */
+static uint32_t forbidden_group(const ashlar_material_cost *entry,
+                                const ashlari_material_table *materials) {
+    const ashlari_definition *definition =
+        ashlari_traits_of(materials, entry->material)->definition;
+    return is_infinity(entry->cost) && ashlari_is_liquid(definition)
+               ? definition->material.cull_group
+               : 0;
+}
+
+bool ashlari_profile_forbids_other_liquids(const ashlari_profile *profile,
+                                           const ashlari_material_table *before,
+                                           const ashlari_material_table *after) {
+    for (uint32_t i = 0; i < profile->given.material_cost_count; i++) {
+        const ashlar_material_cost *entry = &profile->given.material_costs[i];
+        if (forbidden_group(entry, before) != forbidden_group(entry, after)) return true;
+    }
+    return false;
+}
+
 float ashlari_profile_material_cost(const ashlari_profile *profile,
                                     const ashlari_material_table *materials,
                                     ashlar_material_id material) {
@@ -262,6 +282,12 @@ float ashlari_profile_material_cost(const ashlari_profile *profile,
         if (entry->material == material) return or_one(entry->cost);
     }
     const ashlari_definition *definition = ashlari_traits_of(materials, material)->definition;
+    const uint32_t group = definition ? definition->material.cull_group : 0;
+    for (uint32_t i = 0; group && i < profile->given.material_cost_count; i++) {
+        if (forbidden_group(&profile->given.material_costs[i], materials) == group &&
+            ashlari_is_liquid(definition))
+            return INFINITY;
+    }
     const double cost = definition ? definition->material.nav_cost : 1;
     return (float)ashlari_fmin(ashlari_fmax(cost, ASHLARI_NAV_MIN_COST), ASHLARI_NAV_MAX_COST);
 }

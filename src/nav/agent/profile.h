@@ -142,6 +142,12 @@ float ashlari_profile_material_cost(const ashlari_profile *profile,
                                     const ashlari_material_table *materials,
                                     ashlar_material_id material);
 
+/* Forbidding one material of a liquid forbids its other levels too. So redefining that material can
+ * change the costs of others, which were not redefined. This tells whether it has. */
+bool ashlari_profile_forbids_other_liquids(const ashlari_profile *profile,
+                                           const ashlari_material_table *before,
+                                           const ashlari_material_table *after);
+
 /* A lower bound on the cost of one cell of travel, which scales the heuristic of A*. */
 float ashlari_profile_min_cost(const ashlari_profile *profile,
                                const ashlari_material_table *materials);

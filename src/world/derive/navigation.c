@@ -51,8 +51,13 @@ static uint32_t instances_in_use(const ashlar_snapshot *root) {
 
 static uint32_t instances_redefined(const ashlar_snapshot *before, const ashlar_snapshot *after) {
     uint32_t changed = 0;
-    for (uint32_t i = 0; i < ASHLAR_MAX_PROFILES; i++)
-        changed |= (uint32_t)(before->materials->profiles[i] != after->materials->profiles[i]) << i;
+    for (uint32_t i = 0; i < ASHLAR_MAX_PROFILES; i++) {
+        const ashlari_profile *profile = after->materials->profiles[i];
+        if (profile != before->materials->profiles[i] ||
+            (profile &&
+             ashlari_profile_forbids_other_liquids(profile, before->materials, after->materials)))
+            changed |= 1U << i;
+    }
     return changed;
 }
 
