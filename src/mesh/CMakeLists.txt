@@ -15,6 +15,7 @@ target_sources(ashlar PRIVATE
   buffers/parallel.c
   buffers/pulled.c
   buffers/quad_query.c
+  buffers/shadow.c
   buffers/sort.c
   buffers/triangle_collider.c
   buffers/wide.c

@@ -1,6 +1,7 @@
 /* Vertex and index buffers, against the geometry that they must have. */
 #include "mesh/block_reference.h"
 #include "mesh/format_reference.h"
+#include "support/block_set.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -431,6 +432,40 @@ static ashlar_snapshot *snapshot_of_pool(test_random *random) {
     return snapshot;
 }
 
+/* A stream with sloping tops, under crystals of slanted quads whose bounds all overlap. */
+static ashlar_snapshot *snapshot_of_stream(test_random *random) {
+    enum { CRYSTAL = 1 + SET_COUNT, PAGES = 4 };
+    ashlar_model_quad quads[PAGES] = {0};
+    for (int i = 0; i < 4 * PAGES; i++) {
+        /* The pages fan out like those of a book, and are not all as long. */
+        const int page = i / 4;
+        const bool is_outer = i % 4 == 1 || i % 4 == 2;
+        const float length = !is_outer ? 0 : page % 2 ? 0.5F : 1;
+        float *corner = quads[page].corners[i % 4];
+        corner[0] = length;
+        corner[1] = length * (float)(page + 1) / PAGES;
+        corner[2] = i % 4 < 2 ? 0 : 1;
+    }
+    ashlar_world *world = new_air_world(NULL);
+    define_block_set(world, 1);
+    ashlar_edit *edit = begin_edit(world);
+    ashlar_edit_set_rotated_materials(edit, CRYSTAL, 24,
+                                      SIZED(ashlar_material, .pass = ASHLAR_PASS_TRANSLUCENT,
+                                            .model_quad_count = PAGES, .model = quads));
+    EACH_POINT (cell, BOX(0, 0, 0, 9, 9, 9)) {
+        const int32_t roll = random_int(random, 0, 149);
+        if (cell[1] == 3 || roll == 0) {
+            ashlar_edit_set_cell(edit, cell, roll < 15 ? 1 + SET_STREAM + roll % 2 : 1 + SET_WATER);
+        } else if (roll < 24 && cell[1] > 3) {
+            ashlar_edit_set_cell(edit, cell, roll < 4 ? 1 + SET_GLASS : CRYSTAL + roll);
+        }
+    }
+    commit_edit(edit);
+    ashlar_snapshot *snapshot = take_snapshot(world);
+    ashlar_world_destroy(world);
+    return snapshot;
+}
+
 static uint32_t *sort_indices(const ashlar_mesh *mesh, const double eye[3],
                               ashlar_geometry geometry, uint32_t flags, uint32_t count) {
     uint32_t *indices = allocate(count * sizeof *indices);
@@ -464,6 +499,8 @@ static void check_sorted_parts(const ashlar_mesh *mesh, const drawn *d, const do
     uint32_t *triangles = sort_indices(mesh, eye, ASHLAR_GEOMETRY_FREE, 0, free_count);
     for (uint32_t pass = 0; pass < 2; pass++) {
         const uint32_t in_pass = free_starts[pass + 1] - free_starts[pass];
+        check_back_to_front(d, triangles + free_starts[pass] - free_starts[0], in_pass, eye,
+                            random);
         const uint32_t end = d->layout.index_starts[ASHLAR_PASS_TRANSLUCENT + pass + 1];
         assert_same_triangles(triangles + free_starts[pass] - free_starts[0],
                               d->indices + end - in_pass, in_pass);
@@ -475,9 +512,10 @@ static void check_sorted_parts(const ashlar_mesh *mesh, const drawn *d, const do
 
 TEST(sorted_indices_draw_each_blended_face_after_those_that_it_hides) {
     uint32_t layers = 0;
-    for (uint32_t round = 0; round < 6 * rounds; round++) {
+    for (uint32_t round = 0; round < 8 * rounds; round++) {
         test_random random = {round};
-        ashlar_snapshot *snapshot = snapshot_of_pool(&random);
+        ashlar_snapshot *snapshot =
+            round % 8 < 6 ? snapshot_of_pool(&random) : snapshot_of_stream(&random);
         ashlar_mesh *mesh = build_mesh(snapshot, AT(0, 0, 0),
                                        SIZED(ashlar_mesh_options, .mesher = round % 3 == 2,
                                              .flags = round % 2 ? ASHLAR_MESH_OCCLUSION : 0));

@@ -1,6 +1,7 @@
 #include "mesh/buffers/depth_order.h"
 
 #include "base/assertion.h"
+#include "mesh/buffers/shadow.h"
 
 #include <stdbool.h>
 
@@ -16,10 +17,11 @@ static void swap(ashlari_depth_item *a, ashlari_depth_item *b) {
     *b = held;
 }
 
-/* Whether some ray from the eye meets `front` and then `back`. That is so if `back`, shrunk toward
- * the eye by a factor between 0 and 1, overlaps `front`. Each axis bounds that factor. */
-static bool hides(const ashlari_depth_item *front, const ashlari_depth_item *back,
-                  const double eye[3]) {
+/* Whether some ray from the eye meets `front` and then `back`. For boxes that is so if `back`,
+ * shrunk toward the eye by a factor between 0 and 1, overlaps `front`. Each axis bounds that
+ * factor. */
+static bool is_in_front(const ashlari_depth_item *front, const ashlari_depth_item *back,
+                        const double eye[3]) {
     double low = 0;
     double high = 1;
     for (int bound = 0; bound < 6; bound++) {
@@ -32,8 +34,17 @@ static bool hides(const ashlari_depth_item *front, const ashlari_depth_item *bac
         if (scaled > 0 && limit < high * scaled) high = limit / scaled;
         if (scaled < 0 && limit < low * scaled) low = limit / scaled;
     }
-    /* At a factor of 1 they intersect, and neither is in front. */
-    return low < high && high < 1;
+    if (low >= high || high < 1) return low < high;
+    /* The boxes intersect, as those of slanted faces may. Of two faces that do, neither is in
+     * front. */
+    return ashlari_face_hides(front->corners, back->corners, eye) &&
+           !ashlari_face_hides(back->corners, front->corners, eye);
+}
+
+/* The test of planes settles nearly every pair in a sea. */
+static inline bool hides(const ashlari_depth_item *front, const ashlari_depth_item *back,
+                         const double eye[3]) {
+    return (front->plane != back->plane || front->plane == 0) && is_in_front(front, back, eye);
 }
 
 static double distance_squared(const ashlari_depth_item *item, const double eye[3]) {
@@ -61,7 +72,7 @@ static void sort_topologically(ashlari_depth_item *items, size_t count, const do
     }
     for (size_t done = 0; done + 1 < count; done++) {
         size_t next = done;
-        for (size_t i = done + 1; i < count; i++) {
+        for (size_t i = done + 1; i < count && items[next].hidden_count > 0; i++) {
             if (goes_before(&items[i], &items[next], eye)) next = i;
         }
         swap(&items[done], &items[next]);

@@ -1,5 +1,5 @@
 /* The indices of a mesh's blended faces, from back to front. Each quad, facet and free triangle
- * becomes a box for depth_order.h. */
+ * becomes an item for depth_order.h. */
 #include "base/error.h"
 #include "base/sized.h"
 #include "mesh/buffers/depth_order.h"
@@ -8,11 +8,12 @@
 
 #include <ashlar/blocks.h>
 
-/* The triangles that are drawn for one box. */
+/* The triangles that are drawn for one item. */
 typedef struct face {
     uint32_t first; /* A quad's first vertex, or a free triangle's place in the mesh's indices. */
     uint8_t diagonal;
     bool is_free;
+    float corners[4][3];
 } face;
 
 typedef struct sorter {
@@ -22,21 +23,22 @@ typedef struct sorter {
     uint32_t count;
 } sorter;
 
-static ashlari_depth_item *add_bounds(sorter *s, const float *corners, int corner_count, face f) {
+/* Adds the face that the caller has put after the last. */
+static ashlari_depth_item *add_item(sorter *s) {
+    const face *f = &s->faces[s->count];
     ashlari_depth_item *item = &s->items[s->count];
+    *item = (ashlari_depth_item){.corners = f->corners, .id = s->count++};
     for (int axis = 0; axis < 3; axis++) {
-        float min = corners[axis];
+        float min = f->corners[0][axis];
         float max = min;
-        for (int i = 1; i < corner_count; i++) {
-            const float value = corners[3 * i + axis];
+        for (int i = 1; i < 4; i++) {
+            const float value = f->corners[i][axis];
             min = value < min ? value : min;
             max = value > max ? value : max;
         }
         item->min[axis] = min;
         item->max[axis] = max;
     }
-    item->id = s->count;
-    s->faces[s->count++] = f;
     return item;
 }
 
@@ -48,19 +50,28 @@ static void separate(ashlari_depth_item *item, const float normal[3]) {
         if (item->max[axis] - item->min[axis] > 4 * ASHLARI_SORT_THICKNESS) {
             item->min[axis] += 2 * ASHLARI_SORT_THICKNESS;
             item->max[axis] -= 2 * ASHLARI_SORT_THICKNESS;
-        } else if (normal[axis] > 0) {
+            continue;
+        }
+        if (normal[axis] > 0) {
             item->min[axis] -= ASHLARI_SORT_THICKNESS;
         } else {
             item->max[axis] += ASHLARI_SORT_THICKNESS;
         }
+        /* A model reaches half a cell below 0, so 1 is added. */
+        const uint32_t height = (uint32_t)((item->min[axis] + 1) / ASHLARI_SORT_THICKNESS);
+        item->plane = 3 * height + (uint32_t)axis;
     }
 }
 
-static void add_rectangle(sorter *s, float corners[12], ashlar_face direction, face f) {
+static void add_rectangle(sorter *s, const float corners[12], ashlar_face direction, uint32_t first,
+                          bool diagonal) {
+    face *f = &s->faces[s->count];
+    *f = (face){.first = first, .diagonal = diagonal};
+    for (int i = 0; i < 12; i++)
+        f->corners[i / 3][i % 3] = corners[i] * (float)(1 << s->mesh->info.level);
     float normal[3] = {0};
     normal[direction / 2] = direction % 2 ? 1 : -1;
-    for (int i = 0; i < 12; i++) corners[i] *= (float)(1 << s->mesh->info.level);
-    separate(add_bounds(s, corners, 4, f), normal);
+    separate(add_item(s), normal);
 }
 
 static void add_quads(sorter *s, size_t pass, bool is_wide) {
@@ -73,14 +84,13 @@ static void add_quads(sorter *s, size_t pass, bool is_wide) {
     for (uint32_t i = info->quad_starts[6 * pass]; i < info->quad_starts[6 * pass + 6]; i++) {
         const bool turned = is_wide && mesh->shades && mesh->shades[i].diagonal;
         ashlar_quad_get_corners(&mesh->quads[i], corners);
-        add_rectangle(s, corners, mesh->quads[i].face, (face){vertex, turned, false});
+        add_rectangle(s, corners, mesh->quads[i].face, vertex, turned);
         vertex += 4;
     }
     for (uint32_t i = info->facet_starts[pass]; i < info->facet_starts[pass + 1]; i++) {
         const ashlar_facet *facet = &mesh->facets[i];
         ashlar_facet_get_corners(facet, corners);
-        add_rectangle(s, corners, facet->face,
-                      (face){vertex, is_wide && facet->shade.diagonal, false});
+        add_rectangle(s, corners, facet->face, vertex, is_wide && facet->shade.diagonal);
         vertex += 4;
     }
 }
@@ -89,12 +99,12 @@ static void add_triangles(sorter *s, size_t pass) {
     const ashlar_mesh *mesh = s->mesh;
     const uint32_t *starts = &mesh->info.index_starts[pass];
     for (uint32_t first = starts[0]; first < starts[1]; first += 3) {
-        float corners[9];
-        for (uint32_t i = 0; i < 3; i++)
-            memcpy(corners + 3 * i, mesh->vertices[mesh->indices[first + i]].position,
-                   3 * sizeof(float));
-        separate(add_bounds(s, corners, 3, (face){first, 0, true}),
-                 mesh->vertices[mesh->indices[first]].normal);
+        face *f = &s->faces[s->count];
+        *f = (face){.first = first, .is_free = true};
+        for (uint32_t i = 0; i < 4; i++)
+            memcpy(f->corners[i], mesh->vertices[mesh->indices[first + (i < 3 ? i : 2)]].position,
+                   sizeof f->corners[i]);
+        separate(add_item(s), mesh->vertices[mesh->indices[first]].normal);
     }
 }
 
