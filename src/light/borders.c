@@ -16,9 +16,9 @@ static bool cover_all(const ashlari_stencil *a, const ashlari_stencil *b) {
 }
 
 static void shut(ashlari_flooded *own, uint32_t face, uint32_t cell) {
-    if (!own->has_shut) memset(own->shut, 0, sizeof own->shut);
+    if (!own->has_shut) memset(own->planes->shut, 0, sizeof own->planes->shut);
     own->has_shut = true;
-    own->shut[face].rows[cell >> 4] |= (uint16_t)(1U << (cell & 15));
+    own->planes->shut[face].rows[cell >> 4] |= (uint16_t)(1U << (cell & 15));
 }
 
 /* The cell beyond a face, as an index into its chunk. */

@@ -9,7 +9,7 @@ static inline bool ashlari_shape_stops_light(const ashlari_traits *traits) {
     return traits->look == ASHLARI_LOOK_SHAPE && traits->pass == ASHLAR_PASS_OPAQUE;
 }
 
-/* Sets `has_shut` of a chunk, and `shut` if there are any. */
+/* Sets `has_shut` of a chunk, and its `shut` planes if there are any. */
 void ashlari_light_find_shut(const ashlari_material_table *materials, ashlari_flooded *own);
 
 #endif

@@ -1,6 +1,6 @@
 #include "light/build.h"
 
-#include "light/borders.h"
+#include "light/flood.h"
 #include "light/plain.h"
 
 enum { ALIGNMENT = 64 }; /* Of the planes, so that no slice straddles two cache lines. */
@@ -60,6 +60,8 @@ static void find_stored(const ashlar_snapshot *root, const int32_t chunk[3],
     const ashlari_stored_light stored = ashlari_light_stored(root, chunk);
     site->light = stored.light;
     site->outdated = stored.outdated;
+    if (stored.outdated && ashlari_is_branch(stored.light))
+        ashlari_prefetch(ashlari_branch_of(stored.light));
 }
 
 /* Decides how the light of a chunk beside a flooded one is found. True if by flooding it too. */
@@ -113,30 +115,25 @@ static void *take(char **memory, size_t size) {
     return taken;
 }
 
-static ashlari_flooded *take_flooded(char **memory) {
-    ashlari_flooded *own = take(memory, sizeof *own);
-    memset(own->frontiers, 0, sizeof own->frontiers);
-    const size_t first = offsetof(ashlari_flooded, channels);
-    memset((char *)own + first, 0, offsetof(ashlari_flooded, shut) - first);
-    return own;
-}
-
 /* The first `wanted` of the chunks keep all their channels. */
 static bool make_flooded(builder *build, const int32_t (*chunks)[3], uint32_t count,
                          uint32_t wanted) {
     ashlari_light_region *region = &build->region;
+    const size_t flooded_size = count * sizeof(ashlari_flooded);
     const size_t states_size = (count + 1) * sizeof(ashlari_flood_state);
-    build->size = ALIGNMENT + count * aligned(sizeof(ashlari_flooded)) +
-                  (count + (size_t)3 * wanted) * sizeof(ashlari_levels) +
-                  aligned(count * sizeof(ashlari_flooded *)) + aligned(states_size);
+    build->size = ALIGNMENT + aligned(flooded_size) + aligned(states_size) +
+                  count * (sizeof(ashlari_flood_planes) + ALIGNMENT) +
+                  (count + (size_t)3 * wanted) * sizeof(ashlari_levels);
     build->memory = ashlari_allocate(region->root->object.heap, build->size);
     if (!build->memory) return false;
     char *memory = (char *)build->memory + (0 - (uintptr_t)build->memory) % ALIGNMENT;
     region->wanted_count = wanted;
-    region->flooded = (ashlari_flooded **)take(&memory, count * sizeof(ashlari_flooded *));
+    region->flooded = memset(take(&memory, flooded_size), 0, flooded_size);
     region->states = memset(take(&memory, states_size), 0, states_size);
     for (; region->count < count; region->count++) {
-        ashlari_flooded *own = take_flooded(&memory);
+        ashlari_flooded *own = &region->flooded[region->count];
+        /* The gap keeps the same slice of different chunks in different sets of the cache. */
+        own->planes = take(&memory, sizeof(ashlari_flood_planes) + ALIGNMENT);
         own->state = &region->states[region->count];
         for (int channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++) {
             own->channels[channel] = channel == 0 || region->count < wanted
@@ -145,7 +142,6 @@ static bool make_flooded(builder *build, const int32_t (*chunks)[3], uint32_t co
         }
         memcpy(own->chunk, chunks[region->count], sizeof own->chunk);
         build->sites[index_of(build, own->chunk)].flooded = own;
-        region->flooded[region->count] = own;
     }
     return true;
 }
@@ -163,14 +159,25 @@ static bool note_emission(const void *user, ashlar_material_id material) {
     return false;
 }
 
+/* For a leaf that will be read, and has long left the cache. */
+ASHLARI_INLINE void prefetch_leaf(ashlari_slot slot) {
+    if (!ashlari_is_branch(slot)) return;
+    const ashlari_object *leaf = ashlari_branch_of(slot);
+    ashlari_prefetch_range(leaf, leaf->size);
+}
+
+static bool may_shine(const ashlari_light_site *site) {
+    return site->light != ASHLARI_ABSENT && site->light != ashlari_light_tile(0);
+}
+
 static bool prepare(const builder *build, ashlari_flooded *own) {
-    static const ashlari_mask no_frontiers[2] = {{{0}}, {{0}}};
     const ashlar_snapshot *root = build->region.root;
     const ashlari_light_site *site = &build->sites[index_of(build, own->chunk)];
     for (int face = 0; face < 6; face++) {
         const ashlari_light_site *next = site + (face & 1 ? 1 : -1) * build->strides[face / 2];
         own->beside[face] = next;
-        own->frontiers_beside[face] = next->flooded ? next->flooded->frontiers : no_frontiers;
+        own->has_known_light |= may_shine(next);
+        own->frontiers_beside[face] = (next->flooded ? next->flooded : own)->planes->frontiers;
         own->states_beside[face] =
             next->flooded ? next->flooded->state : &build->region.states[build->region.count];
     }
@@ -178,7 +185,9 @@ static bool prepare(const builder *build, ashlari_flooded *own) {
     for (int axis = 0; axis < 3; axis++)
         own->side[axis] =
             (int8_t)((own->chunk[axis] > wanted.max[axis]) - (own->chunk[axis] < wanted.min[axis]));
+    own->has_known_light |= may_shine(site);
     own->old = site->light;
+    prefetch_leaf(own->old);
     own->outdated = site->outdated;
     own->cells = ashlari_view_cells(site->view);
     if (ashlari_view_patch(own->cells)) {
@@ -186,9 +195,9 @@ static bool prepare(const builder *build, ashlari_flooded *own) {
         if (own->cells == ASHLARI_ABSENT) return false;
         own->owns_cells = true;
     }
+    if (own < build->region.flooded + build->region.wanted_count) prefetch_leaf(own->cells);
     (void)ashlari_view_any(own->cells, note_emission,
                            &(emitter_search){root->materials, &own->emits});
-    ashlari_light_find_shut(root->materials, own);
     return true;
 }
 
@@ -201,7 +210,7 @@ static bool make_region(builder *build, const int32_t (*wanted)[3], uint32_t wan
     bool is_made = make_flooded(build, (const int32_t (*)[3])chunks, count, wanted_count);
     ashlari_free(heap, chunks, build->site_count * sizeof *chunks);
     for (uint32_t i = 0; is_made && i < count; i++)
-        is_made = prepare(build, build->region.flooded[i]);
+        is_made = prepare(build, &build->region.flooded[i]);
     return is_made;
 }
 
@@ -209,7 +218,7 @@ static ashlari_slot encode(const ashlar_snapshot *root, const ashlari_flooded *o
     const ashlari_mask *planes[ASHLARI_LIGHT_PLANES];
     for (uint32_t channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++) {
         const ashlari_slot kept =
-            ashlari_outdated_slices(own->outdated, channel) ? ashlari_light_tile(0) : own->old;
+            ashlari_outdated_along(own->outdated, channel) ? ashlari_light_tile(0) : own->old;
         for (uint32_t bit = 0; bit < 4; bit++) {
             planes[4 * channel + bit] = own->lit >> channel & 1
                                             ? &own->channels[channel]->bits[bit]
@@ -220,24 +229,38 @@ static ashlari_slot encode(const ashlar_snapshot *root, const ashlari_flooded *o
                                                                          own->old);
 }
 
-ashlar_status ashlari_light_build(const ashlar_snapshot *root, const int32_t (*chunks)[3],
-                                  uint32_t count, ashlari_slot *out_results) {
-    ASHLARI_ASSERT(root->settings.has_light && count > 0);
+/* Returns how many results it has made before memory ran out. */
+static uint32_t build_together(const ashlar_snapshot *root, const int32_t (*chunks)[3],
+                               uint32_t count, ashlari_slot *out_results) {
     builder build = {.region = {.root = root}};
     uint32_t done = 0;
     if (make_region(&build, chunks, count)) {
         ASHLARI_KERNEL_FOR(root->settings.simd, ashlari_light_flood)(&build.region);
         for (; done < count; done++) {
-            out_results[done] = encode(root, build.region.flooded[done]);
+            out_results[done] = encode(root, &build.region.flooded[done]);
             if (out_results[done] == ASHLARI_ABSENT) break;
         }
     }
     for (uint32_t i = 0; i < build.region.count; i++) {
-        const ashlari_flooded *own = build.region.flooded[i];
+        const ashlari_flooded *own = &build.region.flooded[i];
         if (own->owns_cells) ashlari_slot_release(own->cells);
     }
     ashlari_free(root->object.heap, build.memory, build.size);
     ashlari_free(root->object.heap, build.sites, sites_size(&build));
+    return done;
+}
+
+ashlar_status ashlari_light_build(const ashlar_snapshot *root, const int32_t (*chunks)[3],
+                                  uint32_t count, ashlari_slot *out_results) {
+    ASHLARI_ASSERT(root->settings.has_light && count > 0);
+    uint32_t done = 0;
+    /* Fewer at a time take longer, but less working memory. */
+    for (uint32_t most = count; done < count && most > 0;) {
+        const uint32_t tried = count - done < most ? count - done : most;
+        const uint32_t made = build_together(root, chunks + done, tried, out_results + done);
+        done += made;
+        if (made < tried) most = tried / 2;
+    }
     if (done == count) return ASHLAR_OK;
     for (uint32_t i = 0; i < count; i++) {
         if (i < done) ashlari_slot_release(out_results[i]);

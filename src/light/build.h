@@ -20,8 +20,8 @@ static inline ashlari_stored_light ashlari_light_stored(const ashlar_snapshot *r
     const ashlari_derived *derived = &root->derived[ASHLARI_LIGHT];
     const ashlari_slot light = ashlari_tree_get(&derived->results, chunk);
     if (light == ASHLARI_ABSENT) return (ashlari_stored_light){light, ASHLARI_ALL_OUTDATED};
-    const uint64_t flags = ashlari_tile_value(ashlari_tree_get(&derived->safety, chunk));
-    return (ashlari_stored_light){light, (ashlari_outdated)flags};
+    const ashlari_slot flags = ashlari_tree_get(&derived->safety, chunk);
+    return (ashlari_stored_light){light, ashlari_tile_value(flags)};
 }
 
 /* Works out the light of `count` different chunks, which are known and lie close together. Unknown

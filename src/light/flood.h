@@ -6,8 +6,9 @@
  * channel takes 15 passes, with no queue, and nothing ever has to be removed.
  *
  * A *region* is a box of chunks that are flooded together, each in its own bit planes. A pass
- * visits only the slices that a frontier touches. Light that is known to be current is not flooded
- * again, but shines into the chunks beside it. */
+ * visits only the *slices* (the cells at one z) that a frontier touches. Light that is known to be
+ * current is not flooded again, but is a source for the cells beside it. Most chunks around the
+ * wanted ones are never reached, so the planes of each are written only once they are needed. */
 #ifndef ASHLARI_LIGHT_FLOOD_H
 #define ASHLARI_LIGHT_FLOOD_H
 
@@ -25,12 +26,12 @@ typedef struct ashlari_light_site {
     bool is_in_reach; /* Of a wanted chunk. */
 } ashlari_light_site;
 
-/* What each pass looks at for every chunk, so it is kept apart from the planes. A set of *slices*
- * has bit z for the cells at that z. Each pair is for the even and the odd levels. */
+/* What each pass looks at for every chunk, so it is kept apart from the planes. A set of slices
+ * has bit z for that at z. Each pair is for the even and the odd levels. */
 typedef struct ashlari_flood_state {
-    uint16_t source_levels; /* A bit for each level that sources may have. */
-    uint16_t source_slices;
-    uint16_t open_slices; /* Those that light may still enter. */
+    uint16_t source_slices[16]; /* For each level, those that may have a source of it. */
+    uint16_t source_levels;     /* A bit for each level that has any. */
+    uint16_t open_slices;       /* Those that light may still enter. */
     uint16_t frontier_slices[2];
     uint16_t touched[2]; /* The slices that the frontiers reach. */
 } ashlari_flood_state;
@@ -40,15 +41,30 @@ typedef struct ashlari_levels {
     ashlari_mask bits[4];
 } ashlari_levels;
 
-/* The working memory of one chunk. */
+/* A frontier, between two spare slices for those of the next chunks along z. */
+typedef struct ashlari_frontier {
+    uint16_t rows[18 * 16];
+} ashlari_frontier;
+
+/* The working memory of one chunk, apart from its levels. */
+typedef struct ashlari_flood_planes {
+    ashlari_frontier frontiers[2]; /* Of the even and the odd levels. */
+    ashlari_mask unlit;            /* Cells that light can enter, and has not. */
+    ashlari_mask passable;
+    ashlari_mask clear;
+    ashlari_levels clearness; /* If `has_dim`: 15 less the opacity. */
+    ashlari_mask shut[6];     /* If `has_shut`: cells that nothing enters through each face. */
+} ashlari_flood_planes;
+
+/* A chunk that is flooded. */
 struct ashlari_flooded {
-    ashlari_mask frontiers[2];   /* Of the even and the odd levels. */
-    ashlari_mask unlit;          /* Cells that light can enter, and has not. */
-    ashlari_levels clearness;    /* 15 less the opacity. */
     ashlari_levels *channels[4]; /* All the same, unless its light is wanted. */
     ashlari_flood_state *state;
-    /* Those of its neighbours, or empty ones where none is flooded. */
-    const ashlari_mask *frontiers_beside[6];
+    ashlari_flood_planes *planes;
+    const ashlari_mask *passable; /* Cells that light can enter. NULL until it is needed. */
+    const ashlari_mask *clear;    /* Those of them with no opacity. */
+    /* Those of its neighbours. Where none is flooded, the state is one with no frontier. */
+    const ashlari_frontier *frontiers_beside[6];
     ashlari_flood_state *states_beside[6];
     const ashlari_light_site *beside[6];
     ashlari_view cells;        /* No patch. It holds a reference if `owns_cells`. */
@@ -58,15 +74,16 @@ struct ashlari_flooded {
     int8_t side[3]; /* -1 or 1 where it lies below or above all that are wanted. */
     bool owns_cells;
     bool has_shut;
-    bool has_dim; /* Some cell takes more than 1 from light, but lets some in. */
-    uint8_t emits;
-    uint8_t lit;          /* The channels whose planes have been written. The others are dark. */
-    ashlari_mask shut[6]; /* If `has_shut`: cells that nothing enters through each face. */
+    bool has_dim;         /* Some cell may take more than 1 from light, but let some in. */
+    bool has_known_light; /* It, or a chunk at one of its faces, has stored or plain light. */
+    bool has_frontiers;   /* `frontiers` have been cleared. */
+    uint8_t emits;        /* The channels of its lamps. */
+    uint8_t lit;          /* The channels that have begun. The others are dark. */
 };
 
 typedef struct ashlari_light_region {
     const ashlar_snapshot *root;
-    ashlari_flooded **flooded;
+    ashlari_flooded *flooded;
     ashlari_flood_state *states; /* One for each of those, and a last for all others. */
     uint32_t count;
     uint32_t wanted_count; /* Those come first. */

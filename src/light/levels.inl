@@ -22,6 +22,14 @@ ASHLARI_INLINE void slice_store(ashlari_mask *mask, size_t z, ashlari_rows rows)
     rows_store(mask->rows + 16 * z, rows);
 }
 
+/* Ones in the rows from `first` on, which is 16 at most. */
+ASHLARI_INLINE ashlari_rows rows_from(uint32_t first) {
+    static const uint16_t ramp[32] = {[16] = 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
+                                      0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
+                                      0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF};
+    return rows_load(ramp + 16 - first);
+}
+
 ASHLARI_INLINE slice_levels levels_load(const ashlari_levels *from, size_t z) {
     slice_levels levels;
     EACH_BIT(bit) levels.bits[bit] = slice_load(&from->bits[bit], z);
@@ -59,6 +67,18 @@ ASHLARI_INLINE ashlari_rows levels_above_13(slice_levels a) {
 
 ASHLARI_INLINE ashlari_rows levels_at_15(slice_levels a) {
     return rows_and(levels_above_13(a), a.bits[0]);
+}
+
+/* The highest level among `cells`. */
+ASHLARI_INLINE uint32_t levels_highest(slice_levels a, ashlari_rows cells) {
+    uint32_t highest = 0;
+    EACH_BIT(i) {
+        const bool is_set = rows_any(rows_and(cells, a.bits[3 - i]));
+        const ashlari_rows ignored = rows_load(ashlari_constant_planes[!is_set].rows);
+        cells = rows_and(cells, rows_or(a.bits[3 - i], ignored));
+        highest = 2 * highest + is_set;
+    }
+    return highest;
 }
 
 /* The cells in which `a` is less than `b`. */

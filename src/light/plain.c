@@ -2,6 +2,7 @@
 
 #include "grid/sky/sky.h"
 #include "grid/snapshot/neighbors.h"
+#include "grid/tree/block.h"
 #include "light/borders.h"
 
 static bool is_in_sky(const ashlar_snapshot *root, const int32_t chunk[3]) {
@@ -38,21 +39,41 @@ ashlari_slot ashlari_light_of_opaque(const ashlar_snapshot *root, const int32_t 
                                                            : ASHLARI_ABSENT;
 }
 
+/* Whether the known ones among some `chunks` of a block all have one tile. */
+static bool block_has_only(const ashlari_grid *grid, const int32_t block[3], uint64_t chunks,
+                           ashlari_view tile) {
+    const ashlari_neighbor_block found = ashlari_neighbor_block_at(
+        &grid->tree, (const int32_t[3]){4 * block[0], 4 * block[1], 4 * block[2]});
+    const ashlari_slot background = ashlari_sole_background(grid);
+    for (; chunks; chunks &= chunks - 1) {
+        const ashlari_slot slot = found.slots[ashlari_lowest_bit(chunks) & found.mask];
+        ashlari_view view = ashlari_if_zero(slot, background, slot);
+        if (view == ASHLARI_ABSENT) {
+            int32_t chunk[3];
+            ashlari_block_first(block, chunks, chunk);
+            view = ashlari_grid_fallback(grid, chunk);
+        }
+        if (view != tile && view != ASHLARI_UNKNOWN_TILE) return false;
+    }
+    return true;
+}
+
 static bool is_calm(const ashlar_snapshot *root, const int32_t chunk[3], ashlari_view view) {
     if (!ashlari_is_tile(view) || ashlari_shape_stops_light(traits_of_all(root, view)))
         return false;
-    ashlari_view views[27];
-    if (ashlari_has_fast_neighbors(&root->grid, chunk)) {
-        ashlari_neighbor_views(&root->grid, chunk, 3, views);
-    } else {
-        for (int32_t i = 0; i < 27; i++) {
-            const int32_t at[3] = {chunk[0] + i % 3 - 1, chunk[1] + i / 3 % 3 - 1,
-                                   chunk[2] + i / 9 - 1};
-            views[i] = ashlari_is_chunk(at) ? ashlari_grid_view(&root->grid, at) : view;
+    const ashlar_box own = ashlari_box_at(chunk);
+    const ashlar_box near = ashlari_box_grow(&own, 1);
+    if (ashlari_has_fast_box(&root->grid, &near)) {
+        const ashlar_box blocks = ashlari_box_coarsen(&near, 2);
+        ASHLARI_EACH_IN_BOX (block, &blocks) {
+            if (!block_has_only(&root->grid, block, ashlari_block_mask(block, &near), view))
+                return false;
         }
+        return true;
     }
-    for (int i = 0; i < 27; i++) {
-        if (views[i] != view && views[i] != ASHLARI_UNKNOWN_TILE) return false;
+    ASHLARI_EACH_IN_BOX (at, &near) {
+        const ashlari_view other = ashlari_is_chunk(at) ? ashlari_grid_view(&root->grid, at) : view;
+        if (other != view && other != ASHLARI_UNKNOWN_TILE) return false;
     }
     return true;
 }

@@ -28,21 +28,23 @@ typedef struct ashlari_light_leaf {
     ashlari_mask stored[]; /* In the order of their first use, so equal light has equal bytes. */
 } ashlari_light_leaf;
 
-/* Which parts of a chunk's light are outdated: for each channel a byte, with a bit for each two
- * slices. (A *slice* is the cells at one z.) A root keeps this as a tile in light's safety tree. */
-typedef uint32_t ashlari_outdated;
-#define ASHLARI_ALL_OUTDATED UINT32_MAX
+/* Which cells of a chunk's light are outdated, as six bytes with a bit for each two coordinates.
+ * Each channel has one for its z, and all share one for x and one for y. A cell is outdated if all
+ * three of its coordinates are. A root keeps this as a tile in light's safety tree. */
+typedef uint64_t ashlari_outdated;
+#define ASHLARI_ALL_OUTDATED (((uint64_t)1 << 48) - 1)
+enum { ASHLARI_OUTDATED_X = ASHLARI_LIGHT_CHANNELS, ASHLARI_OUTDATED_Y };
 
-/* The slices of a channel from `first` to `last`, which may lie outside the chunk. */
-static inline ashlari_outdated ashlari_outdate(uint32_t channel, int32_t first, int32_t last) {
+/* The coordinates from `first` to `last` in one of those bytes. They may lie outside the chunk. */
+static inline ashlari_outdated ashlari_outdate(uint32_t byte, int32_t first, int32_t last) {
     first = ashlari_max(first, 0);
     last = ashlari_min(last, 15);
-    return first <= last ? ashlari_bit_span(first / 2, last / 2) << 8 * channel : 0;
+    return first <= last ? (uint64_t)ashlari_bit_span(first / 2, last / 2) << 8 * byte : 0;
 }
 
-/* A bit for each outdated slice of a channel. */
-ASHLARI_INLINE uint32_t ashlari_outdated_slices(ashlari_outdated outdated, uint32_t channel) {
-    uint32_t bits = outdated >> 8 * channel & 0xFF;
+/* A bit for each outdated coordinate in one of those bytes. */
+ASHLARI_INLINE uint32_t ashlari_outdated_along(ashlari_outdated outdated, uint32_t byte) {
+    uint32_t bits = (uint32_t)(outdated >> 8 * byte) & 0xFF;
     bits = (bits | bits << 4) & 0x0F0F;
     bits = (bits | bits << 2) & 0x3333;
     return ((bits | bits << 1) & 0x5555) * 3;

@@ -89,7 +89,8 @@ static const char *read_sky(const ashlar_light_options *options, ashlari_setting
     if (!options) return NULL;
     ashlar_light_options chosen;
     if (!ASHLARI_READ_SIZED(ashlar_light_options, &chosen, options)) return ASHLARI_SIZE_FAULT;
-    if (chosen.sky_height == 0) return "sky_height is 0: set it above all that casts a shadow";
+    if (chosen.sky_height == 0)
+        return "sky_height is 0: set it above all that casts a shadow, or to 16 if that ends at 0";
     if (chosen.sky_height % ASHLAR_CHUNK_SIZE != 0) return "sky_height is not a multiple of 16";
     if (chosen.sky_height < -ASHLAR_CELL_LIMIT || chosen.sky_height > ASHLAR_CELL_LIMIT)
         return "sky_height is beyond ASHLAR_CELL_LIMIT";

@@ -428,6 +428,16 @@ TEST(a_job_that_runs_out_of_memory_is_done_again) {
     assert_int_equal(counter.live_bytes, 0);
 }
 
+TEST(a_job_lights_fewer_chunks_at_a_time_if_the_budget_is_small) {
+    ashlar_world *world = new_lit_world((ashlar_world_options){.byte_budget = 700 << 10});
+    fill_box(world, BOX(0, 0, 0, 63, 7, 63), STONE);
+    set_cell(world, AT(31, 8, 31), LAMP);
+    assert_int_equal(update_world(world).jobs_left, 0);
+    assert_light(world, AT(33, 8, 33), CURRENT, 15, 11, 5, 0);
+    assert_light(world, AT(3, -1, 30), CURRENT, 11, 0, 0, 0);
+    ashlar_world_destroy(world);
+}
+
 static void assert_not_created(const ashlar_world_options *options, const char *words) {
     ashlar_world *world;
     ashlar_error error;
@@ -467,6 +477,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(plain_air_and_rock_store_nothing_and_still_have_their_light),
         cmocka_unit_test(a_chunk_of_more_materials_than_a_palette_holds_is_lit),
         cmocka_unit_test(a_job_that_runs_out_of_memory_is_done_again),
+        cmocka_unit_test(a_job_lights_fewer_chunks_at_a_time_if_the_budget_is_small),
         cmocka_unit_test(light_needs_the_height_of_its_sky),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

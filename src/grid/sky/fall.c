@@ -99,6 +99,17 @@ void ashlari_fall_through(const ashlar_snapshot *root, ashlari_view view, ashlar
     if (has_floors) ashlari_view_select(view, may_keep_sun_in, root, &floors);
     ashlari_view_select(view, keeps_sun_out, root, out_cells);
     uint16_t *const rows = out_cells->rows;
+    if (!has_floors && ashlari_up_axis(root) == 1) {
+        /* The layers of a row of columns lie side by side. */
+        for (size_t row = 0; row < 16; row++) {
+            uint16_t left = open->rows[row];
+            ASHLARI_UNROLL
+            for (size_t at = 16; at-- > 0;)
+                rows[16 * row + at] = left &= (uint16_t)~rows[16 * row + at];
+            open->rows[row] = left;
+        }
+        return;
+    }
     const uint32_t stride = row_index(root, 1, 0);
     for (uint32_t layer = 16; layer-- > 0;) {
         ashlari_columns left = *open;

@@ -29,6 +29,12 @@ static uint64_t marked_in(const ashlari_marking *marks, const int32_t block[3]) 
     return is_held ? held->chunks : 0;
 }
 
+static bool is_marked_whole(const ashlari_marking *marks, const int32_t chunk[3]) {
+    int32_t block[3];
+    ashlari_block_of_chunk(chunk, block);
+    return marked_in(marks, block) & ashlari_block_bit(chunk);
+}
+
 static void remember(const ashlari_marking *marks, const int32_t block[3], uint64_t chunks) {
     const uint32_t place = place_of(block);
     marks->spread->in_use[place / 64] |= ashlari_bit(place % 64);
@@ -58,6 +64,15 @@ static int32_t steps_along(const ashlar_box *cells, const int32_t chunk[3], int 
            ashlari_max(cells->min[axis] - (first + ASHLAR_CHUNK_SIZE - 1), 0);
 }
 
+/* The coordinates of a chunk on one axis that are within `steps` of a box, as one byte of flags. */
+static ashlari_outdated outdate_along(const ashlar_box *cells, const int32_t chunk[3], int axis,
+                                      int32_t steps, uint32_t byte) {
+    const int32_t first = chunk[axis] * ASHLAR_CHUNK_SIZE;
+    return steps < 0 ? 0
+                     : ashlari_outdate(byte, cells->min[axis] - first - steps,
+                                       cells->max[axis] - first + steps);
+}
+
 /* Marks each channel as far as its `steps` go from a box. */
 static ashlar_status mark_within(const ashlari_marking *base, const ashlar_box *cells,
                                  const int32_t steps[ASHLARI_LIGHT_CHANNELS]) {
@@ -70,19 +85,14 @@ static ashlar_status mark_within(const ashlari_marking *base, const ashlar_box *
     const ashlar_box chunks = ashlari_chunks_of(&marks.affected);
     if (ashlari_box_volume(&chunks) > FEW_CHUNKS) return ashlari_mark_box(&marks, &chunks);
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
-        const int32_t across = steps_along(cells, chunk, 0) + steps_along(cells, chunk, 1);
-        int32_t block[3];
-        ashlari_block_of_chunk(chunk, block);
-        if (across + steps_along(cells, chunk, 2) > furthest ||
-            marked_in(&marks, block) & ashlari_block_bit(chunk))
-            continue;
-        const int32_t low = cells->min[2] - chunk[2] * ASHLAR_CHUNK_SIZE;
-        const int32_t high = cells->max[2] - chunk[2] * ASHLAR_CHUNK_SIZE;
-        marks.parts = 0;
-        for (uint32_t channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++) {
-            const int32_t left = steps[channel] - across;
-            if (left >= 0) marks.parts |= ashlari_outdate(channel, low - left, high + left);
-        }
+        const int32_t x = steps_along(cells, chunk, 0);
+        const int32_t y = steps_along(cells, chunk, 1);
+        const int32_t z = steps_along(cells, chunk, 2);
+        if (x + y + z > furthest || is_marked_whole(&marks, chunk)) continue;
+        marks.parts = outdate_along(cells, chunk, 0, furthest - y - z, ASHLARI_OUTDATED_X) |
+                      outdate_along(cells, chunk, 1, furthest - x - z, ASHLARI_OUTDATED_Y);
+        for (uint32_t channel = 0; channel < ASHLARI_LIGHT_CHANNELS; channel++)
+            marks.parts |= outdate_along(cells, chunk, 2, steps[channel] - x - y, channel);
         ASHLARI_TRY(mark_chunk(&marks, chunk));
     }
     return ASHLAR_OK;
@@ -151,7 +161,7 @@ static ashlar_status mark_changed_needs(const ashlari_marking *base, const ashla
     marks.marked_too = UINT32_MAX;
     const ashlar_snapshot *root = marks.after;
     ASHLARI_EACH_IN_BOX (chunk, chunks) {
-        if (!ashlari_is_chunk(chunk)) continue;
+        if (!ashlari_is_chunk(chunk) || is_marked_whole(&marks, chunk)) continue;
         const bool has =
             ashlari_tree_get(&root->derived[marks.kind].results, chunk) != ASHLARI_ABSENT;
         const bool needs = !marks.descriptor->is_barren(root, 0, chunk) &&

@@ -5,8 +5,9 @@
 #include "world/state/world.h"
 
 enum {
-    BLOCK_SHIFT = 2,       /* A block is 4 chunks a side. */
-    MAX_MEMBERS = 64,      /* As many as a block has. */
+    BLOCK_WIDTH = 4, /* In chunks. A block is taller, so that it seldom cuts the ground in two. */
+    BLOCK_HEIGHT = 8,
+    MAX_MEMBERS = BLOCK_WIDTH * BLOCK_WIDTH * BLOCK_HEIGHT,
     MAX_SMALL_BOUNDS = 256 /* The chunks in the bounds of a batch that is one cluster. */
 };
 
@@ -49,9 +50,12 @@ static bool is_small(const ashlar_world *world, const ashlari_batch *batch) {
 }
 
 static void gather_block(const ashlar_world *world, ashlari_member *leader) {
-    const ashlar_box own = ashlari_box_at(leader->task->entry.chunk);
-    const ashlar_box block = ashlari_box_coarsen(&own, BLOCK_SHIFT);
-    const ashlar_box chunks = ashlari_box_refine(&block, BLOCK_SHIFT);
+    ashlar_box chunks = ashlari_box_at(leader->task->entry.chunk);
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t side = axis == ashlari_up_axis(world->root) ? BLOCK_HEIGHT : BLOCK_WIDTH;
+        chunks.min[axis] &= -side;
+        chunks.max[axis] |= side - 1;
+    }
     ASHLARI_EACH_IN_BOX (chunk, &chunks) {
         const ashlari_task *task = ashlari_task_find(&world->schedule, ASHLARI_MAIN_LANE, chunk);
         for (ashlari_member *member = task ? task->members : NULL; member; member = member->later) {
@@ -121,8 +125,8 @@ static bool lacks_nothing(const ashlari_cluster *cluster, const ashlar_snapshot 
                               !(grid->tree.top && grid->tree.top->unknown);
     int32_t missing[3];
     return ashlari_is_chunk_box(&near) &&
-           (is_all_known || ashlari_grid_visit(grid, &near, stop_if_unknown, NULL) == ASHLAR_OK) &&
-           !ashlari_sky_find_missing(root, &near, missing);
+           (is_all_known || (ashlari_grid_visit(grid, &near, stop_if_unknown, NULL) == ASHLAR_OK &&
+                             !ashlari_sky_find_missing(root, &near, missing)));
 }
 
 static void plan_part(cluster_part *part, const ashlari_derive_options *derive,
