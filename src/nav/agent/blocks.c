@@ -516,7 +516,8 @@ static ASHLARI_NOINLINE ashlar_status add_columns(gatherer *gather, const ashlar
     } else {
         ashlari_terrain_open(&terrain, snapshot, &filter, profile->given.door_keys);
     }
-    const ashlari_column_source source = {&terrain, profile, gather->materials, gather->up, origin};
+    const ashlari_column_source source = {&terrain,   profile, gather->materials,
+                                          gather->up, origin,  halo ? halo->heap : NULL};
     return ashlari_columns_visit(&source, cells, add_column, gather);
 }
 

@@ -1,5 +1,5 @@
-/* Columns are rasterized a small square at a time, on the stack. Lengths are in units, and the axes
- * are navigation's. */
+/* Columns are rasterized a square patch at a time. Lengths are in units, and the axes are
+ * navigation's. */
 #include "nav/agent/columns.h"
 
 #include "base/error.h"
@@ -7,10 +7,15 @@
 
 #include <math.h>
 
+/* The triangles near a patch's sides are made again for its neighbours, so a large one is quicker.
+ */
 enum {
-    PATCH = 8,     /* Columns along each side of a square. */
+    SMALL_PATCH = 8, /* Columns along each side of one that fits on the stack. */
+    LARGE_PATCH = 3 * SMALL_PATCH,
     MAX_SPANS = 12 /* In a column. Beyond that, a new one is joined to its neighbour. */
 };
+
+enum { FACES_UP = 1, FACES_DOWN = 2 };
 
 /* A range of heights in a column, throughout which there are triangles. */
 typedef struct span {
@@ -18,6 +23,7 @@ typedef struct span {
     int32_t high;
     float cost;
     uint16_t roles;
+    uint16_t facing; /* The FACES_ flags of all its triangles. An upright one has neither. */
 } span;
 
 typedef struct column {
@@ -32,15 +38,21 @@ typedef struct patch {
     ashlari_column_visitor *visitor;
     void *user;
     ashlari_block pending; /* It may yet grow into the next column. It has no roles at first. */
-    column columns[PATCH][PATCH];
+    column *columns;       /* Row by row. */
 } patch;
+
+static column *column_at(const patch *square, int32_t x, int32_t row) {
+    ASHLARI_ASSERT(x < square->counts[0] && row < square->counts[1]);
+    return &square->columns[row * square->counts[0] + x];
+}
 
 /* A walker can stand on the result only if it can on both. */
 static span join(span a, span b) {
     const uint32_t of_both = ASHLARI_SUPPORTS | ASHLARI_SLOPE | ASHLARI_CLIMBABLE;
     return (span){ashlari_min(a.low, b.low), ashlari_max(a.high, b.high),
                   a.cost > b.cost ? a.cost : b.cost,
-                  (uint16_t)((a.roles & b.roles) | ((a.roles | b.roles) & ~of_both))};
+                  (uint16_t)((a.roles & b.roles) | ((a.roles | b.roles) & ~of_both)),
+                  (uint16_t)(a.facing | b.facing)};
 }
 
 static void add_span(column *within, span added) {
@@ -133,6 +145,8 @@ static bool rasterize(void *user, const ashlari_triangle *triangle) {
     ashlari_fragment whole;
     const ashlari_vec3 normal = load_triangle(source, triangle, base, &whole);
     span added = span_of(source, triangle->material, is_tread(source->profile, &whole, normal));
+    if (normal.at[ASHLARI_UP] != 0)
+        added.facing = normal.at[ASHLARI_UP] > 0 ? FACES_UP : FACES_DOWN;
     int32_t rows[2];
     find_columns(square, &whole, base, 1, rows);
     for (int32_t row = rows[0]; row < rows[1]; row++) {
@@ -147,7 +161,7 @@ static bool rasterize(void *user, const ashlari_triangle *triangle) {
             ashlari_fragment_range(&part, ASHLARI_UP, heights);
             added.low = base[ASHLARI_UP] + ashlari_floor(heights[0]);
             added.high = base[ASHLARI_UP] - ashlari_floor(-heights[1]);
-            add_span(&square->columns[row][i], added);
+            add_span(column_at(square, i, row), added);
         }
     }
     return true;
@@ -213,23 +227,55 @@ static ashlari_block block_of(const ashlari_profile *profile, const int32_t at[2
     return block;
 }
 
-/* Under a slope is ground, and above it air. Any other gap is tested. */
+/* Whether the gap between two spans is solid. To test a point near the surface is slow, and seldom
+ * needed: a span that faces only one way has air on that side, and ground on the other. */
+static bool is_filled(const patch *square, const int32_t at[2], span below, span above) {
+    if (below.high >= above.low) return false;
+    if (below.facing == FACES_UP || below.facing == FACES_DOWN) return below.facing == FACES_DOWN;
+    if (above.facing == FACES_UP || above.facing == FACES_DOWN) return above.facing == FACES_UP;
+    return is_underground(square, at, below.high, above.low);
+}
+
 static ashlar_status emit_column(patch *square, const column *within, const int32_t at[2]) {
     const ashlari_profile *profile = square->source->profile;
-    int32_t floor = square->bounds.low[ASHLARI_UP];
-    bool above_slope = false;
-    for (const span *next = within->spans; next < within->spans + within->count; next++) {
-        const bool is_slope = next->roles & ASHLARI_SLOPE;
-        const bool is_filled = floor < next->low && !above_slope &&
-                               (is_slope || is_underground(square, at, floor, next->low));
-        ASHLARI_TRY(emit(square, block_of(profile, at, *next, is_filled ? floor : next->low)));
-        floor = next->high;
-        above_slope = is_slope;
+    span below = {.high = square->bounds.low[ASHLARI_UP]};
+    for (const span *next = within->spans; next < within->spans + within->count; below = *next++) {
+        const int32_t bottom = is_filled(square, at, below, *next) ? below.high : next->low;
+        ASHLARI_TRY(emit(square, block_of(profile, at, *next, bottom)));
     }
-    const span rest = {floor, square->bounds.high[ASHLARI_UP], 1, ASHLARI_BLOCKS};
-    return rest.low < rest.high && !above_slope && is_underground(square, at, rest.low, rest.high)
-               ? emit(square, block_of(profile, at, rest, floor))
-               : ASHLAR_OK;
+    const int32_t top = square->bounds.high[ASHLARI_UP];
+    const span lid = {.low = top, .high = top, .roles = ASHLARI_BLOCKS};
+    return is_filled(square, at, below, lid) ? emit(square, block_of(profile, at, lid, below.high))
+                                             : ASHLAR_OK;
+}
+
+/* Emits the small patch that begins at the column `first`: as one block, if it has no triangles. */
+static ashlar_status emit_part(patch *square, const int32_t first[2]) {
+    const int32_t width = square->source->profile->column;
+    ashlari_extent part = square->bounds;
+    int32_t end[2];
+    for (int axis = 0; axis < 2; axis++) {
+        end[axis] = ashlari_min(first[axis] + SMALL_PATCH, square->counts[axis]);
+        part.high[axis] = part.low[axis] + end[axis] * width;
+        part.low[axis] += first[axis] * width;
+    }
+    bool is_empty = true;
+    for (int32_t row = first[1]; row < end[1]; row++) {
+        for (int32_t i = first[0]; i < end[0]; i++) is_empty &= !column_at(square, i, row)->count;
+    }
+    if (is_empty) {
+        return is_underground(square, part.low, part.low[ASHLARI_UP], part.high[ASHLARI_UP])
+                   ? emit(square, (ashlari_block){part, .cost = 1, .roles = ASHLARI_BLOCKS})
+                   : ASHLAR_OK;
+    }
+    for (int32_t row = first[1]; row < end[1]; row++) {
+        for (int32_t i = first[0]; i < end[0]; i++) {
+            const int32_t at[2] = {square->bounds.low[0] + i * width,
+                                   square->bounds.low[1] + row * width};
+            ASHLARI_TRY(emit_column(square, column_at(square, i, row), at));
+        }
+    }
+    return ASHLAR_OK;
 }
 
 static ashlar_status visit_patch(patch *square) {
@@ -241,25 +287,32 @@ static ashlar_status visit_patch(patch *square) {
         corners[0][axis] = 16.0 * source->origin[axis] + (double)bounds->low[own] / ASHLARI_UNITS;
         corners[1][axis] = 16.0 * source->origin[axis] + (double)bounds->high[own] / ASHLARI_UNITS;
     }
-    for (int i = 0; i < PATCH * PATCH; i++) square->columns[i / PATCH][i % PATCH].count = 0;
+    for (int32_t i = 0; i < square->counts[0] * square->counts[1]; i++)
+        square->columns[i].count = 0;
     (void)ashlari_terrain_visit(source->terrain, corners[0], corners[1], rasterize, square);
-    bool is_empty = true;
-    for (int i = 0; i < PATCH * PATCH; i++)
-        is_empty &= !square->columns[i / PATCH][i % PATCH].count;
-    if (is_empty) {
-        return is_underground(square, bounds->low, bounds->low[ASHLARI_UP],
-                              bounds->high[ASHLARI_UP])
-                   ? emit(square, (ashlari_block){*bounds, .cost = 1, .roles = ASHLARI_BLOCKS})
-                   : ASHLAR_OK;
-    }
-    for (int32_t row = 0; row < square->counts[1]; row++) {
-        for (int32_t i = 0; i < square->counts[0]; i++) {
-            const int32_t at[2] = {bounds->low[0] + i * source->profile->column,
-                                   bounds->low[1] + row * source->profile->column};
-            ASHLARI_TRY(emit_column(square, &square->columns[row][i], at));
-        }
+    int32_t first[2];
+    for (first[1] = 0; first[1] < square->counts[1]; first[1] += SMALL_PATCH) {
+        for (first[0] = 0; first[0] < square->counts[0]; first[0] += SMALL_PATCH)
+            ASHLARI_TRY(emit_part(square, first));
     }
     return ASHLAR_OK;
+}
+
+/* Covers the bounds of `square` with patches that have at most `side` columns along each side. */
+static ashlar_status visit_patches(patch *square, int32_t side) {
+    const int32_t width = square->source->profile->column;
+    const ashlari_extent all = square->bounds;
+    int32_t *low = square->bounds.low;
+    for (low[1] = all.low[1]; low[1] < all.high[1]; low[1] += side * width) {
+        for (low[0] = all.low[0]; low[0] < all.high[0]; low[0] += side * width) {
+            for (int axis = 0; axis < 2; axis++) {
+                square->counts[axis] = ashlari_min((all.high[axis] - low[axis]) / width, side);
+                square->bounds.high[axis] = low[axis] + square->counts[axis] * width;
+            }
+            ASHLARI_TRY(visit_patch(square));
+        }
+    }
+    return flush(square);
 }
 
 ashlar_status ashlari_columns_visit(const ashlari_column_source *source, const ashlar_box *cells,
@@ -273,21 +326,13 @@ ashlar_status ashlari_columns_visit(const ashlari_column_source *source, const a
         all.low[own] = (cells->min[axis] - margin) * ASHLARI_UNITS & ~mask;
         all.high[own] = ((cells->max[axis] + 1 + margin) * ASHLARI_UNITS + mask) & ~mask;
     }
-    patch square;
-    square.source = source;
-    square.bounds = all;
-    square.visitor = visitor;
-    square.user = user;
-    square.pending = (ashlari_block){0};
-    int32_t *low = square.bounds.low;
-    for (low[1] = all.low[1]; low[1] < all.high[1]; low[1] += PATCH * width) {
-        for (low[0] = all.low[0]; low[0] < all.high[0]; low[0] += PATCH * width) {
-            for (int axis = 0; axis < 2; axis++) {
-                square.counts[axis] = ashlari_min((all.high[axis] - low[axis]) / width, PATCH);
-                square.bounds.high[axis] = low[axis] + square.counts[axis] * width;
-            }
-            ASHLARI_TRY(visit_patch(&square));
-        }
-    }
-    return flush(&square);
+    column few[SMALL_PATCH * SMALL_PATCH];
+    patch square = {source, all, .visitor = visitor, .user = user, .columns = few};
+    if (!source->heap) return visit_patches(&square, SMALL_PATCH);
+    const size_t size = sizeof(column) * LARGE_PATCH * LARGE_PATCH;
+    square.columns = ashlari_allocate(source->heap, size);
+    if (!square.columns) return ASHLAR_ERROR_MEMORY;
+    const ashlar_status status = visit_patches(&square, LARGE_PATCH);
+    ashlari_free(source->heap, square.columns, size);
+    return status;
 }

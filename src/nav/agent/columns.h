@@ -21,12 +21,14 @@ typedef struct ashlari_column_source {
     const ashlari_material_table *materials;
     ashlar_up up;
     const int32_t *origin; /* The chunk that cells and blocks are relative to. */
+    ashlari_heap
+        *heap; /* For a workspace that speeds up a large visit. NULL to allocate nothing. */
 } ashlari_column_source;
 
 typedef ashlar_status ashlari_column_visitor(void *user, ashlari_block block);
 
 /* Visits the blocks of each column that overlaps `cells`, which are in the world's axes. Within
- * those cells, a column's blocks do not depend on which others are asked for. Never allocates. */
+ * those cells, a column's blocks do not depend on which others are asked for. */
 ashlar_status ashlari_columns_visit(const ashlari_column_source *source, const ashlar_box *cells,
                                     ashlari_column_visitor *visitor, void *user);
 
