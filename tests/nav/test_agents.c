@@ -142,6 +142,18 @@ TEST(a_step_that_is_too_near_the_brink_to_stand_on_still_makes_a_flight_steep) {
     }
 }
 
+TEST(a_groove_that_the_body_spans_starts_no_flight) {
+    EACH_LAND (scene) {
+        land_fill(&scene, BOX(0, 0, 0, 9, 4, 2), ASHLAR_AIR);
+        land_fill(&scene, BOX(4, -1, 0, 4, -1, 2), STAIR);
+        land_fill(&scene, BOX(5, 0, 0, 9, 0, 2), ROCK);
+        land_set_profile(&scene, WALKER(.step_height = 1));
+        scene.pace = 0.03;
+        assert_found(land_travel(&scene, POINT(3, 0, 1.5), POINT(6, 1, 1.5)));
+        assert_found(land_travel(&scene, POINT(6, 1, 1.5), POINT(3, 0, 1.5)));
+    }
+}
+
 TEST(only_swimmers_cross_water_and_divers_never_leave_it) {
     EACH_LAND (scene) {
         land_fill(&scene, BOX(0, 0, 0, 39, 4, 5), ASHLAR_AIR);
@@ -424,6 +436,7 @@ int main(void) {
         cmocka_unit_test(a_slope_limit_bars_a_steep_flight_but_not_one_step),
         cmocka_unit_test(by_default_stairs_of_45_degrees_pass_and_steeper_ones_do_not),
         cmocka_unit_test(a_step_that_is_too_near_the_brink_to_stand_on_still_makes_a_flight_steep),
+        cmocka_unit_test(a_groove_that_the_body_spans_starts_no_flight),
         cmocka_unit_test(only_swimmers_cross_water_and_divers_never_leave_it),
         cmocka_unit_test(a_swimmer_steps_down_from_a_bank_that_is_above_the_water),
         cmocka_unit_test(a_swimmer_passes_a_gate_that_stands_in_the_water),

@@ -3,6 +3,7 @@
 #include "nav/flood.h"
 #include "nav/trip.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,8 +48,9 @@ static uint64_t first_seed;
 
 /* A capsule between a step and a pane; a path on stale tiles that the mover slides around; a
  * capsule that is a hair from the corner of a second step; a box that meets two steps in one spot;
- * a capsule that falls past a step; a path on stale tiles over a narrow new gap. */
-static const uint64_t hard_seeds[] = {163, 171, 228, 504, 514, 535};
+ * a capsule that falls past a step; a path on stale tiles over a narrow new gap; a capsule in a
+ * groove before a step. */
+static const uint64_t hard_seeds[] = {163, 171, 228, 504, 514, 535, 28};
 
 typedef struct trial {
     land scene;
@@ -160,6 +162,18 @@ static void make_aligned_trips(trial *run) {
     }
 }
 
+/* The flood knows no slope limit, so only that may bar a trip that it makes. */
+static void expect_path_at_any_slope(trial *run, const double start[3], const double goal[3]) {
+    const ashlar_profile limited = run->scene.profile;
+    assert_int_equal(limited.gait, ASHLAR_GAIT_WALK);
+    ashlar_profile unlimited = limited;
+    unlimited.max_slope = 100;
+    land_set_profile(&run->scene, unlimited);
+    assert_int_equal(land_travel(&run->scene, start, goal).route, ASHLAR_ROUTE_FOUND);
+    land_set_profile(&run->scene, limited);
+    update_world(run->scene.world);
+}
+
 /* Counts the trips that the flood makes, and those that the planner refuses. */
 static void make_trips(trial *run, const ashlar_profile *profile, int counts[2]) {
     double start[3];
@@ -176,7 +190,7 @@ static void make_trips(trial *run, const ashlar_profile *profile, int counts[2])
                                              : i % 4 == 2 ? ASHLAR_SEARCH_PARTIAL
                                                           : 0,
                                     .corner_margin = i % 3 == 0 ? 0.2 : 0));
-        if (reached) assert_int_equal(made.route, ASHLAR_ROUTE_FOUND);
+        if (reached && made.route != ASHLAR_ROUTE_FOUND) expect_path_at_any_slope(run, start, goal);
         assert_true(made.route == ASHLAR_ROUTE_FOUND || made.route == ASHLAR_ROUTE_NO_PATH);
         counts[0] += reached;
         counts[1] += made.route == ASHLAR_ROUTE_NO_PATH;
@@ -197,10 +211,7 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
     flood *fill = flood_create();
     for (uint64_t turn = 0; turn < seed_count + COUNT_OF(hard_seeds); turn++) {
         const uint64_t seed = turn < seed_count ? first_seed + turn : hard_seeds[turn - seed_count];
-        /* The flood knows no slope limit. Some of the other profiles have one. */
-        ashlar_profile unlimited = profiles[seed % COUNT_OF(profiles)];
-        if (unlimited.gait == ASHLAR_GAIT_WALK) unlimited.max_slope = 100;
-        const ashlar_profile *profile = &unlimited;
+        const ashlar_profile *profile = &profiles[seed % COUNT_OF(profiles)];
         memset(&run, 0, sizeof run);
         run.fill = fill;
         run.random.state = seed;
@@ -227,11 +238,51 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
     assert_true(counts[0] > 8 * (int)seed_count && counts[1] > (int)seed_count);
 }
 
+/* Narrow treads and grooves, where the planner's slope rule and the mover's are likeliest to part.
+ */
+TEST(paths_over_narrow_treads_can_be_carried_out_at_any_pace) {
+    static const ashlar_profile walkers[] = {
+        {.radius = 0.3, .height = 1.8, .step_height = 1},
+        {.radius = 0.25, .height = 1.5, .step_height = 0.5},
+        {.radius = 0.55, .height = 2, .step_height = 0.6},
+        {.half_extents = {0.25, 0.3}, .height = 1.8, .step_height = 0.75},
+        {.radius = 0.5, .height = 2, .step_height = 1, .max_slope = 0.7}};
+    /* A groove of just the body's width, and two whose near rim is lower than the far one. */
+    static const uint64_t grooves[] = {244, 304, 1800};
+    const uint64_t count = 4 * seed_count;
+    uint64_t found = 0;
+    for (uint64_t turn = 0; turn < count + COUNT_OF(grooves); turn++) {
+        const uint64_t seed = turn < count ? first_seed + turn : grooves[turn - count];
+        test_random random = {seed};
+        land scene = land_create(seed % 2 ? ASHLAR_UP_Z : ASHLAR_UP_Y, 1, 3);
+        land_fill(&scene, BOX(0, 0, 0, 9, 9, 2), ASHLAR_AIR);
+        const ashlar_profile *walker = &walkers[seed % COUNT_OF(walkers)];
+        const int32_t step = (int32_t)(4 * walker->step_height);
+        double top = 3;
+        land_add_object(&scene, POINT(0, 0, 0), POINT(2, top, 3));
+        for (int32_t x = 8, end; x < 40; x = end) {
+            end = x < 20 ? x + random_int(&random, 1, 4) : 40;
+            top = fmin(fmax(top + random_int(&random, -step, step) / 4.0, 0.25), 7);
+            land_add_object(&scene, POINT(x / 4.0, 0, 0), POINT(end / 4.0, top, 3));
+        }
+        land_set_profile(&scene, *walker);
+        scene.pace = random_real(&random, 0.03, 0.2);
+        const double *near = POINT(1, 3, random_real(&random, 1, 2));
+        const double *far = POINT(7, top, 1.5);
+        found += land_travel(&scene, near, far).route == ASHLAR_ROUTE_FOUND;
+        found += land_travel(&scene, far, near).route == ASHLAR_ROUTE_FOUND;
+        ashlar_world_destroy(scene.world);
+    }
+    print_message("%d trips had a path\n", (int)found);
+    assert_true(found >= count / 2);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     if (argc > 2) first_seed = strtoull(argv[2], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_can_be_carried_out_and_none_is_missed),
+        cmocka_unit_test(paths_over_narrow_treads_can_be_carried_out_at_any_pace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

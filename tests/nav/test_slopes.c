@@ -33,7 +33,8 @@ static double height_of(const relief *ground, double x, double z) {
  * loaded, which spares the test the tiles around it. */
 static land make_island(int variant, const relief *ground) {
     land scene = {.up = variant & 1 ? ASHLAR_UP_Z : ASHLAR_UP_Y,
-                  .cell_size = variant & 1 ? 0.5 : 1};
+                  .cell_size = variant & 1 ? 0.5 : 1,
+                  .pace = 0.2};
     scene.world = new_world(SIZED(
         ashlar_world_options, .up = scene.up, .cell_size = scene.cell_size,
         .artifacts = ASHLAR_ARTIFACT_NAVIGATION,

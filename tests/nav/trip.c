@@ -30,7 +30,8 @@ land land_create(ashlar_up up, double cell_size, int32_t shift) {
                                             .artifacts = ASHLAR_ARTIFACT_NAVIGATION)),
                         .up = up,
                         .cell_size = cell_size,
-                        .shift = shift};
+                        .shift = shift,
+                        .pace = 0.2};
     ashlar_edit *edit = begin_edit(scene.world);
     ashlar_edit_add_background(edit, NULL, ROCK);
     commit_edit(edit);
@@ -228,10 +229,13 @@ static void walk_to(traveller *agent, const double to[3]) {
         ashlar_snapshot_sweep(agent->snapshot, &agent->body, agent->centre, down, NULL, &floor));
     agent->centre[agent->up] -= step * floor.t;
     double left = hypot(to[0] - agent->centre[0], to[across] - agent->centre[across]);
+    const double pace = agent->scene->pace * cell;
     bool falls = false;
-    for (int ticks = (int)(left / (0.1 * cell)) + 40; left > 5e-4 * cell || falls; ticks--) {
-        assert_true(ticks > 0);
-        const double share = fmin(0.2 * cell / left, 1);
+    for (int ticks = (int)(2 * left / pace) + 40; left > 5e-4 * cell || falls; ticks--) {
+        if (ticks == 0)
+            fail_msg("stuck at %g %g %g, on the way to %g %g %g", agent->centre[0],
+                     agent->centre[1], agent->centre[2], to[0], to[1], to[2]);
+        const double share = fmin(pace / left, 1);
         double motion[3];
         for (int axis = 0; axis < 3; axis++)
             motion[axis] = (to[axis] - agent->centre[axis]) * share;

@@ -14,6 +14,7 @@ typedef struct land {
     double cell_size;
     int32_t shift;          /* In cells, on every axis. */
     ashlar_profile profile; /* As profile 0 has it, in world units. */
+    double pace;            /* In cells a tick, of a walk that is carried out. */
 } land;
 
 /* Rock everywhere, and the materials above. */

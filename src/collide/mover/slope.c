@@ -153,7 +153,7 @@ static bool spans_gully(const section *cut) {
     ashlar_sweep_hit hit;
     if (!ashlari_cast(mover->query, center, aside, &hit)) return false;
     for (int axis = 0; axis < 3; axis++) center[axis] += hit.t * aside[axis];
-    down[mover->up] = -cut->offset;
+    down[mover->up] = -mover->radius - cut->offset; /* A round foot sinks between the two. */
     if (hit.outcome == ASHLAR_OUTCOME_MISS && !ashlari_cast(mover->query, center, down, &hit))
         return false;
     double outward[3];
@@ -175,6 +175,40 @@ static bool is_steep_flight(const section *cut, double foot, double out_normal[3
            run < run_at_limit(cut, top - edge - ashlari_mover_height_slack(cut->mover)) &&
            find_tread(cut, run - cut->offset, beyond, top - step, &base) && !spans_gully(cut) &&
            set_normal(cut, top - edge, run, out_normal);
+}
+
+/* The highest top within the body's width before the edge, if that is above `foot`. Anything that
+ * reaches higher than the edge counts as level with it. */
+static bool find_higher_foot(const section *cut, double foot, double *out_foot) {
+    const ashlari_mover *mover = cut->mover;
+    const int along = cut->uphill[0] != 0 ? 0 : 3 - mover->up;
+    const double thin = ASHLARI_PROBE_SIZE * mover->cell_size;
+    /* The planner rounds the body's size up. */
+    const double half_width = mover->half_size[along] + 2 * ashlari_mover_height_slack(mover);
+    ashlar_shape rod = {.kind = ASHLAR_SHAPE_BOX, .half_extents = {thin, thin, thin}};
+    rod.half_extents[along] = half_width;
+    ashlari_shape_query query;
+    memcpy(&query, cut->probe, offsetof(ashlari_shape_query, body));
+    if (!ashlari_body_init(&query.body, &rod, mover->cell_size)) return false;
+    section behind = *cut;
+    behind.probe = &query;
+    const double edge = cut->edge[mover->up];
+    ashlar_sweep_hit hit;
+    const ashlar_outcome outcome =
+        probe(&behind, -half_width - cut->offset, edge + cut->offset, 0, edge - foot, &hit);
+    *out_foot = outcome == ASHLAR_OUTCOME_HIT ? hit.touch.point[mover->up] : edge;
+    return outcome == ASHLAR_OUTCOME_HIT || outcome == ASHLAR_OUTCOME_OVERLAP;
+}
+
+/* A groove that is too narrow for the body adds nothing to a flight, which starts from its rim. */
+static bool is_steep_for_body(const section *cut, double foot, double out_normal[3]) {
+    double normal[3], rim;
+    if (!is_steep_flight(cut, foot, normal)) return false;
+    if (find_higher_foot(cut, foot, &rim))
+        return rim < cut->edge[cut->mover->up] - cut->offset &&
+               is_steep_flight(cut, rim, out_normal);
+    memcpy(out_normal, normal, sizeof normal);
+    return true;
 }
 
 /* Whether a walkable triangle is a mere facet of a rough cliff: the ground is too steep for half a
@@ -225,8 +259,8 @@ bool ashlari_mover_starts_steep_slope(const ashlari_mover *mover, const ashlar_t
         }
         /* The body may come from another side, or across a gap. */
         if (find_foot(cut, step, &own_foot)
-                ? is_steep_flight(cut, own_foot, normal)
-                : height > mover->slop && is_steep_flight(cut, foot, normal))
+                ? is_steep_for_body(cut, own_foot, normal)
+                : height > mover->slop && is_steep_for_body(cut, foot, normal))
             return true;
     }
     return false;
@@ -244,7 +278,7 @@ bool ashlari_mover_sheds_body(const ashlari_mover *mover, const ashlar_touch *to
         if (cut->on_terrain) return is_facet_of_cliff(cut, out_normal);
         double foot;
         if (find_foot(cut, mover->options.step_height, &foot) &&
-            is_steep_flight(cut, foot, out_normal))
+            is_steep_for_body(cut, foot, out_normal))
             return true;
     }
     return false;
