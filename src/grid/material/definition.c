@@ -106,14 +106,19 @@ ashlari_definition *ashlari_definition_create(ashlari_heap *heap, const ashlar_m
     const size_t align = _Alignof(ashlar_model_quad);
     const size_t model_at = sizeof(ashlari_definition) + (outline_size + align - 1) / align * align;
     const size_t model_size = material->model_quad_count * sizeof *material->model;
+    const size_t normals_size = material->model_quad_count * sizeof(float[3]);
     ashlari_definition *definition =
-        ashlari_object_create(heap, model_at + model_size, drop_definition);
+        ashlari_object_create(heap, model_at + model_size + normals_size, drop_definition);
     if (!definition) return NULL;
     definition->material = *material;
     if (outline_size) ashlari_outline_trace(material, (ashlari_outline *)(void *)(definition + 1));
     if (model_size)
         definition->material.model =
             memcpy((char *)definition + model_at, material->model, model_size);
+    /* As normals.h reads them. */
+    float *normals = (float *)(void *)((char *)definition + model_at + model_size);
+    for (size_t i = 0; i < material->model_quad_count; i++)
+        (void)ashlari_quad_normal(material->model[i].corners, normals + 3 * i);
     ashlari_retain(liquid);
     definition->liquid = liquid;
     definition->up = up;

@@ -51,6 +51,18 @@ ashlar_status ashlari_free_geometry_add_chunk(ashlari_free_geometry *geometry,
     return ashlari_add_liquids(geometry, chunk);
 }
 
+ashlar_status ashlari_reserve_quads(ashlari_free_geometry *geometry,
+                                    const size_t counts[ASHLAR_MESH_PASSES]) {
+    size_t corners = 0;
+    for (int pass = 0; pass < ASHLAR_MESH_PASSES; pass++) {
+        ASHLARI_TRY(ashlari_array_reserve(&geometry->indices[pass], 6 * counts[pass]));
+        corners += 4 * counts[pass];
+    }
+    if (geometry->options->flags & ASHLAR_MESH_WORLD_LIGHT)
+        ASHLARI_TRY(ashlari_array_reserve(&geometry->lights, corners));
+    return ashlari_array_reserve(&geometry->vertices, corners);
+}
+
 static bool is_same_point(const float a[3], const float b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }

@@ -56,6 +56,11 @@ ashlar_status ashlari_free_geometry_append(const ashlari_free_geometry *geometry
 
 /* For models.c and liquids.c. */
 
+/* Makes room for so many more quads in each pass, so that the arrays are not copied as they grow.
+ */
+ashlar_status ashlari_reserve_quads(ashlari_free_geometry *geometry,
+                                    const size_t counts[ASHLAR_MESH_PASSES]);
+
 /* Adds a fan of triangles from the first corner. With `is_back`, they face the other way. */
 ashlar_status ashlari_add_polygon(ashlari_free_geometry *geometry, const ashlari_polygon *polygon,
                                   bool is_back);

@@ -17,6 +17,7 @@ void ashlari_liquid_body_open(ashlari_liquid_body *body, const ashlari_free_chun
     body->flags = flags;
     body->up = chunk->halo->settings.up == ASHLAR_UP_Z ? 2 : 1;
     body->liquid = liquid;
+    memset(body->known, 0, sizeof body->known);
     memset(body->fills, 0, sizeof body->fills);
     if (flags & ASHLARI_MESH_SHADED) memset(body->openings, 0, sizeof body->openings);
 }
@@ -32,23 +33,29 @@ ASHLARI_INLINE void find_cell(int32_t index, int32_t out_at[3]) {
     out_at[2] = index / (18 * 18) - 1;
 }
 
+/* The fill of a cell of `material` that has no liquid above it. */
+ASHLARI_INLINE uint8_t fill_of(ashlari_liquid_body *body, ashlar_material_id material) {
+    struct ashlari_known_level *known = &body->known[material % 16];
+    if (known->fill && known->material == material) return known->fill;
+    const ashlari_material_table *materials = body->chunk->halo->materials;
+    const ashlar_material_id liquid = ashlari_liquid_in(materials, material);
+    known->material = material;
+    if (!ashlari_is_same_liquid(materials, liquid, body->liquid)) return known->fill = DRY;
+    const uint8_t level = ashlari_traits_of(materials, liquid)->definition->material.liquid_level;
+    return known->fill = level ? level : FULL;
+}
+
 /* Above LOD 0 a liquid fills its cells, so finer water rises to meet it. */
 static ASHLARI_NOINLINE uint8_t read_fill(ashlari_liquid_body *body, int32_t index) {
     const ashlar_halo *halo = body->chunk->halo;
-    const ashlari_material_table *materials = halo->materials;
     int32_t at[3];
     find_cell(index, at);
-    const ashlar_material_id liquid =
-        ashlari_liquid_in(materials, ashlari_material_around(halo, at));
-    if (!ashlari_is_same_liquid(materials, liquid, body->liquid)) return body->fills[index] = DRY;
-    const uint8_t level = ashlari_traits_of(materials, liquid)->definition->material.liquid_level;
+    const uint8_t fill = fill_of(body, ashlari_material_around(halo, at));
     const bool is_full =
-        level == 0 ||
-        body->chunk->coarse >> ashlari_neighbor_index(at[0] >> 4, at[1] >> 4, at[2] >> 4) & 1 ||
-        ashlari_is_same_liquid(
-            materials, liquid,
-            ashlari_liquid_in(materials, ashlari_material_beyond(halo, at, 2 * body->up + 1)));
-    return body->fills[index] = is_full ? FULL : level;
+        fill < FULL &&
+        (body->chunk->coarse >> ashlari_neighbor_index(at[0] >> 4, at[1] >> 4, at[2] >> 4) & 1 ||
+         fill_of(body, ashlari_material_beyond(halo, at, 2 * body->up + 1)) != DRY);
+    return body->fills[index] = is_full ? FULL : fill;
 }
 
 ASHLARI_INLINE int32_t fill_at(ashlari_liquid_body *body, int32_t index) {
@@ -121,4 +128,27 @@ bool ashlari_liquid_has_even_shade(ashlari_liquid_body *body, const int32_t at[3
     memcpy(&out_shade->channels, &body->lights[front], sizeof out_shade->channels);
     out_shade->light = ashlari_brightest(out_shade->channels);
     return true;
+}
+
+void ashlari_liquid_open_shading(ashlari_liquid_body *body, const int32_t at[3], int face,
+                                 ashlari_cell_shading *out_shading) {
+    static const int32_t sample_strides[3] = {1, 3, 9};
+    ashlari_cell_shading_open(out_shading, body->chunk->halo, body->flags, at);
+    if (!(body->flags & ASHLARI_MESH_SHADED)) return;
+    const int32_t middle = padded_index(at);
+    const int axes[3] = {face / 2, (face / 2 + 1) % 3, (face / 2 + 2) % 3};
+    ASHLARI_UNROLL
+    for (int32_t i = 0; i < 9; i++) {
+        const int32_t steps[3] = {face & 1 ? 1 : -1, i % 3 - 1, i / 3 - 1};
+        int32_t index = middle;
+        int32_t sample = 13;
+        for (int k = 0; k < 3; k++) {
+            index += steps[k] * STRIDES[axes[k]];
+            sample += steps[k] * sample_strides[axes[k]];
+        }
+        if (!body->openings[index]) read_opening(body, index);
+        ashlar_vertex_light light;
+        memcpy(&light, &body->lights[index], sizeof light);
+        ashlari_cell_shading_set(out_shading, sample, body->openings[index] == OPEN, light);
+    }
 }

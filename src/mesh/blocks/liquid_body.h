@@ -16,6 +16,11 @@ typedef struct ashlari_liquid_body {
     uint32_t flags; /* The mesh's. */
     int up;
     ashlar_material_id liquid; /* Any one of its materials. */
+    /* The levels of the materials that were read last, by the low bits of their ids. */
+    struct ashlari_known_level {
+        ashlar_material_id material;
+        uint8_t fill; /* 0 until read. */
+    } known[16];
     /* These three have the chunk and one cell all round it. The first two are 0 until read. */
     uint8_t fills[ASHLARI_PADDED_CELLS];
     uint8_t openings[ASHLARI_PADDED_CELLS];
@@ -33,5 +38,9 @@ void ashlari_liquid_corners(ashlari_liquid_body *body, const int32_t at[3], int3
  * for nearly all of a sea, and saves shading its corners one by one. */
 bool ashlari_liquid_has_even_shade(ashlari_liquid_body *body, const int32_t at[3], int face,
                                    ashlari_point_shade *out_shade);
+
+/* Opens the shading of a cell, with the nine cells in front of `face` already sampled. */
+void ashlari_liquid_open_shading(ashlari_liquid_body *body, const int32_t at[3], int face,
+                                 ashlari_cell_shading *out_shading);
 
 #endif

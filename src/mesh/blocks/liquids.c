@@ -135,11 +135,11 @@ static void shade_polygon(const liquid_mesher *mesher, ashlari_cell_shading *sha
 }
 
 /* Adds the parts of a face that lie in `rectangles`. */
-static ashlar_status add_parts(const liquid_mesher *mesher, const wet_cell *cell,
+static ashlar_status add_parts(liquid_mesher *mesher, const wet_cell *cell,
                                const ashlari_rectangle *rectangles, size_t count, float inset) {
     const int face = mesher->face;
     ashlari_cell_shading shading;
-    ashlari_cell_shading_open(&shading, mesher->body.chunk->halo, mesher->body.flags, cell->at);
+    ashlari_liquid_open_shading(&mesher->body, cell->at, mesher->face, &shading);
     for (const ashlari_rectangle *part = rectangles; part < rectangles + count; part++) {
         float min[3];
         float max[3];
@@ -189,7 +189,7 @@ static bool add_cover(const ashlari_traits *traits, int face, int depth, ashlari
 }
 
 /* Adds a face without what opaque shapes cover of it. `cover` is that of the cell's own. */
-static ashlar_status add_cut_face(const liquid_mesher *mesher, const wet_cell *cell, int depth,
+static ashlar_status add_cut_face(liquid_mesher *mesher, const wet_cell *cell, int depth,
                                   ashlari_stencil cover) {
     const ashlari_traits *beyond =
         ashlari_traits_of(mesher->body.chunk->halo->materials, cell->beyond);
@@ -207,7 +207,7 @@ static bool find_one_shade(liquid_mesher *mesher, const wet_cell *cell,
     if (ashlari_liquid_has_even_shade(&mesher->body, cell->at, mesher->face, out_shade))
         return true;
     ashlari_cell_shading shading;
-    ashlari_cell_shading_open(&shading, mesher->body.chunk->halo, mesher->body.flags, cell->at);
+    ashlari_liquid_open_shading(&mesher->body, cell->at, mesher->face, &shading);
     ashlari_polygon whole;
     set_rectangle(mesher, (const float[3]){0, 0, 0}, (const float[3]){1, 1, 1}, &whole);
     shade_polygon(mesher, &shading, &whole);

@@ -1,5 +1,6 @@
 /* Culling and shading the quads of models. */
 #include "base/error.h"
+#include "grid/material/normals.h"
 #include "mesh/blocks/free.h"
 
 typedef struct model_cell {
@@ -7,6 +8,7 @@ typedef struct model_cell {
     ashlari_cell_shading shading;
     ashlar_material_id material;
     const ashlari_definition *definition;
+    ashlari_point_shade own_shade; /* For the quads that take the light of their cell. */
 } model_cell;
 
 /* Which of `faces` a neighbour covers. Smooth ground fills only a part of its cells, so it covers
@@ -36,20 +38,20 @@ static int face_to_shade(const model_cell *cell, const ashlar_model_quad *quad,
     return ASHLAR_FACE_NONE;
 }
 
-static ashlar_status add_quad(ashlari_free_geometry *geometry, model_cell *cell,
-                              const ashlar_model_quad *quad) {
+static ashlar_status add_quad(ashlari_free_geometry *geometry, model_cell *cell, uint32_t index) {
+    const ashlar_model_quad *quad = &cell->definition->material.model[index];
     ashlari_polygon polygon;
     polygon.count = 4;
     polygon.texture = quad->texture;
     polygon.material = cell->material;
     polygon.pass = cell->definition->material.pass;
-    (void)ashlari_quad_normal(quad->corners, polygon.normal);
+    memcpy(polygon.normal, ashlari_model_normal(cell->definition, index), sizeof polygon.normal);
     memcpy(polygon.uv, quad->uv, sizeof quad->uv);
     const int face = face_to_shade(cell, quad, polygon.normal);
     for (int i = 0; i < 4; i++) {
         ashlari_place_point(cell->chunk, cell->shading.at, quad->corners[i], polygon.corners[i]);
-        polygon.shades[i] = i > 0 && face == ASHLAR_FACE_NONE
-                                ? polygon.shades[0]
+        polygon.shades[i] = face == ASHLAR_FACE_NONE
+                                ? cell->own_shade
                                 : ashlari_shade_point(&cell->shading, face, quad->corners[i]);
     }
     ASHLARI_TRY(ashlari_add_polygon(geometry, &polygon, false));
@@ -66,15 +68,37 @@ static ashlar_status add_model(ashlari_free_geometry *geometry, model_cell *cell
         find_covered(cell, named, ashlari_mesher_is_smooth(geometry->options->mesher));
     for (uint32_t i = 0; i < count; i++) {
         if (!quads[i].hidden_by || quads[i].hidden_by & ~covered)
-            ASHLARI_TRY(add_quad(geometry, cell, &quads[i]));
+            ASHLARI_TRY(add_quad(geometry, cell, i));
     }
     return ASHLAR_OK;
+}
+
+/* Counts only the quads that nothing can hide, so that it never takes more than is needed. */
+static ashlar_status reserve_models(ashlari_free_geometry *geometry, const ashlar_halo *halo,
+                                    const ashlari_mask *cells) {
+    const ashlari_view view = ashlari_halo_view(halo, 0, 0, 0);
+    size_t counts[ASHLAR_MESH_PASSES] = {0};
+    for (uint32_t row = 0; row < 256; row += 4) {
+        for (uint64_t bits = ashlari_load64(cells->rows + row); bits; bits &= bits - 1) {
+            const ashlar_material_id id =
+                ashlari_view_material(view, 16 * row + ashlari_lowest_bit(bits));
+            const ashlar_material *material =
+                &ashlari_traits_of(halo->materials, id)->definition->material;
+            for (uint32_t i = 0; i < material->model_quad_count; i++) {
+                const ashlar_model_quad *quad = &material->model[i];
+                if (!quad->hidden_by)
+                    counts[material->pass] += quad->flags & ASHLAR_MODEL_TWO_SIDED ? 2 : 1;
+            }
+        }
+    }
+    return ashlari_reserve_quads(geometry, counts);
 }
 
 ashlar_status ashlari_add_models(ashlari_free_geometry *geometry, const ashlari_free_chunk *chunk) {
     const ashlar_halo *halo = chunk->halo;
     ashlari_mask cells;
     if (!ashlari_select_features(chunk, ASHLARI_HAS_MODELS, &cells)) return ASHLAR_OK;
+    ASHLARI_TRY(reserve_models(geometry, halo, &cells));
     for (uint32_t row = 0; row < 256; row += 4) {
         for (uint64_t bits = ashlari_load64(cells.rows + row); bits; bits &= bits - 1) {
             const int32_t index = (int32_t)(16 * row + ashlari_lowest_bit(bits));
@@ -84,6 +108,8 @@ ashlar_status ashlari_add_models(ashlari_free_geometry *geometry, const ashlari_
             cell.material = ashlari_material_around(halo, at);
             cell.definition = ashlari_traits_of(halo->materials, cell.material)->definition;
             ashlari_cell_shading_open(&cell.shading, halo, geometry->options->flags, at);
+            cell.own_shade =
+                ashlari_shade_point(&cell.shading, ASHLAR_FACE_NONE, (const float[3]){0});
             ASHLARI_TRY(add_model(geometry, &cell));
         }
     }

@@ -1,38 +1,39 @@
 /* Shading the corners of a cell's face, and interpolating between them. */
 #include "mesh/blocks/shading.h"
 
-/* The values at the four corners of a whole face. */
-typedef struct face_shading {
-    int lights[4][4]; /* For each channel. */
-    int occlusions[4];
-} face_shading;
-
 static int channel_count(const ashlari_cell_shading *cell) {
     return cell->flags & ASHLAR_MESH_WORLD_LIGHT ? ASHLARI_LIGHT_CHANNELS : 1;
 }
 
-static void take_samples(ashlari_cell_shading *cell) {
-    for (int i = 0; i < 27; i++) {
+static void take_samples(ashlari_cell_shading *cell, uint32_t wanted) {
+    for (wanted &= ~cell->sampled; wanted; wanted &= wanted - 1) {
+        const int i = (int)ashlari_lowest_bit(wanted);
         const int32_t at[3] = {cell->at[0] + i % 3 - 1, cell->at[1] + i / 3 % 3 - 1,
                                cell->at[2] + i / 9 - 1};
         const bool is_open = !ashlari_is_opaque_around(cell->halo, at);
-        const ashlar_vertex_light light =
-            is_open ? ashlari_cell_light(cell->halo, cell->flags, at) : (ashlar_vertex_light){{0}};
-        for (int channel = 0; channel < 4; channel++)
-            cell->samples[channel][i] =
-                (uint16_t)(is_open * ASHLARI_OPEN | light.channels[channel]);
+        ashlari_cell_shading_set(cell, i, is_open,
+                                 is_open ? ashlari_cell_light(cell->halo, cell->flags, at)
+                                         : (ashlar_vertex_light){{0}});
     }
-    cell->is_sampled = true;
 }
 
 /* `depth` is the height of the geometry on the axis of `face`, in sixteenths. */
-ASHLARI_INLINE void shade_face(ashlari_cell_shading *cell, int face, int depth, face_shading *out) {
+ASHLARI_INLINE const ashlari_face_shading *shade_face(ashlari_cell_shading *cell, int face,
+                                                      int depth) {
     static const int strides[3] = {1, 3, 9};
-    if (!cell->is_sampled) take_samples(cell);
+    /* The samples of the lowest layer across each axis. */
+    static const uint32_t layers[3] = {0x1249249, 0x1C0E07, 0x1FF};
     /* A lily pad lies on the cell's boundary too, but looks into its own cell. */
-    int front = 13 + strides[face / 2] * (face & 1 ? depth == 16 : -(depth == 0));
+    int step = face & 1 ? depth == 16 : -(depth == 0);
+    ashlari_face_shading *out = &cell->last;
+    if (cell->last_plane == 2 * face + (step != 0)) return out;
+    cell->last_plane = 2 * face + (step != 0);
+    const int stride = strides[face / 2];
+    take_samples(cell, 1U << (13 + step * stride));
     /* A model may touch an opaque cube without being hidden by it. */
-    if (!cell->samples[0][front]) front = 13;
+    if (!cell->samples[0][13 + step * stride]) step = 0;
+    take_samples(cell, layers[face / 2] << (1 + step) * stride);
+    const int front = 13 + step * stride;
     const int first = strides[ashlari_first_edge_axis(face)];
     const int last = strides[ashlari_last_edge_axis(face)];
     for (int channel = 0; channel < channel_count(cell); channel++) {
@@ -49,6 +50,7 @@ ASHLARI_INLINE void shade_face(ashlari_cell_shading *cell, int face, int depth, 
                 cell->flags & ASHLAR_MESH_OCCLUSION ? 4 - (sum >> ASHLARI_OPEN_SHIFT) : 0;
         }
     }
+    return out;
 }
 
 /* Interpolates bilinearly between the values at the four corners of a cell's face. `u` and `v` are
@@ -61,8 +63,9 @@ ASHLARI_INLINE int blend(const int values[4], int u, int v) {
 }
 
 /* Returns the brightest channel. */
-ASHLARI_INLINE uint8_t blend_light(const ashlari_cell_shading *cell, const face_shading *whole,
-                                   int u, int v, ashlar_vertex_light *out_light) {
+ASHLARI_INLINE uint8_t blend_light(const ashlari_cell_shading *cell,
+                                   const ashlari_face_shading *whole, int u, int v,
+                                   ashlar_vertex_light *out_light) {
     int32_t brightest = 0;
     *out_light = (ashlar_vertex_light){{0}};
     for (int channel = 0; channel < channel_count(cell); channel++) {
@@ -79,16 +82,15 @@ ashlar_shade ashlari_shade_rectangle(ashlari_cell_shading *cell, const ashlari_r
     const int first = ashlari_first_edge_axis(face);
     const int last = ashlari_last_edge_axis(face);
     const ashlar_material_box *box = &rectangle->box;
-    face_shading whole;
-    shade_face(cell, face, box->min[face / 2], &whole);
+    const ashlari_face_shading *whole = shade_face(cell, face, box->min[face / 2]);
     ashlar_shade shade = {0};
     int darker_from_first = 0;
     for (int corner = 0; corner < 4; corner++) {
         const int u = corner == 1 || corner == 2 ? box->max[first] : box->min[first];
         const int v = corner >= 2 ? box->max[last] : box->min[last];
-        const int occlusion = blend(whole.occlusions, u, v);
+        const int occlusion = blend(whole->occlusions, u, v);
         ASHLARI_ASSERT(occlusion >= 0 && occlusion <= 3);
-        shade.light[corner] = blend_light(cell, &whole, u, v, &out_lights[corner]);
+        shade.light[corner] = blend_light(cell, whole, u, v, &out_lights[corner]);
         shade.occlusion |= (uint8_t)(occlusion << 2 * corner);
         darker_from_first +=
             (occlusion * ASHLARI_OPEN - shade.light[corner]) * (corner & 1 ? -1 : 1);
@@ -109,14 +111,13 @@ ashlari_point_shade ashlari_shade_point(ashlari_cell_shading *cell, int face,
         shade.light = ashlari_brightest(shade.channels);
         return shade;
     }
-    face_shading whole;
-    shade_face(cell, face, to_sixteenths(point[face / 2]), &whole);
+    const ashlari_face_shading *whole = shade_face(cell, face, to_sixteenths(point[face / 2]));
     const int u = to_sixteenths(point[ashlari_first_edge_axis(face)]);
     const int v = to_sixteenths(point[ashlari_last_edge_axis(face)]);
     int ambients[4];
     for (int corner = 0; corner < 4; corner++)
-        ambients[corner] = 255 - 85 * whole.occlusions[corner];
+        ambients[corner] = 255 - 85 * whole->occlusions[corner];
     shade.ambient = (uint8_t)blend(ambients, u, v);
-    shade.light = blend_light(cell, &whole, u, v, &shade.channels);
+    shade.light = blend_light(cell, whole, u, v, &shade.channels);
     return shade;
 }

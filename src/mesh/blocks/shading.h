@@ -10,13 +10,21 @@
 #include "mesh/blocks/kernel/cull.h"
 #include "mesh/light/reader.h"
 
+/* The values at the four corners of a whole face. */
+typedef struct ashlari_face_shading {
+    int lights[4][4]; /* For each channel. */
+    int occlusions[4];
+} ashlari_face_shading;
+
 /* A cell, and the shading samples (mesh/buffers/corners.h) around it. */
 typedef struct ashlari_cell_shading {
     const ashlar_halo *halo;
     uint32_t flags; /* The mesh's. */
     int32_t at[3];
-    bool is_sampled;
+    uint32_t sampled;        /* A bit for each of the samples that has been taken. */
     uint16_t samples[4][27]; /* For each channel, the 3^3 cells with x fastest. */
+    int last_plane;          /* The face and layer that `last` was shaded for, or -1. */
+    ashlari_face_shading last;
 } ashlari_cell_shading;
 
 typedef struct ashlari_point_shade {
@@ -31,7 +39,16 @@ ASHLARI_INLINE void ashlari_cell_shading_open(ashlari_cell_shading *cell, const 
     cell->halo = halo;
     cell->flags = flags;
     memcpy(cell->at, at, sizeof cell->at);
-    cell->is_sampled = false;
+    cell->sampled = 0;
+    cell->last_plane = -1;
+}
+
+/* Gives sample `i`, for a caller that has read it already. */
+ASHLARI_INLINE void ashlari_cell_shading_set(ashlari_cell_shading *cell, int i, bool is_open,
+                                             ashlar_vertex_light light) {
+    for (int channel = 0; channel < 4; channel++)
+        cell->samples[channel][i] = is_open ? ASHLARI_OPEN | light.channels[channel] : 0;
+    cell->sampled |= 1U << i;
 }
 
 ASHLARI_INLINE bool ashlari_is_opaque_around(const ashlar_halo *halo, const int32_t at[3]) {
