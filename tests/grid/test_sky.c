@@ -419,6 +419,24 @@ TEST(under_a_sky_that_stays_unknown_an_update_ends_and_no_mesh_hides_an_edit) {
     ashlar_world_destroy(world);
 }
 
+TEST(only_a_material_that_an_unloaded_roof_may_have_makes_the_sky_unknown) {
+    for (int is_defined = 0; is_defined < 2; is_defined++) {
+        ashlar_world *world = new_lit_world(ASHLAR_UP_Y, 160);
+        const ashlar_material stone = {.struct_size = sizeof stone, .name = "stone"};
+        if (is_defined) set_material(world, STONE, &stone);
+        load_air(world, BOX(0, 0, 0, 0, 9, 0));
+        set_cell(world, AT(3, 100, 3), STONE);
+        unload(world, BOX(0, 6, 0, 0, 6, 0));
+        set_material(world, STONE, &stone);
+        for (ashlar_material_id id = GLASS; is_defined && id < 200; id++)
+            define(world, ASHLAR_UP_Y, id, GLASS);
+        assert_int_equal(sky_now(world, AT(0, 0, 0)), ASHLARI_SKY_SOME);
+        define(world, ASHLAR_UP_Y, STONE, GLASS);
+        assert_int_equal(sky_now(world, AT(0, 0, 0)), ASHLARI_SKY_UNKNOWN);
+        ashlar_world_destroy(world);
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = strtoull(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
@@ -430,6 +448,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_sun_passes_what_was_unloaded_in_the_shade_once_the_roof_is_gone),
         cmocka_unit_test(a_restore_brings_back_the_shade_of_a_roof_that_was_unloaded),
         cmocka_unit_test(under_a_sky_that_stays_unknown_an_update_ends_and_no_mesh_hides_an_edit),
+        cmocka_unit_test(only_a_material_that_an_unloaded_roof_may_have_makes_the_sky_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@ typedef struct ashlari_cover {
     int32_t low; /* The heights of its chunks. */
     int32_t high;
     ashlari_columns open;
-    /* Bit n % 64 for each material n in them, so that most new definitions leave it valid. */
+    /* A bit for each material in them, so that most changes to materials leave it valid. */
     uint64_t materials;
     /* Mostly absent. Where `open` depends on the shapes in the next chunk, the view itself. */
     ashlari_view cells;
@@ -41,8 +41,10 @@ static inline ashlari_covers ashlari_covers_of(const ashlar_snapshot *root,
     return leaf ? (ashlari_covers){leaf->items, leaf->count} : (ashlari_covers){NULL, 0};
 }
 
-static inline uint64_t ashlari_cover_material_bit(ashlar_material_id id) {
-    return ashlari_bit(id % 64U);
+/* Materials share bits, but undefined ones have their own. So a game that defines its materials as
+ * it meets them loses no covers. */
+static inline uint64_t ashlari_cover_material_bit(ashlar_material_id id, bool is_defined) {
+    return ashlari_bit(id % 32U + (is_defined ? 0 : 32));
 }
 
 /* The highest cover that begins at or below `height`, or NULL. */

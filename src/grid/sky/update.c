@@ -39,9 +39,20 @@ static bool finds_any(const ashlar_snapshot *root, const ashlar_box *chunks, int
 
 /* Making covers. */
 
+static bool is_defined(const ashlar_snapshot *root, ashlar_material_id id) {
+    return ashlari_traits_of(root->materials, id)->definition != NULL;
+}
+
+typedef struct material_notes {
+    const ashlar_snapshot *root;
+    uint64_t *bits;
+} material_notes;
+
 /* An ashlari_material_test that none passes, so that it sees them all. */
-static bool note_material(const void *bits, ashlar_material_id id) {
-    if (id != ASHLAR_AIR) **(uint64_t *const *)bits |= ashlari_cover_material_bit(id);
+static bool note_material(const void *user, ashlar_material_id id) {
+    const material_notes *notes = user;
+    if (id != ASHLAR_AIR)
+        *notes->bits |= ashlari_cover_material_bit(id, is_defined(notes->root, id));
     return false;
 }
 
@@ -53,8 +64,8 @@ static ashlar_status remember_view(void *user, const ashlar_box *chunks, ashlari
                            ASHLARI_ABSENT};
     view = ashlari_view_cells(view);
     if (view != ASHLARI_AIR_TILE) {
-        uint64_t *const materials = &cover.materials;
-        (void)ashlari_view_any(view, note_material, (const void *)&materials);
+        (void)ashlari_view_any(view, note_material,
+                               &(material_notes){job->before, &cover.materials});
         ashlari_mask cells;
         ashlari_fall_through(job->before, view, &cover.open, &cells);
         if (ashlari_fall_depends_on_neighbors(job->before, view)) cover.cells = view;
@@ -309,9 +320,12 @@ uint64_t ashlari_sky_redefined_materials(const ashlar_snapshot *before,
     if (tables[0] == tables[1]) return 0;
     uint64_t bits = 0;
     for (uint32_t id = 1; id < tables[0]->count || id < tables[1]->count; id++) {
-        if (id <= ASHLAR_LAST_MATERIAL && ashlari_is_redefined(tables, (ashlar_material_id)id) &&
-            !ashlari_fall_is_alike(before, after, (ashlar_material_id)id))
-            bits |= ashlari_cover_material_bit((ashlar_material_id)id);
+        const ashlar_material_id material = (ashlar_material_id)id;
+        if (id > ASHLAR_LAST_MATERIAL || !ashlari_is_redefined(tables, material)) continue;
+        /* A cover may be from before the material was defined, but none outlasts its definition. */
+        if (!is_defined(after, material) || !ashlari_fall_is_alike(before, after, material))
+            bits |= ashlari_cover_material_bit(material, false) |
+                    ashlari_cover_material_bit(material, is_defined(before, material));
     }
     return bits;
 }

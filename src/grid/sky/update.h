@@ -15,7 +15,8 @@ ashlar_status ashlari_sky_remember(const ashlar_snapshot *before, ashlar_snapsho
 ashlar_status ashlari_sky_update(const ashlar_snapshot *before, ashlar_snapshot *after,
                                  const ashlar_snapshot *restored, bool remembers_unloads);
 
-/* The ashlari_cover_material_bit() of each material that the sun passes in another way. */
+/* The ashlari_cover_material_bit() of each material that the sun passes in another way, or that has
+ * lost its definition. */
 uint64_t ashlari_sky_redefined_materials(const ashlar_snapshot *before,
                                          const ashlar_snapshot *after);
 
