@@ -247,6 +247,9 @@ TEST(contradictions_behind_a_sound_checksum_are_corrupt) {
         {SECTION(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)},                   /* A cell size of 0. */
         {SECTION(1, 1, AIR)},
         {SECTION(2, AIR, 17)},
+        {SECTION(0x4D, 1, 24)},         /* Variant 24. */
+        {SECTION(0x4D, 0, 1)},          /* A variant of air. */
+        {SECTION(0x4D, 2, 1, 2, 1)},    /* Out of order. */
         {SECTION(0x83, 1, 2, 3, 4, 5)}, /* No zstd frame. */
     };
     ashlar_world *client = new_air_world(NULL);
