@@ -334,8 +334,38 @@ TEST(an_option_brings_back_the_cells) {
     }
 }
 
+TEST(a_ray_stops_at_a_back_that_dual_contouring_turns_outward) {
+    static const double boxes[3][10] = {{1.6, -0.8, -2.8, 3.8, 2.4, 3.5, 0.4, -0.1, -0.6, 1},
+                                        {2.7, 0.1, -1.2, 3.7, 3.1, 2.7, 0.4, 0.1, -0.7, 1},
+                                        {-2.8, -1.7, -1.3, 4, 2.5, 2.2, -0.9, -0.9, -1, 1}};
+    ashlar_world *world = new_smooth_world(ASHLAR_MESHER_DUAL_CONTOURING);
+    ashlar_edit *edit = begin_edit(world);
+    for (int i = 0; i < 3; i++)
+        assert_ok(ashlar_edit_sculpt_box(edit, boxes[i], boxes[i] + 3, boxes[i] + 6,
+                                         i < 2 ? ROCK : ASHLAR_AIR));
+    commit_edit(edit);
+    stage on = open_stage(world);
+    const ashlar_ray ray = {.origin = {-3, -19, -2}, .direction = {0.17, 19.5, 0.96}, .end = 2};
+    /* The reference knows only fronts, so it comes the other way from the first of those. */
+    const double front = first_entry(&on.drawn, ray.origin, ray.direction, ray.end, NULL);
+    double from[3];
+    double back[3];
+    for (int axis = 0; axis < 3; axis++) {
+        from[axis] = ray.origin[axis] + front * ray.direction[axis];
+        back[axis] = -ray.direction[axis];
+    }
+    double normal[3];
+    const double t = front - first_entry(&on.drawn, from, back, front, normal);
+    assert_true(t > 0 && t < front - 1e-6);
+    for (int axis = 0; axis < 3; axis++) normal[axis] = -normal[axis];
+    const ashlar_ray_hit hit = cast_ray(&on, &ray);
+    check_hit(&on, &ray, &hit, t, normal);
+    close_stage(&on);
+}
+
 int run_rays(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ray_stops_at_a_back_that_dual_contouring_turns_outward),
         cmocka_unit_test(a_ray_hits_each_triangle_that_it_enters),
         cmocka_unit_test(no_ray_slips_between_triangles),
         cmocka_unit_test(the_fast_path_gives_the_same_hits),

@@ -1,5 +1,6 @@
 #include "ray/smooth/ground.h"
 
+#include "base/vec3.h"
 #include "ray/smooth/tolerances.h"
 
 /* Within a chunk, positions are in fixed point with this many bits of fraction. */
@@ -40,7 +41,7 @@ void ashlari_ground_cast_begin(ashlari_ground_cast *cast, const ashlar_ray *ray,
     cast->closed_start = ashlari_start_is_closed(policy);
     cast->after = cast->clear = -cast->tolerance;
     cast->until = ashlari_end_is_closed(policy) ? end + cast->tolerance : end - cast->tolerance;
-    cast->is_resuming = cast->has_started = cast->met_boxes = false;
+    cast->is_resuming = cast->has_started = cast->is_outside = cast->met_boxes = false;
 }
 
 typedef struct ray_span {
@@ -72,6 +73,17 @@ static bool may_touch(const void *user, const ashlar_box *cubes) {
     return touches;
 }
 
+/* Where the triangles of dual contouring pass through one another, some show their backs to the
+ * open air. They stop a ray as they stop a body, unless it starts on them. */
+static ASHLARI_NOINLINE bool meets_back(const ashlari_ground_cast *cast, const float corners[3][3],
+                                        const ashlari_piercing *found) {
+    if (found->least_weight <= ASHLARI_GROUND_MIN_BACK_AREA) return false;
+    ashlari_vec3 area;
+    ashlari_triangle_area(corners, area.at);
+    const double approach = vec3_dot(vec3_normalize(area), vec3_load(cast->line.direction));
+    return found->t * (approach * fabs(cast->line.shear[2])) > cast->tolerance;
+}
+
 bool ashlari_ground_enter_cube(const ashlari_ground_cast *cast, ashlari_terrain *terrain,
                                const ashlari_octet *octet, const int32_t cube[3], uint32_t signs,
                                ashlari_ground_hit *hit) {
@@ -84,9 +96,12 @@ bool ashlari_ground_enter_cube(const ashlari_ground_cast *cast, ashlari_terrain 
     for (uint32_t i = 0; i < triangles.count; i++) {
         const ashlari_cube_triangle *triangle = &triangles.items[i];
         ashlari_piercing found;
-        if (!ashlari_pierce(&cast->line, origin, triangle->corners, &found) || !found.enters ||
+        if (!ashlari_pierce(&cast->line, origin, triangle->corners, &found) ||
             found.t <= cast->after || found.t > hit->own_t ||
             (found.t == hit->own_t && hit->outcome == ASHLAR_OUTCOME_HIT))
+            continue;
+        if (!found.enters &&
+            !(terrain->is_dual && cast->is_outside && meets_back(cast, triangle->corners, &found)))
             continue;
         is_earlier = true;
         hit->outcome = ASHLAR_OUTCOME_HIT;
@@ -94,6 +109,7 @@ bool ashlari_ground_enter_cube(const ashlari_ground_cast *cast, ashlari_terrain 
         hit->signs = signs;
         memcpy(hit->cube, cube, sizeof hit->cube);
         ashlari_triangle_area(triangle->corners, hit->area);
+        for (int axis = 0; !found.enters && axis < 3; axis++) hit->area[axis] = -hit->area[axis];
     }
     return is_earlier;
 }
@@ -384,7 +400,7 @@ void ashlari_ground_cast_next(ashlari_ground_cast *cast, ashlari_terrain *terrai
     const bool is_inside = !cast->has_started && starts_inside(cast, terrain, &out_hit->solid);
     /* A ray that enters at its very start has a face to report. */
     if (is_inside) out_hit->own_t = ashlari_fmin(cast->until, cast->tolerance);
-    cast->has_started |= !is_inside;
+    if (!cast->has_started) cast->has_started = cast->is_outside = !is_inside;
     cast->met_boxes |= cast->is_point;
 
     double span[2] = {cast->clear, out_hit->own_t};
@@ -399,6 +415,7 @@ void ashlari_ground_cast_next(ashlari_ground_cast *cast, ashlari_terrain *terrai
 void ashlari_ground_cast_pass(ashlari_ground_cast *cast, const ashlari_ground_hit *hit) {
     ASHLARI_ASSERT(hit->outcome == ASHLAR_OUTCOME_HIT);
     cast->has_started = true;
+    cast->is_outside = false;
     /* The triangles around an edge may each round the same entry differently. */
     cast->after = hit->own_t + cast->tolerance;
 }

@@ -24,7 +24,8 @@ typedef struct ashlari_ground_cast {
     int32_t slab;     /* The next slab of chunks, if `is_resuming`. */
     bool is_resuming;
     bool has_started;
-    bool is_point; /* It is too short to have a direction. */
+    bool is_outside; /* It started outside, and has passed no entry. */
+    bool is_point;   /* It is too short to have a direction. */
     bool closed_start;
     bool met_boxes; /* It has passed a chunk in which something else may stop it. */
 } ashlari_ground_cast;

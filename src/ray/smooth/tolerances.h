@@ -12,6 +12,11 @@
 #define ASHLARI_GROUND_TOUCH 0x1p-24
 #define ASHLARI_GROUND_TOUCH_RATIO 0x1p-46
 
+/* Square cells, as seen along the ray. It meets the back of a triangle only if it cuts that into
+ * three parts which are all larger than this. So a ray that runs along the surface does not stop at
+ * the far edge. */
+#define ASHLARI_GROUND_MIN_BACK_AREA 0x1p-30
+
 /* Cells for each unit of t. A direction that is longer, or shorter than its inverse, is scaled by
  * the power of two below, so that no product of the walk overflows. */
 #define ASHLARI_GROUND_MAX_SPEED 0x1p400

@@ -41,7 +41,8 @@ ASHLARI_INLINE void ashlari_sheared_line_init(ashlari_sheared_line *line, const 
 
 typedef struct ashlari_piercing {
     double t;
-    bool enters; /* It goes in at the triangle's front. */
+    double least_weight; /* 0 if the line passes through an edge. */
+    bool enters;         /* It goes in at the triangle's front. */
     /* A line through an edge or a corner pierces every triangle there. This is set as if the line
      * were moved aside by a hair, so crossings can be counted. */
     bool counts;
@@ -74,6 +75,8 @@ ASHLARI_INLINE bool ashlari_pierce(const ashlari_sheared_line *line, const int32
     const bool any_negative = (weights[0] < 0) | (weights[1] < 0) | (weights[2] < 0);
     if (any_positive == any_negative) return false;
 
+    out->least_weight =
+        ashlari_fmin(fabs(weights[0]), ashlari_fmin(fabs(weights[1]), fabs(weights[2])));
     out->enters = any_positive;
     out->counts = true;
     double area[3];
