@@ -18,8 +18,7 @@ static void find_roles(ashlar_frozen *frozen) {
     for (uint32_t id = 1; id < frozen->header.material_count; id++) {
         ashlar_material material;
         ashlari_frozen_describe(frozen, (ashlar_material_id)id, &material);
-        const ashlari_role role =
-            ashlari_role_for(ashlari_material_look(&material), material.pass, material.liquid);
+        const ashlari_role role = ashlari_role_for(ashlari_material_look(&material), material.pass);
         const bool has_own_boxes = role == ASHLARI_ROLE_GROUND && frozen->materials[id].box_count;
         roles[id] = (uint8_t)(has_own_boxes ? ASHLARI_ROLE_OPEN : role);
     }

@@ -7,6 +7,8 @@ target_sources(ashlar PRIVATE
   blocks/models.c
   blocks/shading.c
   blocks/shapes.c
+  blocks/shore_sides.c
+  blocks/shores.c
   buffers/buffers.c
   buffers/depth_order.c
   buffers/mesh.c

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "mesh/blocks/blocks.h"
+#include "mesh/blocks/shores.h"
 #include "mesh/light/reader.h"
 #include "mesh/lod/lod.h"
 #include "mesh/lod/span.h"
@@ -48,9 +49,25 @@ ASHLARI_INLINE ashlar_footprint footprint_of(const ashlar_mesh_options *options,
                     (smooth ? 1U << ASHLAR_CHANNEL_DENSITY : 0)};
 }
 
+/* Shores read further along every axis but `up`. That adds no chunk to a halo, so a build does not
+ * ask it of one. */
+static void add_shore_reach(const ashlar_mesh_options *options, int up,
+                            ashlar_footprint *footprint) {
+    for (int axis = 0; axis < 3 && ashlari_mesher_is_smooth(options->mesher); axis++) {
+        if (axis == up) continue;
+        const uint32_t above = ASHLARI_SHORE_REACH + options->span - 16;
+        if (footprint->below[axis] < ASHLARI_SHORE_REACH)
+            footprint->below[axis] = ASHLARI_SHORE_REACH;
+        if (footprint->above[axis] < above) footprint->above[axis] = above;
+    }
+}
+
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options,
-                                        const ashlari_material_table *materials) {
-    return footprint_of(options, materials->features);
+                                        const ashlar_snapshot *root) {
+    ashlar_footprint footprint = footprint_of(options, root->materials->features);
+    if (ashlari_has_liquids(root->materials))
+        add_shore_reach(options, root->settings.up == ASHLAR_UP_Z ? 2 : 1, &footprint);
+    return footprint;
 }
 
 ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
@@ -59,6 +76,7 @@ ashlar_status ashlar_mesh_get_footprint(const ashlar_mesh_options *options,
     if (ashlari_mesh_read_options(options, &chosen) != NULL || !out_footprint)
         return ASHLAR_ERROR_ARGUMENT;
     *out_footprint = footprint_of(&chosen, 0);
+    add_shore_reach(&chosen, -1, out_footprint);
     out_footprint->flags |= ASHLAR_FOOTPRINT_MESH;
     return ASHLAR_OK;
 }
@@ -94,10 +112,23 @@ static ashlar_status build_with_free_geometry(ashlari_mesh_plan plan, ashlar_mes
     return status;
 }
 
+static bool has_shores(const ashlar_halo *halo, const ashlar_mesh_options *options) {
+    if (!ashlari_mesher_is_smooth(options->mesher) || !ashlari_has_liquids(halo->materials))
+        return false;
+    const ashlar_box offsets = ashlari_box_cube(-1, (int32_t)options->span / 16);
+    ASHLARI_EACH_IN_BOX (at, &offsets) {
+        if (ashlari_view_any(ashlari_halo_view(halo, at[0], at[1], at[2]), ashlari_is_wet,
+                             halo->materials))
+            return true;
+    }
+    return false;
+}
+
 /* Builds from a halo that has no overlays. */
 static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27],
                                  const ashlar_mesh_options *options, ashlar_mesh **out_mesh) {
-    const bool may_be_free = halo->materials->features & ASHLARI_FREE_FEATURES;
+    const bool is_wet = has_shores(halo, options);
+    const bool may_be_free = is_wet || halo->materials->features & ASHLARI_FREE_FEATURES;
     if (!may_be_free && is_one_fine_chunk(lods, options))
         return ashlari_mesh_blocks(halo, options, out_mesh);
     const uint32_t lod = lods[ashlari_neighbor_index(0, 0, 0)];
@@ -108,7 +139,8 @@ static ashlar_status build_plain(const ashlar_halo *halo, const uint8_t lods[27]
                                     .lod = lod,
                                     .chunks = (int32_t)options->span / 16,
                                     .side = (int32_t)options->span >> lod,
-                                    .up = halo->settings.up == ASHLAR_UP_Z ? 2 : 1};
+                                    .up = halo->settings.up == ASHLAR_UP_Z ? 2 : 1,
+                                    .has_shores = is_wet};
     return may_be_free ? build_with_free_geometry(plan, out_mesh) : build_planned(&plan, out_mesh);
 }
 

@@ -17,7 +17,7 @@
 
 /* The cells and channels that a mesh with these options reads, at whichever LOD they allow. */
 ashlar_footprint ashlari_mesh_footprint(const ashlar_mesh_options *options,
-                                        const ashlari_material_table *materials);
+                                        const ashlar_snapshot *root);
 
 /* How many cells past its lowest chunk it reads light, on each side. */
 ashlar_box ashlari_mesh_light_reach(const ashlar_mesh_options *options);

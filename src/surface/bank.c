@@ -6,9 +6,8 @@ static uint32_t flip(uint32_t corners, uint32_t axis) {
     return (corners & low) << (1U << axis) | (corners >> (1U << axis) & low);
 }
 
-uint32_t ashlari_bank_faces(uint32_t inside, uint32_t blocks, uint32_t liquids) {
-    const uint32_t dry = 0xFF & ~(inside | liquids);
-    if (!(blocks | liquids) || !dry) return 0;
+uint32_t ashlari_bank_faces(uint32_t inside, uint32_t blocks) {
+    if (!blocks) return 0;
     uint32_t faces = 0;
     for (uint32_t face = 0; face < 6; face++) {
         const uint32_t square = ashlari_face_corners((ashlar_face)face);
@@ -18,8 +17,7 @@ uint32_t ashlari_bank_faces(uint32_t inside, uint32_t blocks, uint32_t liquids) 
             continue;
         const uint32_t beside_ground =
             square & (flip(inside, (face / 2 + 1) % 3) | flip(inside, (face / 2 + 2) % 3));
-        const bool is_shore = (liquids & beside_ground) && (dry & square);
-        faces |= (uint32_t)(is_shore || (blocks & beside_ground)) << face;
+        faces |= (uint32_t)((blocks & beside_ground) != 0) << face;
     }
     return faces;
 }

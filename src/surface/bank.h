@@ -1,19 +1,18 @@
-/* Banks: where the ground meets water or a block.
+/* Banks: where the ground meets a block.
  *
- * Those are drawn in whole cells, and their faces toward a cell of ground are hidden. But the
+ * A block is drawn in its whole cell, and its faces toward a cell of ground are hidden. But the
  * surface cuts the edges off that cell, which would leave a gap. So the ground is built up to the
- * edges of a hidden face wherever the gap could be seen. Those edges run from the centres of
+ * edges of a hidden face. Those edges run from the centres of
  * squares to the centres of cubes. A segment that falls short of its square's centre bends out to
- * it, and its loop is filled with a fan from the cube's centre. Under water, the ground stays
- * smooth. */
+ * it, and its loop is filled with a fan from the cube's centre. */
 #ifndef ASHLARI_SURFACE_BANK_H
 #define ASHLARI_SURFACE_BANK_H
 
 #include "surface/points.h"
 
 /* A bit for each face of a unit cube whose segment is part of a bank. The arguments have a bit for
- * each corner that is inside, a block and a liquid. */
-uint32_t ashlari_bank_faces(uint32_t inside, uint32_t blocks, uint32_t liquids);
+ * each corner that is inside, and for each that is a block. */
+uint32_t ashlari_bank_faces(uint32_t inside, uint32_t blocks);
 
 /* The position of a crossing along its edge, given that one end is a block. The ground reaches at
  * least the block's face, which is at `middle`. */

@@ -162,9 +162,8 @@ ASHLARI_INLINE uint32_t corners_in(const uint32_t *rows, const int32_t cube[3]) 
 }
 
 static uint32_t bank_faces_of(const ashlari_field *field, const int32_t cube[3], uint32_t signs) {
-    if (!field->has_blocks_or_liquids) return 0;
-    return ashlari_bank_faces(signs, corners_in(field->blocks, cube),
-                              corners_in(field->liquids, cube));
+    if (!field->has_blocks) return 0;
+    return ashlari_bank_faces(signs, corners_in(field->blocks, cube));
 }
 
 /* Marks the banks of the loops from `first` on, which are those of one unit cube. */
@@ -184,7 +183,7 @@ static void mark_banks(ashlari_contours *contours, uint32_t first, uint32_t face
 static void trace_finest(ashlari_contours *contours, bool needs_loops) {
     add_every_crossing(contours);
     list_mixed_cubes(contours);
-    if (!needs_loops && !contours->field->has_blocks_or_liquids) return;
+    if (!needs_loops && !contours->field->has_blocks) return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < contours->cube_count; i++) {
         const ashlari_mixed_cube mixed = contours->cubes[i];
@@ -362,7 +361,7 @@ ashlari_contours *ashlari_contours_trace(ashlari_heap *heap, const ashlari_field
      * cube three. */
     const bool is_finest = lods[ashlari_neighbor_index(0, 0, 0)] == 0;
     const size_t max_cubes = is_finest ? 4 * crossed / 3 : 0;
-    const size_t looped = needs_loops || !is_finest || field->has_blocks_or_liquids ? crossed : 0;
+    const size_t looped = needs_loops || !is_finest || field->has_blocks ? crossed : 0;
     const size_t size = sizeof(ashlari_contours) + max_cubes * sizeof(ashlari_mixed_cube) +
                         crossed * sizeof(ashlari_crossing) +
                         looped * (4 * sizeof(ashlari_contour_segment) + 2 * sizeof(ashlari_loop) +

@@ -145,34 +145,25 @@ static bool is_block(const void *materials, ashlar_material_id material) {
     return ashlari_role_of(ashlari_traits_of(materials, material)) == ASHLARI_ROLE_BLOCK;
 }
 
-static bool is_liquid(const void *materials, ashlar_material_id material) {
-    return ashlari_role_of(ashlari_traits_of(materials, material)) == ASHLARI_ROLE_LIQUID;
-}
-
-/* Marks the samples from 0 to 16 that pass a test, and returns whether there may be any. */
-static bool select_samples(const ashlari_field *field, ashlari_material_test *test,
-                           uint32_t out_rows[17 * 17]) {
-    memset(out_rows, 0, sizeof field->blocks);
+/* Marks the samples from 0 to 16 that are blocks, and returns whether there may be any. */
+static bool read_blocks(ashlari_field *field) {
+    if (field->materials->all_opaque) return false;
+    memset(field->blocks, 0, sizeof field->blocks);
     bool found = false;
     const ashlar_box sides = ashlari_box_cube(0, 1);
     ASHLARI_EACH_IN_BOX (side, &sides) {
         const ashlari_view view = field->views[ashlari_neighbor_index(side[0], side[1], side[2])];
-        if (!ashlari_view_any(view, test, field->materials)) continue;
+        if (!ashlari_view_any(view, is_block, field->materials)) continue;
         found = true;
         ashlari_mask mask;
-        ashlari_view_select(view, test, field->materials, &mask);
+        ashlari_view_select(view, is_block, field->materials, &mask);
         for (int32_t z = 16 * side[2]; z < 16 + side[2]; z++) {
             for (int32_t y = 16 * side[1]; y < 16 + side[1]; y++)
-                out_rows[y + 17 * z] |= (uint32_t)mask.rows[y % 16 + z % 16 * 16] << 16 * side[0];
+                field->blocks[y + 17 * z] |= (uint32_t)mask.rows[y % 16 + z % 16 * 16]
+                                             << 16 * side[0];
         }
     }
     return found;
-}
-
-static bool read_blocks_and_liquids(ashlari_field *field) {
-    if (field->materials->all_opaque) return false;
-    const bool has_blocks = select_samples(field, is_block, field->blocks);
-    return select_samples(field, is_liquid, field->liquids) || has_blocks;
 }
 
 bool ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int32_t offset[3],
@@ -191,7 +182,7 @@ bool ashlari_field_read(ashlari_field *field, const ashlar_halo *halo, const int
     }
     list_crossed_edges(field);
     if (field->crossed_count == 0) return false;
-    field->has_blocks_or_liquids = read_blocks_and_liquids(field);
+    field->has_blocks = read_blocks(field);
 
     for (int32_t z = -reach; z <= 16 + reach; z++) {
         for (int32_t y = -reach; y <= 16 + reach; y++) {

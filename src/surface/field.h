@@ -24,27 +24,24 @@ ASHLARI_INLINE int8_t ashlari_density_resolve(bool inside, int8_t stored) {
     return (int8_t)(stored < 0 && stored > INT8_MIN ? stored : -ASHLARI_MAX_DENSITY);
 }
 
-/* What a cell is to the surface. The ground is built up to blocks and liquids: see bank.h. */
+/* What a cell is to the surface. The ground is built up to blocks: see bank.h. */
 typedef enum ashlari_role {
-    ASHLARI_ROLE_OPEN, /* Air, and whatever else hides no face toward the ground. */
-    ASHLARI_ROLE_LIQUID,
+    ASHLARI_ROLE_OPEN, /* Air, liquids, and whatever else leaves the ground as it is. */
     ASHLARI_ROLE_BLOCK,
     ASHLARI_ROLE_GROUND
 } ashlari_role;
 
 /* The role in a mesh of a material with this look and pass. */
-ASHLARI_INLINE ashlari_role ashlari_role_for(uint32_t look, ashlar_pass pass, bool is_waterlogged) {
+ASHLARI_INLINE ashlari_role ashlari_role_for(uint32_t look, ashlar_pass pass) {
     if (look == ASHLARI_LOOK_OPAQUE) return ASHLARI_ROLE_GROUND;
-    if (!(look & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE | ASHLARI_LOOK_FREE)))
-        return ASHLARI_ROLE_OPEN;
-    if (pass == ASHLAR_PASS_LIQUID) return ASHLARI_ROLE_LIQUID;
-    if (look != ASHLARI_LOOK_FREE) return ASHLARI_ROLE_BLOCK;
-    return is_waterlogged ? ASHLARI_ROLE_LIQUID : ASHLARI_ROLE_OPEN;
+    return look & (ASHLARI_LOOK_CUBES | ASHLARI_LOOK_SHAPE) && pass != ASHLAR_PASS_LIQUID
+               ? ASHLARI_ROLE_BLOCK
+               : ASHLARI_ROLE_OPEN;
 }
 
 ASHLARI_INLINE ashlari_role ashlari_role_of(const ashlari_traits *traits) {
     if (traits->opaque_cube) return ASHLARI_ROLE_GROUND;
-    return ashlari_role_for(traits->look, traits->pass, ashlari_liquid_of(traits) != ASHLAR_AIR);
+    return ashlari_role_for(traits->look, traits->pass);
 }
 
 typedef struct ashlari_field {
@@ -58,11 +55,10 @@ typedef struct ashlari_field {
     uint64_t crossed[17 * 17 + 1];
     uint8_t crossed_rows[17 * 17][2]; /* The y and z of each. */
     uint32_t crossed_count;           /* Of edges. */
-    /* Whether any sample from 0 to 16 is a block or a liquid. Only then are their masks set, in
+    /* Whether any sample from 0 to 16 is a block. Only then is their mask set, in
      * which such a sample is bit x of row y + 17 * z. */
-    bool has_blocks_or_liquids;
+    bool has_blocks;
     uint32_t blocks[17 * 17];
-    uint32_t liquids[17 * 17];
 } ashlari_field;
 
 /* The index, in a 3x3x3 array, of the neighbour at offsets from -1 to 1. */

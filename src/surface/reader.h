@@ -11,7 +11,7 @@ typedef struct ashlari_terrain ashlari_terrain;
 /* Bits of ashlari_terrain_chunk::flags. */
 enum {
     ASHLARI_CHUNK_UNKNOWN = 1 << 0,
-    ASHLARI_CHUNK_HAS_BANKS = 1 << 1,   /* It may have blocks or liquids. */
+    ASHLARI_CHUNK_HAS_BANKS = 1 << 1,   /* It may have blocks. */
     ASHLARI_CHUNK_HAS_BOXES = 1 << 2,   /* It may have something else that stops the filter. */
     ASHLARI_CHUNK_HAS_COVERS = 1 << 3,  /* Overlays may replace some of its cells. */
     ASHLARI_CHUNK_READ_BY_CELL = 1 << 4 /* Its palette is too long for `inside_entries`. */

@@ -30,7 +30,7 @@ void triangle_mesh_add(triangle_mesh *all, const ashlar_mesh *mesh) {
     size_t vertex_count;
     size_t count;
     assert_ok(ashlar_mesh_get_triangles(mesh, &vertices, &vertex_count, &indices, &count));
-    count -= info.skirt_index_count;
+    count -= info.skirt_index_count + info.block_index_count;
     if (all->count + count > all->capacity) {
         all->capacity = 2 * (all->count + count);
         triangle_mesh_corner *grown = realloc(all->corners, all->capacity * sizeof *grown);

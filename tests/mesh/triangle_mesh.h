@@ -19,7 +19,8 @@ typedef struct triangle_mesh {
     size_t capacity;
 } triangle_mesh;
 
-/* Adds all but the skirts, and checks the mesh's indices, normals and bounds. Accepts NULL. */
+/* Adds the smooth triangles but the skirts, and checks the mesh's indices, normals and bounds.
+ * Accepts NULL. */
 void triangle_mesh_add(triangle_mesh *all, const ashlar_mesh *mesh);
 void triangle_mesh_add_published(triangle_mesh *all, const ashlar_snapshot *snapshot);
 void triangle_mesh_clear(triangle_mesh *all);

@@ -14,10 +14,10 @@ static const struct {
     const char *name;
     uint64_t hash;
 } pinned[STAGES] = {
-    [EDITS] = {"edits", 0x2A1551B0DCFADAF3U},   [MESHES] = {"meshes", 0xA3D481891A7F4B8BU},
-    [PATHS] = {"paths", 0xB7617D475E929740U},   [RAYS] = {"rays", 0x7E2F992B8BE7214DU},
-    [SWEEPS] = {"sweeps", 0x93C4ACA7708BF2CFU}, [MOVER] = {"mover", 0x56224A1B829E21C7U},
-    [SAVING] = {"saving", 0xF421E238AF7BA350U}, [SHADING] = {"shading", 0x229A0F677D30A6D8U},
+    [EDITS] = {"edits", 0x2A1551B0DCFADAF3U},   [MESHES] = {"meshes", 0xB5236561121B0BEAU},
+    [PATHS] = {"paths", 0xB7617D475E929740U},   [RAYS] = {"rays", 0xEBEE000B86B8485EU},
+    [SWEEPS] = {"sweeps", 0x84ADA0ACF92F30E1U}, [MOVER] = {"mover", 0x1783A1CD1DE4181DU},
+    [SAVING] = {"saving", 0xF421E238AF7BA350U}, [SHADING] = {"shading", 0x121303E580CAD64BU},
 };
 
 static void run_stage(workload *run, int stage) {

@@ -5,6 +5,7 @@
 int run_brushes(void);
 int run_cases(void);
 int run_rays(void);
+int run_shores(void);
 int run_state(void);
 int run_triangles(void);
 

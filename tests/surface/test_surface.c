@@ -6,5 +6,5 @@
 
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = (int)strtol(argv[1], NULL, 10);
-    return run_brushes() + run_cases() + run_rays() + run_state() + run_triangles();
+    return run_brushes() + run_cases() + run_rays() + run_shores() + run_state() + run_triangles();
 }

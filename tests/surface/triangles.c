@@ -280,15 +280,15 @@ TEST(a_triangle_that_is_not_marked_unknown_stays_when_more_is_loaded) {
     }
 }
 
-/* Ground that rises along x and a little along z, with a sea up to y = 0, or with blocks on it. */
-static ashlar_world *new_shore(ashlar_mesher mesher, double slope, ashlar_material_id material) {
+/* Ground that rises along x and a little along z, with blocks on it. */
+static ashlar_world *new_slope(ashlar_mesher mesher, double slope, ashlar_material_id material) {
     ashlar_world *world = new_smooth_world(mesher);
     ashlar_edit *edit = begin_edit(world);
     EACH_POINT (cell, BOX(-6, -6, -4, 5, 5, 3)) {
         const double depth = slope * (cell[0] + 0.4 * cell[2] + 0.2) - (cell[1] + 0.5);
         const uint8_t density =
             (uint8_t)(int8_t)fmin(fmax(floor(depth * 32) + (depth > 0), -127), 127);
-        const bool is_filled = material == WATER ? cell[1] < 0 : depth > -1 && cell[0] % 3 == 0;
+        const bool is_filled = depth > -1 && cell[0] % 3 == 0;
         const ashlar_box one = {{cell[0], cell[1], cell[2]}, {cell[0], cell[1], cell[2]}};
         assert_ok(ashlar_edit_set_cell(edit, cell, depth > 0 ? ROCK : is_filled ? material : 0));
         assert_ok(ashlar_edit_write_channel(edit, &one, ASHLAR_CHANNEL_DENSITY, &density, NULL));
@@ -317,9 +317,9 @@ static void check_rim(const int32_t cell[3], int ground, int open) {
 
 TEST(the_ground_reaches_the_edges_of_the_faces_that_it_hides) {
     test_random random = {5};
-    for (int trial = 0; trial < 6 * seed_count; trial++) {
-        const ashlar_material_id material = (ashlar_material_id)(WATER + trial / 2 % 3);
-        ashlar_world *world = new_shore(ASHLAR_MESHER_MARCHING_CUBES + trial % 2,
+    for (int trial = 0; trial < 4 * seed_count; trial++) {
+        const ashlar_material_id material = (ashlar_material_id)(GLASS + trial / 2 % 2);
+        ashlar_world *world = new_slope(ASHLAR_MESHER_MARCHING_CUBES + trial % 2,
                                         random_real(&random, 0.1, 0.8), material);
         ashlar_snapshot *snapshot = take_snapshot(world);
         open_terrain(snapshot);
@@ -346,11 +346,11 @@ TEST(the_ground_reaches_the_edges_of_the_faces_that_it_hides) {
     }
 }
 
-TEST(a_pool_that_is_set_into_flat_ground_leaves_no_trench) {
-    for (int trial = 0; trial < 4; trial++) {
-        ashlar_world *world = new_smooth_world(ASHLAR_MESHER_MARCHING_CUBES + trial % 2);
+TEST(glass_that_is_set_into_flat_ground_leaves_no_trench) {
+    EACH_MESHER(mesher) {
+        ashlar_world *world = new_smooth_world(mesher);
         fill_box(world, BOX(-6, -4, -6, 5, -1, 5), ROCK);
-        fill_box(world, BOX(-2, -2, -2, 1, -1, 1), trial & 2 ? GLASS : WATER);
+        fill_box(world, BOX(-2, -2, -2, 1, -1, 1), GLASS);
         set_cell(world, AT(0, -1, 0), ROCK);
         triangle_mesh drawn;
         ashlar_snapshot_release(draw_world(world, &drawn));
@@ -374,6 +374,6 @@ int run_triangles(void) {
         cmocka_unit_test(the_surface_closes_behind_ground_that_does_not_stop_the_query),
         cmocka_unit_test(a_triangle_that_is_not_marked_unknown_stays_when_more_is_loaded),
         cmocka_unit_test(the_ground_reaches_the_edges_of_the_faces_that_it_hides),
-        cmocka_unit_test(a_pool_that_is_set_into_flat_ground_leaves_no_trench)};
+        cmocka_unit_test(glass_that_is_set_into_flat_ground_leaves_no_trench)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

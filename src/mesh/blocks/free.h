@@ -1,9 +1,9 @@
 /* The free geometry of blocks: what does not fit in a quad or a facet, and so is kept as triangles.
  *
- * That is the quads of models (models.c), and the surface of liquids that have a level or that
- * something stands in (liquids.c). It is collected beside the rest of a mesh, chunk by chunk, and
- * appended to the finished mesh. So it works alike for every span and mesher, and a world that has
- * no such material runs none of it. */
+ * That is the quads of models (models.c), the surface of liquids that have a level or that
+ * something stands in (liquids.c), and the shores of a smooth mesh (shores.h). It is collected
+ * beside the rest of a mesh, chunk by chunk, and appended to the finished mesh. So it works alike
+ * for every span and mesher, and a world that has no such material runs none of it. */
 #ifndef ASHLARI_MESH_BLOCKS_FREE_H
 #define ASHLARI_MESH_BLOCKS_FREE_H
 
@@ -54,7 +54,7 @@ ashlar_status ashlari_free_geometry_append(const ashlari_free_geometry *geometry
                                            const ashlar_halo *halo, const ashlar_mesh_info *empty,
                                            ashlar_mesh **mesh);
 
-/* For models.c and liquids.c. */
+/* For models, liquids and shores. */
 
 /* Makes room for so many more quads in each pass, so that the arrays are not copied as they grow.
  */
@@ -69,6 +69,18 @@ ashlar_status ashlari_add_polygon(ashlari_free_geometry *geometry, const ashlari
  */
 bool ashlari_select_features(const ashlari_free_chunk *chunk, uint32_t features,
                              ashlari_mask *out_cells);
+
+/* Adds a polygon of a liquid that looks toward `face`. It has its shades, and its corners from the
+ * corner of cell `at`. */
+ashlar_status ashlari_add_liquid_polygon(ashlari_free_geometry *geometry,
+                                         const ashlari_free_chunk *chunk, const int32_t at[3],
+                                         int face, ashlar_material_id liquid,
+                                         ashlari_polygon *polygon);
+
+/* Finds those of `cells` whose neighbour across `face` is not in the mask of their own chunk, or in
+ * that of the next. False if there are none. */
+bool ashlari_find_exposed(const ashlari_mask *cells, int face, const ashlari_mask *own,
+                          const ashlari_mask *next, ashlari_mask *out_exposed);
 
 /* The position in the mesh of a point in cell `at`. */
 ASHLARI_INLINE void ashlari_place_point(const ashlari_free_chunk *chunk, const int32_t at[3],

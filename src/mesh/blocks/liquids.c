@@ -42,21 +42,17 @@ static bool is_top(const liquid_mesher *mesher) {
     return mesher->face == 2 * mesher->body.up + 1;
 }
 
-/* Takes a polygon with its corners in cell `at`, and its shades. Textures lie as on a cube. */
-static ashlar_status add_polygon(const liquid_mesher *mesher, const int32_t at[3],
-                                 ashlar_material_id liquid, ashlari_polygon *polygon) {
-    const ashlar_halo *halo = mesher->body.chunk->halo;
+/* Textures lie as on a cube. */
+static ashlar_status place_polygon(ashlari_free_geometry *geometry, const ashlari_free_chunk *chunk,
+                                   const int32_t at[3], uint32_t face, ashlar_material_id liquid,
+                                   ashlari_polygon *polygon) {
+    const ashlar_halo *halo = chunk->halo;
     const ashlari_definition *definition = ashlari_traits_of(halo->materials, liquid)->definition;
-    const uint32_t face = (uint32_t)mesher->face;
     const uint32_t turn =
         ashlari_upright_turn(halo->settings.up, face) + definition->texture_turns[face];
-    for (uint32_t axis = 0; axis < 3; axis++)
-        polygon->normal[axis] = axis != face / 2 ? 0.0F : face & 1 ? 1.0F : -1.0F;
-    if (is_top(mesher))
-        (void)ashlari_quad_normal((const float (*)[3])polygon->corners, polygon->normal);
     for (uint32_t i = 0; i < polygon->count; i++) {
         float *corner = polygon->corners[i];
-        ashlari_place_point(mesher->body.chunk, at, corner, corner);
+        ashlari_place_point(chunk, at, corner, corner);
         for (uint32_t v = 0; v < 2; v++) {
             const uint32_t toward = ashlari_texture_direction(face, turn, v);
             polygon->uv[i][v] = toward & 1 ? corner[toward / 2] : 0 - corner[toward / 2];
@@ -65,7 +61,26 @@ static ashlar_status add_polygon(const liquid_mesher *mesher, const int32_t at[3
     polygon->texture = definition->material.textures[face];
     polygon->material = liquid;
     polygon->pass = ASHLAR_PASS_LIQUID;
-    return ashlari_add_polygon(mesher->geometry, polygon, false);
+    return ashlari_add_polygon(geometry, polygon, false);
+}
+
+ashlar_status ashlari_add_liquid_polygon(ashlari_free_geometry *geometry,
+                                         const ashlari_free_chunk *chunk, const int32_t at[3],
+                                         int face, ashlar_material_id liquid,
+                                         ashlari_polygon *polygon) {
+    for (int axis = 0; axis < 3; axis++)
+        polygon->normal[axis] = axis != face / 2 ? 0.0F : face & 1 ? 1.0F : -1.0F;
+    return place_polygon(geometry, chunk, at, (uint32_t)face, liquid, polygon);
+}
+
+/* The same, but a top has the normal of its slope. */
+static ashlar_status add_polygon(const liquid_mesher *mesher, const int32_t at[3],
+                                 ashlar_material_id liquid, ashlari_polygon *polygon) {
+    const ashlari_free_chunk *chunk = mesher->body.chunk;
+    if (is_top(mesher) &&
+        ashlari_quad_normal((const float (*)[3])polygon->corners, polygon->normal))
+        return place_polygon(mesher->geometry, chunk, at, (uint32_t)mesher->face, liquid, polygon);
+    return ashlari_add_liquid_polygon(mesher->geometry, chunk, at, mesher->face, liquid, polygon);
 }
 
 /* Makes a polygon of the side of a box that faces the direction at hand. */
@@ -339,10 +354,8 @@ static bool holds_liquid(const void *user, ashlar_material_id material) {
                                   ashlari_liquid_in(test->materials, material));
 }
 
-/* Finds those of `cells` whose neighbour across `face` is not in the mask of their own chunk, or in
- * that of the next. False if there are none. */
-static bool find_exposed(const ashlari_mask *cells, int face, const ashlari_mask *own,
-                         const ashlari_mask *next, ashlari_mask *out_exposed) {
+bool ashlari_find_exposed(const ashlari_mask *cells, int face, const ashlari_mask *own,
+                          const ashlari_mask *next, ashlari_mask *out_exposed) {
     const int32_t step = (face < 4 ? 1 : 16) * (face & 1 ? 1 : -1);
     for (int32_t row = 0; row < 256 && face == ASHLAR_FACE_NEG_X; row++)
         out_exposed->rows[row] = (uint16_t)(own->rows[row] << 1 | next->rows[row] >> 15);
@@ -390,7 +403,7 @@ static ashlar_status add_liquid(ashlari_free_geometry *geometry, const ashlari_f
         ashlari_mask next;
         ashlari_mask exposed;
         ashlari_view_select(ashlari_view_beyond(halo, face), holds_liquid, &test, &next);
-        if (!find_exposed(&cells, face, &closed[test.or_opaque], &next, &exposed)) continue;
+        if (!ashlari_find_exposed(&cells, face, &closed[test.or_opaque], &next, &exposed)) continue;
         if (!*mesher) *mesher = ashlari_allocate(halo->heap, sizeof **mesher);
         if (!*mesher) return ASHLAR_ERROR_MEMORY;
         if (!is_open)

@@ -83,12 +83,12 @@ static void resample(const ashlari_mesh_plan *plan, int32_t inset, const ashlar_
     }
 }
 
-/* Only shading and the slopes of liquids read past the mesh's edges and corners. */
+/* Only shading, shores and the slopes of liquids read past the mesh's edges and corners. */
 static bool is_read(const ashlari_mesh_plan *plan, const int32_t offset[3]) {
     int outside = 0;
     for (int axis = 0; axis < 3; axis++)
         outside += offset[axis] < 0 || offset[axis] >= plan->chunks;
-    return outside <= 1 || plan->options->flags & ASHLARI_MESH_SHADED ||
+    return outside <= 1 || plan->options->flags & ASHLARI_MESH_SHADED || plan->has_shores ||
            (plan->lod == 0 && plan->halo->materials->features & ASHLARI_HAS_LEVELS);
 }
 

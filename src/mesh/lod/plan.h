@@ -13,6 +13,7 @@ typedef struct ashlari_mesh_plan {
     int32_t chunks; /* Along its side. */
     int32_t side;   /* In its own cells. */
     int up;
+    bool has_shores; /* It is smooth, and there is a liquid in it or beside it. */
     ashlari_free_geometry *free_geometry; /* Collects it. NULL if no material has any. */
 } ashlari_mesh_plan;
 

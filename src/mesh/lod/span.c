@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "mesh/blocks/blocks.h"
+#include "mesh/blocks/shores.h"
 #include "mesh/lod/chunk.h"
 #include "mesh/lod/merge.h"
 #include "mesh/lod/skirts.h"
@@ -88,6 +89,7 @@ static ashlar_status add_free_geometry(const ashlari_mesh_plan *plan, ashlari_lo
         const int32_t near[3] = {at[0] + i % 3 - 1, at[1] + i / 3 % 3 - 1, at[2] + i / 9 - 1};
         chunk.coarse |= (uint32_t)(ashlari_plan_lod_at(plan, near) > 0) << i;
     }
+    if (plan->has_shores) ASHLARI_TRY(ashlari_add_shores(plan->free_geometry, &chunk, plan->halo));
     return ashlari_free_geometry_add_chunk(plan->free_geometry, &chunk);
 }
 

@@ -116,7 +116,8 @@ ashlar_status ashlari_mesh_smooth(const ashlari_mesh_plan *plan, ashlar_mesh **o
                                .span = (float)plan->options->span,
                                .skirt_depth = plan->options->skirt_depth};
     ashlar_status status = add_chunks(plan, &surface);
-    if (status == ASHLAR_OK && has_blocks(plan)) status = ashlari_mesh_span(plan, out_mesh);
+    if (status == ASHLAR_OK && (plan->has_shores || has_blocks(plan)))
+        status = ashlari_mesh_span(plan, out_mesh);
     if (status == ASHLAR_OK && surface.indices.count > 0) {
         ashlar_mesh *blocks = *out_mesh;
         *out_mesh = assemble(plan, &surface, blocks);

@@ -45,7 +45,7 @@ void ashlari_surface_raise_to_blocks(const ashlari_surface *surface,
                                      const ashlari_hermite_data *points) {
     const ashlari_contours *contours = surface->contours;
     const ashlari_field *field = contours->field;
-    for (uint32_t i = 0; field->has_blocks_or_liquids && i < contours->crossing_count; i++) {
+    for (uint32_t i = 0; field->has_blocks && i < contours->crossing_count; i++) {
         const ashlari_crossing *crossing = &contours->crossings[i];
         const int axis = crossing->axis;
         int32_t outside[3] = {crossing->at[0], crossing->at[1], crossing->at[2]};

@@ -43,7 +43,6 @@ static ashlari_crossing crossing_on(const int32_t cube[3], uint32_t edge) {
 }
 
 static void read_roles(ashlari_terrain *terrain, const int32_t chunk[3], unit_cube *cube) {
-    uint32_t liquids = 0;
     for (uint32_t outside = ~cube->signs & 0xFF; outside; outside &= outside - 1) {
         const uint32_t corner = ashlari_lowest_bit(outside);
         int32_t cell[3];
@@ -55,9 +54,8 @@ static void read_roles(ashlari_terrain *terrain, const int32_t chunk[3], unit_cu
         const ashlari_role role =
             terrain->source->role_of(terrain, terrain->source->read(terrain, part, cell, &overlay));
         cube->blocks |= (uint32_t)(role == ASHLARI_ROLE_BLOCK) << corner;
-        liquids |= (uint32_t)(role == ASHLARI_ROLE_LIQUID) << corner;
     }
-    cube->banks = ashlari_bank_faces(cube->signs, cube->blocks, liquids);
+    cube->banks = ashlari_bank_faces(cube->signs, cube->blocks);
 }
 
 /* Where a cube's corners are from its first. The fourth float lets compilers use vectors. */

@@ -43,7 +43,7 @@ static bool have_same_boxes(const ashlari_substitution *change) {
            (!meets_liquids || before->definition == after->definition);
 }
 
-/* Triangles take their materials from the ground, and bend to meet blocks and liquids. */
+/* Triangles take their materials from the ground, and bend to meet blocks. */
 static bool changes_triangles(const ashlari_substitution *change) {
     const ashlari_traits *before = ashlari_traits_in(change, 0);
     const ashlari_traits *after = ashlari_traits_in(change, 1);

@@ -6,7 +6,7 @@
 static ashlar_footprint footprint(const ashlari_derive_options *derive, const ashlar_snapshot *root,
                                   uint32_t instance) {
     (void)instance;
-    return ashlari_mesh_footprint(&derive->mesh, root->materials);
+    return ashlari_mesh_footprint(&derive->mesh, root);
 }
 
 /* The first liquid with a level widens the footprint, and so changes which meshes can be built. */
@@ -21,13 +21,13 @@ static ashlar_footprint footprint_into(const ashlari_derive_options *derive,
     (void)before;
     (void)instance;
     if (!ashlari_has_lods(&derive->mesh) || derive->mesh.skirt_depth > 0)
-        return ashlari_mesh_footprint(&derive->mesh, root->materials);
+        return ashlari_mesh_footprint(&derive->mesh, root);
     ashlar_mesh_options options = derive->mesh;
     options.coarsest_level = ashlari_lod_of(&options, ashlari_tree_get(&root->lods, chunk));
     /* A coarse surface reads further than the finest, whatever the LOD of what it reads. */
     if (ashlari_mesher_is_smooth(options.mesher) && options.coarsest_level == 0)
         options.coarsest_level = 1;
-    return ashlari_mesh_footprint(&options, root->materials);
+    return ashlari_mesh_footprint(&options, root);
 }
 
 static bool may_yield(ashlari_view view) {
