@@ -238,8 +238,28 @@ TEST(paths_can_be_carried_out_and_none_is_missed) {
     assert_true(counts[0] > 8 * (int)seed_count && counts[1] > (int)seed_count);
 }
 
-/* Narrow treads and grooves, where the planner's slope rule and the mover's are likeliest to part.
- */
+/* Lays treads from x = 2 to 5 between two floors, the first at a height of 3, and returns that of
+ * the second. Rough ones do not span the room. All sizes are whole quarter cells. */
+static double lay_treads(const land *scene, test_random *random, double step, bool is_rough) {
+    const int32_t rise = (int32_t)(4 * step);
+    double tops[12];
+    for (int32_t z = 0; z < 12; z++) tops[z] = 3;
+    land_add_object(scene, POINT(0, 0, 0), POINT(2, 3, 3));
+    for (int32_t x = 8, x_end; x < 20; x = x_end) {
+        x_end = (int32_t)fmin(x + random_int(random, 1, 4), 20);
+        for (int32_t z = 0; z < 12;) {
+            const int32_t z_end = is_rough ? (int32_t)fmin(z + random_int(random, 1, 6), 12) : 12;
+            const double top = fmin(fmax(tops[z] + random_int(random, -rise, rise) / 4.0, 0.25), 7);
+            land_add_object(scene, POINT(x / 4.0, 0, z / 4.0),
+                            POINT(x_end / 4.0, top, z_end / 4.0));
+            while (z < z_end) tops[z++] = top;
+        }
+    }
+    land_add_object(scene, POINT(5, 0, 0), POINT(10, tops[6], 3));
+    return tops[6];
+}
+
+/* This is where the planner's slope rule and the mover's are likeliest to part. */
 TEST(paths_over_narrow_treads_can_be_carried_out_at_any_pace) {
     static const ashlar_profile walkers[] = {
         {.radius = 0.3, .height = 1.8, .step_height = 1},
@@ -247,24 +267,17 @@ TEST(paths_over_narrow_treads_can_be_carried_out_at_any_pace) {
         {.radius = 0.55, .height = 2, .step_height = 0.6},
         {.half_extents = {0.25, 0.3}, .height = 1.8, .step_height = 0.75},
         {.radius = 0.5, .height = 2, .step_height = 1, .max_slope = 0.7}};
-    /* A groove of just the body's width, and two whose near rim is lower than the far one. */
-    static const uint64_t grooves[] = {244, 304, 1800};
-    const uint64_t count = 4 * seed_count;
+    /* The footprint rests on a tread beside the centre; in the last three, by a hair. */
+    static const uint64_t hard[] = {4, 40, 200, 496, 788};
+    const uint64_t count = 8 * seed_count;
     uint64_t found = 0;
-    for (uint64_t turn = 0; turn < count + COUNT_OF(grooves); turn++) {
-        const uint64_t seed = turn < count ? first_seed + turn : grooves[turn - count];
+    for (uint64_t turn = 0; turn < count + COUNT_OF(hard); turn++) {
+        const uint64_t seed = turn < count ? first_seed + turn : hard[turn - count];
         test_random random = {seed};
         land scene = land_create(seed % 2 ? ASHLAR_UP_Z : ASHLAR_UP_Y, 1, 3);
         land_fill(&scene, BOX(0, 0, 0, 9, 9, 2), ASHLAR_AIR);
         const ashlar_profile *walker = &walkers[seed % COUNT_OF(walkers)];
-        const int32_t step = (int32_t)(4 * walker->step_height);
-        double top = 3;
-        land_add_object(&scene, POINT(0, 0, 0), POINT(2, top, 3));
-        for (int32_t x = 8, end; x < 40; x = end) {
-            end = x < 20 ? x + random_int(&random, 1, 4) : 40;
-            top = fmin(fmax(top + random_int(&random, -step, step) / 4.0, 0.25), 7);
-            land_add_object(&scene, POINT(x / 4.0, 0, 0), POINT(end / 4.0, top, 3));
-        }
+        const double top = lay_treads(&scene, &random, walker->step_height, seed % 3 != 0);
         land_set_profile(&scene, *walker);
         scene.pace = random_real(&random, 0.03, 0.2);
         const double *near = POINT(1, 3, random_real(&random, 1, 2));

@@ -11,6 +11,9 @@
 /* A riser of triangles leans, so the treads beside it are looked for at this many distances. */
 enum { TREAD_SAMPLES = 4 };
 
+/* A footprint is moved back over no more boxes than this. */
+enum { MAX_TREADS = 32 };
+
 /* A vertical plane through an edge. Places in it are a run, uphill from the edge, and a height. */
 typedef struct section {
     const ashlari_mover *mover;
@@ -162,51 +165,120 @@ static bool spans_gully(const section *cut) {
            hit.touch.point[mover->up] >= cut->edge[mover->up] - cut->offset;
 }
 
-/* Whether the edge is the first of a flight of steps that is too steep. */
-static bool is_steep_flight(const section *cut, double foot, double out_normal[3]) {
+/* From the edge of a flight's first step to that of its last. */
+typedef struct flight {
+    double rise;
+    double run;
+} flight;
+
+/* False if the steps end first. A last riser that is too high to climb is a wall, and the treads
+ * before it are ledges. */
+static bool find_flight(const section *cut, double foot, flight *out) {
     const double step = cut->mover->options.step_height + ashlari_mover_height_slack(cut->mover);
     const double edge = cut->edge[cut->mover->up];
     const double beyond = foot + step + cut->offset;
     const double max_rise = foot + 2 * cut->mover->options.step_height - edge;
-    double run, top, base;
-    /* A last riser that is too high to climb is a wall, and the treads before it are ledges. */
-    return edge < beyond && find_riser(cut, beyond, max_rise, &run) &&
-           find_tread(cut, run + cut->offset, beyond + step, beyond - cut->offset, &top) &&
-           run < run_at_limit(cut, top - edge - ashlari_mover_height_slack(cut->mover)) &&
-           find_tread(cut, run - cut->offset, beyond, top - step, &base) && !spans_gully(cut) &&
-           set_normal(cut, top - edge, run, out_normal);
+    double top, base;
+    if (edge >= beyond || !find_riser(cut, beyond, max_rise, &out->run) ||
+        !find_tread(cut, out->run + cut->offset, beyond + step, beyond - cut->offset, &top))
+        return false;
+    out->rise = top - edge;
+    return find_tread(cut, out->run - cut->offset, beyond, top - step, &base);
 }
 
-/* The highest top within the body's width before the edge, if that is above `foot`. Anything that
- * reaches higher than the edge counts as level with it. */
-static bool find_higher_foot(const section *cut, double foot, double *out_foot) {
+static bool exceeds_limit(const section *cut, flight steps) {
+    return steps.run < run_at_limit(cut, steps.rise - ashlari_mover_height_slack(cut->mover));
+}
+
+/* Whether the edge is the first of a flight of steps that is too steep. */
+static bool is_steep_flight(const section *cut, double foot, double out_normal[3]) {
+    flight steps;
+    return find_flight(cut, foot, &steps) && exceeds_limit(cut, steps) && !spans_gully(cut) &&
+           set_normal(cut, steps.rise, steps.run, out_normal);
+}
+
+/* Whether a footprint that rests at `height` has ground within a step under its centre. */
+static bool is_centered(const section *cut, const section *plate, double height) {
+    section center = *plate;
+    center.probe = cut->probe;
+    const double step = cut->mover->options.step_height + ashlari_mover_height_slack(cut->mover);
+    double ground;
+    return find_tread(&center, 0, height + cut->offset, height - step, &ground);
+}
+
+/* Moves a footprint of half length `half` back down the steps that lead to the `tread` on which it
+ * rests. True if one of them, within a step of that, begins a flight that is too steep. */
+static bool follows_steep_step(section plate, double half, ashlar_touch tread) {
+    const ashlari_mover *mover = plate.mover;
+    const int up = mover->up, along = plate.uphill[0] != 0 ? 0 : 3 - up;
+    const double step = mover->options.step_height + ashlari_mover_height_slack(mover);
+    const double lowest = tread.point[up] - step;
+    const double start = plate.edge[along];
+    const double uphill = plate.uphill[along];
+    for (int i = 0; i < MAX_TREADS; i++) {
+        const double height = tread.point[up];
+        plate.edge[along] =
+            ashlari_touch_bound(mover->query->snapshot, &tread, along, uphill < 0) - uphill * half;
+        plate.edge[up] = height;
+        ashlar_sweep_hit hit;
+        if (fabs(start - plate.edge[along]) > run_at_limit(&plate, 2 * step) ||
+            probe(&plate, -plate.offset, height + plate.offset, 0, height + plate.offset - lowest,
+                  &hit) != ASHLAR_OUTCOME_HIT)
+            return false;
+        tread = hit.touch;
+        flight steps;
+        if (ashlari_touch_is_terrain(&tread)) return true;
+        if (tread.point[up] < height - plate.offset &&
+            find_flight(&plate, tread.point[up], &steps) && exceeds_limit(&plate, steps))
+            return true;
+    }
+    return true;
+}
+
+/* Whether the planner would let the body be just beyond where it is, and `aside` from there. It
+ * measures flights with the body's whole footprint, which spans grooves and rests on what is beside
+ * the section. */
+static bool suits_footprint(const section *cut, double foot, double aside) {
     const ashlari_mover *mover = cut->mover;
-    const int along = cut->uphill[0] != 0 ? 0 : 3 - mover->up;
-    const double thin = ASHLARI_PROBE_SIZE * mover->cell_size;
-    /* The planner rounds the body's size up. */
-    const double half_width = mover->half_size[along] + 2 * ashlari_mover_height_slack(mover);
-    ashlar_shape rod = {.kind = ASHLAR_SHAPE_BOX, .half_extents = {thin, thin, thin}};
-    rod.half_extents[along] = half_width;
+    const int up = mover->up, along = cut->uphill[0] != 0 ? 0 : 3 - up, across = 3 - up - along;
+    const double slack = ashlari_mover_height_slack(mover);
+    /* It is lengthened at the back, as the planner rounds sizes up, and narrowed to clear a wall.
+     */
+    ashlar_shape footprint = {.kind = ASHLAR_SHAPE_BOX};
+    footprint.half_extents[along] = mover->half_size[along] + 2 * slack;
+    footprint.half_extents[across] = mover->half_size[across] - cut->offset;
+    footprint.half_extents[up] = ASHLARI_PROBE_SIZE * mover->cell_size;
     ashlari_shape_query query;
     memcpy(&query, cut->probe, offsetof(ashlari_shape_query, body));
-    if (!ashlari_body_init(&query.body, &rod, mover->cell_size)) return false;
-    section behind = *cut;
-    behind.probe = &query;
-    const double edge = cut->edge[mover->up];
+    if (!ashlari_body_init(&query.body, &footprint, mover->cell_size)) return false;
+
+    section plate = *cut;
+    plate.probe = &query;
+    ashlari_mover_position(mover, plate.edge);
+    plate.edge[across] += aside;
+    const double head = plate.edge[up] + mover->half_size[up] - slack;
     ashlar_sweep_hit hit;
-    const ashlar_outcome outcome =
-        probe(&behind, -half_width - cut->offset, edge + cut->offset, 0, edge - foot, &hit);
-    *out_foot = outcome == ASHLAR_OUTCOME_HIT ? hit.touch.point[mover->up] : edge;
-    return outcome == ASHLAR_OUTCOME_HIT || outcome == ASHLAR_OUTCOME_OVERLAP;
+    if (probe(&plate, cut->offset - 2 * slack, head, 0, head - cut->edge[up] + slack, &hit) !=
+            ASHLAR_OUTCOME_HIT ||
+        ashlari_touch_is_terrain(&hit.touch))
+        return false;
+    const double tread = hit.touch.point[up];
+    return (tread - foot <= mover->options.step_height + slack ||
+            is_centered(cut, &plate, tread)) &&
+           !follows_steep_step(plate, footprint.half_extents[along], hit.touch);
 }
 
-/* A groove that is too narrow for the body adds nothing to a flight, which starts from its rim. */
+/* Every path must be walkable, so a flight along an axis is too steep only if the planner agrees.
+ */
 static bool is_steep_for_body(const section *cut, double foot, double out_normal[3]) {
-    double normal[3], rim;
+    double normal[3];
     if (!is_steep_flight(cut, foot, normal)) return false;
-    if (find_higher_foot(cut, foot, &rim))
-        return rim < cut->edge[cut->mover->up] - cut->offset &&
-               is_steep_flight(cut, rim, out_normal);
+    const bool is_diagonal = normal[0] != 0 && normal[3 - cut->mover->up] != 0;
+    /* A taut path grazes what is beside it, and the planner may count that as under the body. */
+    const double graze = 3 * ashlari_mover_height_slack(cut->mover);
+    if (!is_diagonal && (suits_footprint(cut, foot, 0) || suits_footprint(cut, foot, graze) ||
+                         suits_footprint(cut, foot, -graze)))
+        return false;
     memcpy(out_normal, normal, sizeof normal);
     return true;
 }
