@@ -185,8 +185,8 @@ ASHLAR_API ashlar_status ashlar_snapshot_get_mesh(const ashlar_snapshot *snapsho
 ASHLAR_API ashlar_status ashlar_mesh_get_quads(const ashlar_mesh *mesh,
                                                const ashlar_quad **out_quads, size_t *out_count);
 
-/** Gets the vertices and indices of a mesh's smooth surface, models, and liquids that have a level
- *  or that something stands in. They are valid for as long as it lives.
+/** Gets the vertices and indices of a mesh's smooth surface and shores, models, and liquids that
+ *  have a level or that something stands in. They are valid for as long as it lives.
  *
  *  Each triangle has three indices, counter-clockwise seen from its front. `mesh` may be NULL. */
 ASHLAR_API ashlar_status ashlar_mesh_get_triangles(const ashlar_mesh *mesh,
