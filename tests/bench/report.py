@@ -21,11 +21,13 @@ TICKS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300)
 LEFT, WIDTH, TOP, PITCH = 250, 520, 52, 19
 
 # These compare Ashlar with itself, or are no race.
-UNRACED = r"scale|mesh\.(quads|span32)"
+UNRACED = r"scale|mesh\.(quads|span32|blend)"
 # The README's lines: the work, a pattern for its rows, and the peer.
 HEADLINES = (
     ("Cells to GPU buffers", r"mesh\.drawable", "stb_voxel_render"),
     ("Smooth meshing", r"mesh\.smooth", "OpenVDB"),
+    ("Lighting a world", r"light\.build", "a queue flood on dense arrays"),
+    ("Relighting after an edit", r"light\.edit", "the same"),
     ("Memory", r"storage\.plain", "chunks of one byte a cell"),
     ("Reading the 27 cells around one, by cursor", r"frame\.read", "a hash table of arrays"),
     ("Reading a box cell by cell, by cursor", r"frame\.scan", "the same"),
@@ -37,6 +39,7 @@ HEADLINES = (
     ("Streaming's worst frame", r"frame\.stream", "rescanning a ring buffer"),
     ("Rays, one call each", r"ray\.single\..*", "the faster of NanoVDB and Embree"),
     ("A pick ray from a player's eye", r"frame\.pick", "a DDA on a dense array"),
+    ("Rays at smooth terrain", r"smooth\.ray", "Embree"),
     ("Sweeps (shape casts)", r"jolt\.sweep\..*", "Jolt"),
     ("The character controller", r"jolt\.mover\..*", "Jolt"),
     ("The same, for a box", r"mover\.box", "a box moved axis by axis"),
