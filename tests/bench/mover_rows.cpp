@@ -102,7 +102,8 @@ struct SurfaceWorld {
 };
 
 // The cubes of the chunks just below the scene reach its lowest cells.
-JoltWorld::Surface triangles_of(const Scene &scene, const ashlar_snapshot *snapshot) {
+[[maybe_unused]] JoltWorld::Surface triangles_of(const Scene &scene,
+                                                 const ashlar_snapshot *snapshot) {
     ashlar_mesh_options options{};
     options.struct_size = sizeof options;
     options.mesher = ASHLAR_MESHER_MARCHING_CUBES;
