@@ -53,8 +53,8 @@ typedef struct ashlar_brush {
     /** Unless it is 0, the shape is a capsule from `center` to `center + stroke`. A box must have
      *  none. */
     double stroke[3];
-    /** How much of the way toward its result the ground goes, up to 1. 0 means 1. A change of less
-     *  than 1/64 cell is lost. */
+    /** How much of the way toward its result the ground goes, from 0 for none to 1 for all. Always
+     *  set it. A change of less than 1/64 cell is lost. */
     double strength;
     /** The depth in the shape at which the brush has its full strength. From there it fades to
      *  nothing at the shape's surface. 0 means a hard edge. */

@@ -187,7 +187,7 @@ TEST(edits) {
     TRY(ashlar_edit_set_profile, EDIT, small(WALKER), profile());
     TRY(ashlar_edit_sculpt, EDIT,
         IN(ashlar_brush, .mode = small(0), .center = {coordinate(8), 8, 8}, .radius = length(2),
-           .falloff = length(1), .normal = {real(1)}, .material = material(STONE),
+           .strength = 1, .falloff = length(1), .normal = {real(1)}, .material = material(STONE),
            .reserved = {reserved()}));
     TRY(ashlar_edit_sculpt_sphere, EDIT, point(8, 8, 8), length(2), material(STONE));
     TRY(ashlar_edit_sculpt_box, EDIT, point(8, 8, 8), need(POINT(length(2), length(1), length(1))),

@@ -16,8 +16,9 @@ enum { PLAIN_CELLS, STEPS, DISTANCES, GROUND_KINDS };
 static ashlar_world *new_ground(ashlar_mesher mesher, int kind) {
     ashlar_world *world = new_smooth_world(mesher);
     if (kind == DISTANCES) {
-        apply(world, SIZED(ashlar_brush, .center = {0, -3.8, 0}, .half_extents = {9, 4, 9},
-                           .rotation = {0.02, 0, 0.03, 1}, .material = ROCK));
+        apply(world,
+              SIZED(ashlar_brush, .strength = 1, .center = {0, -3.8, 0}, .half_extents = {9, 4, 9},
+                    .rotation = {0.02, 0, 0.03, 1}, .material = ROCK));
         return world;
     }
     fill_box(world, BOX(-9, -8, -9, 8, -1, 8), ROCK);
@@ -54,8 +55,9 @@ TEST(a_shape_that_misses_the_surface_leaves_it_where_it_is) {
         const double gap = random_real(&random, 0.5, 1.5);
         const double top = kind == STEPS ? 1 : kind == DISTANCES ? 0.3 : 0;
         const double y = carves ? -gap - 2 : top + gap + 2;
-        apply(world, SIZED(ashlar_brush, .center = {random_real(&random, -1, 1), y, 0.4},
-                           .radius = 2, .material = carves ? ASHLAR_AIR : ROCK));
+        apply(world,
+              SIZED(ashlar_brush, .strength = 1, .center = {random_real(&random, -1, 1), y, 0.4},
+                    .radius = 2, .material = carves ? ASHLAR_AIR : ROCK));
         triangle_mesh after = draw(world);
         assert_true(after.count > before.count);
         for (int i = 0; i < 17; i++) {
@@ -77,10 +79,10 @@ TEST(no_mode_moves_a_crossing_outside_its_shape) {
         ashlar_world *world = new_ground(ASHLAR_MESHER_MARCHING_CUBES, kind);
         triangle_mesh before = draw(world);
         /* Painting is left out, and a soft fill takes its turn. */
-        const ashlar_brush *brush =
-            SIZED(ashlar_brush, .mode = mode % 3, .radius = 3.3, .falloff = mode == 3,
-                  .center = {random_real(&random, -1, 1), random_real(&random, -2, 2), 0.2},
-                  .material = random_bits(&random) & 1 ? GRASS : ASHLAR_AIR);
+        const ashlar_brush *brush = SIZED(
+            ashlar_brush, .strength = 1, .mode = mode % 3, .radius = 3.3, .falloff = mode == 3,
+            .center = {random_real(&random, -1, 1), random_real(&random, -2, 2), 0.2},
+            .material = random_bits(&random) & 1 ? GRASS : ASHLAR_AIR);
         apply(world, brush);
         triangle_mesh after = draw(world);
         /* A hard fill closes a gap that is left with no sample in it, and rounds its crease with a
@@ -105,10 +107,10 @@ TEST(no_mode_moves_a_crossing_outside_its_shape) {
 
 TEST(a_capsule_and_a_rounded_box_have_their_shapes) {
     ashlar_world *world = new_smooth_world(ASHLAR_MESHER_MARCHING_CUBES);
-    apply(world, SIZED(ashlar_brush, .center = {-6, 0, 0}, .stroke = {12, 0, 0}, .radius = 3,
-                       .material = ROCK));
-    apply(world, SIZED(ashlar_brush, .center = {0, 0, 14}, .half_extents = {2, 1, 2}, .radius = 3,
-                       .material = ROCK));
+    apply(world, SIZED(ashlar_brush, .strength = 1, .center = {-6, 0, 0}, .stroke = {12, 0, 0},
+                       .radius = 3, .material = ROCK));
+    apply(world, SIZED(ashlar_brush, .strength = 1, .center = {0, 0, 14}, .half_extents = {2, 1, 2},
+                       .radius = 3, .material = ROCK));
     triangle_mesh drawn = draw(world);
     for (size_t i = 0; i < drawn.count; i++) {
         const int32_t *at = drawn.corners[i].at;
@@ -135,6 +137,8 @@ TEST(weak_dabs_add_up_to_a_full_one_and_fade_toward_the_edge) {
         assert_true(next > height && next < height + 1);
         height = next;
     }
+    brush.strength = 0;
+    assert_true(highest_after(world, &brush, 0.5, 0.5) == height);
     brush.strength = 0.9;
     apply(world, &brush);
     assert_near(highest_after(world, &brush, 0.5, 0.5), 3.94, 0.1);
@@ -153,8 +157,8 @@ TEST(weak_dabs_add_up_to_a_full_one_and_fade_toward_the_edge) {
 TEST(smoothing_turns_a_step_into_a_slope) {
     ashlar_world *world = new_ground(ASHLAR_MESHER_MARCHING_CUBES, STEPS);
     for (int i = 0; i < 4; i++)
-        apply(world,
-              SIZED(ashlar_brush, .mode = ASHLAR_BRUSH_SMOOTH, .center = {1, 0, 0}, .radius = 7));
+        apply(world, SIZED(ashlar_brush, .strength = 1, .mode = ASHLAR_BRUSH_SMOOTH,
+                           .center = {1, 0, 0}, .radius = 7));
     triangle_mesh drawn = draw(world);
     for (int i = -3; i < 5; i++) {
         const double rise = height_at(&drawn, i + 0.5, 9, 0.5) - height_at(&drawn, i - 0.5, 9, 0.5);
@@ -169,8 +173,8 @@ TEST(flattening_cuts_and_fills_to_a_plane_and_spares_blocks) {
     ashlar_world *world = new_ground(ASHLAR_MESHER_MARCHING_CUBES, PLAIN_CELLS);
     fill_box(world, BOX(-9, -1, -9, 8, -1, 8), GRASS);
     set_cell(world, AT(4, 0, 4), GLASS);
-    apply(world, SIZED(ashlar_brush, .mode = ASHLAR_BRUSH_FLATTEN, .center = {0, 0.3, 0},
-                       .half_extents = {7, 7, 7}, .normal = {-1, 2, 0}));
+    apply(world, SIZED(ashlar_brush, .strength = 1, .mode = ASHLAR_BRUSH_FLATTEN,
+                       .center = {0, 0.3, 0}, .half_extents = {7, 7, 7}, .normal = {-1, 2, 0}));
     triangle_mesh drawn;
     ashlar_snapshot *snapshot = draw_world(world, &drawn);
     for (int x = -5; x <= 5; x++) assert_near(height_at(&drawn, x, 9, 0), 0.3 + x / 2.0, 0.04);
@@ -180,8 +184,8 @@ TEST(flattening_cuts_and_fills_to_a_plane_and_spares_blocks) {
     triangle_mesh_clear(&drawn);
 
     fill_box(world, BOX(-6, -2, -6, -5, -1, 6), WATER);
-    apply(world,
-          SIZED(ashlar_brush, .mode = ASHLAR_BRUSH_FLATTEN, .center = {-5, -4, 0}, .radius = 3));
+    apply(world, SIZED(ashlar_brush, .strength = 1, .mode = ASHLAR_BRUSH_FLATTEN,
+                       .center = {-5, -4, 0}, .radius = 3));
     snapshot = take_snapshot(world);
     assert_int_equal(cell_in(snapshot, AT(-5, -3, 0)), WATER);
     ashlar_snapshot_release(snapshot);

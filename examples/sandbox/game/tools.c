@@ -57,7 +57,8 @@ void tools_sculpt(const tool *t, const double point[3], double seconds, ashlar_e
                           .mode = t ? t->mode : ASHLAR_BRUSH_FILL,
                           .material = t ? t->material : ASHLAR_AIR,
                           .center = {point[0], point[1], point[2]},
-                          .radius = BRUSH_RADIUS};
+                          .radius = BRUSH_RADIUS,
+                          .strength = 1};
     if (brush.mode != ASHLAR_BRUSH_PAINT) {
         brush.strength = 1 - exp(-seconds / BRUSH_SECONDS);
         brush.falloff = BRUSH_RADIUS / 2;

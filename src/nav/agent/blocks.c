@@ -20,6 +20,7 @@ typedef struct gatherer {
 
 /* Those of the material itself, without the liquid that it may stand in. */
 static ashlar_layers layers_of(const ashlari_traits *traits) {
+    ASHLARI_ASSERT(traits->definition || !traits->box_count);
     return traits->box_count ? traits->definition->material.layers & ~(uint32_t)ASHLAR_LAYER_NONE
                              : traits->layers;
 }

@@ -200,6 +200,7 @@ static ashlar_status sculpt(ashlar_edit *edit, const char *call, const ashlar_br
         return ashlari_edit_fail(edit, ASHLAR_ERROR_LIMIT, "%s: a brush reaches %d cells at most",
                                  call, ASHLAR_MAX_BRUSH_REACH);
     }
+    if (given->strength == 0) return ASHLAR_OK;
     const double steepest = largest_of(given->normal, 3);
     ashlari_sdf_brush brush = {
         .mode = given->mode,
@@ -210,7 +211,7 @@ static ashlar_status sculpt(ashlar_edit *edit, const char *call, const ashlar_br
         .normal = steepest >= DBL_MIN
                       ? vec3_normalize(vec3_divide(vec3_load(given->normal), steepest))
                       : vec3_along(ashlari_edit_up(edit) == ASHLAR_UP_Z ? 2 : 1, 1),
-        .strength = given->strength > 0 ? given->strength : 1,
+        .strength = given->strength,
         .falloff = given->falloff / cell_size,
         .material = given->material,
         .adds = ashlari_traits_of(edit->root->materials, given->material)->opaque_cube};
@@ -233,7 +234,7 @@ ashlar_status ashlar_edit_sculpt_sphere(ashlar_edit *edit, const double center[3
                                         ashlar_material_id material) {
     ASHLARI_TRY(ashlari_edit_check(edit));
     if (!center) return ashlari_edit_reject(edit, __func__, "the centre is NULL");
-    ashlar_brush brush = {.radius = radius, .material = material};
+    ashlar_brush brush = {.radius = radius, .strength = 1, .material = material};
     memcpy(brush.center, center, sizeof brush.center);
     return sculpt(edit, __func__, &brush, false);
 }
@@ -246,7 +247,7 @@ ashlar_status ashlar_edit_sculpt_box(ashlar_edit *edit, const double center[3],
         return ashlari_edit_reject(edit, __func__, "the centre or the half extents are NULL");
     if (rotation && largest_of(rotation, 4) < DBL_MIN)
         return ashlari_edit_reject(edit, __func__, "the rotation is zero or not finite");
-    ashlar_brush brush = {.material = material};
+    ashlar_brush brush = {.strength = 1, .material = material};
     memcpy(brush.center, center, sizeof brush.center);
     memcpy(brush.half_extents, half_extents, sizeof brush.half_extents);
     if (rotation) memcpy(brush.rotation, rotation, sizeof brush.rotation);
