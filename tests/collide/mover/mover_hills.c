@@ -238,6 +238,34 @@ static bool are_apart(const swept_core *core, const hills_triangle *triangle, do
     return false;
 }
 
+/* The swept volume of a box can be deeper in a triangle than the box ever is: to clip a corner by a
+ * touch on each of its faces, it passes sqrt(2) touches from the tip. So this finds whether there
+ * is a time, from -1 to 1, at which the gap is less than `distance` along every axis. */
+static bool is_box_ever_within(const swept_core *core, const hills_triangle *triangle,
+                               double distance) {
+    double first = -1, last = 1;
+    for (int i = 0; i < 13; i++) {
+        const vector side = core->spans[1 + i % 3];
+        const vector edge =
+            add(triangle->corners[(i / 3 + 1) % 3], triangle->corners[i / 3 % 3], -1);
+        const vector direction = unit(i < 9 ? cross(edge, side) : i < 12 ? side : triangle->normal);
+        if (dot(direction, direction) == 0) continue;
+        double low = INFINITY, high = -INFINITY, reach = distance;
+        for (int k = 0; k < 3; k++) {
+            const double at = dot(add(triangle->corners[k], core->center, -1), direction);
+            low = fmin(low, at);
+            high = fmax(high, at);
+            reach += fabs(dot(core->spans[1 + k], direction));
+        }
+        const double speed = dot(core->spans[0], direction);
+        if (speed == 0 && (low >= reach || high <= -reach)) return false;
+        if (speed == 0) continue;
+        first = fmax(first, (speed > 0 ? low - reach : high + reach) / speed);
+        last = fmin(last, (speed > 0 ? high + reach : low - reach) / speed);
+    }
+    return first < last;
+}
+
 /* The next triangle of a cell that this query has not seen, or NULL. */
 static const hills_triangle *next_in(test_hills *hills, const int32_t cell[3], uint32_t *taken) {
     const int index = index_of(cell);
@@ -270,7 +298,9 @@ bool hills_block(test_hills *hills, const test_body *body, const double from[3],
     EACH_POINT (cell, &cells) {
         uint32_t taken = 0;
         for (const hills_triangle *triangle; (triangle = next_in(hills, cell, &taken));) {
-            if (!are_apart(&core, triangle, radius - depth)) return true;
+            if (!are_apart(&core, triangle, radius - depth) &&
+                (body->round || is_box_ever_within(&core, triangle, -depth)))
+                return true;
         }
     }
     return false;
