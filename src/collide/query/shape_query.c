@@ -82,7 +82,9 @@ static ASHLARI_NOINLINE bool run_with_set(ashlari_shape_query *query, ashlari_ve
 bool ashlari_shape_query_run_near(ashlari_shape_query *query, ashlari_vec3 position, double margin,
                                   ashlari_shape_job *job, void *user) {
     ASHLARI_ASSERT(!query->set);
-    return query->terrain ? run_with_set(query, position, margin, job, user) : job(query, user);
+    /* A hull's storage, the terrain's reader and a set would not all fit in the stack of a call. */
+    const bool gathers = query->terrain && query->body.kind != ASHLARI_BODY_HULL;
+    return gathers ? run_with_set(query, position, margin, job, user) : job(query, user);
 }
 
 bool ashlari_is_under_ground(const ashlari_shape_query *query, ashlari_vec3 position,
