@@ -21,17 +21,6 @@ void ashlari_gather(ashlari_shape_query *query, const double min[3], const doubl
 bool ashlari_cast(const ashlari_shape_query *query, const double start[3], const double motion[3],
                   ashlar_sweep_hit *out_hit);
 
-typedef struct ashlari_first_impact {
-    double t;                  /* From 0 to 1, ASHLARI_TOI_INSIDE or ASHLARI_TOI_NEVER. */
-    bool is_provisional;       /* The body passed through unknown space before that. */
-    ashlari_obstacle obstacle; /* Not set for a miss. It is never a run. */
-} ashlari_first_impact;
-
-/* A sweep in cells that describes no contact. The body must stay within the range of cells, and the
- * query must have no budget. */
-void ashlari_find_impact(const ashlari_shape_query *query, ashlari_vec3 start, ashlari_vec3 motion,
-                         ashlari_first_impact *out_impact);
-
 /* Makes the queries ignore one overlay beside the filter's list, or none if `id` is 0. */
 void ashlari_shape_query_ignore(ashlari_shape_query *query, ashlar_overlay_id id);
 

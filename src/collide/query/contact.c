@@ -253,16 +253,6 @@ void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obs
     }
 }
 
-ashlari_vec3 ashlari_impact_normal(const ashlari_shape_query *query,
-                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
-                                   ashlari_vec3 motion, double t) {
-    if (obstacle->type == ASHLARI_OBSTACLE_TRIANGLE)
-        return ashlari_triangle_impact_normal(query, obstacle, start, motion, t);
-    ashlar_touch touch;
-    ashlari_describe_impact(query, obstacle, start, motion, t, &touch);
-    return vec3_load(touch.normal);
-}
-
 /* A block that stands in the ground buries the triangles that reach into it. */
 static bool describe_surface_contact(const ashlari_shape_query *query,
                                      const ashlari_obstacle *obstacle, ashlari_vec3 position,

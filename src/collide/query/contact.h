@@ -38,11 +38,6 @@ void ashlari_describe_impact(const ashlari_shape_query *query, const ashlari_obs
                              ashlari_vec3 start, ashlari_vec3 motion, double t,
                              ashlar_touch *out_touch);
 
-/* The normal of that contact alone. */
-ashlari_vec3 ashlari_impact_normal(const ashlari_shape_query *query,
-                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
-                                   ashlari_vec3 motion, double t);
-
 /* What a sweep gives for a body that plainly rests on the top of a box or a run, with its centre at
  * `center`. */
 void ashlari_describe_top(const ashlari_shape_query *query, const ashlari_obstacle *obstacle,

@@ -4,6 +4,7 @@
 #include "collide/query/contact.h"
 #include "collide/query/depenetrate.h"
 #include "collide/query/nearby.h"
+#include "collide/query/sweep.h"
 
 /* Reports the nearest solid or unknown space. A solid wins a tie, and an overlap with a solid wins
  * however deep the body is in unknown space. */
@@ -99,6 +100,12 @@ static void answer(const ashlari_shape_query *query, request *call) {
         report_nearest(query, call->position,
                        call->kind == NEAREST ? call->length : ASHLARI_OVERLAP_DISTANCE, call->hit);
     }
+    const double reach = call->kind == NEAREST && call->hit->outcome == ASHLAR_OUTCOME_MISS
+                             ? call->length
+                             : fabs(call->hit->touch.distance);
+    if (query->terrain && query->pass_unknown &&
+        ashlari_passes_near_unknown(query, call->position, (ashlari_vec3){{0}}, reach))
+        call->hit->flags |= ASHLAR_HIT_PROVISIONAL;
     call->hit->touch.distance *= cell_size;
 }
 

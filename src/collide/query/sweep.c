@@ -32,6 +32,43 @@ bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *
     return ashlari_grid_visit(&query->snapshot->grid, &chunks, expect_clear, &test) == ASHLAR_OK;
 }
 
+typedef struct moving_box {
+    ashlari_aabb at_start;
+    ashlari_vec3 motion;
+} moving_box;
+
+/* Any status but success ends the walk. */
+static ashlar_status expect_known(void *user, const ashlar_box *chunks, ashlari_view view) {
+    if (view != ASHLARI_UNKNOWN_TILE) return ASHLAR_OK;
+    const moving_box *box = user;
+    double enter = 0, leave = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const double speed = box->motion.at[axis];
+        if (fabs(speed) < ASHLARI_NEGLIGIBLE) continue;
+        const double low = (16.0 * chunks->min[axis] - box->at_start.max.at[axis]) / speed;
+        const double high = (16.0 * chunks->max[axis] + 16 - box->at_start.min.at[axis]) / speed;
+        enter = ashlari_fmax(enter, ashlari_fmin(low, high));
+        leave = ashlari_fmin(leave, ashlari_fmax(low, high));
+    }
+    return enter <= leave ? ASHLAR_ERROR_STATE : ASHLAR_OK;
+}
+
+bool ashlari_passes_near_unknown(const ashlari_shape_query *query, ashlari_vec3 start,
+                                 ashlari_vec3 motion, double margin) {
+    ASHLARI_ASSERT(query->terrain && query->pass_unknown);
+    margin += ashlari_terrain_reach(query->snapshot->settings.surface);
+    moving_box box = {ashlari_shape_query_bounds(query, start, margin), motion};
+    ashlar_box near;
+    for (int axis = 0; axis < 3; axis++) {
+        const double along = motion.at[axis];
+        near.min[axis] = ashlari_floor((box.at_start.min.at[axis] + ashlari_fmin(along, 0)) / 16);
+        near.max[axis] = ashlari_floor((box.at_start.max.at[axis] + ashlari_fmax(along, 0)) / 16);
+    }
+    const ashlar_box all = ashlari_all_chunks();
+    const ashlar_box chunks = ashlari_box_intersection(&near, &all);
+    return ashlari_grid_visit(&query->snapshot->grid, &chunks, expect_known, &box) != ASHLAR_OK;
+}
+
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                   ashlar_sweep_hit *hit) {
@@ -44,16 +81,24 @@ void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
     hit->touch.distance *= query->snapshot->settings.cell_size;
 }
 
-bool ashlari_cast(const ashlari_shape_query *query, const double start[3], const double motion[3],
-                  ashlar_sweep_hit *out_hit) {
-    return ASHLARI_KERNEL_FOR(query->snapshot->settings.simd, ashlari_sweep)(query, start, motion,
-                                                                             1, out_hit);
+static void mark_if_near_unknown(const ashlari_shape_query *query, const double start[3],
+                                 const double motion[3], ashlar_sweep_hit *hit) {
+    if (hit->flags & ASHLAR_HIT_PROVISIONAL || hit->outcome == ASHLAR_OUTCOME_NONE ||
+        hit->outcome == ASHLAR_OUTCOME_UNFINISHED)
+        return;
+    const double cell_size = query->snapshot->settings.cell_size;
+    if (ashlari_passes_near_unknown(query, vec3_divide(vec3_load(start), cell_size),
+                                    vec3_scale(vec3_load(motion), hit->t / cell_size),
+                                    fabs(hit->touch.distance) / cell_size))
+        hit->flags |= ASHLAR_HIT_PROVISIONAL;
 }
 
-void ashlari_find_impact(const ashlari_shape_query *query, ashlari_vec3 start, ashlari_vec3 motion,
-                         ashlari_first_impact *out_impact) {
-    ASHLARI_KERNEL_FOR(query->snapshot->settings.simd, ashlari_sweep_first)
-    (query, start.at, motion.at, out_impact);
+bool ashlari_cast(const ashlari_shape_query *query, const double start[3], const double motion[3],
+                  ashlar_sweep_hit *out_hit) {
+    const bool is_valid = ASHLARI_KERNEL_FOR(query->snapshot->settings.simd,
+                                             ashlari_sweep)(query, start, motion, 1, out_hit);
+    if (query->terrain && query->pass_unknown) mark_if_near_unknown(query, start, motion, out_hit);
+    return is_valid;
 }
 
 typedef struct overlap {
@@ -99,6 +144,8 @@ static bool sweep_batch(ashlari_shape_query *query, void *user) {
         (void)ashlari_shape_query_run_near(query, found.start, ASHLARI_PUSH_MARGIN, add_way_out,
                                            &found);
     }
+    for (size_t i = 0; i < all->count && query->terrain && query->pass_unknown; i++)
+        mark_if_near_unknown(query, all->starts + 3 * i, all->motions + 3 * i, &all->out_hits[i]);
     return all_valid;
 }
 

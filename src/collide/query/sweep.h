@@ -9,11 +9,6 @@ typedef bool ashlari_sweeper(const ashlari_shape_query *query, const double *sta
                              const double *motions, size_t count, ashlar_sweep_hit *out_hits);
 ASHLARI_DECLARE_KERNEL(ashlari_sweeper, ashlari_sweep);
 
-/* ashlari_find_impact(). */
-typedef void ashlari_impact_finder(const ashlari_shape_query *query, const double start[3],
-                                   const double motion[3], ashlari_first_impact *out_impact);
-ASHLARI_DECLARE_KERNEL(ashlari_impact_finder, ashlari_sweep_first);
-
 /* True if nothing in `cells` can stop the body. It tests whole chunks, so false proves nothing. */
 bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *cells,
                             bool skip_unknown);
@@ -22,5 +17,10 @@ bool ashlari_sweep_is_clear(const ashlari_shape_query *query, const ashlar_box *
 void ashlari_sweep_report_overlap(const ashlari_shape_query *query,
                                   const ashlari_obstacle *obstacle, ashlari_vec3 start,
                                   ashlar_sweep_hit *hit);
+
+/* For a smooth world whose unknown space is passed through: whether any is so near to the body's
+ * way, widened by `margin`, that the surface there may change once it is loaded. In cells. */
+bool ashlari_passes_near_unknown(const ashlari_shape_query *query, ashlari_vec3 start,
+                                 ashlari_vec3 motion, double margin);
 
 #endif

@@ -280,15 +280,3 @@ bool ASHLARI_KERNEL(ashlari_sweep)(const ashlari_shape_query *query, const doubl
     }
     return all_valid;
 }
-
-void ASHLARI_KERNEL(ashlari_sweep_first)(const ashlari_shape_query *query, const double start[3],
-                                         const double motion[3], ashlari_first_impact *out_impact) {
-    ASHLARI_ASSERT(query->visit_budget == 0);
-    sweep moving;
-    set_body(&moving, query);
-    set_path(&moving, load_triple(start), load_triple(motion));
-    (void)search(&moving, 0);
-    out_impact->t = moving.t;
-    out_impact->is_provisional = moving.passed < ashlari_fmin(moving.t, 1);
-    if (moving.t <= 1) out_impact->obstacle = moving.first;
-}

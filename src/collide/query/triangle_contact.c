@@ -60,13 +60,13 @@ static void fill_touch(const ashlari_shape_query *query, const ashlari_obstacle 
 }
 
 /* A box or a hull that has slid into a hollow touches the end of an edge there. Several axes then
- * tie, and the first need not be one of the surface's. `motion` may be zero; if not, the
- * axis must oppose it. */
+ * tie, and the first need not be one of the surface's. Across a real gap the nearest points
+ * give the one true normal. `motion` may be zero; if not, the axis must oppose it. */
 static bool find_tied_axis(const ashlari_shape_query *query, const ashlari_obstacle *triangle,
                            const ashlari_local_triangle *seen, ashlari_vec3 motion,
                            ashlari_separation *separation) {
     if (query->body.radius > 0 || ashlari_body_is_point(&query->body) ||
-        fabs(separation->distance) > ASHLARI_SLOP)
+        separation->distance < -ASHLARI_SLOP || separation->distance >= ASHLARI_MIN_CORE_DISTANCE)
         return false;
     ashlari_separation axes[ASHLARI_MAX_TIED_AXES];
     const uint32_t count = ashlari_triangle_list_axes(
@@ -114,13 +114,6 @@ static ashlari_local_triangle triangle_at(const ashlari_obstacle *triangle, ashl
                                           ashlari_vec3 motion, double t) {
     const ashlari_local_triangle at_start = ashlari_obstacle_triangle(triangle, start);
     return ashlari_triangle_translate(&at_start, motion, -t);
-}
-
-ashlari_vec3 ashlari_triangle_impact_normal(const ashlari_shape_query *query,
-                                            const ashlari_obstacle *triangle, ashlari_vec3 start,
-                                            ashlari_vec3 motion, double t) {
-    const ashlari_local_triangle hit = triangle_at(triangle, start, motion, t);
-    return find_impact_normal(query, triangle, &hit, motion, t);
 }
 
 /* From the body to the obstacle's cell, given where the body sees its first corner. */

@@ -8,10 +8,6 @@
 
 #include "collide/query/shape_query.h"
 
-ashlari_vec3 ashlari_triangle_impact_normal(const ashlari_shape_query *query,
-                                            const ashlari_obstacle *triangle, ashlari_vec3 start,
-                                            ashlari_vec3 motion, double t);
-
 void ashlari_describe_triangle_impact(const ashlari_shape_query *query,
                                       const ashlari_obstacle *triangle, ashlari_vec3 start,
                                       ashlari_vec3 motion, double t, ashlar_touch *out_touch);

@@ -232,6 +232,35 @@ TEST(unknown_space_is_never_air) {
     }
 }
 
+/* The plain's rim is bevelled toward space that is taken for air, and will not be once that loads.
+ */
+TEST(a_result_that_unknown_cells_have_shaped_is_provisional) {
+    const ashlar_shape ball = {.kind = ASHLAR_SHAPE_SPHERE, .radius = 0.05};
+    const ashlar_sweep_options *pass =
+        SIZED(ashlar_sweep_options, .flags = ASHLAR_SWEEP_PASS_UNKNOWN);
+    for (int turn = 0; turn < 4; turn++) {
+        ashlar_world *world = new_plain(turn);
+        unload(world, BOX(0, -1, 0, 0, 0, 0));
+        ashlar_snapshot *snapshot = take_snapshot(world);
+        const double x = turn < 2 ? -0.3 : -9;
+        ashlar_sweep_hit hits[4] = {
+            sweep(snapshot, &ball, POINT(x, 1, 8), POINT(0, -3, 0), pass->flags),
+            sweep(snapshot, &ball, POINT(x, 0.1, 8), POINT(0, 0, 2), pass->flags)};
+        assert_ok(
+            ashlar_snapshot_find_nearest(snapshot, &ball, POINT(x, 0.1, 8), 0.2, pass, &hits[2]));
+        assert_ok(ashlar_snapshot_overlap(snapshot, &ball, POINT(x, 0, 8), pass, &hits[3]));
+        assert_true(hits[0].outcome == ASHLAR_OUTCOME_HIT && hits[0].touch.material == STONE);
+        for (size_t i = 0; i < COUNT_OF(hits); i++)
+            assert_int_equal(hits[i].flags & ASHLAR_HIT_PROVISIONAL,
+                             turn < 2 ? ASHLAR_HIT_PROVISIONAL : 0);
+        /* The box around this way holds the unknown chunks, but the way passes far from them. */
+        assert_int_equal(
+            sweep(snapshot, &ball, POINT(-40, 5, 20), POINT(60, 0, -60), pass->flags).flags, 0);
+        ashlar_snapshot_release(snapshot);
+        ashlar_world_destroy(world);
+    }
+}
+
 TEST(long_batched_and_resumed_sweeps_agree) {
     enum { COUNT = 24 };
     smooth_trial *smooth = smooth_trial_create(1);
@@ -302,6 +331,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_body_under_ground_overlaps_and_is_pushed_up),
         cmocka_unit_test(a_body_is_not_pushed_through_a_wall_that_it_has_sunk_into),
         cmocka_unit_test(unknown_space_is_never_air),
+        cmocka_unit_test(a_result_that_unknown_cells_have_shaped_is_provisional),
         cmocka_unit_test(the_smallest_bodies_do_not_tunnel),
         cmocka_unit_test(long_batched_and_resumed_sweeps_agree),
     };
