@@ -178,6 +178,38 @@ TEST(a_flight_of_fine_steps_is_too_steep_in_any_direction) {
     }
 }
 
+/* A diagonal ridge is built across a path. Along each axis alone, it is within the limit. */
+TEST(a_diagonal_slope_of_fine_steps_is_judged_by_its_gradient) {
+    static const double gradients[][2] = {{0.62, 0.62}, {1, 1}, {0.8, -0.55}, {0.75, -0.95}};
+    for (size_t i = 0; i < COUNT_OF(gradients); i++) {
+        const double *gradient = gradients[i];
+        const bool is_steep = gradient[0] * gradient[0] + gradient[1] * gradient[1] > 1;
+        land scene = land_create(i < 2 ? ASHLAR_UP_Y : ASHLAR_UP_Z, 0.125, 0);
+        land_fill(&scene, BOX(-32, 0, -16, 31, 23, 15), ASHLAR_AIR);
+        land_set_profile(&scene, (ashlar_profile){.radius = 2, .height = 8, .step_height = 4});
+        ashlar_path *path = plan(&scene, POINT(-28, 0, 0.5), POINT(28, 0, 0.5));
+        ashlar_edit *edit = begin_edit(scene.world);
+        EACH_POINT (at, BOX(-32, 0, -16, 31, 0, 15)) {
+            const double along = gradient[0] * at[0] + gradient[1] * at[2];
+            const int32_t top = (int32_t)(12.01 - (along < 0 ? -along : along)) - 1;
+            const ashlar_box column = land_cells(&scene, BOX(at[0], 0, at[2], at[0], top, at[2]));
+            if (top >= 0) assert_ok(ashlar_edit_fill_box(edit, &column, ROCK));
+        }
+        commit_edit(edit);
+        assert_int_equal(passes(&scene, path), !is_steep);
+        ashlar_path_destroy(path);
+
+        /* The tiles must agree: a path that crosses a steep ridge would fail its check. */
+        update_world(scene.world);
+        ashlar_route route;
+        path = land_plan(&scene, POINT(-28, 0, 0.5), POINT(28, 0, 0.5), NULL, &route);
+        assert_true(path ? passes(&scene, path) : is_steep);
+        if (!is_steep) land_carry_out(&scene, path);
+        ashlar_path_destroy(path);
+        ashlar_world_destroy(scene.world);
+    }
+}
+
 /* Far more boxes lie around the body than a check keeps at hand. */
 TEST(a_giant_is_checked_over_a_floor_of_many_boxes) {
     land scene = land_create(ASHLAR_UP_Y, 1, 0);
@@ -425,6 +457,7 @@ int main(int argc, char **argv) {
             a_walk_passes_over_new_steps_unless_they_are_too_steep_or_lead_into_a_door),
         cmocka_unit_test(a_wall_that_is_built_under_a_shut_door_reaches_the_tiles),
         cmocka_unit_test(a_flight_of_fine_steps_is_too_steep_in_any_direction),
+        cmocka_unit_test(a_diagonal_slope_of_fine_steps_is_judged_by_its_gradient),
         cmocka_unit_test(a_giant_is_checked_over_a_floor_of_many_boxes),
         cmocka_unit_test(a_check_passes_every_fresh_path_and_none_that_the_planner_would_not_allow),
     };

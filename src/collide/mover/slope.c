@@ -190,11 +190,86 @@ static bool exceeds_limit(const section *cut, flight steps) {
     return steps.run < run_at_limit(cut, steps.rise - ashlari_mover_height_slack(cut->mover));
 }
 
+/* The square of the least gradient that the flight may stand for, as a share of the limit's. Cells
+ * can shorten the run of a slope by up to one cell. */
+static double steepness_of(const section *cut, flight steps) {
+    const double share = run_at_limit(cut, steps.rise - ashlari_mover_height_slack(cut->mover)) /
+                         (steps.run + cut->mover->cell_size);
+    return share * share;
+}
+
+/* The section at right angles to `cut` through the same tread, if that has an edge on this side. It
+ * is sought as far as a step of `height` reaches on a slope of half the limit. */
+static bool turn_section(const section *cut, double direction, double height, section *out) {
+    const int up = cut->mover->up, across = cut->uphill[0] != 0 ? 3 - up : 0;
+    *out = *cut;
+    for (int axis = 0; axis < 3; axis++) {
+        out->edge[axis] += cut->offset * cut->uphill[axis];
+        out->uphill[axis] = axis == across ? direction : 0;
+    }
+    const double reach = run_at_limit(cut, 2 * height) + cut->mover->cell_size;
+    ashlar_sweep_hit hit;
+    if (probe(out, -reach, cut->edge[up] - cut->offset, reach, 0, &hit) != ASHLAR_OUTCOME_HIT ||
+        ashlari_touch_is_terrain(&hit.touch))
+        return false;
+    out->edge[across] = hit.touch.point[across];
+    return fabs(ashlari_mover_edge_height(cut->mover, &hit.touch) - cut->edge[up]) <= cut->offset;
+}
+
+/* Whether another riser follows a flight. A path may run right along the rim of the treads that the
+ * planner has closed, so the mover lets a body onto the highest of those. */
+static bool goes_on(const section *cut, flight steps) {
+    double run;
+    return find_riser(cut, cut->edge[cut->mover->up] + steps.rise + cut->offset, 2 * steps.rise,
+                      &run);
+}
+
+/* Whether the body could move both down and up a flight. Beside a wall it cannot, and the planner,
+ * which knows only where the body fits, sees no flight there. */
+static bool has_room_on(const section *cut, flight steps) {
+    const int axis = cut->uphill[0] != 0 ? 0 : 3 - cut->mover->up;
+    double center[3];
+    ashlari_mover_position(cut->mover, center);
+    const double ahead = (cut->edge[axis] - center[axis]) * cut->uphill[axis] + steps.run;
+    return ahead > cut->mover->half_size[axis] + cut->offset && !spans_gully(cut);
+}
+
+/* Whether a flight along the other axis makes one that is within the limit too steep. If so, its
+ * gradient is added to `gradient`. */
+static bool is_steep_diagonally(const section *cut, double foot, flight steps, double gradient[3]) {
+    const double step = cut->mover->options.step_height;
+    const double spare = 1 - steepness_of(cut, steps);
+    if (steepness_of(cut, (flight){2 * step, run_at_limit(cut, 2 * step)}) <= spare) return false;
+    for (int direction = -1; direction <= 1; direction += 2) {
+        section turned;
+        double other_foot;
+        flight other;
+        if (!turn_section(cut, direction, cut->edge[cut->mover->up] - foot, &turned) ||
+            !find_foot(&turned, step, &other_foot) || !find_flight(&turned, other_foot, &other) ||
+            steepness_of(cut, other) <= spare || !goes_on(cut, steps) || !goes_on(&turned, other) ||
+            !has_room_on(&turned, other))
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            gradient[axis] += turned.uphill[axis] * other.rise / other.run;
+        return true;
+    }
+    return false;
+}
+
 /* Whether the edge is the first of a flight of steps that is too steep. */
 static bool is_steep_flight(const section *cut, double foot, double out_normal[3]) {
     flight steps;
-    return find_flight(cut, foot, &steps) && exceeds_limit(cut, steps) && !spans_gully(cut) &&
-           set_normal(cut, steps.rise, steps.run, out_normal);
+    if (!find_flight(cut, foot, &steps)) return false;
+    if (exceeds_limit(cut, steps))
+        return !spans_gully(cut) && set_normal(cut, steps.rise, steps.run, out_normal);
+    double gradient[3];
+    for (int axis = 0; axis < 3; axis++)
+        gradient[axis] = cut->uphill[axis] * steps.rise / steps.run;
+    if (!is_steep_diagonally(cut, foot, steps, gradient) || spans_gully(cut)) return false;
+    const double steepest = sqrt(ashlari_mover_dot(gradient, gradient));
+    section fall_line = *cut;
+    for (int axis = 0; axis < 3; axis++) fall_line.uphill[axis] = gradient[axis] / steepest;
+    return set_normal(&fall_line, steepest, 1, out_normal);
 }
 
 /* Whether a footprint that rests at `height` has ground within a step under its centre. */

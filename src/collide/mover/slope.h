@@ -12,6 +12,9 @@
  *   _____|<--- run -->      v       a step above the foot of E0
  *   foot
  *
+ * Among boxes a flight runs along an axis. Where a tread is in one along each, their gradients are
+ * the two components of the slope's.
+ *
  * The ground is felt out with casts of a tiny cube, so the rule holds for every type of obstacle.
  */
 #ifndef ASHLARI_COLLIDE_MOVER_SLOPE_H

@@ -3,6 +3,7 @@
 #ifndef ASHLARI_NAV_AGENT_PROFILE_H
 #define ASHLARI_NAV_AGENT_PROFILE_H
 
+#include "base/exact.h"
 #include "grid/snapshot/root.h"
 #include "nav/agent/frame.h"
 #include "nav/agent/tolerances.h"
@@ -112,6 +113,18 @@ ASHLARI_INLINE bool ashlari_can_step(const ashlari_profile *profile, int64_t fro
 /* The slope limit, for a flight that gains `rise` from the edge of one step to that of another. */
 static inline bool ashlari_is_too_steep(const ashlari_profile *profile, int64_t rise, int64_t run) {
     return (double)rise > profile->max_slope * (double)run + ASHLARI_NAV_LENGTH_ROUNDING;
+}
+
+/* A tread is too steep if this, for its steepest flight along each axis, adds up to more than 1. It
+ * is the square of the gradient, as a share of the limit's, or 2 for a flight that is too steep
+ * alone. The mover adds a cell to each run. But its run may be a cell shorter than this one, down
+ * to that of the limit, and the planner must not be laxer. */
+static inline double ashlari_flight_steepness(const ashlari_profile *profile, int64_t rise,
+                                              int64_t run) {
+    if (ashlari_is_too_steep(profile, rise, run)) return 2;
+    const double at_limit = (double)rise / profile->max_slope;
+    const double share = at_limit / ashlari_fmax((double)run, at_limit + ASHLARI_UNITS);
+    return share * share;
 }
 
 /* In cells: how far above and below a walkable part of a column its steep parts may begin. */

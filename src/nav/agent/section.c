@@ -108,8 +108,8 @@ static bool rises_too_steeply(const section *cut, int direction) {
         walker head = {0, 0};
         while (cross_riser(cut, &head, direction, foot.at + run) > 0) {
             if (head.height - foot.height <= cut->profile->step) continue;
-            if (ashlari_is_too_steep(cut->profile, head.height - edge,
-                                     (head.at - foot.at) * direction - 1))
+            if (ashlari_flight_steepness(cut->profile, head.height - edge,
+                                         (head.at - foot.at) * direction - 1) > 0.5)
                 return true;
             break;
         }

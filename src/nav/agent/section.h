@@ -8,7 +8,8 @@
 
 #include "nav/agent/block_cache.h"
 
-/* False only if no flight of steps along `axis` is too steep for a walker that stands at `at`. */
+/* False only if no flight of steps along `axis` has a steepness above 0.5 for a walker that stands
+ * at `at`. See ashlari_flight_steepness(). */
 bool ashlari_may_be_too_steep(ashlari_block_cache *cache, const int64_t at[3], int axis);
 
 #endif

@@ -185,47 +185,50 @@ static int64_t cross_riser(ashlari_block_cache *cache, ashlari_stance *walker, i
     return 0;
 }
 
-/* Whether the flight whose first riser leads from `foot` up to the height `edge` is too steep. It
- * passes over `tread`. A smooth surface ends a flight. */
-static bool rises_too_steeply(ashlari_block_cache *cache, const ashlari_stance *foot, int64_t edge,
-                              const ashlari_stance *tread, int axis, int direction) {
+/* The steepness of the flight whose first riser leads from `foot` up to the height `edge`, or 0 if
+ * there is none. It passes over `tread`. A smooth surface ends a flight. */
+static double measure_flight(ashlari_block_cache *cache, const ashlari_stance *foot, int64_t edge,
+                             const ashlari_stance *tread, int axis, int direction) {
     const ashlari_profile *profile = cache->profile;
     const int64_t last = foot->at[axis] + (int64_t)direction * profile->slope_run;
     ashlari_stance head = *tread;
     while (head.at[ASHLARI_UP] - foot->at[ASHLARI_UP] <= profile->step) {
         if (cross_riser(cache, &head, axis, direction, last, true) <= 0 ||
             ashlari_is_on_slope(profile, head.at[ASHLARI_UP]))
-            return false;
+            return 0;
     }
-    return ashlari_is_too_steep(profile, head.at[ASHLARI_UP] - edge,
-                                (head.at[axis] - foot->at[axis]) * direction - 1);
+    return ashlari_flight_steepness(profile, head.at[ASHLARI_UP] - edge,
+                                    (head.at[axis] - foot->at[axis]) * direction - 1);
 }
 
-/* Whether `tread` lies between the first riser and the last of a flight that rises too steeply in
- * `direction`. nav/build/slopes.c states the rule. */
-static bool is_in_steep_flight(ashlari_block_cache *cache, const ashlari_stance *tread, int axis,
-                               int direction) {
+/* The greatest steepness of the flights that rise in `direction` and have `tread` between their
+ * first riser and their last. nav/build/slopes.c states the rule. */
+static double steepness_at(ashlari_block_cache *cache, const ashlari_stance *tread, int axis,
+                           int direction) {
     const ashlari_profile *profile = cache->profile;
     const int64_t first = tread->at[axis] - (int64_t)direction * profile->slope_run;
-    for (ashlari_stance foot = *tread; !ashlari_is_on_slope(profile, foot.at[ASHLARI_UP]);) {
+    double most = 0;
+    for (ashlari_stance foot = *tread;
+         most <= 1 && !ashlari_is_on_slope(profile, foot.at[ASHLARI_UP]);) {
         const int64_t edge = foot.at[ASHLARI_UP];
         if (cross_riser(cache, &foot, axis, -direction, first, false) >= 0 ||
             tread->at[ASHLARI_UP] - foot.at[ASHLARI_UP] > profile->step)
             break;
-        if (rises_too_steeply(cache, &foot, edge, tread, axis, direction)) return true;
+        most = ashlari_fmax(most, measure_flight(cache, &foot, edge, tread, axis, direction));
     }
-    return false;
+    return most;
 }
 
 static bool is_too_steep(ashlari_block_cache *cache, const ashlari_stance *stance) {
-    if (ashlari_is_on_slope(cache->profile, stance->at[ASHLARI_UP])) return false;
-    for (int axis = 0; axis < 2 && cache->profile->slope_run; axis++) {
-        if (ashlari_may_be_too_steep(cache, stance->at, axis) &&
-            (is_in_steep_flight(cache, stance, axis, -1) ||
-             is_in_steep_flight(cache, stance, axis, 1)))
-            return true;
-    }
-    return false;
+    if (!cache->profile->slope_run || ashlari_is_on_slope(cache->profile, stance->at[ASHLARI_UP]) ||
+        !(ashlari_may_be_too_steep(cache, stance->at, 0) ||
+          ashlari_may_be_too_steep(cache, stance->at, 1)))
+        return false;
+    double sum = 0;
+    for (int axis = 0; axis < 2 && sum <= 1; axis++)
+        sum += ashlari_fmax(steepness_at(cache, stance, axis, -1),
+                            steepness_at(cache, stance, axis, 1));
+    return sum > 1;
 }
 
 bool ashlari_stance_is_valid(ashlari_block_cache *cache, ashlari_stance *stance) {

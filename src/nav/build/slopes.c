@@ -1,6 +1,7 @@
 /* The slope limit on steps, which is the mover's. A flight of steps along an axis is followed until
  * it has gained more than one step's height. It is too steep if the line from the edge of its first
- * step to that of its last is. The treads between those risers are then removed from the floors. */
+ * step to that of its last is. The treads between those risers are then removed from the floors.
+ * So is a tread whose flights along the two axes are too steep together. */
 #include "nav/build/slopes.h"
 
 #include "nav/build/floors.h"
@@ -43,23 +44,77 @@ static int32_t line_behind(const climber *walker) {
         .lines[walker->bin[walker->axis] + (walker->direction < 0)];
 }
 
-/* The treads are noted in the floors' `under` maps, which have served their purpose. */
-static void record_if_steep(climber walker) {
+typedef struct flight {
+    climber first; /* On its first tread. */
+    uint32_t end;  /* The bin beyond its last riser. */
+    double steepness;
+} flight;
+
+/* False unless a flight begins right ahead of `walker`. */
+static bool follow_flight(climber walker, flight *out) {
     const ashlari_profile *profile = walker.build->profile;
     const int32_t foot = walker.floor->height;
-    if (!advance(&walker) || walker.floor->height == foot) return;
-    climber tread = walker;
+    if (!advance(&walker) || walker.floor->height == foot) return false;
+    out->first = walker;
     const int32_t start = line_behind(&walker);
     while (walker.floor->height - foot <= profile->step) {
         if (!advance(&walker) ||
             (line_behind(&walker) - start) * walker.direction >= profile->slope_run)
-            return;
+            return false;
     }
-    if (!ashlari_is_too_steep(profile, walker.floor->height - tread.floor->height,
-                              (int64_t)(line_behind(&walker) - start) * walker.direction))
-        return;
-    for (; tread.bin[tread.axis] != walker.bin[tread.axis] && has(&tread, tread.floor->stands);
+    out->end = walker.bin[walker.axis];
+    out->steepness =
+        ashlari_flight_steepness(profile, walker.floor->height - out->first.floor->height,
+                                 (int64_t)(line_behind(&walker) - start) * walker.direction);
+    return true;
+}
+
+/* Undoes an advance from a floor that the agent can stand on, no lower than `lowest`. */
+static bool retreat(climber *walker, int32_t lowest) {
+    const ashlari_floor_maps *floors = walker->build->floors.items;
+    climber back = *walker;
+    back.bin[back.axis] -= (uint32_t)back.direction;
+    if (back.bin[back.axis] >= back.build->partitions[back.axis].count) return false;
+    for (ptrdiff_t i = walker->floor - floors; i >= 0 && floors[i].height >= lowest; i--) {
+        back.floor = &floors[i];
+        climber forth = back;
+        if (!has(&back, back.floor->stands) || !advance(&forth) || forth.floor != walker->floor)
+            continue;
+        *walker = back;
+        return true;
+    }
+    return false;
+}
+
+/* The greatest steepness of the flights that pass over a tread along the other axis. */
+static double steepness_across(const climber *tread) {
+    const ashlari_profile *profile = tread->build->profile;
+    double most = 0;
+    for (int32_t direction = -1; direction <= 1; direction += 2) {
+        climber foot = *tread;
+        foot.axis = !tread->axis;
+        foot.direction = direction;
+        const int32_t start = line_behind(&foot);
+        while ((start - line_behind(&foot)) * direction < profile->slope_run &&
+               retreat(&foot, tread->floor->height - profile->step)) {
+            flight steps;
+            if (follow_flight(foot, &steps)) most = ashlari_fmax(most, steps.steepness);
+        }
+    }
+    return most;
+}
+
+/* The treads are noted in the floors' `under` maps, which have served their purpose. Of two flights
+ * that are too steep together, one has a steepness above 0.5. */
+static void record_if_steep(climber foot) {
+    flight steps;
+    if (!follow_flight(foot, &steps) || steps.steepness <= 0.5) return;
+    for (climber tread = steps.first;
+         tread.bin[tread.axis] != steps.end && has(&tread, tread.floor->stands);
          (void)advance(&tread)) {
+        if (steps.steepness <= 1 &&
+            (has(&tread, tread.floor->under) || steps.steepness + steepness_across(&tread) <= 1))
+            continue;
         ashlari_map_row(tread.build, tread.floor->under, tread.bin[1])[tread.bin[0] / 64] |=
             ashlari_bit(tread.bin[0] % 64);
     }

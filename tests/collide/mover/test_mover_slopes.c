@@ -96,6 +96,23 @@ TEST(a_cliff_of_small_cells_is_not_climbed_by_walking_or_jumping) {
     }
 }
 
+/* Along each axis alone, all of these are within the limit. */
+TEST(a_diagonal_slope_is_judged_by_its_gradient) {
+    static const struct {
+        double degrees, skew;
+    } slopes[] = {{54.7, 1}, {44.9, 1}, {52, -1}, {44.9, -0.7}, {51, 0.8}};
+    EACH_FRAME_AND_BODY(s) {
+        const double degrees = slopes[(s->frame - 1) / 2].degrees;
+        const double skew = slopes[(s->frame - 1) / 2].skew;
+        shrink_cells(s);
+        build_slope(s, degrees, skew);
+        place(s, -9, 0, 0.5);
+        for (int i = 0; i < 10; i++) tick(s, 43, s->frame % 2 ? 15 * skew : 0, 20);
+        assert_true(s->result.flags & ASHLAR_MOVED_GROUNDED);
+        assert_true(degrees > 45 ? s->result.position[1] <= 4 : s->result.position[1] > 8);
+    }
+}
+
 TEST(a_body_that_lands_on_a_cliff_slides_to_its_foot) {
     EACH_FRAME_AND_BODY(s) {
         const double degrees = s->frame % 4 < 2 ? 75 : 60;
@@ -211,6 +228,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slope_within_the_limit_is_walked_up_and_down_at_the_speed_asked),
         cmocka_unit_test(a_cliff_of_small_cells_is_not_climbed_by_walking_or_jumping),
+        cmocka_unit_test(a_diagonal_slope_is_judged_by_its_gradient),
         cmocka_unit_test(a_body_that_lands_on_a_cliff_slides_to_its_foot),
         cmocka_unit_test(a_body_comes_to_stand_in_a_gully_between_two_cliffs),
         cmocka_unit_test(a_lone_narrow_ledge_is_stepped_on),
