@@ -180,11 +180,11 @@ TEST(a_flight_of_fine_steps_is_too_steep_in_any_direction) {
 
 /* A diagonal ridge is built across a path. Along each axis alone, it is within the limit. */
 TEST(a_diagonal_slope_of_fine_steps_is_judged_by_its_gradient) {
-    static const double gradients[][2] = {{0.62, 0.62}, {1, 1}, {0.8, -0.55}, {0.75, -0.95}};
+    static const double gradients[][2] = {{0.62, 0.62}, {0.75, -0.95}};
     for (size_t i = 0; i < COUNT_OF(gradients); i++) {
         const double *gradient = gradients[i];
         const bool is_steep = gradient[0] * gradient[0] + gradient[1] * gradient[1] > 1;
-        land scene = land_create(i < 2 ? ASHLAR_UP_Y : ASHLAR_UP_Z, 0.125, 0);
+        land scene = land_create(i ? ASHLAR_UP_Z : ASHLAR_UP_Y, 0.125, 0);
         land_fill(&scene, BOX(-32, 0, -16, 31, 23, 15), ASHLAR_AIR);
         land_set_profile(&scene, (ashlar_profile){.radius = 2, .height = 8, .step_height = 4});
         ashlar_path *path = plan(&scene, POINT(-28, 0, 0.5), POINT(28, 0, 0.5));

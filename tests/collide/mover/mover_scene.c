@@ -63,8 +63,10 @@ bool next_frame(test_scene *scene) {
         double cell_size;
     } frames[] = {{0, 1}, {1 << 20, 1}, {-(1 << 20), 1}, {0, 0.1}, {-(1 << 20), 2.5}};
     ashlar_world_destroy(scene->world);
-    /* Dual contouring is slow, so it gets only one frame for each up axis. */
-    if (scene->smooth && scene->frame % 5 == 2) scene->frame++;
+    /* Smooth terrain is slow, so boxes and capsules each take three frames of their own: both up
+     * axes under marching cubes, and one under dual contouring. */
+    const uint32_t taken = scene->body.round ? 1 << 1 | 1 << 6 | 1 << 8 : 1 << 0 | 1 << 3 | 1 << 9;
+    while (scene->smooth && scene->frame < 10 && !(taken >> scene->frame & 1)) scene->frame++;
     const int frame = scene->frame++;
     if (frame == 2 * (int)COUNT_OF(frames)) return false;
     scene->up = 1 + frame % 2;

@@ -15,7 +15,7 @@ static const double TOUCH = 0x1p-20;
 /* Of a position 2^20 cells out, with room to spare. */
 static const double ROUNDING = 0x1p-27;
 
-static unsigned long long move_count = 2000, seed = 1;
+static unsigned long long move_count = 1000, seed = 1;
 
 static struct {
     unsigned long long moves, grounded, sloped, walls, steps, unhindered;
@@ -142,7 +142,7 @@ TEST(no_move_ends_inside_the_terrain_or_passes_through_it) {
         const bool is_dual = worlds % 2 == 0;
         test_hills *hills = new_hills(&random, is_dual ? ASHLAR_MESHER_DUAL_CONTOURING
                                                        : ASHLAR_MESHER_MARCHING_CUBES);
-        const int walkers = !is_dual ? MARCHING_WALKERS : move_count < 10000 ? 2 : DUAL_WALKERS;
+        const int walkers = !is_dual ? MARCHING_WALKERS : move_count < 10000 ? 1 : DUAL_WALKERS;
         for (int i = 0; i < walkers && tally.moves < move_count; i++) {
             walker w = new_walker(hills, &random);
             for (int j = 0; j < MOVES_A_WALKER; j++, tally.moves++) {

@@ -5,15 +5,16 @@
 
 enum { GROUNDED = ASHLAR_MOVED_GROUNDED, WALL = ASHLAR_MOVED_INTO_WALL };
 
-/* Boxes and capsules meet both meshers, with both up axes. */
+/* Boxes and capsules meet both meshers. */
 #define EACH_SMOOTH_FRAME(name)                                                                    \
     for (int round_ = 0; round_ < 2; round_++)                                                     \
         for (test_scene name##_ = {.body = round_ ? CAPSULE_BODY : BOX_BODY, .smooth = true},      \
                         *(name) = &name##_;                                                        \
              next_frame(name);)
 
+/* The frames of dual contouring, which is slow, get the fewest ticks. */
 static double rate_of(const test_scene *s) {
-    return POINT(20, 60, 144)[s->frame % 3];
+    return POINT(60, 20, 144)[s->frame % 3];
 }
 
 /* Ground whose top passes through the origin, and rises at this angle toward `heading`, which is an

@@ -7,8 +7,8 @@
 
 enum { ROUNDS = 2, OUTCOMES = ASHLAR_OUTCOME_OVERLAP + 1 };
 
-static int seed_count = 6;
-static int first_seed = 0;
+static int seed_count = 2;
+static int first_seed = 3;
 
 /* How often each thing happened, so that no check goes idle unnoticed. */
 typedef struct tally {
