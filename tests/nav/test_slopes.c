@@ -8,6 +8,7 @@
 
 #define DEGREES (3.14159265358979323846 / 180)
 
+/* Dual contouring is slow under the sanitizers, so only the hills have it unless there are more. */
 static int rounds = 2;
 static int first_round;
 
@@ -180,7 +181,7 @@ TEST(a_ramp_is_judged_by_its_gradient_whichever_way_it_faces) {
         const bool is_steep = round % 2;
         const relief ramp = {tan((is_steep ? 49 : 41) * DEGREES), (45 + 57 * (round / 2)) * DEGREES,
                              .waves = 0};
-        land scene = make_island(round / 2 + 3 * is_steep, &ramp);
+        land scene = make_island(round / 2 + is_steep, &ramp);
         const double ends[2][2] = {{-9 * cos(ramp.heading), -9 * sin(ramp.heading)},
                                    {9 * cos(ramp.heading), 9 * sin(ramp.heading)}};
         /* A slope needs no step, and a high step gets no walker up a cliff. */
@@ -241,7 +242,7 @@ TEST(a_pit_a_boulder_or_a_forbidden_patch_fails_a_path_and_the_next_goes_around)
     const relief plain = {.slope = 0.2};
     const double ends[2][2] = {{-10, 0.3}, {10, 0.3}};
     for (int obstacle = 0; obstacle < 3; obstacle++) {
-        land scene = make_island(obstacle, &plain);
+        land scene = make_island(obstacle % 2 + (rounds > 2 ? 2 : 0), &plain);
         define(&scene, (ashlar_profile){.radius = 0.3,
                                         .height = 1.8,
                                         .step_height = 0.5,
