@@ -56,6 +56,7 @@ typedef struct ashlar_move_options {
      *  into the result that this move overwrites. A batch takes an array, with one for each body.
      */
     const ashlar_footing *footing;
+    const void *reserved_pointer;
 } ashlar_move_options;
 
 /** Bits of ashlar_move_result::flags. */

@@ -150,10 +150,12 @@ typedef struct ashlar_serve_options {
                               ashlar_chunk **out_chunk);
     void *user;                      /**< Passed to `generate` and `count_air`. */
     const ashlar_save_options *save; /**< The options for any save that is needed. May be NULL. */
+    const void *reserved_pointer;
     /** For a tall world with light: how many chunks `generate` leaves as air, from `chunk` straight
      *  up. It is asked first, and answers as with ashlar_world_complete_with_air() unless
      *  it returns 0. May be NULL. */
     uint32_t (*count_air)(void *user, const ashlar_world *world, const int32_t chunk[3]);
+    const void *reserved_pointer_2;
 } ashlar_serve_options;
 
 /** Answers a streaming world's load and save requests from the store. Call it after

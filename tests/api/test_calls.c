@@ -427,7 +427,8 @@ static const ashlar_sweep_options *sweep_options(void) {
 static const ashlar_move_options *move_options(void) {
     return OPTIONS(ashlar_move_options, .layers = layers(), .flags = small(0),
                    .reserved = reserved(), .step_height = length(0.5), .snap_distance = length(0.5),
-                   .slope_cosine = length(0.5), .push_distance = length(1), IGNORING_THE_DOOR);
+                   .slope_cosine = length(0.5), .push_distance = length(1),
+                   .reserved_pointer = reserved_pointer(), IGNORING_THE_DOOR);
 }
 
 TEST(bodies) {
@@ -685,7 +686,8 @@ TEST(stores) {
         error());
     TRY(ashlar_store_serve, progressing(the_store(a_streaming_world())), STREAMING,
         OPTIONS(ashlar_serve_options, .max_loads = any(0), .flags = small(0),
-                .reserved = reserved(), .save = save_options()),
+                .reserved = reserved(), .save = save_options(),
+                .reserved_pointer = reserved_pointer(), .reserved_pointer_2 = reserved_pointer()),
         may(scratch(NULL, sizeof(uint32_t))), error());
     TRY(ashlar_store_load_chunk, need(a_saved_store()), chunk(0, 0, 0), made(a_chunk), error());
     TRY(ashlar_store_read_game_bytes, need(a_saved_store()), ROOM(char, 3), 3, ZEROED(size_t));

@@ -38,7 +38,7 @@ static bool read_options(ashlari_mover *mover, const ashlar_move_options *given)
     } else if (!ASHLARI_READ_SIZED(ashlar_move_options, options, given)) {
         return false;
     }
-    if (options->reserved != 0 || (options->flags & ~known_flags) ||
+    if (options->reserved != 0 || options->reserved_pointer || (options->flags & ~known_flags) ||
         !ashlari_layers_are_valid(options->layers) ||
         (!options->ignored && options->ignored_count > 0) ||
         !is_within(options->step_height, 0, longest) ||

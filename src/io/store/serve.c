@@ -167,7 +167,8 @@ ashlar_status ashlar_store_serve(ashlar_store *store, ashlar_world *world,
     if (!world->stream) return ashlari_fail(error, ASHLAR_ERROR_STATE, "the world does not stream");
     serve_context context = {.store = store, .world = world};
     if (!ASHLARI_READ_SIZED(ashlar_serve_options, &context.options, options) ||
-        context.options.reserved)
+        context.options.reserved || context.options.reserved_pointer ||
+        context.options.reserved_pointer_2)
         return ashlari_check_options("serve", ASHLARI_SIZE_FAULT, error);
     if (context.options.flags & ~(uint32_t)ASHLAR_SERVE_UNTIL_LOADED)
         return ashlari_check_options("serve", "flags has an unknown bit", error);
