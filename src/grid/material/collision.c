@@ -22,8 +22,8 @@ static ashlar_material_box bounds_of(const ashlar_material *material) {
             if (at < low) low = at;
             if (at > high) high = at;
         }
-        bounds.min[axis] = low < 0 ? 0 : (uint8_t)floorf(low);
-        bounds.max[axis] = high > 16 ? 16 : (uint8_t)ceilf(high);
+        bounds.min[axis] = low < 0 ? 0 : (uint8_t)floor((double)low);
+        bounds.max[axis] = high > 16 ? 16 : (uint8_t)ceil((double)high);
         if (bounds.max[axis] == bounds.min[axis]) bounds.max[axis]++;
     }
     return bounds;
