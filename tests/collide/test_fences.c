@@ -434,8 +434,9 @@ static void check_buried_faces(yard *place, const ashlar_collider_box *box,
         for (int axis = 0; axis < 3; axis++)
             point[axis] =
                 origin[axis] + random_real(&place->random, box->min[axis], box->max[axis]);
-        point[face / 2] =
-            origin[face / 2] + (face & 1 ? box->max[face / 2] + 0.01 : box->min[face / 2] - 0.01);
+        const int across = face / 2;
+        point[across] =
+            origin[across] + (face & 1 ? box->max[across] + 0.01 : box->min[across] - 0.01);
         assert_true(is_in_a_solid(place, point));
     }
 }

@@ -27,14 +27,14 @@ enum {
 enum { SKY = 32 };
 
 static const reference_optics optics[COUNT] = {
-    [STONE] = {15},
-    [ORE] = {15},
-    [WATER] = {1},
-    [FOG] = {3, {0, 2, 0}},
-    [SMOKE] = {14},
-    [LAMP] = {15, {15, 9, 0}},
-    [TORCH] = {0, {0, 6, 14}},
-    [EMBER] = {2, {5, 1, 5}},
+    [STONE] = {.opacity = 15},
+    [ORE] = {.opacity = 15},
+    [WATER] = {.opacity = 1},
+    [FOG] = {.opacity = 3, .emission = {0, 2, 0}},
+    [SMOKE] = {.opacity = 14},
+    [LAMP] = {.opacity = 15, .emission = {15, 9, 0}},
+    [TORCH] = {.opacity = 0, .emission = {0, 6, 14}},
+    [EMBER] = {.opacity = 2, .emission = {5, 1, 5}},
     [SLAB] = {0, {0}, 1, {{{0, 0, 0}, {16, 8, 16}}}},
     [TOP_SLAB] = {0, {0}, 1, {{{0, 8, 0}, {16, 16, 16}}}},
     [STAIR] = {1, {0}, 2, {{{0, 0, 0}, {16, 8, 16}}, {{8, 8, 0}, {16, 16, 16}}}},

@@ -271,7 +271,8 @@ static void check_growth(const ashlar_mesh *mesh, const ashlar_snapshot *snapsho
             (is_facet || !is_unmerged)) {
             for (int axis = 0; axis < 3; axis++) {
                 const float away = expected.position[axis] - quads[corner ^ 2].position[axis];
-                expected.position[axis] += ldexpf((away > 0) - (away < 0), (int)info.level - 10);
+                expected.position[axis] +=
+                    ldexpf((float)((away > 0) - (away < 0)), (int)info.level - 10);
             }
         }
         assert_memory_equal(&to.vertices[i], &expected, sizeof expected);

@@ -179,8 +179,8 @@ static void define(land *scene, ashlar_profile profile) {
 TEST(a_ramp_is_judged_by_its_gradient_whichever_way_it_faces) {
     for (int round = first_round; round < rounds; round++) {
         const bool is_steep = round % 2;
-        const relief ramp = {tan((is_steep ? 49 : 41) * DEGREES), (45 + 57 * (round / 2)) * DEGREES,
-                             .waves = 0};
+        const int heading = 45 + 57 * (round / 2);
+        const relief ramp = {tan((is_steep ? 49 : 41) * DEGREES), heading * DEGREES, .waves = 0};
         land scene = make_island(round / 2 + is_steep, &ramp);
         const double ends[2][2] = {{-9 * cos(ramp.heading), -9 * sin(ramp.heading)},
                                    {9 * cos(ramp.heading), 9 * sin(ramp.heading)}};

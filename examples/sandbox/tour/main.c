@@ -6,6 +6,8 @@
 #include <string.h>
 
 enum { FULL_LENGTH = 2000, SHORT_LENGTH = 150, FAULTY_LENGTH = 100 };
+/* At the tour's small size, only one frame in some dozens has a crack. */
+enum { CRACKED_LENGTH = 400 };
 
 static const char *const FAULT_NAMES[FAULT_COUNT] = {"",      "hole",  "crack", "sink",  "drop",
                                                      "stall", "coast", "crash", "forget"};
@@ -23,7 +25,7 @@ static bool parse(int argc, char **argv, tour *t) {
     for (int i = FAULT_NONE + 1; i < FAULT_COUNT; i++) {
         if (strcmp(argv[2], FAULT_NAMES[i]) == 0) t->fault = (fault)i;
     }
-    if (t->fault) t->length = FAULTY_LENGTH;
+    if (t->fault) t->length = t->fault == FAULT_CRACK ? CRACKED_LENGTH : FAULTY_LENGTH;
     if (strcmp(argv[2], "short") == 0) t->length = SHORT_LENGTH;
     if (strcmp(argv[2], "full") == 0) t->length = FULL_LENGTH;
     return t->length > 0;

@@ -140,12 +140,12 @@ static void flood_cell(shore_cell *cell, uint8_t steps, bool is_rim) {
 
 /* Each step is right for one ring of cells fewer, and the last for the ring around the chunk. */
 static void flood(shore_layer *layer) {
-    for (uint8_t steps = 1; steps <= FLOOD_STEPS; steps++) {
+    for (int32_t steps = 1; steps <= FLOOD_STEPS; steps++) {
         for (int32_t v = layer->range[0] + steps; v <= layer->range[1] - steps; v++) {
             for (int32_t u = layer->range[0] + steps; u <= layer->range[1] - steps; u++) {
                 shore_cell *cell = cell_at(layer, u, v);
                 if (cell->ground == 0 || cell->ground > 1 || cell->steps != DRY) continue;
-                flood_cell(cell, steps, steps == 1 && is_rounded_rim(layer, cell));
+                flood_cell(cell, (uint8_t)steps, steps == 1 && is_rounded_rim(layer, cell));
             }
         }
     }

@@ -12,7 +12,7 @@
 #endif
 
 #define EACH_PART(part, smooth)                                                                    \
-    for (const drawn *part = (smooth)->parts; (part) < (smooth)->parts + (smooth)->part_count;     \
+    for (const drawn *(part) = (smooth)->parts; (part) < (smooth)->parts + (smooth)->part_count;   \
          (part)++)
 
 static const convex a_point = {.point_count = 1};

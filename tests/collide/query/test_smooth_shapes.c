@@ -323,8 +323,8 @@ TEST(the_smallest_bodies_do_not_tunnel) {
 }
 
 int main(int argc, char **argv) {
-    if (argc > 1) seed_count = atoi(argv[1]);
-    if (argc > 2) first_seed = atoi(argv[2]);
+    if (argc > 1) seed_count = (int)strtol(argv[1], NULL, 10);
+    if (argc > 2) first_seed = (int)strtol(argv[2], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_query_and_shape_matches_the_mesh),
         cmocka_unit_test(a_plain_is_one_surface_with_no_seams),
