@@ -17,10 +17,20 @@ _Static_assert(sizeof(resumable) <= sizeof(ashlar_cast), "the cast must fit its 
 ASHLARI_INLINE bool read_query(const ashlar_snapshot *snapshot, const ashlar_ray_options *options,
                                ashlar_layers default_layers, ashlari_ray_query *out_query) {
     if (!snapshot) return false;
-    *out_query =
-        (ashlari_ray_query){.snapshot = snapshot,
-                            .unit = snapshot->settings.cell_size,
-                            .filter = {.materials = snapshot->materials, .layers = default_layers}};
+    /* Field by field, since GCC clears a struct of this size with an instruction that takes a sixth
+     * of a short ray's time. */
+    _Static_assert(sizeof *out_query <= 112, "a new field must be set here too");
+    out_query->snapshot = snapshot;
+    out_query->unit = snapshot->settings.cell_size;
+    out_query->smooth = NULL;
+    out_query->policy = (ashlari_policy){0};
+    out_query->filter =
+        (ashlari_filter){.materials = snapshot->materials, .layers = default_layers};
+    out_query->visit_budget = 0;
+    out_query->pass_unknown = false;
+    out_query->tall_axis = 0;
+    out_query->sights = NULL;
+    out_query->residues = NULL;
     if (ASHLARI_UNLIKELY(ashlari_is_smooth(&snapshot->settings)))
         ashlari_ray_query_set_smooth(out_query, &ashlari_smooth_snapshot);
     if (!ashlari_ray_query_choose(out_query, options)) return false;

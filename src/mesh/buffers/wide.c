@@ -45,7 +45,7 @@ typedef struct writer {
     const ashlari_material_table *materials;
     ashlari_turns turns;
     const face_frame *const *frames; /* By face, for a material that turns no texture. */
-    float growth[FLOATS]; /* Only the position grows, so that a texture does not wrap around. */
+    float growth;
     uint32_t lod;
     uint32_t index_size;
     ashlar_vertex *vertices;
@@ -77,12 +77,19 @@ ASHLARI_INLINE void write_vertices(const writer *w, const rectangle *r, ashlar_v
     float to_first[FLOATS];
     float to_last[FLOATS];
     for (int i = 0; i < FLOATS; i++) {
-        const float growth = w->growth[i];
         low[i] = frame->at_origin[i] + r->low[0] * frame->per_cell[0][i] +
-                 r->low[1] * frame->per_cell[1][i] + r->low[2] * frame->per_cell[2][i] -
-                 growth * (first[i] + last[i]);
-        to_first[i] = low[i] + (r->first + 2 * growth) * first[i];
-        to_last[i] = (r->last + 2 * growth) * last[i];
+                 r->low[1] * frame->per_cell[1][i] + r->low[2] * frame->per_cell[2][i];
+        to_first[i] = low[i] + r->first * first[i];
+        to_last[i] = r->last * last[i];
+    }
+    /* Only the position grows, so that a texture does not wrap around. The fourth float is the
+     * normal's x, which no edge changes. */
+    for (int i = 0; i < 4; i++) {
+        const float along_first = w->growth * first[i];
+        const float along_last = w->growth * last[i];
+        low[i] -= along_first + along_last;
+        to_first[i] += along_first - along_last;
+        to_last[i] += 2 * along_last;
     }
     const ashlari_definition *definition = ashlari_traits_of(w->materials, r->material)->definition;
     const uint64_t texture = definition ? definition->material.textures[r->face] : 0;
@@ -138,8 +145,7 @@ ASHLARI_INLINE void write_facet(writer *w, const ashlar_facet *facet) {
 }
 
 ASHLARI_INLINE void set_growth(writer *w, bool grows) {
-    const float growth = grows ? ASHLARI_QUAD_GROWTH * (float)(1 << w->lod) : 0;
-    for (int axis = 0; axis < 3; axis++) w->growth[axis] = growth;
+    w->growth = grows ? ASHLARI_QUAD_GROWTH * (float)(1 << w->lod) : 0;
 }
 
 ASHLARI_INLINE void write_blocks(writer *w, const ashlar_mesh *mesh, size_t pass, bool grows) {
