@@ -158,12 +158,13 @@ static void set_difference(GLint uniform, const double a[3], const double b[3]) 
     glUniform3f(uniform, (float)(a[0] - b[0]), (float)(a[1] - b[1]), (float)(a[2] - b[2]));
 }
 
-/* Draws one part of each mesh: either the opaque and cut-out passes from near to far, or the two
- * blended passes from far to near. */
-static void draw_parts(renderer *r, const camera *c, size_t in_view, mesh_part part, bool blended) {
-    static const float tints[3][4] = {{0}, {1, 0.5F, 0, 0.3F}, {0.4F, 0, 1, 0.3F}};
-    const GLuint program = r->block_programs[part];
-    const ashlar_pass pass = blended ? ASHLAR_PASS_TRANSLUCENT : ASHLAR_PASS_OPAQUE;
+/* A block program, and the uniforms that change from one mesh to the next. */
+typedef struct block_program {
+    GLuint name;
+    GLint origin, lod_tint, encoding;
+} block_program;
+
+static block_program prepare_blocks(GLuint program, const camera *c) {
     const double *eye = c->view->eye;
     const double cell[3] = {floor(eye[0]), floor(eye[1]), floor(eye[2])};
     use_program(program, c);
@@ -172,21 +173,43 @@ static void draw_parts(renderer *r, const camera *c, size_t in_view, mesh_part p
     glUniform1f(glGetUniformLocation(program, "biome_scale"), (float)scale);
     glUniform2f(glGetUniformLocation(program, "biome_offset"), (float)fmod(eye[0] * scale, 1),
                 (float)fmod(eye[2] * scale, 1));
-    const GLint origin = glGetUniformLocation(program, "origin");
-    const GLint tint = glGetUniformLocation(program, "lod_tint");
-    const GLint encoding = glGetUniformLocation(program, "encoding");
-    for (size_t i = 0; i < in_view; i++) {
-        const gpu_mesh *mesh = &r->meshes.items[blended ? in_view - 1 - i : i];
-        if (mesh->index_starts[part][pass] == mesh->index_starts[part][pass + 2]) continue;
-        set_difference(origin, (double[]){mesh->origin[0], mesh->origin[1], mesh->origin[2]}, cell);
-        glUniform4fv(tint, 1, tints[c->view->tint_lods ? mesh->lod % 3 : 0]);
-        r->triangles_drawn += meshes_draw(&r->meshes, mesh, part, pass, 2, encoding);
+    return (block_program){program, glGetUniformLocation(program, "origin"),
+                           glGetUniformLocation(program, "lod_tint"),
+                           glGetUniformLocation(program, "encoding")};
+}
+
+/* Draws `pass` and the next of one part of a mesh. */
+static void draw_part(renderer *r, const view *v, const block_program *program,
+                      const gpu_mesh *mesh, mesh_part part, ashlar_pass pass) {
+    static const float tints[3][4] = {{0}, {1, 0.5F, 0, 0.3F}, {0.4F, 0, 1, 0.3F}};
+    if (mesh->index_starts[part][pass] == mesh->index_starts[part][pass + 2]) return;
+    const double cell[3] = {floor(v->eye[0]), floor(v->eye[1]), floor(v->eye[2])};
+    glUseProgram(program->name);
+    set_difference(program->origin, (double[]){mesh->origin[0], mesh->origin[1], mesh->origin[2]},
+                   cell);
+    glUniform4fv(program->lod_tint, 1, tints[v->tint_lods ? mesh->lod % 3 : 0]);
+    r->triangles_drawn += meshes_draw(&r->meshes, mesh, part, pass, 2, program->encoding);
+}
+
+/* The opaque and cut-out passes, from near to far. */
+static void draw_solid(renderer *r, const camera *c, size_t in_view) {
+    for (int part = PART_COUNT - 1; part >= 0; part--) {
+        const block_program program = prepare_blocks(r->block_programs[part], c);
+        for (size_t i = 0; i < in_view; i++)
+            draw_part(r, c->view, &program, &r->meshes.items[i], (mesh_part)part,
+                      ASHLAR_PASS_OPAQUE);
     }
 }
 
-static void draw_blocks(renderer *r, const camera *c, size_t in_view, bool blended) {
-    draw_parts(r, c, in_view, COMPACT_PART, blended);
-    draw_parts(r, c, in_view, WIDE_PART, blended);
+/* From far to near, and each mesh whole: a far lake's wide part must not cover a near window. */
+static void draw_blended(renderer *r, const camera *c, size_t in_view) {
+    const block_program programs[PART_COUNT] = {prepare_blocks(r->block_programs[WIDE_PART], c),
+                                                prepare_blocks(r->block_programs[COMPACT_PART], c)};
+    for (size_t i = in_view; i-- > 0;) {
+        for (int part = 0; part < PART_COUNT; part++)
+            draw_part(r, c->view, &programs[part], &r->meshes.items[i], (mesh_part)part,
+                      ASHLAR_PASS_TRANSLUCENT);
+    }
 }
 
 static void draw_props(const renderer *r, const camera *c) {
@@ -218,7 +241,7 @@ bool renderer_draw(renderer *r, const view *v, int width, int height, ashlar_err
     glDepthFunc(GL_LEQUAL);
     glEnable(GL_CULL_FACE);
     glDisable(GL_BLEND);
-    draw_blocks(r, &c, in_view, false);
+    draw_solid(r, &c, in_view);
 
     glBindVertexArray(r->no_vertices);
     use_program(r->sky_program, &c);
@@ -230,7 +253,7 @@ bool renderer_draw(renderer *r, const view *v, int width, int height, ashlar_err
     /* From under water, the surface is seen from behind. */
     if (v->submerged) glDisable(GL_CULL_FACE);
     glDepthMask(GL_FALSE);
-    draw_blocks(r, &c, in_view, true);
+    draw_blended(r, &c, in_view);
     glDepthMask(GL_TRUE);
     return true;
 }
