@@ -73,4 +73,17 @@ bool ashlari_sky_profiles_equal(const ashlari_sky_profile *a, const ashlari_sky_
 ashlar_status ashlari_sky_profile_update(ashlar_snapshot *root, const int32_t chunk[3], int32_t low,
                                          int32_t high);
 
+/* Whether a slot is a chunk whose cells are not all alike. */
+static inline bool ashlari_is_mixed(ashlari_slot slot) {
+    return ashlari_is_branch(slot) && !ashlari_is_tile(ashlari_view_cells(slot));
+}
+
+/* A visitor that ends a walk of the tree, by failing, at the first such chunk. */
+static inline ashlar_status ashlari_stop_at_mixed(void *user, const ashlar_box *chunks,
+                                                  ashlari_slot slot) {
+    (void)user;
+    (void)chunks;
+    return ashlari_is_mixed(slot) ? ASHLAR_ERROR_STATE : ASHLAR_OK;
+}
+
 #endif

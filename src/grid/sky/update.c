@@ -19,16 +19,6 @@ static ashlar_status stop_at_content(void *user, const ashlar_box *chunks, ashla
     return ashlari_is_content(slot) ? ASHLAR_ERROR_STATE : ASHLAR_OK;
 }
 
-static bool is_mixed(ashlari_slot slot) {
-    return ashlari_is_branch(slot) && !ashlari_is_tile(ashlari_view_cells(slot));
-}
-
-static ashlar_status stop_at_mixed(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    (void)user;
-    (void)chunks;
-    return is_mixed(slot) ? ASHLAR_ERROR_STATE : ASHLAR_OK;
-}
-
 /* Whether `stop` finds anything in the stacks of `chunks`, at `high` or below. */
 static bool finds_any(const ashlar_snapshot *root, const ashlar_box *chunks, int32_t high,
                       ashlari_visitor *stop) {
@@ -267,7 +257,7 @@ static ashlar_status update_if_stored(void *user, const ashlar_box *stack, ashla
 static ashlar_status update_or_drop(const update *job, const ashlar_box *stack) {
     ashlar_snapshot *root = job->after;
     if (ashlari_covers_of(root, stack->min).count > 0 ||
-        finds_any(root, stack, ashlari_sky_top(root), stop_at_mixed))
+        finds_any(root, stack, ashlari_sky_top(root), ashlari_stop_at_mixed))
         return ashlari_sky_profile_update(root, stack->min, job->low, job->high);
     return ashlari_tree_set(&root->sky.profiles, root->object.heap, stack->min, ASHLARI_ABSENT);
 }
@@ -282,9 +272,9 @@ static ashlar_status on_changed_chunks(void *user, const ashlar_box *chunks, ash
     if (job->low > ashlari_sky_top(job->after) ||
         ashlari_view_cells(before) == ashlari_view_cells(after))
         return ASHLAR_OK;
-    if (is_mixed(after))
+    if (ashlari_is_mixed(after))
         return ashlari_sky_profile_update(job->after, stacks.min, job->low, job->high);
-    if (is_mixed(before)) return update_or_drop(job, &stacks);
+    if (ashlari_is_mixed(before)) return update_or_drop(job, &stacks);
     const ashlari_tree *stored = &job->before->sky.profiles;
     return ashlari_box_is_single(&stacks)
                ? update_if_stored(job, &stacks, ashlari_tree_get(stored, stacks.min))

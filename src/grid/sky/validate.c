@@ -4,16 +4,6 @@
 #include "grid/sky/profile.h"
 #include "grid/tree/validate.h"
 
-static bool is_mixed(ashlari_slot slot) {
-    return ashlari_is_branch(slot) && !ashlari_is_tile(ashlari_view_cells(slot));
-}
-
-static ashlar_status stop_at_mixed(void *user, const ashlar_box *chunks, ashlari_slot slot) {
-    (void)user;
-    (void)chunks;
-    return is_mixed(slot) ? ASHLAR_ERROR_STATE : ASHLAR_OK;
-}
-
 static ashlar_status stop_at_known(void *user, const ashlar_box *chunks, ashlari_view view) {
     (void)user;
     (void)chunks;
@@ -45,7 +35,7 @@ static ashlari_fault validate_profile(const void *user, const ashlar_box *stack,
     const ashlar_box under_sky =
         ashlari_stacks_between(root, stack, -ASHLAR_CHUNK_LIMIT, ashlari_sky_top(root));
     ASHLARI_REQUIRE(ashlari_covers_of(root, stack->min).count > 0 ||
-                    ashlari_tree_visit(&root->grid.tree, &under_sky, stop_at_mixed, NULL) !=
+                    ashlari_tree_visit(&root->grid.tree, &under_sky, ashlari_stop_at_mixed, NULL) !=
                         ASHLAR_OK);
     const ashlari_profile_leaf *leaf = ashlari_branch_of(slot);
     ashlari_columns open = ashlari_all_columns();
@@ -66,7 +56,7 @@ static ashlari_fault validate_profile(const void *user, const ashlar_box *stack,
 
 static ashlari_fault validate_chunk(const void *user, const ashlar_box *chunks, ashlari_slot slot) {
     const ashlar_snapshot *root = user;
-    if (is_mixed(slot) && chunks->min[ashlari_up_axis(root)] <= ashlari_sky_top(root))
+    if (ashlari_is_mixed(slot) && chunks->min[ashlari_up_axis(root)] <= ashlari_sky_top(root))
         ASHLARI_REQUIRE(ashlari_stack_get(root, &root->sky.profiles, chunks->min));
     return NULL;
 }
