@@ -76,6 +76,7 @@ foreach(path
   grid/test_tree
   mesh/test_block_cases
   mesh/test_buffers
+  mesh/test_sorting
   mesh/test_cubes
   mesh/test_liquids
   mesh/test_models
@@ -88,10 +89,11 @@ foreach(path
   ashlar_add_test(${name} ${path}.c)
 endforeach()
 
-foreach(name test_block_cases test_buffers test_cubes)
+foreach(name test_block_cases test_buffers test_sorting test_cubes)
   target_sources(${name} PRIVATE mesh/block_reference.c)
 endforeach()
-target_sources(test_buffers PRIVATE mesh/format_reference.c)
+target_sources(test_buffers PRIVATE mesh/drawn.c mesh/format_reference.c)
+target_sources(test_sorting PRIVATE mesh/drawn.c)
 target_sources(test_liquids PRIVATE mesh/drawing.c)
 target_sources(test_models PRIVATE mesh/drawing.c mesh/format_reference.c)
 target_sources(test_casts PRIVATE ray/reference.c)
